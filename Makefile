@@ -1,0 +1,66 @@
+# See README.md for the targets, and docs/development.md for the rest.
+MAKEFLAGS += --no-builtin-rules --no-print-directory -j$(shell nproc)
+.DELETE_ON_ERROR:
+.SECONDARY:
+
+BUILD ?= build
+CFLAGS ?= -O2 -g
+CXXFLAGS ?= $(CFLAGS)
+WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wformat=2 $(if $(STRICT),-Werror)
+COMMON_FLAGS = -I. -D_GNU_SOURCE -pthread -MMD -MP $(WARNINGS) $(SANITIZE) $(CPPFLAGS)
+C_FLAGS = -std=c17 -Wstrict-prototypes -Wmissing-prototypes $(COMMON_FLAGS) $(CFLAGS)
+CXX_FLAGS = -std=c++17 -isystem /usr/include/opencv4 $(COMMON_FLAGS) $(CXXFLAGS)
+LIBRARIES := -lopencv_imgproc -lopencv_core -ljpeg -lpng -lexif -ljansson -linih -lutf8proc \
+	-lxxhash -lstdc++ -lm
+LINK = $(CC) -pthread $(SANITIZE) $(LDFLAGS) -Wl,--as-needed -o $@ $^
+
+FOLDERS := common solver vision motion controller twin app
+SOURCES := $(sort $(shell find $(wildcard $(FOLDERS)) -name '*.c' -o -name '*.cpp'))
+X86 := $(filter x86_64%,$(shell $(CC) -dumpmachine 2>/dev/null))
+KERNEL_OBJECTS := $(patsubst %,$(BUILD)/solver/vector/kernels-%.o,portable $(if $(X86),avx2))
+OBJECTS := $(patsubst %,$(BUILD)/%.o,$(basename $(filter-out app/cli/main.c,$(SOURCES)))) \
+	$(KERNEL_OBJECTS)
+PROGRAM := $(BUILD)/fourfold
+LIBRARY := $(BUILD)/libfourfold.a
+
+.PHONY: all demo clean
+all: $(PROGRAM)
+
+demo:
+	@scripts/install-packages
+	@$(MAKE) all
+	@$(PROGRAM) tables build
+	@$(PROGRAM) run --twin
+
+clean:
+	rm -rf $(BUILD)
+
+$(PROGRAM): $(BUILD)/app/cli/main.o $(LIBRARY)
+	@echo "  link $@"
+	@$(LINK) $(LIBRARIES)
+
+$(LIBRARY): $(OBJECTS)
+	@rm -f $@
+	@$(AR) qcs $@ $^
+
+define compile
+@mkdir -p $(@D)
+@echo "  compile $(patsubst $(BUILD)/%.o,%,$@)"
+@$(1) -c -o $@ $<
+endef
+
+$(BUILD)/%.o: %.c Makefile
+	$(call compile,$(CC) $(C_FLAGS))
+
+$(BUILD)/%.o: %.cpp Makefile
+	$(call compile,$(CXX) $(CXX_FLAGS))
+
+# One source for the inner loops: the target's baseline (NEON on arm64), AVX2, and plain C.
+KERNEL_FLAGS_avx2 := -mavx2 -mpopcnt
+KERNEL_FLAGS_portable := -DSIMDE_NO_NATIVE
+$(BUILD)/solver/vector/kernels.o $(KERNEL_OBJECTS): WARNINGS += -Wno-psabi
+$(KERNEL_OBJECTS): $(BUILD)/solver/vector/kernels-%.o: solver/vector/kernels.c Makefile
+	$(call compile,$(CC) $(C_FLAGS) $(KERNEL_FLAGS_$*) -DKERNELS=kernels_$*)
+
+-include tests/tests.mk
+-include $(shell find $(BUILD) -name '*.d' 2>/dev/null)

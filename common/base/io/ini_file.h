@@ -1,0 +1,18 @@
+// INI text, with a line number on every fault.
+#pragma once
+
+#include "common/base/error.h"
+
+enum { INI_FILE_LINE_MAX = 190 };
+
+typedef struct {
+    int line;
+    const char *section; // section and key are in lower case, with single spaces or underscores
+    const char *key;
+    const char *value; // without comment or quotes
+} IniEntry;
+
+typedef bool IniHandler(void *context, const IniEntry *entry, Error *error);
+
+// Calls the handler for each key, and stops at the first fault.
+bool ini_file_parse(const char *text, IniHandler *handler, void *context, Error *error);

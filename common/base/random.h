@@ -1,0 +1,18 @@
+// Seeded random numbers (SplitMix64), so that a seed repeats on every machine.
+#pragma once
+
+#include <stdint.h>
+
+typedef struct {
+    uint64_t state; // any value is a good seed
+} Random;
+
+uint64_t random_next(Random *random);
+// 0 to bound - 1.
+int random_below(Random *random, int bound);
+double random_between(Random *random, double low, double high);
+// Mean 0, deviation 1.
+double random_normal(Random *random);
+void random_shuffle(Random *random, uint8_t *items, int count);
+// Differs from call to call.
+uint32_t random_fresh_seed(void);

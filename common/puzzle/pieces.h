@@ -1,0 +1,45 @@
+// A cube as pieces. A size has some of the orbits; a piece never leaves its orbit.
+#pragma once
+
+#include "common/base/random.h"
+#include "common/puzzle/cube.h"
+
+enum { ORBIT_SLOTS_MAX = 24, PIECE_NONE = 0xff };
+
+typedef enum {
+    ORBIT_CORNERS,
+    ORBIT_WINGS, // the paired edge pieces of a 4x4x4; each is left- or right-handed
+    ORBIT_CENTRES, // the four alike pieces on each face of a 4x4x4
+    ORBIT_EDGES, // of a 3x3x3
+    ORBIT_HUBS, // the fixed centres of a 3x3x3
+    ORBIT_COUNT,
+} OrbitKind;
+
+typedef struct {
+    int slots; // 0 if the size has no such pieces
+    int facets; // stickers on a piece
+    int twists; // ways in which a piece can sit in a slot
+    // Slots on U come first, then those on D, F, B, R and L.
+    // Corners run clockwise from their U or D sticker, and edges from their U, D, or else F or B
+    // sticker. Wings are in the one order that every move keeps.
+    uint8_t sticker[ORBIT_SLOTS_MAX][3];
+} Orbit;
+
+// A piece is named by its home slot; alike centres all by the first of theirs. With twist t, its
+// first facet lies on facet t of the slot.
+typedef struct {
+    uint8_t piece[ORBIT_SLOTS_MAX];
+    uint8_t twist[ORBIT_SLOTS_MAX];
+} Arrangement;
+
+const Orbit *orbit_of(int size, OrbitKind kind);
+// The colour, as a home face, that a piece with this twist shows on a facet of its slot.
+Face orbit_colour_shown(int size, const Orbit *orbit, int piece, int twist, int facet);
+
+// Takes each colour as its home face. Slots that hold no real piece get PIECE_NONE.
+Arrangement pieces_read(const Cube *cube, OrbitKind kind);
+void pieces_paint(Cube *cube, OrbitKind kind, const Arrangement *arrangement);
+// The sum of the twists, modulo the orbit's. It is 0 on a real cube.
+int pieces_net_twist(const Orbit *orbit, const Arrangement *arrangement);
+// Every legal state is equally likely.
+Cube pieces_random_cube(int size, Random *random);

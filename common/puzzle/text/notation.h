@@ -1,0 +1,14 @@
+// Moves as text: read as people paste them, and printed as R R' R2 Rw 3Rw 2R x y z.
+#pragma once
+
+#include "common/base/error.h"
+#include "common/puzzle/moves.h"
+
+enum { NOTATION_BYTES_MAX = 65536, NOTATION_NESTING_MAX = 16 };
+
+// What a bare lower-case face letter means.
+typedef enum { LOWERCASE_UNSAID, LOWERCASE_WIDE, LOWERCASE_SLICE, LOWERCASE_FACE } Lowercase;
+
+bool notation_parse(const char *text, int size, Lowercase lowercase, Moves *moves, Error *error);
+// For free().
+char *notation_format(const Turn *turns, int count, int size, Error *error);

@@ -1,0 +1,240 @@
+// Splits a typed state into symbols, and puts them on the faces.
+#include "common/puzzle/text/state.h"
+
+#include "common/base/io/text.h"
+#include "common/base/memory.h"
+#include "common/puzzle/legality.h"
+#include "common/puzzle/permutation.h"
+
+#include <ctype.h>
+#include <string.h>
+
+#define GAPS " \t\n\v\f,"
+#define GAPS_AND_MARKS GAPS ";|/\\-_.:+'\"[](){}"
+
+enum { FACE_ORDER_COUNT = 720 };
+
+typedef struct {
+    const char *start;
+    size_t size;
+} Symbol;
+
+typedef struct {
+    int count; // may be more than are kept
+    Symbol symbols[STICKERS_MAX];
+} Symbols;
+
+static Symbols split(const char *text, const char *gaps, bool into_words)
+{
+    Symbols found = {0};
+    for (const char *at = text + strspn(text, gaps); *at; at += strspn(at, gaps)) {
+        const char *start = at;
+        if (into_words)
+            at += strcspn(at, gaps);
+        else
+            text_next_character(&at);
+        if (found.count < STICKERS_MAX)
+            found.symbols[found.count] = (Symbol){start, (size_t)(at - start)};
+        found.count++;
+    }
+    return found;
+}
+
+// Punctuation may be among the six symbols, so it parts them only if that makes the count right.
+static bool find_symbols(const char *text, int size, Symbols *found, Error *error)
+{
+    for (int way = 0; way < 4; way++) {
+        *found = split(text, way & 1 ? GAPS_AND_MARKS : GAPS, way & 2);
+        if (found->count == sticker_count(size))
+            return true;
+    }
+    const int count = split(text, GAPS_AND_MARKS, false).count;
+    error_record(error, ERROR_INPUT, "a %dx%dx%d state has %d stickers, but this has %d", size,
+                 size, size, sticker_count(size), count);
+    for (int other = SIZE_SMALLEST; other <= SIZE_LARGEST + 3; other++)
+        if (count == sticker_count(other))
+            error_append(error, ", like a %dx%dx%d", other, other, other);
+    return false;
+}
+
+static bool same_symbol(Symbol one, Symbol other)
+{
+    const char *a = one.start;
+    const char *b = other.start;
+    while (a < one.start + one.size && b < other.start + other.size)
+        if (text_upper_character(text_next_character(&a)) !=
+            text_upper_character(text_next_character(&b)))
+            return false;
+    return a == one.start + one.size && b == other.start + other.size;
+}
+
+static bool refuse_symbol_count(const Symbols *found, int size, const int *first, int kinds,
+                                Error *error)
+{
+    error_record(error, ERROR_IMPOSSIBLE,
+                 "impossible cube: it needs 6 colours of %d stickers, but has %d:", size * size,
+                 kinds);
+    for (int kind = 0; kind < kinds; kind++) {
+        const Symbol symbol = found->symbols[first[kind]];
+        int count = 0;
+        for (int i = 0; i < found->count; i++)
+            count += same_symbol(symbol, found->symbols[i]);
+        error_append(error, "%s %d of %s", kind ? "," : "", count,
+                     text_excerpt(symbol.start, symbol.size).text);
+        if (count < size)
+            error_append(error, " (first at symbol %d)", first[kind] + 1);
+    }
+    return false;
+}
+
+// Face letters and colour names keep their meaning, so that the cube is drawn as it looks.
+static void keep_known_names(Cube *cube, ColourNames *names)
+{
+    static const char *const alphabets[] = {FACE_LETTERS, "WRGYOB"};
+    for (size_t i = 0; i < COUNT_OF(alphabets); i++) {
+        uint8_t renamed[COLOUR_COUNT] = {0};
+        ColourNames sorted = {0};
+        unsigned used = 0;
+        for (int colour = 0; colour < COLOUR_COUNT; colour++) {
+            const char *letter =
+                strchr(alphabets[i], toupper((unsigned char)names->name[colour][0]));
+            renamed[colour] = letter && *letter ? (uint8_t)(letter - alphabets[i]) : 0;
+            used |= letter ? 1U << renamed[colour] : 0;
+            memcpy(sorted.name[renamed[colour]], names->name[colour], COLOUR_NAME_MAX);
+        }
+        if (used == (1U << COLOUR_COUNT) - 1) {
+            cube_recolour(cube, renamed);
+            *names = sorted;
+            return;
+        }
+    }
+}
+
+static bool number_colours(const Symbols *found, Cube *cube, ColourNames *names, Error *error)
+{
+    int first[STICKERS_MAX];
+    int kinds = 0;
+    for (int i = 0; i < found->count; i++) {
+        int kind = 0;
+        while (kind < kinds && !same_symbol(found->symbols[first[kind]], found->symbols[i]))
+            kind++;
+        if (kind == kinds)
+            first[kinds++] = i;
+        cube->colour[i] = (uint8_t)kind;
+    }
+    if (kinds != COLOUR_COUNT)
+        return refuse_symbol_count(found, cube->size, first, kinds, error);
+    for (int colour = 0; colour < COLOUR_COUNT; colour++) {
+        const Symbol symbol = found->symbols[first[colour]];
+        text_append(names->name[colour], COLOUR_NAME_MAX, "%s",
+                    text_excerpt(symbol.start, symbol.size).text);
+    }
+    keep_known_names(cube, names);
+    return true;
+}
+
+// True if the lines have the shape of a drawn net: U, then L F R B side by side, then D.
+static bool is_drawn_net(const Symbols *found, int size)
+{
+    int line_length = 0;
+    int line = 0;
+    for (int i = 0; i < found->count; i++) {
+        const char *start = found->symbols[i].start;
+        line_length++;
+        if (i + 1 < found->count &&
+            !memchr(start, '\n', (size_t)(found->symbols[i + 1].start - start)))
+            continue;
+        if (line_length != (line++ / size == 1 ? 4 * size : size))
+            return false;
+        line_length = 0;
+    }
+    return true;
+}
+
+static Cube untangle_net(const Cube *typed)
+{
+    const int size = typed->size;
+    Cube cube = *typed;
+    for (int i = 0; i < 4 * size * size; i++) {
+        const int face = 1 + i / size % 4;
+        cube.colour[(face * size + i / (4 * size)) * size + i % size] =
+            typed->colour[size * size + i];
+    }
+    return cube;
+}
+
+static Cube in_usual_order(const Cube *typed, const char *order)
+{
+    const size_t area = (size_t)typed->size * (size_t)typed->size;
+    Cube cube = *typed;
+    for (size_t i = 0; i < FACE_COUNT; i++)
+        memcpy(&cube.colour[area * face_from_letter(toupper((unsigned char)order[i]))],
+               &typed->colour[area * i], area);
+    return cube;
+}
+
+static void suggest_order(const Cube *typed, Error *error)
+{
+    // The order that most other programs use comes first; then every other.
+    char order[] = "ULFRBD";
+    for (uint32_t rank = 0; rank <= FACE_ORDER_COUNT; rank++) {
+        const Cube cube = in_usual_order(typed, order);
+        Error ignored;
+        if (legality_has_real_corners(&cube) && legality_check(&cube, NULL, &ignored)) {
+            error_add_context(error, "the faces seem to be in another order; try --order %s",
+                              order);
+            return;
+        }
+        uint8_t faces[FACE_COUNT];
+        permutation_unrank(rank % FACE_ORDER_COUNT, faces, FACE_COUNT);
+        for (int i = 0; i < FACE_COUNT; i++)
+            order[i] = FACE_LETTERS[faces[i]];
+    }
+}
+
+bool state_check_order(const char *order, Error *error)
+{
+    unsigned named = 0;
+    for (const char *letter = order; *letter; letter++)
+        named |= 1U << face_from_letter(toupper((unsigned char)*letter));
+    return (strlen(order) == FACE_COUNT && named == (1U << FACE_COUNT) - 1) ||
+           FAIL(error, ERROR_INPUT,
+                "--order \"%s\" must name each of U R F D L B once, as in ULFRBD",
+                text_excerpt(order, strlen(order)).text);
+}
+
+bool state_parse(const char *text, int size, const char *order, Cube *cube, Error *error)
+{
+    if (order && !state_check_order(order, error))
+        return false;
+    if (strlen(text) > STATE_BYTES_MAX)
+        return FAIL(error, ERROR_INPUT,
+                    "the state is too long: the limit is %d bytes, for %d stickers",
+                    STATE_BYTES_MAX, sticker_count(size));
+    char *plain = text_plain(text, error);
+    Symbols found;
+    Cube typed = {.size = size};
+    ColourNames names = {0};
+    const bool read = plain && find_symbols(plain, size, &found, error) &&
+                      number_colours(&found, &typed, &names, error);
+    const bool drawn = read && is_drawn_net(&found, size);
+    free(plain);
+    if (!read)
+        return false;
+    if (drawn)
+        typed = untangle_net(&typed);
+    *cube = in_usual_order(&typed, drawn ? "ULFRBD" : order ? order : FACE_LETTERS);
+    if (legality_check(cube, &names, error))
+        return true;
+    if (!drawn)
+        suggest_order(&typed, error);
+    return false;
+}
+
+StateText state_format(const Cube *cube)
+{
+    StateText state = {0};
+    for (int sticker = 0; sticker < sticker_count(cube->size); sticker++)
+        state.text[sticker] = FACE_LETTERS[cube->colour[sticker]];
+    return state;
+}

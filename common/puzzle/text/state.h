@@ -1,0 +1,17 @@
+// A cube's stickers as text.
+#pragma once
+
+#include "common/base/error.h"
+#include "common/puzzle/cube.h"
+
+enum { STATE_BYTES_MAX = 8192 };
+
+typedef struct {
+    char text[STICKERS_MAX + 1];
+} StateText;
+
+// Reads any six symbols or words, and checks that the cube is legal. `order` names the faces in
+// the order of the text, or is NULL for URFDLB.
+bool state_parse(const char *text, int size, const char *order, Cube *cube, Error *error);
+bool state_check_order(const char *order, Error *error);
+StateText state_format(const Cube *cube);

@@ -1,0 +1,186 @@
+// The coordinate of all 24 centres.
+#include "solver/coordinates/centres.h"
+
+#include "common/base/memory.h"
+#include "common/puzzle/permutation.h"
+#include "solver/coordinates/wings.h"
+
+enum { SLOTS = 24, PAIR_PLACEMENTS = 735471, NO_MOVE = MOVE_IMAGES };
+
+static uint32_t placement_image(const void *context, uint32_t placement, int symmetry)
+{
+    const SlotMap *symmetries = context;
+    return subset_rank(slot_map_move_set(&symmetries[symmetry], subset_unrank(placement, 8)));
+}
+
+static int inverse_symmetry(const void *context, int symmetry)
+{
+    (void)context;
+    return symmetry_inverse((Symmetry)symmetry);
+}
+
+static bool fill_rows(CentreTable *table, Error *error)
+{
+    SlotMap symmetries[SYMMETRY_COUNT];
+    SlotMap moves[MOVE_IMAGES + 1];
+    for (int symmetry = 0; symmetry < SYMMETRY_COUNT; symmetry++)
+        symmetries[symmetry] = slot_map_of_symmetry(4, ORBIT_CENTRES, (Symmetry)symmetry);
+    for (int move = 0; move <= MOVE_IMAGES; move++) {
+        moves[move] = move == NO_MOVE ? symmetries[0] : slot_map_of_move(4, ORBIT_CENTRES, move);
+        for (int symmetry = 0; symmetry < SYMMETRY_COUNT; symmetry++)
+            for (uint8_t slot = 0; slot < SLOTS; slot++)
+                table->source[move][symmetry]
+                    .at[symmetries[symmetry].slot[moves[move].slot[slot]]] = slot;
+    }
+    const ClassSpace space = {PAIR_PLACEMENTS, SYMMETRY_COUNT,  CENTRE_ROWS, symmetries, NULL,
+                              placement_image, inverse_symmetry};
+    ClassEntry *classes = memory_new(PAIR_PLACEMENTS, sizeof *classes, error);
+    const bool ok = classes && classes_build(&space, classes, table->first_pair, error);
+    for (int row = 0; ok && row < CENTRE_ROWS; row++) {
+        const uint32_t slots = table->first_pair[row] = subset_unrank(table->first_pair[row], 8);
+        for (int slot = 0, count = 0; slot < SLOTS; slot++)
+            if (!(slots >> slot & 1))
+                table->other_slots[row][count++] = (uint8_t)slot;
+        for (int move = 0; move < MOVE_IMAGES; move++)
+            table->moved[row][move] = classes[subset_rank(slot_map_move_set(&moves[move], slots))];
+    }
+    free(classes);
+    return ok;
+}
+
+static void fill_lookups(CentreTable *table)
+{
+    for (uint16_t share = 0; share < CENTRE_SHARES; share++) {
+        table->share_slots[share] = (uint16_t)subset_unrank(share, 8);
+        table->share_of[table->share_slots[share]] = share;
+    }
+    for (int symmetry = 0; symmetry < SYMMETRY_COUNT; symmetry++) {
+        for (int move = 0; move < MOVE_COUNT; move++)
+            table->move_under[symmetry][move] = (uint8_t)move_under(move, (Symmetry)symmetry);
+        for (int second = 0; second < SYMMETRY_COUNT; second++)
+            table->then[symmetry][second] = symmetry_then((Symmetry)symmetry, (Symmetry)second);
+    }
+    for (int axis = 0; axis < AXIS_COUNT; axis++) {
+        const SlotMap cycle = slot_map_of_symmetry(4, ORBIT_WINGS, axis_cycle(axis));
+        const uint32_t high = slot_map_move_set(&cycle, wing_slots()->high);
+        for (int move = 0; move < MOVE_COUNT; move++) {
+            const SlotMap map = slot_map_of_move(4, ORBIT_WINGS, move);
+            for (int slot = 0; slot < SLOTS; slot++) {
+                table->wing_target[move].at[slot] = map.slot[slot];
+                table->ends_high[axis][slot] |= (high >> map.slot[slot] & 1) << move;
+            }
+        }
+    }
+}
+
+// A move and a symmetry permute the sixteen bits of a column; that is done a nibble at a time.
+static void map_columns(const CentreTable *table, int row, int move, ClassEntry entry,
+                        const uint16_t *columns, int count, Cell *to)
+{
+    uint16_t nibbles[4][16] = {0};
+    for (int bit = 0; bit < 16; bit++) {
+        const int source =
+            table->source[move][entry.symmetry].at[table->other_slots[entry.row][bit]];
+        const int place = __builtin_popcount(~table->first_pair[row] & ((1U << source) - 1));
+        for (int nibble = 0; nibble < 16; nibble++)
+            nibbles[place / 4][nibble] |= (uint16_t)((nibble >> place % 4 & 1) << bit);
+    }
+    const unsigned change = move == NO_MOVE ? 0 : centre_parity_change(move);
+    for (int i = 0; i < count; i++) {
+        const unsigned bits = table->share_slots[columns[i] / 2];
+        const unsigned moved = nibbles[0][bits & 15] | nibbles[1][bits >> 4 & 15] |
+                               nibbles[2][bits >> 8 & 15] | nibbles[3][bits >> 12];
+        to[i] = (Cell){entry.row, centre_column(table, moved, (columns[i] & 1U) ^ change)};
+    }
+}
+
+static void step(const void *context, int row, int move, const uint16_t *columns, int count,
+                 Cell *to)
+{
+    const CentreTable *table = context;
+    map_columns(table, row, move, table->moved[row][move], columns, count, to);
+}
+
+static uint32_t slots_under(const CentreTable *table, uint32_t slots, int symmetry)
+{
+    uint32_t moved = 0;
+    for (int slot = 0; slot < SLOTS; slot++)
+        moved |= (slots >> table->source[NO_MOVE][symmetry].at[slot] & 1) << slot;
+    return moved;
+}
+
+static bool twin(const void *context, int row, int symmetry, const uint16_t *columns, int count,
+                 Cell *to)
+{
+    const CentreTable *table = context;
+    if (slots_under(table, table->first_pair[row], symmetry) != table->first_pair[row])
+        return false;
+    const ClassEntry entry = {(uint16_t)row, (uint8_t)symmetry, true};
+    map_columns(table, row, NO_MOVE, entry, columns, count, to);
+    return true;
+}
+
+bool centre_table_build(void *memory, const Progress *progress, Error *error)
+{
+    CentreTable *table = memory;
+    if (!fill_rows(table, error))
+        return false;
+    fill_lookups(table);
+    const Cube solved = cube_solved(4);
+    const Cell goal = centre_node(table, &solved).cell;
+    const DistanceSpace space = {
+        CENTRE_ROWS, CENTRE_COLUMNS, MOVE_COUNT, SYMMETRY_COUNT, table, step, twin, &goal, 1};
+    return distances_build(&space, DISTANCES_PACKED, table->distances, table->counts, progress,
+                           error);
+}
+
+static int compare_slots(const void *one, const void *other)
+{
+    return (int)*(const uint32_t *)one - (int)*(const uint32_t *)other;
+}
+
+Node centre_node(const CentreTable *table, const Cube *cube)
+{
+    const Orbit *orbit = orbit_of(4, ORBIT_CENTRES);
+    uint32_t pairs[AXIS_COUNT] = {0};
+    for (int slot = 0; slot < SLOTS; slot++)
+        pairs[face_axis(cube->colour[orbit->sticker[slot][0]])] |= 1U << slot;
+    Node node = {.move = MOVE_NONE};
+    uint32_t least = UINT32_MAX; // the representative is the least of its class
+    for (int symmetry = 0; symmetry < SYMMETRY_COUNT; symmetry++) {
+        const uint32_t slots = slots_under(table, pairs[AXIS_X], symmetry);
+        node.symmetry = slots < least ? (uint8_t)symmetry : node.symmetry;
+        least = slots < least ? slots : least;
+    }
+    const uint32_t *row =
+        bsearch(&least, table->first_pair, CENTRE_ROWS, sizeof least, compare_slots);
+    node.cell.row = (uint16_t)(row - table->first_pair);
+    const uint32_t second = slots_under(table, pairs[AXIS_Y], node.symmetry);
+    unsigned share = 0;
+    for (int bit = 0; bit < 16; bit++)
+        share |= (second >> table->other_slots[node.cell.row][bit] & 1) << bit;
+    for (int slot = 0; slot < SLOTS; slot++)
+        node.lanes.at[slot] = second >> slot & 1 ? 0xff : 0;
+    const Arrangement wings = pieces_read(cube, ORBIT_WINGS);
+    node.cell.column =
+        centre_column(table, share, (unsigned)permutation_parity(wings.piece, SLOTS));
+    return node;
+}
+
+bool centre_cell_is_goal(const CentreTable *table, Cell cell)
+{
+    // The first eight slots make an axis, and so do the next eight.
+    return table->first_pair[cell.row] == 0xff && cell.column == centre_column(table, 0xff, 0);
+}
+
+Lanes centre_wing_slots(const Cube *cube)
+{
+    const WingSlots *slots = wing_slots();
+    const Arrangement wings = pieces_read(cube, ORBIT_WINGS);
+    Lanes lanes = {0};
+    for (uint8_t slot = 0; slot < SLOTS; slot++) {
+        const int piece = wings.piece[slot];
+        lanes.at[slots->edge[piece] + (slots->high >> piece & 1 ? 0 : 16)] = slot;
+    }
+    return lanes;
+}

@@ -1,0 +1,195 @@
+// The life of a search, and its best solution.
+#include "solver/search/state.h"
+
+#include "common/base/clock.h"
+#include "common/base/memory.h"
+#include "common/puzzle/legality.h"
+
+#include <string.h>
+
+// With a score, a solution this much longer than the shortest known may still be the best.
+enum { SCORED_EXTRA_MOVES = 1 };
+
+int64_t search_nodes(const Search *search)
+{
+    int64_t nodes = 0;
+    for (int stage = 0; stage < STAGE_COUNT; stage++)
+        nodes += search->nodes[stage];
+    return nodes;
+}
+
+void search_end(Search *search, const Error *failure)
+{
+    if (failure && search->failure.kind == ERROR_NONE)
+        search->failure = *failure;
+    search->over = true;
+    pthread_cond_broadcast(&search->changed);
+}
+
+// Stages meet without looking at each other's moves, so turns may merge or cancel there.
+static void append_merged(const Path *path, int from, Solution *solution)
+{
+    Turn turns[SOLUTION_MAX];
+    for (int i = 0; i < path->length; i++)
+        turns[i] = move_turn(path->moves[i]);
+    memcpy(solution->turns, turns, (size_t)from * sizeof *turns);
+    solution->length = from;
+    for (int i = from; i < path->length; i++) {
+        int same = solution->length - 1;
+        while (same >= from && face_axis(solution->turns[same].face) == face_axis(turns[i].face) &&
+               (solution->turns[same].face != turns[i].face ||
+                solution->turns[same].last != turns[i].last))
+            same--;
+        if (same < from || solution->turns[same].face != turns[i].face) {
+            solution->turns[solution->length++] = turns[i];
+            continue;
+        }
+        Turn *merged = &solution->turns[same];
+        merged->quarters = (merged->quarters + turns[i].quarters) & 3;
+        if (merged->quarters == 0)
+            memmove(merged, merged + 1, (size_t)(--solution->length - same) * sizeof *merged);
+    }
+}
+
+void search_offer(Search *search, const Path *path, bool is_shortest)
+{
+    const SearchOptions *options = &search->options;
+    pthread_mutex_lock(&search->lock);
+    const Path committed = search->committed;
+    pthread_mutex_unlock(&search->lock);
+    if (!path_begins_with(path, &committed))
+        return;
+    Solution solution = {.is_shortest = is_shortest};
+    append_merged(path, committed.length, &solution);
+    const int64_t score =
+        options->score ? options->score(options->score_context, solution.turns, solution.length)
+                       : solution.length;
+    const int longest = solution.length + (options->score ? SCORED_EXTRA_MOVES : -1);
+
+    pthread_mutex_lock(&search->lock);
+    const bool current = search->committed.length == committed.length;
+    if (current && longest < search->longest)
+        search->longest = longest;
+    if (current && (!search->has_best || score < search->best_score)) {
+        Cube cube = search->cube;
+        cube_apply(&cube, solution.turns, solution.length);
+        if (cube_is_solved(&cube)) {
+            search->best = solution;
+            search->best_score = score;
+            search->has_best = true;
+        } else {
+            search_end(search,
+                       &(Error){ERROR_FAILED, "internal fault: a solution failed its replay"});
+        }
+    }
+    pthread_mutex_unlock(&search->lock);
+}
+
+// The centres' distance rules out nearly every scrambled cube at no cost.
+static bool solve_if_near(Search *search)
+{
+    Walk walk = {.tables = search->tables, .kernels = kernels_fastest()};
+    const Node centres = centre_node(search->tables->centres, &search->cube);
+    if (walk_measure(&walk, &STAGE_OF_SEPARATING, centres) > NEAR_MOVES)
+        return false;
+    Path path = {0};
+    path.length = near_solve(search->tables->near, &search->cube, path.moves);
+    if (path.length >= 0)
+        search_offer(search, &path, true);
+    return path.length >= 0;
+}
+
+Search *search_start(const Tables *tables, const Cube *cube, const SearchOptions *options,
+                     Error *error)
+{
+    Search *search = memory_new(1, sizeof *search, error);
+    if (!search)
+        return NULL;
+    search->tables = tables;
+    search->options = *options;
+    search->cube = *cube;
+    search->deadline_ns = clock_real_ns() + options->time_ms * NS_PER_MS;
+    search->longest = SOLUTION_MAX - STAGE_DEPTH_MAX;
+    search->must_begin = true;
+    if (options->costs.new_axis == 0)
+        search->options.costs = (MoveCosts){1, 1};
+    pthread_mutex_init(&search->lock, NULL);
+    pthread_cond_init(&search->changed, NULL);
+    const int threads = options->nodes     ? 1
+                        : options->threads ? options->threads
+                                           : workers_available();
+    if ((cube->size == 4 || FAIL(error, ERROR_INPUT, "only the 4x4x4 can be solved")) &&
+        legality_adopt_scheme(&search->cube, error) &&
+        (solve_if_near(search) ||
+         workers_start(&search->workers, threads, scheduler_work, search, error)))
+        return search;
+    search_free(search);
+    return NULL;
+}
+
+bool search_best(Search *search, Solution *solution)
+{
+    pthread_mutex_lock(&search->lock);
+    const bool found = search->has_best;
+    *solution = search->best;
+    solution->nodes = search_nodes(search);
+    pthread_mutex_unlock(&search->lock);
+    return found;
+}
+
+bool search_commit(Search *search, const Turn *prefix, int count)
+{
+    pthread_mutex_lock(&search->lock);
+    const bool agrees = search->has_best && count <= search->best.length &&
+                        memcmp(prefix, search->best.turns, (size_t)count * sizeof *prefix) == 0;
+    if (agrees && count > search->committed.length) {
+        for (int i = 0; i < count; i++)
+            search->committed.moves[i] = (uint8_t)move_of_turn(prefix[i]);
+        search->committed.length = count;
+        search->longest = search->best.length + (search->options.score ? SCORED_EXTRA_MOVES : -1);
+        search->must_begin = true;
+        pthread_cond_broadcast(&search->changed);
+    }
+    pthread_mutex_unlock(&search->lock);
+    return agrees;
+}
+
+void search_cancel(Search *search)
+{
+    pthread_mutex_lock(&search->lock);
+    search_end(search, NULL);
+    pthread_mutex_unlock(&search->lock);
+}
+
+bool search_finish(Search *search, Solution *solution, Error *error)
+{
+    workers_join(&search->workers);
+    if (search->failure.kind != ERROR_NONE) {
+        *error = search->failure;
+        return false;
+    }
+    return search_best(search, solution) ||
+           FAIL(error, ERROR_FAILED, "the search was stopped before it had a solution");
+}
+
+void search_free(Search *search)
+{
+    if (!search)
+        return;
+    search_cancel(search);
+    workers_join(&search->workers);
+    for (int stage = 0; stage < STAGE_COUNT; stage++)
+        queue_clear(&search->queues[stage]);
+    pthread_cond_destroy(&search->changed);
+    pthread_mutex_destroy(&search->lock);
+    free(search);
+}
+
+bool search_solve(const Tables *tables, const Cube *cube, const SearchOptions *options,
+                  Solution *solution, Error *error)
+{
+    Search *search = search_start(tables, cube, options, error);
+    const bool solved = search && search_finish(search, solution, error);
+    search_free(search);
+    return solved;
+}

@@ -1,0 +1,35 @@
+// What the threads of one search share.
+#pragma once
+
+#include "common/base/workers.h"
+#include "solver/search/queue.h"
+
+struct Search {
+    const Tables *tables;
+    SearchOptions options;
+    Cube cube; // with colours named after their home faces
+    int64_t deadline_ns;
+    Workers workers;
+
+    pthread_mutex_t lock; // guards all that follows
+    pthread_cond_t changed;
+    Queue queues[STAGE_COUNT];
+    int64_t nodes[STAGE_COUNT];
+    int busy; // threads that are out on a walk
+    Path committed;
+    bool must_begin; // there are no leads yet for the committed moves
+    bool has_best;
+    Solution best;
+    int64_t best_score;
+    int longest; // see Walk
+    bool over;
+    Error failure;
+};
+
+// What each thread runs.
+void scheduler_work(void *search);
+// Replays a solution, and keeps it if it is the best. Call it without the lock.
+void search_offer(Search *search, const Path *path, bool is_shortest);
+// Call these with the lock. `failure` may be NULL.
+int64_t search_nodes(const Search *search);
+void search_end(Search *search, const Error *failure);

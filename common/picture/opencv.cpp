@@ -1,0 +1,140 @@
+// Calls OpenCV on the caller's memory.
+#include "common/picture/opencv.h"
+
+#include <opencv2/core.hpp>
+#include <opencv2/imgproc.hpp>
+
+#include <array>
+#include <cmath>
+#include <vector>
+
+namespace
+{
+
+cv::Mat view(const Picture *picture)
+{
+    return {picture->height, picture->width, CV_8UC3, picture->pixels, picture->stride};
+}
+
+template <typename Work> bool guarded(Error *error, Work work)
+{
+    try {
+        // The pictures are small, and a thread pool would compete with the solver's.
+        static const bool alone = (cv::setNumThreads(0), true);
+        work();
+        return alone;
+    } catch (const std::exception &exception) {
+        return FAIL(error, ERROR_FAILED, "OpenCV failed: %s", exception.what());
+    }
+}
+
+Region region_of(const std::array<double, 6> &sums)
+{
+    const double area = sums[0];
+    const double x = sums[1] / area;
+    const double y = sums[2] / area;
+    const double own = 1.0 / 12; // the variance within one pixel
+    return {x,
+            y,
+            area,
+            sums[3] / area - x * x + own,
+            sums[4] / area - x * y,
+            sums[5] / area - y * y + own};
+}
+
+} // namespace
+
+bool opencv_shrink(const Picture *picture, int width, int height, Picture *shrunk, Error *error)
+{
+    return picture_create(shrunk, width, height, error) && guarded(error, [&] {
+               cv::resize(view(picture), view(shrunk), {width, height}, 0, 0, cv::INTER_AREA);
+           });
+}
+
+bool opencv_turn(const Picture *picture, bool mirror, int quarters, Picture *turned, Error *error)
+{
+    const bool sideways = quarters % 2 != 0;
+    return picture_create(turned, sideways ? picture->height : picture->width,
+                          sideways ? picture->width : picture->height, error) &&
+           guarded(error, [&] {
+               cv::Mat mirrored;
+               if (mirror)
+                   cv::flip(view(picture), mirrored, 1);
+               const cv::Mat source = mirror ? mirrored : view(picture);
+               if (quarters == 0)
+                   source.copyTo(view(turned));
+               else
+                   cv::rotate(source, view(turned), cv::ROTATE_90_CLOCKWISE + quarters - 1);
+           });
+}
+
+bool opencv_blur(Picture *picture, double sigma_pixels, Error *error)
+{
+    return guarded(error,
+                   [&] { cv::GaussianBlur(view(picture), view(picture), {}, sigma_pixels); });
+}
+
+bool opencv_edge_strength(const Picture *picture, uint8_t *strength, Error *error)
+{
+    return guarded(error, [&] {
+        std::array<uint8_t, 256> lift{};
+        for (size_t value = 0; value < lift.size(); value++)
+            lift[value] = cv::saturate_cast<uint8_t>(
+                20 * (std::sqrt(static_cast<double>(value) + 12) - std::sqrt(12)));
+        cv::Mat lifted;
+        cv::GaussianBlur(view(picture), lifted, {3, 3}, 0);
+        cv::LUT(lifted, lift, lifted);
+        cv::morphologyEx(lifted, lifted, cv::MORPH_GRADIENT,
+                         cv::getStructuringElement(cv::MORPH_CROSS, {3, 3}));
+        std::array<cv::Mat, 3> channels;
+        cv::split(lifted, channels.data());
+        cv::Mat strongest(picture->height, picture->width, CV_8U, strength);
+        cv::max(cv::max(channels[0], channels[1]), channels[2], strongest);
+    });
+}
+
+bool opencv_flat_regions(const uint8_t *strength, int width, int height, int limit, int least_area,
+                         void (*found)(void *context, const Region *region), void *context,
+                         Error *error)
+{
+    return guarded(error, [&] {
+        const cv::Mat flat = cv::Mat(height, width, CV_8U, const_cast<uint8_t *>(strength)) < limit;
+        cv::Mat labels;
+        const int count = cv::connectedComponents(flat, labels, 4, CV_32S);
+        std::vector<std::array<double, 6>> sums(static_cast<size_t>(count));
+        for (int y = 0; y < height; y++) {
+            const int *row = labels.ptr<int>(y);
+            for (int start = 0, end = 0; start < width;
+                 start = end) { // a run of one label at a time
+                while (end < width && row[end] == row[start])
+                    end++;
+                const double run = end - start;
+                const double x = (start + end - 1) / 2.0;
+                const std::array<double, 6> means{
+                    1, x, 1.0 * y, x * x + (run * run - 1) / 12, x * y, 1.0 * y * y};
+                for (size_t i = 0; i < means.size(); i++)
+                    sums[static_cast<size_t>(row[start])][i] += run * means[i];
+            }
+        }
+        for (size_t label = 1; label < sums.size(); label++)
+            if (sums[label][0] >= least_area) {
+                const Region region = region_of(sums[label]);
+                found(context, &region);
+            }
+    });
+}
+
+bool opencv_least_squares(const double *a, const double *b, int rows, int columns, double *x)
+{
+    Error ignored;
+    bool solved = false;
+    return rows >= columns &&
+           guarded(&ignored,
+                   [&] {
+                       solved = cv::solve(cv::Mat(rows, columns, CV_64F, const_cast<double *>(a)),
+                                          cv::Mat(rows, 1, CV_64F, const_cast<double *>(b)),
+                                          cv::Mat(columns, 1, CV_64F, x),
+                                          cv::DECOMP_NORMAL | cv::DECOMP_CHOLESKY);
+                   }) &&
+           solved;
+}

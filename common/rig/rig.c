@@ -1,0 +1,72 @@
+// The built-in rig, and the naming of arms and joints.
+#include "common/rig/rig.h"
+
+#include "common/base/io/file.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <unistd.h>
+
+static const char QUAD[] = "[slide]\n"
+                           "layer_ms = 90\n"
+                           "[turn]\n"
+                           "quarter_ms = 60\n"
+                           "[camera]\n"
+                           "face = D\n"
+                           "finger_r = row 1\n"
+                           "finger_l = row 2\n"
+                           "finger_f = column 1\n"
+                           "finger_b = column 2\n";
+
+bool rig_load(const char *name_or_path, Rig *rig, Error *error)
+{
+    if (strcasecmp(name_or_path, "quad") == 0)
+        return rig_parse(QUAD, "quad", rig, error);
+    if (!strpbrk(name_or_path, "/.-") && access(name_or_path, F_OK) != 0)
+        return FAIL(error, ERROR_INPUT, "no rig \"%.80s\": give quad, or the path of a rig file",
+                    name_or_path);
+    char *text = file_read_text(name_or_path, RIG_BYTES_MAX, error);
+    const char *slash = strrchr(name_or_path, '/');
+    const bool ok = text && (rig_parse(text, slash ? slash + 1 : name_or_path, rig, error) ||
+                             FAIL_IN(error, "%s", name_or_path));
+    free(text);
+    return ok;
+}
+
+Face arm_face(Arm arm)
+{
+    static const Face faces[] = {FACE_R, FACE_L, FACE_F, FACE_B};
+    return faces[arm];
+}
+
+Arm arm_at(Face face)
+{
+    static const Arm arms[] = {ARM_COUNT, ARM_R, ARM_F, ARM_COUNT, ARM_L, ARM_B};
+    return arms[face];
+}
+
+Arm arm_opposite(Arm arm)
+{
+    return (Arm)(arm ^ 1);
+}
+
+int joint_of_wrist(Arm arm)
+{
+    return 2 * (int)arm;
+}
+
+int joint_of_slide(Arm arm)
+{
+    return 2 * (int)arm + 1;
+}
+
+Arm joint_arm(int joint)
+{
+    return (Arm)(joint / 2);
+}
+
+bool joint_is_slide(int joint)
+{
+    return joint % 2;
+}

@@ -1,0 +1,60 @@
+// A robot as its rig file describes it. docs/rig-file.md has the format.
+#pragma once
+
+#include "common/base/error.h"
+#include "common/puzzle/geometry.h"
+
+enum {
+    RIG_VERSION = 1,
+    RIG_BYTES_MAX = 65536,
+    RIG_NAME_MAX = 48,
+    RIG_CAMERAS_MAX = 4,
+    DEPTH_COUNT = SIZE_LARGEST, // an arm grips from no layer to all but one
+    FINGER_UNSEEN = -1,
+};
+
+// Opposite arms differ in the lowest bit.
+typedef enum { ARM_R, ARM_L, ARM_F, ARM_B, ARM_COUNT } Arm;
+// Each arm has two joints: a wrist, in quarter turns clockwise, and a slide, in layers.
+enum { JOINT_COUNT = 2 * ARM_COUNT };
+
+typedef struct {
+    char name[RIG_NAME_MAX];
+    Face face; // that it looks at squarely: U or D
+    int width, height;
+    int rotation; // clockwise quarter turns that bring a frame into the net's layout
+    int fps;
+    int exposure_ms;
+    int settle_ms; // from the end of a motion to a sharp frame
+    // The row (arms R and L) or column (F and B) of the face in which a finger hides a sticker
+    // for each layer that it grips.
+    int finger_line[ARM_COUNT];
+} RigCamera;
+
+typedef struct {
+    char name[RIG_NAME_MAX];
+    int size; // of its cube
+    int start_depth;
+    int slide_ms[DEPTH_COUNT][DEPTH_COUNT]; // from, to
+    int slide_settle_ms;
+    int handover_margin_ms;
+    int turn_ms[SIZE_LARGEST + 1][3]; // layers, quarters
+    int turn_settle_ms;
+    int steps_per_unit[JOINT_COUNT]; // nominal; calibration refines them
+    int camera_count;
+    RigCamera cameras[RIG_CAMERAS_MAX];
+} Rig;
+
+// A built-in rig's name, or a file's path.
+bool rig_load(const char *name_or_path, Rig *rig, Error *error);
+// `name` is used unless the text gives one.
+bool rig_parse(const char *text, const char *name, Rig *rig, Error *error);
+
+Face arm_face(Arm arm);
+// ARM_COUNT for U and D.
+Arm arm_at(Face face);
+Arm arm_opposite(Arm arm);
+int joint_of_wrist(Arm arm);
+int joint_of_slide(Arm arm);
+Arm joint_arm(int joint);
+bool joint_is_slide(int joint);

@@ -1,0 +1,51 @@
+// Durations of groups and plans.
+#include "motion/action.h"
+
+#include "common/base/memory.h"
+
+int group_motion_ms(const Group *group)
+{
+    int end_ms = 0;
+    for (const Action *action = group->actions; action < group->actions + group->count; action++)
+        if (action->delay_ms + action->duration_ms > end_ms)
+            end_ms = action->delay_ms + action->duration_ms;
+    return end_ms;
+}
+
+int group_ms(const Group *group)
+{
+    return group->count ? group_motion_ms(group) + group->settle_ms : 0;
+}
+
+void group_apply(const Group *group, Pose *pose)
+{
+    for (int i = 0; i < group->count; i++)
+        pose->at[group->actions[i].joint] = group->actions[i].to;
+}
+
+bool plan_add(Plan *plan, const Group *group, Error *error)
+{
+    if (group->count == 0)
+        return true;
+    Group *groups =
+        memory_grow(plan->groups, &plan->capacity, plan->count + 1, sizeof *groups, error);
+    if (!groups)
+        return false;
+    plan->groups = groups;
+    groups[plan->count++] = *group;
+    return true;
+}
+
+int plan_ms(const Plan *plan)
+{
+    int ms = 0;
+    for (size_t i = 0; i < plan->count; i++)
+        ms += i + 1 < plan->count ? group_ms(&plan->groups[i]) : group_motion_ms(&plan->groups[i]);
+    return ms;
+}
+
+void plan_release(Plan *plan)
+{
+    free(plan->groups);
+    *plan = (Plan){0};
+}

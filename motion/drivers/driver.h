@@ -1,0 +1,38 @@
+// What moves motors. A driver sees raw steps and knows nothing of cubes.
+#pragma once
+
+#include "common/rig/rig.h"
+
+// How many submitted groups a driver must be able to hold.
+enum { DRIVER_QUEUE = 2 };
+
+typedef struct {
+    int joint;
+    int32_t target_steps;
+    int64_t delay_ns; // from the start of the group
+    int64_t duration_ns;
+} DriverMove;
+
+typedef struct {
+    int count;
+    DriverMove moves[JOINT_COUNT];
+    int64_t settle_ns;
+} DriverGroup;
+
+// Times are on the shared clock.
+typedef struct {
+    int64_t start_ns;
+    int64_t end_ns; // of the motion, before the settling
+    int32_t steps[JOINT_COUNT]; // where each joint then was
+} DriverReport;
+
+typedef struct Driver Driver;
+struct Driver {
+    // Queues a group. It starts as soon as those before it have ended and settled.
+    bool (*submit)(Driver *driver, const DriverGroup *group, Error *error);
+    // Waits until the oldest group has ended and settled. A fault or a stop fails it, with the
+    // reason.
+    bool (*wait)(Driver *driver, DriverReport *report, Error *error);
+    // Halts all motion and refuses any more. Safe from any thread; the first reason is kept.
+    void (*stop)(Driver *driver, const char *reason);
+};

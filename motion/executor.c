@@ -1,0 +1,149 @@
+// One list holds the groups that are done, sent and waiting, in that order.
+#include "motion/executor.h"
+
+#include "common/base/clock.h"
+#include "common/base/memory.h"
+#include "motion/interlock.h"
+
+struct Executor {
+    const Rig *rig;
+    MotionTuning tuning;
+    Driver *driver;
+    LoggedGroup *groups;
+    size_t done, sent, count, capacity;
+    Pose done_pose, sent_pose, final_pose;
+};
+
+MotionTuning motion_tuning_nominal(const Rig *rig)
+{
+    MotionTuning tuning = {0};
+    for (int joint = 0; joint < JOINT_COUNT; joint++)
+        tuning.steps_per_unit[joint] = rig->steps_per_unit[joint];
+    return tuning;
+}
+
+Executor *executor_new(const Rig *rig, const MotionTuning *tuning, Driver *driver, const Pose *pose,
+                       Error *error)
+{
+    Executor *executor = memory_new(1, sizeof *executor, error);
+    if (executor)
+        *executor = (Executor){.rig = rig,
+                               .tuning = *tuning,
+                               .driver = driver,
+                               .done_pose = *pose,
+                               .sent_pose = *pose,
+                               .final_pose = *pose};
+    return executor;
+}
+
+void executor_free(Executor *executor)
+{
+    if (executor)
+        free(executor->groups);
+    free(executor);
+}
+
+static int32_t steps_at(const Executor *executor, int joint, int position)
+{
+    return executor->tuning.zero_steps[joint] + position * executor->tuning.steps_per_unit[joint];
+}
+
+static bool halt(Executor *executor, const Error *error)
+{
+    executor->driver->stop(executor->driver, error->message);
+    return false;
+}
+
+static bool fill_driver(Executor *executor, Error *error)
+{
+    while (executor->sent < executor->count && executor->sent - executor->done < DRIVER_QUEUE) {
+        const Group *group = &executor->groups[executor->sent].group;
+        DriverGroup raw = {.count = group->count, .settle_ns = group->settle_ms * NS_PER_MS};
+        for (int i = 0; i < group->count; i++) {
+            const Action *action = &group->actions[i];
+            raw.moves[i] =
+                (DriverMove){action->joint, steps_at(executor, action->joint, action->to),
+                             action->delay_ms * NS_PER_MS, action->duration_ms * NS_PER_MS};
+        }
+        if (!executor->driver->submit(executor->driver, &raw, error))
+            return halt(executor, error);
+        group_apply(group, &executor->sent_pose);
+        executor->sent++;
+    }
+    return true;
+}
+
+static bool place_plan(Executor *executor, size_t first, Pose pose, const Plan *plan, Error *error)
+{
+    for (size_t i = 0; i < plan->count; i++) {
+        if (!interlock_allow(executor->rig, &pose, &plan->groups[i], error))
+            return false;
+        group_apply(&plan->groups[i], &pose);
+    }
+    LoggedGroup *groups = memory_grow(executor->groups, &executor->capacity, first + plan->count,
+                                      sizeof *groups, error);
+    if (!groups)
+        return false;
+    for (size_t i = 0; i < plan->count; i++)
+        groups[first + i] = (LoggedGroup){.group = plan->groups[i]};
+    executor->groups = groups;
+    executor->count = first + plan->count;
+    executor->final_pose = pose;
+    return fill_driver(executor, error);
+}
+
+bool executor_append(Executor *executor, const Plan *plan, Error *error)
+{
+    return place_plan(executor, executor->count, executor->final_pose, plan, error);
+}
+
+bool executor_replace_unsent(Executor *executor, const Plan *plan, Error *error)
+{
+    return place_plan(executor, executor->sent, executor->sent_pose, plan, error);
+}
+
+Pose executor_sent_pose(const Executor *executor)
+{
+    return executor->sent_pose;
+}
+
+Pose executor_final_pose(const Executor *executor)
+{
+    return executor->final_pose;
+}
+
+bool executor_wait_one(Executor *executor, Error *error)
+{
+    if (executor->done == executor->count)
+        return true;
+    DriverReport report;
+    if (!executor->driver->wait(executor->driver, &report, error))
+        return halt(executor, error);
+    LoggedGroup *logged = &executor->groups[executor->done++];
+    logged->start_ns = report.start_ns;
+    logged->end_ns = report.end_ns;
+    group_apply(&logged->group, &executor->done_pose);
+    for (int joint = 0; joint < JOINT_COUNT; joint++) {
+        const int32_t expected = steps_at(executor, joint, executor->done_pose.at[joint]);
+        if (report.steps[joint] != expected) {
+            error_record(error, ERROR_FAILED, "joint %d is at step %d instead of %d", joint,
+                         report.steps[joint], expected);
+            return halt(executor, error);
+        }
+    }
+    return fill_driver(executor, error);
+}
+
+bool executor_wait_all(Executor *executor, Error *error)
+{
+    while (executor->done < executor->count)
+        if (!executor_wait_one(executor, error))
+            return false;
+    return true;
+}
+
+const LoggedGroup *executor_log(const Executor *executor, size_t *count)
+{
+    *count = executor->done;
+    return executor->groups;
+}

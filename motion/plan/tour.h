@@ -1,0 +1,23 @@
+// The scan moves: a quick tour of stances in which the cameras together see every sticker.
+#pragma once
+
+#include "motion/plan/routes.h"
+
+enum { TOUR_STOPS_MAX = 32 };
+
+typedef struct {
+    Plan approach; // from the stop before; empty if the cameras can look at once
+    Stance stance;
+} TourStop;
+
+typedef struct {
+    int count;
+    TourStop stops[TOUR_STOPS_MAX];
+} Tour;
+
+// End it with tour_release, also after a failure.
+bool tour_plan(const Routes *routes, const Stance *start, Tour *tour, Error *error);
+void tour_release(Tour *tour);
+
+// Which sticker of the cube a camera sees at a place within its face, or -1 if a finger hides it.
+int tour_sticker_seen(const Rig *rig, const RigCamera *camera, const Stance *stance, int place);

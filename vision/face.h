@@ -1,0 +1,11 @@
+// From a picture of one face to readings.
+#pragma once
+
+#include "common/picture/picture.h"
+#include "vision/readings.h"
+
+// Adds one frame to the readings. `stickers` says, row by row as the picture has them, which
+// sticker of the cube each is, or -1 for one that is hidden.
+bool face_read(const Picture *picture, const int *stickers, Readings *readings, Error *error);
+// Reads the six upright pictures named U, R, F, D, L and B in a folder.
+bool face_read_photos(const char *folder, int size, Readings *readings, Error *error);

@@ -12,6 +12,7 @@ enum { STARTS_MAX = 40, AGREEING_STARTS = 5, ROUNDS_MAX = 12, DOUBTS_NAMED_MAX =
 
 // A sticker is overruled if it fits another colour better by this much, in natural log odds.
 static const double OVERRULED = 3;
+static const double CLOSE_MARGIN = 20;
 
 typedef struct {
     ColourModel model;
@@ -77,6 +78,36 @@ static void lower_by_rival(const Fit *best, const Fit *rival, double *margins)
             margins[sticker] = fmin(margins[sticker], rival->cost - best->cost);
 }
 
+typedef struct {
+    const Evidence *evidence;
+    const Fit *best;
+    double best_cost; // after as much more fitting as a rival gets
+    double *margins;
+} Contest;
+
+static double cost_when_fitted_to(const Contest *contest, const Cube *cube)
+{
+    ColourModel model = contest->best->model;
+    StickerCosts costs;
+    model_fit(&model, contest->evidence, cube);
+    model_costs(&model, contest->evidence, &costs);
+    double cost = model_light_cost(&model, contest->evidence);
+    for (int sticker = 0; sticker < sticker_count(cube->size); sticker++)
+        cost += costs.cost[sticker][cube->colour[sticker]];
+    return cost;
+}
+
+// The model was fitted to the best cube and so favours it. A close rival gets a fit of its own.
+static void lower_by_near_rival(void *context, const Cube *rival, double margin)
+{
+    const Contest *contest = context;
+    if (margin < CLOSE_MARGIN)
+        margin = fmin(margin, cost_when_fitted_to(contest, rival) - contest->best_cost);
+    for (int sticker = 0; sticker < sticker_count(rival->size); sticker++)
+        if (rival->colour[sticker] != contest->best->cube.colour[sticker])
+            contest->margins[sticker] = fmin(contest->margins[sticker], margin);
+}
+
 static bool is_overruled(const Fit *fit, int sticker)
 {
     const double *costs = fit->costs.cost[sticker];
@@ -132,7 +163,11 @@ static bool judge(const Fits *fits, const Fit *best, const VisionTuning *tuning,
 {
     const int size = best->cube.size;
     double margins[STICKERS_MAX];
-    assign_margins(&best->costs, best->scheme, margins);
+    for (int sticker = 0; sticker < STICKERS_MAX; sticker++)
+        margins[sticker] = INFINITY;
+    Contest contest = {&fits->evidence, best, 0, margins};
+    contest.best_cost = cost_when_fitted_to(&contest, &best->cube);
+    assign_rivals(&best->costs, best->scheme, &best->cube, lower_by_near_rival, &contest);
     for (int i = 0; i < fits->count; i++)
         lower_by_rival(best, &fits->fits[i], margins);
     *scan = (Scan){with_usual_names(best, &fits->evidence), 1};

@@ -12,7 +12,7 @@ typedef struct {
 
 typedef struct {
     Cube cube; // its colours are named after the faces of the usual cube that they look most like
-    double confidence; // 0.5 to 1: the odds against the next most likely legal cube
+    double confidence; // the chance of this cube rather than the next most likely legal one
 } Scan;
 
 VisionTuning vision_tuning_default(void);

@@ -49,6 +49,17 @@ Scheme assign_scheme(const StickerCosts *costs)
     return best;
 }
 
+static void paint(Cube *cube, Scheme scheme, OrbitKind kind, const Arrangement *arrangement)
+{
+    const Orbit *orbit = orbit_of(cube->size, kind);
+    pieces_paint(cube, kind, arrangement);
+    for (int slot = 0; slot < orbit->slots; slot++)
+        for (int facet = 0; facet < orbit->facets; facet++) {
+            uint8_t *colour = &cube->colour[orbit->sticker[slot][facet]];
+            *colour = scheme.colour[*colour];
+        }
+}
+
 double assign_cube(const StickerCosts *costs, Scheme scheme, Cube *cube)
 {
     *cube = (Cube){.size = costs->size};
@@ -59,9 +70,8 @@ double assign_cube(const StickerCosts *costs, Scheme scheme, Cube *cube)
         Arrangement arrangement;
         price_pieces(costs, scheme, orbit, &prices);
         total += matching_legal(&prices, orbit, &arrangement);
-        pieces_paint(cube, kind, &arrangement);
+        paint(cube, scheme, kind, &arrangement);
     }
-    cube_recolour(cube, scheme.colour);
     return total;
 }
 
@@ -72,23 +82,25 @@ static bool look_alike(int size, const Orbit *orbit, int piece, int other)
                                       orbit_colour_shown(size, orbit, other, 0, 0));
 }
 
-void assign_margins(const StickerCosts *costs, Scheme scheme, double margins[STICKERS_MAX])
+void assign_rivals(const StickerCosts *costs, Scheme scheme, const Cube *best,
+                   void (*found)(void *context, const Cube *rival, double margin), void *context)
 {
     for (OrbitKind kind = ORBIT_CORNERS; kind <= ORBIT_CENTRES; kind++) {
         const Orbit *orbit = orbit_of(costs->size, kind);
         PieceCosts prices;
-        Arrangement best;
+        Arrangement first;
         price_pieces(costs, scheme, orbit, &prices);
-        const double least = matching_legal(&prices, orbit, &best);
+        const double least = matching_legal(&prices, orbit, &first);
         for (int slot = 0; slot < orbit->slots; slot++) {
             PieceCosts without = prices;
             for (int piece = 0; piece < orbit->slots; piece++)
-                if (look_alike(costs->size, orbit, piece, best.piece[slot]))
-                    without.cost[slot][piece][best.twist[slot]] = FORBIDDEN;
-            Arrangement other;
-            const double margin = matching_legal(&without, orbit, &other) - least;
-            for (int facet = 0; facet < orbit->facets; facet++)
-                margins[orbit->sticker[slot][facet]] = margin;
+                if (look_alike(costs->size, orbit, piece, first.piece[slot]))
+                    without.cost[slot][piece][first.twist[slot]] = FORBIDDEN;
+            Arrangement second;
+            const double margin = matching_legal(&without, orbit, &second) - least;
+            Cube rival = *best;
+            paint(&rival, scheme, kind, &second);
+            found(context, &rival, margin);
         }
     }
 }

@@ -18,5 +18,7 @@ typedef struct {
 Scheme assign_scheme(const StickerCosts *costs);
 // Returns the cube's total cost.
 double assign_cube(const StickerCosts *costs, Scheme scheme, Cube *cube);
-// For each sticker, how much more the cheapest legal cube costs in which its piece looks different.
-void assign_margins(const StickerCosts *costs, Scheme scheme, double margins[STICKERS_MAX]);
+// For each slot, calls back with the cheapest legal cube that looks different there, and with how
+// much more that costs than `best`, which assign_cube gave.
+void assign_rivals(const StickerCosts *costs, Scheme scheme, const Cube *best,
+                   void (*found)(void *context, const Cube *rival, double margin), void *context);

@@ -1,0 +1,28 @@
+// Puts a robot together.
+#include "controller/robot.h"
+
+#include "common/base/memory.h"
+
+Robot *robot_new(const RobotParts *parts, Error *error)
+{
+    Robot *robot = memory_new(1, sizeof *robot, error);
+    if (!robot)
+        return NULL;
+    robot->parts = *parts;
+    robot->vision = vision_tuning_default();
+    robot->stance.pose = grippers_start_pose(parts->rig);
+    planner_init(&robot->planner, parts->rig);
+    const MotionTuning tuning = motion_tuning_nominal(parts->rig);
+    robot->executor = executor_new(parts->rig, &tuning, parts->driver, &robot->stance.pose, error);
+    if (robot->executor)
+        return robot;
+    free(robot);
+    return NULL;
+}
+
+void robot_free(Robot *robot)
+{
+    if (robot)
+        executor_free(robot->executor);
+    free(robot);
+}

@@ -1,0 +1,28 @@
+// A robot as the controller sees it: a driver, cameras, and what it knows of their state.
+#pragma once
+
+#include "common/base/clock.h"
+#include "motion/executor.h"
+#include "motion/plan/planner.h"
+#include "vision/camera.h"
+#include "vision/resolve.h"
+
+// All of these must outlive the robot.
+typedef struct {
+    const Rig *rig;
+    Clock *clock;
+    Driver *driver;
+    Camera *cameras[RIG_CAMERAS_MAX];
+} RobotParts;
+
+typedef struct {
+    RobotParts parts;
+    VisionTuning vision;
+    Planner planner;
+    Executor *executor;
+    Stance stance; // once the motion that has been asked for is done
+} Robot;
+
+// The arms must be in the rig's starting pose.
+Robot *robot_new(const RobotParts *parts, Error *error);
+void robot_free(Robot *robot);

@@ -1,0 +1,29 @@
+// A cube of small rigid cubes, each placed by a rotation matrix.
+#pragma once
+
+#include "common/puzzle/cube.h"
+
+enum { CUBELETS_MAX = 56, UNPAINTED = 0xff };
+
+typedef struct {
+    int at[3][3];
+} Rotation;
+
+typedef struct {
+    Point home; // its centre before any turn
+    Rotation rotation;
+    uint8_t paint[FACE_COUNT]; // on its own six sides
+} Cubelet;
+
+typedef struct {
+    int size;
+    int count;
+    Cubelet items[CUBELETS_MAX];
+} Cubelets;
+
+Cubelets cubelets_painted_as(const Cube *cube);
+Cube cubelets_look(const Cubelets *cubelets);
+// Layers are numbered from 0 at the axis's negative end. The turn is right-handed about the axis.
+int cubelet_layer(const Cubelets *cubelets, const Cubelet *cubelet, Axis axis);
+void cubelets_turn_layer(Cubelets *cubelets, Axis axis, int layer, int quarters);
+Point rotation_apply(const Rotation *rotation, Point point);

@@ -1,0 +1,17 @@
+// What the arms do to the cube. It follows from where the joints are, and from nothing else.
+#pragma once
+
+#include "common/rig/rig.h"
+#include "twin/cubelets.h"
+
+typedef struct {
+    Cubelets cubelets;
+    double joint[JOINT_COUNT]; // in quarter turns and in layers
+    Axis axis; // of the layers that are off square
+    double off_square[SIZE_LARGEST]; // in quarter turns, right-handed
+} Mechanics;
+
+Mechanics mechanics_loaded_with(const Cube *cube, int depth);
+// Moves the joints a little way. Fails if that drops or jams the cube.
+bool mechanics_move(Mechanics *mechanics, const double joint[JOINT_COUNT], Error *error);
+bool mechanics_is_square(const Mechanics *mechanics);

@@ -1,0 +1,35 @@
+// The twin's motors: a driver whose queue is played out whenever someone looks.
+#pragma once
+
+#include "common/base/clock.h"
+#include "motion/drivers/driver.h"
+#include "twin/mechanics.h"
+
+#include <pthread.h>
+
+typedef struct {
+    DriverGroup group;
+    DriverReport report; // its steps are filled in when the group has ended
+} QueuedGroup;
+
+typedef struct {
+    Driver driver; // first, so that a Driver is also its Motors
+    const Rig *rig;
+    Clock *clock;
+
+    pthread_mutex_t lock; // guards all that follows
+    pthread_cond_t halted;
+    Mechanics mechanics;
+    int64_t played_ns; // the time that the mechanics show
+    int64_t free_ns; // when the last group will have settled
+    int32_t steps[JOINT_COUNT]; // after the last group that has ended
+    QueuedGroup queue[DRIVER_QUEUE];
+    int queued, ended;
+    Error fault;
+} Motors;
+
+void motors_init(Motors *motors, const Rig *rig, Clock *clock, const Cube *cube);
+void motors_release(Motors *motors);
+// The mechanics at a time that has come. The past is gone: see motors_played_ns.
+Mechanics motors_state_at(Motors *motors, int64_t time_ns);
+int64_t motors_played_ns(Motors *motors);

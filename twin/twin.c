@@ -1,0 +1,57 @@
+// Puts the twin together.
+#include "twin/twin.h"
+
+#include "common/base/memory.h"
+#include "twin/view/lens.h"
+
+struct Twin {
+    Motors motors;
+    Paint stickers[COLOUR_COUNT];
+    Lens lenses[RIG_CAMERAS_MAX];
+};
+
+Twin *twin_new(const Rig *rig, Clock *clock, const Cube *cube, uint64_t seed, Error *error)
+{
+    Twin *twin = memory_new(1, sizeof *twin, error);
+    if (!twin)
+        return NULL;
+    motors_init(&twin->motors, rig, clock, cube);
+    Random random = {seed};
+    for (int colour = 0; colour < COLOUR_COUNT; colour++)
+        for (int channel = 0; channel < 3; channel++)
+            twin->stickers[colour].at[channel] =
+                (float)(CUBE_USUAL_RGB[colour][channel] + random_between(&random, -12, 12));
+    for (int i = 0; i < rig->camera_count; i++)
+        if (!lens_init(&twin->lenses[i], &rig->cameras[i], &twin->motors, twin->stickers, &random,
+                       error)) {
+            twin_free(twin);
+            return NULL;
+        }
+    return twin;
+}
+
+void twin_free(Twin *twin)
+{
+    if (!twin)
+        return;
+    for (int i = 0; i < RIG_CAMERAS_MAX; i++)
+        lens_release(&twin->lenses[i]);
+    motors_release(&twin->motors);
+    free(twin);
+}
+
+Driver *twin_driver(Twin *twin)
+{
+    return &twin->motors.driver;
+}
+
+Camera *twin_camera(Twin *twin, int index)
+{
+    return &twin->lenses[index].camera;
+}
+
+Cube twin_cube(Twin *twin)
+{
+    const Mechanics mechanics = motors_state_at(&twin->motors, clock_now_ns(twin->motors.clock));
+    return cubelets_look(&mechanics.cubelets);
+}

@@ -1,0 +1,21 @@
+// The simulated robot: one more driver, and one more camera for each in the rig.
+#pragma once
+
+#include "common/base/clock.h"
+#include "common/puzzle/cube.h"
+#include "motion/drivers/driver.h"
+#include "vision/camera.h"
+
+typedef struct Twin Twin;
+
+// The seed sets the light, the cameras' mounting and the shades of the stickers. The rig and the
+// clock must outlive the twin.
+Twin *twin_new(const Rig *rig, Clock *clock, const Cube *cube, uint64_t seed, Error *error);
+void twin_free(Twin *twin);
+
+// The twin owns these.
+Driver *twin_driver(Twin *twin);
+Camera *twin_camera(Twin *twin, int index);
+
+// The cube as it now sits in the rig, for checks and displays. A controller has only the cameras.
+Cube twin_cube(Twin *twin);

@@ -1,0 +1,146 @@
+// For each pixel near a tile, finds where its ray meets the tile's plane.
+#include "twin/view/render.h"
+
+#include "common/base/memory.h"
+
+#include <math.h>
+
+static const double STICKER_HALF_WIDTH = 0.84; // of the tile's
+static const double STICKER_ROUNDING = 0.25;
+
+Vector vector_of(Point point)
+{
+    return (Vector){{point.at[0], point.at[1], point.at[2]}};
+}
+
+Vector vector_plus(Vector one, double scale, Vector other)
+{
+    for (int i = 0; i < 3; i++)
+        one.at[i] += scale * other.at[i];
+    return one;
+}
+
+static double dot(Vector one, Vector other)
+{
+    return one.at[0] * other.at[0] + one.at[1] * other.at[1] + one.at[2] * other.at[2];
+}
+
+static Vector cross(Vector one, Vector other)
+{
+    Vector result;
+    for (int i = 0; i < 3; i++)
+        result.at[i] = one.at[(i + 1) % 3] * other.at[(i + 2) % 3] -
+                       one.at[(i + 2) % 3] * other.at[(i + 1) % 3];
+    return result;
+}
+
+static Vector unit(Vector vector)
+{
+    return vector_plus((Vector){0}, 1 / sqrt(dot(vector, vector)), vector);
+}
+
+Vector vector_turned(Vector vector, Axis axis, double quarters)
+{
+    double *a = &vector.at[(axis + 1) % AXIS_COUNT];
+    double *b = &vector.at[(axis + 2) % AXIS_COUNT];
+    const double cosine = cos(quarters * M_PI_2);
+    const double sine = sin(quarters * M_PI_2);
+    const double turned_a = cosine * *a - sine * *b;
+    *b = sine * *a + cosine * *b;
+    *a = turned_a;
+    return vector;
+}
+
+Viewpoint viewpoint_from(Vector eye, Vector down, double focal_pixels)
+{
+    const Vector forward = unit(vector_plus((Vector){0}, -1, eye));
+    const Vector right = unit(cross(down, forward));
+    return (Viewpoint){eye, right, cross(forward, right), forward, focal_pixels};
+}
+
+bool canvas_create(Canvas *canvas, int width, int height, Error *error)
+{
+    const size_t pixels = (size_t)width * (size_t)height;
+    *canvas = (Canvas){.width = width, .height = height};
+    canvas->paint = memory_new(pixels, sizeof *canvas->paint, error);
+    canvas->nearness = memory_new(pixels, sizeof *canvas->nearness, error);
+    return canvas->paint && canvas->nearness;
+}
+
+void canvas_release(Canvas *canvas)
+{
+    free(canvas->paint);
+    free(canvas->nearness);
+}
+
+void canvas_clear(Canvas *canvas, Paint background)
+{
+    for (int i = 0; i < canvas->width * canvas->height; i++) {
+        canvas->paint[i] = background;
+        canvas->nearness[i] = 0;
+    }
+}
+
+// Into pixels from the middle, times depth; and depth.
+static Vector project(const Viewpoint *view, Vector vector)
+{
+    return (Vector){{view->focal_pixels * dot(vector, view->right),
+                     view->focal_pixels * dot(vector, view->down), dot(vector, view->forward)}};
+}
+
+static bool is_on_sticker(double across, double along)
+{
+    const double x = fabs(across) - STICKER_HALF_WIDTH + STICKER_ROUNDING;
+    const double y = fabs(along) - STICKER_HALF_WIDTH + STICKER_ROUNDING;
+    return (x > 0 ? x * x : 0) + (y > 0 ? y * y : 0) < STICKER_ROUNDING * STICKER_ROUNDING;
+}
+
+// The pixels that a tile can cover, from `low` up to `high`, in one direction.
+static void find_span(Vector centre, Vector across, Vector along, int direction, int pixels,
+                      int *low, int *high)
+{
+    double least = INFINITY;
+    double most = -INFINITY;
+    for (int i = 0; i < 4; i++) {
+        const Vector corner =
+            vector_plus(vector_plus(centre, i & 1 ? 1 : -1, across), i & 2 ? 1 : -1, along);
+        const double place = corner.at[direction] / fmax(corner.at[2], 1e-3) + pixels / 2.0;
+        least = fmin(least, place);
+        most = fmax(most, place);
+    }
+    *low = (int)fmin(pixels, fmax(0, floor(least)));
+    *high = (int)fmin(pixels, fmax(0, ceil(most)));
+}
+
+void canvas_draw(Canvas *canvas, const Tile *tile)
+{
+    const Vector centre = project(&canvas->view, vector_plus(tile->centre, -1, canvas->view.eye));
+    const Vector across = project(&canvas->view, tile->across);
+    const Vector along = project(&canvas->view, tile->along);
+    // The rows of the inverse of (across along centre), but for its determinant.
+    const Vector to_across = cross(along, centre);
+    const Vector to_along = cross(centre, across);
+    const Vector normal = cross(across, along);
+    const double determinant = dot(normal, centre);
+    if (determinant > -1e-9)
+        return; // it faces away
+    int left, right, top, bottom;
+    find_span(centre, across, along, 0, canvas->width, &left, &right);
+    find_span(centre, across, along, 1, canvas->height, &top, &bottom);
+    for (int y = top; y < bottom; y++)
+        for (int x = left; x < right; x++) {
+            const Vector ray = {{x + 0.5 - canvas->width / 2.0, y + 0.5 - canvas->height / 2.0, 1}};
+            const double scale = dot(normal, ray);
+            const float nearness = (float)(scale / determinant);
+            const int pixel = y * canvas->width + x;
+            if (nearness <= canvas->nearness[pixel])
+                continue;
+            const double u = dot(to_across, ray) / scale;
+            const double v = dot(to_along, ray) / scale;
+            if (fabs(u) > 1 || fabs(v) > 1)
+                continue;
+            canvas->nearness[pixel] = nearness;
+            canvas->paint[pixel] =
+                tile->sticker && is_on_sticker(u, v) ? *tile->sticker : tile->body;
+        }
+}

@@ -1,0 +1,48 @@
+// Draws flat tiles in perspective, with a depth buffer.
+#pragma once
+
+#include "common/base/error.h"
+#include "common/puzzle/geometry.h"
+
+typedef struct {
+    double at[3];
+} Vector;
+
+typedef struct {
+    float at[3]; // red, green and blue, 0 to 255
+} Paint;
+
+// The parallelogram centre +- across +- along. It is seen from the side that across x along points
+// to.
+typedef struct {
+    Vector centre, across, along;
+    Paint body;
+    const Paint *sticker; // a rounded square on the body, or NULL
+} Tile;
+
+typedef struct {
+    Vector eye;
+    Vector right, down, forward; // of unit length
+    double focal_pixels;
+} Viewpoint;
+
+typedef struct {
+    int width, height;
+    Viewpoint view;
+    Paint *paint;
+    float *nearness; // 1 / depth; 0 where nothing is drawn
+} Canvas;
+
+Vector vector_of(Point point);
+// one + scale * other
+Vector vector_plus(Vector one, double scale, Vector other);
+// Right-handed.
+Vector vector_turned(Vector vector, Axis axis, double quarters);
+// Looks at the origin, with `down` pointing down in the picture as nearly as it can.
+Viewpoint viewpoint_from(Vector eye, Vector down, double focal_pixels);
+
+// End it with canvas_release, also after a failure.
+bool canvas_create(Canvas *canvas, int width, int height, Error *error);
+void canvas_release(Canvas *canvas);
+void canvas_clear(Canvas *canvas, Paint background);
+void canvas_draw(Canvas *canvas, const Tile *tile);

@@ -1,0 +1,10 @@
+// The cube and the fingers, as tiles.
+#pragma once
+
+#include "twin/mechanics.h"
+#include "twin/view/render.h"
+
+void scene_draw_cube(Canvas *canvas, const Mechanics *mechanics,
+                     const Paint stickers[COLOUR_COUNT]);
+// The fingers that lie over a camera's face.
+void scene_draw_fingers(Canvas *canvas, const Mechanics *mechanics, const RigCamera *camera);

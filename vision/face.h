@@ -7,5 +7,3 @@
 // Adds one frame to the readings. `stickers` says, row by row as the picture has them, which
 // sticker of the cube each is, or -1 for one that is hidden.
 bool face_read(const Picture *picture, const int *stickers, Readings *readings, Error *error);
-// Reads the six upright pictures named U, R, F, D, L and B in a folder.
-bool face_read_photos(const char *folder, int size, Readings *readings, Error *error);

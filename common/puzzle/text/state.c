@@ -192,6 +192,15 @@ static void suggest_order(const Cube *typed, Error *error)
     }
 }
 
+bool state_is_blank(const char *text)
+{
+    Error error;
+    char *plain = text_plain(text, &error);
+    const bool blank = plain && plain[strspn(plain, GAPS ";\"")] == '\0';
+    free(plain);
+    return blank;
+}
+
 bool state_check_order(const char *order, Error *error)
 {
     unsigned named = 0;

@@ -13,5 +13,7 @@ typedef struct {
 // Reads any six symbols or words, and checks that the cube is legal. `order` names the faces in
 // the order of the text, or is NULL for URFDLB.
 bool state_parse(const char *text, int size, const char *order, Cube *cube, Error *error);
+// True if the text has only spaces and the marks that part stickers.
+bool state_is_blank(const char *text);
 bool state_check_order(const char *order, Error *error);
 StateText state_format(const Cube *cube);

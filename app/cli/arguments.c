@@ -1,0 +1,140 @@
+// Reads words into a method and its parameters. Options are never abbreviated, so that adding one
+// cannot break a script.
+#include "app/cli/arguments.h"
+
+#include "common/base/io/file.h"
+#include "common/base/io/text.h"
+#include "common/puzzle/text/state.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static Excerpt quote(const char *word)
+{
+    return text_excerpt(word, strlen(word));
+}
+
+static bool take_switch(const char *word, Arguments *arguments)
+{
+    bool *flag = strcmp(word, "--json") == 0                              ? &arguments->json
+                 : strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0 ? &arguments->help
+                 : strcmp(word, "--version") == 0                         ? &arguments->version
+                                                                          : NULL;
+    if (flag)
+        *flag = true;
+    return flag != NULL;
+}
+
+// A command's name may be two words. Steps past it.
+static bool take_command(char ***word, Arguments *arguments, Error *error)
+{
+    const char *first = *(*word)++;
+    for (const Method *const *method = METHODS; *method; method++) {
+        const char *name = (*method)->name;
+        const size_t length = strcspn(name, " ");
+        if (length != strlen(first) || strncmp(name, first, length) != 0)
+            continue;
+        if (name[length] && **word && strcmp(**word, name + length + 1) == 0)
+            ++*word;
+        else if (name[length] && !arguments->help &&
+                 !(**word && take_switch(**word, arguments) && arguments->help))
+            return FAIL(error, ERROR_INPUT, "the command is \"%s\"", name);
+        arguments->method = *method;
+        return true;
+    }
+    return FAIL(error, ERROR_INPUT, "there is no command \"%s\"; see fourfold --help",
+                quote(first).text);
+}
+
+// What is no number stays text, for the method's check to refuse. Paths need not be UTF-8.
+static json_t *value_of(const Parameter *parameter, const char *text)
+{
+    char *end = NULL;
+    errno = 0;
+    const long long number = strtoll(text, &end, 10);
+    const bool is_number = parameter->type == PARAMETER_INTEGER && end != text && !*end && !errno;
+    return is_number ? json_integer(number) : json_string_nocheck(text);
+}
+
+static bool set_value(Arguments *arguments, const Parameter *parameter, json_t *value, Error *error)
+{
+    return json_object_set_new(arguments->parameters, parameter->name, value) == 0 ||
+           FAIL(error, ERROR_FAILED, "out of memory");
+}
+
+static bool take_option(char ***word, Arguments *arguments, Error *error)
+{
+    const char *option = *(*word)++;
+    const size_t length = strcspn(option, "=");
+    const Excerpt name = text_excerpt(option + 2, length - 2);
+    const Parameter *parameter = method_parameter(arguments->method, name.text);
+    if (!parameter)
+        return FAIL(error, ERROR_INPUT, "%s has no option --%s; see fourfold %s --help",
+                    arguments->method->name, name.text, arguments->method->name);
+    if (json_object_get(arguments->parameters, parameter->name))
+        return FAIL(error, ERROR_INPUT, "--%s is given twice", parameter->name);
+    if (option[length])
+        return set_value(arguments, parameter, value_of(parameter, option + length + 1), error);
+    if (parameter->type == PARAMETER_FLAG)
+        return set_value(arguments, parameter, json_true(), error);
+    if (!**word || strncmp(**word, "--", 2) == 0)
+        return FAIL(error, ERROR_INPUT, "--%s needs a value: %s", parameter->name,
+                    parameter->value);
+    return set_value(arguments, parameter, value_of(parameter, *(*word)++), error);
+}
+
+// A state typed without quotes arrives as many words.
+static bool take_operand(const char *word, Arguments *arguments, Error *error)
+{
+    const Parameter *operand = arguments->method->parameters[0];
+    const bool is_state = strcmp(operand->name, "state") == 0;
+    const char *earlier = json_string_value(json_object_get(arguments->parameters, operand->name));
+    if (!operand->is_operand || (earlier && !is_state))
+        return FAIL(error, ERROR_INPUT, "unexpected \"%s\"; put a value with spaces in quotes",
+                    quote(word).text);
+    char *text = NULL;
+    if (is_state && !earlier && strcmp(word, "-") == 0 && !arguments->help) {
+        if (!(text = file_read_text(word, STATE_BYTES_MAX, error)))
+            return false;
+    } else if (earlier && strlen(earlier) > STATE_BYTES_MAX) {
+        return true; // it is past the limit already
+    } else if (asprintf(&text, "%s%s%s", earlier ? earlier : "", earlier ? " " : "", word) < 0) {
+        return FAIL(error, ERROR_FAILED, "out of memory");
+    }
+    const bool ok = set_value(arguments, operand, json_string_nocheck(text), error);
+    free(text);
+    return ok;
+}
+
+// A state may begin with two dashes too, but is longer than any option.
+static bool is_option(const char *word)
+{
+    const size_t length = strcspn(word, "=");
+    return strncmp(word, "--", 2) == 0 && length > 2 && length < 32;
+}
+
+bool arguments_parse(int count, char **words, Arguments *arguments, Error *error)
+{
+    *arguments = (Arguments){.parameters = json_object()};
+    bool ok = true;
+    bool operands_only = false;
+    for (char **word = words; ok && word < words + count;) {
+        if (!operands_only && take_switch(*word, arguments)) {
+            word++;
+        } else if (!arguments->method && strcmp(*word, "help") == 0) {
+            arguments->help = true;
+            word++;
+        } else if (!arguments->method) {
+            ok = take_command(&word, arguments, error);
+        } else if (!operands_only && strcmp(*word, "--") == 0) {
+            operands_only = true;
+            word++;
+        } else {
+            ok = !operands_only && is_option(*word) ? take_option(&word, arguments, error)
+                                                    : take_operand(*word++, arguments, error);
+        }
+    }
+    return ok;
+}

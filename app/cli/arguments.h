@@ -1,0 +1,13 @@
+// The command line as a request.
+#pragma once
+
+#include "app/methods/method.h"
+
+typedef struct {
+    const Method *method; // NULL if none was named
+    json_t *parameters;
+    bool json, help, version;
+} Arguments;
+
+// The caller owns the parameters, also after a failure.
+bool arguments_parse(int count, char **words, Arguments *arguments, Error *error);

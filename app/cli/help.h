@@ -1,0 +1,9 @@
+// --help, from the table of commands.
+#pragma once
+
+#include "app/methods/method.h"
+
+#include <stdio.h>
+
+void help_print_overview(FILE *stream);
+void help_print_method(FILE *stream, const Method *method);

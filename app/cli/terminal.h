@@ -1,0 +1,14 @@
+// Drawing on a terminal: a cube's net, and a progress bar.
+#pragma once
+
+#include <stdio.h>
+
+// In colour on a terminal or with FORCE_COLOR set, unless NO_COLOR is set.
+void terminal_draw_net(FILE *stream, const char *state);
+
+// Starts zeroed. Off a terminal it prints a line for each quarter.
+typedef struct {
+    int shown; // percent + 1
+} ProgressBar;
+
+void terminal_draw_progress(ProgressBar *bar, const char *table, double fraction);

@@ -1,0 +1,39 @@
+// tables build: makes the solver's tables ahead of their first use.
+#include "app/methods/reply.h"
+#include "app/methods/request.h"
+#include "common/base/clock.h"
+#include "common/base/io/text.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static bool build(Host *host, const json_t *parameters, json_t **result, Error *error)
+{
+    (void)parameters;
+    const int64_t start_ns = clock_real_ns();
+    char folder[PATH_MAX];
+    const Tables *tables =
+        table_store_default_folder(folder, error) ? host_tables(host, true, error) : NULL;
+    char *shown = tables ? text_decode(folder, strlen(folder), error) : NULL;
+    if (!shown)
+        return false;
+    const TablesSummary summary = tables_summary(tables);
+    *result = json_pack("{ss ss si si sI sf}", "size", "small", "folder", shown, "tables",
+                        summary.count, "built", summary.built, "bytes", (json_int_t)summary.bytes,
+                        "build_ms", clock_to_ms(clock_real_ns() - start_ns));
+    free(shown);
+    return reply_made(*result, error);
+}
+
+static const Parameter SIZE = {"size", PARAMETER_CHOICE, "small",
+                               .help = "which tables; this version has only the small ones"};
+
+const Method METHOD_TABLES_BUILD = {
+    .name = "tables build",
+    .summary = "Build the solver's tables, or check and mend them",
+    .usage = "[--size small]",
+    .examples = "fourfold tables build\n"
+                "FOURFOLD_TABLES=/srv/tables fourfold tables build --json",
+    .parameters = (const Parameter *const[]){&SIZE, NULL},
+    .handler = build,
+};

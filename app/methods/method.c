@@ -1,0 +1,68 @@
+// The table of commands, and the checks that every request passes.
+#include "app/methods/method.h"
+
+#include "common/base/io/text.h"
+
+#include <string.h>
+#include <strings.h>
+
+const Method *const METHODS[] = {&METHOD_RUN,  &METHOD_SOLVE, &METHOD_EXPLAIN,
+                                 &METHOD_PLAN, &METHOD_SCAN,  &METHOD_TABLES_BUILD,
+                                 NULL};
+
+const Parameter *method_parameter(const Method *method, const char *name)
+{
+    const Parameter *const *parameter = method->parameters;
+    while (*parameter && strcmp((*parameter)->name, name) != 0)
+        parameter++;
+    return *parameter;
+}
+
+static bool is_choice(const char *choices, const char *text)
+{
+    while (*choices) {
+        const size_t length = strcspn(choices, "|");
+        if (length == strlen(text) && strncasecmp(choices, text, length) == 0)
+            return true;
+        choices += length + (choices[length] == '|');
+    }
+    return false;
+}
+
+static bool check_value(const Parameter *parameter, const json_t *value, Error *error)
+{
+    const char *text = json_string_value(value);
+    const json_int_t number = json_integer_value(value);
+    if (parameter->type == PARAMETER_FLAG && !json_is_boolean(value))
+        error_record(error, ERROR_INPUT, "--%s takes no value", parameter->name);
+    else if (parameter->type == PARAMETER_TEXT && !text)
+        error_record(error, ERROR_INPUT, "--%s must be text", parameter->name);
+    else if (parameter->type == PARAMETER_CHOICE && !(text && is_choice(parameter->value, text)))
+        error_record(error, ERROR_INPUT, "--%s must be %s", parameter->name, parameter->value);
+    else if (parameter->type == PARAMETER_INTEGER &&
+             (!json_is_integer(value) || number < parameter->least || number > parameter->most))
+        error_record(error, ERROR_INPUT, "--%s must be a whole number from %lld to %lld",
+                     parameter->name, parameter->least, parameter->most);
+    else
+        return true;
+    if (text)
+        error_append(error, ", not \"%s\"", text_excerpt(text, strlen(text)).text);
+    return false;
+}
+
+bool method_call(const Method *method, Host *host, const json_t *parameters, json_t **result,
+                 Error *error)
+{
+    *result = NULL;
+    const char *name = NULL;
+    const json_t *value = NULL;
+    json_object_foreach ((json_t *)parameters, name, value) {
+        const Parameter *parameter = method_parameter(method, name);
+        if (!parameter)
+            return FAIL(error, ERROR_INPUT, "%s has no option --%s", method->name,
+                        text_excerpt(name, strlen(name)).text);
+        if (!check_value(parameter, value, error))
+            return false;
+    }
+    return method->handler(host, parameters, result, error);
+}

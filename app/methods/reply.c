@@ -1,0 +1,66 @@
+// Turns moves, cubes and plans into JSON.
+#include "app/methods/reply.h"
+
+#include "common/puzzle/text/notation.h"
+#include "common/puzzle/text/state.h"
+
+#include <stdlib.h>
+
+json_t *reply_moves(const Turn *turns, int count, int size)
+{
+    Error ignored;
+    char *text = notation_format(turns, count, size, &ignored);
+    json_t *value = json_string(text);
+    free(text);
+    return value;
+}
+
+json_t *reply_state(const Cube *cube)
+{
+    return json_string(state_format(cube).text);
+}
+
+bool reply_add_actions(json_t *actions, const Group *group, int start_ms)
+{
+    for (const Action *action = group->actions; action < group->actions + group->count; action++) {
+        const int at = start_ms + action->delay_ms;
+        size_t place = json_array_size(actions);
+        while (place > 0 &&
+               json_integer_value(json_object_get(json_array_get(actions, place - 1), "at")) > at)
+            place--;
+        const bool slides = joint_is_slide(action->joint);
+        json_t *item = json_pack(
+            "{si ss# si}", "at", at, "arm", &FACE_LETTERS[arm_face(joint_arm(action->joint))], 1,
+            slides ? "slide" : "turn", slides ? action->to : action->to - action->from);
+        if (json_array_insert_new(actions, place, item) != 0)
+            return false;
+    }
+    return true;
+}
+
+json_t *reply_plan(const Planner *planner, const Turn *turns, int count, Error *error)
+{
+    const Rig *rig = planner->routes.rig;
+    Stance stance = {grippers_start_pose(rig), 0};
+    Plan plan = {0};
+    json_t *reply = NULL;
+    if (planner_plan(planner, &stance, turns, count, &plan, error)) {
+        json_t *actions = json_array();
+        bool whole = true;
+        int start_ms = 0;
+        for (size_t i = 0; whole && i < plan.count; start_ms += group_ms(&plan.groups[i++]))
+            whole = reply_add_actions(actions, &plan.groups[i], start_ms);
+        reply = whole ? json_pack("{ss si sO}", "rig", rig->name, "ms", plan_ms(&plan), "actions",
+                                  actions)
+                      : NULL;
+        json_decref(actions);
+        reply_made(reply, error);
+    }
+    plan_release(&plan);
+    return reply;
+}
+
+bool reply_made(const json_t *value, Error *error)
+{
+    return value || FAIL(error, ERROR_FAILED, "out of memory");
+}

@@ -1,7 +1,6 @@
 // One list holds the groups that are done, sent and waiting, in that order.
 #include "motion/executor.h"
 
-#include "common/base/clock.h"
 #include "common/base/memory.h"
 #include "motion/interlock.h"
 
@@ -13,14 +12,6 @@ struct Executor {
     size_t done, sent, count, capacity;
     Pose done_pose, sent_pose, final_pose;
 };
-
-MotionTuning motion_tuning_nominal(const Rig *rig)
-{
-    MotionTuning tuning = {0};
-    for (int joint = 0; joint < JOINT_COUNT; joint++)
-        tuning.steps_per_unit[joint] = rig->steps_per_unit[joint];
-    return tuning;
-}
 
 Executor *executor_new(const Rig *rig, const MotionTuning *tuning, Driver *driver, const Pose *pose,
                        Error *error)
@@ -43,11 +34,6 @@ void executor_free(Executor *executor)
     free(executor);
 }
 
-static int32_t steps_at(const Executor *executor, int joint, int position)
-{
-    return executor->tuning.zero_steps[joint] + position * executor->tuning.steps_per_unit[joint];
-}
-
 static bool halt(Executor *executor, const Error *error)
 {
     executor->driver->stop(executor->driver, error->message);
@@ -58,13 +44,7 @@ static bool fill_driver(Executor *executor, Error *error)
 {
     while (executor->sent < executor->count && executor->sent - executor->done < DRIVER_QUEUE) {
         const Group *group = &executor->groups[executor->sent].group;
-        DriverGroup raw = {.count = group->count, .settle_ns = group->settle_ms * NS_PER_MS};
-        for (int i = 0; i < group->count; i++) {
-            const Action *action = &group->actions[i];
-            raw.moves[i] =
-                (DriverMove){action->joint, steps_at(executor, action->joint, action->to),
-                             action->delay_ms * NS_PER_MS, action->duration_ms * NS_PER_MS};
-        }
+        const DriverGroup raw = motion_tuning_apply(&executor->tuning, group);
         if (!executor->driver->submit(executor->driver, &raw, error))
             return halt(executor, error);
         group_apply(group, &executor->sent_pose);
@@ -124,7 +104,8 @@ bool executor_wait_one(Executor *executor, Error *error)
     logged->end_ns = report.end_ns;
     group_apply(&logged->group, &executor->done_pose);
     for (int joint = 0; joint < JOINT_COUNT; joint++) {
-        const int32_t expected = steps_at(executor, joint, executor->done_pose.at[joint]);
+        const int32_t expected =
+            motion_tuning_steps(&executor->tuning, joint, executor->done_pose.at[joint]);
         if (report.steps[joint] != expected) {
             error_record(error, ERROR_FAILED, "joint %d is at step %d instead of %d", joint,
                          report.steps[joint], expected);

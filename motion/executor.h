@@ -1,14 +1,7 @@
 // Sends groups through the interlock and the calibration to a driver, and logs what happened.
 #pragma once
 
-#include "motion/action.h"
-#include "motion/drivers/driver.h"
-
-// From a joint's units to raw steps. Calibration fills it.
-typedef struct {
-    int32_t zero_steps[JOINT_COUNT];
-    int32_t steps_per_unit[JOINT_COUNT]; // negative for a motor that runs backwards
-} MotionTuning;
+#include "motion/tuning.h"
 
 typedef struct {
     Group group;
@@ -16,8 +9,6 @@ typedef struct {
 } LoggedGroup;
 
 typedef struct Executor Executor;
-
-MotionTuning motion_tuning_nominal(const Rig *rig);
 
 // The rig and the driver must outlive it. `pose` is where the joints are now.
 Executor *executor_new(const Rig *rig, const MotionTuning *tuning, Driver *driver, const Pose *pose,

@@ -105,15 +105,18 @@ static void trace_goals(Cube cube, const Moves *moves, Frame frames[FRAME_COUNT]
     }
 }
 
-// The frame that meets the latest of these phases soonest, then the one before it, and so on.
-static const Frame *best_frame(const Frame *frames, int first_phase, int last_phase)
+// The frame in which the moves get farthest, and among those meet the listed goals soonest.
+static const Frame *best_frame(const Frame *frames, int move_count, const int *goals,
+                               int goal_count)
 {
     const Frame *best = frames;
     for (const Frame *frame = frames; frame < frames + FRAME_COUNT; frame++) {
-        int phase = last_phase;
-        while (phase > first_phase && frame->ends[phase] == best->ends[phase])
-            phase--;
-        best = frame->ends[phase] < best->ends[phase] ? frame : best;
+        int lead = 0;
+        for (int i = 0; i < goal_count; i++)
+            lead += (frame->ends[goals[i]] <= move_count) - (best->ends[goals[i]] <= move_count);
+        for (int i = 0; i < goal_count && lead == 0; i++)
+            lead = best->ends[goals[i]] - frame->ends[goals[i]];
+        best = lead > 0 ? frame : best;
     }
     return best;
 }
@@ -160,8 +163,9 @@ bool explain_moves(const Cube *cube, const Moves *moves, Phase phases[PHASE_COUN
         frames[i].rotation =
             symmetry_then(symmetry_inverse(axis_cycle(i / 2)), symmetry_about(FACE_R, i % 2));
     trace_goals(homed, moves, frames);
-    const Frame *reducing = best_frame(frames, 0, FIRST_3X3X3_PHASE - 1);
-    const Frame *finishing = best_frame(frames, FIRST_3X3X3_PHASE, PHASE_COUNT - 1);
+    // Phase 1 settles the first axis and phase 2 the second; phase 4 chooses its own.
+    const Frame *reducing = best_frame(frames, moves->count, (const int[]){1, 0, 2}, 3);
+    const Frame *finishing = best_frame(frames, moves->count, (const int[]){4}, 1);
     Cube now = *cube;
     for (int number = 0, done = 0; number < PHASE_COUNT; number++) {
         const Frame *frame = number < FIRST_3X3X3_PHASE ? reducing : finishing;

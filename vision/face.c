@@ -9,7 +9,10 @@ bool face_read(const Picture *picture, const int *stickers, Readings *readings, 
     Grid grid;
     if (readings->frames == READINGS_FRAMES_MAX)
         return FAIL(error, ERROR_FAILED, "too many frames: the limit is %d", READINGS_FRAMES_MAX);
-    if (!grid_find(picture, size, &grid, error))
+    int visible = 0;
+    for (int place = 0; place < size * size; place++)
+        visible += stickers[place] >= 0;
+    if (!grid_find(picture, size, visible, &grid, error))
         return false;
     for (int place = 0; place < size * size; place++) {
         if (stickers[place] < 0)

@@ -28,20 +28,6 @@ template <typename Work> bool guarded(Error *error, Work work)
     }
 }
 
-Region region_of(const std::array<double, 6> &sums)
-{
-    const double area = sums[0];
-    const double x = sums[1] / area;
-    const double y = sums[2] / area;
-    const double own = 1.0 / 12; // the variance within one pixel
-    return {x,
-            y,
-            area,
-            sums[3] / area - x * x + own,
-            sums[4] / area - x * y,
-            sums[5] / area - y * y + own};
-}
-
 } // namespace
 
 bool opencv_shrink(const Picture *picture, int width, int height, Picture *shrunk, Error *error)
@@ -99,28 +85,18 @@ bool opencv_flat_regions(const uint8_t *strength, int width, int height, int lim
 {
     return guarded(error, [&] {
         const cv::Mat flat = cv::Mat(height, width, CV_8U, const_cast<uint8_t *>(strength)) < limit;
-        cv::Mat labels;
-        const int count = cv::connectedComponents(flat, labels, 4, CV_32S);
-        std::vector<std::array<double, 6>> sums(static_cast<size_t>(count));
-        for (int y = 0; y < height; y++) {
-            const int *row = labels.ptr<int>(y);
-            for (int start = 0, end = 0; start < width;
-                 start = end) { // a run of one label at a time
-                while (end < width && row[end] == row[start])
-                    end++;
-                const double run = end - start;
-                const double x = (start + end - 1) / 2.0;
-                const std::array<double, 6> means{
-                    1, x, 1.0 * y, x * x + (run * run - 1) / 12, x * y, 1.0 * y * y};
-                for (size_t i = 0; i < means.size(); i++)
-                    sums[static_cast<size_t>(row[start])][i] += run * means[i];
-            }
+        std::vector<std::vector<cv::Point>> outlines;
+        cv::findContours(flat, outlines, cv::RETR_LIST, cv::CHAIN_APPROX_SIMPLE);
+        for (const auto &outline : outlines) {
+            // A hole's outline runs the other way round, and so has the other sign.
+            if (-cv::contourArea(outline, true) < least_area)
+                continue;
+            const cv::Moments sums = cv::moments(outline);
+            const double area = sums.m00;
+            const Region region = {sums.m10 / area,  sums.m01 / area,  area,
+                                   sums.mu20 / area, sums.mu11 / area, sums.mu02 / area};
+            found(context, &region);
         }
-        for (size_t label = 1; label < sums.size(); label++)
-            if (sums[label][0] >= least_area) {
-                const Region region = region_of(sums[label]);
-                found(context, &region);
-            }
     });
 }
 

@@ -23,6 +23,7 @@ bool opencv_blur(Picture *picture, double sigma_pixels, Error *error);
 // a dark sticker stands out from black plastic as a bright one does.
 bool opencv_edge_strength(const Picture *picture, uint8_t *strength, Error *error);
 // Calls back for each connected region weaker than `limit`, of at least `least_area` pixels.
+// Holes, such as a logo or a spot of glare, count as part of it.
 bool opencv_flat_regions(const uint8_t *strength, int width, int height, int limit, int least_area,
                          void (*found)(void *context, const Region *region), void *context,
                          Error *error);

@@ -9,8 +9,8 @@
 
 enum { WORKING_SIDE = 640, LEAST_AREA = 25, FIRST_LIMIT = 4, LAST_LIMIT = 80 };
 
-// A filled parallelogram or disc scores 1 or a little over; holes and dents score less.
-static const double LEAST_FULLNESS = 0.86;
+// A filled parallelogram or disc scores 1 or a little over; dents score less.
+static const double LEAST_FULLNESS = 0.88;
 static const double MOST_ELONGATION = 1.9;
 
 static void consider(void *context, const Region *region)

@@ -75,13 +75,31 @@ static bool fit(const Lattice *lattice, Window window, bool perspective, Grid *g
     return true;
 }
 
-static bool touches_member(const Lattice *lattice, int row, int column)
+// Fingers can hide a whole row, so growth may step over one.
+static bool is_near_member(const Lattice *lattice, int row, int column)
 {
-    for (int y = row - 1; y <= row + 1; y++)
-        for (int x = column - 1; x <= column + 1; x++)
+    for (int y = row - 2; y <= row + 2; y++)
+        for (int x = column - 2; x <= column + 2; x++)
             if (y >= 0 && y < SPAN && x >= 0 && x < SPAN && lattice->at[y][x])
                 return true;
     return false;
+}
+
+// How far the members are from lying on one line: the determinant of their covariance, in cells.
+static double breadth_of(const Lattice *lattice)
+{
+    int sums[5] = {0};
+    for (int y = 0; y < SPAN; y++)
+        for (int x = 0; x < SPAN; x++) {
+            const int terms[] = {x, y, x * x, x * y, y * y};
+            for (int i = 0; i < 5 && lattice->at[y][x]; i++)
+                sums[i] += terms[i];
+        }
+    const double count = lattice->count;
+    const double xy = count * sums[3] - sums[0] * sums[1];
+    return ((count * sums[2] - sums[0] * sums[0]) * (count * sums[4] - sums[1] * sums[1]) -
+            xy * xy) /
+           pow(count, 4);
 }
 
 static const Blob *blob_for(const Lattice *lattice, const Blobs *blobs, int row, int column)
@@ -109,19 +127,21 @@ static Lattice grow(const Blobs *blobs, const Blob *seed, const Blob *right)
         const Lattice before = lattice;
         for (int row = 0; row < SPAN; row++)
             for (int column = 0; column < SPAN; column++)
-                if (!before.at[row][column] && touches_member(&before, row, column)) {
+                if (!before.at[row][column] && is_near_member(&before, row, column)) {
                     lattice.at[row][column] = blob_for(&before, blobs, row, column);
                     lattice.count += lattice.at[row][column] != NULL;
                 }
         if (lattice.count == before.count)
             break;
-        fit(&lattice, (Window){0, 0, SPAN}, lattice.count >= 9, &lattice.grid);
+        const double breadth = breadth_of(&lattice);
+        if (breadth > 0)
+            fit(&lattice, (Window){0, 0, SPAN}, lattice.count >= 8 && breadth > 0.4, &lattice.grid);
     }
     return lattice;
 }
 
-// 0 unless the window is a credible face: mostly full, and not part of a larger pattern.
-static double judge(const Lattice *lattice, Window window, Grid *grid)
+// 0 unless the window is a credible face: full enough, and not part of a larger pattern.
+static double judge(const Lattice *lattice, Window window, int least, Grid *grid)
 {
     unsigned rows = 0;
     unsigned columns = 0;
@@ -133,9 +153,8 @@ static double judge(const Lattice *lattice, Window window, Grid *grid)
             inside++;
         }
     const int outside = lattice->count - inside;
-    if (rows + 1 != 1U << window.size || columns != rows ||
-        2 * inside <= window.size * window.size || outside > window.size ||
-        !fit(lattice, window, inside >= 6, grid))
+    if (rows + 1 != 1U << window.size || columns != rows || inside < least ||
+        outside > window.size || !fit(lattice, window, inside >= 6, grid))
         return 0;
     const double pitch = distance(grid_spot(grid, 0, 0), grid_spot(grid, 1, 0));
     double miss = 0;
@@ -151,12 +170,12 @@ static double judge(const Lattice *lattice, Window window, Grid *grid)
     return miss < inside * MOST_MISS / 2 ? inside + side - 4 * miss : 0;
 }
 
-static void keep_best_window(const Lattice *lattice, int size, double *best, Grid *grid)
+static void keep_best_window(const Lattice *lattice, int size, int least, double *best, Grid *grid)
 {
     for (int row = REACH + 1 - size; row <= REACH; row++)
         for (int column = REACH + 1 - size; column <= REACH; column++) {
             Grid fitted;
-            const double score = judge(lattice, (Window){row, column, size}, &fitted);
+            const double score = judge(lattice, (Window){row, column, size}, least, &fitted);
             if (score > *best) {
                 *best = score;
                 *grid = fitted;
@@ -164,11 +183,12 @@ static void keep_best_window(const Lattice *lattice, int size, double *best, Gri
         }
 }
 
-bool grid_find(const Picture *picture, int size, Grid *grid, Error *error)
+bool grid_find(const Picture *picture, int size, int visible, Grid *grid, Error *error)
 {
     Blobs blobs;
     if (!blobs_find(picture, &blobs, error))
         return false;
+    const int least = (3 * visible + 3) / 4;
     double best = 0;
     for (const Blob *seed = blobs.items; seed < blobs.items + blobs.count; seed++)
         for (const Blob *right = blobs.items; right < blobs.items + blobs.count; right++) {
@@ -178,8 +198,8 @@ bool grid_find(const Picture *picture, int size, Grid *grid, Error *error)
             if (pitch < 0.9 * seed->side || pitch > MOST_PITCH * seed->side)
                 continue;
             const Lattice lattice = grow(&blobs, seed, right);
-            if (2 * lattice.count > size * size)
-                keep_best_window(&lattice, size, &best, grid);
+            if (lattice.count >= least)
+                keep_best_window(&lattice, size, least, &best, grid);
         }
     return best > 0 ||
            FAIL(error, ERROR_FAILED,

@@ -12,8 +12,8 @@ typedef struct {
     double x, y;
 } Spot;
 
-// Some stickers may be hidden or washed out, as long as each row and column shows one.
-bool grid_find(const Picture *picture, int size, Grid *grid, Error *error);
+// Three in four of the `visible` stickers must be found, and one in each row and column.
+bool grid_find(const Picture *picture, int size, int visible, Grid *grid, Error *error);
 Spot grid_spot(const Grid *grid, double column, double row);
 // The colour of a sticker's middle, leaving out glare and logos that cover under half of that.
 void grid_sample(const Grid *grid, const Picture *picture, int column, int row, float rgb[3]);

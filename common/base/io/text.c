@@ -135,11 +135,11 @@ bool text_to_number(const char *text, double *number)
     if (length == 0 || length >= sizeof copy || strspn(text, "0123456789+-.,") != length)
         return false;
     memcpy(copy, text, length + 1);
-    char *comma = strchr(copy, ',');
-    if (comma && strlen(comma + 1) == 3)
-        return false; // 1,000 is a thousand to some and one to others
-    if (comma)
-        *comma = '.';
+    char *mark = strpbrk(copy, ",.");
+    if (mark && strlen(mark + 1) == 3 && mark > copy && copy[0] != '0')
+        return false; // 1,000 and 1.000 are a thousand to some and one to others
+    if (mark)
+        *mark = '.';
     char *end = NULL;
     *number = strtod(copy, &end);
     return end != copy && *end == '\0';

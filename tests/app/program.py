@@ -1,0 +1,60 @@
+"""Runs the program as a user would."""
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+SHARED = ROOT.parent / "shared"
+PROGRAM = str(ROOT / os.environ.get("FOURFOLD", "build/fourfold"))
+SOLVED = "".join(face * 16 for face in "URFDLB")
+ONE_MOVE = ("UUBBUUBBUUBBUUBBRRRRRRRRRRRRRRRRFFUUFFUUFFUUFFUU"
+            "DDFFDDFFDDFFDDFFLLLLLLLLLLLLLLLLDDBBDDBBDDBBDDBB")
+
+# CI has the shared material, so there its absence is a failure.
+needs_shared = unittest.skipUnless((SHARED / "check").is_dir() or "FOURFOLD_NO_SKIP" in os.environ,
+                                   "it needs the checkers and scans in ../shared")
+
+
+def shared_models():
+    sys.path.insert(0, str(SHARED / "check"))
+    import cube
+    import quad
+    return cube, quad
+
+
+class ProgramTest(unittest.TestCase):
+    def run_program(self, *words, status=0, stdin=b"", **environment):
+        done = subprocess.run([PROGRAM, *words], input=stdin, capture_output=True, timeout=280,
+                              env={**os.environ, **environment})
+        done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode(errors="replace")
+        self.assertEqual(done.returncode, status, done.stderr)
+        return done
+
+    def answers(self, *words, **options):
+        return [json.loads(line)
+                for line in self.run_program(*words, "--json", **options).stdout.splitlines()]
+
+    def answer(self, *words, **options):
+        (only,) = self.answers(*words, **options)
+        return only
+
+    def assert_refused(self, words, cause, status=2, **options):
+        # Bad input must be refused before any table is read, let alone built.
+        done = self.run_program(*words, status=status, FOURFOLD_TABLES="/dev/null/x", **options)
+        self.assertIn(cause, done.stderr)
+        self.assertNotIn("Building", done.stderr)
+        self.assertEqual(done.stdout, "")
+
+    def folder(self):
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        return Path(folder.name)
+
+    def file(self, content, name="file"):
+        path = self.folder() / name
+        path.write_bytes(content)
+        return path

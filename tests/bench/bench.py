@@ -1,0 +1,130 @@
+"""Measures the figures in docs/performance.md.
+
+usage: bench.py BUILD [PART...]
+Run it on an idle machine. It exits 1 if a figure misses its target.
+"""
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from statistics import mean
+
+SHARED = Path(__file__).resolve().parents[3] / "shared"
+STATES = SHARED / "bench/444.txt"
+BUILD = Path(sys.argv[1])
+PROGRAM = str(BUILD / "fourfold")
+missed = []
+
+
+def report(what, value, most=None):
+    target = "" if most is None else f"at most {most}" + (": MISSED" if value > most else "")
+    print(f"{what:<58}{value:>10.2f}  {target}", flush=True)
+    if most is not None and value > most:
+        missed.append(what)
+
+
+def output_of(*words, stdin=None):
+    return subprocess.run(words, input=stdin, stdout=subprocess.PIPE, text=True, check=True).stdout
+
+
+def measure(*words):
+    """Returns the output, the seconds and the peak resident megabytes."""
+    start = time.monotonic()
+    with subprocess.Popen(words, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
+        output = process.stdout.read().decode()
+        _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        sys.exit(f"{words} failed")
+    return output, time.monotonic() - start, usage.ru_maxrss * 1024 / 1e6
+
+
+def tables():
+    _, seconds, resident = measure(PROGRAM, "tables", "build")
+    files = Path(os.environ["FOURFOLD_TABLES"]).iterdir()
+    report("tables: MB on disk", sum(file.stat().st_size for file in files) / 1e6, 100)
+    report("tables: seconds to build", seconds, 60)
+    report("tables: MB resident while building", resident, 200)
+
+
+def solver():
+    for extra in ([], ["--rig", "quad"]):
+        output, _, resident = measure(PROGRAM, "solve", "--batch", STATES, "--json",
+                                      "--time", "250", "--threads", "2", *extra)
+        figures = json.loads(output_of(sys.executable, SHARED / "check/verify", STATES,
+                                       stdin=output))
+        name = " ".join(["solve --time 250 --threads 2", *extra])
+        report(f"{name}: moves", figures["length"], None if extra else 45.0)
+        report(f"{name}: search ms", figures["search_ms"])
+        report(f"{name}: MB resident", resident, 200)
+    report(f"{name}: plan s", figures["plan_ms"] / 1000)
+    output = output_of(PROGRAM, "solve", "--batch", STATES, "--json", "--time=0", "--threads=2")
+    first = [json.loads(line) for line in output.splitlines()]
+    report("first solution: moves", mean(answer["length"] for answer in first))
+    report("first solution: mean ms", mean(answer["search_ms"] for answer in first))
+    report("first solution: worst ms", max(answer["search_ms"] for answer in first))
+
+
+def planner():
+    rows = [line.split("\t") for line in (SHARED / "bench/444-peer.tsv").read_text().splitlines()]
+    output = output_of(BUILD / "tests/bench/planning",
+                       stdin="".join(row[2] + "\n" for row in rows[1:]))
+    plans = [[float(word) for word in line.split()] for line in output.splitlines()]
+    slower = sum(plan[0] > int(row[1]) for plan, row in zip(plans, rows[1:], strict=True))
+    report("planner: plans slower than the best known", slower, 0)
+    report("planner: mean ms to plan", mean(plan[1] for plan in plans))
+    report("planner: worst ms to plan", max(plan[1] for plan in plans), 2)
+
+
+def scans():
+    done = subprocess.run([sys.executable, SHARED / "check/scans", PROGRAM, "4x4x4"],
+                          stdout=subprocess.PIPE, text=True)
+    report("scans: of 12, not right",
+           12 - json.loads(done.stdout.splitlines()[-1]).get("right", 0), 0)
+    photos = SHARED / "scans/photos/4x4x4-tracker-random-01"
+    report("scans: ms for six 1080p photos",
+           mean(json.loads(output_of(PROGRAM, "scan", photos, "--json"))["scan_ms"]
+                for _ in range(10)))
+
+
+def attempts():
+    sys.path.insert(0, str(SHARED / "check"))
+    import cube
+    import quad
+
+    def attempt(seed):
+        done = subprocess.run([PROGRAM, "run", "--twin", "--clock=virtual", "--json",
+                               f"--seed={seed}"], stdout=subprocess.PIPE)
+        answer = json.loads(done.stdout)
+        end, ms = quad.replay(answer["state"], answer["actions"])
+        answer["solved"] &= cube.is_solved(end) and ms == answer["ms"]["total"]
+        return answer
+
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        answers = list(pool.map(attempt, range(1, 501)))
+    report("twin: of 500 attempts, not solved by the rules",
+           sum(not answer["solved"] for answer in answers), 0)
+    for split in ("scan", "think", "move", "total"):
+        report(f"twin: simulated {split} s", mean(a["ms"][split] for a in answers) / 1000)
+
+
+def main():
+    parts = {part.__name__: part for part in (solver, planner, scans, attempts)}
+    if unknown := set(sys.argv[2:]) - set(parts):
+        sys.exit(f"no part {unknown.pop()}; there are {', '.join(parts)}")
+    with tempfile.TemporaryDirectory(dir=BUILD) as folder:
+        os.environ["FOURFOLD_TABLES"] = folder
+        tables()
+        for name in sys.argv[2:] or parts:
+            if SHARED.is_dir():
+                parts[name]()
+            else:
+                print(f"{name}: skipped; it needs the states and checkers in ../shared")
+    sys.exit(bool(missed))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,115 @@
+#include "common/base/io/text.h"
+#include "common/puzzle/legality.h"
+#include "common/puzzle/pieces.h"
+#include "common/puzzle/text/state.h"
+#include "tests/support/support.h"
+
+static Cube some_cube(void)
+{
+    return pieces_random_cube(4, &(Random){7});
+}
+
+static const char *spell(const Cube *cube, const char *const symbols[6], const char *gap,
+                         const char *row_gap)
+{
+    static char text[STATE_BYTES_MAX];
+    text[0] = '\0';
+    for (int sticker = 0; sticker < 96; sticker++)
+        text_append(text, sizeof text, "%s%s", symbols[cube->colour[sticker]],
+                    sticker % 4 == 3 ? row_gap : gap);
+    return text;
+}
+
+static void check_reads_as(const char *text, const char *order, const Cube *meant)
+{
+    Cube cube;
+    assert_ok(state_parse(text, 4, order, &cube, &error));
+    assert_true(cube_is_alike(&cube, meant));
+}
+
+TEST(any_six_symbols_and_any_gaps_will_do)
+{
+    static const char *const alphabets[][6] = {{"u", "R", "f", "D", "l", "B"},
+                                               {"3", "1", "4", "5", "9", "2"},
+                                               {"⬜️", "🟥", "🟩", "🟨", "🟧", "🟦"},
+                                               {"白", "赤", "緑", "黄", "橙", "青"},
+                                               {"-", "+", ".", "/", "#", "|"}};
+    static const char *const gaps[][2] = {
+        {"", ""}, {"", "\r\n"}, {", ", ",\n"}, {"\t", "\xc2\xa0"}};
+    const Cube cube = some_cube();
+    for (size_t i = 0; i < COUNT_OF(alphabets) * COUNT_OF(gaps); i++)
+        check_reads_as(spell(&cube, alphabets[i / 4], gaps[i % 4][0], gaps[i % 4][1]), NULL, &cube);
+    check_reads_as(spell(&cube, alphabets[0], ";", " | "), NULL, &cube);
+    check_reads_as(spell(&cube,
+                         (const char *[]){"white", "red", "green", "yellow", "orange", "blue"},
+                         "\", \"", "\"], [\""),
+                   NULL, &cube);
+}
+
+TEST(case_does_not_matter_and_colour_letters_keep_their_colour)
+{
+    const Cube cube = some_cube();
+    char text[97];
+    for (int sticker = 0; sticker < 96; sticker++)
+        text[sticker] = (sticker % 2 ? "wrgyob" : "WRGYOB")[cube.colour[sticker]];
+    text[96] = '\0';
+    Cube read;
+    assert_ok(state_parse(text, 4, NULL, &read, &error));
+    assert_memory_equal(read.colour, cube.colour, 96);
+}
+
+TEST(a_drawn_net_is_read_as_drawn)
+{
+    const Cube cube = some_cube();
+    const StateText state = state_format(&cube);
+    char net[400] = "";
+    for (int line = 0; line < 12; line++) {
+        for (const char *face = line < 4 ? "U" : line < 8 ? "LFRB" : "D"; *face; face++)
+            text_append(net, sizeof net, " %.4s",
+                        &state.text[16 * (int)face_from_letter(*face) + 4 * (line % 4)]);
+        text_append(net, sizeof net, "\n");
+    }
+    check_reads_as(net, NULL, &cube);
+}
+
+TEST(another_face_order_is_read_when_asked_and_suggested_when_not)
+{
+    static const char *const orders[] = {"ULFRBD", "FRBLUD", "UDFBLR"};
+    const Cube cube = some_cube();
+    const StateText state = state_format(&cube);
+    Cube read;
+    for (size_t i = 0; i < COUNT_OF(orders); i++) {
+        char text[97] = "";
+        for (const char *face = orders[i]; *face; face++)
+            text_append(text, sizeof text, "%.16s",
+                        &state.text[(size_t)16 * face_from_letter(*face)]);
+        check_reads_as(text, orders[i], &cube);
+        assert_refused(state_parse(text, 4, NULL, &read, &error), orders[i]);
+    }
+    assert_refused(state_parse(state.text, 4, "UURFDL", &read, &error), "each of U R F D L B once");
+}
+
+TEST(a_wrong_count_of_stickers_or_colours_is_named)
+{
+    const Cube cube = cube_solved(4);
+    StateText state = state_format(&cube);
+    Cube read;
+    assert_refused(state_parse(state.text + 1, 4, NULL, &read, &error),
+                   "has 96 stickers, but this has 95");
+    assert_int_equal(error.kind, ERROR_INPUT);
+    assert_refused(state_parse(state.text + 42, 4, NULL, &read, &error), "like a 3x3x3");
+    state.text[20] = 'X';
+    assert_refused(state_parse(state.text, 4, NULL, &read, &error), "1 of X (first at symbol 21)");
+    state.text[20] = 'U';
+    assert_refused(state_parse(state.text, 4, NULL, &read, &error), "U has 17, R has 15");
+    assert_int_equal(error.kind, ERROR_IMPOSSIBLE);
+    static char huge[STATE_BYTES_MAX + 2];
+    memset(huge, 'U', STATE_BYTES_MAX + 1);
+    assert_refused(state_parse(huge, 4, NULL, &read, &error), "the limit is 8192");
+}
+
+RUN_TESTS(CASE(any_six_symbols_and_any_gaps_will_do),
+          CASE(case_does_not_matter_and_colour_letters_keep_their_colour),
+          CASE(a_drawn_net_is_read_as_drawn),
+          CASE(another_face_order_is_read_when_asked_and_suggested_when_not),
+          CASE(a_wrong_count_of_stickers_or_colours_is_named))

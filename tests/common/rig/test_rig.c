@@ -1,0 +1,89 @@
+#include "tests/support/support.h"
+
+#define TIMES "[slide]\nlayer_ms = 90\n[turn]\nquarter_ms = 60\n"
+
+static Rig parsed(const char *text)
+{
+    Rig rig;
+    assert_ok(rig_parse(text, "rig", &rig, &error));
+    return rig;
+}
+
+TEST(the_shipped_file_is_the_built_in_rig)
+{
+    const Rig file = rig_named("rigs/quad.ini");
+    const Rig built_in = rig_named("quad");
+    assert_memory_equal(&file, &built_in, sizeof file);
+    assert_int_equal(built_in.slide_ms[3][0], 270);
+    assert_int_equal(built_in.turn_ms[2][2], 120);
+}
+
+TEST(a_version_1_file_reads_as_it_always_has)
+{
+    const Rig rig = rig_named("tests/samples/rig-v1.ini");
+    const int slide_ms[4][4] = {
+        {0, 170, 250, 320}, {170, 0, 110, 220}, {250, 110, 0, 110}, {300, 220, 110, 0}};
+    const int turn_ms[5][3] = {{0}, {0, 80, 130}, {0, 80, 130}, {0, 80, 145}, {0, 150, 300}};
+    const RigCamera cameras[] = {
+        {"camera below", FACE_D, 400, 300, 1, 60, 5, 12, {1, 2, 1, 2}},
+        {"camera above", FACE_U, 320, 240, 2, 30, 8, 0, {2, 1, 1, FINGER_UNSEEN}}};
+    assert_string_equal(rig.name, "workshop");
+    assert_int_equal(rig.start_depth, 1);
+    assert_memory_equal(rig.slide_ms, slide_ms, sizeof slide_ms);
+    assert_memory_equal(rig.turn_ms, turn_ms, sizeof turn_ms);
+    assert_int_equal(rig.slide_settle_ms, 15);
+    assert_int_equal(rig.handover_margin_ms, 20);
+    assert_int_equal(rig.turn_settle_ms, 10);
+    assert_int_equal(rig.camera_count, 2);
+    assert_memory_equal(rig.cameras, cameras, sizeof cameras);
+}
+
+TEST(a_file_as_people_save_it_equals_a_clean_one)
+{
+    static const char *const variants[] = {
+        "\xef\xbb\xbf[slide]\r\nlayer_ms = 90\r\n[turn]\r\nquarter_ms = 60",
+        "[ Slide ]\n  LAYER_MS=90\n\t[TURN]\n\tQuarter-ms : 60\n    settle ms = 0\n",
+        "# mine\n[slide] ; servos\nlayer_ms = 90; measured\n[turn]\nquarter_ms = 60 # fast\n",
+        "[slide]\rlayer_ms = 89,5\r[turn]\rquarter_ms\xc2\xa0=\xc2\xa0\"60 ms\"\r",
+        "[slide] ; caf\xe9\nlayer_ms = 90.0\n[turn]\nquarter_ms = 60ms\n",
+    };
+    const Rig clean = parsed(TIMES);
+    for (size_t i = 0; i < COUNT_OF(variants); i++) {
+        const Rig rig = parsed(variants[i]);
+        assert_memory_equal(&rig, &clean, sizeof rig);
+    }
+}
+
+TEST(a_fault_is_refused_with_its_line_and_cause)
+{
+    static const char *const cases[][2] = {
+        {TIMES "quater_ms = 1", "line 5: [turn] has no key \"quater_ms\"; it has quarter_ms"},
+        {TIMES "quarter_ms = 61", "line 5: quarter_ms is given twice"},
+        {TIMES "settle_ms = -1", "line 5: settle_ms is \"-1\""},
+        {TIMES "settle_ms = 1,000", "thousands"},
+        {TIMES "settle_ms = 1.000", "thousands"},
+        {TIMES "settle_ms = 2 s", "line 5"},
+        {TIMES "settle_ms =", "line 5"},
+        {TIMES "settle_ms", "line 5: expected [section] or key = value"},
+        {TIMES "half_ms = 200", "a half must take 60 to 120 ms"},
+        {TIMES "[slides]\nlayer_ms = 1", "line 6: \"layer_ms\" is under [slides]"},
+        {TIMES "[rig]\nversion = 2", "line 6: this is a version 2"},
+        {TIMES "[rig]\nstart_depth = 1.5", "whole number"},
+        {TIMES "[camera]\nface = F", "must be U or D"},
+        {TIMES "[camera]\nface = D", "needs finger_r"},
+        {TIMES "[camera]\nfinger_r = column 1", "row 0 to row 3"},
+        {"[turn]\nquarter_ms = 60", "[slide] needs layer_ms"},
+        {"[slide]\nlayer_ms = 60", "[turn] needs quarter_ms"},
+    };
+    Rig rig;
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        assert_refused(rig_parse(cases[i][0], "rig", &rig, &error), cases[i][1]);
+    char line[400];
+    snprintf(line, sizeof line, "[rig]\nname = %0300d", 0);
+    assert_refused(rig_parse(line, "rig", &rig, &error), "line 2: too long");
+    assert_refused(rig_load("qaud", &rig, &error), "no rig \"qaud\"");
+}
+
+RUN_TESTS(CASE(the_shipped_file_is_the_built_in_rig), CASE(a_version_1_file_reads_as_it_always_has),
+          CASE(a_file_as_people_save_it_equals_a_clean_one),
+          CASE(a_fault_is_refused_with_its_line_and_cause))

@@ -1,0 +1,89 @@
+#include "motion/interlock.h"
+#include "tests/support/bench_rig.h"
+#include "tests/support/support.h"
+
+static Group random_group(const Rig *rig, const Pose *pose, Random *random)
+{
+    Group group = {0};
+    const bool slides = random_below(random, 2);
+    for (int joint = 0; joint < JOINT_COUNT; joint++) {
+        const int from = pose->at[joint];
+        const int to =
+            joint_is_slide(joint) ? random_below(random, 4) : from + random_below(random, 3) - 1;
+        if (to == from || random_below(random, 30) >= (joint_is_slide(joint) == slides ? 20 : 1))
+            continue;
+        group.actions[group.count++] =
+            joint_is_slide(joint)
+                ? (Action){joint, from, to, random_below(random, 3) * 45, rig->slide_ms[from][to]}
+                : (Action){joint, from, to, 0, 60};
+    }
+    return group;
+}
+
+// The two share no code: the interlock reasons about times, and the twin about positions.
+TEST(whatever_the_interlock_allows_the_twin_survives)
+{
+    const Rig rig = rig_named("quad");
+    const Cube cube = cube_solved(4);
+    BenchRig *bench = bench_rig_new(&rig, &cube, 0);
+    Random random = {1};
+    int turns = 0;
+    for (int i = 0; i < 8000; i++) {
+        const Group group = random_group(&rig, &bench->stance.pose, &random);
+        if (!interlock_allow(&rig, &bench->stance.pose, &group, &error))
+            continue;
+        assert_ok(bench_rig_force(bench, &group, &error));
+        const Cube now = twin_cube(bench->twin);
+        turns += !cube_is_solved(&now);
+    }
+    assert_true(turns > 100);
+    bench_rig_free(bench);
+}
+
+TEST(each_rule_is_named_when_it_refuses)
+{
+    enum { R_WRIST, R_SLIDE, L_WRIST, L_SLIDE, F_WRIST, F_SLIDE, B_WRIST, B_SLIDE };
+    static const struct {
+        Pose pose;
+        Group group;
+        const char *reason;
+    } cases[] = {
+        {{{0, 2, 0, 2, 0, 2, 0, 2}}, {1, {{R_WRIST, 0, 1, 0, 60}}, 0}, "arm F is not clear"},
+        {{{0, 1, 0, 2}}, {1, {{R_WRIST, 0, 1, 0, 60}}, 0}, "a layer is loose"},
+        {{{0, 3, 0, 2}}, {1, {{R_WRIST, 0, 1, 0, 60}}, 0}, "arm L holds too"},
+        {{{0, 2, 0, 2}},
+         {2, {{R_WRIST, 0, 1, 0, 60}, {L_SLIDE, 2, 3, 0, 90}}, 0},
+         "while arm L slides"},
+        {{{0, 2, 0, 2}}, {1, {{R_WRIST, 0, 1, 0, 59}}, 0}, "turn faster"},
+        {{{0, 2, 0, 2}}, {1, {{R_SLIDE, 2, 3, 0, 89}}, 0}, "slide faster"},
+        {{{0, 2, 0, 2}}, {1, {{R_SLIDE, 2, 4, 0, 900}}, 0}, "no depth 4"},
+        {{{0, 2, 0, 2}}, {1, {{R_SLIDE, 2, 0, 0, 180}}, 0}, "no pair of arms"},
+        {{{0, 2, 0, 2}},
+         {3, {{R_SLIDE, 2, 0, 0, 180}, {F_SLIDE, 0, 2, 1, 180}, {B_SLIDE, 0, 2, 0, 180}}, 0},
+         "no pair of arms"},
+        {{{0, 2, 0, 2}}, {1, {{R_SLIDE, 1, 2, 0, 90}}, 0}, "the plan expects it at 1"},
+        {{{0, 2, 0, 2}}, {2, {{R_SLIDE, 2, 3, 0, 90}, {R_SLIDE, 2, 1, 90, 90}}, 0}, "two actions"},
+        {{{0, 2, 0, 2}}, {1, {{8, 0, 1, 0, 90}}, 0}, "no joint 8"},
+    };
+    const Rig rig = rig_named("quad");
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        assert_refused(interlock_allow(&rig, &cases[i].pose, &cases[i].group, &error),
+                       cases[i].reason);
+}
+
+TEST(margins_and_settling_are_enforced)
+{
+    Rig rig = rig_named("quad");
+    const Pose pose = grippers_pose_of((Grip){ARM_R, 2, 2});
+    const Group tight = grippers_regrip(&rig, &pose, (Grip){ARM_F, 2, 2});
+    rig.handover_margin_ms = 25;
+    assert_refused(interlock_allow(&rig, &pose, &tight, &error), "no pair of arms");
+    const Group safe = grippers_regrip(&rig, &pose, (Grip){ARM_F, 2, 2});
+    assert_ok(interlock_allow(&rig, &pose, &safe, &error));
+    assert_int_equal(group_ms(&safe), 180 + 25);
+    rig.slide_settle_ms = 1;
+    assert_refused(interlock_allow(&rig, &pose, &safe, &error), "settle");
+}
+
+RUN_TESTS(CASE(whatever_the_interlock_allows_the_twin_survives),
+          CASE(each_rule_is_named_when_it_refuses), CASE(margins_and_settling_are_enforced))

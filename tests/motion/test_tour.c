@@ -1,0 +1,69 @@
+#include "common/puzzle/pieces.h"
+#include "motion/plan/tour.h"
+#include "tests/support/bench_rig.h"
+#include "tests/support/support.h"
+
+TEST(fingers_hide_what_the_reference_rig_says)
+{
+    const Rig rig = rig_named("quad");
+    const Pose pose = {{0, 3, 0, 1, 0, 1, 0, 2}};
+    char face[17] = "";
+    for (int place = 0; place < 16; place++)
+        face[place] = grippers_hide(&rig, &rig.cameras[0], &pose, place) ? '#' : '.';
+    assert_string_equal(face, ".#.."
+                              ".###"
+                              "#.#."
+                              "..#.");
+}
+
+TEST(a_tour_shows_every_sticker_where_it_says)
+{
+    Random random = {1};
+    for (int i = 0; i < 8; i++) {
+        const Rig rig = i == 0   ? rig_named("quad")
+                        : i == 1 ? rig_named("tests/samples/rig-v1.ini")
+                                 : random_rig(&random);
+        const Cube loaded = pieces_random_cube(4, &random);
+        BenchRig *bench = bench_rig_new(&rig, &loaded, 0);
+        Tour tour;
+        assert_ok(tour_plan(&bench->planner.routes, &bench->stance, &tour, &error));
+        bool seen[96] = {0};
+        for (const TourStop *stop = tour.stops; stop < tour.stops + tour.count; stop++) {
+            assert_ok(executor_append(bench->executor, &stop->approach, &error) &&
+                      executor_wait_all(bench->executor, &error));
+            const Cube now = twin_cube(bench->twin);
+            for (int k = 0; k < 16 * rig.camera_count; k++) {
+                const RigCamera *camera = &rig.cameras[k / 16];
+                const int sticker = tour_sticker_seen(&rig, camera, &stop->stance, k % 16);
+                if (sticker < 0)
+                    continue;
+                assert_int_equal(now.colour[16 * (int)camera->face + k % 16],
+                                 loaded.colour[sticker]);
+                seen[sticker] = true;
+            }
+        }
+        assert_null(memchr(seen, false, sizeof seen));
+        tour_release(&tour);
+        bench_rig_free(bench);
+    }
+}
+
+TEST(without_fingers_six_looks_do_and_without_a_camera_none_will)
+{
+    static Routes routes;
+    Rig rig = rig_named("quad");
+    for (int arm = 0; arm < ARM_COUNT; arm++)
+        rig.cameras[0].finger_line[arm] = FINGER_UNSEEN;
+    routes_init(&routes, &rig);
+    Tour tour;
+    assert_ok(tour_plan(&routes, &(Stance){grippers_start_pose(&rig), 0}, &tour, &error));
+    assert_int_equal(tour.count, 6);
+    tour_release(&tour);
+    rig.camera_count = 0;
+    assert_refused(tour_plan(&routes, &(Stance){grippers_start_pose(&rig), 0}, &tour, &error),
+                   "no [camera]");
+}
+
+RUN_TESTS(CASE(fingers_hide_what_the_reference_rig_says),
+          CASE(a_tour_shows_every_sticker_where_it_says),
+          CASE(without_fingers_six_looks_do_and_without_a_camera_none_will))

@@ -1,0 +1,18 @@
+// usage: neon TABLES   The kernel check, for a cross-built arm64 program.
+#include "tests/support/kernel_check.h"
+
+#include <stdio.h>
+#include <string.h>
+
+int main(int count, char **words)
+{
+    Error error = {.message = "usage: neon TABLES"};
+    Tables *tables = count == 2 ? tables_open(&(TableStore){.folder = words[1]}, &error) : NULL;
+    const Kernels *kernels = kernels_fastest();
+    const char *fault = !tables                              ? error.message
+                        : strcmp(kernels->name, "neon") != 0 ? "these kernels are not NEON"
+                                                             : kernel_check(tables, kernels);
+    printf("%s kernels: %s\n", kernels->name, fault ? fault : "equal to the portable ones");
+    tables_free(tables);
+    return fault != NULL;
+}

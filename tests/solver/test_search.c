@@ -1,0 +1,172 @@
+#include "common/puzzle/pieces.h"
+#include "solver/coordinates/move_set.h"
+#include "solver/search.h"
+#include "tests/support/support.h"
+
+#include <unistd.h>
+
+static const SearchOptions FIRST = {.nodes = 1};
+static const SearchOptions ENDLESS = {.threads = 2, .time_ms = 3600000};
+
+static void check_solves(Cube cube, const Solution *solution)
+{
+    cube_apply(&cube, solution->turns, solution->length);
+    assert_true(cube_is_solved(&cube));
+    assert_int_equal(moves_length(solution->turns, solution->length, 4), solution->length);
+}
+
+static Solution solve(const Cube *cube, const SearchOptions *options)
+{
+    Solution solution;
+    assert_ok(search_solve(test_tables(), cube, options, &solution, &error));
+    check_solves(*cube, &solution);
+    return solution;
+}
+
+TEST(random_cubes_are_solved_in_any_scheme_on_any_number_of_threads)
+{
+    Random random = {1};
+    for (int i = 0; i < 24; i++) {
+        Cube cube = pieces_random_cube(4, &random);
+        uint8_t colours[] = {0, 1, 2, 3, 4, 5};
+        random_shuffle(&random, colours, 6);
+        cube_recolour(&cube, colours);
+        assert_in_range(solve(&cube, &(SearchOptions){.threads = 1 + i % 4}).length, 30, 56);
+    }
+}
+
+TEST(cubes_with_only_some_kinds_of_piece_mixed_are_solved)
+{
+    Random random = {2};
+    for (int i = 0; i < 21; i++) {
+        const Cube mixed = pieces_random_cube(4, &random);
+        Cube cube = cube_solved(4);
+        for (OrbitKind kind = ORBIT_CORNERS; kind <= ORBIT_CENTRES; kind++) {
+            const Arrangement arrangement = pieces_read(&mixed, kind);
+            if ((1 + i % 7) >> kind & 1)
+                pieces_paint(&cube, kind, &arrangement);
+        }
+        assert_false(solve(&cube, &FIRST).is_shortest);
+    }
+}
+
+TEST(parities_and_patterns_are_solved)
+{
+    static const char *const scrambles[] = {
+        "2R2 B2 U2 2L U2 2R' U2 2R U2 F2 2R F2 2L' B2 2R2", "2R2 U2 2R2 Uw2 2R2 Uw2",
+        "U R2 F B R B2 R U2 L B2 R U' D' R2 F R' L B2 U2 F2", "2R 2U 2R' 2U'", "R U R' U R U2 R'"};
+    for (size_t i = 0; i < COUNT_OF(scrambles); i++) {
+        const Cube cube = scrambled(scrambles[i]);
+        assert_in_range(solve(&cube, &(SearchOptions){.nodes = 100000}).length, 7, 40);
+    }
+}
+
+static bool has_solution_within(const Cube *cube, int moves, int last)
+{
+    for (int move = 0; moves > 0 && move < MOVE_COUNT; move++) {
+        Cube next = *cube;
+        cube_turn(&next, move_turn(move));
+        if (move / 3 != last / 3 && has_solution_within(&next, moves - 1, move))
+            return true;
+    }
+    return cube_is_solved(cube);
+}
+
+TEST(a_cube_within_six_moves_gets_a_shortest_answer)
+{
+    Random random = {3};
+    for (int i = 0; i < 70; i++) {
+        Cube cube = cube_solved(4);
+        for (int k = 0; k < i % 7; k++) {
+            const int move = random_below(&random, MOVE_IMAGES);
+            cube_turn(&cube, move_turn(move));
+        }
+        cube_rotate(&cube, (Symmetry)(i % ROTATION_COUNT));
+        const Solution solution = solve(&cube, &ENDLESS);
+        assert_true(solution.is_shortest);
+        assert_in_range(solution.length, 0, i % 7);
+        if (solution.length > 0 && solution.length <= 4)
+            assert_false(has_solution_within(&cube, solution.length - 1, MOVE_NONE));
+    }
+    const Cube disguised = scrambled("(R U R' U')5 x");
+    assert_int_equal(solve(&disguised, &ENDLESS).length, 4);
+}
+
+TEST(a_budget_of_nodes_repeats_and_more_of_them_shorten_solutions)
+{
+    Random random = {4};
+    int saved = 0;
+    for (int i = 0; i < 4; i++) {
+        const Cube cube = pieces_random_cube(4, &random);
+        const SearchOptions options = {.threads = 2, .nodes = 600000};
+        const Solution one = solve(&cube, &options);
+        const Solution other = solve(&cube, &options);
+        assert_int_equal(one.nodes, other.nodes);
+        assert_memory_equal(one.turns, other.turns, (size_t)one.length * sizeof(Turn));
+        saved += solve(&cube, &FIRST).length - one.length;
+    }
+    assert_true(saved > 0);
+}
+
+static int64_t count_f_turns(void *context, const Turn *turns, int count)
+{
+    (void)context;
+    int64_t found = 0;
+    for (int i = 0; i < count; i++)
+        found += turns[i].face == FACE_F;
+    return found;
+}
+
+TEST(a_score_chooses_among_solutions)
+{
+    Random random = {5};
+    int64_t saved = 0;
+    for (int i = 0; i < 6; i++) {
+        const Cube cube = pieces_random_cube(4, &random);
+        const Solution plain = solve(&cube, &(SearchOptions){.nodes = 400000});
+        const Solution scored =
+            solve(&cube, &(SearchOptions){.nodes = 400000, .score = count_f_turns});
+        saved += count_f_turns(NULL, plain.turns, plain.length) -
+                 count_f_turns(NULL, scored.turns, scored.length);
+    }
+    assert_true(saved > 0);
+}
+
+TEST(a_running_search_keeps_what_was_committed_and_can_be_cancelled)
+{
+    const Cube cube = pieces_random_cube(4, &(Random){6});
+    Search *search = search_start(test_tables(), &cube, &ENDLESS, &error);
+    assert_ok(search);
+    Solution committed = {0};
+    Solution best = {0};
+    for (int count = 3; count <= 30; count += 9) {
+        while (!search_best(search, &best) || !search_commit(search, best.turns, count))
+            usleep(1000);
+        assert_memory_equal(best.turns, committed.turns, (size_t)committed.length * sizeof(Turn));
+        committed = best;
+        committed.length = count;
+        usleep(30000);
+    }
+    assert_false(search_commit(search, (Turn[]){turn_make(FACE_R, 2, 2, 1)}, 1));
+    search_cancel(search);
+    assert_ok(search_finish(search, &best, &error));
+    search_free(search);
+    assert_memory_equal(best.turns, committed.turns, (size_t)committed.length * sizeof(Turn));
+    check_solves(cube, &best);
+}
+
+TEST(an_impossible_cube_is_refused_not_searched)
+{
+    Cube cube = cube_solved(4);
+    cube.colour[0] = FACE_R;
+    assert_refused(search_start(test_tables(), &cube, &ENDLESS, &error), "impossible cube");
+}
+
+RUN_TESTS(CASE(random_cubes_are_solved_in_any_scheme_on_any_number_of_threads),
+          CASE(cubes_with_only_some_kinds_of_piece_mixed_are_solved),
+          CASE(parities_and_patterns_are_solved),
+          CASE(a_cube_within_six_moves_gets_a_shortest_answer),
+          CASE(a_budget_of_nodes_repeats_and_more_of_them_shorten_solutions),
+          CASE(a_score_chooses_among_solutions),
+          CASE(a_running_search_keeps_what_was_committed_and_can_be_cancelled),
+          CASE(an_impossible_cube_is_refused_not_searched))

@@ -1,0 +1,36 @@
+// Sets up a twin for a test.
+#include "tests/support/bench_rig.h"
+
+#include "tests/support/support.h"
+
+BenchRig *bench_rig_new(const Rig *rig, const Cube *cube, uint64_t seed)
+{
+    BenchRig *bench = memory_new(1, sizeof *bench, &error);
+    assert_ok(bench);
+    bench->rig = *rig;
+    clock_init(&bench->clock, true);
+    planner_init(&bench->planner, &bench->rig);
+    bench->stance.pose = grippers_start_pose(rig);
+    assert_ok(bench->twin = twin_new(&bench->rig, &bench->clock, cube, seed, &error));
+    const MotionTuning tuning = motion_tuning_nominal(rig);
+    assert_ok(bench->executor = executor_new(&bench->rig, &tuning, twin_driver(bench->twin),
+                                             &bench->stance.pose, &error));
+    return bench;
+}
+
+void bench_rig_free(BenchRig *bench)
+{
+    executor_free(bench->executor);
+    twin_free(bench->twin);
+    free(bench);
+}
+
+bool bench_rig_force(BenchRig *bench, const Group *group, Error *failure)
+{
+    const MotionTuning tuning = motion_tuning_nominal(&bench->rig);
+    const DriverGroup raw = motion_tuning_apply(&tuning, group);
+    Driver *driver = twin_driver(bench->twin);
+    DriverReport report;
+    group_apply(group, &bench->stance.pose);
+    return driver->submit(driver, &raw, failure) && driver->wait(driver, &report, failure);
+}

@@ -1,0 +1,20 @@
+// A twin on the virtual clock with an executor, for tests that move things.
+#pragma once
+
+#include "motion/executor.h"
+#include "motion/plan/planner.h"
+#include "twin/twin.h"
+
+typedef struct {
+    Rig rig;
+    Clock clock;
+    Planner planner;
+    Stance stance;
+    Twin *twin;
+    Executor *executor;
+} BenchRig;
+
+BenchRig *bench_rig_new(const Rig *rig, const Cube *cube, uint64_t seed);
+void bench_rig_free(BenchRig *bench);
+// Straight to the twin's driver, past the interlock.
+bool bench_rig_force(BenchRig *bench, const Group *group, Error *failure);

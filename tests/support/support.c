@@ -1,0 +1,118 @@
+// Helpers of the unit tests.
+#include "tests/support/support.h"
+
+#include "common/base/io/file.h"
+#include "common/puzzle/text/notation.h"
+
+#include <ftw.h>
+
+Error error;
+
+void fail_at(const char *file, int line, const char *why)
+{
+    print_error("%s\n", why);
+    _fail(file, line);
+    abort();
+}
+
+void check_refusal(bool refused, const char *words, const char *file, int line)
+{
+    if (refused && strstr(error.message, words))
+        return;
+    print_error("expected a refusal that says: %s\n", words);
+    fail_at(file, line, refused ? error.message : "but it was accepted");
+}
+
+const Moves *moves_of(const char *text)
+{
+    static Moves moves;
+    assert_ok(notation_parse(text, 4, LOWERCASE_UNSAID, &moves, &error));
+    return &moves;
+}
+
+Cube scrambled(const char *moves)
+{
+    const Moves *parsed = moves_of(moves);
+    Cube cube = cube_solved(4);
+    cube_apply(&cube, parsed->turns, parsed->count);
+    return cube;
+}
+
+Turn random_turn(Random *random, int size)
+{
+    const Face face = (Face)random_below(random, FACE_COUNT);
+    const int last = 1 + random_below(random, size);
+    const int first = random_below(random, 3) ? 1 : 1 + random_below(random, last);
+    return turn_make(face, first, last, 1 + random_below(random, 3));
+}
+
+Rig rig_named(const char *name_or_path)
+{
+    Rig rig;
+    assert_ok(rig_load(name_or_path, &rig, &error));
+    return rig;
+}
+
+Rig random_rig(Random *random)
+{
+    Rig rig = rig_named("quad");
+    rig.start_depth = 1 + random_below(random, 3);
+    for (int from = 0; from < DEPTH_COUNT; from++)
+        for (int to = 0; to < DEPTH_COUNT; to++)
+            rig.slide_ms[from][to] =
+                from == to ? 0 : 20 * abs(to - from) + random_below(random, 150);
+    for (int layers = 1; layers <= rig.size; layers++) {
+        rig.turn_ms[layers][1] = 20 + random_below(random, 120);
+        rig.turn_ms[layers][2] =
+            rig.turn_ms[layers][1] + random_below(random, rig.turn_ms[layers][1]);
+    }
+    rig.slide_settle_ms = random_below(random, 3) * 7;
+    rig.turn_settle_ms = random_below(random, 3) * 5;
+    rig.handover_margin_ms = random_below(random, 3) * 11;
+    return rig;
+}
+
+const Tables *test_tables(void)
+{
+    static Tables *tables;
+    char folder[PATH_MAX];
+    assert_ok(table_store_default_folder(folder, &error));
+    if (!tables)
+        assert_ok(tables = tables_open(&(TableStore){.folder = folder}, &error));
+    return tables;
+}
+
+static char scratch_root[] = "/tmp/fourfold-test-XXXXXX";
+
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place)
+{
+    (void)status, (void)kind, (void)place;
+    return remove(path);
+}
+
+static void remove_scratch(void)
+{
+    nftw(scratch_root, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+}
+
+const char *scratch_folder(void)
+{
+    static char folders[32][64];
+    static int count;
+    if (count == 0) {
+        assert_non_null(mkdtemp(scratch_root));
+        atexit(remove_scratch);
+    }
+    assert_in_range(count, 0, COUNT_OF(folders) - 1);
+    snprintf(folders[count], sizeof folders[0], "%s/%d", scratch_root, count);
+    assert_ok(file_make_folders(folders[count], &error));
+    return folders[count++];
+}
+
+const char *write_file(const char *folder, const char *name, const void *bytes, size_t size)
+{
+    static char path[PATH_MAX];
+    assert_ok(file_join_path(path, folder, name, &error));
+    assert_ok(file_replace(path, &(FilePart){bytes, size}, 1, &error));
+    return path;
+}

@@ -1,0 +1,74 @@
+# Tests, linters, fuzzers and benchmarks. docs/development.md describes the targets.
+UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(sort $(shell find tests -name 'test_*.c')))
+SUPPORT := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/support/*.c))
+FUZZERS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/fuzz/*.c))
+SANITIZERS := -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
+FUZZ_SECONDS ?= 20
+
+# Every build tests against the tables of the plain one, which are kept apart from the user's.
+WITH_TABLES := FOURFOLD_TABLES=$(CURDIR)/build/tables
+
+.PHONY: test test-sanitized test-neon fuzz lint bench test-tables run-tests run-fuzzers run-neon
+
+test:
+	@scripts/install-packages '!nocheck'
+	@$(MAKE) test-tables $(UNIT_TESTS)
+	@$(MAKE) run-tests
+
+test-tables: $(PROGRAM)
+	@$(WITH_TABLES) $(PROGRAM) tables build
+
+run-tests: $(PROGRAM) $(UNIT_TESTS)
+	@$(WITH_TABLES) FOURFOLD=$(PROGRAM) python3 -B tests/run.py $(UNIT_TESTS)
+
+test-sanitized:
+	@scripts/install-packages '!nocheck'
+	@$(MAKE) test-tables
+	@$(MAKE) run-tests BUILD=build/sanitized SANITIZE='$(SANITIZERS)' CFLAGS='-O1 -g'
+
+$(UNIT_TESTS): %: %.o $(SUPPORT) $(LIBRARY)
+	@$(LINK) -lcmocka $(LIBRARIES)
+
+# The solver's inner loops for arm64 under emulation, against the portable ones.
+test-neon:
+	@scripts/install-packages pkg.fourfold.cross
+	@$(MAKE) test-tables
+	@mkdir -p build/arm64/include && ln -sf /usr/include/simde /usr/include/xxhash.h build/arm64/include
+	@$(MAKE) run-neon BUILD=build/arm64 CC=aarch64-linux-gnu-gcc LDFLAGS='-static -Wl,--gc-sections' \
+		CPPFLAGS='-isystem build/arm64/include -DXXH_INLINE_ALL -ffunction-sections'
+
+NEON_PARTS := $(addprefix $(BUILD)/,solver/vector/% solver/coordinates/% solver/tables/% \
+	common/puzzle/%) $(addprefix $(BUILD)/common/base/,error.o memory.o random.o clock.o workers.o io/file.o)
+$(BUILD)/tests/solver/neon: %: %.o $(BUILD)/tests/support/kernel_check.o \
+		$(filter-out $(BUILD)/common/puzzle/text/%,$(filter $(NEON_PARTS),$(OBJECTS)))
+	@$(LINK) -lm
+
+run-neon: $(BUILD)/tests/solver/neon
+	@qemu-aarch64 $< build/tables
+
+fuzz:
+	@scripts/install-packages pkg.fourfold.ci
+	@$(MAKE) run-fuzzers BUILD=build/fuzz CC=clang CXX=clang++ CFLAGS='-O1 -g' \
+		SANITIZE='$(SANITIZERS) -fsanitize=fuzzer-no-link'
+
+$(FUZZERS): %: %.o $(LIBRARY)
+	@$(LINK) -fsanitize=fuzzer $(LIBRARIES)
+
+run-fuzzers: $(FUZZERS:=.run)
+$(FUZZERS:=.run): %.run: %
+	@mkdir -p $*.corpus
+	@$< -seed=1 -max_total_time=$(FUZZ_SECONDS) -timeout=10 -artifact_prefix=$*- $*.corpus \
+		tests/fuzz/seeds/$(*F) >$*.log 2>&1 || { tail -n 60 $*.log; exit 1; }
+	@echo "fuzz $(*F): $$(tail -n 1 $*.log)"
+
+lint:
+	@scripts/install-packages '!nocheck' pkg.fourfold.ci
+	@scripts/lint
+
+$(BUILD)/tests/bench/planning: %: %.o $(LIBRARY)
+	@$(LINK) $(LIBRARIES)
+
+bench:
+	@scripts/install-packages '!nocheck'
+	@$(MAKE) all $(BUILD)/tests/bench/planning
+	@python3 -B tests/bench/bench.py $(BUILD) $(ONLY)

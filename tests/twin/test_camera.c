@@ -1,0 +1,80 @@
+#include "tests/support/bench_rig.h"
+#include "tests/support/support.h"
+#include "vision/grid/grid.h"
+
+static Picture take(BenchRig *bench, int64_t after_ns, Frame *frame)
+{
+    Camera *camera = twin_camera(bench->twin, 0);
+    assert_ok(camera->frame_after(camera, after_ns, frame, &error));
+    return (Picture){frame->width, frame->height, frame->stride, frame->bytes};
+}
+
+TEST(frames_come_thirty_a_second_and_never_from_before)
+{
+    const Rig rig = rig_named("quad");
+    const Cube cube = cube_solved(4);
+    BenchRig *bench = bench_rig_new(&rig, &cube, 1);
+    Frame first;
+    Frame second;
+    take(bench, 100 * NS_PER_MS, &first);
+    take(bench, first.exposure_start_ns + 1, &second);
+    assert_in_range(first.exposure_start_ns, 100 * NS_PER_MS, 134 * NS_PER_MS);
+    assert_int_equal(second.exposure_start_ns - first.exposure_start_ns, NS_PER_SECOND / 30);
+    assert_int_equal(clock_now_ns(&bench->clock), second.exposure_start_ns + 8 * NS_PER_MS);
+    bench_rig_free(bench);
+}
+
+TEST(fingers_cover_the_stickers_that_the_rig_says)
+{
+    const Rig rig = rig_named("quad");
+    const Cube cube = scrambled("x"); // blue below
+    for (uint64_t seed = 0; seed < 12; seed++) {
+        BenchRig *bench = bench_rig_new(&rig, &cube, seed);
+        const Group group =
+            grippers_regrip(&rig, &bench->stance.pose, bench->planner.routes.grips[seed]);
+        assert_ok(bench_rig_force(bench, &group, &error));
+        Frame frame;
+        Grid grid;
+        const Picture picture = take(bench, 0, &frame);
+        assert_ok(grid_find(&picture, 4, 10, &grid, &error));
+        for (int place = 0; place < 16; place++) {
+            float rgb[3];
+            grid_sample(&grid, &picture, place % 4, place / 4, rgb);
+            assert_int_equal(rgb[2] < 2 * rgb[0],
+                             grippers_hide(&rig, &rig.cameras[0], &bench->stance.pose, place));
+        }
+        bench_rig_free(bench);
+    }
+}
+
+static int sharp_edges(const Picture *picture)
+{
+    int count = 0;
+    for (int y = 2; y < picture->height; y++)
+        for (int x = 0; x < picture->width; x++)
+            count += abs(picture_at(picture, x, y)[1] - picture_at(picture, x, y - 2)[1]) > 50;
+    return count;
+}
+
+TEST(a_frame_exposed_in_motion_is_blurred)
+{
+    const Rig rig = rig_named("quad");
+    const Cube cube = cube_solved(4);
+    BenchRig *bench = bench_rig_new(&rig, &cube, 1);
+    Group group = grippers_regrip(&rig, &bench->stance.pose, (Grip){ARM_R, 2, 2});
+    assert_ok(executor_append(bench->executor, &(Plan){&group, 1, 1}, &error) &&
+              executor_wait_all(bench->executor, &error));
+    Frame frame;
+    Picture picture = take(bench, 0, &frame);
+    const int still = sharp_edges(&picture);
+    const Pose pose = executor_final_pose(bench->executor);
+    group = grippers_turn(&rig, &pose, ARM_R, 1, -1);
+    assert_ok(executor_append(bench->executor, &(Plan){&group, 1, 1}, &error));
+    picture = take(bench, 0, &frame);
+    assert_true(sharp_edges(&picture) < still / 3);
+    bench_rig_free(bench);
+}
+
+RUN_TESTS(CASE(frames_come_thirty_a_second_and_never_from_before),
+          CASE(fingers_cover_the_stickers_that_the_rig_says),
+          CASE(a_frame_exposed_in_motion_is_blurred))

@@ -115,12 +115,12 @@ static bool is_option(const char *word)
     return strncmp(word, "--", 2) == 0 && length > 2 && length < 32;
 }
 
-bool arguments_parse(int count, char **words, Arguments *arguments, Error *error)
+bool arguments_parse(char **words, Arguments *arguments, Error *error)
 {
     *arguments = (Arguments){.parameters = json_object()};
     bool ok = true;
     bool operands_only = false;
-    for (char **word = words; ok && word < words + count;) {
+    for (char **word = words; ok && *word;) {
         if (!operands_only && take_switch(*word, arguments)) {
             word++;
         } else if (!arguments->method && strcmp(*word, "help") == 0) {

@@ -9,5 +9,5 @@ typedef struct {
     bool json, help, version;
 } Arguments;
 
-// The caller owns the parameters, also after a failure.
-bool arguments_parse(int count, char **words, Arguments *arguments, Error *error);
+// The words end with NULL. The caller owns the parameters, also after a failure.
+bool arguments_parse(char **words, Arguments *arguments, Error *error);

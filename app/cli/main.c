@@ -39,8 +39,8 @@ int main(int count, char **words)
     signal(SIGXFSZ, SIG_IGN); // a limit on file size is then a failed write, like a full disk
     Arguments arguments;
     Error error = {0};
-    bool ok = arguments_parse(count - 1, words + 1, &arguments, &error) &&
-              run_command(&arguments, &error);
+    bool ok =
+        arguments_parse(words + (count > 0), &arguments, &error) && run_command(&arguments, &error);
     json_decref(arguments.parameters);
     if (ok && (fflush(stdout) != 0 || ferror(stdout)))
         ok = FAIL(&error, ERROR_FAILED, "cannot write the result to standard output");

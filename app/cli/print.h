@@ -11,5 +11,5 @@ typedef struct {
 } Printer;
 
 void print_result(const Printer *printer, const json_t *result);
-// For Host.on_event.
-void print_event(void *printer, const json_t *event);
+// For Host.on_event, with a Printer as the context.
+void print_event(void *context, const json_t *event);

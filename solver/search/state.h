@@ -26,8 +26,8 @@ struct Search {
     Error failure;
 };
 
-// What each thread runs.
-void scheduler_work(void *search);
+// What each thread runs, on a Search.
+void scheduler_work(void *context);
 // Replays a solution, and keeps it if it is the best. Call it without the lock.
 void search_offer(Search *search, const Path *path, bool is_shortest);
 // Call these with the lock. `failure` may be NULL.

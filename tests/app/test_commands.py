@@ -60,7 +60,8 @@ class Explain(ProgramTest):
         plain = self.run_program(*words, FORCE_COLOR="").stdout
         self.assertEqual(plain.count("L L L L   F F F F   R R R R   B B B B"), 5 * 4)
         self.assertNotIn("\033", plain)
-        self.assertIn("\033[48;5;208", self.run_program(*words, FORCE_COLOR="1", NO_COLOR="").stdout)
+        coloured = self.run_program(*words, FORCE_COLOR="1", NO_COLOR="").stdout
+        self.assertIn("\033[48;5;208", coloured)
 
 
 class Scan(ProgramTest):

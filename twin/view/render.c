@@ -124,7 +124,10 @@ void canvas_draw(Canvas *canvas, const Tile *tile)
     const double determinant = dot(normal, centre);
     if (determinant > -1e-9)
         return; // it faces away
-    int left, right, top, bottom;
+    int left = 0;
+    int right = 0;
+    int top = 0;
+    int bottom = 0;
     find_span(centre, across, along, 0, canvas->width, &left, &right);
     find_span(centre, across, along, 1, canvas->height, &top, &bottom);
     for (int y = top; y < bottom; y++)

@@ -102,7 +102,7 @@ static double breadth_of(const Lattice *lattice)
            pow(count, 4);
 }
 
-static const Blob *blob_for(const Lattice *lattice, const Blobs *blobs, int row, int column)
+static const Blob *blob_for(const Lattice *lattice, const Blobs *blobs, double row, double column)
 {
     const Spot expected = grid_spot(&lattice->grid, column, row);
     double nearest = MOST_MISS * distance(expected, grid_spot(&lattice->grid, column + 1, row));
@@ -140,6 +140,16 @@ static Lattice grow(const Blobs *blobs, const Blob *seed, const Blob *right)
     return lattice;
 }
 
+// Every other sticker of a larger face makes a lattice too, but one with stickers in its gaps.
+static bool has_empty_gaps(const Lattice *lattice, const Blobs *blobs)
+{
+    int filled = 0;
+    for (int row = 0; row < SPAN; row++)
+        for (int column = 0; column < SPAN; column++)
+            filled += lattice->at[row][column] && blob_for(lattice, blobs, row + 0.5, column + 0.5);
+    return 4 * filled < lattice->count;
+}
+
 // 0 unless the window is a credible face: full enough, and not part of a larger pattern.
 static double judge(const Lattice *lattice, Window window, int least, Grid *grid)
 {
@@ -166,7 +176,6 @@ static double judge(const Lattice *lattice, Window window, int least, Grid *grid
         miss += blob ? distance(spot_of(blob), grid_spot(grid, column, row)) / pitch : 0;
         side += blob ? blob->side / pitch : 0;
     }
-    // Every other sticker of a face makes a sparse lattice too, so fuller cells count for more.
     return miss < inside * MOST_MISS / 2 ? inside + side - 4 * miss : 0;
 }
 
@@ -198,7 +207,7 @@ bool grid_find(const Picture *picture, int size, int visible, Grid *grid, Error 
             if (pitch < 0.9 * seed->side || pitch > MOST_PITCH * seed->side)
                 continue;
             const Lattice lattice = grow(&blobs, seed, right);
-            if (lattice.count >= least)
+            if (lattice.count >= least && has_empty_gaps(&lattice, &blobs))
                 keep_best_window(&lattice, size, least, &best, grid);
         }
     return best > 0 ||

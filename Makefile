@@ -12,9 +12,10 @@ CXXFLAGS ?= $(CFLAGS)
 WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wformat=2 $(if $(STRICT),-Werror)
 COMMON_FLAGS = -I. -D_GNU_SOURCE -pthread -MMD -MP $(WARNINGS) $(SANITIZE) $(CPPFLAGS)
 C_FLAGS = -std=c17 -Wstrict-prototypes -Wmissing-prototypes $(COMMON_FLAGS) $(CFLAGS)
-CXX_FLAGS = -std=c++17 -isystem /usr/include/opencv4 $(COMMON_FLAGS) $(CXXFLAGS)
+CXX_FLAGS = -std=c++20 -isystem /usr/include/opencv4 -isystem /usr/include/libcamera \
+	$(COMMON_FLAGS) $(CXXFLAGS)
 LIBRARIES := -lopencv_imgproc -lopencv_core -ljpeg -lpng -lexif -ljansson -linih -lutf8proc \
-	-lxxhash -lstdc++ -lm
+	-lxxhash -lcamera -lcamera-base -lgpiod -lserialport -lstdc++ -lm
 LINK = $(CC) -pthread $(SANITIZE) $(LDFLAGS) -Wl,--as-needed -o $@ $^
 
 FOLDERS := common solver vision motion controller twin app

@@ -8,6 +8,8 @@ enum {
     RIG_VERSION = 1,
     RIG_BYTES_MAX = 65536,
     RIG_NAME_MAX = 48,
+    RIG_TEXT_MAX = 192,
+    RIG_AUTOMATIC = -1,
     RIG_CAMERAS_MAX = 4,
     DEPTH_COUNT = SIZE_LARGEST, // an arm grips from no layer to all but one
     FINGER_UNSEEN = -1,
@@ -29,6 +31,11 @@ typedef struct {
     // The row (arms R and L) or column (F and B) of the face in which a finger hides a sticker
     // for each layer that it grips.
     int finger_line[ARM_COUNT];
+    // Part of a libcamera camera's id or model, or file:PATH. Empty for the first that is free.
+    char device[RIG_TEXT_MAX];
+    char format[8]; // nv12, yuyv, rgb or mjpeg; empty for the best on offer
+    // In hundredths. RIG_AUTOMATIC lets the camera choose once at the start, then locks that.
+    int gain, red_gain, blue_gain, focus_dioptres;
 } RigCamera;
 
 typedef struct {

@@ -19,7 +19,8 @@ LIBRARIES := -lopencv_imgproc -lopencv_core -ljpeg -lpng -lexif -ljansson -linih
 LINK = $(CC) -pthread $(SANITIZE) $(LDFLAGS) -Wl,--as-needed -o $@ $^
 
 FOLDERS := common solver vision motion controller twin app
-SOURCES := $(sort $(shell find $(wildcard $(FOLDERS)) -name '*.c' -o -name '*.cpp'))
+SOURCES := $(sort $(shell find $(wildcard $(FOLDERS)) -path motion/firmware/uno -prune \
+	-o \( -name '*.c' -o -name '*.cpp' \) -print))
 X86 := $(filter x86_64%,$(shell $(CC) -dumpmachine 2>/dev/null))
 KERNEL_OBJECTS := $(patsubst %,$(BUILD)/solver/vector/kernels-%.o,portable $(if $(X86),avx2))
 OBJECTS := $(patsubst %,$(BUILD)/%.o,$(basename $(filter-out app/cli/main.c,$(SOURCES)))) \
@@ -66,5 +67,6 @@ $(BUILD)/solver/vector/kernels.o $(KERNEL_OBJECTS): WARNINGS += -Wno-psabi
 $(KERNEL_OBJECTS): $(BUILD)/solver/vector/kernels-%.o: solver/vector/kernels.c Makefile
 	$(call compile,$(CC) $(C_FLAGS) $(KERNEL_FLAGS_$*) -DKERNELS=kernels_$*)
 
+include motion/firmware/firmware.mk
 -include tests/tests.mk
--include $(shell find $(BUILD) -name '*.d' 2>/dev/null)
+-include $(shell find $(addprefix $(BUILD)/,$(FOLDERS) tests) -name '*.d' 2>/dev/null)

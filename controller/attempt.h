@@ -9,7 +9,7 @@
 enum { VIRTUAL_NODES_PER_MS = 3000 };
 
 // Each is announced as it begins.
-typedef enum { STEP_SCAN, STEP_THINK, STEP_MOVE, STEP_CONFIRM } AttemptStep;
+typedef enum { STEP_WAIT, STEP_SCAN, STEP_THINK, STEP_MOVE, STEP_CONFIRM } AttemptStep;
 
 typedef struct {
     int64_t start_ns; // the start signal

@@ -12,7 +12,11 @@ Robot *robot_new(const RobotParts *parts, Error *error)
     robot->vision = vision_tuning_default();
     robot->stance.pose = grippers_start_pose(parts->rig);
     planner_init(&robot->planner, parts->rig);
-    const MotionTuning tuning = motion_tuning_nominal(parts->rig);
+    const MotionTuning tuning = parts->motor_steps ? motion_tuning_of_motors(parts->rig)
+                                                   : motion_tuning_nominal(parts->rig);
+    for (Arm arm = ARM_R; arm < ARM_COUNT && parts->motor_steps; arm++)
+        robot->stance.pose.at[joint_of_wrist(arm)] =
+            parts->motor_steps[joint_of_wrist(arm)] / tuning.quarter_steps[arm];
     robot->executor = executor_new(parts->rig, &tuning, parts->driver, &robot->stance.pose, error);
     if (robot->executor)
         return robot;

@@ -13,6 +13,7 @@ typedef struct {
     Clock *clock;
     Driver *driver;
     Camera *cameras[RIG_CAMERAS_MAX];
+    const int32_t *motor_steps; // where the rig file's motors are; NULL for the twin's
 } RobotParts;
 
 typedef struct {
@@ -23,6 +24,6 @@ typedef struct {
     Stance stance; // once the motion that has been asked for is done
 } Robot;
 
-// The arms must be in the rig's starting pose.
+// The slides must be at the rig's starting depth, and the wrists square.
 Robot *robot_new(const RobotParts *parts, Error *error);
 void robot_free(Robot *robot);

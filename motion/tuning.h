@@ -6,10 +6,12 @@
 
 // Calibration fills it.
 typedef struct {
-    int32_t zero_steps[JOINT_COUNT];
-    int32_t steps_per_unit[JOINT_COUNT]; // negative for a motor that runs backwards
+    int32_t quarter_steps[ARM_COUNT];
+    int32_t depth_steps[ARM_COUNT][DEPTH_COUNT];
 } MotionTuning;
 
+// For the twin's motors, and for those in the rig file.
 MotionTuning motion_tuning_nominal(const Rig *rig);
+MotionTuning motion_tuning_of_motors(const Rig *rig);
 int32_t motion_tuning_steps(const MotionTuning *tuning, int joint, int position);
 DriverGroup motion_tuning_apply(const MotionTuning *tuning, const Group *group);

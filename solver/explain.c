@@ -21,7 +21,7 @@ typedef struct {
     uint8_t splits[FACE_SPLITS];
 } Splits;
 
-static int colour_at(const Cube *cube, Face face, int row, int column)
+static Face colour_at(const Cube *cube, Face face, int row, int column)
 {
     return cube->colour[16 * (int)face + 4 * row + column];
 }

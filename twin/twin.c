@@ -50,6 +50,14 @@ Camera *twin_camera(Twin *twin, int index)
     return &twin->lenses[index].camera;
 }
 
+bool twin_move_joints(Twin *twin, const double joint[JOINT_COUNT], Error *error)
+{
+    pthread_mutex_lock(&twin->motors.lock);
+    const bool ok = mechanics_move(&twin->motors.mechanics, joint, error);
+    pthread_mutex_unlock(&twin->motors.lock);
+    return ok;
+}
+
 Cube twin_cube(Twin *twin)
 {
     const Mechanics mechanics = motors_state_at(&twin->motors, clock_now_ns(twin->motors.clock));

@@ -17,5 +17,8 @@ void twin_free(Twin *twin);
 Driver *twin_driver(Twin *twin);
 Camera *twin_camera(Twin *twin, int index);
 
+// Puts the joints somewhere directly, in quarter turns and layers, for a twin that follows real
+// pins. Fails if that drops or jams the cube.
+bool twin_move_joints(Twin *twin, const double joint[JOINT_COUNT], Error *error);
 // The cube as it now sits in the rig, for checks and displays. A controller has only the cameras.
 Cube twin_cube(Twin *twin);

@@ -9,6 +9,22 @@
 
 enum { EXIT_OK, EXIT_FAILED, EXIT_BAD_INPUT };
 
+static atomic_int caught_signal;
+
+static void on_signal(int number)
+{
+    atomic_store(&caught_signal, number);
+}
+
+// Real motors must be stopped, and their positions saved, before the program ends.
+static void catch_signals(void)
+{
+    const struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_RESTART};
+    for (const int *number = (const int[]){SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGTSTP, SIGPIPE, 0};
+         *number; number++)
+        sigaction(*number, &action, NULL);
+}
+
 static bool run_command(const Arguments *arguments, Error *error)
 {
     if (arguments->version) {
@@ -24,7 +40,9 @@ static bool run_command(const Arguments *arguments, Error *error)
         return arguments->help || FAIL(error, ERROR_INPUT, "name a command");
     }
     Printer printer = {.method = arguments->method, .json = arguments->json};
-    Host host = {.on_event = print_event, .context = &printer};
+    Host host = {.on_event = print_event, .context = &printer, .signal = &caught_signal};
+    if (arguments->method->moves_motors && !json_object_get(arguments->parameters, "twin"))
+        catch_signals();
     json_t *result = NULL;
     const bool ok = method_call(arguments->method, &host, arguments->parameters, &result, error);
     if (result)

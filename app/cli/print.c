@@ -82,11 +82,32 @@ static void print_scan(const json_t *result)
 static void print_run(const json_t *result)
 {
     static const char *const splits[] = {"scan", "think", "move", "total"};
-    terminal_draw_net(stdout, text_of(result, "end_state"));
-    printf("%s Simulated times:\n", flag_of(result, "solved") ? "Solved." : "Not solved.");
+    if (json_object_get(result, "end_state"))
+        terminal_draw_net(stdout, text_of(result, "end_state"));
+    printf("%s %s:\n", flag_of(result, "solved") ? "Solved." : "Not solved.",
+           flag_of(result, "simulated") ? "Simulated times" : "Times");
     for (size_t i = 0; i < COUNT_OF(splits); i++)
         printf("  %-6s%7.3f s\n", splits[i],
                number_of(json_object_get(result, "ms"), splits[i]) / 1000);
+}
+
+static void print_home(const json_t *result)
+{
+    puts(strcmp(text_of(result, "state"), "open") == 0
+             ? "Homed, with the arms open. Hold a cube in place and home again to grip it."
+             : "Homed, and gripping the cube.");
+}
+
+static void print_doctor(const json_t *result)
+{
+    const json_t *checks = json_object_get(result, "checks");
+    for (size_t i = 0; i < json_array_size(checks); i++) {
+        const json_t *check = json_array_get(checks, i);
+        printf("%-9s%-14s%s\n", text_of(check, "verdict"), text_of(check, "check"),
+               text_of(check, "detail"));
+        if (*text_of(check, "mend"))
+            printf("%23s%s\n", "To mend: ", text_of(check, "mend"));
+    }
 }
 
 static void print_tables(const json_t *result)
@@ -101,9 +122,10 @@ void print_result(const Printer *printer, const json_t *result)
     static const struct {
         const Method *method;
         void (*print)(const json_t *result);
-    } layouts[] = {{&METHOD_SOLVE, print_solve}, {&METHOD_EXPLAIN, print_explain},
-                   {&METHOD_PLAN, print_plan},   {&METHOD_SCAN, print_scan},
-                   {&METHOD_RUN, print_run},     {&METHOD_TABLES_BUILD, print_tables}};
+    } layouts[] = {{&METHOD_SOLVE, print_solve},   {&METHOD_EXPLAIN, print_explain},
+                   {&METHOD_PLAN, print_plan},     {&METHOD_SCAN, print_scan},
+                   {&METHOD_RUN, print_run},       {&METHOD_HOME, print_home},
+                   {&METHOD_DOCTOR, print_doctor}, {&METHOD_TABLES_BUILD, print_tables}};
     size_t i = 0;
     while (i < COUNT_OF(layouts) && layouts[i].method != printer->method)
         i++;
@@ -119,7 +141,11 @@ void print_result(const Printer *printer, const json_t *result)
 static void print_step(const json_t *event)
 {
     const char *step = text_of(event, "step");
-    if (strcmp(step, "scan") == 0) {
+    if (strcmp(step, "wait") == 0) {
+        fputs("Press the start button.\n", stderr);
+    } else if (strcmp(step, "scan") == 0 && !json_object_get(event, "state")) {
+        fputs("Scanning...\n", stderr);
+    } else if (strcmp(step, "scan") == 0) {
         fprintf(stderr, "The twin of %s holds this cube (seed %lld):\n", text_of(event, "rig"),
                 json_integer_value(json_object_get(event, "seed")));
         terminal_draw_net(stderr, text_of(event, "state"));

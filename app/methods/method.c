@@ -6,9 +6,9 @@
 #include <string.h>
 #include <strings.h>
 
-const Method *const METHODS[] = {&METHOD_RUN,  &METHOD_SOLVE, &METHOD_EXPLAIN,
-                                 &METHOD_PLAN, &METHOD_SCAN,  &METHOD_TABLES_BUILD,
-                                 NULL};
+const Method *const METHODS[] = {&METHOD_RUN,   &METHOD_HOME,         &METHOD_DOCTOR,
+                                 &METHOD_SOLVE, &METHOD_EXPLAIN,      &METHOD_PLAN,
+                                 &METHOD_SCAN,  &METHOD_TABLES_BUILD, NULL};
 
 const Parameter *method_parameter(const Method *method, const char *name)
 {

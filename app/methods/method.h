@@ -4,6 +4,7 @@
 #include "solver/tables.h"
 
 #include <jansson.h>
+#include <stdatomic.h>
 
 typedef enum { PARAMETER_TEXT, PARAMETER_CHOICE, PARAMETER_INTEGER, PARAMETER_FLAG } ParameterType;
 
@@ -21,6 +22,7 @@ typedef struct {
     // Borrows an event: an object whose "event" says what kind it is.
     void (*on_event)(void *context, const json_t *event);
     void *context;
+    const atomic_int *signal; // set to a signal's number to stop real motors; may be NULL
     Tables *tables; // read on first use
 } Host;
 
@@ -36,8 +38,8 @@ typedef struct {
     bool (*handler)(Host *host, const json_t *parameters, json_t **result, Error *error);
 } Method;
 
-extern const Method METHOD_SOLVE, METHOD_EXPLAIN, METHOD_PLAN, METHOD_SCAN, METHOD_RUN,
-    METHOD_TABLES_BUILD;
+extern const Method METHOD_SOLVE, METHOD_EXPLAIN, METHOD_PLAN, METHOD_SCAN, METHOD_RUN, METHOD_HOME,
+    METHOD_DOCTOR, METHOD_TABLES_BUILD;
 extern const Method *const METHODS[]; // ends with NULL
 
 // NULL if the method has none of that name.

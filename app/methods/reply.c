@@ -1,10 +1,12 @@
 // Turns moves, cubes and plans into JSON.
 #include "app/methods/reply.h"
 
+#include "common/base/io/text.h"
 #include "common/puzzle/text/notation.h"
 #include "common/puzzle/text/state.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 json_t *reply_moves(const Turn *turns, int count, int size)
 {
@@ -12,6 +14,15 @@ json_t *reply_moves(const Turn *turns, int count, int size)
     char *text = notation_format(turns, count, size, &ignored);
     json_t *value = json_string(text);
     free(text);
+    return value;
+}
+
+json_t *reply_text(const char *text)
+{
+    Error ignored;
+    char *decoded = text_decode(text, strlen(text), &ignored);
+    json_t *value = json_string(decoded);
+    free(decoded);
     return value;
 }
 

@@ -7,6 +7,8 @@
 #include <jansson.h>
 
 json_t *reply_moves(const Turn *turns, int count, int size);
+// Text that may hold a path, which need not be UTF-8.
+json_t *reply_text(const char *text);
 json_t *reply_state(const Cube *cube);
 // Appends a group's actions in order of time. False if memory ran out.
 bool reply_add_actions(json_t *actions, const Group *group, int start_ms);

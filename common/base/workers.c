@@ -12,6 +12,12 @@ int workers_available(void)
     return CPU_COUNT(&cores) < WORKERS_MAX ? CPU_COUNT(&cores) : WORKERS_MAX;
 }
 
+bool workers_make_realtime(int priority)
+{
+    return pthread_setschedparam(pthread_self(), SCHED_FIFO,
+                                 &(struct sched_param){.sched_priority = priority}) == 0;
+}
+
 static void *run_worker(void *argument)
 {
     const Workers *workers = argument;

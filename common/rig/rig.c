@@ -70,3 +70,10 @@ bool joint_is_slide(int joint)
 {
     return joint % 2;
 }
+
+JointName joint_name(int joint)
+{
+    JointName name = joint_is_slide(joint) ? (JointName){"slide ?"} : (JointName){"wrist ?"};
+    name.text[6] = FACE_LETTERS[arm_face(joint_arm(joint))];
+    return name;
+}

@@ -3,6 +3,7 @@
 
 #include "common/base/error.h"
 #include "common/puzzle/geometry.h"
+#include "common/rig/wiring.h"
 
 enum {
     RIG_VERSION = 1,
@@ -47,9 +48,10 @@ typedef struct {
     int handover_margin_ms;
     int turn_ms[SIZE_LARGEST + 1][3]; // layers, quarters
     int turn_settle_ms;
-    int steps_per_unit[JOINT_COUNT]; // nominal; calibration refines them
+    int steps_per_unit[JOINT_COUNT]; // of the twin's motors
     int camera_count;
     RigCamera cameras[RIG_CAMERAS_MAX];
+    Wiring wiring;
 } Rig;
 
 // A built-in rig's name, or a file's path.
@@ -65,3 +67,10 @@ int joint_of_wrist(Arm arm);
 int joint_of_slide(Arm arm);
 Arm joint_arm(int joint);
 bool joint_is_slide(int joint);
+
+typedef struct {
+    char text[8];
+} JointName;
+
+// As its section is called: "wrist R" or "slide R".
+JointName joint_name(int joint);

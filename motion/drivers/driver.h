@@ -6,11 +6,16 @@
 // How many submitted groups a driver must be able to hold.
 enum { DRIVER_QUEUE = 2 };
 
+// A move that seeks ends as soon as its home sensor is so, and fails if it never is.
+typedef enum { SEEK_NOTHING, SEEK_HOME, SEEK_CLEAR } Seek;
+
 typedef struct {
     int joint;
     int32_t target_steps;
     int64_t delay_ns; // from the start of the group
     int64_t duration_ns;
+    Seek seek;
+    bool is_homing; // the position is not known yet, so the sensor cannot check it
 } DriverMove;
 
 typedef struct {

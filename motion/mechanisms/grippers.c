@@ -47,10 +47,13 @@ bool grippers_hold_cube(const Pose *pose)
 
 int grippers_list_grips(const Rig *rig, Grip grips[GRIPS_MAX])
 {
+    // Real wrists are never exactly in step, so they must not hold the same layer while they turn.
+    const int most = rig->wiring.device_count ? rig->size : 2 * rig->size;
     int count = 0;
     for (int arm = ARM_R; arm < ARM_COUNT; arm += 2)
         for (int depth = 1; depth < rig->size; depth++)
-            for (int opposite = rig->size - depth; opposite < rig->size; opposite++)
+            for (int opposite = rig->size - depth; opposite < rig->size && depth + opposite <= most;
+                 opposite++)
                 grips[count++] = (Grip){(Arm)arm, depth, opposite};
     return count;
 }

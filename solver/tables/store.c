@@ -30,16 +30,12 @@ typedef struct {
 
 bool table_store_default_folder(char folder[PATH_MAX], Error *error)
 {
-    static const char *const places[][2] = {{"FOURFOLD_TABLES", ""},
-                                            {"CACHE_DIRECTORY", ""},
-                                            {"XDG_CACHE_HOME", "fourfold"},
-                                            {"HOME", ".cache/fourfold"}};
-    for (size_t i = 0; i < COUNT_OF(places); i++) {
-        const char *base = getenv(places[i][0]);
-        if (base && *base)
-            return file_join_path(folder, base, places[i][1], error);
-    }
-    return FAIL(error, ERROR_FAILED, "no folder for the tables: set FOURFOLD_TABLES or HOME");
+    static const FolderChoice choices[] = {{"FOURFOLD_TABLES", ""},
+                                           {"CACHE_DIRECTORY", ""},
+                                           {"XDG_CACHE_HOME", "fourfold"},
+                                           {"HOME", ".cache/fourfold"},
+                                           {NULL, NULL}};
+    return file_choose_folder(choices, folder, error);
 }
 
 static Header header_for(const Loading *loading)
@@ -134,6 +130,8 @@ static bool save_table(const Loading *loading, Error *error)
 
 static bool make_table(Loading *loading, bool *built, Error *error)
 {
+    if (loading->store->only_read)
+        return FAIL(error, ERROR_FAILED, "%s is %s", loading->path, read_table(loading));
     Error unsaved;
     const int lock = lock_folder(loading, &unsaved);
     const char *fault = read_table(loading); // another process may have made it meanwhile

@@ -19,6 +19,7 @@ typedef struct {
     void (*on_progress)(void *context, const char *table, double fraction); // these may be NULL
     void (*on_notice)(void *context, const char *message);
     void *context;
+    bool only_read; // a table that is missing or bad is a failure
 } TableStore;
 
 // $FOURFOLD_TABLES, else the service's or the user's cache directory.

@@ -5,7 +5,7 @@
 
 static Robot *robot_on(BenchRig *bench)
 {
-    RobotParts parts = {&bench->rig, &bench->clock, twin_driver(bench->twin), {0}};
+    RobotParts parts = {&bench->rig, &bench->clock, twin_driver(bench->twin), {0}, NULL};
     for (int i = 0; i < bench->rig.camera_count; i++)
         parts.cameras[i] = twin_camera(bench->twin, i);
     Robot *robot = robot_new(&parts, &error);
@@ -92,7 +92,8 @@ TEST(the_second_look_catches_a_turn_that_slipped)
     Slipping slipping = {
         {slipping_submit, slipping_wait, slipping_stop}, twin_driver(bench->twin), .turns_left = 2};
     Robot *robot = robot_new(
-        &(RobotParts){&bench->rig, &bench->clock, &slipping.driver, {twin_camera(bench->twin, 0)}},
+        &(RobotParts){
+            &bench->rig, &bench->clock, &slipping.driver, {twin_camera(bench->twin, 0)}, NULL},
         &error);
     Attempt attempt;
     assert_refused(attempt_with(robot, &attempt), "not solved after the last turn");

@@ -1,7 +1,7 @@
 #include "common/puzzle/pieces.h"
 #include "tests/support/bench_rig.h"
 #include "tests/support/support.h"
-#include "twin/cubelets.h"
+#include "twin/mechanics.h"
 
 #include <pthread.h>
 #include <unistd.h>
@@ -41,7 +41,6 @@ TEST(a_wrong_motion_drops_or_jams_the_cube)
         {{2, {{L_SLIDE, 2, 1, 0, 90}, {R_WRIST, 0, 1, 90, 60}}, 0}, "loose layer"},
         {{2, {{L_SLIDE, 2, 3, 0, 90}, {R_WRIST, 0, 1, 90, 60}}, 0}, "fought over a layer"},
         {{2, {{L_SLIDE, 2, 3, 0, 90}, {R_WRIST, 0, 1, 30, 60}}, 0}, "between layers"},
-        {{1, {{L_SLIDE, 2, 4, 0, 180}}, 0}, "end of its slide"},
     };
     const Rig rig = rig_named("quad");
     const Cube cube = cube_solved(4);
@@ -51,6 +50,9 @@ TEST(a_wrong_motion_drops_or_jams_the_cube)
         assert_refused(bench_rig_force(bench, &cases[i].group, &error), cases[i].fault);
         bench_rig_free(bench);
     }
+    Mechanics mechanics = mechanics_loaded_with(&cube, 2);
+    assert_refused(mechanics_move(&mechanics, (double[]){0, 3.1, 0, 2, 0, 2, 0, 2}, &error),
+                   "end of its slide");
 }
 
 static void *stop_soon(void *driver)
@@ -68,8 +70,9 @@ TEST(on_the_real_clock_a_stop_ends_a_wait)
     clock_init(&clock, false);
     Twin *twin = twin_new(&rig, &clock, &cube, 0, &error);
     Driver *driver = twin_driver(twin);
-    assert_ok(driver->submit(driver, &(DriverGroup){1, {{F_SLIDE, 0, 0, 3600 * NS_PER_SECOND}}, 0},
-                             &error));
+    assert_ok(driver->submit(
+        driver, &(DriverGroup){1, {{F_SLIDE, 0, 0, 3600 * NS_PER_SECOND, SEEK_NOTHING, false}}, 0},
+        &error));
     pthread_t thread;
     assert_int_equal(pthread_create(&thread, NULL, stop_soon, driver), 0);
     DriverReport report;

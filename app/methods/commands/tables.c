@@ -2,10 +2,6 @@
 #include "app/methods/reply.h"
 #include "app/methods/request.h"
 #include "common/base/clock.h"
-#include "common/base/io/text.h"
-
-#include <stdlib.h>
-#include <string.h>
 
 static bool build(Host *host, const json_t *parameters, json_t **result, Error *error)
 {
@@ -14,14 +10,13 @@ static bool build(Host *host, const json_t *parameters, json_t **result, Error *
     char folder[PATH_MAX];
     const Tables *tables =
         table_store_default_folder(folder, error) ? host_tables(host, true, error) : NULL;
-    char *shown = tables ? text_decode(folder, strlen(folder), error) : NULL;
-    if (!shown)
+    if (!tables)
         return false;
     const TablesSummary summary = tables_summary(tables);
-    *result = json_pack("{ss ss si si sI sf}", "size", "small", "folder", shown, "tables",
-                        summary.count, "built", summary.built, "bytes", (json_int_t)summary.bytes,
-                        "build_ms", clock_to_ms(clock_real_ns() - start_ns));
-    free(shown);
+    *result =
+        json_pack("{ss so si si sI sf}", "size", "small", "folder", reply_text(folder), "tables",
+                  summary.count, "built", summary.built, "bytes", (json_int_t)summary.bytes,
+                  "build_ms", clock_to_ms(clock_real_ns() - start_ns));
     return reply_made(*result, error);
 }
 

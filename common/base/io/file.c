@@ -95,6 +95,17 @@ bool file_join_path(char path[PATH_MAX], const char *folder, const char *name, E
            FAIL(error, ERROR_INPUT, "the path is too long: %.80s...", folder);
 }
 
+bool file_choose_folder(const FolderChoice *choices, char folder[PATH_MAX], Error *error)
+{
+    for (const FolderChoice *choice = choices; choice->variable; choice++) {
+        const char *base = getenv(choice->variable);
+        if (base && *base)
+            return file_join_path(folder, base, choice->below, error);
+    }
+    return FAIL(error, ERROR_FAILED, "there is no folder to use: set %s or HOME",
+                choices->variable);
+}
+
 bool file_make_folders(const char *path, Error *error)
 {
     char partial[PATH_MAX];

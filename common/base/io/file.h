@@ -19,6 +19,12 @@ char *file_read_text(const char *path, size_t limit, Error *error);
 // path must take turns, since they share PATH.new.
 bool file_replace(const char *path, const FilePart *parts, size_t count, Error *error);
 
+typedef struct {
+    const char *variable, *below;
+} FolderChoice;
+
+// From the first environment variable that is set. The list ends with a NULL variable.
+bool file_choose_folder(const FolderChoice *choices, char folder[PATH_MAX], Error *error);
 bool file_join_path(char path[PATH_MAX], const char *folder, const char *name, Error *error);
 bool file_make_folders(const char *path, Error *error);
 bool file_is_folder(const char *path);

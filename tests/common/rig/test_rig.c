@@ -25,8 +25,22 @@ TEST(a_version_1_file_reads_as_it_always_has)
         {0, 170, 250, 320}, {170, 0, 110, 220}, {250, 110, 0, 110}, {300, 220, 110, 0}};
     const int turn_ms[5][3] = {{0}, {0, 80, 130}, {0, 80, 130}, {0, 80, 145}, {0, 150, 300}};
     const RigCamera cameras[] = {
-        {"camera below", FACE_D, 400, 300, 1, 60, 5, 12, {1, 2, 1, 2}},
-        {"camera above", FACE_U, 320, 240, 2, 30, 8, 0, {2, 1, 1, FINGER_UNSEEN}}};
+        {"camera below", FACE_D, 400, 300, 1, 60, 5, 12, {1, 2, 1, 2}, "", "", -1, -1, -1, -1},
+        {"camera above",
+         FACE_U,
+         320,
+         240,
+         2,
+         30,
+         8,
+         0,
+         {2, 1, 1, FINGER_UNSEEN},
+         "",
+         "",
+         -1,
+         -1,
+         -1,
+         -1}};
     assert_string_equal(rig.name, "workshop");
     assert_int_equal(rig.start_depth, 1);
     assert_memory_equal(rig.slide_ms, slide_ms, sizeof slide_ms);

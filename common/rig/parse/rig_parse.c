@@ -1,0 +1,163 @@
+// Reads a rig file into a draft, key by key, then fills in what follows from it.
+#include "common/base/memory.h"
+#include "common/rig/parse/sections.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum { STEPS_PER_QUARTER = 800, STEPS_PER_LAYER = 400 };
+
+typedef struct {
+    Rig *rig;
+    bool named;
+    int version;
+    int layer_ms;
+    int turn_ms[3]; // for any number of layers, by quarters
+    WiringDraft wiring;
+} Draft;
+
+static void list_rig_keys(Draft *draft, Keys *keys)
+{
+    keys_add(keys, "version", &draft->version, 1, INT32_MAX, RIG_VERSION);
+    keys_add(keys, "start_depth", &draft->rig->start_depth, 1, DEPTH_COUNT - 1, 2);
+}
+
+static void list_slide_keys(Draft *draft, Keys *keys)
+{
+    Rig *rig = draft->rig;
+    keys_add(keys, "layer_ms", &draft->layer_ms, 1, TIME_MS_MAX, UNSET);
+    keys_add(keys, "settle_ms", &rig->slide_settle_ms, 0, TIME_MS_MAX, UNSET);
+    keys_add(keys, "handover_margin_ms", &rig->handover_margin_ms, 0, TIME_MS_MAX, UNSET);
+    for (int from = 0; from < DEPTH_COUNT; from++)
+        for (int to = 0; to < DEPTH_COUNT; to++) {
+            char name[24];
+            snprintf(name, sizeof name, "from_%d_to_%d_ms", from, to);
+            if (from != to)
+                keys_add(keys, name, &rig->slide_ms[from][to], 1, TIME_MS_MAX, UNSET);
+        }
+}
+
+static void list_turn_keys(Draft *draft, Keys *keys)
+{
+    keys_add(keys, "quarter_ms", &draft->turn_ms[1], 1, TIME_MS_MAX, UNSET);
+    keys_add(keys, "half_ms", &draft->turn_ms[2], 1, TIME_MS_MAX, UNSET);
+    keys_add(keys, "settle_ms", &draft->rig->turn_settle_ms, 0, TIME_MS_MAX, UNSET);
+    for (int layers = 1; layers <= SIZE_LARGEST; layers++)
+        for (int quarters = 1; quarters <= 2; quarters++) {
+            char name[24];
+            snprintf(name, sizeof name, "layers_%d_%s_ms", layers,
+                     quarters == 1 ? "quarter" : "half");
+            keys_add(keys, name, &draft->rig->turn_ms[layers][quarters], 1, TIME_MS_MAX, UNSET);
+        }
+}
+
+static const struct {
+    const char *name;
+    void (*list_keys)(Draft *draft, Keys *keys);
+} SECTIONS[] = {{"rig", list_rig_keys}, {"slide", list_slide_keys}, {"turn", list_turn_keys}};
+
+static bool take_entry(void *context, const IniEntry *entry, Error *error)
+{
+    Draft *draft = context;
+    if (strcmp(entry->section, "camera") == 0 || strncmp(entry->section, "camera ", 7) == 0)
+        return camera_section_set(draft->rig, entry, error);
+    if (wiring_has_section(entry->section))
+        return wiring_set(draft->rig, &draft->wiring, entry, error);
+    const bool in_rig = strcmp(entry->section, "rig") == 0;
+    if (in_rig && strcmp(entry->key, "name") == 0) {
+        if (draft->named)
+            return keys_given_twice(entry, error);
+        draft->named = true;
+        if (*entry->value)
+            memcpy(draft->rig->name, keys_quote(entry->value).text, RIG_NAME_MAX);
+        return true;
+    }
+    for (size_t i = 0; i < COUNT_OF(SECTIONS); i++) {
+        if (strcmp(entry->section, SECTIONS[i].name) != 0)
+            continue;
+        Keys keys = {0};
+        SECTIONS[i].list_keys(draft, &keys);
+        return keys_set(&keys, entry, in_rig ? " name" : "", error) &&
+               (draft->version <= RIG_VERSION ||
+                FAIL(error, ERROR_INPUT,
+                     "this is a version %d rig file; update fourfold, which reads up to %d",
+                     draft->version, RIG_VERSION));
+    }
+    return FAIL(error, ERROR_INPUT,
+                "\"%s\" is under [%s], but the sections are [rig], [slide], [turn], [camera], "
+                "[gpio], [board NAME], [wrist ARM] and [slide ARM]",
+                keys_quote(entry->key).text, keys_quote(entry->section).text);
+}
+
+static bool complete_slides(const Draft *draft, Error *error)
+{
+    Rig *rig = draft->rig;
+    for (int from = 0; from < DEPTH_COUNT; from++)
+        for (int to = from + 1; to < DEPTH_COUNT; to++) {
+            int *inward = &rig->slide_ms[from][to];
+            int *outward = &rig->slide_ms[to][from];
+            const bool unsaid = *inward == UNSET && *outward == UNSET && draft->layer_ms == UNSET;
+            if (unsaid && rig->wiring.device_count)
+                continue; // the motors say
+            if (unsaid)
+                return FAIL(error, ERROR_INPUT, "[slide] needs layer_ms or from_%d_to_%d_ms", from,
+                            to);
+            if (*inward == UNSET)
+                *inward = *outward != UNSET ? *outward : (to - from) * draft->layer_ms;
+            if (*outward == UNSET)
+                *outward = *inward;
+        }
+    return true;
+}
+
+static bool complete_turns(const Draft *draft, Error *error)
+{
+    for (int layers = 1; layers <= SIZE_LARGEST; layers++) {
+        int *ms = draft->rig->turn_ms[layers];
+        // A general half_ms says nothing of layers that were given a quarter of their own.
+        const bool own_quarter = ms[1] != UNSET;
+        if (!own_quarter)
+            ms[1] = draft->turn_ms[1];
+        if (ms[1] == UNSET && draft->rig->wiring.device_count) {
+            ms[2] = ms[2] == UNSET ? draft->turn_ms[2] : ms[2];
+            continue; // the motors say
+        }
+        if (ms[1] == UNSET)
+            return FAIL(error, ERROR_INPUT, "[turn] needs quarter_ms or layers_%d_quarter_ms",
+                        layers);
+        if (ms[2] == UNSET)
+            ms[2] = own_quarter || draft->turn_ms[2] == UNSET ? 2 * ms[1] : draft->turn_ms[2];
+        if (ms[2] < ms[1] || ms[2] > 2 * ms[1])
+            return FAIL(error, ERROR_INPUT,
+                        "[turn] gives %d layers %d ms for a quarter, so a half must take %d to %d "
+                        "ms, not %d",
+                        layers, ms[1], ms[1], 2 * ms[1], ms[2]);
+    }
+    return true;
+}
+
+bool rig_parse(const char *text, const char *name, Rig *rig, Error *error)
+{
+    *rig = (Rig){.size = SIZE_LARGEST};
+    memcpy(rig->name, keys_quote(name).text, sizeof rig->name);
+    for (int joint = 0; joint < JOINT_COUNT; joint++)
+        rig->steps_per_unit[joint] = joint_is_slide(joint) ? STEPS_PER_LAYER : STEPS_PER_QUARTER;
+    Draft draft = {.rig = rig};
+    Keys keys[COUNT_OF(SECTIONS)] = {0};
+    for (size_t i = 0; i < COUNT_OF(SECTIONS); i++) {
+        SECTIONS[i].list_keys(&draft, &keys[i]);
+        keys_mark_unset(&keys[i]);
+    }
+    if (!ini_file_parse(text, take_entry, &draft, error))
+        return false;
+    for (size_t i = 0; i < COUNT_OF(SECTIONS); i++)
+        keys_fill_unset(&keys[i]);
+    for (int i = 0; i < rig->camera_count; i++)
+        if (!camera_section_complete(&rig->cameras[i], error))
+            return false;
+    if (!wiring_complete(rig, &draft.wiring, error) || !complete_slides(&draft, error) ||
+        !complete_turns(&draft, error))
+        return false;
+    return (!rig->wiring.device_count || motor_times_raise(rig, error)) &&
+           motor_margins_complete(rig, error);
+}

@@ -1,0 +1,55 @@
+// Which motors a rig has, and where they are connected. docs/hardware.md has the keys.
+#pragma once
+
+#include <stdbool.h>
+
+enum {
+    DEVICES_MAX = 5, // GPIO and four boards
+    WIRING_TEXT_MAX = 192,
+    WIRING_DEPTHS = 4,
+    WIRING_MOTORS = 8,
+    // How far apart two devices may start or stop, and how often a servo is told where to be.
+    DEVICE_SKEW_MS = 10,
+    STOP_RELAY_MS = 10,
+    SERVO_PERIOD_MS = 20,
+};
+
+typedef struct {
+    int line; // in the rig file; 0 if there is no such pin
+    int number; // a GPIO line; on a board, D0 to D13 are 0 to 13 and A0 to A5 are 14 to 19
+    bool inverted; // active when low
+    char style; // as written: D or A, G for GPIO, or 0 for a bare number
+} Pin;
+
+typedef enum { PIN_STEP, PIN_DIR, PIN_ENABLE, PIN_SERVO, PIN_HOME, PIN_FAULT, MOTOR_PINS } MotorPin;
+typedef enum { PIN_STOP, PIN_START, DEVICE_PINS } DevicePin;
+
+typedef struct {
+    char name[48]; // gpio, or the board's
+    bool is_gpio;
+    char where[WIRING_TEXT_MAX]; // the chip's label, or a pattern of serial ports
+    int id; // that the board was flashed with
+    int idle_ms;
+    Pin pins[DEVICE_PINS];
+    int line;
+} RigDevice;
+
+// Positions are in steps, or for a servo in microseconds of pulse.
+typedef struct {
+    int device;
+    bool is_servo;
+    Pin pins[MOTOR_PINS];
+    char pwm_chip[WIRING_TEXT_MAX]; // for a servo on GPIO
+    int pwm_channel;
+    int steps_per_turn;
+    int depth[WIRING_DEPTHS];
+    int speed, acceleration, homing_speed;
+    int home_offset;
+    int line;
+} RigMotor;
+
+typedef struct {
+    int device_count; // 0 for a rig that exists only on paper
+    RigDevice devices[DEVICES_MAX];
+    RigMotor motors[WIRING_MOTORS]; // by joint
+} Wiring;

@@ -1,0 +1,24 @@
+// Checks what a robot needs, and says how to mend it. Nothing moves.
+#pragma once
+
+#include "common/rig/rig.h"
+
+typedef enum { VERDICT_OK, VERDICT_SKIPPED, VERDICT_WARNING, VERDICT_FAULT } Verdict;
+
+typedef struct {
+    const char *check;
+    Verdict verdict;
+    const char *detail;
+    const char *mend; // empty if there is nothing to do
+} Finding;
+
+typedef struct {
+    void (*report)(void *context, const Finding *finding);
+    void *context;
+} Doctor;
+
+void doctor_check_tables(const Doctor *doctor);
+// Power, throttling, the governor and real-time rights. `sys` is where sysfs is mounted.
+void doctor_check_host(const Doctor *doctor, const char *sys);
+// Chips, PWM channels, ports, firmware, the stop input, cameras and the latch.
+void doctor_check_rig(const Doctor *doctor, const Rig *rig);

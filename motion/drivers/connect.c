@@ -1,0 +1,164 @@
+// Opens the rig's ports, and asks each which board it is: two boards of one make can swap ports.
+#include "common/base/memory.h"
+#include "motion/drivers/gpio/gpio_port.h"
+#include "motion/drivers/machine_state.h"
+
+#include <glob.h>
+#include <limits.h>
+#include <string.h>
+
+enum { SYNC_MS = 1500, SETTLE_INPUTS_MS = 50 };
+
+static int id_of(const RigDevice *device)
+{
+    return device->is_gpio ? 0 : device->id;
+}
+
+static Link *link_with_id(Link *links, int count, int id)
+{
+    for (Link *link = links; link < links + count; link++)
+        if (link->has_status && link->status.id == id)
+            return link;
+    return NULL;
+}
+
+static void greet(const Machine *machine, Link *links, int count)
+{
+    const Wiring *wiring = &machine->rig->wiring;
+    for (int silent = count, found = 0; silent > 0 && found < wiring->device_count;) {
+        clock_wait_until(machine->clock, clock_now_ns(machine->clock) + NS_PER_MS);
+        silent = found = 0;
+        for (int i = 0; i < count; i++)
+            silent += link_service(&links[i], clock_now_ns(machine->clock)) && !links[i].has_status;
+        for (int i = 0; i < wiring->device_count; i++)
+            found += link_with_id(links, count, id_of(&wiring->devices[i])) != NULL;
+    }
+}
+
+static bool claim(const RigDevice *device, Link *links, int count, Link *claimed, Error *error)
+{
+    Link *link = link_with_id(links, count, id_of(device));
+    if (link && link->status.version != PROTOCOL_VERSION)
+        return FAIL(
+            error, ERROR_FAILED,
+            "board %s on %s has firmware version %d, not %d; run make flash BOARD_ID=%d PORT=%s",
+            device->name, link->port->name, link->status.version, PROTOCOL_VERSION, device->id,
+            link->port->name);
+    if (link && link_with_id(link + 1, (int)(links + count - link - 1), id_of(device)))
+        return FAIL(error, ERROR_FAILED,
+                    "two boards have id %d; give one another with make flash BOARD_ID=N",
+                    device->id);
+    if (link) {
+        *claimed = *link;
+        *link = (Link){0};
+        return true;
+    }
+    error_record(error, ERROR_FAILED, "board %s, with id %d, was not found", device->name,
+                 device->id);
+    for (link = links; link < links + count; link++)
+        if (link->has_status)
+            error_append(error, "; %s has id %d", link->port->name, link->status.id);
+        else if (link->port)
+            error_append(error, "; %s", link->lost.message);
+    error_append(error, ". Check the cable, or run make flash BOARD_ID=%d PORT=...", device->id);
+    return false;
+}
+
+static bool configure(Machine *machine, Error *error)
+{
+    const Wiring *wiring = &machine->rig->wiring;
+    for (int i = 0; i < wiring->device_count; i++) {
+        Device *device = &machine->devices[i];
+        device->setup = device_setup_of(wiring, i);
+        device->sent = device->link.status.done;
+        link_send(&device->link,
+                  &(Message){.type = MESSAGE_CONFIGURE, .config = device->setup.config});
+    }
+    // The clocks' rates must be measured before devices can move together.
+    for (int ms = 0, busy = 1;
+         machine->fault.kind == ERROR_NONE &&
+         (busy || ms < (wiring->device_count > 1 ? SYNC_MS : SETTLE_INPUTS_MS));
+         ms++) {
+        machine_idle(machine);
+        busy = 0;
+        for (int i = 0; i < wiring->device_count; i++)
+            busy += !link_is_delivered(&machine->devices[i].link);
+    }
+    *error = machine->fault;
+    for (int i = 0; i < wiring->device_count && error->kind == ERROR_NONE; i++)
+        if (machine->devices[i].link.status.state != BOARD_UNPLACED)
+            error_record(error, ERROR_FAILED, "%s did not take its pins", wiring->devices[i].name);
+    return error->kind == ERROR_NONE;
+}
+
+bool machine_connect(Machine *machine, Port **ports, int count, Error *error)
+{
+    Link *links = memory_new((size_t)count, sizeof *links, error);
+    for (int i = 0; i < count; i++)
+        if (links)
+            link_init(&links[i], ports[i], clock_now_ns(machine->clock));
+        else
+            ports[i]->free(ports[i]);
+    if (!links)
+        return false;
+    greet(machine, links, count);
+    bool ok = true;
+    for (int i = 0; ok && i < machine->rig->wiring.device_count; i++)
+        ok =
+            claim(&machine->rig->wiring.devices[i], links, count, &machine->devices[i].link, error);
+    for (int i = 0; i < count; i++)
+        if (links[i].port)
+            links[i].port->free(links[i].port);
+    free(links);
+    return ok && configure(machine, error);
+}
+
+typedef struct {
+    int count;
+    Port *ports[PORTS_MAX];
+    char paths[PORTS_MAX][PATH_MAX];
+} OpenPorts;
+
+// Several boards may name the same pattern, and one port may have several names.
+static bool open_board_ports(const RigDevice *device, OpenPorts *open, Error *error)
+{
+    glob_t matches = {0};
+    bool ok = glob(device->where, GLOB_BRACE, NULL, &matches) == 0 ||
+              FAIL(error, ERROR_FAILED, "board %s: there is no port %s; check the cable",
+                   device->name, device->where);
+    for (size_t i = 0; ok && i < matches.gl_pathc; i++) {
+        if (open->count == PORTS_MAX) {
+            ok = FAIL(error, ERROR_INPUT, "%s matches too many ports: the limit is %d",
+                      device->where, PORTS_MAX);
+            break;
+        }
+        char *path = open->paths[open->count];
+        bool known = !realpath(matches.gl_pathv[i], path);
+        for (int other = 0; other < open->count; other++)
+            known = known || strcmp(open->paths[other], path) == 0;
+        if (known)
+            continue;
+        ok = (open->ports[open->count] = serial_port_open(matches.gl_pathv[i], error)) ||
+             FAIL_IN(error, "board %s", device->name);
+        open->count += ok;
+    }
+    globfree(&matches);
+    return ok;
+}
+
+Machine *machine_open(const Rig *rig, Clock *clock, const atomic_int *signal, Error *error)
+{
+    const Wiring *wiring = &rig->wiring;
+    OpenPorts open = {0};
+    bool ok = wiring->device_count || FAIL(error, ERROR_INPUT, "rig %s has no motors", rig->name);
+    for (int i = 0; ok && i < wiring->device_count; i++)
+        if (wiring->devices[i].is_gpio)
+            open.count += ok = (open.ports[open.count] = gpio_port_open(wiring, i, error)) != NULL;
+    for (int i = 0; ok && i < wiring->device_count; i++)
+        ok = wiring->devices[i].is_gpio || open_board_ports(&wiring->devices[i], &open, error);
+    if (ok)
+        return machine_on_ports(rig, clock, signal, open.ports, open.count, error);
+    while (open.count-- > 0)
+        open.ports[open.count]->free(open.ports[open.count]);
+    return NULL;
+}

@@ -1,0 +1,82 @@
+// Joins the lines, the PWM channels and the stepping thread. Servos are set from the reader's
+// thread, since a PWM chip on I2C takes a millisecond to answer.
+#include "motion/drivers/gpio/gpio_port.h"
+
+#include "common/base/clock.h"
+#include "common/base/memory.h"
+#include "motion/drivers/gpio/lines.h"
+#include "motion/drivers/gpio/pwm.h"
+#include "motion/drivers/gpio/stepping.h"
+
+typedef struct {
+    Port port;
+    Lines *lines;
+    Stepping *stepping;
+    Pwm servos[JOINT_COUNT];
+    int64_t refreshed_ns;
+} GpioPort;
+
+static bool write_pins(void *lines, PinSet levels)
+{
+    return lines_write(lines, levels);
+}
+
+static bool read_pins(void *lines, PinSet *levels)
+{
+    return lines_read(lines, levels);
+}
+
+static int read_bytes(Port *port, uint8_t *bytes, size_t room, Error *error)
+{
+    GpioPort *self = (GpioPort *)port;
+    const int count = stepping_receive(self->stepping, bytes, room, error);
+    // Also before any status is passed on, so that a motion's end is never known before its last
+    // pulse.
+    if (count == 0 && clock_real_ns() - self->refreshed_ns < SERVO_PERIOD_MS * NS_PER_MS / 2)
+        return count;
+    self->refreshed_ns = clock_real_ns();
+    for (int joint = 0; joint < JOINT_COUNT; joint++) {
+        const int pulse_us = stepping_servo_pulse(self->stepping, joint);
+        if (pulse_us && !pwm_set(&self->servos[joint], pulse_us, error))
+            return -1;
+    }
+    return count;
+}
+
+static bool write_bytes(Port *port, const uint8_t *bytes, size_t count, Error *error)
+{
+    (void)error;
+    stepping_send(((GpioPort *)port)->stepping, bytes, count);
+    return true;
+}
+
+static void free_port(Port *port)
+{
+    GpioPort *self = (GpioPort *)port;
+    stepping_free(self->stepping, NULL);
+    lines_free(self->lines);
+    free(self);
+}
+
+Port *gpio_port_open(const Wiring *wiring, int device, Error *error)
+{
+    GpioPort *self = memory_new(1, sizeof *self, error);
+    if (!self)
+        return NULL;
+    self->port = (Port){read_bytes, write_bytes, free_port, 0, "GPIO"};
+    const DeviceSetup setup = device_setup_of(wiring, device);
+    char chip[PATH_MAX];
+    bool ok = lines_find_chip(wiring->devices[device].where, chip, error);
+    for (int joint = 0; ok && joint < JOINT_COUNT; joint++) {
+        const RigMotor *motor = &wiring->motors[joint];
+        ok = !*motor->pwm_chip ||
+             pwm_open(&self->servos[joint], motor->pwm_chip, motor->pwm_channel, error) ||
+             FAIL_IN(error, "%s", joint_name(joint).text);
+    }
+    ok = ok && ((self->lines = lines_open(chip, &setup, error)) || FAIL_IN(error, "%s", chip));
+    if (ok && (self->stepping = stepping_start(&(SteppingPins){write_pins, read_pins, self->lines},
+                                               setup.config.inverted, error)))
+        return &self->port;
+    free_port(&self->port);
+    return NULL;
+}

@@ -1,0 +1,181 @@
+// Runs the engine ahead to its next step, sleeps until that is due, and makes it.
+#include "motion/drivers/gpio/stepping.h"
+
+#include "common/base/clock.h"
+#include "common/base/memory.h"
+#include "common/base/workers.h"
+#include "motion/firmware/board.h"
+
+#include <errno.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+
+enum { RING_BYTES = 2048, TICKS_A_SAMPLE = 10, STACK_BYTES = 64 * 1024 };
+
+static const int64_t TICK_NS = NS_PER_MS / TICKS_PER_MS;
+static const int64_t PULSE_NS = 3000;
+
+// One thread writes and one reads.
+typedef struct {
+    atomic_uint written, read;
+    uint8_t bytes[RING_BYTES];
+} Ring;
+
+struct Stepping {
+    SteppingPins pins;
+    PinSet inactive;
+    Board board;
+    Ring to_board, to_host;
+    atomic_int servo_us[BOARD_CHANNELS];
+    atomic_int failure; // an errno
+    atomic_bool closing;
+    Lateness lateness;
+    pthread_t thread;
+};
+
+static void ring_put(Ring *ring, const uint8_t *bytes, size_t count)
+{
+    unsigned written = atomic_load(&ring->written);
+    for (size_t i = 0; i < count && written - atomic_load(&ring->read) < RING_BYTES; i++)
+        ring->bytes[written++ % RING_BYTES] = bytes[i];
+    atomic_store(&ring->written, written);
+}
+
+static bool ring_take(Ring *ring, uint8_t *byte)
+{
+    const unsigned read = atomic_load(&ring->read);
+    if (read == atomic_load(&ring->written))
+        return false;
+    *byte = ring->bytes[read % RING_BYTES];
+    atomic_store(&ring->read, read + 1);
+    return true;
+}
+
+static bool serve(Stepping *self)
+{
+    PinSet levels = 0;
+    if (!self->pins.read(self->pins.context, &levels))
+        return false;
+    engine_sample(&self->board.engine, levels);
+    for (uint8_t byte = 0; ring_take(&self->to_board, &byte);)
+        board_receive(&self->board, byte);
+    for (uint8_t channel = 0; channel < BOARD_CHANNELS; channel++)
+        atomic_store(&self->servo_us[channel], board_servo_pulse(&self->board, channel));
+    uint8_t frame[FRAME_MAX];
+    ring_put(&self->to_host, frame, board_answer(&self->board, frame));
+    return true;
+}
+
+static bool pulse(Stepping *self, PinSet levels, PinSet steps, int64_t late_ns)
+{
+    int bin = 0;
+    while (bin < LATENESS_BINS - 1 && late_ns >= INT64_C(1000) << bin)
+        bin++;
+    self->lateness.steps_late_by[bin]++;
+    self->lateness.worst_ns = late_ns > self->lateness.worst_ns ? late_ns : self->lateness.worst_ns;
+    if (!self->pins.write(self->pins.context, (levels | steps) ^ self->inactive))
+        return false;
+    for (const int64_t end_ns = clock_real_ns() + PULSE_NS; clock_real_ns() < end_ns;) {
+    }
+    return self->pins.write(self->pins.context, levels ^ self->inactive);
+}
+
+static void lock_stack(Stepping *self)
+{
+    volatile char stack[STACK_BYTES];
+    stack[0] = 0;
+    // mlockall would pin the solver's tables too.
+    self->lateness.is_locked =
+        mlock((const char *)stack, sizeof stack) == 0 && mlock(self, sizeof *self) == 0;
+}
+
+static void *run(void *context)
+{
+    Stepping *self = context;
+    Engine *engine = &self->board.engine;
+    Clock clock;
+    clock_init(&clock, false);
+    self->lateness.is_realtime = workers_make_realtime(REALTIME_PRIORITY_MOST);
+    prctl(PR_SET_TIMERSLACK, 1);
+    lock_stack(self);
+    PinSet shown = 0;
+    int64_t due_ns = clock_real_ns();
+    bool ok = true;
+    for (int to_sample = TICKS_A_SAMPLE; ok && !atomic_load(&self->closing);) {
+        PinSet steps = 0;
+        do {
+            steps = engine_tick(engine);
+            due_ns += TICK_NS;
+        } while (--to_sample > 0 && !steps && engine->levels == shown);
+        clock_wait_until(&clock, due_ns);
+        const int64_t late_ns = clock_real_ns() - due_ns;
+        if (engine->levels != shown)
+            ok = self->pins.write(self->pins.context, (shown = engine->levels) ^ self->inactive);
+        ok = ok && (!steps || pulse(self, shown, steps, late_ns));
+        // Lost time is never made up with a burst of steps, which would stall the motors.
+        if (late_ns >= TICK_NS) {
+            engine_skip(engine, (uint32_t)(late_ns / TICK_NS));
+            due_ns += late_ns / TICK_NS * TICK_NS;
+        }
+        if (to_sample == 0) {
+            to_sample = TICKS_A_SAMPLE;
+            ok = ok && serve(self);
+        }
+    }
+    if (!ok)
+        atomic_store(&self->failure, errno ? errno : EIO);
+    // A Pi's outputs stay as they are after the process has gone.
+    self->pins.write(self->pins.context, self->inactive);
+    return NULL;
+}
+
+Stepping *stepping_start(const SteppingPins *pins, PinSet inactive, Error *error)
+{
+    Stepping *self = memory_new(1, sizeof *self, error);
+    if (!self)
+        return NULL;
+    self->pins = *pins;
+    self->inactive = inactive;
+    board_init(&self->board, 0, UINT32_MAX);
+    if (pthread_create(&self->thread, NULL, run, self) == 0)
+        return self;
+    error_record(error, ERROR_FAILED, "cannot start the GPIO thread");
+    free(self);
+    return NULL;
+}
+
+void stepping_free(Stepping *stepping, Lateness *lateness)
+{
+    if (!stepping)
+        return;
+    atomic_store(&stepping->closing, true);
+    pthread_join(stepping->thread, NULL);
+    if (lateness)
+        *lateness = stepping->lateness;
+    munlock(stepping, sizeof *stepping);
+    free(stepping);
+}
+
+void stepping_send(Stepping *stepping, const uint8_t *bytes, size_t count)
+{
+    ring_put(&stepping->to_board, bytes, count);
+}
+
+int stepping_receive(Stepping *stepping, uint8_t *bytes, size_t room, Error *error)
+{
+    const int failure = atomic_load(&stepping->failure);
+    if (failure) {
+        error_record(error, ERROR_FAILED, "the GPIO lines failed: %s", strerror(failure));
+        return -1;
+    }
+    size_t count = 0;
+    while (count < room && ring_take(&stepping->to_host, &bytes[count]))
+        count++;
+    return (int)count;
+}
+
+int stepping_servo_pulse(Stepping *stepping, int channel)
+{
+    return atomic_load(&stepping->servo_us[channel]);
+}

@@ -1,0 +1,117 @@
+// Resends, heartbeats and time-outs.
+#include "motion/drivers/link/link.h"
+
+#include "common/base/clock.h"
+
+#include <string.h>
+
+static const int64_t PING_NS = 20 * NS_PER_MS;
+static const int64_t RESEND_NS = 30 * NS_PER_MS;
+static const int64_t RESEND_STOP_NS = 5 * NS_PER_MS;
+static const int64_t PATIENCE_NS = 200 * NS_PER_MS;
+static const int64_t BOOT_NS = 4000 * NS_PER_MS;
+// Time in which the host itself did not run is not the board's silence.
+static const int64_t LONGEST_GAP_NS = 5 * NS_PER_MS;
+
+void link_init(Link *link, Port *port, int64_t now_ns)
+{
+    *link = (Link){.port = port, .serviced_ns = now_ns, .patience_ns = BOOT_NS};
+    link_send(link, &(Message){.type = MESSAGE_HELLO});
+}
+
+void link_send(Link *link, const Message *message)
+{
+    if (link->waiting == LINK_OUTBOX)
+        error_record(&link->lost, ERROR_FAILED, "internal fault: too many requests are waiting");
+    else
+        link->outbox[link->waiting++] = *message;
+}
+
+bool link_is_delivered(const Link *link)
+{
+    return link->waiting == 0 || (link->waiting == 1 && link->outbox[0].type == MESSAGE_PING);
+}
+
+static int64_t transmit(Link *link, const Message *message)
+{
+    uint8_t frame[FRAME_MAX];
+    const uint8_t length = frame_write(message, frame);
+    link->port->write(link->port, frame, length, &link->lost);
+    return length * link->port->byte_ns;
+}
+
+static void send_stop(Link *link, int64_t now_ns)
+{
+    transmit(link, &(Message){.type = MESSAGE_STOP});
+    link->stop_sent_ns = now_ns;
+}
+
+void link_stop(Link *link, int64_t now_ns)
+{
+    link->waiting = link->sends > 0;
+    // The board may or may not have had it, and takes the same number as a ping either way.
+    if (link->waiting && link->outbox[0].type != MESSAGE_HELLO)
+        link->outbox[0].type = MESSAGE_PING;
+    link->stopping = true;
+    if (link->lost.kind == ERROR_NONE)
+        send_stop(link, now_ns);
+}
+
+static void take_status(Link *link, const Message *message, int64_t now_ns)
+{
+    const bool answers = link->sends > 0 && message->number == link->number;
+    if (!link->has_status && !(answers && message->status.state == BOARD_UNCONFIGURED))
+        return; // from before the hello
+    link->status = message->status;
+    if (!answers)
+        return;
+    if (link->sends == 1 || !link->sync.windows) {
+        enum { STATUS_BYTES = 61 };
+        sync_add(&link->sync, message->status.heard, link->arrives_ns,
+                 now_ns - STATUS_BYTES * link->port->byte_ns);
+    }
+    link->has_status = true;
+    link->patience_ns = PATIENCE_NS;
+    link->unanswered_ns = 0;
+    link->sends = 0;
+    link->stopping = link->stopping && link->status.state == BOARD_READY;
+    memmove(link->outbox, link->outbox + 1, (size_t)--link->waiting * sizeof *link->outbox);
+}
+
+static void receive(Link *link, int64_t now_ns)
+{
+    uint8_t bytes[512];
+    const int count = link->port->read(link->port, bytes, sizeof bytes, &link->lost);
+    Message message;
+    for (int i = 0; i < count; i++)
+        if (frame_read(&link->reader, bytes[i], &message) && message.type == MESSAGE_STATUS)
+            take_status(link, &message, now_ns);
+}
+
+bool link_service(Link *link, int64_t now_ns)
+{
+    if (link->lost.kind != ERROR_NONE)
+        return false;
+    receive(link, now_ns);
+    const int64_t gap_ns = now_ns - link->serviced_ns;
+    link->serviced_ns = now_ns;
+    if (link->sends)
+        link->unanswered_ns += gap_ns < LONGEST_GAP_NS ? gap_ns : LONGEST_GAP_NS;
+    if (link->unanswered_ns > link->patience_ns) {
+        send_stop(link, now_ns); // it may still hear
+        error_record(&link->lost, ERROR_FAILED, "no answer on %s for %d ms", link->port->name,
+                     (int)(link->patience_ns / NS_PER_MS));
+        return false;
+    }
+    if (link->stopping && now_ns - link->stop_sent_ns >= RESEND_STOP_NS)
+        send_stop(link, now_ns);
+    if (!link->waiting && now_ns - link->sent_ns >= PING_NS)
+        link_send(link, &(Message){.type = MESSAGE_PING});
+    if (link->waiting && (!link->sends || now_ns - link->sent_ns >= RESEND_NS)) {
+        link->number = (uint8_t)(link->number + (link->sends++ == 0));
+        link->outbox[0].number = link->number;
+        link->sent_ns = now_ns;
+        link->arrives_ns = now_ns + transmit(link, &link->outbox[0]);
+    }
+    return link->lost.kind == ERROR_NONE;
+}

@@ -1,0 +1,71 @@
+// A serial port, through libserialport.
+#include "common/base/clock.h"
+#include "common/base/memory.h"
+#include "motion/drivers/link/port.h"
+#include "motion/firmware/protocol.h"
+
+#include <errno.h>
+#include <libserialport.h>
+#include <limits.h>
+#include <stdio.h>
+#include <string.h>
+
+typedef struct {
+    Port port;
+    struct sp_port *serial;
+    bool is_open;
+} SerialPort;
+
+static bool succeeded(const SerialPort *self, enum sp_return result, Error *error)
+{
+    return result >= SP_OK ||
+           FAIL(error, ERROR_FAILED, "%s: %s", self->port.name,
+                result == SP_ERR_FAIL ? strerror(sp_last_error_code()) : "not a serial port");
+}
+
+static int read_bytes(Port *port, uint8_t *bytes, size_t room, Error *error)
+{
+    SerialPort *self = (SerialPort *)port;
+    const enum sp_return count = sp_nonblocking_read(self->serial, bytes, room);
+    return succeeded(self, count, error) ? count : -1;
+}
+
+static bool write_bytes(Port *port, const uint8_t *bytes, size_t count, Error *error)
+{
+    SerialPort *self = (SerialPort *)port;
+    const enum sp_return result = sp_nonblocking_write(self->serial, bytes, count);
+    return (result == SP_ERR_FAIL && sp_last_error_code() == EAGAIN) ||
+           succeeded(self, result, error);
+}
+
+static void free_port(Port *port)
+{
+    SerialPort *self = (SerialPort *)port;
+    if (self->is_open)
+        sp_close(self->serial);
+    if (self->serial)
+        sp_free_port(self->serial);
+    free(self);
+}
+
+Port *serial_port_open(const char *path, Error *error)
+{
+    SerialPort *self = memory_new(1, sizeof *self, error);
+    if (!self)
+        return NULL;
+    self->port = (Port){read_bytes, write_bytes, free_port, 10 * NS_PER_SECOND / BOARD_BAUD, ""};
+    snprintf(self->port.name, sizeof self->port.name, "%s", path);
+    char real[PATH_MAX]; // libserialport 0.1.1 does not follow links
+    bool ok = succeeded(self, realpath(path, real) ? SP_OK : SP_ERR_FAIL, error) &&
+              succeeded(self, sp_get_port_by_name(real, &self->serial), error);
+    self->is_open = ok && succeeded(self, sp_open(self->serial, SP_MODE_READ_WRITE), error);
+    ok = self->is_open && succeeded(self, sp_set_baudrate(self->serial, BOARD_BAUD), error) &&
+         succeeded(self, sp_set_bits(self->serial, 8), error) &&
+         succeeded(self, sp_set_parity(self->serial, SP_PARITY_NONE), error) &&
+         succeeded(self, sp_set_stopbits(self->serial, 1), error) &&
+         succeeded(self, sp_set_flowcontrol(self->serial, SP_FLOWCONTROL_NONE), error);
+    if (ok)
+        return &self->port;
+    free_port(&self->port);
+    return NULL;
+}

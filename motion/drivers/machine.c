@@ -1,0 +1,268 @@
+// The machine as a driver, and the thread that keeps its boards from falling silent.
+#include "common/base/memory.h"
+#include "common/base/ramp.h"
+#include "common/base/workers.h"
+#include "motion/drivers/machine_state.h"
+
+#include <string.h>
+
+enum { LINK_PRIORITY = 40, START_HELD_MS = 30 };
+
+// Ends a locked call.
+static bool unlock_with_fault(Machine *machine, Error *error)
+{
+    const bool ok = machine->fault.kind == ERROR_NONE;
+    if (!ok)
+        *error = machine->fault;
+    pthread_mutex_unlock(&machine->lock);
+    return ok;
+}
+
+static const char *why_not(const Machine *machine, const DriverGroup *group)
+{
+    if (!machine->placed)
+        return "the robot must be homed before it moves";
+    if (machine->job_count == DRIVER_QUEUE || group->count < 1 || group->count > GROUP_MOVES)
+        return "internal fault: the driver has no room for a motion";
+    int32_t from[JOINT_COUNT];
+    memcpy(from, machine->sent_steps, sizeof from);
+    for (const Job *job = machine->jobs; job < machine->jobs + machine->job_count; job++)
+        for (int i = 0; i < job->group.count && job->state == JOB_WAITING; i++)
+            from[job->group.moves[i].joint] = job->group.moves[i].target_steps;
+    for (const DriverMove *move = group->moves; move < group->moves + group->count; move++) {
+        const RigMotor *motor = &machine->rig->wiring.motors[move->joint];
+        const double seconds = ramp_least_seconds(abs(move->target_steps - from[move->joint]),
+                                                  motor->speed, motor->acceleration);
+        if ((double)(move->duration_ns + 1000) < seconds * NS_PER_SECOND)
+            return "a motion is faster than its motor's speed and acceleration allow";
+    }
+    return NULL;
+}
+
+static bool submit(Driver *driver, const DriverGroup *group, Error *error)
+{
+    Machine *machine = (Machine *)driver;
+    pthread_mutex_lock(&machine->lock);
+    const char *refusal = machine->fault.kind == ERROR_NONE ? why_not(machine, group) : NULL;
+    if (refusal) {
+        error_record(error, ERROR_FAILED, "%s", refusal);
+        machine_halt(machine, error);
+    } else if (machine->fault.kind == ERROR_NONE) {
+        Job *job = &machine->jobs[machine->job_count++];
+        *job = (Job){.group = *group};
+        for (int i = 0; i < group->count; i++)
+            job->devices |= 1U << machine->rig->wiring.motors[group->moves[i].joint].device;
+        machine_service(machine);
+    }
+    return unlock_with_fault(machine, error);
+}
+
+static bool wait(Driver *driver, DriverReport *report, Error *error)
+{
+    Machine *machine = (Machine *)driver;
+    const Job *job = machine->jobs;
+    pthread_mutex_lock(&machine->lock);
+    if (machine->job_count == 0)
+        machine_halt(machine, &(Error){ERROR_FAILED, "there is no motion to wait for"});
+    while (machine->fault.kind == ERROR_NONE &&
+           (job->state != JOB_ENDED ||
+            clock_now_ns(machine->clock) < job->report.end_ns + job->group.settle_ns))
+        machine_idle(machine);
+    if (machine->fault.kind == ERROR_NONE) {
+        *report = job->report;
+        memmove(machine->jobs, job + 1, (size_t)--machine->job_count * sizeof *job);
+    }
+    return unlock_with_fault(machine, error);
+}
+
+static void stop(Driver *driver, const char *reason)
+{
+    Machine *machine = (Machine *)driver;
+    Error why;
+    error_record(&why, ERROR_FAILED, "%s", reason);
+    pthread_mutex_lock(&machine->lock);
+    machine_halt(machine, &why);
+    pthread_mutex_unlock(&machine->lock);
+}
+
+// Until every device that can still be reached has taken what was sent, stops included.
+static void drain(Machine *machine)
+{
+    for (int i = 0; i < machine->rig->wiring.device_count; i++) {
+        const Link *link = &machine->devices[i].link;
+        while (link->lost.kind == ERROR_NONE && (link->stopping || !link_is_delivered(link)))
+            machine_idle(machine);
+    }
+}
+
+void machine_clear_stop(Machine *machine)
+{
+    pthread_mutex_lock(&machine->lock);
+    drain(machine);
+    machine->placed = false;
+    machine->fault = (Error){0};
+    machine->job_count = 0;
+    pthread_mutex_unlock(&machine->lock);
+}
+
+bool machine_place(Machine *machine, const int32_t steps[JOINT_COUNT], Error *error)
+{
+    const Wiring *wiring = &machine->rig->wiring;
+    pthread_mutex_lock(&machine->lock);
+    if (machine->fault.kind != ERROR_NONE)
+        return unlock_with_fault(machine, error);
+    for (int i = 0; i < wiring->device_count; i++) {
+        Message message = {.type = MESSAGE_PLACE};
+        message.place.clears =
+            machine->placed ? BOARD_READY : machine->devices[i].link.status.state;
+        for (int joint = 0; joint < JOINT_COUNT; joint++) {
+            message.place.channels |= (uint8_t)((wiring->motors[joint].device == i) << joint);
+            message.place.position[joint] = machine->steps[joint] = machine->sent_steps[joint] =
+                steps[joint];
+        }
+        link_send(&machine->devices[i].link, &message);
+    }
+    drain(machine);
+    for (int i = 0; i < wiring->device_count; i++)
+        machine->devices[i].sent = machine->devices[i].link.status.done;
+    if (!machine->placed)
+        machine->trusted = machine->fault.kind == ERROR_NONE;
+    machine->placed = true;
+    machine_service(machine);
+    return unlock_with_fault(machine, error);
+}
+
+bool machine_positions(Machine *machine, int32_t steps[JOINT_COUNT])
+{
+    pthread_mutex_lock(&machine->lock);
+    while (machine->fault.kind == ERROR_NONE && machine->job_count &&
+           machine->jobs[machine->job_count - 1].state != JOB_ENDED)
+        machine_idle(machine);
+    drain(machine);
+    for (int joint = 0; joint < JOINT_COUNT; joint++)
+        steps[joint] =
+            machine->devices[machine->rig->wiring.motors[joint].device].link.status.position[joint];
+    const bool trusted = machine->trusted;
+    pthread_mutex_unlock(&machine->lock);
+    return trusted;
+}
+
+bool machine_pause(Machine *machine, int ms, Error *error)
+{
+    pthread_mutex_lock(&machine->lock);
+    const int64_t until_ns = clock_now_ns(machine->clock) + ms * NS_PER_MS;
+    while (machine->fault.kind == ERROR_NONE && clock_now_ns(machine->clock) < until_ns)
+        machine_idle(machine);
+    return unlock_with_fault(machine, error);
+}
+
+static PinSet start_pins(const Machine *machine, bool active_only)
+{
+    PinSet pins = 0;
+    for (const Device *device = machine->devices; device < machine->devices + DEVICES_MAX; device++)
+        pins |= device->setup.start & (active_only ? device->link.status.active : UINT32_MAX);
+    return pins;
+}
+
+bool machine_has_start_button(const Machine *machine)
+{
+    return start_pins(machine, false) != 0;
+}
+
+bool machine_wait_for_start(Machine *machine, Error *error)
+{
+    pthread_mutex_lock(&machine->lock);
+    // First released, so that a button that is stuck or wired the wrong way starts nothing.
+    for (int pressed = 0; pressed < 2 && machine_has_start_button(machine); pressed++)
+        for (int held_ms = 0; held_ms < START_HELD_MS && machine->fault.kind == ERROR_NONE;
+             machine_idle(machine))
+            held_ms = (start_pins(machine, true) != 0) == pressed ? held_ms + 1 : 0;
+    return unlock_with_fault(machine, error);
+}
+
+bool machine_check_inputs(Machine *machine, Error *error)
+{
+    bool ok = true;
+    pthread_mutex_lock(&machine->lock);
+    for (int i = 0; ok && i < machine->rig->wiring.device_count; i++) {
+        const BoardConfig *config = &machine->devices[i].setup.config;
+        const PinSet active = machine->devices[i].link.status.active;
+        ok = !(active & (config->stop | config->fault)) ||
+             FAIL(error, ERROR_FAILED, "%s: %s", machine->rig->wiring.devices[i].name,
+                  active & config->stop ? "the stop input is open" : "a fault input is active");
+    }
+    pthread_mutex_unlock(&machine->lock);
+    return ok;
+}
+
+static void *keep_in_touch(void *context)
+{
+    Machine *machine = context;
+    workers_make_realtime(LINK_PRIORITY);
+    pthread_mutex_lock(&machine->lock);
+    while (!atomic_load(&machine->closing))
+        machine_idle(machine);
+    pthread_mutex_unlock(&machine->lock);
+    return NULL;
+}
+
+Machine *machine_on_ports(const Rig *rig, Clock *clock, const atomic_int *signal, Port **ports,
+                          int count, Error *error)
+{
+    Machine *machine = memory_new(1, sizeof *machine, error);
+    if (!machine) {
+        while (count-- > 0)
+            ports[count]->free(ports[count]);
+        return NULL;
+    }
+    machine->driver = (Driver){submit, wait, stop};
+    machine->rig = rig;
+    machine->clock = clock;
+    machine->signal = signal;
+    // Whoever holds the lock borrows the priority of the thread that waits for it.
+    pthread_mutexattr_t inheriting;
+    pthread_mutexattr_init(&inheriting);
+    pthread_mutexattr_setprotocol(&inheriting, PTHREAD_PRIO_INHERIT);
+    if (pthread_mutex_init(&machine->lock, &inheriting) != 0)
+        pthread_mutex_init(&machine->lock, NULL);
+    pthread_mutexattr_destroy(&inheriting);
+    pthread_mutex_lock(&machine->lock);
+    bool ok = machine_connect(machine, ports, count, error);
+    pthread_mutex_unlock(&machine->lock);
+    if (ok && !clock->is_virtual) {
+        machine->has_thread = pthread_create(&machine->thread, NULL, keep_in_touch, machine) == 0;
+        ok = machine->has_thread || FAIL(error, ERROR_FAILED, "cannot start the machine's thread");
+    }
+    if (ok)
+        return machine;
+    machine_free(machine);
+    return NULL;
+}
+
+void machine_free(Machine *machine)
+{
+    if (!machine)
+        return;
+    atomic_store(&machine->closing, true);
+    if (machine->has_thread)
+        pthread_join(machine->thread, NULL);
+    if (machine->placed) {
+        stop(&machine->driver, "the program is ending");
+        machine_positions(machine, (int32_t[JOINT_COUNT]){0});
+    }
+    for (Device *device = machine->devices; device < machine->devices + DEVICES_MAX; device++)
+        if (device->link.port)
+            device->link.port->free(device->link.port);
+    pthread_mutex_destroy(&machine->lock);
+    free(machine);
+}
+
+Driver *machine_driver(Machine *machine)
+{
+    return &machine->driver;
+}
+
+const Rig *machine_rig(const Machine *machine)
+{
+    return machine->rig;
+}

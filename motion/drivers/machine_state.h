@@ -1,0 +1,60 @@
+// What the machine's files share.
+#pragma once
+
+#include "motion/drivers/link/link.h"
+#include "motion/drivers/machine.h"
+#include "motion/drivers/requests.h"
+
+#include <pthread.h>
+
+enum { PORTS_MAX = 16 };
+
+typedef struct {
+    Link link;
+    DeviceSetup setup;
+    uint8_t sent; // groups, as the board counts those that are done
+} Device;
+
+typedef enum { JOB_WAITING, JOB_SENT, JOB_ENDED } JobState;
+
+typedef struct {
+    DriverGroup group;
+    JobState state;
+    unsigned devices; // as bits
+    uint8_t tickets[DEVICES_MAX]; // each device's `done` once it has ended there
+    int64_t start_ns; // as asked, if several devices take part
+    int64_t overdue_ns;
+    DriverReport report;
+} Job;
+
+struct Machine {
+    Driver driver; // first, so that a Driver is also its Machine
+    const Rig *rig;
+    Clock *clock;
+    const atomic_int *signal;
+    pthread_t thread;
+    bool has_thread;
+    atomic_bool closing;
+
+    pthread_mutex_t lock; // guards all that follows
+    Device devices[DEVICES_MAX];
+    Job jobs[DRIVER_QUEUE];
+    int job_count;
+    int32_t sent_steps[JOINT_COUNT]; // after the groups that have been sent
+    int32_t steps[JOINT_COUNT]; // after those that have ended
+    int64_t free_ns; // when the last that ended has settled
+    unsigned last_devices;
+    bool placed;
+    bool trusted; // the devices' positions are the motors'
+    Error fault;
+};
+
+// Call these with the lock.
+// Exchanges messages, notices faults, and sends the groups whose turn has come.
+void machine_service(Machine *machine);
+// Stops every device, and keeps the first reason.
+void machine_halt(Machine *machine, const Error *reason);
+// Gives up the lock for a millisecond, and services the machine.
+void machine_idle(Machine *machine);
+// Finds which port is which device, and configures them.
+bool machine_connect(Machine *machine, Port **ports, int count, Error *error);

@@ -1,0 +1,91 @@
+// Turns pins into masks, and moves into ramps of ticks.
+#include "motion/drivers/requests.h"
+
+#include "common/base/clock.h"
+#include "common/base/ramp.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+// Adds the pin to a set, and returns its number in the protocol.
+static uint8_t add_pin(DeviceSetup *setup, bool is_gpio, Pin pin, bool is_output, PinSet *set)
+{
+    if (!pin.line)
+        return BOARD_PIN_NONE;
+    int index = is_gpio ? 0 : pin.number;
+    while (is_gpio && index < setup->line_count && setup->lines[index] != (unsigned)pin.number)
+        index++;
+    if (is_gpio && index == setup->line_count)
+        setup->lines[setup->line_count++] = (unsigned)pin.number;
+    const PinSet bit = (PinSet)1 << index;
+    *(is_output ? &setup->config.outputs : &setup->config.inputs) |= bit;
+    setup->config.inverted |= pin.inverted ? bit : 0;
+    if (set)
+        *set |= bit;
+    return (uint8_t)index;
+}
+
+DeviceSetup device_setup_of(const Wiring *wiring, int device)
+{
+    const RigDevice *own = &wiring->devices[device];
+    const bool gpio = own->is_gpio;
+    DeviceSetup setup = {.config.idle_ticks = (uint32_t)own->idle_ms * TICKS_PER_MS};
+    add_pin(&setup, gpio, own->pins[PIN_STOP], false, &setup.config.stop);
+    add_pin(&setup, gpio, own->pins[PIN_START], false, &setup.start);
+    for (int joint = 0; joint < JOINT_COUNT; joint++) {
+        const RigMotor *motor = &wiring->motors[joint];
+        BoardChannel *channel = &setup.config.channels[joint];
+        *channel = (BoardChannel){CHANNEL_UNUSED, BOARD_PIN_NONE, BOARD_PIN_NONE, BOARD_PIN_NONE};
+        if (motor->device != device)
+            continue;
+        channel->kind = motor->is_servo ? CHANNEL_SERVO : CHANNEL_STEPPER;
+        channel->pulse_pin =
+            add_pin(&setup, gpio, motor->pins[motor->is_servo ? PIN_SERVO : PIN_STEP], true, NULL);
+        channel->dir_pin = add_pin(&setup, gpio, motor->pins[PIN_DIR], true, NULL);
+        channel->home_pin = add_pin(&setup, gpio, motor->pins[PIN_HOME], false, NULL);
+        add_pin(&setup, gpio, motor->pins[PIN_ENABLE], true, &setup.config.enable);
+        add_pin(&setup, gpio, motor->pins[PIN_FAULT], false, &setup.config.fault);
+    }
+    return setup;
+}
+
+static uint32_t ticks_of(double ns, double ns_per_tick)
+{
+    return (uint32_t)llround(ns / ns_per_tick);
+}
+
+static Sense sense_of(const RigMotor *motor, const DriverMove *move)
+{
+    if (move->seek != SEEK_NOTHING)
+        return move->seek == SEEK_HOME ? SENSE_UNTIL_HOME : SENSE_UNTIL_CLEAR;
+    // A wrist that comes to rest on its sensor shows whether it has lost steps.
+    const bool on_sensor = !joint_is_slide(move->joint) && motor->pins[PIN_HOME].line &&
+                           !move->is_homing &&
+                           (move->target_steps + motor->home_offset) % motor->steps_per_turn == 0;
+    return on_sensor ? SENSE_ENDS_HOME : SENSE_NOTHING;
+}
+
+BoardGroup device_group_of(const Wiring *wiring, int device, const DriverGroup *group,
+                           const int32_t *from, double ns_per_tick)
+{
+    BoardGroup request = {.settle = ticks_of((double)group->settle_ns, ns_per_tick)};
+    for (const DriverMove *move = group->moves; move < group->moves + group->count; move++) {
+        const RigMotor *motor = &wiring->motors[move->joint];
+        if (motor->device != device)
+            continue;
+        const double steps = abs(move->target_steps - from[move->joint]);
+        const double ramp_ns =
+            ramp_seconds(steps, (double)move->duration_ns / NS_PER_SECOND, motor->acceleration) *
+            NS_PER_SECOND;
+        const double total = fmax(2, ticks_of((double)move->duration_ns, ns_per_tick));
+        const double ramp = fmax(1, fmin(floor(total / 2), ceil(ramp_ns / ns_per_tick)));
+        // The speeds of all the ticks add up to acceleration * ramp * (total - ramp + 1).
+        const double acceleration = ceil(steps * 0x1p32 / (ramp * (total - ramp + 1)));
+        request.moves[request.count++] =
+            (BoardMove){(uint8_t)move->joint,  (uint8_t)sense_of(motor, move),
+                        move->target_steps,    ticks_of((double)move->delay_ns, ns_per_tick),
+                        (uint32_t)ramp,        (uint32_t)(total - 2 * ramp),
+                        (uint32_t)acceleration};
+    }
+    return request;
+}

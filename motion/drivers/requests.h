@@ -1,0 +1,18 @@
+// The rig and its motion, in a board's terms. A channel is a joint.
+#pragma once
+
+#include "motion/drivers/driver.h"
+#include "motion/firmware/protocol.h"
+
+typedef struct {
+    BoardConfig config;
+    PinSet start;
+    // On GPIO, the protocol's pin i is line lines[i] of the chip.
+    int line_count;
+    unsigned lines[32];
+} DeviceSetup;
+
+DeviceSetup device_setup_of(const Wiring *wiring, int device);
+// The part of a group that is this device's. `from` is where every joint is before it.
+BoardGroup device_group_of(const Wiring *wiring, int device, const DriverGroup *group,
+                           const int32_t *from, double ns_per_tick);

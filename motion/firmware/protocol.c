@@ -1,0 +1,167 @@
+// Little-endian fields and a CRC-32, in SLIP frames.
+#include "motion/firmware/protocol.h"
+
+enum { END = 0xc0, ESCAPE = 0xdb, ESCAPED_END = 0xdc, ESCAPED_ESCAPE = 0xdd, CRC_BYTES = 4 };
+
+// One walk over a message's fields serves for both writing and reading.
+typedef struct {
+    uint8_t *bytes;
+    uint8_t at, length;
+    bool writing, overran;
+} Cursor;
+
+static void field8(Cursor *cursor, uint8_t *value)
+{
+    if (cursor->at == cursor->length)
+        cursor->overran = true;
+    else if (cursor->writing)
+        cursor->bytes[cursor->at++] = *value;
+    else
+        *value = cursor->bytes[cursor->at++];
+}
+
+static void field32(Cursor *cursor, uint32_t *value)
+{
+    // Both the AVR and the hosts are little-endian.
+    for (uint8_t i = 0; i < 4; i++)
+        field8(cursor, (uint8_t *)value + i);
+}
+
+static void positions(Cursor *cursor, int32_t *position)
+{
+    for (uint8_t channel = 0; channel < BOARD_CHANNELS; channel++)
+        field32(cursor, (uint32_t *)&position[channel]);
+}
+
+static void config_fields(Cursor *cursor, BoardConfig *config)
+{
+    field32(cursor, &config->outputs);
+    field32(cursor, &config->inputs);
+    field32(cursor, &config->inverted);
+    field32(cursor, &config->enable);
+    field32(cursor, &config->stop);
+    field32(cursor, &config->fault);
+    field32(cursor, &config->idle_ticks);
+    for (BoardChannel *channel = config->channels; channel < config->channels + BOARD_CHANNELS;
+         channel++) {
+        field8(cursor, &channel->kind);
+        field8(cursor, &channel->pulse_pin);
+        field8(cursor, &channel->dir_pin);
+        field8(cursor, &channel->home_pin);
+    }
+}
+
+static void group_fields(Cursor *cursor, BoardGroup *group)
+{
+    field8(cursor, &group->timed);
+    field32(cursor, &group->start);
+    field32(cursor, &group->settle);
+    field8(cursor, &group->count);
+    cursor->overran |= group->count > GROUP_MOVES;
+    for (BoardMove *move = group->moves; !cursor->overran && move < group->moves + group->count;
+         move++) {
+        field8(cursor, &move->channel);
+        field8(cursor, &move->sense);
+        field32(cursor, (uint32_t *)&move->target);
+        field32(cursor, &move->delay);
+        field32(cursor, &move->ramp);
+        field32(cursor, &move->cruise);
+        field32(cursor, &move->acceleration);
+    }
+}
+
+static void status_fields(Cursor *cursor, BoardStatus *status)
+{
+    field8(cursor, &status->version);
+    field8(cursor, &status->id);
+    field8(cursor, &status->state);
+    field8(cursor, &status->culprit);
+    field8(cursor, &status->done);
+    field32(cursor, &status->heard);
+    field32(cursor, &status->start);
+    field32(cursor, &status->end);
+    field32(cursor, &status->active);
+    positions(cursor, status->position);
+}
+
+static void message_fields(Cursor *cursor, Message *message)
+{
+    field8(cursor, &message->type);
+    field8(cursor, &message->number);
+    if (message->type == MESSAGE_CONFIGURE)
+        config_fields(cursor, &message->config);
+    if (message->type == MESSAGE_GROUP)
+        group_fields(cursor, &message->group);
+    if (message->type == MESSAGE_STATUS)
+        status_fields(cursor, &message->status);
+    if (message->type == MESSAGE_PLACE) {
+        field8(cursor, &message->place.clears);
+        field8(cursor, &message->place.channels);
+        positions(cursor, message->place.position);
+    }
+}
+
+static uint32_t crc_of(const uint8_t *bytes, uint8_t length)
+{
+    uint32_t crc = UINT32_MAX;
+    for (uint8_t i = 0; i < length; i++) {
+        crc ^= bytes[i];
+        for (uint8_t bit = 0; bit < 8; bit++)
+            crc = crc & 1 ? crc >> 1 ^ UINT32_C(0xedb88320) : crc >> 1;
+    }
+    return ~crc;
+}
+
+uint8_t frame_write(const Message *message, uint8_t frame[FRAME_MAX])
+{
+    uint8_t bytes[MESSAGE_MAX + CRC_BYTES];
+    Cursor cursor = {bytes, 0, sizeof bytes, true, false};
+    message_fields(&cursor, (Message *)message);
+    uint32_t crc = crc_of(bytes, cursor.at);
+    field32(&cursor, &crc);
+    uint8_t length = 0;
+    frame[length++] = END; // ends any noise that came before
+    for (uint8_t i = 0; i < cursor.at; i++) {
+        if (bytes[i] == END || bytes[i] == ESCAPE)
+            frame[length++] = ESCAPE;
+        frame[length++] = bytes[i] == END      ? ESCAPED_END
+                          : bytes[i] == ESCAPE ? ESCAPED_ESCAPE
+                                               : bytes[i];
+    }
+    frame[length++] = END;
+    return length;
+}
+
+static bool take_message(FrameReader *reader, Message *message)
+{
+    if (reader->spoilt || reader->length < 2 + CRC_BYTES)
+        return false;
+    const uint8_t length = (uint8_t)(reader->length - CRC_BYTES);
+    uint32_t crc = 0;
+    field32(&(Cursor){reader->bytes + length, 0, CRC_BYTES, false, false}, &crc);
+    if (crc != crc_of(reader->bytes, length))
+        return false;
+    // Bytes past the known fields are left for later versions.
+    Cursor cursor = {reader->bytes, 0, length, false, false};
+    *message = (Message){0};
+    message_fields(&cursor, message);
+    return !cursor.overran;
+}
+
+bool frame_read(FrameReader *reader, uint8_t byte, Message *message)
+{
+    const bool escaped = reader->escaped;
+    reader->escaped = byte == ESCAPE;
+    if (byte == END) {
+        const bool whole = take_message(reader, message);
+        reader->length = 0;
+        reader->spoilt = false;
+        return whole;
+    }
+    if (reader->length == sizeof reader->bytes ||
+        (escaped && byte != ESCAPED_END && byte != ESCAPED_ESCAPE))
+        reader->spoilt = true;
+    else if (byte != ESCAPE)
+        reader->bytes[reader->length++] = !escaped ? byte : byte == ESCAPED_END ? END : ESCAPE;
+    return false;
+}

@@ -1,0 +1,180 @@
+// The Arduino Uno's pins, timers and UART. Until the host configures them, all pins are inputs.
+#include "motion/firmware/board.h"
+#include "motion/firmware/uno/ticks.h"
+
+#include <avr/interrupt.h>
+#include <avr/sleep.h>
+#include <util/atomic.h>
+#include <util/delay.h>
+
+#ifndef BOARD_ID
+#define BOARD_ID 1
+#endif
+
+#define USABLE_PINS UINT32_C(0xffffc) // D0 and D1 are the serial link
+
+enum { SERVOS = 4, SERVO_SLOT_US = 5000, TICKS_A_SAMPLE = 4, RECEIVED_MAX = 128 };
+
+typedef struct {
+    volatile uint8_t *toggle;
+    uint8_t mask;
+    uint16_t pulse_us;
+} Servo;
+
+static Board board;
+static volatile Servo servos[SERVOS];
+static volatile uint8_t received[RECEIVED_MAX];
+static volatile uint8_t received_count; // modulo 256
+static PinSet shown; // the levels that the pins have, before inversion
+
+// Pins are numbered on from port D through B to C.
+static inline uint8_t on_b(PinSet pins)
+{
+    return (uint8_t)(pins >> 8) & 0x3f;
+}
+
+static inline uint8_t on_c(PinSet pins)
+{
+    return (uint8_t)((uint16_t)(pins >> 8) >> 6) & 0x3f;
+}
+
+// Writing to a PIN register toggles, which needs no lock against the other interrupt.
+static inline void show(PinSet levels)
+{
+    const PinSet changed = levels ^ shown;
+    if (!changed)
+        return;
+    shown = levels;
+    PIND = (uint8_t)changed;
+    PINB = on_b(changed);
+    PINC = on_c(changed);
+}
+
+ISR(TIMER2_COMPA_vect)
+{
+    ticks_hold();
+    sei();
+    show(board.engine.levels); // ends the last tick's step pulses
+    if ((uint8_t)board.engine.clock % TICKS_A_SAMPLE == 0)
+        engine_sample(&board.engine, PIND | (PinSet)(uint16_t)((PINB & 0x3fU) | (uint16_t)PINC << 6)
+                                                << 8);
+    const PinSet steps = engine_tick(&board.engine);
+    show(board.engine.levels | steps);
+    cli();
+    ticks_release();
+}
+
+// Each servo has a slot of 5 ms in which its pulse begins and ends.
+ISR(TIMER1_COMPA_vect)
+{
+    static uint8_t slot;
+    static uint16_t high_us;
+    static volatile uint8_t *toggle;
+    static uint8_t mask;
+    if (high_us) {
+        *toggle = mask;
+        OCR1A = 2 * (SERVO_SLOT_US - high_us) - 1;
+        high_us = 0;
+        return;
+    }
+    slot = (uint8_t)(slot + 1) % SERVOS;
+    toggle = servos[slot].toggle;
+    mask = servos[slot].mask;
+    high_us = servos[slot].pulse_us;
+    if (high_us)
+        *toggle = mask;
+    OCR1A = 2 * (high_us ? high_us : SERVO_SLOT_US) - 1;
+}
+
+ISR(USART_RX_vect)
+{
+    received[received_count++ % RECEIVED_MAX] = UDR0;
+}
+
+static void set_up_pins(const BoardConfig *config)
+{
+    for (uint8_t slot = 0; slot < SERVOS; slot++)
+        ATOMIC_BLOCK(ATOMIC_FORCEON)
+        {
+            servos[slot].pulse_us = 0;
+        }
+    // A servo pulse under way must end before its pin is set afresh.
+    _delay_ms(3);
+    // Outputs start inactive, and inputs are pulled up.
+    const PinSet high = (config->outputs & config->inverted) | config->inputs;
+    ticks_hold();
+    shown = 0;
+    PORTD = (uint8_t)high;
+    PORTB = on_b(high);
+    PORTC = on_c(high);
+    DDRD = (uint8_t)config->outputs;
+    DDRB = on_b(config->outputs);
+    DDRC = on_c(config->outputs);
+    ticks_release();
+    for (uint8_t channel = 0, slot = 0; channel < BOARD_CHANNELS && slot < SERVOS; channel++) {
+        const uint8_t pin = config->channels[channel].pulse_pin;
+        if (config->channels[channel].kind != CHANNEL_SERVO)
+            continue;
+        const PinSet pins = pin < 32 ? ((PinSet)1 << pin) & config->outputs : 0;
+        servos[slot].toggle = pin < 8 ? &PIND : pin < 14 ? &PINB : &PINC;
+        servos[slot++].mask = (uint8_t)pins | on_b(pins) | on_c(pins);
+    }
+}
+
+static void refresh_servos(void)
+{
+    for (uint8_t channel = 0, slot = 0; channel < BOARD_CHANNELS && slot < SERVOS; channel++) {
+        if (board.engine.config.channels[channel].kind != CHANNEL_SERVO)
+            continue;
+        const uint16_t pulse_us = board_servo_pulse(&board, channel);
+        ATOMIC_BLOCK(ATOMIC_FORCEON)
+        {
+            servos[slot].pulse_us = pulse_us;
+        }
+        slot++;
+    }
+}
+
+static void start_hardware(void)
+{
+    UCSR0A = _BV(U2X0);
+    UBRR0 = (F_CPU / 8 + BOARD_BAUD / 2) / BOARD_BAUD - 1;
+    UCSR0B = _BV(RXEN0) | _BV(TXEN0) | _BV(RXCIE0);
+    TCCR1B = _BV(WGM12) | _BV(CS11); // counts half microseconds
+    OCR1A = 2 * SERVO_SLOT_US - 1;
+    TIMSK1 = _BV(OCIE1A);
+    TCCR2A = _BV(WGM21);
+    TCCR2B = _BV(CS21);
+    OCR2A = F_CPU / 8 / 1000 / TICKS_PER_MS - 1;
+    ticks_release();
+    sei();
+}
+
+int main(void)
+{
+    static uint8_t frame[FRAME_MAX];
+    board_init(&board, BOARD_ID, USABLE_PINS);
+    start_hardware();
+    uint8_t taken = 0;
+    uint8_t refreshed = 0;
+    for (uint8_t sent = 0, length = 0;;) {
+        while (taken != received_count && !board.has_new_config)
+            board_receive(&board, received[taken++ % RECEIVED_MAX]);
+        if (board.has_new_config) {
+            set_up_pins(&board.engine.config);
+            board.has_new_config = false;
+        }
+        if (sent == length) {
+            length = board_answer(&board, frame);
+            sent = 0;
+        }
+        while (sent < length && UCSR0A & _BV(UDRE0))
+            UDR0 = frame[sent++];
+        const uint8_t now = *(volatile uint8_t *)&board.engine.clock;
+        if ((uint8_t)(now - refreshed) >= TICKS_PER_MS) {
+            refreshed = now;
+            refresh_servos();
+        }
+        sleep_mode(); // the next tick wakes it
+    }
+}

@@ -1,0 +1,304 @@
+// The host's driver against the firmware's engine. With FOURFOLD_THOROUGH set, as by
+// `make test-hardware`, the seeded tests run in full.
+#include "common/puzzle/pieces.h"
+#include "controller/attempt.h"
+#include "controller/real/homing.h"
+#include "tests/support/sim_boards.h"
+#include "tests/support/support.h"
+
+static const char *const RIGS[] = {"rigs/uno.ini", "tests/samples/rig-v1-motors.ini"};
+
+typedef struct {
+    SimWorld *world;
+    Robot *robot;
+    Plan plan;
+} Trial;
+
+static int seeds(int thorough)
+{
+    return getenv("FOURFOLD_THOROUGH") ? thorough : (thorough + 24) / 25;
+}
+
+static Robot *placed_robot(SimWorld *world)
+{
+    const int32_t *steps = world->robot.position;
+    assert_ok(machine_place(world->machine, steps, &error));
+    Robot *robot = robot_new(&(RobotParts){&world->rig,
+                                           &world->clock,
+                                           machine_driver(world->machine),
+                                           {twin_camera(world->robot.twin, 0)},
+                                           steps},
+                             &error);
+    assert_ok(robot);
+    return robot;
+}
+
+// A few moves from solved, planned but not begun. `event` will come at a random instant of them.
+static Trial trial_new(const char *rig, int seed, void (*event)(SimWorld *))
+{
+    Random random = {(uint64_t)seed};
+    Turn turns[5];
+    Cube cube = cube_solved(4);
+    for (int k = 4; k >= 0; k--) {
+        turns[k] = turn_make((Face)((k + seed) % FACE_COUNT), 1, 1 + random_below(&random, 2),
+                             1 + random_below(&random, 3));
+        cube_turn(&cube, turn_inverse(turns[k]));
+    }
+    Trial trial = {.world = sim_world_new(rig, &cube, true, (uint64_t)seed)};
+    trial.robot = placed_robot(trial.world);
+    assert_ok(
+        planner_plan(&trial.robot->planner, &trial.robot->stance, turns, 5, &trial.plan, &error));
+    trial.world->event = event;
+    trial.world->event_ns = clock_now_ns(&trial.world->clock) +
+                            INT64_C(1000) * random_below(&random, 980 * plan_ms(&trial.plan));
+    return trial;
+}
+
+static bool trial_run(Trial *trial)
+{
+    return executor_append(trial->robot->executor, &trial->plan, &error) &&
+           executor_wait_all(trial->robot->executor, &error);
+}
+
+static void check_unharmed(const SimWorld *world, int seed)
+{
+    if (world->robot.fault.kind != ERROR_NONE)
+        fail_msg("seed %d: %s (%s)", seed, world->robot.fault.message, error.message);
+}
+
+static void trial_free(Trial *trial)
+{
+    plan_release(&trial->plan);
+    robot_free(trial->robot);
+    sim_world_free(trial->world);
+}
+
+// Each wrist must be where its plan puts it after as many steps as it has made.
+static void check_on_plan(const Trial *trial)
+{
+    for (int joint = 0; joint < JOINT_COUNT; joint += 2) {
+        const int quarter = trial->world->rig.wiring.motors[joint].steps_per_turn / 4;
+        int64_t left = trial->world->robot.steps_made[joint];
+        int64_t expected = 0;
+        for (const Group *group = trial->plan.groups;
+             group < trial->plan.groups + trial->plan.count; group++)
+            for (const Action *action = group->actions; action < group->actions + group->count;
+                 action++) {
+                const int64_t planned =
+                    action->joint == joint ? abs(action->to - action->from) * quarter : 0;
+                const int64_t made = planned < left ? planned : left;
+                expected += action->to > action->from ? made : -made;
+                left -= made;
+            }
+        assert_int_equal(left, 0);
+        assert_int_equal(trial->world->robot.position[joint], expected);
+    }
+}
+
+static void unplug(SimWorld *world)
+{
+    world->boards[0].is_unplugged = true;
+}
+
+static void reset(SimWorld *world)
+{
+    sim_board_reset(&world->boards[0]);
+}
+
+static void open_stop(SimWorld *world)
+{
+    world->robot.stop_is_open = true;
+}
+
+static void fail_driver(SimWorld *world)
+{
+    world->robot.driver_fails = true;
+}
+
+TEST(a_link_fault_ends_solved_or_stopped_and_never_in_a_wrong_move)
+{
+    static const int one_in[] = {3000, 600, 200, 80};
+    int solved = 0;
+    for (int seed = 0; seed < seeds(1000); seed++) {
+        const int kind = seed % 5;
+        Trial trial = trial_new(RIGS[0], seed, kind == 0 ? unplug : kind == 1 ? reset : NULL);
+        trial.world->bad_byte_in = kind > 1 ? one_in[seed / 5 % 4] : 0;
+        const bool finished = trial_run(&trial);
+        if (!finished || kind < 2)
+            assert_refused(finished, "stopped: board uno: ");
+        sim_world_wait(trial.world, 1500);
+        check_unharmed(trial.world, seed);
+        check_on_plan(&trial);
+        assert_true(!finished || pin_robot_is_solved(&trial.world->robot));
+        assert_true(trial.world->boards[0].board.engine.status.state != BOARD_READY);
+        assert_true(kind > 1 ||
+                    !machine_positions(trial.world->machine, (int32_t[JOINT_COUNT]){0}));
+        solved += finished;
+        trial_free(&trial);
+    }
+    print_message("%d link faults: %d solved, the rest stopped\n", seeds(1000), solved);
+    assert_true(solved > seeds(1000) / 4);
+}
+
+static void stop_from_the_host(Trial *trial)
+{
+    Machine *machine = trial->world->machine;
+    assert_ok(executor_append(trial->robot->executor, &trial->plan, &error));
+    for (const Group *group = trial->plan.groups;; group++) {
+        const int left_ms =
+            (int)((trial->world->event_ns - clock_now_ns(&trial->world->clock)) / NS_PER_MS);
+        if (left_ms < group_ms(group) || group == trial->plan.groups + trial->plan.count - 1) {
+            assert_ok(machine_pause(machine, left_ms, &error));
+            break;
+        }
+        assert_ok(executor_wait_one(trial->robot->executor, &error));
+    }
+    machine_driver(machine)->stop(machine_driver(machine), "the test");
+    assert_refused(executor_wait_all(trial->robot->executor, &error), "stopped: the test");
+}
+
+TEST(after_a_stop_at_any_instant_recovery_keeps_the_cube)
+{
+    for (int seed = 0; seed < seeds(500); seed++) {
+        const bool by_switch = seed / 2 % 2;
+        Trial trial = trial_new(RIGS[seed % 2], seed, by_switch ? open_stop : NULL);
+        SimWorld *world = trial.world;
+        if (by_switch)
+            assert_refused(trial_run(&trial), "the stop input is open");
+        else
+            stop_from_the_host(&trial);
+        int32_t steps[JOINT_COUNT];
+        assert_true(machine_positions(world->machine, steps));
+        assert_refused(homing_with_cube(world->machine, steps, true, &error), "stopped");
+        machine_clear_stop(world->machine);
+        if (by_switch) { // the switch itself must be released too
+            assert_refused(homing_with_cube(world->machine, steps, true, &error),
+                           "the stop input is open");
+            world->robot.stop_is_open = false;
+            sim_world_wait(world, 10);
+            machine_clear_stop(world->machine);
+        }
+        assert_ok(homing_with_cube(world->machine, steps, seed % 10 < 2, &error));
+        check_unharmed(world, seed);
+        for (int joint = 0; joint < JOINT_COUNT; joint++) {
+            const RigMotor *motor = &world->rig.wiring.motors[joint];
+            assert_int_equal(joint_is_slide(joint)
+                                 ? world->robot.position[joint] - motor->depth[2]
+                                 : world->robot.position[joint] % (motor->steps_per_turn / 4),
+                             0);
+        }
+        trial_free(&trial);
+    }
+}
+
+TEST(attempts_survive_jitter_and_two_clocks_that_differ)
+{
+    for (int seed = 0; seed < seeds(25); seed++) {
+        const Cube cube = pieces_random_cube(4, &(Random){(uint64_t)seed});
+        SimWorld *world = sim_world_new(RIGS[1], &cube, true, (uint64_t)seed);
+        Robot *robot = placed_robot(world);
+        Attempt attempt;
+        const bool solved =
+            attempt_run(robot, &(AttemptOptions){.tables = test_tables()}, &attempt, &error);
+        check_unharmed(world, seed);
+        assert_ok(solved && pin_robot_is_solved(&world->robot));
+        robot_free(robot);
+        sim_world_free(world);
+    }
+}
+
+TEST(an_empty_robot_finds_its_sensors_and_then_grips_a_cube)
+{
+    const Cube cube = cube_solved(4);
+    for (int rig = 0; rig < 2; rig++) {
+        SimWorld *world = sim_world_new(RIGS[rig], &cube, false, 0);
+        assert_int_equal(homing_check_sensors(&world->rig, false, &error), rig == 0);
+        assert_false(pin_robot_is_enabled(&world->robot, 0));
+        assert_ok(homing_without_cube(world->machine, &error));
+        for (int joint = 0; joint < JOINT_COUNT; joint++) {
+            const RigMotor *motor = &world->rig.wiring.motors[joint];
+            assert_int_equal(joint_is_slide(joint)
+                                 ? world->robot.position[joint] - motor->depth[0]
+                                 : world->robot.position[joint] % motor->steps_per_turn,
+                             0);
+        }
+        int32_t steps[JOINT_COUNT];
+        assert_ok(machine_positions(world->machine, steps) &&
+                  homing_with_cube(world->machine, steps, false, &error));
+        assert_true(pin_robot_is_solved(&world->robot));
+        sim_world_free(world);
+    }
+}
+
+TEST(faults_that_may_have_lost_steps_make_the_positions_unknown)
+{
+    int32_t steps[JOINT_COUNT];
+    Trial trial = trial_new(RIGS[1], 1, fail_driver);
+    assert_refused(trial_run(&trial), "a motor driver reports a fault");
+    assert_false(machine_positions(trial.world->machine, steps));
+    trial_free(&trial);
+
+    const Cube cube = cube_solved(4);
+    SimWorld *world = sim_world_new(RIGS[0], &cube, false, 0);
+    world->robot.sensors_are_dead = true;
+    assert_refused(homing_without_cube(world->machine, &error), "wrist R missed its home sensor");
+    assert_false(machine_positions(world->machine, steps));
+    sim_world_free(world);
+}
+
+static bool turn_wrist(SimWorld *world, int32_t target, int ms)
+{
+    Driver *driver = machine_driver(world->machine);
+    DriverReport report;
+    return driver->submit(
+               driver, &(DriverGroup){1, {{0, target, 0, ms * NS_PER_MS, SEEK_NOTHING, false}}, 0},
+               &error) &&
+           driver->wait(driver, &report, &error);
+}
+
+TEST(the_driver_keeps_its_own_rules)
+{
+    const Cube cube = cube_solved(4);
+    SimWorld *world = sim_world_new(RIGS[1], &cube, false, 0);
+    assert_refused(turn_wrist(world, 200, 100), "must be homed");
+    machine_clear_stop(world->machine);
+    assert_ok(homing_without_cube(world->machine, &error));
+    assert_ok(turn_wrist(world, 200, 100) && pin_robot_is_enabled(&world->robot, 0));
+    assert_ok(machine_pause(world->machine, 2100, &error) &&
+              !pin_robot_is_enabled(&world->robot, 0));
+    assert_ok(turn_wrist(world, 0, 100)); // onto its sensor, switched on again
+    world->robot.position[0] += 50; // lost steps
+    assert_refused(turn_wrist(world, 800, 300), "wrist R missed its home sensor");
+    machine_clear_stop(world->machine);
+    assert_ok(homing_without_cube(world->machine, &error));
+    assert_refused(turn_wrist(world, 200, 20), "faster than its motor");
+    sim_world_free(world);
+}
+
+static void press_start(SimWorld *world)
+{
+    world->robot.start_is_pressed = true;
+}
+
+TEST(a_board_stops_by_itself_after_250_ms_of_silence_and_a_start_needs_a_press)
+{
+    Trial trial = trial_new(RIGS[1], 0, press_start);
+    SimWorld *world = trial.world;
+    world->event_ns = clock_now_ns(&world->clock) + 500 * NS_PER_MS;
+    assert_ok(machine_wait_for_start(world->machine, &error));
+    assert_true(clock_now_ns(&world->clock) > world->event_ns);
+    sim_world_wait(world, 220);
+    assert_int_equal(world->boards[0].board.engine.status.state, BOARD_READY);
+    sim_world_wait(world, 40);
+    assert_int_equal(world->boards[0].board.engine.status.state, BOARD_HOST_SILENT);
+    assert_refused(machine_pause(world->machine, 50, &error), "heard nothing from the host");
+    trial_free(&trial);
+}
+
+RUN_TESTS(CASE(a_link_fault_ends_solved_or_stopped_and_never_in_a_wrong_move),
+          CASE(after_a_stop_at_any_instant_recovery_keeps_the_cube),
+          CASE(attempts_survive_jitter_and_two_clocks_that_differ),
+          CASE(an_empty_robot_finds_its_sensors_and_then_grips_a_cube),
+          CASE(faults_that_may_have_lost_steps_make_the_positions_unknown),
+          CASE(the_driver_keeps_its_own_rules),
+          CASE(a_board_stops_by_itself_after_250_ms_of_silence_and_a_start_needs_a_press))

@@ -1,0 +1,134 @@
+// From pins to joint positions.
+#include "tests/support/pin_robot.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { SERVO_DEADBAND_US = 8 };
+
+static double depth_at(const RigMotor *motor, int32_t position)
+{
+    int depth = 0;
+    while (depth < DEPTH_COUNT - 2 &&
+           (position - motor->depth[depth + 1]) * (motor->depth[1] - motor->depth[0]) > 0)
+        depth++;
+    return depth + (double)(position - motor->depth[depth]) /
+                       (motor->depth[depth + 1] - motor->depth[depth]);
+}
+
+static void follow(PinRobot *robot)
+{
+    const RigMotor *motors = robot->rig->wiring.motors;
+    bool at_start = true;
+    for (int joint = 0; joint < JOINT_COUNT && !robot->twin; joint++)
+        at_start &= joint_is_slide(joint)
+                        ? robot->position[joint] == motors[joint].depth[robot->rig->start_depth]
+                        : robot->position[joint] % (motors[joint].steps_per_turn / 4) == 0;
+    if (!robot->twin && at_start) {
+        memcpy(robot->loaded_at, robot->position, sizeof robot->position);
+        robot->twin = twin_new(robot->rig, robot->clock, &robot->cube, 1, &robot->fault);
+    }
+    double at[JOINT_COUNT];
+    for (int joint = 0; joint < JOINT_COUNT; joint++)
+        at[joint] = joint_is_slide(joint)
+                        ? depth_at(&motors[joint], robot->position[joint])
+                        : 4.0 * (robot->position[joint] - robot->loaded_at[joint]) /
+                              motors[joint].steps_per_turn;
+    if (robot->twin && robot->fault.kind == ERROR_NONE)
+        twin_move_joints(robot->twin, at, &robot->fault);
+    robot->changes++;
+}
+
+void pin_robot_init(PinRobot *robot, const Rig *rig, Clock *clock, const Cube *cube, bool gripping)
+{
+    *robot = (PinRobot){.rig = rig, .clock = clock, .cube = *cube};
+    for (int joint = 0; joint < JOINT_COUNT; joint++) {
+        const RigMotor *motor = &rig->wiring.motors[joint];
+        const bool findable = motor->is_servo || motor->pins[PIN_HOME].line;
+        if (joint_is_slide(joint))
+            robot->position[joint] = motor->depth[gripping ? rig->start_depth : findable];
+        else if (!gripping && findable)
+            robot->position[joint] = -motor->steps_per_turn * (joint + 1) / 9;
+        for (int pin = PIN_STEP; pin <= PIN_ENABLE; pin++) // pull resistors keep outputs inactive
+            robot->level[motor->device][motor->pins[pin].number] = motor->pins[pin].inverted;
+    }
+    follow(robot);
+}
+
+static bool is_active(const PinRobot *robot, const RigMotor *motor, MotorPin pin)
+{
+    return robot->level[motor->device][motor->pins[pin].number] != motor->pins[pin].inverted;
+}
+
+bool pin_robot_is_enabled(const PinRobot *robot, int joint)
+{
+    return is_active(robot, &robot->rig->wiring.motors[joint], PIN_ENABLE);
+}
+
+void pin_robot_set_pin(PinRobot *robot, int device, int number, bool level)
+{
+    if (robot->level[device][number] == level)
+        return;
+    robot->level[device][number] = level;
+    for (int joint = 0; joint < JOINT_COUNT; joint++) {
+        const RigMotor *motor = &robot->rig->wiring.motors[joint];
+        if (motor->is_servo || motor->device != device || motor->pins[PIN_STEP].number != number ||
+            !is_active(robot, motor, PIN_STEP) || !pin_robot_is_enabled(robot, joint))
+            continue;
+        robot->position[joint] += is_active(robot, motor, PIN_DIR) ? 1 : -1;
+        robot->steps_made[joint]++;
+        follow(robot);
+    }
+}
+
+void pin_robot_set_servo(PinRobot *robot, int joint, double pulse_us)
+{
+    int32_t position = (int32_t)lround(pulse_us);
+    for (int depth = 0; depth < DEPTH_COUNT; depth++) {
+        const int stop = robot->rig->wiring.motors[joint].depth[depth];
+        position = abs(position - stop) <= SERVO_DEADBAND_US ? stop : position;
+    }
+    if (position != robot->position[joint]) {
+        robot->position[joint] = position;
+        follow(robot);
+    }
+}
+
+static bool is_home(const PinRobot *robot, int joint)
+{
+    const RigMotor *motor = &robot->rig->wiring.motors[joint];
+    if (joint_is_slide(joint))
+        return depth_at(motor, robot->position[joint] + motor->home_offset) <= 0;
+    return fabs(remainder(robot->position[joint] + motor->home_offset, motor->steps_per_turn)) <=
+           1 + motor->steps_per_turn / 100.0;
+}
+
+bool pin_robot_input(const PinRobot *robot, int device, int number)
+{
+    const Wiring *wiring = &robot->rig->wiring;
+    for (int kind = 0; kind < DEVICE_PINS; kind++) {
+        const Pin *pin = &wiring->devices[device].pins[kind];
+        if (pin->line && pin->number == number)
+            return (kind == PIN_STOP ? robot->stop_is_open : robot->start_is_pressed) !=
+                   pin->inverted;
+    }
+    for (int joint = 0; joint < JOINT_COUNT; joint++)
+        for (int kind = PIN_HOME; kind <= PIN_FAULT && wiring->motors[joint].device == device;
+             kind++) {
+            const Pin *pin = &wiring->motors[joint].pins[kind];
+            if (pin->line && pin->number == number)
+                return (kind == PIN_FAULT
+                            ? robot->driver_fails
+                            : !robot->sensors_are_dead && is_home(robot, joint)) != pin->inverted;
+        }
+    return true;
+}
+
+bool pin_robot_is_solved(PinRobot *robot)
+{
+    if (!robot->twin || robot->fault.kind != ERROR_NONE)
+        return false;
+    const Cube cube = twin_cube(robot->twin);
+    return cube_is_solved(&cube);
+}

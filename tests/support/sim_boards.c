@@ -1,0 +1,174 @@
+// Boards catch up with the clock whenever the host reads.
+#include "tests/support/sim_boards.h"
+
+#include "tests/support/support.h"
+
+static const int64_t BYTE_NS = 10 * NS_PER_SECOND / BOARD_BAUD;
+static const int64_t DEAF_NS = 150 * NS_PER_MS;
+
+static void wire_put(SimWorld *world, Wire *wire, const uint8_t *bytes, size_t count,
+                     int64_t now_ns)
+{
+    now_ns += INT64_C(1000) * random_below(&world->random, world->jitter_us + 1);
+    wire->free_ns = wire->free_ns > now_ns ? wire->free_ns : now_ns;
+    for (size_t i = 0; i < count; i++) {
+        const int fault =
+            world->bad_byte_in ? random_below(&world->random, 3 * world->bad_byte_in) : 3;
+        for (int copy = 0; copy < (fault == 0   ? 0
+                                   : fault == 1 ? 2
+                                                : 1) &&
+                           wire->tail - wire->head < WIRE_BYTES;
+             copy++) {
+            wire->bytes[wire->tail % WIRE_BYTES] =
+                (uint8_t)(bytes[i] ^ (fault == 2 ? 1 + random_below(&world->random, 255) : 0));
+            wire->due_ns[wire->tail++ % WIRE_BYTES] = wire->free_ns += BYTE_NS;
+        }
+    }
+}
+
+static bool wire_take(Wire *wire, int64_t now_ns, uint8_t *byte)
+{
+    if (wire->head == wire->tail || wire->due_ns[wire->head % WIRE_BYTES] > now_ns)
+        return false;
+    *byte = wire->bytes[wire->head++ % WIRE_BYTES];
+    return true;
+}
+
+static void show(SimBoard *self, int device, PinSet levels)
+{
+    for (PinSet changed = levels ^ self->shown; changed; changed &= changed - 1)
+        pin_robot_set_pin(&self->world->robot, device, __builtin_ctz(changed),
+                          levels >> __builtin_ctz(changed) & 1);
+    self->shown = levels;
+}
+
+static void sample(SimBoard *self, int device)
+{
+    PinRobot *robot = &self->world->robot;
+    Engine *engine = &self->board.engine;
+    if (self->inputs_as_of != robot->changes || engine->clock % 64 == 0) {
+        self->inputs = 0;
+        for (PinSet pins = engine->config.inputs; pins; pins &= pins - 1)
+            self->inputs |= (PinSet)pin_robot_input(robot, device, __builtin_ctz(pins))
+                            << __builtin_ctz(pins);
+        self->inputs_as_of = robot->changes;
+    }
+    engine_sample(engine, self->inputs);
+}
+
+static void tick(SimBoard *self, int device)
+{
+    SimWorld *world = self->world;
+    Engine *engine = &self->board.engine;
+    const int64_t now_ns = self->next_tick_ns;
+    self->next_tick_ns += self->tick_ns;
+    if (engine->clock % 4 == 0)
+        sample(self, device);
+    const PinSet steps = engine_tick(engine);
+    show(self, device, (engine->levels | steps) ^ engine->config.inverted);
+    show(self, device, engine->levels ^ engine->config.inverted);
+    if (engine->clock % 50 == 0) { // each channel once in 20 ms
+        const uint8_t channel = engine->clock / 50 % BOARD_CHANNELS;
+        if (board_servo_pulse(&self->board, channel))
+            pin_robot_set_servo(&world->robot, channel, board_servo_pulse(&self->board, channel));
+    }
+    for (uint8_t byte = 0; wire_take(&self->to_board, now_ns, &byte);)
+        if (now_ns > DEAF_NS && !self->is_unplugged)
+            board_receive(&self->board, byte);
+    uint8_t frame[FRAME_MAX];
+    const uint8_t length = self->to_host.free_ns <= now_ns ? board_answer(&self->board, frame) : 0;
+    if (length && !self->is_unplugged)
+        wire_put(world, &self->to_host, frame, length, now_ns);
+}
+
+static void catch_up(SimWorld *world)
+{
+    for (;;) {
+        const int next = world->rig.wiring.device_count > 1 &&
+                         world->boards[1].next_tick_ns < world->boards[0].next_tick_ns;
+        if (world->boards[next].next_tick_ns > clock_now_ns(&world->clock))
+            return;
+        if (world->event && world->boards[next].next_tick_ns >= world->event_ns) {
+            void (*event)(SimWorld *) = world->event;
+            world->event = NULL;
+            event(world);
+            world->robot.changes++;
+        }
+        tick(&world->boards[next], next);
+    }
+}
+
+static int read_bytes(Port *port, uint8_t *bytes, size_t room, Error *failure)
+{
+    (void)failure;
+    SimBoard *self = (SimBoard *)port;
+    catch_up(self->world);
+    size_t count = 0;
+    while (count < room &&
+           wire_take(&self->to_host, clock_now_ns(&self->world->clock), &bytes[count]))
+        count++;
+    return (int)count;
+}
+
+static bool write_bytes(Port *port, const uint8_t *bytes, size_t count, Error *failure)
+{
+    (void)failure;
+    SimBoard *self = (SimBoard *)port;
+    wire_put(self->world, &self->to_board, bytes, count, clock_now_ns(&self->world->clock));
+    return true;
+}
+
+static void keep(Port *port)
+{
+    (void)port;
+}
+
+void sim_board_reset(SimBoard *board)
+{
+    SimWorld *world = board->world;
+    const int device = (int)(board - world->boards);
+    show(board, device, board->board.engine.config.inverted);
+    board_init(&board->board, (uint8_t)world->rig.wiring.devices[device].id, 0xffffc);
+    board->board.engine.config.inverted = board->shown; // as the pull resistors leave the pins
+}
+
+SimWorld *sim_world_new(const char *rig_path, const Cube *cube, bool gripping, uint64_t seed)
+{
+    SimWorld *world = memory_new(1, sizeof *world, &error);
+    assert_ok(world);
+    world->rig = rig_named(rig_path);
+    world->random.state = seed;
+    world->jitter_us = 2000;
+    clock_init(&world->clock, true);
+    pin_robot_init(&world->robot, &world->rig, &world->clock, cube, gripping);
+    const int count = world->rig.wiring.device_count;
+    Port *ports[2];
+    for (int i = 0; i < count; i++) {
+        SimBoard *board = &world->boards[i];
+        *board = (SimBoard){{read_bytes, write_bytes, keep, BYTE_NS, "a wire"},
+                            world,
+                            .tick_ns = (i + seed) % 2 ? 50250 : 49750};
+        for (int pin = 0; pin < 32; pin++)
+            board->shown |= (PinSet)world->robot.level[i][pin] << pin;
+        board->board.engine.config.inverted = board->shown;
+        sim_board_reset(board);
+        board->board.engine.clock = UINT32_MAX - 50000; // it wraps during the test
+        ports[count - 1 - i] = &board->port;
+    }
+    assert_ok(world->machine =
+                  machine_on_ports(&world->rig, &world->clock, NULL, ports, count, &error));
+    return world;
+}
+
+void sim_world_free(SimWorld *world)
+{
+    machine_free(world->machine);
+    twin_free(world->robot.twin);
+    free(world);
+}
+
+void sim_world_wait(SimWorld *world, int ms)
+{
+    clock_wait_until(&world->clock, clock_now_ns(&world->clock) + ms * NS_PER_MS);
+    catch_up(world);
+}

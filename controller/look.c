@@ -3,6 +3,7 @@
 
 #include "common/base/memory.h"
 #include "vision/face.h"
+#include "vision/frame.h"
 
 static bool read_frame(const Rig *rig, const RigCamera *camera, const Stance *stance,
                        const Frame *frame, Readings *readings, Error *error)
@@ -16,8 +17,11 @@ static bool read_frame(const Rig *rig, const RigCamera *camera, const Stance *st
             symmetry_move_sticker(upright, rig->size, (int)camera->face * area + place);
         stickers[place] = tour_sticker_seen(rig, camera, stance, in_net % area);
     }
-    const Picture picture = {frame->width, frame->height, frame->stride, frame->bytes};
-    return face_read(&picture, stickers, readings, error) || FAIL_IN(error, "[%s]", camera->name);
+    Picture picture;
+    const bool ok =
+        frame_to_picture(frame, &picture, error) && face_read(&picture, stickers, readings, error);
+    picture_release(&picture);
+    return ok || FAIL_IN(error, "[%s]", camera->name);
 }
 
 static bool visit_stop(Robot *robot, const Tour *tour, int index, Readings *readings, Error *error)

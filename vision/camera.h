@@ -3,7 +3,16 @@
 
 #include "common/picture/picture.h"
 
-typedef enum { FRAME_RGB24 } FrameFormat;
+// Named by the order of the bytes in memory.
+typedef enum {
+    FRAME_RGB24,
+    FRAME_BGR24,
+    FRAME_RGBX32,
+    FRAME_BGRX32,
+    FRAME_NV12,
+    FRAME_YUYV,
+    FRAME_MJPEG,
+} FrameFormat;
 
 typedef struct {
     FrameFormat format;
@@ -11,6 +20,9 @@ typedef struct {
     size_t stride;
     uint8_t *bytes;
     int64_t exposure_start_ns; // on the shared clock
+    size_t size; // MJPEG only
+    uint8_t *chroma; // NV12's second plane, with the same stride
+    bool full_range, rec709; // YUV is otherwise 16 to 235, and BT.601
 } Frame;
 
 typedef struct Camera Camera;

@@ -117,7 +117,7 @@ static bool frame_after(Camera *camera, int64_t time_ns, Frame *frame, Error *er
     expose(lens, start_ns, exposure_ns);
     const Picture *picture = &lens->picture;
     *frame = (Frame){FRAME_RGB24,     picture->width,  picture->height,
-                     picture->stride, picture->pixels, start_ns};
+                     picture->stride, picture->pixels, .exposure_start_ns = start_ns};
     return develop(lens, error);
 }
 

@@ -92,3 +92,12 @@ bool frame_to_picture(const Frame *frame, Picture *picture, Error *error)
             convert_rgb_row(frame, (size_t)y, picture_at(picture, 0, y));
     return true;
 }
+
+size_t frame_row_bytes(const Frame *frame)
+{
+    static const size_t pair_bytes[] = {
+        [FRAME_RGB24] = 6, [FRAME_BGR24] = 6, [FRAME_RGBX32] = 8, [FRAME_BGRX32] = 8,
+        [FRAME_NV12] = 2,  [FRAME_YUYV] = 4,  [FRAME_MJPEG] = 0};
+    const bool paired = frame->format == FRAME_NV12 || frame->format == FRAME_YUYV;
+    return (size_t)(frame->width + (paired ? frame->width % 2 : 0)) * pair_bytes[frame->format] / 2;
+}

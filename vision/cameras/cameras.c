@@ -3,41 +3,62 @@
 
 #include "common/base/memory.h"
 #include "vision/cameras/file_camera.h"
+#include "vision/cameras/live_camera.h"
 
+// At each index one of the two is in use.
 struct Cameras {
     FileCamera files[RIG_CAMERAS_MAX];
+    LiveCamera lives[RIG_CAMERAS_MAX];
 };
+
+static bool start(Cameras *cameras, int index, const RigCamera *settings, Error *error)
+{
+    return file_camera_wanted(settings)
+               ? file_camera_init(&cameras->files[index], settings, error)
+               : live_camera_start(&cameras->lives[index], settings, error);
+}
+
+static bool start_all(Cameras *cameras, const Rig *rig, Error *error)
+{
+    // Those with a device go first, or one that takes any camera might take theirs.
+    for (int named = 1; named >= 0; named--)
+        for (int i = 0; i < rig->camera_count; i++) {
+            const RigCamera *settings = &rig->cameras[i];
+            if ((settings->device[0] != '\0') == named && !start(cameras, i, settings, error))
+                return FAIL_IN(error, "[%s]", settings->name);
+        }
+    for (int i = 0; i < rig->camera_count; i++)
+        if (cameras->lives[i].sensor && !live_camera_lock(&cameras->lives[i], error))
+            return FAIL_IN(error, "[%s]", rig->cameras[i].name);
+    return true;
+}
 
 Cameras *cameras_open(const Rig *rig, Error *error)
 {
     Cameras *cameras = memory_new(1, sizeof *cameras, error);
-    for (int i = 0; cameras && i < rig->camera_count; i++) {
-        const RigCamera *settings = &rig->cameras[i];
-        if (file_camera_wanted(settings) ? file_camera_init(&cameras->files[i], settings, error)
-                                         : FAIL(error, ERROR_FAILED, "only file:PATH works"))
-            continue;
-        error_add_context(error, "[%s]", settings->name);
-        cameras_free(cameras);
-        return NULL;
-    }
-    return cameras;
+    if (cameras && start_all(cameras, rig, error))
+        return cameras;
+    cameras_free(cameras);
+    return NULL;
 }
 
 Camera *cameras_get(Cameras *cameras, int index)
 {
-    return &cameras->files[index].camera;
+    LiveCamera *live = &cameras->lives[index];
+    return live->sensor ? &live->stream.camera : &cameras->files[index].camera;
 }
 
 void cameras_free(Cameras *cameras)
 {
-    for (int i = 0; cameras && i < RIG_CAMERAS_MAX; i++)
+    for (int i = 0; cameras && i < RIG_CAMERAS_MAX; i++) {
         file_camera_release(&cameras->files[i]);
+        live_camera_release(&cameras->lives[i]);
+    }
     free(cameras);
 }
 
 bool cameras_list(void (*found)(void *context, const char *id, const char *model), void *context,
                   Error *error)
 {
-    (void)found, (void)context, (void)error;
-    return true;
+    return sensor_list(found, context, error);
 }

@@ -1,0 +1,73 @@
+// Chooses libcamera's controls. Those of all versions are given, and a camera takes what it has.
+#include "vision/cameras/locks.h"
+
+#include <math.h>
+
+// libcamera's values.
+enum { MODE_MANUAL = 1, FOCUS_MANUAL = 0, FOCUS_CONTINUOUS = 2, FOCUS_STATE_SCANNING = 1 };
+
+static void add(Controls *controls, const char *name, double value)
+{
+    if (isfinite(value))
+        controls->items[controls->count++] = (Control){name, 1, {value}};
+}
+
+static void add_pair(Controls *controls, const char *name, double first, double second)
+{
+    if (isfinite(first) && isfinite(second))
+        controls->items[controls->count++] = (Control){name, 2, {first, second}};
+}
+
+static double set_or(int hundredths, double chosen)
+{
+    return hundredths == RIG_AUTOMATIC ? chosen : hundredths / 100.0;
+}
+
+Controls locks_opening(const RigCamera *settings)
+{
+    Controls controls = {0};
+    const double period_us = round(1e6 / settings->fps);
+    add_pair(&controls, "FrameDurationLimits", period_us, period_us);
+    // A USB camera remembers that it was locked the last time.
+    add(&controls, "AeEnable", true);
+    add(&controls, "AwbEnable", true);
+    if (settings->focus_dioptres == RIG_AUTOMATIC)
+        add(&controls, "AfMode", FOCUS_CONTINUOUS);
+    return controls;
+}
+
+Controls locks_manual(void)
+{
+    Controls controls = {0};
+    add(&controls, "AeEnable", false);
+    add(&controls, "ExposureTimeMode", MODE_MANUAL);
+    add(&controls, "AnalogueGainMode", MODE_MANUAL);
+    add(&controls, "AwbEnable", false);
+    add(&controls, "AfMode", FOCUS_MANUAL);
+    return controls;
+}
+
+Controls locks_final(const RigCamera *settings, const ShotFacts *chosen)
+{
+    Controls controls = locks_manual();
+    const double exposure_us = 1000.0 * settings->exposure_ms;
+    add(&controls, "ExposureTime", exposure_us);
+    // The brightness that the camera chose, at the rig's exposure.
+    add(&controls, "AnalogueGain",
+        set_or(settings->gain, chosen->gain * chosen->exposure_us / exposure_us));
+    add_pair(&controls, "ColourGains", set_or(settings->red_gain, chosen->red_gain),
+             set_or(settings->blue_gain, chosen->blue_gain));
+    add(&controls, "LensPosition", set_or(settings->focus_dioptres, chosen->focus_dioptres));
+    return controls;
+}
+
+bool locks_need_choice(const RigCamera *settings)
+{
+    return settings->gain == RIG_AUTOMATIC || settings->red_gain == RIG_AUTOMATIC ||
+           settings->blue_gain == RIG_AUTOMATIC || settings->focus_dioptres == RIG_AUTOMATIC;
+}
+
+bool locks_focus_is_moving(const ShotFacts *facts)
+{
+    return facts->focus_state == FOCUS_STATE_SCANNING;
+}

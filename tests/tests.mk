@@ -72,3 +72,18 @@ bench:
 	@scripts/install-packages '!nocheck'
 	@$(MAKE) all $(BUILD)/tests/bench/planning
 	@python3 -B tests/bench/bench.py $(BUILD) $(ONLY)
+
+include $(wildcard tests/hardware/*/*.mk)
+
+# Each driver against real firmware or a real kernel driver. The guest and the arm64 build need root.
+.PHONY: test-hardware test-boards test-guest
+test-hardware:
+	@$(MAKE) test-boards
+	@$(MAKE) test-guest
+
+test-boards:
+	@scripts/install-packages '!nocheck' pkg.fourfold.firmware pkg.fourfold.hardware
+	@$(MAKE) test-tables firmware $(PIN_PROGRAMS) $(BUILD)/tests/controller/test_real_rig
+	@$(WITH_TABLES) FOURFOLD_THOROUGH=1 $(BUILD)/tests/controller/test_real_rig
+	@$(PINS)/time_uno build/firmware/uno-1.elf
+	@$(WITH_TABLES) tests/hardware/pins/run-uno

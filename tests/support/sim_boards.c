@@ -147,7 +147,7 @@ SimWorld *sim_world_new(const char *rig_path, const Cube *cube, bool gripping, u
         SimBoard *board = &world->boards[i];
         *board = (SimBoard){{read_bytes, write_bytes, keep, BYTE_NS, "a wire"},
                             world,
-                            .tick_ns = (i + seed) % 2 ? 50250 : 49750};
+                            .tick_ns = ((uint64_t)i + seed) % 2 ? 50250 : 49750};
         for (int pin = 0; pin < 32; pin++)
             board->shown |= (PinSet)world->robot.level[i][pin] << pin;
         board->board.engine.config.inverted = board->shown;

@@ -1,0 +1,17 @@
+# The programs that put the twin behind real pins.
+PINS := $(BUILD)/tests/hardware/pins
+PIN_PROGRAMS := $(addprefix $(PINS)/,serve_uno time_uno watch_gpio pty_shim.so)
+PIN_STAGE := $(PINS)/stage.o $(BUILD)/tests/support/pin_robot.o
+
+$(PINS)/serve_uno: %: %.o $(PINS)/uno.o $(PIN_STAGE) $(LIBRARY)
+	@$(LINK) -lsimavr $(LIBRARIES)
+
+$(PINS)/time_uno: %: %.o $(PINS)/uno.o $(SUPPORT) $(LIBRARY)
+	@$(LINK) -lsimavr -lcmocka $(LIBRARIES)
+
+$(PINS)/watch_gpio: %: %.o $(PIN_STAGE) $(LIBRARY)
+	@$(LINK) $(LIBRARIES)
+
+$(PINS)/pty_shim.so: tests/hardware/pins/pty_shim.c
+	@mkdir -p $(@D)
+	@$(CC) $(C_FLAGS) -U_FORTIFY_SOURCE -shared -fPIC -o $@ $<

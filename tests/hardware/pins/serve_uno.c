@@ -1,0 +1,72 @@
+// usage: serve_uno FIRMWARE RIG SCRAMBLE
+// An Uno on a pseudo-terminal at the rig's port, in real time, until SIGTERM.
+#include "tests/hardware/pins/stage.h"
+#include "tests/hardware/pins/uno.h"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <termios.h>
+#include <unistd.h>
+
+enum { DEAF_MS = 1000 };
+
+static int open_terminal(const char *link_path)
+{
+    const int master = posix_openpt(O_RDWR | O_NOCTTY | O_NONBLOCK);
+    struct termios raw;
+    if (master < 0 || grantpt(master) != 0 || unlockpt(master) != 0 || tcgetattr(master, &raw) != 0)
+        return -1;
+    cfmakeraw(&raw);
+    tcsetattr(master, TCSANOW, &raw);
+    close(
+        open(ptsname(master), O_RDWR | O_NOCTTY)); // from now on, a closed port shows as a hang-up
+    return symlink(ptsname(master), link_path) == 0 ? master : -1;
+}
+
+int main(int count, char **words)
+{
+    static Stage stage;
+    static Uno uno;
+    if (count != 4)
+        return 2;
+    stage_open(&stage, words[2], words[3]);
+    uno_init(&uno, words[1], &stage.robot);
+    const int master = open_terminal(stage.rig.wiring.devices[0].where);
+    Clock clock;
+    clock_init(&clock, false);
+    bool was_open = false;
+    int deaf_ms = 0;
+    for (int64_t due_ns = clock_real_ns(); master >= 0 && stage_goes_on(); due_ns += NS_PER_MS) {
+        struct pollfd state = {master, POLLIN, 0};
+        poll(&state, 1, 0);
+        const bool is_open = !(state.revents & POLLHUP);
+        if (is_open && !was_open) {
+            uno_reset(&uno);
+            deaf_ms = DEAF_MS;
+        }
+        was_open = is_open;
+        const ssize_t got =
+            read(master, uno.to_board + uno.to_board_count, UNO_BUFFER - uno.to_board_count);
+        stage.robot.stop_is_open = stage_stop_is_open();
+        if (deaf_ms > 0) {
+            deaf_ms--;
+        } else {
+            uno.to_board_count += got > 0 ? (size_t)got : 0;
+            uno_run(&uno, 1000);
+        }
+        if (!is_open || write(master, uno.to_host, uno.to_host_count) >= 0)
+            uno.to_host_count = 0;
+        // If this process was held up, the board's clock was too: it must not race through a
+        // silence.
+        due_ns = clock_real_ns() - due_ns > 20 * NS_PER_MS ? clock_real_ns() : due_ns;
+        clock_wait_until(&clock, due_ns);
+    }
+    if (master < 0) {
+        perror("serve_uno");
+        return 1;
+    }
+    stage_close(&stage);
+    return 0;
+}

@@ -1,0 +1,109 @@
+// Renders the twin for a file camera, and reports on the cube.
+#include "tests/hardware/pins/stage.h"
+
+#include "common/base/io/text.h"
+#include "common/picture/picture_file.h"
+#include "common/puzzle/text/notation.h"
+
+#include <fcntl.h>
+#include <inttypes.h>
+#include <limits.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static atomic_bool ending;
+static atomic_bool stop_is_open;
+
+static void on_signal(int number)
+{
+    atomic_store(number == SIGTERM ? &ending : &stop_is_open, number != SIGUSR2);
+}
+
+bool stage_goes_on(void)
+{
+    return !atomic_load(&ending);
+}
+
+bool stage_stop_is_open(void)
+{
+    return atomic_load(&stop_is_open);
+}
+
+static void require(bool ok, const Error *error)
+{
+    if (!ok) {
+        fprintf(stderr, "stage: %s\n", error->message);
+        exit(1);
+    }
+}
+
+// A picture is given out only while it still shows the robot as it is.
+static void *film(void *context)
+{
+    Stage *stage = context;
+    const char *path = stage->rig.cameras[0].device + strlen("file:");
+    char kept[PATH_MAX] = "";
+    char draft[PATH_MAX] = "";
+    text_append(kept, sizeof kept, "%s.kept", path);
+    text_append(draft, sizeof draft, "%s.draft", path);
+    Error error;
+    for (unsigned drawn = 0, last = 0; stage_goes_on(); usleep(20000)) {
+        const unsigned now = stage->robot.changes;
+        const bool still = now == last;
+        last = now;
+        if (!still || !stage->robot.twin)
+            continue;
+        if (now != drawn) {
+            Camera *camera = twin_camera(stage->robot.twin, 0);
+            Frame frame;
+            unlink(kept);
+            require(camera->frame_after(camera, 0, &frame, &error) &&
+                        picture_write_png(
+                            &(Picture){frame.width, frame.height, frame.stride, frame.bytes}, kept,
+                            &error),
+                    &error);
+            drawn = now;
+        }
+        if (stage->robot.changes == drawn && link(kept, draft) == 0 &&
+            utimensat(AT_FDCWD, draft, NULL, 0) == 0)
+            rename(draft, path);
+        unlink(draft);
+    }
+    return NULL;
+}
+
+void stage_open(Stage *stage, const char *rig_path, const char *scramble)
+{
+    static Moves moves;
+    Error error;
+    require(rig_load(rig_path, &stage->rig, &error) &&
+                notation_parse(scramble, 4, LOWERCASE_UNSAID, &moves, &error),
+            &error);
+    Cube cube = cube_solved(4);
+    cube_apply(&cube, moves.turns, moves.count);
+    clock_init(&stage->clock, true);
+    pin_robot_init(&stage->robot, &stage->rig, &stage->clock, &cube, false);
+    const struct sigaction action = {.sa_handler = on_signal};
+    sigaction(SIGTERM, &action, NULL);
+    sigaction(SIGUSR1, &action, NULL);
+    sigaction(SIGUSR2, &action, NULL);
+    require(pthread_create(&stage->camera, NULL, film, stage) == 0,
+            &(Error){.message = "no thread"});
+}
+
+void stage_close(Stage *stage)
+{
+    pthread_join(stage->camera, NULL);
+    PinRobot *robot = &stage->robot;
+    int64_t steps = 0;
+    for (int joint = 0; joint < JOINT_COUNT; joint++)
+        steps += robot->steps_made[joint];
+    printf("{\"solved\": %s, \"fault\": \"%s\", \"steps\": %" PRId64 ", \"enabled\": %s}\n",
+           pin_robot_is_solved(robot) ? "true" : "false", robot->fault.message, steps,
+           pin_robot_is_enabled(robot, 0) ? "true" : "false");
+    twin_free(robot->twin);
+}

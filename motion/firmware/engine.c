@@ -28,12 +28,13 @@ static void end_group(Engine *engine)
         if (runner->move) {
             engine->status.position[runner->move->channel] = position_of(runner);
             runner->move = NULL;
+            runner->is_live = false;
         }
     engine->running = 0;
     engine->has_news = true;
 }
 
-void engine_halt(Engine *engine, BoardState reason)
+__attribute__((noinline)) void engine_halt(Engine *engine, BoardState reason)
 {
     end_group(engine);
     engine->queued = 0;
@@ -54,14 +55,14 @@ static void begin_group(Engine *engine, const BoardGroup *group)
             return;
         }
         // Half a step to begin with centres the steps in the time.
-        engine->runners[i] = (Runner){DELAYED,
-                                      backwards,
-                                      (uint16_t)steps,
-                                      move->delay,
-                                      0,
-                                      UINT32_C(1) << 31,
-                                      engine->pulse_pins[move->channel],
-                                      move};
+        engine->runners[i] = (Runner){.is_live = true,
+                                      .fraction = UINT32_C(1) << 31,
+                                      .remaining = (uint16_t)steps,
+                                      .step = engine->pulse_pins[move->channel],
+                                      .phase = DELAYED,
+                                      .backwards = backwards,
+                                      .later = move->delay,
+                                      .move = move};
         engine->levels &= ~engine->dir_pins[move->channel];
         engine->levels |= backwards ? 0 : engine->dir_pins[move->channel];
     }
@@ -76,7 +77,7 @@ static bool is_home(const Engine *engine, const BoardMove *move)
 
 static void end_move(Engine *engine, Runner *runner, bool as_sensed)
 {
-    runner->phase = ENDED;
+    runner->is_live = false;
     if (!as_sensed) {
         engine->status.culprit = runner->move->channel;
         engine_halt(engine, BOARD_MISSED_HOME);
@@ -91,36 +92,49 @@ static void end_move(Engine *engine, Runner *runner, bool as_sensed)
     }
 }
 
-static bool run_move(Engine *engine, Runner *runner)
+static bool has_found(const Engine *engine, const BoardMove *move)
 {
-    const BoardMove *move = runner->move;
-    if ((move->sense == SENSE_UNTIL_HOME || move->sense == SENSE_UNTIL_CLEAR) &&
-        is_home(engine, move) == (move->sense == SENSE_UNTIL_HOME)) {
-        end_move(engine, runner, true);
-        return false;
-    }
-    while (runner->left == 0) {
-        if (++runner->phase == ENDED) {
-            end_move(engine, runner,
-                     move->sense == SENSE_NOTHING ||
-                         (move->sense == SENSE_ENDS_HOME && is_home(engine, move)));
-            return false;
-        }
-        runner->left = runner->phase == CRUISING ? move->cruise : move->ramp;
-    }
-    runner->left--;
-    if (runner->phase == SPEEDING_UP)
-        runner->speed += move->acceleration;
-    runner->fraction += runner->speed;
-    const bool steps = runner->fraction < runner->speed && runner->remaining;
-    if (runner->phase == SLOWING_DOWN)
-        runner->speed -= move->acceleration;
-    if (steps)
-        runner->remaining--;
-    return steps;
+    return move->sense == (is_home(engine, move) ? SENSE_UNTIL_HOME : SENSE_UNTIL_CLEAR);
 }
 
-static void rest(Engine *engine)
+// False if the move has ended.
+__attribute__((noinline)) static bool next_stretch(Engine *engine, Runner *runner)
+{
+    const BoardMove *move = runner->move;
+    while (runner->later == 0 && ++runner->phase < ENDED) {
+        runner->later = runner->phase == CRUISING ? move->cruise : move->ramp;
+        runner->change = runner->phase == SPEEDING_UP ? move->acceleration : 0;
+        if (runner->phase == SLOWING_DOWN) { // the mirror image of speeding up
+            runner->change = 0 - move->acceleration;
+            runner->speed += move->acceleration;
+        }
+    }
+    const bool found = has_found(engine, move);
+    if (found || runner->phase == ENDED) {
+        end_move(engine, runner,
+                 found || move->sense == SENSE_NOTHING ||
+                     (move->sense == SENSE_ENDS_HOME && is_home(engine, move)));
+        return false;
+    }
+    runner->left = runner->later > UINT16_MAX ? UINT16_MAX : (uint16_t)runner->later;
+    runner->later -= runner->left;
+    return true;
+}
+
+static inline bool run_move(Engine *engine, Runner *runner)
+{
+    if (!runner->is_live || (runner->left == 0 && !next_stretch(engine, runner)))
+        return false;
+    runner->left--;
+    runner->speed += runner->change;
+    runner->fraction += runner->speed;
+    if (runner->fraction >= runner->speed || !runner->remaining)
+        return false;
+    runner->remaining--;
+    return true;
+}
+
+__attribute__((noinline)) static void rest(Engine *engine)
 {
     const BoardGroup *group = &engine->queue[engine->first];
     if (engine->wait) {
@@ -146,12 +160,12 @@ PinSet engine_tick(Engine *engine)
     }
     PinSet steps = 0;
     for (Runner *runner = engine->runners; runner < engine->runners + GROUP_MOVES; runner++)
-        if (runner->move && runner->phase != ENDED && run_move(engine, runner))
+        if (run_move(engine, runner))
             steps |= runner->step;
     return steps;
 }
 
-void engine_sample(Engine *engine, PinSet levels)
+__attribute__((noinline)) void engine_sample(Engine *engine, PinSet levels)
 {
     const PinSet now = (levels ^ engine->config.inverted) & engine->config.inputs;
     const PinSet changed =
@@ -161,6 +175,10 @@ void engine_sample(Engine *engine, PinSet levels)
     engine->status.active ^= changed;
     if (engine->status.state != BOARD_READY)
         return;
+    for (Runner *runner = engine->runners; changed && runner < engine->runners + GROUP_MOVES;
+         runner++)
+        if (runner->is_live && has_found(engine, runner->move))
+            end_move(engine, runner, true);
     if (engine->status.active & engine->config.stop)
         engine_halt(engine, BOARD_STOP_INPUT);
     else if (engine->status.active & engine->config.fault)

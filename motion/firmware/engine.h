@@ -4,13 +4,16 @@
 
 #include "motion/firmware/protocol.h"
 
+// A tick has 800 cycles on an Uno, so all that it usually needs is here, and as narrow as can be.
 typedef struct {
+    bool is_live;
+    uint16_t left; // ticks until the next look at the phase
+    uint32_t change, speed, fraction; // in 2^-32 steps
+    uint16_t remaining; // steps
+    PinSet step;
     uint8_t phase;
     bool backwards;
-    uint16_t remaining; // steps
-    uint32_t left; // ticks of this phase
-    uint32_t speed, fraction; // in 2^-32 steps
-    PinSet step;
+    uint32_t later; // ticks of this phase after `left`
     const BoardMove *move;
 } Runner;
 

@@ -13,7 +13,13 @@
 
 #define USABLE_PINS UINT32_C(0xffffc) // D0 and D1 are the serial link
 
-enum { SERVOS = 4, SERVO_SLOT_US = 5000, TICKS_A_SAMPLE = 4, RECEIVED_MAX = 128 };
+enum {
+    SERVOS = 4,
+    SERVO_SLOT_US = 5000,
+    TICKS_A_SAMPLE = 4,
+    SAMPLES_TO_SETTLE = 3,
+    RECEIVED_MAX = 128
+};
 
 typedef struct {
     volatile uint8_t *toggle;
@@ -25,6 +31,10 @@ static Board board;
 static volatile Servo servos[SERVOS];
 static volatile uint8_t received[RECEIVED_MAX];
 static volatile uint8_t received_count; // modulo 256
+static uint8_t pulsing[3], watched[3], seen[3]; // on ports D, B and C
+static uint8_t samples_due;
+static volatile uint8_t ticks_due;
+static volatile bool is_held;
 static PinSet shown; // the levels that the pins have, before inversion
 
 // Pins are numbered on from port D through B to C.
@@ -50,18 +60,80 @@ static inline void show(PinSet levels)
     PINC = on_c(changed);
 }
 
+static inline void end_pulses(void)
+{
+    if (!(pulsing[0] | pulsing[1] | pulsing[2]))
+        return;
+    PIND = pulsing[0];
+    PINB = pulsing[1];
+    PINC = pulsing[2];
+    pulsing[0] = pulsing[1] = pulsing[2] = 0;
+}
+
+// Only inputs that have changed lately are worth the engine's time.
+static inline void sample_inputs(void)
+{
+    const uint8_t d = PIND & watched[0];
+    const uint8_t b = PINB & watched[1];
+    const uint8_t c = PINC & watched[2];
+    if (d != seen[0] || b != seen[1] || c != seen[2]) {
+        seen[0] = d;
+        seen[1] = b;
+        seen[2] = c;
+        samples_due = SAMPLES_TO_SETTLE;
+    }
+    if (samples_due) {
+        samples_due--;
+        engine_sample(&board.engine, d | (PinSet)(uint16_t)(b | (uint16_t)c << 6) << 8);
+    }
+}
+
+static inline void tick(void)
+{
+    end_pulses();
+    if ((uint8_t)board.engine.clock % TICKS_A_SAMPLE == 0)
+        sample_inputs();
+    const PinSet steps = engine_tick(&board.engine);
+    if (steps) {
+        PIND = pulsing[0] = (uint8_t)steps;
+        PINB = pulsing[1] = on_b(steps);
+        PINC = pulsing[2] = on_c(steps);
+    } else {
+        show(board.engine.levels); // they change only in a tick without steps
+    }
+}
+
+// Called with interrupts off, which it turns on while it works.
+static void run_due_ticks(void)
+{
+    for (is_held = true; ticks_due; ticks_due--) {
+        sei();
+        tick();
+        cli();
+    }
+    is_held = false;
+}
+
 ISR(TIMER2_COMPA_vect)
 {
-    ticks_hold();
-    sei();
-    show(board.engine.levels); // ends the last tick's step pulses
-    if ((uint8_t)board.engine.clock % TICKS_A_SAMPLE == 0)
-        engine_sample(&board.engine, PIND | (PinSet)(uint16_t)((PINB & 0x3fU) | (uint16_t)PINC << 6)
-                                                << 8);
-    const PinSet steps = engine_tick(&board.engine);
-    show(board.engine.levels | steps);
+    ticks_due++;
+    if (!is_held)
+        run_due_ticks();
+}
+
+void ticks_hold(void)
+{
+    is_held = true;
+    __asm__ volatile("" ::: "memory");
+}
+
+void ticks_release(void)
+{
     cli();
-    ticks_release();
+    is_held = false;
+    if (ticks_due)
+        run_due_ticks();
+    sei();
 }
 
 // Each servo has a slot of 5 ms in which its pulse begins and ends.
@@ -104,6 +176,10 @@ static void set_up_pins(const BoardConfig *config)
     const PinSet high = (config->outputs & config->inverted) | config->inputs;
     ticks_hold();
     shown = 0;
+    watched[0] = (uint8_t)config->inputs;
+    watched[1] = on_b(config->inputs);
+    watched[2] = on_c(config->inputs);
+    samples_due = 2 * SAMPLES_TO_SETTLE;
     PORTD = (uint8_t)high;
     PORTB = on_b(high);
     PORTC = on_c(high);
@@ -146,7 +222,7 @@ static void start_hardware(void)
     TCCR2A = _BV(WGM21);
     TCCR2B = _BV(CS21);
     OCR2A = F_CPU / 8 / 1000 / TICKS_PER_MS - 1;
-    ticks_release();
+    TIMSK2 = _BV(OCIE2A);
     sei();
 }
 

@@ -1,16 +1,6 @@
-// Holds off the tick interrupt alone, so that servo pulses and received bytes are not delayed.
+// Holds off the ticks alone, so that servo pulses and received bytes are not delayed.
 #pragma once
 
-#include <avr/io.h>
-
-static inline void ticks_hold(void)
-{
-    TIMSK2 = 0;
-    __asm__ volatile("" ::: "memory");
-}
-
-static inline void ticks_release(void)
-{
-    __asm__ volatile("" ::: "memory");
-    TIMSK2 = _BV(OCIE2A);
-}
+void ticks_hold(void);
+// Makes up for a tick that fell due meanwhile.
+void ticks_release(void);

@@ -89,6 +89,22 @@ TEST(two_motors_hold_10000_steps_a_second)
     machine_free(machine);
 }
 
+TEST(four_motors_at_once_lose_no_time)
+{
+    Machine *machine = start();
+    Driver *driver = machine_driver(machine);
+    DriverGroup group = {0};
+    for (int joint = 0; joint < JOINT_COUNT; joint += 2)
+        group.moves[group.count++] =
+            (DriverMove){joint, 10000, 0, 1025 * NS_PER_MS, SEEK_NOTHING, false};
+    const int64_t start_ns = clock_now_ns(&virtual_clock);
+    DriverReport report;
+    assert_ok(driver->submit(driver, &group, &error) && driver->wait(driver, &report, &error));
+    assert_in_range((clock_now_ns(&virtual_clock) - start_ns) / NS_PER_MS, 1025, 1060);
+    assert_int_equal(robot.position[6], 10000);
+    machine_free(machine);
+}
+
 TEST(the_stop_input_ends_the_steps_within_a_millisecond)
 {
     Machine *machine = start();
@@ -125,6 +141,7 @@ int main(int count, char **words)
 {
     firmware = count == 2 ? words[1] : "";
     const struct CMUnitTest tests[] = {CASE(two_motors_hold_10000_steps_a_second),
+                                       CASE(four_motors_at_once_lose_no_time),
                                        CASE(the_stop_input_ends_the_steps_within_a_millisecond)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

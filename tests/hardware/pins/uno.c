@@ -34,7 +34,7 @@ static void on_pin(avr_irq_t *irq, uint32_t value, void *context)
     UnoPin *pin = context;
     Uno *uno = pin->uno;
     const bool level = value & 1;
-    if (!is_output(uno, pin->number) || level == uno->robot->level[0][pin->number])
+    if (level == uno->robot->level[0][pin->number] || !is_output(uno, pin->number))
         return;
     const avr_cycle_count_t since_rise = uno->avr->cycle - pin->rose;
     for (int joint = 0; joint < JOINT_COUNT; joint++) {
@@ -44,8 +44,6 @@ static void on_pin(avr_irq_t *irq, uint32_t value, void *context)
         if (!motor->is_servo && motor->pins[PIN_STEP].number == pin->number && level)
             uno->last_step = uno->avr->cycle;
     }
-    if (level && (!pin->shortest_period || since_rise < pin->shortest_period))
-        pin->shortest_period = since_rise;
     pin->rose = level ? uno->avr->cycle : pin->rose;
     pin_robot_set_pin(uno->robot, 0, pin->number, level);
 }
@@ -118,8 +116,9 @@ void uno_init(Uno *uno, const char *elf_path, PinRobot *robot)
         UnoPin *pin = &uno->pins[number];
         *pin = (UnoPin){
             uno, number,
-            avr_io_getirq(uno->avr, AVR_IOCTL_IOPORT_GETIRQ(port_of(number)), bit_of(number)), 0,
-            0};
+            avr_io_getirq(uno->avr, AVR_IOCTL_IOPORT_GETIRQ(port_of(number)), bit_of(number)), 0};
+        pin->irq->flags &=
+            (uint8_t)~IRQ_FLAG_FILTERED; // a reset forgets inputs that did not change
         avr_irq_register_notify(pin->irq, on_pin, pin);
     }
     avr_irq_register_notify(avr_io_getirq(uno->avr, AVR_IOCTL_UART_GETIRQ('0'), UART_IRQ_OUTPUT),

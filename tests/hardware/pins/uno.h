@@ -13,7 +13,7 @@ typedef struct {
     Uno *uno;
     int number;
     avr_irq_t *irq;
-    avr_cycle_count_t rose, shortest_period;
+    avr_cycle_count_t rose;
 } UnoPin;
 
 struct Uno {

@@ -17,12 +17,12 @@ typedef enum {
 typedef struct {
     FrameFormat format;
     int width, height;
+    bool full_range, rec709; // YUV is otherwise 16 to 235, and BT.601
     size_t stride;
     uint8_t *bytes;
     int64_t exposure_start_ns; // on the shared clock
     size_t size; // MJPEG only
     uint8_t *chroma; // NV12's second plane, with the same stride
-    bool full_range, rec709; // YUV is otherwise 16 to 235, and BT.601
 } Frame;
 
 typedef struct Camera Camera;

@@ -29,7 +29,7 @@ static Frame blank(FrameFormat format)
 {
     memset(bytes, PADDING, sizeof bytes);
     memset(chroma, PADDING, sizeof chroma);
-    return (Frame){format, SIDE, SIDE, STRIDE, bytes, .chroma = chroma};
+    return (Frame){format, SIDE, SIDE, .stride = STRIDE, .bytes = bytes, .chroma = chroma};
 }
 
 static Frame rgb_frame(FrameFormat format, const char *order)

@@ -116,8 +116,12 @@ static bool frame_after(Camera *camera, int64_t time_ns, Frame *frame, Error *er
     clock_wait_until(lens->motors->clock, start_ns + exposure_ns);
     expose(lens, start_ns, exposure_ns);
     const Picture *picture = &lens->picture;
-    *frame = (Frame){FRAME_RGB24,     picture->width,  picture->height,
-                     picture->stride, picture->pixels, .exposure_start_ns = start_ns};
+    *frame = (Frame){.format = FRAME_RGB24,
+                     .width = picture->width,
+                     .height = picture->height,
+                     .stride = picture->stride,
+                     .bytes = picture->pixels,
+                     .exposure_start_ns = start_ns};
     return develop(lens, error);
 }
 

@@ -175,8 +175,11 @@ template <typename T> lc::ControlValue value_of(const Control &control, const lc
     for (size_t i = 0; i < values.size(); i++)
         values[i] = static_cast<T>(least < most ? std::clamp(control.values[i], least, most)
                                                 : control.values[i]);
-    return control.count == 1 ? lc::ControlValue(values[0])
-                              : lc::ControlValue(lc::Span<const T>(values.data(), values.size()));
+    // Built in place, since the type of span that the constructor takes depends on the version.
+    lc::ControlValue value(T{});
+    value.reserve(value.type(), control.count > 1, static_cast<size_t>(control.count));
+    std::memcpy(value.data().data(), values.data(), value.data().size());
+    return value;
 }
 
 void fill(lc::ControlList &list, const lc::Camera &camera, const Controls *controls)
@@ -232,7 +235,7 @@ struct Slot {
 
 uint8_t *map_plane(Slot &slot, size_t index, size_t needed)
 {
-    const auto &plane = slot.buffer->planes().at(index);
+    const auto &plane = slot.buffer->planes()[index];
     if (plane.length < needed)
         throw std::runtime_error("the camera's buffers are too small for its frames");
     const size_t size = size_t{plane.offset} + plane.length;

@@ -62,15 +62,16 @@ $(FUZZERS:=.run): %.run: %
 	@echo "fuzz $(*F): $$(tail -n 1 $*.log)"
 
 lint:
-	@scripts/install-packages '!nocheck' pkg.fourfold.ci
+	@scripts/install-packages '!nocheck' pkg.fourfold.ci pkg.fourfold.firmware pkg.fourfold.hardware
 	@scripts/lint
 
-$(BUILD)/tests/bench/planning: %: %.o $(LIBRARY)
+BENCHES := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/bench/*.c))
+$(BENCHES): %: %.o $(LIBRARY)
 	@$(LINK) $(LIBRARIES)
 
 bench:
 	@scripts/install-packages '!nocheck'
-	@$(MAKE) all $(BUILD)/tests/bench/planning
+	@$(MAKE) all $(BENCHES)
 	@python3 -B tests/bench/bench.py $(BUILD) $(ONLY)
 
 include $(wildcard tests/hardware/*/*.mk)
@@ -87,3 +88,11 @@ test-boards:
 	@$(WITH_TABLES) FOURFOLD_THOROUGH=1 $(BUILD)/tests/controller/test_real_rig
 	@$(PINS)/time_uno build/firmware/uno-1.elf
 	@$(WITH_TABLES) tests/hardware/pins/run-uno
+
+GUEST_ROOT := build/hardware/root
+test-guest:
+	@scripts/install-packages '!nocheck' pkg.fourfold.hardware
+	@$(MAKE) test-tables $(PINS)/watch_gpio
+	@tests/hardware/pins/run-gpio $(GUEST_ROOT)
+	@tests/hardware/camera/run $(GUEST_ROOT)
+	@tests/hardware/arm64/run

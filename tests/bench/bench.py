@@ -111,15 +111,22 @@ def attempts():
         report(f"twin: simulated {split} s", mean(a["ms"][split] for a in answers) / 1000)
 
 
+def lateness():
+    realtime, *figures = map(float, output_of(BUILD / "tests/bench/lateness").split())
+    name = "GPIO thread" + ("" if realtime else " (no real-time rights)")
+    for what, value in zip(("half the steps", "99.9% of them", "the worst"), figures, strict=True):
+        report(f"{name}: {what} late by us, at most", value)
+
+
 def main():
-    parts = {part.__name__: part for part in (solver, planner, scans, attempts)}
+    parts = {part.__name__: part for part in (solver, planner, scans, attempts, lateness)}
     if unknown := set(sys.argv[2:]) - set(parts):
         sys.exit(f"no part {unknown.pop()}; there are {', '.join(parts)}")
     with tempfile.TemporaryDirectory(dir=BUILD) as folder:
         os.environ["FOURFOLD_TABLES"] = folder
         tables()
         for name in sys.argv[2:] or parts:
-            if SHARED.is_dir():
+            if SHARED.is_dir() or name == "lateness":
                 parts[name]()
             else:
                 print(f"{name}: skipped; it needs the states and checkers in ../shared")

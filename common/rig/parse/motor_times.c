@@ -60,16 +60,16 @@ bool motor_times_raise(Rig *rig, Error *error)
     return true;
 }
 
-static bool at_least(int *ms, int needed, const char *key, Error *error)
+static bool at_least(int *ms, int needed, const char *key, int line, Error *error)
 {
     *ms = *ms == UNSET ? needed : *ms;
     return *ms >= needed ||
            FAIL(error, ERROR_INPUT,
-                "%s is %d, but these motors need %d or more; leave it out to get that", key, *ms,
-                needed);
+                "line %d: %s is %d, but these motors need %d or more; leave it out to get that",
+                line, key, *ms, needed);
 }
 
-bool motor_margins_complete(Rig *rig, Error *error)
+bool motor_margins_complete(Rig *rig, const MarginLines *lines, Error *error)
 {
     const Wiring *wiring = &rig->wiring;
     bool servos = false;
@@ -85,7 +85,8 @@ bool motor_margins_complete(Rig *rig, Error *error)
     const int lag_ms = step_ms + (servos ? SERVO_PERIOD_MS + 3 : 0);
     const int skew_ms = spread ? DEVICE_SKEW_MS : 0;
     return at_least(&rig->handover_margin_ms, lag_ms + skew_ms + (spread ? STOP_RELAY_MS : 0),
-                    "[slide] handover_margin_ms", error) &&
-           at_least(&rig->slide_settle_ms, lag_ms + skew_ms, "[slide] settle_ms", error) &&
-           at_least(&rig->turn_settle_ms, skew_ms, "[turn] settle_ms", error);
+                    "handover_margin_ms", lines->handover, error) &&
+           at_least(&rig->slide_settle_ms, lag_ms + skew_ms, "settle_ms", lines->slide_settle,
+                    error) &&
+           at_least(&rig->turn_settle_ms, skew_ms, "settle_ms", lines->turn_settle, error);
 }

@@ -14,6 +14,7 @@ typedef struct {
     int layer_ms;
     int turn_ms[3]; // for any number of layers, by quarters
     WiringDraft wiring;
+    MarginLines margin_lines;
 } Draft;
 
 static void list_rig_keys(Draft *draft, Keys *keys)
@@ -63,6 +64,12 @@ static bool take_entry(void *context, const IniEntry *entry, Error *error)
         return camera_section_set(draft->rig, entry, error);
     if (wiring_has_section(entry->section))
         return wiring_set(draft->rig, &draft->wiring, entry, error);
+    MarginLines *lines = &draft->margin_lines;
+    if (strcmp(entry->key, "handover_margin_ms") == 0)
+        lines->handover = entry->line;
+    if (strcmp(entry->key, "settle_ms") == 0)
+        *(strcmp(entry->section, "turn") == 0 ? &lines->turn_settle : &lines->slide_settle) =
+            entry->line;
     const bool in_rig = strcmp(entry->section, "rig") == 0;
     if (in_rig && strcmp(entry->key, "name") == 0) {
         if (draft->named)
@@ -159,5 +166,5 @@ bool rig_parse(const char *text, const char *name, Rig *rig, Error *error)
         !complete_turns(&draft, error))
         return false;
     return (!rig->wiring.device_count || motor_times_raise(rig, error)) &&
-           motor_margins_complete(rig, error);
+           motor_margins_complete(rig, &draft.margin_lines, error);
 }

@@ -27,5 +27,10 @@ bool wiring_check_pins(const Wiring *wiring, Error *error);
 
 // Makes each unset or quicker time what the motors need.
 bool motor_times_raise(Rig *rig, Error *error);
+
+typedef struct {
+    int handover, slide_settle, turn_settle;
+} MarginLines;
+
 // Sets the settling times and the margin that are unset, and refuses those that are too short.
-bool motor_margins_complete(Rig *rig, Error *error);
+bool motor_margins_complete(Rig *rig, const MarginLines *lines, Error *error);

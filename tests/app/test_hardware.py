@@ -1,0 +1,32 @@
+"""The commands for real robots, as far as they go with none connected."""
+from program import ROOT, ProgramTest
+
+
+class Hardware(ProgramTest):
+    def setUp(self):
+        self.state = str(self.folder())
+        text = (ROOT / "rigs/uno.ini").read_text().replace("/dev/serial/by-id", self.state)
+        text = text.replace("width = 640", f"device = file:{self.state}/none/frame.png")
+        self.rig = self.file(text.encode())
+
+    def test_nothing_moves_until_the_robot_is_homed(self):
+        for command in ("run", "home"):
+            self.assert_refused([command, "--rig", self.rig], "home --empty", status=1,
+                                FOURFOLD_STATE=self.state)
+        self.assert_refused(["home", "--rig", self.rig, "--empty"], "there is no port", status=1,
+                            FOURFOLD_STATE=self.state)
+        self.assert_refused(["run", "--rig", self.rig, "--seed=1"], "needs --twin")
+        self.assert_refused(["home", "--rig", "quad"], "has no motors")
+
+    def test_the_doctor_says_how_to_mend_each_fault(self):
+        answer = self.answer("doctor", "--rig", self.rig, status=1, FOURFOLD_STATE=self.state)
+        checks = {check["check"]: check for check in answer["checks"]}
+        self.assertEqual(checks["tables"]["verdict"], "ok")
+        for name in ("port", "camera"):
+            self.assertEqual(checks[name]["verdict"], "fault")
+            self.assertTrue(checks[name]["mend"])
+
+    def test_a_rig_with_motors_runs_on_the_twin_too(self):
+        for name in ("uno", "gpio"):
+            self.assertTrue(self.answer("run", "--twin", "--rig", ROOT / f"rigs/{name}.ini",
+                                        "--clock=virtual", "--seed=1", "--time=0")["solved"])

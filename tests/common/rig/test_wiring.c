@@ -1,0 +1,89 @@
+#include "common/base/io/file.h"
+#include "tests/support/support.h"
+
+// The example with one piece of text replaced.
+static bool parse_changed(const char *path, const char *old_text, const char *new_text, Rig *rig)
+{
+    char *text = file_read_text(path, RIG_BYTES_MAX, &error);
+    assert_ok(text);
+    const char *at = strstr(text, old_text);
+    assert_non_null(at);
+    char changed[4096];
+    snprintf(changed, sizeof changed, "%.*s%s%s", (int)(at - text), text, new_text,
+             at + strlen(old_text));
+    free(text);
+    return rig_parse(changed, "rig", rig, &error);
+}
+
+TEST(the_planners_times_follow_from_the_motors)
+{
+    Rig rig = rig_named("rigs/uno.ini");
+    assert_int_equal(rig.turn_ms[1][1], 70); // 400 steps at 8,000 a second, and a ramp of 20 ms
+    assert_int_equal(rig.turn_ms[4][2], 120);
+    assert_int_equal(rig.slide_ms[0][3], 273); // 900 us at 3,300 a second
+    assert_int_equal(rig.handover_margin_ms, 25);
+    assert_ok(parse_changed("rigs/uno.ini", "[camera]",
+                            "[turn]\nquarter_ms = 10\nlayers_4_quarter_ms = 200\n[camera]", &rig));
+    assert_int_equal(rig.turn_ms[1][1], 70);
+    assert_int_equal(rig.turn_ms[4][1], 200);
+    // A slow long slide passes the first layer late, and the planner must know.
+    assert_ok(
+        parse_changed("rigs/uno.ini", "[camera]", "[slide]\nfrom_0_to_3_ms = 900\n[camera]", &rig));
+    assert_int_equal(rig.slide_ms[0][1], 300);
+}
+
+TEST(a_version_1_file_with_motors_reads_as_it_always_has)
+{
+    const Rig rig = rig_named("tests/samples/rig-v1-motors.ini");
+    const RigMotor *left = &rig.wiring.motors[joint_of_wrist(ARM_L)];
+    assert_int_equal(rig.wiring.device_count, 2);
+    assert_int_equal(rig.wiring.devices[left->device].id, 2);
+    assert_true(left->pins[PIN_DIR].inverted && left->pins[PIN_ENABLE].inverted &&
+                !left->pins[PIN_STEP].inverted);
+    assert_int_equal(left->pins[PIN_FAULT].number, 15);
+    assert_int_equal(left->home_offset, 30);
+    assert_true(rig.wiring.motors[joint_of_slide(ARM_L)].is_servo &&
+                !rig.wiring.motors[joint_of_slide(ARM_F)].is_servo);
+    assert_int_equal(rig.wiring.motors[joint_of_slide(ARM_B)].depth[1], 548);
+    assert_int_equal(rig.handover_margin_ms, 45);
+    assert_string_equal(rig.cameras[0].format, "nv12");
+    assert_int_equal(rig.cameras[0].gain, 250);
+    assert_int_equal(rig.cameras[0].red_gain, RIG_AUTOMATIC);
+}
+
+TEST(a_fault_in_the_wiring_is_refused_with_its_line)
+{
+    static const char *const cases[][4] = {
+        {"rigs/uno.ini", "dir_pin = D6", "dir_pin = D5",
+         "line 25: this pin is used twice; see line 20"},
+        {"rigs/uno.ini", "servo_pin = A5", "servo_pin = A0",
+         "line 55: this pin is used twice; see line 10"},
+        {"rigs/uno.ini", "step_pin = D2", "step_pin = D1", "line 19: a board's pins are D2"},
+        {"rigs/uno.ini", "step_pin = D2", "step_pin = D14", "line 19: a board's pins are D2"},
+        {"rigs/uno.ini", "step_pin = D2", "step_pin = two", "line 19: step_pin is \"two\""},
+        {"rigs/uno.ini", "step_pin = D2", "stp_pin = D2",
+         "line 19: [wrist r] has no key \"stp_pin\""},
+        {"rigs/uno.ini", "step_pin = D2", "", "line 20: [wrist R]: needs step_pin"},
+        {"rigs/uno.ini", "[wrist R]", "[wrist U]", "must name arm R, L, F or B"},
+        {"rigs/uno.ini", "[wrist R]", "[wrist R]\non = mega", "no such [gpio] or [board]"},
+        {"rigs/uno.ini", "speed = 8000", "speed = 80000", "line 15: speed is \"80000\""},
+        {"rigs/uno.ini", "speed = 8000", "speed = 8", "so slow"},
+        {"rigs/uno.ini", "= 1600\nspeed", "= 1602\nspeed", "that 4 divides"},
+        {"rigs/uno.ini", "depth_2 = 1600", "depth_2 = 1200", "all rise or all fall"},
+        {"rigs/uno.ini", "depth_3 = 1900", "depth_3 = 2900", "400 to 2600 microseconds"},
+        {"rigs/uno.ini", "[camera]", "[slide]\nhandover_margin_ms = 5\n[camera]",
+         "line 58: handover_margin_ms is 5, but these motors need 25"},
+        {"rigs/uno.ini", "[camera]", "[board b]\nport = x\n[camera]", "needs on ="},
+        {"rigs/gpio.ini", "pwm_channel = 3", "pwm_channel = 0", "this PWM channel is used twice"},
+        {"rigs/gpio.ini", "pwm_channel = 3", "servo_pin = GPIO18", "cannot have the servo_pin"},
+        {"rigs/gpio.ini", "GPIO5", "D5", "looks like GPIO17"},
+        {"tests/samples/rig-v1-motors.ini", "id = 2", "id = 1", "have the same id"},
+    };
+    Rig rig;
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        assert_refused(parse_changed(cases[i][0], cases[i][1], cases[i][2], &rig), cases[i][3]);
+}
+
+RUN_TESTS(CASE(the_planners_times_follow_from_the_motors),
+          CASE(a_version_1_file_with_motors_reads_as_it_always_has),
+          CASE(a_fault_in_the_wiring_is_refused_with_its_line))

@@ -29,7 +29,7 @@ static YuvMatrix matrix_of(const Frame *frame)
 
 static uint8_t level_of(int value)
 {
-    return value < 0 ? 0 : value >= 255 * ONE ? 255 : (uint8_t)(value / ONE);
+    return (uint8_t)(value < 0 ? 0 : value >= 255 * ONE ? 255 : value / ONE);
 }
 
 static void convert_yuv_row(const Frame *frame, const YuvMatrix *matrix, size_t y, uint8_t *out)

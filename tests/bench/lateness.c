@@ -1,6 +1,6 @@
-// Prints how late the GPIO thread makes its steps while the solver has every core: whether it had
-// real-time rights, the bounds of the median and of 99.9%, and the worst, in microseconds.
-// The pins are not real, so the time of the kernel's call is not in it.
+// Prints how late the GPIO thread meets its deadlines while the solver has every core: whether it
+// had real-time rights, the bounds of the median and of 99.9%, and the worst, in microseconds. The
+// pins are not real, so the time of the kernel's call is not in it.
 #include "common/base/clock.h"
 #include "common/puzzle/pieces.h"
 #include "motion/drivers/gpio/stepping.h"
@@ -36,10 +36,9 @@ static long bound_us(const Lateness *lateness, double share)
 {
     double all = 0;
     for (int bin = 0; bin < LATENESS_BINS; bin++)
-        all += lateness->steps_late_by[bin];
+        all += lateness->late_by[bin];
     int bin = 0;
-    for (double count = lateness->steps_late_by[0]; count < share * all;
-         count += lateness->steps_late_by[bin])
+    for (double count = lateness->late_by[0]; count < share * all; count += lateness->late_by[bin])
         bin++;
     return 1L << bin;
 }

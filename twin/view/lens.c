@@ -79,7 +79,7 @@ static void expose(Lens *lens, int64_t start_ns, int64_t exposure_ns)
 
 static uint8_t level_of(float value)
 {
-    return value < 0 ? 0 : value > 255 ? 255 : (uint8_t)value;
+    return (uint8_t)(value < 0 ? 0 : value > 255 ? 255 : value);
 }
 
 static bool develop(Lens *lens, Error *error)

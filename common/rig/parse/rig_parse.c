@@ -2,7 +2,6 @@
 #include "common/base/memory.h"
 #include "common/rig/parse/sections.h"
 
-#include <stdio.h>
 #include <string.h>
 
 enum { STEPS_PER_QUARTER = 800, STEPS_PER_LAYER = 400 };
@@ -31,8 +30,8 @@ static void list_slide_keys(Draft *draft, Keys *keys)
     keys_add(keys, "handover_margin_ms", &rig->handover_margin_ms, 0, TIME_MS_MAX, UNSET);
     for (int from = 0; from < DEPTH_COUNT; from++)
         for (int to = 0; to < DEPTH_COUNT; to++) {
-            char name[24];
-            snprintf(name, sizeof name, "from_%d_to_%d_ms", from, to);
+            char name[24] = "";
+            text_append(name, sizeof name, "from_%d_to_%d_ms", from, to);
             if (from != to)
                 keys_add(keys, name, &rig->slide_ms[from][to], 1, TIME_MS_MAX, UNSET);
         }
@@ -45,9 +44,9 @@ static void list_turn_keys(Draft *draft, Keys *keys)
     keys_add(keys, "settle_ms", &draft->rig->turn_settle_ms, 0, TIME_MS_MAX, UNSET);
     for (int layers = 1; layers <= SIZE_LARGEST; layers++)
         for (int quarters = 1; quarters <= 2; quarters++) {
-            char name[24];
-            snprintf(name, sizeof name, "layers_%d_%s_ms", layers,
-                     quarters == 1 ? "quarter" : "half");
+            char name[24] = "";
+            text_append(name, sizeof name, "layers_%d_%s_ms", layers,
+                        quarters == 1 ? "quarter" : "half");
             keys_add(keys, name, &draft->rig->turn_ms[layers][quarters], 1, TIME_MS_MAX, UNSET);
         }
 }

@@ -2,7 +2,6 @@
 #include "common/rig/parse/sections.h"
 
 #include <ctype.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -96,8 +95,8 @@ static void list_motor_keys(RigMotor *motor, bool is_slide, Keys *keys)
     }
     keys_add(keys, "pwm_channel", &motor->pwm_channel, 0, 255, UNSET);
     for (int depth = 0; depth < DEPTH_COUNT; depth++) {
-        char name[24];
-        snprintf(name, sizeof name, "depth_%d", depth);
+        char name[24] = "";
+        text_append(name, sizeof name, "depth_%d", depth);
         keys_add(keys, name, &motor->depth[depth], 0, TRAVEL_MAX, UNSET);
     }
 }

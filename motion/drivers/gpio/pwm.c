@@ -13,6 +13,8 @@
 #include <string.h>
 #include <unistd.h>
 
+enum { PERIOD_NS = SERVO_PERIOD_MS * 1000000 };
+
 static bool write_number(const char *folder, const char *name, int number, Error *error)
 {
     char path[PATH_MAX];
@@ -24,6 +26,17 @@ static bool write_number(const char *folder, const char *name, int number, Error
     if (file >= 0)
         close(file);
     return ok;
+}
+
+static long read_number(const char *folder, const char *name)
+{
+    char path[PATH_MAX];
+    Error ignored;
+    char *text =
+        file_join_path(path, folder, name, &ignored) ? file_read_text(path, 4096, &ignored) : NULL;
+    const long number = text ? strtol(text, NULL, 10) : 0;
+    free(text);
+    return number;
 }
 
 static bool has_label(const char *chip, const char *label, Error *list)
@@ -65,8 +78,11 @@ bool pwm_open(Pwm *pwm, const char *label, int channel, Error *error)
         return false;
     for (int tries = 0; tries < 100 && access(enable, W_OK) != 0; tries++)
         usleep(10000); // udev opens a new channel to its group a moment later
-    return access(enable, W_OK) == 0 ||
-           FAIL(error, ERROR_FAILED, "%s: %s", enable, strerror(errno));
+    if (access(enable, W_OK) != 0)
+        return FAIL(error, ERROR_FAILED, "%s: %s", enable, strerror(errno));
+    // A PCA9685's channels come up enabled, and share a period that cannot change while any is.
+    return read_number(pwm->folder, "period") == PERIOD_NS || !read_number(pwm->folder, "enable") ||
+           write_number(pwm->folder, "enable", 0, error);
 }
 
 bool pwm_set(Pwm *pwm, int pulse_us, Error *error)
@@ -75,7 +91,7 @@ bool pwm_set(Pwm *pwm, int pulse_us, Error *error)
     if (pulse_us == pwm->pulse_us)
         return true;
     pwm->pulse_us = pulse_us;
-    return (!first || write_number(pwm->folder, "period", SERVO_PERIOD_MS * 1000000, error)) &&
+    return (!first || write_number(pwm->folder, "period", PERIOD_NS, error)) &&
            write_number(pwm->folder, "duty_cycle", 1000 * pulse_us, error) &&
            (!first || write_number(pwm->folder, "enable", 1, error));
 }

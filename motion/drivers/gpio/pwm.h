@@ -12,6 +12,6 @@ typedef struct {
 } Pwm;
 
 // `label` is the device's name or a part of its path under /sys/devices, such as pca9685 or
-// 1-0040. The channel is left as it is, so a servo that holds a cube keeps holding it.
+// 1-0040. A servo that holds a cube keeps holding it.
 bool pwm_open(Pwm *pwm, const char *label, int channel, Error *error);
 bool pwm_set(Pwm *pwm, int pulse_us, Error *error);

@@ -67,13 +67,17 @@ static bool serve(Stepping *self)
     return true;
 }
 
-static bool pulse(Stepping *self, PinSet levels, PinSet steps, int64_t late_ns)
+static void note_lateness(Lateness *lateness, int64_t late_ns)
 {
     int bin = 0;
     while (bin < LATENESS_BINS - 1 && late_ns >= INT64_C(1000) << bin)
         bin++;
-    self->lateness.steps_late_by[bin]++;
-    self->lateness.worst_ns = late_ns > self->lateness.worst_ns ? late_ns : self->lateness.worst_ns;
+    lateness->late_by[bin]++;
+    lateness->worst_ns = late_ns > lateness->worst_ns ? late_ns : lateness->worst_ns;
+}
+
+static bool pulse(Stepping *self, PinSet levels, PinSet steps)
+{
     if (!self->pins.write(self->pins.context, (levels | steps) ^ self->inactive))
         return false;
     for (const int64_t end_ns = clock_real_ns() + PULSE_NS; clock_real_ns() < end_ns;) {
@@ -112,7 +116,9 @@ static void *run(void *context)
         const int64_t late_ns = clock_real_ns() - due_ns;
         if (engine->levels != shown)
             ok = self->pins.write(self->pins.context, (shown = engine->levels) ^ self->inactive);
-        ok = ok && (!steps || pulse(self, shown, steps, late_ns));
+        ok = ok && (!steps || pulse(self, shown, steps));
+        if (engine->running)
+            note_lateness(&self->lateness, late_ns);
         // Lost time is never made up with a burst of steps, which would stall the motors.
         if (late_ns >= TICK_NS) {
             engine_skip(engine, (uint32_t)(late_ns / TICK_NS));

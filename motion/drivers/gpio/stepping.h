@@ -17,7 +17,7 @@ enum { LATENESS_BINS = 24 };
 
 typedef struct {
     bool is_realtime, is_locked;
-    uint32_t steps_late_by[LATENESS_BINS]; // bin i: under 2^i microseconds
+    uint32_t late_by[LATENESS_BINS]; // deadlines during motion; bin i is under 2^i microseconds
     int64_t worst_ns;
 } Lateness;
 

@@ -25,6 +25,8 @@ static bool scan(Robot *robot, const AttemptOptions *options, Attempt *attempt, 
     ok = ok && look_at_cube(robot, &tour, &attempt->scan, error);
     attempt->scanned_ms = ms_since_start(attempt, clock_now_ns(robot->parts.clock));
     attempt->moved_ms = attempt->thought_ms = attempt->scanned_ms;
+    if (!ok)
+        attempt->scan = (Scan){0};
     tour_release(&tour);
     return ok;
 }

@@ -114,7 +114,7 @@ def attempts():
 def lateness():
     realtime, *figures = map(float, output_of(BUILD / "tests/bench/lateness").split())
     name = "GPIO thread" + ("" if realtime else " (no real-time rights)")
-    for what, value in zip(("half the deadlines", "99.9% of them", "the worst"), figures, strict=True):
+    for what, value in zip(("half its deadlines", "99.9% of them", "the worst"), figures):
         report(f"{name}: {what} late by us, at most", value)
 
 

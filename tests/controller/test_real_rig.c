@@ -6,7 +6,8 @@
 #include "tests/support/sim_boards.h"
 #include "tests/support/support.h"
 
-static const char *const RIGS[] = {"rigs/uno.ini", "tests/samples/rig-v1-motors.ini"};
+static const char *const RIGS[] = {"rigs/uno.ini", "tests/samples/rig-v1-motors.ini",
+                                   "tests/samples/rig-v1-mixed.ini"};
 
 typedef struct {
     SimWorld *world;
@@ -160,8 +161,8 @@ static void stop_from_the_host(Trial *trial)
 TEST(after_a_stop_at_any_instant_recovery_keeps_the_cube)
 {
     for (int seed = 0; seed < seeds(500); seed++) {
-        const bool by_switch = seed / 2 % 2;
-        Trial trial = trial_new(RIGS[seed % 2], seed, by_switch ? open_stop : NULL);
+        const bool by_switch = seed % 2;
+        Trial trial = trial_new(RIGS[seed % 3], seed, by_switch ? open_stop : NULL);
         SimWorld *world = trial.world;
         if (by_switch)
             assert_refused(trial_run(&trial), "the stop input is open");
@@ -193,9 +194,9 @@ TEST(after_a_stop_at_any_instant_recovery_keeps_the_cube)
 
 TEST(attempts_survive_jitter_and_two_clocks_that_differ)
 {
-    for (int seed = 0; seed < seeds(25); seed++) {
+    for (int seed = 0; seed < seeds(50); seed++) {
         const Cube cube = pieces_random_cube(4, &(Random){(uint64_t)seed});
-        SimWorld *world = sim_world_new(RIGS[1], &cube, true, (uint64_t)seed);
+        SimWorld *world = sim_world_new(RIGS[1 + seed % 2], &cube, true, (uint64_t)seed);
         Robot *robot = placed_robot(world);
         Attempt attempt;
         const bool solved =
@@ -210,9 +211,9 @@ TEST(attempts_survive_jitter_and_two_clocks_that_differ)
 TEST(an_empty_robot_finds_its_sensors_and_then_grips_a_cube)
 {
     const Cube cube = cube_solved(4);
-    for (int rig = 0; rig < 2; rig++) {
+    for (size_t rig = 0; rig < COUNT_OF(RIGS); rig++) {
         SimWorld *world = sim_world_new(RIGS[rig], &cube, false, 0);
-        assert_int_equal(homing_check_sensors(&world->rig, false, &error), rig == 0);
+        assert_int_equal(homing_check_sensors(&world->rig, false, &error), rig != 1);
         assert_false(pin_robot_is_enabled(&world->robot, 0));
         assert_ok(homing_without_cube(world->machine, &error));
         for (int joint = 0; joint < JOINT_COUNT; joint++) {

@@ -34,10 +34,16 @@ static bool wire_take(Wire *wire, int64_t now_ns, uint8_t *byte)
     return true;
 }
 
+// The GPIO device numbers its lines in the order of their use.
+static int pin_number(const SimBoard *self, int bit)
+{
+    return self->setup.line_count ? (int)self->setup.lines[bit] : bit;
+}
+
 static void show(SimBoard *self, int device, PinSet levels)
 {
     for (PinSet changed = levels ^ self->shown; changed; changed &= changed - 1)
-        pin_robot_set_pin(&self->world->robot, device, __builtin_ctz(changed),
+        pin_robot_set_pin(&self->world->robot, device, pin_number(self, __builtin_ctz(changed)),
                           levels >> __builtin_ctz(changed) & 1);
     self->shown = levels;
 }
@@ -49,8 +55,9 @@ static void sample(SimBoard *self, int device)
     if (self->inputs_as_of != robot->changes || engine->clock % 64 == 0) {
         self->inputs = 0;
         for (PinSet pins = engine->config.inputs; pins; pins &= pins - 1)
-            self->inputs |= (PinSet)pin_robot_input(robot, device, __builtin_ctz(pins))
-                            << __builtin_ctz(pins);
+            self->inputs |=
+                (PinSet)pin_robot_input(robot, device, pin_number(self, __builtin_ctz(pins)))
+                << __builtin_ctz(pins);
         self->inputs_as_of = robot->changes;
     }
     engine_sample(engine, self->inputs);
@@ -128,7 +135,9 @@ void sim_board_reset(SimBoard *board)
     SimWorld *world = board->world;
     const int device = (int)(board - world->boards);
     show(board, device, board->board.engine.config.inverted);
-    board_init(&board->board, (uint8_t)world->rig.wiring.devices[device].id, 0xffffc);
+    const RigDevice *settings = &world->rig.wiring.devices[device];
+    board_init(&board->board, (uint8_t)(settings->is_gpio ? 0 : settings->id),
+               settings->is_gpio ? UINT32_MAX : 0xffffc);
     board->board.engine.config.inverted = board->shown; // as the pull resistors leave the pins
 }
 
@@ -148,8 +157,9 @@ SimWorld *sim_world_new(const char *rig_path, const Cube *cube, bool gripping, u
         *board = (SimBoard){{read_bytes, write_bytes, keep, BYTE_NS, "a wire"},
                             world,
                             .tick_ns = ((uint64_t)i + seed) % 2 ? 50250 : 49750};
+        board->setup = device_setup_of(&world->rig.wiring, i);
         for (int pin = 0; pin < 32; pin++)
-            board->shown |= (PinSet)world->robot.level[i][pin] << pin;
+            board->shown |= (PinSet)world->robot.level[i][pin_number(board, pin)] << pin;
         board->board.engine.config.inverted = board->shown;
         sim_board_reset(board);
         board->board.engine.clock = UINT32_MAX - 50000; // it wraps during the test

@@ -3,6 +3,7 @@
 
 #include "common/base/random.h"
 #include "motion/drivers/machine.h"
+#include "motion/drivers/requests.h"
 #include "motion/firmware/board.h"
 #include "tests/support/pin_robot.h"
 
@@ -21,6 +22,7 @@ typedef struct {
     Port port; // first, so that a Port is also its SimBoard
     SimWorld *world;
     Board board;
+    DeviceSetup setup;
     Wire to_board, to_host;
     PinSet shown, inputs;
     unsigned inputs_as_of;

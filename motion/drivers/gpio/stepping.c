@@ -120,7 +120,7 @@ static void *run(void *context)
         if (engine->running)
             note_lateness(&self->lateness, late_ns);
         // Lost time is never made up with a burst of steps, which would stall the motors.
-        if (late_ns >= TICK_NS) {
+        if (late_ns >= (steps ? TICK_NS : NS_PER_MS)) {
             engine_skip(engine, (uint32_t)(late_ns / TICK_NS));
             due_ns += late_ns / TICK_NS * TICK_NS;
         }

@@ -15,7 +15,7 @@ C_FLAGS = -std=c17 -Wstrict-prototypes -Wmissing-prototypes $(COMMON_FLAGS) $(CF
 CXX_FLAGS = -std=c++20 -isystem /usr/include/opencv4 -isystem /usr/include/libcamera \
 	$(COMMON_FLAGS) $(CXXFLAGS)
 LIBRARIES := -lopencv_imgproc -lopencv_core -ljpeg -lpng -lexif -ljansson -linih -lutf8proc \
-	-lxxhash -lcamera -lcamera-base -lgpiod -lserialport -lstdc++ -lm
+	-lxxhash -lcamera -lcamera-base -lgpiod -lserialport -lsqlite3 -lsystemd -lstdc++ -lm
 LINK = $(CC) -pthread $(SANITIZE) $(LDFLAGS) -Wl,--as-needed -o $@ $^
 
 FOLDERS := common solver vision motion controller twin app

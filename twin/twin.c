@@ -16,7 +16,7 @@ Twin *twin_new(const Rig *rig, Clock *clock, const Cube *cube, uint64_t seed, Er
     if (!twin)
         return NULL;
     motors_init(&twin->motors, rig, clock, cube);
-    Random random = {seed};
+    Random random = {.state = seed};
     for (int colour = 0; colour < COLOUR_COUNT; colour++)
         for (int channel = 0; channel < 3; channel++)
             twin->stickers[colour].at[channel] =

@@ -51,7 +51,7 @@ static void settle(Fit *fit, const Evidence *evidence)
 
 static const Fit *find_best(Fits *fits)
 {
-    Random random = {1}; // the same readings always give the same answer
+    Random random = {.state = 1}; // the same readings always give the same answer
     const Fit *best = fits->fits;
     for (int agreeing = 0; fits->count < STARTS_MAX && agreeing < AGREEING_STARTS;) {
         Fit *fit = &fits->fits[fits->count++];

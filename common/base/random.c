@@ -8,6 +8,8 @@
 
 uint64_t random_next(Random *random)
 {
+    if (random->is_unseeded)
+        random->state ^= (uint64_t)random_fresh_seed() << 32 | random_fresh_seed();
     random->state += UINT64_C(0x9e3779b97f4a7c15);
     uint64_t mixed = random->state;
     mixed = (mixed ^ (mixed >> 30)) * UINT64_C(0xbf58476d1ce4e5b9);

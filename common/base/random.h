@@ -1,10 +1,12 @@
 // Seeded random numbers (SplitMix64), so that a seed repeats on every machine.
 #pragma once
 
+#include <stdbool.h>
 #include <stdint.h>
 
 typedef struct {
     uint64_t state; // any value is a good seed
+    bool is_unseeded; // draws on the kernel instead: a cube has more states than there are seeds
 } Random;
 
 uint64_t random_next(Random *random);

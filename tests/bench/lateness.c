@@ -38,7 +38,8 @@ static long bound_us(const Lateness *lateness, double share)
     for (int bin = 0; bin < LATENESS_BINS; bin++)
         all += lateness->late_by[bin];
     int bin = 0;
-    for (double count = lateness->late_by[0]; count < share * all; count += lateness->late_by[bin])
+    for (uint32_t count = lateness->late_by[0]; count < share * all;
+         count += lateness->late_by[bin])
         bin++;
     return 1L << bin;
 }
@@ -47,7 +48,7 @@ int main(void)
 {
     char folder[PATH_MAX];
     Error error;
-    const Cube cube = pieces_random_cube(4, &(Random){1});
+    const Cube cube = pieces_random_cube(4, &(Random){.state = 1});
     Tables *tables = table_store_default_folder(folder, &error)
                          ? tables_open(&(TableStore){.folder = folder}, &error)
                          : NULL;

@@ -21,7 +21,7 @@ static bool attempt_with(Robot *robot, Attempt *attempt)
 
 TEST(attempts_solve_the_twin_on_any_rig_and_can_follow_each_other)
 {
-    Random random = {1};
+    Random random = {.state = 1};
     for (uint64_t seed = 0; seed < 6; seed++) {
         Rig rig = seed == 0 ? rig_named("tests/samples/rig-v1.ini") : random_rig(&random);
         rig.cameras[0].rotation = (int)(seed + 1) % 4;
@@ -87,7 +87,7 @@ static void slipping_stop(Driver *driver, const char *reason)
 TEST(the_second_look_catches_a_turn_that_slipped)
 {
     const Rig rig = rig_named("quad");
-    const Cube loaded = pieces_random_cube(4, &(Random){2});
+    const Cube loaded = pieces_random_cube(4, &(Random){.state = 2});
     BenchRig *bench = bench_rig_new(&rig, &loaded, 0);
     Slipping slipping = {
         {slipping_submit, slipping_wait, slipping_stop}, twin_driver(bench->twin), .turns_left = 2};
@@ -105,7 +105,7 @@ TEST(the_second_look_catches_a_turn_that_slipped)
 TEST(an_unsure_scan_turns_no_layer_and_stops_the_robot)
 {
     const Rig rig = rig_named("quad");
-    Cube loaded = pieces_random_cube(4, &(Random){3});
+    Cube loaded = pieces_random_cube(4, &(Random){.state = 3});
     cube_recolour(&loaded, (const uint8_t[]){0, 1, 2, 3, 1, 5});
     BenchRig *bench = bench_rig_new(&rig, &loaded, 0);
     Robot *robot = robot_on(bench);

@@ -37,7 +37,7 @@ static Robot *placed_robot(SimWorld *world)
 // A few moves from solved, planned but not begun. `event` will come at a random instant of them.
 static Trial trial_new(const char *rig, int seed, void (*event)(SimWorld *))
 {
-    Random random = {(uint64_t)seed};
+    Random random = {.state = (uint64_t)seed};
     Turn turns[5];
     Cube cube = cube_solved(4);
     for (int k = 4; k >= 0; k--) {
@@ -195,7 +195,7 @@ TEST(after_a_stop_at_any_instant_recovery_keeps_the_cube)
 TEST(attempts_survive_jitter_and_two_clocks_that_differ)
 {
     for (int seed = 0; seed < seeds(50); seed++) {
-        const Cube cube = pieces_random_cube(4, &(Random){(uint64_t)seed});
+        const Cube cube = pieces_random_cube(4, &(Random){.state = (uint64_t)seed});
         SimWorld *world = sim_world_new(RIGS[1 + seed % 2], &cube, true, (uint64_t)seed);
         Robot *robot = placed_robot(world);
         Attempt attempt;

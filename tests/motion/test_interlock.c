@@ -26,7 +26,7 @@ TEST(whatever_the_interlock_allows_the_twin_survives)
     const Rig rig = rig_named("quad");
     const Cube cube = cube_solved(4);
     BenchRig *bench = bench_rig_new(&rig, &cube, 0);
-    Random random = {1};
+    Random random = {.state = 1};
     int turns = 0;
     for (int i = 0; i < 8000; i++) {
         const Group group = random_group(&rig, &bench->stance.pose, &random);

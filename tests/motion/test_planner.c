@@ -25,7 +25,7 @@ TEST(the_reference_rig_takes_its_stated_times)
 
 TEST(plans_do_their_moves_on_the_twin_in_the_time_they_state)
 {
-    Random random = {1};
+    Random random = {.state = 1};
     for (int i = 0; i < 40; i++) {
         const Rig rig = i % 4 ? random_rig(&random) : rig_named("quad");
         Turn turns[14];
@@ -124,7 +124,7 @@ static int brute_force_ms(const Rig *rig, const Turn *turns)
 TEST(no_way_of_making_the_moves_is_faster)
 {
     static Planner planner;
-    Random random = {2};
+    Random random = {.state = 2};
     for (int i = 0; i < 8; i++) {
         const Rig rig = i ? random_rig(&random) : rig_named("quad");
         Turn turns[LENGTH];

@@ -18,7 +18,7 @@ TEST(fingers_hide_what_the_reference_rig_says)
 
 TEST(a_tour_shows_every_sticker_where_it_says)
 {
-    Random random = {1};
+    Random random = {.state = 1};
     for (int i = 0; i < 8; i++) {
         const Rig rig = i == 0   ? rig_named("quad")
                         : i == 1 ? rig_named("tests/samples/rig-v1.ini")

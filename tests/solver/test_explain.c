@@ -62,7 +62,7 @@ TEST(parities_are_not_taken_for_a_reduced_cube)
 TEST(our_own_solutions_reach_all_six_goals)
 {
     static Moves moves;
-    Random random = {1};
+    Random random = {.state = 1};
     for (int i = 0; i < 10; i++) {
         const Cube cube = pieces_random_cube(4, &random);
         Solution solution;

@@ -25,7 +25,7 @@ static Solution solve(const Cube *cube, const SearchOptions *options)
 
 TEST(random_cubes_are_solved_in_any_scheme_on_any_number_of_threads)
 {
-    Random random = {1};
+    Random random = {.state = 1};
     for (int i = 0; i < 24; i++) {
         Cube cube = pieces_random_cube(4, &random);
         uint8_t colours[] = {0, 1, 2, 3, 4, 5};
@@ -37,7 +37,7 @@ TEST(random_cubes_are_solved_in_any_scheme_on_any_number_of_threads)
 
 TEST(cubes_with_only_some_kinds_of_piece_mixed_are_solved)
 {
-    Random random = {2};
+    Random random = {.state = 2};
     for (int i = 0; i < 21; i++) {
         const Cube mixed = pieces_random_cube(4, &random);
         Cube cube = cube_solved(4);
@@ -74,7 +74,7 @@ static bool has_solution_within(const Cube *cube, int moves, int last)
 
 TEST(a_cube_within_six_moves_gets_a_shortest_answer)
 {
-    Random random = {3};
+    Random random = {.state = 3};
     for (int i = 0; i < 70; i++) {
         Cube cube = cube_solved(4);
         for (int k = 0; k < i % 7; k++) {
@@ -94,7 +94,7 @@ TEST(a_cube_within_six_moves_gets_a_shortest_answer)
 
 TEST(a_budget_of_nodes_repeats_and_more_of_them_shorten_solutions)
 {
-    Random random = {4};
+    Random random = {.state = 4};
     int saved = 0;
     for (int i = 0; i < 4; i++) {
         const Cube cube = pieces_random_cube(4, &random);
@@ -119,7 +119,7 @@ static int64_t count_f_turns(void *context, const Turn *turns, int count)
 
 TEST(a_score_chooses_among_solutions)
 {
-    Random random = {5};
+    Random random = {.state = 5};
     int64_t saved = 0;
     for (int i = 0; i < 6; i++) {
         const Cube cube = pieces_random_cube(4, &random);
@@ -134,7 +134,7 @@ TEST(a_score_chooses_among_solutions)
 
 TEST(a_running_search_keeps_what_was_committed_and_can_be_cancelled)
 {
-    const Cube cube = pieces_random_cube(4, &(Random){6});
+    const Cube cube = pieces_random_cube(4, &(Random){.state = 6});
     Search *search = search_start(test_tables(), &cube, &ENDLESS, &error);
     assert_ok(search);
     Solution committed = {0};

@@ -10,7 +10,7 @@ enum { R_WRIST, R_SLIDE, L_WRIST, L_SLIDE, F_WRIST, F_SLIDE, B_WRIST, B_SLIDE };
 
 TEST(rotation_matrices_and_stickers_agree)
 {
-    Random random = {1};
+    Random random = {.state = 1};
     for (int size = 2; size <= 4; size++) {
         Cube cube = pieces_random_cube(size, &random);
         Cubelets cubelets = cubelets_painted_as(&cube);

@@ -48,7 +48,7 @@ static Picture draw(const Drawing *drawing, Random *random)
 
 TEST(a_face_is_found_at_any_size_tilt_and_light_and_glare_is_left_out)
 {
-    Random random = {1};
+    Random random = {.state = 1};
     for (int i = 0; i < 16; i++) {
         const Drawing drawing = {
             4,   24 + 2.0 * i,         (i % 7 - 3) * 0.2,       200 + 5.0 * i,
@@ -69,7 +69,7 @@ TEST(a_face_is_found_at_any_size_tilt_and_light_and_glare_is_left_out)
 
 TEST(clutter_and_other_sizes_are_no_4x4_face)
 {
-    Random random = {2};
+    Random random = {.state = 2};
     static const int cells[] = {0, 3, 5, 8};
     Grid grid;
     for (size_t i = 0; i < COUNT_OF(cells); i++) {

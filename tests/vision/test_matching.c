@@ -7,7 +7,7 @@
 TEST(matching_equals_trying_everything)
 {
     static PieceCosts costs;
-    Random random = {1};
+    Random random = {.state = 1};
     for (int round = 0; round < 40; round++) {
         const Orbit orbit = {.slots = 5, .facets = 3, .twists = round % 2 ? 3 : 1};
         for (int i = 0; i < 75; i++)

@@ -39,7 +39,7 @@ static bool resolve(void)
 
 TEST(the_usual_cube_is_read_and_named_in_dim_and_bright_light)
 {
-    Random random = {1};
+    Random random = {.state = 1};
     for (int i = 0; i < 20; i++) {
         const Cube cube = i < 3 ? scrambled(i == 0   ? ""
                                             : i == 1 ? "x U"
@@ -56,7 +56,7 @@ TEST(no_colour_and_no_scheme_is_built_in)
 {
     static const uint8_t pastel[6][3] = {{240, 150, 190}, {120, 60, 160}, {30, 30, 30},
                                          {90, 200, 200},  {140, 100, 50}, {170, 220, 120}};
-    Random random = {2};
+    Random random = {.state = 2};
     for (int i = 0; i < 10; i++) {
         Cube cube = pieces_random_cube(4, &random);
         uint8_t colours[] = {0, 1, 2, 3, 4, 5};
@@ -70,7 +70,7 @@ TEST(no_colour_and_no_scheme_is_built_in)
 
 TEST(a_washed_out_sticker_is_known_from_its_piece)
 {
-    Random random = {3};
+    Random random = {.state = 3};
     const Cube cube = pieces_random_cube(4, &random);
     photograph(&cube, CUBE_USUAL_RGB, 0.8, &random);
     for (int channel = 0; channel < 3; channel++)
@@ -81,7 +81,7 @@ TEST(a_washed_out_sticker_is_known_from_its_piece)
 
 TEST(two_stickers_that_could_be_either_way_are_named)
 {
-    Random random = {4};
+    Random random = {.state = 4};
     const Cube cube = scrambled("Rw");
     photograph(&cube, CUBE_USUAL_RGB, 0.8, &random);
     for (int channel = 0; channel < 3; channel++)
@@ -92,7 +92,7 @@ TEST(two_stickers_that_could_be_either_way_are_named)
 TEST(colours_that_cannot_be_told_apart_are_never_guessed)
 {
     uint8_t palette[6][3];
-    Random random = {5};
+    Random random = {.state = 5};
     for (int i = 0; i < 24; i++) {
         memcpy(palette, CUBE_USUAL_RGB, sizeof palette);
         memcpy(palette[FACE_L], palette[FACE_R], 3);
@@ -106,7 +106,7 @@ TEST(colours_that_cannot_be_told_apart_are_never_guessed)
 
 TEST(what_is_no_legal_cube_is_refused)
 {
-    Random random = {6};
+    Random random = {.state = 6};
     for (int i = 0; i < 12; i++) {
         const Cube legal = pieces_random_cube(4, &random);
         Cube cube = legal;

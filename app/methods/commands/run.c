@@ -145,7 +145,7 @@ static bool run_attempt(Host *host, const json_t *parameters, json_t **result, E
     Run run = {.host = host,
                .parameters = parameters,
                .seed = request_integer(parameters, "seed", random_fresh_seed())};
-    Random random = {(uint64_t)run.seed};
+    Random random = {.state = (uint64_t)run.seed};
     const uint64_t twin_seed = random_next(&random);
     run.on_twin = json_is_true(json_object_get(parameters, "twin"));
     if (!request_size(parameters, error) || !request_rig(parameters, &run.rig, error))

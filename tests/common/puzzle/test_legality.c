@@ -28,7 +28,7 @@ TEST(every_size_has_its_pieces)
 
 TEST(moves_keep_a_cube_legal_in_any_scheme)
 {
-    Random random = {1};
+    Random random = {.state = 1};
     for (int i = 0; i < 150; i++) {
         Cube cube = in_any_scheme(2 + i % 3, &random);
         for (int k = 0; k < 20; k++)
@@ -40,7 +40,7 @@ TEST(moves_keep_a_cube_legal_in_any_scheme)
 
 TEST(a_tampered_piece_is_refused_with_its_stickers)
 {
-    Random random = {2};
+    Random random = {.state = 2};
     for (int i = 0; i < 48; i++) {
         const Cube legal = in_any_scheme(4, &random);
         const uint8_t *wing = orbit_of(4, ORBIT_WINGS)->sticker[i % 24];

@@ -32,7 +32,7 @@ TEST(length_is_in_outer_block_turns)
 
 TEST(a_turn_under_a_symmetry_is_its_conjugate)
 {
-    Random random = {1};
+    Random random = {.state = 1};
     for (int i = 0; i < 2000; i++) {
         const int size = 2 + i % 3;
         const Turn turn = random_turn(&random, size);
@@ -47,7 +47,7 @@ TEST(a_turn_under_a_symmetry_is_its_conjugate)
 
 TEST(twists_do_what_the_moves_do_but_for_a_rotation)
 {
-    Random random = {2};
+    Random random = {.state = 2};
     for (int i = 0; i < 300; i++) {
         const int size = 2 + i % 3;
         Turn turns[12];

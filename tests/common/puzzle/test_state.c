@@ -6,7 +6,7 @@
 
 static Cube some_cube(void)
 {
-    return pieces_random_cube(4, &(Random){7});
+    return pieces_random_cube(4, &(Random){.state = 7});
 }
 
 static const char *spell(const Cube *cube, const char *const symbols[6], const char *gap,

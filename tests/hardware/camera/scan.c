@@ -95,7 +95,7 @@ static void relay_give_back(Camera *relay, Frame *frame)
 static void assert_scans(const Rig *rig, uint64_t seed)
 {
     show_black();
-    const Cube cube = pieces_random_cube(4, &(Random){seed});
+    const Cube cube = pieces_random_cube(4, &(Random){.state = seed});
     bench = bench_rig_new(rig, &cube, seed);
     Relay relays[] = {{{relay_frame_after, relay_give_back}, 0},
                       {{relay_frame_after, relay_give_back}, 1}};

@@ -109,7 +109,7 @@ TEST(the_stop_input_ends_the_steps_within_a_millisecond)
 {
     Machine *machine = start();
     Driver *driver = machine_driver(machine);
-    Random random = {1};
+    Random random = {.state = 1};
     int32_t steps[JOINT_COUNT] = {0};
     avr_cycle_count_t worst = 0;
     for (int round = 0; round < 50; round++) {

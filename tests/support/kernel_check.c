@@ -206,7 +206,7 @@ const char *kernel_check(const Tables *tables, const Kernels *kernels)
 {
     const Kernels *available[KERNELS_MAX];
     kernels_available(available);
-    Check check = {tables, {available[0], kernels}, {1}};
+    Check check = {tables, {available[0], kernels}, {.state = 1}};
     return !check_centres(&check)        ? "expand_centres"
            : !check_pairing(&check)      ? "expand_pairing"
            : !check_pairing_rows(&check) ? "map_pairings"

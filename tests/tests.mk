@@ -52,7 +52,7 @@ fuzz:
 		SANITIZE='$(SANITIZERS) -fsanitize=fuzzer-no-link'
 
 $(FUZZERS): %: %.o $(LIBRARY)
-	@$(LINK) -fsanitize=fuzzer $(LIBRARIES)
+	@$(LINK) -fsanitize=fuzzer -fsanitize-link-c++-runtime $(LIBRARIES)
 
 run-fuzzers: $(FUZZERS:=.run)
 $(FUZZERS:=.run): %.run: %

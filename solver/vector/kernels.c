@@ -36,8 +36,8 @@ static inline Vector gather(Vector items, Vector places)
     const simde__m128i low = simde_mm256_castsi256_si128(items);
     const simde__m128i high = simde_mm256_extracti128_si256(items, 1);
     // A shuffle gives 0 where the top bit of its index is set.
-    const Vector in_low = simde_mm256_add_epi8(places, simde_mm256_set1_epi8(0x70));
     const Vector in_high = simde_mm256_sub_epi8(places, simde_mm256_set1_epi8(16));
+    const Vector in_low = simde_mm256_xor_si256(in_high, simde_mm256_set1_epi8(INT8_MIN));
     return simde_mm256_or_si256(
         simde_mm256_shuffle_epi8(simde_mm256_set_m128i(low, low), in_low),
         simde_mm256_shuffle_epi8(simde_mm256_set_m128i(high, high), in_high));

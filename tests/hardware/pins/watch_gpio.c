@@ -1,12 +1,15 @@
 // usage: watch_gpio RIG SCRAMBLE FIRST_GPIO SIM_FOLDER
 // In the guest: follows the kernel's own trace of GPIO and PWM writes, works gpio-sim's inputs,
 // and checks each servo pulse against the PCA9685's registers. Until SIGTERM.
+#include "common/base/workers.h"
 #include "tests/hardware/pins/stage.h"
 
 #include <fcntl.h>
 #include <linux/i2c-dev.h>
 #include <linux/i2c.h>
 #include <math.h>
+#include <poll.h>
+#include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -46,12 +49,25 @@ static long number_after(const char *line, const char *mark)
     return at ? strtol(at + strlen(mark), NULL, 10) : -1;
 }
 
+// The stepping thread shares a processor with this one, which outranks it. So a sensor has always
+// answered one step before the next is made, however the emulated processors are held up.
+static void keep_on_first_processor(pid_t thread)
+{
+    cpu_set_t first;
+    CPU_ZERO(&first);
+    CPU_SET(0, &first);
+    if ((sched_getscheduler(thread) & ~SCHED_RESET_ON_FORK) == SCHED_FIFO)
+        sched_setaffinity(thread, sizeof first, &first);
+}
+
 // Returns the servo that it set, as a bit.
 static unsigned take_event(const char *line, long first_gpio)
 {
     const long gpio = number_after(line, "gpio_value: ") - first_gpio;
-    if (gpio >= 0 && gpio < 64)
+    if (gpio >= 0 && gpio < 64) {
+        keep_on_first_processor((pid_t)number_after(line, "-")); // the line starts NAME-THREAD
         pin_robot_set_pin(&stage.robot, 0, (int)gpio, number_after(line, " set ") == 1);
+    }
     const long channel = number_after(strstr(line, "pwm_apply: pwmchip"), ".");
     const long duty_ns = number_after(line, "duty_cycle=");
     for (int joint = 1; joint < JOINT_COUNT && duty_ns > 0; joint += 2)
@@ -98,12 +114,18 @@ int main(int count, char **words)
     if (count != 5 || trace < 0 || bus < 0 || ioctl(bus, I2C_SLAVE_FORCE, PCA9685_ADDRESS) != 0)
         return 2;
     stage_open(&stage, words[1], words[2]);
+    if (!workers_make_realtime(REALTIME_PRIORITY_MOST + 1))
+        return 2;
+    keep_on_first_processor(0);
     const long first_gpio = strtol(words[3], NULL, 10);
     unsigned servos = 0;
     int quiet = 0;
     int right = 0;
     int wrong = 0;
-    for (bool busy = false; stage_goes_on() || busy; usleep(busy ? 0 : 4000)) {
+    puts("watching");
+    fflush(stdout);
+    for (bool busy = false; stage_goes_on() || busy;) {
+        poll(&(struct pollfd){trace, POLLIN, 0}, 1, 4);
         busy = take_events(trace, first_gpio, &servos);
         quiet = busy ? 0 : quiet + 1;
         if (quiet == READ_BACK_AFTER && servos) {

@@ -77,10 +77,16 @@ bench:
 include $(wildcard tests/hardware/*/*.mk)
 
 # Each driver against real firmware or a real kernel driver. The guest and the arm64 build need root.
-.PHONY: test-hardware test-boards test-guest
+.PHONY: test-hardware test-boards test-roots test-guest test-arm64
+GUEST_ROOT := build/hardware/root
+ARM64_ROOT := build/hardware/arm64-root
+
+# The boards and the guest spend much of their time waiting for motors, and arm64 fills the gaps.
 test-hardware:
-	@$(MAKE) test-boards
-	@$(MAKE) test-guest
+	@scripts/install-packages '!nocheck' pkg.fourfold.firmware pkg.fourfold.hardware
+	@$(MAKE) test-roots test-tables
+	@nice -n 19 tests/hardware/arm64/run $(ARM64_ROOT) & \
+		$(MAKE) test-boards && $(MAKE) test-guest; status=$$?; wait $$! && exit $$status
 
 test-boards:
 	@scripts/install-packages '!nocheck' pkg.fourfold.firmware pkg.fourfold.hardware
@@ -89,10 +95,17 @@ test-boards:
 	@$(PINS)/time_uno build/firmware/uno-1.elf
 	@$(WITH_TABLES) tests/hardware/pins/run-uno
 
-GUEST_ROOT := build/hardware/root
+test-roots:
+	@tests/hardware/lab/make-root $(GUEST_ROOT)
+	@tests/hardware/arm64/make-root $(ARM64_ROOT)
+
 test-guest:
 	@scripts/install-packages '!nocheck' pkg.fourfold.hardware
-	@$(MAKE) test-tables $(PINS)/watch_gpio
+	@$(MAKE) test-roots test-tables $(PINS)/watch_gpio
 	@tests/hardware/pins/run-gpio $(GUEST_ROOT)
 	@tests/hardware/camera/run $(GUEST_ROOT)
-	@tests/hardware/arm64/run
+
+test-arm64:
+	@scripts/install-packages '!nocheck' pkg.fourfold.hardware
+	@$(MAKE) test-roots test-tables
+	@tests/hardware/arm64/run $(ARM64_ROOT)

@@ -2,99 +2,132 @@
 #include "controller/attempt.h"
 
 #include "controller/look.h"
-#include "controller/think.h"
 
-static int ms_since_start(const Attempt *attempt, int64_t time_ns)
+typedef struct {
+    Robot *robot;
+    const AttemptOptions *options;
+    Attempt *attempt;
+    Error *error;
+    Tour tour; // the next look's, if it is planned already
+    Scan seen;
+} Run;
+
+int attempt_total_ms(const Attempt *attempt)
 {
-    return (int)((time_ns - attempt->start_ns) / NS_PER_MS);
+    return attempt->scan_ms + attempt->think_ms + attempt->move_ms;
 }
 
-static void announce(const AttemptOptions *options, AttemptStep step, const Attempt *attempt)
+static int64_t now_ns(const Run *run)
 {
-    if (options->on_step)
-        options->on_step(options->context, step, attempt);
+    return clock_now_ns(run->robot->parts.clock);
 }
 
-static bool scan(Robot *robot, const AttemptOptions *options, Attempt *attempt, Error *error)
+// Gives a split all the time and motion since the last.
+static void lap(Run *run, int *split_ms, int64_t end_ns)
 {
-    Tour tour;
-    bool ok = tour_plan(&robot->planner.routes, &robot->stance, &tour, error);
-    if (ok)
-        announce(options, STEP_SCAN, attempt);
-    attempt->start_ns = clock_now_ns(robot->parts.clock);
-    ok = ok && look_at_cube(robot, &tour, &attempt->scan, error);
-    attempt->scanned_ms = ms_since_start(attempt, clock_now_ns(robot->parts.clock));
-    attempt->moved_ms = attempt->thought_ms = attempt->scanned_ms;
-    if (!ok)
-        attempt->scan = (Scan){0};
-    tour_release(&tour);
-    return ok;
+    Attempt *attempt = run->attempt;
+    *split_ms += (int)((end_ns - attempt->start_ns) / NS_PER_MS) - attempt_total_ms(attempt);
+    executor_log(run->robot->executor, &attempt->groups);
+    attempt->groups -= attempt->first_group;
 }
 
-static bool think(Robot *robot, const AttemptOptions *options, Attempt *attempt, Error *error)
+static void announce(const Run *run, AttemptStep step)
 {
-    Clock *clock = robot->parts.clock;
-    announce(options, STEP_THINK, attempt);
-    RigScore score = {&robot->planner, robot->stance};
-    SearchOptions search = {.threads = options->threads, .time_ms = options->think_ms};
-    if (clock->is_virtual)
-        search.nodes = 1 + (int64_t)options->think_ms * VIRTUAL_NODES_PER_MS;
-    think_for_rig(&score, &search);
-    if (!search_solve(options->tables, &attempt->scan.cube, &search, &attempt->solution, error))
+    if (run->options->on_step)
+        run->options->on_step(run->options->context, step, run->attempt);
+}
+
+static bool may_recover(Run *run)
+{
+    if (run->attempt->recoveries == run->options->recoveries)
         return false;
-    if (clock->is_virtual)
-        clock_wait_until(clock, clock_now_ns(clock) +
-                                    attempt->solution.nodes / VIRTUAL_NODES_PER_MS * NS_PER_MS);
+    run->attempt->recoveries++;
+    announce(run, STEP_RECOVER);
     return true;
 }
 
-static bool turn(Robot *robot, const AttemptOptions *options, Attempt *attempt, Error *error)
+static bool look(Run *run)
 {
+    Robot *robot = run->robot;
+    Sight sight = SIGHT_FAILED;
+    do {
+        sight = run->tour.count ||
+                        tour_plan(&robot->planner.routes, &robot->stance, &run->tour, run->error)
+                    ? look_at_cube(robot, &run->tour, run->options->album, &run->seen, run->error)
+                    : SIGHT_FAILED;
+        tour_release(&run->tour);
+        run->tour.count = 0;
+    } while (sight == SIGHT_UNSURE && may_recover(run));
+    return sight == SIGHT_SURE;
+}
+
+static bool turn(Run *run, const Solution *solution)
+{
+    Robot *robot = run->robot;
     Plan plan = {0};
-    bool ok = planner_plan(&robot->planner, &robot->stance, attempt->solution.turns,
-                           attempt->solution.length, &plan, error);
-    attempt->moved_ms = attempt->thought_ms =
-        ms_since_start(attempt, clock_now_ns(robot->parts.clock));
-    ok = ok && executor_append(robot->executor, &plan, error);
+    bool ok = planner_plan(&robot->planner, &robot->stance, solution->turns, solution->length,
+                           &plan, run->error);
+    lap(run, &run->attempt->think_ms, now_ns(run));
+    ok = ok && executor_append(robot->executor, &plan, run->error);
     if (ok)
-        announce(options, STEP_MOVE, attempt);
-    ok = ok && executor_wait_all(robot->executor, error);
+        announce(run, STEP_MOVE);
+    ok = ok && executor_wait_all(robot->executor, run->error);
     size_t done = 0;
     const LoggedGroup *log = executor_log(robot->executor, &done);
     if (plan.count)
-        attempt->moved_ms =
-            ms_since_start(attempt, ok ? log[done - 1].end_ns : clock_now_ns(robot->parts.clock));
+        lap(run, &run->attempt->move_ms, ok ? log[done - 1].end_ns : now_ns(run));
     plan_release(&plan);
     return ok;
 }
 
-static bool confirm(Robot *robot, const AttemptOptions *options, Attempt *attempt, Error *error)
+// From the cube that was seen last to the look after the last turn.
+static bool solve(Run *run, Solution *solution)
 {
-    announce(options, STEP_CONFIRM, attempt);
-    Tour tour;
-    Scan seen;
-    const bool looked = tour_plan(&robot->planner.routes, &robot->stance, &tour, error) &&
-                        look_at_cube(robot, &tour, &seen, error);
-    tour_release(&tour);
-    if (!looked)
-        return FAIL_IN(error, "cannot confirm the result");
-    attempt->solved = cube_is_solved(&seen.cube);
-    return attempt->solved ||
-           FAIL(error, ERROR_FAILED, "the cube is not solved after the last turn");
+    announce(run, STEP_THINK);
+    if (!think_about(run->robot, &run->options->thinking, &run->seen.cube, solution, run->error)) {
+        lap(run, &run->attempt->think_ms, now_ns(run));
+        return false;
+    }
+    if (!turn(run, solution))
+        return false;
+    announce(run, STEP_CONFIRM);
+    return look(run) || FAIL_IN(run->error, "cannot confirm the result");
+}
+
+static bool scan_and_solve(Run *run)
+{
+    Attempt *attempt = run->attempt;
+    announce(run, STEP_SCAN);
+    const bool scanned = look(run);
+    lap(run, &attempt->scan_ms, now_ns(run));
+    if (!scanned)
+        return false;
+    attempt->scan = run->seen;
+    bool ok = solve(run, &attempt->solution);
+    while (ok && !cube_is_solved(&run->seen.cube)) {
+        if (!may_recover(run))
+            return FAIL(run->error, ERROR_FAILED, "the cube is not solved after the last turn");
+        lap(run, &attempt->scan_ms, now_ns(run)); // that look was a scan after all
+        ok = solve(run, &(Solution){0});
+    }
+    return ok;
 }
 
 bool attempt_run(Robot *robot, const AttemptOptions *options, Attempt *attempt, Error *error)
 {
     *attempt = (Attempt){0};
+    Run run = {robot, options, attempt, error, {0}, {{0}, 0}};
     robot->stance.orientation = 0; // the cube's own frame is how it lies now
     executor_log(robot->executor, &attempt->first_group);
-    const bool turned = scan(robot, options, attempt, error) &&
-                        think(robot, options, attempt, error) &&
-                        turn(robot, options, attempt, error);
-    executor_log(robot->executor, &attempt->groups);
-    attempt->groups -= attempt->first_group;
-    if (turned && confirm(robot, options, attempt, error))
-        return true;
+    const bool planned = tour_plan(&robot->planner.routes, &robot->stance, &run.tour, error);
+    attempt->start_ns = now_ns(&run);
+    attempt->started =
+        planned && (!options->await_start ||
+                    options->await_start(options->context, &attempt->start_ns, error));
+    attempt->solved = attempt->started && scan_and_solve(&run);
+    tour_release(&run.tour);
+    if (attempt->solved || !attempt->started)
+        return attempt->solved;
     // A motion that is under way passed the interlock, and is safer finished than cut short.
     Error ignored;
     executor_replace_unsent(robot->executor, &(Plan){0}, &ignored);

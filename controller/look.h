@@ -1,8 +1,13 @@
 // Reads the cube that the robot holds.
 #pragma once
 
+#include "controller/album.h"
 #include "controller/robot.h"
 #include "motion/plan/tour.h"
 
-// The tour must start from the robot's stance. The cube is given in its own frame.
-bool look_at_cube(Robot *robot, const Tour *tour, Scan *scan, Error *error);
+// After an unsure sight the tour is complete, and the robot can look again.
+typedef enum { SIGHT_SURE, SIGHT_UNSURE, SIGHT_FAILED } Sight;
+
+// The tour must start from the robot's stance. The cube is given in its own frame. `album` may be
+// NULL.
+Sight look_at_cube(Robot *robot, const Tour *tour, Album *album, Scan *scan, Error *error);

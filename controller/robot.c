@@ -12,8 +12,11 @@ Robot *robot_new(const RobotParts *parts, Error *error)
     robot->vision = vision_tuning_default();
     robot->stance.pose = grippers_start_pose(parts->rig);
     planner_init(&robot->planner, parts->rig);
-    const MotionTuning tuning = parts->motor_steps ? motion_tuning_of_motors(parts->rig)
-                                                   : motion_tuning_nominal(parts->rig);
+    MotionTuning tuning = parts->motor_steps ? motion_tuning_of_motors(parts->rig)
+                                             : motion_tuning_nominal(parts->rig);
+    if (parts->speed_percent)
+        tuning.speed_percent = parts->speed_percent;
+    robot->motion = tuning;
     for (Arm arm = ARM_R; arm < ARM_COUNT && parts->motor_steps; arm++)
         robot->stance.pose.at[joint_of_wrist(arm)] =
             parts->motor_steps[joint_of_wrist(arm)] / tuning.quarter_steps[arm];
@@ -29,4 +32,12 @@ void robot_free(Robot *robot)
     if (robot)
         executor_free(robot->executor);
     free(robot);
+}
+
+bool robot_regrip(Robot *robot, Error *error)
+{
+    Group group = grippers_close(robot->parts.rig, &robot->stance.pose);
+    group_apply(&group, &robot->stance.pose);
+    return executor_append(robot->executor, &(Plan){&group, group.count > 0, 1}, error) &&
+           executor_wait_all(robot->executor, error);
 }

@@ -13,12 +13,14 @@ typedef struct {
     Clock *clock;
     Driver *driver;
     Camera *cameras[RIG_CAMERAS_MAX];
-    const int32_t *motor_steps; // where the rig file's motors are; NULL for the twin's
+    const int32_t *motor_steps; // where the rig file's motors are at first; NULL for nominal ones
+    int speed_percent; // 0 for full speed
 } RobotParts;
 
 typedef struct {
     RobotParts parts;
     VisionTuning vision;
+    MotionTuning motion;
     Planner planner;
     Executor *executor;
     Stance stance; // once the motion that has been asked for is done
@@ -27,3 +29,5 @@ typedef struct {
 // The slides must be at the rig's starting depth, and the wrists square.
 Robot *robot_new(const RobotParts *parts, Error *error);
 void robot_free(Robot *robot);
+// Brings all slides to the starting depth, and waits for that.
+bool robot_regrip(Robot *robot, Error *error);

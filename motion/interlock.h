@@ -6,6 +6,6 @@
 
 // Says why the group must not run from this pose.
 bool interlock_allow(const Rig *rig, const Pose *pose, const Group *group, Error *error);
-// The same for homing, which starts between whole positions and so works in the motors' steps.
-bool interlock_allow_homing(const Rig *rig, const int32_t steps[JOINT_COUNT],
-                            const DriverGroup *group, Error *error);
+// The same for homing and jogging, which go between whole positions and so work in steps.
+bool interlock_allow_steps(const Rig *rig, const int32_t steps[JOINT_COUNT],
+                           const DriverGroup *group, Error *error);

@@ -42,6 +42,8 @@ bool search_best(Search *search, Solution *solution);
 bool search_commit(Search *search, const Turn *prefix, int count);
 // Safe from any thread.
 void search_cancel(Search *search);
+// Waits for the end, but no longer than this. True if it has come.
+bool search_wait(Search *search, int ms);
 // Waits for the end, and gives the best.
 bool search_finish(Search *search, Solution *solution, Error *error);
 // Cancels it first.

@@ -43,7 +43,7 @@ static bool slides(const Mechanics *mechanics, const double *joint, Arm arm)
     return fabs(joint[joint_of_slide(arm)] - mechanics->joint[joint_of_slide(arm)]) > 0;
 }
 
-static bool check_slides(const Mechanics *mechanics, const double *joint, Error *error)
+static bool check_slides(Mechanics *mechanics, const double *joint, Error *error)
 {
     bool held = false;
     for (Arm arm = ARM_R; arm < ARM_COUNT; arm++) {
@@ -57,7 +57,8 @@ static bool check_slides(const Mechanics *mechanics, const double *joint, Error 
             return FAIL(error, ERROR_FAILED, "jammed: arm %c slid while out of square",
                         letter_of(arm));
     }
-    return held || FAIL(error, ERROR_FAILED, "the cube was dropped");
+    mechanics->in_hand &= !held;
+    return held || mechanics->in_hand || FAIL(error, ERROR_FAILED, "the cube was dropped");
 }
 
 // Adds what a turning arm does to each layer of its axis.

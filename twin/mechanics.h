@@ -9,6 +9,7 @@ typedef struct {
     double joint[JOINT_COUNT]; // in quarter turns and in layers
     Axis axis; // of the layers that are off square
     double off_square[SIZE_LARGEST]; // in quarter turns, right-handed
+    bool in_hand; // a person keeps the cube in place until a pair of arms has it
 } Mechanics;
 
 Mechanics mechanics_loaded_with(const Cube *cube, int depth);

@@ -28,8 +28,11 @@ static void move_joints(Motors *motors, const QueuedGroup *running)
         joint[move->joint] =
             (from + part * (move->target_steps - from)) / motors->rig->steps_per_unit[move->joint];
     }
-    if (!mechanics_move(&motors->mechanics, joint, &motors->fault))
+    motors->mechanics.in_hand |= running->group.hand_holds;
+    if (!mechanics_move(&motors->mechanics, joint, &motors->fault)) {
+        motors->is_harmed = true;
         pthread_cond_broadcast(&motors->halted);
+    }
 }
 
 static void play_until(Motors *motors, int64_t time_ns)
@@ -107,20 +110,118 @@ static bool wait(Driver *driver, DriverReport *report, Error *error)
     return ok;
 }
 
+// A motor comes to rest on a whole step. Ties go to the even one, which keeps two arms that turn
+// together in step.
+static void freeze(Motors *motors)
+{
+    double joint[JOINT_COUNT];
+    for (int i = 0; i < JOINT_COUNT; i++) {
+        const int unit = motors->rig->steps_per_unit[i];
+        motors->steps[i] =
+            (int32_t)nearbyint(round(motors->mechanics.joint[i] * unit * 1024) / 1024);
+        joint[i] = (double)motors->steps[i] / unit;
+    }
+    Error ignored;
+    motors->is_harmed = !mechanics_move(&motors->mechanics, joint, &ignored);
+}
+
 static void stop(Driver *driver, const char *reason)
 {
     Motors *motors = (Motors *)driver;
     pthread_mutex_lock(&motors->lock);
     play_until(motors, clock_now_ns(motors->clock));
-    if (!has_fault(motors, NULL))
+    if (!has_fault(motors, NULL)) {
+        freeze(motors);
         error_record(&motors->fault, ERROR_FAILED, "stopped: %s", reason);
+    }
     pthread_cond_broadcast(&motors->halted);
+    pthread_mutex_unlock(&motors->lock);
+}
+
+static void clear_stop(Driver *driver)
+{
+    Motors *motors = (Motors *)driver;
+    pthread_mutex_lock(&motors->lock);
+    motors->fault = (Error){0};
+    motors->queued = motors->ended = 0;
+    motors->free_ns = 0;
+    pthread_mutex_unlock(&motors->lock);
+}
+
+// With the arms open, the twin's keeper picks the cube up, squares it and holds it in place.
+static bool place(Driver *driver, const int32_t steps[JOINT_COUNT], Error *error)
+{
+    Motors *motors = (Motors *)driver;
+    pthread_mutex_lock(&motors->lock);
+    const bool ok = !has_fault(motors, error);
+    bool is_open = true;
+    for (int joint = 0; ok && joint < JOINT_COUNT; joint++) {
+        motors->steps[joint] = steps[joint];
+        motors->mechanics.joint[joint] = (double)steps[joint] / motors->rig->steps_per_unit[joint];
+        is_open &= !joint_is_slide(joint) || steps[joint] == 0;
+    }
+    if (ok && is_open) {
+        memset(motors->mechanics.off_square, 0, sizeof motors->mechanics.off_square);
+        motors->mechanics.in_hand = true;
+        motors->is_harmed = false;
+    }
+    pthread_mutex_unlock(&motors->lock);
+    return ok;
+}
+
+static bool positions(Driver *driver, int32_t steps[JOINT_COUNT])
+{
+    Motors *motors = (Motors *)driver;
+    pthread_mutex_lock(&motors->lock);
+    sleep_until(motors, motors->free_ns);
+    play_until(motors, clock_now_ns(motors->clock));
+    memcpy(steps, motors->steps, sizeof motors->steps);
+    const bool trusted = !motors->is_harmed;
+    pthread_mutex_unlock(&motors->lock);
+    return trusted;
+}
+
+static bool pause_for(Driver *driver, int ms, Error *error)
+{
+    Motors *motors = (Motors *)driver;
+    pthread_mutex_lock(&motors->lock);
+    if (ms)
+        sleep_until(motors, clock_now_ns(motors->clock) + ms * NS_PER_MS);
+    play_until(motors, clock_now_ns(motors->clock));
+    const bool ok = !has_fault(motors, error);
+    pthread_mutex_unlock(&motors->lock);
+    return ok;
+}
+
+// The twin has no button, no lamps and no thread.
+static Button start_button(Driver *driver)
+{
+    (void)driver;
+    return BUTTON_ABSENT;
+}
+
+static void show(Driver *driver, unsigned signals)
+{
+    (void)driver, (void)signals;
+}
+
+static bool is_alive(Driver *driver)
+{
+    (void)driver;
+    return true;
+}
+
+void motors_load(Motors *motors, const Cube *cube)
+{
+    pthread_mutex_lock(&motors->lock);
+    motors->mechanics.cubelets = cubelets_painted_as(cube);
     pthread_mutex_unlock(&motors->lock);
 }
 
 void motors_init(Motors *motors, const Rig *rig, Clock *clock, const Cube *cube)
 {
-    *motors = (Motors){.driver = {submit, wait, stop},
+    *motors = (Motors){.driver = {submit, wait, stop, clear_stop, place, positions, pause_for,
+                                  start_button, show, is_alive},
                        .rig = rig,
                        .clock = clock,
                        .mechanics = mechanics_loaded_with(cube, rig->start_depth),

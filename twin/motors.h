@@ -26,10 +26,13 @@ typedef struct {
     QueuedGroup queue[DRIVER_QUEUE];
     int queued, ended;
     Error fault;
+    bool is_harmed; // the cube was dropped or jammed
 } Motors;
 
 void motors_init(Motors *motors, const Rig *rig, Clock *clock, const Cube *cube);
 void motors_release(Motors *motors);
+// Swaps the cube for another. The arms must be at rest and square.
+void motors_load(Motors *motors, const Cube *cube);
 // The mechanics at a time that has come. The past is gone: see motors_played_ns.
 Mechanics motors_state_at(Motors *motors, int64_t time_ns);
 int64_t motors_played_ns(Motors *motors);

@@ -50,6 +50,18 @@ Camera *twin_camera(Twin *twin, int index)
     return &twin->lenses[index].camera;
 }
 
+void twin_plug_in(Twin *twin, Driver **driver, Camera **cameras)
+{
+    *driver = twin_driver(twin);
+    for (int i = 0; i < twin->motors.rig->camera_count; i++)
+        cameras[i] = twin_camera(twin, i);
+}
+
+void twin_load(Twin *twin, const Cube *cube)
+{
+    motors_load(&twin->motors, cube);
+}
+
 bool twin_move_joints(Twin *twin, const double joint[JOINT_COUNT], Error *error)
 {
     pthread_mutex_lock(&twin->motors.lock);

@@ -16,7 +16,11 @@ void twin_free(Twin *twin);
 // The twin owns these.
 Driver *twin_driver(Twin *twin);
 Camera *twin_camera(Twin *twin, int index);
+// Gives the driver and every camera.
+void twin_plug_in(Twin *twin, Driver **driver, Camera **cameras);
 
+// Swaps the cube for another, as a person would. The arms must be at rest and square.
+void twin_load(Twin *twin, const Cube *cube);
 // Puts the joints somewhere directly, in quarter turns and layers, for a twin that follows real
 // pins. Fails if that drops or jams the cube.
 bool twin_move_joints(Twin *twin, const double joint[JOINT_COUNT], Error *error);

@@ -89,9 +89,10 @@ static bool take_option(char ***word, Arguments *arguments, Error *error)
 static bool take_operand(const char *word, Arguments *arguments, Error *error)
 {
     const Parameter *operand = arguments->method->parameters[0];
-    const bool is_state = strcmp(operand->name, "state") == 0;
-    const char *earlier = json_string_value(json_object_get(arguments->parameters, operand->name));
-    if (!operand->is_operand || (earlier && !is_state))
+    const char *name = operand && operand->is_operand ? operand->name : "";
+    const bool is_state = strcmp(name, "state") == 0;
+    const char *earlier = json_string_value(json_object_get(arguments->parameters, name));
+    if (!operand || !operand->is_operand || (earlier && !is_state))
         return FAIL(error, ERROR_INPUT, "unexpected \"%s\"; put a value with spaces in quotes",
                     quote(word).text);
     char *text = NULL;

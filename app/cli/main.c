@@ -1,34 +1,61 @@
 // The command-line adapter.
 #include "app/cli/arguments.h"
-#include "app/cli/help.h"
-#include "app/cli/print.h"
+#include "app/cli/keyboard.h"
+#include "app/cli/print/help.h"
+#include "app/methods/request.h"
+#include "common/base/version.h"
 
 #include <signal.h>
 
-#define VERSION "0.1.0"
-
 enum { EXIT_OK, EXIT_FAILED, EXIT_BAD_INPUT };
 
-static atomic_int caught_signal;
-
-static void on_signal(int number)
+static bool call_here(Host *host, Printer *printer, const json_t *parameters, Error *error)
 {
-    atomic_store(&caught_signal, number);
+    json_t *result = NULL;
+    const bool ok = method_call(printer->method, host, parameters, &result, error);
+    if (result)
+        print_result(printer, result);
+    json_decref(result);
+    return ok;
 }
 
-// Real motors must be stopped, and their positions saved, before the program ends.
-static void catch_signals(void)
+static bool call_robot(Session *session, Printer *printer, json_t *parameters, Error *error)
 {
-    const struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_RESTART};
-    for (const int *number = (const int[]){SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGTSTP, SIGPIPE, 0};
-         *number; number++)
-        sigaction(*number, &action, NULL);
+    const Method *method = printer->method;
+    if (method->venue == VENUE_INSTANT && !session_has_service(session))
+        return call_here(session->host, printer, parameters, error);
+    const bool by_keys = method == &METHOD_JOG && !jog_names_a_motion(parameters);
+    // Nothing is lost if a run on the twin just dies.
+    if (method->venue == VENUE_CONTROL &&
+        !(method == &METHOD_RUN && request_flag(parameters, "twin")))
+        follow_catch_signals(session->host);
+    return (by_keys ? keyboard_jog : follow_request)(session, printer, parameters, error) &&
+           (!request_flag(parameters, "follow") || follow_events(session, printer, error));
+}
+
+// The history is read here even when it is the service's, so that the service never writes to a
+// path that a client chose.
+static bool call_anywhere(Host *host, Printer *printer, json_t *parameters, Error *error)
+{
+    const Method *method = printer->method;
+    const bool finds_history = method == &METHOD_HISTORY && !request_text(parameters, "file") &&
+                               !request_flag(parameters, "own");
+    if (method_venue(method, parameters) == VENUE_CALLER && !finds_history)
+        return call_here(host, printer, parameters, error);
+    Session session;
+    bool ok = session_open(&session, host, parameters, finds_history, error);
+    if (finds_history)
+        json_object_set(parameters, "file", json_object_get(session.service_status, "history"));
+    ok = ok && (finds_history ? call_here(host, printer, parameters, error)
+                              : call_robot(&session, printer, parameters, error));
+    session_close(&session);
+    return ok;
 }
 
 static bool run_command(const Arguments *arguments, Error *error)
 {
     if (arguments->version) {
-        puts("fourfold " VERSION);
+        puts("fourfold " FOURFOLD_VERSION);
         return true;
     }
     if (arguments->help && arguments->method) {
@@ -39,15 +66,16 @@ static bool run_command(const Arguments *arguments, Error *error)
         help_print_overview(arguments->help ? stdout : stderr);
         return arguments->help || FAIL(error, ERROR_INPUT, "name a command");
     }
-    Printer printer = {.method = arguments->method, .json = arguments->json};
-    Host host = {.on_event = print_event, .context = &printer, .signal = &caught_signal};
-    if (arguments->method->moves_motors && !json_object_get(arguments->parameters, "twin"))
-        catch_signals();
-    json_t *result = NULL;
-    const bool ok = method_call(arguments->method, &host, arguments->parameters, &result, error);
-    if (result)
-        print_result(&printer, result);
-    json_decref(result);
+    json_t *parameters = arguments->parameters;
+    Printer printer = {.method = arguments->method,
+                       .json = arguments->json || request_chose(parameters, "export", "json"),
+                       .csv = request_chose(parameters, "export", "csv")};
+    Host host;
+    host_init(&host, print_event, &printer);
+    const bool ok = method_check(arguments->method, parameters, error) &&
+                    call_anywhere(&host, &printer, parameters, error);
+    if (ok)
+        print_end(&printer);
     host_release(&host);
     return ok;
 }
@@ -65,5 +93,6 @@ int main(int count, char **words)
     if (ok)
         return EXIT_OK;
     fprintf(stderr, "fourfold: %s\n", error.message);
-    return error.kind == ERROR_FAILED ? EXIT_FAILED : EXIT_BAD_INPUT;
+    return error.kind == ERROR_INPUT || error.kind == ERROR_IMPOSSIBLE ? EXIT_BAD_INPUT
+                                                                       : EXIT_FAILED;
 }

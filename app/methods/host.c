@@ -1,5 +1,15 @@
-// Events, and the tables that requests share.
-#include "app/methods/method.h"
+// Events, the robot's status, and the tables that requests share.
+#include "app/methods/host.h"
+
+#include "app/methods/plant.h"
+#include "controller/history/record.h"
+
+void host_init(Host *host, void (*on_event)(void *context, const json_t *event), void *context)
+{
+    *host = (Host){.on_event = on_event, .context = context};
+    supervisor_init(&host->supervisor);
+    pthread_mutex_init(&host->status_lock, NULL);
+}
 
 void host_emit(Host *host, json_t *event)
 {
@@ -14,11 +24,14 @@ static void on_progress(void *host, const char *table, double fraction)
               json_pack("{ss ss sf}", "event", "progress", "table", table, "fraction", fraction));
 }
 
+void host_notice(Host *host, const char *message)
+{
+    host_emit(host, json_pack("{ss so}", "event", "notice", "message", record_text(message)));
+}
+
 static void on_notice(void *host, const char *message)
 {
-    // A path in the message need not be UTF-8.
-    host_emit(host,
-              json_pack("{ss so}", "event", "notice", "message", json_string_nocheck(message)));
+    host_notice(host, message);
 }
 
 const Tables *host_tables(Host *host, bool must_save, Error *error)
@@ -30,8 +43,40 @@ const Tables *host_tables(Host *host, bool must_save, Error *error)
     return host->tables;
 }
 
+void host_set_status(Host *host, json_t *status)
+{
+    json_t *event = json_pack("{ss}", "event", "status");
+    json_object_update_new(event, json_deep_copy(status));
+    pthread_mutex_lock(&host->status_lock);
+    json_decref(host->status);
+    host->status = status;
+    pthread_mutex_unlock(&host->status_lock);
+    host_emit(host, event);
+}
+
+json_t *host_status(Host *host)
+{
+    pthread_mutex_lock(&host->status_lock);
+    json_t *status = json_deep_copy(host->status);
+    pthread_mutex_unlock(&host->status_lock);
+    json_object_update_new(status,
+                           json_pack("{ss? ss*}", "busy", atomic_load(&host->busy), "prompt",
+                                     host_prompt_name(supervisor_prompt(&host->supervisor))));
+    return status;
+}
+
+const char *host_prompt_name(Prompt prompt)
+{
+    static const char *const names[] = {NULL, "start", "release", "grip", "step"};
+    return names[prompt];
+}
+
 void host_release(Host *host)
 {
+    plant_free(host->plant);
     tables_free(host->tables);
-    host->tables = NULL;
+    json_decref(host->status);
+    json_decref(host->service_options);
+    pthread_mutex_destroy(&host->status_lock);
+    supervisor_release(&host->supervisor);
 }

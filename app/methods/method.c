@@ -6,9 +6,19 @@
 #include <string.h>
 #include <strings.h>
 
-const Method *const METHODS[] = {&METHOD_RUN,   &METHOD_HOME,         &METHOD_DOCTOR,
-                                 &METHOD_SOLVE, &METHOD_EXPLAIN,      &METHOD_PLAN,
-                                 &METHOD_SCAN,  &METHOD_TABLES_BUILD, NULL};
+const Method *const METHODS[] = {
+    &METHOD_RUN,   &METHOD_ATTEMPT,      &METHOD_START,   &METHOD_STOP,   &METHOD_STATUS,
+    &METHOD_HOME,  &METHOD_JOG,          &METHOD_HISTORY, &METHOD_REPLAY, &METHOD_SCRAMBLE,
+    &METHOD_SOLVE, &METHOD_EXPLAIN,      &METHOD_PLAN,    &METHOD_SCAN,   &METHOD_DOCTOR,
+    &METHOD_BENCH, &METHOD_TABLES_BUILD, &METHOD_DAEMON,  &METHOD_RELOAD, &METHOD_DISABLE,
+    NULL};
+
+Venue method_venue(const Method *method, const json_t *parameters)
+{
+    return method->only_with && !json_is_true(json_object_get(parameters, method->only_with))
+               ? VENUE_CALLER
+               : method->venue;
+}
 
 const Parameter *method_parameter(const Method *method, const char *name)
 {
@@ -50,10 +60,8 @@ static bool check_value(const Parameter *parameter, const json_t *value, Error *
     return false;
 }
 
-bool method_call(const Method *method, Host *host, const json_t *parameters, json_t **result,
-                 Error *error)
+bool method_check(const Method *method, const json_t *parameters, Error *error)
 {
-    *result = NULL;
     const char *name = NULL;
     const json_t *value = NULL;
     json_object_foreach ((json_t *)parameters, name, value) {
@@ -64,5 +72,13 @@ bool method_call(const Method *method, Host *host, const json_t *parameters, jso
         if (!check_value(parameter, value, error))
             return false;
     }
-    return method->handler(host, parameters, result, error);
+    return true;
+}
+
+bool method_call(const Method *method, Host *host, const json_t *parameters, json_t **result,
+                 Error *error)
+{
+    *result = NULL;
+    return method_check(method, parameters, error) &&
+           method->handler(host, parameters, result, error);
 }

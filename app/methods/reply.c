@@ -1,35 +1,5 @@
-// Turns moves, cubes and plans into JSON.
+// Turns plans into JSON.
 #include "app/methods/reply.h"
-
-#include "common/base/io/text.h"
-#include "common/puzzle/text/notation.h"
-#include "common/puzzle/text/state.h"
-
-#include <stdlib.h>
-#include <string.h>
-
-json_t *reply_moves(const Turn *turns, int count, int size)
-{
-    Error ignored;
-    char *text = notation_format(turns, count, size, &ignored);
-    json_t *value = json_string(text);
-    free(text);
-    return value;
-}
-
-json_t *reply_text(const char *text)
-{
-    Error ignored;
-    char *decoded = text_decode(text, strlen(text), &ignored);
-    json_t *value = json_string(decoded);
-    free(decoded);
-    return value;
-}
-
-json_t *reply_state(const Cube *cube)
-{
-    return json_string(state_format(cube).text);
-}
 
 bool reply_add_actions(json_t *actions, const Group *group, int start_ms)
 {
@@ -39,10 +9,8 @@ bool reply_add_actions(json_t *actions, const Group *group, int start_ms)
         while (place > 0 &&
                json_integer_value(json_object_get(json_array_get(actions, place - 1), "at")) > at)
             place--;
-        const bool slides = joint_is_slide(action->joint);
-        json_t *item = json_pack(
-            "{si ss# si}", "at", at, "arm", &FACE_LETTERS[arm_face(joint_arm(action->joint))], 1,
-            slides ? "slide" : "turn", slides ? action->to : action->to - action->from);
+        json_t *item = json_pack("{si}", "at", at);
+        json_object_update_new(item, record_action(action));
         if (json_array_insert_new(actions, place, item) != 0)
             return false;
     }

@@ -29,7 +29,7 @@ const Parameter PARAMETER_THREADS = {"threads",  PARAMETER_INTEGER,
                                      "N",        "threads that search (default: one for each core)",
                                      .least = 1, .most = WORKERS_MAX};
 const Parameter PARAMETER_RIG = {"rig", PARAMETER_TEXT, "RIG",
-                                 .help = "quad, or the path of a rig file"};
+                                 .help = "quad, or the path of a rig file", .is_local = true};
 
 const char *request_text(const json_t *parameters, const char *name)
 {
@@ -42,6 +42,17 @@ bool request_chose(const json_t *parameters, const char *name, const char *choic
     return text && strcasecmp(text, choice) == 0;
 }
 
+bool request_flag(const json_t *parameters, const char *name)
+{
+    return json_is_true(json_object_get(parameters, name));
+}
+
+Random request_random(const json_t *parameters)
+{
+    return (Random){(uint64_t)request_integer(parameters, "seed", 0),
+                    !json_object_get(parameters, "seed")};
+}
+
 json_int_t request_integer(const json_t *parameters, const char *name, json_int_t fallback)
 {
     const json_t *value = json_object_get(parameters, name);
@@ -52,7 +63,8 @@ bool request_one_of(const json_t *parameters, const char *const *names, bool nee
 {
     int given = 0;
     for (const char *const *name = names; *name; name++)
-        given += json_object_get(parameters, *name) != NULL;
+        given += json_object_get(parameters, *name) &&
+                 !json_is_false(json_object_get(parameters, *name));
     if (given == 1 || (given == 0 && !needed))
         return true;
     error_record(error, ERROR_INPUT, "give %s", given ? "only one of " : "");

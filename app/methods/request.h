@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app/methods/method.h"
+#include "common/base/random.h"
 #include "common/puzzle/cube.h"
 #include "common/rig/rig.h"
 #include "solver/search.h"
@@ -13,6 +14,9 @@ extern const Parameter PARAMETER_STATE, PARAMETER_SCRAMBLE, PARAMETER_ORDER, PAR
 const char *request_text(const json_t *parameters, const char *name);
 // Whether a choice was given as this one.
 bool request_chose(const json_t *parameters, const char *name, const char *choice);
+bool request_flag(const json_t *parameters, const char *name);
+// From --seed, else from the kernel.
+Random request_random(const json_t *parameters);
 json_int_t request_integer(const json_t *parameters, const char *name, json_int_t fallback);
 
 // Fails if more than one of the named parameters is given, or none when one is `needed`.

@@ -8,6 +8,7 @@ typedef enum {
     ERROR_INPUT, // unreadable, or past a limit
     ERROR_IMPOSSIBLE, // well formed, but no real cube looks like that
     ERROR_FAILED, // the input was fine; the work could not be done
+    ERROR_BUSY, // it could be done later
 } ErrorKind;
 
 typedef struct {

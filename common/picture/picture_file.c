@@ -1,4 +1,4 @@
-// Reads pictures with libjpeg, libexif and libpng.
+// Reads and writes pictures with libjpeg, libexif and libpng.
 #include "common/picture/picture_file.h"
 
 #include "common/base/io/file.h"
@@ -142,6 +142,49 @@ bool picture_read(const char *path, int wanted_side, Picture *picture, Error *er
                               FAIL_IN(error, "%s", path));
     free(bytes);
     return ok;
+}
+
+static void write_jpeg_rows(struct jpeg_compress_struct *encoder, const Picture *picture)
+{
+    encoder->image_width = (unsigned)picture->width;
+    encoder->image_height = (unsigned)picture->height;
+    encoder->input_components = 3;
+    encoder->in_color_space = JCS_RGB;
+    jpeg_set_defaults(encoder);
+    jpeg_set_quality(encoder, 90, TRUE);
+    encoder->comp_info[0].h_samp_factor = encoder->comp_info[0].v_samp_factor = 1; // full colour
+    jpeg_start_compress(encoder, TRUE);
+    for (int y = 0; y < picture->height; y++)
+        jpeg_write_scanlines(encoder, &(JSAMPROW){picture_at(picture, 0, y)}, 1);
+    jpeg_finish_compress(encoder);
+}
+
+static bool encode_jpeg(const Picture *picture, FILE *stream)
+{
+    JpegErrors errors;
+    struct jpeg_compress_struct encoder = {.err = jpeg_std_error(&errors.manager)};
+    errors.manager.error_exit = on_jpeg_error;
+    if (setjmp(errors.escape)) {
+        jpeg_destroy_compress(&encoder);
+        return false;
+    }
+    jpeg_create_compress(&encoder);
+    jpeg_stdio_dest(&encoder, stream);
+    write_jpeg_rows(&encoder, picture);
+    jpeg_destroy_compress(&encoder);
+    return true;
+}
+
+uint8_t *picture_encode_jpeg(const Picture *picture, size_t *size, Error *error)
+{
+    char *bytes = NULL;
+    FILE *stream = open_memstream(&bytes, size);
+    const bool encoded = stream && encode_jpeg(picture, stream);
+    if (stream && fclose(stream) == 0 && encoded)
+        return (uint8_t *)bytes;
+    free(bytes);
+    error_record(error, ERROR_FAILED, "cannot encode a picture");
+    return NULL;
 }
 
 bool picture_write_png(const Picture *picture, const char *path, Error *error)

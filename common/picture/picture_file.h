@@ -10,4 +10,6 @@ enum { PICTURE_BYTES_MAX = 64 << 20, PICTURE_PIXELS_MAX = 64 * 1000 * 1000 };
 bool picture_read(const char *path, int wanted_side, Picture *picture, Error *error);
 bool picture_decode(const uint8_t *bytes, size_t size, int wanted_side, Picture *picture,
                     Error *error);
+// For free().
+uint8_t *picture_encode_jpeg(const Picture *picture, size_t *size, Error *error);
 bool picture_write_png(const Picture *picture, const char *path, Error *error);

@@ -2,6 +2,7 @@
 #include "common/rig/rig.h"
 
 #include "common/base/io/file.h"
+#include "common/base/io/text.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -19,19 +20,43 @@ static const char QUAD[] = "[slide]\n"
                            "finger_f = column 1\n"
                            "finger_b = column 2\n";
 
+char *rig_load_with_text(const char *name_or_path, Rig *rig, Error *error)
+{
+    const bool built_in = strcasecmp(name_or_path, "quad") == 0;
+    if (!built_in && !strpbrk(name_or_path, "/.-") && access(name_or_path, F_OK) != 0) {
+        error_record(error, ERROR_INPUT, "no rig \"%.80s\": give quad, or the path of a rig file",
+                     name_or_path);
+        return NULL;
+    }
+    char *text = built_in ? text_decode(QUAD, strlen(QUAD), error)
+                          : file_read_text(name_or_path, RIG_BYTES_MAX, error);
+    const char *slash = strrchr(name_or_path, '/');
+    if (!text || rig_parse(text, built_in ? "quad" : slash ? slash + 1 : name_or_path, rig, error))
+        return text;
+    error_add_context(error, "%s", name_or_path);
+    free(text);
+    return NULL;
+}
+
 bool rig_load(const char *name_or_path, Rig *rig, Error *error)
 {
-    if (strcasecmp(name_or_path, "quad") == 0)
-        return rig_parse(QUAD, "quad", rig, error);
-    if (!strpbrk(name_or_path, "/.-") && access(name_or_path, F_OK) != 0)
-        return FAIL(error, ERROR_INPUT, "no rig \"%.80s\": give quad, or the path of a rig file",
-                    name_or_path);
-    char *text = file_read_text(name_or_path, RIG_BYTES_MAX, error);
-    const char *slash = strrchr(name_or_path, '/');
-    const bool ok = text && (rig_parse(text, slash ? slash + 1 : name_or_path, rig, error) ||
-                             FAIL_IN(error, "%s", name_or_path));
+    char *text = rig_load_with_text(name_or_path, rig, error);
+    const bool ok = text != NULL;
     free(text);
     return ok;
+}
+
+void rig_fit_twin_motors(Rig *rig)
+{
+    for (int joint = 0; joint < JOINT_COUNT; joint++) {
+        const int unit = rig->steps_per_unit[joint];
+        const int unit_ms = joint_is_slide(joint) ? rig->slide_ms[0][1] : rig->turn_ms[1][1];
+        RigMotor *motor = &rig->wiring.motors[joint];
+        *motor = (RigMotor){.steps_per_turn = 4 * unit, .speed = 1000 * unit / unit_ms};
+        motor->homing_speed = (motor->speed + 3) / 4;
+        for (int depth = 0; depth < DEPTH_COUNT; depth++)
+            motor->depth[depth] = depth * unit;
+    }
 }
 
 Face arm_face(Arm arm)

@@ -12,6 +12,7 @@ enum {
     RIG_TEXT_MAX = 192,
     RIG_AUTOMATIC = -1,
     RIG_CAMERAS_MAX = 4,
+    COUNTDOWN_S_MAX = 60,
     DEPTH_COUNT = SIZE_LARGEST, // an arm grips from no layer to all but one
     FINGER_UNSEEN = -1,
 };
@@ -52,12 +53,18 @@ typedef struct {
     int camera_count;
     RigCamera cameras[RIG_CAMERAS_MAX];
     Wiring wiring;
+    int think_ms, countdown_s, recoveries; // of an attempt
+    int frames_mb; // that the history keeps
 } Rig;
 
 // A built-in rig's name, or a file's path.
 bool rig_load(const char *name_or_path, Rig *rig, Error *error);
+// The same, and gives the text that it was read from, for free().
+char *rig_load_with_text(const char *name_or_path, Rig *rig, Error *error);
 // `name` is used unless the text gives one.
 bool rig_parse(const char *text, const char *name, Rig *rig, Error *error);
+// Puts the twin's motors, which have no sensors, in the place of any that the file has.
+void rig_fit_twin_motors(Rig *rig);
 
 Face arm_face(Arm arm);
 // ARM_COUNT for U and D.

@@ -12,6 +12,8 @@ enum {
     DEVICE_SKEW_MS = 10,
     STOP_RELAY_MS = 10,
     SERVO_PERIOD_MS = 20,
+    SERVO_PULSE_US_LEAST = 400,
+    SERVO_PULSE_US_MOST = 2600,
 };
 
 typedef struct {
@@ -22,7 +24,21 @@ typedef struct {
 } Pin;
 
 typedef enum { PIN_STEP, PIN_DIR, PIN_ENABLE, PIN_SERVO, PIN_HOME, PIN_FAULT, MOTOR_PINS } MotorPin;
-typedef enum { PIN_STOP, PIN_START, DEVICE_PINS } DevicePin;
+// What a robot shows to those around it.
+typedef enum {
+    SIGNAL_ARMED,
+    SIGNAL_SOLVED,
+    SIGNAL_FAULT,
+    SIGNAL_BUZZER,
+    SIGNAL_TIMER,
+    SIGNAL_COUNT
+} Signal;
+typedef enum {
+    PIN_STOP,
+    PIN_START,
+    PIN_FIRST_SIGNAL,
+    DEVICE_PINS = PIN_FIRST_SIGNAL + SIGNAL_COUNT
+} DevicePin;
 
 typedef struct {
     char name[48]; // gpio, or the board's

@@ -162,3 +162,32 @@ Machine *machine_open(const Rig *rig, Clock *clock, const atomic_int *signal, Er
         open.ports[open.count]->free(open.ports[open.count]);
     return NULL;
 }
+
+// Connecting makes a board's outputs inactive.
+static bool disable_board(const Wiring *wiring, int device, Error *error)
+{
+    Rig alone = {.wiring = *wiring};
+    alone.wiring.device_count = 1;
+    alone.wiring.devices[0] = wiring->devices[device];
+    for (int joint = 0; joint < JOINT_COUNT; joint++)
+        alone.wiring.motors[joint].device = wiring->motors[joint].device != device;
+    Clock clock;
+    clock_init(&clock, false);
+    Machine *machine = machine_open(&alone, &clock, NULL, error);
+    const bool ok = machine != NULL;
+    machine_free(machine);
+    return ok;
+}
+
+bool machine_disable(const Rig *rig, Error *error)
+{
+    bool ok = true;
+    Error later;
+    // GPIO first, since nothing else would ever switch it off. Each board has a try of its own.
+    for (int gpio = 1; gpio >= 0; gpio--)
+        for (int i = 0; i < rig->wiring.device_count; i++)
+            if (rig->wiring.devices[i].is_gpio == gpio)
+                ok &= (gpio ? gpio_port_disable : disable_board)(&rig->wiring, i,
+                                                                 ok ? error : &later);
+    return ok;
+}

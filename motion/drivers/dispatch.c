@@ -18,8 +18,10 @@ void machine_halt(Machine *machine, const Error *reason)
     if (machine->fault.kind != ERROR_NONE)
         return;
     error_record(&machine->fault, ERROR_FAILED, "stopped: %s", reason->message);
-    for (int device = 0; device < device_count(machine); device++)
+    for (int device = 0; device < device_count(machine); device++) {
         link_stop(&machine->devices[device].link, clock_now_ns(machine->clock));
+        machine->devices[device].must_show = true;
+    }
 }
 
 static void halt_for(Machine *machine, int device, const char *what)
@@ -29,6 +31,22 @@ static void halt_for(Machine *machine, int device, const char *what)
     error_record(&reason, ERROR_FAILED, "%s%s: %s", named->is_gpio ? "" : "board ", named->name,
                  what);
     machine_halt(machine, &reason);
+}
+
+static void update_signals(Device *device, unsigned signals)
+{
+    PinSet all = 0;
+    PinSet active = 0;
+    for (int signal = 0; signal < SIGNAL_COUNT; signal++) {
+        all |= device->setup.signals[signal];
+        active |= signals >> signal & 1 ? device->setup.signals[signal] : 0;
+    }
+    if (!all || (active == device->shown && !device->must_show) ||
+        !link_is_delivered(&device->link))
+        return;
+    link_send(&device->link, &(Message){.type = MESSAGE_SIGNAL, .signals = active});
+    device->shown = active;
+    device->must_show = false;
 }
 
 static void check_device(Machine *machine, int device)
@@ -49,6 +67,7 @@ static void check_device(Machine *machine, int device)
     };
     Link *link = &machine->devices[device].link;
     Error what;
+    update_signals(&machine->devices[device], machine->signals);
     if (!link_service(link, clock_now_ns(machine->clock))) {
         machine->trusted = false;
         error_record(&what, ERROR_FAILED, "lost: %s", link->lost.message);
@@ -171,6 +190,9 @@ static bool may_send(const Machine *machine, const Job *job, int64_t now_ns)
     if (before)
         return before->state == JOB_SENT && before->devices == job->devices && !is_shared(job) &&
                before->group.moves[0].seek == SEEK_NOTHING;
+    for (int i = 0; i < device_count(machine) && is_shared(job); i++)
+        if (job->devices >> i & 1 && !link_is_delivered(&machine->devices[i].link))
+            return false; // a signal is on its way, and would use up the lead
     return is_shared(job) || job->devices == machine->last_devices || now_ns >= machine->free_ns;
 }
 

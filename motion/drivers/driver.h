@@ -22,6 +22,7 @@ typedef struct {
     int count;
     DriverMove moves[JOINT_COUNT];
     int64_t settle_ns;
+    bool hand_holds; // a person holds the cube, so the arms may let go
 } DriverGroup;
 
 // Times are on the shared clock.
@@ -30,6 +31,8 @@ typedef struct {
     int64_t end_ns; // of the motion, before the settling
     int32_t steps[JOINT_COUNT]; // where each joint then was
 } DriverReport;
+
+typedef enum { BUTTON_ABSENT, BUTTON_UP, BUTTON_DOWN } Button;
 
 typedef struct Driver Driver;
 struct Driver {
@@ -40,4 +43,17 @@ struct Driver {
     bool (*wait)(Driver *driver, DriverReport *report, Error *error);
     // Halts all motion and refuses any more. Safe from any thread; the first reason is kept.
     void (*stop)(Driver *driver, const char *reason);
+    // Forgets a stop. Nothing moves until the joints have been placed again.
+    void (*clear_stop)(Driver *driver);
+    // Says where the joints are; servos go there. The motors must be at rest.
+    bool (*place)(Driver *driver, const int32_t steps[JOINT_COUNT], Error *error);
+    // Waits until the motors are at rest. False if the positions cannot be trusted.
+    bool (*positions)(Driver *driver, int32_t steps[JOINT_COUNT]);
+    // Lets time pass. Fails if the driver has stopped, or stops meanwhile.
+    bool (*pause)(Driver *driver, int ms, Error *error);
+    Button (*start_button)(Driver *driver);
+    // Switches on the signals whose bits are set, and the others off. It works after a stop too.
+    void (*show)(Driver *driver, unsigned signals);
+    // Whether its threads have run of late. Safe from any thread.
+    bool (*is_alive)(Driver *driver);
 };

@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-enum { LINK_PRIORITY = 40, START_HELD_MS = 30 };
+enum { LINK_PRIORITY = 40, ALIVE_MS = 1000 };
 
 // Ends a locked call.
 static bool unlock_with_fault(Machine *machine, Error *error)
@@ -95,8 +95,9 @@ static void drain(Machine *machine)
     }
 }
 
-void machine_clear_stop(Machine *machine)
+static void clear_stop(Driver *driver)
 {
+    Machine *machine = (Machine *)driver;
     pthread_mutex_lock(&machine->lock);
     drain(machine);
     machine->placed = false;
@@ -105,8 +106,9 @@ void machine_clear_stop(Machine *machine)
     pthread_mutex_unlock(&machine->lock);
 }
 
-bool machine_place(Machine *machine, const int32_t steps[JOINT_COUNT], Error *error)
+static bool place(Driver *driver, const int32_t steps[JOINT_COUNT], Error *error)
 {
+    Machine *machine = (Machine *)driver;
     const Wiring *wiring = &machine->rig->wiring;
     pthread_mutex_lock(&machine->lock);
     if (machine->fault.kind != ERROR_NONE)
@@ -132,8 +134,9 @@ bool machine_place(Machine *machine, const int32_t steps[JOINT_COUNT], Error *er
     return unlock_with_fault(machine, error);
 }
 
-bool machine_positions(Machine *machine, int32_t steps[JOINT_COUNT])
+static bool positions(Driver *driver, int32_t steps[JOINT_COUNT])
 {
+    Machine *machine = (Machine *)driver;
     pthread_mutex_lock(&machine->lock);
     while (machine->fault.kind == ERROR_NONE && machine->job_count &&
            machine->jobs[machine->job_count - 1].state != JOB_ENDED)
@@ -147,8 +150,9 @@ bool machine_positions(Machine *machine, int32_t steps[JOINT_COUNT])
     return trusted;
 }
 
-bool machine_pause(Machine *machine, int ms, Error *error)
+static bool pause_for(Driver *driver, int ms, Error *error)
 {
+    Machine *machine = (Machine *)driver;
     pthread_mutex_lock(&machine->lock);
     const int64_t until_ns = clock_now_ns(machine->clock) + ms * NS_PER_MS;
     while (machine->fault.kind == ERROR_NONE && clock_now_ns(machine->clock) < until_ns)
@@ -156,28 +160,41 @@ bool machine_pause(Machine *machine, int ms, Error *error)
     return unlock_with_fault(machine, error);
 }
 
-static PinSet start_pins(const Machine *machine, bool active_only)
+static Button start_button(Driver *driver)
 {
+    Machine *machine = (Machine *)driver;
     PinSet pins = 0;
-    for (const Device *device = machine->devices; device < machine->devices + DEVICES_MAX; device++)
-        pins |= device->setup.start & (active_only ? device->link.status.active : UINT32_MAX);
-    return pins;
-}
-
-bool machine_has_start_button(const Machine *machine)
-{
-    return start_pins(machine, false) != 0;
-}
-
-bool machine_wait_for_start(Machine *machine, Error *error)
-{
+    PinSet active = 0;
     pthread_mutex_lock(&machine->lock);
-    // First released, so that a button that is stuck or wired the wrong way starts nothing.
-    for (int pressed = 0; pressed < 2 && machine_has_start_button(machine); pressed++)
-        for (int held_ms = 0; held_ms < START_HELD_MS && machine->fault.kind == ERROR_NONE;
-             machine_idle(machine))
-            held_ms = (start_pins(machine, true) != 0) == pressed ? held_ms + 1 : 0;
-    return unlock_with_fault(machine, error);
+    machine_service(machine);
+    for (const Device *device = machine->devices; device < machine->devices + DEVICES_MAX;
+         device++) {
+        pins |= device->setup.start;
+        active |= device->setup.start & device->link.status.active;
+    }
+    pthread_mutex_unlock(&machine->lock);
+    return active ? BUTTON_DOWN : pins ? BUTTON_UP : BUTTON_ABSENT;
+}
+
+static void show(Driver *driver, unsigned signals)
+{
+    Machine *machine = (Machine *)driver;
+    pthread_mutex_lock(&machine->lock);
+    machine->signals = signals;
+    machine_service(machine);
+    pthread_mutex_unlock(&machine->lock);
+}
+
+static bool is_alive(Driver *driver)
+{
+    Machine *machine = (Machine *)driver;
+    bool alive = !machine->has_thread ||
+                 clock_real_ns() - atomic_load(&machine->beat_ns) < ALIVE_MS * NS_PER_MS;
+    for (int i = 0; i < machine->rig->wiring.device_count; i++) {
+        Port *port = machine->devices[i].link.port;
+        alive = alive && (!port->is_alive || port->is_alive(port));
+    }
+    return alive;
 }
 
 bool machine_check_inputs(Machine *machine, Error *error)
@@ -198,10 +215,13 @@ bool machine_check_inputs(Machine *machine, Error *error)
 static void *keep_in_touch(void *context)
 {
     Machine *machine = context;
+    pthread_setname_np(pthread_self(), "motion");
     workers_make_realtime(LINK_PRIORITY);
     pthread_mutex_lock(&machine->lock);
-    while (!atomic_load(&machine->closing))
+    while (!atomic_load(&machine->closing)) {
         machine_idle(machine);
+        atomic_store(&machine->beat_ns, clock_real_ns());
+    }
     pthread_mutex_unlock(&machine->lock);
     return NULL;
 }
@@ -215,7 +235,8 @@ Machine *machine_on_ports(const Rig *rig, Clock *clock, const atomic_int *signal
             ports[count]->free(ports[count]);
         return NULL;
     }
-    machine->driver = (Driver){submit, wait, stop};
+    machine->driver = (Driver){submit,    wait,      stop,         clear_stop, place,
+                               positions, pause_for, start_button, show,       is_alive};
     machine->rig = rig;
     machine->clock = clock;
     machine->signal = signal;
@@ -230,6 +251,7 @@ Machine *machine_on_ports(const Rig *rig, Clock *clock, const atomic_int *signal
     bool ok = machine_connect(machine, ports, count, error);
     pthread_mutex_unlock(&machine->lock);
     if (ok && !clock->is_virtual) {
+        atomic_store(&machine->beat_ns, clock_real_ns());
         machine->has_thread = pthread_create(&machine->thread, NULL, keep_in_touch, machine) == 0;
         ok = machine->has_thread || FAIL(error, ERROR_FAILED, "cannot start the machine's thread");
     }
@@ -246,9 +268,10 @@ void machine_free(Machine *machine)
     atomic_store(&machine->closing, true);
     if (machine->has_thread)
         pthread_join(machine->thread, NULL);
-    if (machine->placed) {
+    if (machine->placed || machine->signals) {
+        show(&machine->driver, 0);
         stop(&machine->driver, "the program is ending");
-        machine_positions(machine, (int32_t[JOINT_COUNT]){0});
+        positions(&machine->driver, (int32_t[JOINT_COUNT]){0});
     }
     for (Device *device = machine->devices; device < machine->devices + DEVICES_MAX; device++)
         if (device->link.port)
@@ -260,9 +283,4 @@ void machine_free(Machine *machine)
 Driver *machine_driver(Machine *machine)
 {
     return &machine->driver;
-}
-
-const Rig *machine_rig(const Machine *machine)
-{
-    return machine->rig;
 }

@@ -16,18 +16,8 @@ Machine *machine_on_ports(const Rig *rig, Clock *clock, const atomic_int *signal
                           int count, Error *error);
 void machine_free(Machine *machine);
 Driver *machine_driver(Machine *machine);
-const Rig *machine_rig(const Machine *machine);
-
-// Forgets a stop. Nothing moves until the joints have been placed again.
-void machine_clear_stop(Machine *machine);
-// Says where the joints are; servos go there. The machine must be at rest.
-bool machine_place(Machine *machine, const int32_t steps[JOINT_COUNT], Error *error);
-// Waits until every device is at rest. False if the positions cannot be trusted.
-bool machine_positions(Machine *machine, int32_t steps[JOINT_COUNT]);
-// Lets time pass. False if the machine stops meanwhile.
-bool machine_pause(Machine *machine, int ms, Error *error);
-// Waits for a press of the start button. True at once if the rig has none.
-bool machine_wait_for_start(Machine *machine, Error *error);
-bool machine_has_start_button(const Machine *machine);
 // Fails if a stop or fault input is active.
 bool machine_check_inputs(Machine *machine, Error *error);
+
+// Switches off every stepper driver and signal of a rig that no program has open.
+bool machine_disable(const Rig *rig, Error *error);

@@ -13,6 +13,8 @@ typedef struct {
     Link link;
     DeviceSetup setup;
     uint8_t sent; // groups, as the board counts those that are done
+    PinSet shown; // the signals that it was last sent
+    bool must_show; // a stop may have dropped that request
 } Device;
 
 typedef enum { JOB_WAITING, JOB_SENT, JOB_ENDED } JobState;
@@ -35,6 +37,7 @@ struct Machine {
     pthread_t thread;
     bool has_thread;
     atomic_bool closing;
+    _Atomic int64_t beat_ns; // when that thread last ran
 
     pthread_mutex_t lock; // guards all that follows
     Device devices[DEVICES_MAX];
@@ -44,6 +47,7 @@ struct Machine {
     int32_t steps[JOINT_COUNT]; // after those that have ended
     int64_t free_ns; // when the last that ended has settled
     unsigned last_devices;
+    unsigned signals;
     bool placed;
     bool trusted; // the devices' positions are the motors'
     Error fault;

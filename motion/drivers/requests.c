@@ -32,6 +32,8 @@ DeviceSetup device_setup_of(const Wiring *wiring, int device)
     DeviceSetup setup = {.config.idle_ticks = (uint32_t)own->idle_ms * TICKS_PER_MS};
     add_pin(&setup, gpio, own->pins[PIN_STOP], false, &setup.config.stop);
     add_pin(&setup, gpio, own->pins[PIN_START], false, &setup.start);
+    for (int signal = 0; signal < SIGNAL_COUNT; signal++)
+        add_pin(&setup, gpio, own->pins[PIN_FIRST_SIGNAL + signal], true, &setup.signals[signal]);
     for (int joint = 0; joint < JOINT_COUNT; joint++) {
         const RigMotor *motor = &wiring->motors[joint];
         BoardChannel *channel = &setup.config.channels[joint];

@@ -6,7 +6,7 @@
 
 typedef struct {
     BoardConfig config;
-    PinSet start;
+    PinSet start, signals[SIGNAL_COUNT];
     // On GPIO, the protocol's pin i is line lines[i] of the chip.
     int line_count;
     unsigned lines[32];

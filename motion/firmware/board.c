@@ -50,8 +50,10 @@ static bool configure(Board *board, const BoardConfig *config)
         (config->outputs | config->inputs) & ~board->usable || config->outputs & config->inputs ||
         config->enable & ~config->outputs)
         return false;
+    engine->signal_pins = config->outputs & ~config->enable;
     for (uint8_t i = 0; i < BOARD_CHANNELS; i++) {
         const BoardChannel *channel = &config->channels[i];
+        engine->signal_pins &= ~(pin_set(channel->pulse_pin) | pin_set(channel->dir_pin));
         engine->pulse_pins[i] =
             channel->kind == CHANNEL_STEPPER ? pin_set(channel->pulse_pin) & config->outputs : 0;
         engine->dir_pins[i] = pin_set(channel->dir_pin) & config->outputs;
@@ -127,6 +129,16 @@ static bool enqueue(Engine *engine, const BoardGroup *group)
     return true;
 }
 
+static bool show_signals(Engine *engine, PinSet signals)
+{
+    if (signals & ~engine->signal_pins)
+        return false;
+    ticks_hold();
+    engine->levels = (engine->levels & ~engine->signal_pins) | signals;
+    ticks_release();
+    return true;
+}
+
 static bool carry_out(Board *board, const Message *message)
 {
     switch (message->type) {
@@ -136,6 +148,8 @@ static bool carry_out(Board *board, const Message *message)
         return place(&board->engine, &message->place);
     case MESSAGE_GROUP:
         return enqueue(&board->engine, &message->group);
+    case MESSAGE_SIGNAL:
+        return show_signals(&board->engine, message->signals);
     default:
         return message->type == MESSAGE_PING;
     }

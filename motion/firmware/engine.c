@@ -38,6 +38,8 @@ __attribute__((noinline)) void engine_halt(Engine *engine, BoardState reason)
 {
     end_group(engine);
     engine->queued = 0;
+    if (reason == BOARD_HOST_SILENT) // nobody is left to end a buzzer's tone
+        engine->levels &= ~engine->signal_pins;
     if (engine->status.state == BOARD_READY)
         engine->status.state = (uint8_t)reason;
 }
@@ -173,6 +175,8 @@ __attribute__((noinline)) void engine_sample(Engine *engine, PinSet levels)
     engine->samples[1] = engine->samples[0];
     engine->samples[0] = now;
     engine->status.active ^= changed;
+    if (changed && !engine->running)
+        engine->has_news = true;
     if (engine->status.state != BOARD_READY)
         return;
     for (Runner *runner = engine->runners; changed && runner < engine->runners + GROUP_MOVES;

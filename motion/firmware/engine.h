@@ -20,18 +20,19 @@ typedef struct {
 typedef struct {
     uint8_t running; // moves of the first group that have not ended
     uint8_t first, queued;
-    bool has_news; // a group is done, or the board has stopped
+    bool has_news; // a group is done, the board has stopped, or at rest an input has changed
     uint16_t silent; // ticks
     uint32_t clock;
     uint32_t wait; // ticks until a group may start
     uint32_t idle; // ticks until the drivers switch off
     uint32_t started;
-    PinSet levels; // of direction and enable pins, before inversion
+    PinSet levels; // of direction, enable and signal pins, before inversion
     PinSet samples[2];
     uint8_t placed; // channels whose position is known, as bits
     BoardStatus status;
     Runner runners[GROUP_MOVES];
     BoardConfig config;
+    PinSet signal_pins; // the outputs that no motor has
     PinSet pulse_pins[BOARD_CHANNELS], dir_pins[BOARD_CHANNELS], home_pins[BOARD_CHANNELS];
     BoardGroup queue[BOARD_QUEUE];
 } Engine;

@@ -94,6 +94,8 @@ static void message_fields(Cursor *cursor, Message *message)
         group_fields(cursor, &message->group);
     if (message->type == MESSAGE_STATUS)
         status_fields(cursor, &message->status);
+    if (message->type == MESSAGE_SIGNAL)
+        field32(cursor, &message->signals);
     if (message->type == MESSAGE_PLACE) {
         field8(cursor, &message->place.clears);
         field8(cursor, &message->place.channels);

@@ -27,6 +27,7 @@ typedef enum {
     MESSAGE_GROUP,
     MESSAGE_PING,
     MESSAGE_STOP,
+    MESSAGE_SIGNAL,
     MESSAGE_STATUS = 0x80
 } MessageType;
 typedef enum { CHANNEL_UNUSED, CHANNEL_STEPPER, CHANNEL_SERVO } ChannelKind;
@@ -94,6 +95,7 @@ typedef struct {
         BoardConfig config;
         BoardPlace place;
         BoardGroup group;
+        PinSet signals; // those that are active
         BoardStatus status;
     };
 } Message;

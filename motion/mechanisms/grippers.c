@@ -130,6 +130,14 @@ Group grippers_regrip(const Rig *rig, const Pose *pose, Grip grip)
     return group;
 }
 
+Group grippers_close(const Rig *rig, const Pose *pose)
+{
+    Group group = {.settle_ms = rig->slide_settle_ms};
+    for (Arm arm = ARM_R; arm < ARM_COUNT; arm++)
+        add_slide(rig, pose, arm, rig->start_depth, &group);
+    return group;
+}
+
 static int turn_ms(const Rig *rig, int layers, int quarters)
 {
     const int *ms = rig->turn_ms[larger(layers, 1)];

@@ -20,6 +20,8 @@ Pose grippers_pose_of(Grip grip);
 
 // The quickest safe slides from any pose that holds the cube.
 Group grippers_regrip(const Rig *rig, const Pose *pose, Grip grip);
+// From any pose that holds the cube, every slide goes to the starting depth.
+Group grippers_close(const Rig *rig, const Pose *pose);
 // An arm and its opposite turn at once, each by -2 to 2 quarters clockwise from its own side.
 Group grippers_turn(const Rig *rig, const Pose *pose, Arm arm, int quarters, int opposite_quarters);
 

@@ -118,3 +118,26 @@ bool routes_follow(const Routes *routes, Place from, Place to, Stance *stance, P
     stance->orientation = to.orientation;
     return follow(routes, from.grip, relative, stance, plan, error);
 }
+
+bool routes_orient(const Routes *routes, Symmetry orientation, Stance *stance, Plan *plan,
+                   Error *error)
+{
+    if (stance->orientation == orientation)
+        return true;
+    Place from = {0, stance->orientation};
+    Place to = {0, orientation};
+    int best_ms = INT_MAX;
+    for (uint8_t first = 0; first < routes->grip_count; first++)
+        for (uint8_t last = 0; last < routes->grip_count; last++) {
+            const int ms =
+                routes_enter_ms(routes, &stance->pose, first) +
+                routes_ms(routes, (Place){first, from.orientation}, (Place){last, orientation});
+            if (ms < best_ms) {
+                best_ms = ms;
+                from.grip = first;
+                to.grip = last;
+            }
+        }
+    return routes_enter(routes, from.grip, stance, plan, error) &&
+           routes_follow(routes, from, to, stance, plan, error);
+}

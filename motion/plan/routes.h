@@ -30,6 +30,9 @@ int routes_enter_ms(const Routes *routes, const Pose *pose, int grip);
 bool routes_enter(const Routes *routes, int grip, Stance *stance, Plan *plan, Error *error);
 bool routes_follow(const Routes *routes, Place from, Place to, Stance *stance, Plan *plan,
                    Error *error);
+// The same for the quickest way to an orientation, in any grip.
+bool routes_orient(const Routes *routes, Symmetry orientation, Stance *stance, Plan *plan,
+                   Error *error);
 
 static inline int routes_ms(const Routes *routes, Place from, Place to)
 {

@@ -161,6 +161,18 @@ void search_cancel(Search *search)
     pthread_mutex_unlock(&search->lock);
 }
 
+bool search_wait(Search *search, int ms)
+{
+    const struct timespec until = clock_to_timespec(clock_real_ns() + ms * NS_PER_MS);
+    pthread_mutex_lock(&search->lock);
+    while (search->workers.count && !search->over &&
+           pthread_cond_clockwait(&search->changed, &search->lock, CLOCK_MONOTONIC, &until) == 0) {
+    }
+    const bool ended = !search->workers.count || search->over;
+    pthread_mutex_unlock(&search->lock);
+    return ended;
+}
+
 bool search_finish(Search *search, Solution *solution, Error *error)
 {
     workers_join(&search->workers);

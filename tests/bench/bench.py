@@ -112,10 +112,11 @@ def attempts():
 
 
 def lateness():
-    realtime, *figures = map(float, output_of(BUILD / "tests/bench/lateness").split())
-    name = "GPIO thread" + ("" if realtime else " (no real-time rights)")
-    for what, value in zip(("half its deadlines", "99.9% of them", "the worst"), figures):
-        report(f"{name}: {what} late by us, at most", value)
+    late = json.loads(output_of(PROGRAM, "bench", "--count=40", "--json"))["gpio_lateness"]
+    name = "GPIO thread" + ("" if late["realtime"] else " (no real-time rights)")
+    for what, key in (("half its deadlines", "half"), ("99.9% of them", "most"),
+                      ("the worst", "worst")):
+        report(f"{name}: {what} late by us, at most", late[f"{key}_us"])
 
 
 def main():

@@ -5,18 +5,18 @@
 
 static Robot *robot_on(BenchRig *bench)
 {
-    RobotParts parts = {&bench->rig, &bench->clock, twin_driver(bench->twin), {0}, NULL};
-    for (int i = 0; i < bench->rig.camera_count; i++)
-        parts.cameras[i] = twin_camera(bench->twin, i);
+    RobotParts parts = {&bench->rig, &bench->clock, twin_driver(bench->twin), {0}, NULL, 0};
+    twin_plug_in(bench->twin, &parts.driver, parts.cameras);
     Robot *robot = robot_new(&parts, &error);
     assert_ok(robot);
     return robot;
 }
 
-static bool attempt_with(Robot *robot, Attempt *attempt)
+static bool attempt_with(Robot *robot, int recoveries, Attempt *attempt)
 {
-    return attempt_run(robot, &(AttemptOptions){.tables = test_tables(), .think_ms = 10}, attempt,
-                       &error);
+    return attempt_run(
+        robot, &(AttemptOptions){.thinking = {test_tables(), 10, 1}, .recoveries = recoveries},
+        attempt, &error);
 }
 
 TEST(attempts_solve_the_twin_on_any_rig_and_can_follow_each_other)
@@ -29,17 +29,16 @@ TEST(attempts_solve_the_twin_on_any_rig_and_can_follow_each_other)
         BenchRig *bench = bench_rig_new(&rig, &loaded, seed);
         Robot *robot = robot_on(bench);
         Attempt attempt;
-        assert_ok(attempt_with(robot, &attempt));
+        assert_ok(attempt_with(robot, 0, &attempt));
         assert_memory_equal(attempt.scan.cube.colour, loaded.colour, 96);
-        assert_true(attempt.solved && 0 < attempt.scanned_ms &&
-                    attempt.scanned_ms < attempt.thought_ms &&
-                    attempt.thought_ms < attempt.moved_ms);
+        assert_true(attempt.solved && attempt.scan_ms > 0 && attempt.think_ms > 0 &&
+                    attempt.move_ms > 0);
         const Cube end = twin_cube(bench->twin);
         assert_true(cube_is_solved(&end));
         if (seed < 2) {
-            assert_ok(attempt_with(robot, &attempt));
+            assert_ok(attempt_with(robot, 0, &attempt));
             assert_int_equal(attempt.solution.length, 0);
-            assert_int_equal(attempt.moved_ms, attempt.scanned_ms);
+            assert_int_equal(attempt_total_ms(&attempt), attempt.scan_ms);
         }
         robot_free(robot);
         bench_rig_free(bench);
@@ -84,22 +83,48 @@ static void slipping_stop(Driver *driver, const char *reason)
     real->stop(real, reason);
 }
 
-TEST(the_second_look_catches_a_turn_that_slipped)
+static bool slipping_pause(Driver *driver, int ms, Error *failure)
+{
+    Driver *real = ((Slipping *)driver)->real;
+    return real->pause(real, ms, failure);
+}
+
+TEST(the_second_look_catches_a_turn_that_slipped_and_recovery_is_on_the_clock)
 {
     const Rig rig = rig_named("quad");
     const Cube loaded = pieces_random_cube(4, &(Random){.state = 2});
-    BenchRig *bench = bench_rig_new(&rig, &loaded, 0);
-    Slipping slipping = {
-        {slipping_submit, slipping_wait, slipping_stop}, twin_driver(bench->twin), .turns_left = 2};
-    Robot *robot = robot_new(
-        &(RobotParts){
-            &bench->rig, &bench->clock, &slipping.driver, {twin_camera(bench->twin, 0)}, NULL},
-        &error);
-    Attempt attempt;
-    assert_refused(attempt_with(robot, &attempt), "not solved after the last turn");
-    assert_false(attempt.solved);
-    robot_free(robot);
-    bench_rig_free(bench);
+    Attempt attempts[2];
+    for (int recoveries = 0; recoveries < 2; recoveries++) {
+        BenchRig *bench = bench_rig_new(&rig, &loaded, 0);
+        Slipping slipping = {{.submit = slipping_submit,
+                              .wait = slipping_wait,
+                              .stop = slipping_stop,
+                              .pause = slipping_pause},
+                             twin_driver(bench->twin),
+                             .turns_left = 2};
+        Robot *robot = robot_new(&(RobotParts){&bench->rig,
+                                               &bench->clock,
+                                               &slipping.driver,
+                                               {twin_camera(bench->twin, 0)},
+                                               NULL,
+                                               0},
+                                 &error);
+        Attempt *attempt = &attempts[recoveries];
+        const bool solved = attempt_with(robot, recoveries, attempt);
+        if (!recoveries)
+            assert_refused(solved, "not solved after the last turn");
+        const Cube end = twin_cube(bench->twin);
+        assert_true(solved == recoveries && attempt->solved == solved &&
+                    cube_is_solved(&end) == solved && attempt->recoveries == recoveries);
+        size_t count = 0;
+        const LoggedGroup *log = executor_log(robot->executor, &count);
+        assert_int_equal(attempt_total_ms(attempt),
+                         (log[attempt->groups - 1].end_ns - attempt->start_ns) / NS_PER_MS);
+        robot_free(robot);
+        bench_rig_free(bench);
+    }
+    assert_true(attempts[1].scan_ms > attempts[0].scan_ms &&
+                attempts[1].move_ms > attempts[0].move_ms);
 }
 
 TEST(an_unsure_scan_turns_no_layer_and_stops_the_robot)
@@ -110,14 +135,15 @@ TEST(an_unsure_scan_turns_no_layer_and_stops_the_robot)
     BenchRig *bench = bench_rig_new(&rig, &loaded, 0);
     Robot *robot = robot_on(bench);
     Attempt attempt;
-    assert_refused(attempt_with(robot, &attempt), "stickers in doubt");
+    assert_refused(attempt_with(robot, 2, &attempt), "stickers in doubt");
+    assert_int_equal(attempt.recoveries, 2);
     cube_rotate(&loaded, robot->stance.orientation);
     assert_memory_equal(twin_cube(bench->twin).colour, loaded.colour, 96);
-    assert_refused(attempt_with(robot, &attempt), "stopped");
+    assert_refused(attempt_with(robot, 0, &attempt), "stopped");
     robot_free(robot);
     bench_rig_free(bench);
 }
 
 RUN_TESTS(CASE(attempts_solve_the_twin_on_any_rig_and_can_follow_each_other),
-          CASE(the_second_look_catches_a_turn_that_slipped),
+          CASE(the_second_look_catches_a_turn_that_slipped_and_recovery_is_on_the_clock),
           CASE(an_unsure_scan_turns_no_layer_and_stops_the_robot))

@@ -1,6 +1,6 @@
 #include "common/base/io/file.h"
-#include "controller/real/doctor.h"
-#include "controller/real/latch.h"
+#include "controller/doctor/doctor.h"
+#include "controller/station/latch.h"
 #include "tests/support/support.h"
 
 static Latch latch_in(const char *folder, const Rig *rig)

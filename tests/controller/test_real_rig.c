@@ -2,7 +2,7 @@
 // `make test-hardware`, the seeded tests run in full.
 #include "common/puzzle/pieces.h"
 #include "controller/attempt.h"
-#include "controller/real/homing.h"
+#include "controller/station/homing.h"
 #include "tests/support/sim_boards.h"
 #include "tests/support/support.h"
 
@@ -23,12 +23,13 @@ static int seeds(int thorough)
 static Robot *placed_robot(SimWorld *world)
 {
     const int32_t *steps = world->robot.position;
-    assert_ok(machine_place(world->machine, steps, &error));
+    assert_ok(world->driver->place(world->driver, steps, &error));
     Robot *robot = robot_new(&(RobotParts){&world->rig,
                                            &world->clock,
-                                           machine_driver(world->machine),
+                                           world->driver,
                                            {twin_camera(world->robot.twin, 0)},
-                                           steps},
+                                           steps,
+                                           0},
                              &error);
     assert_ok(robot);
     return robot;
@@ -132,8 +133,8 @@ TEST(a_link_fault_ends_solved_or_stopped_and_never_in_a_wrong_move)
         check_on_plan(&trial);
         assert_true(!finished || pin_robot_is_solved(&trial.world->robot));
         assert_true(trial.world->boards[0].board.engine.status.state != BOARD_READY);
-        assert_true(kind > 1 ||
-                    !machine_positions(trial.world->machine, (int32_t[JOINT_COUNT]){0}));
+        assert_true(kind > 1 || !trial.world->driver->positions(trial.world->driver,
+                                                                (int32_t[JOINT_COUNT]){0}));
         solved += finished;
         trial_free(&trial);
     }
@@ -143,18 +144,18 @@ TEST(a_link_fault_ends_solved_or_stopped_and_never_in_a_wrong_move)
 
 static void stop_from_the_host(Trial *trial)
 {
-    Machine *machine = trial->world->machine;
+    Driver *driver = trial->world->driver;
     assert_ok(executor_append(trial->robot->executor, &trial->plan, &error));
     for (const Group *group = trial->plan.groups;; group++) {
         const int left_ms =
             (int)((trial->world->event_ns - clock_now_ns(&trial->world->clock)) / NS_PER_MS);
         if (left_ms < group_ms(group) || group == trial->plan.groups + trial->plan.count - 1) {
-            assert_ok(machine_pause(machine, left_ms, &error));
+            assert_ok(driver->pause(driver, left_ms, &error));
             break;
         }
         assert_ok(executor_wait_one(trial->robot->executor, &error));
     }
-    machine_driver(machine)->stop(machine_driver(machine), "the test");
+    driver->stop(driver, "the test");
     assert_refused(executor_wait_all(trial->robot->executor, &error), "stopped: the test");
 }
 
@@ -169,17 +170,18 @@ TEST(after_a_stop_at_any_instant_recovery_keeps_the_cube)
         else
             stop_from_the_host(&trial);
         int32_t steps[JOINT_COUNT];
-        assert_true(machine_positions(world->machine, steps));
-        assert_refused(homing_with_cube(world->machine, steps, true, &error), "stopped");
-        machine_clear_stop(world->machine);
+        assert_true(world->driver->positions(world->driver, steps));
+        assert_refused(homing_with_cube(&world->rig, world->driver, steps, true, &error),
+                       "stopped");
+        world->driver->clear_stop(world->driver);
         if (by_switch) { // the switch itself must be released too
-            assert_refused(homing_with_cube(world->machine, steps, true, &error),
+            assert_refused(homing_with_cube(&world->rig, world->driver, steps, true, &error),
                            "the stop input is open");
             world->robot.stop_is_open = false;
             sim_world_wait(world, 10);
-            machine_clear_stop(world->machine);
+            world->driver->clear_stop(world->driver);
         }
-        assert_ok(homing_with_cube(world->machine, steps, seed % 10 < 2, &error));
+        assert_ok(homing_with_cube(&world->rig, world->driver, steps, seed % 10 < 2, &error));
         check_unharmed(world, seed);
         for (int joint = 0; joint < JOINT_COUNT; joint++) {
             const RigMotor *motor = &world->rig.wiring.motors[joint];
@@ -199,8 +201,8 @@ TEST(attempts_survive_jitter_and_two_clocks_that_differ)
         SimWorld *world = sim_world_new(RIGS[1 + seed % 2], &cube, true, (uint64_t)seed);
         Robot *robot = placed_robot(world);
         Attempt attempt;
-        const bool solved =
-            attempt_run(robot, &(AttemptOptions){.tables = test_tables()}, &attempt, &error);
+        const bool solved = attempt_run(robot, &(AttemptOptions){.thinking.tables = test_tables()},
+                                        &attempt, &error);
         check_unharmed(world, seed);
         assert_ok(solved && pin_robot_is_solved(&world->robot));
         robot_free(robot);
@@ -215,7 +217,7 @@ TEST(an_empty_robot_finds_its_sensors_and_then_grips_a_cube)
         SimWorld *world = sim_world_new(RIGS[rig], &cube, false, 0);
         assert_int_equal(homing_check_sensors(&world->rig, false, &error), rig != 1);
         assert_false(pin_robot_is_enabled(&world->robot, 0));
-        assert_ok(homing_without_cube(world->machine, &error));
+        assert_ok(homing_without_cube(&world->rig, world->driver, &error));
         for (int joint = 0; joint < JOINT_COUNT; joint++) {
             const RigMotor *motor = &world->rig.wiring.motors[joint];
             assert_int_equal(joint_is_slide(joint)
@@ -224,8 +226,8 @@ TEST(an_empty_robot_finds_its_sensors_and_then_grips_a_cube)
                              0);
         }
         int32_t steps[JOINT_COUNT];
-        assert_ok(machine_positions(world->machine, steps) &&
-                  homing_with_cube(world->machine, steps, false, &error));
+        assert_ok(world->driver->positions(world->driver, steps) &&
+                  homing_with_cube(&world->rig, world->driver, steps, false, &error));
         assert_true(pin_robot_is_solved(&world->robot));
         sim_world_free(world);
     }
@@ -236,20 +238,21 @@ TEST(faults_that_may_have_lost_steps_make_the_positions_unknown)
     int32_t steps[JOINT_COUNT];
     Trial trial = trial_new(RIGS[1], 1, fail_driver);
     assert_refused(trial_run(&trial), "a motor driver reports a fault");
-    assert_false(machine_positions(trial.world->machine, steps));
+    assert_false(trial.world->driver->positions(trial.world->driver, steps));
     trial_free(&trial);
 
     const Cube cube = cube_solved(4);
     SimWorld *world = sim_world_new(RIGS[0], &cube, false, 0);
     world->robot.sensors_are_dead = true;
-    assert_refused(homing_without_cube(world->machine, &error), "wrist R missed its home sensor");
-    assert_false(machine_positions(world->machine, steps));
+    assert_refused(homing_without_cube(&world->rig, world->driver, &error),
+                   "wrist R missed its home sensor");
+    assert_false(world->driver->positions(world->driver, steps));
     sim_world_free(world);
 }
 
 static bool turn_wrist(SimWorld *world, int32_t target, int ms)
 {
-    Driver *driver = machine_driver(world->machine);
+    Driver *driver = world->driver;
     DriverReport report;
     return driver->submit(
                driver, &(DriverGroup){1, {{0, target, 0, ms * NS_PER_MS, SEEK_NOTHING, false}}, 0},
@@ -262,37 +265,30 @@ TEST(the_driver_keeps_its_own_rules)
     const Cube cube = cube_solved(4);
     SimWorld *world = sim_world_new(RIGS[1], &cube, false, 0);
     assert_refused(turn_wrist(world, 200, 100), "must be homed");
-    machine_clear_stop(world->machine);
-    assert_ok(homing_without_cube(world->machine, &error));
+    world->driver->clear_stop(world->driver);
+    assert_ok(homing_without_cube(&world->rig, world->driver, &error));
     assert_ok(turn_wrist(world, 200, 100) && pin_robot_is_enabled(&world->robot, 0));
-    assert_ok(machine_pause(world->machine, 2100, &error) &&
+    assert_ok(world->driver->pause(world->driver, 2100, &error) &&
               !pin_robot_is_enabled(&world->robot, 0));
     assert_ok(turn_wrist(world, 0, 100)); // onto its sensor, switched on again
     world->robot.position[0] += 50; // lost steps
     assert_refused(turn_wrist(world, 800, 300), "wrist R missed its home sensor");
-    machine_clear_stop(world->machine);
-    assert_ok(homing_without_cube(world->machine, &error));
+    world->driver->clear_stop(world->driver);
+    assert_ok(homing_without_cube(&world->rig, world->driver, &error));
     assert_refused(turn_wrist(world, 200, 20), "faster than its motor");
     sim_world_free(world);
 }
 
-static void press_start(SimWorld *world)
+TEST(a_board_stops_by_itself_after_250_ms_of_silence)
 {
-    world->robot.start_is_pressed = true;
-}
-
-TEST(a_board_stops_by_itself_after_250_ms_of_silence_and_a_start_needs_a_press)
-{
-    Trial trial = trial_new(RIGS[1], 0, press_start);
+    Trial trial = trial_new(RIGS[1], 0, NULL);
     SimWorld *world = trial.world;
-    world->event_ns = clock_now_ns(&world->clock) + 500 * NS_PER_MS;
-    assert_ok(machine_wait_for_start(world->machine, &error));
-    assert_true(clock_now_ns(&world->clock) > world->event_ns);
+    assert_ok(world->driver->pause(world->driver, 500, &error));
     sim_world_wait(world, 220);
     assert_int_equal(world->boards[0].board.engine.status.state, BOARD_READY);
     sim_world_wait(world, 40);
     assert_int_equal(world->boards[0].board.engine.status.state, BOARD_HOST_SILENT);
-    assert_refused(machine_pause(world->machine, 50, &error), "heard nothing from the host");
+    assert_refused(world->driver->pause(world->driver, 50, &error), "heard nothing from the host");
     trial_free(&trial);
 }
 
@@ -302,4 +298,4 @@ RUN_TESTS(CASE(a_link_fault_ends_solved_or_stopped_and_never_in_a_wrong_move),
           CASE(an_empty_robot_finds_its_sensors_and_then_grips_a_cube),
           CASE(faults_that_may_have_lost_steps_make_the_positions_unknown),
           CASE(the_driver_keeps_its_own_rules),
-          CASE(a_board_stops_by_itself_after_250_ms_of_silence_and_a_start_needs_a_press))
+          CASE(a_board_stops_by_itself_after_250_ms_of_silence))

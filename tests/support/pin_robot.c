@@ -107,7 +107,7 @@ static bool is_home(const PinRobot *robot, int joint)
 bool pin_robot_input(const PinRobot *robot, int device, int number)
 {
     const Wiring *wiring = &robot->rig->wiring;
-    for (int kind = 0; kind < DEVICE_PINS; kind++) {
+    for (int kind = 0; kind <= PIN_START; kind++) {
         const Pin *pin = &wiring->devices[device].pins[kind];
         if (pin->line && pin->number == number)
             return (kind == PIN_STOP ? robot->stop_is_open : robot->start_is_pressed) !=

@@ -167,6 +167,7 @@ SimWorld *sim_world_new(const char *rig_path, const Cube *cube, bool gripping, u
     }
     assert_ok(world->machine =
                   machine_on_ports(&world->rig, &world->clock, NULL, ports, count, &error));
+    world->driver = machine_driver(world->machine);
     return world;
 }
 

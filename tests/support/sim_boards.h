@@ -41,6 +41,7 @@ struct SimWorld {
     int64_t event_ns; // when `event` happens, once
     void (*event)(SimWorld *world);
     Machine *machine;
+    Driver *driver;
 };
 
 // The boards are deaf at first, their ports are swapped, and two differ by 1% in their clocks.

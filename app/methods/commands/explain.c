@@ -25,9 +25,9 @@ static json_t *phase_json(int number, const Phase *phase, const Moves *moves)
     const Turn *turns = moves->turns + phase->first;
     const int size = phase->after.size;
     return json_pack("{si ss so si sb so}", "phase", number, "goal", phase->goal, "moves",
-                     reply_moves(turns, phase->count, size), "length",
+                     record_moves(turns, phase->count, size), "length",
                      moves_length(turns, phase->count, size), "reached", phase->reached, "state",
-                     reply_state(&phase->after));
+                     record_state(&phase->after));
 }
 
 static bool explain(Host *host, const json_t *parameters, json_t **result, Error *error)
@@ -46,8 +46,8 @@ static bool explain(Host *host, const json_t *parameters, json_t **result, Error
     for (int number = 0; number < PHASE_COUNT; number++)
         json_array_append_new(list, phase_json(number, &phases[number], &moves));
     if (json_array_size(list) == PHASE_COUNT)
-        *result = json_pack("{so so si sb sO}", "state", reply_state(&cube), "solution",
-                            reply_moves(moves.turns, moves.count, size), "length",
+        *result = json_pack("{so so si sb sO}", "state", record_state(&cube), "solution",
+                            record_moves(moves.turns, moves.count, size), "length",
                             moves_length(moves.turns, moves.count, size), "solved",
                             phases[PHASE_COUNT - 1].reached, "phases", list);
     json_decref(list);

@@ -16,7 +16,7 @@ static bool scan(Host *host, const json_t *parameters, json_t **result, Error *e
     Scan seen;
     if (!size || !source_scan(source, size, &seen, error))
         return false;
-    *result = json_pack("{so sf sf}", "state", reply_state(&seen.cube), "confidence",
+    *result = json_pack("{so sf sf}", "state", record_state(&seen.cube), "confidence",
                         seen.confidence, "scan_ms", clock_to_ms(clock_real_ns() - start_ns));
     return reply_made(*result, error);
 }

@@ -66,7 +66,7 @@ static json_t *solve_one(Solver *solver, const Cube *cube, Error *error)
         !(plan = reply_plan(&solver->planner, solution.turns, solution.length, error)))
         return NULL;
     json_t *result = json_pack("{so si sf sb so*}", "solution",
-                               reply_moves(solution.turns, solution.length, cube->size), "length",
+                               record_moves(solution.turns, solution.length, cube->size), "length",
                                solution.length, "search_ms", search_ms, "shortest",
                                solution.is_shortest, "plan", plan);
     reply_made(result, error);

@@ -14,7 +14,7 @@ static bool build(Host *host, const json_t *parameters, json_t **result, Error *
         return false;
     const TablesSummary summary = tables_summary(tables);
     *result =
-        json_pack("{ss so si si sI sf}", "size", "small", "folder", reply_text(folder), "tables",
+        json_pack("{ss so si si sI sf}", "size", "small", "folder", record_text(folder), "tables",
                   summary.count, "built", summary.built, "bytes", (json_int_t)summary.bytes,
                   "build_ms", clock_to_ms(clock_real_ns() - start_ns));
     return reply_made(*result, error);

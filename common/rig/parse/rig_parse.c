@@ -51,10 +51,26 @@ static void list_turn_keys(Draft *draft, Keys *keys)
         }
 }
 
+static void list_attempt_keys(Draft *draft, Keys *keys)
+{
+    keys_add(keys, "think_ms", &draft->rig->think_ms, 0, TIME_MS_MAX, 250);
+    keys_add(keys, "countdown_s", &draft->rig->countdown_s, 0, COUNTDOWN_S_MAX, 0);
+    keys_add(keys, "recoveries", &draft->rig->recoveries, 0, 5, 2);
+}
+
+static void list_history_keys(Draft *draft, Keys *keys)
+{
+    keys_add(keys, "frames_mb", &draft->rig->frames_mb, 0, 1000000, 500);
+}
+
 static const struct {
     const char *name;
     void (*list_keys)(Draft *draft, Keys *keys);
-} SECTIONS[] = {{"rig", list_rig_keys}, {"slide", list_slide_keys}, {"turn", list_turn_keys}};
+} SECTIONS[] = {{"rig", list_rig_keys},
+                {"slide", list_slide_keys},
+                {"turn", list_turn_keys},
+                {"attempt", list_attempt_keys},
+                {"history", list_history_keys}};
 
 static bool take_entry(void *context, const IniEntry *entry, Error *error)
 {
@@ -91,7 +107,7 @@ static bool take_entry(void *context, const IniEntry *entry, Error *error)
     }
     return FAIL(error, ERROR_INPUT,
                 "\"%s\" is under [%s], but the sections are [rig], [slide], [turn], [camera], "
-                "[gpio], [board NAME], [wrist ARM] and [slide ARM]",
+                "[attempt], [history], [gpio], [board NAME], [wrist ARM] and [slide ARM]",
                 keys_quote(entry->key).text, keys_quote(entry->section).text);
 }
 

@@ -6,16 +6,13 @@
 #include <string.h>
 #include <strings.h>
 
-enum {
-    SPEED_MAX = 15000,
-    TRAVEL_MAX = 51200,
-    PULSE_US_LEAST = 400,
-    PULSE_US_MOST = 2600,
-    ALL = JOINT_COUNT
-};
+enum { SPEED_MAX = 15000, TRAVEL_MAX = 51200, ALL = JOINT_COUNT };
 
 static const char *const MOTOR_PIN_KEYS[] = {"step_pin",  "dir_pin",  "enable_pin",
                                              "servo_pin", "home_pin", "fault_pin"};
+static const char *const DEVICE_PIN_KEYS[DEVICE_PINS] = {
+    "stop_pin",       "start_pin",  "armed_lamp_pin", "solved_lamp_pin",
+    "fault_lamp_pin", "buzzer_pin", "timer_pin"};
 
 static bool starts_with_word(const char *section, const char *word)
 {
@@ -74,13 +71,16 @@ static bool set_device(Wiring *wiring, const IniEntry *entry, Error *error)
     }
     if (strcmp(entry->key, device->is_gpio ? "chip" : "port") == 0)
         return keys_set_text(device->where, entry, error);
-    if (strcmp(entry->key, "stop_pin") == 0 || strcmp(entry->key, "start_pin") == 0)
-        return set_pin(&device->pins[entry->key[2] == 'o' ? PIN_STOP : PIN_START], entry, error);
+    char others[128] = "";
+    text_append(others, sizeof others, " %s", device->is_gpio ? "chip" : "port");
+    for (int pin = 0; pin < DEVICE_PINS; pin++) {
+        if (strcmp(entry->key, DEVICE_PIN_KEYS[pin]) == 0)
+            return set_pin(&device->pins[pin], entry, error);
+        text_append(others, sizeof others, " %s", DEVICE_PIN_KEYS[pin]);
+    }
     Keys keys = {0};
     list_device_keys(device, &keys);
-    return keys_set(&keys, entry,
-                    device->is_gpio ? " chip stop_pin start_pin" : " port stop_pin start_pin",
-                    error);
+    return keys_set(&keys, entry, others, error);
 }
 
 static void list_motor_keys(RigMotor *motor, bool is_slide, Keys *keys)
@@ -183,9 +183,9 @@ static bool check_depths(const RigMotor *motor, Error *error)
         const int at = motor->depth[depth];
         if (at == UNSET)
             return FAIL(error, ERROR_INPUT, "needs depth_%d", depth);
-        if (motor->is_servo && (at < PULSE_US_LEAST || at > PULSE_US_MOST))
+        if (motor->is_servo && (at < SERVO_PULSE_US_LEAST || at > SERVO_PULSE_US_MOST))
             return FAIL(error, ERROR_INPUT, "depth_%d must be a pulse of %d to %d microseconds",
-                        depth, PULSE_US_LEAST, PULSE_US_MOST);
+                        depth, SERVO_PULSE_US_LEAST, SERVO_PULSE_US_MOST);
         if (depth &&
             (int64_t)(at - motor->depth[depth - 1]) * (motor->depth[1] - motor->depth[0]) <= 0)
             return FAIL(error, ERROR_INPUT, "depth_0 to depth_3 must all rise or all fall");

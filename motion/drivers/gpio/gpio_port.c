@@ -58,12 +58,29 @@ static void free_port(Port *port)
     free(self);
 }
 
+static bool is_alive(Port *port)
+{
+    return stepping_is_alive(((GpioPort *)port)->stepping);
+}
+
+bool gpio_port_disable(const Wiring *wiring, int device, Error *error)
+{
+    const DeviceSetup setup = device_setup_of(wiring, device);
+    char chip[PATH_MAX];
+    if (!lines_find_chip(wiring->devices[device].where, chip, error))
+        return false;
+    Lines *lines = lines_open(chip, &setup, error);
+    const bool ok = lines || FAIL_IN(error, "%s", chip);
+    lines_free(lines);
+    return ok;
+}
+
 Port *gpio_port_open(const Wiring *wiring, int device, Error *error)
 {
     GpioPort *self = memory_new(1, sizeof *self, error);
     if (!self)
         return NULL;
-    self->port = (Port){read_bytes, write_bytes, free_port, 0, "GPIO"};
+    self->port = (Port){read_bytes, write_bytes, free_port, is_alive, 0, "GPIO"};
     const DeviceSetup setup = device_setup_of(wiring, device);
     char chip[PATH_MAX];
     bool ok = lines_find_chip(wiring->devices[device].where, chip, error);

@@ -30,6 +30,7 @@ struct Stepping {
     atomic_int servo_us[BOARD_CHANNELS];
     atomic_int failure; // an errno
     atomic_bool closing;
+    _Atomic int64_t beat_ns;
     Lateness lateness;
     pthread_t thread;
 };
@@ -102,6 +103,7 @@ static void *run(void *context)
     clock_init(&clock, false);
     self->lateness.is_realtime = workers_make_realtime(REALTIME_PRIORITY_MOST);
     prctl(PR_SET_TIMERSLACK, 1);
+    pthread_setname_np(pthread_self(), "stepping");
     lock_stack(self);
     PinSet shown = 0;
     int64_t due_ns = clock_real_ns();
@@ -127,6 +129,7 @@ static void *run(void *context)
         if (to_sample == 0) {
             to_sample = TICKS_A_SAMPLE;
             ok = ok && serve(self);
+            atomic_store(&self->beat_ns, due_ns);
         }
     }
     if (!ok)
@@ -143,6 +146,7 @@ Stepping *stepping_start(const SteppingPins *pins, PinSet inactive, Error *error
         return NULL;
     self->pins = *pins;
     self->inactive = inactive;
+    atomic_init(&self->beat_ns, clock_real_ns());
     board_init(&self->board, 0, UINT32_MAX);
     if (pthread_create(&self->thread, NULL, run, self) == 0)
         return self;
@@ -184,4 +188,9 @@ int stepping_receive(Stepping *stepping, uint8_t *bytes, size_t room, Error *err
 int stepping_servo_pulse(Stepping *stepping, int channel)
 {
     return atomic_load(&stepping->servo_us[channel]);
+}
+
+bool stepping_is_alive(Stepping *stepping)
+{
+    return clock_real_ns() - atomic_load(&stepping->beat_ns) < NS_PER_SECOND;
 }

@@ -33,3 +33,5 @@ void stepping_send(Stepping *stepping, const uint8_t *bytes, size_t count);
 // Returns how many, or -1 if the pins have failed.
 int stepping_receive(Stepping *stepping, uint8_t *bytes, size_t room, Error *error);
 int stepping_servo_pulse(Stepping *stepping, int channel);
+// Safe from any thread.
+bool stepping_is_alive(Stepping *stepping);

@@ -14,6 +14,7 @@ struct Port {
     // What does not fit is lost, as it could be on the wire.
     bool (*write)(Port *port, const uint8_t *bytes, size_t count, Error *error);
     void (*free)(Port *port);
+    bool (*is_alive)(Port *port); // for a port with a thread of its own; else NULL
     int64_t byte_ns; // on the wire
     char name[192];
 };

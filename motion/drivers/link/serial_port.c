@@ -53,7 +53,8 @@ Port *serial_port_open(const char *path, Error *error)
     SerialPort *self = memory_new(1, sizeof *self, error);
     if (!self)
         return NULL;
-    self->port = (Port){read_bytes, write_bytes, free_port, 10 * NS_PER_SECOND / BOARD_BAUD, ""};
+    self->port =
+        (Port){read_bytes, write_bytes, free_port, NULL, 10 * NS_PER_SECOND / BOARD_BAUD, ""};
     snprintf(self->port.name, sizeof self->port.name, "%s", path);
     char real[PATH_MAX]; // libserialport 0.1.1 does not follow links
     bool ok = succeeded(self, realpath(path, real) ? SP_OK : SP_ERR_FAIL, error) &&

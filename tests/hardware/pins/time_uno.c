@@ -54,8 +54,9 @@ static Machine *start(void)
     pin_robot_init(&robot, &rig, &virtual_clock, &cube, false);
     uno_init(&uno, firmware, &robot);
     Machine *machine = machine_on_ports(&rig, &virtual_clock, NULL, (Port *[]){&port}, 1, &error);
-    assert_ok(machine &&
-              machine_place(machine, (int32_t[]){0, 1000, 0, 1000, 0, 1000, 0, 1000}, &error));
+    assert_ok(machine && machine_driver(machine)->place(
+                             machine_driver(machine),
+                             (int32_t[]){0, 1000, 0, 1000, 0, 1000, 0, 1000}, &error));
     return machine;
 }
 
@@ -73,9 +74,10 @@ TEST(two_motors_hold_10000_steps_a_second)
     Machine *machine = start();
     Driver *driver = machine_driver(machine);
     const DriverGroup group = long_turn(robot.position);
-    assert_ok(driver->submit(driver, &group, &error) && machine_pause(machine, 500, &error));
+    assert_ok(driver->submit(driver, &group, &error) &&
+              machine_driver(machine)->pause(machine_driver(machine), 500, &error));
     const int64_t before[] = {robot.steps_made[0], robot.steps_made[2]};
-    assert_ok(machine_pause(machine, 1000, &error));
+    assert_ok(machine_driver(machine)->pause(machine_driver(machine), 1000, &error));
     print_message("steps in one simulated second: %d and %d\n",
                   (int)(robot.steps_made[0] - before[0]), (int)(robot.steps_made[2] - before[1]));
     assert_in_range(robot.steps_made[0] - before[0], 9999, 10001);
@@ -115,21 +117,24 @@ TEST(the_stop_input_ends_the_steps_within_a_millisecond)
     for (int round = 0; round < 50; round++) {
         const DriverGroup group = long_turn(steps);
         assert_ok(driver->submit(driver, &group, &error) &&
-                  machine_pause(machine, 50 + random_below(&random, 40), &error));
+                  machine_driver(machine)->pause(machine_driver(machine),
+                                                 50 + random_below(&random, 40), &error));
         for (int left = random_below(&random, 1000); left > 0; left--)
             avr_run(uno.avr);
         robot.stop_is_open = true;
         uno_sense(&uno);
         const avr_cycle_count_t opened = uno.avr->cycle;
         assert_true(opened - uno.last_step < UINT64_C(200) * UNO_CYCLES_PER_US);
-        assert_refused(machine_pause(machine, 100, &error), "the stop input is open");
-        assert_true(machine_positions(machine, steps));
+        assert_refused(machine_driver(machine)->pause(machine_driver(machine), 100, &error),
+                       "the stop input is open");
+        assert_true(machine_driver(machine)->positions(machine_driver(machine), steps));
         assert_int_equal(steps[0], robot.position[0]);
         assert_int_equal(steps[2], robot.position[2]);
         worst = uno.last_step > opened + worst ? uno.last_step - opened : worst;
         robot.stop_is_open = false;
-        machine_clear_stop(machine);
-        assert_ok(machine_pause(machine, 5, &error) && machine_place(machine, steps, &error));
+        machine_driver(machine)->clear_stop(machine_driver(machine));
+        assert_ok(machine_driver(machine)->pause(machine_driver(machine), 5, &error) &&
+                  machine_driver(machine)->place(machine_driver(machine), steps, &error));
     }
     print_message("the last step came at most %d us after the stop input\n",
                   (int)(worst / UNO_CYCLES_PER_US));

@@ -1,0 +1,109 @@
+// Standard input is read only while something is being asked.
+#include "app/cli/follow.h"
+
+#include "app/methods/request.h"
+
+#include <signal.h>
+#include <termios.h>
+#include <unistd.h>
+
+enum { POLL_MS = 20 };
+
+static atomic_int caught_signal;
+
+static void on_signal(int number)
+{
+    // A second Ctrl-C is for a program that does not end.
+    if (atomic_exchange(&caught_signal, number) == SIGINT && number == SIGINT)
+        signal(SIGINT, SIG_DFL);
+}
+
+void follow_catch_signals(Host *host)
+{
+    const struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_RESTART};
+    for (const int *number = (const int[]){SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGTSTP, SIGPIPE, 0};
+         *number; number++)
+        sigaction(*number, &action, NULL);
+    signal(SIGTTIN, SIG_IGN); // in the background, reading then fails instead of suspending
+    signal(SIGTTOU, SIG_IGN);
+    host->signal = &caught_signal;
+}
+
+typedef struct {
+    Session *session;
+    bool is_asked, others_may_answer;
+    bool input_has_ended, has_stopped, has_no_answer;
+} Dialogue;
+
+static void take_event(Dialogue *dialogue, const json_t *event)
+{
+    dialogue->is_asked = request_chose(event, "event", "prompt");
+    dialogue->others_may_answer =
+        request_flag(event, "button") ||
+        (session_has_service(dialogue->session) && request_chose(event, "prompt", "start"));
+    if (dialogue->is_asked)
+        tcflush(STDIN_FILENO, TCIFLUSH); // what was typed before the question is no answer to it
+}
+
+static void take_key(Dialogue *dialogue)
+{
+    char key = 0;
+    dialogue->input_has_ended = read(STDIN_FILENO, &key, 1) != 1;
+    if (key == '\n') {
+        session_tell(dialogue->session, "answer");
+        dialogue->is_asked = false;
+    }
+}
+
+static void stop_if_need_be(Dialogue *dialogue)
+{
+    dialogue->has_no_answer |=
+        dialogue->is_asked && dialogue->input_has_ended && !dialogue->others_may_answer;
+    if (!dialogue->has_stopped && (atomic_load(&caught_signal) || dialogue->has_no_answer)) {
+        session_tell(dialogue->session, "stop");
+        dialogue->has_stopped = true;
+    }
+}
+
+bool follow_request(Session *session, Printer *printer, const json_t *parameters, Error *error)
+{
+    Dialogue dialogue = {.session = session};
+    json_t *message = NULL;
+    bool ok = session_request(session, printer->method, parameters, error);
+    while (ok) {
+        const bool reads = dialogue.is_asked && !dialogue.input_has_ended;
+        int input = reads ? STDIN_FILENO : -1;
+        stop_if_need_be(&dialogue);
+        ok = session_wait(session, POLL_MS, &input, &message, error);
+        if (message && !json_object_get(message, "event"))
+            break;
+        if (message) {
+            take_event(&dialogue, message);
+            print_event(printer, message);
+        } else if (reads && input < 0) {
+            take_key(&dialogue);
+        }
+        json_decref(message);
+    }
+    if (!ok)
+        return false;
+    if (json_is_object(json_object_get(message, "result")))
+        print_result(printer, json_object_get(message, "result"));
+    ok = wire_check_reply(message, error);
+    json_decref(message);
+    return ok || !dialogue.has_no_answer
+               ? ok
+               : FAIL(error, ERROR_FAILED, "the input ended with no answer");
+}
+
+bool follow_events(Session *session, Printer *printer, Error *error)
+{
+    session_tell(session, "subscribe");
+    json_t *event = NULL;
+    while (session_wait(session, -1, &(int){-1}, &event, error)) {
+        if (event)
+            print_service_event(printer, event);
+        json_decref(event);
+    }
+    return false;
+}

@@ -1,0 +1,49 @@
+// Attempts as CSV, by RFC 4180.
+#include "app/cli/print/layouts.h"
+#include "common/base/memory.h"
+
+#include <ctype.h>
+
+static const char *const COLUMNS[] = {
+    "id",      "armed_at",   "kind",       "solved",   "total_ms",   "scan_ms",    "think_ms",
+    "move_ms", "turning_ms", "sliding_ms", "length",   "recoveries", "confidence", "speed",
+    "rig",     "reason",     "state",      "solution", "scramble",   "throttled",  "version"};
+
+// A spreadsheet would take some texts for a formula, a number or a date. An apostrophe stops that.
+static void print_text(const char *text, bool is_ours)
+{
+    const bool has_space = strchr(text, ' ');
+    const bool is_plain =
+        isalpha((unsigned char)*text) && (has_space || !strpbrk(text, "0123456789"));
+    fputs(!*text || is_ours || is_plain ? "\"" : "\"'", stdout);
+    for (; *text; text++) {
+        if (*text == '"')
+            putchar('"');
+        putchar(*text);
+    }
+    putchar('"');
+}
+
+void print_csv_header(void)
+{
+    for (size_t i = 0; i < COUNT_OF(COLUMNS); i++)
+        printf("%s%s", COLUMNS[i], i + 1 < COUNT_OF(COLUMNS) ? "," : "\r\n");
+}
+
+void print_csv_row(const json_t *result)
+{
+    for (size_t i = 0; i < COUNT_OF(COLUMNS); i++) {
+        const char *name = COLUMNS[i];
+        const json_t *value = json_object_get(result, name);
+        if (!value) // the splits are in `ms`
+            value = json_object_getn(json_object_get(result, "ms"), name, strcspn(name, "_"));
+        if (json_is_string(value))
+            print_text(json_string_value(value),
+                       strcmp(name, "armed_at") == 0 &&
+                           strspn(json_string_value(value), "0123456789-T:Z") ==
+                               json_string_length(value));
+        else if (value)
+            json_dumpf(value, stdout, JSON_ENCODE_ANY | JSON_REAL_PRECISION(12));
+        fputs(i + 1 < COUNT_OF(COLUMNS) ? "," : "\r\n", stdout);
+    }
+}

@@ -1,0 +1,94 @@
+// The results of commands that need no robot.
+#include "app/cli/print/layouts.h"
+#include "app/cli/print/terminal.h"
+
+void print_actions(FILE *stream, const json_t *actions)
+{
+    for (size_t i = 0; i < json_array_size(actions); i++) {
+        const json_t *action = json_array_get(actions, i);
+        fprintf(stream, "%7.0f ms  arm %s  ", number_of(action, "at"), text_of(action, "arm"));
+        if (json_object_get(action, "slide"))
+            fprintf(stream, "slide to %.0f\n", number_of(action, "slide"));
+        else
+            fprintf(stream, "turn %+.0f\n", number_of(action, "turn"));
+    }
+}
+
+void print_plan(const json_t *result)
+{
+    print_actions(stdout, json_object_get(result, "actions"));
+    printf("%7.0f ms  done on %s\n", number_of(result, "ms"), text_of(result, "rig"));
+}
+
+void print_solve(const json_t *result)
+{
+    const json_t *plan = json_object_get(result, "plan");
+    printf("%s\n", text_of(result, "solution"));
+    fflush(stdout);
+    fprintf(stderr, "%.0f %s%s, found in %.0f ms", number_of(result, "length"), moves_word(result),
+            flag_of(result, "shortest") ? " (the fewest possible)" : "",
+            number_of(result, "search_ms"));
+    if (plan)
+        fprintf(stderr, "; planned at %.0f ms on %s", number_of(plan, "ms"), text_of(plan, "rig"));
+    fputc('\n', stderr);
+}
+
+void print_explain(const json_t *result)
+{
+    const json_t *phases = json_object_get(result, "phases");
+    printf("The cube as given\n");
+    terminal_draw_net(stdout, text_of(result, "state"));
+    for (size_t i = 0; i < json_array_size(phases); i++) {
+        const json_t *phase = json_array_get(phases, i);
+        printf("\nPhase %zu, %s: %s\n  %.0f %s%s%s\n", i,
+               flag_of(phase, "reached") ? "reached" : "NOT reached", text_of(phase, "goal"),
+               number_of(phase, "length"), moves_word(phase), *text_of(phase, "moves") ? ": " : "",
+               text_of(phase, "moves"));
+        terminal_draw_net(stdout, text_of(phase, "state"));
+    }
+    printf("\n%s %.0f %s.\n", flag_of(result, "solved") ? "Solved in" : "Not solved after",
+           number_of(result, "length"), moves_word(result));
+}
+
+void print_scan(const json_t *result)
+{
+    printf("%s\n", text_of(result, "state"));
+    fflush(stdout);
+    terminal_draw_net(stderr, text_of(result, "state"));
+    fprintf(stderr, "Confidence %.4f, read in %.0f ms\n", number_of(result, "confidence"),
+            number_of(result, "scan_ms"));
+}
+
+void print_tables(const json_t *result)
+{
+    printf("%.0f tables are ready in %s (%.1f MB; %.0f built, in %.1f s)\n",
+           number_of(result, "tables"), text_of(result, "folder"), number_of(result, "bytes") / 1e6,
+           number_of(result, "built"), number_of(result, "build_ms") / 1000);
+}
+
+void print_scramble(const json_t *result)
+{
+    printf("%s\n", text_of(result, "scramble"));
+    fflush(stdout);
+    terminal_draw_net(stderr, text_of(result, "state"));
+}
+
+void print_bench(const json_t *result)
+{
+    const json_t *late = json_object_get(result, "gpio_lateness");
+    printf("Means over %.0f random cubes, on %.0f threads, for rig %s:\n",
+           number_of(result, "cubes"), number_of(result, "threads"), text_of(result, "rig"));
+    printf("  Reading a scan's frames  %.1f ms\n", number_of(result, "reading_ms"));
+    printf("  First solution           %.1f ms\n", number_of(result, "first_solution_ms"));
+    printf("  Searching                %.2f million nodes a second\n",
+           number_of(result, "nodes_per_second") / 1e6);
+    printf("  Solution                 %.1f moves after %.0f ms, planned at %.2f s\n",
+           number_of(result, "length"), number_of(result, "time"),
+           number_of(result, "plan_ms") / 1000);
+    printf("  Planning                 %.2f ms\n", number_of(result, "planning_ms"));
+    printf("Step pulses, with the solver running%s:\n",
+           flag_of(late, "realtime") ? "" : " and no real-time rights");
+    printf("  Late by                  under %.0f us for half, under %.0f us for 99.9%%, %.0f us "
+           "at worst\n",
+           number_of(late, "half_us"), number_of(late, "most_us"), number_of(late, "worst_us"));
+}

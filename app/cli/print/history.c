@@ -1,0 +1,93 @@
+// Attempts and their figures.
+#include "app/cli/print/layouts.h"
+
+static double seconds_of(const json_t *object, const char *key)
+{
+    return number_of(object, key) / 1000;
+}
+
+void print_attempt(const json_t *result)
+{
+    const json_t *ms = json_object_get(result, "ms");
+    printf("%5.0f  %s  ", number_of(result, "id"), text_of(result, "armed_at"));
+    if (flag_of(result, "solved"))
+        printf("%7.3f s  (scan %.3f, think %.3f, move %.3f; %.0f %s", seconds_of(ms, "total"),
+               seconds_of(ms, "scan"), seconds_of(ms, "think"), seconds_of(ms, "move"),
+               number_of(result, "length"), moves_word(result));
+    else
+        printf("%9s  (%s", "DNF", text_of(result, "reason"));
+    printf("%s)%s%s\n", number_of(result, "recoveries") > 0 ? "; with a recovery" : "",
+           text_is(result, "kind", "real") ? "" : "  ",
+           text_is(result, "kind", "real") ? "" : text_of(result, "kind"));
+}
+
+static void print_one(const json_t *result)
+{
+    print_attempt(result);
+    for (const char *const *key = (const char *const[]){"scramble", "state", "solution", "rig",
+                                                        "throttled", "version", NULL};
+         *key; key++)
+        if (*text_of(result, *key))
+            printf("%-10s%s\n", *key, text_of(result, *key));
+    const json_t *frames = json_object_get(result, "frames");
+    if (frames)
+        printf("The evidence is written, with %zu frames%s.\n", json_array_size(frames),
+               json_array_size(frames) ? "" : ": they have been pruned");
+}
+
+static void print_average(const char *title, const json_t *average)
+{
+    if (!json_is_object(average))
+        return;
+    printf("%-15s", title);
+    for (const char *const *key = (const char *const[]){"current", "best", NULL}; *key; key++)
+        if (*text_of(average, *key))
+            printf("%s DNF%s", *key, key[1] ? ", " : "\n");
+        else
+            printf("%s %.2f s%s", *key, seconds_of(average, *key), key[1] ? ", " : "\n");
+}
+
+void print_history(const json_t *result)
+{
+    const json_t *last = json_object_get(result, "last");
+    const json_t *best = json_object_get(result, "best");
+    const json_t *mean = json_object_get(result, "mean_ms");
+    if (!last) {
+        print_one(result);
+        return;
+    }
+    for (size_t i = 0; i < json_array_size(last); i++)
+        print_attempt(json_array_get(last, i));
+    if (number_of(result, "attempts") == 0) {
+        printf("There are no %s attempts yet; fourfold attempt makes one.\n",
+               text_of(result, "kind"));
+        return;
+    }
+    printf("\n%-15s%.0f of %.0f %s attempts (%.1f%%)\n", "Solved", number_of(result, "solved"),
+           number_of(result, "attempts"), text_of(result, "kind"),
+           100 * number_of(result, "success_rate"));
+    if (!json_is_object(best))
+        return;
+    printf("%-15s%.3f s, attempt %.0f\n%-15s%.3f s\n", "Best", seconds_of(best, "ms"),
+           number_of(best, "id"), "Mean", seconds_of(mean, "total"));
+    print_average("Average of 5", json_object_get(result, "average_of_5"));
+    print_average("Average of 12", json_object_get(result, "average_of_12"));
+    printf("%-15sscan %.3f s, think %.3f s, move %.3f s\n", "By step", seconds_of(mean, "scan"),
+           seconds_of(mean, "think"), seconds_of(mean, "move"));
+    printf("%-15sturning %.3f s, sliding %.3f s, at rest %.3f s\n", "By motion",
+           seconds_of(mean, "turning"), seconds_of(mean, "sliding"),
+           seconds_of(mean, "total") - seconds_of(mean, "turning") - seconds_of(mean, "sliding"));
+}
+
+void print_replay(const json_t *result)
+{
+    const json_t *checks = json_object_get(result, "checks");
+    for (size_t i = 0; i < json_array_size(checks); i++) {
+        const json_t *check = json_array_get(checks, i);
+        printf("%-14s%s%s\n", text_of(check, "check"),
+               flag_of(check, "passed") ? "ok" : "FAILED: ", text_of(check, "reason"));
+    }
+    if (flag_of(result, "verified"))
+        printf("The evidence bears out a %s time of %.3f s.\n", text_of(result, "kind"),
+               seconds_of(json_object_get(result, "ms"), "total"));
+}

@@ -1,0 +1,89 @@
+// Results go to standard output, and everything else to standard error.
+#include "app/cli/print/print.h"
+
+#include "app/cli/print/layouts.h"
+#include "common/base/memory.h"
+
+static const struct {
+    const Method *method;
+    Layout *print;
+} LAYOUTS[] = {{&METHOD_SOLVE, print_solve},
+               {&METHOD_EXPLAIN, print_explain},
+               {&METHOD_PLAN, print_plan},
+               {&METHOD_SCAN, print_scan},
+               {&METHOD_SCRAMBLE, print_scramble},
+               {&METHOD_TABLES_BUILD, print_tables},
+               {&METHOD_BENCH, print_bench},
+               {&METHOD_RUN, print_run},
+               {&METHOD_HOME, print_home},
+               {&METHOD_JOG, print_jog},
+               {&METHOD_DOCTOR, print_doctor},
+               {&METHOD_STATUS, print_status},
+               {&METHOD_STOP, print_acknowledgement},
+               {&METHOD_START, print_acknowledgement},
+               {&METHOD_RELOAD, print_acknowledgement},
+               {&METHOD_DISABLE, print_acknowledgement},
+               {&METHOD_ATTEMPT, print_attempt},
+               {&METHOD_HISTORY, print_history},
+               {&METHOD_REPLAY, print_replay}};
+
+static void print_json(const json_t *value)
+{
+    json_dumpf(value, stdout, JSON_REAL_PRECISION(12));
+    fputc('\n', stdout);
+}
+
+static void print_header_once(Printer *printer)
+{
+    if (printer->csv && !printer->has_header)
+        print_csv_header();
+    printer->has_header = true;
+}
+
+void print_result(Printer *printer, const json_t *result)
+{
+    size_t i = 0;
+    while (i < COUNT_OF(LAYOUTS) && LAYOUTS[i].method != printer->method)
+        i++;
+    print_header_once(printer);
+    (printer->csv                              ? print_csv_row
+     : printer->json || i == COUNT_OF(LAYOUTS) ? print_json
+                                               : LAYOUTS[i].print)(result);
+    fflush(stdout);
+}
+
+void print_event(void *context, const json_t *event)
+{
+    Printer *printer = context;
+    if (text_is(event, "event", "result"))
+        print_result(printer, json_object_get(event, "result"));
+    else if (text_is(event, "event", "progress"))
+        terminal_draw_progress(&printer->bar, text_of(event, "table"),
+                               number_of(event, "fraction"));
+    else if (text_is(event, "event", "notice"))
+        fprintf(stderr, "fourfold: %s\n", text_of(event, "message"));
+    else if (!printer->json || text_is(event, "event", "prompt") || text_is(event, "event", "next"))
+        print_robot_event(event);
+}
+
+void print_service_event(Printer *printer, const json_t *event)
+{
+    const json_t *error = json_object_get(event, "error");
+    if (printer->json)
+        print_json(event);
+    else if (text_is(event, "event", "result"))
+        print_attempt(json_object_get(event, "result"));
+    else if (text_is(event, "event", "status"))
+        print_status(event);
+    else if (text_is(event, "event", "begin") || text_is(event, "event", "end"))
+        printf("%s %ss%s%s\n", text_of(event, "method"), text_of(event, "event"), error ? ": " : "",
+               text_of(error, "message"));
+    else if (!text_is(event, "event", "prompt"))
+        print_event(printer, event);
+    fflush(stdout);
+}
+
+void print_end(Printer *printer)
+{
+    print_header_once(printer);
+}

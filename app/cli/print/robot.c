@@ -1,0 +1,125 @@
+// The results and events of commands for a robot.
+#include "app/cli/print/layouts.h"
+#include "app/cli/print/terminal.h"
+#include "common/base/memory.h"
+
+void print_run(const json_t *result)
+{
+    static const char *const splits[] = {"scan", "think", "move", "total"};
+    if (json_object_get(result, "end_state"))
+        terminal_draw_net(stdout, text_of(result, "end_state"));
+    printf("%s %s:\n", flag_of(result, "solved") ? "Solved." : "Not solved.",
+           flag_of(result, "simulated") ? "Simulated times" : "Times");
+    for (size_t i = 0; i < COUNT_OF(splits); i++)
+        printf("  %-6s%7.3f s\n", splits[i],
+               number_of(json_object_get(result, "ms"), splits[i]) / 1000);
+}
+
+void print_home(const json_t *result)
+{
+    puts(strcmp(text_of(result, "state"), "open") == 0
+             ? "Homed, with the arms open. Hold a cube in place and home again to grip it."
+             : "Homed, and gripping the cube.");
+}
+
+void print_doctor(const json_t *result)
+{
+    const json_t *checks = json_object_get(result, "checks");
+    for (size_t i = 0; i < json_array_size(checks); i++) {
+        const json_t *check = json_array_get(checks, i);
+        printf("%-9s%-14s%s\n", text_of(check, "verdict"), text_of(check, "check"),
+               text_of(check, "detail"));
+        if (*text_of(check, "mend"))
+            printf("%23s%s\n", "To mend: ", text_of(check, "mend"));
+    }
+}
+
+void print_jog(const json_t *result)
+{
+    const json_t *arms = json_object_get(result, "arms");
+    for (const char *letter = "RLFB"; arms && *letter; letter++) {
+        const json_t *arm = json_object_getn(arms, letter, 1);
+        printf("%c %.1f deg, ", *letter, number_of(arm, "degrees"));
+        if (json_is_integer(json_object_get(arm, "depth")))
+            printf("depth %.0f", number_of(arm, "depth"));
+        else
+            printf("slide at %.0f", number_of(arm, "slide_steps"));
+        fputs(letter[1] ? " | " : "\n", stdout);
+    }
+}
+
+void print_status(const json_t *result)
+{
+    printf("%s %s: ", flag_of(result, "simulated") ? "Simulated twin of rig" : "Rig",
+           text_of(result, "rig"));
+    if (*text_of(result, "busy")) {
+        printf("busy with %s%s%s\n", text_of(result, "busy"),
+               *text_of(result, "prompt") ? ", waiting for " : "", text_of(result, "prompt"));
+        return;
+    }
+    printf("%s%s%s\n", text_of(result, "state"), *text_of(result, "reason") ? ": " : "",
+           text_of(result, "reason"));
+    print_jog(result);
+}
+
+void print_acknowledgement(const json_t *result)
+{
+    static const char *const words[][3] = {
+        {"started", "Started.", ""},
+        {"stopped", "Stopped.", "The robot was at rest."},
+        {"changed", "The new configuration is in use.", "The configuration has not changed."},
+        {"disabled", "The stepper drivers are off.", "No real robot has been opened here."}};
+    for (size_t i = 0; i < COUNT_OF(words); i++) {
+        const json_t *value = json_object_get(result, words[i][0]);
+        if (value)
+            puts(words[i][json_is_true(value) || json_is_string(value) ? 1 : 2]);
+    }
+}
+
+static void print_step(const json_t *event)
+{
+    if (text_is(event, "step", "scan"))
+        fputs("Scanning...\n", stderr);
+    else if (json_object_get(event, "confidence"))
+        fprintf(stderr, "Read with confidence %.4f. Solving...\n", number_of(event, "confidence"));
+    else if (json_object_get(event, "solution"))
+        fprintf(stderr, "Turning %.0f %s: %s\n", number_of(event, "length"), moves_word(event),
+                text_of(event, "solution"));
+    else if (text_is(event, "step", "confirm"))
+        fputs("Looking again to confirm...\n", stderr);
+    else if (text_is(event, "step", "recover"))
+        fputs("The cube is not solved, or its scan is unsure. Recovering, on the clock...\n",
+              stderr);
+}
+
+static void print_prompt(const json_t *event)
+{
+    fprintf(stderr, "%s. Press %s.\n",
+            text_is(event, "prompt", "start")     ? "Armed; hands clear"
+            : text_is(event, "prompt", "release") ? "Hold the cube: the arms will open"
+            : text_is(event, "prompt", "grip") ? "Hold a cube squarely between the arms, with your "
+                                                 "fingers above and below: they will close"
+                                               : "That is next",
+            flag_of(event, "button") ? "Enter or the start button" : "Enter");
+}
+
+void print_robot_event(const json_t *event)
+{
+    if (text_is(event, "event", "step")) {
+        print_step(event);
+    } else if (text_is(event, "event", "prompt")) {
+        print_prompt(event);
+    } else if (text_is(event, "event", "armed") && json_object_get(event, "state")) {
+        fprintf(stderr, "The twin of %s holds this cube (seed %lld):\n", text_of(event, "rig"),
+                json_integer_value(json_object_get(event, "seed")));
+        terminal_draw_net(stderr, text_of(event, "state"));
+    } else if (text_is(event, "event", "scramble")) {
+        fprintf(stderr, "Scrambling: %s\n", text_of(event, "scramble"));
+    } else if (text_is(event, "event", "countdown")) {
+        fprintf(stderr, "%.0f...\n", number_of(event, "seconds"));
+    } else if (text_is(event, "event", "next")) {
+        fprintf(stderr, "Step %.0f of %.0f:\n", number_of(event, "index"),
+                number_of(event, "count"));
+        print_actions(stderr, json_object_get(event, "actions"));
+    }
+}

@@ -1,0 +1,28 @@
+// A command's line to the robot: the service's socket, or a control thread of its own.
+#pragma once
+
+#include "app/service/runner.h"
+#include "app/service/wire.h"
+
+typedef struct {
+    Host *host;
+    Runner *runner; // NULL with the service
+    int socket;
+    Buffer in, out;
+    json_t *service_status;
+} Session;
+
+// Connects to the service, unless there is none, or the parameters choose a robot that is not its
+// own. It then takes --rig out of them. End it with session_close, also after a failure.
+bool session_open(Session *session, Host *host, json_t *parameters, bool wants_status,
+                  Error *error);
+void session_close(Session *session);
+bool session_has_service(const Session *session);
+
+bool session_request(Session *session, const Method *method, const json_t *parameters,
+                     Error *error);
+// Sends stop, answer, hold or subscribe, and passes over the reply.
+void session_tell(Session *session, const char *name);
+// Waits up to `ms` for the next event or reply, or until `other` is readable, which it then sets to
+// -1; pass -1 for no such file. The message is NULL if none came.
+bool session_wait(Session *session, int ms, int *other, json_t **message, Error *error);

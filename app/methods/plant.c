@@ -1,0 +1,214 @@
+// Wires a station to real devices or to a twin.
+#include "app/methods/plant.h"
+
+#include "app/methods/reply.h"
+#include "app/methods/request.h"
+#include "common/base/memory.h"
+#include "common/puzzle/pieces.h"
+
+#include <string.h>
+#include <strings.h>
+
+const Parameter PARAMETER_TWIN = {"twin", PARAMETER_FLAG,
+                                  .help = "use a simulated robot of its own", .is_local = true};
+const Parameter PARAMETER_SEED = {"seed", PARAMETER_INTEGER, "N",
+                                  "sets random cubes, and the twin's light and camera",
+                                  .most = INT64_MAX};
+const Parameter PARAMETER_CLOCK = {
+    "clock", PARAMETER_CHOICE, "real|virtual",
+    .help = "on the twin's virtual clock waits take no time, and a seed repeats exactly",
+    .is_local = true};
+const Parameter PARAMETER_SPEED = {"speed",    PARAMETER_INTEGER,
+                                   "PERCENT",  "of full speed (default 100; for jog 25)",
+                                   .least = 1, .most = 100};
+
+static json_t *arms_json(const Rig *rig, const int32_t *steps)
+{
+    json_t *arms = json_object();
+    for (Arm arm = ARM_R; arm < ARM_COUNT; arm++) {
+        const int wrist = joint_of_wrist(arm);
+        const int slide = joint_of_slide(arm);
+        int depth = rig->size - 1;
+        while (depth >= 0 && steps[slide] != rig->wiring.motors[slide].depth[depth])
+            depth--;
+        json_object_set_new(
+            arms, (char[]){FACE_LETTERS[arm_face(arm)], 0},
+            json_pack("{sf si so si}", "degrees",
+                      360.0 * steps[wrist] / rig->wiring.motors[wrist].steps_per_turn,
+                      "wrist_steps", steps[wrist], "depth",
+                      depth < 0 ? json_null() : json_integer(depth), "slide_steps", steps[slide]));
+    }
+    return arms;
+}
+
+static void on_latch(void *context, const Latch *latch)
+{
+    Plant *plant = context;
+    host_set_status(
+        plant->host,
+        json_pack("{ss so* sb ss so* so*}", "rig", plant->rig.name, "rig_file",
+                  *plant->rig_file ? record_text(plant->rig_file) : NULL, "simulated",
+                  plant->twin != NULL, "state", latch_state_name(latch->state), "reason",
+                  *latch->reason ? record_text(latch->reason) : NULL, "arms",
+                  latch->state == LATCH_UNKNOWN ? NULL : arms_json(&plant->rig, latch->steps)));
+}
+
+static void on_prompt(void *context, Prompt prompt)
+{
+    Plant *plant = context;
+    Driver *driver = plant->station.driver;
+    host_emit(plant->host,
+              json_pack("{ss ss sb}", "event", "prompt", "prompt", host_prompt_name(prompt),
+                        "button", driver->start_button(driver) != BUTTON_ABSENT));
+}
+
+// Returns the seed of the twin itself.
+static uint64_t take_seed(Plant *plant, const json_t *parameters)
+{
+    plant->seed = request_integer(parameters, "seed", random_fresh_seed());
+    plant->random = (Random){.state = (uint64_t)plant->seed};
+    return random_next(&plant->random);
+}
+
+static bool build_twin(Plant *plant, const json_t *options, Error *error)
+{
+    rig_fit_twin_motors(&plant->rig);
+    clock_init(&plant->clock, request_chose(options, "clock", "virtual"));
+    const Cube cube = cube_solved(plant->rig.size);
+    return (plant->twin = twin_new(&plant->rig, &plant->clock, &cube, take_seed(plant, options),
+                                   error)) != NULL;
+}
+
+// It does not have the robot yet.
+static Plant *plant_read(Host *host, const json_t *options, Error *error)
+{
+    Plant *plant = memory_new(1, sizeof *plant, error);
+    if (!plant)
+        return NULL;
+    plant->host = host;
+    const char *name = request_text(options, "rig") ? request_text(options, "rig") : "quad";
+    bool ok = (plant->rig_text = rig_load_with_text(name, &plant->rig, error)) != NULL;
+    if (ok && (strcasecmp(name, "quad") == 0 || !realpath(name, plant->rig_file)))
+        plant->rig_file[0] = '\0';
+    if (ok && (request_flag(options, "twin") ||
+               (host->service_options && !plant->rig.wiring.device_count)))
+        ok = build_twin(plant, options, error);
+    else if (ok && !plant->rig.wiring.device_count)
+        ok = FAIL(error, ERROR_INPUT, "%s; give --twin, or a --rig file that has motors",
+                  request_text(options, "rig") ? "that rig has no motors"
+                                               : "the service is not running");
+    if (ok && plant_check_twin_only(plant, options, (const char *[]){"clock", NULL}, error))
+        return plant;
+    plant_free(plant);
+    return NULL;
+}
+
+static bool take_robot(Plant *plant, Error *error)
+{
+    StationParts parts = {{&plant->rig, &plant->clock, NULL, {0}, NULL, 0},
+                          plant->rig_text,
+                          &plant->host->supervisor,
+                          plant->host->signal,
+                          on_latch,
+                          on_prompt,
+                          plant};
+    if (plant->twin)
+        twin_plug_in(plant->twin, &parts.robot.driver, parts.robot.cameras);
+    return station_take(&plant->station, &parts, error);
+}
+
+static void leave_robot(Plant *plant)
+{
+    if (plant->station.rig)
+        station_release(&plant->station);
+    plant->station.rig = NULL;
+}
+
+void plant_free(Plant *plant)
+{
+    if (!plant)
+        return;
+    leave_robot(plant);
+    twin_free(plant->twin);
+    free(plant->rig_text);
+    free(plant);
+}
+
+Plant *plant_of(Host *host, const json_t *parameters, Error *error)
+{
+    if (host->plant) {
+        if (json_object_get(parameters, "seed"))
+            take_seed(host->plant, parameters);
+        return host->plant;
+    }
+    Plant *plant =
+        plant_read(host, host->service_options ? host->service_options : parameters, error);
+    if (plant && take_robot(plant, error))
+        return host->plant = plant;
+    plant_free(plant);
+    return NULL;
+}
+
+bool plant_connect(Plant *plant, Error *error)
+{
+    return station_connect_motors(&plant->station, error) &&
+           (!plant->rig.camera_count || station_connect_cameras(&plant->station, error));
+}
+
+bool plant_reload(Host *host, bool *changed, Error *error)
+{
+    Plant *old = host->plant;
+    Plant *fresh = plant_read(host, host->service_options, error);
+    *changed = fresh && !(old && strcmp(old->rig_text, fresh->rig_text) == 0);
+    bool ok = fresh != NULL;
+    if (*changed && old)
+        leave_robot(old);
+    if (*changed && (ok = take_robot(fresh, error) && plant_connect(fresh, error))) {
+        plant_free(old);
+        host->plant = fresh;
+        return true;
+    }
+    plant_free(fresh);
+    Error again;
+    if (*changed && old && !take_robot(old, &again)) {
+        plant_free(old);
+        host->plant = NULL;
+        error_append(error, "; and the old rig is lost: %s", again.message);
+        return false;
+    }
+    if (*changed && old && !plant_connect(old, &again))
+        host_notice(host, again.message);
+    if (!ok)
+        error_append(error, "; the old configuration stays");
+    return ok;
+}
+
+bool plant_check_twin_only(const Plant *plant, const json_t *parameters, const char *const *names,
+                           Error *error)
+{
+    for (; *names && !plant->twin; names++)
+        if (json_object_get(parameters, *names))
+            return FAIL(error, ERROR_INPUT, "--%s needs --twin: it means nothing to a real robot",
+                        *names);
+    return true;
+}
+
+void plant_stock_twin(Plant *plant)
+{
+    Cube cube = twin_cube(plant->twin);
+    if (!cube_is_solved(&cube))
+        return;
+    cube = pieces_random_cube(plant->rig.size, &plant->random);
+    twin_load(plant->twin, &cube);
+}
+
+bool plant_reply(Plant *plant, json_t **result, Error *error)
+{
+    *result = host_status(plant->host);
+    json_object_del(*result, "busy");
+    if (plant->twin) {
+        const Cube cube = twin_cube(plant->twin);
+        json_object_set_new(*result, "cube", record_state(&cube));
+    }
+    return reply_made(*result, error);
+}

@@ -1,0 +1,45 @@
+// doctor: checks the computer and the robot.
+#include "controller/doctor/doctor.h"
+#include "app/methods/reply.h"
+#include "app/methods/request.h"
+
+typedef struct {
+    json_t *checks;
+    int faults;
+} Findings;
+
+static void add_finding(void *context, const Finding *finding)
+{
+    static const char *const verdicts[] = {"ok", "skipped", "warning", "fault"};
+    Findings *findings = context;
+    findings->faults += finding->verdict == VERDICT_FAULT;
+    json_array_append_new(findings->checks, json_pack("{ss ss so so}", "check", finding->check,
+                                                      "verdict", verdicts[finding->verdict],
+                                                      "detail", record_text(finding->detail),
+                                                      "mend", record_text(finding->mend)));
+}
+
+static bool examine(Host *host, const json_t *parameters, json_t **result, Error *error)
+{
+    (void)host;
+    Rig rig;
+    if (!request_rig(parameters, &rig, error))
+        return false;
+    Findings findings = {json_array(), 0};
+    const Doctor doctor = {add_finding, &findings};
+    doctor_check_tables(&doctor);
+    doctor_check_host(&doctor, "/sys");
+    doctor_check_rig(&doctor, &rig);
+    *result = json_pack("{si so}", "faults", findings.faults, "checks", findings.checks);
+    return reply_made(*result, error) &&
+           (!findings.faults || FAIL(error, ERROR_FAILED, "faults found: %d", findings.faults));
+}
+
+const Method METHOD_DOCTOR = {
+    .name = "doctor",
+    .summary = "Check the computer and the robot, and say how to mend them",
+    .usage = "[--rig FILE]",
+    .examples = "fourfold doctor --rig my-robot.ini",
+    .parameters = (const Parameter *const[]){&PARAMETER_RIG, NULL},
+    .handler = examine,
+};

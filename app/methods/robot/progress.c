@@ -1,0 +1,110 @@
+// The listener of a series.
+#include "app/methods/robot/progress.h"
+
+#include "app/methods/reply.h"
+#include "app/methods/request.h"
+
+static void on_scramble(void *context, const Scramble *scramble)
+{
+    const Plant *plant = ((Follower *)context)->plant;
+    host_emit(plant->host,
+              json_pack("{ss so}", "event", "scramble", "scramble",
+                        record_moves(scramble->turns, scramble->count, plant->rig.size)));
+}
+
+static void on_armed(void *context, int64_t id)
+{
+    Follower *follower = context;
+    Plant *plant = follower->plant;
+    json_t *event =
+        json_pack("{ss so*}", "event", "armed", "attempt", id ? json_integer(id) : NULL);
+    if (plant->twin) {
+        if (follower->stocks_twin)
+            plant_stock_twin(plant);
+        follower->loaded = twin_cube(plant->twin);
+        json_object_update_new(event,
+                               json_pack("{ss sI so}", "rig", plant->rig.name, "seed", plant->seed,
+                                         "state", record_state(&follower->loaded)));
+    }
+    host_emit(plant->host, event);
+}
+
+static void on_countdown(void *context, int seconds)
+{
+    host_emit(((Follower *)context)->plant->host,
+              json_pack("{ss si}", "event", "countdown", "seconds", seconds));
+}
+
+static void on_step(void *context, AttemptStep step, const Attempt *attempt)
+{
+    static const char *const names[] = {"scan", "think", "move", "confirm", "recover"};
+    const Plant *plant = ((Follower *)context)->plant;
+    const Solution *solution = &attempt->solution;
+    json_t *event = json_pack("{ss ss}", "event", "step", "step", names[step]);
+    if (step == STEP_THINK && !attempt->move_ms)
+        json_object_set_new(event, "confidence", json_real(attempt->scan.confidence));
+    if (step == STEP_MOVE && !attempt->move_ms)
+        json_object_update_new(
+            event, json_pack("{so si}", "solution",
+                             record_moves(solution->turns, solution->length, plant->rig.size),
+                             "length", solution->length));
+    host_emit(plant->host, event);
+}
+
+static json_t *actions_json(const Robot *robot, const Attempt *attempt)
+{
+    size_t logged = 0;
+    const LoggedGroup *log = executor_log(robot->executor, &logged);
+    json_t *actions = json_array();
+    for (size_t i = attempt->first_group; i < attempt->first_group + attempt->groups; i++)
+        if (!reply_add_actions(actions, &log[i].group,
+                               (int)((log[i].start_ns - attempt->start_ns) / NS_PER_MS))) {
+            json_decref(actions);
+            return NULL;
+        }
+    return actions;
+}
+
+static json_t *run_json(const Follower *follower, const Robot *robot, const Attempt *attempt,
+                        const char *reason)
+{
+    const Plant *plant = follower->plant;
+    json_t *result = json_pack(
+        "{sb so* sb ss so so si sf si so so}", "solved", !reason, "reason",
+        reason ? record_text(reason) : NULL, "simulated", plant->twin != NULL, "rig",
+        plant->rig.name, "state",
+        record_state(plant->twin ? &follower->loaded : &attempt->scan.cube), "solution",
+        record_moves(attempt->solution.turns, attempt->solution.length, plant->rig.size), "length",
+        attempt->solution.length, "confidence", attempt->scan.confidence, "recoveries",
+        attempt->recoveries, "ms", record_splits(attempt), "actions", actions_json(robot, attempt));
+    if (plant->twin) {
+        const Cube end = twin_cube(plant->twin);
+        json_object_update_new(
+            result, json_pack("{sI so}", "seed", plant->seed, "end_state", record_state(&end)));
+    }
+    return result;
+}
+
+static void on_end(void *context, const Robot *robot, const Attempt *attempt, const char *reason,
+                   json_t *record)
+{
+    const Follower *follower = context;
+    if (follower->result)
+        *follower->result = run_json(follower, robot, attempt, reason);
+    else
+        host_emit(follower->plant->host, json_pack("{ss sO}", "event", "result", "result", record));
+}
+
+bool follower_plan_series(Follower *follower, const json_t *parameters, Series *series,
+                          Error *error)
+{
+    Plant *plant = follower->plant;
+    *series =
+        (Series){.count = 1,
+                 .speed_percent = (int)request_integer(parameters, "speed", 100),
+                 .thinking = {host_tables(plant->host, false, error),
+                              (int)request_integer(parameters, "time", plant->rig.think_ms),
+                              request_search(parameters).threads},
+                 .listener = {on_scramble, on_armed, on_countdown, on_step, on_end, follower}};
+    return series->thinking.tables != NULL;
+}

@@ -1,0 +1,77 @@
+// run: one attempt that is not recorded.
+#include "app/methods/reply.h"
+#include "app/methods/request.h"
+#include "app/methods/robot/progress.h"
+#include "vision/source.h"
+
+static const char *const CUBE_SOURCES[] = {"state", "scramble", "photos", NULL};
+
+// Sets `given` if the request has a cube.
+static bool read_cube(const json_t *parameters, int size, Cube *cube, bool *given, Error *error)
+{
+    const char *photos = request_text(parameters, "photos");
+    *given = photos || request_text(parameters, "state") || request_text(parameters, "scramble");
+    if (!photos)
+        return !*given || request_cube(parameters, size, cube, error);
+    Scan scan;
+    if (!source_scan(photos, size, &scan, error))
+        return false;
+    *cube = scan.cube;
+    return true;
+}
+
+// The twin knows better than its camera.
+static bool check_twin(Twin *twin, json_t *result, Error *error)
+{
+    const Cube end = twin_cube(twin);
+    if (cube_is_solved(&end))
+        return true;
+    error_record(error, ERROR_FAILED, "the camera took an unsolved cube for a solved one");
+    json_object_update_new(result, json_pack("{sb ss}", "solved", false, "reason", error->message));
+    return false;
+}
+
+static bool run_attempt(Host *host, const json_t *parameters, json_t **result, Error *error)
+{
+    Plant *plant =
+        request_size(parameters, error) && request_one_of(parameters, CUBE_SOURCES, false, error)
+            ? plant_of(host, parameters, error)
+            : NULL;
+    Follower follower = {.plant = plant, .result = result};
+    Cube cube;
+    bool given = false;
+    Series series;
+    if (!plant || !plant_check_twin_only(plant, parameters, CUBE_SOURCES, error) ||
+        !plant_check_twin_only(plant, parameters, (const char *[]){"seed", NULL}, error) ||
+        !read_cube(parameters, plant->rig.size, &cube, &given, error) ||
+        !latch_check_ready(&plant->station.latch, error) ||
+        !follower_plan_series(&follower, parameters, &series, error))
+        return false;
+    if (given)
+        twin_load(plant->twin, &cube);
+    follower.stocks_twin = !given;
+    series.start = START_ON_BUTTON_IF_ANY;
+    return series_run(&plant->station, &series, error) && reply_made(*result, error) &&
+           (!plant->twin || check_twin(plant->twin, *result, error));
+}
+
+static const Parameter PHOTOS = {"photos", PARAMETER_TEXT, "DIR",
+                                 .help = "load the cube in these pictures, as scan reads them",
+                                 .is_local = true};
+
+const Method METHOD_RUN = {
+    .name = "run",
+    .summary = "Solve the cube once: scan, solve, turn and confirm",
+    .usage = "[--rig FILE]\n--twin [STATE | --scramble MOVES | --photos DIR]",
+    .examples = "fourfold run --twin\n"
+                "fourfold run --twin --photos photos/\n"
+                "fourfold run --rig my-robot.ini\n"
+                "fourfold run --twin --seed 7 --clock virtual --json",
+    .parameters =
+        (const Parameter *const[]){&PARAMETER_STATE, &PARAMETER_TWIN, &PARAMETER_SCRAMBLE, &PHOTOS,
+                                   &PARAMETER_SEED, &PARAMETER_CLOCK, &PARAMETER_RIG,
+                                   &PARAMETER_ORDER, &PARAMETER_LOWERCASE, &PARAMETER_PUZZLE,
+                                   &PARAMETER_TIME, &PARAMETER_THREADS, NULL},
+    .venue = VENUE_CONTROL,
+    .handler = run_attempt,
+};

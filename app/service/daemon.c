@@ -1,0 +1,136 @@
+// daemon: the service's life, from reading the tables to the last signal.
+#include "app/methods/plant.h"
+#include "app/methods/request.h"
+#include "app/service/journal.h"
+#include "app/service/listener.h"
+#include "app/service/report.h"
+#include "app/service/server.h"
+#include "common/base/version.h"
+#include "controller/history/history.h"
+
+#include <signal.h>
+#include <string.h>
+#include <syslog.h>
+#include <systemd/sd-daemon.h>
+
+static const int SIGNALS[] = {SIGTERM, SIGINT, SIGHUP, 0};
+
+typedef struct {
+    Host host;
+    Server server;
+    sd_event *loop;
+    uint64_t watchdog_us;
+    bool was_alive;
+} Daemon;
+
+static int on_signal(sd_event_source *source, const struct signalfd_siginfo *signal, void *context)
+{
+    (void)source;
+    Daemon *daemon = context;
+    if (signal->ssi_signo == SIGHUP) {
+        server_reload(&daemon->server);
+        return 0;
+    }
+    sd_notify(false, "STOPPING=1");
+    server_end(&daemon->server,
+               signal->ssi_signo == SIGTERM ? "the program got SIGTERM" : "the program got SIGINT");
+    return 0;
+}
+
+static int feed_watchdog(sd_event_source *source, uint64_t now_us, void *context)
+{
+    (void)now_us;
+    Daemon *daemon = context;
+    const bool alive = supervisor_is_alive(&daemon->host.supervisor);
+    if (alive)
+        sd_notify(false, "WATCHDOG=1");
+    else if (daemon->was_alive) {
+        supervisor_stop(&daemon->host.supervisor, "a thread hung");
+        journal_write(LOG_ERR, "hang", NULL, "the control thread or a motion thread has hung");
+    }
+    daemon->was_alive = alive;
+    sd_event_source_set_time_relative(source, daemon->watchdog_us / 4);
+    return sd_event_source_set_enabled(source, SD_EVENT_ONESHOT);
+}
+
+static bool make_loop(Daemon *daemon, Error *error)
+{
+    sigset_t blocked;
+    sigemptyset(&blocked);
+    for (const int *number = SIGNALS; *number; number++)
+        sigaddset(&blocked, *number);
+    pthread_sigmask(SIG_BLOCK, &blocked, NULL);
+    signal(SIGPIPE, SIG_IGN);
+    int status = sd_event_new(&daemon->loop);
+    for (const int *number = SIGNALS; *number && status >= 0; number++)
+        status = sd_event_add_signal(daemon->loop, NULL, *number, on_signal, daemon);
+    if (status >= 0 && sd_watchdog_enabled(false, &daemon->watchdog_us) > 0)
+        status = sd_event_add_time_relative(daemon->loop, NULL, CLOCK_MONOTONIC, 0,
+                                            daemon->watchdog_us / 16, feed_watchdog, daemon);
+    return status >= 0 ||
+           FAIL(error, ERROR_FAILED, "cannot make the event loop: %s", strerror(-status));
+}
+
+// What fails here may be plugged in or mended later, and commands try again.
+static void warm_up(Host *host)
+{
+    Error error;
+    char path[PATH_MAX];
+    if (!plant_connect(host->plant, &error))
+        host_notice(host, error.message);
+    History *history = history_default_path(path, &error) ? history_open(path, true, &error) : NULL;
+    if (!history)
+        host_notice(host, error.message);
+    history_free(history);
+}
+
+static bool serve(Daemon *daemon, int listener, Error *error)
+{
+    Host *host = &daemon->host;
+    warm_up(host);
+    json_t *status = host_status(host);
+    journal_write(LOG_INFO, "ready", status,
+                  host->plant->twin
+                      ? "version %s runs the twin of rig %s: the robot and its times are simulated"
+                      : "version %s has rig %s; nothing moves until asked",
+                  FOURFOLD_VERSION, host->plant->rig.name);
+    json_decref(status);
+    bool ok = server_init(&daemon->server, host, daemon->loop, listener, error);
+    if (ok) {
+        report_status(host);
+        sd_notify(false, "READY=1");
+        ok = sd_event_loop(daemon->loop) >= 0 || FAIL(error, ERROR_FAILED, "the event loop failed");
+    }
+    supervisor_stop(&host->supervisor, "the service is ending");
+    server_release(&daemon->server);
+    return ok;
+}
+
+static bool run_daemon(Host *caller, const json_t *parameters, json_t **result, Error *error)
+{
+    (void)caller, (void)result;
+    Daemon daemon = {.was_alive = true};
+    Host *host = &daemon.host;
+    host_init(host, report_event, NULL);
+    host->service_options = json_deep_copy(parameters);
+    Listener listener = {-1, false};
+    // Signals are blocked after the tables, which may take long, and before any device's thread.
+    const bool ok = plant_of(host, NULL, error) && listener_open(&listener, error) &&
+                    host_tables(host, false, error) && make_loop(&daemon, error) &&
+                    serve(&daemon, listener.socket, error);
+    host_release(host);
+    listener_close(&listener);
+    sd_event_unref(daemon.loop);
+    return ok;
+}
+
+const Method METHOD_DAEMON = {
+    .name = "daemon",
+    .summary = "Run the service, which owns the robot and answers the socket",
+    .usage = "[--rig RIG] [--twin]",
+    .examples = "fourfold daemon --rig /etc/fourfold/rig.ini\n"
+                "FOURFOLD_SOCKET=/tmp/robot.sock fourfold daemon",
+    .parameters = (const Parameter *const[]){&PARAMETER_RIG, &PARAMETER_TWIN, &PARAMETER_SEED,
+                                             &PARAMETER_CLOCK, NULL},
+    .handler = run_daemon,
+};

@@ -1,0 +1,23 @@
+// Answers the control socket: requests go to methods, and events to those who want them.
+#pragma once
+
+#include "app/service/clients.h"
+#include "app/service/runner.h"
+
+typedef struct {
+    Host *host;
+    Runner *runner;
+    Clients clients;
+    sd_event_source *from_runner;
+    const Method *running;
+    Client *owner; // NULL if it has gone, or if the service itself asked
+    json_t *owner_id;
+    bool must_reload, must_end;
+} Server;
+
+// End it with server_release, also after a failure.
+bool server_init(Server *server, Host *host, sd_event *loop, int listener, Error *error);
+void server_release(Server *server);
+// Each takes effect as soon as the robot is at rest. Ending stops it, and then exits the loop.
+void server_reload(Server *server);
+void server_end(Server *server, const char *reason);

@@ -1,0 +1,32 @@
+// A growing list of pictures, up to a limit.
+#include "controller/album.h"
+
+#include "common/base/memory.h"
+
+enum { ALBUM_BYTES_MAX = 256 << 20 };
+
+void album_add(Album *album, Photo *photo)
+{
+    Error ignored;
+    const size_t bytes = photo->picture.stride * (size_t)photo->picture.height;
+    Photo *photos = album && bytes && album->bytes + bytes <= ALBUM_BYTES_MAX
+                        ? memory_grow(album->photos, &album->capacity, album->count + 1,
+                                      sizeof *photos, &ignored)
+                        : NULL;
+    if (!photos) {
+        picture_release(&photo->picture);
+        return;
+    }
+    photo->look = album->looks;
+    photos[album->count++] = *photo;
+    album->photos = photos;
+    album->bytes += bytes;
+}
+
+void album_release(Album *album)
+{
+    for (size_t i = 0; i < album->count; i++)
+        picture_release(&album->photos[i].picture);
+    free(album->photos);
+    *album = (Album){0};
+}

@@ -1,0 +1,28 @@
+// Reads small files under /sys.
+#include "controller/doctor/sysfs.h"
+
+#include "common/base/io/file.h"
+
+#include <glob.h>
+#include <stdlib.h>
+#include <string.h>
+
+Excerpt sysfs_read(const char *sys, const char *pattern)
+{
+    char path[PATH_MAX];
+    Error ignored;
+    glob_t found = {0};
+    char *text = file_join_path(path, sys, pattern, &ignored) && glob(path, 0, NULL, &found) == 0
+                     ? file_read_text(found.gl_pathv[0], 4096, &ignored)
+                     : NULL;
+    const char *trimmed = text ? text_trim(text) : "";
+    const Excerpt excerpt = text_excerpt(trimmed, strlen(trimmed));
+    free(text);
+    globfree(&found);
+    return excerpt;
+}
+
+Excerpt sysfs_throttled(const char *sys)
+{
+    return sysfs_read(sys, "devices/platform/soc*/*firmware/get_throttled");
+}

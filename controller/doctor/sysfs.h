@@ -1,0 +1,9 @@
+// What the kernel says about the computer. `sys` is where sysfs is mounted.
+#pragma once
+
+#include "common/base/io/text.h"
+
+// The first file that matches, or an empty text.
+Excerpt sysfs_read(const char *sys, const char *pattern);
+// A Raspberry Pi's bits for undervoltage and throttling, in hexadecimal; empty elsewhere.
+Excerpt sysfs_throttled(const char *sys);

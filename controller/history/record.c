@@ -1,0 +1,128 @@
+// Turns attempts into JSON.
+#include "controller/history/record.h"
+
+#include "common/base/version.h"
+#include "common/puzzle/text/notation.h"
+#include "common/puzzle/text/state.h"
+#include "controller/doctor/sysfs.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+json_t *record_moves(const Turn *turns, int count, int size)
+{
+    char *text = notation_format(turns, count, size, &(Error){0});
+    json_t *value = json_string(text);
+    free(text);
+    return value;
+}
+
+json_t *record_text(const char *text)
+{
+    char *decoded = text_decode(text, strlen(text), &(Error){0});
+    json_t *value = json_string(decoded);
+    free(decoded);
+    return value;
+}
+
+json_t *record_state(const Cube *cube)
+{
+    return json_string(state_format(cube).text);
+}
+
+json_t *record_splits(const Attempt *attempt)
+{
+    return json_pack("{si si si si}", "scan", attempt->scan_ms, "think", attempt->think_ms, "move",
+                     attempt->move_ms, "total", attempt_total_ms(attempt));
+}
+
+json_t *record_action(const Action *action)
+{
+    const bool slides = joint_is_slide(action->joint);
+    return json_pack("{ss# si}", "arm", &FACE_LETTERS[arm_face(joint_arm(action->joint))], 1,
+                     slides ? "slide" : "turn", slides ? action->to : action->to - action->from);
+}
+
+json_t *record_of_arming(const Rig *rig, const char *rig_text, bool simulated, int speed_percent,
+                         const Thinking *thinking, const Scramble *scramble)
+{
+    const char *kind = simulated ? "simulated" : speed_percent < 100 ? "practice" : "real";
+    return json_pack("{ss ss ss si si si so* ss}", "kind", kind, "rig", rig->name, "configuration",
+                     rig_text, "speed", speed_percent, "time", thinking->ms, "threads",
+                     thinking->threads, "scramble",
+                     scramble ? record_moves(scramble->turns, scramble->count, rig->size) : NULL,
+                     "version", FOURFOLD_VERSION);
+}
+
+static json_t *group_json(const Robot *robot, const LoggedGroup *logged, int64_t start_ns)
+{
+    const Group *group = &logged->group;
+    json_t *actions = json_array();
+    for (const Action *action = group->actions; action < group->actions + group->count; action++) {
+        json_t *item = record_action(action);
+        json_object_update_new(
+            item, json_pack("{si si}", "delay_ms", action->delay_ms, "ms", action->duration_ms));
+        json_array_append_new(actions, item);
+    }
+    return json_pack("{sf sf sf si so}", "at", clock_to_ms(logged->start_ns - start_ns),
+                     "planned_ms",
+                     clock_to_ms(motion_tuning_stretch_ns(&robot->motion, group_motion_ms(group))),
+                     "actual_ms", clock_to_ms(logged->end_ns - logged->start_ns), "settle_ms",
+                     group->settle_ms, "actions", actions);
+}
+
+json_t *record_of_result(const Robot *robot, const Attempt *attempt, const char *reason)
+{
+    size_t logged = 0;
+    const LoggedGroup *log = executor_log(robot->executor, &logged);
+    json_t *groups = json_array();
+    int64_t busy_ns[2] = {0}; // turning and sliding
+    for (size_t i = attempt->first_group; i < attempt->first_group + attempt->groups; i++) {
+        json_array_append_new(groups, group_json(robot, &log[i], attempt->start_ns));
+        busy_ns[joint_is_slide(log[i].group.actions[0].joint)] += log[i].end_ns - log[i].start_ns;
+    }
+    const Excerpt throttled = sysfs_throttled("/sys");
+    return json_pack(
+        "{sb so* so sI sI so so si sf si ss* so}", "solved", !reason, "reason",
+        reason ? record_text(reason) : NULL, "ms", record_splits(attempt), "turning_ms",
+        (json_int_t)(busy_ns[0] / NS_PER_MS), "sliding_ms", (json_int_t)(busy_ns[1] / NS_PER_MS),
+        "state", record_state(&attempt->scan.cube), "solution",
+        record_moves(attempt->solution.turns, attempt->solution.length, robot->parts.rig->size),
+        "length", attempt->solution.length, "confidence", attempt->scan.confidence, "recoveries",
+        attempt->recoveries, "throttled", *throttled.text ? throttled.text : NULL, "groups",
+        groups);
+}
+
+static bool is_within(const json_t *object, const char *key, int least, int most, int *value)
+{
+    const json_t *number = json_object_get(object, key);
+    *value = (int)json_integer_value(number);
+    return json_is_integer(number) && json_integer_value(number) >= least &&
+           json_integer_value(number) <= most;
+}
+
+bool record_read_group(const json_t *item, const Pose *pose, Group *group, Error *error)
+{
+    enum { MS_MAX = 100000 };
+    const json_t *actions = json_object_get(item, "actions");
+    *group = (Group){0};
+    bool ok = json_array_size(actions) <= JOINT_COUNT &&
+              is_within(item, "settle_ms", 0, MS_MAX, &group->settle_ms);
+    for (size_t i = 0; ok && i < json_array_size(actions); i++) {
+        const json_t *each = json_array_get(actions, i);
+        const char *letter = json_string_value(json_object_get(each, "arm"));
+        const Face face = letter ? face_from_letter(*letter) : FACE_COUNT;
+        const Arm arm = face == FACE_COUNT ? ARM_COUNT : arm_at(face);
+        const bool slides = json_object_get(each, "slide");
+        Action *action = &group->actions[group->count++];
+        ok = arm != ARM_COUNT && is_within(each, slides ? "slide" : "turn", -4, 4, &action->to) &&
+             is_within(each, "delay_ms", 0, MS_MAX, &action->delay_ms) &&
+             is_within(each, "ms", 0, MS_MAX, &action->duration_ms);
+        if (ok) {
+            action->joint = slides ? joint_of_slide(arm) : joint_of_wrist(arm);
+            action->from = pose->at[action->joint];
+            action->to += slides ? 0 : action->from;
+        }
+    }
+    return ok || FAIL(error, ERROR_INPUT, "it is not a group of actions");
+}

@@ -1,0 +1,25 @@
+// An attempt as the JSON that the history stores. docs/history.md has the fields.
+#pragma once
+
+#include "controller/attempt.h"
+#include "solver/scramble.h"
+
+#include <jansson.h>
+
+// Each gives a new reference, or NULL if memory ran out.
+// What is known on arming. `scramble` may be NULL.
+json_t *record_of_arming(const Rig *rig, const char *rig_text, bool simulated, int speed_percent,
+                         const Thinking *thinking, const Scramble *scramble);
+// The rest. `reason` is NULL if it was solved.
+json_t *record_of_result(const Robot *robot, const Attempt *attempt, const char *reason);
+
+// Pieces that other results share.
+json_t *record_moves(const Turn *turns, int count, int size);
+// Text that may hold a path, which need not be UTF-8.
+json_t *record_text(const char *text);
+json_t *record_state(const Cube *cube);
+json_t *record_splits(const Attempt *attempt);
+// `arm`, and `slide` or `turn`.
+json_t *record_action(const Action *action);
+// The other way, for a group of a record. The pose must be the one before it.
+bool record_read_group(const json_t *item, const Pose *pose, Group *group, Error *error);

@@ -1,0 +1,154 @@
+// Arms and finishes rows, and keeps the frames within their limit.
+#include "common/base/clock.h"
+#include "common/base/memory.h"
+#include "common/picture/picture_file.h"
+#include "controller/history/database.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <unistd.h>
+
+// Far more than a result and its journal need.
+enum { RESERVE_BYTES = 1 << 20 };
+
+static bool reserve_room(const History *history, Error *error)
+{
+    const int file = open(history->reserve_path, O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
+    const int failure = file < 0 ? errno : posix_fallocate(file, 0, RESERVE_BYTES);
+    if (file >= 0)
+        close(file);
+    if (failure)
+        unlink(history->reserve_path);
+    return !failure || FAIL(error, ERROR_FAILED, "the history %s: no room for a result: %s",
+                            history->path, strerror(failure));
+}
+
+bool history_arm(History *history, const json_t *arming, int64_t *id, Error *error)
+{
+    const bool written =
+        reserve_room(history, error) && database_begin(history, error) &&
+        database_run(history, "INSERT OR IGNORE INTO configurations (text) VALUES (:configuration)",
+                     arming, error) &&
+        database_run(history, "INSERT INTO attempts (kind, solved) VALUES (:kind, 0)", arming,
+                     error) &&
+        database_run(history,
+                     "INSERT INTO details (id, armed_at, version, rig, configuration, speed, time, "
+                     "threads, scramble, reason)"
+                     " SELECT last_insert_rowid(), strftime('%Y-%m-%dT%H:%M:%SZ', 'now'), "
+                     ":version, :rig, id, :speed, :time, :threads, :scramble,"
+                     " 'interrupted: the program ended before the attempt did' FROM configurations "
+                     "WHERE text = :configuration",
+                     arming, error);
+    const int64_t row = sqlite3_last_insert_rowid(history->database);
+    if (written)
+        database_mark_live(history, row, true);
+    const bool ok = database_commit(history, written, error);
+    *id = history->armed_id = ok ? row : 0;
+    return ok;
+}
+
+// On a full disk it gives up the room that was set aside, and tries again.
+static bool settle_row(History *history, const char *first, const char *second, json_t *values,
+                       Error *error)
+{
+    json_object_set_new(values, "id", json_integer(history->armed_id));
+    bool ok = false;
+    for (int tries = 0; !ok && tries < 2; tries++) {
+        if (tries)
+            unlink(history->reserve_path);
+        ok = database_commit(history,
+                             database_begin(history, error) &&
+                                 database_run(history, first, values, error) &&
+                                 database_run(history, second, values, error),
+                             error);
+    }
+    database_mark_live(history, history->armed_id, false);
+    json_decref(values);
+    return ok;
+}
+
+void history_disarm(History *history)
+{
+    settle_row(history, "DELETE FROM details WHERE id = :id", "DELETE FROM attempts WHERE id = :id",
+               json_object(), &(Error){0});
+}
+
+static void fill_in(void *result, json_t *record)
+{
+    json_object_update_missing(result, record);
+}
+
+bool history_finish(History *history, json_t *result, Error *error)
+{
+    json_t *values = json_copy(result);
+    json_object_update(values, json_object_get(result, "ms"));
+    return settle_row(history,
+                      "UPDATE attempts SET solved = :solved, total_ms = :total, scan_ms = :scan, "
+                      "think_ms = :think, move_ms = :move, turning_ms = :turning_ms, sliding_ms = "
+                      ":sliding_ms WHERE id = :id",
+                      "UPDATE details SET reason = :reason, state = :state, solution = :solution, "
+                      "length = :length, confidence = :confidence, recoveries = :recoveries, "
+                      "throttled = :throttled, motion = :groups WHERE id = :id",
+                      values, error) &&
+           history_each(history, &(HistoryQuery){.id = history->armed_id}, fill_in, result, error);
+}
+
+static bool add_frame(History *history, int64_t id, const Photo *photo, int64_t start_ns,
+                      Error *error)
+{
+    json_t *stickers = json_array();
+    for (size_t i = 0; i < COUNT_OF(photo->stickers); i++)
+        json_array_append_new(stickers, json_integer(photo->stickers[i]));
+    json_t *values = json_pack(
+        "{sI si si sf so}", "id", (json_int_t)id, "look", photo->look, "camera", photo->camera,
+        "at", clock_to_ms(photo->exposure_start_ns - start_ns), "stickers", stickers);
+    size_t size = 0;
+    uint8_t *jpeg = picture_encode_jpeg(&photo->picture, &size, error);
+    sqlite3_stmt *statement =
+        jpeg
+            ? database_prepare(
+                  history, "INSERT INTO frames VALUES (:id, :look, :camera, :at, :stickers, :jpeg)",
+                  values, error)
+            : NULL;
+    if (statement)
+        sqlite3_bind_blob64(statement, sqlite3_bind_parameter_index(statement, ":jpeg"), jpeg, size,
+                            SQLITE_STATIC);
+    const bool ok = statement && database_end(history, statement, sqlite3_step(statement), error);
+    free(jpeg);
+    json_decref(values);
+    return ok;
+}
+
+// The frames of the best real attempt are the last to go: they are the evidence of a record.
+#define PAST_THE_LIMIT                                                                             \
+    "(SELECT id FROM (SELECT id, sum(frame_bytes) OVER (ORDER BY id IS (SELECT id FROM attempts "  \
+    "WHERE kind = 'real' AND solved ORDER BY total_ms LIMIT 1) DESC, id DESC) AS kept FROM "       \
+    "attempts WHERE frame_bytes > 0) WHERE kept > :limit)"
+
+static bool prune(History *history, const json_t *values, Error *error)
+{
+    return database_run(history, "DELETE FROM frames WHERE attempt IN " PAST_THE_LIMIT, values,
+                        error) &&
+           database_run(history, "UPDATE attempts SET frame_bytes = 0 WHERE id IN " PAST_THE_LIMIT,
+                        values, error);
+}
+
+bool history_add_frames(History *history, int64_t id, const Album *album, int64_t start_ns,
+                        int limit_mb, Error *error)
+{
+    json_t *values =
+        json_pack("{sI sI}", "id", (json_int_t)id, "limit", (json_int_t)limit_mb * 1000000);
+    bool ok = database_begin(history, error);
+    for (size_t i = 0; ok && i < album->count; i++)
+        ok = add_frame(history, id, &album->photos[i], start_ns, error);
+    ok = ok &&
+         database_run(history,
+                      "UPDATE attempts SET frame_bytes = (SELECT total(length(jpeg)) FROM frames "
+                      "WHERE attempt = :id) WHERE id = :id",
+                      values, error) &&
+         prune(history, values, error);
+    ok = database_commit(history, ok, error);
+    json_decref(values);
+    return ok;
+}

@@ -1,0 +1,43 @@
+// Keeps the copy beside the latch.
+#include "controller/station/last_rig.h"
+
+#include "common/base/io/file.h"
+#include "controller/station/latch.h"
+#include "motion/drivers/machine.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static const char NAME[] = "active.ini";
+
+bool last_rig_save(const char *folder, const char *text, Error *error)
+{
+    char path[PATH_MAX];
+    if (!file_join_path(path, folder, NAME, error))
+        return false;
+    char *saved = file_read_text(path, 4 * (size_t)RIG_BYTES_MAX, &(Error){0});
+    const bool same = saved && strcmp(saved, text) == 0;
+    free(saved);
+    return same || file_replace(path, &(FilePart){text, strlen(text)}, 1, error);
+}
+
+bool last_rig_disable(bool *found, Error *error)
+{
+    char folder[PATH_MAX];
+    char path[PATH_MAX];
+    if (!latch_folder(folder, error) || !file_join_path(path, folder, NAME, error))
+        return false;
+    *found = access(path, F_OK) == 0;
+    if (!*found)
+        return true;
+    // As UTF-8 it may be longer than the file was.
+    char *text = file_read_text(path, 4 * (size_t)RIG_BYTES_MAX, error);
+    Rig rig;
+    Latch latch = {.lock = -1};
+    const bool ok = text && rig_parse(text, NAME, &rig, error) && latch_take(&latch, &rig, error) &&
+                    machine_disable(&rig, error);
+    latch_release(&latch);
+    free(text);
+    return ok;
+}

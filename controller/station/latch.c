@@ -1,0 +1,165 @@
+// The latch is a small JSON file. One that cannot be read counts as an unknown state.
+#include "controller/station/latch.h"
+
+#include "common/base/io/file.h"
+#include "common/base/io/text.h"
+
+#include <fcntl.h>
+#include <inttypes.h>
+#include <jansson.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
+#include <unistd.h>
+#include <xxhash.h>
+
+enum { VERSION = 1, BYTES_MAX = 65536, STEPS_MAX = 1 << 29 };
+static const char NAME[] = "robot.json";
+
+const char *latch_state_name(LatchState state)
+{
+    static const char *const names[] = {"unknown", "stopped", "jogged", "open", "ready"};
+    return names[state];
+}
+
+static uint64_t hash_motors(const Rig *rig)
+{
+    uint64_t hash = (uint64_t)rig->start_depth;
+    for (const RigMotor *motor = rig->wiring.motors; motor < rig->wiring.motors + JOINT_COUNT;
+         motor++) {
+        const Pin *pins = motor->pins;
+        const int32_t facts[] = {rig->wiring.devices[motor->device].id,
+                                 motor->steps_per_turn,
+                                 motor->home_offset,
+                                 motor->pwm_channel,
+                                 motor->depth[0],
+                                 motor->depth[1],
+                                 motor->depth[2],
+                                 motor->depth[3],
+                                 pins[PIN_STEP].number,
+                                 pins[PIN_SERVO].number,
+                                 pins[PIN_DIR].number,
+                                 pins[PIN_DIR].inverted};
+        hash = XXH3_64bits_withSeed(facts, sizeof facts, hash);
+    }
+    return hash >> 1; // to fit a JSON integer
+}
+
+static void read_latch(Latch *latch)
+{
+    Error ignored;
+    char path[PATH_MAX];
+    char *text = file_join_path(path, latch->folder, NAME, &ignored)
+                     ? file_read_text(path, BYTES_MAX, &ignored)
+                     : NULL;
+    json_t *root = text ? json_loads(text, 0, NULL) : NULL;
+    int version = 0;
+    json_int_t motors = 0;
+    const char *state = "";
+    const char *reason = "";
+    json_t *steps = NULL;
+    bool whole = json_unpack(root, "{si ss ss sI so}", "version", &version, "state", &state,
+                             "reason", &reason, "motors", &motors, "steps", &steps) == 0 &&
+                 version == VERSION;
+    for (size_t joint = 0; whole && joint < JOINT_COUNT; joint++) {
+        const json_t *item = json_array_get(steps, joint);
+        whole = json_is_integer(item) && json_integer_value(item) > -STEPS_MAX &&
+                json_integer_value(item) < STEPS_MAX;
+        latch->steps[joint] = whole ? (int32_t)json_integer_value(item) : 0;
+    }
+    const bool same = whole && (uint64_t)motors == latch->motors;
+    for (LatchState each = LATCH_UNKNOWN; same && each <= LATCH_READY; each++)
+        latch->state = strcmp(state, latch_state_name(each)) == 0 ? each : latch->state;
+    text_append(latch->reason, sizeof latch->reason, "%s",
+                same    ? reason
+                : whole ? "the rig's motors have changed"
+                : text  ? "its saved state is unreadable"
+                        : "it has never been homed");
+    json_decref(root);
+    free(text);
+}
+
+bool latch_folder(char folder[PATH_MAX], Error *error)
+{
+    static const FolderChoice choices[] = {{"FOURFOLD_STATE", ""},
+                                           {"STATE_DIRECTORY", ""},
+                                           {"XDG_STATE_HOME", "fourfold"},
+                                           {"HOME", ".local/state/fourfold"},
+                                           {NULL, NULL}};
+    return file_choose_folder(choices, folder, error);
+}
+
+bool latch_take(Latch *latch, const Rig *rig, Error *error)
+{
+    *latch = (Latch){.motors = hash_motors(rig), .lock = -1};
+    char *folder = latch->folder;
+    if (!latch_folder(folder, error) || !file_make_folders(folder, error))
+        return false;
+    latch->lock = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (latch->lock < 0 || flock(latch->lock, LOCK_EX | LOCK_NB) != 0) {
+        latch_release(latch);
+        return FAIL(error, ERROR_FAILED, "cannot lock %s: is another fourfold using the robot?",
+                    folder);
+    }
+    read_latch(latch);
+    return true;
+}
+
+static bool write_latch(const Latch *latch, Error *error)
+{
+    json_t *list = json_array();
+    for (int joint = 0; joint < JOINT_COUNT; joint++)
+        json_array_append_new(list, json_integer(latch->steps[joint]));
+    char *shown = text_decode(latch->reason, strlen(latch->reason), error);
+    json_t *root =
+        json_pack("{si ss ss sI so}", "version", VERSION, "state", latch_state_name(latch->state),
+                  "reason", shown, "motors", (json_int_t)latch->motors, "steps", list);
+    char *text = json_dumps(root, JSON_INDENT(1));
+    char path[PATH_MAX];
+    const bool ok = (text || FAIL(error, ERROR_FAILED, "out of memory")) &&
+                    file_join_path(path, latch->folder, NAME, error) &&
+                    file_replace(path, &(FilePart){text, strlen(text)}, 1, error);
+    free(text);
+    free(shown);
+    json_decref(root);
+    return ok;
+}
+
+bool latch_save(Latch *latch, LatchState state, const char *reason, const int32_t *steps,
+                Error *error)
+{
+    Latch next = *latch;
+    next.state = state;
+    next.reason[0] = '\0';
+    text_append(next.reason, sizeof next.reason, "%s", reason);
+    for (int joint = 0; joint < JOINT_COUNT; joint++)
+        next.steps[joint] = steps ? steps[joint] : 0;
+    *latch = next;
+    return !*latch->folder || write_latch(latch, error);
+}
+
+bool latch_check_homed(const Latch *latch, Error *error)
+{
+    if (latch->state == LATCH_STOPPED)
+        return FAIL(error, ERROR_FAILED, "the robot needs homing (%s); run fourfold home",
+                    latch->reason);
+    return latch->state != LATCH_UNKNOWN || FAIL(error, ERROR_FAILED,
+                                                 "the arms' positions are not known (%s); take the "
+                                                 "cube out and run fourfold home --empty",
+                                                 latch->reason);
+}
+
+bool latch_check_ready(const Latch *latch, Error *error)
+{
+    return latch_check_homed(latch, error) &&
+           (latch->state != LATCH_OPEN ||
+            FAIL(error, ERROR_FAILED,
+                 "the arms are open; hold a cube in place and run fourfold home"));
+}
+
+void latch_release(Latch *latch)
+{
+    if (latch->lock >= 0)
+        close(latch->lock);
+    latch->lock = -1;
+}

@@ -1,0 +1,38 @@
+// What a real robot was left as, kept from one command to the next. A stop is latched here, and
+// only homing clears it.
+#pragma once
+
+#include "common/rig/rig.h"
+
+#include <limits.h>
+
+typedef enum {
+    LATCH_UNKNOWN, // the positions cannot be trusted
+    LATCH_STOPPED, // in mid-motion, at known positions
+    LATCH_JOGGED, // homed, and moved by hand to another pose
+    LATCH_OPEN, // homed, with no cube
+    LATCH_READY, // homed, in the starting pose
+} LatchState;
+
+typedef struct {
+    LatchState state;
+    char reason[1024]; // why it is not homed
+    int32_t steps[JOINT_COUNT];
+    uint64_t motors; // a hash of what gives the steps their meaning
+    char folder[PATH_MAX]; // empty for a latch that is kept only in memory
+    int lock;
+} Latch;
+
+// Where the latch and the history are kept.
+bool latch_folder(char folder[PATH_MAX], Error *error);
+// Takes the robot for this process until latch_release, and reads its state.
+bool latch_take(Latch *latch, const Rig *rig, Error *error);
+// `steps` may be NULL for LATCH_UNKNOWN. The latch changes in memory even if it cannot be saved.
+bool latch_save(Latch *latch, LatchState state, const char *reason, const int32_t *steps,
+                Error *error);
+// Each says what stands in the way, and what to do: of any motion but homing, and of an attempt.
+bool latch_check_homed(const Latch *latch, Error *error);
+bool latch_check_ready(const Latch *latch, Error *error);
+void latch_release(Latch *latch);
+// "unknown", "stopped", "jogged", "open" or "ready".
+const char *latch_state_name(LatchState state);

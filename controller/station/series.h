@@ -1,0 +1,38 @@
+// Attempts on a station, from loading the cube to the result: one, or many in a row.
+#pragma once
+
+#include "common/base/random.h"
+#include "controller/attempt.h"
+#include "controller/history/history.h"
+#include "controller/station/station.h"
+#include "solver/scramble.h"
+
+typedef enum { START_AT_ONCE, START_ON_BUTTON_IF_ANY, START_ON_ANSWER } StartRule;
+
+typedef struct {
+    void (*on_scramble)(void *context, const Scramble *scramble);
+    void (*on_armed)(void *context, int64_t id); // 0 with no history
+    void (*on_countdown)(void *context, int seconds);
+    void (*on_step)(void *context, AttemptStep step, const Attempt *attempt);
+    // `reason` is NULL if it was solved. The record is borrowed, and NULL with no history.
+    void (*on_end)(void *context, const Robot *robot, const Attempt *attempt, const char *reason,
+                   json_t *record);
+    void *context;
+} SeriesListener;
+
+typedef struct {
+    int count;
+    bool loads; // a person puts a cube in before each
+    Random *scrambler; // if set, the robot scrambles the cube before each
+    StartRule start;
+    int countdown_s, speed_percent;
+    Thinking thinking;
+    History *history; // if set, each is recorded and record rules apply
+    SeriesListener listener;
+} Series;
+
+// Ends at the first attempt that fails.
+bool series_run(Station *station, const Series *series, Error *error);
+// Has the robot make the moves that lead from a solved cube to this one.
+bool series_scramble(Station *station, const Series *series, const Cube *cube, Scramble *scramble,
+                     Error *error);

@@ -1,0 +1,238 @@
+// Every motion is bracketed by the latch: it says "unknown" meanwhile, in case the program dies.
+#include "controller/station/station.h"
+
+#include "controller/station/homing.h"
+#include "controller/station/last_rig.h"
+
+#include <string.h>
+
+enum { OPENING_MS = 30000 };
+
+bool station_is_simulated(const Station *station)
+{
+    return station->parts.robot.driver != NULL;
+}
+
+bool station_take(Station *station, const StationParts *parts, Error *error)
+{
+    const Rig *rig = parts->robot.rig;
+    *station = (Station){
+        .parts = *parts, .rig = rig, .driver = &parts->supervisor->driver, .latch.lock = -1};
+    if (station_is_simulated(station)) {
+        station->latch.state = LATCH_READY;
+        for (Arm arm = ARM_R; arm < ARM_COUNT; arm++)
+            station->latch.steps[joint_of_slide(arm)] =
+                rig->wiring.motors[joint_of_slide(arm)].depth[rig->start_depth];
+        supervisor_attach(parts->supervisor, parts->robot.driver, parts->robot.clock);
+    } else if (!(rig->wiring.device_count ||
+                 FAIL(error, ERROR_INPUT, "rig %s has no motors", rig->name)) ||
+               !latch_take(&station->latch, rig, error)) {
+        return false;
+    }
+    parts->on_latch(parts->context, &station->latch);
+    return true;
+}
+
+static void close_motors(Station *station)
+{
+    supervisor_attach(station->parts.supervisor, NULL, NULL);
+    machine_free(station->machine);
+    station->machine = NULL;
+    station->is_placed = false;
+}
+
+static void close_cameras(Station *station)
+{
+    cameras_free(station->cameras);
+    station->cameras = NULL;
+}
+
+void station_release(Station *station)
+{
+    close_motors(station);
+    close_cameras(station);
+    latch_release(&station->latch);
+}
+
+void station_show(Station *station, unsigned signals)
+{
+    if (station->parts.supervisor->attached)
+        station->driver->show(station->driver, signals);
+}
+
+bool station_connect_motors(Station *station, Error *error)
+{
+    const StationParts *parts = &station->parts;
+    if (parts->supervisor->attached)
+        return true;
+    supervisor_promise(parts->supervisor, OPENING_MS);
+    if (!last_rig_save(station->latch.folder, parts->rig_text, error) ||
+        !(station->machine = machine_open(station->rig, parts->robot.clock, parts->signal, error)))
+        return false;
+    supervisor_attach(parts->supervisor, machine_driver(station->machine), parts->robot.clock);
+    station_show(station, station->latch.state <= LATCH_STOPPED ? 1U << SIGNAL_FAULT : 0);
+    return true;
+}
+
+bool station_connect_cameras(Station *station, Error *error)
+{
+    supervisor_promise(station->parts.supervisor, OPENING_MS);
+    if (!station->rig->camera_count)
+        return FAIL(error, ERROR_INPUT, "rig %s has no [camera] to scan with", station->rig->name);
+    return station_is_simulated(station) || station->cameras ||
+           (station->cameras = cameras_open(station->rig, error));
+}
+
+static bool latch_as(Station *station, LatchState state, const char *reason, int32_t *steps,
+                     Error *error)
+{
+    for (Arm arm = ARM_R; steps && arm < ARM_COUNT; arm++)
+        steps[joint_of_wrist(arm)] %=
+            station->rig->wiring.motors[joint_of_wrist(arm)].steps_per_turn;
+    const bool saved = latch_save(&station->latch, state, reason, steps, error);
+    if (state <= LATCH_STOPPED)
+        station_show(station, 1U << SIGNAL_FAULT);
+    station->parts.on_latch(station->parts.context, &station->latch);
+    return saved;
+}
+
+Button station_watch(Station *station)
+{
+    Driver *driver = station->parts.supervisor->attached;
+    Error why;
+    Error unsaved;
+    if (!driver || driver->pause(driver, 0, &why))
+        return driver ? driver->start_button(driver) : BUTTON_ABSENT;
+    int32_t steps[JOINT_COUNT];
+    if (!station->is_placed && station->machine) {
+        close_motors(station); // the next command tries again
+    } else if (station->latch.state != LATCH_UNKNOWN) {
+        const LatchState state = driver->positions(driver, steps) ? LATCH_STOPPED : LATCH_UNKNOWN;
+        if (state != station->latch.state)
+            latch_as(station, state, why.message, steps, &unsaved);
+    }
+    return BUTTON_ABSENT;
+}
+
+static bool begin_motion(Station *station, bool keeps_positions, Error *error)
+{
+    Latch before = station->latch;
+    Error unsaved;
+    if (!station_connect_motors(station, error))
+        return false;
+    if (!latch_save(&station->latch, LATCH_UNKNOWN, "the program ended in mid-motion", NULL,
+                    error)) {
+        station->latch = before;
+        return false;
+    }
+    station_show(station, 0);
+    if (keeps_positions && !station->driver->place(station->driver, before.steps, error)) {
+        latch_as(station, LATCH_STOPPED, error->message, before.steps, &unsaved);
+        station->is_placed = false; // nothing has moved, whatever the driver has lost
+        return false;
+    }
+    station->is_placed = true;
+    return true;
+}
+
+bool station_begin(Station *station, Error *error)
+{
+    station_watch(station);
+    return latch_check_homed(&station->latch, error) && begin_motion(station, true, error);
+}
+
+LatchState station_pose_at(const Station *station, const int32_t steps[JOINT_COUNT])
+{
+    bool open = true;
+    bool ready = true;
+    for (int joint = 0; joint < JOINT_COUNT; joint++) {
+        const RigMotor *motor = &station->rig->wiring.motors[joint];
+        open &= !joint_is_slide(joint) || steps[joint] == motor->depth[0];
+        ready &= joint_is_slide(joint) ? steps[joint] == motor->depth[station->rig->start_depth]
+                                       : steps[joint] % (motor->steps_per_turn / 4) == 0;
+    }
+    return open ? LATCH_OPEN : ready ? LATCH_READY : LATCH_JOGGED;
+}
+
+bool station_positions(Station *station, int32_t steps[JOINT_COUNT], Error *error)
+{
+    return station->driver->positions(station->driver, steps) ||
+           FAIL(error, ERROR_FAILED, "a device was lost at the end of the motion");
+}
+
+// `stopped` is the state if the driver has stopped at known positions.
+static bool end_motion(Station *station, bool ok, LatchState stopped, Error *error)
+{
+    Driver *driver = station->parts.supervisor->attached;
+    int32_t steps[JOINT_COUNT];
+    Error why;
+    Error unsaved;
+    const bool trusted = station_positions(station, steps, &why);
+    supervisor_rest(station->parts.supervisor);
+    const bool runs = driver->pause(driver, 0, &why) && trusted;
+    if (ok && !runs)
+        *error = why;
+    ok = ok && runs;
+    if (!runs)
+        close_cameras(station); // one that has stalled gets a fresh start
+    return latch_as(station,
+                    runs      ? station_pose_at(station, steps)
+                    : trusted ? stopped
+                              : LATCH_UNKNOWN,
+                    runs ? "" : error->message, steps, ok ? error : &unsaved) &&
+           ok;
+}
+
+bool station_end(Station *station, bool ok, Error *error)
+{
+    return end_motion(station, ok, LATCH_STOPPED, error);
+}
+
+bool station_home(Station *station, bool empty, bool zeroed_by_hand, Error *error)
+{
+    station_watch(station);
+    const Latch before = station->latch;
+    if (!empty && before.state == LATCH_UNKNOWN)
+        return latch_check_homed(&before, error);
+    if (empty && !station_is_simulated(station) &&
+        !homing_check_sensors(station->rig, zeroed_by_hand, error))
+        return false;
+    if (before.state == LATCH_UNKNOWN && station->machine)
+        close_motors(station); // a board that was lost is found only by opening it again
+    if (station->parts.supervisor->attached)
+        station->driver->clear_stop(station->driver);
+    station->is_placed = false;
+    if (!begin_motion(station, !empty, error))
+        return false;
+    const bool ok = empty ? homing_without_cube(station->rig, station->driver, error)
+                          : homing_with_cube(station->rig, station->driver, before.steps,
+                                             before.state != LATCH_OPEN, error);
+    if (!ok)
+        station->driver->stop(station->driver, error->message);
+    return end_motion(station, ok, empty ? LATCH_UNKNOWN : LATCH_STOPPED, error);
+}
+
+Robot *station_robot(Station *station, int speed_percent, Error *error)
+{
+    int32_t steps[JOINT_COUNT];
+    if (!station_positions(station, steps, error) ||
+        (station_pose_at(station, steps) != LATCH_READY &&
+         !(homing_with_cube(station->rig, station->driver, steps, false, error) &&
+           station_positions(station, steps, error))))
+        return NULL;
+    RobotParts parts = station->parts.robot;
+    parts.driver = station->driver;
+    parts.motor_steps = steps;
+    parts.speed_percent = speed_percent;
+    for (int i = 0; station->cameras && i < station->rig->camera_count; i++)
+        parts.cameras[i] = cameras_get(station->cameras, i);
+    return robot_new(&parts, error);
+}
+
+bool station_ask(Station *station, Prompt prompt, int64_t *answered_ns, Error *error)
+{
+    supervisor_ask(station->parts.supervisor, prompt);
+    station->parts.on_prompt(station->parts.context, prompt);
+    return supervisor_await(station->parts.supervisor, answered_ns ? answered_ns : &(int64_t){0},
+                            error);
+}

@@ -68,5 +68,6 @@ $(KERNEL_OBJECTS): $(BUILD)/solver/vector/kernels-%.o: solver/vector/kernels.c M
 	$(call compile,$(CC) $(C_FLAGS) $(KERNEL_FLAGS_$*) -DKERNELS=kernels_$*)
 
 include motion/firmware/firmware.mk
+include packaging/packaging.mk
 -include tests/tests.mk
 -include $(shell find $(addprefix $(BUILD)/,$(FOLDERS) tests) -name '*.d' 2>/dev/null)

@@ -77,7 +77,7 @@ bench:
 include $(wildcard tests/hardware/*/*.mk)
 
 # Each driver against real firmware or a real kernel driver. The guest and the arm64 build need root.
-.PHONY: test-hardware test-boards test-roots test-guest test-arm64
+.PHONY: test-hardware test-boards test-roots test-guest test-arm64 test-package
 GUEST_ROOT := build/hardware/root
 ARM64_ROOT := build/hardware/arm64-root
 
@@ -104,8 +104,15 @@ test-guest:
 	@$(MAKE) test-roots test-tables $(PINS)/watch_gpio
 	@tests/hardware/pins/run-gpio $(GUEST_ROOT)
 	@tests/hardware/camera/run $(GUEST_ROOT)
+	@tests/hardware/service/run $(GUEST_ROOT)
 
 test-arm64:
 	@scripts/install-packages '!nocheck' pkg.fourfold.hardware
 	@$(MAKE) test-roots test-tables
 	@tests/hardware/arm64/run $(ARM64_ROOT)
+
+test-package:
+	@scripts/install-packages '!nocheck' pkg.fourfold.packaging
+	@$(MAKE) test-tables
+	@$(MAKE) deb
+	@tests/hardware/package/run

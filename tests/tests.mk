@@ -74,6 +74,7 @@ bench:
 	@$(MAKE) all $(BENCHES)
 	@python3 -B tests/bench/bench.py $(BUILD) $(ONLY)
 
+include tests/vision/vision.mk
 include $(wildcard tests/hardware/*/*.mk)
 
 # Each driver against real firmware or a real kernel driver. The guest and the arm64 build need root.

@@ -12,15 +12,19 @@ static bool take_readings(const json_t *root, Readings *readings, Error *error)
     const json_t *list = json_object_get(root, "rgb");
     if (!json_is_array(list))
         return FAIL(error, ERROR_INPUT, "expected {\"size\": 4, \"rgb\": [[r, g, b], ...]}");
-    if (size && json_number_value(size) != 4)
-        return FAIL(error, ERROR_INPUT,
-                    "\"size\" must be the number 4: only the 4x4x4 can be scanned");
-    readings->size = 4;
+    const double said = json_number_value(size);
+    if (size && said != 2 && said != 3 && said != 4)
+        return FAIL(error, ERROR_INPUT, "\"size\" must be the number 2, 3 or 4");
+    readings->size = size ? (int)said : SIZE_SMALLEST;
+    while (!size && readings->size < SIZE_LARGEST &&
+           (size_t)sticker_count(readings->size) < json_array_size(list))
+        readings->size++;
     readings->frames = FACE_COUNT;
     readings->count = sticker_count(readings->size);
     if (json_array_size(list) != (size_t)readings->count)
-        return FAIL(error, ERROR_INPUT, "\"rgb\" has %zu readings, but a 4x4x4 has %d stickers",
-                    json_array_size(list), readings->count);
+        return FAIL(error, ERROR_INPUT, "\"rgb\" has %zu readings, but a %dx%dx%d has %d stickers",
+                    json_array_size(list), readings->size, readings->size, readings->size,
+                    readings->count);
     for (int sticker = 0; sticker < readings->count; sticker++) {
         Reading *reading = &readings->items[sticker];
         *reading = (Reading){(uint8_t)sticker,

@@ -1,118 +1,27 @@
-// Alternates between the colour model and the legal cube that it likes best, from many starts.
+// Names the colours of the best fit, and accepts it or says what is in doubt.
 #include "vision/resolve.h"
 
 #include "common/base/memory.h"
 #include "common/puzzle/legality.h"
-#include "vision/colour/model.h"
+#include "vision/fit/contest.h"
 
 #include <math.h>
-#include <string.h>
 
-enum { STARTS_MAX = 40, AGREEING_STARTS = 5, ROUNDS_MAX = 12, DOUBTS_NAMED_MAX = 24 };
+enum { DOUBTS_NAMED_MAX = 24 };
 
 // A sticker is overruled if it fits another colour better by this much, in natural log odds.
 static const double OVERRULED = 3;
-static const double CLOSE_MARGIN = 20;
-
-typedef struct {
-    ColourModel model;
-    StickerCosts costs;
-    Scheme scheme;
-    Cube cube;
-    double cost;
-} Fit;
-
-typedef struct {
-    Evidence evidence;
-    int count;
-    Fit fits[STARTS_MAX];
-} Fits;
 
 VisionTuning vision_tuning_default(void)
 {
     return (VisionTuning){.least_confidence = 0.99, .most_overruled = 4};
 }
 
-static void settle(Fit *fit, const Evidence *evidence)
-{
-    for (int round = 0; round < ROUNDS_MAX; round++) {
-        const Cube before = fit->cube;
-        if (round > 0)
-            model_fit(&fit->model, evidence, &fit->cube);
-        model_costs(&fit->model, evidence, &fit->costs);
-        if (round < 3)
-            fit->scheme = assign_scheme(&fit->costs);
-        fit->cost = assign_cube(&fit->costs, fit->scheme, &fit->cube) +
-                    model_light_cost(&fit->model, evidence);
-        if (round >= 3 && memcmp(before.colour, fit->cube.colour, sizeof before.colour) == 0)
-            break;
-    }
-}
-
-static const Fit *find_best(Fits *fits)
-{
-    Random random = {.state = 1}; // the same readings always give the same answer
-    const Fit *best = fits->fits;
-    for (int agreeing = 0; fits->count < STARTS_MAX && agreeing < AGREEING_STARTS;) {
-        Fit *fit = &fits->fits[fits->count++];
-        model_guess(&fit->model, &fits->evidence, &random);
-        settle(fit, &fits->evidence);
-        best = fit->cost < best->cost ? fit : best;
-        agreeing = 0;
-        for (int i = 0; i < fits->count; i++)
-            agreeing += cube_is_alike(&fits->fits[i].cube, &best->cube);
-    }
-    return best;
-}
-
-// Another start may have found another cube, with colours of its own, that is nearly as likely.
-static void lower_by_rival(const Fit *best, const Fit *rival, double *margins)
-{
-    const int count = sticker_count(best->cube.size);
-    int shared[COLOUR_COUNT][COLOUR_COUNT] = {0};
-    for (int sticker = 0; sticker < count; sticker++)
-        shared[best->cube.colour[sticker]][rival->cube.colour[sticker]]++;
-    for (int sticker = 0; sticker < count; sticker++)
-        if (2 * COLOUR_COUNT * shared[best->cube.colour[sticker]][rival->cube.colour[sticker]] <=
-            count)
-            margins[sticker] = fmin(margins[sticker], rival->cost - best->cost);
-}
-
-typedef struct {
-    const Evidence *evidence;
-    const Fit *best;
-    double best_cost; // after as much more fitting as a rival gets
-    double *margins;
-} Contest;
-
-static double cost_when_fitted_to(const Contest *contest, const Cube *cube)
-{
-    ColourModel model = contest->best->model;
-    StickerCosts costs;
-    model_fit(&model, contest->evidence, cube);
-    model_costs(&model, contest->evidence, &costs);
-    double cost = model_light_cost(&model, contest->evidence);
-    for (int sticker = 0; sticker < sticker_count(cube->size); sticker++)
-        cost += costs.cost[sticker][cube->colour[sticker]];
-    return cost;
-}
-
-// The model was fitted to the best cube and so favours it. A close rival gets a fit of its own.
-static void lower_by_near_rival(void *context, const Cube *rival, double margin)
-{
-    const Contest *contest = context;
-    if (margin < CLOSE_MARGIN)
-        margin = fmin(margin, cost_when_fitted_to(contest, rival) - contest->best_cost);
-    for (int sticker = 0; sticker < sticker_count(rival->size); sticker++)
-        if (rival->colour[sticker] != contest->best->cube.colour[sticker])
-            contest->margins[sticker] = fmin(contest->margins[sticker], margin);
-}
-
 static bool is_overruled(const Fit *fit, int sticker)
 {
     const double *costs = fit->costs.cost[sticker];
     for (int colour = 0; colour < COLOUR_COUNT; colour++)
-        if (costs[colour] + OVERRULED < costs[fit->cube.colour[sticker]])
+        if (costs[colour] + OVERRULED < costs[fit->seen.colour[sticker]])
             return true;
     return false;
 }
@@ -126,12 +35,12 @@ static Cube with_usual_names(const Fit *fit, const Evidence *evidence)
         uint8_t names[COLOUR_COUNT] = {0};
         double unlikeness = 0;
         for (Face face = FACE_U; face < FACE_COUNT; face++) {
-            const int colour = fit->scheme.colour[face];
+            const int colour = fit->layout.scheme.colour[face];
             names[colour] = (uint8_t)symmetry_move_face((Symmetry)rotation, face);
             double ratio[3];
             for (int channel = 0; channel < 3; channel++)
                 ratio[channel] =
-                    log((exp(fit->model.colour[colour].at[channel]) + evidence->floor) /
+                    log((exp(fit->model.colour[colour].at[channel]) + evidence->curve.floor) /
                         (CUBE_USUAL_RGB[names[colour]][channel] + 25));
             for (int channel = 0; channel < 3; channel++)
                 unlikeness += pow(ratio[channel] - ratio[(channel + 1) % 3], 2);
@@ -145,59 +54,98 @@ static Cube with_usual_names(const Fit *fit, const Evidence *evidence)
     return named;
 }
 
-static bool name_doubts(const bool *doubtful, int size, Error *error)
+static bool name_doubts(const Scan *scan, bool any_turns, Error *error)
 {
+    const int size = scan->cube.size;
     int count = 0;
+    error_append(error, "; stickers in doubt:");
     for (int sticker = 0; sticker < sticker_count(size); sticker++)
-        if (doubtful[sticker] && count++ < DOUBTS_NAMED_MAX)
+        if (scan->doubtful[sticker] && count++ < DOUBTS_NAMED_MAX)
             error_append(error, " %s", sticker_name(size, sticker).text);
     if (count > DOUBTS_NAMED_MAX)
         error_append(error, " and %d more", count - DOUBTS_NAMED_MAX);
-    error_append(error, ". Check the light, that each face is upright and in its place, and that "
-                        "no piece is twisted");
+    error_append(
+        error, ". Check the light, that each face is %sin its place, and that no piece is twisted",
+        any_turns ? "" : "upright and ");
     return false;
 }
 
-static bool judge(const Fits *fits, const Fit *best, const VisionTuning *tuning, Scan *scan,
+static bool name_turns(const Verdict *verdict, double most_odds, Error *error)
+{
+    error_record(error, ERROR_FAILED,
+                 "the photos are not all upright, and different cubes fit, "
+                 "depending on how these are turned:");
+    for (Face face = FACE_U; face < FACE_COUNT; face++)
+        if (verdict->turn_odds[face] > most_odds)
+            error_append(error, " %c", FACE_LETTERS[face]);
+    error_append(error, ". Take all six upright, as in the net");
+    return false;
+}
+
+static double most_of(const double *values, int count)
+{
+    double most = 0;
+    for (int i = 0; i < count; i++)
+        most = fmax(most, values[i]);
+    return most;
+}
+
+static bool judge(const Fits *fits, const Verdict *verdict, const VisionTuning *tuning, Scan *scan,
                   Error *error)
 {
-    const int size = best->cube.size;
-    double margins[STICKERS_MAX];
-    for (int sticker = 0; sticker < STICKERS_MAX; sticker++)
-        margins[sticker] = INFINITY;
-    Contest contest = {&fits->evidence, best, 0, margins};
-    contest.best_cost = cost_when_fitted_to(&contest, &best->cube);
-    assign_rivals(&best->costs, best->scheme, &best->cube, lower_by_near_rival, &contest);
-    for (int i = 0; i < fits->count; i++)
-        lower_by_rival(best, &fits->fits[i], margins);
-    *scan = (Scan){with_usual_names(best, &fits->evidence), 1};
-    bool doubtful[STICKERS_MAX] = {0};
+    const Fit *best = fits->best;
+    const int count = sticker_count(best->cube.size);
+    *scan = (Scan){.cube = with_usual_names(best, &fits->evidence),
+                   .confidence = 1 / (1 + verdict->odds),
+                   .rests_on_upright = verdict->rests_on_upright};
+    for (Face face = FACE_U; face < FACE_COUNT; face++)
+        scan->turns.quarters[face] =
+            (uint8_t)(best->layout.turns.quarters[face] % turns_period(&best->seen, face));
+    // Many slight doubts can add up to a refusal, and the worst of them are then named.
+    const bool unsure = scan->confidence < tuning->least_confidence;
+    const double worst = most_of(verdict->sticker_odds, count);
+    const double most_odds = fmin(1 / tuning->least_confidence - 1, unsure ? worst / 2 : INFINITY);
     int overruled = 0;
-    for (int sticker = 0; sticker < sticker_count(size); sticker++) {
-        const double confidence = 1 / (1 + exp(-margins[sticker]));
-        scan->confidence = fmin(scan->confidence, confidence);
+    for (int sticker = 0; sticker < count; sticker++) {
         overruled += is_overruled(best, sticker);
-        doubtful[sticker] = confidence < tuning->least_confidence || is_overruled(best, sticker);
+        scan->doubtful[sticker] =
+            verdict->sticker_odds[sticker] > most_odds || is_overruled(best, sticker);
     }
-    if (overruled > tuning->most_overruled)
-        error_record(error, ERROR_FAILED,
-                     "the colours seen make no legal cube; stickers in doubt:");
-    else if (scan->confidence < tuning->least_confidence)
-        error_record(
-            error, ERROR_FAILED,
-            "the scan is too unsure (confidence %.3f); stickers in doubt:", scan->confidence);
+    const double worst_turn = most_of(verdict->turn_odds, FACE_COUNT);
+    if (overruled * STICKERS_MAX > tuning->most_overruled * count || verdict->misbuilt_odds > 1)
+        error_record(error, ERROR_FAILED, "the colours seen make no legal cube");
+    else if (unsure && worst_turn > worst && !verdict->rests_on_upright)
+        return name_turns(verdict, worst_turn / 100, error);
+    else if (unsure)
+        error_record(error, ERROR_FAILED, "the scan is too unsure (confidence %.3f)",
+                     scan->confidence);
     else
         return true;
-    return name_doubts(doubtful, size, error);
+    return name_doubts(scan, fits->any_turns, error);
+}
+
+static bool resolve(const Readings *readings, bool any_turns, const VisionTuning *tuning,
+                    Scan *scan, Error *error)
+{
+    *scan = (Scan){0};
+    Fits *fits = memory_new(1, sizeof *fits, error);
+    if (!fits)
+        return false;
+    Verdict verdict;
+    fits_search(fits, readings, any_turns);
+    const bool sure =
+        contest_judge(fits, &verdict, error) && judge(fits, &verdict, tuning, scan, error);
+    free(fits);
+    return sure;
 }
 
 bool resolve_cube(const Readings *readings, const VisionTuning *tuning, Scan *scan, Error *error)
 {
-    Fits *fits = memory_new(1, sizeof *fits, error);
-    if (!fits)
-        return false;
-    evidence_init(&fits->evidence, readings);
-    const bool sure = judge(fits, find_best(fits), tuning, scan, error);
-    free(fits);
-    return sure;
+    return resolve(readings, false, tuning, scan, error);
+}
+
+bool resolve_turned_cube(const Readings *readings, const VisionTuning *tuning, Scan *scan,
+                         Error *error)
+{
+    return resolve(readings, true, tuning, scan, error);
 }

@@ -2,19 +2,28 @@
 #pragma once
 
 #include "common/puzzle/cube.h"
+#include "vision/fit/turns.h"
 #include "vision/readings.h"
 
 // What a scan must meet. Calibration may fill it.
 typedef struct {
     double least_confidence;
-    int most_overruled; // stickers that look like another colour than their piece needs
+    int most_overruled; // of 96 stickers, those that look like another colour than their piece
+                        // needs
 } VisionTuning;
 
 typedef struct {
     Cube cube; // its colours are named after the faces of the usual cube that they look most like
-    double confidence; // the chance of this cube rather than the next most likely legal one
+    double confidence; // the chance of this cube rather than any of its closest rivals
+    FaceTurns turns;
+    bool rests_on_upright; // were the faces turned, another cube would fit as well
+    bool doubtful[STICKERS_MAX]; // numbered as in the readings
 } Scan;
 
 VisionTuning vision_tuning_default(void);
-// Refuses a scan that is too unsure, and names the stickers in doubt.
+// Refuses a scan that is too unsure, and names the stickers in doubt. The scan is then the best
+// guess, or has a cube of size 0 if there is none.
 bool resolve_cube(const Readings *readings, const VisionTuning *tuning, Scan *scan, Error *error);
+// The same for readings of one picture for each face, which may each be turned any way.
+bool resolve_turned_cube(const Readings *readings, const VisionTuning *tuning, Scan *scan,
+                         Error *error);

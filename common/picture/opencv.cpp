@@ -33,7 +33,8 @@ template <typename Work> bool guarded(Error *error, Work work)
 bool opencv_shrink(const Picture *picture, int width, int height, Picture *shrunk, Error *error)
 {
     return picture_create(shrunk, width, height, error) && guarded(error, [&] {
-               cv::resize(view(picture), view(shrunk), {width, height}, 0, 0, cv::INTER_AREA);
+               cv::resize(view(picture), view(shrunk), {width, height}, 0, 0,
+                          width > picture->width ? cv::INTER_LINEAR : cv::INTER_AREA);
            });
 }
 
@@ -52,6 +53,43 @@ bool opencv_turn(const Picture *picture, bool mirror, int quarters, Picture *tur
                else
                    cv::rotate(source, view(turned), cv::ROTATE_90_CLOCKWISE + quarters - 1);
            });
+}
+
+bool opencv_warp(const Picture *picture, const double h[9], int width, int height, Picture *warped,
+                 Error *error)
+{
+    return picture_create(warped, width, height, error) && guarded(error, [&] {
+               cv::warpPerspective(view(picture), view(warped), cv::Matx33d(h), {width, height},
+                                   cv::INTER_LINEAR | cv::WARP_INVERSE_MAP, cv::BORDER_REPLICATE);
+           });
+}
+
+bool opencv_draw_polygon(Picture *picture, const double (*corners)[2], int count,
+                         const uint8_t rgb[3], int thickness, Error *error)
+{
+    return guarded(error, [&] {
+        std::vector<cv::Point> points(static_cast<size_t>(count));
+        for (size_t i = 0; i < points.size(); i++)
+            points[i] = cv::Point2d(corners[i][0], corners[i][1]);
+        cv::polylines(view(picture), points, true, cv::Scalar(rgb[0], rgb[1], rgb[2]), thickness,
+                      cv::LINE_AA);
+    });
+}
+
+bool opencv_draw_text(Picture *picture, const char *text, double x, double y, double height,
+                      const uint8_t rgb[3], Error *error)
+{
+    return guarded(error, [&] {
+        const int font = cv::FONT_HERSHEY_SIMPLEX;
+        const int stroke = 1 + cvRound(height / 14);
+        const double scale = cv::getFontScaleFromHeight(font, cvRound(height), stroke);
+        const cv::Size size = cv::getTextSize(text, font, scale, stroke, nullptr);
+        const cv::Point start = cv::Point2d(x - size.width / 2.0, y + size.height / 2.0);
+        cv::putText(view(picture), text, start, font, scale, cv::Scalar(0, 0, 0), stroke + 3,
+                    cv::LINE_AA);
+        cv::putText(view(picture), text, start, font, scale, cv::Scalar(rgb[0], rgb[1], rgb[2]),
+                    stroke, cv::LINE_AA);
+    });
 }
 
 bool opencv_blur(Picture *picture, double sigma_pixels, Error *error)
@@ -76,6 +114,8 @@ bool opencv_edge_strength(const Picture *picture, uint8_t *strength, Error *erro
         cv::split(lifted, channels.data());
         cv::Mat strongest(picture->height, picture->width, CV_8U, strength);
         cv::max(cv::max(channels[0], channels[1]), channels[2], strongest);
+        // This mends small gaps in an edge, and rids noise of countless tiny regions.
+        cv::morphologyEx(strongest, strongest, cv::MORPH_CLOSE, cv::Mat());
     });
 }
 
@@ -88,6 +128,8 @@ bool opencv_flat_regions(const uint8_t *strength, int width, int height, int lim
         std::vector<std::vector<cv::Point>> outlines;
         cv::findContours(flat, outlines, cv::RETR_LIST, cv::CHAIN_APPROX_SIMPLE);
         for (const auto &outline : outlines) {
+            if (outline.size() < 4)
+                continue;
             // A hole's outline runs the other way round, and so has the other sign.
             if (-cv::contourArea(outline, true) < least_area)
                 continue;
@@ -113,4 +155,17 @@ bool opencv_least_squares(const double *a, const double *b, int rows, int column
                                           cv::DECOMP_NORMAL | cv::DECOMP_CHOLESKY);
                    }) &&
            solved;
+}
+
+double opencv_solve_definite(const double *a, const double *b, int rows, double *x)
+{
+    Error ignored;
+    double determinant = 0;
+    guarded(&ignored, [&] {
+        const cv::Mat matrix(rows, rows, CV_64F, const_cast<double *>(a));
+        if (cv::solve(matrix, cv::Mat(rows, 1, CV_64F, const_cast<double *>(b)),
+                      cv::Mat(rows, 1, CV_64F, x), cv::DECOMP_CHOLESKY))
+            determinant = cv::determinant(matrix);
+    });
+    return determinant;
 }

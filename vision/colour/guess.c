@@ -71,6 +71,6 @@ void model_guess(ColourModel *model, const Evidence *evidence, Random *random)
         move_centres(&clusters, evidence);
     for (int colour = 0; colour < COLOUR_COUNT; colour++)
         for (int channel = 0; channel < 3; channel++)
-            model->colour[colour].at[channel] = log(fmax(
-                exp(clusters.centres[colour].at[channel]) - evidence->floor, evidence->floor / 10));
+            model->colour[colour].at[channel] =
+                curve_light_of(&evidence->curve, clusters.centres[colour].at[channel]);
 }

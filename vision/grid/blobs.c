@@ -11,7 +11,7 @@ enum { WORKING_SIDE = 640, LEAST_AREA = 25, FIRST_LIMIT = 4, LAST_LIMIT = 80 };
 
 // A filled parallelogram or disc scores 1 or a little over; dents score less.
 static const double LEAST_FULLNESS = 0.88;
-static const double MOST_ELONGATION = 1.9;
+static const double MOST_ELONGATION = 2.1;
 
 static void consider(void *context, const Region *region)
 {
@@ -21,7 +21,8 @@ static void consider(void *context, const Region *region)
     const double longest = half_trace + sqrt(fmax(0, half_trace * half_trace - spread * spread));
     if (region->area < LEAST_FULLNESS * 12 * spread || longest > MOST_ELONGATION * spread)
         return;
-    const Blob blob = {region->x, region->y, sqrt(region->area)};
+    const Blob blob = {region->x,           region->y,           sqrt(region->area),
+                       region->xx / spread, region->xy / spread, region->yy / spread};
     int place = blobs->count;
     int smallest = 0;
     for (int i = 0; i < blobs->count; i++) {
@@ -38,22 +39,34 @@ static void consider(void *context, const Region *region)
     blobs->count += place == blobs->count && place < BLOBS_MAX;
 }
 
-bool blobs_find(const Picture *picture, Blobs *blobs, Error *error)
+double blob_squared_length(const Blob *blob, double x, double y)
+{
+    return blob->yy * x * x - 2 * blob->xy * x * y + blob->xx * y * y;
+}
+
+// Whole factors are the quickest.
+double blobs_usual_shrink(const Picture *picture)
+{
+    return ceil(fmax(picture->width, picture->height) / WORKING_SIDE);
+}
+
+bool blobs_find(const Picture *picture, double shrink, Blobs *blobs, Error *error)
 {
     blobs->count = 0;
-    const double scale = fmax(1, fmax(picture->width, picture->height) / WORKING_SIDE);
-    const int width = (int)fmax(1, round(picture->width / scale));
-    const int height = (int)fmax(1, round(picture->height / scale));
+    const int width = (int)fmax(1, round(picture->width / shrink));
+    const int height = (int)fmax(1, round(picture->height / shrink));
     Picture shrunk = {0};
     uint8_t *strength = memory_new((size_t)width, (size_t)height, error);
-    bool ok = strength && (scale == 1 || opencv_shrink(picture, width, height, &shrunk, error)) &&
-              opencv_edge_strength(scale == 1 ? picture : &shrunk, strength, error);
+    bool ok = strength && (shrink == 1 || opencv_shrink(picture, width, height, &shrunk, error)) &&
+              opencv_edge_strength(shrink == 1 ? picture : &shrunk, strength, error);
     for (int limit = FIRST_LIMIT; ok && limit <= LAST_LIMIT; limit += limit / 2)
         ok =
             opencv_flat_regions(strength, width, height, limit, LEAST_AREA, consider, blobs, error);
-    for (Blob *blob = blobs->items; blob < blobs->items + blobs->count; blob++)
-        *blob = (Blob){(blob->x + 0.5) * scale - 0.5, (blob->y + 0.5) * scale - 0.5,
-                       blob->side * scale};
+    for (Blob *blob = blobs->items; blob < blobs->items + blobs->count; blob++) {
+        blob->x = (blob->x + 0.5) * picture->width / width - 0.5;
+        blob->y = (blob->y + 0.5) * picture->height / height - 0.5;
+        blob->side *= shrink;
+    }
     picture_release(&shrunk);
     free(strength);
     return ok;

@@ -8,6 +8,7 @@ enum { BLOBS_MAX = 400 };
 typedef struct {
     double x, y;
     double side; // of a square of its area
+    double xx, xy, yy; // its covariance, scaled to a determinant of 1: the identity for a square
 } Blob;
 
 typedef struct {
@@ -15,4 +16,9 @@ typedef struct {
     Blob items[BLOBS_MAX]; // in the picture's pixels
 } Blobs;
 
-bool blobs_find(const Picture *picture, Blobs *blobs, Error *error);
+// Looks at the picture made smaller by the factor `shrink`, which may be under 1.
+bool blobs_find(const Picture *picture, double shrink, Blobs *blobs, Error *error);
+// The factor that suits most pictures.
+double blobs_usual_shrink(const Picture *picture);
+// The squared length of a step, were the blob stretched back to a square of the same area.
+double blob_squared_length(const Blob *blob, double x, double y);

@@ -2,18 +2,31 @@
 #pragma once
 
 #include "common/picture/picture.h"
+#include "common/puzzle/geometry.h"
 
-// A homography from (column, row) to pixels. Rows run down the picture, within 45 degrees.
 typedef struct {
-    double h[8];
+    double h[8]; // a homography from (column, row) to pixels
+    double fill; // the side of a sticker's even part, over the pitch
 } Grid;
 
 typedef struct {
     double x, y;
 } Spot;
 
-// Three in four of the `visible` stickers must be found, and one in each row and column.
+// The best face of each size in a picture. Rows run down the picture, within 45 degrees.
+typedef struct {
+    Grid grid[SIZE_LARGEST + 1];
+    double merit[SIZE_LARGEST + 1]; // 0 if there is none; comparable between sizes and pictures
+} Grids;
+
+bool grid_find_any(const Picture *picture, Grids *grids, Error *error);
+// For a face of a known size, of whose stickers only `visible` are not hidden.
 bool grid_find(const Picture *picture, int size, int visible, Grid *grid, Error *error);
+
 Spot grid_spot(const Grid *grid, double column, double row);
+// The pixel there, or the nearest at the picture's border.
+const uint8_t *grid_pixel(const Grid *grid, const Picture *picture, double column, double row);
+// The side of the square that is sampled, over the pitch.
+double grid_sample_width(const Grid *grid);
 // The colour of a sticker's middle, leaving out glare and logos that cover under half of that.
 void grid_sample(const Grid *grid, const Picture *picture, int column, int row, float rgb[3]);

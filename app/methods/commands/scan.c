@@ -2,36 +2,74 @@
 #include "app/methods/reply.h"
 #include "app/methods/request.h"
 #include "common/base/clock.h"
+#include "common/base/io/text.h"
 #include "vision/source.h"
+
+// The size is 0 unless one is asked for.
+static bool choose_size(const json_t *parameters, int *size, Error *error)
+{
+    static const char *const names[][2] = {{"2x2x2", "2x2"}, {"3x3x3", "3x3"}, {"4x4x4", "4x4"}};
+    *size = 0;
+    for (int i = 0; i < 6; i++)
+        if (request_chose(parameters, "puzzle", names[i / 2][i % 2]))
+            *size = SIZE_SMALLEST + i / 2;
+    return *size || !request_text(parameters, "puzzle") ||
+           FAIL(error, ERROR_INPUT, "--puzzle must be 2x2x2, 3x3x3 or 4x4x4");
+}
+
+static void tell_of_turns(Host *host, const Scan *seen)
+{
+    char message[160] = "";
+    if (seen->rests_on_upright)
+        text_append(message, sizeof message,
+                    "the photos were taken to be upright; if some are not, they show another cube");
+    for (Face face = FACE_U; face < FACE_COUNT; face++)
+        if (seen->turns.quarters[face])
+            text_append(message, sizeof message, "%s %c by %d",
+                        message[0] ? "," : "turned photos clockwise, in degrees:",
+                        FACE_LETTERS[face], 90 * seen->turns.quarters[face]);
+    if (message[0])
+        host_emit(host, json_pack("{ss ss}", "event", "notice", "message", message));
+}
 
 static bool scan(Host *host, const json_t *parameters, json_t **result, Error *error)
 {
-    (void)host;
     const char *source = request_text(parameters, "source");
     if (!source)
         return FAIL(error, ERROR_INPUT,
                     "give a folder of six pictures, or a JSON file of readings");
-    const int size = request_size(parameters, error);
     const int64_t start_ns = clock_real_ns();
+    int size = 0;
     Scan seen;
-    if (!size || !source_scan(source, size, &seen, error))
+    if (!choose_size(parameters, &size, error) ||
+        !source_scan_annotated(source, size, request_text(parameters, "annotate"), &seen, error))
         return false;
-    *result = json_pack("{so sf sf}", "state", reply_state(&seen.cube), "confidence",
-                        seen.confidence, "scan_ms", clock_to_ms(clock_real_ns() - start_ns));
+    tell_of_turns(host, &seen);
+    const uint8_t *turns = seen.turns.quarters;
+    *result = json_pack("{so si sf s[iiiiii] sb sf}", "state", reply_state(&seen.cube), "size",
+                        seen.cube.size, "confidence", seen.confidence, "turns", turns[0], turns[1],
+                        turns[2], turns[3], turns[4], turns[5], "rests_on_upright",
+                        seen.rests_on_upright, "scan_ms", clock_to_ms(clock_real_ns() - start_ns));
     return reply_made(*result, error);
 }
 
 static const Parameter SOURCE = {
     "source", PARAMETER_TEXT, "SOURCE",
-    "a folder of upright JPEG or PNG pictures named U R F D L B, or a JSON file of readings",
+    "a folder of JPEG or PNG pictures named U R F D L B, or a JSON file of readings",
     .is_operand = true};
+static const Parameter PUZZLE = {"puzzle", PARAMETER_TEXT, "NxNxN",
+                                 .help = "2x2x2, 3x3x3 or 4x4x4 (default: whichever is seen)"};
+static const Parameter ANNOTATE = {
+    "annotate", PARAMETER_TEXT, "DIR",
+    .help = "write pictures of what was seen there, also if the scan fails"};
 
 const Method METHOD_SCAN = {
     .name = "scan",
     .summary = "Read a cube from six photos, or from sticker readings",
     .usage = "DIR\nREADINGS.json",
     .examples = "fourfold scan photos/\n"
+                "fourfold scan photos/ --annotate seen/\n"
                 "fourfold scan readings.json --json",
-    .parameters = (const Parameter *const[]){&SOURCE, &PARAMETER_PUZZLE, NULL},
+    .parameters = (const Parameter *const[]){&SOURCE, &PUZZLE, &ANNOTATE, NULL},
     .handler = scan,
 };

@@ -1,0 +1,208 @@
+// Scans many seeded cases, and prints how many were right, refused and wrong, and the mean
+// milliseconds of CPU time that resolving took. Cases that were not right go to standard error.
+//
+// usage: scanning twin FIRST COUNT                    the reference rig's twin
+//        scanning drawn|readings FIRST COUNT          drawn photos, or hard readings, of every size
+//        scanning distorted FIRST COUNT SOURCE STATE  real photos or readings of this state
+#include "common/base/io/file.h"
+#include "common/base/memory.h"
+#include "common/puzzle/pieces.h"
+#include "controller/look.h"
+#include "tests/vision/studio/studio.h"
+#include "twin/twin.h"
+#include "vision/photos/photos.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+#include <time.h>
+
+typedef struct {
+    Random random;
+    Cube truth;
+    Photos photos;
+    Readings readings;
+    Scan scan;
+    double resolve_ms;
+    Error error;
+} Trial;
+
+// What the trials share.
+typedef struct {
+    Rig rig;
+    Photos photos;
+    Readings readings;
+    Cube truth;
+} Stock;
+
+static double cpu_ms(void)
+{
+    struct timespec time;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+    return 1e3 * (double)time.tv_sec + (double)time.tv_nsec / 1e6;
+}
+
+static bool resolve(Trial *trial, bool any_turns)
+{
+    const VisionTuning tuning = vision_tuning_default();
+    const double start_ms = cpu_ms();
+    const bool ok = (any_turns ? resolve_turned_cube : resolve_cube)(&trial->readings, &tuning,
+                                                                     &trial->scan, &trial->error);
+    trial->resolve_ms = cpu_ms() - start_ms;
+    return ok;
+}
+
+static bool scan_photos(Trial *trial)
+{
+    for (Face face = FACE_U; face < FACE_COUNT; face++)
+        trial->photos.of[face].path[0] = FACE_LETTERS[face];
+    return photos_survey(&trial->photos, 0, &trial->error) &&
+           photos_read(&trial->photos, &trial->readings, &trial->error) && resolve(trial, true);
+}
+
+static bool try_twin(const Stock *stock, Trial *trial)
+{
+    Error *error = &trial->error;
+    Clock clock = {.is_virtual = true};
+    trial->truth = studio_model(stock->rig.size, BODY_BLACK, &trial->random).cube;
+    Twin *twin = twin_new(&stock->rig, &clock, &trial->truth, random_next(&trial->random), error);
+    if (!twin)
+        return false;
+    const RobotParts parts = {.rig = &stock->rig,
+                              .clock = &clock,
+                              .driver = twin_driver(twin),
+                              .cameras = {twin_camera(twin, 0)}};
+    Robot *robot = robot_new(&parts, error);
+    Tour tour = {0};
+    const bool ok = robot && tour_plan(&robot->planner.routes, &robot->stance, &tour, error) &&
+                    look_at_cube(robot, &tour, &trial->scan, error);
+    tour_release(&tour);
+    robot_free(robot);
+    twin_free(twin);
+    return ok;
+}
+
+static bool try_drawn(const Stock *stock, Trial *trial)
+{
+    (void)stock;
+    Random *random = &trial->random;
+    const int size = SIZE_SMALLEST + random_below(random, 3);
+    const Model model = studio_model(size, (Body)random_below(random, BODY_COUNT), random);
+    trial->truth = model.cube;
+    for (Face face = FACE_U; face < FACE_COUNT; face++) {
+        const Setting setting = studio_setting(random);
+        if (!studio_photograph(&model, face, &setting, random, &trial->photos.of[face].picture,
+                               &trial->error))
+            return false;
+    }
+    return scan_photos(trial);
+}
+
+static bool try_readings(const Stock *stock, Trial *trial)
+{
+    (void)stock;
+    Random *random = &trial->random;
+    const Model model = studio_model(SIZE_SMALLEST + random_below(random, 3), BODY_BLACK, random);
+    trial->truth = model.cube;
+    studio_read(&model, random_between(random, 0, 1), random, &trial->readings);
+    return resolve(trial, false);
+}
+
+static bool try_cast_readings(const Stock *stock, Trial *trial)
+{
+    double lamp[3];
+    double gains[FACE_COUNT][3];
+    studio_gain(0.1, 0.1, &trial->random, lamp);
+    for (Face face = FACE_U; face < FACE_COUNT; face++)
+        studio_gain(0.1, 0.03, &trial->random, gains[face]);
+    trial->truth = stock->truth;
+    trial->readings = stock->readings;
+    for (int i = 0; i < 3 * trial->readings.count; i++) {
+        Reading *reading = &trial->readings.items[i / 3];
+        reading->rgb[i % 3] = (float)fmin(
+            255, round(0.9 * reading->rgb[i % 3] * lamp[i % 3] * gains[reading->frame][i % 3]));
+    }
+    return resolve(trial, false);
+}
+
+static bool try_distorted_photos(const Stock *stock, Trial *trial)
+{
+    Random *random = &trial->random;
+    const bool turned = random_below(random, 2);
+    double lamp[3];
+    studio_gain(0.1, 0.1, random, lamp);
+    trial->truth = stock->truth;
+    for (Face face = FACE_U; face < FACE_COUNT; face++) {
+        Distortion distortion = {.quarters = turned ? random_below(random, 4) : 0};
+        distortion.roll = random_between(random, -0.45, 0.45);
+        distortion.scale = exp(random_between(random, log(0.25), log(1.2)));
+        distortion.blur_pixels = 0.3 + distortion.scale * random_between(random, 0, 3);
+        studio_gain(0.1, 0.03, random, distortion.gain);
+        for (int channel = 0; channel < 3; channel++)
+            distortion.gain[channel] *= 0.9 * lamp[channel];
+        if (!studio_distort(&stock->photos.of[face].picture, &distortion,
+                            &trial->photos.of[face].picture, &trial->error))
+            return false;
+    }
+    return scan_photos(trial);
+}
+
+static bool take_stock(Stock *stock, const char *source, const char *state, Error *error)
+{
+    stock->truth.size = (int)lround(sqrt(fmin(STICKERS_MAX, (double)strlen(state)) / FACE_COUNT));
+    for (int sticker = 0; sticker < STICKERS_MAX && state[sticker]; sticker++)
+        stock->truth.colour[sticker] = (uint8_t)(face_from_letter(state[sticker]) % FACE_COUNT);
+    if (!file_is_folder(source))
+        return readings_load(source, &stock->readings, error);
+    return photos_find(&stock->photos, source, error) && photos_survey(&stock->photos, 0, error);
+}
+
+typedef bool Try(const Stock *stock, Trial *trial);
+
+static Try *prepare(Stock *stock, int count, char **words, Error *error)
+{
+    const char *kind = count >= 4 ? words[1] : "";
+    if (strcmp(kind, "twin") == 0)
+        return rig_load("quad", &stock->rig, error) ? try_twin : NULL;
+    if (strcmp(kind, "drawn") == 0)
+        return try_drawn;
+    if (strcmp(kind, "readings") == 0)
+        return try_readings;
+    if (strcmp(kind, "distorted") != 0 || count != 6)
+        error_record(error, ERROR_INPUT, "see the usage in tests/bench/scanning.c");
+    else if (take_stock(stock, words[4], words[5], error))
+        return stock->readings.count ? try_cast_readings : try_distorted_photos;
+    return NULL;
+}
+
+int main(int count, char **words)
+{
+    static Stock stock;
+    static Trial trial;
+    Try *try = prepare(&stock, count, words, &trial.error);
+    if (!try) {
+        fprintf(stderr, "%s\n", trial.error.message);
+        return 2;
+    }
+    const long first = strtol(words[2], NULL, 10);
+    const long cases = strtol(words[3], NULL, 10);
+    long refused = 0;
+    long wrong = 0;
+    double resolve_ms = 0;
+    for (long seed = first; seed < first + cases; seed++) {
+        trial = (Trial){.random.state = (uint64_t)seed};
+        const bool ok = try(&stock, &trial);
+        const bool right = ok && cube_is_alike(&trial.scan.cube, &trial.truth);
+        refused += !ok;
+        wrong += ok && !right;
+        resolve_ms += trial.resolve_ms;
+        if (!right)
+            fprintf(stderr, "seed %ld, size %d: %s\n", seed, trial.truth.size,
+                    ok ? "WRONG" : trial.error.message);
+        photos_release(&trial.photos);
+    }
+    photos_release(&stock.photos);
+    printf("%ld %ld %ld %.2f\n", cases - refused - wrong, refused, wrong,
+           resolve_ms / (double)cases);
+    return 0;
+}

@@ -1,0 +1,95 @@
+// Draws lots for cubes, settings and readings.
+#include "common/puzzle/pieces.h"
+#include "tests/vision/studio/studio.h"
+
+#include <math.h>
+
+Model studio_model(int size, Body body, Random *random)
+{
+    Model model = {.cube = pieces_random_cube(size, random), .body = body};
+    if (random_below(random, 6) == 0) {
+        model.cube = cube_solved(size);
+        for (int moves = random_below(random, 4); moves > 0; moves--) {
+            const Face face = (Face)random_below(random, FACE_COUNT);
+            const Cube before = model.cube;
+            for (int sticker = 0; sticker < sticker_count(size); sticker++)
+                if (sticker_layer(size, sticker, face) == 1)
+                    model.cube
+                        .colour[symmetry_move_sticker(symmetry_about(face, 1), size, sticker)] =
+                        before.colour[sticker];
+        }
+    }
+    uint8_t scheme[] = {0, 1, 2, 3, 4, 5};
+    random_shuffle(random, scheme, COLOUR_COUNT);
+    cube_recolour(&model.cube, scheme);
+    for (int i = 0; i < 3 * COLOUR_COUNT; i++)
+        model.rgb[i / 3][i % 3] = CUBE_USUAL_RGB[i / 3][i % 3] + random_between(random, -15, 15);
+    model.sticker_width = body == BODY_STICKERLESS ? random_between(random, 0.95, 0.98)
+                                                   : random_between(random, 0.74, 0.88);
+    model.corner_radius = random_between(random, 0.04, 0.25);
+    model.logo_sticker =
+        random_below(random, FACE_COUNT) * size * size + (size - 1) / 2 * (size + 1);
+    return model;
+}
+
+void studio_gain(double exposure, double cast, Random *random, double gain[3])
+{
+    const double shared = exposure * random_normal(random);
+    for (int channel = 0; channel < 3; channel++)
+        gain[channel] = exp(shared + cast * random_normal(random));
+}
+
+Setting studio_setting(Random *random)
+{
+    Setting setting = {.side = 120 + random_below(random, 240)};
+    setting.face_width = random_between(random, 0.4, 0.65);
+    setting.roll = random_between(random, -0.5, 0.5);
+    setting.tilt = random_between(random, 0, 0.55);
+    setting.tilt_towards = random_between(random, 0, 2 * M_PI);
+    studio_gain(0.25, 0.05, random, setting.gain);
+    for (int channel = 0; channel < 3; channel++)
+        setting.gain[channel] *= 0.85;
+    setting.glare = fmax(0, random_between(random, -0.8, 0.8));
+    setting.blur_pixels = random_between(random, 0.5, 1.1);
+    setting.noise_levels = random_between(random, 1, 4);
+    return setting;
+}
+
+void studio_read(const Model *model, double hardship, Random *random, Readings *readings)
+{
+    const int size = readings->size = model->cube.size;
+    const int area = size * size;
+    readings->frames = FACE_COUNT;
+    readings->count = sticker_count(size);
+    double lamp[3];
+    double gain[3] = {0};
+    double slope[2] = {0};
+    studio_gain(0.4 * hardship, 0.15 * hardship, random, lamp);
+    const double haze = random_between(random, 0, 0.4 * hardship);
+    const double redness = random_between(random, 0, 0.9 * hardship); // of orange
+    for (int sticker = 0; sticker < readings->count; sticker++) {
+        const int place = sticker % area;
+        if (place == 0) {
+            studio_gain(0.1 + 0.25 * hardship, 0.02 + 0.05 * hardship, random, gain);
+            slope[0] = 0.25 * hardship * random_normal(random) / size;
+            slope[1] = 0.25 * hardship * random_normal(random) / size;
+        }
+        const int row = place / size;
+        const double shade =
+            exp(slope[0] * (place % size - (size - 1) / 2.0) + slope[1] * (row - (size - 1) / 2.0) +
+                0.05 * hardship * random_normal(random));
+        const double glare =
+            random_between(random, 0, 1) < 0.06 * hardship ? random_between(random, 0, 180) : 0;
+        const int colour = model->cube.colour[sticker];
+        Reading *reading = &readings->items[sticker];
+        *reading = (Reading){(uint8_t)sticker, (uint8_t)(sticker / area), (uint8_t)place, {0}};
+        for (int channel = 0; channel < 3; channel++) {
+            double level = model->rgb[colour][channel];
+            level += colour == FACE_L ? redness * (model->rgb[FACE_R][channel] - level) : 0;
+            level = (0.8 * (level + haze * (200 - level)) * shade + glare) * lamp[channel] *
+                    gain[channel];
+            reading->rgb[channel] = (float)fmin(
+                255, fmax(0, round(level + (1 + 3 * hardship) * random_normal(random))));
+        }
+    }
+}

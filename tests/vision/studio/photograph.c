@@ -1,0 +1,184 @@
+// Casts a ray through each pixel at a cube, in front of a jumble of boxes and ripples.
+#include "common/picture/opencv.h"
+#include "tests/vision/studio/studio.h"
+#include "twin/view/render.h"
+
+#include <math.h>
+
+enum { BOXES = 25 };
+
+typedef struct {
+    const Model *model;
+    Viewpoint view;
+    Vector shine; // where the glare is, on the face
+    double shine_radius, glare;
+} Stage;
+
+static uint8_t level_of(double value)
+{
+    return (uint8_t)(value < 0 ? 0 : value > 255 ? 255 : value);
+}
+
+static Vector between(int size, int from, int to)
+{
+    return vector_plus(vector_of(sticker_point(size, to)), -1,
+                       vector_of(sticker_point(size, from)));
+}
+
+// The pitch is 2, as in the geometry.
+static Stage set_stage(const Model *model, Face face, const Setting *setting, Random *random)
+{
+    const int size = model->cube.size;
+    const int first = (int)face * size * size;
+    const Vector right = between(size, first, first + 1);
+    const Vector down = between(size, first, first + size);
+    const double distance = size * random_between(random, 6, 10);
+    Vector eye = {0};
+    eye.at[face_axis(face)] = face_side(face) * distance * cos(setting->tilt);
+    eye = vector_plus(eye, distance * sin(setting->tilt) * cos(setting->tilt_towards) / 2, right);
+    eye = vector_plus(eye, distance * sin(setting->tilt) * sin(setting->tilt_towards) / 2, down);
+    const Vector rolled = vector_plus(down, tan(setting->roll), right);
+    Stage stage = {
+        model,
+        viewpoint_from(eye, rolled,
+                       setting->face_width * setting->side * (distance - size) / (2 * size)),
+        .glare = 255 * setting->glare};
+    stage.shine = vector_plus(vector_of(sticker_point(size, first)),
+                              random_between(random, 0, size - 1), right);
+    stage.shine = vector_plus(stage.shine, random_between(random, 0, size - 1), down);
+    stage.shine_radius = random_between(random, 0.2, 0.9);
+    return stage;
+}
+
+// Negative inside a square with round corners.
+static double beyond_square(double x, double y, double width, double radius)
+{
+    const double across = fabs(x) - width / 2 + radius;
+    const double down = fabs(y) - width / 2 + radius;
+    return (across > 0 && down > 0 ? sqrt(across * across + down * down)
+            : across > down        ? across
+                                   : down) -
+           radius;
+}
+
+static double share_inside(double beyond, double pixel)
+{
+    const double share = 0.5 - beyond / pixel;
+    return share < 0 ? 0 : share > 1 ? 1 : share;
+}
+
+// `pixel` is a pixel's width there, over the pitch.
+static void paint_cube(const Stage *stage, Vector hit, int axis, double pixel, double rgb[3])
+{
+    const Model *model = stage->model;
+    const int size = model->cube.size;
+    Point point;
+    for (int i = 0; i < AXIS_COUNT; i++)
+        point.at[i] = i == axis
+                          ? (int)lround(hit.at[i])
+                          : 2 * (int)fmin(size - 1, fmax(0, (hit.at[i] + size) / 2)) + 1 - size;
+    const int sticker = sticker_at(size, point);
+    const double x = (hit.at[(axis + 1) % 3] - point.at[(axis + 1) % 3]) / 2;
+    const double y = (hit.at[(axis + 2) % 3] - point.at[(axis + 2) % 3]) / 2;
+    const bool bare = model->body == BODY_STICKERLESS;
+    const double on_sticker =
+        share_inside(beyond_square(x, y, model->sticker_width, model->corner_radius), pixel);
+    const double on_piece = share_inside(beyond_square(x, y, 0.97, 0.05), pixel);
+    const bool on_logo = sticker == model->logo_sticker && fabs(x) < 0.27 && fabs(y) < 0.2 &&
+                         sin(30 * x + 12 * y) > 0;
+    const Vector off = vector_plus(hit, -1, stage->shine);
+    const double away = (off.at[0] * off.at[0] + off.at[1] * off.at[1] + off.at[2] * off.at[2]) /
+                        (stage->shine_radius * stage->shine_radius);
+    const double glare = stage->glare / (1 + away * away);
+    for (int channel = 0; channel < 3; channel++) {
+        const double own = model->rgb[model->cube.colour[sticker]][channel];
+        const double body = bare                        ? 0.45 * own
+                            : model->body == BODY_WHITE ? 110 + 115 * on_piece
+                                                        : 20;
+        rgb[channel] = glare + (on_logo ? 30 + 50 * channel : body + on_sticker * (own - body));
+    }
+}
+
+static void trace(const Stage *stage, double x, double y, double rgb[3])
+{
+    const Viewpoint *view = &stage->view;
+    const int size = stage->model->cube.size;
+    const Vector ray = vector_plus(vector_plus(view->forward, x / view->focal_pixels, view->right),
+                                   y / view->focal_pixels, view->down);
+    for (int axis = 0; axis < AXIS_COUNT; axis++) {
+        if (fabs(view->eye.at[axis]) <= size || view->eye.at[axis] * ray.at[axis] >= 0)
+            continue;
+        const double depth =
+            (copysign(size, view->eye.at[axis]) - view->eye.at[axis]) / ray.at[axis];
+        const Vector hit = vector_plus(view->eye, depth, ray);
+        if (fabs(hit.at[(axis + 1) % 3]) < size && fabs(hit.at[(axis + 2) % 3]) < size)
+            paint_cube(stage, hit, axis, depth / view->focal_pixels / 2, rgb);
+    }
+}
+
+static void paint_clutter(Picture *picture, Random *random)
+{
+    for (int box = 0; box < BOXES; box++) {
+        const int width = box ? 1 + random_below(random, picture->height / 3) : picture->width;
+        const int height = box ? 1 + random_below(random, picture->height / 3) : picture->height;
+        const int left = random_below(random, picture->width - width + 1);
+        const int top = random_below(random, picture->height - height + 1);
+        const int ripple = random_below(random, 3) * 12;
+        const uint64_t rgb = random_next(random);
+        for (int y = top; y < top + height; y++)
+            for (int i = 3 * left; i < 3 * (left + width); i++)
+                picture_at(picture, 0, y)[i] =
+                    (uint8_t)((rgb >> 16 * (i % 3)) % 220 +
+                              (unsigned)((i / 3 + 2 * y) / 7 % 2 * ripple));
+    }
+}
+
+bool studio_photograph(const Model *model, Face face, const Setting *setting, Random *random,
+                       Picture *picture, Error *error)
+{
+    if (!picture_create(picture, setting->side * 4 / 3, setting->side, error))
+        return false;
+    const Stage stage = set_stage(model, face, setting, random);
+    paint_clutter(picture, random);
+    const double slope = random_between(random, -0.3, 0.3) / picture->width;
+    for (int y = 0; y < picture->height; y++)
+        for (int x = 0; x < picture->width; x++) {
+            uint8_t *pixel = picture_at(picture, x, y);
+            double rgb[3] = {pixel[0], pixel[1], pixel[2]};
+            const double across = x - picture->width / 2.0;
+            trace(&stage, across, y - picture->height / 2.0, rgb);
+            for (int channel = 0; channel < 3; channel++)
+                pixel[channel] =
+                    level_of(rgb[channel] * setting->gain[channel] * (1 + slope * across));
+        }
+    if (!opencv_blur(picture, setting->blur_pixels, error))
+        return false;
+    for (size_t i = 0; i < picture->stride * (size_t)picture->height; i++)
+        picture->pixels[i] = level_of(picture->pixels[i] +
+                                      setting->noise_levels * random_between(random, -1.73, 1.73));
+    return true;
+}
+
+// The new picture is large enough for all of the old, so that no sticker is cut off.
+bool studio_distort(const Picture *picture, const Distortion *distortion, Picture *distorted,
+                    Error *error)
+{
+    const double angle = distortion->roll + distortion->quarters * M_PI / 2;
+    const double c = cos(angle);
+    const double s = sin(angle);
+    Picture scaled = {0};
+    *distorted = (Picture){0};
+    bool ok = opencv_shrink(picture, (int)(picture->width * distortion->scale),
+                            (int)(picture->height * distortion->scale), &scaled, error);
+    const int width = (int)(fabs(c) * scaled.width + fabs(s) * scaled.height);
+    const int height = (int)(fabs(s) * scaled.width + fabs(c) * scaled.height);
+    const double h[9] = {c,  s, (scaled.width - c * width - s * height) / 2,
+                         -s, c, (scaled.height + s * width - c * height) / 2,
+                         0,  0, 1};
+    ok = ok && opencv_warp(&scaled, h, width, height, distorted, error) &&
+         opencv_blur(distorted, distortion->blur_pixels, error);
+    for (size_t i = 0; ok && i < distorted->stride * (size_t)height; i++)
+        distorted->pixels[i] = level_of(distorted->pixels[i] * distortion->gain[i % 3]);
+    picture_release(&scaled);
+    return ok;
+}

@@ -1,0 +1,7 @@
+# The tests and the benchmark of vision share a studio, and tests/app/test_scan.py runs the latter.
+STUDIO := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/vision/studio/*.c))
+WITH_STUDIO := $(filter $(BUILD)/tests/vision/%,$(UNIT_TESTS)) $(BUILD)/tests/bench/scanning
+$(WITH_STUDIO): $(STUDIO)
+# The studio comes after the library on the command line, and needs some of it.
+$(WITH_STUDIO): private LIBRARIES := $(LIBRARY) $(LIBRARIES)
+run-tests: $(BUILD)/tests/bench/scanning

@@ -1,0 +1,176 @@
+// Adds up the evidence of each cell: about 1 for a clear sticker, and less than 0 for none.
+#include "vision/grid/window.h"
+
+#include <math.h>
+
+enum { STEPS_ALONG = 4, STEPS_ACROSS = 17 };
+
+static const double STROKE = 0.16; // of the pitch
+static const double MOST_MEAN_MISS = 0.125; // of the pitch
+static const double LEAST_MEAN_EVIDENCE = 0.35;
+// For cells without a blob, and for blobs beyond the window.
+static const double OUTLINED = 0.6;
+static const double PLAIN = -0.4;
+static const double UNEVEN = -0.8;
+static const double BEYOND = -0.4;
+
+static Spot step_at(const Grid *grid, double column, double row, double across, double down)
+{
+    const Spot from = grid_spot(grid, column - across / 2, row - down / 2);
+    const Spot to = grid_spot(grid, column + across / 2, row + down / 2);
+    return (Spot){to.x - from.x, to.y - from.y};
+}
+
+static double pitch_at(const Grid *grid, double column, double row)
+{
+    const Spot across = step_at(grid, column, row, 1, 0);
+    const Spot down = step_at(grid, column, row, 0, 1);
+    return sqrt(fmax(0, across.x * down.y - across.y * down.x));
+}
+
+// A sticker fills much of its cell, and is slanted as the cell is.
+static double blob_evidence(const Grid *grid, const Blob *blob, int column, int row)
+{
+    const Spot across = step_at(grid, column, row, 1, 0);
+    const Spot down = step_at(grid, column, row, 0, 1);
+    const double pitch = pitch_at(grid, column, row);
+    const double stretch = (blob_squared_length(blob, across.x, across.y) +
+                            blob_squared_length(blob, down.x, down.y)) /
+                           (2 * pitch * pitch);
+    return fmax(0, fmin(1, 0.3 + blob->side / pitch) - 3 * (stretch - 1));
+}
+
+typedef struct {
+    const Grid *grid;
+    const Picture *picture;
+    int column, row;
+    float rgb[3];
+} Cell;
+
+// How unlike the cell's colour a short stroke is, that runs along one side at a distance `out` from
+// the middle. Averaging along it brings out a seam that is too faint to part two blobs.
+static double stroke_contrast(const Cell *cell, int side, double out, double from)
+{
+    double change[3] = {0};
+    out *= side % 2 ? -1 : 1;
+    for (int i = 0; i < STEPS_ALONG; i++) {
+        const double along = from + STROKE * (i + 0.5) / STEPS_ALONG;
+        const uint8_t *pixel =
+            grid_pixel(cell->grid, cell->picture, cell->column + (side < 2 ? out : along),
+                       cell->row + (side < 2 ? along : out));
+        for (int channel = 0; channel < 3; channel++)
+            change[channel] += (float)pixel[channel] - cell->rgb[channel];
+    }
+    return (fabs(change[0]) + fabs(change[1]) + fabs(change[2])) / STEPS_ALONG;
+}
+
+// An edge counts only if it runs straight along the whole side.
+static bool has_edge(const Cell *cell, int side, double least)
+{
+    for (int step = 0; step < STEPS_ACROSS; step++) {
+        const double out = 0.3 + 0.27 * step / (STEPS_ACROSS - 1);
+        int strokes = 0;
+        while (strokes < 3 && stroke_contrast(cell, side, out, (strokes - 1.5) * STROKE) > least)
+            strokes++;
+        if (strokes == 3)
+            return true;
+    }
+    return false;
+}
+
+// Glare, a logo, or a neighbour or a body of the same colour can leave a sticker without a blob.
+static double pixel_evidence(const Grid *grid, const Picture *picture, int column, int row)
+{
+    Cell cell = {grid, picture, column, row, {0}};
+    grid_sample(grid, picture, column, row, cell.rgb);
+    const double level = cell.rgb[0] + cell.rgb[1] + cell.rgb[2];
+    double unevenness = 0; // just inside the rim
+    for (int i = 0; i < 12; i++)
+        unevenness += stroke_contrast(&cell, i / 3, 0.24, (i % 3 - 1.5) * STROKE) / 12;
+    if (unevenness > 10 + 0.12 * level)
+        return UNEVEN;
+    for (int side = 0; side < 4; side++)
+        if (!has_edge(&cell, side, 2.5 * unevenness + 8 + 0.03 * level))
+            return PLAIN;
+    return OUTLINED;
+}
+
+static bool is_inside(const Grid *grid, const Picture *picture, int size)
+{
+    for (int corner = 0; corner < 4; corner++) {
+        const int column = corner % 2 * (size - 1);
+        const int row = corner / 2 * (size - 1);
+        const Spot spot = grid_spot(grid, column, row);
+        if (!(spot.x >= 0 && spot.x < picture->width && spot.y >= 0 && spot.y < picture->height &&
+              pitch_at(grid, column, row) > 1))
+            return false;
+    }
+    return true;
+}
+
+// Cells are bits, row by row.
+static bool spans(unsigned cells, int size)
+{
+    unsigned rows = 0;
+    unsigned columns = 0;
+    for (int place = 0; place < size * size; place++) {
+        rows |= (cells >> place & 1) << place / size;
+        columns |= (cells >> place & 1) << place % size;
+    }
+    return rows + 1 == 1U << size && columns == rows;
+}
+
+// Also sets the grid's fill.
+static double evidence_of_blobs(const Lattice *lattice, Window window, int count, Grid *grid)
+{
+    double evidence = 0;
+    double miss = 0;
+    for (int place = 0; place < window.size * window.size; place++) {
+        const int column = place % window.size;
+        const int row = place / window.size;
+        const Blob *blob = lattice_blob(lattice, window, place);
+        if (!blob)
+            continue;
+        const double pitch = fmax(1, pitch_at(grid, column, row));
+        evidence += blob_evidence(grid, blob, column, row);
+        miss += spot_distance((Spot){blob->x, blob->y}, grid_spot(grid, column, row)) / pitch;
+        grid->fill += blob->side / pitch / count;
+    }
+    return miss < count * MOST_MEAN_MISS ? evidence - 3 * miss : -INFINITY;
+}
+
+Candidate window_judge(const Picture *picture, const Lattice *lattice, Window window, int hidden,
+                       double to_beat)
+{
+    const int size = window.size;
+    const int visible = size * size - hidden;
+    unsigned found = 0;
+    for (int place = 0; place < size * size; place++)
+        found |= (unsigned)(lattice_blob(lattice, window, place) != NULL) << place;
+    const int inside = __builtin_popcount(found);
+    const int outside = lattice->count - inside;
+    // Where fingers are in the way, the pixels of a cell without a blob say nothing.
+    const int least = hidden ? (3 * visible + 3) / 4 : (visible + 5) / 3;
+    Candidate candidate = {.is_whole = inside >= visible && outside <= 1};
+    Grid *grid = &candidate.grid;
+    if (inside < least || outside > size ||
+        !(lattice_fit(lattice, window, inside >= 7 && spans(found, size), grid) ||
+          lattice_fit(lattice, window, false, grid)) ||
+        !is_inside(grid, picture, size))
+        return (Candidate){0};
+    // Of two credible faces, the cube's is likelier to have the large stickers.
+    const double middle = (size - 1) / 2.0;
+    const double weight =
+        sqrt(pitch_at(grid, middle, middle) / fmin(picture->width, picture->height));
+    const double needed = fmax(LEAST_MEAN_EVIDENCE * visible, to_beat / weight);
+    double evidence = evidence_of_blobs(lattice, window, inside, grid) + BEYOND * outside +
+                      (hidden ? 0 : OUTLINED * (visible - inside));
+    for (int place = 0; !hidden && place < size * size && evidence > needed; place++)
+        if (!(found >> place & 1)) {
+            const double seen = pixel_evidence(grid, picture, place % size, place / size);
+            evidence += seen - OUTLINED;
+            found |= (unsigned)(seen > 0) << place;
+        }
+    candidate.merit = evidence * weight;
+    return evidence > needed && spans(found, size) ? candidate : (Candidate){0};
+}

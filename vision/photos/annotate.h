@@ -1,0 +1,11 @@
+// Pictures of what a scan saw.
+#pragma once
+
+#include "vision/photos/photos.h"
+#include "vision/resolve.h"
+
+// Fills zeroed photos with flat pictures of a file's readings, so that those can be annotated too.
+bool annotate_paint_readings(const Readings *readings, Photos *photos, Error *error);
+// Writes U-seen.png and so on into the folder, for each photo that was loaded. The scan's cube has
+// size 0 if it did not come to one.
+bool annotate_photos(const Photos *photos, const Scan *scan, const char *folder, Error *error);

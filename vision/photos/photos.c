@@ -1,0 +1,184 @@
+// Finds the six photos in a folder, and the cube's size and faces in them.
+#include "vision/photos/photos.h"
+
+#include "common/base/io/file.h"
+#include "common/base/workers.h"
+#include "common/picture/opencv.h"
+#include "common/picture/picture_file.h"
+#include "vision/face.h"
+
+#include <ctype.h>
+#include <dirent.h>
+#include <errno.h>
+#include <stdatomic.h>
+#include <string.h>
+#include <strings.h>
+
+enum { PHOTO_SIDE = 900, THREADS_MAX = 3 }; // each may hold a huge PNG
+
+typedef struct {
+    Photos *photos;
+    atomic_int next;
+    bool failed[FACE_COUNT];
+    Error errors[FACE_COUNT];
+} Survey;
+
+// FACE_COUNT unless the name is a face's letter and, perhaps, a picture's ending.
+static Face face_of_name(const char *name)
+{
+    static const char *const endings[] = {"", ".jpg", ".jpeg", ".jfif", ".png", NULL};
+    for (const char *const *ending = endings; *ending; ending++)
+        if (strcasecmp(name + 1, *ending) == 0)
+            return face_from_letter(toupper((unsigned char)name[0]));
+    return FACE_COUNT;
+}
+
+static bool find_photos(const char *folder, char names[FACE_COUNT][NAME_MAX + 1], Error *error)
+{
+    DIR *listing = opendir(folder);
+    if (!listing)
+        return FAIL(error, ERROR_INPUT, "%s", strerror(errno));
+    bool ok = true;
+    for (const struct dirent *entry; ok && (entry = readdir(listing));) {
+        const Face face = face_of_name(entry->d_name);
+        if (face != FACE_COUNT && names[face][0])
+            ok = FAIL(error, ERROR_INPUT, "both %s and %s could be face %c; keep one", names[face],
+                      entry->d_name, FACE_LETTERS[face]);
+        else if (face != FACE_COUNT)
+            memcpy(names[face], entry->d_name, strlen(entry->d_name) + 1);
+    }
+    closedir(listing);
+    for (Face face = FACE_U; ok && face < FACE_COUNT; face++)
+        ok = names[face][0] ||
+             FAIL(error, ERROR_INPUT,
+                  "no %c.jpg or %c.png; a scan needs pictures named U, R, F, D, L and B",
+                  FACE_LETTERS[face], FACE_LETTERS[face]);
+    return ok;
+}
+
+// Only a JPEG can be decoded smaller, and six huge pictures would not fit a small machine.
+static bool load(Photo *photo, Error *error)
+{
+    if (!picture_read(photo->path, PHOTO_SIDE, &photo->picture, error))
+        return false;
+    Picture whole = photo->picture;
+    const int shrink = (whole.width > whole.height ? whole.width : whole.height) / PHOTO_SIDE;
+    if (shrink < 2)
+        return true;
+    const bool ok = opencv_shrink(&whole, (whole.width + shrink - 1) / shrink,
+                                  (whole.height + shrink - 1) / shrink, &photo->picture, error);
+    picture_release(&whole);
+    return ok || FAIL_IN(error, "%s", photo->path);
+}
+
+static void survey_photos(void *context)
+{
+    Survey *survey = context;
+    for (int face; (face = atomic_fetch_add(&survey->next, 1)) < FACE_COUNT;) {
+        Photo *photo = &survey->photos->of[face];
+        Error *error = &survey->errors[face];
+        survey->failed[face] = !((photo->picture.pixels || load(photo, error)) &&
+                                 (grid_find_any(&photo->picture, &photo->grids, error) ||
+                                  FAIL_IN(error, "%s", photo->path)));
+    }
+}
+
+bool photos_find(Photos *photos, const char *folder, Error *error)
+{
+    char names[FACE_COUNT][NAME_MAX + 1] = {0};
+    if (!find_photos(folder, names, error))
+        return FAIL_IN(error, "%s", folder);
+    for (Face face = FACE_U; face < FACE_COUNT; face++)
+        if (!file_join_path(photos->of[face].path, folder, names[face], error))
+            return false;
+    return true;
+}
+
+static int count_showing(const Photos *photos, int size)
+{
+    int count = 0;
+    for (Face face = FACE_U; face < FACE_COUNT; face++)
+        count += photos->of[face].grids.merit[size] > 0;
+    return count;
+}
+
+// 0 if no photo has any face.
+static int likeliest_size(const Photo *photos, int count)
+{
+    int best = 0;
+    double most = 0;
+    for (int size = SIZE_SMALLEST; size <= SIZE_LARGEST; size++) {
+        double merit = 0;
+        for (int i = 0; i < count; i++)
+            merit += photos[i].grids.merit[size];
+        best = merit > most ? size : best;
+        most = merit > most ? merit : most;
+    }
+    return best;
+}
+
+bool photos_survey(Photos *photos, int size, Error *error)
+{
+    Survey survey = {.photos = photos};
+    Workers workers;
+    const int cores = workers_available();
+    if (!workers_start(&workers, cores < THREADS_MAX ? cores : THREADS_MAX, survey_photos, &survey,
+                       error))
+        return false;
+    workers_join(&workers);
+    const bool as_asked = size && count_showing(photos, size) == FACE_COUNT;
+    photos->size = as_asked ? size : likeliest_size(photos->of, FACE_COUNT);
+    for (Face face = FACE_U; face < FACE_COUNT; face++)
+        if (survey.failed[face]) {
+            *error = survey.errors[face];
+            return false;
+        }
+    return true;
+}
+
+static bool name_faceless(const Photos *photos, Error *error)
+{
+    const int size = photos->size;
+    const bool is_known = size && count_showing(photos, size) > FACE_COUNT / 2;
+    const Photo *photo = photos->of;
+    while (photo->grids.merit[size] > 0)
+        photo++;
+    const int own = likeliest_size(photo, 1);
+    // A face of four is most often clutter.
+    if (is_known && own > SIZE_SMALLEST)
+        error_record(error, ERROR_FAILED,
+                     "this shows a %dx%d face, but the other photos %dx%d ones", own, own, size,
+                     size);
+    else
+        error_record(error, ERROR_FAILED,
+                     "found no cube in this picture; show one whole face, squarely and in focus");
+    error_add_context(error, "%s", photo->path);
+    for (int others = 0; ++photo < photos->of + FACE_COUNT;)
+        if (photo->grids.merit[size] <= 0)
+            error_append(error, "%s %c",
+                         others++ ? "" : ". Check also:", FACE_LETTERS[photo - photos->of]);
+    return false;
+}
+
+bool photos_read(const Photos *photos, Readings *readings, Error *error)
+{
+    const int size = photos->size;
+    if (count_showing(photos, size) < FACE_COUNT)
+        return name_faceless(photos, error);
+    readings->size = size;
+    readings->frames = readings->count = 0;
+    for (Face face = FACE_U; face < FACE_COUNT; face++) {
+        int stickers[SIZE_LARGEST * SIZE_LARGEST];
+        for (int place = 0; place < SIZE_LARGEST * SIZE_LARGEST; place++)
+            stickers[place] = (int)face * size * size + place;
+        face_sample(&photos->of[face].picture, &photos->of[face].grids.grid[size], stickers,
+                    readings);
+    }
+    return true;
+}
+
+void photos_release(Photos *photos)
+{
+    for (Face face = FACE_U; face < FACE_COUNT; face++)
+        picture_release(&photos->of[face].picture);
+}

@@ -1,10 +1,11 @@
 """Runs the given cmocka programs and the tests of the command line, and sums them up."""
+import io
 import os
 import subprocess
 import sys
 import unittest
 from collections import Counter
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 
@@ -15,23 +16,31 @@ def run_program(path):
                      failed=done.stdout.count("[  FAILED  ]"))
     if done.returncode or not counts["passed"]:
         counts["failed"] = max(1, counts["failed"])
-    return path, counts, done.stdout + done.stderr
+    return counts, done.stdout + done.stderr if counts["failed"] else ""
+
+
+def run_module(path):
+    suite = unittest.TestLoader().discover(Path(path).parent, Path(path).name)
+    output = io.StringIO()
+    result = unittest.TextTestRunner(output).run(suite)
+    failed = len(result.failures) + len(result.errors)
+    skips = "".join(f"skipped {test.id()}: {reason}\n" for test, reason in result.skipped)
+    return (Counter(passed=max(0, result.testsRun - failed - len(result.skipped)), failed=failed,
+                    skipped=len(result.skipped)), output.getvalue() if failed else skips)
+
+
+def run(path):
+    return (run_module if path.endswith(".py") else run_program)(path)
 
 
 def main():
+    paths = sorted(map(str, Path("tests/app").glob("test_*.py"))) + sys.argv[1:]
     total = Counter()
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
-        for path, counts, output in pool.map(run_program, sys.argv[1:]):
+    with ProcessPoolExecutor(os.cpu_count()) as pool:
+        for path, (counts, output) in zip(paths, pool.map(run, paths)):
             total += counts
-            verdict = f"FAILED\n{output}" if counts["failed"] else f"{counts['passed']} ok"
-            print(f"{path[path.index('tests/'):]}: {verdict}", flush=True)
-    suite = unittest.defaultTestLoader.discover(Path(__file__).parent / "app")
-    result = unittest.TextTestRunner(sys.stdout).run(suite)
-    for test, reason in result.skipped:
-        print(f"skipped {test.id()}: {reason}")
-    failed = len(result.failures) + len(result.errors)
-    total += Counter(passed=max(0, result.testsRun - failed - len(result.skipped)),
-                     failed=failed, skipped=len(result.skipped))
+            verdict = "FAILED" if counts["failed"] else f"{counts['passed']} ok"
+            print(f"{path[path.index('tests/'):]}: {verdict}\n{output}", end="", flush=True)
     print(f"{total['passed']} passed, {total['failed']} failed, {total['skipped']} skipped")
     sys.exit(total["failed"] > 0)
 

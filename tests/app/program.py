@@ -14,6 +14,9 @@ SOLVED = "".join(face * 16 for face in "URFDLB")
 ONE_MOVE = ("UUBBUUBBUUBBUUBBRRRRRRRRRRRRRRRRFFUUFFUUFFUUFFUU"
             "DDFFDDFFDDFFDDFFLLLLLLLLLLLLLLLLDDBBDDBBDDBBDDBB")
 
+# No test may reach a service or a history that the user has installed.
+os.environ.update(FOURFOLD_SOCKET="/dev/null/socket", FOURFOLD_STATE="/dev/null/state")
+
 # CI has the shared material, so there its absence is a failure.
 needs_shared = unittest.skipUnless((SHARED / "check").is_dir() or "FOURFOLD_NO_SKIP" in os.environ,
                                    "it needs the checkers and scans in ../shared")
@@ -53,6 +56,11 @@ class ProgramTest(unittest.TestCase):
         folder = tempfile.TemporaryDirectory()
         self.addCleanup(folder.cleanup)
         return Path(folder.name)
+
+    def quick_rig(self, more=""):
+        """quad with a small camera and little thought, so that an attempt takes a moment."""
+        text = (ROOT / "rigs/quad.ini").read_text() + "width = 160\nheight = 120\n"
+        return self.file(f"{text}[attempt]\nthink_ms = 0\n{more}".encode(), "rig.ini")
 
     def file(self, content, name="file"):
         path = self.folder() / name

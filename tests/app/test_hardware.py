@@ -5,7 +5,7 @@ from program import ROOT, ProgramTest
 class Hardware(ProgramTest):
     def setUp(self):
         self.state = str(self.folder())
-        text = (ROOT / "rigs/uno.ini").read_text().replace("/dev/serial/by-id", self.state)
+        text = (ROOT / "rigs/uno.ini").read_text().replace("/dev/serial", self.state)
         text = text.replace("width = 640", f"device = file:{self.state}/none/frame.png")
         self.rig = self.file(text.encode())
 
@@ -15,7 +15,8 @@ class Hardware(ProgramTest):
                                 FOURFOLD_STATE=self.state)
         self.assert_refused(["home", "--rig", self.rig, "--empty"], "there is no port", status=1,
                             FOURFOLD_STATE=self.state)
-        self.assert_refused(["run", "--rig", self.rig, "--seed=1"], "needs --twin")
+        self.assert_refused(["run", "--rig", self.rig, "--seed=1"], "needs --twin",
+                            FOURFOLD_STATE=self.state)
         self.assert_refused(["home", "--rig", "quad"], "has no motors")
 
     def test_the_doctor_says_how_to_mend_each_fault(self):

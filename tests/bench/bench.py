@@ -5,15 +5,22 @@ Run it on an idle machine. It exits 1 if a figure misses its target.
 """
 import json
 import os
+import shutil
+import sqlite3
 import subprocess
 import sys
 import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from pathlib import Path
-from statistics import mean
+from statistics import mean, median
 
-SHARED = Path(__file__).resolve().parents[3] / "shared"
+ROOT = Path(__file__).resolve().parents[2]
+sys.path.insert(0, str(ROOT / "tests/app"))
+from service import Client  # noqa: E402
+
+SHARED = ROOT.parent / "shared"
 STATES = SHARED / "bench/444.txt"
 BUILD = Path(sys.argv[1])
 PROGRAM = str(BUILD / "fourfold")
@@ -119,15 +126,54 @@ def lateness():
         report(f"{name}: {what} late by us, at most", late[f"{key}_us"])
 
 
+def start():
+    """The reply comes after the signal's time was taken, so the sum is an upper bound."""
+    delays = []
+    with subprocess.Popen([PROGRAM, "daemon"], stderr=subprocess.PIPE) as service:
+        service.stderr.readline()
+        with closing(Client(os.environ["FOURFOLD_SOCKET"])) as client:
+            for _ in range(20):
+                client.call("jog", moves="R", speed=100)
+                client.send("attempt")
+                client.until(event="prompt")
+                sent = time.monotonic()
+                client.call("start")
+                round_trip_ms = 1000 * (time.monotonic() - sent)
+                record = client.until(event="result")["result"]
+                client.reply("attempt")
+                delays.append(round_trip_ms + record["groups"][0]["at"])
+        service.terminate()
+    report("start: mean ms from the command to the first action", mean(delays))
+    report("start: worst ms", max(delays), 5)
+
+
+def history():
+    path = Path(os.environ["FOURFOLD_STATE"]) / "large.db"
+    shutil.copy(ROOT / "tests/samples/history-v1.db", path)
+    with closing(sqlite3.connect(path)) as database, database:
+        for table in ("attempts", "details"):
+            row = database.execute(f"SELECT * FROM {table} WHERE id = 2").fetchone()
+            database.executemany(f"INSERT INTO {table} VALUES ({', '.join('?' * len(row))})",
+                                 ((number, *row[1:]) for number in range(3, 100001)))
+        database.execute("UPDATE attempts SET total_ms = 14000 + id * 7919 % 3000")
+    runs = [measure(PROGRAM, "history", "--file", path, "--json") for _ in range(10)]
+    assert json.loads(runs[0][0])["attempts"] == 100000
+    report("history: ms for the whole command, 100,000 attempts",
+           1000 * median(seconds for _, seconds, _ in runs), 100)
+    path.unlink()
+
+
 def main():
-    parts = {part.__name__: part for part in (solver, planner, scans, attempts, lateness)}
+    need_shared = (solver, planner, scans, attempts)
+    parts = {part.__name__: part for part in (*need_shared, lateness, start, history)}
     if unknown := set(sys.argv[2:]) - set(parts):
         sys.exit(f"no part {unknown.pop()}; there are {', '.join(parts)}")
     with tempfile.TemporaryDirectory(dir=BUILD) as folder:
-        os.environ["FOURFOLD_TABLES"] = folder
+        os.environ.update(FOURFOLD_TABLES=folder, FOURFOLD_STATE=folder,
+                          FOURFOLD_SOCKET=f"{os.path.relpath(folder)}/socket")
         tables()
         for name in sys.argv[2:] or parts:
-            if SHARED.is_dir() or name == "lateness":
+            if SHARED.is_dir() or parts[name] not in need_shared:
                 parts[name]()
             else:
                 print(f"{name}: skipped; it needs the states and checkers in ../shared")

@@ -255,7 +255,8 @@ static bool turn_wrist(SimWorld *world, int32_t target, int ms)
     Driver *driver = world->driver;
     DriverReport report;
     return driver->submit(
-               driver, &(DriverGroup){1, {{0, target, 0, ms * NS_PER_MS, SEEK_NOTHING, false}}, 0},
+               driver,
+               &(DriverGroup){1, {{0, target, 0, ms * NS_PER_MS, SEEK_NOTHING, false}}, 0, false},
                &error) &&
            driver->wait(driver, &report, &error);
 }

@@ -117,7 +117,30 @@ TEST(a_board_refuses_what_it_cannot_do)
     }
 }
 
-RUN_TESTS(CASE(the_frames_are_as_the_protocol_page_gives_them),
+TEST(signals_cannot_touch_a_motors_pins_and_end_when_the_host_falls_silent)
+{
+    board_init(&board, 1, 0xffffc);
+    send((Message){.type = MESSAGE_HELLO});
+    send((Message){.type = MESSAGE_CONFIGURE,
+                   .number = 1,
+                   .config = {.outputs = 0x7c,
+                              .enable = 0x10,
+                              .channels = {{CHANNEL_STEPPER, 2, 3, BOARD_PIN_NONE}}}});
+    send((Message){
+        .type = MESSAGE_PLACE, .number = 2, .place = {.clears = BOARD_UNPLACED, .channels = 1}});
+    send((Message){.type = MESSAGE_SIGNAL, .number = 3, .signals = 0x60});
+    send((Message){.type = MESSAGE_SIGNAL, .number = 4, .signals = 0x20});
+    assert_int_equal(board.engine.levels, 0x20);
+    run_ms(SILENCE_MS);
+    assert_int_equal(board.engine.levels, 0);
+    for (uint8_t pin = 2; pin <= 4; pin++) {
+        send((Message){.type = MESSAGE_SIGNAL, .number = (uint8_t)(pin + 3), .signals = 1U << pin});
+        assert_int_equal(board.engine.levels, 0);
+    }
+}
+
+RUN_TESTS(CASE(signals_cannot_touch_a_motors_pins_and_end_when_the_host_falls_silent),
+          CASE(the_frames_are_as_the_protocol_page_gives_them),
           CASE(a_request_that_comes_again_is_carried_out_once),
           CASE(no_damaged_frame_is_taken_and_the_next_good_one_is),
           CASE(a_glitch_is_no_stop_and_a_stop_stays_until_the_host_has_seen_it),

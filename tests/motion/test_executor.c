@@ -63,13 +63,14 @@ TEST(a_stop_fails_the_wait_with_its_first_reason_and_is_latched)
 
 TEST(tuning_turns_units_into_steps)
 {
-    MotionTuning tuning = {0};
+    MotionTuning tuning = {.speed_percent = 50};
     tuning.quarter_steps[ARM_L] = 200;
     tuning.depth_steps[ARM_L][2] = 1650;
     assert_int_equal(motion_tuning_steps(&tuning, joint_of_slide(ARM_L), 2), 1650);
     const DriverGroup raw = motion_tuning_apply(&tuning, &(Group){1, {{2, 1, 3, 5, 60}}, 4});
     assert_int_equal(raw.moves[0].target_steps, 600);
-    assert_int_equal(raw.moves[0].delay_ns, 5 * NS_PER_MS);
+    assert_int_equal(raw.moves[0].delay_ns, 10 * NS_PER_MS);
+    assert_int_equal(raw.moves[0].duration_ns, 120 * NS_PER_MS);
     assert_int_equal(raw.settle_ns, 4 * NS_PER_MS);
 }
 

@@ -154,7 +154,7 @@ SimWorld *sim_world_new(const char *rig_path, const Cube *cube, bool gripping, u
     Port *ports[2];
     for (int i = 0; i < count; i++) {
         SimBoard *board = &world->boards[i];
-        *board = (SimBoard){{read_bytes, write_bytes, keep, BYTE_NS, "a wire"},
+        *board = (SimBoard){{read_bytes, write_bytes, keep, NULL, BYTE_NS, "a wire"},
                             world,
                             .tick_ns = ((uint64_t)i + seed) % 2 ? 50250 : 49750};
         board->setup = device_setup_of(&world->rig.wiring, i);

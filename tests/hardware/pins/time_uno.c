@@ -42,7 +42,7 @@ static void keep(Port *port)
 
 static Machine *start(void)
 {
-    static Port port = {read_bytes, write_bytes, keep, 86805, "simavr"};
+    static Port port = {read_bytes, write_bytes, keep, NULL, 86805, "simavr"};
     rig = rig_named("rigs/uno.ini");
     for (int joint = 0; joint < JOINT_COUNT; joint += 2) {
         rig.wiring.motors[joint].speed = 10000;
@@ -66,7 +66,8 @@ static DriverGroup long_turn(const int32_t *from)
     return (DriverGroup){2,
                          {{0, from[0] + 20000, 0, 2025 * NS_PER_MS, SEEK_NOTHING, false},
                           {2, from[2] - 20000, 0, 2025 * NS_PER_MS, SEEK_NOTHING, false}},
-                         0};
+                         0,
+                         false};
 }
 
 TEST(two_motors_hold_10000_steps_a_second)

@@ -1,0 +1,137 @@
+"""Timed attempts, their history, its exports and the evidence."""
+import csv
+import io
+import json
+import shutil
+import sqlite3
+from contextlib import closing
+
+from program import ROOT, SOLVED, ProgramTest, needs_shared, shared_models
+
+SAMPLES = ROOT / "tests/samples"
+
+
+class History(ProgramTest):
+    def setUp(self):
+        self.state = self.folder()
+
+    def run_program(self, *words, **options):
+        return super().run_program(*words, FOURFOLD_STATE=str(self.state), **options)
+
+    def attempts(self, *words, rig=None, **options):
+        return self.answers("attempt", "--twin", "--clock=virtual", "--seed=1",
+                            "--rig", rig or self.quick_rig(), *words, **options)
+
+    def test_what_is_printed_is_what_is_stored_and_speed_stretches_the_motion(self):
+        self.assertEqual(self.answer("history")["attempts"], 0)
+        self.assertEqual(list(self.state.iterdir()), [])
+        printed = self.attempts(stdin=b"\n") + self.attempts("--now", "--speed=50")
+        stored = self.answers("history", "--export=json")
+        for one, other in zip(printed, stored, strict=True):
+            self.assertEqual({**other, **one, "frame_bytes": 0}, {**other, "frame_bytes": 0})
+            self.assertGreater(other["frame_bytes"], 0)
+            self.assertIn("width = 160", other["configuration"])
+            self.assertEqual(sum(one["ms"].values()), 2 * one["ms"]["total"])
+            for group in other["groups"]:
+                self.assertEqual(group["planned_ms"], group["actual_ms"])
+        self.assertEqual(stored[1]["ms"]["move"], 2 * stored[0]["ms"]["move"])
+        summary = self.answer("history")
+        self.assertEqual(summary["best"], {"id": 1, "ms": stored[0]["ms"]["total"]})
+        self.assertEqual(self.answer("history", "--kind=real")["attempts"], 0)
+        self.assertIn("no answer", self.run_program("attempt", "--twin", status=1).stderr)
+        self.assertEqual(self.answer("history")["attempts"], 2)
+
+    def test_a_series_scrambles_by_itself_and_old_frames_are_pruned(self):
+        records = self.attempts("--count=12", rig=self.quick_rig("[history]\nframes_mb = 1"))
+        self.assertEqual(len({record["state"] for record in records if record["solved"]}), 12)
+        kept = [record["frame_bytes"] for record in self.answers("history", "--export=json")]
+        self.assertTrue(kept[0] == 0 and kept[-1] > 0 and 700000 < sum(kept) <= 1000000, kept)
+        self.assertIsInstance(self.answer("history")["average_of_12"]["current"], int)
+        self.assertEqual([record["id"] for record in self.answer("history", "--last=2")["last"]],
+                         [11, 12])
+
+    def test_text_stays_text_in_sql_and_in_a_spreadsheet(self):
+        names = ['=cmd|"/c calc"!A1', "-2+3", "007", "MAR1", "Bob', 1) DROP TABLE attempts, é"]
+        for name in names:
+            rig = self.quick_rig()
+            rig.write_text(rig.read_text().replace("name = quad", f"name = {name}"))
+            self.attempts("--now", rig=rig)
+        self.assertEqual([record["rig"] for record in self.answers("history", "--export=json")],
+                         names)
+        rows = list(csv.DictReader(io.StringIO(self.run_program("history", "--export=csv").stdout)))
+        self.assertEqual([row["rig"] for row in rows],
+                         ["'" + name for name in names[:-1]] + names[-1:])
+        self.assertEqual(int(rows[0]["total_ms"]), self.answer("history", "--id=1")["ms"]["total"])
+        self.assertEqual(self.run_program("history", "--export=csv", "--kind=real").stdout.strip(),
+                         ",".join(rows[0]))
+
+    def failed_checks(self, folder, change):
+        path = folder / "attempt.json"
+        before = path.read_text()
+        record = json.loads(before)
+        change(record)
+        path.write_text(json.dumps(record))
+        checks = self.answer("replay", folder, status=1)["checks"]
+        path.write_text(before)
+        return [check["check"] for check in checks if not check["passed"]]
+
+    def test_evidence_replays_offline_and_a_change_to_it_shows(self):
+        self.attempts("--count=1")
+        folder = self.folder() / "new folder"
+        self.run_program("history", "--id=1", "--evidence", folder)
+        self.assert_refused(["history", "--id=1", "--evidence", folder], "not a new or empty")
+        self.assert_refused(["history", "--id=2"], "no attempt 2")
+        self.assertTrue(self.answer("replay", folder, FOURFOLD_TABLES="/dev/null/x")["verified"])
+        for change, failed in [
+            (lambda record: record["ms"].update(total=9000), ["time"]),
+            (lambda record: record["frames"][0].update(at=-1), ["time"]),
+            (lambda record: record.update(solution="R"), ["solution"]),
+            (lambda record: record["groups"].pop(1), ["actions"]),
+            (lambda record: record["groups"][0]["actions"][0].update(arm="U"), ["actions"]),
+            (lambda record: record["frames"][0].update(stickers=[96] * 16), ["scan"]),
+            (lambda record: record.update(frames=[]), ["scan", "confirmation"]),
+        ]:
+            self.assertEqual(self.failed_checks(folder, change), failed)
+        self.assert_refused(["replay", self.state], "attempt.json")
+
+    def test_version_1_files_open_whole(self):
+        path = shutil.copy(SAMPLES / "history-v1.db", self.state / "history.db")
+        before = self.answers("history", "--export=json")
+        self.assertEqual(before, [json.loads(line) for line in
+                                  (SAMPLES / "history-v1.jsonl").read_text().splitlines()])
+        self.attempts("--now")
+        self.assertEqual(self.answers("history", "--export=json", "--file", path)[:-1], before)
+        self.run_program("history", "--id=2", "--evidence", self.state / "out")
+        for folder in (self.state / "out", SAMPLES / "evidence-v1"):
+            self.assertTrue(self.answer("replay", folder)["verified"])
+
+    def test_a_file_that_is_not_ours_to_change_is_left_alone(self):
+        path = self.state / "history.db"
+        for script, cause in [("CREATE TABLE other (a)", "not a history"),
+                              ("PRAGMA application_id = 879128428; PRAGMA user_version = 2",
+                               "version 2 history")]:
+            with closing(sqlite3.connect(path)) as database:
+                database.executescript(script)
+            before = path.read_bytes()
+            self.assert_refused(["history"], cause)
+            self.assertIn(cause, self.run_program("attempt", "--twin", status=2).stderr)
+            self.assertEqual(path.read_bytes(), before)
+        self.assert_refused(["history", "--file", self.file(b"id,time\n" * 99)], "not a database")
+        self.assert_refused(["history", "--file", "none.db"], "No such file")
+
+    @needs_shared
+    def test_a_scramble_makes_its_state_and_only_a_seed_repeats(self):
+        cube, _ = shared_models()
+        words = ["scramble", "--count=8", "--time=0"]
+        seeded = self.answers(*words, "--seed=1")
+        self.assertEqual(seeded, self.answers(*words, "--seed=1"))
+        fresh = self.answers(*words) + self.answers(*words)
+        self.assertEqual(len({answer["state"] for answer in seeded + fresh}), 24)
+        for answer in seeded + fresh:
+            self.assertEqual(cube.apply(SOLVED, answer["scramble"]), answer["state"])
+
+    def test_bench_times_every_stage(self):
+        answer = self.answer("bench", "--count=1", "--time=10", "--rig", self.quick_rig())
+        for name in ("reading_ms", "first_solution_ms", "nodes_per_second", "plan_ms", "length"):
+            self.assertGreater(answer[name], 0)
+        self.assertGreater(answer["gpio_lateness"]["most_us"], 0)

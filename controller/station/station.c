@@ -19,10 +19,9 @@ bool station_take(Station *station, const StationParts *parts, Error *error)
     *station = (Station){
         .parts = *parts, .rig = rig, .driver = &parts->supervisor->driver, .latch.lock = -1};
     if (station_is_simulated(station)) {
-        station->latch.state = LATCH_READY;
-        for (Arm arm = ARM_R; arm < ARM_COUNT; arm++)
-            station->latch.steps[joint_of_slide(arm)] =
-                rig->wiring.motors[joint_of_slide(arm)].depth[rig->start_depth];
+        Driver *driver = parts->robot.driver;
+        if (driver->positions(driver, station->latch.steps))
+            station->latch.state = station_pose_at(station, station->latch.steps);
         supervisor_attach(parts->supervisor, parts->robot.driver, parts->robot.clock);
     } else if (!(rig->wiring.device_count ||
                  FAIL(error, ERROR_INPUT, "rig %s has no motors", rig->name)) ||

@@ -9,7 +9,7 @@
 
 // All of these must outlive the station.
 typedef struct {
-    // With a driver, it is a simulated robot that grips a cube. Without, the rig's devices are
+    // With a driver, it is a simulated robot that knows its pose. Without, the rig's devices are
     // opened.
     RobotParts robot;
     const char *rig_text;

@@ -75,7 +75,7 @@ static bool try_twin(const Stock *stock, Trial *trial)
     Robot *robot = robot_new(&parts, error);
     Tour tour = {0};
     const bool ok = robot && tour_plan(&robot->planner.routes, &robot->stance, &tour, error) &&
-                    look_at_cube(robot, &tour, &trial->scan, error);
+                    look_at_cube(robot, &tour, NULL, &trial->scan, error) == SIGHT_SURE;
     tour_release(&tour);
     robot_free(robot);
     twin_free(twin);

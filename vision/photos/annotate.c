@@ -16,7 +16,7 @@ static const uint8_t WHITE[3] = {255, 255, 255};
 static const uint8_t DOUBT[3] = {255, 0, 255};
 
 typedef struct {
-    const Photo *photo;
+    const FacePhoto *photo;
     Face face;
     Picture picture;
     double zoom;
@@ -26,7 +26,7 @@ bool annotate_paint_readings(const Readings *readings, Photos *photos, Error *er
 {
     const int size = photos->size = readings->size;
     const int pitch = PAINTED_PITCH;
-    for (Photo *photo = photos->of; photo < photos->of + FACE_COUNT; photo++) {
+    for (FacePhoto *photo = photos->of; photo < photos->of + FACE_COUNT; photo++) {
         if (!picture_create(&photo->picture, (size + 1) * pitch, (size + 1) * pitch, error))
             return false;
         photo->grids.grid[size] = (Grid){{pitch, 0, pitch - 0.5, 0, pitch, pitch - 0.5}, 1};

@@ -57,7 +57,7 @@ static bool find_photos(const char *folder, char names[FACE_COUNT][NAME_MAX + 1]
 }
 
 // Only a JPEG can be decoded smaller, and six huge pictures would not fit a small machine.
-static bool load(Photo *photo, Error *error)
+static bool load(FacePhoto *photo, Error *error)
 {
     if (!picture_read(photo->path, PHOTO_SIDE, &photo->picture, error))
         return false;
@@ -75,7 +75,7 @@ static void survey_photos(void *context)
 {
     Survey *survey = context;
     for (int face; (face = atomic_fetch_add(&survey->next, 1)) < FACE_COUNT;) {
-        Photo *photo = &survey->photos->of[face];
+        FacePhoto *photo = &survey->photos->of[face];
         Error *error = &survey->errors[face];
         survey->failed[face] = !((photo->picture.pixels || load(photo, error)) &&
                                  (grid_find_any(&photo->picture, &photo->grids, error) ||
@@ -103,7 +103,7 @@ static int count_showing(const Photos *photos, int size)
 }
 
 // 0 if no photo has any face.
-static int likeliest_size(const Photo *photos, int count)
+static int likeliest_size(const FacePhoto *photos, int count)
 {
     int best = 0;
     double most = 0;
@@ -140,7 +140,7 @@ static bool name_faceless(const Photos *photos, Error *error)
 {
     const int size = photos->size;
     const bool is_known = size && count_showing(photos, size) > FACE_COUNT / 2;
-    const Photo *photo = photos->of;
+    const FacePhoto *photo = photos->of;
     while (photo->grids.merit[size] > 0)
         photo++;
     const int own = likeliest_size(photo, 1);

@@ -10,12 +10,12 @@ typedef struct {
     char path[PATH_MAX];
     Picture picture;
     Grids grids;
-} Photo;
+} FacePhoto;
 
 // Starts zeroed. End it with photos_release, also after a failure.
 typedef struct {
     int size; // of the cube; 0 if none was seen
-    Photo of[FACE_COUNT];
+    FacePhoto of[FACE_COUNT];
 } Photos;
 
 // Sets the paths to those of the pictures named U, R, F, D, L and B in the folder.

@@ -29,7 +29,7 @@ static void tell_of_turns(Host *host, const Scan *seen)
                         message[0] ? "," : "turned photos clockwise, in degrees:",
                         FACE_LETTERS[face], 90 * seen->turns.quarters[face]);
     if (message[0])
-        host_emit(host, json_pack("{ss ss}", "event", "notice", "message", message));
+        host_notice(host, message);
 }
 
 static bool scan(Host *host, const json_t *parameters, json_t **result, Error *error)
@@ -46,7 +46,7 @@ static bool scan(Host *host, const json_t *parameters, json_t **result, Error *e
         return false;
     tell_of_turns(host, &seen);
     const uint8_t *turns = seen.turns.quarters;
-    *result = json_pack("{so si sf s[iiiiii] sb sf}", "state", reply_state(&seen.cube), "size",
+    *result = json_pack("{so si sf s[iiiiii] sb sf}", "state", record_state(&seen.cube), "size",
                         seen.cube.size, "confidence", seen.confidence, "turns", turns[0], turns[1],
                         turns[2], turns[3], turns[4], turns[5], "rests_on_upright",
                         seen.rests_on_upright, "scan_ms", clock_to_ms(clock_real_ns() - start_ns));

@@ -116,7 +116,7 @@ static bool scan_and_solve(Run *run)
 bool attempt_run(Robot *robot, const AttemptOptions *options, Attempt *attempt, Error *error)
 {
     *attempt = (Attempt){0};
-    Run run = {robot, options, attempt, error, {0}, {{0}, 0}};
+    Run run = {.robot = robot, .options = options, .attempt = attempt, .error = error};
     robot->stance.orientation = 0; // the cube's own frame is how it lies now
     executor_log(robot->executor, &attempt->first_group);
     const bool planned = tour_plan(&robot->planner.routes, &robot->stance, &run.tour, error);

@@ -95,10 +95,10 @@ static void sense(const char *folder)
     stage.robot.stop_is_open = stage_stop_is_open();
     for (int gpio = 0; gpio < 28; gpio++) {
         const int level = pin_robot_input(&stage.robot, 0, gpio) ? 1 : -1;
-        char path[512];
-        snprintf(path, sizeof path, "%s/sim_gpio%d/pull", folder, gpio);
         // Taking a line with a pull-up overrides the simulated level, so a low one is set again.
         if (level == -1 || (shown[gpio] == -1 && level == 1)) {
+            char path[512];
+            snprintf(path, sizeof path, "%s/sim_gpio%d/pull", folder, gpio);
             const int file = open(path, O_WRONLY);
             dprintf(file, level > 0 ? "pull-up" : "pull-down");
             close(file);

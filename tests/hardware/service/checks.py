@@ -13,7 +13,7 @@ from guest import (Trace, as_user, ask, fourfold, hang, journal, run, show, thre
 RIG = Path("/etc/fourfold/rig.ini")
 STATE = Path("/var/lib/fourfold")
 TABLES = Path("/var/cache/fourfold")
-ENABLE_LINE, STEP_LINES = 17, (5, 12, 16, 20)
+ENABLE_LINE, STEP_LINES, STEPS_PER_TURN = 17, {"R": 5, "L": 12, "F": 16, "B": 20}, 32
 CHIPS = run("/w/simulate-chips").split()
 
 
@@ -22,11 +22,6 @@ def start_twin_on_pins():
                                stdout=subprocess.PIPE, text=True)
     assert watcher.stdout.readline() == "watching\n"
     return watcher
-
-
-def home_and_grip():
-    fourfold("home", "--empty", "--by-hand")
-    fourfold("home")
 
 
 def history(*options):
@@ -123,7 +118,8 @@ def it_solves_through_gpio_on_real_time_threads():
     assert {os.sched_getparam(thread).sched_priority for thread in threads(pid)
             if os.sched_getscheduler(thread) & ~os.SCHED_RESET_ON_FORK == os.SCHED_FIFO} == {40, 50}
     assert int(Path(f"/proc/{pid}/status").read_text().split("VmLck:")[1].split()[0]) > 0
-    home_and_grip()
+    fourfold("home", "--empty", "--by-hand")
+    fourfold("home")
     assert ask("attempt", "--now")["solved"]
     watcher.send_signal(signal.SIGUSR1)
     time.sleep(1)
@@ -137,24 +133,25 @@ def it_solves_through_gpio_on_real_time_threads():
 def a_kill_in_mid_turn_disables_the_motors_and_then_nothing_moves():
     watcher = start_twin_on_pins()
     trace = Trace(int(CHIPS[0]))
-    home_and_grip()
-    homed = time.monotonic()
+    fourfold("home", "--empty", "--by-hand")
     pid = show("MainPID")
-    jog = subprocess.Popen([*as_user("member"), "fourfold", "jog", "--moves=R2 U2", "--speed=10"])
-    wait_until(lambda: max(trace.times(STEP_LINES, 1)) > homed, "a step")
+    jog = subprocess.Popen([*as_user("member"), "fourfold", "jog", "--arm=F", "--quarters=4",
+                            "--speed=5"])
+    wait_until(lambda: trace.times([STEP_LINES["F"]], 1) or jog.poll() is not None, "a step")
     os.kill(int(pid), signal.SIGKILL)
     assert jog.wait() == 1
     wait_for_restart(pid)
+    steps = trace.times([STEP_LINES["F"]], 1)
+    assert 0 < len(steps) < STEPS_PER_TURN, steps
     # gpio-sim resets a line that is let go, and the new process sets it too. A Pi needs a write
     # between the two, and only the trace shows one.
     restarted = int(show("ExecMainStartTimestampMonotonic")) / 1e6
-    last_step = max(trace.times(STEP_LINES, 1))
     enabled = max(trace.times([ENABLE_LINE], 0))
     disabled = min(at for at in trace.times([ENABLE_LINE], 1) if at > enabled)
-    assert last_step < disabled < restarted, (last_step, disabled, restarted)
+    assert steps[-1] < disabled < restarted, (steps[-1], disabled, restarted)
     assert "home" in fourfold("attempt", "--now", fails=True)
     time.sleep(3)
-    assert max(trace.times(STEP_LINES, 1) + trace.times([ENABLE_LINE], 0)
+    assert max(trace.times(STEP_LINES.values(), 1) + trace.times([ENABLE_LINE], 0)
                + trace.servo_times()) < disabled
     watcher.kill()
 

@@ -108,7 +108,7 @@ static void assert_scans(const Rig *rig, uint64_t seed)
     Tour tour;
     Scan scan;
     assert_ok(tour_plan(&robot->planner.routes, &robot->stance, &tour, &error));
-    const bool ok = look_at_cube(robot, &tour, &scan, &error);
+    const bool ok = look_at_cube(robot, &tour, NULL, &scan, &error) == SIGHT_SURE;
     cameras_free(cameras);
     cameras = NULL;
     assert_ok(ok);

@@ -64,6 +64,18 @@ bool opencv_warp(const Picture *picture, const double h[9], int width, int heigh
            });
 }
 
+bool opencv_without_white(const Picture *picture, Picture *pure, Error *error)
+{
+    return picture_create(pure, picture->width, picture->height, error) && guarded(error, [&] {
+               std::array<cv::Mat, 3> channels;
+               cv::split(view(picture), channels.data());
+               const cv::Mat white = cv::min(cv::min(channels[0], channels[1]), channels[2]);
+               for (cv::Mat &channel : channels)
+                   channel -= white;
+               cv::merge(channels.data(), channels.size(), view(pure));
+           });
+}
+
 bool opencv_draw_polygon(Picture *picture, const double (*corners)[2], int count,
                          const uint8_t rgb[3], int thickness, Error *error)
 {

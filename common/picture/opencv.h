@@ -20,6 +20,8 @@ bool opencv_turn(const Picture *picture, bool mirror, int quarters, Picture *tur
 // `h` takes each pixel of the new picture to one of the old, whose border goes on for ever.
 bool opencv_warp(const Picture *picture, const double h[9], int width, int height, Picture *warped,
                  Error *error);
+// Takes the least of each pixel's channels from all three, and with it any glare.
+bool opencv_without_white(const Picture *picture, Picture *pure, Error *error);
 
 // Both draw in place. Text is ASCII, centred on the point, and edged in black.
 bool opencv_draw_polygon(Picture *picture, const double (*corners)[2], int count,

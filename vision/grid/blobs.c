@@ -27,12 +27,14 @@ static void consider(void *context, const Region *region)
     int smallest = 0;
     for (int i = 0; i < blobs->count; i++) {
         const Blob *known = &blobs->items[i];
-        // Limits rise, so a later find of the same patch is the more complete.
+        // The largest find of a patch is the most complete.
         if (fabs(known->x - blob.x) < blob.side / 3 && fabs(known->y - blob.y) < blob.side / 3 &&
-            blob.side < 1.8 * known->side)
+            blob.side < 1.8 * known->side && known->side < 1.8 * blob.side)
             place = i;
         smallest = known->side < blobs->items[smallest].side ? i : smallest;
     }
+    if (place < blobs->count && blobs->items[place].side > blob.side)
+        return;
     if (place == BLOBS_MAX && blobs->items[smallest].side >= blob.side)
         return;
     blobs->items[place == BLOBS_MAX ? smallest : place] = blob;
@@ -44,30 +46,37 @@ double blob_squared_length(const Blob *blob, double x, double y)
     return blob->yy * x * x - 2 * blob->xy * x * y + blob->xx * y * y;
 }
 
-// Whole factors are the quickest.
-double blobs_usual_shrink(const Picture *picture)
+static bool add_blobs(const Picture *picture, Blobs *blobs, Error *error)
 {
-    return ceil(fmax(picture->width, picture->height) / WORKING_SIDE);
+    uint8_t *strength = memory_new((size_t)picture->width, (size_t)picture->height, error);
+    bool ok = strength && opencv_edge_strength(picture, strength, error);
+    for (int limit = FIRST_LIMIT; ok && limit <= LAST_LIMIT; limit += limit / 2)
+        ok = opencv_flat_regions(strength, picture->width, picture->height, limit, LEAST_AREA,
+                                 consider, blobs, error);
+    free(strength);
+    return ok;
 }
 
-bool blobs_find(const Picture *picture, double shrink, Blobs *blobs, Error *error)
+bool blobs_find(const Picture *picture, BlobView view, Blobs *blobs, Error *error)
 {
     blobs->count = 0;
+    // Whole factors are the quickest.
+    const double shrink = view.shrink * ceil(fmax(picture->width, picture->height) / WORKING_SIDE);
     const int width = (int)fmax(1, round(picture->width / shrink));
     const int height = (int)fmax(1, round(picture->height / shrink));
     Picture shrunk = {0};
-    uint8_t *strength = memory_new((size_t)width, (size_t)height, error);
-    bool ok = strength && (shrink == 1 || opencv_shrink(picture, width, height, &shrunk, error)) &&
-              opencv_edge_strength(shrink == 1 ? picture : &shrunk, strength, error);
-    for (int limit = FIRST_LIMIT; ok && limit <= LAST_LIMIT; limit += limit / 2)
-        ok =
-            opencv_flat_regions(strength, width, height, limit, LEAST_AREA, consider, blobs, error);
+    Picture pure = {0};
+    const Picture *working = shrink == 1 ? picture : &shrunk;
+    const bool ok = (shrink == 1 || opencv_shrink(picture, width, height, &shrunk, error)) &&
+                    (!view.through_glare || (opencv_without_white(working, &pure, error) &&
+                                             add_blobs(&pure, blobs, error))) &&
+                    add_blobs(working, blobs, error);
     for (Blob *blob = blobs->items; blob < blobs->items + blobs->count; blob++) {
         blob->x = (blob->x + 0.5) * picture->width / width - 0.5;
         blob->y = (blob->y + 0.5) * picture->height / height - 0.5;
         blob->side *= shrink;
     }
     picture_release(&shrunk);
-    free(strength);
+    picture_release(&pure);
     return ok;
 }

@@ -16,9 +16,11 @@ typedef struct {
     Blob items[BLOBS_MAX]; // in the picture's pixels
 } Blobs;
 
-// Looks at the picture made smaller by the factor `shrink`, which may be under 1.
-bool blobs_find(const Picture *picture, double shrink, Blobs *blobs, Error *error);
-// The factor that suits most pictures.
-double blobs_usual_shrink(const Picture *picture);
+typedef struct {
+    double shrink; // how much smaller than usual the picture is made; may be under 1
+    bool through_glare; // also look at the picture with its white taken out
+} BlobView;
+
+bool blobs_find(const Picture *picture, BlobView view, Blobs *blobs, Error *error);
 // The squared length of a step, were the blob stretched back to a square of the same area.
 double blob_squared_length(const Blob *blob, double x, double y);

@@ -1,4 +1,4 @@
-// Grows a lattice from each pair of neighbouring blobs, at several scales if need be, and keeps the
+// Grows a lattice from each pair of neighbouring blobs, in several views if need be, and keeps the
 // best window of any.
 #include "vision/grid/grid.h"
 
@@ -8,9 +8,10 @@
 #include <math.h>
 #include <string.h>
 
-// Times the usual shrink. Coarse scales see through noise and blur, and the fine one finds small
-// stickers and thin seams.
-static const double SCALES[] = {1, 2, 0.5, 4};
+// Coarse views see through noise and blur, and the fine one finds small stickers and thin seams.
+static const BlobView VIEWS[] = {{1, false}, {2, true}, {1, true}, {0.5, false}, {4, false}};
+// Four blobs in a square are common in clutter, so only large and clear ones end a search.
+static const double CLEAR_2X2_MERIT = 1.3;
 
 typedef struct {
     const Picture *picture;
@@ -74,7 +75,7 @@ static void try_windows(Search *search, const Lattice *lattice, int size)
 static void try_lattice(Search *search, const Blob *seed, Spot across, Spot down)
 {
     const Lattice lattice = lattice_grow(&search->blobs, seed, across, down);
-    if (lattice.count < 3 || !lattice_has_empty_gaps(&lattice, &search->blobs))
+    if (lattice.count < 3)
         return;
     for (int size = SIZE_SMALLEST; size <= SIZE_LARGEST; size++)
         if (!search->size || size == search->size)
@@ -96,20 +97,20 @@ static void try_pair(Search *search, const Blob *seed, const Blob *next)
         try_lattice(search, seed, across, slanted);
 }
 
-// Four blobs in a square are too common to end a search for any size.
 static bool is_done(const Search *search)
 {
     const Candidate *best = search->best;
-    return search->size ? best[search->size].is_whole
-                        : best[best[4].merit > best[3].merit ? 4 : 3].is_whole;
+    int size = SIZE_LARGEST;
+    for (int other = SIZE_SMALLEST; other < SIZE_LARGEST; other++)
+        size = best[other].merit > best[size].merit ? other : size;
+    return best[size].is_whole && (size > SIZE_SMALLEST || best[size].merit > CLEAR_2X2_MERIT);
 }
 
 static bool run(Search *search, Error *error)
 {
     const Blobs *blobs = &search->blobs;
-    const double usual = blobs_usual_shrink(search->picture);
-    for (size_t scale = 0; scale < COUNT_OF(SCALES) && !is_done(search); scale++) {
-        if (!blobs_find(search->picture, usual * SCALES[scale], &search->blobs, error))
+    for (size_t view = 0; view < COUNT_OF(VIEWS) && !is_done(search); view++) {
+        if (!blobs_find(search->picture, VIEWS[view], &search->blobs, error))
             return false;
         memset(search->is_spent, 0, sizeof search->is_spent);
         for (int seed = 0; seed < blobs->count; seed++)

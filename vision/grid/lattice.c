@@ -97,8 +97,9 @@ static double breadth_of(const Lattice *lattice)
            pow(count, 4);
 }
 
-static const Blob *blob_for(const Lattice *lattice, const Blobs *blobs, double row, double column)
+static const Blob *blob_for(const Lattice *lattice, double row, double column)
 {
+    const Blobs *blobs = lattice->blobs;
     const Spot expected = grid_spot(&lattice->grid, column, row);
     double nearest =
         MOST_MISS * spot_distance(expected, grid_spot(&lattice->grid, column + 1, row));
@@ -116,6 +117,7 @@ Lattice lattice_grow(const Blobs *blobs, const Blob *seed, Spot across, Spot dow
 {
     Lattice lattice = {.grid.h = {across.x, down.x, seed->x - REACH * (across.x + down.x), across.y,
                                   down.y, seed->y - REACH * (across.y + down.y)},
+                       .blobs = blobs,
                        .count = 1};
     lattice.at[REACH][REACH] = seed;
     for (int round = 0; round < GROWTH_ROUNDS; round++) {
@@ -123,7 +125,7 @@ Lattice lattice_grow(const Blobs *blobs, const Blob *seed, Spot across, Spot dow
         for (int row = 0; row < SPAN; row++)
             for (int column = 0; column < SPAN; column++)
                 if (!before.at[row][column] && is_near_member(&before, row, column)) {
-                    lattice.at[row][column] = blob_for(&before, blobs, row, column);
+                    lattice.at[row][column] = blob_for(&before, row, column);
                     lattice.count += lattice.at[row][column] != NULL;
                 }
         if (lattice.count == before.count)
@@ -136,11 +138,22 @@ Lattice lattice_grow(const Blobs *blobs, const Blob *seed, Spot across, Spot dow
     return lattice;
 }
 
-bool lattice_has_empty_gaps(const Lattice *lattice, const Blobs *blobs)
+bool lattice_has_empty_gaps(const Lattice *lattice, Window window)
 {
+    const int gaps = window.size - 1;
     int filled = 0;
-    for (int row = 0; row < SPAN; row++)
-        for (int column = 0; column < SPAN; column++)
-            filled += lattice->at[row][column] && blob_for(lattice, blobs, row + 0.5, column + 0.5);
-    return 4 * filled < lattice->count;
+    for (int row = window.row; row < window.row + gaps; row++)
+        for (int column = window.column; column < window.column + gaps; column++)
+            filled += blob_for(lattice, row + 0.5, column + 0.5) != NULL;
+    return 2 * filled < gaps * gaps;
+}
+
+int lattice_count_around(const Lattice *lattice, Window window)
+{
+    int count = 0;
+    for (int i = 0; i < window.size; i++)
+        for (int beyond = -1; beyond <= window.size; beyond += window.size + 1)
+            count += (lattice->at[window.row + beyond][window.column + i] != NULL) +
+                     (lattice->at[window.row + i][window.column + beyond] != NULL);
+    return count;
 }

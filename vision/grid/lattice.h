@@ -8,6 +8,7 @@
 enum { LATTICE_REACH = SIZE_LARGEST, LATTICE_SPAN = 2 * LATTICE_REACH + 1 };
 
 typedef struct {
+    const Blobs *blobs;
     Grid grid;
     int count;
     const Blob *at[LATTICE_SPAN][LATTICE_SPAN]; // row, column
@@ -23,7 +24,9 @@ bool lattice_may_join(const Blob *one, const Blob *other);
 // From a seed, and the steps from it to the next column and the next row.
 Lattice lattice_grow(const Blobs *blobs, const Blob *seed, Spot across, Spot down);
 // Every other sticker of a larger face makes a lattice too, but one with stickers in its gaps.
-bool lattice_has_empty_gaps(const Lattice *lattice, const Blobs *blobs);
+bool lattice_has_empty_gaps(const Lattice *lattice, Window window);
+// The members that adjoin the window's sides.
+int lattice_count_around(const Lattice *lattice, Window window);
 // Fits the blobs of a window, with its first cell as (0, 0). Perspective needs a good many.
 bool lattice_fit(const Lattice *lattice, Window window, bool perspective, Grid *grid);
 // The window's cells are numbered row by row.

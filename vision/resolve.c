@@ -82,6 +82,28 @@ static bool name_turns(const Verdict *verdict, double most_odds, Error *error)
     return false;
 }
 
+// Pictures of one plain face, in changing light, would pass for several faces of a solved cube. One
+// repeat does no harm: five plain faces leave the sixth no choice. Marks them if there are more.
+static bool has_repeated_faces(const Fits *fits, Scan *scan)
+{
+    const Cube *seen = &fits->best->seen;
+    const int area = seen->size * seen->size;
+    bool suspect[FACE_COUNT] = {0};
+    int repeats = 0;
+    for (Face face = FACE_U; face < FACE_COUNT; face++) {
+        for (Face other = FACE_U; other < face; other++)
+            if (fit_is_plain(seen, face) && fit_is_plain(seen, other) &&
+                model_may_be_one_colour(&fits->best->model, &fits->evidence,
+                                        seen->colour[(int)face * area],
+                                        seen->colour[(int)other * area]))
+                suspect[face] = suspect[other] = true;
+        repeats += suspect[face];
+    }
+    for (int sticker = 0; repeats > 1 && sticker < sticker_count(seen->size); sticker++)
+        scan->doubtful[sticker] |= suspect[sticker / area];
+    return repeats > 1;
+}
+
 static double most_of(const double *values, int count)
 {
     double most = 0;
@@ -112,7 +134,10 @@ static bool judge(const Fits *fits, const Verdict *verdict, const VisionTuning *
             verdict->sticker_odds[sticker] > most_odds || is_overruled(best, sticker);
     }
     const double worst_turn = most_of(verdict->turn_odds, FACE_COUNT);
-    if (overruled * STICKERS_MAX > tuning->most_overruled * count || verdict->misbuilt_odds > 1)
+    if (has_repeated_faces(fits, scan))
+        error_record(error, ERROR_FAILED, "several faces look the same");
+    else if (overruled * STICKERS_MAX > tuning->most_overruled * count ||
+             verdict->misbuilt_odds > 1)
         error_record(error, ERROR_FAILED, "the colours seen make no legal cube");
     else if (unsure && worst_turn > worst && !verdict->rests_on_upright)
         return name_turns(verdict, worst_turn / 100, error);

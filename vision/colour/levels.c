@@ -13,6 +13,7 @@ static const double EXPOSURE_SPREAD = 0.4;
 static const double CAST_SPREAD = 0.05;
 static const double DISTINCT_HUE = 0.1;
 static const double LIKENESS_WEIGHT = 6;
+static const double CHI_SQUARE_99 = 11.3; // for three channels
 static const double LONGEST_STEP = 0.5;
 
 typedef struct {
@@ -118,4 +119,20 @@ double levels_fit(ColourModel *model, int frames, const Tallies *tallies)
         squares += matrix_squared_length(&prior, model->gain[frame]);
     }
     return (squares + freedom) / 2 + likeness_cost(model);
+}
+
+bool model_may_be_one_colour(const ColourModel *model, const Evidence *evidence, int colour,
+                             int other)
+{
+    const Curve *curve = &evidence->curve;
+    Triple difference;
+    double slope = 0;
+    for (int i = 0; i < 3; i++)
+        difference.at[i] =
+            log((curve_at(curve->level, model->colour[colour].at[i], &slope) + curve->floor) /
+                (curve_at(curve->level, model->colour[other].at[i], &slope) + curve->floor));
+    const Matrix spread = matrix_of_noise(CAST_SPREAD, EXPOSURE_SPREAD);
+    Matrix precision;
+    matrix_invert(&spread, &precision);
+    return matrix_squared_length(&precision, difference) / 2 < CHI_SQUARE_99;
 }

@@ -25,3 +25,6 @@ void model_guess(ColourModel *model, const Evidence *evidence, Random *random);
 void model_fit(ColourModel *model, const Evidence *evidence, const Cube *cube);
 void model_set_noise(ColourModel *model, int colour, const Matrix *covariance);
 void model_costs(const ColourModel *model, const Evidence *evidence, StickerCosts *costs);
+// Whether two colours, were each seen in a frame of its own, could be one colour under two lights.
+bool model_may_be_one_colour(const ColourModel *model, const Evidence *evidence, int colour,
+                             int other);

@@ -140,6 +140,8 @@ static bool refit_closest(Contest *contest)
 {
     const Evidence *evidence = &contest->fits->evidence;
     const Fit *best = contest->best;
+    if (!contest->count)
+        return false;
     contest->champion = *best;
     fit_adopt(&contest->champion, evidence, best->layout, &best->cube);
     double least = 0;

@@ -10,7 +10,7 @@ enum { STARTS_MAX = 56, AGREEING_STARTS = 5, ROUNDS_MIN = 3, ROUNDS_MAX = 12, LA
 // granted to each face of one colour: enough to break a tie, and too little to outvote a sticker.
 static const double PLAIN_FACE_BONUS = 3;
 
-static bool is_plain(const Cube *cube, Face face)
+bool fit_is_plain(const Cube *cube, Face face)
 {
     const size_t area = (size_t)cube->size * (size_t)cube->size;
     const uint8_t *colours = &cube->colour[face * area];
@@ -23,7 +23,7 @@ double fit_cost_of(const Fit *fit, Layout layout, const Cube *seen)
     for (int sticker = 0; sticker < sticker_count(seen->size); sticker++)
         cost += fit->costs.cost[sticker][seen->colour[sticker]];
     for (Face face = FACE_U; face < FACE_COUNT; face++)
-        cost -= is_plain(seen, face) ? PLAIN_FACE_BONUS : 0;
+        cost -= fit_is_plain(seen, face) ? PLAIN_FACE_BONUS : 0;
     return cost;
 }
 

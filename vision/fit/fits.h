@@ -31,3 +31,5 @@ bool fits_add(Fits *fits, const Fit *start);
 void fit_adopt(Fit *fit, const Evidence *evidence, Layout layout, const Cube *cube);
 // What a fit would cost with another cube, were its model left as it is.
 double fit_cost_of(const Fit *fit, Layout layout, const Cube *seen);
+// Whether the face is all of one colour.
+bool fit_is_plain(const Cube *cube, Face face);

@@ -7,7 +7,7 @@
 
 #include <math.h>
 
-enum { WORKING_SIDE = 640, LEAST_AREA = 25, FIRST_LIMIT = 4, LAST_LIMIT = 80 };
+enum { WORKING_SIDE = 640, LEAST_AREA = 25 };
 
 // A filled parallelogram or disc scores 1 or a little over; dents score less.
 static const double LEAST_FULLNESS = 0.88;
@@ -46,11 +46,11 @@ double blob_squared_length(const Blob *blob, double x, double y)
     return blob->yy * x * x - 2 * blob->xy * x * y + blob->xx * y * y;
 }
 
-static bool add_blobs(const Picture *picture, Blobs *blobs, Error *error)
+static bool add_blobs(const Picture *picture, BlobView view, Blobs *blobs, Error *error)
 {
     uint8_t *strength = memory_new((size_t)picture->width, (size_t)picture->height, error);
     bool ok = strength && opencv_edge_strength(picture, strength, error);
-    for (int limit = FIRST_LIMIT; ok && limit <= LAST_LIMIT; limit += limit / 2)
+    for (int limit = view.least_edge; ok && limit <= view.most_edge; limit += limit / 2)
         ok = opencv_flat_regions(strength, picture->width, picture->height, limit, LEAST_AREA,
                                  consider, blobs, error);
     free(strength);
@@ -69,8 +69,8 @@ bool blobs_find(const Picture *picture, BlobView view, Blobs *blobs, Error *erro
     const Picture *working = shrink == 1 ? picture : &shrunk;
     const bool ok = (shrink == 1 || opencv_shrink(picture, width, height, &shrunk, error)) &&
                     (!view.through_glare || (opencv_without_white(working, &pure, error) &&
-                                             add_blobs(&pure, blobs, error))) &&
-                    add_blobs(working, blobs, error);
+                                             add_blobs(&pure, view, blobs, error))) &&
+                    add_blobs(working, view, blobs, error);
     for (Blob *blob = blobs->items; blob < blobs->items + blobs->count; blob++) {
         blob->x = (blob->x + 0.5) * picture->width / width - 0.5;
         blob->y = (blob->y + 0.5) * picture->height / height - 0.5;

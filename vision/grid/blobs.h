@@ -18,6 +18,7 @@ typedef struct {
 
 typedef struct {
     double shrink; // how much smaller than usual the picture is made; may be under 1
+    int least_edge, most_edge; // the range of strengths of edge that are tried
     bool through_glare; // also look at the picture with its white taken out
 } BlobView;
 

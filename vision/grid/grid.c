@@ -8,8 +8,10 @@
 #include <math.h>
 #include <string.h>
 
-// Coarse views see through noise and blur, and the fine one finds small stickers and thin seams.
-static const BlobView VIEWS[] = {{1, false}, {2, true}, {1, true}, {0.5, false}, {4, false}};
+// The first is quick, and enough for a clear picture. Coarse views see through noise and blur, and
+// the fine one finds small stickers and thin seams.
+static const BlobView VIEWS[] = {
+    {1, 13, 30, false}, {2, 4, 80, true}, {1, 4, 80, true}, {0.5, 6, 80, false}, {4, 4, 80, false}};
 // Four blobs in a square are common in clutter, so only large and clear ones end a search.
 static const double CLEAR_2X2_MERIT = 1.3;
 

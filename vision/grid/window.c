@@ -151,7 +151,7 @@ Candidate window_judge(const Picture *picture, const Lattice *lattice, Window wi
     const int outside = lattice_count_around(lattice, window);
     // Where fingers are in the way, the pixels of a cell without a blob say nothing.
     const int least = hidden ? (3 * visible + 3) / 4 : (visible + 5) / 3;
-    Candidate candidate = {.is_whole = inside >= visible && outside <= 1};
+    Candidate candidate = {.is_whole = inside >= visible && outside <= 1 + hidden};
     Grid *grid = &candidate.grid;
     if (inside < least || outside > size + 1 || !lattice_has_empty_gaps(lattice, window) ||
         !(lattice_fit(lattice, window, inside >= 7 && spans(found, size), grid) ||

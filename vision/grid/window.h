@@ -6,7 +6,7 @@
 typedef struct {
     Grid grid;
     double merit; // 0 if it is no credible face
-    bool is_whole; // every visible sticker has a blob, and the lattice ends with the window
+    bool is_whole; // every visible sticker has a blob, and little but fingers adjoins the window
 } Candidate;
 
 // A window that cannot have more merit than `to_beat` may be given none.

@@ -91,7 +91,7 @@ static bool draw_blobs(Sheet *sheet, Error *error)
 {
     const Picture *picture = &sheet->photo->picture;
     Blobs blobs;
-    bool ok = blobs_find(picture, (BlobView){1, true}, &blobs, error);
+    bool ok = blobs_find(picture, (BlobView){1, 4, 80, true}, &blobs, error);
     for (const Blob *blob = blobs.items; ok && blob < blobs.items + blobs.count; blob++)
         ok = draw_square(sheet, &(Grid){.h = {1, 0, blob->x, 0, 1, blob->y}}, 0, 0, blob->side,
                          DOUBT, error);

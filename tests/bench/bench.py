@@ -86,15 +86,42 @@ def planner():
     report("planner: worst ms to plan", max(plan[1] for plan in plans), 2)
 
 
+def scan_trials(name, runs, most_wrong=None, most_refused=None):
+    """Runs tests/bench/scanning with each list of words. Returns its mean times."""
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        outputs = pool.map(lambda words: output_of(BUILD / "tests/bench/scanning",
+                                                   *map(str, words)), runs)
+        right, refused, wrong, *times = zip(*(map(float, text.split()) for text in outputs))
+    count = int(sum(right + refused + wrong))
+    report(f"{name}: of {count}, wrong", sum(wrong), most_wrong)
+    report(f"{name}: % refused", 100 * sum(refused) / count, most_refused)
+    return [mean(column) for column in times]
+
+
 def scans():
-    done = subprocess.run([sys.executable, SHARED / "check/scans", PROGRAM, "4x4x4"],
+    done = subprocess.run([sys.executable, SHARED / "check/scans", PROGRAM],
                           stdout=subprocess.PIPE, text=True)
-    report("scans: of 12, not right",
-           12 - json.loads(done.stdout.splitlines()[-1]).get("right", 0), 0)
-    photos = SHARED / "scans/photos/4x4x4-tracker-random-01"
-    report("scans: ms for six 1080p photos",
-           mean(json.loads(output_of(PROGRAM, "scan", photos, "--json"))["scan_ms"]
-                for _ in range(10)))
+    report("scans: of 52, not right",
+           52 - json.loads(done.stdout.splitlines()[-1]).get("right", 0), 0)
+    photos = sorted((SHARED / "scans/photos").iterdir())
+    report("scans: ms for six 1080p photos, in the slowest set",
+           max(mean(json.loads(output_of(PROGRAM, "scan", folder, "--json"))["scan_ms"]
+                    for _ in range(5)) for folder in photos if "tracker" in folder.name), 300)
+    scan_trials("distorted photos", [
+        ["distorted", 100 * i, 20, folder, (folder / "expected").read_text().strip()]
+        for i, folder in enumerate(photos)], 0)
+    scan_trials("distorted readings", [
+        ["distorted", 100 * i, 100, path, path.with_suffix(".expected").read_text().strip()]
+        for i, path in enumerate(sorted(SHARED.glob("scans/readings/*.json")))], 0)
+
+
+def vision():
+    frame_ms, resolve_ms = scan_trials(
+        "twin scans", [["twin", first, 1000] for first in range(0, 10000, 1000)], 0, 0.5)
+    report("twin scans: CPU ms to read the last frame", frame_ms)
+    report("twin scans: CPU ms from the readings to the state", resolve_ms, 5)
+    scan_trials("drawn photos", [["drawn", first, 500] for first in (1000, 1500)], 0)
+    scan_trials("harsh readings", [["readings", first, 5000] for first in (10000, 15000)])
 
 
 def attempts():
@@ -165,7 +192,7 @@ def history():
 
 def main():
     need_shared = (solver, planner, scans, attempts)
-    parts = {part.__name__: part for part in (*need_shared, lateness, start, history)}
+    parts = {part.__name__: part for part in (*need_shared, vision, lateness, start, history)}
     if unknown := set(sys.argv[2:]) - set(parts):
         sys.exit(f"no part {unknown.pop()}; there are {', '.join(parts)}")
     with tempfile.TemporaryDirectory(dir=BUILD) as folder:

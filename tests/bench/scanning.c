@@ -1,5 +1,5 @@
-// Scans many seeded cases, and prints how many were right, refused and wrong, and the mean
-// milliseconds of CPU time that resolving took. Cases that were not right go to standard error.
+// Scans many seeded cases. Prints how many were right, refused and wrong, and the mean milliseconds
+// of CPU time for the twin's last frame and for resolving. Misses go to standard error.
 //
 // usage: scanning twin FIRST COUNT                    the reference rig's twin
 //        scanning drawn|readings FIRST COUNT          drawn photos, or hard readings, of every size
@@ -10,6 +10,7 @@
 #include "controller/look.h"
 #include "tests/vision/studio/studio.h"
 #include "twin/twin.h"
+#include "vision/face.h"
 #include "vision/photos/photos.h"
 
 #include <math.h>
@@ -17,19 +18,23 @@
 #include <string.h>
 #include <time.h>
 
+enum { TWINS_TIMED = 100 };
+
 typedef struct {
     Random random;
     Cube truth;
     Photos photos;
     Readings readings;
     Scan scan;
-    double resolve_ms;
+    double frame_ms, resolve_ms;
     Error error;
 } Trial;
 
 // What the trials share.
 typedef struct {
     Rig rig;
+    Tour tour;
+    int timed; // trials so far
     Photos photos;
     Readings readings;
     Cube truth;
@@ -60,7 +65,20 @@ static bool scan_photos(Trial *trial)
            photos_read(&trial->photos, &trial->readings, &trial->error) && resolve(trial, true);
 }
 
-static bool try_twin(const Stock *stock, Trial *trial)
+// Reads the album over again, to time what is left to do once the last frame has come.
+static void time_last_frame(const Album *album, Trial *trial)
+{
+    trial->readings.size = trial->truth.size;
+    for (size_t i = 0; i < album->count; i++) {
+        const double start_ms = cpu_ms();
+        face_read(&album->photos[i].picture, album->photos[i].stickers, &trial->readings,
+                  &trial->error);
+        trial->frame_ms = cpu_ms() - start_ms;
+    }
+    resolve(trial, false);
+}
+
+static bool try_twin(Stock *stock, Trial *trial)
 {
     Error *error = &trial->error;
     Clock clock = {.is_virtual = true};
@@ -73,16 +91,21 @@ static bool try_twin(const Stock *stock, Trial *trial)
                               .driver = twin_driver(twin),
                               .cameras = {twin_camera(twin, 0)}};
     Robot *robot = robot_new(&parts, error);
-    Tour tour = {0};
-    const bool ok = robot && tour_plan(&robot->planner.routes, &robot->stance, &tour, error) &&
-                    look_at_cube(robot, &tour, NULL, &trial->scan, error) == SIGHT_SURE;
-    tour_release(&tour);
+    Album album = {0};
+    const bool ok = robot &&
+                    (stock->tour.count ||
+                     tour_plan(&robot->planner.routes, &robot->stance, &stock->tour, error)) &&
+                    look_at_cube(robot, &stock->tour, stock->timed < TWINS_TIMED ? &album : NULL,
+                                 &trial->scan, error) == SIGHT_SURE;
+    if (ok && album.count)
+        time_last_frame(&album, trial);
+    album_release(&album);
     robot_free(robot);
     twin_free(twin);
     return ok;
 }
 
-static bool try_drawn(const Stock *stock, Trial *trial)
+static bool try_drawn(Stock *stock, Trial *trial)
 {
     (void)stock;
     Random *random = &trial->random;
@@ -98,7 +121,7 @@ static bool try_drawn(const Stock *stock, Trial *trial)
     return scan_photos(trial);
 }
 
-static bool try_readings(const Stock *stock, Trial *trial)
+static bool try_readings(Stock *stock, Trial *trial)
 {
     (void)stock;
     Random *random = &trial->random;
@@ -108,7 +131,7 @@ static bool try_readings(const Stock *stock, Trial *trial)
     return resolve(trial, false);
 }
 
-static bool try_cast_readings(const Stock *stock, Trial *trial)
+static bool try_cast_readings(Stock *stock, Trial *trial)
 {
     double lamp[3];
     double gains[FACE_COUNT][3];
@@ -125,7 +148,7 @@ static bool try_cast_readings(const Stock *stock, Trial *trial)
     return resolve(trial, false);
 }
 
-static bool try_distorted_photos(const Stock *stock, Trial *trial)
+static bool try_distorted_photos(Stock *stock, Trial *trial)
 {
     Random *random = &trial->random;
     const bool turned = random_below(random, 2);
@@ -157,7 +180,7 @@ static bool take_stock(Stock *stock, const char *source, const char *state, Erro
     return photos_find(&stock->photos, source, error) && photos_survey(&stock->photos, 0, error);
 }
 
-typedef bool Try(const Stock *stock, Trial *trial);
+typedef bool Try(Stock *stock, Trial *trial);
 
 static Try *prepare(Stock *stock, int count, char **words, Error *error)
 {
@@ -188,6 +211,7 @@ int main(int count, char **words)
     const long cases = strtol(words[3], NULL, 10);
     long refused = 0;
     long wrong = 0;
+    double frame_ms = 0;
     double resolve_ms = 0;
     for (long seed = first; seed < first + cases; seed++) {
         trial = (Trial){.random.state = (uint64_t)seed};
@@ -195,14 +219,17 @@ int main(int count, char **words)
         const bool right = ok && cube_is_alike(&trial.scan.cube, &trial.truth);
         refused += !ok;
         wrong += ok && !right;
+        frame_ms += trial.frame_ms;
         resolve_ms += trial.resolve_ms;
+        stock.timed += trial.resolve_ms > 0;
         if (!right)
             fprintf(stderr, "seed %ld, size %d: %s\n", seed, trial.truth.size,
                     ok ? "WRONG" : trial.error.message);
         photos_release(&trial.photos);
     }
     photos_release(&stock.photos);
-    printf("%ld %ld %ld %.2f\n", cases - refused - wrong, refused, wrong,
-           resolve_ms / (double)cases);
+    tour_release(&stock.tour);
+    printf("%ld %ld %ld %.2f %.2f\n", cases - refused - wrong, refused, wrong,
+           frame_ms / fmax(1, stock.timed), resolve_ms / fmax(1, stock.timed));
     return 0;
 }

@@ -1,7 +1,8 @@
+#include "common/base/io/text.h"
 #include "common/puzzle/legality.h"
 #include "common/puzzle/pieces.h"
 #include "tests/support/support.h"
-#include "vision/resolve.h"
+#include "tests/vision/studio/studio.h"
 
 #include <math.h>
 
@@ -125,6 +126,132 @@ TEST(what_is_no_legal_cube_is_refused)
     assert_refused(resolve(), "in doubt");
 }
 
+static bool resolve_turned(void)
+{
+    const VisionTuning tuning = vision_tuning_default();
+    return resolve_turned_cube(&readings, &tuning, &scan, &error);
+}
+
+static void read_as(const Cube *cube, Random *random)
+{
+    Model model = studio_model(cube->size, BODY_BLACK, random);
+    model.cube = *cube;
+    studio_read(&model, 0.1, random, &readings);
+}
+
+TEST(every_size_is_read_in_poor_light_or_else_refused)
+{
+    Random random = {.state = 7};
+    for (int size = SIZE_SMALLEST; size <= SIZE_LARGEST; size++) {
+        int read = 0;
+        for (int i = 0; i < 30; i++) {
+            const Model model = studio_model(size, BODY_BLACK, &random);
+            studio_read(&model, i / 40.0, &random, &readings);
+            const bool sure = resolve();
+            assert_true(!sure || cube_is_alike(&scan.cube, &model.cube));
+            assert_ok(legality_check(&scan.cube, NULL, &error));
+            read += sure;
+        }
+        assert_in_range(read, 24, 30);
+    }
+}
+
+TEST(a_misbuilt_cube_is_refused_and_not_mended)
+{
+    Random random = {.state = 8};
+    for (int i = 0; i < 24; i++) {
+        Cube cube = pieces_random_cube(i % 4 ? 3 : 2, &random);
+        const OrbitKind kind = i % 4 < 2 ? ORBIT_CORNERS : ORBIT_EDGES;
+        Arrangement pieces = pieces_read(&cube, kind);
+        const uint8_t first = pieces.piece[0];
+        if (i % 4 == 3) {
+            pieces.piece[0] = pieces.piece[1];
+            pieces.piece[1] = first;
+        } else {
+            pieces.twist[i % 8] =
+                (uint8_t)((pieces.twist[i % 8] + 1) % orbit_of(cube.size, kind)->twists);
+        }
+        pieces_paint(&cube, kind, &pieces);
+        read_as(&cube, &random);
+        assert_refused(i < 12 ? resolve() : resolve_turned(), "no legal cube");
+    }
+}
+
+TEST(parity_tells_apart_two_edges_that_look_alike)
+{
+    Random random = {.state = 9};
+    const Cube cube = cube_solved(3);
+    read_as(&cube, &random);
+    // The UR and UL edges, but for their U stickers, are hidden.
+    readings.items[10] = readings.items[--readings.count];
+    readings.items[37] = readings.items[--readings.count];
+    assert_ok(resolve());
+    assert_true(cube_is_solved(&scan.cube));
+}
+
+TEST(the_turns_of_the_faces_are_worked_out)
+{
+    Random random = {.state = 10};
+    for (int i = 0; i < 12; i++) {
+        const Cube cube = pieces_random_cube(2 + i % 3, &random);
+        FaceTurns turns;
+        Cube seen = cube;
+        for (Face face = FACE_U; face < FACE_COUNT; face++)
+            turns.quarters[face] = (uint8_t)random_below(&random, 4);
+        for (int sticker = 0; sticker < sticker_count(cube.size); sticker++) {
+            const Face face = sticker_face(cube.size, sticker);
+            seen.colour[sticker] = cube.colour[symmetry_move_sticker(
+                symmetry_about(face, turns.quarters[face]), cube.size, sticker)];
+        }
+        read_as(&seen, &random);
+        assert_ok(resolve_turned());
+        assert_true(cube_is_alike(&scan.cube, &cube));
+        for (Face face = FACE_U; face < FACE_COUNT; face++)
+            assert_int_equal(scan.turns.quarters[face],
+                             turns.quarters[face] % turns_period(&seen, face));
+        assert_false(resolve());
+    }
+}
+
+// After U, four pictures upside down show the cube after a turn of D.
+TEST(where_turns_allow_two_cubes_only_upright_photos_are_accepted)
+{
+    Random random = {.state = 11};
+    const Cube turned_once = scrambled("U");
+    read_as(&turned_once, &random);
+    assert_ok(resolve_turned());
+    assert_true(cube_is_alike(&scan.cube, &turned_once) && scan.rests_on_upright);
+    const Cube seen = turns_as_seen(&turned_once, (FaceTurns){{0, 1, 0, 0, 0, 0}});
+    read_as(&seen, &random);
+    assert_refused(resolve_turned(),
+                   "different cubes fit, depending on how these are turned: R F L B.");
+}
+
+TEST(a_few_plain_faces_shown_over_again_are_no_solved_cube)
+{
+    Random random = {.state = 12};
+    for (int i = 0; i < 12; i++) {
+        Cube cube = cube_solved(2 + i % 3);
+        cube_recolour(&cube, i < 6 ? (const uint8_t[]){0, 1, 2, 0, 1, 5}
+                                   : (const uint8_t[]){2, 2, 2, 2, 2, 2});
+        read_as(&cube, &random);
+        assert_refused(resolve(), "in doubt");
+    }
+}
+
+TEST(the_number_of_readings_gives_the_size)
+{
+    for (int size = SIZE_SMALLEST; size <= SIZE_LARGEST; size++) {
+        char json[1024] = "{\"rgb\": [[1,2,3]";
+        for (int sticker = 1; sticker < sticker_count(size); sticker++)
+            text_append(json, sizeof json, ",[1,2,3]");
+        text_append(json, sizeof json, "]}");
+        assert_ok(readings_parse(json, &readings, &error));
+        assert_int_equal(readings.size, size);
+    }
+    assert_refused(readings_parse("{\"size\": 5, \"rgb\": []}", &readings, &error), "2, 3 or 4");
+}
+
 TEST(a_bad_file_of_readings_is_refused_with_the_cause)
 {
     assert_refused(readings_parse("[1, 2", &readings, &error), "line 1: not JSON");
@@ -142,4 +269,11 @@ RUN_TESTS(CASE(the_usual_cube_is_read_and_named_in_dim_and_bright_light),
           CASE(two_stickers_that_could_be_either_way_are_named),
           CASE(colours_that_cannot_be_told_apart_are_never_guessed),
           CASE(what_is_no_legal_cube_is_refused),
+          CASE(every_size_is_read_in_poor_light_or_else_refused),
+          CASE(a_misbuilt_cube_is_refused_and_not_mended),
+          CASE(parity_tells_apart_two_edges_that_look_alike),
+          CASE(the_turns_of_the_faces_are_worked_out),
+          CASE(where_turns_allow_two_cubes_only_upright_photos_are_accepted),
+          CASE(a_few_plain_faces_shown_over_again_are_no_solved_cube),
+          CASE(the_number_of_readings_gives_the_size),
           CASE(a_bad_file_of_readings_is_refused_with_the_cause))

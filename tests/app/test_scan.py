@@ -1,0 +1,104 @@
+"""scan, on photos and readings of every size."""
+import json
+import struct
+import subprocess
+import sys
+import zlib
+from pathlib import Path
+
+from program import PROGRAM, SHARED, ProgramTest, needs_shared
+
+RGB = {"U": [235, 235, 235], "R": [190, 25, 35], "F": [20, 160, 70], "D": [240, 215, 30],
+       "L": [250, 115, 20], "B": [20, 75, 190]}
+SCRAMBLED = "FDBLUDFLBRLLRRUURRDBURFURDLFFFFDFDRDRULFLBLUUUBDBBLBDB"
+TURNED_ONCE = "UUUUBBRRRRFFDDDDFFLLLLBB"
+
+
+def png(width, height, rows=b""):
+    def chunk(kind, data):
+        return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
+    return (b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR", struct.pack(">IIBBBBB", width, height, 8, 2, 0, 0, 0))
+            + chunk(b"IDAT", zlib.compress(rows)) + chunk(b"IEND", b""))
+
+
+def picture_of(stickers):
+    size = round(len(stickers) ** 0.5)
+    side = 20 * (size + 2)
+
+    def pixel(x, y):
+        inside = all(20 <= at < side - 20 and 2 <= at % 20 < 18 for at in (x, y))
+        return bytes(RGB[stickers[(y // 20 - 1) * size + x // 20 - 1]] if inside else [15] * 3)
+    return png(side, side, b"".join(b"\0" + b"".join(pixel(x, y) for x in range(side))
+                                    for y in range(side)))
+
+
+class Photos(ProgramTest):
+    def photos(self, state):
+        folder = self.folder()
+        area = len(state) // 6
+        for i, face in enumerate("URFDLB"):
+            (folder / f"{face}.png").write_bytes(picture_of(state[area * i:area * (i + 1)]))
+        return folder
+
+    def test_the_size_and_the_turns_are_reported(self):
+        folder = self.photos(SCRAMBLED)
+        (folder / "F.png").write_bytes(picture_of(SCRAMBLED[18:27][::-1]))
+        done = self.run_program("scan", folder, "--json")
+        answer = json.loads(done.stdout)
+        self.assertEqual((answer["state"], answer["size"], answer["turns"]),
+                         (SCRAMBLED, 3, [0, 0, 2, 0, 0, 0]))
+        self.assertIn("F by 180", done.stderr)
+        self.assert_refused(["scan", folder, "--puzzle", "2x2"], "a 3x3x3, not a 2x2x2")
+        self.assert_refused(["scan", folder, "--puzzle", "5x5x5"], "must be 2x2x2, 3x3x3 or")
+        self.assert_refused(["run", "--twin", "--photos", folder], "a 3x3x3, not a 4x4x4")
+
+    def test_a_cube_that_rests_on_upright_photos_says_so(self):
+        done = self.run_program("scan", self.photos(TURNED_ONCE))
+        self.assertEqual(done.stdout, TURNED_ONCE + "\n")
+        self.assertIn("taken to be upright", done.stderr)
+
+    def test_a_bad_picture_is_named(self):
+        folder = self.photos(SCRAMBLED)
+        whole = (folder / "D.png").read_bytes()
+        for content, cause, status in [(whole[:len(whole) // 2], "cannot read this PNG", 2),
+                                       (png(30000, 30000), "too large", 2),
+                                       (png(1, 1, bytes(4)), "found no cube", 1),
+                                       (png(5000, 1, bytes(15001)), "found no cube", 1),
+                                       (png(90, 90, bytes(90 * 271)), "found no cube", 1)]:
+            (folder / "D.png").write_bytes(content)
+            self.assert_refused(["scan", folder], f"{folder}/D.png: {cause}", status=status)
+
+    def test_annotations_are_written_however_the_scan_ends(self):
+        names = {f"{face}-seen.png" for face in "URFDLB"}
+        readings = self.file(json.dumps({"rgb": [RGB[face] for face in TURNED_ONCE]}).encode())
+        cubeless = self.photos(SCRAMBLED)
+        (cubeless / "U.png").write_bytes(png(1, 1, bytes(4)))
+        for source, status in ((readings, 0), (cubeless, 1)):
+            seen = self.folder() / "new/folder"
+            self.run_program("scan", source, "--annotate", seen, status=status)
+            self.assertEqual({path.name for path in seen.iterdir()}, names)
+        self.assert_refused(["scan", readings, "--annotate", readings / "x"], str(readings), status=1)
+
+
+@needs_shared
+class RealScans(ProgramTest):
+    def test_the_smaller_cubes(self):
+        for size, count in (("2x2x2", 12), ("3x3x3", 28)):
+            done = subprocess.run([sys.executable, SHARED / "check/scans", PROGRAM, size],
+                                  capture_output=True, text=True)
+            self.assertEqual(done.stdout, f'{{"right": {count}}}\n')
+
+    def test_distortions_never_give_a_wrong_cube(self):
+        cases = [(folder, folder / "expected", 1)
+                 for folder in sorted(SHARED.glob("scans/photos/*"))[::2]]
+        cases += [(path, path.with_suffix(".expected"), 2)
+                  for path in sorted(SHARED.glob("scans/readings/*.json"))]
+        read = 0
+        for seed, (source, expected, count) in enumerate(cases):
+            done = subprocess.run([Path(PROGRAM).parent / "tests/bench/scanning", "distorted",
+                                   str(2 * seed), str(count), source, expected.read_text().strip()],
+                                  capture_output=True, text=True, check=True)
+            right, _, wrong = map(int, done.stdout.split()[:3])
+            self.assertEqual(wrong, 0, f"{source}: {done.stderr}")
+            read += right
+        self.assertGreater(read, 0.85 * sum(count for *_, count in cases))

@@ -94,8 +94,8 @@ static bool has_repeated_faces(const Fits *fits, Scan *scan)
         for (Face other = FACE_U; other < face; other++)
             if (fit_is_plain(seen, face) && fit_is_plain(seen, other) &&
                 model_may_be_one_colour(&fits->best->model, &fits->evidence,
-                                        seen->colour[(int)face * area],
-                                        seen->colour[(int)other * area]))
+                                        seen->colour[face * (size_t)area],
+                                        seen->colour[other * (size_t)area]))
                 suspect[face] = suspect[other] = true;
         repeats += suspect[face];
     }

@@ -16,9 +16,11 @@ TURNED_ONCE = "UUUUBBRRRRFFDDDDFFLLLLBB"
 
 def png(width, height, rows=b""):
     def chunk(kind, data):
-        return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
-    return (b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR", struct.pack(">IIBBBBB", width, height, 8, 2, 0, 0, 0))
-            + chunk(b"IDAT", zlib.compress(rows)) + chunk(b"IEND", b""))
+        body = kind + data
+        return struct.pack(">I", len(data)) + body + struct.pack(">I", zlib.crc32(body))
+    header = struct.pack(">IIBBBBB", width, height, 8, 2, 0, 0, 0)
+    return (b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR", header) + chunk(b"IDAT", zlib.compress(rows))
+            + chunk(b"IEND", b""))
 
 
 def picture_of(stickers):
@@ -77,7 +79,8 @@ class Photos(ProgramTest):
             seen = self.folder() / "new/folder"
             self.run_program("scan", source, "--annotate", seen, status=status)
             self.assertEqual({path.name for path in seen.iterdir()}, names)
-        self.assert_refused(["scan", readings, "--annotate", readings / "x"], str(readings), status=1)
+        self.assert_refused(["scan", readings, "--annotate", readings / "x"], str(readings),
+                            status=1)
 
 
 @needs_shared

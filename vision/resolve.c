@@ -17,13 +17,23 @@ VisionTuning vision_tuning_default(void)
     return (VisionTuning){.least_confidence = 0.99, .most_overruled = 4};
 }
 
-static bool is_overruled(const Fit *fit, int sticker)
+// Marks them as doubtful too.
+static int count_overruled(const Fit *fit, const Evidence *evidence, Scan *scan)
 {
-    const double *costs = fit->costs.cost[sticker];
-    for (int colour = 0; colour < COLOUR_COUNT; colour++)
-        if (costs[colour] + OVERRULED < costs[fit->seen.colour[sticker]])
-            return true;
-    return false;
+    bool overruled[STICKERS_MAX] = {0};
+    for (int i = 0; i < evidence->readings->count; i++) {
+        const int sticker = evidence->readings->items[i].sticker;
+        overruled[sticker] |= evidence->sightings[sticker] == 1 && model_is_far_off(&fit->model, evidence, i, fit->seen.colour[sticker]);
+    }
+    int count = 0;
+    for (int sticker = 0; sticker < sticker_count(fit->seen.size); sticker++) {
+        const double *costs = fit->costs.cost[sticker];
+        for (int colour = 0; colour < COLOUR_COUNT; colour++)
+            overruled[sticker] |= costs[colour] + OVERRULED < costs[fit->seen.colour[sticker]];
+        scan->doubtful[sticker] |= overruled[sticker];
+        count += overruled[sticker];
+    }
+    return count;
 }
 
 // Of the 24 namings that keep the cube's scheme the usual one, the nearest in hue.
@@ -127,12 +137,9 @@ static bool judge(const Fits *fits, const Verdict *verdict, const VisionTuning *
     const bool unsure = scan->confidence < tuning->least_confidence;
     const double worst = most_of(verdict->sticker_odds, count);
     const double most_odds = fmin(1 / tuning->least_confidence - 1, unsure ? worst / 2 : INFINITY);
-    int overruled = 0;
-    for (int sticker = 0; sticker < count; sticker++) {
-        overruled += is_overruled(best, sticker);
-        scan->doubtful[sticker] =
-            verdict->sticker_odds[sticker] > most_odds || is_overruled(best, sticker);
-    }
+    for (int sticker = 0; sticker < count; sticker++)
+        scan->doubtful[sticker] = verdict->sticker_odds[sticker] > most_odds;
+    const int overruled = count_overruled(best, &fits->evidence, scan);
     const double worst_turn = most_of(verdict->turn_odds, FACE_COUNT);
     if (has_repeated_faces(fits, scan))
         error_record(error, ERROR_FAILED, "several faces look the same");

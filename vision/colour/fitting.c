@@ -23,6 +23,7 @@ typedef struct {
     ColourModel *model;
     const Evidence *evidence;
     const Cube *cube;
+ const Cube *before; // stickers that differ from it count in full, however ill they fit
 } Fitting;
 
 typedef struct {
@@ -39,7 +40,8 @@ static inline Sighting sighting_of(const Fitting *fitting, int index)
     const int colour = fitting->cube->colour[reading->sticker];
     const double shade = shade_of(fitting->model, fitting->evidence, index);
     const Miss miss = miss_of(fitting->model, fitting->evidence, index, shade, colour);
-    return (Sighting){reading, colour, shade, miss, (TAILS + 3) / (TAILS + miss.squared_length)};
+    const bool is_new = fitting->before && fitting->before->colour[reading->sticker] != colour;
+    return (Sighting){reading, colour, shade, miss, is_new ? 1 : (TAILS + 3) / (TAILS + miss.squared_length)};
 }
 
 static double fit_levels(Fitting *fitting)
@@ -184,11 +186,14 @@ static double fit_noise(Fitting *fitting)
     return BORROWED_READINGS * cost / 2;
 }
 
-void model_fit(ColourModel *model, const Evidence *evidence, const Cube *cube)
+void model_fit(ColourModel *model, const Evidence *evidence, const Cube *cube, const Cube *before)
 {
-    Fitting fitting = {model, evidence, cube};
+    Fitting fitting = {model, evidence, cube, before};
     for (int round = 0; round < FIT_ROUNDS; round++) {
         model->own_cost = fit_levels(&fitting);
+        // One such step lets a new colour on a plain face set that face's light right. Dismissed as
+        // an outlier from the start, it never could.
+        fitting.before = NULL;
         model->own_cost += fit_shade(&fitting);
         model->own_cost += fit_shadings(&fitting);
         model->own_cost += fit_noise(&fitting);

@@ -3,6 +3,8 @@
 
 #include <math.h>
 
+static const double FAR_OFF = 0.5; // on the curve's scale
+
 void model_set_noise(ColourModel *model, int colour, const Matrix *covariance)
 {
     model->log_spread[colour] = log(matrix_invert(covariance, &model->precision[colour])) / 2;
@@ -50,4 +52,18 @@ void model_costs(const ColourModel *model, const Evidence *evidence, StickerCost
                 (clear < glaring ? clear : glaring) / evidence->sightings[reading->sticker];
         }
     }
+}
+
+bool model_is_far_off(const ColourModel *model, const Evidence *evidence, int index, int colour)
+{
+    const double shade = shade_of(model, evidence, index);
+    const Triple own = miss_of(model, evidence, index, shade, colour).residual;
+    if (fmin(own.at[0], fmin(own.at[1], own.at[2])) > -FAR_OFF)
+        return false;
+    for (int other = 0; other < COLOUR_COUNT; other++) {
+        const Triple residual = miss_of(model, evidence, index, shade, other).residual;
+        if (4 * triple_dot(residual, residual) < triple_dot(own, own))
+            return true;
+    }
+    return false;
 }

@@ -21,10 +21,14 @@ typedef struct {
 
 // A rough model from clustering; each call tries another.
 void model_guess(ColourModel *model, const Evidence *evidence, Random *random);
-// Fits the model to the readings, given that they show this cube.
-void model_fit(ColourModel *model, const Evidence *evidence, const Cube *cube);
+// Fits the model to the readings, given that they show this cube. `before` is the cube that it was
+// last fitted to, or NULL.
+void model_fit(ColourModel *model, const Evidence *evidence, const Cube *cube, const Cube *before);
 void model_set_noise(ColourModel *model, int colour, const Matrix *covariance);
 void model_costs(const ColourModel *model, const Evidence *evidence, StickerCosts *costs);
+// Whether a reading is far too dark for a colour in some channel and much nearer another, on a
+// scale that owes nothing to the fitted noise, which can grow until it excuses anything.
+bool model_is_far_off(const ColourModel *model, const Evidence *evidence, int index, int colour);
 // Whether two colours, were each seen in a frame of its own, could be one colour under two lights.
 bool model_may_be_one_colour(const ColourModel *model, const Evidence *evidence, int colour,
                              int other);

@@ -10,6 +10,7 @@ enum { RIVALS_MAX = STICKERS_MAX + 4 * LAYOUTS_MAX + FITS_MAX, REFITS_MAX = 48, 
 // Margins are natural logs of odds. A model favours the cube that it was fitted to, the more so the
 // fewer stickers there are; past this margin over their number, a fit of its own saves no rival.
 static const double CLOSE_MARGIN_STICKERS = 2000;
+static const double USUAL_WORST_MISFIT = 10;
 static const double MISBUILT_MARGIN = 8;
 
 typedef struct {
@@ -123,11 +124,24 @@ static int by_margin(const void *one, const void *other)
     return (difference > 0) - (difference < 0);
 }
 
+// A sticker that fits no colour is a sign that the model is off, and that refitting may gain more.
+static double close_margin_of(const Fit *best)
+{
+    const int count = sticker_count(best->seen.size);
+    double worst = 0;
+    for (int sticker = 0; sticker < count; sticker++) {
+        const int colour = best->seen.colour[sticker];
+        worst = fmax(worst, best->costs.cost[sticker][colour] - best->model.log_spread[colour]);
+    }
+    return CLOSE_MARGIN_STICKERS / count + 3 * fmax(0, worst - USUAL_WORST_MISFIT);
+}
+
 static void gather(Contest *contest)
 {
     const Fit *best = contest->best = contest->fits->best;
     const StickerCosts upright = turns_upright_costs(&best->costs, best->layout.turns);
     contest->count = 0;
+ contest->close_margin = close_margin_of(best);
     assign_rivals(&upright, best->layout.scheme, contest->close_margin, enter_neighbour, contest);
     enter_other_layouts(contest);
     for (int i = 0; i < contest->fits->count; i++)
@@ -186,7 +200,6 @@ bool contest_judge(Fits *fits, Verdict *verdict, Error *error)
     if (!contest)
         return false;
     contest->fits = fits;
-    contest->close_margin = CLOSE_MARGIN_STICKERS / sticker_count(fits->best->cube.size);
     for (int upsets = 0;; upsets++) {
         gather(contest);
         if (!refit_closest(contest) || upsets == UPSETS_MAX || !fits_add(fits, &contest->upset) ||

@@ -29,10 +29,11 @@ double fit_cost_of(const Fit *fit, Layout layout, const Cube *seen)
 
 void fit_adopt(Fit *fit, const Evidence *evidence, Layout layout, const Cube *cube)
 {
-    fit->layout = layout;
-    fit->cube = *cube;
+    const Cube before = fit->seen;
+ fit->layout = layout;
+ fit->cube = *cube;
     fit->seen = turns_as_seen(cube, layout.turns);
-    model_fit(&fit->model, evidence, &fit->seen);
+    model_fit(&fit->model, evidence, &fit->seen, before.size ? &before : NULL);
     model_costs(&fit->model, evidence, &fit->costs);
     fit->cost = fit_cost_of(fit, layout, &fit->seen);
 }
@@ -87,7 +88,7 @@ static void try_starts(Fits *fits, bool any_turns, Random *random)
     int arrivals[FITS_MAX] = {0};
     for (int start = 0; start < STARTS_MAX; start++) {
         Fit *fit = &fits->items[fits->count];
-        fit->cube = (Cube){0};
+        fit->cube = fit->seen = (Cube){0};
         model_guess(&fit->model, &fits->evidence, random);
         model_costs(&fit->model, &fits->evidence, &fit->costs);
         arrivals[settle(fits, any_turns) - fits->items]++;

@@ -17,13 +17,23 @@ VisionTuning vision_tuning_default(void)
     return (VisionTuning){.least_confidence = 0.99, .most_overruled = 4};
 }
 
-static bool is_overruled(const Fit *fit, int sticker)
+// Marks them as doubtful too.
+static int count_overruled(const Fit *fit, const Evidence *evidence, Scan *scan)
 {
-    const double *costs = fit->costs.cost[sticker];
-    for (int colour = 0; colour < COLOUR_COUNT; colour++)
-        if (costs[colour] + OVERRULED < costs[fit->seen.colour[sticker]])
-            return true;
-    return false;
+    bool overruled[STICKERS_MAX] = {0};
+    for (int i = 0; i < evidence->readings->count; i++) {
+        const int sticker = evidence->readings->items[i].sticker;
+        overruled[sticker] |= evidence->sightings[sticker] == 1 && model_is_far_off(&fit->model, evidence, i, fit->seen.colour[sticker]);
+    }
+    int count = 0;
+    for (int sticker = 0; sticker < sticker_count(fit->seen.size); sticker++) {
+        const double *costs = fit->costs.cost[sticker];
+        for (int colour = 0; colour < COLOUR_COUNT; colour++)
+            overruled[sticker] |= costs[colour] + OVERRULED < costs[fit->seen.colour[sticker]];
+        scan->doubtful[sticker] |= overruled[sticker];
+        count += overruled[sticker];
+    }
+    return count;
 }
 
 // Of the 24 namings that keep the cube's scheme the usual one, the nearest in hue.
@@ -82,6 +92,28 @@ static bool name_turns(const Verdict *verdict, double most_odds, Error *error)
     return false;
 }
 
+// Pictures of one plain face, in changing light, would pass for several faces of a solved cube. One
+// repeat does no harm: five plain faces leave the sixth no choice. Marks them if there are more.
+static bool has_repeated_faces(const Fits *fits, Scan *scan)
+{
+    const Cube *seen = &fits->best->seen;
+    const int area = seen->size * seen->size;
+    bool suspect[FACE_COUNT] = {0};
+    int repeats = 0;
+    for (Face face = FACE_U; face < FACE_COUNT; face++) {
+        for (Face other = FACE_U; other < face; other++)
+            if (fit_is_plain(seen, face) && fit_is_plain(seen, other) &&
+                model_may_be_one_colour(&fits->best->model, &fits->evidence,
+                                        seen->colour[face * (size_t)area],
+                                        seen->colour[other * (size_t)area]))
+                suspect[face] = suspect[other] = true;
+        repeats += suspect[face];
+    }
+    for (int sticker = 0; repeats > 1 && sticker < sticker_count(seen->size); sticker++)
+        scan->doubtful[sticker] |= suspect[sticker / area];
+    return repeats > 1;
+}
+
 static double most_of(const double *values, int count)
 {
     double most = 0;
@@ -105,14 +137,14 @@ static bool judge(const Fits *fits, const Verdict *verdict, const VisionTuning *
     const bool unsure = scan->confidence < tuning->least_confidence;
     const double worst = most_of(verdict->sticker_odds, count);
     const double most_odds = fmin(1 / tuning->least_confidence - 1, unsure ? worst / 2 : INFINITY);
-    int overruled = 0;
-    for (int sticker = 0; sticker < count; sticker++) {
-        overruled += is_overruled(best, sticker);
-        scan->doubtful[sticker] =
-            verdict->sticker_odds[sticker] > most_odds || is_overruled(best, sticker);
-    }
+    for (int sticker = 0; sticker < count; sticker++)
+        scan->doubtful[sticker] = verdict->sticker_odds[sticker] > most_odds;
+    const int overruled = count_overruled(best, &fits->evidence, scan);
     const double worst_turn = most_of(verdict->turn_odds, FACE_COUNT);
-    if (overruled * STICKERS_MAX > tuning->most_overruled * count || verdict->misbuilt_odds > 1)
+    if (has_repeated_faces(fits, scan))
+        error_record(error, ERROR_FAILED, "several faces look the same");
+    else if (overruled * STICKERS_MAX > tuning->most_overruled * count ||
+             verdict->misbuilt_odds > 1)
         error_record(error, ERROR_FAILED, "the colours seen make no legal cube");
     else if (unsure && worst_turn > worst && !verdict->rests_on_upright)
         return name_turns(verdict, worst_turn / 100, error);

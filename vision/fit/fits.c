@@ -10,7 +10,7 @@ enum { STARTS_MAX = 56, AGREEING_STARTS = 5, ROUNDS_MIN = 3, ROUNDS_MAX = 12, LA
 // granted to each face of one colour: enough to break a tie, and too little to outvote a sticker.
 static const double PLAIN_FACE_BONUS = 3;
 
-static bool is_plain(const Cube *cube, Face face)
+bool fit_is_plain(const Cube *cube, Face face)
 {
     const size_t area = (size_t)cube->size * (size_t)cube->size;
     const uint8_t *colours = &cube->colour[face * area];
@@ -23,16 +23,17 @@ double fit_cost_of(const Fit *fit, Layout layout, const Cube *seen)
     for (int sticker = 0; sticker < sticker_count(seen->size); sticker++)
         cost += fit->costs.cost[sticker][seen->colour[sticker]];
     for (Face face = FACE_U; face < FACE_COUNT; face++)
-        cost -= is_plain(seen, face) ? PLAIN_FACE_BONUS : 0;
+        cost -= fit_is_plain(seen, face) ? PLAIN_FACE_BONUS : 0;
     return cost;
 }
 
 void fit_adopt(Fit *fit, const Evidence *evidence, Layout layout, const Cube *cube)
 {
-    fit->layout = layout;
-    fit->cube = *cube;
+    const Cube before = fit->seen;
+ fit->layout = layout;
+ fit->cube = *cube;
     fit->seen = turns_as_seen(cube, layout.turns);
-    model_fit(&fit->model, evidence, &fit->seen);
+    model_fit(&fit->model, evidence, &fit->seen, before.size ? &before : NULL);
     model_costs(&fit->model, evidence, &fit->costs);
     fit->cost = fit_cost_of(fit, layout, &fit->seen);
 }
@@ -87,7 +88,7 @@ static void try_starts(Fits *fits, bool any_turns, Random *random)
     int arrivals[FITS_MAX] = {0};
     for (int start = 0; start < STARTS_MAX; start++) {
         Fit *fit = &fits->items[fits->count];
-        fit->cube = (Cube){0};
+        fit->cube = fit->seen = (Cube){0};
         model_guess(&fit->model, &fits->evidence, random);
         model_costs(&fit->model, &fits->evidence, &fit->costs);
         arrivals[settle(fits, any_turns) - fits->items]++;

@@ -18,7 +18,7 @@ LIBRARIES := -lopencv_imgproc -lopencv_core -ljpeg -lpng -lexif -ljansson -linih
 	-lxxhash -lcamera -lcamera-base -lgpiod -lserialport -lsqlite3 -lsystemd -lstdc++ -lm
 LINK = $(CC) -pthread $(SANITIZE) $(LDFLAGS) -Wl,--as-needed -o $@ $^
 
-FOLDERS := common solver vision motion controller twin app
+FOLDERS := common solver vision motion controller calibration twin app
 SOURCES := $(sort $(shell find $(wildcard $(FOLDERS)) -path motion/firmware/uno -prune \
 	-o \( -name '*.c' -o -name '*.cpp' \) -print))
 X86 := $(filter x86_64%,$(shell $(CC) -dumpmachine 2>/dev/null))

@@ -23,6 +23,16 @@ void album_add(Album *album, Photo *photo)
     album->bytes += bytes;
 }
 
+void album_forget(Album *album, const bool *stickers)
+{
+    for (size_t i = 0; album && i < album->count; i++)
+        for (int place = 0; album->photos[i].look == album->looks && place < STICKERS_MAX;
+             place++) {
+            int *sticker = &album->photos[i].stickers[place];
+            *sticker = *sticker >= 0 && stickers[*sticker] ? -1 : *sticker;
+        }
+}
+
 void album_release(Album *album)
 {
     for (size_t i = 0; i < album->count; i++)

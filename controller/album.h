@@ -9,7 +9,7 @@ typedef struct {
     int look; // from 1
     int camera;
     int64_t exposure_start_ns;
-    int stickers[SIZE_LARGEST * SIZE_LARGEST]; // as face_read takes them
+    int stickers[STICKERS_MAX]; // as sightings_add takes them
 } Photo;
 
 // Starts zeroed; end it with album_release.
@@ -21,4 +21,6 @@ typedef struct {
 
 // Takes over the picture. It is dropped if there is no album, or no room.
 void album_add(Album *album, Photo *photo);
+// Takes these stickers of the cube out of the photos of the last look. `album` may be NULL.
+void album_forget(Album *album, const bool *stickers);
 void album_release(Album *album);

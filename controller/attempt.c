@@ -103,6 +103,7 @@ static bool scan_and_solve(Run *run)
     if (!scanned)
         return false;
     attempt->scan = run->seen;
+    attempt->read_ns = clock_real_ns() - run->robot->framed_ns;
     bool ok = solve(run, &attempt->solution);
     while (ok && !cube_is_solved(&run->seen.cube)) {
         if (!may_recover(run))
@@ -119,7 +120,10 @@ bool attempt_run(Robot *robot, const AttemptOptions *options, Attempt *attempt, 
     Run run = {.robot = robot, .options = options, .attempt = attempt, .error = error};
     robot->stance.orientation = 0; // the cube's own frame is how it lies now
     executor_log(robot->executor, &attempt->first_group);
-    const bool planned = tour_plan(&robot->planner.routes, &robot->stance, &run.tour, error);
+    // Only colours that are known are sure enough to infer from. The look that confirms sees all.
+    const bool infers = robot->parts.optics && robot->parts.optics->has_colours;
+    const bool planned =
+        tour_plan_for(&robot->planner.routes, &robot->stance, NULL, infers, &run.tour, error);
     attempt->start_ns = now_ns(&run);
     attempt->started =
         planned && (!options->await_start ||

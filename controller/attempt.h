@@ -11,6 +11,7 @@ typedef struct {
     bool started;
     int64_t start_ns; // the start signal
     Scan scan; // the first that was sure
+    int64_t read_ns; // from the last frame to that scan, on the real clock
     Solution solution; // of that cube
     int recoveries; // looks after an unsure one, and solutions after the first
     // Whole milliseconds, which add up to the time from the start signal to the end of the last

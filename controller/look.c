@@ -2,30 +2,25 @@
 #include "controller/look.h"
 
 #include "common/base/memory.h"
-#include "vision/face.h"
 #include "vision/frame.h"
 
-static bool read_frame(const Rig *rig, int index, const Stance *stance, const Frame *frame,
-                       Readings *readings, Album *album, Error *error)
+enum { SECOND_LOOKS = 2, DOUBTS_MAX = 32 };
+
+static bool read_frame(int index, const Stance *stance, const Frame *frame, Sightings *sightings,
+                       Album *album, Error *error)
 {
-    const RigCamera *camera = &rig->cameras[index];
+    const Rig *rig = sightings->rig;
     Photo photo = {.camera = index, .exposure_start_ns = frame->exposure_start_ns};
-    // Turning the grid instead of the picture gives the same.
-    const Symmetry upright = symmetry_about(camera->face, camera->rotation);
-    const int area = rig->size * rig->size;
-    for (int place = 0; place < area; place++) {
-        const int in_net =
-            symmetry_move_sticker(upright, rig->size, (int)camera->face * area + place);
-        photo.stickers[place] = tour_sticker_seen(rig, camera, stance, in_net % area);
-    }
+    for (int place = 0; place < sticker_count(rig->size); place++)
+        photo.stickers[place] = tour_sticker_seen(rig, &rig->cameras[index], stance, place);
     const bool ok = frame_to_picture(frame, &photo.picture, error) &&
-                    face_read(&photo.picture, photo.stickers, readings, error);
+                    sightings_add(sightings, index, &photo.picture, photo.stickers, error);
     album_add(album, &photo);
-    return ok || FAIL_IN(error, "[%s]", camera->name);
+    return ok || FAIL_IN(error, "[%s]", rig->cameras[index].name);
 }
 
-static bool visit_stop(Robot *robot, const Tour *tour, int index, Readings *readings, Album *album,
-                       Error *error)
+static bool visit_stop(Robot *robot, const Tour *tour, int index, Sightings *sightings,
+                       Album *album, Error *error)
 {
     const Rig *rig = robot->parts.rig;
     if (!executor_wait_all(robot->executor, error))
@@ -40,32 +35,75 @@ static bool visit_stop(Robot *robot, const Tour *tour, int index, Readings *read
                                  &frames[taken], error);
         taken += ok;
     }
+    robot->framed_ns = clock_real_ns();
     ok = ok && (index + 1 == tour->count ||
                 executor_append(robot->executor, &tour->stops[index + 1].approach, error));
     for (int i = 0; i < taken; i++) {
-        ok = ok &&
-             read_frame(rig, i, &tour->stops[index].stance, &frames[i], readings, album, error);
+        ok = ok && read_frame(i, &tour->stops[index].stance, &frames[i], sightings, album, error);
         robot->parts.cameras[i]->give_back(robot->parts.cameras[i], &frames[i]);
     }
     return ok;
 }
 
+static Sight follow(Robot *robot, const Tour *tour, Sightings *sightings, Album *album, Scan *scan,
+                    Error *error)
+{
+    bool ok = executor_append(robot->executor, &tour->stops[0].approach, error);
+    for (int i = 0; ok && i < tour->count; i++)
+        ok = visit_stop(robot, tour, i, sightings, album, error);
+    if (!ok)
+        return SIGHT_FAILED;
+    robot->stance = tour->stops[tour->count - 1].stance;
+    double drift = 0;
+    const bool sure = sightings_resolve(sightings, &robot->vision, scan, &drift, error);
+    robot->drift = drift > robot->drift ? drift : robot->drift;
+    return sure ? SIGHT_SURE : SIGHT_UNSURE;
+}
+
+// With many doubts, it is not a sticker or two that was seen badly.
+static bool is_worth_a_second_look(const Scan *scan)
+{
+    int doubts = 0;
+    for (int sticker = 0; sticker < sticker_count(scan->cube.size); sticker++)
+        doubts += scan->doubtful[sticker];
+    return doubts > 0 && doubts <= DOUBTS_MAX;
+}
+
+// A reading in doubt gives way to the new one: side by side, they would only contradict each other.
+static void forget_doubts(const Scan *scan, const Tour *second, Sightings *sightings, Album *album)
+{
+    const Rig *rig = sightings->rig;
+    bool replaced[STICKERS_MAX] = {0};
+    for (const TourStop *stop = second->stops; stop < second->stops + second->count; stop++)
+        for (int i = 0; i < rig->camera_count * sticker_count(rig->size); i++) {
+            const int sticker = tour_sticker_seen(rig, &rig->cameras[i % rig->camera_count],
+                                                  &stop->stance, i / rig->camera_count);
+            if (sticker >= 0)
+                replaced[sticker] = scan->doubtful[sticker];
+        }
+    sightings_forget(sightings, replaced);
+    album_forget(album, replaced);
+}
+
 Sight look_at_cube(Robot *robot, const Tour *tour, Album *album, Scan *scan, Error *error)
 {
-    Readings *readings = memory_new(1, sizeof *readings, error);
-    if (!readings)
+    Sightings *sightings = sightings_new(robot->parts.rig, robot->parts.optics, error);
+    if (!sightings)
         return SIGHT_FAILED;
     if (album)
         album->looks++;
-    readings->size = robot->parts.rig->size;
-    bool ok = executor_append(robot->executor, &tour->stops[0].approach, error);
-    for (int i = 0; ok && i < tour->count; i++)
-        ok = visit_stop(robot, tour, i, readings, album, error);
-    if (ok)
-        robot->stance = tour->stops[tour->count - 1].stance;
-    const Sight sight = !ok                                                   ? SIGHT_FAILED
-                        : resolve_cube(readings, &robot->vision, scan, error) ? SIGHT_SURE
-                                                                              : SIGHT_UNSURE;
-    free(readings);
+    Sight sight = follow(robot, tour, sightings, album, scan, error);
+    for (int looks = 0;
+         sight == SIGHT_UNSURE && looks < SECOND_LOOKS && is_worth_a_second_look(scan); looks++) {
+        Tour second;
+        if (tour_plan_for(&robot->planner.routes, &robot->stance, scan->doubtful, false, &second,
+                          &(Error){0}) &&
+            second.count && sightings_have_room(sightings, second.count)) {
+            forget_doubts(scan, &second, sightings, album);
+            sight = follow(robot, &second, sightings, album, scan, error);
+        }
+        tour_release(&second);
+    }
+    free(sightings);
     return sight;
 }

@@ -4,8 +4,8 @@
 #include "common/base/clock.h"
 #include "motion/executor.h"
 #include "motion/plan/planner.h"
+#include "vision/calibrated/sightings.h"
 #include "vision/camera.h"
-#include "vision/resolve.h"
 
 // All of these must outlive the robot.
 typedef struct {
@@ -15,6 +15,7 @@ typedef struct {
     Camera *cameras[RIG_CAMERAS_MAX];
     const int32_t *motor_steps; // where the rig file's motors are at first; NULL for nominal ones
     int speed_percent; // 0 for full speed
+    const Optics *optics; // NULL with no calibration
 } RobotParts;
 
 typedef struct {
@@ -24,6 +25,8 @@ typedef struct {
     Planner planner;
     Executor *executor;
     Stance stance; // once the motion that has been asked for is done
+    double drift; // the most that its scans have shown; see sightings_resolve
+    int64_t framed_ns; // when it got its last frame, on the real clock
 } Robot;
 
 // The slides must be at the rig's starting depth, and the wrists square.

@@ -1,8 +1,11 @@
-// One list holds the groups that are done, sent and waiting, in that order.
+// One list holds the groups that are done, sent and waiting, in that order. A group may
+// reach the driver in several parts.
 #include "motion/executor.h"
 
 #include "common/base/memory.h"
 #include "motion/interlock.h"
+
+#include <string.h>
 
 struct Executor {
     const Rig *rig;
@@ -10,6 +13,10 @@ struct Executor {
     Driver *driver;
     LoggedGroup *groups;
     size_t done, sent, count, capacity;
+    DriverGroup parts[TAKE_UP_PARTS]; // of the group that was sent last
+    int part_count, parts_sent;
+    int in_driver;
+    bool ends_group[DRIVER_QUEUE]; // for each part that the driver has
     Pose done_pose, sent_pose, final_pose;
 };
 
@@ -40,15 +47,34 @@ static bool halt(Executor *executor, const Error *error)
     return false;
 }
 
+static void split_next(Executor *executor)
+{
+    const Group *group = &executor->groups[executor->sent++].group;
+    const DriverGroup raw = motion_tuning_apply(&executor->tuning, group);
+    int32_t from[JOINT_COUNT];
+    unsigned grips = 0;
+    for (int joint = 0; joint < JOINT_COUNT; joint++) {
+        const int at = executor->sent_pose.at[joint];
+        from[joint] = motion_tuning_steps(&executor->tuning, joint, at);
+        grips |= joint_is_slide(joint) && at ? 1U << joint_arm(joint) : 0;
+    }
+    executor->part_count =
+        motion_tuning_take_up(&executor->tuning, &raw, from, grips, executor->parts);
+    executor->parts_sent = 0;
+    group_apply(group, &executor->sent_pose);
+}
+
 static bool fill_driver(Executor *executor, Error *error)
 {
-    while (executor->sent < executor->count && executor->sent - executor->done < DRIVER_QUEUE) {
-        const Group *group = &executor->groups[executor->sent].group;
-        const DriverGroup raw = motion_tuning_apply(&executor->tuning, group);
-        if (!executor->driver->submit(executor->driver, &raw, error))
+    while (executor->in_driver < DRIVER_QUEUE &&
+           (executor->parts_sent < executor->part_count || executor->sent < executor->count)) {
+        if (executor->parts_sent == executor->part_count)
+            split_next(executor);
+        if (!executor->driver->submit(executor->driver, &executor->parts[executor->parts_sent],
+                                      error))
             return halt(executor, error);
-        group_apply(group, &executor->sent_pose);
-        executor->sent++;
+        executor->ends_group[executor->in_driver++] =
+            ++executor->parts_sent == executor->part_count;
     }
     return true;
 }
@@ -97,11 +123,18 @@ bool executor_wait_one(Executor *executor, Error *error)
     if (executor->done == executor->count)
         return true;
     DriverReport report;
-    if (!executor->driver->wait(executor->driver, &report, error))
-        return halt(executor, error);
-    LoggedGroup *logged = &executor->groups[executor->done++];
-    logged->start_ns = report.start_ns;
+    LoggedGroup *logged = &executor->groups[executor->done];
+    for (bool first = true, last = false; !last; first = false) {
+        if (!fill_driver(executor, error) ||
+            !executor->driver->wait(executor->driver, &report, error))
+            return halt(executor, error);
+        last = executor->ends_group[0];
+        memmove(executor->ends_group, executor->ends_group + 1,
+                (size_t)--executor->in_driver * sizeof(bool));
+        logged->start_ns = first ? report.start_ns : logged->start_ns;
+    }
     logged->end_ns = report.end_ns;
+    executor->done++;
     group_apply(&logged->group, &executor->done_pose);
     for (int joint = 0; joint < JOINT_COUNT; joint++) {
         const int32_t expected =

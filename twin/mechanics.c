@@ -43,12 +43,19 @@ static bool slides(const Mechanics *mechanics, const double *joint, Arm arm)
     return fabs(joint[joint_of_slide(arm)] - mechanics->joint[joint_of_slide(arm)]) > 0;
 }
 
-static bool check_slides(Mechanics *mechanics, const double *joint, Error *error)
+static bool is_held(const double *joint)
 {
     bool held = false;
+    for (Arm arm = ARM_R; arm < ARM_COUNT; arm++)
+        held |= joint[joint_of_slide(arm)] > 1 - PLAY &&
+                joint[joint_of_slide(arm_opposite(arm))] > 1 - PLAY;
+    return held;
+}
+
+static bool check_slides(const Mechanics *mechanics, const double *joint, Error *error)
+{
     for (Arm arm = ARM_R; arm < ARM_COUNT; arm++) {
         const double depth = joint[joint_of_slide(arm)];
-        held |= depth > 1 - PLAY && joint[joint_of_slide(arm_opposite(arm))] > 1 - PLAY;
         if (depth < -PLAY || depth > mechanics->cubelets.size - 1 + PLAY)
             return FAIL(error, ERROR_FAILED, "jammed: arm %c ran into the end of its slide",
                         letter_of(arm));
@@ -57,8 +64,7 @@ static bool check_slides(Mechanics *mechanics, const double *joint, Error *error
             return FAIL(error, ERROR_FAILED, "jammed: arm %c slid while out of square",
                         letter_of(arm));
     }
-    mechanics->in_hand &= !held;
-    return held || mechanics->in_hand || FAIL(error, ERROR_FAILED, "the cube was dropped");
+    return is_held(joint) || FAIL(error, ERROR_FAILED, "the cube was dropped");
 }
 
 // Adds what a turning arm does to each layer of its axis.
@@ -91,8 +97,20 @@ static bool carry_layers(const Mechanics *mechanics, const double *joint, Arm ar
     return true;
 }
 
+void mechanics_move_in_hand(Mechanics *mechanics, const double joint[JOINT_COUNT])
+{
+    mechanics->in_hand = true;
+    memset(mechanics->off_square, 0, sizeof mechanics->off_square);
+    memcpy(mechanics->joint, joint, sizeof mechanics->joint);
+}
+
 bool mechanics_move(Mechanics *mechanics, const double joint[JOINT_COUNT], Error *error)
 {
+    if (mechanics->in_hand && !is_held(joint)) {
+        mechanics_move_in_hand(mechanics, joint);
+        return true;
+    }
+    mechanics->in_hand = mechanics->is_away = false;
     double turned[SIZE_LARGEST] = {0};
     for (Arm arm = ARM_R; arm < ARM_COUNT; arm++) {
         if (fabs(joint[joint_of_wrist(arm)] - mechanics->joint[joint_of_wrist(arm)]) > 0 &&

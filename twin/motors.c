@@ -1,69 +1,19 @@
-// Moves the joints at a steady speed, a quarter of a millisecond at a time.
+// The twin's side of the driver interface.
 #include "twin/motors.h"
+
+#include "twin/playing.h"
 
 #include <errno.h>
 #include <math.h>
 #include <string.h>
 
-static const int64_t TICK_NS = NS_PER_MS / 4;
-
-static bool has_fault(const Motors *motors, Error *error)
-{
-    if (motors->fault.kind != ERROR_NONE && error)
-        *error = motors->fault;
-    return motors->fault.kind != ERROR_NONE;
-}
-
-static void move_joints(Motors *motors, const QueuedGroup *running)
-{
-    double joint[JOINT_COUNT];
-    memcpy(joint, motors->mechanics.joint, sizeof joint);
-    for (const DriverMove *move = running->group.moves;
-         move < running->group.moves + running->group.count; move++) {
-        const int64_t elapsed_ns = motors->played_ns - running->report.start_ns - move->delay_ns;
-        const double part = elapsed_ns >= move->duration_ns
-                                ? 1
-                                : fmax(0, (double)elapsed_ns) / fmax(1, (double)move->duration_ns);
-        const double from = motors->steps[move->joint];
-        joint[move->joint] =
-            (from + part * (move->target_steps - from)) / motors->rig->steps_per_unit[move->joint];
-    }
-    motors->mechanics.in_hand |= running->group.hand_holds;
-    if (!mechanics_move(&motors->mechanics, joint, &motors->fault)) {
-        motors->is_harmed = true;
-        pthread_cond_broadcast(&motors->halted);
-    }
-}
-
-static void play_until(Motors *motors, int64_t time_ns)
-{
-    while (!has_fault(motors, NULL) && motors->ended < motors->queued &&
-           motors->played_ns < time_ns) {
-        QueuedGroup *running = &motors->queue[motors->ended];
-        // Ticks count from the group's start, so that they hit every whole millisecond of it.
-        const int64_t elapsed_ns = motors->played_ns - running->report.start_ns;
-        int64_t next_ns =
-            running->report.start_ns + (elapsed_ns < 0 ? 0 : (elapsed_ns / TICK_NS + 1) * TICK_NS);
-        next_ns = next_ns < running->report.end_ns ? next_ns : running->report.end_ns;
-        motors->played_ns = next_ns < time_ns ? next_ns : time_ns;
-        move_joints(motors, running);
-        if (motors->played_ns < running->report.end_ns)
-            continue;
-        for (int i = 0; i < running->group.count; i++)
-            motors->steps[running->group.moves[i].joint] = running->group.moves[i].target_steps;
-        memcpy(running->report.steps, motors->steps, sizeof motors->steps);
-        motors->ended++;
-    }
-    motors->played_ns = time_ns > motors->played_ns ? time_ns : motors->played_ns;
-}
-
 static bool submit(Driver *driver, const DriverGroup *group, Error *error)
 {
     Motors *motors = (Motors *)driver;
     pthread_mutex_lock(&motors->lock);
-    play_until(motors, clock_now_ns(motors->clock));
+    playing_until(motors, clock_now_ns(motors->clock));
     const bool ok =
-        !has_fault(motors, error) &&
+        !playing_has_fault(motors, error) &&
         (motors->queued < DRIVER_QUEUE || FAIL(error, ERROR_FAILED, "the driver's queue is full"));
     if (ok) {
         const int64_t start_ns =
@@ -85,7 +35,7 @@ static void sleep_until(Motors *motors, int64_t time_ns)
     if (motors->clock->is_virtual)
         clock_wait_until(motors->clock, time_ns);
     else
-        while (!has_fault(motors, NULL) &&
+        while (!playing_has_fault(motors, NULL) &&
                pthread_cond_clockwait(&motors->halted, &motors->lock, CLOCK_MONOTONIC, &until) !=
                    ETIMEDOUT) {
         }
@@ -95,11 +45,11 @@ static bool wait(Driver *driver, DriverReport *report, Error *error)
 {
     Motors *motors = (Motors *)driver;
     pthread_mutex_lock(&motors->lock);
-    if (motors->queued && !has_fault(motors, NULL)) {
+    if (motors->queued && !playing_has_fault(motors, NULL)) {
         sleep_until(motors, motors->queue[0].report.end_ns + motors->queue[0].group.settle_ns);
-        play_until(motors, clock_now_ns(motors->clock));
+        playing_until(motors, clock_now_ns(motors->clock));
     }
-    const bool ok = !has_fault(motors, error) &&
+    const bool ok = !playing_has_fault(motors, error) &&
                     (motors->queued || FAIL(error, ERROR_FAILED, "there is no motion to wait for"));
     if (ok) {
         *report = motors->queue[0].report;
@@ -110,28 +60,13 @@ static bool wait(Driver *driver, DriverReport *report, Error *error)
     return ok;
 }
 
-// A motor comes to rest on a whole step. Ties go to the even one, which keeps two arms that turn
-// together in step.
-static void freeze(Motors *motors)
-{
-    double joint[JOINT_COUNT];
-    for (int i = 0; i < JOINT_COUNT; i++) {
-        const int unit = motors->rig->steps_per_unit[i];
-        motors->steps[i] =
-            (int32_t)nearbyint(round(motors->mechanics.joint[i] * unit * 1024) / 1024);
-        joint[i] = (double)motors->steps[i] / unit;
-    }
-    Error ignored;
-    motors->is_harmed = !mechanics_move(&motors->mechanics, joint, &ignored);
-}
-
 static void stop(Driver *driver, const char *reason)
 {
     Motors *motors = (Motors *)driver;
     pthread_mutex_lock(&motors->lock);
-    play_until(motors, clock_now_ns(motors->clock));
-    if (!has_fault(motors, NULL)) {
-        freeze(motors);
+    playing_until(motors, clock_now_ns(motors->clock));
+    if (!playing_has_fault(motors, NULL)) {
+        playing_freeze(motors);
         error_record(&motors->fault, ERROR_FAILED, "stopped: %s", reason);
     }
     pthread_cond_broadcast(&motors->halted);
@@ -148,22 +83,28 @@ static void clear_stop(Driver *driver)
     pthread_mutex_unlock(&motors->lock);
 }
 
-// With the arms open, the twin's keeper picks the cube up, squares it and holds it in place.
+// With the arms open, the twin's keeper has picked the cube up, and zeroed what has no sensor.
 static bool place(Driver *driver, const int32_t steps[JOINT_COUNT], Error *error)
 {
     Motors *motors = (Motors *)driver;
     pthread_mutex_lock(&motors->lock);
-    const bool ok = !has_fault(motors, error);
+    playing_until(motors, clock_now_ns(motors->clock));
+    const bool ok = !playing_has_fault(motors, error);
     bool is_open = true;
     for (int joint = 0; ok && joint < JOINT_COUNT; joint++) {
         motors->steps[joint] = steps[joint];
-        motors->mechanics.joint[joint] = (double)steps[joint] / motors->rig->steps_per_unit[joint];
-        is_open &= !joint_is_slide(joint) || steps[joint] == 0;
+        if (!motors->gearing)
+            motors->mechanics.joint[joint] =
+                (double)steps[joint] / motors->rig->steps_per_unit[joint];
+        is_open &=
+            !joint_is_slide(joint) || steps[joint] == motors->rig->wiring.motors[joint].depth[0];
     }
+    if (ok && motors->gearing)
+        gearing_place(motors->gearing, steps, is_open && motors->is_harmed);
     if (ok && is_open) {
-        memset(motors->mechanics.off_square, 0, sizeof motors->mechanics.off_square);
-        motors->mechanics.in_hand = true;
+        motors->hand_holds = true;
         motors->is_harmed = false;
+        playing_rest(motors);
     }
     pthread_mutex_unlock(&motors->lock);
     return ok;
@@ -174,7 +115,7 @@ static bool positions(Driver *driver, int32_t steps[JOINT_COUNT])
     Motors *motors = (Motors *)driver;
     pthread_mutex_lock(&motors->lock);
     sleep_until(motors, motors->free_ns);
-    play_until(motors, clock_now_ns(motors->clock));
+    playing_until(motors, clock_now_ns(motors->clock));
     memcpy(steps, motors->steps, sizeof motors->steps);
     const bool trusted = !motors->is_harmed;
     pthread_mutex_unlock(&motors->lock);
@@ -187,8 +128,8 @@ static bool pause_for(Driver *driver, int ms, Error *error)
     pthread_mutex_lock(&motors->lock);
     if (ms)
         sleep_until(motors, clock_now_ns(motors->clock) + ms * NS_PER_MS);
-    play_until(motors, clock_now_ns(motors->clock));
-    const bool ok = !has_fault(motors, error);
+    playing_until(motors, clock_now_ns(motors->clock));
+    const bool ok = !playing_has_fault(motors, error);
     pthread_mutex_unlock(&motors->lock);
     return ok;
 }
@@ -215,6 +156,7 @@ void motors_load(Motors *motors, const Cube *cube)
 {
     pthread_mutex_lock(&motors->lock);
     motors->mechanics.cubelets = cubelets_painted_as(cube);
+    motors->mechanics.is_away = false;
     pthread_mutex_unlock(&motors->lock);
 }
 
@@ -233,6 +175,15 @@ void motors_init(Motors *motors, const Rig *rig, Clock *clock, const Cube *cube)
     pthread_cond_init(&motors->halted, NULL);
 }
 
+void motors_use_gearing(Motors *motors, Gearing *gearing)
+{
+    motors->gearing = gearing;
+    motors->hand_holds = motors->is_harmed = true;
+    for (int joint = 0; joint < JOINT_COUNT; joint++)
+        motors->steps[joint] = (int32_t)gearing->gears[joint].told;
+    playing_rest(motors);
+}
+
 void motors_release(Motors *motors)
 {
     pthread_cond_destroy(&motors->halted);
@@ -242,7 +193,7 @@ void motors_release(Motors *motors)
 Mechanics motors_state_at(Motors *motors, int64_t time_ns)
 {
     pthread_mutex_lock(&motors->lock);
-    play_until(motors, time_ns);
+    playing_until(motors, time_ns);
     const Mechanics mechanics = motors->mechanics;
     pthread_mutex_unlock(&motors->lock);
     return mechanics;
@@ -254,4 +205,12 @@ int64_t motors_played_ns(Motors *motors)
     const int64_t played_ns = motors->played_ns;
     pthread_mutex_unlock(&motors->lock);
     return played_ns;
+}
+
+int64_t motors_moved_ns(Motors *motors)
+{
+    pthread_mutex_lock(&motors->lock);
+    const int64_t moved_ns = motors->moved_ns;
+    pthread_mutex_unlock(&motors->lock);
+    return moved_ns;
 }

@@ -3,6 +3,7 @@
 
 #include "common/base/clock.h"
 #include "motion/drivers/driver.h"
+#include "twin/gearing.h"
 #include "twin/mechanics.h"
 
 #include <pthread.h>
@@ -19,10 +20,14 @@ typedef struct {
 
     pthread_mutex_t lock; // guards all that follows
     pthread_cond_t halted;
+    Gearing *gearing; // NULL for ideal motors
     Mechanics mechanics;
+    bool hand_holds; // until a group says otherwise
+    int64_t moved_ns; // when the mechanics last changed
     int64_t played_ns; // the time that the mechanics show
     int64_t free_ns; // when the last group will have settled
     int32_t steps[JOINT_COUNT]; // after the last group that has ended
+    double moving_steps[JOINT_COUNT]; // in the group that is under way
     QueuedGroup queue[DRIVER_QUEUE];
     int queued, ended;
     Error fault;
@@ -30,9 +35,12 @@ typedef struct {
 } Motors;
 
 void motors_init(Motors *motors, const Rig *rig, Clock *clock, const Cube *cube);
+// The arms are then open, and their positions unknown.
+void motors_use_gearing(Motors *motors, Gearing *gearing);
 void motors_release(Motors *motors);
 // Swaps the cube for another. The arms must be at rest and square.
 void motors_load(Motors *motors, const Cube *cube);
 // The mechanics at a time that has come. The past is gone: see motors_played_ns.
 Mechanics motors_state_at(Motors *motors, int64_t time_ns);
 int64_t motors_played_ns(Motors *motors);
+int64_t motors_moved_ns(Motors *motors);

@@ -6,9 +6,27 @@
 
 struct Twin {
     Motors motors;
+    Gearing gearing;
     Paint stickers[COLOUR_COUNT];
     Lens lenses[RIG_CAMERAS_MAX];
 };
+
+static Twin *paint_and_mount(Twin *twin, unsigned flaws, uint64_t seed, Error *error)
+{
+    const Rig *rig = twin->motors.rig;
+    Random random = {.state = seed};
+    for (int colour = 0; colour < COLOUR_COUNT; colour++)
+        for (int channel = 0; channel < 3; channel++)
+            twin->stickers[colour].at[channel] =
+                (float)(CUBE_USUAL_RGB[colour][channel] + random_between(&random, -12, 12));
+    for (int i = 0; i < rig->camera_count; i++)
+        if (!lens_init(&twin->lenses[i], &rig->cameras[i], &twin->motors, twin->stickers, flaws,
+                       &random, error)) {
+            twin_free(twin);
+            return NULL;
+        }
+    return twin;
+}
 
 Twin *twin_new(const Rig *rig, Clock *clock, const Cube *cube, uint64_t seed, Error *error)
 {
@@ -16,18 +34,40 @@ Twin *twin_new(const Rig *rig, Clock *clock, const Cube *cube, uint64_t seed, Er
     if (!twin)
         return NULL;
     motors_init(&twin->motors, rig, clock, cube);
-    Random random = {.state = seed};
-    for (int colour = 0; colour < COLOUR_COUNT; colour++)
-        for (int channel = 0; channel < 3; channel++)
-            twin->stickers[colour].at[channel] =
-                (float)(CUBE_USUAL_RGB[colour][channel] + random_between(&random, -12, 12));
-    for (int i = 0; i < rig->camera_count; i++)
-        if (!lens_init(&twin->lenses[i], &rig->cameras[i], &twin->motors, twin->stickers, &random,
-                       error)) {
-            twin_free(twin);
-            return NULL;
-        }
-    return twin;
+    return paint_and_mount(twin, 0, seed, error);
+}
+
+Twin *twin_new_flawed(const Rig *rig, const Rig *drawn, Clock *clock, unsigned flaws, uint64_t seed,
+                      Error *error)
+{
+    Twin *twin = memory_new(1, sizeof *twin, error);
+    if (!twin)
+        return NULL;
+    const Cube cube = cube_solved(rig->size);
+    twin->gearing = gearing_built(drawn, flaws, &(Random){.state = ~seed});
+    motors_init(&twin->motors, rig, clock, &cube);
+    motors_use_gearing(&twin->motors, &twin->gearing);
+    return paint_and_mount(twin, flaws, seed, error);
+}
+
+void twin_take_cube_out(Twin *twin)
+{
+    pthread_mutex_lock(&twin->motors.lock);
+    twin->motors.mechanics.in_hand = twin->motors.mechanics.is_away = twin->motors.hand_holds =
+        true;
+    pthread_mutex_unlock(&twin->motors.lock);
+}
+
+double twin_glance(Twin *twin, int joint, bool at_layer)
+{
+    motors_state_at(&twin->motors, clock_now_ns(twin->motors.clock));
+    const Gear *gear = &twin->gearing.gears[joint];
+    return at_layer ? gear->layer : gear->fingers;
+}
+
+double twin_stall_speed(const Twin *twin, int joint)
+{
+    return twin->gearing.gears[joint].stall_speed * (joint_is_slide(joint) ? 1 : GEARING_LOADED);
 }
 
 void twin_free(Twin *twin)

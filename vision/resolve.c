@@ -23,7 +23,8 @@ static int count_overruled(const Fit *fit, const Evidence *evidence, Scan *scan)
     bool overruled[STICKERS_MAX] = {0};
     for (int i = 0; i < evidence->readings->count; i++) {
         const int sticker = evidence->readings->items[i].sticker;
-        overruled[sticker] |= evidence->sightings[sticker] == 1 && model_is_far_off(&fit->model, evidence, i, fit->seen.colour[sticker]);
+        overruled[sticker] |= evidence->sightings[sticker] == 1 &&
+                              model_is_far_off(&fit->model, evidence, i, fit->seen.colour[sticker]);
     }
     int count = 0;
     for (int sticker = 0; sticker < sticker_count(fit->seen.size); sticker++) {

@@ -2,8 +2,11 @@
 #include "app/cli/follow.h"
 
 #include "app/methods/request.h"
+#include "common/base/io/text.h"
 
 #include <signal.h>
+#include <stdlib.h>
+#include <strings.h>
 #include <termios.h>
 #include <unistd.h>
 
@@ -31,7 +34,9 @@ void follow_catch_signals(Host *host)
 
 typedef struct {
     Session *session;
-    bool is_asked, others_may_answer;
+    bool is_asked, others_may_answer, wants_yes_or_no, wants_steps;
+    char line[32];
+    size_t typed;
     bool input_has_ended, has_stopped, has_no_answer;
 } Dialogue;
 
@@ -41,18 +46,45 @@ static void take_event(Dialogue *dialogue, const json_t *event)
     dialogue->others_may_answer =
         request_flag(event, "button") ||
         (session_has_service(dialogue->session) && request_chose(event, "prompt", "start"));
+    dialogue->wants_yes_or_no = request_chose(event, "prompt", "yes_or_no");
+    dialogue->wants_steps = request_chose(event, "prompt", "nudge");
+    dialogue->typed = 0;
     if (dialogue->is_asked)
         tcflush(STDIN_FILENO, TCIFLUSH); // what was typed before the question is no answer to it
+}
+
+// NULL if the line is no answer to the question.
+static json_t *answer_in(const Dialogue *dialogue, const char *line)
+{
+    const bool yes = strcasecmp(line, "y") == 0 || strcasecmp(line, "yes") == 0;
+    if (dialogue->wants_yes_or_no)
+        return yes || strcasecmp(line, "n") == 0 || strcasecmp(line, "no") == 0 ? json_boolean(yes)
+                                                                                : NULL;
+    char *end = NULL;
+    const long steps = strtol(line, &end, 10);
+    if (dialogue->wants_steps && (*end || steps < -MOTOR_TRAVEL_MAX || steps > MOTOR_TRAVEL_MAX))
+        return NULL;
+    return json_integer(dialogue->wants_steps ? steps : 0);
 }
 
 static void take_key(Dialogue *dialogue)
 {
     char key = 0;
     dialogue->input_has_ended = read(STDIN_FILENO, &key, 1) != 1;
-    if (key == '\n') {
-        session_tell(dialogue->session, "answer");
-        dialogue->is_asked = false;
-    }
+    if (key != '\n' && dialogue->typed + 1 < sizeof dialogue->line)
+        dialogue->line[dialogue->typed++] = key;
+    if (key != '\n')
+        return;
+    dialogue->line[dialogue->typed] = '\0';
+    dialogue->typed = 0;
+    json_t *answer = answer_in(dialogue, text_trim(dialogue->line));
+    dialogue->is_asked = !answer;
+    if (answer)
+        session_answer(dialogue->session, answer);
+    else
+        fputs(dialogue->wants_steps ? "Type a whole number of steps, or nothing.\n"
+                                    : "Type y or n.\n",
+              stderr);
 }
 
 static void stop_if_need_be(Dialogue *dialogue)

@@ -119,6 +119,17 @@ bool session_request(Session *session, const Method *method, const json_t *param
            runner_start(session->runner, method, parameters, error);
 }
 
+void session_answer(Session *session, json_t *value)
+{
+    if (session_has_service(session))
+        send_line(session, json_pack("{ss s{sO}}", "method", "answer", "params", "value", value),
+                  &(Error){0});
+    else
+        supervisor_answer(&session->host->supervisor, PROMPT_NONE,
+                          (int)(json_is_true(value) + json_integer_value(value)));
+    json_decref(value);
+}
+
 void session_tell(Session *session, const char *name)
 {
     Supervisor *supervisor = &session->host->supervisor;
@@ -130,8 +141,6 @@ void session_tell(Session *session, const char *name)
         send_line(session, json_pack("{ss}", "method", name), &reason);
     else if (strcmp(name, "stop") == 0)
         supervisor_stop(supervisor, reason.message);
-    else if (strcmp(name, "answer") == 0)
-        supervisor_answer(supervisor, PROMPT_NONE);
     else if (strcmp(name, "hold") == 0)
         supervisor_hold(supervisor);
 }

@@ -21,7 +21,9 @@ bool session_has_service(const Session *session);
 
 bool session_request(Session *session, const Method *method, const json_t *parameters,
                      Error *error);
-// Sends stop, answer, hold or subscribe, and passes over the reply.
+// Each passes over the reply. The first takes over the value; the second sends stop, hold or
+// subscribe.
+void session_answer(Session *session, json_t *value);
 void session_tell(Session *session, const char *name);
 // Waits up to `ms` for the next event or reply, or until `other` is readable, which it then sets to
 // -1; pass -1 for no such file. The message is NULL if none came.

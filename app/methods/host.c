@@ -1,7 +1,7 @@
 // Events, the robot's status, and the tables that requests share.
 #include "app/methods/host.h"
 
-#include "app/methods/plant.h"
+#include "app/methods/plant/plant.h"
 #include "controller/history/record.h"
 
 void host_init(Host *host, void (*on_event)(void *context, const json_t *event), void *context)
@@ -67,7 +67,8 @@ json_t *host_status(Host *host)
 
 const char *host_prompt_name(Prompt prompt)
 {
-    static const char *const names[] = {NULL, "start", "release", "grip", "step"};
+    static const char *const names[] = {NULL,   "start", "release",   "grip",
+                                        "step", "ready", "yes_or_no", "nudge"};
     return names[prompt];
 }
 

@@ -1,5 +1,5 @@
 // daemon: the service's life, from reading the tables to the last signal.
-#include "app/methods/plant.h"
+#include "app/methods/plant/plant.h"
 #include "app/methods/request.h"
 #include "app/service/journal.h"
 #include "app/service/listener.h"
@@ -93,7 +93,7 @@ static bool serve(Daemon *daemon, int listener, Error *error)
                   host->plant->twin
                       ? "version %s runs the twin of rig %s: the robot and its times are simulated"
                       : "version %s has rig %s; nothing moves until asked",
-                  FOURFOLD_VERSION, host->plant->rig.name);
+                  FOURFOLD_VERSION, host->plant->fitted.rig.name);
     json_decref(status);
     bool ok = server_init(&daemon->server, host, daemon->loop, listener, error);
     if (ok) {
@@ -130,7 +130,7 @@ const Method METHOD_DAEMON = {
     .usage = "[--rig RIG] [--twin]",
     .examples = "fourfold daemon --rig /etc/fourfold/rig.ini\n"
                 "FOURFOLD_SOCKET=/tmp/robot.sock fourfold daemon",
-    .parameters = (const Parameter *const[]){&PARAMETER_RIG, &PARAMETER_TWIN, &PARAMETER_SEED,
-                                             &PARAMETER_CLOCK, NULL},
+    .parameters = (const Parameter *const[]){&PARAMETER_RIG, &PARAMETER_TWIN, &PARAMETER_FLAWS,
+                                             &PARAMETER_SEED, &PARAMETER_CLOCK, NULL},
     .handler = run_daemon,
 };

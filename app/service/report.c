@@ -34,7 +34,10 @@ void report_event(void *context, const json_t *event)
 {
     (void)context;
     const char *kind = text_in(event, "event");
-    if (strcmp(kind, "result") == 0)
+    if (strcmp(kind, "result") == 0 && json_object_get(json_object_get(event, "result"), "step"))
+        journal_write(LOG_INFO, "calibrated", json_object_get(event, "result"), "calibrated: %s",
+                      text_in(json_object_get(event, "result"), "step"));
+    else if (strcmp(kind, "result") == 0)
         report_attempt(json_object_get(event, "result"));
     else if (strcmp(kind, "notice") == 0)
         journal_write(LOG_WARNING, kind, NULL, "%s", text_in(event, "message"));

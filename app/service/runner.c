@@ -1,7 +1,7 @@
 // The control thread never waits for whoever reads its events.
 #include "app/service/runner.h"
 
-#include "app/methods/plant.h"
+#include "app/methods/plant/plant.h"
 #include "app/service/wire.h"
 #include "common/base/memory.h"
 

@@ -124,8 +124,23 @@ static const Method *find_method(const char *name, const json_t *parameters, Err
     return method_check(*method, parameters, error) ? *method : NULL;
 }
 
+static void take_answer(Supervisor *supervisor, const json_t *value, Error *error)
+{
+    const Prompt prompt = supervisor_prompt(supervisor);
+    const json_int_t number = json_is_true(value) + json_integer_value(value);
+    if (prompt == PROMPT_YES_OR_NO && !json_is_boolean(value))
+        error_record(error, ERROR_INPUT, "this answer needs a value of true or false");
+    else if (prompt == PROMPT_NUDGE &&
+             (!json_is_integer(value) || number < -MOTOR_TRAVEL_MAX || number > MOTOR_TRAVEL_MAX))
+        error_record(error, ERROR_INPUT, "this answer needs a value of up to %d steps either way",
+                     MOTOR_TRAVEL_MAX);
+    else if (prompt == PROMPT_NONE || !supervisor_answer(supervisor, prompt, (int)number))
+        error_record(error, ERROR_FAILED, "nothing is being asked");
+}
+
 // The methods that are about the connection. False if the name is none of them.
-static bool serve_own(Server *server, Client *client, const char *name, Error *error)
+static bool serve_own(Server *server, Client *client, const char *name, const json_t *parameters,
+                      Error *error)
 {
     Supervisor *supervisor = &server->host->supervisor;
     const bool holds = strcmp(name, "hold") == 0;
@@ -137,8 +152,8 @@ static bool serve_own(Server *server, Client *client, const char *name, Error *e
         error_record(error, ERROR_FAILED, "%s is for the client whose request is running", name);
     else if (holds)
         supervisor_hold(supervisor);
-    else if (!supervisor_answer(supervisor, PROMPT_NONE))
-        error_record(error, ERROR_FAILED, "nothing is being asked");
+    else
+        take_answer(supervisor, json_object_get(parameters, "value"), error);
     return true;
 }
 
@@ -152,7 +167,7 @@ static json_t *serve_request(Server *server, Client *client, const json_t *reque
     if (!name || (parameters && !json_is_object(parameters)))
         return wire_reply(NULL, &(Error){ERROR_INPUT, "a request is an object with \"method\", and "
                                                       "perhaps \"id\" and an object \"params\""});
-    if (serve_own(server, client, name, &error))
+    if (serve_own(server, client, name, parameters, &error))
         return wire_reply(NULL, error.kind == ERROR_NONE ? NULL : &error);
     const Method *method = find_method(name, parameters, &error);
     if (method && method->venue == VENUE_INSTANT) {

@@ -20,28 +20,26 @@ static const char QUAD[] = "[slide]\n"
                            "finger_f = column 1\n"
                            "finger_b = column 2\n";
 
-char *rig_load_with_text(const char *name_or_path, Rig *rig, Error *error)
+char *rig_read_text(const char *name_or_path, const char **name, Error *error)
 {
     const bool built_in = strcasecmp(name_or_path, "quad") == 0;
-    if (!built_in && !strpbrk(name_or_path, "/.-") && access(name_or_path, F_OK) != 0) {
-        error_record(error, ERROR_INPUT, "no rig \"%.80s\": give quad, or the path of a rig file",
-                     name_or_path);
-        return NULL;
-    }
-    char *text = built_in ? text_decode(QUAD, strlen(QUAD), error)
-                          : file_read_text(name_or_path, RIG_BYTES_MAX, error);
     const char *slash = strrchr(name_or_path, '/');
-    if (!text || rig_parse(text, built_in ? "quad" : slash ? slash + 1 : name_or_path, rig, error))
-        return text;
-    error_add_context(error, "%s", name_or_path);
-    free(text);
+    *name = built_in ? "quad" : slash ? slash + 1 : name_or_path;
+    if (built_in)
+        return text_decode(QUAD, strlen(QUAD), error);
+    if (strpbrk(name_or_path, "/.-") || access(name_or_path, F_OK) == 0)
+        return file_read_text(name_or_path, RIG_BYTES_MAX, error);
+    error_record(error, ERROR_INPUT, "no rig \"%.80s\": give quad, or the path of a rig file",
+                 name_or_path);
     return NULL;
 }
 
 bool rig_load(const char *name_or_path, Rig *rig, Error *error)
 {
-    char *text = rig_load_with_text(name_or_path, rig, error);
-    const bool ok = text != NULL;
+    const char *name = NULL;
+    char *text = rig_read_text(name_or_path, &name, error);
+    const bool ok =
+        text && (rig_parse(text, name, rig, error) || FAIL_IN(error, "%s", name_or_path));
     free(text);
     return ok;
 }

@@ -24,7 +24,8 @@ enum { JOINT_COUNT = 2 * ARM_COUNT };
 
 typedef struct {
     char name[RIG_NAME_MAX];
-    Face face; // that it looks at squarely: U or D
+    Face face; // that it looks at: U or D
+    unsigned other_faces; // as bits: up to two more, for a camera at an edge or a corner
     int width, height;
     int rotation; // clockwise quarter turns that bring a frame into the net's layout
     int fps;
@@ -38,6 +39,11 @@ typedef struct {
     char format[8]; // nv12, yuyv, rgb or mjpeg; empty for the best on offer
     // In hundredths. RIG_AUTOMATIC lets the camera choose once at the start, then locks that.
     int gain, red_gain, blue_gain, focus_dioptres;
+    // Once it is calibrated, these take the place of the faces, the rotation and the fingers'
+    // lines. Stickers are numbered as in the rig's frame.
+    bool is_located;
+    bool sees[STICKERS_MAX];
+    uint8_t hidden_from[STICKERS_MAX][ARM_COUNT]; // the depth from which an arm hides it, or 0
 } RigCamera;
 
 typedef struct {
@@ -48,7 +54,8 @@ typedef struct {
     int slide_settle_ms;
     int handover_margin_ms;
     int turn_ms[SIZE_LARGEST + 1][3]; // layers, quarters
-    int turn_settle_ms;
+    int turn_settle_ms; // with the two that follow
+    int take_up_ms[2]; // for the moves that bring a wrist back after it has taken up its slack
     int steps_per_unit[JOINT_COUNT]; // of the twin's motors
     int camera_count;
     RigCamera cameras[RIG_CAMERAS_MAX];
@@ -59,10 +66,15 @@ typedef struct {
 
 // A built-in rig's name, or a file's path.
 bool rig_load(const char *name_or_path, Rig *rig, Error *error);
-// The same, and gives the text that it was read from, for free().
-char *rig_load_with_text(const char *name_or_path, Rig *rig, Error *error);
+// Its text, for free(), and the name that it has unless the text gives one.
+char *rig_read_text(const char *name_or_path, const char **name, Error *error);
 // `name` is used unless the text gives one.
 bool rig_parse(const char *text, const char *name, Rig *rig, Error *error);
+// The same, with a say in the motors and cameras before the times are worked out from them.
+typedef bool RigAdjust(void *context, Rig *rig, Error *error);
+bool rig_parse_adjusted(const char *text, const char *name, RigAdjust *adjust, void *context,
+                        Rig *rig, Error *error);
+
 // Puts the twin's motors, which have no sensors, in the place of any that the file has.
 void rig_fit_twin_motors(Rig *rig);
 

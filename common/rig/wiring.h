@@ -1,7 +1,7 @@
 // Which motors a rig has, and where they are connected. docs/hardware.md has the keys.
 #pragma once
 
-#include <stdbool.h>
+#include "common/base/error.h"
 
 enum {
     DEVICES_MAX = 5, // GPIO and four boards
@@ -12,6 +12,9 @@ enum {
     DEVICE_SKEW_MS = 10,
     STOP_RELAY_MS = 10,
     SERVO_PERIOD_MS = 20,
+    MOTOR_SPEED_MAX = 15000,
+    MOTOR_TRAVEL_MAX = 51200,
+    MOTOR_ACCELERATION_MAX = 100000000,
     SERVO_PULSE_US_LEAST = 400,
     SERVO_PULSE_US_MOST = 2600,
 };
@@ -61,6 +64,8 @@ typedef struct {
     int depth[WIRING_DEPTHS];
     int speed, acceleration, homing_speed;
     int home_offset;
+    int backlash; // of a wrist: the slack between its motor and its fingers
+    int overshoot; // and how far a layer lags behind those
     int line;
 } RigMotor;
 
@@ -69,3 +74,11 @@ typedef struct {
     RigDevice devices[DEVICES_MAX];
     RigMotor motors[WIRING_MOTORS]; // by joint
 } Wiring;
+
+// Fails unless a motor's values fit together.
+bool wiring_check_values(const RigMotor *motor, bool is_slide, Error *error);
+// The steps that a wrist goes past its target, to take up its slack.
+static inline int wiring_steps_beyond(const RigMotor *motor)
+{
+    return motor->backlash / 2 + motor->overshoot;
+}

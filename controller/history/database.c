@@ -29,7 +29,7 @@ static const char SCHEMA[] =
     " configuration INTEGER NOT NULL REFERENCES configurations, speed INTEGER NOT NULL,"
     " time INTEGER NOT NULL, threads INTEGER NOT NULL, scramble TEXT, reason TEXT, state TEXT,"
     " solution TEXT, length INTEGER, confidence REAL, recoveries INTEGER, throttled TEXT,"
-    " motion TEXT);"
+    " drift REAL, calibration INTEGER REFERENCES configurations, motion TEXT);"
     "CREATE TABLE IF NOT EXISTS frames (attempt INTEGER NOT NULL REFERENCES attempts,"
     " look INTEGER NOT NULL, camera INTEGER NOT NULL, at_ms REAL NOT NULL,"
     " stickers TEXT NOT NULL, jpeg BLOB NOT NULL);"

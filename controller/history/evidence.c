@@ -5,7 +5,6 @@
 #include "common/base/io/text.h"
 #include "common/base/memory.h"
 #include "common/picture/picture_file.h"
-#include "vision/face.h"
 
 #include <dirent.h>
 #include <string.h>
@@ -94,12 +93,14 @@ bool evidence_read(Evidence *evidence, const char *folder, Error *error)
         return FAIL(error, ERROR_INPUT,
                     "%s is of version %lld; update fourfold, which reads up to %d", path, version,
                     EVIDENCE_VERSION);
-    return file_join_path(path, folder, "rig.ini", error) && rig_load(path, &evidence->rig, error);
+    return file_join_path(path, folder, "rig.ini", error) &&
+           (evidence->rig_text = file_read_text(path, RIG_BYTES_MAX, error));
 }
 
 void evidence_release(Evidence *evidence)
 {
     json_decref(evidence->record);
+    free(evidence->rig_text);
 }
 
 static json_int_t look_of(const json_t *frames, size_t index)
@@ -116,13 +117,15 @@ int evidence_looks(const Evidence *evidence)
 
 // A frame's file is known by its place in the list, so that nothing outside the folder is read.
 static bool read_frame(const Evidence *evidence, const json_t *about, size_t index,
-                       Readings *readings, Error *error)
+                       Sightings *sightings, Error *error)
 {
-    int stickers[SIZE_LARGEST * SIZE_LARGEST];
+    const json_int_t camera = json_integer_value(json_object_get(about, "camera"));
+    int stickers[STICKERS_MAX];
     for (size_t i = 0; i < COUNT_OF(stickers); i++) {
         const json_t *item = json_array_get(json_object_get(about, "stickers"), i);
         if (!json_is_integer(item) || json_integer_value(item) < -1 ||
-            json_integer_value(item) >= sticker_count(readings->size))
+            json_integer_value(item) >= sticker_count(evidence->rig->size) || camera < 0 ||
+            camera >= evidence->rig->camera_count)
             return FAIL(error, ERROR_INPUT, "frame %zu does not say which stickers it shows",
                         index + 1);
         stickers[i] = (int)json_integer_value(item);
@@ -131,25 +134,24 @@ static bool read_frame(const Evidence *evidence, const json_t *about, size_t ind
     Picture picture = {0};
     const bool ok = file_join_path(path, evidence->folder, frame_name(index).text, error) &&
                     picture_read(path, INT16_MAX, &picture, error) &&
-                    (face_read(&picture, stickers, readings, error) || FAIL_IN(error, "%s", path));
+                    (sightings_add(sightings, (int)camera, &picture, stickers, error) ||
+                     FAIL_IN(error, "%s", path));
     picture_release(&picture);
     return ok;
 }
 
 bool evidence_scan(const Evidence *evidence, int look, Scan *scan, Error *error)
 {
-    Readings *readings = memory_new(1, sizeof *readings, error);
-    if (!readings)
-        return false;
-    readings->size = evidence->rig.size;
+    Sightings *sightings = sightings_new(evidence->rig, evidence->optics, error);
     const json_t *frames = json_object_get(evidence->record, "frames");
     const VisionTuning tuning = vision_tuning_default();
-    bool ok = true;
+    bool ok = sightings != NULL;
     for (size_t i = 0; ok && i < json_array_size(frames); i++)
         ok = look_of(frames, i) != look ||
-             read_frame(evidence, json_array_get(frames, i), i, readings, error);
-    ok = ok && (readings->count || FAIL(error, ERROR_FAILED, "look %d has no frames", look)) &&
-         resolve_cube(readings, &tuning, scan, error);
-    free(readings);
+             read_frame(evidence, json_array_get(frames, i), i, sightings, error);
+    ok = ok &&
+         (sightings->readings.count || FAIL(error, ERROR_FAILED, "look %d has no frames", look)) &&
+         sightings_resolve(sightings, &tuning, scan, &(double){0}, error);
+    free(sightings);
     return ok;
 }

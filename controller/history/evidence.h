@@ -3,7 +3,7 @@
 
 #include "common/rig/rig.h"
 #include "controller/history/history.h"
-#include "vision/resolve.h"
+#include "vision/calibrated/sightings.h"
 
 // The folder must be new or empty. `record` must be in full, and gets its `frames`.
 bool evidence_write(History *history, json_t *record, const char *folder, Error *error);
@@ -11,7 +11,9 @@ bool evidence_write(History *history, json_t *record, const char *folder, Error 
 typedef struct {
     const char *folder;
     json_t *record;
-    Rig rig;
+    char *rig_text;
+    const Rig *rig; // these two are for the caller to make, from that text and the calibration
+    const Optics *optics;
 } Evidence;
 
 // End it with evidence_release, also after a failure.

@@ -5,12 +5,12 @@
 
 static const char PAGE[] =
     "SELECT id, armed_at, kind, iif(solved, 'true', 'false') AS \"json solved\", reason,"
-    " iif(total_ms IS NULL, NULL, json_object('scan', scan_ms, 'think', think_ms, 'move', move_ms, "
-    "'total', total_ms)) AS \"json ms\","
-    " turning_ms, sliding_ms, recoveries, length, solution, state, confidence, scramble, rig, "
-    "speed, time, threads, throttled, version, frame_bytes,"
-    " iif(:full, motion, NULL) AS \"json groups\","
-    " iif(:full, (SELECT text FROM configurations WHERE id = configuration), NULL) AS configuration"
+    " iif(total_ms IS NULL, NULL, json_object('scan', scan_ms, 'think', think_ms,"
+    " 'move', move_ms, 'total', total_ms)) AS \"json ms\", turning_ms, sliding_ms, recoveries,"
+    " length, solution, state, confidence, drift, scramble, rig, speed, time, threads, throttled,"
+    " version, frame_bytes, iif(:full, motion, NULL) AS \"json groups\","
+    " (SELECT text FROM configurations WHERE :full AND id = configuration) AS configuration,"
+    " (SELECT text FROM configurations WHERE :full AND id = calibration) AS \"json calibration\""
     " FROM attempts JOIN details USING (id) WHERE id > :after AND " OF_THE_QUERY
     " ORDER BY id LIMIT :page";
 

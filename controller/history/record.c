@@ -43,13 +43,13 @@ json_t *record_action(const Action *action)
                      slides ? "slide" : "turn", slides ? action->to : action->to - action->from);
 }
 
-json_t *record_of_arming(const Rig *rig, const char *rig_text, bool simulated, int speed_percent,
-                         const Thinking *thinking, const Scramble *scramble)
+json_t *record_of_arming(const Rig *rig, const char *rig_text, json_t *calibration, bool simulated,
+                         int speed_percent, const Thinking *thinking, const Scramble *scramble)
 {
     const char *kind = simulated ? "simulated" : speed_percent < 100 ? "practice" : "real";
-    return json_pack("{ss ss ss si si si so* ss}", "kind", kind, "rig", rig->name, "configuration",
-                     rig_text, "speed", speed_percent, "time", thinking->ms, "threads",
-                     thinking->threads, "scramble",
+    return json_pack("{sO* ss ss ss si si si so* ss}", "calibration", calibration, "kind", kind,
+                     "rig", rig->name, "configuration", rig_text, "speed", speed_percent, "time",
+                     thinking->ms, "threads", thinking->threads, "scramble",
                      scramble ? record_moves(scramble->turns, scramble->count, rig->size) : NULL,
                      "version", FOURFOLD_VERSION);
 }
@@ -83,7 +83,8 @@ json_t *record_of_result(const Robot *robot, const Attempt *attempt, const char 
     }
     const Excerpt throttled = sysfs_throttled("/sys");
     return json_pack(
-        "{sb so* so sI sI so so si sf si ss* so}", "solved", !reason, "reason",
+        "{so* sb so* so sI sI so so si sf si ss* so}", "drift",
+        robot->drift > 0 ? json_real(robot->drift) : NULL, "solved", !reason, "reason",
         reason ? record_text(reason) : NULL, "ms", record_splits(attempt), "turning_ms",
         (json_int_t)(busy_ns[0] / NS_PER_MS), "sliding_ms", (json_int_t)(busy_ns[1] / NS_PER_MS),
         "state", record_state(&attempt->scan.cube), "solution",

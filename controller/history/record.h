@@ -8,8 +8,8 @@
 
 // Each gives a new reference, or NULL if memory ran out.
 // What is known on arming. `scramble` may be NULL.
-json_t *record_of_arming(const Rig *rig, const char *rig_text, bool simulated, int speed_percent,
-                         const Thinking *thinking, const Scramble *scramble);
+json_t *record_of_arming(const Rig *rig, const char *rig_text, json_t *calibration, bool simulated,
+                         int speed_percent, const Thinking *thinking, const Scramble *scramble);
 // The rest. `reason` is NULL if it was solved.
 json_t *record_of_result(const Robot *robot, const Attempt *attempt, const char *reason);
 

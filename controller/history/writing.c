@@ -12,6 +12,21 @@
 // Far more than a result and its journal need.
 enum { RESERVE_BYTES = 1 << 20 };
 
+static const char ARM_DETAILS[] =
+    "INSERT INTO details (id, armed_at, version, rig, configuration, calibration, speed, time,"
+    " threads, scramble, reason) VALUES (last_insert_rowid(),"
+    " strftime('%Y-%m-%dT%H:%M:%SZ', 'now'), :version, :rig,"
+    " (SELECT id FROM configurations WHERE text = :configuration),"
+    " (SELECT id FROM configurations WHERE text = :calibration), :speed, :time, :threads,"
+    " :scramble, 'interrupted: the program ended before the attempt did')";
+static const char FINISH_ATTEMPT[] =
+    "UPDATE attempts SET solved = :solved, total_ms = :total, scan_ms = :scan, think_ms = :think,"
+    " move_ms = :move, turning_ms = :turning_ms, sliding_ms = :sliding_ms WHERE id = :id";
+static const char FINISH_DETAILS[] =
+    "UPDATE details SET reason = :reason, state = :state, solution = :solution, length = :length,"
+    " confidence = :confidence, recoveries = :recoveries, throttled = :throttled, drift = :drift,"
+    " motion = :groups WHERE id = :id";
+
 static bool reserve_room(const History *history, Error *error)
 {
     const int file = open(history->reserve_path, O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
@@ -28,18 +43,13 @@ bool history_arm(History *history, const json_t *arming, int64_t *id, Error *err
 {
     const bool written =
         reserve_room(history, error) && database_begin(history, error) &&
-        database_run(history, "INSERT OR IGNORE INTO configurations (text) VALUES (:configuration)",
-                     arming, error) &&
+        database_run(
+            history,
+            "INSERT OR IGNORE INTO configurations (text) VALUES (:configuration), (:calibration)",
+            arming, error) &&
         database_run(history, "INSERT INTO attempts (kind, solved) VALUES (:kind, 0)", arming,
                      error) &&
-        database_run(history,
-                     "INSERT INTO details (id, armed_at, version, rig, configuration, speed, time, "
-                     "threads, scramble, reason)"
-                     " SELECT last_insert_rowid(), strftime('%Y-%m-%dT%H:%M:%SZ', 'now'), "
-                     ":version, :rig, id, :speed, :time, :threads, :scramble,"
-                     " 'interrupted: the program ended before the attempt did' FROM configurations "
-                     "WHERE text = :configuration",
-                     arming, error);
+        database_run(history, ARM_DETAILS, arming, error);
     const int64_t row = sqlite3_last_insert_rowid(history->database);
     if (written)
         database_mark_live(history, row, true);
@@ -83,14 +93,7 @@ bool history_finish(History *history, json_t *result, Error *error)
 {
     json_t *values = json_copy(result);
     json_object_update(values, json_object_get(result, "ms"));
-    return settle_row(history,
-                      "UPDATE attempts SET solved = :solved, total_ms = :total, scan_ms = :scan, "
-                      "think_ms = :think, move_ms = :move, turning_ms = :turning_ms, sliding_ms = "
-                      ":sliding_ms WHERE id = :id",
-                      "UPDATE details SET reason = :reason, state = :state, solution = :solution, "
-                      "length = :length, confidence = :confidence, recoveries = :recoveries, "
-                      "throttled = :throttled, motion = :groups WHERE id = :id",
-                      values, error) &&
+    return settle_row(history, FINISH_ATTEMPT, FINISH_DETAILS, values, error) &&
            history_each(history, &(HistoryQuery){.id = history->armed_id}, fill_in, result, error);
 }
 

@@ -22,7 +22,7 @@ const char *latch_state_name(LatchState state)
     return names[state];
 }
 
-static uint64_t hash_motors(const Rig *rig)
+uint64_t latch_hash_motors(const Rig *rig)
 {
     uint64_t hash = (uint64_t)rig->start_depth;
     for (const RigMotor *motor = rig->wiring.motors; motor < rig->wiring.motors + JOINT_COUNT;
@@ -91,7 +91,7 @@ bool latch_folder(char folder[PATH_MAX], Error *error)
 
 bool latch_take(Latch *latch, const Rig *rig, Error *error)
 {
-    *latch = (Latch){.motors = hash_motors(rig), .lock = -1};
+    *latch = (Latch){.motors = latch_hash_motors(rig), .lock = -1};
     char *folder = latch->folder;
     if (!latch_folder(folder, error) || !file_make_folders(folder, error))
         return false;

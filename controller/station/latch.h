@@ -23,6 +23,7 @@ typedef struct {
     int lock;
 } Latch;
 
+uint64_t latch_hash_motors(const Rig *rig);
 // Where the latch and the history are kept.
 bool latch_folder(char folder[PATH_MAX], Error *error);
 // Takes the robot for this process until latch_release, and reads its state.

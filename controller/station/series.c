@@ -4,7 +4,7 @@
 
 #include "common/puzzle/pieces.h"
 #include "controller/history/record.h"
-#include "controller/station/jog.h"
+#include "controller/station/motion/jog.h"
 
 enum { BEEP_MS = 150, SAVING_MS = 60000 };
 
@@ -34,9 +34,9 @@ static bool write_row(Round *round, Error *error)
 {
     const Series *series = round->series;
     const Station *station = round->station;
-    json_t *row =
-        record_of_arming(station->rig, station->parts.rig_text, station_is_simulated(station),
-                         series->speed_percent, &series->thinking, round->scramble);
+    json_t *row = record_of_arming(station->rig, station->parts.rig_text, series->calibration,
+                                   station_is_simulated(station), series->speed_percent,
+                                   &series->thinking, round->scramble);
     supervisor_promise(station->parts.supervisor, SAVING_MS);
     const bool ok = history_arm(series->history, row, &round->id, error);
     json_decref(row);
@@ -57,11 +57,12 @@ static bool await_start(void *context, int64_t *start_ns, Error *error)
     const bool asks = series->start == START_ON_ANSWER ||
                       (series->start == START_ON_BUTTON_IF_ANY &&
                        station->driver->start_button(station->driver) != BUTTON_ABSENT);
-    if ((asks && !station_ask(station, PROMPT_START, start_ns, error)) ||
+    Answer answer;
+    if ((asks && !station_ask(station, PROMPT_START, NULL, &answer, error)) ||
         !count_down(round, error) || !supervisor_may_go_on(supervisor, error))
         return false;
-    if (!asks || series->countdown_s)
-        *start_ns = clock_now_ns(station->parts.robot.clock);
+    *start_ns =
+        asks && !series->countdown_s ? answer.at_ns : clock_now_ns(station->parts.robot.clock);
     return true;
 }
 

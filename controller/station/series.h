@@ -28,6 +28,7 @@ typedef struct {
     int countdown_s, speed_percent;
     Thinking thinking;
     History *history; // if set, each is recorded and record rules apply
+    json_t *calibration; // for the record; may be NULL
     SeriesListener listener;
 } Series;
 

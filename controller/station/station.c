@@ -1,8 +1,9 @@
 // Every motion is bracketed by the latch: it says "unknown" meanwhile, in case the program dies.
 #include "controller/station/station.h"
 
-#include "controller/station/homing.h"
+#include "common/base/io/text.h"
 #include "controller/station/last_rig.h"
+#include "controller/station/motion/homing.h"
 
 #include <string.h>
 
@@ -22,6 +23,10 @@ bool station_take(Station *station, const StationParts *parts, Error *error)
         Driver *driver = parts->robot.driver;
         if (driver->positions(driver, station->latch.steps))
             station->latch.state = station_pose_at(station, station->latch.steps);
+        else
+            text_append(station->latch.reason, sizeof station->latch.reason,
+                        "it has never been homed");
+        station->latch.motors = latch_hash_motors(rig);
         supervisor_attach(parts->supervisor, parts->robot.driver, parts->robot.clock);
     } else if (!(rig->wiring.device_count ||
                  FAIL(error, ERROR_INPUT, "rig %s has no motors", rig->name)) ||
@@ -187,6 +192,34 @@ bool station_end(Station *station, bool ok, Error *error)
     return end_motion(station, ok, LATCH_STOPPED, error);
 }
 
+static bool begin_again(Station *station, bool keeps_positions, Error *error)
+{
+    if (station->latch.state == LATCH_UNKNOWN && station->machine)
+        close_motors(station); // a board that was lost is found only by opening it again
+    if (station->parts.supervisor->attached)
+        station->driver->clear_stop(station->driver);
+    station->is_placed = false;
+    return begin_motion(station, keeps_positions, error);
+}
+
+bool station_begin_afresh(Station *station, Error *error)
+{
+    station_watch(station);
+    return begin_again(station, false, error);
+}
+
+bool station_end_afresh(Station *station, bool ok, Error *error)
+{
+    if (!station->parts.supervisor->attached) { // it could not be opened again
+        latch_as(station, LATCH_UNKNOWN, error->message, NULL, &(Error){0});
+        return false;
+    }
+    if (!ok)
+        station->driver->stop(station->driver, error->message);
+    station->latch.motors = latch_hash_motors(station->rig);
+    return end_motion(station, ok, LATCH_UNKNOWN, error);
+}
+
 bool station_home(Station *station, bool empty, bool zeroed_by_hand, Error *error)
 {
     station_watch(station);
@@ -196,12 +229,7 @@ bool station_home(Station *station, bool empty, bool zeroed_by_hand, Error *erro
     if (empty && !station_is_simulated(station) &&
         !homing_check_sensors(station->rig, zeroed_by_hand, error))
         return false;
-    if (before.state == LATCH_UNKNOWN && station->machine)
-        close_motors(station); // a board that was lost is found only by opening it again
-    if (station->parts.supervisor->attached)
-        station->driver->clear_stop(station->driver);
-    station->is_placed = false;
-    if (!begin_motion(station, !empty, error))
+    if (!begin_again(station, !empty, error))
         return false;
     const bool ok = empty ? homing_without_cube(station->rig, station->driver, error)
                           : homing_with_cube(station->rig, station->driver, before.steps,
@@ -209,6 +237,15 @@ bool station_home(Station *station, bool empty, bool zeroed_by_hand, Error *erro
     if (!ok)
         station->driver->stop(station->driver, error->message);
     return end_motion(station, ok, empty ? LATCH_UNKNOWN : LATCH_STOPPED, error);
+}
+
+RobotParts station_parts(const Station *station)
+{
+    RobotParts parts = station->parts.robot;
+    parts.driver = station->driver;
+    for (int i = 0; station->cameras && i < station->rig->camera_count; i++)
+        parts.cameras[i] = cameras_get(station->cameras, i);
+    return parts;
 }
 
 Robot *station_robot(Station *station, int speed_percent, Error *error)
@@ -219,19 +256,47 @@ Robot *station_robot(Station *station, int speed_percent, Error *error)
          !(homing_with_cube(station->rig, station->driver, steps, false, error) &&
            station_positions(station, steps, error))))
         return NULL;
-    RobotParts parts = station->parts.robot;
-    parts.driver = station->driver;
+    RobotParts parts = station_parts(station);
     parts.motor_steps = steps;
     parts.speed_percent = speed_percent;
-    for (int i = 0; station->cameras && i < station->rig->camera_count; i++)
-        parts.cameras[i] = cameras_get(station->cameras, i);
     return robot_new(&parts, error);
 }
 
-bool station_ask(Station *station, Prompt prompt, int64_t *answered_ns, Error *error)
+bool station_ask(Station *station, Prompt prompt, const char *message, Answer *answer, Error *error)
 {
     supervisor_ask(station->parts.supervisor, prompt);
-    station->parts.on_prompt(station->parts.context, prompt);
-    return supervisor_await(station->parts.supervisor, answered_ns ? answered_ns : &(int64_t){0},
-                            error);
+    station->parts.on_prompt(station->parts.context, prompt, message);
+    return supervisor_await(station->parts.supervisor, answer ? answer : &(Answer){0}, error);
+}
+
+bool station_reopen_motors(Station *station, Error *error)
+{
+    if (station->machine)
+        close_motors(station);
+    return station->is_placed = station_connect_motors(station, error);
+}
+
+bool station_reopen_cameras(Station *station, Robot *robot, Error *error)
+{
+    close_cameras(station);
+    const bool ok = station_connect_cameras(station, error);
+    const RobotParts parts = station_parts(station);
+    memcpy(robot->parts.cameras, parts.cameras, sizeof parts.cameras);
+    return ok;
+}
+
+void station_close_devices(Station *station)
+{
+    if (station->machine)
+        close_motors(station);
+    close_cameras(station);
+}
+
+bool station_refit(Station *station, Error *error)
+{
+    const uint64_t motors = latch_hash_motors(station->rig);
+    if (motors == station->latch.motors)
+        return true;
+    station->latch.motors = motors;
+    return latch_as(station, LATCH_UNKNOWN, "the rig's motors have changed", NULL, error);
 }

@@ -16,7 +16,7 @@ typedef struct {
     Supervisor *supervisor;
     const atomic_int *signal; // set to a signal's number to stop real motors; may be NULL
     void (*on_latch)(void *context, const Latch *latch);
-    void (*on_prompt)(void *context, Prompt prompt);
+    void (*on_prompt)(void *context, Prompt prompt, const char *message); // which may be NULL
     void *context;
 } StationParts;
 
@@ -46,13 +46,27 @@ bool station_home(Station *station, bool empty, bool zeroed_by_hand, Error *erro
 // has succeeded the second must follow, which latches how the robot is left and passes `ok` on.
 bool station_begin(Station *station, Error *error);
 bool station_end(Station *station, bool ok, Error *error);
+// The first of these takes a robot in any state, for a procedure that finds the positions itself.
+// The second is for one that may leave them in doubt: after a failure they count as unknown.
+bool station_begin_afresh(Station *station, Error *error);
+bool station_end_afresh(Station *station, bool ok, Error *error);
 
 // For use between those.
+RobotParts station_parts(const Station *station);
 bool station_positions(Station *station, int32_t steps[JOINT_COUNT], Error *error);
 // LATCH_OPEN, LATCH_READY or LATCH_JOGGED.
 LatchState station_pose_at(const Station *station, const int32_t steps[JOINT_COUNT]);
 // Brings the arms to the starting pose if they are not there, and gives a robot, for robot_free.
 Robot *station_robot(Station *station, int speed_percent, Error *error);
-// Waits for a person. `answered_ns` may be NULL.
-bool station_ask(Station *station, Prompt prompt, int64_t *answered_ns, Error *error);
+// Waits for a person. `message` and `answer` may be NULL.
+bool station_ask(Station *station, Prompt prompt, const char *message, Answer *answer,
+                 Error *error);
 void station_show(Station *station, unsigned signals);
+// Each opens the devices again, after the rig has changed. The joints must then be placed.
+bool station_reopen_motors(Station *station, Error *error);
+bool station_reopen_cameras(Station *station, Robot *robot, Error *error);
+
+// At rest, before and after the rig changes. Positions that were saved for other motors are
+// forgotten.
+void station_close_devices(Station *station);
+bool station_refit(Station *station, Error *error);

@@ -152,14 +152,14 @@ void supervisor_hold(Supervisor *supervisor)
     atomic_store(&supervisor->held_until_ns, clock_real_ns() + HOLD_MS * NS_PER_MS);
 }
 
-bool supervisor_answer(Supervisor *supervisor, Prompt only)
+bool supervisor_answer(Supervisor *supervisor, Prompt only, int value)
 {
     pthread_mutex_lock(&supervisor->lock);
     const bool asked =
         supervisor->prompt != PROMPT_NONE && (only == PROMPT_NONE || only == supervisor->prompt);
     if (asked) {
         supervisor->prompt = PROMPT_NONE;
-        supervisor->answered_ns = clock_now_ns(supervisor->clock);
+        supervisor->answer = (Answer){clock_now_ns(supervisor->clock), value};
         pthread_cond_broadcast(&supervisor->changed);
     }
     pthread_mutex_unlock(&supervisor->lock);
@@ -225,7 +225,7 @@ void supervisor_ask(Supervisor *supervisor, Prompt prompt)
     pthread_mutex_unlock(&supervisor->lock);
 }
 
-bool supervisor_await(Supervisor *supervisor, int64_t *answered_ns, Error *error)
+bool supervisor_await(Supervisor *supervisor, Answer *answer, Error *error)
 {
     // The button must be up first, so that one that is stuck or wired the wrong way starts nothing.
     int up_ms = 0;
@@ -235,8 +235,9 @@ bool supervisor_await(Supervisor *supervisor, int64_t *answered_ns, Error *error
             return false;
         }
         const Button button = start_button(&supervisor->driver);
-        if (button == BUTTON_DOWN && up_ms >= BUTTON_UP_MS)
-            supervisor_answer(supervisor, PROMPT_NONE);
+        if (button == BUTTON_DOWN && up_ms >= BUTTON_UP_MS &&
+            supervisor_prompt(supervisor) < PROMPT_YES_OR_NO)
+            supervisor_answer(supervisor, PROMPT_NONE, 0);
         up_ms = button == BUTTON_UP ? up_ms + (up_ms < BUTTON_UP_MS) : 0;
         if (button != BUTTON_ABSENT &&
             supervisor->clock->is_virtual) // simulated boards need time to pass
@@ -248,7 +249,7 @@ bool supervisor_await(Supervisor *supervisor, int64_t *answered_ns, Error *error
             pthread_cond_clockwait(&supervisor->changed, &supervisor->lock, CLOCK_MONOTONIC,
                                    &until);
         answered = supervisor->prompt == PROMPT_NONE;
-        *answered_ns = supervisor->answered_ns;
+        *answer = supervisor->answer;
         pthread_mutex_unlock(&supervisor->lock);
     }
     return true;

@@ -7,7 +7,22 @@
 
 #include <pthread.h>
 
-typedef enum { PROMPT_NONE, PROMPT_START, PROMPT_RELEASE, PROMPT_GRIP, PROMPT_STEP } Prompt;
+// The last two take a value: 1 or 0; and steps, or 0 when it is right. The button answers the rest.
+typedef enum {
+    PROMPT_NONE,
+    PROMPT_START,
+    PROMPT_RELEASE,
+    PROMPT_GRIP,
+    PROMPT_STEP,
+    PROMPT_READY,
+    PROMPT_YES_OR_NO,
+    PROMPT_NUDGE
+} Prompt;
+
+typedef struct {
+    int64_t at_ns;
+    int value;
+} Answer;
 
 // The procedure's driver is `driver`, which passes everything on to the attached one.
 typedef struct {
@@ -24,7 +39,7 @@ typedef struct {
     bool is_moving; // since the last prompt
     Error stop;
     Prompt prompt;
-    int64_t answered_ns;
+    Answer answer;
 } Supervisor;
 
 void supervisor_init(Supervisor *supervisor);
@@ -40,7 +55,7 @@ void supervisor_abandon(Supervisor *supervisor);
 // Keeps a held motion going for a moment more.
 void supervisor_hold(Supervisor *supervisor);
 // False if nothing is being asked, or if `only` is a prompt and another is.
-bool supervisor_answer(Supervisor *supervisor, Prompt only);
+bool supervisor_answer(Supervisor *supervisor, Prompt only, int value);
 Prompt supervisor_prompt(Supervisor *supervisor);
 bool supervisor_is_alive(Supervisor *supervisor);
 
@@ -53,6 +68,6 @@ void supervisor_rest(Supervisor *supervisor);
 // Fails once the procedure has been stopped or abandoned.
 bool supervisor_may_go_on(Supervisor *supervisor, Error *error);
 bool supervisor_is_held(Supervisor *supervisor);
-// Opens a prompt, and then waits for an answer or a press of the start button, and gives its time.
+// Opens a prompt, and then waits for an answer or a press of the start button.
 void supervisor_ask(Supervisor *supervisor, Prompt prompt);
-bool supervisor_await(Supervisor *supervisor, int64_t *answered_ns, Error *error);
+bool supervisor_await(Supervisor *supervisor, Answer *answer, Error *error);

@@ -23,7 +23,15 @@ typedef struct {
     DriverMove moves[JOINT_COUNT];
     int64_t settle_ns;
     bool hand_holds; // a person holds the cube, so the arms may let go
+    int speed_percent; // if its times are stretched; 0 otherwise
 } DriverGroup;
+
+// Motion that is slowed down has its ramps stretched too, so that it asks less of the motor.
+static inline double driver_acceleration(const RigMotor *motor, const DriverGroup *group)
+{
+    const double share = group->speed_percent ? group->speed_percent / 100.0 : 1;
+    return motor->acceleration * share * share;
+}
 
 // Times are on the shared clock.
 typedef struct {
@@ -31,6 +39,14 @@ typedef struct {
     int64_t end_ns; // of the motion, before the settling
     int32_t steps[JOINT_COUNT]; // where each joint then was
 } DriverReport;
+
+// A wrist that comes to rest on its sensor shows whether it has lost steps.
+static inline bool driver_expects_home(const RigMotor *motor, const DriverMove *move)
+{
+    return !joint_is_slide(move->joint) && motor->pins[PIN_HOME].line &&
+           move->seek == SEEK_NOTHING && !move->is_homing &&
+           (move->target_steps + motor->home_offset) % motor->steps_per_turn == 0;
+}
 
 typedef enum { BUTTON_ABSENT, BUTTON_UP, BUTTON_DOWN } Button;
 

@@ -60,11 +60,7 @@ static Sense sense_of(const RigMotor *motor, const DriverMove *move)
 {
     if (move->seek != SEEK_NOTHING)
         return move->seek == SEEK_HOME ? SENSE_UNTIL_HOME : SENSE_UNTIL_CLEAR;
-    // A wrist that comes to rest on its sensor shows whether it has lost steps.
-    const bool on_sensor = !joint_is_slide(move->joint) && motor->pins[PIN_HOME].line &&
-                           !move->is_homing &&
-                           (move->target_steps + motor->home_offset) % motor->steps_per_turn == 0;
-    return on_sensor ? SENSE_ENDS_HOME : SENSE_NOTHING;
+    return driver_expects_home(motor, move) ? SENSE_ENDS_HOME : SENSE_NOTHING;
 }
 
 BoardGroup device_group_of(const Wiring *wiring, int device, const DriverGroup *group,
@@ -76,9 +72,9 @@ BoardGroup device_group_of(const Wiring *wiring, int device, const DriverGroup *
         if (motor->device != device)
             continue;
         const double steps = abs(move->target_steps - from[move->joint]);
-        const double ramp_ns =
-            ramp_seconds(steps, (double)move->duration_ns / NS_PER_SECOND, motor->acceleration) *
-            NS_PER_SECOND;
+        const double ramp_ns = ramp_seconds(steps, (double)move->duration_ns / NS_PER_SECOND,
+                                            driver_acceleration(motor, group)) *
+                               NS_PER_SECOND;
         const double total = fmax(2, ticks_of((double)move->duration_ns, ns_per_tick));
         const double ramp = fmax(1, fmin(floor(total / 2), ceil(ramp_ns / ns_per_tick)));
         // The speeds of all the ticks add up to acceleration * ramp * (total - ramp + 1).

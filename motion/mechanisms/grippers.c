@@ -220,12 +220,17 @@ bool grippers_allow(const Rig *rig, const Pose *pose, const Group *group, Error 
 
 bool grippers_hide(const Rig *rig, const RigCamera *camera, const Pose *pose, int sticker)
 {
-    const int on_cube = (int)camera->face * rig->size * rig->size + sticker;
+    if (camera->is_located ? !camera->sees[sticker]
+                           : sticker_face(rig->size, sticker) != camera->face)
+        return true;
+    const int place = sticker % (rig->size * rig->size);
     for (Arm arm = ARM_R; arm < ARM_COUNT; arm++) {
-        const int line =
-            face_axis(arm_face(arm)) == AXIS_X ? sticker / rig->size : sticker % rig->size;
-        if (line == camera->finger_line[arm] &&
-            sticker_layer(rig->size, on_cube, arm_face(arm)) <= grippers_depth(pose, arm))
+        const int line = face_axis(arm_face(arm)) == AXIS_X ? place / rig->size : place % rig->size;
+        const int from = camera->is_located ? camera->hidden_from[sticker][arm]
+                         : line == camera->finger_line[arm]
+                             ? sticker_layer(rig->size, sticker, arm_face(arm))
+                             : 0;
+        if (from && from <= grippers_depth(pose, arm))
             return true;
     }
     return false;

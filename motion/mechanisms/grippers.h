@@ -27,5 +27,5 @@ Group grippers_turn(const Rig *rig, const Pose *pose, Arm arm, int quarters, int
 
 // Says why a group would drop, jam or overdrive the cube.
 bool grippers_allow(const Rig *rig, const Pose *pose, const Group *group, Error *error);
-// Whether a finger covers this sticker, counted within the camera's face.
+// Whether the camera cannot see this sticker, numbered as in the rig's frame.
 bool grippers_hide(const Rig *rig, const RigCamera *camera, const Pose *pose, int sticker);

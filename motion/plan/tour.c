@@ -2,6 +2,7 @@
 #include "motion/plan/tour.h"
 
 #include "common/base/memory.h"
+#include "common/puzzle/pieces.h"
 
 #include <string.h>
 
@@ -34,20 +35,46 @@ int tour_sticker_seen(const Rig *rig, const RigCamera *camera, const Stance *sta
 {
     if (grippers_hide(rig, camera, &stance->pose, place))
         return -1;
-    return symmetry_move_sticker(symmetry_inverse(stance->orientation), rig->size,
-                                 (int)camera->face * rig->size * rig->size + place);
+    return symmetry_move_sticker(symmetry_inverse(stance->orientation), rig->size, place);
 }
 
-static Seen view_of(const Rig *rig, const Stance *stance)
+static bool has_seen(const Seen *seen, int sticker)
 {
-    Seen seen = {0};
+    return seen->bits[sticker / 64] >> sticker % 64 & 1;
+}
+
+static void mark_seen(Seen *seen, int sticker)
+{
+    seen->bits[sticker / 64] |= UINT64_C(1) << sticker % 64;
+}
+
+static Seen view_of(const Rig *rig, const Stance *stance, Seen seen)
+{
     for (int camera = 0; camera < rig->camera_count; camera++)
-        for (int place = 0; place < rig->size * rig->size; place++) {
+        for (int place = 0; place < sticker_count(rig->size); place++) {
             const int sticker = tour_sticker_seen(rig, &rig->cameras[camera], stance, place);
             if (sticker >= 0)
-                seen.bits[sticker / 64] |= UINT64_C(1) << sticker % 64;
+                mark_seen(&seen, sticker);
         }
     return seen;
+}
+
+// The last piece of each kind is whichever is left over, and two stickers tell a corner.
+static bool leaves_one_cube(const Seen *seen, int size)
+{
+    for (OrbitKind kind = ORBIT_CORNERS; kind < ORBIT_COUNT; kind++) {
+        const Orbit *orbit = orbit_of(size, kind);
+        int unknown = 0;
+        for (int slot = 0; slot < orbit->slots; slot++) {
+            int shown = 0;
+            for (int facet = 0; facet < orbit->facets; facet++)
+                shown += has_seen(seen, orbit->sticker[slot][facet]);
+            unknown += shown < 2 && shown < orbit->facets;
+        }
+        if (unknown > 1)
+            return false;
+    }
+    return true;
 }
 
 static int count_seen(Seen seen)
@@ -138,44 +165,74 @@ static bool write_tour(const TourSearch *search, const Partial *last, Tour *tour
     return true;
 }
 
-static void run_search(TourSearch *search)
+static void run_search(TourSearch *search, Seen unwanted)
 {
     const Routes *routes = search->routes;
     for (int grip = 0; grip < routes->grip_count; grip++) {
         search->enter_ms[grip] = routes_enter_ms(routes, &search->start->pose, grip);
         for (int orientation = 0; orientation < ROTATION_COUNT; orientation++)
-            search->views[grip][orientation] =
-                view_of(routes->rig,
-                        &(Stance){grippers_pose_of(routes->grips[grip]), (Symmetry)orientation});
+            search->views[grip][orientation] = view_of(
+                routes->rig,
+                &(Stance){grippers_pose_of(routes->grips[grip]), (Symmetry)orientation}, unwanted);
     }
-    const Partial looked = {view_of(routes->rig, search->start), search->look_ms, 1,
+    const Partial looked = {view_of(routes->rig, search->start, unwanted), search->look_ms, 1,
                             .at_start = true};
-    offer(search, &(Partial){.at_start = true}, 0);
+    offer(search, &(Partial){.seen = unwanted, .at_start = true}, count_seen(unwanted));
     offer(search, &looked, count_seen(looked.seen));
     for (int seen = 0; seen < sticker_count(routes->rig->size); seen++)
         for (int i = 0; i < search->counts[seen]; i++)
             extend(search, &search->beams[seen][i]);
 }
 
+static const Partial *choose(const TourSearch *search, bool infers)
+{
+    const int size = search->routes->rig->size;
+    const int all = sticker_count(size);
+    const Partial *best = search->counts[all] ? &search->beams[all][0] : NULL;
+    if (best && !infers)
+        return best;
+    for (int seen = all - 1; seen > 0; seen--)
+        for (const Partial *each = search->beams[seen];
+             each < search->beams[seen] + search->counts[seen]; each++)
+            if ((!best || each->ms < best->ms) && leaves_one_cube(&each->seen, size))
+                best = each;
+    return best;
+}
+
 bool tour_plan(const Routes *routes, const Stance *start, Tour *tour, Error *error)
+{
+    return tour_plan_for(routes, start, NULL, false, tour, error);
+}
+
+bool tour_plan_for(const Routes *routes, const Stance *start, const bool *wanted, bool infers,
+                   Tour *tour, Error *error)
 {
     const Rig *rig = routes->rig;
     *tour = (Tour){0};
     if (rig->camera_count == 0)
         return FAIL(error, ERROR_INPUT, "rig %s has no [camera] to scan with", rig->name);
+    for (const RigCamera *camera = rig->cameras; camera < rig->cameras + rig->camera_count;
+         camera++)
+        if (camera->other_faces && !camera->is_located)
+            return FAIL(error, ERROR_FAILED,
+                        "[%s] sees several faces, so it needs fourfold calibrate camera",
+                        camera->name);
+    Seen unwanted = {0};
+    for (int sticker = 0; wanted && sticker < sticker_count(rig->size); sticker++)
+        if (!wanted[sticker])
+            mark_seen(&unwanted, sticker);
     TourSearch *search = memory_new(1, sizeof *search, error);
     if (!search)
         return false;
     search->routes = routes;
     search->start = start;
     search->look_ms = look_ms(rig);
-    run_search(search);
+    run_search(search, unwanted);
     Stance stance = *start;
-    const int all = sticker_count(rig->size);
-    const bool ok = search->counts[all]
-                        ? write_tour(search, &search->beams[all][0], tour, &stance, error)
-                        : FAIL(error, ERROR_INPUT,
-                               "on rig %s the fingers hide some sticker in every grip", rig->name);
+    const Partial *last = choose(search, infers);
+    const bool ok = last ? write_tour(search, last, tour, &stance, error)
+                         : FAIL(error, ERROR_INPUT,
+                                "on rig %s the fingers hide some sticker in every grip", rig->name);
     free(search);
     return ok;
 }

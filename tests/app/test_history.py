@@ -88,7 +88,7 @@ class History(ProgramTest):
             (lambda record: record.update(solution="R"), ["solution"]),
             (lambda record: record["groups"].pop(1), ["actions"]),
             (lambda record: record["groups"][0]["actions"][0].update(arm="U"), ["actions"]),
-            (lambda record: record["frames"][0].update(stickers=[96] * 16), ["scan"]),
+            (lambda record: record["frames"][0].update(stickers=[96] * 96), ["scan"]),
             (lambda record: record.update(frames=[]), ["scan", "confirmation"]),
         ]:
             self.assertEqual(self.failed_checks(folder, change), failed)

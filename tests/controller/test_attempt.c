@@ -5,7 +5,7 @@
 
 static Robot *robot_on(BenchRig *bench)
 {
-    RobotParts parts = {&bench->rig, &bench->clock, twin_driver(bench->twin), {0}, NULL, 0};
+    RobotParts parts = {.rig = &bench->rig, .clock = &bench->clock};
     twin_plug_in(bench->twin, &parts.driver, parts.cameras);
     Robot *robot = robot_new(&parts, &error);
     assert_ok(robot);
@@ -102,12 +102,8 @@ TEST(the_second_look_catches_a_turn_that_slipped_and_recovery_is_on_the_clock)
                               .pause = slipping_pause},
                              twin_driver(bench->twin),
                              .turns_left = 2};
-        Robot *robot = robot_new(&(RobotParts){&bench->rig,
-                                               &bench->clock,
-                                               &slipping.driver,
-                                               {twin_camera(bench->twin, 0)},
-                                               NULL,
-                                               0},
+        Robot *robot = robot_new(&(RobotParts){&bench->rig, &bench->clock, &slipping.driver,
+                                               .cameras = {twin_camera(bench->twin, 0)}},
                                  &error);
         Attempt *attempt = &attempts[recoveries];
         const bool solved = attempt_with(robot, recoveries, attempt);

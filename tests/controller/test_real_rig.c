@@ -2,7 +2,7 @@
 // `make test-hardware`, the seeded tests run in full.
 #include "common/puzzle/pieces.h"
 #include "controller/attempt.h"
-#include "controller/station/homing.h"
+#include "controller/station/motion/homing.h"
 #include "tests/support/sim_boards.h"
 #include "tests/support/support.h"
 
@@ -28,8 +28,7 @@ static Robot *placed_robot(SimWorld *world)
                                            &world->clock,
                                            world->driver,
                                            {twin_camera(world->robot.twin, 0)},
-                                           steps,
-                                           0},
+                                           .motor_steps = steps},
                              &error);
     assert_ok(robot);
     return robot;
@@ -256,7 +255,8 @@ static bool turn_wrist(SimWorld *world, int32_t target, int ms)
     DriverReport report;
     return driver->submit(
                driver,
-               &(DriverGroup){1, {{0, target, 0, ms * NS_PER_MS, SEEK_NOTHING, false}}, 0, false},
+               &(DriverGroup){.count = 1,
+                              .moves = {{0, target, 0, ms * NS_PER_MS, SEEK_NOTHING, false}}},
                &error) &&
            driver->wait(driver, &report, &error);
 }

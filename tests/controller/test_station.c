@@ -1,7 +1,7 @@
 // A station on simulated boards, whose pins show its signals, and on the twin.
 #include "common/base/io/file.h"
 #include "common/puzzle/pieces.h"
-#include "controller/station/jog.h"
+#include "controller/station/motion/jog.h"
 #include "controller/station/series.h"
 #include "tests/support/bench_rig.h"
 #include "tests/support/sim_boards.h"
@@ -26,9 +26,9 @@ static void ignore_latch(void *context, const Latch *latch)
     (void)context, (void)latch;
 }
 
-static void press_soon(void *context, Prompt prompt)
+static void press_soon(void *context, Prompt prompt, const char *message)
 {
-    (void)context, (void)prompt;
+    (void)context, (void)prompt, (void)message;
     seen.press_ns = clock_now_ns(&world->clock) + 400 * NS_PER_MS;
 }
 
@@ -82,8 +82,8 @@ static void take_world(const Cube *cube)
     memset(&seen, 0, sizeof seen);
     watch_pins(world);
     assert_ok(world->driver->place(world->driver, world->robot.position, &error));
-    take(&(RobotParts){
-        &world->rig, &world->clock, world->driver, {twin_camera(world->robot.twin, 0)}, NULL, 0});
+    take(&(RobotParts){&world->rig, &world->clock, world->driver,
+                       .cameras = {twin_camera(world->robot.twin, 0)}});
 }
 
 static void on_armed(void *context, int64_t id)
@@ -214,7 +214,7 @@ TEST(the_twin_recovers_from_a_stop_at_any_instant)
     Driver *driver = twin_driver(bench->twin);
     real = *driver;
     driver->wait = wait_or_stop;
-    take(&(RobotParts){&bench->rig, &bench->clock, driver, {0}, NULL, 0});
+    take(&(RobotParts){&bench->rig, &bench->clock, .driver = driver});
     Random random = {.state = 1};
     for (int trial = 0; trial < 200; trial++) {
         // Half of them on a grid, which hits the exact middle of turns.

@@ -72,8 +72,31 @@ TEST(tuning_turns_units_into_steps)
     assert_int_equal(raw.moves[0].delay_ns, 10 * NS_PER_MS);
     assert_int_equal(raw.moves[0].duration_ns, 120 * NS_PER_MS);
     assert_int_equal(raw.settle_ns, 4 * NS_PER_MS);
+    assert_int_equal(driver_acceleration(&(RigMotor){.acceleration = 400}, &raw), 100);
 }
 
-RUN_TESTS(CASE(a_plan_with_one_bad_group_moves_nothing), CASE(groups_not_yet_sent_can_be_replaced),
+TEST(a_wrist_with_slack_goes_past_and_comes_back_to_rest_on_its_target)
+{
+    MotionTuning tuning = {.speed_percent = 100, .take_up_ms = {4, 3}};
+    tuning.backlash_steps[ARM_R] = 20;
+    tuning.overshoot_steps[ARM_R] = 7;
+    const DriverGroup group = {.count = 1,
+                               .moves = {{.joint = joint_of_wrist(ARM_R), .target_steps = -400}},
+                               .settle_ns = 10 * NS_PER_MS};
+    DriverGroup parts[TAKE_UP_PARTS];
+    assert_int_equal(
+        motion_tuning_take_up(&tuning, &group, (int32_t[JOINT_COUNT]){0}, 1 << ARM_R, parts), 3);
+    assert_int_equal(parts[0].moves[0].target_steps, -417);
+    assert_int_equal(parts[1].moves[0].target_steps, -390);
+    assert_int_equal(parts[2].moves[0].target_steps, -400);
+    assert_int_equal(parts[2].settle_ns, 3 * NS_PER_MS);
+    assert_int_equal(motion_tuning_take_up(&tuning, &group, (int32_t[JOINT_COUNT]){0}, 0, parts),
+                     2);
+    assert_int_equal(parts[0].moves[0].target_steps, -410);
+    assert_int_equal(parts[1].moves[0].target_steps, -400);
+}
+
+RUN_TESTS(CASE(a_wrist_with_slack_goes_past_and_comes_back_to_rest_on_its_target),
+          CASE(a_plan_with_one_bad_group_moves_nothing), CASE(groups_not_yet_sent_can_be_replaced),
           CASE(a_stop_fails_the_wait_with_its_first_reason_and_is_latched),
           CASE(tuning_turns_units_into_steps))

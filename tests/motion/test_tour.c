@@ -9,7 +9,7 @@ TEST(fingers_hide_what_the_reference_rig_says)
     const Pose pose = {{0, 3, 0, 1, 0, 1, 0, 2}};
     char face[17] = "";
     for (int place = 0; place < 16; place++)
-        face[place] = grippers_hide(&rig, &rig.cameras[0], &pose, place) ? '#' : '.';
+        face[place] = grippers_hide(&rig, &rig.cameras[0], &pose, 16 * FACE_D + place) ? '#' : '.';
     assert_string_equal(face, ".#.."
                               ".###"
                               "#.#."
@@ -32,13 +32,12 @@ TEST(a_tour_shows_every_sticker_where_it_says)
             assert_ok(executor_append(bench->executor, &stop->approach, &error) &&
                       executor_wait_all(bench->executor, &error));
             const Cube now = twin_cube(bench->twin);
-            for (int k = 0; k < 16 * rig.camera_count; k++) {
-                const RigCamera *camera = &rig.cameras[k / 16];
-                const int sticker = tour_sticker_seen(&rig, camera, &stop->stance, k % 16);
+            for (int k = 0; k < 96 * rig.camera_count; k++) {
+                const RigCamera *camera = &rig.cameras[k / 96];
+                const int sticker = tour_sticker_seen(&rig, camera, &stop->stance, k % 96);
                 if (sticker < 0)
                     continue;
-                assert_int_equal(now.colour[16 * (int)camera->face + k % 16],
-                                 loaded.colour[sticker]);
+                assert_int_equal(now.colour[k % 96], loaded.colour[sticker]);
                 seen[sticker] = true;
             }
         }
@@ -64,6 +63,37 @@ TEST(without_fingers_six_looks_do_and_without_a_camera_none_will)
                    "no [camera]");
 }
 
-RUN_TESTS(CASE(fingers_hide_what_the_reference_rig_says),
+static int mark_shown(const Rig *rig, const Tour *tour, bool shown[96])
+{
+    int count = 0;
+    for (int i = 0; i < 96 * tour->count; i++) {
+        const int sticker =
+            tour_sticker_seen(rig, rig->cameras, &tour->stops[i / 96].stance, i % 96);
+        if (sticker >= 0 && !shown[sticker])
+            count += shown[sticker] = true;
+    }
+    return count;
+}
+
+TEST(a_tour_for_some_stickers_shows_them_in_few_stops)
+{
+    static Routes routes;
+    const Rig rig = rig_named("quad");
+    routes_init(&routes, &rig);
+    for (int sticker = 0; sticker < 96; sticker += 5) {
+        bool wanted[96] = {0};
+        bool shown[96] = {0};
+        wanted[sticker] = true;
+        Tour tour;
+        assert_ok(tour_plan_for(&routes, &(Stance){grippers_start_pose(&rig), 0}, wanted, false,
+                                &tour, &error));
+        mark_shown(&rig, &tour, shown);
+        assert_true(shown[sticker] && tour.count == 1);
+        tour_release(&tour);
+    }
+}
+
+RUN_TESTS(CASE(a_tour_for_some_stickers_shows_them_in_few_stops),
+          CASE(fingers_hide_what_the_reference_rig_says),
           CASE(a_tour_shows_every_sticker_where_it_says),
           CASE(without_fingers_six_looks_do_and_without_a_camera_none_will))

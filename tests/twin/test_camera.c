@@ -40,8 +40,9 @@ TEST(fingers_cover_the_stickers_that_the_rig_says)
         for (int place = 0; place < 16; place++) {
             float rgb[3];
             grid_sample(&grid, &picture, place % 4, place / 4, rgb);
-            assert_int_equal(rgb[2] < 2 * rgb[0],
-                             grippers_hide(&rig, &rig.cameras[0], &bench->stance.pose, place));
+            assert_int_equal(
+                rgb[2] < 2 * rgb[0],
+                grippers_hide(&rig, &rig.cameras[0], &bench->stance.pose, 16 * FACE_D + place));
         }
         bench_rig_free(bench);
     }

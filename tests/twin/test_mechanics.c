@@ -72,7 +72,8 @@ TEST(on_the_real_clock_a_stop_ends_a_wait)
     Driver *driver = twin_driver(twin);
     assert_ok(driver->submit(
         driver,
-        &(DriverGroup){1, {{F_SLIDE, 0, 0, 3600 * NS_PER_SECOND, SEEK_NOTHING, false}}, 0, false},
+        &(DriverGroup){.count = 1,
+                       .moves = {{F_SLIDE, 0, 0, 3600 * NS_PER_SECOND, SEEK_NOTHING, false}}},
         &error));
     pthread_t thread;
     assert_int_equal(pthread_create(&thread, NULL, stop_soon, driver), 0);

@@ -23,11 +23,22 @@ static void mount(Lens *lens, Random *random)
     for (int axis = 0; axis < AXIS_COUNT; axis++)
         eye.at[axis] =
             axis == AXIS_Y ? side * distance : distance * random_between(random, -0.12, 0.12);
+    const bool tilted = lens->flaws & 1U << FLAW_TILT;
+    if (tilted && !settings->other_faces)
+        eye.at[AXIS_X] += distance * random_between(random, 0.3, 0.5);
+    for (Face face = FACE_U; face < FACE_COUNT; face++)
+        if (settings->other_faces >> face & 1)
+            eye.at[face_axis(face)] += face_side(face) * distance;
     const Vector down = vector_plus(vector_of(sticker_point(size, first + size)), -1,
                                     vector_of(sticker_point(size, first)));
-    const double roll = settings->rotation + random_between(random, -0.06, 0.06);
-    const double face_pixels =
-        fmin(settings->width, settings->height) * random_between(random, 0.6, 0.72);
+    double roll = settings->rotation + random_between(random, -0.06, 0.06);
+    if (tilted)
+        roll += random_between(random, 0.7, 3.3);
+    const double face_pixels = fmin(settings->width, settings->height) *
+                               random_between(random, 0.6, 0.72) *
+                               (settings->other_faces ? 1.4
+                                : tilted              ? 0.9
+                                                      : 1);
     lens->canvas.view = viewpoint_from(eye, vector_turned(down, AXIS_Y, -side * roll),
                                        face_pixels * (distance - size) / (2 * size));
 }
@@ -36,8 +47,9 @@ static void hang_lamp(Lens *lens, Random *random)
 {
     const int width = lens->canvas.width;
     const int height = lens->canvas.height;
-    const double strength = random_between(random, 0.65, 1.1);
-    const double warmth = random_between(random, -0.12, 0.12);
+    const bool dim = lens->flaws & 1U << FLAW_LIGHT;
+    const double strength = random_between(random, 0.65, 1.1) * (dim ? 0.04 : 1);
+    const double warmth = random_between(random, -0.12, 0.12) + (dim ? 0.45 : 0);
     const double falloff = random_between(random, 0.3, 1);
     const double lamp_x = width * random_between(random, 0.25, 0.75);
     const double lamp_y = height * random_between(random, 0.25, 0.75);
@@ -82,19 +94,54 @@ static uint8_t level_of(float value)
     return (uint8_t)(value < 0 ? 0 : value > 255 ? 255 : value);
 }
 
-static bool develop(Lens *lens, Error *error)
+static double setting(int hundredths, double otherwise)
 {
-    const size_t pixels = (size_t)lens->canvas.width * (size_t)lens->canvas.height;
+    return hundredths == RIG_AUTOMATIC ? otherwise : hundredths / 100.0;
+}
+
+// A dim lamp here is a cheap one, which flickers at 100 Hz. An exposure takes the mean of that.
+static double lamp_during(const Lens *lens, int64_t start_ns)
+{
+    const double half_angle = M_PI * lens->settings->exposure_ms / 10;
+    const double phase = 2 * M_PI * (double)(start_ns % (10 * NS_PER_MS)) / (10 * NS_PER_MS);
+    return lens->flaws & 1U << FLAW_LIGHT
+               ? 1 + 0.5 * sin(phase + half_angle) * sin(half_angle) / half_angle
+               : 1;
+}
+
+static double blur_of(const Lens *lens, int64_t start_ns)
+{
+    const double defocus =
+        fabs(setting(lens->settings->focus_dioptres, lens->focus_dioptres) - lens->focus_dioptres);
+    const bool shakes =
+        lens->shake_ms && start_ns < motors_moved_ns(lens->motors) + lens->shake_ms * NS_PER_MS;
+    return lens->blur_pixels + (0.5 * defocus + 16 * shakes) * lens->canvas.height / 240;
+}
+
+static bool develop(Lens *lens, int64_t start_ns, Error *error)
+{
+    const RigCamera *settings = lens->settings;
+    const size_t width = (size_t)lens->canvas.width;
+    const size_t pixels = width * (size_t)lens->canvas.height;
     uint8_t *bytes = lens->picture.pixels;
-    const float flicker = (float)(1 + 0.03 * random_normal(&lens->random));
-    for (size_t pixel = 0; pixel < pixels; pixel++)
-        for (size_t channel = 0; channel < 3; channel++)
-            bytes[3 * pixel + channel] = level_of(flicker * lens->exposed[pixel].at[channel] *
-                                                  lens->light[pixel].at[channel]);
-    if (!opencv_blur(&lens->picture, lens->blur_pixels, error))
+    // Left to choose its gain, it makes do with that of a well-lit room.
+    const double exposure = settings->exposure_ms / 8.0;
+    const double gain = setting(settings->gain, 1 / exposure);
+    const double level =
+        (1 + 0.03 * random_normal(&lens->random)) * exposure * gain * lamp_during(lens, start_ns);
+    const float levels[] = {(float)(level * setting(settings->red_gain, 1)), (float)level,
+                            (float)(level * setting(settings->blue_gain, 1))};
+    const bool mirrors = lens->flaws & 1U << FLAW_MIRROR;
+    for (size_t row = 0; row < pixels; row += width)
+        for (size_t x = 0; x < width; x++)
+            for (size_t channel = 0; channel < 3; channel++)
+                bytes[3 * (row + (mirrors ? width - 1 - x : x)) + channel] =
+                    level_of(levels[channel] * lens->exposed[row + x].at[channel] *
+                             lens->light[row + x].at[channel]);
+    if (!opencv_blur(&lens->picture, blur_of(lens, start_ns), error))
         return false;
     // The difference of two random bytes is near enough to a bell curve, and far quicker.
-    const float scale = (float)lens->noise / 104.5F;
+    const float scale = (float)(lens->noise * sqrt(fmax(1, gain)) / 104.5);
     for (size_t pixel = 0; pixel < pixels; pixel++) {
         uint64_t bits = random_next(&lens->random);
         for (size_t i = 3 * pixel; i < 3 * pixel + 3; i++, bits >>= 16)
@@ -122,7 +169,7 @@ static bool frame_after(Camera *camera, int64_t time_ns, Frame *frame, Error *er
                      .stride = picture->stride,
                      .bytes = picture->pixels,
                      .exposure_start_ns = start_ns};
-    return develop(lens, error);
+    return develop(lens, start_ns, error);
 }
 
 static void give_back(Camera *camera, Frame *frame)
@@ -132,18 +179,21 @@ static void give_back(Camera *camera, Frame *frame)
 }
 
 bool lens_init(Lens *lens, const RigCamera *settings, Motors *motors, const Paint *stickers,
-               Random *random, Error *error)
+               unsigned flaws, Random *random, Error *error)
 {
     *lens = (Lens){.camera = {frame_after, give_back},
                    .settings = settings,
                    .motors = motors,
-                   .stickers = stickers};
+                   .stickers = stickers,
+                   .flaws = flaws};
     lens->random.state = random_next(random);
     lens->first_frame_ns =
         motors_played_ns(motors) - random_below(random, 1000 / settings->fps) * NS_PER_MS;
     lens->blur_pixels =
         random_between(random, 0.6, 1.2) * fmin(settings->width, settings->height) / 240;
     lens->noise = random_between(random, 2, 5);
+    lens->focus_dioptres = 3 + (double)(lens->random.state % 700) / 100;
+    lens->shake_ms = flaws & 1U << FLAW_SHAKE ? 40 + random_below(random, 40) : 0;
     const size_t pixels = (size_t)settings->width * (size_t)settings->height;
     if (!canvas_create(&lens->canvas, settings->width, settings->height, error) ||
         !picture_create(&lens->picture, settings->width, settings->height, error) ||

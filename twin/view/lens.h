@@ -15,6 +15,9 @@ typedef struct {
     int64_t first_frame_ns;
     double blur_pixels;
     double noise; // a deviation, in levels
+    unsigned flaws;
+    int shake_ms;
+    double focus_dioptres;
     Canvas canvas;
     Paint *light; // a factor for each pixel
     Paint *exposed;
@@ -23,5 +26,5 @@ typedef struct {
 
 // End it with lens_release, also after a failure.
 bool lens_init(Lens *lens, const RigCamera *settings, Motors *motors, const Paint *stickers,
-               Random *random, Error *error);
+               unsigned flaws, Random *random, Error *error);
 void lens_release(Lens *lens);

@@ -34,6 +34,8 @@ void scene_draw_cube(Canvas *canvas, const Mechanics *mechanics, const Paint sti
 {
     const Cubelets *cubelets = &mechanics->cubelets;
     const bool square = mechanics_is_square(mechanics);
+    if (mechanics->is_away)
+        return;
     for (const Cubelet *cubelet = cubelets->items; cubelet < cubelets->items + cubelets->count;
          cubelet++) {
         Box box = {.centre = vector_of(rotation_apply(&cubelet->rotation, cubelet->home))};
@@ -67,8 +69,22 @@ static Box finger_box(int size, const RigCamera *camera, Arm arm, double depth)
     return box;
 }
 
+// Only a camera that sees an arm's own face has that arm's shaft in its way.
+static void draw_shaft(Canvas *canvas, int size, Face face)
+{
+    Box box = {0};
+    box.centre.at[face_axis(face)] = face_side(face) * (2 * size + 1);
+    for (Axis i = AXIS_X; i < AXIS_COUNT; i++)
+        box.half[i].at[i] = i == face_axis(face) ? size : 0.5;
+    for (Face side = FACE_U; side < FACE_COUNT; side++)
+        draw_side(canvas, &box, side, FINGER, NULL);
+}
+
 void scene_draw_fingers(Canvas *canvas, const Mechanics *mechanics, const RigCamera *camera)
 {
+    for (Face face = FACE_U; face < FACE_COUNT; face++)
+        if (camera->other_faces >> face & 1)
+            draw_shaft(canvas, mechanics->cubelets.size, face);
     for (Arm arm = ARM_R; arm < ARM_COUNT; arm++) {
         if (camera->finger_line[arm] == FINGER_UNSEEN)
             continue;

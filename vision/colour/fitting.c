@@ -23,7 +23,7 @@ typedef struct {
     ColourModel *model;
     const Evidence *evidence;
     const Cube *cube;
- const Cube *before; // stickers that differ from it count in full, however ill they fit
+    const Cube *before; // stickers that differ from it count in full, however ill they fit
 } Fitting;
 
 typedef struct {
@@ -41,7 +41,8 @@ static inline Sighting sighting_of(const Fitting *fitting, int index)
     const double shade = shade_of(fitting->model, fitting->evidence, index);
     const Miss miss = miss_of(fitting->model, fitting->evidence, index, shade, colour);
     const bool is_new = fitting->before && fitting->before->colour[reading->sticker] != colour;
-    return (Sighting){reading, colour, shade, miss, is_new ? 1 : (TAILS + 3) / (TAILS + miss.squared_length)};
+    return (Sighting){reading, colour, shade, miss,
+                      is_new ? 1 : (TAILS + 3) / (TAILS + miss.squared_length)};
 }
 
 static double fit_levels(Fitting *fitting)

@@ -141,7 +141,7 @@ static void gather(Contest *contest)
     const Fit *best = contest->best = contest->fits->best;
     const StickerCosts upright = turns_upright_costs(&best->costs, best->layout.turns);
     contest->count = 0;
- contest->close_margin = close_margin_of(best);
+    contest->close_margin = close_margin_of(best);
     assign_rivals(&upright, best->layout.scheme, contest->close_margin, enter_neighbour, contest);
     enter_other_layouts(contest);
     for (int i = 0; i < contest->fits->count; i++)

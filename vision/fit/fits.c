@@ -30,8 +30,8 @@ double fit_cost_of(const Fit *fit, Layout layout, const Cube *seen)
 void fit_adopt(Fit *fit, const Evidence *evidence, Layout layout, const Cube *cube)
 {
     const Cube before = fit->seen;
- fit->layout = layout;
- fit->cube = *cube;
+    fit->layout = layout;
+    fit->cube = *cube;
     fit->seen = turns_as_seen(cube, layout.turns);
     model_fit(&fit->model, evidence, &fit->seen, before.size ? &before : NULL);
     model_costs(&fit->model, evidence, &fit->costs);

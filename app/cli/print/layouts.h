@@ -43,6 +43,8 @@ Layout print_run, print_home, print_jog, print_status, print_doctor, print_ackno
 void print_robot_event(const json_t *event);
 // history.c
 Layout print_attempt, print_history, print_replay;
+// calibration.c
+Layout print_calibration;
 // csv.c
 Layout print_csv_row;
 void print_csv_header(void);

@@ -17,6 +17,7 @@ static const struct {
                {&METHOD_RUN, print_run},
                {&METHOD_HOME, print_home},
                {&METHOD_JOG, print_jog},
+               {&METHOD_CALIBRATE, print_calibration},
                {&METHOD_DOCTOR, print_doctor},
                {&METHOD_STATUS, print_status},
                {&METHOD_STOP, print_acknowledgement},
@@ -72,7 +73,9 @@ void print_service_event(Printer *printer, const json_t *event)
     if (printer->json)
         print_json(event);
     else if (text_is(event, "event", "result"))
-        print_attempt(json_object_get(event, "result"));
+        (json_object_get(json_object_get(event, "result"), "step")
+             ? print_calibration
+             : print_attempt)(json_object_get(event, "result"));
     else if (text_is(event, "event", "status"))
         print_status(event);
     else if (text_is(event, "event", "begin") || text_is(event, "event", "end"))

@@ -94,8 +94,16 @@ static void print_step(const json_t *event)
 
 static void print_prompt(const json_t *event)
 {
+    const bool nudges = text_is(event, "prompt", "nudge");
+    if (nudges || text_is(event, "prompt", "yes_or_no")) {
+        fprintf(stderr, "%s%s\n", text_of(event, "message"),
+                nudges ? ". Type steps (+ is clockwise, or inwards), or just Enter if it is right."
+                       : " [y/n]");
+        return;
+    }
     fprintf(stderr, "%s. Press %s.\n",
-            text_is(event, "prompt", "start")     ? "Armed; hands clear"
+            *text_of(event, "message")            ? text_of(event, "message")
+            : text_is(event, "prompt", "start")   ? "Armed; hands clear"
             : text_is(event, "prompt", "release") ? "Hold the cube: the arms will open"
             : text_is(event, "prompt", "grip") ? "Hold a cube squarely between the arms, with your "
                                                  "fingers above and below: they will close"
@@ -115,6 +123,8 @@ void print_robot_event(const json_t *event)
         terminal_draw_net(stderr, text_of(event, "state"));
     } else if (text_is(event, "event", "scramble")) {
         fprintf(stderr, "Scrambling: %s\n", text_of(event, "scramble"));
+    } else if (text_is(event, "event", "doing")) {
+        fprintf(stderr, "%s\n", text_of(event, "message"));
     } else if (text_is(event, "event", "countdown")) {
         fprintf(stderr, "%.0f...\n", number_of(event, "seconds"));
     } else if (text_is(event, "event", "next")) {

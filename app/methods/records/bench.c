@@ -8,7 +8,6 @@
 #include "controller/think.h"
 #include "motion/drivers/gpio/lateness.h"
 #include "twin/twin.h"
-#include "vision/face.h"
 
 enum { DEFAULT_CUBES = 20, LATENESS_MS_A_CUBE = 250 };
 
@@ -54,18 +53,17 @@ static bool time_vision(Bench *bench, Robot *robot, Error *error)
     Tour tour;
     Album album = {0};
     Scan scan;
-    Readings *readings = memory_new(1, sizeof *readings, error);
-    bool ok = tour_plan(&robot->planner.routes, &robot->stance, &tour, error) && readings &&
+    Sightings *sightings = sightings_new(&bench->rig, NULL, error);
+    bool ok = tour_plan(&robot->planner.routes, &robot->stance, &tour, error) && sightings &&
               look_at_cube(robot, &tour, &album, &scan, error) != SIGHT_FAILED;
     const int64_t start_ns = clock_real_ns();
-    if (ok)
-        readings->size = bench->rig.size;
     for (size_t i = 0; ok && i < album.count; i++)
-        ok = face_read(&album.photos[i].picture, album.photos[i].stickers, readings, error);
+        ok = sightings_add(sightings, album.photos[i].camera, &album.photos[i].picture,
+                           album.photos[i].stickers, error);
     if (ok)
-        resolve_cube(readings, &robot->vision, &scan, &(Error){0});
+        sightings_resolve(sightings, &robot->vision, &scan, &(double){0}, &(Error){0});
     bench->reading_ns += clock_real_ns() - start_ns;
-    free(readings);
+    free(sightings);
     album_release(&album);
     tour_release(&tour);
     return ok;

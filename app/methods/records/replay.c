@@ -1,6 +1,7 @@
 // replay: checks a folder of evidence, with no robot and no tables.
 #include "app/methods/reply.h"
 #include "app/methods/request.h"
+#include "calibration/saved/saved.h"
 #include "common/puzzle/text/notation.h"
 #include "common/puzzle/text/state.h"
 #include "controller/history/evidence.h"
@@ -10,6 +11,7 @@
 
 typedef struct {
     Evidence evidence;
+    Fitted fitted;
     Cube cube; // as recorded
 } Replay;
 
@@ -57,7 +59,7 @@ static bool drive(const Replay *replay, Twin *twin, Executor *executor, Error *e
 
 static bool check_actions(const Replay *replay, Error *error)
 {
-    const Rig *rig = &replay->evidence.rig;
+    const Rig *rig = replay->evidence.rig;
     Clock clock;
     clock_init(&clock, true);
     const MotionTuning tuning = motion_tuning_nominal(rig);
@@ -109,7 +111,12 @@ static bool run_checks(Replay *replay, json_t **result, Error *error)
     const char *state = request_text(record, "state");
     if (!state || !*state)
         return FAIL(error, ERROR_FAILED, "this attempt ended before it had read the cube");
-    if (!state_parse(state, replay->evidence.rig.size, NULL, &replay->cube, error))
+    if (!saved_fit(replay->evidence.rig_text, "rig.ini", json_object_get(record, "calibration"),
+                   &replay->fitted, error))
+        return FAIL_IN(error, "its rig or its calibration");
+    replay->evidence.rig = &replay->fitted.rig;
+    replay->evidence.optics = &replay->fitted.optics;
+    if (!state_parse(state, replay->evidence.rig->size, NULL, &replay->cube, error))
         return FAIL_IN(error, "attempt.json");
     json_t *list = json_array();
     int failed = 0;

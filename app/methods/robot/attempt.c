@@ -5,7 +5,7 @@
 static bool attempt(Host *host, const json_t *parameters, json_t **result, Error *error)
 {
     (void)result;
-    Plant *plant = plant_of(host, parameters, error);
+    Plant *plant = plant_homed(host, parameters, error);
     Follower follower = {.plant = plant};
     Series series;
     char path[PATH_MAX];
@@ -19,7 +19,8 @@ static bool attempt(Host *host, const json_t *parameters, json_t **result, Error
     const bool unattended = json_object_get(parameters, "count") && !series.loads;
     series.scrambler = unattended || request_flag(parameters, "self-scramble") ? &scrambler : NULL;
     series.start = unattended || request_flag(parameters, "now") ? START_AT_ONCE : START_ON_ANSWER;
-    series.countdown_s = (int)request_integer(parameters, "countdown", plant->rig.countdown_s);
+    series.countdown_s =
+        (int)request_integer(parameters, "countdown", plant->fitted.rig.countdown_s);
     follower.stocks_twin = !series.scrambler;
     const bool ok = series_run(&plant->station, &series, error);
     history_free(series.history);
@@ -49,8 +50,8 @@ const Method METHOD_ATTEMPT = {
                 "fourfold attempt --twin --count 12 --clock virtual",
     .parameters = (const Parameter *const[]){&COUNT, &LOAD, &SELF_SCRAMBLE, &NOW, &COUNTDOWN,
                                              &PARAMETER_SPEED, &PARAMETER_TIME, &PARAMETER_THREADS,
-                                             &PARAMETER_RIG, &PARAMETER_TWIN, &PARAMETER_SEED,
-                                             &PARAMETER_CLOCK, NULL},
+                                             &PARAMETER_RIG, &PARAMETER_TWIN, &PARAMETER_FLAWS,
+                                             &PARAMETER_SEED, &PARAMETER_CLOCK, NULL},
     .venue = VENUE_CONTROL,
     .handler = attempt,
 };

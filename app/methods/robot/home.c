@@ -1,5 +1,5 @@
 // home: brings the robot to a known pose, and clears a stop.
-#include "app/methods/plant.h"
+#include "app/methods/plant/plant.h"
 #include "app/methods/request.h"
 
 static bool home(Host *host, const json_t *parameters, json_t **result, Error *error)

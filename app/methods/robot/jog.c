@@ -1,6 +1,6 @@
 // jog: moves the robot by hand.
-#include "controller/station/jog.h"
-#include "app/methods/plant.h"
+#include "controller/station/motion/jog.h"
+#include "app/methods/plant/plant.h"
 #include "app/methods/reply.h"
 #include "app/methods/request.h"
 
@@ -79,14 +79,14 @@ static bool jog(Host *host, const json_t *parameters, json_t **result, Error *er
     const bool of_joint = !of_cube && !of_moves;
     Plant *plant = request_one_of(parameters, MOTIONS, true, error) &&
                            check_pairings(parameters, of_joint, error)
-                       ? plant_of(host, parameters, error)
+                       ? plant_homed(host, parameters, error)
                        : NULL;
     Jog joint = {.speed_percent = (int)request_integer(parameters, "speed", DEFAULT_SPEED_PERCENT),
                  .forced = request_flag(parameters, "force"),
                  .held = request_flag(parameters, "hold")};
     Moves moves;
-    if (!plant || (of_joint && !read_jog(parameters, &plant->rig, &joint, error)) ||
-        (of_moves && !(request_moves(parameters, "moves", plant->rig.size, &moves, error) &&
+    if (!plant || (of_joint && !read_jog(parameters, &plant->fitted.rig, &joint, error)) ||
+        (of_moves && !(request_moves(parameters, "moves", plant->fitted.rig.size, &moves, error) &&
                        latch_check_ready(&plant->station.latch, error))))
         return false;
     Station *station = &plant->station;
@@ -143,11 +143,27 @@ const Method METHOD_JOG = {
                 "fourfold jog --arm F --depth 0\n"
                 "fourfold jog --arm F --degrees -15\n"
                 "fourfold jog --moves \"R U R' U'\" --speed 10 --single-step",
-    .parameters =
-        (const Parameter *const[]){&ARM, &QUARTERS, &DEGREES, &STEPS, &DEPTH, &NUDGE, &FORCE, &HOLD,
-                                   &LOAD, &GRIP, &RELEASE, &MOVES, &SINGLE_STEP,
-                                   &PARAMETER_LOWERCASE, &PARAMETER_SPEED, &PARAMETER_RIG,
-                                   &PARAMETER_TWIN, &PARAMETER_CLOCK, NULL},
+    .parameters = (const Parameter *const[]){&ARM,
+                                             &QUARTERS,
+                                             &DEGREES,
+                                             &STEPS,
+                                             &DEPTH,
+                                             &NUDGE,
+                                             &FORCE,
+                                             &HOLD,
+                                             &LOAD,
+                                             &GRIP,
+                                             &RELEASE,
+                                             &MOVES,
+                                             &SINGLE_STEP,
+                                             &PARAMETER_LOWERCASE,
+                                             &PARAMETER_SPEED,
+                                             &PARAMETER_RIG,
+                                             &PARAMETER_TWIN,
+                                             &PARAMETER_FLAWS,
+                                             &PARAMETER_SEED,
+                                             &PARAMETER_CLOCK,
+                                             NULL},
     .venue = VENUE_CONTROL,
     .handler = jog,
 };

@@ -9,7 +9,7 @@ static void on_scramble(void *context, const Scramble *scramble)
     const Plant *plant = ((Follower *)context)->plant;
     host_emit(plant->host,
               json_pack("{ss so}", "event", "scramble", "scramble",
-                        record_moves(scramble->turns, scramble->count, plant->rig.size)));
+                        record_moves(scramble->turns, scramble->count, plant->fitted.rig.size)));
 }
 
 static void on_armed(void *context, int64_t id)
@@ -23,8 +23,8 @@ static void on_armed(void *context, int64_t id)
             plant_stock_twin(plant);
         follower->loaded = twin_cube(plant->twin);
         json_object_update_new(event,
-                               json_pack("{ss sI so}", "rig", plant->rig.name, "seed", plant->seed,
-                                         "state", record_state(&follower->loaded)));
+                               json_pack("{ss sI so}", "rig", plant->fitted.rig.name, "seed",
+                                         plant->seed, "state", record_state(&follower->loaded)));
     }
     host_emit(plant->host, event);
 }
@@ -42,12 +42,13 @@ static void on_step(void *context, AttemptStep step, const Attempt *attempt)
     const Solution *solution = &attempt->solution;
     json_t *event = json_pack("{ss ss}", "event", "step", "step", names[step]);
     if (step == STEP_THINK && !attempt->move_ms)
-        json_object_set_new(event, "confidence", json_real(attempt->scan.confidence));
+        json_object_update_new(event, json_pack("{sf sf}", "confidence", attempt->scan.confidence,
+                                                "read_ms", (double)attempt->read_ns / NS_PER_MS));
     if (step == STEP_MOVE && !attempt->move_ms)
-        json_object_update_new(
-            event, json_pack("{so si}", "solution",
-                             record_moves(solution->turns, solution->length, plant->rig.size),
-                             "length", solution->length));
+        json_object_update_new(event, json_pack("{so si}", "solution",
+                                                record_moves(solution->turns, solution->length,
+                                                             plant->fitted.rig.size),
+                                                "length", solution->length));
     host_emit(plant->host, event);
 }
 
@@ -72,11 +73,13 @@ static json_t *run_json(const Follower *follower, const Robot *robot, const Atte
     json_t *result = json_pack(
         "{sb so* sb ss so so si sf si so so}", "solved", !reason, "reason",
         reason ? record_text(reason) : NULL, "simulated", plant->twin != NULL, "rig",
-        plant->rig.name, "state",
+        plant->fitted.rig.name, "state",
         record_state(plant->twin ? &follower->loaded : &attempt->scan.cube), "solution",
-        record_moves(attempt->solution.turns, attempt->solution.length, plant->rig.size), "length",
-        attempt->solution.length, "confidence", attempt->scan.confidence, "recoveries",
+        record_moves(attempt->solution.turns, attempt->solution.length, plant->fitted.rig.size),
+        "length", attempt->solution.length, "confidence", attempt->scan.confidence, "recoveries",
         attempt->recoveries, "ms", record_splits(attempt), "actions", actions_json(robot, attempt));
+    if (robot->drift > 0)
+        json_object_set_new(result, "drift", json_real(robot->drift));
     if (plant->twin) {
         const Cube end = twin_cube(plant->twin);
         json_object_update_new(
@@ -89,6 +92,13 @@ static void on_end(void *context, const Robot *robot, const Attempt *attempt, co
                    json_t *record)
 {
     const Follower *follower = context;
+    Error warning;
+    error_record(&warning, ERROR_NONE,
+                 "the colours have drifted by %.0f%% since they were calibrated; check the light "
+                 "and the camera, and run fourfold calibrate colours",
+                 100 * robot->drift);
+    if (robot->drift > DRIFT_WARNING)
+        host_notice(follower->plant->host, warning.message);
     if (follower->result)
         *follower->result = run_json(follower, robot, attempt, reason);
     else
@@ -103,8 +113,9 @@ bool follower_plan_series(Follower *follower, const json_t *parameters, Series *
         (Series){.count = 1,
                  .speed_percent = (int)request_integer(parameters, "speed", 100),
                  .thinking = {host_tables(plant->host, false, error),
-                              (int)request_integer(parameters, "time", plant->rig.think_ms),
+                              (int)request_integer(parameters, "time", plant->fitted.rig.think_ms),
                               request_search(parameters).threads},
+                 .calibration = plant->calibration,
                  .listener = {on_scramble, on_armed, on_countdown, on_step, on_end, follower}};
     return series->thinking.tables != NULL;
 }

@@ -1,7 +1,7 @@
 // Tells of a series of attempts in events.
 #pragma once
 
-#include "app/methods/plant.h"
+#include "app/methods/plant/plant.h"
 #include "controller/station/series.h"
 
 typedef struct {

@@ -35,7 +35,7 @@ static bool run_attempt(Host *host, const json_t *parameters, json_t **result, E
 {
     Plant *plant =
         request_size(parameters, error) && request_one_of(parameters, CUBE_SOURCES, false, error)
-            ? plant_of(host, parameters, error)
+            ? plant_homed(host, parameters, error)
             : NULL;
     Follower follower = {.plant = plant, .result = result};
     Cube cube;
@@ -43,7 +43,7 @@ static bool run_attempt(Host *host, const json_t *parameters, json_t **result, E
     Series series;
     if (!plant || !plant_check_twin_only(plant, parameters, CUBE_SOURCES, error) ||
         !plant_check_twin_only(plant, parameters, (const char *[]){"seed", NULL}, error) ||
-        !read_cube(parameters, plant->rig.size, &cube, &given, error) ||
+        !read_cube(parameters, plant->fitted.rig.size, &cube, &given, error) ||
         !latch_check_ready(&plant->station.latch, error) ||
         !follower_plan_series(&follower, parameters, &series, error))
         return false;
@@ -68,10 +68,10 @@ const Method METHOD_RUN = {
                 "fourfold run --rig my-robot.ini\n"
                 "fourfold run --twin --seed 7 --clock virtual --json",
     .parameters =
-        (const Parameter *const[]){&PARAMETER_STATE, &PARAMETER_TWIN, &PARAMETER_SCRAMBLE, &PHOTOS,
-                                   &PARAMETER_SEED, &PARAMETER_CLOCK, &PARAMETER_RIG,
-                                   &PARAMETER_ORDER, &PARAMETER_LOWERCASE, &PARAMETER_PUZZLE,
-                                   &PARAMETER_TIME, &PARAMETER_THREADS, NULL},
+        (const Parameter *const[]){&PARAMETER_STATE, &PARAMETER_TWIN, &PARAMETER_FLAWS,
+                                   &PARAMETER_SCRAMBLE, &PHOTOS, &PARAMETER_SEED, &PARAMETER_CLOCK,
+                                   &PARAMETER_RIG, &PARAMETER_ORDER, &PARAMETER_LOWERCASE,
+                                   &PARAMETER_PUZZLE, &PARAMETER_TIME, &PARAMETER_THREADS, NULL},
     .venue = VENUE_CONTROL,
     .handler = run_attempt,
 };

@@ -13,14 +13,14 @@ static json_t *scramble_json(const Cube *cube, const Scramble *scramble)
 
 static bool apply(Host *host, const json_t *parameters, json_t **result, Error *error)
 {
-    Plant *plant = plant_of(host, parameters, error);
+    Plant *plant = plant_homed(host, parameters, error);
     Follower follower = {.plant = plant};
     Series series;
     if (!plant || !latch_check_ready(&plant->station.latch, error) ||
         !follower_plan_series(&follower, parameters, &series, error))
         return false;
     Random random = request_random(parameters);
-    const Cube cube = pieces_random_cube(plant->rig.size, &random);
+    const Cube cube = pieces_random_cube(plant->fitted.rig.size, &random);
     Scramble scramble;
     return series_scramble(&plant->station, &series, &cube, &scramble, error) &&
            reply_made(*result = scramble_json(&cube, &scramble), error);
@@ -66,10 +66,10 @@ const Method METHOD_SCRAMBLE = {
     .examples = "fourfold scramble\n"
                 "fourfold scramble --count 5 --seed 1 --json\n"
                 "fourfold scramble --apply --speed 50",
-    .parameters =
-        (const Parameter *const[]){&COUNT, &APPLY, &PARAMETER_SEED, &PARAMETER_PUZZLE,
-                                   &PARAMETER_TIME, &PARAMETER_THREADS, &PARAMETER_SPEED,
-                                   &PARAMETER_RIG, &PARAMETER_TWIN, &PARAMETER_CLOCK, NULL},
+    .parameters = (const Parameter *const[]){&COUNT, &APPLY, &PARAMETER_SEED, &PARAMETER_PUZZLE,
+                                             &PARAMETER_TIME, &PARAMETER_THREADS, &PARAMETER_SPEED,
+                                             &PARAMETER_RIG, &PARAMETER_TWIN, &PARAMETER_FLAWS,
+                                             &PARAMETER_CLOCK, NULL},
     .venue = VENUE_CONTROL,
     .only_with = "apply",
     .handler = scramble,

@@ -1,5 +1,5 @@
 // status, stop, start and reload: the short commands for a running service.
-#include "app/methods/plant.h"
+#include "app/methods/plant/plant.h"
 #include "app/methods/reply.h"
 #include "app/methods/request.h"
 #include "common/base/version.h"
@@ -42,7 +42,7 @@ static bool start(Host *host, const json_t *parameters, json_t **result, Error *
 {
     (void)parameters;
     return need_service(host, error) &&
-           (supervisor_answer(&host->supervisor, PROMPT_START) ||
+           (supervisor_answer(&host->supervisor, PROMPT_START, 0) ||
             FAIL(error, ERROR_FAILED, "no attempt is armed; run fourfold attempt first")) &&
            reply_made(*result = json_pack("{sb}", "started", true), error);
 }

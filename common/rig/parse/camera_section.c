@@ -53,6 +53,24 @@ static bool set_format(RigCamera *camera, const IniEntry *entry, Error *error)
                 keys_quote(entry->value).text);
 }
 
+static bool set_faces(RigCamera *camera, const char *letters)
+{
+    unsigned axes = 0;
+    for (const char *at = letters; *at; at++) {
+        const Face face = face_from_letter(toupper((unsigned char)*at));
+        if (*at == ' ' || *at == ',')
+            continue;
+        if (face == FACE_COUNT || axes >> face_axis(face) & 1)
+            return false;
+        axes |= 1U << face_axis(face);
+        if (face_axis(face) == AXIS_Y)
+            camera->face = face;
+        else
+            camera->other_faces |= 1U << face;
+    }
+    return camera->face != FACE_COUNT;
+}
+
 bool camera_section_set(Rig *rig, const IniEntry *entry, Error *error)
 {
     const Excerpt name = keys_quote(entry->section);
@@ -82,9 +100,9 @@ bool camera_section_set(Rig *rig, const IniEntry *entry, Error *error)
                         error);
     if (camera->face != FACE_COUNT)
         return keys_given_twice(entry, error);
-    camera->face = face_from_letter(toupper((unsigned char)entry->value[0]));
-    return ((camera->face == FACE_U || camera->face == FACE_D) && !entry->value[1]) ||
-           FAIL(error, ERROR_INPUT, "face is \"%s\", but must be U or D: arms cover the others",
+    return set_faces(camera, entry->value) ||
+           FAIL(error, ERROR_INPUT,
+                "face is \"%s\", but must be U or D, alone or with its neighbours, as in DF or DFR",
                 keys_quote(entry->value).text);
 }
 
@@ -96,7 +114,9 @@ bool camera_section_complete(RigCamera *camera, Error *error)
     if (camera->face == FACE_COUNT)
         return FAIL(error, ERROR_INPUT, "[%s] needs face = U or face = D", camera->name);
     for (Arm arm = ARM_R; arm < ARM_COUNT; arm++)
-        if (camera->finger_line[arm] == UNSET)
+        if (camera->finger_line[arm] == UNSET && camera->other_faces)
+            camera->finger_line[arm] = FINGER_UNSEEN; // only calibration can say
+        else if (camera->finger_line[arm] == UNSET)
             return FAIL(error, ERROR_INPUT,
                         "[%s] needs finger_%c: the row or column that it hides, or none",
                         camera->name, tolower(FACE_LETTERS[arm_face(arm)]));

@@ -39,11 +39,16 @@ bool motor_times_raise(Rig *rig, Error *error)
     for (Arm arm = ARM_R; arm < ARM_COUNT; arm++) {
         const RigMotor *wrist = &motors[joint_of_wrist(arm)];
         raise_slide(rig, &motors[joint_of_slide(arm)]);
+        const int back = wrist->overshoot ? wrist->backlash / 2 : 0;
+        raise_to(&rig->take_up_ms[0], ramp_least_seconds(wiring_steps_beyond(wrist) + back,
+                                                         wrist->speed, wrist->acceleration));
+        raise_to(&rig->take_up_ms[1], ramp_least_seconds(back, wrist->speed, wrist->acceleration));
         for (int layers = 1; layers <= rig->size; layers++)
             for (int quarters = 1; quarters <= 2; quarters++)
                 raise_to(&rig->turn_ms[layers][quarters],
-                         ramp_least_seconds(quarters * wrist->steps_per_turn / 4.0, wrist->speed,
-                                            wrist->acceleration));
+                         ramp_least_seconds(quarters * wrist->steps_per_turn / 4.0 +
+                                                wiring_steps_beyond(wrist),
+                                            wrist->speed, wrist->acceleration));
     }
     for (Arm arm = ARM_R; arm < ARM_COUNT; arm++)
         raise_first_layer(rig, &motors[joint_of_slide(arm)]);
@@ -84,9 +89,12 @@ bool motor_margins_complete(Rig *rig, const MarginLines *lines, Error *error)
     }
     const int lag_ms = step_ms + (servos ? SERVO_PERIOD_MS + 3 : 0);
     const int skew_ms = spread ? DEVICE_SKEW_MS : 0;
-    return at_least(&rig->handover_margin_ms, lag_ms + skew_ms + (spread ? STOP_RELAY_MS : 0),
-                    "handover_margin_ms", lines->handover, error) &&
-           at_least(&rig->slide_settle_ms, lag_ms + skew_ms, "settle_ms", lines->slide_settle,
-                    error) &&
-           at_least(&rig->turn_settle_ms, skew_ms, "settle_ms", lines->turn_settle, error);
+    const bool ok =
+        at_least(&rig->handover_margin_ms, lag_ms + skew_ms + (spread ? STOP_RELAY_MS : 0),
+                 "handover_margin_ms", lines->handover, error) &&
+        at_least(&rig->slide_settle_ms, lag_ms + skew_ms, "settle_ms", lines->slide_settle,
+                 error) &&
+        at_least(&rig->turn_settle_ms, skew_ms, "settle_ms", lines->turn_settle, error);
+    rig->turn_settle_ms += ok ? rig->take_up_ms[0] + rig->take_up_ms[1] : 0;
+    return ok;
 }

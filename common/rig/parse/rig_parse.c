@@ -160,6 +160,12 @@ static bool complete_turns(const Draft *draft, Error *error)
 
 bool rig_parse(const char *text, const char *name, Rig *rig, Error *error)
 {
+    return rig_parse_adjusted(text, name, NULL, NULL, rig, error);
+}
+
+bool rig_parse_adjusted(const char *text, const char *name, RigAdjust *adjust, void *context,
+                        Rig *rig, Error *error)
+{
     *rig = (Rig){.size = SIZE_LARGEST};
     memcpy(rig->name, keys_quote(name).text, sizeof rig->name);
     for (int joint = 0; joint < JOINT_COUNT; joint++)
@@ -177,8 +183,8 @@ bool rig_parse(const char *text, const char *name, Rig *rig, Error *error)
     for (int i = 0; i < rig->camera_count; i++)
         if (!camera_section_complete(&rig->cameras[i], error))
             return false;
-    if (!wiring_complete(rig, &draft.wiring, error) || !complete_slides(&draft, error) ||
-        !complete_turns(&draft, error))
+    if (!wiring_complete(rig, &draft.wiring, error) || (adjust && !adjust(context, rig, error)) ||
+        !complete_slides(&draft, error) || !complete_turns(&draft, error))
         return false;
     return (!rig->wiring.device_count || motor_times_raise(rig, error)) &&
            motor_margins_complete(rig, &draft.margin_lines, error);

@@ -6,7 +6,7 @@
 #include <string.h>
 #include <strings.h>
 
-enum { SPEED_MAX = 15000, TRAVEL_MAX = 51200, ALL = JOINT_COUNT };
+enum { ALL = JOINT_COUNT };
 
 static const char *const MOTOR_PIN_KEYS[] = {"step_pin",  "dir_pin",  "enable_pin",
                                              "servo_pin", "home_pin", "fault_pin"};
@@ -85,19 +85,21 @@ static bool set_device(Wiring *wiring, const IniEntry *entry, Error *error)
 
 static void list_motor_keys(RigMotor *motor, bool is_slide, Keys *keys)
 {
-    keys_add(keys, "speed", &motor->speed, 1, SPEED_MAX, UNSET);
-    keys_add(keys, "acceleration", &motor->acceleration, 1, 100000000, UNSET);
-    keys_add(keys, "homing_speed", &motor->homing_speed, 1, SPEED_MAX, UNSET);
-    keys_add(keys, "home_offset", &motor->home_offset, -TRAVEL_MAX, TRAVEL_MAX, 0);
+    keys_add(keys, "speed", &motor->speed, 1, MOTOR_SPEED_MAX, UNSET);
+    keys_add(keys, "acceleration", &motor->acceleration, 1, MOTOR_ACCELERATION_MAX, UNSET);
+    keys_add(keys, "homing_speed", &motor->homing_speed, 1, MOTOR_SPEED_MAX, UNSET);
+    keys_add(keys, "home_offset", &motor->home_offset, -MOTOR_TRAVEL_MAX, MOTOR_TRAVEL_MAX, 0);
     if (!is_slide) {
-        keys_add(keys, "steps_per_turn", &motor->steps_per_turn, 16, TRAVEL_MAX, UNSET);
+        keys_add(keys, "steps_per_turn", &motor->steps_per_turn, 16, MOTOR_TRAVEL_MAX, UNSET);
+        keys_add(keys, "backlash", &motor->backlash, 0, MOTOR_TRAVEL_MAX, 0);
+        keys_add(keys, "overshoot", &motor->overshoot, 0, MOTOR_TRAVEL_MAX, 0);
         return;
     }
     keys_add(keys, "pwm_channel", &motor->pwm_channel, 0, 255, UNSET);
     for (int depth = 0; depth < DEPTH_COUNT; depth++) {
         char name[24] = "";
         text_append(name, sizeof name, "depth_%d", depth);
-        keys_add(keys, name, &motor->depth[depth], 0, TRAVEL_MAX, UNSET);
+        keys_add(keys, name, &motor->depth[depth], 0, MOTOR_TRAVEL_MAX, UNSET);
     }
 }
 
@@ -220,12 +222,20 @@ static bool check_motor(const Wiring *wiring, RigMotor *motor, bool is_slide, Er
                     motor->speed == UNSET ? "speed" : "acceleration");
     if (motor->homing_speed == UNSET)
         motor->homing_speed = (motor->speed + 7) / 8;
+    return wiring_check_values(motor, is_slide, error);
+}
+
+bool wiring_check_values(const RigMotor *motor, bool is_slide, Error *error)
+{
     if (motor->homing_speed > motor->speed)
         return FAIL(error, ERROR_INPUT, "homing_speed is over speed");
     if (is_slide)
         return check_depths(motor, error);
-    return (motor->steps_per_turn != UNSET && motor->steps_per_turn % 4 == 0) ||
-           FAIL(error, ERROR_INPUT, "needs a steps_per_turn that 4 divides");
+    if (motor->steps_per_turn == UNSET || motor->steps_per_turn % 4)
+        return FAIL(error, ERROR_INPUT, "needs a steps_per_turn that 4 divides");
+    return 16 * wiring_steps_beyond(motor) <= motor->steps_per_turn ||
+           FAIL(error, ERROR_INPUT,
+                "half the backlash and the overshoot add up to over a sixteenth of a turn");
 }
 
 static bool complete_devices(Wiring *wiring, Error *error)

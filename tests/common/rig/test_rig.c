@@ -24,23 +24,10 @@ TEST(a_version_1_file_reads_as_it_always_has)
     const int slide_ms[4][4] = {
         {0, 170, 250, 320}, {170, 0, 110, 220}, {250, 110, 0, 110}, {300, 220, 110, 0}};
     const int turn_ms[5][3] = {{0}, {0, 80, 130}, {0, 80, 130}, {0, 80, 145}, {0, 150, 300}};
-    const RigCamera cameras[] = {
-        {"camera below", FACE_D, 400, 300, 1, 60, 5, 12, {1, 2, 1, 2}, "", "", -1, -1, -1, -1},
-        {"camera above",
-         FACE_U,
-         320,
-         240,
-         2,
-         30,
-         8,
-         0,
-         {2, 1, 1, FINGER_UNSEEN},
-         "",
-         "",
-         -1,
-         -1,
-         -1,
-         -1}};
+#define AUTOMATIC .gain = -1, .red_gain = -1, .blue_gain = -1, .focus_dioptres = -1
+    static const RigCamera cameras[] = {
+        {"camera below", FACE_D, 0, 400, 300, 1, 60, 5, 12, {1, 2, 1, 2}, AUTOMATIC},
+        {"camera above", FACE_U, 0, 320, 240, 2, 30, 8, 0, {2, 1, 1, FINGER_UNSEEN}, AUTOMATIC}};
     assert_string_equal(rig.name, "workshop");
     assert_int_equal(rig.start_depth, 1);
     assert_memory_equal(rig.slide_ms, slide_ms, sizeof slide_ms);
@@ -84,6 +71,7 @@ TEST(a_fault_is_refused_with_its_line_and_cause)
         {TIMES "[rig]\nversion = 2", "line 6: this is a version 2"},
         {TIMES "[rig]\nstart_depth = 1.5", "whole number"},
         {TIMES "[camera]\nface = F", "must be U or D"},
+        {TIMES "[camera]\nface = DFB", "with its neighbours"},
         {TIMES "[camera]\nface = D", "needs finger_r"},
         {TIMES "[camera]\nfinger_r = column 1", "row 0 to row 3"},
         {"[turn]\nquarter_ms = 60", "[slide] needs layer_ms"},

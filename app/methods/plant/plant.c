@@ -1,13 +1,11 @@
 // Wires a station to real devices or to a twin.
-#include "app/methods/plant.h"
+#include "app/methods/plant/plant.h"
 
 #include "app/methods/reply.h"
 #include "app/methods/request.h"
-#include "common/base/memory.h"
 #include "common/puzzle/pieces.h"
 
 #include <string.h>
-#include <strings.h>
 
 const Parameter PARAMETER_TWIN = {"twin", PARAMETER_FLAG,
                                   .help = "use a simulated robot of its own", .is_local = true};
@@ -18,9 +16,10 @@ const Parameter PARAMETER_CLOCK = {
     "clock", PARAMETER_CHOICE, "real|virtual",
     .help = "on the twin's virtual clock waits take no time, and a seed repeats exactly",
     .is_local = true};
-const Parameter PARAMETER_SPEED = {"speed",    PARAMETER_INTEGER,
-                                   "PERCENT",  "of full speed (default 100; for jog 25)",
-                                   .least = 1, .most = 100};
+const Parameter PARAMETER_SPEED = {
+    "speed",    PARAMETER_INTEGER,
+    "PERCENT",  "of full speed (default 100; for jog 25, for calibrate 40)",
+    .least = 1, .most = 100};
 
 static json_t *arms_json(const Rig *rig, const int32_t *steps)
 {
@@ -44,74 +43,36 @@ static json_t *arms_json(const Rig *rig, const int32_t *steps)
 static void on_latch(void *context, const Latch *latch)
 {
     Plant *plant = context;
-    host_set_status(
-        plant->host,
-        json_pack("{ss so* sb ss so* so*}", "rig", plant->rig.name, "rig_file",
-                  *plant->rig_file ? record_text(plant->rig_file) : NULL, "simulated",
-                  plant->twin != NULL, "state", latch_state_name(latch->state), "reason",
-                  *latch->reason ? record_text(latch->reason) : NULL, "arms",
-                  latch->state == LATCH_UNKNOWN ? NULL : arms_json(&plant->rig, latch->steps)));
+    host_set_status(plant->host,
+                    json_pack("{ss so* sb ss so* so*}", "rig", plant->fitted.rig.name, "rig_file",
+                              *plant->rig_file ? record_text(plant->rig_file) : NULL, "simulated",
+                              plant->twin != NULL, "state", latch_state_name(latch->state),
+                              "reason", *latch->reason ? record_text(latch->reason) : NULL, "arms",
+                              latch->state == LATCH_UNKNOWN
+                                  ? NULL
+                                  : arms_json(&plant->fitted.rig, latch->steps)));
 }
 
-static void on_prompt(void *context, Prompt prompt)
+static void on_prompt(void *context, Prompt prompt, const char *message)
 {
     Plant *plant = context;
     Driver *driver = plant->station.driver;
-    host_emit(plant->host,
-              json_pack("{ss ss sb}", "event", "prompt", "prompt", host_prompt_name(prompt),
-                        "button", driver->start_button(driver) != BUTTON_ABSENT));
-}
-
-// Returns the seed of the twin itself.
-static uint64_t take_seed(Plant *plant, const json_t *parameters)
-{
-    plant->seed = request_integer(parameters, "seed", random_fresh_seed());
-    plant->random = (Random){.state = (uint64_t)plant->seed};
-    return random_next(&plant->random);
-}
-
-static bool build_twin(Plant *plant, const json_t *options, Error *error)
-{
-    rig_fit_twin_motors(&plant->rig);
-    clock_init(&plant->clock, request_chose(options, "clock", "virtual"));
-    const Cube cube = cube_solved(plant->rig.size);
-    return (plant->twin = twin_new(&plant->rig, &plant->clock, &cube, take_seed(plant, options),
-                                   error)) != NULL;
-}
-
-// It does not have the robot yet.
-static Plant *plant_read(Host *host, const json_t *options, Error *error)
-{
-    Plant *plant = memory_new(1, sizeof *plant, error);
-    if (!plant)
-        return NULL;
-    plant->host = host;
-    const char *name = request_text(options, "rig") ? request_text(options, "rig") : "quad";
-    bool ok = (plant->rig_text = rig_load_with_text(name, &plant->rig, error)) != NULL;
-    if (ok && (strcasecmp(name, "quad") == 0 || !realpath(name, plant->rig_file)))
-        plant->rig_file[0] = '\0';
-    if (ok && (request_flag(options, "twin") ||
-               (host->service_options && !plant->rig.wiring.device_count)))
-        ok = build_twin(plant, options, error);
-    else if (ok && !plant->rig.wiring.device_count)
-        ok = FAIL(error, ERROR_INPUT, "%s; give --twin, or a --rig file that has motors",
-                  request_text(options, "rig") ? "that rig has no motors"
-                                               : "the service is not running");
-    if (ok && plant_check_twin_only(plant, options, (const char *[]){"clock", NULL}, error))
-        return plant;
-    plant_free(plant);
-    return NULL;
+    host_emit(plant->host, json_pack("{ss ss* ss sb}", "event", "prompt", "message", message,
+                                     "prompt", host_prompt_name(prompt), "button",
+                                     prompt < PROMPT_YES_OR_NO &&
+                                         driver->start_button(driver) != BUTTON_ABSENT));
 }
 
 static bool take_robot(Plant *plant, Error *error)
 {
-    StationParts parts = {{&plant->rig, &plant->clock, NULL, {0}, NULL, 0},
-                          plant->rig_text,
-                          &plant->host->supervisor,
-                          plant->host->signal,
-                          on_latch,
-                          on_prompt,
-                          plant};
+    StationParts parts = {
+        {.rig = &plant->fitted.rig, .clock = &plant->clock, .optics = &plant->fitted.optics},
+        plant->rig_text,
+        &plant->host->supervisor,
+        plant->host->signal,
+        on_latch,
+        on_prompt,
+        plant};
     if (plant->twin)
         twin_plug_in(plant->twin, &parts.robot.driver, parts.robot.cameras);
     return station_take(&plant->station, &parts, error);
@@ -131,6 +92,7 @@ void plant_free(Plant *plant)
     leave_robot(plant);
     twin_free(plant->twin);
     free(plant->rig_text);
+    json_decref(plant->calibration);
     free(plant);
 }
 
@@ -138,7 +100,7 @@ Plant *plant_of(Host *host, const json_t *parameters, Error *error)
 {
     if (host->plant) {
         if (json_object_get(parameters, "seed"))
-            take_seed(host->plant, parameters);
+            plant_take_seed(host->plant, parameters);
         return host->plant;
     }
     Plant *plant =
@@ -149,17 +111,54 @@ Plant *plant_of(Host *host, const json_t *parameters, Error *error)
     return NULL;
 }
 
+bool plant_home_twin(Plant *plant, Error *error)
+{
+    Station *station = &plant->station;
+    return !plant->flaws || plant->host->service_options || station->latch.state != LATCH_UNKNOWN ||
+           (station_home(station, true, true, error) && station_home(station, false, false, error));
+}
+
+Plant *plant_homed(Host *host, const json_t *parameters, Error *error)
+{
+    Plant *plant = plant_of(host, parameters, error);
+    return plant && plant_home_twin(plant, error) ? plant : NULL;
+}
+
+bool plant_keep_calibration(Plant *plant, bool ok, Error *error)
+{
+    json_t *found = ok ? saved_from(&plant->fitted, *plant->calibration_path) : NULL;
+    const char *path = plant->calibration_path;
+    ok = ok && reply_made(found, error) && plant_fit(plant, found, &(Fitted){0}, error) &&
+         (!*path || saved_write(path, found, error));
+    json_decref(ok ? plant->calibration : found);
+    plant->calibration = ok ? found : plant->calibration;
+    // Read back, it is what a later command will get.
+    Error later;
+    if (ok && *path && saved_read(path, &found, &later) && found) {
+        json_decref(plant->calibration);
+        plant->calibration = found;
+    }
+    station_close_devices(&plant->station);
+    if (!plant_fit(plant, plant->calibration, &plant->fitted, &later) ||
+        !station_refit(&plant->station, &later) ||
+        (plant->host->service_options && !plant_connect(plant, &later)))
+        host_notice(plant->host, later.message);
+    return ok;
+}
+
 bool plant_connect(Plant *plant, Error *error)
 {
     return station_connect_motors(&plant->station, error) &&
-           (!plant->rig.camera_count || station_connect_cameras(&plant->station, error));
+           (!plant->fitted.rig.camera_count || station_connect_cameras(&plant->station, error));
 }
 
 bool plant_reload(Host *host, bool *changed, Error *error)
 {
     Plant *old = host->plant;
     Plant *fresh = plant_read(host, host->service_options, error);
-    *changed = fresh && !(old && strcmp(old->rig_text, fresh->rig_text) == 0);
+    *changed = fresh && !(old && strcmp(old->rig_text, fresh->rig_text) == 0 &&
+                          (!*fresh->calibration_path || old->calibration == fresh->calibration ||
+                           json_equal(old->calibration, fresh->calibration)));
     bool ok = fresh != NULL;
     if (*changed && old)
         leave_robot(old);
@@ -198,7 +197,7 @@ void plant_stock_twin(Plant *plant)
     Cube cube = twin_cube(plant->twin);
     if (!cube_is_solved(&cube))
         return;
-    cube = pieces_random_cube(plant->rig.size, &plant->random);
+    cube = pieces_random_cube(plant->fitted.rig.size, &plant->random);
     twin_load(plant->twin, &cube);
 }
 

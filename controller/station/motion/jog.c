@@ -1,8 +1,8 @@
 // Single joints move in steps, and move sequences through the planner.
-#include "controller/station/jog.h"
+#include "controller/station/motion/jog.h"
 
 #include "common/base/ramp.h"
-#include "controller/station/homing.h"
+#include "controller/station/motion/homing.h"
 #include "motion/interlock.h"
 
 #include <math.h>
@@ -36,7 +36,8 @@ static bool move_once(Station *station, const Jog *jog, int32_t *steps, Error *e
         .moves = {{jog->joint, target, 0, duration_ns(rig, jog, abs(target - steps[jog->joint])),
                    SEEK_NOTHING, false}},
         .settle_ns =
-            (joint_is_slide(jog->joint) ? rig->slide_settle_ms : rig->turn_settle_ms) * NS_PER_MS};
+            (joint_is_slide(jog->joint) ? rig->slide_settle_ms : rig->turn_settle_ms) * NS_PER_MS,
+        .speed_percent = jog->speed_percent};
     if (!jog->forced && !interlock_allow_steps(rig, steps, &group, error)) {
         error_append(error, "; --force overrides it");
         return false;
@@ -74,8 +75,9 @@ bool jog_load(Station *station, Error *error)
     int32_t steps[JOINT_COUNT];
     return station_positions(station, steps, error) &&
            (station_pose_at(station, steps) == LATCH_OPEN ||
-            (station_ask(station, PROMPT_RELEASE, NULL, error) && jog_release(station, error))) &&
-           station_ask(station, PROMPT_GRIP, NULL, error) && jog_grip(station, error);
+            (station_ask(station, PROMPT_RELEASE, NULL, NULL, error) &&
+             jog_release(station, error))) &&
+           station_ask(station, PROMPT_GRIP, NULL, NULL, error) && jog_grip(station, error);
 }
 
 // A stance follows the corner at D, L and B, so this is the rotation that moves it as the turns do.
@@ -98,7 +100,7 @@ static bool follow(Station *station, Robot *robot, const JogMoves *moves, const 
     for (size_t i = 0; ok && i < plan->count; i++) {
         if (moves->before_step)
             moves->before_step(moves->context, &plan->groups[i], i, plan->count);
-        ok = (moves->before_step ? station_ask(station, PROMPT_STEP, NULL, error)
+        ok = (moves->before_step ? station_ask(station, PROMPT_STEP, NULL, NULL, error)
                                  : supervisor_may_go_on(station->parts.supervisor, error)) &&
              executor_append(robot->executor, &(Plan){&plan->groups[i], 1, 1}, error) &&
              // Unless it is stepping, the driver always has the next group in hand.

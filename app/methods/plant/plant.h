@@ -2,32 +2,53 @@
 #pragma once
 
 #include "app/methods/method.h"
+#include "calibration/saved/saved.h"
+#include "common/base/io/text.h"
 #include "common/base/random.h"
 #include "controller/station/station.h"
 #include "twin/twin.h"
 
 struct Plant {
     Host *host;
-    Rig rig;
+    Fitted fitted;
     char *rig_text;
+    Excerpt rig_name; // unless the text gives one
+    json_t *calibration; // NULL if there is none
+    char calibration_path[PATH_MAX]; // empty for a twin that is new every time
     char rig_file[PATH_MAX]; // empty for a built-in rig
     Clock clock;
     Twin *twin; // NULL for a real robot
+    unsigned flaws;
     json_int_t seed;
     Random random; // of the twin's cubes
     Station station;
 };
 
-extern const Parameter PARAMETER_TWIN, PARAMETER_SEED, PARAMETER_CLOCK, PARAMETER_SPEED;
+extern const Parameter PARAMETER_TWIN, PARAMETER_FLAWS, PARAMETER_SEED, PARAMETER_CLOCK,
+    PARAMETER_SPEED;
 
 // The host's. A command that works alone chooses it with --rig or --twin.
 Plant *plant_of(Host *host, const json_t *parameters, Error *error);
+// The same for a command that needs it homed. A flawed twin that lasts for one command is homed
+// here.
+Plant *plant_homed(Host *host, const json_t *parameters, Error *error);
+bool plant_home_twin(Plant *plant, Error *error);
 void plant_free(Plant *plant);
 // For the service: reads the rig file again, and opens its devices. If any of that fails, the old
 // rig stays. Sets `changed` if there is a new one.
 bool plant_reload(Host *host, bool *changed, Error *error);
+// After a step of calibration: saves what it found if it is `ok`, and otherwise takes it all back.
+bool plant_keep_calibration(Plant *plant, bool ok, Error *error);
 // Opens the motors and the cameras, and says what it could not.
 bool plant_connect(Plant *plant, Error *error);
+
+// For the plant's own files: the rig, as its text and a calibration, which may be NULL, describe
+// it.
+bool plant_fit(const Plant *plant, const json_t *calibration, Fitted *fitted, Error *error);
+// Reads the rig and its calibration, and makes the twin if there is to be one.
+Plant *plant_read(Host *host, const json_t *options, Error *error);
+// Returns the seed of the twin itself.
+uint64_t plant_take_seed(Plant *plant, const json_t *parameters);
 
 // Refuses those of the named parameters that are given for a real robot. The list ends with NULL.
 bool plant_check_twin_only(const Plant *plant, const json_t *parameters, const char *const *names,

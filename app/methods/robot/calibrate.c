@@ -1,0 +1,181 @@
+// calibrate: runs the steps, and saves after each.
+#include "app/methods/plant/keeper.h"
+#include "app/methods/plant/plant.h"
+#include "app/methods/reply.h"
+#include "app/methods/request.h"
+#include "common/base/io/file.h"
+#include "common/base/memory.h"
+
+#include <string.h>
+
+enum { DEFAULT_SPEED_PERCENT = 40 };
+
+static const struct {
+    const char *name;
+    CalibrationStep *run;
+    bool of_motors;
+} STEPS[] = {{"motors", calibrate_motors, true},
+             {"camera", calibrate_camera, false},
+             {"colours", calibrate_colours, false},
+             {"speed", calibrate_speed, true}};
+
+typedef struct {
+    Plant *plant;
+    bool attended;
+    Keeper keeper;
+} Attendant;
+
+static bool ask(void *context, const Question *question, int *answer, Error *error)
+{
+    Attendant *attendant = context;
+    Plant *plant = attendant->plant;
+    char text[512] = "";
+    text_append(text, sizeof text, "%s", question->text);
+    if (plant->twin)
+        *answer = keeper_answer(&attendant->keeper, question);
+    if (!attendant->attended)
+        return supervisor_may_go_on(&plant->host->supervisor, error);
+    if (plant->twin && question->prompt != PROMPT_READY)
+        text_append(text, sizeof text,
+                    question->prompt == PROMPT_NUDGE ? " (the twin's keeper would say %d)"
+                    : *answer                        ? " (the twin's keeper would say yes)"
+                                                     : " (the twin's keeper would say no)",
+                    *answer);
+    Answer given;
+    if (!station_ask(&plant->station, question->prompt, text, &given, error))
+        return false;
+    *answer = given.value;
+    return true;
+}
+
+static void tell(void *context, const char *message)
+{
+    Attendant *attendant = context;
+    if (attendant->plant->flaws)
+        keeper_look(&attendant->keeper);
+    host_emit(attendant->plant->host, json_pack("{ss ss}", "event", "doing", "message", message));
+}
+
+// NULL if nothing stands in its way.
+static const char *why_not(const Attendant *attendant, size_t step)
+{
+    const Plant *plant = attendant->plant;
+    const bool alone = !attendant->attended && !plant->twin;
+    const bool is_open = plant->station.latch.state == LATCH_OPEN;
+    if (STEPS[step].of_motors && plant->twin && !plant->flaws)
+        return "this twin's motors are ideal; --flaws gives one that needs it";
+    if (!STEPS[step].of_motors && !plant->fitted.rig.camera_count)
+        return "the rig has no camera";
+    if (alone && STEPS[step].run == calibrate_motors)
+        return "it needs someone to watch the arms";
+    if (alone && STEPS[step].of_motors != is_open)
+        return is_open ? "it needs a cube in the arms" : "it needs the arms to be open and empty";
+    return NULL;
+}
+
+// What the planner makes of them, and what a twin's motors could really have done.
+static void add_to_speeds(const Plant *plant, json_t *report)
+{
+    const Rig *rig = &plant->fitted.rig;
+    for (int joint = 0; plant->flaws && joint < JOINT_COUNT; joint++)
+        json_object_set_new(json_object_get(report, joint_name(joint).text), "twin_limit",
+                            json_integer((json_int_t)twin_stall_speed(plant->twin, joint)));
+    json_object_set_new(
+        report, "planner",
+        json_pack("{si si si}", "quarter_ms", rig->turn_ms[1][1] + rig->turn_settle_ms, "half_ms",
+                  rig->turn_ms[1][2] + rig->turn_settle_ms, "layer_ms", rig->slide_ms[0][1]));
+}
+
+static bool run_step(Attendant *attendant, const Calibrator *calibrator, size_t step, Error *error)
+{
+    Plant *plant = attendant->plant;
+    json_t *report = json_object();
+    calibrator_tell(calibrator, "Calibrating: %s", STEPS[step].name);
+    const bool ok =
+        plant_keep_calibration(plant, STEPS[step].run(calibrator, report, error), error);
+    if (ok && STEPS[step].run == calibrate_speed)
+        add_to_speeds(plant, report);
+    if (ok)
+        host_emit(plant->host,
+                  json_pack("{ss s{ss sb so* sO}}", "event", "result", "result", "step",
+                            STEPS[step].name, "simulated", plant->twin != NULL, "saved",
+                            *plant->calibration_path ? record_text(plant->calibration_path) : NULL,
+                            "found", report));
+    else
+        error_append(error, "; the %s step has changed nothing", STEPS[step].name);
+    json_decref(report);
+    return ok;
+}
+
+static bool calibrate(Host *host, const json_t *parameters, json_t **result, Error *error)
+{
+    (void)result;
+    Plant *plant = plant_of(host, parameters, error);
+    const Tables *tables = plant ? host_tables(host, false, error) : NULL;
+    if (!tables)
+        return false;
+    char plot_path[PATH_MAX + 16] = "";
+    text_append(plot_path, sizeof plot_path, "%.*s.png",
+                (int)(strlen(plant->calibration_path) - strlen(".json")), plant->calibration_path);
+    char folder[PATH_MAX];
+    if (*plant->calibration_path &&
+        !(latch_folder(folder, error) && file_make_folders(folder, error)))
+        return false;
+    Attendant attendant = {plant,
+                           !request_flag(parameters, "unattended"),
+                           {.twin = plant->twin, .rig = &plant->fitted.rig}};
+    const Calibrator calibrator = {&plant->station,
+                                   &plant->fitted,
+                                   tables,
+                                   (int)request_integer(parameters, "speed", DEFAULT_SPEED_PERCENT),
+                                   request_chose(parameters, "mains", "60") ? 60 : 50,
+                                   (int)request_integer(parameters, "ceiling", 100),
+                                   *plant->calibration_path ? plot_path : NULL,
+                                   attendant.attended || plant->twin ? ask : NULL,
+                                   tell,
+                                   &attendant};
+    const bool all = !request_text(parameters, "step");
+    bool ok = true;
+    for (size_t step = 0; ok && step < COUNT_OF(STEPS); step++) {
+        const char *obstacle = why_not(&attendant, step);
+        if (all && obstacle)
+            calibrator_tell(&calibrator, "Leaving out %s: %s", STEPS[step].name, obstacle);
+        else if (all || request_chose(parameters, "step", STEPS[step].name) ||
+                 (STEPS[step].run == calibrate_colours &&
+                  request_chose(parameters, "step", "colors")))
+            ok = obstacle
+                     ? FAIL(error, ERROR_FAILED, "cannot calibrate %s: %s", STEPS[step].name,
+                            obstacle)
+                     : (STEPS[step].run == calibrate_motors || plant_home_twin(plant, error)) &&
+                           run_step(&attendant, &calibrator, step, error);
+    }
+    return ok;
+}
+
+static const Parameter STEP = {"step", PARAMETER_CHOICE, "motors|camera|colours|colors|speed",
+                               "one step alone (default: all, in this order)", .is_operand = true};
+static const Parameter UNATTENDED = {"unattended", PARAMETER_FLAG,
+                                     .help = "ask nothing, and leave out what needs a person"};
+static const Parameter CEILING = {
+    "ceiling",   PARAMETER_INTEGER,
+    "PERCENT",   "the most to try, of the rig file's speeds and accelerations (default 100)",
+    .least = 10, .most = 400};
+static const Parameter MAINS = {
+    "mains", PARAMETER_CHOICE, "50|60",
+    .help = "the mains' frequency, for an exposure that does not flicker (default 50)"};
+
+const Method METHOD_CALIBRATE = {
+    .name = "calibrate",
+    .summary = "Calibrate the motors, the cameras, the colours and the speed",
+    .usage = "[STEP] [--unattended]",
+    .examples =
+        "fourfold calibrate\n"
+        "fourfold calibrate colours --unattended\n"
+        "fourfold calibrate speed --ceiling 150\n"
+        "fourfold calibrate --twin --rig rigs/uno.ini --flaws all --unattended --clock virtual",
+    .parameters = (const Parameter *const[]){&STEP, &UNATTENDED, &CEILING, &MAINS, &PARAMETER_SPEED,
+                                             &PARAMETER_RIG, &PARAMETER_TWIN, &PARAMETER_FLAWS,
+                                             &PARAMETER_SEED, &PARAMETER_CLOCK, NULL},
+    .venue = VENUE_CONTROL,
+    .handler = calibrate,
+};

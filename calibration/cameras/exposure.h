@@ -1,0 +1,7 @@
+// Sets a camera's exposure, gains and focus, and measures how long its picture takes to settle.
+#pragma once
+
+#include "calibration/cameras/parade.h"
+
+// The cube must be scrambled, so that every view has bright stickers in each channel.
+bool exposure_calibrate(Parade *parade, int camera, json_t *report);

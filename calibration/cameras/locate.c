@@ -1,0 +1,178 @@
+// An analysis of variance for each pixel and sticker, then a homography for each face.
+#include "calibration/cameras/locate.h"
+
+#include "common/picture/opencv.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { AREA_MAX = SIZE_LARGEST * SIZE_LARGEST, LEAST_PIXELS = 4, LEAST_STICKERS = 6 };
+
+static const double LEAST_EXPLAINED = 0.9; // by chance, a sticker explains about a quarter
+static const double LEAST_SPREAD = 20;
+static const double MOST_MISS = 0.15; // of a sticker's width
+static const double FILL = 0.6;
+
+typedef struct {
+    float rgb[LOCATE_STATES][3]; // less their mean
+    double squares;
+} Series;
+
+typedef struct {
+    double x, y, area;
+} Patch;
+
+static void centre(Series *series)
+{
+    series->squares = 0;
+    for (int channel = 0; channel < 3; channel++) {
+        float mean = 0;
+        for (int state = 0; state < LOCATE_STATES; state++)
+            mean += series->rgb[state][channel] / LOCATE_STATES;
+        for (int state = 0; state < LOCATE_STATES; state++) {
+            series->rgb[state][channel] -= mean;
+            series->squares += series->rgb[state][channel] * series->rgb[state][channel];
+        }
+    }
+}
+
+static double spread_of(const Series *series)
+{
+    return sqrt(series->squares / LOCATE_STATES);
+}
+
+// The share of the series' changes that the sticker's colours account for.
+static double explained(const Series *series, const Portraits *portraits, int sticker)
+{
+    float sums[COLOUR_COUNT][4] = {0};
+    for (int state = 0; state < LOCATE_STATES; state++) {
+        float *sum = sums[portraits->cubes[state].colour[sticker]];
+        for (int channel = 0; channel < 3; channel++)
+            sum[channel] += series->rgb[state][channel];
+        sum[3]++;
+    }
+    double between = 0;
+    for (int colour = 0; colour < COLOUR_COUNT; colour++) {
+        const float *sum = sums[colour];
+        between += sum[3] > 0 ? (sum[0] * sum[0] + sum[1] * sum[1] + sum[2] * sum[2]) / sum[3] : 0;
+    }
+    return between / series->squares;
+}
+
+// -1 if it follows none.
+static int sticker_at_pixel(const Portraits *portraits, int grip, int x, int y)
+{
+    Series series;
+    for (int state = 0; state < LOCATE_STATES; state++)
+        for (int channel = 0; channel < 3; channel++)
+            series.rgb[state][channel] =
+                picture_at(&portraits->pictures[grip][state], x, y)[channel];
+    centre(&series);
+    int best = -1;
+    double most = LEAST_EXPLAINED;
+    for (int sticker = 0;
+         spread_of(&series) > LEAST_SPREAD && sticker < sticker_count(portraits->cubes[0].size);
+         sticker++) {
+        const double share = explained(&series, portraits, sticker);
+        best = share > most ? sticker : best;
+        most = fmax(most, share);
+    }
+    return best;
+}
+
+// Each sticker's patch is taken from the grip that shows more of it.
+static void find_patches(const Portraits *portraits, Patch patches[STICKERS_MAX])
+{
+    for (int grip = 0; grip < LOCATE_GRIPS; grip++) {
+        Patch sums[STICKERS_MAX] = {0};
+        for (int y = 0; y < portraits->pictures[0][0].height; y++)
+            for (int x = 0; x < portraits->pictures[0][0].width; x++) {
+                const int sticker = sticker_at_pixel(portraits, grip, x, y);
+                if (sticker >= 0)
+                    sums[sticker] =
+                        (Patch){sums[sticker].x + x, sums[sticker].y + y, sums[sticker].area + 1};
+            }
+        for (int sticker = 0; sticker < STICKERS_MAX; sticker++) {
+            const Patch *sum = &sums[sticker];
+            if (sum->area >= LEAST_PIXELS && sum->area > patches[sticker].area)
+                patches[sticker] = (Patch){(sum->x / sum->area + 0.5) / portraits->scale - 0.5,
+                                           (sum->y / sum->area + 0.5) / portraits->scale - 0.5,
+                                           sum->area / (portraits->scale * portraits->scale)};
+        }
+    }
+}
+
+static bool fit_once(const Patch *patches, int size, Grid *grid)
+{
+    double a[2 * AREA_MAX][8];
+    double b[2 * AREA_MAX];
+    int rows = 0;
+    for (int place = 0; place < size * size; place++) {
+        const Patch *patch = &patches[place];
+        const double column = place % size;
+        const double row = floor((double)place / size);
+        if (patch->area <= 0)
+            continue;
+        memcpy(a[rows], (double[]){column, row, 1, 0, 0, 0, -column * patch->x, -row * patch->x},
+               sizeof a[0]);
+        b[rows++] = patch->x;
+        memcpy(a[rows], (double[]){0, 0, 0, column, row, 1, -column * patch->y, -row * patch->y},
+               sizeof a[0]);
+        b[rows++] = patch->y;
+    }
+    *grid = (Grid){.fill = FILL};
+    return rows >= 2 * LEAST_STICKERS && opencv_least_squares(&a[0][0], b, rows, 8, grid->h);
+}
+
+// A sticker that is partly covered has its middle in the wrong place, and is left out.
+static bool fit_face(Patch *patches, int size, Grid *grid)
+{
+    while (fit_once(patches, size, grid)) {
+        Patch *worst = NULL;
+        double most = MOST_MISS;
+        for (int place = 0; place < size * size; place++) {
+            const Spot spot = grid_spot(grid, place % size, floor((double)place / size));
+            const double miss = patches[place].area > 0
+                                    ? hypot(spot.x - patches[place].x, spot.y - patches[place].y) /
+                                          sqrt(patches[place].area)
+                                    : 0;
+            worst = miss > most ? &patches[place] : worst;
+            most = fmax(most, miss);
+        }
+        if (!worst)
+            return true;
+        worst->area = 0;
+    }
+    return false;
+}
+
+static void check_sticker(const Portraits *portraits, const CameraOptics *optics, int sticker,
+                          Located *located)
+{
+    for (int grip = 0; grip < LOCATE_GRIPS; grip++) {
+        Series series;
+        for (int state = 0; state < LOCATE_STATES; state++)
+            optics_sample(optics, portraits->cubes[0].size, sticker,
+                          &portraits->pictures[grip][state], portraits->scale, series.rgb[state]);
+        centre(&series);
+        located->seen[grip][sticker] = spread_of(&series) > LEAST_SPREAD &&
+                                       explained(&series, portraits, sticker) > LEAST_EXPLAINED;
+        if (located->seen[grip][sticker])
+            located->spread[sticker] = fmax(located->spread[sticker], spread_of(&series));
+    }
+}
+
+void locate_stickers(const Portraits *portraits, CameraOptics *optics, Located *located)
+{
+    const int size = portraits->cubes[0].size;
+    Patch patches[STICKERS_MAX] = {0};
+    *located = (Located){0};
+    find_patches(portraits, patches);
+    for (Face face = FACE_U; face < FACE_COUNT; face++) {
+        const int first = (int)face * size * size;
+        if (!fit_face(&patches[first], size, &optics->grids[face]))
+            continue;
+        for (int sticker = first; sticker < first + size * size; sticker++)
+            check_sticker(portraits, optics, sticker, located);
+    }
+}

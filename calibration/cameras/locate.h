@@ -1,0 +1,21 @@
+// Finds a camera's stickers from pictures of known cubes. A pixel shows the sticker whose changes
+// of colour it follows, so it does not matter how the camera is turned, tilted or mirrored.
+#pragma once
+
+#include "vision/calibrated/optics.h"
+
+enum { LOCATE_STATES = 24, LOCATE_SIDE = 160, LOCATE_GRIPS = 2 };
+
+typedef struct {
+    Cube cubes[LOCATE_STATES]; // as they lay in the rig
+    Picture pictures[LOCATE_GRIPS][LOCATE_STATES]; // with R and L holding, and with F and B
+    double scale;
+} Portraits;
+
+typedef struct {
+    bool seen[LOCATE_GRIPS][STICKERS_MAX];
+    double spread[STICKERS_MAX]; // how far a reading usually is from the mean of all its colours
+} Located;
+
+// Fills in the grids of the faces that it finds.
+void locate_stickers(const Portraits *portraits, CameraOptics *optics, Located *located);

@@ -1,0 +1,26 @@
+// Shows the cameras a cube whose state is known, in one arrangement after another.
+#pragma once
+
+#include "calibration/calibration.h"
+#include "common/base/random.h"
+
+typedef struct {
+    const Calibrator *calibrator;
+    Robot *robot;
+    Cube cube; // in its own frame, with each colour named after its home face
+    Random random;
+    Error *error;
+} Parade;
+
+// Between station_begin and station_end. It takes the cube to be solved. Free its robot afterwards.
+bool parade_begin(Parade *parade, const Calibrator *calibrator, Error *error);
+// Makes a few random turns.
+bool parade_shuffle(Parade *parade, int turns);
+bool parade_grip(Parade *parade, Grip grip);
+// Solves the cube, and returns to the starting pose.
+bool parade_end(Parade *parade);
+
+// As it lies in the rig.
+Cube parade_cube(const Parade *parade);
+// When a frame will show the arms at rest.
+int64_t parade_still_ns(const Parade *parade, int camera);

@@ -1,0 +1,123 @@
+// A place's colour is the mean of its readings, drawn towards what the other places suggest.
+#include "calibration/colours/samples.h"
+
+#include <math.h>
+
+enum { ROUNDS = 3 };
+
+static const double PRIOR_READINGS = 0.5;
+
+const char *samples_colour_name(int colour)
+{
+    static const char *const names[] = {"white", "red", "green", "yellow", "orange", "blue"};
+    return names[colour];
+}
+
+typedef struct {
+    double sums[STICKERS_MAX][COLOUR_COUNT][3], counts[STICKERS_MAX][COLOUR_COUNT];
+    double usual[COLOUR_COUNT][3];
+} Tally;
+
+static void learn_place(const Tally *tally, int sticker, float colours[COLOUR_COUNT][3])
+{
+    for (int channel = 0; channel < 3; channel++) {
+        double seen = 1;
+        double expected = 1;
+        for (int colour = 0; colour < COLOUR_COUNT; colour++) {
+            seen += tally->sums[sticker][colour][channel];
+            expected += tally->counts[sticker][colour] * tally->usual[colour][channel];
+        }
+        for (int colour = 0; colour < COLOUR_COUNT; colour++)
+            colours[colour][channel] = (float)fmin(
+                255, (tally->sums[sticker][colour][channel] +
+                      PRIOR_READINGS * tally->usual[colour][channel] * seen / expected) /
+                         (tally->counts[sticker][colour] + PRIOR_READINGS));
+    }
+}
+
+static void learn_camera(const Samples *samples, int camera, CameraOptics *optics)
+{
+    Tally tally = {0};
+    double totals[COLOUR_COUNT] = {0};
+    for (const Sample *sample = samples->items; sample < samples->items + samples->count;
+         sample++) {
+        if (sample->camera != camera)
+            continue;
+        tally.counts[sample->sticker][sample->colour]++;
+        totals[sample->colour]++;
+        for (int channel = 0; channel < 3; channel++) {
+            tally.sums[sample->sticker][sample->colour][channel] += sample->rgb[channel];
+            tally.usual[sample->colour][channel] += sample->rgb[channel];
+        }
+    }
+    for (int i = 0; i < 3 * COLOUR_COUNT; i++)
+        tally.usual[i / 3][i % 3] /= fmax(1, totals[i / 3]);
+    for (int sticker = 0; sticker < STICKERS_MAX; sticker++)
+        learn_place(&tally, sticker, optics->colours[sticker]);
+}
+
+static const float *learnt(const Optics *optics, const Sample *sample)
+{
+    return optics->cameras[sample->camera].colours[sample->sticker][sample->colour];
+}
+
+// The samples of a picture lie together.
+static void level_pictures(Samples *samples, const Optics *optics)
+{
+    const Sample *end = samples->items + samples->count;
+    for (Sample *first = samples->items, *next = first; first < end; first = next) {
+        double seen = 1;
+        double expected = 1;
+        for (; next < end && next->picture == first->picture; next++)
+            for (int channel = 0; channel < 3; channel++) {
+                seen += next->rgb[channel];
+                expected += learnt(optics, next)[channel];
+            }
+        for (Sample *sample = first; sample < next; sample++)
+            for (int channel = 0; channel < 3; channel++)
+                sample->rgb[channel] *= (float)(expected / seen);
+    }
+}
+
+void samples_learn(Samples *samples, const Rig *rig, Optics *optics)
+{
+    for (int round = 0; round < ROUNDS; round++) {
+        if (round)
+            level_pictures(samples, optics);
+        for (int camera = 0; camera < rig->camera_count; camera++)
+            learn_camera(samples, camera, &optics->cameras[camera]);
+    }
+    double squares = 0;
+    double fitted = 0;
+    for (const Sample *sample = samples->items; sample < samples->items + samples->count; sample++)
+        squares += pow(optics_distance(sample->rgb, learnt(optics, sample)), 2);
+    for (int i = 0; i < rig->camera_count * STICKERS_MAX; i++)
+        fitted += rig->cameras[i / STICKERS_MAX].sees[i % STICKERS_MAX] * COLOUR_COUNT;
+    // A new reading misses by its own noise and by that of the mean.
+    const double count = (double)samples->count;
+    optics->noise = fmax(0.5, sqrt(squares / 3 / fmax(1, count - fitted) * (1 + fitted / count)));
+    optics->has_colours = true;
+}
+
+Closest samples_closest(const Samples *samples, const Rig *rig, const Optics *optics)
+{
+    Closest closest = {.separation = INFINITY};
+    for (int i = 0; i < rig->camera_count * STICKERS_MAX * COLOUR_COUNT * COLOUR_COUNT; i++) {
+        const int one = i % COLOUR_COUNT;
+        const int other = i / COLOUR_COUNT % COLOUR_COUNT;
+        const int sticker = i / (COLOUR_COUNT * COLOUR_COUNT) % STICKERS_MAX;
+        const int camera = i / (COLOUR_COUNT * COLOUR_COUNT * STICKERS_MAX);
+        const float(*colours)[3] = optics->cameras[camera].colours[sticker];
+        const double separation = optics_distance(colours[one], colours[other]) / optics->noise;
+        if (one < other && rig->cameras[camera].sees[sticker] && separation < closest.separation)
+            closest = (Closest){{one, other}, camera, sticker, separation, 0, 0};
+    }
+    for (const Sample *sample = samples->items; sample < samples->items + samples->count;
+         sample++) {
+        const float *rgb = learnt(optics, sample);
+        const double level = fmaxf(rgb[0], fmaxf(rgb[1], rgb[2]));
+        closest.clipped += (level > 250) / (double)samples->count;
+        closest.brightest = fmax(closest.brightest, level);
+    }
+    return closest;
+}

@@ -1,0 +1,33 @@
+// Readings of stickers whose colours are known, and what follows from them.
+#pragma once
+
+#include "vision/calibrated/optics.h"
+
+typedef struct {
+    uint8_t camera, sticker, colour;
+    int picture;
+    float rgb[3];
+} Sample;
+
+typedef struct {
+    Sample *items;
+    size_t count;
+    int pictures;
+} Samples;
+
+// The two colours that are hardest to tell apart, at the place where they are.
+typedef struct {
+    int colours[2];
+    int camera, sticker;
+    double separation; // their distance, in times the noise
+    double clipped,
+        brightest; // the share of readings that clip, and the mean of the brightest colour
+} Closest;
+
+// Sets the colours and the noise, and brings each sample to the usual level of light.
+void samples_learn(Samples *samples, const Rig *rig, Optics *optics);
+Closest samples_closest(const Samples *samples, const Rig *rig, const Optics *optics);
+bool samples_plot(const Samples *samples, const Optics *optics, const Closest *closest,
+                  const char *path, Error *error);
+// "white" for colour 0, and so on as on the usual cube.
+const char *samples_colour_name(int colour);

@@ -1,0 +1,232 @@
+// Directions, steps, offsets, slack and depth stops: a person looks, and nudges.
+#include "calibration/calibration.h"
+#include "controller/station/motion/mover.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum { SERVO_TRAVEL_MS = 1000, NUDGES_MAX = 200, TURNS_SOUGHT = 4 };
+
+typedef struct {
+    const Calibrator *calibrator;
+    RigMotor *motors;
+    Mover mover;
+} Work;
+
+static bool ask(Work *work, Ask what, int joint, int depth, int *answer)
+{
+    return calibrator_ask(work->calibrator, what, joint, depth, answer, work->mover.error);
+}
+
+static int clamp(int value, int least, int most)
+{
+    return value < least ? least : value > most ? most : value;
+}
+
+static bool too_many_nudges(Work *work, int joint)
+{
+    return FAIL(work->mover.error, ERROR_FAILED,
+                "%s is not right after %d nudges; check that it is not loose",
+                joint_name(joint).text, NUDGES_MAX);
+}
+
+static bool set_direction(Work *work, int joint)
+{
+    RigMotor *motor = &work->motors[joint];
+    const int by = (joint_is_slide(joint) ? motor->depth[DEPTH_COUNT - 1] - motor->depth[0]
+                                          : motor->steps_per_turn) /
+                   8;
+    int forward = 0;
+    calibrator_tell(work->calibrator, "Moving %s a little", joint_name(joint).text);
+    if (!work->mover.driver->pause(work->mover.driver, 1000, work->mover.error) ||
+        !mover_move(&work->mover, joint, by) || !ask(work, ASK_FORWARD, joint, 0, &forward) ||
+        !mover_move(&work->mover, joint, -by))
+        return false;
+    motor->pins[PIN_DIR].inverted ^= !forward;
+    return forward || (station_reopen_motors(work->calibrator->station, work->mover.error) &&
+                       mover_declare(&work->mover, joint, work->mover.steps[joint]));
+}
+
+// Always comes from the same side, so that the slack is taken up the same way.
+static bool nudge_wrist(Work *work, int joint, Ask what, int side, int32_t *target)
+{
+    const int turn = work->motors[joint].steps_per_turn;
+    for (int nudges = 0, by = 1; by; *target += clamp(by, -turn, turn)) {
+        const int32_t start = *target - side * turn / 8;
+        if (++nudges > NUDGES_MAX)
+            return too_many_nudges(work, joint);
+        if (!mover_move(&work->mover, joint, start - work->mover.steps[joint]) ||
+            !mover_move(&work->mover, joint, *target - start) || !ask(work, what, joint, 0, &by))
+            return false;
+    }
+    return true;
+}
+
+// Gives the steps at which it last passed its sensor, or was square.
+static bool count_steps(Work *work, int joint, int32_t *mark)
+{
+    Mover *mover = &work->mover;
+    RigMotor *motor = &work->motors[joint];
+    const int reach = clamp(TURNS_SOUGHT * motor->steps_per_turn, 0, MOTOR_TRAVEL_MAX) +
+                      motor->steps_per_turn / 8;
+    int32_t first = mover->steps[joint];
+    bool ok = mover_has_sensor(mover, joint) ? mover_find_sensor(mover, joint, reach, &first)
+                                             : nudge_wrist(work, joint, ASK_SQUARE, 1, &first);
+    *mark = first + motor->steps_per_turn;
+    ok = ok &&
+         (mover_has_sensor(mover, joint) ? mover_move(mover, joint, motor->steps_per_turn / 16) &&
+                                               mover_find_sensor(mover, joint, reach, mark)
+                                         : nudge_wrist(work, joint, ASK_FULL_TURN, 1, mark));
+    // A motor and its gears have a round number of steps, which a measurement only comes close to.
+    const int steps = *mark - first;
+    const int round_number = steps >= 200 ? 200 * (int)lround(steps / 200.0) : 0;
+    const int likely = abs(steps - motor->steps_per_turn) <= 1 + steps / 200 ? motor->steps_per_turn
+                                                                             : round_number;
+    motor->steps_per_turn =
+        abs(steps - likely) <= 1 + steps / 200 ? likely : 4 * (int)lround(steps / 4.0);
+    return ok && ((motor->steps_per_turn >= 16 && motor->steps_per_turn <= MOTOR_TRAVEL_MAX) ||
+                  FAIL(mover->error, ERROR_FAILED, "%s cannot have %d steps in a turn",
+                       joint_name(joint).text, steps));
+}
+
+static bool calibrate_wrist(Work *work, int joint)
+{
+    RigMotor *motor = &work->motors[joint];
+    const bool has_sensor = mover_has_sensor(&work->mover, joint);
+    motor->backlash = motor->overshoot = 0;
+    int32_t mark = 0;
+    if (!set_direction(work, joint) || !count_steps(work, joint, &mark))
+        return false;
+    int32_t clockwise = mark + (has_sensor ? motor->home_offset : 0);
+    if (!nudge_wrist(work, joint, ASK_SQUARE, 1, &clockwise))
+        return false;
+    int32_t anticlockwise = clockwise;
+    if (!nudge_wrist(work, joint, ASK_SQUARE, -1, &anticlockwise))
+        return false;
+    motor->home_offset = has_sensor ? clockwise - mark : motor->home_offset;
+    motor->backlash = clamp(clockwise - anticlockwise, 0, MOTOR_TRAVEL_MAX);
+    return (wiring_check_values(motor, false, work->mover.error) ||
+            FAIL_IN(work->mover.error, "%s", joint_name(joint).text)) &&
+           mover_move(&work->mover, joint, motor->backlash / 2) &&
+           mover_declare(&work->mover, joint, 0);
+}
+
+static bool nudge_slide(Work *work, int joint, int depth, int32_t *target)
+{
+    const RigMotor *motor = &work->motors[joint];
+    const int layer = motor->depth[1] - motor->depth[0];
+    for (int nudges = 0, by = 1; by;
+         *target += clamp(by, -abs(layer), abs(layer)) * (layer > 0 ? 1 : -1)) {
+        if (motor->is_servo)
+            *target = clamp(*target, SERVO_PULSE_US_LEAST, SERVO_PULSE_US_MOST);
+        if (++nudges > NUDGES_MAX)
+            return too_many_nudges(work, joint);
+        if (!mover_move(&work->mover, joint, *target - work->mover.steps[joint]) ||
+            !ask(work, ASK_DEPTH, joint, depth, &by))
+            return false;
+    }
+    return true;
+}
+
+static bool calibrate_slide(Work *work, int joint)
+{
+    RigMotor *motor = &work->motors[joint];
+    int32_t stops[DEPTH_COUNT];
+    for (int depth = 0; depth < DEPTH_COUNT; depth++) {
+        stops[depth] = motor->depth[depth];
+        if (!nudge_slide(work, joint, depth, &stops[depth]))
+            return false;
+    }
+    if (!mover_move(&work->mover, joint, stops[0] - work->mover.steps[joint]))
+        return false;
+    // A stepper counts from depth 0, wherever that is.
+    const int32_t shift = motor->is_servo ? 0 : stops[0] - motor->depth[0];
+    motor->home_offset += mover_has_sensor(&work->mover, joint) ? shift : 0;
+    for (int depth = 0; depth < DEPTH_COUNT; depth++)
+        motor->depth[depth] = stops[depth] - shift;
+    return (wiring_check_values(motor, true, work->mover.error) ||
+            FAIL_IN(work->mover.error, "%s", joint_name(joint).text)) &&
+           mover_declare(&work->mover, joint, motor->depth[0]);
+}
+
+// A quarter turn for each try, and then on to a whole number of full turns.
+static bool set_overshoot(Work *work, int joint)
+{
+    RigMotor *motor = &work->motors[joint];
+    Mover *mover = &work->mover;
+    const int quarter = motor->steps_per_turn / 4;
+    for (int nudges = 0, by = 1; by;
+         motor->overshoot = clamp(motor->overshoot + clamp(by, -quarter, quarter), 0,
+                                  quarter / 4 - motor->backlash / 2)) {
+        if (++nudges > NUDGES_MAX)
+            return too_many_nudges(work, joint);
+        if (!mover_turn_to(mover, joint, mover->steps[joint] + quarter) ||
+            !ask(work, ASK_LAYER, joint, 0, &by))
+            return false;
+    }
+    const int past = mover->steps[joint] % motor->steps_per_turn;
+    return mover_turn_to(mover, joint,
+                         mover->steps[joint] + (past ? motor->steps_per_turn - past : 0)) &&
+           mover_declare(mover, joint, 0);
+}
+
+static bool set_overshoots(Work *work)
+{
+    Mover *mover = &work->mover;
+    bool ok = true;
+    for (Arm pair = ARM_R; ok && pair < ARM_COUNT; pair += 2)
+        ok = mover_slide_to(mover, ALL_ARMS, mover->rig->size / 2) &&
+             mover_slide_to(mover, ALL_ARMS & ~(3U << pair), 0) &&
+             set_overshoot(work, joint_of_wrist(pair)) &&
+             set_overshoot(work, joint_of_wrist(arm_opposite(pair)));
+    return ok && mover_slide_to(mover, ALL_ARMS, mover->rig->start_depth);
+}
+
+static bool calibrate_all(Work *work)
+{
+    Mover *mover = &work->mover;
+    mover->hand_holds = true;
+    bool ok = mover_declare(mover, 0, 0) &&
+              mover->driver->pause(mover->driver, SERVO_TRAVEL_MS, mover->error);
+    for (int joint = 1; ok && joint < JOINT_COUNT; joint += 2)
+        ok = work->motors[joint].is_servo ||
+             (set_direction(work, joint) &&
+              (!mover_has_sensor(mover, joint) || mover_home(mover, joint, &(int32_t){0})));
+    for (int joint = 0; ok && joint < JOINT_COUNT; joint += 2)
+        ok = calibrate_wrist(work, joint);
+    ok = ok && ask(work, ASK_HOLD, -1, 0, NULL);
+    for (int joint = 1; ok && joint < JOINT_COUNT; joint += 2)
+        ok = calibrate_slide(work, joint);
+    mover->hand_holds = false;
+    return ok && set_overshoots(work);
+}
+
+static void describe(const Work *work, json_t *report)
+{
+    for (int joint = 0; joint < JOINT_COUNT; joint++) {
+        const RigMotor *motor = &work->motors[joint];
+        const bool reversed =
+            motor->pins[PIN_DIR].inverted !=
+            work->calibrator->fitted->drawn.wiring.motors[joint].pins[PIN_DIR].inverted;
+        json_object_set_new(
+            report, joint_name(joint).text,
+            joint_is_slide(joint)
+                ? json_pack("{sb s[iiii]}", "reversed", reversed, "depths", motor->depth[0],
+                            motor->depth[1], motor->depth[2], motor->depth[3])
+                : json_pack("{sb si si si si}", "reversed", reversed, "steps_per_turn",
+                            motor->steps_per_turn, "home_offset", motor->home_offset, "backlash",
+                            motor->backlash, "overshoot", motor->overshoot));
+    }
+}
+
+bool calibrate_motors(const Calibrator *calibrator, json_t *report, Error *error)
+{
+    Station *station = calibrator->station;
+    Work work = {calibrator, calibrator->fitted->rig.wiring.motors,
+                 mover_at(station->rig, station->driver, NULL, error)};
+    if (!station_begin_afresh(station, error))
+        return false;
+    const bool ok = ask(&work, ASK_TAKE_OUT, -1, 0, NULL) && calibrate_all(&work);
+    describe(&work, report);
+    return station_end_afresh(station, ok, error);
+}

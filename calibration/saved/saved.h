@@ -1,0 +1,26 @@
+// Calibration's results as JSON, which is laid over the rig file. docs/calibration.md has the
+// format.
+#pragma once
+
+#include "vision/calibrated/optics.h"
+
+#include <jansson.h>
+
+// A rig as its file and its calibration together describe it.
+typedef struct {
+    Rig drawn; // by the file alone
+    Rig rig;
+    Optics optics;
+    Error notice; // of results that no longer apply; its kind is ERROR_NONE if all do
+} Fitted;
+
+// `saved` may be NULL.
+bool saved_fit(const char *rig_text, const char *rig_name, const json_t *saved, Fitted *fitted,
+               Error *error);
+// All that sets the fitted rig apart from the drawn one. NULL if memory ran out.
+json_t *saved_from(const Fitted *fitted, bool with_motors);
+
+// Gives NULL, and succeeds, if there is no such file.
+bool saved_read(const char *path, json_t **saved, Error *error);
+// Replaces the file atomically, and keeps the one before as PATH.previous.
+bool saved_write(const char *path, const json_t *saved, Error *error);

@@ -1,0 +1,158 @@
+// Wrong constants, slack, stalls and slow servos.
+#include "twin/gearing.h"
+
+#include "common/base/clock.h"
+#include "common/base/ramp.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static const double WRIST_TOLERANCE = 2.25 / 90;
+static const double SLIDE_TOLERANCE = 0.12;
+static const double SENSOR_HALF_WIDTH = 0.04; // of a quarter turn
+static const double PULL_IN = 0.3; // of the stall speed: up to there a stepper needs no ramp
+static const double KEPT_IN_A_STALL = 0.83;
+
+static double either_way(Random *random, double least, double most)
+{
+    return random_between(random, least, most) * (random_below(random, 2) ? 1 : -1);
+}
+
+static void build_wrist(Gear *gear, const RigMotor *motor, unsigned flaws, Random *random)
+{
+    const double degree = gear->quarter / 90;
+    const double shift = either_way(random, 5, 12);
+    const double backlash = random_between(random, 6, 9);
+    const double play = random_between(random, 3, 5);
+    gear->sensor = -motor->home_offset + (flaws & 1U << FLAW_HOME ? shift * degree : 0);
+    gear->backlash = flaws & 1U << FLAW_BACKLASH ? backlash * degree : motor->backlash;
+    gear->play = flaws & 1U << FLAW_PLAY ? play * degree : motor->overshoot;
+    gear->shaft = gear->told =
+        gear->has_sensor ? round(random_between(random, 0, 4 * gear->quarter)) : 0;
+    gear->fingers = gear->layer = gear->shaft / gear->quarter;
+}
+
+static void build_slide(Gear *gear, const RigMotor *motor, unsigned flaws, Random *random)
+{
+    const double layer = motor->depth[1] - motor->depth[0];
+    for (int depth = 0; depth < DEPTH_COUNT; depth++) {
+        const double error = either_way(random, 0.18, 0.3) * layer;
+        gear->stops[depth] = motor->depth[depth] +
+                             (flaws & 1U << FLAW_STOPS && (depth || gear->is_servo) ? error : 0);
+    }
+    gear->sensor = motor->depth[0] - motor->home_offset;
+    gear->shaft = gear->told = motor->depth[0];
+}
+
+Gearing gearing_built(const Rig *drawn, unsigned flaws, Random *random)
+{
+    Gearing gearing = {0};
+    const Arm reversed = (Arm)random_below(random, ARM_COUNT);
+    const Arm geared = (Arm)random_below(random, ARM_COUNT);
+    for (int joint = 0; joint < JOINT_COUNT; joint++) {
+        const RigMotor *motor = &drawn->wiring.motors[joint];
+        const Arm arm = joint_arm(joint);
+        const double shares[] = {random_between(random, 0.6, 0.8),
+                                 random_between(random, 0.6, 0.8)};
+        const bool stalls = flaws & 1U << FLAW_STALL;
+        Gear *gear = &gearing.gears[joint];
+        *gear = (Gear){.is_servo = motor->is_servo,
+                       .has_sensor = motor->pins[PIN_HOME].line,
+                       .wants_inverted = motor->pins[PIN_DIR].inverted !=
+                                         (flaws & 1U << FLAW_REVERSED && arm == reversed),
+                       .quarter = motor->steps_per_turn /
+                                  (flaws & 1U << FLAW_GEARING && arm == geared ? 2.0 : 4.0),
+                       .stall_speed = motor->speed * (stalls ? shares[0] : 1.5),
+                       .stall_acceleration = motor->acceleration * (stalls ? shares[1] : 1.5),
+                       .kept = 1};
+        (joint_is_slide(joint) ? build_slide : build_wrist)(gear, motor, flaws, random);
+    }
+    return gearing;
+}
+
+void gearing_place(Gearing *gearing, const int32_t steps[JOINT_COUNT], bool by_hand)
+{
+    for (int joint = 0; joint < JOINT_COUNT; joint++) {
+        Gear *gear = &gearing->gears[joint];
+        gear->told = steps[joint];
+        if (by_hand && (gear->is_servo || !gear->has_sensor || joint_is_slide(joint))) {
+            gear->shaft = steps[joint];
+            gear->fingers = gear->layer = 0;
+        }
+    }
+}
+
+void gearing_begin(Gearing *gearing, const Rig *rig, const DriverGroup *group,
+                   const DriverMove *move, int32_t from, bool has_cube)
+{
+    Gear *gear = &gearing->gears[move->joint];
+    const double acceleration = driver_acceleration(&rig->wiring.motors[move->joint], group);
+    const double steps = abs(move->target_steps - from);
+    const double seconds = (double)move->duration_ns / NS_PER_SECOND;
+    const double speed = steps / (seconds - ramp_seconds(steps, seconds, acceleration));
+    const bool loaded = has_cube && !joint_is_slide(move->joint) &&
+                        gearing->gears[joint_of_slide(joint_arm(move->joint))].fingers > 0.5;
+    const double share = loaded ? GEARING_LOADED : 1;
+    const bool stalls =
+        speed > share * gear->stall_speed ||
+        (speed > PULL_IN * gear->stall_speed && acceleration > share * gear->stall_acceleration);
+    gear->kept = stalls ? KEPT_IN_A_STALL : 1;
+}
+
+// What is dragged along by something that has this much room either way.
+static double dragged(double at, double by, double room)
+{
+    return fmax(by - room, fmin(by + room, at));
+}
+
+static double forgiven(double at, double tolerance)
+{
+    const double off = at - round(at);
+    return round(at) + copysign(fmax(0, fabs(off) - tolerance) / (1 - 2 * tolerance), off);
+}
+
+static double depth_of(const Gear *gear)
+{
+    const double *stops = gear->stops;
+    int depth = 0;
+    while (depth < DEPTH_COUNT - 2 && (gear->shaft - stops[depth + 1]) * (stops[1] - stops[0]) > 0)
+        depth++;
+    return depth + (gear->shaft - stops[depth]) / (stops[depth + 1] - stops[depth]);
+}
+
+void gearing_follow(Gearing *gearing, const Rig *rig, const double steps[JOINT_COUNT],
+                    int64_t now_ns, bool has_cube, double joint[JOINT_COUNT])
+{
+    const double seconds = (double)(now_ns - gearing->now_ns) / NS_PER_SECOND;
+    gearing->now_ns = now_ns;
+    for (int i = 0; i < JOINT_COUNT; i++) {
+        Gear *gear = &gearing->gears[i];
+        const int sign =
+            rig->wiring.motors[i].pins[PIN_DIR].inverted == gear->wants_inverted ? 1 : -1;
+        if (gear->is_servo)
+            gear->shaft = dragged(steps[i], gear->shaft, gear->stall_speed * seconds);
+        else
+            gear->shaft += sign * gear->kept * (steps[i] - gear->told);
+        gear->told = steps[i];
+        if (joint_is_slide(i)) {
+            gear->fingers = gear->layer = depth_of(gear);
+            joint[i] = fmax(0, forgiven(gear->fingers, SLIDE_TOLERANCE));
+            continue;
+        }
+        const bool grips = has_cube && gearing->gears[joint_of_slide(joint_arm(i))].fingers > 0.5;
+        gear->fingers =
+            dragged(gear->fingers, gear->shaft / gear->quarter, gear->backlash / 2 / gear->quarter);
+        gear->layer = dragged(gear->layer, gear->fingers, grips ? gear->play / gear->quarter : 0);
+        joint[i] = forgiven(gear->layer, WRIST_TOLERANCE);
+    }
+}
+
+bool gearing_senses_home(const Gearing *gearing, int joint)
+{
+    const Gear *gear = &gearing->gears[joint];
+    return gear->has_sensor &&
+           (joint_is_slide(joint)
+                ? (gear->shaft - gear->sensor) * (gear->stops[1] - gear->stops[0]) <= 0
+                : fabs(remainder(gear->fingers - gear->sensor / gear->quarter, 4)) <=
+                      SENSOR_HALF_WIDTH);
+}

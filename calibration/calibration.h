@@ -40,7 +40,8 @@ typedef struct {
 } Calibrator;
 
 typedef bool CalibrationStep(const Calibrator *calibrator, json_t *report, Error *error);
-CalibrationStep calibrate_motors, calibrate_camera, calibrate_colours, calibrate_speed;
+CalibrationStep calibrate_motors, calibrate_camera, calibrate_colours, calibrate_speed,
+    calibrate_settling;
 
 // For the steps themselves. `answer` may be NULL, and `joint` -1.
 bool calibrator_ask(const Calibrator *calibrator, Ask ask, int joint, int depth, int *answer,

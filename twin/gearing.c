@@ -34,7 +34,7 @@ static void build_wrist(Gear *gear, const RigMotor *motor, unsigned flaws, Rando
 
 static void build_slide(Gear *gear, const RigMotor *motor, unsigned flaws, Random *random)
 {
-    const double layer = motor->depth[1] - motor->depth[0];
+    const double layer = wiring_least_layer(motor);
     for (int depth = 0; depth < DEPTH_COUNT; depth++) {
         const double error = either_way(random, 0.18, 0.3) * layer;
         gear->stops[depth] = motor->depth[depth] +

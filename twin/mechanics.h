@@ -5,10 +5,10 @@
 #include "twin/cubelets.h"
 
 typedef struct {
-    Cubelets cubelets;
     double joint[JOINT_COUNT]; // in quarter turns and in layers
-    Axis axis; // of the layers that are off square
     double off_square[SIZE_LARGEST]; // in quarter turns, right-handed
+    Axis axis; // of the layers that are off square
+    Cubelets cubelets;
     bool in_hand; // a person has the cube, out of harm's way, until a pair of arms grips it
     bool is_away; // and out of sight
 } Mechanics;

@@ -28,16 +28,16 @@ static const char HELP[] =
 static const struct {
     char key;
     bool repeats, of_arm;
-    const char *name;
     int value;
-} KEYS[] = {{'[', false, true, "quarters", -1}, {']', false, true, "quarters", 1},
-            {',', true, true, "degrees", -2},   {'.', true, true, "degrees", 2},
-            {'<', true, true, "steps", -1},     {'>', true, true, "steps", 1},
-            {'-', true, true, "nudge", -5},     {'+', true, true, "nudge", 5},
-            {'0', false, true, "depth", 0},     {'1', false, true, "depth", 1},
-            {'2', false, true, "depth", 2},     {'3', false, true, "depth", 3},
-            {'g', false, false, "grip", 0},     {'O', false, false, "release", 0},
-            {'h', false, false, NULL, 0}};
+    const char *name;
+} KEYS[] = {{'[', false, true, -1, "quarters"}, {']', false, true, 1, "quarters"},
+            {',', true, true, -2, "degrees"},   {'.', true, true, 2, "degrees"},
+            {'<', true, true, -1, "steps"},     {'>', true, true, 1, "steps"},
+            {'-', true, true, -5, "nudge"},     {'+', true, true, 5, "nudge"},
+            {'0', false, true, 0, "depth"},     {'1', false, true, 1, "depth"},
+            {'2', false, true, 2, "depth"},     {'3', false, true, 3, "depth"},
+            {'g', false, false, 0, "grip"},     {'O', false, false, 0, "release"},
+            {'h', false, false, 0, NULL}};
 
 typedef struct {
     Session *session;
@@ -54,10 +54,10 @@ typedef struct {
 static char next_byte(void)
 {
     char byte = 0;
-    return poll(&(struct pollfd){STDIN_FILENO, POLLIN, 0}, 1, POLL_MS) == 1 &&
-                   read(STDIN_FILENO, &byte, 1) == 1
-               ? byte
-               : (char)0;
+    if (poll(&(struct pollfd){STDIN_FILENO, POLLIN, 0}, 1, POLL_MS) != 1 ||
+        read(STDIN_FILENO, &byte, 1) != 1)
+        return 0;
+    return byte;
 }
 
 // A whole escape sequence is one key, so that none of its bytes moves anything.

@@ -1,18 +1,12 @@
 // Each trial opens the cameras afresh with new settings, so it works on whatever locks they have.
 #include "calibration/cameras/exposure.h"
 
+#include "calibration/cameras/settling.h"
 #include "calibration/cameras/watch.h"
 
 #include <math.h>
 
-enum {
-    METER_SIDE = 80,
-    FOCUS_SIDE = 640,
-    METER_ROUNDS = 8,
-    OTHER_STATES = 4,
-    SETTLE_REPEATS = 6,
-    SETTLE_MS_MAX = 1000
-};
+enum { METER_SIDE = 80, FOCUS_SIDE = 640, METER_ROUNDS = 8, OTHER_STATES = 4 };
 enum { TARGET_LEVEL = 205, EASY_GAIN = 4, MOST_GAIN = 16, FOCUS_MOST = 14 };
 
 static RigCamera *settings_of(const Parade *parade, int camera)
@@ -154,40 +148,6 @@ static bool set_focus(Parade *parade, int camera)
     return reopen(parade);
 }
 
-// The arms go away and come back, so the picture that they will settle to is known beforehand.
-static bool time_settling(Parade *parade, int camera)
-{
-    const Grip grip = {ARM_R, parade->cube.size / 2, parade->cube.size / 2};
-    RigCamera *settings = settings_of(parade, camera);
-    Driver *driver = parade->robot->parts.driver;
-    Watch watch = {0};
-    int64_t latest_ns = -1;
-    bool ok =
-        parade_grip(parade, grip) && watch_begin(&watch, parade->robot, camera, parade->error);
-    for (int i = 0; ok && i < SETTLE_REPEATS; i++) {
-        ok = parade_grip(parade, (Grip){ARM_F, grip.depth, grip.depth}) &&
-             driver->pause(driver, 1 + i * 1000 / settings->fps / SETTLE_REPEATS, parade->error) &&
-             parade_grip(parade, grip);
-        const int64_t end_ns = clock_now_ns(parade->robot->parts.clock);
-        int64_t frame_ns = end_ns - 1;
-        for (int still = 0; ok && still < 2;) {
-            bool differs = false;
-            ok = watch_compare(&watch, frame_ns + 1, &differs, &frame_ns, parade->error) &&
-                 (!differs || frame_ns - end_ns < SETTLE_MS_MAX * NS_PER_MS ||
-                  FAIL(parade->error, ERROR_FAILED,
-                       "the picture of [%s] does not settle; fix the camera and the light firmly, "
-                       "and keep the arms from shifting the cube",
-                       settings->name));
-            still = differs ? 0 : still + 1;
-            latest_ns = differs && frame_ns - end_ns > latest_ns ? frame_ns - end_ns : latest_ns;
-        }
-    }
-    // A frame just after the last that was seen to move might have moved too.
-    settings->settle_ms = latest_ns < 0 ? 0 : (int)(latest_ns / NS_PER_MS) + 500 / settings->fps;
-    watch_release(&watch);
-    return ok;
-}
-
 bool exposure_calibrate(Parade *parade, int camera, json_t *report)
 {
     const RigCamera *settings = settings_of(parade, camera);
@@ -195,7 +155,7 @@ bool exposure_calibrate(Parade *parade, int camera, json_t *report)
     calibrator_tell(parade->calibrator, "Setting the exposure and the focus of [%s]",
                     settings->name);
     if (!set_exposure(parade, camera, levels) || !set_focus(parade, camera) ||
-        !time_settling(parade, camera))
+        !settling_time(parade, camera))
         return false;
     const int mains_hz = parade->calibrator->mains_hz;
     const char *advice = levels[1] < TARGET_LEVEL / 2.0 ? "the picture stays dark: add light"

@@ -1,4 +1,4 @@
-// Sets a camera's exposure, gains and focus, and measures how long its picture takes to settle.
+// Sets a camera's exposure, gains, focus and settling time.
 #pragma once
 
 #include "calibration/cameras/parade.h"

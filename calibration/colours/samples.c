@@ -91,8 +91,9 @@ void samples_learn(Samples *samples, const Rig *rig, Optics *optics)
     double fitted = 0;
     for (const Sample *sample = samples->items; sample < samples->items + samples->count; sample++)
         squares += pow(optics_distance(sample->rgb, learnt(optics, sample)), 2);
-    for (int i = 0; i < rig->camera_count * STICKERS_MAX; i++)
-        fitted += rig->cameras[i / STICKERS_MAX].sees[i % STICKERS_MAX] * COLOUR_COUNT;
+    for (int camera = 0; camera < rig->camera_count; camera++)
+        for (int sticker = 0; sticker < STICKERS_MAX; sticker++)
+            fitted += rig->cameras[camera].sees[sticker] * COLOUR_COUNT;
     // A new reading misses by its own noise and by that of the mean.
     const double count = (double)samples->count;
     optics->noise = fmax(0.5, sqrt(squares / 3 / fmax(1, count - fitted) * (1 + fitted / count)));

@@ -9,8 +9,8 @@
 
 enum { REPEATS = 5, LONGEST_MS = 3000 };
 
-// For what a camera cannot see: the last of the way, and the load of a cube.
-static const double MARGIN = 0.85;
+// For the last of the way, which a camera cannot see. Its delay is a margin too.
+static const double MARGIN = 0.92;
 
 // The time from the command to the first frame that shows it there.
 static bool race(const Robot *robot, Mover *mover, int joint, const Watch *arrived, int speed,
@@ -74,7 +74,9 @@ bool servo_time(const Calibrator *calibrator, const Robot *robot, Mover *mover, 
         if (!time_with(calibrator, robot, mover, joint, camera, &seen))
             return false;
     if (!seen)
-        calibrator_tell(calibrator, "No camera sees %s move, so its speed stays as it is",
-                        joint_name(joint).text);
+        calibrator_tell(
+            calibrator,
+            "No camera sees %s move, so its speed stays as it is; check by eye that it keeps up",
+            joint_name(joint).text);
     return true;
 }

@@ -29,7 +29,7 @@ static void list_motor(Settings *settings, RigMotor *motor, bool is_slide)
     *settings = (Settings){.inverted = motor->pins[PIN_DIR].inverted};
     add(settings, "speed", &motor->speed, 1, MOTOR_SPEED_MAX);
     for (int depth = 0; is_slide && depth < DEPTH_COUNT; depth++)
-        add(settings, depths[depth], &motor->depth[depth], 0, MOTOR_TRAVEL_MAX);
+        add(settings, depths[depth], &motor->depth[depth], -MOTOR_TRAVEL_MAX, MOTOR_TRAVEL_MAX);
     if (motor->is_servo)
         return;
     add(settings, "acceleration", &motor->acceleration, 1, MOTOR_ACCELERATION_MAX);

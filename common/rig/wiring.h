@@ -82,3 +82,13 @@ static inline int wiring_steps_beyond(const RigMotor *motor)
 {
     return motor->backlash / 2 + motor->overshoot;
 }
+// The least travel of a slide between two neighbouring depths, with its sign.
+static inline int wiring_least_layer(const RigMotor *motor)
+{
+    int least = motor->depth[1] - motor->depth[0];
+    for (int depth = 2; depth < WIRING_DEPTHS; depth++) {
+        const int layer = motor->depth[depth] - motor->depth[depth - 1];
+        least = (layer < least) == (least > 0) ? layer : least;
+    }
+    return least;
+}

@@ -15,6 +15,7 @@ int32_t average_of(const int32_t *results_ms, int count)
         worst = hundredths > worst ? hundredths : worst;
     }
     const int64_t counted = count - 2;
-    return unfinished > 1 ? RESULT_DNF
-                          : (int32_t)((2 * (sum - best - worst) + counted) / (2 * counted) * 10);
+    return unfinished > 1 || counted < 1
+               ? RESULT_DNF
+               : (int32_t)((2 * (sum - best - worst) + counted) / (2 * counted) * 10);
 }

@@ -45,6 +45,7 @@ static inline bool driver_expects_home(const RigMotor *motor, const DriverMove *
 {
     return !joint_is_slide(move->joint) && motor->pins[PIN_HOME].line &&
            move->seek == SEEK_NOTHING && !move->is_homing &&
+           move->target_steps % (motor->steps_per_turn / 4) == 0 && // not while it takes up slack
            (move->target_steps + motor->home_offset) % motor->steps_per_turn == 0;
 }
 

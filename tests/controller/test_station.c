@@ -220,7 +220,7 @@ TEST(the_twin_recovers_from_a_stop_at_any_instant)
         // Half of them on a grid, which hits the exact middle of turns.
         stop_ns = clock_now_ns(&bench->clock) +
                   (trial % 2 ? 1 + 1000 * (int64_t)random_below(&random, 2000000)
-                             : (1 + trial / 2) * 20 * NS_PER_MS);
+                             : (1 + trial / 2) * NS_PER_MS * 20);
         assert_refused(move_by_hand("U x Rw' y D2 F"), "stopped: the test");
         assert_int_equal(station.latch.state, LATCH_STOPPED);
         supervisor_reset(&supervisor);

@@ -17,8 +17,8 @@ void keeper_look(Keeper *keeper)
 static int nudge_for(Keeper *keeper, int joint, double missing)
 {
     const RigMotor *motor = &keeper->rig->wiring.motors[joint];
-    const double unit = joint_is_slide(joint) ? abs(motor->depth[1] - motor->depth[0])
-                                              : motor->steps_per_turn / 4.0;
+    const double unit =
+        joint_is_slide(joint) ? abs(wiring_least_layer(motor)) : motor->steps_per_turn / 4.0;
     if (fabs(missing) < fmax(0.6 / unit, joint_is_slide(joint) ? SLIDE_EYE : WRIST_EYE))
         return 0;
     return (int)copysign(

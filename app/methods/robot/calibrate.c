@@ -17,7 +17,8 @@ static const struct {
 } STEPS[] = {{"motors", calibrate_motors, true},
              {"camera", calibrate_camera, false},
              {"colours", calibrate_colours, false},
-             {"speed", calibrate_speed, true}};
+             {"speed", calibrate_speed, true},
+             {"settling", calibrate_settling, false}};
 
 typedef struct {
     Plant *plant;
@@ -68,6 +69,8 @@ static const char *why_not(const Attendant *attendant, size_t step)
         return "the rig has no camera";
     if (alone && STEPS[step].run == calibrate_motors)
         return "it needs someone to watch the arms";
+    if (is_open && STEPS[step].run == calibrate_settling)
+        return "it needs a cube in the arms";
     if (alone && STEPS[step].of_motors != is_open)
         return is_open ? "it needs a cube in the arms" : "it needs the arms to be open and empty";
     return NULL;
@@ -152,7 +155,8 @@ static bool calibrate(Host *host, const json_t *parameters, json_t **result, Err
     return ok;
 }
 
-static const Parameter STEP = {"step", PARAMETER_CHOICE, "motors|camera|colours|colors|speed",
+static const Parameter STEP = {"step", PARAMETER_CHOICE,
+                               "motors|camera|colours|colors|speed|settling",
                                "one step alone (default: all, in this order)", .is_operand = true};
 static const Parameter UNATTENDED = {"unattended", PARAMETER_FLAG,
                                      .help = "ask nothing, and leave out what needs a person"};

@@ -11,6 +11,8 @@
 #include <string.h>
 
 enum { SETTLE_MS = 50 };
+// Homing comes before tuning, so its ramps must suit a motor that is weaker than its file says.
+enum { GENTLE_PERCENT = 50 };
 // Steps a second: so slow that a sensor's debouncing is over before the next step.
 enum { CREEP_SPEED = 200 };
 
@@ -47,7 +49,8 @@ static bool run(Mover *mover, const DriverGroup *group, int speed)
     Driver *driver = mover->driver;
     for (int device = 0; device < DEVICES_MAX; device++) {
         DriverGroup part = {.settle_ns = (SETTLE_MS + mover->rig->slide_settle_ms) * NS_PER_MS,
-                            .hand_holds = mover->hand_holds};
+                            .hand_holds = mover->hand_holds,
+                            .speed_percent = speed ? 100 : GENTLE_PERCENT};
         for (const DriverMove *move = group->moves; move < group->moves + group->count; move++) {
             const RigMotor *motor = motor_of(mover, move->joint);
             if (motor->device != device)
@@ -57,7 +60,7 @@ static bool run(Mover *mover, const DriverGroup *group, int speed)
                 NS_PER_SECOND *
                 ramp_least_seconds(abs(move->target_steps - mover->steps[move->joint]),
                                    fmin(motor->speed, speed ? speed : motor->homing_speed),
-                                   motor->acceleration));
+                                   driver_acceleration(motor, &part)));
         }
         if (part.count == 0)
             continue;

@@ -22,8 +22,10 @@ Model studio_model(int size, Body body, Random *random)
     uint8_t scheme[] = {0, 1, 2, 3, 4, 5};
     random_shuffle(random, scheme, COLOUR_COUNT);
     cube_recolour(&model.cube, scheme);
-    for (int i = 0; i < 3 * COLOUR_COUNT; i++)
-        model.rgb[i / 3][i % 3] = CUBE_USUAL_RGB[i / 3][i % 3] + random_between(random, -15, 15);
+    for (int colour = 0; colour < COLOUR_COUNT; colour++)
+        for (int channel = 0; channel < 3; channel++)
+            model.rgb[colour][channel] =
+                CUBE_USUAL_RGB[colour][channel] + random_between(random, -15, 15);
     model.sticker_width = body == BODY_STICKERLESS ? random_between(random, 0.95, 0.98)
                                                    : random_between(random, 0.74, 0.88);
     model.corner_radius = random_between(random, 0.04, 0.25);

@@ -1,0 +1,67 @@
+// Measured once with the camera, and again once the motors have their full speed.
+#include "calibration/cameras/settling.h"
+
+#include "calibration/cameras/watch.h"
+
+enum { SETTLE_REPEATS = 6, SETTLE_MS_MAX = 1000 };
+
+// The arms go away and come back, so the picture that they will settle to is known beforehand.
+bool settling_time(Parade *parade, int camera)
+{
+    const Grip grip = {ARM_R, parade->cube.size / 2, parade->cube.size / 2};
+    RigCamera *settings = &parade->calibrator->fitted->rig.cameras[camera];
+    Driver *driver = parade->robot->parts.driver;
+    Watch watch = {0};
+    int64_t latest_ns = -1;
+    bool ok =
+        parade_grip(parade, grip) && watch_begin(&watch, parade->robot, camera, parade->error);
+    for (int i = 0; ok && i < SETTLE_REPEATS; i++) {
+        ok = parade_grip(parade, (Grip){ARM_F, grip.depth, grip.depth}) &&
+             driver->pause(driver, 1 + i * 1000 / settings->fps / SETTLE_REPEATS, parade->error) &&
+             parade_grip(parade, grip);
+        const int64_t end_ns = clock_now_ns(parade->robot->parts.clock);
+        int64_t frame_ns = end_ns - 1;
+        for (int still = 0; ok && still < 2;) {
+            bool differs = false;
+            ok = watch_compare(&watch, frame_ns + 1, &differs, &frame_ns, parade->error) &&
+                 (!differs || frame_ns - end_ns < SETTLE_MS_MAX * NS_PER_MS ||
+                  FAIL(parade->error, ERROR_FAILED,
+                       "the picture of [%s] does not settle; fix the camera and the light firmly, "
+                       "and keep the arms from shifting the cube",
+                       settings->name));
+            still = differs ? 0 : still + 1;
+            latest_ns = differs && frame_ns - end_ns > latest_ns ? frame_ns - end_ns : latest_ns;
+        }
+    }
+    // A frame just after the last that was seen to move might have moved too.
+    settings->settle_ms = latest_ns < 0 ? 0 : (int)(latest_ns / NS_PER_MS) + 500 / settings->fps;
+    watch_release(&watch);
+    return ok;
+}
+
+static bool time_all(Parade *parade, json_t *report)
+{
+    const Rig *rig = &parade->calibrator->fitted->rig;
+    for (int i = 0; i < rig->camera_count; i++) {
+        if (!settling_time(parade, i))
+            return false;
+        json_object_set_new(report, rig->cameras[i].name,
+                            json_pack("{si}", "settle_ms", rig->cameras[i].settle_ms));
+    }
+    return robot_regrip(parade->robot, parade->error);
+}
+
+bool calibrate_settling(const Calibrator *calibrator, json_t *report, Error *error)
+{
+    Station *station = calibrator->station;
+    Calibrator at_speed = *calibrator;
+    at_speed.speed_percent = 100;
+    Parade parade = {0};
+    const bool ok =
+        latch_check_ready(&station->latch, error) && station_connect_cameras(station, error) &&
+        station_begin(station, error) &&
+        station_end(station, parade_begin(&parade, &at_speed, error) && time_all(&parade, report),
+                    error);
+    robot_free(parade.robot);
+    return ok;
+}

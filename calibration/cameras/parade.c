@@ -4,6 +4,8 @@
 #include "controller/think.h"
 
 enum { TURNS_MAX = 32, THINK_MS = 100 };
+// One blurred picture would spoil what is learnt, and calibration is in no hurry.
+enum { SPARE_MS = 100 };
 
 bool parade_begin(Parade *parade, const Calibrator *calibrator, Error *error)
 {
@@ -54,6 +56,17 @@ bool parade_grip(Parade *parade, Grip grip)
     return follow(parade, &(Plan){&group, group.count > 0, 1});
 }
 
+bool parade_rock(Parade *parade)
+{
+    Group groups[2];
+    for (int i = 0; i < 2; i++) {
+        Pose *pose = &parade->robot->stance.pose;
+        groups[i] = grippers_turn(parade->robot->parts.rig, pose, ARM_R, 2 * i - 1, 1 - 2 * i);
+        group_apply(&groups[i], pose);
+    }
+    return follow(parade, &(Plan){groups, 2, 2});
+}
+
 bool parade_end(Parade *parade)
 {
     Solution solution;
@@ -74,5 +87,5 @@ Cube parade_cube(const Parade *parade)
 int64_t parade_still_ns(const Parade *parade, int camera)
 {
     return clock_now_ns(parade->robot->parts.clock) +
-           parade->robot->parts.rig->cameras[camera].settle_ms * NS_PER_MS;
+           (parade->robot->parts.rig->cameras[camera].settle_ms + SPARE_MS) * NS_PER_MS;
 }

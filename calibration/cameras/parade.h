@@ -17,6 +17,8 @@ bool parade_begin(Parade *parade, const Calibrator *calibrator, Error *error);
 // Makes a few random turns.
 bool parade_shuffle(Parade *parade, int turns);
 bool parade_grip(Parade *parade, Grip grip);
+// R and L, which must hold the cube, turn all of it a quarter and back.
+bool parade_rock(Parade *parade);
 // Solves the cube, and returns to the starting pose.
 bool parade_end(Parade *parade);
 

@@ -5,7 +5,7 @@
 
 enum { SETTLE_REPEATS = 6, SETTLE_MS_MAX = 1000 };
 
-// The arms go away and come back, so the picture that they will settle to is known beforehand.
+// The arms slide or turn away and come back, so the picture that they settle to is known.
 bool settling_time(Parade *parade, int camera)
 {
     const Grip grip = {ARM_R, parade->cube.size / 2, parade->cube.size / 2};
@@ -15,10 +15,12 @@ bool settling_time(Parade *parade, int camera)
     int64_t latest_ns = -1;
     bool ok =
         parade_grip(parade, grip) && watch_begin(&watch, parade->robot, camera, parade->error);
-    for (int i = 0; ok && i < SETTLE_REPEATS; i++) {
-        ok = parade_grip(parade, (Grip){ARM_F, grip.depth, grip.depth}) &&
-             driver->pause(driver, 1 + i * 1000 / settings->fps / SETTLE_REPEATS, parade->error) &&
-             parade_grip(parade, grip);
+    for (int i = 0; ok && i < 2 * SETTLE_REPEATS; i++) {
+        ok = driver->pause(driver, 1 + i / 2 * 1000 / settings->fps / SETTLE_REPEATS,
+                           parade->error) &&
+             (i % 2 ? parade_rock(parade)
+                    : parade_grip(parade, (Grip){ARM_F, grip.depth, grip.depth}) &&
+                          parade_grip(parade, grip));
         const int64_t end_ns = clock_now_ns(parade->robot->parts.clock);
         int64_t frame_ns = end_ns - 1;
         for (int still = 0; ok && still < 2;) {

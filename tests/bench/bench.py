@@ -12,7 +12,7 @@ import sys
 import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from contextlib import closing, contextmanager
 from pathlib import Path
 from statistics import mean, median
 
@@ -145,6 +145,55 @@ def attempts():
         report(f"twin: simulated {split} s", mean(a["ms"][split] for a in answers) / 1000)
 
 
+def calibration():
+    """Ten twins with every flaw, and ten attempts on each."""
+    def twin(seed):
+        words = ["--twin", "--rig", ROOT / "rigs/uno.ini", "--flaws=all", f"--seed={seed}",
+                 "--clock=virtual", "--json"]
+
+        def lines(*command):
+            done = subprocess.run([PROGRAM, *command, *words], capture_output=True, text=True)
+            return [json.loads(line) for line in done.stdout.splitlines()]
+
+        before = any(answer["solved"] for answer in lines("run"))
+        steps = {step["step"]: step["found"] for step in lines("calibrate", "--unattended")}
+        shares = {name: motor["speed"] / motor["twin_limit"]
+                  for name, motor in steps["speed"].items() if name.startswith(("wrist", "slide"))}
+        return before, shares, lines("attempt", "--count=10", "--time=0")
+
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        before, shares, records = zip(*pool.map(twin, range(1, 11)))
+    report("calibration: of 10 flawed twins, solved before", sum(before), 0)
+    report("calibration: of 100 attempts after, not solved",
+           100 - sum(record["solved"] for series in records for record in series), 0)
+    report("calibration: recoveries in them",
+           sum(record.get("recoveries", 0) for series in records for record in series))
+    for kind, name, most in (("wrist", "a stepper's stall speed", 15), ("slide", "a servo's", None)):
+        report(f"calibration: % under {name}, at most", 100 - 100 * min(
+            share for each in shares for motor, share in each.items() if kind in motor), most)
+
+    words = ["--twin", "--rig", ROOT / "rigs/uno.ini", "--flaws=all", "--seed=1", "--clock=virtual"]
+    with service(*words) as client:
+        client.call("home", empty=True)
+        client.call("home")
+        client.send("attempt", count=20, time=0)
+        delays = [client.until(event="step", step="think")["read_ms"] for _ in range(20)]
+        client.reply("attempt")
+    report("calibration: mean ms from the last frame to the state", mean(delays))
+    report("calibration: worst ms", max(delays), 5)
+
+
+@contextmanager
+def service(*words):
+    with subprocess.Popen([PROGRAM, "daemon", *words], stderr=subprocess.PIPE) as daemon:
+        daemon.stderr.readline()
+        try:
+            with closing(Client(os.environ["FOURFOLD_SOCKET"])) as client:
+                yield client
+        finally:
+            daemon.terminate()
+
+
 def lateness():
     late = json.loads(output_of(PROGRAM, "bench", "--count=40", "--json"))["gpio_lateness"]
     name = "GPIO thread" + ("" if late["realtime"] else " (no real-time rights)")
@@ -156,20 +205,17 @@ def lateness():
 def start():
     """The reply comes after the signal's time was taken, so the sum is an upper bound."""
     delays = []
-    with subprocess.Popen([PROGRAM, "daemon"], stderr=subprocess.PIPE) as service:
-        service.stderr.readline()
-        with closing(Client(os.environ["FOURFOLD_SOCKET"])) as client:
-            for _ in range(20):
-                client.call("jog", moves="R", speed=100)
-                client.send("attempt")
-                client.until(event="prompt")
-                sent = time.monotonic()
-                client.call("start")
-                round_trip_ms = 1000 * (time.monotonic() - sent)
-                record = client.until(event="result")["result"]
-                client.reply("attempt")
-                delays.append(round_trip_ms + record["groups"][0]["at"])
-        service.terminate()
+    with service() as client:
+        for _ in range(20):
+            client.call("jog", moves="R", speed=100)
+            client.send("attempt")
+            client.until(event="prompt")
+            sent = time.monotonic()
+            client.call("start")
+            round_trip_ms = 1000 * (time.monotonic() - sent)
+            record = client.until(event="result")["result"]
+            client.reply("attempt")
+            delays.append(round_trip_ms + record["groups"][0]["at"])
     report("start: mean ms from the command to the first action", mean(delays))
     report("start: worst ms", max(delays), 5)
 
@@ -192,7 +238,8 @@ def history():
 
 def main():
     need_shared = (solver, planner, scans, attempts)
-    parts = {part.__name__: part for part in (*need_shared, vision, lateness, start, history)}
+    parts = {part.__name__: part for part in
+             (*need_shared, vision, calibration, lateness, start, history)}
     if unknown := set(sys.argv[2:]) - set(parts):
         sys.exit(f"no part {unknown.pop()}; there are {', '.join(parts)}")
     with tempfile.TemporaryDirectory(dir=BUILD) as folder:

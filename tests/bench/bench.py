@@ -185,9 +185,10 @@ def calibration():
 
 @contextmanager
 def service(*words):
-    with subprocess.Popen([PROGRAM, "daemon", *words], stderr=subprocess.PIPE) as daemon:
-        daemon.stderr.readline()
+    with subprocess.Popen([PROGRAM, "daemon", *words], stderr=subprocess.DEVNULL) as daemon:
         try:
+            while not os.path.exists(os.environ["FOURFOLD_SOCKET"]) and daemon.poll() is None:
+                time.sleep(0.05)
             with closing(Client(os.environ["FOURFOLD_SOCKET"])) as client:
                 yield client
         finally:

@@ -10,6 +10,7 @@ typedef struct {
     Error *error;
     Tour tour; // the next look's, if it is planned already
     Scan seen;
+    Thought thought;
 } Run;
 
 int attempt_total_ms(const Attempt *attempt)
@@ -61,22 +62,20 @@ static bool look(Run *run)
     return sight == SIGHT_SURE;
 }
 
-static bool turn(Run *run, const Solution *solution)
+static bool turn(Run *run, Solution *solution)
 {
-    Robot *robot = run->robot;
-    Plan plan = {0};
-    bool ok = planner_plan(&robot->planner, &robot->stance, solution->turns, solution->length,
-                           &plan, run->error);
+    Thought *thought = &run->thought;
     lap(run, &run->attempt->think_ms, now_ns(run));
-    ok = ok && executor_append(robot->executor, &plan, run->error);
+    bool ok = thought_feed(thought, run->error);
+    *solution = thought->solution;
     if (ok)
         announce(run, STEP_MOVE);
-    ok = ok && executor_wait_all(robot->executor, run->error);
+    ok = ok && thought_carry_out(thought, run->error);
+    *solution = thought->solution;
     size_t done = 0;
-    const LoggedGroup *log = executor_log(robot->executor, &done);
-    if (plan.count)
+    const LoggedGroup *log = executor_log(run->robot->executor, &done);
+    if (thought->sent)
         lap(run, &run->attempt->move_ms, ok ? log[done - 1].end_ns : now_ns(run));
-    plan_release(&plan);
     return ok;
 }
 
@@ -84,11 +83,12 @@ static bool turn(Run *run, const Solution *solution)
 static bool solve(Run *run, Solution *solution)
 {
     announce(run, STEP_THINK);
-    if (!think_about(run->robot, &run->options->thinking, &run->seen.cube, solution, run->error)) {
+    const bool found = thought_begin(&run->thought, &run->seen.cube, run->error);
+    if (!found)
         lap(run, &run->attempt->think_ms, now_ns(run));
-        return false;
-    }
-    if (!turn(run, solution))
+    const bool turned = found && turn(run, solution);
+    thought_release(&run->thought);
+    if (!turned)
         return false;
     announce(run, STEP_CONFIRM);
     return look(run) || FAIL_IN(run->error, "cannot confirm the result");
@@ -124,6 +124,7 @@ bool attempt_run(Robot *robot, const AttemptOptions *options, Attempt *attempt, 
     const bool infers = robot->parts.optics && robot->parts.optics->has_colours;
     const bool planned =
         tour_plan_for(&robot->planner.routes, &robot->stance, NULL, infers, &run.tour, error);
+    thought_prepare(&run.thought, robot, &options->thinking);
     attempt->start_ns = now_ns(&run);
     attempt->started =
         planned && (!options->await_start ||

@@ -1,54 +1,158 @@
-// Derives the solver's costs from the planner, and runs it for a robot.
+// Each run of turns about one axis is committed only when the driver needs it.
 #include "controller/think.h"
 
-enum { SAMPLE_MOVES = 24, POLL_MS = 20, OVERDUE_TIMES = 10, OVERDUE_MS = 120000 };
+#include <math.h>
 
-static int64_t plan_time(void *context, const Turn *turns, int count)
+enum { POLL_MS = 20, OVERDUE_TIMES = 10, OVERDUE_MS = 120000 };
+// While the robot turns on the virtual clock the solver gets few nodes, so that tests stay quick.
+enum { VIRTUAL_NODES_PER_TURNING_MS = 200 };
+// With so few turns left there is little to gain, and the processor may as well rest.
+enum { LAST_TURNS = 10 };
+
+// Thinking e times as long saves about this share of one move's time, on any computer. So the next
+// millisecond pays for itself until that long has passed.
+static const double GAIN_IN_MOVES = 0.4;
+
+static int64_t plan_time(void *context, const Turn *turns, int count, int committed)
 {
     const RigScore *score = context;
-    return planner_ms(score->planner, &score->stance, turns, count);
+    return planner_ms(score->planner, &score->stances[committed], turns + committed,
+                      count - committed);
 }
 
-// Outer and wide turns by every amount, `run` of them on each axis in turn.
-static int sample_ms(RigScore *score, int run)
+static void use_score(RigScore *score, SearchOptions *options)
 {
-    Turn turns[2 * SAMPLE_MOVES];
-    for (int i = 0; i < run * SAMPLE_MOVES; i++)
-        turns[i] = turn_make((Face)(i / run % FACE_COUNT), 1, 1 + (run > 1 ? i % 2 : i % 4 == 0),
-                             1 + i % 5 % 3);
-    return (int)plan_time(score, turns, run * SAMPLE_MOVES) / SAMPLE_MOVES;
-}
-
-void think_for_rig(RigScore *score, SearchOptions *options)
-{
-    const int one = sample_ms(score, 1);
-    const int two = sample_ms(score, 2);
-    options->costs = (MoveCosts){one, two > one ? two - one : 0};
+    options->costs = &score->costs;
     options->score = plan_time;
     options->score_context = score;
 }
 
-bool think_about(const Robot *robot, const Thinking *thinking, const Cube *cube, Solution *solution,
-                 Error *error)
+void think_for_rig(RigScore *score, const Planner *planner, const Stance *stance,
+                   SearchOptions *options)
 {
-    Clock *clock = robot->parts.clock;
-    Driver *driver = robot->parts.driver;
-    RigScore score = {&robot->planner, robot->stance};
-    SearchOptions options = {.threads = thinking->threads, .time_ms = thinking->ms};
-    if (clock->is_virtual)
-        options.nodes = 1 + (int64_t)thinking->ms * VIRTUAL_NODES_PER_MS;
-    think_for_rig(&score, &options);
+    score->planner = planner;
+    score->stances[0] = *stance;
+    costs_learn(&score->costs, plan_time, score);
+    use_score(score, options);
+}
+
+int think_worthwhile_ms(const Rig *rig, int speed_percent)
+{
+    const Pose pose = grippers_pose_of((Grip){ARM_F, 1, rig->size - 1});
+    const Group regrip = grippers_regrip(rig, &pose, (Grip){ARM_R, 1, rig->size - 1});
+    const Group turn = grippers_turn(rig, &pose, ARM_F, 1, 0);
+    return (int)ceil(GAIN_IN_MOVES * (group_ms(&regrip) + group_ms(&turn)) * 100 / speed_percent);
+}
+
+void thought_prepare(Thought *thought, Robot *robot, const Thinking *thinking)
+{
+    *thought = (Thought){.robot = robot, .thinking = *thinking};
+    think_for_rig(&thought->score, &robot->planner, &robot->stance, &(SearchOptions){0});
+}
+
+// Where a search has ended without a solution, it says why.
+static bool take_best(Thought *thought, Error *error)
+{
+    return search_best(thought->search, &thought->solution) ||
+           search_finish(thought->search, &thought->solution, error);
+}
+
+static bool await_search(const Thought *thought, Error *error)
+{
+    Driver *driver = thought->robot->parts.driver;
     const int64_t overdue_ns =
-        clock_real_ns() + (OVERDUE_TIMES * (int64_t)thinking->ms + OVERDUE_MS) * NS_PER_MS;
-    Search *search = search_start(thinking->tables, cube, &options, error);
-    bool ok = search != NULL;
-    while (ok && !search_wait(search, POLL_MS))
+        clock_real_ns() + (OVERDUE_TIMES * (int64_t)thought->thinking.ms + OVERDUE_MS) * NS_PER_MS;
+    bool ok = true;
+    while (ok && !search_wait(thought->search, POLL_MS))
         ok = driver->pause(driver, 0, error) &&
              (clock_real_ns() < overdue_ns || FAIL(error, ERROR_FAILED, "the search did not end"));
-    ok = ok && search_finish(search, solution, error);
-    search_free(search);
-    if (ok && clock->is_virtual)
-        clock_wait_until(clock,
-                         clock_now_ns(clock) + solution->nodes / VIRTUAL_NODES_PER_MS * NS_PER_MS);
+    return ok;
+}
+
+bool thought_begin(Thought *thought, const Cube *cube, Error *error)
+{
+    const Thinking *thinking = &thought->thinking;
+    Clock *clock = thought->robot->parts.clock;
+    SearchOptions options = {
+        .threads = thinking->threads, .time_ms = thinking->ms, .goes_on = thinking->ms > 0};
+    if (clock->is_virtual)
+        options.nodes = 1 + (int64_t)thinking->ms * VIRTUAL_NODES_PER_MS;
+    use_score(&thought->score, &options);
+    thought->score.stances[0] = thought->robot->stance;
+    thought->sent = 0;
+    thought->search = search_start(thinking->tables, cube, &options, error);
+    if (!thought->search || !await_search(thought, error) || !take_best(thought, error))
+        return false;
+    if (clock->is_virtual)
+        clock_wait_until(clock, clock_now_ns(clock) +
+                                    thought->solution.nodes / VIRTUAL_NODES_PER_MS * NS_PER_MS);
+    return true;
+}
+
+// Sends nothing if a better solution has come up meanwhile.
+static bool send_next_turns(Thought *thought, Error *error)
+{
+    Robot *robot = thought->robot;
+    const Solution *solution = &thought->solution;
+    Stance stance = robot->stance;
+    Plan plan = {0};
+    const int used = planner_plan_first(&robot->planner, &stance, solution->turns + thought->sent,
+                                        solution->length - thought->sent, &plan, error);
+    bool ok = used > 0;
+    if (ok)
+        thought->score.stances[thought->sent + used] = stance;
+    if (ok && search_commit(thought->search, solution->turns, thought->sent + used)) {
+        thought->sent += used;
+        robot->stance = stance;
+        ok = executor_append(robot->executor, &plan, error);
+    }
+    plan_release(&plan);
+    return ok;
+}
+
+bool thought_feed(Thought *thought, Error *error)
+{
+    bool ok = take_best(thought, error);
+    while (ok && thought->sent < thought->solution.length &&
+           executor_unfinished(thought->robot->executor) < DRIVER_QUEUE)
+        ok = send_next_turns(thought, error) && take_best(thought, error);
+    if (thought->solution.length - thought->sent <= LAST_TURNS)
+        search_cancel(thought->search);
+    return ok;
+}
+
+bool thought_carry_out(Thought *thought, Error *error)
+{
+    const Robot *robot = thought->robot;
+    Clock *clock = robot->parts.clock;
+    bool ok = thought_feed(thought, error);
+    while (ok && executor_unfinished(robot->executor)) {
+        const int64_t before_ns = clock_now_ns(clock);
+        ok = executor_wait_one(robot->executor, error);
+        if (ok && clock->is_virtual) {
+            search_allow(thought->search, (clock_now_ns(clock) - before_ns) / NS_PER_MS *
+                                              VIRTUAL_NODES_PER_TURNING_MS);
+            ok = await_search(thought, error);
+        }
+        ok = ok && thought_feed(thought, error);
+    }
+    search_cancel(thought->search);
+    return ok && search_finish(thought->search, &thought->solution, error);
+}
+
+void thought_release(Thought *thought)
+{
+    search_free(thought->search);
+    thought->search = NULL;
+}
+
+bool think_about(Robot *robot, const Thinking *thinking, const Cube *cube, Solution *solution,
+                 Error *error)
+{
+    Thought thought;
+    thought_prepare(&thought, robot, thinking);
+    const bool ok = thought_begin(&thought, cube, error);
+    *solution = thought.solution;
+    thought_release(&thought);
     return ok;
 }

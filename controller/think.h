@@ -1,4 +1,5 @@
-// Points the solver at a rig's time instead of the number of moves.
+// Points the solver at a rig's time instead of the number of moves, and keeps it at work while the
+// robot turns.
 #pragma once
 
 #include "controller/robot.h"
@@ -6,21 +7,47 @@
 
 // On the virtual clock the solver gets this many nodes for each millisecond, and they take that
 // long.
-enum { VIRTUAL_NODES_PER_MS = 3000 };
+enum { VIRTUAL_NODES_PER_MS = 10000 };
 
 typedef struct {
     const Planner *planner;
-    Stance stance; // where the solution will start
+    Stance stances[SOLUTION_MAX + 1]; // after each number of committed turns
+    MoveCosts costs;
 } RigScore;
 
 typedef struct {
     const Tables *tables;
-    int ms;
+    int ms; // before the first move. With 0 the first solution is taken, and not improved
     int threads;
 } Thinking;
 
+// A search, from before the cube is known to its last turn.
+typedef struct {
+    Robot *robot;
+    Thinking thinking;
+    RigScore score;
+    Search *search;
+    Solution solution; // the best so far
+    int sent; // how many of its turns have gone to the executor
+} Thought;
+
 // Sets the costs and the score. `score` must outlive the search.
-void think_for_rig(RigScore *score, SearchOptions *options);
-// The quickest solution that it finds from the robot's stance. A stop ends it.
-bool think_about(const Robot *robot, const Thinking *thinking, const Cube *cube, Solution *solution,
+void think_for_rig(RigScore *score, const Planner *planner, const Stance *stance,
+                   SearchOptions *options);
+// The time past which waiting gains less than it costs.
+int think_worthwhile_ms(const Rig *rig, int speed_percent);
+
+// Takes some milliseconds, so it comes before the clock starts. End it with thought_release.
+void thought_prepare(Thought *thought, Robot *robot, const Thinking *thinking);
+// Searches from the robot's stance until the first move is due. A stop ends it.
+bool thought_begin(Thought *thought, const Cube *cube, Error *error);
+// Commits just enough of the best solution to keep the driver's queue full.
+bool thought_feed(Thought *thought, Error *error);
+// Feeds until the cube is solved.
+bool thought_carry_out(Thought *thought, Error *error);
+// It can then begin again.
+void thought_release(Thought *thought);
+
+// The quickest solution that it finds from the robot's stance, with nothing moving.
+bool think_about(Robot *robot, const Thinking *thinking, const Cube *cube, Solution *solution,
                  Error *error);

@@ -118,6 +118,11 @@ Pose executor_final_pose(const Executor *executor)
     return executor->final_pose;
 }
 
+size_t executor_unfinished(const Executor *executor)
+{
+    return executor->count - executor->done;
+}
+
 bool executor_wait_one(Executor *executor, Error *error)
 {
     if (executor->done == executor->count)

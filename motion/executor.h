@@ -22,6 +22,7 @@ bool executor_replace_unsent(Executor *executor, const Plan *plan, Error *error)
 // Where the joints will be after the groups that the driver has, and after all of them.
 Pose executor_sent_pose(const Executor *executor);
 Pose executor_final_pose(const Executor *executor);
+size_t executor_unfinished(const Executor *executor); // groups
 
 // Waits for the oldest unfinished group, or for all. Any failure stops the driver.
 bool executor_wait_one(Executor *executor, Error *error);

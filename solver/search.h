@@ -2,31 +2,24 @@
 #pragma once
 
 #include "common/puzzle/cube.h"
+#include "solver/search/costs.h"
 #include "solver/tables.h"
-
-enum { SOLUTION_MAX = 80 };
 
 typedef struct {
     int length;
     Turn turns[SOLUTION_MAX]; // outer block turns, on the cube as it was given
     bool is_shortest; // proved so
-    int64_t nodes; // searched so far
+    int64_t nodes; // made or expanded so far
 } Solution;
-
-// Rough costs, in any unit, that steer which partial solutions are pursued first.
-typedef struct {
-    int new_axis;
-    int same_axis; // a turn about the axis of the one before it
-} MoveCosts;
 
 typedef struct {
     int threads;
     int time_ms; // passed only until there is a first solution
     // If not 0 it replaces the time, and one thread runs, so that the result repeats exactly.
     int64_t nodes;
-    MoveCosts costs; // zero counts moves
-    // Ranks whole solutions, lowest first; NULL counts moves. It is called from any thread.
-    int64_t (*score)(void *context, const Turn *turns, int count);
+    bool goes_on; // past its time until it is cancelled, or past its nodes when it is given more
+    const MoveCosts *costs; // NULL counts moves
+    Score *score; // NULL counts moves
     void *score_context;
 } SearchOptions;
 
@@ -42,7 +35,9 @@ bool search_best(Search *search, Solution *solution);
 bool search_commit(Search *search, const Turn *prefix, int count);
 // Safe from any thread.
 void search_cancel(Search *search);
-// Waits for the end, but no longer than this. True if it has come.
+// For a search with a budget of nodes that goes on.
+void search_allow(Search *search, int64_t more_nodes);
+// Waits until the budget is spent or the search ends, but no longer than this. True if so.
 bool search_wait(Search *search, int ms);
 // Waits for the end, and gives the best.
 bool search_finish(Search *search, Solution *solution, Error *error);

@@ -9,6 +9,7 @@ typedef struct {
     size_t bytes;
     int count;
     int built; // how many had to be made
+    bool are_large;
 } TablesSummary;
 
 // Reads the tables, and builds any that are missing or bad. They never change afterwards.

@@ -8,7 +8,7 @@ FUZZ_SECONDS ?= 15
 # Every build tests against the tables of the plain one, which are kept apart from the user's.
 WITH_TABLES := FOURFOLD_TABLES=$(CURDIR)/build/tables
 
-.PHONY: test test-sanitized test-neon fuzz lint bench test-tables run-tests run-fuzzers run-neon
+.PHONY: test test-large test-sanitized test-neon fuzz lint bench test-tables run-tests run-fuzzers run-neon
 
 test:
 	@scripts/install-packages '!nocheck'
@@ -26,6 +26,16 @@ test-sanitized:
 	@$(MAKE) test-tables
 	@$(MAKE) run-tests BUILD=build/sanitized SANITIZE='$(SANITIZERS)' CFLAGS='-O1 -g'
 
+# The solver's tests again, with the large tables. They take 1 GB, in memory and in build/.
+LARGE_TESTS := $(addprefix $(BUILD)/tests/solver/test_,kernels search walk)
+test-large:
+	@scripts/install-packages '!nocheck'
+	@$(MAKE) test-tables $(LARGE_TESTS)
+	@mkdir -p build/tables-large && cp build/tables/*.table build/tables-large
+	@export FOURFOLD_TABLES=build/tables-large; $(PROGRAM) tables build --size large && \
+		$(PROGRAM) tables build --json | grep '"size": *"large".*"built": *0' && \
+		for test in $(LARGE_TESTS); do $$test || exit; done
+
 $(UNIT_TESTS): %: %.o $(SUPPORT) $(LIBRARY)
 	@$(LINK) -lcmocka $(LIBRARIES)
 
@@ -38,7 +48,8 @@ test-neon:
 		CPPFLAGS='-isystem build/arm64/include -DXXH_INLINE_ALL -ffunction-sections'
 
 NEON_PARTS := $(addprefix $(BUILD)/,solver/vector/% solver/coordinates/% solver/tables/% \
-	common/puzzle/%) $(addprefix $(BUILD)/common/base/,error.o memory.o random.o clock.o workers.o io/file.o)
+	solver/signposts/% solver/sieves/% common/puzzle/%) \
+	$(addprefix $(BUILD)/common/base/,error.o memory.o random.o clock.o workers.o io/file.o)
 $(BUILD)/tests/solver/neon: %: %.o $(BUILD)/tests/support/kernel_check.o \
 		$(filter-out $(BUILD)/common/puzzle/text/%,$(filter $(NEON_PARTS),$(OBJECTS)))
 	@$(LINK) -lm

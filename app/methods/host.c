@@ -38,8 +38,9 @@ const Tables *host_tables(Host *host, bool must_save, Error *error)
 {
     char folder[PATH_MAX];
     if (!host->tables && table_store_default_folder(folder, error))
-        host->tables = tables_open(
-            &(TableStore){folder, must_save, on_progress, on_notice, host, false}, error);
+        host->tables = tables_open(&(TableStore){folder, must_save, on_progress, on_notice, host,
+                                                 false, host->tables_size},
+                                   error);
     return host->tables;
 }
 

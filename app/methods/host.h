@@ -15,6 +15,7 @@ typedef struct {
     const atomic_int *signal; // set to a signal's number to stop real motors; may be NULL
     json_t *service_options; // those of the daemon; NULL for a command that works alone
     Tables *tables; // read on first use
+    TablesSize tables_size; // that they are opened with
     Plant *plant; // opened on first use
 
     // Other threads may use what follows.

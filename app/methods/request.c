@@ -24,7 +24,8 @@ const Parameter PARAMETER_PUZZLE = {"puzzle", PARAMETER_TEXT, "4x4x4",
                                     .help = "the puzzle; this version has only the 4x4x4"};
 const Parameter PARAMETER_TIME = {
     "time", PARAMETER_INTEGER, "MS",
-    "how long to search, or until there is a first solution (default 250)", .most = TIME_MS_MAX};
+    "how long to search, or until there is a first solution (default 250; a robot works it out)",
+    .most = TIME_MS_MAX};
 const Parameter PARAMETER_THREADS = {"threads",  PARAMETER_INTEGER,
                                      "N",        "threads that search (default: one for each core)",
                                      .least = 1, .most = WORKERS_MAX};

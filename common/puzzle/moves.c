@@ -44,6 +44,17 @@ static Turn from_positive_side(Turn turn, int size)
                      -turn.quarters);
 }
 
+Symmetry moves_carry_corner(const Turn *turns, int count, int size)
+{
+    Symmetry held = 0;
+    for (int i = 0; i < count; i++) {
+        const Turn turn = from_positive_side(turn_under(turns[i], symmetry_inverse(held)), size);
+        if (turn.last == size)
+            held = symmetry_then(symmetry_about(turn.face, turn.quarters), held);
+    }
+    return held;
+}
+
 int moves_to_twists(const Turn *turns, int count, int size, Twist *twists)
 {
     static const uint8_t still[SIZE_LARGEST - 1] = {0};

@@ -36,3 +36,5 @@ typedef struct {
 // Merges runs and drops what cancels. Axes are those of the cube as it was given, seen from its
 // last layer on each axis, which stays put. `twists` needs room for `count`; returns how many.
 int moves_to_twists(const Turn *turns, int count, int size, Twist *twists);
+// How the turns rotate the corner at D, L and B, which twists keep in its place.
+Symmetry moves_carry_corner(const Turn *turns, int count, int size);

@@ -178,8 +178,9 @@ static bool write_plan(const Planner *planner, const Twist *twists, const PathNo
     return ok;
 }
 
-bool planner_plan(const Planner *planner, Stance *stance, const Turn *turns, int count, Plan *plan,
-                  Error *error)
+// Writes the plan of all the moves, as far as their first `written` twists.
+static bool plan_part(const Planner *planner, Stance *stance, const Turn *turns, int count,
+                      int written, Plan *plan, Error *error)
 {
     if (!grippers_hold_cube(&stance->pose))
         return FAIL(error, ERROR_FAILED, "cannot plan: no pair of arms holds the cube");
@@ -193,18 +194,39 @@ bool planner_plan(const Planner *planner, Stance *stance, const Turn *turns, int
     if (ok) {
         begin_path(planner, stance, &levels[0]);
         int cuts = 0;
+        int written_cuts = 0;
         for (int i = 0; i < length; i++) {
             extend_path(planner, twists[i], &levels[i], &levels[i + 1]);
             cuts += __builtin_popcount((unsigned)levels[i + 1].all);
+            written_cuts = i < written ? cuts : written_cuts;
         }
         path[cuts] = quickest_end(&levels[length]);
         for (int i = cuts, level = length; i > 0; i--) {
             level -= path[i]->first;
             path[i - 1] = &levels[level].nodes[path[i]->previous];
         }
-        ok = write_plan(planner, twists, path, cuts, stance, plan, error);
+        ok = write_plan(planner, twists, path, written_cuts, stance, plan, error);
     }
     free(levels);
     free((void *)path);
     return ok;
+}
+
+bool planner_plan(const Planner *planner, Stance *stance, const Turn *turns, int count, Plan *plan,
+                  Error *error)
+{
+    return plan_part(planner, stance, turns, count, INT_MAX, plan, error);
+}
+
+int planner_plan_first(const Planner *planner, Stance *stance, const Turn *turns, int count,
+                       Plan *plan, Error *error)
+{
+    int used = 1;
+    while (used < count && face_axis(turns[used].face) == face_axis(turns[0].face))
+        used++;
+    if (!plan_part(planner, stance, turns, count, 1, plan, error))
+        return 0;
+    const Symmetry carried = moves_carry_corner(turns, used, planner->routes.rig->size);
+    stance->orientation = symmetry_then(symmetry_inverse(carried), stance->orientation);
+    return used;
 }

@@ -29,3 +29,7 @@ int planner_ms(const Planner *planner, const Stance *stance, const Turn *turns, 
 // the stance follows the corner at its D, L and B faces.
 bool planner_plan(const Planner *planner, Stance *stance, const Turn *turns, int count, Plan *plan,
                   Error *error);
+// Adds only the start of that plan, for the turns about the first axis, and returns how many those
+// are, or 0 on failure. The stance is then right for the rest. No turns may cancel.
+int planner_plan_first(const Planner *planner, Stance *stance, const Turn *turns, int count,
+                       Plan *plan, Error *error);

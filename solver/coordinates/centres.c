@@ -5,6 +5,8 @@
 #include "common/puzzle/permutation.h"
 #include "solver/coordinates/wings.h"
 
+#include <string.h>
+
 enum { SLOTS = 24, PAIR_PLACEMENTS = 735471, NO_MOVE = MOVE_IMAGES };
 
 static uint32_t placement_image(const void *context, uint32_t placement, int symmetry)
@@ -62,15 +64,20 @@ static void fill_lookups(CentreTable *table)
     }
     for (int axis = 0; axis < AXIS_COUNT; axis++) {
         const SlotMap cycle = slot_map_of_symmetry(4, ORBIT_WINGS, axis_cycle(axis));
-        const uint32_t high = slot_map_move_set(&cycle, wing_slots()->high);
+        const uint32_t high = table->high[axis] = slot_map_move_set(&cycle, wing_slots()->high);
         for (int move = 0; move < MOVE_COUNT; move++) {
             const SlotMap map = slot_map_of_move(4, ORBIT_WINGS, move);
             for (int slot = 0; slot < SLOTS; slot++) {
                 table->wing_target[move].at[slot] = map.slot[slot];
-                table->ends_high[axis][slot] |= (high >> map.slot[slot] & 1) << move;
+                table->ends_high[MOVE_NONE][slot][axis] |= (high >> map.slot[slot] & 1) << move;
             }
         }
     }
+    for (int move = 0; move < MOVE_COUNT; move++)
+        for (int slot = 0; slot < SLOTS; slot++)
+            memcpy(table->ends_high[move][slot],
+                   table->ends_high[MOVE_NONE][table->wing_target[move].at[slot]],
+                   sizeof table->ends_high[0][0]);
 }
 
 // A move and a symmetry permute the sixteen bits of a column; that is done a nibble at a time.
@@ -120,6 +127,12 @@ static bool twin(const void *context, int row, int symmetry, const uint16_t *col
     return true;
 }
 
+DistanceSpace centre_space(const CentreTable *table)
+{
+    return (DistanceSpace){CENTRE_ROWS, CENTRE_COLUMNS, MOVE_COUNT, SYMMETRY_COUNT, table, step,
+                           twin,        &table->goal,   1};
+}
+
 bool centre_table_build(void *memory, const Progress *progress, Error *error)
 {
     CentreTable *table = memory;
@@ -127,9 +140,8 @@ bool centre_table_build(void *memory, const Progress *progress, Error *error)
         return false;
     fill_lookups(table);
     const Cube solved = cube_solved(4);
-    const Cell goal = centre_node(table, &solved).cell;
-    const DistanceSpace space = {
-        CENTRE_ROWS, CENTRE_COLUMNS, MOVE_COUNT, SYMMETRY_COUNT, table, step, twin, &goal, 1};
+    table->goal = centre_node(table, &solved).cell;
+    const DistanceSpace space = centre_space(table);
     return distances_build(&space, DISTANCES_PACKED, table->distances, table->counts, progress,
                            error);
 }
@@ -164,23 +176,10 @@ Node centre_node(const CentreTable *table, const Cube *cube)
     const Arrangement wings = pieces_read(cube, ORBIT_WINGS);
     node.cell.column =
         centre_column(table, share, (unsigned)permutation_parity(wings.piece, SLOTS));
-    return node;
-}
-
-bool centre_cell_is_goal(const CentreTable *table, Cell cell)
-{
-    // The first eight slots make an axis, and so do the next eight.
-    return table->first_pair[cell.row] == 0xff && cell.column == centre_column(table, 0xff, 0);
-}
-
-Lanes centre_wing_slots(const Cube *cube)
-{
-    const WingSlots *slots = wing_slots();
-    const Arrangement wings = pieces_read(cube, ORBIT_WINGS);
-    Lanes lanes = {0};
+    const WingSlots *layout = wing_slots();
     for (uint8_t slot = 0; slot < SLOTS; slot++) {
         const int piece = wings.piece[slot];
-        lanes.at[slots->edge[piece] + (slots->high >> piece & 1 ? 0 : 16)] = slot;
+        node.pieces.at[layout->edge[piece] + (layout->high >> piece & 1 ? 0 : 16)] = slot;
     }
-    return lanes;
+    return node;
 }

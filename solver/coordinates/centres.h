@@ -18,17 +18,20 @@ typedef struct {
     Symmetry then[SYMMETRY_COUNT][SYMMETRY_COUNT];
     Lanes source[MOVE_IMAGES + 1][SYMMETRY_COUNT]; // of each slot, after a move and a symmetry
     Lanes wing_target[MOVE_COUNT];
-    MoveMask ends_high[AXIS_COUNT][ORBIT_SLOTS_MAX]; // the moves that take a wing to a high slot
+    // For a first move or none, a slot and an axis: the next moves that take its wing to a high
+    // slot.
+    MoveMask ends_high[MOVE_COUNT + 1][ORBIT_SLOTS_MAX][4];
+    uint32_t high[AXIS_COUNT]; // wing slots, as bits
+    Cell goal;
     uint32_t counts[DISTANCE_LEVELS];
     uint8_t distances[CENTRE_ROWS][PACKED_ROW_BYTES(CENTRE_COLUMNS)];
 } CentreTable;
 
 bool centre_table_build(void *table, const Progress *progress, Error *error);
-// All but the distance. The lanes are 0xff on the second pair's centres, in the cell's frame.
+DistanceSpace centre_space(const CentreTable *table);
+// All but the distance. The lanes are 0xff on the second pair's centres, in the cell's frame. The
+// pieces are the slots of the two wings of edge e, in lanes e and 16 + e.
 Node centre_node(const CentreTable *table, const Cube *cube);
-bool centre_cell_is_goal(const CentreTable *table, Cell cell);
-// The slots of the two wings of edge e, in lanes e and 16 + e.
-Lanes centre_wing_slots(const Cube *cube);
 
 static inline uint16_t centre_column(const CentreTable *table, unsigned second_pair,
                                      unsigned parity)

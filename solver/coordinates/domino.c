@@ -88,7 +88,7 @@ static bool descend(const DominoTable *table, DominoState state, int last_move, 
 {
     if (remaining == 0)
         return true;
-    ++*nodes;
+    *nodes += DOMINO_MOVE_COUNT / 2;
     const MoveMask allowed = moves_after(last_move);
     for (int i = 0; i < DOMINO_MOVE_COUNT; i++) {
         const DominoState next = {

@@ -30,6 +30,6 @@ bool domino_table_build(void *table, const Progress *progress, Error *error);
 // The pieces of a 3x3x3, laid out as `source` expects.
 Lanes domino_lanes(const Arrangement *corners, const Arrangement *edges);
 // Writes a shortest solution that may follow `last_move`, and returns its length, or -1 if none
-// is within `limit`. Adds the positions that it expanded to `nodes`.
+// is within `limit`. Adds its work to `nodes`.
 int domino_solve(const DominoTable *table, DominoState state, int last_move, int limit,
                  uint8_t *moves, int64_t *nodes);

@@ -5,12 +5,6 @@
 
 #include <string.h>
 
-// Centre slots run U, D, F, B, R, L.
-static int first_slot(Axis axis)
-{
-    return 8 * (((int)axis + 2) % AXIS_COUNT);
-}
-
 static Face centre_colour(const Cube *cube, int slot)
 {
     return cube->colour[orbit_of(4, ORBIT_CENTRES)->sticker[slot][0]];
@@ -20,7 +14,7 @@ unsigned faces_split(const Cube *cube, Axis axis)
 {
     unsigned split = 0;
     for (int i = 0; i < 8; i++)
-        split |= (unsigned)(face_side(centre_colour(cube, first_slot(axis) + i)) > 0) << i;
+        split |= (unsigned)(face_side(centre_colour(cube, faces_first_slot(axis) + i)) > 0) << i;
     return split;
 }
 
@@ -30,8 +24,8 @@ bool faces_adopt_axes(Cube *cube)
         if (face_axis(centre_colour(cube, slot)) != face_axis(centre_colour(cube, slot / 8 * 8)))
             return false;
     Symmetry rotation = 0;
-    while (symmetry_move_face(rotation, centre_colour(cube, first_slot(AXIS_X))) != FACE_R ||
-           symmetry_move_face(rotation, centre_colour(cube, first_slot(AXIS_Y))) != FACE_U)
+    while (symmetry_move_face(rotation, centre_colour(cube, faces_first_slot(AXIS_X))) != FACE_R ||
+           symmetry_move_face(rotation, centre_colour(cube, faces_first_slot(AXIS_Y))) != FACE_U)
         rotation++;
     uint8_t renamed[COLOUR_COUNT];
     for (Face colour = FACE_U; colour < FACE_COUNT; colour++)
@@ -42,7 +36,8 @@ bool faces_adopt_axes(Cube *cube)
 
 static uint8_t split_after(const SlotMap *map, Axis axis, unsigned split)
 {
-    return (uint8_t)(slot_map_move_set(map, split << first_slot(axis)) >> first_slot(axis));
+    return (uint8_t)(slot_map_move_set(map, split << faces_first_slot(axis)) >>
+                     faces_first_slot(axis));
 }
 
 int faces_reachable_splits(Axis axis, MoveMask moves, uint8_t splits[FACE_SPLITS])
@@ -113,9 +108,9 @@ static void step(const void *context, int row, int move, const uint16_t *columns
         to[i] = face_cell_after(context, (Cell){(uint16_t)row, columns[i]}, picked);
 }
 
-static FaceMoves useful_moves(const FaceTable *table, Cell cell)
+static Bearings useful_moves(const FaceTable *table, Cell cell)
 {
-    FaceMoves useful = {0};
+    Bearings useful = {0};
     for (MoveMask moves = MOVES_PAIRING; moves; moves &= moves - 1) {
         const int move = __builtin_ctz(moves);
         const Cell next = face_cell_after(table, cell, move);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "solver/coordinates/node.h"
+#include "solver/signposts/bearings.h"
 
 enum {
     FACE_SPLITS = 70,
@@ -12,16 +13,12 @@ enum {
 };
 
 typedef struct {
-    MoveMask nearer, no_farther;
-} FaceMoves;
-
-typedef struct {
     uint8_t split_of[AXIS_COUNT][256]; // from 1; 0 if it cannot be solved
     uint16_t moved_row[FACE_ROWS][MOVE_COUNT];
     uint8_t moved_column[FACE_COLUMNS][MOVE_COUNT];
     uint32_t counts[DISTANCE_LEVELS];
     uint8_t distances[FACE_ROWS][FACE_COLUMNS];
-    FaceMoves moves[FACE_ROWS][FACE_COLUMNS];
+    Bearings moves[FACE_ROWS][FACE_COLUMNS];
 } FaceTable;
 
 bool face_table_build(void *table, const Progress *progress, Error *error);
@@ -35,6 +32,12 @@ bool faces_adopt_axes(Cube *cube);
 unsigned faces_split(const Cube *cube, Axis axis);
 // Lists the splits that these moves make of a solved cube, and returns how many.
 int faces_reachable_splits(Axis axis, MoveMask moves, uint8_t splits[FACE_SPLITS]);
+
+// Centre slots run U, D, F, B, R, L.
+static inline int faces_first_slot(Axis axis)
+{
+    return 8 * (((int)axis + 2) % AXIS_COUNT);
+}
 
 static inline Cell face_cell_after(const FaceTable *table, Cell cell, int move)
 {

@@ -22,6 +22,14 @@ Cube near_cube_after(const NearTable *table, const Cube *cube, const uint8_t *mo
     return after;
 }
 
+Cube near_cube_seen(const NearTable *table, const Cube *cube, int thirds)
+{
+    Cube seen = *cube;
+    for (int sticker = 0; sticker < STICKERS_MAX; sticker++)
+        seen.colour[sticker] = cube->colour[table->view_source[thirds][sticker]];
+    return seen;
+}
+
 static bool visit(Sweep *sweep, Cube cube)
 {
     cube_standardise(&cube);
@@ -64,6 +72,10 @@ bool near_table_build(void *memory, const Progress *progress, Error *error)
     for (int move = 0; move < MOVE_COUNT; move++)
         for (uint8_t sticker = 0; sticker < STICKERS_MAX; sticker++)
             table->sticker_source[move][turn_move_sticker(move_turn(move), 4, sticker)] = sticker;
+    for (int thirds = 0; thirds < AXIS_COUNT; thirds++)
+        for (int sticker = 0; sticker < STICKERS_MAX; sticker++)
+            table->view_source[thirds][sticker] =
+                (uint8_t)symmetry_move_sticker(axis_cycle(thirds), 4, sticker);
     const Cube solved = cube_solved(4);
     for (int length = 0; length <= NEAR_HALF; length++)
         sweep_from(&(Sweep){table, table->entries, length, {0}}, &solved, 0);

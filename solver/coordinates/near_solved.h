@@ -13,6 +13,7 @@ typedef struct {
 
 typedef struct {
     uint8_t sticker_source[MOVE_COUNT][STICKERS_MAX];
+    uint8_t view_source[AXIS_COUNT][STICKERS_MAX];
     NearEntry entries[NEAR_BUCKETS];
 } NearTable;
 
@@ -21,3 +22,5 @@ bool near_table_build(void *table, const Progress *progress, Error *error);
 int near_solve(const NearTable *table, const Cube *cube, uint8_t moves[NEAR_MOVES]);
 // cube_turn for the solver's moves on a 4x4x4, only faster.
 Cube near_cube_after(const NearTable *table, const Cube *cube, const uint8_t *moves, int count);
+// The cube as a lead sees it whose x axis is the cube's axis number `thirds`.
+Cube near_cube_seen(const NearTable *table, const Cube *cube, int thirds);

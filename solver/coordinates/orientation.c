@@ -80,7 +80,7 @@ static void fill_symmetries(OrientationTable *table, Scratch *scratch)
         if (face_axis(symmetry_move_face((Symmetry)symmetry, FACE_U)) == AXIS_Y)
             scratch->symmetries[count++] = (Symmetry)symmetry;
     for (int i = 0; i < ORIENTATION_SYMMETRIES; i++) {
-        const Symmetry symmetry = scratch->symmetries[i];
+        const Symmetry symmetry = table->symmetries[i] = scratch->symmetries[i];
         scratch->edges_under[i] = slot_map_of_symmetry(3, ORBIT_EDGES, symmetry);
         const SlotMap corners = slot_map_of_symmetry(3, ORBIT_CORNERS, symmetry);
         for (int twists = 0; twists < ORIENTATION_COLUMNS; twists++)
@@ -145,6 +145,19 @@ static bool twin(const void *context, int row, int symmetry, const uint16_t *col
     return true;
 }
 
+DistanceSpace orientation_space(const OrientationTable *table)
+{
+    return (DistanceSpace){ORIENTATION_ROWS,
+                           ORIENTATION_COLUMNS,
+                           OUTER_MOVE_COUNT,
+                           ORIENTATION_SYMMETRIES,
+                           table,
+                           step,
+                           twin,
+                           &table->goal,
+                           1};
+}
+
 bool orientation_table_build(void *memory, const Progress *progress, Error *error)
 {
     OrientationTable *table = memory;
@@ -157,15 +170,7 @@ bool orientation_table_build(void *memory, const Progress *progress, Error *erro
     const Arrangement corners = pieces_read(&solved, ORBIT_CORNERS);
     const Arrangement edges = pieces_read(&solved, ORBIT_EDGES);
     table->goal = orientation_node(table, &corners, &edges).cell;
-    const DistanceSpace space = {ORIENTATION_ROWS,
-                                 ORIENTATION_COLUMNS,
-                                 OUTER_MOVE_COUNT,
-                                 ORIENTATION_SYMMETRIES,
-                                 table,
-                                 step,
-                                 twin,
-                                 &table->goal,
-                                 1};
+    const DistanceSpace space = orientation_space(table);
     return distances_build(&space, DISTANCES_PACKED, table->distances, table->counts, progress,
                            error);
 }

@@ -24,12 +24,14 @@ typedef struct {
     uint16_t twists_under[ORIENTATION_COLUMNS][ORIENTATION_SYMMETRIES];
     uint8_t outer_move_under[ORIENTATION_SYMMETRIES][MOVE_COUNT];
     uint8_t then[ORIENTATION_SYMMETRIES][ORIENTATION_SYMMETRIES];
+    Symmetry symmetries[ORIENTATION_SYMMETRIES];
     Cell goal;
     uint32_t counts[DISTANCE_LEVELS];
     uint8_t distances[ORIENTATION_ROWS][PACKED_ROW_BYTES(ORIENTATION_COLUMNS)];
 } OrientationTable;
 
 bool orientation_table_build(void *table, const Progress *progress, Error *error);
-// All but the distance, from the pieces of a 3x3x3. The lanes are not used.
+DistanceSpace orientation_space(const OrientationTable *table);
+// Its cell and its symmetry, from the pieces of a 3x3x3.
 Node orientation_node(const OrientationTable *table, const Arrangement *corners,
                       const Arrangement *edges);

@@ -64,12 +64,22 @@ static int inverse_symmetry(const void *context, int symmetry)
     return inverse;
 }
 
-Cell pairing_cell(const PairingTable *table, const uint8_t partner[EDGE_COUNT])
+Node pairing_node_under(const PairingTable *table, const Node *node, uint8_t symmetry)
+{
+    uint8_t moved[EDGE_COUNT];
+    apply_map(&table->symmetries[symmetry], node->lanes.at, EDGE_COUNT, moved);
+    Node image = *node;
+    image.cell.column = (uint16_t)(permutation_rank(moved + 4, 8) / 2);
+    image.symmetry = symmetry;
+    return image;
+}
+
+Node pairing_node(const PairingTable *table, const uint8_t partner[EDGE_COUNT])
 {
     const ClassEntry entry = table->classes[head_of(partner)];
-    uint8_t moved[EDGE_COUNT];
-    apply_map(&table->symmetries[entry.symmetry], partner, EDGE_COUNT, moved);
-    return (Cell){entry.row, (uint16_t)(permutation_rank(moved + 4, 8) / 2)};
+    Node node = {.cell.row = entry.row, .move = MOVE_NONE};
+    memcpy(node.lanes.at, partner, EDGE_COUNT);
+    return pairing_node_under(table, &node, entry.symmetry);
 }
 
 static void map_columns(const PairingTable *table, int row, const PairingMap *map,
@@ -102,6 +112,19 @@ static bool twin(const void *context, int row, int symmetry, const uint16_t *col
     return true;
 }
 
+DistanceSpace pairing_space(const PairingTable *table)
+{
+    return (DistanceSpace){PAIRING_ROWS,
+                           PAIRING_COLUMNS,
+                           __builtin_popcount(MOVES_PAIRING),
+                           PAIRING_SYMMETRIES,
+                           table,
+                           step,
+                           twin,
+                           &table->goal,
+                           1};
+}
+
 bool pairing_table_build(void *memory, const Progress *progress, Error *error)
 {
     PairingTable *table = memory;
@@ -112,8 +135,10 @@ bool pairing_table_build(void *memory, const Progress *progress, Error *error)
     for (int symmetry = 0, count = 0; symmetry < SYMMETRY_COUNT; symmetry++) {
         const SlotMap slots = slot_map_of_symmetry(4, ORBIT_WINGS, (Symmetry)symmetry);
         if (slot_map_move_set(&slots, wing_slots()->high) == wing_slots()->high &&
-            face_axis(symmetry_move_face((Symmetry)symmetry, FACE_R)) == AXIS_X)
+            face_axis(symmetry_move_face((Symmetry)symmetry, FACE_R)) == AXIS_X) {
+            table->cube_symmetries[count] = (Symmetry)symmetry;
             table->symmetries[count++] = map_from_slots(&slots);
+        }
     }
     for (uint32_t rank = 0; rank < 2 * PAIRING_COLUMNS; rank++) {
         uint8_t order[8];
@@ -125,16 +150,8 @@ bool pairing_table_build(void *memory, const Progress *progress, Error *error)
                                 head_is_valid, head_image,         inverse_symmetry};
     if (!classes_build(&classes, table->classes, table->heads, error))
         return false;
-    const Cell goal = pairing_cell(table, table->symmetries[0].source);
-    const DistanceSpace space = {PAIRING_ROWS,
-                                 PAIRING_COLUMNS,
-                                 __builtin_popcount(MOVES_PAIRING),
-                                 PAIRING_SYMMETRIES,
-                                 table,
-                                 step,
-                                 twin,
-                                 &goal,
-                                 1};
+    table->goal = pairing_node(table, table->symmetries[0].source).cell;
+    const DistanceSpace space = pairing_space(table);
     return distances_build(&space, DISTANCES_PACKED, table->distances, table->counts, progress,
                            error);
 }

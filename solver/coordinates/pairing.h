@@ -23,6 +23,8 @@ typedef struct {
 typedef struct {
     PairingMap moves[MOVE_COUNT];
     PairingMap symmetries[PAIRING_SYMMETRIES];
+    Symmetry cube_symmetries[PAIRING_SYMMETRIES];
+    Cell goal;
     ClassEntry classes[PAIRING_HEADS]; // by the first four partners as digits
     uint32_t heads[PAIRING_ROWS];
     uint8_t even_orders[PAIRING_COLUMNS][8];
@@ -31,4 +33,8 @@ typedef struct {
 } PairingTable;
 
 bool pairing_table_build(void *table, const Progress *progress, Error *error);
-Cell pairing_cell(const PairingTable *table, const uint8_t partner[EDGE_COUNT]);
+DistanceSpace pairing_space(const PairingTable *table);
+// Its lanes, which are the partners, its cell and its symmetry.
+Node pairing_node(const PairingTable *table, const uint8_t partner[EDGE_COUNT]);
+// The same node through another symmetry that takes it to its row.
+Node pairing_node_under(const PairingTable *table, const Node *node, uint8_t symmetry);

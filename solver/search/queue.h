@@ -1,7 +1,7 @@
 // Leads that wait for a thread, cheapest first and, among equals, oldest first.
 #pragma once
 
-#include "solver/search/stage.h"
+#include "solver/search/stages/stage.h"
 
 typedef struct {
     int64_t rank;

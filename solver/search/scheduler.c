@@ -4,28 +4,26 @@
 #include "common/base/clock.h"
 #include "common/base/memory.h"
 
+#include <string.h>
+
 enum {
-    TURN_NODES = 1000, // about 0.1 ms: how long a thread goes without looking at the clock
-    QUEUE_FULL = 50000, // a stage rests while the next has this many leads, which bounds memory
+    TURN_NODES = 8000, // about 0.5 ms: how long a thread goes without looking at the clock
+    QUEUE_FULL = 20000, // a stage rests while the next has this many leads, which bounds memory
 };
 
 // Each stage's share of the nodes.
-static const int SHARES[STAGE_COUNT] = {25, 35, 40};
+static const int SHARES[STAGE_COUNT] = {38, 22, 40};
 
-static int cost_of(const Search *search, const Lead *lead)
+static int rank_of(const Search *search, const Lead *lead)
 {
-    const MoveCosts *costs = &search->options.costs;
-    int cost = lead->depth * costs->new_axis;
-    for (int i = 0; i < lead->before.length; i++) {
-        const bool same = i > 0 && lead->before.moves[i] / 9 == lead->before.moves[i - 1] / 9;
-        cost += same ? costs->same_axis : costs->new_axis;
-    }
-    return cost;
+    return lead->cost + lead->depth * search->costs.typical[lead->stage];
 }
 
 static bool is_worth_keeping(const Search *search, const Lead *lead)
 {
-    return lead->depth <= STAGE_DEPTH_MAX && lead->before.length + lead->depth <= search->longest &&
+    return lead->depth <= STAGE_DEPTH_MAX &&
+           lead->before.length + lead->depth <= SOLUTION_MAX - STAGE_DEPTH_MAX &&
+           lead->depth <= costs_finishing_moves(&search->costs, search->bound - lead->cost) &&
            path_begins_with(&lead->before, &search->committed);
 }
 
@@ -35,11 +33,12 @@ static void enqueue(Search *search, Lead *lead)
     Error error;
     if (!is_worth_keeping(search, lead)) {
         free(lead);
-    } else if (!queue_push(&search->queues[lead->stage], lead, cost_of(search, lead), &error)) {
+    } else if (!queue_push(&search->queues[lead->stage], lead, rank_of(search, lead), &error)) {
         free(lead);
         search_end(search, &error);
     }
-    pthread_cond_signal(&search->changed);
+    if (search->waiting)
+        pthread_cond_broadcast(&search->changed);
 }
 
 static void on_lead(Walk *walk, const Lead *lead)
@@ -47,14 +46,35 @@ static void on_lead(Walk *walk, const Lead *lead)
     Search *search = walk->context;
     Error error;
     Lead *copy = memory_new(1, sizeof *copy, &error);
-    pthread_mutex_lock(&search->lock);
     if (copy) {
         *copy = *lead;
-        enqueue(search, copy);
-    } else {
-        search_end(search, &error);
+        copy->cost = costs_of_path(&search->costs, &lead->before);
     }
+    pthread_mutex_lock(&search->lock);
+    if (!copy)
+        search_end(search, &error);
+    else if (is_worth_keeping(search, copy) && seen_add(&search->seen, copy->key, copy->cost))
+        enqueue(search, copy);
+    else
+        free(copy);
     pthread_mutex_unlock(&search->lock);
+}
+
+// Leads that do not begin with the committed moves go, and their cubes may come again.
+static void drop_strays(Search *search)
+{
+    memset(&search->seen, 0, sizeof search->seen);
+    for (Queue *queue = search->queues; queue < search->queues + STAGE_COUNT; queue++) {
+        Queue old = *queue;
+        *queue = (Queue){0};
+        for (size_t i = 0; i < old.count; i++) {
+            Lead *lead = old.heap[i].lead;
+            if (is_worth_keeping(search, lead))
+                seen_add(&search->seen, lead->key, lead->cost);
+            enqueue(search, lead);
+        }
+        free(old.heap);
+    }
 }
 
 static void on_solution(Walk *walk, const Path *solution)
@@ -62,7 +82,7 @@ static void on_solution(Walk *walk, const Path *solution)
     Search *search = walk->context;
     search_offer(search, solution, false);
     pthread_mutex_lock(&search->lock);
-    walk->longest = search->longest;
+    walk->bound = search->bound;
     pthread_mutex_unlock(&search->lock);
 }
 
@@ -102,7 +122,8 @@ static void take_turn(Search *search, Lead *lead)
                  .kernels = kernels_fastest(),
                  .cube = &search->cube,
                  .lead = lead,
-                 .longest = search->longest,
+                 .costs = &search->costs,
+                 .bound = search->bound,
                  .on_lead = on_lead,
                  .on_solution = on_solution,
                  .context = search};
@@ -126,13 +147,23 @@ void scheduler_work(void *context)
     pthread_mutex_lock(&search->lock);
     while (!search->over) {
         const StageKind stage = choose_stage(search);
-        if (is_spent(search) || (stage == STAGE_COUNT && !search->busy && !search->must_begin)) {
+        const bool spent = !search->is_spent && is_spent(search);
+        if ((spent && !search->options.goes_on) ||
+            (stage == STAGE_COUNT && !search->busy && !search->must_begin)) {
             search_end(search, NULL);
+        } else if (spent) {
+            search->is_spent = true;
+            pthread_cond_broadcast(&search->changed);
+        } else if (search->is_spent && search->options.nodes) {
+            pthread_cond_wait(&search->changed, &search->lock);
         } else if (search->must_begin) {
             search->must_begin = false;
+            drop_strays(search);
             take_turn(search, NULL);
         } else if (stage == STAGE_COUNT) {
+            search->waiting++;
             pthread_cond_wait(&search->changed, &search->lock);
+            search->waiting--;
         } else {
             Lead *lead = queue_pop(&search->queues[stage]);
             if (is_worth_keeping(search, lead))

@@ -7,9 +7,6 @@
 
 #include <string.h>
 
-// With a score, a solution this much longer than the shortest known may still be the best.
-enum { SCORED_EXTRA_MOVES = 1 };
-
 int64_t search_nodes(const Search *search)
 {
     int64_t nodes = 0;
@@ -51,37 +48,53 @@ static void append_merged(const Path *path, int from, Solution *solution)
     }
 }
 
-void search_offer(Search *search, const Path *path, bool is_shortest)
+static int64_t score_of(const Search *search, const Solution *solution, int committed)
 {
     const SearchOptions *options = &search->options;
+    return options->score ? options->score(options->score_context, solution->turns,
+                                           solution->length, committed)
+                          : solution->length;
+}
+
+static int cost_of(const Search *search, const Solution *solution)
+{
+    Path path = {solution->length, {0}};
+    for (int i = 0; i < path.length; i++)
+        path.moves[i] = (uint8_t)move_of_turn(solution->turns[i]);
+    return costs_of_path(&search->costs, &path);
+}
+
+static void keep_best(Search *search, const Solution *solution, int64_t score)
+{
+    Cube cube = search->cube;
+    cube_apply(&cube, solution->turns, solution->length);
+    if (!cube_is_solved(&cube)) {
+        search_end(search, &(Error){ERROR_FAILED, "internal fault: a solution failed its replay"});
+        return;
+    }
+    search->best = *solution;
+    search->best_score = score;
+    search->bound = cost_of(search, solution) + search->costs.slack - 1;
+    search->has_best = true;
+}
+
+void search_offer(Search *search, const Path *path, bool is_shortest)
+{
     pthread_mutex_lock(&search->lock);
     const Path committed = search->committed;
+    const int bound = search->has_best ? search->bound : INT_MAX;
     pthread_mutex_unlock(&search->lock);
     if (!path_begins_with(path, &committed))
         return;
     Solution solution = {.is_shortest = is_shortest};
     append_merged(path, committed.length, &solution);
-    const int64_t score =
-        options->score ? options->score(options->score_context, solution.turns, solution.length)
-                       : solution.length;
-    const int longest = solution.length + (options->score ? SCORED_EXTRA_MOVES : -1);
-
+    if (cost_of(search, &solution) > bound)
+        return;
+    const int64_t score = score_of(search, &solution, committed.length);
     pthread_mutex_lock(&search->lock);
-    const bool current = search->committed.length == committed.length;
-    if (current && longest < search->longest)
-        search->longest = longest;
-    if (current && (!search->has_best || score < search->best_score)) {
-        Cube cube = search->cube;
-        cube_apply(&cube, solution.turns, solution.length);
-        if (cube_is_solved(&cube)) {
-            search->best = solution;
-            search->best_score = score;
-            search->has_best = true;
-        } else {
-            search_end(search,
-                       &(Error){ERROR_FAILED, "internal fault: a solution failed its replay"});
-        }
-    }
+    if (search->committed.length == committed.length &&
+        (!search->has_best || score < search->best_score))
+        keep_best(search, &solution, score);
     pthread_mutex_unlock(&search->lock);
 }
 
@@ -109,10 +122,14 @@ Search *search_start(const Tables *tables, const Cube *cube, const SearchOptions
     search->options = *options;
     search->cube = *cube;
     search->deadline_ns = clock_real_ns() + options->time_ms * NS_PER_MS;
-    search->longest = SOLUTION_MAX - STAGE_DEPTH_MAX;
+    search->bound = INT_MAX / 2;
     search->must_begin = true;
-    if (options->costs.new_axis == 0)
-        search->options.costs = (MoveCosts){1, 1};
+    if (options->costs) {
+        search->costs = *options->costs;
+    } else {
+        costs_count_moves(&search->costs);
+        search->costs.slack = options->score ? 2 : 0; // the best score may take a move more
+    }
     pthread_mutex_init(&search->lock, NULL);
     pthread_cond_init(&search->changed, NULL);
     const int threads = options->nodes     ? 1
@@ -146,12 +163,21 @@ bool search_commit(Search *search, const Turn *prefix, int count)
         for (int i = 0; i < count; i++)
             search->committed.moves[i] = (uint8_t)move_of_turn(prefix[i]);
         search->committed.length = count;
-        search->longest = search->best.length + (search->options.score ? SCORED_EXTRA_MOVES : -1);
+        search->best_score = score_of(search, &search->best, count);
         search->must_begin = true;
         pthread_cond_broadcast(&search->changed);
     }
     pthread_mutex_unlock(&search->lock);
     return agrees;
+}
+
+void search_allow(Search *search, int64_t more_nodes)
+{
+    pthread_mutex_lock(&search->lock);
+    search->options.nodes = search_nodes(search) + more_nodes;
+    search->is_spent = false;
+    pthread_cond_broadcast(&search->changed);
+    pthread_mutex_unlock(&search->lock);
 }
 
 void search_cancel(Search *search)
@@ -165,10 +191,10 @@ bool search_wait(Search *search, int ms)
 {
     const struct timespec until = clock_to_timespec(clock_real_ns() + ms * NS_PER_MS);
     pthread_mutex_lock(&search->lock);
-    while (search->workers.count && !search->over &&
+    while (search->workers.count && !search->over && !search->is_spent &&
            pthread_cond_clockwait(&search->changed, &search->lock, CLOCK_MONOTONIC, &until) == 0) {
     }
-    const bool ended = !search->workers.count || search->over;
+    const bool ended = !search->workers.count || search->over || search->is_spent;
     pthread_mutex_unlock(&search->lock);
     return ended;
 }

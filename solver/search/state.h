@@ -2,11 +2,14 @@
 #pragma once
 
 #include "common/base/workers.h"
+#include "solver/search.h"
 #include "solver/search/queue.h"
+#include "solver/search/seen.h"
 
 struct Search {
     const Tables *tables;
     SearchOptions options;
+    MoveCosts costs;
     Cube cube; // with colours named after their home faces
     int64_t deadline_ns;
     Workers workers;
@@ -16,14 +19,17 @@ struct Search {
     Queue queues[STAGE_COUNT];
     int64_t nodes[STAGE_COUNT];
     int busy; // threads that are out on a walk
+    int waiting; // threads that have found no lead
     Path committed;
     bool must_begin; // there are no leads yet for the committed moves
     bool has_best;
     Solution best;
     int64_t best_score;
-    int longest; // see Walk
+    int bound; // see Walk
+    bool is_spent; // its budget
     bool over;
     Error failure;
+    Seen seen;
 };
 
 // What each thread runs, on a Search.

@@ -8,7 +8,7 @@
 #include <stdatomic.h>
 #include <string.h>
 
-enum { BATCH = 2048, ROWS_A_TURN = 8 };
+enum { BATCH = DISTANCES_BATCH, ROWS_A_TURN = 8 };
 
 typedef struct Builder Builder;
 typedef void RowPass(Builder *builder, int row);
@@ -17,7 +17,10 @@ typedef _Atomic uint64_t Word;
 struct Builder {
     const DistanceSpace *space;
     DistanceEncoding encoding;
-    uint8_t *table;
+    uint8_t *table; // may be NULL
+    int radius; // where it stops
+    CellVisitor *visit; // may be NULL
+    void *visit_context;
     size_t words; // a row
     Word *settled; // nearer than `distance`
     Word *frontier; // at `distance` - 1
@@ -137,7 +140,8 @@ static void settle_row(Builder *builder, int row)
         uint64_t fresh = load(&builder->reached[at]) & ~load(&builder->settled[at]);
         store(&builder->frontier[at], fresh);
         store(&builder->settled[at], load(&builder->reached[at]));
-        for (; fresh; fresh &= fresh - 1, found++)
+        found += (unsigned)__builtin_popcountll(fresh);
+        for (; fresh && builder->table; fresh &= fresh - 1)
             record(builder, row, 64 * (unsigned)word + (unsigned)__builtin_ctzll(fresh));
     }
     atomic_fetch_add(&builder->found, found);
@@ -174,6 +178,17 @@ static void run_pass(Builder *builder, RowPass *pass, const Progress *progress, 
     workers_join(&helpers);
 }
 
+static void visit_frontier(const Builder *builder)
+{
+    for (int row = 0; builder->visit && row < builder->space->rows; row++) {
+        uint16_t columns[BATCH];
+        size_t word = 0;
+        for (int count;
+             (count = next_batch(builder, row, builder->frontier, NULL, &word, columns));)
+            builder->visit(builder->visit_context, builder->distance, row, columns, count);
+    }
+}
+
 static bool run_levels(Builder *builder, uint32_t *counts, const Progress *progress, Error *error)
 {
     const double cells = (double)builder->space->rows * builder->space->columns;
@@ -185,7 +200,8 @@ static bool run_levels(Builder *builder, uint32_t *counts, const Progress *progr
         run_pass(builder, settle_row, NULL, 0, 0);
         const uint32_t found = counts[builder->distance] = atomic_load(&builder->found);
         known += found;
-        if (known == cells)
+        visit_frontier(builder);
+        if (known == cells || builder->distance == builder->radius)
             return true;
         // A level is about ten times the last, until it runs out of cells.
         const double expected = fmax(shown, 1 - (1 - known / cells) * exp(-10 * (found / cells)));
@@ -196,19 +212,44 @@ static bool run_levels(Builder *builder, uint32_t *counts, const Progress *progr
     return FAIL(error, ERROR_FAILED, "internal fault: a table has cells that no moves reach");
 }
 
+static size_t set_words(const Builder *builder)
+{
+    return builder->words * (size_t)builder->space->rows;
+}
+
+static bool make_sets(Builder *builder, Error *error)
+{
+    builder->words = ((size_t)builder->space->columns + 63) / 64;
+    builder->settled = memory_new_huge(3 * set_words(builder) * sizeof(Word), error);
+    if (!builder->settled)
+        return false;
+    builder->frontier = builder->settled + set_words(builder);
+    builder->reached = builder->frontier + set_words(builder);
+    return true;
+}
+
+static void free_sets(const Builder *builder)
+{
+    memory_free_huge(builder->settled, 3 * set_words(builder) * sizeof(Word));
+}
+
+bool distances_visit_near(const DistanceSpace *space, int radius, CellVisitor *visit, void *context,
+                          Error *error)
+{
+    Builder builder = {.space = space, .radius = radius, .visit = visit, .visit_context = context};
+    const bool ok = make_sets(&builder, error) &&
+                    run_levels(&builder, (uint32_t[DISTANCE_LEVELS]){0}, NULL, error);
+    free_sets(&builder);
+    return ok;
+}
+
 bool distances_build(const DistanceSpace *space, DistanceEncoding encoding, void *table,
                      uint32_t counts[DISTANCE_LEVELS], const Progress *progress, Error *error)
 {
-    Builder builder = {.space = space, .encoding = encoding, .table = table};
-    builder.words = ((size_t)space->columns + 63) / 64;
-    const size_t set_words = builder.words * (size_t)space->rows;
-    builder.settled = memory_new_huge(3 * set_words * sizeof(Word), error);
-    if (!builder.settled)
-        return false;
-    builder.frontier = builder.settled + set_words;
-    builder.reached = builder.frontier + set_words;
-    const bool ok = run_levels(&builder, counts, progress, error);
-    memory_free_huge(builder.settled, 3 * set_words * sizeof(Word));
+    Builder builder = {
+        .space = space, .encoding = encoding, .table = table, .radius = DISTANCE_LEVELS};
+    const bool ok = make_sets(&builder, error) && run_levels(&builder, counts, progress, error);
+    free_sets(&builder);
     if (encoding == DISTANCES_PACKED) // from base-3 numbers to fractions of 256, rounded up
         for (size_t i = 0; i < (size_t)space->rows * (size_t)PACKED_ROW_BYTES(space->columns); i++)
             builder.table[i] = (uint8_t)((builder.table[i] * 256 + 242) / 243);

@@ -6,7 +6,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum { DISTANCE_LEVELS = 20 };
+enum { DISTANCE_LEVELS = 20, DISTANCES_BATCH = 2048 };
 
 // With symmetry, a row is a class of one coordinate and a column is the other, seen in the frame
 // of the class's representative.
@@ -43,6 +43,12 @@ typedef enum {
 // `table` starts zeroed. `counts` gets the number of cells at each distance.
 bool distances_build(const DistanceSpace *space, DistanceEncoding encoding, void *table,
                      uint32_t counts[DISTANCE_LEVELS], const Progress *progress, Error *error);
+
+// It gets up to DISTANCES_BATCH cells of one row at a time.
+typedef void CellVisitor(void *context, int distance, int row, const uint16_t *columns, int count);
+// Shows it every cell within the radius, nearest first.
+bool distances_visit_near(const DistanceSpace *space, int radius, CellVisitor *visit, void *context,
+                          Error *error);
 
 // The distance of a cell from its packed byte, given that of any neighbour.
 static inline int packed_distance(uint8_t byte, unsigned column, int neighbour)

@@ -2,6 +2,9 @@
 #pragma once
 
 #include "solver/coordinates/near_solved.h"
+#include "solver/sieves/sieves.h"
+#include "solver/signposts/dense.h"
+#include "solver/signposts/sparse.h"
 #include "solver/tables.h"
 #include "solver/vector/kernels.h"
 
@@ -12,5 +15,12 @@ struct Tables {
     FaceTable *faces;
     DominoTable *domino;
     NearTable *near;
+    CentrePosts *inner_posts;
+    PartingSieve *partings;
+    Perimeter *perimeters[PERIMETER_COUNT]; // all but the first are large tables
+    ShuffleSieve *shuffles;
+    // The large tables; NULL without them.
+    CentrePosts *outer_posts;
+    OrientationPosts *orientation_posts;
     TablesSummary summary;
 };

@@ -114,7 +114,10 @@ static bool build_table(Loading *loading, const char *fault, Error *error)
     }
     memset(loading->table, 0, loading->spec->bytes);
     report_progress(loading, 0);
-    if (!loading->spec->build(loading->table, &(Progress){report_progress, loading}, error))
+    const TableSpec *spec = loading->spec;
+    const Progress progress = {report_progress, loading};
+    if (!(spec->build ? spec->build(loading->table, &progress, error)
+                      : spec->derive(loading->table, spec->source, &progress, error)))
         return false;
     report_progress(loading, 1);
     return true;
@@ -154,12 +157,24 @@ static bool make_table(Loading *loading, bool *built, Error *error)
     return ok;
 }
 
+static bool find_path(const TableStore *store, const TableSpec *spec, char path[PATH_MAX],
+                      Error *error)
+{
+    char name[NAME_MAX];
+    snprintf(name, sizeof name, "%s.table", spec->name);
+    return file_join_path(path, store->folder, name, error);
+}
+
+bool table_store_has(const TableStore *store, const TableSpec *spec)
+{
+    char path[PATH_MAX];
+    return find_path(store, spec, path, &(Error){0}) && access(path, F_OK) == 0;
+}
+
 void *table_store_load(const TableStore *store, const TableSpec *spec, bool *built, Error *error)
 {
     Loading loading = {.store = store, .spec = spec};
-    char name[NAME_MAX];
-    snprintf(name, sizeof name, "%s.table", spec->name);
-    if (!file_join_path(loading.path, store->folder, name, error))
+    if (!find_path(store, spec, loading.path, error))
         return NULL;
     loading.table = memory_new_huge(spec->bytes, error);
     if (loading.table && read_table(&loading) && !make_table(&loading, built, error)) {

@@ -1,5 +1,5 @@
 // The inner loops, in SIMDe. The Makefile compiles this once for each value of KERNELS.
-#include "solver/vector/kernels.h"
+#include "solver/tables/set.h"
 
 #include <simde/x86/avx2.h>
 #include <string.h>
@@ -19,6 +19,12 @@
 #endif
 
 typedef simde__m256i Vector; // two halves of sixteen lanes
+
+// For an entry of a large table, which is used once and should push nothing out of the caches.
+static inline void prefetch_once(const void *entry)
+{
+    __builtin_prefetch(entry, 0, 0);
+}
 
 static inline Vector load(const Lanes *lanes)
 {
@@ -65,33 +71,120 @@ static inline void rank_orders(Vector orders, uint32_t ranks[4])
         ranks[i] = sums[2 * i] + sums[2 * i + 1];
 }
 
-// `distances` is a packed table with rows of `row_bytes`.
-static inline const uint8_t *entry_of(const void *distances, size_t row_bytes, Cell cell)
+// Leaves a child's distance to be read from a packed table, with rows of `row_bytes`.
+static inline void defer(const void *distances, size_t row_bytes, const Node *node, Node *child)
 {
-    return (const uint8_t *)distances + cell.row * row_bytes + cell.column / 5;
+    child->entry = (uint32_t)(child->cell.row * row_bytes + child->cell.column / 5);
+    child->distance = node->distance;
+    __builtin_prefetch((const uint8_t *)distances + child->entry);
 }
 
-static inline int keep_near(const uint8_t *const *entries, const Node *node, int remaining,
-                            Node *children, int count)
+static inline void steer(Bearings bearings, const Node *node, Node *child)
 {
-    int kept = 0;
-    for (int i = 0; i < count; i++) {
-        const int distance = packed_distance(*entries[i], children[i].cell.column, node->distance);
-        if (distance < remaining) {
-            children[kept] = children[i];
-            children[kept++].distance = (uint8_t)distance;
-        }
+    child->entry = ENTRY_READ;
+    child->distance = bearings_distance_after(bearings, node->distance, child->move);
+}
+
+// The moves that, after `first` or none, leave one wing of every edge high on some axis.
+static inline MoveMask separating_after(const CentreTable *table, const Lanes *wings, int first)
+{
+    // Outer turns about other axes change nothing.
+    simde__m128i parting =
+        simde_mm_set_epi32(0, MOVES_WIDE | 0777000000, MOVES_WIDE | 0777000, MOVES_WIDE | 0777);
+#pragma GCC unroll 12
+    for (int edge = 0; edge < EDGE_COUNT; edge++)
+        parting = simde_mm_and_si128(
+            parting, simde_mm_xor_si128(
+                         simde_mm_loadu_si128(table->ends_high[first][wings->at[edge]]),
+                         simde_mm_loadu_si128(table->ends_high[first][wings->at[16 + edge]])));
+    MoveMask by_axis[4];
+    simde_mm_storeu_si128(by_axis, parting);
+    return by_axis[0] | by_axis[1] | by_axis[2];
+}
+
+static inline MoveMask separating_in_two(const CentreTable *table, const Lanes *wings,
+                                         MoveMask moves)
+{
+    MoveMask useful = 0;
+    for (; moves; moves &= moves - 1) {
+        const int move = __builtin_ctz(moves);
+        useful |= (MoveMask)((separating_after(table, wings, move) & ~(MoveMask)MOVES_HALF) != 0)
+                  << move;
     }
-    return kept;
+    return useful;
 }
 
-static int expand_centres(const CentreTable *table, const Node *node, MoveMask moves, int remaining,
+static inline bool meets_endings(Horizon horizon, int remaining, const Node *node)
+{
+    return horizon.sifts && remaining == ENDING_MOVES && node->distance >= ENDING_LEAST_DISTANCE;
+}
+
+static inline uint32_t sets_that_part(const PartingBlock *block, const Lanes *wings)
+{
+    uint32_t sets = UINT32_MAX;
+#pragma GCC unroll 12
+    for (int edge = 0; edge < EDGE_COUNT; edge++)
+        sets &= block->sets_with[wings->at[edge]] ^ block->sets_with[wings->at[16 + edge]];
+    return sets;
+}
+
+static inline bool some_ending_separates(const PartingSieve *sieve, const Node *node)
+{
+    const Partings *own = &sieve->cells[cell_slot(node->cell, PARTING_SLOTS)];
+    while (own->key != cell_key(node->cell))
+        own = own + 1 < sieve->cells + PARTING_SLOTS ? own + 1 : sieve->cells;
+    Lanes wings;
+    simde_mm256_storeu_si256(wings.at,
+                             gather(load(&sieve->wing_under[node->symmetry]), load(&node->pieces)));
+    uint32_t sets = sets_that_part(&own->first, &wings);
+    for (uint32_t i = 0; i < own->more_count; i++)
+        sets |= sets_that_part(&sieve->more[own->more + i], &wings);
+    return sets || own->has_too_many;
+}
+
+static inline const CentrePosts *centre_posts(const Tables *tables, int distance)
+{
+    return distance <= INNER_RADIUS   ? tables->inner_posts
+           : distance <= OUTER_RADIUS ? tables->outer_posts
+                                      : NULL;
+}
+
+static inline void complete_centres(const Tables *tables, const Node *node, Horizon horizon,
+                                    Node *child)
+{
+    const CentrePosts *posts = centre_posts(tables, child->distance);
+    simde_mm256_storeu_si256(
+        child->pieces.at,
+        gather(load(&tables->centres->wing_target[child->move]), load(&node->pieces)));
+    if (meets_endings(horizon, horizon.remaining - 1, child)) {
+        const Partings *own = &tables->partings->cells[cell_slot(child->cell, PARTING_SLOTS)];
+        __builtin_prefetch(own);
+        __builtin_prefetch((const char *)(own + 1) - 1);
+    } else if (posts) {
+        __builtin_prefetch(&posts->entries[centre_post_slot(posts, centre_post_key(child->cell))]);
+    }
+}
+
+static int expand_centres(const Tables *tables, const Node *node, MoveMask moves, Horizon horizon,
                           Node *children)
 {
-    const uint8_t *entries[MOVE_COUNT];
+    const int remaining = horizon.remaining;
+    if (meets_endings(horizon, remaining, node) && !some_ending_separates(tables->partings, node))
+        return 0;
+    const CentreTable *table = tables->centres;
+    const CentrePosts *posts = centre_posts(tables, node->distance);
+    Bearings bearings = {MOVES_ALL, MOVES_ALL};
+    if (posts)
+        bearings = compass_read(&posts->compasses[node->symmetry],
+                                centre_post_code(posts, node->cell), CUT_COUNT);
+    moves &= bearings_within(bearings, remaining - node->distance);
+    if (horizon.sifts && remaining == 2)
+        moves = separating_in_two(table, &node->pieces, moves);
+    else if (horizon.sifts && remaining == 1)
+        moves &= separating_after(table, &node->pieces, MOVE_NONE);
     const Vector centres = load(&node->lanes);
-    int count = 0;
-    for (; moves; moves &= moves - 1, count++) {
+    Node *child = children;
+    for (; moves; moves &= moves - 1, child++) {
         const int move = __builtin_ctz(moves);
         const int image = table->move_under[node->symmetry][move];
         const ClassEntry entry = table->moved[node->cell.row][image];
@@ -100,15 +193,18 @@ static int expand_centres(const CentreTable *table, const Node *node, MoveMask m
         const unsigned second_pair = (unsigned)simde_mm_movemask_epi8(
             simde_mm256_castsi256_si128(gather(moved, load_halves(others, others))));
         const unsigned parity = (node->cell.column & 1U) ^ centre_parity_change(move);
-        Node *child = &children[count];
         simde_mm256_storeu_si256(child->lanes.at, moved);
         child->cell = (Cell){entry.row, centre_column(table, second_pair, parity)};
         child->symmetry = table->then[node->symmetry][entry.symmetry];
         child->move = (uint8_t)move;
-        entries[count] = entry_of(table->distances, sizeof table->distances[0], child->cell);
-        __builtin_prefetch(entries[count]);
+        if (posts) {
+            steer(bearings, node, child);
+            complete_centres(tables, node, horizon, child);
+        } else {
+            defer(table->distances, sizeof table->distances[0], node, child);
+        }
     }
-    return keep_near(entries, node, remaining, children, count);
+    return (int)(child - children);
 }
 
 static inline Vector map_two(Vector partners, const PairingMap *low, const PairingMap *high)
@@ -118,7 +214,8 @@ static inline Vector map_two(Vector partners, const PairingMap *low, const Pairi
         simde_mm256_shuffle_epi8(partners, load_halves(low->source, high->source)));
 }
 
-static inline void two_pairing_cells(const PairingTable *table, Vector partners, Cell cells[2])
+static inline void two_pairing_cells(const PairingTable *table, Vector partners, Cell cells[2],
+                                     uint8_t symmetries[2])
 {
     // The first four partners of each half as digits: in pairs by 12, then the pairs by 144.
     const Vector pairs = simde_mm256_maddubs_epi16(partners, simde_mm256_set1_epi16(0x010c));
@@ -133,16 +230,45 @@ static inline void two_pairing_cells(const PairingTable *table, Vector partners,
     rank_orders(tails, ranks);
     cells[0] = (Cell){low.row, (uint16_t)(ranks[0] / 2)};
     cells[1] = (Cell){high.row, (uint16_t)(ranks[2] / 2)};
+    symmetries[0] = low.symmetry;
+    symmetries[1] = high.symmetry;
 }
 
-static int expand_pairing(const PairingTable *table, const FaceTable *faces, const Node *node,
-                          MoveMask moves, int remaining, Node *children)
+static inline const Perimeter *perimeter_at(const Tables *tables, Horizon horizon, int remaining)
 {
-    const int spare = remaining - faces->distances[node->side.row][node->side.column];
-    const FaceMoves *useful = &faces->moves[node->side.row][node->side.column];
-    moves &= spare > 1 ? MOVES_PAIRING : spare == 1 ? useful->no_farther : useful->nearer;
+    const unsigned index = (unsigned)(remaining - PERIMETER_LEAST_RADIUS);
+    return horizon.sifts && index < PERIMETER_COUNT ? tables->perimeters[index] : NULL;
+}
+
+static inline void complete_pairing(const Tables *tables, const Node *node, Horizon horizon,
+                                    Node *child)
+{
+    const Perimeter *perimeter = perimeter_at(tables, horizon, horizon.remaining - 1);
+    const Cell side = child->side = face_cell_after(tables->faces, node->side, child->move);
+    if (perimeter)
+        prefetch_once(
+            &perimeter->words[perimeter_word(perimeter, perimeter_hash(perimeter, child))]);
+    else
+        __builtin_prefetch(&tables->faces->moves[side.row][side.column]);
+}
+
+static inline bool may_be_within(const Perimeter *perimeter, const Node *node)
+{
+    const uint64_t hash = perimeter_hash(perimeter, node);
+    return !(perimeter_bits(hash) & ~perimeter->words[perimeter_word(perimeter, hash)]);
+}
+
+static int expand_pairing(const Tables *tables, const Node *node, MoveMask moves, Horizon horizon,
+                          Node *children)
+{
+    const Perimeter *perimeter = perimeter_at(tables, horizon, horizon.remaining);
+    if (perimeter && !may_be_within(perimeter, node))
+        return 0;
+    const PairingTable *table = tables->pairing;
+    const Cell side = node->side;
+    moves &= bearings_within(tables->faces->moves[side.row][side.column],
+                             horizon.remaining - tables->faces->distances[side.row][side.column]);
     const int count = __builtin_popcount(moves);
-    const uint8_t *entries[MOVE_COUNT + 1];
     const Vector partners = load_halves(node->lanes.at, node->lanes.at);
     for (int made = 0; made < count; made += 2) {
         int two[2];
@@ -154,74 +280,107 @@ static int expand_pairing(const PairingTable *table, const FaceTable *faces, con
         simde_mm_storeu_si128(children[made].lanes.at, simde_mm256_castsi256_si128(moved));
         simde_mm_storeu_si128(children[made + 1].lanes.at, simde_mm256_extracti128_si256(moved, 1));
         Cell cells[2];
-        two_pairing_cells(table, moved, cells);
+        uint8_t symmetries[2];
+        two_pairing_cells(table, moved, cells, symmetries);
         for (int i = 0; i < 2; i++) {
-            children[made + i].cell = cells[i];
-            children[made + i].move = (uint8_t)two[i];
-            entries[made + i] = entry_of(table->distances, sizeof table->distances[0], cells[i]);
-            __builtin_prefetch(entries[made + i]);
+            Node *child = &children[made + i];
+            child->cell = cells[i];
+            child->symmetry = symmetries[i];
+            child->move = (uint8_t)two[i];
+            defer(table->distances, sizeof table->distances[0], node, child);
         }
     }
-    const int kept = keep_near(entries, node, remaining, children, count);
-    for (int i = 0; i < kept; i++) {
-        const Cell side = children[i].side = face_cell_after(faces, node->side, children[i].move);
-        __builtin_prefetch(&faces->moves[side.row][side.column]);
-    }
-    return kept;
+    return count;
 }
 
-static int expand_orientation(const OrientationTable *table, const Node *node, MoveMask moves,
-                              int remaining, Node *children)
+static inline DominoState domino_state_of(Vector pieces)
 {
-    const uint8_t *entries[MOVE_COUNT];
-    int count = 0;
-    for (; moves; moves &= moves - 1, count++) {
+    // The four middle edges are ranked as the start of an order whose tail of 15s is in order.
+    const Vector tail = simde_mm256_set_epi32(0x0f0f0f0f, 0, 0, 0, 0, 0, 0, 0);
+    uint32_t ranks[4];
+    rank_orders(simde_mm256_or_si256(pieces, tail), ranks);
+    const uint32_t middle = ranks[3] / 5040 * 6 + ranks[3] % 5040 / 720 * 2 + ranks[3] % 720 / 120;
+    return (DominoState){{(uint16_t)ranks[0], (uint16_t)ranks[2]}, (uint16_t)middle};
+}
+
+static DominoState domino_state(const Lanes *pieces)
+{
+    return domino_state_of(load(pieces));
+}
+
+static inline bool some_ending_leaves_room(const Tables *tables, const Node *node, int room)
+{
+    const ShuffleSieve *sieve = tables->shuffles;
+    const DominoPart *parts = tables->domino->parts;
+    const Shuffles *own = &sieve->cells[cell_slot(node->cell, SHUFFLE_SLOTS)];
+    while (own->key != cell_key(node->cell))
+        own = own + 1 < sieve->cells + SHUFFLE_SLOTS ? own + 1 : sieve->cells;
+    const Vector pieces = simde_mm256_shuffle_epi8(
+        load(&sieve->name_under[node->symmetry]),
+        simde_mm256_shuffle_epi8(load(&node->pieces), load(&sieve->source_under[node->symmetry])));
+    for (int i = own->first; i < own->first + own->count; i++) {
+        const DominoState state =
+            domino_state_of(simde_mm256_shuffle_epi8(pieces, load(&sieve->shuffles[i])));
+        if (parts[DOMINO_CORNERS].distances[state.order[DOMINO_CORNERS]][state.middle] <= room &&
+            parts[DOMINO_EDGES].distances[state.order[DOMINO_EDGES]][state.middle] <= room)
+            return true;
+    }
+    return false;
+}
+
+static inline void complete_orientation(const Tables *tables, const Node *node, Horizon horizon,
+                                        Node *child)
+{
+    const ClassEntry *moved = tables->orientation->moved[child->cell.row];
+    simde_mm256_storeu_si256(
+        child->pieces.at,
+        simde_mm256_shuffle_epi8(load(&node->pieces), load(&tables->domino->source[child->move])));
+    if (meets_endings(horizon, horizon.remaining - 1, child)) {
+        __builtin_prefetch(&tables->shuffles->cells[cell_slot(child->cell, SHUFFLE_SLOTS)]);
+        return;
+    }
+    __builtin_prefetch(moved);
+    __builtin_prefetch(moved + OUTER_MOVE_COUNT - 1);
+    if (tables->orientation_posts)
+        prefetch_once(tables->orientation_posts->codes[child->cell.row][child->cell.column]);
+}
+
+static int expand_orientation(const Tables *tables, const Node *node, MoveMask moves,
+                              Horizon horizon, Node *children)
+{
+    const int remaining = horizon.remaining;
+    // No way out of phase 4's goal and back in is shorter than this.
+    enum { SHORTEST_DETOUR = 5 };
+    if (meets_endings(horizon, remaining, node) &&
+        !some_ending_leaves_room(tables, node, horizon.room))
+        return 0;
+    const OrientationTable *table = tables->orientation;
+    const OrientationPosts *posts = tables->orientation_posts;
+    Bearings bearings = {MOVES_ALL, MOVES_ALL};
+    if (posts)
+        bearings = compass_read(&posts->compasses[node->symmetry],
+                                dense_code(posts->codes[node->cell.row][node->cell.column]),
+                                ORIENTATION_CUTS);
+    moves &= node->distance == 0 && remaining < SHORTEST_DETOUR
+                 ? 0
+                 : bearings_within(bearings, remaining - node->distance);
+    Node *child = children;
+    for (; moves; moves &= moves - 1, child++) {
         const int move = __builtin_ctz(moves);
         const int image = table->outer_move_under[node->symmetry][move];
         const ClassEntry entry = table->moved[node->cell.row][image];
         const uint16_t twists = table->moved_twists[node->cell.column][image];
-        Node *child = &children[count];
         child->cell = (Cell){entry.row, table->twists_under[twists][entry.symmetry]};
         child->symmetry = table->then[node->symmetry][entry.symmetry];
         child->move = (uint8_t)move;
-        entries[count] = entry_of(table->distances, sizeof table->distances[0], child->cell);
-        __builtin_prefetch(entries[count]);
+        if (posts) {
+            steer(bearings, node, child);
+            complete_orientation(tables, node, horizon, child);
+        } else {
+            defer(table->distances, sizeof table->distances[0], node, child);
+        }
     }
-    const int kept = keep_near(entries, node, remaining, children, count);
-    for (int i = 0; i < kept; i++)
-        __builtin_prefetch(table->moved[children[i].cell.row]);
-    return kept;
-}
-
-static void separating_moves(const CentreTable *table, const Lanes *wing_slots, const uint8_t *path,
-                             int length, MoveMask moves[AXIS_COUNT])
-{
-    Vector slots = load(wing_slots);
-    for (int i = 0; i < length; i++)
-        slots = gather(load(&table->wing_target[path[i]]), slots);
-    Lanes now;
-    simde_mm256_storeu_si256(now.at, slots);
-    for (int axis = 0; axis < AXIS_COUNT; axis++) {
-        MoveMask parting = MOVES_ALL;
-        for (int edge = 0; edge < EDGE_COUNT; edge++)
-            parting &=
-                table->ends_high[axis][now.at[edge]] ^ table->ends_high[axis][now.at[16 + edge]];
-        moves[axis] = parting;
-    }
-}
-
-static DominoState domino_after(const DominoTable *table, const Lanes *pieces, const uint8_t *path,
-                                int length)
-{
-    Vector moved = load(pieces);
-    for (int i = 0; i < length; i++)
-        moved = simde_mm256_shuffle_epi8(moved, load(&table->source[path[i]]));
-    // The four middle edges are ranked as the start of an order whose tail of 15s is in order.
-    const Vector tail = simde_mm256_set_epi32(0x0f0f0f0f, 0, 0, 0, 0, 0, 0, 0);
-    uint32_t ranks[4];
-    rank_orders(simde_mm256_or_si256(moved, tail), ranks);
-    const uint32_t middle = ranks[3] / 5040 * 6 + ranks[3] % 5040 / 720 * 2 + ranks[3] % 720 / 120;
-    return (DominoState){{(uint16_t)ranks[0], (uint16_t)ranks[2]}, (uint16_t)middle};
+    return (int)(child - children);
 }
 
 static void map_pairings(const PairingTable *table, const uint8_t least[16], bool odd,
@@ -243,11 +402,15 @@ static void map_pairings(const PairingTable *table, const uint8_t least[16], boo
         const Vector partners =
             simde_mm256_shuffle_epi8(values, simde_mm256_shuffle_epi8(tails, spread));
         Cell cells[2];
-        two_pairing_cells(table, map_two(partners, map, map), cells);
+        two_pairing_cells(table, map_two(partners, map, map), cells, (uint8_t[2]){0});
         to[i] = cells[0];
         to[second] = cells[1];
     }
 }
 
-const Kernels KERNELS = {INSTRUCTIONS,     expand_centres, expand_pairing, expand_orientation,
-                         separating_moves, domino_after,   map_pairings};
+const Kernels KERNELS = {INSTRUCTIONS,
+                         {expand_centres, complete_centres},
+                         {expand_pairing, complete_pairing},
+                         {expand_orientation, complete_orientation},
+                         domino_state,
+                         map_pairings};

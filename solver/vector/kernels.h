@@ -7,24 +7,33 @@
 #include "solver/coordinates/orientation.h"
 #include "solver/coordinates/pairing.h"
 
-// An expansion makes the children of a node for the given moves, prefetches their table entries,
-// and then keeps, in order, those whose distance is below `remaining`. It returns how many.
-// `children` needs room for MOVE_COUNT + 1.
+typedef struct Tables Tables;
+
+// What a node must achieve.
+typedef struct {
+    int remaining; // moves to the stage's goal
+    bool sifts; // use the sieves, and test the wings before the centres' last two moves
+    int room; // for the last stage's sieve: the moves that phase 5 may take
+} Horizon;
+
+// One stage's inner loop.
+typedef struct {
+    // Makes children for the moves, in order, and returns how many; there must be room for
+    // MOVE_COUNT + 1. Where a signpost tells, only those whose distance is below `remaining` are
+    // made, and they are complete. Otherwise each has an `entry`, which is prefetched.
+    int (*expand)(const Tables *tables, const Node *node, MoveMask moves, Horizon horizon,
+                  Node *children);
+    // Completes a child whose entry has been read, and prefetches what its own expansion needs.
+    void (*complete)(const Tables *tables, const Node *node, Horizon horizon, Node *child);
+} Expander;
+
 typedef struct {
     const char *name;
-    int (*expand_centres)(const CentreTable *table, const Node *node, MoveMask moves, int remaining,
-                          Node *children);
-    // The lanes are the partners, and `side` is the cell of the faces.
-    int (*expand_pairing)(const PairingTable *table, const FaceTable *faces, const Node *node,
-                          MoveMask moves, int remaining, Node *children);
-    int (*expand_orientation)(const OrientationTable *table, const Node *node, MoveMask moves,
-                              int remaining, Node *children);
-    // For each axis, the moves that leave one wing of every edge high when they follow the path.
-    void (*separating_moves)(const CentreTable *table, const Lanes *wing_slots, const uint8_t *path,
-                             int length, MoveMask moves[AXIS_COUNT]);
-    // The path must solve phase 4.
-    DominoState (*domino_after)(const DominoTable *table, const Lanes *pieces, const uint8_t *path,
-                                int length);
+    Expander centres;
+    Expander pairing; // `side` is the cell of the faces
+    Expander orientation; // the pieces are those of domino_lanes
+    // The pieces must have solved phase 4.
+    DominoState (*domino_state)(const Lanes *pieces);
     // Maps cells of a row, given its least arrangement and whether that one is odd.
     void (*map_pairings)(const PairingTable *table, const uint8_t least[16], bool odd,
                          const PairingMap *map, const uint16_t *columns, int count, Cell *to);

@@ -12,67 +12,12 @@ import sys
 import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, contextmanager
+from contextlib import closing
 from pathlib import Path
 from statistics import mean, median
 
-ROOT = Path(__file__).resolve().parents[2]
-sys.path.insert(0, str(ROOT / "tests/app"))
-from service import Client  # noqa: E402
-
-SHARED = ROOT.parent / "shared"
-STATES = SHARED / "bench/444.txt"
-BUILD = Path(sys.argv[1])
-PROGRAM = str(BUILD / "fourfold")
-missed = []
-
-
-def report(what, value, most=None):
-    target = "" if most is None else f"at most {most}" + (": MISSED" if value > most else "")
-    print(f"{what:<58}{value:>10.2f}  {target}", flush=True)
-    if most is not None and value > most:
-        missed.append(what)
-
-
-def output_of(*words, stdin=None):
-    return subprocess.run(words, input=stdin, stdout=subprocess.PIPE, text=True, check=True).stdout
-
-
-def measure(*words):
-    """Returns the output, the seconds and the peak resident megabytes."""
-    start = time.monotonic()
-    with subprocess.Popen(words, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
-        output = process.stdout.read().decode()
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"{words} failed")
-    return output, time.monotonic() - start, usage.ru_maxrss * 1024 / 1e6
-
-
-def tables():
-    _, seconds, resident = measure(PROGRAM, "tables", "build")
-    files = Path(os.environ["FOURFOLD_TABLES"]).iterdir()
-    report("tables: MB on disk", sum(file.stat().st_size for file in files) / 1e6, 100)
-    report("tables: seconds to build", seconds, 60)
-    report("tables: MB resident while building", resident, 200)
-
-
-def solver():
-    for extra in ([], ["--rig", "quad"]):
-        output, _, resident = measure(PROGRAM, "solve", "--batch", STATES, "--json",
-                                      "--time", "250", "--threads", "2", *extra)
-        figures = json.loads(output_of(sys.executable, SHARED / "check/verify", STATES,
-                                       stdin=output))
-        name = " ".join(["solve --time 250 --threads 2", *extra])
-        report(f"{name}: moves", figures["length"], None if extra else 45.0)
-        report(f"{name}: search ms", figures["search_ms"])
-        report(f"{name}: MB resident", resident, 200)
-    report(f"{name}: plan s", figures["plan_ms"] / 1000)
-    output = output_of(PROGRAM, "solve", "--batch", STATES, "--json", "--time=0", "--threads=2")
-    first = [json.loads(line) for line in output.splitlines()]
-    report("first solution: moves", mean(answer["length"] for answer in first))
-    report("first solution: mean ms", mean(answer["search_ms"] for answer in first))
-    report("first solution: worst ms", max(answer["search_ms"] for answer in first))
+from harness import BUILD, PROGRAM, ROOT, SHARED, measure, missed, output_of, report, service
+from solving import curves, draw_curves, large, solver, tables
 
 
 def planner():
@@ -168,12 +113,12 @@ def calibration():
            100 - sum(record["solved"] for series in records for record in series), 0)
     report("calibration: recoveries in them",
            sum(record.get("recoveries", 0) for series in records for record in series))
-    for kind, name, most in (("wrist", "a stepper's stall speed", 15), ("slide", "a servo's", None)):
+    for kind, name, most in (("wrist", "a stepper's limit", 15), ("slide", "a servo's", None)):
         report(f"calibration: % under {name}, at most", 100 - 100 * min(
             share for each in shares for motor, share in each.items() if kind in motor), most)
 
     words = ["--twin", "--rig", ROOT / "rigs/uno.ini", "--flaws=all", "--seed=1", "--clock=virtual"]
-    with service(*words) as client:
+    with service(*words) as (client, _):
         client.call("home", empty=True)
         client.call("home")
         client.send("attempt", count=20, time=0)
@@ -181,18 +126,6 @@ def calibration():
         client.reply("attempt")
     report("calibration: mean ms from the last frame to the state", mean(delays))
     report("calibration: worst ms", max(delays), 5)
-
-
-@contextmanager
-def service(*words):
-    with subprocess.Popen([PROGRAM, "daemon", *words], stderr=subprocess.DEVNULL) as daemon:
-        try:
-            while not os.path.exists(os.environ["FOURFOLD_SOCKET"]) and daemon.poll() is None:
-                time.sleep(0.05)
-            with closing(Client(os.environ["FOURFOLD_SOCKET"])) as client:
-                yield client
-        finally:
-            daemon.terminate()
 
 
 def lateness():
@@ -206,7 +139,7 @@ def lateness():
 def start():
     """The reply comes after the signal's time was taken, so the sum is an upper bound."""
     delays = []
-    with service() as client:
+    with service() as (client, _):
         for _ in range(20):
             client.call("jog", moves="R", speed=100)
             client.send("attempt")
@@ -238,7 +171,7 @@ def history():
 
 
 def main():
-    need_shared = (solver, planner, scans, attempts)
+    need_shared = (solver, large, planner, scans, attempts)
     parts = {part.__name__: part for part in
              (*need_shared, vision, calibration, lateness, start, history)}
     if unknown := set(sys.argv[2:]) - set(parts):
@@ -252,6 +185,8 @@ def main():
                 parts[name]()
             else:
                 print(f"{name}: skipped; it needs the states and checkers in ../shared")
+    if curves:
+        draw_curves(BUILD / "length-against-time.svg")
     sys.exit(bool(missed))
 
 

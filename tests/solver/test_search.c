@@ -57,7 +57,7 @@ TEST(parities_and_patterns_are_solved)
         "U R2 F B R B2 R U2 L B2 R U' D' R2 F R' L B2 U2 F2", "2R 2U 2R' 2U'", "R U R' U R U2 R'"};
     for (size_t i = 0; i < COUNT_OF(scrambles); i++) {
         const Cube cube = scrambled(scrambles[i]);
-        assert_in_range(solve(&cube, &(SearchOptions){.nodes = 100000}).length, 7, 40);
+        assert_in_range(solve(&cube, &(SearchOptions){.nodes = 500000}).length, 7, 40);
     }
 }
 
@@ -98,7 +98,7 @@ TEST(a_budget_of_nodes_repeats_and_more_of_them_shorten_solutions)
     int saved = 0;
     for (int i = 0; i < 4; i++) {
         const Cube cube = pieces_random_cube(4, &random);
-        const SearchOptions options = {.threads = 2, .nodes = 600000};
+        const SearchOptions options = {.threads = 2, .nodes = 2000000};
         const Solution one = solve(&cube, &options);
         const Solution other = solve(&cube, &options);
         assert_int_equal(one.nodes, other.nodes);
@@ -108,9 +108,10 @@ TEST(a_budget_of_nodes_repeats_and_more_of_them_shorten_solutions)
     assert_true(saved > 0);
 }
 
-static int64_t count_f_turns(void *context, const Turn *turns, int count)
+static int64_t count_f_turns(void *context, const Turn *turns, int count, int committed)
 {
     (void)context;
+    (void)committed;
     int64_t found = 0;
     for (int i = 0; i < count; i++)
         found += turns[i].face == FACE_F;
@@ -123,11 +124,11 @@ TEST(a_score_chooses_among_solutions)
     int64_t saved = 0;
     for (int i = 0; i < 6; i++) {
         const Cube cube = pieces_random_cube(4, &random);
-        const Solution plain = solve(&cube, &(SearchOptions){.nodes = 400000});
+        const Solution plain = solve(&cube, &(SearchOptions){.nodes = 1500000});
         const Solution scored =
-            solve(&cube, &(SearchOptions){.nodes = 400000, .score = count_f_turns});
-        saved += count_f_turns(NULL, plain.turns, plain.length) -
-                 count_f_turns(NULL, scored.turns, scored.length);
+            solve(&cube, &(SearchOptions){.nodes = 1500000, .score = count_f_turns});
+        saved += count_f_turns(NULL, plain.turns, plain.length, 0) -
+                 count_f_turns(NULL, scored.turns, scored.length, 0);
     }
     assert_true(saved > 0);
 }

@@ -31,9 +31,9 @@ static int load(const char *folder, uint32_t version, bool must_save)
 {
     notices[0] = '\0';
     bool built = false;
-    uint8_t *table =
-        table_store_load(&(TableStore){folder, must_save, NULL, on_notice, NULL, false},
-                         &(TableSpec){"toy", version, BYTES, build_toy}, &built, &error);
+    uint8_t *table = table_store_load(
+        &(TableStore){folder, must_save, NULL, on_notice, NULL, false, TABLES_SMALL},
+        &(TableSpec){"toy", version, BYTES, .build = build_toy}, &built, &error);
     bool right = table != NULL;
     for (int i = 0; right && i < BYTES; i++)
         right = table[i] == (uint8_t)(i * 7);

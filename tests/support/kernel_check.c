@@ -1,11 +1,11 @@
-// Compares kernels with coordinates read afresh from the stickers.
+// Compares kernels with coordinates read afresh from the stickers, and sifted searches with plain.
 #include "tests/support/kernel_check.h"
 
 #include "common/puzzle/permutation.h"
 
 #include <string.h>
 
-enum { STEPS = 400, UNPRUNED = 50 };
+enum { STEPS = 400, WALK = 20, UNPRUNED = 50, ROOM = 6, SIFTED_SEARCHES = 120 };
 
 typedef struct {
     const Tables *tables;
@@ -18,16 +18,35 @@ static bool same_cell(Cell one, Cell other)
     return one.row == other.row && one.column == other.column;
 }
 
-static bool same_children(Node children[2][MOVE_COUNT + 1], const int count[2], size_t lanes)
+typedef enum { CENTRES, PAIRING, ORIENTATION } Part;
+
+static int expand(const Tables *tables, const Kernels *kernels, Part part, const Node *node,
+                  MoveMask moves, Horizon horizon, Node *children)
 {
-    for (int i = 0; i < count[0] && count[0] == count[1]; i++) {
-        const Node *one = &children[0][i];
-        const Node *other = &children[1][i];
-        if (!same_cell(one->cell, other->cell) || one->move != other->move ||
-            one->distance != other->distance || memcmp(one->lanes.at, other->lanes.at, lanes) != 0)
-            return false;
-    }
-    return count[0] == count[1];
+    const Expander *expander =
+        (const Expander *[]){&kernels->centres, &kernels->pairing, &kernels->orientation}[part];
+    const void *distances = (const void *[]){tables->centres->distances, tables->pairing->distances,
+                                             tables->orientation->distances}[part];
+    const int count = expander->expand(tables, node, moves, horizon, children);
+    int kept = 0;
+    for (int i = 0; i < count; i++)
+        if ((children[i].distance = node_distance(&children[i], distances)) < horizon.remaining) {
+            expander->complete(tables, node, horizon, &children[i]);
+            children[kept++] = children[i];
+        }
+    return kept;
+}
+
+// Makes a random move, and sets `same` to false unless both kernels agree on all of them.
+static Node step_both(Check *check, Part part, const Node *node, MoveMask moves, bool *same)
+{
+    Node children[2][MOVE_COUNT + 1] = {0};
+    const int count = __builtin_popcount(moves);
+    for (int i = 0; i < 2; i++)
+        *same &= expand(check->tables, check->both[i], part, node, moves,
+                        (Horizon){.remaining = UNPRUNED}, children[i]) == count;
+    *same &= memcmp(children[0], children[1], (size_t)count * sizeof(Node)) == 0;
+    return children[1][random_below(&check->random, count)];
 }
 
 static uint8_t random_move(Check *check, MoveMask moves)
@@ -35,63 +54,61 @@ static uint8_t random_move(Check *check, MoveMask moves)
     return (uint8_t)moves_pick(moves, random_below(&check->random, __builtin_popcount(moves)));
 }
 
-static int centre_distance(const CentreTable *table, Cell cell, int near)
+// A symmetric position has several cells, all at one distance.
+static bool agree(const Node *node, const Node *fresh, const uint8_t *row, int farthest)
 {
-    return packed_distance(table->distances[cell.row][cell.column / 5], cell.column, near);
+    return fresh->cell.row == node->cell.row && node->distance <= farthest &&
+           packed_distance(row[fresh->cell.column / 5], fresh->cell.column, node->distance) ==
+               node->distance &&
+           (fresh->symmetry != node->symmetry || same_cell(fresh->cell, node->cell));
 }
 
+// Short walks from the goal, so that they pass through the signposts near it.
 static bool check_centres(Check *check)
 {
     const CentreTable *table = check->tables->centres;
-    Cube cube = cube_solved(4);
-    Node node = centre_node(table, &cube);
-    for (int step = 0; step < STEPS; step++) {
-        Node children[2][MOVE_COUNT + 1];
-        int count[2];
-        for (int i = 0; i < 2; i++)
-            count[i] =
-                check->both[i]->expand_centres(table, &node, MOVES_ALL, UNPRUNED, children[i]);
-        if (!same_children(children, count, 24) || count[1] != MOVE_COUNT)
-            return false;
-        node = children[1][random_move(check, MOVES_ALL)];
+    Cube cube;
+    Node node;
+    bool same = true;
+    for (int step = 0; same && step < STEPS; step++) {
+        if (step % WALK == 0) {
+            cube = cube_solved(4);
+            node = centre_node(table, &cube);
+        }
+        node = step_both(check, CENTRES, &node, MOVES_ALL, &same);
         cube_turn(&cube, move_turn(node.move));
-        // A symmetric position has several cells, all at one distance.
         const Node fresh = centre_node(table, &cube);
-        if (fresh.cell.row != node.cell.row ||
-            centre_distance(table, fresh.cell, node.distance) != node.distance ||
-            (fresh.symmetry == node.symmetry && !same_cell(fresh.cell, node.cell)) ||
-            node.distance > 11)
-            return false;
+        same &= agree(&node, &fresh, table->distances[fresh.cell.row], 11) &&
+                memcmp(fresh.pieces.at, node.pieces.at, EDGE_COUNT) == 0;
     }
-    return true;
+    return same;
+}
+
+static Node pairing_node_of(const Tables *tables, const Cube *cube)
+{
+    uint8_t partner[EDGE_COUNT];
+    const Arrangement wings = pieces_read(cube, ORBIT_WINGS);
+    wings_match(&wings, partner);
+    Node node = pairing_node(tables->pairing, partner);
+    face_cell(tables->faces, cube, &node.side);
+    return node;
 }
 
 static bool check_pairing(Check *check)
 {
     const Tables *tables = check->tables;
     Cube cube = cube_solved(4);
-    Node node = {0};
-    for (int step = 0; step < STEPS; step++) {
-        Node fresh = {0};
-        const Arrangement wings = pieces_read(&cube, ORBIT_WINGS);
-        if (!wings_match(&wings, fresh.lanes.at) || !face_cell(tables->faces, &cube, &fresh.side))
-            return false;
-        fresh.cell = pairing_cell(tables->pairing, fresh.lanes.at);
-        node = step ? node : fresh;
-        if (!same_cell(fresh.cell, node.cell) || !same_cell(fresh.side, node.side) ||
-            memcmp(fresh.lanes.at, node.lanes.at, EDGE_COUNT) != 0 || node.distance > 13)
-            return false;
-        Node children[2][MOVE_COUNT + 1];
-        int count[2];
-        for (int i = 0; i < 2; i++)
-            count[i] = check->both[i]->expand_pairing(tables->pairing, tables->faces, &node,
-                                                      MOVES_PAIRING, UNPRUNED, children[i]);
-        if (!same_children(children, count, EDGE_COUNT) || count[1] != 17)
-            return false;
-        node = children[1][random_below(&check->random, count[1])];
+    Node node = pairing_node_of(tables, &cube);
+    bool same = true;
+    for (int step = 0; same && step < STEPS; step++) {
+        node = step_both(check, PAIRING, &node, MOVES_PAIRING, &same);
         cube_turn(&cube, move_turn(node.move));
+        const Node fresh = pairing_node_of(tables, &cube);
+        same &= agree(&node, &fresh, tables->pairing->distances[fresh.cell.row], 13) &&
+                same_cell(fresh.side, node.side) &&
+                memcmp(fresh.lanes.at, node.lanes.at, EDGE_COUNT) == 0;
     }
-    return true;
+    return same;
 }
 
 static bool check_pairing_rows(Check *check)
@@ -116,84 +133,122 @@ static bool check_pairing_rows(Check *check)
             moved[edge] = map->rename[partner[map->source[edge]]];
         Cell cell;
         check->both[1]->map_pairings(table, least, odd, map, &column, 1, &cell);
-        if (!same_cell(cell, pairing_cell(table, moved)))
+        if (!same_cell(cell, pairing_node(table, moved).cell))
             return false;
     }
     return true;
+}
+
+static Node orientation_node_of(const Tables *tables, const Cube *cube)
+{
+    const Arrangement corners = pieces_read(cube, ORBIT_CORNERS);
+    const Arrangement edges = pieces_read(cube, ORBIT_EDGES);
+    Node node = orientation_node(tables->orientation, &corners, &edges);
+    node.pieces = domino_lanes(&corners, &edges);
+    return node;
 }
 
 static bool check_orientation(Check *check)
 {
-    const OrientationTable *table = check->tables->orientation;
     Cube cube = cube_solved(3);
-    Node node = {0};
-    for (int step = 0; step < STEPS; step++) {
-        const Arrangement corners = pieces_read(&cube, ORBIT_CORNERS);
-        const Arrangement edges = pieces_read(&cube, ORBIT_EDGES);
-        const Node fresh = orientation_node(table, &corners, &edges);
-        node = step ? node : fresh;
-        if (fresh.cell.row != node.cell.row || node.distance > 12 ||
-            (fresh.symmetry == node.symmetry && !same_cell(fresh.cell, node.cell)))
-            return false;
-        Node children[2][MOVE_COUNT + 1];
-        int count[2];
-        for (int i = 0; i < 2; i++)
-            count[i] = check->both[i]->expand_orientation(table, &node, MOVES_OUTER, UNPRUNED,
-                                                          children[i]);
-        if (!same_children(children, count, 0) || count[1] != OUTER_MOVE_COUNT)
-            return false;
-        node = children[1][random_below(&check->random, count[1])];
+    Node node = orientation_node_of(check->tables, &cube);
+    bool same = true;
+    for (int step = 0; same && step < STEPS; step++) {
+        node = step_both(check, ORIENTATION, &node, MOVES_OUTER, &same);
         cube_turn(&cube, move_turn(node.move));
+        const Node fresh = orientation_node_of(check->tables, &cube);
+        same &= agree(&node, &fresh, check->tables->orientation->distances[fresh.cell.row], 12) &&
+                memcmp(fresh.pieces.at, node.pieces.at, 8) == 0 &&
+                memcmp(fresh.pieces.at + 16, node.pieces.at + 16, EDGE_COUNT) == 0;
     }
-    return true;
+    return same;
 }
 
-static bool is_separated(const Cube *cube, int axis)
+// Whether an ending is one that its stage looks for.
+static bool is_wanted(const Check *check, Part part, const Node *end)
 {
-    Cube seen = *cube;
-    cube_rotate(&seen, symmetry_inverse(axis_cycle(axis)));
-    const Arrangement wings = pieces_read(&seen, ORBIT_WINGS);
-    unsigned high = 0;
-    for (int edge = 0; edge < EDGE_COUNT; edge++)
-        high |= 1U << wing_slots()->edge[wings.piece[wing_slots()->high_slot[edge]]];
-    return high == 0xfff;
+    const Tables *tables = check->tables;
+    if (part == ORIENTATION) {
+        const DominoState state = check->both[0]->domino_state(&end->pieces);
+        return tables->domino->parts[0].distances[state.order[0]][state.middle] <= ROOM &&
+               tables->domino->parts[1].distances[state.order[1]][state.middle] <= ROOM;
+    }
+    bool wanted = part == PAIRING;
+    for (int axis = 0; part == CENTRES && axis < AXIS_COUNT; axis++) {
+        uint32_t parts = MOVES_WIDE >> end->move & 1 || end->move / 9 == axis;
+        const uint32_t high = tables->centres->high[axis];
+        for (int edge = 0; edge < EDGE_COUNT; edge++)
+            parts &= high >> end->pieces.at[edge] ^ high >> end->pieces.at[16 + edge];
+        wanted |= parts;
+    }
+    return wanted;
 }
 
-static bool check_separating(Check *check)
+static const MoveMask MOVES[] = {MOVES_ALL, MOVES_PAIRING, MOVES_OUTER};
+static const MoveMask LAST_MOVES[] = {MOVES_ALL & ~MOVES_HALF, MOVES_PAIRING &MOVES_WIDE,
+                                      MOVES_OUTER & ~MOVES_DOMINO};
+
+static int count_endings(const Check *check, Part part, const Node *node, Horizon horizon,
+                         int *nodes)
 {
-    for (int step = 0; step < STEPS / 4; step++) {
-        Cube cube = cube_solved(4);
-        const Lanes slots = centre_wing_slots(&cube);
-        uint8_t path[4];
-        for (int i = 0; i < step % 5; i++)
-            cube_turn(&cube, move_turn(path[i] = random_move(check, MOVES_ALL)));
-        MoveMask moves[AXIS_COUNT];
-        check->both[1]->separating_moves(check->tables->centres, &slots, path, step % 5, moves);
-        for (int i = 0; i < AXIS_COUNT * MOVE_COUNT; i++) {
-            Cube after = cube;
-            cube_turn(&after, move_turn(i % MOVE_COUNT));
-            if (is_separated(&after, i / MOVE_COUNT) !=
-                (moves[i / MOVE_COUNT] >> i % MOVE_COUNT & 1))
-                return false;
-        }
+    if (horizon.remaining == 0)
+        return is_wanted(check, part, node);
+    Node children[MOVE_COUNT + 1];
+    const MoveMask moves =
+        (horizon.remaining == 1 ? LAST_MOVES : MOVES)[part] & moves_after(node->move);
+    const int count = expand(check->tables, check->both[1], part, node, moves, horizon, children);
+    int endings = 0;
+    horizon.remaining--;
+    for (int i = 0; i < count; i++)
+        endings += count_endings(check, part, &children[i], horizon, nodes);
+    *nodes += count;
+    return endings;
+}
+
+// From a wanted goal, backwards: so most searches have something to find.
+static Node scrambled_node(Check *check, Part part, int depth)
+{
+    const Tables *tables = check->tables;
+    Cube cube = cube_solved(part == ORIENTATION ? 3 : 4);
+    for (int i = 0; i < (part == CENTRES ? 30 : ROOM); i++)
+        cube_turn(&cube,
+                  move_turn(random_move(check, part == CENTRES ? MOVES_PAIRING : MOVES_DOMINO)));
+    Node node = part == CENTRES   ? centre_node(tables->centres, &cube)
+                : part == PAIRING ? pairing_node_of(tables, &cube)
+                                  : orientation_node_of(tables, &cube);
+    for (int i = 0; i < depth; i++)
+        node = step_both(check, part, &node,
+                         i ? MOVES[part] & moves_after(node.move) : LAST_MOVES[part], &(bool){0});
+    node.move = MOVE_NONE;
+    return node;
+}
+
+// The sieves save most nodes, and lose no ending.
+static bool check_sieve(Check *check, Part part, int depth)
+{
+    int nodes[2] = {0};
+    int found = 0;
+    for (int i = 0; i < SIFTED_SEARCHES; i++) {
+        const Node node = scrambled_node(check, part, depth);
+        if (node.distance + 3 < depth) // it would take too long
+            continue;
+        const int all = count_endings(check, part, &node, (Horizon){depth, false, ROOM}, &nodes[0]);
+        if (count_endings(check, part, &node, (Horizon){depth, true, ROOM}, &nodes[1]) != all)
+            return false;
+        found += all;
     }
-    return true;
+    return found > SIFTED_SEARCHES / 8 && nodes[1] < nodes[0] * 0.8;
 }
 
 static bool check_domino(Check *check)
 {
+    Cube cube = cube_solved(3);
     for (int step = 0; step < STEPS; step++) {
-        Cube cube = cube_solved(3);
-        Arrangement corners = pieces_read(&cube, ORBIT_CORNERS);
-        Arrangement edges = pieces_read(&cube, ORBIT_EDGES);
+        cube_turn(&cube, move_turn(random_move(check, MOVES_DOMINO)));
+        const Arrangement corners = pieces_read(&cube, ORBIT_CORNERS);
+        const Arrangement edges = pieces_read(&cube, ORBIT_EDGES);
         const Lanes lanes = domino_lanes(&corners, &edges);
-        uint8_t path[20];
-        for (int i = 0; i < 20; i++)
-            cube_turn(&cube, move_turn(path[i] = random_move(check, MOVES_DOMINO)));
-        const DominoState state =
-            check->both[1]->domino_after(check->tables->domino, &lanes, path, 20);
-        corners = pieces_read(&cube, ORBIT_CORNERS);
-        edges = pieces_read(&cube, ORBIT_EDGES);
+        const DominoState state = check->both[1]->domino_state(&lanes);
         if (state.order[DOMINO_CORNERS] != permutation_rank(corners.piece, 8) ||
             state.order[DOMINO_EDGES] != permutation_rank(edges.piece, 8) ||
             state.middle != permutation_rank(edges.piece + 8, 4))
@@ -207,11 +262,13 @@ const char *kernel_check(const Tables *tables, const Kernels *kernels)
     const Kernels *available[KERNELS_MAX];
     kernels_available(available);
     Check check = {tables, {available[0], kernels}, {.state = 1}};
-    return !check_centres(&check)        ? "expand_centres"
-           : !check_pairing(&check)      ? "expand_pairing"
-           : !check_pairing_rows(&check) ? "map_pairings"
-           : !check_orientation(&check)  ? "expand_orientation"
-           : !check_separating(&check)   ? "separating_moves"
-           : !check_domino(&check)       ? "domino_after"
-                                         : NULL;
+    return !check_centres(&check)                 ? "centres"
+           : !check_pairing(&check)               ? "pairing"
+           : !check_pairing_rows(&check)          ? "map_pairings"
+           : !check_orientation(&check)           ? "orientation"
+           : !check_domino(&check)                ? "domino_state"
+           : !check_sieve(&check, CENTRES, 8)     ? "the centres' sieve"
+           : !check_sieve(&check, PAIRING, 11)    ? "the pairing's sieves"
+           : !check_sieve(&check, ORIENTATION, 9) ? "phase 4's sieve"
+                                                  : NULL;
 }

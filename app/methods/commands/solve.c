@@ -102,8 +102,8 @@ static bool solve(Host *host, const json_t *parameters, json_t **result, Error *
         if (!request_rig(parameters, &solver.rig, error))
             return false;
         planner_init(&solver.planner, &solver.rig);
-        solver.score = (RigScore){&solver.planner, {grippers_start_pose(&solver.rig), 0}};
-        think_for_rig(&solver.score, &solver.options);
+        think_for_rig(&solver.score, &solver.planner,
+                      &(Stance){grippers_start_pose(&solver.rig), 0}, &solver.options);
     }
     if (request_text(parameters, "batch"))
         return solve_batch(&solver, parameters, size, error);

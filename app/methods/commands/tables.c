@@ -5,7 +5,9 @@
 
 static bool build(Host *host, const json_t *parameters, json_t **result, Error *error)
 {
-    (void)parameters;
+    host->tables_size = request_chose(parameters, "size", "large")   ? TABLES_LARGE
+                        : request_chose(parameters, "size", "small") ? TABLES_SMALL
+                                                                     : TABLES_AS_BUILT;
     const int64_t start_ns = clock_real_ns();
     char folder[PATH_MAX];
     const Tables *tables =
@@ -14,20 +16,22 @@ static bool build(Host *host, const json_t *parameters, json_t **result, Error *
         return false;
     const TablesSummary summary = tables_summary(tables);
     *result =
-        json_pack("{ss so si si sI sf}", "size", "small", "folder", record_text(folder), "tables",
-                  summary.count, "built", summary.built, "bytes", (json_int_t)summary.bytes,
-                  "build_ms", clock_to_ms(clock_real_ns() - start_ns));
+        json_pack("{ss so si si sI sf}", "size", summary.are_large ? "large" : "small", "folder",
+                  record_text(folder), "tables", summary.count, "built", summary.built, "bytes",
+                  (json_int_t)summary.bytes, "build_ms", clock_to_ms(clock_real_ns() - start_ns));
     return reply_made(*result, error);
 }
 
-static const Parameter SIZE = {"size", PARAMETER_CHOICE, "small",
-                               .help = "which tables; this version has only the small ones"};
+static const Parameter SIZE = {"size", PARAMETER_CHOICE, "small|large",
+                               .help = "the large ones take 0.9 GB and give shorter solutions "
+                                       "(default: the small ones, unless the large are there)"};
 
 const Method METHOD_TABLES_BUILD = {
     .name = "tables build",
     .summary = "Build the solver's tables, or check and mend them",
-    .usage = "[--size small]",
+    .usage = "[--size small|large]",
     .examples = "fourfold tables build\n"
+                "fourfold tables build --size large\n"
                 "FOURFOLD_TABLES=/srv/tables fourfold tables build --json",
     .parameters = (const Parameter *const[]){&SIZE, NULL},
     .handler = build,

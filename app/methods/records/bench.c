@@ -22,9 +22,9 @@ typedef struct {
 
 static bool time_solver(Bench *bench, const Robot *robot, const Cube *cube, Error *error)
 {
-    RigScore score = {&robot->planner, robot->stance};
+    RigScore score;
     SearchOptions options = bench->search;
-    think_for_rig(&score, &options);
+    think_for_rig(&score, &robot->planner, &robot->stance, &options);
     Solution solution;
     const int64_t start_ns = clock_real_ns();
     if (!search_solve(bench->tables, cube, &(SearchOptions){.threads = options.threads}, &solution,
@@ -36,7 +36,7 @@ static bool time_solver(Bench *bench, const Robot *robot, const Cube *cube, Erro
     const int64_t solved_ns = clock_real_ns();
     Plan plan = {0};
     const bool ok =
-        planner_plan(&robot->planner, &score.stance, solution.turns, solution.length, &plan, error);
+        planner_plan(&robot->planner, score.stances, solution.turns, solution.length, &plan, error);
     bench->planning_ns += clock_real_ns() - solved_ns;
     bench->first_ns += first_ns - start_ns;
     bench->searching_ns += solved_ns - first_ns;

@@ -109,11 +109,15 @@ bool follower_plan_series(Follower *follower, const json_t *parameters, Series *
                           Error *error)
 {
     Plant *plant = follower->plant;
+    const Rig *rig = &plant->fitted.rig;
+    const int speed_percent = (int)request_integer(parameters, "speed", 100);
+    const int think_ms =
+        rig->think_ms == RIG_AUTOMATIC ? think_worthwhile_ms(rig, speed_percent) : rig->think_ms;
     *series =
         (Series){.count = 1,
-                 .speed_percent = (int)request_integer(parameters, "speed", 100),
+                 .speed_percent = speed_percent,
                  .thinking = {host_tables(plant->host, false, error),
-                              (int)request_integer(parameters, "time", plant->fitted.rig.think_ms),
+                              (int)request_integer(parameters, "time", think_ms),
                               request_search(parameters).threads},
                  .calibration = plant->calibration,
                  .listener = {on_scramble, on_armed, on_countdown, on_step, on_end, follower}};

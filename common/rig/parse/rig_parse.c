@@ -53,7 +53,7 @@ static void list_turn_keys(Draft *draft, Keys *keys)
 
 static void list_attempt_keys(Draft *draft, Keys *keys)
 {
-    keys_add(keys, "think_ms", &draft->rig->think_ms, 0, TIME_MS_MAX, 250);
+    keys_add(keys, "think_ms", &draft->rig->think_ms, 0, TIME_MS_MAX, RIG_AUTOMATIC);
     keys_add(keys, "countdown_s", &draft->rig->countdown_s, 0, COUNTDOWN_S_MAX, 0);
     keys_add(keys, "recoveries", &draft->rig->recoveries, 0, 5, 2);
 }

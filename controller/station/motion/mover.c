@@ -167,7 +167,7 @@ bool mover_find_sensor(Mover *mover, int joint, int32_t reach, int32_t *middle)
     const int32_t entered = mover->steps[joint];
     if (!creep(mover, joint, reach / 4, SEEK_CLEAR))
         return false;
-    *middle = (entered + mover->steps[joint]) / 2;
+    *middle = entered + (mover->steps[joint] - entered) / 2; // rounds alike on both sides of 0
     return true;
 }
 

@@ -63,11 +63,9 @@ static Machine *start(void)
 // Two wrists for two seconds at full speed, and a ramp of 25 ms at each end.
 static DriverGroup long_turn(const int32_t *from)
 {
-    return (DriverGroup){2,
-                         {{0, from[0] + 20000, 0, 2025 * NS_PER_MS, SEEK_NOTHING, false},
-                          {2, from[2] - 20000, 0, 2025 * NS_PER_MS, SEEK_NOTHING, false}},
-                         0,
-                         false};
+    return (DriverGroup){.count = 2,
+                         .moves = {{0, from[0] + 20000, 0, 2025 * NS_PER_MS, SEEK_NOTHING, false},
+                                   {2, from[2] - 20000, 0, 2025 * NS_PER_MS, SEEK_NOTHING, false}}};
 }
 
 TEST(two_motors_hold_10000_steps_a_second)

@@ -2,22 +2,12 @@
 // every solution of a lead becomes a lead of the next stage.
 #pragma once
 
-#include "solver/search.h"
+#include "solver/search/costs.h"
 #include "solver/tables/set.h"
 
-typedef enum {
-    STAGE_SEPARATE, // phases 0 and 1
-    STAGE_REDUCE, // phases 2 and 3
-    STAGE_FINISH, // phases 4 and 5
-    STAGE_COUNT,
-} StageKind;
-
 enum { STAGE_DEPTH_MAX = 20 };
-
-typedef struct {
-    int length;
-    uint8_t moves[SOLUTION_MAX];
-} Path;
+// Longer last phases cost more to find than another solution of phase 4 does.
+enum { DOMINO_LENGTH_MAX = 10 };
 
 typedef struct {
     StageKind stage;
@@ -25,7 +15,8 @@ typedef struct {
     int thirds; // the lead sees the cube's axis number `thirds` as its x axis
     bool inverted; // it solves the inverse of the cube
     Node root;
-    Lanes pieces; // what the stage needs at its leaves
+    uint64_t key; // alike for leads with the same work to do
+    int cost; // of `before`
     MoveMask first_moves;
     int depth; // now being searched
     int paused_at; // the length of `path` where the walk stopped
@@ -40,22 +31,30 @@ struct Walk {
     const Cube *cube; // as given, with colours named after their home faces
     Lead *lead;
     int64_t nodes;
-    int longest; // the longest whole solution that is still of interest
+    const MoveCosts *costs;
+    int bound; // the highest cost of a whole solution that is still of interest
     void (*on_lead)(Walk *walk, const Lead *lead);
     void (*on_solution)(Walk *walk, const Path *solution);
     void *context;
 };
 
+// A stage's table and inner loop.
+typedef struct {
+    const Expander *expander;
+    const uint8_t *distances; // packed
+    size_t row_bytes;
+    Cell goal;
+} Ground;
+
+// The nodes of one depth that are being searched side by side.
+typedef struct Batch Batch;
+
 typedef struct {
     MoveMask moves;
     MoveMask last_moves; // ending with any other, the goal would have been met a move sooner
-    int (*expand)(const Walk *walk, const Node *node, MoveMask moves, int remaining,
-                  Node *children);
-    // A cell's distance, if it is within one of `guess`.
-    int (*distance_near)(const Tables *tables, Cell cell, int guess);
-    bool (*is_goal)(const Tables *tables, Cell cell);
-    // The lead's path, of its full depth, has reached the goal.
-    void (*on_goal)(Walk *walk);
+    Ground (*ground)(const Walk *walk);
+    // These nodes of the batch have reached the goal, at the lead's full depth.
+    void (*on_goals)(Walk *walk, const Batch *batch, const Node *nodes, int count);
 } Stage;
 
 extern const Stage STAGE_OF_SEPARATING, STAGE_OF_REDUCING, STAGE_OF_FINISHING;
@@ -68,6 +67,10 @@ void finishing_begin(Walk *walk, const Path *before);
 
 // Searches on for about this many nodes. The lead's depth goes up when that depth is done.
 void walk_run(Walk *walk, int64_t nodes);
+// In the last stage: the longest phase 5 that could still be of interest.
+int walk_room(const Walk *walk);
+// Writes the moves from the root to a node of a batch.
+void walk_trace(const Batch *batch, const Node *node, uint8_t *moves);
 // The exact distance of a node, found by stepping downhill.
 uint8_t walk_measure(Walk *walk, const Stage *stage, Node node);
 bool path_begins_with(const Path *path, const Path *prefix);
@@ -75,5 +78,5 @@ bool path_begins_with(const Path *path, const Path *prefix);
 Path lead_extend(const Lead *lead, const uint8_t *moves, int count);
 // The last move of `before`, or MOVE_NONE, as a lead with this many thirds sees it.
 int lead_last_move(const Path *before, int thirds);
-// The cube as a lead with this many thirds sees it.
-Cube lead_view(const Cube *cube, int thirds);
+// `variant` tells apart the leads of one cube.
+uint64_t lead_key(const Cube *cube, StageKind stage, int variant);

@@ -1,0 +1,52 @@
+"""Runs programs, and holds figures against their targets."""
+import os
+import subprocess
+import sys
+import time
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+sys.path.insert(0, str(ROOT / "tests/app"))
+from service import Client  # noqa: E402
+
+SHARED = ROOT.parent / "shared"
+STATES = SHARED / "bench/444.txt"
+BUILD = Path(sys.argv[1])
+PROGRAM = str(BUILD / "fourfold")
+missed = []
+
+
+def report(what, value, most=None, least=None):
+    target = f"at most {most}" if most is not None else f"at least {least}" if least else ""
+    if (most is not None and value > most) or (least and value < least):
+        missed.append(what)
+        target += ": MISSED"
+    print(f"{what:<66}{value:>10.2f}  {target}", flush=True)
+
+
+def output_of(*words, stdin=None):
+    return subprocess.run(words, input=stdin, stdout=subprocess.PIPE, text=True, check=True).stdout
+
+
+def measure(*words):
+    """Returns the output, the seconds and the peak resident megabytes."""
+    start = time.monotonic()
+    with subprocess.Popen(words, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
+        output = process.stdout.read().decode()
+        _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        sys.exit(f"{words} failed")
+    return output, time.monotonic() - start, usage.ru_maxrss * 1024 / 1e6
+
+
+@contextmanager
+def service(*words):
+    with subprocess.Popen([PROGRAM, "daemon", *words], stderr=subprocess.DEVNULL) as daemon:
+        try:
+            while not os.path.exists(os.environ["FOURFOLD_SOCKET"]) and daemon.poll() is None:
+                time.sleep(0.05)
+            with closing(Client(os.environ["FOURFOLD_SOCKET"])) as client:
+                yield client, daemon.pid
+        finally:
+            daemon.terminate()

@@ -22,7 +22,8 @@ FOLDERS := common solver vision motion controller calibration twin app
 SOURCES := $(sort $(shell find $(wildcard $(FOLDERS)) -path motion/firmware/uno -prune \
 	-o \( -name '*.c' -o -name '*.cpp' \) -print))
 X86 := $(filter x86_64%,$(shell $(CC) -dumpmachine 2>/dev/null))
-KERNEL_OBJECTS := $(patsubst %,$(BUILD)/solver/vector/kernels-%.o,portable $(if $(X86),avx2))
+LOOPS := $(addprefix $(BUILD)/,$(basename $(wildcard solver/vector/loops/*.c)))
+KERNEL_OBJECTS := $(LOOPS:=-portable.o) $(if $(X86),$(LOOPS:=-avx2.o))
 OBJECTS := $(patsubst %,$(BUILD)/%.o,$(basename $(filter-out app/cli/main.c,$(SOURCES)))) \
 	$(KERNEL_OBJECTS)
 PROGRAM := $(BUILD)/fourfold
@@ -61,11 +62,11 @@ $(BUILD)/%.o: %.cpp Makefile
 	$(call compile,$(CXX) $(CXX_FLAGS))
 
 # One source for the inner loops: the target's baseline (NEON on arm64), AVX2, and plain C.
-KERNEL_FLAGS_avx2 := -mavx2 -mpopcnt
-KERNEL_FLAGS_portable := -DSIMDE_NO_NATIVE
-$(BUILD)/solver/vector/kernels.o $(KERNEL_OBJECTS): WARNINGS += -Wno-psabi
-$(KERNEL_OBJECTS): $(BUILD)/solver/vector/kernels-%.o: solver/vector/kernels.c Makefile
-	$(call compile,$(CC) $(C_FLAGS) $(KERNEL_FLAGS_$*) -DKERNELS=kernels_$*)
+$(LOOPS:=.o) $(KERNEL_OBJECTS): WARNINGS += -Wno-psabi
+$(LOOPS:=-avx2.o): $(BUILD)/%-avx2.o: %.c Makefile
+	$(call compile,$(CC) $(C_FLAGS) -mavx2 -mpopcnt -DVARIANT=avx2)
+$(LOOPS:=-portable.o): $(BUILD)/%-portable.o: %.c Makefile
+	$(call compile,$(CC) $(C_FLAGS) -DSIMDE_NO_NATIVE -DVARIANT=portable)
 
 include motion/firmware/firmware.mk
 include packaging/packaging.mk

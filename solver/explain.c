@@ -2,8 +2,8 @@
 #include "solver/explain.h"
 
 #include "common/puzzle/legality.h"
-#include "solver/coordinates/faces.h"
-#include "solver/coordinates/wings.h"
+#include "solver/coordinates/reduction/faces.h"
+#include "solver/coordinates/reduction/wings.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -5,6 +5,7 @@
 #include "common/base/io/text.h"
 
 #include <errno.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -16,6 +17,17 @@ static bool is_missing(const char *path)
     return access(path, F_OK) != 0 && (errno == ENOENT || errno == ENOTDIR);
 }
 
+// Some tools write 4 as 4.0. Returns a new reference.
+static json_t *with_whole_numbers(json_t *value)
+{
+    const double number = json_real_value(value);
+    if (json_is_real(value) && fabs(number) < 1e15 && number == floor(number))
+        return json_integer((json_int_t)number);
+    for (void *at = json_object_iter(value); at; at = json_object_iter_next(value, at))
+        json_object_iter_set_new(value, at, with_whole_numbers(json_object_iter_value(at)));
+    return json_incref(value);
+}
+
 bool saved_read(const char *path, json_t **saved, Error *error)
 {
     *saved = NULL;
@@ -25,7 +37,9 @@ bool saved_read(const char *path, json_t **saved, Error *error)
     if (!text)
         return false;
     json_error_t fault;
-    *saved = json_loads(text, JSON_REJECT_DUPLICATES, &fault);
+    json_t *read = json_loads(text, JSON_REJECT_DUPLICATES, &fault);
+    *saved = with_whole_numbers(read);
+    json_decref(read);
     free(text);
     return *saved || FAIL(error, ERROR_INPUT, "%s: line %d: %s", path, fault.line, fault.text);
 }

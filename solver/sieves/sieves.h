@@ -2,10 +2,10 @@
 // the nodes whose subtrees hold nothing, and never another.
 #pragma once
 
-#include "solver/coordinates/centres.h"
-#include "solver/coordinates/faces.h"
-#include "solver/coordinates/orientation.h"
-#include "solver/coordinates/pairing.h"
+#include "solver/coordinates/reduced/orientation.h"
+#include "solver/coordinates/reduction/centres.h"
+#include "solver/coordinates/reduction/faces.h"
+#include "solver/coordinates/reduction/pairing.h"
 
 // The first and the last stage list the endings of this length, for cells that have few of them.
 enum { ENDING_MOVES = 5, ENDING_LEAST_DISTANCE = ENDING_MOVES - 1 };

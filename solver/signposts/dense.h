@@ -1,7 +1,7 @@
 // The bearings of every cell of phase 4. They are half of the large tables.
 #pragma once
 
-#include "solver/coordinates/orientation.h"
+#include "solver/coordinates/reduced/orientation.h"
 #include "solver/signposts/bearings.h"
 
 #include <string.h>

@@ -2,7 +2,7 @@
 // cells would take 900 MB, so these are hash tables.
 #pragma once
 
-#include "solver/coordinates/centres.h"
+#include "solver/coordinates/reduction/centres.h"
 #include "solver/signposts/bearings.h"
 
 // The inner ones are part of the small tables.

@@ -1,11 +1,11 @@
 // The search's inner loops. One source is compiled for each instruction set.
 #pragma once
 
-#include "solver/coordinates/centres.h"
-#include "solver/coordinates/domino.h"
-#include "solver/coordinates/faces.h"
-#include "solver/coordinates/orientation.h"
-#include "solver/coordinates/pairing.h"
+#include "solver/coordinates/reduced/domino.h"
+#include "solver/coordinates/reduced/orientation.h"
+#include "solver/coordinates/reduction/centres.h"
+#include "solver/coordinates/reduction/faces.h"
+#include "solver/coordinates/reduction/pairing.h"
 
 typedef struct Tables Tables;
 
@@ -16,15 +16,22 @@ typedef struct {
     int room; // for the last stage's sieve: the moves that phase 5 may take
 } Horizon;
 
-// One stage's inner loop.
+// Makes children for the moves, in order, and returns how many; there must be room for
+// MOVE_COUNT + 1. Where a signpost tells, only those whose distance is below `remaining` are made,
+// and they are complete. Otherwise each has an `entry`, which is prefetched.
+typedef int Expand(const Tables *tables, const Node *node, MoveMask moves, Horizon horizon,
+                   Node *children);
+// Completes a child whose entry has been read, and prefetches what its own expansion needs.
+typedef void Complete(const Tables *tables, const Node *node, Horizon horizon, Node *child);
+// The pieces must have solved phase 4.
+typedef DominoState ReadDomino(const Lanes *pieces);
+// Maps cells of a row, given its least arrangement and whether that one is odd.
+typedef void MapPairings(const PairingTable *table, const uint8_t least[16], bool odd,
+                         const PairingMap *map, const uint16_t *columns, int count, Cell *to);
+
 typedef struct {
-    // Makes children for the moves, in order, and returns how many; there must be room for
-    // MOVE_COUNT + 1. Where a signpost tells, only those whose distance is below `remaining` are
-    // made, and they are complete. Otherwise each has an `entry`, which is prefetched.
-    int (*expand)(const Tables *tables, const Node *node, MoveMask moves, Horizon horizon,
-                  Node *children);
-    // Completes a child whose entry has been read, and prefetches what its own expansion needs.
-    void (*complete)(const Tables *tables, const Node *node, Horizon horizon, Node *child);
+    Expand *expand;
+    Complete *complete;
 } Expander;
 
 typedef struct {
@@ -32,11 +39,8 @@ typedef struct {
     Expander centres;
     Expander pairing; // `side` is the cell of the faces
     Expander orientation; // the pieces are those of domino_lanes
-    // The pieces must have solved phase 4.
-    DominoState (*domino_state)(const Lanes *pieces);
-    // Maps cells of a row, given its least arrangement and whether that one is odd.
-    void (*map_pairings)(const PairingTable *table, const uint8_t least[16], bool odd,
-                         const PairingMap *map, const uint16_t *columns, int count, Cell *to);
+    ReadDomino *domino_state;
+    MapPairings *map_pairings;
 } Kernels;
 
 enum { KERNELS_MAX = 3 };

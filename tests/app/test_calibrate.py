@@ -118,7 +118,8 @@ class Calibrate(ProgramTest):
         path = self.sample()
         clean = self.answer("run", *self.twin())
         self.assertTrue(clean["solved"])
-        path.write_bytes(path.read_text().replace("\n", "\r\n").encode("utf-16"))
+        text = json.dumps(json.loads(path.read_text(), parse_int=float), indent=1)
+        path.write_bytes(text.replace("\n", "\r\n").encode("utf-16"))
         self.assertEqual(self.answer("run", *self.twin()), clean)
 
     def test_a_later_edit_of_the_rig_file_wins(self):

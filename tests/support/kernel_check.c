@@ -262,12 +262,18 @@ const char *kernel_check(const Tables *tables, const Kernels *kernels)
     const Kernels *available[KERNELS_MAX];
     kernels_available(available);
     Check check = {tables, {available[0], kernels}, {.state = 1}};
-    return !check_centres(&check)                 ? "centres"
-           : !check_pairing(&check)               ? "pairing"
-           : !check_pairing_rows(&check)          ? "map_pairings"
-           : !check_orientation(&check)           ? "orientation"
-           : !check_domino(&check)                ? "domino_state"
-           : !check_sieve(&check, CENTRES, 8)     ? "the centres' sieve"
+    static const struct {
+        const char *name;
+        bool (*passes)(Check *check);
+    } loops[] = {{"centres", check_centres},
+                 {"pairing", check_pairing},
+                 {"map_pairings", check_pairing_rows},
+                 {"orientation", check_orientation},
+                 {"domino_state", check_domino}};
+    for (size_t i = 0; i < sizeof loops / sizeof *loops; i++)
+        if (!loops[i].passes(&check))
+            return loops[i].name;
+    return !check_sieve(&check, CENTRES, 8)       ? "the centres' sieve"
            : !check_sieve(&check, PAIRING, 11)    ? "the pairing's sieves"
            : !check_sieve(&check, ORIENTATION, 9) ? "phase 4's sieve"
                                                   : NULL;

@@ -1,5 +1,5 @@
 // The coordinate of flips, twists and the middle layer.
-#include "solver/coordinates/orientation.h"
+#include "solver/coordinates/reduced/orientation.h"
 
 #include "common/base/memory.h"
 

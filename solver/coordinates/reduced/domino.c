@@ -1,5 +1,5 @@
 // The coordinates of the last phase, and its short search.
-#include "solver/coordinates/domino.h"
+#include "solver/coordinates/reduced/domino.h"
 
 #include "common/puzzle/permutation.h"
 

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "solver/coordinates/node.h"
-#include "solver/coordinates/wings.h"
+#include "solver/coordinates/reduction/wings.h"
 #include "solver/tables/classes.h"
 
 enum {

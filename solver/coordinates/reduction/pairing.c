@@ -1,5 +1,5 @@
 // The coordinate of the wings' pairing.
-#include "solver/coordinates/pairing.h"
+#include "solver/coordinates/reduction/pairing.h"
 
 #include "common/puzzle/permutation.h"
 #include "solver/vector/kernels.h"

@@ -1,9 +1,9 @@
 // The coordinate of all 24 centres.
-#include "solver/coordinates/centres.h"
+#include "solver/coordinates/reduction/centres.h"
 
 #include "common/base/memory.h"
 #include "common/puzzle/permutation.h"
-#include "solver/coordinates/wings.h"
+#include "solver/coordinates/reduction/wings.h"
 
 #include <string.h>
 

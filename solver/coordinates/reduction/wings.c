@@ -1,5 +1,5 @@
 // Finds the high and low wing slots from what the moves do.
-#include "solver/coordinates/wings.h"
+#include "solver/coordinates/reduction/wings.h"
 
 #include "common/puzzle/permutation.h"
 

@@ -1,7 +1,7 @@
 // The coordinate of centres that are already on their axes.
-#include "solver/coordinates/faces.h"
+#include "solver/coordinates/reduction/faces.h"
 
-#include "solver/coordinates/wings.h"
+#include "solver/coordinates/reduction/wings.h"
 
 #include <string.h>
 

@@ -8,6 +8,9 @@ void print_run(const json_t *result)
     static const char *const splits[] = {"scan", "think", "move", "total"};
     if (json_object_get(result, "end_state"))
         terminal_draw_net(stdout, text_of(result, "end_state"));
+    if (*text_of(result, "solution"))
+        printf("%.0f %s: %s\n", number_of(result, "length"), moves_word(result),
+               text_of(result, "solution"));
     printf("%s %s:\n", flag_of(result, "solved") ? "Solved." : "Not solved.",
            flag_of(result, "simulated") ? "Simulated times" : "Times");
     for (size_t i = 0; i < COUNT_OF(splits); i++)
@@ -83,8 +86,8 @@ static void print_step(const json_t *event)
     else if (json_object_get(event, "confidence"))
         fprintf(stderr, "Read with confidence %.4f. Solving...\n", number_of(event, "confidence"));
     else if (json_object_get(event, "solution"))
-        fprintf(stderr, "Turning %.0f %s: %s\n", number_of(event, "length"), moves_word(event),
-                text_of(event, "solution"));
+        fprintf(stderr, "Turning, with a first plan of %.0f %s...\n", number_of(event, "length"),
+                moves_word(event));
     else if (text_is(event, "step", "confirm"))
         fputs("Looking again to confirm...\n", stderr);
     else if (text_is(event, "step", "recover"))

@@ -5,7 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { SERVO_DEADBAND_US = 8 };
+// An Uno's other interrupts shift a pulse's edges by up to about 10 µs, which a servo rides out.
+enum { SERVO_DEADBAND_US = 15 };
 
 static double depth_at(const RigMotor *motor, int32_t position)
 {

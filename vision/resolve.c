@@ -3,6 +3,7 @@
 
 #include "common/base/memory.h"
 #include "common/puzzle/legality.h"
+#include "vision/colour/spots.h"
 #include "vision/fit/contest.h"
 
 #include <math.h>
@@ -14,7 +15,7 @@ static const double OVERRULED = 3;
 
 VisionTuning vision_tuning_default(void)
 {
-    return (VisionTuning){.least_confidence = 0.99, .most_overruled = 4};
+    return (VisionTuning){.least_confidence = 0.998, .most_overruled = 4};
 }
 
 // Marks them as doubtful too.
@@ -144,6 +145,8 @@ static bool judge(const Fits *fits, const Verdict *verdict, const VisionTuning *
     const double worst_turn = most_of(verdict->turn_odds, FACE_COUNT);
     if (has_repeated_faces(fits, scan))
         error_record(error, ERROR_FAILED, "several faces look the same");
+    else if (spots_mark(fits->evidence.readings, &best->seen, scan->doubtful))
+        error_record(error, ERROR_FAILED, "a face that seems plain has stickers that stand out");
     else if (overruled * STICKERS_MAX > tuning->most_overruled * count ||
              verdict->misbuilt_odds > 1)
         error_record(error, ERROR_FAILED, "the colours seen make no legal cube");

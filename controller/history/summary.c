@@ -10,36 +10,47 @@ static const char *const SPLITS[] = {"total", "scan", "think", "move", "turning"
 
 typedef struct {
     int length;
-    int32_t current, best;
+    int32_t best;
 } Rolling;
 
 typedef struct {
     int64_t attempts, solved, best_id;
     int32_t best;
     int64_t sums[COUNT_OF(SPLITS)];
-    int32_t recent[AVERAGE_LONGEST]; // the latest first
+    int32_t recent[AVERAGE_LONGEST + 1]; // the latest first
     Rolling averages[2];
 } Tally;
 
-static void add_row(Tally *tally, sqlite3_stmt *row)
+// An aggregate function of SQL: far quicker than fetching the rows. A plain scan gives them in
+// order.
+static void add_row(sqlite3_context *context, int count, sqlite3_value **row)
 {
-    const bool solved = sqlite3_column_int(row, 1);
-    const int32_t result = solved ? sqlite3_column_int(row, 2) : RESULT_DNF;
+    (void)count;
+    Tally *tally = sqlite3_user_data(context);
+    const bool solved = sqlite3_value_int(row[1]);
+    const int32_t result = solved ? sqlite3_value_int(row[2]) : RESULT_DNF;
     tally->attempts++;
     tally->solved += solved;
     for (int i = 0; solved && i < (int)COUNT_OF(SPLITS); i++)
-        tally->sums[i] += sqlite3_column_int(row, 2 + i);
+        tally->sums[i] += sqlite3_value_int(row[2 + i]);
     if (result < tally->best) {
         tally->best = result;
-        tally->best_id = sqlite3_column_int64(row, 0);
+        tally->best_id = sqlite3_value_int64(row[0]);
     }
-    memmove(tally->recent + 1, tally->recent, (AVERAGE_LONGEST - 1) * sizeof result);
+    memmove(tally->recent + 1, tally->recent, AVERAGE_LONGEST * sizeof result);
     tally->recent[0] = result;
-    for (Rolling *rolling = tally->averages;
-         rolling < tally->averages + 2 && rolling->length <= tally->attempts; rolling++) {
-        rolling->current = average_of(tally->recent, rolling->length);
-        rolling->best = rolling->current < rolling->best ? rolling->current : rolling->best;
-    }
+    // An average can fall only when a result is better than the one that it pushes out.
+    for (Rolling *rolling = tally->averages; rolling < tally->averages + 2; rolling++)
+        if (tally->attempts == rolling->length ||
+            (tally->attempts > rolling->length && result < tally->recent[rolling->length])) {
+            const int32_t average = average_of(tally->recent, rolling->length);
+            rolling->best = average < rolling->best ? average : rolling->best;
+        }
+}
+
+static void end_rows(sqlite3_context *context)
+{
+    sqlite3_result_null(context);
 }
 
 static json_t *result_json(int32_t ms)
@@ -51,7 +62,8 @@ static json_t *rolling_json(const Tally *tally, const Rolling *rolling)
 {
     return tally->attempts < rolling->length
                ? json_null()
-               : json_pack("{so so}", "current", result_json(rolling->current), "best",
+               : json_pack("{so so}", "current",
+                           result_json(average_of(tally->recent, rolling->length)), "best",
                            result_json(rolling->best));
 }
 
@@ -81,23 +93,27 @@ json_t *history_summary(History *history, const char *kind, Error *error)
 {
     json_t *values = json_pack("{ss sI}", "kind", kind ? kind : "real", "live",
                                (json_int_t)database_live_id(history));
+    Tally tally = {.best = RESULT_DNF,
+                   .averages = {{5, RESULT_DNF}, {AVERAGE_LONGEST, RESULT_DNF}}};
+    sqlite3_create_function(history->database, "tally", 2 + COUNT_OF(SPLITS), SQLITE_UTF8, &tally,
+                            NULL, add_row, end_rows);
     sqlite3_stmt *statement =
         kind || history_each(history, &(HistoryQuery){.last = 1}, note_kind, values, error)
             ? database_prepare(
                   history,
-                  "SELECT id, solved, total_ms, scan_ms, think_ms, move_ms, turning_ms, sliding_ms "
-                  "FROM attempts WHERE kind = :kind AND id != :live ORDER BY id",
+                  "SELECT tally(id, solved, total_ms, scan_ms, think_ms, move_ms, turning_ms, "
+                  "sliding_ms) FROM attempts NOT INDEXED WHERE kind = :kind AND id != :live",
                   values, error)
             : NULL;
-    Tally tally = {.best = RESULT_DNF,
-                   .averages = {{5, 0, RESULT_DNF}, {AVERAGE_LONGEST, 0, RESULT_DNF}}};
     int status = SQLITE_DONE;
-    while (statement && (status = sqlite3_step(statement)) == SQLITE_ROW)
-        add_row(&tally, statement);
+    while (statement && (status = sqlite3_step(statement)) == SQLITE_ROW) {
+    }
     json_t *summary = NULL;
     if (statement && database_end(history, statement, status, error) &&
         !(summary = tally_json(&tally, json_string_value(json_object_get(values, "kind")))))
         error_record(error, ERROR_FAILED, "out of memory");
+    sqlite3_create_function(history->database, "tally", 2 + COUNT_OF(SPLITS), SQLITE_UTF8, NULL,
+                            NULL, NULL, NULL);
     json_decref(values);
     return summary;
 }

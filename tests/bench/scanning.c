@@ -222,9 +222,8 @@ int main(int count, char **words)
         frame_ms += trial.frame_ms;
         resolve_ms += trial.resolve_ms;
         stock.timed += trial.resolve_ms > 0;
-        if (!right)
-            fprintf(stderr, "seed %ld, size %d: %s\n", seed, trial.truth.size,
-                    ok ? "WRONG" : trial.error.message);
+        if (ok && !right)
+            fprintf(stderr, "seed %ld, size %d: WRONG\n", seed, trial.truth.size);
         photos_release(&trial.photos);
     }
     photos_release(&stock.photos);

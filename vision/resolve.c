@@ -12,6 +12,8 @@ enum { DOUBTS_NAMED_MAX = 24 };
 
 // A sticker is overruled if it fits another colour better by this much, in natural log odds.
 static const double OVERRULED = 3;
+// A sticker with greater odds than this of being another colour is named as in doubt.
+static const double DOUBTFUL_ODDS = 1.0 / 99;
 
 VisionTuning vision_tuning_default(void)
 {
@@ -138,7 +140,7 @@ static bool judge(const Fits *fits, const Verdict *verdict, const VisionTuning *
     // Many slight doubts can add up to a refusal, and the worst of them are then named.
     const bool unsure = scan->confidence < tuning->least_confidence;
     const double worst = most_of(verdict->sticker_odds, count);
-    const double most_odds = fmin(1 / tuning->least_confidence - 1, unsure ? worst / 2 : INFINITY);
+    const double most_odds = fmin(DOUBTFUL_ODDS, unsure ? worst / 2 : INFINITY);
     for (int sticker = 0; sticker < count; sticker++)
         scan->doubtful[sticker] = verdict->sticker_odds[sticker] > most_odds;
     const int overruled = count_overruled(best, &fits->evidence, scan);

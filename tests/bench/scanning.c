@@ -10,7 +10,6 @@
 #include "controller/look.h"
 #include "tests/vision/studio/studio.h"
 #include "twin/twin.h"
-#include "vision/face.h"
 #include "vision/photos/photos.h"
 
 #include <math.h>
@@ -66,15 +65,15 @@ static bool scan_photos(Trial *trial)
 }
 
 // Reads the album over again, to time what is left to do once the last frame has come.
-static void time_last_frame(const Album *album, Trial *trial)
+static void time_last_frame(const Rig *rig, const Album *album, Trial *trial)
 {
-    trial->readings.size = trial->truth.size;
-    for (size_t i = 0; i < album->count; i++) {
+    Sightings sightings = {.rig = rig, .readings.size = rig->size};
+    for (const Photo *photo = album->photos; photo < album->photos + album->count; photo++) {
         const double start_ms = cpu_ms();
-        face_read(&album->photos[i].picture, album->photos[i].stickers, &trial->readings,
-                  &trial->error);
+        sightings_add(&sightings, photo->camera, &photo->picture, photo->stickers, &trial->error);
         trial->frame_ms = cpu_ms() - start_ms;
     }
+    trial->readings = sightings.readings;
     resolve(trial, false);
 }
 
@@ -98,7 +97,7 @@ static bool try_twin(Stock *stock, Trial *trial)
                     look_at_cube(robot, &stock->tour, stock->timed < TWINS_TIMED ? &album : NULL,
                                  &trial->scan, error) == SIGHT_SURE;
     if (ok && album.count)
-        time_last_frame(&album, trial);
+        time_last_frame(&stock->rig, &album, trial);
     album_release(&album);
     robot_free(robot);
     twin_free(twin);

@@ -37,8 +37,6 @@ Lead *queue_pop(Queue *queue)
 
 void queue_clear(Queue *queue)
 {
-    for (size_t i = 0; i < queue->count; i++)
-        free(queue->heap[i].lead);
     free(queue->heap);
     *queue = (Queue){0};
 }

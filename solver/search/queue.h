@@ -14,9 +14,8 @@ typedef struct {
     uint32_t added;
 } Queue;
 
-// Takes over the lead, which came from malloc, unless it fails.
 bool queue_push(Queue *queue, Lead *lead, int cost, Error *error);
-// For free(). The queue must not be empty.
+// The queue must not be empty.
 Lead *queue_pop(Queue *queue);
-// Frees everything; the queue can be used again.
+// The leads are not its own to free. The queue can be used again.
 void queue_clear(Queue *queue);

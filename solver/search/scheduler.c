@@ -27,16 +27,14 @@ static bool is_worth_keeping(const Search *search, const Lead *lead)
            path_begins_with(&lead->before, &search->committed);
 }
 
-// Takes over the lead. Call it with the lock.
+// Call it with the lock.
 static void enqueue(Search *search, Lead *lead)
 {
     Error error;
-    if (!is_worth_keeping(search, lead)) {
-        free(lead);
-    } else if (!queue_push(&search->queues[lead->stage], lead, rank_of(search, lead), &error)) {
-        free(lead);
+    if (!is_worth_keeping(search, lead))
+        pool_give_back(&search->pool, lead);
+    else if (!queue_push(&search->queues[lead->stage], lead, rank_of(search, lead), &error))
         search_end(search, &error);
-    }
     if (search->waiting)
         pthread_cond_broadcast(&search->changed);
 }
@@ -45,18 +43,18 @@ static void on_lead(Walk *walk, const Lead *lead)
 {
     Search *search = walk->context;
     Error error;
-    Lead *copy = memory_new(1, sizeof *copy, &error);
-    if (copy) {
-        *copy = *lead;
-        copy->cost = costs_of_path(&search->costs, &lead->before);
-    }
+    Lead priced = *lead;
+    priced.cost = costs_of_path(&search->costs, &lead->before);
     pthread_mutex_lock(&search->lock);
-    if (!copy)
-        search_end(search, &error);
-    else if (is_worth_keeping(search, copy) && seen_add(&search->seen, copy->key, copy->cost))
-        enqueue(search, copy);
-    else
-        free(copy);
+    if (is_worth_keeping(search, &priced) && seen_add(&search->seen, priced.key, priced.cost)) {
+        Lead *kept = pool_take(&search->pool, &error);
+        if (kept) {
+            *kept = priced;
+            enqueue(search, kept);
+        } else {
+            search_end(search, &error);
+        }
+    }
     pthread_mutex_unlock(&search->lock);
 }
 
@@ -73,7 +71,7 @@ static void drop_strays(Search *search)
                 seen_add(&search->seen, lead->key, lead->cost);
             enqueue(search, lead);
         }
-        free(old.heap);
+        queue_clear(&old);
     }
 }
 
@@ -169,7 +167,7 @@ void scheduler_work(void *context)
             if (is_worth_keeping(search, lead))
                 take_turn(search, lead);
             else
-                free(lead);
+                pool_give_back(&search->pool, lead);
         }
     }
     pthread_mutex_unlock(&search->lock);

@@ -218,6 +218,7 @@ void search_free(Search *search)
     workers_join(&search->workers);
     for (int stage = 0; stage < STAGE_COUNT; stage++)
         queue_clear(&search->queues[stage]);
+    pool_release(&search->pool);
     pthread_cond_destroy(&search->changed);
     pthread_mutex_destroy(&search->lock);
     free(search);

@@ -3,6 +3,7 @@
 
 #include "common/base/workers.h"
 #include "solver/search.h"
+#include "solver/search/pool.h"
 #include "solver/search/queue.h"
 #include "solver/search/seen.h"
 
@@ -16,6 +17,7 @@ struct Search {
 
     pthread_mutex_t lock; // guards all that follows
     pthread_cond_t changed;
+    Pool pool;
     Queue queues[STAGE_COUNT];
     int64_t nodes[STAGE_COUNT];
     int busy; // threads that are out on a walk

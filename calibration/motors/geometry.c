@@ -5,7 +5,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { SERVO_TRAVEL_MS = 1000, NUDGES_MAX = 200, TURNS_SOUGHT = 4 };
+enum { NUDGES_MAX = 200, TURNS_SOUGHT = 4 };
 
 typedef struct {
     const Calibrator *calibrator;

@@ -11,23 +11,25 @@ typedef struct {
     uint8_t moves[NEAR_MOVES];
 } Sweep;
 
+static Cube shuffled(const Cube *cube, const uint8_t source[STICKERS_MAX])
+{
+    Cube after = *cube;
+    for (int sticker = 0; sticker < STICKERS_MAX; sticker++)
+        after.colour[sticker] = cube->colour[source[sticker]];
+    return after;
+}
+
 Cube near_cube_after(const NearTable *table, const Cube *cube, const uint8_t *moves, int count)
 {
     Cube after = *cube;
-    for (int i = 0; i < count; i++) {
-        const Cube before = after;
-        for (int sticker = 0; sticker < STICKERS_MAX; sticker++)
-            after.colour[sticker] = before.colour[table->sticker_source[moves[i]][sticker]];
-    }
+    for (int i = 0; i < count; i++)
+        after = shuffled(&after, table->sticker_source[moves[i]]);
     return after;
 }
 
 Cube near_cube_seen(const NearTable *table, const Cube *cube, int thirds)
 {
-    Cube seen = *cube;
-    for (int sticker = 0; sticker < STICKERS_MAX; sticker++)
-        seen.colour[sticker] = cube->colour[table->view_source[thirds][sticker]];
-    return seen;
+    return shuffled(cube, table->view_source[thirds]);
 }
 
 static bool visit(Sweep *sweep, Cube cube)

@@ -82,7 +82,7 @@ void search_offer(Search *search, const Path *path, bool is_shortest)
 {
     pthread_mutex_lock(&search->lock);
     const Path committed = search->committed;
-    const int bound = search->has_best ? search->bound : INT_MAX;
+    const int bound = search->bound;
     pthread_mutex_unlock(&search->lock);
     if (!path_begins_with(path, &committed))
         return;

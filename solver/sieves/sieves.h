@@ -77,7 +77,7 @@ static inline uint32_t cell_key(Cell cell)
 
 static inline size_t cell_slot(Cell cell, size_t slots)
 {
-    return (cell_key(cell) * UINT64_C(0x9e3779b97f4a7c15) >> 32) * slots >> 32;
+    return hashed_slot(cell_key(cell), slots);
 }
 
 // No two positions that differ have the same.

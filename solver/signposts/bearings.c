@@ -31,7 +31,7 @@ void compass_init(Compass *compass, MoveMask moves, Symmetry symmetry)
 static int distance_at(const DistanceSpace *space, const uint8_t *distances, Cell cell, int near)
 {
     const size_t row_bytes = (size_t)PACKED_ROW_BYTES(space->columns);
-    return packed_distance(distances[cell.row * row_bytes + cell.column / 5], cell.column, near);
+    return packed_distance(distances[packed_entry(cell, row_bytes)], cell.column, near);
 }
 
 static void code_batch(const DistanceSpace *space, MoveMask moves, const void *distances, int row,

@@ -27,7 +27,7 @@ static inline uint64_t centre_post_key(Cell cell)
 
 static inline size_t centre_post_slot(const CentrePosts *posts, uint64_t key)
 {
-    return (key * UINT64_C(0x9e3779b97f4a7c15) >> 32) * posts->slots >> 32;
+    return hashed_slot(key, posts->slots);
 }
 
 // The cell must be within the table's radius.

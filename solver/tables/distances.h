@@ -50,6 +50,18 @@ typedef void CellVisitor(void *context, int distance, int row, const uint16_t *c
 bool distances_visit_near(const DistanceSpace *space, int radius, CellVisitor *visit, void *context,
                           Error *error);
 
+// Which byte of a packed table has this cell.
+static inline uint32_t packed_entry(Cell cell, size_t row_bytes)
+{
+    return (uint32_t)(cell.row * row_bytes + cell.column / 5);
+}
+
+// Where a hash table of cells first looks for a key.
+static inline size_t hashed_slot(uint64_t key, size_t slots)
+{
+    return (key * UINT64_C(0x9e3779b97f4a7c15) >> 32) * slots >> 32;
+}
+
 // The distance of a cell from its packed byte, given that of any neighbour.
 static inline int packed_distance(uint8_t byte, unsigned column, int neighbour)
 {

@@ -92,13 +92,15 @@ static void on_end(void *context, const Robot *robot, const Attempt *attempt, co
                    json_t *record)
 {
     const Follower *follower = context;
-    Error warning;
-    error_record(&warning, ERROR_NONE,
-                 "the colours have drifted by %.0f%% since they were calibrated; check the light "
-                 "and the camera, and run fourfold calibrate colours",
-                 100 * robot->drift);
-    if (robot->drift > DRIFT_WARNING)
+    if (robot->drift > DRIFT_WARNING) {
+        Error warning;
+        error_record(
+            &warning, ERROR_NONE,
+            "the colours have drifted by %.0f%% since they were calibrated; check the light "
+            "and the camera, and run fourfold calibrate colours",
+            100 * robot->drift);
         host_notice(follower->plant->host, warning.message);
+    }
     if (follower->result)
         *follower->result = run_json(follower, robot, attempt, reason);
     else

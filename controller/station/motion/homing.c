@@ -5,8 +5,6 @@
 
 #include <stddef.h>
 
-enum { SERVO_TRAVEL_MS = 1000 };
-
 bool homing_check_sensors(const Rig *rig, bool zeroed_by_hand, Error *error)
 {
     for (int joint = 0; joint < JOINT_COUNT && !zeroed_by_hand; joint++)

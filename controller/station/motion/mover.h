@@ -5,6 +5,7 @@
 #include "motion/drivers/driver.h"
 
 enum { ALL_ARMS = (1 << ARM_COUNT) - 1 };
+enum { SERVO_TRAVEL_MS = 1000 }; // from wherever a servo was left to its first pulse's place
 
 typedef struct {
     const Rig *rig;

@@ -14,9 +14,7 @@ static Ground ground(const Walk *walk)
 static void on_goals(Walk *walk, const Batch *batch, const Node *nodes, int count)
 {
     for (int i = 0; i < count; i++) {
-        uint8_t moves[STAGE_DEPTH_MAX];
-        walk_trace(batch, &nodes[i], moves);
-        const Path path = lead_extend(walk->lead, moves, walk->lead->depth);
+        const Path path = walk_path(walk, batch, &nodes[i]);
         finishing_begin(walk, &path);
     }
 }

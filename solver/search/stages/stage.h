@@ -71,6 +71,8 @@ void walk_run(Walk *walk, int64_t nodes);
 int walk_room(const Walk *walk);
 // Writes the moves from the root to a node of a batch.
 void walk_trace(const Batch *batch, const Node *node, uint8_t *moves);
+// The whole path to a node at the lead's full depth, on the cube as given.
+Path walk_path(const Walk *walk, const Batch *batch, const Node *node);
 // The exact distance of a node, found by stepping downhill.
 uint8_t walk_measure(Walk *walk, const Stage *stage, Node node);
 bool path_begins_with(const Path *path, const Path *prefix);

@@ -41,6 +41,13 @@ void walk_trace(const Batch *batch, const Node *node, uint8_t *moves)
     }
 }
 
+Path walk_path(const Walk *walk, const Batch *batch, const Node *node)
+{
+    uint8_t moves[STAGE_DEPTH_MAX] = {0};
+    walk_trace(batch, node, moves);
+    return lead_extend(walk->lead, moves, walk->lead->depth);
+}
+
 // Of the children from `first` on, keeps those that can still reach the goal.
 static void keep_near(const Descent *descent, Batch *next, int first, Horizon horizon)
 {
@@ -145,7 +152,7 @@ uint8_t walk_measure(Walk *walk, const Stage *stage, Node node)
     // pretended distance is so great that nothing but that table prunes.
     enum { PRETENDED = 2 * DISTANCE_LEVELS };
     const Ground ground = stage->ground(walk);
-    node.entry = (uint32_t)(node.cell.row * ground.row_bytes + node.cell.column / 5);
+    node.entry = packed_entry(node.cell, ground.row_bytes);
     node.distance = PRETENDED;
     node.distance = node_distance(&node, ground.distances);
     const int start = node.distance;

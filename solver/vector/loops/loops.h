@@ -74,7 +74,7 @@ static inline void rank_orders(Vector orders, uint32_t ranks[4])
 // Leaves a child's distance to be read from a packed table, with rows of `row_bytes`.
 static inline void defer(const void *distances, size_t row_bytes, const Node *node, Node *child)
 {
-    child->entry = (uint32_t)(child->cell.row * row_bytes + child->cell.column / 5);
+    child->entry = packed_entry(child->cell, row_bytes);
     child->distance = node->distance;
     __builtin_prefetch((const uint8_t *)distances + child->entry);
 }

@@ -35,7 +35,7 @@ install: $(PROGRAM) $(BUILD)/fourfold.1
 	@$(FILL_IN) $(BUILD)/fourfold.1 | $(PUT) /dev/stdin "$(DESTDIR)$(MAN_PAGE)"
 	@$(PUT) packaging/completion.bash "$(DESTDIR)$(COMPLETION)"
 	@$(PUT) -t "$(DESTDIR)$(DOCDIR)" README.md LICENSE
-	@$(PUT) -t "$(DESTDIR)$(DOCDIR)/docs" docs/*.md
+	@$(PUT) -t "$(DESTDIR)$(DOCDIR)/docs" docs/*.md docs/*.svg
 	@$(PUT) -t "$(DESTDIR)$(DATADIR)/rigs" rigs/*.ini
 	@ln -sfn ../../fourfold/rigs "$(DESTDIR)$(DOCDIR)/rigs"
 	@for image in $(wildcard build/firmware/*.hex); do \

@@ -26,7 +26,8 @@ typedef struct {
 typedef struct Search Search;
 
 // The search runs in the background until its budget is spent. The tables must have the cube's,
-// and outlive it. A 2x2x2 gets the best of its shortest solutions at once.
+// and outlive it. A 2x2x2 gets the best of its shortest solutions at once. The search fails if
+// the calling thread is cancelled, so that thread's token must outlive it too.
 Search *search_start(const Tables *tables, const Cube *cube, const SearchOptions *options,
                      Error *error);
 // The best so far, already replayed on the cube. False if there is none yet.

@@ -55,7 +55,7 @@ test-neon:
 
 NEON_PARTS := $(addprefix $(BUILD)/,solver/vector/% solver/coordinates/% solver/tables/% \
 	solver/signposts/% solver/sieves/% common/puzzle/%) \
-	$(addprefix $(BUILD)/common/base/,error.o memory.o maths/random.o clock.o workers.o io/file.o)
+	$(addprefix $(BUILD)/common/base/,error.o cancel.o memory.o maths/random.o clock.o workers.o io/file.o)
 $(BUILD)/tests/solver/neon: %: %.o $(BUILD)/tests/support/kernel_check.o \
 		$(filter-out $(BUILD)/common/puzzle/text/% %/numbers.o,$(filter $(NEON_PARTS),$(OBJECTS)))
 	@$(LINK) -lm

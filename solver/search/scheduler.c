@@ -207,12 +207,16 @@ static bool has_proved_shortest(const Search *search)
 void scheduler_work(void *context)
 {
     Search *search = context;
+    Error cancelled;
+    cancel_attach(search->token);
     pthread_mutex_lock(&search->lock);
     while (!search->over) {
         const StageKind stage = choose_stage(search);
         const bool spent = !search->is_spent && is_spent(search);
         const bool is_exhausted = stage == STAGE_COUNT && !search->busy && !search->must_begin;
-        if ((spent && !search->options.goes_on) || is_exhausted) {
+        if (!cancel_check(&cancelled)) {
+            search_end(search, &cancelled);
+        } else if ((spent && !search->options.goes_on) || is_exhausted) {
             search->best.is_shortest = is_exhausted && has_proved_shortest(search);
             search_end(search, NULL);
         } else if (spent) {

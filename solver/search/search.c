@@ -137,6 +137,7 @@ Search *search_start(const Tables *tables, const Cube *cube, const SearchOptions
     search->tables = tables;
     search->options = *options;
     search->cube = *cube;
+    search->token = cancel_token();
     search->deadline_ns = clock_real_ns() + options->time_ms * NS_PER_MS;
     search->bound = INT_MAX / 2;
     search->must_begin = true;
@@ -149,7 +150,7 @@ Search *search_start(const Tables *tables, const Cube *cube, const SearchOptions
     const int threads = options->nodes     ? 1
                         : options->threads ? options->threads
                                            : workers_available();
-    if (legality_adopt_scheme(&search->cube, error) &&
+    if (cancel_check(error) && legality_adopt_scheme(&search->cube, error) &&
         (solve_at_once(search) ||
          workers_start(&search->workers, threads, scheduler_work, search, error)))
         return search;

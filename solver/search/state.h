@@ -1,6 +1,7 @@
 // What the threads of one search share.
 #pragma once
 
+#include "common/base/cancel.h"
 #include "common/base/workers.h"
 #include "solver/search.h"
 #include "solver/search/pool.h"
@@ -19,6 +20,7 @@ struct Search {
     MoveCosts costs;
     Cube cube; // with colours named after their home faces
     int64_t deadline_ns;
+    const CancelToken *token; // of the thread that started it
     Workers workers;
 
     pthread_mutex_t lock; // guards all that follows

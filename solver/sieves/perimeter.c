@@ -1,5 +1,6 @@
 // Fills the second stage's sieve: breadth first with every position kept, and then the last moves
 // depth first from each of those, on all cores.
+#include "common/base/cancel.h"
 #include "common/base/memory.h"
 #include "common/base/workers.h"
 #include "solver/tables/set.h"
@@ -155,6 +156,7 @@ static bool spread(Survey *survey, int radius, Error *error)
             const Node node = node_at(survey, next);
             Node children[MOVE_COUNT + 1];
             const int count = mark_children(survey, &node, children);
+            ok = cancel_check(error);
             for (int i = 0; ok && i < count; i++)
                 ok = keep_if_new(survey, &children[i], error);
         }
@@ -194,16 +196,16 @@ static bool build(Perimeter *perimeter, const Tables *tables, int radius, size_t
     // There are about nine times as many positions with each move.
     Survey survey = {perimeter, tables, .known_mask = ((size_t)1 << (3 * radius - 7)) - 1};
     find_twins(&survey);
-    const bool ok =
-        (survey.known = memory_new(survey.known_mask + 1, sizeof *survey.known, error)) &&
-        spread(&survey, radius, error);
+    bool ok = (survey.known = memory_new(survey.known_mask + 1, sizeof *survey.known, error)) &&
+              spread(&survey, radius, error);
     Workers helpers = {0};
     if (ok)
         workers_start(&helpers, workers_available() - 1, mark_rest, &survey, &(Error){0});
-    for (size_t done = 0; ok && mark_next(&survey); done++)
+    for (size_t done = 0; ok && (ok = cancel_check(error)) && mark_next(&survey); done++)
         if (done % 4096 == 0)
             progress->report(progress->context, (double)atomic_load(&survey.next) /
                                                     (double)(survey.count + WORKERS_MAX));
+    atomic_store(&survey.next, survey.count); // leaves the helpers none
     workers_join(&helpers);
     free(survey.known);
     free(survey.positions);

@@ -1,6 +1,7 @@
 // Codes the rows on all cores.
 #include "solver/signposts/dense.h"
 
+#include "common/base/cancel.h"
 #include "common/base/workers.h"
 
 #include <stdatomic.h>
@@ -35,7 +36,6 @@ static void code_rows(void *coder)
 bool orientation_posts_build(void *posts, const void *source, const Progress *progress,
                              Error *error)
 {
-    (void)error;
     Coder coder = {.posts = posts, .table = source};
     for (int i = 0; i < ORIENTATION_SYMMETRIES; i++)
         compass_init(&coder.posts->compasses[i], MOVES_OUTER, coder.table->symmetries[i]);
@@ -43,9 +43,10 @@ bool orientation_posts_build(void *posts, const void *source, const Progress *pr
         coder.columns[column] = column;
     Workers helpers;
     workers_start(&helpers, workers_available() - 1, code_rows, &coder, &(Error){0});
-    while (code_next_row(&coder))
+    while (cancel_check(NULL) && code_next_row(&coder))
         progress->report(progress->context,
                          atomic_load(&coder.next_row) / (double)(ORIENTATION_ROWS + WORKERS_MAX));
+    atomic_store(&coder.next_row, ORIENTATION_ROWS); // leaves the helpers none
     workers_join(&helpers);
-    return true;
+    return cancel_check(error);
 }

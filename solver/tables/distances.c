@@ -1,6 +1,7 @@
 // Breadth-first search over bit sets, a level at a time, on all cores.
 #include "solver/tables/distances.h"
 
+#include "common/base/cancel.h"
 #include "common/base/memory.h"
 #include "common/base/workers.h"
 
@@ -161,32 +162,35 @@ static void take_all_rows(void *builder)
     }
 }
 
-// Reports progress from `from` to `to` as it goes.
-static void run_pass(Builder *builder, RowPass *pass, const Progress *progress, double from,
-                     double to)
+// Reports progress from `from` to `to` as it goes. Fails only if it is cancelled.
+static bool run_pass(Builder *builder, RowPass *pass, const Progress *progress, double from,
+                     double to, Error *error)
 {
     builder->pass = pass;
     atomic_store(&builder->next_row, 0);
     Workers helpers;
     Error ignored; // without helpers, this thread does it all
     workers_start(&helpers, workers_available() - 1, take_all_rows, builder, &ignored);
-    while (take_rows(builder)) {
+    while (cancel_check(NULL) && take_rows(builder)) {
         const double rows = fmin(1, atomic_load(&builder->next_row) / (double)builder->space->rows);
         if (progress)
             progress->report(progress->context, from + (to - from) * rows);
     }
+    atomic_store(&builder->next_row, builder->space->rows); // leaves the helpers none
     workers_join(&helpers);
+    return cancel_check(error);
 }
 
-static void visit_frontier(const Builder *builder)
+static bool visit_frontier(const Builder *builder, Error *error)
 {
-    for (int row = 0; builder->visit && row < builder->space->rows; row++) {
+    for (int row = 0; builder->visit && row < builder->space->rows && cancel_check(NULL); row++) {
         uint16_t columns[BATCH];
         size_t word = 0;
         for (int count;
              (count = next_batch(builder, row, builder->frontier, NULL, &word, columns));)
             builder->visit(builder->visit_context, builder->distance, row, columns, count);
     }
+    return cancel_check(error);
 }
 
 static bool run_levels(Builder *builder, uint32_t *counts, const Progress *progress, Error *error)
@@ -197,16 +201,17 @@ static bool run_levels(Builder *builder, uint32_t *counts, const Progress *progr
     reach(builder, builder->space->goals, builder->space->goal_count);
     for (; builder->distance < DISTANCE_LEVELS; builder->distance++) {
         atomic_store(&builder->found, 0);
-        run_pass(builder, settle_row, NULL, 0, 0);
+        if (!run_pass(builder, settle_row, NULL, 0, 0, error) || !visit_frontier(builder, error))
+            return false;
         const uint32_t found = counts[builder->distance] = atomic_load(&builder->found);
         known += found;
-        visit_frontier(builder);
         if (known == cells || builder->distance == builder->radius)
             return true;
         // A level is about ten times the last, until it runs out of cells.
         const double expected = fmax(shown, 1 - (1 - known / cells) * exp(-10 * (found / cells)));
-        run_pass(builder, 3.0 * found > cells - known ? pull_from_frontier : push_frontier,
-                 progress, shown, expected);
+        if (!run_pass(builder, 3.0 * found > cells - known ? pull_from_frontier : push_frontier,
+                      progress, shown, expected, error))
+            return false;
         shown = expected;
     }
     return FAIL(error, ERROR_FAILED, "internal fault: a table has cells that no moves reach");
@@ -250,7 +255,7 @@ bool distances_build(const DistanceSpace *space, DistanceEncoding encoding, void
         .space = space, .encoding = encoding, .table = table, .radius = DISTANCE_LEVELS};
     const bool ok = make_sets(&builder, error) && run_levels(&builder, counts, progress, error);
     free_sets(&builder);
-    if (encoding == DISTANCES_PACKED) // from base-3 numbers to fractions of 256, rounded up
+    if (ok && encoding == DISTANCES_PACKED) // from base-3 numbers to fractions of 256, rounded up
         for (size_t i = 0; i < (size_t)space->rows * (size_t)PACKED_ROW_BYTES(space->columns); i++)
             builder.table[i] = (uint8_t)((builder.table[i] * 256 + 242) / 243);
     return ok;

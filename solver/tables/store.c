@@ -1,6 +1,7 @@
 // Table files: a header, then the table as it lies in memory.
 #include "solver/tables/store.h"
 
+#include "common/base/cancel.h"
 #include "common/base/io/file.h"
 #include "common/base/memory.h"
 
@@ -13,6 +14,8 @@
 #include <xxhash.h>
 
 #define MAGIC "fourfold"
+
+enum { LOCK_POLL_US = 20000 };
 
 typedef struct {
     char magic[8];
@@ -92,8 +95,8 @@ static int lock_folder(const Loading *loading, Error *error)
     }
     if (flock(lock, LOCK_EX | LOCK_NB) != 0) {
         notify(loading, &(Error){.message = "waiting for another process that is building tables"});
-        while (flock(lock, LOCK_EX) != 0 && errno == EINTR) {
-        }
+        while (flock(lock, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK && cancel_check(NULL))
+            usleep(LOCK_POLL_US);
     }
     return lock;
 }
@@ -139,7 +142,9 @@ static bool make_table(Loading *loading, bool *built, Error *error)
     const int lock = lock_folder(loading, &unsaved);
     const char *fault = read_table(loading); // another process may have made it meanwhile
     bool ok = true;
-    if (fault && lock < 0 && loading->store->must_save) {
+    if (!cancel_check(error)) {
+        ok = false;
+    } else if (fault && lock < 0 && loading->store->must_save) {
         *error = unsaved;
         ok = false;
     } else if (fault) {
@@ -174,7 +179,7 @@ bool table_store_has(const TableStore *store, const TableSpec *spec)
 void *table_store_load(const TableStore *store, const TableSpec *spec, bool *built, Error *error)
 {
     Loading loading = {.store = store, .spec = spec};
-    if (!find_path(store, spec, loading.path, error))
+    if (!cancel_check(error) || !find_path(store, spec, loading.path, error))
         return NULL;
     loading.table = memory_new_huge(spec->bytes, error);
     if (loading.table && read_table(&loading) && !make_table(&loading, built, error)) {

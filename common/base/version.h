@@ -1,4 +1,4 @@
 // The program's version. debian/changelog has it too.
 #pragma once
 
-#define FOURFOLD_VERSION "0.1.0"
+#define FOURFOLD_VERSION "0.2.0"

@@ -7,8 +7,10 @@
 #include <errno.h>
 #include <libserialport.h>
 #include <limits.h>
+#include <linux/serial.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/ioctl.h>
 
 typedef struct {
     Port port;
@@ -48,6 +50,19 @@ static void free_port(Port *port)
     free(self);
 }
 
+// An FTDI chip holds a short reply back for 16 ms, or with this flag for 1 ms. Setting it needs no
+// privilege. Other drivers ignore or refuse it, and the link works either way.
+static void ask_for_low_latency(const SerialPort *self)
+{
+    int file = -1;
+    struct serial_struct settings = {0};
+    if (sp_get_port_handle(self->serial, &file) != SP_OK ||
+        ioctl(file, TIOCGSERIAL, &settings) != 0)
+        return;
+    settings.flags |= (int)ASYNC_LOW_LATENCY;
+    ioctl(file, TIOCSSERIAL, &settings);
+}
+
 Port *serial_port_open(const char *path, Error *error)
 {
     SerialPort *self = memory_new(1, sizeof *self, error);
@@ -65,8 +80,10 @@ Port *serial_port_open(const char *path, Error *error)
          succeeded(self, sp_set_parity(self->serial, SP_PARITY_NONE), error) &&
          succeeded(self, sp_set_stopbits(self->serial, 1), error) &&
          succeeded(self, sp_set_flowcontrol(self->serial, SP_FLOWCONTROL_NONE), error);
-    if (ok)
-        return &self->port;
-    free_port(&self->port);
-    return NULL;
+    if (!ok) {
+        free_port(&self->port);
+        return NULL;
+    }
+    ask_for_low_latency(self);
+    return &self->port;
 }

@@ -1,14 +1,13 @@
 // The checks of a rig's hardware.
+#include "controller/doctor/camera_checks.h"
 #include "controller/doctor/doctor.h"
+#include "controller/doctor/port_checks.h"
 #include "controller/station/latch.h"
 #include "motion/drivers/gpio/lines.h"
 #include "motion/drivers/gpio/pwm.h"
 #include "motion/drivers/machine.h"
-#include "vision/cameras/cameras.h"
 
-#include <glob.h>
 #include <string.h>
-#include <unistd.h>
 
 static bool conclude(const Doctor *doctor, const char *check, bool ok, const Error *said,
                      const char *mend)
@@ -47,24 +46,6 @@ static bool check_gpio(const Doctor *doctor, const Wiring *wiring, const RigDevi
     return ok;
 }
 
-static bool check_port(const Doctor *doctor, const RigDevice *device)
-{
-    glob_t found = {0};
-    Error said;
-    const bool exists = glob(device->where, GLOB_BRACE, NULL, &found) == 0;
-    bool usable = exists;
-    for (size_t i = 0; i < found.gl_pathc; i++)
-        usable &= access(found.gl_pathv[i], R_OK | W_OK) == 0;
-    globfree(&found);
-    error_record(&said, ERROR_NONE, "board %s: %s%s", device->name, device->where,
-                 usable   ? ""
-                 : exists ? ": permission denied"
-                          : " is not there");
-    return conclude(doctor, "port", usable, &said,
-                    exists ? "sudo adduser $USER dialout, and log in again"
-                           : "plug the board in, and set port to a name in /dev/serial/by-id/");
-}
-
 static void check_motors(const Doctor *doctor, const Rig *rig, const Latch *latch)
 {
     const Wiring *wiring = &rig->wiring;
@@ -72,8 +53,8 @@ static void check_motors(const Doctor *doctor, const Rig *rig, const Latch *latc
     bool has_stop = false;
     for (const RigDevice *device = wiring->devices; device < wiring->devices + wiring->device_count;
          device++) {
-        present &=
-            device->is_gpio ? check_gpio(doctor, wiring, device) : check_port(doctor, device);
+        present &= device->is_gpio ? check_gpio(doctor, wiring, device)
+                                   : doctor_check_port(doctor, "", device);
         has_stop |= device->pins[PIN_STOP].line != 0;
     }
     Error said;
@@ -101,28 +82,6 @@ static void check_motors(const Doctor *doctor, const Rig *rig, const Latch *latc
                               ready ? "ready" : "not ready", ready ? "" : said.message});
 }
 
-static void check_cameras(const Doctor *doctor, const Rig *rig)
-{
-    Error said;
-    Cameras *cameras = cameras_open(rig, &said);
-    const char *mend = "check the cable, that rpicam-hello --list-cameras shows it, and that you "
-                       "are in the group video";
-    if (!cameras)
-        conclude(doctor, "camera", false, &said, mend);
-    for (int i = 0; cameras && i < rig->camera_count; i++) {
-        Camera *camera = cameras_get(cameras, i);
-        Frame frame;
-        const bool streams = camera->frame_after(camera, clock_real_ns(), &frame, &said);
-        if (streams) {
-            error_record(&said, ERROR_NONE, "[%s] gives frames of %d by %d", rig->cameras[i].name,
-                         frame.width, frame.height);
-            camera->give_back(camera, &frame);
-        }
-        conclude(doctor, "camera", streams, &said, mend);
-    }
-    cameras_free(cameras);
-}
-
 void doctor_check_rig(const Doctor *doctor, const Rig *rig)
 {
     if (!rig->wiring.device_count) {
@@ -135,7 +94,7 @@ void doctor_check_rig(const Doctor *doctor, const Rig *rig)
     Error said;
     if (latch_take(&latch, rig, &said)) {
         check_motors(doctor, rig, &latch);
-        check_cameras(doctor, rig);
+        doctor_check_cameras(doctor, rig);
     } else {
         conclude(doctor, "robot", false, &said,
                  "end the other command, or set FOURFOLD_STATE to a folder that you may write");

@@ -1,6 +1,8 @@
 // Opens the rig's ports, and asks each which board it is: two boards of one make can swap ports.
+#include "common/base/cancel.h"
 #include "common/base/memory.h"
 #include "motion/drivers/gpio/gpio_port.h"
+#include "motion/drivers/link/port_names.h"
 #include "motion/drivers/machine_state.h"
 #include "motion/drivers/maestro/maestro_port.h"
 
@@ -26,7 +28,8 @@ static Link *link_with_id(Link *links, int count, int id)
 static void greet(const Machine *machine, Link *links, int count)
 {
     const Wiring *wiring = &machine->rig->wiring;
-    for (int silent = count, found = 0; silent > 0 && found < wiring->device_count;) {
+    for (int silent = count, found = 0;
+         silent > 0 && found < wiring->device_count && cancel_check(NULL);) {
         clock_wait_until(machine->clock, clock_now_ns(machine->clock) + NS_PER_MS);
         silent = found = 0;
         for (int i = 0; i < count; i++)
@@ -105,7 +108,7 @@ bool machine_connect(Machine *machine, Port **ports, int count, Error *error)
     if (!links)
         return false;
     greet(machine, links, count);
-    bool ok = true;
+    bool ok = cancel_check(error);
     for (int i = 0; ok && i < machine->rig->wiring.device_count; i++)
         ok =
             claim(&machine->rig->wiring.devices[i], links, count, &machine->devices[i].link, error);
@@ -122,22 +125,17 @@ typedef struct {
     char paths[PORTS_MAX][PATH_MAX];
 } OpenPorts;
 
-// Several boards may name the same pattern, and one port may have several names.
+// Several boards may name the same ports, and one port may have several names.
 static bool open_board_ports(const RigDevice *device, const Clock *clock, OpenPorts *open,
                              Error *error)
 {
-    glob_t matches = {0};
-    bool ok = glob(device->where, GLOB_BRACE, NULL, &matches) == 0 ||
-              FAIL(error, ERROR_FAILED, "board %s: there is no port %s; check the cable",
-                   device->name, device->where);
-    // A Maestro cannot say which one it is.
-    if (ok && device->is_maestro && matches.gl_pathc > 1)
-        ok = FAIL(error, ERROR_INPUT, "board %s: %s matches %zu ports; name only its command port",
-                  device->name, device->where, matches.gl_pathc);
+    glob_t matches;
+    bool ok =
+        port_names_find("", device, &matches, error) || FAIL_IN(error, "board %s", device->name);
     for (size_t i = 0; ok && i < matches.gl_pathc; i++) {
         if (open->count == PORTS_MAX) {
-            ok = FAIL(error, ERROR_INPUT, "%s matches too many ports: the limit is %d",
-                      device->where, PORTS_MAX);
+            ok = FAIL(error, ERROR_INPUT, "%s names too many ports: the limit is %d", device->where,
+                      PORTS_MAX);
             break;
         }
         char *path = open->paths[open->count];
@@ -164,7 +162,7 @@ Machine *machine_open(const Rig *rig, Clock *clock, const atomic_int *signal, Er
     for (int i = 0; ok && i < wiring->device_count; i++)
         if (wiring->devices[i].is_gpio)
             open.count += ok = (open.ports[open.count] = gpio_port_open(wiring, i, error)) != NULL;
-    // Maestros first, so that a board's pattern never takes their ports.
+    // Maestros first, so that a board's list never takes their ports.
     for (int maestros = 1; maestros >= 0; maestros--)
         for (const RigDevice *device = wiring->devices;
              ok && device < wiring->devices + wiring->device_count; device++)

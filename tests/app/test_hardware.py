@@ -1,4 +1,6 @@
 """The commands for real robots, as far as they go with none connected."""
+import re
+
 from program import ROOT, ProgramTest
 
 
@@ -26,6 +28,18 @@ class Hardware(ProgramTest):
         for name in ("port", "camera"):
             self.assertEqual(checks[name]["verdict"], "fault")
             self.assertTrue(checks[name]["mend"])
+
+    def test_a_pattern_for_every_port_opens_none_and_says_what_to_write(self):
+        (self.rig.parent / "printer").touch()
+        self.rig.write_text(re.sub("port = .*", f"port = {self.rig.parent}/pr*",
+                                   self.rig.read_text()))
+        self.assert_refused(["home", "--empty", "--rig", self.rig], "no port was opened", status=1,
+                            FOURFOLD_STATE=self.state)
+        answer = self.answer("doctor", "--rig", self.rig, status=1, FOURFOLD_STATE=self.state)
+        checks = {check["check"]: check for check in answer["checks"]}
+        self.assertIn("Name the board's port in the rig file", checks["port"]["detail"])
+        self.assertIn("usb serial", checks)
+        self.assertNotIn("firmware", checks)
 
     def test_a_rig_with_motors_runs_on_the_twin_too(self):
         for name in ("uno", "gpio"):

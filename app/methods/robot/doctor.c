@@ -2,6 +2,7 @@
 #include "controller/doctor/doctor.h"
 #include "app/methods/reply.h"
 #include "app/methods/request.h"
+#include "controller/doctor/port_checks.h"
 
 typedef struct {
     json_t *checks;
@@ -29,6 +30,7 @@ static bool examine(Host *host, const json_t *parameters, json_t **result, Error
     const Doctor doctor = {add_finding, &findings};
     doctor_check_tables(&doctor);
     doctor_check_host(&doctor, "/sys");
+    doctor_list_ports(&doctor, "");
     doctor_check_rig(&doctor, &rig);
     *result = json_pack("{si so}", "faults", findings.faults, "checks", findings.checks);
     return reply_made(*result, error) &&

@@ -1,0 +1,78 @@
+// Lists the serial ports, and checks those that a rig names.
+#include "controller/doctor/port_checks.h"
+
+#include "motion/drivers/link/port_names.h"
+
+#include <string.h>
+#include <unistd.h>
+
+static void report_candidate(void *context, const UsbPort *port)
+{
+    const Doctor *doctor = context;
+    Error said;
+    error_record(&said, ERROR_NONE, "port = %s (%s, now %s)", port->name, port->product,
+                 strrchr(port->node, '/') + 1);
+    doctor->report(doctor->context, &(Finding){"usb serial", VERDICT_OK, said.message, ""});
+}
+
+void doctor_list_ports(const Doctor *doctor, const char *root)
+{
+    Doctor reporter = *doctor;
+    if (!port_names_list(root, report_candidate, &reporter))
+        doctor->report(doctor->context, &(Finding){"usb serial", VERDICT_SKIPPED,
+                                                   "no USB serial device is plugged in", ""});
+}
+
+typedef struct {
+    const char *path; // as the rig file has it
+    Error mend;
+} Advice;
+
+// Another device can take over a kernel's name, or a by-id name without a serial number.
+static void advise_lasting_name(void *context, const UsbPort *port)
+{
+    Advice *advice = context;
+    const bool can_change =
+        strcmp(advice->path, port->node) == 0 || strstr(advice->path, "/serial/by-id/");
+    if (can_change && port_names_lead_to(advice->path, port) &&
+        strcmp(advice->path, port->name) != 0)
+        error_record(&advice->mend, ERROR_NONE, "name it %s", port->name);
+}
+
+static bool check_path(const Doctor *doctor, const char *root, const RigDevice *device,
+                       const char *path)
+{
+    Advice advice = {.path = path};
+    port_names_list(root, advise_lasting_name, &advice);
+    Error said;
+    error_record(&said, ERROR_NONE, "board %s: %s", device->name, path);
+    Finding finding = {"port", VERDICT_OK, said.message, advice.mend.message};
+    if (access(path, R_OK | W_OK) != 0) {
+        error_append(&said, ": permission denied");
+        finding.verdict = VERDICT_FAULT;
+        finding.mend = "sudo adduser $USER dialout, and log in again";
+    } else if (*advice.mend.message) {
+        error_append(&said, ": another device can get this name, and would then be reset");
+        finding.verdict = VERDICT_WARNING;
+    }
+    doctor->report(doctor->context, &finding);
+    return finding.verdict != VERDICT_FAULT;
+}
+
+bool doctor_check_port(const Doctor *doctor, const char *root, const RigDevice *device)
+{
+    glob_t paths;
+    Error said;
+    const bool found = port_names_find(root, device, &paths, &said);
+    bool usable = found;
+    for (size_t i = 0; found && i < paths.gl_pathc; i++)
+        usable &= check_path(doctor, root, device, paths.gl_pathv[i]);
+    globfree(&paths);
+    if (!found) {
+        error_add_context(&said, "board %s", device->name);
+        doctor->report(doctor->context,
+                       &(Finding){"port", VERDICT_FAULT, said.message,
+                                  "plug the board in, and copy its \"port =\" into the rig file"});
+    }
+    return usable;
+}

@@ -10,31 +10,21 @@
 #include <string.h>
 #include <utf8proc.h>
 
-static bool is_utf8(const char *bytes, size_t size)
+// Only UTF-16 text has a zero byte or begins with one of these marks, from which iconv takes its
+// byte order. Windows-1252 has no mark, so it is whatever utf8proc does not accept.
+static const char *encoding_of(const char *bytes, size_t size)
 {
-    for (size_t at = 0; at < size;) {
-        int32_t character = 0;
-        const ssize_t length =
-            utf8proc_iterate((const uint8_t *)bytes + at, (ssize_t)(size - at), &character);
-        if (length < 0)
-            return false;
-        at += (size_t)length;
-    }
-    return true;
-}
-
-static const char *guess_encoding(const char *bytes, size_t size)
-{
-    if (size >= 2 && (memcmp(bytes, "\xff\xfe", 2) == 0 || (bytes[0] && !bytes[1])))
-        return "UTF-16LE";
-    if (size >= 2 && (memcmp(bytes, "\xfe\xff", 2) == 0 || (!bytes[0] && bytes[1])))
-        return "UTF-16BE";
-    return is_utf8(bytes, size) ? "UTF-8" : "WINDOWS-1252";
+    if (memchr(bytes, 0, size) ||
+        (size >= 2 && (memcmp(bytes, "\xff\xfe", 2) == 0 || memcmp(bytes, "\xfe\xff", 2) == 0)))
+        return *bytes ? "UTF-16" : "UTF-16BE";
+    return utf8proc_decompose((const uint8_t *)bytes, (ssize_t)size, NULL, 0, 0) < 0
+               ? "WINDOWS-1252"
+               : "UTF-8";
 }
 
 static bool convert(const char *bytes, size_t size, char *text, size_t room)
 {
-    iconv_t converter = iconv_open("UTF-8", guess_encoding(bytes, size));
+    iconv_t converter = iconv_open("UTF-8", encoding_of(bytes, size));
     if ((intptr_t)converter == -1)
         return false;
     char *in = (char *)bytes;

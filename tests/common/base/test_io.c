@@ -17,6 +17,8 @@ TEST(text_is_the_same_in_every_encoding_and_line_end)
     check_decodes("\xff\xfeR\0\x19\x20\r\0\n\0", 10, "R’\n");
     check_decodes("\xfe\xff\0R\x20\x19", 6, "R’");
     check_decodes("R\0U\0", 4, "RU");
+    check_decodes("\0R\0U", 4, "RU");
+    check_decodes("\xff\xfe\x7d\x76", 4, "白");
     check_decodes("", 0, "");
     assert_refused(text_decode("ab\0cd", 5, &error), "not text");
 }

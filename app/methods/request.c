@@ -18,8 +18,9 @@ const Parameter PARAMETER_STATE = {
     .is_operand = true};
 const Parameter PARAMETER_SCRAMBLE = {"scramble", PARAMETER_TEXT, "MOVES",
                                       .help = "the cube that these moves make of a solved one"};
-const Parameter PARAMETER_ORDER = {"order", PARAMETER_TEXT, "FACES",
-                                   .help = "the order of a state's faces, such as ULFRBD"};
+const Parameter PARAMETER_ORDER = {
+    "order", PARAMETER_TEXT, "FACES",
+    .help = "the order of a state's faces, such as ULFRBD; or net, for a net on one line"};
 const Parameter PARAMETER_LOWERCASE = {"lowercase", PARAMETER_CHOICE, "wide|slice|face",
                                        .help = "whether r means Rw, 2R or R"};
 const Parameter PARAMETER_PUZZLE = {
@@ -90,10 +91,19 @@ bool request_one_of(const json_t *parameters, const char *const *names, bool nee
     return false;
 }
 
+// The puzzle that a label or a link names in the request's moves, or PUZZLE_UNSAID.
+static Puzzle puzzle_of_moves(const json_t *parameters)
+{
+    const char *scramble = request_text(parameters, "scramble");
+    const char *moves = request_text(parameters, "moves");
+    const Puzzle puzzle = scramble ? notation_puzzle(scramble) : PUZZLE_UNSAID;
+    return puzzle || !moves || request_text(parameters, "state") ? puzzle : notation_puzzle(moves);
+}
+
 bool request_puzzle(const json_t *parameters, Puzzle *puzzle, Error *error)
 {
     const char *name = request_text(parameters, "puzzle");
-    *puzzle = name ? puzzle_from_name(name) : PUZZLE_UNSAID;
+    *puzzle = name ? puzzle_from_name(name) : puzzle_of_moves(parameters);
     return !name || *puzzle ||
            FAIL(error, ERROR_INPUT, "--puzzle must be 4x4x4, 3x3x3, 2x2x2 or domino, not \"%s\"",
                 text_excerpt(name, strlen(name)).text);
@@ -102,8 +112,8 @@ bool request_puzzle(const json_t *parameters, Puzzle *puzzle, Error *error)
 bool request_size(const json_t *parameters, int *size, Error *error)
 {
     const char *name = request_text(parameters, "puzzle");
-    const Puzzle puzzle = name ? puzzle_from_name(name) : PUZZLE_UNSAID;
-    *size = (int)puzzle;
+    const Puzzle puzzle = name ? puzzle_from_name(name) : puzzle_of_moves(parameters);
+    *size = puzzle == PUZZLE_DOMINO ? 0 : (int)puzzle;
     return !name || (puzzle && puzzle != PUZZLE_DOMINO) ||
            FAIL(error, ERROR_INPUT, "--puzzle must be 2x2x2, 3x3x3 or 4x4x4 here, not \"%s\"%s",
                 text_excerpt(name, strlen(name)).text,

@@ -22,6 +22,7 @@ json_int_t request_integer(const json_t *parameters, const char *name, json_int_
 
 // Fails if more than one of the named parameters is given, or none when one is `needed`.
 bool request_one_of(const json_t *parameters, const char *const *names, bool needed, Error *error);
+// From --puzzle, else from a label or a link in the moves, else PUZZLE_UNSAID.
 bool request_puzzle(const json_t *parameters, Puzzle *puzzle, Error *error);
 // The same where only a cube will do. The size is 0 if none is named.
 bool request_size(const json_t *parameters, int *size, Error *error);

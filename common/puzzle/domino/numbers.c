@@ -93,9 +93,14 @@ bool domino_is_likely(const char *text)
     return read_pieces(text, &(TypedPieces){0}, &(Error){0});
 }
 
-static bool is_colour(const Typed *piece, const char *colour)
+// Case matters only where nothing else tells the two colours apart.
+static bool is_colour(const TypedPieces *typed, const Typed *piece, const char *colour)
 {
-    return strcasecmp(piece->colour.text, colour) == 0;
+    bool case_matters = true;
+    for (int place = 1; place < DOMINO_SLOTS; place++)
+        case_matters &=
+            strcasecmp(typed->pieces[place].colour.text, typed->pieces[0].colour.text) == 0;
+    return (case_matters ? strcmp : strcasecmp)(piece->colour.text, colour) == 0;
 }
 
 // The colour that belongs on top, if it says so; else that of the centre there.
@@ -104,7 +109,7 @@ static const char *top_colour(const TypedPieces *typed)
     static const char names[][6] = {"u", "w", "white", ""};
     for (size_t i = 0; i < sizeof names / sizeof *names; i++)
         for (int place = 0; place < DOMINO_SLOTS; place++)
-            if (is_colour(&typed->pieces[place], names[i]))
+            if (is_colour(typed, &typed->pieces[place], names[i]))
                 return names[i];
     return typed->pieces[DOMINO_CENTRE].colour.text;
 }
@@ -114,10 +119,10 @@ static bool check_colours(const TypedPieces *typed, const char *top, Error *erro
     const Typed *other = NULL;
     int on_top = 0;
     for (const Typed *piece = typed->pieces; piece < typed->pieces + DOMINO_SLOTS; piece++) {
-        const bool is_top = is_colour(piece, top);
+        const bool is_top = is_colour(typed, piece, top);
         on_top += is_top;
         other = other || is_top ? other : piece;
-        if (!is_top && !is_colour(piece, other->colour.text))
+        if (!is_top && !is_colour(typed, piece, other->colour.text))
             return FAIL(
                 error, ERROR_IMPOSSIBLE,
                 "impossible Domino: it has 2 colours, but this has \"%s\", \"%s\" and \"%s\"", top,
@@ -193,7 +198,7 @@ bool domino_parse(const char *text, Bottom bottom, Domino *domino, Error *error)
     const char *top = top_colour(&typed);
     *domino = (Domino){0};
     for (int place = 0; place < DOMINO_SLOTS; place++) {
-        uint8_t piece = is_colour(&typed.pieces[place], top) ? 0 : DOMINO_LAYER;
+        uint8_t piece = is_colour(&typed, &typed.pieces[place], top) ? 0 : DOMINO_LAYER;
         while (domino_number(piece, bottom) != typed.pieces[place].number)
             piece++;
         domino->piece[slot_at(place)] = piece;

@@ -12,5 +12,7 @@ typedef enum { LOWERCASE_UNSAID, LOWERCASE_WIDE, LOWERCASE_SLICE, LOWERCASE_FACE
 
 // `size` may be PUZZLE_DOMINO: its side turns are halves, which are written R, M, r and x.
 bool notation_parse(const char *text, int size, Lowercase lowercase, Moves *moves, Error *error);
+// The puzzle that a label or a link names for these moves, or PUZZLE_UNSAID.
+Puzzle notation_puzzle(const char *text);
 // For free().
 char *notation_format(const Turn *turns, int count, int size, Error *error);

@@ -1,14 +1,16 @@
-// Reads moves: comments and line numbers are blanked first, then the rest is parsed by descent.
+// Reads moves by recursive descent, once the text around them has been blanked.
 #include "common/puzzle/text/notation.h"
 
 #include "common/base/io/text.h"
+#include "common/base/memory.h"
 #include "common/puzzle/domino/domino.h"
+#include "common/puzzle/text/move_count.h"
+#include "common/puzzle/text/pasted.h"
+#include "common/puzzle/text/scanning.h"
 
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
-
-#define SPACES " \t\n\v\f"
 
 typedef struct {
     const char *text;
@@ -18,66 +20,9 @@ typedef struct {
     Lowercase lowercase;
     Moves *moves;
     Error *error;
+    int counted; // moves before the last move count, such as (6f)
+    int before_line; // moves before the line that is being read
 } Parser;
-
-static bool is_among(char character, const char *set)
-{
-    return character && strchr(set, character);
-}
-
-static size_t digits_at(const char *text)
-{
-    return strspn(text, "0123456789");
-}
-
-static bool blank_comments(char *text, Error *error)
-{
-    for (char *at = text; *at; at++) {
-        const char *end = at;
-        if (*at == '#' || strncmp(at, "//", 2) == 0) {
-            end += strcspn(at, "\n");
-        } else if (strncmp(at, "/*", 2) == 0) {
-            end = strstr(at + 2, "*/");
-            if (!end)
-                return FAIL(error, ERROR_INPUT, "a comment that begins with /* has no */");
-            end += 2;
-        }
-        for (char *inside = at; inside < end; inside++)
-            *inside = *inside == '\n' ? '\n' : ' ';
-    }
-    return true;
-}
-
-// A number at the start of a line with no mark after it could be a mistyped move, so it passes
-// only before a tab or as part of the count 1, 2, 3.
-static void blank_line_numbers(char *text)
-{
-    long expected = 1;
-    bool line_start = true;
-    int depth = 0;
-    for (char *at = text; *at; at++) {
-        const size_t digits = digits_at(at);
-        if (digits && depth == 0 && (at == text || is_among(at[-1], SPACES))) {
-            const long number = digits < 9 ? strtol(at, NULL, 10) : 0;
-            const bool marked = is_among(at[digits], ".):");
-            const bool counted = at[digits] == '\t' || (at[digits] == ' ' && number == expected);
-            if (marked || (line_start && counted)) {
-                memset(at, ' ', digits + marked);
-                expected = number + 1;
-            }
-        }
-        depth += is_among(*at, "([") - is_among(*at, ")]");
-        line_start = *at == '\n' || (line_start && is_among(*at, SPACES));
-    }
-}
-
-static void blank_outer_quotes(char *text)
-{
-    char *first = text + strspn(text, SPACES);
-    char *last = is_among(*first, "\"'") ? strrchr(first + 1, *first) : NULL;
-    if (last && last[1 + strspn(last + 1, SPACES)] == '\0')
-        *first = *last = ' ';
-}
 
 static bool lost_its_capitals(const char *text)
 {
@@ -134,7 +79,9 @@ static bool read_layers(Parser *parser, int from, int to, Turn *turn)
         *turn = turn_make(face_on((Axis)(letter - 'X'), 1), 1, size, 1);
         return true;
     }
-    if (to < 0 && is_among(*start, "MES") && !islower((unsigned char)start[1])) {
+    // A word such as "Solve" is no slice, but Si is.
+    if (to < 0 && is_among(*start, "MES") &&
+        !islower((unsigned char)start[1 + (start[1] == 'i')])) {
         if (size % 2 == 0)
             return refuse(parser, start,
                           "needs a middle layer; name the slices, as in 2L or 2-3Lw");
@@ -212,7 +159,7 @@ static void invert_from(Moves *moves, int start)
 // Reads what follows a group: 3, *3, ^3 or x3, and a prime. `times` is -1 unless a number led.
 static bool repeat_group(Parser *parser, int start, int times)
 {
-    bool inverse = accept(parser, "'");
+    bool inverse = accept(parser, "'i");
     const char *sign = parser->at + strspn(parser->at, " ");
     const char *count = *sign ? sign + 1 + strspn(sign + 1, " ") : sign;
     if (is_among(*sign, "*^") && digits_at(count)) {
@@ -225,7 +172,7 @@ static bool repeat_group(Parser *parser, int start, int times)
     }
     const int trailing = read_number(parser);
     times = abs(times) * abs(trailing);
-    inverse = inverse || accept(parser, "'");
+    inverse = inverse || accept(parser, "'i");
     if (inverse)
         invert_from(parser->moves, start);
     const int end = parser->moves->count;
@@ -268,40 +215,96 @@ static bool read_group(Parser *parser, int depth)
     return repeat_group(parser, start, times);
 }
 
-static bool read_sequence(Parser *parser, int depth, const char *ends)
+// Whether a solver would write that count after the moves of this line, this phase or the text.
+static bool count_is_right(const Parser *parser, const MoveCount *count)
 {
-    while (*parser->at && !is_among(*parser->at, ends)) {
-        if (accept(parser, SPACES ",;."))
-            continue;
-        if (is_among(*parser->at, ")]"))
-            return refuse(parser, parser->at, "closes a bracket that is not open");
-        const bool group = is_among(parser->at[digits_at(parser->at)], "([");
-        if (!(group ? read_group(parser, depth) : read_move(parser)))
+    const int starts[] = {0, parser->counted, parser->before_line};
+    for (int i = 0; i < count->count; i++) {
+        bool is_right = false;
+        for (size_t s = 0; s < COUNT_OF(starts); s++)
+            is_right |= move_count_fits(count->numbers[i], parser->moves->turns + starts[s],
+                                        parser->moves->count - starts[s], parser->size);
+        if (!is_right)
             return false;
     }
     return true;
 }
 
+static bool read_count(Parser *parser, const MoveCount *count)
+{
+    const Excerpt typed = text_excerpt(parser->at, count->size);
+    if (count->could_be_a_move)
+        return refuse(parser, parser->at,
+                      "could be a count of the moves or a move; leave out the count, or the "
+                      "brackets round the move");
+    if (!count_is_right(parser, count))
+        return FAIL(parser->error, ERROR_INPUT,
+                    "\"%s\" counts the moves before it, but there are %d; check that none is "
+                    "missing, and leave the count out. If it is a move, leave out its brackets",
+                    typed.text, parser->moves->count - parser->counted);
+    parser->at += count->size;
+    parser->counted = parser->moves->count;
+    return true;
+}
+
+static bool read_sequence(Parser *parser, int depth, const char *ends)
+{
+    while (*parser->at && !is_among(*parser->at, ends)) {
+        if (depth == 0 && *parser->at == '\n')
+            parser->before_line = parser->moves->count;
+        if (accept(parser, SPACES ",;."))
+            continue;
+        if (is_among(*parser->at, ")]"))
+            return refuse(parser, parser->at, "closes a bracket that is not open");
+        MoveCount count;
+        const bool is_count = depth == 0 && move_count_read(parser->at, &count) &&
+                              (!count.could_be_a_move || count_is_right(parser, &count));
+        const bool is_group = is_among(parser->at[digits_at(parser->at)], "([");
+        if (!(is_count   ? read_count(parser, &count)
+              : is_group ? read_group(parser, depth)
+                         : read_move(parser)))
+            return false;
+    }
+    return true;
+}
+
+static bool check_puzzle(const Pasted *pasted, int size, Error *error)
+{
+    return !pasted->puzzle || (int)pasted->puzzle == size ||
+           FAIL(error, ERROR_INPUT, "these moves are for the %s, not the %s; give --puzzle %s",
+                puzzle_name(pasted->puzzle), puzzle_name((Puzzle)size),
+                puzzle_name(pasted->puzzle));
+}
+
+Puzzle notation_puzzle(const char *text)
+{
+    Pasted pasted;
+    if (!pasted_read(text, &pasted, &(Error){0}))
+        return PUZZLE_UNSAID;
+    free(pasted.moves);
+    // The viewers show a 3x3x3 unless the link names another puzzle.
+    return pasted.is_link && !pasted.puzzle ? PUZZLE_3X3X3 : pasted.puzzle;
+}
+
 bool notation_parse(const char *text, int size, Lowercase lowercase, Moves *moves, Error *error)
 {
     moves->count = 0;
-    if (strlen(text) > NOTATION_BYTES_MAX)
-        return FAIL(error, ERROR_INPUT, "the moves are too long: the limit is %d bytes",
-                    NOTATION_BYTES_MAX);
-    char *plain = text_plain(text, error);
-    bool ok = plain && blank_comments(plain, error);
-    if (ok) {
-        blank_outer_quotes(plain);
-        blank_line_numbers(plain);
-        const bool is_domino = size == PUZZLE_DOMINO;
-        size = is_domino ? DOMINO_WIDTH : size;
-        if (lowercase == LOWERCASE_UNSAID && lost_its_capitals(plain))
-            lowercase = LOWERCASE_FACE;
-        else if (lowercase == LOWERCASE_UNSAID && size == 3)
-            lowercase = LOWERCASE_WIDE;
-        Parser parser = {plain, plain, size, is_domino, lowercase, moves, error};
-        ok = read_sequence(&parser, 0, "");
-    }
-    free(plain);
+    Pasted pasted;
+    if (!pasted_read(text, &pasted, error))
+        return false;
+    const bool is_domino = size == PUZZLE_DOMINO;
+    Parser parser = {.text = pasted.moves,
+                     .at = pasted.moves,
+                     .size = is_domino ? DOMINO_WIDTH : size,
+                     .is_domino = is_domino,
+                     .lowercase = lowercase,
+                     .moves = moves,
+                     .error = error};
+    if (lowercase == LOWERCASE_UNSAID && !pasted.is_link && lost_its_capitals(pasted.moves))
+        parser.lowercase = LOWERCASE_FACE;
+    else if (lowercase == LOWERCASE_UNSAID && (parser.size == 3 || pasted.is_link))
+        parser.lowercase = LOWERCASE_WIDE;
+    const bool ok = check_puzzle(&pasted, size, error) && read_sequence(&parser, 0, "");
+    free(pasted.moves);
     return ok;
 }

@@ -5,14 +5,17 @@
 #include "common/base/memory.h"
 #include "common/puzzle/legality.h"
 #include "common/puzzle/permutation.h"
+#include "common/puzzle/text/label.h"
 
 #include <ctype.h>
 #include <string.h>
+#include <strings.h>
 
 #define GAPS " \t\n\v\f,"
 #define GAPS_AND_MARKS GAPS ";|/\\-_.:+'\"[](){}"
 
 enum { FACE_ORDER_COUNT = 720 };
+static const char NET[] = "net"; // in place of an order: the net's rows, one after another
 
 typedef struct {
     const char *start;
@@ -22,6 +25,7 @@ typedef struct {
 typedef struct {
     int count; // may be more than are kept
     Symbol symbols[STICKERS_MAX];
+    bool case_matters;
 } Symbols;
 
 static Symbols split(const char *text, const char *gaps, bool into_words)
@@ -40,8 +44,10 @@ static Symbols split(const char *text, const char *gaps, bool into_words)
     return found;
 }
 
-static bool same_symbol(Symbol one, Symbol other)
+static bool same_symbol(const Symbols *found, Symbol one, Symbol other)
 {
+    if (found->case_matters)
+        return one.size == other.size && memcmp(one.start, other.start, one.size) == 0;
     const char *a = one.start;
     const char *b = other.start;
     while (a < one.start + one.size && b < other.start + other.size)
@@ -57,13 +63,22 @@ static int sort_symbols(const Symbols *found, uint8_t *kind_of, int *first)
     int kinds = 0;
     for (int i = 0; i < found->count; i++) {
         int kind = 0;
-        while (kind < kinds && !same_symbol(found->symbols[first[kind]], found->symbols[i]))
+        while (kind < kinds && !same_symbol(found, found->symbols[first[kind]], found->symbols[i]))
             kind++;
         if (kind == kinds)
             first[kinds++] = i;
         kind_of[i] = (uint8_t)kind;
     }
     return kinds;
+}
+
+// Case matters where only it makes up the six colours, as with b for blue and B for black.
+static int count_kinds(Symbols *found)
+{
+    uint8_t kind_of[STICKERS_MAX];
+    int first[STICKERS_MAX];
+    found->case_matters = sort_symbols(found, kind_of, first) < COLOUR_COUNT;
+    return sort_symbols(found, kind_of, first);
 }
 
 // 0 if no cube up to the largest has so many stickers.
@@ -97,9 +112,7 @@ static bool find_symbols(const char *text, int *size, Symbols *found, Error *err
     for (int way = 0; way < 8; way++) {
         *found = split(text, way & 1 ? GAPS_AND_MARKS : GAPS, way & 2);
         const int fits = size_with(found->count, SIZE_LARGEST);
-        if (fits && (!*size || fits == *size) &&
-            (way & 4 || sort_symbols(found, (uint8_t[STICKERS_MAX]){0}, (int[STICKERS_MAX]){0}) ==
-                            COLOUR_COUNT)) {
+        if (fits && (!*size || fits == *size) && (count_kinds(found) == COLOUR_COUNT || way & 4)) {
             *size = fits;
             return true;
         }
@@ -117,7 +130,7 @@ static bool refuse_symbol_count(const Symbols *found, int size, const int *first
         const Symbol symbol = found->symbols[first[kind]];
         int count = 0;
         for (int i = 0; i < found->count; i++)
-            count += same_symbol(symbol, found->symbols[i]);
+            count += same_symbol(found, symbol, found->symbols[i]);
         error_append(error, "%s %d of %s", kind ? "," : "", count,
                      text_excerpt(symbol.start, symbol.size).text);
         if (count < size)
@@ -196,6 +209,8 @@ static Cube untangle_net(const Cube *typed)
 
 static Cube in_usual_order(const Cube *typed, const char *order)
 {
+    if (strcasecmp(order, NET) == 0)
+        return in_usual_order((Cube[]){untangle_net(typed)}, "ULFRBD");
     const size_t area = (size_t)typed->size * (size_t)typed->size;
     Cube cube = *typed;
     for (size_t i = 0; i < FACE_COUNT; i++)
@@ -206,6 +221,11 @@ static Cube in_usual_order(const Cube *typed, const char *order)
 
 static void suggest_order(const Cube *typed, Error *error)
 {
+    const Cube net = in_usual_order(typed, NET);
+    if (legality_check(&net, NULL, &(Error){0})) {
+        error_add_context(error, "this seems to be a net that lost its line ends; try --order net");
+        return;
+    }
     // The order that most other programs use comes first; then every other.
     char order[] = "ULFRBD";
     for (uint32_t rank = 0; rank <= FACE_ORDER_COUNT; rank++) {
@@ -237,10 +257,25 @@ bool state_check_order(const char *order, Error *error)
     unsigned named = 0;
     for (const char *letter = order; *letter; letter++)
         named |= 1U << face_from_letter(toupper((unsigned char)*letter));
-    return (strlen(order) == FACE_COUNT && named == (1U << FACE_COUNT) - 1) ||
+    return strcasecmp(order, NET) == 0 ||
+           (strlen(order) == FACE_COUNT && named == (1U << FACE_COUNT) - 1) ||
            FAIL(error, ERROR_INPUT,
-                "--order \"%s\" must name each of U R F D L B once, as in ULFRBD",
+                "--order \"%s\" must name each of U R F D L B once, as in ULFRBD, or be net",
                 text_excerpt(order, strlen(order)).text);
+}
+
+// A colon may also be a symbol or a gap, so a label is one only if the rest is a whole state.
+static bool find_after_label(const char *text, int *size, Symbols *found, Error *error)
+{
+    text += strspn(text, GAPS);
+    const Label label = label_read(text);
+    if (!label.size)
+        return find_symbols(text, size, found, error);
+    if (!find_symbols(text + label.size, size, found, error))
+        return find_symbols(text, size, found, &(Error){0});
+    return (!label.is_other_puzzle && (!label.puzzle || (int)label.puzzle == *size)) ||
+           FAIL(error, ERROR_INPUT, "\"%s\" names another puzzle than the state's, the %s",
+                text_excerpt(text, label.size).text, puzzle_name((Puzzle)*size));
 }
 
 bool state_parse(const char *text, int size, const char *order, Cube *cube, Error *error)
@@ -255,15 +290,13 @@ bool state_parse(const char *text, int size, const char *order, Cube *cube, Erro
     Symbols found;
     Cube typed = {.size = size};
     ColourNames names = {0};
-    const bool read = plain && find_symbols(plain, &typed.size, &found, error) &&
+    const bool read = plain && find_after_label(plain, &typed.size, &found, error) &&
                       number_colours(&found, &typed, &names, error);
     const bool drawn = read && is_drawn_net(&found, typed.size);
     free(plain);
     if (!read)
         return false;
-    if (drawn)
-        typed = untangle_net(&typed);
-    *cube = in_usual_order(&typed, drawn ? "ULFRBD" : order ? order : FACE_LETTERS);
+    *cube = in_usual_order(&typed, drawn ? NET : order ? order : FACE_LETTERS);
     if (legality_check(cube, &names, error))
         return true;
     if (!drawn)

@@ -11,7 +11,8 @@ typedef struct {
 } StateText;
 
 // Reads any six symbols or words, and checks that the cube is legal. `order` names the faces in
-// the order of the text, or is NULL for URFDLB. With a `size` of 0 the text gives it.
+// the order of the text, or is "net" for the net's rows, or NULL for URFDLB. With a `size` of 0 the
+// text gives it.
 bool state_parse(const char *text, int size, const char *order, Cube *cube, Error *error);
 // True if the text has only spaces and the marks that part stickers.
 bool state_is_blank(const char *text);

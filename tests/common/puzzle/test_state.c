@@ -58,6 +58,47 @@ TEST(case_does_not_matter_and_colour_letters_keep_their_colour)
     assert_memory_equal(read.colour, cube.colour, 96);
 }
 
+TEST(case_matters_where_only_it_makes_six_colours)
+{
+    const Cube cube = some_cube();
+    check_reads_as(spell(&cube, (const char *[]){"a", "A", "b", "B", "c", "C"}, "", ""), NULL,
+                   &cube);
+    check_reads_as(spell(&cube, (const char *[]){"W", "r", "g", "y", "R", "b"}, " ", "\n"), NULL,
+                   &cube);
+    check_reads_as(spell(&cube, (const char *[]){"up", "UP", "é", "É", "x", "y"}, ",", ","), NULL,
+                   &cube);
+}
+
+TEST(a_label_before_a_state_is_left_out)
+{
+    const Cube cube = some_cube();
+    char text[128];
+    snprintf(text, sizeof text, "4x4x4 state: %s", state_format(&cube).text);
+    check_reads_as(text, NULL, &cube);
+    snprintf(text, sizeof text, "3x3: %s", state_format(&cube).text);
+    assert_refused(state_parse(text, 0, NULL, &(Cube){0}, &error), "another puzzle");
+    check_reads_as(spell(&cube, (const char *[]){"a", "c", "g", "h", "k", ":"}, "", ""), NULL,
+                   &cube);
+}
+
+TEST(a_net_on_one_line_is_named_and_is_read_when_asked)
+{
+    for (int size = SIZE_SMALLEST; size <= SIZE_LARGEST; size++) {
+        const Cube cube = pieces_random_cube(size, &(Random){.state = 7});
+        const StateText state = state_format(&cube);
+        char net[100] = "";
+        for (int row = 0; row < 3 * size; row++)
+            for (const char *face = row < size ? "U" : row < 2 * size ? "LFRB" : "D"; *face; face++)
+                text_append(net, sizeof net, "%.*s", size,
+                            state.text + (ptrdiff_t)size *
+                                             (size * (int)face_from_letter(*face) + row % size));
+        Cube read;
+        assert_refused(state_parse(net, 0, NULL, &read, &error), "try --order net");
+        assert_ok(state_parse(net, 0, "net", &read, &error));
+        assert_true(cube_is_alike(&read, &cube));
+    }
+}
+
 TEST(a_drawn_net_is_read_as_drawn)
 {
     const Cube cube = some_cube();
@@ -110,6 +151,9 @@ TEST(a_wrong_count_of_stickers_or_colours_is_named)
 
 RUN_TESTS(CASE(any_six_symbols_and_any_gaps_will_do),
           CASE(case_does_not_matter_and_colour_letters_keep_their_colour),
+          CASE(case_matters_where_only_it_makes_six_colours),
+          CASE(a_label_before_a_state_is_left_out),
+          CASE(a_net_on_one_line_is_named_and_is_read_when_asked),
           CASE(a_drawn_net_is_read_as_drawn),
           CASE(another_face_order_is_read_when_asked_and_suggested_when_not),
           CASE(a_wrong_count_of_stickers_or_colours_is_named))

@@ -1,0 +1,13 @@
+// Finds the moves in text that was pasted from a timer, a solver, a viewer or a forum.
+#pragma once
+
+#include "common/puzzle/text/names.h"
+
+typedef struct {
+    char *moves; // in ASCII where it has a look-alike, with spaces in place of all that is no move
+    Puzzle puzzle; // that a label or a link names
+    bool is_link;
+} Pasted;
+
+// On success the caller frees `pasted->moves`.
+bool pasted_read(const char *text, Pasted *pasted, Error *error);

@@ -15,15 +15,12 @@
 
 enum { SCHEMA_VERSION = 2, APPLICATION_ID = 0x34666f6c, BUSY_MS = 10000 };
 
-// Version 1 had no such column, and only the 4x4x4.
-#define SIZE_COLUMN "size INTEGER NOT NULL DEFAULT 4"
-
 // `attempts` is narrow, so that a summary reads little.
 static const char SCHEMA[] =
     "CREATE TABLE IF NOT EXISTS attempts (id INTEGER PRIMARY KEY, kind TEXT NOT NULL,"
     " solved INTEGER NOT NULL, total_ms INTEGER, scan_ms INTEGER, think_ms INTEGER,"
     " move_ms INTEGER, turning_ms INTEGER, sliding_ms INTEGER,"
-    " frame_bytes INTEGER NOT NULL DEFAULT 0, " SIZE_COLUMN ");"
+    " frame_bytes INTEGER NOT NULL DEFAULT 0, size INTEGER NOT NULL DEFAULT 4);"
     "CREATE INDEX IF NOT EXISTS attempts_with_frames ON attempts (id) WHERE frame_bytes > 0;"
     "CREATE INDEX IF NOT EXISTS real_times ON attempts (total_ms) WHERE kind = 'real' AND solved;"
     "CREATE TABLE IF NOT EXISTS configurations (id INTEGER PRIMARY KEY, text TEXT NOT NULL UNIQUE);"
@@ -57,26 +54,17 @@ static bool execute(History *history, const char *sql, Error *error)
            database_fail(history, error);
 }
 
-static bool create_tables(History *history, const char *sql, Error *error)
+static bool create_tables(History *history, Error *error)
 {
     char stamp[96] = "";
     text_append(stamp, sizeof stamp, "PRAGMA application_id = %d; PRAGMA user_version = %d; COMMIT",
                 APPLICATION_ID, SCHEMA_VERSION);
-    return execute(history, "BEGIN IMMEDIATE", error) && execute(history, sql, error) &&
+    return execute(history, "BEGIN IMMEDIATE", error) && execute(history, SCHEMA, error) &&
            execute(history, stamp, error);
 }
 
-// A reader leaves an old file as it is, and looks at it through a view.
-static bool upgrade(History *history, bool to_write, Error *error)
-{
-    return to_write ? create_tables(history, "ALTER TABLE attempts ADD COLUMN " SIZE_COLUMN, error)
-                    : execute(history,
-                              "CREATE TEMP VIEW attempts AS SELECT *, 4 AS size FROM main.attempts",
-                              error);
-}
-
-// Gives 0 if there is nothing in the file yet.
-static bool check_version(History *history, int *found, Error *error)
+// `is_new` says that there is nothing in the file yet.
+static bool check_version(History *history, bool *is_new, Error *error)
 {
     sqlite3_stmt *statement =
         database_prepare(history,
@@ -88,15 +76,21 @@ static bool check_version(History *history, int *found, Error *error)
     const int status = sqlite3_step(statement);
     const int application = sqlite3_column_int(statement, 0);
     const int version = sqlite3_column_int(statement, 1);
-    const bool is_new = sqlite3_column_int(statement, 2) == 0;
-    *found = is_new ? 0 : version > 1 ? version : 1;
-    return database_end(history, statement, status, error) &&
-           (is_new || application == APPLICATION_ID ||
-            FAIL(error, ERROR_INPUT, "%s is not a history of fourfold", history->path)) &&
-           (version <= SCHEMA_VERSION ||
-            FAIL(error, ERROR_INPUT,
-                 "%s is a version %d history; update fourfold, which reads up to %d", history->path,
-                 version, SCHEMA_VERSION));
+    *is_new = sqlite3_column_int(statement, 2) == 0;
+    if (!database_end(history, statement, status, error))
+        return false;
+    if (!*is_new && application != APPLICATION_ID)
+        return FAIL(error, ERROR_INPUT, "%s is not a history of fourfold", history->path);
+    if (version > SCHEMA_VERSION)
+        return FAIL(error, ERROR_INPUT,
+                    "%s is a version %d history; update fourfold, which reads up to %d",
+                    history->path, version, SCHEMA_VERSION);
+    if (!*is_new && version < SCHEMA_VERSION)
+        return FAIL(error, ERROR_INPUT,
+                    "%s is a version %d history, from before fourfold's first release, and cannot "
+                    "be read; move it to another folder to begin a new history",
+                    history->path, version);
+    return true;
 }
 
 static bool connect_to(History *history, const char *name, int flags, Error *error)
@@ -111,17 +105,17 @@ static bool connect_to(History *history, const char *name, int flags, Error *err
 static bool open_file(History *history, bool to_write, Error *error)
 {
     const bool missing = access(history->path, F_OK) != 0 && errno == ENOENT;
-    int version = 0;
+    bool is_new = true;
     // Even a reader opens it for writing where it may, to roll back what a killed writer left.
     if ((to_write || !missing) &&
         !(connect_to(history, history->path,
                      SQLITE_OPEN_READWRITE | (to_write ? SQLITE_OPEN_CREATE : 0), error) &&
-          check_version(history, &version, error)))
+          check_version(history, &is_new, error)))
         return false;
-    if (version)
-        return version == SCHEMA_VERSION || upgrade(history, to_write, error);
+    if (!is_new)
+        return true;
     return (to_write || connect_to(history, ":memory:", SQLITE_OPEN_READWRITE, error)) &&
-           create_tables(history, SCHEMA, error);
+           create_tables(history, error);
 }
 
 static bool make_parent(const char *path, Error *error)

@@ -95,10 +95,13 @@ class History(ProgramTest):
         self.assert_refused(["replay", self.state], "attempt.json")
 
     def test_version_2_files_open_whole(self):
-        shutil.copy(SAMPLES / "history-v2.db", self.state / "history.db")
-        self.assertEqual(self.answers("history", "--export=json"),
-                         [json.loads(line) for line in
-                          (SAMPLES / "history-v2.jsonl").read_text().splitlines()])
+        path = shutil.copy(SAMPLES / "history-v2.db", self.state / "history.db")
+        before = self.answers("history", "--export=json")
+        self.assertEqual(before, [json.loads(line) for line in
+                                  (SAMPLES / "history-v2.jsonl").read_text().splitlines()])
+        self.assertEqual(path.read_bytes(), (SAMPLES / "history-v2.db").read_bytes())
+        self.attempts("--now")
+        self.assertEqual(self.answers("history", "--export=json", "--file", path)[:-1], before)
 
     def test_each_puzzle_has_its_own_figures_and_evidence(self):
         for puzzle in ("2x2x2", "3x3x3", "3x3x3"):
@@ -111,23 +114,15 @@ class History(ProgramTest):
         self.run_program("history", "--id=1", "--evidence", self.state / "out")
         self.assertTrue(self.answer("replay", self.state / "out")["verified"])
 
-    def test_version_1_files_open_whole(self):
-        path = shutil.copy(SAMPLES / "history-v1.db", self.state / "history.db")
-        before = self.answers("history", "--export=json")
-        self.assertEqual(before, [{**json.loads(line), "puzzle": "4x4x4"} for line in
-                                  (SAMPLES / "history-v1.jsonl").read_text().splitlines()])
-        self.assertEqual(path.read_bytes(), (SAMPLES / "history-v1.db").read_bytes())
-        self.attempts("--now")
-        self.assertEqual(self.answers("history", "--export=json", "--file", path)[:-1], before)
-        self.run_program("history", "--id=2", "--evidence", self.state / "out")
-        for folder in (self.state / "out", SAMPLES / "evidence-v1"):
-            self.assertTrue(self.answer("replay", folder)["verified"])
+    def test_version_1_evidence_replays(self):
+        self.assertTrue(self.answer("replay", SAMPLES / "evidence-v1")["verified"])
 
     def test_a_file_that_is_not_ours_to_change_is_left_alone(self):
         path = self.state / "history.db"
         for script, cause in [("CREATE TABLE other (a)", "not a history"),
-                              ("PRAGMA application_id = 879128428; PRAGMA user_version = 3",
-                               "version 3 history")]:
+                              ("PRAGMA application_id = 879128428; PRAGMA user_version = 1",
+                               "version 1 history, from before"),
+                              ("PRAGMA user_version = 3", "version 3 history; update")]:
             with closing(sqlite3.connect(path)) as database:
                 database.executescript(script)
             before = path.read_bytes()

@@ -1,6 +1,7 @@
 // Opens the file, and passes JSON in and out of SQL.
 #include "controller/history/database.h"
 
+#include "common/base/cancel.h"
 #include "common/base/io/file.h"
 #include "common/base/io/text.h"
 #include "common/base/memory.h"
@@ -14,6 +15,8 @@
 #include <unistd.h>
 
 enum { SCHEMA_VERSION = 2, APPLICATION_ID = 0x34666f6c, BUSY_MS = 10000 };
+// SQLite runs this many instructions between looks at whether a query is cancelled.
+enum { CANCEL_STEPS = 1000 };
 
 // `attempts` is narrow, so that a summary reads little.
 static const char SCHEMA[] =
@@ -126,6 +129,12 @@ static bool make_parent(const char *path, Error *error)
     return !*folder || file_make_folders(folder, error);
 }
 
+static int is_cancelled(void *unused)
+{
+    (void)unused;
+    return !cancel_check(NULL);
+}
+
 History *history_open(const char *path, bool to_write, Error *error)
 {
     History *history = memory_new(1, sizeof *history, error);
@@ -139,6 +148,8 @@ History *history_open(const char *path, bool to_write, Error *error)
     history->live = -1;
     if ((!to_write || make_parent(path, error)) && open_file(history, to_write, error)) {
         history->live = open(live_path, O_CLOEXEC | (to_write ? O_RDWR | O_CREAT : O_RDONLY), 0666);
+        if (!to_write) // a writer is never cancelled: an attempt that was stopped must be saved
+            sqlite3_progress_handler(history->database, CANCEL_STEPS, is_cancelled, NULL);
         return history;
     }
     history_free(history);

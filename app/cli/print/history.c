@@ -84,8 +84,9 @@ void print_replay(const json_t *result)
     const json_t *checks = json_object_get(result, "checks");
     for (size_t i = 0; i < json_array_size(checks); i++) {
         const json_t *check = json_array_get(checks, i);
-        printf("%-14s%s%s\n", text_of(check, "check"),
-               flag_of(check, "passed") ? "ok" : "FAILED: ", text_of(check, "reason"));
+        const char *failure = flag_of(check, "skipped") ? "skipped: " : "FAILED: ";
+        printf("%-14s%s%s\n", text_of(check, "check"), flag_of(check, "passed") ? "ok" : failure,
+               text_of(check, "reason"));
     }
     if (flag_of(result, "verified"))
         printf("The evidence bears out a %s time of %.3f s.\n", text_of(result, "kind"),

@@ -6,7 +6,8 @@
 #include "app/methods/request.h"
 #include "common/picture/picture_file.h"
 #include "common/puzzle/text/state.h"
-#include "controller/history/evidence.h"
+#include "controller/history/evidence/folder.h"
+#include "controller/history/evidence/motion_log.h"
 
 #include <ftw.h>
 #include <math.h>
@@ -74,11 +75,12 @@ static bool list_frames(History *history, json_t *record, const json_t *paramete
 }
 
 // Its actions are stretched to the time that the group really took.
-static json_t *keyframe_of_record(Mechanics *mechanics, bool knows_cube, const Group *group,
-                                  const json_t *item, double until_ms)
+static json_t *keyframe_of_record(Mechanics *mechanics, bool knows_cube,
+                                  const RecordedGroup *recorded, double until_ms)
 {
-    const double at_ms = json_number_value(json_object_get(item, "at"));
-    const double actual_ms = json_number_value(json_object_get(item, "actual_ms"));
+    const Group *group = &recorded->group;
+    const double at_ms = recorded->at_ms;
+    const double actual_ms = recorded->actual_ms;
     const double stretch = actual_ms / fmax(1, group_motion_ms(group));
     Stroke strokes[JOINT_COUNT];
     for (int i = 0; i < group->count; i++) {
@@ -94,26 +96,25 @@ static json_t *keyframe_of_record(Mechanics *mechanics, bool knows_cube, const G
 static bool add_keyframes(const Rig *rig, const json_t *record, json_t *keyframes, Error *error)
 {
     const char *state = request_text(record, "state");
-    const json_t *groups = json_object_get(record, "groups");
     Cube cube;
     const bool knows_cube = state && state_parse(state, rig->size, NULL, &cube, error);
     cube = knows_cube ? cube : cube_solved(rig->size);
     Mechanics mechanics = mechanics_loaded_with(rig, &cube);
-    Pose pose = mechanism_start_pose(rig);
-    const double first_ms = json_number_value(json_object_get(json_array_get(groups, 0), "at"));
+    MotionLog log;
+    const bool ok = motion_log_read(&log, record, rig, error);
+    double joints[JOINT_COUNT];
+    for (int joint = 0; joint < JOINT_COUNT; joint++)
+        joints[joint] = log.start.at[joint];
+    mechanics_place(&mechanics, joints);
+    const double first_ms = ok && log.count ? log.groups[0].at_ms : 0;
     json_array_append_new(
         keyframes, keyframe_of_group(&mechanics, knows_cube, NULL, 0, (int)lround(first_ms)));
-    for (size_t i = 0; i < json_array_size(groups); i++) {
-        Group group;
-        if (!record_read_group(json_array_get(groups, i), &pose, &group, error))
-            return false;
-        group_apply(&group, &pose);
-        json_array_append_new(
-            keyframes, keyframe_of_record(&mechanics, knows_cube, &group, json_array_get(groups, i),
-                                          json_number_value(json_object_get(
-                                              json_array_get(groups, i + 1), "at"))));
-    }
-    return true;
+    for (size_t i = 0; ok && i < log.count; i++)
+        json_array_append_new(keyframes,
+                              keyframe_of_record(&mechanics, knows_cube, &log.groups[i],
+                                                 i + 1 < log.count ? log.groups[i + 1].at_ms : 0));
+    motion_log_release(&log);
+    return ok;
 }
 
 static bool make_film(History *history, json_t *record, const json_t *parameters, json_t **result,

@@ -1,7 +1,7 @@
 // history: figures, lists and exports of past attempts.
 #include "app/methods/reply.h"
 #include "app/methods/request.h"
-#include "controller/history/evidence.h"
+#include "controller/history/evidence/folder.h"
 
 #include <errno.h>
 #include <string.h>

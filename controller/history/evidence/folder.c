@@ -1,10 +1,11 @@
-// Writes and reads the folder.
-#include "controller/history/evidence.h"
+// Writes and reads the folder that holds the evidence of an attempt.
+#include "controller/history/evidence/folder.h"
 
+#include "common/base/cancel.h"
 #include "common/base/io/file.h"
 #include "common/base/io/text.h"
 #include "common/base/memory.h"
-#include "common/picture/picture_file.h"
+#include "common/rig/rig.h"
 
 #include <dirent.h>
 #include <string.h>
@@ -37,7 +38,7 @@ static bool write_frame(void *context, json_t *about, const void *jpeg, size_t s
     const Excerpt name = frame_name(json_array_size(writer->frames));
     json_object_set_new(about, "file", json_string(name.text));
     json_array_append(writer->frames, about);
-    return write_file(writer->folder, name.text, jpeg, size, error);
+    return cancel_check(error) && write_file(writer->folder, name.text, jpeg, size, error);
 }
 
 static bool is_empty(const char *folder)
@@ -103,55 +104,7 @@ void evidence_release(Evidence *evidence)
     free(evidence->rig_text);
 }
 
-static json_int_t look_of(const json_t *frames, size_t index)
+bool evidence_frame_path(const Evidence *evidence, size_t index, char path[PATH_MAX], Error *error)
 {
-    return json_integer_value(json_object_get(json_array_get(frames, index), "look"));
-}
-
-int evidence_looks(const Evidence *evidence)
-{
-    const json_t *frames = json_object_get(evidence->record, "frames");
-    const json_int_t looks = look_of(frames, json_array_size(frames) - 1);
-    return looks > 0 && looks <= FRAMES_MAX ? (int)looks : 0;
-}
-
-// A frame's file is known by its place in the list, so that nothing outside the folder is read.
-static bool read_frame(const Evidence *evidence, const json_t *about, size_t index,
-                       Sightings *sightings, Error *error)
-{
-    const json_int_t camera = json_integer_value(json_object_get(about, "camera"));
-    int stickers[STICKERS_MAX];
-    for (size_t i = 0; i < COUNT_OF(stickers); i++) {
-        const json_t *item = json_array_get(json_object_get(about, "stickers"), i);
-        if (!json_is_integer(item) || json_integer_value(item) < -1 ||
-            json_integer_value(item) >= sticker_count(evidence->rig->size) || camera < 0 ||
-            camera >= evidence->rig->camera_count)
-            return FAIL(error, ERROR_INPUT, "frame %zu does not say which stickers it shows",
-                        index + 1);
-        stickers[i] = (int)json_integer_value(item);
-    }
-    char path[PATH_MAX];
-    Picture picture = {0};
-    const bool ok = file_join_path(path, evidence->folder, frame_name(index).text, error) &&
-                    picture_read(path, INT16_MAX, &picture, error) &&
-                    (sightings_add(sightings, (int)camera, &picture, stickers, error) ||
-                     FAIL_IN(error, "%s", path));
-    picture_release(&picture);
-    return ok;
-}
-
-bool evidence_scan(const Evidence *evidence, int look, Scan *scan, Error *error)
-{
-    Sightings *sightings = sightings_new(evidence->rig, evidence->optics, error);
-    const json_t *frames = json_object_get(evidence->record, "frames");
-    const VisionTuning tuning = vision_tuning_default();
-    bool ok = sightings != NULL;
-    bool has_frames = false;
-    for (size_t i = 0; ok && i < json_array_size(frames); i++)
-        if (look_of(frames, i) == look)
-            has_frames = ok = read_frame(evidence, json_array_get(frames, i), i, sightings, error);
-    ok = ok && (has_frames || FAIL(error, ERROR_FAILED, "look %d has no frames", look)) &&
-         sightings_resolve(sightings, &tuning, scan, &(double){0}, error);
-    sightings_free(sightings);
-    return ok;
+    return file_join_path(path, evidence->folder, frame_name(index).text, error);
 }

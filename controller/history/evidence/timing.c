@@ -1,0 +1,211 @@
+// Checks the times in an attempt's evidence against each other, and against the rig.
+#include "controller/history/evidence/checks.h"
+
+#include <math.h>
+
+// A record's times are whole microseconds, so a sum of a few may be off by ROUNDING_MS.
+static const double MICROSECOND_MS = 0.001;
+static const double ROUNDING_MS = 0.01;
+
+// How far recorded times may fall short of true ones.
+typedef struct {
+    double offset_ms; // of any one time
+    double rate; // the least share of a true duration that is recorded
+} Tolerance;
+
+// A twin's times are exact. A board's times come from its own clock, whose rate the host knows
+// within 2%, and whose offset it knows within the latency of a USB serial chip.
+static Tolerance tolerance_of(const Replay *replay)
+{
+    return replay->is_simulated ? (Tolerance){ROUNDING_MS, 1} : (Tolerance){20, 0.98};
+}
+
+static double end_of(const RecordedGroup *recorded)
+{
+    return recorded->at_ms + recorded->actual_ms;
+}
+
+// Returns when the arms are at rest after a group, at the earliest. Taking up slack and wiggling
+// count in `actual_ms`, and use up some of the settling.
+static double settled_after(const RecordedGroup *recorded, double start_ms, Tolerance tolerance)
+{
+    return fmax(start_ms + tolerance.rate * (recorded->planned_ms + recorded->group.settle_ms),
+                end_of(recorded));
+}
+
+static bool check_groups(const Replay *replay, Error *error)
+{
+    const Tolerance tolerance = tolerance_of(replay);
+    // It carries on from group to group, so that the tolerance cannot be gained again at each.
+    double earliest_ms = 0;
+    for (size_t i = 0; i < replay->motion.count; i++) {
+        const RecordedGroup *recorded = &replay->motion.groups[i];
+        const double needed_ms = group_motion_ms(&recorded->group) * 100.0 / replay->speed_percent;
+        if (fabs(recorded->planned_ms - needed_ms) > ROUNDING_MS)
+            return FAIL(error, ERROR_FAILED,
+                        "group %zu is planned for %.1f ms, but its actions take %.1f ms at %d%% "
+                        "speed",
+                        i + 1, recorded->planned_ms, needed_ms, replay->speed_percent);
+        if (recorded->at_ms < earliest_ms - tolerance.offset_ms)
+            return FAIL(error, ERROR_FAILED, "group %zu starts at %.1f ms, before %s at %.1f ms",
+                        i + 1, recorded->at_ms,
+                        i ? "the motion before it can have ended and settled" : "the start signal",
+                        earliest_ms);
+        const double start_ms = fmax(earliest_ms, recorded->at_ms);
+        if (recorded->actual_ms <= 0 ||
+            end_of(recorded) < start_ms + tolerance.rate * needed_ms - tolerance.offset_ms)
+            return FAIL(error, ERROR_FAILED,
+                        "group %zu is quicker than the rig allows: it takes %.1f ms of %.1f", i + 1,
+                        recorded->actual_ms, needed_ms);
+        earliest_ms = settled_after(recorded, start_ms, tolerance) - MICROSECOND_MS;
+    }
+    return true;
+}
+
+static bool check_total(const Replay *replay, double total_ms, Error *error)
+{
+    const MotionLog *motion = &replay->motion;
+    if (!motion->count || motion_log_next_twist(motion, motion->count - 1) == motion->count)
+        return FAIL(error, ERROR_FAILED, "the groups do not end with the turn of a layer");
+    const double end_ms = end_of(&motion->groups[motion->count - 1]);
+    // The total is cut to whole milliseconds.
+    if (total_ms > end_ms + ROUNDING_MS || total_ms <= end_ms - 1 - ROUNDING_MS)
+        return FAIL(error, ERROR_FAILED, "the last turn ends at %.1f ms, but the total is %.0f ms",
+                    end_ms, total_ms);
+    const FrameLog *frames = &replay->frames;
+    for (size_t i = frames->looks[frames->look_count - 1].first; i < frames->count; i++)
+        if (frames->frames[i].at_ms < end_ms - ROUNDING_MS)
+            return FAIL(error, ERROR_FAILED,
+                        "frame %zu confirms the result at %.1f ms, before the last turn ends at "
+                        "%.1f ms",
+                        i + 1, frames->frames[i].at_ms, end_ms);
+    return true;
+}
+
+// Finds the rest between two groups in which a frame was taken.
+static bool place_frame(const Replay *replay, RecordedFrame *frame, Error *error)
+{
+    const Tolerance tolerance = tolerance_of(replay);
+    const RecordedGroup *groups = replay->motion.groups;
+    if (frame->at_ms < 0)
+        return FAIL(error, ERROR_FAILED, "it is from before the start signal");
+    size_t next = 0;
+    while (next < replay->motion.count &&
+           groups[next].at_ms + groups[next].actual_ms / 2 < frame->at_ms)
+        next++;
+    frame->groups_before = next;
+    if (next < replay->motion.count && frame->at_ms > groups[next].at_ms + tolerance.offset_ms)
+        return FAIL(error, ERROR_FAILED, "at %.1f ms, group %zu is moving", frame->at_ms, next + 1);
+    if (next == 0)
+        return true;
+    const double sharp_ms = settled_after(&groups[next - 1], groups[next - 1].at_ms, tolerance) +
+                            replay->rig->cameras[frame->camera].settle_ms;
+    return frame->at_ms >= sharp_ms - tolerance.offset_ms ||
+           FAIL(error, ERROR_FAILED, "at %.1f ms, group %zu has not ended and settled",
+                frame->at_ms, next);
+}
+
+static bool place_look(Replay *replay, size_t index, Error *error)
+{
+    const RecordedLook *look = &replay->frames.looks[index];
+    RecordedFrame *frames = replay->frames.frames;
+    const size_t cameras = (size_t)replay->rig->camera_count;
+    for (size_t i = look->first; i <= look->last; i++) {
+        if (!place_frame(replay, &frames[i], error))
+            return FAIL_IN(error, "frame %zu", i + 1);
+        const size_t twist =
+            motion_log_next_twist(&replay->motion, index ? frames[look->first].groups_before : 0);
+        if (frames[i].groups_before > twist)
+            return FAIL(
+                error, ERROR_FAILED,
+                "frame %zu is outside look %zu: it comes after group %zu has turned a layer", i + 1,
+                index + 1, twist + 1);
+        // At each stop of the arms every camera takes a frame, in any order of time.
+        if ((i > 0 && frames[i].groups_before < frames[i - 1].groups_before) ||
+            (i >= cameras && frames[i].at_ms <= frames[i - cameras].at_ms))
+            return FAIL(error, ERROR_FAILED, "frame %zu is no later than the frames before it",
+                        i + 1);
+    }
+    return true;
+}
+
+typedef struct {
+    double scan_ms, think_ms, move_ms, total_ms;
+} Splits;
+
+// Returns the least that the frames and the groups leave for `scan` and `move`. The time between a
+// look's last frame and the solve's first group may belong to any split.
+static Splits least_splits(const Replay *replay)
+{
+    const MotionLog *motion = &replay->motion;
+    const FrameLog *log = &replay->frames;
+    // The splits are cut to whole milliseconds, and a board's clock puts groups a little off.
+    const double spare_ms = 1 + tolerance_of(replay).offset_ms;
+    Splits least = {0};
+    double scan_start_ms = 0;
+    for (size_t look = 0; look + 1 < log->look_count; look++) {
+        const RecordedFrame *last_frame = &log->frames[log->looks[look].last];
+        const size_t first = last_frame->groups_before;
+        size_t end = last_frame[1].groups_before;
+        if (motion_log_next_twist(motion, first) >= end)
+            continue;
+        while (motion_log_next_twist(motion, end - 1) != end - 1)
+            end--;
+        const double end_ms = end_of(&motion->groups[end - 1]);
+        least.scan_ms += last_frame->at_ms - scan_start_ms - spare_ms;
+        least.move_ms += end_ms - motion->groups[first].at_ms - spare_ms;
+        scan_start_ms = end_ms;
+    }
+    return least;
+}
+
+static bool check_splits(const Replay *replay, const Splits *splits, Error *error)
+{
+    const double sum_ms = splits->scan_ms + splits->think_ms + splits->move_ms;
+    if (fabs(sum_ms - splits->total_ms) > ROUNDING_MS)
+        return FAIL(error, ERROR_FAILED,
+                    "scan, think and move add up to %.0f ms, but the total is %.0f ms", sum_ms,
+                    splits->total_ms);
+    const Splits least = least_splits(replay);
+    if (splits->scan_ms < least.scan_ms)
+        return FAIL(error, ERROR_FAILED, "scan is %.0f ms, but its frames take at least %.0f ms",
+                    splits->scan_ms, least.scan_ms);
+    if (splits->move_ms < least.move_ms)
+        return FAIL(error, ERROR_FAILED, "move is %.0f ms, but its groups take at least %.0f ms",
+                    splits->move_ms, least.move_ms);
+    return splits->think_ms >= 0 || FAIL(error, ERROR_FAILED, "think is less than 0 ms");
+}
+
+// A group counts as turning or as sliding by its first action.
+static bool check_busy_time(const Replay *replay, const char *field, bool slides, Error *error)
+{
+    double sum_ms = 0;
+    for (size_t i = 0; i < replay->motion.count; i++)
+        if (joint_is_slide(replay->motion.groups[i].group.actions[0].joint) == slides)
+            sum_ms += replay->motion.groups[i].actual_ms;
+    const double recorded_ms = json_number_value(json_object_get(replay->evidence->record, field));
+    return fabs(recorded_ms - sum_ms) <= 1 + MICROSECOND_MS * (double)replay->motion.count ||
+           FAIL(error, ERROR_FAILED, "%s is %.0f, but those groups add up to %.0f ms", field,
+                recorded_ms, sum_ms);
+}
+
+bool timing_check(Replay *replay, Error *error)
+{
+    Splits splits;
+    if (json_unpack(replay->evidence->record, "{s{sF sF sF sF}}", "ms", "scan", &splits.scan_ms,
+                    "think", &splits.think_ms, "move", &splits.move_ms, "total",
+                    &splits.total_ms) != 0)
+        return FAIL(error, ERROR_FAILED, "ms lacks scan, think, move or total");
+    if (!check_groups(replay, error))
+        return false;
+    // A DNF may end anywhere, and claims no time.
+    if (replay->is_solved && !check_total(replay, splits.total_ms, error))
+        return false;
+    for (size_t look = 0; look < replay->frames.look_count; look++)
+        if (!place_look(replay, look, error))
+            return false;
+    if (replay->is_solved && !check_splits(replay, &splits, error))
+        return false;
+    return check_busy_time(replay, "turning_ms", false, error) &&
+           check_busy_time(replay, "sliding_ms", true, error);
+}

@@ -38,6 +38,12 @@ static bool check_forks(const Motion *motion)
     return true;
 }
 
+static bool check_pose(const Rig *rig, const Pose *pose, Error *error)
+{
+    const Rules *rules = rules_of(rig);
+    return !rules->allows_pose || rules->allows_pose(rig, pose, error);
+}
+
 bool mechanism_holds(const Rig *rig, const Pose *pose)
 {
     unsigned in = 0;
@@ -48,9 +54,11 @@ bool mechanism_holds(const Rig *rig, const Pose *pose)
 
 bool mechanism_may_rest(const Rig *rig, const Pose *pose, Error *error)
 {
-    return (mechanism_holds(rig, pose) ||
-            REFUSE(error, "no %s holds the cube", rig->holds_alone ? "arm" : "pair of arms")) &&
-           check_forks(&(Motion){rig, pose, pose, NULL, error});
+    if (!mechanism_holds(rig, pose))
+        return REFUSE(error, "no %s holds the cube", rig->holds_alone ? "arm" : "pair of arms");
+    if (!check_forks(&(Motion){rig, pose, pose, NULL, error}))
+        return false;
+    return check_pose(rig, pose, error);
 }
 
 bool mechanism_is_useful(const Rig *rig, const Pose *pose)
@@ -85,7 +93,9 @@ bool mechanism_may_move(const Rig *rig, const Pose *from, const Pose *to, Effect
     for (int joint = 0; joint < JOINT_COUNT; joint++)
         if (from->at[joint] != to->at[joint] && !may_move_joint(&motion, joint))
             return false;
-    return check_forks(&motion);
+    if (!check_forks(&motion))
+        return false;
+    return check_pose(rig, to, error);
 }
 
 static bool is_squared(const Rig *rig, const Pose *pose)

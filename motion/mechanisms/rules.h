@@ -21,6 +21,8 @@ typedef struct {
     bool (*turn)(const Motion *motion, Arm arm);
     // The same for a slide; NULL if slides do nothing to the cube.
     bool (*slide)(const Motion *motion, Arm arm);
+    // Refuses a pose that is unsafe however it is reached. NULL if only clashing forks are.
+    bool (*allows_pose)(const Rig *rig, const Pose *pose, Error *error);
     bool (*is_useful)(const Rig *rig, const Pose *pose); // NULL if all are
 } Rules;
 

@@ -88,5 +88,93 @@ TEST(margins_and_settling_are_enforced)
     assert_refused(interlock_allow(&rig, &pose, &safe, &error), "settle");
 }
 
-RUN_TESTS(CASE(whatever_the_interlock_allows_the_twin_survives),
+static bool may_jog(const Rig *rig, int32_t steps[JOINT_COUNT], DriverMove move)
+{
+    const DriverGroup group = {.count = 1, .moves = {move}};
+    if (!interlock_allow_steps(rig, steps, &group, &error))
+        return false;
+    steps[move.joint] = move.target_steps;
+    return true;
+}
+
+TEST(the_cover_and_the_flipper_are_never_both_out)
+{
+    Rig rig = rig_named("turntable");
+    rig_fit_twin_motors(&rig);
+    int slides[2];
+    int count = 0;
+    EACH_JOINT (joint, &rig)
+        if (joint_is_slide(joint))
+            slides[count++] = joint;
+    assert_int_equal(count, 2);
+    for (int first = 0; first < 2; first++)
+        for (int part = 1; part <= 2; part++) { // all the way, and a nudge
+            const int one = slides[first];
+            const int other = slides[1 - first];
+            const DriverMove out = {one, .target_steps = rig.wiring.motors[one].depth[1] / part};
+            const DriverMove too = {other, .target_steps = rig.wiring.motors[other].depth[1]};
+            int32_t steps[JOINT_COUNT] = {0};
+            assert_ok(may_jog(&rig, steps, out));
+            assert_refused(may_jog(&rig, steps, too), "the flipper");
+            steps[other] = too.target_steps; // as --force leaves it
+            assert_ok(may_jog(&rig, steps, (DriverMove){one, .target_steps = 0}));
+        }
+}
+
+// To a stop, or halfway between two.
+static DriverMove random_jog(const Rig *rig, const int32_t steps[JOINT_COUNT], bool slides,
+                             Random *random)
+{
+    for (;;) {
+        const int joint = 2 * random_below(random, ARM_COUNT) + slides;
+        const RigMotor *motor = &rig->wiring.motors[joint];
+        if (!rig_has_joint(rig, joint))
+            continue;
+        const int halves = random_below(random, slides ? 2 * motor->layers + 1 : 5);
+        const int32_t target = slides
+                                   ? (motor->depth[halves / 2] + motor->depth[(halves + 1) / 2]) / 2
+                                   : (halves - 2) * motor->steps_per_turn / 4;
+        if (target != steps[joint])
+            return (DriverMove){joint, .target_steps = target};
+    }
+}
+
+TEST(two_slides_reach_a_pose_in_either_order_or_in_neither)
+{
+    Random random = {.state = 1};
+    int compared = 0;
+    for (const char *const *name = RIG_NAMES; *name; name++) {
+        Rig rig = rig_named(*name);
+        rig_fit_twin_motors(&rig);
+        int32_t steps[JOINT_COUNT] = {0};
+        bool has_slides = false;
+        EACH_ARM (arm, &rig) {
+            const int joint = joint_of_slide(arm);
+            steps[joint] = rig.wiring.motors[joint].depth[rig.arms[arm].start_depth];
+            has_slides |= rig.arms[arm].layers > 0;
+        }
+        for (int i = 0; has_slides && i < 3000; i++) {
+            may_jog(&rig, steps, random_jog(&rig, steps, random_below(&random, 2), &random));
+            const DriverMove one = random_jog(&rig, steps, true, &random);
+            const DriverMove other = random_jog(&rig, steps, true, &random);
+            int32_t after_one[JOINT_COUNT];
+            int32_t after_other[JOINT_COUNT];
+            memcpy(after_one, steps, sizeof steps);
+            memcpy(after_other, steps, sizeof steps);
+            if (one.joint == other.joint || !may_jog(&rig, after_one, one) ||
+                !may_jog(&rig, after_other, other))
+                continue;
+            if (may_jog(&rig, after_one, other) != may_jog(&rig, after_other, one))
+                fail_msg("%s: %s to %d and %s to %d: %s", *name, joint_name(one.joint).text,
+                         one.target_steps, joint_name(other.joint).text, other.target_steps,
+                         error.message);
+            compared++;
+        }
+    }
+    assert_true(compared > 3000);
+}
+
+RUN_TESTS(CASE(the_cover_and_the_flipper_are_never_both_out),
+          CASE(two_slides_reach_a_pose_in_either_order_or_in_neither),
+          CASE(whatever_the_interlock_allows_the_twin_survives),
           CASE(each_rule_is_named_when_it_refuses), CASE(margins_and_settling_are_enforced))

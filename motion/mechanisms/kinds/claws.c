@@ -36,4 +36,4 @@ static bool turn(const Motion *motion, Arm arm)
     return true;
 }
 
-const Rules RULES_OF_CLAWS = {holds, turn, NULL, NULL};
+const Rules RULES_OF_CLAWS = {.holds = holds, .turn = turn};

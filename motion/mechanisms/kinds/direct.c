@@ -37,4 +37,4 @@ int mechanism_detour(const Rig *rig, Face face, int quarters,
     return GROUPS;
 }
 
-const Rules RULES_OF_DIRECT = {holds, turn, NULL, NULL};
+const Rules RULES_OF_DIRECT = {.holds = holds, .turn = turn};

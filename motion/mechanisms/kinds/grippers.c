@@ -57,4 +57,4 @@ static bool is_useful(const Rig *rig, const Pose *pose)
     return (turning + waiting == pairs && squares) || shows_centres || (turning <= 1 && !waiting);
 }
 
-const Rules RULES_OF_GRIPPERS = {holds, turn, NULL, is_useful};
+const Rules RULES_OF_GRIPPERS = {.holds = holds, .turn = turn, .is_useful = is_useful};

@@ -48,9 +48,11 @@ static bool slide(const Motion *motion, Arm arm)
     return true;
 }
 
-static bool is_useful(const Rig *rig, const Pose *pose)
+static bool allows_pose(const Rig *rig, const Pose *pose, Error *error)
 {
-    return slides_out(&(Motion){.rig = rig, .from = pose, .to = pose}) <= 1;
+    return slides_out(&(Motion){.rig = rig, .from = pose, .to = pose}) <= 1 ||
+           REFUSE(error, "the cover and the flipper would both be out; pull one back first");
 }
 
-const Rules RULES_OF_TURNTABLE = {holds, turn, slide, is_useful};
+const Rules RULES_OF_TURNTABLE = {
+    .holds = holds, .turn = turn, .slide = slide, .allows_pose = allows_pose};

@@ -14,7 +14,8 @@ struct Executor {
     Driver *driver;
     LoggedGroup *groups;
     size_t done, sent, count, capacity;
-    DriverGroup parts[TAKE_UP_PARTS + WIGGLE_PARTS]; // of the group that was sent last
+    // The parts of the group that was sent last.
+    DriverGroup parts[TAKE_UP_PARTS + WIGGLE_PARTS + RELEASE_PARTS];
     int part_count, parts_sent;
     int in_driver;
     bool ends_group[DRIVER_QUEUE]; // for each part that the driver has
@@ -63,6 +64,9 @@ static void split_next(Executor *executor)
     }
     executor->part_count =
         motion_tuning_take_up(&executor->tuning, &raw, from, grips, executor->parts);
+    executor->part_count = motion_tuning_release_later(
+        executor->rig, mechanism_slides_awaiting_grip(executor->rig, &executor->sent_pose, group),
+        executor->parts, executor->part_count);
     executor->parts_sent = 0;
     group_apply(group, &executor->sent_pose);
     executor->part_count = motion_tuning_wiggle(

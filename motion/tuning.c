@@ -3,6 +3,8 @@
 
 #include "common/base/clock.h"
 
+#include <string.h>
+
 MotionTuning motion_tuning_nominal(const Rig *rig)
 {
     MotionTuning tuning = {.speed_percent = 100};
@@ -104,7 +106,9 @@ int motion_tuning_wiggle(const MotionTuning *tuning, const Rig *rig, unsigned ar
         added = tuning->backlash_steps[__builtin_ctz(left)] > 1 ? WIGGLE_PARTS : added;
     const int64_t whole_ns = motion_tuning_stretch_ns(tuning, rig->wiggle_ms);
     DriverGroup *last = &parts[count - 1];
-    last->settle_ns = last->settle_ns > whole_ns ? last->settle_ns - whole_ns : 0;
+    // The settling is never stretched, so it holds only the wiggle's time at full speed.
+    const int64_t planned_ns = rig->wiggle_ms * NS_PER_MS;
+    last->settle_ns = last->settle_ns > planned_ns ? last->settle_ns - planned_ns : 0;
     for (int part = 0; part < added; part++)
         parts[count + part] = (DriverGroup){.speed_percent = last->speed_percent};
     for (; arms; arms &= arms - 1) {
@@ -125,4 +129,28 @@ int motion_tuning_wiggle(const MotionTuning *tuning, const Rig *rig, unsigned ar
                              true};
     }
     return count + added;
+}
+
+int motion_tuning_release_later(const Rig *rig, unsigned releasing, DriverGroup *parts, int count)
+{
+    if (!releasing)
+        return count;
+    const DriverGroup whole = parts[0];
+    memmove(parts + 1, parts, (size_t)count * sizeof *parts);
+    DriverGroup *grip = &parts[0];
+    DriverGroup *release = &parts[1];
+    grip->count = release->count = 0;
+    int64_t release_ns = INT64_MAX;
+    for (const DriverMove *move = whole.moves; move < whole.moves + whole.count; move++) {
+        DriverGroup *part = releasing >> move->joint & 1 ? release : grip;
+        part->moves[part->count++] = *move;
+        if (part == release && move->delay_ns < release_ns)
+            release_ns = move->delay_ns;
+    }
+    for (int i = 0; i < release->count; i++)
+        release->moves[i].delay_ns -= release_ns;
+    const int64_t planned_ns = release_ns - driver_motion_ns(grip);
+    const int64_t margin_ns = rig->handover_margin_ms * NS_PER_MS;
+    grip->settle_ns = planned_ns > margin_ns ? planned_ns : margin_ns;
+    return count + 1;
 }

@@ -21,7 +21,7 @@ int32_t motion_tuning_steps(const MotionTuning *tuning, int joint, int position)
 DriverGroup motion_tuning_apply(const MotionTuning *tuning, const Group *group);
 int64_t motion_tuning_stretch_ns(const MotionTuning *tuning, int ms);
 
-enum { TAKE_UP_PARTS = 3, WIGGLE_PARTS = 3 };
+enum { TAKE_UP_PARTS = 3, WIGGLE_PARTS = 3, RELEASE_PARTS = 1 };
 
 // Makes the wrists of a group go past their targets and come back, so that fingers and layers end
 // up square while the motors rest on whole positions. `grips` has a bit for each arm that carries a
@@ -34,3 +34,7 @@ int motion_tuning_take_up(const MotionTuning *tuning, const DriverGroup *group,
 // are.
 int motion_tuning_wiggle(const MotionTuning *tuning, const Rig *rig, unsigned arms,
                          const Pose *pose, DriverGroup *parts, int count);
+// Moves the `releasing` joints, given as bits, out of the first of a group's `count` parts and into
+// a part of their own after it. That part starts once every device has reported the end of the
+// first, and the hand-over margin has passed. Returns how many parts there then are.
+int motion_tuning_release_later(const Rig *rig, unsigned releasing, DriverGroup *parts, int count);

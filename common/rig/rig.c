@@ -67,6 +67,14 @@ void rig_fit_twin_motors(Rig *rig)
     }
 }
 
+bool rig_has_steppers(const Rig *rig)
+{
+    EACH_JOINT (joint, rig)
+        if (!rig->wiring.motors[joint].is_servo)
+            return true;
+    return false;
+}
+
 Face arm_face(Arm arm)
 {
     static const Face faces[] = {FACE_R, FACE_L, FACE_F, FACE_B, FACE_U, FACE_D};

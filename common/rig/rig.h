@@ -20,7 +20,7 @@ enum {
 // Named after the side of the cube that they face. Opposite arms differ in the lowest bit.
 typedef enum { ARM_R, ARM_L, ARM_F, ARM_B, ARM_U, ARM_D, ARM_COUNT } Arm;
 // An arm may have two joints: a wrist, in quarter turns clockwise, and a slide, in layers.
-enum { JOINT_COUNT = 2 * ARM_COUNT, SIDE_JOINTS = 2 * ARM_U };
+enum { JOINT_COUNT = 2 * ARM_COUNT };
 typedef int JointIndex;
 
 typedef enum {
@@ -138,6 +138,8 @@ bool wiring_check_values(const RigMotor *motor, const RigArm *arm, Error *error)
 void rig_fit_twin_motors(Rig *rig);
 
 bool rig_has_joint(const Rig *rig, int joint);
+// Whether any motor is a stepper, whose position is only a count.
+bool rig_has_steppers(const Rig *rig);
 // Loops over those that the rig has.
 #define EACH_ARM(arm, rig)                                                                         \
     for (Arm arm = rig_next_arm(rig, -1); (arm) < ARM_COUNT; (arm) = rig_next_arm(rig, (int)(arm)))

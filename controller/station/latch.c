@@ -11,11 +11,13 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
+#include <systemd/sd-id128.h>
 #include <unistd.h>
 #include <xxhash.h>
 
-enum { VERSION = 1, BYTES_MAX = 65536, STEPS_MAX = 1 << 29 };
+enum { VERSION = 2, BYTES_MAX = 65536, STEPS_MAX = 1 << 29 };
 static const char NAME[] = "robot.json";
+static const char UNREADABLE[] = "its saved state is unreadable";
 
 const char *latch_state_name(LatchState state)
 {
@@ -76,35 +78,58 @@ int latch_last_size(void)
     return size;
 }
 
-static void read_latch(Latch *latch)
+static bool read_steps(const json_t *list, int32_t steps[JOINT_COUNT])
 {
-    char *text = read_text(latch->folder);
-    json_t *root = text ? json_loads(text, 0, NULL) : NULL;
+    if (json_array_size(list) != JOINT_COUNT)
+        return false;
+    for (size_t joint = 0; joint < JOINT_COUNT; joint++) {
+        const json_t *item = json_array_get(list, joint);
+        const json_int_t value = json_integer_value(item);
+        if (!json_is_integer(item) || value <= -STEPS_MAX || value >= STEPS_MAX)
+            return false;
+        steps[joint] = (int32_t)value;
+    }
+    return true;
+}
+
+// Fills in the latch from its file. Returns the reason that goes with its state.
+static const char *read_fields(Latch *latch, json_t *root, bool has_steppers)
+{
     int version = 0;
     json_int_t motors = 0;
     const char *state = "";
     const char *reason = "";
+    const char *boot = NULL; // version 1 has none
     json_t *steps = NULL;
-    bool whole = json_unpack(root, "{si ss ss sI so}", "version", &version, "state", &state,
-                             "reason", &reason, "motors", &motors, "steps", &steps) == 0 &&
-                 version == VERSION;
-    whole = whole && json_array_size(steps) >= SIDE_JOINTS;
-    for (size_t joint = 0; whole && joint < JOINT_COUNT && joint < json_array_size(steps);
-         joint++) {
-        const json_t *item = json_array_get(steps, joint);
-        whole = json_is_integer(item) && json_integer_value(item) > -STEPS_MAX &&
-                json_integer_value(item) < STEPS_MAX;
-        latch->steps[joint] = whole ? (int32_t)json_integer_value(item) : 0;
-    }
-    const bool same = whole && (uint64_t)motors == latch->motors;
-    for (LatchState each = LATCH_UNKNOWN; same && each <= LATCH_READY; each++)
-        latch->state = strcmp(state, latch_state_name(each)) == 0 ? each : latch->state;
+    if (json_unpack(root, "{si ss ss sI so s?s}", "version", &version, "state", &state, "reason",
+                    &reason, "motors", &motors, "steps", &steps, "boot", &boot) != 0)
+        return UNREADABLE;
+    if (version < 1 || version > VERSION || !size_in(root) || !read_steps(steps, latch->steps))
+        return UNREADABLE;
+    if (size_in(root) != latch->size)
+        return "it was set up for another puzzle";
+    if ((uint64_t)motors != latch->motors)
+        return "the rig's motors have changed";
+    LatchState saved = LATCH_UNKNOWN;
+    while (saved <= LATCH_READY && strcmp(state, latch_state_name(saved)) != 0)
+        saved++;
+    if (saved > LATCH_READY)
+        return UNREADABLE;
+    // Without power a stepper can be moved, and its count does not follow. A servo finds its place.
+    if (saved != LATCH_UNKNOWN && has_steppers && !boot)
+        return "it was last homed by fourfold 0.1.0, which did not note power cuts";
+    if (saved != LATCH_UNKNOWN && has_steppers && strcmp(boot, latch->boot) != 0)
+        return "the computer has restarted, so the steppers have been without power";
+    latch->state = saved;
+    return reason;
+}
+
+static void read_latch(Latch *latch, const Rig *rig)
+{
+    char *text = read_text(latch->folder);
+    json_t *root = text ? json_loads(text, 0, NULL) : NULL;
     text_append(latch->reason, sizeof latch->reason, "%s",
-                same                                            ? reason
-                : size_in(root) && size_in(root) != latch->size ? "it was set up for another puzzle"
-                : whole                                         ? "the rig's motors have changed"
-                : text                                          ? "its saved state is unreadable"
-                                                                : "it has never been homed");
+                text ? read_fields(latch, root, rig_has_steppers(rig)) : "it has never been homed");
     json_decref(root);
     free(text);
 }
@@ -122,6 +147,13 @@ bool latch_folder(char folder[PATH_MAX], Error *error)
 bool latch_take(Latch *latch, const Rig *rig, Error *error)
 {
     *latch = (Latch){.motors = latch_hash_motors(rig), .size = rig->size, .lock = -1};
+    sd_id128_t boot;
+    const int status = sd_id128_get_boot(&boot);
+    if (status < 0)
+        return FAIL(error, ERROR_FAILED,
+                    "cannot tell whether the computer has restarted: %s; is /proc mounted?",
+                    strerror(-status));
+    sd_id128_to_string(boot, latch->boot);
     char *folder = latch->folder;
     if (!latch_folder(folder, error) || !file_make_folders(folder, error))
         return false;
@@ -131,7 +163,7 @@ bool latch_take(Latch *latch, const Rig *rig, Error *error)
         return FAIL(error, ERROR_FAILED, "cannot lock %s: is another fourfold using the robot?",
                     folder);
     }
-    read_latch(latch);
+    read_latch(latch, rig);
     return true;
 }
 
@@ -141,9 +173,9 @@ static bool write_latch(const Latch *latch, Error *error)
     for (int joint = 0; joint < JOINT_COUNT; joint++)
         json_array_append_new(list, json_integer(latch->steps[joint]));
     char *shown = text_decode(latch->reason, strlen(latch->reason), error);
-    json_t *root = json_pack("{si si ss ss sI so}", "version", VERSION, "size", latch->size,
-                             "state", latch_state_name(latch->state), "reason", shown, "motors",
-                             (json_int_t)latch->motors, "steps", list);
+    json_t *root = json_pack("{si ss si ss ss sI so}", "version", VERSION, "boot", latch->boot,
+                             "size", latch->size, "state", latch_state_name(latch->state), "reason",
+                             shown, "motors", (json_int_t)latch->motors, "steps", list);
     char *text = json_dumps(root, JSON_INDENT(1));
     char path[PATH_MAX];
     const bool ok = (text || FAIL(error, ERROR_FAILED, "out of memory")) &&

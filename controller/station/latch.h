@@ -20,6 +20,7 @@ typedef struct {
     int32_t steps[JOINT_COUNT];
     int size; // of the cube that it is for
     uint64_t motors; // a hash of what gives the steps their meaning
+    char boot[33]; // the kernel's id of this boot, in hexadecimal
     char folder[PATH_MAX]; // empty for a latch that is kept only in memory
     int lock;
 } Latch;
@@ -29,9 +30,11 @@ uint64_t latch_hash_motors(const Rig *rig);
 bool latch_folder(char folder[PATH_MAX], Error *error);
 // The size of the cube that the real robot was last set up for, or 0.
 int latch_last_size(void);
-// Takes the robot for this process until latch_release, and reads its state.
+// Takes the robot for this process until latch_release, and reads its state. Steppers' positions
+// that were saved before the computer last started count as unknown.
 bool latch_take(Latch *latch, const Rig *rig, Error *error);
-// `steps` may be NULL for LATCH_UNKNOWN. The latch changes in memory even if it cannot be saved.
+// Returns once the state is on the disk. `steps` may be NULL for LATCH_UNKNOWN. The latch changes
+// in memory even if it cannot be saved.
 bool latch_save(Latch *latch, LatchState state, const char *reason, const int32_t *steps,
                 Error *error);
 // Each says what stands in the way, and what to do: of any motion but homing, and of an attempt.

@@ -40,8 +40,23 @@ bool station_take(Station *station, const StationParts *parts, Error *error)
     return true;
 }
 
+// Latches an emergency stop, or any other loss of the motors' positions, that came while the robot
+// was at rest. Returns whether there was one to latch.
+static bool latch_lost_positions(Station *station)
+{
+    Error why;
+    if (!station->machine || station->latch.state == LATCH_UNKNOWN)
+        return false;
+    if (machine_check_positions(station->machine, &why))
+        return false;
+    error_add_context(&why, "stopped");
+    latch_save(&station->latch, LATCH_UNKNOWN, why.message, NULL, &(Error){0});
+    return true;
+}
+
 static void close_motors(Station *station)
 {
+    latch_lost_positions(station);
     supervisor_attach(station->parts.supervisor, NULL, NULL);
     machine_free(station->machine);
     station->machine = NULL;
@@ -79,17 +94,29 @@ void station_show(Station *station, unsigned signals)
         station->driver->show(station->driver, signals);
 }
 
+static void announce_latch(Station *station)
+{
+    if (station->latch.state <= LATCH_STOPPED)
+        station_show(station, 1U << SIGNAL_FAULT);
+    station->parts.on_latch(station->parts.context, &station->latch);
+}
+
 bool station_connect_motors(Station *station, Error *error)
 {
     const StationParts *parts = &station->parts;
     if (parts->supervisor->attached)
         return true;
     supervisor_promise(parts->supervisor, OPENING_MS);
-    if (!last_rig_save(station->latch.folder, parts->rig_text, error) ||
-        !(station->machine = machine_open(station->rig, parts->robot.clock, parts->signal, error)))
+    if (!last_rig_save(station->latch.folder, parts->rig_text, error))
+        return false;
+    station->machine = (parts->open_machine ? parts->open_machine : machine_open)(
+        station->rig, parts->robot.clock, parts->signal, error);
+    if (!station->machine)
         return false;
     supervisor_attach(parts->supervisor, machine_driver(station->machine), parts->robot.clock);
     station_show(station, station->latch.state <= LATCH_STOPPED ? 1U << SIGNAL_FAULT : 0);
+    if (latch_lost_positions(station))
+        announce_latch(station);
     return true;
 }
 
@@ -113,9 +140,7 @@ static bool latch_as(Station *station, LatchState state, const char *reason, int
             steps[joint_of_wrist(arm)] %=
                 station->rig->wiring.motors[joint_of_wrist(arm)].steps_per_turn;
     const bool saved = latch_save(&station->latch, state, reason, steps, error);
-    if (state <= LATCH_STOPPED)
-        station_show(station, 1U << SIGNAL_FAULT);
-    station->parts.on_latch(station->parts.context, &station->latch);
+    announce_latch(station);
     return saved;
 }
 
@@ -124,6 +149,8 @@ Button station_watch(Station *station)
     Driver *driver = station->parts.supervisor->attached;
     Error why;
     Error unsaved;
+    if (latch_lost_positions(station))
+        announce_latch(station);
     if (!driver || driver->pause(driver, 0, &why))
         return driver ? driver->start_button(driver) : BUTTON_ABSENT;
     int32_t steps[JOINT_COUNT];
@@ -137,12 +164,27 @@ Button station_watch(Station *station)
     return BUTTON_ABSENT;
 }
 
+// After a stop that came before the first move: the joints are still at the latched steps, unless
+// the stop itself lost them.
+static void latch_stop_before_motion(Station *station, Latch *before, const Error *why)
+{
+    const bool is_lost =
+        station->machine && !machine_check_positions(station->machine, &(Error){0});
+    latch_as(station, is_lost ? LATCH_UNKNOWN : LATCH_STOPPED, why->message, before->steps,
+             &(Error){0});
+    station->is_placed = false;
+}
+
 static bool begin_motion(Station *station, bool keeps_positions, Error *error)
 {
-    Latch before = station->latch;
-    Error unsaved;
     if (!station_connect_motors(station, error))
         return false;
+    // Opening a board takes seconds, in which a stop may have come.
+    if (keeps_positions && station->latch.state == LATCH_UNKNOWN)
+        return latch_check_homed(&station->latch, error);
+    if (!supervisor_may_go_on(station->parts.supervisor, error))
+        return false;
+    Latch before = station->latch;
     if (!latch_save(&station->latch, LATCH_UNKNOWN, "the program ended in mid-motion", NULL,
                     error)) {
         station->latch = before;
@@ -150,8 +192,7 @@ static bool begin_motion(Station *station, bool keeps_positions, Error *error)
     }
     station_show(station, 0);
     if (keeps_positions && !station->driver->place(station->driver, before.steps, error)) {
-        latch_as(station, LATCH_STOPPED, error->message, before.steps, &unsaved);
-        station->is_placed = false; // nothing has moved, whatever the driver has lost
+        latch_stop_before_motion(station, &before, error);
         return false;
     }
     station->is_placed = true;
@@ -183,8 +224,11 @@ LatchState station_pose_at(const Station *station, const int32_t steps[JOINT_COU
 
 bool station_positions(Station *station, int32_t steps[JOINT_COUNT], Error *error)
 {
-    return station->driver->positions(station->driver, steps) ||
-           FAIL(error, ERROR_FAILED, "a device was lost at the end of the motion");
+    if (station->driver->positions(station->driver, steps))
+        return true;
+    if (station->machine && !machine_check_positions(station->machine, error))
+        return FAIL_IN(error, "stopped");
+    return FAIL(error, ERROR_FAILED, "a device was lost at the end of the motion");
 }
 
 // `stopped` is the state if the driver has stopped at known positions.
@@ -218,7 +262,7 @@ bool station_end(Station *station, bool ok, Error *error)
 static bool begin_again(Station *station, bool keeps_positions, Error *error)
 {
     if (station->latch.state == LATCH_UNKNOWN && station->machine)
-        close_motors(station); // a board that was lost is found only by opening it again
+        close_motors(station); // a machine that has lost its positions never moves again
     if (station->parts.supervisor->attached)
         station->driver->clear_stop(station->driver);
     station->is_placed = false;

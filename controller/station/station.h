@@ -20,6 +20,8 @@ typedef struct {
     // Gets NULL before they are closed or the rig changes. It may itself be NULL.
     void (*on_cameras)(void *context, Camera *const *cameras);
     void *context;
+    // Opens the rig's devices; NULL stands for machine_open.
+    Machine *(*open_machine)(const Rig *rig, Clock *clock, const atomic_int *signal, Error *error);
 } StationParts;
 
 typedef struct {

@@ -71,11 +71,25 @@ static void clear_stop(Driver *driver)
     attached->clear_stop(attached);
 }
 
+// Placing moves the servos. It waits for the devices, so it cannot hold the lock as submit does;
+// instead it counts as motion meanwhile, and a stop goes straight to the driver.
 static bool place(Driver *driver, const int32_t steps[JOINT_COUNT], Error *error)
 {
+    Supervisor *supervisor = (Supervisor *)driver;
     Driver *attached = attached_to(driver, 0);
-    const Witness *witness = &((Supervisor *)driver)->witness;
+    pthread_mutex_lock(&supervisor->lock);
+    const bool may_move = is_unstopped(supervisor, error);
+    const bool was_moving = supervisor->is_moving;
+    supervisor->is_moving |= may_move;
+    pthread_mutex_unlock(&supervisor->lock);
+    if (!may_move)
+        return false;
+
     const bool ok = attached->place(attached, steps, error);
+    pthread_mutex_lock(&supervisor->lock);
+    supervisor->is_moving = was_moving;
+    pthread_mutex_unlock(&supervisor->lock);
+    const Witness *witness = &supervisor->witness;
     if (ok && witness->context)
         witness->on_place(witness->context, steps);
     return ok;

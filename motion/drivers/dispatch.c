@@ -1,28 +1,20 @@
-// Decides when each group goes to its devices, and watches them for faults.
+// Decides when each group goes to its devices, and notes when it has ended.
 #include "common/rig/shared_servo.h"
 #include "motion/drivers/machine_state.h"
 
 #include <string.h>
 
-// A group for several devices is given a start this far ahead, and is called off unless all have
+// A group for several devices is given a start some way ahead, and is called off unless all have
 // acknowledged it while a stop can still reach them.
-static const int64_t LEAD_NS = 40 * NS_PER_MS;
 static const int64_t CALL_OFF_NS = STOP_RELAY_MS * NS_PER_MS;
+// On the wire: a ping's answer that is under way, the group, and its own answer.
+static const int64_t EXCHANGES_NS = 22 * NS_PER_MS;
+// A clock's rate is known better with each second that it is followed, up to this long.
+static const int64_t SYNC_WAIT_NS = 7 * NS_PER_SECOND;
 
 static int device_count(const Machine *machine)
 {
     return machine->rig->wiring.device_count;
-}
-
-void machine_halt(Machine *machine, const Error *reason)
-{
-    if (machine->fault.kind != ERROR_NONE)
-        return;
-    error_record(&machine->fault, ERROR_FAILED, "stopped: %s", reason->message);
-    for (int device = 0; device < device_count(machine); device++) {
-        link_stop(&machine->devices[device].link, clock_now_ns(machine->clock));
-        machine->devices[device].must_show = true;
-    }
 }
 
 int32_t machine_reported_steps(const Machine *machine, int joint)
@@ -31,24 +23,6 @@ int32_t machine_reported_steps(const Machine *machine, int joint)
     const int32_t position = machine->devices[motor->device].link.status.position[motor->channel];
     return shared_servo_is_past_rest(motor, position) ? motor->depth[0]
                                                       : wiring_from_device(motor, position);
-}
-
-static int joint_on(const Machine *machine, int device, int channel)
-{
-    EACH_JOINT (joint, machine->rig)
-        if (machine->rig->wiring.motors[joint].device == device &&
-            machine->rig->wiring.motors[joint].channel == channel)
-            return joint;
-    return 0;
-}
-
-static void halt_for(Machine *machine, int device, const char *what)
-{
-    const RigDevice *named = &machine->rig->wiring.devices[device];
-    Error reason;
-    error_record(&reason, ERROR_FAILED, "%s%s: %s", named->is_gpio ? "" : "board ", named->name,
-                 what);
-    machine_halt(machine, &reason);
 }
 
 static void update_signals(Device *device, unsigned signals)
@@ -67,66 +41,43 @@ static void update_signals(Device *device, unsigned signals)
     device->must_show = false;
 }
 
-static void check_device(Machine *machine, int device)
-{
-    static const struct {
-        const char *what;
-        bool loses_position;
-    } states[] = {
-        [BOARD_UNCONFIGURED] = {"it was reset", true},
-        [BOARD_UNPLACED] = {"it was reset", true},
-        [BOARD_STOPPED_BY_HOST] = {"it was told to stop", false},
-        [BOARD_STOP_INPUT] = {"the stop input is open", false},
-        [BOARD_DRIVER_FAULT] = {"a motor driver reports a fault", true},
-        [BOARD_MISSED_HOME] = {"missed its home sensor", true},
-        [BOARD_HOST_SILENT] = {"it heard nothing from the host for 250 ms", false},
-        [BOARD_LATE] = {"it fell out of step with the other devices", false},
-        [BOARD_BAD_REQUEST] = {"it refused a request", true},
-    };
-    Link *link = &machine->devices[device].link;
-    Error what;
-    update_signals(&machine->devices[device], machine->signals);
-    if (!link_service(link, clock_now_ns(machine->clock))) {
-        machine->trusted = false;
-        error_record(&what, ERROR_FAILED, "lost: %s", link->lost.message);
-        halt_for(machine, device, what.message);
-    } else if (machine->placed && link->status.state != BOARD_READY) {
-        const int state =
-            link->status.state <= BOARD_BAD_REQUEST ? link->status.state : BOARD_BAD_REQUEST;
-        machine->trusted &= !states[state].loses_position;
-        error_record(&what, ERROR_FAILED, "%s", states[state].what);
-        if (state == BOARD_MISSED_HOME)
-            error_record(&what, ERROR_FAILED, "%s %s",
-                         joint_name(joint_on(machine, device, link->status.culprit)).text,
-                         states[state].what);
-        halt_for(machine, device, what.message);
-    }
-}
-
-static int64_t motion_ns(const DriverGroup *group)
-{
-    int64_t end_ns = 0;
-    for (const DriverMove *move = group->moves; move < group->moves + group->count; move++)
-        end_ns = move->delay_ns + move->duration_ns > end_ns ? move->delay_ns + move->duration_ns
-                                                             : end_ns;
-    return end_ns;
-}
-
 static bool is_shared(const Job *job)
 {
     return __builtin_popcount(job->devices) > 1;
 }
 
+static int64_t earliest_start_ns(const Machine *machine, const Job *job, int64_t now_ns)
+{
+    int64_t delay_ns = USB_REQUEST_MS * NS_PER_MS;
+    for (int i = 0; i < device_count(machine); i++)
+        if (job->devices >> i & 1 && link_delay_ns(&machine->devices[i].link) > delay_ns)
+            delay_ns = link_delay_ns(&machine->devices[i].link);
+    const int64_t start_ns = now_ns + EXCHANGES_NS + 2 * delay_ns + CALL_OFF_NS;
+    return start_ns > machine->free_ns ? start_ns : machine->free_ns;
+}
+
+// Whether the job's devices would stay in step to its end. If waiting does not bring that about,
+// it stops the machine.
+static bool are_clocks_known(Machine *machine, Job *job, int64_t now_ns)
+{
+    const int64_t end_ns = earliest_start_ns(machine, job, now_ns) + driver_motion_ns(&job->group);
+    for (int i = 0; i < device_count(machine); i++) {
+        if (!(job->devices >> i & 1))
+            continue;
+        if (2 * sync_doubt_ns(&machine->devices[i].link.sync, end_ns) <= DEVICE_SKEW_MS * NS_PER_MS)
+            continue;
+        if (!job->sync_deadline_ns)
+            job->sync_deadline_ns = now_ns + SYNC_WAIT_NS;
+        if (now_ns > job->sync_deadline_ns)
+            machine_halt_for(machine, i, "its clock cannot be followed closely enough");
+        return false;
+    }
+    return true;
+}
+
 static void send_job(Machine *machine, Job *job, int64_t now_ns)
 {
-    job->start_ns = now_ns + LEAD_NS > machine->free_ns ? now_ns + LEAD_NS : machine->free_ns;
-    const int64_t end_ns = job->start_ns + motion_ns(&job->group);
-    for (int i = 0; i < device_count(machine) && is_shared(job); i++)
-        if (job->devices >> i & 1 && 2 * sync_doubt_ns(&machine->devices[i].link.sync, end_ns) >
-                                         DEVICE_SKEW_MS * NS_PER_MS) {
-            halt_for(machine, i, "its clock cannot be followed closely enough");
-            return;
-        }
+    job->start_ns = earliest_start_ns(machine, job, now_ns);
     for (int i = 0; i < device_count(machine); i++) {
         Device *device = &machine->devices[i];
         if (!(job->devices >> i & 1))
@@ -138,9 +89,14 @@ static void send_job(Machine *machine, Job *job, int64_t now_ns)
         message.group.start = sync_tick_at(&device->link.sync, job->start_ns);
         link_send(&device->link, &message);
         job->tickets[i] = ++device->sent;
+        device->settle_ns = job->group.settle_ns;
     }
-    for (int i = 0; i < job->group.count; i++)
-        machine->sent_steps[job->group.moves[i].joint] = job->group.moves[i].target_steps;
+    for (const DriverMove *move = job->group.moves; move < job->group.moves + job->group.count;
+         move++) {
+        Device *device = &machine->devices[machine->rig->wiring.motors[move->joint].device];
+        device->is_grip_unconfirmed |= joint_is_slide(move->joint);
+        machine->sent_steps[move->joint] = move->target_steps;
+    }
     job->state = JOB_SENT;
 }
 
@@ -166,8 +122,8 @@ static void end_job(Machine *machine, Job *job, int64_t now_ns)
         const int64_t end_ns =
             sync_time_of(&link->sync, own ? link->status.end : link->status.start) -
             (own ? 0 : job->group.settle_ns);
-        const int64_t start_ns =
-            own ? sync_time_of(&link->sync, link->status.start) : end_ns - motion_ns(&job->group);
+        const int64_t start_ns = own ? sync_time_of(&link->sync, link->status.start)
+                                     : end_ns - driver_motion_ns(&job->group);
         report->start_ns = start_ns < report->start_ns ? start_ns : report->start_ns;
         report->end_ns = end_ns > report->end_ns ? end_ns : report->end_ns;
         for (const DriverMove *move = job->group.moves; move < job->group.moves + job->group.count;
@@ -190,29 +146,75 @@ static void watch_job(Machine *machine, Job *job, int64_t now_ns)
 {
     if (!job->overdue_ns) // generous, since GPIO puts motion off when it runs late
         job->overdue_ns =
-            now_ns + 4 * (motion_ns(&job->group) + job->group.settle_ns) + 5 * NS_PER_SECOND;
+            now_ns + 4 * (driver_motion_ns(&job->group) + job->group.settle_ns) + 5 * NS_PER_SECOND;
     for (int i = 0; i < device_count(machine); i++) {
         if (!(job->devices >> i & 1))
             continue;
         if (is_shared(job) && now_ns > job->start_ns - CALL_OFF_NS &&
             !link_is_delivered(&machine->devices[i].link))
-            halt_for(machine, i, "it did not acknowledge a motion in time");
+            machine_halt_for(machine, i, "it did not acknowledge a motion in time");
         if (now_ns > job->overdue_ns)
-            halt_for(machine, i, "a motion did not end");
+            machine_halt_for(machine, i, "a motion did not end");
     }
 }
 
-// One device keeps its own groups in order. Any other group waits until all before it have ended.
-static bool may_send(const Machine *machine, const Job *job, int64_t now_ns)
+// A grip is confirmed by a status that the board made after its last group had ended and settled.
+// The report of the end is not enough: a servo gets its last pulse up to 20 ms later.
+static void confirm_grip(Device *device, int64_t now_ns)
 {
-    const Job *before = job > machine->jobs && job[-1].state != JOB_ENDED ? job - 1 : NULL;
-    if (before)
-        return before->state == JOB_SENT && before->devices == job->devices && !is_shared(job) &&
-               before->group.moves[0].seek == SEEK_NOTHING;
-    for (int i = 0; i < device_count(machine) && is_shared(job); i++)
+    Link *link = &device->link;
+    if (!device->is_grip_unconfirmed || link->status.done != device->sent)
+        return;
+    const double rested_ns =
+        (int32_t)(link->status.heard - link->status.end) * sync_ns_per_tick(&link->sync);
+    if (rested_ns >= (double)device->settle_ns)
+        device->is_grip_unconfirmed = false;
+    else if (now_ns >= sync_time_of(&link->sync, link->status.end) + device->settle_ns)
+        link_ping(link);
+}
+
+static bool opens_a_slide(const Machine *machine, const DriverGroup *group)
+{
+    for (const DriverMove *move = group->moves; move < group->moves + group->count; move++) {
+        const RigMotor *motor = &machine->rig->wiring.motors[move->joint];
+        if (!joint_is_slide(move->joint))
+            continue;
+        if (wiring_depth_at(motor, move->target_steps) <
+            wiring_depth_at(motor, machine->sent_steps[move->joint]))
+            return true;
+    }
+    return false;
+}
+
+// No slide opens on the strength of a grip that another device has not confirmed.
+static bool awaits_a_grip(const Machine *machine, const Job *job)
+{
+    for (int i = 0; i < device_count(machine); i++)
+        if (machine->devices[i].is_grip_unconfirmed && job->devices != 1U << i)
+            return opens_a_slide(machine, &job->group);
+    return false;
+}
+
+// One device keeps its own groups in order, so they are sent ahead.
+static bool may_queue_behind(const Job *job, const Job *before)
+{
+    if (before->state != JOB_SENT || before->group.moves[0].seek != SEEK_NOTHING)
+        return false;
+    return before->devices == job->devices && !is_shared(job);
+}
+
+static bool may_send(Machine *machine, Job *job, int64_t now_ns)
+{
+    if (awaits_a_grip(machine, job))
+        return false;
+    if (job > machine->jobs && job[-1].state != JOB_ENDED)
+        return may_queue_behind(job, job - 1);
+    if (!is_shared(job))
+        return job->devices == machine->last_devices || now_ns >= machine->free_ns;
+    for (int i = 0; i < device_count(machine); i++)
         if (job->devices >> i & 1 && !link_is_delivered(&machine->devices[i].link))
-            return false; // a signal is on its way, and would use up the lead
-    return is_shared(job) || job->devices == machine->last_devices || now_ns >= machine->free_ns;
+            return false; // a signal is on its way, and would use up the time before the start
+    return are_clocks_known(machine, job, now_ns);
 }
 
 void machine_service(Machine *machine)
@@ -224,8 +226,12 @@ void machine_service(Machine *machine)
         machine_halt(machine, &reason);
     }
     for (int device = 0; device < device_count(machine); device++)
-        check_device(machine, device);
+        update_signals(&machine->devices[device], machine->signals);
+    machine_check_devices(machine);
     const int64_t now_ns = clock_now_ns(machine->clock);
+    for (int device = 0; device < device_count(machine); device++)
+        if (machine->fault.kind == ERROR_NONE && device_count(machine) > 1)
+            confirm_grip(&machine->devices[device], now_ns);
     for (Job *job = machine->jobs;
          job < machine->jobs + machine->job_count && machine->fault.kind == ERROR_NONE; job++) {
         const bool is_next = job == machine->jobs || job[-1].state == JOB_ENDED;

@@ -26,6 +26,16 @@ typedef struct {
     int speed_percent; // if its times are stretched; 0 otherwise
 } DriverGroup;
 
+// How long the group's moves take, without the settling.
+static inline int64_t driver_motion_ns(const DriverGroup *group)
+{
+    int64_t end_ns = 0;
+    for (const DriverMove *move = group->moves; move < group->moves + group->count; move++)
+        if (move->delay_ns + move->duration_ns > end_ns)
+            end_ns = move->delay_ns + move->duration_ns;
+    return end_ns;
+}
+
 // Motion that is slowed down has its ramps stretched too, so that it asks less of the motor.
 static inline double driver_acceleration(const RigMotor *motor, const DriverGroup *group)
 {

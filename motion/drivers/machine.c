@@ -110,6 +110,8 @@ static void clear_stop(Driver *driver)
     machine->placed = false;
     machine->fault = (Error){0};
     machine->job_count = 0;
+    for (Device *device = machine->devices; device < machine->devices + DEVICES_MAX; device++)
+        device->is_grip_unconfirmed = false;
     pthread_mutex_unlock(&machine->lock);
 }
 
@@ -119,18 +121,47 @@ static bool leaves_servo_to_partner(const Rig *rig, const int32_t steps[JOINT_CO
     return partner != NO_JOINT && steps[partner] != rig->wiring.motors[partner].depth[0];
 }
 
+static bool check_inputs(const Machine *machine, Error *error)
+{
+    for (int i = 0; i < machine->rig->wiring.device_count; i++) {
+        const BoardConfig *config = &machine->devices[i].setup.config;
+        const PinSet active = machine->devices[i].link.status.active;
+        const char *name = machine->rig->wiring.devices[i].name;
+        if (active & config->stop)
+            return FAIL(error, ERROR_FAILED, "%s: the stop input is open", name);
+        if (active & config->fault)
+            return FAIL(error, ERROR_FAILED, "%s: a fault input is active", name);
+    }
+    return true;
+}
+
+// Placing moves the servos, so whatever forbids motion on any device must forbid it on all.
+static bool may_place(const Machine *machine, const int32_t steps[JOINT_COUNT], Error *error)
+{
+    if (machine->positions_lost.kind != ERROR_NONE) {
+        *error = machine->positions_lost;
+        return false;
+    }
+    if (!check_inputs(machine, error))
+        return false;
+    int leaving = 0;
+    EACH_JOINT (joint, machine->rig)
+        leaving += leaves_servo_to_partner(machine->rig, steps, joint);
+    if (leaving > 1)
+        return FAIL(error, ERROR_FAILED,
+                    "the cover and the flipper cannot both be out; home with --empty");
+    return true;
+}
+
 static bool place(Driver *driver, const int32_t steps[JOINT_COUNT], Error *error)
 {
     Machine *machine = (Machine *)driver;
     const Wiring *wiring = &machine->rig->wiring;
     pthread_mutex_lock(&machine->lock);
-    int leaving = 0;
-    EACH_JOINT (joint, machine->rig)
-        leaving += leaves_servo_to_partner(machine->rig, steps, joint);
-    if (leaving > 1)
-        machine_halt(machine,
-                     &(Error){ERROR_FAILED, "the cover and the flipper cannot both be out; "
-                                            "home with --empty"});
+    machine_service(machine);
+    Error refusal;
+    if (!may_place(machine, steps, &refusal))
+        machine_halt(machine, &refusal);
     if (machine->fault.kind != ERROR_NONE)
         return unlock_with_fault(machine, error);
     for (int i = 0; i < wiring->device_count; i++) {
@@ -150,10 +181,11 @@ static bool place(Driver *driver, const int32_t steps[JOINT_COUNT], Error *error
     drain(machine);
     for (int i = 0; i < wiring->device_count; i++)
         machine->devices[i].sent = machine->devices[i].link.status.done;
-    if (!machine->placed)
-        machine->trusted = machine->fault.kind == ERROR_NONE;
+    const bool is_first = !machine->placed;
     machine->placed = true;
     machine_service(machine);
+    if (is_first)
+        machine->has_positions = machine->fault.kind == ERROR_NONE;
     return unlock_with_fault(machine, error);
 }
 
@@ -168,7 +200,7 @@ static bool positions(Driver *driver, int32_t steps[JOINT_COUNT])
     memset(steps, 0, JOINT_COUNT * sizeof *steps);
     EACH_JOINT (joint, machine->rig)
         steps[joint] = machine_reported_steps(machine, joint);
-    const bool trusted = machine->trusted;
+    const bool trusted = machine->has_positions && machine->positions_lost.kind == ERROR_NONE;
     pthread_mutex_unlock(&machine->lock);
     return trusted;
 }
@@ -222,15 +254,19 @@ static bool is_alive(Driver *driver)
 
 bool machine_check_inputs(Machine *machine, Error *error)
 {
-    bool ok = true;
     pthread_mutex_lock(&machine->lock);
-    for (int i = 0; ok && i < machine->rig->wiring.device_count; i++) {
-        const BoardConfig *config = &machine->devices[i].setup.config;
-        const PinSet active = machine->devices[i].link.status.active;
-        ok = !(active & (config->stop | config->fault)) ||
-             FAIL(error, ERROR_FAILED, "%s: %s", machine->rig->wiring.devices[i].name,
-                  active & config->stop ? "the stop input is open" : "a fault input is active");
-    }
+    const bool ok = check_inputs(machine, error);
+    pthread_mutex_unlock(&machine->lock);
+    return ok;
+}
+
+bool machine_check_positions(Machine *machine, Error *error)
+{
+    pthread_mutex_lock(&machine->lock);
+    machine_service(machine);
+    const bool ok = machine->positions_lost.kind == ERROR_NONE;
+    if (!ok)
+        *error = machine->positions_lost;
     pthread_mutex_unlock(&machine->lock);
     return ok;
 }

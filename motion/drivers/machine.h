@@ -18,6 +18,10 @@ void machine_free(Machine *machine);
 Driver *machine_driver(Machine *machine);
 // Fails if a stop or fault input is active.
 bool machine_check_inputs(Machine *machine, Error *error);
+// Fails, with the reason, if a motor may have moved uncounted since the machine was opened: after
+// an emergency stop that cut the steppers' power, a driver fault, or a lost or reset device. Such a
+// machine never moves again. Open a new one, and home it.
+bool machine_check_positions(Machine *machine, Error *error);
 
 // Switches off every stepper driver and signal of a rig that no program has open.
 bool machine_disable(const Rig *rig, Error *error);

@@ -13,6 +13,8 @@ typedef struct {
     Link link;
     DeviceSetup setup;
     uint8_t sent; // groups, as the board counts those that are done
+    bool is_grip_unconfirmed; // it was sent a slide's move, and has not yet said that it settled
+    int64_t settle_ns; // of the last group that it was sent
     PinSet shown; // the signals that it was last sent
     bool must_show; // a stop may have dropped that request
 } Device;
@@ -26,6 +28,7 @@ typedef struct {
     uint8_t tickets[DEVICES_MAX]; // each device's `done` once it has ended there
     int64_t start_ns; // as asked, if several devices take part
     int64_t overdue_ns;
+    int64_t sync_deadline_ns; // until which it may wait for the devices' clocks to be known
     DriverReport report;
 } Job;
 
@@ -49,7 +52,8 @@ struct Machine {
     unsigned last_devices;
     unsigned signals;
     bool placed;
-    bool trusted; // the devices' positions are the motors'
+    bool has_positions; // every device took those that it was placed at
+    Error positions_lost; // why the devices' positions are no longer the motors'; never cleared
     Error fault;
 };
 
@@ -58,6 +62,10 @@ struct Machine {
 void machine_service(Machine *machine);
 // Stops every device, and keeps the first reason.
 void machine_halt(Machine *machine, const Error *reason);
+// Notices a device that is lost, stopped or without motor power, and stops the machine for it.
+void machine_check_devices(Machine *machine);
+// Stops every device, with a reason that names this one.
+void machine_halt_for(Machine *machine, int device, const char *what);
 // Gives up the lock for a millisecond, and services the machine.
 void machine_idle(Machine *machine);
 // Finds which port is which device, and configures them.

@@ -87,17 +87,20 @@ static bool place(Engine *engine, const BoardPlace *request)
                     is_in_range(engine, channel, request->position[channel]));
     if (!ok)
         return false;
-    for (uint8_t channel = 0; channel < BOARD_CHANNELS; channel++)
-        if (request->channels >> channel & 1)
-            engine->status.position[channel] = request->position[channel];
     ticks_hold();
-    engine->placed |= request->channels;
     const PinSet active = engine->status.active;
     if (engine->status.state == request->clears)
         engine->status.state = active & engine->config.stop    ? BOARD_STOP_INPUT
                                : active & engine->config.fault ? BOARD_DRIVER_FAULT
                                                                : BOARD_READY;
+    const bool is_ready = engine->status.state == BOARD_READY;
     ticks_release();
+    if (!is_ready) // a servo would go straight to its new position
+        return true;
+    for (uint8_t channel = 0; channel < BOARD_CHANNELS; channel++)
+        if (request->channels >> channel & 1)
+            engine->status.position[channel] = request->position[channel];
+    engine->placed |= request->channels;
     return true;
 }
 

@@ -110,10 +110,51 @@ static void take_turns(const Rig *rig, const Pose *from, Group *group)
         }
 }
 
+unsigned mechanism_slides_awaiting_grip(const Rig *rig, const Pose *pose, const Group *group)
+{
+    if (rig->wiring.device_count < 2)
+        return 0;
+    unsigned releasing = 0;
+    unsigned devices = 0;
+    Pose throughout = *pose;
+    for (const Action *slide = group->actions; slide < group->actions + group->count; slide++) {
+        if (!joint_is_slide(slide->joint))
+            continue;
+        const int hold = rig_hold_depth(rig, joint_arm(slide->joint));
+        if ((slide->from >= hold) == (slide->to >= hold))
+            continue;
+        devices |= 1U << rig->wiring.motors[slide->joint].device;
+        releasing |= slide->to < hold ? 1U << slide->joint : 0;
+        throughout.at[slide->joint] = 0;
+    }
+    // One device halts all of its slides at the same instant, so its own timing is enough.
+    if (__builtin_popcount(devices) < 2)
+        return 0;
+    return mechanism_holds(rig, &throughout) ? 0 : releasing;
+}
+
+// Puts off the `releasing` slides until everything else in the group has ended.
+static void wait_for_grip(const Rig *rig, unsigned releasing, Group *group)
+{
+    int gripped_ms = 0;
+    int first_ms = ALWAYS;
+    for (const Action *action = group->actions; action < group->actions + group->count; action++)
+        if (releasing >> action->joint & 1)
+            first_ms = smaller(first_ms, action->delay_ms);
+        else
+            gripped_ms = larger(gripped_ms, action->delay_ms + action->duration_ms);
+    for (Action *action = group->actions; action < group->actions + group->count; action++)
+        if (releasing >> action->joint & 1)
+            action->delay_ms += gripped_ms + rig->handover_margin_ms - first_ms;
+}
+
 bool handover_schedule(const Rig *rig, const Pose *from, Group *group)
 {
     if (!rig->slides_overlap)
         take_turns(rig, from, group);
+    const unsigned releasing = mechanism_slides_awaiting_grip(rig, from, group);
+    if (releasing)
+        wait_for_grip(rig, releasing, group);
     const Holds holds = holds_during(rig, from, group);
     if (holds.safe_ms <= -ALWAYS + rig->handover_margin_ms || holds.safe_ms == ALWAYS)
         return holds.safe_ms != ALWAYS;

@@ -18,7 +18,7 @@ bool effect_twists(const Effect *effect, int size);
 
 Pose mechanism_start_pose(const Rig *rig);
 bool mechanism_holds(const Rig *rig, const Pose *pose);
-// Whether the cube is held, and no forks are in each other's way.
+// Whether the cube is held, and no parts are in each other's way.
 bool mechanism_may_rest(const Rig *rig, const Pose *pose, Error *error);
 // Whether a plan could gain by having the slides so.
 bool mechanism_is_useful(const Rig *rig, const Pose *pose);
@@ -35,6 +35,9 @@ bool mechanism_allow(const Rig *rig, const Pose *pose, const Group *group, Error
 void mechanism_apply(const Rig *rig, const Group *group, Pose *pose);
 // As bits: the arms whose fingers enter in this group, and then wiggle.
 unsigned mechanism_wigglers(const Rig *rig, const Group *group);
+// The joints, as bits, of the slides that let go in this group while slides on another device take
+// the cube over. They must not start until that device has reported its grip. 0 if there are none.
+unsigned mechanism_slides_awaiting_grip(const Rig *rig, const Pose *pose, const Group *group);
 // Whether the camera cannot see this sticker, numbered as in the rig's frame.
 bool mechanism_hides(const Rig *rig, const RigCamera *camera, const Pose *pose, int sticker);
 

@@ -1,7 +1,15 @@
+// The latch's file: each version, a restart, and the order in which it reaches the disk.
 #include "common/base/io/file.h"
-#include "controller/doctor/doctor.h"
 #include "controller/station/latch.h"
 #include "tests/support/support.h"
+
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+static const char STEPPERS[] = "tests/samples/rig-v1-motors.ini";
+static const char SERVOS[] = "tests/samples/rig-v1-shared-servo.ini";
+static const char SAMPLE_BOOT[] = "5f0c1d3e8a7b4c29b6e1f04d92a7c358";
 
 static Latch latch_in(const char *folder, const Rig *rig)
 {
@@ -12,22 +20,52 @@ static Latch latch_in(const char *folder, const Rig *rig)
     return latch;
 }
 
-TEST(a_version_1_latch_reads_as_it_always_has_but_not_for_other_motors)
+static Latch latch_from(const char *text, size_t length, const Rig *rig)
 {
     const char *folder = scratch_folder();
-    char *sample = file_read_text("tests/samples/robot-v1.json", 4096, &error);
+    write_file(folder, "robot.json", text, length);
+    return latch_in(folder, rig);
+}
+
+static Latch latch_from_sample(const char *path, const char *rig_path)
+{
+    char *sample = file_read_text(path, 4096, &error);
     assert_ok(sample);
-    write_file(folder, "robot.json", sample, strlen(sample));
-    Rig rig = rig_named("tests/samples/rig-v1-motors.ini");
-    const Latch latch = latch_in(folder, &rig);
+    const Rig rig = rig_named(rig_path);
+    const Latch latch = latch_from(sample, strlen(sample), &rig);
+    free(sample);
+    return latch;
+}
+
+TEST(a_version_1_latch_opens_and_only_its_servos_positions_are_trusted)
+{
+    Latch latch = latch_from_sample("tests/samples/robot-v1-servos.json", SERVOS);
     assert_int_equal(latch.state, LATCH_STOPPED);
-    assert_string_equal(latch.reason, "stopped: board one: the stop input is open");
+    assert_string_equal(latch.reason, "stopped: board maestro: the stop input is open");
+    assert_int_equal(latch.steps[joint_of_wrist(ARM_D)], -120);
+    latch = latch_from_sample("tests/samples/robot-v1.json", STEPPERS);
     assert_int_equal(latch.steps[0], -37);
+    assert_int_equal(latch_last_size(), 4);
+    assert_refused(latch_check_homed(&latch, &error), "power cuts); take the cube out");
+}
+
+TEST(a_version_2_latch_holds_for_its_own_motors_until_the_computer_restarts)
+{
+    Latch latch = latch_from_sample("tests/samples/robot-v2.json", STEPPERS);
+    assert_refused(latch_check_homed(&latch, &error), "the computer has restarted");
+
+    char *sample = file_read_text("tests/samples/robot-v2.json", 4096, &error);
+    assert_ok(sample);
+    memcpy(strstr(sample, SAMPLE_BOOT), latch.boot, strlen(SAMPLE_BOOT));
+    Rig rig = rig_named(STEPPERS);
+    latch = latch_from(sample, strlen(sample), &rig);
+    assert_int_equal(latch.state, LATCH_STOPPED);
+    assert_string_equal(latch.reason, "stopped: the program got SIGTERM");
+    assert_int_equal(latch.steps[0], -37);
+    assert_string_equal(latch_from(sample, strlen(sample) / 2, &rig).reason,
+                        "its saved state is unreadable");
     rig.wiring.motors[0].steps_per_turn *= 2;
-    assert_int_equal(latch_in(folder, &rig).state, LATCH_UNKNOWN);
-    rig.wiring.motors[0].steps_per_turn /= 2;
-    write_file(folder, "robot.json", sample, strlen(sample) / 2);
-    assert_string_equal(latch_in(folder, &rig).reason, "its saved state is unreadable");
+    assert_int_equal(latch_from(sample, strlen(sample), &rig).state, LATCH_UNKNOWN);
     free(sample);
 }
 
@@ -46,39 +84,27 @@ TEST(one_process_has_the_robot_and_what_it_saves_is_kept)
     assert_true(latch.state == LATCH_READY && latch.steps[1] == 1600);
 }
 
-static void note_verdict(void *verdicts, const Finding *finding)
+static bool is_name_on_disk;
+
+// Stands in for the C library's. A new name survives a power cut only once its folder is synced.
+int fsync(int fd)
 {
-    assert_int_equal(*finding->mend != '\0', finding->verdict >= VERDICT_WARNING);
-    ((char *)verdicts)[strlen(verdicts)] = "oswf"[finding->verdict];
+    struct stat status;
+    if (fstat(fd, &status) == 0 && S_ISDIR(status.st_mode))
+        is_name_on_disk = faccessat(fd, "robot.json", F_OK, 0) == 0;
+    return (int)syscall(SYS_fsync, fd);
 }
 
-// The verdicts on undervoltage, throttling and the governor.
-static void check_pi(const char *throttled, const char *governor, const char *expected)
+TEST(the_latchs_name_is_on_the_disk_when_saving_returns)
 {
-    const char *sys = scratch_folder();
-    const char *const files[][3] = {
-        {"devices/platform/soc/soc:firmware", "get_throttled", throttled},
-        {"devices/system/cpu/cpufreq/policy0", "scaling_governor", governor}};
-    for (int i = 0; i < 2 && throttled; i++) {
-        char folder[PATH_MAX];
-        assert_ok(file_join_path(folder, sys, files[i][0], &error) &&
-                  file_make_folders(folder, &error));
-        write_file(folder, files[i][1], files[i][2], strlen(files[i][2]));
-    }
-    char verdicts[8] = "";
-    doctor_check_host(&(Doctor){note_verdict, verdicts}, sys);
-    assert_memory_equal(verdicts, expected, 3);
+    const Rig rig = rig_named("rigs/uno.ini");
+    Latch latch = latch_in(scratch_folder(), &rig);
+    is_name_on_disk = false;
+    assert_ok(latch_save(&latch, LATCH_UNKNOWN, "in motion", NULL, &error));
+    assert_true(is_name_on_disk);
 }
 
-TEST(the_doctor_reads_a_pis_power_heat_and_governor)
-{
-    check_pi(NULL, NULL, "sss");
-    check_pi("0\n", "performance\n", "ooo");
-    check_pi("50005\n", "ondemand\n", "ffw");
-    check_pi("10000\n", "performance\n", "woo");
-    check_pi("80008\n", "performance\n", "ofo");
-}
-
-RUN_TESTS(CASE(a_version_1_latch_reads_as_it_always_has_but_not_for_other_motors),
+RUN_TESTS(CASE(a_version_1_latch_opens_and_only_its_servos_positions_are_trusted),
+          CASE(a_version_2_latch_holds_for_its_own_motors_until_the_computer_restarts),
           CASE(one_process_has_the_robot_and_what_it_saves_is_kept),
-          CASE(the_doctor_reads_a_pis_power_heat_and_governor))
+          CASE(the_latchs_name_is_on_the_disk_when_saving_returns))

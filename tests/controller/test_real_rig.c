@@ -3,11 +3,14 @@
 #include "common/puzzle/pieces.h"
 #include "controller/attempt.h"
 #include "controller/station/motion/homing.h"
+#include "tests/support/bench_rig.h"
 #include "tests/support/sim_boards.h"
 #include "tests/support/support.h"
 
 static const char *const RIGS[] = {"rigs/uno.ini", "tests/samples/rig-v1-motors.ini",
                                    "tests/samples/rig-v1-mixed.ini"};
+
+static const char PAIR_TO_A_BOARD[] = "tests/support/pair-to-a-board.ini";
 
 typedef struct {
     SimWorld *world;
@@ -106,6 +109,16 @@ static void reset(SimWorld *world)
     sim_board_reset(&world->boards[0]);
 }
 
+static void unplug_second(SimWorld *world)
+{
+    world->boards[1].is_unplugged = true;
+}
+
+static void reset_second(SimWorld *world)
+{
+    sim_board_reset(&world->boards[1]);
+}
+
 static void open_stop(SimWorld *world)
 {
     world->robot.stop_is_open = true;
@@ -158,46 +171,112 @@ static void stop_from_the_host(Trial *trial)
     assert_refused(executor_wait_all(trial->robot->executor, &error), "stopped: the test");
 }
 
+static void check_at_start(const SimWorld *world, int seed)
+{
+    check_unharmed(world, seed);
+    for (int joint = 0; joint < SIDE_JOINTS; joint++) {
+        const RigMotor *motor = &world->rig.wiring.motors[joint];
+        assert_int_equal(joint_is_slide(joint)
+                             ? world->robot.position[joint] - motor->depth[2]
+                             : world->robot.position[joint] % (motor->steps_per_turn / 4),
+                         0);
+    }
+}
+
 TEST(after_a_stop_at_any_instant_recovery_keeps_the_cube)
 {
     for (int seed = 0; seed < seeds(500); seed++) {
-        const bool by_switch = seed % 2;
-        Trial trial = trial_new(RIGS[seed % 3], seed, by_switch ? open_stop : NULL);
+        Trial trial = trial_new(RIGS[seed % 3], seed, NULL);
         SimWorld *world = trial.world;
-        if (by_switch)
-            assert_refused(trial_run(&trial), "the stop input is open");
-        else
-            stop_from_the_host(&trial);
+        stop_from_the_host(&trial);
         int32_t steps[JOINT_COUNT];
         assert_true(world->driver->positions(world->driver, steps));
         assert_refused(homing_with_cube(&world->rig, world->driver, steps, true, &error),
                        "stopped");
         world->driver->clear_stop(world->driver);
-        if (by_switch) { // the switch itself must be released too
-            assert_refused(homing_with_cube(&world->rig, world->driver, steps, true, &error),
-                           "the stop input is open");
-            world->robot.stop_is_open = false;
-            sim_world_wait(world, 10);
-            world->driver->clear_stop(world->driver);
-        }
         assert_ok(homing_with_cube(&world->rig, world->driver, steps, seed % 10 < 2, &error));
-        check_unharmed(world, seed);
-        for (int joint = 0; joint < SIDE_JOINTS; joint++) {
-            const RigMotor *motor = &world->rig.wiring.motors[joint];
-            assert_int_equal(joint_is_slide(joint)
-                                 ? world->robot.position[joint] - motor->depth[2]
-                                 : world->robot.position[joint] % (motor->steps_per_turn / 4),
-                             0);
-        }
+        check_at_start(world, seed);
         trial_free(&trial);
     }
 }
 
-TEST(attempts_survive_jitter_and_two_clocks_that_differ)
+TEST(an_emergency_stop_at_any_instant_keeps_the_cube_and_loses_the_steppers_positions)
 {
-    for (int seed = 0; seed < seeds(50); seed++) {
+    for (int seed = 0; seed < seeds(250); seed++) {
+        Trial trial = trial_new(RIGS[seed % 3], seed, open_stop);
+        SimWorld *world = trial.world;
+        assert_refused(trial_run(&trial), "the stop input is open");
+        int32_t steps[JOINT_COUNT];
+        assert_false(world->driver->positions(world->driver, steps));
+        assert_true(pin_robot_holds(&world->robot));
+        world->robot.stop_is_open = false;
+        sim_world_wait(world, 10);
+        world->driver->clear_stop(world->driver);
+        assert_refused(homing_with_cube(&world->rig, world->driver, steps, true, &error),
+                       "the stop input is open");
+        trial_free(&trial);
+    }
+}
+
+TEST(a_board_that_fails_at_any_instant_never_drops_the_cube)
+{
+    static void (*const failures[])(SimWorld *) = {unplug, reset, unplug_second, reset_second};
+    for (int seed = 0; seed < seeds(1000); seed++) {
+        Trial trial = trial_new(seed % 8 < 4 ? RIGS[1] : PAIR_TO_A_BOARD, seed, failures[seed % 4]);
+        if (trial_run(&trial))
+            assert_refused(trial.world->driver->pause(trial.world->driver, 300, &error), "board");
+        sim_world_wait(trial.world, 1500);
+        if (!pin_robot_holds(&trial.world->robot))
+            fail_msg("seed %d: the cube fell (%s)", seed, error.message);
+        trial_free(&trial);
+    }
+}
+
+static uint8_t reported_groups;
+
+// The worst instant: the gripping board has reported the end of its move, but its servos still
+// await their last pulse.
+static void reset_after_its_report(SimWorld *world)
+{
+    const Engine *engine = &world->boards[1].board.engine;
+    const bool has_reported = engine->status.done != reported_groups && !engine->has_news;
+    world->event = has_reported ? NULL : reset_after_its_report;
+    if (has_reported) {
+        sim_board_reset(&world->boards[1]);
+        world->boards[1].is_unplugged = true;
+    }
+}
+
+TEST(a_pair_lets_go_only_after_the_other_board_has_confirmed_its_grip)
+{
+    const Cube cube = cube_solved(4);
+    SimWorld *world = sim_world_new(PAIR_TO_A_BOARD, &cube, true, 0);
+    Robot *robot = placed_robot(world);
+    const Pose start = mechanism_start_pose(&world->rig);
+    const Pose first = gripping(ARM_R, 2, 2);
+    Group groups[] = {group_between(&world->rig, &start, first),
+                      group_between(&world->rig, &first, gripping(ARM_F, 1, 3))};
+    assert_ok(executor_append(robot->executor, &(Plan){groups, 1, 1}, &error) &&
+              executor_wait_all(robot->executor, &error));
+    const int32_t held = world->robot.position[joint_of_slide(ARM_R)];
+    reported_groups = world->boards[1].board.engine.status.done;
+    world->event = reset_after_its_report;
+    assert_ok(executor_append(robot->executor, &(Plan){groups + 1, 1, 1}, &error));
+    assert_refused(executor_wait_all(robot->executor, &error), "board two: lost");
+    sim_world_wait(world, 1000);
+    assert_int_equal(world->robot.position[joint_of_slide(ARM_R)], held);
+    assert_int_equal(world->robot.position[joint_of_slide(ARM_L)], held);
+    robot_free(robot);
+    sim_world_free(world);
+}
+
+TEST(attempts_survive_jitter_usb_latency_and_two_clocks_that_differ)
+{
+    for (int seed = 0; seed < seeds(150); seed++) {
         const Cube cube = pieces_random_cube(4, &(Random){.state = (uint64_t)seed});
-        SimWorld *world = sim_world_new(RIGS[1 + seed % 2], &cube, true, (uint64_t)seed);
+        SimWorld *world = sim_world_unopened(RIGS[1 + seed % 2], &cube, true, (uint64_t)seed,
+                                             (UsbAdapter)(seed / 2 % USB_ADAPTERS));
+        sim_world_reopen(world);
         Robot *robot = placed_robot(world);
         Attempt attempt;
         // Once it thinks for longer than a board waits for a word from the host.
@@ -276,6 +355,8 @@ TEST(the_driver_keeps_its_own_rules)
     world->robot.position[0] += 50; // lost steps
     assert_refused(turn_wrist(world, 800, 300), "wrist R missed its home sensor");
     world->driver->clear_stop(world->driver);
+    assert_refused(homing_without_cube(&world->rig, world->driver, &error), "missed its home");
+    sim_world_reopen(world);
     assert_ok(homing_without_cube(&world->rig, world->driver, &error));
     assert_refused(turn_wrist(world, 200, 20), "faster than its motor");
     sim_world_free(world);
@@ -296,7 +377,10 @@ TEST(a_board_stops_by_itself_after_250_ms_of_silence)
 
 RUN_TESTS(CASE(a_link_fault_ends_solved_or_stopped_and_never_in_a_wrong_move),
           CASE(after_a_stop_at_any_instant_recovery_keeps_the_cube),
-          CASE(attempts_survive_jitter_and_two_clocks_that_differ),
+          CASE(an_emergency_stop_at_any_instant_keeps_the_cube_and_loses_the_steppers_positions),
+          CASE(a_board_that_fails_at_any_instant_never_drops_the_cube),
+          CASE(a_pair_lets_go_only_after_the_other_board_has_confirmed_its_grip),
+          CASE(attempts_survive_jitter_usb_latency_and_two_clocks_that_differ),
           CASE(an_empty_robot_finds_its_sensors_and_then_grips_a_cube),
           CASE(faults_that_may_have_lost_steps_make_the_positions_unknown),
           CASE(the_driver_keeps_its_own_rules),

@@ -37,7 +37,7 @@ static void take(const RobotParts *robot)
     supervisor_init(&supervisor);
     assert_ok(station_take(
         &station,
-        &(StationParts){*robot, "", &supervisor, NULL, ignore_latch, press_soon, NULL, NULL},
+        &(StationParts){*robot, "", &supervisor, NULL, ignore_latch, press_soon, NULL, NULL, NULL},
         &error));
 }
 
@@ -167,22 +167,19 @@ static bool move_by_hand(const char *text)
                &error);
 }
 
-TEST(a_stop_input_at_rest_is_latched_and_lights_the_lamp_until_homing)
+TEST(a_stop_at_rest_is_latched_and_lights_the_lamp_until_homing)
 {
     const Cube cube = scrambled("L Dw");
     take_world(&cube);
     assert_ok(move_by_hand("Dw'"));
-    world->robot.stop_is_open = true;
-    assert_refused(world->driver->pause(world->driver, 100, &error), "stop input");
+    sim_world_wait(world, 300);
+    assert_refused(world->driver->pause(world->driver, 100, &error), "heard nothing from the host");
     station_watch(&station);
     for (int ms = 0; ms < 50; ms++) { // on the virtual clock there is no thread to serve the links
         sim_world_wait(world, 1);
         world->driver->start_button(world->driver);
     }
     assert_int_equal(seen.signals[seen.count - 1], 1U << SIGNAL_FAULT);
-    assert_refused(station_home(&station, false, false, &error), "the stop input is open");
-    world->robot.stop_is_open = false;
-    sim_world_wait(world, 10);
     assert_refused(move_by_hand("L'"), "needs homing");
     assert_ok(station_home(&station, false, false, &error) && move_by_hand("L'") &&
               pin_robot_is_solved(&world->robot));
@@ -242,5 +239,5 @@ TEST(the_twin_recovers_from_a_stop_at_any_instant)
 
 RUN_TESTS(CASE(the_button_starts_the_clock_and_the_outside_timer_agrees_with_it),
           CASE(a_countdown_beeps_and_a_solved_cube_is_no_record),
-          CASE(a_stop_input_at_rest_is_latched_and_lights_the_lamp_until_homing),
+          CASE(a_stop_at_rest_is_latched_and_lights_the_lamp_until_homing),
           CASE(the_twin_recovers_from_a_stop_at_any_instant))

@@ -103,6 +103,28 @@ TEST(a_glitch_is_no_stop_and_a_stop_stays_until_the_host_has_seen_it)
     assert_int_equal(board.engine.status.state, BOARD_READY);
 }
 
+TEST(a_stopped_board_moves_no_servo_when_it_is_placed)
+{
+    board_init(&board, 1, 0xffffc);
+    send((Message){.type = MESSAGE_HELLO});
+    send((Message){.type = MESSAGE_CONFIGURE,
+                   .number = 1,
+                   .config = {.outputs = 0x4,
+                              .inputs = 0x10,
+                              .stop = 0x10,
+                              .channels = {{CHANNEL_SERVO, 2, BOARD_PIN_NONE, BOARD_PIN_NONE}}}});
+    for (int i = 0; i < 3; i++)
+        engine_sample(&board.engine, 0x10);
+    send((Message){.type = MESSAGE_PLACE, .number = 2, .place = {BOARD_UNPLACED, 1, {1000}}});
+    assert_int_equal(board_servo_pulse(&board, 0), 0);
+    for (int i = 0; i < 3; i++)
+        engine_sample(&board.engine, 0);
+    send((Message){.type = MESSAGE_PLACE, .number = 3, .place = {BOARD_STOP_INPUT, 1, {1600}}});
+    send((Message){.type = MESSAGE_STOP});
+    send((Message){.type = MESSAGE_PLACE, .number = 4, .place = {BOARD_READY, 1, {1000}}});
+    assert_int_equal(board_servo_pulse(&board, 0), 1600);
+}
+
 TEST(a_board_refuses_what_it_cannot_do)
 {
     for (int i = 0; i < 3; i++) {
@@ -144,4 +166,5 @@ RUN_TESTS(CASE(signals_cannot_touch_a_motors_pins_and_end_when_the_host_falls_si
           CASE(a_request_that_comes_again_is_carried_out_once),
           CASE(no_damaged_frame_is_taken_and_the_next_good_one_is),
           CASE(a_glitch_is_no_stop_and_a_stop_stays_until_the_host_has_seen_it),
+          CASE(a_stopped_board_moves_no_servo_when_it_is_placed),
           CASE(a_board_refuses_what_it_cannot_do))

@@ -1,3 +1,4 @@
+#include "common/base/io/file.h"
 #include "tests/support/bench_rig.h"
 #include "tests/support/support.h"
 
@@ -96,7 +97,93 @@ TEST(a_wrist_with_slack_goes_past_and_comes_back_to_rest_on_its_target)
     assert_int_equal(parts[1].moves[0].target_steps, -400);
 }
 
-RUN_TESTS(CASE(a_wrist_with_slack_goes_past_and_comes_back_to_rest_on_its_target),
+enum { RECORDED_MAX = 512 };
+
+// A driver that only notes the groups, and says that each reached its targets.
+typedef struct {
+    Driver driver;
+    int submitted, ended;
+    DriverGroup groups[RECORDED_MAX];
+    int32_t steps[JOINT_COUNT];
+} Recorder;
+
+static bool record(Driver *driver, const DriverGroup *group, Error *failure)
+{
+    (void)failure;
+    Recorder *recorder = (Recorder *)driver;
+    assert_true(recorder->submitted < RECORDED_MAX);
+    recorder->groups[recorder->submitted++] = *group;
+    return true;
+}
+
+static bool end_recorded(Driver *driver, DriverReport *report, Error *failure)
+{
+    (void)failure;
+    Recorder *recorder = (Recorder *)driver;
+    const DriverGroup *group = &recorder->groups[recorder->ended++];
+    for (int i = 0; i < group->count; i++)
+        recorder->steps[group->moves[i].joint] = group->moves[i].target_steps;
+    *report = (DriverReport){0};
+    memcpy(report->steps, recorder->steps, sizeof report->steps);
+    return true;
+}
+
+static void record_plan(const Rig *rig, const Plan *plan, int speed_percent, Recorder *recorder)
+{
+    MotionTuning tuning = motion_tuning_of_motors(rig);
+    tuning.speed_percent = speed_percent;
+    const Pose start = mechanism_start_pose(rig);
+    *recorder = (Recorder){.driver = {.submit = record, .wait = end_recorded}};
+    EACH_JOINT (joint, rig)
+        recorder->steps[joint] = motion_tuning_steps(&tuning, joint, start.at[joint]);
+    Executor *executor = executor_new(rig, &tuning, &recorder->driver, &start, &error);
+    assert_ok(executor && executor_append(executor, plan, &error) &&
+              executor_wait_all(executor, &error));
+    executor_free(executor);
+}
+
+static void check_margins_at_each_speed(const char *path, const char *more_keys)
+{
+    char *text = file_read_text(path, RIG_BYTES_MAX, &error);
+    char *whole = NULL;
+    assert_ok(text && asprintf(&whole, "%s\n%s", text, more_keys) > 0);
+    const Rig rig = rig_written(whole);
+    Planner *planner = planner_new(&rig, &error);
+    const Moves *moves = moves_of("R U Fw2 x D'");
+    Plan plan = {0};
+    assert_ok(planner && planner_plan(planner, &(Stance){mechanism_start_pose(&rig), 0},
+                                      moves->turns, moves->count, &plan, &error));
+    static Recorder full;
+    static Recorder slow;
+    record_plan(&rig, &plan, 100, &full);
+    assert_true(full.submitted > (int)plan.count); // it wiggles
+    for (int percent = 1; percent < 100; percent++) {
+        record_plan(&rig, &plan, percent, &slow);
+        assert_int_equal(slow.submitted, full.submitted);
+        for (int i = 0; i < full.submitted; i++) {
+            assert_in_range(slow.groups[i].settle_ns, full.groups[i].settle_ns, INT64_MAX);
+            for (int k = 0; k < full.groups[i].count; k++)
+                assert_true(slow.groups[i].moves[k].delay_ns >= full.groups[i].moves[k].delay_ns);
+        }
+    }
+    plan_release(&plan);
+    planner_free(planner);
+    free(whole);
+    free(text);
+}
+
+TEST(slowing_down_never_shortens_a_margin)
+{
+    static const char wiggle[] = "[slide]\nwiggle_degrees = 5\n";
+    static const char slack[] =
+        "[slide]\nwiggle_degrees = 5\n[wrist all]\nbacklash = 12\novershoot = 5\n";
+    check_margins_at_each_speed("rigs/uno.ini", wiggle);
+    check_margins_at_each_speed("rigs/uno.ini", slack);
+    check_margins_at_each_speed("tests/support/pair-to-a-board.ini", slack);
+}
+
+RUN_TESTS(CASE(slowing_down_never_shortens_a_margin),
+          CASE(a_wrist_with_slack_goes_past_and_comes_back_to_rest_on_its_target),
           CASE(a_plan_with_one_bad_group_moves_nothing), CASE(groups_not_yet_sent_can_be_replaced),
           CASE(a_stop_fails_the_wait_with_its_first_reason_and_is_latched),
           CASE(tuning_turns_units_into_steps))

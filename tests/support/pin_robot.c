@@ -8,6 +8,15 @@
 // An Uno's other interrupts shift a pulse's edges by up to about 10 µs, which a servo rides out.
 enum { SERVO_DEADBAND_US = 15 };
 
+static bool is_open(const PinRobot *robot)
+{
+    EACH_JOINT (joint, robot->rig)
+        if (joint_is_slide(joint) &&
+            robot->position[joint] != robot->rig->wiring.motors[joint].depth[0])
+            return false;
+    return true;
+}
+
 static void follow(PinRobot *robot)
 {
     const RigMotor *motors = robot->rig->wiring.motors;
@@ -17,7 +26,8 @@ static void follow(PinRobot *robot)
                         ? robot->position[joint] ==
                               motors[joint].depth[robot->rig->arms[joint_arm(joint)].start_depth]
                         : robot->position[joint] % (motors[joint].steps_per_turn / 4) == 0;
-    if (!robot->twin && at_start) {
+    robot->is_kept_empty &= !is_open(robot);
+    if (!robot->twin && at_start && !robot->is_kept_empty) {
         memcpy(robot->loaded_at, robot->position, sizeof robot->position);
         robot->twin = twin_new(robot->rig, robot->clock, &robot->cube, 1, &robot->fault);
     }
@@ -27,6 +37,10 @@ static void follow(PinRobot *robot)
                         ? wiring_depth_at(&motors[joint], robot->position[joint])
                         : 4.0 * (robot->position[joint] - robot->loaded_at[joint]) /
                               motors[joint].steps_per_turn;
+    bool has_pair = false;
+    for (Arm arm = ARM_R; arm < ARM_COUNT; arm += 2)
+        has_pair |= fmin(at[joint_of_slide(arm)], at[joint_of_slide(arm_opposite(arm))]) >= 1;
+    robot->has_let_go |= robot->twin && !has_pair;
     if (robot->twin && robot->fault.kind == ERROR_NONE)
         twin_move_joints(robot->twin, at, &robot->fault);
     robot->changes++;
@@ -69,6 +83,8 @@ void pin_robot_set_pin(PinRobot *robot, int device, int number, bool level)
         const RigMotor *motor = &robot->rig->wiring.motors[joint];
         if (motor->is_servo || motor->device != device || motor->pins[PIN_STEP].number != number ||
             !is_active(robot, motor, PIN_STEP) || !pin_robot_is_enabled(robot, joint))
+            continue;
+        if (robot->stop_is_open) // its other contact cuts the steppers' power
             continue;
         robot->position[joint] += is_active(robot, motor, PIN_DIR) ? 1 : -1;
         robot->steps_made[joint]++;
@@ -127,6 +143,18 @@ bool pin_robot_input(const PinRobot *robot, int device, int number)
                             : !robot->sensors_are_dead && is_home(robot, joint)) != pin->inverted;
         }
     return true;
+}
+
+bool pin_robot_holds(const PinRobot *robot)
+{
+    return !robot->has_let_go;
+}
+
+void pin_robot_take_cube_out(PinRobot *robot)
+{
+    twin_free(robot->twin);
+    robot->twin = NULL;
+    robot->is_kept_empty = true;
 }
 
 bool pin_robot_is_solved(PinRobot *robot)

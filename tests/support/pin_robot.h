@@ -14,6 +14,8 @@ typedef struct {
     atomic_uint changes;
     bool level[DEVICES_MAX][64];
     bool stop_is_open, driver_fails, start_is_pressed, sensors_are_dead;
+    bool is_kept_empty; // until the arms have opened
+    bool has_let_go;
     Error fault; // the first drop or jam
 } PinRobot;
 
@@ -24,4 +26,8 @@ void pin_robot_set_servo(PinRobot *robot, int joint, double pulse_us);
 // What the sensors and switches put on a pin; high if nothing does.
 bool pin_robot_input(const PinRobot *robot, int device, int number);
 bool pin_robot_is_enabled(const PinRobot *robot, int joint);
+// Whether some pair of arms has gripped a layer at every instant, even after a jam.
+bool pin_robot_holds(const PinRobot *robot);
+// The cube is put back when the arms have opened and closed again.
+void pin_robot_take_cube_out(PinRobot *robot);
 bool pin_robot_is_solved(PinRobot *robot);

@@ -5,6 +5,8 @@
 
 static const int64_t BYTE_NS = 10 * NS_PER_SECOND / BOARD_BAUD;
 static const int64_t DEAF_NS = 150 * NS_PER_MS;
+static const int64_t FTDI_LATENCY_NS = 16 * NS_PER_MS;
+enum { FTDI_PACKET_BYTES = 62 };
 
 static void wire_put(SimWorld *world, Wire *wire, const uint8_t *bytes, size_t count,
                      int64_t now_ns)
@@ -63,6 +65,25 @@ static void sample(SimBoard *self, int device)
     engine_sample(engine, self->inputs);
 }
 
+static void run_ftdi(SimBoard *self, int64_t now_ns)
+{
+    const Wire *wire = &self->to_host;
+    const bool is_full =
+        wire->tail - self->flushed >= FTDI_PACKET_BYTES &&
+        wire->due_ns[(self->flushed + FTDI_PACKET_BYTES - 1) % WIRE_BYTES] <= now_ns;
+    if (!is_full && now_ns - self->flushed_ns < FTDI_LATENCY_NS)
+        return;
+    while (self->flushed != wire->tail && wire->due_ns[self->flushed % WIRE_BYTES] <= now_ns)
+        self->flushed++;
+    self->flushed_ns = now_ns;
+}
+
+// The GPIO device has no USB adapter.
+static UsbAdapter adapter_of(const SimBoard *self)
+{
+    return self->setup.line_count ? USB_PROMPT : self->world->adapter;
+}
+
 static void tick(SimBoard *self, int device)
 {
     SimWorld *world = self->world;
@@ -80,12 +101,13 @@ static void tick(SimBoard *self, int device)
             pin_robot_set_servo(&world->robot, channel, board_servo_pulse(&self->board, channel));
     }
     for (uint8_t byte = 0; wire_take(&self->to_board, now_ns, &byte);)
-        if (now_ns > DEAF_NS && !self->is_unplugged)
+        if (now_ns > self->deaf_until_ns && !self->is_unplugged)
             board_receive(&self->board, byte);
     uint8_t frame[FRAME_MAX];
     const uint8_t length = self->to_host.free_ns <= now_ns ? board_answer(&self->board, frame) : 0;
     if (length && !self->is_unplugged)
         wire_put(world, &self->to_host, frame, length, now_ns);
+    run_ftdi(self, now_ns);
 }
 
 static void catch_up(SimWorld *world)
@@ -111,8 +133,9 @@ static int read_bytes(Port *port, uint8_t *bytes, size_t room, Error *failure)
     SimBoard *self = (SimBoard *)port;
     catch_up(self->world);
     size_t count = 0;
-    while (count < room &&
-           wire_take(&self->to_host, clock_now_ns(&self->world->clock), &bytes[count]))
+    const int64_t late_ns = adapter_of(self) == USB_ALWAYS_LATE ? FTDI_LATENCY_NS : 0;
+    while (count < room && (adapter_of(self) != USB_FTDI || self->to_host.head != self->flushed) &&
+           wire_take(&self->to_host, clock_now_ns(&self->world->clock) - late_ns, &bytes[count]))
         count++;
     return (int)count;
 }
@@ -141,7 +164,8 @@ void sim_board_reset(SimBoard *board)
     board->board.engine.config.inverted = board->shown; // as the pull resistors leave the pins
 }
 
-SimWorld *sim_world_new(const char *rig_path, const Cube *cube, bool gripping, uint64_t seed)
+SimWorld *sim_world_unopened(const char *rig_path, const Cube *cube, bool gripping, uint64_t seed,
+                             UsbAdapter adapter)
 {
     SimWorld *world = memory_new(1, sizeof *world, &error);
     assert_ok(world);
@@ -150,9 +174,8 @@ SimWorld *sim_world_new(const char *rig_path, const Cube *cube, bool gripping, u
     world->jitter_us = 2000;
     clock_init(&world->clock, true);
     pin_robot_init(&world->robot, &world->rig, &world->clock, cube, gripping);
-    const int count = world->rig.wiring.device_count;
-    Port *ports[2];
-    for (int i = 0; i < count; i++) {
+    world->adapter = adapter;
+    for (int i = 0; i < world->rig.wiring.device_count; i++) {
         SimBoard *board = &world->boards[i];
         *board = (SimBoard){{read_bytes, write_bytes, keep, NULL, BYTE_NS, "a wire"},
                             world,
@@ -162,12 +185,37 @@ SimWorld *sim_world_new(const char *rig_path, const Cube *cube, bool gripping, u
             board->shown |= (PinSet)world->robot.level[i][pin_number(board, pin)] << pin;
         board->board.engine.config.inverted = board->shown;
         sim_board_reset(board);
+    }
+    return world;
+}
+
+Machine *sim_world_open(SimWorld *world, const Rig *rig, Error *failure)
+{
+    catch_up(world);
+    const int count = world->rig.wiring.device_count;
+    Port *ports[2];
+    for (int i = 0; i < count; i++) {
+        SimBoard *board = &world->boards[i];
+        sim_board_reset(board);
         board->board.engine.clock = UINT32_MAX - 50000; // it wraps during the test
+        board->deaf_until_ns = clock_now_ns(&world->clock) + DEAF_NS;
+        board->flushed = board->to_host.head = board->to_host.tail;
         ports[count - 1 - i] = &board->port;
     }
-    assert_ok(world->machine =
-                  machine_on_ports(&world->rig, &world->clock, NULL, ports, count, &error));
+    return machine_on_ports(rig, &world->clock, NULL, ports, count, failure);
+}
+
+void sim_world_reopen(SimWorld *world)
+{
+    machine_free(world->machine);
+    assert_ok(world->machine = sim_world_open(world, &world->rig, &error));
     world->driver = machine_driver(world->machine);
+}
+
+SimWorld *sim_world_new(const char *rig_path, const Cube *cube, bool gripping, uint64_t seed)
+{
+    SimWorld *world = sim_world_unopened(rig_path, cube, gripping, seed, USB_PROMPT);
+    sim_world_reopen(world);
     return world;
 }
 

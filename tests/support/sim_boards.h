@@ -16,6 +16,17 @@ typedef struct {
     int64_t free_ns;
 } Wire;
 
+// What lies between a board's serial port and the host.
+typedef enum {
+    USB_PROMPT,
+    // An FTDI chip as it starts (FTDI's note AN232B-04): it sends what it has when that is 62
+    // bytes, or 16 ms after its last packet.
+    USB_FTDI,
+    // Worse than any real one: every answer is 16 ms late.
+    USB_ALWAYS_LATE,
+    USB_ADAPTERS
+} UsbAdapter;
+
 typedef struct SimWorld SimWorld;
 
 typedef struct {
@@ -28,6 +39,9 @@ typedef struct {
     unsigned inputs_as_of;
     int64_t tick_ns, next_tick_ns;
     bool is_unplugged;
+    int64_t deaf_until_ns;
+    int64_t flushed_ns; // when its FTDI chip last sent a packet
+    unsigned flushed; // the end of that packet in `to_host`
 } SimBoard;
 
 struct SimWorld {
@@ -37,6 +51,7 @@ struct SimWorld {
     Random random;
     SimBoard boards[2];
     int bad_byte_in; // one byte in this many is dropped, doubled or corrupted; 0 for none
+    UsbAdapter adapter;
     int jitter_us; // of each transfer
     int64_t event_ns; // when `event` happens, once
     void (*event)(SimWorld *world);
@@ -46,6 +61,13 @@ struct SimWorld {
 
 // The boards are deaf at first, their ports are swapped, and two differ by 1% in their clocks.
 SimWorld *sim_world_new(const char *rig_path, const Cube *cube, bool gripping, uint64_t seed);
+// The same, with these USB adapters and with no machine yet.
+SimWorld *sim_world_unopened(const char *rig_path, const Cube *cube, bool gripping, uint64_t seed,
+                             UsbAdapter adapter);
+// Opens the ports, which resets the boards. The caller frees the machine.
+Machine *sim_world_open(SimWorld *world, const Rig *rig, Error *failure);
+// Gives the world a new machine of its own, in place of any that it has.
+void sim_world_reopen(SimWorld *world);
 void sim_world_free(SimWorld *world);
 // Lets the boards run on with no host.
 void sim_world_wait(SimWorld *world, int ms);

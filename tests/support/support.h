@@ -25,6 +25,9 @@
     }
 #define CASE(name) cmocka_unit_test(name)
 
+// The joints of the arms R, L, F and B, which are all that a rig like quad has.
+enum { SIDE_JOINTS = 2 * ARM_U };
+
 // The calls in these macros take `&error`.
 extern Error error;
 #define assert_ok(call) ((call) ? (void)0 : fail_at(__FILE__, __LINE__, error.message))

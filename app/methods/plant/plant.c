@@ -98,7 +98,7 @@ static bool take_robot(Plant *plant, Error *error)
         on_latch,
         on_prompt,
         on_cameras,
-        plant};
+        .context = plant};
     if (plant->host->service_options)
         shadow_attach(&plant->shadow, plant->host, &plant->fitted.rig);
     if (plant->twin)

@@ -5,6 +5,8 @@
 #include "common/base/memory.h"
 
 #include <errno.h>
+#include <fcntl.h>
+#include <libgen.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -68,6 +70,19 @@ char *file_read_text(const char *path, size_t limit, Error *error)
     return text;
 }
 
+// A rename is only in the page cache until its folder has been synced.
+static bool sync_folder_of(const char *path)
+{
+    char copy[PATH_MAX];
+    snprintf(copy, sizeof copy, "%s", path);
+    const int folder = open(dirname(copy), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (folder < 0)
+        return false;
+    const bool ok = fsync(folder) == 0;
+    close(folder);
+    return ok;
+}
+
 bool file_replace(const char *path, const FilePart *parts, size_t count, Error *error)
 {
     char draft[PATH_MAX];
@@ -79,7 +94,8 @@ bool file_replace(const char *path, const FilePart *parts, size_t count, Error *
     bool ok = true;
     for (size_t i = 0; ok && i < count; i++)
         ok = fwrite(parts[i].bytes, 1, parts[i].size, stream) == parts[i].size;
-    ok = ok && fflush(stream) == 0 && fsync(fileno(stream)) == 0 && rename(draft, path) == 0;
+    ok = ok && fflush(stream) == 0 && fsync(fileno(stream)) == 0 && rename(draft, path) == 0 &&
+         sync_folder_of(path);
     if (!ok) {
         error_record(error, ERROR_FAILED, "cannot write %s: %s", path, strerror(errno));
         unlink(draft);

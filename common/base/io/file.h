@@ -15,8 +15,8 @@ typedef struct {
 char *file_read(const char *path, size_t limit, size_t *size, Error *error);
 // The same as UTF-8 text; see text_decode.
 char *file_read_text(const char *path, size_t limit, Error *error);
-// Readers see the old file or the new one, also after a crash or on a full disk. Writers of one
-// path must take turns, since they share PATH.new.
+// Readers see the old file or the new one, also after a crash or on a full disk. Once it returns,
+// the new one survives a power cut. Writers of one path must take turns, since they share PATH.new.
 bool file_replace(const char *path, const FilePart *parts, size_t count, Error *error);
 
 typedef struct {

@@ -6,7 +6,7 @@
 #include <string.h>
 
 static const int64_t PING_NS = 20 * NS_PER_MS;
-static const int64_t RESEND_NS = 30 * NS_PER_MS;
+static const int64_t RESEND_NS = 25 * NS_PER_MS; // plus the link's own delay
 static const int64_t RESEND_STOP_NS = 5 * NS_PER_MS;
 static const int64_t PATIENCE_NS = 200 * NS_PER_MS;
 static const int64_t BOOT_NS = 4000 * NS_PER_MS;
@@ -25,6 +25,22 @@ void link_send(Link *link, const Message *message)
         error_record(&link->lost, ERROR_FAILED, "internal fault: too many requests are waiting");
     else
         link->outbox[link->waiting++] = *message;
+}
+
+void link_ping(Link *link)
+{
+    if (!link->waiting)
+        link_send(link, &(Message){.type = MESSAGE_PING});
+}
+
+int64_t link_delay_ns(const Link *link)
+{
+    const int64_t most_ns = (USB_REQUEST_MS + USB_HOLD_MS) * NS_PER_MS;
+    int64_t longest_ns = 0;
+    for (int i = 0; i < LINK_DELAYS; i++)
+        if (link->delays_ns[i] > longest_ns)
+            longest_ns = link->delays_ns[i];
+    return longest_ns < most_ns ? longest_ns : most_ns;
 }
 
 bool link_is_delivered(const Link *link)
@@ -63,12 +79,15 @@ static void take_status(Link *link, const Message *message, int64_t now_ns)
     if (!link->has_status && !(answers && message->status.state == BOARD_UNCONFIGURED))
         return; // from before the hello
     link->status = message->status;
+    if (link->status.state != BOARD_UNCONFIGURED)
+        link->inputs_seen |= link->status.active;
     if (!answers)
         return;
     if (link->sends == 1 || !link->sync.windows) {
         enum { STATUS_BYTES = 61 };
-        sync_add(&link->sync, message->status.heard, link->arrives_ns,
-                 now_ns - STATUS_BYTES * link->port->byte_ns);
+        const int64_t answered_ns = now_ns - STATUS_BYTES * link->port->byte_ns;
+        sync_add(&link->sync, message->status.heard, link->arrives_ns, answered_ns);
+        link->delays_ns[link->exchanges++ % LINK_DELAYS] = answered_ns - link->arrives_ns;
     }
     link->has_status = true;
     link->patience_ns = PATIENCE_NS;
@@ -88,6 +107,11 @@ static void receive(Link *link, int64_t now_ns)
             take_status(link, &message, now_ns);
 }
 
+static bool is_due_again(const Link *link, int64_t now_ns)
+{
+    return now_ns - link->sent_ns >= RESEND_NS + link_delay_ns(link);
+}
+
 bool link_service(Link *link, int64_t now_ns)
 {
     if (link->lost.kind != ERROR_NONE)
@@ -105,9 +129,9 @@ bool link_service(Link *link, int64_t now_ns)
     }
     if (link->stopping && now_ns - link->stop_sent_ns >= RESEND_STOP_NS)
         send_stop(link, now_ns);
-    if (!link->waiting && now_ns - link->sent_ns >= PING_NS)
-        link_send(link, &(Message){.type = MESSAGE_PING});
-    if (link->waiting && (!link->sends || now_ns - link->sent_ns >= RESEND_NS)) {
+    if (now_ns - link->sent_ns >= PING_NS)
+        link_ping(link);
+    if (link->waiting && (!link->sends || is_due_again(link, now_ns))) {
         link->number = (uint8_t)(link->number + (link->sends++ == 0));
         link->outbox[0].number = link->number;
         link->sent_ns = now_ns;

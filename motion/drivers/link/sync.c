@@ -17,7 +17,9 @@ static const SyncSample *window(const Sync *sync, int age)
 
 static const SyncSample *recent(const Sync *sync)
 {
-    return window(sync, sync->windows > 1 && window(sync, 1)->doubt_ns < window(sync, 0)->doubt_ns);
+    // The newest window may have had only one slow exchange so far.
+    return window(sync,
+                  sync->windows > 1 && window(sync, 1)->doubt_ns <= window(sync, 0)->doubt_ns);
 }
 
 static int64_t unwrapped(const Sync *sync, uint32_t tick)
@@ -26,14 +28,34 @@ static int64_t unwrapped(const Sync *sync, uint32_t tick)
                          : tick;
 }
 
+// How much of an exchange's delay may have been the request's, and not the held answer's.
+static int64_t request_delay_ns(int64_t delay_ns)
+{
+    const int64_t unheld_ns = delay_ns - USB_HOLD_MS * NS_PER_MS;
+    const int64_t usual_ns = USB_REQUEST_MS * NS_PER_MS;
+    if (delay_ns < usual_ns)
+        return delay_ns;
+    return unheld_ns > usual_ns ? unheld_ns : usual_ns;
+}
+
+// Of two samples with the same doubt, the better is the one whose request arrived sooner.
+static bool is_better(const Sync *sync, const SyncSample *sample, const SyncSample *other)
+{
+    if (sample->doubt_ns != other->doubt_ns)
+        return sample->doubt_ns < other->doubt_ns;
+    return (double)(sample->tick - other->tick) * sync_ns_per_tick(sync) <=
+           (double)(sample->host_ns - other->host_ns);
+}
+
 void sync_add(Sync *sync, uint32_t tick, int64_t earliest_ns, int64_t latest_ns)
 {
-    const int64_t doubt_ns = latest_ns > earliest_ns ? (latest_ns - earliest_ns) / 2 : 0;
-    const SyncSample sample = {unwrapped(sync, tick), (earliest_ns + latest_ns) / 2, doubt_ns};
+    const int64_t half_ns = request_delay_ns(latest_ns - earliest_ns) / 2;
+    const SyncSample sample = {unwrapped(sync, tick), earliest_ns + half_ns,
+                               half_ns > 0 ? half_ns : 0};
     if (!sync->windows || earliest_ns - sync->window_start_ns >= WINDOW_NS) {
         sync->windows++;
         sync->window_start_ns = earliest_ns;
-    } else if (doubt_ns > window(sync, 0)->doubt_ns) {
+    } else if (!is_better(sync, &sample, window(sync, 0))) {
         return;
     }
     sync->best[(sync->windows - 1) % SYNC_WINDOWS] = sample;

@@ -1,7 +1,7 @@
 """Measures the figures in docs/performance.md.
 
 usage: bench.py BUILD [PART...]
-Run it on an idle machine. It exits 1 if a figure misses its target.
+Run it on an idle machine. It exits 1 if a figure has regressed past its limit.
 """
 import json
 import os
@@ -69,7 +69,7 @@ def vision():
     report("twin scans: CPU ms to read the last frame", frame_ms)
     report("twin scans: CPU ms from the readings to the state", resolve_ms, 5)
     scan_trials("drawn photos", [["drawn", first, 500] for first in (1000, 1500)], 0)
-    scan_trials("harsh readings", [["readings", first, 5000] for first in (10000, 15000)])
+    scan_trials("harsh readings", [["readings", first, 5000] for first in (10000, 15000)], 0)
 
 
 def attempts():

@@ -109,8 +109,16 @@ static void reset(SimWorld *world)
     sim_board_reset(&world->boards[0]);
 }
 
-static void unplug_second(SimWorld *world)
+// The board halts and says nothing, so the host learns of it only after 200 ms.
+static void cut_power(SimWorld *world)
 {
+    reset(world);
+    unplug(world);
+}
+
+static void cut_power_of_second(SimWorld *world)
+{
+    sim_board_reset(&world->boards[1]);
     world->boards[1].is_unplugged = true;
 }
 
@@ -220,7 +228,8 @@ TEST(an_emergency_stop_at_any_instant_keeps_the_cube_and_loses_the_steppers_posi
 
 TEST(a_board_that_fails_at_any_instant_never_drops_the_cube)
 {
-    static void (*const failures[])(SimWorld *) = {unplug, reset, unplug_second, reset_second};
+    static void (*const failures[])(SimWorld *) = {cut_power, cut_power_of_second, unplug,
+                                                   reset_second};
     for (int seed = 0; seed < seeds(1000); seed++) {
         Trial trial = trial_new(seed % 8 < 4 ? RIGS[1] : PAIR_TO_A_BOARD, seed, failures[seed % 4]);
         if (trial_run(&trial))
@@ -236,15 +245,13 @@ static uint8_t reported_groups;
 
 // The worst instant: the gripping board has reported the end of its move, but its servos still
 // await their last pulse.
-static void reset_after_its_report(SimWorld *world)
+static void fail_after_its_report(SimWorld *world)
 {
     const Engine *engine = &world->boards[1].board.engine;
     const bool has_reported = engine->status.done != reported_groups && !engine->has_news;
-    world->event = has_reported ? NULL : reset_after_its_report;
-    if (has_reported) {
-        sim_board_reset(&world->boards[1]);
-        world->boards[1].is_unplugged = true;
-    }
+    world->event = has_reported ? NULL : fail_after_its_report;
+    if (has_reported)
+        cut_power_of_second(world);
 }
 
 TEST(a_pair_lets_go_only_after_the_other_board_has_confirmed_its_grip)
@@ -260,7 +267,7 @@ TEST(a_pair_lets_go_only_after_the_other_board_has_confirmed_its_grip)
               executor_wait_all(robot->executor, &error));
     const int32_t held = world->robot.position[joint_of_slide(ARM_R)];
     reported_groups = world->boards[1].board.engine.status.done;
-    world->event = reset_after_its_report;
+    world->event = fail_after_its_report;
     assert_ok(executor_append(robot->executor, &(Plan){groups + 1, 1, 1}, &error));
     assert_refused(executor_wait_all(robot->executor, &error), "board two: lost");
     sim_world_wait(world, 1000);

@@ -17,6 +17,27 @@ static bool conclude(const Doctor *doctor, const char *check, bool ok, const Err
     return ok;
 }
 
+static bool check_servos(const Doctor *doctor, const Wiring *wiring)
+{
+    PwmServos servos;
+    Error said;
+    if (!pwm_open(&servos, "/sys", wiring, &said))
+        return conclude(doctor, "pwm", false, &said,
+                        strstr(said.message, "denied")
+                            ? "sudo adduser $USER gpio, and log in again"
+                            : "load the chip's overlay in /boot/firmware/config.txt, and check "
+                              "pwm_chip and pwm_channel");
+    for (int joint = 0; joint < JOINT_COUNT; joint++) {
+        const RigMotor *motor = &wiring->motors[joint];
+        if (!*motor->pwm_chip)
+            continue;
+        error_record(&said, ERROR_NONE, "%s: %s", joint_name(joint).text,
+                     servos.channels[motor->channel].folder);
+        conclude(doctor, "pwm", true, &said, "");
+    }
+    return true;
+}
+
 static bool check_gpio(const Doctor *doctor, const Wiring *wiring, const RigDevice *device)
 {
     char chip[PATH_MAX];
@@ -28,22 +49,7 @@ static bool check_gpio(const Doctor *doctor, const Wiring *wiring, const RigDevi
              strstr(said.message, "denied")
                  ? "sudo adduser $USER gpio, and log in again"
                  : "set chip in [gpio] to a label that gpiodetect shows");
-    for (int joint = 0; joint < JOINT_COUNT; joint++) {
-        const RigMotor *motor = &wiring->motors[joint];
-        Pwm pwm = {0};
-        if (!*motor->pwm_chip)
-            continue;
-        const bool found = pwm_open(&pwm, motor->pwm_chip, motor->pwm_channel, &said);
-        if (found)
-            error_record(&said, ERROR_NONE, "%s", pwm.folder);
-        error_add_context(&said, "%s", joint_name(joint).text);
-        ok &= conclude(doctor, "pwm", found, &said,
-                       strstr(said.message, "denied")
-                           ? "sudo adduser $USER gpio, and log in again"
-                           : "load the chip's overlay in /boot/firmware/config.txt, and check "
-                             "pwm_chip and pwm_channel");
-    }
-    return ok;
+    return check_servos(doctor, wiring) && ok;
 }
 
 static void check_motors(const Doctor *doctor, const Rig *rig, const Latch *latch)

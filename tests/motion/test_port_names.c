@@ -42,11 +42,11 @@ static void free_port(Port *port)
     free(port);
 }
 
+#pragma GCC diagnostic ignored "-Wshadow" // the header names the parameter `error`
 // Replaces the program's own, to count the devices that would be reset.
-// NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): `error` is the tests' global
-Port *serial_port_open(const char *path, Error *said)
+Port *serial_port_open(const char *path, Error *error)
 {
-    Port *port = memory_new(1, sizeof *port, said);
+    Port *port = memory_new(1, sizeof *port, error);
     *port = (Port){.read = read_nothing, .write = write_nothing, .free = free_port};
     snprintf(port->name, sizeof port->name, "%s", strrchr(path, '/') + 1);
     opened++;

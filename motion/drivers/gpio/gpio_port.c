@@ -1,5 +1,5 @@
 // Joins the lines, the PWM channels and the stepping thread. Servos are set from the reader's
-// thread, since a PWM chip on I2C takes a millisecond to answer.
+// thread, since a PWM chip on I2C takes up to 2 ms to answer.
 #include "motion/drivers/gpio/gpio_port.h"
 
 #include "common/base/clock.h"
@@ -12,7 +12,7 @@ typedef struct {
     Port port;
     Lines *lines;
     Stepping *stepping;
-    Pwm servos[BOARD_CHANNELS];
+    PwmServos servos;
     int64_t refreshed_ns;
 } GpioPort;
 
@@ -32,15 +32,13 @@ static int read_bytes(Port *port, uint8_t *bytes, size_t room, Error *error)
     const int count = stepping_receive(self->stepping, bytes, room, error);
     // Also before any status is passed on, so that a motion's end is never known before its last
     // pulse.
-    if (count == 0 && clock_real_ns() - self->refreshed_ns < SERVO_PERIOD_MS * NS_PER_MS / 2)
+    if (count == 0 && clock_real_ns() - self->refreshed_ns < PWM_REFRESH_MS * NS_PER_MS)
         return count;
     self->refreshed_ns = clock_real_ns();
-    for (int channel = 0; channel < BOARD_CHANNELS; channel++) {
-        const int pulse_us = stepping_servo_pulse(self->stepping, channel);
-        if (pulse_us && !pwm_set(&self->servos[channel], pulse_us, error))
-            return -1;
-    }
-    return count;
+    int pulses_us[DEVICE_CHANNELS];
+    for (int channel = 0; channel < DEVICE_CHANNELS; channel++)
+        pulses_us[channel] = stepping_servo_pulse(self->stepping, channel);
+    return pwm_refresh(&self->servos, pulses_us, error) ? count : -1;
 }
 
 static bool write_bytes(Port *port, const uint8_t *bytes, size_t count, Error *error)
@@ -84,12 +82,7 @@ Port *gpio_port_open(const Wiring *wiring, int device, Error *error)
     const DeviceSetup setup = device_setup_of(wiring, device);
     char chip[PATH_MAX];
     bool ok = lines_find_chip(wiring->devices[device].where, chip, error);
-    for (int joint = 0; ok && joint < JOINT_COUNT; joint++) {
-        const RigMotor *motor = &wiring->motors[joint];
-        ok = !*motor->pwm_chip ||
-             pwm_open(&self->servos[motor->channel], motor->pwm_chip, motor->pwm_channel, error) ||
-             FAIL_IN(error, "%s", joint_name(joint).text);
-    }
+    ok = ok && pwm_open(&self->servos, "/sys", wiring, error);
     ok = ok && ((self->lines = lines_open(chip, &setup, error)) || FAIL_IN(error, "%s", chip));
     if (ok && (self->stepping = stepping_start(&(SteppingPins){write_pins, read_pins, self->lines},
                                                setup.config.inverted, error)))

@@ -1,97 +1,85 @@
-// The PWM interface in sysfs.
+// Opens a rig's PWM channels, and sets their pulses.
 #include "motion/drivers/gpio/pwm.h"
 
-#include "common/base/io/file.h"
-#include "common/base/io/text.h"
-#include "common/rig/wiring.h"
+#include "common/rig/rig.h"
+#include "motion/drivers/gpio/attribute.h"
+#include "motion/drivers/gpio/pca9685.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <glob.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
-enum { PERIOD_NS = SERVO_PERIOD_MS * 1000000 };
-
-static bool write_number(const char *folder, const char *name, int number, Error *error)
+// `chips` are by joint, with an empty folder for a joint that has none.
+static bool prepare_pca9685(const Wiring *wiring, const PwmChip *chips, const PwmChip *chip,
+                            Error *error)
 {
-    char path[PATH_MAX];
-    if (!file_join_path(path, folder, name, error))
-        return false;
-    const int file = open(path, O_WRONLY | O_CLOEXEC);
-    const bool ok = (file >= 0 && dprintf(file, "%d", number) > 0) ||
-                    FAIL(error, ERROR_FAILED, "%s: %s", path, strerror(errno));
-    if (file >= 0)
-        close(file);
-    return ok;
+    uint32_t channels = 0;
+    for (int joint = 0; joint < JOINT_COUNT; joint++) {
+        const int channel = wiring->motors[joint].pwm_channel;
+        if (strcmp(chips[joint].folder, chip->folder) != 0)
+            continue;
+        if (chips + joint < chip)
+            return true; // prepared for that earlier joint
+        // The kernel's channel 16 would move every servo at once.
+        if (channel >= PCA9685_CHANNELS)
+            return FAIL(error, ERROR_FAILED, "a PCA9685's channels are 0 to 15, not %d", channel);
+        channels |= 1U << channel;
+    }
+    return pca9685_prepare(chip, channels, error);
 }
 
-static long read_number(const char *folder, const char *name)
+bool pwm_open(PwmServos *servos, const char *sys, const Wiring *wiring, Error *error)
 {
-    char path[PATH_MAX];
-    Error ignored;
-    char *text =
-        file_join_path(path, folder, name, &ignored) ? file_read_text(path, 4096, &ignored) : NULL;
-    const long number = text ? strtol(text, NULL, 10) : 0;
-    free(text);
-    return number;
+    memset(servos, 0, sizeof *servos);
+    PwmChip chips[JOINT_COUNT] = {0};
+    for (int joint = 0; joint < JOINT_COUNT; joint++) {
+        const char *label = wiring->motors[joint].pwm_chip;
+        if (*label && !pwm_chip_find(sys, label, &chips[joint], error))
+            return FAIL_IN(error, "%s", joint_name(joint).text);
+    }
+    for (int joint = 0; joint < JOINT_COUNT; joint++) {
+        const RigMotor *motor = &wiring->motors[joint];
+        const PwmChip *chip = &chips[joint];
+        if (!*motor->pwm_chip)
+            continue;
+        if (chip->is_pca9685 && !prepare_pca9685(wiring, chips, chip, error))
+            return false;
+        if (!pwm_chip_start(chip, motor->pwm_channel, servos->channels[motor->channel].folder,
+                            error))
+            return FAIL_IN(error, "%s", joint_name(joint).text);
+    }
+    return true;
 }
 
-static bool has_label(const char *chip, const char *label, Error *list)
+static bool write_pulse(const PwmServo *servo, long pulse_ns, Error *error)
 {
-    char path[PATH_MAX];
-    char device[PATH_MAX];
-    Error ignored;
-    if (!file_join_path(path, chip, "device", &ignored) || !realpath(path, device) ||
-        !file_join_path(path, device, "name", &ignored))
-        return false;
-    char *name = file_read_text(path, 4096, &ignored);
-    const char *last = strrchr(device, '/') + 1;
-    const bool matches = strstr(last, label) || (name && strcmp(text_trim(name), label) == 0);
-    error_append(list, " %s", last);
-    free(name);
-    return matches;
+    return attribute_write(servo->folder, "duty_cycle", pulse_ns, error) ||
+           FAIL_IN(error, "a servo's PWM chip has failed; check its wires and its power");
 }
 
-bool pwm_open(Pwm *pwm, const char *label, int channel, Error *error)
+// The PCA9685's older driver says nothing when a write is lost on the bus. A moving servo's next
+// pulse mends that, so only its last is written twice. The kernel skips a value that is unchanged,
+// hence the extra nanosecond.
+bool pwm_refresh(PwmServos *servos, const int pulses_us[DEVICE_CHANNELS], Error *error)
 {
-    Error list = {0};
-    char chip[PATH_MAX] = "";
-    int matches = 0;
-    glob_t chips = {0};
-    glob("/sys/class/pwm/pwmchip*", 0, NULL, &chips);
-    for (size_t i = 0; i < chips.gl_pathc; i++)
-        if (has_label(chips.gl_pathv[i], label, &list) && matches++ == 0)
-            snprintf(chip, sizeof chip, "%s", chips.gl_pathv[i]);
-    globfree(&chips);
-    if (matches != 1)
-        return FAIL(error, ERROR_FAILED, "%d PWM chips match %s; there are:%s", matches, label,
-                    *list.message ? list.message : " none");
-    char name[32];
-    char enable[PATH_MAX];
-    snprintf(name, sizeof name, "pwm%d", channel);
-    if (!file_join_path(pwm->folder, chip, name, error) ||
-        !file_join_path(enable, pwm->folder, "enable", error) ||
-        (!file_is_folder(pwm->folder) && !write_number(chip, "export", channel, error)))
-        return false;
-    for (int tries = 0; tries < 100 && access(enable, W_OK) != 0; tries++)
-        usleep(10000); // udev opens a new channel to its group a moment later
-    if (access(enable, W_OK) != 0)
-        return FAIL(error, ERROR_FAILED, "%s: %s", enable, strerror(errno));
-    // A PCA9685's channels come up enabled, and share a period that cannot change while any is.
-    return read_number(pwm->folder, "period") == PERIOD_NS || !read_number(pwm->folder, "enable") ||
-           write_number(pwm->folder, "enable", 0, error);
-}
-
-bool pwm_set(Pwm *pwm, int pulse_us, Error *error)
-{
-    const bool first = pwm->pulse_us == 0;
-    if (pulse_us == pwm->pulse_us)
-        return true;
-    pwm->pulse_us = pulse_us;
-    return (!first || write_number(pwm->folder, "period", PERIOD_NS, error)) &&
-           write_number(pwm->folder, "duty_cycle", 1000 * pulse_us, error) &&
-           (!first || write_number(pwm->folder, "enable", 1, error));
+    unsigned moved = 0;
+    for (int channel = 0; channel < DEVICE_CHANNELS; channel++) {
+        PwmServo *servo = &servos->channels[channel];
+        if (!pulses_us[channel] || pulses_us[channel] == servo->pulse_us)
+            continue;
+        if (!write_pulse(servo, 1000L * pulses_us[channel], error))
+            return false;
+        servo->pulse_us = pulses_us[channel];
+        servo->must_repeat = true;
+        moved |= 1U << channel;
+    }
+    int writes = __builtin_popcount(moved);
+    for (int channel = 0; channel < DEVICE_CHANNELS && writes < DEVICE_MOVES; channel++) {
+        PwmServo *servo = &servos->channels[channel];
+        if (!servo->must_repeat || moved >> channel & 1)
+            continue;
+        if (!write_pulse(servo, 1000L * servo->pulse_us + 1, error))
+            return false;
+        servo->must_repeat = false;
+        writes++;
+    }
+    return true;
 }

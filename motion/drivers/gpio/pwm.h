@@ -1,17 +1,26 @@
-// A servo on one of the kernel's PWM channels.
+// A rig's servos on the kernel's PWM channels.
 #pragma once
 
-#include "common/base/error.h"
+#include "common/rig/wiring.h"
 
 #include <limits.h>
 
-// Starts zeroed.
-typedef struct {
-    char folder[PATH_MAX];
-    int pulse_us; // 0 until it has been set
-} Pwm;
+// The time between refreshes while a servo moves. PWM_DELAY_MS counts on it.
+enum { PWM_REFRESH_MS = 10 };
 
-// `label` is the device's name or a part of its path under /sys/devices, such as pca9685 or
-// 1-0040. A servo that holds a cube keeps holding it.
-bool pwm_open(Pwm *pwm, const char *label, int channel, Error *error);
-bool pwm_set(Pwm *pwm, int pulse_us, Error *error);
+typedef struct {
+    char folder[PATH_MAX]; // empty if the channel has no servo
+    int pulse_us; // 0 until it has been set
+    bool must_repeat;
+} PwmServo;
+
+typedef struct {
+    PwmServo channels[DEVICE_CHANNELS]; // of the board protocol
+} PwmServos;
+
+// Opens every servo that has a pwm_chip. Nothing moves, and a servo that holds a cube keeps holding
+// it. `sys` is where sysfs is mounted. There is nothing to free.
+bool pwm_open(PwmServos *servos, const char *sys, const Wiring *wiring, Error *error);
+// Gives each channel its pulse; 0 leaves a channel as it is. It takes up to 2 ms for each of the
+// DEVICE_MOVES servos that can move at once.
+bool pwm_refresh(PwmServos *servos, const int pulses_us[DEVICE_CHANNELS], Error *error);

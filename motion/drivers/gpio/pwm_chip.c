@@ -1,0 +1,104 @@
+// Finds a PWM chip, and exports and starts its channels.
+#include "motion/drivers/gpio/pwm_chip.h"
+
+#include "common/base/io/file.h"
+#include "common/base/io/text.h"
+#include "common/rig/wiring.h"
+#include "motion/drivers/gpio/attribute.h"
+
+#include <errno.h>
+#include <glob.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { PERIOD_NS = SERVO_PERIOD_MS * 1000000 };
+
+// A Pi's overlay names the device pca9685-pwm, and other ways of adding it name it pca9685.
+static bool is_named(const char *name, const char *label)
+{
+    const size_t length = strlen(label);
+    return strncmp(name, label, length) == 0 && (name[length] == '\0' || name[length] == '-');
+}
+
+// Fills `chip` if it has the label, and adds it to `list` either way.
+static bool match(const char *folder, const char *label, PwmChip *chip, Error *list)
+{
+    char path[PATH_MAX];
+    char device[PATH_MAX];
+    Error ignored;
+    if (!file_join_path(path, folder, "device", &ignored) || !realpath(path, device) ||
+        !file_join_path(path, device, "name", &ignored))
+        return false;
+    char *text = file_read_text(path, 4096, &ignored);
+    const char *name = text ? text_trim(text) : "";
+    const char *address = strrchr(device, '/') + 1;
+    const bool matches = strstr(address, label) || is_named(name, label);
+    error_append(list, *name ? " %s (%s)" : " %s%s", address, name);
+    if (matches) {
+        snprintf(chip->folder, sizeof chip->folder, "%s", folder);
+        chip->is_pca9685 = is_named(name, "pca9685");
+    }
+    free(text);
+    return matches;
+}
+
+bool pwm_chip_find(const char *sys, const char *label, PwmChip *chip, Error *error)
+{
+    char pattern[PATH_MAX];
+    if (!file_join_path(pattern, sys, "class/pwm/pwmchip*", error))
+        return false;
+    Error list = {0};
+    int matches = 0;
+    glob_t chips = {0};
+    glob(pattern, 0, NULL, &chips);
+    for (size_t i = 0; i < chips.gl_pathc; i++)
+        matches += match(chips.gl_pathv[i], label, chip, &list);
+    globfree(&chips);
+    return matches == 1 || FAIL(error, ERROR_FAILED, "%d PWM chips match %s; there are:%s", matches,
+                                label, *list.message ? list.message : " none");
+}
+
+bool pwm_chip_has_exported(const PwmChip *chip, int channel, char folder[PATH_MAX])
+{
+    *folder = '\0';
+    text_append(folder, PATH_MAX, "%s/pwm%d", chip->folder, channel);
+    return file_is_folder(folder);
+}
+
+bool pwm_chip_export(const PwmChip *chip, int channel, char folder[PATH_MAX], Error *error)
+{
+    if (!pwm_chip_has_exported(chip, channel, folder) &&
+        !attribute_write(chip->folder, "export", channel, error))
+        return false;
+    // udev opens a new channel's files to its group a moment later, one after another.
+    static const char *const names[] = {"period", "duty_cycle", "enable"};
+    int tries = 0;
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
+        char path[PATH_MAX];
+        if (!file_join_path(path, folder, names[i], error))
+            return false;
+        while (access(path, W_OK) != 0) {
+            if (++tries > 300)
+                return FAIL(error, ERROR_FAILED, "%s: %s", path, strerror(errno));
+            usleep(10000);
+        }
+    }
+    return true;
+}
+
+bool pwm_chip_start(const PwmChip *chip, int channel, char folder[PATH_MAX], Error *error)
+{
+    if (!pwm_chip_export(chip, channel, folder, error))
+        return false;
+    // A chip reports the nearest period that it can make.
+    const bool is_held = attribute_read(folder, "enable") &&
+                         labs(attribute_read(folder, "period") - PERIOD_NS) < PERIOD_NS / 100;
+    const bool is_stale = !is_held && attribute_read(folder, "duty_cycle");
+    if (is_stale && !attribute_write(folder, "duty_cycle", 0, error))
+        return false;
+    if (!attribute_write(folder, "period", PERIOD_NS, error))
+        return false;
+    return attribute_write(folder, "enable", 1, error);
+}

@@ -16,6 +16,9 @@ enum {
     DEVICE_SKEW_MS = 10,
     STOP_RELAY_MS = 10,
     SERVO_PERIOD_MS = 20,
+    // How much later a servo on GPIO can learn its place than one on a board: 10 ms between
+    // refreshes, 2 ms of polling, and 2 ms of I2C at 100 kHz for each of DEVICE_MOVES servos.
+    PWM_DELAY_MS = 20,
     MOTOR_SPEED_MAX = 15000,
     MOTOR_TRAVEL_MAX = 51200,
     MOTOR_ACCELERATION_MAX = 100000000,
@@ -84,6 +87,14 @@ typedef struct {
     RigMotor motors[WIRING_MOTORS]; // by joint
 } Wiring;
 
+// PWM_DELAY_MS if a servo is on GPIO, or else 0. `only_wrists` leaves the slides out.
+static inline int wiring_pwm_delay_ms(const Wiring *wiring, bool only_wrists)
+{
+    for (const RigMotor *motor = wiring->motors; motor < wiring->motors + WIRING_MOTORS; motor++)
+        if (*motor->pwm_chip && !(only_wrists && motor->layers))
+            return PWM_DELAY_MS;
+    return 0;
+}
 // The steps that a wrist goes past its target, to take up its slack.
 static inline int wiring_steps_beyond(const RigMotor *motor)
 {

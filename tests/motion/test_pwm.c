@@ -308,7 +308,28 @@ TEST(a_refresh_of_eight_servos_of_which_four_move_takes_under_8_ms_at_100_khz)
     }
 }
 
-RUN_TESTS(CASE(the_example_opens_at_50_hz_and_reopening_keeps_the_cube_held),
+TEST(the_margins_cover_the_slowest_way_of_a_position_to_its_servo)
+{
+    // Sampled by the stepping thread, polled, refreshed, written behind the other moving servos,
+    // and sent in the chip's next period.
+    const int write_us = 10 * (READ_CLOCKS + 4 * WRITE_CLOCKS);
+    const int slowest_us = 500 + 1000 + 1000 * PWM_REFRESH_MS + DEVICE_MOVES * write_us +
+                           1000 * SERVO_PERIOD_MS + SERVO_PULSE_US_MOST;
+    char *text = file_read_text("rigs/gpio.ini", RIG_BYTES_MAX, &error);
+    char tight[4096];
+    snprintf(tight, sizeof tight, "%s[slide]\nsettle_ms = 25\nhandover_margin_ms = 25\n", text);
+    const Rig rigs[] = {rig_written(text), rig_written(tight), rig_named("rigs/cubotino.ini")};
+    free(text);
+    for (int i = 0; i < 3; i++) {
+        assert_true(1000 * rigs[i].handover_margin_ms >= slowest_us);
+        assert_true(1000 * rigs[i].slide_settle_ms >= slowest_us);
+    }
+    assert_int_equal(rigs[0].turn_settle_ms, 0);
+    assert_true(1000 * rigs[2].turn_settle_ms >= slowest_us);
+}
+
+RUN_TESTS(CASE(the_margins_cover_the_slowest_way_of_a_position_to_its_servo),
+          CASE(the_example_opens_at_50_hz_and_reopening_keeps_the_cube_held),
           CASE(a_chip_is_found_by_its_name_or_address_in_any_mixture),
           CASE(a_chip_left_at_197_hz_is_put_right_without_a_wild_pulse),
           CASE(a_period_that_another_program_holds_is_refused),

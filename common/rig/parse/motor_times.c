@@ -90,13 +90,16 @@ bool motor_times_raise(Rig *rig, Error *error)
     return true;
 }
 
-static bool at_least(int *ms, int needed, const char *key, int line, Error *error)
+// A margin below `needed` is refused. One without `pwm_ms` on top is raised, since rig files of
+// version 1 may have it.
+static bool at_least(int *ms, int needed, int pwm_ms, const char *key, int line, Error *error)
 {
-    *ms = *ms == UNSET ? needed : *ms;
-    return *ms >= needed ||
-           FAIL(error, ERROR_INPUT,
-                "line %d: %s is %d, but these motors need %d or more; leave it out to get that",
-                line, key, *ms, needed);
+    if (*ms != UNSET && *ms < needed)
+        return FAIL(error, ERROR_INPUT,
+                    "line %d: %s is %d, but these motors need %d or more; leave it out to get that",
+                    line, key, *ms, needed + pwm_ms);
+    *ms = *ms > needed + pwm_ms ? *ms : needed + pwm_ms;
+    return true;
 }
 
 bool motor_margins_complete(Rig *rig, const MarginLines *lines, Error *error)
@@ -118,13 +121,14 @@ bool motor_margins_complete(Rig *rig, const MarginLines *lines, Error *error)
     }
     const int lag_ms = step_ms + (servos ? SERVO_PERIOD_MS + 3 : 0);
     const int skew_ms = spread ? DEVICE_SKEW_MS : 0;
+    const int pwm_ms = wiring_pwm_delay_ms(wiring, false);
     const bool ok =
-        at_least(&rig->handover_margin_ms, lag_ms + skew_ms + (spread ? STOP_RELAY_MS : 0),
+        at_least(&rig->handover_margin_ms, lag_ms + skew_ms + (spread ? STOP_RELAY_MS : 0), pwm_ms,
                  "handover_margin_ms", lines->handover, error) &&
-        at_least(&rig->slide_settle_ms, lag_ms + skew_ms, "settle_ms", lines->slide_settle,
+        at_least(&rig->slide_settle_ms, lag_ms + skew_ms, pwm_ms, "settle_ms", lines->slide_settle,
                  error) &&
-        at_least(&rig->turn_settle_ms, (servo_wrists ? lag_ms : 0) + skew_ms, "settle_ms",
-                 lines->turn_settle, error);
+        at_least(&rig->turn_settle_ms, (servo_wrists ? lag_ms : 0) + skew_ms,
+                 wiring_pwm_delay_ms(wiring, true), "settle_ms", lines->turn_settle, error);
     rig->turn_settle_ms += ok ? rig->take_up_ms[0] + rig->take_up_ms[1] : 0;
     return ok;
 }

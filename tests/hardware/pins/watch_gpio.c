@@ -136,7 +136,8 @@ int main(int count, char **words)
         }
         sense(words[4]);
     }
-    printf("{\"read_back_right\": %d, \"read_back_wrong\": %d}\n", right, wrong);
+    printf("{\"read_back_right\": %d, \"read_back_wrong\": %d, \"prescale\": %d}\n", right, wrong,
+           read_register(bus, PCA9685_PRESCALE));
     stage_close(&stage);
     return 0;
 }

@@ -127,6 +127,7 @@ def it_solves_through_gpio_on_real_time_threads():
     watcher.terminate()
     servos, cube = (json.loads(watcher.stdout.readline()) for _ in range(2))
     assert servos["read_back_right"] > 0 and servos["read_back_wrong"] == 0, servos
+    assert servos["prescale"] == 121, servos
     assert cube["solved"] and not cube["fault"], cube
 
 

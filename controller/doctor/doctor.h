@@ -18,7 +18,7 @@ typedef struct {
 } Doctor;
 
 void doctor_check_tables(const Doctor *doctor);
-// Power, throttling, the governor and real-time rights. `sys` is where sysfs is mounted.
-void doctor_check_host(const Doctor *doctor, const char *sys);
+// Power, throttling, the governor and real-time rights. `root` is as in power.h.
+void doctor_check_host(const Doctor *doctor, const char *root);
 // Chips, PWM channels, ports, firmware, the stop input, cameras and the latch.
 void doctor_check_rig(const Doctor *doctor, const Rig *rig);

@@ -1,15 +1,13 @@
 // The checks of the computer itself.
 #include "common/base/workers.h"
 #include "controller/doctor/doctor.h"
+#include "controller/doctor/power.h"
 #include "controller/doctor/sysfs.h"
 #include "solver/tables.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-// The bits of a Raspberry Pi's get_throttled; those 16 higher say that it has been so since boot.
-enum { UNDERVOLTAGE = 0x1, SLOWED = 0xe, SINCE_BOOT = 16 };
 
 static void report(const Doctor *doctor, const char *check, Verdict verdict, const char *detail,
                    const char *mend)
@@ -30,17 +28,20 @@ void doctor_check_tables(const Doctor *doctor)
     tables_free(tables);
 }
 
-static void check_flags(const Doctor *doctor, const char *check, const Excerpt *flags,
-                        unsigned long bits, const char *mend)
+static void check_flags(const Doctor *doctor, const char *check, const PowerReading *power,
+                        unsigned bits, const char *mend)
 {
-    const unsigned long set = strtoul(flags->text, NULL, 16);
-    if (!*flags->text)
+    if (!power->has_alarm && !power->has_firmware)
         report(doctor, check, VERDICT_SKIPPED, "only a Raspberry Pi reports this", "");
-    else if (set & bits)
+    else if (power->now & bits)
         report(doctor, check, VERDICT_FAULT, "now", mend);
+    else if (power->since_boot & bits)
+        report(doctor, check, VERDICT_WARNING, "not now, but since boot", mend);
     else
-        report(doctor, check, set >> SINCE_BOOT & bits ? VERDICT_WARNING : VERDICT_OK,
-               set >> SINCE_BOOT & bits ? "not now, but since boot" : "none since boot", mend);
+        report(doctor, check, VERDICT_OK,
+               power->has_firmware ? "none since boot"
+                                   : "none now; vcgencmd get_throttled tells of earlier times",
+               "");
 }
 
 static void try_realtime(void *allowed)
@@ -48,14 +49,15 @@ static void try_realtime(void *allowed)
     *(bool *)allowed = workers_make_realtime(REALTIME_PRIORITY_MOST);
 }
 
-void doctor_check_host(const Doctor *doctor, const char *sys)
+void doctor_check_host(const Doctor *doctor, const char *root)
 {
-    const Excerpt flags = sysfs_throttled(sys);
-    check_flags(doctor, "undervoltage", &flags, UNDERVOLTAGE,
+    const PowerReading power = power_read(root);
+    check_flags(doctor, "undervoltage", &power, POWER_UNDERVOLTAGE,
                 "use the Pi's own power supply, and never feed motors or servos from the Pi");
-    check_flags(doctor, "throttling", &flags, SLOWED,
+    check_flags(doctor, "throttling", &power, POWER_SLOWED,
                 "fit a heat sink and a fan, and check the power supply");
-    const Excerpt governor = sysfs_read(sys, "devices/system/cpu/cpufreq/policy*/scaling_governor");
+    const Excerpt governor =
+        sysfs_read(root, "sys/devices/system/cpu/cpufreq/policy*/scaling_governor");
     report(doctor, "governor",
            !*governor.text                             ? VERDICT_SKIPPED
            : strcmp(governor.text, "performance") == 0 ? VERDICT_OK

@@ -1,10 +1,10 @@
 // Turns attempts into JSON.
 #include "controller/history/record.h"
 
+#include "common/base/io/text.h"
 #include "common/base/version.h"
 #include "common/puzzle/text/notation.h"
 #include "common/puzzle/text/state.h"
-#include "controller/doctor/sysfs.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -75,7 +75,8 @@ static json_t *group_json(const Robot *robot, const LoggedGroup *logged, int64_t
                      group->settle_ms, "actions", actions);
 }
 
-json_t *record_of_result(const Robot *robot, const Attempt *attempt, const char *reason)
+json_t *record_of_result(const Robot *robot, const Attempt *attempt, const char *reason,
+                         const char *throttled)
 {
     size_t logged = 0;
     const LoggedGroup *log = executor_log(robot->executor, &logged);
@@ -85,7 +86,6 @@ json_t *record_of_result(const Robot *robot, const Attempt *attempt, const char 
         json_array_append_new(groups, group_json(robot, &log[i], attempt->start_ns));
         busy_ns[joint_is_slide(log[i].group.actions[0].joint)] += log[i].end_ns - log[i].start_ns;
     }
-    const Excerpt throttled = sysfs_throttled("/sys");
     return json_pack(
         "{so* sb so* so sI sI so so si sf si ss* so}", "drift",
         robot->drift > 0 ? json_real(robot->drift) : NULL, "solved", !reason, "reason",
@@ -94,8 +94,7 @@ json_t *record_of_result(const Robot *robot, const Attempt *attempt, const char 
         "state", record_state(&attempt->scan.cube), "solution",
         record_moves(attempt->solution.turns, attempt->solution.length, robot->parts.rig->size),
         "length", attempt->solution.length, "confidence", attempt->scan.confidence, "recoveries",
-        attempt->recoveries, "throttled", *throttled.text ? throttled.text : NULL, "groups",
-        groups);
+        attempt->recoveries, "throttled", *throttled ? throttled : NULL, "groups", groups);
 }
 
 static bool is_within(const json_t *object, const char *key, int least, int most, int *value)

@@ -10,8 +10,9 @@
 // What is known on arming. `scramble` may be NULL.
 json_t *record_of_arming(const Rig *rig, const char *rig_text, json_t *calibration, bool simulated,
                          int speed_percent, const Thinking *thinking, const Scramble *scramble);
-// The rest. `reason` is NULL if it was solved.
-json_t *record_of_result(const Robot *robot, const Attempt *attempt, const char *reason);
+// The rest. `reason` is NULL if it was solved. `throttled` is from power_watch_end.
+json_t *record_of_result(const Robot *robot, const Attempt *attempt, const char *reason,
+                         const char *throttled);
 
 // Pieces that other results share.
 json_t *record_moves(const Turn *turns, int count, int size);

@@ -2,9 +2,13 @@
 // the camera has confirmed the result.
 #include "controller/station/series.h"
 
+#include "common/base/cancel.h"
 #include "common/puzzle/pieces.h"
+#include "controller/doctor/power.h"
 #include "controller/history/record.h"
 #include "controller/station/motion/jog.h"
+
+#include <unistd.h>
 
 enum { BEEP_MS = 150, SAVING_MS = 60000 };
 
@@ -13,6 +17,7 @@ typedef struct {
     const Series *series;
     const Scramble *scramble; // for the record alone
     int64_t id;
+    PowerWatch power;
 } Round;
 
 static bool count_down(const Round *round, Error *error)
@@ -63,6 +68,8 @@ static bool await_start(void *context, int64_t *start_ns, Error *error)
         return false;
     *start_ns =
         asks && !series->countdown_s ? answer.at_ns : clock_now_ns(station->parts.robot.clock);
+    if (series->history)
+        power_watch_begin(&round->power, "");
     return true;
 }
 
@@ -87,14 +94,29 @@ static bool review(void *context, Scan *scan, Error *error)
     return listener->review(listener->context, scan, error);
 }
 
+// A Pi's alarm tells of an undervoltage up to 2 s late, so it is awaited for the last turn, or for
+// the moment of a failure. Returns the flags.
+static Excerpt end_power_watch(Round *round, const Attempt *attempt)
+{
+    const int64_t end_ns = attempt->solved
+                               ? attempt->start_ns + attempt_total_ms(attempt) * NS_PER_MS
+                               : clock_real_ns();
+    while (!station_is_simulated(round->station) && power_watch_is_behind(&round->power, end_ns) &&
+           cancel_check(NULL))
+        usleep(10000);
+    return power_watch_end(&round->power);
+}
+
 // `failure` is NULL if it was solved.
-static bool report(const Round *round, const Robot *robot, const Attempt *attempt,
-                   const Album *album, const char *failure, Error *error)
+static bool report(Round *round, const Robot *robot, const Attempt *attempt, const Album *album,
+                   const char *failure, Error *error)
 {
     const Series *series = round->series;
     station_show(round->station, 1U << (failure ? SIGNAL_FAULT : SIGNAL_SOLVED));
-    json_t *record = series->history ? record_of_result(robot, attempt, failure) : NULL;
     supervisor_promise(round->station->parts.supervisor, SAVING_MS);
+    const Excerpt throttled = end_power_watch(round, attempt);
+    json_t *record =
+        series->history ? record_of_result(robot, attempt, failure, throttled.text) : NULL;
     const bool saved = !series->history || history_finish(series->history, record, error);
     series->listener.on_end(series->listener.context, robot, attempt, failure, record);
     json_decref(record);
@@ -159,7 +181,8 @@ bool series_scramble(Station *station, const Series *series, const Cube *cube, S
 static bool run_round(Station *station, const Series *series, bool loads, Error *error)
 {
     Scramble scramble;
-    Round round = {station, series, series->scrambler ? &scramble : NULL, 0};
+    Round round = {
+        .station = station, .series = series, .scramble = series->scrambler ? &scramble : NULL};
     if (!supervisor_may_go_on(station->parts.supervisor, error) ||
         (loads && !jog_load(station, error)))
         return false;

@@ -29,7 +29,7 @@ static bool examine(Host *host, const json_t *parameters, json_t **result, Error
     Findings findings = {json_array(), 0};
     const Doctor doctor = {add_finding, &findings};
     doctor_check_tables(&doctor);
-    doctor_check_host(&doctor, "/sys");
+    doctor_check_host(&doctor, "");
     doctor_list_ports(&doctor, "");
     doctor_check_rig(&doctor, &rig);
     *result = json_pack("{si so}", "faults", findings.faults, "checks", findings.checks);

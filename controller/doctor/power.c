@@ -1,0 +1,128 @@
+// Reads a Raspberry Pi's undervoltage alarm, its temperature and its firmware's flags.
+//
+// The get_throttled file in sysfs is no use: it is deprecated, and the kernel clears its flags
+// every 2 s. The firmware keeps those of its get_throttled command from boot on. The service may
+// reach that command only on kernels that offer it apart from the rest of the firmware.
+#include "controller/doctor/power.h"
+
+#include "common/base/clock.h"
+#include "controller/doctor/sysfs.h"
+
+#include <fcntl.h>
+#include <glob.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+enum { SAMPLE_MS = 200, NAP_MS = 10, CAPPED_MILLIDEGREES = 80000, ALL_BITS = 0xf };
+
+#define VCIO_PROPERTY _IOWR(100, 0, char *)
+
+// A message of the firmware's mailbox that runs one text command, which the answer replaces.
+typedef struct {
+    uint32_t bytes, status;
+    uint32_t tag, room, length, failure;
+    char text[1024];
+    uint32_t end;
+} Command;
+
+static bool ask_firmware(const char *root, const char *device, unsigned *flags)
+{
+    enum { TAG_COMMAND = 0x30080 };
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s/dev/%s", root, device);
+    const int file = open(path, O_RDONLY | O_CLOEXEC);
+    if (file < 0)
+        return false;
+    Command command = {.bytes = sizeof command,
+                       .tag = TAG_COMMAND,
+                       .room = sizeof command.text,
+                       .text = "get_throttled"};
+    static const char answer[] = "throttled=";
+    const bool ok = ioctl(file, VCIO_PROPERTY, &command) >= 0 && !command.failure &&
+                    strncmp(command.text, answer, strlen(answer)) == 0;
+    close(file);
+    *flags = ok ? (unsigned)strtoul(command.text + strlen(answer), NULL, 16) : 0;
+    return ok;
+}
+
+// Empty if there is none.
+static Excerpt read_alarm(const char *sys)
+{
+    char pattern[PATH_MAX] = "";
+    text_append(pattern, sizeof pattern, "%s/class/hwmon/hwmon*", sys);
+    Excerpt alarm = {0};
+    glob_t sensors = {0};
+    glob(pattern, 0, NULL, &sensors);
+    for (size_t i = 0; i < sensors.gl_pathc; i++)
+        if (strcmp(sysfs_read(sensors.gl_pathv[i], "name").text, "rpi_volt") == 0)
+            alarm = sysfs_read(sensors.gl_pathv[i], "in0_lcrit_alarm");
+    globfree(&sensors);
+    return alarm;
+}
+
+PowerReading power_read(const char *root)
+{
+    char sys[PATH_MAX];
+    snprintf(sys, sizeof sys, "%s/sys", root);
+    unsigned flags = 0;
+    const Excerpt alarm = read_alarm(sys);
+    PowerReading reading = {.has_alarm = *alarm.text,
+                            .has_firmware = ask_firmware(root, "vcio_gencmd", &flags) ||
+                                            ask_firmware(root, "vcio", &flags)};
+    reading.now = (flags & ALL_BITS) | (*alarm.text == '1' ? POWER_UNDERVOLTAGE : 0);
+    reading.since_boot = flags >> POWER_OCCURRED & ALL_BITS;
+    if (reading.has_alarm && !reading.has_firmware &&
+        strtol(sysfs_read(sys, "class/thermal/thermal_zone0/temp").text, NULL, 10) >=
+            CAPPED_MILLIDEGREES)
+        reading.now |= POWER_CAPPED;
+    return reading;
+}
+
+// Returns whether this is a Raspberry Pi.
+static bool sample(PowerWatch *watch)
+{
+    watch->last = power_read(watch->root);
+    if (!atomic_load(&watch->samples))
+        watch->first = watch->last;
+    watch->occurred |= watch->last.now;
+    if (watch->first.has_firmware)
+        watch->occurred |= watch->last.since_boot & ~watch->first.since_boot;
+    atomic_store(&watch->has_alarm, watch->first.has_alarm);
+    atomic_fetch_add(&watch->samples, 1);
+    return watch->first.has_alarm || watch->first.has_firmware;
+}
+
+static void keep_sampling(void *context)
+{
+    PowerWatch *watch = context;
+    while (sample(watch) && !atomic_load(&watch->is_ending))
+        for (int ms = 0; ms < SAMPLE_MS && !atomic_load(&watch->is_ending); ms += NAP_MS)
+            usleep(1000 * NAP_MS);
+}
+
+void power_watch_begin(PowerWatch *watch, const char *root)
+{
+    watch->root = root;
+    workers_start(&watch->thread, 1, keep_sampling, watch, &(Error){0});
+}
+
+bool power_watch_is_behind(const PowerWatch *watch, int64_t time_ns)
+{
+    return atomic_load(&watch->has_alarm) &&
+           clock_real_ns() < time_ns + (POWER_ALARM_MS + SAMPLE_MS) * NS_PER_MS;
+}
+
+Excerpt power_watch_end(PowerWatch *watch)
+{
+    atomic_store(&watch->is_ending, true);
+    workers_join(&watch->thread);
+    Excerpt flags = {0};
+    if (watch->first.has_alarm || watch->first.has_firmware)
+        snprintf(flags.text, sizeof flags.text, "%x",
+                 watch->last.now | watch->occurred << POWER_OCCURRED);
+    return flags;
+}

@@ -1,0 +1,42 @@
+// Undervoltage and throttling on a Raspberry Pi. `root` is the folder that holds dev and sys: "" on
+// a real machine.
+#pragma once
+
+#include "common/base/io/text.h"
+#include "common/base/workers.h"
+
+#include <stdatomic.h>
+
+// The bits of `vcgencmd get_throttled`. Those 16 higher say that the same has occurred.
+enum { POWER_UNDERVOLTAGE = 0x1, POWER_CAPPED = 0x2, POWER_SLOWED = 0xe, POWER_OCCURRED = 16 };
+
+// The kernel's undervoltage alarm is renewed this often, and tells of the time since it last was.
+enum { POWER_ALARM_MS = 2000 };
+
+typedef struct {
+    bool has_alarm; // the kernel's
+    bool has_firmware; // it answered, so `since_boot` is known
+    unsigned now, since_boot;
+} PowerReading;
+
+// Asks the kernel and the firmware once. On other computers neither is there.
+PowerReading power_read(const char *root);
+
+// Samples on a thread of its own. Starts zeroed.
+typedef struct {
+    const char *root;
+    Workers thread;
+    atomic_bool is_ending;
+    atomic_int samples;
+    atomic_bool has_alarm;
+    PowerReading first, last;
+    unsigned occurred;
+} PowerWatch;
+
+// `watch` must stay in place until it is ended.
+void power_watch_begin(PowerWatch *watch, const char *root);
+// Whether an undervoltage at that time on the real clock may not have shown yet.
+bool power_watch_is_behind(const PowerWatch *watch, int64_t time_ns);
+// Returns the bits in hexadecimal: what holds now, and what has occurred during the watch. The text
+// is empty on other computers, and if the watch never began. May be called again.
+Excerpt power_watch_end(PowerWatch *watch);

@@ -1,8 +1,11 @@
 // doctor: checks the computer and the robot.
 #include "controller/doctor/doctor.h"
+#include "app/methods/plant/plant.h"
 #include "app/methods/reply.h"
 #include "app/methods/request.h"
 #include "controller/doctor/port_checks.h"
+
+#include <string.h>
 
 typedef struct {
     json_t *checks;
@@ -20,9 +23,21 @@ static void add_finding(void *context, const Finding *finding)
                                                       "mend", record_text(finding->mend)));
 }
 
+// Gives the rig's cameras the settings that calibration saved, which decide their crop and locks.
+static void fit_cameras(Host *host, const json_t *parameters, const Doctor *doctor, Rig *rig)
+{
+    Error why;
+    Plant *plant = plant_read(host, parameters, &why);
+    if (plant)
+        memcpy(rig->cameras, plant->fitted.rig.cameras, sizeof rig->cameras);
+    else
+        doctor->report(doctor->context,
+                       &(Finding){"calibration", VERDICT_FAULT, why.message, "do as that says"});
+    plant_free(plant);
+}
+
 static bool examine(Host *host, const json_t *parameters, json_t **result, Error *error)
 {
-    (void)host;
     Rig rig;
     if (!request_rig(parameters, 0, &rig, error))
         return false;
@@ -31,6 +46,8 @@ static bool examine(Host *host, const json_t *parameters, json_t **result, Error
     doctor_check_tables(&doctor);
     doctor_check_host(&doctor, "");
     doctor_list_ports(&doctor, "");
+    if (rig.wiring.device_count)
+        fit_cameras(host, parameters, &doctor, &rig);
     doctor_check_rig(&doctor, &rig);
     *result = json_pack("{si so}", "faults", findings.faults, "checks", findings.checks);
     return reply_made(*result, error) &&

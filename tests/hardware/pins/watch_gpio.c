@@ -34,7 +34,7 @@ static int count_wrong_servos(int bus, unsigned set)
 {
     const double count_us = (read_register(bus, PCA9685_PRESCALE) + 1) / 25.0;
     int wrong = 0;
-    for (int joint = 0; joint < SIDE_JOINTS; joint++) {
+    for (int joint = 0; joint < JOINT_COUNT; joint++) {
         const int first = PCA9685_OFF + 4 * stage.rig.wiring.motors[joint].pwm_channel;
         wrong += set >> joint & 1 &&
                  fabs((read_register(bus, first) + 256 * read_register(bus, first + 1)) * count_us -
@@ -70,8 +70,9 @@ static unsigned take_event(const char *line, long first_gpio)
     }
     const long channel = number_after(strstr(line, "pwm_apply: pwmchip"), ".");
     const long duty_ns = number_after(line, "duty_cycle=");
-    for (int joint = 1; joint < SIDE_JOINTS && duty_ns > 0; joint += 2)
-        if (stage.rig.wiring.motors[joint].pwm_channel == channel) {
+    for (int joint = 0; joint < JOINT_COUNT && duty_ns > 0; joint++)
+        if (*stage.rig.wiring.motors[joint].pwm_chip &&
+            stage.rig.wiring.motors[joint].pwm_channel == channel) {
             pin_robot_set_servo(&stage.robot, joint, (double)duty_ns / 1000);
             return 1U << joint;
         }

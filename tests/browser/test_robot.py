@@ -51,6 +51,33 @@ class Run(BrowserTest):
             self.click("#home-again")
             self.wait_for("#status", "ready")
 
+    def test_the_button_works_when_the_browser_has_no_connection_left(self):
+        self.open_console(screen="jog")
+        client = self.client()
+        client.call("subscribe", motion=True)
+        client.send("jog", moves="(R U F)50", speed=5)
+        self.wait_for("#status", "busy with jog")
+        # Streams, as other tabs have them. What the page sends next waits in the browser.
+        self.browser.execute_async_script("""
+            window.others = new AbortController();
+            window.streams = [];
+            for (let i = 0; i < 8; i++)
+                fetch(`api/events?${i}`, {signal: others.signal}).then((stream) => {
+                    if (streams.push(stream) === 5) arguments[0]();
+                }, () => {});""")
+        self.browser.execute_async_script("""
+            const {ask} = await import("./link.js");
+            const {command} = await import("./robot.js");
+            window.waiting = ask("status").then(() => (window.wasAnswered = true));
+            window.homing = command("home").catch((failure) => failure.message);
+            arguments[0]();""")
+        self.click("#stop")
+        self.assertIn("stopped: a client", client.reply("jog")["error"]["message"])
+        self.assertIsNone(self.browser.execute_script("return window.wasAnswered"))
+        self.browser.execute_script("others.abort(); return waiting")
+        self.assertRegex(self.browser.execute_script("return homing"), "^stopped$|connection")
+        self.assertEqual(self.at_rest()["state"], "stopped")
+
     def test_a_stop_ends_an_attempt_as_a_dnf(self):
         self.open_console()
         self.click("#attempt")

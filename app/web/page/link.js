@@ -7,6 +7,7 @@ import { pause, reasonOf } from "./dom.js";
 const BEAT_MS = 1000;
 const SILENT_BEATS_MAX = 3;
 const RETRY_MS = 1000;
+const STOP_PATIENCE_MS = 1500;
 
 /** @type {Map<string, ((event: Message) => void)[]>} */
 const listeners = new Map();
@@ -17,6 +18,7 @@ let lastId = 0;
 let beatId = 0;
 let silentBeats = 0;
 let stream = new AbortController();
+let unsent = new AbortController();
 
 export class Failure extends Error {
   /** @param {Message} reply It may have a result too. @param {number} status Of HTTP. */
@@ -49,7 +51,8 @@ async function request(path, options, headers = {}) {
       ...headers,
     },
   }).catch(() => {
-    throw new Error("the service does not answer");
+    const reason = options.signal?.reason;
+    throw reason instanceof Failure ? reason : new Error("the service does not answer");
   });
   if (!response.ok) throw new Failure(await response.json(), response.status);
   return response;
@@ -64,11 +67,12 @@ function resultOf(reply) {
 /**
  * A call of its own, which needs no stream. A result that came as an event counts as its result.
  * @param {string} method @param {Message} params @param {AbortSignal} [signal]
+ * @param {RequestCredentials} [credentials]
  * @returns {Promise<Message>}
  */
-export async function ask(method, params = {}, signal) {
+export async function ask(method, params = {}, signal, credentials) {
   const body = JSON.stringify({ method, params });
-  const response = await request("api/call", { method: "POST", body, signal });
+  const response = await request("api/call", { method: "POST", body, signal, credentials });
   const lines = (await response.text())
     .split("\n")
     .filter(Boolean)
@@ -80,22 +84,45 @@ export async function ask(method, params = {}, signal) {
 
 /**
  * A call by this tab, which owns what it starts: the service ends that if the tab goes.
- * @param {string} method @param {Message} params @returns {Promise<Message>}
+ * @param {string} method @param {Message} params @param {AbortSignal} [signal] Ends its sending.
+ * @returns {Promise<Message>}
  */
-export async function call(method, params = {}) {
+export async function call(method, params = {}, signal) {
   if (!session) throw new Error("there is no connection to the service");
   const id = ++lastId;
   /** @type {Promise<Message>} */
   const reply = new Promise((resolve, reject) => waiters.set(id, { resolve, reject }));
   const body = JSON.stringify({ id, method, params });
-  request("api/call", { method: "POST", body }, { "Fourfold-Session": session }).catch((failure) =>
-    waiters.get(id)?.reject(failure),
+  request("api/call", { method: "POST", body, signal }, { "Fourfold-Session": session }).catch(
+    (failure) => waiters.get(id)?.reject(failure),
   );
   try {
     return resultOf(await reply);
   } finally {
     waiters.delete(id);
   }
+}
+
+/** For a call that can move the robot: if the browser still holds it back at a stop, it is dropped. */
+export function untilStop() {
+  return unsent.signal;
+}
+
+/**
+ * A browser opens only six connections to a host, for all its tabs, and streams and slow calls can
+ * take them all. But it keeps requests without credentials on connections of their own, and only a
+ * stop is sent that way. The second try has credentials, for a proxy that demands them.
+ * @returns {Promise<Message | null>} The result, or null if the service was not reached.
+ */
+export async function sendStop() {
+  unsent.abort(new Failure({ error: { message: "stopped" } }));
+  unsent = new AbortController();
+  for (const credentials of /** @type {const} */ (["omit", "same-origin", "omit"])) {
+    const patience = AbortSignal.timeout(STOP_PATIENCE_MS);
+    const result = await ask("stop", {}, patience, credentials).catch(() => null);
+    if (result) return result;
+  }
+  return null;
 }
 
 /** @param {Message} message */
@@ -129,8 +156,8 @@ export function reconnect() {
   stream.abort();
 }
 
-// A browser allows a few connections to a host, and a stop needs one. So a hidden tab gives up its
-// stream unless it is waiting for something.
+// A browser allows a few connections to a host, and other tabs need some. So a hidden tab gives up
+// its stream unless it is waiting for something.
 function beat() {
   if (++silentBeats > SILENT_BEATS_MAX || (document.hidden && !waiters.size)) {
     reconnect();

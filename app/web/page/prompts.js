@@ -1,6 +1,6 @@
 // The service's questions, on whichever screen is open.
 import { button, byId, html, sentence, setText } from "./dom.js";
-import { announce, ask, call, on } from "./link.js";
+import { announce, ask, call, on, untilStop } from "./link.js";
 import { robot } from "./robot.js";
 
 /** @typedef {import("./link.js").Message} Message */
@@ -42,7 +42,9 @@ function answer(text, value, isMain = true) {
     async () => {
       const question = open;
       lastUsed = text;
-      await (question?.prompt === "start" ? ask("start") : call("answer", { value: value() }));
+      await (question?.prompt === "start"
+        ? ask("start", {}, untilStop())
+        : call("answer", { value: value() }, untilStop()));
       if (open === question) close();
     },
     isMain ? { class: "primary" } : {},

@@ -1,11 +1,8 @@
 // What the robot is doing, as the header and the banners show it, and the way to give it commands.
 import { attempt, byId, field, setText, tell, whenUsed } from "./dom.js";
-import { announce, ask, call, on, reconnect } from "./link.js";
+import { announce, call, on, reconnect, sendStop, untilStop } from "./link.js";
 
 /** @typedef {import("./link.js").Message} Message */
-
-const STOP_PATIENCE_MS = 1500;
-const STOP_TRIES = 3;
 
 export const robot = {
   /** @type {Message} */
@@ -49,22 +46,17 @@ export async function command(method, params = {}) {
   robot.isOurs = true;
   markControls();
   try {
-    return await call(method, params);
+    return await call(method, params, untilStop());
   } finally {
     robot.isOurs = false;
     markControls();
   }
 }
 
-// It goes by a call of its own, so that it needs nothing else to work.
 async function stop() {
-  for (let tries = 0; tries < STOP_TRIES; tries++) {
-    const reply = await ask("stop", {}, AbortSignal.timeout(STOP_PATIENCE_MS)).catch(() => null);
-    if (!reply) continue;
-    if (!reply.stopped) tell("The robot was at rest.");
-    return;
-  }
-  tell("The stop did not reach the robot. Use its switch.", true);
+  const result = await sendStop();
+  if (!result) tell("The stop did not reach the robot. Use its switch.", true);
+  else if (!result.stopped) tell("The robot was at rest.");
 }
 
 /** @param {"connected" | "lost" | "locked"} how @param {string} why */

@@ -8,6 +8,7 @@
 #include <signal.h>
 
 enum { EXIT_OK, EXIT_FAILED, EXIT_BAD_INPUT };
+enum { STOP_TRIES = 3 };
 
 static bool call_here(Host *host, Printer *printer, const json_t *parameters, Error *error)
 {
@@ -52,6 +53,15 @@ static bool call_anywhere(Host *host, Printer *printer, json_t *parameters, Erro
     return ok;
 }
 
+// A crowded service drops a connection that is slow to speak, so a stop is worth sending again.
+static bool call_with_retries(Host *host, Printer *printer, json_t *parameters, Error *error)
+{
+    for (int tries = printer->method == &METHOD_STOP ? STOP_TRIES : 1; tries > 0; tries--)
+        if (call_anywhere(host, printer, parameters, error))
+            return true;
+    return false;
+}
+
 static bool run_command(const Arguments *arguments, Error *error)
 {
     if (arguments->version) {
@@ -73,7 +83,7 @@ static bool run_command(const Arguments *arguments, Error *error)
     Host host;
     host_init(&host, print_event, &printer);
     const bool ok = method_check(arguments->method, parameters, error) &&
-                    call_anywhere(&host, &printer, parameters, error);
+                    call_with_retries(&host, &printer, parameters, error);
     if (ok)
         print_end(&printer);
     host_release(&host);

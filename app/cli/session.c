@@ -139,7 +139,7 @@ void session_tell(Session *session, const char *name)
     if (session_has_service(session))
         send_line(session, json_pack("{ss}", "method", name), &reason);
     else if (strcmp(name, "stop") == 0)
-        supervisor_stop(supervisor, reason.message);
+        host_stop(session->host, reason.message);
     else if (strcmp(name, "hold") == 0)
         supervisor_hold(supervisor);
 }

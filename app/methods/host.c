@@ -4,6 +4,8 @@
 #include "app/methods/plant/plant.h"
 #include "controller/history/record.h"
 
+enum { LOCK_POLL_MS = 20 };
+
 void host_init(Host *host, void (*on_event)(void *context, const json_t *event), void *context)
 {
     *host = (Host){.on_event = on_event, .context = context};
@@ -11,6 +13,14 @@ void host_init(Host *host, void (*on_event)(void *context, const json_t *event),
     pthread_mutex_init(&host->status_lock, NULL);
     pthread_mutex_init(&host->tables_lock, NULL);
     viewfinder_init(&host->viewfinder);
+}
+
+void host_stop(Host *host, const char *reason)
+{
+    supervisor_stop(&host->supervisor, reason);
+    Error why;
+    error_record(&why, ERROR_FAILED, "stopped: %s", reason);
+    cancel_request(&host->token, &why);
 }
 
 void host_emit(Host *host, json_t *event)
@@ -36,6 +46,17 @@ static void on_notice(void *host, const char *message)
     host_notice(host, message);
 }
 
+// Another thread may hold the lock for minutes, while it builds tables.
+static bool lock_tables(Host *keeper, Error *error)
+{
+    while (pthread_mutex_trylock(&keeper->tables_lock) != 0) {
+        if (!cancel_check(error))
+            return false;
+        nanosleep(&(struct timespec){.tv_nsec = LOCK_POLL_MS * NS_PER_MS}, NULL);
+    }
+    return true;
+}
+
 const Tables *host_tables(Host *host, unsigned uses, bool must_save, Error *error)
 {
     Host *keeper = host->service ? host->service : host;
@@ -44,7 +65,8 @@ const Tables *host_tables(Host *host, unsigned uses, bool must_save, Error *erro
     char folder[PATH_MAX];
     const TableStore store = {folder, must_save, on_progress,        on_notice,
                               host,   false,     keeper->tables_size};
-    pthread_mutex_lock(&keeper->tables_lock);
+    if (!lock_tables(keeper, error))
+        return NULL;
     const bool ok = table_store_default_folder(folder, error) &&
                     (keeper->tables || (keeper->tables = tables_new(error))) &&
                     tables_add(keeper->tables, &store, uses, error);

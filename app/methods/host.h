@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app/methods/display/viewfinder.h"
+#include "common/base/cancel.h"
 #include "controller/station/supervisor.h"
 #include "solver/tables.h"
 
@@ -16,12 +17,13 @@ struct Host {
     void *context;
     const atomic_int *signal; // set to a signal's number to stop real motors; may be NULL
     json_t *service_options; // those of the daemon; NULL for a command that works alone
-    Host *service; // for a host that answers the service's questions: the one with the robot
+    Host *service; // for a host that runs a background job: the one with the robot
     TablesSize tables_size; // that they are opened with
     Plant *plant; // opened on first use
 
     // Other threads may use what follows.
     Supervisor supervisor;
+    CancelToken token; // of the control thread's method; the main thread owns it
     _Atomic(const char *) busy; // the method that the control thread runs, or NULL
     pthread_mutex_t status_lock;
     json_t *status, *pose;
@@ -34,6 +36,10 @@ struct Host {
 
 void host_init(Host *host, void (*on_event)(void *context, const json_t *event), void *context);
 void host_release(Host *host);
+
+// Halts the robot, and ends the control thread's method, also in the middle of planning, building
+// tables or waiting for a device. For the main thread.
+void host_stop(Host *host, const char *reason);
 
 // Takes over the event, which may be NULL.
 void host_emit(Host *host, json_t *event);

@@ -20,14 +20,14 @@ typedef struct {
     json_int_t least, most; // of an integer
     bool is_operand; // on the command line it has no --name
     bool is_local; // the service does not take it
-    json_int_t most_served; // if not 0, the most that the service's desk takes
+    json_int_t most_served; // if not 0, the most that a background job takes
 } Parameter;
 
 typedef enum {
     VENUE_CALLER, // in the process that asks
     VENUE_CONTROL, // on the control thread of the process that has the robot; it may move motors
     VENUE_INSTANT, // at once, on that process's main thread
-    // The service answers these beside its robot, each kind on a thread of its own.
+    // Background jobs of the service. A client has a queue for each of the two.
     VENUE_DESK,
     VENUE_VIEWFINDER,
 } Venue;
@@ -40,7 +40,7 @@ typedef struct {
     const Parameter *const *parameters; // ends with NULL
     Venue venue;
     const char *only_with; // if set, the venue is the caller's unless this flag is given
-    bool is_served; // the service's desk does for its clients what a caller does for itself
+    bool is_served; // what a caller does for itself, the service does as a background job
     // The parameters have been checked. It may give a result even when it fails, and gives none
     // when its results went out as events.
     bool (*handler)(Host *host, const json_t *parameters, json_t **result, Error *error);

@@ -14,10 +14,9 @@
 #include <syslog.h>
 #include <systemd/sd-daemon.h>
 
-static const int SIGNALS[] = {SIGTERM, SIGINT, SIGHUP, 0};
-
 typedef struct {
     Host host;
+    Shutdown *shutdown;
     Server server;
     Web *web;
     sd_event *loop;
@@ -25,18 +24,21 @@ typedef struct {
     bool was_alive;
 } Daemon;
 
-static int on_signal(sd_event_source *source, const struct signalfd_siginfo *signal, void *context)
+static int on_sighup(sd_event_source *source, const struct signalfd_siginfo *signal, void *server)
 {
-    (void)source;
-    Daemon *daemon = context;
-    if (signal->ssi_signo == SIGHUP) {
-        server_reload(&daemon->server);
-        return 0;
-    }
-    sd_notify(false, "STOPPING=1");
-    server_end(&daemon->server,
-               signal->ssi_signo == SIGTERM ? "the program got SIGTERM" : "the program got SIGINT");
+    (void)source, (void)signal;
+    server_reload(server);
     return 0;
+}
+
+static int on_shutdown(sd_event_source *source, int fd, uint32_t events, void *server)
+{
+    (void)fd, (void)events;
+    Error why;
+    if (!cancel_check(&why))
+        server_end(server, why.message);
+    sd_notify(false, "STOPPING=1");
+    return sd_event_source_set_enabled(source, SD_EVENT_OFF);
 }
 
 static int feed_watchdog(sd_event_source *source, uint64_t now_us, void *context)
@@ -47,7 +49,7 @@ static int feed_watchdog(sd_event_source *source, uint64_t now_us, void *context
     if (alive)
         sd_notify(false, "WATCHDOG=1");
     else if (daemon->was_alive) {
-        supervisor_stop(&daemon->host.supervisor, "a thread hung");
+        host_stop(&daemon->host, "a thread hung");
         journal_write(LOG_ERR, "hang", NULL, "the control thread or a motion thread has hung");
     }
     daemon->was_alive = alive;
@@ -55,17 +57,28 @@ static int feed_watchdog(sd_event_source *source, uint64_t now_us, void *context
     return sd_event_source_set_enabled(source, SD_EVENT_ONESHOT);
 }
 
+// From here on SIGTERM and SIGINT cancel the main thread's work, and SIGHUP waits for the loop.
+static bool catch_signals(Daemon *daemon, Error *error)
+{
+    sigset_t reload;
+    sigemptyset(&reload);
+    sigaddset(&reload, SIGHUP);
+    pthread_sigmask(SIG_BLOCK, &reload, NULL);
+    signal(SIGPIPE, SIG_IGN);
+    if (!(daemon->shutdown = shutdown_new(error)))
+        return false;
+    cancel_attach(shutdown_token(daemon->shutdown));
+    return true;
+}
+
 static bool make_loop(Daemon *daemon, Error *error)
 {
-    sigset_t blocked;
-    sigemptyset(&blocked);
-    for (const int *number = SIGNALS; *number; number++)
-        sigaddset(&blocked, *number);
-    pthread_sigmask(SIG_BLOCK, &blocked, NULL);
-    signal(SIGPIPE, SIG_IGN);
     int status = sd_event_new(&daemon->loop);
-    for (const int *number = SIGNALS; *number && status >= 0; number++)
-        status = sd_event_add_signal(daemon->loop, NULL, *number, on_signal, daemon);
+    if (status >= 0)
+        status = sd_event_add_signal(daemon->loop, NULL, SIGHUP, on_sighup, &daemon->server);
+    if (status >= 0)
+        status = sd_event_add_io(daemon->loop, NULL, shutdown_fd(daemon->shutdown), EPOLLIN,
+                                 on_shutdown, &daemon->server);
     if (status >= 0 && sd_watchdog_enabled(false, &daemon->watchdog_us) > 0)
         status = sd_event_add_time_relative(daemon->loop, NULL, CLOCK_MONOTONIC, 0,
                                             daemon->watchdog_us / 16, feed_watchdog, daemon);
@@ -104,6 +117,8 @@ static bool serve(Daemon *daemon, int listener, Error *error)
 {
     Host *host = &daemon->host;
     warm_up(host);
+    if (!cancel_check(error))
+        return false;
     json_t *status = host_status(host);
     journal_write(LOG_INFO, "ready", status,
                   host->plant->twin
@@ -112,14 +127,14 @@ static bool serve(Daemon *daemon, int listener, Error *error)
                   FOURFOLD_VERSION, host->plant->fitted.rig.name);
     json_decref(status);
     const RigConsole console = host->plant->fitted.rig.console;
-    bool ok = server_init(&daemon->server, host, daemon->loop, listener, error);
+    bool ok = server_init(&daemon->server, host, daemon->shutdown, daemon->loop, listener, error);
     if (ok) {
         open_console(daemon, &console);
         report_status(host);
         sd_notify(false, "READY=1");
         ok = sd_event_loop(daemon->loop) >= 0 || FAIL(error, ERROR_FAILED, "the event loop failed");
     }
-    supervisor_stop(&host->supervisor, "the service is ending");
+    host_stop(host, "the service is ending");
     web_free(daemon->web);
     server_release(&daemon->server);
     return ok;
@@ -133,14 +148,16 @@ static bool run_daemon(Host *caller, const json_t *parameters, json_t **result, 
     host_init(host, report_event, NULL);
     host->service_options = json_deep_copy(parameters);
     Listener listener = {-1, false};
-    // Signals are blocked after the tables, which may take long, and before any device's thread.
-    const bool ok = plant_of(host, NULL, error) && listener_open(&listener, error) &&
+    const bool ok = catch_signals(&daemon, error) && plant_of(host, NULL, error) &&
+                    listener_open(&listener, error) &&
                     host_cube_tables(host, host->plant->fitted.rig.size, error) &&
                     make_loop(&daemon, error) && serve(&daemon, listener.socket, error);
     host_release(host);
     listener_close(&listener);
     sd_event_unref(daemon.loop);
-    return ok;
+    cancel_attach(NULL);
+    shutdown_free(daemon.shutdown);
+    return ok || error->kind == ERROR_CANCELLED;
 }
 
 const Method METHOD_DAEMON = {

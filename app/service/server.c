@@ -20,7 +20,7 @@ static void send_with_id(Client *client, json_t *message, json_t *id)
 static void publish(Server *server, json_t *event, bool to_owner)
 {
     const bool is_motion = request_chose(event, "event", "motion");
-    for (Client *client = server->clients.items; client < server->clients.items + CLIENTS_MAX;
+    for (Client *client = server->clients.items; client < server->clients.items + CLIENT_PLACES;
          client++)
         if (is_motion) { // each stands alone, so a client that lags can do without some
             if (client->follows_motion && buffer_size(&client->out) < LAG_BYTES)
@@ -32,11 +32,16 @@ static void publish(Server *server, json_t *event, bool to_owner)
     json_decref(event);
 }
 
+static bool check_not_ending(const Server *server, Error *error)
+{
+    return !server->must_end || FAIL(error, ERROR_BUSY, "the service is ending");
+}
+
 static bool start(Server *server, const Method *method, const json_t *parameters, Client *client,
                   Error *error)
 {
-    if (server->must_end)
-        return FAIL(error, ERROR_BUSY, "the service is ending");
+    if (!check_not_ending(server, error))
+        return false;
     if (!server->running)
         report_start(method->name, client ? client->uid : -1);
     if (!runner_start(server->runner, method, parameters, error))
@@ -68,6 +73,7 @@ static void finish(Server *server, json_t *reply)
         send_with_id(server->owner, json_incref(reply), server->owner_id);
         server->owner->is_owner = false;
     }
+    shutdown_set_unsaved(server->shutdown, false);
     json_decref(server->owner_id);
     server->running = NULL;
     server->owner = NULL;
@@ -93,6 +99,8 @@ static int on_runner(sd_event_source *source, int fd, uint32_t events, void *con
     json_t *message = runner_take(server->runner); // one at a time, so that a stop never waits
     if (!message)
         return 0;
+    if (server->running == &METHOD_ATTEMPT && request_chose(message, "event", "armed"))
+        shutdown_set_unsaved(server->shutdown, true);
     if (json_object_get(message, "event")) {
         report_event(NULL, message);
         publish(server, json_incref(message), true);
@@ -107,20 +115,21 @@ static int on_runner(sd_event_source *source, int fd, uint32_t events, void *con
     return 0;
 }
 
-static int on_desk(sd_event_source *source, int fd, uint32_t events, void *context)
+static int on_jobs_ready(sd_event_source *source, int fd, uint32_t events, void *jobs)
 {
-    (void)fd, (void)events;
-    Server *server = context;
-    json_t *letter = desk_take(server->desks[source != server->from_desks[0]]);
-    const json_t *label = json_object_get(letter, "label");
-    json_t *message = json_object_get(letter, "message");
-    Client *client = clients_find(&server->clients, request_integer(label, "client", 0));
-    if (client) {
-        client->questions -= !json_object_get(message, "event");
-        send_with_id(client, json_incref(message), json_object_get(label, "id"));
-    }
-    json_decref(letter);
+    (void)source, (void)fd, (void)events;
+    jobs_dispatch(jobs);
     return 0;
+}
+
+static void on_job_message(void *context, const JobRequest *request, json_t *message)
+{
+    Server *server = context;
+    Client *client = clients_find(&server->clients, request->client);
+    if (!client)
+        return;
+    client->jobs -= !json_object_get(message, "event");
+    send_with_id(client, json_incref(message), request->id);
 }
 
 static void take_answer(Supervisor *supervisor, const json_t *value, Error *error)
@@ -162,36 +171,80 @@ static bool serve_own(Server *server, Client *client, const char *name, const js
     return true;
 }
 
+static json_t *cancel_jobs(Server *server, const Client *client, const json_t *parameters)
+{
+    const json_t *id = json_object_get(parameters, "id");
+    if (json_object_size(parameters) > (id ? 1U : 0U))
+        return wire_reply(NULL, &(Error){ERROR_INPUT, "cancel takes only the id of a request"});
+    const int count = jobs_cancel(server->jobs, client->serial, id, "its client asked for it");
+    return wire_reply(json_pack("{si}", "cancelled", count), NULL);
+}
+
+static bool add_job(Server *server, Client *client, const JobRequest *request, Error *error)
+{
+    client->jobs++; // first, since its reply may come at once
+    const bool ok = check_not_ending(server, error) && jobs_add(server->jobs, request, error);
+    client->jobs -= !ok;
+    return ok;
+}
+
+static json_t *call_now(Server *server, const Method *method, const json_t *parameters)
+{
+    Error error;
+    json_t *result = NULL;
+    const bool ok = method_call(method, server->host, parameters, &result, &error);
+    return wire_reply(result, ok ? NULL : &error);
+}
+
+static bool check_shape(const json_t *request, Error *error)
+{
+    const json_t *parameters = json_object_get(request, "params");
+    return (request_text(request, "method") && (!parameters || json_is_object(parameters))) ||
+           FAIL(error, ERROR_INPUT,
+                "a request is an object with \"method\", and perhaps \"id\" and an object "
+                "\"params\"");
+}
+
 // NULL if the reply comes when the method ends.
 static json_t *serve_request(Server *server, Client *client, const json_t *request)
 {
     const char *name = request_text(request, "method");
-    const json_t *parameters = json_object_get(request, "params");
+    json_t *parameters = json_object_get(request, "params");
+    json_t *id = json_object_get(request, "id");
     Error error = {0};
-    json_t *result = NULL;
-    if (!name || (parameters && !json_is_object(parameters)))
-        return wire_reply(NULL, &(Error){ERROR_INPUT, "a request is an object with \"method\", and "
-                                                      "perhaps \"id\" and an object \"params\""});
+    if (!check_shape(request, &error))
+        return wire_reply(NULL, &error);
+    if (strcmp(name, "cancel") == 0)
+        return cancel_jobs(server, client, parameters);
     if (serve_own(server, client, name, parameters, &error))
         return wire_reply(NULL, error.kind == ERROR_NONE ? NULL : &error);
     Venue venue = VENUE_CALLER;
     const Method *method = method_of_service(name, parameters, &venue, &error);
-    if (method && venue >= VENUE_DESK) {
-        json_t *label = json_pack("{sI so*}", "client", (json_int_t)client->serial, "id",
-                                  json_deep_copy(json_object_get(request, "id")));
-        const bool ok =
-            desk_ask(server->desks[venue - VENUE_DESK], method, parameters, label, &error);
-        client->questions += ok;
-        return ok ? NULL : wire_reply(NULL, &error);
-    }
-    if (method && venue == VENUE_INSTANT) {
-        const bool ok = method->handler(server->host, parameters, &result, &error);
-        return wire_reply(result, ok ? NULL : &error);
-    }
-    if (!method || !start(server, method, parameters, client, &error))
+    if (!method)
         return wire_reply(NULL, &error);
-    server->owner_id = json_incref(json_object_get(request, "id"));
+    if (venue >= VENUE_DESK) {
+        const JobRequest job = {client->serial, id, method, venue, parameters};
+        return add_job(server, client, &job, &error) ? NULL : wire_reply(NULL, &error);
+    }
+    const bool may_move = venue == VENUE_CONTROL || method == &METHOD_START;
+    if (may_move && client_is_overtaken(client))
+        return wire_reply(NULL, &(Error){ERROR_FAILED, "stopped: a stop came before its turn"});
+    if (venue == VENUE_INSTANT)
+        return call_now(server, method, parameters);
+    if (!start(server, method, parameters, client, &error))
+        return wire_reply(NULL, &error);
+    server->owner_id = json_incref(id);
     return NULL;
+}
+
+static json_t *on_stop(void *server, const json_t *request)
+{
+    Error error;
+    json_t *reply = check_shape(request, &error)
+                        ? call_now(server, &METHOD_STOP, json_object_get(request, "params"))
+                        : wire_reply(NULL, &error);
+    json_object_set(reply, "id", json_object_get(request, "id"));
+    return reply;
 }
 
 static void on_line(void *context, Client *client, const char *line, size_t length)
@@ -214,24 +267,28 @@ static void on_line(void *context, Client *client, const char *line, size_t leng
 static void on_gone(void *context, Client *client)
 {
     Server *server = context;
+    jobs_cancel(server->jobs, client->serial, NULL, "its client was disconnected");
     if (client != server->owner)
         return;
     supervisor_abandon(&server->host->supervisor);
+    // A jog plans before it moves. The other commands plan while they move, and must come to rest.
+    if (server->running == &METHOD_JOG)
+        cancel_request(&server->host->token,
+                       &(Error){ERROR_FAILED, "ended, since nobody is left to follow it"});
     server->owner = NULL;
 }
 
-bool server_init(Server *server, Host *host, sd_event *loop, int listener, Error *error)
+bool server_init(Server *server, Host *host, Shutdown *shutdown, sd_event *loop, int listener,
+                 Error *error)
 {
-    *server = (Server){
-        .host = host,
-        .clients = {.loop = loop, .on_line = on_line, .on_gone = on_gone, .context = server}};
-    static const char *const names[DESK_COUNT] = {"desk", "viewfinder"};
-    for (int i = 0; i < DESK_COUNT; i++)
-        if (!(server->desks[i] = desk_new(host, names[i], error)) ||
-            !(sd_event_add_io(loop, &server->from_desks[i], desk_fd(server->desks[i]), EPOLLIN,
-                              on_desk, server) >= 0 ||
-              FAIL(error, ERROR_FAILED, "cannot follow the thread %s", names[i])))
-            return false;
+    *server = (Server){.host = host,
+                       .shutdown = shutdown,
+                       .clients = {.handlers = {on_line, on_stop, on_gone, server}, .loop = loop}};
+    if (!(server->jobs = jobs_new(host, on_job_message, server, error)))
+        return false;
+    if (sd_event_add_io(loop, &server->from_jobs, jobs_fd(server->jobs), EPOLLIN, on_jobs_ready,
+                        server->jobs) < 0)
+        return FAIL(error, ERROR_FAILED, "cannot follow the background jobs");
     return (server->runner = runner_new(host, error)) &&
            clients_listen(&server->clients, listener, error) &&
            (sd_event_add_io(loop, &server->from_runner, runner_fd(server->runner), EPOLLIN,
@@ -244,10 +301,8 @@ void server_release(Server *server)
     clients_release(&server->clients);
     sd_event_source_disable_unref(server->from_runner);
     runner_free(server->runner);
-    for (int i = 0; i < DESK_COUNT; i++) {
-        sd_event_source_disable_unref(server->from_desks[i]);
-        desk_free(server->desks[i]);
-    }
+    sd_event_source_disable_unref(server->from_jobs);
+    jobs_free(server->jobs);
     json_decref(server->owner_id);
 }
 
@@ -260,6 +315,7 @@ void server_reload(Server *server)
 void server_end(Server *server, const char *reason)
 {
     server->must_end = true;
-    supervisor_stop(&server->host->supervisor, reason);
+    host_stop(server->host, reason);
+    jobs_cancel(server->jobs, 0, NULL, reason);
     go_on_if_idle(server);
 }

@@ -2,18 +2,17 @@
 #pragma once
 
 #include "app/service/socket/clients.h"
-#include "app/service/threads/desk.h"
+#include "app/service/threads/jobs.h"
 #include "app/service/threads/runner.h"
-
-enum { DESK_COUNT = 2 };
+#include "app/service/threads/shutdown.h"
 
 typedef struct {
     Host *host;
+    Shutdown *shutdown;
     Runner *runner;
+    Jobs *jobs;
     Clients clients;
-    sd_event_source *from_runner;
-    Desk *desks[DESK_COUNT]; // by venue, from VENUE_DESK
-    sd_event_source *from_desks[DESK_COUNT];
+    sd_event_source *from_runner, *from_jobs;
     const Method *running;
     Client *owner; // NULL if it has gone, or if the service itself asked
     json_t *owner_id;
@@ -21,8 +20,10 @@ typedef struct {
 } Server;
 
 // End it with server_release, also after a failure.
-bool server_init(Server *server, Host *host, sd_event *loop, int listener, Error *error);
+bool server_init(Server *server, Host *host, Shutdown *shutdown, sd_event *loop, int listener,
+                 Error *error);
 void server_release(Server *server);
-// Each takes effect as soon as the robot is at rest. Ending stops it, and then exits the loop.
+// Each takes effect as soon as the robot is at rest. Ending stops it, cancels every background
+// job, and then exits the loop.
 void server_reload(Server *server);
 void server_end(Server *server, const char *reason);

@@ -144,7 +144,7 @@ static void begin_session(Bridge *bridge)
     pass_on(bridge, hello, strlen(hello));
 }
 
-// Sessions cannot take every place, so that a stop always finds one.
+// Sessions cannot take every place, so that some are left for single calls.
 static Bridge *free_place(Bridges *bridges, bool for_session)
 {
     Bridge *place = NULL;
@@ -178,7 +178,7 @@ struct MHD_Response *bridges_open(Bridges *bridges, struct MHD_Connection *conne
     }
     if (!request)
         begin_session(bridge);
-    clients_admit(bridges->clients, ends[1], -1);
+    bridge->client = clients_admit(bridges->clients, ends[1]);
     return response;
 }
 
@@ -192,11 +192,29 @@ Bridge *bridges_find(Bridges *bridges, const char *session)
 
 bool bridge_send(Bridge *bridge, const json_t *request)
 {
-    const bool ok = buffer_size(&bridge->to_service) < WAITING_BYTES_MAX &&
-                    buffer_add_line(&bridge->to_service, request, &(Error){0}) &&
-                    buffer_flush(&bridge->to_service, bridge->socket);
+    const size_t waiting = buffer_size(&bridge->to_service);
+    if (waiting >= WAITING_BYTES_MAX || !buffer_add_line(&bridge->to_service, request, &(Error){0}))
+        return false;
+    bridge->sent_bytes += buffer_size(&bridge->to_service) - waiting;
+    const bool ok = buffer_flush(&bridge->to_service, bridge->socket);
     listen_for(bridge);
     return ok;
+}
+
+bool bridge_stop(Bridge *bridge, const json_t *request)
+{
+    Client *client = clients_find(bridge->all->clients, bridge->client);
+    if (client)
+        client_stop(client, request, bridge->sent_bytes);
+    return client != NULL;
+}
+
+bool bridges_use(const Bridges *bridges, const struct MHD_Connection *connection)
+{
+    for (const Bridge *bridge = bridges->items; bridge < bridges->items + BRIDGES_MAX; bridge++)
+        if (bridge->connection == connection)
+            return true;
+    return false;
 }
 
 void bridges_end(Bridges *bridges)

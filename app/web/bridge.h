@@ -14,6 +14,8 @@ typedef struct {
     Bridges *all; // NULL for a free place
     struct MHD_Connection *connection;
     char session[SESSION_NAME_BYTES]; // empty for a single call, which ends with its reply
+    int64_t client; // its serial number
+    uint64_t sent_bytes; // in all, to the service
     int socket;
     sd_event_source *from_service, *from_browser;
     Buffer to_service, lines, to_browser;
@@ -35,5 +37,10 @@ struct MHD_Response *bridges_open(Bridges *bridges, struct MHD_Connection *conne
 Bridge *bridges_find(Bridges *bridges, const char *session);
 // False if too much is waiting already.
 bool bridge_send(Bridge *bridge, const json_t *request);
+// Carries out a stop for a session, ahead of its waiting calls, and replies on the session. False,
+// with nothing done, if the service has dropped the session's client.
+bool bridge_stop(Bridge *bridge, const json_t *request);
+// Whether a session or a call is under way on this connection.
+bool bridges_use(const Bridges *bridges, const struct MHD_Connection *connection);
 // Lets every response finish.
 void bridges_end(Bridges *bridges);

@@ -9,6 +9,8 @@
 
 enum { BODY_BYTES_MAX = 120 * 1024, TOO_LARGE = 413 };
 
+static const char LINES_TYPE[] = "application/x-ndjson";
+
 // The page may load and call nothing else, and no other page may frame it.
 static const char *const HEADERS[][2] = {
     {"Content-Security-Policy", "default-src 'self'; img-src 'self' data: blob:; base-uri 'none'; "
@@ -107,9 +109,28 @@ static enum MHD_Result open_bridge(Site *site, struct MHD_Connection *connection
 {
     struct MHD_Response *response = bridges_open(&site->bridges, connection, request);
     return response
-               ? respond(connection, MHD_HTTP_OK,
-                         request ? "application/x-ndjson" : "text/event-stream", response)
+               ? respond(connection, MHD_HTTP_OK, request ? LINES_TYPE : "text/event-stream",
+                         response)
                : say(connection, MHD_HTTP_SERVICE_UNAVAILABLE, "the console has too many visitors");
+}
+
+// A stop needs no place among the calls and waits behind none. Without a live session, which is
+// NULL then, it is answered as a single call.
+static enum MHD_Result stop(Site *site, struct MHD_Connection *connection, Bridge *session,
+                            const json_t *request)
+{
+    if (session && bridge_stop(session, request))
+        return say(connection, MHD_HTTP_ACCEPTED, NULL);
+    const ClientHandlers *service = &site->bridges.clients->handlers;
+    json_t *reply = service->on_stop(service->context, request);
+    Buffer line = {0};
+    struct MHD_Response *response =
+        buffer_add_line(&line, reply, &(Error){0})
+            ? MHD_create_response_from_buffer(buffer_size(&line), line.bytes, MHD_RESPMEM_MUST_COPY)
+            : NULL;
+    buffer_release(&line);
+    json_decref(reply);
+    return respond(connection, MHD_HTTP_OK, LINES_TYPE, response);
 }
 
 static enum MHD_Result call(Site *site, struct MHD_Connection *connection, const Buffer *body)
@@ -120,8 +141,9 @@ static enum MHD_Result call(Site *site, struct MHD_Connection *connection, const
     const enum MHD_Result result =
         !json_is_object(request)
             ? say(connection, MHD_HTTP_BAD_REQUEST, "a call must be one JSON object")
-        : !session ? open_bridge(site, connection, request)
-        : !bridge  ? say(connection, MHD_HTTP_GONE, "that session has ended")
+        : wire_is_stop(request) ? stop(site, connection, bridge, request)
+        : !session              ? open_bridge(site, connection, request)
+        : !bridge               ? say(connection, MHD_HTTP_GONE, "that session has ended")
         : bridge_send(bridge, request)
             ? say(connection, MHD_HTTP_ACCEPTED, NULL)
             : say(connection, MHD_HTTP_SERVICE_UNAVAILABLE, "too many calls are waiting");
@@ -140,8 +162,10 @@ enum MHD_Result routes_answer(void *context, struct MHD_Connection *connection, 
     const char *reason = body ? NULL : refuse(site, connection, url, verb, &status);
     if (reason)
         return say(connection, status, reason);
-    if (!body)
+    if (!body) {
+        connections_touch(&site->connections, connection);
         return (*state = calloc(1, sizeof *body)) ? MHD_YES : MHD_NO;
+    }
     if (*upload_size) {
         const bool ok = buffer_size(body) + *upload_size <= BODY_BYTES_MAX &&
                         buffer_add(body, upload, *upload_size, &(Error){0});

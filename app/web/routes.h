@@ -1,12 +1,13 @@
 // What the console answers to each request.
 #pragma once
 
-#include "app/web/bridge.h"
+#include "app/web/connections.h"
 #include "app/web/guard.h"
 
 typedef struct {
     Guard guard;
     Bridges bridges;
+    Connections connections;
 } Site;
 
 // libmicrohttpd's two callbacks, with a Site for their context.

@@ -9,7 +9,10 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { CONNECTIONS_MAX = 128, IDLE_S = 10, HEADER_BYTES = 64 * 1024, TIMER_SLACK_US = 1000 };
+// The HTTP server counts a connection that was shut down until its next run, and must accept
+// meanwhile.
+enum { CLOSING_MAX = 64 };
+enum { IDLE_S = 10, HEADER_BYTES = 64 * 1024, TIMER_SLACK_US = 1000 };
 
 struct Web {
     Site site;
@@ -78,11 +81,10 @@ static bool start(Web *web, sd_event *loop, Error *error)
     web->daemon = MHD_start_daemon(
         MHD_USE_EPOLL | MHD_ALLOW_SUSPEND_RESUME, 0, NULL, NULL, routes_answer, &web->site,
         MHD_OPTION_LISTEN_SOCKET, listener, MHD_OPTION_NOTIFY_COMPLETED, routes_finish, &web->site,
-        MHD_OPTION_CONNECTION_LIMIT, (unsigned)CONNECTIONS_MAX, MHD_OPTION_CONNECTION_TIMEOUT,
-        (unsigned)IDLE_S, MHD_OPTION_CONNECTION_MEMORY_LIMIT, (size_t)HEADER_BYTES,
-        // So that one visitor cannot shut out the rest. Through loopback they all look like one.
-        MHD_OPTION_PER_IP_CONNECTION_LIMIT,
-        address_is_loopback(&web->address) ? 0U : CONNECTIONS_MAX / 4U, MHD_OPTION_END);
+        MHD_OPTION_CONNECTION_LIMIT, (unsigned)(CONNECTIONS_MAX + CLOSING_MAX),
+        MHD_OPTION_CONNECTION_TIMEOUT, (unsigned)IDLE_S, MHD_OPTION_CONNECTION_MEMORY_LIMIT,
+        (size_t)HEADER_BYTES, MHD_OPTION_NOTIFY_CONNECTION, connections_notify,
+        &web->site.connections, MHD_OPTION_END);
     return (web->daemon &&
             sd_event_add_io(loop, &web->ready,
                             MHD_get_daemon_info(web->daemon, MHD_DAEMON_INFO_EPOLL_FD)->epoll_fd,
@@ -106,6 +108,7 @@ bool web_open(Web **web, Clients *clients, const RigConsole *settings, Error *er
         return false;
     made->address = address;
     made->site.bridges = (Bridges){.clients = clients, .wake = wake, .context = made};
+    made->site.connections.bridges = &made->site.bridges;
     if (guard_init(&made->site.guard, settings, &address, error) &&
         start(made, clients->loop, error))
         *web = made;

@@ -9,6 +9,7 @@ typedef enum {
     ERROR_IMPOSSIBLE, // well formed, but no real cube looks like that
     ERROR_FAILED, // the input was fine; the work could not be done
     ERROR_BUSY, // it could be done later
+    ERROR_CANCELLED, // the work was no longer wanted
 } ErrorKind;
 
 typedef struct {

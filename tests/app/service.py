@@ -1,14 +1,18 @@
 """A service of the test's own, with a stand-in for systemd's notifications, and raw clients."""
+import fcntl
 import json
 import os
 import select
 import socket
 import subprocess
 import time
+from pathlib import Path
 
 from program import PROGRAM, ProgramTest
 
 PATIENCE_S = 120
+# A solve that waits for as long as the table 2x2x2 is withheld.
+WAITING_SOLVE = {"puzzle": "2x2x2", "scramble": "R U"}
 
 
 class Client:
@@ -85,6 +89,25 @@ class ServiceTest(ProgramTest):
 
     def run_program(self, *words, **options):
         return super().run_program(*words, **{**self.environment, **options})
+
+    def withhold_tables(self, *names):
+        """Acts as another process that is building these tables. Work that needs one waits, at no
+        cost, until the returned lock is closed."""
+        self.tables = self.folder()
+        for table in Path(self.answer("tables", "build")["folder"]).resolve().glob("*.table"):
+            if table.stem not in names:
+                (self.tables / table.name).symlink_to(table)
+        self.environment["FOURFOLD_TABLES"] = str(self.tables)
+        lock = (self.tables / "lock").open("w")
+        self.addCleanup(lock.close)
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        return lock
+
+    def wait_until(self, condition):
+        deadline = time.monotonic() + PATIENCE_S
+        while not condition():
+            self.assertLess(time.monotonic(), deadline)
+            time.sleep(0.02)
 
     def at_rest(self):
         client = self.client()

@@ -116,8 +116,10 @@ class Socket(ServiceTest):
         for flood in floods:
             flood.join()
         crowd = [self.client() for _ in range(100)]
+        for each in crowd:
+            each.send("status")
         self.assertEqual(self.answer("stop")["stopped"], "attempt")
         self.assertIn("a client asked", owner.reply("attempt")["error"]["message"])
-        self.assertEqual(crowd[0].lines.readline(), b"")
+        self.assertEqual(len(crowd[0].lines.readlines()), 1)
         self.assertIn("needs homing", self.run_program("jog", "--grip", status=1).stderr)
         self.assertEqual(self.answer("home")["state"], "ready")

@@ -34,7 +34,7 @@ static bool stop(Host *host, const json_t *parameters, json_t **result, Error *e
     if (!need_service(host, error))
         return false;
     const char *busy = atomic_load(&host->busy);
-    supervisor_stop(&host->supervisor, "a client asked for it");
+    host_stop(host, "a client asked for it");
     return reply_made(*result = json_pack("{ss?}", "stopped", busy), error);
 }
 

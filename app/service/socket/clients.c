@@ -1,4 +1,4 @@
-// Each client has an allowance of lines for each tick, and a limit on what waits for it.
+// Accepts connections, and chooses which to drop when there are too many.
 #include "app/service/socket/clients.h"
 
 #include "common/base/clock.h"
@@ -7,84 +7,55 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-enum {
-    TICK_US = 20000,
-    LINES_A_TICK = 20,
-    LINE_BYTES_MAX = 128 * 1024,
-    BACKLOG_BYTES_MAX = 1 << 20,
-    BYTES_A_LINE = 1024
-};
+enum { TICK_US = 20000, NEWCOMER_GRACE_MS = 20 };
 
-static void drop(Client *client)
+static bool awaits_something(const Client *client)
 {
-    client->all->on_gone(client->all->context, client);
-    buffer_flush(&client->out, client->socket);
-    sd_event_source_disable_unref(client->source);
-    close(client->socket);
-    buffer_release(&client->in);
-    buffer_release(&client->out);
-    *client = (Client){0};
+    return client->jobs || client->subscribed;
 }
 
-static void listen_for(Client *client)
+static bool goes_before(const Client *one, const Client *other)
 {
-    sd_event_source_set_io_events(client->source,
-                                  (client->allowance > 0 && !client->has_finished ? EPOLLIN : 0U) |
-                                      (buffer_size(&client->out) ? EPOLLOUT : 0U));
+    if (awaits_something(one) != awaits_something(other))
+        return awaits_something(other);
+    return one->heard_ns < other->heard_ns;
 }
 
-void client_send(Client *client, const json_t *message)
+// Of the newcomers, or of the rest: the one that must go before another is added, or NULL.
+static Client *surplus(Clients *clients, bool of_newcomers)
 {
-    client->is_broken = client->is_broken || !buffer_add_line(&client->out, message, &(Error){0}) ||
-                        !buffer_flush(&client->out, client->socket) ||
-                        buffer_size(&client->out) > BACKLOG_BYTES_MAX;
-    listen_for(client);
-}
-
-static void refuse_long_line(Client *client)
-{
-    Error why;
-    error_record(&why, ERROR_INPUT, "the line is too long: the limit is %d bytes", LINE_BYTES_MAX);
-    json_t *reply = wire_reply(NULL, &why);
-    client_send(client, reply);
-    json_decref(reply);
-    client->is_broken = true;
-}
-
-// `hung_up`: both ways. A client that has closed only its sending side still gets its replies.
-static void serve(Client *client, bool hung_up)
-{
-    bool starved = false;
-    while (client->allowance > 0 && !starved) {
-        size_t length = 0;
-        const char *line = buffer_take_line(&client->in, &length);
-        const size_t waiting = buffer_size(&client->in);
-        if ((line ? length : waiting) > LINE_BYTES_MAX) {
-            refuse_long_line(client);
-            break;
-        }
-        if (line) {
-            client->allowance--;
-            client->heard_ns = clock_real_ns();
-            client->all->on_line(client->all->context, client, line, length);
+    Client *chosen = NULL;
+    int count = 0;
+    for (Client *client = clients->items; client < clients->items + CLIENT_PLACES; client++) {
+        if (!client->source || client->is_newcomer != of_newcomers)
             continue;
-        }
-        client->has_finished = client->has_finished || !buffer_fill(&client->in, client->socket);
-        starved = buffer_size(&client->in) == waiting;
-        client->allowance -= (int)((buffer_size(&client->in) - waiting) / BYTES_A_LINE);
+        count++;
+        if (!client->is_owner && (!chosen || goes_before(client, chosen)))
+            chosen = client;
     }
-    const bool is_done = starved && client->has_finished && !client->is_owner &&
-                         !client->subscribed && !client->questions && !buffer_size(&client->out);
-    if (hung_up || is_done || client->is_broken || !buffer_flush(&client->out, client->socket))
-        drop(client);
-    else
-        listen_for(client);
+    return count >= (of_newcomers ? NEWCOMERS_MAX : CLIENTS_MAX) ? chosen : NULL;
 }
 
-static int on_ready(sd_event_source *source, int socket, uint32_t events, void *client)
+static void count_as_client(Clients *clients, Client *newcomer)
+{
+    Client *leaving = surplus(clients, false);
+    if (leaving)
+        client_drop(leaving);
+    newcomer->is_newcomer = false;
+}
+
+static void serve(Clients *clients, Client *client, bool hung_up)
+{
+    client_serve(client, hung_up);
+    if (client->is_newcomer && client->served_bytes)
+        count_as_client(clients, client);
+}
+
+static int on_ready(sd_event_source *source, int socket, uint32_t events, void *context)
 {
     (void)source, (void)socket;
-    serve(client, events & (EPOLLHUP | EPOLLERR));
+    Client *client = context;
+    serve((Clients *)client->handlers, client, events & (EPOLLHUP | EPOLLERR));
     return 0;
 }
 
@@ -92,70 +63,71 @@ static int on_tick(sd_event_source *source, uint64_t now_us, void *context)
 {
     (void)now_us;
     Clients *clients = context;
-    for (Client *client = clients->items; client < clients->items + CLIENTS_MAX; client++) {
-        const bool was_held_back = client->allowance <= 0;
-        client->allowance = LINES_A_TICK;
-        if (client->source && (was_held_back || client->is_broken || client->has_finished))
-            serve(client, false);
-    }
-    clients->admissions = CLIENTS_MAX / 2;
+    for (Client *client = clients->items; client < clients->items + CLIENT_PLACES; client++)
+        if (client->source)
+            client_tick(client);
     sd_event_source_set_enabled(clients->listener, SD_EVENT_ON);
     return sd_event_source_set_time_relative(source, TICK_US);
 }
 
-// A newcomer may bring a stop, so with no place free the one that has been silent longest goes.
-static Client *make_room(Clients *clients)
+// Takes over the socket. There is always a free place. NULL if the loop cannot watch it.
+static Client *add_newcomer(Clients *clients, int socket, int uid)
 {
-    Client *oldest = NULL;
-    for (Client *client = clients->items; client < clients->items + CLIENTS_MAX; client++) {
-        if (!client->source)
-            return client;
-        if (!client->is_owner && (!oldest || client->heard_ns < oldest->heard_ns))
-            oldest = client;
-    }
-    if (oldest)
-        drop(oldest);
-    return oldest;
-}
-
-void clients_admit(Clients *clients, int socket, int uid)
-{
-    Client *client = make_room(clients);
+    Client *client = clients->items;
+    while (client->source)
+        client++;
     sd_event_source *own = NULL;
-    if (!client || sd_event_add_io(clients->loop, &own, socket, EPOLLIN, on_ready, client) < 0) {
+    if (sd_event_add_io(clients->loop, &own, socket, EPOLLIN, on_ready, client) < 0) {
         close(socket);
-        return;
+        return NULL;
     }
-    *client = (Client){.all = clients,
+    *client = (Client){.handlers = &clients->handlers,
                        .source = own,
                        .socket = socket,
                        .uid = uid,
                        .serial = ++clients->admitted,
-                       .allowance = LINES_A_TICK,
-                       .heard_ns = clock_real_ns()};
-    serve(client, false);
+                       .allowance = CLIENT_LINES_A_TICK,
+                       .heard_ns = clock_real_ns(),
+                       .is_newcomer = true};
+    return client;
+}
+
+int64_t clients_admit(Clients *clients, int socket)
+{
+    Client *client = add_newcomer(clients, socket, -1);
+    if (!client)
+        return 0;
+    count_as_client(clients, client);
+    client_serve(client, false);
+    return clients->admitted;
 }
 
 Client *clients_find(Clients *clients, int64_t serial)
 {
-    for (Client *client = clients->items; client < clients->items + CLIENTS_MAX; client++)
+    for (Client *client = clients->items; client < clients->items + CLIENT_PLACES; client++)
         if (client->source && client->serial == serial)
             return client;
     return NULL;
 }
 
+// With no room yet, or no descriptor, the connection waits in the kernel for the next tick.
 static int on_connection(sd_event_source *source, int listener, uint32_t events, void *context)
 {
     (void)events;
     Clients *clients = context;
-    if (--clients->admissions <= 0)
-        sd_event_source_set_enabled(source, SD_EVENT_OFF);
+    Client *leaving = surplus(clients, true);
+    if (leaving && clock_real_ns() < leaving->heard_ns + NEWCOMER_GRACE_MS * NS_PER_MS)
+        return sd_event_source_set_enabled(source, SD_EVENT_OFF);
+    if (leaving)
+        client_drop(leaving);
     const int socket = accept4(listener, NULL, NULL, SOCK_CLOEXEC | SOCK_NONBLOCK);
     if (socket < 0)
-        return 0;
+        return sd_event_source_set_enabled(source, SD_EVENT_OFF);
     struct ucred peer = {0};
     getsockopt(socket, SOL_SOCKET, SO_PEERCRED, &peer, &(socklen_t){sizeof peer});
-    clients_admit(clients, socket, (int)peer.uid);
+    Client *client = add_newcomer(clients, socket, (int)peer.uid);
+    if (client)
+        serve(clients, client, false);
     return 0;
 }
 
@@ -173,9 +145,9 @@ bool clients_listen(Clients *clients, int listener, Error *error)
 
 void clients_release(Clients *clients)
 {
-    for (Client *client = clients->items; client < clients->items + CLIENTS_MAX; client++)
+    for (Client *client = clients->items; client < clients->items + CLIENT_PLACES; client++)
         if (client->source)
-            drop(client);
+            client_drop(client);
     sd_event_source_disable_unref(clients->listener);
     sd_event_source_disable_unref(clients->tick);
 }

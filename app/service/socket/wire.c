@@ -10,11 +10,9 @@
 
 enum { CHUNK_BYTES = 16384 };
 
-static const char *const KINDS[] = {[ERROR_NONE] = "failed",
-                                    [ERROR_INPUT] = "input",
-                                    [ERROR_IMPOSSIBLE] = "impossible",
-                                    [ERROR_FAILED] = "failed",
-                                    [ERROR_BUSY] = "busy"};
+static const char *const KINDS[] = {
+    [ERROR_NONE] = "failed",   [ERROR_INPUT] = "input", [ERROR_IMPOSSIBLE] = "impossible",
+    [ERROR_FAILED] = "failed", [ERROR_BUSY] = "busy",   [ERROR_CANCELLED] = "cancelled"};
 
 const char *wire_path(void)
 {
@@ -53,6 +51,12 @@ bool wire_check_reply(const json_t *reply, Error *error)
     for (ErrorKind each = ERROR_INPUT; each < COUNT_OF(KINDS); each++)
         error->kind = strcmp(kind, KINDS[each]) == 0 ? each : error->kind;
     return false;
+}
+
+bool wire_is_stop(const json_t *request)
+{
+    const char *method = json_string_value(json_object_get(request, "method"));
+    return method && strcmp(method, "stop") == 0;
 }
 
 size_t buffer_size(const Buffer *buffer)

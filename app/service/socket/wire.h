@@ -14,6 +14,8 @@ bool wire_address(struct sockaddr_un *address, Error *error);
 json_t *wire_reply(json_t *result, const Error *failure);
 // False with the error set if the reply has one.
 bool wire_check_reply(const json_t *reply, Error *error);
+// Whether a request, which may be NULL, is for the method `stop`.
+bool wire_is_stop(const json_t *request);
 
 // Bytes that wait. Starts zeroed; end it with buffer_release.
 typedef struct {

@@ -56,7 +56,9 @@ static void run_method(Runner *runner, const Method *method, json_t *parameters)
     json_t *result = NULL;
     Error error;
     supervisor_promise(&runner->host->supervisor, METHOD_PROMISE_MS);
+    cancel_attach(&runner->host->token);
     const bool ok = method_call(method, runner->host, parameters, &result, &error);
+    cancel_attach(NULL);
     json_decref(parameters);
     runner->down_since_ns = NOT_SEEN_UP;
     mailbox_post(&runner->outbox, wire_reply(result, ok ? NULL : &error));
@@ -136,6 +138,7 @@ bool runner_start(Runner *runner, const Method *method, const json_t *parameters
         return FAIL(error, ERROR_BUSY, "the robot is busy with %s; fourfold stop ends that", busy);
     atomic_store(&runner->host->busy, method->name);
     supervisor_reset(&runner->host->supervisor);
+    cancel_reset(&runner->host->token);
     pthread_mutex_lock(&runner->lock);
     runner->method = method;
     runner->parameters = json_deep_copy(parameters);

@@ -70,8 +70,12 @@ static void convert_rgb_row(const Frame *frame, size_t y, uint8_t *out)
 static bool decode_mjpeg(const Frame *frame, Picture *picture, Error *error)
 {
     const int side = frame->width > frame->height ? frame->width : frame->height;
-    if (picture_decode(frame->bytes, frame->size, side, picture, error))
-        return true;
+    if (picture_decode(frame->bytes, frame->size, side, picture, error)) {
+        if (picture->width >= frame->width && picture->height >= frame->height)
+            return true;
+        picture_release(picture);
+        error_record(error, ERROR_FAILED, "its header gives too small a size");
+    }
     error->kind = ERROR_FAILED;
     return FAIL_IN(error, "the camera sent a damaged frame");
 }
@@ -91,6 +95,27 @@ bool frame_to_picture(const Frame *frame, Picture *picture, Error *error)
         else
             convert_rgb_row(frame, (size_t)y, picture_at(picture, 0, y));
     return true;
+}
+
+Frame frame_of_picture(const Picture *picture, int64_t exposure_start_ns)
+{
+    return (Frame){.format = FRAME_RGB24,
+                   .width = picture->width,
+                   .height = picture->height,
+                   .stride = picture->stride,
+                   .bytes = picture->pixels,
+                   .exposure_start_ns = exposure_start_ns};
+}
+
+double frame_mean_level(const Picture *picture)
+{
+    uint64_t sum = 0;
+    for (int y = 0; y < picture->height; y++) {
+        const uint8_t *row = picture_at(picture, 0, y);
+        for (int i = 0; i < 3 * picture->width; i++)
+            sum += row[i];
+    }
+    return (double)sum / (3.0 * picture->width * picture->height);
 }
 
 size_t frame_row_bytes(const Frame *frame)

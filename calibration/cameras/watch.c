@@ -37,22 +37,13 @@ bool watch_picture(const Robot *robot, int camera, int64_t after_ns, int side, P
     return ok;
 }
 
-static double brightness(const Picture *picture)
-{
-    double sum = 1;
-    for (int y = 0; y < picture->height; y++)
-        for (int i = 0; i < 3 * picture->width; i++)
-            sum += picture_at(picture, 0, y)[i];
-    return sum;
-}
-
 static bool count_changes(const Watch *watch, int64_t after_ns, int *count, int64_t *start_ns,
                           Error *error)
 {
     Picture now;
     if (!watch_picture(watch->robot, watch->camera, after_ns, SIDE, &now, NULL, start_ns, error))
         return false;
-    const double gain = brightness(&watch->still) / brightness(&now);
+    const double gain = frame_mean_level(&watch->still) / fmax(frame_mean_level(&now), 1e-3);
     *count = 0;
     for (int y = 0; y < now.height && y < watch->still.height; y++)
         for (int x = 0; x < now.width && x < watch->still.width; x++) {

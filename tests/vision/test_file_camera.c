@@ -60,6 +60,21 @@ TEST(a_picture_from_within_a_period_of_the_time_is_passed_over)
     cameras_free(cameras);
 }
 
+TEST(a_damaged_picture_is_passed_over_for_the_next)
+{
+    Cameras *cameras = open_on_new_folder();
+    Camera *camera = cameras_get(cameras, 0);
+    write_file(folder, "now.jpg", "\xff\xd8\xff", 3);
+    pthread_t writer;
+    assert_int_equal(pthread_create(&writer, NULL, show_later, NULL), 0);
+    Frame frame;
+    const bool ok = camera->frame_after(camera, INT64_MIN, &frame, &error);
+    pthread_join(writer, NULL);
+    assert_ok(ok);
+    assert_int_equal(frame.width, 32);
+    cameras_free(cameras);
+}
+
 TEST(a_file_that_stays_the_same_is_a_stall)
 {
     Cameras *cameras = open_on_new_folder();
@@ -95,6 +110,7 @@ TEST(the_path_must_be_given)
 }
 
 RUN_TESTS(CASE(a_picture_from_within_a_period_of_the_time_is_passed_over),
+          CASE(a_damaged_picture_is_passed_over_for_the_next),
           CASE(a_file_that_stays_the_same_is_a_stall),
           CASE(a_file_from_the_future_or_without_a_picture_is_refused),
           CASE(the_path_must_be_given))

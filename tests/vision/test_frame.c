@@ -112,8 +112,11 @@ TEST(mjpeg_needs_no_huffman_tables_but_must_be_whole)
         frame.bytes = jpeg_of(&(Picture){SIDE, SIDE, STRIDE, bytes}, with_tables, &frame.size);
         assert_int_equal(memmem(frame.bytes, frame.size, "\xff\xc4", 2) != NULL, with_tables);
         assert_blocks(&frame, 6, 2);
-        frame.size -= 20;
         Picture picture;
+        frame.height++;
+        assert_refused(frame_to_picture(&frame, &picture, &error), "too small a size");
+        frame.height--;
+        frame.size -= 20;
         assert_refused(frame_to_picture(&frame, &picture, &error), "sent a damaged frame");
         free(frame.bytes);
     }

@@ -1,8 +1,11 @@
+#include "common/base/cancel.h"
+#include "tests/support/jpeg_writer.h"
 #include "tests/support/support.h"
 #include "vision/cameras/live/stream.h"
 #include "vision/cameras/timing.h"
+#include "vision/frame.h"
 
-enum { SLOTS = 4, PERIOD_MS = 10, EXPOSURE_MS = 4 };
+enum { SLOTS = 4, PERIOD_MS = 10, EXPOSURE_MS = 4, JPEG_SIDE = 64 };
 
 // Fills the queued slots in turn, and stamps each at the end of its readout.
 typedef struct {
@@ -14,6 +17,9 @@ typedef struct {
     atomic_int frames_since_controls;
     _Atomic int64_t stamp_lag_ns;
     int64_t exposed_ns[SLOTS]; // each frame's bytes
+    uint8_t *jpeg; // if set, that is sent instead
+    size_t jpeg_size;
+    int whole_every, sent; // the other JPEGs lose their end, unnoticed by the driver
 } Device;
 
 static bool queue(void *context, int slot, const Controls *controls)
@@ -32,10 +38,17 @@ static void *run_device(void *context)
         const int64_t stamp_ns = clock_real_ns() - device->stamp_lag_ns;
         device->exposed_ns[slot] = stamp_ns - (PERIOD_MS + EXPOSURE_MS) * NS_PER_MS;
         device->frames_since_controls = queued > 1 ? 0 : device->frames_since_controls + 1;
-        const Shot shot = {
-            slot, queued > 1 && device->refusing ? SHOT_CANCELLED : (ShotStatus)device->status,
-            .frame.bytes = (uint8_t *)&device->exposed_ns[slot],
-            .facts = {.sensor_ns = (double)stamp_ns, .exposure_us = 1000 * EXPOSURE_MS}};
+        Shot shot = {slot,
+                     queued > 1 && device->refusing ? SHOT_CANCELLED : (ShotStatus)device->status,
+                     .frame.bytes = (uint8_t *)&device->exposed_ns[slot],
+                     .facts = {.sensor_ns = (double)stamp_ns, .exposure_us = 1000 * EXPOSURE_MS}};
+        if (device->jpeg)
+            shot.frame = (Frame){.format = FRAME_MJPEG,
+                                 .width = JPEG_SIDE,
+                                 .height = JPEG_SIDE,
+                                 .bytes = device->jpeg,
+                                 .size = device->jpeg_size -
+                                         (++device->sent % device->whole_every ? 20 : 0)};
         stream_deliver(&device->stream, &shot);
     }
     return NULL;
@@ -94,6 +107,52 @@ TEST(each_kind_of_stall_is_named)
     assert_fails(&(Device){.stamp_lag_ns = 5 * NS_PER_SECOND}, "only frames from before");
 }
 
+static void load_jpeg(Device *device)
+{
+    Picture picture;
+    assert_ok(picture_create(&picture, JPEG_SIDE, JPEG_SIDE, &error));
+    memset(picture.pixels, 200, picture.stride * JPEG_SIDE);
+    device->jpeg = jpeg_of(&picture, false, &device->jpeg_size);
+    picture_release(&picture);
+}
+
+TEST(a_corrupt_mjpeg_frame_is_passed_over)
+{
+    static Device device = {.whole_every = 3};
+    load_jpeg(&device);
+    Camera *camera = start(&device);
+    for (int i = 0; i < 2 * SLOTS; i++) {
+        const int64_t asked_ns = clock_real_ns();
+        Frame frame;
+        Picture picture;
+        assert_ok(camera->frame_after(camera, asked_ns, &frame, &error));
+        assert_true(frame.exposure_start_ns >= asked_ns);
+        assert_ok(frame_to_picture(&frame, &picture, &error));
+        assert_in_range(*picture_at(&picture, JPEG_SIDE - 1, JPEG_SIDE - 1), 198, 202);
+        picture_release(&picture);
+        camera->give_back(camera, &frame);
+    }
+    stop(&device);
+    free(device.jpeg);
+}
+
+TEST(nothing_but_corrupt_mjpeg_frames_is_a_stall)
+{
+    Device device = {.whole_every = INT32_MAX};
+    load_jpeg(&device);
+    assert_fails(&device, "it sent damaged frames");
+    free(device.jpeg);
+}
+
+TEST(a_cancelled_thread_does_not_wait_for_a_silent_camera)
+{
+    CancelToken token = {0};
+    cancel_request(&token, &(Error){ERROR_FAILED, "told to stop"});
+    cancel_attach(&token);
+    assert_fails(&(Device){.silent = true}, "told to stop");
+    cancel_attach(NULL);
+}
+
 TEST(a_camera_that_has_ended_fails_at_once)
 {
     Device device = {0};
@@ -140,6 +199,9 @@ TEST(a_stamp_on_either_clock_is_read_on_the_early_side)
 }
 
 RUN_TESTS(CASE(a_frame_is_never_from_before_and_stays_whole_while_it_is_lent),
-          CASE(each_kind_of_stall_is_named), CASE(a_camera_that_has_ended_fails_at_once),
+          CASE(each_kind_of_stall_is_named), CASE(a_corrupt_mjpeg_frame_is_passed_over),
+          CASE(nothing_but_corrupt_mjpeg_frames_is_a_stall),
+          CASE(a_cancelled_thread_does_not_wait_for_a_silent_camera),
+          CASE(a_camera_that_has_ended_fails_at_once),
           CASE(controls_are_waited_for_and_a_refusal_is_reported),
           CASE(a_stamp_on_either_clock_is_read_on_the_early_side))

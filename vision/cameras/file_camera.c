@@ -1,8 +1,10 @@
 // Watches a picture file's time of change.
 #include "vision/cameras/file_camera.h"
 
+#include "common/base/cancel.h"
 #include "common/picture/picture_file.h"
 #include "vision/cameras/timing.h"
+#include "vision/frame.h"
 
 #include <errno.h>
 #include <string.h>
@@ -45,22 +47,32 @@ static const char *find_change(const char *path, int64_t *changed_ns)
     return NULL;
 }
 
-static bool wait_for_change(const RigCamera *settings, int64_t time_ns, int64_t *start_ns,
-                            Error *error)
+// A picture that cannot be read is passed over, since the next one may be whole.
+static bool wait_for_picture(const RigCamera *settings, int64_t time_ns, Picture *picture,
+                             int64_t *start_ns, Error *error)
 {
     const int64_t deadline_ns = timing_deadline_ns(settings, time_ns);
+    Error damage = {0};
     for (;;) {
         const bool last_try = clock_real_ns() >= deadline_ns;
         int64_t changed_ns = 0;
         const char *fault = find_change(path_of(settings), &changed_ns);
         *start_ns = changed_ns - timing_period_ns(settings);
-        if (!fault && *start_ns >= time_ns)
-            return true;
+        if (!fault && *start_ns >= time_ns) {
+            // Should the file be replaced just now, the picture is only newer than its stamp.
+            if (picture_read(path_of(settings), side_of(settings), picture, &damage))
+                return true;
+            time_ns = *start_ns + NS_PER_MS;
+        }
         if (last_try)
             return FAIL(error, ERROR_FAILED,
                         "the camera stalled: no new picture at %s for %.0f ms: %s",
                         path_of(settings), clock_to_ms(timing_patience_ns(settings)),
-                        fault ? fault : "nothing is replacing it");
+                        fault                       ? fault
+                        : damage.kind != ERROR_NONE ? damage.message
+                                                    : "nothing is replacing it");
+        if (!cancel_check(error))
+            return false;
         nanosleep(&(struct timespec){.tv_nsec = POLL_MS * NS_PER_MS}, NULL);
     }
 }
@@ -68,22 +80,11 @@ static bool wait_for_change(const RigCamera *settings, int64_t time_ns, int64_t 
 static bool frame_after(Camera *camera, int64_t time_ns, Frame *frame, Error *error)
 {
     FileCamera *file = (FileCamera *)camera;
-    const RigCamera *settings = &file->settings;
-    Picture *picture = &file->picture;
-    picture_release(picture);
+    picture_release(&file->picture);
     int64_t start_ns = 0;
-    // Should the file be replaced between the two, the picture is only newer than its stamp.
-    if (!wait_for_change(settings, time_ns, &start_ns, error) ||
-        !picture_read(path_of(settings), side_of(settings), picture, error)) {
-        error->kind = ERROR_FAILED;
-        return FAIL_IN(error, "[%s]", settings->name);
-    }
-    *frame = (Frame){.format = FRAME_RGB24,
-                     .width = picture->width,
-                     .height = picture->height,
-                     .stride = picture->stride,
-                     .bytes = picture->pixels,
-                     .exposure_start_ns = start_ns};
+    if (!wait_for_picture(&file->settings, time_ns, &file->picture, &start_ns, error))
+        return FAIL_IN(error, "[%s]", file->settings.name);
+    *frame = frame_of_picture(&file->picture, start_ns);
     return true;
 }
 

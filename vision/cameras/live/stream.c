@@ -1,6 +1,7 @@
 // Passes frames from a device's thread to the caller's.
 #include "vision/cameras/live/stream.h"
 
+#include "common/base/cancel.h"
 #include "vision/cameras/timing.h"
 #include "vision/frame.h"
 
@@ -10,6 +11,7 @@ enum {
     NO_SLOT = -1,
     CANCELLED_MAX = 32,
     WAKING_MS = 3000, // more patience for the first frame, which USB cameras are slow to give
+    CANCEL_POLL_MS = 20,
     CONTROL_DELAY_FRAMES = 8, // sensors take up to 4, and a USB camera has frames under way
 };
 
@@ -74,47 +76,101 @@ void stream_deliver(Stream *stream, const Shot *shot)
     pthread_mutex_unlock(&stream->mutex);
 }
 
-// With the mutex held. Waits for a frame from after the time, that is past the count.
-static bool wait_for_frame(Stream *stream, int64_t time_ns, int64_t past_count, Error *error)
+// One wait for a frame, which goes on past damaged ones.
+typedef struct {
+    int64_t after_ns; // the frame's exposure must begin no sooner
+    int64_t patience_ns, deadline_ns;
+    int64_t good_before, bad_before;
+} Wait;
+
+// With the mutex held.
+static Wait begin_wait(const Stream *stream, int64_t after_ns)
 {
-    const int64_t good_before = stream->good_count;
-    const int64_t bad_before = stream->bad_count;
-    const int64_t extra_ns = time_ns == INT64_MIN && good_before == 0 ? WAKING_MS * NS_PER_MS : 0;
-    const struct timespec deadline =
-        clock_to_timespec(timing_deadline_ns(&stream->settings, time_ns) + extra_ns);
-    for (bool late = false; !stream->fault;) {
+    const int64_t extra_ns =
+        after_ns == INT64_MIN && stream->good_count == 0 ? WAKING_MS * NS_PER_MS : 0;
+    return (Wait){after_ns, timing_patience_ns(&stream->settings) + extra_ns,
+                  timing_deadline_ns(&stream->settings, after_ns) + extra_ns, stream->good_count,
+                  stream->bad_count};
+}
+
+static bool fail_as_stalled(const Stream *stream, const Wait *wait, Error *error)
+{
+    return FAIL(error, ERROR_FAILED, "the camera stalled: for %.0f ms %s",
+                clock_to_ms(wait->patience_ns),
+                stream->bad_count > wait->bad_before ? "it sent damaged frames"
+                : stream->good_count > wait->good_before
+                    ? "it sent only frames from before the time asked for"
+                    : "it sent no frame");
+}
+
+// With the mutex held. Waits for a frame that is past the count.
+static bool wait_for_frame(Stream *stream, const Wait *wait, int64_t past_count, Error *error)
+{
+    while (!stream->fault) {
         if (stream->newest.slot != NO_SLOT && stream->good_count > past_count &&
-            stream->newest.frame.exposure_start_ns >= time_ns)
+            stream->newest.frame.exposure_start_ns >= wait->after_ns)
             return true;
-        if (late)
-            return FAIL(error, ERROR_FAILED, "the camera stalled: for %.0f ms %s",
-                        clock_to_ms(timing_patience_ns(&stream->settings) + extra_ns),
-                        stream->bad_count > bad_before ? "it sent damaged frames"
-                        : stream->good_count > good_before
-                            ? "it sent only frames from before the time asked for"
-                            : "it sent no frame");
-        late = pthread_cond_timedwait(&stream->changed, &stream->mutex, &deadline) != 0;
+        const int64_t now_ns = clock_real_ns();
+        if (now_ns >= wait->deadline_ns)
+            return fail_as_stalled(stream, wait, error);
+        if (!cancel_check(error))
+            return false;
+        const struct timespec until = clock_to_timespec(now_ns + CANCEL_POLL_MS * NS_PER_MS);
+        pthread_cond_timedwait(&stream->changed, &stream->mutex, &until);
     }
     return FAIL(error, ERROR_FAILED, "the camera %s", stream->fault);
 }
 
 static bool wait_for_next(Stream *stream, Error *error)
 {
-    return wait_for_frame(stream, INT64_MIN, stream->good_count, error);
+    const Wait wait = begin_wait(stream, INT64_MIN);
+    return wait_for_frame(stream, &wait, stream->good_count, error);
+}
+
+// With the mutex held.
+static void end_loan(Stream *stream)
+{
+    requeue(stream, stream->lent_slot);
+    stream->lent_slot = NO_SLOT;
+    picture_release(&stream->decoded);
+}
+
+// With the mutex held, which it lets go of meanwhile. Turns the lent frame into RGB.
+static bool decode(Stream *stream, Frame *frame)
+{
+    pthread_mutex_unlock(&stream->mutex);
+    const bool ok = frame_to_picture(frame, &stream->decoded, &(Error){0});
+    pthread_mutex_lock(&stream->mutex);
+    if (ok)
+        *frame = frame_of_picture(&stream->decoded, frame->exposure_start_ns);
+    return ok;
+}
+
+// With the mutex held. The driver marks only the damage that USB noticed, so an MJPEG frame is
+// decoded here, while the arms still stand and the next frame would do as well.
+static bool lend(Stream *stream, int64_t after_ns, int64_t past_count, Frame *frame, Error *error)
+{
+    const Wait wait = begin_wait(stream, after_ns);
+    end_loan(stream);
+    while (wait_for_frame(stream, &wait, past_count, error)) {
+        *frame = stream->newest.frame;
+        stream->lent_slot = stream->newest.slot;
+        stream->newest.slot = NO_SLOT;
+        if (frame->format != FRAME_MJPEG || decode(stream, frame))
+            return true;
+        stream->bad_count++;
+        end_loan(stream);
+        if (clock_real_ns() >= wait.deadline_ns)
+            return fail_as_stalled(stream, &wait, error);
+    }
+    return false;
 }
 
 static bool frame_after(Camera *camera, int64_t time_ns, Frame *frame, Error *error)
 {
     Stream *stream = (Stream *)camera;
     pthread_mutex_lock(&stream->mutex);
-    requeue(stream, stream->lent_slot);
-    stream->lent_slot = NO_SLOT;
-    const bool ok = wait_for_frame(stream, time_ns, 0, error);
-    if (ok) {
-        *frame = stream->newest.frame;
-        stream->lent_slot = stream->newest.slot;
-        stream->newest.slot = NO_SLOT;
-    }
+    const bool ok = lend(stream, time_ns, 0, frame, error);
     pthread_mutex_unlock(&stream->mutex);
     return ok || FAIL_IN(error, "[%s]", stream->settings.name);
 }
@@ -123,8 +179,7 @@ static void give_back(Camera *camera, Frame *frame)
 {
     Stream *stream = (Stream *)camera;
     pthread_mutex_lock(&stream->mutex);
-    requeue(stream, stream->lent_slot);
-    stream->lent_slot = NO_SLOT;
+    end_loan(stream);
     pthread_mutex_unlock(&stream->mutex);
     frame->bytes = NULL;
 }
@@ -142,6 +197,8 @@ static bool peek(Camera *camera, Picture *picture, Error *error)
                         ? FAIL(error, fault ? ERROR_FAILED : ERROR_BUSY, "the camera %s",
                                fault ? fault : "has no new frame yet")
                         : frame_to_picture(&shot.frame, picture, error);
+    if (!ok && !fault)
+        error->kind = ERROR_BUSY; // the next frame may be whole
     pthread_mutex_lock(&stream->mutex);
     stream->peeked_slot = NO_SLOT;
     if (stream->peek_must_requeue)
@@ -171,6 +228,7 @@ void stream_init(Stream *stream, const RigCamera *settings, StreamQueue *queue, 
 
 void stream_release(Stream *stream)
 {
+    picture_release(&stream->decoded);
     pthread_cond_destroy(&stream->changed);
     pthread_mutex_destroy(&stream->mutex);
 }
@@ -200,6 +258,22 @@ bool stream_watch(Stream *stream, ShotFacts *facts, Error *error)
     *facts = stream->newest.facts;
     pthread_mutex_unlock(&stream->mutex);
     return ok;
+}
+
+bool stream_meter(Stream *stream, double *level, Error *error)
+{
+    Frame frame;
+    Picture picture;
+    pthread_mutex_lock(&stream->mutex);
+    const bool is_lent = lend(stream, INT64_MIN, stream->good_count, &frame, error);
+    pthread_mutex_unlock(&stream->mutex);
+    const bool ok = is_lent && frame_to_picture(&frame, &picture, error);
+    give_back(&stream->camera, &frame);
+    if (!ok)
+        return false;
+    *level = frame_mean_level(&picture);
+    picture_release(&picture);
+    return true;
 }
 
 bool stream_apply(Stream *stream, const Controls *controls, Error *error)

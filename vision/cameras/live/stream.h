@@ -25,6 +25,7 @@ typedef struct {
     int64_t good_count, bad_count;
     int cancelled_in_a_row;
     int64_t last_sensor_ns;
+    Picture decoded; // an MJPEG frame that is lent; only the borrower's thread uses it
 } Stream;
 
 void stream_init(Stream *stream, const RigCamera *settings, StreamQueue *queue, void *device);
@@ -39,5 +40,7 @@ void stream_end(Stream *stream, const char *fault);
 
 // Waits for one more frame, and gives what the camera says about it.
 bool stream_watch(Stream *stream, ShotFacts *facts, Error *error);
+// Gives the mean level, from 0 to 255, of one more frame.
+bool stream_meter(Stream *stream, double *level, Error *error);
 // Sends the controls, and waits until they show in the frames.
 bool stream_apply(Stream *stream, const Controls *controls, Error *error);

@@ -81,6 +81,8 @@ typedef struct {
     // Once it is calibrated, these take the place of the faces, the rotation and the fingers'
     // lines. Stickers are numbered as in the rig's frame.
     bool is_located;
+    // Release 0.1.0 located it, in the sensor mode that libcamera picks unasked. That mode is kept.
+    bool has_legacy_view;
     bool sees[STICKERS_MAX];
     uint8_t hidden_from[STICKERS_MAX][ARM_COUNT]; // the depth from which an arm hides it, or 0
 } RigCamera;

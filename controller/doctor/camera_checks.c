@@ -1,35 +1,83 @@
-// Checks that each camera streams.
+// Checks that each camera streams, and shows what it sees and what could not be locked on it.
 #include "controller/doctor/camera_checks.h"
 
 #include "common/base/clock.h"
 #include "vision/cameras/cameras.h"
 
-static bool conclude(const Doctor *doctor, const char *check, bool ok, const Error *said,
-                     const char *mend)
+static const char CHECK_CABLE[] = "check the cable, that rpicam-hello --list-cameras shows it, and "
+                                  "that you are in the group video";
+
+static void tell(const Doctor *doctor, const char *check, Verdict verdict, const Error *said,
+                 const char *mend)
 {
-    doctor->report(doctor->context, &(Finding){check, ok ? VERDICT_OK : VERDICT_FAULT,
-                                               said->message, ok ? "" : mend});
-    return ok;
+    doctor->report(doctor->context, &(Finding){check, verdict, said->message,
+                                               verdict >= VERDICT_WARNING ? mend : ""});
+}
+
+static void check_frames(const Doctor *doctor, const char *name, Camera *camera)
+{
+    Error said;
+    Frame frame;
+    const bool streams = camera->frame_after(camera, clock_real_ns(), &frame, &said);
+    if (streams) {
+        error_record(&said, ERROR_NONE, "[%s] gives frames of %d by %d", name, frame.width,
+                     frame.height);
+        camera->give_back(camera, &frame);
+    }
+    tell(doctor, "camera", streams ? VERDICT_OK : VERDICT_FAULT, &said, CHECK_CABLE);
+}
+
+static void check_crop(const Doctor *doctor, const char *name, const CameraReport *report)
+{
+    const Region crop = report->crop;
+    Error said;
+    if (!crop.width || !report->sensor_width || !report->sensor_height) {
+        error_record(&said, ERROR_NONE, "[%s] does not say which part of its sensor it shows",
+                     name);
+        tell(doctor, "camera crop", VERDICT_SKIPPED, &said, "");
+        return;
+    }
+    error_record(&said, ERROR_NONE,
+                 "[%s] shows %d by %d pixels from (%d, %d) of a sensor of %d by %d: %.0f%% of its "
+                 "width and %.0f%% of its height",
+                 name, crop.width, crop.height, crop.x, crop.y, report->sensor_width,
+                 report->sensor_height, 100.0 * crop.width / report->sensor_width,
+                 100.0 * crop.height / report->sensor_height);
+    tell(doctor, "camera crop", report->is_narrowed ? VERDICT_WARNING : VERDICT_OK, &said,
+         "it keeps the view that release 0.1.0 calibrated; for the full view, run fourfold "
+         "calibrate camera and then fourfold calibrate colours");
+}
+
+static void check_locks(const Doctor *doctor, const char *name, const CameraReport *report)
+{
+    Error said;
+    for (int i = 0; i < report->missed_count; i++) {
+        error_record(&said, ERROR_NONE, "[%s] %s", name, report->missed[i].detail);
+        tell(doctor, "camera locks", VERDICT_WARNING, &said, report->missed[i].mend);
+    }
+    if (report->missed_count)
+        return;
+    error_record(&said, ERROR_NONE,
+                 "[%s] has a fixed frame rate, exposure, gain, white balance and focus", name);
+    tell(doctor, "camera locks", VERDICT_OK, &said, "");
 }
 
 void doctor_check_cameras(const Doctor *doctor, const Rig *rig)
 {
     Error said;
     Cameras *cameras = cameras_open(rig, &said);
-    const char *mend = "check the cable, that rpicam-hello --list-cameras shows it, and that you "
-                       "are in the group video";
-    if (!cameras)
-        conclude(doctor, "camera", false, &said, mend);
-    for (int i = 0; cameras && i < rig->camera_count; i++) {
-        Camera *camera = cameras_get(cameras, i);
-        Frame frame;
-        const bool streams = camera->frame_after(camera, clock_real_ns(), &frame, &said);
-        if (streams) {
-            error_record(&said, ERROR_NONE, "[%s] gives frames of %d by %d", rig->cameras[i].name,
-                         frame.width, frame.height);
-            camera->give_back(camera, &frame);
+    if (!cameras) {
+        tell(doctor, "camera", VERDICT_FAULT, &said, CHECK_CABLE);
+        return;
+    }
+    for (int i = 0; i < rig->camera_count; i++) {
+        const char *name = rig->cameras[i].name;
+        const CameraReport *report = cameras_report(cameras, i);
+        check_frames(doctor, name, cameras_get(cameras, i));
+        if (report) {
+            check_crop(doctor, name, report);
+            check_locks(doctor, name, report);
         }
-        conclude(doctor, "camera", streams, &said, mend);
     }
     cameras_free(cameras);
 }

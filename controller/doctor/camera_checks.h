@@ -3,5 +3,5 @@
 
 #include "controller/doctor/doctor.h"
 
-// Opens the rig's cameras, reports on each, and closes them.
+// Opens the rig's cameras, reports each one's frames, crop and locks, and closes them.
 void doctor_check_cameras(const Doctor *doctor, const Rig *rig);

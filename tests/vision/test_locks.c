@@ -24,7 +24,6 @@ static long hundredths(Controls controls, const char *name, int index)
 
 TEST(what_the_camera_chose_is_kept_at_the_rigs_exposure)
 {
-    assert_true(locks_need_choice(&AUTOMATIC));
     assert_int_equal(hundredths(locks_opening(&AUTOMATIC), "FrameDurationLimits", 1), 100 * 20000);
     const Controls controls = locks_final(&AUTOMATIC, &CHOSEN);
     assert_int_equal(hundredths(controls, "AeEnable", 0), 0);

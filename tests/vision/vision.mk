@@ -5,3 +5,9 @@ $(WITH_STUDIO): $(STUDIO)
 # The studio comes after the library on the command line, and needs some of it.
 $(WITH_STUDIO): private LIBRARIES := $(LIBRARY) $(LIBRARIES)
 run-tests: $(BUILD)/tests/bench/scanning
+
+# These stand-ins for libcamera and the kernel must come before the library, which has the real calls.
+LIVE_CAMERA_TEST := $(BUILD)/tests/vision/cameras/test_live_camera
+$(LIVE_CAMERA_TEST): $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/vision/cameras/doubles/*.c))
+$(LIVE_CAMERA_TEST): private LINK = $(CC) -pthread $(SANITIZE) $(LDFLAGS) -Wl,--as-needed -o $@ \
+	$(filter %.o,$^)

@@ -9,6 +9,7 @@
 struct Cameras {
     FileCamera files[RIG_CAMERAS_MAX];
     LiveCamera lives[RIG_CAMERAS_MAX];
+    bool is_notice_taken;
 };
 
 static bool start(Cameras *cameras, int index, const RigCamera *settings, Error *error)
@@ -46,6 +47,25 @@ Camera *cameras_get(Cameras *cameras, int index)
 {
     LiveCamera *live = &cameras->lives[index];
     return live->sensor ? &live->stream.camera : &cameras->files[index].camera;
+}
+
+const CameraReport *cameras_report(const Cameras *cameras, int index)
+{
+    return cameras->lives[index].sensor ? &cameras->lives[index].report : NULL;
+}
+
+bool cameras_take_notice(Cameras *cameras, Error *notice)
+{
+    *notice = (Error){0};
+    for (int i = 0; !cameras->is_notice_taken && i < RIG_CAMERAS_MAX; i++) {
+        const LiveCamera *live = &cameras->lives[i];
+        const MissedLock *clamped = live->report.clamped_gain;
+        if (clamped)
+            error_append(notice, "%s[%s] %s: %s", *notice->message ? "; " : "",
+                         live->stream.settings.name, clamped->detail, clamped->mend);
+    }
+    cameras->is_notice_taken = true;
+    return *notice->message;
 }
 
 void cameras_free(Cameras *cameras)

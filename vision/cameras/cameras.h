@@ -3,6 +3,7 @@
 
 #include "common/rig/rig.h"
 #include "vision/camera.h"
+#include "vision/cameras/report.h"
 
 typedef struct Cameras Cameras;
 
@@ -10,6 +11,11 @@ typedef struct Cameras Cameras;
 Cameras *cameras_open(const Rig *rig, Error *error);
 // In the rig's order.
 Camera *cameras_get(Cameras *cameras, int index);
+// What was found when that camera was opened, or NULL for a picture file. The cameras own it.
+const CameraReport *cameras_report(const Cameras *cameras, int index);
+// Whether an automatic gain met its limit, with a message for the user. True only at the first
+// call.
+bool cameras_take_notice(Cameras *cameras, Error *notice);
 // Takes NULL too.
 void cameras_free(Cameras *cameras);
 

@@ -1,51 +1,15 @@
-// Joins a sensor to a stream, and picks its format.
+// Joins a sensor to a stream, and takes it through the steps that lock it.
 #include "vision/cameras/live/live_camera.h"
 
 #include "common/base/clock.h"
-#include "common/base/io/text.h"
-#include "common/base/memory.h"
+#include "vision/cameras/live/gain_search.h"
+#include "vision/cameras/live/lock_checks.h"
 #include "vision/cameras/live/locks.h"
+#include "vision/cameras/live/modes.h"
 
-#include <string.h>
+#include <math.h>
 
 enum { CHOOSING_MS = 1500, FOCUSING_MS_MAX = 5000 };
-
-typedef struct {
-    FrameFormat format;
-    int width, height;
-} Mode;
-
-// The best first: fewest bytes to move, but nothing lost to compression.
-static const struct {
-    const char *name;
-    FrameFormat format;
-} FORMATS[] = {{"nv12", FRAME_NV12},  {"yuyv", FRAME_YUYV},  {"rgb", FRAME_RGB24},
-               {"rgb", FRAME_BGR24},  {"rgb", FRAME_RGBX32}, {"rgb", FRAME_BGRX32},
-               {"mjpeg", FRAME_MJPEG}};
-
-// The size that is nearest to the rig's counts for more than the format.
-static bool choose_mode(Sensor *sensor, const RigCamera *settings, Mode *best, Error *error)
-{
-    char offered[64] = "";
-    int least_miss = -1;
-    for (size_t i = 0; i < COUNT_OF(FORMATS); i++) {
-        Mode mode = {FORMATS[i].format, settings->width, settings->height};
-        if (!sensor_offers_format(sensor, mode.format, &mode.width, &mode.height))
-            continue;
-        if (!strstr(offered, FORMATS[i].name))
-            text_append(offered, sizeof offered, "%s%s", *offered ? ", " : "", FORMATS[i].name);
-        const int miss = abs(mode.width - settings->width) + abs(mode.height - settings->height);
-        const bool allowed = !*settings->format || strcmp(settings->format, FORMATS[i].name) == 0;
-        if (allowed && (least_miss < 0 || miss < least_miss)) {
-            least_miss = miss;
-            *best = mode;
-        }
-    }
-    if (!*offered)
-        return FAIL(error, ERROR_FAILED, "the camera has none of nv12, yuyv, rgb and mjpeg");
-    return least_miss >= 0 || FAIL(error, ERROR_INPUT, "the camera has no format %s; it has %s",
-                                   settings->format, offered);
-}
 
 static bool queue(void *sensor, int slot, const Controls *controls)
 {
@@ -62,11 +26,16 @@ static void on_unplugged(void *stream)
     stream_end(stream, "was unplugged");
 }
 
+static bool offers(const Sensor *sensor, const char *name)
+{
+    return sensor_offers_control(sensor, name, &(double){0}, &(double){0});
+}
+
 static Controls offered_of(const Sensor *sensor, Controls wanted)
 {
     Controls offered = {0};
     for (int i = 0; i < wanted.count; i++)
-        if (sensor_offers_control(sensor, wanted.items[i].name))
+        if (offers(sensor, wanted.items[i].name))
             offered.items[offered.count++] = wanted.items[i];
     return offered;
 }
@@ -76,23 +45,41 @@ bool live_camera_start(LiveCamera *live, const RigCamera *settings, Error *error
     if (!(live->sensor = sensor_open(settings->device, error)))
         return false;
     stream_init(&live->stream, settings, queue, live->sensor);
-    Mode mode = {0};
-    if (!choose_mode(live->sensor, settings, &mode, error))
+    if (!modes_configure(live->sensor, settings, &live->report, error))
         return false;
+    const int slots = sensor_allocate(live->sensor, error);
+    if (!slots)
+        return false;
+    SensorIdentity identity;
+    sensor_identify(live->sensor, &identity);
+    usb_camera_open(&live->usb, identity.id, identity.device, settings);
     // Some pipelines heed controls only at the start, and others only in a request.
     const Controls opening = locks_opening(settings);
-    const int slots = sensor_start(live->sensor, mode.format, mode.width, mode.height, &opening,
-                                   (SensorListener){on_shot, on_unplugged, &live->stream}, error);
+    if (!sensor_start(live->sensor, &opening,
+                      (SensorListener){on_shot, on_unplugged, &live->stream}, error))
+        return false;
     const Controls offered = offered_of(live->sensor, opening);
     stream_start(&live->stream, slots, &offered);
     live->started_ns = clock_real_ns();
-    return slots > 0;
+    return true;
+}
+
+static bool has_choice_to_make(const LiveCamera *live)
+{
+    const RigCamera *settings = &live->stream.settings;
+    return usb_camera_is_choosing(&live->usb) ||
+           (settings->gain == RIG_AUTOMATIC && offers(live->sensor, "ExposureTime")) ||
+           (settings->focus_dioptres == RIG_AUTOMATIC && offers(live->sensor, "AfMode")) ||
+           ((settings->red_gain == RIG_AUTOMATIC || settings->blue_gain == RIG_AUTOMATIC) &&
+            offers(live->sensor, "ColourGains"));
 }
 
 static bool wait_for_choice(LiveCamera *live, ShotFacts *chosen, Error *error)
 {
     for (;;) {
-        const int wait_ms = locks_focus_is_moving(chosen) ? FOCUSING_MS_MAX : CHOOSING_MS;
+        const bool is_focusing =
+            locks_focus_is_moving(chosen) || usb_camera_is_focusing(&live->usb);
+        const int wait_ms = is_focusing ? FOCUSING_MS_MAX : CHOOSING_MS;
         if (clock_real_ns() >= live->started_ns + wait_ms * NS_PER_MS)
             return true;
         if (!stream_watch(&live->stream, chosen, error))
@@ -100,20 +87,38 @@ static bool wait_for_choice(LiveCamera *live, ShotFacts *chosen, Error *error)
     }
 }
 
+static bool apply(LiveCamera *live, Controls wanted, Error *error)
+{
+    const Controls offered = offered_of(live->sensor, wanted);
+    return offered.count == 0 || stream_apply(&live->stream, &offered, error);
+}
+
 bool live_camera_lock(LiveCamera *live, Error *error)
 {
     Stream *stream = &live->stream;
+    const RigCamera *settings = &stream->settings;
     ShotFacts chosen;
     if (!stream_watch(stream, &chosen, error))
         return false;
-    // In a step of its own, since a USB camera refuses a value while its automatic is on.
-    const Controls manual = offered_of(live->sensor, locks_manual());
-    if (manual.count > 0 &&
-        ((locks_need_choice(&stream->settings) && !wait_for_choice(live, &chosen, error)) ||
-         !stream_apply(stream, &manual, error)))
+    if (has_choice_to_make(live) && !wait_for_choice(live, &chosen, error))
         return false;
-    const Controls values = offered_of(live->sensor, locks_final(&stream->settings, &chosen));
-    return values.count == 0 || stream_apply(stream, &values, error);
+    // A USB camera does not say which gain it chose, so its brightness is kept in place of that.
+    const bool must_search = settings->gain == RIG_AUTOMATIC && !isfinite(chosen.gain) &&
+                             offers(live->sensor, "ExposureTime");
+    double level = 0;
+    if (must_search && !stream_meter(stream, &level, error))
+        return false;
+    usb_camera_lock_colour_and_focus(&live->usb, &live->report);
+    // In a step of its own, since a USB camera refuses a value while its automatic is on.
+    if (!apply(live, locks_manual(), error))
+        return false;
+    const Controls values = locks_final(settings, &chosen);
+    ShotFacts locked;
+    if (!apply(live, values, error) || !stream_watch(stream, &locked, error))
+        return false;
+    usb_camera_lock_exposure(&live->usb, &locked, &live->report);
+    lock_checks_run(live->sensor, live->usb.is_open, settings, &values, &locked, &live->report);
+    return !must_search || gain_search(live->sensor, stream, level, &live->report, error);
 }
 
 void live_camera_release(LiveCamera *live)
@@ -121,6 +126,7 @@ void live_camera_release(LiveCamera *live)
     if (!live->sensor)
         return;
     stream_end(&live->stream, "is closed");
+    usb_camera_close(&live->usb);
     sensor_free(live->sensor);
     stream_release(&live->stream);
     live->sensor = NULL;

@@ -6,6 +6,9 @@
 // libcamera's values.
 enum { MODE_MANUAL = 1, FOCUS_MANUAL = 0, FOCUS_CONTINUOUS = 2, FOCUS_STATE_SCANNING = 1 };
 
+// A Raspberry Pi takes a colour gain of 0 as a request for automatic white balance.
+enum { LEAST_COLOUR_GAIN = 10 };
+
 static void add(Controls *controls, const char *name, double value)
 {
     if (isfinite(value))
@@ -21,6 +24,12 @@ static void add_pair(Controls *controls, const char *name, double first, double 
 static double set_or(int hundredths, double chosen)
 {
     return hundredths == RIG_AUTOMATIC ? chosen : hundredths / 100.0;
+}
+
+static double colour_gain(int hundredths, double chosen)
+{
+    const bool is_too_low = hundredths != RIG_AUTOMATIC && hundredths < LEAST_COLOUR_GAIN;
+    return set_or(is_too_low ? LEAST_COLOUR_GAIN : hundredths, chosen);
 }
 
 Controls locks_opening(const RigCamera *settings)
@@ -55,16 +64,10 @@ Controls locks_final(const RigCamera *settings, const ShotFacts *chosen)
     // The brightness that the camera chose, at the rig's exposure.
     add(&controls, "AnalogueGain",
         set_or(settings->gain, chosen->gain * chosen->exposure_us / exposure_us));
-    add_pair(&controls, "ColourGains", set_or(settings->red_gain, chosen->red_gain),
-             set_or(settings->blue_gain, chosen->blue_gain));
+    add_pair(&controls, "ColourGains", colour_gain(settings->red_gain, chosen->red_gain),
+             colour_gain(settings->blue_gain, chosen->blue_gain));
     add(&controls, "LensPosition", set_or(settings->focus_dioptres, chosen->focus_dioptres));
     return controls;
-}
-
-bool locks_need_choice(const RigCamera *settings)
-{
-    return settings->gain == RIG_AUTOMATIC || settings->red_gain == RIG_AUTOMATIC ||
-           settings->blue_gain == RIG_AUTOMATIC || settings->focus_dioptres == RIG_AUTOMATIC;
 }
 
 bool locks_focus_is_moving(const ShotFacts *facts)

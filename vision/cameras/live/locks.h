@@ -11,6 +11,4 @@ Controls locks_manual(void);
 // The same, with the rig's values, and for the rest what the camera had `chosen`.
 Controls locks_final(const RigCamera *settings, const ShotFacts *chosen);
 
-// Whether the rig leaves any choice to the camera.
-bool locks_need_choice(const RigCamera *settings);
 bool locks_focus_is_moving(const ShotFacts *facts);

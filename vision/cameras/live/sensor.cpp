@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <cstdio>
 #include <cstring>
 #include <mutex>
 #include <stdexcept>
@@ -132,19 +133,47 @@ lc::PixelFormat pixel_format(FrameFormat format)
     }
 }
 
-// Null if the camera would use another format.
-auto configuration_of(lc::Camera &camera, FrameFormat format, int width, int height)
+// libcamera before 0.2 has no sensorConfig. There the mode follows from a raw stream, which needs
+// no buffers of ours. A template, since only then may one branch name what is not there.
+template <typename Camera> auto generate(Camera &camera, const SensorMode &mode)
 {
-    auto configuration = camera.generateConfiguration({lc::StreamRole::Viewfinder});
+    if (!mode.width)
+        return camera.generateConfiguration({lc::StreamRole::Viewfinder});
+    const lc::Size size(static_cast<unsigned>(mode.width), static_cast<unsigned>(mode.height));
+    if constexpr (requires { camera.generateConfiguration()->sensorConfig; }) {
+        auto configuration = camera.generateConfiguration({lc::StreamRole::Viewfinder});
+        if (configuration) {
+            using Optional = decltype(configuration->sensorConfig);
+            configuration->sensorConfig = typename Optional::value_type();
+            configuration->sensorConfig->outputSize = size;
+            configuration->sensorConfig->bitDepth = static_cast<unsigned>(mode.bits);
+        }
+        return configuration;
+    } else {
+        auto configuration =
+            camera.generateConfiguration({lc::StreamRole::Viewfinder, lc::StreamRole::Raw});
+        if (configuration && configuration->size() == 2) {
+            configuration->at(1).size = size;
+            configuration->at(1).pixelFormat = lc::PixelFormat::fromString(mode.format);
+            configuration->at(1).bufferCount = 0;
+        }
+        return configuration;
+    }
+}
+
+// Null if the camera would use another format.
+auto configuration_of(lc::Camera &camera, const SensorSetup &setup)
+{
+    auto configuration = generate(camera, setup.mode);
     if (!configuration || configuration->empty())
         return decltype(configuration){};
     auto &stream = configuration->at(0);
-    stream.pixelFormat = pixel_format(format);
-    stream.size = {static_cast<unsigned>(width), static_cast<unsigned>(height)};
+    stream.pixelFormat = pixel_format(setup.format);
+    stream.size = {static_cast<unsigned>(setup.width), static_cast<unsigned>(setup.height)};
     stream.stride = 0;
     stream.bufferCount = SLOTS_WANTED;
     if (configuration->validate() == lc::CameraConfiguration::Invalid ||
-        stream.pixelFormat != pixel_format(format))
+        stream.pixelFormat != pixel_format(setup.format))
         configuration.reset();
     return configuration;
 }
@@ -273,6 +302,8 @@ void set_reading(Slot &slot, bool reading)
 struct Sensor {
     Session session;
     std::shared_ptr<lc::Camera> camera;
+    std::unique_ptr<lc::CameraConfiguration> configuration;
+    FrameFormat format{};
     std::unique_ptr<lc::FrameBufferAllocator> allocator;
     std::vector<Slot> slots;
     SensorListener listener{};
@@ -344,6 +375,7 @@ void sensor_free(Sensor *sensor)
     sensor->camera->disconnected.disconnect(sensor);
     sensor->slots.clear();
     sensor->allocator.reset();
+    sensor->configuration.reset();
     sensor->camera->release();
     delete sensor;
 }
@@ -352,8 +384,9 @@ bool sensor_offers_format(Sensor *sensor, FrameFormat format, int *width, int *h
 {
     Error ignored;
     std::unique_ptr<lc::CameraConfiguration> configuration;
-    guarded(&ignored,
-            [&] { configuration = configuration_of(*sensor->camera, format, *width, *height); });
+    guarded(&ignored, [&] {
+        configuration = configuration_of(*sensor->camera, {format, *width, *height, {}});
+    });
     if (!configuration)
         return false;
     *width = static_cast<int>(configuration->at(0).size.width);
@@ -361,21 +394,78 @@ bool sensor_offers_format(Sensor *sensor, FrameFormat format, int *width, int *h
     return true;
 }
 
-bool sensor_offers_control(const Sensor *sensor, const char *name)
+bool sensor_offers_control(const Sensor *sensor, const char *name, double *least, double *most)
 {
     const auto &controls = sensor->camera->controls();
-    return std::any_of(controls.begin(), controls.end(),
-                       [&](const auto &entry) { return entry.first->name() == name; });
+    const auto found = std::find_if(controls.begin(), controls.end(),
+                                    [&](const auto &entry) { return entry.first->name() == name; });
+    *least = found == controls.end() ? NAN : number_of(found->second.min());
+    *most = found == controls.end() ? NAN : number_of(found->second.max());
+    return found != controls.end();
 }
 
-int sensor_start(Sensor *sensor, FrameFormat format, int width, int height,
-                 const Controls *controls, SensorListener listener, Error *error)
+void sensor_identify(const Sensor *sensor, SensorIdentity *identity)
+{
+    *identity = {};
+    std::snprintf(identity->id, sizeof identity->id, "%s", sensor->camera->id().c_str());
+    const auto &properties = sensor->camera->properties();
+    const auto areas = properties.get(lc::properties::PixelArrayActiveAreas);
+    if (areas && !areas->empty()) {
+        identity->width = static_cast<int>((*areas)[0].width);
+        identity->height = static_cast<int>((*areas)[0].height);
+    }
+    for (const auto &[number, id] : lc::properties::properties)
+        if (id->name() == "SystemDevices" && properties.contains(number) &&
+            properties.get(number).numElements() > 0)
+            identity->device = static_cast<uint64_t>(number_of(properties.get(number)));
+}
+
+int sensor_list_modes(Sensor *sensor, SensorMode modes[SENSOR_MODES_MAX])
+{
+    Error ignored;
+    int count = 0;
+    guarded(&ignored, [&] {
+        const auto configuration = sensor->camera->generateConfiguration({lc::StreamRole::Raw});
+        if (!configuration || configuration->empty())
+            return;
+        const auto &formats = configuration->at(0).formats();
+        for (const auto &format : formats.pixelformats())
+            for (const auto &size : formats.sizes(format)) {
+                if (count == SENSOR_MODES_MAX)
+                    return;
+                SensorMode &mode = modes[count++];
+                mode = {{}, static_cast<int>(size.width), static_cast<int>(size.height), 0};
+                std::snprintf(mode.format, sizeof mode.format, "%s", format.toString().c_str());
+            }
+    });
+    return count;
+}
+
+bool sensor_configure(Sensor *sensor, const SensorSetup *setup, Region *crop, Error *error)
+{
+    return guarded(error, [&] {
+        lc::Camera &camera = *sensor->camera;
+        sensor->configuration = configuration_of(camera, *setup);
+        sensor->format = setup->format;
+        check(sensor->configuration ? camera.configure(sensor->configuration.get()) : -EINVAL,
+              "set the camera up");
+        const auto read =
+            camera.properties().get(lc::properties::ScalerCropMaximum).value_or(lc::Rectangle{});
+        *crop = {read.x, read.y, static_cast<int>(read.width), static_cast<int>(read.height)};
+    });
+}
+
+int sensor_allocate(Sensor *sensor, Error *error)
+{
+    const bool ok =
+        guarded(error, [&] { make_slots(sensor, sensor->configuration->at(0), sensor->format); });
+    return ok ? static_cast<int>(sensor->slots.size()) : 0;
+}
+
+bool sensor_start(Sensor *sensor, const Controls *controls, SensorListener listener, Error *error)
 {
     sensor->started = guarded(error, [&] {
         lc::Camera &camera = *sensor->camera;
-        const auto configuration = configuration_of(camera, format, width, height);
-        check(configuration ? camera.configure(configuration.get()) : -EINVAL, "set the camera up");
-        make_slots(sensor, configuration->at(0), format);
         sensor->listener = listener;
         camera.requestCompleted.connect(sensor, [sensor](auto *done) { complete(sensor, done); });
         camera.disconnected.connect(sensor, [listener] { listener.unplugged(listener.context); });
@@ -383,7 +473,7 @@ int sensor_start(Sensor *sensor, FrameFormat format, int width, int height,
         fill(list, camera, controls);
         check(camera.start(&list), "start the camera");
     });
-    return sensor->started ? static_cast<int>(sensor->slots.size()) : 0;
+    return sensor->started;
 }
 
 bool sensor_queue(Sensor *sensor, int slot, const Controls *controls)

@@ -69,9 +69,12 @@ class TrueEvidence(ReplayTest):
         self.assert_verified(folder)
 
     def test_what_release_0_1_0_wrote(self):
-        # The second began with its wrists turned. The third is a calibrated twin with all flaws, at
-        # 70% speed, which takes up slack and wiggles.
-        for name in ("evidence-v1", "evidence-v1-later", "evidence-v1-calibrated"):
+        for name in (
+            "evidence-v1",
+            "evidence-v1-later",  # it began with its wrists turned
+            "evidence-v1-calibrated",  # all flaws and 70% speed; it takes up slack and wiggles
+            "evidence-v1-gpio",  # servos on GPIO, whose margins are now longer
+        ):
             with self.subTest(name):
                 self.assert_verified(SAMPLES / name)
 
@@ -208,6 +211,8 @@ class FalseEvidence(ReplayTest):
             ("no time to settle", put_all("groups", settle_ms=0)),
             ("past the end of its range", rewrite_rig("least_degrees = -90", "least_degrees = 0")),
         ], SAMPLES / "evidence-v1-later")
+        self.assert_each_fails("actions", [("no time to settle", put(version="0.2.0"))],
+                               SAMPLES / "evidence-v1-gpio")
 
     def test_squarings_that_are_left_out_or_cut_short(self):
         text = (SAMPLES / "rig-v1-habits.ini").read_text()

@@ -112,10 +112,25 @@ static const struct {
     [CONFIRMATION] = {"confirmation", cubes_check_confirmation, 1U << FRAMES},
 };
 
+// Returns the rig with the margins that the recording program gave it. Release 0.1.0 left out the
+// delay of servos on GPIO.
+static Rig rig_as_recorded(const Evidence *evidence, const Rig *rig)
+{
+    const char *version = json_string_value(json_object_get(evidence->record, "version"));
+    Rig recorded = *rig;
+    if (version && strcmp(version, "0.1.0") == 0) {
+        recorded.handover_margin_ms -= wiring_pwm_delay_ms(&rig->wiring, false);
+        recorded.slide_settle_ms -= wiring_pwm_delay_ms(&rig->wiring, false);
+        recorded.turn_settle_ms -= wiring_pwm_delay_ms(&rig->wiring, true);
+    }
+    return recorded;
+}
+
 bool evidence_verify(const Evidence *evidence, const Cube *cube, const Rig *rig,
                      const Optics *optics, json_t *checks, Error *error)
 {
-    Replay replay = {.evidence = evidence, .rig = rig, .optics = optics, .cube = *cube};
+    const Rig recorded = rig_as_recorded(evidence, rig);
+    Replay replay = {.evidence = evidence, .rig = &recorded, .optics = optics, .cube = *cube};
     unsigned not_passed = 0;
     for (size_t i = 0; i < COUNT_OF(CHECKS); i++) {
         const unsigned lacking = CHECKS[i].needs & not_passed;

@@ -62,7 +62,7 @@ static Evidence evidence_of(Robot *robot, const char *rig_source, bool simulated
     char *text = rig_read_text(rig_source, &(const char *){NULL}, &error);
     json_t *arming = record_of_arming(rig, text, NULL, simulated, robot->motion.speed_percent,
                                       &options.thinking, NULL);
-    json_t *result = record_of_result(robot, &attempt, solved ? NULL : error.message);
+    json_t *result = record_of_result(robot, &attempt, solved ? NULL : error.message, "");
     char path[PATH_MAX];
     assert_ok(file_join_path(path, scratch_folder(), "history.db", &error));
     History *history = history_open(path, true, &error);

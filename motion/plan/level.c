@@ -2,6 +2,7 @@
 // quickest route from any node before it.
 #include "motion/plan/level.h"
 
+#include "common/base/cancel.h"
 #include "common/base/memory.h"
 
 #include <string.h>
@@ -237,7 +238,8 @@ bool levels_search(Levels *levels, const Planner *planner, Place start, const Tw
         return false;
     levels->nodes[levels->count++] = (PathNode){.place = start};
     for (int i = 0; i < count && levels->last.count; i++)
-        if ((levels->count > 2 * levels->weeded_count && !weed(levels, error)) ||
+        if (!cancel_check(error) ||
+            (levels->count > 2 * levels->weeded_count && !weed(levels, error)) ||
             !add_level(levels, twists[i], error))
             return false;
     return true;

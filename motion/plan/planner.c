@@ -1,4 +1,5 @@
 // A shortest path through the moves, a level for each twist.
+#include "common/base/cancel.h"
 #include "common/base/memory.h"
 #include "motion/plan/level.h"
 
@@ -81,10 +82,14 @@ Planner *planner_new(const Rig *rig, Error *error)
     for (Symmetry held = 0; held < ROTATION_COUNT; held++)
         for (Axis axis = AXIS_X; axis < AXIS_COUNT; axis++)
             planner->faces[held][axis] = symmetry_move_face(held, face_on(axis, 1));
-    if (routes_init(&planner->routes, rig, error) && sort_steps(planner, error) &&
-        (planner->outcomes = memory_new((size_t)planner->routes.graph.pose_count,
-                                        sizeof *planner->outcomes, error)) &&
-        check_every_cut(planner, error))
+    // Never cancelled: a robot that goes back to its old rig needs its planner.
+    const CancelToken *token = cancel_attach(NULL);
+    const bool ok = routes_init(&planner->routes, rig, error) && sort_steps(planner, error) &&
+                    (planner->outcomes = memory_new((size_t)planner->routes.graph.pose_count,
+                                                    sizeof *planner->outcomes, error)) &&
+                    check_every_cut(planner, error);
+    cancel_attach(token);
+    if (ok)
         return planner;
     planner_free(planner);
     return NULL;

@@ -41,7 +41,7 @@ const Rig *planner_rig(const Planner *planner);
 
 // The stance must be the starting one or one that a plan has left, and the moves are in the cube's
 // own frame. The time to the end of the last turn: ROUTE_NONE if there is no way, and -1 with the
-// error set if memory is short.
+// error set if memory is short or the thread is cancelled.
 int planner_ms(const Planner *planner, const Stance *stance, const Turn *turns, int count,
                Error *error);
 // The time of some plan: that, or a little more, and far quicker to find.

@@ -21,8 +21,3 @@ Excerpt sysfs_read(const char *sys, const char *pattern)
     globfree(&found);
     return excerpt;
 }
-
-Excerpt sysfs_throttled(const char *sys)
-{
-    return sysfs_read(sys, "devices/platform/soc*/*firmware/get_throttled");
-}

@@ -5,5 +5,3 @@
 
 // The first file that matches, or an empty text.
 Excerpt sysfs_read(const char *sys, const char *pattern);
-// A Raspberry Pi's bits for undervoltage and throttling, in hexadecimal; empty elsewhere.
-Excerpt sysfs_throttled(const char *sys);

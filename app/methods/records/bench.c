@@ -3,7 +3,7 @@
 #include "app/methods/request.h"
 #include "common/base/memory.h"
 #include "common/puzzle/pieces.h"
-#include "controller/doctor/sysfs.h"
+#include "controller/doctor/power.h"
 #include "controller/look.h"
 #include "controller/think.h"
 #include "motion/drivers/gpio/lateness.h"
@@ -109,12 +109,14 @@ static bool run_bench(Host *host, const json_t *parameters, json_t **result, Err
     bool ok = request_size(parameters, &bench.rig.size, error) &&
               request_rig(parameters, bench.rig.size, &bench.rig, error) &&
               (bench.tables = host_cube_tables(host, bench.rig.size, error));
+    PowerWatch power = {0};
+    power_watch_begin(&power, "");
     for (int cube = 1; ok && cube <= bench.cubes; cube++)
         ok = time_cube(&bench, (uint64_t)cube, error);
     json_t *gpio = ok ? time_gpio(&bench, error) : NULL;
+    const Excerpt throttled = power_watch_end(&power);
     if (!gpio)
         return false;
-    const Excerpt throttled = sysfs_throttled("/sys");
     const int cubes = bench.cubes;
     *result = json_pack(
         "{ss si si si sf sf sf sf sf sf so ss*}", "rig", bench.rig.name, "cubes", cubes, "time",

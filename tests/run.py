@@ -1,4 +1,4 @@
-"""Runs the given cmocka programs and the tests of the command line, and sums them up."""
+"""Runs the given cmocka programs and Python test modules, and sums them up."""
 import io
 import os
 import subprocess
@@ -34,7 +34,7 @@ def run(path):
 
 
 def main():
-    paths = sorted(map(str, Path("tests/app").glob("test_*.py"))) + sys.argv[1:]
+    paths = sys.argv[1:]
     total = Counter()
     with ProcessPoolExecutor(os.cpu_count()) as pool:
         for path, (counts, output) in zip(paths, pool.map(run, paths)):

@@ -8,7 +8,7 @@ FUZZ_SECONDS ?= 15
 # Every build tests against the tables of the plain one, which are kept apart from the user's.
 WITH_TABLES := FOURFOLD_TABLES=$(CURDIR)/build/tables
 
-.PHONY: test test-browser test-large test-sanitized test-neon fuzz lint bench test-tables run-tests run-fuzzers run-neon
+.PHONY: test test-browser test-large test-sanitized test-threads run-threads test-neon fuzz lint bench test-tables run-tests run-fuzzers run-neon
 
 test:
 	@scripts/install-packages '!nocheck'
@@ -19,7 +19,7 @@ test-tables: $(PROGRAM)
 	@$(WITH_TABLES) $(PROGRAM) tables build
 
 run-tests: $(PROGRAM) $(UNIT_TESTS)
-	@$(WITH_TABLES) FOURFOLD=$(PROGRAM) python3 -B tests/run.py $(UNIT_TESTS)
+	@$(WITH_TABLES) FOURFOLD=$(PROGRAM) python3 -B tests/run.py $(sort $(wildcard tests/app/test_*.py)) $(UNIT_TESTS)
 
 # With Debian's own Python, which has its Selenium. Screenshots go to build/screenshots.
 test-browser:
@@ -31,6 +31,24 @@ test-sanitized:
 	@scripts/install-packages '!nocheck'
 	@$(MAKE) test-tables
 	@$(MAKE) run-tests BUILD=build/sanitized SANITIZE='$(SANITIZERS)' CFLAGS='-O1 -g'
+
+# The service and the drivers under ThreadSanitizer. Each process writes its races to a file, so that
+# those of a service that a test kills, or expects to fail, count too.
+# Drivers on the virtual clock start no thread, so their long property tests are left out.
+THREAD_TESTS := $(patsubst %,tests/app/test_%.py,service socket jobs stop web) \
+	$(addprefix $(BUILD)/tests/,motion/test_machine_threads motion/test_stepping \
+	controller/test_stops controller/test_doctor vision/test_stream vision/test_file_camera)
+RACES := $(CURDIR)/$(BUILD)/races
+test-threads:
+	@scripts/install-packages '!nocheck'
+	@$(MAKE) test-tables
+	@$(MAKE) run-threads BUILD=build/threads SANITIZE=-fsanitize=thread
+
+run-threads: $(PROGRAM) $(filter-out %.py,$(THREAD_TESTS))
+	@rm -rf $(RACES) && mkdir $(RACES)
+	@$(WITH_TABLES) FOURFOLD=$(PROGRAM) TSAN_OPTIONS='log_path=$(RACES)/race atexit_sleep_ms=0' \
+		python3 -B tests/run.py $(THREAD_TESTS); status=$$?; \
+		! grep -rh '' $(RACES) && exit $$status
 
 # The solver's tests again, with the large tables. They take 1 GB, in memory and in build/.
 LARGE_TESTS := $(addprefix $(BUILD)/tests/solver/test_,kernels search walk)

@@ -83,6 +83,8 @@ bool request_one_of(const json_t *parameters, const char *const *names, bool nee
         const char *joint = name == names ? "" : name[1] ? ", " : " or ";
         if (strcmp(*name, PARAMETER_STATE.name) == 0)
             error_append(error, "%sa STATE", joint);
+        else if (strcmp(*name, "step") == 0)
+            error_append(error, "%sa STEP", joint);
         else
             error_append(error, "%s--%s", joint, *name);
     }

@@ -1,10 +1,10 @@
-// The file itself.
-#include "calibration/saved/saved.h"
+// Reads and writes one calibration file.
+#include "calibration/saved/parts.h"
 
+#include "calibration/saved/schema.h"
 #include "common/base/io/file.h"
 #include "common/base/io/text.h"
 
-#include <errno.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -12,36 +12,60 @@
 
 enum { BYTES_MAX = 1 << 20 };
 
-static bool is_missing(const char *path)
+bool saved_exists(const char *path)
 {
-    return access(path, F_OK) != 0 && (errno == ENOENT || errno == ENOTDIR);
+    return access(path, F_OK) == 0;
 }
 
-// Some tools write 4 as 4.0. Returns a new reference.
-static json_t *with_whole_numbers(json_t *value)
+PlotPath saved_plot_path(const char *path)
 {
-    const double number = json_real_value(value);
-    if (json_is_real(value) && fabs(number) < 1e15 && number == floor(number))
-        return json_integer((json_int_t)number);
-    for (void *at = json_object_iter(value); at; at = json_object_iter_next(value, at))
-        json_object_iter_set_new(value, at, with_whole_numbers(json_object_iter_value(at)));
-    return json_incref(value);
+    PlotPath plot = {0};
+    text_append(plot.text, sizeof plot.text, "%.*s.png", (int)(strlen(path) - strlen(".json")),
+                path);
+    return plot;
 }
 
-bool saved_read(const char *path, json_t **saved, Error *error)
+// Some tools write 4 as 4.0. Changes the object in place, and returns it.
+static json_t *with_whole_numbers_in(json_t *object)
 {
-    *saved = NULL;
-    if (is_missing(path))
-        return true;
+    for (void *at = json_object_iter(object); at; at = json_object_iter_next(object, at)) {
+        const json_t *value = with_whole_numbers_in(json_object_iter_value(at));
+        const double number = json_real_value(value);
+        if (json_is_real(value) && fabs(number) < 0x1p63 && number == floor(number))
+            json_object_iter_set_new(object, at, json_integer((json_int_t)number));
+    }
+    return object;
+}
+
+// Jansson's own message leaves out a repeated name that is long.
+static void refuse_json(const char *text, const json_error_t *fault, Error *error)
+{
+    const char *end = text + fault->position - 1;
+    const char *quote = json_error_code(fault) == json_error_duplicate_key
+                            ? memrchr(text, '"', (size_t)(end - text))
+                            : NULL;
+    if (quote)
+        error_record(error, ERROR_INPUT, "line %d: \"%s\" is given twice", fault->line,
+                     text_excerpt(quote + 1, (size_t)(end - quote - 1)).text);
+    else
+        error_record(error, ERROR_INPUT, "line %d: %s", fault->line, fault->text);
+}
+
+bool saved_read(const char *path, json_t **file, Error *error)
+{
+    *file = NULL;
     char *text = file_read_text(path, BYTES_MAX, error);
     if (!text)
         return false;
     json_error_t fault;
     json_t *read = json_loads(text, JSON_REJECT_DUPLICATES, &fault);
-    *saved = with_whole_numbers(read);
+    if (!read)
+        refuse_json(text, &fault, error);
+    const bool ok = read && schema_check(with_whole_numbers_in(read), error);
+    *file = ok ? json_incref(read) : NULL;
     json_decref(read);
     free(text);
-    return *saved || FAIL(error, ERROR_INPUT, "%s: line %d: %s", path, fault.line, fault.text);
+    return ok || FAIL_IN(error, "%s", path);
 }
 
 static bool keep_previous(const char *path, Error *error)
@@ -55,11 +79,11 @@ static bool keep_previous(const char *path, Error *error)
     return ok;
 }
 
-bool saved_write(const char *path, const json_t *saved, Error *error)
+bool saved_write(const char *path, const json_t *file, bool keeps_previous, Error *error)
 {
-    char *text = json_dumps(saved, JSON_INDENT(1) | JSON_REAL_PRECISION(7));
+    char *text = json_dumps(file, JSON_INDENT(1) | JSON_REAL_PRECISION(7));
     const bool ok = (text || FAIL(error, ERROR_FAILED, "out of memory")) &&
-                    (is_missing(path) || keep_previous(path, error)) &&
+                    (!keeps_previous || !saved_exists(path) || keep_previous(path, error)) &&
                     file_replace(path, (FilePart[]){{text, strlen(text)}, {"\n", 1}}, 2, error);
     free(text);
     return ok;

@@ -103,20 +103,42 @@ static void note_outdated(Fitted *fitted, const char *section, const char *what)
     error_append(&fitted->notice, " [%s] %s;", text_excerpt(section, strlen(section)).text, what);
 }
 
+static const Setting *setting_named(const Settings *settings, const char *name)
+{
+    for (int i = 0; i < settings->count; i++)
+        if (strcmp(settings->items[i].name, name) == 0)
+            return &settings->items[i];
+    return NULL;
+}
+
+bool saved_began_from(const json_t *changes, const Rig *rig, int joint)
+{
+    RigMotor motor = rig->wiring.motors[joint];
+    Settings settings;
+    list_motor(&settings, &motor, joint_is_slide(joint));
+    const char *name = NULL;
+    json_t *change = NULL;
+    json_object_foreach ((json_t *)changes, name, change) {
+        const Setting *setting = setting_named(&settings, name);
+        if (!setting || json_integer_value(json_object_get(change, "rig_file")) != *setting->value)
+            return false;
+    }
+    return true;
+}
+
 static bool apply(const json_t *changes, const Settings *settings, const char *section,
                   Fitted *fitted, Error *error)
 {
     const char *name = NULL;
     json_t *change = NULL;
     json_object_foreach ((json_t *)changes, name, change) {
-        const Setting *setting = settings->items;
-        while (setting < settings->items + settings->count && strcmp(setting->name, name) != 0)
-            setting++;
+        const Setting *setting = setting_named(settings, name);
         json_int_t value = 0;
         json_int_t drawn = 0;
-        if (setting == settings->items + settings->count)
-            return FAIL(error, ERROR_INPUT, "%s has no \"%s\"", section,
-                        text_excerpt(name, strlen(name)).text);
+        if (!setting) { // such as the depth of a layer that the arm no longer grips
+            note_outdated(fitted, section, text_excerpt(name, strlen(name)).text);
+            continue;
+        }
         if (json_unpack(change, "{sI sI}", "value", &value, "rig_file", &drawn) != 0 ||
             value < setting->least || value > setting->most)
             return FAIL(error, ERROR_INPUT,
@@ -152,9 +174,21 @@ static bool fit_motors(const json_t *motors, Rig *rig, Fitted *fitted, Error *er
     return shared_servo_check_stops(rig, error);
 }
 
+static void note_removed_cameras(json_t *cameras, const Rig *rig, Fitted *fitted)
+{
+    for (void *at = json_object_iter(cameras); at; at = json_object_iter_next(cameras, at)) {
+        int i = 0;
+        while (i < rig->camera_count && strcmp(rig->cameras[i].name, json_object_iter_key(at)) != 0)
+            i++;
+        if (i == rig->camera_count)
+            note_outdated(fitted, json_object_iter_key(at), "which it no longer has");
+    }
+}
+
 static bool fit_cameras(const json_t *saved, Rig *rig, Fitted *fitted, Error *error)
 {
     Optics *optics = &fitted->optics;
+    note_removed_cameras(json_object_get(saved, "cameras"), rig, fitted);
     optics->noise = json_number_value(json_object_get(saved, "colour_noise"));
     optics->has_colours = optics->noise > 0;
     for (int i = 0; i < rig->camera_count; i++) {

@@ -5,6 +5,7 @@
 #include "vision/calibrated/optics.h"
 
 #include <jansson.h>
+#include <limits.h>
 
 // A rig as its file and its calibration together describe it.
 typedef struct {
@@ -20,7 +21,9 @@ bool saved_fit(const char *rig_text, const char *rig_name, int size, const json_
 // All that sets the fitted rig apart from the drawn one. NULL if memory ran out.
 json_t *saved_from(const Fitted *fitted, bool with_motors);
 
-// Gives NULL, and succeeds, if there is no such file.
-bool saved_read(const char *path, json_t **saved, Error *error);
-// Replaces the file atomically, and keeps the one before as PATH.previous.
-bool saved_write(const char *path, const json_t *saved, Error *error);
+typedef struct {
+    char text[PATH_MAX];
+} PlotPath;
+
+// Returns the path of the colours' plot that goes with a calibration file.
+PlotPath saved_plot_path(const char *path);

@@ -7,6 +7,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 static const char NAME[] = "active.ini";
@@ -16,10 +17,20 @@ bool last_rig_save(const char *folder, const char *text, Error *error)
     char path[PATH_MAX];
     if (!file_join_path(path, folder, NAME, error))
         return false;
-    char *saved = file_read_text(path, 4 * (size_t)RIG_BYTES_MAX, &(Error){0});
+    char *saved = last_rig_read(folder, &(int64_t){0});
     const bool same = saved && strcmp(saved, text) == 0;
     free(saved);
     return same || file_replace(path, &(FilePart){text, strlen(text)}, 1, error);
+}
+
+char *last_rig_read(const char *folder, int64_t *since_ns)
+{
+    char path[PATH_MAX];
+    struct stat status;
+    if (!file_join_path(path, folder, NAME, &(Error){0}) || stat(path, &status) != 0)
+        return NULL;
+    *since_ns = status.st_mtim.tv_sec * INT64_C(1000000000) + status.st_mtim.tv_nsec;
+    return file_read_text(path, 4 * (size_t)RIG_BYTES_MAX, &(Error){0});
 }
 
 bool last_rig_disable(bool *found, Error *error)

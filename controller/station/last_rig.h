@@ -4,6 +4,11 @@
 
 #include "common/base/error.h"
 
+#include <stdint.h>
+
 bool last_rig_save(const char *folder, const char *text, Error *error);
+// Returns its text for free(), or NULL if there is none. Sets `since_ns` to the date from which no
+// other rig has been opened.
+char *last_rig_read(const char *folder, int64_t *since_ns);
 // Sets `found` if there is such a rig. It fails while a program has the robot.
 bool last_rig_disable(bool *found, Error *error);

@@ -19,6 +19,7 @@ CORNERS = f"[camera low]\nface = DFR\n{FINGERS}[camera high]\nface = UBL\n"
 
 def rig_text(motors="rigs/uno.ini", cameras=BELOW):
     text = (ROOT / motors).read_text().split("[camera]")[0]
+    text = re.sub(r"(?m)^port = .*", "port = /dev/ttyACM0", text)
     return f"{text}{cameras}[attempt]\nthink_ms = 0\nrecoveries = 0\n"
 
 
@@ -110,17 +111,50 @@ class Calibrate(ProgramTest):
     def environment(self):
         return {**os.environ, "FOURFOLD_STATE": str(self.state)}
 
-    def sample(self):
-        return Path(shutil.copy(ROOT / "tests/samples/calibration-v1.json",
-                                self.state / "calibration-4x4x4-twin-2047-1.json"))
+    def sample(self, version=2):
+        name = {1: "calibration-4x4x4-twin-2047-1.json", 2: "calibration-4x4x4-uno-twin-d05b7665.json"}
+        return Path(shutil.copy(ROOT / f"tests/samples/calibration-v{version}.json",
+                                self.state / name[version]))
 
-    def test_a_version_1_file_opens_whole_however_it_was_saved(self):
+    def test_each_version_opens_whole_however_it_was_saved(self):
+        for version in (1, 2):
+            self.state = self.folder()
+            self.sample(version)
+            clean = self.answer("run", *self.twin())
+            self.assertTrue(clean["solved"])
+            self.state = self.folder()
+            path = self.sample(version)
+            text = json.dumps(json.loads(path.read_text(), parse_int=float), indent=1)
+            text = text.replace("\n", "\r\n").replace('"wrist R"', '"wrist r"')
+            path.write_bytes(text.encode("utf-16"))
+            self.assertEqual(self.answer("run", *self.twin()), clean)
+            self.assertEqual(self.answer("run", *self.twin()), clean)
+
+    def test_another_rig_neither_gets_nor_replaces_a_calibration(self):
+        uno, gpio = self.rig, self.file(rig_text("rigs/gpio.ini").encode(), "rig.ini")
+        twin = self.twin("reversed,home")
+        own = Path(self.answer("calibrate", "motors", "--unattended", *twin)["saved"])
+        before = own.read_bytes()
+        self.rig = gpio
+        done = self.run_program("run", *self.twin("reversed,home"), status=1)
+        self.assertNotIn("calibration-", done.stderr)
+        self.calibrate("motors", *self.twin("reversed,home"))
+        self.assert_solves(self.twin("reversed,home"), 1)
+        self.assertEqual(own.read_bytes(), before)
+        self.rig = uno.rename(uno.with_name("renamed.ini"))
+        self.assert_solves(self.twin("reversed,home"), 1)
+
+    def test_nothing_moves_until_the_user_says_whose_a_calibration_is(self):
         path = self.sample()
-        clean = self.answer("run", *self.twin())
-        self.assertTrue(clean["solved"])
-        text = json.dumps(json.loads(path.read_text(), parse_int=float), indent=1)
-        path.write_bytes(text.replace("\n", "\r\n").encode("utf-16"))
-        self.assertEqual(self.answer("run", *self.twin()), clean)
+        self.assertTrue(self.answer("run", *self.twin())["solved"])
+        self.rig.write_text(rig_text().replace("name = uno", "name = mine"))
+        for command in ("run", "attempt"):
+            done = self.run_program(command, *self.twin(), status=1)
+            self.assertIn(f"fourfold calibrate --adopt {path.name}", done.stderr)
+            self.assertEqual(done.stdout, "")
+        saved = self.answer("calibrate", "--adopt", path.name, *self.twin())["saved"]
+        self.assertIn("-mine-", saved)
+        self.assertTrue(self.answer("run", *self.twin())["solved"] and path.exists())
 
     def test_a_later_edit_of_the_rig_file_wins(self):
         self.sample()
@@ -130,10 +164,12 @@ class Calibrate(ProgramTest):
 
     def test_a_damaged_file_is_named_and_left_alone(self):
         path = self.sample()
+        self.run_program("run", *self.twin())
         good = path.read_text()
         for text, cause in [
             (good[:900], "line"),
-            (good.replace('"version": 1', '"version": 2'), "version 2"),
+            (good.replace('"version": 2', '"version": 3'), "version 3"),
+            (good.replace('"motors"', '"motor"'), 'did you mean "motors"?'),
             (good.replace('"backlash"', '"backlsah"'), "backlsah"),
             (re.sub(r'"value": \d+', '"value": -99999', good), "needs a value"),
             (good.replace('"#', '"#x'), "damaged"),
@@ -143,6 +179,7 @@ class Calibrate(ProgramTest):
                 done = self.run_program(command, *self.twin(), status=2)
                 self.assertIn(cause, done.stderr)
                 self.assertIn(path.name, done.stderr)
+                self.assertNotIn("delet", done.stderr)
             self.assertEqual(path.read_text(), text)
 
     def test_a_scan_warns_when_the_light_has_changed(self):
@@ -170,4 +207,15 @@ class ThroughTheService(ServiceTest):
                 client.send("answer", value=int(value) if isinstance(value, str) else value)
         self.assertNotIn("error", message)
         self.assertEqual(kinds, {"ready", "yes_or_no", "nudge"})
+        self.assertTrue(self.answer("attempt", "--now", "--self-scramble")["solved"])
+
+    def test_a_reload_gives_each_rig_its_own_calibration(self):
+        self.rig.write_text(rig_text())
+        self.start_service("--twin", "--flaws=home", "--clock=virtual")
+        self.answer("calibrate", "motors", "--unattended")
+        for motors, status in [("rigs/gpio.ini", 1), ("rigs/uno.ini", 0)]:
+            self.rig.write_text(rig_text(motors))
+            self.run_program("reload")
+            self.run_program("home", "--empty")
+            self.run_program("home", stdin=b"\n", status=status)
         self.assertTrue(self.answer("attempt", "--now", "--self-scramble")["solved"])

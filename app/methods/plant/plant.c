@@ -3,6 +3,7 @@
 
 #include "app/methods/reply.h"
 #include "app/methods/request.h"
+#include "calibration/saved/store/adopt.h"
 #include "common/puzzle/pieces.h"
 
 #include <string.h>
@@ -122,6 +123,7 @@ void plant_free(Plant *plant)
     twin_free(plant->twin);
     free(plant->rig_text);
     json_decref(plant->calibration);
+    store_close(&plant->store);
     free(plant);
 }
 
@@ -170,32 +172,65 @@ bool plant_home_twin(Plant *plant, Error *error)
            (station_home(station, true, true, error) && station_home(station, false, false, error));
 }
 
+bool plant_check_calibration(const Plant *plant, Error *error)
+{
+    return plant->store.doubt.kind == ERROR_NONE ||
+           FAIL(error, ERROR_FAILED, "%s", plant->store.doubt.message);
+}
+
 Plant *plant_homed(Host *host, const json_t *parameters, Error *error)
 {
     Plant *plant = plant_of(host, parameters, error);
-    return plant && plant_home_twin(plant, error) ? plant : NULL;
+    return plant && plant_check_calibration(plant, error) && plant_home_twin(plant, error) ? plant
+                                                                                           : NULL;
 }
 
-bool plant_keep_calibration(Plant *plant, bool ok, Error *error)
+// Saves the results, and makes them the plant's calibration.
+static bool keep_results(Plant *plant, json_t *results, Error *error)
 {
-    json_t *found = ok ? saved_from(&plant->fitted, *plant->calibration_path) : NULL;
-    const char *path = plant->calibration_path;
-    ok = ok && reply_made(found, error) && plant_fit(plant, found, &(Fitted){0}, error) &&
-         (!*path || saved_write(path, found, error));
-    json_decref(ok ? plant->calibration : found);
-    plant->calibration = ok ? found : plant->calibration;
-    // Read back, it is what a later command will get.
+    if (!plant_fit(plant, results, &(Fitted){0}, error))
+        return false;
+    json_t *kept =
+        *plant->store.path ? store_save(&plant->store, results, error) : json_incref(results);
+    if (!kept)
+        return false;
+    json_decref(plant->calibration);
+    plant->calibration = kept;
+    return true;
+}
+
+static void refit(Plant *plant)
+{
     Error later;
-    if (ok && *path && saved_read(path, &found, &later) && found) {
-        json_decref(plant->calibration);
-        plant->calibration = found;
-    }
     station_close_devices(&plant->station);
     if (!plant_fit(plant, plant->calibration, &plant->fitted, &later) ||
         !station_refit(&plant->station, &later) ||
         (plant->host->service_options && !plant_connect(plant, &later)))
         host_notice(plant->host, later.message);
+}
+
+bool plant_keep_calibration(Plant *plant, bool ok, Error *error)
+{
+    json_t *found = ok ? saved_from(&plant->fitted, *plant->store.path) : NULL;
+    ok = ok && reply_made(found, error) && keep_results(plant, found, error);
+    json_decref(found);
+    refit(plant);
     return ok;
+}
+
+bool plant_adopt_calibration(Plant *plant, const char *name, Error *error)
+{
+    if (!*plant->store.path)
+        return FAIL(error, ERROR_INPUT, "a twin without --flaws keeps no calibration file");
+    json_t *results = adopt_read(&plant->store, &plant->fitted.drawn, name, error);
+    const bool ok = results && keep_results(plant, results, error);
+    json_decref(results);
+    if (!ok)
+        return false;
+    refit(plant);
+    if (plant->fitted.notice.kind != ERROR_NONE)
+        host_notice(plant->host, plant->fitted.notice.message);
+    return adopt_finish(&plant->store, name, error);
 }
 
 bool plant_connect(Plant *plant, Error *error)
@@ -204,14 +239,23 @@ bool plant_connect(Plant *plant, Error *error)
            (!plant->fitted.rig.camera_count || station_connect_cameras(&plant->station, error));
 }
 
+static bool is_same_plant(const Plant *old, const Plant *fresh)
+{
+    if (strcmp(old->rig_text, fresh->rig_text) != 0 ||
+        old->fitted.rig.size != fresh->fitted.rig.size)
+        return false;
+    return !*fresh->store.path || (json_equal(old->store.owner, fresh->store.owner) &&
+                                   strcmp(old->store.path, fresh->store.path) == 0 &&
+                                   old->store.doubt.kind == fresh->store.doubt.kind &&
+                                   (old->calibration == fresh->calibration ||
+                                    json_equal(old->calibration, fresh->calibration)));
+}
+
 bool plant_reload(Host *host, bool *changed, Error *error)
 {
     Plant *old = host->plant;
     Plant *fresh = plant_read(host, host->service_options, error);
-    *changed = fresh && !(old && strcmp(old->rig_text, fresh->rig_text) == 0 &&
-                          old->fitted.rig.size == fresh->fitted.rig.size &&
-                          (!*fresh->calibration_path || old->calibration == fresh->calibration ||
-                           json_equal(old->calibration, fresh->calibration)));
+    *changed = fresh && !(old && is_same_plant(old, fresh));
     bool ok = fresh != NULL;
     if (*changed && old)
         leave_robot(old);

@@ -4,6 +4,7 @@
 #include "app/methods/display/shadow.h"
 #include "app/methods/method.h"
 #include "calibration/saved/saved.h"
+#include "calibration/saved/store/store.h"
 #include "common/base/io/text.h"
 #include "common/base/maths/random.h"
 #include "controller/station/station.h"
@@ -16,7 +17,7 @@ struct Plant {
     Excerpt rig_name; // unless the text gives one
     int size; // of its cube; 0 for that of the text
     json_t *calibration; // NULL if there is none
-    char calibration_path[PATH_MAX]; // empty for a twin that is new every time
+    Store store; // of the calibration; its path is empty for a twin that is new every time
     char rig_file[PATH_MAX]; // empty for a built-in rig
     Clock clock;
     Twin *twin; // NULL for a real robot
@@ -35,15 +36,19 @@ extern const Parameter PARAMETER_TWIN, PARAMETER_FLAWS, PARAMETER_SEED, PARAMETE
 // The host's. A command that works alone chooses it with --rig or --twin.
 Plant *plant_of(Host *host, const json_t *parameters, Error *error);
 // The same for a command that needs it homed. A flawed twin that lasts for one command is homed
-// here.
+// here. It includes plant_check_calibration.
 Plant *plant_homed(Host *host, const json_t *parameters, Error *error);
 bool plant_home_twin(Plant *plant, Error *error);
+// Fails, and says what to do, while a calibration that is not used may be the rig's own.
+bool plant_check_calibration(const Plant *plant, Error *error);
 void plant_free(Plant *plant);
 // For the service: reads the rig file again, and opens its devices. If any of that fails, the old
 // rig stays. Sets `changed` if there is a new one.
 bool plant_reload(Host *host, bool *changed, Error *error);
 // After a step of calibration: saves what it found if it is `ok`, and otherwise takes it all back.
 bool plant_keep_calibration(Plant *plant, bool ok, Error *error);
+// Gives the rig a copy of the calibration in the state folder's file of that name.
+bool plant_adopt_calibration(Plant *plant, const char *name, Error *error);
 // Opens the motors and the cameras, and says what it could not.
 bool plant_connect(Plant *plant, Error *error);
 

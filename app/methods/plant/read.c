@@ -1,7 +1,7 @@
 // From a command's options to a rig, its calibration, and perhaps a twin.
 #include "app/methods/plant/plant.h"
 #include "app/methods/request.h"
-#include "common/base/io/file.h"
+#include "calibration/saved/store/find.h"
 #include "common/base/memory.h"
 
 #include <string.h>
@@ -55,22 +55,18 @@ bool plant_fit(const Plant *plant, const json_t *calibration, Fitted *fitted, Er
 // A flawed twin is the same one for the same flaws and seed, so its calibration is kept too.
 static bool read_calibration(Plant *plant, Error *error)
 {
-    const int size = plant->fitted.rig.size;
-    char folder[PATH_MAX];
-    char name[96] = "";
-    text_append(name, sizeof name, "calibration-%dx%dx%d", size, size, size);
-    if (plant->flaws)
-        text_append(name, sizeof name, "-twin-%u-%lld", plant->flaws, plant->seed);
-    text_append(name, sizeof name, ".json");
-    if (!latch_folder(folder, error) ||
-        !file_join_path(plant->calibration_path, folder, name, error))
+    json_t *twin =
+        plant->flaws ? json_pack("{si sI}", "flaws", (int)plant->flaws, "seed", plant->seed) : NULL;
+    const bool is_open = find_calibration(&plant->store, &plant->fitted.drawn, plant->rig_text,
+                                          plant->rig_file, twin, &plant->calibration, error);
+    json_decref(twin);
+    if (!is_open)
         return false;
-    if (!saved_read(plant->calibration_path, &plant->calibration, error) ||
-        !(plant_fit(plant, plant->calibration, &plant->fitted, error) ||
-          FAIL_IN(error, "%s", plant->calibration_path))) {
-        error_append(error,
-                     ". Mend it, put its .previous in its place, or delete it and calibrate again");
-        return false;
+    if (plant->store.notice.kind != ERROR_NONE)
+        host_notice(plant->host, plant->store.notice.message);
+    if (!plant_fit(plant, plant->calibration, &plant->fitted, error)) {
+        store_advise_mending(error);
+        return FAIL_IN(error, "%s", plant->store.path);
     }
     if (plant->fitted.notice.kind != ERROR_NONE)
         host_notice(plant->host, plant->fitted.notice.message);
@@ -120,11 +116,10 @@ static bool recall_puzzle(Plant *plant, Error *error)
 // Beside the calibration; the service's twin has a plot even if it keeps none.
 static void name_plot(Plant *plant)
 {
-    const char *path = plant->calibration_path;
+    const char *path = plant->store.path;
     char folder[PATH_MAX];
     if (*path)
-        text_append(plant->plot_path, PATH_MAX, "%.*s.png", (int)(strlen(path) - strlen(".json")),
-                    path);
+        memcpy(plant->plot_path, saved_plot_path(path).text, PATH_MAX);
     else if (plant->host->service_options && latch_folder(folder, &(Error){0}))
         text_append(plant->plot_path, PATH_MAX, "%s/colours-twin.png", folder);
 }

@@ -92,6 +92,24 @@ static void add_to_speeds(const Plant *plant, json_t *report)
                   rig->slide_ms[0][1] > 0 ? json_integer(rig->slide_ms[0][1]) : NULL));
 }
 
+static void emit_result(Plant *plant, const char *step, json_t *report)
+{
+    host_emit(plant->host, json_pack("{ss s{ss sb so* sO}}", "event", "result", "result", "step",
+                                     step, "simulated", plant->twin != NULL, "saved",
+                                     *plant->store.path ? record_text(plant->store.path) : NULL,
+                                     "found", report));
+}
+
+static bool adopt(Plant *plant, const char *name, Error *error)
+{
+    if (!plant_adopt_calibration(plant, name, error))
+        return false;
+    json_t *report = json_pack("{so}", "from", record_text(name));
+    emit_result(plant, "adopt", report);
+    json_decref(report);
+    return true;
+}
+
 static bool run_step(Attendant *attendant, const Calibrator *calibrator, size_t step, Error *error)
 {
     Plant *plant = attendant->plant;
@@ -102,11 +120,7 @@ static bool run_step(Attendant *attendant, const Calibrator *calibrator, size_t 
     if (ok && STEPS[step].run == calibrate_speed)
         add_to_speeds(plant, report);
     if (ok)
-        host_emit(plant->host,
-                  json_pack("{ss s{ss sb so* sO}}", "event", "result", "result", "step",
-                            STEPS[step].name, "simulated", plant->twin != NULL, "saved",
-                            *plant->calibration_path ? record_text(plant->calibration_path) : NULL,
-                            "found", report));
+        emit_result(plant, STEPS[step].name, report);
     else
         error_append(error, "; the %s step has changed nothing", STEPS[step].name);
     json_decref(report);
@@ -116,7 +130,11 @@ static bool run_step(Attendant *attendant, const Calibrator *calibrator, size_t 
 static bool calibrate(Host *host, const json_t *parameters, json_t **result, Error *error)
 {
     (void)result;
+    if (!request_one_of(parameters, (const char *[]){"step", "adopt", NULL}, false, error))
+        return false;
     Plant *plant = plant_of(host, parameters, error);
+    if (plant && request_text(parameters, "adopt"))
+        return adopt(plant, request_text(parameters, "adopt"), error);
     const Tables *tables = plant ? host_cube_tables(host, plant->fitted.rig.size, error) : NULL;
     if (!tables)
         return false;
@@ -159,6 +177,9 @@ static const Parameter STEP = {"step", PARAMETER_CHOICE,
                                "one step alone (default: all, in this order)", .is_operand = true};
 static const Parameter UNATTENDED = {"unattended", PARAMETER_FLAG,
                                      .help = "ask nothing, and leave out what needs a person"};
+static const Parameter ADOPT = {
+    "adopt", PARAMETER_TEXT, "FILE",
+    .help = "move nothing, but copy this calibration of the state folder to the rig; or none"};
 static const Parameter CEILING = {
     "ceiling",   PARAMETER_INTEGER,
     "PERCENT",   "the most to try, of the rig file's speeds and accelerations (default 100)",
@@ -170,14 +191,14 @@ static const Parameter MAINS = {
 const Method METHOD_CALIBRATE = {
     .name = "calibrate",
     .summary = "Calibrate the motors, the cameras, the colours and the speed",
-    .usage = "[STEP] [--unattended]",
+    .usage = "[STEP] [--unattended]\n--adopt FILE",
     .examples =
         "fourfold calibrate\n"
         "fourfold calibrate colours --unattended\n"
         "fourfold calibrate speed --ceiling 150\n"
         "fourfold calibrate --twin --rig rigs/uno.ini --flaws all --unattended --clock virtual",
     .parameters =
-        (const Parameter *const[]){&STEP, &UNATTENDED, &CEILING, &MAINS, &PARAMETER_SPEED,
+        (const Parameter *const[]){&STEP, &UNATTENDED, &ADOPT, &CEILING, &MAINS, &PARAMETER_SPEED,
                                    &PARAMETER_RIG, &PARAMETER_PUZZLE, &PARAMETER_TWIN,
                                    &PARAMETER_FLAWS, &PARAMETER_SEED, &PARAMETER_CLOCK, NULL},
     .venue = VENUE_CONTROL,

@@ -1,0 +1,166 @@
+// Finds a version 1 file's rig from the copy of the last rig file, and from the rig file's numbers
+// that it holds beside its own.
+#include "calibration/saved/store/migrate.h"
+
+#include "calibration/saved/parts.h"
+#include "calibration/saved/schema.h"
+#include "common/base/io/file.h"
+#include "common/base/io/text.h"
+#include "controller/station/last_rig.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+static FileStem stem_of(const Store *store)
+{
+    const json_t *twin = json_object_get(store->owner, "twin");
+    FileStem stem = {0};
+    text_append(stem.text, sizeof stem.text, "calibration-%dx%dx%d", store->size, store->size,
+                store->size);
+    if (twin)
+        text_append(stem.text, sizeof stem.text, "-twin-%lld-%lld",
+                    json_integer_value(json_object_get(twin, "flaws")),
+                    json_integer_value(json_object_get(twin, "seed")));
+    text_append(stem.text, sizeof stem.text, ".json");
+    return stem;
+}
+
+bool migrate_path(const Store *store, char path[PATH_MAX], Error *error)
+{
+    return file_join_path(path, store->folder, stem_of(store).text, error);
+}
+
+bool migrate_is_same_twin(const Store *store, const char *path)
+{
+    const char *name = strrchr(path, '/') + 1;
+    return json_object_get(store->owner, "twin") ? strstr(name, stem_of(store).text) != NULL
+                                                 : strstr(name, "-twin-") == NULL;
+}
+
+static size_t count_shared_motors(const json_t *file, const Rig *rig)
+{
+    size_t count = 0;
+    EACH_JOINT (joint, rig)
+        count += json_object_get(json_object_get(file, "motors"), joint_name(joint).text) != NULL;
+    return count;
+}
+
+bool migrate_has_other_motors(const json_t *file, const Rig *rig)
+{
+    return count_shared_motors(file, rig) < json_object_size(json_object_get(file, "motors"));
+}
+
+// Version 1 lists every motor of its rig, and the rig file's value of each key that it changes.
+static bool fits(const json_t *file, const Rig *rig)
+{
+    const json_t *motors = json_object_get(file, "motors");
+    EACH_JOINT (joint, rig) {
+        const json_t *changes = json_object_get(motors, joint_name(joint).text);
+        if (!changes || !saved_began_from(changes, rig, joint))
+            return false;
+    }
+    return !migrate_has_other_motors(file, rig);
+}
+
+// Many rigs share an offset of 0 and the examples' depths. Speeds tell them apart.
+static bool has_speeds(const json_t *file)
+{
+    json_t *motors = json_object_get(file, "motors");
+    for (void *at = json_object_iter(motors); at; at = json_object_iter_next(motors, at))
+        if (strncmp(json_object_iter_key(at), "wrist", strlen("wrist")) == 0 &&
+            json_object_get(json_object_iter_value(at), "speed"))
+            return true;
+    return false;
+}
+
+Match migrate_match(const Store *store, const json_t *file, const Rig *rig, const char **why)
+{
+    *why = "motors that this rig does not have";
+    if (migrate_has_other_motors(file, rig))
+        return MATCH_NONE;
+    *why = "a rig file with other motors or other numbers";
+    if (!fits(file, rig))
+        return MATCH_UNSURE;
+    char *text =
+        json_object_get(store->owner, "twin") ? NULL : last_rig_read(store->folder, &(int64_t){0});
+    if (!text)
+        return MATCH_EXACT;
+    // The last rig was opened after the file was saved, so it need not be the file's.
+    Rig last;
+    json_t *last_owner = owner_describe(text, "", store->size, NULL);
+    const bool has_rival = last_owner && rig_parse(text, "", store->size, &last, &(Error){0}) &&
+                           fits(file, &last) &&
+                           owner_match(last_owner, store->owner, store->size, why) != MATCH_MOVED;
+    json_decref(last_owner);
+    free(text);
+    *why = "this rig or another with the same numbers";
+    return has_speeds(file) && !has_rival ? MATCH_EXACT : MATCH_UNSURE;
+}
+
+bool migrate_set_aside(const char *path, Error *error)
+{
+    char kept[PATH_MAX + 16] = "";
+    text_append(kept, sizeof kept, "%s.v1", path);
+    for (int number = 2; saved_exists(kept); number++)
+        snprintf(kept, sizeof kept, "%s.v1.%d", path, number);
+    return rename(path, kept) == 0 ||
+           FAIL(error, ERROR_FAILED, "cannot rename %s: %s", path, strerror(errno));
+}
+
+json_t *migrate_file(Store *store, const char *path, const json_t *file, Error *error)
+{
+    json_t *results = store_save(store, file, error);
+    if (!results || !migrate_set_aside(path, error)) {
+        json_decref(results);
+        return NULL;
+    }
+    // The plot of the colours is only a picture, which the next calibration draws again.
+    rename(saved_plot_path(path).text, saved_plot_path(store->path).text);
+    error_record(&store->notice, ERROR_INPUT,
+                 "each rig now keeps its own calibration: %s has become %s", path, store->path);
+    return results;
+}
+
+static bool was_saved_since(const char *path, int64_t time_ns)
+{
+    struct stat status;
+    return stat(path, &status) == 0 &&
+           status.st_mtim.tv_sec * INT64_C(1000000000) + status.st_mtim.tv_nsec >= time_ns;
+}
+
+// A file that is damaged, or does not fit, is left for its own rig to report.
+static bool give_to_last_rig(Store *last, const char *text, int64_t opened_ns, Error *error)
+{
+    char path[PATH_MAX];
+    json_t *file = NULL;
+    Rig rig;
+    Error unused;
+    const bool is_its_own = migrate_path(last, path, &unused) && was_saved_since(path, opened_ns) &&
+                            saved_read(path, &file, &unused) &&
+                            rig_parse(text, "", last->size, &rig, &unused) && fits(file, &rig) &&
+                            schema_check_cameras(file, &rig, &unused);
+    json_t *results = is_its_own ? migrate_file(last, path, file, error) : NULL;
+    const bool ok = !is_its_own || results;
+    json_decref(results);
+    json_decref(file);
+    return ok;
+}
+
+bool migrate_last_rig(Store *store, Error *error)
+{
+    int64_t opened_ns = 0;
+    char *text = last_rig_read(store->folder, &opened_ns);
+    bool ok = true;
+    for (int size = SIZE_SMALLEST; ok && text && size <= SIZE_LARGEST; size++) {
+        Store last = {.size = size, .owner = owner_describe(text, "", size, NULL)};
+        memcpy(last.folder, store->folder, sizeof last.folder);
+        ok = !last.owner || give_to_last_rig(&last, text, opened_ns, error);
+        store->notice = last.notice.kind == ERROR_NONE ? store->notice : last.notice;
+        store_close(&last);
+    }
+    free(text);
+    return ok;
+}

@@ -1,0 +1,32 @@
+// Which rig a calibration was made for: the "rig" object of its file. docs/calibration.md has the
+// rules.
+#pragma once
+
+#include <jansson.h>
+#include <stdbool.h>
+
+// How a calibration's rig is related to the one in use, from worst to best.
+typedef enum {
+    MATCH_NONE,
+    MATCH_SIMILAR, // another rig that is wired alike
+    MATCH_UNSURE, // it may be this robot or another
+    MATCH_NEW_PORT, // this rig file, with another port in it
+    MATCH_MOVED, // this rig, whose file had another path
+    MATCH_EXACT,
+} Match;
+
+// Returns a new reference, or NULL if the text is no rig for that size of cube. `file` is its real
+// path, or empty if it has none. `twin` has a flawed twin's flaws and seed, and is else NULL.
+json_t *owner_describe(const char *rig_text, const char *file, int size, const json_t *twin);
+// Returns whether both have the same name and motors, and are both real or the same twin.
+bool owner_is_alike(const json_t *one, const json_t *other);
+// Compares the owner that a file records with the rig in use. Sets `why` to a constant text that
+// says how they differ.
+Match owner_match(const json_t *recorded, const json_t *current, int size, const char **why);
+
+typedef struct {
+    char text[96];
+} FileStem;
+
+// Returns how the names of this rig's files begin. Rigs that are alike share it.
+FileStem owner_file_stem(const json_t *owner, int size);

@@ -29,12 +29,13 @@ static bool read_request(Showing *showing, Error *error)
     const bool has_rig = request_text(parameters, "rig") != NULL;
     const bool rig_decides =
         has_rig && !request_text(parameters, "state") && !request_text(parameters, "puzzle");
+    Puzzle named = PUZZLE_UNSAID;
     const bool ok =
-        reply_made(start, error) &&
+        reply_made(start, error) && request_puzzle(parameters, &named, error) &&
         request_one_of(parameters, (const char *[]){"state", "scramble", NULL}, false, error) &&
         request_one_of(parameters, (const char *[]){"rig", "build-up", NULL}, false, error) &&
         (!rig_decides || request_rig(parameters, 0, &showing->rig, error)) &&
-        position_read(start, (Puzzle)showing->rig.size, &showing->start, error) &&
+        position_read(start, named ? named : (Puzzle)showing->rig.size, &showing->start, error) &&
         (!has_rig || request_rig(parameters, (int)showing->start.puzzle, &showing->rig, error)) &&
         (!showing->has_moves ||
          request_moves(parameters, name, (int)showing->start.puzzle, &showing->moves, error));

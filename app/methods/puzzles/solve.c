@@ -1,4 +1,5 @@
 // solve: one position, or a file of them.
+#include "app/methods/puzzles/batch.h"
 #include "app/methods/puzzles/position.h"
 #include "app/methods/reply.h"
 #include "common/base/clock.h"
@@ -9,7 +10,7 @@
 
 #include <string.h>
 
-enum { BATCH_BYTES_MAX = 16 << 20 };
+enum { BATCH_BYTES_MAX = 16 << 20, TITLE_LINES_MAX = 20 };
 
 typedef struct {
     Position *items;
@@ -64,13 +65,30 @@ static bool read_batch(Solver *solver, Positions *list, Error *error)
     char *text = file_read_text(path, BATCH_BYTES_MAX, error);
     bool ok = text != NULL;
     char *rest = text;
+    // Lines above a header are a title. Without a header, the first of them is a fault.
+    Error title = {0};
+    bool has_begun = false;
     for (int number = 1; ok && rest; number++) {
         const char *line = strsep(&rest, "\n");
         Position position;
-        if (position_parse(solver->parameters, line, &position, error))
-            ok = take_aim(solver, position.puzzle, error) && add_position(list, &position, error);
-        else if (!state_is_blank(line) && line[strspn(line, " \t")] != '#')
-            ok = FAIL_IN(error, "%s: line %d", path, number);
+        if (batch_parse_line(solver->parameters, line, &position, error)) {
+            ok = title.kind == ERROR_NONE && take_aim(solver, position.puzzle, error) &&
+                 add_position(list, &position, error);
+            has_begun = true;
+        } else if (!has_begun && batch_is_header(line)) {
+            title.kind = ERROR_NONE;
+            has_begun = true;
+        } else if (!batch_is_filler(line)) {
+            error_add_context(error, "%s: line %d", path, number);
+            title = has_begun || title.kind != ERROR_NONE ? title : *error;
+            ok = !has_begun && number < TITLE_LINES_MAX;
+        }
+    }
+    if (title.kind != ERROR_NONE) {
+        *error = title;
+        if (title.kind == ERROR_INPUT)
+            error_append(error, "; if it is a heading, put # before it");
+        ok = false;
     }
     free(text);
     return ok && (list->count || FAIL(error, ERROR_INPUT, "%s: there is no state in it", path));

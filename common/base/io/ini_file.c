@@ -12,7 +12,7 @@ typedef struct {
     const char *rest; // of the plain text
     const char *typed_line; // the last line read, in the text as it was typed
     int line;
-    bool failed;
+    bool has_keys, failed;
     IniHandler *handler;
     void *context;
     Error *error;
@@ -102,6 +102,7 @@ static int take_entry(void *user, const char *section, const char *key, const ch
     char tidy_section[INI_FILE_LINE_MAX + 1];
     char tidy_key[INI_FILE_LINE_MAX + 1];
     char bare[2][INI_FILE_LINE_MAX + 1] = {"", ""};
+    reader->has_keys = true;
     tidy_name(section, ' ', tidy_section);
     tidy_name(key, '_', tidy_key);
     value = unquote(value, strlen(value), bare[0]);
@@ -126,5 +127,8 @@ bool ini_file_parse(const char *text, IniHandler *handler, void *context, Error 
     free(typed);
     if (bad_line != 0 && !(reader.failed && bad_line == reader.line))
         return FAIL(error, ERROR_INPUT, "line %d: expected [section] or key = value", bad_line);
-    return !reader.failed || FAIL_IN(error, "line %d", reader.line);
+    if (reader.failed)
+        return FAIL_IN(error, "line %d", reader.line);
+    return reader.has_keys ||
+           FAIL(error, ERROR_INPUT, "it is empty: there is no key = value in it");
 }

@@ -16,6 +16,13 @@ static bool is_in_label(const char *line, const char *hash)
     return digits_at(hash + 1) && line + label_read(line).size > hash;
 }
 
+// A line of Markdown's ```, whose marks have become primes.
+static bool is_fence(const char *line, const char *at)
+{
+    return at == line && strncmp(at, "'''", 3) == 0 &&
+           strspn(at + 3, "text ") == strcspn(at + 3, "\n");
+}
+
 static bool blank_comments(char *text, Error *error)
 {
     const char *line = text;
@@ -25,7 +32,8 @@ static bool blank_comments(char *text, Error *error)
         if (strncasecmp(at, "http://", 7) == 0 || strncasecmp(at, "https://", 8) == 0)
             return FAIL(error, ERROR_INPUT,
                         "a link must be given alone, and hold the moves after its \"?\"");
-        if ((*at == '#' && !is_in_label(line, at)) || strncmp(at, "//", 2) == 0) {
+        if ((*at == '#' && !is_in_label(line, at)) || strncmp(at, "//", 2) == 0 ||
+            is_fence(line, at)) {
             end += strcspn(at, "\n");
         } else if (strncmp(at, "/*", 2) == 0) {
             end = strstr(at + 2, "*/");

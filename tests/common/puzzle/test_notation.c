@@ -40,6 +40,7 @@ TEST(moves_are_read_as_people_paste_them)
         {"1 R U\n2 F\n    17\tD", "R U F D"},
         {"\"R U'\"", "R U'"},
         {"“R U”", "R U"},
+        {"```text\nR U'\n```\n", "R U'"},
         {"(R U)2 F", "R U R U F"},
         {"(R U)' (F)2' (D)'2", "U' R' F' F' D' D'"},
         {"(R)x3 (U) * 2 (F)×2 (D)^2 2(L)", "R R R U U F F D D L L"},

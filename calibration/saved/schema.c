@@ -6,6 +6,7 @@
 #include "common/base/io/text.h"
 #include "common/puzzle/legality.h"
 
+#include <ctype.h>
 #include <limits.h>
 #include <string.h>
 
@@ -90,6 +91,15 @@ static Excerpt quote(const char *name)
     return text_excerpt(name, strlen(name));
 }
 
+// A camera's name as the rig file's reader gives it: in lower case, with no spaces at its ends.
+static Excerpt as_section(const char *name)
+{
+    Excerpt section = quote(name + strspn(name, " "));
+    for (char *at = text_trim(section.text); *at; at++)
+        *at = (char)tolower((unsigned char)*at);
+    return section;
+}
+
 // Adds the field's names to the keys of `names`, each with the value `index`. What the file says
 // of its rig narrows them down, once that part has been checked.
 static void list_names(const json_t *file, const Field *field, const json_t *object, json_t *index,
@@ -108,7 +118,8 @@ static void list_names(const json_t *file, const Field *field, const json_t *obj
             (!wires || wires == object || json_object_get(wires, joint_name(joint).text)))
             json_object_set(names, joint_name(joint).text, index);
     for (size_t i = 0; family == CAMERAS && i < json_array_size(cameras); i++)
-        json_object_set(names, json_string_value(json_array_get(cameras, i)), index);
+        json_object_set(names, as_section(json_string_value(json_array_get(cameras, i))).text,
+                        index);
     for (void *at = json_object_iter((json_t *)object); family == CAMERAS && !owner && at;
          at = json_object_iter_next((json_t *)object, at))
         json_object_set(names, json_object_iter_key(at), index);

@@ -112,7 +112,8 @@ class Calibrate(ProgramTest):
         return {**os.environ, "FOURFOLD_STATE": str(self.state)}
 
     def sample(self, version=2):
-        name = {1: "calibration-4x4x4-twin-2047-1.json", 2: "calibration-4x4x4-uno-twin-d05b7665.json"}
+        name = {1: "calibration-4x4x4-twin-2047-1.json",
+                2: "calibration-4x4x4-uno-twin-d05b7665.json"}
         return Path(shutil.copy(ROOT / f"tests/samples/calibration-v{version}.json",
                                 self.state / name[version]))
 

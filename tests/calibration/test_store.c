@@ -237,7 +237,12 @@ TEST(a_damaged_file_stops_only_its_own_rig)
     add_uno("a.ini", "/dev/ttyACM0");
     copy_in("rigs/gpio.ini", "b.ini");
     calibrate("a.ini", 1);
-    write_file(folder, strrchr(store.path, '/') + 1, "{", 1);
+    char name[NAME_MAX + 1];
+    snprintf(name, sizeof name, "%s", strrchr(store.path, '/') + 1);
+    edit(name, "\"name\"", "\"name\": \"mine\",");
+    edit(name, "\"file\"", "\"file\": \"\",");
+    assert_int_equal(mark_of("a.ini"), UNSURE);
+    write_file(folder, name, "{", 1);
     assert_int_equal(mark_of("b.ini"), NONE);
     assert_refused(open_rig("a.ini", NULL), "Mend the file");
 }

@@ -51,7 +51,7 @@ static void consider(const Store *store, const char *name, Choice *choice)
     const json_t *recorded = json_object_get(file, "rig");
     const char *why = "a rig that it does not name";
     Match match = recorded ? owner_match(recorded, store->owner, store->size, &why) : MATCH_NONE;
-    if (is_named && match == MATCH_NONE) {
+    if (is_named && !owner_is_alike(recorded, store->owner)) {
         match = MATCH_UNSURE;
     } else if (!is_named && match > MATCH_UNSURE) {
         match = MATCH_UNSURE;

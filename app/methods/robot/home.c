@@ -9,7 +9,8 @@ static bool home(Host *host, const json_t *parameters, json_t **result, Error *e
     if (by_hand && !empty)
         return FAIL(error, ERROR_INPUT, "--by-hand goes with --empty");
     Plant *plant = plant_of(host, parameters, error);
-    return plant && station_home(&plant->station, empty, by_hand, error) &&
+    return plant && plant_check_calibration(plant, error) &&
+           station_home(&plant->station, empty, by_hand, error) &&
            plant_reply(plant, result, error);
 }
 

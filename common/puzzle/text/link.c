@@ -25,7 +25,8 @@ static void unescape(char *value)
     for (const char *in = value; *in; in++) {
         const bool is_escape =
             *in == '%' && isxdigit((unsigned char)in[1]) && isxdigit((unsigned char)in[2]);
-        const char byte = is_escape ? (char)strtol((char[]){in[1], in[2], 0}, NULL, 16) : *in;
+        const long byte =
+            is_escape ? strtol((char[]){in[1], in[2], 0}, NULL, 16) : (unsigned char)*in;
         *out++ = (char)(is_among(*in, "_+") || byte == '\r' ? ' ' : byte ? byte : '?');
         in += is_escape ? 2 : 0;
     }

@@ -48,7 +48,8 @@ json_t *saved_view_from(const RigCamera *camera, const CameraOptics *optics, int
         json_object_set_new(stickers, sticker_name(size, sticker).text,
                             sticker_from(camera, optics, sticker, has_colours));
     }
-    return json_pack("{so so so}", "for", setup_of(camera), "faces", faces, "stickers", stickers);
+    return json_pack("{sb so so so}", "full_view", !camera->has_legacy_view, "for",
+                     setup_of(camera), "faces", faces, "stickers", stickers);
 }
 
 static bool fit_grid(const json_t *numbers, Grid *grid, int size)
@@ -93,6 +94,8 @@ bool saved_view_fit(const json_t *view, RigCamera *camera, CameraOptics *optics,
     json_t *setup = setup_of(camera);
     camera->is_located = json_equal(setup, json_object_get(view, "for"));
     json_decref(setup);
+    camera->has_legacy_view =
+        camera->is_located && !json_is_true(json_object_get(view, "full_view"));
     for (int sticker = 0; camera->is_located && sticker < sticker_count(size); sticker++) {
         const Face face = sticker_face(size, sticker);
         const StickerName name = sticker_name(size, sticker);

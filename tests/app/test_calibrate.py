@@ -131,6 +131,13 @@ class Calibrate(ProgramTest):
             self.assertEqual(self.answer("run", *self.twin()), clean)
             self.assertEqual(self.answer("run", *self.twin()), clean)
 
+    def test_a_view_of_version_1_keeps_its_crop_until_the_camera_is_calibrated_again(self):
+        self.sample(1)
+        for step, is_full in [("settling", False), ("camera", True)]:
+            path = Path(self.answer("calibrate", step, "--unattended", *self.twin())["saved"])
+            view = json.loads(path.read_text())["cameras"]["camera"]["view"]
+            self.assertIs(view["full_view"], is_full)
+
     def test_another_rig_neither_gets_nor_replaces_a_calibration(self):
         uno, gpio = self.rig, self.file(rig_text("rigs/gpio.ini").encode(), "rig.ini")
         twin = self.twin("reversed,home")
@@ -213,10 +220,16 @@ class ThroughTheService(ServiceTest):
     def test_a_reload_gives_each_rig_its_own_calibration(self):
         self.rig.write_text(rig_text())
         self.start_service("--twin", "--flaws=home", "--clock=virtual")
-        self.answer("calibrate", "motors", "--unattended")
+        saved = self.answer("calibrate", "motors", "--unattended")["saved"]
         for motors, status in [("rigs/gpio.ini", 1), ("rigs/uno.ini", 0)]:
             self.rig.write_text(rig_text(motors))
             self.run_program("reload")
             self.run_program("home", "--empty")
             self.run_program("home", stdin=b"\n", status=status)
         self.assertTrue(self.answer("attempt", "--now", "--self-scramble")["solved"])
+        self.rig.write_text(rig_text().replace("name = uno", "name = mine"))
+        self.run_program("reload")
+        self.assertIn("--adopt", self.run_program("home", "--empty", status=1).stderr)
+        self.answer("calibrate", "--adopt", saved)
+        self.run_program("home", "--empty")
+        self.run_program("home", stdin=b"\n")

@@ -4,6 +4,7 @@
 #include "app/methods/reply.h"
 #include "app/methods/request.h"
 #include "calibration/saved/store/adopt.h"
+#include "common/base/cancel.h"
 #include "common/puzzle/pieces.h"
 
 #include <string.h>
@@ -87,6 +88,9 @@ static void on_cameras(void *context, Camera *const *cameras)
 {
     Plant *plant = context;
     viewfinder_aim(&plant->host->viewfinder, &plant->fitted, cameras, plant->plot_path);
+    Error notice;
+    if (cameras && plant->station.cameras && cameras_take_notice(plant->station.cameras, &notice))
+        host_notice(plant->host, notice.message);
 }
 
 static bool take_robot(Plant *plant, Error *error)
@@ -199,13 +203,22 @@ static bool keep_results(Plant *plant, json_t *results, Error *error)
     return true;
 }
 
+// Opens the devices that the service had open before. A stop of the command does not cancel this.
+static bool reconnect(Plant *plant, Error *error)
+{
+    const CancelToken *token = cancel_attach(NULL);
+    const bool ok = plant_connect(plant, error);
+    cancel_attach(token);
+    return ok;
+}
+
 static void refit(Plant *plant)
 {
     Error later;
     station_close_devices(&plant->station);
     if (!plant_fit(plant, plant->calibration, &plant->fitted, &later) ||
         !station_refit(&plant->station, &later) ||
-        (plant->host->service_options && !plant_connect(plant, &later)))
+        (plant->host->service_options && !reconnect(plant, &later)))
         host_notice(plant->host, later.message);
 }
 
@@ -275,7 +288,7 @@ bool plant_reload(Host *host, bool *changed, Error *error)
         error_append(error, "; and the old rig is lost: %s", again.message);
         return false;
     }
-    if (*changed && old && !plant_connect(old, &again))
+    if (*changed && old && !reconnect(old, &again))
         host_notice(host, again.message);
     if (!ok)
         error_append(error, "; the old configuration stays");

@@ -78,6 +78,11 @@ class TrueEvidence(ReplayTest):
             with self.subTest(name):
                 self.assert_verified(SAMPLES / name)
 
+    def test_a_calibration_with_names_that_release_0_1_0_ignored(self):
+        self.assert_verified(self.edited(
+            SAMPLES / "evidence-v1-calibrated", put("calibration", motor={}),
+            put("calibration", "motors", **{"wrist r": {"speed": 1}})))
+
     def test_files_that_were_saved_again_on_windows(self):
         folder = self.edited(SAMPLES / "evidence-v1")
         for name in ("rig.ini", "attempt.json"):

@@ -114,7 +114,7 @@ void stage_close(Stage *stage)
     pthread_join(stage->camera, NULL);
     PinRobot *robot = &stage->robot;
     int64_t steps = 0;
-    for (int joint = 0; joint < SIDE_JOINTS; joint++)
+    for (int joint = 0; joint < JOINT_COUNT; joint++)
         steps += robot->steps_made[joint];
     printf("{\"solved\": %s, \"fault\": \"%s\", \"steps\": %" PRId64 ", \"enabled\": %s}\n",
            pin_robot_is_solved(robot) ? "true" : "false", robot->fault.message, steps,

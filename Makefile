@@ -21,7 +21,7 @@ LINK = $(CC) -pthread $(SANITIZE) $(LDFLAGS) -Wl,--as-needed -o $@ $^
 
 FOLDERS := common solver vision motion controller calibration twin app
 SOURCES := $(sort $(shell find $(wildcard $(FOLDERS)) -path motion/firmware/uno -prune \
-	-o \( -name '*.c' -o -name '*.cpp' \) -print))
+	-o -path vision/cameras/live/module -prune -o \( -name '*.c' -o -name '*.cpp' \) -print))
 X86 := $(filter x86_64%,$(shell $(CC) -dumpmachine 2>/dev/null))
 LOOPS := $(addprefix $(BUILD)/,$(basename $(wildcard solver/vector/loops/*.c)))
 KERNEL_OBJECTS := $(LOOPS:=-portable.o) $(if $(X86),$(LOOPS:=-avx2.o))

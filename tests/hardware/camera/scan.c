@@ -153,6 +153,23 @@ TEST(cameras_are_listed_while_in_use_and_an_unnamed_one_takes_what_is_left)
     }
 }
 
+TEST(the_controls_that_a_camera_lacks_are_reported)
+{
+    show_black();
+    const Rig rig = two_camera_rig();
+    Cameras *both = cameras_open(&rig, &error);
+    assert_ok(both);
+    const CameraReport *report = cameras_report(both, 0);
+    char list[4 * LIST_MAX] = "";
+    for (int i = 0; i < report->missed_count; i++)
+        text_append(list, sizeof list, "%s;", report->missed[i].detail);
+    assert_non_null(strstr(list, "has no control for its exposure"));
+    assert_non_null(strstr(list, "has no control for its white balance"));
+    assert_int_equal(report->sensor_width, 400);
+    assert_int_equal(report->crop.width, 0);
+    cameras_free(both);
+}
+
 TEST(a_camera_or_format_that_is_not_there_is_named)
 {
     show_black();
@@ -166,4 +183,5 @@ TEST(a_camera_or_format_that_is_not_there_is_named)
 
 RUN_TESTS(CASE(one_camera_reads_the_cube), CASE(two_cameras_at_once_read_the_cube),
           CASE(cameras_are_listed_while_in_use_and_an_unnamed_one_takes_what_is_left),
+          CASE(the_controls_that_a_camera_lacks_are_reported),
           CASE(a_camera_or_format_that_is_not_there_is_named))

@@ -242,8 +242,10 @@ static void find_top_levels(Scene *scene, int *dimmest, int *brightest)
     *brightest = 0;
     for (int channel = 0; channel < 3; channel++) {
         int top = 0;
-        for (int i = 0; i < PIXELS; i++)
-            top = (int)fmax(top, picture_at(&picture, i % SIDE, i / SIDE)[channel]);
+        for (int i = 0; i < PIXELS; i++) {
+            const int level = picture_at(&picture, i % SIDE, i / SIDE)[channel];
+            top = level > top ? level : top;
+        }
         *dimmest = top < *dimmest ? top : *dimmest;
         *brightest = top > *brightest ? top : *brightest;
     }

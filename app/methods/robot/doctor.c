@@ -24,13 +24,14 @@ static void add_finding(void *context, const Finding *finding)
 }
 
 // Gives the rig's cameras the settings that calibration saved, which decide their crop and locks.
+// Reports a calibration with which the robot would refuse to run.
 static void fit_cameras(Host *host, const json_t *parameters, const Doctor *doctor, Rig *rig)
 {
     Error why;
     Plant *plant = plant_read(host, parameters, &why);
     if (plant)
         memcpy(rig->cameras, plant->fitted.rig.cameras, sizeof rig->cameras);
-    else
+    if (!plant || !plant_check_calibration(plant, &why))
         doctor->report(doctor->context,
                        &(Finding){"calibration", VERDICT_FAULT, why.message, "do as that says"});
     plant_free(plant);

@@ -41,14 +41,22 @@ static bool is_number(const char *text)
     return digits_at(text) && digits_at(text) <= DIGITS_MAX;
 }
 
-bool move_count_read(const char *text, MoveCount *count)
+static bool is_line_end(const char *text)
+{
+    return strspn(text, " \t.") == strcspn(text, "\n");
+}
+
+bool move_count_read(const char *text, int size, MoveCount *count)
 {
     *count = (MoveCount){0};
     const char *at = text;
     if (is_number(at)) {
         const bool has_word = read_one(&at, count) >= SHORTEST_WORD;
         count->size = (size_t)(at - text);
-        return has_word;
+        // On a 3x3x3, a wide move needs no number.
+        count->could_be_a_move =
+            size == 3 && text[digits_at(text)] == 'f' && !has_word && is_line_end(at);
+        return has_word || count->could_be_a_move;
     }
     if (!is_among(*at, "(["))
         return false;
@@ -61,7 +69,7 @@ bool move_count_read(const char *text, MoveCount *count)
     count->could_be_a_move = memchr(text, 'F', count->size) && !memchr(text, '*', count->size) &&
                              !memchr(text, 'T', count->size) && count->numbers[0] <= SIZE_LARGEST;
     // Moves in brackets may be repeated or inverted, but a count may not.
-    return !is_among(*at, "'i*^x0123456789");
+    return !is_among(at[*at == 'x'], "'i*^0123456789");
 }
 
 bool move_count_fits(int number, const Turn *turns, int count, int size)

@@ -12,10 +12,10 @@ typedef struct {
     size_t size; // of its text
     int count;
     int numbers[MOVE_COUNT_NUMBERS_MAX]; // one for each metric
-    bool could_be_a_move; // (2F) at the end of a line is also an inner slice in brackets
+    bool could_be_a_move; // as (2F) and a bare 2f could
 } MoveCount;
 
 // Returns whether the text begins with a count, and fills `count` if it does.
-bool move_count_read(const char *text, MoveCount *count);
+bool move_count_read(const char *text, int size, MoveCount *count);
 // Returns whether the turns are that many in one of the usual metrics.
 bool move_count_fits(int number, const Turn *turns, int count, int size);

@@ -235,8 +235,8 @@ static bool read_count(Parser *parser, const MoveCount *count)
     const Excerpt typed = text_excerpt(parser->at, count->size);
     if (count->could_be_a_move)
         return refuse(parser, parser->at,
-                      "could be a count of the moves or a move; leave out the count, or the "
-                      "brackets round the move");
+                      "could be a count of the moves or a move; leave a count out, and write a "
+                      "move as Fw or 2F");
     if (!count_is_right(parser, count))
         return FAIL(parser->error, ERROR_INPUT,
                     "\"%s\" counts the moves before it, but there are %d; check that none is "
@@ -257,7 +257,7 @@ static bool read_sequence(Parser *parser, int depth, const char *ends)
         if (is_among(*parser->at, ")]"))
             return refuse(parser, parser->at, "closes a bracket that is not open");
         MoveCount count;
-        const bool is_count = depth == 0 && move_count_read(parser->at, &count) &&
+        const bool is_count = depth == 0 && move_count_read(parser->at, parser->size, &count) &&
                               (!count.could_be_a_move || count_is_right(parser, &count));
         const bool is_group = is_among(parser->at[digits_at(parser->at)], "([");
         if (!(is_count   ? read_count(parser, &count)

@@ -219,6 +219,15 @@ static Cube in_usual_order(const Cube *typed, const char *order)
     return cube;
 }
 
+static bool has_even_colours(const Cube *cube)
+{
+    int counts[COLOUR_COUNT] = {0};
+    for (int sticker = 0; sticker < sticker_count(cube->size); sticker++)
+        if (++counts[cube->colour[sticker]] > cube->size * cube->size)
+            return false;
+    return true;
+}
+
 static void suggest_order(const Cube *typed, Error *error)
 {
     const Cube net = in_usual_order(typed, NET);
@@ -299,7 +308,7 @@ bool state_parse(const char *text, int size, const char *order, Cube *cube, Erro
     *cube = in_usual_order(&typed, drawn ? NET : order ? order : FACE_LETTERS);
     if (legality_check(cube, &names, error))
         return true;
-    if (!drawn)
+    if (!drawn && has_even_colours(&typed)) // no order mends the counts, and trying each is slow
         suggest_order(&typed, error);
     return false;
 }

@@ -105,6 +105,8 @@ TEST(a_solvers_count_is_checked_and_is_never_a_move)
     }
     check_reads("R1 U3 (2f)", 4, LOWERCASE_WIDE, "R U'");
     check_reads("R1U3(2f)", 3, LOWERCASE_UNSAID, "R U'");
+    check_reads("R U (2f)x", 3, LOWERCASE_UNSAID, "R U x");
+    check_reads("R U F 3f", 4, LOWERCASE_WIDE, "R U F 3Fw");
     check_reads("(0f)", 3, LOWERCASE_UNSAID, "");
     check_reads("(U D') F' (R L2) (3)", 3, LOWERCASE_UNSAID, "U D' F' R L2");
     check_reads("R U (2f) F (1f)\nD L // cross (2)\nB (1/6)", 3, LOWERCASE_UNSAID, "R U F D L B");
@@ -114,6 +116,7 @@ TEST(a_solvers_count_is_checked_and_is_never_a_move)
                                              {"R U F D (3f)", "there are 4"},
                                              {"(2f)", "there are 0"},
                                              {"R U F (18f*)", "check that none is missing"},
+                                             {"R1 U3 2f", "could be a count"},
                                              {"R1 U3 (2F)", "could be a count"}};
     check_refused(refused, COUNT_OF(refused), 3);
 }

@@ -6,9 +6,8 @@ import select
 import socket
 import subprocess
 import time
-from pathlib import Path
 
-from program import PROGRAM, ProgramTest
+from program import PROGRAM, ROOT, ProgramTest
 
 PATIENCE_S = 120
 # A solve that waits for as long as the table 2x2x2 is withheld.
@@ -94,7 +93,7 @@ class ServiceTest(ProgramTest):
         """Acts as another process that is building these tables. Work that needs one waits, at no
         cost, until the returned lock is closed."""
         self.tables = self.folder()
-        for table in Path(self.answer("tables", "build")["folder"]).resolve().glob("*.table"):
+        for table in (ROOT / "build/tables").glob("*.table"):
             if table.stem not in names:
                 (self.tables / table.name).symlink_to(table)
         self.environment["FOURFOLD_TABLES"] = str(self.tables)

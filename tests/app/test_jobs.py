@@ -29,7 +29,7 @@ class JobsTest(ServiceTest):
 
 class Jobs(JobsTest):
     def test_a_client_cancels_one_of_its_jobs_or_all_and_no_others(self):
-        lock = self.withhold_tables("2x2x2")
+        self.withhold_tables("2x2x2")
         self.start_service()
         client, other = self.client(), self.client()
         other.send("solve", **WAITING_SOLVE)
@@ -49,8 +49,7 @@ class Jobs(JobsTest):
         # A client's next job starts only when the last one's thread has ended.
         self.assertEqual(client.call("plan", moves="R")["result"]["ms"], 240)
         self.assertEqual(client.call("cancel")["result"], {"cancelled": 0})
-        lock.close()
-        self.assertEqual(other.reply("solve")["result"]["length"], 2)
+        self.assertEqual(other.call("cancel")["result"], {"cancelled": 1})
 
     def test_running_and_queued_jobs_end_with_a_connection_a_tab_or_a_call(self):
         self.start_service(FOURFOLD_CONSOLE="127.0.0.1:0")

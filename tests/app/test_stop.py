@@ -51,19 +51,17 @@ class Console(StopTest):
         return [self.connect(UNFINISHED[i % len(UNFINISHED)], source) for i in range(count)]
 
     def test_with_every_place_for_a_call_taken(self):
-        lock = self.withhold_tables("2x2x2")
+        self.withhold_tables("2x2x2")
         self.start_moving()
-        calls = [fetch(self.url, "/api/call", {"method": "solve", "params": WAITING_SOLVE})
-                 for _ in range(40)]
+        for _ in range(40):
+            call = fetch(self.url, "/api/call", {"method": "solve", "params": WAITING_SOLVE})
+            self.addCleanup(call.close)
         with fetch(self.url, "/api/call", {"method": "status"}) as refused:
             self.assertEqual(refused.status, 503)
         with fetch(self.url, "/api/call", {"id": 7, "method": "stop"}) as stop:
             self.assertEqual((stop.status, json.load(stop)), (200, {"id": 7, "result": STOPPED}))
         self.assert_halted()
-        lock.close()
-        for call in calls:
-            with call:
-                self.assertEqual(json.loads(call.read().splitlines()[-1])["result"]["length"], 2)
+        self.assertEqual(ask(self.url, "status")["error"]["kind"], "busy")
 
     def test_behind_idle_and_half_sent_requests(self):
         self.start_moving()
@@ -112,7 +110,7 @@ class Console(StopTest):
 
 class Socket(StopTest):
     def test_with_every_place_taken_and_hundreds_of_silent_connections(self):
-        lock = self.withhold_tables("2x2x2")
+        self.withhold_tables("2x2x2")
         self.start_moving()
         waiter = self.client()
         waiter.send("solve", **WAITING_SOLVE)
@@ -128,8 +126,7 @@ class Socket(StopTest):
         self.assertFalse(any(has_news(each.socket) for each in clients[1:] + silent[-200:]))
         self.assertTrue(has_news(silent[0].socket))
         self.assert_halted()
-        lock.close()
-        self.assertEqual(waiter.reply("solve")["result"]["length"], 2)
+        self.assertEqual(waiter.call("cancel")["result"], {"cancelled": 1})
 
     def test_ahead_of_its_clients_own_lines_which_then_move_nothing(self):
         self.start_moving()

@@ -54,7 +54,6 @@ class Run(BrowserTest):
     def test_the_button_works_when_the_browser_has_no_connection_left(self):
         self.open_console(screen="jog")
         client = self.client()
-        client.call("subscribe", motion=True)
         client.send("jog", moves="(R U F)50", speed=5)
         self.wait_for("#status", "busy with jog")
         # Streams, as other tabs have them. What the page sends next waits in the browser.

@@ -16,6 +16,7 @@ enum {
     WAITING_MAX = 128,
     RUNNING_MAX = 64,
     NICENESS = 10,
+    CROWDED_NICENESS = 15, // of a search that finds every core taken by others
     REPLY_BYTES_MAX = 900 * 1000
 };
 
@@ -27,6 +28,7 @@ struct Job {
     JobRequest request;
     CancelToken token;
     pthread_t thread;
+    int niceness; // the threads that it starts inherit this
     bool is_running;
     bool is_answered; // it was cancelled, and its thread has yet to end
 };
@@ -56,7 +58,7 @@ static void *work(void *context)
 {
     Job *job = context;
     pthread_setname_np(pthread_self(), "job");
-    setpriority(PRIO_PROCESS, (id_t)gettid(), NICENESS); // the threads that it starts inherit this
+    setpriority(PRIO_PROCESS, (id_t)gettid(), job->niceness);
     cancel_attach(&job->token);
     Host host;
     host_init(&host, on_event, job);
@@ -103,14 +105,18 @@ static void refuse(Jobs *jobs, Job *job, const Error *why)
 }
 
 // Searches share the cores, so that a crowd of their threads cannot outweigh the robot's.
-static void limit_threads(const Jobs *jobs, JobRequest *request)
+static void share_cores(const Jobs *jobs, Job *starting)
 {
+    const JobRequest *request = &starting->request;
+    starting->niceness = NICENESS;
     if (!method_parameter(request->method, PARAMETER_THREADS.name))
         return;
     int searches = 1;
     for (const Job *job = jobs->first; job; job = job->next)
         searches += job->is_running && !job->is_answered &&
                     method_parameter(job->request.method, PARAMETER_THREADS.name);
+    if (searches > workers_available())
+        starting->niceness = CROWDED_NICENESS;
     const int share = (workers_available() + searches - 1) / searches;
     if (request_integer(request->parameters, PARAMETER_THREADS.name, WORKERS_MAX) > share)
         json_object_set_new(request->parameters, PARAMETER_THREADS.name, json_integer(share));
@@ -131,7 +137,7 @@ static void start_those_due(Jobs *jobs)
         next = job->next;
         if (job->is_running || !is_clients_next(jobs, job))
             continue;
-        limit_threads(jobs, &job->request);
+        share_cores(jobs, job);
         job->is_running = pthread_create(&job->thread, NULL, work, job) == 0;
         jobs->running += job->is_running;
         if (!job->is_running)

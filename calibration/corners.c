@@ -23,8 +23,8 @@ static bool sees(const RigCamera *camera, int size, Face face)
 
 bool corners_of_face(const Fitted *fitted, int camera, Face face, Spot corners[CORNER_COUNT])
 {
-    const RigCamera *own = &fitted->rig.cameras[camera];
-    const int size = fitted->rig.size;
+    const RigCamera *own = &fitted->rig.cameras.at[camera];
+    const int size = fitted->rig.kinematics.size;
     int faces = 0;
     int before = 0;
     for (Face other = FACE_U; other < FACE_COUNT; other++) {
@@ -69,17 +69,18 @@ static bool fit(const Spot *corners, int size, Grid *grid)
     return is_convex(corners, size) && grid_fit(places, corners, CORNER_COUNT, grid);
 }
 
-static void locate_by_the_file(const Rig *rig, RigCamera *camera)
+static void locate_by_the_file(const Kinematics *kinematics, RigCamera *camera)
 {
     const RigCamera drawn = *camera;
     camera->is_located = true;
-    for (int sticker = 0; sticker < sticker_count(rig->size); sticker++) {
-        camera->sees[sticker] = camera_sees_face(&drawn, sticker_face(rig->size, sticker));
-        EACH_ARM (arm, rig)
-            for (int depth = rig->arms[arm].layers; depth > 0 && camera->sees[sticker]; depth--) {
+    for (int sticker = 0; sticker < sticker_count(kinematics->size); sticker++) {
+        camera->sees[sticker] = camera_sees_face(&drawn, sticker_face(kinematics->size, sticker));
+        EACH_ARM (arm, kinematics)
+            for (int depth = kinematics->arms[arm].layers; depth > 0 && camera->sees[sticker];
+                 depth--) {
                 int depths[ARM_COUNT] = {0};
                 depths[arm] = depth;
-                if (camera_misses(rig, &drawn, depths, sticker))
+                if (camera_misses(kinematics, &drawn, depths, sticker))
                     camera->hidden_from[sticker][arm] = (uint8_t)depth;
             }
     }
@@ -88,19 +89,20 @@ static void locate_by_the_file(const Rig *rig, RigCamera *camera)
 bool corners_place(Fitted *fitted, int camera, const Spot corners[FACE_COUNT][CORNER_COUNT],
                    Error *error)
 {
-    RigCamera *own = &fitted->rig.cameras[camera];
+    RigCamera *own = &fitted->rig.cameras.at[camera];
     if (!own->is_located && own->other_faces && !own->span_percent)
         return FAIL(error, ERROR_FAILED,
                     "the rig file does not say what the arms hide from [%s]; calibrate the camera "
                     "first",
                     own->name);
     for (Face face = FACE_U; face < FACE_COUNT; face++)
-        if (sees(own, fitted->rig.size, face) &&
-            !fit(corners[face], fitted->rig.size, &fitted->optics.cameras[camera].grids[face]))
+        if (sees(own, fitted->rig.kinematics.size, face) &&
+            !fit(corners[face], fitted->rig.kinematics.size,
+                 &fitted->optics.cameras[camera].grids[face]))
             return FAIL(error, ERROR_INPUT,
                         "face %c needs four corners, well apart, whose sides do not cross",
                         FACE_LETTERS[face]);
     if (!own->is_located)
-        locate_by_the_file(&fitted->rig, own);
+        locate_by_the_file(&fitted->rig.kinematics, own);
     return true;
 }

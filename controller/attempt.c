@@ -53,8 +53,8 @@ static bool look(Run *run, bool is_first)
     const AttemptOptions *options = run->options;
     Sight sight = SIGHT_FAILED;
     do {
-        sight = run->tour.count ||
-                        tour_plan(&robot->planner->routes, &robot->stance, &run->tour, run->error)
+        sight = run->tour.count || tour_plan(&robot->planner->routes, &robot->parts.rig->cameras,
+                                             &robot->stance, &run->tour, run->error)
                     ? look_at_cube(robot, &run->tour, options->album, &run->seen, run->error)
                     : SIGHT_FAILED;
         tour_release(&run->tour);
@@ -129,8 +129,8 @@ bool attempt_run(Robot *robot, const AttemptOptions *options, Attempt *attempt, 
     executor_log(robot->executor, &attempt->first_group);
     // Only colours that are known are sure enough to infer from. The look that confirms sees all.
     const bool infers = robot->parts.optics && robot->parts.optics->has_colours;
-    const bool planned =
-        tour_plan_for(&robot->planner->routes, &robot->stance, NULL, infers, &run.tour, error);
+    const bool planned = tour_plan_for(&robot->planner->routes, &robot->parts.rig->cameras,
+                                       &robot->stance, NULL, infers, &run.tour, error);
     thought_prepare(&run.thought, robot, &options->thinking);
     attempt->start_ns = now_ns(&run);
     attempt->started =

@@ -11,12 +11,13 @@ static bool read_frame(int index, const Stance *stance, const Frame *frame, Sigh
 {
     const Rig *rig = sightings->rig;
     Photo photo = {.camera = index, .exposure_start_ns = frame->exposure_start_ns};
-    for (int place = 0; place < sticker_count(rig->size); place++)
-        photo.stickers[place] = tour_sticker_seen(rig, &rig->cameras[index], stance, place);
+    for (int place = 0; place < sticker_count(rig->kinematics.size); place++)
+        photo.stickers[place] =
+            tour_sticker_seen(&rig->kinematics, &rig->cameras.at[index], stance, place);
     const bool ok = frame_to_picture(frame, &photo.picture, error) &&
                     sightings_add(sightings, index, &photo.picture, photo.stickers, error);
     album_add(album, &photo);
-    return ok || FAIL_IN(error, "[%s]", rig->cameras[index].name);
+    return ok || FAIL_IN(error, "[%s]", rig->cameras.at[index].name);
 }
 
 static bool visit_stop(Robot *robot, const Tour *tour, int index, Sightings *sightings,
@@ -29,9 +30,9 @@ static bool visit_stop(Robot *robot, const Tour *tour, int index, Sightings *sig
     Frame frames[RIG_CAMERAS_MAX];
     int taken = 0;
     bool ok = true;
-    while (ok && taken < rig->camera_count) {
+    while (ok && taken < rig->cameras.count) {
         Camera *camera = robot->parts.cameras[taken];
-        ok = camera->frame_after(camera, still_ns + rig->cameras[taken].settle_ms * NS_PER_MS,
+        ok = camera->frame_after(camera, still_ns + rig->cameras.at[taken].settle_ms * NS_PER_MS,
                                  &frames[taken], error);
         taken += ok;
     }
@@ -75,9 +76,10 @@ static void forget_doubts(const Scan *scan, const Tour *second, Sightings *sight
     const Rig *rig = sightings->rig;
     bool replaced[STICKERS_MAX] = {0};
     for (const TourStop *stop = second->stops; stop < second->stops + second->count; stop++)
-        for (int i = 0; i < rig->camera_count * sticker_count(rig->size); i++) {
-            const int sticker = tour_sticker_seen(rig, &rig->cameras[i % rig->camera_count],
-                                                  &stop->stance, i / rig->camera_count);
+        for (int i = 0; i < rig->cameras.count * sticker_count(rig->kinematics.size); i++) {
+            const int sticker =
+                tour_sticker_seen(&rig->kinematics, &rig->cameras.at[i % rig->cameras.count],
+                                  &stop->stance, i / rig->cameras.count);
             if (sticker >= 0)
                 replaced[sticker] = scan->doubtful[sticker];
         }
@@ -96,8 +98,8 @@ Sight look_at_cube(Robot *robot, const Tour *tour, Album *album, Scan *scan, Err
     for (int looks = 0;
          sight == SIGHT_UNSURE && looks < SECOND_LOOKS && is_worth_a_second_look(scan); looks++) {
         Tour second;
-        if (tour_plan_for(&robot->planner->routes, &robot->stance, scan->doubtful, false, &second,
-                          &(Error){0}) &&
+        if (tour_plan_for(&robot->planner->routes, &robot->parts.rig->cameras, &robot->stance,
+                          scan->doubtful, false, &second, &(Error){0}) &&
             second.count && sightings_have_room(sightings, second.count)) {
             forget_doubts(scan, &second, sightings, album);
             sight = follow(robot, &second, sightings, album, scan, error);

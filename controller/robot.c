@@ -10,20 +10,22 @@ Robot *robot_new(const RobotParts *parts, Error *error)
         return NULL;
     robot->parts = *parts;
     robot->vision = vision_tuning_default();
-    robot->stance.pose = mechanism_start_pose(parts->rig);
+    robot->stance.pose = mechanism_start_pose(&parts->rig->kinematics);
     MotionTuning tuning = parts->motor_steps ? motion_tuning_of_motors(parts->rig)
                                              : motion_tuning_nominal(parts->rig);
     if (parts->speed_percent)
         tuning.speed_percent = parts->speed_percent;
     robot->motion = tuning;
-    EACH_ARM (arm, parts->rig)
-        if (parts->motor_steps && parts->rig->arms[arm].turns)
+    EACH_ARM (arm, &parts->rig->kinematics)
+        if (parts->motor_steps && parts->rig->kinematics.arms[arm].turns)
             robot->stance.pose.at[joint_of_wrist(arm)] =
                 parts->motor_steps[joint_of_wrist(arm)] / tuning.quarter_steps[arm];
-    robot->planner =
-        parts->planner ? parts->planner : (robot->own_planner = planner_new(parts->rig, error));
-    if (robot->planner && (robot->executor = executor_new(parts->rig, &tuning, parts->driver,
-                                                          &robot->stance.pose, error)))
+    robot->planner = parts->planner
+                         ? parts->planner
+                         : (robot->own_planner = planner_new(&parts->rig->kinematics, error));
+    if (robot->planner &&
+        (robot->executor = executor_new(&parts->rig->kinematics, &tuning, parts->driver,
+                                        &robot->stance.pose, error)))
         return robot;
     robot_free(robot);
     return NULL;
@@ -40,7 +42,7 @@ void robot_free(Robot *robot)
 
 bool robot_regrip(Robot *robot, Error *error)
 {
-    const Pose start = mechanism_start_pose(robot->parts.rig);
+    const Pose start = mechanism_start_pose(&robot->parts.rig->kinematics);
     Plan plan = {0};
     const bool ok = routes_reach(&robot->planner->routes, &start, robot->stance.orientation,
                                  &robot->stance, &plan, error) &&

@@ -41,12 +41,12 @@ void think_for_rig(RigScore *score, const Planner *planner, const Stance *stance
     score->planner = planner;
     use_score(score, stance, options);
     score->costs.openings = OPENINGS;
-    costs_learn(&score->costs, planner_rig(planner)->size, plan_time, score);
+    costs_learn(&score->costs, planner_kinematics(planner)->size, plan_time, score);
 }
 
 int think_worthwhile_ms(const Planner *planner, int speed_percent)
 {
-    const Stance start = {mechanism_start_pose(planner_rig(planner)), 0};
+    const Stance start = {mechanism_start_pose(planner_kinematics(planner)), 0};
     Turn turns[AXIS_COUNT];
     for (int i = 0; i < AXIS_COUNT; i++) {
         const Face face = face_on((Axis)(AXIS_Z - i), 1);

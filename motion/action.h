@@ -1,7 +1,8 @@
 // Timed motion: actions, the groups that start on one clock, and plans.
 #pragma once
 
-#include "common/rig/rig.h"
+#include "common/base/error.h"
+#include "common/rig/kinematics.h"
 
 #include <stddef.h>
 

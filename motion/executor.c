@@ -9,7 +9,7 @@
 #include <string.h>
 
 struct Executor {
-    const Rig *rig;
+    const Kinematics *kinematics;
     MotionTuning tuning;
     Driver *driver;
     LoggedGroup *groups;
@@ -22,12 +22,12 @@ struct Executor {
     Pose done_pose, sent_pose, final_pose;
 };
 
-Executor *executor_new(const Rig *rig, const MotionTuning *tuning, Driver *driver, const Pose *pose,
-                       Error *error)
+Executor *executor_new(const Kinematics *kinematics, const MotionTuning *tuning, Driver *driver,
+                       const Pose *pose, Error *error)
 {
     Executor *executor = memory_new(1, sizeof *executor, error);
     if (executor)
-        *executor = (Executor){.rig = rig,
+        *executor = (Executor){.kinematics = kinematics,
                                .tuning = *tuning,
                                .driver = driver,
                                .done_pose = *pose,
@@ -58,19 +58,20 @@ static void split_next(Executor *executor)
     for (int joint = 0; joint < JOINT_COUNT; joint++) {
         const int at = executor->sent_pose.at[joint];
         from[joint] = motion_tuning_steps(&executor->tuning, joint, at);
-        grips |= joint_is_slide(joint) && (at || !rig_has_joint(executor->rig, joint))
+        grips |= joint_is_slide(joint) && (at || !kinematics_has_joint(executor->kinematics, joint))
                      ? 1U << joint_arm(joint)
                      : 0;
     }
     executor->part_count =
         motion_tuning_take_up(&executor->tuning, &raw, from, grips, executor->parts);
     executor->part_count = motion_tuning_release_later(
-        executor->rig, mechanism_slides_awaiting_grip(executor->rig, &executor->sent_pose, group),
+        executor->kinematics,
+        mechanism_slides_awaiting_grip(executor->kinematics, &executor->sent_pose, group),
         executor->parts, executor->part_count);
     executor->parts_sent = 0;
     group_apply(group, &executor->sent_pose);
     executor->part_count = motion_tuning_wiggle(
-        &executor->tuning, executor->rig, mechanism_wigglers(executor->rig, group),
+        &executor->tuning, executor->kinematics, mechanism_wigglers(executor->kinematics, group),
         &executor->sent_pose, executor->parts, executor->part_count);
 }
 
@@ -92,7 +93,7 @@ static bool fill_driver(Executor *executor, Error *error)
 static bool place_plan(Executor *executor, size_t first, Pose pose, const Plan *plan, Error *error)
 {
     for (size_t i = 0; i < plan->count; i++) {
-        if (!interlock_allow(executor->rig, &pose, &plan->groups[i], error))
+        if (!interlock_allow(executor->kinematics, &pose, &plan->groups[i], error))
             return false;
         group_apply(&plan->groups[i], &pose);
     }
@@ -151,7 +152,7 @@ bool executor_wait_one(Executor *executor, Error *error)
     logged->end_ns = report.end_ns;
     executor->done++;
     group_apply(&logged->group, &executor->done_pose);
-    EACH_JOINT (joint, executor->rig) {
+    EACH_JOINT (joint, executor->kinematics) {
         const int32_t expected =
             motion_tuning_steps(&executor->tuning, joint, executor->done_pose.at[joint]);
         if (report.steps[joint] != expected) {

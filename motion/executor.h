@@ -11,8 +11,8 @@ typedef struct {
 typedef struct Executor Executor;
 
 // The rig and the driver must outlive it. `pose` is where the joints are now.
-Executor *executor_new(const Rig *rig, const MotionTuning *tuning, Driver *driver, const Pose *pose,
-                       Error *error);
+Executor *executor_new(const Kinematics *kinematics, const MotionTuning *tuning, Driver *driver,
+                       const Pose *pose, Error *error);
 void executor_free(Executor *executor);
 
 // Each checks the whole plan first and takes none of it if any is refused. Motion starts at once.

@@ -27,9 +27,11 @@ static bool is_well_formed(const Pose *pose, const Group *group, Error *error)
     return true;
 }
 
-bool interlock_allow(const Rig *rig, const Pose *pose, const Group *group, Error *error)
+bool interlock_allow(const Kinematics *kinematics, const Pose *pose, const Group *group,
+                     Error *error)
 {
-    return (is_well_formed(pose, group, error) && mechanism_allow(rig, pose, group, error)) ||
+    return (is_well_formed(pose, group, error) &&
+            mechanism_allow(kinematics, pose, group, error)) ||
            FAIL_IN(error, "the interlock refused a motion");
 }
 
@@ -43,21 +45,22 @@ static Between depths_of(const Rig *rig, const int32_t *steps, Arm arm)
     const RigMotor *motor = &rig->wiring.motors[joint_of_slide(arm)];
     const int sign = motor->depth[1] > motor->depth[0] ? 1 : -1;
     Between between = {0, 0};
-    for (int depth = 0; depth < rig->arms[arm].layers; depth++) {
+    for (int depth = 0; depth < rig->kinematics.arms[arm].layers; depth++) {
         between.outer += (steps[joint_of_slide(arm)] - motor->depth[depth + 1]) * sign >= 0;
         between.inner += (steps[joint_of_slide(arm)] - motor->depth[depth]) * sign > 0;
     }
     return between;
 }
 
-static int quarter_steps(const Rig *rig, Arm arm)
+static int quarter_steps(const Wiring *wiring, Arm arm)
 {
-    return rig->wiring.motors[joint_of_wrist(arm)].steps_per_turn / 4;
+    return wiring->motors[joint_of_wrist(arm)].steps_per_turn / 4;
 }
 
 static bool is_square(const Rig *rig, const int32_t *steps, Arm arm)
 {
-    return !rig->arms[arm].turns || steps[joint_of_wrist(arm)] % quarter_steps(rig, arm) == 0;
+    return !rig->kinematics.arms[arm].turns ||
+           steps[joint_of_wrist(arm)] % quarter_steps(&rig->wiring, arm) == 0;
 }
 
 // Each slide counts as at the next depth inwards. A wrist that is not square counts as sideways,
@@ -65,12 +68,13 @@ static bool is_square(const Rig *rig, const int32_t *steps, Arm arm)
 static Pose pose_near(const Rig *rig, const int32_t *steps)
 {
     Pose pose = {0};
-    EACH_ARM (arm, rig) {
+    EACH_ARM (arm, &rig->kinematics) {
         pose.at[joint_of_slide(arm)] = depths_of(rig, steps, arm).inner;
-        if (rig->arms[arm].turns)
+        if (rig->kinematics.arms[arm].turns)
             pose.at[joint_of_wrist(arm)] =
-                is_square(rig, steps, arm) ? steps[joint_of_wrist(arm)] / quarter_steps(rig, arm)
-                                           : 1;
+                is_square(rig, steps, arm)
+                    ? steps[joint_of_wrist(arm)] / quarter_steps(&rig->wiring, arm)
+                    : 1;
     }
     return pose;
 }
@@ -78,8 +82,8 @@ static Pose pose_near(const Rig *rig, const int32_t *steps)
 static bool is_within_range(const Rig *rig, const DriverMove *move)
 {
     const Arm arm = joint_arm(move->joint);
-    const RigArm *own = &rig->arms[arm];
-    const int quarter = quarter_steps(rig, arm);
+    const RigArm *own = &rig->kinematics.arms[arm];
+    const int quarter = quarter_steps(&rig->wiring, arm);
     const int spare = move->is_homing ? quarter / 4 : 0; // for the slack, and for calibrating
     return !own->is_limited || (move->target_steps >= own->least_quarters * quarter - spare &&
                                 move->target_steps <= own->most_quarters * quarter + spare);
@@ -99,23 +103,23 @@ static bool may_turn(const Rig *rig, const int32_t *steps, const DriverGroup *gr
         if (!is_within_range(rig, move))
             return FAIL(error, ERROR_FAILED, "arm %c would turn past the end of its range",
                         arm_letter(arm));
-        unlimited.arms[arm].is_limited = false;
+        unlimited.kinematics.arms[arm].is_limited = false;
         amounts[arm] = by;
         to.at[move->joint] += (by > 0) - (by < 0);
-        carries |= !rig->arms[arm].layers || pose_depth(&from, arm);
+        carries |= !rig->kinematics.arms[arm].layers || pose_depth(&from, arm);
     }
     for (Arm arm = ARM_R; arm < ARM_COUNT; arm += 2) // only equal amounts are one rotation
         if (amounts[arm] && amounts[arm + 1] && amounts[arm] != -amounts[arm + 1])
             to.at[joint_of_wrist(arm)] += to.at[joint_of_wrist(arm)] - from.at[joint_of_wrist(arm)];
     const Arm first = joint_arm(group->moves[0].joint);
-    if (!mechanism_may_move(&unlimited, &from, &to, &(Effect){0}, error))
+    if (!mechanism_may_move(&unlimited.kinematics, &from, &to, &(Effect){0}, error))
         return false;
-    EACH_ARM (arm, rig) {
+    EACH_ARM (arm, &rig->kinematics) {
         const Between between = depths_of(rig, steps, arm);
         if (carries && between.inner != between.outer)
             return FAIL(error, ERROR_FAILED, "arm %c would turn while arm %c is between layers",
                         arm_letter(first), arm_letter(arm));
-        if (!rig->arms[arm].layers && arms_are_neighbours(arm, first) &&
+        if (!rig->kinematics.arms[arm].layers && arms_are_neighbours(arm, first) &&
             !is_square(rig, steps, arm))
             return FAIL(error, ERROR_FAILED, "arm %c would turn while arm %c is out of square",
                         arm_letter(first), arm_letter(arm));
@@ -131,7 +135,7 @@ static bool check_ends(const Rig *rig, const int32_t *steps, const DriverMove *m
                                     (move->target_steps - motor->depth[motor->layers]) >
                                 0)
         return FAIL(error, ERROR_FAILED, "arm %c would pass the end of its slide", letter);
-    EACH_ARM (other, rig)
+    EACH_ARM (other, &rig->kinematics)
         if (!is_square(rig, steps, other))
             return FAIL(error, ERROR_FAILED, "arm %c would slide while arm %c is out of square",
                         letter, arm_letter(other));
@@ -151,27 +155,28 @@ static bool may_slide(const Rig *rig, const int32_t *steps, const DriverGroup *g
     const Pose to = pose_near(rig, after);
     Pose now = {0}; // with each slide at the next depth outwards
     Pose throughout = {0};
-    EACH_ARM (arm, rig) {
+    EACH_ARM (arm, &rig->kinematics) {
         const int first = now.at[joint_of_slide(arm)] = depths_of(rig, steps, arm).outer;
         const int last = depths_of(rig, after, arm).outer;
         throughout.at[joint_of_slide(arm)] = first < last ? first : last;
     }
     // Forks that are already in each other's way may part.
     const bool enters = !pose_has_same_depths(&throughout, &to) ||
-                        mechanism_may_move(rig, &from, &from, &(Effect){0}, NULL);
-    return (!enters || mechanism_may_move(rig, &from, &to, &(Effect){0}, error)) &&
-           (group->hand_holds || !mechanism_holds(rig, &now) || mechanism_holds(rig, &throughout) ||
+                        mechanism_may_move(&rig->kinematics, &from, &from, &(Effect){0}, NULL);
+    return (!enters || mechanism_may_move(&rig->kinematics, &from, &to, &(Effect){0}, error)) &&
+           (group->hand_holds || !mechanism_holds(&rig->kinematics, &now) ||
+            mechanism_holds(&rig->kinematics, &throughout) ||
             FAIL(error, ERROR_FAILED, "no %s would hold the cube throughout",
-                 rig->holds_alone ? "arm" : "pair of arms"));
+                 rig->kinematics.holds_alone ? "arm" : "pair of arms"));
 }
 
-bool interlock_allow_shared_servo(const Rig *rig, const int32_t steps[JOINT_COUNT],
+bool interlock_allow_shared_servo(const Wiring *wiring, const int32_t steps[JOINT_COUNT],
                                   const DriverGroup *group, Error *error)
 {
-    const RigMotor *motors = rig->wiring.motors;
+    const RigMotor *motors = wiring->motors;
     int shared_moves = 0;
     for (const DriverMove *move = group->moves; move < group->moves + group->count; move++) {
-        const int partner = shared_servo_partner(rig, move->joint);
+        const int partner = shared_servo_partner(wiring, move->joint);
         if (partner == NO_JOINT)
             continue;
         if (++shared_moves > 1 || steps[partner] != motors[partner].depth[0])
@@ -189,12 +194,12 @@ static bool allow_steps(const Rig *rig, const int32_t *steps, const DriverGroup 
                         Error *error)
 {
     for (const DriverMove *move = group->moves; move < group->moves + group->count; move++) {
-        if (!rig_has_joint(rig, move->joint))
+        if (!kinematics_has_joint(&rig->kinematics, move->joint))
             return FAIL(error, ERROR_FAILED, "this rig has no %s", joint_name(move->joint).text);
         if (joint_is_slide(move->joint) != joint_is_slide(group->moves[0].joint))
             return FAIL(error, ERROR_FAILED, "an arm would turn while one slides");
     }
-    return interlock_allow_shared_servo(rig, steps, group, error) &&
+    return interlock_allow_shared_servo(&rig->wiring, steps, group, error) &&
            (joint_is_slide(group->moves[0].joint) ? may_slide : may_turn)(rig, steps, group, error);
 }
 

@@ -9,23 +9,26 @@ MotionTuning motion_tuning_nominal(const Rig *rig)
 {
     MotionTuning tuning = {.speed_percent = 100};
     for (Arm arm = ARM_R; arm < ARM_COUNT; arm++) {
-        tuning.quarter_steps[arm] = rig->steps_per_unit[joint_of_wrist(arm)];
-        tuning.wiggle_steps[arm] = (tuning.quarter_steps[arm] * rig->wiggle_degrees + 45) / 90;
+        tuning.quarter_steps[arm] = rig->twin.steps_per_unit[joint_of_wrist(arm)];
+        tuning.wiggle_steps[arm] =
+            (tuning.quarter_steps[arm] * rig->kinematics.wiggle_degrees + 45) / 90;
         for (int depth = 0; depth < DEPTH_COUNT; depth++)
-            tuning.depth_steps[arm][depth] = depth * rig->steps_per_unit[joint_of_slide(arm)];
+            tuning.depth_steps[arm][depth] = depth * rig->twin.steps_per_unit[joint_of_slide(arm)];
     }
     return tuning;
 }
 
 MotionTuning motion_tuning_of_motors(const Rig *rig)
 {
-    MotionTuning tuning = {.take_up_ms = {rig->take_up_ms[0], rig->take_up_ms[1]},
-                           .speed_percent = 100};
+    MotionTuning tuning = {
+        .take_up_ms = {rig->kinematics.take_up_ms[0], rig->kinematics.take_up_ms[1]},
+        .speed_percent = 100};
     for (Arm arm = ARM_R; arm < ARM_COUNT; arm++) {
         tuning.backlash_steps[arm] = rig->wiring.motors[joint_of_wrist(arm)].backlash;
         tuning.overshoot_steps[arm] = rig->wiring.motors[joint_of_wrist(arm)].overshoot;
         tuning.quarter_steps[arm] = rig->wiring.motors[joint_of_wrist(arm)].steps_per_turn / 4;
-        tuning.wiggle_steps[arm] = (tuning.quarter_steps[arm] * rig->wiggle_degrees + 45) / 90;
+        tuning.wiggle_steps[arm] =
+            (tuning.quarter_steps[arm] * rig->kinematics.wiggle_degrees + 45) / 90;
         for (int depth = 0; depth < DEPTH_COUNT; depth++)
             tuning.depth_steps[arm][depth] = rig->wiring.motors[joint_of_slide(arm)].depth[depth];
     }
@@ -96,7 +99,7 @@ int motion_tuning_take_up(const MotionTuning *tuning, const DriverGroup *group,
     return count;
 }
 
-int motion_tuning_wiggle(const MotionTuning *tuning, const Rig *rig, unsigned arms,
+int motion_tuning_wiggle(const MotionTuning *tuning, const Kinematics *kinematics, unsigned arms,
                          const Pose *pose, DriverGroup *parts, int count)
 {
     if (!arms)
@@ -104,10 +107,10 @@ int motion_tuning_wiggle(const MotionTuning *tuning, const Rig *rig, unsigned ar
     int added = 2;
     for (unsigned left = arms; left; left &= left - 1)
         added = tuning->backlash_steps[__builtin_ctz(left)] > 1 ? WIGGLE_PARTS : added;
-    const int64_t whole_ns = motion_tuning_stretch_ns(tuning, rig->wiggle_ms);
+    const int64_t whole_ns = motion_tuning_stretch_ns(tuning, kinematics->wiggle_ms);
     DriverGroup *last = &parts[count - 1];
     // The settling is never stretched, so it holds only the wiggle's time at full speed.
-    const int64_t planned_ns = rig->wiggle_ms * NS_PER_MS;
+    const int64_t planned_ns = kinematics->wiggle_ms * NS_PER_MS;
     last->settle_ns = last->settle_ns > planned_ns ? last->settle_ns - planned_ns : 0;
     for (int part = 0; part < added; part++)
         parts[count + part] = (DriverGroup){.speed_percent = last->speed_percent};
@@ -117,8 +120,8 @@ int motion_tuning_wiggle(const MotionTuning *tuning, const Rig *rig, unsigned ar
         const int32_t rest = motion_tuning_steps(tuning, joint, pose->at[joint]);
         const int32_t slack = tuning->backlash_steps[arm] / 2;
         const int32_t stops[WIGGLE_PARTS] = {tuning->wiggle_steps[arm] + slack, -slack, 0};
-        const bool is_at_end =
-            rig->arms[arm].is_limited && pose->at[joint] == rig->arms[arm].most_quarters;
+        const bool is_at_end = kinematics->arms[arm].is_limited &&
+                               pose->at[joint] == kinematics->arms[arm].most_quarters;
         for (int part = 0; part < (slack ? WIGGLE_PARTS : 2); part++)
             parts[count + part].moves[parts[count + part].count++] =
                 (DriverMove){joint,
@@ -131,7 +134,8 @@ int motion_tuning_wiggle(const MotionTuning *tuning, const Rig *rig, unsigned ar
     return count + added;
 }
 
-int motion_tuning_release_later(const Rig *rig, unsigned releasing, DriverGroup *parts, int count)
+int motion_tuning_release_later(const Kinematics *kinematics, unsigned releasing,
+                                DriverGroup *parts, int count)
 {
     if (!releasing)
         return count;
@@ -150,7 +154,7 @@ int motion_tuning_release_later(const Rig *rig, unsigned releasing, DriverGroup 
     for (int i = 0; i < release->count; i++)
         release->moves[i].delay_ns -= release_ns;
     const int64_t planned_ns = release_ns - driver_motion_ns(grip);
-    const int64_t margin_ns = rig->handover_margin_ms * NS_PER_MS;
+    const int64_t margin_ns = kinematics->handover_margin_ms * NS_PER_MS;
     grip->settle_ns = planned_ns > margin_ns ? planned_ns : margin_ns;
     return count + 1;
 }

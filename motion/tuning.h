@@ -32,9 +32,10 @@ int motion_tuning_take_up(const MotionTuning *tuning, const DriverGroup *group,
 // Adds a twitch of these arms' wrists, out and back through any slack, after the `count` parts of a
 // group that ends at `pose`. It uses up some of the settling. Returns how many parts there then
 // are.
-int motion_tuning_wiggle(const MotionTuning *tuning, const Rig *rig, unsigned arms,
+int motion_tuning_wiggle(const MotionTuning *tuning, const Kinematics *kinematics, unsigned arms,
                          const Pose *pose, DriverGroup *parts, int count);
 // Moves the `releasing` joints, given as bits, out of the first of a group's `count` parts and into
 // a part of their own after it. That part starts once every device has reported the end of the
 // first, and the hand-over margin has passed. Returns how many parts there then are.
-int motion_tuning_release_later(const Rig *rig, unsigned releasing, DriverGroup *parts, int count);
+int motion_tuning_release_later(const Kinematics *kinematics, unsigned releasing,
+                                DriverGroup *parts, int count);

@@ -50,11 +50,11 @@ static void build_slide(Gear *gear, const RigMotor *motor, unsigned flaws, Rando
     gear->shaft = gear->told = motor->depth[0];
 }
 
-static Arm some_arm(const Rig *rig, Random *random)
+static Arm some_arm(const Kinematics *kinematics, Random *random)
 {
     Arm arms[ARM_COUNT] = {0};
     int count = 0;
-    EACH_ARM (arm, rig)
+    EACH_ARM (arm, kinematics)
         arms[count++] = arm;
     return arms[random_below(random, count)];
 }
@@ -62,9 +62,9 @@ static Arm some_arm(const Rig *rig, Random *random)
 Gearing gearing_built(const Rig *drawn, unsigned flaws, Random *random)
 {
     Gearing gearing = {0};
-    const Arm reversed = some_arm(drawn, random);
-    const Arm geared = some_arm(drawn, random);
-    EACH_JOINT (joint, drawn) {
+    const Arm reversed = some_arm(&drawn->kinematics, random);
+    const Arm geared = some_arm(&drawn->kinematics, random);
+    EACH_JOINT (joint, &drawn->kinematics) {
         const RigMotor *motor = &drawn->wiring.motors[joint];
         const Arm arm = joint_arm(joint);
         const double shares[] = {random_between(random, 0.6, 0.8),
@@ -77,16 +77,16 @@ Gearing gearing_built(const Rig *drawn, unsigned flaws, Random *random)
             .has_sensor = motor->pins[PIN_HOME].line,
             .wants_inverted = motor->pins[PIN_DIR].inverted !=
                               (flaws & 1U << FLAW_REVERSED && arm == reversed && !motor->is_servo),
-            .quarter =
-                motor->steps_per_turn /
-                (flaws & 1U << FLAW_GEARING && arm == geared && !drawn->arms[arm].is_limited ? 2.0
-                                                                                             : 4.0),
+            .quarter = motor->steps_per_turn / (flaws & 1U << FLAW_GEARING && arm == geared &&
+                                                        !drawn->kinematics.arms[arm].is_limited
+                                                    ? 2.0
+                                                    : 4.0),
             .stall_speed = motor->speed * (stalls ? shares[0] : 1.5),
             .stall_acceleration = motor->acceleration * (stalls ? shares[1] : 1.5),
             .kept = 1};
         (joint_is_slide(joint) ? build_slide : build_wrist)(gear, motor, flaws, random);
     }
-    const int flipper = shared_servo_partner(drawn, joint_of_slide(ARM_U));
+    const int flipper = shared_servo_partner(&drawn->wiring, joint_of_slide(ARM_U));
     if (flipper != NO_JOINT)
         gearing.gears[flipper].stops[0] = gearing.gears[joint_of_slide(ARM_U)].stops[0];
     return gearing;
@@ -110,11 +110,11 @@ static bool is_gripping(const Gearing *gearing, Arm arm)
     return !slide->layers || slide->fingers > 0.5;
 }
 
-void gearing_begin(Gearing *gearing, const Rig *rig, const DriverGroup *group,
+void gearing_begin(Gearing *gearing, const Wiring *wiring, const DriverGroup *group,
                    const DriverMove *move, int32_t from, bool has_cube)
 {
     Gear *gear = &gearing->gears[move->joint];
-    const double acceleration = driver_acceleration(&rig->wiring.motors[move->joint], group);
+    const double acceleration = driver_acceleration(&wiring->motors[move->joint], group);
     const double steps = abs(move->target_steps - from);
     const double seconds = (double)move->duration_ns / NS_PER_SECOND;
     const double speed = steps / (seconds - ramp_seconds(steps, seconds, acceleration));
@@ -154,7 +154,7 @@ void gearing_follow(Gearing *gearing, const Rig *rig, const double steps[JOINT_C
     const double seconds = (double)(now_ns - gearing->now_ns) / NS_PER_SECOND;
     gearing->now_ns = now_ns;
     memset(joint, 0, JOINT_COUNT * sizeof *joint);
-    EACH_JOINT (i, rig) {
+    EACH_JOINT (i, &rig->kinematics) {
         Gear *gear = &gearing->gears[i];
         const int sign =
             rig->wiring.motors[i].pins[PIN_DIR].inverted == gear->wants_inverted ? 1 : -1;

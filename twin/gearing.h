@@ -34,7 +34,7 @@ Gearing gearing_built(const Rig *drawn, unsigned flaws, Random *random);
 // Takes a new count of steps. `by_hand`: someone has also zeroed the steppers with no sensor.
 void gearing_place(Gearing *gearing, const int32_t steps[JOINT_COUNT], bool by_hand);
 // Decides whether the move stalls.
-void gearing_begin(Gearing *gearing, const Rig *rig, const DriverGroup *group,
+void gearing_begin(Gearing *gearing, const Wiring *wiring, const DriverGroup *group,
                    const DriverMove *move, int32_t from, bool has_cube);
 // Gives the joints as the cube feels them: it forgives a little.
 void gearing_follow(Gearing *gearing, const Rig *rig, const double steps[JOINT_COUNT],

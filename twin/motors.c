@@ -94,7 +94,7 @@ static bool place(Driver *driver, const int32_t steps[JOINT_COUNT], Error *error
     double at[JOINT_COUNT];
     for (int joint = 0; ok && joint < JOINT_COUNT; joint++) {
         motors->steps[joint] = steps[joint];
-        at[joint] = (double)steps[joint] / motors->rig->steps_per_unit[joint];
+        at[joint] = (double)steps[joint] / motors->rig->twin.steps_per_unit[joint];
         is_open &=
             !joint_is_slide(joint) || steps[joint] == motors->rig->wiring.motors[joint].depth[0];
     }
@@ -172,7 +172,7 @@ void motors_init(Motors *motors, const Rig *rig, Clock *clock, const Cube *cube)
                        .played_ns = clock_now_ns(clock)};
     for (Arm arm = ARM_R; arm < ARM_COUNT; arm++)
         motors->steps[joint_of_slide(arm)] =
-            rig->arms[arm].start_depth * rig->steps_per_unit[joint_of_slide(arm)];
+            rig->kinematics.arms[arm].start_depth * rig->twin.steps_per_unit[joint_of_slide(arm)];
     pthread_mutex_init(&motors->lock, NULL);
     pthread_cond_init(&motors->halted, NULL);
 }

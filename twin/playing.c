@@ -29,7 +29,7 @@ static void follow(Motors *motors, const double *steps)
                        joint);
     for (int i = 0; i < JOINT_COUNT; i++) {
         if (!motors->gearing)
-            joint[i] = steps[i] / motors->rig->steps_per_unit[i];
+            joint[i] = steps[i] / motors->rig->twin.steps_per_unit[i];
         if (fabs(joint[i] - mechanics->joint[i]) > 0)
             motors->moved_ns = motors->played_ns;
     }
@@ -68,7 +68,8 @@ static void move_joints(Motors *motors, QueuedGroup *running)
         const double by = part * (move->target_steps - motors->steps[move->joint]);
         steps[move->joint] += motors->gearing ? trunc(by) : by;
         if (motors->gearing && elapsed_ns <= TICK_NS)
-            gearing_begin(motors->gearing, motors->rig, group, move, motors->steps[move->joint],
+            gearing_begin(motors->gearing, &motors->rig->wiring, group, move,
+                          motors->steps[move->joint],
                           !motors->mechanics.in_hand || !group->hand_holds);
     }
     motors->hand_holds = group->hand_holds;

@@ -19,8 +19,8 @@ static Twin *paint_and_mount(Twin *twin, unsigned flaws, uint64_t seed, Error *e
         for (int channel = 0; channel < 3; channel++)
             twin->stickers[colour].at[channel] =
                 (float)(CUBE_USUAL_RGB[colour][channel] + random_between(&random, -12, 12));
-    for (int i = 0; i < rig->camera_count; i++)
-        if (!lens_init(&twin->lenses[i], &rig->cameras[i], &twin->motors, twin->stickers, flaws,
+    for (int i = 0; i < rig->cameras.count; i++)
+        if (!lens_init(&twin->lenses[i], &rig->cameras.at[i], &twin->motors, twin->stickers, flaws,
                        &random, error)) {
             twin_free(twin);
             return NULL;
@@ -43,7 +43,7 @@ Twin *twin_new_flawed(const Rig *rig, const Rig *drawn, Clock *clock, unsigned f
     Twin *twin = memory_new(1, sizeof *twin, error);
     if (!twin)
         return NULL;
-    const Cube cube = cube_solved(rig->size);
+    const Cube cube = cube_solved(rig->kinematics.size);
     twin->gearing = gearing_built(drawn, flaws, &(Random){.state = ~seed});
     motors_init(&twin->motors, rig, clock, &cube);
     motors_use_gearing(&twin->motors, &twin->gearing);
@@ -94,7 +94,7 @@ Camera *twin_camera(Twin *twin, int index)
 void twin_plug_in(Twin *twin, Driver **driver, Camera **cameras)
 {
     *driver = twin_driver(twin);
-    for (int i = 0; i < twin->motors.rig->camera_count; i++)
+    for (int i = 0; i < twin->motors.rig->cameras.count; i++)
         cameras[i] = twin_camera(twin, i);
 }
 

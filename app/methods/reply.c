@@ -1,7 +1,8 @@
 // Turns plans into JSON.
 #include "app/methods/reply.h"
 
-bool reply_add_actions(const Rig *rig, json_t *actions, const Group *group, int start_ms)
+bool reply_add_actions(const Kinematics *kinematics, json_t *actions, const Group *group,
+                       int start_ms)
 {
     for (const Action *action = group->actions; action < group->actions + group->count; action++) {
         const int at = start_ms + action->delay_ms;
@@ -10,7 +11,7 @@ bool reply_add_actions(const Rig *rig, json_t *actions, const Group *group, int 
                json_integer_value(json_object_get(json_array_get(actions, place - 1), "at")) > at)
             place--;
         json_t *item = json_pack("{si}", "at", at);
-        json_object_update_new(item, record_action(rig, action));
+        json_object_update_new(item, record_action(kinematics, action));
         if (json_array_insert_new(actions, place, item) != 0)
             return false;
     }
@@ -19,8 +20,8 @@ bool reply_add_actions(const Rig *rig, json_t *actions, const Group *group, int 
 
 json_t *reply_plan(const Planner *planner, const Turn *turns, int count, Error *error)
 {
-    const Rig *rig = planner_rig(planner);
-    Stance stance = {mechanism_start_pose(rig), 0};
+    const Kinematics *kinematics = planner_kinematics(planner);
+    Stance stance = {mechanism_start_pose(kinematics), 0};
     Plan plan = {0};
     json_t *reply = NULL;
     if (planner_plan(planner, &stance, turns, count, &plan, error)) {
@@ -28,9 +29,9 @@ json_t *reply_plan(const Planner *planner, const Turn *turns, int count, Error *
         bool whole = true;
         int start_ms = 0;
         for (size_t i = 0; whole && i < plan.count; start_ms += group_ms(&plan.groups[i++]))
-            whole = reply_add_actions(rig, actions, &plan.groups[i], start_ms);
-        reply = whole ? json_pack("{ss si sO}", "rig", rig->name, "ms", plan_ms(&plan), "actions",
-                                  actions)
+            whole = reply_add_actions(kinematics, actions, &plan.groups[i], start_ms);
+        reply = whole ? json_pack("{ss si sO}", "rig", kinematics->name, "ms", plan_ms(&plan),
+                                  "actions", actions)
                       : NULL;
         json_decref(actions);
         reply_made(reply, error);

@@ -139,7 +139,7 @@ bool request_cube(const json_t *parameters, int size, Cube *cube, Error *error)
     Moves moves;
     const char *state = request_text(parameters, "state");
     if (!state) {
-        *cube = cube_solved(size ? size : SIZE_LARGEST);
+        *cube = cube_solved(size ? size : SIZE_DEFAULT);
         const bool ok = request_moves(parameters, "scramble", cube->size, &moves, error);
         cube_apply(cube, moves.turns, ok ? moves.count : 0);
         return ok;
@@ -148,7 +148,7 @@ bool request_cube(const json_t *parameters, int size, Cube *cube, Error *error)
         return true;
     Error ignored;
     if (strpbrk(state, "'2w") &&
-        notation_parse(state, size ? size : SIZE_LARGEST, LOWERCASE_FACE, &moves, &ignored))
+        notation_parse(state, size ? size : SIZE_DEFAULT, LOWERCASE_FACE, &moves, &ignored))
         error_append(error, "; if these are moves, give them with --scramble");
     return false;
 }

@@ -100,7 +100,7 @@ static void warm_up(Host *host)
 }
 
 // The robot works without it.
-static void open_console(Daemon *daemon, const RigConsole *settings)
+static void open_console(Daemon *daemon, const ConsoleSettings *settings)
 {
     Error error;
     if (!web_open(&daemon->web, &daemon->server.clients, settings, &error))
@@ -124,9 +124,9 @@ static bool serve(Daemon *daemon, int listener, Error *error)
                   host->plant->twin
                       ? "version %s runs the twin of rig %s: the robot and its times are simulated"
                       : "version %s has rig %s; nothing moves until asked",
-                  FOURFOLD_VERSION, host->plant->fitted.rig.name);
+                  FOURFOLD_VERSION, host->plant->fitted.rig.kinematics.name);
     json_decref(status);
-    const RigConsole console = host->plant->fitted.rig.console;
+    const ConsoleSettings console = host->plant->fitted.rig.console;
     bool ok = server_init(&daemon->server, host, daemon->shutdown, daemon->loop, listener, error);
     if (ok) {
         open_console(daemon, &console);
@@ -150,7 +150,7 @@ static bool run_daemon(Host *caller, const json_t *parameters, json_t **result, 
     Listener listener = {-1, false};
     const bool ok = catch_signals(&daemon, error) && plant_of(host, NULL, error) &&
                     listener_open(&listener, error) &&
-                    host_cube_tables(host, host->plant->fitted.rig.size, error) &&
+                    host_cube_tables(host, host->plant->fitted.rig.kinematics.size, error) &&
                     make_loop(&daemon, error) && serve(&daemon, listener.socket, error);
     host_release(host);
     listener_close(&listener);

@@ -54,7 +54,7 @@ static bool read_token(Guard *guard, Error *error)
                       TOKEN_LEAST, TOKEN_MOST);
 }
 
-bool guard_init(Guard *guard, const RigConsole *settings, const Address *address, Error *error)
+bool guard_init(Guard *guard, const ConsoleSettings *settings, const Address *address, Error *error)
 {
     *guard = (Guard){0};
     memcpy(guard->names, settings->names, sizeof guard->names);

@@ -19,7 +19,8 @@ typedef struct {
 } Visit;
 
 // Reads the token if one is needed, and makes it the first time.
-bool guard_init(Guard *guard, const RigConsole *settings, const Address *address, Error *error);
+bool guard_init(Guard *guard, const ConsoleSettings *settings, const Address *address,
+                Error *error);
 // NULL if the request may have the page; else why not.
 const char *guard_refuse_visit(const Guard *guard, const Visit *visit);
 // The same for calls and events, which also need the token.

@@ -94,7 +94,7 @@ static bool start(Web *web, sd_event *loop, Error *error)
            FAIL(error, ERROR_FAILED, "cannot start the HTTP server");
 }
 
-bool web_open(Web **web, Clients *clients, const RigConsole *settings, Error *error)
+bool web_open(Web **web, Clients *clients, const ConsoleSettings *settings, Error *error)
 {
     const char *chosen = getenv("FOURFOLD_CONSOLE");
     Address address;

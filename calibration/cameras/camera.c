@@ -36,7 +36,7 @@ static bool take_portraits(Survey *survey)
         const int grip = i % LOCATE_GRIPS;
         ok = (grip || parade_shuffle(parade, TURNS_A_STATE)) &&
              parade_grip(parade, &survey->grips[grip]);
-        for (int camera = 0; ok && camera < survey->fitted->rig.camera_count; camera++) {
+        for (int camera = 0; ok && camera < survey->fitted->rig.cameras.count; camera++) {
             Portraits *portraits = &survey->views[camera].portraits;
             portraits->cubes[state] = parade_cube(parade);
             ok =
@@ -58,19 +58,19 @@ static bool read_stickers(Survey *survey, int bare_grip, Arm arm, int depth)
 {
     const Parade *parade = &survey->parade;
     const Rig *rig = &survey->fitted->rig;
-    for (int camera = 0; camera < rig->camera_count; camera++) {
+    for (int camera = 0; camera < rig->cameras.count; camera++) {
         View *view = &survey->views[camera];
         Picture picture;
         double scale = 1;
         if (!watch_picture(parade->robot, camera, parade_still_ns(parade, camera), LOCATE_SIDE,
                            &picture, &scale, NULL, parade->error))
             return false;
-        for (int sticker = 0; sticker < sticker_count(rig->size); sticker++) {
+        for (int sticker = 0; sticker < sticker_count(rig->kinematics.size); sticker++) {
             float rgb[3];
             if (view->located.spread[sticker] <= 0)
                 continue;
-            optics_sample(&survey->fitted->optics.cameras[camera], rig->size, sticker, &picture,
-                          scale, rgb);
+            optics_sample(&survey->fitted->optics.cameras[camera], rig->kinematics.size, sticker,
+                          &picture, scale, rgb);
             if (bare_grip < 0)
                 view->hidden[arm][depth][sticker] |= optics_distance(rgb, view->bare[sticker]) >
                                                      LEAST_CHANGE * view->located.spread[sticker];
@@ -92,13 +92,15 @@ static bool try_depths(Survey *survey)
         ok = parade_shuffle(parade, TURNS_A_STATE);
         for (int grip = 0; ok && grip < LOCATE_GRIPS; grip++)
             ok = parade_grip(parade, &survey->grips[grip]) && read_stickers(survey, grip, ARM_R, 0);
-        EACH_ARM (arm, rig)
-            for (int depth = 1; ok && depth <= rig->arms[arm].layers; depth++) {
+        EACH_ARM (arm, &rig->kinematics)
+            for (int depth = 1; ok && depth <= rig->kinematics.arms[arm].layers; depth++) {
                 Pose pose = {0};
                 pose.at[joint_of_slide(arm)] = depth;
-                if (!mechanism_holds(rig, &pose))
-                    pose.at[joint_of_slide(arm_opposite(arm))] = rig_hold_depth(rig, arm);
-                ok = !mechanism_holds(rig, &pose) || rig->arms[arm].part == PART_FLIPPER ||
+                if (!mechanism_holds(&rig->kinematics, &pose))
+                    pose.at[joint_of_slide(arm_opposite(arm))] =
+                        kinematics_hold_depth(&rig->kinematics, arm);
+                ok = !mechanism_holds(&rig->kinematics, &pose) ||
+                     rig->kinematics.arms[arm].part == PART_FLIPPER ||
                      (parade_grip(parade, &pose) && read_stickers(survey, -1, arm, depth));
             }
     }
@@ -120,20 +122,22 @@ static void account_for(const Pose *grip, uint8_t from[ARM_COUNT])
 static void conclude(const Survey *survey, const View *view, RigCamera *camera)
 {
     const Rig *rig = &survey->fitted->rig;
-    const int area = rig->size * rig->size;
+    const int area = rig->kinematics.size * rig->kinematics.size;
     camera->is_located = true;
     memset(camera->hidden_from, 0, sizeof camera->hidden_from);
-    for (int sticker = 0; sticker < sticker_count(rig->size); sticker++) {
+    for (int sticker = 0; sticker < sticker_count(rig->kinematics.size); sticker++) {
         uint8_t *from = camera->hidden_from[sticker];
         // A centre that never moves shows no change, but lies where the others put it.
-        const bool is_fixed = rig->mechanism == MECHANISM_DIRECT && sticker % area == area / 2;
+        const bool is_fixed =
+            rig->kinematics.mechanism == MECHANISM_DIRECT && sticker % area == area / 2;
         camera->sees[sticker] =
             is_fixed ? view->located.has_face[sticker / area] : view->located.spread[sticker] > 0;
         if (!camera->sees[sticker])
             continue;
-        EACH_ARM (arm, rig)
-            for (int depth = rig->arms[arm].layers; depth > 0; depth--)
-                if (view->hidden[arm][depth][sticker] || rig->arms[arm].part == PART_FLIPPER)
+        EACH_ARM (arm, &rig->kinematics)
+            for (int depth = rig->kinematics.arms[arm].layers; depth > 0; depth--)
+                if (view->hidden[arm][depth][sticker] ||
+                    rig->kinematics.arms[arm].part == PART_FLIPPER)
                     from[arm] = (uint8_t)depth;
         for (int grip = 0; grip < LOCATE_GRIPS; grip++)
             if (!view->located.seen[grip][sticker])
@@ -182,25 +186,25 @@ static bool survey_all(Survey *survey, json_t *report)
     for (int grip = 0; grip < LOCATE_GRIPS; grip++)
         survey->grips[grip] = parade_open_grip(parade, grip);
     bool ok = parade_shuffle(parade, FIRST_TURNS);
-    for (int i = 0; ok && i < rig->camera_count; i++) {
-        json_object_set_new(report, rig->cameras[i].name, json_object());
-        ok = exposure_calibrate(parade, i, json_object_get(report, rig->cameras[i].name));
+    for (int i = 0; ok && i < rig->cameras.count; i++) {
+        json_object_set_new(report, rig->cameras.at[i].name, json_object());
+        ok = exposure_calibrate(parade, i, json_object_get(report, rig->cameras.at[i].name));
     }
     if (ok)
         calibrator_tell(parade->calibrator, "Turning the cube to find its stickers");
     ok = ok && take_portraits(survey);
-    for (int i = 0; ok && i < rig->camera_count; i++)
+    for (int i = 0; ok && i < rig->cameras.count; i++)
         locate_stickers(&survey->views[i].portraits, &fitted->optics.cameras[i],
                         &survey->views[i].located);
     ok = ok && try_depths(survey) && parade_end(parade);
-    for (int i = 0; ok && i < rig->camera_count; i++) {
-        conclude(survey, &survey->views[i], &rig->cameras[i]);
-        ok = describe(&rig->cameras[i], &fitted->optics.cameras[i], rig->size,
-                      json_object_get(report, rig->cameras[i].name), parade->error);
+    for (int i = 0; ok && i < rig->cameras.count; i++) {
+        conclude(survey, &survey->views[i], &rig->cameras.at[i]);
+        ok = describe(&rig->cameras.at[i], &fitted->optics.cameras[i], rig->kinematics.size,
+                      json_object_get(report, rig->cameras.at[i].name), parade->error);
     }
     Tour tour = {0};
-    ok = ok &&
-         tour_plan(&parade->robot->planner->routes, &parade->robot->stance, &tour, parade->error);
+    ok = ok && tour_plan(&parade->robot->planner->routes, &parade->robot->parts.rig->cameras,
+                         &parade->robot->stance, &tour, parade->error);
     tour_release(&tour);
     return ok;
 }

@@ -11,7 +11,7 @@ enum { METER_SIDE = 80, FOCUS_SIDE = 640, FOCUS_MOST = 14, TURNS_A_SHUFFLE = 2 }
 
 static RigCamera *settings_of(const Parade *parade, int camera)
 {
-    return &parade->calibrator->fitted->rig.cameras[camera];
+    return &parade->calibrator->fitted->rig.cameras.at[camera];
 }
 
 static bool picture_of(const Parade *parade, int camera, int side, Picture *picture)
@@ -102,7 +102,7 @@ static bool set_focus(Parade *parade, int camera)
     // A lens that is fixed looks the same at all of them.
     settings_of(parade, camera)->focus_dioptres =
         most > 1.15 * least ? best
-                            : parade->calibrator->fitted->drawn.cameras[camera].focus_dioptres;
+                            : parade->calibrator->fitted->drawn.cameras.at[camera].focus_dioptres;
     return reopen(parade);
 }
 

@@ -11,7 +11,7 @@ bool parade_begin(Parade *parade, const Calibrator *calibrator, Error *error)
 {
     *parade = (Parade){calibrator,
                        station_robot(calibrator->station, calibrator->speed_percent, error),
-                       cube_solved(calibrator->fitted->rig.size),
+                       cube_solved(calibrator->fitted->rig.kinematics.size),
                        {.state = 1},
                        error};
     return parade->robot != NULL;
@@ -40,9 +40,10 @@ static bool slide_at_once(Parade *parade, const Pose *slides, bool *done)
     const Pose target = with_depths(*pose, slides);
     Group group;
     Effect effect;
-    if (!(*done = mechanism_time(rig, pose, &target, &group, &effect) && !effect.quarters[0]))
+    if (!(*done = mechanism_time(&rig->kinematics, pose, &target, &group, &effect) &&
+                  !effect.quarters[0]))
         return true;
-    mechanism_apply(rig, &group, pose);
+    mechanism_apply(&rig->kinematics, &group, pose);
     return follow(parade, &(Plan){&group, group.count > 0, 1});
 }
 
@@ -82,12 +83,12 @@ bool parade_shuffle(Parade *parade, int turns)
 }
 
 // A deep finger hides more than two shallow ones, and more than a holder.
-static int burden_of(const Rig *rig, const Pose *pose, const Pose *other)
+static int burden_of(const Kinematics *kinematics, const Pose *pose, const Pose *other)
 {
     int burden = 0;
-    EACH_ARM (arm, rig) {
+    EACH_ARM (arm, kinematics) {
         const int depth = pose_depth(pose, arm);
-        const Part part = rig->arms[arm].part;
+        const Part part = kinematics->arms[arm].part;
         burden += part == PART_HOLDER ? depth : 4 * depth * depth;
         burden += depth && (part == PART_FLIPPER || part == PART_COVER) ? 1000 : 0;
         burden += depth && pose_depth(other, arm) && part != PART_HOLDER ? 100 : 0;
@@ -102,7 +103,9 @@ Pose parade_open_grip(const Parade *parade, int index)
     const Pose *best = &graph->poses[graph->pose_count - 1];
     for (const Pose *pose = best; pose-- > graph->poses;)
         best =
-            burden_of(graph->rig, pose, &other) < burden_of(graph->rig, best, &other) ? pose : best;
+            burden_of(graph->kinematics, pose, &other) < burden_of(graph->kinematics, best, &other)
+                ? pose
+                : best;
     return *best;
 }
 
@@ -125,7 +128,7 @@ bool parade_grip(Parade *parade, const Pose *slides)
         const Pose *pose = &routes->graph.poses[via.pose];
         const Pose target = with_depths(*pose, slides);
         if (routes_ms(routes, from, via) < least &&
-            mechanism_time(routes->graph.rig, pose, &target, &(Group){0}, &(Effect){0})) {
+            mechanism_time(routes->graph.kinematics, pose, &target, &(Group){0}, &(Effect){0})) {
             least = routes_ms(routes, from, via);
             best = via;
         }
@@ -183,5 +186,5 @@ Cube parade_cube(const Parade *parade)
 int64_t parade_still_ns(const Parade *parade, int camera)
 {
     return clock_now_ns(parade->robot->parts.clock) +
-           (parade->robot->parts.rig->cameras[camera].settle_ms + SPARE_MS) * NS_PER_MS;
+           (parade->robot->parts.rig->cameras.at[camera].settle_ms + SPARE_MS) * NS_PER_MS;
 }

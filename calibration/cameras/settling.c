@@ -10,7 +10,7 @@ bool settling_time(Parade *parade, int camera)
 {
     const Pose grips[] = {parade_open_grip(parade, 0), parade_open_grip(parade, 1)};
     const bool has_two = !pose_has_same_depths(&grips[0], &grips[1]);
-    RigCamera *settings = &parade->calibrator->fitted->rig.cameras[camera];
+    RigCamera *settings = &parade->calibrator->fitted->rig.cameras.at[camera];
     Driver *driver = parade->robot->parts.driver;
     Watch watch = {0};
     int64_t latest_ns = -1;
@@ -44,11 +44,11 @@ bool settling_time(Parade *parade, int camera)
 static bool time_all(Parade *parade, json_t *report)
 {
     const Rig *rig = &parade->calibrator->fitted->rig;
-    for (int i = 0; i < rig->camera_count; i++) {
+    for (int i = 0; i < rig->cameras.count; i++) {
         if (!settling_time(parade, i))
             return false;
-        json_object_set_new(report, rig->cameras[i].name,
-                            json_pack("{si}", "settle_ms", rig->cameras[i].settle_ms));
+        json_object_set_new(report, rig->cameras.at[i].name,
+                            json_pack("{si}", "settle_ms", rig->cameras.at[i].settle_ms));
     }
     return robot_regrip(parade->robot, parade->error);
 }

@@ -19,7 +19,7 @@ bool watch_picture(const Robot *robot, int camera, int64_t after_ns, int side, P
     if (!driver->pause(driver, 0, error))
         return false;
     if (!own->frame_after(own, after_ns, &frame, error))
-        return FAIL_IN(error, "[%s]", robot->parts.rig->cameras[camera].name);
+        return FAIL_IN(error, "[%s]", robot->parts.rig->cameras.at[camera].name);
     bool ok = frame_to_picture(&frame, &whole, error);
     const int divisor =
         ((whole.width > whole.height ? whole.width : whole.height) + side - 1) / side;

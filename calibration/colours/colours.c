@@ -18,7 +18,8 @@ static bool read_cube(Parade *parade)
     Robot *robot = parade->robot;
     Tour tour;
     Scan scan;
-    const bool ok = tour_plan(&robot->planner->routes, &robot->stance, &tour, parade->error) &&
+    const bool ok = tour_plan(&robot->planner->routes, &robot->parts.rig->cameras, &robot->stance,
+                              &tour, parade->error) &&
                     look_at_cube(robot, &tour, NULL, &scan, parade->error) == SIGHT_SURE;
     tour_release(&tour);
     if (ok)
@@ -31,19 +32,20 @@ static bool take_samples(Parade *parade, Samples *samples)
     const Fitted *fitted = parade->calibrator->fitted;
     const Rig *rig = &fitted->rig;
     const Cube cube = parade_cube(parade);
-    for (int camera = 0; camera < rig->camera_count; camera++, samples->pictures++) {
+    for (int camera = 0; camera < rig->cameras.count; camera++, samples->pictures++) {
         Picture picture;
         if (!watch_picture(parade->robot, camera, parade_still_ns(parade, camera), WHOLE_SIDE,
                            &picture, NULL, NULL, parade->error))
             return false;
-        for (int sticker = 0; sticker < sticker_count(rig->size); sticker++) {
-            if (mechanism_hides(rig, &rig->cameras[camera], &parade->robot->stance.pose, sticker))
+        for (int sticker = 0; sticker < sticker_count(rig->kinematics.size); sticker++) {
+            if (mechanism_hides(&rig->kinematics, &rig->cameras.at[camera],
+                                &parade->robot->stance.pose, sticker))
                 continue;
             Sample *sample = &samples->items[samples->count++];
             *sample = (Sample){
                 (uint8_t)camera, (uint8_t)sticker, cube.colour[sticker], samples->pictures, {0}};
-            optics_sample(&fitted->optics.cameras[camera], rig->size, sticker, &picture, 1,
-                          sample->rgb);
+            optics_sample(&fitted->optics.cameras[camera], rig->kinematics.size, sticker, &picture,
+                          1, sample->rgb);
         }
         picture_release(&picture);
     }
@@ -67,7 +69,7 @@ static bool learn(Parade *parade, Samples *samples, json_t *report)
 {
     const Calibrator *calibrator = parade->calibrator;
     Fitted *fitted = calibrator->fitted;
-    const int size = fitted->rig.size;
+    const int size = fitted->rig.kinematics.size;
     fitted->optics.has_colours = false;
     calibrator_tell(calibrator, "Reading the cube, and then turning it to learn its colours");
     const Pose grips[] = {parade_open_grip(parade, 0), parade_open_grip(parade, 1)};
@@ -77,14 +79,14 @@ static bool learn(Parade *parade, Samples *samples, json_t *report)
              parade_grip(parade, &grips[i % 2]) && take_samples(parade, samples);
     if (!ok || !parade_end(parade))
         return false;
-    samples_learn(samples, &fitted->rig, &fitted->optics);
-    const Closest closest = samples_closest(samples, &fitted->rig, &fitted->optics);
+    samples_learn(samples, &fitted->rig.cameras, &fitted->optics);
+    const Closest closest = samples_closest(samples, &fitted->rig.cameras, &fitted->optics);
     const char *path = calibrator->plot_path;
     json_object_update_new(
         report,
         json_pack("{s[ss] ss ss sf sf ss ss* so*}", "closest",
                   samples_colour_name(closest.colours[0]), samples_colour_name(closest.colours[1]),
-                  "camera", fitted->rig.cameras[closest.camera].name, "sticker",
+                  "camera", fitted->rig.cameras.at[closest.camera].name, "sticker",
                   sticker_name(size, closest.sticker).text, "separation", closest.separation,
                   "noise", fitted->optics.noise, "verdict",
                   closest.separation >= GOOD_SEPARATION   ? "good"
@@ -98,12 +100,12 @@ bool calibrate_colours(const Calibrator *calibrator, json_t *report, Error *erro
 {
     Station *station = calibrator->station;
     const Rig *rig = station->rig;
-    for (int i = 0; i < rig->camera_count; i++)
-        if (!rig->cameras[i].is_located)
+    for (int i = 0; i < rig->cameras.count; i++)
+        if (!rig->cameras.at[i].is_located)
             return FAIL(
                 error, ERROR_FAILED,
                 "the stickers of [%s] have not been found yet; run fourfold calibrate camera",
-                rig->cameras[i].name);
+                rig->cameras.at[i].name);
     Samples samples = {.items = memory_new((size_t)2 * STATES * RIG_CAMERAS_MAX * STICKERS_MAX,
                                            sizeof(Sample), error)};
     Parade parade = {0};

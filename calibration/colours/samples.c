@@ -79,38 +79,38 @@ static void level_pictures(Samples *samples, const Optics *optics)
     }
 }
 
-void samples_learn(Samples *samples, const Rig *rig, Optics *optics)
+void samples_learn(Samples *samples, const RigCameras *cameras, Optics *optics)
 {
     for (int round = 0; round < ROUNDS; round++) {
         if (round)
             level_pictures(samples, optics);
-        for (int camera = 0; camera < rig->camera_count; camera++)
+        for (int camera = 0; camera < cameras->count; camera++)
             learn_camera(samples, camera, &optics->cameras[camera]);
     }
     double squares = 0;
     double fitted = 0;
     for (const Sample *sample = samples->items; sample < samples->items + samples->count; sample++)
         squares += pow(optics_distance(sample->rgb, learnt(optics, sample)), 2);
-    for (int camera = 0; camera < rig->camera_count; camera++)
+    for (int camera = 0; camera < cameras->count; camera++)
         for (int sticker = 0; sticker < STICKERS_MAX; sticker++)
-            fitted += rig->cameras[camera].sees[sticker] * COLOUR_COUNT;
+            fitted += cameras->at[camera].sees[sticker] * COLOUR_COUNT;
     // A new reading misses by its own noise and by that of the mean.
     const double count = (double)samples->count;
     optics->noise = fmax(0.5, sqrt(squares / 3 / fmax(1, count - fitted) * (1 + fitted / count)));
     optics->has_colours = true;
 }
 
-Closest samples_closest(const Samples *samples, const Rig *rig, const Optics *optics)
+Closest samples_closest(const Samples *samples, const RigCameras *cameras, const Optics *optics)
 {
     Closest closest = {.separation = INFINITY};
-    for (int i = 0; i < rig->camera_count * STICKERS_MAX * COLOUR_COUNT * COLOUR_COUNT; i++) {
+    for (int i = 0; i < cameras->count * STICKERS_MAX * COLOUR_COUNT * COLOUR_COUNT; i++) {
         const int one = i % COLOUR_COUNT;
         const int other = i / COLOUR_COUNT % COLOUR_COUNT;
         const int sticker = i / (COLOUR_COUNT * COLOUR_COUNT) % STICKERS_MAX;
         const int camera = i / (COLOUR_COUNT * COLOUR_COUNT * STICKERS_MAX);
         const float(*colours)[3] = optics->cameras[camera].colours[sticker];
         const double separation = optics_distance(colours[one], colours[other]) / optics->noise;
-        if (one < other && rig->cameras[camera].sees[sticker] && separation < closest.separation)
+        if (one < other && cameras->at[camera].sees[sticker] && separation < closest.separation)
             closest = (Closest){{one, other}, camera, sticker, separation, 0, 0};
     }
     for (const Sample *sample = samples->items; sample < samples->items + samples->count;

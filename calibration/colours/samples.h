@@ -25,8 +25,8 @@ typedef struct {
 } Closest;
 
 // Sets the colours and the noise, and brings each sample to the usual level of light.
-void samples_learn(Samples *samples, const Rig *rig, Optics *optics);
-Closest samples_closest(const Samples *samples, const Rig *rig, const Optics *optics);
+void samples_learn(Samples *samples, const RigCameras *cameras, Optics *optics);
+Closest samples_closest(const Samples *samples, const RigCameras *cameras, const Optics *optics);
 bool samples_plot(const Samples *samples, const Optics *optics, const Closest *closest,
                   const char *path, Error *error);
 // "white" for colour 0, and so on as on the usual cube.

@@ -33,14 +33,15 @@ static bool too_many_nudges(Work *work, int joint)
 
 static bool check_values(Work *work, int joint)
 {
-    return wiring_check_values(&work->motors[joint], &work->mover.rig->arms[joint_arm(joint)],
+    return wiring_check_values(&work->motors[joint],
+                               &work->mover.rig->kinematics.arms[joint_arm(joint)],
                                work->mover.error) ||
            FAIL_IN(work->mover.error, "%s", joint_name(joint).text);
 }
 
 static bool is_limited(const Work *work, int joint)
 {
-    return !joint_is_slide(joint) && work->mover.rig->arms[joint_arm(joint)].is_limited;
+    return !joint_is_slide(joint) && work->mover.rig->kinematics.arms[joint_arm(joint)].is_limited;
 }
 
 static bool set_direction(Work *work, int joint)
@@ -136,7 +137,7 @@ static bool calibrate_limited_wrist(Work *work, int joint)
 {
     RigMotor *motor = &work->motors[joint];
     Mover *mover = &work->mover;
-    const int way = mover->rig->arms[joint_arm(joint)].most_quarters ? 1 : -1;
+    const int way = mover->rig->kinematics.arms[joint_arm(joint)].most_quarters ? 1 : -1;
     motor->backlash = motor->overshoot = 0;
     int32_t forth = 0;
     if (!set_direction(work, joint) || !nudge_wrist(work, joint, ASK_SQUARE, -way, &(int32_t){0}) ||
@@ -156,7 +157,7 @@ static bool calibrate_limited_wrist(Work *work, int joint)
 static bool move_rest(Work *work, int joint, int32_t target)
 {
     Mover *mover = &work->mover;
-    const int partner = shared_servo_partner(mover->rig, joint);
+    const int partner = shared_servo_partner(&mover->rig->wiring, joint);
     const int owner = shared_servo_is_past_rest(&work->motors[joint], target) ? partner : joint;
     if (wiring_depth_at(&work->motors[owner], target) >= 1)
         return FAIL(mover->error, ERROR_FAILED,
@@ -214,7 +215,7 @@ static bool set_overshoot(Work *work, int joint)
     Mover *mover = &work->mover;
     const int quarter = motor->steps_per_turn / 4;
     const bool returns = is_limited(work, joint);
-    const int32_t base = mover->rig->arms[joint_arm(joint)].most_quarters ? 0 : -quarter;
+    const int32_t base = mover->rig->kinematics.arms[joint_arm(joint)].most_quarters ? 0 : -quarter;
     for (int nudges = 0, by = 1; by;
          motor->overshoot = clamp(motor->overshoot + clamp(by, -quarter, quarter), 0,
                                   quarter / 4 - motor->backlash / 2)) {
@@ -237,10 +238,10 @@ static bool set_overshoots(Work *work)
 {
     Mover *mover = &work->mover;
     bool ok = true;
-    EACH_ARM (arm, mover->rig)
-        ok = ok &&
-             (!mover->rig->arms[arm].turns || (grip_for_turning(work->calibrator, mover, arm) &&
-                                               set_overshoot(work, joint_of_wrist(arm))));
+    EACH_ARM (arm, &mover->rig->kinematics)
+        ok = ok && (!mover->rig->kinematics.arms[arm].turns ||
+                    (grip_for_turning(work->calibrator, mover, arm) &&
+                     set_overshoot(work, joint_of_wrist(arm))));
     return ok && mover_slide_to(mover, ALL_ARMS, START_DEPTH);
 }
 
@@ -250,15 +251,15 @@ static bool calibrate_all(Work *work)
     mover->hand_holds = true;
     bool ok = mover_declare(mover, 0, 0) &&
               mover->driver->pause(mover->driver, SERVO_TRAVEL_MS, mover->error);
-    EACH_JOINT (joint, mover->rig)
+    EACH_JOINT (joint, &mover->rig->kinematics)
         if (ok && joint_is_slide(joint) && !work->motors[joint].is_servo)
             ok = set_direction(work, joint) &&
                  (!mover_has_sensor(mover, joint) || mover_home(mover, joint, &(int32_t){0}));
-    EACH_JOINT (joint, mover->rig)
+    EACH_JOINT (joint, &mover->rig->kinematics)
         if (ok && !joint_is_slide(joint))
             ok = (is_limited(work, joint) ? calibrate_limited_wrist : calibrate_wrist)(work, joint);
     ok = ok && ask(work, ASK_HOLD, -1, 0, NULL);
-    EACH_JOINT (joint, mover->rig)
+    EACH_JOINT (joint, &mover->rig->kinematics)
         ok = ok && (!joint_is_slide(joint) || calibrate_slide(work, joint));
     mover->hand_holds = false;
     return ok && set_overshoots(work);
@@ -274,7 +275,7 @@ static json_t *depths_of(const RigMotor *motor)
 
 static void describe(const Work *work, json_t *report)
 {
-    EACH_JOINT (joint, work->mover.rig) {
+    EACH_JOINT (joint, &work->mover.rig->kinematics) {
         const RigMotor *motor = &work->motors[joint];
         const bool reversed =
             motor->pins[PIN_DIR].inverted !=

@@ -6,8 +6,8 @@
 
 static bool turns_alone(const Graph *graph, const Step *step, Arm arm)
 {
-    bool does = effect_twists(&step->effect, graph->rig->size) && !step->is_detour;
-    EACH_ARM (other, graph->rig)
+    bool does = effect_twists(&step->effect, graph->kinematics->size) && !step->is_detour;
+    EACH_ARM (other, graph->kinematics)
         does &= (step->quarters[other] != 0) == (other == arm) &&
                 graph->poses[step->from].at[joint_of_wrist(other)] == 0;
     return does;
@@ -21,8 +21,8 @@ static const Pose *pose_for(const Graph *graph, Arm arm)
     for (const Step *step = graph->steps; step < graph->steps + graph->step_count; step++) {
         const Pose *pose = &graph->poses[step->from];
         int travel = 0;
-        EACH_ARM (other, graph->rig)
-            travel += abs(pose_depth(pose, other) - graph->rig->arms[other].start_depth);
+        EACH_ARM (other, graph->kinematics)
+            travel += abs(pose_depth(pose, other) - graph->kinematics->arms[other].start_depth);
         if (travel < least && turns_alone(graph, step, arm)) {
             best = pose;
             least = travel;
@@ -39,7 +39,7 @@ bool grip_for_turning(const Calibrator *calibrator, Mover *mover, Arm arm)
                     arm_letter(arm));
     unsigned arms_at[DEPTH_COUNT] = {0};
     bool is_there = true;
-    EACH_JOINT (joint, mover->rig) {
+    EACH_JOINT (joint, &mover->rig->kinematics) {
         if (!joint_is_slide(joint))
             continue;
         arms_at[pose->at[joint]] |= 1U << joint_arm(joint);

@@ -23,7 +23,7 @@ static int32_t start_of(const Mover *mover, int joint)
 static int32_t end_of(const Mover *mover, int joint)
 {
     const RigMotor *motor = &mover->rig->wiring.motors[joint];
-    const int way = mover->rig->arms[joint_arm(joint)].most_quarters ? 1 : -1;
+    const int way = mover->rig->kinematics.arms[joint_arm(joint)].most_quarters ? 1 : -1;
     return joint_is_slide(joint) ? motor->depth[DEPTH_COUNT - 1]
                                  : way * (motor->steps_per_turn / 4 + wiring_steps_beyond(motor));
 }
@@ -35,7 +35,8 @@ static bool go_back(Mover *mover, int joint)
         return mover_turn_to(mover, joint, 0);
     const Arm arm = joint_arm(joint);
     bool ok = mover_slide_to(mover, 1U << arm, 0);
-    for (int flips = 0; ok && flips < 3 && mover->rig->arms[arm].part == PART_FLIPPER; flips++)
+    for (int flips = 0; ok && flips < 3 && mover->rig->kinematics.arms[arm].part == PART_FLIPPER;
+         flips++)
         ok = mover_slide_to(mover, 1U << arm, 1) && mover_slide_to(mover, 1U << arm, 0);
     return ok;
 }
@@ -98,7 +99,7 @@ bool servo_time(const Calibrator *calibrator, const Robot *robot, Mover *mover, 
 {
     calibrator_tell(calibrator, "Timing %s", joint_name(joint).text);
     bool seen = false;
-    for (int camera = 0; !seen && camera < mover->rig->camera_count; camera++)
+    for (int camera = 0; !seen && camera < mover->rig->cameras.count; camera++)
         if (!time_with(calibrator, robot, mover, joint, camera, &seen))
             return false;
     if (!seen)

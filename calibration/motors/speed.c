@@ -134,7 +134,7 @@ static bool tune(Tuning *tuning, int joint)
 
 static bool is_flipper(const Mover *mover, Arm arm)
 {
-    return mover->rig->arms[arm].part == PART_FLIPPER;
+    return mover->rig->kinematics.arms[arm].part == PART_FLIPPER;
 }
 
 static bool tune_empty(Tuning *tuning)
@@ -142,7 +142,7 @@ static bool tune_empty(Tuning *tuning)
     Mover *mover = &tuning->mover;
     bool ok = true;
     mover->hand_holds = true;
-    EACH_JOINT (joint, mover->rig)
+    EACH_JOINT (joint, &mover->rig->kinematics)
         if (ok && mover_has_sensor(mover, joint))
             ok = mover_home(mover, joint, &(int32_t){0}) && tune(tuning, joint);
         else if (ok && joint_is_slide(joint) && tuning->motors[joint].is_servo && tuning->robot &&
@@ -159,7 +159,8 @@ static bool tune_wrist(Tuning *tuning, Arm arm)
     const int joint = joint_of_wrist(arm);
     const bool is_servo = tuning->motors[joint].is_servo;
     if ((!tuning->robot && !mover_has_sensor(mover, joint)) ||
-        (!is_servo && (mover->rig->arms[arm].is_limited || mover->rig->square_every)))
+        (!is_servo &&
+         (mover->rig->kinematics.arms[arm].is_limited || mover->rig->kinematics.square_every)))
         return true;
     return grip_for_turning(tuning->calibrator, mover, arm) &&
            (is_servo ? servo_time(tuning->calibrator, tuning->robot, mover, joint)
@@ -176,8 +177,8 @@ static bool tune_with_cube(Tuning *tuning)
         return true;
     tuning->with_cube = true;
     bool ok = calibrator_ask(tuning->calibrator, ASK_HOLD, -1, 0, NULL, mover->error);
-    EACH_ARM (arm, mover->rig)
-        if (ok && mover->rig->arms[arm].turns)
+    EACH_ARM (arm, &mover->rig->kinematics)
+        if (ok && mover->rig->kinematics.arms[arm].turns)
             ok = tune_wrist(tuning, arm);
         else if (ok && is_flipper(mover, arm) && tuning->robot &&
                  tuning->motors[joint_of_slide(arm)].is_servo)
@@ -188,7 +189,7 @@ static bool tune_with_cube(Tuning *tuning)
 
 static void conclude(Tuning *tuning, json_t *report)
 {
-    EACH_JOINT (joint, tuning->mover.rig) {
+    EACH_JOINT (joint, &tuning->mover.rig->kinematics) {
         RigMotor *motor = &tuning->motors[joint];
         const double *best = tuning->best[joint];
         const bool *stalled = tuning->stalled[joint];
@@ -214,9 +215,9 @@ static void conclude(Tuning *tuning, json_t *report)
 static bool centre_limited_wrists(Mover *mover)
 {
     bool ok = true;
-    EACH_ARM (arm, mover->rig)
-        ok = ok &&
-             (!mover->rig->arms[arm].is_limited || mover_turn_to(mover, joint_of_wrist(arm), 0));
+    EACH_ARM (arm, &mover->rig->kinematics)
+        ok = ok && (!mover->rig->kinematics.arms[arm].is_limited ||
+                    mover_turn_to(mover, joint_of_wrist(arm), 0));
     return ok;
 }
 
@@ -243,11 +244,11 @@ bool calibrate_speed(const Calibrator *calibrator, json_t *report, Error *error)
                      .motors = calibrator->fitted->rig.wiring.motors,
                      .mover = mover_at(station->rig, station->driver, NULL, error)};
     if (!latch_check_homed(&station->latch, error) ||
-        (station->rig->camera_count && !station_connect_cameras(station, error)) ||
+        (station->rig->cameras.count && !station_connect_cameras(station, error)) ||
         !station_begin(station, error))
         return false;
     Robot eyes = {.parts = station_parts(station)};
-    tuning.robot = station->rig->camera_count ? &eyes : NULL;
+    tuning.robot = station->rig->cameras.count ? &eyes : NULL;
     const bool ok = empty_and_tune(&tuning);
     conclude(&tuning, report);
     return station_end_afresh(station, ok, error);

@@ -72,7 +72,7 @@ json_t *saved_from(const Fitted *fitted, bool with_motors)
     json_t *cameras = json_object();
     Settings drawn;
     Settings now;
-    EACH_JOINT (joint, &fitted->rig) {
+    EACH_JOINT (joint, &fitted->rig.kinematics) {
         if (!with_motors)
             break;
         RigMotor copies[] = {fitted->drawn.wiring.motors[joint], fitted->rig.wiring.motors[joint]};
@@ -80,18 +80,19 @@ json_t *saved_from(const Fitted *fitted, bool with_motors)
         list_motor(&now, &copies[1], joint_is_slide(joint));
         json_object_set_new(motors, joint_name(joint).text, changes_between(&drawn, &now));
     }
-    for (int i = 0; i < fitted->rig.camera_count; i++) {
-        RigCamera copies[] = {fitted->drawn.cameras[i], fitted->rig.cameras[i]};
+    for (int i = 0; i < fitted->rig.cameras.count; i++) {
+        RigCamera copies[] = {fitted->drawn.cameras.at[i], fitted->rig.cameras.at[i]};
         list_camera(&drawn, &copies[0]);
         list_camera(&now, &copies[1]);
         json_object_set_new(
             cameras, copies[0].name,
             json_pack("{so so*}", "settings", changes_between(&drawn, &now), "view",
-                      saved_view_from(&copies[1], &fitted->optics.cameras[i], fitted->rig.size,
-                                      fitted->optics.has_colours)));
+                      saved_view_from(&copies[1], &fitted->optics.cameras[i],
+                                      fitted->rig.kinematics.size, fitted->optics.has_colours)));
     }
-    return json_pack("{si si so so so*}", "version", SAVED_VERSION, "size", fitted->rig.size,
-                     "motors", motors, "cameras", cameras, "colour_noise",
+    return json_pack("{si si so so so*}", "version", SAVED_VERSION, "size",
+                     fitted->rig.kinematics.size, "motors", motors, "cameras", cameras,
+                     "colour_noise",
                      fitted->optics.has_colours ? json_real(fitted->optics.noise) : NULL);
 }
 
@@ -111,9 +112,9 @@ static const Setting *setting_named(const Settings *settings, const char *name)
     return NULL;
 }
 
-bool saved_began_from(const json_t *changes, const Rig *rig, int joint)
+bool saved_began_from(const json_t *changes, const Wiring *wiring, int joint)
 {
-    RigMotor motor = rig->wiring.motors[joint];
+    RigMotor motor = wiring->motors[joint];
     Settings settings;
     list_motor(&settings, &motor, joint_is_slide(joint));
     const char *name = NULL;
@@ -156,7 +157,7 @@ static bool fit_motors(const json_t *motors, Rig *rig, Fitted *fitted, Error *er
 {
     if (!rig->wiring.device_count)
         return true;
-    EACH_JOINT (joint, rig) {
+    EACH_JOINT (joint, &rig->kinematics) {
         RigMotor *motor = &rig->wiring.motors[joint];
         const JointName name = joint_name(joint);
         Settings settings;
@@ -168,19 +169,20 @@ static bool fit_motors(const json_t *motors, Rig *rig, Fitted *fitted, Error *er
             motor->homing_speed < motor->speed ? motor->homing_speed : motor->speed;
         for (int depth = motor->layers + 1; depth < DEPTH_COUNT && motor->layers; depth++)
             motor->depth[depth] = motor->depth[motor->layers];
-        if (!wiring_check_values(motor, &rig->arms[joint_arm(joint)], error))
+        if (!wiring_check_values(motor, &rig->kinematics.arms[joint_arm(joint)], error))
             return FAIL_IN(error, "%s", name.text);
     }
-    return shared_servo_check_stops(rig, error);
+    return shared_servo_check_stops(&rig->wiring, error);
 }
 
 static void note_removed_cameras(json_t *cameras, const Rig *rig, Fitted *fitted)
 {
     for (void *at = json_object_iter(cameras); at; at = json_object_iter_next(cameras, at)) {
         int i = 0;
-        while (i < rig->camera_count && strcmp(rig->cameras[i].name, json_object_iter_key(at)) != 0)
+        while (i < rig->cameras.count &&
+               strcmp(rig->cameras.at[i].name, json_object_iter_key(at)) != 0)
             i++;
-        if (i == rig->camera_count)
+        if (i == rig->cameras.count)
             note_outdated(fitted, json_object_iter_key(at), "which it no longer has");
     }
 }
@@ -191,14 +193,14 @@ static bool fit_cameras(const json_t *saved, Rig *rig, Fitted *fitted, Error *er
     note_removed_cameras(json_object_get(saved, "cameras"), rig, fitted);
     optics->noise = json_number_value(json_object_get(saved, "colour_noise"));
     optics->has_colours = optics->noise > 0;
-    for (int i = 0; i < rig->camera_count; i++) {
-        RigCamera *camera = &rig->cameras[i];
+    for (int i = 0; i < rig->cameras.count; i++) {
+        RigCamera *camera = &rig->cameras.at[i];
         const json_t *own = json_object_get(json_object_get(saved, "cameras"), camera->name);
         const json_t *view = json_object_get(own, "view");
         Settings settings;
         list_camera(&settings, camera);
         if (!apply(json_object_get(own, "settings"), &settings, camera->name, fitted, error) ||
-            (view && !saved_view_fit(view, camera, &optics->cameras[i], rig->size,
+            (view && !saved_view_fit(view, camera, &optics->cameras[i], rig->kinematics.size,
                                      &optics->has_colours, error)))
             return FAIL_IN(error, "%s", camera->name);
         if (view && !camera->is_located)
@@ -223,7 +225,8 @@ static bool adjust(void *context, Rig *rig, Error *error)
         return FAIL(error, ERROR_INPUT,
                     "it is of version %lld; update fourfold, which reads up to %d", version,
                     SAVED_VERSION);
-    if (version < 1 || json_integer_value(json_object_get(fitting->saved, "size")) != rig->size)
+    if (version < 1 ||
+        json_integer_value(json_object_get(fitting->saved, "size")) != rig->kinematics.size)
         return FAIL(error, ERROR_INPUT, "it is not a calibration for this puzzle");
     return fit_motors(json_object_get(fitting->saved, "motors"), rig, fitting->fitted, error) &&
            fit_cameras(fitting->saved, rig, fitting->fitted, error);

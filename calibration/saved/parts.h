@@ -13,7 +13,7 @@ bool saved_read(const char *path, json_t **file, Error *error);
 // Replaces the file atomically. With `keeps_previous`, the one before becomes PATH.previous.
 bool saved_write(const char *path, const json_t *file, bool keeps_previous, Error *error);
 // Returns whether each of a motor's changes replaces the value that the rig has.
-bool saved_began_from(const json_t *changes, const Rig *rig, int joint);
+bool saved_began_from(const json_t *changes, const Wiring *wiring, int joint);
 
 // One camera's stickers, and their colours if `has_colours`. NULL if it is not located.
 json_t *saved_view_from(const RigCamera *camera, const CameraOptics *optics, int size,

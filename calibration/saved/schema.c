@@ -246,9 +246,9 @@ bool schema_check_cameras(json_t *file, const Rig *rig, Error *error)
     json_t *cameras = json_object_get(file, "cameras");
     json_t *names = json_object();
     bool is_sound = true;
-    for (int i = 0; i < rig->camera_count; i++) {
-        json_object_set_new(names, rig->cameras[i].name, json_true());
-        is_sound &= json_object_get(cameras, rig->cameras[i].name) != NULL;
+    for (int i = 0; i < rig->cameras.count; i++) {
+        json_object_set_new(names, rig->cameras.at[i].name, json_true());
+        is_sound &= json_object_get(cameras, rig->cameras.at[i].name) != NULL;
     }
     for (void *at = json_object_iter(cameras); at; at = json_object_iter_next(cameras, at)) {
         const char *typed = json_object_iter_key(at);

@@ -7,7 +7,9 @@
 
 enum {
     SIZE_SMALLEST = 2,
-    SIZE_LARGEST = 4,
+    SIZE_LARGEST = 4, // that fits in the arrays
+    SIZE_4X4X4 = 4, // for what holds of that cube alone
+    SIZE_DEFAULT = SIZE_4X4X4, // where nothing says which cube it is
     STICKERS_MAX = 6 * SIZE_LARGEST * SIZE_LARGEST,
     ROTATION_COUNT = 24,
     SYMMETRY_COUNT = 48,

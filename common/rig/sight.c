@@ -23,39 +23,44 @@ Point camera_direction(const RigCamera *camera)
 }
 
 // Seen from an edge or a corner, a shaft on a face's centre lies over the stickers behind that.
-static bool is_behind_shaft(const Rig *rig, const RigCamera *camera, int sticker)
+static bool is_behind_shaft(const Kinematics *kinematics, const RigCamera *camera, int sticker)
 {
-    const Face face = sticker_face(rig->size, sticker);
+    const Face face = sticker_face(kinematics->size, sticker);
     const Point direction = camera_direction(camera);
-    const Point point = sticker_point(rig->size, sticker);
-    bool behind = rig->arms[arm_at(face)].part == PART_SPINDLE && camera->other_faces;
+    const Point point = sticker_point(kinematics->size, sticker);
+    bool behind = kinematics->arms[arm_at(face)].part == PART_SPINDLE && camera->other_faces;
     for (Axis axis = AXIS_X; axis < AXIS_COUNT; axis++)
-        behind &= axis == face_axis(face) || point.at[axis] == (1 - rig->size) * direction.at[axis];
+        behind &= axis == face_axis(face) ||
+                  point.at[axis] == (1 - kinematics->size) * direction.at[axis];
     return behind;
 }
 
 // The depth from which the arm hides the sticker, or 0 if it never does.
-static int hiding_depth(const Rig *rig, const RigCamera *camera, Arm arm, int sticker)
+static int hiding_depth(const Kinematics *kinematics, const RigCamera *camera, Arm arm, int sticker)
 {
     if (camera->is_located)
         return camera->hidden_from[sticker][arm];
     if (camera->other_faces)
-        return rig->arms[arm].part != PART_HOLDER;
+        return kinematics->arms[arm].part != PART_HOLDER;
     if (!arms_are_neighbours(arm, arm_at(camera->face)))
         return arm_face(arm) == camera->face;
-    const int place = sticker % (rig->size * rig->size);
-    const int line = camera_finger_is_in_row(camera, arm) ? place / rig->size : place % rig->size;
-    return line == camera->finger_line[arm] ? sticker_layer(rig->size, sticker, arm_face(arm)) : 0;
+    const int place = sticker % (kinematics->size * kinematics->size);
+    const int line =
+        camera_finger_is_in_row(camera, arm) ? place / kinematics->size : place % kinematics->size;
+    return line == camera->finger_line[arm]
+               ? sticker_layer(kinematics->size, sticker, arm_face(arm))
+               : 0;
 }
 
-bool camera_misses(const Rig *rig, const RigCamera *camera, const int depth[ARM_COUNT], int sticker)
+bool camera_misses(const Kinematics *kinematics, const RigCamera *camera,
+                   const int depth[ARM_COUNT], int sticker)
 {
     if (camera->is_located ? !camera->sees[sticker]
-                           : !camera_sees_face(camera, sticker_face(rig->size, sticker)) ||
-                                 is_behind_shaft(rig, camera, sticker))
+                           : !camera_sees_face(camera, sticker_face(kinematics->size, sticker)) ||
+                                 is_behind_shaft(kinematics, camera, sticker))
         return true;
     for (Arm arm = ARM_R; arm < ARM_COUNT; arm++) {
-        const int from = depth[arm] ? hiding_depth(rig, camera, arm, sticker) : 0;
+        const int from = depth[arm] ? hiding_depth(kinematics, camera, arm, sticker) : 0;
         if (from && from <= depth[arm])
             return true;
     }

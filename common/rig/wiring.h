@@ -2,14 +2,11 @@
 #pragma once
 
 #include "common/base/error.h"
+#include "common/rig/kinematics.h"
 
 enum {
-    DEVICES_MAX = 5, // GPIO and four boards
     WIRING_TEXT_MAX = 192,
-    WIRING_DEPTHS = 4,
-    WIRING_MOTORS = 12,
     DEVICE_CHANNELS = 8,
-    DEVICE_MOVES = 4, // at once
     NO_DEVICE = -1,
     MAESTRO_CHANNELS = 24,
     // How far apart two devices may start or stop, and how often a servo is told where to be.
@@ -73,7 +70,7 @@ typedef struct {
     int pwm_channel;
     int steps_per_turn;
     int layers; // of a slide
-    int depth[WIRING_DEPTHS]; // the same from its layers on
+    int depth[DEPTH_COUNT]; // the same from its layers on
     int speed, acceleration, homing_speed;
     int home_offset;
     int backlash; // of a wrist: the slack between its motor and its fingers
@@ -84,13 +81,13 @@ typedef struct {
 typedef struct {
     int device_count; // 0 for a rig that exists only on paper
     RigDevice devices[DEVICES_MAX];
-    RigMotor motors[WIRING_MOTORS]; // by joint
+    RigMotor motors[JOINT_COUNT]; // by joint
 } Wiring;
 
 // PWM_DELAY_MS if a servo is on GPIO, or else 0. `only_wrists` leaves the slides out.
 static inline int wiring_pwm_delay_ms(const Wiring *wiring, bool only_wrists)
 {
-    for (const RigMotor *motor = wiring->motors; motor < wiring->motors + WIRING_MOTORS; motor++)
+    for (const RigMotor *motor = wiring->motors; motor < wiring->motors + JOINT_COUNT; motor++)
         if (*motor->pwm_chip && !(only_wrists && motor->layers))
             return PWM_DELAY_MS;
     return 0;

@@ -65,13 +65,13 @@ static void check_locks(const Doctor *doctor, const char *name, const CameraRepo
 void doctor_check_cameras(const Doctor *doctor, const Rig *rig)
 {
     Error said;
-    Cameras *cameras = cameras_open(rig, &said);
+    Cameras *cameras = cameras_open(&rig->cameras, &said);
     if (!cameras) {
         tell(doctor, "camera", VERDICT_FAULT, &said, CHECK_CABLE);
         return;
     }
-    for (int i = 0; i < rig->camera_count; i++) {
-        const char *name = rig->cameras[i].name;
+    for (int i = 0; i < rig->cameras.count; i++) {
+        const char *name = rig->cameras.at[i].name;
         const CameraReport *report = cameras_report(cameras, i);
         check_frames(doctor, name, cameras_get(cameras, i));
         if (report) {

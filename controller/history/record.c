@@ -36,26 +36,27 @@ json_t *record_splits(const Attempt *attempt)
                      attempt->move_ms, "total", attempt_total_ms(attempt));
 }
 
-json_t *record_action(const Rig *rig, const Action *action)
+json_t *record_action(const Kinematics *kinematics, const Action *action)
 {
     const bool slides = joint_is_slide(action->joint);
     const Arm arm = joint_arm(action->joint);
-    const Part part = rig->arms[arm].part;
+    const Part part = kinematics->arms[arm].part;
     return json_pack("{ss# si ss*}", "arm", &FACE_LETTERS[arm_face(arm)], 1,
                      slides ? "slide" : "turn", slides ? action->to : action->to - action->from,
                      "part", part == PART_GRIPPER ? NULL : part_name(part));
 }
 
-json_t *record_of_arming(const Rig *rig, const char *rig_text, json_t *calibration, bool simulated,
-                         int speed_percent, const Thinking *thinking, const Scramble *scramble)
+json_t *record_of_arming(const Kinematics *kinematics, const char *rig_text, json_t *calibration,
+                         bool simulated, int speed_percent, const Thinking *thinking,
+                         const Scramble *scramble)
 {
     const char *kind = simulated ? "simulated" : speed_percent < 100 ? "practice" : "real";
-    return json_pack("{si sO* ss ss ss si si si so* ss}", "size", rig->size, "calibration",
-                     calibration, "kind", kind, "rig", rig->name, "configuration", rig_text,
-                     "speed", speed_percent, "time", thinking->ms, "threads", thinking->threads,
-                     "scramble",
-                     scramble ? record_moves(scramble->turns, scramble->count, rig->size) : NULL,
-                     "version", FOURFOLD_VERSION);
+    return json_pack(
+        "{si sO* ss ss ss si si si so* ss}", "size", kinematics->size, "calibration", calibration,
+        "kind", kind, "rig", kinematics->name, "configuration", rig_text, "speed", speed_percent,
+        "time", thinking->ms, "threads", thinking->threads, "scramble",
+        scramble ? record_moves(scramble->turns, scramble->count, kinematics->size) : NULL,
+        "version", FOURFOLD_VERSION);
 }
 
 static json_t *group_json(const Robot *robot, const LoggedGroup *logged, int64_t start_ns)
@@ -63,7 +64,7 @@ static json_t *group_json(const Robot *robot, const LoggedGroup *logged, int64_t
     const Group *group = &logged->group;
     json_t *actions = json_array();
     for (const Action *action = group->actions; action < group->actions + group->count; action++) {
-        json_t *item = record_action(robot->parts.rig, action);
+        json_t *item = record_action(&robot->parts.rig->kinematics, action);
         json_object_update_new(
             item, json_pack("{si si}", "delay_ms", action->delay_ms, "ms", action->duration_ms));
         json_array_append_new(actions, item);
@@ -92,7 +93,8 @@ json_t *record_of_result(const Robot *robot, const Attempt *attempt, const char 
         reason ? record_text(reason) : NULL, "ms", record_splits(attempt), "turning_ms",
         (json_int_t)(busy_ns[0] / NS_PER_MS), "sliding_ms", (json_int_t)(busy_ns[1] / NS_PER_MS),
         "state", record_state(&attempt->scan.cube), "solution",
-        record_moves(attempt->solution.turns, attempt->solution.length, robot->parts.rig->size),
+        record_moves(attempt->solution.turns, attempt->solution.length,
+                     robot->parts.rig->kinematics.size),
         "length", attempt->solution.length, "confidence", attempt->scan.confidence, "recoveries",
         attempt->recoveries, "throttled", *throttled ? throttled : NULL, "groups", groups);
 }

@@ -114,7 +114,7 @@ static void note_kind(void *values, json_t *record)
 json_t *history_summary(History *history, const char *kind, int size, Error *error)
 {
     json_t *values =
-        json_pack("{ss si sI}", "kind", kind ? kind : "real", "size", size ? size : SIZE_LARGEST,
+        json_pack("{ss si sI}", "kind", kind ? kind : "real", "size", size ? size : SIZE_DEFAULT,
                   "live", (json_int_t)database_live_id(history));
     Tally tally = {.best = RESULT_DNF,
                    .averages = {{5, RESULT_DNF}, {AVERAGE_LONGEST, RESULT_DNF}}};

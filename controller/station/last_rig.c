@@ -47,7 +47,7 @@ bool last_rig_disable(bool *found, Error *error)
     Rig rig;
     Latch latch = {.lock = -1};
     const bool ok = text && rig_parse(text, NAME, 0, &rig, error) &&
-                    latch_take(&latch, &rig, error) && machine_disable(&rig, error);
+                    latch_take(&latch, &rig, error) && machine_disable(&rig.wiring, error);
     latch_release(&latch);
     free(text);
     return ok;

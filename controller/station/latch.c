@@ -27,11 +27,12 @@ const char *latch_state_name(LatchState state)
 
 uint64_t latch_hash_motors(const Rig *rig)
 {
-    uint64_t hash = (uint64_t)(SIZE_LARGEST - rig->size) << 32;
-    EACH_ARM (arm, rig) // the first arm's, and how the others differ
-        hash ^= (uint64_t)(rig->arms[arm].start_depth ^ (arm ? rig->arms[0].start_depth : 0))
+    uint64_t hash = (uint64_t)(SIZE_4X4X4 - rig->kinematics.size) << 32;
+    EACH_ARM (arm, &rig->kinematics) // the first arm's, and how the others differ
+        hash ^= (uint64_t)(rig->kinematics.arms[arm].start_depth ^
+                           (arm ? rig->kinematics.arms[0].start_depth : 0))
                 << 2 * arm;
-    EACH_JOINT (joint, rig) {
+    EACH_JOINT (joint, &rig->kinematics) {
         const RigMotor *motor = &rig->wiring.motors[joint];
         const Pin *pins = motor->pins;
         const int32_t facts[] = {rig->wiring.devices[motor->device].id,
@@ -146,7 +147,7 @@ bool latch_folder(char folder[PATH_MAX], Error *error)
 
 bool latch_take(Latch *latch, const Rig *rig, Error *error)
 {
-    *latch = (Latch){.motors = latch_hash_motors(rig), .size = rig->size, .lock = -1};
+    *latch = (Latch){.motors = latch_hash_motors(rig), .size = rig->kinematics.size, .lock = -1};
     sd_id128_t boot;
     const int status = sd_id128_get_boot(&boot);
     if (status < 0)

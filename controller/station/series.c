@@ -39,9 +39,9 @@ static bool write_row(Round *round, Error *error)
 {
     const Series *series = round->series;
     const Station *station = round->station;
-    json_t *row = record_of_arming(station->rig, station->parts.rig_text, series->calibration,
-                                   station_is_simulated(station), series->speed_percent,
-                                   &series->thinking, round->scramble);
+    json_t *row = record_of_arming(&station->rig->kinematics, station->parts.rig_text,
+                                   series->calibration, station_is_simulated(station),
+                                   series->speed_percent, &series->thinking, round->scramble);
     supervisor_promise(station->parts.supervisor, SAVING_MS);
     const bool ok = history_arm(series->history, row, &round->id, error);
     json_decref(row);
@@ -122,7 +122,7 @@ static bool report(Round *round, const Robot *robot, const Attempt *attempt, con
     json_decref(record);
     return saved && (!series->history ||
                      history_add_frames(series->history, round->id, album, attempt->start_ns,
-                                        round->station->rig->frames_mb, error) ||
+                                        round->station->rig->attempt.frames_mb, error) ||
                      FAIL_IN(error, "the result is saved, but not its frames"));
 }
 
@@ -133,8 +133,8 @@ static bool time_attempt(Round *round, Robot *robot, Error *error)
     Album album = {0};
     Attempt attempt;
     const AttemptOptions options = {series->thinking,
-                                    rig->recoveries,
-                                    series->history && rig->frames_mb ? &album : NULL,
+                                    rig->attempt.recoveries,
+                                    series->history && rig->attempt.frames_mb ? &album : NULL,
                                     await_start,
                                     on_step,
                                     on_look,
@@ -187,7 +187,7 @@ static bool run_round(Station *station, const Series *series, bool loads, Error 
         (loads && !jog_load(station, error)))
         return false;
     if (series->scrambler) {
-        const Cube cube = pieces_random_cube(station->rig->size, series->scrambler);
+        const Cube cube = pieces_random_cube(station->rig->kinematics.size, series->scrambler);
         if (!scramble_to(station, series, &cube, &scramble, error))
             return false;
     }

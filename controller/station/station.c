@@ -19,7 +19,7 @@ bool station_take(Station *station, const StationParts *parts, Error *error)
     const Rig *rig = parts->robot.rig;
     *station = (Station){
         .parts = *parts, .rig = rig, .driver = &parts->supervisor->driver, .latch.lock = -1};
-    if (!(station->planner = planner_new(rig, error)))
+    if (!(station->planner = planner_new(&rig->kinematics, error)))
         return false;
     if (station_is_simulated(station)) {
         Driver *driver = parts->robot.driver;
@@ -29,10 +29,10 @@ bool station_take(Station *station, const StationParts *parts, Error *error)
             text_append(station->latch.reason, sizeof station->latch.reason,
                         "it has never been homed");
         station->latch.motors = latch_hash_motors(rig);
-        station->latch.size = rig->size;
+        station->latch.size = rig->kinematics.size;
         supervisor_attach(parts->supervisor, parts->robot.driver, parts->robot.clock);
     } else if (!(rig->wiring.device_count ||
-                 FAIL(error, ERROR_INPUT, "rig %s has no motors", rig->name)) ||
+                 FAIL(error, ERROR_INPUT, "rig %s has no motors", rig->kinematics.name)) ||
                !latch_take(&station->latch, rig, error)) {
         return false;
     }
@@ -123,10 +123,11 @@ bool station_connect_motors(Station *station, Error *error)
 bool station_connect_cameras(Station *station, Error *error)
 {
     supervisor_promise(station->parts.supervisor, OPENING_MS);
-    if (!station->rig->camera_count)
-        return FAIL(error, ERROR_INPUT, "rig %s has no [camera] to scan with", station->rig->name);
+    if (!station->rig->cameras.count)
+        return FAIL(error, ERROR_INPUT, "rig %s has no [camera] to scan with",
+                    station->rig->kinematics.name);
     if (!station_is_simulated(station) && !station->cameras &&
-        !(station->cameras = cameras_open(station->rig, error)))
+        !(station->cameras = cameras_open(&station->rig->cameras, error)))
         return false;
     tell_of_cameras(station, true);
     return true;
@@ -135,8 +136,8 @@ bool station_connect_cameras(Station *station, Error *error)
 static bool latch_as(Station *station, LatchState state, const char *reason, int32_t *steps,
                      Error *error)
 {
-    EACH_ARM (arm, station->rig)
-        if (steps && station->rig->arms[arm].turns)
+    EACH_ARM (arm, &station->rig->kinematics)
+        if (steps && station->rig->kinematics.arms[arm].turns)
             steps[joint_of_wrist(arm)] %=
                 station->rig->wiring.motors[joint_of_wrist(arm)].steps_per_turn;
     const bool saved = latch_save(&station->latch, state, reason, steps, error);
@@ -209,16 +210,16 @@ LatchState station_pose_at(const Station *station, const int32_t steps[JOINT_COU
 {
     bool open = true;
     bool ready = true;
-    EACH_JOINT (joint, station->rig) {
+    EACH_JOINT (joint, &station->rig->kinematics) {
         const RigMotor *motor = &station->rig->wiring.motors[joint];
         open &= !joint_is_slide(joint) || steps[joint] == motor->depth[0];
-        ready &=
-            joint_is_slide(joint)
-                ? steps[joint] == motor->depth[station->rig->arms[joint_arm(joint)].start_depth]
-                : steps[joint] % (motor->steps_per_turn / 4) == 0;
+        ready &= joint_is_slide(joint)
+                     ? steps[joint] ==
+                           motor->depth[station->rig->kinematics.arms[joint_arm(joint)].start_depth]
+                     : steps[joint] % (motor->steps_per_turn / 4) == 0;
     }
     // Some rigs hold the cube with no slide in, and so are never open.
-    open &= !mechanism_holds(station->rig, &(Pose){0});
+    open &= !mechanism_holds(&station->rig->kinematics, &(Pose){0});
     return open ? LATCH_OPEN : ready ? LATCH_READY : LATCH_JOGGED;
 }
 
@@ -311,7 +312,7 @@ RobotParts station_parts(const Station *station)
     RobotParts parts = station->parts.robot;
     parts.driver = station->driver;
     parts.planner = station->planner;
-    for (int i = 0; station->cameras && i < station->rig->camera_count; i++)
+    for (int i = 0; station->cameras && i < station->rig->cameras.count; i++)
         parts.cameras[i] = cameras_get(station->cameras, i);
     return parts;
 }
@@ -364,7 +365,7 @@ void station_close_devices(Station *station)
 bool station_refit(Station *station, Error *error)
 {
     const uint64_t motors = latch_hash_motors(station->rig);
-    Planner *planner = planner_new(station->rig, error);
+    Planner *planner = planner_new(&station->rig->kinematics, error);
     if (!planner)
         return false;
     planner_free(station->planner);

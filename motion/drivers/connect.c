@@ -158,7 +158,8 @@ Machine *machine_open(const Rig *rig, Clock *clock, const atomic_int *signal, Er
 {
     const Wiring *wiring = &rig->wiring;
     OpenPorts open = {0};
-    bool ok = wiring->device_count || FAIL(error, ERROR_INPUT, "rig %s has no motors", rig->name);
+    bool ok = wiring->device_count ||
+              FAIL(error, ERROR_INPUT, "rig %s has no motors", rig->kinematics.name);
     for (int i = 0; ok && i < wiring->device_count; i++)
         if (wiring->devices[i].is_gpio)
             open.count += ok = (open.ports[open.count] = gpio_port_open(wiring, i, error)) != NULL;
@@ -191,15 +192,14 @@ static bool disable_board(const Wiring *wiring, int device, Error *error)
     return ok;
 }
 
-bool machine_disable(const Rig *rig, Error *error)
+bool machine_disable(const Wiring *wiring, Error *error)
 {
     bool ok = true;
     Error later;
     // GPIO first, since nothing else would ever switch it off. Each board has a try of its own.
     for (int gpio = 1; gpio >= 0; gpio--)
-        for (int i = 0; i < rig->wiring.device_count; i++)
-            if (rig->wiring.devices[i].is_gpio == gpio)
-                ok &= (gpio ? gpio_port_disable : disable_board)(&rig->wiring, i,
-                                                                 ok ? error : &later);
+        for (int i = 0; i < wiring->device_count; i++)
+            if (wiring->devices[i].is_gpio == gpio)
+                ok &= (gpio ? gpio_port_disable : disable_board)(wiring, i, ok ? error : &later);
     return ok;
 }

@@ -38,7 +38,7 @@ static void lose_positions(Machine *machine, int device, const char *what)
 
 static int joint_on(const Machine *machine, int device, int channel)
 {
-    EACH_JOINT (joint, machine->rig)
+    EACH_JOINT (joint, &machine->rig->kinematics)
         if (machine->rig->wiring.motors[joint].device == device &&
             machine->rig->wiring.motors[joint].channel == channel)
             return joint;

@@ -31,7 +31,7 @@ static const char *why_not(const Machine *machine, const DriverGroup *group)
     for (const Job *job = machine->jobs; job < machine->jobs + machine->job_count; job++)
         for (int i = 0; i < job->group.count && job->state == JOB_WAITING; i++)
             from[job->group.moves[i].joint] = job->group.moves[i].target_steps;
-    if (!interlock_allow_shared_servo(machine->rig, from, group, &(Error){0}))
+    if (!interlock_allow_shared_servo(&machine->rig->wiring, from, group, &(Error){0}))
         return "a motion would send the servo of the cover and the flipper two ways";
     int moves[DEVICES_MAX] = {0};
     for (const DriverMove *move = group->moves; move < group->moves + group->count; move++) {
@@ -115,10 +115,11 @@ static void clear_stop(Driver *driver)
     pthread_mutex_unlock(&machine->lock);
 }
 
-static bool leaves_servo_to_partner(const Rig *rig, const int32_t steps[JOINT_COUNT], int joint)
+static bool leaves_servo_to_partner(const Wiring *wiring, const int32_t steps[JOINT_COUNT],
+                                    int joint)
 {
-    const int partner = shared_servo_partner(rig, joint);
-    return partner != NO_JOINT && steps[partner] != rig->wiring.motors[partner].depth[0];
+    const int partner = shared_servo_partner(wiring, joint);
+    return partner != NO_JOINT && steps[partner] != wiring->motors[partner].depth[0];
 }
 
 static bool check_inputs(const Machine *machine, Error *error)
@@ -145,8 +146,8 @@ static bool may_place(const Machine *machine, const int32_t steps[JOINT_COUNT], 
     if (!check_inputs(machine, error))
         return false;
     int leaving = 0;
-    EACH_JOINT (joint, machine->rig)
-        leaving += leaves_servo_to_partner(machine->rig, steps, joint);
+    EACH_JOINT (joint, &machine->rig->kinematics)
+        leaving += leaves_servo_to_partner(&machine->rig->wiring, steps, joint);
     if (leaving > 1)
         return FAIL(error, ERROR_FAILED,
                     "the cover and the flipper cannot both be out; home with --empty");
@@ -168,10 +169,10 @@ static bool place(Driver *driver, const int32_t steps[JOINT_COUNT], Error *error
         Message message = {.type = MESSAGE_PLACE};
         message.place.clears =
             machine->placed ? BOARD_READY : machine->devices[i].link.status.state;
-        EACH_JOINT (joint, machine->rig) {
+        EACH_JOINT (joint, &machine->rig->kinematics) {
             const RigMotor *motor = &wiring->motors[joint];
             machine->steps[joint] = machine->sent_steps[joint] = steps[joint];
-            if (motor->device != i || leaves_servo_to_partner(machine->rig, steps, joint))
+            if (motor->device != i || leaves_servo_to_partner(&machine->rig->wiring, steps, joint))
                 continue;
             message.place.channels |= (uint8_t)(1U << motor->channel);
             message.place.position[motor->channel] = wiring_to_device(motor, steps[joint]);
@@ -198,7 +199,7 @@ static bool positions(Driver *driver, int32_t steps[JOINT_COUNT])
         machine_idle(machine);
     drain(machine);
     memset(steps, 0, JOINT_COUNT * sizeof *steps);
-    EACH_JOINT (joint, machine->rig)
+    EACH_JOINT (joint, &machine->rig->kinematics)
         steps[joint] = machine_reported_steps(machine, joint);
     const bool trusted = machine->has_positions && machine->positions_lost.kind == ERROR_NONE;
     pthread_mutex_unlock(&machine->lock);

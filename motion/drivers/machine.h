@@ -24,4 +24,4 @@ bool machine_check_inputs(Machine *machine, Error *error);
 bool machine_check_positions(Machine *machine, Error *error);
 
 // Switches off every stepper driver and signal of a rig that no program has open.
-bool machine_disable(const Rig *rig, Error *error);
+bool machine_disable(const Wiring *wiring, Error *error);

@@ -22,40 +22,40 @@ static int smaller(int one, int other)
 
 // How long a slide takes between its outer end and the depth that holds. The file does not say, so
 // it is the longer of what a steady speed gives and of the time that this part takes on its own.
-static int outer_part_ms(const Rig *rig, const Action *slide, int hold)
+static int outer_part_ms(const Kinematics *kinematics, const Action *slide, int hold)
 {
     const Arm arm = joint_arm(slide->joint);
     const int out = smaller(slide->from, slide->to);
     const int whole = larger(1, larger(slide->from, slide->to) - out);
     const int64_t ms = slide->duration_ms;
-    const int planned = rig_slide_ms(rig, arm, slide->from, slide->to);
-    const int alone = slide->to > slide->from ? rig_slide_ms(rig, arm, out, hold)
-                                              : rig_slide_ms(rig, arm, hold, out);
+    const int planned = kinematics_slide_ms(kinematics, arm, slide->from, slide->to);
+    const int alone = slide->to > slide->from ? kinematics_slide_ms(kinematics, arm, out, hold)
+                                              : kinematics_slide_ms(kinematics, arm, hold, out);
     return larger((int)((smaller(alone, planned) * ms + planned - 1) / planned),
                   (int)((ms * (hold - out) + whole - 1) / whole));
 }
 
-static Hold hold_of_arm(const Rig *rig, const Pose *pose, const Group *group, Arm arm)
+static Hold hold_of_arm(const Kinematics *kinematics, const Pose *pose, const Group *group, Arm arm)
 {
-    const int hold = rig_hold_depth(rig, arm);
+    const int hold = kinematics_hold_depth(kinematics, arm);
     const Action *slide = group_action_of(group, joint_of_slide(arm));
     const bool before = pose_depth(pose, arm) >= hold;
     if (!slide || (slide->to >= hold) == before)
         return before ? (Hold){-ALWAYS, ALWAYS} : (Hold){ALWAYS, -ALWAYS};
-    const int part_ms = outer_part_ms(rig, slide, hold);
+    const int part_ms = outer_part_ms(kinematics, slide, hold);
     return before ? (Hold){-ALWAYS, slide->delay_ms + slide->duration_ms - part_ms}
                   : (Hold){slide->delay_ms + part_ms, ALWAYS};
 }
 
 // The least sets of arms that hold the cube: pairs, single arms, or none at all.
-static int list_sets(const Rig *rig, unsigned sets[HOLD_SETS_MAX])
+static int list_sets(const Kinematics *kinematics, unsigned sets[HOLD_SETS_MAX])
 {
-    const Rules *rules = rules_of(rig);
+    const Rules *rules = rules_of(kinematics);
     int count = 0;
-    if (rules->holds(rig, 0))
+    if (rules->holds(kinematics, 0))
         sets[count++] = 0;
-    for (Arm arm = ARM_R; arm < ARM_COUNT && !rules->holds(rig, 0); arm++)
-        if (rules->holds(rig, 1U << arm))
+    for (Arm arm = ARM_R; arm < ARM_COUNT && !rules->holds(kinematics, 0); arm++)
+        if (rules->holds(kinematics, 1U << arm))
             sets[count++] = 1U << arm;
         else if (arm % 2 == 0)
             sets[count++] = 3U << arm;
@@ -69,13 +69,13 @@ typedef struct {
     int safe_ms; // from when the arms that hold at the end may be left to it
 } Holds;
 
-static Holds holds_during(const Rig *rig, const Pose *pose, const Group *group)
+static Holds holds_during(const Kinematics *kinematics, const Pose *pose, const Group *group)
 {
     Holds holds;
-    holds.count = list_sets(rig, holds.sets);
+    holds.count = list_sets(kinematics, holds.sets);
     holds.safe_ms = ALWAYS;
     for (Arm arm = ARM_R; arm < ARM_COUNT; arm++)
-        holds.of_arm[arm] = hold_of_arm(rig, pose, group, arm);
+        holds.of_arm[arm] = hold_of_arm(kinematics, pose, group, arm);
     for (int i = 0; i < holds.count; i++) {
         Hold all = {-ALWAYS, ALWAYS};
         for (unsigned arms = holds.sets[i]; arms; arms &= arms - 1) {
@@ -84,15 +84,15 @@ static Holds holds_during(const Rig *rig, const Pose *pose, const Group *group)
         }
         holds.of_set[i] = all;
         if (all.until_ms == ALWAYS)
-            holds.safe_ms = smaller(holds.safe_ms, all.from_ms + rig->handover_margin_ms);
+            holds.safe_ms = smaller(holds.safe_ms, all.from_ms + kinematics->handover_margin_ms);
     }
     return holds;
 }
 
 // Each pair slides after the other, and first the one that will hold the cube.
-static void take_turns(const Rig *rig, const Pose *from, Group *group)
+static void take_turns(const Kinematics *kinematics, const Pose *from, Group *group)
 {
-    const Holds holds = holds_during(rig, from, group);
+    const Holds holds = holds_during(kinematics, from, group);
     int start_ms = 0;
     for (int late = 0; late < 2; late++)
         for (Arm arm = ARM_R; arm < ARM_COUNT; arm += 2) {
@@ -103,16 +103,17 @@ static void take_turns(const Rig *rig, const Pose *from, Group *group)
                 if (lets_go == late && joint_is_slide(slide->joint) &&
                     slide->joint / 4 == (int)arm / 2) {
                     slide->delay_ms = start_ms;
-                    end_ms =
-                        larger(end_ms, start_ms + slide->duration_ms + rig->handover_margin_ms);
+                    end_ms = larger(end_ms,
+                                    start_ms + slide->duration_ms + kinematics->handover_margin_ms);
                 }
             start_ms = end_ms;
         }
 }
 
-unsigned mechanism_slides_awaiting_grip(const Rig *rig, const Pose *pose, const Group *group)
+unsigned mechanism_slides_awaiting_grip(const Kinematics *kinematics, const Pose *pose,
+                                        const Group *group)
 {
-    if (rig->wiring.device_count < 2)
+    if (!kinematics->has_motors)
         return 0;
     unsigned releasing = 0;
     unsigned devices = 0;
@@ -120,21 +121,21 @@ unsigned mechanism_slides_awaiting_grip(const Rig *rig, const Pose *pose, const 
     for (const Action *slide = group->actions; slide < group->actions + group->count; slide++) {
         if (!joint_is_slide(slide->joint))
             continue;
-        const int hold = rig_hold_depth(rig, joint_arm(slide->joint));
+        const int hold = kinematics_hold_depth(kinematics, joint_arm(slide->joint));
         if ((slide->from >= hold) == (slide->to >= hold))
             continue;
-        devices |= 1U << rig->wiring.motors[slide->joint].device;
+        devices |= 1U << kinematics->device_of[slide->joint];
         releasing |= slide->to < hold ? 1U << slide->joint : 0;
         throughout.at[slide->joint] = 0;
     }
     // One device halts all of its slides at the same instant, so its own timing is enough.
     if (__builtin_popcount(devices) < 2)
         return 0;
-    return mechanism_holds(rig, &throughout) ? 0 : releasing;
+    return mechanism_holds(kinematics, &throughout) ? 0 : releasing;
 }
 
 // Puts off the `releasing` slides until everything else in the group has ended.
-static void wait_for_grip(const Rig *rig, unsigned releasing, Group *group)
+static void wait_for_grip(const Kinematics *kinematics, unsigned releasing, Group *group)
 {
     int gripped_ms = 0;
     int first_ms = ALWAYS;
@@ -145,18 +146,18 @@ static void wait_for_grip(const Rig *rig, unsigned releasing, Group *group)
             gripped_ms = larger(gripped_ms, action->delay_ms + action->duration_ms);
     for (Action *action = group->actions; action < group->actions + group->count; action++)
         if (releasing >> action->joint & 1)
-            action->delay_ms += gripped_ms + rig->handover_margin_ms - first_ms;
+            action->delay_ms += gripped_ms + kinematics->handover_margin_ms - first_ms;
 }
 
-bool handover_schedule(const Rig *rig, const Pose *from, Group *group)
+bool handover_schedule(const Kinematics *kinematics, const Pose *from, Group *group)
 {
-    if (!rig->slides_overlap)
-        take_turns(rig, from, group);
-    const unsigned releasing = mechanism_slides_awaiting_grip(rig, from, group);
+    if (!kinematics->slides_overlap)
+        take_turns(kinematics, from, group);
+    const unsigned releasing = mechanism_slides_awaiting_grip(kinematics, from, group);
     if (releasing)
-        wait_for_grip(rig, releasing, group);
-    const Holds holds = holds_during(rig, from, group);
-    if (holds.safe_ms <= -ALWAYS + rig->handover_margin_ms || holds.safe_ms == ALWAYS)
+        wait_for_grip(kinematics, releasing, group);
+    const Holds holds = holds_during(kinematics, from, group);
+    if (holds.safe_ms <= -ALWAYS + kinematics->handover_margin_ms || holds.safe_ms == ALWAYS)
         return holds.safe_ms != ALWAYS;
     // It is enough that one of the sets that hold at first waits.
     Group best = {0};
@@ -187,13 +188,14 @@ static bool check_overlap(const Group *group, Error *error)
     return true;
 }
 
-bool handover_allow(const Rig *rig, const Pose *from, const Group *group, Error *error)
+bool handover_allow(const Kinematics *kinematics, const Pose *from, const Group *group,
+                    Error *error)
 {
-    const Holds holds = holds_during(rig, from, group);
+    const Holds holds = holds_during(kinematics, from, group);
     bool held = false;
     for (int i = 0; i < holds.count; i++)
         held |= holds.of_set[i].from_ms == -ALWAYS && holds.safe_ms <= holds.of_set[i].until_ms;
     return (held || FAIL(error, ERROR_FAILED, "no %s would hold the cube throughout",
-                         rig->holds_alone ? "arm" : "pair of arms")) &&
-           (rig->slides_overlap || check_overlap(group, error));
+                         kinematics->holds_alone ? "arm" : "pair of arms")) &&
+           (kinematics->slides_overlap || check_overlap(group, error));
 }

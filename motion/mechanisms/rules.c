@@ -1,11 +1,11 @@
 // The rules that mechanisms share.
 #include "motion/mechanisms/rules.h"
 
-const Rules *rules_of(const Rig *rig)
+const Rules *rules_of(const Kinematics *kinematics)
 {
     static const Rules *const rules[MECHANISM_COUNT] = {&RULES_OF_GRIPPERS, &RULES_OF_CLAWS,
                                                         &RULES_OF_TURNTABLE, &RULES_OF_DIRECT};
-    return rules[rig->mechanism];
+    return rules[kinematics->mechanism];
 }
 
 bool rules_have_pair(unsigned arms)
@@ -30,7 +30,7 @@ void motion_carry(const Motion *motion, Arm arm, int layers)
     const int side = face_side(arm_face(arm));
     motion->effect->axis = face_axis(arm_face(arm));
     for (int layer = 0; layer < layers; layer++)
-        motion->effect->quarters[side > 0 ? layer : motion->rig->size - 1 - layer] =
+        motion->effect->quarters[side > 0 ? layer : motion->kinematics->size - 1 - layer] =
             (uint8_t)(side * motion_quarters(motion, arm) & 3);
 }
 
@@ -63,12 +63,13 @@ bool motion_turn_in_pair(const Motion *motion, Arm arm)
     const int depth = motion_depth(motion, arm);
     const int gripped = depth + motion_depth(motion, opposite);
     const bool together = motion_quarters(motion, opposite) == -motion_quarters(motion, arm);
-    if (gripped > motion->rig->size && !together) {
+    if (gripped > motion->kinematics->size && !together) {
         motion_refuse(motion, arm, "a layer that ");
         if (motion->error)
             error_append(motion->error, "arm %c holds too", arm_letter(opposite));
         return false;
     }
-    motion_carry(motion, arm, together ? motion->rig->size : depth);
-    return gripped >= motion->rig->size || motion_refuse(motion, arm, "while a layer is loose");
+    motion_carry(motion, arm, together ? motion->kinematics->size : depth);
+    return gripped >= motion->kinematics->size ||
+           motion_refuse(motion, arm, "while a layer is loose");
 }

@@ -8,7 +8,7 @@
 
 // The joints' way from one pose to another.
 typedef struct {
-    const Rig *rig;
+    const Kinematics *kinematics;
     const Pose *from, *to;
     Effect *effect; // starts zeroed
     Error *error;
@@ -16,19 +16,19 @@ typedef struct {
 
 typedef struct {
     // `in` has a bit for each arm that is deep enough to hold.
-    bool (*holds)(const Rig *rig, unsigned in);
+    bool (*holds)(const Kinematics *kinematics, unsigned in);
     // Adds what a turning wrist does to the cube, or refuses. Its own slide is still.
     bool (*turn)(const Motion *motion, Arm arm);
     // The same for a slide; NULL if slides do nothing to the cube.
     bool (*slide)(const Motion *motion, Arm arm);
     // Refuses a pose that is unsafe however it is reached. NULL if only clashing forks are.
-    bool (*allows_pose)(const Rig *rig, const Pose *pose, Error *error);
-    bool (*is_useful)(const Rig *rig, const Pose *pose); // NULL if all are
+    bool (*allows_pose)(const Kinematics *kinematics, const Pose *pose, Error *error);
+    bool (*is_useful)(const Kinematics *kinematics, const Pose *pose); // NULL if all are
 } Rules;
 
 extern const Rules RULES_OF_GRIPPERS, RULES_OF_CLAWS, RULES_OF_TURNTABLE, RULES_OF_DIRECT;
 
-const Rules *rules_of(const Rig *rig);
+const Rules *rules_of(const Kinematics *kinematics);
 // Whether both arms of some opposite pair are among these.
 bool rules_have_pair(unsigned arms);
 
@@ -46,5 +46,6 @@ bool motion_check_no_slides(const Motion *motion, Arm arm);
 bool motion_turn_in_pair(const Motion *motion, Arm arm);
 
 // Sets the delays of slides that must wait for others. False if no timing is safe.
-bool handover_schedule(const Rig *rig, const Pose *from, Group *group);
-bool handover_allow(const Rig *rig, const Pose *from, const Group *group, Error *error);
+bool handover_schedule(const Kinematics *kinematics, const Pose *from, Group *group);
+bool handover_allow(const Kinematics *kinematics, const Pose *from, const Group *group,
+                    Error *error);

@@ -9,7 +9,7 @@ enum { WIDTH_FOR_4X4X4 = 32 };
 void offers_begin(Offers *offers, const Routes *routes)
 {
     offers->routes = routes;
-    offers->width = routes->graph.rig->size == SIZE_LARGEST ? WIDTH_FOR_4X4X4 : BEAM_MAX;
+    offers->width = routes->graph.kinematics->size == SIZE_4X4X4 ? WIDTH_FOR_4X4X4 : BEAM_MAX;
     offers->count = 0;
     memset(offers->index_of, 0, (size_t)routes->graph.pose_count * sizeof offers->index_of[0]);
 }

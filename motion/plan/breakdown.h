@@ -24,7 +24,7 @@ typedef struct {
 const char *activity_name(Activity activity);
 const char *upgrade_name(Upgrade upgrade);
 // What a group, which starts at this pose, is mainly for.
-Activity activity_of(const Rig *rig, const Pose *pose, const Group *group);
+Activity activity_of(const Kinematics *kinematics, const Pose *pose, const Group *group);
 // From the starting pose.
 bool breakdown_make(const Planner *planner, const Turn *turns, int count, Breakdown *breakdown,
                     Error *error);

@@ -107,9 +107,9 @@ static const Beam *outcomes_of(const Planner *planner, Way way, Twist twist, Pla
 
 int planner_estimate_ms(const Planner *planner, const Stance *stance, const Turn *turns, int count)
 {
-    const Rig *rig = planner_rig(planner);
+    const Kinematics *kinematics = planner_kinematics(planner);
     Twist twists[MOVES_MAX];
-    const int length = moves_to_twists(turns, count, rig->size, twists);
+    const int length = moves_to_twists(turns, count, kinematics->size, twists);
     const int pose = graph_find(&planner->routes.graph, &stance->pose);
     Beam beam;
     beam.count = length > 0 && pose >= 0;
@@ -122,7 +122,7 @@ int planner_estimate_ms(const Planner *planner, const Stance *stance, const Turn
         offers_close(&offers, false, &beam);
     }
     if (beam.count)
-        return beam.at[0].ms - rig->turn_settle_ms;
+        return beam.at[0].ms - kinematics->turn_settle_ms;
     // With nothing to follow, or only dead ends, the planner decides.
     const int ms = planner_ms(planner, stance, turns, count, &(Error){0});
     return ms < 0 ? ROUTE_NONE : ms;

@@ -33,7 +33,7 @@ int twist_key(Axis axis, const uint8_t quarters[CUTS])
 
 Fitting level_fitting_steps(const Planner *planner, Twist twist, Symmetry held)
 {
-    const int cuts = planner_rig(planner)->size - 1;
+    const int cuts = planner_kinematics(planner)->size - 1;
     const Face face = planner->faces[held][twist.axis];
     const bool is_ahead = face_side(face) > 0;
     uint8_t quarters[CUTS] = {0};

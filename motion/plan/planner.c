@@ -3,9 +3,9 @@
 #include "common/base/memory.h"
 #include "motion/plan/level.h"
 
-const Rig *planner_rig(const Planner *planner)
+const Kinematics *planner_kinematics(const Planner *planner)
 {
-    return planner->routes.graph.rig;
+    return planner->routes.graph.kinematics;
 }
 
 static int key_of(const Step *step, int size)
@@ -19,7 +19,7 @@ static int key_of(const Step *step, int size)
 static bool sort_steps(Planner *planner, Error *error)
 {
     const Graph *graph = &planner->routes.graph;
-    const int size = graph->rig->size;
+    const int size = graph->kinematics->size;
     size_t next[TWIST_KEYS] = {0};
     for (const Step *step = graph->steps; step < graph->steps + graph->step_count; step++)
         planner->first[key_of(step, size) + 1] += effect_twists(&step->effect, size);
@@ -45,9 +45,9 @@ static bool sort_steps(Planner *planner, Error *error)
 static bool check_every_cut(const Planner *planner, Error *error)
 {
     enum { REPEATS = 2, CYCLE = 4 };
-    const Rig *rig = planner_rig(planner);
-    const Stance start = {mechanism_start_pose(rig), 0};
-    for (int i = 0; i < AXIS_COUNT * (rig->size - 1); i++) {
+    const Kinematics *kinematics = planner_kinematics(planner);
+    const Stance start = {mechanism_start_pose(kinematics), 0};
+    for (int i = 0; i < AXIS_COUNT * (kinematics->size - 1); i++) {
         const Face face = face_on((Axis)(i % AXIS_COUNT), 1);
         const Turn turn = turn_make(face, 1, 1 + i / AXIS_COUNT, 1);
         const int ms = planner_ms(planner, &start, &turn, 1, error);
@@ -57,34 +57,36 @@ static bool check_every_cut(const Planner *planner, Error *error)
             return FAIL(error, ERROR_INPUT,
                         "rig %s cannot solve a %dx%dx%d: no way of moving its arms turns %d of the "
                         "layers at %c",
-                        rig->name, rig->size, rig->size, rig->size, turn.last, FACE_LETTERS[face]);
+                        kinematics->name, kinematics->size, kinematics->size, kinematics->size,
+                        turn.last, FACE_LETTERS[face]);
     }
     Turn turns[REPEATS * CYCLE * AXIS_COUNT];
     for (int i = 0; i < (int)COUNT_OF(turns); i++)
         turns[i] = turn_make(face_on((Axis)(i % AXIS_COUNT), 1), 1, 1, 1);
-    const int ms = planner->splits || rig->square_every
+    const int ms = planner->splits || kinematics->square_every
                        ? planner_ms(planner, &start, turns, COUNT_OF(turns), error)
                        : 0;
     if (ms == ROUTE_NONE)
         return FAIL(error, ERROR_INPUT,
                     "rig %s cannot solve a cube: after some turns it can neither %s nor go on",
-                    rig->name, planner->splits ? "turn a wrist back" : "square the cube");
+                    kinematics->name, planner->splits ? "turn a wrist back" : "square the cube");
     return ms >= 0;
 }
 
-Planner *planner_new(const Rig *rig, Error *error)
+Planner *planner_new(const Kinematics *kinematics, Error *error)
 {
     Planner *planner = memory_new(1, sizeof *planner, error);
     if (!planner)
         return NULL;
-    EACH_ARM (arm, rig)
-        planner->splits |= rig->arms[arm].is_limited;
+    EACH_ARM (arm, kinematics)
+        planner->splits |= kinematics->arms[arm].is_limited;
     for (Symmetry held = 0; held < ROTATION_COUNT; held++)
         for (Axis axis = AXIS_X; axis < AXIS_COUNT; axis++)
             planner->faces[held][axis] = symmetry_move_face(held, face_on(axis, 1));
     // Never cancelled: a robot that goes back to its old rig needs its planner.
     const CancelToken *token = cancel_attach(NULL);
-    const bool ok = routes_init(&planner->routes, rig, error) && sort_steps(planner, error) &&
+    const bool ok = routes_init(&planner->routes, kinematics, error) &&
+                    sort_steps(planner, error) &&
                     (planner->outcomes = memory_new((size_t)planner->routes.graph.pose_count,
                                                     sizeof *planner->outcomes, error)) &&
                     check_every_cut(planner, error);
@@ -111,9 +113,9 @@ void planner_free(Planner *planner)
 int planner_ms(const Planner *planner, const Stance *stance, const Turn *turns, int count,
                Error *error)
 {
-    const Rig *rig = planner_rig(planner);
+    const Kinematics *kinematics = planner_kinematics(planner);
     Twist twists[MOVES_MAX];
-    const int length = moves_to_twists(turns, count, rig->size, twists);
+    const int length = moves_to_twists(turns, count, kinematics->size, twists);
     const int pose = graph_find(&planner->routes.graph, &stance->pose);
     if (length == 0 || pose < 0)
         return length ? ROUTE_NONE : 0;
@@ -121,7 +123,7 @@ int planner_ms(const Planner *planner, const Stance *stance, const Turn *turns, 
     int ms = -1;
     if (levels_search(&levels, planner, (Place){(uint16_t)pose, stance->orientation}, twists,
                       length, error))
-        ms = levels.last.count ? levels.nodes[levels.last.first].ms - rig->turn_settle_ms
+        ms = levels.last.count ? levels.nodes[levels.last.first].ms - kinematics->turn_settle_ms
                                : ROUTE_NONE;
     levels_release(&levels);
     return ms;
@@ -163,7 +165,7 @@ static int plan_twists(const Planner *planner, Stance *stance, const Turn *turns
     if (!routes_place_of(&planner->routes, stance, &start, error))
         return -1;
     Twist twists[MOVES_MAX];
-    const int length = moves_to_twists(turns, count, planner_rig(planner)->size, twists);
+    const int length = moves_to_twists(turns, count, planner_kinematics(planner)->size, twists);
     Levels levels;
     const bool ok = levels_search(&levels, planner, start, twists, length, error) &&
                     write_plan(&levels, stance, plan, legs, error);
@@ -192,7 +194,8 @@ int planner_plan_legs(const Planner *planner, Stance stance, const Turn *turns, 
         runs = 1;
     }
     for (Leg *leg = legs; leg < legs + runs; leg++) {
-        const Symmetry carried = moves_carry_corner(turns, leg->turns, planner_rig(planner)->size);
+        const Symmetry carried =
+            moves_carry_corner(turns, leg->turns, planner_kinematics(planner)->size);
         leg->stance.orientation = symmetry_then(symmetry_inverse(carried), leg->stance.orientation);
     }
     return runs;
@@ -201,6 +204,6 @@ int planner_plan_legs(const Planner *planner, Stance stance, const Turn *turns, 
 bool planner_lacks_face(const Planner *planner, const Stance *stance, Face face)
 {
     int turns[DETOUR_GROUPS_MAX][ARM_COUNT];
-    return mechanism_detour(planner_rig(planner), symmetry_move_face(stance->orientation, face), 1,
-                            turns) > 0;
+    return mechanism_detour(planner_kinematics(planner),
+                            symmetry_move_face(stance->orientation, face), 1, turns) > 0;
 }

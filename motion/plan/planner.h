@@ -35,9 +35,9 @@ typedef struct {
 } Planner;
 
 // The rig must outlive it. It fails, and says why, if the rig cannot make every move.
-Planner *planner_new(const Rig *rig, Error *error);
+Planner *planner_new(const Kinematics *kinematics, Error *error);
 void planner_free(Planner *planner);
-const Rig *planner_rig(const Planner *planner);
+const Kinematics *planner_kinematics(const Planner *planner);
 
 // The stance must be the starting one or one that a plan has left, and the moves are in the cube's
 // own frame. The time to the end of the last turn: ROUTE_NONE if there is no way, and -1 with the

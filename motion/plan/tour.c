@@ -22,7 +22,8 @@ typedef struct Partial {
 
 typedef struct {
     const Routes *routes;
-    const Rig *rig;
+    const Kinematics *kinematics;
+    const RigCameras *cameras;
     int look_ms;
     int view_count;
     uint16_t view_of[POSES_MAX]; // poses with the same slides have the same
@@ -31,11 +32,12 @@ typedef struct {
     Partial beams[STICKERS_MAX + 1][BEAM]; // by the number of stickers seen, quickest first
 } TourSearch;
 
-int tour_sticker_seen(const Rig *rig, const RigCamera *camera, const Stance *stance, int place)
+int tour_sticker_seen(const Kinematics *kinematics, const RigCamera *camera, const Stance *stance,
+                      int place)
 {
-    if (mechanism_hides(rig, camera, &stance->pose, place))
+    if (mechanism_hides(kinematics, camera, &stance->pose, place))
         return -1;
-    return symmetry_move_sticker(symmetry_inverse(stance->orientation), rig->size, place);
+    return symmetry_move_sticker(symmetry_inverse(stance->orientation), kinematics->size, place);
 }
 
 static bool has_seen(const Seen *seen, int sticker)
@@ -48,11 +50,12 @@ static void mark_seen(Seen *seen, int sticker)
     seen->bits[sticker / 64] |= UINT64_C(1) << sticker % 64;
 }
 
-static Seen view_of(const Rig *rig, const Stance *stance, Seen seen)
+static Seen view_of(const Kinematics *kinematics, const RigCameras *cameras, const Stance *stance,
+                    Seen seen)
 {
-    for (int camera = 0; camera < rig->camera_count; camera++)
-        for (int place = 0; place < sticker_count(rig->size); place++) {
-            const int sticker = tour_sticker_seen(rig, &rig->cameras[camera], stance, place);
+    for (int camera = 0; camera < cameras->count; camera++)
+        for (int place = 0; place < sticker_count(kinematics->size); place++) {
+            const int sticker = tour_sticker_seen(kinematics, &cameras->at[camera], stance, place);
             if (sticker >= 0)
                 mark_seen(&seen, sticker);
         }
@@ -86,11 +89,10 @@ static int count_seen(Seen seen)
 }
 
 // The slowest camera's usual wait: half a frame until an exposure starts, and the exposure.
-static int look_ms(const Rig *rig)
+static int look_ms(const RigCameras *cameras)
 {
     int most = 0;
-    for (const RigCamera *camera = rig->cameras; camera < rig->cameras + rig->camera_count;
-         camera++) {
+    for (const RigCamera *camera = cameras->at; camera < cameras->at + cameras->count; camera++) {
         const int ms = camera->settle_ms + 500 / camera->fps + camera->exposure_ms;
         most = ms > most ? ms : most;
     }
@@ -168,8 +170,8 @@ static void list_views(TourSearch *search, Seen unwanted)
         search->view_of[pose] =
             like < pose ? search->view_of[like] : (uint16_t)search->view_count++;
         for (Symmetry held = 0; like == pose && held < ROTATION_COUNT; held++)
-            search->views[search->view_of[pose]][held] =
-                view_of(search->rig, &(Stance){graph->poses[pose], held}, unwanted);
+            search->views[search->view_of[pose]][held] = view_of(
+                search->kinematics, search->cameras, &(Stance){graph->poses[pose], held}, unwanted);
     }
 }
 
@@ -177,14 +179,14 @@ static void run_search(TourSearch *search, Place start, Seen unwanted)
 {
     list_views(search, unwanted);
     offer(search, &(Partial){.seen = unwanted, .place = start}, count_seen(unwanted));
-    for (int seen = 0; seen < sticker_count(search->rig->size); seen++)
+    for (int seen = 0; seen < sticker_count(search->kinematics->size); seen++)
         for (int i = 0; i < search->counts[seen]; i++)
             extend(search, &search->beams[seen][i]);
 }
 
 static const Partial *choose(const TourSearch *search, bool infers)
 {
-    const int size = search->rig->size;
+    const int size = search->kinematics->size;
     const int all = sticker_count(size);
     const Partial *best = search->counts[all] ? &search->beams[all][0] : NULL;
     if (best && !infers)
@@ -197,26 +199,26 @@ static const Partial *choose(const TourSearch *search, bool infers)
     return best;
 }
 
-bool tour_plan(const Routes *routes, const Stance *start, Tour *tour, Error *error)
+bool tour_plan(const Routes *routes, const RigCameras *cameras, const Stance *start, Tour *tour,
+               Error *error)
 {
-    return tour_plan_for(routes, start, NULL, false, tour, error);
+    return tour_plan_for(routes, cameras, start, NULL, false, tour, error);
 }
 
-bool tour_plan_for(const Routes *routes, const Stance *start, const bool *wanted, bool infers,
-                   Tour *tour, Error *error)
+bool tour_plan_for(const Routes *routes, const RigCameras *cameras, const Stance *start,
+                   const bool *wanted, bool infers, Tour *tour, Error *error)
 {
-    const Rig *rig = routes->graph.rig;
+    const Kinematics *kinematics = routes->graph.kinematics;
     *tour = (Tour){0};
-    if (rig->camera_count == 0)
-        return FAIL(error, ERROR_INPUT, "rig %s has no [camera] to scan with", rig->name);
-    for (const RigCamera *camera = rig->cameras; camera < rig->cameras + rig->camera_count;
-         camera++)
+    if (cameras->count == 0)
+        return FAIL(error, ERROR_INPUT, "rig %s has no [camera] to scan with", kinematics->name);
+    for (const RigCamera *camera = cameras->at; camera < cameras->at + cameras->count; camera++)
         if (camera->other_faces && !camera->is_located && !camera->span_percent)
             return FAIL(error, ERROR_FAILED,
                         "[%s] sees several faces, so it needs fourfold calibrate camera",
                         camera->name);
     Seen unwanted = {0};
-    for (int sticker = 0; wanted && sticker < sticker_count(rig->size); sticker++)
+    for (int sticker = 0; wanted && sticker < sticker_count(kinematics->size); sticker++)
         if (!wanted[sticker])
             mark_seen(&unwanted, sticker);
     Place place;
@@ -225,8 +227,9 @@ bool tour_plan_for(const Routes *routes, const Stance *start, const bool *wanted
     if (!search)
         return false;
     search->routes = routes;
-    search->rig = rig;
-    search->look_ms = look_ms(rig);
+    search->kinematics = kinematics;
+    search->cameras = cameras;
+    search->look_ms = look_ms(cameras);
     if (!(search->views =
               memory_new((size_t)routes->graph.pose_count, sizeof *search->views, error))) {
         free(search);
@@ -239,7 +242,7 @@ bool tour_plan_for(const Routes *routes, const Stance *start, const bool *wanted
                          : FAIL(error, ERROR_INPUT,
                                 "on rig %s the fingers hide some sticker in every grip, or no "
                                 "camera gets to see it",
-                                rig->name);
+                                kinematics->name);
     free((void *)search->views);
     free(search);
     return ok;

@@ -20,6 +20,7 @@ from family import family
 from harness import BUILD, PROGRAM, ROOT, SHARED, measure, missed, output_of, report, service
 from rigs import gains, rigs
 from solving import curves, draw_curves, large, solver, tables
+from stopping import stopping
 from viewers import console
 
 
@@ -176,7 +177,8 @@ def history():
 def main():
     need_shared = (solver, large, family, planner, gains, scans, attempts)
     parts = {part.__name__: part for part in
-             (*need_shared, rigs, vision, calibration, lateness, start, history, console)}
+             (*need_shared, rigs, vision, calibration, lateness, start, history, console,
+              stopping)}
     if unknown := set(sys.argv[2:]) - set(parts):
         sys.exit(f"no part {unknown.pop()}; there are {', '.join(parts)}")
     with tempfile.TemporaryDirectory(dir=BUILD) as folder:

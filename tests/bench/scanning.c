@@ -67,7 +67,7 @@ static bool scan_photos(Trial *trial)
 // Reads the album over again, to time what is left to do once the last frame has come.
 static void time_last_frame(const Rig *rig, const Album *album, Trial *trial)
 {
-    Sightings sightings = {.rig = rig, .readings.size = rig->size};
+    Sightings sightings = {.rig = rig, .readings.size = rig->kinematics.size};
     for (const Photo *photo = album->photos; photo < album->photos + album->count; photo++) {
         const double start_ms = cpu_ms();
         sightings_add(&sightings, photo->camera, &photo->picture, photo->stickers, &trial->error);
@@ -81,7 +81,7 @@ static bool try_twin(Stock *stock, Trial *trial)
 {
     Error *error = &trial->error;
     Clock clock = {.is_virtual = true};
-    trial->truth = studio_model(stock->rig.size, BODY_BLACK, &trial->random).cube;
+    trial->truth = studio_model(stock->rig.kinematics.size, BODY_BLACK, &trial->random).cube;
     Twin *twin = twin_new(&stock->rig, &clock, &trial->truth, random_next(&trial->random), error);
     if (!twin)
         return false;
@@ -91,11 +91,12 @@ static bool try_twin(Stock *stock, Trial *trial)
                               .cameras = {twin_camera(twin, 0)}};
     Robot *robot = robot_new(&parts, error);
     Album album = {0};
-    const bool ok = robot &&
-                    (stock->tour.count ||
-                     tour_plan(&robot->planner->routes, &robot->stance, &stock->tour, error)) &&
-                    look_at_cube(robot, &stock->tour, stock->timed < TWINS_TIMED ? &album : NULL,
-                                 &trial->scan, error) == SIGHT_SURE;
+    const bool ok =
+        robot &&
+        (stock->tour.count || tour_plan(&robot->planner->routes, &robot->parts.rig->cameras,
+                                        &robot->stance, &stock->tour, error)) &&
+        look_at_cube(robot, &stock->tour, stock->timed < TWINS_TIMED ? &album : NULL, &trial->scan,
+                     error) == SIGHT_SURE;
     if (ok && album.count)
         time_last_frame(&stock->rig, &album, trial);
     album_release(&album);

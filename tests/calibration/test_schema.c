@@ -13,7 +13,7 @@ typedef void Trial(json_t *file, json_t *object, const char *name);
 static bool check(json_t *file)
 {
     static Rig rig;
-    if (!rig.size)
+    if (!rig.kinematics.size)
         rig = rig_named("rigs/uno.ini");
     return schema_check(file, &error) &&
            (json_object_get(file, "rig") || schema_check_cameras(file, &rig, &error));

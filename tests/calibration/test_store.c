@@ -311,7 +311,7 @@ TEST(version_1_waits_for_the_user_if_its_numbers_do_not_decide)
 
     begin_as_released("gpio.ini", true);
     json_t *file = json_pack("{si si s{}}", "version", 1, "size", 4, "motors");
-    EACH_JOINT (joint, &rig)
+    EACH_JOINT (joint, &rig.kinematics)
         json_object_set_new(json_object_get(file, "motors"), joint_name(joint).text,
                             json_pack("{}"));
     assert_int_equal(json_dump_file(file, path_of(OLD).text, 0), 0);

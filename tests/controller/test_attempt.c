@@ -24,7 +24,7 @@ TEST(attempts_solve_the_twin_on_any_rig_and_can_follow_each_other)
     Random random = {.state = 1};
     for (uint64_t seed = 0; seed < 6; seed++) {
         Rig rig = seed == 0 ? rig_named("tests/samples/rig-v1.ini") : random_rig(&random);
-        rig.cameras[0].rotation = (int)(seed + 1) % 4;
+        rig.cameras.at[0].rotation = (int)(seed + 1) % 4;
         const Cube loaded = pieces_random_cube(4, &random);
         BenchRig *bench = bench_rig_new(&rig, &loaded, seed);
         Robot *robot = robot_on(bench);

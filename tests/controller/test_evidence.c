@@ -51,8 +51,8 @@ static Evidence evidence_of(Robot *robot, const char *rig_source, bool simulated
 {
     const Rig *rig = robot->parts.rig;
     Album album = {0};
-    const AttemptOptions options = {{test_tables_for(tables_of_cube(rig->size)), 0, 1},
-                                    rig->recoveries,
+    const AttemptOptions options = {{test_tables_for(tables_of_cube(rig->kinematics.size)), 0, 1},
+                                    rig->attempt.recoveries,
                                     &album,
                                     .on_step = on_step,
                                     .context = &mishaps};
@@ -60,8 +60,8 @@ static Evidence evidence_of(Robot *robot, const char *rig_source, bool simulated
     mishaps.robot = robot;
     const bool solved = attempt_run(robot, &options, &attempt, &error);
     char *text = rig_read_text(rig_source, &(const char *){NULL}, &error);
-    json_t *arming = record_of_arming(rig, text, NULL, simulated, robot->motion.speed_percent,
-                                      &options.thinking, NULL);
+    json_t *arming = record_of_arming(&rig->kinematics, text, NULL, simulated,
+                                      robot->motion.speed_percent, &options.thinking, NULL);
     json_t *result = record_of_result(robot, &attempt, solved ? NULL : error.message, "");
     char path[PATH_MAX];
     assert_ok(file_join_path(path, scratch_folder(), "history.db", &error));
@@ -99,22 +99,22 @@ static bool verify(const Evidence *evidence, const Rig *rig)
 static Rig small_rig(const char *name, int size)
 {
     Rig rig = rig_sized(name, size);
-    rig.recoveries = 3;
-    rig.cameras[0].width = 160;
-    rig.cameras[0].height = 120;
+    rig.attempt.recoveries = 3;
+    rig.cameras.at[0].width = 160;
+    rig.cameras.at[0].height = 120;
     return rig;
 }
 
 static Evidence twin_evidence(const Rig *rig, const char *script, uint64_t seed)
 {
-    const Cube cube = pieces_random_cube(rig->size, &(Random){.state = seed});
+    const Cube cube = pieces_random_cube(rig->kinematics.size, &(Random){.state = seed});
     BenchRig *bench = bench_rig_new(rig, &cube, seed);
     RobotParts parts = {.rig = &bench->rig, .clock = &bench->clock, .planner = bench->planner};
     twin_plug_in(bench->twin, &parts.driver, parts.cameras);
     Robot *robot = robot_new(&parts, &error);
     assert_ok(robot);
-    const Evidence evidence =
-        evidence_of(robot, rig->name, true, (Mishaps){.script = script, .twin = bench->twin});
+    const Evidence evidence = evidence_of(robot, rig->kinematics.name, true,
+                                          (Mishaps){.script = script, .twin = bench->twin});
     robot_free(robot);
     bench_rig_free(bench);
     return evidence;
@@ -152,7 +152,7 @@ TEST(attempts_with_any_recoveries_are_verified)
 TEST(a_dnf_is_named_as_one_and_cannot_pass_for_a_solve)
 {
     Rig rig = small_rig("quad", 3);
-    rig.recoveries = 0;
+    rig.attempt.recoveries = 0;
     Evidence evidence = twin_evidence(&rig, ".s", 1);
     assert_refused(verify(&evidence, &rig), "DNF: the cube is not solved after the last turn");
     json_object_set_new(evidence.record, "solved", json_true());

@@ -44,7 +44,8 @@ TEST(only_what_is_in_doubt_is_photographed_again)
                                  &error);
         Tour tour;
         Scan scan;
-        assert_ok(tour_plan(&robot->planner->routes, &robot->stance, &tour, &error));
+        assert_ok(tour_plan(&robot->planner->routes, &robot->parts.rig->cameras, &robot->stance,
+                            &tour, &error));
         if (look_at_cube(robot, &tour, NULL, &scan, &error) == SIGHT_SURE) {
             assert_memory_equal(scan.cube.colour, loaded.colour, 96);
             assert_in_range(dazzled.frames, tour.count, 2 * tour.count - 1);

@@ -259,7 +259,7 @@ TEST(a_pair_lets_go_only_after_the_other_board_has_confirmed_its_grip)
     const Cube cube = cube_solved(4);
     SimWorld *world = sim_world_new(PAIR_TO_A_BOARD, &cube, true, 0);
     Robot *robot = placed_robot(world);
-    const Pose start = mechanism_start_pose(&world->rig);
+    const Pose start = mechanism_start_pose(&world->rig.kinematics);
     const Pose first = gripping(ARM_R, 2, 2);
     Group groups[] = {group_between(&world->rig, &start, first),
                       group_between(&world->rig, &first, gripping(ARM_F, 1, 3))};

@@ -205,9 +205,9 @@ static bool wait_or_stop(Driver *driver, DriverReport *report, Error *failure)
 static void check_recoveries(const char *name, int trials)
 {
     Rig rig = rig_named(name);
-    rig.camera_count = 0;
+    rig.cameras.count = 0;
     rig_fit_twin_motors(&rig);
-    const Cube cube = cube_solved(rig.size);
+    const Cube cube = cube_solved(rig.kinematics.size);
     BenchRig *bench = bench_rig_new(&rig, &cube, 0);
     Driver *driver = twin_driver(bench->twin);
     real = *driver;
@@ -219,7 +219,7 @@ static void check_recoveries(const char *name, int trials)
         stop_ns = clock_now_ns(&bench->clock) +
                   (trial % 2 ? 1 + 1000 * (int64_t)random_below(&random, 2000000)
                              : (1 + trial / 2) * NS_PER_MS * 20);
-        const char *moves = rig.size == 4 ? "U x Rw' y D2 F" : "(U R' D2 F L2 B)5";
+        const char *moves = rig.kinematics.size == 4 ? "U x Rw' y D2 F" : "(U R' D2 F L2 B)5";
         assert_refused(move_by_hand(moves), "stopped: the test");
         assert_int_equal(station.latch.state, LATCH_STOPPED);
         supervisor_reset(&supervisor);

@@ -6,9 +6,10 @@
 static MoveCosts costs_of(const Rig *rig)
 {
     static RigScore score;
-    Planner *planner = planner_new(rig, &error);
+    Planner *planner = planner_new(&rig->kinematics, &error);
     assert_ok(planner);
-    think_for_rig(&score, planner, &(Stance){mechanism_start_pose(rig), 0}, &(SearchOptions){0});
+    think_for_rig(&score, planner, &(Stance){mechanism_start_pose(&rig->kinematics), 0},
+                  &(SearchOptions){0});
     planner_free(planner);
     return score.costs;
 }
@@ -33,7 +34,7 @@ TEST(learnt_costs_are_those_of_the_rig)
 TEST(the_wait_before_the_first_move_follows_the_speed)
 {
     const Rig rig = rig_named("quad");
-    Planner *planner = planner_new(&rig, &error);
+    Planner *planner = planner_new(&rig.kinematics, &error);
     assert_int_equal(think_worthwhile_ms(planner, 100), 132);
     assert_int_equal(think_worthwhile_ms(planner, 50), 264);
     planner_free(planner);
@@ -45,8 +46,8 @@ TEST(solutions_for_a_rig_are_quicker_on_it_than_the_shortest)
     Random random = {.state = 2};
     for (const char *const *name = (const char *[]){"turntable", "duo", NULL}; *name; name++) {
         const Rig rig = rig_named(*name);
-        const Stance start = {mechanism_start_pose(&rig), 0};
-        Planner *planner = planner_new(&rig, &error);
+        const Stance start = {mechanism_start_pose(&rig.kinematics), 0};
+        Planner *planner = planner_new(&rig.kinematics, &error);
         SearchOptions options[2] = {{.nodes = 1000000}, {.nodes = 1000000}};
         think_for_rig(&score, planner, &start, &options[1]);
         int64_t ms[2] = {0};

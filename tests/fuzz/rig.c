@@ -1,19 +1,20 @@
 // Any rig that is read gets plans that pass the interlock, or is told why not.
+#include "common/rig/rig.h"
 #include "motion/interlock.h"
 #include "motion/plan/planner.h"
 #include "tests/fuzz/fuzz.h"
 
 static void check_plan(const Planner *planner)
 {
-    const Rig *rig = planner_rig(planner);
+    const Kinematics *kinematics = planner_kinematics(planner);
     const Turn turns[] = {
-        {FACE_U, 1, 1, 1}, {FACE_R, 2, 2, 2}, turn_make(FACE_F, 1, rig->size - 1, 3)};
+        {FACE_U, 1, 1, 1}, {FACE_R, 2, 2, 2}, turn_make(FACE_F, 1, kinematics->size - 1, 3)};
     Error error = {0};
-    Pose pose = mechanism_start_pose(rig);
+    Pose pose = mechanism_start_pose(kinematics);
     Plan plan = {0};
     require(planner_plan(planner, &(Stance){pose, 0}, turns, 3, &plan, &error));
     for (size_t i = 0; i < plan.count; group_apply(&plan.groups[i++], &pose))
-        require(interlock_allow(rig, &pose, &plan.groups[i], &error));
+        require(interlock_allow(kinematics, &pose, &plan.groups[i], &error));
     plan_release(&plan);
 }
 
@@ -22,7 +23,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
     char *text = strndup((const char *)bytes, size);
     Error error = {0};
     Rig rig;
-    Planner *planner = rig_parse(text, "fuzz", 0, &rig, &error) ? planner_new(&rig, &error) : NULL;
+    Planner *planner =
+        rig_parse(text, "fuzz", 0, &rig, &error) ? planner_new(&rig.kinematics, &error) : NULL;
     if (planner)
         check_plan(planner);
     else

@@ -8,12 +8,12 @@ TEST(a_cancelled_thread_gets_a_planner_but_no_plan)
 {
     const Rig rig = rig_named("quad");
     const Moves *moves = moves_of("R U F");
-    Stance stance = {mechanism_start_pose(&rig), 0};
+    Stance stance = {mechanism_start_pose(&rig.kinematics), 0};
     Plan plan = {0};
     CancelToken token = {0};
     cancel_request(&token, &(Error){ERROR_CANCELLED, "enough"});
     cancel_attach(&token);
-    Planner *planner = planner_new(&rig, &error);
+    Planner *planner = planner_new(&rig.kinematics, &error);
     assert_ok(planner);
     assert_refused(planner_plan(planner, &stance, moves->turns, moves->count, &plan, &error),
                    "enough");

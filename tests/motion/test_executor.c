@@ -132,11 +132,11 @@ static void record_plan(const Rig *rig, const Plan *plan, int speed_percent, Rec
 {
     MotionTuning tuning = motion_tuning_of_motors(rig);
     tuning.speed_percent = speed_percent;
-    const Pose start = mechanism_start_pose(rig);
+    const Pose start = mechanism_start_pose(&rig->kinematics);
     *recorder = (Recorder){.driver = {.submit = record, .wait = end_recorded}};
-    EACH_JOINT (joint, rig)
+    EACH_JOINT (joint, &rig->kinematics)
         recorder->steps[joint] = motion_tuning_steps(&tuning, joint, start.at[joint]);
-    Executor *executor = executor_new(rig, &tuning, &recorder->driver, &start, &error);
+    Executor *executor = executor_new(&rig->kinematics, &tuning, &recorder->driver, &start, &error);
     assert_ok(executor && executor_append(executor, plan, &error) &&
               executor_wait_all(executor, &error));
     executor_free(executor);
@@ -148,10 +148,10 @@ static void check_margins_at_each_speed(const char *path, const char *more_keys)
     char *whole = NULL;
     assert_ok(text && asprintf(&whole, "%s\n%s", text, more_keys) > 0);
     const Rig rig = rig_written(whole);
-    Planner *planner = planner_new(&rig, &error);
+    Planner *planner = planner_new(&rig.kinematics, &error);
     const Moves *moves = moves_of("R U Fw2 x D'");
     Plan plan = {0};
-    assert_ok(planner && planner_plan(planner, &(Stance){mechanism_start_pose(&rig), 0},
+    assert_ok(planner && planner_plan(planner, &(Stance){mechanism_start_pose(&rig.kinematics), 0},
                                       moves->turns, moves->count, &plan, &error));
     static Recorder full;
     static Recorder slow;

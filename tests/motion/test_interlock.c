@@ -12,10 +12,10 @@ static Group random_group(const Rig *rig, const Pose *pose, Random *random)
             joint_is_slide(joint) ? random_below(random, 4) : from + random_below(random, 3) - 1;
         if (to == from || random_below(random, 30) >= (joint_is_slide(joint) == slides ? 20 : 1))
             continue;
-        group.actions[group.count++] =
-            joint_is_slide(joint)
-                ? (Action){joint, from, to, random_below(random, 3) * 45, rig->slide_ms[from][to]}
-                : (Action){joint, from, to, 0, 60};
+        group.actions[group.count++] = joint_is_slide(joint)
+                                           ? (Action){joint, from, to, random_below(random, 3) * 45,
+                                                      rig->kinematics.slide_ms[from][to]}
+                                           : (Action){joint, from, to, 0, 60};
     }
     return group;
 }
@@ -30,7 +30,7 @@ TEST(whatever_the_interlock_allows_the_twin_survives)
     int turns = 0;
     for (int i = 0; i < 8000; i++) {
         const Group group = random_group(&rig, &bench->stance.pose, &random);
-        if (!interlock_allow(&rig, &bench->stance.pose, &group, &error))
+        if (!interlock_allow(&rig.kinematics, &bench->stance.pose, &group, &error))
             continue;
         assert_ok(bench_rig_force(bench, &group, &error));
         const Cube now = twin_cube(bench->twin);
@@ -70,7 +70,7 @@ TEST(each_rule_is_named_when_it_refuses)
     };
     const Rig rig = rig_named("quad");
     for (size_t i = 0; i < COUNT_OF(cases); i++)
-        assert_refused(interlock_allow(&rig, &cases[i].pose, &cases[i].group, &error),
+        assert_refused(interlock_allow(&rig.kinematics, &cases[i].pose, &cases[i].group, &error),
                        cases[i].reason);
 }
 
@@ -79,13 +79,13 @@ TEST(margins_and_settling_are_enforced)
     Rig rig = rig_named("quad");
     const Pose pose = gripping(ARM_R, 2, 2);
     const Group tight = group_between(&rig, &pose, gripping(ARM_F, 2, 2));
-    rig.handover_margin_ms = 25;
-    assert_refused(interlock_allow(&rig, &pose, &tight, &error), "no pair of arms");
+    rig.kinematics.handover_margin_ms = 25;
+    assert_refused(interlock_allow(&rig.kinematics, &pose, &tight, &error), "no pair of arms");
     const Group safe = group_between(&rig, &pose, gripping(ARM_F, 2, 2));
-    assert_ok(interlock_allow(&rig, &pose, &safe, &error));
+    assert_ok(interlock_allow(&rig.kinematics, &pose, &safe, &error));
     assert_int_equal(group_ms(&safe), 180 + 25);
-    rig.slide_settle_ms = 1;
-    assert_refused(interlock_allow(&rig, &pose, &safe, &error), "settle");
+    rig.kinematics.slide_settle_ms = 1;
+    assert_refused(interlock_allow(&rig.kinematics, &pose, &safe, &error), "settle");
 }
 
 static bool may_jog(const Rig *rig, int32_t steps[JOINT_COUNT], DriverMove move)
@@ -103,7 +103,7 @@ TEST(the_cover_and_the_flipper_are_never_both_out)
     rig_fit_twin_motors(&rig);
     int slides[2];
     int count = 0;
-    EACH_JOINT (joint, &rig)
+    EACH_JOINT (joint, &rig.kinematics)
         if (joint_is_slide(joint))
             slides[count++] = joint;
     assert_int_equal(count, 2);
@@ -128,7 +128,7 @@ static DriverMove random_jog(const Rig *rig, const int32_t steps[JOINT_COUNT], b
     for (;;) {
         const int joint = 2 * random_below(random, ARM_COUNT) + slides;
         const RigMotor *motor = &rig->wiring.motors[joint];
-        if (!rig_has_joint(rig, joint))
+        if (!kinematics_has_joint(&rig->kinematics, joint))
             continue;
         const int halves = random_below(random, slides ? 2 * motor->layers + 1 : 5);
         const int32_t target = slides
@@ -148,10 +148,10 @@ TEST(two_slides_reach_a_pose_in_either_order_or_in_neither)
         rig_fit_twin_motors(&rig);
         int32_t steps[JOINT_COUNT] = {0};
         bool has_slides = false;
-        EACH_ARM (arm, &rig) {
+        EACH_ARM (arm, &rig.kinematics) {
             const int joint = joint_of_slide(arm);
-            steps[joint] = rig.wiring.motors[joint].depth[rig.arms[arm].start_depth];
-            has_slides |= rig.arms[arm].layers > 0;
+            steps[joint] = rig.wiring.motors[joint].depth[rig.kinematics.arms[arm].start_depth];
+            has_slides |= rig.kinematics.arms[arm].layers > 0;
         }
         for (int i = 0; has_slides && i < 3000; i++) {
             may_jog(&rig, steps, random_jog(&rig, steps, random_below(&random, 2), &random));

@@ -107,7 +107,7 @@ static bool stop_after(const Rig *rig, int steps)
     if (!machine)
         return false;
     Procedure procedure = {0};
-    EACH_JOINT (joint, rig)
+    EACH_JOINT (joint, &rig->kinematics)
         procedure.reported[joint] = joint_is_slide(joint) ? rig->wiring.motors[joint].depth[0] : 0;
     supervisor_init(&procedure.supervisor);
     supervisor_attach(&procedure.supervisor, machine_driver(machine), &clock);

@@ -140,7 +140,9 @@ TEST(a_cube_is_solved_within_the_servos_limits_and_with_no_error)
     assert_string_equal(bench->robot.fault.message, "");
     assert_true(pin_robot_is_solved(&bench->robot));
     assert_int_equal(bench->model.all_errors, 0);
-    EACH_JOINT (joint, &bench->rig) { // limits are rounded up by less than one of the board's units
+    EACH_JOINT (
+        joint,
+        &bench->rig.kinematics) { // limits are rounded up by less than one of the board's units
         const RigMotor *motor = &bench->rig.wiring.motors[joint];
         const ModelChannel *channel = &bench->model.channels[motor->pins[PIN_SERVO].number];
         assert_in_range(25 * channel->fastest, motor->speed / 2, motor->speed + 25);

@@ -6,10 +6,10 @@ enum { LENGTH = 4, GRIPS_MAX = 12, FAR = 1 << 28 };
 
 static int ms_on(const Rig *rig, const Turn *turns, int count)
 {
-    Planner *planner = planner_new(rig, &error);
+    Planner *planner = planner_new(&rig->kinematics, &error);
     assert_ok(planner);
-    const int ms =
-        planner_ms(planner, &(Stance){mechanism_start_pose(rig), 0}, turns, count, &error);
+    const int ms = planner_ms(planner, &(Stance){mechanism_start_pose(&rig->kinematics), 0}, turns,
+                              count, &error);
     planner_free(planner);
     return ms;
 }
@@ -34,9 +34,9 @@ static void check_plan_on_twin(const Rig *rig, Random *random)
 {
     enum { TURNS = 14 };
     Turn turns[TURNS];
-    Cube cube = cube_solved(rig->size);
+    Cube cube = cube_solved(rig->kinematics.size);
     for (int k = TURNS - 1; k >= 0; k--) {
-        turns[k] = random_turn(random, rig->size);
+        turns[k] = random_turn(random, rig->kinematics.size);
         cube_turn(&cube, turn_inverse(turns[k]));
     }
     BenchRig *bench = bench_rig_new(rig, &cube, 0);
@@ -46,7 +46,8 @@ static void check_plan_on_twin(const Rig *rig, Random *random)
     assert_int_equal(plan_ms(&plan), cost);
     assert_ok(executor_append(bench->executor, &plan, &error) &&
               executor_wait_all(bench->executor, &error));
-    assert_int_equal(clock_now_ns(&bench->clock), (cost + rig->turn_settle_ms) * NS_PER_MS);
+    assert_int_equal(clock_now_ns(&bench->clock),
+                     (cost + rig->kinematics.turn_settle_ms) * NS_PER_MS);
     cube = twin_cube(bench->twin);
     assert_true(cube_is_solved(&cube));
     plan_release(&plan);
@@ -118,12 +119,12 @@ TEST(a_rig_with_many_poses_gets_its_fastest_plan)
     const Rig rig = rig_written("[rig]\nmechanism = claws\n[arm all]\nmost_degrees = 90\n"
                                 "[slide]\nlayer_ms = 120\nsettle_ms = 20\n"
                                 "[turn]\nquarter_ms = 250\nsettle_ms = 20");
-    Planner *planner = planner_new(&rig, &error);
+    Planner *planner = planner_new(&rig.kinematics, &error);
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         const Moves *moves = moves_of(cases[i].moves);
         Plan plan = {0};
-        assert_ok(planner_plan(planner, &(Stance){mechanism_start_pose(&rig), 0}, moves->turns,
-                               moves->count, &plan, &error));
+        assert_ok(planner_plan(planner, &(Stance){mechanism_start_pose(&rig.kinematics), 0},
+                               moves->turns, moves->count, &plan, &error));
         assert_int_equal(plan_ms(&plan), cases[i].ms);
         plan_release(&plan);
     }
@@ -139,11 +140,12 @@ TEST(the_rest_of_a_plan_is_the_fastest_from_the_end_of_each_leg)
     for (size_t i = 0; i < 3 * COUNT_OF(cases); i++) {
         const Rig rig = rig_named((const char *[]){"quad", "duo", "turntable"}[i % 3]);
         const Moves *moves = moves_of(cases[i / 3].moves);
-        Planner *planner = planner_new(&rig, &error);
+        Planner *planner = planner_new(&rig.kinematics, &error);
         Plan plan = {0};
         Leg legs[9];
-        const int count = planner_plan_legs(planner, (Stance){mechanism_start_pose(&rig), 0},
-                                            moves->turns, moves->count, &plan, legs, &error);
+        const int count =
+            planner_plan_legs(planner, (Stance){mechanism_start_pose(&rig.kinematics), 0},
+                              moves->turns, moves->count, &plan, legs, &error);
         assert_int_equal(count, cases[i / 3].legs);
         assert_int_equal(legs[count - 1].turns, moves->count);
         assert_int_equal(legs[count - 1].groups, plan.count);
@@ -161,13 +163,14 @@ TEST(the_rest_of_a_plan_is_the_fastest_from_the_end_of_each_leg)
 static void check_estimates(const Rig *rig, Random *random)
 {
     enum { SEQUENCES = 6, TURNS = 12 };
-    const Stance start = {mechanism_start_pose(rig), 0};
-    Planner *planners[] = {planner_new(rig, &error), planner_new(rig, &error)};
+    const Stance start = {mechanism_start_pose(&rig->kinematics), 0};
+    Planner *planners[] = {planner_new(&rig->kinematics, &error),
+                           planner_new(&rig->kinematics, &error)};
     Turn turns[SEQUENCES][TURNS];
     int estimates[SEQUENCES];
     for (int i = 0; i < SEQUENCES; i++) {
         for (int k = 0; k < TURNS; k++)
-            turns[i][k] = random_turn(random, rig->size);
+            turns[i][k] = random_turn(random, rig->kinematics.size);
         estimates[i] = planner_estimate_ms(planners[0], &start, turns[i], TURNS);
     }
     int exact_sum = 0;
@@ -207,17 +210,17 @@ static void check_against_twin(const Rig *rig, Random *random)
     for (int i = 0; i < SEQUENCES; i++) {
         Turn turns[TWIN_SEARCH_TURNS];
         for (int k = 0, axis = 0; k < TWIN_SEARCH_TURNS; k++) {
-            const bool joins = i == 2 && k == 1 && rig->size > 2;
+            const bool joins = i == 2 && k == 1 && rig->kinematics.size > 2;
             axis = (axis + (joins ? 0 : 1 + random_below(random, 2))) % AXIS_COUNT;
-            const int layers = i == 2 ? 1 : 1 + random_below(random, rig->size - 1);
+            const int layers = i == 2 ? 1 : 1 + random_below(random, rig->kinematics.size - 1);
             turns[k] = turn_make(face_on((Axis)axis, k % 2 ? 1 : -1), 1, layers,
                                  1 + random_below(random, 3));
         }
         const int planned = ms_on(rig, turns, TWIN_SEARCH_TURNS);
         const int least = twin_search_ms(search, turns);
         if (planned != least)
-            fail_msg("%s, sequence %d: planned %d ms, but the twin can do it in %d", rig->name, i,
-                     planned, least);
+            fail_msg("%s, sequence %d: planned %d ms, but the twin can do it in %d",
+                     rig->kinematics.name, i, planned, least);
     }
     twin_search_free(search);
 }
@@ -236,7 +239,7 @@ TEST(no_motion_that_the_twin_survives_is_faster)
     }
     for (size_t i = 1; i < 10; i++) {
         Rig rig = rig_written(VARIANTS[i]);
-        snprintf(rig.name, sizeof rig.name, "variant %zu", i);
+        snprintf(rig.kinematics.name, sizeof rig.kinematics.name, "variant %zu", i);
         check_against_twin(&rig, &random);
     }
 }
@@ -275,7 +278,7 @@ static bool relax_from(Brute *brute, size_t at, int grip)
         const int own = turned.at[joint_of_wrist(arm)] = i / 5 - 2;
         const int opposite = turned.at[joint_of_wrist(arm_opposite(arm))] = i % 5 - 2;
         Group group;
-        if (!mechanism_time(brute->rig, pose, &turned, &group, &(Effect){0}))
+        if (!mechanism_time(&brute->rig->kinematics, pose, &turned, &group, &(Effect){0}))
             continue;
         Cube cube = brute->cubes[at];
         cube_turn(&cube, turn_make(arm_face(arm), 1, pose_depth(pose, arm), own));
@@ -293,7 +296,7 @@ static int brute_force_ms(const Rig *rig, const Turn *turns)
     for (int i = 0; i < 2 * 16; i++)
         if (i % 4 + i / 4 % 4 >= 4)
             brute.grips[brute.grip_count++] = gripping(i < 16 ? ARM_R : ARM_F, i % 4, i / 4 % 4);
-    const Pose start = mechanism_start_pose(rig);
+    const Pose start = mechanism_start_pose(&rig->kinematics);
     for (size_t i = 0; i < COUNT_OF(brute.cubes); i++) {
         brute.cubes[i] = cube_solved(4);
         cube_apply(&brute.cubes[i], turns, (int)(i / ROTATION_COUNT));
@@ -314,7 +317,7 @@ static int brute_force_ms(const Rig *rig, const Turn *turns)
                             : least;
             }
     }
-    return least - rig->turn_settle_ms;
+    return least - rig->kinematics.turn_settle_ms;
 }
 
 TEST(no_way_of_making_the_moves_is_faster)
@@ -336,7 +339,7 @@ TEST(no_way_of_making_the_moves_is_faster)
 TEST(a_plan_needs_the_cube_to_be_held)
 {
     const Rig rig = rig_named("quad");
-    Planner *planner = planner_new(&rig, &error);
+    Planner *planner = planner_new(&rig.kinematics, &error);
     assert_refused(planner_plan(planner, &(Stance){0}, moves_of("R")->turns, 1, &(Plan){0}, &error),
                    "no pair");
     planner_free(planner);
@@ -352,7 +355,7 @@ TEST(a_rig_that_cannot_make_every_move_is_told_why)
         {TIMES "[rig]\narms = RLFBUD\n[arm all]\nmost_degrees = 270", "too many poses"}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         const Rig rig = rig_written(cases[i][0]);
-        assert_refused(planner_new(&rig, &error), cases[i][1]);
+        assert_refused(planner_new(&rig.kinematics, &error), cases[i][1]);
     }
 }
 

@@ -321,11 +321,11 @@ TEST(the_margins_cover_the_slowest_way_of_a_position_to_its_servo)
     const Rig rigs[] = {rig_written(text), rig_written(tight), rig_named("rigs/cubotino.ini")};
     free(text);
     for (int i = 0; i < 3; i++) {
-        assert_true(1000 * rigs[i].handover_margin_ms >= slowest_us);
-        assert_true(1000 * rigs[i].slide_settle_ms >= slowest_us);
+        assert_true(1000 * rigs[i].kinematics.handover_margin_ms >= slowest_us);
+        assert_true(1000 * rigs[i].kinematics.slide_settle_ms >= slowest_us);
     }
-    assert_int_equal(rigs[0].turn_settle_ms, 0);
-    assert_true(1000 * rigs[2].turn_settle_ms >= slowest_us);
+    assert_int_equal(rigs[0].kinematics.turn_settle_ms, 0);
+    assert_true(1000 * rigs[2].kinematics.turn_settle_ms >= slowest_us);
 }
 
 RUN_TESTS(CASE(the_margins_cover_the_slowest_way_of_a_position_to_its_servo),

@@ -10,7 +10,8 @@ TEST(fingers_hide_what_the_reference_rig_says)
     char face[17] = "";
     for (int place = 0; place < 16; place++)
         face[place] =
-            mechanism_hides(&rig, &rig.cameras[0], &pose, 16 * FACE_D + place) ? '#' : '.';
+            mechanism_hides(&rig.kinematics, &rig.cameras.at[0], &pose, 16 * FACE_D + place) ? '#'
+                                                                                             : '.';
     assert_string_equal(face, ".#.."
                               ".###"
                               "#.#."
@@ -27,15 +28,16 @@ TEST(a_tour_shows_every_sticker_where_it_says)
         const Cube loaded = pieces_random_cube(4, &random);
         BenchRig *bench = bench_rig_new(&rig, &loaded, 0);
         Tour tour;
-        assert_ok(tour_plan(&bench->planner->routes, &bench->stance, &tour, &error));
+        assert_ok(tour_plan(&bench->planner->routes, &rig.cameras, &bench->stance, &tour, &error));
         bool seen[96] = {0};
         for (const TourStop *stop = tour.stops; stop < tour.stops + tour.count; stop++) {
             assert_ok(executor_append(bench->executor, &stop->approach, &error) &&
                       executor_wait_all(bench->executor, &error));
             const Cube now = twin_cube(bench->twin);
-            for (int k = 0; k < 96 * rig.camera_count; k++) {
-                const RigCamera *camera = &rig.cameras[k / 96];
-                const int sticker = tour_sticker_seen(&rig, camera, &stop->stance, k % 96);
+            for (int k = 0; k < 96 * rig.cameras.count; k++) {
+                const RigCamera *camera = &rig.cameras.at[k / 96];
+                const int sticker =
+                    tour_sticker_seen(&rig.kinematics, camera, &stop->stance, k % 96);
                 if (sticker < 0)
                     continue;
                 assert_int_equal(now.colour[k % 96], loaded.colour[sticker]);
@@ -53,14 +55,16 @@ TEST(without_fingers_six_looks_do_and_without_a_camera_none_will)
     Routes routes = {0};
     Rig rig = rig_named("quad");
     for (int arm = 0; arm < ARM_COUNT; arm++)
-        rig.cameras[0].finger_line[arm] = FINGER_UNSEEN;
-    assert_ok(routes_init(&routes, &rig, &error));
+        rig.cameras.at[0].finger_line[arm] = FINGER_UNSEEN;
+    assert_ok(routes_init(&routes, &rig.kinematics, &error));
     Tour tour;
-    assert_ok(tour_plan(&routes, &(Stance){mechanism_start_pose(&rig), 0}, &tour, &error));
+    assert_ok(tour_plan(&routes, &rig.cameras, &(Stance){mechanism_start_pose(&rig.kinematics), 0},
+                        &tour, &error));
     assert_int_equal(tour.count, 6);
     tour_release(&tour);
-    rig.camera_count = 0;
-    assert_refused(tour_plan(&routes, &(Stance){mechanism_start_pose(&rig), 0}, &tour, &error),
+    rig.cameras.count = 0;
+    assert_refused(tour_plan(&routes, &rig.cameras,
+                             &(Stance){mechanism_start_pose(&rig.kinematics), 0}, &tour, &error),
                    "no [camera]");
     routes_release(&routes);
 }
@@ -69,8 +73,8 @@ static int mark_shown(const Rig *rig, const Tour *tour, bool shown[96])
 {
     int count = 0;
     for (int i = 0; i < 96 * tour->count; i++) {
-        const int sticker =
-            tour_sticker_seen(rig, rig->cameras, &tour->stops[i / 96].stance, i % 96);
+        const int sticker = tour_sticker_seen(&rig->kinematics, rig->cameras.at,
+                                              &tour->stops[i / 96].stance, i % 96);
         if (sticker >= 0 && !shown[sticker])
             count += shown[sticker] = true;
     }
@@ -81,13 +85,14 @@ TEST(a_tour_for_some_stickers_shows_them_in_few_stops)
 {
     Routes routes = {0};
     const Rig rig = rig_named("quad");
-    assert_ok(routes_init(&routes, &rig, &error));
+    assert_ok(routes_init(&routes, &rig.kinematics, &error));
     for (int sticker = 0; sticker < 96; sticker += 5) {
         bool wanted[96] = {0};
         bool shown[96] = {0};
         wanted[sticker] = true;
         Tour tour;
-        assert_ok(tour_plan_for(&routes, &(Stance){mechanism_start_pose(&rig), 0}, wanted, false,
+        assert_ok(tour_plan_for(&routes, &rig.cameras,
+                                &(Stance){mechanism_start_pose(&rig.kinematics), 0}, wanted, false,
                                 &tour, &error));
         mark_shown(&rig, &tour, shown);
         assert_true(shown[sticker] && tour.count == 1);
@@ -101,9 +106,10 @@ TEST(the_reference_rig_scans_with_the_fewest_stops_and_grips)
 {
     Routes routes = {0};
     const Rig rig = rig_named("quad");
-    assert_ok(routes_init(&routes, &rig, &error));
+    assert_ok(routes_init(&routes, &rig.kinematics, &error));
     Tour tour;
-    assert_ok(tour_plan(&routes, &(Stance){mechanism_start_pose(&rig), 0}, &tour, &error));
+    assert_ok(tour_plan(&routes, &rig.cameras, &(Stance){mechanism_start_pose(&rig.kinematics), 0},
+                        &tour, &error));
     int regrips = 0;
     for (const TourStop *stop = tour.stops; stop < tour.stops + tour.count; stop++)
         for (size_t i = 0; i < stop->approach.count; i++)

@@ -9,12 +9,13 @@ BenchRig *bench_rig_new(const Rig *rig, const Cube *cube, uint64_t seed)
     assert_ok(bench);
     bench->rig = *rig;
     clock_init(&bench->clock, true);
-    assert_ok(bench->planner = planner_new(&bench->rig, &error));
-    bench->stance.pose = mechanism_start_pose(rig);
+    assert_ok(bench->planner = planner_new(&bench->rig.kinematics, &error));
+    bench->stance.pose = mechanism_start_pose(&rig->kinematics);
     assert_ok(bench->twin = twin_new(&bench->rig, &bench->clock, cube, seed, &error));
     const MotionTuning tuning = motion_tuning_nominal(rig);
-    assert_ok(bench->executor = executor_new(&bench->rig, &tuning, twin_driver(bench->twin),
-                                             &bench->stance.pose, &error));
+    assert_ok(bench->executor =
+                  executor_new(&bench->rig.kinematics, &tuning, twin_driver(bench->twin),
+                               &bench->stance.pose, &error));
     return bench;
 }
 
@@ -32,7 +33,7 @@ bool bench_rig_force(BenchRig *bench, const Group *group, Error *failure)
     const DriverGroup raw = motion_tuning_apply(&tuning, group);
     Driver *driver = twin_driver(bench->twin);
     DriverReport report;
-    mechanism_apply(&bench->rig, group, &bench->stance.pose);
+    mechanism_apply(&bench->rig.kinematics, group, &bench->stance.pose);
     return driver->submit(driver, &raw, failure) && driver->wait(driver, &report, failure);
 }
 
@@ -47,6 +48,6 @@ Pose gripping(Arm arm, int depth, int opposite_depth)
 Group group_between(const Rig *rig, const Pose *from, Pose to)
 {
     Group group;
-    assert_true(mechanism_time(rig, from, &to, &group, &(Effect){0}));
+    assert_true(mechanism_time(&rig->kinematics, from, &to, &group, &(Effect){0}));
     return group;
 }

@@ -10,7 +10,7 @@ enum { SERVO_DEADBAND_US = 15 };
 
 static bool is_open(const PinRobot *robot)
 {
-    EACH_JOINT (joint, robot->rig)
+    EACH_JOINT (joint, &robot->rig->kinematics)
         if (joint_is_slide(joint) &&
             robot->position[joint] != robot->rig->wiring.motors[joint].depth[0])
             return false;
@@ -21,18 +21,19 @@ static void follow(PinRobot *robot)
 {
     const RigMotor *motors = robot->rig->wiring.motors;
     bool at_start = true;
-    EACH_JOINT (joint, robot->rig)
-        at_start &= joint_is_slide(joint)
-                        ? robot->position[joint] ==
-                              motors[joint].depth[robot->rig->arms[joint_arm(joint)].start_depth]
-                        : robot->position[joint] % (motors[joint].steps_per_turn / 4) == 0;
+    EACH_JOINT (joint, &robot->rig->kinematics)
+        at_start &=
+            joint_is_slide(joint)
+                ? robot->position[joint] ==
+                      motors[joint].depth[robot->rig->kinematics.arms[joint_arm(joint)].start_depth]
+                : robot->position[joint] % (motors[joint].steps_per_turn / 4) == 0;
     robot->is_kept_empty &= !is_open(robot);
     if (!robot->twin && at_start && !robot->is_kept_empty) {
         memcpy(robot->loaded_at, robot->position, sizeof robot->position);
         robot->twin = twin_new(robot->rig, robot->clock, &robot->cube, 1, &robot->fault);
     }
     double at[JOINT_COUNT] = {0};
-    EACH_JOINT (joint, robot->rig)
+    EACH_JOINT (joint, &robot->rig->kinematics)
         at[joint] = joint_is_slide(joint)
                         ? wiring_depth_at(&motors[joint], robot->position[joint])
                         : 4.0 * (robot->position[joint] - robot->loaded_at[joint]) /
@@ -49,10 +50,10 @@ static void follow(PinRobot *robot)
 void pin_robot_init(PinRobot *robot, const Rig *rig, Clock *clock, const Cube *cube, bool gripping)
 {
     *robot = (PinRobot){.rig = rig, .clock = clock, .cube = *cube};
-    EACH_JOINT (joint, robot->rig) {
+    EACH_JOINT (joint, &robot->rig->kinematics) {
         const RigMotor *motor = &rig->wiring.motors[joint];
         const bool findable = motor->is_servo || motor->pins[PIN_HOME].line;
-        const int start_depth = rig->arms[joint_arm(joint)].start_depth;
+        const int start_depth = rig->kinematics.arms[joint_arm(joint)].start_depth;
         if (joint_is_slide(joint))
             robot->position[joint] =
                 motor->depth[gripping ? start_depth : findable && start_depth > 1];
@@ -79,7 +80,7 @@ void pin_robot_set_pin(PinRobot *robot, int device, int number, bool level)
     if (robot->level[device][number] == level)
         return;
     robot->level[device][number] = level;
-    EACH_JOINT (joint, robot->rig) {
+    EACH_JOINT (joint, &robot->rig->kinematics) {
         const RigMotor *motor = &robot->rig->wiring.motors[joint];
         if (motor->is_servo || motor->device != device || motor->pins[PIN_STEP].number != number ||
             !is_active(robot, motor, PIN_STEP) || !pin_robot_is_enabled(robot, joint))
@@ -105,7 +106,7 @@ void pin_robot_set_servo(PinRobot *robot, int joint, double pulse_us)
 {
     const RigMotor *motors = robot->rig->wiring.motors;
     bool moves = false;
-    EACH_JOINT (each, robot->rig)
+    EACH_JOINT (each, &robot->rig->kinematics)
         if (each == joint || (motors[each].is_shared && motors[joint].is_shared)) {
             const int32_t position = position_at(&motors[each], pulse_us);
             moves |= position != robot->position[each];
@@ -133,7 +134,7 @@ bool pin_robot_input(const PinRobot *robot, int device, int number)
             return (kind == PIN_STOP ? robot->stop_is_open : robot->start_is_pressed) !=
                    pin->inverted;
     }
-    EACH_JOINT (joint, robot->rig)
+    EACH_JOINT (joint, &robot->rig->kinematics)
         for (int kind = PIN_HOME; kind <= PIN_FAULT && wiring->motors[joint].device == device;
              kind++) {
             const Pin *pin = &wiring->motors[joint].pins[kind];

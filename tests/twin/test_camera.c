@@ -39,8 +39,8 @@ TEST(fingers_cover_the_stickers_that_the_rig_says)
         const Picture picture = take(bench, 0, &frame);
         unsigned hidden = 0;
         for (int place = 0; place < 16; place++)
-            hidden |= (unsigned)mechanism_hides(&rig, &rig.cameras[0], &bench->stance.pose,
-                                                16 * FACE_D + place)
+            hidden |= (unsigned)mechanism_hides(&rig.kinematics, &rig.cameras.at[0],
+                                                &bench->stance.pose, 16 * FACE_D + place)
                       << place;
         assert_ok(grid_find(&picture, 4, hidden, &grid, &error));
         for (int place = 0; place < 16; place++) {

@@ -30,15 +30,15 @@ enum {
 static void check_forbidden(const Rig *rig, const Group *group, const char *refusal,
                             const char *fault)
 {
-    const Cube cube = cube_solved(rig->size);
+    const Cube cube = cube_solved(rig->kinematics.size);
     BenchRig *bench = bench_rig_new(rig, &cube, 0);
-    Pose pose = mechanism_start_pose(rig);
+    Pose pose = mechanism_start_pose(&rig->kinematics);
     for (; group[1].count; group++) {
-        assert_ok(mechanism_allow(rig, &pose, group, &error) &&
+        assert_ok(mechanism_allow(&rig->kinematics, &pose, group, &error) &&
                   bench_rig_force(bench, group, &error));
-        mechanism_apply(rig, group, &pose);
+        mechanism_apply(&rig->kinematics, group, &pose);
     }
-    assert_refused(mechanism_allow(rig, &pose, group, &error), refusal);
+    assert_refused(mechanism_allow(&rig->kinematics, &pose, group, &error), refusal);
     assert_refused(bench_rig_force(bench, group, &error), fault);
     bench_rig_free(bench);
 }
@@ -110,7 +110,7 @@ TEST(and_a_cover_that_comes_down_before_the_flipper_on_its_servo_is_back)
 static int ms_of_many_turns(const char *text)
 {
     const Rig rig = rig_written(text);
-    const Cube cube = cube_solved(rig.size);
+    const Cube cube = cube_solved(rig.kinematics.size);
     const Moves *moves = moves_of("(R F Uw L2)5");
     BenchRig *bench = bench_rig_new(&rig, &cube, 0);
     Plan plan = {0};

@@ -15,8 +15,8 @@ static Cameras *open_on_new_folder(void)
     folder = scratch_folder();
     snprintf(path, sizeof path, "%s/now.jpg", folder);
     Rig rig = rig_named("quad");
-    snprintf(rig.cameras[0].device, sizeof rig.cameras[0].device, "file:%s", path);
-    Cameras *cameras = cameras_open(&rig, &error);
+    snprintf(rig.cameras.at[0].device, sizeof rig.cameras.at[0].device, "file:%s", path);
+    Cameras *cameras = cameras_open(&rig.cameras, &error);
     assert_ok(cameras);
     return cameras;
 }
@@ -104,8 +104,8 @@ TEST(a_file_from_the_future_or_without_a_picture_is_refused)
 TEST(the_path_must_be_given)
 {
     Rig rig = rig_named("quad");
-    strcpy(rig.cameras[0].device, "file:");
-    assert_refused(cameras_open(&rig, &error), "needs a path");
+    strcpy(rig.cameras.at[0].device, "file:");
+    assert_refused(cameras_open(&rig.cameras, &error), "needs a path");
     cameras_free(NULL);
 }
 

@@ -5,11 +5,11 @@
 
 static const double RANGE_SPARE = 0.3; // of a quarter turn, between a wrist's range and its stop
 
-static const Physics *physics_of(const Rig *rig)
+static const Physics *physics_of(const Kinematics *kinematics)
 {
     static const Physics *const physics[MECHANISM_COUNT] = {
         &PHYSICS_OF_GRIPPERS, &PHYSICS_OF_CLAWS, &PHYSICS_OF_TURNTABLE, &PHYSICS_OF_DIRECT};
-    return physics[rig->mechanism];
+    return physics[kinematics->mechanism];
 }
 
 double mechanics_forgiven(double at, double tolerance)
@@ -20,9 +20,11 @@ double mechanics_forgiven(double at, double tolerance)
 
 Mechanics mechanics_loaded_with(const Rig *rig, const Cube *cube)
 {
-    Mechanics mechanics = {.rig = rig, .cubelets = cubelets_painted_as(cube)};
+    Mechanics mechanics = {.kinematics = &rig->kinematics,
+                           .settings = &rig->twin,
+                           .cubelets = cubelets_painted_as(cube)};
     for (Arm arm = ARM_R; arm < ARM_COUNT; arm++)
-        mechanics.joint[joint_of_slide(arm)] = rig->arms[arm].start_depth;
+        mechanics.joint[joint_of_slide(arm)] = rig->kinematics.arms[arm].start_depth;
     return mechanics;
 }
 
@@ -36,7 +38,7 @@ bool mechanics_is_square(const Mechanics *mechanics)
 
 static bool sticks_out(const Shift *shift, Arm arm)
 {
-    const unsigned clashes = shift->mechanics->rig->arms[arm].clashes;
+    const unsigned clashes = shift->mechanics->kinematics->arms[arm].clashes;
     const double at = shift->joint[joint_of_wrist(arm)];
     return clashes && shift_reach(shift, arm) > PLAY &&
            (!is_whole(at) || clashes >> (lround(at) & 3) & 1);
@@ -54,7 +56,7 @@ static bool check_neighbours(const Shift *shift, Arm arm)
             continue;
         if (sticks_out(shift, arm) && sticks_out(shift, other))
             return shift_jam(shift, arm, "hit the fork of", other, "");
-        if (!shift->mechanics->rig->slides_overlap && is_under_way(shift, arm) &&
+        if (!shift->mechanics->kinematics->slides_overlap && is_under_way(shift, arm) &&
             is_under_way(shift, other))
             return shift_jam(shift, arm, "slid together with", other, "");
     }
@@ -63,8 +65,8 @@ static bool check_neighbours(const Shift *shift, Arm arm)
 
 static bool move_arm(Shift *shift, Arm arm)
 {
-    const Physics *physics = physics_of(shift->mechanics->rig);
-    const RigArm *own = &shift->mechanics->rig->arms[arm];
+    const Physics *physics = physics_of(shift->mechanics->kinematics);
+    const RigArm *own = &shift->mechanics->kinematics->arms[arm];
     const double angle = shift->joint[joint_of_wrist(arm)];
     const double depth = shift->joint[joint_of_slide(arm)];
     const bool turns = fabs(shift_of_wrist(shift, arm)) > 0;
@@ -85,7 +87,7 @@ static bool turn_layers(const Shift *shift)
     double twist = 0;
     for (int layer = 1; layer < mechanics->cubelets.size; layer++)
         twist = fmax(twist, fabs(shift->turned[layer] - shift->turned[layer - 1]));
-    if (twist > PLAY && mechanics->slip_hundredths > mechanics->rig->jam_hundredths)
+    if (twist > PLAY && mechanics->slip_hundredths > mechanics->settings->jam_hundredths)
         return FAIL(shift->error, ERROR_FAILED, "jammed: the layers were %.1f degrees out of line",
                     mechanics->slip_hundredths / 100.0);
     mechanics->twisted += twist;
@@ -113,7 +115,7 @@ void mechanics_move_in_hand(Mechanics *mechanics, const double joint[JOINT_COUNT
 // A wiggle stays within the play of the fingers, and so only shakes the layers.
 static void feel(Mechanics *mechanics, const double *joint, double felt[JOINT_COUNT])
 {
-    const double wiggle = mechanics->rig->wiggle_degrees / 90.0;
+    const double wiggle = mechanics->kinematics->wiggle_degrees / 90.0;
     for (int i = 0; i < JOINT_COUNT; i++) {
         const bool has_play = wiggle > 0 && !joint_is_slide(i);
         felt[i] = has_play ? mechanics_forgiven(joint[i], 1.2 * wiggle) : joint[i];
@@ -129,7 +131,7 @@ void mechanics_place(Mechanics *mechanics, const double joint[JOINT_COUNT])
 
 bool mechanics_move(Mechanics *mechanics, const double joint[JOINT_COUNT], Error *error)
 {
-    const bool is_held = physics_of(mechanics->rig)->is_held(mechanics->rig, joint);
+    const bool is_held = physics_of(mechanics->kinematics)->is_held(mechanics->kinematics, joint);
     if (mechanics->in_hand && !is_held) {
         mechanics_move_in_hand(mechanics, joint);
         return true;
@@ -149,16 +151,16 @@ bool mechanics_move(Mechanics *mechanics, const double joint[JOINT_COUNT], Error
 
 void mechanics_rest(Mechanics *mechanics)
 {
-    const Rig *rig = mechanics->rig;
+    const Kinematics *kinematics = mechanics->kinematics;
     bool is_squared = mechanics->has_slid;
-    EACH_ARM (arm, rig)
-        is_squared &=
-            !rig_arm_squares(rig, arm) || mechanics->joint[joint_of_slide(arm)] > 1 - PLAY;
+    EACH_ARM (arm, kinematics)
+        is_squared &= !kinematics_arm_squares(kinematics, arm) ||
+                      mechanics->joint[joint_of_slide(arm)] > 1 - PLAY;
     int slip = mechanics->slip_hundredths;
     if (mechanics->twisted > 0.5)
-        slip += rig->slip_hundredths;
+        slip += mechanics->settings->slip_hundredths;
     else if (mechanics->has_wiggled && mechanics->twisted <= PLAY)
-        slip -= 100 * rig->wiggle_degrees / 2; // on the way out, and again on the way back
+        slip -= 100 * kinematics->wiggle_degrees / 2; // on the way out, and again on the way back
     mechanics->slip_hundredths = is_squared || slip < 0 ? 0 : slip;
     mechanics->twisted = 0;
     mechanics->has_slid = mechanics->has_wiggled = false;

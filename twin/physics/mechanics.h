@@ -5,7 +5,8 @@
 #include "twin/physics/cubelets.h"
 
 typedef struct {
-    const Rig *rig;
+    const Kinematics *kinematics;
+    const TwinSettings *settings;
     double joint[JOINT_COUNT]; // in quarter turns and in layers
     double off_square[SIZE_LARGEST]; // in quarter turns, right-handed
     Axis axis; // of the layers that are off square

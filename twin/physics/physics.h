@@ -18,7 +18,7 @@ typedef struct {
 } Shift;
 
 typedef struct {
-    bool (*is_held)(const Rig *rig, const double *joint);
+    bool (*is_held)(const Kinematics *kinematics, const double *joint);
     // Adds what a wrist that moves does to the layers, or says how it jams.
     bool (*turn)(Shift *shift, Arm arm);
     bool (*slide)(Shift *shift, Arm arm);
@@ -44,4 +44,4 @@ bool shift_check_depths(const Shift *shift, Arm arm);
 bool shift_turn_in_pair(Shift *shift, Arm arm);
 // A finger goes in or out only where cube and wrist are square.
 bool shift_slide_finger(Shift *shift, Arm arm);
-bool physics_pair_holds(const Rig *rig, const double *joint);
+bool physics_pair_holds(const Kinematics *kinematics, const double *joint);

@@ -62,11 +62,11 @@ bool shift_slide_finger(Shift *shift, Arm arm)
            shift_jam(shift, arm, "slid while out of square", ARM_COUNT, "");
 }
 
-bool physics_pair_holds(const Rig *rig, const double *joint)
+bool physics_pair_holds(const Kinematics *kinematics, const double *joint)
 {
     bool held = false;
     for (Arm arm = ARM_R; arm < ARM_COUNT; arm += 2)
         held |= fmin(joint[joint_of_slide(arm)], joint[joint_of_slide(arm_opposite(arm))]) >
-                rig_hold_depth(rig, arm) - PLAY;
+                kinematics_hold_depth(kinematics, arm) - PLAY;
     return held;
 }

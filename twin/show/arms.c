@@ -108,7 +108,7 @@ static void draw_arm(Limb *limb, const RigArm *arm, double depth)
 void arms_draw(Canvas *stage, const Mechanics *mechanics, const bool is_moving[JOINT_COUNT])
 {
     const double size = mechanics->cubelets.size;
-    EACH_ARM (arm, mechanics->rig) {
+    EACH_ARM (arm, mechanics->kinematics) {
         const double depth = mechanics->joint[joint_of_slide(arm)];
         Limb limb = {stage,
                      arm_face(arm),
@@ -118,6 +118,6 @@ void arms_draw(Canvas *stage, const Mechanics *mechanics, const bool is_moving[J
                      is_moving[joint_of_wrist(arm)]   ? STAGE_TURNING
                      : is_moving[joint_of_slide(arm)] ? STAGE_SLIDING
                                                       : METAL};
-        draw_arm(&limb, &mechanics->rig->arms[arm], depth);
+        draw_arm(&limb, &mechanics->kinematics->arms[arm], depth);
     }
 }

@@ -10,7 +10,7 @@ enum { STEPS_A_UNIT = 4 };
 // flipper's.
 static bool moves_layers(const Mechanics *mechanics, const Stroke *stroke)
 {
-    const RigArm *arm = &mechanics->rig->arms[joint_arm(stroke->joint)];
+    const RigArm *arm = &mechanics->kinematics->arms[joint_arm(stroke->joint)];
     return joint_is_slide(stroke->joint) ? arm->part == PART_FLIPPER
                                          : !arm->layers || mechanics->joint[stroke->joint + 1] > 0;
 }

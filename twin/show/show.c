@@ -128,7 +128,8 @@ static bool draw_plan(Performance *now, double ms, Error *error)
     Posture posture = {.axis = mechanics->axis};
     for (int layer = 0; layer < SIZE_LARGEST; layer++)
         posture.turned[layer] = mechanics->off_square[layer];
-    if (mechanics->rig->mechanism == MECHANISM_TURNTABLE && posture.axis != AXIS_Y) // over its edge
+    if (mechanics->kinematics->mechanism == MECHANISM_TURNTABLE &&
+        posture.axis != AXIS_Y) // over its edge
         posture.lift = mechanics->cubelets.size *
                        (M_SQRT2 * cos((0.5 - fabs(posture.turned[0])) * M_PI_2) - 1);
     now->exhibit.cubelets = mechanics->cubelets;
@@ -145,10 +146,11 @@ static double radius_of(const Show *show)
     if (!show->rig)
         return (show->exhibit.is_domino ? 1.8 : 2) * size;
     double radius = 2.75 * size;
-    EACH_ARM (arm, show->rig) // the arms of R, L, F and B are seen foreshortened
-        if (show->rig->arms[arm].part != PART_COVER)
-            radius = fmax(radius, (arm < ARM_U ? 0.96 : 1.08) *
-                                      (1.4 * size + 2 * show->rig->arms[arm].layers + 2));
+    EACH_ARM (arm, &show->rig->kinematics) // the arms of R, L, F and B are seen foreshortened
+        if (show->rig->kinematics.arms[arm].part != PART_COVER)
+            radius =
+                fmax(radius, (arm < ARM_U ? 0.96 : 1.08) *
+                                 (1.4 * size + 2 * show->rig->kinematics.arms[arm].layers + 2));
     return radius;
 }
 
@@ -188,7 +190,7 @@ bool show_write_png(const Show *show, const char *path, Error *error)
 static double step_ms_of(const Show *show)
 {
     const double followable =
-        show->rig ? fmin(1, (double)show->rig->turn_ms[1][1] / FOLLOWABLE_TURN_MS) : 1;
+        show->rig ? fmin(1, (double)show->rig->kinematics.turn_ms[1][1] / FOLLOWABLE_TURN_MS) : 1;
     return SHOW_FRAME_MS * (show->speed_percent ? show->speed_percent / 100.0 : followable);
 }
 

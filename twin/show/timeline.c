@@ -75,7 +75,7 @@ bool timeline_draw(Picture *picture, int left, const Show *show, double now_ms, 
     const int height = picture->height;
     const double end_ms = fmax(1, timeline_ms(show));
     int lanes = 0;
-    EACH_ARM (arm, show->rig)
+    EACH_ARM (arm, &show->rig->kinematics)
         lanes++;
     Chart chart = {picture,
                    left + height / 10,
@@ -89,7 +89,7 @@ bool timeline_draw(Picture *picture, int left, const Show *show, double now_ms, 
     stage_fill(picture, left, 0, picture->width, height, STAGE_BACKGROUND);
     int top = chart.top;
     bool ok = true;
-    EACH_ARM (arm, show->rig) {
+    EACH_ARM (arm, &show->rig->kinematics) {
         ok = ok && draw_lane(&chart, show, arm, top, error);
         top += chart.lane_height;
     }

@@ -16,7 +16,7 @@ static const Paint BACKGROUND = {{70, 66, 62}};
 static void mount(Lens *lens, Random *random)
 {
     const RigCamera *settings = lens->settings;
-    const int size = lens->motors->rig->size;
+    const int size = lens->motors->rig->kinematics.size;
     const int first = (int)settings->face * size * size;
     const Axis normal = face_axis(settings->face);
     const double side = face_side(settings->face);
@@ -49,7 +49,7 @@ static void mount(Lens *lens, Random *random)
 static void mount_at_corner(Lens *lens, Random *random)
 {
     const RigCamera *settings = lens->settings;
-    const int size = lens->motors->rig->size;
+    const int size = lens->motors->rig->kinematics.size;
     Vector eye = vector_of(camera_direction(settings));
     for (int axis = 0; axis < AXIS_COUNT; axis++)
         eye.at[axis] += random_between(random, -0.06, 0.06);

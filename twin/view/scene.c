@@ -79,7 +79,7 @@ static void draw_own_arm(Canvas *canvas, const Mechanics *mechanics, const RigCa
                          Arm arm)
 {
     const int size = mechanics->cubelets.size;
-    const Part part = mechanics->rig->arms[arm].part;
+    const Part part = mechanics->kinematics->arms[arm].part;
     const bool is_in = mechanics->joint[joint_of_slide(arm)] > 0;
     if (part == PART_SPINDLE)
         draw_bar(canvas, size, arm_face(arm), 0, 0.22);
@@ -91,7 +91,7 @@ static void draw_own_arm(Canvas *canvas, const Mechanics *mechanics, const RigCa
 
 void scene_draw_fingers(Canvas *canvas, const Mechanics *mechanics, const RigCamera *camera)
 {
-    EACH_ARM (arm, mechanics->rig) {
+    EACH_ARM (arm, mechanics->kinematics) {
         if (camera_sees_face(camera, arm_face(arm)))
             draw_own_arm(canvas, mechanics, camera, arm);
         if (camera->finger_line[arm] == FINGER_UNSEEN)

@@ -23,7 +23,7 @@ typedef struct {
 static const float *learnt(const Known *known, const Reading *reading, int colour)
 {
     const Sightings *sightings = known->sightings;
-    const int area = sightings->rig->size * sightings->rig->size;
+    const int area = sightings->rig->kinematics.size * sightings->rig->kinematics.size;
     return sightings->optics->cameras[sightings->camera[reading->frame]]
         .colours[sightings->face[reading->frame] * area + reading->place][colour];
 }

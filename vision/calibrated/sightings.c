@@ -15,7 +15,7 @@ Sightings *sightings_new(const Rig *rig, const Optics *optics, Error *error)
     if (sightings) {
         sightings->rig = rig;
         sightings->optics = optics;
-        sightings->readings.size = rig->size;
+        sightings->readings.size = rig->kinematics.size;
     }
     return sightings;
 }
@@ -29,14 +29,14 @@ void sightings_free(Sightings *sightings)
 
 // On a small cube, fingers cover half of a face. On a large one, two that are in line cut it apart,
 // and one along its rim leaves the grid free to slip by a row.
-static bool is_much_hidden(const Rig *rig, const RigCamera *camera)
+static bool is_much_hidden(const Kinematics *kinematics, const RigCamera *camera)
 {
     bool is_hidden = false;
-    EACH_ARM (arm, rig) {
+    EACH_ARM (arm, kinematics) {
         const int line = camera->finger_line[arm];
-        is_hidden |= line != FINGER_UNSEEN &&
-                     (rig->size < SIZE_LARGEST || line == camera->finger_line[arm_opposite(arm)] ||
-                      line == 0 || line == rig->size - 1);
+        is_hidden |= line != FINGER_UNSEEN && (kinematics->size < SIZE_4X4X4 ||
+                                               line == camera->finger_line[arm_opposite(arm)] ||
+                                               line == 0 || line == kinematics->size - 1);
     }
     return is_hidden;
 }
@@ -45,22 +45,22 @@ static bool find_and_read(Sightings *sightings, const RigCamera *camera, const P
                           const int *stickers, Error *error)
 {
     // Turning the grid instead of the picture gives the same.
-    const int size = sightings->rig->size;
+    const int size = sightings->rig->kinematics.size;
     const Symmetry upright = symmetry_about(camera->face, camera->rotation);
     int as_pictured[SIZE_LARGEST * SIZE_LARGEST];
     for (int place = 0; place < size * size; place++)
         as_pictured[place] =
             stickers[symmetry_move_sticker(upright, size, (int)camera->face * size * size + place)];
-    if (is_much_hidden(sightings->rig, camera))
-        return stack_add(&sightings->stacks[camera - sightings->rig->cameras], picture, as_pictured,
-                         size, error);
+    if (is_much_hidden(&sightings->rig->kinematics, camera))
+        return stack_add(&sightings->stacks[camera - sightings->rig->cameras.at], picture,
+                         as_pictured, size, error);
     return face_read(picture, as_pictured, &sightings->readings, error);
 }
 
 bool sightings_add(Sightings *sightings, int camera, const Picture *picture, const int *stickers,
                    Error *error)
 {
-    const RigCamera *settings = &sightings->rig->cameras[camera];
+    const RigCamera *settings = &sightings->rig->cameras.at[camera];
     Readings *readings = &sightings->readings;
     const size_t area = (size_t)readings->size * (size_t)readings->size;
     for (Face face = FACE_U; face < FACE_COUNT; face++) {
@@ -99,7 +99,7 @@ void sightings_forget(Sightings *sightings, const bool *stickers)
 
 bool sightings_have_room(const Sightings *sightings, int stops)
 {
-    return sightings->readings.frames + stops * sightings->rig->camera_count * FACES_IN_VIEW_MAX <=
+    return sightings->readings.frames + stops * sightings->rig->cameras.count * FACES_IN_VIEW_MAX <=
            READINGS_FRAMES_MAX;
 }
 
@@ -108,9 +108,9 @@ bool sightings_resolve(Sightings *sightings, const VisionTuning *tuning, Scan *s
 {
     *drift = 0;
     *scan = (Scan){0};
-    for (int camera = 0; camera < sightings->rig->camera_count; camera++)
+    for (int camera = 0; camera < sightings->rig->cameras.count; camera++)
         if (!stack_read(&sightings->stacks[camera], &sightings->readings, error))
-            return FAIL_IN(error, "[%s]", sightings->rig->cameras[camera].name);
+            return FAIL_IN(error, "[%s]", sightings->rig->cameras.at[camera].name);
     return (sightings->optics && sightings->optics->has_colours &&
             known_colours_resolve(sightings, scan, drift)) ||
            resolve_cube(&sightings->readings, tuning, scan, error);

@@ -19,25 +19,25 @@ static bool start(Cameras *cameras, int index, const RigCamera *settings, Error 
                : live_camera_start(&cameras->lives[index], settings, error);
 }
 
-static bool start_all(Cameras *cameras, const Rig *rig, Error *error)
+static bool start_all(Cameras *cameras, const RigCameras *list, Error *error)
 {
     // Those with a device go first, or one that takes any camera might take theirs.
     for (int named = 1; named >= 0; named--)
-        for (int i = 0; i < rig->camera_count; i++) {
-            const RigCamera *settings = &rig->cameras[i];
+        for (int i = 0; i < list->count; i++) {
+            const RigCamera *settings = &list->at[i];
             if ((settings->device[0] != '\0') == named && !start(cameras, i, settings, error))
                 return FAIL_IN(error, "[%s]", settings->name);
         }
-    for (int i = 0; i < rig->camera_count; i++)
+    for (int i = 0; i < list->count; i++)
         if (cameras->lives[i].sensor && !live_camera_lock(&cameras->lives[i], error))
-            return FAIL_IN(error, "[%s]", rig->cameras[i].name);
+            return FAIL_IN(error, "[%s]", list->at[i].name);
     return true;
 }
 
-Cameras *cameras_open(const Rig *rig, Error *error)
+Cameras *cameras_open(const RigCameras *list, Error *error)
 {
     Cameras *cameras = memory_new(1, sizeof *cameras, error);
-    if (cameras && start_all(cameras, rig, error))
+    if (cameras && start_all(cameras, list, error))
         return cameras;
     cameras_free(cameras);
     return NULL;

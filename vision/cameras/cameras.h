@@ -1,14 +1,15 @@
 // A rig's real cameras. docs/cameras.md describes them.
 #pragma once
 
-#include "common/rig/rig.h"
+#include "common/base/error.h"
+#include "common/rig/camera_settings.h"
 #include "vision/camera.h"
 #include "vision/cameras/report.h"
 
 typedef struct Cameras Cameras;
 
 // Opens and starts every camera of the rig. Frames are stamped on CLOCK_MONOTONIC.
-Cameras *cameras_open(const Rig *rig, Error *error);
+Cameras *cameras_open(const RigCameras *list, Error *error);
 // In the rig's order.
 Camera *cameras_get(Cameras *cameras, int index);
 // What was found when that camera was opened, or NULL for a picture file. The cameras own it.

@@ -67,7 +67,7 @@ static void try_windows(Search *search, const Lattice *lattice, int size)
                                                  search->best[size].merit);
         if (candidate.merit > search->best[size].merit)
             search->best[size] = candidate;
-        for (int place = 0; candidate.is_whole && size == SIZE_LARGEST && place < size * size;
+        for (int place = 0; candidate.is_whole && size == SIZE_4X4X4 && place < size * size;
              place++)
             if (lattice_blob(lattice, window, place))
                 search->is_spent[lattice_blob(lattice, window, place) - search->blobs.items] = true;

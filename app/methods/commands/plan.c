@@ -13,13 +13,13 @@ static Planner *open_rig(const char *name, int *size, Rig *rig, Error *error)
 {
     if (!rig_load(name, *size, rig, error))
         return NULL;
-    *size = rig->size;
-    return planner_new(rig, error);
+    *size = rig->kinematics.size;
+    return planner_new(&rig->kinematics, error);
 }
 
 static json_t *comparison_of(const Planner *planner, const Moves *moves, Error *error)
 {
-    const Rig *rig = planner_rig(planner);
+    const Kinematics *kinematics = planner_kinematics(planner);
     Breakdown breakdown;
     if (!breakdown_make(planner, moves->turns, moves->count, &breakdown, error))
         return NULL;
@@ -30,7 +30,7 @@ static json_t *comparison_of(const Planner *planner, const Moves *moves, Error *
     for (Upgrade upgrade = 0; upgrade < UPGRADE_COUNT; upgrade++)
         json_object_set_new(saved, upgrade_name(upgrade),
                             json_integer(breakdown.saved_ms[upgrade]));
-    json_t *row = json_pack("{ss si si so so}", "rig", rig->name, "ms", breakdown.total_ms,
+    json_t *row = json_pack("{ss si si so so}", "rig", kinematics->name, "ms", breakdown.total_ms,
                             "groups", breakdown.groups, "spent_ms", spent, "saved_ms", saved);
     reply_made(row, error);
     return row;

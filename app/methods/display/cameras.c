@@ -50,7 +50,7 @@ static bool place_grid(Host *host, const json_t *parameters, json_t **result, Er
     Spot corners[FACE_COUNT][CORNER_COUNT] = {0};
     if (!plant)
         return false;
-    if (camera >= plant->fitted.rig.camera_count)
+    if (camera >= plant->fitted.rig.cameras.count)
         return FAIL(error, ERROR_INPUT, "the rig has no such camera");
     for (Face face = FACE_U; face < FACE_COUNT; face++)
         if (!read_corners(

@@ -31,16 +31,16 @@ static json_t *joint_track(const Mechanics *mechanics, int joint, const Stroke *
 json_t *keyframe_of_group(Mechanics *mechanics, bool knows_cube, const Stroke *strokes, int count,
                           int ms)
 {
-    const Rig *rig = mechanics->rig;
+    const Kinematics *kinematics = mechanics->kinematics;
     const Cube cube = cubelets_look(&mechanics->cubelets);
     json_t *arms = json_object();
-    EACH_ARM (arm, rig)
-        json_object_set_new(arms, (char[]){arm_letter(arm), 0},
-                            json_pack("{ss si so so}", "part", part_name(rig->arms[arm].part),
-                                      "layers", rig->arms[arm].layers, "wrist",
-                                      joint_track(mechanics, joint_of_wrist(arm), strokes, count),
-                                      "slide",
-                                      joint_track(mechanics, joint_of_slide(arm), strokes, count)));
+    EACH_ARM (arm, kinematics)
+        json_object_set_new(
+            arms, (char[]){arm_letter(arm), 0},
+            json_pack("{ss si so so}", "part", part_name(kinematics->arms[arm].part), "layers",
+                      kinematics->arms[arm].layers, "wrist",
+                      joint_track(mechanics, joint_of_wrist(arm), strokes, count), "slide",
+                      joint_track(mechanics, joint_of_slide(arm), strokes, count)));
     const LayerMotion layers = mime_group(mechanics, strokes, count);
     json_t *keyframe = keyframe_of(knows_cube ? record_state(&cube) : NULL, cube.size, &layers, ms);
     json_object_set_new(keyframe, "arms", arms);

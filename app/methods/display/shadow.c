@@ -6,9 +6,9 @@
 #include <math.h>
 #include <string.h>
 
-static double units_at(const Rig *rig, int joint, int32_t steps)
+static double units_at(const Wiring *wiring, int joint, int32_t steps)
 {
-    const RigMotor *motor = &rig->wiring.motors[joint];
+    const RigMotor *motor = &wiring->motors[joint];
     return joint_is_slide(joint) ? fmin(motor->layers, fmax(0, wiring_depth_at(motor, steps)))
                                  : 4.0 * steps / motor->steps_per_turn;
 }
@@ -31,7 +31,7 @@ static void on_submit(void *context, const DriverGroup *group)
         const DriverMove *move = &group->moves[i];
         strokes[i] =
             (Stroke){move->joint, mechanics->joint[move->joint],
-                     units_at(mechanics->rig, move->joint, move->target_steps),
+                     units_at(&shadow->rig->wiring, move->joint, move->target_steps),
                      (int)(move->delay_ns / NS_PER_MS), (int)(move->duration_ns / NS_PER_MS)};
         end_ns = move->delay_ns + move->duration_ns > end_ns ? move->delay_ns + move->duration_ns
                                                              : end_ns;
@@ -55,17 +55,17 @@ static void on_end(void *context)
 
 static void on_place(void *context, const int32_t steps[JOINT_COUNT])
 {
-    Mechanics *mechanics = &((Shadow *)context)->mechanics;
+    Shadow *shadow = context;
     double joint[JOINT_COUNT] = {0};
-    EACH_JOINT (i, mechanics->rig)
-        joint[i] = units_at(mechanics->rig, i, steps[i]);
-    mechanics_place(mechanics, joint);
+    EACH_JOINT (i, &shadow->rig->kinematics)
+        joint[i] = units_at(&shadow->rig->wiring, i, steps[i]);
+    mechanics_place(&shadow->mechanics, joint);
 }
 
 void shadow_attach(Shadow *shadow, Host *host, const Rig *rig)
 {
-    const Cube cube = cube_solved(rig->size);
-    *shadow = (Shadow){.host = host, .mechanics = mechanics_loaded_with(rig, &cube)};
+    const Cube cube = cube_solved(rig->kinematics.size);
+    *shadow = (Shadow){.host = host, .rig = rig, .mechanics = mechanics_loaded_with(rig, &cube)};
     host->supervisor.witness = (Witness){on_submit, on_end, on_place, shadow};
 }
 
@@ -86,11 +86,12 @@ void shadow_paint(Shadow *shadow, const Cube *cube)
 }
 
 // The way from a model to these steps, in which a wrist's count may have dropped whole turns.
-static int list_strokes(const Mechanics *from, const int32_t *steps, Stroke *strokes)
+static int list_strokes(const Rig *rig, const Mechanics *from, const int32_t *steps,
+                        Stroke *strokes)
 {
     int count = 0;
-    EACH_JOINT (joint, from->rig) {
-        const double by = units_at(from->rig, joint, steps[joint]) - from->joint[joint];
+    EACH_JOINT (joint, &rig->kinematics) {
+        const double by = units_at(&rig->wiring, joint, steps[joint]) - from->joint[joint];
         if (fabs(remainder(by, 4)) > 1e-3 || (joint_is_slide(joint) && fabs(by) > 1e-3))
             strokes[count++] = (Stroke){
                 joint, from->joint[joint],
@@ -107,11 +108,11 @@ void shadow_settle(Shadow *shadow, const int32_t steps[JOINT_COUNT])
     Stroke strokes[JOINT_COUNT];
     const Mechanics *nearest = &shadow->mechanics;
     for (int i = 0; i < shadow->unfinished; i++)
-        if (list_strokes(&shadow->before[i], steps, strokes) <
-            list_strokes(nearest, steps, strokes))
+        if (list_strokes(shadow->rig, &shadow->before[i], steps, strokes) <
+            list_strokes(shadow->rig, nearest, steps, strokes))
             nearest = &shadow->before[i];
     Mechanics mechanics = *nearest;
-    mime_group(&mechanics, strokes, list_strokes(nearest, steps, strokes));
+    mime_group(&mechanics, strokes, list_strokes(shadow->rig, nearest, steps, strokes));
     shadow->mechanics = mechanics;
     shadow->unfinished = 0;
     on_place(shadow, steps);

@@ -7,6 +7,7 @@
 // Starts zeroed, and then does nothing.
 typedef struct {
     Host *host;
+    const Rig *rig;
     bool knows_cube;
     Mechanics mechanics; // after all that has been submitted
     int unfinished;

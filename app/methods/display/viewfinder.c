@@ -22,7 +22,7 @@ void viewfinder_release(Viewfinder *viewfinder)
 
 static json_t *view_of(const Fitted *fitted, int index)
 {
-    const RigCamera *camera = &fitted->rig.cameras[index];
+    const RigCamera *camera = &fitted->rig.cameras.at[index];
     json_t *faces = json_object();
     for (Face face = FACE_U; face < FACE_COUNT; face++) {
         Spot at[CORNER_COUNT];
@@ -31,8 +31,9 @@ static json_t *view_of(const Fitted *fitted, int index)
                                  json_pack("[[ff][ff][ff][ff]]", at[0].x, at[0].y, at[1].x, at[1].y,
                                            at[2].x, at[2].y, at[3].x, at[3].y));
     }
-    return json_pack("{ss si si sb so}", "name", camera->name, "size", fitted->rig.size, "cameras",
-                     fitted->rig.camera_count, "located", camera->is_located, "faces", faces);
+    return json_pack("{ss si si sb so}", "name", camera->name, "size", fitted->rig.kinematics.size,
+                     "cameras", fitted->rig.cameras.count, "located", camera->is_located, "faces",
+                     faces);
 }
 
 void viewfinder_aim(Viewfinder *viewfinder, const Fitted *fitted, Camera *const *cameras,
@@ -41,7 +42,7 @@ void viewfinder_aim(Viewfinder *viewfinder, const Fitted *fitted, Camera *const 
     pthread_mutex_lock(&viewfinder->lock);
     json_decref(viewfinder->views);
     viewfinder->views = cameras ? json_array() : NULL;
-    viewfinder->count = cameras ? fitted->rig.camera_count : 0;
+    viewfinder->count = cameras ? fitted->rig.cameras.count : 0;
     *viewfinder->plot_path = '\0';
     text_append(viewfinder->plot_path, sizeof viewfinder->plot_path, "%s", plot_path);
     for (int i = 0; i < RIG_CAMERAS_MAX; i++) {

@@ -25,7 +25,7 @@ const Parameter PARAMETER_SPEED = {
 
 static json_t *arm_json(const Rig *rig, const int32_t *steps, Arm arm)
 {
-    const RigArm *own = &rig->arms[arm];
+    const RigArm *own = &rig->kinematics.arms[arm];
     const int wrist = joint_of_wrist(arm);
     const int slide = joint_of_slide(arm);
     json_t *item = json_pack("{ss}", "part", part_name(own->part));
@@ -47,7 +47,7 @@ static json_t *arm_json(const Rig *rig, const int32_t *steps, Arm arm)
 static json_t *arms_json(const Rig *rig, const int32_t *steps)
 {
     json_t *arms = json_object();
-    EACH_ARM (arm, rig)
+    EACH_ARM (arm, &rig->kinematics)
         json_object_set_new(arms, (char[]){arm_letter(arm), 0}, arm_json(rig, steps, arm));
     return arms;
 }
@@ -61,15 +61,15 @@ static void on_latch(void *context, const Latch *latch)
         shadow_paint(&plant->shadow, NULL);
     else if (plant->twin && plant->shadow.host)
         shadow_paint(&plant->shadow, (Cube[]){twin_cube(plant->twin)});
-    host_set_status(plant->host,
-                    json_pack("{ss ss so* sb ss so* so*}", "rig", plant->fitted.rig.name, "puzzle",
-                              puzzle_name((Puzzle)plant->fitted.rig.size), "rig_file",
-                              *plant->rig_file ? record_text(plant->rig_file) : NULL, "simulated",
-                              plant->twin != NULL, "state", latch_state_name(latch->state),
-                              "reason", *latch->reason ? record_text(latch->reason) : NULL, "arms",
-                              latch->state == LATCH_UNKNOWN
-                                  ? NULL
-                                  : arms_json(&plant->fitted.rig, latch->steps)));
+    host_set_status(
+        plant->host,
+        json_pack("{ss ss so* sb ss so* so*}", "rig", plant->fitted.rig.kinematics.name, "puzzle",
+                  puzzle_name((Puzzle)plant->fitted.rig.kinematics.size), "rig_file",
+                  *plant->rig_file ? record_text(plant->rig_file) : NULL, "simulated",
+                  plant->twin != NULL, "state", latch_state_name(latch->state), "reason",
+                  *latch->reason ? record_text(latch->reason) : NULL, "arms",
+                  latch->state == LATCH_UNKNOWN ? NULL
+                                                : arms_json(&plant->fitted.rig, latch->steps)));
 }
 
 static void on_prompt(void *context, Prompt prompt, const char *message)
@@ -134,7 +134,7 @@ void plant_free(Plant *plant)
 // A real robot takes another puzzle only with no cube in it. A twin is simply built anew.
 static bool change_puzzle(Host *host, const json_t *parameters, Error *error)
 {
-    const int held = host->plant->fitted.rig.size;
+    const int held = host->plant->fitted.rig.kinematics.size;
     int size = 0;
     if (!request_size(parameters, &size, error))
         return false;
@@ -249,13 +249,13 @@ bool plant_adopt_calibration(Plant *plant, const char *name, Error *error)
 bool plant_connect(Plant *plant, Error *error)
 {
     return station_connect_motors(&plant->station, error) &&
-           (!plant->fitted.rig.camera_count || station_connect_cameras(&plant->station, error));
+           (!plant->fitted.rig.cameras.count || station_connect_cameras(&plant->station, error));
 }
 
 static bool is_same_plant(const Plant *old, const Plant *fresh)
 {
     if (strcmp(old->rig_text, fresh->rig_text) != 0 ||
-        old->fitted.rig.size != fresh->fitted.rig.size)
+        old->fitted.rig.kinematics.size != fresh->fitted.rig.kinematics.size)
         return false;
     return !*fresh->store.path || (json_equal(old->store.owner, fresh->store.owner) &&
                                    strcmp(old->store.path, fresh->store.path) == 0 &&
@@ -273,8 +273,8 @@ bool plant_reload(Host *host, bool *changed, Error *error)
     if (*changed && old)
         leave_robot(old);
     if (*changed && (ok = take_robot(fresh, error) && plant_connect(fresh, error))) {
-        if (old &&
-            memcmp(&old->fitted.rig.console, &fresh->fitted.rig.console, sizeof(RigConsole)) != 0)
+        if (old && memcmp(&old->fitted.rig.console, &fresh->fitted.rig.console,
+                          sizeof(ConsoleSettings)) != 0)
             host_notice(host, "[console] has changed, which takes a restart of the service");
         plant_free(old);
         host->plant = fresh;
@@ -310,7 +310,7 @@ void plant_stock_twin(Plant *plant)
     Cube cube = twin_cube(plant->twin);
     if (!cube_is_solved(&cube))
         return;
-    cube = pieces_random_cube(plant->fitted.rig.size, &plant->random);
+    cube = pieces_random_cube(plant->fitted.rig.kinematics.size, &plant->random);
     twin_load(plant->twin, &cube);
 }
 

@@ -87,7 +87,7 @@ static bool build_twin(Plant *plant, const json_t *options, Error *error)
         return read_calibration(plant, error) &&
                (plant->twin = twin_new_flawed(rig, &plant->fitted.drawn, &plant->clock,
                                               plant->flaws, seed, error));
-    const Cube cube = cube_solved(rig->size);
+    const Cube cube = cube_solved(rig->kinematics.size);
     rig_fit_twin_motors(rig);
     return (plant->twin = twin_new(rig, &plant->clock, &cube, seed, error)) != NULL;
 }

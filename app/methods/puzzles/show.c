@@ -24,7 +24,7 @@ static bool read_request(Showing *showing, Error *error)
     const char *name = request_text(parameters, "moves") ? "moves" : "scramble";
     json_t *start = json_copy((json_t *)parameters);
     json_object_del(start, name);
-    showing->rig.size = SIZE_LARGEST;
+    showing->rig.kinematics.size = SIZE_DEFAULT;
     showing->has_moves = request_text(parameters, name) != NULL;
     const bool has_rig = request_text(parameters, "rig") != NULL;
     const bool rig_decides =
@@ -35,7 +35,8 @@ static bool read_request(Showing *showing, Error *error)
         request_one_of(parameters, (const char *[]){"state", "scramble", NULL}, false, error) &&
         request_one_of(parameters, (const char *[]){"rig", "build-up", NULL}, false, error) &&
         (!rig_decides || request_rig(parameters, 0, &showing->rig, error)) &&
-        position_read(start, named ? named : (Puzzle)showing->rig.size, &showing->start, error) &&
+        position_read(start, named ? named : (Puzzle)showing->rig.kinematics.size, &showing->start,
+                      error) &&
         (!has_rig || request_rig(parameters, (int)showing->start.puzzle, &showing->rig, error)) &&
         (!showing->has_moves ||
          request_moves(parameters, name, (int)showing->start.puzzle, &showing->moves, error));
@@ -45,11 +46,11 @@ static bool read_request(Showing *showing, Error *error)
 
 static bool plan_strokes(Showing *showing, Error *error)
 {
-    Planner *planner = planner_new(&showing->rig, error);
+    Planner *planner = planner_new(&showing->rig.kinematics, error);
     Plan plan = {0};
     const bool ok =
         planner &&
-        planner_plan(planner, &(Stance){mechanism_start_pose(&showing->rig), 0},
+        planner_plan(planner, &(Stance){mechanism_start_pose(&showing->rig.kinematics), 0},
                      showing->moves.turns, showing->moves.count, &plan, error) &&
         (showing->strokes = memory_new(plan.count * JOINT_COUNT + 1, sizeof(Stroke), error));
     int start_ms = 0;

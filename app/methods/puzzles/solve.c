@@ -40,10 +40,10 @@ static bool take_aim(Solver *solver, Puzzle puzzle, Error *error)
     if (!request_text(solver->parameters, "rig"))
         return true;
     if (!request_rig(solver->parameters, (int)puzzle, &aim->rig, error) ||
-        !(aim->planner = planner_new(&aim->rig, error)))
+        !(aim->planner = planner_new(&aim->rig.kinematics, error)))
         return false;
-    think_for_rig(&aim->score, aim->planner, &(Stance){mechanism_start_pose(&aim->rig), 0},
-                  &aim->options);
+    think_for_rig(&aim->score, aim->planner,
+                  &(Stance){mechanism_start_pose(&aim->rig.kinematics), 0}, &aim->options);
     return true;
 }
 
@@ -135,13 +135,13 @@ static bool solve_batch(Solver *solver, Error *error)
 
 static bool solve_given(Solver *solver, json_t **result, Error *error)
 {
-    Rig rig = {.size = SIZE_LARGEST};
+    Rig rig = {.kinematics.size = SIZE_DEFAULT};
     Position position;
     const bool rig_decides = request_text(solver->parameters, "rig") &&
                              !request_text(solver->parameters, "state") &&
                              !request_text(solver->parameters, "puzzle");
     return (!rig_decides || request_rig(solver->parameters, 0, &rig, error)) &&
-           position_read(solver->parameters, (Puzzle)rig.size, &position, error) &&
+           position_read(solver->parameters, (Puzzle)rig.kinematics.size, &position, error) &&
            take_aim(solver, position.puzzle, error) &&
            (*result = solve_one(solver, &position, error));
 }

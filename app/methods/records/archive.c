@@ -97,11 +97,11 @@ static bool add_keyframes(const Rig *rig, const json_t *record, json_t *keyframe
 {
     const char *state = request_text(record, "state");
     Cube cube;
-    const bool knows_cube = state && state_parse(state, rig->size, NULL, &cube, error);
-    cube = knows_cube ? cube : cube_solved(rig->size);
+    const bool knows_cube = state && state_parse(state, rig->kinematics.size, NULL, &cube, error);
+    cube = knows_cube ? cube : cube_solved(rig->kinematics.size);
     Mechanics mechanics = mechanics_loaded_with(rig, &cube);
     MotionLog log;
-    const bool ok = motion_log_read(&log, record, rig, error);
+    const bool ok = motion_log_read(&log, record, &rig->kinematics, error);
     double joints[JOINT_COUNT];
     for (int joint = 0; joint < JOINT_COUNT; joint++)
         joints[joint] = log.start.at[joint];

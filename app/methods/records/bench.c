@@ -54,8 +54,9 @@ static bool time_vision(Bench *bench, Robot *robot, Error *error)
     Album album = {0};
     Scan scan;
     Sightings *sightings = sightings_new(&bench->rig, NULL, error);
-    bool ok = tour_plan(&robot->planner->routes, &robot->stance, &tour, error) && sightings &&
-              look_at_cube(robot, &tour, &album, &scan, error) != SIGHT_FAILED;
+    bool ok = tour_plan(&robot->planner->routes, &robot->parts.rig->cameras, &robot->stance, &tour,
+                        error) &&
+              sightings && look_at_cube(robot, &tour, &album, &scan, error) != SIGHT_FAILED;
     const int64_t start_ns = clock_real_ns();
     for (size_t i = 0; ok && i < album.count; i++)
         ok = sightings_add(sightings, album.photos[i].camera, &album.photos[i].picture,
@@ -71,7 +72,7 @@ static bool time_vision(Bench *bench, Robot *robot, Error *error)
 
 static bool time_cube(Bench *bench, uint64_t seed, Error *error)
 {
-    const Cube cube = pieces_random_cube(bench->rig.size, &(Random){.state = seed});
+    const Cube cube = pieces_random_cube(bench->rig.kinematics.size, &(Random){.state = seed});
     Clock clock;
     clock_init(&clock, true);
     Twin *twin = twin_new(&bench->rig, &clock, &cube, seed, error);
@@ -90,7 +91,7 @@ static bool time_cube(Bench *bench, uint64_t seed, Error *error)
 static json_t *time_gpio(const Bench *bench, Error *error)
 {
     const int ms = LATENESS_MS_A_CUBE * bench->cubes;
-    const Cube cube = pieces_random_cube(bench->rig.size, &(Random){.state = 0});
+    const Cube cube = pieces_random_cube(bench->rig.kinematics.size, &(Random){.state = 0});
     Search *search = search_start(bench->tables, &cube, &(SearchOptions){.time_ms = 2 * ms}, error);
     Lateness lateness;
     const bool ok = search && lateness_measure(ms, &lateness, error);
@@ -106,9 +107,9 @@ static bool run_bench(Host *host, const json_t *parameters, json_t **result, Err
 {
     Bench bench = {.search = request_search(parameters),
                    .cubes = (int)request_integer(parameters, "count", DEFAULT_CUBES)};
-    bool ok = request_size(parameters, &bench.rig.size, error) &&
-              request_rig(parameters, bench.rig.size, &bench.rig, error) &&
-              (bench.tables = host_cube_tables(host, bench.rig.size, error));
+    bool ok = request_size(parameters, &bench.rig.kinematics.size, error) &&
+              request_rig(parameters, bench.rig.kinematics.size, &bench.rig, error) &&
+              (bench.tables = host_cube_tables(host, bench.rig.kinematics.size, error));
     PowerWatch power = {0};
     power_watch_begin(&power, "");
     for (int cube = 1; ok && cube <= bench.cubes; cube++)
@@ -119,8 +120,8 @@ static bool run_bench(Host *host, const json_t *parameters, json_t **result, Err
         return false;
     const int cubes = bench.cubes;
     *result = json_pack(
-        "{ss si si si sf sf sf sf sf sf so ss*}", "rig", bench.rig.name, "cubes", cubes, "time",
-        bench.search.time_ms, "threads", bench.search.threads, "first_solution_ms",
+        "{ss si si si sf sf sf sf sf sf so ss*}", "rig", bench.rig.kinematics.name, "cubes", cubes,
+        "time", bench.search.time_ms, "threads", bench.search.threads, "first_solution_ms",
         clock_to_ms(bench.first_ns / cubes), "length", (double)bench.moves / cubes,
         "nodes_per_second", (double)bench.nodes * 1e9 / (double)bench.searching_ns, "plan_ms",
         (double)bench.plan_ms / cubes, "planning_ms", clock_to_ms(bench.planning_ns / cubes),

@@ -20,7 +20,7 @@ static bool attempt(Host *host, const json_t *parameters, json_t **result, Error
     series.scrambler = unattended || request_flag(parameters, "self-scramble") ? &scrambler : NULL;
     series.start = unattended || request_flag(parameters, "now") ? START_AT_ONCE : START_ON_ANSWER;
     series.countdown_s =
-        (int)request_integer(parameters, "countdown", plant->fitted.rig.countdown_s);
+        (int)request_integer(parameters, "countdown", plant->fitted.rig.attempt.countdown_s);
     follower.stocks_twin = !series.scrambler;
     const bool ok = series_run(&plant->station, &series, error);
     history_free(series.history);

@@ -65,7 +65,7 @@ static const char *why_not(const Attendant *attendant, size_t step)
     const bool is_open = plant->station.latch.state == LATCH_OPEN;
     if (STEPS[step].of_motors && plant->twin && !plant->flaws)
         return "this twin's motors are ideal; --flaws gives one that needs it";
-    if (!STEPS[step].of_motors && !plant->fitted.rig.camera_count)
+    if (!STEPS[step].of_motors && !plant->fitted.rig.cameras.count)
         return "the rig has no camera";
     if (alone && STEPS[step].run == calibrate_motors)
         return "it needs someone to watch the arms";
@@ -82,14 +82,16 @@ static void add_to_speeds(const Plant *plant, json_t *report)
     const Rig *rig = &plant->fitted.rig;
     if (!plant->flaws)
         return;
-    EACH_JOINT (joint, &plant->fitted.rig)
+    EACH_JOINT (joint, &plant->fitted.rig.kinematics)
         json_object_set_new(json_object_get(report, joint_name(joint).text), "twin_limit",
                             json_integer((json_int_t)twin_stall_speed(plant->twin, joint)));
     json_object_set_new(
         report, "planner",
-        json_pack("{si si so*}", "quarter_ms", rig->turn_ms[1][1] + rig->turn_settle_ms, "half_ms",
-                  rig->turn_ms[1][2] + rig->turn_settle_ms, "layer_ms",
-                  rig->slide_ms[0][1] > 0 ? json_integer(rig->slide_ms[0][1]) : NULL));
+        json_pack("{si si so*}", "quarter_ms",
+                  rig->kinematics.turn_ms[1][1] + rig->kinematics.turn_settle_ms, "half_ms",
+                  rig->kinematics.turn_ms[1][2] + rig->kinematics.turn_settle_ms, "layer_ms",
+                  rig->kinematics.slide_ms[0][1] > 0 ? json_integer(rig->kinematics.slide_ms[0][1])
+                                                     : NULL));
 }
 
 static void emit_result(Plant *plant, const char *step, json_t *report)
@@ -135,7 +137,8 @@ static bool calibrate(Host *host, const json_t *parameters, json_t **result, Err
     Plant *plant = plant_of(host, parameters, error);
     if (plant && request_text(parameters, "adopt"))
         return adopt(plant, request_text(parameters, "adopt"), error);
-    const Tables *tables = plant ? host_cube_tables(host, plant->fitted.rig.size, error) : NULL;
+    const Tables *tables =
+        plant ? host_cube_tables(host, plant->fitted.rig.kinematics.size, error) : NULL;
     if (!tables)
         return false;
     char folder[PATH_MAX];

@@ -5,8 +5,6 @@
 #include "app/methods/request.h"
 #include "controller/doctor/port_checks.h"
 
-#include <string.h>
-
 typedef struct {
     json_t *checks;
     int faults;
@@ -25,12 +23,13 @@ static void add_finding(void *context, const Finding *finding)
 
 // Gives the rig's cameras the settings that calibration saved, which decide their crop and locks.
 // Reports a calibration with which the robot would refuse to run.
-static void fit_cameras(Host *host, const json_t *parameters, const Doctor *doctor, Rig *rig)
+static void fit_cameras(Host *host, const json_t *parameters, const Doctor *doctor,
+                        RigCameras *cameras)
 {
     Error why;
     Plant *plant = plant_read(host, parameters, &why);
     if (plant)
-        memcpy(rig->cameras, plant->fitted.rig.cameras, sizeof rig->cameras);
+        *cameras = plant->fitted.rig.cameras;
     if (!plant || !plant_check_calibration(plant, &why))
         doctor->report(doctor->context,
                        &(Finding){"calibration", VERDICT_FAULT, why.message, "do as that says"});
@@ -48,7 +47,7 @@ static bool examine(Host *host, const json_t *parameters, json_t **result, Error
     doctor_check_host(&doctor, "");
     doctor_list_ports(&doctor, "");
     if (rig.wiring.device_count)
-        fit_cameras(host, parameters, &doctor, &rig);
+        fit_cameras(host, parameters, &doctor, &rig.cameras);
     doctor_check_rig(&doctor, &rig);
     *result = json_pack("{si so}", "faults", findings.faults, "checks", findings.checks);
     return reply_made(*result, error) &&

@@ -30,11 +30,12 @@ static bool read_jog(const json_t *parameters, const Rig *rig, Jog *jog, Error *
     jog->is_absolute = depth >= 0;
     jog->joint = jog->is_absolute || json_object_get(parameters, "nudge") ? joint_of_slide(arm)
                                                                           : joint_of_wrist(arm);
-    if (!rig_has_joint(rig, jog->joint))
-        return FAIL(error, ERROR_INPUT, "rig %s has no %s", rig->name, joint_name(jog->joint).text);
-    if (depth > rig->arms[arm].layers)
+    if (!kinematics_has_joint(&rig->kinematics, jog->joint))
+        return FAIL(error, ERROR_INPUT, "rig %s has no %s", rig->kinematics.name,
+                    joint_name(jog->joint).text);
+    if (depth > rig->kinematics.arms[arm].layers)
         return FAIL(error, ERROR_INPUT, "arm %c goes to depth %d at most", arm_letter(arm),
-                    rig->arms[arm].layers);
+                    rig->kinematics.arms[arm].layers);
     const RigMotor *motor = &rig->wiring.motors[jog->joint];
     const int turn = motor->steps_per_turn;
     if (jog->is_absolute)
@@ -58,7 +59,7 @@ static bool read_jog(const json_t *parameters, const Rig *rig, Jog *jog, Error *
 static void before_step(void *host, const Group *group, size_t index, size_t count)
 {
     json_t *actions = json_array();
-    reply_add_actions(&((Host *)host)->plant->fitted.rig, actions, group, 0);
+    reply_add_actions(&((Host *)host)->plant->fitted.rig.kinematics, actions, group, 0);
     host_emit(host, json_pack("{ss sI sI so}", "event", "next", "index", (json_int_t)index + 1,
                               "count", (json_int_t)count, "actions", actions));
 }
@@ -91,8 +92,9 @@ static bool jog(Host *host, const json_t *parameters, json_t **result, Error *er
                  .held = request_flag(parameters, "hold")};
     Moves moves;
     if (!plant || (of_joint && !read_jog(parameters, &plant->fitted.rig, &joint, error)) ||
-        (of_moves && !(request_moves(parameters, "moves", plant->fitted.rig.size, &moves, error) &&
-                       latch_check_ready(&plant->station.latch, error))))
+        (of_moves &&
+         !(request_moves(parameters, "moves", plant->fitted.rig.kinematics.size, &moves, error) &&
+           latch_check_ready(&plant->station.latch, error))))
         return false;
     Station *station = &plant->station;
     if (!station_begin(station, error))

@@ -8,9 +8,9 @@
 static void on_scramble(void *context, const Scramble *scramble)
 {
     const Plant *plant = ((Follower *)context)->plant;
-    host_emit(plant->host,
-              json_pack("{ss so}", "event", "scramble", "scramble",
-                        record_moves(scramble->turns, scramble->count, plant->fitted.rig.size)));
+    host_emit(plant->host, json_pack("{ss so}", "event", "scramble", "scramble",
+                                     record_moves(scramble->turns, scramble->count,
+                                                  plant->fitted.rig.kinematics.size)));
 }
 
 static void on_armed(void *context, int64_t id)
@@ -24,9 +24,9 @@ static void on_armed(void *context, int64_t id)
             plant_stock_twin(plant);
         follower->loaded = twin_cube(plant->twin);
         shadow_paint(&plant->shadow, &follower->loaded);
-        json_object_update_new(event,
-                               json_pack("{ss sI so}", "rig", plant->fitted.rig.name, "seed",
-                                         plant->seed, "state", record_state(&follower->loaded)));
+        json_object_update_new(
+            event, json_pack("{ss sI so}", "rig", plant->fitted.rig.kinematics.name, "seed",
+                             plant->seed, "state", record_state(&follower->loaded)));
     }
     host_emit(plant->host, event);
 }
@@ -50,7 +50,7 @@ static void on_step(void *context, AttemptStep step, const Attempt *attempt)
     if (step == STEP_MOVE && !attempt->move_ms)
         json_object_update_new(event, json_pack("{so si}", "solution",
                                                 record_moves(solution->turns, solution->length,
-                                                             plant->fitted.rig.size),
+                                                             plant->fitted.rig.kinematics.size),
                                                 "length", solution->length));
     host_emit(plant->host, event);
 }
@@ -93,7 +93,7 @@ static json_t *actions_json(const Robot *robot, const Attempt *attempt)
     const LoggedGroup *log = executor_log(robot->executor, &logged);
     json_t *actions = json_array();
     for (size_t i = attempt->first_group; i < attempt->first_group + attempt->groups; i++)
-        if (!reply_add_actions(robot->parts.rig, actions, &log[i].group,
+        if (!reply_add_actions(&robot->parts.rig->kinematics, actions, &log[i].group,
                                (int)((log[i].start_ns - attempt->start_ns) / NS_PER_MS))) {
             json_decref(actions);
             return NULL;
@@ -107,10 +107,12 @@ static json_t *run_json(const Follower *follower, const Robot *robot, const Atte
     const Plant *plant = follower->plant;
     json_t *result = json_pack(
         "{sb ss so* sb ss so so si sf si so so}", "solved", !reason, "puzzle",
-        puzzle_name((Puzzle)plant->fitted.rig.size), "reason", reason ? record_text(reason) : NULL,
-        "simulated", plant->twin != NULL, "rig", plant->fitted.rig.name, "state",
+        puzzle_name((Puzzle)plant->fitted.rig.kinematics.size), "reason",
+        reason ? record_text(reason) : NULL, "simulated", plant->twin != NULL, "rig",
+        plant->fitted.rig.kinematics.name, "state",
         record_state(plant->twin ? &follower->loaded : &attempt->scan.cube), "solution",
-        record_moves(attempt->solution.turns, attempt->solution.length, plant->fitted.rig.size),
+        record_moves(attempt->solution.turns, attempt->solution.length,
+                     plant->fitted.rig.kinematics.size),
         "length", attempt->solution.length, "confidence", attempt->scan.confidence, "recoveries",
         attempt->recoveries, "ms", record_splits(attempt), "actions", actions_json(robot, attempt));
     if (follower->was_corrected)
@@ -150,12 +152,12 @@ bool follower_plan_series(Follower *follower, const json_t *parameters, Series *
     Plant *plant = follower->plant;
     const Rig *rig = &plant->fitted.rig;
     const int speed_percent = (int)request_integer(parameters, "speed", 100);
-    const int think_ms = rig->think_ms == RIG_AUTOMATIC
+    const int think_ms = rig->attempt.think_ms == RIG_AUTOMATIC
                              ? think_worthwhile_ms(plant->station.planner, speed_percent)
-                             : rig->think_ms;
+                             : rig->attempt.think_ms;
     *series = (Series){.count = 1,
                        .speed_percent = speed_percent,
-                       .thinking = {host_cube_tables(plant->host, rig->size, error),
+                       .thinking = {host_cube_tables(plant->host, rig->kinematics.size, error),
                                     (int)request_integer(parameters, "time", think_ms),
                                     request_search(parameters).threads},
                        .calibration = plant->calibration,

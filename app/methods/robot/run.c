@@ -54,7 +54,7 @@ static bool run_attempt(Host *host, const json_t *parameters, json_t **result, E
     if (!plant || !plant_check_twin_only(plant, parameters, CUBE_SOURCES, error) ||
         !plant_check_twin_only(plant, parameters, (const char *[]){"seed", NULL}, error) ||
         (request_text(parameters, "scramble") &&
-         !request_cube(parameters, plant->fitted.rig.size, &cube, error)) ||
+         !request_cube(parameters, plant->fitted.rig.kinematics.size, &cube, error)) ||
         !latch_check_ready(&plant->station.latch, error) ||
         !follower_plan_series(&follower, parameters, &series, error))
         return false;

@@ -20,7 +20,7 @@ static bool apply(Host *host, const json_t *parameters, json_t **result, Error *
         !follower_plan_series(&follower, parameters, &series, error))
         return false;
     Random random = request_random(parameters);
-    const Cube cube = pieces_random_cube(plant->fitted.rig.size, &random);
+    const Cube cube = pieces_random_cube(plant->fitted.rig.kinematics.size, &random);
     Scramble scramble;
     return series_scramble(&plant->station, &series, &cube, &scramble, error) &&
            reply_made(*result = scramble_json(

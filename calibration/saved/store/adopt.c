@@ -31,7 +31,7 @@ static bool check_other(const Store *store, const Rig *rig, const char *path, js
                  : !migrate_is_same_twin(store, path))
         return FAIL(error, ERROR_INPUT,
                     "a twin's calibration is only for that twin, and a robot's only for a robot");
-    if (migrate_has_other_motors(file, rig))
+    if (migrate_has_other_motors(file, &rig->kinematics))
         return FAIL(error, ERROR_INPUT, "it is for motors that this rig does not have");
     return recorded || schema_check_cameras(file, rig, error);
 }

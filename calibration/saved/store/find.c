@@ -148,7 +148,8 @@ bool find_calibration(Store *store, const Rig *rig, const char *rig_text, const 
                       const json_t *twin, json_t **results, Error *error)
 {
     *results = NULL;
-    *store = (Store){.size = rig->size, .owner = owner_describe(rig_text, file, rig->size, twin)};
+    *store = (Store){.size = rig->kinematics.size,
+                     .owner = owner_describe(rig_text, file, rig->kinematics.size, twin)};
     if (!store->owner)
         return FAIL(error, ERROR_FAILED, "out of memory");
     if (!latch_folder(store->folder, error) || !store_take_free_path(store, error))

@@ -40,29 +40,30 @@ bool migrate_is_same_twin(const Store *store, const char *path)
                                                  : strstr(name, "-twin-") == NULL;
 }
 
-static size_t count_shared_motors(const json_t *file, const Rig *rig)
+static size_t count_shared_motors(const json_t *file, const Kinematics *kinematics)
 {
     size_t count = 0;
-    EACH_JOINT (joint, rig)
+    EACH_JOINT (joint, kinematics)
         count += json_object_get(json_object_get(file, "motors"), joint_name(joint).text) != NULL;
     return count;
 }
 
-bool migrate_has_other_motors(const json_t *file, const Rig *rig)
+bool migrate_has_other_motors(const json_t *file, const Kinematics *kinematics)
 {
-    return count_shared_motors(file, rig) < json_object_size(json_object_get(file, "motors"));
+    return count_shared_motors(file, kinematics) <
+           json_object_size(json_object_get(file, "motors"));
 }
 
 // Version 1 lists every motor of its rig, and the rig file's value of each key that it changes.
 static bool fits(const json_t *file, const Rig *rig)
 {
     const json_t *motors = json_object_get(file, "motors");
-    EACH_JOINT (joint, rig) {
+    EACH_JOINT (joint, &rig->kinematics) {
         const json_t *changes = json_object_get(motors, joint_name(joint).text);
-        if (!changes || !saved_began_from(changes, rig, joint))
+        if (!changes || !saved_began_from(changes, &rig->wiring, joint))
             return false;
     }
-    return !migrate_has_other_motors(file, rig);
+    return !migrate_has_other_motors(file, &rig->kinematics);
 }
 
 // Many rigs share an offset of 0 and the examples' depths. Speeds tell them apart.
@@ -79,7 +80,7 @@ static bool has_speeds(const json_t *file)
 Match migrate_match(const Store *store, const json_t *file, const Rig *rig, const char **why)
 {
     *why = "motors that this rig does not have";
-    if (migrate_has_other_motors(file, rig))
+    if (migrate_has_other_motors(file, &rig->kinematics))
         return MATCH_NONE;
     *why = "a rig file with other motors or other numbers";
     if (!fits(file, rig))

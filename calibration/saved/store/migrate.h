@@ -16,7 +16,7 @@ bool migrate_last_rig(Store *store, Error *error);
 // MATCH_NONE, and sets `why` as owner_match does.
 Match migrate_match(const Store *store, const json_t *file, const Rig *rig, const char **why);
 // Returns whether the file, of any version, has a motor that the rig lacks.
-bool migrate_has_other_motors(const json_t *file, const Rig *rig);
+bool migrate_has_other_motors(const json_t *file, const Kinematics *kinematics);
 // Saves the file's results in the store and sets it aside. Returns a new reference to them, or
 // NULL.
 json_t *migrate_file(Store *store, const char *path, const json_t *file, Error *error);

@@ -20,7 +20,7 @@ static json_t *wires_of(const Rig *rig, int joint)
     const RigMotor *motor = &rig->wiring.motors[joint];
     const RigDevice *device = &rig->wiring.devices[motor->device];
     char text[96] = "";
-    text_append(text, sizeof text, "%s, ", part_name(rig->arms[joint_arm(joint)].part));
+    text_append(text, sizeof text, "%s, ", part_name(rig->kinematics.arms[joint_arm(joint)].part));
     if (device->is_gpio || device->is_maestro)
         text_append(text, sizeof text, "%s", device->is_gpio ? "gpio" : "maestro");
     else
@@ -40,14 +40,15 @@ json_t *owner_describe(const char *rig_text, const char *file, int size, const j
         return NULL;
     json_t *motors = json_object();
     json_t *ports = json_array();
-    EACH_JOINT (joint, &rig)
+    EACH_JOINT (joint, &rig.kinematics)
         json_object_set_new(motors, joint_name(joint).text, wires_of(&rig, joint));
     for (int i = 0; i < rig.wiring.device_count; i++)
         if (!rig.wiring.devices[i].is_gpio)
             json_array_append_new(ports, json_string(rig.wiring.devices[i].where));
     json_t *path = json_string(file); // NULL if it is not UTF-8, which JSON cannot hold
-    return json_pack("{ss so so so so*}", "name", rig.name, "file", path ? path : json_string(""),
-                     "ports", ports, "motors", motors, "twin", json_deep_copy(twin));
+    return json_pack("{ss so so so so*}", "name", rig.kinematics.name, "file",
+                     path ? path : json_string(""), "ports", ports, "motors", motors, "twin",
+                     json_deep_copy(twin));
 }
 
 static bool agree_on(const json_t *one, const json_t *other, const char *key)

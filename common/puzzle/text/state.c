@@ -294,7 +294,7 @@ bool state_parse(const char *text, int size, const char *order, Cube *cube, Erro
     if (strlen(text) > STATE_BYTES_MAX)
         return FAIL(error, ERROR_INPUT,
                     "the state is too long: the limit is %d bytes, for %d stickers",
-                    STATE_BYTES_MAX, sticker_count(size ? size : SIZE_LARGEST));
+                    STATE_BYTES_MAX, sticker_count(size ? size : SIZE_DEFAULT));
     char *plain = text_plain(text, error);
     Symbols found;
     Cube typed = {.size = size};

@@ -42,7 +42,7 @@ static int smaller(int one, int other)
     return one < other ? one : other;
 }
 
-static bool place_turntable(Rig *rig, const BodyDraft *draft, Error *error)
+static bool place_turntable(Kinematics *kinematics, const BodyDraft *draft, Error *error)
 {
     const int flipper = given_or(draft->flipper, 1 << ARM_F);
     if (draft->arms != UNSET || draft->holders != UNSET)
@@ -51,49 +51,49 @@ static bool place_turntable(Rig *rig, const BodyDraft *draft, Error *error)
             "a turntable has its tray at D and its cover at U, and takes no arms or holders");
     if (__builtin_popcount((unsigned)flipper) != 1 || flipper & ~SIDE_ARMS)
         return FAIL(error, ERROR_INPUT, "the flipper must be one of R, L, F and B");
-    rig->arms[ARM_D].part = PART_TRAY;
-    rig->arms[ARM_U].part = PART_COVER;
-    rig->arms[__builtin_ctz((unsigned)flipper)].part = PART_FLIPPER;
+    kinematics->arms[ARM_D].part = PART_TRAY;
+    kinematics->arms[ARM_U].part = PART_COVER;
+    kinematics->arms[__builtin_ctz((unsigned)flipper)].part = PART_FLIPPER;
     return true;
 }
 
-static bool place_parts(Rig *rig, const BodyDraft *draft, Error *error)
+static bool place_parts(Kinematics *kinematics, const BodyDraft *draft, Error *error)
 {
     static const Part parts[] = {PART_GRIPPER, PART_CLAW, PART_NONE, PART_SPINDLE};
-    if (rig->mechanism == MECHANISM_TURNTABLE)
-        return place_turntable(rig, draft, error);
-    const int arms = given_or(draft->arms, rig->mechanism == MECHANISM_DIRECT ? (1 << ARM_COUNT) - 1
-                                                                              : SIDE_ARMS);
+    if (kinematics->mechanism == MECHANISM_TURNTABLE)
+        return place_turntable(kinematics, draft, error);
+    const int arms = given_or(
+        draft->arms, kinematics->mechanism == MECHANISM_DIRECT ? (1 << ARM_COUNT) - 1 : SIDE_ARMS);
     const int holders = given_or(draft->holders, 0);
     if (draft->flipper != UNSET || draft->flipper_on_cover)
         return FAIL(error, ERROR_INPUT, "only mechanism = turntable has a flipper");
-    if (holders && rig->mechanism != MECHANISM_GRIPPERS)
+    if (holders && kinematics->mechanism != MECHANISM_GRIPPERS)
         return FAIL(error, ERROR_INPUT, "only mechanism = grippers has holders");
     if (holders & arms)
         return FAIL(error, ERROR_INPUT, "a side cannot have both an arm and a holder");
     for (Arm arm = ARM_R; arm < ARM_COUNT; arm++)
-        rig->arms[arm].part = arms >> arm & 1      ? parts[rig->mechanism]
-                              : holders >> arm & 1 ? PART_HOLDER
-                                                   : PART_NONE;
-    EACH_ARM (arm, rig)
-        if (rig->mechanism == MECHANISM_GRIPPERS &&
-            rig->arms[arm_opposite(arm)].part != rig->arms[arm].part)
+        kinematics->arms[arm].part = arms >> arm & 1      ? parts[kinematics->mechanism]
+                                     : holders >> arm & 1 ? PART_HOLDER
+                                                          : PART_NONE;
+    EACH_ARM (arm, kinematics)
+        if (kinematics->mechanism == MECHANISM_GRIPPERS &&
+            kinematics->arms[arm_opposite(arm)].part != kinematics->arms[arm].part)
             return FAIL(
                 error, ERROR_INPUT,
                 "the %s at %c needs another opposite it; for arms that hold the cube alone, "
                 "see mechanism = claws",
-                part_name(rig->arms[arm].part), arm_letter(arm));
+                part_name(kinematics->arms[arm].part), arm_letter(arm));
     return true;
 }
 
-static int most_layers(const Rig *rig, Part part)
+static int most_layers(const Kinematics *kinematics, Part part)
 {
     if (part == PART_HOLDER || part == PART_FLIPPER)
         return 1;
     // A claw leaves the middle of the cube to its neighbours' fingers.
-    return part == PART_CLAW                           ? rig->size / 2
+    return part == PART_CLAW                           ? kinematics->size / 2
            : part == PART_TRAY || part == PART_SPINDLE ? 0
-                                                       : rig->size - 1;
+                                                       : kinematics->size - 1;
 }
 
 static bool check_own_keys(const RigArm *arm, const ArmDraft *own, Error *error)
@@ -126,20 +126,20 @@ static bool set_range(RigArm *arm, const ArmDraft *own, Error *error)
                 "from 0");
 }
 
-static bool complete_arm(Rig *rig, BodyDraft *draft, Arm index, Error *error)
+static bool complete_arm(Kinematics *kinematics, BodyDraft *draft, Arm index, Error *error)
 {
     static const unsigned clashes[] = {0, 1 << 1 | 1 << 3, CLASHES_ALWAYS};
-    RigArm *arm = &rig->arms[index];
+    RigArm *arm = &kinematics->arms[index];
     ArmDraft *own = &draft->each[index];
     const Keys keys = keys_of(own, draft->each[ALL].line);
     const Keys shared = keys_of(&draft->each[ALL], 0);
     const bool grips = arm->part == PART_GRIPPER || arm->part == PART_CLAW;
     arm->turns = grips || arm->part == PART_TRAY || arm->part == PART_SPINDLE;
-    arm->layers = most_layers(rig, arm->part);
+    arm->layers = most_layers(kinematics, arm->part);
     if (!check_own_keys(arm, own, error))
         return false;
     if (arm->part == PART_TRAY)
-        arm->tray_layers = given_or(own->layers, rig->size - 1);
+        arm->tray_layers = given_or(own->layers, kinematics->size - 1);
     if (arm->turns || arm->part == PART_COVER)
         keys_inherit(&keys, &shared);
     arm->layers = smaller(arm->layers, given_or(own->layers, arm->layers));
@@ -153,21 +153,21 @@ static bool complete_arm(Rig *rig, BodyDraft *draft, Arm index, Error *error)
     return set_range(arm, own, error);
 }
 
-bool arm_section_complete(Rig *rig, BodyDraft *draft, Error *error)
+bool arm_section_complete(Kinematics *kinematics, BodyDraft *draft, Error *error)
 {
-    rig->mechanism = (MechanismKind)draft->mechanism;
-    rig->holds_alone = draft->holds_alone;
-    rig->flipper_on_cover = draft->flipper_on_cover;
-    rig->hold_depth = smaller(rig->hold_depth, rig->size - 1);
-    if (!place_parts(rig, draft, error))
+    kinematics->mechanism = (MechanismKind)draft->mechanism;
+    kinematics->holds_alone = draft->holds_alone;
+    kinematics->flipper_on_cover = draft->flipper_on_cover;
+    kinematics->hold_depth = smaller(kinematics->hold_depth, kinematics->size - 1);
+    if (!place_parts(kinematics, draft, error))
         return FAIL_IN(error, "line %d", draft->line);
-    if (rig->holds_alone && rig->mechanism != MECHANISM_CLAWS)
+    if (kinematics->holds_alone && kinematics->mechanism != MECHANISM_CLAWS)
         return FAIL(error, ERROR_INPUT, "line %d: holds_alone goes with mechanism = claws",
                     draft->line);
     for (Arm arm = ARM_R; arm < ARM_COUNT; arm++) {
         const ArmDraft *own = &draft->each[arm];
-        const bool ok = rig->arms[arm].part != PART_NONE
-                            ? complete_arm(rig, draft, arm, error)
+        const bool ok = kinematics->arms[arm].part != PART_NONE
+                            ? complete_arm(kinematics, draft, arm, error)
                             : !own->line || FAIL(error, ERROR_INPUT, "[rig] puts no arm there");
         if (!ok)
             return FAIL_IN(error, "line %d: [arm %c]", own->line, arm_letter(arm));

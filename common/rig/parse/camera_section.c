@@ -79,26 +79,27 @@ static bool set_faces(RigCamera *camera, const char *letters)
     return camera->face != FACE_COUNT;
 }
 
-bool camera_section_set(Rig *rig, FingerDraft *drafts, const IniEntry *entry, Error *error)
+bool camera_section_set(RigCameras *cameras, FingerDraft *drafts, const IniEntry *entry,
+                        Error *error)
 {
     const Excerpt name = keys_quote(entry->section);
-    RigCamera *camera = rig->cameras;
-    while (camera < rig->cameras + rig->camera_count && strcmp(camera->name, name.text) != 0)
+    RigCamera *camera = cameras->at;
+    while (camera < cameras->at + cameras->count && strcmp(camera->name, name.text) != 0)
         camera++;
-    if (camera == rig->cameras + RIG_CAMERAS_MAX)
+    if (camera == cameras->at + RIG_CAMERAS_MAX)
         return FAIL(error, ERROR_INPUT, "too many cameras: the limit is %d", RIG_CAMERAS_MAX);
     Keys keys = {0};
     list_camera_keys(camera, &keys);
-    if (camera == rig->cameras + rig->camera_count) {
+    if (camera == cameras->at + cameras->count) {
         *camera = (RigCamera){.face = FACE_COUNT};
         memcpy(camera->name, name.text, sizeof camera->name);
         keys_mark_unset(&keys);
-        rig->camera_count++;
+        cameras->count++;
     }
     for (Arm arm = ARM_R; arm < ARM_COUNT; arm++)
         if (strncmp(entry->key, "finger_", 7) == 0 && entry->key[7] == tolower(arm_letter(arm)) &&
             !entry->key[8])
-            return set_finger(camera, &drafts[camera - rig->cameras], arm, entry, error);
+            return set_finger(camera, &drafts[camera - cameras->at], arm, entry, error);
     if (strcmp(entry->key, "device") == 0)
         return keys_set_text(camera->device, entry, error);
     if (strcmp(entry->key, "format") == 0)
@@ -118,15 +119,15 @@ bool camera_section_set(Rig *rig, FingerDraft *drafts, const IniEntry *entry, Er
 // A finger stays where it is when another cube is put in, or as near to that as it can.
 static int line_for(int line, int file_size, int size)
 {
-    if (file_size == SIZE_LARGEST && size == 3)
+    if (file_size == SIZE_4X4X4 && size == 3)
         return line < size ? line : size - 1;
     return (2 * line * (size - 1) + file_size - 1) / (2 * (file_size - 1));
 }
 
-static bool complete_finger(const Rig *rig, int file_size, RigCamera *camera,
+static bool complete_finger(const Kinematics *kinematics, int file_size, RigCamera *camera,
                             const FingerDraft *draft, Arm arm, Error *error)
 {
-    const RigArm *own = &rig->arms[arm];
+    const RigArm *own = &kinematics->arms[arm];
     const bool is_beside = own->layers && arms_are_neighbours(arm, arm_at(camera->face));
     const int letter = tolower(arm_letter(arm));
     int *line = &camera->finger_line[arm];
@@ -145,11 +146,11 @@ static bool complete_finger(const Rig *rig, int file_size, RigCamera *camera,
     if ((draft->kind[arm] && draft->kind[arm] != *kind) || *line >= file_size)
         return FAIL(error, ERROR_INPUT, "line %d: finger_%c must be none, or %s 0 to %s %d",
                     draft->line[arm], letter, kind, kind, file_size - 1);
-    *line = line_for(*line, file_size, rig->size);
+    *line = line_for(*line, file_size, kinematics->size);
     return true;
 }
 
-bool camera_section_complete(const Rig *rig, int file_size, RigCamera *camera,
+bool camera_section_complete(const Kinematics *kinematics, int file_size, RigCamera *camera,
                              const FingerDraft *draft, Error *error)
 {
     Keys keys = {0};
@@ -162,7 +163,7 @@ bool camera_section_complete(const Rig *rig, int file_size, RigCamera *camera,
         return FAIL(error, ERROR_INPUT, "[%s] has one face, and so needs no span_percent",
                     camera->name);
     for (Arm arm = ARM_R; arm < ARM_COUNT; arm++)
-        if (!complete_finger(rig, file_size, camera, draft, arm, error))
+        if (!complete_finger(kinematics, file_size, camera, draft, arm, error))
             return false;
     return camera->exposure_ms * camera->fps <= 1000 ||
            FAIL(error, ERROR_INPUT, "[%s] has an exposure_ms of %d, which does not fit %d fps",

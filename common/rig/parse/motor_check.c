@@ -131,7 +131,7 @@ bool motor_share_servo(MotorDraft *flipper, const MotorDraft *cover, Error *erro
 bool motor_complete(const Rig *rig, int joint, int file_size, MotorDraft *draft, Error *error)
 {
     RigMotor *motor = &draft->motor;
-    const RigArm *arm = &rig->arms[joint_arm(joint)];
+    const RigArm *arm = &rig->kinematics.arms[joint_arm(joint)];
     const RigDevice *device = &rig->wiring.devices[motor->device];
     motor->is_servo = motor->pins[PIN_SERVO].line || *motor->pwm_chip;
     motor->layers = joint_is_slide(joint) ? arm->layers : 0;
@@ -147,7 +147,7 @@ bool motor_complete(const Rig *rig, int joint, int file_size, MotorDraft *draft,
                     motor->speed == UNSET ? "speed" : "acceleration");
     if (motor->homing_speed == UNSET)
         motor->homing_speed = (motor->speed + 7) / 8;
-    return (joint_is_slide(joint) ? complete_slide(rig->size, file_size, draft, error)
+    return (joint_is_slide(joint) ? complete_slide(rig->kinematics.size, file_size, draft, error)
                                   : complete_wrist(arm, draft, error)) &&
            wiring_check_values(motor, arm, error);
 }

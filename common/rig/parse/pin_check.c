@@ -14,8 +14,8 @@ enum {
 
 typedef struct {
     int count;
-    Pin pins[WIRING_MOTORS * MOTOR_PINS + DEVICE_PINS];
-    int roles[WIRING_MOTORS * MOTOR_PINS + DEVICE_PINS];
+    Pin pins[JOINT_COUNT * MOTOR_PINS + DEVICE_PINS];
+    int roles[JOINT_COUNT * MOTOR_PINS + DEVICE_PINS];
 } Taken;
 
 // Only motors' enable lines, and their fault lines, may be one wire.
@@ -59,7 +59,7 @@ static bool check_device(const Wiring *wiring, int index, Error *error)
     for (int pin = 0; pin < DEVICE_PINS; pin++)
         if (!take(&taken, device, device->pins[pin], NOT_SHARED, error))
             return false;
-    for (const RigMotor *motor = wiring->motors; motor < wiring->motors + WIRING_MOTORS; motor++) {
+    for (const RigMotor *motor = wiring->motors; motor < wiring->motors + JOINT_COUNT; motor++) {
         if (motor->device != index || (motor->is_shared && has_shared))
             continue;
         has_shared |= motor->is_shared;

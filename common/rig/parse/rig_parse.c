@@ -35,7 +35,7 @@ static void list_rig_keys(Draft *draft, Keys *keys)
     keys_add_arms(keys, "arms", &body->arms);
     keys_add_arms(keys, "holders", &body->holders);
     keys_add_arms(keys, "flipper", &body->flipper);
-    keys_add(keys, "hold_depth", &draft->rig->hold_depth, 1, DEPTH_COUNT - 1, 1);
+    keys_add(keys, "hold_depth", &draft->rig->kinematics.hold_depth, 1, DEPTH_COUNT - 1, 1);
     keys_add_choice(keys, "holds_alone", &body->holds_alone, "no|yes", false);
     keys_add_choice(keys, "flipper_on_cover", &body->flipper_on_cover, "no|yes", false);
 }
@@ -44,17 +44,18 @@ static void list_slide_keys(Draft *draft, Keys *keys)
 {
     Rig *rig = draft->rig;
     keys_add(keys, "layer_ms", &draft->layer_ms, 1, TIME_MS_MAX, UNSET);
-    keys_add(keys, "settle_ms", &rig->slide_settle_ms, 0, TIME_MS_MAX, UNSET);
-    keys_add(keys, "handover_margin_ms", &rig->handover_margin_ms, 0, TIME_MS_MAX, UNSET);
+    keys_add(keys, "settle_ms", &rig->kinematics.slide_settle_ms, 0, TIME_MS_MAX, UNSET);
+    keys_add(keys, "handover_margin_ms", &rig->kinematics.handover_margin_ms, 0, TIME_MS_MAX,
+             UNSET);
     keys_add_choice(keys, "overlap", &draft->overlap, "no|yes", true);
-    keys_add(keys, "wiggle_degrees", &rig->wiggle_degrees, 0, WIGGLE_DEGREES_MAX, 0);
-    keys_add(keys, "wiggle_ms", &rig->wiggle_ms, 2, TIME_MS_MAX, 0);
+    keys_add(keys, "wiggle_degrees", &rig->kinematics.wiggle_degrees, 0, WIGGLE_DEGREES_MAX, 0);
+    keys_add(keys, "wiggle_ms", &rig->kinematics.wiggle_ms, 2, TIME_MS_MAX, 0);
     for (int from = 0; from < DEPTH_COUNT; from++)
         for (int to = 0; to < DEPTH_COUNT; to++) {
             char name[24] = "";
             text_append(name, sizeof name, "from_%d_to_%d_ms", from, to);
             if (from != to)
-                keys_add(keys, name, &rig->slide_ms[from][to], 1, TIME_MS_MAX, UNSET);
+                keys_add(keys, name, &rig->kinematics.slide_ms[from][to], 1, TIME_MS_MAX, UNSET);
         }
 }
 
@@ -62,39 +63,40 @@ static void list_turn_keys(Draft *draft, Keys *keys)
 {
     keys_add(keys, "quarter_ms", &draft->turn_ms[1], 1, TIME_MS_MAX, UNSET);
     keys_add(keys, "half_ms", &draft->turn_ms[2], 1, TIME_MS_MAX, UNSET);
-    keys_add(keys, "settle_ms", &draft->rig->turn_settle_ms, 0, TIME_MS_MAX, UNSET);
+    keys_add(keys, "settle_ms", &draft->rig->kinematics.turn_settle_ms, 0, TIME_MS_MAX, UNSET);
     for (int layers = 1; layers <= SIZE_LARGEST; layers++)
         for (int quarters = 1; quarters <= 2; quarters++) {
             char name[24] = "";
             text_append(name, sizeof name, "layers_%d_%s_ms", layers,
                         quarters == 1 ? "quarter" : "half");
-            keys_add(keys, name, &draft->rig->turn_ms[layers][quarters], 1, TIME_MS_MAX, UNSET);
+            keys_add(keys, name, &draft->rig->kinematics.turn_ms[layers][quarters], 1, TIME_MS_MAX,
+                     UNSET);
         }
 }
 
 static void list_squaring_keys(Draft *draft, Keys *keys)
 {
-    keys_add(keys, "every_turns", &draft->rig->square_every, 1, SQUARE_EVERY_MAX, 0);
-    keys_add(keys, "pause_ms", &draft->rig->square_ms, 0, TIME_MS_MAX, 0);
+    keys_add(keys, "every_turns", &draft->rig->kinematics.square_every, 1, SQUARE_EVERY_MAX, 0);
+    keys_add(keys, "pause_ms", &draft->rig->kinematics.square_ms, 0, TIME_MS_MAX, 0);
 }
 
 static void list_twin_keys(Draft *draft, Keys *keys)
 {
-    keys_add(keys, "slip_degrees", &draft->rig->slip_hundredths, 0, 45, 0);
-    keys_add(keys, "jam_degrees", &draft->rig->jam_hundredths, 0, 45, 1000);
+    keys_add(keys, "slip_degrees", &draft->rig->twin.slip_hundredths, 0, 45, 0);
+    keys_add(keys, "jam_degrees", &draft->rig->twin.jam_hundredths, 0, 45, 1000);
     keys->keys[0].scale = keys->keys[1].scale = 100;
 }
 
 static void list_attempt_keys(Draft *draft, Keys *keys)
 {
-    keys_add(keys, "think_ms", &draft->rig->think_ms, 0, TIME_MS_MAX, RIG_AUTOMATIC);
-    keys_add(keys, "countdown_s", &draft->rig->countdown_s, 0, COUNTDOWN_S_MAX, 0);
-    keys_add(keys, "recoveries", &draft->rig->recoveries, 0, 5, 2);
+    keys_add(keys, "think_ms", &draft->rig->attempt.think_ms, 0, TIME_MS_MAX, RIG_AUTOMATIC);
+    keys_add(keys, "countdown_s", &draft->rig->attempt.countdown_s, 0, COUNTDOWN_S_MAX, 0);
+    keys_add(keys, "recoveries", &draft->rig->attempt.recoveries, 0, 5, 2);
 }
 
 static void list_history_keys(Draft *draft, Keys *keys)
 {
-    keys_add(keys, "frames_mb", &draft->rig->frames_mb, 0, 1000000, 500);
+    keys_add(keys, "frames_mb", &draft->rig->attempt.frames_mb, 0, 1000000, 500);
 }
 
 static void list_console_keys(Draft *draft, Keys *keys)
@@ -116,7 +118,7 @@ static bool set_name(Draft *draft, const IniEntry *entry, Error *error)
         return keys_given_twice(entry, error);
     draft->named = true;
     if (*entry->value)
-        memcpy(draft->rig->name, keys_quote(entry->as_typed).text, RIG_NAME_MAX);
+        memcpy(draft->rig->kinematics.name, keys_quote(entry->as_typed).text, RIG_NAME_MAX);
     return true;
 }
 
@@ -149,11 +151,11 @@ static bool take_entry(void *context, const IniEntry *entry, Error *error)
 {
     Draft *draft = context;
     if (strcmp(entry->section, "camera") == 0 || strncmp(entry->section, "camera ", 7) == 0)
-        return camera_section_set(draft->rig, draft->fingers, entry, error);
+        return camera_section_set(&draft->rig->cameras, draft->fingers, entry, error);
     if (strncmp(entry->section, "arm ", 4) == 0)
         return arm_section_set(&draft->body, entry, error);
     if (wiring_has_section(entry->section))
-        return wiring_set(draft->rig, &draft->wiring, entry, error);
+        return wiring_set(&draft->rig->wiring, &draft->wiring, entry, error);
     note_line(draft, entry);
     const bool in_rig = strcmp(entry->section, "rig") == 0;
     if (in_rig && strcmp(entry->key, "name") == 0)
@@ -193,13 +195,13 @@ static bool complete_slides(const Draft *draft, Error *error)
 {
     Rig *rig = draft->rig;
     int deepest = 0;
-    EACH_ARM (arm, rig)
-        if (!rig->arms[arm].layer_ms && rig->arms[arm].layers > deepest)
-            deepest = rig->arms[arm].layers;
+    EACH_ARM (arm, &rig->kinematics)
+        if (!rig->kinematics.arms[arm].layer_ms && rig->kinematics.arms[arm].layers > deepest)
+            deepest = rig->kinematics.arms[arm].layers;
     for (int from = 0; from < deepest; from++)
         for (int to = from + 1; to <= deepest; to++) {
-            int *inward = &rig->slide_ms[from][to];
-            int *outward = &rig->slide_ms[to][from];
+            int *inward = &rig->kinematics.slide_ms[from][to];
+            int *outward = &rig->kinematics.slide_ms[to][from];
             const bool unsaid = *inward == UNSET && *outward == UNSET && draft->layer_ms == UNSET;
             if (unsaid && rig->wiring.device_count)
                 continue; // the motors say
@@ -217,9 +219,9 @@ static bool complete_slides(const Draft *draft, Error *error)
 static bool complete_turns(const Draft *draft, Error *error)
 {
     // The file's time for all of its own puzzle's layers is that for any whole cube.
-    int(*times)[3] = draft->rig->turn_ms;
-    memmove(times[draft->rig->size], times[draft->body.puzzle_size], sizeof *times);
-    for (int layers = 1; layers <= draft->rig->size; layers++) {
+    int(*times)[3] = draft->rig->kinematics.turn_ms;
+    memmove(times[draft->rig->kinematics.size], times[draft->body.puzzle_size], sizeof *times);
+    for (int layers = 1; layers <= draft->rig->kinematics.size; layers++) {
         int *ms = times[layers];
         // A general half_ms says nothing of layers that were given a quarter of their own.
         const bool own_quarter = ms[1] != UNSET;
@@ -248,20 +250,21 @@ static bool complete_body(Draft *draft, Error *error)
     Rig *rig = draft->rig;
     BodyDraft *body = &draft->body;
     if (!body->puzzle_size)
-        body->puzzle_size = body->mechanism == MECHANISM_DIRECT ? 3 : SIZE_LARGEST;
-    rig->size = rig->size ? rig->size : body->puzzle_size;
-    rig->slides_overlap = draft->overlap;
-    bool ok = arm_section_complete(rig, body, error) && rig_check_reach(rig, error);
-    for (int i = 0; ok && i < rig->camera_count; i++)
-        ok = camera_section_complete(rig, body->puzzle_size, &rig->cameras[i], &draft->fingers[i],
-                                     error);
-    if (ok && rig->square_every && rig->mechanism == MECHANISM_DIRECT)
+        body->puzzle_size = body->mechanism == MECHANISM_DIRECT ? 3 : SIZE_DEFAULT;
+    rig->kinematics.size = rig->kinematics.size ? rig->kinematics.size : body->puzzle_size;
+    rig->kinematics.slides_overlap = draft->overlap;
+    bool ok =
+        arm_section_complete(&rig->kinematics, body, error) && reach_check(&rig->kinematics, error);
+    for (int i = 0; ok && i < rig->cameras.count; i++)
+        ok = camera_section_complete(&rig->kinematics, body->puzzle_size, &rig->cameras.at[i],
+                                     &draft->fingers[i], error);
+    if (ok && rig->kinematics.square_every && rig->kinematics.mechanism == MECHANISM_DIRECT)
         return FAIL(error, ERROR_INPUT, "[squaring] needs arms that slide");
     return ok &&
-           (rig->wiggle_degrees || !rig->wiggle_ms ||
+           (rig->kinematics.wiggle_degrees || !rig->kinematics.wiggle_ms ||
             FAIL(error, ERROR_INPUT, "wiggle_ms needs wiggle_degrees")) &&
-           (rig->wiggle_ms || !rig->wiggle_degrees || rig->wiring.device_count ||
-            FAIL(error, ERROR_INPUT, "wiggle_degrees needs wiggle_ms"));
+           (rig->kinematics.wiggle_ms || !rig->kinematics.wiggle_degrees ||
+            rig->wiring.device_count || FAIL(error, ERROR_INPUT, "wiggle_degrees needs wiggle_ms"));
 }
 
 bool rig_parse(const char *text, const char *name, int size, Rig *rig, Error *error)
@@ -272,10 +275,11 @@ bool rig_parse(const char *text, const char *name, int size, Rig *rig, Error *er
 bool rig_parse_adjusted(const char *text, const char *name, int size, RigAdjust *adjust,
                         void *context, Rig *rig, Error *error)
 {
-    *rig = (Rig){.size = size};
-    memcpy(rig->name, keys_quote(name).text, sizeof rig->name);
+    *rig = (Rig){.kinematics.size = size};
+    memcpy(rig->kinematics.name, keys_quote(name).text, sizeof rig->kinematics.name);
     for (int joint = 0; joint < JOINT_COUNT; joint++)
-        rig->steps_per_unit[joint] = joint_is_slide(joint) ? STEPS_PER_LAYER : STEPS_PER_QUARTER;
+        rig->twin.steps_per_unit[joint] =
+            joint_is_slide(joint) ? STEPS_PER_LAYER : STEPS_PER_QUARTER;
     Draft draft = {.rig = rig};
     Keys keys[COUNT_OF(SECTIONS)] = {0};
     for (size_t i = 0; i < COUNT_OF(SECTIONS); i++) {
@@ -291,6 +295,9 @@ bool rig_parse_adjusted(const char *text, const char *name, int size, RigAdjust 
         (adjust && !adjust(context, rig, error)) || !complete_slides(&draft, error) ||
         !complete_turns(&draft, error))
         return false;
+    rig->kinematics.has_motors = rig->wiring.device_count > 0;
+    for (int joint = 0; joint < JOINT_COUNT; joint++)
+        rig->kinematics.device_of[joint] = rig->wiring.motors[joint].device;
     return (!rig->wiring.device_count || motor_times_raise(rig, error)) &&
            motor_margins_complete(rig, &draft.margin_lines, error);
 }

@@ -19,17 +19,18 @@ typedef struct {
 
 bool arm_section_set(BodyDraft *draft, const IniEntry *entry, Error *error);
 // Fills in the arms, and checks them.
-bool arm_section_complete(Rig *rig, BodyDraft *draft, Error *error);
+bool arm_section_complete(Kinematics *kinematics, BodyDraft *draft, Error *error);
 // Says why the arms cannot turn every layer of the rig's cube, if that is plain to see.
-bool rig_check_reach(const Rig *rig, Error *error);
+bool reach_check(const Kinematics *kinematics, Error *error);
 
 typedef struct {
     int line[ARM_COUNT];
     char kind[ARM_COUNT]; // r, c, or 0 for a bare number
 } FingerDraft;
 
-bool camera_section_set(Rig *rig, FingerDraft *drafts, const IniEntry *entry, Error *error);
-bool camera_section_complete(const Rig *rig, int file_size, RigCamera *camera,
+bool camera_section_set(RigCameras *cameras, FingerDraft *drafts, const IniEntry *entry,
+                        Error *error);
+bool camera_section_complete(const Kinematics *kinematics, int file_size, RigCamera *camera,
                              const FingerDraft *draft, Error *error);
 
 // A motor as written. The last two are [wrist all] and [slide all].
@@ -52,7 +53,7 @@ bool motor_complete(const Rig *rig, int joint, int file_size, MotorDraft *draft,
 // Gives a flipper, as its own section has it, the servo and the rest of its cover.
 bool motor_share_servo(MotorDraft *flipper, const MotorDraft *cover, Error *error);
 bool wiring_has_section(const char *section);
-bool wiring_set(Rig *rig, WiringDraft *draft, const IniEntry *entry, Error *error);
+bool wiring_set(Wiring *wiring, WiringDraft *draft, const IniEntry *entry, Error *error);
 // Fills in the motors, and checks them.
 bool wiring_complete(Rig *rig, WiringDraft *draft, int file_size, Error *error);
 // No pin or channel may be impossible, or serve two ends.

@@ -143,9 +143,9 @@ static bool set_motor(WiringDraft *wiring, const IniEntry *entry, Error *error)
                     " on servo_pin pwm_chip step_pin dir_pin enable_pin home_pin fault_pin", error);
 }
 
-bool wiring_set(Rig *rig, WiringDraft *draft, const IniEntry *entry, Error *error)
+bool wiring_set(Wiring *wiring, WiringDraft *draft, const IniEntry *entry, Error *error)
 {
-    return strchr("gbm", entry->section[0]) ? set_device(&rig->wiring, entry, error)
+    return strchr("gbm", entry->section[0]) ? set_device(wiring, entry, error)
                                             : set_motor(draft, entry, error);
 }
 
@@ -230,9 +230,9 @@ static bool take_channel(Wiring *wiring, int joint, Error *error)
                 wiring->devices[motor->device].name, DEVICE_CHANNELS);
 }
 
-static bool borrows_servo(const Rig *rig, int joint)
+static bool borrows_servo(const Kinematics *kinematics, int joint)
 {
-    return rig->flipper_on_cover && rig->arms[joint_arm(joint)].part == PART_FLIPPER;
+    return kinematics->flipper_on_cover && kinematics->arms[joint_arm(joint)].part == PART_FLIPPER;
 }
 
 static bool fill_motor(Rig *rig, WiringDraft *drafts, int joint, int file_size, Error *error)
@@ -241,7 +241,7 @@ static bool fill_motor(Rig *rig, WiringDraft *drafts, int joint, int file_size, 
     RigMotor *motors = rig->wiring.motors;
     const int cover = joint_of_slide(ARM_U);
     const bool is_slide = joint_is_slide(joint);
-    const bool borrows = borrows_servo(rig, joint);
+    const bool borrows = borrows_servo(&rig->kinematics, joint);
     if (borrows && !motor_share_servo(draft, &drafts->motors[cover], error))
         return false;
     inherit(draft, &drafts->motors[ALL + is_slide], is_slide);
@@ -253,7 +253,7 @@ static bool fill_motor(Rig *rig, WiringDraft *drafts, int joint, int file_size, 
         return take_channel(&rig->wiring, joint, error);
     motors[joint].channel = motors[cover].channel;
     motors[joint].is_shared = motors[cover].is_shared = true;
-    return shared_servo_check_stops(rig, error);
+    return shared_servo_check_stops(&rig->wiring, error);
 }
 
 static bool complete_motor(Rig *rig, WiringDraft *drafts, int joint, int file_size, Error *error)
@@ -269,8 +269,8 @@ static bool complete_motor(Rig *rig, WiringDraft *drafts, int joint, int file_si
 static bool complete_motors(Rig *rig, WiringDraft *drafts, int file_size, Error *error)
 {
     for (int borrowers = 0; borrowers < 2; borrowers++)
-        EACH_JOINT (joint, rig)
-            if (borrows_servo(rig, joint) == borrowers &&
+        EACH_JOINT (joint, &rig->kinematics)
+            if (borrows_servo(&rig->kinematics, joint) == borrowers &&
                 !complete_motor(rig, drafts, joint, file_size, error))
                 return false;
     return true;
@@ -286,11 +286,12 @@ bool wiring_complete(Rig *rig, WiringDraft *draft, int file_size, Error *error)
         return FAIL(error, ERROR_INPUT,
                     "motors need a [gpio], [board] or [maestro] section with a key in it");
     for (int joint = 0; joint < JOINT_COUNT; joint++)
-        if (draft->motors[joint].motor.line && !rig_has_joint(rig, joint))
+        if (draft->motors[joint].motor.line && !kinematics_has_joint(&rig->kinematics, joint))
             return FAIL(error, ERROR_INPUT, "line %d: this rig has no %s",
                         draft->motors[joint].motor.line, joint_name(joint).text);
     for (int joint = 0; joint < JOINT_COUNT; joint++)
-        wiring->motors[joint].device = rig_has_joint(rig, joint) && !any ? 0 : NO_DEVICE;
+        wiring->motors[joint].device =
+            kinematics_has_joint(&rig->kinematics, joint) && !any ? 0 : NO_DEVICE;
     if ((any && !complete_motors(rig, draft, file_size, error)) || !complete_devices(wiring, error))
         return false;
     number_maestros(wiring);

@@ -40,10 +40,10 @@ static bool add_frame(FrameLog *log, json_t *item, Error *error)
     json_int_t camera = 0;
     if (json_unpack(item, "{sI sI sF}", "look", &look, "camera", &camera, "at", &frame->at_ms) != 0)
         return FAIL(error, ERROR_FAILED, "it lacks look, camera or at");
-    if (camera < 0 || camera >= log->rig->camera_count)
+    if (camera < 0 || camera >= log->rig->cameras.count)
         return FAIL(error, ERROR_FAILED, "the rig has no camera %lld", camera);
     frame->camera = (int)camera;
-    if (!read_stickers(json_object_get(item, "stickers"), log->rig->size, frame))
+    if (!read_stickers(json_object_get(item, "stickers"), log->rig->kinematics.size, frame))
         return FAIL(error, ERROR_FAILED, "its stickers are no view of a cube");
     if (look == (json_int_t)log->look_count + 1)
         log->looks[log->look_count++].first = log->count;

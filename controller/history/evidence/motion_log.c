@@ -17,7 +17,7 @@ typedef struct {
 // `poses` are those before each group and after the last, had all wrists begun at 0.
 static WristStarts wrist_starts(const MotionLog *log, const Pose *poses, Arm arm)
 {
-    const RigArm *own = &log->rig->arms[arm];
+    const RigArm *own = &log->kinematics->arms[arm];
     int least = own->is_limited ? own->least_quarters : 0;
     int most = own->is_limited ? own->most_quarters : WRIST_POSITIONS - 1;
     for (size_t i = 0; own->is_limited && i <= log->count; i++) {
@@ -38,7 +38,8 @@ static WristStarts wrist_starts(const MotionLog *log, const Pose *poses, Arm arm
     return starts;
 }
 
-static bool may_make_group(const Rig *rig, const Pose *poses, size_t index, const Pose *start)
+static bool may_make_group(const Kinematics *kinematics, const Pose *poses, size_t index,
+                           const Pose *start)
 {
     Pose from = poses[index];
     Pose to = poses[index + 1];
@@ -46,7 +47,7 @@ static bool may_make_group(const Rig *rig, const Pose *poses, size_t index, cons
         from.at[joint_of_wrist(arm)] += start->at[joint_of_wrist(arm)];
         to.at[joint_of_wrist(arm)] += start->at[joint_of_wrist(arm)];
     }
-    return mechanism_may_move(rig, &from, &to, &(Effect){0}, NULL);
+    return mechanism_may_move(kinematics, &from, &to, &(Effect){0}, NULL);
 }
 
 // Tries every combination of the wrists' starts, and returns the one that gets furthest.
@@ -66,10 +67,10 @@ static Pose find_start(const MotionLog *log, const Pose *poses)
         for (Arm arm = ARM_R; arm < ARM_COUNT; digits /= starts[arm++].count)
             start.at[joint_of_wrist(arm)] = starts[arm].at[digits % starts[arm].count];
         // A start can only do better if it gets past the group that stopped the best one.
-        if (!may_make_group(log->rig, poses, furthest, &start))
+        if (!may_make_group(log->kinematics, poses, furthest, &start))
             continue;
         size_t made = 0;
-        while (made < log->count && may_make_group(log->rig, poses, made, &start))
+        while (made < log->count && may_make_group(log->kinematics, poses, made, &start))
             made++;
         if (made > furthest) {
             furthest = made;
@@ -97,11 +98,12 @@ static bool read_groups(MotionLog *log, json_t *items, Pose *poses, Error *error
     return true;
 }
 
-bool motion_log_read(MotionLog *log, const json_t *record, const Rig *rig, Error *error)
+bool motion_log_read(MotionLog *log, const json_t *record, const Kinematics *kinematics,
+                     Error *error)
 {
     json_t *items = json_object_get(record, "groups");
     const size_t count = json_array_size(items);
-    *log = (MotionLog){rig, mechanism_start_pose(rig),
+    *log = (MotionLog){kinematics, mechanism_start_pose(kinematics),
                        memory_new(count + 1, sizeof *log->groups, error), count};
     Pose *poses = memory_new(count + 1, sizeof *poses, error);
     bool ok = log->groups && poses && read_groups(log, items, poses, error);
@@ -120,22 +122,23 @@ void motion_log_release(MotionLog *log)
 }
 
 // Moves the pose on, and notes the group's effect.
-static bool check_group(const Rig *rig, RecordedGroup *recorded, Pose *pose, Error *error)
+static bool check_group(const Kinematics *kinematics, RecordedGroup *recorded, Pose *pose,
+                        Error *error)
 {
     const Pose before = *pose;
-    if (!interlock_allow(rig, &before, &recorded->group, error))
+    if (!interlock_allow(kinematics, &before, &recorded->group, error))
         return false;
-    mechanism_apply(rig, &recorded->group, pose);
-    if (!mechanism_may_move(rig, &before, pose, &recorded->effect, error))
+    mechanism_apply(kinematics, &recorded->group, pose);
+    if (!mechanism_may_move(kinematics, &before, pose, &recorded->effect, error))
         return false;
-    if (pose->unsquared > rig->square_every)
+    if (pose->unsquared > kinematics->square_every)
         return FAIL(error, ERROR_FAILED, "the rig must square the cube before this turn");
     Group without_pause = recorded->group;
-    without_pause.settle_ms -= rig->square_ms;
+    without_pause.settle_ms -= kinematics->square_ms;
     if (before.unsquared && !pose->unsquared &&
-        !interlock_allow(rig, &before, &without_pause, error))
+        !interlock_allow(kinematics, &before, &without_pause, error))
         return FAIL(error, ERROR_FAILED, "it squares the cube without the rig's pause of %d ms",
-                    rig->square_ms);
+                    kinematics->square_ms);
     return true;
 }
 
@@ -143,14 +146,14 @@ bool motion_log_check(MotionLog *log, Error *error)
 {
     Pose pose = log->start;
     for (size_t i = 0; i < log->count; i++)
-        if (!check_group(log->rig, &log->groups[i], &pose, error))
+        if (!check_group(log->kinematics, &log->groups[i], &pose, error))
             return FAIL_IN(error, "group %zu", i + 1);
     return true;
 }
 
 size_t motion_log_next_twist(const MotionLog *log, size_t first)
 {
-    while (first < log->count && !effect_twists(&log->groups[first].effect, log->rig->size))
+    while (first < log->count && !effect_twists(&log->groups[first].effect, log->kinematics->size))
         first++;
     return first;
 }
@@ -183,7 +186,7 @@ static size_t match_detour(const MotionLog *log, size_t first, size_t end, Turn 
     for (Face face = FACE_U; face < FACE_COUNT; face++)
         for (int quarters = 1; quarters <= 3; quarters++) {
             int detour[DETOUR_GROUPS_MAX][ARM_COUNT];
-            const size_t count = (size_t)mechanism_detour(log->rig, face, quarters, detour);
+            const size_t count = (size_t)mechanism_detour(log->kinematics, face, quarters, detour);
             size_t matched = 0;
             while (matched < count && first + matched < end &&
                    turns_wrists_by(&log->groups[first + matched].group, detour[matched]))
@@ -209,7 +212,7 @@ bool motion_log_moves(const MotionLog *log, size_t first, size_t end, Moves *mov
             continue;
         }
         const Effect *effect = &log->groups[i++].effect;
-        for (int layer = 0; layer < log->rig->size; layer++)
+        for (int layer = 0; layer < log->kinematics->size; layer++)
             if (effect->quarters[layer])
                 moves->turns[moves->count++] = turn_make(face_on(effect->axis, 1), layer + 1,
                                                          layer + 1, effect->quarters[layer]);

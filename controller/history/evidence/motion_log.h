@@ -12,7 +12,7 @@ typedef struct {
 } RecordedGroup;
 
 typedef struct {
-    const Rig *rig;
+    const Kinematics *kinematics;
     Pose start; // at the start signal
     RecordedGroup *groups;
     size_t count;
@@ -21,7 +21,8 @@ typedef struct {
 // Reads a record's groups. A record does not say where earlier motion had left the wrists, so the
 // start pose is one from which the rig can make all the groups, or else as many as possible.
 // The rig must outlive the log. End it with motion_log_release, also after a failure.
-bool motion_log_read(MotionLog *log, const json_t *record, const Rig *rig, Error *error);
+bool motion_log_read(MotionLog *log, const json_t *record, const Kinematics *kinematics,
+                     Error *error);
 void motion_log_release(MotionLog *log);
 // Fails, naming the group, unless the interlock allows each group and the cube is squared as the
 // rig requires. The functions below need its success.

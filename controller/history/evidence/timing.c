@@ -99,7 +99,7 @@ static bool place_frame(const Replay *replay, RecordedFrame *frame, Error *error
     if (next == 0)
         return true;
     const double sharp_ms = settled_after(&groups[next - 1], groups[next - 1].at_ms, tolerance) +
-                            replay->rig->cameras[frame->camera].settle_ms;
+                            replay->rig->cameras.at[frame->camera].settle_ms;
     return frame->at_ms >= sharp_ms - tolerance.offset_ms ||
            FAIL(error, ERROR_FAILED, "at %.1f ms, group %zu has not ended and settled",
                 frame->at_ms, next);
@@ -109,7 +109,7 @@ static bool place_look(Replay *replay, size_t index, Error *error)
 {
     const RecordedLook *look = &replay->frames.looks[index];
     RecordedFrame *frames = replay->frames.frames;
-    const size_t cameras = (size_t)replay->rig->camera_count;
+    const size_t cameras = (size_t)replay->rig->cameras.count;
     for (size_t i = look->first; i <= look->last; i++) {
         if (!place_frame(replay, &frames[i], error))
             return FAIL_IN(error, "frame %zu", i + 1);

@@ -59,18 +59,18 @@ static bool check_record(Replay *replay, Error *error)
         return FAIL(error, ERROR_FAILED, "a field is missing or of the wrong type: %s", fault.text);
     if (speed < 1 || speed > 100)
         return FAIL(error, ERROR_FAILED, "speed is %lld, not from 1 to 100", speed);
-    if (recoveries < 0 || recoveries > rig->recoveries)
+    if (recoveries < 0 || recoveries > rig->attempt.recoveries)
         return FAIL(error, ERROR_FAILED, "recoveries is %lld, but the rig allows 0 to %d",
-                    recoveries, rig->recoveries);
+                    recoveries, rig->attempt.recoveries);
     if (solved == (reason != NULL))
         return FAIL(error, ERROR_FAILED, "a DNF has a reason, and a solved attempt has none");
-    if (puzzle && strcmp(puzzle, puzzle_name((Puzzle)rig->size)) != 0)
+    if (puzzle && strcmp(puzzle, puzzle_name((Puzzle)rig->kinematics.size)) != 0)
         return FAIL(error, ERROR_FAILED, "the state is of another puzzle: the %s",
-                    puzzle_name((Puzzle)rig->size));
+                    puzzle_name((Puzzle)rig->kinematics.size));
     if (!is_same_text(configuration, replay->evidence->rig_text))
         return FAIL(error, ERROR_FAILED, "rig.ini is not the recorded configuration");
-    if (strcmp(name, rig->name) != 0)
-        return FAIL(error, ERROR_FAILED, "rig.ini describes another rig: %s", rig->name);
+    if (strcmp(name, rig->kinematics.name) != 0)
+        return FAIL(error, ERROR_FAILED, "rig.ini describes another rig: %s", rig->kinematics.name);
     replay->is_solved = solved;
     replay->speed_percent = (int)speed;
     replay->recoveries = (int)recoveries;
@@ -92,7 +92,8 @@ static bool check_frames(Replay *replay, Error *error)
 
 static bool check_actions(Replay *replay, Error *error)
 {
-    return motion_log_read(&replay->motion, replay->evidence->record, replay->rig, error) &&
+    return motion_log_read(&replay->motion, replay->evidence->record, &replay->rig->kinematics,
+                           error) &&
            motion_log_check(&replay->motion, error);
 }
 
@@ -119,9 +120,9 @@ static Rig rig_as_recorded(const Evidence *evidence, const Rig *rig)
     const char *version = json_string_value(json_object_get(evidence->record, "version"));
     Rig recorded = *rig;
     if (version && strcmp(version, "0.1.0") == 0) {
-        recorded.handover_margin_ms -= wiring_pwm_delay_ms(&rig->wiring, false);
-        recorded.slide_settle_ms -= wiring_pwm_delay_ms(&rig->wiring, false);
-        recorded.turn_settle_ms -= wiring_pwm_delay_ms(&rig->wiring, true);
+        recorded.kinematics.handover_margin_ms -= wiring_pwm_delay_ms(&rig->wiring, false);
+        recorded.kinematics.slide_settle_ms -= wiring_pwm_delay_ms(&rig->wiring, false);
+        recorded.kinematics.turn_settle_ms -= wiring_pwm_delay_ms(&rig->wiring, true);
     }
     return recorded;
 }

@@ -8,7 +8,7 @@
 
 bool homing_check_sensors(const Rig *rig, bool zeroed_by_hand, Error *error)
 {
-    EACH_JOINT (joint, rig)
+    EACH_JOINT (joint, &rig->kinematics)
         if (!zeroed_by_hand && !rig->wiring.motors[joint].is_servo &&
             !rig->wiring.motors[joint].pins[PIN_HOME].line)
             return FAIL(error, ERROR_FAILED,
@@ -45,11 +45,11 @@ bool homing_let_go(const Rig *rig, Driver *driver, const int32_t steps[JOINT_COU
 }
 
 // Whether a pair can let go of the cube in the starting pose.
-static bool can_be_spared(const Rig *rig, Arm arm)
+static bool can_be_spared(const Kinematics *kinematics, Arm arm)
 {
-    Pose without = mechanism_start_pose(rig);
+    Pose without = mechanism_start_pose(kinematics);
     without.at[joint_of_slide(arm)] = without.at[joint_of_slide(arm_opposite(arm))] = 0;
-    return !mechanism_holds(rig, &(Pose){0}) && mechanism_holds(rig, &without);
+    return !mechanism_holds(kinematics, &(Pose){0}) && mechanism_holds(kinematics, &without);
 }
 
 bool homing_with_cube(const Rig *rig, Driver *driver, const int32_t steps[JOINT_COUNT],
@@ -61,7 +61,7 @@ bool homing_with_cube(const Rig *rig, Driver *driver, const int32_t steps[JOINT_
     for (Arm arm = ARM_R; ok && check_sensors && arm < ARM_COUNT; arm += 2) {
         const int wrists[] = {joint_of_wrist(arm), joint_of_wrist(arm_opposite(arm))};
         if ((mover_has_sensor(&mover, wrists[0]) || mover_has_sensor(&mover, wrists[1])) &&
-            can_be_spared(rig, arm))
+            can_be_spared(&rig->kinematics, arm))
             ok = mover_slide_to(&mover, 3U << arm, 0) && home_if_sensed(&mover, wrists[0]) &&
                  home_if_sensed(&mover, wrists[1]) &&
                  mover_slide_to(&mover, 3U << arm, START_DEPTH);

@@ -12,10 +12,11 @@
 static int64_t duration_ns(const Rig *rig, const Jog *jog, int32_t steps)
 {
     const RigMotor *motor = &rig->wiring.motors[jog->joint];
-    const double ms_a_step = joint_is_slide(jog->joint)
-                                 ? (double)rig_slide_ms(rig, joint_arm(jog->joint), 0, 1) /
-                                       abs(motor->depth[1] - motor->depth[0])
-                                 : 4.0 * rig->turn_ms[rig->size][1] / motor->steps_per_turn;
+    const double ms_a_step =
+        joint_is_slide(jog->joint)
+            ? (double)kinematics_slide_ms(&rig->kinematics, joint_arm(jog->joint), 0, 1) /
+                  abs(motor->depth[1] - motor->depth[0])
+            : 4.0 * rig->kinematics.turn_ms[rig->kinematics.size][1] / motor->steps_per_turn;
     const double seconds = fmax(ramp_least_seconds(steps, motor->speed, motor->acceleration),
                                 steps * ms_a_step / 1000);
     return (int64_t)ceil(seconds * 100 / jog->speed_percent * NS_PER_SECOND);
@@ -36,10 +37,11 @@ static bool move_once(Station *station, const Jog *jog, int32_t *steps, Error *e
         .count = 1,
         .moves = {{jog->joint, target, 0, duration_ns(rig, jog, abs(target - steps[jog->joint])),
                    SEEK_NOTHING, false}},
-        .settle_ns =
-            (joint_is_slide(jog->joint) ? rig->slide_settle_ms : rig->turn_settle_ms) * NS_PER_MS,
+        .settle_ns = (joint_is_slide(jog->joint) ? rig->kinematics.slide_settle_ms
+                                                 : rig->kinematics.turn_settle_ms) *
+                     NS_PER_MS,
         .speed_percent = jog->speed_percent};
-    if (!interlock_allow_shared_servo(rig, steps, &group, error))
+    if (!interlock_allow_shared_servo(&rig->wiring, steps, &group, error))
         return false;
     if (!jog->forced && !interlock_allow_steps(rig, steps, &group, error)) {
         error_append(error, "; --force overrides it");
@@ -121,12 +123,12 @@ bool jog_moves(Station *station, const JogMoves *moves, Error *error)
     const Rig *rig = station->rig;
     Stance *stance = &robot->stance;
     Plan plan = {0};
-    const Pose start = mechanism_start_pose(rig);
+    const Pose start = mechanism_start_pose(&rig->kinematics);
     bool ok = planner_plan(robot->planner, stance, moves->turns, moves->count, &plan, error);
     // Motors that are fixed to the centres cannot leave the cube any other way.
-    const Symmetry end = rig->mechanism == MECHANISM_DIRECT
+    const Symmetry end = rig->kinematics.mechanism == MECHANISM_DIRECT
                              ? stance->orientation
-                             : orientation_after(moves->turns, moves->count, rig->size);
+                             : orientation_after(moves->turns, moves->count, rig->kinematics.size);
     ok = ok && routes_reach(&robot->planner->routes, &start, end, stance, &plan, error) &&
          follow(station, robot, moves, &plan, error);
     plan_release(&plan);

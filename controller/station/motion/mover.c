@@ -48,7 +48,8 @@ static bool run(Mover *mover, const DriverGroup *group, int speed)
 {
     Driver *driver = mover->driver;
     for (int device = 0; device < DEVICES_MAX; device++) {
-        DriverGroup part = {.settle_ns = (SETTLE_MS + mover->rig->slide_settle_ms) * NS_PER_MS,
+        DriverGroup part = {.settle_ns =
+                                (SETTLE_MS + mover->rig->kinematics.slide_settle_ms) * NS_PER_MS,
                             .hand_holds = mover->hand_holds,
                             .speed_percent = speed ? 100 : GENTLE_PERCENT};
         for (const DriverMove *move = group->moves; move < group->moves + group->count; move++) {
@@ -99,7 +100,7 @@ static bool run_taking_up(Mover *mover, const DriverGroup *group)
     const MotionTuning tuning = motion_tuning_of_motors(mover->rig);
     unsigned grips = 0;
     for (Arm arm = ARM_R; arm < ARM_COUNT; arm++)
-        grips |= !mover->rig->arms[arm].layers ||
+        grips |= !mover->rig->kinematics.arms[arm].layers ||
                          mover->steps[joint_of_slide(arm)] != tuning.depth_steps[arm][0]
                      ? 1U << arm
                      : 0;
@@ -121,7 +122,7 @@ bool mover_turn_to(Mover *mover, int joint, int32_t target)
 // Slides that may not overlap, or are too many for a device, go a pair at a time.
 static bool run_slides(Mover *mover, const DriverGroup *group)
 {
-    if (mover->rig->slides_overlap && group->count <= DEVICE_MOVES)
+    if (mover->rig->kinematics.slides_overlap && group->count <= DEVICE_MOVES)
         return run(mover, group, 0);
     bool ok = true;
     for (int pair = 0; ok && pair < AXIS_COUNT; pair++) {
@@ -138,12 +139,14 @@ bool mover_slide_to(Mover *mover, unsigned arms, int depth)
 {
     // A slide that goes out may be in the way of one that comes in, or be needed until that has.
     DriverGroup groups[2] = {0};
-    EACH_JOINT (joint, mover->rig) {
+    EACH_JOINT (joint, &mover->rig->kinematics) {
         const Arm arm = joint_arm(joint);
-        const int own = depth == START_DEPTH ? mover->rig->arms[arm].start_depth : depth;
+        const int own = depth == START_DEPTH ? mover->rig->kinematics.arms[arm].start_depth : depth;
         if (joint_is_slide(joint) && arms >> arm & 1)
-            add_move(mover, &groups[(own == 0) != (mover->rig->mechanism == MECHANISM_TURNTABLE)],
-                     joint, motor_of(mover, joint)->depth[own], SEEK_NOTHING);
+            add_move(
+                mover,
+                &groups[(own == 0) != (mover->rig->kinematics.mechanism == MECHANISM_TURNTABLE)],
+                joint, motor_of(mover, joint)->depth[own], SEEK_NOTHING);
     }
     return run_slides(mover, &groups[0]) && run_slides(mover, &groups[1]);
 }
@@ -152,7 +155,7 @@ bool mover_slide_to(Mover *mover, unsigned arms, int depth)
 static int32_t square_steps(const Mover *mover, Arm arm)
 {
     const int joint = joint_of_wrist(arm);
-    const RigArm *own = &mover->rig->arms[arm];
+    const RigArm *own = &mover->rig->kinematics.arms[arm];
     const bool is_clear = own->layers && mover->steps[joint_of_slide(arm)] ==
                                              motor_of(mover, joint_of_slide(arm))->depth[0];
     const bool must_be_upright = is_clear && own->clashes && own->clashes != CLASHES_ALWAYS;
@@ -167,8 +170,8 @@ static int32_t square_steps(const Mover *mover, Arm arm)
 bool mover_square_wrists(Mover *mover)
 {
     DriverGroup groups[2] = {0};
-    EACH_ARM (arm, mover->rig)
-        if (mover->rig->arms[arm].turns)
+    EACH_ARM (arm, &mover->rig->kinematics)
+        if (mover->rig->kinematics.arms[arm].turns)
             add_move(mover, &groups[arm >= ARM_U], joint_of_wrist(arm), square_steps(mover, arm),
                      SEEK_NOTHING);
     return run_taking_up(mover, &groups[0]) && run_taking_up(mover, &groups[1]);

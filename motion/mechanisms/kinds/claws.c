@@ -3,14 +3,14 @@
 // take the whole cube round.
 #include "motion/mechanisms/rules.h"
 
-static bool holds(const Rig *rig, unsigned in)
+static bool holds(const Kinematics *kinematics, unsigned in)
 {
-    return rig->holds_alone ? in != 0 : rules_have_pair(in);
+    return kinematics->holds_alone ? in != 0 : rules_have_pair(in);
 }
 
 static bool turn(const Motion *motion, Arm arm)
 {
-    const Rig *rig = motion->rig;
+    const Kinematics *kinematics = motion->kinematics;
     const Arm opposite = arm_opposite(arm);
     if (!motion_depth(motion, arm))
         return true;
@@ -30,9 +30,9 @@ static bool turn(const Motion *motion, Arm arm)
     if (!is_steadied && motion_depth(motion, opposite) && !together)
         return motion_turn_in_pair(motion, arm);
     if (is_steadied && motion_quarters(motion, opposite) &&
-        motion_depth(motion, arm) + motion_depth(motion, opposite) == rig->size)
+        motion_depth(motion, arm) + motion_depth(motion, opposite) == kinematics->size)
         return motion_refuse_for(motion, arm, opposite, "turns all the other layers");
-    motion_carry(motion, arm, is_steadied ? motion_depth(motion, arm) : rig->size);
+    motion_carry(motion, arm, is_steadied ? motion_depth(motion, arm) : kinematics->size);
     return true;
 }
 

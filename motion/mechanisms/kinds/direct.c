@@ -3,9 +3,9 @@
 
 #include <string.h>
 
-static bool holds(const Rig *rig, unsigned in)
+static bool holds(const Kinematics *kinematics, unsigned in)
 {
-    (void)rig, (void)in;
+    (void)kinematics, (void)in;
     return true;
 }
 
@@ -19,13 +19,13 @@ static bool turn(const Motion *motion, Arm arm)
 }
 
 // R L F2 B2 R' L' swaps the pieces of the U and D layers, and leaves the centres.
-int mechanism_detour(const Rig *rig, Face face, int quarters,
+int mechanism_detour(const Kinematics *kinematics, Face face, int quarters,
                      int turns[DETOUR_GROUPS_MAX][ARM_COUNT])
 {
     enum { SWAP = 3, GROUPS = 2 * SWAP + 1 };
     static const int amounts[SWAP] = {1, 2, -1};
     const Arm missing = arm_at(face);
-    if (rig->mechanism != MECHANISM_DIRECT || rig->arms[missing].turns)
+    if (kinematics->mechanism != MECHANISM_DIRECT || kinematics->arms[missing].turns)
         return 0;
     memset(turns, 0, GROUPS * sizeof *turns);
     for (int i = 0; i < SWAP; i++) {

@@ -2,9 +2,9 @@
 // clear.
 #include "motion/mechanisms/rules.h"
 
-static bool holds(const Rig *rig, unsigned in)
+static bool holds(const Kinematics *kinematics, unsigned in)
 {
-    (void)rig;
+    (void)kinematics;
     return rules_have_pair(in);
 }
 
@@ -22,17 +22,17 @@ static bool turn(const Motion *motion, Arm arm)
 
 // Real wrists are never exactly in step, so they must not hold the same layer while they turn.
 // Where wrists have a range, such grips would make too many poses for what little they gain.
-static bool grips_to_turn(const Rig *rig, const Pose *pose, Arm arm)
+static bool grips_to_turn(const Kinematics *kinematics, const Pose *pose, Arm arm)
 {
     const int gripped = pose_depth(pose, arm) + pose_depth(pose, arm_opposite(arm));
-    const bool may_share = !rig->wiring.device_count && !rig->arms[arm].is_limited;
-    return gripped == rig->size || (gripped > rig->size && may_share);
+    const bool may_share = !kinematics->has_motors && !kinematics->arms[arm].is_limited;
+    return gripped == kinematics->size || (gripped > kinematics->size && may_share);
 }
 
 // One pair in a grip that can turn, or none; and any holders in or out together. To square the
 // cube without holders, every pair is in, some of them only just. So is one pair that keeps
 // its fingers off a 3x3x3's centres for the camera.
-static bool is_useful(const Rig *rig, const Pose *pose)
+static bool is_useful(const Kinematics *kinematics, const Pose *pose)
 {
     int turning = 0;
     int waiting = 0;
@@ -42,18 +42,19 @@ static bool is_useful(const Rig *rig, const Pose *pose)
         const int opposite = pose_depth(pose, arm_opposite(arm));
         if (!depth != !opposite)
             return false;
-        pairs += rig->arms[arm].turns;
-        if (!depth || !rig->arms[arm].turns)
+        pairs += kinematics->arms[arm].turns;
+        if (!depth || !kinematics->arms[arm].turns)
             continue;
-        if (depth == rig->hold_depth && opposite == depth && 2 * depth != rig->size)
+        if (depth == kinematics->hold_depth && opposite == depth && 2 * depth != kinematics->size)
             waiting++;
-        else if (grips_to_turn(rig, pose, arm))
+        else if (grips_to_turn(kinematics, pose, arm))
             turning++;
         else
             return false;
     }
-    const bool squares = rig->square_every && rig_arm_squares(rig, rig_next_arm(rig, -1));
-    const bool shows_centres = rig->size == 3 && !turning && waiting == 1;
+    const bool squares = kinematics->square_every &&
+                         kinematics_arm_squares(kinematics, kinematics_next_arm(kinematics, -1));
+    const bool shows_centres = kinematics->size == 3 && !turning && waiting == 1;
     return (turning + waiting == pairs && squares) || shows_centres || (turning <= 1 && !waiting);
 }
 

@@ -32,11 +32,11 @@ static bool minds_parity(const RigArm *arm)
     return arm->part == PART_CLAW || (arm->clashes && arm->clashes != CLASHES_ALWAYS);
 }
 
-static Pose canonical(const Rig *rig, Pose pose)
+static Pose canonical(const Kinematics *kinematics, Pose pose)
 {
     for (Arm arm = ARM_R; arm < ARM_COUNT; arm++)
-        if (!rig->arms[arm].is_limited)
-            pose.at[joint_of_wrist(arm)] &= minds_parity(&rig->arms[arm]);
+        if (!kinematics->arms[arm].is_limited)
+            pose.at[joint_of_wrist(arm)] &= minds_parity(&kinematics->arms[arm]);
     return pose;
 }
 
@@ -47,7 +47,7 @@ static int by_bytes(const void *one, const void *other)
 
 int graph_find(const Graph *graph, const Pose *pose)
 {
-    const Pose sought = canonical(graph->rig, *pose);
+    const Pose sought = canonical(graph->kinematics, *pose);
     const Pose *found =
         bsearch(&sought, graph->poses, (size_t)graph->pose_count, sizeof sought, by_bytes);
     return found ? (int)(found - graph->poses) : -1;
@@ -55,10 +55,10 @@ int graph_find(const Graph *graph, const Pose *pose)
 
 static bool add_poses_with(Graph *graph, const Pose *slides, Error *error)
 {
-    const Rig *rig = graph->rig;
+    const Kinematics *kinematics = graph->kinematics;
     Odometer wrists = {0};
-    EACH_ARM (arm, rig) {
-        const RigArm *own = &rig->arms[arm];
+    EACH_ARM (arm, kinematics) {
+        const RigArm *own = &kinematics->arms[arm];
         wrists.least[joint_of_slide(arm)] = wrists.most[joint_of_slide(arm)] =
             pose_depth(slides, arm);
         wrists.least[joint_of_wrist(arm)] = own->least_quarters;
@@ -67,12 +67,13 @@ static bool add_poses_with(Graph *graph, const Pose *slides, Error *error)
     odometer_start(&wrists);
     do {
         for (int turns = 0;
-             turns <= rig->square_every && mechanism_may_rest(rig, &wrists.now, NULL); turns++) {
+             turns <= kinematics->square_every && mechanism_may_rest(kinematics, &wrists.now, NULL);
+             turns++) {
             if (graph->pose_count == POSES_MAX)
                 return FAIL(error, ERROR_INPUT,
                             "rig %s has too many poses to plan with: the limit is %d. Narrow the "
                             "wrists' ranges, or square the cube more often",
-                            rig->name, POSES_MAX);
+                            kinematics->name, POSES_MAX);
             graph->poses[graph->pose_count] = wrists.now;
             graph->poses[graph->pose_count++].unsquared = turns;
         }
@@ -82,19 +83,20 @@ static bool add_poses_with(Graph *graph, const Pose *slides, Error *error)
 
 static bool list_poses(Graph *graph, Error *error)
 {
-    const Rig *rig = graph->rig;
-    const Pose start = mechanism_start_pose(rig);
+    const Kinematics *kinematics = graph->kinematics;
+    const Pose start = mechanism_start_pose(kinematics);
     Odometer slides = {0};
-    EACH_ARM (arm, rig)
-        slides.most[joint_of_slide(arm)] = rig->arms[arm].layers;
-    if (!mechanism_may_rest(rig, &start, error)) {
+    EACH_ARM (arm, kinematics)
+        slides.most[joint_of_slide(arm)] = kinematics->arms[arm].layers;
+    if (!mechanism_may_rest(kinematics, &start, error)) {
         error->kind = ERROR_INPUT;
-        return FAIL_IN(error, "rig %s cannot start at its start_depth", rig->name);
+        return FAIL_IN(error, "rig %s cannot start at its start_depth", kinematics->name);
     }
     bool ok = true;
     do
-        ok = (by_bytes(&slides.now, &start) != 0 && !mechanism_is_useful(rig, &slides.now)) ||
-             add_poses_with(graph, &slides.now, error);
+        ok =
+            (by_bytes(&slides.now, &start) != 0 && !mechanism_is_useful(kinematics, &slides.now)) ||
+            add_poses_with(graph, &slides.now, error);
     while (ok && odometer_next(&slides));
     qsort(graph->poses, (size_t)graph->pose_count, sizeof(Pose), by_bytes);
     return ok;
@@ -116,11 +118,11 @@ static bool try_step(Graph *graph, int from, const Pose *to, Error *error)
     Pose pose = graph->poses[from];
     Step step = {.from = (uint16_t)from};
     Group group;
-    if (!mechanism_time(graph->rig, &pose, to, &group, &step.effect) || group.count == 0)
+    if (!mechanism_time(graph->kinematics, &pose, to, &group, &step.effect) || group.count == 0)
         return true;
     for (Arm arm = ARM_R; arm < ARM_COUNT; arm++)
         step.quarters[arm] = (int8_t)(to->at[joint_of_wrist(arm)] - pose.at[joint_of_wrist(arm)]);
-    mechanism_apply(graph->rig, &group, &pose);
+    mechanism_apply(graph->kinematics, &group, &pose);
     const int reached = graph_find(graph, &pose);
     step.to = (uint16_t)reached;
     step.ms = group_ms(&group);
@@ -134,7 +136,7 @@ static bool try_wrists(Graph *graph, int from, const Pose *depths, Error *error)
     Odometer wrists = {0};
     const bool slides = !pose_has_same_depths(pose, depths);
     for (Arm arm = ARM_R; arm < ARM_COUNT; arm++) {
-        const RigArm *own = &graph->rig->arms[arm];
+        const RigArm *own = &graph->kinematics->arms[arm];
         const int wrist = joint_of_wrist(arm);
         const bool is_idle = own->layers && !pose_depth(pose, arm) && !pose_depth(depths, arm);
         wrists.least[wrist + 1] = wrists.most[wrist + 1] = pose_depth(depths, arm);
@@ -159,33 +161,33 @@ static bool try_wrists(Graph *graph, int from, const Pose *depths, Error *error)
     return ok;
 }
 
-static bool take_turns(const Rig *rig, const Pose *to, const int quarters[ARM_COUNT], Pose *pose,
-                       Group *group)
+static bool take_turns(const Kinematics *kinematics, const Pose *to, const int quarters[ARM_COUNT],
+                       Pose *pose, Group *group)
 {
     Pose target = *to;
     for (Arm arm = ARM_R; arm < ARM_COUNT; arm++)
         target.at[joint_of_wrist(arm)] = pose->at[joint_of_wrist(arm)] + quarters[arm];
-    const bool ok = mechanism_time(rig, pose, &target, group, &(Effect){0});
-    mechanism_apply(rig, group, pose);
+    const bool ok = mechanism_time(kinematics, pose, &target, group, &(Effect){0});
+    mechanism_apply(kinematics, group, pose);
     return ok;
 }
 
 static bool add_detours(Graph *graph, int from, Error *error)
 {
-    const Rig *rig = graph->rig;
+    const Kinematics *kinematics = graph->kinematics;
     bool ok = true;
     for (int i = 0; ok && i < 3 * FACE_COUNT; i++) {
         const Face face = (Face)(i / 3);
         int turns[DETOUR_GROUPS_MAX][ARM_COUNT];
-        const int count = mechanism_detour(rig, face, 1 + i % 3, turns);
+        const int count = mechanism_detour(kinematics, face, 1 + i % 3, turns);
         Step step = {(uint16_t)from, (uint16_t)from, 0, {.axis = face_axis(face)}, {0}, true};
         step.quarters[arm_at(face)] = (int8_t)(1 + i % 3);
-        step.effect.quarters[face_side(face) > 0 ? 0 : rig->size - 1] =
+        step.effect.quarters[face_side(face) > 0 ? 0 : kinematics->size - 1] =
             (uint8_t)(face_side(face) * (1 + i % 3) & 3);
         Pose pose = graph->poses[from];
         for (int k = 0; k < count; k++) {
             Group group;
-            take_turns(rig, &graph->poses[from], turns[k], &pose, &group);
+            take_turns(kinematics, &graph->poses[from], turns[k], &pose, &group);
             step.ms += group_ms(&group);
         }
         ok = !count || add_step(graph, &step, error);
@@ -193,9 +195,9 @@ static bool add_detours(Graph *graph, int from, Error *error)
     return ok;
 }
 
-bool graph_init(Graph *graph, const Rig *rig, Error *error)
+bool graph_init(Graph *graph, const Kinematics *kinematics, Error *error)
 {
-    graph->rig = rig;
+    graph->kinematics = kinematics;
     bool ok = list_poses(graph, error);
     const Pose *depths[POSES_MAX];
     int count = 0;
@@ -228,11 +230,11 @@ bool graph_take(const Graph *graph, const Step *step, Pose *pose, Plan *plan, Er
         turns[0][arm] = (int)step->quarters[arm];
     for (Arm arm = ARM_R; arm < ARM_COUNT && step->is_detour; arm++)
         if (step->quarters[arm])
-            count = mechanism_detour(graph->rig, arm_face(arm), step->quarters[arm], turns);
+            count = mechanism_detour(graph->kinematics, arm_face(arm), step->quarters[arm], turns);
     bool ok = true;
     for (int i = 0; ok && i < count; i++) {
         Group group;
-        ok = (take_turns(graph->rig, &graph->poses[step->to], turns[i], pose, &group) ||
+        ok = (take_turns(graph->kinematics, &graph->poses[step->to], turns[i], pose, &group) ||
               FAIL(error, ERROR_FAILED, "internal fault: a planned step cannot be taken")) &&
              plan_add(plan, &group, error);
     }

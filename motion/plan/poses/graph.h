@@ -16,7 +16,7 @@ typedef struct {
 
 // The rig must outlive it.
 typedef struct {
-    const Rig *rig;
+    const Kinematics *kinematics;
     int pose_count;
     Pose poses[POSES_MAX];
     size_t step_count, capacity;
@@ -25,7 +25,7 @@ typedef struct {
 } Graph;
 
 // End it with graph_release, also after a failure.
-bool graph_init(Graph *graph, const Rig *rig, Error *error);
+bool graph_init(Graph *graph, const Kinematics *kinematics, Error *error);
 void graph_release(Graph *graph);
 // -1 if it is none of them.
 int graph_find(const Graph *graph, const Pose *pose);

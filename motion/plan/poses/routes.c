@@ -66,7 +66,7 @@ static void search_from(Routes *routes, const Links *links, int start)
     }
 }
 
-bool routes_init(Routes *routes, const Rig *rig, Error *error)
+bool routes_init(Routes *routes, const Kinematics *kinematics, Error *error)
 {
     const Graph *graph = &routes->graph;
     for (Symmetry one = 0; one < ROTATION_COUNT; one++)
@@ -75,7 +75,7 @@ bool routes_init(Routes *routes, const Rig *rig, Error *error)
             routes->between[one][other] = symmetry_then(symmetry_inverse(one), other);
         }
     Links links = {0};
-    if (!graph_init(&routes->graph, rig, error) ||
+    if (!graph_init(&routes->graph, kinematics, error) ||
         !(routes->ms = memory_new((size_t)graph->pose_count * (size_t)graph->pose_count,
                                   sizeof *routes->ms, error)) ||
         !(links.items = memory_new(graph->step_count + 1, sizeof *links.items, error)))
@@ -84,7 +84,7 @@ bool routes_init(Routes *routes, const Rig *rig, Error *error)
     for (int pose = 0; pose < graph->pose_count; links.first[++pose] = count)
         for (const Step *step = &graph->steps[graph->first_step[pose]];
              step < &graph->steps[graph->first_step[pose + 1]]; step++)
-            if (!effect_twists(&step->effect, rig->size))
+            if (!effect_twists(&step->effect, kinematics->size))
                 links.items[count++] = (Link){step->to, rotation_of(step), step->ms};
     for (int pose = 0; pose < graph->pose_count; pose++)
         search_from(routes, &links, pose);
@@ -104,7 +104,7 @@ bool routes_place_of(const Routes *routes, const Stance *stance, Place *place, E
     *place = (Place){(uint16_t)pose, stance->orientation};
     if (pose >= 0)
         return true;
-    if (mechanism_may_rest(routes->graph.rig, &stance->pose, error))
+    if (mechanism_may_rest(routes->graph.kinematics, &stance->pose, error))
         error_record(error, ERROR_FAILED, "the arms are in no pose that a plan starts from");
     return FAIL_IN(error, "cannot plan");
 }
@@ -118,7 +118,7 @@ static const Step *first_step(const Routes *routes, Place from, Place to, Place 
          ms < ROUTE_NONE && step < &graph->steps[graph->first_step[from.pose + 1]]; step++) {
         *next = (Place){step->to, routes->then[from.orientation][rotation_of(step)]};
         if (step->ms + routes_ms(routes, *next, to) == ms &&
-            !effect_twists(&step->effect, graph->rig->size))
+            !effect_twists(&step->effect, graph->kinematics->size))
             return step;
     }
     return NULL;
@@ -132,7 +132,7 @@ bool routes_follow(const Routes *routes, Place to, Stance *stance, Plan *plan, E
         const Step *step = first_step(routes, at, to, &at);
         ok = step ? graph_take(&routes->graph, step, &stance->pose, plan, error)
                   : FAIL(error, ERROR_FAILED, "rig %s cannot rotate the cube so",
-                         routes->graph.rig->name);
+                         routes->graph.kinematics->name);
         stance->orientation = ok ? at.orientation : stance->orientation;
     }
     return ok;
@@ -154,5 +154,5 @@ bool routes_reach(const Routes *routes, const Pose *slides, Symmetry orientation
     }
     return least < ROUTE_NONE ? routes_follow(routes, best, stance, plan, error)
                               : FAIL(error, ERROR_FAILED, "rig %s cannot rotate the cube so",
-                                     routes->graph.rig->name);
+                                     routes->graph.kinematics->name);
 }

@@ -24,7 +24,7 @@ typedef struct {
 } Routes;
 
 // It starts zeroed. End it with routes_release, also after a failure.
-bool routes_init(Routes *routes, const Rig *rig, Error *error);
+bool routes_init(Routes *routes, const Kinematics *kinematics, Error *error);
 void routes_release(Routes *routes);
 
 // Fails if the stance is not at one of the graph's poses, as those that plans leave are.

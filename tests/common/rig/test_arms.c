@@ -5,19 +5,22 @@
 TEST(a_version_1_file_with_habits_reads_as_it_always_has)
 {
     const Rig rig = rig_named("tests/samples/rig-v1-habits.ini");
-    const RigArm *right = &rig.arms[ARM_R];
-    assert_true(rig.size == 3 && right->part == PART_GRIPPER && right->layers == 2 &&
+    const RigArm *right = &rig.kinematics.arms[ARM_R];
+    assert_true(rig.kinematics.size == 3 && right->part == PART_GRIPPER && right->layers == 2 &&
                 right->start_depth == 1 && right->is_limited && right->least_quarters == -1 &&
                 right->most_quarters == 2 && right->clashes == 10);
-    assert_true(!rig.arms[ARM_L].is_limited && !rig.arms[ARM_L].clashes);
-    assert_true(rig.arms[ARM_U].part == PART_HOLDER && !rig.arms[ARM_U].turns &&
-                rig.arms[ARM_U].start_depth == 1 && rig.arms[ARM_D].start_depth == 0);
-    assert_true(rig_slide_ms(&rig, ARM_U, 0, 1) == 40 && rig_slide_ms(&rig, ARM_D, 0, 1) == 80);
-    assert_true(!rig.slides_overlap && rig.wiggle_degrees == 4 && rig.wiggle_ms == 16);
-    assert_true(rig.square_every == 2 && rig.square_ms == 25);
-    assert_true(rig.slip_hundredths == 150 && rig.jam_hundredths == 250);
-    assert_true(rig.cameras[1].face == FACE_D && rig.cameras[1].span_percent == 48 &&
-                rig.cameras[1].other_faces == (1 << FACE_L | 1 << FACE_B));
+    assert_true(!rig.kinematics.arms[ARM_L].is_limited && !rig.kinematics.arms[ARM_L].clashes);
+    assert_true(rig.kinematics.arms[ARM_U].part == PART_HOLDER &&
+                !rig.kinematics.arms[ARM_U].turns && rig.kinematics.arms[ARM_U].start_depth == 1 &&
+                rig.kinematics.arms[ARM_D].start_depth == 0);
+    assert_true(kinematics_slide_ms(&rig.kinematics, ARM_U, 0, 1) == 40 &&
+                kinematics_slide_ms(&rig.kinematics, ARM_D, 0, 1) == 80);
+    assert_true(!rig.kinematics.slides_overlap && rig.kinematics.wiggle_degrees == 4 &&
+                rig.kinematics.wiggle_ms == 16);
+    assert_true(rig.kinematics.square_every == 2 && rig.kinematics.square_ms == 25);
+    assert_true(rig.twin.slip_hundredths == 150 && rig.twin.jam_hundredths == 250);
+    assert_true(rig.cameras.at[1].face == FACE_D && rig.cameras.at[1].span_percent == 48 &&
+                rig.cameras.at[1].other_faces == (1 << FACE_L | 1 << FACE_B));
 }
 
 TEST(so_does_a_turntable_on_a_maestro_for_each_of_its_cubes)
@@ -26,7 +29,8 @@ TEST(so_does_a_turntable_on_a_maestro_for_each_of_its_cubes)
     for (int size = 2; size <= 3; size++) {
         const Rig rig = rig_sized(path, size);
         const RigMotor *tray = &rig.wiring.motors[joint_of_wrist(ARM_D)];
-        assert_true(rig.arms[ARM_L].part == PART_FLIPPER && rig.wiring.devices[0].is_maestro);
+        assert_true(rig.kinematics.arms[ARM_L].part == PART_FLIPPER &&
+                    rig.wiring.devices[0].is_maestro);
         assert_true(wiring_to_device(tray, 0) == 1500 &&
                     wiring_to_device(tray, tray->steps_per_turn / 4) == 800);
         assert_int_equal(rig.wiring.motors[joint_of_slide(ARM_U)].depth[1],

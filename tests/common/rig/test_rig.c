@@ -14,8 +14,8 @@ TEST(the_shipped_file_is_the_built_in_rig)
     const Rig file = rig_named("rigs/quad.ini");
     const Rig built_in = rig_named("quad");
     assert_memory_equal(&file, &built_in, sizeof file);
-    assert_int_equal(built_in.slide_ms[3][0], 270);
-    assert_int_equal(built_in.turn_ms[2][2], 120);
+    assert_int_equal(built_in.kinematics.slide_ms[3][0], 270);
+    assert_int_equal(built_in.kinematics.turn_ms[2][2], 120);
 }
 
 TEST(a_version_1_file_reads_as_it_always_has)
@@ -50,15 +50,15 @@ TEST(a_version_1_file_reads_as_it_always_has)
                                          0,
                                          {2, 1, 1, UNSEEN, UNSEEN, UNSEEN},
                                          AUTOMATIC}};
-    assert_string_equal(rig.name, "workshop");
-    assert_int_equal(rig.arms[ARM_B].start_depth, 1);
-    assert_memory_equal(rig.slide_ms, slide_ms, sizeof slide_ms);
-    assert_memory_equal(rig.turn_ms, turn_ms, sizeof turn_ms);
-    assert_int_equal(rig.slide_settle_ms, 15);
-    assert_int_equal(rig.handover_margin_ms, 20);
-    assert_int_equal(rig.turn_settle_ms, 10);
-    assert_int_equal(rig.camera_count, 2);
-    assert_memory_equal(rig.cameras, cameras, sizeof cameras);
+    assert_string_equal(rig.kinematics.name, "workshop");
+    assert_int_equal(rig.kinematics.arms[ARM_B].start_depth, 1);
+    assert_memory_equal(rig.kinematics.slide_ms, slide_ms, sizeof slide_ms);
+    assert_memory_equal(rig.kinematics.turn_ms, turn_ms, sizeof turn_ms);
+    assert_int_equal(rig.kinematics.slide_settle_ms, 15);
+    assert_int_equal(rig.kinematics.handover_margin_ms, 20);
+    assert_int_equal(rig.kinematics.turn_settle_ms, 10);
+    assert_int_equal(rig.cameras.count, 2);
+    assert_memory_equal(rig.cameras.at, cameras, sizeof cameras);
 }
 
 TEST(a_file_as_people_save_it_equals_a_clean_one)
@@ -120,7 +120,7 @@ TEST(a_name_keeps_its_own_characters)
         char text[200];
         snprintf(text, sizeof text, "[slide]\nlayer_ms = 70\n[turn]\nquarter_ms = 50\n[rig]\n%s",
                  cases[i][0]);
-        assert_string_equal(rig_written(text).name, cases[i][1]);
+        assert_string_equal(rig_written(text).kinematics.name, cases[i][1]);
     }
 }
 

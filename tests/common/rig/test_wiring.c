@@ -18,18 +18,19 @@ static bool parse_changed(const char *path, const char *old_text, const char *ne
 TEST(the_planners_times_follow_from_the_motors)
 {
     Rig rig = rig_named("rigs/uno.ini");
-    assert_int_equal(rig.turn_ms[1][1], 70); // 400 steps at 8,000 a second, and a ramp of 20 ms
-    assert_int_equal(rig.turn_ms[4][2], 120);
-    assert_int_equal(rig.slide_ms[0][3], 273); // 900 us at 3,300 a second
-    assert_int_equal(rig.handover_margin_ms, 25);
+    assert_int_equal(rig.kinematics.turn_ms[1][1],
+                     70); // 400 steps at 8,000 a second, and a ramp of 20 ms
+    assert_int_equal(rig.kinematics.turn_ms[4][2], 120);
+    assert_int_equal(rig.kinematics.slide_ms[0][3], 273); // 900 us at 3,300 a second
+    assert_int_equal(rig.kinematics.handover_margin_ms, 25);
     assert_ok(parse_changed("rigs/uno.ini", "[camera]",
                             "[turn]\nquarter_ms = 10\nlayers_4_quarter_ms = 200\n[camera]", &rig));
-    assert_int_equal(rig.turn_ms[1][1], 70);
-    assert_int_equal(rig.turn_ms[4][1], 200);
+    assert_int_equal(rig.kinematics.turn_ms[1][1], 70);
+    assert_int_equal(rig.kinematics.turn_ms[4][1], 200);
     // A slow long slide passes the first layer late, and the planner must know.
     assert_ok(
         parse_changed("rigs/uno.ini", "[camera]", "[slide]\nfrom_0_to_3_ms = 900\n[camera]", &rig));
-    assert_int_equal(rig.slide_ms[0][1], 300);
+    assert_int_equal(rig.kinematics.slide_ms[0][1], 300);
 }
 
 TEST(a_version_1_file_with_motors_reads_as_it_always_has)
@@ -45,10 +46,10 @@ TEST(a_version_1_file_with_motors_reads_as_it_always_has)
     assert_true(rig.wiring.motors[joint_of_slide(ARM_L)].is_servo &&
                 !rig.wiring.motors[joint_of_slide(ARM_F)].is_servo);
     assert_int_equal(rig.wiring.motors[joint_of_slide(ARM_B)].depth[1], 548);
-    assert_int_equal(rig.handover_margin_ms, 45);
-    assert_string_equal(rig.cameras[0].format, "nv12");
-    assert_int_equal(rig.cameras[0].gain, 250);
-    assert_int_equal(rig.cameras[0].red_gain, RIG_AUTOMATIC);
+    assert_int_equal(rig.kinematics.handover_margin_ms, 45);
+    assert_string_equal(rig.cameras.at[0].format, "nv12");
+    assert_int_equal(rig.cameras.at[0].gain, 250);
+    assert_int_equal(rig.cameras.at[0].red_gain, RIG_AUTOMATIC);
 }
 
 TEST(a_fault_in_the_wiring_is_refused_with_its_line)

@@ -25,12 +25,12 @@ static Rig two_camera_rig(void)
 {
     Rig rig = rig_named("tests/samples/rig-v1.ini");
     for (int i = 0; i < VIRTUAL_COUNT; i++) {
-        RigCamera *camera = &rig.cameras[i];
+        RigCamera *camera = &rig.cameras.at[i];
         camera->gain = camera->red_gain = camera->blue_gain = RIG_AUTOMATIC;
         camera->focus_dioptres = RIG_AUTOMATIC;
     }
-    strcpy(rig.cameras[0].device, "ual-0");
-    strcpy(rig.cameras[1].device, "Upper");
+    strcpy(rig.cameras.at[0].device, "ual-0");
+    strcpy(rig.cameras.at[1].device, "Upper");
     return rig;
 }
 
@@ -56,7 +56,7 @@ static void show_black(void)
 
 static void show_twin(int64_t time_ns)
 {
-    for (int i = 0; i < bench->rig.camera_count; i++) {
+    for (int i = 0; i < bench->rig.cameras.count; i++) {
         Camera *camera = twin_camera(bench->twin, i);
         Frame frame;
         Picture picture;
@@ -74,14 +74,14 @@ static bool relay_frame_after(Camera *relay, int64_t time_ns, Frame *frame, Erro
     if (index == 0) {
         cameras_free(cameras);
         show_twin(time_ns);
-        assert_ok(cameras = cameras_open(&bench->rig, &error));
+        assert_ok(cameras = cameras_open(&bench->rig.cameras, &error));
     }
     Camera *camera = cameras_get(cameras, index);
     const int64_t asked_ns = clock_real_ns();
     if (!camera->frame_after(camera, asked_ns, frame, failure))
         return false;
     assert_int_equal(frame->format, FRAME_NV12);
-    assert_int_equal(frame->width, bench->rig.cameras[index].width);
+    assert_int_equal(frame->width, bench->rig.cameras.at[index].width);
     assert_in_range(frame->exposure_start_ns, asked_ns, clock_real_ns());
     return true;
 }
@@ -107,7 +107,8 @@ static void assert_scans(const Rig *rig, uint64_t seed)
     assert_ok(robot);
     Tour tour;
     Scan scan;
-    assert_ok(tour_plan(&robot->planner->routes, &robot->stance, &tour, &error));
+    assert_ok(tour_plan(&robot->planner->routes, &robot->parts.rig->cameras, &robot->stance, &tour,
+                        &error));
     const bool ok = look_at_cube(robot, &tour, NULL, &scan, &error) == SIGHT_SURE;
     cameras_free(cameras);
     cameras = NULL;
@@ -121,7 +122,7 @@ static void assert_scans(const Rig *rig, uint64_t seed)
 TEST(one_camera_reads_the_cube)
 {
     Rig rig = two_camera_rig();
-    rig.camera_count = 1;
+    rig.cameras.count = 1;
     assert_scans(&rig, 1);
 }
 
@@ -141,14 +142,14 @@ TEST(cameras_are_listed_while_in_use_and_an_unnamed_one_takes_what_is_left)
     show_black();
     for (int named = 0; named < VIRTUAL_COUNT; named++) {
         Rig rig = two_camera_rig();
-        rig.cameras[0].device[0] = '\0';
-        snprintf(rig.cameras[1].device, sizeof rig.cameras[1].device, "virtual-%d", named);
-        Cameras *both = cameras_open(&rig, &error);
+        rig.cameras.at[0].device[0] = '\0';
+        snprintf(rig.cameras.at[1].device, sizeof rig.cameras.at[1].device, "virtual-%d", named);
+        Cameras *both = cameras_open(&rig.cameras, &error);
         assert_ok(both);
         char list[LIST_MAX] = "";
         assert_ok(cameras_list(note, list, &error));
         assert_true(strstr(list, "virtual-0 is Lower;") && strstr(list, "virtual-1 is Upper;"));
-        assert_refused(cameras_open(&rig, &error), "is in use");
+        assert_refused(cameras_open(&rig.cameras, &error), "is in use");
         cameras_free(both);
     }
 }
@@ -157,7 +158,7 @@ TEST(the_controls_that_a_camera_lacks_are_reported)
 {
     show_black();
     const Rig rig = two_camera_rig();
-    Cameras *both = cameras_open(&rig, &error);
+    Cameras *both = cameras_open(&rig.cameras, &error);
     assert_ok(both);
     const CameraReport *report = cameras_report(both, 0);
     char list[4 * LIST_MAX] = "";
@@ -174,11 +175,12 @@ TEST(a_camera_or_format_that_is_not_there_is_named)
 {
     show_black();
     Rig rig = two_camera_rig();
-    strcpy(rig.cameras[1].format, "mjpeg");
-    assert_refused(cameras_open(&rig, &error),
+    strcpy(rig.cameras.at[1].format, "mjpeg");
+    assert_refused(cameras_open(&rig.cameras, &error),
                    "[camera above]: the camera has no format mjpeg; it has nv12");
-    strcpy(rig.cameras[1].device, "imx708");
-    assert_refused(cameras_open(&rig, &error), "no camera has \"imx708\" in its id or model");
+    strcpy(rig.cameras.at[1].device, "imx708");
+    assert_refused(cameras_open(&rig.cameras, &error),
+                   "no camera has \"imx708\" in its id or model");
 }
 
 RUN_TESTS(CASE(one_camera_reads_the_cube), CASE(two_cameras_at_once_read_the_cube),

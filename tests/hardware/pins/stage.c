@@ -46,7 +46,7 @@ static void require(bool ok, const Error *error)
 static void *film(void *context)
 {
     Stage *stage = context;
-    const char *path = stage->rig.cameras[0].device + strlen("file:");
+    const char *path = stage->rig.cameras.at[0].device + strlen("file:");
     char kept[PATH_MAX] = "";
     char draft[PATH_MAX] = "";
     text_append(kept, sizeof kept, "%s.kept", path);
@@ -81,10 +81,11 @@ void stage_open(Stage *stage, const char *rig_path, const char *scramble)
 {
     static Moves moves;
     Error error;
-    require(rig_load(rig_path, 0, &stage->rig, &error) &&
-                notation_parse(scramble, stage->rig.size, LOWERCASE_UNSAID, &moves, &error),
-            &error);
-    Cube cube = cube_solved(stage->rig.size);
+    require(
+        rig_load(rig_path, 0, &stage->rig, &error) &&
+            notation_parse(scramble, stage->rig.kinematics.size, LOWERCASE_UNSAID, &moves, &error),
+        &error);
+    Cube cube = cube_solved(stage->rig.kinematics.size);
     cube_apply(&cube, moves.turns, moves.count);
     clock_init(&stage->clock, true);
     pin_robot_init(&stage->robot, &stage->rig, &stage->clock, &cube, false);

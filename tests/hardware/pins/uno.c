@@ -37,7 +37,7 @@ static void on_pin(avr_irq_t *irq, uint32_t value, void *context)
     if (level == uno->robot->level[0][pin->number] || !is_output(uno, pin->number))
         return;
     const avr_cycle_count_t since_rise = uno->avr->cycle - pin->rose;
-    EACH_JOINT (joint, uno->robot->rig) {
+    EACH_JOINT (joint, &uno->robot->rig->kinematics) {
         const RigMotor *motor = &uno->robot->rig->wiring.motors[joint];
         if (motor->is_servo && motor->pins[PIN_SERVO].number == pin->number && !level)
             pin_robot_set_servo(uno->robot, joint, (double)since_rise / UNO_CYCLES_PER_US);
@@ -91,7 +91,7 @@ void uno_reset(Uno *uno)
     avr_ioctl(uno->avr, AVR_IOCTL_UART_SET_FLAGS('0'), &flags);
     for (uint8_t interrupt = 0; interrupt < 2; interrupt++)
         avr_extint_set_strict_lvl_trig(uno->avr, interrupt, 0);
-    EACH_JOINT (joint, uno->robot->rig) { // as the pull resistors leave them
+    EACH_JOINT (joint, &uno->robot->rig->kinematics) { // as the pull resistors leave them
         const RigMotor *motor = &uno->robot->rig->wiring.motors[joint];
         for (int pin = PIN_STEP; pin <= PIN_SERVO; pin++)
             if (motor->pins[pin].line)

@@ -28,7 +28,7 @@ static void answer(MaestroModel *model, unsigned value)
 // -1 if no servo is on it.
 static int joint_on(const MaestroModel *model, int number)
 {
-    EACH_JOINT (joint, model->robot->rig)
+    EACH_JOINT (joint, &model->robot->rig->kinematics)
         if (model->robot->rig->wiring.motors[joint].pins[PIN_SERVO].number == number)
             return joint;
     return -1;

@@ -53,18 +53,20 @@ static int list_moments(const Trial *trial, double *moments)
 static bool survives(Trial *trial)
 {
     static Mechanics fresh;
-    if (fresh.cubelets.size != trial->rig->size) {
-        const Cube cube = cube_solved(trial->rig->size);
+    if (fresh.cubelets.size != trial->rig->kinematics.size) {
+        const Cube cube = cube_solved(trial->rig->kinematics.size);
         fresh = mechanics_loaded_with(trial->rig, &cube);
     }
     Mechanics *mechanics = &trial->mechanics;
     *mechanics = fresh;
-    mechanics->rig = trial->rig;
+    mechanics->kinematics = &trial->rig->kinematics;
+    mechanics->settings = &trial->rig->twin;
     mechanics->slip_hundredths = trial->from->slip_hundredths;
     for (int joint = 0; joint < JOINT_COUNT; joint++) {
         mechanics->joint[joint] = trial->from->at[joint];
         mechanics->has_flipped |=
-            trial->rig->arms[joint_arm(joint)].part == PART_FLIPPER && trial->from->at[joint];
+            trial->rig->kinematics.arms[joint_arm(joint)].part == PART_FLIPPER &&
+            trial->from->at[joint];
     }
     double moments[MOMENTS_MAX];
     const int count = list_moments(trial, moments);
@@ -88,7 +90,7 @@ static bool survives(Trial *trial)
 
 static bool lets_go(const Trial *trial, int joint)
 {
-    const int hold = rig_hold_depth(trial->rig, joint_arm(joint));
+    const int hold = kinematics_hold_depth(&trial->rig->kinematics, joint_arm(joint));
     return joint_is_slide(joint) && trial->from->at[joint] >= hold && trial->to[joint] < hold;
 }
 
@@ -115,35 +117,37 @@ static bool find_delays(Trial *trial)
 static void time_wrists(Trial *trial, const TrialResult *result)
 {
     const Rig *rig = trial->rig;
-    Cube cube = cube_solved(rig->size);
-    for (int sticker = 0; sticker < sticker_count(rig->size); sticker++)
-        cube.colour[sticker] = (uint8_t)sticker_face(rig->size, result->source[sticker]);
-    EACH_ARM (arm, rig) {
+    Cube cube = cube_solved(rig->kinematics.size);
+    for (int sticker = 0; sticker < sticker_count(rig->kinematics.size); sticker++)
+        cube.colour[sticker] = (uint8_t)sticker_face(rig->kinematics.size, result->source[sticker]);
+    EACH_ARM (arm, &rig->kinematics) {
         const int joint = joint_of_wrist(arm);
         const int quarters = abs(trial->to[joint] - trial->from->at[joint]);
         const int depth = trial->from->at[joint_of_slide(arm)];
-        const Part part = rig->arms[arm].part;
-        const int layers = part == PART_TRAY ? rig->size - trial->from->at[joint_of_slide(ARM_U)]
-                           : depth == 0      ? 1
-                           : cube_is_solved(&cube) ? rig->size
+        const Part part = rig->kinematics.arms[arm].part;
+        const int layers = part == PART_TRAY
+                               ? rig->kinematics.size - trial->from->at[joint_of_slide(ARM_U)]
+                           : depth == 0            ? 1
+                           : cube_is_solved(&cube) ? rig->kinematics.size
                                                    : depth;
-        trial->ms[joint] =
-            quarters / 2 * rig->turn_ms[layers][2] + quarters % 2 * rig->turn_ms[layers][1];
+        trial->ms[joint] = quarters / 2 * rig->kinematics.turn_ms[layers][2] +
+                           quarters % 2 * rig->kinematics.turn_ms[layers][1];
     }
 }
 
 static int settle_ms(const Trial *trial)
 {
     const Rig *rig = trial->rig;
-    int ms =
-        (int)fmax(trial->slides ? rig->slide_settle_ms : 0, trial->turns ? rig->turn_settle_ms : 0);
+    int ms = (int)fmax(trial->slides ? rig->kinematics.slide_settle_ms : 0,
+                       trial->turns ? rig->kinematics.turn_settle_ms : 0);
     bool enters = false;
-    EACH_ARM (arm, rig)
-        enters |= rig->arms[arm].turns && !trial->from->at[joint_of_slide(arm)] &&
+    EACH_ARM (arm, &rig->kinematics)
+        enters |= rig->kinematics.arms[arm].turns && !trial->from->at[joint_of_slide(arm)] &&
                   trial->to[joint_of_slide(arm)];
-    ms += enters ? rig->wiggle_ms : 0;
-    return ms +
-           (trial->from->slip_hundredths && !trial->mechanics.slip_hundredths ? rig->square_ms : 0);
+    ms += enters ? rig->kinematics.wiggle_ms : 0;
+    return ms + (trial->from->slip_hundredths && !trial->mechanics.slip_hundredths
+                     ? rig->kinematics.square_ms
+                     : 0);
 }
 
 static void read_stickers(const Cubelets *cubelets, uint8_t *source)
@@ -167,8 +171,9 @@ bool trial_run(const Rig *rig, const TwinPose *from, const int to[JOINT_COUNT], 
             continue;
         *(joint_is_slide(joint) ? &trial.slides : &trial.turns) = true;
         trial.ms[joint] = joint_is_slide(joint)
-                              ? rig_slide_ms(rig, joint_arm(joint), from->at[joint], to[joint])
-                              : rig->turn_ms[1][1];
+                              ? kinematics_slide_ms(&rig->kinematics, joint_arm(joint),
+                                                    from->at[joint], to[joint])
+                              : rig->kinematics.turn_ms[1][1];
     }
     if (!(trial.slides || trial.turns) ||
         !(survives(&trial) || (trial.slides && find_delays(&trial))))

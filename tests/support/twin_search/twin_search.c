@@ -51,9 +51,10 @@ static void try_target(TwinSearch *search, int from, const int *to)
     TrialResult result;
     if (!trial_run(search->rig, &search->poses[from], to, &result))
         return;
-    EACH_ARM (arm, search->rig)
-        if (!search->rig->arms[arm].is_limited)
-            result.pose.at[joint_of_wrist(arm)] &= period_of(&search->rig->arms[arm]) - 1;
+    EACH_ARM (arm, &search->rig->kinematics)
+        if (!search->rig->kinematics.arms[arm].is_limited)
+            result.pose.at[joint_of_wrist(arm)] &=
+                period_of(&search->rig->kinematics.arms[arm]) - 1;
     search->ways =
         memory_grow(search->ways, &search->capacity, search->way_count + 1, sizeof(Way), &error);
     assert_ok(search->ways);
@@ -72,7 +73,7 @@ static void try_joints(TwinSearch *search, int from, int *to, int index, bool sl
         return;
     }
     const Arm arm = (Arm)(index % ARM_COUNT);
-    const RigArm *own = &search->rig->arms[arm];
+    const RigArm *own = &search->rig->kinematics.arms[arm];
     const int joint = index < ARM_COUNT ? joint_of_slide(arm) : joint_of_wrist(arm);
     const int at = search->poses[from].at[joint];
     const bool is_out =
@@ -96,8 +97,8 @@ TwinSearch *twin_search_new(const Rig *rig)
     assert_ok(search);
     search->rig = rig;
     search->pose_count = 1;
-    EACH_ARM (arm, rig)
-        search->poses[0].at[joint_of_slide(arm)] = rig->arms[arm].start_depth;
+    EACH_ARM (arm, &rig->kinematics)
+        search->poses[0].at[joint_of_slide(arm)] = rig->kinematics.arms[arm].start_depth;
     for (int pose = 0; pose < search->pose_count; search->first_way[++pose] = search->way_count)
         try_joints(search, pose, (int[JOINT_COUNT]){0}, 0, false);
     return search;
@@ -163,7 +164,7 @@ static bool relax(TwinSearch *search, int cube, int pose)
 
 int twin_search_ms(TwinSearch *search, const Turn turns[TWIN_SEARCH_TURNS])
 {
-    Cube cube = pieces_random_cube(search->rig->size, &(Random){.state = 1});
+    Cube cube = pieces_random_cube(search->rig->kinematics.size, &(Random){.state = 1});
     list_cubes(search, &cube, turns);
     const int states = search->cube_count * search->pose_count;
     for (int i = 0; i < states; i++)
@@ -181,5 +182,5 @@ int twin_search_ms(TwinSearch *search, const Turn turns[TWIN_SEARCH_TURNS])
         for (int pose = 0; pose < search->pose_count; pose++)
             least = search->ms[index][pose] < least ? search->ms[index][pose] : least;
     }
-    return least - search->rig->turn_settle_ms;
+    return least - search->rig->kinematics.turn_settle_ms;
 }

@@ -10,13 +10,13 @@
 #include <math.h>
 
 static Rig rig;
-static RigCamera *const settings = &rig.cameras[0];
+static RigCamera *const settings = &rig.cameras.at[0];
 static char findings[4096];
 
 // With every value given but the focus, which a lens without a motor does not need.
 static void reset_rig(void)
 {
-    rig.camera_count = 1;
+    rig.cameras.count = 1;
     *settings = (RigCamera){.name = "camera",
                             .width = 640,
                             .height = 480,
@@ -159,7 +159,7 @@ static const char *notice_in_light(double light)
     static Error notice;
     fake_camera.light = light;
     settings->gain = RIG_AUTOMATIC;
-    Cameras *cameras = cameras_open(&rig, &error);
+    Cameras *cameras = cameras_open(&rig.cameras, &error);
     assert_ok(cameras);
     const bool has_notice = cameras_take_notice(cameras, &notice);
     assert_false(cameras_take_notice(cameras, &(Error){0}));

@@ -5,12 +5,12 @@
 // In quarter turns: how far two claws may be out of step before the layers between them twist.
 static const double MOST_OUT_OF_STEP = 0.15;
 
-static bool is_held(const Rig *rig, const double *joint)
+static bool is_held(const Kinematics *kinematics, const double *joint)
 {
     bool alone = false;
     for (Arm arm = ARM_R; arm < ARM_COUNT; arm++)
-        alone |= rig->holds_alone && joint[joint_of_slide(arm)] > 1 - PLAY;
-    return alone || physics_pair_holds(rig, joint);
+        alone |= kinematics->holds_alone && joint[joint_of_slide(arm)] > 1 - PLAY;
+    return alone || physics_pair_holds(kinematics, joint);
 }
 
 // The layers that neither of two claws grips go along with both.

@@ -3,9 +3,9 @@
 
 #include <stddef.h>
 
-static bool is_held(const Rig *rig, const double *joint)
+static bool is_held(const Kinematics *kinematics, const double *joint)
 {
-    (void)rig, (void)joint;
+    (void)kinematics, (void)joint;
     return true;
 }
 

@@ -2,9 +2,9 @@
 // and the cube falls back unless it has gone all the way.
 #include "twin/physics/physics.h"
 
-static bool is_held(const Rig *rig, const double *joint)
+static bool is_held(const Kinematics *kinematics, const double *joint)
 {
-    (void)rig, (void)joint;
+    (void)kinematics, (void)joint;
     return true;
 }
 
@@ -17,7 +17,7 @@ static bool turn(Shift *shift, Arm tray)
         return false;
     const int size = shift->mechanics->cubelets.size;
     const int unheld = size - (int)lround(shift_reach(shift, ARM_U));
-    if (unheld < size && unheld > shift->mechanics->rig->arms[tray].tray_layers)
+    if (unheld < size && unheld > shift->mechanics->kinematics->arms[tray].tray_layers)
         return shift_jam(shift, tray, "dragged a loose layer", ARM_COUNT, "");
     shift_carry(shift, tray, unheld);
     return true;
@@ -27,7 +27,7 @@ static bool slide(Shift *shift, Arm arm)
 {
     Mechanics *mechanics = shift->mechanics;
     const double at = shift->joint[joint_of_slide(arm)];
-    for (Arm other = ARM_R; mechanics->rig->flipper_on_cover && other < ARM_COUNT; other++)
+    for (Arm other = ARM_R; mechanics->kinematics->flipper_on_cover && other < ARM_COUNT; other++)
         if (other != arm && fmin(shift_reach(shift, arm), shift_reach(shift, other)) > PLAY)
             return shift_jam(shift, arm, "fought over its servo with", other, "");
     if (arm == ARM_U)

@@ -1,0 +1,24 @@
+// The sections of a rig file that describe no hardware: [attempt], [history], [console] and [twin].
+#pragma once
+
+#include "common/rig/joints.h"
+
+enum { RIG_TEXT_MAX = 192, RIG_AUTOMATIC = -1, COUNTDOWN_S_MAX = 60 };
+
+typedef struct {
+    int think_ms; // or RIG_AUTOMATIC
+    int countdown_s, recoveries;
+    int frames_mb; // that the history keeps
+} AttemptSettings;
+
+// As written; the service makes sense of them.
+typedef struct {
+    char listen[RIG_TEXT_MAX], names[RIG_TEXT_MAX];
+    int always_token;
+} ConsoleSettings;
+
+typedef struct {
+    int slip_hundredths; // of a degree, by which each turn leaves the layers out of line
+    int jam_hundredths; // of a degree, past which such layers jam
+    int steps_per_unit[JOINT_COUNT]; // of its motors: for a quarter turn, or for a layer
+} TwinSettings;

@@ -1,4 +1,4 @@
-"""The check of includes."""
+"""The checks of includes and of style."""
 import subprocess
 import sys
 
@@ -21,3 +21,30 @@ class Layout(ProgramTest):
         self.assertFalse(self.passes("solver/a.c", '"common/rig/rig.h"'))
         self.assertFalse(self.passes("solver/a.c", '"solver/../twin/twin.h"'))
         self.assertFalse(self.passes("extras/a.c", "<stdio.h>"))
+
+    def faults(self, script, **files):
+        root = self.folder()
+        (root / "solver").mkdir()
+        for name, text in files.items():
+            (root / "solver" / name.replace("_", ".")).write_text(text)
+        done = subprocess.run([sys.executable, ROOT / "scripts" / script, root],
+                              capture_output=True, text=True)
+        return done.stdout if done.returncode else ""
+
+    def test_modules_that_include_or_call_each_other_are_named(self):
+        self.assertEqual(self.faults("check-includes", a_c='#include "solver/b.h"', b_h=""), "")
+        self.assertRegex(self.faults("check-includes", a_c='#include "solver/b.h"', a_h="",
+                                     b_c='#include "solver/a.h"', b_h=""), "solver/. -> solver/.")
+        self.assertRegex(self.faults("check-includes", all_h="void one(void);\nvoid two(void);\n",
+                                     a_c="void one(void)\n{\n    two();\n}\n",
+                                     b_c="void two(void)\n{\n    one();\n}\n"),
+                         "solver/. -> solver/.")
+
+    def test_missing_comments_and_shared_type_names_are_named(self):
+        header = "// A.\ntypedef struct {\n} One;\n// Runs.\nvoid run(void);\n"
+        self.assertEqual(self.faults("check-style", a_h=header), "")
+        self.assertIn("does not open with", self.faults("check-style", a_c="int a;\n"))
+        self.assertIn("end has no comment",
+                      self.faults("check-style", a_h=header + "void end(void);\n"))
+        self.assertIn("the type One",
+                      self.faults("check-style", a_h=header, b_c="// B.\ntypedef int One;\n"))

@@ -1,4 +1,4 @@
-# Installing, and the Debian package. docs/install.md describes the targets.
+# Installing, and the Debian package. docs/guides/install.md describes the targets.
 PREFIX ?= /usr/local
 BINDIR ?= $(PREFIX)/bin
 SYSCONFDIR ?= /etc

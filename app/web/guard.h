@@ -1,4 +1,4 @@
-// Who may use the console. docs/console.md gives the rules and their reasons.
+// Who may use the console. docs/guides/console.md gives the rules and their reasons.
 #pragma once
 
 #include "common/base/io/address.h"

@@ -1,4 +1,4 @@
-// Calibration's results as JSON, which is laid over the rig file. docs/calibration.md has the
+// Calibration's results as JSON, which is laid over the rig file. docs/guides/calibration.md has the
 // format.
 #pragma once
 

@@ -1,4 +1,4 @@
-// A rig's cameras as its file and its calibration describe them. docs/cameras.md has the keys.
+// A rig's cameras as its file and its calibration describe them. docs/guides/cameras.md has the keys.
 #pragma once
 
 #include "common/rig/kinematics.h"

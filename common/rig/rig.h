@@ -1,5 +1,5 @@
 // A robot as its rig file describes it, one struct for each concern. A function that needs only one
-// of them takes that one. docs/rig-file.md has the format.
+// of them takes that one. docs/reference/rig-file.md has the format.
 #pragma once
 
 #include "common/base/error.h"

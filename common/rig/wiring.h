@@ -1,4 +1,4 @@
-// Which motors a rig has, and where they are connected. docs/hardware.md has the keys.
+// Which motors a rig has, and where they are connected. docs/guides/hardware.md has the keys.
 #pragma once
 
 #include "common/base/error.h"

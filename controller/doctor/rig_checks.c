@@ -81,7 +81,7 @@ static void check_motors(const Doctor *doctor, const Rig *rig, const Latch *latc
     if (!has_stop)
         doctor->report(doctor->context,
                        &(Finding){"stop switch", VERDICT_WARNING, "the rig has no stop_pin",
-                                  "wire one as docs/hardware.md shows"});
+                                  "wire one as docs/guides/hardware.md shows"});
     const bool ready = latch_check_ready(latch, &said);
     doctor->report(doctor->context,
                    &(Finding){"homing", ready ? VERDICT_OK : VERDICT_WARNING,

@@ -1,4 +1,4 @@
-// Every timed attempt, in an SQLite file. docs/history.md describes it.
+// Every timed attempt, in an SQLite file. docs/guides/history.md describes it.
 #pragma once
 
 #include "controller/album.h"

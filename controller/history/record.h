@@ -1,4 +1,4 @@
-// An attempt as the JSON that the history stores. docs/history.md has the fields.
+// An attempt as the JSON that the history stores. docs/guides/history.md has the fields.
 #pragma once
 
 #include "controller/attempt.h"

@@ -1,4 +1,4 @@
-// The messages between the host and a motor board, and their frames. docs/board-protocol.md is the
+// The messages between the host and a motor board, and their frames. docs/reference/board-protocol.md is the
 // reference. This folder is C11 that also builds for an 8-bit AVR.
 #pragma once
 

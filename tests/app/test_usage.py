@@ -12,7 +12,7 @@ class Usage(ProgramTest):
         commands = re.findall(r"^  (\w+(?: \w+)?)  ", listed, re.M)
         self.assertLessEqual({"run", "solve", "explain", "plan", "scan", "tables build"},
                              set(commands))
-        manual = (ROOT / "docs/commands.md").read_text()
+        manual = (ROOT / "docs/reference/commands.md").read_text()
         for command in commands:
             text = self.run_program(*command.split(), "--help").stdout
             self.assertIn(f"fourfold {command}", text.split("Examples:")[1])

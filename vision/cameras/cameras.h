@@ -1,4 +1,4 @@
-// A rig's real cameras. docs/cameras.md describes them.
+// A rig's real cameras. docs/guides/cameras.md describes them.
 #pragma once
 
 #include "common/base/error.h"

@@ -1,4 +1,4 @@
-// A stretch of motion as JSON that a display can draw without knowing any rule. docs/socket.md has
+// A stretch of motion as JSON that a display can draw without knowing any rule. docs/reference/socket.md has
 // the format. Each gives a new reference, or NULL if memory ran out.
 #pragma once
 

@@ -1,4 +1,4 @@
-// JSON lines on a Unix socket, for both of its ends. docs/socket.md has the protocol.
+// JSON lines on a Unix socket, for both of its ends. docs/reference/socket.md has the protocol.
 #pragma once
 
 #include "common/base/error.h"

@@ -1,7 +1,7 @@
 // The connection to the service: one stream of events, and calls.
 import { pause, reasonOf } from "./dom.js";
 
-/** @typedef {Record<string, any>} Message As docs/socket.md describes them. */
+/** @typedef {Record<string, any>} Message As docs/reference/socket.md describes them. */
 /** @typedef {{ resolve: (reply: Message) => void, reject: (failure: Error) => void }} Waiter */
 
 const BEAT_MS = 1000;

@@ -1,4 +1,4 @@
-// Which rig a calibration was made for: the "rig" object of its file. docs/calibration.md has the
+// Which rig a calibration was made for: the "rig" object of its file. docs/guides/calibration.md has the
 // rules.
 #pragma once
 

@@ -1,5 +1,5 @@
 // A Domino as its numbered pieces: the top row by row, then the bottom as it reads when the puzzle
-// is turned over sideways. docs/puzzles.md has the format.
+// is turned over sideways. docs/guides/puzzles.md has the format.
 #pragma once
 
 #include "common/puzzle/domino/domino.h"

@@ -1,5 +1,5 @@
 // Evidence: one attempt as a folder that stands on its own, with attempt.json, rig.ini and the
-// frames. docs/history.md has the format.
+// frames. docs/guides/history.md has the format.
 #pragma once
 
 #include "controller/history/history.h"

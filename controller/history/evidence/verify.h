@@ -1,4 +1,4 @@
-// Checks that an attempt's evidence agrees with itself. docs/history.md says what that proves.
+// Checks that an attempt's evidence agrees with itself. docs/guides/history.md says what that proves.
 #pragma once
 
 #include "common/puzzle/cube.h"
@@ -9,6 +9,6 @@
 bool evidence_state(const Evidence *evidence, Cube *cube, Error *error);
 // Runs every check, and returns whether all passed. `cube` is from evidence_state. The rig and the
 // optics are those of the evidence's rig text and calibration, for that cube. An object for each
-// check is appended to `checks`, as docs/history.md describes.
+// check is appended to `checks`, as docs/guides/history.md describes.
 bool evidence_verify(const Evidence *evidence, const Cube *cube, const Rig *rig,
                      const Optics *optics, json_t *checks, Error *error);

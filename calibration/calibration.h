@@ -2,7 +2,7 @@
 // it found. After a failure the caller must fit the rig afresh from what was saved.
 #pragma once
 
-#include "calibration/saved/saved.h"
+#include "calibration/storage/calibrated_rig.h"
 #include "controller/station/station.h"
 #include "solver/tables.h"
 
@@ -27,7 +27,7 @@ typedef struct {
 
 typedef struct {
     Station *station;
-    Fitted *fitted;
+    CalibratedRig *fitted;
     const Tables *tables;
     int speed_percent; // for the steps that turn a cube in front of the cameras
     int mains_hz;

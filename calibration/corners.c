@@ -1,7 +1,7 @@
 // Four corners give a homography exactly.
 #include "calibration/corners.h"
 
-#include "common/rig/sight.h"
+#include "common/rig/cameras/visibility.h"
 
 #include <math.h>
 
@@ -21,7 +21,7 @@ static bool sees(const RigCamera *camera, int size, Face face)
     return does;
 }
 
-bool corners_of_face(const Fitted *fitted, int camera, Face face, Spot corners[CORNER_COUNT])
+bool corners_of_face(const CalibratedRig *fitted, int camera, Face face, Spot corners[CORNER_COUNT])
 {
     const RigCamera *own = &fitted->rig.cameras.at[camera];
     const int size = fitted->rig.kinematics.size;
@@ -80,13 +80,13 @@ static void locate_by_the_file(const Kinematics *kinematics, RigCamera *camera)
                  depth--) {
                 int depths[ARM_COUNT] = {0};
                 depths[arm] = depth;
-                if (camera_misses(kinematics, &drawn, depths, sticker))
+                if (camera_cannot_see(kinematics, &drawn, depths, sticker))
                     camera->hidden_from[sticker][arm] = (uint8_t)depth;
             }
     }
 }
 
-bool corners_place(Fitted *fitted, int camera, const Spot corners[FACE_COUNT][CORNER_COUNT],
+bool corners_place(CalibratedRig *fitted, int camera, const Spot corners[FACE_COUNT][CORNER_COUNT],
                    Error *error)
 {
     RigCamera *own = &fitted->rig.cameras.at[camera];

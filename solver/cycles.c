@@ -52,7 +52,7 @@ static Symmetry way_of(int size, Point home, const Turn *turns, int count)
             face_side(turn->face) * symmetry_move_point(way, home).at[face_axis(turn->face)];
         const int layer = (size + 1 - out) / 2;
         if (layer >= turn->first && layer <= turn->last)
-            way = symmetry_then(way, symmetry_about(turn->face, turn->quarters));
+            way = symmetry_compose(way, symmetry_about(turn->face, turn->quarters));
     }
     return way;
 }
@@ -75,7 +75,7 @@ static PlaceName name_of(int size, Point point)
 static int degrees_of(Symmetry rotation, Point point)
 {
     int order = 1;
-    for (Symmetry power = rotation; power; power = symmetry_then(power, rotation))
+    for (Symmetry power = rotation; power; power = symmetry_compose(power, rotation))
         order++;
     Point across = {{0, !point.at[AXIS_Y], point.at[AXIS_Y] != 0}};
     const Point moved = symmetry_move_point(rotation, across);
@@ -105,7 +105,7 @@ static void list_cycles(const Journeys *journeys, bool has_pictures, Cycles *cyc
         for (int at = start; !is_listed[at];) {
             is_listed[at] = true;
             cycles->places[listed++] = name_of(journeys->size, journeys->homes[at]);
-            round = symmetry_then(round, journeys->ways[at]);
+            round = symmetry_compose(round, journeys->ways[at]);
             at = place_at(journeys, symmetry_move_point(journeys->ways[at], journeys->homes[at]));
         }
         cycle.count = listed - cycle.first;
@@ -124,7 +124,7 @@ static int domino_repeats(bool has_pictures, const Turn *turns, int count)
     domino_apply(&once, turns, count);
     int repeats = 1;
     for (Domino domino = once; !domino_is_solved(&domino); repeats++)
-        domino = domino_then(&domino, &once);
+        domino = domino_compose(&domino, &once);
     return repeats;
 }
 

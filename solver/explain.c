@@ -92,7 +92,7 @@ static void trace_goals(Cube cube, const Moves *moves, Frame frames[FRAME_COUNT]
     for (int done = 0; done <= moves->count; done++) {
         for (Frame *frame = frames; frame < frames + FRAME_COUNT; frame++) {
             Cube seen = cube;
-            cube_rotate(&seen, symmetry_then(symmetry_inverse(held), frame->rotation));
+            cube_rotate(&seen, symmetry_compose(symmetry_inverse(held), frame->rotation));
             for (int phase = goals_met(&seen, &solvable); phase < PHASE_COUNT; phase++)
                 frame->ends[phase] = done + 1;
         }
@@ -101,7 +101,7 @@ static void trace_goals(Cube cube, const Moves *moves, Frame frames[FRAME_COUNT]
         const Turn turn = moves->turns[done];
         cube_turn(&cube, turn);
         if (turn.first <= 2 && turn.last >= 3)
-            held = symmetry_then(held, symmetry_about(turn.face, turn.quarters));
+            held = symmetry_compose(held, symmetry_about(turn.face, turn.quarters));
     }
 }
 
@@ -156,12 +156,12 @@ bool explain_moves(const Cube *cube, const Moves *moves, Phase phases[PHASE_COUN
     Cube homed = *cube;
     if (cube->size != 4)
         return FAIL(error, ERROR_INPUT, "Tsai's phases are those of the 4x4x4");
-    if (!legality_adopt_scheme(&homed, error))
+    if (!legality_name_colours_by_face(&homed, error))
         return false;
     Frame frames[FRAME_COUNT] = {0};
     for (int i = 0; i < FRAME_COUNT; i++)
         frames[i].rotation =
-            symmetry_then(symmetry_inverse(axis_cycle(i / 2)), symmetry_about(FACE_R, i % 2));
+            symmetry_compose(symmetry_inverse(axis_cycle(i / 2)), symmetry_about(FACE_R, i % 2));
     trace_goals(homed, moves, frames);
     // Phase 1 settles the first axis and phase 2 the second; phase 4 chooses its own.
     const Frame *reducing = best_frame(frames, moves->count, (const int[]){1, 0, 2}, 3);

@@ -18,7 +18,7 @@ static Twin *paint_and_mount(Twin *twin, unsigned flaws, uint64_t seed, Error *e
     for (int colour = 0; colour < COLOUR_COUNT; colour++)
         for (int channel = 0; channel < 3; channel++)
             twin->stickers[colour].at[channel] =
-                (float)(CUBE_USUAL_RGB[colour][channel] + random_between(&random, -12, 12));
+                (float)(CUBE_STANDARD_RGB[colour][channel] + random_between(&random, -12, 12));
     for (int i = 0; i < rig->cameras.count; i++)
         if (!lens_init(&twin->lenses[i], &rig->cameras.at[i], &twin->motors, twin->stickers, flaws,
                        &random, error)) {

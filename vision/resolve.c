@@ -55,7 +55,7 @@ static Cube with_usual_names(const Fit *fit, const Evidence *evidence)
             for (int channel = 0; channel < 3; channel++)
                 ratio[channel] =
                     log((exp(fit->model.colour[colour].at[channel]) + evidence->curve.floor) /
-                        (CUBE_USUAL_RGB[names[colour]][channel] + 25));
+                        (CUBE_STANDARD_RGB[names[colour]][channel] + 25));
             for (int channel = 0; channel < 3; channel++)
                 unlikeness += pow(ratio[channel] - ratio[(channel + 1) % 3], 2);
         }
@@ -84,7 +84,7 @@ static bool name_doubts(const Scan *scan, bool any_turns, Error *error)
     return false;
 }
 
-static bool name_turns(const Verdict *verdict, double most_odds, Error *error)
+static bool name_turns(const FindingStatus *verdict, double most_odds, Error *error)
 {
     error_record(error, ERROR_FAILED,
                  "the photos are not all upright, and different cubes fit, "
@@ -135,7 +135,7 @@ static double most_of(const double *values, int count)
     return most;
 }
 
-static bool judge(const Fits *fits, const Verdict *verdict, const VisionTuning *tuning, Scan *scan,
+static bool judge(const Fits *fits, const FindingStatus *verdict, const VisionTuning *tuning, Scan *scan,
                   Error *error)
 {
     const Fit *best = fits->best;
@@ -177,7 +177,7 @@ static bool resolve(const Readings *readings, bool any_turns, const VisionTuning
     Fits *fits = memory_new(1, sizeof *fits, error);
     if (!fits)
         return false;
-    Verdict verdict;
+    FindingStatus verdict;
     fits_search(fits, readings, any_turns);
     const bool sure =
         contest_judge(fits, &verdict, error) && judge(fits, &verdict, tuning, scan, error);

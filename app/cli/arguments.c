@@ -11,7 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static Excerpt quote(const char *word)
+static TextExcerpt quote(const char *word)
 {
     return text_excerpt(word, strlen(word));
 }
@@ -72,7 +72,7 @@ static bool take_option(char ***word, Arguments *arguments, Error *error)
 {
     const char *option = *(*word)++;
     const size_t length = strcspn(option, "=");
-    const Excerpt name = text_excerpt(option + 2, length - 2);
+    const TextExcerpt name = text_excerpt(option + 2, length - 2);
     const Parameter *parameter = method_parameter(arguments->method, name.text);
     if (!parameter)
         return FAIL(error, ERROR_INPUT, "%s has no option --%s; see fourfold %s --help",

@@ -132,7 +132,7 @@ void web_free(Web *web)
 char *web_url(const Web *web, bool with_token)
 {
     const Guard *guard = &web->site.guard;
-    const bool by_name = address_is_everywhere(&web->address);
+    const bool by_name = address_is_wildcard(&web->address);
     const bool shows_token = with_token && *guard->token;
     char *url = NULL;
     return asprintf(&url, "http://%s%s:%d/%s%s",

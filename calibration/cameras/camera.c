@@ -22,7 +22,7 @@ typedef struct {
 
 typedef struct {
     Parade parade;
-    Fitted *fitted;
+    CalibratedRig *fitted;
     Pose grips[LOCATE_GRIPS];
     View views[RIG_CAMERAS_MAX];
 } Survey;
@@ -180,7 +180,7 @@ static bool describe(const RigCamera *camera, const CameraOptics *optics, int si
 static bool survey_all(Survey *survey, json_t *report)
 {
     Parade *parade = &survey->parade;
-    Fitted *fitted = survey->fitted;
+    CalibratedRig *fitted = survey->fitted;
     Rig *rig = &fitted->rig;
     fitted->optics.has_colours = false;
     for (int grip = 0; grip < LOCATE_GRIPS; grip++)

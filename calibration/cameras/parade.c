@@ -153,7 +153,7 @@ bool parade_rock(Parade *parade)
         if (routes_ms(routes, (Place){place.pose, 0}, other) <
             routes_ms(routes, (Place){place.pose, 0}, away))
             away = other;
-    away.orientation = symmetry_then(place.orientation, away.orientation);
+    away.orientation = symmetry_compose(place.orientation, away.orientation);
     Plan plan = {0};
     const bool ok = (routes_ms(routes, place, away) < ROUTE_NONE
                          ? routes_follow(routes, away, stance, &plan, parade->error)

@@ -30,7 +30,7 @@ bool watch_picture(const Robot *robot, int camera, int64_t after_ns, int side, P
         *scale = 1.0 / divisor;
     // What a whole number of small pixels does not cover is left out, so that the scale is exact.
     ok = ok &&
-         opencv_shrink(&(Picture){whole.width / divisor * divisor, whole.height / divisor * divisor,
+         opencv_resize(&(Picture){whole.width / divisor * divisor, whole.height / divisor * divisor,
                                   whole.stride, whole.pixels},
                        whole.width / divisor, whole.height / divisor, picture, error);
     picture_release(&whole);

@@ -29,7 +29,7 @@ static bool read_cube(Parade *parade)
 
 static bool take_samples(Parade *parade, Samples *samples)
 {
-    const Fitted *fitted = parade->calibrator->fitted;
+    const CalibratedRig *fitted = parade->calibrator->fitted;
     const Rig *rig = &fitted->rig;
     const Cube cube = parade_cube(parade);
     for (int camera = 0; camera < rig->cameras.count; camera++, samples->pictures++) {
@@ -68,7 +68,7 @@ static const char *advice_on(const Closest *closest)
 static bool learn(Parade *parade, Samples *samples, json_t *report)
 {
     const Calibrator *calibrator = parade->calibrator;
-    Fitted *fitted = calibrator->fitted;
+    CalibratedRig *fitted = calibrator->fitted;
     const int size = fitted->rig.kinematics.size;
     fitted->optics.has_colours = false;
     calibrator_tell(calibrator, "Reading the cube, and then turning it to learn its colours");

@@ -35,7 +35,7 @@ static void plot_wheel(Picture *picture, const Sample *sample)
     const double radius = 0.62 * WHEEL_HEIGHT / (rgb[0] + rgb[1] + rgb[2] + 30);
     dot(picture, WIDTH / 2.0 + radius * (rgb[0] - (rgb[1] + rgb[2]) / 2),
         WHEEL_HEIGHT / 2.0 - radius * sqrt(0.75) * (rgb[1] - rgb[2]),
-        CUBE_USUAL_RGB[sample->colour]);
+        CUBE_STANDARD_RGB[sample->colour]);
 }
 
 static void plot_strip(Picture *picture, const Sample *sample, size_t index, const Optics *optics,
@@ -50,7 +50,7 @@ static void plot_strip(Picture *picture, const Sample *sample, size_t index, con
     along /= fmax(1, pow(optics_distance(one, other), 2));
     dot(picture, WIDTH * (0.25 + along / 2),
         WHEEL_HEIGHT + MARGIN + (double)(index * 37 % (STRIP_HEIGHT - MARGIN - 10)),
-        CUBE_USUAL_RGB[sample->colour]);
+        CUBE_STANDARD_RGB[sample->colour]);
 }
 
 bool samples_plot(const Samples *samples, const Optics *optics, const Closest *closest,

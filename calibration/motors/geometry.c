@@ -33,7 +33,7 @@ static bool too_many_nudges(Work *work, int joint)
 
 static bool check_values(Work *work, int joint)
 {
-    return wiring_check_values(&work->motors[joint],
+    return wiring_check_motor(&work->motors[joint],
                                &work->mover.rig->kinematics.arms[joint_arm(joint)],
                                work->mover.error) ||
            FAIL_IN(work->mover.error, "%s", joint_name(joint).text);

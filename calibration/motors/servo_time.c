@@ -25,7 +25,7 @@ static int32_t end_of(const Mover *mover, int joint)
     const RigMotor *motor = &mover->rig->wiring.motors[joint];
     const int way = mover->rig->kinematics.arms[joint_arm(joint)].most_quarters ? 1 : -1;
     return joint_is_slide(joint) ? motor->depth[DEPTH_COUNT - 1]
-                                 : way * (motor->steps_per_turn / 4 + wiring_steps_beyond(motor));
+                                 : way * (motor->steps_per_turn / 4 + wiring_take_up_steps(motor));
 }
 
 // A flipper's way back to where it began is three more flips.

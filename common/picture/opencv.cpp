@@ -30,7 +30,7 @@ template <typename Work> bool guarded(Error *error, Work work)
 
 } // namespace
 
-bool opencv_shrink(const Picture *picture, int width, int height, Picture *shrunk, Error *error)
+bool opencv_resize(const Picture *picture, int width, int height, Picture *shrunk, Error *error)
 {
     return picture_create(shrunk, width, height, error) && guarded(error, [&] {
                cv::resize(view(picture), view(shrunk), {width, height}, 0, 0,
@@ -38,7 +38,7 @@ bool opencv_shrink(const Picture *picture, int width, int height, Picture *shrun
            });
 }
 
-bool opencv_turn(const Picture *picture, bool mirror, int quarters, Picture *turned, Error *error)
+bool opencv_rotate(const Picture *picture, bool mirror, int quarters, Picture *turned, Error *error)
 {
     const bool sideways = quarters % 2 != 0;
     return picture_create(turned, sideways ? picture->height : picture->width,
@@ -64,7 +64,7 @@ bool opencv_warp(const Picture *picture, const double h[9], int width, int heigh
            });
 }
 
-bool opencv_without_white(const Picture *picture, Picture *pure, Error *error)
+bool opencv_remove_glare(const Picture *picture, Picture *pure, Error *error)
 {
     return picture_create(pure, picture->width, picture->height, error) && guarded(error, [&] {
                std::array<cv::Mat, 3> channels;

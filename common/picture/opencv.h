@@ -14,14 +14,14 @@ typedef struct {
 } Region;
 
 // Each fills a new picture. This one can also enlarge.
-bool opencv_shrink(const Picture *picture, int width, int height, Picture *shrunk, Error *error);
+bool opencv_resize(const Picture *picture, int width, int height, Picture *shrunk, Error *error);
 // Mirrors left and right if asked, then turns clockwise.
-bool opencv_turn(const Picture *picture, bool mirror, int quarters, Picture *turned, Error *error);
+bool opencv_rotate(const Picture *picture, bool mirror, int quarters, Picture *turned, Error *error);
 // `h` takes each pixel of the new picture to one of the old, whose border goes on for ever.
 bool opencv_warp(const Picture *picture, const double h[9], int width, int height, Picture *warped,
                  Error *error);
 // Takes the least of each pixel's channels from all three, and with it any glare.
-bool opencv_without_white(const Picture *picture, Picture *pure, Error *error);
+bool opencv_remove_glare(const Picture *picture, Picture *pure, Error *error);
 
 // Both draw in place. Text is ASCII, centred on the point, and edged in black.
 bool opencv_draw_polygon(Picture *picture, const double (*corners)[2], int count,

@@ -95,7 +95,7 @@ static bool stand_upright(const uint8_t *bytes, size_t size, Picture *picture, E
     static const int quarters[] = {[3] = 2, [4] = 2, [5] = 3, [6] = 1, [7] = 1, [8] = 3};
     Picture stored = *picture;
     const bool mirrored = code == 2 || code == 4 || code == 5 || code == 7;
-    const bool ok = opencv_turn(&stored, mirrored, quarters[code], picture, error);
+    const bool ok = opencv_rotate(&stored, mirrored, quarters[code], picture, error);
     picture_release(&stored);
     return ok;
 }

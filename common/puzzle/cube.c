@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-const uint8_t CUBE_USUAL_RGB[COLOUR_COUNT][3] = {
+const uint8_t CUBE_STANDARD_RGB[COLOUR_COUNT][3] = {
     {235, 235, 235}, {190, 25, 35}, {20, 160, 70}, {240, 215, 30}, {250, 115, 20}, {20, 75, 190},
 };
 
@@ -18,15 +18,15 @@ Cube cube_solved(int size)
 bool cube_is_solved(const Cube *cube)
 {
     const Cube solved = cube_solved(cube->size);
-    return cube_is_alike(cube, &solved);
+    return cube_equals_up_to_colours(cube, &solved);
 }
 
-bool cube_is_alike(const Cube *cube, const Cube *other)
+bool cube_equals_up_to_colours(const Cube *cube, const Cube *other)
 {
     Cube first = *cube;
     Cube second = *other;
-    cube_standardise(&first);
-    cube_standardise(&second);
+    cube_canonicalise_colours(&first);
+    cube_canonicalise_colours(&second);
     return first.size == second.size &&
            memcmp(first.colour, second.colour, (size_t)sticker_count(first.size)) == 0;
 }
@@ -57,7 +57,7 @@ void cube_recolour(Cube *cube, const uint8_t new_colour[COLOUR_COUNT])
         cube->colour[sticker] = new_colour[cube->colour[sticker]];
 }
 
-void cube_standardise(Cube *cube)
+void cube_canonicalise_colours(Cube *cube)
 {
     uint8_t order[COLOUR_COUNT] = {0}; // from 1; 0 while unseen
     uint8_t seen = 0;
@@ -70,7 +70,7 @@ void cube_standardise(Cube *cube)
     }
 }
 
-Cube cube_inflate(const Cube *cube)
+Cube cube_expand_to_4x4x4(const Cube *cube)
 {
     static const int source[] = {0, 1, 1, 2};
     Cube inflated = {.size = 4};

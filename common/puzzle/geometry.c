@@ -172,7 +172,7 @@ Symmetry symmetry_about(Face face, int quarters)
     return group.about[face][quarters & 3];
 }
 
-Symmetry symmetry_then(Symmetry first, Symmetry second)
+Symmetry symmetry_compose(Symmetry first, Symmetry second)
 {
     need_group();
     return group.then[first][second];

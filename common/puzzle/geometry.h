@@ -44,7 +44,7 @@ int sticker_layer(int size, int sticker, Face face);
 // Clockwise, as seen from the face.
 Symmetry symmetry_about(Face face, int quarters);
 // `first`, and after it `second`.
-Symmetry symmetry_then(Symmetry first, Symmetry second);
+Symmetry symmetry_compose(Symmetry first, Symmetry second);
 Symmetry symmetry_inverse(Symmetry symmetry);
 Point symmetry_move_point(Symmetry symmetry, Point point);
 Face symmetry_move_face(Symmetry symmetry, Face face);

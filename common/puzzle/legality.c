@@ -37,7 +37,7 @@ static int count_real_pieces(const Cube *homed)
         unsigned seen = 0;
         for (int slot = 0; slot < slots; slot++)
             if (found.piece[slot] != PIECE_NONE &&
-                (kind != ORBIT_HUBS || found.piece[slot] == slot))
+                (kind != ORBIT_FIXED_CENTRES || found.piece[slot] == slot))
                 seen |= 1U << found.piece[slot];
         real += __builtin_popcount(seen);
     }
@@ -147,7 +147,7 @@ static void check_pieces(Inspection *inspection, OrbitKind kind)
     for (int slot = 0; slot < orbit->slots; slot++) {
         const uint8_t piece = found.piece[slot];
         const uint8_t *twin = memchr(found.piece, piece, (size_t)slot);
-        const bool unreal = piece == PIECE_NONE || (kind == ORBIT_HUBS && piece != slot);
+        const bool unreal = piece == PIECE_NONE || (kind == ORBIT_FIXED_CENTRES && piece != slot);
         if ((!unreal && !twin) || !begin_fault(inspection))
             continue;
         error_append(inspection->error, "the %s at ", PIECE_NAMES[kind]);
@@ -235,7 +235,7 @@ bool legality_check(const Cube *cube, const ColourNames *names, Error *error)
     return inspect(cube, names, NULL, error);
 }
 
-bool legality_adopt_scheme(Cube *cube, Error *error)
+bool legality_name_colours_by_face(Cube *cube, Error *error)
 {
     return inspect(cube, NULL, cube, error);
 }

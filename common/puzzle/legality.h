@@ -21,6 +21,6 @@ StickerName sticker_name(int size, int sticker);
 // Fails with ERROR_IMPOSSIBLE, the reason and the stickers concerned. `names` may be NULL.
 bool legality_check(const Cube *cube, const ColourNames *names, Error *error);
 // Checks the cube, and renames each colour after its home face, as pieces_read needs it.
-bool legality_adopt_scheme(Cube *cube, Error *error);
+bool legality_name_colours_by_face(Cube *cube, Error *error);
 // A quick first test: no legal cube fails it, and nearly every jumble of stickers does.
 bool legality_has_real_corners(const Cube *cube);

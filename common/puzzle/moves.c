@@ -13,7 +13,7 @@ Turn turn_inverse(Turn turn)
     return turn_make(turn.face, turn.first, turn.last, -turn.quarters);
 }
 
-Turn turn_under(Turn turn, Symmetry symmetry)
+Turn turn_conjugate(Turn turn, Symmetry symmetry)
 {
     turn.face = (uint8_t)symmetry_move_face(symmetry, turn.face);
     return symmetry < ROTATION_COUNT ? turn : turn_inverse(turn);
@@ -44,13 +44,13 @@ static Turn from_positive_side(Turn turn, int size)
                      -turn.quarters);
 }
 
-Symmetry moves_carry_corner(const Turn *turns, int count, int size)
+Symmetry moves_corner_rotation(const Turn *turns, int count, int size)
 {
     Symmetry held = 0;
     for (int i = 0; i < count; i++) {
-        const Turn turn = from_positive_side(turn_under(turns[i], symmetry_inverse(held)), size);
+        const Turn turn = from_positive_side(turn_conjugate(turns[i], symmetry_inverse(held)), size);
         if (turn.last == size)
-            held = symmetry_then(symmetry_about(turn.face, turn.quarters), held);
+            held = symmetry_compose(symmetry_about(turn.face, turn.quarters), held);
     }
     return held;
 }
@@ -61,7 +61,7 @@ int moves_to_twists(const Turn *turns, int count, int size, Twist *twists)
     Symmetry held = 0; // how the turns so far have rotated the corner that stays put
     int length = 0;
     for (int i = 0; i < count; i++) {
-        const Turn turn = from_positive_side(turn_under(turns[i], symmetry_inverse(held)), size);
+        const Turn turn = from_positive_side(turn_conjugate(turns[i], symmetry_inverse(held)), size);
         const Axis axis = face_axis(turn.face);
         if (length == 0 || twists[length - 1].axis != axis)
             twists[length++] = (Twist){.axis = (uint8_t)axis};
@@ -71,7 +71,7 @@ int moves_to_twists(const Turn *turns, int count, int size, Twist *twists)
         if (turn.last < size)
             quarters[turn.last - 1] = (uint8_t)((quarters[turn.last - 1] + turn.quarters) & 3);
         else
-            held = symmetry_then(symmetry_about(turn.face, turn.quarters), held);
+            held = symmetry_compose(symmetry_about(turn.face, turn.quarters), held);
         length -= memcmp(quarters, still, sizeof still) == 0;
     }
     return length;

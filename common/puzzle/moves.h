@@ -18,7 +18,7 @@ typedef struct {
 Turn turn_make(Face face, int first, int last, int quarters);
 Turn turn_inverse(Turn turn);
 // The same turn on a cube that the symmetry has moved.
-Turn turn_under(Turn turn, Symmetry symmetry);
+Turn turn_conjugate(Turn turn, Symmetry symmetry);
 // Where the turn takes a sticker.
 int turn_move_sticker(Turn turn, int size, int sticker);
 
@@ -37,4 +37,4 @@ typedef struct {
 // last layer on each axis, which stays put. `twists` needs room for `count`; returns how many.
 int moves_to_twists(const Turn *turns, int count, int size, Twist *twists);
 // How the turns rotate the corner at D, L and B, which twists keep in its place.
-Symmetry moves_carry_corner(const Turn *turns, int count, int size);
+Symmetry moves_corner_rotation(const Turn *turns, int count, int size);

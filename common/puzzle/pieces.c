@@ -54,7 +54,7 @@ static void add_cubelet(int size, Point cubelet)
     }
     const OrbitKind kind = facets == 3   ? ORBIT_CORNERS
                            : facets == 2 ? (on_middle ? ORBIT_EDGES : ORBIT_WINGS)
-                                         : (on_middle ? ORBIT_HUBS : ORBIT_CENTRES);
+                                         : (on_middle ? ORBIT_FIXED_CENTRES : ORBIT_CENTRES);
     Orbit *orbit = &catalogue[size][kind].orbit;
     orbit->facets = facets;
     orbit->twists = kind == ORBIT_WINGS ? 1 : facets;
@@ -141,7 +141,7 @@ Cube pieces_random_cube(int size, Random *random)
 {
     Cube cube = cube_solved(size);
     int corner_parity = 0;
-    for (OrbitKind kind = ORBIT_CORNERS; kind < ORBIT_HUBS; kind++) {
+    for (OrbitKind kind = ORBIT_CORNERS; kind < ORBIT_FIXED_CENTRES; kind++) {
         const Orbit *orbit = orbit_of(size, kind);
         if (!orbit->slots)
             continue;

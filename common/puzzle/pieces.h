@@ -11,7 +11,7 @@ typedef enum {
     ORBIT_WINGS, // the paired edge pieces of a 4x4x4; each is left- or right-handed
     ORBIT_CENTRES, // the four alike pieces on each face of a 4x4x4
     ORBIT_EDGES, // of a 3x3x3
-    ORBIT_HUBS, // the fixed centres of a 3x3x3
+    ORBIT_FIXED_CENTRES, // the fixed centres of a 3x3x3
     ORBIT_COUNT,
 } OrbitKind;
 

@@ -1,7 +1,7 @@
 // What follows from a rig's motors.
 #include "common/rig/rig.h"
 
-void rig_fit_twin_motors(Rig *rig)
+void rig_use_twin_motors(Rig *rig)
 {
     EACH_JOINT (joint, &rig->kinematics) {
         const int unit = rig->twin.steps_per_unit[joint];

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "common/base/error.h"
-#include "common/rig/camera_settings.h"
+#include "common/rig/cameras/camera_settings.h"
 #include "common/rig/kinematics.h"
 #include "common/rig/settings.h"
 #include "common/rig/wiring.h"
@@ -34,9 +34,9 @@ bool rig_parse_adjusted(const char *text, const char *name, int size, RigAdjust 
                         void *context, Rig *rig, Error *error);
 
 // Fails unless a motor's values fit together, and fit its arm.
-bool wiring_check_values(const RigMotor *motor, const RigArm *arm, Error *error);
+bool wiring_check_motor(const RigMotor *motor, const RigArm *arm, Error *error);
 // Puts the twin's motors, which have no sensors, in the place of any that the file has.
-void rig_fit_twin_motors(Rig *rig);
+void rig_use_twin_motors(Rig *rig);
 
 // Whether any motor is a stepper, whose position is only a count.
 bool rig_has_steppers(const Rig *rig);

@@ -93,7 +93,7 @@ static inline int wiring_pwm_delay_ms(const Wiring *wiring, bool only_wrists)
     return 0;
 }
 // The steps that a wrist goes past its target, to take up its slack.
-static inline int wiring_steps_beyond(const RigMotor *motor)
+static inline int wiring_take_up_steps(const RigMotor *motor)
 {
     return motor->backlash / 2 + motor->overshoot;
 }

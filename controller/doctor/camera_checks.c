@@ -7,11 +7,11 @@
 static const char CHECK_CABLE[] = "check the cable, that rpicam-hello --list-cameras shows it, and "
                                   "that you are in the group video";
 
-static void tell(const Doctor *doctor, const char *check, Verdict verdict, const Error *said,
+static void tell(const Doctor *doctor, const char *check, FindingStatus verdict, const Error *said,
                  const char *mend)
 {
     doctor->report(doctor->context, &(Finding){check, verdict, said->message,
-                                               verdict >= VERDICT_WARNING ? mend : ""});
+                                               verdict >= FINDING_WARNING ? mend : ""});
 }
 
 static void check_frames(const Doctor *doctor, const char *name, Camera *camera)
@@ -24,7 +24,7 @@ static void check_frames(const Doctor *doctor, const char *name, Camera *camera)
                      frame.height);
         camera->give_back(camera, &frame);
     }
-    tell(doctor, "camera", streams ? VERDICT_OK : VERDICT_FAULT, &said, CHECK_CABLE);
+    tell(doctor, "camera", streams ? FINDING_OK : FINDING_FAULT, &said, CHECK_CABLE);
 }
 
 static void check_crop(const Doctor *doctor, const char *name, const CameraReport *report)
@@ -34,7 +34,7 @@ static void check_crop(const Doctor *doctor, const char *name, const CameraRepor
     if (!crop.width || !report->sensor_width || !report->sensor_height) {
         error_record(&said, ERROR_NONE, "[%s] does not say which part of its sensor it shows",
                      name);
-        tell(doctor, "camera crop", VERDICT_SKIPPED, &said, "");
+        tell(doctor, "camera crop", FINDING_SKIPPED, &said, "");
         return;
     }
     error_record(&said, ERROR_NONE,
@@ -43,7 +43,7 @@ static void check_crop(const Doctor *doctor, const char *name, const CameraRepor
                  name, crop.width, crop.height, crop.x, crop.y, report->sensor_width,
                  report->sensor_height, 100.0 * crop.width / report->sensor_width,
                  100.0 * crop.height / report->sensor_height);
-    tell(doctor, "camera crop", report->is_narrowed ? VERDICT_WARNING : VERDICT_OK, &said,
+    tell(doctor, "camera crop", report->is_narrowed ? FINDING_WARNING : FINDING_OK, &said,
          "it keeps the view that release 0.1.0 calibrated; for the full view, run fourfold "
          "calibrate camera and then fourfold calibrate colours");
 }
@@ -53,13 +53,13 @@ static void check_locks(const Doctor *doctor, const char *name, const CameraRepo
     Error said;
     for (int i = 0; i < report->missed_count; i++) {
         error_record(&said, ERROR_NONE, "[%s] %s", name, report->missed[i].detail);
-        tell(doctor, "camera locks", VERDICT_WARNING, &said, report->missed[i].mend);
+        tell(doctor, "camera locks", FINDING_WARNING, &said, report->missed[i].mend);
     }
     if (report->missed_count)
         return;
     error_record(&said, ERROR_NONE,
                  "[%s] has a fixed frame rate, exposure, gain, white balance and focus", name);
-    tell(doctor, "camera locks", VERDICT_OK, &said, "");
+    tell(doctor, "camera locks", FINDING_OK, &said, "");
 }
 
 void doctor_check_cameras(const Doctor *doctor, const Rig *rig)
@@ -67,7 +67,7 @@ void doctor_check_cameras(const Doctor *doctor, const Rig *rig)
     Error said;
     Cameras *cameras = cameras_open(&rig->cameras, &said);
     if (!cameras) {
-        tell(doctor, "camera", VERDICT_FAULT, &said, CHECK_CABLE);
+        tell(doctor, "camera", FINDING_FAULT, &said, CHECK_CABLE);
         return;
     }
     for (int i = 0; i < rig->cameras.count; i++) {

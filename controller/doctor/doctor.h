@@ -3,11 +3,11 @@
 
 #include "common/rig/rig.h"
 
-typedef enum { VERDICT_OK, VERDICT_SKIPPED, VERDICT_WARNING, VERDICT_FAULT } Verdict;
+typedef enum { FINDING_OK, FINDING_SKIPPED, FINDING_WARNING, FINDING_FAULT } FindingStatus;
 
 typedef struct {
     const char *check;
-    Verdict verdict;
+    FindingStatus verdict;
     const char *detail;
     const char *mend; // empty if there is nothing to do
 } Finding;

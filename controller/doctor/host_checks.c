@@ -9,11 +9,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void report(const Doctor *doctor, const char *check, Verdict verdict, const char *detail,
+static void report(const Doctor *doctor, const char *check, FindingStatus verdict, const char *detail,
                    const char *mend)
 {
     doctor->report(doctor->context,
-                   &(Finding){check, verdict, detail, verdict >= VERDICT_WARNING ? mend : ""});
+                   &(Finding){check, verdict, detail, verdict >= FINDING_WARNING ? mend : ""});
 }
 
 void doctor_check_tables(const Doctor *doctor)
@@ -23,7 +23,7 @@ void doctor_check_tables(const Doctor *doctor)
     Tables *tables = table_store_default_folder(folder, &error)
                          ? tables_open(&(TableStore){.folder = folder, .only_read = true}, &error)
                          : NULL;
-    report(doctor, "tables", tables ? VERDICT_OK : VERDICT_WARNING, tables ? folder : error.message,
+    report(doctor, "tables", tables ? FINDING_OK : FINDING_WARNING, tables ? folder : error.message,
            "run fourfold tables build");
     tables_free(tables);
 }
@@ -32,13 +32,13 @@ static void check_flags(const Doctor *doctor, const char *check, const PowerRead
                         unsigned bits, const char *mend)
 {
     if (!power->has_alarm && !power->has_firmware)
-        report(doctor, check, VERDICT_SKIPPED, "only a Raspberry Pi reports this", "");
+        report(doctor, check, FINDING_SKIPPED, "only a Raspberry Pi reports this", "");
     else if (power->now & bits)
-        report(doctor, check, VERDICT_FAULT, "now", mend);
+        report(doctor, check, FINDING_FAULT, "now", mend);
     else if (power->since_boot & bits)
-        report(doctor, check, VERDICT_WARNING, "not now, but since boot", mend);
+        report(doctor, check, FINDING_WARNING, "not now, but since boot", mend);
     else
-        report(doctor, check, VERDICT_OK,
+        report(doctor, check, FINDING_OK,
                power->has_firmware ? "none since boot"
                                    : "none now; vcgencmd get_throttled tells of earlier times",
                "");
@@ -56,12 +56,12 @@ void doctor_check_host(const Doctor *doctor, const char *root)
                 "use the Pi's own power supply, and never feed motors or servos from the Pi");
     check_flags(doctor, "throttling", &power, POWER_SLOWED,
                 "fit a heat sink and a fan, and check the power supply");
-    const Excerpt governor =
+    const TextExcerpt governor =
         sysfs_read(root, "sys/devices/system/cpu/cpufreq/policy*/scaling_governor");
     report(doctor, "governor",
-           !*governor.text                             ? VERDICT_SKIPPED
-           : strcmp(governor.text, "performance") == 0 ? VERDICT_OK
-                                                       : VERDICT_WARNING,
+           !*governor.text                             ? FINDING_SKIPPED
+           : strcmp(governor.text, "performance") == 0 ? FINDING_OK
+                                                       : FINDING_WARNING,
            *governor.text ? governor.text : "the kernel does not set this processor's speed",
            "echo performance | sudo tee /sys/devices/system/cpu/cpufreq/policy*/scaling_governor");
     bool allowed = false;
@@ -69,7 +69,7 @@ void doctor_check_host(const Doctor *doctor, const char *root)
     Error ignored;
     workers_start(&trial, 1, try_realtime, &allowed, &ignored);
     workers_join(&trial);
-    report(doctor, "real time", allowed ? VERDICT_OK : VERDICT_WARNING,
+    report(doctor, "real time", allowed ? FINDING_OK : FINDING_WARNING,
            allowed ? "allowed" : "not allowed, so the solver can delay step pulses",
            "add \"YOUR_USER - rtprio 50\" to /etc/security/limits.conf, and log in again");
 }

@@ -12,14 +12,14 @@ static void report_candidate(void *context, const UsbPort *port)
     Error said;
     error_record(&said, ERROR_NONE, "port = %s (%s, now %s)", port->name, port->product,
                  strrchr(port->node, '/') + 1);
-    doctor->report(doctor->context, &(Finding){"usb serial", VERDICT_OK, said.message, ""});
+    doctor->report(doctor->context, &(Finding){"usb serial", FINDING_OK, said.message, ""});
 }
 
 void doctor_list_ports(const Doctor *doctor, const char *root)
 {
     Doctor reporter = *doctor;
     if (!port_names_list(root, report_candidate, &reporter))
-        doctor->report(doctor->context, &(Finding){"usb serial", VERDICT_SKIPPED,
+        doctor->report(doctor->context, &(Finding){"usb serial", FINDING_SKIPPED,
                                                    "no USB serial device is plugged in", ""});
 }
 
@@ -46,17 +46,17 @@ static bool check_path(const Doctor *doctor, const char *root, const RigDevice *
     port_names_list(root, advise_lasting_name, &advice);
     Error said;
     error_record(&said, ERROR_NONE, "board %s: %s", device->name, path);
-    Finding finding = {"port", VERDICT_OK, said.message, advice.mend.message};
+    Finding finding = {"port", FINDING_OK, said.message, advice.mend.message};
     if (access(path, R_OK | W_OK) != 0) {
         error_append(&said, ": permission denied");
-        finding.verdict = VERDICT_FAULT;
+        finding.verdict = FINDING_FAULT;
         finding.mend = "sudo adduser $USER dialout, and log in again";
     } else if (*advice.mend.message) {
         error_append(&said, ": another device can get this name, and would then be reset");
-        finding.verdict = VERDICT_WARNING;
+        finding.verdict = FINDING_WARNING;
     }
     doctor->report(doctor->context, &finding);
-    return finding.verdict != VERDICT_FAULT;
+    return finding.verdict != FINDING_FAULT;
 }
 
 bool doctor_check_port(const Doctor *doctor, const char *root, const RigDevice *device)
@@ -71,7 +71,7 @@ bool doctor_check_port(const Doctor *doctor, const char *root, const RigDevice *
     if (!found) {
         error_add_context(&said, "board %s", device->name);
         doctor->report(doctor->context,
-                       &(Finding){"port", VERDICT_FAULT, said.message,
+                       &(Finding){"port", FINDING_FAULT, said.message,
                                   "plug the board in, and copy its \"port =\" into the rig file"});
     }
     return usable;

@@ -50,11 +50,11 @@ static bool ask_firmware(const char *root, const char *device, unsigned *flags)
 }
 
 // Empty if there is none.
-static Excerpt read_alarm(const char *sys)
+static TextExcerpt read_alarm(const char *sys)
 {
     char pattern[PATH_MAX] = "";
     text_append(pattern, sizeof pattern, "%s/class/hwmon/hwmon*", sys);
-    Excerpt alarm = {0};
+    TextExcerpt alarm = {0};
     glob_t sensors = {0};
     glob(pattern, 0, NULL, &sensors);
     for (size_t i = 0; i < sensors.gl_pathc; i++)
@@ -69,7 +69,7 @@ PowerReading power_read(const char *root)
     char sys[PATH_MAX];
     snprintf(sys, sizeof sys, "%s/sys", root);
     unsigned flags = 0;
-    const Excerpt alarm = read_alarm(sys);
+    const TextExcerpt alarm = read_alarm(sys);
     PowerReading reading = {.has_alarm = *alarm.text,
                             .has_firmware = ask_firmware(root, "vcio_gencmd", &flags) ||
                                             ask_firmware(root, "vcio", &flags)};
@@ -83,7 +83,7 @@ PowerReading power_read(const char *root)
 }
 
 // Returns whether this is a Raspberry Pi.
-static bool sample(PowerWatch *watch)
+static bool sample(PowerMonitor *watch)
 {
     watch->last = power_read(watch->root);
     if (!atomic_load(&watch->samples))
@@ -98,29 +98,29 @@ static bool sample(PowerWatch *watch)
 
 static void keep_sampling(void *context)
 {
-    PowerWatch *watch = context;
+    PowerMonitor *watch = context;
     while (sample(watch) && !atomic_load(&watch->is_ending))
         for (int ms = 0; ms < SAMPLE_MS && !atomic_load(&watch->is_ending); ms += NAP_MS)
             usleep(1000 * NAP_MS);
 }
 
-void power_watch_begin(PowerWatch *watch, const char *root)
+void power_monitor_start(PowerMonitor *watch, const char *root)
 {
     watch->root = root;
     workers_start(&watch->thread, 1, keep_sampling, watch, &(Error){0});
 }
 
-bool power_watch_is_behind(const PowerWatch *watch, int64_t time_ns)
+bool power_monitor_is_behind(const PowerMonitor *watch, int64_t time_ns)
 {
     return atomic_load(&watch->has_alarm) &&
            clock_real_ns() < time_ns + (POWER_ALARM_MS + SAMPLE_MS) * NS_PER_MS;
 }
 
-Excerpt power_watch_end(PowerWatch *watch)
+TextExcerpt power_monitor_stop(PowerMonitor *watch)
 {
     atomic_store(&watch->is_ending, true);
     workers_join(&watch->thread);
-    Excerpt flags = {0};
+    TextExcerpt flags = {0};
     if (watch->first.has_alarm || watch->first.has_firmware)
         snprintf(flags.text, sizeof flags.text, "%x",
                  watch->last.now | watch->occurred << POWER_OCCURRED);

@@ -31,12 +31,12 @@ typedef struct {
     atomic_bool has_alarm;
     PowerReading first, last;
     unsigned occurred;
-} PowerWatch;
+} PowerMonitor;
 
 // `watch` must stay in place until it is ended.
-void power_watch_begin(PowerWatch *watch, const char *root);
+void power_monitor_start(PowerMonitor *watch, const char *root);
 // Whether an undervoltage at that time on the real clock may not have shown yet.
-bool power_watch_is_behind(const PowerWatch *watch, int64_t time_ns);
+bool power_monitor_is_behind(const PowerMonitor *watch, int64_t time_ns);
 // Returns the bits in hexadecimal: what holds now, and what has occurred during the watch. The text
 // is empty on other computers, and if the watch never began. May be called again.
-Excerpt power_watch_end(PowerWatch *watch);
+TextExcerpt power_monitor_stop(PowerMonitor *watch);

@@ -12,7 +12,7 @@
 static bool conclude(const Doctor *doctor, const char *check, bool ok, const Error *said,
                      const char *mend)
 {
-    doctor->report(doctor->context, &(Finding){check, ok ? VERDICT_OK : VERDICT_FAULT,
+    doctor->report(doctor->context, &(Finding){check, ok ? FINDING_OK : FINDING_FAULT,
                                                said->message, ok ? "" : mend});
     return ok;
 }
@@ -80,11 +80,11 @@ static void check_motors(const Doctor *doctor, const Rig *rig, const Latch *latc
     machine_free(machine);
     if (!has_stop)
         doctor->report(doctor->context,
-                       &(Finding){"stop switch", VERDICT_WARNING, "the rig has no stop_pin",
+                       &(Finding){"stop switch", FINDING_WARNING, "the rig has no stop_pin",
                                   "wire one as docs/guides/hardware.md shows"});
     const bool ready = latch_check_ready(latch, &said);
     doctor->report(doctor->context,
-                   &(Finding){"homing", ready ? VERDICT_OK : VERDICT_WARNING,
+                   &(Finding){"homing", ready ? FINDING_OK : FINDING_WARNING,
                               ready ? "ready" : "not ready", ready ? "" : said.message});
 }
 
@@ -92,7 +92,7 @@ void doctor_check_rig(const Doctor *doctor, const Rig *rig)
 {
     if (!rig->wiring.device_count) {
         doctor->report(doctor->context,
-                       &(Finding){"robot", VERDICT_SKIPPED,
+                       &(Finding){"robot", FINDING_SKIPPED,
                                   "the rig has no motors; give your robot's file with --rig", ""});
         return;
     }

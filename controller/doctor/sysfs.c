@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-Excerpt sysfs_read(const char *sys, const char *pattern)
+TextExcerpt sysfs_read(const char *sys, const char *pattern)
 {
     char path[PATH_MAX];
     Error ignored;
@@ -16,7 +16,7 @@ Excerpt sysfs_read(const char *sys, const char *pattern)
                      ? file_read_text(found.gl_pathv[0], 4096, &ignored)
                      : NULL;
     const char *trimmed = text ? text_trim(text) : "";
-    const Excerpt excerpt = text_excerpt(trimmed, strlen(trimmed));
+    const TextExcerpt excerpt = text_excerpt(trimmed, strlen(trimmed));
     free(text);
     globfree(&found);
     return excerpt;

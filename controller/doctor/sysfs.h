@@ -4,4 +4,4 @@
 #include "common/base/io/text.h"
 
 // The first file that matches, or an empty text.
-Excerpt sysfs_read(const char *sys, const char *pattern);
+TextExcerpt sysfs_read(const char *sys, const char *pattern);

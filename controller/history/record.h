@@ -11,7 +11,7 @@
 json_t *record_of_arming(const Kinematics *kinematics, const char *rig_text, json_t *calibration,
                          bool simulated, int speed_percent, const Thinking *thinking,
                          const Scramble *scramble);
-// The rest. `reason` is NULL if it was solved. `throttled` is from power_watch_end.
+// The rest. `reason` is NULL if it was solved. `throttled` is from power_monitor_stop.
 json_t *record_of_result(const Robot *robot, const Attempt *attempt, const char *reason,
                          const char *throttled);
 

@@ -17,7 +17,7 @@ typedef struct {
     const Series *series;
     const Scramble *scramble; // for the record alone
     int64_t id;
-    PowerWatch power;
+    PowerMonitor power;
 } Round;
 
 static bool count_down(const Round *round, Error *error)
@@ -69,7 +69,7 @@ static bool await_start(void *context, int64_t *start_ns, Error *error)
     *start_ns =
         asks && !series->countdown_s ? answer.at_ns : clock_now_ns(station->parts.robot.clock);
     if (series->history)
-        power_watch_begin(&round->power, "");
+        power_monitor_start(&round->power, "");
     return true;
 }
 
@@ -96,15 +96,15 @@ static bool review(void *context, Scan *scan, Error *error)
 
 // A Pi's alarm tells of an undervoltage up to 2 s late, so it is awaited for the last turn, or for
 // the moment of a failure. Returns the flags.
-static Excerpt end_power_watch(Round *round, const Attempt *attempt)
+static TextExcerpt end_power_watch(Round *round, const Attempt *attempt)
 {
     const int64_t end_ns = attempt->solved
                                ? attempt->start_ns + attempt_total_ms(attempt) * NS_PER_MS
                                : clock_real_ns();
-    while (!station_is_simulated(round->station) && power_watch_is_behind(&round->power, end_ns) &&
+    while (!station_is_simulated(round->station) && power_monitor_is_behind(&round->power, end_ns) &&
            cancel_check(NULL))
         usleep(10000);
-    return power_watch_end(&round->power);
+    return power_monitor_stop(&round->power);
 }
 
 // `failure` is NULL if it was solved.
@@ -114,7 +114,7 @@ static bool report(Round *round, const Robot *robot, const Attempt *attempt, con
     const Series *series = round->series;
     station_show(round->station, 1U << (failure ? SIGNAL_FAULT : SIGNAL_SOLVED));
     supervisor_promise(round->station->parts.supervisor, SAVING_MS);
-    const Excerpt throttled = end_power_watch(round, attempt);
+    const TextExcerpt throttled = end_power_watch(round, attempt);
     json_t *record =
         series->history ? record_of_result(robot, attempt, failure, throttled.text) : NULL;
     const bool saved = !series->history || history_finish(series->history, record, error);

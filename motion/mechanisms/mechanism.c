@@ -1,5 +1,5 @@
 // Ranges, forks, times and squaring; each kind's own rules do the rest.
-#include "common/rig/sight.h"
+#include "common/rig/cameras/visibility.h"
 #include "motion/mechanisms/rules.h"
 
 #include <stdlib.h>
@@ -235,5 +235,5 @@ bool mechanism_hides(const Kinematics *kinematics, const RigCamera *camera, cons
     int depth[ARM_COUNT];
     for (Arm arm = ARM_R; arm < ARM_COUNT; arm++)
         depth[arm] = pose_depth(pose, arm);
-    return camera_misses(kinematics, camera, depth, sticker);
+    return camera_cannot_see(kinematics, camera, depth, sticker);
 }

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "common/puzzle/moves.h"
-#include "common/rig/camera_settings.h"
+#include "common/rig/cameras/camera_settings.h"
 #include "motion/action.h"
 
 // What motion does to the cube.

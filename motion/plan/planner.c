@@ -195,8 +195,8 @@ int planner_plan_legs(const Planner *planner, Stance stance, const Turn *turns, 
     }
     for (Leg *leg = legs; leg < legs + runs; leg++) {
         const Symmetry carried =
-            moves_carry_corner(turns, leg->turns, planner_kinematics(planner)->size);
-        leg->stance.orientation = symmetry_then(symmetry_inverse(carried), leg->stance.orientation);
+            moves_corner_rotation(turns, leg->turns, planner_kinematics(planner)->size);
+        leg->stance.orientation = symmetry_compose(symmetry_inverse(carried), leg->stance.orientation);
     }
     return runs;
 }

@@ -23,7 +23,7 @@ int move_of_turn(Turn turn)
 
 int move_under(int move, Symmetry symmetry)
 {
-    return move_of_turn(turn_under(move_turn(move), symmetry));
+    return move_of_turn(turn_conjugate(move_turn(move), symmetry));
 }
 
 int moves_pick(MoveMask moves, int index)
@@ -35,10 +35,10 @@ int moves_pick(MoveMask moves, int index)
 
 Symmetry axis_cycle(int thirds)
 {
-    const Symmetry third = symmetry_then(symmetry_about(FACE_U, -1), symmetry_about(FACE_R, -1));
+    const Symmetry third = symmetry_compose(symmetry_about(FACE_U, -1), symmetry_about(FACE_R, -1));
     Symmetry cycle = 0;
     for (int done = 0; done < thirds; done++)
-        cycle = symmetry_then(cycle, third);
+        cycle = symmetry_compose(cycle, third);
     return cycle;
 }
 

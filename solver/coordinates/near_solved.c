@@ -34,7 +34,7 @@ Cube near_cube_seen(const NearTable *table, const Cube *cube, int thirds)
 
 static bool visit(Sweep *sweep, Cube cube)
 {
-    cube_standardise(&cube);
+    cube_canonicalise_colours(&cube);
     const uint64_t key = XXH3_64bits(cube.colour, sizeof cube.colour) | UINT64_C(1) << 63;
     const NearEntry *entries = sweep->table->entries;
     size_t bucket = key % NEAR_BUCKETS;

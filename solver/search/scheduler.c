@@ -167,7 +167,7 @@ static void take_turn(Search *search, Lead *lead)
                        options->score && search->has_best && !options->nodes && !options->goes_on,
                    .priced.length = -1};
     const bool is_reduced = search->cube.size == 3; // and so is at the last stage from the start
-    const Cube cube = is_reduced ? cube_inflate(&search->cube) : search->cube;
+    const Cube cube = is_reduced ? cube_expand_to_4x4x4(&search->cube) : search->cube;
     Walk walk = {.tables = search->tables,
                  .kernels = kernels_fastest(),
                  .cube = &cube,

@@ -150,7 +150,7 @@ Search *search_start(const Tables *tables, const Cube *cube, const SearchOptions
     const int threads = options->nodes     ? 1
                         : options->threads ? options->threads
                                            : workers_available();
-    if (cancel_check(error) && legality_adopt_scheme(&search->cube, error) &&
+    if (cancel_check(error) && legality_name_colours_by_face(&search->cube, error) &&
         (solve_at_once(search) ||
          workers_start(&search->workers, threads, scheduler_work, search, error)))
         return search;

@@ -68,7 +68,7 @@ static void find_twins(Survey *survey)
                 (uint8_t)(space.twin(table, row, second, NULL, 0, NULL) << second);
         for (int first = 0; first < PAIRING_SYMMETRIES; first++)
             while (table->cube_symmetries[survey->then[first][second]] !=
-                   symmetry_then(table->cube_symmetries[first], table->cube_symmetries[second]))
+                   symmetry_compose(table->cube_symmetries[first], table->cube_symmetries[second]))
                 survey->then[first][second]++;
     }
 }

@@ -54,7 +54,7 @@ static bool list_choices(Tutor *tutor, Error *error)
             if (!add_setup(tutor->phase->setups, setup, &choice.step))
                 continue;
             domino_apply(&choice.effect, choice.step.turns, choice.step.setup);
-            choice.effect = domino_then(&choice.effect, &effect);
+            choice.effect = domino_compose(&choice.effect, &effect);
             memcpy(choice.step.turns + choice.step.setup, moves->turns,
                    (size_t)moves->count * sizeof(Turn));
             choice.step.count = choice.step.setup + moves->count;
@@ -83,7 +83,7 @@ static const Choice *best_choice(const Tutor *tutor, const Domino *domino, int p
     for (const Choice *choice = tutor->choices; choice < tutor->choices + tutor->count; choice++) {
         if (!suits(choice, progress))
             continue;
-        const Domino after = domino_then(domino, &choice->effect);
+        const Domino after = domino_compose(domino, &choice->effect);
         const int reached = progress_of(tutor, &after);
         if (reached > most || (best && reached == most && choice->step.count < best->step.count)) {
             best = choice;
@@ -100,7 +100,7 @@ static const Choice *best_preparation(const Tutor *tutor, int progress)
     for (const Choice *choice = tutor->choices; choice < tutor->choices + tutor->count; choice++) {
         if (!suits(choice, progress) || (best && choice->step.count >= best->step.count))
             continue;
-        const Domino after = domino_then(&tutor->domino, &choice->effect);
+        const Domino after = domino_compose(&tutor->domino, &choice->effect);
         if (progress_of(tutor, &after) == progress && best_choice(tutor, &after, progress))
             best = choice;
     }

@@ -216,7 +216,7 @@ int main(int count, char **words)
     for (long seed = first; seed < first + cases; seed++) {
         trial = (Trial){.random.state = (uint64_t)seed};
         const bool ok = try(&stock, &trial);
-        const bool right = ok && cube_is_alike(&trial.scan.cube, &trial.truth);
+        const bool right = ok && cube_equals_up_to_colours(&trial.scan.cube, &trial.truth);
         refused += !ok;
         wrong += ok && !right;
         frame_ms += trial.frame_ms;

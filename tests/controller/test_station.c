@@ -206,7 +206,7 @@ static void check_recoveries(const char *name, int trials)
 {
     Rig rig = rig_named(name);
     rig.cameras.count = 0;
-    rig_fit_twin_motors(&rig);
+    rig_use_twin_motors(&rig);
     const Cube cube = cube_solved(rig.kinematics.size);
     BenchRig *bench = bench_rig_new(&rig, &cube, 0);
     Driver *driver = twin_driver(bench->twin);

@@ -12,14 +12,14 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
         Cube again;
         if (state_parse(text, layers, NULL, &cube, &error))
             require(state_parse(state_format(&cube).text, layers, NULL, &again, &error) &&
-                    cube_is_alike(&cube, &again));
+                    cube_equals_up_to_colours(&cube, &again));
         else
             require_clear(&error);
     }
     Error error = {0};
     Domino domino;
     Domino again;
-    const Bottom bottom = (Bottom)(size % 2);
+    const DominoBottom bottom = (DominoBottom)(size % 2);
     if (domino_parse(text, bottom, &domino, &error))
         require(domino_parse(domino_format(&domino, bottom).text, bottom, &again, &error) &&
                 memcmp(&domino.piece, &again.piece, sizeof again.piece) == 0);

@@ -100,7 +100,7 @@ static bool may_jog(const Rig *rig, int32_t steps[JOINT_COUNT], DriverMove move)
 TEST(the_cover_and_the_flipper_are_never_both_out)
 {
     Rig rig = rig_named("turntable");
-    rig_fit_twin_motors(&rig);
+    rig_use_twin_motors(&rig);
     int slides[2];
     int count = 0;
     EACH_JOINT (joint, &rig.kinematics)
@@ -145,7 +145,7 @@ TEST(two_slides_reach_a_pose_in_either_order_or_in_neither)
     int compared = 0;
     for (const char *const *name = RIG_NAMES; *name; name++) {
         Rig rig = rig_named(*name);
-        rig_fit_twin_motors(&rig);
+        rig_use_twin_motors(&rig);
         int32_t steps[JOINT_COUNT] = {0};
         bool has_slides = false;
         EACH_ARM (arm, &rig.kinematics) {

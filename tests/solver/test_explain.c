@@ -29,7 +29,7 @@ TEST(the_worked_example_splits_as_published_however_it_is_held)
         cube_rotate(&cube, (Symmetry)rotation);
         held = *moves_of(PHASES_0_AND_1 PHASES_2_AND_3 PHASES_4_AND_5);
         for (int i = 0; i < held.count; i++)
-            held.turns[i] = turn_under(held.turns[i], (Symmetry)rotation);
+            held.turns[i] = turn_conjugate(held.turns[i], (Symmetry)rotation);
         check_split(&cube, &held, (int[]){7, 8, 8, 11, 11, 13}, 6);
     }
 }

@@ -38,7 +38,7 @@ static Picture draw(const Drawing *drawing, Random *random)
             if (on_sticker)
                 level = hypot(across - 0.1, down) < 0.1
                             ? 255
-                            : CUBE_USUAL_RGB[1 + ((int)row * 2 + (int)column) % 5][channel];
+                            : CUBE_STANDARD_RGB[1 + ((int)row * 2 + (int)column) % 5][channel];
             picture_at(&picture, x, y)[channel] =
                 (uint8_t)fmin(255, fmax(0, level * drawing->light + random_below(random, 7) - 3));
         }
@@ -59,7 +59,7 @@ TEST(a_face_is_found_at_any_size_tilt_and_light_and_glare_is_left_out)
         for (int place = 0; place < 16; place++) {
             float rgb[3];
             grid_sample(&grid, &picture, place % 4, place / 4, rgb);
-            const uint8_t *painted = CUBE_USUAL_RGB[1 + (place / 4 * 2 + place % 4) % 5];
+            const uint8_t *painted = CUBE_STANDARD_RGB[1 + (place / 4 * 2 + place % 4) % 5];
             for (int channel = 0; channel < 3; channel++)
                 assert_true(fabs(rgb[channel] - painted[channel] * drawing.light) < 4);
         }

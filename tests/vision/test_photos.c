@@ -20,7 +20,7 @@ static void take(const char *folder, const Model *model, Face face, const Settin
     assert_ok(
         file_join_path(path, folder, (char[]){FACE_LETTERS[face], '.', 'p', 'n', 'g', 0}, &error));
     assert_ok(studio_photograph(model, face, setting, random, &picture, &error));
-    assert_ok(opencv_turn(&picture, false, quarters, &turned, &error));
+    assert_ok(opencv_rotate(&picture, false, quarters, &turned, &error));
     assert_ok(picture_write_png(&turned, path, &error));
     picture_release(&picture);
     picture_release(&turned);
@@ -51,7 +51,7 @@ TEST(every_size_and_body_is_read_by_hand_among_clutter)
             take(folder, &model, face, &setting, i % 2 ? random_below(&random, 4) : 0, &random);
         }
         assert_ok(source_scan(folder, 0, &scan, &error));
-        assert_true(cube_is_alike(&scan.cube, &model.cube));
+        assert_true(cube_equals_up_to_colours(&scan.cube, &model.cube));
     }
 }
 
@@ -68,7 +68,7 @@ TEST(tiny_and_steeply_tilted_faces_are_read)
         const Model model = scrambled_model(4, BODY_BLACK, &random);
         take_all(folder, &model, &settings[i], &random);
         assert_ok(source_scan(folder, 4, &scan, &error));
-        assert_true(cube_is_alike(&scan.cube, &model.cube));
+        assert_true(cube_equals_up_to_colours(&scan.cube, &model.cube));
     }
 }
 

@@ -46,7 +46,7 @@ TEST(the_usual_cube_is_read_and_named_in_dim_and_bright_light)
                                             : i == 1 ? "x U"
                                                      : "2R2 U2 2R2 Uw2 2R2 Uw2")
                                 : pieces_random_cube(4, &random);
-        photograph(&cube, CUBE_USUAL_RGB, 0.3 + 0.04 * i, &random);
+        photograph(&cube, CUBE_STANDARD_RGB, 0.3 + 0.04 * i, &random);
         assert_ok(resolve());
         assert_memory_equal(scan.cube.colour, cube.colour, 96);
         assert_true(scan.confidence >= 0.99 && scan.confidence <= 1);
@@ -65,7 +65,7 @@ TEST(no_colour_and_no_scheme_is_built_in)
         cube_recolour(&cube, colours);
         photograph(&cube, pastel, 0.8, &random);
         assert_ok(resolve());
-        assert_true(cube_is_alike(&scan.cube, &cube));
+        assert_true(cube_equals_up_to_colours(&scan.cube, &cube));
     }
 }
 
@@ -73,18 +73,18 @@ TEST(a_washed_out_sticker_is_known_from_its_piece)
 {
     Random random = {.state = 3};
     const Cube cube = pieces_random_cube(4, &random);
-    photograph(&cube, CUBE_USUAL_RGB, 0.8, &random);
+    photograph(&cube, CUBE_STANDARD_RGB, 0.8, &random);
     for (int channel = 0; channel < 3; channel++)
         readings.items[33].rgb[channel] = 255;
     assert_ok(resolve());
-    assert_true(cube_is_alike(&scan.cube, &cube));
+    assert_true(cube_equals_up_to_colours(&scan.cube, &cube));
 }
 
 TEST(two_stickers_that_could_be_either_way_are_named)
 {
     Random random = {.state = 4};
     const Cube cube = scrambled("Rw");
-    photograph(&cube, CUBE_USUAL_RGB, 0.8, &random);
+    photograph(&cube, CUBE_STANDARD_RGB, 0.8, &random);
     for (int channel = 0; channel < 3; channel++)
         readings.items[5].rgb[channel] = readings.items[6].rgb[channel] = 100;
     assert_refused(resolve(), "stickers in doubt: U6 U7.");
@@ -95,12 +95,12 @@ TEST(colours_that_cannot_be_told_apart_are_never_guessed)
     uint8_t palette[6][3];
     Random random = {.state = 5};
     for (int i = 0; i < 24; i++) {
-        memcpy(palette, CUBE_USUAL_RGB, sizeof palette);
+        memcpy(palette, CUBE_STANDARD_RGB, sizeof palette);
         memcpy(palette[FACE_L], palette[FACE_R], 3);
         palette[FACE_L][1] = (uint8_t)(palette[FACE_L][1] + i / 2);
         const Cube cube = pieces_random_cube(4, &random);
         photograph(&cube, (const uint8_t(*)[3])palette, 0.8, &random);
-        assert_true(resolve() ? i > 1 && cube_is_alike(&scan.cube, &cube)
+        assert_true(resolve() ? i > 1 && cube_equals_up_to_colours(&scan.cube, &cube)
                               : strstr(error.message, "in doubt") != NULL);
     }
 }
@@ -118,7 +118,7 @@ TEST(what_is_no_legal_cube_is_refused)
             cube.colour[corner[k]] = legal.colour[corner[(k + 1) % 3]];
         if (i % 3 == 2)
             random_shuffle(&random, cube.colour, 96);
-        photograph(&cube, CUBE_USUAL_RGB, 0.8, &random);
+        photograph(&cube, CUBE_STANDARD_RGB, 0.8, &random);
         assert_refused(resolve(), "in doubt");
     }
     for (int i = 0; i < 3 * 96; i++)
@@ -148,7 +148,7 @@ TEST(every_size_is_read_in_poor_light_or_else_refused)
             const Model model = studio_model(size, BODY_BLACK, &random);
             studio_read(&model, i / 40.0, &random, &readings);
             const bool sure = resolve();
-            assert_true(!sure || cube_is_alike(&scan.cube, &model.cube));
+            assert_true(!sure || cube_equals_up_to_colours(&scan.cube, &model.cube));
             assert_ok(legality_check(&scan.cube, NULL, &error));
             read += sure;
         }
@@ -205,7 +205,7 @@ TEST(the_turns_of_the_faces_are_worked_out)
         }
         read_as(&seen, &random);
         assert_ok(resolve_turned());
-        assert_true(cube_is_alike(&scan.cube, &cube));
+        assert_true(cube_equals_up_to_colours(&scan.cube, &cube));
         for (Face face = FACE_U; face < FACE_COUNT; face++)
             assert_int_equal(scan.turns.quarters[face],
                              turns.quarters[face] % turns_period(&seen, face));
@@ -220,7 +220,7 @@ TEST(where_turns_allow_two_cubes_only_upright_photos_are_accepted)
     const Cube turned_once = scrambled("U");
     read_as(&turned_once, &random);
     assert_ok(resolve_turned());
-    assert_true(cube_is_alike(&scan.cube, &turned_once) && scan.rests_on_upright);
+    assert_true(cube_equals_up_to_colours(&scan.cube, &turned_once) && scan.rests_on_upright);
     const Cube seen = turns_as_seen(&turned_once, (FaceTurns){{0, 1, 0, 0, 0, 0}});
     read_as(&seen, &random);
     assert_refused(resolve_turned(),

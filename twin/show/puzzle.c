@@ -74,7 +74,7 @@ static void draw_cubelet(Canvas *stage, const Exhibit *exhibit, const Box *box, 
     for (Face side = FACE_U; side < FACE_COUNT; side++) {
         const int colour = exhibit->cubelets.items[index].paint[side];
         for (int i = 0; i < 3 && colour != UNPAINTED; i++)
-            paints[side].at[i] = CUBE_USUAL_RGB[colour][i];
+            paints[side].at[i] = CUBE_STANDARD_RGB[colour][i];
         stickers[side] = colour != UNPAINTED ? &paints[side] : NULL;
     }
     stage_draw_box(stage, box, BEVEL, PLASTIC, stickers);

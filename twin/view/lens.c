@@ -3,7 +3,7 @@
 
 #include "common/base/memory.h"
 #include "common/picture/opencv.h"
-#include "common/rig/sight.h"
+#include "common/rig/cameras/visibility.h"
 #include "twin/view/scene.h"
 
 #include <math.h>

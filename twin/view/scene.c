@@ -1,7 +1,7 @@
 // Builds boxes out of tiles, where the mechanics put them.
 #include "twin/view/scene.h"
 
-#include "common/rig/sight.h"
+#include "common/rig/cameras/visibility.h"
 
 #include <math.h>
 #include <stddef.h>

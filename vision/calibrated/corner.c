@@ -2,7 +2,7 @@
 #include "vision/calibrated/corner.h"
 
 #include "common/picture/opencv.h"
-#include "common/rig/sight.h"
+#include "common/rig/cameras/visibility.h"
 #include "vision/face.h"
 
 #include <math.h>

@@ -2,7 +2,7 @@
 #include "vision/calibrated/sightings.h"
 
 #include "common/base/memory.h"
-#include "common/rig/sight.h"
+#include "common/rig/cameras/visibility.h"
 #include "vision/calibrated/corner.h"
 #include "vision/calibrated/known_colours.h"
 #include "vision/face.h"

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "common/base/error.h"
-#include "common/rig/camera_settings.h"
+#include "common/rig/cameras/camera_settings.h"
 #include "vision/camera.h"
 #include "vision/cameras/report.h"
 

@@ -49,7 +49,7 @@ static const Placing *cheaper(const Placing by_parity[2])
 static void place_freely(Assembly *assembly, OrbitKind kind)
 {
     Part *part = &assembly->parts[kind];
-    const bool is_rigid = kind == ORBIT_HUBS && part->orbit->slots;
+    const bool is_rigid = kind == ORBIT_FIXED_CENTRES && part->orbit->slots;
     if (is_rigid)
         matching_rigid(&part->prices, part->orbit, assembly->size, part->legal);
     part->free = is_rigid ? *cheaper(part->legal) : matching_free(&part->prices, part->orbit);
@@ -69,7 +69,7 @@ static void begin(Assembly *assembly, const StickerCosts *costs, Scheme scheme)
 
 static bool parity_matters(const Assembly *assembly)
 {
-    return assembly->parts[ORBIT_HUBS].orbit->slots > 0;
+    return assembly->parts[ORBIT_FIXED_CENTRES].orbit->slots > 0;
 }
 
 static bool is_legal(const Assembly *assembly)
@@ -99,12 +99,12 @@ static void choose_parities(Assembly *assembly)
     for (int i = 0; i < 4; i++) {
         const Placing *corners = &assembly->parts[ORBIT_CORNERS].legal[i / 2];
         const Placing *edges = &assembly->parts[ORBIT_EDGES].legal[i % 2];
-        const Placing *hubs = &assembly->parts[ORBIT_HUBS].legal[i / 2 ^ i % 2];
+        const Placing *hubs = &assembly->parts[ORBIT_FIXED_CENTRES].legal[i / 2 ^ i % 2];
         if (corners->cost + edges->cost + hubs->cost <= least) {
             least = corners->cost + edges->cost + hubs->cost;
             assembly->chosen[ORBIT_CORNERS] = corners;
             assembly->chosen[ORBIT_EDGES] = edges;
-            assembly->chosen[ORBIT_HUBS] = hubs;
+            assembly->chosen[ORBIT_FIXED_CENTRES] = hubs;
         }
     }
 }

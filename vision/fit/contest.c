@@ -41,10 +41,10 @@ static Rival rival_of(const Contest *contest, Layout layout, const Cube *cube)
 // Each cube counts once, at its best.
 static void enter(Contest *contest, const Rival *rival)
 {
-    if (rival->margin >= contest->close_margin || cube_is_alike(&rival->cube, &contest->best->cube))
+    if (rival->margin >= contest->close_margin || cube_equals_up_to_colours(&rival->cube, &contest->best->cube))
         return;
     Rival *known = contest->rivals;
-    while (known < contest->rivals + contest->count && !cube_is_alike(&known->cube, &rival->cube))
+    while (known < contest->rivals + contest->count && !cube_equals_up_to_colours(&known->cube, &rival->cube))
         known++;
     if (known == contest->rivals + contest->count)
         contest->rivals[contest->count++] = *rival;
@@ -175,7 +175,7 @@ static bool refit_closest(Contest *contest)
     return least < 0;
 }
 
-static void count_rival(const Fit *best, const Rival *rival, Verdict *verdict)
+static void count_rival(const Fit *best, const Rival *rival, FindingStatus *verdict)
 {
     const double odds = exp(fmin(50, -rival->margin - (rival->is_misbuilt ? MISBUILT_MARGIN : 0)));
     verdict->odds += odds;
@@ -194,7 +194,7 @@ static void count_rival(const Fit *best, const Rival *rival, Verdict *verdict)
         same_colours && !rival->is_misbuilt && turns_are_upright(best->layout.turns);
 }
 
-bool contest_judge(Fits *fits, Verdict *verdict, Error *error)
+bool contest_judge(Fits *fits, FindingStatus *verdict, Error *error)
 {
     Contest *contest = memory_new(1, sizeof *contest, error);
     if (!contest)
@@ -206,7 +206,7 @@ bool contest_judge(Fits *fits, Verdict *verdict, Error *error)
             fits->best == contest->best)
             break;
     }
-    *verdict = (Verdict){0};
+    *verdict = (FindingStatus){0};
     for (int i = 0; i < contest->count; i++)
         count_rival(contest->best, &contest->rivals[i], verdict);
     free(contest);

@@ -11,7 +11,7 @@ typedef struct {
         turn_odds[FACE_COUNT]; // of those that see the same colours, but turn this face otherwise
     double misbuilt_odds; // of a cube with a piece twisted or two swapped
     bool rests_on_upright; // were the faces turned, another cube would fit about as well
-} Verdict;
+} FindingStatus;
 
 // A rival that turns out better takes the best fit's place, and is put to the test in turn.
-bool contest_judge(Fits *fits, Verdict *verdict, Error *error);
+bool contest_judge(Fits *fits, FindingStatus *verdict, Error *error);

@@ -58,7 +58,7 @@ static const Fit *find_known(const Fits *fits, Layout layout, const Cube *cube)
 {
     const Cube seen = turns_as_seen(cube, layout.turns);
     for (const Fit *fit = fits->items; fit < fits->items + fits->count; fit++)
-        if (cube_is_alike(&fit->cube, cube) && cube_is_alike(&fit->seen, &seen) &&
+        if (cube_equals_up_to_colours(&fit->cube, cube) && cube_equals_up_to_colours(&fit->seen, &seen) &&
             turns_cost(fit->layout.turns) <= turns_cost(layout.turns))
             return fit;
     return NULL;

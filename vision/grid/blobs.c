@@ -67,8 +67,8 @@ bool blobs_find(const Picture *picture, BlobView view, Blobs *blobs, Error *erro
     Picture shrunk = {0};
     Picture pure = {0};
     const Picture *working = shrink == 1 ? picture : &shrunk;
-    const bool ok = (shrink == 1 || opencv_shrink(picture, width, height, &shrunk, error)) &&
-                    (!view.through_glare || (opencv_without_white(working, &pure, error) &&
+    const bool ok = (shrink == 1 || opencv_resize(picture, width, height, &shrunk, error)) &&
+                    (!view.through_glare || (opencv_remove_glare(working, &pure, error) &&
                                              add_blobs(&pure, view, blobs, error))) &&
                     add_blobs(working, view, blobs, error);
     for (Blob *blob = blobs->items; blob < blobs->items + blobs->count; blob++) {

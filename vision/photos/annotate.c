@@ -81,7 +81,7 @@ static bool draw_sticker(Sheet *sheet, int size, int place, const Scan *scan, Er
     const char letter[] = {FACE_LETTERS[colour], doubtful ? '?' : '\0', '\0'};
     return draw_square(sheet, grid, column, row, width, doubtful ? DOUBT : WHITE, error) &&
            opencv_draw_text(&sheet->picture, letter, middle.x, middle.y - 0.08 * pitch,
-                            fmax(8, 0.26 * pitch), CUBE_USUAL_RGB[colour], error) &&
+                            fmax(8, 0.26 * pitch), CUBE_STANDARD_RGB[colour], error) &&
            opencv_draw_text(&sheet->picture, sticker_name(size, sticker).text, middle.x,
                             middle.y + 0.2 * pitch, fmax(6, 0.12 * pitch), WHITE, error);
 }
@@ -129,7 +129,7 @@ bool annotate_photos(const Photos *photos, const Scan *scan, const char *folder,
         char path[PATH_MAX];
         name[0] = FACE_LETTERS[face];
         ok = file_join_path(path, folder, name, error) &&
-             opencv_shrink(picture, (int)fmax(1, round(picture->width * sheet.zoom)),
+             opencv_resize(picture, (int)fmax(1, round(picture->width * sheet.zoom)),
                            (int)fmax(1, round(picture->height * sheet.zoom)), &sheet.picture,
                            error) &&
              draw(&sheet, photos->size, scan, error) &&

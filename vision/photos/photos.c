@@ -65,7 +65,7 @@ static bool load(FacePhoto *photo, Error *error)
     const int shrink = (whole.width > whole.height ? whole.width : whole.height) / PHOTO_SIDE;
     if (shrink < 2)
         return true;
-    const bool ok = opencv_shrink(&whole, (whole.width + shrink - 1) / shrink,
+    const bool ok = opencv_resize(&whole, (whole.width + shrink - 1) / shrink,
                                   (whole.height + shrink - 1) / shrink, &photo->picture, error);
     picture_release(&whole);
     return ok || FAIL_IN(error, "%s", photo->path);

@@ -31,7 +31,7 @@ json_t *pictures_json(const Picture *picture, int side, Error *error)
     Picture shrunk = {0};
     size_t size = 0;
     uint8_t *jpeg =
-        longer <= side || opencv_shrink(picture, 1 + (picture->width - 1) * side / longer,
+        longer <= side || opencv_resize(picture, 1 + (picture->width - 1) * side / longer,
                                         1 + (picture->height - 1) * side / longer, &shrunk, error)
             ? picture_encode_jpeg(longer <= side ? picture : &shrunk, &size, error)
             : NULL;

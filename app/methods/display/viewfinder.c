@@ -20,7 +20,7 @@ void viewfinder_release(Viewfinder *viewfinder)
     pthread_mutex_destroy(&viewfinder->lock);
 }
 
-static json_t *view_of(const Fitted *fitted, int index)
+static json_t *view_of(const CalibratedRig *fitted, int index)
 {
     const RigCamera *camera = &fitted->rig.cameras.at[index];
     json_t *faces = json_object();
@@ -36,7 +36,7 @@ static json_t *view_of(const Fitted *fitted, int index)
                      faces);
 }
 
-void viewfinder_aim(Viewfinder *viewfinder, const Fitted *fitted, Camera *const *cameras,
+void viewfinder_aim(Viewfinder *viewfinder, const CalibratedRig *fitted, Camera *const *cameras,
                     const char *plot_path)
 {
     pthread_mutex_lock(&viewfinder->lock);

@@ -1,7 +1,7 @@
 // The cameras, for other threads than the one that has the robot.
 #pragma once
 
-#include "calibration/saved/saved.h"
+#include "calibration/storage/calibrated_rig.h"
 #include "vision/camera.h"
 
 #include <limits.h>
@@ -20,7 +20,7 @@ typedef struct {
 void viewfinder_init(Viewfinder *viewfinder);
 void viewfinder_release(Viewfinder *viewfinder);
 // `cameras` is NULL before they are closed, or the rig is changed.
-void viewfinder_aim(Viewfinder *viewfinder, const Fitted *fitted, Camera *const *cameras,
+void viewfinder_aim(Viewfinder *viewfinder, const CalibratedRig *fitted, Camera *const *cameras,
                     const char *plot_path);
 // A new reference, or NULL with the error set.
 json_t *viewfinder_preview(Viewfinder *viewfinder, int camera, Error *error);

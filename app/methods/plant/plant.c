@@ -3,7 +3,7 @@
 
 #include "app/methods/reply.h"
 #include "app/methods/request.h"
-#include "calibration/saved/store/adopt.h"
+#include "calibration/storage/store/adopt.h"
 #include "common/base/cancel.h"
 #include "common/puzzle/pieces.h"
 
@@ -192,7 +192,7 @@ Plant *plant_homed(Host *host, const json_t *parameters, Error *error)
 // Saves the results, and makes them the plant's calibration.
 static bool keep_results(Plant *plant, json_t *results, Error *error)
 {
-    if (!plant_fit(plant, results, &(Fitted){0}, error))
+    if (!plant_fit(plant, results, &(CalibratedRig){0}, error))
         return false;
     json_t *kept =
         *plant->store.path ? store_save(&plant->store, results, error) : json_incref(results);
@@ -224,7 +224,7 @@ static void refit(Plant *plant)
 
 bool plant_keep_calibration(Plant *plant, bool ok, Error *error)
 {
-    json_t *found = ok ? saved_from(&plant->fitted, *plant->store.path) : NULL;
+    json_t *found = ok ? calibrated_rig_to_json(&plant->fitted, *plant->store.path) : NULL;
     ok = ok && reply_made(found, error) && keep_results(plant, found, error);
     json_decref(found);
     refit(plant);

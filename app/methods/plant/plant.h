@@ -3,8 +3,8 @@
 
 #include "app/methods/display/shadow.h"
 #include "app/methods/method.h"
-#include "calibration/saved/saved.h"
-#include "calibration/saved/store/store.h"
+#include "calibration/storage/calibrated_rig.h"
+#include "calibration/storage/store/store.h"
 #include "common/base/io/text.h"
 #include "common/base/maths/random.h"
 #include "controller/station/station.h"
@@ -12,12 +12,12 @@
 
 struct Plant {
     Host *host;
-    Fitted fitted;
+    CalibratedRig fitted;
     char *rig_text;
-    Excerpt rig_name; // unless the text gives one
+    TextExcerpt rig_name; // unless the text gives one
     int size; // of its cube; 0 for that of the text
     json_t *calibration; // NULL if there is none
-    Store store; // of the calibration; its path is empty for a twin that is new every time
+    CalibrationStore store; // of the calibration; its path is empty for a twin that is new every time
     char rig_file[PATH_MAX]; // empty for a built-in rig
     Clock clock;
     Twin *twin; // NULL for a real robot
@@ -54,7 +54,7 @@ bool plant_connect(Plant *plant, Error *error);
 
 // For the plant's own files: the rig, as its text and a calibration, which may be NULL, describe
 // it.
-bool plant_fit(const Plant *plant, const json_t *calibration, Fitted *fitted, Error *error);
+bool plant_fit(const Plant *plant, const json_t *calibration, CalibratedRig *fitted, Error *error);
 // Reads the rig and its calibration, and makes the twin if there is to be one.
 Plant *plant_read(Host *host, const json_t *options, Error *error);
 // Returns the seed of the twin itself.

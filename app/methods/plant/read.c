@@ -1,7 +1,7 @@
 // From a command's options to a rig, its calibration, and perhaps a twin.
 #include "app/methods/plant/plant.h"
 #include "app/methods/request.h"
-#include "calibration/saved/store/find.h"
+#include "calibration/storage/store/find.h"
 #include "common/base/memory.h"
 
 #include <string.h>
@@ -43,12 +43,12 @@ uint64_t plant_take_seed(Plant *plant, const json_t *parameters)
     return random_next(&plant->random);
 }
 
-bool plant_fit(const Plant *plant, const json_t *calibration, Fitted *fitted, Error *error)
+bool plant_fit(const Plant *plant, const json_t *calibration, CalibratedRig *fitted, Error *error)
 {
     const bool ok =
-        saved_fit(plant->rig_text, plant->rig_name.text, plant->size, calibration, fitted, error);
+        calibrated_rig_parse(plant->rig_text, plant->rig_name.text, plant->size, calibration, fitted, error);
     if (ok && plant->twin && !plant->flaws)
-        rig_fit_twin_motors(&fitted->rig);
+        rig_use_twin_motors(&fitted->rig);
     return ok;
 }
 
@@ -65,7 +65,7 @@ static bool read_calibration(Plant *plant, Error *error)
     if (plant->store.notice.kind != ERROR_NONE)
         host_notice(plant->host, plant->store.notice.message);
     if (!plant_fit(plant, plant->calibration, &plant->fitted, error)) {
-        store_advise_mending(error);
+        store_append_repair_advice(error);
         return FAIL_IN(error, "%s", plant->store.path);
     }
     if (plant->fitted.notice.kind != ERROR_NONE)
@@ -88,7 +88,7 @@ static bool build_twin(Plant *plant, const json_t *options, Error *error)
                (plant->twin = twin_new_flawed(rig, &plant->fitted.drawn, &plant->clock,
                                               plant->flaws, seed, error));
     const Cube cube = cube_solved(rig->kinematics.size);
-    rig_fit_twin_motors(rig);
+    rig_use_twin_motors(rig);
     return (plant->twin = twin_new(rig, &plant->clock, &cube, seed, error)) != NULL;
 }
 
@@ -119,7 +119,7 @@ static void name_plot(Plant *plant)
     const char *path = plant->store.path;
     char folder[PATH_MAX];
     if (*path)
-        memcpy(plant->plot_path, saved_plot_path(path).text, PATH_MAX);
+        memcpy(plant->plot_path, calibration_file_plot_path(path).text, PATH_MAX);
     else if (plant->host->service_options && latch_folder(folder, &(Error){0}))
         text_append(plant->plot_path, PATH_MAX, "%s/colours-twin.png", folder);
 }

@@ -8,7 +8,7 @@ typedef struct {
     Puzzle puzzle;
     Cube cube; // unless it is a Domino
     Domino domino;
-    Bottom bottom;
+    DominoBottom bottom;
 } Position;
 
 extern const Parameter PARAMETER_BOTTOM, PARAMETER_PICTURES, PARAMETER_METRIC;

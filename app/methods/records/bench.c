@@ -110,12 +110,12 @@ static bool run_bench(Host *host, const json_t *parameters, json_t **result, Err
     bool ok = request_size(parameters, &bench.rig.kinematics.size, error) &&
               request_rig(parameters, bench.rig.kinematics.size, &bench.rig, error) &&
               (bench.tables = host_cube_tables(host, bench.rig.kinematics.size, error));
-    PowerWatch power = {0};
-    power_watch_begin(&power, "");
+    PowerMonitor power = {0};
+    power_monitor_start(&power, "");
     for (int cube = 1; ok && cube <= bench.cubes; cube++)
         ok = time_cube(&bench, (uint64_t)cube, error);
     json_t *gpio = ok ? time_gpio(&bench, error) : NULL;
-    const Excerpt throttled = power_watch_end(&power);
+    const TextExcerpt throttled = power_monitor_stop(&power);
     if (!gpio)
         return false;
     const int cubes = bench.cubes;

@@ -1,7 +1,7 @@
 // replay: checks a folder of evidence, with no robot and no tables.
 #include "app/methods/reply.h"
 #include "app/methods/request.h"
-#include "calibration/saved/saved.h"
+#include "calibration/storage/calibrated_rig.h"
 #include "controller/history/evidence/verify.h"
 
 static bool replay_evidence(const Evidence *evidence, json_t **result, Error *error)
@@ -9,10 +9,10 @@ static bool replay_evidence(const Evidence *evidence, json_t **result, Error *er
     const json_t *record = evidence->record;
     const char *rig_name = request_text(record, "rig");
     Cube cube;
-    Fitted fitted;
+    CalibratedRig fitted;
     if (!evidence_state(evidence, &cube, error))
         return false;
-    if (!saved_fit(evidence->rig_text, rig_name ? rig_name : "rig.ini", cube.size,
+    if (!calibrated_rig_parse(evidence->rig_text, rig_name ? rig_name : "rig.ini", cube.size,
                    json_object_get(record, "calibration"), &fitted, error))
         return FAIL_IN(error, "its rig or its calibration");
     json_t *checks = json_array();

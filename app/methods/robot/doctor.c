@@ -14,7 +14,7 @@ static void add_finding(void *context, const Finding *finding)
 {
     static const char *const verdicts[] = {"ok", "skipped", "warning", "fault"};
     Findings *findings = context;
-    findings->faults += finding->verdict == VERDICT_FAULT;
+    findings->faults += finding->verdict == FINDING_FAULT;
     json_array_append_new(findings->checks, json_pack("{ss ss so so}", "check", finding->check,
                                                       "verdict", verdicts[finding->verdict],
                                                       "detail", record_text(finding->detail),
@@ -32,7 +32,7 @@ static void fit_cameras(Host *host, const json_t *parameters, const Doctor *doct
         *cameras = plant->fitted.rig.cameras;
     if (!plant || !plant_check_calibration(plant, &why))
         doctor->report(doctor->context,
-                       &(Finding){"calibration", VERDICT_FAULT, why.message, "do as that says"});
+                       &(Finding){"calibration", FINDING_FAULT, why.message, "do as that says"});
     plant_free(plant);
 }
 

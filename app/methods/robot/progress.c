@@ -81,7 +81,7 @@ static bool review(void *context, Scan *scan, Error *error)
         if (!state_parse(*answer.text ? answer.text : state_format(&scan->cube).text,
                          scan->cube.size, NULL, &cube, &said))
             continue;
-        follower->was_corrected = !cube_is_alike(&cube, &scan->cube);
+        follower->was_corrected = !cube_equals_up_to_colours(&cube, &scan->cube);
         *scan = (Scan){.cube = cube, .confidence = scan->confidence};
         return true;
     }

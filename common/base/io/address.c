@@ -30,7 +30,7 @@ bool address_parse(const char *text, Address *address, Error *error)
     *address = (Address){0};
     if (strcasecmp(text, "off") == 0)
         return true;
-    long port = ADDRESS_USUAL_PORT;
+    long port = ADDRESS_DEFAULT_PORT;
     char copy[80] = "";
     text_append(copy, sizeof copy, "%s", text);
     char *host = copy;
@@ -72,7 +72,7 @@ bool address_is_loopback(const Address *address)
                : IN6_IS_ADDR_LOOPBACK(&plain.v6.sin6_addr);
 }
 
-bool address_is_everywhere(const Address *address)
+bool address_is_wildcard(const Address *address)
 {
     return address->any.sa_family == AF_INET ? address->v4.sin_addr.s_addr == INADDR_ANY
                                              : IN6_IS_ADDR_UNSPECIFIED(&address->v6.sin6_addr);

@@ -90,7 +90,7 @@ static const char *typed_value(const char *line, const char *value,
     line += strcspn(line, "=:\n");
     line += strspn(line, "=: \t");
     const char *typed = unquote(line, meaningful_length(line), bare);
-    char *plain = text_plain(typed, &(Error){0});
+    char *plain = text_normalise(typed, &(Error){0});
     const bool is_same = plain && strcmp(plain, value) == 0;
     free(plain);
     return is_same ? typed : value;
@@ -115,7 +115,7 @@ static int take_entry(void *user, const char *section, const char *key, const ch
 bool ini_file_parse(const char *text, IniHandler *handler, void *context, Error *error)
 {
     char *typed = text_decode(text, strlen(text), error);
-    char *plain = typed ? text_plain(typed, error) : NULL;
+    char *plain = typed ? text_normalise(typed, error) : NULL;
     if (!plain) {
         free(typed);
         return false;

@@ -78,7 +78,7 @@ static int32_t plain_character(int32_t character, void *unused)
     return category == UTF8PROC_CATEGORY_ZS ? ' ' : character;
 }
 
-char *text_plain(const char *text, Error *error)
+char *text_normalise(const char *text, Error *error)
 {
     char *decoded = text_decode(text, strlen(text), error);
     if (!decoded)
@@ -135,9 +135,9 @@ bool text_to_number(const char *text, double *number)
     return end != copy && *end == '\0';
 }
 
-Excerpt text_excerpt(const char *text, size_t size)
+TextExcerpt text_excerpt(const char *text, size_t size)
 {
-    Excerpt excerpt = {0};
+    TextExcerpt excerpt = {0};
     size_t used = 0;
     const char *at = text;
     while (at < text + size && *at && used + sizeof "1234..." < sizeof excerpt.text) {

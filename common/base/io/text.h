@@ -10,7 +10,7 @@
 char *text_decode(const char *bytes, size_t size, Error *error);
 // Decodes, then turns look-alikes into ASCII: every prime into ', every space into a plain one,
 // full-width and raised characters into ordinary ones. Invisible characters go. For free().
-char *text_plain(const char *text, Error *error);
+char *text_normalise(const char *text, Error *error);
 // Reads one character of valid UTF-8 and steps past it.
 int32_t text_next_character(const char **text);
 int32_t text_upper_character(int32_t character);
@@ -22,8 +22,8 @@ bool text_to_number(const char *text, double *number);
 // A user's words, fit for a message: cut at a character's end, without control characters.
 typedef struct {
     char text[48];
-} Excerpt;
-Excerpt text_excerpt(const char *text, size_t size);
+} TextExcerpt;
+TextExcerpt text_excerpt(const char *text, size_t size);
 
 // Appends to the string in `buffer`; what does not fit is cut off.
 void text_append(char *buffer, size_t size, const char *format, ...)

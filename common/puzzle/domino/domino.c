@@ -40,14 +40,14 @@ Domino domino_solved(bool has_pictures)
     return domino;
 }
 
-Domino domino_then(const Domino *domino, const Domino *effect)
+Domino domino_compose(const Domino *domino, const Domino *effect)
 {
     Domino after = *domino;
     for (int slot = 0; slot < DOMINO_SLOTS; slot++)
         after.piece[slot] = domino->piece[effect->piece[slot]];
     for (int layer = 0; layer < 2; layer++) {
         const int own = domino->piece[layer * DOMINO_LAYER + DOMINO_CENTRE] / DOMINO_LAYER;
-        after.centre[own] = symmetry_then(domino->centre[own], effect->centre[layer]);
+        after.centre[own] = symmetry_compose(domino->centre[own], effect->centre[layer]);
     }
     return after;
 }
@@ -70,7 +70,7 @@ void domino_apply(Domino *domino, const Turn *turns, int count)
 {
     for (int i = 0; i < count; i++) {
         const Domino effect = effect_of(turns[i]);
-        *domino = domino_then(domino, &effect);
+        *domino = domino_compose(domino, &effect);
     }
 }
 
@@ -79,7 +79,7 @@ Domino domino_upright(const Domino *domino)
     if (domino->piece[DOMINO_CENTRE] == DOMINO_CENTRE)
         return *domino;
     const Domino over = effect_of(turn_make(FACE_F, 1, DOMINO_WIDTH, 2));
-    Domino upright = domino_then(&over, domino);
+    Domino upright = domino_compose(&over, domino);
     upright.has_pictures = domino->has_pictures;
     return upright;
 }

@@ -28,7 +28,7 @@ Domino domino_solved(bool has_pictures);
 bool domino_is_solved(const Domino *domino);
 void domino_apply(Domino *domino, const Turn *turns, int count);
 // The position after the moves that make `effect` of a solved Domino.
-Domino domino_then(const Domino *domino, const Domino *effect);
+Domino domino_compose(const Domino *domino, const Domino *effect);
 // The same work to do, with the pieces renamed if need be so that U's centre is on top.
 Domino domino_upright(const Domino *domino);
 // Every position is equally likely.

@@ -15,7 +15,7 @@
 enum { NO_PICTURE = -1 };
 
 typedef struct {
-    Excerpt colour;
+    TextExcerpt colour;
     int number;
     int quarters; // of a centre's picture, clockwise from upright
 } Typed;
@@ -31,7 +31,7 @@ static int slot_at(int place)
     return place < DOMINO_LAYER ? place : DOMINO_LAYER + DOMINO_SLOTS - 1 - place;
 }
 
-int domino_number(int piece, Bottom bottom)
+int domino_number(int piece, DominoBottom bottom)
 {
     const int place = slot_at(piece) % DOMINO_LAYER;
     const int column = place % DOMINO_WIDTH;
@@ -77,7 +77,7 @@ static bool read_pieces(const char *text, TypedPieces *typed, Error *error)
     if (strlen(text) > STATE_BYTES_MAX)
         return FAIL(error, ERROR_INPUT, "the state is too long: the limit is %d bytes",
                     STATE_BYTES_MAX);
-    char *plain = text_plain(text, error);
+    char *plain = text_normalise(text, error);
     bool ok = plain != NULL;
     typed->count = 0;
     for (const char *at = plain; ok && *(at += strspn(at, GAPS)); at += strcspn(at, GAPS))
@@ -185,12 +185,12 @@ static void place_centres(const TypedPieces *typed, Domino *domino)
         const int quarters = typed->pieces[layer * DOMINO_LAYER + DOMINO_CENTRE].quarters;
         domino->has_pictures |= quarters != NO_PICTURE;
         domino->centre[layer ^ is_over] =
-            symmetry_then(symmetry_about(FACE_F, 2 * is_over),
+            symmetry_compose(symmetry_about(FACE_F, 2 * is_over),
                           symmetry_about(layer ? FACE_D : FACE_U, quarters > 0 ? quarters : 0));
     }
 }
 
-bool domino_parse(const char *text, Bottom bottom, Domino *domino, Error *error)
+bool domino_parse(const char *text, DominoBottom bottom, Domino *domino, Error *error)
 {
     TypedPieces typed;
     if (!read_pieces(text, &typed, error))
@@ -211,7 +211,7 @@ bool domino_parse(const char *text, Bottom bottom, Domino *domino, Error *error)
     return ok && domino_check_pictures(domino, error);
 }
 
-DominoText domino_format(const Domino *domino, Bottom bottom)
+DominoText domino_format(const Domino *domino, DominoBottom bottom)
 {
     DominoText state = {0};
     for (int place = 0; place < DOMINO_SLOTS; place++) {

@@ -5,16 +5,16 @@
 #include "common/puzzle/domino/domino.h"
 
 // Solved, a mirrored bottom has each number under its like and reads 3 2 1, and the other 1 2 3.
-typedef enum { BOTTOM_MIRROR, BOTTOM_SAME } Bottom;
+typedef enum { BOTTOM_MIRROR, BOTTOM_SAME } DominoBottom;
 
 typedef struct {
     char text[sizeof "U1 " * DOMINO_SLOTS + 2 * sizeof "@270"];
 } DominoText;
 
 // 1 to 9.
-int domino_number(int piece, Bottom bottom);
+int domino_number(int piece, DominoBottom bottom);
 // Whether the text has as many numbers as a Domino has pieces.
 bool domino_is_likely(const char *text);
 // Checks that the position is legal.
-bool domino_parse(const char *text, Bottom bottom, Domino *domino, Error *error);
-DominoText domino_format(const Domino *domino, Bottom bottom);
+bool domino_parse(const char *text, DominoBottom bottom, Domino *domino, Error *error);
+DominoText domino_format(const Domino *domino, DominoBottom bottom);

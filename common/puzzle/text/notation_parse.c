@@ -4,9 +4,9 @@
 #include "common/base/io/text.h"
 #include "common/base/memory.h"
 #include "common/puzzle/domino/domino.h"
-#include "common/puzzle/text/move_count.h"
-#include "common/puzzle/text/pasted.h"
-#include "common/puzzle/text/scanning.h"
+#include "common/puzzle/text/pasted/move_count.h"
+#include "common/puzzle/text/pasted/pasted.h"
+#include "common/puzzle/text/pasted/characters.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -232,7 +232,7 @@ static bool count_is_right(const Parser *parser, const MoveCount *count)
 
 static bool read_count(Parser *parser, const MoveCount *count)
 {
-    const Excerpt typed = text_excerpt(parser->at, count->size);
+    const TextExcerpt typed = text_excerpt(parser->at, count->size);
     if (count->could_be_a_move)
         return refuse(parser, parser->at,
                       "could be a count of the moves or a move; leave a count out, and write a "
@@ -268,7 +268,7 @@ static bool read_sequence(Parser *parser, int depth, const char *ends)
     return true;
 }
 
-static bool check_puzzle(const Pasted *pasted, int size, Error *error)
+static bool check_puzzle(const PastedMoves *pasted, int size, Error *error)
 {
     return !pasted->puzzle || (int)pasted->puzzle == size ||
            FAIL(error, ERROR_INPUT, "these moves are for the %s, not the %s; give --puzzle %s",
@@ -278,7 +278,7 @@ static bool check_puzzle(const Pasted *pasted, int size, Error *error)
 
 Puzzle notation_puzzle(const char *text)
 {
-    Pasted pasted;
+    PastedMoves pasted;
     if (!pasted_read(text, &pasted, &(Error){0}))
         return PUZZLE_UNSAID;
     free(pasted.moves);
@@ -289,7 +289,7 @@ Puzzle notation_puzzle(const char *text)
 bool notation_parse(const char *text, int size, Lowercase lowercase, Moves *moves, Error *error)
 {
     moves->count = 0;
-    Pasted pasted;
+    PastedMoves pasted;
     if (!pasted_read(text, &pasted, error))
         return false;
     const bool is_domino = size == PUZZLE_DOMINO;

@@ -5,7 +5,7 @@
 #include "common/base/memory.h"
 #include "common/puzzle/legality.h"
 #include "common/puzzle/permutation.h"
-#include "common/puzzle/text/label.h"
+#include "common/puzzle/text/pasted/label.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -255,7 +255,7 @@ static void suggest_order(const Cube *typed, Error *error)
 bool state_is_blank(const char *text)
 {
     Error error;
-    char *plain = text_plain(text, &error);
+    char *plain = text_normalise(text, &error);
     const bool blank = plain && plain[strspn(plain, GAPS ";\"")] == '\0';
     free(plain);
     return blank;
@@ -295,7 +295,7 @@ bool state_parse(const char *text, int size, const char *order, Cube *cube, Erro
         return FAIL(error, ERROR_INPUT,
                     "the state is too long: the limit is %d bytes, for %d stickers",
                     STATE_BYTES_MAX, sticker_count(size ? size : SIZE_DEFAULT));
-    char *plain = text_plain(text, error);
+    char *plain = text_normalise(text, error);
     Symbols found;
     Cube typed = {.size = size};
     ColourNames names = {0};

@@ -1,6 +1,6 @@
 // Reads [camera] sections.
 #include "common/rig/parse/sections.h"
-#include "common/rig/sight.h"
+#include "common/rig/cameras/visibility.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -82,7 +82,7 @@ static bool set_faces(RigCamera *camera, const char *letters)
 bool camera_section_set(RigCameras *cameras, FingerDraft *drafts, const IniEntry *entry,
                         Error *error)
 {
-    const Excerpt name = keys_quote(entry->section);
+    const TextExcerpt name = keys_quote(entry->section);
     RigCamera *camera = cameras->at;
     while (camera < cameras->at + cameras->count && strcmp(camera->name, name.text) != 0)
         camera++;

@@ -46,7 +46,7 @@ void keys_fill_unset(const Keys *keys)
             *keys->keys[i].value = keys->keys[i].fallback;
 }
 
-Excerpt keys_quote(const char *text)
+TextExcerpt keys_quote(const char *text)
 {
     return text_excerpt(text, strlen(text));
 }

@@ -32,7 +32,7 @@ bool keys_set(const Keys *keys, const IniEntry *entry, const char *other_keys, E
 // `text` is empty until it is set, and has room for any value.
 bool keys_set_text(char *text, const IniEntry *entry, Error *error);
 bool keys_given_twice(const IniEntry *entry, Error *error);
-Excerpt keys_quote(const char *text);
+TextExcerpt keys_quote(const char *text);
 // For a section that is "KIND R" or "KIND all": the arm, or ARM_COUNT for all.
 bool keys_section_arm(const IniEntry *entry, Arm *arm, Error *error);
 // Gives each unset key the value of its like in `shared`.

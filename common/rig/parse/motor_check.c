@@ -25,7 +25,7 @@ static bool check_depths(const RigMotor *motor, Error *error)
     return true;
 }
 
-bool wiring_check_values(const RigMotor *motor, const RigArm *arm, Error *error)
+bool wiring_check_motor(const RigMotor *motor, const RigArm *arm, Error *error)
 {
     if (motor->homing_speed > motor->speed)
         return FAIL(error, ERROR_INPUT, "homing_speed is over speed");
@@ -34,7 +34,7 @@ bool wiring_check_values(const RigMotor *motor, const RigArm *arm, Error *error)
     if (motor->steps_per_turn < 16 || motor->steps_per_turn % 4)
         return FAIL(error, ERROR_INPUT, "needs a steps_per_turn that 4 divides");
     const int quarter = motor->steps_per_turn / 4;
-    const int beyond = wiring_steps_beyond(motor);
+    const int beyond = wiring_take_up_steps(motor);
     if (motor->is_servo &&
         !(is_pulse(wiring_to_device(motor, arm->least_quarters * quarter - beyond)) &&
           is_pulse(wiring_to_device(motor, arm->most_quarters * quarter + beyond))))
@@ -149,5 +149,5 @@ bool motor_complete(const Rig *rig, int joint, int file_size, MotorDraft *draft,
         motor->homing_speed = (motor->speed + 7) / 8;
     return (joint_is_slide(joint) ? complete_slide(rig->kinematics.size, file_size, draft, error)
                                   : complete_wrist(arm, draft, error)) &&
-           wiring_check_values(motor, arm, error);
+           wiring_check_motor(motor, arm, error);
 }

@@ -54,7 +54,7 @@ static void raise_to_hold(Kinematics *kinematics, Arm arm, const RigMotor *motor
 static void raise_turns(Kinematics *kinematics, const RigMotor *wrist)
 {
     const int back = wrist->overshoot ? wrist->backlash / 2 : 0;
-    raise_to(&kinematics->take_up_ms[0], travel_seconds(wrist, wiring_steps_beyond(wrist) + back));
+    raise_to(&kinematics->take_up_ms[0], travel_seconds(wrist, wiring_take_up_steps(wrist) + back));
     raise_to(&kinematics->take_up_ms[1], travel_seconds(wrist, back));
     if (kinematics->wiggle_degrees)
         raise_to(&kinematics->wiggle_ms,
@@ -66,7 +66,7 @@ static void raise_turns(Kinematics *kinematics, const RigMotor *wrist)
         for (int quarters = 1; quarters <= 2; quarters++)
             raise_to(&kinematics->turn_ms[layers][quarters],
                      travel_seconds(wrist, quarters * wrist->steps_per_turn / 4.0 +
-                                               wiring_steps_beyond(wrist)));
+                                               wiring_take_up_steps(wrist)));
 }
 
 bool motor_times_raise(Rig *rig, Error *error)

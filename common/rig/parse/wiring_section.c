@@ -57,7 +57,7 @@ static void list_device_keys(RigDevice *device, Keys *keys)
 static bool set_device(Wiring *wiring, const IniEntry *entry, Error *error)
 {
     const char *space = strchr(entry->section, ' ');
-    const Excerpt name = keys_quote(space ? space + 1 : entry->section);
+    const TextExcerpt name = keys_quote(space ? space + 1 : entry->section);
     const bool is_maestro = entry->section[0] == 'm';
     RigDevice *device = wiring->devices;
     while (device < wiring->devices + wiring->device_count && strcmp(device->name, name.text) != 0)

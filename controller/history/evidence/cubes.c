@@ -41,7 +41,7 @@ static size_t first_stray_frame(const Replay *replay, size_t first, size_t last,
     for (; first <= last; first++) {
         const RecordedFrame *frame = &replay->frames.frames[first];
         const Symmetry rotation = motion_log_rotation(&replay->motion, since, frame->groups_before);
-        if (!(frame->orientations >> symmetry_then(orientation, rotation) & 1))
+        if (!(frame->orientations >> symmetry_compose(orientation, rotation) & 1))
             break;
     }
     return first;
@@ -68,7 +68,7 @@ bool cubes_check_scan(Replay *replay, Error *error)
                     stray + 1);
     Cube cube;
     return likeliest_cube(replay, look, &cube, error) &&
-           (cube_is_alike(&cube, &replay->cube) ||
+           (cube_equals_up_to_colours(&cube, &replay->cube) ||
             FAIL(error, ERROR_FAILED, "look %zu shows another cube than the state", look + 1));
 }
 
@@ -123,7 +123,7 @@ static bool find_orientation(const Replay *replay, size_t index, Symmetry *orien
         motion_log_rotation(&replay->motion, since, groups_after(replay, index).first);
     for (Symmetry start = 0; start < ROTATION_COUNT; start++)
         if (first_stray_frame(replay, look->first, look->last, since, start) > look->last) {
-            *orientation = symmetry_then(start, rotation);
+            *orientation = symmetry_compose(start, rotation);
             return true;
         }
     return FAIL(error, ERROR_FAILED, "the frames of look %zu do not follow the actions", index + 1);

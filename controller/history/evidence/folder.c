@@ -17,9 +17,9 @@ typedef struct {
     json_t *frames;
 } Writer;
 
-static Excerpt frame_name(size_t index)
+static TextExcerpt frame_name(size_t index)
 {
-    Excerpt name = {""};
+    TextExcerpt name = {""};
     text_append(name.text, sizeof name.text, "frame-%03zu.jpg", index + 1);
     return name;
 }
@@ -35,7 +35,7 @@ static bool write_file(const char *folder, const char *name, const void *bytes, 
 static bool write_frame(void *context, json_t *about, const void *jpeg, size_t size, Error *error)
 {
     const Writer *writer = context;
-    const Excerpt name = frame_name(json_array_size(writer->frames));
+    const TextExcerpt name = frame_name(json_array_size(writer->frames));
     json_object_set_new(about, "file", json_string(name.text));
     json_array_append(writer->frames, about);
     return cancel_check(error) && write_file(writer->folder, name.text, jpeg, size, error);

@@ -164,7 +164,7 @@ Symmetry motion_log_rotation(const MotionLog *log, size_t first, size_t end)
     for (size_t i = first; i < end; i++) {
         const Effect *effect = &log->groups[i].effect;
         rotation =
-            symmetry_then(rotation, symmetry_about(face_on(effect->axis, 1), effect->quarters[0]));
+            symmetry_compose(rotation, symmetry_about(face_on(effect->axis, 1), effect->quarters[0]));
     }
     return rotation;
 }

@@ -217,7 +217,7 @@ static bool home_wrist(Mover *mover, int joint, int32_t *lost)
         return false;
     // The motor was ahead of the fingers by half the slack. A run-up takes up all of that.
     const int32_t home = middle + motor->home_offset - motor->backlash / 2;
-    const int32_t run_up = 3 * wiring_steps_beyond(motor);
+    const int32_t run_up = 3 * wiring_take_up_steps(motor);
     *lost = (int32_t)remainder(home, turn);
     return (!run_up || mover_move(mover, joint, home - run_up - mover->steps[joint])) &&
            mover_turn_to(mover, joint, home) && mover_declare(mover, joint, 0);

@@ -71,8 +71,8 @@ bool routes_init(Routes *routes, const Kinematics *kinematics, Error *error)
     const Graph *graph = &routes->graph;
     for (Symmetry one = 0; one < ROTATION_COUNT; one++)
         for (Symmetry other = 0; other < ROTATION_COUNT; other++) {
-            routes->then[one][other] = symmetry_then(one, other);
-            routes->between[one][other] = symmetry_then(symmetry_inverse(one), other);
+            routes->then[one][other] = symmetry_compose(one, other);
+            routes->between[one][other] = symmetry_compose(symmetry_inverse(one), other);
         }
     Links links = {0};
     if (!graph_init(&routes->graph, kinematics, error) ||

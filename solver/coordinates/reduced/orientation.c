@@ -91,7 +91,7 @@ static void fill_symmetries(OrientationTable *table, Scratch *scratch)
                     MOVES_OUTER & ((1U << move_under(move, symmetry)) - 1));
         for (int second = 0; second < ORIENTATION_SYMMETRIES; second++)
             table->then[i][second] =
-                index_of(scratch, symmetry_then(symmetry, scratch->symmetries[second]));
+                index_of(scratch, symmetry_compose(symmetry, scratch->symmetries[second]));
     }
 }
 

@@ -3,7 +3,7 @@
 
 #define TOP "w1 w2 w3 w4 w5 w6 w7 w8 w9 "
 
-static Domino parsed(const char *text, Bottom bottom)
+static Domino parsed(const char *text, DominoBottom bottom)
 {
     Domino domino;
     assert_ok(domino_parse(text, bottom, &domino, &error));
@@ -15,7 +15,7 @@ TEST(each_numbering_has_its_own_solved_bottom)
     static const char *const texts[] = {TOP "b3 b2 b1 b6 b5 b4 b9 b8 b7",
                                         TOP "b1 b2 b3 b4 b5 b6 b7 b8 b9"};
     for (int i = 0; i < 4; i++) {
-        const Domino domino = parsed(texts[i / 2], (Bottom)(i % 2));
+        const Domino domino = parsed(texts[i / 2], (DominoBottom)(i % 2));
         assert_int_equal(domino_is_solved(&domino), i / 2 == i % 2);
     }
 }
@@ -45,7 +45,7 @@ TEST(what_is_printed_reads_back_however_it_is_held)
 {
     Random random = {.state = 1};
     for (int i = 0; i < 400; i++) {
-        const Bottom bottom = (Bottom)(i % 2);
+        const DominoBottom bottom = (DominoBottom)(i % 2);
         Domino domino = domino_random(i / 2 % 2, &random);
         domino_apply(&domino, (Turn[]){turn_make(FACE_R, 1, 3, 2)}, i / 4 % 2);
         const Domino again = parsed(domino_format(&domino, bottom).text, bottom);

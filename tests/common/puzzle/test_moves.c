@@ -40,7 +40,7 @@ TEST(a_turn_under_a_symmetry_is_its_conjugate)
         const int sticker = random_below(&random, sticker_count(size));
         assert_int_equal(
             symmetry_move_sticker(symmetry, size, turn_move_sticker(turn, size, sticker)),
-            turn_move_sticker(turn_under(turn, symmetry), size,
+            turn_move_sticker(turn_conjugate(turn, symmetry), size,
                               symmetry_move_sticker(symmetry, size, sticker)));
     }
 }

@@ -24,7 +24,7 @@ static void check_reads_as(const char *text, const char *order, const Cube *mean
 {
     Cube cube;
     assert_ok(state_parse(text, 4, order, &cube, &error));
-    assert_true(cube_is_alike(&cube, meant));
+    assert_true(cube_equals_up_to_colours(&cube, meant));
 }
 
 TEST(any_six_symbols_and_any_gaps_will_do)
@@ -95,7 +95,7 @@ TEST(a_net_on_one_line_is_named_and_is_read_when_asked)
         Cube read;
         assert_refused(state_parse(net, 0, NULL, &read, &error), "try --order net");
         assert_ok(state_parse(net, 0, "net", &read, &error));
-        assert_true(cube_is_alike(&read, &cube));
+        assert_true(cube_equals_up_to_colours(&read, &cube));
     }
 }
 

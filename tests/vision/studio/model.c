@@ -25,7 +25,7 @@ Model studio_model(int size, Body body, Random *random)
     for (int colour = 0; colour < COLOUR_COUNT; colour++)
         for (int channel = 0; channel < 3; channel++)
             model.rgb[colour][channel] =
-                CUBE_USUAL_RGB[colour][channel] + random_between(random, -15, 15);
+                CUBE_STANDARD_RGB[colour][channel] + random_between(random, -15, 15);
     model.sticker_width = body == BODY_STICKERLESS ? random_between(random, 0.95, 0.98)
                                                    : random_between(random, 0.74, 0.88);
     model.corner_radius = random_between(random, 0.04, 0.25);

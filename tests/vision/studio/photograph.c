@@ -168,7 +168,7 @@ bool studio_distort(const Picture *picture, const Distortion *distortion, Pictur
     const double s = sin(angle);
     Picture scaled = {0};
     *distorted = (Picture){0};
-    bool ok = opencv_shrink(picture, (int)(picture->width * distortion->scale),
+    bool ok = opencv_resize(picture, (int)(picture->width * distortion->scale),
                             (int)(picture->height * distortion->scale), &scaled, error);
     const int width = (int)(fabs(c) * scaled.width + fabs(s) * scaled.height);
     const int height = (int)(fabs(s) * scaled.width + fabs(c) * scaled.height);

@@ -7,7 +7,7 @@ typedef struct {
     char *moves; // in ASCII where it has a look-alike, with spaces in place of all that is no move
     Puzzle puzzle; // that a label or a link names
     bool is_link;
-} Pasted;
+} PastedMoves;
 
 // On success the caller frees `pasted->moves`.
-bool pasted_read(const char *text, Pasted *pasted, Error *error);
+bool pasted_read(const char *text, PastedMoves *pasted, Error *error);

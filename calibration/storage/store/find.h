@@ -1,11 +1,11 @@
 // Finds a rig's own calibration among those in the state folder.
 #pragma once
 
-#include "calibration/saved/store/store.h"
+#include "calibration/storage/store/store.h"
 #include "common/rig/rig.h"
 
 // Opens the store at the rig's file, and brings one of version 1 up to date. `rig` is as `rig_text`
-// describes it; `file` and `twin` are as for owner_describe. Sets `results` to a new reference, or
+// describes it; `file` and `twin` are as for rig_identity_describe. Sets `results` to a new reference, or
 // to NULL if the rig has no calibration. Call store_close whether or not it succeeds.
-bool find_calibration(Store *store, const Rig *rig, const char *rig_text, const char *file,
+bool find_calibration(CalibrationStore *store, const Rig *rig, const char *rig_text, const char *file,
                       const json_t *twin, json_t **results, Error *error);

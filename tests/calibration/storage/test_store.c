@@ -1,6 +1,6 @@
 // Which calibration file a real robot gets, as its rig file is copied, moved and edited.
-#include "calibration/saved/store/adopt.h"
-#include "calibration/saved/store/find.h"
+#include "calibration/storage/store/adopt.h"
+#include "calibration/storage/store/find.h"
 #include "common/base/io/file.h"
 #include "tests/support/support.h"
 
@@ -12,7 +12,7 @@ enum { NONE = 0, UNSURE = -1 };
 static const char OLD[] = "calibration-4x4x4.json";
 
 static char folder[PATH_MAX];
-static Store store;
+static CalibrationStore store;
 static Rig rig;
 static json_t *results;
 

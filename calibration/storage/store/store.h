@@ -15,18 +15,18 @@ typedef struct {
     bool has_file;
     Error notice; // for the user; its kind is ERROR_NONE if there is nothing to tell
     Error doubt; // why the robot must not solve: a file that is not used may be its own
-} Store;
+} CalibrationStore;
 
 // Frees what the store holds.
-void store_close(Store *store);
+void store_close(CalibrationStore *store);
 // Sets the path to one that is named after the rig and has no file yet.
-bool store_take_free_path(Store *store, Error *error);
-// Writes the results and the owner to the path. `keeps_previous` is as for saved_write.
-bool store_write(const Store *store, const json_t *results, bool keeps_previous, Error *error);
+bool store_take_free_path(CalibrationStore *store, Error *error);
+// Writes the results and the owner to the path. `keeps_previous` is as for calibration_file_write.
+bool store_write(const CalibrationStore *store, const json_t *results, bool keeps_previous, Error *error);
 // Returns a new reference to a file's contents, without what it says of its rig.
 json_t *store_results_in(const json_t *file);
 // Replaces the rig's file atomically, and keeps the one before as PATH.previous. Returns a new
 // reference to the results as a later command will read them, or NULL.
-json_t *store_save(Store *store, const json_t *results, Error *error);
+json_t *store_save(CalibrationStore *store, const json_t *results, Error *error);
 // Adds what a user can do about a file that is refused.
-void store_advise_mending(Error *error);
+void store_append_repair_advice(Error *error);

@@ -1,5 +1,5 @@
 // Where a camera's stickers are, what hides them, and how each colour looks there.
-#include "calibration/saved/parts.h"
+#include "calibration/storage/calibration_file.h"
 
 #include "common/base/memory.h"
 #include "common/puzzle/legality.h"
@@ -30,7 +30,7 @@ static json_t *sticker_from(const RigCamera *camera, const CameraOptics *optics,
     return json_pack("{so so*}", "hidden_from", hidden, "colours", colours);
 }
 
-json_t *saved_view_from(const RigCamera *camera, const CameraOptics *optics, int size,
+json_t *camera_view_to_json(const RigCamera *camera, const CameraOptics *optics, int size,
                         bool has_colours)
 {
     if (!camera->is_located)
@@ -88,7 +88,7 @@ static bool fit_sticker(const json_t *own, RigCamera *camera, CameraOptics *opti
     return ok;
 }
 
-bool saved_view_fit(const json_t *view, RigCamera *camera, CameraOptics *optics, int size,
+bool camera_view_from_json(const json_t *view, RigCamera *camera, CameraOptics *optics, int size,
                     bool *has_colours, Error *error)
 {
     json_t *setup = setup_of(camera);

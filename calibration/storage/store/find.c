@@ -1,10 +1,10 @@
 // Compares the rig with the owner that each file records.
-#include "calibration/saved/store/find.h"
+#include "calibration/storage/store/find.h"
 
-#include "calibration/saved/parts.h"
-#include "calibration/saved/schema.h"
-#include "calibration/saved/store/migrate.h"
-#include "calibration/saved/store/owner.h"
+#include "calibration/storage/calibration_file.h"
+#include "calibration/storage/schema.h"
+#include "calibration/storage/store/migrate.h"
+#include "calibration/storage/store/rig_identity.h"
 #include "common/base/io/file.h"
 #include "common/base/io/text.h"
 #include "controller/station/latch.h"
@@ -37,21 +37,21 @@ static bool is_named_after(const char *name, const FileStem *stem)
     return strcmp(name + (*name == '-' ? 1 + strspn(name + 1, "0123456789") : 0), ".json") == 0;
 }
 
-static void consider(const Store *store, const char *name, Choice *choice)
+static void consider(const CalibrationStore *store, const char *name, Choice *choice)
 {
-    const FileStem stem = owner_file_stem(store->owner, store->size);
+    const FileStem stem = rig_identity_file_stem(store->owner, store->size);
     const bool is_named = is_named_after(name, &stem);
     char path[PATH_MAX];
     json_t *file = NULL;
     Error error;
-    if (!file_join_path(path, store->folder, name, &error) || !saved_read(path, &file, &error)) {
+    if (!file_join_path(path, store->folder, name, &error) || !calibration_file_read(path, &file, &error)) {
         choice->damage = is_named ? error : choice->damage;
         return;
     }
     const json_t *recorded = json_object_get(file, "rig");
     const char *why = "a rig that it does not name";
-    Match match = recorded ? owner_match(recorded, store->owner, store->size, &why) : MATCH_NONE;
-    if (is_named && !owner_is_alike(recorded, store->owner)) {
+    Match match = recorded ? rig_identity_match(recorded, store->owner, store->size, &why) : MATCH_NONE;
+    if (is_named && !rig_identity_is_alike(recorded, store->owner)) {
         match = MATCH_UNSURE;
     } else if (!is_named && match > MATCH_UNSURE) {
         match = MATCH_UNSURE;
@@ -70,7 +70,7 @@ static void consider(const Store *store, const char *name, Choice *choice)
     json_decref(file);
 }
 
-static void choose(const Store *store, Choice *choice)
+static void choose(const CalibrationStore *store, Choice *choice)
 {
     char start[32] = "";
     text_append(start, sizeof start, "calibration-%dx%dx%d-", store->size, store->size,
@@ -91,7 +91,7 @@ static void choose(const Store *store, Choice *choice)
 }
 
 // The file follows its rig, so that a later rig at the old path or port is not taken for it.
-static bool take_choice(Store *store, const Choice *choice, json_t **results, Error *error)
+static bool take_choice(CalibrationStore *store, const Choice *choice, json_t **results, Error *error)
 {
     if (!file_join_path(store->path, store->folder, choice->name, error))
         return false;
@@ -108,7 +108,7 @@ static bool take_choice(Store *store, const Choice *choice, json_t **results, Er
     return store_write(store, *results, false, error);
 }
 
-static void leave_unused(Store *store, const char *name, const char *why, bool is_unsure)
+static void leave_unused(CalibrationStore *store, const char *name, const char *why, bool is_unsure)
 {
     error_record(&store->notice, ERROR_INPUT, "%s is not used: it was made for %s", name, why);
     Error *advice = is_unsure ? &store->doubt : &store->notice;
@@ -121,21 +121,21 @@ static void leave_unused(Store *store, const char *name, const char *why, bool i
 }
 
 // Without a file of its own, the rig may have one of version 1.
-static bool take_version_1(Store *store, const Rig *rig, json_t **results, Error *error)
+static bool take_version_1(CalibrationStore *store, const Rig *rig, json_t **results, Error *error)
 {
     char path[PATH_MAX];
     json_t *file = NULL;
     if (!migrate_path(store, path, error))
         return false;
-    if (!saved_exists(path))
+    if (!calibration_file_exists(path))
         return true;
     const char *why = NULL;
-    bool ok = saved_read(path, &file, error);
+    bool ok = calibration_file_read(path, &file, error);
     const Match match = ok ? migrate_match(store, file, rig, &why) : MATCH_NONE;
     if (match == MATCH_EXACT)
         ok = schema_check_cameras(file, rig, error) || FAIL_IN(error, "%s", path);
     if (!ok)
-        store_advise_mending(error);
+        store_append_repair_advice(error);
     else if (match == MATCH_EXACT)
         ok = (*results = migrate_file(store, path, file, error)) != NULL;
     else
@@ -144,12 +144,12 @@ static bool take_version_1(Store *store, const Rig *rig, json_t **results, Error
     return ok;
 }
 
-bool find_calibration(Store *store, const Rig *rig, const char *rig_text, const char *file,
+bool find_calibration(CalibrationStore *store, const Rig *rig, const char *rig_text, const char *file,
                       const json_t *twin, json_t **results, Error *error)
 {
     *results = NULL;
-    *store = (Store){.size = rig->kinematics.size,
-                     .owner = owner_describe(rig_text, file, rig->kinematics.size, twin)};
+    *store = (CalibrationStore){.size = rig->kinematics.size,
+                     .owner = rig_identity_describe(rig_text, file, rig->kinematics.size, twin)};
     if (!store->owner)
         return FAIL(error, ERROR_FAILED, "out of memory");
     if (!latch_folder(store->folder, error) || !store_take_free_path(store, error))
@@ -161,7 +161,7 @@ bool find_calibration(Store *store, const Rig *rig, const char *rig_text, const 
     bool ok = true;
     if (choice.damage.kind != ERROR_NONE && choice.match != MATCH_EXACT) {
         *error = choice.damage;
-        store_advise_mending(error);
+        store_append_repair_advice(error);
         ok = false;
     } else if (choice.match > MATCH_UNSURE) {
         ok = take_choice(store, &choice, results, error);

@@ -1,11 +1,11 @@
 // calibrate --adopt: the user says which calibration file is the rig's.
 #pragma once
 
-#include "calibration/saved/store/store.h"
+#include "calibration/storage/store/store.h"
 #include "common/rig/rig.h"
 
 // Returns a new reference to the results in the folder's file of that name, or NULL if they cannot
 // be for `rig`. The name "none" gives empty results to a rig that has no file.
-json_t *adopt_read(const Store *store, const Rig *rig, const char *name, Error *error);
+json_t *adopt_read(const CalibrationStore *store, const Rig *rig, const char *name, Error *error);
 // After such results are saved: a file of version 1 is no longer offered to other rigs.
-bool adopt_finish(const Store *store, const char *name, Error *error);
+bool adopt_finish(const CalibrationStore *store, const char *name, Error *error);

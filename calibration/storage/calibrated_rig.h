@@ -13,17 +13,17 @@ typedef struct {
     Rig rig;
     Optics optics;
     Error notice; // of results that no longer apply; its kind is ERROR_NONE if all do
-} Fitted;
+} CalibratedRig;
 
 // `saved` may be NULL, and `size` 0 for that of the rig's own puzzle.
-bool saved_fit(const char *rig_text, const char *rig_name, int size, const json_t *saved,
-               Fitted *fitted, Error *error);
+bool calibrated_rig_parse(const char *rig_text, const char *rig_name, int size, const json_t *saved,
+               CalibratedRig *fitted, Error *error);
 // All that sets the fitted rig apart from the drawn one. NULL if memory ran out.
-json_t *saved_from(const Fitted *fitted, bool with_motors);
+json_t *calibrated_rig_to_json(const CalibratedRig *fitted, bool with_motors);
 
 typedef struct {
     char text[PATH_MAX];
 } PlotPath;
 
 // Returns the path of the colours' plot that goes with a calibration file.
-PlotPath saved_plot_path(const char *path);
+PlotPath calibration_file_plot_path(const char *path);

@@ -1,7 +1,7 @@
 // Reads a solver's count of its moves, and checks it against them.
-#include "common/puzzle/text/move_count.h"
+#include "common/puzzle/text/pasted/move_count.h"
 
-#include "common/puzzle/text/scanning.h"
+#include "common/puzzle/text/pasted/characters.h"
 
 #include <ctype.h>
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 // Takes the moves and the puzzle out of a link's query.
-#include "common/puzzle/text/link.h"
+#include "common/puzzle/text/pasted/link.h"
 
 #include "common/base/io/text.h"
-#include "common/puzzle/text/scanning.h"
+#include "common/puzzle/text/pasted/characters.h"
 
 #include <ctype.h>
 #include <stdlib.h>

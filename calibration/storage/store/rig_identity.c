@@ -1,5 +1,5 @@
 // A rig is known by its name, its motors' pins, its ports and its file's path.
-#include "calibration/saved/store/owner.h"
+#include "calibration/storage/store/rig_identity.h"
 
 #include "common/base/io/file.h"
 #include "common/base/io/text.h"
@@ -33,7 +33,7 @@ static json_t *wires_of(const Rig *rig, int joint)
                : json_sprintf("%s, pwm %d", text, motor->pwm_channel);
 }
 
-json_t *owner_describe(const char *rig_text, const char *file, int size, const json_t *twin)
+json_t *rig_identity_describe(const char *rig_text, const char *file, int size, const json_t *twin)
 {
     Rig rig;
     if (!rig_parse(rig_text, "", size, &rig, &(Error){0}) || !rig.wiring.device_count)
@@ -57,7 +57,7 @@ static bool agree_on(const json_t *one, const json_t *other, const char *key)
            json_equal(json_object_get(one, key), json_object_get(other, key));
 }
 
-bool owner_is_alike(const json_t *one, const json_t *other)
+bool rig_identity_is_alike(const json_t *one, const json_t *other)
 {
     return agree_on(one, other, "name") && agree_on(one, other, "motors") &&
            agree_on(one, other, "twin");
@@ -92,8 +92,8 @@ static bool has_left_its_file(const json_t *recorded, int size)
         return true;
     char *text = file_read_text(file, RIG_BYTES_MAX, &(Error){0});
     json_t *there =
-        text ? owner_describe(text, file, size, json_object_get(recorded, "twin")) : NULL;
-    const bool has_left = there && (!owner_is_alike(recorded, there) ||
+        text ? rig_identity_describe(text, file, size, json_object_get(recorded, "twin")) : NULL;
+    const bool has_left = there && (!rig_identity_is_alike(recorded, there) ||
                                     compare_ports(recorded, there) != PORTS_AGREE);
     json_decref(there);
     free(text);
@@ -116,7 +116,7 @@ static Match match_alike(const json_t *recorded, const json_t *current, bool sam
     return ports == PORTS_AGREE ? MATCH_UNSURE : MATCH_SIMILAR;
 }
 
-Match owner_match(const json_t *recorded, const json_t *current, int size, const char **why)
+Match rig_identity_match(const json_t *recorded, const json_t *current, int size, const char **why)
 {
     const bool same_file =
         agree_on(recorded, current, "file") && json_string_length(json_object_get(current, "file"));
@@ -124,7 +124,7 @@ Match owner_match(const json_t *recorded, const json_t *current, int size, const
     *why = "another twin, or a twin and not the real robot";
     if (!agree_on(recorded, current, "twin"))
         return MATCH_NONE;
-    if (owner_is_alike(recorded, current))
+    if (rig_identity_is_alike(recorded, current))
         return match_alike(recorded, current, same_file, size, why);
     *why = same_motors ? "a rig of another name" : "motors that are wired differently";
     if (same_file && (same_motors || agree_on(recorded, current, "name")))
@@ -132,7 +132,7 @@ Match owner_match(const json_t *recorded, const json_t *current, int size, const
     return same_motors ? MATCH_SIMILAR : MATCH_NONE;
 }
 
-FileStem owner_file_stem(const json_t *owner, int size)
+FileStem rig_identity_file_stem(const json_t *owner, int size)
 {
     FileStem stem = {0};
     text_append(stem.text, sizeof stem.text, "calibration-%dx%dx%d-", size, size, size);

@@ -1,6 +1,6 @@
 // Every name and value of the released samples, misspelt or mistyped in turn.
-#include "calibration/saved/parts.h"
-#include "calibration/saved/schema.h"
+#include "calibration/storage/calibration_file.h"
+#include "calibration/storage/schema.h"
 #include "tests/support/support.h"
 
 #include <ctype.h>
@@ -35,7 +35,7 @@ static void try_samples(Trial *trial)
 {
     for (size_t i = 0; i < COUNT_OF(SAMPLES); i++) {
         json_t *file = NULL;
-        assert_ok(saved_read(SAMPLES[i], &file, &error));
+        assert_ok(calibration_file_read(SAMPLES[i], &file, &error));
         assert_true(try_each(file, file, trial) > 200);
         json_decref(file);
     }
@@ -116,7 +116,7 @@ TEST(a_repeated_or_missing_name_is_named)
         {"[]", "an object"}};
     const char *folder = scratch_folder();
     for (size_t i = 0; i < COUNT_OF(cases); i++)
-        assert_refused(saved_read(write_file(folder, "c.json", cases[i][0], strlen(cases[i][0])),
+        assert_refused(calibration_file_read(write_file(folder, "c.json", cases[i][0], strlen(cases[i][0])),
                                   &(json_t *){NULL}, &error),
                        cases[i][1]);
 }

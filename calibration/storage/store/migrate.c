@@ -1,9 +1,9 @@
 // Finds a version 1 file's rig from the copy of the last rig file, and from the rig file's numbers
 // that it holds beside its own.
-#include "calibration/saved/store/migrate.h"
+#include "calibration/storage/store/migrate.h"
 
-#include "calibration/saved/parts.h"
-#include "calibration/saved/schema.h"
+#include "calibration/storage/calibration_file.h"
+#include "calibration/storage/schema.h"
 #include "common/base/io/file.h"
 #include "common/base/io/text.h"
 #include "controller/station/last_rig.h"
@@ -14,7 +14,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-static FileStem stem_of(const Store *store)
+static FileStem stem_of(const CalibrationStore *store)
 {
     const json_t *twin = json_object_get(store->owner, "twin");
     FileStem stem = {0};
@@ -28,12 +28,12 @@ static FileStem stem_of(const Store *store)
     return stem;
 }
 
-bool migrate_path(const Store *store, char path[PATH_MAX], Error *error)
+bool migrate_path(const CalibrationStore *store, char path[PATH_MAX], Error *error)
 {
     return file_join_path(path, store->folder, stem_of(store).text, error);
 }
 
-bool migrate_is_same_twin(const Store *store, const char *path)
+bool migrate_is_same_twin(const CalibrationStore *store, const char *path)
 {
     const char *name = strrchr(path, '/') + 1;
     return json_object_get(store->owner, "twin") ? strstr(name, stem_of(store).text) != NULL
@@ -60,7 +60,7 @@ static bool fits(const json_t *file, const Rig *rig)
     const json_t *motors = json_object_get(file, "motors");
     EACH_JOINT (joint, &rig->kinematics) {
         const json_t *changes = json_object_get(motors, joint_name(joint).text);
-        if (!changes || !saved_began_from(changes, &rig->wiring, joint))
+        if (!changes || !calibrated_rig_started_from(changes, &rig->wiring, joint))
             return false;
     }
     return !migrate_has_other_motors(file, &rig->kinematics);
@@ -77,7 +77,7 @@ static bool has_speeds(const json_t *file)
     return false;
 }
 
-Match migrate_match(const Store *store, const json_t *file, const Rig *rig, const char **why)
+Match migrate_match(const CalibrationStore *store, const json_t *file, const Rig *rig, const char **why)
 {
     *why = "motors that this rig does not have";
     if (migrate_has_other_motors(file, &rig->kinematics))
@@ -91,10 +91,10 @@ Match migrate_match(const Store *store, const json_t *file, const Rig *rig, cons
         return MATCH_EXACT;
     // The last rig was opened after the file was saved, so it need not be the file's.
     Rig last;
-    json_t *last_owner = owner_describe(text, "", store->size, NULL);
+    json_t *last_owner = rig_identity_describe(text, "", store->size, NULL);
     const bool has_rival = last_owner && rig_parse(text, "", store->size, &last, &(Error){0}) &&
                            fits(file, &last) &&
-                           owner_match(last_owner, store->owner, store->size, why) != MATCH_MOVED;
+                           rig_identity_match(last_owner, store->owner, store->size, why) != MATCH_MOVED;
     json_decref(last_owner);
     free(text);
     *why = "this rig or another with the same numbers";
@@ -105,13 +105,13 @@ bool migrate_set_aside(const char *path, Error *error)
 {
     char kept[PATH_MAX + 16] = "";
     text_append(kept, sizeof kept, "%s.v1", path);
-    for (int number = 2; saved_exists(kept); number++)
+    for (int number = 2; calibration_file_exists(kept); number++)
         snprintf(kept, sizeof kept, "%s.v1.%d", path, number);
     return rename(path, kept) == 0 ||
            FAIL(error, ERROR_FAILED, "cannot rename %s: %s", path, strerror(errno));
 }
 
-json_t *migrate_file(Store *store, const char *path, const json_t *file, Error *error)
+json_t *migrate_file(CalibrationStore *store, const char *path, const json_t *file, Error *error)
 {
     json_t *results = store_save(store, file, error);
     if (!results || !migrate_set_aside(path, error)) {
@@ -119,7 +119,7 @@ json_t *migrate_file(Store *store, const char *path, const json_t *file, Error *
         return NULL;
     }
     // The plot of the colours is only a picture, which the next calibration draws again.
-    rename(saved_plot_path(path).text, saved_plot_path(store->path).text);
+    rename(calibration_file_plot_path(path).text, calibration_file_plot_path(store->path).text);
     error_record(&store->notice, ERROR_INPUT,
                  "each rig now keeps its own calibration: %s has become %s", path, store->path);
     return results;
@@ -133,14 +133,14 @@ static bool was_saved_since(const char *path, int64_t time_ns)
 }
 
 // A file that is damaged, or does not fit, is left for its own rig to report.
-static bool give_to_last_rig(Store *last, const char *text, int64_t opened_ns, Error *error)
+static bool give_to_last_rig(CalibrationStore *last, const char *text, int64_t opened_ns, Error *error)
 {
     char path[PATH_MAX];
     json_t *file = NULL;
     Rig rig;
     Error unused;
     const bool is_its_own = migrate_path(last, path, &unused) && was_saved_since(path, opened_ns) &&
-                            saved_read(path, &file, &unused) &&
+                            calibration_file_read(path, &file, &unused) &&
                             rig_parse(text, "", last->size, &rig, &unused) && fits(file, &rig) &&
                             schema_check_cameras(file, &rig, &unused);
     json_t *results = is_its_own ? migrate_file(last, path, file, error) : NULL;
@@ -150,13 +150,13 @@ static bool give_to_last_rig(Store *last, const char *text, int64_t opened_ns, E
     return ok;
 }
 
-bool migrate_last_rig(Store *store, Error *error)
+bool migrate_last_rig(CalibrationStore *store, Error *error)
 {
     int64_t opened_ns = 0;
     char *text = last_rig_read(store->folder, &opened_ns);
     bool ok = true;
     for (int size = SIZE_SMALLEST; ok && text && size <= SIZE_LARGEST; size++) {
-        Store last = {.size = size, .owner = owner_describe(text, "", size, NULL)};
+        CalibrationStore last = {.size = size, .owner = rig_identity_describe(text, "", size, NULL)};
         memcpy(last.folder, store->folder, sizeof last.folder);
         ok = !last.owner || give_to_last_rig(&last, text, opened_ns, error);
         store->notice = last.notice.kind == ERROR_NONE ? store->notice : last.notice;

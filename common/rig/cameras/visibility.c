@@ -1,5 +1,5 @@
 // Fingers, covers and shafts in a camera's way.
-#include "common/rig/sight.h"
+#include "common/rig/cameras/visibility.h"
 
 bool camera_sees_face(const RigCamera *camera, Face face)
 {
@@ -52,7 +52,7 @@ static int hiding_depth(const Kinematics *kinematics, const RigCamera *camera, A
                : 0;
 }
 
-bool camera_misses(const Kinematics *kinematics, const RigCamera *camera,
+bool camera_cannot_see(const Kinematics *kinematics, const RigCamera *camera,
                    const int depth[ARM_COUNT], int sticker)
 {
     if (camera->is_located ? !camera->sees[sticker]

@@ -1,8 +1,8 @@
 // Tells a label from moves, and finds the puzzle that it names.
-#include "common/puzzle/text/label.h"
+#include "common/puzzle/text/pasted/label.h"
 
 #include "common/base/io/text.h"
-#include "common/puzzle/text/scanning.h"
+#include "common/puzzle/text/pasted/characters.h"
 
 #include <strings.h>
 

@@ -1,5 +1,5 @@
 // Each value is saved beside the one that the rig file had, so that a later edit of the file wins.
-#include "calibration/saved/parts.h"
+#include "calibration/storage/calibration_file.h"
 
 #include "common/base/io/text.h"
 #include "common/rig/shared_servo.h"
@@ -66,7 +66,7 @@ static json_t *changes_between(const Settings *drawn, const Settings *fitted)
     return changes;
 }
 
-json_t *saved_from(const Fitted *fitted, bool with_motors)
+json_t *calibrated_rig_to_json(const CalibratedRig *fitted, bool with_motors)
 {
     json_t *motors = json_object();
     json_t *cameras = json_object();
@@ -87,16 +87,16 @@ json_t *saved_from(const Fitted *fitted, bool with_motors)
         json_object_set_new(
             cameras, copies[0].name,
             json_pack("{so so*}", "settings", changes_between(&drawn, &now), "view",
-                      saved_view_from(&copies[1], &fitted->optics.cameras[i],
+                      camera_view_to_json(&copies[1], &fitted->optics.cameras[i],
                                       fitted->rig.kinematics.size, fitted->optics.has_colours)));
     }
-    return json_pack("{si si so so so*}", "version", SAVED_VERSION, "size",
+    return json_pack("{si si so so so*}", "version", CALIBRATION_RESULTS_VERSION, "size",
                      fitted->rig.kinematics.size, "motors", motors, "cameras", cameras,
                      "colour_noise",
                      fitted->optics.has_colours ? json_real(fitted->optics.noise) : NULL);
 }
 
-static void note_outdated(Fitted *fitted, const char *section, const char *what)
+static void note_outdated(CalibratedRig *fitted, const char *section, const char *what)
 {
     if (fitted->notice.kind == ERROR_NONE)
         error_record(&fitted->notice, ERROR_INPUT,
@@ -112,7 +112,7 @@ static const Setting *setting_named(const Settings *settings, const char *name)
     return NULL;
 }
 
-bool saved_began_from(const json_t *changes, const Wiring *wiring, int joint)
+bool calibrated_rig_started_from(const json_t *changes, const Wiring *wiring, int joint)
 {
     RigMotor motor = wiring->motors[joint];
     Settings settings;
@@ -128,7 +128,7 @@ bool saved_began_from(const json_t *changes, const Wiring *wiring, int joint)
 }
 
 static bool apply(const json_t *changes, const Settings *settings, const char *section,
-                  Fitted *fitted, Error *error)
+                  CalibratedRig *fitted, Error *error)
 {
     const char *name = NULL;
     json_t *change = NULL;
@@ -153,7 +153,7 @@ static bool apply(const json_t *changes, const Settings *settings, const char *s
     return true;
 }
 
-static bool fit_motors(const json_t *motors, Rig *rig, Fitted *fitted, Error *error)
+static bool fit_motors(const json_t *motors, Rig *rig, CalibratedRig *fitted, Error *error)
 {
     if (!rig->wiring.device_count)
         return true;
@@ -169,13 +169,13 @@ static bool fit_motors(const json_t *motors, Rig *rig, Fitted *fitted, Error *er
             motor->homing_speed < motor->speed ? motor->homing_speed : motor->speed;
         for (int depth = motor->layers + 1; depth < DEPTH_COUNT && motor->layers; depth++)
             motor->depth[depth] = motor->depth[motor->layers];
-        if (!wiring_check_values(motor, &rig->kinematics.arms[joint_arm(joint)], error))
+        if (!wiring_check_motor(motor, &rig->kinematics.arms[joint_arm(joint)], error))
             return FAIL_IN(error, "%s", name.text);
     }
     return shared_servo_check_stops(&rig->wiring, error);
 }
 
-static void note_removed_cameras(json_t *cameras, const Rig *rig, Fitted *fitted)
+static void note_removed_cameras(json_t *cameras, const Rig *rig, CalibratedRig *fitted)
 {
     for (void *at = json_object_iter(cameras); at; at = json_object_iter_next(cameras, at)) {
         int i = 0;
@@ -187,7 +187,7 @@ static void note_removed_cameras(json_t *cameras, const Rig *rig, Fitted *fitted
     }
 }
 
-static bool fit_cameras(const json_t *saved, Rig *rig, Fitted *fitted, Error *error)
+static bool fit_cameras(const json_t *saved, Rig *rig, CalibratedRig *fitted, Error *error)
 {
     Optics *optics = &fitted->optics;
     note_removed_cameras(json_object_get(saved, "cameras"), rig, fitted);
@@ -200,7 +200,7 @@ static bool fit_cameras(const json_t *saved, Rig *rig, Fitted *fitted, Error *er
         Settings settings;
         list_camera(&settings, camera);
         if (!apply(json_object_get(own, "settings"), &settings, camera->name, fitted, error) ||
-            (view && !saved_view_fit(view, camera, &optics->cameras[i], rig->kinematics.size,
+            (view && !camera_view_from_json(view, camera, &optics->cameras[i], rig->kinematics.size,
                                      &optics->has_colours, error)))
             return FAIL_IN(error, "%s", camera->name);
         if (view && !camera->is_located)
@@ -214,17 +214,17 @@ static bool fit_cameras(const json_t *saved, Rig *rig, Fitted *fitted, Error *er
 
 typedef struct {
     const json_t *saved;
-    Fitted *fitted;
+    CalibratedRig *fitted;
 } Fitting;
 
 static bool adjust(void *context, Rig *rig, Error *error)
 {
     const Fitting *fitting = context;
     const json_int_t version = json_integer_value(json_object_get(fitting->saved, "version"));
-    if (version > SAVED_VERSION)
+    if (version > CALIBRATION_RESULTS_VERSION)
         return FAIL(error, ERROR_INPUT,
                     "it is of version %lld; update fourfold, which reads up to %d", version,
-                    SAVED_VERSION);
+                    CALIBRATION_RESULTS_VERSION);
     if (version < 1 ||
         json_integer_value(json_object_get(fitting->saved, "size")) != rig->kinematics.size)
         return FAIL(error, ERROR_INPUT, "it is not a calibration for this puzzle");
@@ -232,8 +232,8 @@ static bool adjust(void *context, Rig *rig, Error *error)
            fit_cameras(fitting->saved, rig, fitting->fitted, error);
 }
 
-bool saved_fit(const char *rig_text, const char *rig_name, int size, const json_t *saved,
-               Fitted *fitted, Error *error)
+bool calibrated_rig_parse(const char *rig_text, const char *rig_name, int size, const json_t *saved,
+               CalibratedRig *fitted, Error *error)
 {
     memset(fitted, 0, sizeof *fitted);
     return rig_parse(rig_text, rig_name, size, &fitted->drawn, error) &&

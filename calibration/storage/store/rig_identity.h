@@ -17,16 +17,16 @@ typedef enum {
 
 // Returns a new reference, or NULL if the text is no rig for that size of cube. `file` is its real
 // path, or empty if it has none. `twin` has a flawed twin's flaws and seed, and is else NULL.
-json_t *owner_describe(const char *rig_text, const char *file, int size, const json_t *twin);
+json_t *rig_identity_describe(const char *rig_text, const char *file, int size, const json_t *twin);
 // Returns whether both have the same name and motors, and are both real or the same twin.
-bool owner_is_alike(const json_t *one, const json_t *other);
+bool rig_identity_is_alike(const json_t *one, const json_t *other);
 // Compares the owner that a file records with the rig in use. Sets `why` to a constant text that
 // says how they differ.
-Match owner_match(const json_t *recorded, const json_t *current, int size, const char **why);
+Match rig_identity_match(const json_t *recorded, const json_t *current, int size, const char **why);
 
 typedef struct {
     char text[96];
 } FileStem;
 
 // Returns how the names of this rig's files begin. Rigs that are alike share it.
-FileStem owner_file_stem(const json_t *owner, int size);
+FileStem rig_identity_file_stem(const json_t *owner, int size);

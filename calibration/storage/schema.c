@@ -1,7 +1,7 @@
 // The format as tables of fields, and one walk that checks a file against them.
-#include "calibration/saved/schema.h"
+#include "calibration/storage/schema.h"
 
-#include "calibration/saved/parts.h"
+#include "calibration/storage/calibration_file.h"
 #include "common/base/io/spelling.h"
 #include "common/base/io/text.h"
 #include "common/puzzle/legality.h"
@@ -86,15 +86,15 @@ static const Field FILE_FIELDS[] = {
     {"colour_noise", .type = POSITIVE},
     {0}};
 
-static Excerpt quote(const char *name)
+static TextExcerpt quote(const char *name)
 {
     return text_excerpt(name, strlen(name));
 }
 
 // A camera's name as the rig file's reader gives it: in lower case, with no spaces at its ends.
-static Excerpt as_section(const char *name)
+static TextExcerpt as_section(const char *name)
 {
-    Excerpt section = quote(name + strspn(name, " "));
+    TextExcerpt section = quote(name + strspn(name, " "));
     for (char *at = text_trim(section.text); *at; at++)
         *at = (char)tolower((unsigned char)*at);
     return section;
@@ -227,14 +227,14 @@ bool schema_check(json_t *file, Error *error)
     // A later version may have names that this one does not know.
     const bool is_sound = check_object(file, file, FILE_FIELDS, error);
     const json_int_t version = json_integer_value(json_object_get(file, "version"));
-    if (version > SAVED_FILE_VERSION)
+    if (version > CALIBRATION_FILE_VERSION)
         return FAIL(error, ERROR_INPUT,
                     "it is of version %lld; update fourfold, which reads up to %d", version,
-                    SAVED_FILE_VERSION);
+                    CALIBRATION_FILE_VERSION);
     if (!is_sound)
         return false;
     if (version < 1)
-        return FAIL(error, ERROR_INPUT, "\"version\" must be from 1 to %d", SAVED_FILE_VERSION);
+        return FAIL(error, ERROR_INPUT, "\"version\" must be from 1 to %d", CALIBRATION_FILE_VERSION);
     if (version == 1 && json_object_get(file, "rig"))
         return FAIL(error, ERROR_INPUT, "\"rig\" is unknown in version 1");
     return version == 1 || json_object_get(file, "rig") ||

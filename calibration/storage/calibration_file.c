@@ -1,7 +1,7 @@
 // Reads and writes one calibration file.
-#include "calibration/saved/parts.h"
+#include "calibration/storage/calibration_file.h"
 
-#include "calibration/saved/schema.h"
+#include "calibration/storage/schema.h"
 #include "common/base/io/file.h"
 #include "common/base/io/text.h"
 
@@ -12,12 +12,12 @@
 
 enum { BYTES_MAX = 1 << 20 };
 
-bool saved_exists(const char *path)
+bool calibration_file_exists(const char *path)
 {
     return access(path, F_OK) == 0;
 }
 
-PlotPath saved_plot_path(const char *path)
+PlotPath calibration_file_plot_path(const char *path)
 {
     PlotPath plot = {0};
     text_append(plot.text, sizeof plot.text, "%.*s.png", (int)(strlen(path) - strlen(".json")),
@@ -51,7 +51,7 @@ static void refuse_json(const char *text, const json_error_t *fault, Error *erro
         error_record(error, ERROR_INPUT, "line %d: %s", fault->line, fault->text);
 }
 
-bool saved_read(const char *path, json_t **file, Error *error)
+bool calibration_file_read(const char *path, json_t **file, Error *error)
 {
     *file = NULL;
     char *text = file_read_text(path, BYTES_MAX, error);
@@ -79,11 +79,11 @@ static bool keep_previous(const char *path, Error *error)
     return ok;
 }
 
-bool saved_write(const char *path, const json_t *file, bool keeps_previous, Error *error)
+bool calibration_file_write(const char *path, const json_t *file, bool keeps_previous, Error *error)
 {
     char *text = json_dumps(file, JSON_INDENT(1) | JSON_REAL_PRECISION(7));
     const bool ok = (text || FAIL(error, ERROR_FAILED, "out of memory")) &&
-                    (!keeps_previous || !saved_exists(path) || keep_previous(path, error)) &&
+                    (!keeps_previous || !calibration_file_exists(path) || keep_previous(path, error)) &&
                     file_replace(path, (FilePart[]){{text, strlen(text)}, {"\n", 1}}, 2, error);
     free(text);
     return ok;

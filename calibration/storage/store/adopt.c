@@ -1,9 +1,9 @@
 // Checks that the chosen file can be for the rig at all.
-#include "calibration/saved/store/adopt.h"
+#include "calibration/storage/store/adopt.h"
 
-#include "calibration/saved/parts.h"
-#include "calibration/saved/schema.h"
-#include "calibration/saved/store/migrate.h"
+#include "calibration/storage/calibration_file.h"
+#include "calibration/storage/schema.h"
+#include "calibration/storage/store/migrate.h"
 #include "common/base/io/file.h"
 #include "common/base/io/text.h"
 
@@ -11,17 +11,17 @@
 #include <strings.h>
 
 // A client of the service can give the name, so it cannot lead out of the folder.
-static bool path_of_other(const Store *store, const char *name, char path[PATH_MAX], Error *error)
+static bool path_of_other(const CalibrationStore *store, const char *name, char path[PATH_MAX], Error *error)
 {
     const char *slash = strrchr(name, '/');
     if (!file_join_path(path, store->folder, slash ? slash + 1 : name, error))
         return false;
-    return ((!slash || strcmp(path, name) == 0) && saved_exists(path)) ||
+    return ((!slash || strcmp(path, name) == 0) && calibration_file_exists(path)) ||
            FAIL(error, ERROR_INPUT, "--adopt takes the name of a file in %s, or none, not \"%s\"",
                 store->folder, text_excerpt(name, strlen(name)).text);
 }
 
-static bool check_other(const Store *store, const Rig *rig, const char *path, json_t *file,
+static bool check_other(const CalibrationStore *store, const Rig *rig, const char *path, json_t *file,
                         Error *error)
 {
     const json_t *recorded = json_object_get(file, "rig");
@@ -36,24 +36,24 @@ static bool check_other(const Store *store, const Rig *rig, const char *path, js
     return recorded || schema_check_cameras(file, rig, error);
 }
 
-json_t *adopt_read(const Store *store, const Rig *rig, const char *name, Error *error)
+json_t *adopt_read(const CalibrationStore *store, const Rig *rig, const char *name, Error *error)
 {
     if (strcasecmp(name, "none") == 0 && store->has_file) {
         error_record(error, ERROR_INPUT, "this rig has a calibration already: %s", store->path);
         return NULL;
     }
     if (strcasecmp(name, "none") == 0)
-        return json_pack("{si si}", "version", SAVED_VERSION, "size", store->size);
+        return json_pack("{si si}", "version", CALIBRATION_RESULTS_VERSION, "size", store->size);
     char path[PATH_MAX];
     json_t *file = NULL;
-    const bool ok = path_of_other(store, name, path, error) && saved_read(path, &file, error) &&
+    const bool ok = path_of_other(store, name, path, error) && calibration_file_read(path, &file, error) &&
                     (check_other(store, rig, path, file, error) || FAIL_IN(error, "%s", path));
     json_t *results = ok ? store_results_in(file) : NULL;
     json_decref(file);
     return results;
 }
 
-bool adopt_finish(const Store *store, const char *name, Error *error)
+bool adopt_finish(const CalibrationStore *store, const char *name, Error *error)
 {
     char path[PATH_MAX];
     char old[PATH_MAX];

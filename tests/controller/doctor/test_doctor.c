@@ -88,7 +88,7 @@ static char undervoltage_detail[128];
 
 static void note_verdict(void *verdicts, const Finding *finding)
 {
-    assert_int_equal(*finding->mend != '\0', finding->verdict >= VERDICT_WARNING);
+    assert_int_equal(*finding->mend != '\0', finding->verdict >= FINDING_WARNING);
     ((char *)verdicts)[strlen(verdicts)] = "oswf"[finding->verdict];
     if (strcmp(finding->check, "undervoltage") == 0)
         snprintf(undervoltage_detail, sizeof undervoltage_detail, "%s", finding->detail);
@@ -135,7 +135,7 @@ TEST(without_the_firmware_the_doctor_claims_nothing_about_the_past)
 }
 
 // Until a whole sample has been taken from now on.
-static void await_sample(const PowerWatch *watch)
+static void await_sample(const PowerMonitor *watch)
 {
     for (const int before = watch->samples; watch->samples < before + 2;)
         usleep(1000);
@@ -148,42 +148,42 @@ TEST(a_watch_keeps_a_dip_whose_flags_have_cleared_by_its_end)
         dip(); // so that the flags since boot tell nothing new
         poll_and_clear();
         poll_and_clear();
-        PowerWatch quiet = {0};
-        power_watch_begin(&quiet, pi.root);
-        assert_string_equal(power_watch_end(&quiet).text, "0");
+        PowerMonitor quiet = {0};
+        power_monitor_start(&quiet, pi.root);
+        assert_string_equal(power_monitor_stop(&quiet).text, "0");
 
-        PowerWatch watch = {0};
-        power_watch_begin(&watch, pi.root);
+        PowerMonitor watch = {0};
+        power_monitor_start(&watch, pi.root);
         dip();
         poll_and_clear();
         await_sample(&watch);
         poll_and_clear();
         await_sample(&watch);
-        assert_true(power_watch_is_behind(&watch, clock_real_ns() + 100 * NS_PER_SECOND));
-        assert_false(power_watch_is_behind(&watch, clock_real_ns() - 3 * NS_PER_SECOND));
-        assert_string_equal(power_watch_end(&watch).text, "10000");
+        assert_true(power_monitor_is_behind(&watch, clock_real_ns() + 100 * NS_PER_SECOND));
+        assert_false(power_monitor_is_behind(&watch, clock_real_ns() - 3 * NS_PER_SECOND));
+        assert_string_equal(power_monitor_stop(&watch).text, "10000");
     }
 }
 
 TEST(a_watch_learns_from_the_firmware_of_throttling_between_two_samples)
 {
     boot("vcio_gencmd");
-    PowerWatch watch = {0};
-    power_watch_begin(&watch, pi.root);
+    PowerMonitor watch = {0};
+    power_monitor_start(&watch, pi.root);
     await_sample(&watch);
     pi.since_boot = 0x2;
     await_sample(&watch);
-    assert_string_equal(power_watch_end(&watch).text, "20000");
+    assert_string_equal(power_monitor_stop(&watch).text, "20000");
 }
 
 TEST(a_watch_on_another_computer_has_no_flags_and_keeps_nobody_waiting)
 {
-    PowerWatch watch = {0};
-    assert_string_equal(power_watch_end(&watch).text, "");
-    watch = (PowerWatch){0};
-    power_watch_begin(&watch, scratch_folder());
-    assert_string_equal(power_watch_end(&watch).text, "");
-    assert_false(power_watch_is_behind(&watch, clock_real_ns()));
+    PowerMonitor watch = {0};
+    assert_string_equal(power_monitor_stop(&watch).text, "");
+    watch = (PowerMonitor){0};
+    power_monitor_start(&watch, scratch_folder());
+    assert_string_equal(power_monitor_stop(&watch).text, "");
+    assert_false(power_monitor_is_behind(&watch, clock_real_ns()));
 }
 
 RUN_TESTS(CASE(the_doctor_knows_of_a_dip_that_the_kernel_has_cleared),

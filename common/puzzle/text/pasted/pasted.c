@@ -1,11 +1,11 @@
 // Blanks comments, quotes, line numbers and labels, so that lines keep their numbers in messages.
-#include "common/puzzle/text/pasted.h"
+#include "common/puzzle/text/pasted/pasted.h"
 
 #include "common/base/io/text.h"
-#include "common/puzzle/text/label.h"
-#include "common/puzzle/text/link.h"
+#include "common/puzzle/text/pasted/label.h"
+#include "common/puzzle/text/pasted/link.h"
 #include "common/puzzle/text/notation.h"
-#include "common/puzzle/text/scanning.h"
+#include "common/puzzle/text/pasted/characters.h"
 
 #include <stdlib.h>
 #include <strings.h>
@@ -80,13 +80,13 @@ static void blank_outer_quotes(char *text)
 
 // Steps, such as "Cross:" and "OLL:", follow each other. A scramble and its solution, or two
 // scrambles, do not.
-static bool blank_labels(Pasted *pasted, Error *error)
+static bool blank_labels(PastedMoves *pasted, Error *error)
 {
     bool has_moves = false;
     bool began_whole = false; // the moves so far came after a label such as "Scramble:"
     for (char *line = pasted->moves; *line; line += strspn(line, "\n")) {
         const Label label = label_read(line);
-        const Excerpt typed = text_excerpt(line, label.size);
+        const TextExcerpt typed = text_excerpt(line, label.size);
         if (label.is_other_puzzle ||
             (label.puzzle && pasted->puzzle && label.puzzle != pasted->puzzle))
             return FAIL(error, ERROR_INPUT, "\"%s\" names another puzzle", typed.text);
@@ -104,7 +104,7 @@ static bool blank_labels(Pasted *pasted, Error *error)
     return true;
 }
 
-static bool tidy(Pasted *pasted, Error *error)
+static bool tidy(PastedMoves *pasted, Error *error)
 {
     pasted->is_link = link_is_alone(pasted->moves);
     if (pasted->is_link && !link_take_moves(pasted->moves, &pasted->puzzle, error))
@@ -119,12 +119,12 @@ static bool tidy(Pasted *pasted, Error *error)
     return true;
 }
 
-bool pasted_read(const char *text, Pasted *pasted, Error *error)
+bool pasted_read(const char *text, PastedMoves *pasted, Error *error)
 {
     if (strlen(text) > NOTATION_BYTES_MAX)
         return FAIL(error, ERROR_INPUT, "the moves are too long: the limit is %d bytes",
                     NOTATION_BYTES_MAX);
-    *pasted = (Pasted){.moves = text_plain(text, error)};
+    *pasted = (PastedMoves){.moves = text_normalise(text, error)};
     if (pasted->moves && tidy(pasted, error))
         return true;
     free(pasted->moves);

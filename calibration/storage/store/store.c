@@ -1,22 +1,22 @@
 // Names and writes a rig's calibration file.
-#include "calibration/saved/store/store.h"
+#include "calibration/storage/store/store.h"
 
-#include "calibration/saved/parts.h"
-#include "calibration/saved/store/owner.h"
+#include "calibration/storage/calibration_file.h"
+#include "calibration/storage/store/rig_identity.h"
 #include "common/base/io/file.h"
 #include "common/base/io/text.h"
 
 #include <string.h>
 
-void store_advise_mending(Error *error)
+void store_append_repair_advice(Error *error)
 {
     error_append(error, "%s Mend the file, or copy its .previous over it",
                  error->message[strlen(error->message) - 1] == '?' ? "" : ".");
 }
 
-bool store_take_free_path(Store *store, Error *error)
+bool store_take_free_path(CalibrationStore *store, Error *error)
 {
-    const FileStem stem = owner_file_stem(store->owner, store->size);
+    const FileStem stem = rig_identity_file_stem(store->owner, store->size);
     for (int number = 1;; number++) {
         char name[NAME_MAX + 1] = "";
         text_append(name, sizeof name, "%s", stem.text);
@@ -25,12 +25,12 @@ bool store_take_free_path(Store *store, Error *error)
         text_append(name, sizeof name, ".json");
         if (!file_join_path(store->path, store->folder, name, error))
             return false;
-        if (!saved_exists(store->path))
+        if (!calibration_file_exists(store->path))
             return true;
     }
 }
 
-bool store_write(const Store *store, const json_t *results, bool keeps_previous, Error *error)
+bool store_write(const CalibrationStore *store, const json_t *results, bool keeps_previous, Error *error)
 {
     json_t *owner = json_copy(store->owner);
     json_t *names = json_array();
@@ -38,9 +38,9 @@ bool store_write(const Store *store, const json_t *results, bool keeps_previous,
     for (void *at = json_object_iter(cameras); at; at = json_object_iter_next(cameras, at))
         json_array_append_new(names, json_string(json_object_iter_key(at)));
     json_object_set_new(owner, "cameras", names);
-    json_t *file = json_pack("{si so}", "version", SAVED_FILE_VERSION, "rig", owner);
+    json_t *file = json_pack("{si so}", "version", CALIBRATION_FILE_VERSION, "rig", owner);
     json_object_update_missing(file, (json_t *)results);
-    const bool ok = saved_write(store->path, file, keeps_previous, error);
+    const bool ok = calibration_file_write(store->path, file, keeps_previous, error);
     json_decref(file);
     return ok;
 }
@@ -49,11 +49,11 @@ json_t *store_results_in(const json_t *file)
 {
     json_t *results = json_copy((json_t *)file);
     json_object_del(results, "rig");
-    json_object_set_new(results, "version", json_integer(SAVED_VERSION));
+    json_object_set_new(results, "version", json_integer(CALIBRATION_RESULTS_VERSION));
     return results;
 }
 
-json_t *store_save(Store *store, const json_t *results, Error *error)
+json_t *store_save(CalibrationStore *store, const json_t *results, Error *error)
 {
     if (!store->has_file && !store_take_free_path(store, error))
         return NULL;
@@ -62,12 +62,12 @@ json_t *store_save(Store *store, const json_t *results, Error *error)
     store->has_file = true;
     store->doubt.kind = ERROR_NONE;
     json_t *file = NULL;
-    json_t *saved = saved_read(store->path, &file, error) ? store_results_in(file) : NULL;
+    json_t *saved = calibration_file_read(store->path, &file, error) ? store_results_in(file) : NULL;
     json_decref(file);
     return saved;
 }
 
-void store_close(Store *store)
+void store_close(CalibrationStore *store)
 {
     json_decref(store->owner);
     store->owner = NULL;

@@ -40,7 +40,7 @@ static bool visit_stop(Robot *robot, const Tour *tour, int index, Sightings *sig
     ok = ok && (index + 1 == tour->count ||
                 executor_append(robot->executor, &tour->stops[index + 1].approach, error));
     for (int i = 0; i < taken; i++) {
-        ok = ok && read_frame(i, &tour->stops[index].stance, &frames[i], sightings, album, error);
+        ok = ok && read_frame(i, &tour->stops[index].state, &frames[i], sightings, album, error);
         robot->parts.cameras[i]->give_back(robot->parts.cameras[i], &frames[i]);
     }
     return ok;
@@ -54,7 +54,7 @@ static Sight follow(Robot *robot, const Tour *tour, Sightings *sightings, Album 
         ok = visit_stop(robot, tour, i, sightings, album, error);
     if (!ok)
         return SIGHT_FAILED;
-    robot->stance = tour->stops[tour->count - 1].stance;
+    robot->stance = tour->stops[tour->count - 1].state;
     double drift = 0;
     const bool sure = sightings_resolve(sightings, &robot->vision, scan, &drift, error);
     robot->drift = drift > robot->drift ? drift : robot->drift;
@@ -79,7 +79,7 @@ static void forget_doubts(const Scan *scan, const Tour *second, Sightings *sight
         for (int i = 0; i < rig->cameras.count * sticker_count(rig->kinematics.size); i++) {
             const int sticker =
                 tour_sticker_seen(&rig->kinematics, &rig->cameras.at[i % rig->cameras.count],
-                                  &stop->stance, i / rig->cameras.count);
+                                  &stop->state, i / rig->cameras.count);
             if (sticker >= 0)
                 replaced[sticker] = scan->doubtful[sticker];
         }

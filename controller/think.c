@@ -128,12 +128,12 @@ static bool send_next_turns(Thought *thought, Error *error)
     Course *course = &thought->course;
     const Leg *leg = &course->legs[course->next_leg];
     const int sent = course->first_turn + leg->turns;
-    thought->score.stances[sent] = leg->stance;
+    thought->score.stances[sent] = leg->state;
     if (!search_commit(thought->search, course->solution.turns, sent))
         return true;
     const size_t first = course->next_leg++ ? leg[-1].groups : 0;
     thought->sent = sent;
-    thought->robot->stance = leg->stance;
+    thought->robot->stance = leg->state;
     return executor_append(
         thought->robot->executor,
         &(Plan){.groups = course->plan.groups + first, .count = leg->groups - first}, error);

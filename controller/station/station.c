@@ -23,7 +23,7 @@ bool station_take(Station *station, const StationParts *parts, Error *error)
         return false;
     if (station_is_simulated(station)) {
         Driver *driver = parts->robot.driver;
-        if (driver->positions(driver, station->latch.steps))
+        if (driver->get_positions(driver, station->latch.steps))
             station->latch.state = station_pose_at(station, station->latch.steps);
         else
             text_append(station->latch.reason, sizeof station->latch.reason,
@@ -91,7 +91,7 @@ void station_release(Station *station)
 void station_show(Station *station, unsigned signals)
 {
     if (station->parts.supervisor->attached)
-        station->driver->show(station->driver, signals);
+        station->driver->set_signals(station->driver, signals);
 }
 
 static void announce_latch(Station *station)
@@ -158,7 +158,7 @@ Button station_watch(Station *station)
     if (!station->is_placed && station->machine) {
         close_motors(station); // the next command tries again
     } else if (station->latch.state != LATCH_UNKNOWN) {
-        const LatchState state = driver->positions(driver, steps) ? LATCH_STOPPED : LATCH_UNKNOWN;
+        const LatchState state = driver->get_positions(driver, steps) ? LATCH_STOPPED : LATCH_UNKNOWN;
         if (state != station->latch.state)
             latch_as(station, state, why.message, steps, &unsaved);
     }
@@ -192,7 +192,7 @@ static bool begin_motion(Station *station, bool keeps_positions, Error *error)
         return false;
     }
     station_show(station, 0);
-    if (keeps_positions && !station->driver->place(station->driver, before.steps, error)) {
+    if (keeps_positions && !station->driver->set_positions(station->driver, before.steps, error)) {
         latch_stop_before_motion(station, &before, error);
         return false;
     }
@@ -225,7 +225,7 @@ LatchState station_pose_at(const Station *station, const int32_t steps[JOINT_COU
 
 bool station_positions(Station *station, int32_t steps[JOINT_COUNT], Error *error)
 {
-    if (station->driver->positions(station->driver, steps))
+    if (station->driver->get_positions(station->driver, steps))
         return true;
     if (station->machine && !machine_check_positions(station->machine, error))
         return FAIL_IN(error, "stopped");

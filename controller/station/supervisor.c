@@ -85,7 +85,7 @@ static bool place(Driver *driver, const int32_t steps[JOINT_COUNT], Error *error
     if (!may_move)
         return false;
 
-    const bool ok = attached->place(attached, steps, error);
+    const bool ok = attached->set_positions(attached, steps, error);
     pthread_mutex_lock(&supervisor->lock);
     supervisor->is_moving = was_moving;
     pthread_mutex_unlock(&supervisor->lock);
@@ -98,7 +98,7 @@ static bool place(Driver *driver, const int32_t steps[JOINT_COUNT], Error *error
 static bool positions(Driver *driver, int32_t steps[JOINT_COUNT])
 {
     Driver *attached = attached_for_motion(driver);
-    return attached->positions(attached, steps);
+    return attached->get_positions(attached, steps);
 }
 
 static bool pause_for(Driver *driver, int ms, Error *error)
@@ -122,7 +122,7 @@ static Button start_button(Driver *driver)
 static void show(Driver *driver, unsigned signals)
 {
     Driver *attached = ((Supervisor *)driver)->attached;
-    attached->show(attached, signals);
+    attached->set_signals(attached, signals);
 }
 
 static bool is_alive(Driver *driver)

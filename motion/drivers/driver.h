@@ -73,14 +73,14 @@ struct Driver {
     // Forgets a stop. Nothing moves until the joints have been placed again.
     void (*clear_stop)(Driver *driver);
     // Says where the joints are; servos go there. The motors must be at rest.
-    bool (*place)(Driver *driver, const int32_t steps[JOINT_COUNT], Error *error);
+    bool (*set_positions)(Driver *driver, const int32_t steps[JOINT_COUNT], Error *error);
     // Waits until the motors are at rest. False if the positions cannot be trusted.
-    bool (*positions)(Driver *driver, int32_t steps[JOINT_COUNT]);
+    bool (*get_positions)(Driver *driver, int32_t steps[JOINT_COUNT]);
     // Lets time pass. Fails if the driver has stopped, or stops meanwhile.
     bool (*pause)(Driver *driver, int ms, Error *error);
     Button (*start_button)(Driver *driver);
     // Switches on the signals whose bits are set, and the others off. It works after a stop too.
-    void (*show)(Driver *driver, unsigned signals);
+    void (*set_signals)(Driver *driver, unsigned signals);
     // Whether its threads have run of late. Safe from any thread.
     bool (*is_alive)(Driver *driver);
 };

@@ -105,15 +105,15 @@ static const Beam *outcomes_of(const Planner *planner, Way way, Twist twist, Pla
     return found;
 }
 
-int planner_estimate_ms(const Planner *planner, const Stance *stance, const Turn *turns, int count)
+int planner_estimate_ms(const Planner *planner, const Stance *state, const Turn *turns, int count)
 {
     const Kinematics *kinematics = planner_kinematics(planner);
     Twist twists[MOVES_MAX];
     const int length = moves_to_twists(turns, count, kinematics->size, twists);
-    const int pose = graph_find(&planner->routes.graph, &stance->pose);
+    const int pose = graph_find(&planner->routes.graph, &state->pose);
     Beam beam;
     beam.count = length > 0 && pose >= 0;
-    beam.at[0] = (Arrival){0, {(uint16_t)pose, stance->orientation}};
+    beam.at[0] = (Arrival){0, {(uint16_t)pose, state->orientation}};
     Offers offers;
     offers_begin(&offers, &planner->routes);
     for (int i = 0; i < length; i++) {
@@ -124,6 +124,6 @@ int planner_estimate_ms(const Planner *planner, const Stance *stance, const Turn
     if (beam.count)
         return beam.at[0].ms - kinematics->turn_settle_ms;
     // With nothing to follow, or only dead ends, the planner decides.
-    const int ms = planner_ms(planner, stance, turns, count, &(Error){0});
+    const int ms = planner_ms(planner, state, turns, count, &(Error){0});
     return ms < 0 ? ROUTE_NONE : ms;
 }

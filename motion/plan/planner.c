@@ -110,18 +110,18 @@ void planner_free(Planner *planner)
     free(planner);
 }
 
-int planner_ms(const Planner *planner, const Stance *stance, const Turn *turns, int count,
+int planner_ms(const Planner *planner, const Stance *state, const Turn *turns, int count,
                Error *error)
 {
     const Kinematics *kinematics = planner_kinematics(planner);
     Twist twists[MOVES_MAX];
     const int length = moves_to_twists(turns, count, kinematics->size, twists);
-    const int pose = graph_find(&planner->routes.graph, &stance->pose);
+    const int pose = graph_find(&planner->routes.graph, &state->pose);
     if (length == 0 || pose < 0)
         return length ? ROUTE_NONE : 0;
     Levels levels;
     int ms = -1;
-    if (levels_search(&levels, planner, (Place){(uint16_t)pose, stance->orientation}, twists,
+    if (levels_search(&levels, planner, (Place){(uint16_t)pose, state->orientation}, twists,
                       length, error))
         ms = levels.last.count ? levels.nodes[levels.last.first].ms - kinematics->turn_settle_ms
                                : ROUTE_NONE;
@@ -130,7 +130,7 @@ int planner_ms(const Planner *planner, const Stance *stance, const Turn *turns, 
 }
 
 // Takes the steps to the last level's quickest node. `legs` is NULL, or gets each level's end.
-static bool write_plan(const Levels *levels, Stance *stance, Plan *plan, Leg *legs, Error *error)
+static bool write_plan(const Levels *levels, Stance *state, Plan *plan, Leg *legs, Error *error)
 {
     if (!levels->last.count)
         return FAIL(error, ERROR_FAILED, "cannot plan: the rig has no way to make these moves");
@@ -147,42 +147,42 @@ static bool write_plan(const Levels *levels, Stance *stance, Plan *plan, Leg *le
     while (ok && count-- > 0) {
         const PathNode *node = path[count];
         const Step *step = &routes->graph.steps[node->step];
-        ok = routes_follow(routes, (Place){step->from, node->before}, stance, plan, error) &&
-             graph_take(&routes->graph, step, &stance->pose, plan, error);
-        stance->orientation = node->place.orientation;
+        ok = routes_follow(routes, (Place){step->from, node->before}, state, plan, error) &&
+             graph_take(&routes->graph, step, &state->pose, plan, error);
+        state->orientation = node->place.orientation;
         if (legs)
-            legs[node->level - 1] = (Leg){.groups = plan->count, .stance = *stance};
+            legs[node->level - 1] = (Leg){.groups = plan->count, .state = *state};
     }
     free((void *)path);
     return ok;
 }
 
 // Returns the number of twists, or -1 on failure.
-static int plan_twists(const Planner *planner, Stance *stance, const Turn *turns, int count,
+static int plan_twists(const Planner *planner, Stance *state, const Turn *turns, int count,
                        Plan *plan, Leg *legs, Error *error)
 {
     Place start;
-    if (!routes_place_of(&planner->routes, stance, &start, error))
+    if (!routes_place_of(&planner->routes, state, &start, error))
         return -1;
     Twist twists[MOVES_MAX];
     const int length = moves_to_twists(turns, count, planner_kinematics(planner)->size, twists);
     Levels levels;
     const bool ok = levels_search(&levels, planner, start, twists, length, error) &&
-                    write_plan(&levels, stance, plan, legs, error);
+                    write_plan(&levels, state, plan, legs, error);
     levels_release(&levels);
     return ok ? length : -1;
 }
 
-bool planner_plan(const Planner *planner, Stance *stance, const Turn *turns, int count, Plan *plan,
+bool planner_plan(const Planner *planner, Stance *state, const Turn *turns, int count, Plan *plan,
                   Error *error)
 {
-    return plan_twists(planner, stance, turns, count, plan, NULL, error) >= 0;
+    return plan_twists(planner, state, turns, count, plan, NULL, error) >= 0;
 }
 
-int planner_plan_legs(const Planner *planner, Stance stance, const Turn *turns, int count,
+int planner_plan_legs(const Planner *planner, Stance state, const Turn *turns, int count,
                       Plan *plan, Leg *legs, Error *error)
 {
-    const int twists = plan_twists(planner, &stance, turns, count, plan, legs, error);
+    const int twists = plan_twists(planner, &state, turns, count, plan, legs, error);
     if (twists < 0)
         return 0;
     int runs = 0;
@@ -190,20 +190,20 @@ int planner_plan_legs(const Planner *planner, Stance stance, const Turn *turns, 
         if (made == count || face_axis(turns[made].face) != face_axis(turns[made - 1].face))
             legs[runs++].turns = made;
     if (runs != twists) { // some cancel, so the plan has no step that ends them
-        legs[0] = (Leg){count, plan->count, stance};
+        legs[0] = (Leg){count, plan->count, state};
         runs = 1;
     }
     for (Leg *leg = legs; leg < legs + runs; leg++) {
         const Symmetry carried =
             moves_corner_rotation(turns, leg->turns, planner_kinematics(planner)->size);
-        leg->stance.orientation = symmetry_compose(symmetry_inverse(carried), leg->stance.orientation);
+        leg->state.orientation = symmetry_compose(symmetry_inverse(carried), leg->state.orientation);
     }
     return runs;
 }
 
-bool planner_lacks_face(const Planner *planner, const Stance *stance, Face face)
+bool planner_lacks_face(const Planner *planner, const Stance *state, Face face)
 {
     int turns[DETOUR_GROUPS_MAX][ARM_COUNT];
     return mechanism_detour(planner_kinematics(planner),
-                            symmetry_move_face(stance->orientation, face), 1, turns) > 0;
+                            symmetry_move_face(state->orientation, face), 1, turns) > 0;
 }

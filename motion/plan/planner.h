@@ -18,7 +18,7 @@ typedef struct {
 typedef struct {
     int turns; // made since the plan began
     size_t groups; // likewise
-    Stance stance; // right for the turns that are left
+    Stance state; // right for the turns that are left
 } Leg;
 
 typedef struct Beam Beam;
@@ -39,20 +39,20 @@ Planner *planner_new(const Kinematics *kinematics, Error *error);
 void planner_free(Planner *planner);
 const Kinematics *planner_kinematics(const Planner *planner);
 
-// The stance must be the starting one or one that a plan has left, and the moves are in the cube's
+// The state must be the starting one or one that a plan has left, and the moves are in the cube's
 // own frame. The time to the end of the last turn: ROUTE_NONE if there is no way, and -1 with the
 // error set if memory is short or the thread is cancelled.
-int planner_ms(const Planner *planner, const Stance *stance, const Turn *turns, int count,
+int planner_ms(const Planner *planner, const Stance *state, const Turn *turns, int count,
                Error *error);
 // The time of some plan: that, or a little more, and far quicker to find.
-int planner_estimate_ms(const Planner *planner, const Stance *stance, const Turn *turns, int count);
-// Adds the groups to a plan, and moves the stance along. The cube may end in any orientation;
-// the stance follows the corner at its D, L and B faces.
-bool planner_plan(const Planner *planner, Stance *stance, const Turn *turns, int count, Plan *plan,
+int planner_estimate_ms(const Planner *planner, const Stance *state, const Turn *turns, int count);
+// Adds the groups to a plan, and moves the state along. The cube may end in any orientation;
+// the state follows the corner at its D, L and B faces.
+bool planner_plan(const Planner *planner, Stance *state, const Turn *turns, int count, Plan *plan,
                   Error *error);
 // The same plan, for at least one turn, divided after each run of turns about one axis. `legs` has
 // room for `count`. Returns how many there are, or 0 on failure.
-int planner_plan_legs(const Planner *planner, Stance stance, const Turn *turns, int count,
+int planner_plan_legs(const Planner *planner, Stance state, const Turn *turns, int count,
                       Plan *plan, Leg *legs, Error *error);
 // Whether the rig has no motor for this face of the cube, and takes many turns in place of one.
-bool planner_lacks_face(const Planner *planner, const Stance *stance, Face face);
+bool planner_lacks_face(const Planner *planner, const Stance *state, Face face);

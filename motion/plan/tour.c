@@ -32,12 +32,12 @@ typedef struct {
     Partial beams[STICKERS_MAX + 1][BEAM]; // by the number of stickers seen, quickest first
 } TourSearch;
 
-int tour_sticker_seen(const Kinematics *kinematics, const RigCamera *camera, const Stance *stance,
+int tour_sticker_seen(const Kinematics *kinematics, const RigCamera *camera, const Stance *state,
                       int place)
 {
-    if (mechanism_hides(kinematics, camera, &stance->pose, place))
+    if (mechanism_hides(kinematics, camera, &state->pose, place))
         return -1;
-    return symmetry_move_sticker(symmetry_inverse(stance->orientation), kinematics->size, place);
+    return symmetry_move_sticker(symmetry_inverse(state->orientation), kinematics->size, place);
 }
 
 static bool has_seen(const Seen *seen, int sticker)
@@ -50,12 +50,12 @@ static void mark_seen(Seen *seen, int sticker)
     seen->bits[sticker / 64] |= UINT64_C(1) << sticker % 64;
 }
 
-static Seen view_of(const Kinematics *kinematics, const RigCameras *cameras, const Stance *stance,
+static Seen view_of(const Kinematics *kinematics, const RigCameras *cameras, const Stance *state,
                     Seen seen)
 {
     for (int camera = 0; camera < cameras->count; camera++)
         for (int place = 0; place < sticker_count(kinematics->size); place++) {
-            const int sticker = tour_sticker_seen(kinematics, &cameras->at[camera], stance, place);
+            const int sticker = tour_sticker_seen(kinematics, &cameras->at[camera], state, place);
             if (sticker >= 0)
                 mark_seen(&seen, sticker);
         }
@@ -147,16 +147,16 @@ static void extend(TourSearch *search, const Partial *from)
     }
 }
 
-static bool write_tour(const TourSearch *search, const Partial *last, Tour *tour, Stance *stance,
+static bool write_tour(const TourSearch *search, const Partial *last, Tour *tour, Stance *state,
                        Error *error)
 {
     if (last->stops == 0)
         return true;
-    if (!write_tour(search, last->before, tour, stance, error))
+    if (!write_tour(search, last->before, tour, state, error))
         return false;
     TourStop *stop = &tour->stops[tour->count++];
-    const bool ok = routes_follow(search->routes, last->place, stance, &stop->approach, error);
-    stop->stance = *stance;
+    const bool ok = routes_follow(search->routes, last->place, state, &stop->approach, error);
+    stop->state = *state;
     return ok;
 }
 
@@ -236,9 +236,9 @@ bool tour_plan_for(const Routes *routes, const RigCameras *cameras, const Stance
         return false;
     }
     run_search(search, place, unwanted);
-    Stance stance = *start;
+    Stance state = *start;
     const Partial *last = choose(search, infers);
-    const bool ok = last ? write_tour(search, last, tour, &stance, error)
+    const bool ok = last ? write_tour(search, last, tour, &state, error)
                          : FAIL(error, ERROR_INPUT,
                                 "on rig %s the fingers hide some sticker in every grip, or no "
                                 "camera gets to see it",

@@ -7,7 +7,7 @@ enum { TOUR_STOPS_MAX = 32 };
 
 typedef struct {
     Plan approach; // from the stop before; empty if the cameras can look at once
-    Stance stance;
+    Stance state;
 } TourStop;
 
 typedef struct {
@@ -25,5 +25,5 @@ bool tour_plan_for(const Routes *routes, const RigCameras *cameras, const Stance
 void tour_release(Tour *tour);
 
 // Which sticker of the cube a camera sees at a place in the rig's frame, or -1 if it sees none.
-int tour_sticker_seen(const Kinematics *kinematics, const RigCamera *camera, const Stance *stance,
+int tour_sticker_seen(const Kinematics *kinematics, const RigCamera *camera, const Stance *state,
                       int place);

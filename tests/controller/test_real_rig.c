@@ -26,7 +26,7 @@ static int seeds(int thorough)
 static Robot *placed_robot(SimWorld *world)
 {
     const int32_t *steps = world->robot.position;
-    assert_ok(world->driver->place(world->driver, steps, &error));
+    assert_ok(world->driver->set_positions(world->driver, steps, &error));
     Robot *robot = robot_new(&(RobotParts){&world->rig,
                                            &world->clock,
                                            world->driver,
@@ -153,7 +153,7 @@ TEST(a_link_fault_ends_solved_or_stopped_and_never_in_a_wrong_move)
         check_on_plan(&trial);
         assert_true(!finished || pin_robot_is_solved(&trial.world->robot));
         assert_true(trial.world->boards[0].board.engine.status.state != BOARD_READY);
-        assert_true(kind > 1 || !trial.world->driver->positions(trial.world->driver,
+        assert_true(kind > 1 || !trial.world->driver->get_positions(trial.world->driver,
                                                                 (int32_t[JOINT_COUNT]){0}));
         solved += finished;
         trial_free(&trial);
@@ -198,7 +198,7 @@ TEST(after_a_stop_at_any_instant_recovery_keeps_the_cube)
         SimWorld *world = trial.world;
         stop_from_the_host(&trial);
         int32_t steps[JOINT_COUNT];
-        assert_true(world->driver->positions(world->driver, steps));
+        assert_true(world->driver->get_positions(world->driver, steps));
         assert_refused(homing_with_cube(&world->rig, world->driver, steps, true, &error),
                        "stopped");
         world->driver->clear_stop(world->driver);
@@ -215,7 +215,7 @@ TEST(an_emergency_stop_at_any_instant_keeps_the_cube_and_loses_the_steppers_posi
         SimWorld *world = trial.world;
         assert_refused(trial_run(&trial), "the stop input is open");
         int32_t steps[JOINT_COUNT];
-        assert_false(world->driver->positions(world->driver, steps));
+        assert_false(world->driver->get_positions(world->driver, steps));
         assert_true(pin_robot_holds(&world->robot));
         world->robot.stop_is_open = false;
         sim_world_wait(world, 10);
@@ -312,7 +312,7 @@ TEST(an_empty_robot_finds_its_sensors_and_then_grips_a_cube)
                              0);
         }
         int32_t steps[JOINT_COUNT];
-        assert_ok(world->driver->positions(world->driver, steps) &&
+        assert_ok(world->driver->get_positions(world->driver, steps) &&
                   homing_with_cube(&world->rig, world->driver, steps, false, &error));
         assert_true(pin_robot_is_solved(&world->robot));
         sim_world_free(world);
@@ -324,7 +324,7 @@ TEST(faults_that_may_have_lost_steps_make_the_positions_unknown)
     int32_t steps[JOINT_COUNT];
     Trial trial = trial_new(RIGS[1], 1, fail_driver);
     assert_refused(trial_run(&trial), "a motor driver reports a fault");
-    assert_false(trial.world->driver->positions(trial.world->driver, steps));
+    assert_false(trial.world->driver->get_positions(trial.world->driver, steps));
     trial_free(&trial);
 
     const Cube cube = cube_solved(4);
@@ -332,7 +332,7 @@ TEST(faults_that_may_have_lost_steps_make_the_positions_unknown)
     world->robot.sensors_are_dead = true;
     assert_refused(homing_without_cube(&world->rig, world->driver, &error),
                    "wrist R missed its home sensor");
-    assert_false(world->driver->positions(world->driver, steps));
+    assert_false(world->driver->get_positions(world->driver, steps));
     sim_world_free(world);
 }
 

@@ -82,7 +82,7 @@ static void take_world(const Cube *cube)
     free(whole);
     memset(&seen, 0, sizeof seen);
     watch_pins(world);
-    assert_ok(world->driver->place(world->driver, world->robot.position, &error));
+    assert_ok(world->driver->set_positions(world->driver, world->robot.position, &error));
     take(&(RobotParts){&world->rig, &world->clock, world->driver,
                        .cameras = {twin_camera(world->robot.twin, 0)}});
 }

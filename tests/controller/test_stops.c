@@ -178,7 +178,7 @@ TEST(after_a_stop_no_servo_is_placed)
     assert_ok(station_begin_afresh(&station, &error));
     supervisor_stop(&supervisor, "the test");
     const int32_t open[JOINT_COUNT] = {0, 1000, 0, 1000, 0, 1000, 0, 1000};
-    assert_refused(station.driver->place(station.driver, open, &error), "stopped: the test");
+    assert_refused(station.driver->set_positions(station.driver, open, &error), "stopped: the test");
     check_nothing_has_moved(before.position);
     tear_down();
 }

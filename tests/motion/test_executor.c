@@ -9,7 +9,7 @@ static BenchRig *start_moves(const char *text, Plan *plan)
     BenchRig *bench = bench_rig_new(&rig, &cube, 0);
     const Moves *moves = moves_of(text);
     assert_ok(
-        planner_plan(bench->planner, &bench->stance, moves->turns, moves->count, plan, &error));
+        planner_plan(bench->planner, &bench->state, moves->turns, moves->count, plan, &error));
     return bench;
 }
 

@@ -29,8 +29,8 @@ TEST(whatever_the_interlock_allows_the_twin_survives)
     Random random = {.state = 1};
     int turns = 0;
     for (int i = 0; i < 8000; i++) {
-        const Group group = random_group(&rig, &bench->stance.pose, &random);
-        if (!interlock_allow(&rig.kinematics, &bench->stance.pose, &group, &error))
+        const Group group = random_group(&rig, &bench->state.pose, &random);
+        if (!interlock_allow(&rig.kinematics, &bench->state.pose, &group, &error))
             continue;
         assert_ok(bench_rig_force(bench, &group, &error));
         const Cube now = twin_cube(bench->twin);

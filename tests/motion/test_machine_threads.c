@@ -83,16 +83,16 @@ static void *turn_until_stopped(void *context)
 {
     Procedure *procedure = context;
     Driver *driver = &procedure->supervisor.driver;
-    bool ok = driver->place(driver, procedure->reported, &procedure->why);
+    bool ok = driver->set_positions(driver, procedure->reported, &procedure->why);
     for (int stroke = 1; ok; stroke++) {
         const DriverMove move = {WRIST, stroke * STROKE_STEPS, .duration_ns = STROKE_MS * NS_PER_MS,
                                  .is_homing = true};
-        driver->show(driver, (unsigned)stroke % 2);
+        driver->set_signals(driver, (unsigned)stroke % 2);
         driver->start_button(driver);
         ok = driver->submit(driver, &(DriverGroup){.count = 1, .moves = {move}}, &procedure->why) &&
              (stroke == 1 || driver->wait(driver, &(DriverReport){0}, &procedure->why));
     }
-    procedure->is_trusted = driver->positions(driver, procedure->reported);
+    procedure->is_trusted = driver->get_positions(driver, procedure->reported);
     procedure->has_ended = true;
     return NULL;
 }

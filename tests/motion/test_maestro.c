@@ -89,7 +89,7 @@ static bool connect_to(Bench *bench)
 static bool grip(Bench *bench)
 {
     int32_t steps[JOINT_COUNT];
-    return bench->driver->positions(bench->driver, steps) &&
+    return bench->driver->get_positions(bench->driver, steps) &&
            homing_with_cube(&bench->rig, bench->driver, steps, false, &error);
 }
 
@@ -102,7 +102,7 @@ static bool bring_up(Bench *bench)
 static bool solve(Bench *bench, Attempt *attempt)
 {
     int32_t steps[JOINT_COUNT];
-    assert_true(bench->driver->positions(bench->driver, steps));
+    assert_true(bench->driver->get_positions(bench->driver, steps));
     Robot *robot = robot_new(&(RobotParts){&bench->rig,
                                            &bench->clock,
                                            bench->driver,
@@ -196,7 +196,7 @@ TEST(and_is_never_sent_two_ways)
             .count = 1,
             .moves = {
                 {.joint = FLIPPER, .target_steps = starts[i][2], .duration_ns = NS_PER_SECOND}}};
-        assert_refused(driver->place(driver, steps, &error) && driver->pause(driver, 100, &error) &&
+        assert_refused(driver->set_positions(driver, steps, &error) && driver->pause(driver, 100, &error) &&
                            driver->submit(driver, &group, &error),
                        i < 2 ? "two ways" : "cannot both be out");
         assert_int_equal(bench->model.channels[1].position, 4 * (i ? 1500 : 900));

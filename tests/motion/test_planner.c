@@ -41,8 +41,8 @@ static void check_plan_on_twin(const Rig *rig, Random *random)
     }
     BenchRig *bench = bench_rig_new(rig, &cube, 0);
     Plan plan = {0};
-    const int cost = planner_ms(bench->planner, &bench->stance, turns, TURNS, &error);
-    assert_ok(planner_plan(bench->planner, &bench->stance, turns, TURNS, &plan, &error));
+    const int cost = planner_ms(bench->planner, &bench->state, turns, TURNS, &error);
+    assert_ok(planner_plan(bench->planner, &bench->state, turns, TURNS, &plan, &error));
     assert_int_equal(plan_ms(&plan), cost);
     assert_ok(executor_append(bench->executor, &plan, &error) &&
               executor_wait_all(bench->executor, &error));
@@ -150,7 +150,7 @@ TEST(the_rest_of_a_plan_is_the_fastest_from_the_end_of_each_leg)
         assert_int_equal(legs[count - 1].turns, moves->count);
         assert_int_equal(legs[count - 1].groups, plan.count);
         for (const Leg *leg = legs; leg < legs + count - 1; leg++)
-            assert_int_equal(planner_ms(planner, &leg->stance, moves->turns + leg->turns,
+            assert_int_equal(planner_ms(planner, &leg->state, moves->turns + leg->turns,
                                         moves->count - leg->turns, &error),
                              plan_ms(&(Plan){.groups = plan.groups + leg->groups,
                                              .count = plan.count - leg->groups}));

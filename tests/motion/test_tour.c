@@ -28,7 +28,7 @@ TEST(a_tour_shows_every_sticker_where_it_says)
         const Cube loaded = pieces_random_cube(4, &random);
         BenchRig *bench = bench_rig_new(&rig, &loaded, 0);
         Tour tour;
-        assert_ok(tour_plan(&bench->planner->routes, &rig.cameras, &bench->stance, &tour, &error));
+        assert_ok(tour_plan(&bench->planner->routes, &rig.cameras, &bench->state, &tour, &error));
         bool seen[96] = {0};
         for (const TourStop *stop = tour.stops; stop < tour.stops + tour.count; stop++) {
             assert_ok(executor_append(bench->executor, &stop->approach, &error) &&
@@ -37,7 +37,7 @@ TEST(a_tour_shows_every_sticker_where_it_says)
             for (int k = 0; k < 96 * rig.cameras.count; k++) {
                 const RigCamera *camera = &rig.cameras.at[k / 96];
                 const int sticker =
-                    tour_sticker_seen(&rig.kinematics, camera, &stop->stance, k % 96);
+                    tour_sticker_seen(&rig.kinematics, camera, &stop->state, k % 96);
                 if (sticker < 0)
                     continue;
                 assert_int_equal(now.colour[k % 96], loaded.colour[sticker]);
@@ -74,7 +74,7 @@ static int mark_shown(const Rig *rig, const Tour *tour, bool shown[96])
     int count = 0;
     for (int i = 0; i < 96 * tour->count; i++) {
         const int sticker = tour_sticker_seen(&rig->kinematics, rig->cameras.at,
-                                              &tour->stops[i / 96].stance, i % 96);
+                                              &tour->stops[i / 96].state, i % 96);
         if (sticker >= 0 && !shown[sticker])
             count += shown[sticker] = true;
     }

@@ -10,12 +10,12 @@ BenchRig *bench_rig_new(const Rig *rig, const Cube *cube, uint64_t seed)
     bench->rig = *rig;
     clock_init(&bench->clock, true);
     assert_ok(bench->planner = planner_new(&bench->rig.kinematics, &error));
-    bench->stance.pose = mechanism_start_pose(&rig->kinematics);
+    bench->state.pose = mechanism_start_pose(&rig->kinematics);
     assert_ok(bench->twin = twin_new(&bench->rig, &bench->clock, cube, seed, &error));
     const MotionTuning tuning = motion_tuning_nominal(rig);
     assert_ok(bench->executor =
                   executor_new(&bench->rig.kinematics, &tuning, twin_driver(bench->twin),
-                               &bench->stance.pose, &error));
+                               &bench->state.pose, &error));
     return bench;
 }
 
@@ -33,7 +33,7 @@ bool bench_rig_force(BenchRig *bench, const Group *group, Error *failure)
     const DriverGroup raw = motion_tuning_apply(&tuning, group);
     Driver *driver = twin_driver(bench->twin);
     DriverReport report;
-    mechanism_apply(&bench->rig.kinematics, group, &bench->stance.pose);
+    mechanism_apply(&bench->rig.kinematics, group, &bench->state.pose);
     return driver->submit(driver, &raw, failure) && driver->wait(driver, &report, failure);
 }
 

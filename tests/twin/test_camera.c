@@ -31,7 +31,7 @@ TEST(fingers_cover_the_stickers_that_the_rig_says)
     for (uint64_t seed = 0; seed < 12; seed++) {
         BenchRig *bench = bench_rig_new(&rig, &cube, seed);
         const Group group = group_between(
-            &rig, &bench->stance.pose,
+            &rig, &bench->state.pose,
             gripping(seed < 6 ? ARM_R : ARM_F, "122333"[seed % 6] - '0', "323123"[seed % 6] - '0'));
         assert_ok(bench_rig_force(bench, &group, &error));
         Frame frame;
@@ -40,7 +40,7 @@ TEST(fingers_cover_the_stickers_that_the_rig_says)
         unsigned hidden = 0;
         for (int place = 0; place < 16; place++)
             hidden |= (unsigned)mechanism_hides(&rig.kinematics, &rig.cameras.at[0],
-                                                &bench->stance.pose, 16 * FACE_D + place)
+                                                &bench->state.pose, 16 * FACE_D + place)
                       << place;
         assert_ok(grid_find(&picture, 4, hidden, &grid, &error));
         for (int place = 0; place < 16; place++) {
@@ -66,7 +66,7 @@ TEST(a_frame_exposed_in_motion_is_blurred)
     const Rig rig = rig_named("quad");
     const Cube cube = cube_solved(4);
     BenchRig *bench = bench_rig_new(&rig, &cube, 1);
-    Group group = group_between(&rig, &bench->stance.pose, gripping(ARM_R, 2, 2));
+    Group group = group_between(&rig, &bench->state.pose, gripping(ARM_R, 2, 2));
     assert_ok(executor_append(bench->executor, &(Plan){&group, 1, 1}, &error) &&
               executor_wait_all(bench->executor, &error));
     Frame frame;

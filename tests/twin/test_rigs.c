@@ -115,7 +115,7 @@ static int ms_of_many_turns(const char *text)
     BenchRig *bench = bench_rig_new(&rig, &cube, 0);
     Plan plan = {0};
     assert_ok(
-        planner_plan(bench->planner, &bench->stance, moves->turns, moves->count, &plan, &error));
+        planner_plan(bench->planner, &bench->state, moves->turns, moves->count, &plan, &error));
     const bool ok = executor_append(bench->executor, &plan, &error) &&
                     executor_wait_all(bench->executor, &error);
     const int ms = ok ? plan_ms(&plan) : 0;

@@ -28,7 +28,7 @@ bool homing_without_cube(const Rig *rig, Driver *driver, Error *error)
     Mover mover = mover_at(rig, driver, NULL, error);
     mover.hand_holds = true;
     bool ok =
-        driver->place(driver, mover.steps, error) && driver->pause(driver, SERVO_TRAVEL_MS, error);
+        driver->set_positions(driver, mover.steps, error) && driver->pause(driver, SERVO_TRAVEL_MS, error);
     for (Arm arm = ARM_R; ok && arm < ARM_COUNT; arm++)
         ok = home_if_sensed(&mover, joint_of_slide(arm));
     for (Arm arm = ARM_R; ok && arm < ARM_COUNT; arm++)
@@ -56,7 +56,7 @@ bool homing_with_cube(const Rig *rig, Driver *driver, const int32_t steps[JOINT_
                       bool check_sensors, Error *error)
 {
     Mover mover = mover_at(rig, driver, steps, error);
-    bool ok = driver->place(driver, steps, error) && mover_square_wrists(&mover) &&
+    bool ok = driver->set_positions(driver, steps, error) && mover_square_wrists(&mover) &&
               mover_slide_to(&mover, ALL_ARMS, START_DEPTH);
     for (Arm arm = ARM_R; ok && check_sensors && arm < ARM_COUNT; arm += 2) {
         const int wrists[] = {joint_of_wrist(arm), joint_of_wrist(arm_opposite(arm))};

@@ -180,7 +180,7 @@ bool mover_square_wrists(Mover *mover)
 bool mover_declare(Mover *mover, int joint, int32_t steps)
 {
     mover->steps[joint] = steps;
-    return mover->driver->place(mover->driver, mover->steps, mover->error);
+    return mover->driver->set_positions(mover->driver, mover->steps, mover->error);
 }
 
 static bool creep(Mover *mover, int joint, int32_t by, Seek what)

@@ -98,13 +98,13 @@ void routes_release(Routes *routes)
     free((void *)routes->ms);
 }
 
-bool routes_place_of(const Routes *routes, const Stance *stance, Place *place, Error *error)
+bool routes_place_of(const Routes *routes, const Stance *state, Place *place, Error *error)
 {
-    const int pose = graph_find(&routes->graph, &stance->pose);
-    *place = (Place){(uint16_t)pose, stance->orientation};
+    const int pose = graph_find(&routes->graph, &state->pose);
+    *place = (Place){(uint16_t)pose, state->orientation};
     if (pose >= 0)
         return true;
-    if (mechanism_may_rest(routes->graph.kinematics, &stance->pose, error))
+    if (mechanism_may_rest(routes->graph.kinematics, &state->pose, error))
         error_record(error, ERROR_FAILED, "the arms are in no pose that a plan starts from");
     return FAIL_IN(error, "cannot plan");
 }
@@ -124,25 +124,25 @@ static const Step *first_step(const Routes *routes, Place from, Place to, Place 
     return NULL;
 }
 
-bool routes_follow(const Routes *routes, Place to, Stance *stance, Plan *plan, Error *error)
+bool routes_follow(const Routes *routes, Place to, Stance *state, Plan *plan, Error *error)
 {
     Place at;
-    bool ok = routes_place_of(routes, stance, &at, error);
+    bool ok = routes_place_of(routes, state, &at, error);
     while (ok && (at.pose != to.pose || at.orientation != to.orientation)) {
         const Step *step = first_step(routes, at, to, &at);
-        ok = step ? graph_take(&routes->graph, step, &stance->pose, plan, error)
+        ok = step ? graph_take(&routes->graph, step, &state->pose, plan, error)
                   : FAIL(error, ERROR_FAILED, "rig %s cannot rotate the cube so",
                          routes->graph.kinematics->name);
-        stance->orientation = ok ? at.orientation : stance->orientation;
+        state->orientation = ok ? at.orientation : state->orientation;
     }
     return ok;
 }
 
-bool routes_reach(const Routes *routes, const Pose *slides, Symmetry orientation, Stance *stance,
+bool routes_reach(const Routes *routes, const Pose *slides, Symmetry orientation, Stance *state,
                   Plan *plan, Error *error)
 {
     Place from;
-    if (!routes_place_of(routes, stance, &from, error))
+    if (!routes_place_of(routes, state, &from, error))
         return false;
     Place best = {0, orientation};
     int least = ROUTE_NONE;
@@ -152,7 +152,7 @@ bool routes_reach(const Routes *routes, const Pose *slides, Symmetry orientation
         best = fits ? to : best;
         least = fits ? routes_ms(routes, from, to) : least;
     }
-    return least < ROUTE_NONE ? routes_follow(routes, best, stance, plan, error)
+    return least < ROUTE_NONE ? routes_follow(routes, best, state, plan, error)
                               : FAIL(error, ERROR_FAILED, "rig %s cannot rotate the cube so",
                                      routes->graph.kinematics->name);
 }

@@ -27,12 +27,12 @@ typedef struct {
 bool routes_init(Routes *routes, const Kinematics *kinematics, Error *error);
 void routes_release(Routes *routes);
 
-// Fails if the stance is not at one of the graph's poses, as those that plans leave are.
-bool routes_place_of(const Routes *routes, const Stance *stance, Place *place, Error *error);
-// Each adds the groups to a plan, and moves the stance along.
-bool routes_follow(const Routes *routes, Place to, Stance *stance, Plan *plan, Error *error);
+// Fails if the state is not at one of the graph's poses, as those that plans leave are.
+bool routes_place_of(const Routes *routes, const Stance *state, Place *place, Error *error);
+// Each adds the groups to a plan, and moves the state along.
+bool routes_follow(const Routes *routes, Place to, Stance *state, Plan *plan, Error *error);
 // To the quickest pose whose slides are as these, with the cube lying so.
-bool routes_reach(const Routes *routes, const Pose *slides, Symmetry orientation, Stance *stance,
+bool routes_reach(const Routes *routes, const Pose *slides, Symmetry orientation, Stance *state,
                   Plan *plan, Error *error);
 
 static inline int routes_ms(const Routes *routes, Place from, Place to)

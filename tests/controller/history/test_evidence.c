@@ -212,7 +212,7 @@ TEST(attempts_timed_by_boards_with_jitter_and_their_own_clocks_are_verified)
     for (uint64_t seed = 0; seed < COUNT_OF(rigs); seed++) {
         const Cube cube = scrambled("R Uw' F2 Lw D");
         SimWorld *world = sim_world_new(rigs[seed], &cube, true, seed);
-        assert_ok(world->driver->place(world->driver, world->robot.position, &error));
+        assert_ok(world->driver->set_positions(world->driver, world->robot.position, &error));
         Robot *robot = robot_new(&(RobotParts){&world->rig,
                                                &world->clock,
                                                world->driver,

@@ -54,7 +54,7 @@ static Machine *start(void)
     pin_robot_init(&robot, &rig, &virtual_clock, &cube, false);
     uno_init(&uno, firmware, &robot);
     Machine *machine = machine_on_ports(&rig, &virtual_clock, NULL, (Port *[]){&port}, 1, &error);
-    assert_ok(machine && machine_driver(machine)->place(
+    assert_ok(machine && machine_driver(machine)->set_positions(
                              machine_driver(machine),
                              (int32_t[]){0, 1000, 0, 1000, 0, 1000, 0, 1000}, &error));
     return machine;
@@ -126,14 +126,14 @@ TEST(the_stop_input_ends_the_steps_within_a_millisecond)
         assert_true(opened - uno.last_step < UINT64_C(200) * UNO_CYCLES_PER_US);
         assert_refused(machine_driver(machine)->pause(machine_driver(machine), 100, &error),
                        "the stop input is open");
-        assert_true(machine_driver(machine)->positions(machine_driver(machine), steps));
+        assert_true(machine_driver(machine)->get_positions(machine_driver(machine), steps));
         assert_int_equal(steps[0], robot.position[0]);
         assert_int_equal(steps[2], robot.position[2]);
         worst = uno.last_step > opened + worst ? uno.last_step - opened : worst;
         robot.stop_is_open = false;
         machine_driver(machine)->clear_stop(machine_driver(machine));
         assert_ok(machine_driver(machine)->pause(machine_driver(machine), 5, &error) &&
-                  machine_driver(machine)->place(machine_driver(machine), steps, &error));
+                  machine_driver(machine)->set_positions(machine_driver(machine), steps, &error));
     }
     print_message("the last step came at most %d us after the stop input\n",
                   (int)(worst / UNO_CYCLES_PER_US));

@@ -18,7 +18,7 @@ static const Pose *pose_for(const Graph *graph, Arm arm)
 {
     const Pose *best = NULL;
     int least = INT_MAX;
-    for (const Step *step = graph->steps; step < graph->steps + graph->step_count; step++) {
+    for (const Step *step = graph->edges; step < graph->edges + graph->edge_count; step++) {
         const Pose *pose = &graph->poses[step->from];
         int travel = 0;
         EACH_ARM (other, graph->kinematics)

@@ -21,13 +21,13 @@ static bool sort_steps(Planner *planner, Error *error)
     const Graph *graph = &planner->routes.graph;
     const int size = graph->kinematics->size;
     size_t next[TWIST_KEYS] = {0};
-    for (const Step *step = graph->steps; step < graph->steps + graph->step_count; step++)
+    for (const Step *step = graph->edges; step < graph->edges + graph->edge_count; step++)
         planner->first[key_of(step, size) + 1] += effect_twists(&step->effect, size);
     for (int key = 0; key < TWIST_KEYS; key++)
         planner->first[key + 1] += next[key] = planner->first[key];
     planner->twist_steps = memory_new(planner->first[TWIST_KEYS] + 1, sizeof(TwistStep), error);
-    for (uint32_t i = 0; planner->twist_steps && i < graph->step_count; i++) {
-        const Step *step = &graph->steps[i];
+    for (uint32_t i = 0; planner->twist_steps && i < graph->edge_count; i++) {
+        const Step *step = &graph->edges[i];
         const Face face = face_on(step->effect.axis, 1);
         if (effect_twists(&step->effect, size))
             planner->twist_steps[next[key_of(step, size)]++] =
@@ -146,7 +146,7 @@ static bool write_plan(const Levels *levels, Stance *state, Plan *plan, Leg *leg
     bool ok = true;
     while (ok && count-- > 0) {
         const PathNode *node = path[count];
-        const Step *step = &routes->graph.steps[node->step];
+        const Step *step = &routes->graph.edges[node->step];
         ok = routes_follow(routes, (Place){step->from, node->before}, state, plan, error) &&
              graph_take(&routes->graph, step, &state->pose, plan, error);
         state->orientation = node->place.orientation;

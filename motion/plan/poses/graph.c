@@ -105,11 +105,11 @@ static bool list_poses(Graph *graph, Error *error)
 static bool add_step(Graph *graph, const Step *step, Error *error)
 {
     Step *steps =
-        memory_grow(graph->steps, &graph->capacity, graph->step_count + 1, sizeof *steps, error);
+        memory_grow(graph->edges, &graph->capacity, graph->edge_count + 1, sizeof *steps, error);
     if (!steps)
         return false;
-    graph->steps = steps;
-    steps[graph->step_count++] = *step;
+    graph->edges = steps;
+    steps[graph->edge_count++] = *step;
     return true;
 }
 
@@ -212,14 +212,14 @@ bool graph_init(Graph *graph, const Kinematics *kinematics, Error *error)
         for (int i = 0; ok && i < count; i++)
             ok = try_wrists(graph, from, depths[i], error);
         ok = ok && add_detours(graph, from, error);
-        graph->first_step[from + 1] = graph->step_count;
+        graph->first_edge[from + 1] = graph->edge_count;
     }
     return ok;
 }
 
 void graph_release(Graph *graph)
 {
-    free(graph->steps);
+    free(graph->edges);
 }
 
 bool graph_take(const Graph *graph, const Step *step, Pose *pose, Plan *plan, Error *error)

@@ -19,9 +19,9 @@ typedef struct {
     const Kinematics *kinematics;
     int pose_count;
     Pose poses[POSES_MAX];
-    size_t step_count, capacity;
-    Step *steps; // in the order of the poses that they start from
-    size_t first_step[POSES_MAX + 1];
+    size_t edge_count, capacity;
+    Step *edges; // in the order of the poses that they start from
+    size_t first_edge[POSES_MAX + 1];
 } Graph;
 
 // End it with graph_release, also after a failure.

@@ -78,12 +78,12 @@ bool routes_init(Routes *routes, const Kinematics *kinematics, Error *error)
     if (!graph_init(&routes->graph, kinematics, error) ||
         !(routes->ms = memory_new((size_t)graph->pose_count * (size_t)graph->pose_count,
                                   sizeof *routes->ms, error)) ||
-        !(links.items = memory_new(graph->step_count + 1, sizeof *links.items, error)))
+        !(links.items = memory_new(graph->edge_count + 1, sizeof *links.items, error)))
         return false;
     size_t count = 0;
     for (int pose = 0; pose < graph->pose_count; links.first[++pose] = count)
-        for (const Step *step = &graph->steps[graph->first_step[pose]];
-             step < &graph->steps[graph->first_step[pose + 1]]; step++)
+        for (const Step *step = &graph->edges[graph->first_edge[pose]];
+             step < &graph->edges[graph->first_edge[pose + 1]]; step++)
             if (!effect_twists(&step->effect, kinematics->size))
                 links.items[count++] = (Link){step->to, rotation_of(step), step->ms};
     for (int pose = 0; pose < graph->pose_count; pose++)
@@ -114,8 +114,8 @@ static const Step *first_step(const Routes *routes, Place from, Place to, Place 
 {
     const Graph *graph = &routes->graph;
     const int ms = routes_ms(routes, from, to);
-    for (const Step *step = &graph->steps[graph->first_step[from.pose]];
-         ms < ROUTE_NONE && step < &graph->steps[graph->first_step[from.pose + 1]]; step++) {
+    for (const Step *step = &graph->edges[graph->first_edge[from.pose]];
+         ms < ROUTE_NONE && step < &graph->edges[graph->first_edge[from.pose + 1]]; step++) {
         *next = (Place){step->to, routes->then[from.orientation][rotation_of(step)]};
         if (step->ms + routes_ms(routes, *next, to) == ms &&
             !effect_twists(&step->effect, graph->kinematics->size))

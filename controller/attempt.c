@@ -8,7 +8,7 @@ typedef struct {
     const AttemptOptions *options;
     Attempt *attempt;
     Error *error;
-    Tour tour; // the next look's, if it is planned already
+    ScanPlan tour; // the next look's, if it is planned already
     Scan seen;
     Thought thought;
 } Run;
@@ -53,11 +53,11 @@ static bool look(Run *run, bool is_first)
     const AttemptOptions *options = run->options;
     Sight sight = SIGHT_FAILED;
     do {
-        sight = run->tour.count || tour_plan(&robot->planner->routes, &robot->parts.rig->cameras,
+        sight = run->tour.count || scan_plan_make(&robot->planner->routes, &robot->parts.rig->cameras,
                                              &robot->stance, &run->tour, run->error)
                     ? look_at_cube(robot, &run->tour, options->album, &run->seen, run->error)
                     : SIGHT_FAILED;
-        tour_release(&run->tour);
+        scan_plan_release(&run->tour);
         run->tour.count = 0;
         const bool has_guess = sight != SIGHT_FAILED && run->seen.cube.size;
         if (has_guess && is_first && options->review)
@@ -129,7 +129,7 @@ bool attempt_run(Robot *robot, const AttemptOptions *options, Attempt *attempt, 
     executor_log(robot->executor, &attempt->first_group);
     // Only colours that are known are sure enough to infer from. The look that confirms sees all.
     const bool infers = robot->parts.optics && robot->parts.optics->has_colours;
-    const bool planned = tour_plan_for(&robot->planner->routes, &robot->parts.rig->cameras,
+    const bool planned = scan_plan_make_partial(&robot->planner->routes, &robot->parts.rig->cameras,
                                        &robot->stance, NULL, infers, &run.tour, error);
     thought_prepare(&run.thought, robot, &options->thinking);
     attempt->start_ns = now_ns(&run);
@@ -137,7 +137,7 @@ bool attempt_run(Robot *robot, const AttemptOptions *options, Attempt *attempt, 
         planned && (!options->await_start ||
                     options->await_start(options->context, &attempt->start_ns, error));
     attempt->solved = attempt->started && scan_and_solve(&run);
-    tour_release(&run.tour);
+    scan_plan_release(&run.tour);
     if (attempt->solved || !attempt->started)
         return attempt->solved;
     // A motion that is under way passed the interlock, and is safer finished than cut short.

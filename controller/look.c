@@ -6,21 +6,21 @@
 
 enum { SECOND_LOOKS = 2, DOUBTS_MAX = 32 };
 
-static bool read_frame(int index, const Stance *stance, const Frame *frame, Sightings *sightings,
+static bool read_frame(int index, const RigState *stance, const Frame *frame, Sightings *sightings,
                        Album *album, Error *error)
 {
     const Rig *rig = sightings->rig;
     Photo photo = {.camera = index, .exposure_start_ns = frame->exposure_start_ns};
     for (int place = 0; place < sticker_count(rig->kinematics.size); place++)
         photo.stickers[place] =
-            tour_sticker_seen(&rig->kinematics, &rig->cameras.at[index], stance, place);
+            scan_plan_sticker_seen(&rig->kinematics, &rig->cameras.at[index], stance, place);
     const bool ok = frame_to_picture(frame, &photo.picture, error) &&
                     sightings_add(sightings, index, &photo.picture, photo.stickers, error);
     album_add(album, &photo);
     return ok || FAIL_IN(error, "[%s]", rig->cameras.at[index].name);
 }
 
-static bool visit_stop(Robot *robot, const Tour *tour, int index, Sightings *sightings,
+static bool visit_stop(Robot *robot, const ScanPlan *tour, int index, Sightings *sightings,
                        Album *album, Error *error)
 {
     const Rig *rig = robot->parts.rig;
@@ -46,7 +46,7 @@ static bool visit_stop(Robot *robot, const Tour *tour, int index, Sightings *sig
     return ok;
 }
 
-static Sight follow(Robot *robot, const Tour *tour, Sightings *sightings, Album *album, Scan *scan,
+static Sight follow(Robot *robot, const ScanPlan *tour, Sightings *sightings, Album *album, Scan *scan,
                     Error *error)
 {
     bool ok = executor_append(robot->executor, &tour->stops[0].approach, error);
@@ -71,14 +71,14 @@ static bool is_worth_a_second_look(const Scan *scan)
 }
 
 // A reading in doubt gives way to the new one: side by side, they would only contradict each other.
-static void forget_doubts(const Scan *scan, const Tour *second, Sightings *sightings, Album *album)
+static void forget_doubts(const Scan *scan, const ScanPlan *second, Sightings *sightings, Album *album)
 {
     const Rig *rig = sightings->rig;
     bool replaced[STICKERS_MAX] = {0};
-    for (const TourStop *stop = second->stops; stop < second->stops + second->count; stop++)
+    for (const ScanStop *stop = second->stops; stop < second->stops + second->count; stop++)
         for (int i = 0; i < rig->cameras.count * sticker_count(rig->kinematics.size); i++) {
             const int sticker =
-                tour_sticker_seen(&rig->kinematics, &rig->cameras.at[i % rig->cameras.count],
+                scan_plan_sticker_seen(&rig->kinematics, &rig->cameras.at[i % rig->cameras.count],
                                   &stop->state, i / rig->cameras.count);
             if (sticker >= 0)
                 replaced[sticker] = scan->doubtful[sticker];
@@ -87,7 +87,7 @@ static void forget_doubts(const Scan *scan, const Tour *second, Sightings *sight
     album_forget(album, replaced);
 }
 
-Sight look_at_cube(Robot *robot, const Tour *tour, Album *album, Scan *scan, Error *error)
+Sight look_at_cube(Robot *robot, const ScanPlan *tour, Album *album, Scan *scan, Error *error)
 {
     Sightings *sightings = sightings_new(robot->parts.rig, robot->parts.optics, error);
     if (!sightings)
@@ -97,14 +97,14 @@ Sight look_at_cube(Robot *robot, const Tour *tour, Album *album, Scan *scan, Err
     Sight sight = follow(robot, tour, sightings, album, scan, error);
     for (int looks = 0;
          sight == SIGHT_UNSURE && looks < SECOND_LOOKS && is_worth_a_second_look(scan); looks++) {
-        Tour second;
-        if (tour_plan_for(&robot->planner->routes, &robot->parts.rig->cameras, &robot->stance,
+        ScanPlan second;
+        if (scan_plan_make_partial(&robot->planner->routes, &robot->parts.rig->cameras, &robot->stance,
                           scan->doubtful, false, &second, &(Error){0}) &&
             second.count && sightings_have_room(sightings, second.count)) {
             forget_doubts(scan, &second, sightings, album);
             sight = follow(robot, &second, sightings, album, scan, error);
         }
-        tour_release(&second);
+        scan_plan_release(&second);
     }
     sightings_free(sightings);
     return sight;

@@ -3,11 +3,11 @@
 
 #include "controller/album.h"
 #include "controller/robot.h"
-#include "motion/plan/tour.h"
+#include "motion/plan/scan_plan.h"
 
 // After an unsure sight the tour is complete, and the robot can look again.
 typedef enum { SIGHT_SURE, SIGHT_UNSURE, SIGHT_FAILED } Sight;
 
 // The tour must start from the robot's stance. The cube is given in its own frame. Stickers in
 // doubt are photographed again. `album` may be NULL.
-Sight look_at_cube(Robot *robot, const Tour *tour, Album *album, Scan *scan, Error *error);
+Sight look_at_cube(Robot *robot, const ScanPlan *tour, Album *album, Scan *scan, Error *error);

@@ -26,7 +26,7 @@ typedef struct {
     const Planner *planner;
     Planner *own_planner;
     Executor *executor;
-    Stance stance; // once the motion that has been asked for is done
+    RigState stance; // once the motion that has been asked for is done
     double drift; // the most that its scans have shown; see sightings_resolve
     int64_t framed_ns; // when it got its last frame, on the real clock
 } Robot;

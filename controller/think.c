@@ -23,7 +23,7 @@ static int64_t plan_time(void *context, const Turn *turns, int count, int commit
                                count - committed);
 }
 
-static void use_score(RigScore *score, const Stance *stance, SearchOptions *options)
+static void use_score(RigScore *score, const RigState *stance, SearchOptions *options)
 {
     score->stances[0] = *stance;
     score->costs.shunned = 0;
@@ -35,7 +35,7 @@ static void use_score(RigScore *score, const Stance *stance, SearchOptions *opti
     options->score_context = score;
 }
 
-void think_for_rig(RigScore *score, const Planner *planner, const Stance *stance,
+void think_for_rig(RigScore *score, const Planner *planner, const RigState *stance,
                    SearchOptions *options)
 {
     score->planner = planner;
@@ -46,7 +46,7 @@ void think_for_rig(RigScore *score, const Planner *planner, const Stance *stance
 
 int think_worthwhile_ms(const Planner *planner, int speed_percent)
 {
-    const Stance start = {mechanism_start_pose(planner_kinematics(planner)), 0};
+    const RigState start = {mechanism_start_pose(planner_kinematics(planner)), 0};
     Turn turns[AXIS_COUNT];
     for (int i = 0; i < AXIS_COUNT; i++) {
         const Face face = face_on((Axis)(AXIS_Z - i), 1);
@@ -113,7 +113,7 @@ static bool update_course(Thought *thought, Error *error)
         return true;
     plan_release(&course->plan);
     *course = (Course){.first_turn = thought->sent};
-    if (!planner_plan_legs(robot->planner, robot->stance, best->turns + thought->sent,
+    if (!planner_plan_sections(robot->planner, robot->stance, best->turns + thought->sent,
                            best->length - thought->sent, &course->plan, course->legs, error))
         return false;
     course->solution = *best;
@@ -126,7 +126,7 @@ static bool send_next_turns(Thought *thought, Error *error)
     if (!update_course(thought, error))
         return false;
     Course *course = &thought->course;
-    const Leg *leg = &course->legs[course->next_leg];
+    const PlanSection *leg = &course->legs[course->next_leg];
     const int sent = course->first_turn + leg->turns;
     thought->score.stances[sent] = leg->state;
     if (!search_commit(thought->search, course->solution.turns, sent))

@@ -11,7 +11,7 @@ enum { VIRTUAL_NODES_PER_MS = 10000 };
 
 typedef struct {
     const Planner *planner;
-    Stance stances[SOLUTION_MAX + 1]; // after each number of committed turns
+    RigState stances[SOLUTION_MAX + 1]; // after each number of committed turns
     MoveCosts costs;
 } RigScore;
 
@@ -26,7 +26,7 @@ typedef struct {
     Solution solution;
     int first_turn;
     Plan plan;
-    Leg legs[SOLUTION_MAX];
+    PlanSection legs[SOLUTION_MAX];
     int next_leg;
 } Course;
 
@@ -42,7 +42,7 @@ typedef struct {
 } Thought;
 
 // Sets the costs and the score. `score` must outlive the search.
-void think_for_rig(RigScore *score, const Planner *planner, const Stance *stance,
+void think_for_rig(RigScore *score, const Planner *planner, const RigState *stance,
                    SearchOptions *options);
 // The time past which waiting gains less than it costs.
 int think_worthwhile_ms(const Planner *planner, int speed_percent);

@@ -16,7 +16,7 @@ typedef struct {
 typedef struct {
     Pose pose;
     Symmetry orientation; // from the cube's own frame to the rig's
-} Stance;
+} RigState;
 
 typedef struct {
     int joint;

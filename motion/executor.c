@@ -66,12 +66,12 @@ static void split_next(Executor *executor)
         motion_tuning_take_up(&executor->tuning, &raw, from, grips, executor->parts);
     executor->part_count = motion_tuning_release_later(
         executor->kinematics,
-        mechanism_slides_awaiting_grip(executor->kinematics, &executor->sent_pose, group),
+        handover_slides_awaiting_grip(executor->kinematics, &executor->sent_pose, group),
         executor->parts, executor->part_count);
     executor->parts_sent = 0;
     group_apply(group, &executor->sent_pose);
     executor->part_count = motion_tuning_wiggle(
-        &executor->tuning, executor->kinematics, mechanism_wigglers(executor->kinematics, group),
+        &executor->tuning, executor->kinematics, mechanism_wiggling_arms(executor->kinematics, group),
         &executor->sent_pose, executor->parts, executor->part_count);
 }
 

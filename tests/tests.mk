@@ -36,7 +36,7 @@ test-sanitized:
 # those of a service that a test kills, or expects to fail, count too.
 # Drivers on the virtual clock start no thread, so their long property tests are left out.
 THREAD_TESTS := $(patsubst %,tests/app/test_%.py,service socket jobs stop web) \
-	$(addprefix $(BUILD)/tests/,motion/test_machine_threads motion/test_stepping \
+	$(addprefix $(BUILD)/tests/,motion/drivers/test_hardware_threads motion/drivers/test_stepping \
 	controller/test_stops controller/test_doctor vision/test_stream vision/test_file_camera)
 RACES := $(CURDIR)/$(BUILD)/races
 test-threads:

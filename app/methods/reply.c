@@ -21,7 +21,7 @@ bool reply_add_actions(const Kinematics *kinematics, json_t *actions, const Grou
 json_t *reply_plan(const Planner *planner, const Turn *turns, int count, Error *error)
 {
     const Kinematics *kinematics = planner_kinematics(planner);
-    Stance stance = {mechanism_start_pose(kinematics), 0};
+    RigState stance = {mechanism_start_pose(kinematics), 0};
     Plan plan = {0};
     json_t *reply = NULL;
     if (planner_plan(planner, &stance, turns, count, &plan, error)) {

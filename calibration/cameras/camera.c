@@ -4,7 +4,7 @@
 #include "calibration/cameras/watch.h"
 #include "common/base/memory.h"
 #include "controller/station/motion/homing.h"
-#include "motion/plan/tour.h"
+#include "motion/plan/scan_plan.h"
 
 #include <math.h>
 #include <string.h>
@@ -202,10 +202,10 @@ static bool survey_all(Survey *survey, json_t *report)
         ok = describe(&rig->cameras.at[i], &fitted->optics.cameras[i], rig->kinematics.size,
                       json_object_get(report, rig->cameras.at[i].name), parade->error);
     }
-    Tour tour = {0};
-    ok = ok && tour_plan(&parade->robot->planner->routes, &parade->robot->parts.rig->cameras,
+    ScanPlan tour = {0};
+    ok = ok && scan_plan_make(&parade->robot->planner->routes, &parade->robot->parts.rig->cameras,
                          &parade->robot->stance, &tour, parade->error);
-    tour_release(&tour);
+    scan_plan_release(&tour);
     return ok;
 }
 

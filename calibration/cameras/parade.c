@@ -50,7 +50,7 @@ static bool slide_at_once(Parade *parade, const Pose *slides, bool *done)
 // From a grip that only calibration uses, back to one that plans start from.
 static bool rejoin(Parade *parade)
 {
-    const Graph *graph = &parade->robot->planner->routes.graph;
+    const PoseGraph *graph = &parade->robot->planner->routes.graph;
     bool done = graph_find(graph, &parade->robot->stance.pose) >= 0;
     bool ok = true;
     for (int i = 0; ok && !done && i < graph->pose_count; i++)
@@ -98,7 +98,7 @@ static int burden_of(const Kinematics *kinematics, const Pose *pose, const Pose 
 
 Pose parade_open_grip(const Parade *parade, int index)
 {
-    const Graph *graph = &parade->robot->planner->routes.graph;
+    const PoseGraph *graph = &parade->robot->planner->routes.graph;
     const Pose other = index ? parade_open_grip(parade, 0) : (Pose){0};
     const Pose *best = &graph->poses[graph->pose_count - 1];
     for (const Pose *pose = best; pose-- > graph->poses;)
@@ -113,18 +113,18 @@ Pose parade_open_grip(const Parade *parade, int index)
 bool parade_grip(Parade *parade, const Pose *slides)
 {
     const Routes *routes = &parade->robot->planner->routes;
-    Stance *stance = &parade->robot->stance;
+    RigState *stance = &parade->robot->stance;
     bool done = false;
-    Place from;
+    RouteNode from;
     if (!slide_at_once(parade, slides, &done))
         return false;
     if (done)
         return true;
-    if (!rejoin(parade) || !routes_place_of(routes, stance, &from, parade->error))
+    if (!rejoin(parade) || !routes_find_node(routes, stance, &from, parade->error))
         return false;
-    Place best = from;
+    RouteNode best = from;
     int least = ROUTE_NONE;
-    for (Place via = {0, from.orientation}; via.pose < routes->graph.pose_count; via.pose++) {
+    for (RouteNode via = {0, from.orientation}; via.pose < routes->graph.pose_count; via.pose++) {
         const Pose *pose = &routes->graph.poses[via.pose];
         const Pose target = with_depths(*pose, slides);
         if (routes_ms(routes, from, via) < least &&
@@ -144,14 +144,14 @@ bool parade_grip(Parade *parade, const Pose *slides)
 bool parade_rock(Parade *parade)
 {
     const Routes *routes = &parade->robot->planner->routes;
-    Stance *stance = &parade->robot->stance;
-    Place place;
-    if (!rejoin(parade) || !routes_place_of(routes, stance, &place, parade->error))
+    RigState *stance = &parade->robot->stance;
+    RouteNode place;
+    if (!rejoin(parade) || !routes_find_node(routes, stance, &place, parade->error))
         return false;
-    Place away = {place.pose, 1};
-    for (Place other = away; other.orientation < ROTATION_COUNT; other.orientation++)
-        if (routes_ms(routes, (Place){place.pose, 0}, other) <
-            routes_ms(routes, (Place){place.pose, 0}, away))
+    RouteNode away = {place.pose, 1};
+    for (RouteNode other = away; other.orientation < ROTATION_COUNT; other.orientation++)
+        if (routes_ms(routes, (RouteNode){place.pose, 0}, other) <
+            routes_ms(routes, (RouteNode){place.pose, 0}, away))
             away = other;
     away.orientation = symmetry_compose(place.orientation, away.orientation);
     Plan plan = {0};

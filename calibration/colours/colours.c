@@ -16,12 +16,12 @@ static const double GOOD_SEPARATION = 10;
 static bool read_cube(Parade *parade)
 {
     Robot *robot = parade->robot;
-    Tour tour;
+    ScanPlan tour;
     Scan scan;
-    const bool ok = tour_plan(&robot->planner->routes, &robot->parts.rig->cameras, &robot->stance,
+    const bool ok = scan_plan_make(&robot->planner->routes, &robot->parts.rig->cameras, &robot->stance,
                               &tour, parade->error) &&
                     look_at_cube(robot, &tour, NULL, &scan, parade->error) == SIGHT_SURE;
-    tour_release(&tour);
+    scan_plan_release(&tour);
     if (ok)
         parade->cube = scan.cube;
     return ok || FAIL_IN(parade->error, "cannot read the cube to learn from");

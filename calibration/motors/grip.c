@@ -4,7 +4,7 @@
 #include <limits.h>
 #include <stdlib.h>
 
-static bool turns_alone(const Graph *graph, const Step *step, Arm arm)
+static bool turns_alone(const PoseGraph *graph, const PoseEdge *step, Arm arm)
 {
     bool does = effect_twists(&step->effect, graph->kinematics->size) && !step->is_detour;
     EACH_ARM (other, graph->kinematics)
@@ -14,11 +14,11 @@ static bool turns_alone(const Graph *graph, const Step *step, Arm arm)
 }
 
 // The one that is nearest to the starting pose. NULL if there is none.
-static const Pose *pose_for(const Graph *graph, Arm arm)
+static const Pose *pose_for(const PoseGraph *graph, Arm arm)
 {
     const Pose *best = NULL;
     int least = INT_MAX;
-    for (const Step *step = graph->edges; step < graph->edges + graph->edge_count; step++) {
+    for (const PoseEdge *step = graph->edges; step < graph->edges + graph->edge_count; step++) {
         const Pose *pose = &graph->poses[step->from];
         int travel = 0;
         EACH_ARM (other, graph->kinematics)

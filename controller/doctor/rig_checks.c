@@ -4,8 +4,8 @@
 #include "controller/doctor/port_checks.h"
 #include "controller/station/latch.h"
 #include "motion/drivers/gpio/lines.h"
-#include "motion/drivers/gpio/pwm.h"
-#include "motion/drivers/machine.h"
+#include "motion/drivers/pwm/pwm.h"
+#include "motion/drivers/hardware/hardware.h"
 
 #include <string.h>
 
@@ -66,7 +66,7 @@ static void check_motors(const Doctor *doctor, const Rig *rig, const Latch *latc
     Error said;
     Clock clock;
     clock_init(&clock, false);
-    Machine *machine = present ? machine_open(rig, &clock, NULL, &said) : NULL;
+    Hardware *machine = present ? hardware_open(rig, &clock, NULL, &said) : NULL;
     if (machine)
         error_record(&said, ERROR_NONE, "every device answers with protocol version %d",
                      PROTOCOL_VERSION);
@@ -74,10 +74,10 @@ static void check_motors(const Doctor *doctor, const Rig *rig, const Latch *latc
         conclude(doctor, "firmware", machine, &said,
                  "do as that says, and close other programs that use the pins or ports")) {
         error_record(&said, ERROR_NONE, "no stop or fault input is active");
-        conclude(doctor, "inputs", machine_check_inputs(machine, &said), &said,
+        conclude(doctor, "inputs", hardware_check_inputs(machine, &said), &said,
                  "release the stop switch, and check the wire and the ! of that pin");
     }
-    machine_free(machine);
+    hardware_free(machine);
     if (!has_stop)
         doctor->report(doctor->context,
                        &(Finding){"stop switch", FINDING_WARNING, "the rig has no stop_pin",

@@ -3,7 +3,7 @@
 
 #include "common/base/io/file.h"
 #include "controller/station/latch.h"
-#include "motion/drivers/machine.h"
+#include "motion/drivers/hardware/hardware.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -47,7 +47,7 @@ bool last_rig_disable(bool *found, Error *error)
     Rig rig;
     Latch latch = {.lock = -1};
     const bool ok = text && rig_parse(text, NAME, 0, &rig, error) &&
-                    latch_take(&latch, &rig, error) && machine_disable(&rig.wiring, error);
+                    latch_take(&latch, &rig, error) && hardware_disable(&rig.wiring, error);
     latch_release(&latch);
     free(text);
     return ok;

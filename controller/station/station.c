@@ -47,7 +47,7 @@ static bool latch_lost_positions(Station *station)
     Error why;
     if (!station->machine || station->latch.state == LATCH_UNKNOWN)
         return false;
-    if (machine_check_positions(station->machine, &why))
+    if (hardware_check_positions(station->machine, &why))
         return false;
     error_add_context(&why, "stopped");
     latch_save(&station->latch, LATCH_UNKNOWN, why.message, NULL, &(Error){0});
@@ -58,7 +58,7 @@ static void close_motors(Station *station)
 {
     latch_lost_positions(station);
     supervisor_attach(station->parts.supervisor, NULL, NULL);
-    machine_free(station->machine);
+    hardware_free(station->machine);
     station->machine = NULL;
     station->is_placed = false;
 }
@@ -109,11 +109,11 @@ bool station_connect_motors(Station *station, Error *error)
     supervisor_promise(parts->supervisor, OPENING_MS);
     if (!last_rig_save(station->latch.folder, parts->rig_text, error))
         return false;
-    station->machine = (parts->open_machine ? parts->open_machine : machine_open)(
+    station->machine = (parts->open_machine ? parts->open_machine : hardware_open)(
         station->rig, parts->robot.clock, parts->signal, error);
     if (!station->machine)
         return false;
-    supervisor_attach(parts->supervisor, machine_driver(station->machine), parts->robot.clock);
+    supervisor_attach(parts->supervisor, hardware_driver(station->machine), parts->robot.clock);
     station_show(station, station->latch.state <= LATCH_STOPPED ? 1U << SIGNAL_FAULT : 0);
     if (latch_lost_positions(station))
         announce_latch(station);
@@ -170,7 +170,7 @@ Button station_watch(Station *station)
 static void latch_stop_before_motion(Station *station, Latch *before, const Error *why)
 {
     const bool is_lost =
-        station->machine && !machine_check_positions(station->machine, &(Error){0});
+        station->machine && !hardware_check_positions(station->machine, &(Error){0});
     latch_as(station, is_lost ? LATCH_UNKNOWN : LATCH_STOPPED, why->message, before->steps,
              &(Error){0});
     station->is_placed = false;
@@ -227,7 +227,7 @@ bool station_positions(Station *station, int32_t steps[JOINT_COUNT], Error *erro
 {
     if (station->driver->get_positions(station->driver, steps))
         return true;
-    if (station->machine && !machine_check_positions(station->machine, error))
+    if (station->machine && !hardware_check_positions(station->machine, error))
         return FAIL_IN(error, "stopped");
     return FAIL(error, ERROR_FAILED, "a device was lost at the end of the motion");
 }

@@ -4,7 +4,7 @@
 #include "controller/robot.h"
 #include "controller/station/latch.h"
 #include "controller/station/supervisor.h"
-#include "motion/drivers/machine.h"
+#include "motion/drivers/hardware/hardware.h"
 #include "vision/cameras/cameras.h"
 
 // All of these must outlive the station.
@@ -20,8 +20,8 @@ typedef struct {
     // Gets NULL before they are closed or the rig changes. It may itself be NULL.
     void (*on_cameras)(void *context, Camera *const *cameras);
     void *context;
-    // Opens the rig's devices; NULL stands for machine_open.
-    Machine *(*open_machine)(const Rig *rig, Clock *clock, const atomic_int *signal, Error *error);
+    // Opens the rig's devices; NULL stands for hardware_open.
+    Hardware *(*open_machine)(const Rig *rig, Clock *clock, const atomic_int *signal, Error *error);
 } StationParts;
 
 typedef struct {
@@ -30,7 +30,7 @@ typedef struct {
     Driver *driver; // the supervisor's
     Planner *planner;
     Latch latch;
-    Machine *machine;
+    Hardware *machine;
     Cameras *cameras;
     bool is_placed; // the driver has been told where the joints are
 } Station;

@@ -28,7 +28,7 @@ static uint8_t add_pin(DeviceSetup *setup, bool is_gpio, Pin pin, bool is_output
     return (uint8_t)index;
 }
 
-DeviceSetup device_setup_of(const Wiring *wiring, int device)
+DeviceSetup requests_device_setup(const Wiring *wiring, int device)
 {
     const RigDevice *own = &wiring->devices[device];
     const bool gpio = own->is_gpio;
@@ -67,7 +67,7 @@ static Sense sense_of(const RigMotor *motor, const DriverMove *move)
     return driver_expects_home(motor, move) ? SENSE_ENDS_HOME : SENSE_NOTHING;
 }
 
-BoardGroup device_group_of(const Wiring *wiring, int device, const DriverGroup *group,
+BoardGroup requests_board_group(const Wiring *wiring, int device, const DriverGroup *group,
                            const int32_t *from, double ns_per_tick)
 {
     BoardGroup request = {.settle = ticks_of((double)group->settle_ns, ns_per_tick)};

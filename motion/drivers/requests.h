@@ -12,7 +12,7 @@ typedef struct {
     unsigned lines[32];
 } DeviceSetup;
 
-DeviceSetup device_setup_of(const Wiring *wiring, int device);
+DeviceSetup requests_device_setup(const Wiring *wiring, int device);
 // The part of a group that is this device's. `from` is where every joint is before it.
-BoardGroup device_group_of(const Wiring *wiring, int device, const DriverGroup *group,
+BoardGroup requests_board_group(const Wiring *wiring, int device, const DriverGroup *group,
                            const int32_t *from, double ns_per_tick);

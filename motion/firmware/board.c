@@ -63,7 +63,7 @@ static bool configure(Board *board, const BoardConfig *config)
     engine->config = *config;
     engine->levels = 0;
     engine->placed = 0;
-    engine->status.state = BOARD_UNPLACED;
+    engine->status.state = BOARD_POSITIONS_UNSET;
     ticks_release();
     board->has_new_config = true;
     return true;
@@ -79,7 +79,7 @@ static bool is_in_range(const Engine *engine, uint8_t channel, int32_t position)
 }
 
 // The one way out of a stop. If its cause is still there, the board stays stopped.
-static bool place(Engine *engine, const BoardPlace *request)
+static bool place(Engine *engine, const BoardPositions *request)
 {
     bool ok = engine->status.state != BOARD_UNCONFIGURED && !engine->queued;
     for (uint8_t channel = 0; channel < BOARD_CHANNELS; channel++)
@@ -90,7 +90,7 @@ static bool place(Engine *engine, const BoardPlace *request)
     ticks_hold();
     const PinSet active = engine->status.active;
     if (engine->status.state == request->clears)
-        engine->status.state = active & engine->config.stop    ? BOARD_STOP_INPUT
+        engine->status.state = active & engine->config.stop    ? BOARD_EMERGENCY_STOP
                                : active & engine->config.fault ? BOARD_DRIVER_FAULT
                                                                : BOARD_READY;
     const bool is_ready = engine->status.state == BOARD_READY;
@@ -147,7 +147,7 @@ static bool carry_out(Board *board, const Message *message)
     switch (message->type) {
     case MESSAGE_CONFIGURE:
         return configure(board, &message->config);
-    case MESSAGE_PLACE:
+    case MESSAGE_SET_POSITIONS:
         return place(&board->engine, &message->place);
     case MESSAGE_GROUP:
         return enqueue(&board->engine, &message->group);
@@ -180,7 +180,7 @@ void board_receive(Board *board, uint8_t byte)
         return; // a repeat is answered, but not carried out again
     } else if (!carry_out(board, message)) {
         halt(engine, BOARD_BAD_REQUEST);
-        if (engine->status.state == BOARD_UNPLACED)
+        if (engine->status.state == BOARD_POSITIONS_UNSET)
             engine->status.state = BOARD_BAD_REQUEST;
     }
     board->last_number = message->number;

@@ -183,7 +183,7 @@ __attribute__((noinline)) void engine_sample(Engine *engine, PinSet levels)
         if (runner->is_live && has_found(engine, runner->move))
             end_move(engine, runner, true);
     if (engine->status.active & engine->config.stop)
-        engine_halt(engine, BOARD_STOP_INPUT);
+        engine_halt(engine, BOARD_EMERGENCY_STOP);
     else if (engine->status.active & engine->config.fault)
         engine_halt(engine, BOARD_DRIVER_FAULT);
 }

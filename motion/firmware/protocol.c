@@ -96,7 +96,7 @@ static void message_fields(Cursor *cursor, Message *message)
         status_fields(cursor, &message->status);
     if (message->type == MESSAGE_SIGNAL)
         field32(cursor, &message->signals);
-    if (message->type == MESSAGE_PLACE) {
+    if (message->type == MESSAGE_SET_POSITIONS) {
         field8(cursor, &message->place.clears);
         field8(cursor, &message->place.channels);
         positions(cursor, message->place.position);

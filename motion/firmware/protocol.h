@@ -23,7 +23,7 @@ typedef uint32_t PinSet;
 typedef enum {
     MESSAGE_HELLO,
     MESSAGE_CONFIGURE,
-    MESSAGE_PLACE,
+    MESSAGE_SET_POSITIONS,
     MESSAGE_GROUP,
     MESSAGE_PING,
     MESSAGE_STOP,
@@ -37,9 +37,9 @@ typedef enum { SENSE_NOTHING, SENSE_UNTIL_HOME, SENSE_UNTIL_CLEAR, SENSE_ENDS_HO
 typedef enum {
     BOARD_READY,
     BOARD_UNCONFIGURED,
-    BOARD_UNPLACED,
+    BOARD_POSITIONS_UNSET,
     BOARD_STOPPED_BY_HOST,
-    BOARD_STOP_INPUT,
+    BOARD_EMERGENCY_STOP,
     BOARD_DRIVER_FAULT,
     BOARD_MISSED_HOME,
     BOARD_HOST_SILENT,
@@ -77,7 +77,7 @@ typedef struct {
     uint8_t clears; // the state that the host has seen; any other stop stays
     uint8_t channels; // as bits
     int32_t position[BOARD_CHANNELS];
-} BoardPlace;
+} BoardPositions;
 
 typedef struct {
     uint8_t version, id, state, culprit;
@@ -93,7 +93,7 @@ typedef struct {
     uint8_t number; // of the request; a status has that of the last one carried out
     union {
         BoardConfig config;
-        BoardPlace place;
+        BoardPositions place;
         BoardGroup group;
         PinSet signals; // those that are active
         BoardStatus status;

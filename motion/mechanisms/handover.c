@@ -110,7 +110,7 @@ static void take_turns(const Kinematics *kinematics, const Pose *from, Group *gr
         }
 }
 
-unsigned mechanism_slides_awaiting_grip(const Kinematics *kinematics, const Pose *pose,
+unsigned handover_slides_awaiting_grip(const Kinematics *kinematics, const Pose *pose,
                                         const Group *group)
 {
     if (!kinematics->has_motors)
@@ -153,7 +153,7 @@ bool handover_schedule(const Kinematics *kinematics, const Pose *from, Group *gr
 {
     if (!kinematics->slides_overlap)
         take_turns(kinematics, from, group);
-    const unsigned releasing = mechanism_slides_awaiting_grip(kinematics, from, group);
+    const unsigned releasing = handover_slides_awaiting_grip(kinematics, from, group);
     if (releasing)
         wait_for_grip(kinematics, releasing, group);
     const Holds holds = holds_during(kinematics, from, group);

@@ -129,7 +129,7 @@ static int least_ms(const Kinematics *kinematics, const Pose *from, const Effect
            quarters % 2 * kinematics->turn_ms[layers][1];
 }
 
-unsigned mechanism_wigglers(const Kinematics *kinematics, const Group *group)
+unsigned mechanism_wiggling_arms(const Kinematics *kinematics, const Group *group)
 {
     unsigned arms = 0;
     for (const Action *action = group->actions; action < group->actions + group->count; action++)
@@ -147,7 +147,7 @@ static int least_settle_ms(const Kinematics *kinematics, const Group *group)
                                                       : kinematics->turn_settle_ms;
         ms = own > ms ? own : ms;
     }
-    return ms + (mechanism_wigglers(kinematics, group) ? kinematics->wiggle_ms : 0);
+    return ms + (mechanism_wiggling_arms(kinematics, group) ? kinematics->wiggle_ms : 0);
 }
 
 static bool fits_devices(const Kinematics *kinematics, const Group *group)

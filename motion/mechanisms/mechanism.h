@@ -37,10 +37,10 @@ bool mechanism_allow(const Kinematics *kinematics, const Pose *pose, const Group
 // Moves the joints along, and counts the turns since the last squaring.
 void mechanism_apply(const Kinematics *kinematics, const Group *group, Pose *pose);
 // As bits: the arms whose fingers enter in this group, and then wiggle.
-unsigned mechanism_wigglers(const Kinematics *kinematics, const Group *group);
+unsigned mechanism_wiggling_arms(const Kinematics *kinematics, const Group *group);
 // The joints, as bits, of the slides that let go in this group while slides on another device take
 // the cube over. They must not start until that device has reported its grip. 0 if there are none.
-unsigned mechanism_slides_awaiting_grip(const Kinematics *kinematics, const Pose *pose,
+unsigned handover_slides_awaiting_grip(const Kinematics *kinematics, const Pose *pose,
                                         const Group *group);
 // Whether the camera cannot see this sticker, numbered as in the rig's frame.
 bool mechanism_hides(const Kinematics *kinematics, const RigCamera *camera, const Pose *pose,

@@ -1,13 +1,13 @@
 // Sorts a plan's groups by what they do, and plans again on faster rigs.
 #include "motion/plan/breakdown.h"
 
-const char *activity_name(Activity activity)
+const char *breakdown_activity_name(Activity activity)
 {
     static const char *const names[] = {"turning", "rotating", "sliding", "unwinding", "waiting"};
     return names[activity];
 }
 
-const char *upgrade_name(Upgrade upgrade)
+const char *breakdown_upgrade_name(Upgrade upgrade)
 {
     static const char *const names[] = {"wrists", "slides", "waits"};
     return names[upgrade];
@@ -51,9 +51,9 @@ bool breakdown_make(const Planner *planner, const Turn *turns, int count, Breakd
                     Error *error)
 {
     const Kinematics *kinematics = planner_kinematics(planner);
-    const Stance start = {mechanism_start_pose(kinematics), 0};
+    const RigState start = {mechanism_start_pose(kinematics), 0};
     Plan plan = {0};
-    bool ok = planner_plan(planner, &(Stance){start.pose, 0}, turns, count, &plan, error);
+    bool ok = planner_plan(planner, &(RigState){start.pose, 0}, turns, count, &plan, error);
     *breakdown = (Breakdown){.total_ms = plan_ms(&plan), .groups = (int)plan.count};
     Pose pose = start.pose;
     for (size_t i = 0; ok && i < plan.count; group_apply(&plan.groups[i++], &pose)) {

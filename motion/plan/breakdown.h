@@ -21,8 +21,8 @@ typedef struct {
     int saved_ms[UPGRADE_COUNT]; // with the moves planned afresh
 } Breakdown;
 
-const char *activity_name(Activity activity);
-const char *upgrade_name(Upgrade upgrade);
+const char *breakdown_activity_name(Activity activity);
+const char *breakdown_upgrade_name(Upgrade upgrade);
 // What a group, which starts at this pose, is mainly for.
 Activity activity_of(const Kinematics *kinematics, const Pose *pose, const Group *group);
 // From the starting pose.

@@ -1,14 +1,14 @@
 // A shortest path through the moves, a level for each twist.
 #include "common/base/cancel.h"
 #include "common/base/memory.h"
-#include "motion/plan/level.h"
+#include "motion/plan/search/shortest_path.h"
 
 const Kinematics *planner_kinematics(const Planner *planner)
 {
     return planner->routes.graph.kinematics;
 }
 
-static int key_of(const Step *step, int size)
+static int key_of(const PoseEdge *step, int size)
 {
     uint8_t quarters[CUTS] = {0};
     for (int cut = 0; cut + 1 < size; cut++)
@@ -18,20 +18,20 @@ static int key_of(const Step *step, int size)
 
 static bool sort_steps(Planner *planner, Error *error)
 {
-    const Graph *graph = &planner->routes.graph;
+    const PoseGraph *graph = &planner->routes.graph;
     const int size = graph->kinematics->size;
     size_t next[TWIST_KEYS] = {0};
-    for (const Step *step = graph->edges; step < graph->edges + graph->edge_count; step++)
+    for (const PoseEdge *step = graph->edges; step < graph->edges + graph->edge_count; step++)
         planner->first[key_of(step, size) + 1] += effect_twists(&step->effect, size);
     for (int key = 0; key < TWIST_KEYS; key++)
         planner->first[key + 1] += next[key] = planner->first[key];
-    planner->twist_steps = memory_new(planner->first[TWIST_KEYS] + 1, sizeof(TwistStep), error);
+    planner->twist_steps = memory_new(planner->first[TWIST_KEYS] + 1, sizeof(TwistEdge), error);
     for (uint32_t i = 0; planner->twist_steps && i < graph->edge_count; i++) {
-        const Step *step = &graph->edges[i];
+        const PoseEdge *step = &graph->edges[i];
         const Face face = face_on(step->effect.axis, 1);
         if (effect_twists(&step->effect, size))
             planner->twist_steps[next[key_of(step, size)]++] =
-                (TwistStep){step->from,
+                (TwistEdge){step->from,
                             step->to,
                             {symmetry_about(face, step->effect.quarters[0]),
                              symmetry_about(face, step->effect.quarters[size - 1])},
@@ -46,7 +46,7 @@ static bool check_every_cut(const Planner *planner, Error *error)
 {
     enum { REPEATS = 2, CYCLE = 4 };
     const Kinematics *kinematics = planner_kinematics(planner);
-    const Stance start = {mechanism_start_pose(kinematics), 0};
+    const RigState start = {mechanism_start_pose(kinematics), 0};
     for (int i = 0; i < AXIS_COUNT * (kinematics->size - 1); i++) {
         const Face face = face_on((Axis)(i % AXIS_COUNT), 1);
         const Turn turn = turn_make(face, 1, 1 + i / AXIS_COUNT, 1);
@@ -110,7 +110,7 @@ void planner_free(Planner *planner)
     free(planner);
 }
 
-int planner_ms(const Planner *planner, const Stance *state, const Turn *turns, int count,
+int planner_ms(const Planner *planner, const RigState *state, const Turn *turns, int count,
                Error *error)
 {
     const Kinematics *kinematics = planner_kinematics(planner);
@@ -121,7 +121,7 @@ int planner_ms(const Planner *planner, const Stance *state, const Turn *turns, i
         return length ? ROUTE_NONE : 0;
     Levels levels;
     int ms = -1;
-    if (levels_search(&levels, planner, (Place){(uint16_t)pose, state->orientation}, twists,
+    if (levels_search(&levels, planner, (RouteNode){(uint16_t)pose, state->orientation}, twists,
                       length, error))
         ms = levels.last.count ? levels.nodes[levels.last.first].ms - kinematics->turn_settle_ms
                                : ROUTE_NONE;
@@ -130,7 +130,7 @@ int planner_ms(const Planner *planner, const Stance *state, const Turn *turns, i
 }
 
 // Takes the steps to the last level's quickest node. `legs` is NULL, or gets each level's end.
-static bool write_plan(const Levels *levels, Stance *state, Plan *plan, Leg *legs, Error *error)
+static bool write_plan(const Levels *levels, RigState *state, Plan *plan, PlanSection *legs, Error *error)
 {
     if (!levels->last.count)
         return FAIL(error, ERROR_FAILED, "cannot plan: the rig has no way to make these moves");
@@ -146,23 +146,23 @@ static bool write_plan(const Levels *levels, Stance *state, Plan *plan, Leg *leg
     bool ok = true;
     while (ok && count-- > 0) {
         const PathNode *node = path[count];
-        const Step *step = &routes->graph.edges[node->step];
-        ok = routes_follow(routes, (Place){step->from, node->before}, state, plan, error) &&
+        const PoseEdge *step = &routes->graph.edges[node->step];
+        ok = routes_follow(routes, (RouteNode){step->from, node->before}, state, plan, error) &&
              graph_take(&routes->graph, step, &state->pose, plan, error);
         state->orientation = node->place.orientation;
         if (legs)
-            legs[node->level - 1] = (Leg){.groups = plan->count, .state = *state};
+            legs[node->level - 1] = (PlanSection){.groups = plan->count, .state = *state};
     }
     free((void *)path);
     return ok;
 }
 
 // Returns the number of twists, or -1 on failure.
-static int plan_twists(const Planner *planner, Stance *state, const Turn *turns, int count,
-                       Plan *plan, Leg *legs, Error *error)
+static int plan_twists(const Planner *planner, RigState *state, const Turn *turns, int count,
+                       Plan *plan, PlanSection *legs, Error *error)
 {
-    Place start;
-    if (!routes_place_of(&planner->routes, state, &start, error))
+    RouteNode start;
+    if (!routes_find_node(&planner->routes, state, &start, error))
         return -1;
     Twist twists[MOVES_MAX];
     const int length = moves_to_twists(turns, count, planner_kinematics(planner)->size, twists);
@@ -173,14 +173,14 @@ static int plan_twists(const Planner *planner, Stance *state, const Turn *turns,
     return ok ? length : -1;
 }
 
-bool planner_plan(const Planner *planner, Stance *state, const Turn *turns, int count, Plan *plan,
+bool planner_plan(const Planner *planner, RigState *state, const Turn *turns, int count, Plan *plan,
                   Error *error)
 {
     return plan_twists(planner, state, turns, count, plan, NULL, error) >= 0;
 }
 
-int planner_plan_legs(const Planner *planner, Stance state, const Turn *turns, int count,
-                      Plan *plan, Leg *legs, Error *error)
+int planner_plan_sections(const Planner *planner, RigState state, const Turn *turns, int count,
+                      Plan *plan, PlanSection *legs, Error *error)
 {
     const int twists = plan_twists(planner, &state, turns, count, plan, legs, error);
     if (twists < 0)
@@ -190,10 +190,10 @@ int planner_plan_legs(const Planner *planner, Stance state, const Turn *turns, i
         if (made == count || face_axis(turns[made].face) != face_axis(turns[made - 1].face))
             legs[runs++].turns = made;
     if (runs != twists) { // some cancel, so the plan has no step that ends them
-        legs[0] = (Leg){count, plan->count, state};
+        legs[0] = (PlanSection){count, plan->count, state};
         runs = 1;
     }
-    for (Leg *leg = legs; leg < legs + runs; leg++) {
+    for (PlanSection *leg = legs; leg < legs + runs; leg++) {
         const Symmetry carried =
             moves_corner_rotation(turns, leg->turns, planner_kinematics(planner)->size);
         leg->state.orientation = symmetry_compose(symmetry_inverse(carried), leg->state.orientation);
@@ -201,7 +201,7 @@ int planner_plan_legs(const Planner *planner, Stance state, const Turn *turns, i
     return runs;
 }
 
-bool planner_lacks_face(const Planner *planner, const Stance *state, Face face)
+bool planner_lacks_face(const Planner *planner, const RigState *state, Face face)
 {
     int turns[DETOUR_GROUPS_MAX][ARM_COUNT];
     return mechanism_detour(planner_kinematics(planner),

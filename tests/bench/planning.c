@@ -19,7 +19,7 @@ int main(void)
         const int64_t start_ns = clock_real_ns();
         Planner *planner = ok ? planner_new(&rig.kinematics, &error)
                               : NULL; // counted every time, though a robot does it once
-        ok = planner && planner_plan(planner, &(Stance){mechanism_start_pose(&rig.kinematics), 0},
+        ok = planner && planner_plan(planner, &(RigState){mechanism_start_pose(&rig.kinematics), 0},
                                      moves.turns, moves.count, &plan, &error);
         printf("%d %.3f\n", plan_ms(&plan), clock_to_ms(clock_real_ns() - start_ns));
         plan_release(&plan);

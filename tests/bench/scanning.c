@@ -32,7 +32,7 @@ typedef struct {
 // What the trials share.
 typedef struct {
     Rig rig;
-    Tour tour;
+    ScanPlan tour;
     int timed; // trials so far
     Photos photos;
     Readings readings;
@@ -93,7 +93,7 @@ static bool try_twin(Stock *stock, Trial *trial)
     Album album = {0};
     const bool ok =
         robot &&
-        (stock->tour.count || tour_plan(&robot->planner->routes, &robot->parts.rig->cameras,
+        (stock->tour.count || scan_plan_make(&robot->planner->routes, &robot->parts.rig->cameras,
                                         &robot->stance, &stock->tour, error)) &&
         look_at_cube(robot, &stock->tour, stock->timed < TWINS_TIMED ? &album : NULL, &trial->scan,
                      error) == SIGHT_SURE;
@@ -227,7 +227,7 @@ int main(int count, char **words)
         photos_release(&trial.photos);
     }
     photos_release(&stock.photos);
-    tour_release(&stock.tour);
+    scan_plan_release(&stock.tour);
     printf("%ld %ld %ld %.2f %.2f\n", cases - refused - wrong, refused, wrong,
            frame_ms / fmax(1, stock.timed), resolve_ms / fmax(1, stock.timed));
     return 0;

@@ -42,16 +42,16 @@ TEST(only_what_is_in_doubt_is_photographed_again)
         Robot *robot = robot_new(&(RobotParts){&bench->rig, &bench->clock, twin_driver(bench->twin),
                                                .cameras = {&dazzled.camera}},
                                  &error);
-        Tour tour;
+        ScanPlan tour;
         Scan scan;
-        assert_ok(tour_plan(&robot->planner->routes, &robot->parts.rig->cameras, &robot->stance,
+        assert_ok(scan_plan_make(&robot->planner->routes, &robot->parts.rig->cameras, &robot->stance,
                             &tour, &error));
         if (look_at_cube(robot, &tour, NULL, &scan, &error) == SIGHT_SURE) {
             assert_memory_equal(scan.cube.colour, loaded.colour, 96);
             assert_in_range(dazzled.frames, tour.count, 2 * tour.count - 1);
             second_looks += dazzled.frames > tour.count;
         }
-        tour_release(&tour);
+        scan_plan_release(&tour);
         robot_free(robot);
         bench_rig_free(bench);
     }

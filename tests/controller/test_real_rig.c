@@ -129,7 +129,7 @@ static void reset_second(SimWorld *world)
 
 static void open_stop(SimWorld *world)
 {
-    world->robot.stop_is_open = true;
+    world->robot.emergency_stop_is_open = true;
 }
 
 static void fail_driver(SimWorld *world)
@@ -217,7 +217,7 @@ TEST(an_emergency_stop_at_any_instant_keeps_the_cube_and_loses_the_steppers_posi
         int32_t steps[JOINT_COUNT];
         assert_false(world->driver->get_positions(world->driver, steps));
         assert_true(pin_robot_holds(&world->robot));
-        world->robot.stop_is_open = false;
+        world->robot.emergency_stop_is_open = false;
         sim_world_wait(world, 10);
         world->driver->clear_stop(world->driver);
         assert_refused(homing_with_cube(&world->rig, world->driver, steps, true, &error),
@@ -281,7 +281,7 @@ TEST(attempts_survive_jitter_usb_latency_and_two_clocks_that_differ)
 {
     for (int seed = 0; seed < seeds(150); seed++) {
         const Cube cube = pieces_random_cube(4, &(Random){.state = (uint64_t)seed});
-        SimWorld *world = sim_world_unopened(RIGS[1 + seed % 2], &cube, true, (uint64_t)seed,
+        SimWorld *world = sim_world_new_unopened(RIGS[1 + seed % 2], &cube, true, (uint64_t)seed,
                                              (UsbAdapter)(seed / 2 % USB_ADAPTERS));
         sim_world_reopen(world);
         Robot *robot = placed_robot(world);

@@ -16,7 +16,7 @@ static void ignore_latch(void *context, const Latch *latch)
     (void)context, (void)latch;
 }
 
-static Machine *open_boards(const Rig *rig, Clock *clock, const atomic_int *signal, Error *failure)
+static Hardware *open_boards(const Rig *rig, Clock *clock, const atomic_int *signal, Error *failure)
 {
     (void)clock, (void)signal;
     return sim_world_open(world, rig, failure);
@@ -44,7 +44,7 @@ static void leave(void)
 static void set_up(const char *rig)
 {
     const Cube cube = cube_solved(4);
-    world = sim_world_unopened(rig, &cube, true, 1, USB_PROMPT);
+    world = sim_world_new_unopened(rig, &cube, true, 1, USB_PROMPT);
     setenv("FOURFOLD_STATE", scratch_folder(), 1);
     take();
     assert_ok(latch_save(&station.latch, LATCH_READY, "", world->robot.position, &error));
@@ -81,7 +81,7 @@ static void idle(int ms)
 
 static void set_emergency_stop(bool is_open)
 {
-    world->robot.stop_is_open = is_open;
+    world->robot.emergency_stop_is_open = is_open;
     world->robot.changes++;
 }
 

@@ -8,7 +8,7 @@ static MoveCosts costs_of(const Rig *rig)
     static RigScore score;
     Planner *planner = planner_new(&rig->kinematics, &error);
     assert_ok(planner);
-    think_for_rig(&score, planner, &(Stance){mechanism_start_pose(&rig->kinematics), 0},
+    think_for_rig(&score, planner, &(RigState){mechanism_start_pose(&rig->kinematics), 0},
                   &(SearchOptions){0});
     planner_free(planner);
     return score.costs;
@@ -46,7 +46,7 @@ TEST(solutions_for_a_rig_are_quicker_on_it_than_the_shortest)
     Random random = {.state = 2};
     for (const char *const *name = (const char *[]){"turntable", "duo", NULL}; *name; name++) {
         const Rig rig = rig_named(*name);
-        const Stance start = {mechanism_start_pose(&rig.kinematics), 0};
+        const RigState start = {mechanism_start_pose(&rig.kinematics), 0};
         Planner *planner = planner_new(&rig.kinematics, &error);
         SearchOptions options[2] = {{.nodes = 1000000}, {.nodes = 1000000}};
         think_for_rig(&score, planner, &start, &options[1]);

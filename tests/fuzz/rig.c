@@ -12,7 +12,7 @@ static void check_plan(const Planner *planner)
     Error error = {0};
     Pose pose = mechanism_start_pose(kinematics);
     Plan plan = {0};
-    require(planner_plan(planner, &(Stance){pose, 0}, turns, 3, &plan, &error));
+    require(planner_plan(planner, &(RigState){pose, 0}, turns, 3, &plan, &error));
     for (size_t i = 0; i < plan.count; group_apply(&plan.groups[i++], &pose))
         require(interlock_allow(kinematics, &pose, &plan.groups[i], &error));
     plan_release(&plan);

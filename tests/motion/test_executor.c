@@ -151,7 +151,7 @@ static void check_margins_at_each_speed(const char *path, const char *more_keys)
     Planner *planner = planner_new(&rig.kinematics, &error);
     const Moves *moves = moves_of("R U Fw2 x D'");
     Plan plan = {0};
-    assert_ok(planner && planner_plan(planner, &(Stance){mechanism_start_pose(&rig.kinematics), 0},
+    assert_ok(planner && planner_plan(planner, &(RigState){mechanism_start_pose(&rig.kinematics), 0},
                                       moves->turns, moves->count, &plan, &error));
     static Recorder full;
     static Recorder slow;

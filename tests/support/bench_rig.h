@@ -9,7 +9,7 @@ typedef struct {
     Rig rig;
     Clock clock;
     Planner *planner;
-    Stance state;
+    RigState state;
     Twin *twin;
     Executor *executor;
 } BenchRig;

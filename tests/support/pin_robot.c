@@ -85,7 +85,7 @@ void pin_robot_set_pin(PinRobot *robot, int device, int number, bool level)
         if (motor->is_servo || motor->device != device || motor->pins[PIN_STEP].number != number ||
             !is_active(robot, motor, PIN_STEP) || !pin_robot_is_enabled(robot, joint))
             continue;
-        if (robot->stop_is_open) // its other contact cuts the steppers' power
+        if (robot->emergency_stop_is_open) // its other contact cuts the steppers' power
             continue;
         robot->position[joint] += is_active(robot, motor, PIN_DIR) ? 1 : -1;
         robot->steps_made[joint]++;
@@ -131,7 +131,7 @@ bool pin_robot_input(const PinRobot *robot, int device, int number)
     for (int kind = 0; kind <= PIN_START; kind++) {
         const Pin *pin = &wiring->devices[device].pins[kind];
         if (pin->line && pin->number == number)
-            return (kind == PIN_STOP ? robot->stop_is_open : robot->start_is_pressed) !=
+            return (kind == PIN_STOP ? robot->emergency_stop_is_open : robot->start_is_pressed) !=
                    pin->inverted;
     }
     EACH_JOINT (joint, &robot->rig->kinematics)

@@ -13,7 +13,7 @@ typedef struct {
     int64_t steps_made[JOINT_COUNT];
     atomic_uint changes;
     bool level[DEVICES_MAX][64];
-    bool stop_is_open, driver_fails, start_is_pressed, sensors_are_dead;
+    bool emergency_stop_is_open, driver_fails, start_is_pressed, sensors_are_dead;
     bool is_kept_empty; // until the arms have opened
     bool has_let_go;
     Error fault; // the first drop or jam

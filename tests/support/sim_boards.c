@@ -164,7 +164,7 @@ void sim_board_reset(SimBoard *board)
     board->board.engine.config.inverted = board->shown; // as the pull resistors leave the pins
 }
 
-SimWorld *sim_world_unopened(const char *rig_path, const Cube *cube, bool gripping, uint64_t seed,
+SimWorld *sim_world_new_unopened(const char *rig_path, const Cube *cube, bool gripping, uint64_t seed,
                              UsbAdapter adapter)
 {
     SimWorld *world = memory_new(1, sizeof *world, &error);
@@ -180,7 +180,7 @@ SimWorld *sim_world_unopened(const char *rig_path, const Cube *cube, bool grippi
         *board = (SimBoard){{read_bytes, write_bytes, keep, NULL, BYTE_NS, "a wire"},
                             world,
                             .tick_ns = ((uint64_t)i + seed) % 2 ? 50250 : 49750};
-        board->setup = device_setup_of(&world->rig.wiring, i);
+        board->setup = requests_device_setup(&world->rig.wiring, i);
         for (int pin = 0; pin < 32; pin++)
             board->shown |= (PinSet)world->robot.level[i][pin_number(board, pin)] << pin;
         board->board.engine.config.inverted = board->shown;
@@ -189,7 +189,7 @@ SimWorld *sim_world_unopened(const char *rig_path, const Cube *cube, bool grippi
     return world;
 }
 
-Machine *sim_world_open(SimWorld *world, const Rig *rig, Error *failure)
+Hardware *sim_world_open(SimWorld *world, const Rig *rig, Error *failure)
 {
     catch_up(world);
     const int count = world->rig.wiring.device_count;
@@ -202,26 +202,26 @@ Machine *sim_world_open(SimWorld *world, const Rig *rig, Error *failure)
         board->flushed = board->to_host.head = board->to_host.tail;
         ports[count - 1 - i] = &board->port;
     }
-    return machine_on_ports(rig, &world->clock, NULL, ports, count, failure);
+    return hardware_open_on_ports(rig, &world->clock, NULL, ports, count, failure);
 }
 
 void sim_world_reopen(SimWorld *world)
 {
-    machine_free(world->machine);
+    hardware_free(world->machine);
     assert_ok(world->machine = sim_world_open(world, &world->rig, &error));
-    world->driver = machine_driver(world->machine);
+    world->driver = hardware_driver(world->machine);
 }
 
 SimWorld *sim_world_new(const char *rig_path, const Cube *cube, bool gripping, uint64_t seed)
 {
-    SimWorld *world = sim_world_unopened(rig_path, cube, gripping, seed, USB_PROMPT);
+    SimWorld *world = sim_world_new_unopened(rig_path, cube, gripping, seed, USB_PROMPT);
     sim_world_reopen(world);
     return world;
 }
 
 void sim_world_free(SimWorld *world)
 {
-    machine_free(world->machine);
+    hardware_free(world->machine);
     twin_free(world->robot.twin);
     free(world);
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "common/base/maths/random.h"
-#include "motion/drivers/machine.h"
+#include "motion/drivers/hardware/hardware.h"
 #include "motion/drivers/requests.h"
 #include "motion/firmware/board.h"
 #include "tests/support/pin_robot.h"
@@ -55,17 +55,17 @@ struct SimWorld {
     int jitter_us; // of each transfer
     int64_t event_ns; // when `event` happens, once
     void (*event)(SimWorld *world);
-    Machine *machine;
+    Hardware *machine;
     Driver *driver;
 };
 
 // The boards are deaf at first, their ports are swapped, and two differ by 1% in their clocks.
 SimWorld *sim_world_new(const char *rig_path, const Cube *cube, bool gripping, uint64_t seed);
 // The same, with these USB adapters and with no machine yet.
-SimWorld *sim_world_unopened(const char *rig_path, const Cube *cube, bool gripping, uint64_t seed,
+SimWorld *sim_world_new_unopened(const char *rig_path, const Cube *cube, bool gripping, uint64_t seed,
                              UsbAdapter adapter);
 // Opens the ports, which resets the boards. The caller frees the machine.
-Machine *sim_world_open(SimWorld *world, const Rig *rig, Error *failure);
+Hardware *sim_world_open(SimWorld *world, const Rig *rig, Error *failure);
 // Gives the world a new machine of its own, in place of any that it has.
 void sim_world_reopen(SimWorld *world);
 void sim_world_free(SimWorld *world);

@@ -26,9 +26,9 @@ static json_t *comparison_of(const Planner *planner, const Moves *moves, Error *
     json_t *spent = json_object();
     json_t *saved = json_object();
     for (Activity activity = 0; activity < ACTIVITY_COUNT; activity++)
-        json_object_set_new(spent, activity_name(activity), json_integer(breakdown.ms[activity]));
+        json_object_set_new(spent, breakdown_activity_name(activity), json_integer(breakdown.ms[activity]));
     for (Upgrade upgrade = 0; upgrade < UPGRADE_COUNT; upgrade++)
-        json_object_set_new(saved, upgrade_name(upgrade),
+        json_object_set_new(saved, breakdown_upgrade_name(upgrade),
                             json_integer(breakdown.saved_ms[upgrade]));
     json_t *row = json_pack("{ss si si so so}", "rig", kinematics->name, "ms", breakdown.total_ms,
                             "groups", breakdown.groups, "spent_ms", spent, "saved_ms", saved);

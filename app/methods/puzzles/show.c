@@ -50,7 +50,7 @@ static bool plan_strokes(Showing *showing, Error *error)
     Plan plan = {0};
     const bool ok =
         planner &&
-        planner_plan(planner, &(Stance){mechanism_start_pose(&showing->rig.kinematics), 0},
+        planner_plan(planner, &(RigState){mechanism_start_pose(&showing->rig.kinematics), 0},
                      showing->moves.turns, showing->moves.count, &plan, error) &&
         (showing->strokes = memory_new(plan.count * JOINT_COUNT + 1, sizeof(Stroke), error));
     int start_ms = 0;

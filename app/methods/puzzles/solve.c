@@ -43,7 +43,7 @@ static bool take_aim(Solver *solver, Puzzle puzzle, Error *error)
         !(aim->planner = planner_new(&aim->rig.kinematics, error)))
         return false;
     think_for_rig(&aim->score, aim->planner,
-                  &(Stance){mechanism_start_pose(&aim->rig.kinematics), 0}, &aim->options);
+                  &(RigState){mechanism_start_pose(&aim->rig.kinematics), 0}, &aim->options);
     return true;
 }
 

@@ -50,11 +50,11 @@ static bool time_solver(Bench *bench, const Robot *robot, const Cube *cube, Erro
 // The frames are read a second time, so that drawing them is not counted.
 static bool time_vision(Bench *bench, Robot *robot, Error *error)
 {
-    Tour tour;
+    ScanPlan tour;
     Album album = {0};
     Scan scan;
     Sightings *sightings = sightings_new(&bench->rig, NULL, error);
-    bool ok = tour_plan(&robot->planner->routes, &robot->parts.rig->cameras, &robot->stance, &tour,
+    bool ok = scan_plan_make(&robot->planner->routes, &robot->parts.rig->cameras, &robot->stance, &tour,
                         error) &&
               sightings && look_at_cube(robot, &tour, &album, &scan, error) != SIGHT_FAILED;
     const int64_t start_ns = clock_real_ns();
@@ -66,7 +66,7 @@ static bool time_vision(Bench *bench, Robot *robot, Error *error)
     bench->reading_ns += clock_real_ns() - start_ns;
     sightings_free(sightings);
     album_release(&album);
-    tour_release(&tour);
+    scan_plan_release(&tour);
     return ok;
 }
 

@@ -121,7 +121,7 @@ bool jog_moves(Station *station, const JogMoves *moves, Error *error)
     if (!robot)
         return false;
     const Rig *rig = station->rig;
-    Stance *stance = &robot->stance;
+    RigState *stance = &robot->stance;
     Plan plan = {0};
     const Pose start = mechanism_start_pose(&rig->kinematics);
     bool ok = planner_plan(robot->planner, stance, moves->turns, moves->count, &plan, error);

@@ -5,7 +5,7 @@
 #include "common/base/clock.h"
 #include "common/base/memory.h"
 #include "motion/drivers/gpio/lines.h"
-#include "motion/drivers/gpio/pwm.h"
+#include "motion/drivers/pwm/pwm.h"
 #include "motion/drivers/gpio/stepping.h"
 
 typedef struct {
@@ -63,7 +63,7 @@ static bool is_alive(Port *port)
 
 bool gpio_port_disable(const Wiring *wiring, int device, Error *error)
 {
-    const DeviceSetup setup = device_setup_of(wiring, device);
+    const DeviceSetup setup = requests_device_setup(wiring, device);
     char chip[PATH_MAX];
     if (!lines_find_chip(wiring->devices[device].where, chip, error))
         return false;
@@ -79,7 +79,7 @@ Port *gpio_port_open(const Wiring *wiring, int device, Error *error)
     if (!self)
         return NULL;
     self->port = (Port){read_bytes, write_bytes, free_port, is_alive, 0, "GPIO"};
-    const DeviceSetup setup = device_setup_of(wiring, device);
+    const DeviceSetup setup = requests_device_setup(wiring, device);
     char chip[PATH_MAX];
     bool ok = lines_find_chip(wiring->devices[device].where, chip, error);
     ok = ok && pwm_open(&self->servos, "/sys", wiring, error);

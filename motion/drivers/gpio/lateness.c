@@ -38,7 +38,7 @@ bool lateness_measure(int ms, Lateness *lateness, Error *error)
         (Message){.type = MESSAGE_CONFIGURE,
                   .config = {.outputs = 3, .channels = {{CHANNEL_STEPPER, 0, 1, BOARD_PIN_NONE}}}});
     send_next(stepping, &number,
-              (Message){.type = MESSAGE_PLACE, .place = {.clears = BOARD_UNPLACED, .channels = 1}});
+              (Message){.type = MESSAGE_SET_POSITIONS, .place = {.clears = BOARD_POSITIONS_UNSET, .channels = 1}});
     for (int elapsed_ms = 0; elapsed_ms < ms; elapsed_ms += PING_MS) {
         Message message = {.type = MESSAGE_PING};
         if (elapsed_ms % MOVE_MS == 0) {

@@ -98,7 +98,7 @@ int64_t sync_time_of(const Sync *sync, uint32_t tick)
            llround((double)(unwrapped(sync, tick) - recent(sync)->tick) * sync_ns_per_tick(sync));
 }
 
-int64_t sync_doubt_ns(const Sync *sync, int64_t host_ns)
+int64_t sync_uncertainty_ns(const Sync *sync, int64_t host_ns)
 {
     double ns_per_tick = 0;
     return recent(sync)->doubt_ns + llround(measure_rate(sync, &ns_per_tick) *

@@ -31,4 +31,4 @@ double sync_ns_per_tick(const Sync *sync);
 uint32_t sync_tick_at(const Sync *sync, int64_t host_ns);
 int64_t sync_time_of(const Sync *sync, uint32_t tick);
 // How far off sync_tick_at may be for this time.
-int64_t sync_doubt_ns(const Sync *sync, int64_t host_ns);
+int64_t sync_uncertainty_ns(const Sync *sync, int64_t host_ns);

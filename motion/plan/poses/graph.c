@@ -45,7 +45,7 @@ static int by_bytes(const void *one, const void *other)
     return memcmp(one, other, sizeof(Pose));
 }
 
-int graph_find(const Graph *graph, const Pose *pose)
+int graph_find(const PoseGraph *graph, const Pose *pose)
 {
     const Pose sought = canonical(graph->kinematics, *pose);
     const Pose *found =
@@ -53,7 +53,7 @@ int graph_find(const Graph *graph, const Pose *pose)
     return found ? (int)(found - graph->poses) : -1;
 }
 
-static bool add_poses_with(Graph *graph, const Pose *slides, Error *error)
+static bool add_poses_with(PoseGraph *graph, const Pose *slides, Error *error)
 {
     const Kinematics *kinematics = graph->kinematics;
     Odometer wrists = {0};
@@ -81,7 +81,7 @@ static bool add_poses_with(Graph *graph, const Pose *slides, Error *error)
     return true;
 }
 
-static bool list_poses(Graph *graph, Error *error)
+static bool list_poses(PoseGraph *graph, Error *error)
 {
     const Kinematics *kinematics = graph->kinematics;
     const Pose start = mechanism_start_pose(kinematics);
@@ -102,9 +102,9 @@ static bool list_poses(Graph *graph, Error *error)
     return ok;
 }
 
-static bool add_step(Graph *graph, const Step *step, Error *error)
+static bool add_step(PoseGraph *graph, const PoseEdge *step, Error *error)
 {
-    Step *steps =
+    PoseEdge *steps =
         memory_grow(graph->edges, &graph->capacity, graph->edge_count + 1, sizeof *steps, error);
     if (!steps)
         return false;
@@ -113,10 +113,10 @@ static bool add_step(Graph *graph, const Step *step, Error *error)
     return true;
 }
 
-static bool try_step(Graph *graph, int from, const Pose *to, Error *error)
+static bool try_step(PoseGraph *graph, int from, const Pose *to, Error *error)
 {
     Pose pose = graph->poses[from];
-    Step step = {.from = (uint16_t)from};
+    PoseEdge step = {.from = (uint16_t)from};
     Group group;
     if (!mechanism_time(graph->kinematics, &pose, to, &group, &step.effect) || group.count == 0)
         return true;
@@ -130,7 +130,7 @@ static bool try_step(Graph *graph, int from, const Pose *to, Error *error)
 }
 
 // Every way of turning the wrists, with the slides going to these depths.
-static bool try_wrists(Graph *graph, int from, const Pose *depths, Error *error)
+static bool try_wrists(PoseGraph *graph, int from, const Pose *depths, Error *error)
 {
     const Pose *pose = &graph->poses[from];
     Odometer wrists = {0};
@@ -172,7 +172,7 @@ static bool take_turns(const Kinematics *kinematics, const Pose *to, const int q
     return ok;
 }
 
-static bool add_detours(Graph *graph, int from, Error *error)
+static bool add_detours(PoseGraph *graph, int from, Error *error)
 {
     const Kinematics *kinematics = graph->kinematics;
     bool ok = true;
@@ -180,7 +180,7 @@ static bool add_detours(Graph *graph, int from, Error *error)
         const Face face = (Face)(i / 3);
         int turns[DETOUR_GROUPS_MAX][ARM_COUNT];
         const int count = mechanism_detour(kinematics, face, 1 + i % 3, turns);
-        Step step = {(uint16_t)from, (uint16_t)from, 0, {.axis = face_axis(face)}, {0}, true};
+        PoseEdge step = {(uint16_t)from, (uint16_t)from, 0, {.axis = face_axis(face)}, {0}, true};
         step.quarters[arm_at(face)] = (int8_t)(1 + i % 3);
         step.effect.quarters[face_side(face) > 0 ? 0 : kinematics->size - 1] =
             (uint8_t)(face_side(face) * (1 + i % 3) & 3);
@@ -195,7 +195,7 @@ static bool add_detours(Graph *graph, int from, Error *error)
     return ok;
 }
 
-bool graph_init(Graph *graph, const Kinematics *kinematics, Error *error)
+bool graph_init(PoseGraph *graph, const Kinematics *kinematics, Error *error)
 {
     graph->kinematics = kinematics;
     bool ok = list_poses(graph, error);
@@ -217,12 +217,12 @@ bool graph_init(Graph *graph, const Kinematics *kinematics, Error *error)
     return ok;
 }
 
-void graph_release(Graph *graph)
+void graph_release(PoseGraph *graph)
 {
     free(graph->edges);
 }
 
-bool graph_take(const Graph *graph, const Step *step, Pose *pose, Plan *plan, Error *error)
+bool graph_take(const PoseGraph *graph, const PoseEdge *step, Pose *pose, Plan *plan, Error *error)
 {
     int turns[DETOUR_GROUPS_MAX][ARM_COUNT];
     int count = 1;

@@ -12,7 +12,7 @@ typedef struct {
     Effect effect;
     int8_t quarters[ARM_COUNT]; // of each wrist
     bool is_detour; // several groups; see mechanism_detour
-} Step;
+} PoseEdge;
 
 // The rig must outlive it.
 typedef struct {
@@ -20,14 +20,14 @@ typedef struct {
     int pose_count;
     Pose poses[POSES_MAX];
     size_t edge_count, capacity;
-    Step *edges; // in the order of the poses that they start from
+    PoseEdge *edges; // in the order of the poses that they start from
     size_t first_edge[POSES_MAX + 1];
-} Graph;
+} PoseGraph;
 
 // End it with graph_release, also after a failure.
-bool graph_init(Graph *graph, const Kinematics *kinematics, Error *error);
-void graph_release(Graph *graph);
+bool graph_init(PoseGraph *graph, const Kinematics *kinematics, Error *error);
+void graph_release(PoseGraph *graph);
 // -1 if it is none of them.
-int graph_find(const Graph *graph, const Pose *pose);
+int graph_find(const PoseGraph *graph, const Pose *pose);
 // Adds a step's groups to a plan, and moves the pose along.
-bool graph_take(const Graph *graph, const Step *step, Pose *pose, Plan *plan, Error *error);
+bool graph_take(const PoseGraph *graph, const PoseEdge *step, Pose *pose, Plan *plan, Error *error);

@@ -16,7 +16,7 @@ typedef struct {
     size_t first[POSES_MAX + 1];
 } Links;
 
-static Symmetry rotation_of(const Step *step)
+static Symmetry rotation_of(const PoseEdge *step)
 {
     return symmetry_about(face_on(step->effect.axis, 1), step->effect.quarters[0]);
 }
@@ -68,7 +68,7 @@ static void search_from(Routes *routes, const Links *links, int start)
 
 bool routes_init(Routes *routes, const Kinematics *kinematics, Error *error)
 {
-    const Graph *graph = &routes->graph;
+    const PoseGraph *graph = &routes->graph;
     for (Symmetry one = 0; one < ROTATION_COUNT; one++)
         for (Symmetry other = 0; other < ROTATION_COUNT; other++) {
             routes->then[one][other] = symmetry_compose(one, other);
@@ -82,7 +82,7 @@ bool routes_init(Routes *routes, const Kinematics *kinematics, Error *error)
         return false;
     size_t count = 0;
     for (int pose = 0; pose < graph->pose_count; links.first[++pose] = count)
-        for (const Step *step = &graph->edges[graph->first_edge[pose]];
+        for (const PoseEdge *step = &graph->edges[graph->first_edge[pose]];
              step < &graph->edges[graph->first_edge[pose + 1]]; step++)
             if (!effect_twists(&step->effect, kinematics->size))
                 links.items[count++] = (Link){step->to, rotation_of(step), step->ms};
@@ -98,10 +98,10 @@ void routes_release(Routes *routes)
     free((void *)routes->ms);
 }
 
-bool routes_place_of(const Routes *routes, const Stance *state, Place *place, Error *error)
+bool routes_find_node(const Routes *routes, const RigState *state, RouteNode *place, Error *error)
 {
     const int pose = graph_find(&routes->graph, &state->pose);
-    *place = (Place){(uint16_t)pose, state->orientation};
+    *place = (RouteNode){(uint16_t)pose, state->orientation};
     if (pose >= 0)
         return true;
     if (mechanism_may_rest(routes->graph.kinematics, &state->pose, error))
@@ -110,13 +110,13 @@ bool routes_place_of(const Routes *routes, const Stance *state, Place *place, Er
 }
 
 // NULL if there is no way.
-static const Step *first_step(const Routes *routes, Place from, Place to, Place *next)
+static const PoseEdge *first_step(const Routes *routes, RouteNode from, RouteNode to, RouteNode *next)
 {
-    const Graph *graph = &routes->graph;
+    const PoseGraph *graph = &routes->graph;
     const int ms = routes_ms(routes, from, to);
-    for (const Step *step = &graph->edges[graph->first_edge[from.pose]];
+    for (const PoseEdge *step = &graph->edges[graph->first_edge[from.pose]];
          ms < ROUTE_NONE && step < &graph->edges[graph->first_edge[from.pose + 1]]; step++) {
-        *next = (Place){step->to, routes->then[from.orientation][rotation_of(step)]};
+        *next = (RouteNode){step->to, routes->then[from.orientation][rotation_of(step)]};
         if (step->ms + routes_ms(routes, *next, to) == ms &&
             !effect_twists(&step->effect, graph->kinematics->size))
             return step;
@@ -124,12 +124,12 @@ static const Step *first_step(const Routes *routes, Place from, Place to, Place 
     return NULL;
 }
 
-bool routes_follow(const Routes *routes, Place to, Stance *state, Plan *plan, Error *error)
+bool routes_follow(const Routes *routes, RouteNode to, RigState *state, Plan *plan, Error *error)
 {
-    Place at;
-    bool ok = routes_place_of(routes, state, &at, error);
+    RouteNode at;
+    bool ok = routes_find_node(routes, state, &at, error);
     while (ok && (at.pose != to.pose || at.orientation != to.orientation)) {
-        const Step *step = first_step(routes, at, to, &at);
+        const PoseEdge *step = first_step(routes, at, to, &at);
         ok = step ? graph_take(&routes->graph, step, &state->pose, plan, error)
                   : FAIL(error, ERROR_FAILED, "rig %s cannot rotate the cube so",
                          routes->graph.kinematics->name);
@@ -138,15 +138,15 @@ bool routes_follow(const Routes *routes, Place to, Stance *state, Plan *plan, Er
     return ok;
 }
 
-bool routes_reach(const Routes *routes, const Pose *slides, Symmetry orientation, Stance *state,
+bool routes_reach(const Routes *routes, const Pose *slides, Symmetry orientation, RigState *state,
                   Plan *plan, Error *error)
 {
-    Place from;
-    if (!routes_place_of(routes, state, &from, error))
+    RouteNode from;
+    if (!routes_find_node(routes, state, &from, error))
         return false;
-    Place best = {0, orientation};
+    RouteNode best = {0, orientation};
     int least = ROUTE_NONE;
-    for (Place to = best; to.pose < routes->graph.pose_count; to.pose++) {
+    for (RouteNode to = best; to.pose < routes->graph.pose_count; to.pose++) {
         const bool fits = routes_ms(routes, from, to) < least &&
                           pose_has_same_depths(&routes->graph.poses[to.pose], slides);
         best = fits ? to : best;

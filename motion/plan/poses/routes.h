@@ -8,15 +8,15 @@ enum { ROUTE_NONE = 1 << 28 }; // longer than any way
 typedef struct {
     uint16_t pose;
     Symmetry orientation;
-} Place;
+} RouteNode;
 
 typedef struct {
     int ms;
-    Place place;
+    RouteNode place;
 } Arrival;
 
 typedef struct {
-    Graph graph;
+    PoseGraph graph;
     Symmetry then[ROTATION_COUNT][ROTATION_COUNT];
     Symmetry between[ROTATION_COUNT]
                     [ROTATION_COUNT]; // the rotation from one orientation to another
@@ -28,21 +28,21 @@ bool routes_init(Routes *routes, const Kinematics *kinematics, Error *error);
 void routes_release(Routes *routes);
 
 // Fails if the state is not at one of the graph's poses, as those that plans leave are.
-bool routes_place_of(const Routes *routes, const Stance *state, Place *place, Error *error);
+bool routes_find_node(const Routes *routes, const RigState *state, RouteNode *place, Error *error);
 // Each adds the groups to a plan, and moves the state along.
-bool routes_follow(const Routes *routes, Place to, Stance *state, Plan *plan, Error *error);
+bool routes_follow(const Routes *routes, RouteNode to, RigState *state, Plan *plan, Error *error);
 // To the quickest pose whose slides are as these, with the cube lying so.
-bool routes_reach(const Routes *routes, const Pose *slides, Symmetry orientation, Stance *state,
+bool routes_reach(const Routes *routes, const Pose *slides, Symmetry orientation, RigState *state,
                   Plan *plan, Error *error);
 
-static inline int routes_ms(const Routes *routes, Place from, Place to)
+static inline int routes_ms(const Routes *routes, RouteNode from, RouteNode to)
 {
     return routes->ms[from.pose * routes->graph.pose_count + to.pose]
                      [routes->between[from.orientation][to.orientation]];
 }
 
 // Whether `one` can be at the other's place as soon as it is, which makes that not worth following.
-static inline bool routes_outruns(const Routes *routes, Arrival one, Arrival other)
+static inline bool routes_dominates(const Routes *routes, Arrival one, Arrival other)
 {
     return one.ms + routes_ms(routes, one.place, other.place) <= other.ms;
 }

@@ -105,16 +105,16 @@ static void assert_scans(const Rig *rig, uint64_t seed)
                                            .cameras = {&relays[0].camera, &relays[1].camera}},
                              &error);
     assert_ok(robot);
-    Tour tour;
+    ScanPlan tour;
     Scan scan;
-    assert_ok(tour_plan(&robot->planner->routes, &robot->parts.rig->cameras, &robot->stance, &tour,
+    assert_ok(scan_plan_make(&robot->planner->routes, &robot->parts.rig->cameras, &robot->stance, &tour,
                         &error));
     const bool ok = look_at_cube(robot, &tour, NULL, &scan, &error) == SIGHT_SURE;
     cameras_free(cameras);
     cameras = NULL;
     assert_ok(ok);
     assert_memory_equal(scan.cube.colour, cube.colour, 96);
-    tour_release(&tour);
+    scan_plan_release(&tour);
     robot_free(robot);
     bench_rig_free(bench);
 }

@@ -24,7 +24,7 @@ int main(int count, char **words)
     for (int64_t due_ns = clock_real_ns(); stage_goes_on(); due_ns += NS_PER_MS) {
         uint8_t bytes[256];
         const ssize_t got = read(master, bytes, sizeof bytes);
-        stage.robot.stop_is_open = stage_stop_is_open();
+        stage.robot.emergency_stop_is_open = stage_stop_is_open();
         for (ssize_t i = 0; i < got; i++)
             model_receive(&model, bytes[i]);
         if (write(master, model.answers, model.answer_count) >= 0)

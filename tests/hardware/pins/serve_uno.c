@@ -33,7 +33,7 @@ int main(int count, char **words)
         was_open = is_open;
         const ssize_t got =
             read(master, uno.to_board + uno.to_board_count, UNO_BUFFER - uno.to_board_count);
-        stage.robot.stop_is_open = stage_stop_is_open();
+        stage.robot.emergency_stop_is_open = stage_stop_is_open();
         if (deaf_ms > 0) {
             deaf_ms--;
         } else {

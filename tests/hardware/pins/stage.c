@@ -17,11 +17,11 @@
 #include <unistd.h>
 
 static atomic_bool ending;
-static atomic_bool stop_is_open;
+static atomic_bool emergency_stop_is_open;
 
 static void on_signal(int number)
 {
-    atomic_store(number == SIGTERM ? &ending : &stop_is_open, number != SIGUSR2);
+    atomic_store(number == SIGTERM ? &ending : &emergency_stop_is_open, number != SIGUSR2);
 }
 
 bool stage_goes_on(void)
@@ -31,7 +31,7 @@ bool stage_goes_on(void)
 
 bool stage_stop_is_open(void)
 {
-    return atomic_load(&stop_is_open);
+    return atomic_load(&emergency_stop_is_open);
 }
 
 static void require(bool ok, const Error *error)

@@ -1,6 +1,6 @@
 // usage: time_uno FIRMWARE
 // The firmware's step rate and its reaction to the stop input, in simulated time.
-#include "motion/drivers/machine.h"
+#include "motion/drivers/hardware/hardware.h"
 #include "tests/hardware/pins/uno.h"
 #include "tests/support/support.h"
 
@@ -40,7 +40,7 @@ static void keep(Port *port)
     (void)port;
 }
 
-static Machine *start(void)
+static Hardware *start(void)
 {
     static Port port = {read_bytes, write_bytes, keep, NULL, 86805, "simavr"};
     rig = rig_named("rigs/uno.ini");
@@ -53,9 +53,9 @@ static Machine *start(void)
     ran_ns = 0;
     pin_robot_init(&robot, &rig, &virtual_clock, &cube, false);
     uno_init(&uno, firmware, &robot);
-    Machine *machine = machine_on_ports(&rig, &virtual_clock, NULL, (Port *[]){&port}, 1, &error);
-    assert_ok(machine && machine_driver(machine)->set_positions(
-                             machine_driver(machine),
+    Hardware *machine = hardware_open_on_ports(&rig, &virtual_clock, NULL, (Port *[]){&port}, 1, &error);
+    assert_ok(machine && hardware_driver(machine)->set_positions(
+                             hardware_driver(machine),
                              (int32_t[]){0, 1000, 0, 1000, 0, 1000, 0, 1000}, &error));
     return machine;
 }
@@ -70,13 +70,13 @@ static DriverGroup long_turn(const int32_t *from)
 
 TEST(two_motors_hold_10000_steps_a_second)
 {
-    Machine *machine = start();
-    Driver *driver = machine_driver(machine);
+    Hardware *machine = start();
+    Driver *driver = hardware_driver(machine);
     const DriverGroup group = long_turn(robot.position);
     assert_ok(driver->submit(driver, &group, &error) &&
-              machine_driver(machine)->pause(machine_driver(machine), 500, &error));
+              hardware_driver(machine)->pause(hardware_driver(machine), 500, &error));
     const int64_t before[] = {robot.steps_made[0], robot.steps_made[2]};
-    assert_ok(machine_driver(machine)->pause(machine_driver(machine), 1000, &error));
+    assert_ok(hardware_driver(machine)->pause(hardware_driver(machine), 1000, &error));
     print_message("steps in one simulated second: %d and %d\n",
                   (int)(robot.steps_made[0] - before[0]), (int)(robot.steps_made[2] - before[1]));
     assert_in_range(robot.steps_made[0] - before[0], 9999, 10001);
@@ -87,13 +87,13 @@ TEST(two_motors_hold_10000_steps_a_second)
     assert_int_equal(robot.position[2], -20000);
     for (int joint = 1; joint < SIDE_JOINTS; joint += 2) // the servos' pulses stayed true meanwhile
         assert_int_equal(robot.position[joint], 1000);
-    machine_free(machine);
+    hardware_free(machine);
 }
 
 TEST(four_motors_at_once_lose_no_time)
 {
-    Machine *machine = start();
-    Driver *driver = machine_driver(machine);
+    Hardware *machine = start();
+    Driver *driver = hardware_driver(machine);
     DriverGroup group = {0};
     for (int joint = 0; joint < SIDE_JOINTS; joint += 2)
         group.moves[group.count++] =
@@ -103,42 +103,42 @@ TEST(four_motors_at_once_lose_no_time)
     assert_ok(driver->submit(driver, &group, &error) && driver->wait(driver, &report, &error));
     assert_in_range((clock_now_ns(&virtual_clock) - start_ns) / NS_PER_MS, 1025, 1060);
     assert_int_equal(robot.position[6], 10000);
-    machine_free(machine);
+    hardware_free(machine);
 }
 
 TEST(the_stop_input_ends_the_steps_within_a_millisecond)
 {
-    Machine *machine = start();
-    Driver *driver = machine_driver(machine);
+    Hardware *machine = start();
+    Driver *driver = hardware_driver(machine);
     Random random = {.state = 1};
     int32_t steps[JOINT_COUNT] = {0};
     avr_cycle_count_t worst = 0;
     for (int round = 0; round < 50; round++) {
         const DriverGroup group = long_turn(steps);
         assert_ok(driver->submit(driver, &group, &error) &&
-                  machine_driver(machine)->pause(machine_driver(machine),
+                  hardware_driver(machine)->pause(hardware_driver(machine),
                                                  50 + random_below(&random, 40), &error));
         for (int left = random_below(&random, 1000); left > 0; left--)
             avr_run(uno.avr);
-        robot.stop_is_open = true;
+        robot.emergency_stop_is_open = true;
         uno_sense(&uno);
         const avr_cycle_count_t opened = uno.avr->cycle;
         assert_true(opened - uno.last_step < UINT64_C(200) * UNO_CYCLES_PER_US);
-        assert_refused(machine_driver(machine)->pause(machine_driver(machine), 100, &error),
+        assert_refused(hardware_driver(machine)->pause(hardware_driver(machine), 100, &error),
                        "the stop input is open");
-        assert_true(machine_driver(machine)->get_positions(machine_driver(machine), steps));
+        assert_true(hardware_driver(machine)->get_positions(hardware_driver(machine), steps));
         assert_int_equal(steps[0], robot.position[0]);
         assert_int_equal(steps[2], robot.position[2]);
         worst = uno.last_step > opened + worst ? uno.last_step - opened : worst;
-        robot.stop_is_open = false;
-        machine_driver(machine)->clear_stop(machine_driver(machine));
-        assert_ok(machine_driver(machine)->pause(machine_driver(machine), 5, &error) &&
-                  machine_driver(machine)->set_positions(machine_driver(machine), steps, &error));
+        robot.emergency_stop_is_open = false;
+        hardware_driver(machine)->clear_stop(hardware_driver(machine));
+        assert_ok(hardware_driver(machine)->pause(hardware_driver(machine), 5, &error) &&
+                  hardware_driver(machine)->set_positions(hardware_driver(machine), steps, &error));
     }
     print_message("the last step came at most %d us after the stop input\n",
                   (int)(worst / UNO_CYCLES_PER_US));
     assert_in_range(worst / UNO_CYCLES_PER_US, 1, 1000);
-    machine_free(machine);
+    hardware_free(machine);
 }
 
 int main(int count, char **words)

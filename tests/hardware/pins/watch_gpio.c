@@ -93,7 +93,7 @@ static bool take_events(int trace, long first_gpio, unsigned *servos)
 static void sense(const char *folder)
 {
     static int shown[64];
-    stage.robot.stop_is_open = stage_stop_is_open();
+    stage.robot.emergency_stop_is_open = stage_stop_is_open();
     for (int gpio = 0; gpio < 28; gpio++) {
         const int level = pin_robot_input(&stage.robot, 0, gpio) ? 1 : -1;
         // Taking a line with a pull-up overrides the simulated level, so a low one is set again.

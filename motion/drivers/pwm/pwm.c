@@ -1,9 +1,9 @@
 // Opens a rig's PWM channels, and sets their pulses.
-#include "motion/drivers/gpio/pwm.h"
+#include "motion/drivers/pwm/pwm.h"
 
 #include "common/rig/rig.h"
-#include "motion/drivers/gpio/attribute.h"
-#include "motion/drivers/gpio/pca9685.h"
+#include "motion/drivers/pwm/attribute.h"
+#include "motion/drivers/pwm/pca9685.h"
 
 #include <string.h>
 

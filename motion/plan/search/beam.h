@@ -3,7 +3,7 @@
 
 #include "motion/plan/poses/routes.h"
 
-enum { BEAM_MAX = 128, OFFERS_MAX = 4 * BEAM_MAX };
+enum { BEAM_MAX = 128, BEAM_CANDIDATES_MAX = 4 * BEAM_MAX };
 
 // The quickest is first. Those that are stored end at their count.
 typedef struct Beam {
@@ -16,17 +16,17 @@ typedef struct {
     const Routes *routes;
     int width; // of the beam
     int count;
-    Arrival at[OFFERS_MAX];
+    Arrival at[BEAM_CANDIDATES_MAX];
     uint16_t index_of[POSES_MAX][ROTATION_COUNT]; // from 1; only the graph's poses are cleared
-} Offers;
+} BeamCandidates;
 
-void offers_begin(Offers *offers, const Routes *routes);
+void beam_candidates_init(BeamCandidates *offers, const Routes *routes);
 // Leaves as many as the beam takes.
-void offers_narrow(Offers *offers);
+void beam_candidates_prune(BeamCandidates *offers);
 // Empties them into a beam. With `is_thorough` none there is as quick by way of another.
-void offers_close(Offers *offers, bool is_thorough, Beam *beam);
+void beam_candidates_finish(BeamCandidates *offers, bool is_thorough, Beam *beam);
 
-static inline void offers_add(Offers *offers, Arrival arrival)
+static inline void beam_candidates_add(BeamCandidates *offers, Arrival arrival)
 {
     uint16_t *index = &offers->index_of[arrival.place.pose][arrival.place.orientation];
     if (*index) {
@@ -36,6 +36,6 @@ static inline void offers_add(Offers *offers, Arrival arrival)
     }
     offers->at[offers->count++] = arrival;
     *index = (uint16_t)offers->count;
-    if (offers->count == OFFERS_MAX)
-        offers_narrow(offers);
+    if (offers->count == BEAM_CANDIDATES_MAX)
+        beam_candidates_prune(offers);
 }

@@ -1,14 +1,14 @@
 // The planner's time, nearly, and quickly enough to price every lead of a search on any rig. It
 // follows only the quickest few places. What one twist leads to from one pose is put together once,
 // from single steps, and holds however the cube lies.
-#include "motion/plan/beam.h"
-#include "motion/plan/level.h"
+#include "motion/plan/search/beam.h"
+#include "motion/plan/search/shortest_path.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
-static const Beam *outcomes_of(const Planner *planner, Way way, Twist twist, Place from,
+static const Beam *outcomes_of(const Planner *planner, Way way, Twist twist, RouteNode from,
                                Beam *found);
 
 static Arrival followed_by(const Planner *planner, Arrival from, Arrival outcome)
@@ -17,30 +17,30 @@ static Arrival followed_by(const Planner *planner, Arrival from, Arrival outcome
     return (Arrival){from.ms + outcome.ms, {outcome.place.pose, held}};
 }
 
-static void offer_twist(const Planner *planner, Way way, Twist twist, Arrival from, Offers *offers)
+static void offer_twist(const Planner *planner, Way way, Twist twist, Arrival from, BeamCandidates *offers)
 {
     Beam found;
     const Beam *outcomes = outcomes_of(planner, way, twist, from.place, &found);
     for (const Arrival *to = outcomes->at; to < outcomes->at + outcomes->count; to++)
-        offers_add(offers, followed_by(planner, from, *to));
+        beam_candidates_add(offers, followed_by(planner, from, *to));
 }
 
-static void offer_steps(const Planner *planner, Twist twist, Place from, Offers *offers)
+static void offer_steps(const Planner *planner, Twist twist, RouteNode from, BeamCandidates *offers)
 {
     const Routes *routes = &planner->routes;
     for (Symmetry held = 0; held < ROTATION_COUNT; held++) {
         const Fitting steps = level_fitting_steps(planner, twist, held);
-        for (const TwistStep *step = steps.first; step < steps.end; step++) {
-            const int route_ms = routes_ms(routes, from, (Place){step->from, held});
-            const Place to = {step->to, routes->then[held][step->rotation[steps.is_ahead]]};
+        for (const TwistEdge *step = steps.first; step < steps.end; step++) {
+            const int route_ms = routes_ms(routes, from, (RouteNode){step->from, held});
+            const RouteNode to = {step->to, routes->then[held][step->rotation[steps.is_ahead]]};
             if (route_ms < ROUTE_NONE)
-                offers_add(offers, (Arrival){route_ms + step->ms, to});
+                beam_candidates_add(offers, (Arrival){route_ms + step->ms, to});
         }
     }
 }
 
-static void offer_pair(const Planner *planner, Way way, const Twist pair[2], Place from,
-                       Offers *offers)
+static void offer_pair(const Planner *planner, Way way, const Twist pair[2], RouteNode from,
+                       BeamCandidates *offers)
 {
     Beam found;
     const Beam *firsts = outcomes_of(planner, way, pair[0], from, &found);
@@ -50,7 +50,7 @@ static void offer_pair(const Planner *planner, Way way, const Twist pair[2], Pla
 
 // Either some of the cuts turn before the others, or wrists with a range turn each in two goes.
 // Unlike a plan, this puts no other cut between those goes.
-static void offer_pairs(const Planner *planner, Twist twist, Place from, Offers *offers)
+static void offer_pairs(const Planner *planner, Twist twist, RouteNode from, BeamCandidates *offers)
 {
     for (int key = 1; key < TWISTS_OF_AXIS; key++) {
         Twist pair[2] = {twist, twist};
@@ -72,22 +72,22 @@ static void offer_pairs(const Planner *planner, Twist twist, Place from, Offers 
 static void work_out(const Planner *planner, Way way, Twist twist, uint16_t pose, Face face,
                      Beam *found)
 {
-    Place from = {pose, 0};
+    RouteNode from = {pose, 0};
     twist.axis = AXIS_X;
     while (planner->faces[from.orientation][AXIS_X] != face)
         from.orientation++;
-    Offers offers;
-    offers_begin(&offers, &planner->routes);
+    BeamCandidates offers;
+    beam_candidates_init(&offers, &planner->routes);
     offer_steps(planner, twist, from, &offers);
     if (way == WAY_ANY)
         offer_pairs(planner, twist, from, &offers);
-    offers_close(&offers, true, found);
+    beam_candidates_finish(&offers, true, found);
     for (Arrival *to = found->at; to < found->at + found->count; to++)
         to->place.orientation = planner->routes.between[from.orientation][to->place.orientation];
 }
 
 // Their orientations are rotations from that of `from`. If memory is short they are not kept.
-static const Beam *outcomes_of(const Planner *planner, Way way, Twist twist, Place from,
+static const Beam *outcomes_of(const Planner *planner, Way way, Twist twist, RouteNode from,
                                Beam *found)
 {
     const Face face = planner->faces[from.orientation][twist.axis];
@@ -105,7 +105,7 @@ static const Beam *outcomes_of(const Planner *planner, Way way, Twist twist, Pla
     return found;
 }
 
-int planner_estimate_ms(const Planner *planner, const Stance *state, const Turn *turns, int count)
+int planner_estimate_ms(const Planner *planner, const RigState *state, const Turn *turns, int count)
 {
     const Kinematics *kinematics = planner_kinematics(planner);
     Twist twists[MOVES_MAX];
@@ -114,12 +114,12 @@ int planner_estimate_ms(const Planner *planner, const Stance *state, const Turn 
     Beam beam;
     beam.count = length > 0 && pose >= 0;
     beam.at[0] = (Arrival){0, {(uint16_t)pose, state->orientation}};
-    Offers offers;
-    offers_begin(&offers, &planner->routes);
+    BeamCandidates offers;
+    beam_candidates_init(&offers, &planner->routes);
     for (int i = 0; i < length; i++) {
         for (const Arrival *from = beam.at; from < beam.at + beam.count; from++)
             offer_twist(planner, WAY_ANY, twists[i], *from, &offers);
-        offers_close(&offers, false, &beam);
+        beam_candidates_finish(&offers, false, &beam);
     }
     if (beam.count)
         return beam.at[0].ms - kinematics->turn_settle_ms;

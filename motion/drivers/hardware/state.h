@@ -2,7 +2,7 @@
 #pragma once
 
 #include "motion/drivers/link/link.h"
-#include "motion/drivers/machine.h"
+#include "motion/drivers/hardware/hardware.h"
 #include "motion/drivers/requests.h"
 
 #include <pthread.h>
@@ -32,7 +32,7 @@ typedef struct {
     DriverReport report;
 } Job;
 
-struct Machine {
+struct Hardware {
     Driver driver; // first, so that a Driver is also its Machine
     const Rig *rig;
     Clock *clock;
@@ -59,16 +59,16 @@ struct Machine {
 
 // Call these with the lock.
 // Exchanges messages, notices faults, and sends the groups whose turn has come.
-void machine_service(Machine *machine);
+void machine_service(Hardware *machine);
 // Stops every device, and keeps the first reason.
-void machine_halt(Machine *machine, const Error *reason);
+void machine_halt(Hardware *machine, const Error *reason);
 // Notices a device that is lost, stopped or without motor power, and stops the machine for it.
-void machine_check_devices(Machine *machine);
+void machine_check_devices(Hardware *machine);
 // Stops every device, with a reason that names this one.
-void machine_halt_for(Machine *machine, int device, const char *what);
+void machine_halt_for(Hardware *machine, int device, const char *what);
 // Gives up the lock for a millisecond, and services the machine.
-void machine_idle(Machine *machine);
+void machine_idle(Hardware *machine);
 // Finds which port is which device, and configures them.
-bool machine_connect(Machine *machine, Port **ports, int count, Error *error);
+bool machine_connect(Hardware *machine, Port **ports, int count, Error *error);
 // Where its device last said that the joint was.
-int32_t machine_reported_steps(const Machine *machine, int joint);
+int32_t machine_reported_steps(const Hardware *machine, int joint);

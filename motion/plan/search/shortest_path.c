@@ -1,6 +1,6 @@
 // The cuts of a twist turn in any order, one at a time or at once. Each step is reached by the
 // quickest route from any node before it.
-#include "motion/plan/level.h"
+#include "motion/plan/search/shortest_path.h"
 
 #include "common/base/cancel.h"
 #include "common/base/memory.h"
@@ -68,7 +68,7 @@ static void offer(Levels *levels, Front *front, const PathNode *node)
     nodes[*index - 1] = *node;
 }
 
-static Approach approach(const Levels *levels, const Source *source, Place to)
+static Approach approach(const Levels *levels, const Source *source, RouteNode to)
 {
     Approach *known = &source->approaches[to.pose * ROTATION_COUNT + to.orientation];
     if (known->ms != UNKNOWN)
@@ -89,8 +89,8 @@ static void gather(Levels *levels, Front *front, const Source *source, Twist twi
     const Planner *planner = levels->planner;
     for (Symmetry held = 0; held < ROTATION_COUNT; held++) {
         const Fitting steps = level_fitting_steps(planner, twist, held);
-        for (const TwistStep *step = steps.first; step < steps.end; step++) {
-            const Approach ready = approach(levels, source, (Place){step->from, held});
+        for (const TwistEdge *step = steps.first; step < steps.end; step++) {
+            const Approach ready = approach(levels, source, (RouteNode){step->from, held});
             const Symmetry after = planner->routes.then[held][step->rotation[steps.is_ahead]];
             if (ready.ms < ROUTE_NONE)
                 offer(levels, front,
@@ -113,7 +113,7 @@ static void close_front(Levels *levels, Front *front)
     for (size_t i = 0; i < front->count; i++) {
         const PathNode node = nodes[i];
         size_t other = 0;
-        while (other < kept && !routes_outruns(&levels->planner->routes,
+        while (other < kept && !routes_dominates(&levels->planner->routes,
                                                (Arrival){nodes[other].ms, nodes[other].place},
                                                (Arrival){node.ms, node.place}))
             other++;
@@ -227,7 +227,7 @@ static bool weed(Levels *levels, Error *error)
     return true;
 }
 
-bool levels_search(Levels *levels, const Planner *planner, Place start, const Twist *twists,
+bool levels_search(Levels *levels, const Planner *planner, RouteNode start, const Twist *twists,
                    int count, Error *error)
 {
     *levels = (Levels){.planner = planner, .last = {0, 1}};

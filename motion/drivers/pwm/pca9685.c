@@ -3,9 +3,9 @@
 // Both count a channel as in use from its export, and change the prescaler only while at most one
 // is. Otherwise the older driver refuses a new period, and the one rewritten in 2025 accepts it and
 // keeps the old. sysfs then shows what was asked for. Only an export reads the chip.
-#include "motion/drivers/gpio/pca9685.h"
+#include "motion/drivers/pwm/pca9685.h"
 
-#include "motion/drivers/gpio/attribute.h"
+#include "motion/drivers/pwm/attribute.h"
 
 enum {
     PRESCALE_STEP_NS = 4096 * 40, // 4096 counts of a 25 MHz clock

@@ -1,10 +1,10 @@
 // Finds a PWM chip, and exports and starts its channels.
-#include "motion/drivers/gpio/pwm_chip.h"
+#include "motion/drivers/pwm/pwm_chip.h"
 
 #include "common/base/io/file.h"
 #include "common/base/io/text.h"
 #include "common/rig/wiring.h"
-#include "motion/drivers/gpio/attribute.h"
+#include "motion/drivers/pwm/attribute.h"
 
 #include <errno.h>
 #include <glob.h>

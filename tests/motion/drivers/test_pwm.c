@@ -2,8 +2,8 @@
 // older one (6.12), and the one rewritten in 2025. The guest of run-gpio has only the older.
 #include "common/base/io/file.h"
 #include "common/base/io/text.h"
-#include "motion/drivers/gpio/attribute.h"
-#include "motion/drivers/gpio/pwm.h"
+#include "motion/drivers/pwm/attribute.h"
+#include "motion/drivers/pwm/pwm.h"
 #include "tests/support/support.h"
 
 #include <errno.h>

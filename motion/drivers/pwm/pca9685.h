@@ -1,7 +1,7 @@
 // What a PCA9685 needs beyond other PWM chips: its 16 channels share one prescaler.
 #pragma once
 
-#include "motion/drivers/gpio/pwm_chip.h"
+#include "motion/drivers/pwm/pwm_chip.h"
 
 #include <stdint.h>
 

@@ -1,5 +1,5 @@
 // A beam search over tours. Tours that have seen equally many stickers compete on time.
-#include "motion/plan/tour.h"
+#include "motion/plan/scan_plan.h"
 
 #include "common/base/memory.h"
 #include "common/puzzle/pieces.h"
@@ -16,7 +16,7 @@ typedef struct Partial {
     Seen seen;
     int ms;
     int stops;
-    Place place;
+    RouteNode place;
     const struct Partial *before;
 } Partial;
 
@@ -30,9 +30,9 @@ typedef struct {
     Seen (*views)[ROTATION_COUNT];
     int counts[STICKERS_MAX + 1];
     Partial beams[STICKERS_MAX + 1][BEAM]; // by the number of stickers seen, quickest first
-} TourSearch;
+} ScanSearch;
 
-int tour_sticker_seen(const Kinematics *kinematics, const RigCamera *camera, const Stance *state,
+int scan_plan_sticker_seen(const Kinematics *kinematics, const RigCamera *camera, const RigState *state,
                       int place)
 {
     if (mechanism_hides(kinematics, camera, &state->pose, place))
@@ -50,12 +50,12 @@ static void mark_seen(Seen *seen, int sticker)
     seen->bits[sticker / 64] |= UINT64_C(1) << sticker % 64;
 }
 
-static Seen view_of(const Kinematics *kinematics, const RigCameras *cameras, const Stance *state,
+static Seen view_of(const Kinematics *kinematics, const RigCameras *cameras, const RigState *state,
                     Seen seen)
 {
     for (int camera = 0; camera < cameras->count; camera++)
         for (int place = 0; place < sticker_count(kinematics->size); place++) {
-            const int sticker = tour_sticker_seen(kinematics, &cameras->at[camera], state, place);
+            const int sticker = scan_plan_sticker_seen(kinematics, &cameras->at[camera], state, place);
             if (sticker >= 0)
                 mark_seen(&seen, sticker);
         }
@@ -99,7 +99,7 @@ static int look_ms(const RigCameras *cameras)
     return most;
 }
 
-static void offer(TourSearch *search, const Partial *partial, int seen)
+static void offer(ScanSearch *search, const Partial *partial, int seen)
 {
     Partial *beam = search->beams[seen];
     int *count = &search->counts[seen];
@@ -116,17 +116,17 @@ static void offer(TourSearch *search, const Partial *partial, int seen)
 }
 
 // To the nearest pose of each view, in each orientation.
-static void extend(TourSearch *search, const Partial *from)
+static void extend(ScanSearch *search, const Partial *from)
 {
     const int seen = count_seen(from->seen);
     const Routes *routes = search->routes;
-    for (Symmetry held = 0; held < ROTATION_COUNT && from->stops < TOUR_STOPS_MAX; held++) {
+    for (Symmetry held = 0; held < ROTATION_COUNT && from->stops < SCAN_STOPS_MAX; held++) {
         int ms[POSES_MAX];
         uint16_t nearest[POSES_MAX];
         for (int view = 0; view < search->view_count; view++)
             ms[view] = ROUTE_NONE;
         for (uint16_t pose = 0; pose < routes->graph.pose_count; pose++) {
-            const int own = routes_ms(routes, from->place, (Place){pose, held});
+            const int own = routes_ms(routes, from->place, (RouteNode){pose, held});
             const int view = search->view_of[pose];
             nearest[view] = own < ms[view] ? pose : nearest[view];
             ms[view] = own < ms[view] ? own : ms[view];
@@ -147,22 +147,22 @@ static void extend(TourSearch *search, const Partial *from)
     }
 }
 
-static bool write_tour(const TourSearch *search, const Partial *last, Tour *tour, Stance *state,
+static bool write_tour(const ScanSearch *search, const Partial *last, ScanPlan *tour, RigState *state,
                        Error *error)
 {
     if (last->stops == 0)
         return true;
     if (!write_tour(search, last->before, tour, state, error))
         return false;
-    TourStop *stop = &tour->stops[tour->count++];
+    ScanStop *stop = &tour->stops[tour->count++];
     const bool ok = routes_follow(search->routes, last->place, state, &stop->approach, error);
     stop->state = *state;
     return ok;
 }
 
-static void list_views(TourSearch *search, Seen unwanted)
+static void list_views(ScanSearch *search, Seen unwanted)
 {
-    const Graph *graph = &search->routes->graph;
+    const PoseGraph *graph = &search->routes->graph;
     for (int pose = 0; pose < graph->pose_count; pose++) {
         int like = 0;
         while (!pose_has_same_depths(&graph->poses[like], &graph->poses[pose]))
@@ -171,11 +171,11 @@ static void list_views(TourSearch *search, Seen unwanted)
             like < pose ? search->view_of[like] : (uint16_t)search->view_count++;
         for (Symmetry held = 0; like == pose && held < ROTATION_COUNT; held++)
             search->views[search->view_of[pose]][held] = view_of(
-                search->kinematics, search->cameras, &(Stance){graph->poses[pose], held}, unwanted);
+                search->kinematics, search->cameras, &(RigState){graph->poses[pose], held}, unwanted);
     }
 }
 
-static void run_search(TourSearch *search, Place start, Seen unwanted)
+static void run_search(ScanSearch *search, RouteNode start, Seen unwanted)
 {
     list_views(search, unwanted);
     offer(search, &(Partial){.seen = unwanted, .place = start}, count_seen(unwanted));
@@ -184,7 +184,7 @@ static void run_search(TourSearch *search, Place start, Seen unwanted)
             extend(search, &search->beams[seen][i]);
 }
 
-static const Partial *choose(const TourSearch *search, bool infers)
+static const Partial *choose(const ScanSearch *search, bool infers)
 {
     const int size = search->kinematics->size;
     const int all = sticker_count(size);
@@ -199,17 +199,17 @@ static const Partial *choose(const TourSearch *search, bool infers)
     return best;
 }
 
-bool tour_plan(const Routes *routes, const RigCameras *cameras, const Stance *start, Tour *tour,
+bool scan_plan_make(const Routes *routes, const RigCameras *cameras, const RigState *start, ScanPlan *tour,
                Error *error)
 {
-    return tour_plan_for(routes, cameras, start, NULL, false, tour, error);
+    return scan_plan_make_partial(routes, cameras, start, NULL, false, tour, error);
 }
 
-bool tour_plan_for(const Routes *routes, const RigCameras *cameras, const Stance *start,
-                   const bool *wanted, bool infers, Tour *tour, Error *error)
+bool scan_plan_make_partial(const Routes *routes, const RigCameras *cameras, const RigState *start,
+                   const bool *wanted, bool infers, ScanPlan *tour, Error *error)
 {
     const Kinematics *kinematics = routes->graph.kinematics;
-    *tour = (Tour){0};
+    *tour = (ScanPlan){0};
     if (cameras->count == 0)
         return FAIL(error, ERROR_INPUT, "rig %s has no [camera] to scan with", kinematics->name);
     for (const RigCamera *camera = cameras->at; camera < cameras->at + cameras->count; camera++)
@@ -221,9 +221,9 @@ bool tour_plan_for(const Routes *routes, const RigCameras *cameras, const Stance
     for (int sticker = 0; wanted && sticker < sticker_count(kinematics->size); sticker++)
         if (!wanted[sticker])
             mark_seen(&unwanted, sticker);
-    Place place;
-    TourSearch *search =
-        routes_place_of(routes, start, &place, error) ? memory_new(1, sizeof *search, error) : NULL;
+    RouteNode place;
+    ScanSearch *search =
+        routes_find_node(routes, start, &place, error) ? memory_new(1, sizeof *search, error) : NULL;
     if (!search)
         return false;
     search->routes = routes;
@@ -236,7 +236,7 @@ bool tour_plan_for(const Routes *routes, const RigCameras *cameras, const Stance
         return false;
     }
     run_search(search, place, unwanted);
-    Stance state = *start;
+    RigState state = *start;
     const Partial *last = choose(search, infers);
     const bool ok = last ? write_tour(search, last, tour, &state, error)
                          : FAIL(error, ERROR_INPUT,
@@ -248,7 +248,7 @@ bool tour_plan_for(const Routes *routes, const RigCameras *cameras, const Stance
     return ok;
 }
 
-void tour_release(Tour *tour)
+void scan_plan_release(ScanPlan *tour)
 {
     while (tour->count > 0)
         plan_release(&tour->stops[--tour->count].approach);

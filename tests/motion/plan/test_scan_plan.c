@@ -1,5 +1,5 @@
 #include "common/puzzle/pieces.h"
-#include "motion/plan/tour.h"
+#include "motion/plan/scan_plan.h"
 #include "tests/support/bench_rig.h"
 #include "tests/support/support.h"
 
@@ -27,17 +27,17 @@ TEST(a_tour_shows_every_sticker_where_it_says)
                                  : random_rig(&random);
         const Cube loaded = pieces_random_cube(4, &random);
         BenchRig *bench = bench_rig_new(&rig, &loaded, 0);
-        Tour tour;
-        assert_ok(tour_plan(&bench->planner->routes, &rig.cameras, &bench->state, &tour, &error));
+        ScanPlan tour;
+        assert_ok(scan_plan_make(&bench->planner->routes, &rig.cameras, &bench->state, &tour, &error));
         bool seen[96] = {0};
-        for (const TourStop *stop = tour.stops; stop < tour.stops + tour.count; stop++) {
+        for (const ScanStop *stop = tour.stops; stop < tour.stops + tour.count; stop++) {
             assert_ok(executor_append(bench->executor, &stop->approach, &error) &&
                       executor_wait_all(bench->executor, &error));
             const Cube now = twin_cube(bench->twin);
             for (int k = 0; k < 96 * rig.cameras.count; k++) {
                 const RigCamera *camera = &rig.cameras.at[k / 96];
                 const int sticker =
-                    tour_sticker_seen(&rig.kinematics, camera, &stop->state, k % 96);
+                    scan_plan_sticker_seen(&rig.kinematics, camera, &stop->state, k % 96);
                 if (sticker < 0)
                     continue;
                 assert_int_equal(now.colour[k % 96], loaded.colour[sticker]);
@@ -45,7 +45,7 @@ TEST(a_tour_shows_every_sticker_where_it_says)
             }
         }
         assert_null(memchr(seen, false, sizeof seen));
-        tour_release(&tour);
+        scan_plan_release(&tour);
         bench_rig_free(bench);
     }
 }
@@ -57,23 +57,23 @@ TEST(without_fingers_six_looks_do_and_without_a_camera_none_will)
     for (int arm = 0; arm < ARM_COUNT; arm++)
         rig.cameras.at[0].finger_line[arm] = FINGER_UNSEEN;
     assert_ok(routes_init(&routes, &rig.kinematics, &error));
-    Tour tour;
-    assert_ok(tour_plan(&routes, &rig.cameras, &(Stance){mechanism_start_pose(&rig.kinematics), 0},
+    ScanPlan tour;
+    assert_ok(scan_plan_make(&routes, &rig.cameras, &(RigState){mechanism_start_pose(&rig.kinematics), 0},
                         &tour, &error));
     assert_int_equal(tour.count, 6);
-    tour_release(&tour);
+    scan_plan_release(&tour);
     rig.cameras.count = 0;
-    assert_refused(tour_plan(&routes, &rig.cameras,
-                             &(Stance){mechanism_start_pose(&rig.kinematics), 0}, &tour, &error),
+    assert_refused(scan_plan_make(&routes, &rig.cameras,
+                             &(RigState){mechanism_start_pose(&rig.kinematics), 0}, &tour, &error),
                    "no [camera]");
     routes_release(&routes);
 }
 
-static int mark_shown(const Rig *rig, const Tour *tour, bool shown[96])
+static int mark_shown(const Rig *rig, const ScanPlan *tour, bool shown[96])
 {
     int count = 0;
     for (int i = 0; i < 96 * tour->count; i++) {
-        const int sticker = tour_sticker_seen(&rig->kinematics, rig->cameras.at,
+        const int sticker = scan_plan_sticker_seen(&rig->kinematics, rig->cameras.at,
                                               &tour->stops[i / 96].state, i % 96);
         if (sticker >= 0 && !shown[sticker])
             count += shown[sticker] = true;
@@ -90,13 +90,13 @@ TEST(a_tour_for_some_stickers_shows_them_in_few_stops)
         bool wanted[96] = {0};
         bool shown[96] = {0};
         wanted[sticker] = true;
-        Tour tour;
-        assert_ok(tour_plan_for(&routes, &rig.cameras,
-                                &(Stance){mechanism_start_pose(&rig.kinematics), 0}, wanted, false,
+        ScanPlan tour;
+        assert_ok(scan_plan_make_partial(&routes, &rig.cameras,
+                                &(RigState){mechanism_start_pose(&rig.kinematics), 0}, wanted, false,
                                 &tour, &error));
         mark_shown(&rig, &tour, shown);
         assert_true(shown[sticker] && tour.count == 1);
-        tour_release(&tour);
+        scan_plan_release(&tour);
     }
     routes_release(&routes);
 }
@@ -107,17 +107,17 @@ TEST(the_reference_rig_scans_with_the_fewest_stops_and_grips)
     Routes routes = {0};
     const Rig rig = rig_named("quad");
     assert_ok(routes_init(&routes, &rig.kinematics, &error));
-    Tour tour;
-    assert_ok(tour_plan(&routes, &rig.cameras, &(Stance){mechanism_start_pose(&rig.kinematics), 0},
+    ScanPlan tour;
+    assert_ok(scan_plan_make(&routes, &rig.cameras, &(RigState){mechanism_start_pose(&rig.kinematics), 0},
                         &tour, &error));
     int regrips = 0;
-    for (const TourStop *stop = tour.stops; stop < tour.stops + tour.count; stop++)
+    for (const ScanStop *stop = tour.stops; stop < tour.stops + tour.count; stop++)
         for (size_t i = 0; i < stop->approach.count; i++)
             regrips += joint_is_slide(stop->approach.groups[i].actions[0].joint);
     assert_int_equal(tour.count, 24 / 2);
     assert_int_equal(regrips, 2 * 6 / 4);
     routes_release(&routes);
-    tour_release(&tour);
+    scan_plan_release(&tour);
 }
 
 RUN_TESTS(CASE(the_reference_rig_scans_with_the_fewest_stops_and_grips),

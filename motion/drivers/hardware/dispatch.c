@@ -1,6 +1,6 @@
 // Decides when each group goes to its devices, and notes when it has ended.
 #include "common/rig/shared_servo.h"
-#include "motion/drivers/machine_state.h"
+#include "motion/drivers/hardware/state.h"
 
 #include <string.h>
 
@@ -12,12 +12,12 @@ static const int64_t EXCHANGES_NS = 22 * NS_PER_MS;
 // A clock's rate is known better with each second that it is followed, up to this long.
 static const int64_t SYNC_WAIT_NS = 7 * NS_PER_SECOND;
 
-static int device_count(const Machine *machine)
+static int device_count(const Hardware *machine)
 {
     return machine->rig->wiring.device_count;
 }
 
-int32_t machine_reported_steps(const Machine *machine, int joint)
+int32_t machine_reported_steps(const Hardware *machine, int joint)
 {
     const RigMotor *motor = &machine->rig->wiring.motors[joint];
     const int32_t position = machine->devices[motor->device].link.status.position[motor->channel];
@@ -46,7 +46,7 @@ static bool is_shared(const Job *job)
     return __builtin_popcount(job->devices) > 1;
 }
 
-static int64_t earliest_start_ns(const Machine *machine, const Job *job, int64_t now_ns)
+static int64_t earliest_start_ns(const Hardware *machine, const Job *job, int64_t now_ns)
 {
     int64_t delay_ns = USB_REQUEST_MS * NS_PER_MS;
     for (int i = 0; i < device_count(machine); i++)
@@ -58,13 +58,13 @@ static int64_t earliest_start_ns(const Machine *machine, const Job *job, int64_t
 
 // Whether the job's devices would stay in step to its end. If waiting does not bring that about,
 // it stops the machine.
-static bool are_clocks_known(Machine *machine, Job *job, int64_t now_ns)
+static bool are_clocks_known(Hardware *machine, Job *job, int64_t now_ns)
 {
     const int64_t end_ns = earliest_start_ns(machine, job, now_ns) + driver_motion_ns(&job->group);
     for (int i = 0; i < device_count(machine); i++) {
         if (!(job->devices >> i & 1))
             continue;
-        if (2 * sync_doubt_ns(&machine->devices[i].link.sync, end_ns) <= DEVICE_SKEW_MS * NS_PER_MS)
+        if (2 * sync_uncertainty_ns(&machine->devices[i].link.sync, end_ns) <= DEVICE_SKEW_MS * NS_PER_MS)
             continue;
         if (!job->sync_deadline_ns)
             job->sync_deadline_ns = now_ns + SYNC_WAIT_NS;
@@ -75,7 +75,7 @@ static bool are_clocks_known(Machine *machine, Job *job, int64_t now_ns)
     return true;
 }
 
-static void send_job(Machine *machine, Job *job, int64_t now_ns)
+static void send_job(Hardware *machine, Job *job, int64_t now_ns)
 {
     job->start_ns = earliest_start_ns(machine, job, now_ns);
     for (int i = 0; i < device_count(machine); i++) {
@@ -83,7 +83,7 @@ static void send_job(Machine *machine, Job *job, int64_t now_ns)
         if (!(job->devices >> i & 1))
             continue;
         Message message = {.type = MESSAGE_GROUP};
-        message.group = device_group_of(&machine->rig->wiring, i, &job->group, machine->sent_steps,
+        message.group = requests_board_group(&machine->rig->wiring, i, &job->group, machine->sent_steps,
                                         sync_ns_per_tick(&device->link.sync));
         message.group.timed = is_shared(job);
         message.group.start = sync_tick_at(&device->link.sync, job->start_ns);
@@ -100,7 +100,7 @@ static void send_job(Machine *machine, Job *job, int64_t now_ns)
     job->state = JOB_SENT;
 }
 
-static bool has_ended(const Machine *machine, const Job *job)
+static bool has_ended(const Hardware *machine, const Job *job)
 {
     for (int i = 0; i < device_count(machine); i++)
         if (job->devices >> i & 1 &&
@@ -109,7 +109,7 @@ static bool has_ended(const Machine *machine, const Job *job)
     return true;
 }
 
-static void end_job(Machine *machine, Job *job, int64_t now_ns)
+static void end_job(Hardware *machine, Job *job, int64_t now_ns)
 {
     DriverReport *report = &job->report;
     *report = (DriverReport){.start_ns = INT64_MAX};
@@ -142,7 +142,7 @@ static void end_job(Machine *machine, Job *job, int64_t now_ns)
     job->state = JOB_ENDED;
 }
 
-static void watch_job(Machine *machine, Job *job, int64_t now_ns)
+static void watch_job(Hardware *machine, Job *job, int64_t now_ns)
 {
     if (!job->overdue_ns) // generous, since GPIO puts motion off when it runs late
         job->overdue_ns =
@@ -173,7 +173,7 @@ static void confirm_grip(Device *device, int64_t now_ns)
         link_ping(link);
 }
 
-static bool opens_a_slide(const Machine *machine, const DriverGroup *group)
+static bool opens_a_slide(const Hardware *machine, const DriverGroup *group)
 {
     for (const DriverMove *move = group->moves; move < group->moves + group->count; move++) {
         const RigMotor *motor = &machine->rig->wiring.motors[move->joint];
@@ -187,7 +187,7 @@ static bool opens_a_slide(const Machine *machine, const DriverGroup *group)
 }
 
 // No slide opens on the strength of a grip that another device has not confirmed.
-static bool awaits_a_grip(const Machine *machine, const Job *job)
+static bool awaits_a_grip(const Hardware *machine, const Job *job)
 {
     for (int i = 0; i < device_count(machine); i++)
         if (machine->devices[i].is_grip_unconfirmed && job->devices != 1U << i)
@@ -203,7 +203,7 @@ static bool may_queue_behind(const Job *job, const Job *before)
     return before->devices == job->devices && !is_shared(job);
 }
 
-static bool may_send(Machine *machine, Job *job, int64_t now_ns)
+static bool may_send(Hardware *machine, Job *job, int64_t now_ns)
 {
     if (awaits_a_grip(machine, job))
         return false;
@@ -217,7 +217,7 @@ static bool may_send(Machine *machine, Job *job, int64_t now_ns)
     return are_clocks_known(machine, job, now_ns);
 }
 
-void machine_service(Machine *machine)
+void machine_service(Hardware *machine)
 {
     const int signal = machine->signal ? atomic_load(machine->signal) : 0;
     if (signal) {
@@ -244,7 +244,7 @@ void machine_service(Machine *machine)
     }
 }
 
-void machine_idle(Machine *machine)
+void machine_idle(Hardware *machine)
 {
     pthread_mutex_unlock(&machine->lock);
     clock_wait_until(machine->clock, clock_now_ns(machine->clock) + NS_PER_MS);

@@ -1,12 +1,12 @@
 // Keeps the arrivals that are worth following.
-#include "motion/plan/beam.h"
+#include "motion/plan/search/beam.h"
 
 #include <string.h>
 
 // A 4x4x4's search has thousands of leads to price, and gains more by speed than by precision.
 enum { WIDTH_FOR_4X4X4 = 32 };
 
-void offers_begin(Offers *offers, const Routes *routes)
+void beam_candidates_init(BeamCandidates *offers, const Routes *routes)
 {
     offers->routes = routes;
     offers->width = routes->graph.kinematics->size == SIZE_4X4X4 ? WIDTH_FOR_4X4X4 : BEAM_MAX;
@@ -14,7 +14,7 @@ void offers_begin(Offers *offers, const Routes *routes)
     memset(offers->index_of, 0, (size_t)routes->graph.pose_count * sizeof offers->index_of[0]);
 }
 
-static void set_index(Offers *offers, bool is_set)
+static void set_index(BeamCandidates *offers, bool is_set)
 {
     for (int i = 0; i < offers->count; i++)
         offers->index_of[offers->at[i].place.pose][offers->at[i].place.orientation] =
@@ -22,7 +22,7 @@ static void set_index(Offers *offers, bool is_set)
 }
 
 // Puts the quickest first, and drops those that it outruns. To try every pair saves no time.
-static void drop_outrun(Offers *offers)
+static void drop_outrun(BeamCandidates *offers)
 {
     Arrival *at = offers->at;
     int quickest = 0;
@@ -34,13 +34,13 @@ static void drop_outrun(Offers *offers)
     int kept = 1;
     for (int i = 1; i < offers->count; i++) {
         at[kept] = at[i];
-        kept += !routes_outruns(offers->routes, first, at[i]);
+        kept += !routes_dominates(offers->routes, first, at[i]);
     }
     offers->count = kept;
 }
 
 // Sorting would take longer than all the rest, so they are counted in bands of time.
-static void drop_slowest(Offers *offers)
+static void drop_slowest(BeamCandidates *offers)
 {
     enum { BANDS = 64 };
     Arrival *at = offers->at;
@@ -65,7 +65,7 @@ static void drop_slowest(Offers *offers)
 }
 
 // From the quickest on, so that each need only be tried against those kept.
-static void drop_all_outrun(Offers *offers)
+static void drop_all_outrun(BeamCandidates *offers)
 {
     Arrival *at = offers->at;
     for (int i = 1; i < offers->count; i++) {
@@ -78,7 +78,7 @@ static void drop_all_outrun(Offers *offers)
     int kept = 1;
     for (int i = 1; i < offers->count && kept < offers->width; i++) {
         int other = 0;
-        while (other < kept && !routes_outruns(offers->routes, at[other], at[i]))
+        while (other < kept && !routes_dominates(offers->routes, at[other], at[i]))
             other++;
         at[kept] = at[i];
         kept += other == kept;
@@ -86,7 +86,7 @@ static void drop_all_outrun(Offers *offers)
     offers->count = kept;
 }
 
-static void narrow(Offers *offers, bool is_thorough)
+static void narrow(BeamCandidates *offers, bool is_thorough)
 {
     set_index(offers, false);
     if (offers->count)
@@ -97,13 +97,13 @@ static void narrow(Offers *offers, bool is_thorough)
         drop_slowest(offers);
 }
 
-void offers_narrow(Offers *offers)
+void beam_candidates_prune(BeamCandidates *offers)
 {
     narrow(offers, false);
     set_index(offers, true);
 }
 
-void offers_close(Offers *offers, bool is_thorough, Beam *beam)
+void beam_candidates_finish(BeamCandidates *offers, bool is_thorough, Beam *beam)
 {
     narrow(offers, is_thorough);
     beam->count = offers->count;

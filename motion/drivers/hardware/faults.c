@@ -1,10 +1,10 @@
 // Watches a machine's devices for faults, and decides whether the motors' positions survive them.
-#include "motion/drivers/machine_state.h"
+#include "motion/drivers/hardware/state.h"
 
 static const char EMERGENCY_STOP[] = "the stop input is open";
 static const char DRIVER_FAULT[] = "a motor driver reports a fault";
 
-void machine_halt(Machine *machine, const Error *reason)
+void machine_halt(Hardware *machine, const Error *reason)
 {
     if (machine->fault.kind != ERROR_NONE)
         return;
@@ -15,7 +15,7 @@ void machine_halt(Machine *machine, const Error *reason)
     }
 }
 
-static Error said_of(const Machine *machine, int device, const char *what)
+static Error said_of(const Hardware *machine, int device, const char *what)
 {
     const RigDevice *named = &machine->rig->wiring.devices[device];
     Error reason;
@@ -24,19 +24,19 @@ static Error said_of(const Machine *machine, int device, const char *what)
     return reason;
 }
 
-void machine_halt_for(Machine *machine, int device, const char *what)
+void machine_halt_for(Hardware *machine, int device, const char *what)
 {
     const Error reason = said_of(machine, device, what);
     machine_halt(machine, &reason);
 }
 
-static void lose_positions(Machine *machine, int device, const char *what)
+static void lose_positions(Hardware *machine, int device, const char *what)
 {
     if (machine->positions_lost.kind == ERROR_NONE)
         machine->positions_lost = said_of(machine, device, what);
 }
 
-static int joint_on(const Machine *machine, int device, int channel)
+static int joint_on(const Hardware *machine, int device, int channel)
 {
     EACH_JOINT (joint, &machine->rig->kinematics)
         if (machine->rig->wiring.motors[joint].device == device &&
@@ -47,7 +47,7 @@ static int joint_on(const Machine *machine, int device, int channel)
 
 // A board's state keeps only its first reason to stop, and an idle board has none. The inputs also
 // show an emergency stop that came after another stop, or before the first motion.
-static void check_inputs(Machine *machine, int device)
+static void check_inputs(Hardware *machine, int device)
 {
     const BoardConfig *config = &machine->devices[device].setup.config;
     const PinSet seen = machine->devices[device].link.inputs_seen;
@@ -58,16 +58,16 @@ static void check_inputs(Machine *machine, int device)
         lose_positions(machine, device, DRIVER_FAULT);
 }
 
-static void check_state(Machine *machine, int device)
+static void check_state(Hardware *machine, int device)
 {
     static const struct {
         const char *what;
         bool loses_positions;
     } states[] = {
         [BOARD_UNCONFIGURED] = {"it was reset", true},
-        [BOARD_UNPLACED] = {"it was reset", true},
+        [BOARD_POSITIONS_UNSET] = {"it was reset", true},
         [BOARD_STOPPED_BY_HOST] = {"it was told to stop", false},
-        [BOARD_STOP_INPUT] = {EMERGENCY_STOP, false},
+        [BOARD_EMERGENCY_STOP] = {EMERGENCY_STOP, false},
         [BOARD_DRIVER_FAULT] = {DRIVER_FAULT, true},
         [BOARD_MISSED_HOME] = {"missed its home sensor", true},
         [BOARD_HOST_SILENT] = {"it heard nothing from the host for 250 ms", false},
@@ -86,12 +86,12 @@ static void check_state(Machine *machine, int device)
                      states[state].what);
     if (states[state].loses_positions)
         lose_positions(machine, device, what.message);
-    if (state == BOARD_STOP_INPUT && rig_has_steppers(machine->rig))
+    if (state == BOARD_EMERGENCY_STOP && rig_has_steppers(machine->rig))
         lose_positions(machine, device, what.message);
     machine_halt_for(machine, device, what.message);
 }
 
-static void check_device(Machine *machine, int device)
+static void check_device(Hardware *machine, int device)
 {
     Link *link = &machine->devices[device].link;
     if (!link_service(link, clock_now_ns(machine->clock))) {
@@ -106,7 +106,7 @@ static void check_device(Machine *machine, int device)
         check_state(machine, device);
 }
 
-void machine_check_devices(Machine *machine)
+void machine_check_devices(Hardware *machine)
 {
     for (int device = 0; device < machine->rig->wiring.device_count; device++)
         check_device(machine, device);

@@ -1,5 +1,5 @@
 // Reads and writes numbers in sysfs files.
-#include "motion/drivers/gpio/attribute.h"
+#include "motion/drivers/pwm/attribute.h"
 
 #include "common/base/io/file.h"
 

@@ -3,7 +3,7 @@
 #include "common/puzzle/pieces.h"
 #include "controller/attempt.h"
 #include "controller/station/motion/homing.h"
-#include "motion/drivers/machine.h"
+#include "motion/drivers/hardware/hardware.h"
 #include "motion/drivers/maestro/commands.h"
 #include "motion/drivers/maestro/maestro_port.h"
 #include "tests/support/maestro/model.h"
@@ -17,7 +17,7 @@ typedef struct {
     MaestroModel model;
     bool is_mute;
     int stop_at_ms; // when the stop switch opens; 0 for never
-    Machine *machine;
+    Hardware *machine;
     Driver *driver;
 } Bench;
 
@@ -25,7 +25,7 @@ static void catch_up(Bench *bench)
 {
     while (bench->model.ms < clock_now_ns(&bench->clock) / NS_PER_MS) {
         model_pass_ms(&bench->model);
-        bench->robot.stop_is_open |= bench->model.ms == bench->stop_at_ms;
+        bench->robot.emergency_stop_is_open |= bench->model.ms == bench->stop_at_ms;
     }
 }
 
@@ -62,7 +62,7 @@ static Bench *bench_of(const char *rig, uint64_t seed)
 {
     static Bench bench;
     const Cube cube = pieces_random_cube(3, &(Random){.state = seed});
-    machine_free(bench.machine);
+    hardware_free(bench.machine);
     twin_free(bench.robot.twin);
     bench =
         (Bench){.port = {read_bytes, write_bytes, keep, NULL, 0, "a wire"}, .rig = rig_named(rig)};
@@ -81,8 +81,8 @@ static bool connect_to(Bench *bench)
 {
     Port *port =
         maestro_port_open(&bench->port, bench->rig.wiring.devices[0].id, &bench->clock, &error);
-    bench->machine = machine_on_ports(&bench->rig, &bench->clock, NULL, &port, 1, &error);
-    bench->driver = bench->machine ? machine_driver(bench->machine) : NULL;
+    bench->machine = hardware_open_on_ports(&bench->rig, &bench->clock, NULL, &port, 1, &error);
+    bench->driver = bench->machine ? hardware_driver(bench->machine) : NULL;
     return bench->machine;
 }
 
@@ -163,7 +163,7 @@ TEST(after_the_stop_switch_at_any_instant_the_servos_halt_and_recovery_keeps_the
         assert_refused(solve(bench, &attempt), "the stop input is open");
         assert_in_range(bench->model.ms, bench->stop_at_ms, bench->stop_at_ms + 100);
         assert_false(bench->driver->pause(bench->driver, 50, &error));
-        bench->robot.stop_is_open = false;
+        bench->robot.emergency_stop_is_open = false;
         for (int ms = 0; ms < 50; ms++) {
             bench->driver->clear_stop(bench->driver);
             bench->driver->pause(bench->driver, 1, &error);

@@ -3,7 +3,7 @@
 #include "common/base/io/text.h"
 #include "controller/doctor/port_checks.h"
 #include "motion/drivers/link/port_names.h"
-#include "motion/drivers/machine.h"
+#include "motion/drivers/hardware/hardware.h"
 #include "tests/support/support.h"
 
 #include <unistd.h>
@@ -104,7 +104,7 @@ static int count_opened(const char *example, const char *port)
     Clock clock;
     clock_init(&clock, true);
     opened = 0;
-    assert_null(machine_open(&rig, &clock, NULL, &error));
+    assert_null(hardware_open(&rig, &clock, NULL, &error));
     return opened;
 }
 

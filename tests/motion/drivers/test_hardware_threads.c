@@ -2,7 +2,7 @@
 // motion, a procedure, and a main thread that watches and stops it.
 #include "controller/station/supervisor.h"
 #include "motion/drivers/gpio/stepping.h"
-#include "motion/drivers/machine.h"
+#include "motion/drivers/hardware/hardware.h"
 #include "motion/drivers/requests.h"
 #include "tests/support/support.h"
 
@@ -66,9 +66,9 @@ static bool is_alive(Port *port)
     return stepping_is_alive(((Gpio *)port)->stepping);
 }
 
-static Machine *open_machine(const Rig *rig, Clock *clock, Gpio *gpio)
+static Hardware *open_machine(const Rig *rig, Clock *clock, Gpio *gpio)
 {
-    const BoardConfig config = device_setup_of(&rig->wiring, 0).config;
+    const BoardConfig config = requests_device_setup(&rig->wiring, 0).config;
     *gpio = (Gpio){.port = {read_bytes, write_bytes, free_port, is_alive, 0, "GPIO"},
                    .config = config,
                    .step_pin = 1U << config.channels[rig->wiring.motors[WRIST].channel].pulse_pin,
@@ -76,7 +76,7 @@ static Machine *open_machine(const Rig *rig, Clock *clock, Gpio *gpio)
     gpio->stepping =
         stepping_start(&(SteppingPins){write_pins, read_pins, gpio}, config.inverted, &error);
     assert_ok(gpio->stepping);
-    return machine_on_ports(rig, clock, NULL, (Port *[]){&gpio->port}, 1, &error);
+    return hardware_open_on_ports(rig, clock, NULL, (Port *[]){&gpio->port}, 1, &error);
 }
 
 static void *turn_until_stopped(void *context)
@@ -103,14 +103,14 @@ static bool stop_after(const Rig *rig, int steps)
     Clock clock;
     clock_init(&clock, false);
     Gpio gpio;
-    Machine *machine = open_machine(rig, &clock, &gpio);
+    Hardware *machine = open_machine(rig, &clock, &gpio);
     if (!machine)
         return false;
     Procedure procedure = {0};
     EACH_JOINT (joint, &rig->kinematics)
         procedure.reported[joint] = joint_is_slide(joint) ? rig->wiring.motors[joint].depth[0] : 0;
     supervisor_init(&procedure.supervisor);
-    supervisor_attach(&procedure.supervisor, machine_driver(machine), &clock);
+    supervisor_attach(&procedure.supervisor, hardware_driver(machine), &clock);
     pthread_t thread;
     assert_int_equal(pthread_create(&thread, NULL, turn_until_stopped, &procedure), 0);
     bool was_alive = false;
@@ -118,7 +118,7 @@ static bool stop_after(const Rig *rig, int steps)
         was_alive |= supervisor_is_alive(&procedure.supervisor);
     supervisor_stop(&procedure.supervisor, "the test asked");
     pthread_join(thread, NULL);
-    machine_free(machine);
+    hardware_free(machine);
     supervisor_release(&procedure.supervisor);
     if (procedure.is_trusted)
         assert_int_equal(procedure.reported[WRIST], gpio.steps);

@@ -3,7 +3,7 @@
 #include "common/base/memory.h"
 #include "motion/drivers/gpio/gpio_port.h"
 #include "motion/drivers/link/port_names.h"
-#include "motion/drivers/machine_state.h"
+#include "motion/drivers/hardware/state.h"
 #include "motion/drivers/maestro/maestro_port.h"
 
 #include <glob.h>
@@ -25,7 +25,7 @@ static Link *link_with_id(Link *links, int count, int id)
     return NULL;
 }
 
-static void greet(const Machine *machine, Link *links, int count)
+static void greet(const Hardware *machine, Link *links, int count)
 {
     const Wiring *wiring = &machine->rig->wiring;
     for (int silent = count, found = 0;
@@ -70,12 +70,12 @@ static bool claim(const RigDevice *device, Link *links, int count, Link *claimed
     return false;
 }
 
-static bool configure(Machine *machine, Error *error)
+static bool configure(Hardware *machine, Error *error)
 {
     const Wiring *wiring = &machine->rig->wiring;
     for (int i = 0; i < wiring->device_count; i++) {
         Device *device = &machine->devices[i];
-        device->setup = device_setup_of(wiring, i);
+        device->setup = requests_device_setup(wiring, i);
         device->sent = device->link.status.done;
         link_send(&device->link,
                   &(Message){.type = MESSAGE_CONFIGURE, .config = device->setup.config});
@@ -92,12 +92,12 @@ static bool configure(Machine *machine, Error *error)
     }
     *error = machine->fault;
     for (int i = 0; i < wiring->device_count && error->kind == ERROR_NONE; i++)
-        if (machine->devices[i].link.status.state != BOARD_UNPLACED)
+        if (machine->devices[i].link.status.state != BOARD_POSITIONS_UNSET)
             error_record(error, ERROR_FAILED, "%s did not take its pins", wiring->devices[i].name);
     return error->kind == ERROR_NONE;
 }
 
-bool machine_connect(Machine *machine, Port **ports, int count, Error *error)
+bool machine_connect(Hardware *machine, Port **ports, int count, Error *error)
 {
     Link *links = memory_new((size_t)count, sizeof *links, error);
     for (int i = 0; i < count; i++)
@@ -154,7 +154,7 @@ static bool open_board_ports(const RigDevice *device, const Clock *clock, OpenPo
     return ok;
 }
 
-Machine *machine_open(const Rig *rig, Clock *clock, const atomic_int *signal, Error *error)
+Hardware *hardware_open(const Rig *rig, Clock *clock, const atomic_int *signal, Error *error)
 {
     const Wiring *wiring = &rig->wiring;
     OpenPorts open = {0};
@@ -170,7 +170,7 @@ Machine *machine_open(const Rig *rig, Clock *clock, const atomic_int *signal, Er
             ok = device->is_gpio || device->is_maestro != maestros ||
                  open_board_ports(device, clock, &open, error);
     if (ok)
-        return machine_on_ports(rig, clock, signal, open.ports, open.count, error);
+        return hardware_open_on_ports(rig, clock, signal, open.ports, open.count, error);
     while (open.count-- > 0)
         open.ports[open.count]->free(open.ports[open.count]);
     return NULL;
@@ -186,13 +186,13 @@ static bool disable_board(const Wiring *wiring, int device, Error *error)
         alone.wiring.motors[joint].device = wiring->motors[joint].device != device;
     Clock clock;
     clock_init(&clock, false);
-    Machine *machine = machine_open(&alone, &clock, NULL, error);
+    Hardware *machine = hardware_open(&alone, &clock, NULL, error);
     const bool ok = machine != NULL;
-    machine_free(machine);
+    hardware_free(machine);
     return ok;
 }
 
-bool machine_disable(const Wiring *wiring, Error *error)
+bool hardware_disable(const Wiring *wiring, Error *error)
 {
     bool ok = true;
     Error later;

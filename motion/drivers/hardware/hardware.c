@@ -3,7 +3,7 @@
 #include "common/base/memory.h"
 #include "common/base/workers.h"
 #include "common/rig/shared_servo.h"
-#include "motion/drivers/machine_state.h"
+#include "motion/drivers/hardware/state.h"
 #include "motion/interlock.h"
 
 #include <string.h>
@@ -11,7 +11,7 @@
 enum { LINK_PRIORITY = 40, ALIVE_MS = 1000 };
 
 // Ends a locked call.
-static bool unlock_with_fault(Machine *machine, Error *error)
+static bool unlock_with_fault(Hardware *machine, Error *error)
 {
     const bool ok = machine->fault.kind == ERROR_NONE;
     if (!ok)
@@ -20,7 +20,7 @@ static bool unlock_with_fault(Machine *machine, Error *error)
     return ok;
 }
 
-static const char *why_not(const Machine *machine, const DriverGroup *group)
+static const char *why_not(const Hardware *machine, const DriverGroup *group)
 {
     if (!machine->placed)
         return "the robot must be homed before it moves";
@@ -48,7 +48,7 @@ static const char *why_not(const Machine *machine, const DriverGroup *group)
 
 static bool submit(Driver *driver, const DriverGroup *group, Error *error)
 {
-    Machine *machine = (Machine *)driver;
+    Hardware *machine = (Hardware *)driver;
     pthread_mutex_lock(&machine->lock);
     const char *refusal = machine->fault.kind == ERROR_NONE ? why_not(machine, group) : NULL;
     if (refusal) {
@@ -66,7 +66,7 @@ static bool submit(Driver *driver, const DriverGroup *group, Error *error)
 
 static bool wait(Driver *driver, DriverReport *report, Error *error)
 {
-    Machine *machine = (Machine *)driver;
+    Hardware *machine = (Hardware *)driver;
     const Job *job = machine->jobs;
     pthread_mutex_lock(&machine->lock);
     if (machine->job_count == 0)
@@ -84,7 +84,7 @@ static bool wait(Driver *driver, DriverReport *report, Error *error)
 
 static void stop(Driver *driver, const char *reason)
 {
-    Machine *machine = (Machine *)driver;
+    Hardware *machine = (Hardware *)driver;
     Error why;
     error_record(&why, ERROR_FAILED, "%s", reason);
     pthread_mutex_lock(&machine->lock);
@@ -93,7 +93,7 @@ static void stop(Driver *driver, const char *reason)
 }
 
 // Until every device that can still be reached has taken what was sent, stops included.
-static void drain(Machine *machine)
+static void drain(Hardware *machine)
 {
     for (int i = 0; i < machine->rig->wiring.device_count; i++) {
         const Link *link = &machine->devices[i].link;
@@ -104,7 +104,7 @@ static void drain(Machine *machine)
 
 static void clear_stop(Driver *driver)
 {
-    Machine *machine = (Machine *)driver;
+    Hardware *machine = (Hardware *)driver;
     pthread_mutex_lock(&machine->lock);
     drain(machine);
     machine->placed = false;
@@ -122,7 +122,7 @@ static bool leaves_servo_to_partner(const Wiring *wiring, const int32_t steps[JO
     return partner != NO_JOINT && steps[partner] != wiring->motors[partner].depth[0];
 }
 
-static bool check_inputs(const Machine *machine, Error *error)
+static bool check_inputs(const Hardware *machine, Error *error)
 {
     for (int i = 0; i < machine->rig->wiring.device_count; i++) {
         const BoardConfig *config = &machine->devices[i].setup.config;
@@ -137,7 +137,7 @@ static bool check_inputs(const Machine *machine, Error *error)
 }
 
 // Placing moves the servos, so whatever forbids motion on any device must forbid it on all.
-static bool may_place(const Machine *machine, const int32_t steps[JOINT_COUNT], Error *error)
+static bool may_place(const Hardware *machine, const int32_t steps[JOINT_COUNT], Error *error)
 {
     if (machine->positions_lost.kind != ERROR_NONE) {
         *error = machine->positions_lost;
@@ -156,7 +156,7 @@ static bool may_place(const Machine *machine, const int32_t steps[JOINT_COUNT], 
 
 static bool place(Driver *driver, const int32_t steps[JOINT_COUNT], Error *error)
 {
-    Machine *machine = (Machine *)driver;
+    Hardware *machine = (Hardware *)driver;
     const Wiring *wiring = &machine->rig->wiring;
     pthread_mutex_lock(&machine->lock);
     machine_service(machine);
@@ -166,7 +166,7 @@ static bool place(Driver *driver, const int32_t steps[JOINT_COUNT], Error *error
     if (machine->fault.kind != ERROR_NONE)
         return unlock_with_fault(machine, error);
     for (int i = 0; i < wiring->device_count; i++) {
-        Message message = {.type = MESSAGE_PLACE};
+        Message message = {.type = MESSAGE_SET_POSITIONS};
         message.place.clears =
             machine->placed ? BOARD_READY : machine->devices[i].link.status.state;
         EACH_JOINT (joint, &machine->rig->kinematics) {
@@ -192,7 +192,7 @@ static bool place(Driver *driver, const int32_t steps[JOINT_COUNT], Error *error
 
 static bool positions(Driver *driver, int32_t steps[JOINT_COUNT])
 {
-    Machine *machine = (Machine *)driver;
+    Hardware *machine = (Hardware *)driver;
     pthread_mutex_lock(&machine->lock);
     while (machine->fault.kind == ERROR_NONE && machine->job_count &&
            machine->jobs[machine->job_count - 1].state != JOB_ENDED)
@@ -208,7 +208,7 @@ static bool positions(Driver *driver, int32_t steps[JOINT_COUNT])
 
 static bool pause_for(Driver *driver, int ms, Error *error)
 {
-    Machine *machine = (Machine *)driver;
+    Hardware *machine = (Hardware *)driver;
     pthread_mutex_lock(&machine->lock);
     const int64_t until_ns = clock_now_ns(machine->clock) + ms * NS_PER_MS;
     while (machine->fault.kind == ERROR_NONE && clock_now_ns(machine->clock) < until_ns)
@@ -218,7 +218,7 @@ static bool pause_for(Driver *driver, int ms, Error *error)
 
 static Button start_button(Driver *driver)
 {
-    Machine *machine = (Machine *)driver;
+    Hardware *machine = (Hardware *)driver;
     PinSet pins = 0;
     PinSet active = 0;
     pthread_mutex_lock(&machine->lock);
@@ -234,7 +234,7 @@ static Button start_button(Driver *driver)
 
 static void show(Driver *driver, unsigned signals)
 {
-    Machine *machine = (Machine *)driver;
+    Hardware *machine = (Hardware *)driver;
     pthread_mutex_lock(&machine->lock);
     machine->signals = signals;
     machine_service(machine);
@@ -243,7 +243,7 @@ static void show(Driver *driver, unsigned signals)
 
 static bool is_alive(Driver *driver)
 {
-    Machine *machine = (Machine *)driver;
+    Hardware *machine = (Hardware *)driver;
     bool alive = !machine->has_thread ||
                  clock_real_ns() - atomic_load(&machine->beat_ns) < ALIVE_MS * NS_PER_MS;
     for (int i = 0; i < machine->rig->wiring.device_count; i++) {
@@ -253,7 +253,7 @@ static bool is_alive(Driver *driver)
     return alive;
 }
 
-bool machine_check_inputs(Machine *machine, Error *error)
+bool hardware_check_inputs(Hardware *machine, Error *error)
 {
     pthread_mutex_lock(&machine->lock);
     const bool ok = check_inputs(machine, error);
@@ -261,7 +261,7 @@ bool machine_check_inputs(Machine *machine, Error *error)
     return ok;
 }
 
-bool machine_check_positions(Machine *machine, Error *error)
+bool hardware_check_positions(Hardware *machine, Error *error)
 {
     pthread_mutex_lock(&machine->lock);
     machine_service(machine);
@@ -274,7 +274,7 @@ bool machine_check_positions(Machine *machine, Error *error)
 
 static void *keep_in_touch(void *context)
 {
-    Machine *machine = context;
+    Hardware *machine = context;
     pthread_setname_np(pthread_self(), "motion");
     workers_make_realtime(LINK_PRIORITY);
     pthread_mutex_lock(&machine->lock);
@@ -286,10 +286,10 @@ static void *keep_in_touch(void *context)
     return NULL;
 }
 
-Machine *machine_on_ports(const Rig *rig, Clock *clock, const atomic_int *signal, Port **ports,
+Hardware *hardware_open_on_ports(const Rig *rig, Clock *clock, const atomic_int *signal, Port **ports,
                           int count, Error *error)
 {
-    Machine *machine = memory_new(1, sizeof *machine, error);
+    Hardware *machine = memory_new(1, sizeof *machine, error);
     if (!machine) {
         while (count-- > 0)
             ports[count]->free(ports[count]);
@@ -317,11 +317,11 @@ Machine *machine_on_ports(const Rig *rig, Clock *clock, const atomic_int *signal
     }
     if (ok)
         return machine;
-    machine_free(machine);
+    hardware_free(machine);
     return NULL;
 }
 
-void machine_free(Machine *machine)
+void hardware_free(Hardware *machine)
 {
     if (!machine)
         return;
@@ -340,7 +340,7 @@ void machine_free(Machine *machine)
     free(machine);
 }
 
-Driver *machine_driver(Machine *machine)
+Driver *hardware_driver(Hardware *machine)
 {
     return &machine->driver;
 }

@@ -8,7 +8,7 @@ enum { CUTS = SIZE_LARGEST - 1 };
 // The moment just after a step that twists.
 typedef struct {
     int ms;
-    Place place;
+    RouteNode place;
     Symmetry before; // how the cube lay for that step
     uint16_t level;
     uint32_t previous;
@@ -36,7 +36,7 @@ typedef struct {
 
 // The steps that make a twist, for one way that the cube lies.
 typedef struct {
-    const TwistStep *first, *end;
+    const TwistEdge *first, *end;
     bool is_ahead; // its axis points to the rig's R, U or F side
 } Fitting;
 
@@ -44,6 +44,6 @@ Fitting level_fitting_steps(const Planner *planner, Twist twist, Symmetry held);
 int twist_key(Axis axis, const uint8_t quarters[CUTS]);
 
 // Fails only if memory is short. End it with levels_release, also after a failure.
-bool levels_search(Levels *levels, const Planner *planner, Place start, const Twist *twists,
+bool levels_search(Levels *levels, const Planner *planner, RouteNode start, const Twist *twists,
                    int count, Error *error);
 void levels_release(Levels *levels);

@@ -8,7 +8,7 @@ static int ms_on(const Rig *rig, const Turn *turns, int count)
 {
     Planner *planner = planner_new(&rig->kinematics, &error);
     assert_ok(planner);
-    const int ms = planner_ms(planner, &(Stance){mechanism_start_pose(&rig->kinematics), 0}, turns,
+    const int ms = planner_ms(planner, &(RigState){mechanism_start_pose(&rig->kinematics), 0}, turns,
                               count, &error);
     planner_free(planner);
     return ms;
@@ -123,7 +123,7 @@ TEST(a_rig_with_many_poses_gets_its_fastest_plan)
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         const Moves *moves = moves_of(cases[i].moves);
         Plan plan = {0};
-        assert_ok(planner_plan(planner, &(Stance){mechanism_start_pose(&rig.kinematics), 0},
+        assert_ok(planner_plan(planner, &(RigState){mechanism_start_pose(&rig.kinematics), 0},
                                moves->turns, moves->count, &plan, &error));
         assert_int_equal(plan_ms(&plan), cases[i].ms);
         plan_release(&plan);
@@ -142,14 +142,14 @@ TEST(the_rest_of_a_plan_is_the_fastest_from_the_end_of_each_leg)
         const Moves *moves = moves_of(cases[i / 3].moves);
         Planner *planner = planner_new(&rig.kinematics, &error);
         Plan plan = {0};
-        Leg legs[9];
+        PlanSection legs[9];
         const int count =
-            planner_plan_legs(planner, (Stance){mechanism_start_pose(&rig.kinematics), 0},
+            planner_plan_sections(planner, (RigState){mechanism_start_pose(&rig.kinematics), 0},
                               moves->turns, moves->count, &plan, legs, &error);
         assert_int_equal(count, cases[i / 3].legs);
         assert_int_equal(legs[count - 1].turns, moves->count);
         assert_int_equal(legs[count - 1].groups, plan.count);
-        for (const Leg *leg = legs; leg < legs + count - 1; leg++)
+        for (const PlanSection *leg = legs; leg < legs + count - 1; leg++)
             assert_int_equal(planner_ms(planner, &leg->state, moves->turns + leg->turns,
                                         moves->count - leg->turns, &error),
                              plan_ms(&(Plan){.groups = plan.groups + leg->groups,
@@ -163,7 +163,7 @@ TEST(the_rest_of_a_plan_is_the_fastest_from_the_end_of_each_leg)
 static void check_estimates(const Rig *rig, Random *random)
 {
     enum { SEQUENCES = 6, TURNS = 12 };
-    const Stance start = {mechanism_start_pose(&rig->kinematics), 0};
+    const RigState start = {mechanism_start_pose(&rig->kinematics), 0};
     Planner *planners[] = {planner_new(&rig->kinematics, &error),
                            planner_new(&rig->kinematics, &error)};
     Turn turns[SEQUENCES][TURNS];
@@ -340,7 +340,7 @@ TEST(a_plan_needs_the_cube_to_be_held)
 {
     const Rig rig = rig_named("quad");
     Planner *planner = planner_new(&rig.kinematics, &error);
-    assert_refused(planner_plan(planner, &(Stance){0}, moves_of("R")->turns, 1, &(Plan){0}, &error),
+    assert_refused(planner_plan(planner, &(RigState){0}, moves_of("R")->turns, 1, &(Plan){0}, &error),
                    "no pair");
     planner_free(planner);
 }

@@ -8,7 +8,7 @@ TEST(a_cancelled_thread_gets_a_planner_but_no_plan)
 {
     const Rig rig = rig_named("quad");
     const Moves *moves = moves_of("R U F");
-    Stance stance = {mechanism_start_pose(&rig.kinematics), 0};
+    RigState stance = {mechanism_start_pose(&rig.kinematics), 0};
     Plan plan = {0};
     CancelToken token = {0};
     cancel_request(&token, &(Error){ERROR_CANCELLED, "enough"});

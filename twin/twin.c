@@ -2,12 +2,12 @@
 #include "twin/twin.h"
 
 #include "common/base/memory.h"
-#include "twin/view/lens.h"
+#include "twin/camera/twin_camera.h"
 
 struct Twin {
-    Motors motors;
+    TwinMotors motors;
     Gearing gearing;
-    Paint stickers[COLOUR_COUNT];
+    FloatRgb stickers[COLOUR_COUNT];
     Lens lenses[RIG_CAMERAS_MAX];
 };
 
@@ -58,7 +58,7 @@ void twin_take_cube_out(Twin *twin)
     pthread_mutex_unlock(&twin->motors.lock);
 }
 
-double twin_glance(Twin *twin, int joint, bool at_layer)
+double twin_observe_joint(Twin *twin, int joint, bool at_layer)
 {
     motors_state_at(&twin->motors, clock_now_ns(twin->motors.clock));
     const Gear *gear = &twin->gearing.gears[joint];
@@ -91,14 +91,14 @@ Camera *twin_camera(Twin *twin, int index)
     return &twin->lenses[index].camera;
 }
 
-void twin_plug_in(Twin *twin, Driver **driver, Camera **cameras)
+void twin_get_devices(Twin *twin, Driver **driver, Camera **cameras)
 {
     *driver = twin_driver(twin);
     for (int i = 0; i < twin->motors.rig->cameras.count; i++)
         cameras[i] = twin_camera(twin, i);
 }
 
-void twin_load(Twin *twin, const Cube *cube)
+void twin_load_cube(Twin *twin, const Cube *cube)
 {
     motors_load(&twin->motors, cube);
 }
@@ -114,5 +114,5 @@ bool twin_move_joints(Twin *twin, const double joint[JOINT_COUNT], Error *error)
 Cube twin_cube(Twin *twin)
 {
     const Mechanics mechanics = motors_state_at(&twin->motors, clock_now_ns(twin->motors.clock));
-    return cubelets_look(&mechanics.cubelets);
+    return cubelets_to_cube(&mechanics.cubelets);
 }

@@ -22,14 +22,14 @@ void twin_free(Twin *twin);
 Driver *twin_driver(Twin *twin);
 Camera *twin_camera(Twin *twin, int index);
 // Gives the driver and every camera.
-void twin_plug_in(Twin *twin, Driver **driver, Camera **cameras);
+void twin_get_devices(Twin *twin, Driver **driver, Camera **cameras);
 
 // Swaps the cube for another, as a person would. The arms must be at rest and square.
-void twin_load(Twin *twin, const Cube *cube);
+void twin_load_cube(Twin *twin, const Cube *cube);
 void twin_take_cube_out(Twin *twin);
 // What a person beside a flawed twin can see, in quarter turns or layers: where an arm's fingers
 // are, or the layer that they turn.
-double twin_glance(Twin *twin, int joint, bool at_layer);
+double twin_observe_joint(Twin *twin, int joint, bool at_layer);
 // For checks: the speed at which a flawed twin's motor stalls, a wrist's with a cube in its grip.
 double twin_stall_speed(const Twin *twin, int joint);
 // Puts the joints somewhere directly, in quarter turns and layers, for a twin that follows real

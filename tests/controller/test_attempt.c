@@ -6,7 +6,7 @@
 static Robot *robot_on(BenchRig *bench)
 {
     RobotParts parts = {.rig = &bench->rig, .clock = &bench->clock};
-    twin_plug_in(bench->twin, &parts.driver, parts.cameras);
+    twin_get_devices(bench->twin, &parts.driver, parts.cameras);
     Robot *robot = robot_new(&parts, &error);
     assert_ok(robot);
     return robot;

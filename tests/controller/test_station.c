@@ -6,7 +6,7 @@
 #include "tests/support/bench_rig.h"
 #include "tests/support/sim_boards.h"
 #include "tests/support/support.h"
-#include "twin/motors.h"
+#include "twin/motors/twin_motors.h"
 
 enum { FIRST_SIGNAL_PIN = 20, CHANGES_MAX = 16 };
 
@@ -193,7 +193,7 @@ static int64_t stop_ns;
 
 static bool wait_or_stop(Driver *driver, DriverReport *report, Error *failure)
 {
-    const Motors *motors = (Motors *)driver;
+    const TwinMotors *motors = (TwinMotors *)driver;
     if (stop_ns && motors->queue[0].report.end_ns > stop_ns) {
         clock_wait_until(motors->clock, stop_ns);
         supervisor_stop(&supervisor, "the test");

@@ -36,7 +36,7 @@ static Rotation about(Axis axis, int quarters)
     return rotation;
 }
 
-Cubelets cubelets_painted_as(const Cube *cube)
+Cubelets cubelets_from_cube(const Cube *cube)
 {
     Cubelets cubelets = {.size = cube->size};
     for (int sticker = 0; sticker < sticker_count(cube->size); sticker++) {
@@ -57,7 +57,7 @@ Cubelets cubelets_painted_as(const Cube *cube)
     return cubelets;
 }
 
-Cube cubelets_look(const Cubelets *cubelets)
+Cube cubelets_to_cube(const Cubelets *cubelets)
 {
     Cube cube = {.size = cubelets->size};
     for (const Cubelet *cubelet = cubelets->items; cubelet < cubelets->items + cubelets->count;
@@ -109,7 +109,7 @@ static Point centre_of_slot(int slot)
     return point;
 }
 
-Cubelets cubelets_of_domino(const Domino *domino)
+Cubelets cubelets_from_domino(const Domino *domino)
 {
     Cubelets cubelets = {.size = DOMINO_WIDTH, .count = DOMINO_SLOTS};
     for (int slot = 0; slot < DOMINO_SLOTS; slot++) {
@@ -151,7 +151,7 @@ void cubelets_turn_layer(Cubelets *cubelets, Axis axis, int layer, int quarters)
             cubelet->rotation = product(&turn, &cubelet->rotation);
 }
 
-int cubelets_share_of_turn(int size, int layer, Turn turn)
+int cubelets_layer_quarters(int size, int layer, Turn turn)
 {
     const int from_face = face_side(turn.face) > 0 ? size - layer : layer + 1;
     const int clockwise = turn.quarters == 3 ? -1 : turn.quarters;
@@ -163,5 +163,5 @@ void cubelets_turn(Cubelets *cubelets, Turn turn)
 {
     for (int layer = 0; layer < cubelets->size; layer++)
         cubelets_turn_layer(cubelets, face_axis(turn.face), layer,
-                            cubelets_share_of_turn(cubelets->size, layer, turn));
+                            cubelets_layer_quarters(cubelets->size, layer, turn));
 }

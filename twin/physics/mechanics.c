@@ -1,5 +1,5 @@
 // End stops, forks that meet, layers that creep out of line, and the turning itself.
-#include "twin/physics/physics.h"
+#include "twin/physics/physics_step.h"
 
 #include <string.h>
 
@@ -12,17 +12,17 @@ static const Physics *physics_of(const Kinematics *kinematics)
     return physics[kinematics->mechanism];
 }
 
-double mechanics_forgiven(double at, double tolerance)
+double mechanics_snap_to_whole(double at, double tolerance)
 {
     const double off = at - round(at);
     return round(at) + copysign(fmax(0, fabs(off) - tolerance) / (1 - 2 * tolerance), off);
 }
 
-Mechanics mechanics_loaded_with(const Rig *rig, const Cube *cube)
+Mechanics mechanics_from_cube(const Rig *rig, const Cube *cube)
 {
     Mechanics mechanics = {.kinematics = &rig->kinematics,
                            .settings = &rig->twin,
-                           .cubelets = cubelets_painted_as(cube)};
+                           .cubelets = cubelets_from_cube(cube)};
     for (Arm arm = ARM_R; arm < ARM_COUNT; arm++)
         mechanics.joint[joint_of_slide(arm)] = rig->kinematics.arms[arm].start_depth;
     return mechanics;
@@ -118,13 +118,13 @@ static void feel(Mechanics *mechanics, const double *joint, double felt[JOINT_CO
     const double wiggle = mechanics->kinematics->wiggle_degrees / 90.0;
     for (int i = 0; i < JOINT_COUNT; i++) {
         const bool has_play = wiggle > 0 && !joint_is_slide(i);
-        felt[i] = has_play ? mechanics_forgiven(joint[i], 1.2 * wiggle) : joint[i];
+        felt[i] = has_play ? mechanics_snap_to_whole(joint[i], 1.2 * wiggle) : joint[i];
         mechanics->has_wiggled |=
             has_play && joint[i + 1] > PLAY && fabs(joint[i] - round(joint[i])) > 0.8 * wiggle;
     }
 }
 
-void mechanics_place(Mechanics *mechanics, const double joint[JOINT_COUNT])
+void mechanics_set_positions(Mechanics *mechanics, const double joint[JOINT_COUNT])
 {
     feel(mechanics, joint, mechanics->joint);
 }

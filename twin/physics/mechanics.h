@@ -21,15 +21,15 @@ typedef struct {
 } Mechanics;
 
 // In the starting pose. The rig must outlive them.
-Mechanics mechanics_loaded_with(const Rig *rig, const Cube *cube);
+Mechanics mechanics_from_cube(const Rig *rig, const Cube *cube);
 // Moves the joints a little way. Fails if that drops or jams the cube.
 bool mechanics_move(Mechanics *mechanics, const double joint[JOINT_COUNT], Error *error);
 // The same while the person keeps the cube, whatever the arms do.
 void mechanics_move_in_hand(Mechanics *mechanics, const double joint[JOINT_COUNT]);
 // Says where the joints are, without moving anything.
-void mechanics_place(Mechanics *mechanics, const double joint[JOINT_COUNT]);
+void mechanics_set_positions(Mechanics *mechanics, const double joint[JOINT_COUNT]);
 // All joints have come to rest: a turn leaves its slip, and a squaring or a wiggle takes that away.
 void mechanics_rest(Mechanics *mechanics);
 bool mechanics_is_square(const Mechanics *mechanics);
 // Where a joint is as the cube feels it, which forgives so much either side of a whole position.
-double mechanics_forgiven(double at, double tolerance);
+double mechanics_snap_to_whole(double at, double tolerance);

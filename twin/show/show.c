@@ -3,7 +3,7 @@
 #include "common/picture/gif_file.h"
 #include "common/picture/picture_file.h"
 #include "common/puzzle/text/notation.h"
-#include "twin/show/stage.h"
+#include "twin/show/shading.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -14,10 +14,10 @@ enum { STILL_SAMPLES = 3, FILM_SAMPLES = 2 }; // each way, for one pixel
 
 // Its time only goes forwards.
 typedef struct {
-    const Show *show;
+    const ShowSpec *show;
     Canvas stage;
     Picture picture;
-    Exhibit exhibit;
+    ShownPuzzle exhibit;
     int done; // turns, or milliseconds of the plan
     Mechanics mechanics;
     size_t first_stroke; // that has not ended
@@ -38,7 +38,7 @@ static bool write_caption(Performance *now, int left, const char *text, Error *e
 
 static bool draw_turns(Performance *now, double ms, bool has_caption, Error *error)
 {
-    const Show *show = now->show;
+    const ShowSpec *show = now->show;
     Cubelets *cubelets = &now->exhibit.cubelets;
     while (now->done < show->turn_count && ms >= (now->done + 1.0) * TURN_MS)
         cubelets_turn(cubelets, show->turns[now->done++]);
@@ -46,7 +46,7 @@ static bool draw_turns(Performance *now, double ms, bool has_caption, Error *err
     const Turn turn = turns ? show->turns[now->done] : (Turn){0};
     Posture posture = {.axis = face_axis(turn.face)};
     for (int layer = 0; layer < cubelets->size; layer++)
-        posture.turned[layer] = cubelets_share_of_turn(cubelets->size, layer, turn) *
+        posture.turned[layer] = cubelets_layer_quarters(cubelets->size, layer, turn) *
                                 eased(1.15 * (ms / TURN_MS - now->done));
     puzzle_draw(&now->stage, &now->exhibit, &posture);
     stage_develop(&now->stage, &now->picture, 0);
@@ -62,7 +62,7 @@ static bool draw_turns(Performance *now, double ms, bool has_caption, Error *err
     return ok;
 }
 
-static int list_kinds(const Exhibit *exhibit, CubeletKind kinds[KIND_COUNT])
+static int list_kinds(const ShownPuzzle *exhibit, CubeletKind kinds[KIND_COUNT])
 {
     int count = 0;
     for (CubeletKind kind = KIND_CORE; kind < KIND_COUNT; kind++)
@@ -92,8 +92,8 @@ static bool draw_building(Performance *now, double ms, Error *error)
 // The twin's own mechanics turn the cube, a millisecond at a time.
 static bool play_until(Performance *now, int ms, bool is_moving[JOINT_COUNT], Error *error)
 {
-    const Stroke *strokes = now->show->strokes;
-    const size_t count = now->show->stroke_count;
+    const JointMotion *strokes = now->show->strokes;
+    const size_t count = now->show->joint_motion_count;
     bool ok = true;
     while (ok && now->done < ms) {
         now->done++;
@@ -136,11 +136,11 @@ static bool draw_plan(Performance *now, double ms, Error *error)
     puzzle_draw(&now->stage, &now->exhibit, &posture);
     arms_draw(&now->stage, mechanics, is_moving);
     stage_develop(&now->stage, &now->picture, 0);
-    return !now->show->stroke_count ||
+    return !now->show->joint_motion_count ||
            timeline_draw(&now->picture, now->picture.height, now->show, ms, error);
 }
 
-static double radius_of(const Show *show)
+static double radius_of(const ShowSpec *show)
 {
     const int size = show->exhibit.cubelets.size;
     if (!show->rig)
@@ -154,12 +154,12 @@ static double radius_of(const Show *show)
     return radius;
 }
 
-static bool begin(Performance *now, const Show *show, int panels, int samples, Error *error)
+static bool begin(Performance *now, const ShowSpec *show, int panels, int samples, Error *error)
 {
     *now = (Performance){.show = show, .exhibit = show->exhibit};
     if (show->rig) {
-        const Cube cube = cubelets_look(&show->exhibit.cubelets);
-        now->mechanics = mechanics_loaded_with(show->rig, &cube);
+        const Cube cube = cubelets_to_cube(&show->exhibit.cubelets);
+        now->mechanics = mechanics_from_cube(show->rig, &cube);
     }
     return stage_open(&now->stage, samples * show->height, radius_of(show), show->from_behind,
                       error) &&
@@ -172,12 +172,12 @@ static void end(Performance *now)
     picture_release(&now->picture);
 }
 
-bool show_write_png(const Show *show, const char *path, Error *error)
+bool show_write_png(const ShowSpec *show, const char *path, Error *error)
 {
     CubeletKind kinds[KIND_COUNT];
     const int count = show->builds_up ? list_kinds(&show->exhibit, kinds) : 0;
     Performance now;
-    bool ok = begin(&now, show, count ? count : show->stroke_count ? 2 : 1, STILL_SAMPLES, error);
+    bool ok = begin(&now, show, count ? count : show->joint_motion_count ? 2 : 1, STILL_SAMPLES, error);
     for (int i = 0; ok && i < count; i++)
         ok = draw_kind(&now, kinds[i], 0, i * show->height, error);
     if (ok && !count)
@@ -187,14 +187,14 @@ bool show_write_png(const Show *show, const char *path, Error *error)
     return ok;
 }
 
-static double step_ms_of(const Show *show)
+static double step_ms_of(const ShowSpec *show)
 {
     const double followable =
         show->rig ? fmin(1, (double)show->rig->kinematics.turn_ms[1][1] / FOLLOWABLE_TURN_MS) : 1;
     return SHOW_FRAME_MS * (show->speed_percent ? show->speed_percent / 100.0 : followable);
 }
 
-bool show_write_gif(const Show *show, const char *path, int *frames, Error *error)
+bool show_write_gif(const ShowSpec *show, const char *path, int *frames, Error *error)
 {
     CubeletKind kinds[KIND_COUNT];
     const int end_ms = show->rig         ? timeline_ms(show)
@@ -209,7 +209,7 @@ bool show_write_gif(const Show *show, const char *path, int *frames, Error *erro
                     *frames, SHOW_FRAMES_MAX);
     Performance now;
     GifFile *gif = NULL;
-    bool ok = begin(&now, show, show->stroke_count ? 2 : 1, FILM_SAMPLES, error) &&
+    bool ok = begin(&now, show, show->joint_motion_count ? 2 : 1, FILM_SAMPLES, error) &&
               (gif = gif_file_new(now.picture.width, now.picture.height, error));
     for (int frame = 0; ok && frame < *frames; frame++) {
         const double ms = fmin(end_ms, frame * step_ms);

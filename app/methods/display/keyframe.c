@@ -20,19 +20,19 @@ static json_t *keyframe_of(json_t *state, int size, const LayerMotion *layers, i
                      "ms", ms);
 }
 
-static json_t *joint_track(const Mechanics *mechanics, int joint, const Stroke *strokes, int count)
+static json_t *joint_track(const Mechanics *mechanics, int joint, const JointMotion *strokes, int count)
 {
-    for (const Stroke *stroke = strokes; stroke < strokes + count; stroke++)
+    for (const JointMotion *stroke = strokes; stroke < strokes + count; stroke++)
         if (stroke->joint == joint)
             return track_of(stroke->from, stroke->to, stroke->start_ms, stroke->ms);
     return track_of(mechanics->joint[joint], mechanics->joint[joint], 0, 0);
 }
 
-json_t *keyframe_of_group(Mechanics *mechanics, bool knows_cube, const Stroke *strokes, int count,
+json_t *keyframe_of_group(Mechanics *mechanics, bool knows_cube, const JointMotion *strokes, int count,
                           int ms)
 {
     const Kinematics *kinematics = mechanics->kinematics;
-    const Cube cube = cubelets_look(&mechanics->cubelets);
+    const Cube cube = cubelets_to_cube(&mechanics->cubelets);
     json_t *arms = json_object();
     EACH_ARM (arm, kinematics)
         json_object_set_new(
@@ -41,7 +41,7 @@ json_t *keyframe_of_group(Mechanics *mechanics, bool knows_cube, const Stroke *s
                       kinematics->arms[arm].layers, "wrist",
                       joint_track(mechanics, joint_of_wrist(arm), strokes, count), "slide",
                       joint_track(mechanics, joint_of_slide(arm), strokes, count)));
-    const LayerMotion layers = mime_group(mechanics, strokes, count);
+    const LayerMotion layers = layer_motion_of_group(mechanics, strokes, count);
     json_t *keyframe = keyframe_of(knows_cube ? record_state(&cube) : NULL, cube.size, &layers, ms);
     json_object_set_new(keyframe, "arms", arms);
     return keyframe;
@@ -51,6 +51,6 @@ json_t *keyframe_of_turn(json_t *state, int size, Turn turn, int ms)
 {
     LayerMotion layers = {.axis = face_axis(turn.face), .ms = ms};
     for (int layer = 0; layer < size; layer++)
-        layers.to[layer] = cubelets_share_of_turn(size, layer, turn);
+        layers.to[layer] = cubelets_layer_quarters(size, layer, turn);
     return keyframe_of(state, size, &layers, ms);
 }

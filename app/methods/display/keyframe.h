@@ -2,12 +2,12 @@
 // the format. Each gives a new reference, or NULL if memory ran out.
 #pragma once
 
-#include "twin/show/mime.h"
+#include "twin/physics/layer_motion.h"
 
 #include <jansson.h>
 
 // Plays a group on the mechanics. With no strokes it is a still. `ms` includes the settling.
-json_t *keyframe_of_group(Mechanics *mechanics, bool knows_cube, const Stroke *strokes, int count,
+json_t *keyframe_of_group(Mechanics *mechanics, bool knows_cube, const JointMotion *strokes, int count,
                           int ms);
 // A puzzle with no arms. It takes over the state.
 json_t *keyframe_of_turn(json_t *state, int size, Turn turn, int ms);

@@ -11,7 +11,7 @@ static const double SLIDE_EYE = 0.02;
 void keeper_look(Keeper *keeper)
 {
     for (int joint = 0; joint < JOINT_COUNT; joint++)
-        keeper->before[joint] = twin_glance(keeper->twin, joint, false);
+        keeper->before[joint] = twin_observe_joint(keeper->twin, joint, false);
 }
 
 static int nudge_for(Keeper *keeper, int joint, double missing)
@@ -32,7 +32,7 @@ static int nudge_for(Keeper *keeper, int joint, double missing)
 int keeper_answer(Keeper *keeper, const Question *question)
 {
     const int joint = question->joint;
-    const double at = joint < 0 ? 0 : twin_glance(keeper->twin, joint, question->ask == ASK_LAYER);
+    const double at = joint < 0 ? 0 : twin_observe_joint(keeper->twin, joint, question->ask == ASK_LAYER);
     Cube cube = twin_cube(keeper->twin);
     switch (question->ask) {
     case ASK_TAKE_OUT:
@@ -40,7 +40,7 @@ int keeper_answer(Keeper *keeper, const Question *question)
         return 0;
     case ASK_HOLD:
         cube = cube_solved(cube.size);
-        twin_load(keeper->twin, &cube);
+        twin_load_cube(keeper->twin, &cube);
         return 0;
     case ASK_SOLVED:
         return cube_is_solved(&cube);

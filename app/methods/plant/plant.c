@@ -107,7 +107,7 @@ static bool take_robot(Plant *plant, Error *error)
     if (plant->host->service_options)
         shadow_attach(&plant->shadow, plant->host, &plant->fitted.rig);
     if (plant->twin)
-        twin_plug_in(plant->twin, &parts.robot.driver, parts.robot.cameras);
+        twin_get_devices(plant->twin, &parts.robot.driver, parts.robot.cameras);
     return station_take(&plant->station, &parts, error);
 }
 
@@ -311,7 +311,7 @@ void plant_stock_twin(Plant *plant)
     if (!cube_is_solved(&cube))
         return;
     cube = pieces_random_cube(plant->fitted.rig.kinematics.size, &plant->random);
-    twin_load(plant->twin, &cube);
+    twin_load_cube(plant->twin, &cube);
 }
 
 bool plant_reply(Plant *plant, json_t **result, Error *error)

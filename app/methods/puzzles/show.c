@@ -13,8 +13,8 @@ typedef struct {
     Moves moves;
     bool has_moves;
     Rig rig;
-    Stroke *strokes;
-    Show show;
+    JointMotion *strokes;
+    ShowSpec show;
 } Showing;
 
 // A scramble that has no moves after it is itself the sequence.
@@ -52,14 +52,14 @@ static bool plan_strokes(Showing *showing, Error *error)
         planner &&
         planner_plan(planner, &(RigState){mechanism_start_pose(&showing->rig.kinematics), 0},
                      showing->moves.turns, showing->moves.count, &plan, error) &&
-        (showing->strokes = memory_new(plan.count * JOINT_COUNT + 1, sizeof(Stroke), error));
+        (showing->strokes = memory_new(plan.count * JOINT_COUNT + 1, sizeof(JointMotion), error));
     int start_ms = 0;
     for (const Group *group = plan.groups; ok && group && group < plan.groups + plan.count;
          start_ms += group_ms(group++))
         for (const Action *action = group->actions; action < group->actions + group->count;
              action++)
-            showing->strokes[showing->show.stroke_count++] =
-                (Stroke){action->joint, action->from, action->to, start_ms + action->delay_ms,
+            showing->strokes[showing->show.joint_motion_count++] =
+                (JointMotion){action->joint, action->from, action->to, start_ms + action->delay_ms,
                          action->duration_ms};
     showing->show.rig = &showing->rig;
     showing->show.strokes = showing->strokes;
@@ -68,12 +68,12 @@ static bool plan_strokes(Showing *showing, Error *error)
     return ok;
 }
 
-static Exhibit exhibit_of(const Position *position)
+static ShownPuzzle exhibit_of(const Position *position)
 {
     if (position->puzzle != PUZZLE_DOMINO)
-        return (Exhibit){.cubelets = cubelets_painted_as(&position->cube)};
-    Exhibit exhibit = {
-        cubelets_of_domino(&position->domino), true, position->domino.has_pictures, {0}};
+        return (ShownPuzzle){.cubelets = cubelets_from_cube(&position->cube)};
+    ShownPuzzle exhibit = {
+        cubelets_from_domino(&position->domino), true, position->domino.has_pictures, {0}};
     for (int piece = 0; piece < DOMINO_SLOTS; piece++)
         exhibit.pips[piece] = (uint8_t)domino_number(piece, position->bottom);
     return exhibit;
@@ -90,8 +90,8 @@ static bool write_pictures(Showing *showing, const Position *end, json_t *result
         return !(builds_up || has_rig) ||
                FAIL(error, ERROR_INPUT, "--%s is for a picture: give --png FILE or --gif FILE",
                     has_rig ? "rig" : "build-up");
-    Show *show = &showing->show;
-    *show = (Show){.exhibit = exhibit_of(builds_up ? end : &showing->start),
+    ShowSpec *show = &showing->show;
+    *show = (ShowSpec){.exhibit = exhibit_of(builds_up ? end : &showing->start),
                    .turns = showing->moves.turns,
                    .turn_count = showing->moves.count,
                    .builds_up = builds_up,

@@ -82,11 +82,11 @@ static json_t *keyframe_of_record(Mechanics *mechanics, bool knows_cube,
     const double at_ms = recorded->at_ms;
     const double actual_ms = recorded->actual_ms;
     const double stretch = actual_ms / fmax(1, group_motion_ms(group));
-    Stroke strokes[JOINT_COUNT];
+    JointMotion strokes[JOINT_COUNT];
     for (int i = 0; i < group->count; i++) {
         const Action *action = &group->actions[i];
         strokes[i] =
-            (Stroke){action->joint, action->from, action->to, (int)(stretch * action->delay_ms),
+            (JointMotion){action->joint, action->from, action->to, (int)(stretch * action->delay_ms),
                      (int)(stretch * action->duration_ms)};
     }
     return keyframe_of_group(mechanics, knows_cube, strokes, group->count,
@@ -99,13 +99,13 @@ static bool add_keyframes(const Rig *rig, const json_t *record, json_t *keyframe
     Cube cube;
     const bool knows_cube = state && state_parse(state, rig->kinematics.size, NULL, &cube, error);
     cube = knows_cube ? cube : cube_solved(rig->kinematics.size);
-    Mechanics mechanics = mechanics_loaded_with(rig, &cube);
+    Mechanics mechanics = mechanics_from_cube(rig, &cube);
     MotionLog log;
     const bool ok = motion_log_read(&log, record, &rig->kinematics, error);
     double joints[JOINT_COUNT];
     for (int joint = 0; joint < JOINT_COUNT; joint++)
         joints[joint] = log.start.at[joint];
-    mechanics_place(&mechanics, joints);
+    mechanics_set_positions(&mechanics, joints);
     const double first_ms = ok && log.count ? log.groups[0].at_ms : 0;
     json_array_append_new(
         keyframes, keyframe_of_group(&mechanics, knows_cube, NULL, 0, (int)lround(first_ms)));

@@ -79,7 +79,7 @@ static bool time_cube(Bench *bench, uint64_t seed, Error *error)
     if (!twin)
         return false;
     RobotParts parts = {.rig = &bench->rig, .clock = &clock};
-    twin_plug_in(twin, &parts.driver, parts.cameras);
+    twin_get_devices(twin, &parts.driver, parts.cameras);
     Robot *robot = robot_new(&parts, error);
     const bool ok =
         robot && time_solver(bench, robot, &cube, error) && time_vision(bench, robot, error);

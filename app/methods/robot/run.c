@@ -59,7 +59,7 @@ static bool run_attempt(Host *host, const json_t *parameters, json_t **result, E
         !follower_plan_series(&follower, parameters, &series, error))
         return false;
     if (cube.size)
-        twin_load(plant->twin, &cube);
+        twin_load_cube(plant->twin, &cube);
     follower.stocks_twin = !cube.size;
     series.start = START_ON_BUTTON_IF_ANY;
     return series_run(&plant->station, &series, error) && reply_made(*result, error) &&

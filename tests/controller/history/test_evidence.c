@@ -24,7 +24,7 @@ static void on_step(void *context, AttemptStep step, const Attempt *attempt)
     const Symmetry orientation = mishaps->robot->stance.orientation;
     if (step == STEP_RECOVER && mishaps->hidden.size) {
         cube_rotate(&mishaps->hidden, orientation);
-        twin_load(mishaps->twin, &mishaps->hidden);
+        twin_load_cube(mishaps->twin, &mishaps->hidden);
         mishaps->hidden.size = 0;
     }
     if ((step != STEP_SCAN && step != STEP_CONFIRM) || !*mishaps->script)
@@ -38,7 +38,7 @@ static void on_step(void *context, AttemptStep step, const Attempt *attempt)
         cube_turn(&cube, turn_make(FACE_F, 1, 1, 1));
     }
     mishaps->script++;
-    twin_load(mishaps->twin, &cube);
+    twin_load_cube(mishaps->twin, &cube);
 }
 
 static void keep_record(void *kept, json_t *record)
@@ -110,7 +110,7 @@ static Evidence twin_evidence(const Rig *rig, const char *script, uint64_t seed)
     const Cube cube = pieces_random_cube(rig->kinematics.size, &(Random){.state = seed});
     BenchRig *bench = bench_rig_new(rig, &cube, seed);
     RobotParts parts = {.rig = &bench->rig, .clock = &bench->clock, .planner = bench->planner};
-    twin_plug_in(bench->twin, &parts.driver, parts.cameras);
+    twin_get_devices(bench->twin, &parts.driver, parts.cameras);
     Robot *robot = robot_new(&parts, &error);
     assert_ok(robot);
     const Evidence evidence = evidence_of(robot, rig->kinematics.name, true,

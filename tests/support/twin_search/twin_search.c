@@ -3,7 +3,7 @@
 
 #include "common/puzzle/pieces.h"
 #include "tests/support/support.h"
-#include "tests/support/twin_search/trial.h"
+#include "tests/support/twin_search/group_trial.h"
 
 enum {
     POSES = 1024,

@@ -1,7 +1,7 @@
 // Casts a ray through each pixel at a cube, in front of a jumble of boxes and ripples.
 #include "common/picture/opencv.h"
 #include "tests/vision/studio/studio.h"
-#include "twin/view/render.h"
+#include "twin/render/canvas.h"
 
 #include <math.h>
 
@@ -21,8 +21,8 @@ static uint8_t level_of(double value)
 
 static Vector between(int size, int from, int to)
 {
-    return vector_plus(vector_of(sticker_point(size, to)), -1,
-                       vector_of(sticker_point(size, from)));
+    return vector_add_scaled(vector_from_point(sticker_point(size, to)), -1,
+                       vector_from_point(sticker_point(size, from)));
 }
 
 // The pitch is 2, as in the geometry.
@@ -35,17 +35,17 @@ static Stage set_stage(const Model *model, Face face, const Setting *setting, Ra
     const double distance = size * random_between(random, 6, 10);
     Vector eye = {0};
     eye.at[face_axis(face)] = face_side(face) * distance * cos(setting->tilt);
-    eye = vector_plus(eye, distance * sin(setting->tilt) * cos(setting->tilt_towards) / 2, right);
-    eye = vector_plus(eye, distance * sin(setting->tilt) * sin(setting->tilt_towards) / 2, down);
-    const Vector rolled = vector_plus(down, tan(setting->roll), right);
+    eye = vector_add_scaled(eye, distance * sin(setting->tilt) * cos(setting->tilt_towards) / 2, right);
+    eye = vector_add_scaled(eye, distance * sin(setting->tilt) * sin(setting->tilt_towards) / 2, down);
+    const Vector rolled = vector_add_scaled(down, tan(setting->roll), right);
     Stage stage = {
         model,
-        viewpoint_from(eye, rolled,
+        viewpoint_look_at_origin(eye, rolled,
                        setting->face_width * setting->side * (distance - size) / (2 * size)),
         .glare = 255 * setting->glare};
-    stage.shine = vector_plus(vector_of(sticker_point(size, first)),
+    stage.shine = vector_add_scaled(vector_from_point(sticker_point(size, first)),
                               random_between(random, 0, size - 1), right);
-    stage.shine = vector_plus(stage.shine, random_between(random, 0, size - 1), down);
+    stage.shine = vector_add_scaled(stage.shine, random_between(random, 0, size - 1), down);
     stage.shine_radius = random_between(random, 0.2, 0.9);
     return stage;
 }
@@ -86,7 +86,7 @@ static void paint_cube(const Stage *stage, Vector hit, int axis, double pixel, d
     const double on_piece = share_inside(beyond_square(x, y, 0.97, 0.05), pixel);
     const bool on_logo = sticker == model->logo_sticker && fabs(x) < 0.27 && fabs(y) < 0.2 &&
                          sin(30 * x + 12 * y) > 0;
-    const Vector off = vector_plus(hit, -1, stage->shine);
+    const Vector off = vector_add_scaled(hit, -1, stage->shine);
     const double away = (off.at[0] * off.at[0] + off.at[1] * off.at[1] + off.at[2] * off.at[2]) /
                         (stage->shine_radius * stage->shine_radius);
     const double glare = stage->glare / (1 + away * away);
@@ -103,14 +103,14 @@ static void trace(const Stage *stage, double x, double y, double rgb[3])
 {
     const Viewpoint *view = &stage->view;
     const int size = stage->model->cube.size;
-    const Vector ray = vector_plus(vector_plus(view->forward, x / view->focal_pixels, view->right),
+    const Vector ray = vector_add_scaled(vector_add_scaled(view->forward, x / view->focal_pixels, view->right),
                                    y / view->focal_pixels, view->down);
     for (int axis = 0; axis < AXIS_COUNT; axis++) {
         if (fabs(view->eye.at[axis]) <= size || view->eye.at[axis] * ray.at[axis] >= 0)
             continue;
         const double depth =
             (copysign(size, view->eye.at[axis]) - view->eye.at[axis]) / ray.at[axis];
-        const Vector hit = vector_plus(view->eye, depth, ray);
+        const Vector hit = vector_add_scaled(view->eye, depth, ray);
         if (fabs(hit.at[(axis + 1) % 3]) < size && fabs(hit.at[(axis + 2) % 3]) < size)
             paint_cube(stage, hit, axis, depth / view->focal_pixels / 2, rgb);
     }

@@ -1,6 +1,6 @@
 // A claw's two fingers lie across the middle of the cube. Upright, they leave a neighbour's layers
 // free and keep the others still.
-#include "twin/physics/physics.h"
+#include "twin/physics/physics_step.h"
 
 // In quarter turns: how far two claws may be out of step before the layers between them twist.
 static const double MOST_OUT_OF_STEP = 0.15;

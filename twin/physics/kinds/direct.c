@@ -1,5 +1,5 @@
 // Each motor takes its own face round, which only a square neighbour lets it do.
-#include "twin/physics/physics.h"
+#include "twin/physics/physics_step.h"
 
 #include <stddef.h>
 

@@ -1,5 +1,5 @@
 // Fingers carry the layers that they reach, and collide with those that are in their way.
-#include "twin/physics/physics.h"
+#include "twin/physics/physics_step.h"
 
 static bool turn(Shift *shift, Arm arm)
 {

@@ -1,6 +1,6 @@
 // The tray carries what the cover does not keep. The flipper tips the cube as far as it has pushed,
 // and the cube falls back unless it has gone all the way.
-#include "twin/physics/physics.h"
+#include "twin/physics/physics_step.h"
 
 static bool is_held(const Kinematics *kinematics, const double *joint)
 {

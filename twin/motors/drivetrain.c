@@ -1,5 +1,5 @@
 // Wrong constants, slack, stalls and slow servos.
-#include "twin/gearing.h"
+#include "twin/motors/drivetrain.h"
 
 #include "common/base/clock.h"
 #include "common/base/maths/ramp.h"
@@ -166,14 +166,14 @@ void gearing_follow(Gearing *gearing, const Rig *rig, const double steps[JOINT_C
         gear->told = steps[i];
         if (joint_is_slide(i)) {
             gear->fingers = gear->layer = depth_of(gear);
-            joint[i] = fmax(0, mechanics_forgiven(gear->fingers, SLIDE_TOLERANCE));
+            joint[i] = fmax(0, mechanics_snap_to_whole(gear->fingers, SLIDE_TOLERANCE));
             continue;
         }
         const bool grips = has_cube && is_gripping(gearing, joint_arm(i));
         gear->fingers =
             dragged(gear->fingers, gear->shaft / gear->quarter, gear->backlash / 2 / gear->quarter);
         gear->layer = dragged(gear->layer, gear->fingers, grips ? gear->play / gear->quarter : 0);
-        joint[i] = mechanics_forgiven(gear->layer, WRIST_TOLERANCE);
+        joint[i] = mechanics_snap_to_whole(gear->layer, WRIST_TOLERANCE);
     }
 }
 

@@ -1,5 +1,5 @@
 // A lane for each arm, with a bar for each stroke. A film turns the page every few seconds.
-#include "twin/show/stage.h"
+#include "twin/show/shading.h"
 
 #include "common/base/io/text.h"
 
@@ -7,8 +7,8 @@
 
 enum { PAGE_MS = 2000 };
 
-static const Paint LANE = {{52, 60, 84}};
-static const Paint NOW = {{244, 244, 244}};
+static const FloatRgb LANE = {{52, 60, 84}};
+static const FloatRgb NOW = {{244, 244, 244}};
 
 typedef struct {
     Picture *picture;
@@ -17,10 +17,10 @@ typedef struct {
     double letters; // their height
 } Chart;
 
-int timeline_ms(const Show *show)
+int timeline_ms(const ShowSpec *show)
 {
     int end_ms = 0;
-    for (const Stroke *stroke = show->strokes; stroke < show->strokes + show->stroke_count;
+    for (const JointMotion *stroke = show->strokes; stroke < show->strokes + show->joint_motion_count;
          stroke++)
         end_ms = stroke->start_ms + stroke->ms > end_ms ? stroke->start_ms + stroke->ms : end_ms;
     return end_ms;
@@ -32,11 +32,11 @@ static int column_of(const Chart *chart, double ms)
     return chart->left + (int)lround(share * (chart->right - chart->left));
 }
 
-static bool draw_lane(const Chart *chart, const Show *show, Arm arm, int top, Error *error)
+static bool draw_lane(const Chart *chart, const ShowSpec *show, Arm arm, int top, Error *error)
 {
     const int bottom = top + chart->lane_height * 3 / 4;
     stage_fill(chart->picture, chart->left, top, chart->right, bottom, LANE);
-    for (const Stroke *stroke = show->strokes; stroke < show->strokes + show->stroke_count;
+    for (const JointMotion *stroke = show->strokes; stroke < show->strokes + show->joint_motion_count;
          stroke++) {
         const int left = column_of(chart, stroke->start_ms);
         const int right = column_of(chart, stroke->start_ms + stroke->ms);
@@ -70,7 +70,7 @@ static bool draw_scale(const Chart *chart, int top, Error *error)
     return ok;
 }
 
-bool timeline_draw(Picture *picture, int left, const Show *show, double now_ms, Error *error)
+bool timeline_draw(Picture *picture, int left, const ShowSpec *show, double now_ms, Error *error)
 {
     const int height = picture->height;
     const double end_ms = fmax(1, timeline_ms(show));

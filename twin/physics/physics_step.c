@@ -1,5 +1,5 @@
 // What fingers do alike in every mechanism.
-#include "twin/physics/physics.h"
+#include "twin/physics/physics_step.h"
 
 double shift_of_wrist(const Shift *shift, Arm arm)
 {

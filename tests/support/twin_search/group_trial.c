@@ -1,5 +1,5 @@
 // Steps the mechanics through each moment at which something could go wrong.
-#include "tests/support/twin_search/trial.h"
+#include "tests/support/twin_search/group_trial.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -55,7 +55,7 @@ static bool survives(Trial *trial)
     static Mechanics fresh;
     if (fresh.cubelets.size != trial->rig->kinematics.size) {
         const Cube cube = cube_solved(trial->rig->kinematics.size);
-        fresh = mechanics_loaded_with(trial->rig, &cube);
+        fresh = mechanics_from_cube(trial->rig, &cube);
     }
     Mechanics *mechanics = &trial->mechanics;
     *mechanics = fresh;

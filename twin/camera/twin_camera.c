@@ -1,17 +1,17 @@
 // Exposes frames: perspective, motion blur, uneven light, soft focus and sensor noise.
-#include "twin/view/lens.h"
+#include "twin/camera/twin_camera.h"
 
 #include "common/base/memory.h"
 #include "common/picture/opencv.h"
 #include "common/rig/cameras/visibility.h"
-#include "twin/view/scene.h"
+#include "twin/camera/scene.h"
 
 #include <math.h>
 #include <string.h>
 
 enum { MOMENTS = 6 }; // of an exposure in which something moves
 
-static const Paint BACKGROUND = {{70, 66, 62}};
+static const FloatRgb BACKGROUND = {{70, 66, 62}};
 
 static void mount(Lens *lens, Random *random)
 {
@@ -31,8 +31,8 @@ static void mount(Lens *lens, Random *random)
     for (Face face = FACE_U; face < FACE_COUNT; face++)
         if (settings->other_faces >> face & 1)
             eye.at[face_axis(face)] += face_side(face) * distance;
-    const Vector down = vector_plus(vector_of(sticker_point(size, first + size)), -1,
-                                    vector_of(sticker_point(size, first)));
+    const Vector down = vector_add_scaled(vector_from_point(sticker_point(size, first + size)), -1,
+                                    vector_from_point(sticker_point(size, first)));
     double roll = settings->rotation + random_between(random, -0.06, 0.06);
     if (tilted)
         roll += random_between(random, 0.7, 3.3);
@@ -41,7 +41,7 @@ static void mount(Lens *lens, Random *random)
                                (settings->other_faces ? 1.4
                                 : tilted              ? 0.9
                                                       : 1);
-    lens->canvas.view = viewpoint_from(eye, vector_turned(down, normal, -side * roll),
+    lens->canvas.view = viewpoint_look_at_origin(eye, vector_rotate(down, normal, -side * roll),
                                        face_pixels * (distance - size) / (2 * size));
 }
 
@@ -50,18 +50,18 @@ static void mount_at_corner(Lens *lens, Random *random)
 {
     const RigCamera *settings = lens->settings;
     const int size = lens->motors->rig->kinematics.size;
-    Vector eye = vector_of(camera_direction(settings));
+    Vector eye = vector_from_point(camera_direction(settings));
     for (int axis = 0; axis < AXIS_COUNT; axis++)
         eye.at[axis] += random_between(random, -0.06, 0.06);
     const double distance = size * random_between(random, 7, 9);
-    eye = vector_plus((Vector){0}, distance, vector_unit(eye));
+    eye = vector_add_scaled((Vector){0}, distance, vector_normalise(eye));
     const double edge_pixels = fmin(settings->width, settings->height) * settings->span_percent /
                                100 * random_between(random, 0.94, 1.06);
-    const Viewpoint upright = viewpoint_from(eye, (Vector){{0, -1, 0}}, 1);
+    const Viewpoint upright = viewpoint_look_at_origin(eye, (Vector){{0, -1, 0}}, 1);
     const double roll = M_PI_2 * (settings->rotation + random_between(random, -0.04, 0.04));
-    lens->canvas.view = viewpoint_from(
+    lens->canvas.view = viewpoint_look_at_origin(
         eye,
-        vector_plus(vector_plus((Vector){0}, cos(roll), upright.down), -sin(roll), upright.right),
+        vector_add_scaled(vector_add_scaled((Vector){0}, cos(roll), upright.down), -sin(roll), upright.right),
         edge_pixels * distance / (2 * size));
 }
 
@@ -236,7 +236,7 @@ static bool peek(Camera *camera, Picture *picture, Error *error)
     return ok;
 }
 
-bool lens_init(Lens *lens, const RigCamera *settings, Motors *motors, const Paint *stickers,
+bool lens_init(Lens *lens, const RigCamera *settings, TwinMotors *motors, const FloatRgb *stickers,
                unsigned flaws, Random *random, Error *error)
 {
     *lens = (Lens){.camera = {frame_after, give_back, peek},

@@ -8,7 +8,7 @@ typedef struct {
     int joint;
     double from, to;
     int start_ms, ms;
-} Stroke;
+} JointMotion;
 
 // In right-handed quarter turns, from the axis's negative end.
 typedef struct {
@@ -18,4 +18,4 @@ typedef struct {
 } LayerMotion;
 
 // Plays one group. Where that would drop or jam the cube, the joints go on without it.
-LayerMotion mime_group(Mechanics *mechanics, const Stroke *strokes, int count);
+LayerMotion layer_motion_of_group(Mechanics *mechanics, const JointMotion *strokes, int count);

@@ -1,26 +1,26 @@
 // Moves the joints at a steady speed, a quarter of a millisecond at a time.
-#include "twin/playing.h"
+#include "twin/motors/playback.h"
 
 #include <math.h>
 #include <string.h>
 
 static const int64_t TICK_NS = NS_PER_MS / 4;
 
-bool playing_has_fault(const Motors *motors, Error *error)
+bool playing_has_fault(const TwinMotors *motors, Error *error)
 {
     if (motors->fault.kind != ERROR_NONE && error)
         *error = motors->fault;
     return motors->fault.kind != ERROR_NONE;
 }
 
-static void fail(Motors *motors)
+static void fail(TwinMotors *motors)
 {
     motors->is_harmed = true;
     pthread_cond_broadcast(&motors->halted);
 }
 
 // `steps` are where the motors are told to be, which need not be whole.
-static void follow(Motors *motors, const double *steps)
+static void follow(TwinMotors *motors, const double *steps)
 {
     Mechanics *mechanics = &motors->mechanics;
     double joint[JOINT_COUNT];
@@ -39,7 +39,7 @@ static void follow(Motors *motors, const double *steps)
         fail(motors);
 }
 
-void playing_rest(Motors *motors)
+void playing_rest(TwinMotors *motors)
 {
     double steps[JOINT_COUNT];
     for (int joint = 0; joint < JOINT_COUNT; joint++)
@@ -47,14 +47,14 @@ void playing_rest(Motors *motors)
     follow(motors, steps);
 }
 
-static bool has_found(const Motors *motors, const DriverMove *move)
+static bool has_found(const TwinMotors *motors, const DriverMove *move)
 {
     return move->seek ==
            (gearing_senses_home(motors->gearing, move->joint) ? SEEK_HOME : SEEK_CLEAR);
 }
 
 // A move that finds its sensor ends there, and its group with it.
-static void move_joints(Motors *motors, QueuedGroup *running)
+static void move_joints(TwinMotors *motors, QueuedGroup *running)
 {
     DriverGroup *group = &running->group;
     double *steps = motors->moving_steps;
@@ -82,14 +82,14 @@ static void move_joints(Motors *motors, QueuedGroup *running)
     }
 }
 
-static bool misses_sensor(const Motors *motors, const DriverMove *move)
+static bool misses_sensor(const TwinMotors *motors, const DriverMove *move)
 {
     return driver_expects_home(&motors->rig->wiring.motors[move->joint], move)
                ? !gearing_senses_home(motors->gearing, move->joint)
                : move->seek != SEEK_NOTHING && !has_found(motors, move);
 }
 
-static void end_group(Motors *motors, QueuedGroup *running)
+static void end_group(TwinMotors *motors, QueuedGroup *running)
 {
     for (const DriverMove *move = running->group.moves;
          move < running->group.moves + running->group.count; move++) {
@@ -105,7 +105,7 @@ static void end_group(Motors *motors, QueuedGroup *running)
     motors->ended++;
 }
 
-void playing_until(Motors *motors, int64_t time_ns)
+void playing_until(TwinMotors *motors, int64_t time_ns)
 {
     while (!playing_has_fault(motors, NULL) && motors->ended < motors->queued &&
            motors->played_ns < time_ns) {
@@ -129,7 +129,7 @@ void playing_until(Motors *motors, int64_t time_ns)
 
 // A motor comes to rest on a whole step. Ties go to the even one, which keeps two arms that turn
 // together in step.
-void playing_freeze(Motors *motors)
+void playing_freeze(TwinMotors *motors)
 {
     if (motors->ended == motors->queued ||
         motors->played_ns <= motors->queue[motors->ended].report.start_ns)

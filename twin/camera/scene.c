@@ -1,15 +1,15 @@
 // Builds boxes out of tiles, where the mechanics put them.
-#include "twin/view/scene.h"
+#include "twin/camera/scene.h"
 
 #include "common/rig/cameras/visibility.h"
 
 #include <math.h>
 #include <stddef.h>
 
-static const Paint PLASTIC = {{18, 18, 20}};
-static const Paint FINGER = {{150, 152, 160}};
+static const FloatRgb PLASTIC = {{18, 18, 20}};
+static const FloatRgb FINGER = {{150, 152, 160}};
 
-static void draw_side(Canvas *canvas, const Box *box, Face side, Paint body, const Paint *sticker)
+static void draw_side(Canvas *canvas, const Box *box, Face side, FloatRgb body, const FloatRgb *sticker)
 {
     Tile tile = box_side(box, side, body);
     tile.sticker = sticker;
@@ -18,14 +18,14 @@ static void draw_side(Canvas *canvas, const Box *box, Face side, Paint body, con
 
 Box scene_cubelet_box(const Cubelet *cubelet)
 {
-    Box box = {.centre = vector_of(rotation_apply(&cubelet->rotation, cubelet->home))};
+    Box box = {.centre = vector_from_point(rotation_apply(&cubelet->rotation, cubelet->home))};
     for (int axis = 0; axis < AXIS_COUNT; axis++)
         for (int i = 0; i < AXIS_COUNT; i++)
             box.half[axis].at[i] = cubelet->rotation.at[i][axis];
     return box;
 }
 
-void scene_draw_cube(Canvas *canvas, const Mechanics *mechanics, const Paint stickers[COLOUR_COUNT])
+void scene_draw_cube(Canvas *canvas, const Mechanics *mechanics, const FloatRgb stickers[COLOUR_COUNT])
 {
     const Cubelets *cubelets = &mechanics->cubelets;
     const bool square = mechanics_is_square(mechanics);
@@ -34,7 +34,7 @@ void scene_draw_cube(Canvas *canvas, const Mechanics *mechanics, const Paint sti
     for (const Cubelet *cubelet = cubelets->items; cubelet < cubelets->items + cubelets->count;
          cubelet++) {
         const Box box =
-            box_turned(scene_cubelet_box(cubelet), mechanics->axis,
+            box_rotate(scene_cubelet_box(cubelet), mechanics->axis,
                        mechanics->off_square[cubelet_layer(cubelets, cubelet, mechanics->axis)]);
         for (Face side = FACE_U; side < FACE_COUNT; side++) {
             const bool painted = cubelet->paint[side] != UNPAINTED;
@@ -55,7 +55,7 @@ static Box finger_box(int size, const RigCamera *camera, Arm arm, double depth)
     const Axis normal = face_axis(camera->face);
     const int sticker = (int)camera->face * size * size +
                         (camera_finger_is_in_row(camera, arm) ? line * size : line);
-    Box box = {.centre = vector_of(sticker_point(size, sticker))};
+    Box box = {.centre = vector_from_point(sticker_point(size, sticker))};
     box.centre.at[axis] = face_side(arm_face(arm)) * (size - 2 * depth + 0.1 + half_length);
     box.centre.at[normal] += face_side(camera->face) * half_thickness;
     for (Axis i = AXIS_X; i < AXIS_COUNT; i++)
@@ -102,7 +102,7 @@ void scene_draw_fingers(Canvas *canvas, const Mechanics *mechanics, const RigCam
         const double wrist = -face_side(arm_face(arm)) * mechanics->joint[joint_of_wrist(arm)];
         const double part = wrist - floor(wrist);
         for (int finger = 0; finger < (part > 0 ? 2 : 1); finger++) {
-            const Box box = box_turned(level, face_axis(arm_face(arm)), part - finger);
+            const Box box = box_rotate(level, face_axis(arm_face(arm)), part - finger);
             for (Face side = FACE_U; side < FACE_COUNT; side++)
                 draw_side(canvas, &box, side, FINGER, NULL);
         }

@@ -1,10 +1,10 @@
 // Each kind of part as a few boxes. Lengths are in half layers, and the shapes are schematic.
-#include "twin/show/stage.h"
+#include "twin/show/shading.h"
 
 #include <math.h>
 
-static const Paint METAL = {{176, 184, 198}};
-static const Paint MOTOR = {{78, 88, 108}};
+static const FloatRgb METAL = {{176, 184, 198}};
+static const FloatRgb MOTOR = {{78, 88, 108}};
 
 // An arm's own frame: outwards from the cube, and two ways across.
 typedef struct {
@@ -13,12 +13,12 @@ typedef struct {
     double size; // half of the cube's edge
     double tips; // how far out its fingers end
     double wrist; // right-handed quarters
-    Paint paint;
+    FloatRgb paint;
 } Limb;
 
 // From `near` to `far` outwards, and to one side of the arm's axis by `aside`.
 static void draw_piece(const Limb *limb, double near, double far, double aside, double half_thick,
-                       double half_wide, double quarters, Paint paint)
+                       double half_wide, double quarters, FloatRgb paint)
 {
     const Axis axis = face_axis(limb->face);
     // A fork that is upright pinches from above and below.
@@ -28,7 +28,7 @@ static void draw_piece(const Limb *limb, double near, double far, double aside, 
     box.centre.at[pinch] = aside;
     for (Axis i = AXIS_X; i < AXIS_COUNT; i++)
         box.half[i].at[i] = i == axis ? (far - near) / 2 : i == pinch ? half_thick : half_wide;
-    box = box_turned(box, axis, quarters);
+    box = box_rotate(box, axis, quarters);
     stage_draw_box(limb->stage, &box, 0.06, paint, NULL);
 }
 
@@ -72,7 +72,7 @@ static void draw_flipper(const Limb *limb, double pushed)
     box.centre.at[axis] = -side * limb->size * 0.6;
     for (Axis i = AXIS_X; i < AXIS_COUNT; i++)
         box.half[i].at[i] = i == axis ? limb->size * 0.6 : i == hinge ? 0.7 : 0.2;
-    box = box_turned(box, hinge, (axis == AXIS_X ? -0.8 : 0.8) * side * pushed);
+    box = box_rotate(box, hinge, (axis == AXIS_X ? -0.8 : 0.8) * side * pushed);
     box.centre.at[axis] += side * (2.2 * limb->size + 0.5);
     box.centre.at[AXIS_Y] -= limb->size;
     stage_draw_box(limb->stage, &box, 0.06, limb->paint, NULL);

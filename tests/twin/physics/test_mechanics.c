@@ -13,12 +13,12 @@ TEST(rotation_matrices_and_stickers_agree)
     Random random = {.state = 1};
     for (int size = 2; size <= 4; size++) {
         Cube cube = pieces_random_cube(size, &random);
-        Cubelets cubelets = cubelets_painted_as(&cube);
+        Cubelets cubelets = cubelets_from_cube(&cube);
         for (int i = 0; i < 200; i++) {
             const Turn turn = random_turn(&random, size);
             cubelets_turn(&cubelets, turn);
             cube_turn(&cube, turn);
-            assert_memory_equal(cubelets_look(&cubelets).colour, cube.colour,
+            assert_memory_equal(cubelets_to_cube(&cubelets).colour, cube.colour,
                                 (size_t)sticker_count(size));
         }
     }
@@ -28,7 +28,7 @@ TEST(so_they_do_on_a_domino_with_pictures)
 {
     Random random = {.state = 2};
     Domino domino = domino_random(true, &random);
-    Cubelets cubelets = cubelets_of_domino(&domino);
+    Cubelets cubelets = cubelets_from_domino(&domino);
     for (int i = 0; i < 400; i++) {
         Turn turn = random_turn(&random, DOMINO_WIDTH);
         turn.quarters = face_axis(turn.face) == AXIS_Y ? turn.quarters : 2;
@@ -63,7 +63,7 @@ TEST(a_wrong_motion_drops_or_jams_the_cube)
         assert_refused(bench_rig_force(bench, &cases[i].group, &error), cases[i].fault);
         bench_rig_free(bench);
     }
-    Mechanics mechanics = mechanics_loaded_with(&rig, &cube);
+    Mechanics mechanics = mechanics_from_cube(&rig, &cube);
     assert_refused(
         mechanics_move(&mechanics, (double[JOINT_COUNT]){0, 3.1, 0, 2, 0, 2, 0, 2}, &error),
         "end of its slide");

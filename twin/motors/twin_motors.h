@@ -3,7 +3,7 @@
 
 #include "common/base/clock.h"
 #include "motion/drivers/driver.h"
-#include "twin/gearing.h"
+#include "twin/motors/drivetrain.h"
 #include "twin/physics/mechanics.h"
 
 #include <pthread.h>
@@ -32,15 +32,15 @@ typedef struct {
     int queued, ended;
     Error fault;
     bool is_harmed; // the cube was dropped or jammed
-} Motors;
+} TwinMotors;
 
-void motors_init(Motors *motors, const Rig *rig, Clock *clock, const Cube *cube);
+void motors_init(TwinMotors *motors, const Rig *rig, Clock *clock, const Cube *cube);
 // The arms are then open, and their positions unknown.
-void motors_use_gearing(Motors *motors, Gearing *gearing);
-void motors_release(Motors *motors);
+void motors_use_gearing(TwinMotors *motors, Gearing *gearing);
+void motors_release(TwinMotors *motors);
 // Swaps the cube for another. The arms must be at rest and square.
-void motors_load(Motors *motors, const Cube *cube);
+void motors_load(TwinMotors *motors, const Cube *cube);
 // The mechanics at a time that has come. The past is gone: see motors_played_ns.
-Mechanics motors_state_at(Motors *motors, int64_t time_ns);
-int64_t motors_played_ns(Motors *motors);
-int64_t motors_moved_ns(Motors *motors);
+Mechanics motors_state_at(TwinMotors *motors, int64_t time_ns);
+int64_t motors_played_ns(TwinMotors *motors);
+int64_t motors_moved_ns(TwinMotors *motors);

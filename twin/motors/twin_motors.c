@@ -1,7 +1,7 @@
 // The twin's side of the driver interface.
-#include "twin/motors.h"
+#include "twin/motors/twin_motors.h"
 
-#include "twin/playing.h"
+#include "twin/motors/playback.h"
 
 #include <errno.h>
 #include <math.h>
@@ -9,7 +9,7 @@
 
 static bool submit(Driver *driver, const DriverGroup *group, Error *error)
 {
-    Motors *motors = (Motors *)driver;
+    TwinMotors *motors = (TwinMotors *)driver;
     pthread_mutex_lock(&motors->lock);
     playing_until(motors, clock_now_ns(motors->clock));
     const bool ok =
@@ -29,7 +29,7 @@ static bool submit(Driver *driver, const DriverGroup *group, Error *error)
     return ok;
 }
 
-static void sleep_until(Motors *motors, int64_t time_ns)
+static void sleep_until(TwinMotors *motors, int64_t time_ns)
 {
     const struct timespec until = clock_to_timespec(time_ns);
     if (motors->clock->is_virtual)
@@ -43,7 +43,7 @@ static void sleep_until(Motors *motors, int64_t time_ns)
 
 static bool wait(Driver *driver, DriverReport *report, Error *error)
 {
-    Motors *motors = (Motors *)driver;
+    TwinMotors *motors = (TwinMotors *)driver;
     pthread_mutex_lock(&motors->lock);
     if (motors->queued && !playing_has_fault(motors, NULL)) {
         sleep_until(motors, motors->queue[0].report.end_ns + motors->queue[0].group.settle_ns);
@@ -62,7 +62,7 @@ static bool wait(Driver *driver, DriverReport *report, Error *error)
 
 static void stop(Driver *driver, const char *reason)
 {
-    Motors *motors = (Motors *)driver;
+    TwinMotors *motors = (TwinMotors *)driver;
     pthread_mutex_lock(&motors->lock);
     playing_until(motors, clock_now_ns(motors->clock));
     if (!playing_has_fault(motors, NULL)) {
@@ -75,7 +75,7 @@ static void stop(Driver *driver, const char *reason)
 
 static void clear_stop(Driver *driver)
 {
-    Motors *motors = (Motors *)driver;
+    TwinMotors *motors = (TwinMotors *)driver;
     pthread_mutex_lock(&motors->lock);
     motors->fault = (Error){0};
     motors->queued = motors->ended = 0;
@@ -86,7 +86,7 @@ static void clear_stop(Driver *driver)
 // With the arms open, the twin's keeper has picked the cube up, and zeroed what has no sensor.
 static bool place(Driver *driver, const int32_t steps[JOINT_COUNT], Error *error)
 {
-    Motors *motors = (Motors *)driver;
+    TwinMotors *motors = (TwinMotors *)driver;
     pthread_mutex_lock(&motors->lock);
     playing_until(motors, clock_now_ns(motors->clock));
     const bool ok = !playing_has_fault(motors, error);
@@ -101,7 +101,7 @@ static bool place(Driver *driver, const int32_t steps[JOINT_COUNT], Error *error
     if (ok && motors->gearing)
         gearing_place(motors->gearing, steps, is_open && motors->is_harmed);
     else if (ok)
-        mechanics_place(&motors->mechanics, at);
+        mechanics_set_positions(&motors->mechanics, at);
     if (ok && is_open) {
         motors->hand_holds = true;
         motors->is_harmed = false;
@@ -113,7 +113,7 @@ static bool place(Driver *driver, const int32_t steps[JOINT_COUNT], Error *error
 
 static bool positions(Driver *driver, int32_t steps[JOINT_COUNT])
 {
-    Motors *motors = (Motors *)driver;
+    TwinMotors *motors = (TwinMotors *)driver;
     pthread_mutex_lock(&motors->lock);
     sleep_until(motors, motors->free_ns);
     playing_until(motors, clock_now_ns(motors->clock));
@@ -125,7 +125,7 @@ static bool positions(Driver *driver, int32_t steps[JOINT_COUNT])
 
 static bool pause_for(Driver *driver, int ms, Error *error)
 {
-    Motors *motors = (Motors *)driver;
+    TwinMotors *motors = (TwinMotors *)driver;
     pthread_mutex_lock(&motors->lock);
     if (ms)
         sleep_until(motors, clock_now_ns(motors->clock) + ms * NS_PER_MS);
@@ -153,22 +153,22 @@ static bool is_alive(Driver *driver)
     return true;
 }
 
-void motors_load(Motors *motors, const Cube *cube)
+void motors_load(TwinMotors *motors, const Cube *cube)
 {
     pthread_mutex_lock(&motors->lock);
-    motors->mechanics.cubelets = cubelets_painted_as(cube);
+    motors->mechanics.cubelets = cubelets_from_cube(cube);
     motors->mechanics.is_away = false;
     motors->mechanics.slip_hundredths = 0;
     pthread_mutex_unlock(&motors->lock);
 }
 
-void motors_init(Motors *motors, const Rig *rig, Clock *clock, const Cube *cube)
+void motors_init(TwinMotors *motors, const Rig *rig, Clock *clock, const Cube *cube)
 {
-    *motors = (Motors){.driver = {submit, wait, stop, clear_stop, place, positions, pause_for,
+    *motors = (TwinMotors){.driver = {submit, wait, stop, clear_stop, place, positions, pause_for,
                                   start_button, show, is_alive},
                        .rig = rig,
                        .clock = clock,
-                       .mechanics = mechanics_loaded_with(rig, cube),
+                       .mechanics = mechanics_from_cube(rig, cube),
                        .played_ns = clock_now_ns(clock)};
     for (Arm arm = ARM_R; arm < ARM_COUNT; arm++)
         motors->steps[joint_of_slide(arm)] =
@@ -177,7 +177,7 @@ void motors_init(Motors *motors, const Rig *rig, Clock *clock, const Cube *cube)
     pthread_cond_init(&motors->halted, NULL);
 }
 
-void motors_use_gearing(Motors *motors, Gearing *gearing)
+void motors_use_gearing(TwinMotors *motors, Gearing *gearing)
 {
     motors->gearing = gearing;
     motors->hand_holds = motors->is_harmed = true;
@@ -186,13 +186,13 @@ void motors_use_gearing(Motors *motors, Gearing *gearing)
     playing_rest(motors);
 }
 
-void motors_release(Motors *motors)
+void motors_release(TwinMotors *motors)
 {
     pthread_cond_destroy(&motors->halted);
     pthread_mutex_destroy(&motors->lock);
 }
 
-Mechanics motors_state_at(Motors *motors, int64_t time_ns)
+Mechanics motors_state_at(TwinMotors *motors, int64_t time_ns)
 {
     pthread_mutex_lock(&motors->lock);
     playing_until(motors, time_ns);
@@ -201,7 +201,7 @@ Mechanics motors_state_at(Motors *motors, int64_t time_ns)
     return mechanics;
 }
 
-int64_t motors_played_ns(Motors *motors)
+int64_t motors_played_ns(TwinMotors *motors)
 {
     pthread_mutex_lock(&motors->lock);
     const int64_t played_ns = motors->played_ns;
@@ -209,7 +209,7 @@ int64_t motors_played_ns(Motors *motors)
     return played_ns;
 }
 
-int64_t motors_moved_ns(Motors *motors)
+int64_t motors_moved_ns(TwinMotors *motors)
 {
     pthread_mutex_lock(&motors->lock);
     const int64_t moved_ns = motors->moved_ns;

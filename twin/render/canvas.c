@@ -1,5 +1,5 @@
 // For each pixel near a tile, finds where its ray meets the tile's plane.
-#include "twin/view/render.h"
+#include "twin/render/canvas.h"
 
 #include "common/base/memory.h"
 
@@ -8,21 +8,21 @@
 static const double STICKER_HALF_WIDTH = 0.84; // of the tile's
 static const double STICKER_ROUNDING = 0.25;
 
-Vector vector_of(Point point)
+Vector vector_from_point(Point point)
 {
     return (Vector){{point.at[0], point.at[1], point.at[2]}};
 }
 
-Vector vector_plus(Vector one, double scale, Vector other)
+Vector vector_add_scaled(Vector one, double scale, Vector other)
 {
     for (int i = 0; i < 3; i++)
         one.at[i] += scale * other.at[i];
     return one;
 }
 
-Vector vector_times(double scale, Vector vector)
+Vector vector_scale(double scale, Vector vector)
 {
-    return vector_plus((Vector){0}, scale, vector);
+    return vector_add_scaled((Vector){0}, scale, vector);
 }
 
 double vector_dot(Vector one, Vector other)
@@ -39,12 +39,12 @@ Vector vector_cross(Vector one, Vector other)
     return result;
 }
 
-Vector vector_unit(Vector vector)
+Vector vector_normalise(Vector vector)
 {
-    return vector_times(1 / sqrt(vector_dot(vector, vector)), vector);
+    return vector_scale(1 / sqrt(vector_dot(vector, vector)), vector);
 }
 
-Vector vector_turned(Vector vector, Axis axis, double quarters)
+Vector vector_rotate(Vector vector, Axis axis, double quarters)
 {
     double *a = &vector.at[(axis + 1) % AXIS_COUNT];
     double *b = &vector.at[(axis + 2) % AXIS_COUNT];
@@ -56,28 +56,28 @@ Vector vector_turned(Vector vector, Axis axis, double quarters)
     return vector;
 }
 
-Box box_turned(Box box, Axis axis, double quarters)
+Box box_rotate(Box box, Axis axis, double quarters)
 {
-    box.centre = vector_turned(box.centre, axis, quarters);
+    box.centre = vector_rotate(box.centre, axis, quarters);
     for (int i = 0; i < AXIS_COUNT; i++)
-        box.half[i] = vector_turned(box.half[i], axis, quarters);
+        box.half[i] = vector_rotate(box.half[i], axis, quarters);
     return box;
 }
 
-Tile box_side(const Box *box, Face side, Paint body)
+Tile box_side(const Box *box, Face side, FloatRgb body)
 {
     const Axis axis = face_axis(side);
     const unsigned step = face_side(side) > 0 ? 1 : 2;
-    return (Tile){.centre = vector_plus(box->centre, face_side(side), box->half[axis]),
+    return (Tile){.centre = vector_add_scaled(box->centre, face_side(side), box->half[axis]),
                   .across = box->half[(axis + step) % AXIS_COUNT],
                   .along = box->half[(axis + 2 * step) % AXIS_COUNT],
                   .body = body};
 }
 
-Viewpoint viewpoint_from(Vector eye, Vector down, double focal_pixels)
+Viewpoint viewpoint_look_at_origin(Vector eye, Vector down, double focal_pixels)
 {
-    const Vector forward = vector_unit(vector_times(-1, eye));
-    const Vector right = vector_unit(vector_cross(down, forward));
+    const Vector forward = vector_normalise(vector_scale(-1, eye));
+    const Vector right = vector_normalise(vector_cross(down, forward));
     return (Viewpoint){eye, right, vector_cross(forward, right), forward, focal_pixels};
 }
 
@@ -96,7 +96,7 @@ void canvas_release(Canvas *canvas)
     free(canvas->nearness);
 }
 
-void canvas_clear(Canvas *canvas, Paint background)
+void canvas_clear(Canvas *canvas, FloatRgb background)
 {
     for (int i = 0; i < canvas->width * canvas->height; i++) {
         canvas->paint[i] = background;
@@ -127,7 +127,7 @@ static void find_span(Vector centre, Vector across, Vector along, int direction,
     double most = -INFINITY;
     for (int i = 0; i < 4; i++) {
         const Vector corner =
-            vector_plus(vector_plus(centre, i & 1 ? 1 : -1, across), i & 2 ? 1 : -1, along);
+            vector_add_scaled(vector_add_scaled(centre, i & 1 ? 1 : -1, across), i & 2 ? 1 : -1, along);
         const double place = corner.at[direction] / fmax(corner.at[2], 1e-3) + pixels / 2.0;
         least = fmin(least, place);
         most = fmax(most, place);
@@ -138,7 +138,7 @@ static void find_span(Vector centre, Vector across, Vector along, int direction,
 
 void canvas_draw(Canvas *canvas, const Tile *tile)
 {
-    const Vector centre = project(&canvas->view, vector_plus(tile->centre, -1, canvas->view.eye));
+    const Vector centre = project(&canvas->view, vector_add_scaled(tile->centre, -1, canvas->view.eye));
     const Vector across = project(&canvas->view, tile->across);
     const Vector along = project(&canvas->view, tile->along);
     // The rows of the inverse of (across along centre), but for its determinant.

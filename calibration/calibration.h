@@ -3,7 +3,7 @@
 #pragma once
 
 #include "calibration/storage/calibrated_rig.h"
-#include "controller/station/station.h"
+#include "controller/robot/robot.h"
 #include "solver/tables.h"
 
 typedef enum {

@@ -10,7 +10,7 @@ typedef struct {
     Error *error;
     ScanPlan tour; // the next look's, if it is planned already
     Scan seen;
-    Thought thought;
+    OnlineSolver thought;
 } Run;
 
 int attempt_total_ms(const Attempt *attempt)
@@ -51,33 +51,33 @@ static bool look(Run *run, bool is_first)
 {
     Robot *robot = run->robot;
     const AttemptOptions *options = run->options;
-    Sight sight = SIGHT_FAILED;
+    Sight sight = LOOK_FAILED;
     do {
         sight = run->tour.count || scan_plan_make(&robot->planner->routes, &robot->parts.rig->cameras,
                                              &robot->stance, &run->tour, run->error)
                     ? look_at_cube(robot, &run->tour, options->album, &run->seen, run->error)
-                    : SIGHT_FAILED;
+                    : LOOK_FAILED;
         scan_plan_release(&run->tour);
         run->tour.count = 0;
-        const bool has_guess = sight != SIGHT_FAILED && run->seen.cube.size;
+        const bool has_guess = sight != LOOK_FAILED && run->seen.cube.size;
         if (has_guess && is_first && options->review)
-            sight = options->review(options->context, &run->seen, run->error) ? SIGHT_SURE
-                                                                              : SIGHT_FAILED;
+            sight = options->review(options->context, &run->seen, run->error) ? LOOK_SURE
+                                                                              : LOOK_FAILED;
         if (has_guess && options->on_look)
-            options->on_look(options->context, robot, &run->seen, sight == SIGHT_SURE);
-    } while (sight == SIGHT_UNSURE && may_recover(run));
-    return sight == SIGHT_SURE;
+            options->on_look(options->context, robot, &run->seen, sight == LOOK_SURE);
+    } while (sight == LOOK_UNSURE && may_recover(run));
+    return sight == LOOK_SURE;
 }
 
 static bool turn(Run *run, Solution *solution)
 {
-    Thought *thought = &run->thought;
+    OnlineSolver *thought = &run->thought;
     lap(run, &run->attempt->think_ms, now_ns(run));
-    bool ok = thought_feed(thought, run->error);
+    bool ok = online_solver_feed(thought, run->error);
     *solution = thought->solution;
     if (ok)
         announce(run, STEP_MOVE);
-    ok = ok && thought_carry_out(thought, run->error);
+    ok = ok && online_solver_finish(thought, run->error);
     *solution = thought->solution;
     size_t done = 0;
     const LoggedGroup *log = executor_log(run->robot->executor, &done);
@@ -90,11 +90,11 @@ static bool turn(Run *run, Solution *solution)
 static bool solve(Run *run, Solution *solution)
 {
     announce(run, STEP_THINK);
-    const bool found = thought_begin(&run->thought, &run->seen.cube, run->error);
+    const bool found = online_solver_begin(&run->thought, &run->seen.cube, run->error);
     if (!found)
         lap(run, &run->attempt->think_ms, now_ns(run));
     const bool turned = found && turn(run, solution);
-    thought_release(&run->thought);
+    online_solver_release(&run->thought);
     if (!turned)
         return false;
     announce(run, STEP_CONFIRM);
@@ -131,7 +131,7 @@ bool attempt_run(Robot *robot, const AttemptOptions *options, Attempt *attempt, 
     const bool infers = robot->parts.optics && robot->parts.optics->has_colours;
     const bool planned = scan_plan_make_partial(&robot->planner->routes, &robot->parts.rig->cameras,
                                        &robot->stance, NULL, infers, &run.tour, error);
-    thought_prepare(&run.thought, robot, &options->thinking);
+    online_solver_prepare(&run.thought, robot, &options->thinking);
     attempt->start_ns = now_ns(&run);
     attempt->started =
         planned && (!options->await_start ||

@@ -1,8 +1,8 @@
 // One attempt: scan, solve, turn, and look again.
 #pragma once
 
-#include "controller/album.h"
-#include "controller/think.h"
+#include "controller/captured_frames.h"
+#include "controller/online_solver.h"
 
 // Each is announced as it begins.
 typedef enum { STEP_SCAN, STEP_THINK, STEP_MOVE, STEP_CONFIRM, STEP_RECOVER } AttemptStep;
@@ -22,9 +22,9 @@ typedef struct {
 } Attempt;
 
 typedef struct {
-    Thinking thinking;
+    ThinkOptions thinking;
     int recoveries; // at most
-    Album *album; // may be NULL
+    CapturedFrames *album; // may be NULL
     // Called when all is prepared, and gives the time of the start signal. Both may be NULL.
     bool (*await_start)(void *context, int64_t *start_ns, Error *error);
     void (*on_step)(void *context, AttemptStep step, const Attempt *attempt);

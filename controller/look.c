@@ -7,7 +7,7 @@
 enum { SECOND_LOOKS = 2, DOUBTS_MAX = 32 };
 
 static bool read_frame(int index, const RigState *stance, const Frame *frame, Sightings *sightings,
-                       Album *album, Error *error)
+                       CapturedFrames *album, Error *error)
 {
     const Rig *rig = sightings->rig;
     Photo photo = {.camera = index, .exposure_start_ns = frame->exposure_start_ns};
@@ -16,12 +16,12 @@ static bool read_frame(int index, const RigState *stance, const Frame *frame, Si
             scan_plan_sticker_seen(&rig->kinematics, &rig->cameras.at[index], stance, place);
     const bool ok = frame_to_picture(frame, &photo.picture, error) &&
                     sightings_add(sightings, index, &photo.picture, photo.stickers, error);
-    album_add(album, &photo);
+    captured_frames_add(album, &photo);
     return ok || FAIL_IN(error, "[%s]", rig->cameras.at[index].name);
 }
 
 static bool visit_stop(Robot *robot, const ScanPlan *tour, int index, Sightings *sightings,
-                       Album *album, Error *error)
+                       CapturedFrames *album, Error *error)
 {
     const Rig *rig = robot->parts.rig;
     if (!executor_wait_all(robot->executor, error))
@@ -46,19 +46,19 @@ static bool visit_stop(Robot *robot, const ScanPlan *tour, int index, Sightings 
     return ok;
 }
 
-static Sight follow(Robot *robot, const ScanPlan *tour, Sightings *sightings, Album *album, Scan *scan,
+static Sight follow(Robot *robot, const ScanPlan *tour, Sightings *sightings, CapturedFrames *album, Scan *scan,
                     Error *error)
 {
     bool ok = executor_append(robot->executor, &tour->stops[0].approach, error);
     for (int i = 0; ok && i < tour->count; i++)
         ok = visit_stop(robot, tour, i, sightings, album, error);
     if (!ok)
-        return SIGHT_FAILED;
+        return LOOK_FAILED;
     robot->stance = tour->stops[tour->count - 1].state;
     double drift = 0;
     const bool sure = sightings_resolve(sightings, &robot->vision, scan, &drift, error);
     robot->drift = drift > robot->drift ? drift : robot->drift;
-    return sure ? SIGHT_SURE : SIGHT_UNSURE;
+    return sure ? LOOK_SURE : LOOK_UNSURE;
 }
 
 // With many doubts, it is not a sticker or two that was seen badly.
@@ -71,7 +71,7 @@ static bool is_worth_a_second_look(const Scan *scan)
 }
 
 // A reading in doubt gives way to the new one: side by side, they would only contradict each other.
-static void forget_doubts(const Scan *scan, const ScanPlan *second, Sightings *sightings, Album *album)
+static void forget_doubts(const Scan *scan, const ScanPlan *second, Sightings *sightings, CapturedFrames *album)
 {
     const Rig *rig = sightings->rig;
     bool replaced[STICKERS_MAX] = {0};
@@ -84,19 +84,19 @@ static void forget_doubts(const Scan *scan, const ScanPlan *second, Sightings *s
                 replaced[sticker] = scan->doubtful[sticker];
         }
     sightings_forget(sightings, replaced);
-    album_forget(album, replaced);
+    captured_frames_forget(album, replaced);
 }
 
-Sight look_at_cube(Robot *robot, const ScanPlan *tour, Album *album, Scan *scan, Error *error)
+Sight look_at_cube(Robot *robot, const ScanPlan *tour, CapturedFrames *album, Scan *scan, Error *error)
 {
     Sightings *sightings = sightings_new(robot->parts.rig, robot->parts.optics, error);
     if (!sightings)
-        return SIGHT_FAILED;
+        return LOOK_FAILED;
     if (album)
         album->looks++;
     Sight sight = follow(robot, tour, sightings, album, scan, error);
     for (int looks = 0;
-         sight == SIGHT_UNSURE && looks < SECOND_LOOKS && is_worth_a_second_look(scan); looks++) {
+         sight == LOOK_UNSURE && looks < SECOND_LOOKS && is_worth_a_second_look(scan); looks++) {
         ScanPlan second;
         if (scan_plan_make_partial(&robot->planner->routes, &robot->parts.rig->cameras, &robot->stance,
                           scan->doubtful, false, &second, &(Error){0}) &&

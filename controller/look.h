@@ -1,13 +1,13 @@
 // Reads the cube that the robot holds.
 #pragma once
 
-#include "controller/album.h"
-#include "controller/robot.h"
+#include "controller/captured_frames.h"
+#include "controller/controller.h"
 #include "motion/plan/scan_plan.h"
 
 // After an unsure sight the tour is complete, and the robot can look again.
-typedef enum { SIGHT_SURE, SIGHT_UNSURE, SIGHT_FAILED } Sight;
+typedef enum { LOOK_SURE, LOOK_UNSURE, LOOK_FAILED } Sight;
 
 // The tour must start from the robot's stance. The cube is given in its own frame. Stickers in
 // doubt are photographed again. `album` may be NULL.
-Sight look_at_cube(Robot *robot, const ScanPlan *tour, Album *album, Scan *scan, Error *error);
+Sight look_at_cube(Robot *robot, const ScanPlan *tour, CapturedFrames *album, Scan *scan, Error *error);

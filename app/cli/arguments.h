@@ -1,7 +1,7 @@
 // The command line as a request.
 #pragma once
 
-#include "app/methods/method.h"
+#include "app/commands/command.h"
 
 typedef struct {
     const Method *method; // NULL if none was named

@@ -1,7 +1,7 @@
 // Standard input is read only while something is being asked.
 #include "app/cli/follow.h"
 
-#include "app/methods/request.h"
+#include "app/core/request.h"
 #include "common/base/io/text.h"
 #include "controller/history/record.h"
 

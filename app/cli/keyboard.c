@@ -1,7 +1,7 @@
 // A terminal does not say when a key comes up, so a key counts as held while it repeats.
 #include "app/cli/keyboard.h"
 
-#include "app/methods/request.h"
+#include "app/core/request.h"
 #include "common/base/memory.h"
 
 #include <poll.h>

@@ -2,7 +2,7 @@
 #include "app/cli/arguments.h"
 #include "app/cli/keyboard.h"
 #include "app/cli/print/help.h"
-#include "app/methods/request.h"
+#include "app/core/request.h"
 #include "common/base/version.h"
 
 #include <signal.h>

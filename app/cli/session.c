@@ -1,7 +1,7 @@
 // Both kinds of session give the same events and replies.
 #include "app/cli/session.h"
 
-#include "app/methods/request.h"
+#include "app/core/request.h"
 
 #include <errno.h>
 #include <poll.h>

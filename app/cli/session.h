@@ -1,8 +1,8 @@
 // A command's line to the robot: the service's socket, or a control thread of its own.
 #pragma once
 
-#include "app/service/socket/wire.h"
-#include "app/service/threads/runner.h"
+#include "app/service/socket/protocol.h"
+#include "app/service/threads/control_thread.h"
 
 typedef struct {
     Host *host;

@@ -1,6 +1,6 @@
 // daemon: the service's life, from reading the tables to the last signal.
-#include "app/methods/plant/plant.h"
-#include "app/methods/request.h"
+#include "app/core/robot.h"
+#include "app/core/request.h"
 #include "app/service/journal.h"
 #include "app/service/report.h"
 #include "app/service/server.h"

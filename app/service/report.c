@@ -1,9 +1,9 @@
 // Words for events.
 #include "app/service/report.h"
 
-#include "app/methods/request.h"
+#include "app/core/request.h"
 #include "app/service/journal.h"
-#include "app/service/socket/wire.h"
+#include "app/service/socket/protocol.h"
 
 #include <string.h>
 #include <syslog.h>

@@ -1,7 +1,7 @@
 // Tells systemd and the journal what the service does.
 #pragma once
 
-#include "app/methods/host.h"
+#include "app/core/app.h"
 
 // Nothing is logged between a start signal and the result, so that nothing reaches the disk.
 void report_event(void *context, const json_t *event);

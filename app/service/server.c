@@ -1,7 +1,7 @@
 // One client at a time owns the robot: from its request to the reply.
 #include "app/service/server.h"
 
-#include "app/methods/request.h"
+#include "app/core/request.h"
 #include "app/service/report.h"
 
 #include <string.h>

@@ -3,7 +3,7 @@
 
 #include "app/service/socket/clients.h"
 #include "app/service/threads/jobs.h"
-#include "app/service/threads/runner.h"
+#include "app/service/threads/control_thread.h"
 #include "app/service/threads/shutdown.h"
 
 typedef struct {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "app/web/connections.h"
-#include "app/web/guard.h"
+#include "app/web/access.h"
 
 typedef struct {
     Guard guard;

@@ -3,7 +3,7 @@
 
 #include "calibration/cameras/metering.h"
 #include "calibration/cameras/settling.h"
-#include "calibration/cameras/watch.h"
+#include "calibration/sequence/change_detector.h"
 
 #include <math.h>
 

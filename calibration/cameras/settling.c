@@ -1,7 +1,7 @@
 // Measured once with the camera, and again once the motors have their full speed.
 #include "calibration/cameras/settling.h"
 
-#include "calibration/cameras/watch.h"
+#include "calibration/sequence/change_detector.h"
 
 enum { SETTLE_REPEATS = 6, SETTLE_MS_MAX = 1000 };
 
@@ -50,7 +50,7 @@ static bool time_all(Parade *parade, json_t *report)
         json_object_set_new(report, rig->cameras.at[i].name,
                             json_pack("{si}", "settle_ms", rig->cameras.at[i].settle_ms));
     }
-    return robot_regrip(parade->robot, parade->error);
+    return controller_regrip(parade->robot, parade->error);
 }
 
 bool calibrate_settling(const Calibrator *calibrator, json_t *report, Error *error)

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "calibration/calibration.h"
-#include "controller/station/motion/mover.h"
+#include "controller/robot/homing/mover.h"
 
 // The wrists must be at 0.
 bool grip_for_turning(const Calibrator *calibrator, Mover *mover, Arm arm);

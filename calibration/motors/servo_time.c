@@ -2,7 +2,7 @@
 // for the picture of it being there.
 #include "calibration/motors/servo_time.h"
 
-#include "calibration/cameras/watch.h"
+#include "calibration/sequence/change_detector.h"
 #include "common/base/maths/ramp.h"
 #include "motion/interlock.h"
 

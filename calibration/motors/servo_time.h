@@ -2,7 +2,7 @@
 #pragma once
 
 #include "calibration/calibration.h"
-#include "controller/station/motion/mover.h"
+#include "controller/robot/homing/mover.h"
 
 // A slide with no cube, or a wrist or a flipper that can move one. It sets the speed, unless no
 // camera sees it move.

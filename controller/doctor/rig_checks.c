@@ -2,7 +2,7 @@
 #include "controller/doctor/camera_checks.h"
 #include "controller/doctor/doctor.h"
 #include "controller/doctor/port_checks.h"
-#include "controller/station/latch.h"
+#include "controller/robot/latch/latch.h"
 #include "motion/drivers/gpio/lines.h"
 #include "motion/drivers/pwm/pwm.h"
 #include "motion/drivers/hardware/hardware.h"

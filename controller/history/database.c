@@ -5,7 +5,7 @@
 #include "common/base/io/file.h"
 #include "common/base/io/text.h"
 #include "common/base/memory.h"
-#include "controller/station/latch.h"
+#include "controller/robot/latch/latch.h"
 
 #include <errno.h>
 #include <fcntl.h>

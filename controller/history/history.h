@@ -1,7 +1,7 @@
 // Every timed attempt, in an SQLite file. docs/guides/history.md describes it.
 #pragma once
 
-#include "controller/album.h"
+#include "controller/captured_frames.h"
 
 #include <jansson.h>
 #include <limits.h>
@@ -21,7 +21,7 @@ void history_disarm(History *history);
 // Completes the armed row, and adds what is in it to `result`.
 bool history_finish(History *history, json_t *result, Error *error);
 // Then drops the oldest frames that are past the limit.
-bool history_add_frames(History *history, int64_t id, const Album *album, int64_t start_ns,
+bool history_add_frames(History *history, int64_t id, const CapturedFrames *album, int64_t start_ns,
                         int limit_mb, Error *error);
 
 // What to read. An attempt that is armed or under way is left out.

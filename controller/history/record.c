@@ -47,7 +47,7 @@ json_t *record_action(const Kinematics *kinematics, const Action *action)
 }
 
 json_t *record_of_arming(const Kinematics *kinematics, const char *rig_text, json_t *calibration,
-                         bool simulated, int speed_percent, const Thinking *thinking,
+                         bool simulated, int speed_percent, const ThinkOptions *thinking,
                          const Scramble *scramble)
 {
     const char *kind = simulated ? "simulated" : speed_percent < 100 ? "practice" : "real";

@@ -9,7 +9,7 @@
 // Each gives a new reference, or NULL if memory ran out.
 // What is known on arming. `scramble` may be NULL.
 json_t *record_of_arming(const Kinematics *kinematics, const char *rig_text, json_t *calibration,
-                         bool simulated, int speed_percent, const Thinking *thinking,
+                         bool simulated, int speed_percent, const ThinkOptions *thinking,
                          const Scramble *scramble);
 // The rest. `reason` is NULL if it was solved. `throttled` is from power_monitor_stop.
 json_t *record_of_result(const Robot *robot, const Attempt *attempt, const char *reason,

@@ -140,7 +140,7 @@ static bool prune(History *history, const json_t *values, Error *error)
                         values, error);
 }
 
-bool history_add_frames(History *history, int64_t id, const Album *album, int64_t start_ns,
+bool history_add_frames(History *history, int64_t id, const CapturedFrames *album, int64_t start_ns,
                         int limit_mb, Error *error)
 {
     json_t *values =

@@ -65,7 +65,7 @@ static bool scan_photos(Trial *trial)
 }
 
 // Reads the album over again, to time what is left to do once the last frame has come.
-static void time_last_frame(const Rig *rig, const Album *album, Trial *trial)
+static void time_last_frame(const Rig *rig, const CapturedFrames *album, Trial *trial)
 {
     Sightings sightings = {.rig = rig, .readings.size = rig->kinematics.size};
     for (const Photo *photo = album->photos; photo < album->photos + album->count; photo++) {
@@ -90,16 +90,16 @@ static bool try_twin(Stock *stock, Trial *trial)
                               .driver = twin_driver(twin),
                               .cameras = {twin_camera(twin, 0)}};
     Robot *robot = robot_new(&parts, error);
-    Album album = {0};
+    CapturedFrames album = {0};
     const bool ok =
         robot &&
         (stock->tour.count || scan_plan_make(&robot->planner->routes, &robot->parts.rig->cameras,
                                         &robot->stance, &stock->tour, error)) &&
         look_at_cube(robot, &stock->tour, stock->timed < TWINS_TIMED ? &album : NULL, &trial->scan,
-                     error) == SIGHT_SURE;
+                     error) == LOOK_SURE;
     if (ok && album.count)
         time_last_frame(&stock->rig, &album, trial);
-    album_release(&album);
+    captured_frames_release(&album);
     robot_free(robot);
     twin_free(twin);
     return ok;

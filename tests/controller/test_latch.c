@@ -1,6 +1,6 @@
 // The latch's file: each version, a restart, and the order in which it reaches the disk.
 #include "common/base/io/file.h"
-#include "controller/station/latch.h"
+#include "controller/robot/latch/latch.h"
 #include "tests/support/support.h"
 
 #include <sys/stat.h>

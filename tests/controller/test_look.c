@@ -46,7 +46,7 @@ TEST(only_what_is_in_doubt_is_photographed_again)
         Scan scan;
         assert_ok(scan_plan_make(&robot->planner->routes, &robot->parts.rig->cameras, &robot->stance,
                             &tour, &error));
-        if (look_at_cube(robot, &tour, NULL, &scan, &error) == SIGHT_SURE) {
+        if (look_at_cube(robot, &tour, NULL, &scan, &error) == LOOK_SURE) {
             assert_memory_equal(scan.cube.colour, loaded.colour, 96);
             assert_in_range(dazzled.frames, tour.count, 2 * tour.count - 1);
             second_looks += dazzled.frames > tour.count;

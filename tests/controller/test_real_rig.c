@@ -2,7 +2,7 @@
 // `make test-hardware`, the seeded tests run in full.
 #include "common/puzzle/pieces.h"
 #include "controller/attempt.h"
-#include "controller/station/motion/homing.h"
+#include "controller/robot/homing/homing.h"
 #include "tests/support/bench_rig.h"
 #include "tests/support/sim_boards.h"
 #include "tests/support/support.h"

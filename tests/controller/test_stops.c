@@ -1,6 +1,6 @@
 // Stops and power cuts, on a station with a latch on the disk and simulated boards.
 #include "common/base/io/file.h"
-#include "controller/station/motion/jog.h"
+#include "controller/operations/jog.h"
 #include "tests/support/sim_boards.h"
 #include "tests/support/support.h"
 

@@ -1,5 +1,5 @@
 // What a step of calibration found.
-#include "app/cli/print/layouts.h"
+#include "app/cli/print/formats.h"
 
 static void print_value(const json_t *value)
 {

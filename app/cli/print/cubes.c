@@ -1,5 +1,5 @@
 // The results of commands that need no robot.
-#include "app/cli/print/layouts.h"
+#include "app/cli/print/formats.h"
 #include "app/cli/print/terminal.h"
 
 #include <ctype.h>

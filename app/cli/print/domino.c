@@ -1,5 +1,5 @@
 // Censuses and lessons.
-#include "app/cli/print/layouts.h"
+#include "app/cli/print/formats.h"
 #include "app/cli/print/terminal.h"
 
 static void print_count(const json_t *counts, size_t index, int width)

@@ -1,7 +1,7 @@
 // --help, from the table of commands.
 #pragma once
 
-#include "app/methods/method.h"
+#include "app/commands/command.h"
 
 #include <stdio.h>
 

@@ -1,5 +1,5 @@
 // Attempts and their figures.
-#include "app/cli/print/layouts.h"
+#include "app/cli/print/formats.h"
 
 static double seconds_of(const json_t *object, const char *key)
 {

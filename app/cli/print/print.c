@@ -1,8 +1,8 @@
 // Results go to standard output, and everything else to standard error.
 #include "app/cli/print/print.h"
 
-#include "app/cli/print/layouts.h"
-#include "app/methods/records/csv.h"
+#include "app/cli/print/formats.h"
+#include "app/commands/history/csv.h"
 #include "common/base/memory.h"
 
 static const struct {

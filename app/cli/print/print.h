@@ -2,7 +2,7 @@
 #pragma once
 
 #include "app/cli/print/terminal.h"
-#include "app/methods/method.h"
+#include "app/commands/command.h"
 
 typedef struct {
     const Method *method;

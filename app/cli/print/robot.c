@@ -1,5 +1,5 @@
 // The results and events of commands for a robot.
-#include "app/cli/print/layouts.h"
+#include "app/cli/print/formats.h"
 #include "app/cli/print/terminal.h"
 #include "common/base/memory.h"
 

@@ -2,7 +2,7 @@
 // queue.
 #pragma once
 
-#include "app/service/socket/wire.h"
+#include "app/service/socket/protocol.h"
 
 #include <systemd/sd-event.h>
 

@@ -1,7 +1,7 @@
 // Only the owner and the group may connect.
 #include "app/service/socket/listener.h"
 
-#include "app/service/socket/wire.h"
+#include "app/service/socket/protocol.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -2,8 +2,8 @@
 // up no other client. Only the mailbox and a job's cancellation token are shared between threads.
 #include "app/service/threads/jobs.h"
 
-#include "app/methods/request.h"
-#include "app/service/socket/wire.h"
+#include "app/core/request.h"
+#include "app/service/socket/protocol.h"
 #include "app/service/threads/mailbox.h"
 #include "common/base/memory.h"
 #include "common/base/workers.h"

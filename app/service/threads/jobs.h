@@ -2,7 +2,7 @@
 // One client's jobs run in order, and beside those of other clients. All of this is for one thread.
 #pragma once
 
-#include "app/methods/method.h"
+#include "app/commands/command.h"
 
 typedef struct Jobs Jobs;
 

@@ -7,7 +7,7 @@
 #include "calibration/storage/store/rig_identity.h"
 #include "common/base/io/file.h"
 #include "common/base/io/text.h"
-#include "controller/station/latch.h"
+#include "controller/robot/latch/latch.h"
 
 #include <dirent.h>
 #include <stdlib.h>

@@ -6,7 +6,7 @@
 #include "calibration/storage/schema.h"
 #include "common/base/io/file.h"
 #include "common/base/io/text.h"
-#include "controller/station/last_rig.h"
+#include "controller/robot/latch/last_rig.h"
 
 #include <errno.h>
 #include <stdio.h>

@@ -50,7 +50,7 @@ static void keep_record(void *kept, json_t *record)
 static Evidence evidence_of(Robot *robot, const char *rig_source, bool simulated, Mishaps mishaps)
 {
     const Rig *rig = robot->parts.rig;
-    Album album = {0};
+    CapturedFrames album = {0};
     const AttemptOptions options = {{test_tables_for(tables_of_cube(rig->kinematics.size)), 0, 1},
                                     rig->attempt.recoveries,
                                     &album,
@@ -82,7 +82,7 @@ static Evidence evidence_of(Robot *robot, const char *rig_source, bool simulated
     json_decref(result);
     json_decref(arming);
     free(text);
-    album_release(&album);
+    captured_frames_release(&album);
     return evidence;
 }
 

@@ -109,7 +109,7 @@ static void assert_scans(const Rig *rig, uint64_t seed)
     Scan scan;
     assert_ok(scan_plan_make(&robot->planner->routes, &robot->parts.rig->cameras, &robot->stance, &tour,
                         &error));
-    const bool ok = look_at_cube(robot, &tour, NULL, &scan, &error) == SIGHT_SURE;
+    const bool ok = look_at_cube(robot, &tour, NULL, &scan, &error) == LOOK_SURE;
     cameras_free(cameras);
     cameras = NULL;
     assert_ok(ok);

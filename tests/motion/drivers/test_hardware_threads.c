@@ -1,6 +1,6 @@
 // The real rig's driver on the real clock, with the threads that it has in the service: stepping,
 // motion, a procedure, and a main thread that watches and stops it.
-#include "controller/station/supervisor.h"
+#include "controller/robot/supervisor.h"
 #include "motion/drivers/gpio/stepping.h"
 #include "motion/drivers/hardware/hardware.h"
 #include "motion/drivers/requests.h"

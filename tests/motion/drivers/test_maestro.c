@@ -2,7 +2,7 @@
 // libserialport.
 #include "common/puzzle/pieces.h"
 #include "controller/attempt.h"
-#include "controller/station/motion/homing.h"
+#include "controller/robot/homing/homing.h"
 #include "motion/drivers/hardware/hardware.h"
 #include "motion/drivers/maestro/commands.h"
 #include "motion/drivers/maestro/maestro_port.h"

@@ -1,0 +1,101 @@
+// steps, read-face and read-cube: what a display needs to play with a puzzle.
+#include "app/display/keyframe_json.h"
+#include "app/display/pictures.h"
+#include "app/commands/solving/position.h"
+#include "app/core/reply.h"
+#include "common/base/memory.h"
+#include "vision/grid/grid.h"
+#include "vision/resolve.h"
+
+#include <math.h>
+
+enum { STEPS_MAX = 1000, QUARTER_MS = 220, HALF_MS = 320, PHOTO_SIDE = 900 };
+
+static bool steps(Host *host, const json_t *parameters, json_t **result, Error *error)
+{
+    (void)host;
+    Position position;
+    Moves moves;
+    if (!position_read(parameters, PUZZLE_4X4X4, &position, error) ||
+        !request_moves(parameters, "moves", (int)position.puzzle, &moves, error))
+        return false;
+    if (moves.count > STEPS_MAX)
+        return FAIL(error, ERROR_INPUT, "too many moves to step through: the limit is %d",
+                    STEPS_MAX);
+    const int size = position.puzzle == PUZZLE_DOMINO ? DOMINO_WIDTH : (int)position.puzzle;
+    json_t *keyframes = json_array();
+    for (const Turn *turn = moves.turns; turn < moves.turns + moves.count; turn++) {
+        json_t *keyframe = keyframe_of_turn(position_state(&position), size, *turn,
+                                            turn->quarters == 2 ? HALF_MS : QUARTER_MS);
+        json_object_set_new(keyframe, "move", record_moves(turn, 1, (int)position.puzzle));
+        json_array_append_new(keyframes, keyframe);
+        position_apply(&position, turn, 1);
+    }
+    json_array_append_new(keyframes,
+                          keyframe_of_turn(position_state(&position), size, (Turn){0}, 0));
+    *result = json_pack("{so sb}", "keyframes", keyframes, "solved", position_is_solved(&position));
+    return reply_made(*result, error);
+}
+
+static json_t *face_json(const Picture *picture, const Grid *grid, int size)
+{
+    json_t *list = json_array();
+    for (int place = 0; place < size * size; place++) {
+        float rgb[3];
+        grid_sample(grid, picture, place % size, place / size, rgb);
+        json_array_append_new(list,
+                              json_pack("[fff]", roundf(rgb[0]), roundf(rgb[1]), roundf(rgb[2])));
+    }
+    return json_pack("{si so}", "size", size, "rgb", list);
+}
+
+static bool read_face(Host *host, const json_t *parameters, json_t **result, Error *error)
+{
+    (void)host;
+    const char *text = request_text(parameters, "picture");
+    Picture picture = {0};
+    Grids grids;
+    int size = 0;
+    bool ok = request_size(parameters, &size, error) &&
+              ((text && size) || FAIL(error, ERROR_INPUT, "give a picture and the puzzle")) &&
+              pictures_decode(text, PHOTO_SIDE, &picture, error) &&
+              grid_find_any(&picture, &grids, error);
+    ok = ok &&
+         (grids.merit[size] > 0 ||
+          FAIL(error, ERROR_FAILED,
+               "found no %dx%d face in this picture; show one whole face, squarely and in focus",
+               size, size)) &&
+         reply_made(*result = face_json(&picture, &grids.grid[size], size), error);
+    picture_release(&picture);
+    return ok;
+}
+
+// An unsure scan gives its best guess with its error, for a person to correct.
+static bool read_cube(Host *host, const json_t *parameters, json_t **result, Error *error)
+{
+    (void)host;
+    Readings *readings = memory_new(1, sizeof *readings, error);
+    const VisionTuning tuning = vision_tuning_default();
+    Scan scan = {0};
+    const bool ok = readings && readings_take(parameters, readings, error) &&
+                    resolve_turned_cube(readings, &tuning, &scan, error);
+    *result = scan.cube.size ? reply_scan(&scan) : NULL;
+    free(readings);
+    return ok;
+}
+
+static const Parameter MOVES = {"moves", .type = PARAMETER_TEXT};
+static const Parameter PICTURE = {"picture", .type = PARAMETER_TEXT};
+static const Parameter RGB = {"rgb", PARAMETER_JSON, .value = "a list of readings"};
+
+const Method METHOD_STEPS = {
+    "steps",
+    .parameters = (const Parameter *const[]){&PARAMETER_STATE, &MOVES, &PARAMETER_PUZZLE,
+                                             &PARAMETER_LOWERCASE, &PARAMETER_BOTTOM,
+                                             &PARAMETER_PICTURES, NULL},
+    .venue = VENUE_DESK, .handler = steps};
+const Method METHOD_READ_FACE = {
+    "read-face", .parameters = (const Parameter *const[]){&PICTURE, &PARAMETER_PUZZLE, NULL},
+    .venue = VENUE_DESK, .handler = read_face};
+const Method METHOD_READ_CUBE = {"read-cube", .parameters = (const Parameter *const[]){&RGB, NULL},
+                                 .venue = VENUE_DESK, .handler = read_cube};

@@ -1,0 +1,230 @@
+// frames, film, verify and export: the history for clients that cannot read its file.
+#include "app/display/keyframe_json.h"
+#include "app/display/pictures.h"
+#include "app/commands/history/csv.h"
+#include "app/core/reply.h"
+#include "app/core/request.h"
+#include "common/picture/picture_file.h"
+#include "common/puzzle/text/state.h"
+#include "controller/history/evidence/folder.h"
+#include "controller/history/evidence/motion_log.h"
+
+#include <ftw.h>
+#include <math.h>
+#include <stdlib.h>
+
+enum { FRAME_SIDE = 640, CSV_PAGE = 500, JSON_PAGE = 10 };
+
+typedef bool Reader(History *history, json_t *record, const json_t *parameters, json_t **result,
+                    Error *error);
+
+static void keep_record(void *kept, json_t *record)
+{
+    *(json_t **)kept = json_incref(record);
+}
+
+static History *open_history(Error *error)
+{
+    char path[PATH_MAX];
+    return history_default_path(path, error) ? history_open(path, false, error) : NULL;
+}
+
+static bool with_attempt(Reader *read, const json_t *parameters, json_t **result, Error *error)
+{
+    const HistoryQuery query = {.id = request_integer(parameters, "id", 0), .in_full = true};
+    json_t *record = NULL;
+    History *history =
+        query.id || FAIL(error, ERROR_INPUT, "give the attempt's id") ? open_history(error) : NULL;
+    const bool ok =
+        history && history_each(history, &query, keep_record, &record, error) &&
+        (record || FAIL(error, ERROR_INPUT, "there is no attempt %lld", (long long)query.id)) &&
+        read(history, record, parameters, result, error);
+    json_decref(record);
+    history_free(history);
+    return ok;
+}
+
+typedef struct {
+    json_t *frames;
+    json_int_t pictured; // the index of the one whose picture is wanted, or -1
+} Listing;
+
+static bool list_frame(void *context, json_t *about, const void *jpeg, size_t size, Error *error)
+{
+    const Listing *listing = context;
+    Picture picture = {0};
+    const bool ok =
+        (json_int_t)json_array_size(listing->frames) != listing->pictured ||
+        (picture_decode(jpeg, size, FRAME_SIDE, &picture, error) &&
+         json_object_update_new(about, pictures_json(&picture, FRAME_SIDE, error)) == 0);
+    picture_release(&picture);
+    json_object_del(about, "stickers");
+    json_array_append(listing->frames, about);
+    return ok;
+}
+
+static bool list_frames(History *history, json_t *record, const json_t *parameters, json_t **result,
+                        Error *error)
+{
+    Listing listing = {json_array(), request_integer(parameters, "picture", -1)};
+    const bool ok = history_each_frame(history, request_integer(record, "id", 0), list_frame,
+                                       &listing, error) &&
+                    reply_made(*result = json_pack("{sO}", "frames", listing.frames), error);
+    json_decref(listing.frames);
+    return ok;
+}
+
+// Its actions are stretched to the time that the group really took.
+static json_t *keyframe_of_record(Mechanics *mechanics, bool knows_cube,
+                                  const RecordedGroup *recorded, double until_ms)
+{
+    const Group *group = &recorded->group;
+    const double at_ms = recorded->at_ms;
+    const double actual_ms = recorded->actual_ms;
+    const double stretch = actual_ms / fmax(1, group_motion_ms(group));
+    JointMotion strokes[JOINT_COUNT];
+    for (int i = 0; i < group->count; i++) {
+        const Action *action = &group->actions[i];
+        strokes[i] =
+            (JointMotion){action->joint, action->from, action->to, (int)(stretch * action->delay_ms),
+                     (int)(stretch * action->duration_ms)};
+    }
+    return keyframe_of_group(mechanics, knows_cube, strokes, group->count,
+                             (int)(lround(fmax(until_ms, at_ms + actual_ms)) - lround(at_ms)));
+}
+
+static bool add_keyframes(const Rig *rig, const json_t *record, json_t *keyframes, Error *error)
+{
+    const char *state = request_text(record, "state");
+    Cube cube;
+    const bool knows_cube = state && state_parse(state, rig->kinematics.size, NULL, &cube, error);
+    cube = knows_cube ? cube : cube_solved(rig->kinematics.size);
+    Mechanics mechanics = mechanics_from_cube(rig, &cube);
+    MotionLog log;
+    const bool ok = motion_log_read(&log, record, &rig->kinematics, error);
+    double joints[JOINT_COUNT];
+    for (int joint = 0; joint < JOINT_COUNT; joint++)
+        joints[joint] = log.start.at[joint];
+    mechanics_set_positions(&mechanics, joints);
+    const double first_ms = ok && log.count ? log.groups[0].at_ms : 0;
+    json_array_append_new(
+        keyframes, keyframe_of_group(&mechanics, knows_cube, NULL, 0, (int)lround(first_ms)));
+    for (size_t i = 0; ok && i < log.count; i++)
+        json_array_append_new(keyframes,
+                              keyframe_of_record(&mechanics, knows_cube, &log.groups[i],
+                                                 i + 1 < log.count ? log.groups[i + 1].at_ms : 0));
+    motion_log_release(&log);
+    return ok;
+}
+
+static bool make_film(History *history, json_t *record, const json_t *parameters, json_t **result,
+                      Error *error)
+{
+    (void)history, (void)parameters;
+    Rig rig;
+    json_t *keyframes = json_array();
+    const bool ok = rig_parse(request_text(record, "configuration"), "rig",
+                              (int)puzzle_from_name(request_text(record, "puzzle")), &rig, error) &&
+                    add_keyframes(&rig, record, keyframes, error) &&
+                    reply_made(*result = json_pack("{sO}", "keyframes", keyframes), error);
+    json_decref(keyframes);
+    return ok;
+}
+
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk)
+{
+    (void)status, (void)kind, (void)walk;
+    return remove(path);
+}
+
+// By way of the folder that a user would check.
+static bool check_evidence(History *history, json_t *record, const json_t *parameters,
+                           json_t **result, Error *error)
+{
+    (void)parameters;
+    char folder[] = "/tmp/fourfold-evidence-XXXXXX";
+    if (!mkdtemp(folder))
+        return FAIL(error, ERROR_FAILED, "cannot make a folder in /tmp");
+    json_t *request = json_pack("{ss}", "folder", folder);
+    const bool ok = evidence_write(history, record, folder, error) &&
+                    method_call(&METHOD_REPLAY, NULL, request, result, error);
+    json_decref(request);
+    nftw(folder, remove_entry, 1, FTW_DEPTH | FTW_PHYS);
+    return ok;
+}
+
+static bool frames(Host *host, const json_t *parameters, json_t **result, Error *error)
+{
+    (void)host;
+    return with_attempt(list_frames, parameters, result, error);
+}
+
+static bool film(Host *host, const json_t *parameters, json_t **result, Error *error)
+{
+    (void)host;
+    return with_attempt(make_film, parameters, result, error);
+}
+
+static bool verify(Host *host, const json_t *parameters, json_t **result, Error *error)
+{
+    (void)host;
+    return with_attempt(check_evidence, parameters, result, error);
+}
+
+typedef struct {
+    FILE *stream;
+    bool is_csv;
+    json_int_t last_id;
+} Page;
+
+static void write_record(void *context, json_t *record)
+{
+    Page *page = context;
+    page->last_id = request_integer(record, "id", 0);
+    if (page->is_csv) {
+        csv_write_row(page->stream, record);
+        return;
+    }
+    json_dumpf(record, page->stream, JSON_REAL_PRECISION(12));
+    fputc('\n', page->stream);
+}
+
+static bool export_page(Host *host, const json_t *parameters, json_t **result, Error *error)
+{
+    (void)host;
+    char *text = NULL;
+    size_t size = 0;
+    Page page = {open_memstream(&text, &size), !request_chose(parameters, "format", "json"), 0};
+    const HistoryQuery query = {.in_full = !page.is_csv,
+                                .after = request_integer(parameters, "after", 0),
+                                .most = page.is_csv ? CSV_PAGE : JSON_PAGE};
+    if (!page.stream)
+        return reply_made(NULL, error);
+    if (page.is_csv && !query.after)
+        csv_write_header(page.stream);
+    History *history = open_history(error);
+    bool ok = history && history_each(history, &query, write_record, &page, error);
+    history_free(history);
+    ok = (fclose(page.stream) == 0 || reply_made(NULL, error)) && ok &&
+         reply_made(*result = json_pack("{ss so?}", "text", text, "next",
+                                        page.last_id ? json_integer(page.last_id) : NULL),
+                    error);
+    free(text);
+    return ok;
+}
+
+static const Parameter ID = {"id", PARAMETER_INTEGER, .least = 1, .most = INT64_MAX};
+static const Parameter PICTURE = {"picture", PARAMETER_INTEGER, .most = INT32_MAX};
+static const Parameter FORMAT = {"format", PARAMETER_CHOICE, .value = "csv|json"};
+static const Parameter AFTER = {"after", PARAMETER_INTEGER, .most = INT64_MAX};
+static const Parameter *const ONLY_ID[] = {&ID, NULL};
+
+const Method METHOD_FRAMES = {"frames",
+                              .parameters = (const Parameter *const[]){&ID, &PICTURE, NULL},
+                              .venue = VENUE_DESK, .handler = frames};
+const Method METHOD_FILM = {"film", .parameters = ONLY_ID, .venue = VENUE_DESK, .handler = film};
+const Method METHOD_VERIFY = {"verify", .parameters = ONLY_ID, .venue = VENUE_DESK,
+                              .handler = verify};
+const Method METHOD_EXPORT = {"export",
+                              .parameters = (const Parameter *const[]){&FORMAT, &AFTER, NULL},
+                              .venue = VENUE_DESK, .handler = export_page};

@@ -1,0 +1,50 @@
+// replay: checks a folder of evidence, with no robot and no tables.
+#include "app/core/reply.h"
+#include "app/core/request.h"
+#include "calibration/storage/calibrated_rig.h"
+#include "controller/history/evidence/verify.h"
+
+static bool replay_evidence(const Evidence *evidence, json_t **result, Error *error)
+{
+    const json_t *record = evidence->record;
+    const char *rig_name = request_text(record, "rig");
+    Cube cube;
+    CalibratedRig fitted;
+    if (!evidence_state(evidence, &cube, error))
+        return false;
+    if (!calibrated_rig_parse(evidence->rig_text, rig_name ? rig_name : "rig.ini", cube.size,
+                   json_object_get(record, "calibration"), &fitted, error))
+        return FAIL_IN(error, "its rig or its calibration");
+    json_t *checks = json_array();
+    const bool verified =
+        evidence_verify(evidence, &cube, &fitted.rig, &fitted.optics, checks, error);
+    *result =
+        json_pack("{sb sO* sO* so}", "verified", verified, "kind", json_object_get(record, "kind"),
+                  "ms", json_object_get(record, "ms"), "checks", checks);
+    return reply_made(*result, error) && verified;
+}
+
+static bool replay_folder(Host *host, const json_t *parameters, json_t **result, Error *error)
+{
+    (void)host;
+    const char *folder = request_text(parameters, "folder");
+    if (!folder)
+        return FAIL(error, ERROR_INPUT, "give a folder that history --evidence wrote");
+    Evidence evidence;
+    const bool ok =
+        evidence_read(&evidence, folder, error) && replay_evidence(&evidence, result, error);
+    evidence_release(&evidence);
+    return ok;
+}
+
+static const Parameter FOLDER = {"folder", PARAMETER_TEXT, "DIR", "as history --evidence wrote it",
+                                 .is_operand = true};
+
+const Method METHOD_REPLAY = {
+    .name = "replay",
+    .summary = "Check the evidence of an attempt, offline",
+    .usage = "DIR",
+    .examples = "fourfold replay record/",
+    .parameters = (const Parameter *const[]){&FOLDER, NULL},
+    .handler = replay_folder,
+};

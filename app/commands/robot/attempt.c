@@ -1,0 +1,58 @@
+// attempt: timed attempts under record rules, kept in the history.
+#include "app/core/request.h"
+#include "app/commands/robot/series_events.h"
+
+static bool attempt(Host *host, const json_t *parameters, json_t **result, Error *error)
+{
+    (void)result;
+    Plant *plant = plant_homed(host, parameters, error);
+    Follower follower = {.plant = plant};
+    Series series;
+    char path[PATH_MAX];
+    if (!plant || !latch_check_homed(&plant->station.latch, error) ||
+        !follower_plan_series(&follower, parameters, &series, error) ||
+        !history_default_path(path, error) || !(series.history = history_open(path, true, error)))
+        return false;
+    Random scrambler = request_random(parameters);
+    series.count = (int)request_integer(parameters, "count", 1);
+    series.loads = request_flag(parameters, "load");
+    const bool unattended = json_object_get(parameters, "count") && !series.loads;
+    series.scrambler = unattended || request_flag(parameters, "self-scramble") ? &scrambler : NULL;
+    series.start = unattended || request_flag(parameters, "now") ? START_AT_ONCE : START_ON_ANSWER;
+    series.countdown_s =
+        (int)request_integer(parameters, "countdown", plant->fitted.rig.attempt.countdown_s);
+    follower.stocks_twin = !series.scrambler;
+    const bool ok = series_run(&plant->station, &series, error);
+    history_free(series.history);
+    return ok;
+}
+
+static const Parameter COUNT = {
+    "count",    PARAMETER_INTEGER,
+    "N",        "this many; without --load the robot scrambles and starts by itself",
+    .least = 1, .most = 1000000};
+static const Parameter LOAD = {"load", PARAMETER_FLAG, .help = "guide the loading of a cube first"};
+static const Parameter SELF_SCRAMBLE = {"self-scramble", PARAMETER_FLAG,
+                                        .help = "the robot scrambles the cube first"};
+static const Parameter NOW = {
+    "now", PARAMETER_FLAG, .help = "start without waiting for the button, Enter or fourfold start"};
+static const Parameter COUNTDOWN = {"countdown", PARAMETER_INTEGER, "SECONDS",
+                                    "beep for this long before the start (default: the rig's)",
+                                    .most = COUNTDOWN_S_MAX};
+
+const Method METHOD_ATTEMPT = {
+    .name = "attempt",
+    .summary = "Make timed attempts, and keep them in the history",
+    .usage = "[--load] [--countdown SECONDS]\n--count N",
+    .examples = "fourfold attempt --load --countdown 3\n"
+                "fourfold attempt --count 100\n"
+                "fourfold attempt --rig my-robot.ini --speed 30\n"
+                "fourfold attempt --twin --count 12 --clock virtual",
+    .parameters =
+        (const Parameter *const[]){&COUNT, &LOAD, &SELF_SCRAMBLE, &NOW, &COUNTDOWN,
+                                   &PARAMETER_SPEED, &PARAMETER_TIME, &PARAMETER_THREADS,
+                                   &PARAMETER_RIG, &PARAMETER_PUZZLE, &PARAMETER_TWIN,
+                                   &PARAMETER_FLAWS, &PARAMETER_SEED, &PARAMETER_CLOCK, NULL},
+    .venue = VENUE_CONTROL,
+    .handler = attempt,
+};

@@ -1,0 +1,33 @@
+// home: brings the robot to a known pose, and clears a stop.
+#include "app/core/robot.h"
+#include "app/core/request.h"
+
+static bool home(Host *host, const json_t *parameters, json_t **result, Error *error)
+{
+    const bool empty = request_flag(parameters, "empty");
+    const bool by_hand = request_flag(parameters, "by-hand");
+    if (by_hand && !empty)
+        return FAIL(error, ERROR_INPUT, "--by-hand goes with --empty");
+    Plant *plant = plant_of(host, parameters, error);
+    return plant && plant_check_calibration(plant, error) &&
+           station_home(&plant->station, empty, by_hand, error) &&
+           plant_reply(plant, result, error);
+}
+
+static const Parameter EMPTY = {
+    "empty", PARAMETER_FLAG,
+    .help = "there is no cube: open the arms, which drops one, and find the home sensors"};
+static const Parameter BY_HAND = {"by-hand", PARAMETER_FLAG,
+                                  .help = "steppers with no home sensor have been zeroed by hand"};
+
+const Method METHOD_HOME = {
+    .name = "home",
+    .summary = "Home the robot, grip a cube, or recover from a stop",
+    .usage = "[--rig FILE] --empty [--by-hand]\n[--rig FILE]",
+    .examples = "fourfold home --rig my-robot.ini --empty\n"
+                "fourfold home --rig my-robot.ini",
+    .parameters = (const Parameter *const[]){&PARAMETER_RIG, &PARAMETER_PUZZLE, &EMPTY, &BY_HAND,
+                                             &PARAMETER_TWIN, &PARAMETER_CLOCK, NULL},
+    .venue = VENUE_CONTROL,
+    .handler = home,
+};

@@ -1,0 +1,177 @@
+// jog: moves the robot by hand.
+#include "controller/operations/jog.h"
+#include "app/core/robot.h"
+#include "app/core/reply.h"
+#include "app/core/request.h"
+
+#include <ctype.h>
+#include <math.h>
+
+enum { DEFAULT_SPEED_PERCENT = 25, STEPS_MAX = 51200 };
+
+static const char *const MOTIONS[] = {"quarters", "degrees", "steps", "depth",   "nudge",
+                                      "moves",    "load",    "grip",  "release", NULL};
+
+bool jog_names_a_motion(const json_t *parameters)
+{
+    const char *const *name = MOTIONS;
+    while (*name && !json_object_get(parameters, *name))
+        name++;
+    return *name != NULL;
+}
+
+static bool read_jog(const json_t *parameters, const Rig *rig, Jog *jog, Error *error)
+{
+    const char *letter = request_text(parameters, "arm");
+    if (!letter)
+        return FAIL(error, ERROR_INPUT, "say which arm with --arm R, L, F, B, U or D");
+    const Arm arm = arm_at(face_from_letter(toupper((unsigned char)*letter)));
+    const json_int_t depth = request_integer(parameters, "depth", -1);
+    jog->is_absolute = depth >= 0;
+    jog->joint = jog->is_absolute || json_object_get(parameters, "nudge") ? joint_of_slide(arm)
+                                                                          : joint_of_wrist(arm);
+    if (!kinematics_has_joint(&rig->kinematics, jog->joint))
+        return FAIL(error, ERROR_INPUT, "rig %s has no %s", rig->kinematics.name,
+                    joint_name(jog->joint).text);
+    if (depth > rig->kinematics.arms[arm].layers)
+        return FAIL(error, ERROR_INPUT, "arm %c goes to depth %d at most", arm_letter(arm),
+                    rig->kinematics.arms[arm].layers);
+    const RigMotor *motor = &rig->wiring.motors[jog->joint];
+    const int turn = motor->steps_per_turn;
+    if (jog->is_absolute)
+        jog->steps = motor->depth[depth];
+    else if (joint_is_slide(jog->joint))
+        jog->steps = (int32_t)request_integer(parameters, "nudge", 0) *
+                     (motor->depth[1] > motor->depth[0] ? 1 : -1);
+    else
+        jog->steps =
+            (int32_t)(request_integer(parameters, "steps", 0) +
+                      request_integer(parameters, "quarters", 0) * turn / 4 +
+                      lround((double)request_integer(parameters, "degrees", 0) * turn / 360));
+    if (!jog->is_absolute && jog->steps == 0)
+        return FAIL(error, ERROR_INPUT, "that is less than one step");
+    if (jog->is_absolute && jog->held)
+        return FAIL(error, ERROR_INPUT, "--hold does not go with --depth");
+    return joint_is_slide(jog->joint) || abs(jog->steps) <= turn ||
+           FAIL(error, ERROR_INPUT, "the limit is one full turn: %d steps", turn);
+}
+
+static void before_step(void *host, const Group *group, size_t index, size_t count)
+{
+    json_t *actions = json_array();
+    reply_add_actions(&((Host *)host)->plant->fitted.rig.kinematics, actions, group, 0);
+    host_emit(host, json_pack("{ss sI sI so}", "event", "next", "index", (json_int_t)index + 1,
+                              "count", (json_int_t)count, "actions", actions));
+}
+
+static bool check_pairings(const json_t *parameters, bool of_joint, Error *error)
+{
+    for (const char *const *name = (const char *const[]){"arm", "force", "hold", NULL}; *name;
+         name++)
+        if (!of_joint && json_object_get(parameters, *name))
+            return FAIL(error, ERROR_INPUT,
+                        "--%s goes with --quarters, --degrees, --steps, --depth or --nudge", *name);
+    return !request_flag(parameters, "single-step") || request_text(parameters, "moves") ||
+           FAIL(error, ERROR_INPUT, "--single-step goes with --moves");
+}
+
+static bool jog(Host *host, const json_t *parameters, json_t **result, Error *error)
+{
+    bool (*const of_cube)(Station *, Error *) = request_flag(parameters, "load")      ? jog_load
+                                                : request_flag(parameters, "grip")    ? jog_grip
+                                                : request_flag(parameters, "release") ? jog_release
+                                                                                      : NULL;
+    const bool of_moves = request_text(parameters, "moves");
+    const bool of_joint = !of_cube && !of_moves;
+    Plant *plant = request_one_of(parameters, MOTIONS, true, error) &&
+                           check_pairings(parameters, of_joint, error)
+                       ? plant_homed(host, parameters, error)
+                       : NULL;
+    Jog joint = {.speed_percent = (int)request_integer(parameters, "speed", DEFAULT_SPEED_PERCENT),
+                 .forced = request_flag(parameters, "force"),
+                 .held = request_flag(parameters, "hold")};
+    Moves moves;
+    if (!plant || (of_joint && !read_jog(parameters, &plant->fitted.rig, &joint, error)) ||
+        (of_moves &&
+         !(request_moves(parameters, "moves", plant->fitted.rig.kinematics.size, &moves, error) &&
+           latch_check_ready(&plant->station.latch, error))))
+        return false;
+    Station *station = &plant->station;
+    if (!station_begin(station, error))
+        return false;
+    const bool ok =
+        of_cube ? of_cube(station, error)
+        : of_joint
+            ? jog_joint(station, &joint, error)
+            : jog_moves(station,
+                        &(JogMoves){moves.turns, moves.count, joint.speed_percent,
+                                    request_flag(parameters, "single-step") ? before_step : NULL,
+                                    host},
+                        error);
+    return station_end(station, ok, error) && plant_reply(plant, result, error);
+}
+
+static const Parameter ARM = {"arm", PARAMETER_CHOICE, "R|L|F|B|U|D", .help = "the arm to move"};
+static const Parameter QUARTERS = {"quarters",  PARAMETER_INTEGER,
+                                   "N",         "turn it, clockwise as seen from the arm",
+                                   .least = -4, .most = 4};
+static const Parameter DEGREES = {"degrees",     PARAMETER_INTEGER, "N", "the same in degrees",
+                                  .least = -360, .most = 360};
+static const Parameter STEPS = {
+    "steps",          PARAMETER_INTEGER, "N", "the same in motor steps", .least = -STEPS_MAX,
+    .most = STEPS_MAX};
+static const Parameter DEPTH = {"depth", PARAMETER_INTEGER, "N",
+                                "slide it to grip this many layers", .most = DEPTH_COUNT - 1};
+static const Parameter NUDGE = {"nudge",
+                                PARAMETER_INTEGER,
+                                "N",
+                                "slide it inwards by steps, or by microseconds of a servo's pulse",
+                                .least = -STEPS_MAX,
+                                .most = STEPS_MAX};
+static const Parameter FORCE = {"force", PARAMETER_FLAG,
+                                .help = "override the interlock, which can drop or jam the cube"};
+static const Parameter HOLD = {"hold", PARAMETER_FLAG,
+                               .help = "repeat it for as long as the client keeps sending hold"};
+static const Parameter LOAD = {"load", PARAMETER_FLAG, .help = "guide the swapping of the cube"};
+static const Parameter GRIP = {"grip", PARAMETER_FLAG,
+                               .help = "square the wrists and close the arms"};
+static const Parameter RELEASE = {"release", PARAMETER_FLAG,
+                                  .help = "open the arms: hold the cube"};
+static const Parameter MOVES = {"moves", PARAMETER_TEXT, "MOVES", .help = "make these moves"};
+static const Parameter SINGLE_STEP = {"single-step", PARAMETER_FLAG,
+                                      .help = "ask before each step of their plan"};
+
+const Method METHOD_JOG = {
+    .name = "jog",
+    .summary = "Move the robot by hand: with the keyboard, or one motion",
+    .usage = "[--rig FILE]\n--arm ARM (--quarters N | --degrees N | --steps N | --depth N | "
+             "--nudge N)\n--load | --grip | --release\n--moves MOVES [--single-step]",
+    .examples = "fourfold jog\n"
+                "fourfold jog --arm F --depth 0\n"
+                "fourfold jog --arm F --degrees -15\n"
+                "fourfold jog --moves \"R U R' U'\" --speed 10 --single-step",
+    .parameters = (const Parameter *const[]){&ARM,
+                                             &QUARTERS,
+                                             &DEGREES,
+                                             &STEPS,
+                                             &DEPTH,
+                                             &NUDGE,
+                                             &FORCE,
+                                             &HOLD,
+                                             &LOAD,
+                                             &GRIP,
+                                             &RELEASE,
+                                             &MOVES,
+                                             &SINGLE_STEP,
+                                             &PARAMETER_LOWERCASE,
+                                             &PARAMETER_SPEED,
+                                             &PARAMETER_RIG,
+                                             &PARAMETER_PUZZLE,
+                                             &PARAMETER_TWIN,
+                                             &PARAMETER_FLAWS,
+                                             &PARAMETER_SEED,
+                                             &PARAMETER_CLOCK,
+                                             NULL},
+    .venue = VENUE_CONTROL,
+    .handler = jog,
+};

@@ -1,0 +1,144 @@
+// bench: times this computer at each stage of an attempt.
+#include "app/core/reply.h"
+#include "app/core/request.h"
+#include "common/base/memory.h"
+#include "common/puzzle/pieces.h"
+#include "controller/doctor/power.h"
+#include "controller/look.h"
+#include "controller/online_solver.h"
+#include "motion/drivers/gpio/lateness.h"
+#include "twin/twin.h"
+
+enum { DEFAULT_CUBES = 20, LATENESS_MS_A_CUBE = 250 };
+
+typedef struct {
+    const Tables *tables;
+    Rig rig;
+    SearchOptions search;
+    int cubes;
+    // Sums over the cubes.
+    int64_t first_ns, planning_ns, reading_ns, moves, nodes, searching_ns, plan_ms;
+} Bench;
+
+static bool time_solver(Bench *bench, const Robot *robot, const Cube *cube, Error *error)
+{
+    RigScore score;
+    SearchOptions options = bench->search;
+    rig_score_attach(&score, robot->planner, &robot->stance, &options);
+    Solution solution;
+    const int64_t start_ns = clock_real_ns();
+    if (!search_solve(bench->tables, cube, &(SearchOptions){.threads = options.threads}, &solution,
+                      error))
+        return false;
+    const int64_t first_ns = clock_real_ns();
+    if (!search_solve(bench->tables, cube, &options, &solution, error))
+        return false;
+    const int64_t solved_ns = clock_real_ns();
+    Plan plan = {0};
+    const bool ok =
+        planner_plan(robot->planner, score.stances, solution.turns, solution.length, &plan, error);
+    bench->planning_ns += clock_real_ns() - solved_ns;
+    bench->first_ns += first_ns - start_ns;
+    bench->searching_ns += solved_ns - first_ns;
+    bench->moves += solution.length;
+    bench->nodes += solution.nodes;
+    bench->plan_ms += plan_ms(&plan);
+    plan_release(&plan);
+    return ok;
+}
+
+// The frames are read a second time, so that drawing them is not counted.
+static bool time_vision(Bench *bench, Robot *robot, Error *error)
+{
+    ScanPlan tour;
+    CapturedFrames album = {0};
+    Scan scan;
+    Sightings *sightings = sightings_new(&bench->rig, NULL, error);
+    bool ok = scan_plan_make(&robot->planner->routes, &robot->parts.rig->cameras, &robot->stance, &tour,
+                        error) &&
+              sightings && look_at_cube(robot, &tour, &album, &scan, error) != LOOK_FAILED;
+    const int64_t start_ns = clock_real_ns();
+    for (size_t i = 0; ok && i < album.count; i++)
+        ok = sightings_add(sightings, album.photos[i].camera, &album.photos[i].picture,
+                           album.photos[i].stickers, error);
+    if (ok)
+        sightings_resolve(sightings, &robot->vision, &scan, &(double){0}, &(Error){0});
+    bench->reading_ns += clock_real_ns() - start_ns;
+    sightings_free(sightings);
+    captured_frames_release(&album);
+    scan_plan_release(&tour);
+    return ok;
+}
+
+static bool time_cube(Bench *bench, uint64_t seed, Error *error)
+{
+    const Cube cube = pieces_random_cube(bench->rig.kinematics.size, &(Random){.state = seed});
+    Clock clock;
+    clock_init(&clock, true);
+    Twin *twin = twin_new(&bench->rig, &clock, &cube, seed, error);
+    if (!twin)
+        return false;
+    RobotParts parts = {.rig = &bench->rig, .clock = &clock};
+    twin_get_devices(twin, &parts.driver, parts.cameras);
+    Robot *robot = robot_new(&parts, error);
+    const bool ok =
+        robot && time_solver(bench, robot, &cube, error) && time_vision(bench, robot, error);
+    robot_free(robot);
+    twin_free(twin);
+    return ok;
+}
+
+static json_t *time_gpio(const Bench *bench, Error *error)
+{
+    const int ms = LATENESS_MS_A_CUBE * bench->cubes;
+    const Cube cube = pieces_random_cube(bench->rig.kinematics.size, &(Random){.state = 0});
+    Search *search = search_start(bench->tables, &cube, &(SearchOptions){.time_ms = 2 * ms}, error);
+    Lateness lateness;
+    const bool ok = search && lateness_measure(ms, &lateness, error);
+    search_free(search);
+    return ok ? json_pack("{sb si si sI}", "realtime", lateness.is_realtime && lateness.is_locked,
+                          "half_us", lateness_bound_us(&lateness, 0.5), "most_us",
+                          lateness_bound_us(&lateness, 0.999), "worst_us",
+                          (json_int_t)(lateness.worst_ns / 1000))
+              : NULL;
+}
+
+static bool run_bench(Host *host, const json_t *parameters, json_t **result, Error *error)
+{
+    Bench bench = {.search = request_search(parameters),
+                   .cubes = (int)request_integer(parameters, "count", DEFAULT_CUBES)};
+    bool ok = request_size(parameters, &bench.rig.kinematics.size, error) &&
+              request_rig(parameters, bench.rig.kinematics.size, &bench.rig, error) &&
+              (bench.tables = host_cube_tables(host, bench.rig.kinematics.size, error));
+    PowerMonitor power = {0};
+    power_monitor_start(&power, "");
+    for (int cube = 1; ok && cube <= bench.cubes; cube++)
+        ok = time_cube(&bench, (uint64_t)cube, error);
+    json_t *gpio = ok ? time_gpio(&bench, error) : NULL;
+    const TextExcerpt throttled = power_monitor_stop(&power);
+    if (!gpio)
+        return false;
+    const int cubes = bench.cubes;
+    *result = json_pack(
+        "{ss si si si sf sf sf sf sf sf so ss*}", "rig", bench.rig.kinematics.name, "cubes", cubes,
+        "time", bench.search.time_ms, "threads", bench.search.threads, "first_solution_ms",
+        clock_to_ms(bench.first_ns / cubes), "length", (double)bench.moves / cubes,
+        "nodes_per_second", (double)bench.nodes * 1e9 / (double)bench.searching_ns, "plan_ms",
+        (double)bench.plan_ms / cubes, "planning_ms", clock_to_ms(bench.planning_ns / cubes),
+        "reading_ms", clock_to_ms(bench.reading_ns / cubes), "gpio_lateness", gpio, "throttled",
+        *throttled.text ? throttled.text : NULL);
+    return reply_made(*result, error);
+}
+
+static const Parameter COUNT = {"count",    PARAMETER_INTEGER, "N", "how many cubes (default 20)",
+                                .least = 1, .most = 1000};
+
+const Method METHOD_BENCH = {
+    .name = "bench",
+    .summary = "Time this computer: solver, planner, vision and step pulses",
+    .usage = "[--rig RIG] [--count N]",
+    .examples = "fourfold bench\nfourfold bench --rig my-robot.ini --time 500 --json",
+    .parameters = (const Parameter *const[]){&COUNT, &PARAMETER_RIG, &PARAMETER_PUZZLE,
+                                             &PARAMETER_TIME, &PARAMETER_THREADS, NULL},
+    .handler = run_bench,
+};

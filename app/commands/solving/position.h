@@ -1,0 +1,30 @@
+// A position of any puzzle, from a request and back to JSON.
+#pragma once
+
+#include "app/core/request.h"
+#include "common/puzzle/domino/numbers.h"
+
+typedef struct {
+    Puzzle puzzle;
+    Cube cube; // unless it is a Domino
+    Domino domino;
+    DominoBottom bottom;
+} Position;
+
+extern const Parameter PARAMETER_BOTTOM, PARAMETER_PICTURES, PARAMETER_METRIC;
+
+// From a state, a scramble or neither, which gives a solved one. `usual` is the puzzle if nothing
+// says otherwise.
+bool position_read(const json_t *parameters, Puzzle usual, Position *position, Error *error);
+// From a line of text, with the request's other parameters.
+bool position_parse(const json_t *parameters, const char *text, Position *position, Error *error);
+void position_apply(Position *position, const Turn *turns, int count);
+bool position_is_solved(const Position *position);
+json_t *position_state(const Position *position);
+
+Metric request_metric(const json_t *parameters);
+// A cube's length is in outer block turns, and a Domino's in the request's metric.
+int position_length(const Position *position, const json_t *parameters, const Turn *turns,
+                    int count);
+// Reads the tables that it needs.
+const Tables *position_tables(Host *host, const Position *position, Metric metric, Error *error);

@@ -1,0 +1,63 @@
+// scan: a state from photos or readings.
+#include "app/core/reply.h"
+#include "app/core/request.h"
+#include "common/base/clock.h"
+#include "common/base/io/text.h"
+#include "vision/source.h"
+
+static void tell_of_turns(Host *host, const Scan *seen)
+{
+    char message[160] = "";
+    if (seen->rests_on_upright)
+        text_append(message, sizeof message,
+                    "the photos were taken to be upright; if some are not, they show another cube");
+    for (Face face = FACE_U; face < FACE_COUNT; face++)
+        if (seen->turns.quarters[face])
+            text_append(message, sizeof message, "%s %c by %d",
+                        message[0] ? "," : "turned photos clockwise, in degrees:",
+                        FACE_LETTERS[face], 90 * seen->turns.quarters[face]);
+    if (message[0])
+        host_notice(host, message);
+}
+
+static bool scan(Host *host, const json_t *parameters, json_t **result, Error *error)
+{
+    const char *source = request_text(parameters, "source");
+    if (!source)
+        return FAIL(error, ERROR_INPUT,
+                    "give a folder of six pictures, or a JSON file of readings");
+    const int64_t start_ns = clock_real_ns();
+    int size = 0;
+    Scan seen;
+    if (!request_size(parameters, &size, error) ||
+        !source_scan_annotated(source, size, request_text(parameters, "annotate"), &seen, error))
+        return false;
+    tell_of_turns(host, &seen);
+    const uint8_t *turns = seen.turns.quarters;
+    *result = json_pack("{so si sf s[iiiiii] sb sf}", "state", record_state(&seen.cube), "size",
+                        seen.cube.size, "confidence", seen.confidence, "turns", turns[0], turns[1],
+                        turns[2], turns[3], turns[4], turns[5], "rests_on_upright",
+                        seen.rests_on_upright, "scan_ms", clock_to_ms(clock_real_ns() - start_ns));
+    return reply_made(*result, error);
+}
+
+static const Parameter SOURCE = {
+    "source", PARAMETER_TEXT, "SOURCE",
+    "a folder of JPEG or PNG pictures named U R F D L B, or a JSON file of readings",
+    .is_operand = true};
+static const Parameter PUZZLE = {"puzzle", PARAMETER_TEXT, "NxNxN",
+                                 .help = "2x2x2, 3x3x3 or 4x4x4 (default: whichever is seen)"};
+static const Parameter ANNOTATE = {
+    "annotate", PARAMETER_TEXT, "DIR",
+    .help = "write pictures of what was seen there, also if the scan fails"};
+
+const Method METHOD_SCAN = {
+    .name = "scan",
+    .summary = "Read a cube from six photos, or from sticker readings",
+    .usage = "DIR\nREADINGS.json",
+    .examples = "fourfold scan photos/\n"
+                "fourfold scan photos/ --annotate seen/\n"
+                "fourfold scan readings.json --json",
+    .parameters = (const Parameter *const[]){&SOURCE, &PUZZLE, &ANNOTATE, NULL},
+    .handler = scan,
+};

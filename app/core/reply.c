@@ -1,0 +1,56 @@
+// Turns plans into JSON.
+#include "app/core/reply.h"
+
+bool reply_add_actions(const Kinematics *kinematics, json_t *actions, const Group *group,
+                       int start_ms)
+{
+    for (const Action *action = group->actions; action < group->actions + group->count; action++) {
+        const int at = start_ms + action->delay_ms;
+        size_t place = json_array_size(actions);
+        while (place > 0 &&
+               json_integer_value(json_object_get(json_array_get(actions, place - 1), "at")) > at)
+            place--;
+        json_t *item = json_pack("{si}", "at", at);
+        json_object_update_new(item, record_action(kinematics, action));
+        if (json_array_insert_new(actions, place, item) != 0)
+            return false;
+    }
+    return true;
+}
+
+json_t *reply_plan(const Planner *planner, const Turn *turns, int count, Error *error)
+{
+    const Kinematics *kinematics = planner_kinematics(planner);
+    RigState stance = {mechanism_start_pose(kinematics), 0};
+    Plan plan = {0};
+    json_t *reply = NULL;
+    if (planner_plan(planner, &stance, turns, count, &plan, error)) {
+        json_t *actions = json_array();
+        bool whole = true;
+        int start_ms = 0;
+        for (size_t i = 0; whole && i < plan.count; start_ms += group_ms(&plan.groups[i++]))
+            whole = reply_add_actions(kinematics, actions, &plan.groups[i], start_ms);
+        reply = whole ? json_pack("{ss si sO}", "rig", kinematics->name, "ms", plan_ms(&plan),
+                                  "actions", actions)
+                      : NULL;
+        json_decref(actions);
+        reply_made(reply, error);
+    }
+    plan_release(&plan);
+    return reply;
+}
+
+json_t *reply_scan(const Scan *scan)
+{
+    json_t *doubtful = json_array();
+    for (int sticker = 0; sticker < sticker_count(scan->cube.size); sticker++)
+        if (scan->doubtful[sticker])
+            json_array_append_new(doubtful, json_integer(sticker));
+    return json_pack("{so sf so}", "state", record_state(&scan->cube), "confidence",
+                     scan->confidence, "doubtful", doubtful);
+}
+
+bool reply_made(const json_t *value, Error *error)
+{
+    return value || FAIL(error, ERROR_FAILED, "out of memory");
+}

@@ -1,0 +1,124 @@
+// A page of another site can make a browser send requests here, and by its own DNS it can even make
+// them look like its own. The Origin header gives away the first, and the Host header the second.
+#include "app/web/access.h"
+
+#include "common/base/io/file.h"
+#include "common/base/io/text.h"
+#include "common/base/maths/random.h"
+#include "controller/robot/latch/latch.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static const char TOKEN_LETTERS[] =
+    "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_.~";
+
+// Only its owner and the group that may use the socket can read it.
+static bool make_token(const char *folder, const char *path, Error *error)
+{
+    Random random = {.is_unseeded = true};
+    char text[40] = "";
+    for (int half = 0; half < 2; half++)
+        text_append(text, sizeof text, "%016" PRIx64 "%s", random_next(&random), half ? "\n" : "");
+    const mode_t mask = umask(0);
+    umask(mask | 0027);
+    const bool ok = file_make_folders(folder, error) &&
+                    file_replace(path, &(FilePart){text, strlen(text)}, 1, error);
+    umask(mask);
+    return ok;
+}
+
+static bool read_token(Guard *guard, Error *error)
+{
+    char folder[PATH_MAX];
+    char path[PATH_MAX];
+    char *text =
+        latch_folder(folder, error) && file_join_path(path, folder, "console-token", error) &&
+                (access(path, F_OK) == 0 || errno != ENOENT || make_token(folder, path, error))
+            ? file_read_text(path, 4096, error)
+            : NULL;
+    if (!text)
+        return false;
+    const char *token = text_trim(text);
+    const size_t length = strspn(token, TOKEN_LETTERS);
+    const bool ok = !token[length] && length >= TOKEN_LEAST && length <= TOKEN_MOST;
+    text_append(guard->token, sizeof guard->token, "%s", token);
+    free(text);
+    return ok || FAIL(error, ERROR_INPUT,
+                      "%s must hold %d to %d letters and digits; delete it for a new token", path,
+                      TOKEN_LEAST, TOKEN_MOST);
+}
+
+bool guard_init(Guard *guard, const ConsoleSettings *settings, const Address *address, Error *error)
+{
+    *guard = (Guard){0};
+    memcpy(guard->names, settings->names, sizeof guard->names);
+    gethostname(guard->own_name, sizeof guard->own_name - 1);
+    // Other names mean a proxy, through which anyone may come to a loopback address.
+    return (address_is_loopback(address) && !settings->always_token && !*guard->names) ||
+           read_token(guard, error);
+}
+
+static bool is_among(const char *names, const char *name, size_t length)
+{
+    for (const char *at = names; *(at += strspn(at, ", \t")); at += strcspn(at, ", \t"))
+        if (strcspn(at, ", \t") == length && strncasecmp(at, name, length) == 0)
+            return true;
+    return false;
+}
+
+// Any port will do, since a tunnel may have another.
+static bool is_our_name(const Guard *guard, const Visit *visit)
+{
+    const char *host = visit->host;
+    const char *end = *host == '[' ? strchr(host, ']') : host;
+    const size_t length = end ? (size_t)(end - host) + strcspn(end, ":") : 0;
+    const char *port = host + length + (host[length] == ':');
+    char own[512] = "";
+    text_append(own, sizeof own, "%s %s", address_host(&visit->local).text, guard->names);
+    if (address_is_loopback(&visit->local))
+        text_append(own, sizeof own, " localhost 127.0.0.1 [::1]");
+    if (*guard->token) // a neighbour can answer for these names, so they count only with a token
+        text_append(own, sizeof own, " %s %s.local", guard->own_name, guard->own_name);
+    return !port[strspn(port, "0123456789")] && is_among(own, host, length);
+}
+
+const char *guard_refuse_visit(const Guard *guard, const Visit *visit)
+{
+    if (!visit->host || !is_our_name(guard, visit))
+        return "the console does not go by this host name; add it to names in [console]";
+    const char *origin = visit->origin;
+    const char *after = !origin                               ? NULL
+                        : strncmp(origin, "http://", 7) == 0  ? origin + 7
+                        : strncmp(origin, "https://", 8) == 0 ? origin + 8
+                                                              : "";
+    return after && strcasecmp(after, visit->host) != 0 ? "requests from another origin are refused"
+                                                        : NULL;
+}
+
+const char *guard_refuse_site(const Visit *visit)
+{
+    return visit->fetch_site && strcmp(visit->fetch_site, "same-origin") != 0
+               ? "requests from another site are refused"
+               : NULL;
+}
+
+// It takes as long however much of a guess is right.
+bool guard_has_token(const Guard *guard, const Visit *visit)
+{
+    static const char scheme[] = "Bearer ";
+    const size_t length = strlen(guard->token);
+    const char *given = visit->authorization;
+    if (!length || !given || strncasecmp(given, scheme, strlen(scheme)) != 0 ||
+        strlen(given) != strlen(scheme) + length)
+        return !length;
+    unsigned differences = 0;
+    for (size_t i = 0; i < length; i++)
+        differences |= (unsigned char)(given[strlen(scheme) + i] ^ guard->token[i]);
+    return !differences;
+}

@@ -1,0 +1,84 @@
+// Counts the pixels that have clearly changed, once a change in the light is allowed for.
+#include "calibration/sequence/change_detector.h"
+
+#include "common/picture/opencv.h"
+#include "vision/frame.h"
+
+#include <math.h>
+
+enum { SIDE = 160, CLEAR_CHANGE = 30, LEAST_PIXELS = 8, NOISE_FRAMES = 3 };
+
+bool watch_picture(const Robot *robot, int camera, int64_t after_ns, int side, Picture *picture,
+                   double *scale, int64_t *start_ns, Error *error)
+{
+    Camera *own = robot->parts.cameras[camera];
+    Driver *driver = robot->parts.driver;
+    Frame frame;
+    Picture whole;
+    *picture = (Picture){0};
+    if (!driver->pause(driver, 0, error))
+        return false;
+    if (!own->frame_after(own, after_ns, &frame, error))
+        return FAIL_IN(error, "[%s]", robot->parts.rig->cameras.at[camera].name);
+    bool ok = frame_to_picture(&frame, &whole, error);
+    const int divisor =
+        ((whole.width > whole.height ? whole.width : whole.height) + side - 1) / side;
+    if (start_ns)
+        *start_ns = frame.exposure_start_ns;
+    own->give_back(own, &frame);
+    if (ok && scale)
+        *scale = 1.0 / divisor;
+    // What a whole number of small pixels does not cover is left out, so that the scale is exact.
+    ok = ok &&
+         opencv_resize(&(Picture){whole.width / divisor * divisor, whole.height / divisor * divisor,
+                                  whole.stride, whole.pixels},
+                       whole.width / divisor, whole.height / divisor, picture, error);
+    picture_release(&whole);
+    return ok;
+}
+
+static bool count_changes(const Watch *watch, int64_t after_ns, int *count, int64_t *start_ns,
+                          Error *error)
+{
+    Picture now;
+    if (!watch_picture(watch->robot, watch->camera, after_ns, SIDE, &now, NULL, start_ns, error))
+        return false;
+    const double gain = frame_mean_level(&watch->still) / fmax(frame_mean_level(&now), 1e-3);
+    *count = 0;
+    for (int y = 0; y < now.height && y < watch->still.height; y++)
+        for (int x = 0; x < now.width && x < watch->still.width; x++) {
+            double change = 0;
+            for (int channel = 0; channel < 3; channel++)
+                change += fabs(gain * picture_at(&now, x, y)[channel] -
+                               picture_at(&watch->still, x, y)[channel]);
+            *count += change > 3 * CLEAR_CHANGE;
+        }
+    picture_release(&now);
+    return true;
+}
+
+bool watch_begin(Watch *watch, const Robot *robot, int camera, Error *error)
+{
+    *watch = (Watch){.robot = robot, .camera = camera};
+    int64_t start_ns = clock_now_ns(robot->parts.clock) + WATCH_STILL_MS * NS_PER_MS;
+    bool ok = watch_picture(robot, camera, start_ns, SIDE, &watch->still, NULL, &start_ns, error);
+    for (int i = 0, count = 0; ok && i < NOISE_FRAMES; i++) {
+        ok = count_changes(watch, start_ns + 1, &count, &start_ns, error);
+        watch->noise = count > watch->noise ? count : watch->noise;
+    }
+    return ok;
+}
+
+void watch_release(Watch *watch)
+{
+    picture_release(&watch->still);
+}
+
+bool watch_compare(const Watch *watch, int64_t after_ns, bool *differs, int64_t *start_ns,
+                   Error *error)
+{
+    int count = 0;
+    const bool ok = count_changes(watch, after_ns, &count, start_ns, error);
+    *differs = count > LEAST_PIXELS + 2 * watch->noise;
+    return ok;
+}

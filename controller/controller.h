@@ -1,0 +1,38 @@
+// A robot as the controller sees it: a driver, cameras, and what it knows of their state.
+#pragma once
+
+#include "common/base/clock.h"
+#include "motion/executor.h"
+#include "motion/plan/planner.h"
+#include "vision/calibrated/sightings.h"
+#include "vision/camera.h"
+
+// All of these must outlive the robot.
+typedef struct {
+    const Rig *rig;
+    Clock *clock;
+    Driver *driver;
+    Camera *cameras[RIG_CAMERAS_MAX];
+    const int32_t *motor_steps; // where the rig file's motors are at first; NULL for nominal ones
+    int speed_percent; // 0 for full speed
+    const Optics *optics; // NULL with no calibration
+    const Planner *planner; // NULL to have one made
+} RobotParts;
+
+typedef struct {
+    RobotParts parts;
+    VisionTuning vision;
+    MotionTuning motion;
+    const Planner *planner;
+    Planner *own_planner;
+    Executor *executor;
+    RigState stance; // once the motion that has been asked for is done
+    double drift; // the most that its scans have shown; see sightings_resolve
+    int64_t framed_ns; // when it got its last frame, on the real clock
+} Robot;
+
+// The slides must be at the rig's starting depth, and the wrists square.
+Robot *robot_new(const RobotParts *parts, Error *error);
+void robot_free(Robot *robot);
+// Brings all slides to their starting depths, and waits for that.
+bool controller_regrip(Robot *robot, Error *error);

@@ -1,0 +1,229 @@
+// The latch is a small JSON file. One that cannot be read counts as an unknown state.
+#include "controller/robot/latch/latch.h"
+
+#include "common/base/io/file.h"
+#include "common/base/io/text.h"
+#include "common/puzzle/text/names.h"
+
+#include <fcntl.h>
+#include <inttypes.h>
+#include <jansson.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
+#include <systemd/sd-id128.h>
+#include <unistd.h>
+#include <xxhash.h>
+
+enum { VERSION = 2, BYTES_MAX = 65536, STEPS_MAX = 1 << 29 };
+static const char NAME[] = "robot.json";
+static const char UNREADABLE[] = "its saved state is unreadable";
+
+const char *latch_state_name(LatchState state)
+{
+    static const char *const names[] = {"unknown", "stopped", "jogged", "open", "ready"};
+    return names[state];
+}
+
+uint64_t latch_hash_motors(const Rig *rig)
+{
+    uint64_t hash = (uint64_t)(SIZE_4X4X4 - rig->kinematics.size) << 32;
+    EACH_ARM (arm, &rig->kinematics) // the first arm's, and how the others differ
+        hash ^= (uint64_t)(rig->kinematics.arms[arm].start_depth ^
+                           (arm ? rig->kinematics.arms[0].start_depth : 0))
+                << 2 * arm;
+    EACH_JOINT (joint, &rig->kinematics) {
+        const RigMotor *motor = &rig->wiring.motors[joint];
+        const Pin *pins = motor->pins;
+        const int32_t facts[] = {rig->wiring.devices[motor->device].id,
+                                 motor->steps_per_turn,
+                                 motor->home_offset,
+                                 motor->pwm_channel,
+                                 motor->depth[0],
+                                 motor->depth[1],
+                                 motor->depth[2],
+                                 motor->depth[3],
+                                 pins[PIN_STEP].number,
+                                 pins[PIN_SERVO].number,
+                                 pins[PIN_DIR].number,
+                                 pins[PIN_DIR].inverted};
+        hash = XXH3_64bits_withSeed(facts, sizeof facts, hash);
+    }
+    return hash >> 1; // to fit a JSON integer
+}
+
+// For free(); NULL if there is none.
+static char *read_text(const char *folder)
+{
+    char path[PATH_MAX];
+    return file_join_path(path, folder, NAME, &(Error){0})
+               ? file_read_text(path, BYTES_MAX, &(Error){0})
+               : NULL;
+}
+
+// 0 if it names none.
+static int size_in(const json_t *root)
+{
+    const json_int_t size = json_integer_value(json_object_get(root, "size"));
+    return size >= SIZE_SMALLEST && size <= SIZE_LARGEST ? (int)size : 0;
+}
+
+int latch_last_size(void)
+{
+    char folder[PATH_MAX];
+    char *text = latch_folder(folder, &(Error){0}) ? read_text(folder) : NULL;
+    json_t *root = text ? json_loads(text, 0, NULL) : NULL;
+    const int size = size_in(root);
+    json_decref(root);
+    free(text);
+    return size;
+}
+
+static bool read_steps(const json_t *list, int32_t steps[JOINT_COUNT])
+{
+    if (json_array_size(list) != JOINT_COUNT)
+        return false;
+    for (size_t joint = 0; joint < JOINT_COUNT; joint++) {
+        const json_t *item = json_array_get(list, joint);
+        const json_int_t value = json_integer_value(item);
+        if (!json_is_integer(item) || value <= -STEPS_MAX || value >= STEPS_MAX)
+            return false;
+        steps[joint] = (int32_t)value;
+    }
+    return true;
+}
+
+// Fills in the latch from its file. Returns the reason that goes with its state.
+static const char *read_fields(Latch *latch, json_t *root, bool has_steppers)
+{
+    int version = 0;
+    json_int_t motors = 0;
+    const char *state = "";
+    const char *reason = "";
+    const char *boot = NULL; // version 1 has none
+    json_t *steps = NULL;
+    if (json_unpack(root, "{si ss ss sI so s?s}", "version", &version, "state", &state, "reason",
+                    &reason, "motors", &motors, "steps", &steps, "boot", &boot) != 0)
+        return UNREADABLE;
+    if (version < 1 || version > VERSION || !size_in(root) || !read_steps(steps, latch->steps))
+        return UNREADABLE;
+    if (size_in(root) != latch->size)
+        return "it was set up for another puzzle";
+    if ((uint64_t)motors != latch->motors)
+        return "the rig's motors have changed";
+    LatchState saved = LATCH_UNKNOWN;
+    while (saved <= LATCH_READY && strcmp(state, latch_state_name(saved)) != 0)
+        saved++;
+    if (saved > LATCH_READY)
+        return UNREADABLE;
+    // Without power a stepper can be moved, and its count does not follow. A servo finds its place.
+    if (saved != LATCH_UNKNOWN && has_steppers && !boot)
+        return "it was last homed by fourfold 0.1.0, which did not note power cuts";
+    if (saved != LATCH_UNKNOWN && has_steppers && strcmp(boot, latch->boot) != 0)
+        return "the computer has restarted, so the steppers have been without power";
+    latch->state = saved;
+    return reason;
+}
+
+static void read_latch(Latch *latch, const Rig *rig)
+{
+    char *text = read_text(latch->folder);
+    json_t *root = text ? json_loads(text, 0, NULL) : NULL;
+    text_append(latch->reason, sizeof latch->reason, "%s",
+                text ? read_fields(latch, root, rig_has_steppers(rig)) : "it has never been homed");
+    json_decref(root);
+    free(text);
+}
+
+bool latch_folder(char folder[PATH_MAX], Error *error)
+{
+    static const FolderChoice choices[] = {{"FOURFOLD_STATE", ""},
+                                           {"STATE_DIRECTORY", ""},
+                                           {"XDG_STATE_HOME", "fourfold"},
+                                           {"HOME", ".local/state/fourfold"},
+                                           {NULL, NULL}};
+    return file_choose_folder(choices, folder, error);
+}
+
+bool latch_take(Latch *latch, const Rig *rig, Error *error)
+{
+    *latch = (Latch){.motors = latch_hash_motors(rig), .size = rig->kinematics.size, .lock = -1};
+    sd_id128_t boot;
+    const int status = sd_id128_get_boot(&boot);
+    if (status < 0)
+        return FAIL(error, ERROR_FAILED,
+                    "cannot tell whether the computer has restarted: %s; is /proc mounted?",
+                    strerror(-status));
+    sd_id128_to_string(boot, latch->boot);
+    char *folder = latch->folder;
+    if (!latch_folder(folder, error) || !file_make_folders(folder, error))
+        return false;
+    latch->lock = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (latch->lock < 0 || flock(latch->lock, LOCK_EX | LOCK_NB) != 0) {
+        latch_release(latch);
+        return FAIL(error, ERROR_FAILED, "cannot lock %s: is another fourfold using the robot?",
+                    folder);
+    }
+    read_latch(latch, rig);
+    return true;
+}
+
+static bool write_latch(const Latch *latch, Error *error)
+{
+    json_t *list = json_array();
+    for (int joint = 0; joint < JOINT_COUNT; joint++)
+        json_array_append_new(list, json_integer(latch->steps[joint]));
+    char *shown = text_decode(latch->reason, strlen(latch->reason), error);
+    json_t *root = json_pack("{si ss si ss ss sI so}", "version", VERSION, "boot", latch->boot,
+                             "size", latch->size, "state", latch_state_name(latch->state), "reason",
+                             shown, "motors", (json_int_t)latch->motors, "steps", list);
+    char *text = json_dumps(root, JSON_INDENT(1));
+    char path[PATH_MAX];
+    const bool ok = (text || FAIL(error, ERROR_FAILED, "out of memory")) &&
+                    file_join_path(path, latch->folder, NAME, error) &&
+                    file_replace(path, &(FilePart){text, strlen(text)}, 1, error);
+    free(text);
+    free(shown);
+    json_decref(root);
+    return ok;
+}
+
+bool latch_save(Latch *latch, LatchState state, const char *reason, const int32_t *steps,
+                Error *error)
+{
+    Latch next = *latch;
+    next.state = state;
+    next.reason[0] = '\0';
+    text_append(next.reason, sizeof next.reason, "%s", reason);
+    for (int joint = 0; joint < JOINT_COUNT; joint++)
+        next.steps[joint] = steps ? steps[joint] : 0;
+    *latch = next;
+    return !*latch->folder || write_latch(latch, error);
+}
+
+bool latch_check_homed(const Latch *latch, Error *error)
+{
+    if (latch->state == LATCH_STOPPED)
+        return FAIL(error, ERROR_FAILED, "the robot needs homing (%s); run fourfold home",
+                    latch->reason);
+    return latch->state != LATCH_UNKNOWN ||
+           FAIL(error, ERROR_FAILED,
+                "the arms' positions are not known (%s); take the "
+                "cube out and run fourfold home --empty --puzzle %s",
+                latch->reason, puzzle_name((Puzzle)latch->size));
+}
+
+bool latch_check_ready(const Latch *latch, Error *error)
+{
+    return latch_check_homed(latch, error) &&
+           (latch->state != LATCH_OPEN ||
+            FAIL(error, ERROR_FAILED,
+                 "the arms are open; hold a cube in place and run fourfold home"));
+}
+
+void latch_release(Latch *latch)
+{
+    if (latch->lock >= 0)
+        close(latch->lock);
+    latch->lock = -1;
+}

@@ -1,0 +1,281 @@
+// Only the procedure's thread changes `attached`, so it reads that without the lock.
+#include "controller/robot/supervisor.h"
+
+#include <string.h>
+
+// Beyond the motion itself: for reading frames, planning, or a slow disk.
+enum { GRACE_MS = 20000, HOLD_MS = 200, BUTTON_UP_MS = 30 };
+
+static Driver *attached_to(Driver *driver, int64_t ms)
+{
+    Supervisor *supervisor = (Supervisor *)driver;
+    supervisor_extend_watchdog(supervisor, ms + GRACE_MS);
+    return supervisor->attached;
+}
+
+// Call it with the lock.
+static bool is_unstopped(const Supervisor *supervisor, Error *error)
+{
+    return supervisor->stop.kind == ERROR_NONE ||
+           FAIL(error, ERROR_FAILED, "stopped: %s", supervisor->stop.message);
+}
+
+static bool submit(Driver *driver, const DriverGroup *group, Error *error)
+{
+    Supervisor *supervisor = (Supervisor *)driver;
+    int64_t *queued_ns = supervisor->queued_ns;
+    memmove(queued_ns + 1, queued_ns, (DRIVER_QUEUE - 1) * sizeof *queued_ns);
+    *queued_ns = group->settle_ns;
+    for (int i = 0; i < group->count; i++)
+        *queued_ns += group->moves[i].delay_ns + group->moves[i].duration_ns;
+    Driver *attached = attached_to(driver, 0);
+    pthread_mutex_lock(&supervisor->lock);
+    const bool ok = is_unstopped(supervisor, error) && attached->submit(attached, group, error);
+    supervisor->is_moving |= ok;
+    pthread_mutex_unlock(&supervisor->lock);
+    if (ok && supervisor->witness.context)
+        supervisor->witness.on_submit(supervisor->witness.context, group);
+    return ok;
+}
+
+static Driver *attached_for_motion(Driver *driver)
+{
+    int64_t ns = 0;
+    for (int i = 0; i < DRIVER_QUEUE; i++)
+        ns += ((Supervisor *)driver)->queued_ns[i];
+    return attached_to(driver, 4 * ns / NS_PER_MS); // GPIO puts motion off when it runs late
+}
+
+static bool wait(Driver *driver, DriverReport *report, Error *error)
+{
+    Driver *attached = attached_for_motion(driver);
+    const Witness *witness = &((Supervisor *)driver)->witness;
+    const bool ok = attached->wait(attached, report, error);
+    if (ok && witness->context)
+        witness->on_end(witness->context);
+    return ok;
+}
+
+static void stop(Driver *driver, const char *reason)
+{
+    // What comes back from a stop already says so.
+    static const char said[] = "stopped: ";
+    Driver *attached = ((Supervisor *)driver)->attached;
+    attached->stop(attached,
+                   reason + (strncmp(reason, said, strlen(said)) == 0 ? strlen(said) : 0));
+}
+
+static void clear_stop(Driver *driver)
+{
+    Driver *attached = attached_to(driver, 0);
+    attached->clear_stop(attached);
+}
+
+// Placing moves the servos. It waits for the devices, so it cannot hold the lock as submit does;
+// instead it counts as motion meanwhile, and a stop goes straight to the driver.
+static bool place(Driver *driver, const int32_t steps[JOINT_COUNT], Error *error)
+{
+    Supervisor *supervisor = (Supervisor *)driver;
+    Driver *attached = attached_to(driver, 0);
+    pthread_mutex_lock(&supervisor->lock);
+    const bool may_move = is_unstopped(supervisor, error);
+    const bool was_moving = supervisor->is_moving;
+    supervisor->is_moving |= may_move;
+    pthread_mutex_unlock(&supervisor->lock);
+    if (!may_move)
+        return false;
+
+    const bool ok = attached->set_positions(attached, steps, error);
+    pthread_mutex_lock(&supervisor->lock);
+    supervisor->is_moving = was_moving;
+    pthread_mutex_unlock(&supervisor->lock);
+    const Witness *witness = &supervisor->witness;
+    if (ok && witness->context)
+        witness->on_place(witness->context, steps);
+    return ok;
+}
+
+static bool positions(Driver *driver, int32_t steps[JOINT_COUNT])
+{
+    Driver *attached = attached_for_motion(driver);
+    return attached->get_positions(attached, steps);
+}
+
+static bool pause_for(Driver *driver, int ms, Error *error)
+{
+    Supervisor *supervisor = (Supervisor *)driver;
+    Driver *attached = attached_to(driver, ms);
+    if (!attached->pause(attached, ms, error))
+        return false;
+    pthread_mutex_lock(&supervisor->lock);
+    const bool ok = is_unstopped(supervisor, error);
+    pthread_mutex_unlock(&supervisor->lock);
+    return ok;
+}
+
+static Button start_button(Driver *driver)
+{
+    Driver *attached = ((Supervisor *)driver)->attached;
+    return attached->start_button(attached);
+}
+
+static void show(Driver *driver, unsigned signals)
+{
+    Driver *attached = ((Supervisor *)driver)->attached;
+    attached->set_signals(attached, signals);
+}
+
+static bool is_alive(Driver *driver)
+{
+    return supervisor_is_alive((Supervisor *)driver);
+}
+
+void supervisor_init(Supervisor *supervisor)
+{
+    *supervisor = (Supervisor){.driver = {submit, wait, stop, clear_stop, place, positions,
+                                          pause_for, start_button, show, is_alive}};
+    pthread_mutex_init(&supervisor->lock, NULL);
+    pthread_cond_init(&supervisor->changed, NULL);
+    supervisor_extend_watchdog(supervisor, GRACE_MS);
+}
+
+void supervisor_release(Supervisor *supervisor)
+{
+    pthread_cond_destroy(&supervisor->changed);
+    pthread_mutex_destroy(&supervisor->lock);
+}
+
+void supervisor_reset(Supervisor *supervisor)
+{
+    pthread_mutex_lock(&supervisor->lock);
+    supervisor->stop = (Error){0};
+    supervisor->is_moving = false;
+    atomic_store(&supervisor->is_abandoned, false);
+    pthread_mutex_unlock(&supervisor->lock);
+    supervisor_hold(supervisor);
+}
+
+void supervisor_stop(Supervisor *supervisor, const char *reason)
+{
+    pthread_mutex_lock(&supervisor->lock);
+    if (supervisor->stop.kind == ERROR_NONE)
+        error_record(&supervisor->stop, ERROR_FAILED, "%s", reason);
+    if (supervisor->is_moving && supervisor->attached)
+        supervisor->attached->stop(supervisor->attached, reason);
+    pthread_cond_broadcast(&supervisor->changed);
+    pthread_mutex_unlock(&supervisor->lock);
+}
+
+void supervisor_abandon(Supervisor *supervisor)
+{
+    atomic_store(&supervisor->is_abandoned, true);
+}
+
+void supervisor_hold(Supervisor *supervisor)
+{
+    atomic_store(&supervisor->held_until_ns, clock_real_ns() + HOLD_MS * NS_PER_MS);
+}
+
+bool supervisor_answer(Supervisor *supervisor, Prompt only, Answer answer)
+{
+    pthread_mutex_lock(&supervisor->lock);
+    const bool asked =
+        supervisor->prompt != PROMPT_NONE && (only == PROMPT_NONE || only == supervisor->prompt);
+    if (asked) {
+        supervisor->prompt = PROMPT_NONE;
+        supervisor->answer = answer;
+        supervisor->answer.at_ns = clock_now_ns(supervisor->clock);
+        pthread_cond_broadcast(&supervisor->changed);
+    }
+    pthread_mutex_unlock(&supervisor->lock);
+    return asked;
+}
+
+Prompt supervisor_prompt(Supervisor *supervisor)
+{
+    pthread_mutex_lock(&supervisor->lock);
+    const Prompt prompt = supervisor->prompt;
+    pthread_mutex_unlock(&supervisor->lock);
+    return prompt;
+}
+
+bool supervisor_is_alive(Supervisor *supervisor)
+{
+    pthread_mutex_lock(&supervisor->lock);
+    Driver *attached = supervisor->attached;
+    const bool alive = clock_real_ns() < atomic_load(&supervisor->promised_ns) &&
+                       (!attached || attached->is_alive(attached));
+    pthread_mutex_unlock(&supervisor->lock);
+    return alive;
+}
+
+void supervisor_attach(Supervisor *supervisor, Driver *driver, const Clock *clock)
+{
+    pthread_mutex_lock(&supervisor->lock);
+    supervisor->attached = driver;
+    supervisor->clock = clock;
+    pthread_mutex_unlock(&supervisor->lock);
+}
+
+void supervisor_extend_watchdog(Supervisor *supervisor, int64_t ms)
+{
+    atomic_store(&supervisor->promised_ns, clock_real_ns() + ms * NS_PER_MS);
+}
+
+void supervisor_rest(Supervisor *supervisor)
+{
+    pthread_mutex_lock(&supervisor->lock);
+    supervisor->is_moving = false;
+    pthread_mutex_unlock(&supervisor->lock);
+}
+
+bool supervisor_check_continue(Supervisor *supervisor, Error *error)
+{
+    return pause_for(&supervisor->driver, 0, error) &&
+           (!atomic_load(&supervisor->is_abandoned) ||
+            FAIL(error, ERROR_FAILED, "ended, since nobody is left to follow it"));
+}
+
+bool supervisor_is_held(Supervisor *supervisor)
+{
+    return !atomic_load(&supervisor->is_abandoned) &&
+           clock_real_ns() < atomic_load(&supervisor->held_until_ns);
+}
+
+void supervisor_ask(Supervisor *supervisor, Prompt prompt)
+{
+    pthread_mutex_lock(&supervisor->lock);
+    supervisor->is_moving = false;
+    supervisor->prompt = prompt;
+    pthread_mutex_unlock(&supervisor->lock);
+}
+
+bool supervisor_await(Supervisor *supervisor, Answer *answer, Error *error)
+{
+    // The button must be up first, so that one that is stuck or wired the wrong way starts nothing.
+    int up_ms = 0;
+    for (bool answered = false; !answered;) {
+        if (!supervisor_check_continue(supervisor, error)) {
+            supervisor_ask(supervisor, PROMPT_NONE);
+            return false;
+        }
+        const Button button = start_button(&supervisor->driver);
+        if (button == BUTTON_DOWN && up_ms >= BUTTON_UP_MS &&
+            supervisor_prompt(supervisor) < PROMPT_YES_OR_NO)
+            supervisor_answer(supervisor, PROMPT_NONE, (Answer){0});
+        up_ms = button == BUTTON_UP ? up_ms + (up_ms < BUTTON_UP_MS) : 0;
+        if (button != BUTTON_ABSENT &&
+            supervisor->clock->is_virtual) // simulated boards need time to pass
+            pause_for(&supervisor->driver, 1, error);
+        const struct timespec until =
+            clock_to_timespec(clock_real_ns() + (button == BUTTON_ABSENT ? 20 : 1) * NS_PER_MS);
+        pthread_mutex_lock(&supervisor->lock);
+        if (supervisor->prompt != PROMPT_NONE && supervisor->stop.kind == ERROR_NONE)
+            pthread_cond_clockwait(&supervisor->changed, &supervisor->lock, CLOCK_MONOTONIC,
+                                   &until);
+        answered = supervisor->prompt == PROMPT_NONE;
+        *answer = supervisor->answer;
+        pthread_mutex_unlock(&supervisor->lock);
+    }
+    return true;
+}

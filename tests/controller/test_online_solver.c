@@ -1,0 +1,104 @@
+#include "common/puzzle/pieces.h"
+#include "controller/online_solver.h"
+#include "tests/support/bench_rig.h"
+#include "tests/support/support.h"
+
+static MoveCosts costs_of(const Rig *rig)
+{
+    static RigScore score;
+    Planner *planner = planner_new(&rig->kinematics, &error);
+    assert_ok(planner);
+    rig_score_attach(&score, planner, &(RigState){mechanism_start_pose(&rig->kinematics), 0},
+                  &(SearchOptions){0});
+    planner_free(planner);
+    return score.costs;
+}
+
+TEST(learnt_costs_are_those_of_the_rig)
+{
+    // On quad a turn adds from 150 ms, on the same axis, to 390.
+    const Rig rig = rig_named("quad");
+    const MoveCosts costs = costs_of(&rig);
+    for (int stage = 0; stage < STAGE_COUNT; stage++)
+        assert_in_range(costs.typical[stage], 280, 360);
+    assert_int_equal(costs.shunned, 0);
+
+    const Rig five = rig_written("[rig]\nmechanism = direct\narms = R L F B D\n"
+                                 "[turn]\nquarter_ms = 50\n");
+    const MoveCosts without_u = costs_of(&five);
+    assert_in_range(without_u.typical[STAGE_FINISH], 50, 100);
+    for (int move = 0; move < MOVE_COUNT; move++)
+        assert_int_equal(without_u.shunned >> move & 1, move_turn(move).face == FACE_U);
+}
+
+TEST(the_wait_before_the_first_move_follows_the_speed)
+{
+    const Rig rig = rig_named("quad");
+    Planner *planner = planner_new(&rig.kinematics, &error);
+    assert_int_equal(rig_score_think_ms(planner, 100), 132);
+    assert_int_equal(rig_score_think_ms(planner, 50), 264);
+    planner_free(planner);
+}
+
+TEST(solutions_for_a_rig_are_quicker_on_it_than_the_shortest)
+{
+    static RigScore score;
+    Random random = {.state = 2};
+    for (const char *const *name = (const char *[]){"turntable", "duo", NULL}; *name; name++) {
+        const Rig rig = rig_named(*name);
+        const RigState start = {mechanism_start_pose(&rig.kinematics), 0};
+        Planner *planner = planner_new(&rig.kinematics, &error);
+        SearchOptions options[2] = {{.nodes = 1000000}, {.nodes = 1000000}};
+        rig_score_attach(&score, planner, &start, &options[1]);
+        int64_t ms[2] = {0};
+        for (int i = 0; i < 6; i++) {
+            const Cube cube = pieces_random_cube(4, &random);
+            for (int aimed = 0; aimed < 2; aimed++) {
+                Solution found;
+                assert_ok(search_solve(test_tables(), &cube, &options[aimed], &found, &error));
+                ms[aimed] += planner_ms(planner, &start, found.turns, found.length, &error);
+            }
+        }
+        assert_true(ms[1] < ms[0]);
+        planner_free(planner);
+    }
+}
+
+TEST(the_plan_improves_while_the_robot_turns_and_the_motors_never_wait)
+{
+    Random random = {.state = 1};
+    int improved = 0;
+    for (int i = 0; i < 6; i++) {
+        const Rig rig = i % 2 ? random_rig(&random) : rig_named("quad");
+        Cube cube = pieces_random_cube(4, &random);
+        BenchRig *bench = bench_rig_new(&rig, &cube, 0);
+        Robot *robot = robot_new(
+            &(RobotParts){&bench->rig, &bench->clock, .driver = twin_driver(bench->twin)}, &error);
+        OnlineSolver thought;
+        online_solver_prepare(&thought, robot, &(ThinkOptions){test_tables(), 1, 1});
+        assert_ok(online_solver_begin(&thought, &cube, &error));
+        const int first_ms = planner_ms(robot->planner, &robot->stance, thought.solution.turns,
+                                        thought.solution.length, &error);
+        assert_ok(online_solver_finish(&thought, &error));
+        size_t count = 0;
+        const LoggedGroup *log = executor_log(robot->executor, &count);
+        for (size_t k = 1; k < count; k++)
+            assert_int_equal(log[k].start_ns,
+                             log[k - 1].end_ns + log[k - 1].group.settle_ms * NS_PER_MS);
+        const int64_t ms = (log[count - 1].end_ns - log[0].start_ns) / NS_PER_MS;
+        assert_in_range(ms, 1, first_ms);
+        improved += ms < first_ms;
+        cube_apply(&cube, thought.solution.turns, thought.solution.length);
+        const Cube end = twin_cube(bench->twin);
+        assert_true(cube_is_solved(&cube) && cube_is_solved(&end));
+        online_solver_release(&thought);
+        robot_free(robot);
+        bench_rig_free(bench);
+    }
+    assert_true(improved >= 3);
+}
+
+RUN_TESTS(CASE(learnt_costs_are_those_of_the_rig),
+          CASE(the_wait_before_the_first_move_follows_the_speed),
+          CASE(solutions_for_a_rig_are_quicker_on_it_than_the_shortest),
+          CASE(the_plan_improves_while_the_robot_turns_and_the_motors_never_wait))

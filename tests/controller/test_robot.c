@@ -1,0 +1,243 @@
+// A station on simulated boards, whose pins show its signals, and on the twin.
+#include "common/base/io/file.h"
+#include "common/puzzle/pieces.h"
+#include "controller/operations/jog.h"
+#include "controller/operations/series.h"
+#include "tests/support/bench_rig.h"
+#include "tests/support/sim_boards.h"
+#include "tests/support/support.h"
+#include "twin/motors/twin_motors.h"
+
+enum { FIRST_SIGNAL_PIN = 20, CHANGES_MAX = 16 };
+
+static Supervisor supervisor;
+static Station station;
+static SimWorld *world;
+static struct {
+    int count;
+    unsigned signals[CHANGES_MAX];
+    int64_t at_ns[CHANGES_MAX];
+    int64_t press_ns;
+    Attempt attempt;
+} seen;
+
+static void ignore_latch(void *context, const Latch *latch)
+{
+    (void)context, (void)latch;
+}
+
+static void press_soon(void *context, Prompt prompt, const char *message)
+{
+    (void)context, (void)prompt, (void)message;
+    seen.press_ns = clock_now_ns(&world->clock) + 400 * NS_PER_MS;
+}
+
+static void take(const RobotParts *robot)
+{
+    supervisor_init(&supervisor);
+    assert_ok(station_take(
+        &station,
+        &(StationParts){*robot, "", &supervisor, NULL, ignore_latch, press_soon, NULL, NULL, NULL},
+        &error));
+}
+
+static void leave(void)
+{
+    station_release(&station);
+    supervisor_release(&supervisor);
+}
+
+// The button is stuck down at first, comes up, and is then pressed.
+static void watch_pins(SimWorld *unused)
+{
+    (void)unused;
+    const int64_t now_ns = clock_now_ns(&world->clock);
+    unsigned signals = 0;
+    for (int signal = 0; signal < SIGNAL_COUNT; signal++)
+        signals |= (unsigned)world->robot.level[1][FIRST_SIGNAL_PIN + signal] << signal;
+    if (signals != (seen.count ? seen.signals[seen.count - 1] : 0) && seen.count < CHANGES_MAX) {
+        seen.signals[seen.count] = signals;
+        seen.at_ns[seen.count++] = now_ns;
+    }
+    world->robot.start_is_pressed =
+        !seen.press_ns || now_ns < seen.press_ns - 100 * NS_PER_MS || now_ns >= seen.press_ns;
+    world->robot.changes++;
+    world->event = watch_pins;
+    world->event_ns = now_ns + NS_PER_MS;
+}
+
+static void take_world(const Cube *cube)
+{
+    char *text = file_read_text("tests/samples/rig-v1-mixed.ini", RIG_BYTES_MAX, &error);
+    char *whole = NULL;
+    assert_ok(
+        text &&
+        asprintf(&whole,
+                 "%s\n[gpio]\nstart_pin = !GPIO27\narmed_lamp_pin = GPIO20\nsolved_lamp_pin = "
+                 "GPIO21\nfault_lamp_pin = GPIO22\nbuzzer_pin = GPIO23\ntimer_pin = GPIO24\n",
+                 text) > 0);
+    world =
+        sim_world_new(write_file(scratch_folder(), "rig.ini", whole, strlen(whole)), cube, true, 1);
+    free(text);
+    free(whole);
+    memset(&seen, 0, sizeof seen);
+    watch_pins(world);
+    assert_ok(world->driver->set_positions(world->driver, world->robot.position, &error));
+    take(&(RobotParts){&world->rig, &world->clock, world->driver,
+                       .cameras = {twin_camera(world->robot.twin, 0)}});
+}
+
+static void on_armed(void *context, int64_t id)
+{
+    (void)context, (void)id;
+}
+
+static void on_countdown(void *context, int seconds)
+{
+    (void)context, (void)seconds;
+}
+
+static void on_step(void *context, AttemptStep step, const Attempt *attempt)
+{
+    (void)context, (void)step, (void)attempt;
+}
+
+static void on_end(void *context, const Robot *robot, const Attempt *attempt, const char *reason,
+                   json_t *record)
+{
+    (void)context, (void)robot, (void)reason, (void)record;
+    seen.attempt = *attempt;
+}
+
+static Series one_attempt(int countdown_s)
+{
+    return (Series){.count = 1,
+                    .start = START_ON_ANSWER,
+                    .countdown_s = countdown_s,
+                    .speed_percent = 100,
+                    .thinking = {test_tables(), 0, 1},
+                    .listener = {NULL, on_armed, on_countdown, on_step, on_end, NULL, NULL, NULL}};
+}
+
+TEST(the_button_starts_the_clock_and_the_outside_timer_agrees_with_it)
+{
+    const Cube cube = scrambled("R U Fw2");
+    take_world(&cube);
+    const Series series = one_attempt(0);
+    assert_ok(series_run(&station, &series, &error) && pin_robot_is_solved(&world->robot));
+    assert_int_equal(seen.count, 4);
+    assert_memory_equal(
+        seen.signals,
+        ((unsigned[]){1U << SIGNAL_ARMED, 1U << SIGNAL_TIMER, 0, 1U << SIGNAL_SOLVED}),
+        4 * sizeof(unsigned));
+    // The simulated wires are as slow as a serial line, with 2 ms of jitter.
+    assert_in_range((seen.attempt.start_ns - seen.press_ns) / NS_PER_MS, 0, 20);
+    assert_in_range((seen.at_ns[2] - seen.at_ns[1]) / NS_PER_MS,
+                    attempt_total_ms(&seen.attempt) - 10, attempt_total_ms(&seen.attempt) + 40);
+    assert_int_equal(station.latch.state, LATCH_READY);
+    leave();
+    sim_world_free(world);
+}
+
+TEST(a_countdown_beeps_and_a_solved_cube_is_no_record)
+{
+    const Cube cube = cube_solved(4);
+    take_world(&cube);
+    Series series = one_attempt(2);
+    assert_ok(series.history =
+                  history_open(write_file(scratch_folder(), "history.db", "", 0), true, &error));
+    assert_refused(series_run(&station, &series, &error), "the cube was not scrambled");
+    assert_int_equal(seen.signals[1], 1U << SIGNAL_ARMED | 1U << SIGNAL_BUZZER);
+    assert_int_equal(seen.signals[3], seen.signals[1]);
+    assert_in_range((seen.attempt.start_ns - seen.press_ns) / NS_PER_MS, 2000, 2020);
+    assert_int_equal(seen.signals[seen.count - 1], 1U << SIGNAL_FAULT);
+    assert_int_equal(station.latch.state, LATCH_READY);
+    history_free(series.history);
+    leave();
+    sim_world_free(world);
+}
+
+static bool move_by_hand(const char *text)
+{
+    const Moves *moves = moves_of(text);
+    return station_begin(&station, &error) &&
+           station_end(
+               &station,
+               jog_moves(&station, &(JogMoves){moves->turns, moves->count, 50, NULL, NULL}, &error),
+               &error);
+}
+
+TEST(a_stop_at_rest_is_latched_and_lights_the_lamp_until_homing)
+{
+    const Cube cube = scrambled("L Dw");
+    take_world(&cube);
+    assert_ok(move_by_hand("Dw'"));
+    sim_world_wait(world, 300);
+    assert_refused(world->driver->pause(world->driver, 100, &error), "heard nothing from the host");
+    station_watch(&station);
+    for (int ms = 0; ms < 50; ms++) { // on the virtual clock there is no thread to serve the links
+        sim_world_wait(world, 1);
+        world->driver->start_button(world->driver);
+    }
+    assert_int_equal(seen.signals[seen.count - 1], 1U << SIGNAL_FAULT);
+    assert_refused(move_by_hand("L'"), "needs homing");
+    assert_ok(station_home(&station, false, false, &error) && move_by_hand("L'") &&
+              pin_robot_is_solved(&world->robot));
+    assert_int_equal(seen.signals[seen.count - 1], 0);
+    leave();
+    sim_world_free(world);
+}
+
+static Driver real;
+static int64_t stop_ns;
+
+static bool wait_or_stop(Driver *driver, DriverReport *report, Error *failure)
+{
+    const TwinMotors *motors = (TwinMotors *)driver;
+    if (stop_ns && motors->queue[0].report.end_ns > stop_ns) {
+        clock_wait_until(motors->clock, stop_ns);
+        supervisor_stop(&supervisor, "the test");
+        stop_ns = 0;
+    }
+    return real.wait(driver, report, failure);
+}
+
+static void check_recoveries(const char *name, int trials)
+{
+    Rig rig = rig_named(name);
+    rig.cameras.count = 0;
+    rig_use_twin_motors(&rig);
+    const Cube cube = cube_solved(rig.kinematics.size);
+    BenchRig *bench = bench_rig_new(&rig, &cube, 0);
+    Driver *driver = twin_driver(bench->twin);
+    real = *driver;
+    driver->wait = wait_or_stop;
+    take(&(RobotParts){&bench->rig, &bench->clock, .driver = driver});
+    Random random = {.state = 1};
+    for (int trial = 0; trial < trials; trial++) {
+        // Half of them on a grid, which hits the exact middle of turns.
+        stop_ns = clock_now_ns(&bench->clock) +
+                  (trial % 2 ? 1 + 1000 * (int64_t)random_below(&random, 2000000)
+                             : (1 + trial / 2) * NS_PER_MS * 20);
+        const char *moves = rig.kinematics.size == 4 ? "U x Rw' y D2 F" : "(U R' D2 F L2 B)5";
+        assert_refused(move_by_hand(moves), "stopped: the test");
+        assert_int_equal(station.latch.state, LATCH_STOPPED);
+        supervisor_reset(&supervisor);
+        assert_ok(station_home(&station, false, false, &error) ||
+                  FAIL_IN(&error, "%s, trial %d", name, trial));
+        assert_int_equal(station.latch.state, LATCH_READY);
+    }
+    leave();
+    bench_rig_free(bench);
+}
+
+TEST(the_twin_recovers_from_a_stop_at_any_instant)
+{
+    for (const char *const *name = RIG_NAMES; *name; name++)
+        check_recoveries(*name, name == RIG_NAMES ? 200 : 80);
+}
+
+RUN_TESTS(CASE(the_button_starts_the_clock_and_the_outside_timer_agrees_with_it),
+          CASE(a_countdown_beeps_and_a_solved_cube_is_no_record),
+          CASE(a_stop_at_rest_is_latched_and_lights_the_lamp_until_homing),
+          CASE(the_twin_recovers_from_a_stop_at_any_instant))

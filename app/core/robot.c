@@ -178,8 +178,8 @@ bool plant_home_twin(Plant *plant, Error *error)
 
 bool plant_check_calibration(const Plant *plant, Error *error)
 {
-    return plant->store.doubt.kind == ERROR_NONE ||
-           FAIL(error, ERROR_FAILED, "%s", plant->store.doubt.message);
+    return plant->store.ambiguity.kind == ERROR_NONE ||
+           FAIL(error, ERROR_FAILED, "%s", plant->store.ambiguity.message);
 }
 
 Plant *plant_homed(Host *host, const json_t *parameters, Error *error)
@@ -235,7 +235,7 @@ bool plant_adopt_calibration(Plant *plant, const char *name, Error *error)
 {
     if (!*plant->store.path)
         return FAIL(error, ERROR_INPUT, "a twin without --flaws keeps no calibration file");
-    json_t *results = adopt_read(&plant->store, &plant->fitted.drawn, name, error);
+    json_t *results = adopt_read(&plant->store, &plant->fitted.nominal, name, error);
     const bool ok = results && keep_results(plant, results, error);
     json_decref(results);
     if (!ok)
@@ -257,9 +257,9 @@ static bool is_same_plant(const Plant *old, const Plant *fresh)
     if (strcmp(old->rig_text, fresh->rig_text) != 0 ||
         old->fitted.rig.kinematics.size != fresh->fitted.rig.kinematics.size)
         return false;
-    return !*fresh->store.path || (json_equal(old->store.owner, fresh->store.owner) &&
+    return !*fresh->store.path || (json_equal(old->store.identity, fresh->store.identity) &&
                                    strcmp(old->store.path, fresh->store.path) == 0 &&
-                                   old->store.doubt.kind == fresh->store.doubt.kind &&
+                                   old->store.ambiguity.kind == fresh->store.ambiguity.kind &&
                                    (old->calibration == fresh->calibration ||
                                     json_equal(old->calibration, fresh->calibration)));
 }

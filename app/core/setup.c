@@ -57,7 +57,7 @@ static bool read_calibration(Plant *plant, Error *error)
 {
     json_t *twin =
         plant->flaws ? json_pack("{si sI}", "flaws", (int)plant->flaws, "seed", plant->seed) : NULL;
-    const bool is_open = find_calibration(&plant->store, &plant->fitted.drawn, plant->rig_text,
+    const bool is_open = find_calibration(&plant->store, &plant->fitted.nominal, plant->rig_text,
                                           plant->rig_file, twin, &plant->calibration, error);
     json_decref(twin);
     if (!is_open)
@@ -85,7 +85,7 @@ static bool build_twin(Plant *plant, const json_t *options, Error *error)
     const uint64_t seed = plant_take_seed(plant, options);
     if (plant->flaws)
         return read_calibration(plant, error) &&
-               (plant->twin = twin_new_flawed(rig, &plant->fitted.drawn, &plant->clock,
+               (plant->twin = twin_new_flawed(rig, &plant->fitted.nominal, &plant->clock,
                                               plant->flaws, seed, error));
     const Cube cube = cube_solved(rig->kinematics.size);
     rig_use_twin_motors(rig);

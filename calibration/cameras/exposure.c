@@ -102,7 +102,7 @@ static bool set_focus(Parade *parade, int camera)
     // A lens that is fixed looks the same at all of them.
     settings_of(parade, camera)->focus_dioptres =
         most > 1.15 * least ? best
-                            : parade->calibrator->fitted->drawn.cameras.at[camera].focus_dioptres;
+                            : parade->calibrator->fitted->nominal.cameras.at[camera].focus_dioptres;
     return reopen(parade);
 }
 

@@ -279,7 +279,7 @@ static void describe(const Work *work, json_t *report)
         const RigMotor *motor = &work->motors[joint];
         const bool reversed =
             motor->pins[PIN_DIR].inverted !=
-            work->calibrator->fitted->drawn.wiring.motors[joint].pins[PIN_DIR].inverted;
+            work->calibrator->fitted->nominal.wiring.motors[joint].pins[PIN_DIR].inverted;
         json_object_set_new(
             report, joint_name(joint).text,
             joint_is_slide(joint)

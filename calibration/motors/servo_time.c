@@ -76,7 +76,7 @@ static bool time_with(const Calibrator *calibrator, const Robot *robot, Mover *m
               watch_compare(&arrived, clock_now_ns(robot->parts.clock) + WATCH_STILL_MS * NS_PER_MS,
                             seen, &(int64_t){0}, mover->error);
     const int ceiling =
-        (int)fmax(1, fmin(MOTOR_SPEED_MAX, calibrator->fitted->drawn.wiring.motors[joint].speed *
+        (int)fmax(1, fmin(MOTOR_SPEED_MAX, calibrator->fitted->nominal.wiring.motors[joint].speed *
                                                calibrator->ceiling_percent / 100.0));
     if (ok && *seen)
         motor->speed = ceiling;

@@ -106,7 +106,7 @@ static bool climb(Tuning *tuning, int joint, double *values, int which, double c
 
 static bool tune(Tuning *tuning, int joint)
 {
-    const RigMotor *drawn = &tuning->calibrator->fitted->drawn.wiring.motors[joint];
+    const RigMotor *drawn = &tuning->calibrator->fitted->nominal.wiring.motors[joint];
     const double share = tuning->calibrator->ceiling_percent / 100.0;
     const double *best = tuning->best[joint];
     const double ceilings[] = {

@@ -88,7 +88,7 @@ static int burden_of(const Kinematics *kinematics, const Pose *pose, const Pose 
     int burden = 0;
     EACH_ARM (arm, kinematics) {
         const int depth = pose_depth(pose, arm);
-        const Part part = kinematics->arms[arm].part;
+        const ArmPart part = kinematics->arms[arm].part;
         burden += part == PART_HOLDER ? depth : 4 * depth * depth;
         burden += depth && (part == PART_FLIPPER || part == PART_COVER) ? 1000 : 0;
         burden += depth && pose_depth(other, arm) && part != PART_HOLDER ? 100 : 0;

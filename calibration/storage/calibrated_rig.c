@@ -75,13 +75,13 @@ json_t *calibrated_rig_to_json(const CalibratedRig *fitted, bool with_motors)
     EACH_JOINT (joint, &fitted->rig.kinematics) {
         if (!with_motors)
             break;
-        RigMotor copies[] = {fitted->drawn.wiring.motors[joint], fitted->rig.wiring.motors[joint]};
+        RigMotor copies[] = {fitted->nominal.wiring.motors[joint], fitted->rig.wiring.motors[joint]};
         list_motor(&drawn, &copies[0], joint_is_slide(joint));
         list_motor(&now, &copies[1], joint_is_slide(joint));
         json_object_set_new(motors, joint_name(joint).text, changes_between(&drawn, &now));
     }
     for (int i = 0; i < fitted->rig.cameras.count; i++) {
-        RigCamera copies[] = {fitted->drawn.cameras.at[i], fitted->rig.cameras.at[i]};
+        RigCamera copies[] = {fitted->nominal.cameras.at[i], fitted->rig.cameras.at[i]};
         list_camera(&drawn, &copies[0]);
         list_camera(&now, &copies[1]);
         json_object_set_new(
@@ -236,7 +236,7 @@ bool calibrated_rig_parse(const char *rig_text, const char *rig_name, int size, 
                CalibratedRig *fitted, Error *error)
 {
     memset(fitted, 0, sizeof *fitted);
-    return rig_parse(rig_text, rig_name, size, &fitted->drawn, error) &&
+    return rig_parse(rig_text, rig_name, size, &fitted->nominal, error) &&
            rig_parse_adjusted(rig_text, rig_name, size, saved ? adjust : NULL,
                               &(Fitting){saved, fitted}, &fitted->rig, error);
 }

@@ -9,7 +9,7 @@
 
 // A rig as its file and its calibration together describe it.
 typedef struct {
-    Rig drawn; // by the file alone
+    Rig nominal; // by the file alone
     Rig rig;
     Optics optics;
     Error notice; // of results that no longer apply; its kind is ERROR_NONE if all do

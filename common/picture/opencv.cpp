@@ -145,7 +145,7 @@ bool opencv_edge_strength(const Picture *picture, uint8_t *strength, Error *erro
 }
 
 bool opencv_flat_regions(const uint8_t *strength, int width, int height, int limit, int least_area,
-                         void (*found)(void *context, const Region *region), void *context,
+                         void (*found)(void *context, const PixelRegion *region), void *context,
                          Error *error)
 {
     return guarded(error, [&] {
@@ -160,7 +160,7 @@ bool opencv_flat_regions(const uint8_t *strength, int width, int height, int lim
                 continue;
             const cv::Moments sums = cv::moments(outline);
             const double area = sums.m00;
-            const Region region = {sums.m10 / area,  sums.m01 / area,  area,
+            const PixelRegion region = {sums.m10 / area,  sums.m01 / area,  area,
                                    sums.mu20 / area, sums.mu11 / area, sums.mu02 / area};
             found(context, &region);
         }

@@ -11,7 +11,7 @@ typedef struct {
     double x, y; // the centroid
     double area;
     double xx, xy, yy; // the covariance of its pixels
-} Region;
+} PixelRegion;
 
 // Each fills a new picture. This one can also enlarge.
 bool opencv_resize(const Picture *picture, int width, int height, Picture *shrunk, Error *error);
@@ -39,7 +39,7 @@ bool opencv_edge_strength(const Picture *picture, uint8_t *strength, Error *erro
 // Calls back for each connected region weaker than `limit`, of at least `least_area` pixels.
 // Holes, such as a logo or a spot of glare, count as part of it.
 bool opencv_flat_regions(const uint8_t *strength, int width, int height, int limit, int least_area,
-                         void (*found)(void *context, const Region *region), void *context,
+                         void (*found)(void *context, const PixelRegion *region), void *context,
                          Error *error);
 // Solves the row-major system a x = b in the least-squares sense. False if that has no one answer.
 bool opencv_least_squares(const double *a, const double *b, int rows, int columns, double *x);

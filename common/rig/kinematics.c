@@ -40,11 +40,11 @@ bool kinematics_arm_squares(const Kinematics *kinematics, Arm arm)
     bool has_holders = false;
     EACH_ARM (other, kinematics)
         has_holders |= kinematics->arms[other].part == PART_HOLDER;
-    const Part part = kinematics->arms[arm].part;
+    const ArmPart part = kinematics->arms[arm].part;
     return has_holders ? part == PART_HOLDER : kinematics->arms[arm].layers && part != PART_FLIPPER;
 }
 
-const char *part_name(Part part)
+const char *part_name(ArmPart part)
 {
     static const char *const names[] = {"",     "gripper", "holder",  "claw",
                                         "tray", "cover",   "flipper", "spindle"};

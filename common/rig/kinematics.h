@@ -28,12 +28,12 @@ typedef enum {
     PART_COVER,
     PART_FLIPPER,
     PART_SPINDLE
-} Part;
+} ArmPart;
 
 enum { CLASHES_ALWAYS = 15 };
 
 typedef struct {
-    Part part;
+    ArmPart part;
     bool turns;
     int layers; // the deepest of its slide; 0 if it has none
     int tray_layers; // of a tray: the most that it can turn under the cover
@@ -83,4 +83,4 @@ int kinematics_slide_ms(const Kinematics *kinematics, Arm arm, int from, int to)
 int kinematics_hold_depth(const Kinematics *kinematics, Arm arm);
 // Whether it is one of the arms that square the cube when they are all in.
 bool kinematics_arm_squares(const Kinematics *kinematics, Arm arm);
-const char *part_name(Part part);
+const char *part_name(ArmPart part);

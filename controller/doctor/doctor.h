@@ -7,9 +7,9 @@ typedef enum { FINDING_OK, FINDING_SKIPPED, FINDING_WARNING, FINDING_FAULT } Fin
 
 typedef struct {
     const char *check;
-    FindingStatus verdict;
+    FindingStatus status;
     const char *detail;
-    const char *mend; // empty if there is nothing to do
+    const char *remedy; // empty if there is nothing to do
 } Finding;
 
 typedef struct {

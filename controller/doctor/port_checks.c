@@ -49,14 +49,14 @@ static bool check_path(const Doctor *doctor, const char *root, const RigDevice *
     Finding finding = {"port", FINDING_OK, said.message, advice.mend.message};
     if (access(path, R_OK | W_OK) != 0) {
         error_append(&said, ": permission denied");
-        finding.verdict = FINDING_FAULT;
-        finding.mend = "sudo adduser $USER dialout, and log in again";
+        finding.status = FINDING_FAULT;
+        finding.remedy = "sudo adduser $USER dialout, and log in again";
     } else if (*advice.mend.message) {
         error_append(&said, ": another device can get this name, and would then be reset");
-        finding.verdict = FINDING_WARNING;
+        finding.status = FINDING_WARNING;
     }
     doctor->report(doctor->context, &finding);
-    return finding.verdict != FINDING_FAULT;
+    return finding.status != FINDING_FAULT;
 }
 
 bool doctor_check_port(const Doctor *doctor, const char *root, const RigDevice *device)

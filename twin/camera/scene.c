@@ -79,7 +79,7 @@ static void draw_own_arm(Canvas *canvas, const Mechanics *mechanics, const RigCa
                          Arm arm)
 {
     const int size = mechanics->cubelets.size;
-    const Part part = mechanics->kinematics->arms[arm].part;
+    const ArmPart part = mechanics->kinematics->arms[arm].part;
     const bool is_in = mechanics->joint[joint_of_slide(arm)] > 0;
     if (part == PART_SPINDLE)
         draw_bar(canvas, size, arm_face(arm), 0, 0.22);

@@ -13,7 +13,7 @@ enum { WORKING_SIDE = 640, LEAST_AREA = 25 };
 static const double LEAST_FULLNESS = 0.88;
 static const double MOST_ELONGATION = 2.1;
 
-static void consider(void *context, const Region *region)
+static void consider(void *context, const PixelRegion *region)
 {
     Blobs *blobs = context;
     const double spread = sqrt(region->xx * region->yy - region->xy * region->xy);

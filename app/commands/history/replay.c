@@ -4,7 +4,7 @@
 #include "calibration/storage/calibrated_rig.h"
 #include "controller/history/evidence/verify.h"
 
-static bool replay_evidence(const Evidence *evidence, json_t **result, Error *error)
+static bool replay_evidence(const AttemptEvidence *evidence, json_t **result, Error *error)
 {
     const json_t *record = evidence->record;
     const char *rig_name = request_text(record, "rig");
@@ -30,7 +30,7 @@ static bool replay_folder(Host *host, const json_t *parameters, json_t **result,
     const char *folder = request_text(parameters, "folder");
     if (!folder)
         return FAIL(error, ERROR_INPUT, "give a folder that history --evidence wrote");
-    Evidence evidence;
+    AttemptEvidence evidence;
     const bool ok =
         evidence_read(&evidence, folder, error) && replay_evidence(&evidence, result, error);
     evidence_release(&evidence);

@@ -14,11 +14,11 @@ static void add_finding(void *context, const Finding *finding)
 {
     static const char *const verdicts[] = {"ok", "skipped", "warning", "fault"};
     Findings *findings = context;
-    findings->faults += finding->verdict == FINDING_FAULT;
+    findings->faults += finding->status == FINDING_FAULT;
     json_array_append_new(findings->checks, json_pack("{ss ss so so}", "check", finding->check,
-                                                      "verdict", verdicts[finding->verdict],
+                                                      "verdict", verdicts[finding->status],
                                                       "detail", record_text(finding->detail),
-                                                      "mend", record_text(finding->mend)));
+                                                      "mend", record_text(finding->remedy)));
 }
 
 // Gives the rig's cameras the settings that calibration saved, which decide their crop and locks.

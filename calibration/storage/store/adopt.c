@@ -25,7 +25,7 @@ static bool check_other(const CalibrationStore *store, const Rig *rig, const cha
                         Error *error)
 {
     const json_t *recorded = json_object_get(file, "rig");
-    const json_t *twin = json_object_get(store->owner, "twin");
+    const json_t *twin = json_object_get(store->identity, "twin");
     const json_t *its_twin = json_object_get(recorded, "twin");
     if (recorded ? twin != its_twin && !json_equal(twin, its_twin)
                  : !migrate_is_same_twin(store, path))

@@ -15,7 +15,7 @@
 
 // The best file so far.
 typedef struct {
-    Match match;
+    IdentityMatch match;
     const char *why;
     char name[NAME_MAX + 1];
     json_t *file;
@@ -39,7 +39,7 @@ static bool is_named_after(const char *name, const FileStem *stem)
 
 static void consider(const CalibrationStore *store, const char *name, Choice *choice)
 {
-    const FileStem stem = rig_identity_file_stem(store->owner, store->size);
+    const FileStem stem = rig_identity_file_stem(store->identity, store->size);
     const bool is_named = is_named_after(name, &stem);
     char path[PATH_MAX];
     json_t *file = NULL;
@@ -50,8 +50,8 @@ static void consider(const CalibrationStore *store, const char *name, Choice *ch
     }
     const json_t *recorded = json_object_get(file, "rig");
     const char *why = "a rig that it does not name";
-    Match match = recorded ? rig_identity_match(recorded, store->owner, store->size, &why) : MATCH_NONE;
-    if (is_named && !rig_identity_is_alike(recorded, store->owner)) {
+    IdentityMatch match = recorded ? rig_identity_match(recorded, store->identity, store->size, &why) : MATCH_NONE;
+    if (is_named && !rig_identity_is_alike(recorded, store->identity)) {
         match = MATCH_UNSURE;
     } else if (!is_named && match > MATCH_UNSURE) {
         match = MATCH_UNSURE;
@@ -98,8 +98,8 @@ static bool take_choice(CalibrationStore *store, const Choice *choice, json_t **
     store->has_file = true;
     *results = store_results_in(choice->file);
     const json_t *recorded = json_object_get(choice->file, "rig");
-    if (json_equal(json_object_get(recorded, "file"), json_object_get(store->owner, "file")) &&
-        json_equal(json_object_get(recorded, "ports"), json_object_get(store->owner, "ports")))
+    if (json_equal(json_object_get(recorded, "file"), json_object_get(store->identity, "file")) &&
+        json_equal(json_object_get(recorded, "ports"), json_object_get(store->identity, "ports")))
         return true;
     if (choice->match == MATCH_NEW_PORT)
         error_record(&store->notice, ERROR_INPUT,
@@ -111,7 +111,7 @@ static bool take_choice(CalibrationStore *store, const Choice *choice, json_t **
 static void leave_unused(CalibrationStore *store, const char *name, const char *why, bool is_unsure)
 {
     error_record(&store->notice, ERROR_INPUT, "%s is not used: it was made for %s", name, why);
-    Error *advice = is_unsure ? &store->doubt : &store->notice;
+    Error *advice = is_unsure ? &store->ambiguity : &store->notice;
     if (is_unsure)
         error_record(advice, ERROR_FAILED, "it is not clear whether this rig has a calibration");
     error_append(advice, ". If this is the same robot, run fourfold calibrate --adopt %s", name);
@@ -131,7 +131,7 @@ static bool take_version_1(CalibrationStore *store, const Rig *rig, json_t **res
         return true;
     const char *why = NULL;
     bool ok = calibration_file_read(path, &file, error);
-    const Match match = ok ? migrate_match(store, file, rig, &why) : MATCH_NONE;
+    const IdentityMatch match = ok ? migrate_match(store, file, rig, &why) : MATCH_NONE;
     if (match == MATCH_EXACT)
         ok = schema_check_cameras(file, rig, error) || FAIL_IN(error, "%s", path);
     if (!ok)
@@ -149,8 +149,8 @@ bool find_calibration(CalibrationStore *store, const Rig *rig, const char *rig_t
 {
     *results = NULL;
     *store = (CalibrationStore){.size = rig->kinematics.size,
-                     .owner = rig_identity_describe(rig_text, file, rig->kinematics.size, twin)};
-    if (!store->owner)
+                     .identity = rig_identity_describe(rig_text, file, rig->kinematics.size, twin)};
+    if (!store->identity)
         return FAIL(error, ERROR_FAILED, "out of memory");
     if (!latch_folder(store->folder, error) || !store_take_free_path(store, error))
         return false;
@@ -167,7 +167,7 @@ bool find_calibration(CalibrationStore *store, const Rig *rig, const char *rig_t
         ok = take_choice(store, &choice, results, error);
     } else {
         ok = store_take_free_path(store, error) && take_version_1(store, rig, results, error);
-        if (!*results && choice.match != MATCH_NONE && store->doubt.kind == ERROR_NONE)
+        if (!*results && choice.match != MATCH_NONE && store->ambiguity.kind == ERROR_NONE)
             leave_unused(store, choice.name, choice.why, choice.match == MATCH_UNSURE);
     }
     json_decref(choice.file);

@@ -16,7 +16,7 @@
 
 static FileStem stem_of(const CalibrationStore *store)
 {
-    const json_t *twin = json_object_get(store->owner, "twin");
+    const json_t *twin = json_object_get(store->identity, "twin");
     FileStem stem = {0};
     text_append(stem.text, sizeof stem.text, "calibration-%dx%dx%d", store->size, store->size,
                 store->size);
@@ -36,7 +36,7 @@ bool migrate_path(const CalibrationStore *store, char path[PATH_MAX], Error *err
 bool migrate_is_same_twin(const CalibrationStore *store, const char *path)
 {
     const char *name = strrchr(path, '/') + 1;
-    return json_object_get(store->owner, "twin") ? strstr(name, stem_of(store).text) != NULL
+    return json_object_get(store->identity, "twin") ? strstr(name, stem_of(store).text) != NULL
                                                  : strstr(name, "-twin-") == NULL;
 }
 
@@ -77,7 +77,7 @@ static bool has_speeds(const json_t *file)
     return false;
 }
 
-Match migrate_match(const CalibrationStore *store, const json_t *file, const Rig *rig, const char **why)
+IdentityMatch migrate_match(const CalibrationStore *store, const json_t *file, const Rig *rig, const char **why)
 {
     *why = "motors that this rig does not have";
     if (migrate_has_other_motors(file, &rig->kinematics))
@@ -86,7 +86,7 @@ Match migrate_match(const CalibrationStore *store, const json_t *file, const Rig
     if (!fits(file, rig))
         return MATCH_UNSURE;
     char *text =
-        json_object_get(store->owner, "twin") ? NULL : last_rig_read(store->folder, &(int64_t){0});
+        json_object_get(store->identity, "twin") ? NULL : last_rig_read(store->folder, &(int64_t){0});
     if (!text)
         return MATCH_EXACT;
     // The last rig was opened after the file was saved, so it need not be the file's.
@@ -94,7 +94,7 @@ Match migrate_match(const CalibrationStore *store, const json_t *file, const Rig
     json_t *last_owner = rig_identity_describe(text, "", store->size, NULL);
     const bool has_rival = last_owner && rig_parse(text, "", store->size, &last, &(Error){0}) &&
                            fits(file, &last) &&
-                           rig_identity_match(last_owner, store->owner, store->size, why) != MATCH_MOVED;
+                           rig_identity_match(last_owner, store->identity, store->size, why) != MATCH_MOVED;
     json_decref(last_owner);
     free(text);
     *why = "this rig or another with the same numbers";
@@ -156,9 +156,9 @@ bool migrate_last_rig(CalibrationStore *store, Error *error)
     char *text = last_rig_read(store->folder, &opened_ns);
     bool ok = true;
     for (int size = SIZE_SMALLEST; ok && text && size <= SIZE_LARGEST; size++) {
-        CalibrationStore last = {.size = size, .owner = rig_identity_describe(text, "", size, NULL)};
+        CalibrationStore last = {.size = size, .identity = rig_identity_describe(text, "", size, NULL)};
         memcpy(last.folder, store->folder, sizeof last.folder);
-        ok = !last.owner || give_to_last_rig(&last, text, opened_ns, error);
+        ok = !last.identity || give_to_last_rig(&last, text, opened_ns, error);
         store->notice = last.notice.kind == ERROR_NONE ? store->notice : last.notice;
         store_close(&last);
     }

@@ -14,7 +14,7 @@ bool migrate_is_same_twin(const CalibrationStore *store, const char *path);
 bool migrate_last_rig(CalibrationStore *store, Error *error);
 // Judges by its numbers whether the file is the rig's. Returns MATCH_EXACT, MATCH_UNSURE or
 // MATCH_NONE, and sets `why` as rig_identity_match does.
-Match migrate_match(const CalibrationStore *store, const json_t *file, const Rig *rig, const char **why);
+IdentityMatch migrate_match(const CalibrationStore *store, const json_t *file, const Rig *rig, const char **why);
 // Returns whether the file, of any version, has a motor that the rig lacks.
 bool migrate_has_other_motors(const json_t *file, const Kinematics *kinematics);
 // Saves the file's results in the store and sets it aside. Returns a new reference to them, or

@@ -100,7 +100,7 @@ static bool has_left_its_file(const json_t *recorded, int size)
     return has_left;
 }
 
-static Match match_alike(const json_t *recorded, const json_t *current, bool same_file, int size,
+static IdentityMatch match_alike(const json_t *recorded, const json_t *current, bool same_file, int size,
                          const char **why)
 {
     const Ports ports = compare_ports(recorded, current);
@@ -116,7 +116,7 @@ static Match match_alike(const json_t *recorded, const json_t *current, bool sam
     return ports == PORTS_AGREE ? MATCH_UNSURE : MATCH_SIMILAR;
 }
 
-Match rig_identity_match(const json_t *recorded, const json_t *current, int size, const char **why)
+IdentityMatch rig_identity_match(const json_t *recorded, const json_t *current, int size, const char **why)
 {
     const bool same_file =
         agree_on(recorded, current, "file") && json_string_length(json_object_get(current, "file"));

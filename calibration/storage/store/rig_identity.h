@@ -13,7 +13,7 @@ typedef enum {
     MATCH_NEW_PORT, // this rig file, with another port in it
     MATCH_MOVED, // this rig, whose file had another path
     MATCH_EXACT,
-} Match;
+} IdentityMatch;
 
 // Returns a new reference, or NULL if the text is no rig for that size of cube. `file` is its real
 // path, or empty if it has none. `twin` has a flawed twin's flaws and seed, and is else NULL.
@@ -22,7 +22,7 @@ json_t *rig_identity_describe(const char *rig_text, const char *file, int size, 
 bool rig_identity_is_alike(const json_t *one, const json_t *other);
 // Compares the owner that a file records with the rig in use. Sets `why` to a constant text that
 // says how they differ.
-Match rig_identity_match(const json_t *recorded, const json_t *current, int size, const char **why);
+IdentityMatch rig_identity_match(const json_t *recorded, const json_t *current, int size, const char **why);
 
 typedef struct {
     char text[96];

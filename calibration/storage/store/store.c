@@ -16,7 +16,7 @@ void store_append_repair_advice(Error *error)
 
 bool store_take_free_path(CalibrationStore *store, Error *error)
 {
-    const FileStem stem = rig_identity_file_stem(store->owner, store->size);
+    const FileStem stem = rig_identity_file_stem(store->identity, store->size);
     for (int number = 1;; number++) {
         char name[NAME_MAX + 1] = "";
         text_append(name, sizeof name, "%s", stem.text);
@@ -32,7 +32,7 @@ bool store_take_free_path(CalibrationStore *store, Error *error)
 
 bool store_write(const CalibrationStore *store, const json_t *results, bool keeps_previous, Error *error)
 {
-    json_t *owner = json_copy(store->owner);
+    json_t *owner = json_copy(store->identity);
     json_t *names = json_array();
     json_t *cameras = json_object_get(results, "cameras");
     for (void *at = json_object_iter(cameras); at; at = json_object_iter_next(cameras, at))
@@ -60,7 +60,7 @@ json_t *store_save(CalibrationStore *store, const json_t *results, Error *error)
     if (!file_make_folders(store->folder, error) || !store_write(store, results, true, error))
         return NULL;
     store->has_file = true;
-    store->doubt.kind = ERROR_NONE;
+    store->ambiguity.kind = ERROR_NONE;
     json_t *file = NULL;
     json_t *saved = calibration_file_read(store->path, &file, error) ? store_results_in(file) : NULL;
     json_decref(file);
@@ -69,6 +69,6 @@ json_t *store_save(CalibrationStore *store, const json_t *results, Error *error)
 
 void store_close(CalibrationStore *store)
 {
-    json_decref(store->owner);
-    store->owner = NULL;
+    json_decref(store->identity);
+    store->identity = NULL;
 }

@@ -11,10 +11,10 @@ typedef struct {
     char folder[PATH_MAX];
     char path[PATH_MAX]; // of its file, which may not exist yet; empty if the store is not open
     int size; // of the cube
-    json_t *owner; // see owner.h
+    json_t *identity; // see owner.h
     bool has_file;
     Error notice; // for the user; its kind is ERROR_NONE if there is nothing to tell
-    Error doubt; // why the robot must not solve: a file that is not used may be its own
+    Error ambiguity; // why the robot must not solve: a file that is not used may be its own
 } CalibrationStore;
 
 // Frees what the store holds.

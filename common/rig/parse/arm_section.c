@@ -59,7 +59,7 @@ static bool place_turntable(Kinematics *kinematics, const BodyDraft *draft, Erro
 
 static bool place_parts(Kinematics *kinematics, const BodyDraft *draft, Error *error)
 {
-    static const Part parts[] = {PART_GRIPPER, PART_CLAW, PART_NONE, PART_SPINDLE};
+    static const ArmPart parts[] = {PART_GRIPPER, PART_CLAW, PART_NONE, PART_SPINDLE};
     if (kinematics->mechanism == MECHANISM_TURNTABLE)
         return place_turntable(kinematics, draft, error);
     const int arms = given_or(
@@ -86,7 +86,7 @@ static bool place_parts(Kinematics *kinematics, const BodyDraft *draft, Error *e
     return true;
 }
 
-static int most_layers(const Kinematics *kinematics, Part part)
+static int most_layers(const Kinematics *kinematics, ArmPart part)
 {
     if (part == PART_HOLDER || part == PART_FLIPPER)
         return 1;

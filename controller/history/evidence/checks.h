@@ -5,7 +5,7 @@
 #include "controller/history/evidence/motion_log.h"
 
 typedef struct {
-    const Evidence *evidence;
+    const AttemptEvidence *evidence;
     const Rig *rig;
     const Optics *optics;
     Cube cube; // the record's `state`

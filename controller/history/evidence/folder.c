@@ -72,9 +72,9 @@ bool evidence_write(History *history, json_t *record, const char *folder, Error 
     return ok;
 }
 
-bool evidence_read(Evidence *evidence, const char *folder, Error *error)
+bool evidence_read(AttemptEvidence *evidence, const char *folder, Error *error)
 {
-    *evidence = (Evidence){.folder = folder};
+    *evidence = (AttemptEvidence){.folder = folder};
     char path[PATH_MAX];
     char *text = file_join_path(path, folder, "attempt.json", error)
                      ? file_read_text(path, RECORD_BYTES_MAX, error)
@@ -98,13 +98,13 @@ bool evidence_read(Evidence *evidence, const char *folder, Error *error)
            (evidence->rig_text = file_read_text(path, RIG_BYTES_MAX, error));
 }
 
-void evidence_release(Evidence *evidence)
+void evidence_release(AttemptEvidence *evidence)
 {
     json_decref(evidence->record);
     free(evidence->rig_text);
 }
 
-bool evidence_frame_path(const Evidence *evidence, size_t index, char path[PATH_MAX], Error *error)
+bool evidence_frame_path(const AttemptEvidence *evidence, size_t index, char path[PATH_MAX], Error *error)
 {
     return file_join_path(path, evidence->folder, frame_name(index).text, error);
 }

@@ -12,11 +12,11 @@ typedef struct {
     const char *folder;
     json_t *record; // attempt.json
     char *rig_text; // rig.ini
-} Evidence;
+} AttemptEvidence;
 
 // Reads all but the frames' pictures. End it with evidence_release, also after a failure.
-bool evidence_read(Evidence *evidence, const char *folder, Error *error);
-void evidence_release(Evidence *evidence);
+bool evidence_read(AttemptEvidence *evidence, const char *folder, Error *error);
+void evidence_release(AttemptEvidence *evidence);
 // Gives the path of a frame's picture. It follows from the frame's index alone, so that no record
 // can point outside its folder.
-bool evidence_frame_path(const Evidence *evidence, size_t index, char path[PATH_MAX], Error *error);
+bool evidence_frame_path(const AttemptEvidence *evidence, size_t index, char path[PATH_MAX], Error *error);

@@ -77,7 +77,7 @@ static bool check_files(const FrameLog *log, Error *error)
                 recorded);
 }
 
-bool frame_log_read(FrameLog *log, const Evidence *evidence, const Rig *rig, Error *error)
+bool frame_log_read(FrameLog *log, const AttemptEvidence *evidence, const Rig *rig, Error *error)
 {
     const json_t *items = json_object_get(evidence->record, "frames");
     const size_t count = json_array_size(items);

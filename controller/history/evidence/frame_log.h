@@ -18,7 +18,7 @@ typedef struct {
 } RecordedLook;
 
 typedef struct {
-    const Evidence *evidence;
+    const AttemptEvidence *evidence;
     const Rig *rig;
     RecordedFrame *frames;
     RecordedLook *looks;
@@ -28,7 +28,7 @@ typedef struct {
 // Reads the list of frames. Fails unless there are some, each is well formed, they are in order,
 // and their files have the recorded size. The evidence and the rig must outlive the log. End it
 // with frame_log_release, also after a failure.
-bool frame_log_read(FrameLog *log, const Evidence *evidence, const Rig *rig, Error *error);
+bool frame_log_read(FrameLog *log, const AttemptEvidence *evidence, const Rig *rig, Error *error);
 void frame_log_release(FrameLog *log);
 // Reads the cube from the pictures of a look, counted from 0. Fails unless the reading is sure;
 // `scan` then has the best guess, or a cube of size 0.

@@ -10,7 +10,7 @@
 
 #include <string.h>
 
-bool evidence_state(const Evidence *evidence, Cube *cube, Error *error)
+bool evidence_state(const AttemptEvidence *evidence, Cube *cube, Error *error)
 {
     const char *state = json_string_value(json_object_get(evidence->record, "state"));
     if (!state || !*state)
@@ -115,7 +115,7 @@ static const struct {
 
 // Returns the rig with the margins that the recording program gave it. Release 0.1.0 left out the
 // delay of servos on GPIO.
-static Rig rig_as_recorded(const Evidence *evidence, const Rig *rig)
+static Rig rig_as_recorded(const AttemptEvidence *evidence, const Rig *rig)
 {
     const char *version = json_string_value(json_object_get(evidence->record, "version"));
     Rig recorded = *rig;
@@ -127,7 +127,7 @@ static Rig rig_as_recorded(const Evidence *evidence, const Rig *rig)
     return recorded;
 }
 
-bool evidence_verify(const Evidence *evidence, const Cube *cube, const Rig *rig,
+bool evidence_verify(const AttemptEvidence *evidence, const Cube *cube, const Rig *rig,
                      const Optics *optics, json_t *checks, Error *error)
 {
     const Rig recorded = rig_as_recorded(evidence, rig);

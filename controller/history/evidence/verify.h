@@ -6,9 +6,9 @@
 #include "vision/calibrated/optics.h"
 
 // Gives the cube that the evidence says was scanned. Fails if there is none.
-bool evidence_state(const Evidence *evidence, Cube *cube, Error *error);
+bool evidence_state(const AttemptEvidence *evidence, Cube *cube, Error *error);
 // Runs every check, and returns whether all passed. `cube` is from evidence_state. The rig and the
 // optics are those of the evidence's rig text and calibration, for that cube. An object for each
 // check is appended to `checks`, as docs/guides/history.md describes.
-bool evidence_verify(const Evidence *evidence, const Cube *cube, const Rig *rig,
+bool evidence_verify(const AttemptEvidence *evidence, const Cube *cube, const Rig *rig,
                      const Optics *optics, json_t *checks, Error *error);

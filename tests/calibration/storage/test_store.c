@@ -89,8 +89,8 @@ static int mark_of(const char *name)
 {
     assert_ok(open_rig(name, NULL));
     assert_null(strstr(store.notice.message, "delet"));
-    assert_false(results && store.doubt.kind != ERROR_NONE);
-    return store.doubt.kind != ERROR_NONE
+    assert_false(results && store.ambiguity.kind != ERROR_NONE);
+    return store.ambiguity.kind != ERROR_NONE
                ? UNSURE
                : (int)json_number_value(json_object_get(results, "colour_noise"));
 }
@@ -113,7 +113,7 @@ static void calibrate(const char *name, int mark)
 static void adopt_as_advised(void)
 {
     char name[NAME_MAX + 1];
-    const Error *advice = store.doubt.kind != ERROR_NONE ? &store.doubt : &store.notice;
+    const Error *advice = store.ambiguity.kind != ERROR_NONE ? &store.ambiguity : &store.notice;
     const char *at = strstr(advice->message, "--adopt ") + strlen("--adopt ");
     snprintf(name, sizeof name, "%.*s.json", (int)(strstr(at, ".json") - at), at);
     save(adopt_read(&store, &rig, name, &error));

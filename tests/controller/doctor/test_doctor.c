@@ -88,8 +88,8 @@ static char undervoltage_detail[128];
 
 static void note_verdict(void *verdicts, const Finding *finding)
 {
-    assert_int_equal(*finding->mend != '\0', finding->verdict >= FINDING_WARNING);
-    ((char *)verdicts)[strlen(verdicts)] = "oswf"[finding->verdict];
+    assert_int_equal(*finding->remedy != '\0', finding->status >= FINDING_WARNING);
+    ((char *)verdicts)[strlen(verdicts)] = "oswf"[finding->status];
     if (strcmp(finding->check, "undervoltage") == 0)
         snprintf(undervoltage_detail, sizeof undervoltage_detail, "%s", finding->detail);
 }

@@ -47,7 +47,7 @@ static void keep_record(void *kept, json_t *record)
 }
 
 // Makes an attempt, and takes it through a history to a folder. End it with evidence_release.
-static Evidence evidence_of(Robot *robot, const char *rig_source, bool simulated, Mishaps mishaps)
+static AttemptEvidence evidence_of(Robot *robot, const char *rig_source, bool simulated, Mishaps mishaps)
 {
     const Rig *rig = robot->parts.rig;
     CapturedFrames album = {0};
@@ -69,7 +69,7 @@ static Evidence evidence_of(Robot *robot, const char *rig_source, bool simulated
     int64_t id = 0;
     json_t *record = NULL;
     const char *folder = scratch_folder();
-    Evidence evidence;
+    AttemptEvidence evidence;
     assert_ok(history && history_arm(history, arming, &id, &error) &&
               history_finish(history, result, &error) &&
               history_add_frames(history, id, &album, attempt.start_ns, 100, &error) &&
@@ -86,7 +86,7 @@ static Evidence evidence_of(Robot *robot, const char *rig_source, bool simulated
     return evidence;
 }
 
-static bool verify(const Evidence *evidence, const Rig *rig)
+static bool verify(const AttemptEvidence *evidence, const Rig *rig)
 {
     Cube cube;
     json_t *checks = json_array();
@@ -105,7 +105,7 @@ static Rig small_rig(const char *name, int size)
     return rig;
 }
 
-static Evidence twin_evidence(const Rig *rig, const char *script, uint64_t seed)
+static AttemptEvidence twin_evidence(const Rig *rig, const char *script, uint64_t seed)
 {
     const Cube cube = pieces_random_cube(rig->kinematics.size, &(Random){.state = seed});
     BenchRig *bench = bench_rig_new(rig, &cube, seed);
@@ -113,7 +113,7 @@ static Evidence twin_evidence(const Rig *rig, const char *script, uint64_t seed)
     twin_get_devices(bench->twin, &parts.driver, parts.cameras);
     Robot *robot = robot_new(&parts, &error);
     assert_ok(robot);
-    const Evidence evidence = evidence_of(robot, rig->kinematics.name, true,
+    const AttemptEvidence evidence = evidence_of(robot, rig->kinematics.name, true,
                                           (Mishaps){.script = script, .twin = bench->twin});
     robot_free(robot);
     bench_rig_free(bench);
@@ -142,7 +142,7 @@ TEST(attempts_with_any_recoveries_are_verified)
                  {"quad-servo", ".s?", 3, 2}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         const Rig rig = small_rig(cases[i].rig, cases[i].size);
-        Evidence evidence = twin_evidence(&rig, cases[i].script, i);
+        AttemptEvidence evidence = twin_evidence(&rig, cases[i].script, i);
         assert_ok(verify(&evidence, &rig));
         assert_int_equal(integer_of(evidence.record, "recoveries"), cases[i].recoveries);
         evidence_release(&evidence);
@@ -153,7 +153,7 @@ TEST(a_dnf_is_named_as_one_and_cannot_pass_for_a_solve)
 {
     Rig rig = small_rig("quad", 3);
     rig.attempt.recoveries = 0;
-    Evidence evidence = twin_evidence(&rig, ".s", 1);
+    AttemptEvidence evidence = twin_evidence(&rig, ".s", 1);
     assert_refused(verify(&evidence, &rig), "DNF: the cube is not solved after the last turn");
     json_object_set_new(evidence.record, "solved", json_true());
     json_object_del(evidence.record, "reason");
@@ -192,7 +192,7 @@ static void hide_recovery(json_t *record)
 TEST(a_recovery_cannot_be_changed_or_taken_off_the_clock)
 {
     const Rig rig = small_rig("quad", 3);
-    Evidence evidence = twin_evidence(&rig, ".s", 2);
+    AttemptEvidence evidence = twin_evidence(&rig, ".s", 2);
     const json_t *groups = json_object_get(evidence.record, "groups");
     const json_t *last = json_array_get(groups, json_array_size(groups) - 1);
     json_t *turn = json_object_get(json_array_get(json_object_get(last, "actions"), 0), "turn");
@@ -221,7 +221,7 @@ TEST(attempts_timed_by_boards_with_jitter_and_their_own_clocks_are_verified)
                                                .speed_percent = seed ? 100 : 70},
                                  &error);
         assert_ok(robot);
-        Evidence evidence = evidence_of(robot, rigs[seed], false, (Mishaps){.script = ""});
+        AttemptEvidence evidence = evidence_of(robot, rigs[seed], false, (Mishaps){.script = ""});
         assert_ok(verify(&evidence, &world->rig));
         evidence_release(&evidence);
         robot_free(robot);

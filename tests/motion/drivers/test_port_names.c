@@ -149,8 +149,8 @@ TEST(each_example_names_one_port)
 
 static void note_finding(void *notes, const Finding *finding)
 {
-    const char verdict = "oswf"[finding->verdict];
-    text_append(notes, 4096, "%c %s | %s\n", verdict, finding->detail, finding->mend);
+    const char verdict = "oswf"[finding->status];
+    text_append(notes, 4096, "%c %s | %s\n", verdict, finding->detail, finding->remedy);
 }
 
 // What the doctor says about a board on that port, or with NULL its list. Valid until the next

@@ -124,7 +124,7 @@ static void time_wrists(Trial *trial, const TrialResult *result)
         const int joint = joint_of_wrist(arm);
         const int quarters = abs(trial->to[joint] - trial->from->at[joint]);
         const int depth = trial->from->at[joint_of_slide(arm)];
-        const Part part = rig->kinematics.arms[arm].part;
+        const ArmPart part = rig->kinematics.arms[arm].part;
         const int layers = part == PART_TRAY
                                ? rig->kinematics.size - trial->from->at[joint_of_slide(ARM_U)]
                            : depth == 0            ? 1

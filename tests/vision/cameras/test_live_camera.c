@@ -47,7 +47,7 @@ static void note(void *context, const Finding *finding)
 {
     static const char *const verdicts[] = {"ok", "skipped", "warning", "fault"};
     text_append(context, sizeof findings, "%s %s: %s: %s\n", finding->check,
-                verdicts[finding->verdict], finding->detail, finding->mend);
+                verdicts[finding->status], finding->detail, finding->remedy);
 }
 
 // Opens the camera and closes it.

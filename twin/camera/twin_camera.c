@@ -21,7 +21,7 @@ static void mount(Lens *lens, Random *random)
     const Axis normal = face_axis(settings->face);
     const double side = face_side(settings->face);
     const double distance = size * random_between(random, 4.5, 5.5);
-    Vector eye = {0};
+    Vector3 eye = {0};
     for (int axis = 0; axis < AXIS_COUNT; axis++)
         eye.at[axis] =
             axis == (int)normal ? side * distance : distance * random_between(random, -0.12, 0.12);
@@ -31,7 +31,7 @@ static void mount(Lens *lens, Random *random)
     for (Face face = FACE_U; face < FACE_COUNT; face++)
         if (settings->other_faces >> face & 1)
             eye.at[face_axis(face)] += face_side(face) * distance;
-    const Vector down = vector_add_scaled(vector_from_point(sticker_point(size, first + size)), -1,
+    const Vector3 down = vector_add_scaled(vector_from_point(sticker_point(size, first + size)), -1,
                                     vector_from_point(sticker_point(size, first)));
     double roll = settings->rotation + random_between(random, -0.06, 0.06);
     if (tilted)
@@ -50,18 +50,18 @@ static void mount_at_corner(Lens *lens, Random *random)
 {
     const RigCamera *settings = lens->settings;
     const int size = lens->motors->rig->kinematics.size;
-    Vector eye = vector_from_point(camera_direction(settings));
+    Vector3 eye = vector_from_point(camera_direction(settings));
     for (int axis = 0; axis < AXIS_COUNT; axis++)
         eye.at[axis] += random_between(random, -0.06, 0.06);
     const double distance = size * random_between(random, 7, 9);
-    eye = vector_add_scaled((Vector){0}, distance, vector_normalise(eye));
+    eye = vector_add_scaled((Vector3){0}, distance, vector_normalise(eye));
     const double edge_pixels = fmin(settings->width, settings->height) * settings->span_percent /
                                100 * random_between(random, 0.94, 1.06);
-    const Viewpoint upright = viewpoint_look_at_origin(eye, (Vector){{0, -1, 0}}, 1);
+    const Viewpoint upright = viewpoint_look_at_origin(eye, (Vector3){{0, -1, 0}}, 1);
     const double roll = M_PI_2 * (settings->rotation + random_between(random, -0.04, 0.04));
     lens->canvas.view = viewpoint_look_at_origin(
         eye,
-        vector_add_scaled(vector_add_scaled((Vector){0}, cos(roll), upright.down), -sin(roll), upright.right),
+        vector_add_scaled(vector_add_scaled((Vector3){0}, cos(roll), upright.down), -sin(roll), upright.right),
         edge_pixels * distance / (2 * size));
 }
 

@@ -8,43 +8,43 @@
 static const double STICKER_HALF_WIDTH = 0.84; // of the tile's
 static const double STICKER_ROUNDING = 0.25;
 
-Vector vector_from_point(Point point)
+Vector3 vector_from_point(Point point)
 {
-    return (Vector){{point.at[0], point.at[1], point.at[2]}};
+    return (Vector3){{point.at[0], point.at[1], point.at[2]}};
 }
 
-Vector vector_add_scaled(Vector one, double scale, Vector other)
+Vector3 vector_add_scaled(Vector3 one, double scale, Vector3 other)
 {
     for (int i = 0; i < 3; i++)
         one.at[i] += scale * other.at[i];
     return one;
 }
 
-Vector vector_scale(double scale, Vector vector)
+Vector3 vector_scale(double scale, Vector3 vector)
 {
-    return vector_add_scaled((Vector){0}, scale, vector);
+    return vector_add_scaled((Vector3){0}, scale, vector);
 }
 
-double vector_dot(Vector one, Vector other)
+double vector_dot(Vector3 one, Vector3 other)
 {
     return one.at[0] * other.at[0] + one.at[1] * other.at[1] + one.at[2] * other.at[2];
 }
 
-Vector vector_cross(Vector one, Vector other)
+Vector3 vector_cross(Vector3 one, Vector3 other)
 {
-    Vector result;
+    Vector3 result;
     for (int i = 0; i < 3; i++)
         result.at[i] = one.at[(i + 1) % 3] * other.at[(i + 2) % 3] -
                        one.at[(i + 2) % 3] * other.at[(i + 1) % 3];
     return result;
 }
 
-Vector vector_normalise(Vector vector)
+Vector3 vector_normalise(Vector3 vector)
 {
     return vector_scale(1 / sqrt(vector_dot(vector, vector)), vector);
 }
 
-Vector vector_rotate(Vector vector, Axis axis, double quarters)
+Vector3 vector_rotate(Vector3 vector, Axis axis, double quarters)
 {
     double *a = &vector.at[(axis + 1) % AXIS_COUNT];
     double *b = &vector.at[(axis + 2) % AXIS_COUNT];
@@ -74,10 +74,10 @@ Tile box_side(const Box *box, Face side, FloatRgb body)
                   .body = body};
 }
 
-Viewpoint viewpoint_look_at_origin(Vector eye, Vector down, double focal_pixels)
+Viewpoint viewpoint_look_at_origin(Vector3 eye, Vector3 down, double focal_pixels)
 {
-    const Vector forward = vector_normalise(vector_scale(-1, eye));
-    const Vector right = vector_normalise(vector_cross(down, forward));
+    const Vector3 forward = vector_normalise(vector_scale(-1, eye));
+    const Vector3 right = vector_normalise(vector_cross(down, forward));
     return (Viewpoint){eye, right, vector_cross(forward, right), forward, focal_pixels};
 }
 
@@ -105,9 +105,9 @@ void canvas_clear(Canvas *canvas, FloatRgb background)
 }
 
 // Into pixels from the middle, times depth; and depth.
-static Vector project(const Viewpoint *view, Vector vector)
+static Vector3 project(const Viewpoint *view, Vector3 vector)
 {
-    return (Vector){{view->focal_pixels * vector_dot(vector, view->right),
+    return (Vector3){{view->focal_pixels * vector_dot(vector, view->right),
                      view->focal_pixels * vector_dot(vector, view->down),
                      vector_dot(vector, view->forward)}};
 }
@@ -120,13 +120,13 @@ static bool is_on_sticker(double across, double along)
 }
 
 // The pixels that a tile can cover, from `low` up to `high`, in one direction.
-static void find_span(Vector centre, Vector across, Vector along, int direction, int pixels,
+static void find_span(Vector3 centre, Vector3 across, Vector3 along, int direction, int pixels,
                       int *low, int *high)
 {
     double least = INFINITY;
     double most = -INFINITY;
     for (int i = 0; i < 4; i++) {
-        const Vector corner =
+        const Vector3 corner =
             vector_add_scaled(vector_add_scaled(centre, i & 1 ? 1 : -1, across), i & 2 ? 1 : -1, along);
         const double place = corner.at[direction] / fmax(corner.at[2], 1e-3) + pixels / 2.0;
         least = fmin(least, place);
@@ -138,13 +138,13 @@ static void find_span(Vector centre, Vector across, Vector along, int direction,
 
 void canvas_draw(Canvas *canvas, const Tile *tile)
 {
-    const Vector centre = project(&canvas->view, vector_add_scaled(tile->centre, -1, canvas->view.eye));
-    const Vector across = project(&canvas->view, tile->across);
-    const Vector along = project(&canvas->view, tile->along);
+    const Vector3 centre = project(&canvas->view, vector_add_scaled(tile->centre, -1, canvas->view.eye));
+    const Vector3 across = project(&canvas->view, tile->across);
+    const Vector3 along = project(&canvas->view, tile->along);
     // The rows of the inverse of (across along centre), but for its determinant.
-    const Vector to_across = vector_cross(along, centre);
-    const Vector to_along = vector_cross(centre, across);
-    const Vector normal = vector_cross(across, along);
+    const Vector3 to_across = vector_cross(along, centre);
+    const Vector3 to_along = vector_cross(centre, across);
+    const Vector3 normal = vector_cross(across, along);
     const double determinant = vector_dot(normal, centre);
     if (determinant > -1e-9)
         return; // it faces away
@@ -156,7 +156,7 @@ void canvas_draw(Canvas *canvas, const Tile *tile)
     find_span(centre, across, along, 1, canvas->height, &top, &bottom);
     for (int y = top; y < bottom; y++)
         for (int x = left; x < right; x++) {
-            const Vector ray = {{x + 0.5 - canvas->width / 2.0, y + 0.5 - canvas->height / 2.0, 1}};
+            const Vector3 ray = {{x + 0.5 - canvas->width / 2.0, y + 0.5 - canvas->height / 2.0, 1}};
             const double scale = vector_dot(normal, ray);
             const float nearness = (float)(scale / determinant);
             const int pixel = y * canvas->width + x;

@@ -20,7 +20,7 @@ typedef struct {
 int timeline_ms(const ShowSpec *show)
 {
     int end_ms = 0;
-    for (const JointMotion *stroke = show->strokes; stroke < show->strokes + show->joint_motion_count;
+    for (const JointMotion *stroke = show->joint_motions; stroke < show->joint_motions + show->joint_motion_count;
          stroke++)
         end_ms = stroke->start_ms + stroke->ms > end_ms ? stroke->start_ms + stroke->ms : end_ms;
     return end_ms;
@@ -36,7 +36,7 @@ static bool draw_lane(const Chart *chart, const ShowSpec *show, Arm arm, int top
 {
     const int bottom = top + chart->lane_height * 3 / 4;
     stage_fill(chart->picture, chart->left, top, chart->right, bottom, LANE);
-    for (const JointMotion *stroke = show->strokes; stroke < show->strokes + show->joint_motion_count;
+    for (const JointMotion *stroke = show->joint_motions; stroke < show->joint_motions + show->joint_motion_count;
          stroke++) {
         const int left = column_of(chart, stroke->start_ms);
         const int right = column_of(chart, stroke->start_ms + stroke->ms);

@@ -12,12 +12,12 @@ const FloatRgb STAGE_SLIDING = {{84, 180, 252}};
 bool stage_open(Canvas *stage, int side, double radius, bool from_behind, Error *error)
 {
     const double distance = 4.5; // in radii
-    const Vector towards = vector_normalise((Vector){{0.9, 0.85, 1.35}});
+    const Vector3 towards = vector_normalise((Vector3){{0.9, 0.85, 1.35}});
     if (!canvas_create(stage, side, side, error))
         return false;
     stage->view =
         viewpoint_look_at_origin(vector_scale((from_behind ? -distance : distance) * radius, towards),
-                       (Vector){{0, -1, 0}}, side / 2.0 * sqrt(distance * distance - 1));
+                       (Vector3){{0, -1, 0}}, side / 2.0 * sqrt(distance * distance - 1));
     canvas_clear(stage, STAGE_BACKGROUND);
     return true;
 }
@@ -33,8 +33,8 @@ static FloatRgb lit(FloatRgb paint, double light, double gleam)
 void stage_draw_tile(Canvas *stage, Tile tile)
 {
     const Viewpoint *view = &stage->view;
-    const Vector normal = vector_normalise(vector_cross(tile.across, tile.along));
-    const Vector lamp =
+    const Vector3 normal = vector_normalise(vector_cross(tile.across, tile.along));
+    const Vector3 lamp =
         vector_normalise(vector_add_scaled(vector_add_scaled(view->forward, 0.8, view->down), 0.35, view->right));
     const double facing = fmax(0, -vector_dot(normal, lamp));
     const double mirrored = -vector_dot(normal, vector_normalise(vector_add_scaled(lamp, 1, view->forward)));
@@ -46,7 +46,7 @@ void stage_draw_tile(Canvas *stage, Tile tile)
     canvas_draw(stage, &tile);
 }
 
-static Vector shortened(Vector half, double by)
+static Vector3 shortened(Vector3 half, double by)
 {
     return vector_add_scaled(half, -by, vector_normalise(half));
 }
@@ -55,9 +55,9 @@ static Vector shortened(Vector half, double by)
 static void draw_bevel(Canvas *stage, const Box *box, int edge, double bevel, FloatRgb body)
 {
     const int axis = edge / 4;
-    const Vector one = vector_scale(edge & 1 ? 1 : -1, box->half[(axis + 1) % 3]);
-    const Vector other = vector_scale(edge & 2 ? 1 : -1, box->half[(axis + 2) % 3]);
-    const Vector slant = vector_add_scaled(vector_normalise(one), -1, vector_normalise(other));
+    const Vector3 one = vector_scale(edge & 1 ? 1 : -1, box->half[(axis + 1) % 3]);
+    const Vector3 other = vector_scale(edge & 2 ? 1 : -1, box->half[(axis + 2) % 3]);
+    const Vector3 slant = vector_add_scaled(vector_normalise(one), -1, vector_normalise(other));
     const bool is_mirrored = (edge & 1) != (edge >> 1 & 1);
     stage_draw_tile(
         stage, (Tile){.centre = vector_add_scaled(vector_add_scaled(box->centre, 1, shortened(one, bevel / 2)),

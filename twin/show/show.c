@@ -17,7 +17,7 @@ typedef struct {
     const ShowSpec *show;
     Canvas stage;
     Picture picture;
-    ShownPuzzle exhibit;
+    ShownPuzzle puzzle;
     int done; // turns, or milliseconds of the plan
     Mechanics mechanics;
     size_t first_stroke; // that has not ended
@@ -39,7 +39,7 @@ static bool write_caption(Performance *now, int left, const char *text, Error *e
 static bool draw_turns(Performance *now, double ms, bool has_caption, Error *error)
 {
     const ShowSpec *show = now->show;
-    Cubelets *cubelets = &now->exhibit.cubelets;
+    Cubelets *cubelets = &now->puzzle.cubelets;
     while (now->done < show->turn_count && ms >= (now->done + 1.0) * TURN_MS)
         cubelets_turn(cubelets, show->turns[now->done++]);
     const bool turns = now->done < show->turn_count;
@@ -48,12 +48,12 @@ static bool draw_turns(Performance *now, double ms, bool has_caption, Error *err
     for (int layer = 0; layer < cubelets->size; layer++)
         posture.turned[layer] = cubelets_layer_quarters(cubelets->size, layer, turn) *
                                 eased(1.15 * (ms / TURN_MS - now->done));
-    puzzle_draw(&now->stage, &now->exhibit, &posture);
+    puzzle_draw(&now->stage, &now->puzzle, &posture);
     stage_develop(&now->stage, &now->picture, 0);
     if (!turns || !has_caption)
         return true;
     char *name =
-        notation_format(&turn, 1, now->exhibit.is_domino ? PUZZLE_DOMINO : cubelets->size, error);
+        notation_format(&turn, 1, now->puzzle.is_domino ? PUZZLE_DOMINO : cubelets->size, error);
     char caption[64] = "";
     text_append(caption, sizeof caption, "%d of %d:  %s", now->done + 1, show->turn_count,
                 name ? name : "");
@@ -74,7 +74,7 @@ static int list_kinds(const ShownPuzzle *exhibit, CubeletKind kinds[KIND_COUNT])
 static bool draw_kind(Performance *now, CubeletKind kind, double away, int left, Error *error)
 {
     static const char *const names[KIND_COUNT] = {"core", "centres", "edges", "corners"};
-    puzzle_draw(&now->stage, &now->exhibit,
+    puzzle_draw(&now->stage, &now->puzzle,
                 &(Posture){.missing = (int)(KIND_CORNERS - kind), .away = away});
     stage_develop(&now->stage, &now->picture, left);
     return write_caption(now, left, names[kind], error);
@@ -83,7 +83,7 @@ static bool draw_kind(Performance *now, CubeletKind kind, double away, int left,
 static bool draw_building(Performance *now, double ms, Error *error)
 {
     CubeletKind kinds[KIND_COUNT];
-    list_kinds(&now->exhibit, kinds);
+    list_kinds(&now->puzzle, kinds);
     const int step = (int)ceil(ms / BUILD_MS);
     return draw_kind(now, kinds[step], 2 * pow(fmax(0, 1 - 1.4 * (ms / BUILD_MS - step + 1)), 3), 0,
                      error);
@@ -92,7 +92,7 @@ static bool draw_building(Performance *now, double ms, Error *error)
 // The twin's own mechanics turn the cube, a millisecond at a time.
 static bool play_until(Performance *now, int ms, bool is_moving[JOINT_COUNT], Error *error)
 {
-    const JointMotion *strokes = now->show->strokes;
+    const JointMotion *strokes = now->show->joint_motions;
     const size_t count = now->show->joint_motion_count;
     bool ok = true;
     while (ok && now->done < ms) {
@@ -132,8 +132,8 @@ static bool draw_plan(Performance *now, double ms, Error *error)
         posture.axis != AXIS_Y) // over its edge
         posture.lift = mechanics->cubelets.size *
                        (M_SQRT2 * cos((0.5 - fabs(posture.turned[0])) * M_PI_2) - 1);
-    now->exhibit.cubelets = mechanics->cubelets;
-    puzzle_draw(&now->stage, &now->exhibit, &posture);
+    now->puzzle.cubelets = mechanics->cubelets;
+    puzzle_draw(&now->stage, &now->puzzle, &posture);
     arms_draw(&now->stage, mechanics, is_moving);
     stage_develop(&now->stage, &now->picture, 0);
     return !now->show->joint_motion_count ||
@@ -142,9 +142,9 @@ static bool draw_plan(Performance *now, double ms, Error *error)
 
 static double radius_of(const ShowSpec *show)
 {
-    const int size = show->exhibit.cubelets.size;
+    const int size = show->puzzle.cubelets.size;
     if (!show->rig)
-        return (show->exhibit.is_domino ? 1.8 : 2) * size;
+        return (show->puzzle.is_domino ? 1.8 : 2) * size;
     double radius = 2.75 * size;
     EACH_ARM (arm, &show->rig->kinematics) // the arms of R, L, F and B are seen foreshortened
         if (show->rig->kinematics.arms[arm].part != PART_COVER)
@@ -156,9 +156,9 @@ static double radius_of(const ShowSpec *show)
 
 static bool begin(Performance *now, const ShowSpec *show, int panels, int samples, Error *error)
 {
-    *now = (Performance){.show = show, .exhibit = show->exhibit};
+    *now = (Performance){.show = show, .puzzle = show->puzzle};
     if (show->rig) {
-        const Cube cube = cubelets_to_cube(&show->exhibit.cubelets);
+        const Cube cube = cubelets_to_cube(&show->puzzle.cubelets);
         now->mechanics = mechanics_from_cube(show->rig, &cube);
     }
     return stage_open(&now->stage, samples * show->height, radius_of(show), show->from_behind,
@@ -175,7 +175,7 @@ static void end(Performance *now)
 bool show_write_png(const ShowSpec *show, const char *path, Error *error)
 {
     CubeletKind kinds[KIND_COUNT];
-    const int count = show->builds_up ? list_kinds(&show->exhibit, kinds) : 0;
+    const int count = show->builds_up ? list_kinds(&show->puzzle, kinds) : 0;
     Performance now;
     bool ok = begin(&now, show, count ? count : show->joint_motion_count ? 2 : 1, STILL_SAMPLES, error);
     for (int i = 0; ok && i < count; i++)
@@ -198,7 +198,7 @@ bool show_write_gif(const ShowSpec *show, const char *path, int *frames, Error *
 {
     CubeletKind kinds[KIND_COUNT];
     const int end_ms = show->rig         ? timeline_ms(show)
-                       : show->builds_up ? (list_kinds(&show->exhibit, kinds) - 1) * BUILD_MS
+                       : show->builds_up ? (list_kinds(&show->puzzle, kinds) - 1) * BUILD_MS
                                          : show->turn_count * TURN_MS;
     const double step_ms = step_ms_of(show);
     *frames = 1 + (int)ceil(end_ms / step_ms);

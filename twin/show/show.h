@@ -15,12 +15,12 @@ typedef struct {
 
 // With a rig it shows the strokes, and otherwise the puzzle being built up, or the turns.
 typedef struct {
-    ShownPuzzle exhibit; // at the start
+    ShownPuzzle puzzle; // at the start
     const Turn *turns;
     int turn_count;
     bool builds_up;
     const Rig *rig;
-    const JointMotion *strokes; // in the order of their groups
+    const JointMotion *joint_motions; // in the order of their groups
     size_t joint_motion_count;
     bool from_behind; // the corner at D, L and B is nearest
     int height; // in pixels

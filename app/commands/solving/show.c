@@ -62,7 +62,7 @@ static bool plan_strokes(Showing *showing, Error *error)
                 (JointMotion){action->joint, action->from, action->to, start_ms + action->delay_ms,
                          action->duration_ms};
     showing->show.rig = &showing->rig;
-    showing->show.strokes = showing->strokes;
+    showing->show.joint_motions = showing->strokes;
     plan_release(&plan);
     planner_free(planner);
     return ok;
@@ -91,7 +91,7 @@ static bool write_pictures(Showing *showing, const Position *end, json_t *result
                FAIL(error, ERROR_INPUT, "--%s is for a picture: give --png FILE or --gif FILE",
                     has_rig ? "rig" : "build-up");
     ShowSpec *show = &showing->show;
-    *show = (ShowSpec){.exhibit = exhibit_of(builds_up ? end : &showing->start),
+    *show = (ShowSpec){.puzzle = exhibit_of(builds_up ? end : &showing->start),
                    .turns = showing->moves.turns,
                    .turn_count = showing->moves.count,
                    .builds_up = builds_up,

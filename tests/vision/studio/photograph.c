@@ -10,7 +10,7 @@ enum { BOXES = 25 };
 typedef struct {
     const Model *model;
     Viewpoint view;
-    Vector shine; // where the glare is, on the face
+    Vector3 shine; // where the glare is, on the face
     double shine_radius, glare;
 } Stage;
 
@@ -19,7 +19,7 @@ static uint8_t level_of(double value)
     return (uint8_t)(value < 0 ? 0 : value > 255 ? 255 : value);
 }
 
-static Vector between(int size, int from, int to)
+static Vector3 between(int size, int from, int to)
 {
     return vector_add_scaled(vector_from_point(sticker_point(size, to)), -1,
                        vector_from_point(sticker_point(size, from)));
@@ -30,14 +30,14 @@ static Stage set_stage(const Model *model, Face face, const Setting *setting, Ra
 {
     const int size = model->cube.size;
     const int first = (int)face * size * size;
-    const Vector right = between(size, first, first + 1);
-    const Vector down = between(size, first, first + size);
+    const Vector3 right = between(size, first, first + 1);
+    const Vector3 down = between(size, first, first + size);
     const double distance = size * random_between(random, 6, 10);
-    Vector eye = {0};
+    Vector3 eye = {0};
     eye.at[face_axis(face)] = face_side(face) * distance * cos(setting->tilt);
     eye = vector_add_scaled(eye, distance * sin(setting->tilt) * cos(setting->tilt_towards) / 2, right);
     eye = vector_add_scaled(eye, distance * sin(setting->tilt) * sin(setting->tilt_towards) / 2, down);
-    const Vector rolled = vector_add_scaled(down, tan(setting->roll), right);
+    const Vector3 rolled = vector_add_scaled(down, tan(setting->roll), right);
     Stage stage = {
         model,
         viewpoint_look_at_origin(eye, rolled,
@@ -68,7 +68,7 @@ static double share_inside(double beyond, double pixel)
 }
 
 // `pixel` is a pixel's width there, over the pitch.
-static void paint_cube(const Stage *stage, Vector hit, int axis, double pixel, double rgb[3])
+static void paint_cube(const Stage *stage, Vector3 hit, int axis, double pixel, double rgb[3])
 {
     const Model *model = stage->model;
     const int size = model->cube.size;
@@ -86,7 +86,7 @@ static void paint_cube(const Stage *stage, Vector hit, int axis, double pixel, d
     const double on_piece = share_inside(beyond_square(x, y, 0.97, 0.05), pixel);
     const bool on_logo = sticker == model->logo_sticker && fabs(x) < 0.27 && fabs(y) < 0.2 &&
                          sin(30 * x + 12 * y) > 0;
-    const Vector off = vector_add_scaled(hit, -1, stage->shine);
+    const Vector3 off = vector_add_scaled(hit, -1, stage->shine);
     const double away = (off.at[0] * off.at[0] + off.at[1] * off.at[1] + off.at[2] * off.at[2]) /
                         (stage->shine_radius * stage->shine_radius);
     const double glare = stage->glare / (1 + away * away);
@@ -103,14 +103,14 @@ static void trace(const Stage *stage, double x, double y, double rgb[3])
 {
     const Viewpoint *view = &stage->view;
     const int size = stage->model->cube.size;
-    const Vector ray = vector_add_scaled(vector_add_scaled(view->forward, x / view->focal_pixels, view->right),
+    const Vector3 ray = vector_add_scaled(vector_add_scaled(view->forward, x / view->focal_pixels, view->right),
                                    y / view->focal_pixels, view->down);
     for (int axis = 0; axis < AXIS_COUNT; axis++) {
         if (fabs(view->eye.at[axis]) <= size || view->eye.at[axis] * ray.at[axis] >= 0)
             continue;
         const double depth =
             (copysign(size, view->eye.at[axis]) - view->eye.at[axis]) / ray.at[axis];
-        const Vector hit = vector_add_scaled(view->eye, depth, ray);
+        const Vector3 hit = vector_add_scaled(view->eye, depth, ray);
         if (fabs(hit.at[(axis + 1) % 3]) < size && fabs(hit.at[(axis + 2) % 3]) < size)
             paint_cube(stage, hit, axis, depth / view->focal_pixels / 2, rgb);
     }

@@ -4,7 +4,8 @@
 #include "common/base/memory.h"
 #include "common/puzzle/legality.h"
 #include "vision/colour/spots.h"
-#include "vision/fit/contest.h"
+#include "vision/fit/contest/contest.h"
+#include "vision/fit/mistakes/advice.h"
 
 #include <math.h>
 
@@ -14,6 +15,8 @@ enum { DOUBTS_NAMED_MAX = 24 };
 static const double OVERRULED = 3;
 // A sticker with greater odds than this of being another colour is named as in doubt.
 static const double DOUBTFUL_ODDS = 1.0 / 99;
+// With lower odds than this, a mistake is named only as something to try after a second scan.
+static const double SURE_MISTAKE_ODDS = 3;
 
 VisionTuning vision_tuning_default(void)
 {
@@ -21,7 +24,7 @@ VisionTuning vision_tuning_default(void)
 }
 
 // Marks them as doubtful too.
-static int count_overruled(const Fit *fit, const Evidence *evidence, Scan *scan)
+static int count_overruled(const Fit *fit, const Evidence *evidence, bool *doubtful)
 {
     bool overruled[STICKERS_MAX] = {0};
     for (int i = 0; i < evidence->readings->count; i++) {
@@ -34,7 +37,7 @@ static int count_overruled(const Fit *fit, const Evidence *evidence, Scan *scan)
         const double *costs = fit->costs.cost[sticker];
         for (int colour = 0; colour < COLOUR_COUNT; colour++)
             overruled[sticker] |= costs[colour] + OVERRULED < costs[fit->seen.colour[sticker]];
-        scan->doubtful[sticker] |= overruled[sticker];
+        doubtful[sticker] |= overruled[sticker];
         count += overruled[sticker];
     }
     return count;
@@ -68,23 +71,19 @@ static Cube with_usual_names(const Fit *fit, const Evidence *evidence)
     return named;
 }
 
-static bool name_doubts(const Scan *scan, bool any_turns, Error *error)
+void scan_name_doubts(const Scan *scan, Error *error)
 {
     const int size = scan->cube.size;
     int count = 0;
-    error_append(error, "; stickers in doubt:");
     for (int sticker = 0; sticker < sticker_count(size); sticker++)
         if (scan->doubtful[sticker] && count++ < DOUBTS_NAMED_MAX)
-            error_append(error, " %s", sticker_name(size, sticker).text);
+            error_append(error, "%s %s", count == 1 ? "; stickers in doubt:" : "",
+                         sticker_name(size, sticker).text);
     if (count > DOUBTS_NAMED_MAX)
         error_append(error, " and %d more", count - DOUBTS_NAMED_MAX);
-    error_append(
-        error, ". Check the light, that each face is %sin its place, and that no piece is twisted",
-        any_turns ? "" : "upright and ");
-    return false;
 }
 
-static bool name_turns(const FindingStatus *verdict, double most_odds, Error *error)
+static bool name_turns(const Verdict *verdict, double most_odds, Error *error)
 {
     error_record(error, ERROR_FAILED,
                  "the photos are not all upright, and different cubes fit, "
@@ -127,6 +126,33 @@ static int most_overruled(const Fit *fit, const VisionTuning *tuning)
     return tuning->most_overruled * sticker_count(fit->cube.size) / STICKERS_MAX;
 }
 
+// Whatever is wrong with a scan, some mistake tends to fit it a little better. So one is named only
+// if it has most of the odds, and explains the readings as well as an accepted cube must.
+static bool has_likely_mistake(const Fits *fits, const Verdict *verdict, const VisionTuning *tuning)
+{
+    const Fit *fit = &verdict->mistaken;
+    return fit->layout.mistake.kind != MISTAKE_NONE &&
+           verdict->mistaken_odds >
+               fmax((verdict->odds + verdict->harmless_odds) / 2, 1 - tuning->least_confidence) &&
+           count_overruled(fit, &fits->evidence, (bool[STICKERS_MAX]){0}) <=
+               most_overruled(fit, tuning);
+}
+
+static void name_next_step(const Fits *fits, const Verdict *verdict, const VisionTuning *tuning,
+                           Error *error)
+{
+    const char *faces = fits->capture == CAPTURE_UPRIGHT
+                            ? ", that each face is upright and in its place,"
+                        : fits->capture == CAPTURE_PHOTOS ? ", that each face is in its place,"
+                                                          : "";
+    if (!has_likely_mistake(fits, verdict, tuning)) {
+        error_append(error, ". Check the light%s and that no piece is twisted", faces);
+        return;
+    }
+    advice_append(verdict->mistaken.layout, &verdict->mistaken.cube,
+                  verdict->mistaken_odds > SURE_MISTAKE_ODDS, error);
+}
+
 static double most_of(const double *values, int count)
 {
     double most = 0;
@@ -135,14 +161,15 @@ static double most_of(const double *values, int count)
     return most;
 }
 
-static bool judge(const Fits *fits, const FindingStatus *verdict, const VisionTuning *tuning, Scan *scan,
+static bool judge(const Fits *fits, const Verdict *verdict, const VisionTuning *tuning, Scan *scan,
                   Error *error)
 {
     const Fit *best = fits->best;
     const int count = sticker_count(best->cube.size);
     *scan = (Scan){.cube = with_usual_names(best, &fits->evidence),
                    .confidence = 1 / (1 + verdict->odds),
-                   .rests_on_upright = verdict->rests_on_upright};
+                   .rests_on_upright = verdict->rests_on_upright,
+                   .rests_on_order = verdict->rests_on_order};
     for (Face face = FACE_U; face < FACE_COUNT; face++)
         scan->turns.quarters[face] =
             (uint8_t)(best->layout.turns.quarters[face] % turns_period(&best->seen, face));
@@ -152,33 +179,36 @@ static bool judge(const Fits *fits, const FindingStatus *verdict, const VisionTu
     const double most_odds = fmin(DOUBTFUL_ODDS, unsure ? worst / 2 : INFINITY);
     for (int sticker = 0; sticker < count; sticker++)
         scan->doubtful[sticker] = verdict->sticker_odds[sticker] > most_odds;
-    const int overruled = count_overruled(best, &fits->evidence, scan);
+    const int overruled = count_overruled(best, &fits->evidence, scan->doubtful);
     const double worst_turn = most_of(verdict->turn_odds, FACE_COUNT);
     if (has_repeated_faces(fits, scan))
         error_record(error, ERROR_FAILED, "several faces look the same");
     else if (spots_mark(fits->evidence.readings, &best->seen, scan->doubtful))
         error_record(error, ERROR_FAILED, "a face that seems plain has stickers that stand out");
-    else if (overruled > most_overruled(best, tuning) || verdict->misbuilt_odds > 1)
+    else if (overruled > most_overruled(best, tuning) || (verdict->mistake_odds > 1 && worst > 1))
         error_record(error, ERROR_FAILED, "the colours seen make no legal cube");
-    else if (unsure && worst_turn > worst && !verdict->rests_on_upright)
+    else if (unsure && worst_turn > fmax(worst, verdict->mistake_odds) &&
+             !verdict->rests_on_upright)
         return name_turns(verdict, worst_turn / 100, error);
     else if (unsure)
         error_record(error, ERROR_FAILED, "the scan is too unsure (confidence %.3f)",
                      scan->confidence);
     else
         return true;
-    return name_doubts(scan, fits->any_turns, error);
+    scan_name_doubts(scan, error);
+    name_next_step(fits, verdict, tuning, error);
+    return false;
 }
 
-static bool resolve(const Readings *readings, bool any_turns, const VisionTuning *tuning,
+static bool resolve(const Readings *readings, Capture capture, const VisionTuning *tuning,
                     Scan *scan, Error *error)
 {
     *scan = (Scan){0};
     Fits *fits = memory_new(1, sizeof *fits, error);
     if (!fits)
         return false;
-    FindingStatus verdict;
-    fits_search(fits, readings, any_turns);
+    Verdict verdict;
+    fits_search(fits, readings, capture);
     const bool sure =
         contest_judge(fits, &verdict, error) && judge(fits, &verdict, tuning, scan, error);
     free(fits);
@@ -187,11 +217,17 @@ static bool resolve(const Readings *readings, bool any_turns, const VisionTuning
 
 bool resolve_cube(const Readings *readings, const VisionTuning *tuning, Scan *scan, Error *error)
 {
-    return resolve(readings, false, tuning, scan, error);
+    return resolve(readings, CAPTURE_ROBOT, tuning, scan, error);
+}
+
+bool resolve_upright_cube(const Readings *readings, const VisionTuning *tuning, Scan *scan,
+                          Error *error)
+{
+    return resolve(readings, CAPTURE_UPRIGHT, tuning, scan, error);
 }
 
 bool resolve_turned_cube(const Readings *readings, const VisionTuning *tuning, Scan *scan,
                          Error *error)
 {
-    return resolve(readings, true, tuning, scan, error);
+    return resolve(readings, CAPTURE_PHOTOS, tuning, scan, error);
 }

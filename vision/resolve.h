@@ -17,13 +17,20 @@ typedef struct {
     double confidence; // the chance of this cube rather than any of its closest rivals
     FaceTurns turns;
     bool rests_on_upright; // were the faces turned, another cube would fit as well
+    bool rests_on_order; // the same, were they swapped or mirrored
     bool doubtful[STICKERS_MAX]; // numbered as in the readings
 } Scan;
 
 VisionTuning vision_tuning_default(void);
-// Refuses a scan that is too unsure, and names the stickers in doubt. The scan is then the best
-// guess, or has a cube of size 0 if there is none.
+// Appends the doubtful stickers, if there are any, to the message.
+void scan_name_doubts(const Scan *scan, Error *error);
+// Resolves a robot's readings. Refuses a scan that is too unsure, and names the stickers in doubt
+// and any likely mistake, such as a twisted corner. The scan is then the best guess, or has a cube
+// of size 0 if there is none.
 bool resolve_cube(const Readings *readings, const VisionTuning *tuning, Scan *scan, Error *error);
-// The same for readings of one picture for each face, which may each be turned any way.
+// The same for readings of one upright picture for each face, which a person may have mixed up.
+bool resolve_upright_cube(const Readings *readings, const VisionTuning *tuning, Scan *scan,
+                          Error *error);
+// The same again, but the pictures may each be turned any way.
 bool resolve_turned_cube(const Readings *readings, const VisionTuning *tuning, Scan *scan,
                          Error *error);

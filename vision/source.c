@@ -25,7 +25,8 @@ static bool scan_source(Source *source, const char *path, int size, Scan *scan, 
         return FAIL(error, ERROR_INPUT, "%s: this is a %dx%dx%d, not a %dx%dx%d", path, seen, seen,
                     seen, size, size, size);
     const VisionTuning tuning = vision_tuning_default();
-    return (has_photos ? resolve_turned_cube : resolve_cube)(readings, &tuning, scan, error) ||
+    return (has_photos ? resolve_turned_cube : resolve_upright_cube)(readings, &tuning, scan,
+                                                                     error) ||
            FAIL_IN(error, "%s", path);
 }
 

@@ -62,6 +62,20 @@ class Photos(ProgramTest):
         self.assertEqual(done.stdout, TURNED_ONCE + "\n")
         self.assertIn("taken to be upright", done.stderr)
 
+    def test_a_cube_that_rests_on_the_order_of_the_photos_says_so(self):
+        self.assertIn("not mirrored", self.run_program("scan", self.photos(TURNED_ONCE)).stderr)
+        self.assertEqual(self.run_program("scan", self.photos(SCRAMBLED)).stderr, "")
+
+    def test_a_mistake_is_named_with_the_next_step(self):
+        swapped = SCRAMBLED[9:18] + SCRAMBLED[:9] + SCRAMBLED[18:]
+        twisted = list(SCRAMBLED)
+        twisted[8], twisted[9], twisted[20] = SCRAMBLED[20], SCRAMBLED[8], SCRAMBLED[9]
+        for state, words in ((swapped, "faces U and R are swapped. Swap them back"),
+                             (twisted, "a corner is twisted. Twist any one corner anticlockwise")):
+            readings = self.file(json.dumps({"rgb": [RGB[face] for face in state]}).encode())
+            for source in (self.photos(state), readings):
+                self.assert_refused(["scan", source], words, status=1)
+
     def test_a_bad_picture_is_named(self):
         folder = self.photos(SCRAMBLED)
         whole = (folder / "D.png").read_bytes()

@@ -19,6 +19,13 @@ class Shared(ProgramTest):
     def test_real_photos_and_readings(self):
         self.assertIn('"right": 12', self.check("scans", PROGRAM, "4x4x4"))
 
+    def test_real_mistakes_are_refused_and_named(self):
+        for name, words in (("all-mirrored", "all six are mirrored"),
+                            ("one-mirrored", "is mirrored"),
+                            ("twisted-corner-1", "a corner is twisted"),
+                            ("twisted-corner-2", "a corner is twisted")):
+            self.assert_refused(["scan", SHARED / "faults/photos" / name], words, status=1)
+
     def test_solutions_and_their_plans(self):
         lines = (SHARED / "bench/444.txt").read_bytes().splitlines(keepends=True)
         states = self.file(b"".join(lines[:12]))

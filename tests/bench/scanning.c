@@ -3,6 +3,7 @@
 //
 // usage: scanning twin FIRST COUNT                    the reference rig's twin
 //        scanning drawn|readings FIRST COUNT          drawn photos, or hard readings, of every size
+//        scanning mistakes FIRST COUNT               hard readings with a person's mistake in them
 //        scanning distorted FIRST COUNT SOURCE STATE  real photos or readings of this state
 #include "common/base/io/file.h"
 #include "common/base/memory.h"
@@ -46,12 +47,13 @@ static double cpu_ms(void)
     return 1e3 * (double)time.tv_sec + (double)time.tv_nsec / 1e6;
 }
 
-static bool resolve(Trial *trial, bool any_turns)
+typedef bool Resolver(const Readings *, const VisionTuning *, Scan *, Error *);
+
+static bool resolve(Trial *trial, Resolver *resolver)
 {
     const VisionTuning tuning = vision_tuning_default();
     const double start_ms = cpu_ms();
-    const bool ok = (any_turns ? resolve_turned_cube : resolve_cube)(&trial->readings, &tuning,
-                                                                     &trial->scan, &trial->error);
+    const bool ok = resolver(&trial->readings, &tuning, &trial->scan, &trial->error);
     trial->resolve_ms = cpu_ms() - start_ms;
     return ok;
 }
@@ -61,7 +63,8 @@ static bool scan_photos(Trial *trial)
     for (Face face = FACE_U; face < FACE_COUNT; face++)
         trial->photos.of[face].path[0] = FACE_LETTERS[face];
     return photos_survey(&trial->photos, 0, &trial->error) &&
-           photos_read(&trial->photos, &trial->readings, &trial->error) && resolve(trial, true);
+           photos_read(&trial->photos, &trial->readings, &trial->error) &&
+           resolve(trial, resolve_turned_cube);
 }
 
 // Reads the album over again, to time what is left to do once the last frame has come.
@@ -74,7 +77,7 @@ static void time_last_frame(const Rig *rig, const CapturedFrames *album, Trial *
         trial->frame_ms = cpu_ms() - start_ms;
     }
     trial->readings = sightings.readings;
-    resolve(trial, false);
+    resolve(trial, resolve_cube);
 }
 
 static bool try_twin(Stock *stock, Trial *trial)
@@ -128,7 +131,26 @@ static bool try_readings(Stock *stock, Trial *trial)
     const Model model = studio_model(SIZE_SMALLEST + random_below(random, 3), BODY_BLACK, random);
     trial->truth = model.cube;
     studio_read(&model, random_between(random, 0, 1), random, &trial->readings);
-    return resolve(trial, false);
+    return resolve(trial, resolve_upright_cube);
+}
+
+// Only a mistake in the pictures leaves a cube that may be given.
+static bool try_mistakes(Stock *stock, Trial *trial)
+{
+    (void)stock;
+    Random *random = &trial->random;
+    Model model;
+    Slip slip = SLIP_COUNT;
+    Slipped slipped;
+    do {
+        model = studio_model(SIZE_SMALLEST + random_below(random, 3), BODY_BLACK, random);
+        slip = (Slip)random_below(random, SLIP_COUNT);
+    } while (!studio_slip(&model.cube, slip, random, &slipped));
+    trial->truth = slip < SLIP_SWAPPED_FACES ? slipped.seen : model.cube;
+    model.cube = slipped.seen;
+    studio_read(&model, random_between(random, 0, 1), random, &trial->readings);
+    const bool as_photos = slip != SLIP_TURNED_FACE && random_below(random, 2);
+    return resolve(trial, as_photos ? resolve_turned_cube : resolve_upright_cube);
 }
 
 static bool try_cast_readings(Stock *stock, Trial *trial)
@@ -145,7 +167,7 @@ static bool try_cast_readings(Stock *stock, Trial *trial)
         reading->rgb[i % 3] = (float)fmin(
             255, round(0.9 * reading->rgb[i % 3] * lamp[i % 3] * gains[reading->frame][i % 3]));
     }
-    return resolve(trial, false);
+    return resolve(trial, resolve_upright_cube);
 }
 
 static bool try_distorted_photos(Stock *stock, Trial *trial)
@@ -191,6 +213,8 @@ static Try *prepare(Stock *stock, int count, char **words, Error *error)
         return try_drawn;
     if (strcmp(kind, "readings") == 0)
         return try_readings;
+    if (strcmp(kind, "mistakes") == 0)
+        return try_mistakes;
     if (strcmp(kind, "distorted") != 0 || count != 6)
         error_record(error, ERROR_INPUT, "see the usage in tests/bench/scanning.c");
     else if (take_stock(stock, words[4], words[5], error))

@@ -84,7 +84,8 @@ TEST(two_stickers_that_could_be_either_way_are_named)
 {
     Random random = {.state = 4};
     const Cube cube = scrambled("Rw");
-    photograph(&cube, CUBE_STANDARD_RGB, 0.8, &random);
+    // In brighter light some whites clip, and could then be green under glare.
+    photograph(&cube, CUBE_STANDARD_RGB, 0.6, &random);
     for (int channel = 0; channel < 3; channel++)
         readings.items[5].rgb[channel] = readings.items[6].rgb[channel] = 100;
     assert_refused(resolve(), "stickers in doubt: U6 U7.");

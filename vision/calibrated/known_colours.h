@@ -3,5 +3,13 @@
 
 #include "vision/calibrated/sightings.h"
 
-// False unless one legal cube explains every reading, far better than any other does.
-bool known_colours_resolve(const Sightings *sightings, Scan *scan, double *drift);
+typedef enum {
+    KNOWN_SURE, // one legal cube explains every reading, far better than any rival does
+    KNOWN_MISBUILT, // a cube with a mistake, such as a twisted corner, explains every reading
+    KNOWN_UNSURE,
+} KnownResult;
+
+// Fills the scan with the likeliest legal cube, and `drift` as sightings_resolve does. The error is
+// set only for a misbuilt cube, and names the mistake.
+KnownResult known_colours_resolve(const Sightings *sightings, Scan *scan, double *drift,
+                                  Error *error);

@@ -111,7 +111,10 @@ bool sightings_resolve(Sightings *sightings, const VisionTuning *tuning, Scan *s
     for (int camera = 0; camera < sightings->rig->cameras.count; camera++)
         if (!stack_read(&sightings->stacks[camera], &sightings->readings, error))
             return FAIL_IN(error, "[%s]", sightings->rig->cameras.at[camera].name);
-    return (sightings->optics && sightings->optics->has_colours &&
-            known_colours_resolve(sightings, scan, drift)) ||
-           resolve_cube(&sightings->readings, tuning, scan, error);
+    const KnownResult known = sightings->optics && sightings->optics->has_colours
+                                  ? known_colours_resolve(sightings, scan, drift, error)
+                                  : KNOWN_UNSURE;
+    if (known != KNOWN_UNSURE)
+        return known == KNOWN_SURE;
+    return resolve_cube(&sightings->readings, tuning, scan, error);
 }

@@ -9,6 +9,7 @@ enum { LEAST_AT_CEILING = 3 };
 static const double CEILING_DEPTH = 1.5; // in levels, for noise and rounding
 static const double LOWEST_CEILING = 128;
 static const double HIGHEST_LIFTED = 250;
+static const double CLIPPED_LEVEL = 253.5; // once lifted
 static const double ROUNDING_NOISE = 0.002; // half a level
 // How rare glare is, as a negative log, and how far it reaches on the curve's scale.
 static const double GLARE_COST = 3;
@@ -69,19 +70,25 @@ void evidence_init(Evidence *evidence, const Readings *readings)
     for (int i = 0; i < 3 * readings->frames; i++)
         evidence->lift[i / 3].at[i % 3] = lift_of(readings, i / 3, i % 3);
     double brightest = 0;
+    int clipped = 0;
     for (int i = 0; i < 3 * readings->count; i++) {
         const Reading *reading = &readings->items[i / 3];
         evidence->level[i / 3].at[i % 3] =
             reading->rgb[i % 3] * exp(evidence->lift[reading->frame].at[i % 3]);
         brightest = fmax(brightest, evidence->level[i / 3].at[i % 3]);
+        clipped += evidence->level[i / 3].at[i % 3] >= CLIPPED_LEVEL;
     }
+    evidence->clipped_share = clipped / fmax(1, 3 * readings->count);
     curve_init(&evidence->curve, brightest);
     memset(evidence->sightings, 0, sizeof evidence->sightings);
     for (int i = 0; i < readings->count; i++) {
         evidence->sightings[readings->items[i].sticker]++;
         evidence->glare_cost[i] = least_glare_cost(&evidence->curve, evidence->level[i]);
-        for (int channel = 0; channel < 3; channel++)
-            evidence->seen[i].at[channel] =
-                curve_scale(&evidence->curve, evidence->level[i].at[channel]);
+        for (int channel = 0; channel < 3; channel++) {
+            const double level = evidence->level[i].at[channel];
+            evidence->seen[i].at[channel] = curve_scale(&evidence->curve, level);
+            evidence->glare_precision[i].at[channel] =
+                1 / (GLARE_NOISE * (level + evidence->curve.floor));
+        }
     }
 }

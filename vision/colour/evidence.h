@@ -7,7 +7,7 @@
 
 enum { SHADE_TERMS = 5, PLACES_MAX = SIZE_LARGEST * SIZE_LARGEST };
 
-// Glare adds the same to each channel, to within this share of its level.
+// Glare adds light of one tint, to within this share of each channel's level.
 static const double GLARE_NOISE = 0.08;
 
 typedef struct {
@@ -18,6 +18,8 @@ typedef struct {
     Triple level[READINGS_MAX]; // lifted
     Triple seen[READINGS_MAX]; // the same on the curve's scale
     double glare_cost[READINGS_MAX]; // the least that it costs to put each down to glare
+    Triple glare_precision[READINGS_MAX]; // one over the noise of each, in levels, if it is glare
+    double clipped_share; // of all the readings' channels, those at white
     int sightings[STICKERS_MAX];
     double terms[PLACES_MAX][SHADE_TERMS]; // of a quadratic over the frame
 } Evidence;

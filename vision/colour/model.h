@@ -25,6 +25,10 @@ void model_guess(ColourModel *model, const Evidence *evidence, Random *random);
 // last fitted to, or NULL.
 void model_fit(ColourModel *model, const Evidence *evidence, const Cube *cube, const Cube *before);
 void model_set_noise(ColourModel *model, int colour, const Matrix *covariance);
+// Fills `weights` with how much each reading should count in a fit to this cube: 1, or somewhat
+// less if it seems to have glare.
+void model_weigh_readings(const ColourModel *model, const Evidence *evidence, const Cube *cube,
+                          double *weights);
 void model_costs(const ColourModel *model, const Evidence *evidence, StickerCosts *costs);
 // Whether a reading is far too dark for a colour in some channel and much nearer another, on a
 // scale that owes nothing to the fitted noise, which can grow until it excuses anything.

@@ -152,14 +152,6 @@ double assign_cube(const StickerCosts *costs, Scheme scheme, double limit, Cube 
     return total;
 }
 
-bool assign_misbuilt(const StickerCosts *costs, Scheme scheme, Cube *cube)
-{
-    Assembly assembly;
-    begin(&assembly, costs, scheme);
-    *cube = painted(&assembly);
-    return !is_legal(&assembly);
-}
-
 static bool look_alike(int size, const Orbit *orbit, int piece, int other)
 {
     return piece == other ||
@@ -167,19 +159,63 @@ static bool look_alike(int size, const Orbit *orbit, int piece, int other)
                                       orbit_colour_shown(size, orbit, other, 0, 0));
 }
 
+// For each slot, the least that the orbit can cost if it looks otherwise there than in `best`. A
+// legal cube cannot change in one slot of an orbit alone, so a second slot must change too.
+static void bound_rivals(int size, const Part *part, const Arrangement *best, double *bounds)
+{
+    const Orbit *orbit = part->orbit;
+    double base = 0;
+    double rise[ORBIT_SLOTS_MAX] = {0};
+    for (int slot = 0; slot < orbit->slots; slot++) {
+        double other = INFINITY;
+        for (int piece = 0; piece < orbit->slots; piece++)
+            for (int twist = 0; twist < orbit->twists; twist++) {
+                const double cost = part->prices.cost[slot][piece][twist];
+                if (cost < other && !(twist == best->twist[slot] &&
+                                      look_alike(size, orbit, piece, best->piece[slot])))
+                    other = cost;
+            }
+        const double least =
+            fmin(other, part->prices.cost[slot][best->piece[slot]][best->twist[slot]]);
+        base += least;
+        rise[slot] = other - least;
+    }
+    for (int slot = 0; slot < orbit->slots; slot++) {
+        double second = INFINITY;
+        for (int other = 0; other < orbit->slots; other++)
+            second = other != slot && rise[other] < second ? rise[other] : second;
+        bounds[slot] = base + rise[slot] + second;
+    }
+}
+
 void assign_rivals(const StickerCosts *costs, Scheme scheme, double margin, RivalFound *found,
                    void *context)
+{
+    assign_rivals_among(costs, scheme, (1U << ORBIT_COUNT) - 1, margin, found, context);
+}
+
+void assign_rivals_among(const StickerCosts *costs, Scheme scheme, unsigned orbits, double margin,
+                         RivalFound *found, void *context)
 {
     Assembly assembly;
     begin(&assembly, costs, scheme);
     const double limit = choose(&assembly, INFINITY) + margin;
     Arrangement best[ORBIT_COUNT];
-    for (OrbitKind kind = ORBIT_CORNERS; kind < ORBIT_COUNT; kind++)
-        best[kind] = assembly.chosen[kind]->arrangement;
+    double free_total = 0;
     for (OrbitKind kind = ORBIT_CORNERS; kind < ORBIT_COUNT; kind++) {
+        best[kind] = assembly.chosen[kind]->arrangement;
+        free_total += assembly.parts[kind].free.cost;
+    }
+    for (OrbitKind kind = ORBIT_CORNERS; kind < ORBIT_COUNT; kind++) {
+        if (!(orbits >> kind & 1))
+            continue;
         Part *part = &assembly.parts[kind];
         const Part whole = *part;
+        double bounds[ORBIT_SLOTS_MAX] = {0};
+        bound_rivals(costs->size, &whole, &best[kind], bounds);
         for (int slot = 0; slot < whole.orbit->slots; slot++) {
+            if (free_total - whole.free.cost + bounds[slot] >= limit)
+                continue;
             for (int piece = 0; piece < whole.orbit->slots; piece++)
                 if (look_alike(costs->size, whole.orbit, piece, best[kind].piece[slot]))
                     part->prices.cost[slot][piece][best[kind].twist[slot]] = FORBIDDEN;

@@ -12,10 +12,10 @@ typedef void RivalFound(void *context, const Cube *rival);
 
 // Returns the cube's total cost; or infinity, and no cube, if that would be `limit` or more.
 double assign_cube(const StickerCosts *costs, Scheme scheme, double limit, Cube *cube);
-// The cheapest cube that can be built from the pieces, though perhaps with one twisted or two
-// swapped. False if that cube is a legal one.
-bool assign_misbuilt(const StickerCosts *costs, Scheme scheme, Cube *cube);
 // For each slot, calls back with the cheapest legal cube that looks different there from the
 // cheapest of all, if it costs less than `margin` more.
 void assign_rivals(const StickerCosts *costs, Scheme scheme, double margin, RivalFound *found,
                    void *context);
+// The same for the slots of some orbits only: bit n of `orbits` stands for OrbitKind n.
+void assign_rivals_among(const StickerCosts *costs, Scheme scheme, unsigned orbits, double margin,
+                         RivalFound *found, void *context);

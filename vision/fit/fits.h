@@ -1,10 +1,11 @@
-// Explanations of the readings: a legal cube, and a colour model that was fitted to it.
+// Explanations of the readings: a legal cube, perhaps with a mistake, and a colour model that was
+// fitted to it.
 #pragma once
 
 #include "vision/colour/model.h"
-#include "vision/fit/layouts.h"
+#include "vision/fit/mistakes/search.h"
 
-enum { FITS_MAX = 128 };
+enum { FITS_MAX = 256 };
 
 typedef struct {
     ColourModel model;
@@ -17,14 +18,14 @@ typedef struct {
 
 typedef struct {
     Evidence evidence;
-    bool any_turns; // the faces may not be upright
+    Capture capture;
     int count;
     Fit items[FITS_MAX];
-    const Fit *best;
+    const Fit *best; // of those with no mistake
 } Fits;
 
 // Fills a zeroed `fits` from many starts. The same readings always give the same.
-void fits_search(Fits *fits, const Readings *readings, bool any_turns);
+void fits_search(Fits *fits, const Readings *readings, Capture capture);
 // Goes on from one more fit. False if there is no room for it.
 bool fits_add(Fits *fits, const Fit *start);
 // Gives a fit this cube, and fits its model some more.

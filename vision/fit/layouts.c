@@ -15,7 +15,8 @@ typedef struct {
     int facets;
     uint8_t face[3];
     const double *excess[3][4]; // of each facet's sticker, by the turn of its face
-    double least[4 * 4 * 4]; // by the turns of its faces; negative until needed
+    double least[4 * 4 * 4]; // by the turns of its faces
+    uint64_t known; // a bit for each of those that has been worked out
 } Join;
 
 typedef struct {
@@ -71,7 +72,7 @@ static double least_of(const Search *search, Join *join)
         key = 4 * key + quarters;
         excess[facet] = join->excess[facet][quarters];
     }
-    if (join->least[key] >= 0)
+    if (join->known >> key & 1)
         return join->least[key];
     double least = INFINITY;
     for (int i = 0; i < LOOKS; i++) {
@@ -79,6 +80,7 @@ static double least_of(const Search *search, Join *join)
         const double cost = excess[0][look[0]] + excess[1][look[1]] + excess[2][look[2]];
         least = cost < least ? cost : least;
     }
+    join->known |= UINT64_C(1) << key;
     return join->least[key] = least;
 }
 
@@ -121,12 +123,12 @@ static void turn_face(Search *search, int face, double so_far, bool upright)
 static void try_scheme(Search *search, double base)
 {
     for (int kind = 0; kind < 2; kind++)
-        for (int i = 0; i < 3 * LOOKS; i++)
-            search->looks[kind][i / 3][i % 3] =
-                search->layout.scheme.colour[search->homes[kind][i / 3][i % 3]];
+        for (int look = 0; look < LOOKS; look++)
+            for (int facet = 0; facet < 3; facet++)
+                search->looks[kind][look][facet] =
+                    search->layout.scheme.colour[search->homes[kind][look][facet]];
     for (int i = 0; i < search->first_join[FACE_COUNT]; i++)
-        for (int key = 0; key < 1 << 2 * search->joins[i].facets; key++)
-            search->joins[i].least[key] = -1;
+        search->joins[i].known = 0;
     turn_face(search, FACE_U, base, true);
 }
 
@@ -150,17 +152,71 @@ void layouts_list(const StickerCosts *seen, const LayoutChoice *choice, Layouts 
         add_joins(&search, seen->size, orbit_of(seen->size, ORBIT_CORNERS), face);
     }
     // Up to rotation, colour 0 is on U and the lowest of the four beside it is on R.
-    for (uint32_t rank = 0; rank < 5 * 4 * 3 * 2; rank++) {
-        uint8_t *on = search.layout.scheme.colour;
-        permutation_unrank(rank, on, FACE_COUNT);
-        if (on[FACE_R] < on[FACE_F] && on[FACE_R] < on[FACE_L] && on[FACE_R] < on[FACE_B])
+    uint8_t orders[3 * 2][3];
+    for (uint32_t rank = 0; rank < 3 * 2; rank++)
+        permutation_unrank(rank, orders[rank], 3);
+    for (uint8_t below = 1; below < COLOUR_COUNT; below++) {
+        uint8_t sides[4];
+        for (int i = 0; i < 4; i++)
+            sides[i] = (uint8_t)(i + 1 + (i + 1 >= below));
+        for (int rank = 0; rank < 3 * 2; rank++) {
+            const uint8_t *order = orders[rank];
+            search.layout.scheme = (Scheme){{0, sides[0], sides[1 + order[0]], below,
+                                             sides[1 + order[1]], sides[1 + order[2]]}};
             try_scheme(&search, base);
+        }
     }
+}
+
+double layout_cost(Layout layout, int size)
+{
+    return turns_cost(layout.turns) + mistake_cost(layout.mistake, size);
+}
+
+// Which sticker of the cube each sticker of the pictures shows. A cube is misbuilt before its
+// pictures are taken and turned, and those are mixed up afterwards.
+static void find_origins(Layout layout, int size, uint8_t origins[STICKERS_MAX])
+{
+    mistake_origins(layout.mistake, size, origins);
+    if (turns_are_upright(layout.turns))
+        return;
+    uint8_t mistaken[STICKERS_MAX];
+    uint8_t turned[STICKERS_MAX] = {0};
+    memcpy(mistaken, origins, sizeof mistaken);
+    for (int sticker = 0; sticker < sticker_count(size); sticker++)
+        turned[turns_seen_at(size, sticker, layout.turns.quarters[sticker_face(size, sticker)])] =
+            (uint8_t)sticker;
+    const bool is_of_faces = mistake_is_of_faces(layout.mistake);
+    for (int sticker = 0; sticker < sticker_count(size); sticker++)
+        origins[sticker] = is_of_faces ? turned[mistaken[sticker]] : mistaken[turned[sticker]];
+}
+
+Cube layout_as_seen(const Cube *cube, Layout layout)
+{
+    uint8_t origins[STICKERS_MAX];
+    find_origins(layout, cube->size, origins);
+    Cube seen = *cube;
+    const int count = sticker_count(cube->size);
+    for (int sticker = 0; sticker < count; sticker++)
+        seen.colour[sticker] = cube->colour[origins[sticker]];
+    return seen;
+}
+
+StickerCosts layout_upright_costs(const StickerCosts *seen, Layout layout)
+{
+    uint8_t origins[STICKERS_MAX];
+    find_origins(layout, seen->size, origins);
+    StickerCosts upright = {.size = seen->size};
+    const int count = sticker_count(seen->size);
+    for (int sticker = 0; sticker < count; sticker++)
+        for (int colour = 0; colour < COLOUR_COUNT; colour++)
+            upright.cost[origins[sticker]][colour] += seen->cost[sticker][colour];
+    return upright;
 }
 
 double layout_assign(const StickerCosts *seen, Layout layout, double limit, Cube *cube)
 {
-    const StickerCosts upright = turns_upright_costs(seen, layout.turns);
-    const double prior = turns_cost(layout.turns);
+    const StickerCosts upright = layout_upright_costs(seen, layout);
+    const double prior = layout_cost(layout, seen->size);
     return prior + assign_cube(&upright, layout.scheme, limit - prior, cube);
 }

@@ -29,15 +29,6 @@ static int seen_at(int size, int sticker, FaceTurns turns)
     return turns_seen_at(size, sticker, turns.quarters[sticker_face(size, sticker)]);
 }
 
-StickerCosts turns_upright_costs(const StickerCosts *seen, FaceTurns turns)
-{
-    StickerCosts upright = {.size = seen->size};
-    for (int sticker = 0; sticker < sticker_count(seen->size); sticker++)
-        memcpy(upright.cost[sticker], seen->cost[seen_at(seen->size, sticker, turns)],
-               sizeof upright.cost[sticker]);
-    return upright;
-}
-
 Cube turns_as_seen(const Cube *cube, FaceTurns turns)
 {
     Cube seen = *cube;

@@ -1,7 +1,7 @@
 // Faces that were not seen upright.
 #pragma once
 
-#include "vision/colour/costs.h"
+#include "common/puzzle/cube.h"
 
 typedef struct {
     uint8_t quarters[FACE_COUNT]; // clockwise, that each face's picture needs to stand upright
@@ -12,7 +12,6 @@ bool turns_are_upright(FaceTurns turns);
 double turns_cost(FaceTurns turns);
 // Which sticker of the pictures as they are shows this sticker of the cube.
 int turns_seen_at(int size, int sticker, int quarters);
-StickerCosts turns_upright_costs(const StickerCosts *seen, FaceTurns turns);
 // The cube as the pictures show it.
 Cube turns_as_seen(const Cube *cube, FaceTurns turns);
 // The fewest quarter turns after which the face looks the same: 1, 2 or 4.

@@ -18,6 +18,9 @@ static void tell_of_turns(Host *host, const Scan *seen)
                         FACE_LETTERS[face], 90 * seen->turns.quarters[face]);
     if (message[0])
         host_notice(host, message);
+    if (seen->rests_on_order)
+        host_notice(host, "the faces were taken to be in their places and not mirrored; if some "
+                          "are not, they show another cube");
 }
 
 static bool scan(Host *host, const json_t *parameters, json_t **result, Error *error)

@@ -35,6 +35,30 @@ bool studio_photograph(const Model *model, Face face, const Setting *setting, Ra
 // Readings of one frame a face. The hardship, 0 to 1, brings colours closer and worsens the light.
 void studio_read(const Model *model, double hardship, Random *random, Readings *readings);
 
+// A person's mistake.
+typedef enum {
+    SLIP_TWISTED_CORNER,
+    SLIP_FLIPPED_EDGE, // or wing
+    SLIP_SWAPPED_PIECES,
+    SLIP_SWAPPED_CENTRES,
+    SLIP_SWAPPED_FACES, // from here on, the cube itself is legal
+    SLIP_REPEATED_FACE,
+    SLIP_MIRRORED_FACE,
+    SLIP_ALL_MIRRORED,
+    SLIP_TURNED_FACE,
+    SLIP_COUNT,
+} Slip;
+
+typedef struct {
+    Cube seen;
+    char words[64]; // that a refusal has if it names the mistake
+} Slipped;
+
+// Whether that mistake can make a cube of this size illegal.
+bool studio_can_slip(Slip slip, int size);
+// Makes the mistake at a random place. False if the stickers then always show a legal cube.
+bool studio_slip(const Cube *cube, Slip slip, Random *random, Slipped *slipped);
+
 // What has been done to a real picture.
 typedef struct {
     int quarters; // clockwise

@@ -24,6 +24,7 @@ typedef struct {
     const Evidence *evidence;
     const Cube *cube;
     const Cube *before; // stickers that differ from it count in full, however ill they fit
+    double weights[READINGS_MAX]; // of the readings, by their glare
 } Fitting;
 
 typedef struct {
@@ -41,8 +42,9 @@ static inline Sighting sighting_of(const Fitting *fitting, int index)
     const double shade = shade_of(fitting->model, fitting->evidence, index);
     const Miss miss = miss_of(fitting->model, fitting->evidence, index, shade, colour);
     const bool is_new = fitting->before && fitting->before->colour[reading->sticker] != colour;
-    return (Sighting){reading, colour, shade, miss,
-                      is_new ? 1 : (TAILS + 3) / (TAILS + miss.squared_length)};
+    return (Sighting){
+        reading, colour, shade, miss,
+        is_new ? 1 : fitting->weights[index] * (TAILS + 3) / (TAILS + miss.squared_length)};
 }
 
 static double fit_levels(Fitting *fitting)
@@ -152,18 +154,20 @@ static double fit_noise(Fitting *fitting)
     Matrix scatter[COLOUR_COUNT] = {0};
     Triple headroom[COLOUR_COUNT] = {0};
     double counts[COLOUR_COUNT] = {0};
+    double total = 0;
     for (int i = 0; i < count; i++) {
         const Sighting seen = sighting_of(fitting, i);
         const Matrix outer = matrix_outer(seen.miss.residual);
         matrix_add(&scatter[seen.colour], seen.weight * unfitted, &outer);
         headroom[seen.colour] = triple_plus(
-            headroom[seen.colour], 1,
+            headroom[seen.colour], fitting->weights[i],
             (Triple){{room_of(seen.miss, 0), room_of(seen.miss, 1), room_of(seen.miss, 2)}});
-        counts[seen.colour]++;
+        counts[seen.colour] += fitting->weights[i];
+        total += fitting->weights[i];
     }
     Matrix pooled = {0};
     for (int colour = 0; colour < COLOUR_COUNT; colour++)
-        matrix_add(&pooled, 1.0 / count, &scatter[colour]);
+        matrix_add(&pooled, 1 / fmax(1, total), &scatter[colour]);
     double cost = 0;
     for (int colour = 0; colour < COLOUR_COUNT; colour++) {
         const double all = counts[colour] + BORROWED_READINGS;
@@ -189,12 +193,16 @@ static double fit_noise(Fitting *fitting)
 
 void model_fit(ColourModel *model, const Evidence *evidence, const Cube *cube, const Cube *before)
 {
-    Fitting fitting = {model, evidence, cube, before};
+    Fitting fitting = {model, evidence, cube, before, {0}};
+    for (int i = 0; i < evidence->readings->count; i++)
+        fitting.weights[i] = 1;
     for (int round = 0; round < FIT_ROUNDS; round++) {
         model->own_cost = fit_levels(&fitting);
         // One such step lets a new colour on a plain face set that face's light right. Dismissed as
         // an outlier from the start, it never could.
         fitting.before = NULL;
+        if (before) // a first guess is too rough to tell glare by
+            model_weigh_readings(model, evidence, cube, fitting.weights);
         model->own_cost += fit_shade(&fitting);
         model->own_cost += fit_shadings(&fitting);
         model->own_cost += fit_noise(&fitting);

@@ -15,6 +15,7 @@ SYSUSERS := $(PREFIX)/lib/sysusers.d/fourfold.conf
 MAN_PAGE := $(PREFIX)/share/man/man1/fourfold.1
 COMPLETION := $(PREFIX)/share/bash-completion/completions/fourfold
 CONFIGURATION := $(SYSCONFDIR)/fourfold/rig.ini
+MANUAL_FILES := $(wildcard $(addprefix docs/,*.md *.svg guides/* reference/* pictures/*))
 
 # Paths are filled in while installing, so that no built file can hold those of another PREFIX.
 FILL_IN = sed -e '/^@SANDBOX@$$/{r systemd/sandbox.conf' -e 'd}' \
@@ -71,8 +72,8 @@ install: installable
 	@$(FILL_IN) $(BUILD)/fourfold.1 | $(PUT) /dev/stdin "$(DESTDIR)$(MAN_PAGE)"
 	@$(PUT) packaging/completion.bash "$(DESTDIR)$(COMPLETION)"
 	@$(PUT) -t "$(DESTDIR)$(DOCDIR)" README.md CHANGELOG.md LICENSE
-	@$(PUT) -t "$(DESTDIR)$(DOCDIR)/docs" docs/*.md docs/*.svg
-	@$(PUT) -t "$(DESTDIR)$(DOCDIR)/docs/pictures" docs/pictures/*
+	@rm -rf "$(DESTDIR)$(DOCDIR)/docs"
+	@for file in $(MANUAL_FILES); do $(PUT) $$file "$(DESTDIR)$(DOCDIR)/$$file" || exit; done
 	@$(PUT) -t "$(DESTDIR)$(DATADIR)/rigs" rigs/*.ini
 	@ln -sfn ../../fourfold/rigs "$(DESTDIR)$(DOCDIR)/rigs"
 	@for image in $(wildcard build/firmware/*.hex); do \

@@ -83,7 +83,7 @@ void scan_name_doubts(const Scan *scan, Error *error)
         error_append(error, " and %d more", count - DOUBTS_NAMED_MAX);
 }
 
-static bool name_turns(const Verdict *verdict, double most_odds, Error *error)
+static bool name_turns(const FindingStatus *verdict, double most_odds, Error *error)
 {
     error_record(error, ERROR_FAILED,
                  "the photos are not all upright, and different cubes fit, "
@@ -128,7 +128,7 @@ static int most_overruled(const Fit *fit, const VisionTuning *tuning)
 
 // Whatever is wrong with a scan, some mistake tends to fit it a little better. So one is named only
 // if it has most of the odds, and explains the readings as well as an accepted cube must.
-static bool has_likely_mistake(const Fits *fits, const Verdict *verdict, const VisionTuning *tuning)
+static bool has_likely_mistake(const Fits *fits, const FindingStatus *verdict, const VisionTuning *tuning)
 {
     const Fit *fit = &verdict->mistaken;
     return fit->layout.mistake.kind != MISTAKE_NONE &&
@@ -138,7 +138,7 @@ static bool has_likely_mistake(const Fits *fits, const Verdict *verdict, const V
                most_overruled(fit, tuning);
 }
 
-static void name_next_step(const Fits *fits, const Verdict *verdict, const VisionTuning *tuning,
+static void name_next_step(const Fits *fits, const FindingStatus *verdict, const VisionTuning *tuning,
                            Error *error)
 {
     const char *faces = fits->capture == CAPTURE_UPRIGHT
@@ -161,7 +161,7 @@ static double most_of(const double *values, int count)
     return most;
 }
 
-static bool judge(const Fits *fits, const Verdict *verdict, const VisionTuning *tuning, Scan *scan,
+static bool judge(const Fits *fits, const FindingStatus *verdict, const VisionTuning *tuning, Scan *scan,
                   Error *error)
 {
     const Fit *best = fits->best;
@@ -207,7 +207,7 @@ static bool resolve(const Readings *readings, Capture capture, const VisionTunin
     Fits *fits = memory_new(1, sizeof *fits, error);
     if (!fits)
         return false;
-    Verdict verdict;
+    FindingStatus verdict;
     fits_search(fits, readings, capture);
     const bool sure =
         contest_judge(fits, &verdict, error) && judge(fits, &verdict, tuning, scan, error);

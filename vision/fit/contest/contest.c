@@ -83,7 +83,7 @@ static double odds_of(const Contest *contest, const Rival *rival)
     return exp(fmin(ODDS_MARGIN_MAX, -margin));
 }
 
-static void count_rival(const Contest *contest, const Rival *rival, Verdict *verdict)
+static void count_rival(const Contest *contest, const Rival *rival, FindingStatus *verdict)
 {
     const Fit *best = contest->rivals.best;
     const double odds = odds_of(contest, rival);
@@ -111,7 +111,7 @@ static void count_rival(const Contest *contest, const Rival *rival, Verdict *ver
     verdict->rests_on_upright |= same_colours && turns_are_upright(best->layout.turns);
 }
 
-bool contest_judge(Fits *fits, Verdict *verdict, Error *error)
+bool contest_judge(Fits *fits, FindingStatus *verdict, Error *error)
 {
     Contest *contest = memory_new(1, sizeof *contest, error);
     if (!contest)
@@ -122,7 +122,7 @@ bool contest_judge(Fits *fits, Verdict *verdict, Error *error)
             fits->best == contest->rivals.best)
             break;
     }
-    *verdict = (Verdict){.rests_on_order = contest->rivals.rests_on_order};
+    *verdict = (FindingStatus){.rests_on_order = contest->rivals.rests_on_order};
     if (contest->mistaken_margin < INFINITY)
         verdict->mistaken = contest->mistaken;
     for (int i = 0; i < contest->rivals.count; i++)

@@ -15,8 +15,8 @@ typedef struct {
     double mistaken_odds; // of all that have its mistake
     bool rests_on_upright; // were the faces turned, another cube would fit about as well
     bool rests_on_order; // the same, were they swapped or mirrored
-} Verdict;
+} FindingStatus;
 
 // A rival that turns out better takes the best fit's place, and is put to the test in turn.
 // Fails if there is no memory, or if the thread has been cancelled.
-bool contest_judge(Fits *fits, Verdict *verdict, Error *error);
+bool contest_judge(Fits *fits, FindingStatus *verdict, Error *error);

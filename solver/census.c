@@ -1,9 +1,10 @@
-// Builds whole tables, and counts their cells.
+// The census of a puzzle. It builds the puzzle's whole pruning table, and counts the cells.
 #include "solver/census.h"
 
 #include "common/base/clock.h"
 #include "common/base/memory.h"
-#include "solver/tables/set.h"
+#include "solver/pruning_tables/small_puzzles/domino.h"
+#include "solver/pruning_tables/small_puzzles/pocket.h"
 
 #include <string.h>
 
@@ -12,12 +13,13 @@ enum { CELLS = DOMINO_PLAIN_ROWS * DOMINO_COLUMNS };
 typedef struct {
     const Progress *whole;
     Metric metric;
-} Share;
+} MetricProgress;
 
-static void report_share(void *context, double fraction)
+// Reports one metric's progress as a part of the whole.
+static void report_metric_progress(void *context, double fraction)
 {
-    const Share *share = context;
-    share->whole->report(share->whole->context, ((int)share->metric + fraction) / METRIC_COUNT);
+    const MetricProgress *part = context;
+    part->whole->report(part->whole->context, ((int)part->metric + fraction) / METRIC_COUNT);
 }
 
 bool census_of_domino(DominoCensus *census, const Progress *progress, Error *error)
@@ -28,7 +30,7 @@ bool census_of_domino(DominoCensus *census, const Progress *progress, Error *err
     bool ok = distances != NULL;
     for (Metric metric = METRIC_HALF_TURN; ok && metric < METRIC_COUNT; metric++) {
         const int64_t start_ns = clock_real_ns();
-        const Progress part = {report_share, &(Share){progress, metric}};
+        const Progress part = {report_metric_progress, &(MetricProgress){progress, metric}};
         ok = domino_measure_all(metric, distances[metric], weights, progress ? &part : NULL, error);
         census->metric_ns[metric] = clock_real_ns() - start_ns;
     }

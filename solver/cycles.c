@@ -1,4 +1,5 @@
-// Follows each piece through the turns, with the rotation that it gathers.
+// The cycles of a sequence of moves, found by following each piece through the turns, with the
+// rotation that it gathers.
 #include "solver/cycles.h"
 
 #include "common/puzzle/cube.h"
@@ -11,9 +12,10 @@
 typedef struct {
     int size, count;
     Point homes[CYCLE_PLACES_MAX]; // corners first, then edges
-    Symmetry ways[CYCLE_PLACES_MAX];
-} Journeys;
+    Symmetry rotations[CYCLE_PLACES_MAX]; // what the whole sequence does to the piece at each home
+} PieceTracks;
 
+// Returns on how many faces a piece lies: 3 for a corner, 2 for an edge and 1 for a centre.
 static int outer_sides(int size, Point point)
 {
     int count = 0;
@@ -22,42 +24,44 @@ static int outer_sides(int size, Point point)
     return count;
 }
 
-static int place_at(const Journeys *journeys, Point point)
+// Returns the index of the place at a point, or the number of places if there is none.
+static int place_at(const PieceTracks *tracks, Point point)
 {
     int place = 0;
-    while (place < journeys->count && memcmp(&journeys->homes[place], &point, sizeof point) != 0)
+    while (place < tracks->count && memcmp(&tracks->homes[place], &point, sizeof point) != 0)
         place++;
     return place;
 }
 
-static void list_places(Journeys *journeys, bool is_domino)
+static void list_places(PieceTracks *tracks, bool is_domino)
 {
-    const int size = journeys->size;
+    const int size = tracks->size;
     for (int sides = AXIS_COUNT; sides > 0; sides--)
         for (int sticker = 0; sticker < sticker_count(size); sticker++) {
             const Face face = sticker_face(size, sticker);
             Point home = sticker_point(size, sticker);
             home.at[face_axis(face)] -= face_side(face);
-            if (outer_sides(size, home) == sides && place_at(journeys, home) == journeys->count &&
+            if (outer_sides(size, home) == sides && place_at(tracks, home) == tracks->count &&
                 (!is_domino || home.at[AXIS_Y]))
-                journeys->homes[journeys->count++] = home;
+                tracks->homes[tracks->count++] = home;
         }
 }
 
-static Symmetry way_of(int size, Point home, const Turn *turns, int count)
+// Returns the rotation that the turns give to the piece that starts at `home`.
+static Symmetry rotation_of(int size, Point home, const Turn *turns, int count)
 {
-    Symmetry way = 0;
+    Symmetry rotation = 0;
     for (const Turn *turn = turns; turn < turns + count; turn++) {
         const int out =
-            face_side(turn->face) * symmetry_move_point(way, home).at[face_axis(turn->face)];
+            face_side(turn->face) * symmetry_move_point(rotation, home).at[face_axis(turn->face)];
         const int layer = (size + 1 - out) / 2;
         if (layer >= turn->first && layer <= turn->last)
-            way = symmetry_compose(way, symmetry_about(turn->face, turn->quarters));
+            rotation = symmetry_compose(rotation, symmetry_about(turn->face, turn->quarters));
     }
-    return way;
+    return rotation;
 }
 
-// Its faces, and then in lower case the inner layers of a 4x4x4 that it is in.
+// Returns a place's name: its faces, then in lower case any inner layers of a 4x4x4.
 static PlaceName name_of(int size, Point point)
 {
     static const Axis order[] = {AXIS_Y, AXIS_Z, AXIS_X};
@@ -71,7 +75,7 @@ static PlaceName name_of(int size, Point point)
     return name;
 }
 
-// The rotation keeps the point, and is seen from outside it.
+// Returns the clockwise angle of a rotation that keeps the point, as seen from outside the puzzle.
 static int degrees_of(Symmetry rotation, Point point)
 {
     int order = 1;
@@ -94,22 +98,22 @@ static int common_multiple(int one, int other)
     return multiple;
 }
 
-static void list_cycles(const Journeys *journeys, bool has_pictures, Cycles *cycles)
+static void list_cycles(const PieceTracks *tracks, bool has_pictures, Cycles *cycles)
 {
     static const char *const kinds[] = {NULL, "centres", "edges", "corners"};
     bool is_listed[CYCLE_PLACES_MAX] = {0};
-    for (int start = 0, listed = 0; start < journeys->count; start++) {
-        const int sides = outer_sides(journeys->size, journeys->homes[start]);
-        Cycle cycle = {kinds[sides], listed, 0, 0};
+    for (int start = 0, listed = 0; start < tracks->count; start++) {
+        const int sides = outer_sides(tracks->size, tracks->homes[start]);
+        Cycle cycle = {.kind = kinds[sides], .first = listed};
         Symmetry round = 0;
         for (int at = start; !is_listed[at];) {
             is_listed[at] = true;
-            cycles->places[listed++] = name_of(journeys->size, journeys->homes[at]);
-            round = symmetry_compose(round, journeys->ways[at]);
-            at = place_at(journeys, symmetry_move_point(journeys->ways[at], journeys->homes[at]));
+            cycles->places[listed++] = name_of(tracks->size, tracks->homes[at]);
+            round = symmetry_compose(round, tracks->rotations[at]);
+            at = place_at(tracks, symmetry_move_point(tracks->rotations[at], tracks->homes[at]));
         }
         cycle.count = listed - cycle.first;
-        cycle.degrees = sides > 1 || has_pictures ? degrees_of(round, journeys->homes[start]) : 0;
+        cycle.degrees = sides > 1 || has_pictures ? degrees_of(round, tracks->homes[start]) : 0;
         if (cycle.count < 2 && !cycle.degrees)
             continue;
         cycles->cycles[cycles->cycle_count++] = cycle;
@@ -118,6 +122,7 @@ static void list_cycles(const Journeys *journeys, bool has_pictures, Cycles *cyc
     }
 }
 
+// Returns after how many repeats of the turns a Domino looks solved.
 static int domino_repeats(bool has_pictures, const Turn *turns, int count)
 {
     Domino once = domino_solved(has_pictures);
@@ -128,7 +133,7 @@ static int domino_repeats(bool has_pictures, const Turn *turns, int count)
     return repeats;
 }
 
-// It divides the order.
+// Returns after how many repeats of the turns a cube looks solved. That number divides `order`.
 static int cube_repeats(int size, int order, const Turn *turns, int count)
 {
     uint8_t to[STICKERS_MAX] = {0};
@@ -151,12 +156,12 @@ static int cube_repeats(int size, int order, const Turn *turns, int count)
 void cycles_find(Puzzle puzzle, bool has_pictures, const Turn *turns, int count, Cycles *cycles)
 {
     const bool is_domino = puzzle == PUZZLE_DOMINO;
-    Journeys journeys = {.size = is_domino ? DOMINO_WIDTH : (int)puzzle};
-    list_places(&journeys, is_domino);
-    for (int place = 0; place < journeys.count; place++)
-        journeys.ways[place] = way_of(journeys.size, journeys.homes[place], turns, count);
+    PieceTracks tracks = {.size = is_domino ? DOMINO_WIDTH : (int)puzzle};
+    list_places(&tracks, is_domino);
+    for (int place = 0; place < tracks.count; place++)
+        tracks.rotations[place] = rotation_of(tracks.size, tracks.homes[place], turns, count);
     *cycles = (Cycles){.order = 1};
-    list_cycles(&journeys, is_domino && has_pictures, cycles);
+    list_cycles(&tracks, is_domino && has_pictures, cycles);
     cycles->solved_after = is_domino ? domino_repeats(has_pictures, turns, count)
-                                     : cube_repeats(journeys.size, cycles->order, turns, count);
+                                     : cube_repeats(tracks.size, cycles->order, turns, count);
 }

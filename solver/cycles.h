@@ -1,4 +1,4 @@
-// What a sequence of moves does to the pieces of a puzzle.
+// The cycle structure of a sequence of moves: what it does to the pieces of a puzzle.
 #pragma once
 
 #include "common/puzzle/moves.h"
@@ -6,11 +6,12 @@
 
 enum { CYCLE_PLACES_MAX = 56 };
 
+// The name of a slot, such as UFR.
 typedef struct {
     char text[4];
 } PlaceName;
 
-// Each piece goes to the next place, and the last to the first.
+// A cycle of pieces. Each piece goes to the next place, and the last to the first.
 typedef struct {
     const char *kind; // corners, edges or centres
     int first, count; // among the places
@@ -25,5 +26,6 @@ typedef struct {
     PlaceName places[CYCLE_PLACES_MAX];
 } Cycles;
 
-// The turning of a centre counts only on a Domino that has pictures.
+// Writes the cycles and the order of a sequence of turns. The turning of a centre counts only on a
+// Domino that has pictures.
 void cycles_find(Puzzle puzzle, bool has_pictures, const Turn *turns, int count, Cycles *cycles);

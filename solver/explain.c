@@ -1,25 +1,27 @@
-// Checks each phase's goal after every move, on every choice of axes.
+// The splitting of a solution into phases. It checks each phase's goal after every move, on every
+// choice of axes.
 #include "solver/explain.h"
 
 #include "common/puzzle/legality.h"
-#include "solver/coordinates/reduction/faces.h"
-#include "solver/coordinates/reduction/wings.h"
+#include "solver/coordinates/wings.h"
+#include "solver/pruning_tables/stage2/faces.h"
 
 #include <stdio.h>
 #include <string.h>
 
-enum { FRAME_COUNT = 6, FIRST_3X3X3_PHASE = 4 };
+enum { AXIS_CHOICES = 6, FIRST_3X3X3_PHASE = 4 };
 
 // A choice of axes: the rotation that brings them to where the goals are stated.
 typedef struct {
     Symmetry rotation;
     int ends[PHASE_COUNT]; // after how many moves each goal holds for good
-} Frame;
+} AxisChoice;
 
+// The splits of the R and L centres that phases 2 and 3 can solve.
 typedef struct {
     int count;
     uint8_t splits[FACE_SPLITS];
-} Splits;
+} SolvableSplits;
 
 static Face colour_at(const Cube *cube, Face face, int row, int column)
 {
@@ -35,7 +37,7 @@ static bool has_x_centres_gathered(const Cube *cube)
     return true;
 }
 
-static bool is_separated(Cube cube, const Splits *solvable)
+static bool is_separated(Cube cube, const SolvableSplits *solvable)
 {
     if (!faces_adopt_axes(&cube))
         return false;
@@ -66,8 +68,8 @@ static bool is_oriented(const Cube *reduced)
     return true;
 }
 
-// Each goal includes those before it.
-static int goals_met(const Cube *cube, const Splits *solvable)
+// Returns how many phases' goals the cube meets. Each goal includes those before it.
+static int goals_met(const Cube *cube, const SolvableSplits *solvable)
 {
     if (!has_x_centres_gathered(cube))
         return 0;
@@ -81,20 +83,23 @@ static int goals_met(const Cube *cube, const Splits *solvable)
     Error parity;
     if (!legality_check(&reduced, NULL, &parity))
         return 3;
-    return !is_oriented(&reduced) ? 4 : cube_is_solved(cube) ? 6 : 5;
+    if (!is_oriented(&reduced))
+        return 4;
+    return cube_is_solved(cube) ? 6 : 5;
 }
 
-static void trace_goals(Cube cube, const Moves *moves, Frame frames[FRAME_COUNT])
+// Plays the moves, and fills the `ends` of each choice of axes.
+static void trace_goals(Cube cube, const Moves *moves, AxisChoice choices[AXIS_CHOICES])
 {
-    Splits solvable;
+    SolvableSplits solvable;
     solvable.count = faces_reachable_splits(AXIS_X, MOVES_PAIRING, solvable.splits);
     Symmetry held = 0; // how the moves have rotated the cube's core
     for (int done = 0; done <= moves->count; done++) {
-        for (Frame *frame = frames; frame < frames + FRAME_COUNT; frame++) {
+        for (AxisChoice *choice = choices; choice < choices + AXIS_CHOICES; choice++) {
             Cube seen = cube;
-            cube_rotate(&seen, symmetry_compose(symmetry_inverse(held), frame->rotation));
+            cube_rotate(&seen, symmetry_compose(symmetry_inverse(held), choice->rotation));
             for (int phase = goals_met(&seen, &solvable); phase < PHASE_COUNT; phase++)
-                frame->ends[phase] = done + 1;
+                choice->ends[phase] = done + 1;
         }
         if (done == moves->count)
             break;
@@ -105,33 +110,35 @@ static void trace_goals(Cube cube, const Moves *moves, Frame frames[FRAME_COUNT]
     }
 }
 
-// The frame in which the moves get farthest, and among those meet the listed goals soonest.
-static const Frame *best_frame(const Frame *frames, int move_count, const int *goals,
-                               int goal_count)
+// Returns the choice of axes in which the moves get farthest, and among those the one in which they
+// meet the listed goals soonest.
+static const AxisChoice *best_choice(const AxisChoice *choices, int move_count, const int *goals,
+                                     int goal_count)
 {
-    const Frame *best = frames;
-    for (const Frame *frame = frames; frame < frames + FRAME_COUNT; frame++) {
-        int lead = 0;
+    const AxisChoice *best = choices;
+    for (const AxisChoice *choice = choices; choice < choices + AXIS_CHOICES; choice++) {
+        int advantage = 0;
         for (int i = 0; i < goal_count; i++)
-            lead += (frame->ends[goals[i]] <= move_count) - (best->ends[goals[i]] <= move_count);
-        for (int i = 0; i < goal_count && lead == 0; i++)
-            lead = best->ends[goals[i]] - frame->ends[goals[i]];
-        best = lead > 0 ? frame : best;
+            advantage +=
+                (choice->ends[goals[i]] <= move_count) - (best->ends[goals[i]] <= move_count);
+        for (int i = 0; i < goal_count && advantage == 0; i++)
+            advantage = best->ends[goals[i]] - choice->ends[goals[i]];
+        best = advantage > 0 ? choice : best;
     }
     return best;
 }
 
-static const char *faces_on(const Frame *frame, Axis axis)
+static const char *faces_on(const AxisChoice *choice, Axis axis)
 {
     static const char *const names[] = {"R and L", "U and D", "F and B"};
     return names[face_axis(
-        symmetry_move_face(symmetry_inverse(frame->rotation), face_on(axis, 1)))];
+        symmetry_move_face(symmetry_inverse(choice->rotation), face_on(axis, 1)))];
 }
 
-static void describe(int number, const Frame *frame, Phase *phase)
+static void describe(int number, const AxisChoice *choice, Phase *phase)
 {
-    const char *x = faces_on(frame, AXIS_X);
-    const char *y = faces_on(frame, AXIS_Y);
+    const char *x = faces_on(choice, AXIS_X);
+    const char *y = faces_on(choice, AXIS_Y);
     char *goal = phase->goal;
     const size_t room = sizeof phase->goal;
     if (number == 0)
@@ -158,23 +165,23 @@ bool explain_moves(const Cube *cube, const Moves *moves, Phase phases[PHASE_COUN
         return FAIL(error, ERROR_INPUT, "Tsai's phases are those of the 4x4x4");
     if (!legality_name_colours_by_face(&homed, error))
         return false;
-    Frame frames[FRAME_COUNT] = {0};
-    for (int i = 0; i < FRAME_COUNT; i++)
-        frames[i].rotation =
+    AxisChoice choices[AXIS_CHOICES] = {0};
+    for (int i = 0; i < AXIS_CHOICES; i++)
+        choices[i].rotation =
             symmetry_compose(symmetry_inverse(axis_cycle(i / 2)), symmetry_about(FACE_R, i % 2));
-    trace_goals(homed, moves, frames);
+    trace_goals(homed, moves, choices);
     // Phase 1 settles the first axis and phase 2 the second; phase 4 chooses its own.
-    const Frame *reducing = best_frame(frames, moves->count, (const int[]){1, 0, 2}, 3);
-    const Frame *finishing = best_frame(frames, moves->count, (const int[]){4}, 1);
+    const AxisChoice *reducing = best_choice(choices, moves->count, (const int[]){1, 0, 2}, 3);
+    const AxisChoice *finishing = best_choice(choices, moves->count, (const int[]){4}, 1);
     Cube now = *cube;
     for (int number = 0, done = 0; number < PHASE_COUNT; number++) {
-        const Frame *frame = number < FIRST_3X3X3_PHASE ? reducing : finishing;
-        const bool reached = frame->ends[number] <= moves->count;
-        const int end = reached && number < PHASE_COUNT - 1 ? frame->ends[number] : moves->count;
+        const AxisChoice *choice = number < FIRST_3X3X3_PHASE ? reducing : finishing;
+        const bool reached = choice->ends[number] <= moves->count;
+        const int end = reached && number < PHASE_COUNT - 1 ? choice->ends[number] : moves->count;
         cube_apply(&now, moves->turns + done, end - done);
         phases[number] =
             (Phase){.first = done, .count = end - done, .reached = reached, .after = now};
-        describe(number, frame, &phases[number]);
+        describe(number, choice, &phases[number]);
         done = end;
     }
     return true;

@@ -1,4 +1,4 @@
-// Undoes a solution.
+// Scrambles, made by undoing a solution.
 #include "solver/scramble.h"
 
 #include <string.h>
@@ -21,7 +21,8 @@ Scramble scramble_from_solution(const Cube *cube, const Solution *solution)
     Cube solved = *cube;
     cube_apply(&solved, solution->turns, solution->length);
     Scramble scramble = {0};
-    // Each half of a choice is an axis and 0 to 3 quarters. Those with fewer rotations come first.
+    // A choice is two digits in base 12, each an axis and 0 to 3 quarter turns of the whole cube.
+    // Choices with fewer rotations come first.
     for (int choice = 0; choice < 12 * 12; choice++) {
         Cube held = cube_solved(cube->size);
         scramble.count = 0;

@@ -8,7 +8,7 @@ typedef struct {
     Turn turns[SOLUTION_MAX + 2];
 } Scramble;
 
-// The solution backwards, after up to two rotations that put each colour where the cube has it.
+// Returns the solution undone, after up to two rotations that put the colours as on `cube`.
 Scramble scramble_from_solution(const Cube *cube, const Solution *solution);
-// The solution backwards, which reaches the position held some way.
+// Returns a Domino's solution undone, which reaches the position held some way.
 Scramble scramble_of_domino(const Solution *solution);

@@ -1,4 +1,6 @@
-// An anytime search for short solutions of one cube. It knows nothing of rigs.
+// The solver's entry point: an anytime search for short solutions of one cube. "Anytime" means that
+// it finds a first solution quickly, and improves on it for as long as it is allowed. The search
+// knows nothing of rigs. search/candidate.h explains the method.
 #pragma once
 
 #include "common/puzzle/cube.h"
@@ -8,16 +10,18 @@
 typedef struct {
     int length;
     Turn turns[SOLUTION_MAX]; // outer block turns, on the cube as it was given
-    bool is_shortest; // proved so
-    int64_t nodes; // made or expanded so far
+    bool is_shortest; // proved to be a shortest solution
+    int64_t nodes; // how many the search has made or expanded so far
 } Solution;
 
 typedef struct {
-    int threads;
-    int time_ms; // passed only until there is a first solution
-    // If not 0 it replaces the time, and one thread runs, so that the result repeats exactly.
+    int threads; // 0 for one on each core
+    int time_ms; // the budget, which is exceeded only while there is no solution yet
+    // If not 0, this budget replaces the time. One thread runs, so the result repeats exactly.
     int64_t nodes;
-    bool goes_on; // past its time until it is cancelled, or past its nodes when it is given more
+    // Keeps the search alive when its budget is spent. With a time, it searches on until it is
+    // cancelled. With a budget of nodes, it waits to be given more.
+    bool goes_on;
     Score *score; // NULL counts moves
     const MoveCosts *costs; // learnt from the score, if there is one
     void *score_context;
@@ -25,29 +29,33 @@ typedef struct {
 
 typedef struct Search Search;
 
-// The search runs in the background until its budget is spent. The tables must have the cube's,
-// and outlive it. A 2x2x2 gets the best of its shortest solutions at once. The search fails if
-// the calling thread is cancelled, so that thread's token must outlive it too.
+// Starts a search, which runs in the background until its budget is spent. A 2x2x2 gets the best of
+// its shortest solutions at once. Returns the search for search_free, or NULL with the error set.
+// `tables` must hold the cube's tables and outlive the search. The search fails if the calling
+// thread is cancelled, so that thread's token must outlive the search too.
 Search *search_start(const Tables *tables, const Cube *cube, const SearchOptions *options,
                      Error *error);
-// The best so far, already replayed on the cube. False if there is none yet.
+// Writes the best solution so far, which has been checked on the stickers. Returns false if there
+// is none yet.
 bool search_best(Search *search, Solution *solution);
-// From now on every solution begins with these moves. False, with no change, unless the best so
-// far begins with them.
+// Makes every later solution begin with these moves. Returns false, with no change, unless the best
+// solution so far begins with them.
 bool search_commit(Search *search, const Turn *prefix, int count);
-// Safe from any thread.
+// Ends the search, which keeps its best solution. Any thread may call this.
 void search_cancel(Search *search);
-// For a search with a budget of nodes that goes on.
+// Lets a search that has a budget of nodes, and keeps running, search this many nodes from now.
 void search_allow(Search *search, int64_t more_nodes);
-// Waits until the budget is spent or the search ends, but no longer than this. True if so.
+// Waits at most `ms` for the budget to be spent or the search to end. Returns whether either has.
 bool search_wait(Search *search, int ms);
-// Waits for the end, and gives the best.
+// Waits for the search to end, and writes its best solution. Returns false with the error set if
+// the search failed or has no solution.
 bool search_finish(Search *search, Solution *solution, Error *error);
-// Cancels it first.
+// Cancels the search, waits for its threads and frees it. `search` may be NULL.
 void search_free(Search *search);
 
-// Start, finish and free.
+// Runs a whole search: search_start, search_finish and search_free. Returns false with the error
+// set if there is no solution.
 bool search_solve(const Tables *tables, const Cube *cube, const SearchOptions *options,
                   Solution *solution, Error *error);
-// A shortest solution. The tables must have that Domino's for the metric.
+// Returns a shortest solution of a Domino. `tables` must hold that Domino's table for the metric.
 Solution search_domino(const Tables *tables, const Domino *domino, Metric metric);

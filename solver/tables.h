@@ -1,4 +1,5 @@
-// The tables of every puzzle. Each is read when a puzzle first needs it.
+// The solver's tables, as the rest of the program sees them. Each table is read from its file, or
+// built, when a puzzle first needs it. tables/catalogue.c lists them.
 #pragma once
 
 #include "common/puzzle/domino/domino.h"
@@ -6,7 +7,7 @@
 
 typedef struct Tables Tables;
 
-// What tables are for, as bits.
+// The puzzles that a table is used for, as bits. Four bits stand for the kinds of Domino.
 typedef enum {
     TABLES_2X2X2 = 1 << 0,
     TABLES_3X3X3 = 1 << 1,
@@ -22,15 +23,21 @@ typedef struct {
     bool are_large;
 } TablesSummary;
 
+// Returns the bit that stands for the tables of a cube of this size.
 TablesUse tables_of_cube(int size);
+// Returns the bit that stands for the table of this kind of Domino.
 TablesUse tables_of_domino(bool has_pictures, Metric metric);
 
-// It starts with none.
+// Returns an empty set of tables for tables_free, or NULL with the error set.
 Tables *tables_new(Error *error);
-// Reads those that it lacks, and builds any that are missing or bad. A table never changes
-// afterwards, so searches may run meanwhile; but calls of this must take turns.
+// Loads the tables for `uses` that the set lacks, and builds any whose file is missing or bad.
+// Returns false with the error set if it cannot. A loaded table never changes, so searches may run
+// meanwhile, but only one thread at a time may call this function.
 bool tables_add(Tables *tables, const TableStore *store, unsigned uses, Error *error);
-// Both, for the 4x4x4 and so for the 3x3x3.
+// Returns a new set with the tables of the 4x4x4, which include those of the 3x3x3. The caller
+// frees it with tables_free. Returns NULL with the error set if it cannot.
 Tables *tables_open(const TableStore *store, Error *error);
+// Frees a set and its tables, which no search may be using. `tables` may be NULL.
 void tables_free(Tables *tables);
+// Returns the number and the size of the tables that have been loaded.
 TablesSummary tables_summary(const Tables *tables);

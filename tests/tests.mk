@@ -51,7 +51,7 @@ run-threads: $(PROGRAM) $(filter-out %.py,$(THREAD_TESTS))
 		! grep -rh '' $(RACES) && exit $$status
 
 # The solver's tests again, with the large tables. They take 1 GB, in memory and in build/.
-LARGE_TESTS := $(addprefix $(BUILD)/tests/solver/test_,kernels search walk)
+LARGE_TESTS := $(addprefix $(BUILD)/tests/solver/test_,kernels search ida_star)
 test-large:
 	@scripts/install-packages '!nocheck'
 	@$(MAKE) test-tables $(LARGE_TESTS)
@@ -72,7 +72,7 @@ test-neon:
 		CPPFLAGS='-isystem build/arm64/include -DXXH_INLINE_ALL -ffunction-sections'
 
 NEON_PARTS := $(addprefix $(BUILD)/,solver/vector/% solver/coordinates/% solver/tables/% \
-	solver/signposts/% solver/sieves/% common/puzzle/%) \
+	solver/pruning_tables/% solver/move_pruning/% solver/filters/% common/puzzle/%) \
 	$(addprefix $(BUILD)/common/base/,error.o cancel.o memory.o maths/random.o clock.o workers.o io/file.o)
 $(BUILD)/tests/solver/neon: %: %.o $(BUILD)/tests/support/kernel_check.o \
 		$(filter-out $(BUILD)/common/puzzle/text/% %/numbers.o,$(filter $(NEON_PARTS),$(OBJECTS)))

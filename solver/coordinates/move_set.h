@@ -1,13 +1,15 @@
-// The solver's moves, by number, and what they and the symmetries do to slots.
+// The solver's moves, by number, and sets of them as bit masks.
 #pragma once
 
 #include "common/puzzle/pieces.h"
 
-// Nine to an axis: the wide turn, the R, U or F face and the opposite face, each by 1, 2 and 3
-// quarters. Lw, Dw and Bw differ from those only by a rotation; they follow as 27 to 35, since a
-// symmetry can turn a move into one of them.
+// A cut is a plane between two layers of the 4x4x4. Each axis has nine moves, three for each cut:
+// the wide turn, the R, U or F face and the opposite face, each by 1, 2 and 3 quarters. Lw, Dw and
+// Bw differ from the other wide turns only by a rotation. They follow as 27 to 35, since a symmetry
+// can turn a move into one of them.
 enum { MOVE_COUNT = 27, MOVE_IMAGES = 36, MOVE_NONE = MOVE_COUNT };
 
+// A set of moves: bit n is move n. In octal, each digit is one cut.
 typedef uint32_t MoveMask;
 
 enum {
@@ -19,15 +21,19 @@ enum {
     MOVES_DOMINO = (MOVES_HALF & MOVES_OUTER) | 0000770000, // phase 5: U, D and outer half turns
 };
 
+// Returns the turn that a move number stands for.
 Turn move_turn(int move);
-// The turn must be of one or two outer layers.
+// Returns the number of a turn, which must be of one or two outer layers.
 int move_of_turn(Turn turn);
+// Returns the move that a symmetry turns `move` into (its conjugate), below MOVE_IMAGES.
 int move_under(int move, Symmetry symmetry);
+// Returns the move that undoes `move`.
 static inline int move_inverse(int move)
 {
     return move + 2 - 2 * (move % 3);
 }
-// The moves that may follow: turns about one axis come in one order, and each cut turns once.
+// Returns the moves that may follow `move` in a canonical sequence: turns about one axis come
+// in one order, and each cut turns once.
 static inline MoveMask moves_after(int move)
 {
     if (move == MOVE_NONE)
@@ -35,22 +41,9 @@ static inline MoveMask moves_after(int move)
     const MoveMask through_own = (1U << (move / 3 * 3 + 3)) - 1;
     return MOVES_ALL & ~(through_own >> (move / 9 * 9) << (move / 9 * 9));
 }
-// The move of a mask with this index, from 0.
+// Returns the move of a mask that has this index, counted from 0.
 int moves_pick(MoveMask moves, int index);
 
-// Takes x to y, y to z and z to x, `thirds` times. It keeps the 27 moves among themselves.
-Symmetry axis_cycle(int thirds);
-
-// Where each slot and each of its facets go.
-typedef struct {
-    uint8_t slot[ORBIT_SLOTS_MAX];
-    uint8_t facet[ORBIT_SLOTS_MAX][3];
-} SlotMap;
-
-SlotMap slot_map_of_move(int size, OrbitKind kind, int move);
-SlotMap slot_map_of_symmetry(int size, OrbitKind kind, Symmetry symmetry);
-uint32_t slot_map_move_set(const SlotMap *map, uint32_t slots);
-
-// Sets of equal size, in the order of their bit patterns.
-uint32_t subset_rank(uint32_t subset);
-uint32_t subset_unrank(uint32_t rank, int members);
+// Returns the rotation that takes x to y, y to z and z to x, done `axis_rotation` times. The
+// rotation keeps the 27 moves among themselves.
+Symmetry axis_cycle(int axis_rotation);

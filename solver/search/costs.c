@@ -1,4 +1,5 @@
-// A stage's typical move is the mean over some random sequences of its moves.
+// The estimate of what moves cost. A stage's typical cost is the mean over some seeded random
+// sequences of that stage's moves.
 #include "solver/search/costs.h"
 
 #include "common/base/maths/random.h"

@@ -1,4 +1,4 @@
-// Table files: a header, then the table as it lies in memory.
+// The reading and writing of table files. A file is a header, then the table as it lies in memory.
 #include "solver/tables/store.h"
 
 #include "common/base/cancel.h"
@@ -22,14 +22,14 @@ typedef struct {
     uint64_t version;
     uint64_t bytes;
     uint64_t checksum; // XXH3, seeded by the table's name
-} Header;
+} TableHeader;
 
 typedef struct {
     const TableStore *store;
     const TableSpec *spec;
     char path[PATH_MAX];
     void *table;
-} Loading;
+} TableLoading;
 
 bool table_store_default_folder(char folder[PATH_MAX], Error *error)
 {
@@ -41,24 +41,24 @@ bool table_store_default_folder(char folder[PATH_MAX], Error *error)
     return file_choose_folder(choices, folder, error);
 }
 
-static Header header_for(const Loading *loading)
+static TableHeader header_for(const TableLoading *loading)
 {
     const TableSpec *spec = loading->spec;
-    Header header = {.version = spec->version, .bytes = spec->bytes};
+    TableHeader header = {.version = spec->version, .bytes = spec->bytes};
     memcpy(header.magic, MAGIC, sizeof header.magic);
     header.checksum = XXH3_64bits_withSeed(loading->table, spec->bytes,
                                            XXH3_64bits(spec->name, strlen(spec->name)));
     return header;
 }
 
-// NULL if the table was read, else what is wrong with its file.
-static const char *read_table(const Loading *loading)
+// Returns NULL if the table was read, and else what is wrong with its file.
+static const char *read_table(const TableLoading *loading)
 {
     FILE *file = fopen(loading->path, "rbe");
     if (!file)
         return errno == ENOENT || errno == ENOTDIR ? "missing" : "unreadable";
     const char *fault = NULL;
-    Header header;
+    TableHeader header;
     const bool has_header = fread(&header, sizeof header, 1, file) == 1;
     if (has_header && memcmp(header.magic, MAGIC, sizeof header.magic) != 0)
         fault = "damaged";
@@ -67,7 +67,7 @@ static const char *read_table(const Loading *loading)
     else if (!has_header || fread(loading->table, loading->spec->bytes, 1, file) != 1)
         fault = "truncated";
     if (!fault) {
-        const Header expected = header_for(loading);
+        const TableHeader expected = header_for(loading);
         fault =
             memcmp(&header, &expected, sizeof header) != 0 || fgetc(file) != EOF ? "damaged" : NULL;
     }
@@ -75,14 +75,15 @@ static const char *read_table(const Loading *loading)
     return fault;
 }
 
-static void notify(const Loading *loading, const Error *notice)
+static void notify(const TableLoading *loading, const Error *notice)
 {
     if (loading->store->on_notice)
         loading->store->on_notice(loading->store->context, notice->message);
 }
 
-// The lock goes when the descriptor is closed or the process dies. -1 with the error set.
-static int lock_folder(const Loading *loading, Error *error)
+// Returns a descriptor that holds the folder's lock, or -1 with the error set. The lock goes when
+// the descriptor is closed or the process dies.
+static int lock_folder(const TableLoading *loading, Error *error)
 {
     char path[PATH_MAX];
     if (!file_make_folders(loading->store->folder, error) ||
@@ -103,12 +104,12 @@ static int lock_folder(const Loading *loading, Error *error)
 
 static void report_progress(void *context, double fraction)
 {
-    const Loading *loading = context;
+    const TableLoading *loading = context;
     if (loading->store->on_progress)
         loading->store->on_progress(loading->store->context, loading->spec->name, fraction);
 }
 
-static bool build_table(Loading *loading, const char *fault, Error *error)
+static bool build_table(TableLoading *loading, const char *fault, Error *error)
 {
     if (strcmp(fault, "missing") != 0) {
         Error notice;
@@ -126,37 +127,50 @@ static bool build_table(Loading *loading, const char *fault, Error *error)
     return true;
 }
 
-static bool save_table(const Loading *loading, Error *error)
+static bool save_table(const TableLoading *loading, Error *error)
 {
-    const Header header = header_for(loading);
+    const TableHeader header = header_for(loading);
     const FilePart parts[] = {{&header, sizeof header}, {loading->table, loading->spec->bytes}};
     unlink(loading->path); // a bad file must not take the room that its successor needs
     return file_replace(loading->path, parts, COUNT_OF(parts), error);
 }
 
-static bool make_table(Loading *loading, bool *built, Error *error)
+// Builds and saves the table. `lock_failure` is why the folder could not be locked, or NULL.
+static bool build_and_save(TableLoading *loading, const Error *lock_failure, bool *built,
+                           Error *error)
+{
+    const char *fault = read_table(loading); // another process may have made it meanwhile
+    if (!cancel_check(error))
+        return false;
+    if (!fault)
+        return true;
+    if (lock_failure && loading->store->must_save) {
+        *error = *lock_failure;
+        return false;
+    }
+    *built = build_table(loading, fault, error);
+    if (!*built)
+        return false;
+    if (lock_failure)
+        *error = *lock_failure;
+    else if (save_table(loading, error))
+        return true;
+    if (loading->store->must_save)
+        return false;
+    Error notice = *error;
+    error_append(&notice, "; the table is used from memory, and built again next time");
+    notify(loading, &notice);
+    return true;
+}
+
+// Makes a table whose file is missing or bad, while holding the folder's lock.
+static bool make_table(TableLoading *loading, bool *built, Error *error)
 {
     if (loading->store->only_read)
         return FAIL(error, ERROR_FAILED, "%s is %s", loading->path, read_table(loading));
-    Error unsaved;
-    const int lock = lock_folder(loading, &unsaved);
-    const char *fault = read_table(loading); // another process may have made it meanwhile
-    bool ok = true;
-    if (!cancel_check(error)) {
-        ok = false;
-    } else if (fault && lock < 0 && loading->store->must_save) {
-        *error = unsaved;
-        ok = false;
-    } else if (fault) {
-        *built = ok = build_table(loading, fault, error);
-        if (ok && (lock < 0 || !save_table(loading, &unsaved))) {
-            *error = unsaved;
-            ok = !loading->store->must_save;
-            error_append(&unsaved, "; the table is used from memory, and built again next time");
-            if (ok)
-                notify(loading, &unsaved);
-        }
-    }
+    Error lock_failure;
+    const int lock = lock_folder(loading, &lock_failure);
+    const bool ok = build_and_save(loading, lock < 0 ? &lock_failure : NULL, built, error);
     if (lock >= 0)
         close(lock);
     return ok;
@@ -178,7 +192,7 @@ bool table_store_has(const TableStore *store, const TableSpec *spec)
 
 void *table_store_load(const TableStore *store, const TableSpec *spec, bool *built, Error *error)
 {
-    Loading loading = {.store = store, .spec = spec};
+    TableLoading loading = {.store = store, .spec = spec};
     if (!cancel_check(error) || !find_path(store, spec, loading.path, error))
         return NULL;
     loading.table = memory_new_huge(spec->bytes, error);

@@ -1,12 +1,14 @@
-// Keeps tables in files with a version and a checksum, and builds those that are missing or bad.
+// The table store: a folder of table files, each with a version and a checksum. The store builds a
+// table whose file is missing or bad.
 #pragma once
 
-#include "solver/tables/distances.h"
+#include "solver/pruning_tables/pruning_table.h"
 
 #include <limits.h>
 
+// One table, and how to make it.
 typedef struct {
-    const char *name;
+    const char *name; // of the file, without ".table"
     uint32_t version; // raise it whenever the contents change
     size_t bytes;
     // Fills zeroed memory with plain data: no pointers.
@@ -16,21 +18,25 @@ typedef struct {
     const void *source;
 } TableSpec;
 
+// Whether to use the large tables too. TABLES_AS_BUILT uses them if their files are there and the
+// computer has the memory.
 typedef enum { TABLES_AS_BUILT, TABLES_SMALL, TABLES_LARGE } TablesSize;
 
 typedef struct {
     const char *folder;
     bool must_save; // else a table that cannot be saved is used from memory, with a notice
-    void (*on_progress)(void *context, const char *table, double fraction); // these may be NULL
-    void (*on_notice)(void *context, const char *message);
+    void (*on_progress)(void *context, const char *table, double fraction); // may be NULL
+    void (*on_notice)(void *context, const char *message); // may be NULL
     void *context;
     bool only_read; // a table that is missing or bad is a failure
     TablesSize size;
 } TableStore;
 
-// $FOURFOLD_TABLES, else the service's or the user's cache directory.
+// Writes the tables' folder: $FOURFOLD_TABLES, else the service's or the user's cache directory.
+// Returns false with the error set if there is none.
 bool table_store_default_folder(char folder[PATH_MAX], Error *error);
-// Whether it has a file, good or not.
+// Returns whether the table has a file, good or not.
 bool table_store_has(const TableStore *store, const TableSpec *spec);
-// For memory_free_huge. Sets `built` if the table had to be made.
+// Returns the table, read from its file or else built and saved, or NULL with the error set. Sets
+// `built` if the table had to be built. The caller frees it with memory_free_huge.
 void *table_store_load(const TableStore *store, const TableSpec *spec, bool *built, Error *error);

@@ -1,3 +1,5 @@
+// The two methods for the Domino: their measures of progress, and their sequences.
+//
 // The sequences are those on Jaap Scherphuis's page about the Domino, where the second method is
 // Stefan Pochmann's. The purposes say what each sequence really does, which in two places is not
 // what that page prints.
@@ -5,8 +7,13 @@
 
 #include <stddef.h>
 
-enum { TOP, BOTTOM, KIND = 4, BROKEN = -1 };
+enum { TOP, BOTTOM };
+enum {
+    PER_LAYER = 4, // corners, or edges
+    BROKEN = -1, // the progress of a position in which an earlier phase's work is undone
+};
 
+// Counts a layer's corners, or edges, that are right if the layer is turned by `quarters`.
 static int count_at_home(const Domino *domino, int layer, bool corners, int quarters)
 {
     const Symmetry turned = symmetry_about(FACE_U, quarters);
@@ -17,10 +24,11 @@ static int count_at_home(const Domino *domino, int layer, bool corners, int quar
     return count;
 }
 
+// Returns by how many quarters a layer's corners, or edges, are turned, or -1 if out of order.
 static int turn_of(const Domino *domino, int layer, bool corners)
 {
     int quarters = 3;
-    while (quarters >= 0 && count_at_home(domino, layer, corners, quarters) < KIND)
+    while (quarters >= 0 && count_at_home(domino, layer, corners, quarters) < PER_LAYER)
         quarters--;
     return quarters;
 }
@@ -38,9 +46,9 @@ static bool is_layer_done(const Domino *domino, int layer)
 
 static int top_corners_in_order(const Domino *domino)
 {
-    static const uint8_t slots[KIND] = {6, 8, 2, 0}; // UFL, UFR, UBR and UBL
+    static const uint8_t slots[PER_LAYER] = {6, 8, 2, 0}; // UFL, UFR, UBR and UBL
     int count = 0;
-    while (count < KIND && domino->piece[slots[count]] == slots[count])
+    while (count < PER_LAYER && domino->piece[slots[count]] == slots[count])
         count++;
     return count;
 }
@@ -89,7 +97,7 @@ static int bottom_corners(const Domino *domino)
     return quarters < 0 ? BROKEN : count_at_home(domino, BOTTOM, true, quarters);
 }
 
-static const Sequence TOP_CORNERS[] = {
+static const TutorSequence TOP_CORNERS[] = {
     {"hold it with the 7 at UFL", "", 1 << 0},
     {"bring the 7 up to UFL", "F", 1 << 0},
     {"send the 9 down", "B", 1 << 1},
@@ -98,17 +106,17 @@ static const Sequence TOP_CORNERS[] = {
     {"bring the 1 up from DBL to UBL", "B D B D' B", 1 << 3},
     {0}};
 
-static const Sequence BOTTOM_CORNER_SWAPS[] = {
+static const TutorSequence BOTTOM_CORNER_SWAPS[] = {
     {"swap the corners DBL and DBR", "R F (D' F D R)2 D'", 0},
     {"swap the corners DFL and DBR", "(F D2 R D)2 R D2 F D'", 0},
     {0}};
 
-static const Sequence LAYER_SWAPS[] = {{"swap the edges DL and UR", "R (D2 F)3 R", 0},
-                                       {"swap UF with DF, and UR with DR", "(F R)3", 0},
-                                       {"swap UF with DF, and UB with DB", "F R L B R L", 0},
-                                       {0}};
+static const TutorSequence LAYER_SWAPS[] = {{"swap the edges DL and UR", "R (D2 F)3 R", 0},
+                                            {"swap UF with DF, and UR with DR", "(F R)3", 0},
+                                            {"swap UF with DF, and UB with DB", "F R L B R L", 0},
+                                            {0}};
 
-static const Sequence BOTTOM_EDGE_CYCLES[] = {
+static const TutorSequence BOTTOM_EDGE_CYCLES[] = {
     {"swap the edges DF and DR", "F U' F U2 R F U2 F R U' F", 0},
     {"swap the edges DF and DB", "(R D2)3", 0},
     {"swap DF with DB, and DL with DR", "F R L B U F R L B D'", 0},
@@ -118,19 +126,19 @@ static const Sequence BOTTOM_EDGE_CYCLES[] = {
     {"cycle DL to DF to DB to DR", "R D F B D F D' F B D' R D2", 0},
     {0}};
 
-static const Sequence CENTRE_TURNS[] = {
+static const TutorSequence CENTRE_TURNS[] = {
     {"turn both centres by a quarter", "(R F U2 F R U2 L B) U (B L U2 R F U2 F R) D", 0},
     {"turn the top centre by a half", "(R F U2 R F R U2 R F U)2", 0},
     {"turn it over, and that centre by a half", "x (R F U2 R F R U2 R F U)2", 0},
     {0}};
 
-static const Sequence SIDES[] = {{"swap the edges UB and DB", "B", 0},
-                                 {"swap the edges UL and DL", "L", 0},
-                                 {"swap the edges UR and DR", "R", 0},
-                                 {"swap the edges UF and DF", "F", 0},
-                                 {0}};
+static const TutorSequence SIDES[] = {{"swap the edges UB and DB", "B", 0},
+                                      {"swap the edges UL and DL", "L", 0},
+                                      {"swap the edges UR and DR", "R", 0},
+                                      {"swap the edges UF and DF", "F", 0},
+                                      {0}};
 
-static const Sequence CORNER_DROPS[] = {
+static const TutorSequence CORNER_DROPS[] = {
     {"bring the corner UBL down", "L U L U' L", 0},
     {"bring the corner UBR down", "R U' R U R", 0},
     {"bring the corner UFL down", "L U' L U L", 0},
@@ -139,12 +147,12 @@ static const Sequence CORNER_DROPS[] = {
     {"swap the corners DFR and DFL", "R U2 U' D R U R U' R U D' U2 R", 0},
     {0}};
 
-static const Sequence TOP_CORNER_SWAPS[] = {
+static const TutorSequence TOP_CORNER_SWAPS[] = {
     {"swap the corners UFR and UBR", "R U R U' R U' D R U' R U R U' U D'", 0},
     {"swap the corners UFR and UBL", "R U' R U' R U R D' R U R U' R D R", 0},
     {0}};
 
-static const Sequence TOP_EDGE_CYCLES[] = {
+static const TutorSequence TOP_EDGE_CYCLES[] = {
     {"cycle UF to UB to UL", "r U (R D R U)2 r D", 0},
     {"cycle UB to UF to UL", "r U' (R D' R U')2 r D'", 0},
     {"swap UF with UB, and UL with UR", "M U M U2 M U M", 0},
@@ -158,27 +166,63 @@ static const Sequence TOP_EDGE_CYCLES[] = {
 
 #define CENTRE_PHASE                                                                               \
     {                                                                                              \
-        "the pictures on the centres", centres, 3, 0, CENTRE_TURNS, false                          \
+        .goal = "the pictures on the centres", .progress = centres, .complete = 3,                 \
+        .sequences = CENTRE_TURNS                                                                  \
     }
 
-const TutorCourse TUTOR_COURSES[TUTOR_METHOD_COUNT] = {
-    {"corners first",
-     FACE_D,
-     6,
-     {{"the top corners", top_corners_in_order, KIND, SETUP_HOLD | SETUP_BOTTOM, TOP_CORNERS,
-       false},
-      {"the bottom corners", all_corners, 1, SETUP_HOLD | SETUP_BOTTOM, BOTTOM_CORNER_SWAPS, false},
-      {"every edge in its own layer", edges_in_top_layer, KIND, SETUP_TOP | SETUP_BOTTOM,
-       LAYER_SWAPS, false},
-      {"the bottom edges", bottom_layer, 1, SETUP_HOLD, BOTTOM_EDGE_CYCLES, false},
-      {"the top edges", both_layers, 1, SETUP_HOLD, BOTTOM_EDGE_CYCLES, true},
-      CENTRE_PHASE}},
-    {"layer by layer",
-     FACE_U,
-     5,
-     {{"the bottom edges", bottom_edges, KIND, SETUP_TOP, SIDES, false},
-      {"the bottom corners", bottom_corners, KIND, SETUP_HOLD | SETUP_TOP, CORNER_DROPS, false},
-      {"the top corners", bottom_layer, 1, SETUP_TOP, TOP_CORNER_SWAPS, false},
-      {"the top edges", both_layers, 1, SETUP_HOLD, TOP_EDGE_CYCLES, false},
-      CENTRE_PHASE}},
+const TutorMethodSpec TUTOR_METHODS[TUTOR_METHOD_COUNT] = {
+    {.name = "corners first",
+     .lines_up_with = FACE_D,
+     .phase_count = 6,
+     .phases = {{.goal = "the top corners",
+                 .progress = top_corners_in_order,
+                 .complete = PER_LAYER,
+                 .setups = SETUP_HOLD | SETUP_BOTTOM,
+                 .sequences = TOP_CORNERS},
+                {.goal = "the bottom corners",
+                 .progress = all_corners,
+                 .complete = 1,
+                 .setups = SETUP_HOLD | SETUP_BOTTOM,
+                 .sequences = BOTTOM_CORNER_SWAPS},
+                {.goal = "every edge in its own layer",
+                 .progress = edges_in_top_layer,
+                 .complete = PER_LAYER,
+                 .setups = SETUP_TOP | SETUP_BOTTOM,
+                 .sequences = LAYER_SWAPS},
+                {.goal = "the bottom edges",
+                 .progress = bottom_layer,
+                 .complete = 1,
+                 .setups = SETUP_HOLD,
+                 .sequences = BOTTOM_EDGE_CYCLES},
+                {.goal = "the top edges",
+                 .progress = both_layers,
+                 .complete = 1,
+                 .setups = SETUP_HOLD,
+                 .sequences = BOTTOM_EDGE_CYCLES,
+                 .turns_over = true},
+                CENTRE_PHASE}},
+    {.name = "layer by layer",
+     .lines_up_with = FACE_U,
+     .phase_count = 5,
+     .phases = {{.goal = "the bottom edges",
+                 .progress = bottom_edges,
+                 .complete = PER_LAYER,
+                 .setups = SETUP_TOP,
+                 .sequences = SIDES},
+                {.goal = "the bottom corners",
+                 .progress = bottom_corners,
+                 .complete = PER_LAYER,
+                 .setups = SETUP_HOLD | SETUP_TOP,
+                 .sequences = CORNER_DROPS},
+                {.goal = "the top corners",
+                 .progress = bottom_layer,
+                 .complete = 1,
+                 .setups = SETUP_TOP,
+                 .sequences = TOP_CORNER_SWAPS},
+                {.goal = "the top edges",
+                 .progress = both_layers,
+                 .complete = 1,
+                 .setups = SETUP_HOLD,
+                 .sequences = TOP_EDGE_CYCLES},
+                CENTRE_PHASE}},
 };

@@ -1,34 +1,34 @@
-// The methods as data: each phase has a measure of progress, and sequences that can raise it.
+// The tutor's methods, as data. Each phase has a measure of progress, and sequences that raise it.
 #pragma once
 
-#include "solver/tutor/tutor.h"
+#include "solver/tutor/lesson.h"
 
-// What may come before a sequence, as bits.
+// The setup moves that may come before a sequence, as bits: turning the whole puzzle, or a layer.
 enum { SETUP_HOLD = 1, SETUP_TOP = 2, SETUP_BOTTOM = 4 };
 
 typedef struct {
     const char *purpose;
     const char *moves;
-    unsigned only_at; // as bits: the progress at which it is used; 0 for any
-} Sequence;
+    unsigned only_at; // the values of progress at which it is used, as bits; 0 for any
+} TutorSequence;
 
 typedef struct {
     const char *goal;
     int (*progress)(const Domino *upright);
-    int complete;
+    int complete; // the progress at which the goal is reached
     unsigned setups;
-    const Sequence *sequences; // ends with one that has no purpose
-    bool turns_over; // first, unless there is nothing to do
+    const TutorSequence *sequences; // ends with one that has no purpose
+    bool turns_over; // the phase begins by turning the puzzle over, unless it has nothing to do
 } TutorPhase;
 
 typedef struct {
     const char *name;
     Face lines_up_with; // the layer that is turned to meet the other
-    int phase_count; // the last is for pictures
+    int phase_count; // the last phase is only for pictures
     TutorPhase phases[LESSON_PHASES_MAX];
-} TutorCourse;
+} TutorMethodSpec;
 
-extern const TutorCourse TUTOR_COURSES[TUTOR_METHOD_COUNT];
+extern const TutorMethodSpec TUTOR_METHODS[TUTOR_METHOD_COUNT];
 
-// By how many clockwise quarters a layer is turned whose corners are in order; else -1.
+// Returns by how many clockwise quarters a layer is turned, or -1 if its corners are out of order.
 int tutor_layer_turn(const Domino *upright, int layer);

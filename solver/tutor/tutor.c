@@ -1,30 +1,34 @@
-// Takes the sequence that gains most, after any setup; or two, if the first only makes way.
-#include "solver/tutor/methods.h"
+// The Domino's tutor, a greedy search. Each step is the sequence that gains most progress, after
+// any setup moves. If none gains, the step is the shortest sequence after which another does.
+#include "solver/tutor/tutor.h"
 
 #include "common/base/memory.h"
 #include "common/puzzle/text/notation.h"
+#include "solver/tutor/methods.h"
 
 #include <string.h>
 
 enum { CHOICES_MAX = 128, SETUPS = 4 * 4 * 4 };
 
+// A step that the tutor could take: one sequence with one setup.
 typedef struct {
     LessonStep step;
     Domino effect;
     unsigned only_at;
-} Choice;
+} TutorChoice;
 
 typedef struct {
-    const TutorCourse *course;
+    const TutorMethodSpec *method_spec;
     const TutorPhase *phase;
     Lesson *lesson;
     Domino domino;
     int count;
-    Choice choices[CHOICES_MAX];
+    TutorChoice choices[CHOICES_MAX];
     Moves parsed;
 } Tutor;
 
-// Two bits for each of holding, the top and the bottom.
+// Adds a setup's turns to a step, or returns false if the phase does not allow them. `setup` has
+// two bits each for the quarter turns of the whole puzzle, of the top and of the bottom.
 static bool add_setup(unsigned allowed, int setup, LessonStep *step)
 {
     static const Turn turns[] = {
@@ -43,13 +47,13 @@ static bool list_choices(Tutor *tutor, Error *error)
 {
     const Moves *moves = &tutor->parsed;
     tutor->count = 0;
-    for (const Sequence *sequence = tutor->phase->sequences; sequence->purpose; sequence++) {
+    for (const TutorSequence *sequence = tutor->phase->sequences; sequence->purpose; sequence++) {
         if (!notation_parse(sequence->moves, PUZZLE_DOMINO, LOWERCASE_WIDE, &tutor->parsed, error))
             return false;
         Domino effect = domino_solved(true);
         domino_apply(&effect, moves->turns, moves->count);
         for (int setup = 0; setup < SETUPS; setup++) {
-            Choice choice = {
+            TutorChoice choice = {
                 {.purpose = sequence->purpose}, domino_solved(true), sequence->only_at};
             if (!add_setup(tutor->phase->setups, setup, &choice.step))
                 continue;
@@ -70,17 +74,18 @@ static int progress_of(const Tutor *tutor, const Domino *domino)
     return tutor->phase->progress(&upright);
 }
 
-static bool suits(const Choice *choice, int progress)
+static bool suits(const TutorChoice *choice, int progress)
 {
     return !choice->only_at || (progress >= 0 && choice->only_at >> progress & 1);
 }
 
-// NULL if none gets beyond `progress`.
-static const Choice *best_choice(const Tutor *tutor, const Domino *domino, int progress)
+// Returns the choice that gains most, the shortest among equals, or NULL if none beats `progress`.
+static const TutorChoice *best_choice(const Tutor *tutor, const Domino *domino, int progress)
 {
-    const Choice *best = NULL;
+    const TutorChoice *best = NULL;
     int most = progress;
-    for (const Choice *choice = tutor->choices; choice < tutor->choices + tutor->count; choice++) {
+    for (const TutorChoice *choice = tutor->choices; choice < tutor->choices + tutor->count;
+         choice++) {
         if (!suits(choice, progress))
             continue;
         const Domino after = domino_compose(domino, &choice->effect);
@@ -93,11 +98,12 @@ static const Choice *best_choice(const Tutor *tutor, const Domino *domino, int p
     return best;
 }
 
-// The shortest after which another gains.
-static const Choice *best_preparation(const Tutor *tutor, int progress)
+// Returns the shortest choice that keeps the progress and lets another gain, or NULL.
+static const TutorChoice *best_preparation(const Tutor *tutor, int progress)
 {
-    const Choice *best = NULL;
-    for (const Choice *choice = tutor->choices; choice < tutor->choices + tutor->count; choice++) {
+    const TutorChoice *best = NULL;
+    for (const TutorChoice *choice = tutor->choices; choice < tutor->choices + tutor->count;
+         choice++) {
         if (!suits(choice, progress) || (best && choice->step.count >= best->step.count))
             continue;
         const Domino after = domino_compose(&tutor->domino, &choice->effect);
@@ -119,30 +125,39 @@ static bool take_step(Tutor *tutor, const LessonStep *step, Error *error)
     return true;
 }
 
+// Turns one layer to meet the other, if the corners of both are in order.
 static bool line_up(Tutor *tutor, Error *error)
 {
     const Domino upright = domino_upright(&tutor->domino);
     const int top = tutor_layer_turn(&upright, 0);
     const int bottom = tutor_layer_turn(&upright, 1);
-    const Turn turn = turn_make(tutor->course->lines_up_with, 1, 1, bottom - top);
-    return top < 0 || bottom < 0 || top == bottom ||
-           take_step(tutor, &(LessonStep){0, "line the layers up", 0, 1, {turn}}, error);
+    const Turn turn = turn_make(tutor->method_spec->lines_up_with, 1, 1, bottom - top);
+    if (top < 0 || bottom < 0 || top == bottom)
+        return true;
+    const LessonStep step = {.purpose = "line the layers up", .count = 1, .turns = {turn}};
+    return take_step(tutor, &step, error);
 }
 
 static bool teach_phase(Tutor *tutor, Error *error)
 {
-    static const LessonStep over = {0, "turn it over", 0, 1, {{FACE_R, 1, DOMINO_WIDTH, 2}}};
+    static const LessonStep turn_over = {
+        .purpose = "turn it over", .count = 1, .turns = {{FACE_R, 1, DOMINO_WIDTH, 2}}};
     const TutorPhase *phase = tutor->phase;
     int progress = progress_of(tutor, &tutor->domino);
-    bool ok =
-        progress == phase->complete ||
-        (list_choices(tutor, error) && (!phase->turns_over || take_step(tutor, &over, error)));
-    for (; ok && progress < phase->complete; progress = progress_of(tutor, &tutor->domino)) {
-        const Choice *choice = best_choice(tutor, &tutor->domino, progress);
-        choice = choice ? choice : best_preparation(tutor, progress);
-        ok = take_step(tutor, choice ? &choice->step : NULL, error);
+    if (progress == phase->complete)
+        return line_up(tutor, error);
+    if (!list_choices(tutor, error))
+        return false;
+    if (phase->turns_over && !take_step(tutor, &turn_over, error))
+        return false;
+    for (; progress < phase->complete; progress = progress_of(tutor, &tutor->domino)) {
+        const TutorChoice *choice = best_choice(tutor, &tutor->domino, progress);
+        if (!choice)
+            choice = best_preparation(tutor, progress);
+        if (!take_step(tutor, choice ? &choice->step : NULL, error))
+            return false;
     }
-    return ok && line_up(tutor, error);
+    return line_up(tutor, error);
 }
 
 bool tutor_teach(const Domino *domino, TutorMethod method, Lesson *lesson, Error *error)
@@ -150,14 +165,14 @@ bool tutor_teach(const Domino *domino, TutorMethod method, Lesson *lesson, Error
     Tutor *tutor = memory_new(1, sizeof *tutor, error);
     if (!tutor)
         return false;
-    const TutorCourse *course = tutor->course = &TUTOR_COURSES[method];
-    *lesson = (Lesson){.name = course->name};
+    const TutorMethodSpec *method_spec = tutor->method_spec = &TUTOR_METHODS[method];
+    *lesson = (Lesson){.name = method_spec->name};
     tutor->lesson = lesson;
     tutor->domino = *domino;
     bool ok = true;
-    for (; ok && lesson->phase_count < course->phase_count - !domino->has_pictures;
+    for (; ok && lesson->phase_count < method_spec->phase_count - !domino->has_pictures;
          lesson->phase_count++) {
-        tutor->phase = &course->phases[lesson->phase_count];
+        tutor->phase = &method_spec->phases[lesson->phase_count];
         ok = teach_phase(tutor, error);
         lesson->goals[lesson->phase_count] = tutor->phase->goal;
         lesson->after[lesson->phase_count] = tutor->domino;

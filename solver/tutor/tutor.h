@@ -1,27 +1,8 @@
-// Solves a Domino step by step, as a person would.
+// The Domino's tutor, which solves it step by step as a person would. It needs no tables.
 #pragma once
 
-#include "common/puzzle/domino/domino.h"
+#include "solver/tutor/lesson.h"
 
-typedef enum { TUTOR_CORNERS_FIRST, TUTOR_LAYERS, TUTOR_METHOD_COUNT } TutorMethod;
-
-enum { LESSON_PHASES_MAX = 6, LESSON_STEPS_MAX = 48, STEP_TURNS_MAX = 32 };
-
-typedef struct {
-    int phase;
-    const char *purpose;
-    int setup; // how many of the turns only bring the pieces to where the sequence works
-    int count;
-    Turn turns[STEP_TURNS_MAX];
-} LessonStep;
-
-typedef struct {
-    const char *name;
-    int phase_count, step_count;
-    const char *goals[LESSON_PHASES_MAX];
-    Domino after[LESSON_PHASES_MAX];
-    LessonStep steps[LESSON_STEPS_MAX];
-} Lesson;
-
-// It needs no tables. The phase for the centres comes only with pictures.
+// Writes the lesson that solves a Domino by a method. The phase for the centres comes only with
+// pictures. Returns false with the error set if it cannot.
 bool tutor_teach(const Domino *domino, TutorMethod method, Lesson *lesson, Error *error);

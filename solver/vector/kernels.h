@@ -1,50 +1,49 @@
-// The search's inner loops. One source is compiled for each instruction set.
+// The interface of the SIMD kernels: the search's inner loops, which make the children of a node.
+// Their source is in loops/, and dispatch.h chooses an instruction set.
 #pragma once
 
-#include "solver/coordinates/reduced/orders.h"
-#include "solver/coordinates/reduced/orientation.h"
-#include "solver/coordinates/reduction/centres.h"
-#include "solver/coordinates/reduction/faces.h"
-#include "solver/coordinates/reduction/pairing.h"
+#include "solver/pruning_tables/stage1/centres.h"
+#include "solver/pruning_tables/stage2/faces.h"
+#include "solver/pruning_tables/stage2/pairing.h"
+#include "solver/pruning_tables/stage3/orientation.h"
+#include "solver/pruning_tables/stage3/phase5.h"
 
 typedef struct Tables Tables;
 
-// What a node must achieve.
+// The limits within which a node must reach the goal.
 typedef struct {
     int remaining; // moves to the stage's goal
-    bool sifts; // use the sieves, and test the wings before the centres' last two moves
-    int room; // for the last stage's sieve: the moves that phase 5 may take
-} Horizon;
+    bool use_filters; // and test the wings before stage 1's last two moves
+    int phase5_limit; // for the phase-5 filter: the most moves that phase 5 may take
+} NodeLimits;
 
-// Makes children for the moves, in order, and returns how many; there must be room for
-// MOVE_COUNT + 1. Where a signpost tells, only those whose distance is below `remaining` are made,
-// and they are complete. Otherwise each has an `entry`, which is prefetched.
-typedef int Expand(const Tables *tables, const Node *node, MoveMask moves, Horizon horizon,
+// Makes a node's children for the moves, in order, and returns how many. `children` must have room
+// for MOVE_COUNT + 1. Where a move-pruning table covers the node, only children whose distance is
+// below `remaining` are made, and they are complete. Otherwise each child has an `entry` in the
+// pruning table, which is prefetched for the caller to read.
+typedef int Expand(const Tables *tables, const Node *node, MoveMask moves, NodeLimits limits,
                    Node *children);
 // Completes a child whose entry has been read, and prefetches what its own expansion needs.
-typedef void Complete(const Tables *tables, const Node *node, Horizon horizon, Node *child);
-// The pieces must have solved phase 4.
-typedef Orders ReadOrders(const Lanes *pieces);
-// Maps cells of a row, given its least arrangement and whether that one is odd.
+typedef void Complete(const Tables *tables, const Node *node, NodeLimits limits, Node *child);
+// Returns the coordinates of phase 5, for pieces that have solved phase 4.
+typedef Phase5State ReadPhase5(const Lanes *pieces);
+// Writes where a move or a symmetry takes these cells of one row of the PairingTable. `least` is
+// the row's least permutation, and `odd` is that permutation's parity.
 typedef void MapPairings(const PairingTable *table, const uint8_t least[16], bool odd,
-                         const PairingMap *map, const uint16_t *columns, int count, Cell *to);
+                         const PairingMap *map, const uint16_t *columns, int count, TableCell *to);
 
+// The two kernels of one stage. Completing a child is kept apart because most are pruned first.
 typedef struct {
     Expand *expand;
     Complete *complete;
 } Expander;
 
+// All the kernels, compiled for one instruction set.
 typedef struct {
     const char *name;
-    Expander centres;
-    Expander pairing; // `side` is the cell of the faces
-    Expander orientation; // the pieces are those of orders_lanes
-    ReadOrders *read_orders;
+    Expander centres; // stage 1
+    Expander pairing; // stage 2; a node's `second_cell` is in the FaceTable
+    Expander orientation; // phase 4; a node's pieces are those of phase5_lanes
+    ReadPhase5 *read_phase5;
     MapPairings *map_pairings;
 } Kernels;
-
-enum { KERNELS_MAX = 3 };
-
-// Those that this processor can run, from the portable ones to the fastest. Returns how many.
-int kernels_available(const Kernels *kernels[KERNELS_MAX]);
-const Kernels *kernels_fastest(void);

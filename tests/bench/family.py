@@ -1,4 +1,4 @@
-"""The smaller puzzles."""
+"""Benchmarks of the solvers of the 3x3x3, the 2x2x2 and the Domino."""
 import json
 import os
 import sys

@@ -1,5 +1,6 @@
+// A benchmark of the search, on seeded random cubes.
 // usage: searching COUNT THREADS MS
-// Solves seeded random cubes. Prints how many failed, the mean and the worst ms, and nodes a ms.
+// It prints how many cubes failed, the mean and the worst time in ms, and the nodes per ms.
 #include "common/base/clock.h"
 #include "common/puzzle/pieces.h"
 #include "solver/search.h"

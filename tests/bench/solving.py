@@ -1,4 +1,4 @@
-"""The solver's figures, with the small tables and with the large."""
+"""Benchmarks of the 4x4x4's solver, with the small tables and with the large."""
 import json
 import os
 import re

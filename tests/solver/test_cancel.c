@@ -1,9 +1,10 @@
-// The solver's long loops end, and say why, when their thread is cancelled.
+// Tests that the solver's long loops end, and say why, when their thread is cancelled.
 #include "common/base/cancel.h"
 #include "common/puzzle/pieces.h"
 #include "solver/census.h"
+#include "solver/filters/builders/builders.h"
 #include "solver/search.h"
-#include "solver/tables/set.h"
+#include "solver/tables/table_set.h"
 #include "tests/support/support.h"
 
 #include <fcntl.h>
@@ -67,7 +68,8 @@ TEST(a_search_with_an_hour_to_go_ends_on_all_its_threads)
 TEST(a_table_that_is_cancelled_gets_no_further_and_is_not_saved)
 {
     const char *folder = scratch_folder();
-    const TableStore store = {folder, true, on_table, .size = TABLES_SMALL};
+    const TableStore store = {
+        .folder = folder, .must_save = true, .on_progress = on_table, .size = TABLES_SMALL};
     begin(2);
     assert_refused(tables_open(&store, &error), "enough");
     assert_int_equal(reports, 2);
@@ -79,12 +81,15 @@ TEST(derived_tables_and_the_census_end_too)
 {
     const Tables *tables = test_tables();
     const Progress progress = {on_progress, NULL};
-    const TableSpec specs[] = {
-        {.bytes = PERIMETER_BYTES(PERIMETER_8_WORDS), .derive = perimeter_8_build, tables},
-        {.bytes = CENTRE_POSTS_BYTES(INNER_SLOTS), .derive = inner_posts_build, tables->centres},
-        {.bytes = sizeof(OrientationPosts),
-         .derive = orientation_posts_build,
-         tables->orientation}};
+    const TableSpec specs[] = {{.bytes = PERIMETER_BYTES(PERIMETER_8_WORDS),
+                                .derive = perimeter_8_build,
+                                .source = tables},
+                               {.bytes = CENTRE_MASKS_BYTES(INNER_SLOTS),
+                                .derive = centre_masks_build_inner,
+                                .source = tables->centres},
+                               {.bytes = sizeof(OrientationMaskTable),
+                                .derive = orientation_masks_build,
+                                .source = tables->orientation}};
     for (const TableSpec *spec = specs; spec < specs + COUNT_OF(specs); spec++) {
         void *table = memory_new_huge(spec->bytes, &error);
         assert_ok(table);
@@ -106,7 +111,8 @@ TEST(the_wait_for_another_process_that_builds_tables_ends)
     const int lock = open(path, O_RDONLY | O_CREAT | O_CLOEXEC, 0600);
     assert_int_equal(flock(lock, LOCK_EX), 0);
     begin(0);
-    assert_refused(tables_open(&(TableStore){folder, .on_notice = on_notice}, &error), "enough");
+    assert_refused(tables_open(&(TableStore){.folder = folder, .on_notice = on_notice}, &error),
+                   "enough");
     cancel_attach(NULL);
     close(lock);
 }

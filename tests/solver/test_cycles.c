@@ -1,3 +1,4 @@
+// Tests of the cycles and the order of a sequence of moves.
 #include "common/puzzle/text/notation.h"
 #include "solver/cycles.h"
 #include "tests/support/support.h"

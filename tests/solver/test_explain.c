@@ -1,3 +1,4 @@
+// Tests of the splitting of a solution into Tsai's six phases.
 #include "common/puzzle/pieces.h"
 #include "solver/explain.h"
 #include "solver/search.h"

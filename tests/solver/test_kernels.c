@@ -1,3 +1,4 @@
+// Tests of the SIMD kernels, on every instruction set that this processor has.
 #include "tests/support/kernel_check.h"
 #include "tests/support/support.h"
 

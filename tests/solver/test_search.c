@@ -1,3 +1,4 @@
+// Tests of whole searches of the 4x4x4, through solver/search.h.
 #include "common/puzzle/pieces.h"
 #include "solver/coordinates/move_set.h"
 #include "solver/search.h"

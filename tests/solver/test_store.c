@@ -1,3 +1,4 @@
+// Tests of the table store, with a toy table: bad files, full disks and several processes at once.
 #include "common/base/io/file.h"
 #include "tests/support/support.h"
 
@@ -26,14 +27,16 @@ static void on_notice(void *context, const char *message)
     snprintf(notices, sizeof notices, "%s", message);
 }
 
-// 1 if it was built, 0 if it was read, and -1 if it failed or is wrong.
+// Loads the toy table. Returns 1 if it was built, 0 if it was read, and -1 if it failed or is
+// wrong.
 static int load(const char *folder, uint32_t version, bool must_save)
 {
     notices[0] = '\0';
     bool built = false;
-    uint8_t *table = table_store_load(
-        &(TableStore){folder, must_save, NULL, on_notice, NULL, false, TABLES_SMALL},
-        &(TableSpec){"toy", version, BYTES, .build = build_toy}, &built, &error);
+    const TableStore store = {
+        .folder = folder, .must_save = must_save, .on_notice = on_notice, .size = TABLES_SMALL};
+    const TableSpec spec = {.name = "toy", .version = version, .bytes = BYTES, .build = build_toy};
+    uint8_t *table = table_store_load(&store, &spec, &built, &error);
     bool right = table != NULL;
     for (int i = 0; right && i < BYTES; i++)
         right = table[i] == (uint8_t)(i * 7);

@@ -1,9 +1,11 @@
+// Tests of the Domino's tutor: each phase of each method reaches its goal.
 #include "solver/tutor/tutor.h"
 #include "tests/support/support.h"
 
 enum { POSITIONS = 10000 };
 
-// A layer, seen by its numbers alone: those round it are one colour's, in order.
+// Returns whether every `step`th piece round a layer, from `first`, has the centre's colour and is
+// in order, however the layer is turned.
 static bool ring_is_in_order(const Domino *domino, int layer, int first, int step)
 {
     static const int round[] = {0, 1, 2, 5, 8, 7, 6, 3};
@@ -79,7 +81,7 @@ TEST(corners_first_reaches_each_goal_from_any_position)
     check_method(TUTOR_CORNERS_FIRST);
 }
 
-TEST(so_does_layer_by_layer)
+TEST(layer_by_layer_reaches_each_goal_from_any_position)
 {
     check_method(TUTOR_LAYERS);
 }
@@ -94,5 +96,6 @@ TEST(a_solved_domino_needs_no_step)
     }
 }
 
-RUN_TESTS(CASE(corners_first_reaches_each_goal_from_any_position), CASE(so_does_layer_by_layer),
+RUN_TESTS(CASE(corners_first_reaches_each_goal_from_any_position),
+          CASE(layer_by_layer_reaches_each_goal_from_any_position),
           CASE(a_solved_domino_needs_no_step))

@@ -1,23 +1,26 @@
-// The first stage: centres, and whether the wings can end up separated.
+// The SIMD kernels of stage 1: the centres' moves, and the tests of whether the wings can end up
+// separated.
 #include "solver/vector/loops/loops.h"
 
-// The moves that, after `first` or none, leave one wing of every edge high on some axis.
+// Returns the moves that, after the move `first` or MOVE_NONE, leave one wing of every edge high on
+// some axis.
 static inline MoveMask separating_after(const CentreTable *table, const Lanes *wings, int first)
 {
     // Outer turns about other axes change nothing.
-    simde__m128i parting =
+    simde__m128i separating =
         simde_mm_set_epi32(0, MOVES_WIDE | 0777000000, MOVES_WIDE | 0777000, MOVES_WIDE | 0777);
 #pragma GCC unroll 12
     for (int edge = 0; edge < EDGE_COUNT; edge++)
-        parting = simde_mm_and_si128(
-            parting, simde_mm_xor_si128(
-                         simde_mm_loadu_si128(table->ends_high[first][wings->at[edge]]),
-                         simde_mm_loadu_si128(table->ends_high[first][wings->at[16 + edge]])));
+        separating = simde_mm_and_si128(
+            separating, simde_mm_xor_si128(
+                            simde_mm_loadu_si128(table->ends_high[first][wings->at[edge]]),
+                            simde_mm_loadu_si128(table->ends_high[first][wings->at[16 + edge]])));
     MoveMask by_axis[4];
-    simde_mm_storeu_si128(by_axis, parting);
+    simde_mm_storeu_si128(by_axis, separating);
     return by_axis[0] | by_axis[1] | by_axis[2];
 }
 
+// Returns those of `moves` after which one quarter turn can separate the wings.
 static inline MoveMask separating_in_two(const CentreTable *table, const Lanes *wings,
                                          MoveMask moves)
 {
@@ -30,7 +33,8 @@ static inline MoveMask separating_in_two(const CentreTable *table, const Lanes *
     return useful;
 }
 
-static inline uint32_t sets_that_part(const PartingBlock *block, const Lanes *wings)
+// Returns, as bits, the sets of a block that hold exactly one wing of every edge.
+static inline uint32_t sets_that_split(const WingSplitBlock *block, const Lanes *wings)
 {
     uint32_t sets = UINT32_MAX;
 #pragma GCC unroll 12
@@ -39,79 +43,84 @@ static inline uint32_t sets_that_part(const PartingBlock *block, const Lanes *wi
     return sets;
 }
 
-static inline bool some_ending_separates(const PartingSieve *sieve, const Node *node)
+// The lookup in the wing-split filter. Returns false if no ending separates the node's wings.
+static inline bool some_ending_separates(const WingSplitFilter *filter, const Node *node)
 {
-    const Partings *own = &sieve->cells[cell_slot(node->cell, PARTING_SLOTS)];
+    const WingSplitCell *own = &filter->cells[cell_slot(node->cell, WING_SPLIT_SLOTS)];
     while (own->key != cell_key(node->cell))
-        own = own + 1 < sieve->cells + PARTING_SLOTS ? own + 1 : sieve->cells;
+        own = own + 1 < filter->cells + WING_SPLIT_SLOTS ? own + 1 : filter->cells;
     Lanes wings;
-    simde_mm256_storeu_si256(wings.at,
-                             gather(load(&sieve->wing_under[node->symmetry]), load(&node->pieces)));
-    uint32_t sets = sets_that_part(&own->first, &wings);
+    simde_mm256_storeu_si256(
+        wings.at, gather(load(&filter->wing_under[node->symmetry]), load(&node->pieces)));
+    uint32_t sets = sets_that_split(&own->first, &wings);
     for (uint32_t i = 0; i < own->more_count; i++)
-        sets |= sets_that_part(&sieve->more[own->more + i], &wings);
+        sets |= sets_that_split(&filter->more[own->more + i], &wings);
     return sets || own->has_too_many;
 }
 
-static inline const CentrePosts *centre_posts(const Tables *tables, int distance)
+// Returns the move-pruning table that covers this distance, or NULL if none is loaded.
+static inline const CentreMaskTable *centre_masks_for(const Tables *tables, int distance)
 {
-    return distance <= INNER_RADIUS   ? tables->inner_posts
-           : distance <= OUTER_RADIUS ? tables->outer_posts
-                                      : NULL;
+    if (distance <= INNER_RADIUS)
+        return tables->inner_centre_masks;
+    return distance <= OUTER_RADIUS ? tables->outer_centre_masks : NULL;
 }
 
-void LOOP(complete_centres)(const Tables *tables, const Node *node, Horizon horizon, Node *child)
+void LOOP(complete_centres)(const Tables *tables, const Node *node, NodeLimits limits, Node *child)
 {
-    const CentrePosts *posts = centre_posts(tables, child->distance);
+    const CentreMaskTable *mask_table = centre_masks_for(tables, child->distance);
     simde_mm256_storeu_si256(
         child->pieces.at,
         gather(load(&tables->centres->wing_target[child->move]), load(&node->pieces)));
-    if (meets_endings(horizon, horizon.remaining - 1, child)) {
-        const Partings *own = &tables->partings->cells[cell_slot(child->cell, PARTING_SLOTS)];
+    if (ending_filter_applies(limits, limits.remaining - 1, child)) {
+        const WingSplitCell *own =
+            &tables->wing_split_filter->cells[cell_slot(child->cell, WING_SPLIT_SLOTS)];
         __builtin_prefetch(own);
         __builtin_prefetch((const char *)(own + 1) - 1);
-    } else if (posts) {
-        __builtin_prefetch(&posts->entries[centre_post_slot(posts, centre_post_key(child->cell))]);
+    } else if (mask_table) {
+        __builtin_prefetch(
+            &mask_table->entries[centre_masks_slot(mask_table, centre_masks_key(child->cell))]);
     }
 }
 
-int LOOP(expand_centres)(const Tables *tables, const Node *node, MoveMask moves, Horizon horizon,
+int LOOP(expand_centres)(const Tables *tables, const Node *node, MoveMask moves, NodeLimits limits,
                          Node *children)
 {
-    const int remaining = horizon.remaining;
-    if (meets_endings(horizon, remaining, node) && !some_ending_separates(tables->partings, node))
+    const int remaining = limits.remaining;
+    if (ending_filter_applies(limits, remaining, node) &&
+        !some_ending_separates(tables->wing_split_filter, node))
         return 0;
     const CentreTable *table = tables->centres;
-    const CentrePosts *posts = centre_posts(tables, node->distance);
-    Bearings bearings = {MOVES_ALL, MOVES_ALL};
-    if (posts)
-        bearings = compass_read(&posts->compasses[node->symmetry],
-                                centre_post_code(posts, node->cell), CUT_COUNT);
-    moves &= bearings_within(bearings, remaining - node->distance);
-    if (horizon.sifts && remaining == 2)
+    const CentreMaskTable *mask_table = centre_masks_for(tables, node->distance);
+    PruningMasks masks = {MOVES_ALL, MOVES_ALL};
+    if (mask_table)
+        masks = mask_decoder_read(&mask_table->decoders[node->symmetry],
+                                  centre_masks_code(mask_table, node->cell), CUT_COUNT);
+    moves &= move_masks_allowed(masks, remaining - node->distance);
+    if (limits.use_filters && remaining == 2)
         moves = separating_in_two(table, &node->pieces, moves);
-    else if (horizon.sifts && remaining == 1)
+    else if (limits.use_filters && remaining == 1)
         moves &= separating_after(table, &node->pieces, MOVE_NONE);
-    const Vector centres = load(&node->lanes);
+    const SimdVector centres = load(&node->lanes);
     Node *child = children;
     for (; moves; moves &= moves - 1, child++) {
         const int move = __builtin_ctz(moves);
         const int image = table->move_under[node->symmetry][move];
-        const ClassEntry entry = table->moved[node->cell.row][image];
-        const Vector moved = gather(centres, load(&table->source[image][entry.symmetry]));
+        const SymCoordinate entry = table->move_table[node->cell.row][image];
+        const SimdVector moved = gather(centres, load(&table->source[image][entry.symmetry]));
         const uint8_t *others = table->other_slots[entry.row];
         const unsigned second_pair = (unsigned)simde_mm_movemask_epi8(
             simde_mm256_castsi256_si128(gather(moved, load_halves(others, others))));
         const unsigned parity = (node->cell.column & 1U) ^ centre_parity_change(move);
         simde_mm256_storeu_si256(child->lanes.at, moved);
-        child->cell = (Cell){entry.row, centre_column(table, second_pair, parity)};
-        child->symmetry = table->then[node->symmetry][entry.symmetry];
+        child->cell = (TableCell){entry.row, centre_column(table, second_pair, parity)};
+        child->symmetry = table->product[node->symmetry][entry.symmetry];
         child->move = (uint8_t)move;
-        if (posts) {
-            steer(bearings, node, child);
-            LOOP(complete_centres)(tables, node, horizon, child);
+        if (mask_table) {
+            set_distance_from_masks(masks, node, child);
+            LOOP(complete_centres)(tables, node, limits, child);
         } else {
-            defer(table->distances, sizeof table->distances[0], node, child);
+            defer_distance(table->distances, sizeof table->distances[0], node, child);
         }
     }
     return (int)(child - children);

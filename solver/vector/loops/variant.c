@@ -1,4 +1,4 @@
-// One instruction set's loops, gathered.
+// The table of kernels for the instruction set that is being compiled.
 #include "solver/vector/loops/loops.h"
 
 #if defined(SIMDE_X86_AVX2_NATIVE)
@@ -11,9 +11,11 @@
 #define INSTRUCTIONS "portable"
 #endif
 
-const Kernels LOOP(kernels) = {INSTRUCTIONS,
-                               {LOOP(expand_centres), LOOP(complete_centres)},
-                               {LOOP(expand_pairing), LOOP(complete_pairing)},
-                               {LOOP(expand_orientation), LOOP(complete_orientation)},
-                               LOOP(read_orders),
-                               LOOP(map_pairings)};
+const Kernels LOOP(kernels) = {
+    .name = INSTRUCTIONS,
+    .centres = {LOOP(expand_centres), LOOP(complete_centres)},
+    .pairing = {LOOP(expand_pairing), LOOP(complete_pairing)},
+    .orientation = {LOOP(expand_orientation), LOOP(complete_orientation)},
+    .read_phase5 = LOOP(read_phase5),
+    .map_pairings = LOOP(map_pairings),
+};

@@ -37,7 +37,7 @@ Cube near_cube_rotated(const NearTable *table, const Cube *cube, int axis_rotati
 // and if so appends the moves that solve it.
 static bool visit(NearEnumeration *enumeration, Cube cube)
 {
-    cube_standardise(&cube);
+    cube_canonicalise_colours(&cube);
     const uint64_t key = XXH3_64bits(cube.colour, sizeof cube.colour) | UINT64_C(1) << 63;
     const NearEntry *entries = enumeration->table->entries;
     size_t bucket = key % NEAR_BUCKETS;

@@ -74,7 +74,7 @@ static void find_stabilisers(PerimeterBuilder *builder)
                 (uint8_t)(pairing_symmetry_keeps_row(table, second, row) << second);
         for (int first = 0; first < PAIRING_SYMMETRIES; first++)
             while (table->cube_symmetries[builder->product[first][second]] !=
-                   symmetry_then(table->cube_symmetries[first], table->cube_symmetries[second]))
+                   symmetry_compose(table->cube_symmetries[first], table->cube_symmetries[second]))
                 builder->product[first][second]++;
     }
 }

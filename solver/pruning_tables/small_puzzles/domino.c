@@ -71,7 +71,7 @@ static DominoMap map_of(Symmetry symmetry, Turn turn)
 {
     Domino turned = domino_solved(true);
     domino_apply(&turned, &turn, 1);
-    const Turn top = turn_under(turn_make(FACE_U, 1, 1, 1), symmetry);
+    const Turn top = turn_conjugate(turn_make(FACE_U, 1, 1, 1), symmetry);
     DominoMap map = {.swaps_layers = top.face == FACE_D};
     for (int slot = 0; slot < DOMINO_SLOTS; slot++) {
         const int image = domino_move_slot(symmetry, slot);

@@ -187,7 +187,7 @@ static void run_time_slice(Search *search, SearchCandidate *candidate)
                                           !options->goes_on,
                           .scored_path.length = -1};
     const bool is_reduced = search->cube.size == 3; // and so is at the last stage from the start
-    const Cube cube = is_reduced ? cube_inflate(&search->cube) : search->cube;
+    const Cube cube = is_reduced ? cube_expand_to_4x4x4(&search->cube) : search->cube;
     IdaSearch ida = {.tables = search->tables,
                      .kernels = kernels_fastest(),
                      .cube = &cube,

@@ -4,13 +4,13 @@
 #include "controller/look.h"
 
 typedef struct {
-    Robot *robot;
+    Controller *controller;
     const AttemptOptions *options;
     Attempt *attempt;
     Error *error;
     ScanPlan tour; // the next look's, if it is planned already
     Scan seen;
-    OnlineSolver thought;
+    OnlineSolver solver;
 } Run;
 
 int attempt_total_ms(const Attempt *attempt)
@@ -20,7 +20,7 @@ int attempt_total_ms(const Attempt *attempt)
 
 static int64_t now_ns(const Run *run)
 {
-    return clock_now_ns(run->robot->parts.clock);
+    return clock_now_ns(run->controller->parts.clock);
 }
 
 // Gives a split all the time and motion since the last.
@@ -28,7 +28,7 @@ static void lap(Run *run, int *split_ms, int64_t end_ns)
 {
     Attempt *attempt = run->attempt;
     *split_ms += (int)((end_ns - attempt->start_ns) / NS_PER_MS) - attempt_total_ms(attempt);
-    executor_log(run->robot->executor, &attempt->groups);
+    executor_log(run->controller->executor, &attempt->groups);
     attempt->groups -= attempt->first_group;
 }
 
@@ -49,13 +49,13 @@ static bool may_recover(Run *run)
 
 static bool look(Run *run, bool is_first)
 {
-    Robot *robot = run->robot;
+    Controller *controller = run->controller;
     const AttemptOptions *options = run->options;
-    Sight sight = LOOK_FAILED;
+    LookResult sight = LOOK_FAILED;
     do {
-        sight = run->tour.count || scan_plan_make(&robot->planner->routes, &robot->parts.rig->cameras,
-                                             &robot->stance, &run->tour, run->error)
-                    ? look_at_cube(robot, &run->tour, options->album, &run->seen, run->error)
+        sight = run->tour.count || scan_plan_make(&controller->planner->routes, &controller->parts.rig->cameras,
+                                             &controller->stance, &run->tour, run->error)
+                    ? look_at_cube(controller, &run->tour, options->album, &run->seen, run->error)
                     : LOOK_FAILED;
         scan_plan_release(&run->tour);
         run->tour.count = 0;
@@ -64,24 +64,24 @@ static bool look(Run *run, bool is_first)
             sight = options->review(options->context, &run->seen, run->error) ? LOOK_SURE
                                                                               : LOOK_FAILED;
         if (has_guess && options->on_look)
-            options->on_look(options->context, robot, &run->seen, sight == LOOK_SURE);
+            options->on_look(options->context, controller, &run->seen, sight == LOOK_SURE);
     } while (sight == LOOK_UNSURE && may_recover(run));
     return sight == LOOK_SURE;
 }
 
 static bool turn(Run *run, Solution *solution)
 {
-    OnlineSolver *thought = &run->thought;
+    OnlineSolver *solver = &run->solver;
     lap(run, &run->attempt->think_ms, now_ns(run));
-    bool ok = online_solver_feed(thought, run->error);
-    *solution = thought->solution;
+    bool ok = online_solver_feed(solver, run->error);
+    *solution = solver->solution;
     if (ok)
         announce(run, STEP_MOVE);
-    ok = ok && online_solver_finish(thought, run->error);
-    *solution = thought->solution;
+    ok = ok && online_solver_finish(solver, run->error);
+    *solution = solver->solution;
     size_t done = 0;
-    const LoggedGroup *log = executor_log(run->robot->executor, &done);
-    if (thought->sent)
+    const LoggedGroup *log = executor_log(run->controller->executor, &done);
+    if (solver->sent)
         lap(run, &run->attempt->move_ms, ok ? log[done - 1].end_ns : now_ns(run));
     return ok;
 }
@@ -90,11 +90,11 @@ static bool turn(Run *run, Solution *solution)
 static bool solve(Run *run, Solution *solution)
 {
     announce(run, STEP_THINK);
-    const bool found = online_solver_begin(&run->thought, &run->seen.cube, run->error);
+    const bool found = online_solver_begin(&run->solver, &run->seen.cube, run->error);
     if (!found)
         lap(run, &run->attempt->think_ms, now_ns(run));
     const bool turned = found && turn(run, solution);
-    online_solver_release(&run->thought);
+    online_solver_release(&run->solver);
     if (!turned)
         return false;
     announce(run, STEP_CONFIRM);
@@ -110,7 +110,7 @@ static bool scan_and_solve(Run *run)
     if (!scanned)
         return false;
     attempt->scan = run->seen;
-    attempt->read_ns = clock_real_ns() - run->robot->framed_ns;
+    attempt->read_ns = clock_real_ns() - run->controller->framed_ns;
     bool ok = solve(run, &attempt->solution);
     while (ok && !cube_is_solved(&run->seen.cube)) {
         if (!may_recover(run))
@@ -121,17 +121,17 @@ static bool scan_and_solve(Run *run)
     return ok;
 }
 
-bool attempt_run(Robot *robot, const AttemptOptions *options, Attempt *attempt, Error *error)
+bool attempt_run(Controller *controller, const AttemptOptions *options, Attempt *attempt, Error *error)
 {
     *attempt = (Attempt){0};
-    Run run = {.robot = robot, .options = options, .attempt = attempt, .error = error};
-    robot->stance.orientation = 0; // the cube's own frame is how it lies now
-    executor_log(robot->executor, &attempt->first_group);
+    Run run = {.controller = controller, .options = options, .attempt = attempt, .error = error};
+    controller->stance.orientation = 0; // the cube's own frame is how it lies now
+    executor_log(controller->executor, &attempt->first_group);
     // Only colours that are known are sure enough to infer from. The look that confirms sees all.
-    const bool infers = robot->parts.optics && robot->parts.optics->has_colours;
-    const bool planned = scan_plan_make_partial(&robot->planner->routes, &robot->parts.rig->cameras,
-                                       &robot->stance, NULL, infers, &run.tour, error);
-    online_solver_prepare(&run.thought, robot, &options->thinking);
+    const bool infers = controller->parts.optics && controller->parts.optics->has_colours;
+    const bool planned = scan_plan_make_partial(&controller->planner->routes, &controller->parts.rig->cameras,
+                                       &controller->stance, NULL, infers, &run.tour, error);
+    online_solver_prepare(&run.solver, controller, &options->thinking);
     attempt->start_ns = now_ns(&run);
     attempt->started =
         planned && (!options->await_start ||
@@ -142,8 +142,8 @@ bool attempt_run(Robot *robot, const AttemptOptions *options, Attempt *attempt, 
         return attempt->solved;
     // A motion that is under way passed the interlock, and is safer finished than cut short.
     Error ignored;
-    executor_replace_unsent(robot->executor, &(Plan){0}, &ignored);
-    executor_wait_all(robot->executor, &ignored);
-    robot->parts.driver->stop(robot->parts.driver, error->message);
+    executor_replace_unsent(controller->executor, &(Plan){0}, &ignored);
+    executor_wait_all(controller->executor, &ignored);
+    controller->parts.driver->stop(controller->parts.driver, error->message);
     return false;
 }

@@ -30,12 +30,12 @@ typedef struct {
     void (*on_step)(void *context, AttemptStep step, const Attempt *attempt);
     // These may be NULL too. The first is called after each look that has come to a guess. The
     // second gets the first guess, sure or not, and what it leaves is taken for the truth.
-    void (*on_look)(void *context, const Robot *robot, const Scan *scan, bool is_sure);
+    void (*on_look)(void *context, const Controller *controller, const Scan *scan, bool is_sure);
     bool (*review)(void *context, Scan *scan, Error *error);
     void *context;
 } AttemptOptions;
 
 // Once it has started it either solves the cube, or stops the driver and says why. `attempt` is
 // filled either way.
-bool attempt_run(Robot *robot, const AttemptOptions *options, Attempt *attempt, Error *error);
+bool attempt_run(Controller *controller, const AttemptOptions *options, Attempt *attempt, Error *error);
 int attempt_total_ms(const Attempt *attempt);

@@ -5,11 +5,11 @@
 
 enum { ALBUM_BYTES_MAX = 256 << 20 };
 
-void captured_frames_add(CapturedFrames *album, Photo *photo)
+void captured_frames_add(CapturedFrames *album, CapturedFrame *photo)
 {
     Error ignored;
     const size_t bytes = photo->picture.stride * (size_t)photo->picture.height;
-    Photo *photos = album && bytes && album->bytes + bytes <= ALBUM_BYTES_MAX
+    CapturedFrame *photos = album && bytes && album->bytes + bytes <= ALBUM_BYTES_MAX
                         ? memory_grow(album->photos, &album->capacity, album->count + 1,
                                       sizeof *photos, &ignored)
                         : NULL;

@@ -10,17 +10,17 @@ typedef struct {
     int camera;
     int64_t exposure_start_ns;
     int stickers[STICKERS_MAX]; // as sightings_add takes them
-} Photo;
+} CapturedFrame;
 
 // Starts zeroed; end it with captured_frames_release.
 typedef struct {
-    Photo *photos;
+    CapturedFrame *photos;
     size_t count, capacity, bytes;
     int looks;
 } CapturedFrames;
 
 // Takes over the picture. It is dropped if there is no album, or no room.
-void captured_frames_add(CapturedFrames *album, Photo *photo);
+void captured_frames_add(CapturedFrames *album, CapturedFrame *photo);
 // Takes these stickers of the cube out of the photos of the last look. `album` may be NULL.
 void captured_frames_forget(CapturedFrames *album, const bool *stickers);
 void captured_frames_release(CapturedFrames *album);

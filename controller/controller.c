@@ -3,51 +3,51 @@
 
 #include "common/base/memory.h"
 
-Robot *robot_new(const RobotParts *parts, Error *error)
+Controller *controller_new(const ControllerParts *parts, Error *error)
 {
-    Robot *robot = memory_new(1, sizeof *robot, error);
-    if (!robot)
+    Controller *controller = memory_new(1, sizeof *controller, error);
+    if (!controller)
         return NULL;
-    robot->parts = *parts;
-    robot->vision = vision_tuning_default();
-    robot->stance.pose = mechanism_start_pose(&parts->rig->kinematics);
+    controller->parts = *parts;
+    controller->vision = vision_tuning_default();
+    controller->stance.pose = mechanism_start_pose(&parts->rig->kinematics);
     MotionTuning tuning = parts->motor_steps ? motion_tuning_of_motors(parts->rig)
                                              : motion_tuning_nominal(parts->rig);
     if (parts->speed_percent)
         tuning.speed_percent = parts->speed_percent;
-    robot->motion = tuning;
+    controller->motion = tuning;
     EACH_ARM (arm, &parts->rig->kinematics)
         if (parts->motor_steps && parts->rig->kinematics.arms[arm].turns)
-            robot->stance.pose.at[joint_of_wrist(arm)] =
+            controller->stance.pose.at[joint_of_wrist(arm)] =
                 parts->motor_steps[joint_of_wrist(arm)] / tuning.quarter_steps[arm];
-    robot->planner = parts->planner
+    controller->planner = parts->planner
                          ? parts->planner
-                         : (robot->own_planner = planner_new(&parts->rig->kinematics, error));
-    if (robot->planner &&
-        (robot->executor = executor_new(&parts->rig->kinematics, &tuning, parts->driver,
-                                        &robot->stance.pose, error)))
-        return robot;
-    robot_free(robot);
+                         : (controller->own_planner = planner_new(&parts->rig->kinematics, error));
+    if (controller->planner &&
+        (controller->executor = executor_new(&parts->rig->kinematics, &tuning, parts->driver,
+                                        &controller->stance.pose, error)))
+        return controller;
+    controller_free(controller);
     return NULL;
 }
 
-void robot_free(Robot *robot)
+void controller_free(Controller *controller)
 {
-    if (!robot)
+    if (!controller)
         return;
-    executor_free(robot->executor);
-    planner_free(robot->own_planner);
-    free(robot);
+    executor_free(controller->executor);
+    planner_free(controller->own_planner);
+    free(controller);
 }
 
-bool controller_regrip(Robot *robot, Error *error)
+bool controller_regrip(Controller *controller, Error *error)
 {
-    const Pose start = mechanism_start_pose(&robot->parts.rig->kinematics);
+    const Pose start = mechanism_start_pose(&controller->parts.rig->kinematics);
     Plan plan = {0};
-    const bool ok = routes_reach(&robot->planner->routes, &start, robot->stance.orientation,
-                                 &robot->stance, &plan, error) &&
-                    executor_append(robot->executor, &plan, error) &&
-                    executor_wait_all(robot->executor, error);
+    const bool ok = routes_reach(&controller->planner->routes, &start, controller->stance.orientation,
+                                 &controller->stance, &plan, error) &&
+                    executor_append(controller->executor, &plan, error) &&
+                    executor_wait_all(controller->executor, error);
     plan_release(&plan);
     return ok;
 }

@@ -17,10 +17,10 @@ typedef struct {
     int speed_percent; // 0 for full speed
     const Optics *optics; // NULL with no calibration
     const Planner *planner; // NULL to have one made
-} RobotParts;
+} ControllerParts;
 
 typedef struct {
-    RobotParts parts;
+    ControllerParts parts;
     VisionTuning vision;
     MotionTuning motion;
     const Planner *planner;
@@ -29,10 +29,10 @@ typedef struct {
     RigState stance; // once the motion that has been asked for is done
     double drift; // the most that its scans have shown; see sightings_resolve
     int64_t framed_ns; // when it got its last frame, on the real clock
-} Robot;
+} Controller;
 
 // The slides must be at the rig's starting depth, and the wrists square.
-Robot *robot_new(const RobotParts *parts, Error *error);
-void robot_free(Robot *robot);
+Controller *controller_new(const ControllerParts *parts, Error *error);
+void controller_free(Controller *controller);
 // Brings all slides to their starting depths, and waits for that.
-bool controller_regrip(Robot *robot, Error *error);
+bool controller_regrip(Controller *controller, Error *error);

@@ -10,7 +10,7 @@ static bool read_frame(int index, const RigState *stance, const Frame *frame, Si
                        CapturedFrames *album, Error *error)
 {
     const Rig *rig = sightings->rig;
-    Photo photo = {.camera = index, .exposure_start_ns = frame->exposure_start_ns};
+    CapturedFrame photo = {.camera = index, .exposure_start_ns = frame->exposure_start_ns};
     for (int place = 0; place < sticker_count(rig->kinematics.size); place++)
         photo.stickers[place] =
             scan_plan_sticker_seen(&rig->kinematics, &rig->cameras.at[index], stance, place);
@@ -20,44 +20,44 @@ static bool read_frame(int index, const RigState *stance, const Frame *frame, Si
     return ok || FAIL_IN(error, "[%s]", rig->cameras.at[index].name);
 }
 
-static bool visit_stop(Robot *robot, const ScanPlan *tour, int index, Sightings *sightings,
+static bool visit_stop(Controller *controller, const ScanPlan *tour, int index, Sightings *sightings,
                        CapturedFrames *album, Error *error)
 {
-    const Rig *rig = robot->parts.rig;
-    if (!executor_wait_all(robot->executor, error))
+    const Rig *rig = controller->parts.rig;
+    if (!executor_wait_all(controller->executor, error))
         return false;
-    const int64_t still_ns = clock_now_ns(robot->parts.clock);
+    const int64_t still_ns = clock_now_ns(controller->parts.clock);
     Frame frames[RIG_CAMERAS_MAX];
     int taken = 0;
     bool ok = true;
     while (ok && taken < rig->cameras.count) {
-        Camera *camera = robot->parts.cameras[taken];
+        Camera *camera = controller->parts.cameras[taken];
         ok = camera->frame_after(camera, still_ns + rig->cameras.at[taken].settle_ms * NS_PER_MS,
                                  &frames[taken], error);
         taken += ok;
     }
-    robot->framed_ns = clock_real_ns();
+    controller->framed_ns = clock_real_ns();
     ok = ok && (index + 1 == tour->count ||
-                executor_append(robot->executor, &tour->stops[index + 1].approach, error));
+                executor_append(controller->executor, &tour->stops[index + 1].approach, error));
     for (int i = 0; i < taken; i++) {
         ok = ok && read_frame(i, &tour->stops[index].state, &frames[i], sightings, album, error);
-        robot->parts.cameras[i]->give_back(robot->parts.cameras[i], &frames[i]);
+        controller->parts.cameras[i]->give_back(controller->parts.cameras[i], &frames[i]);
     }
     return ok;
 }
 
-static Sight follow(Robot *robot, const ScanPlan *tour, Sightings *sightings, CapturedFrames *album, Scan *scan,
+static LookResult follow(Controller *controller, const ScanPlan *tour, Sightings *sightings, CapturedFrames *album, Scan *scan,
                     Error *error)
 {
-    bool ok = executor_append(robot->executor, &tour->stops[0].approach, error);
+    bool ok = executor_append(controller->executor, &tour->stops[0].approach, error);
     for (int i = 0; ok && i < tour->count; i++)
-        ok = visit_stop(robot, tour, i, sightings, album, error);
+        ok = visit_stop(controller, tour, i, sightings, album, error);
     if (!ok)
         return LOOK_FAILED;
-    robot->stance = tour->stops[tour->count - 1].state;
+    controller->stance = tour->stops[tour->count - 1].state;
     double drift = 0;
-    const bool sure = sightings_resolve(sightings, &robot->vision, scan, &drift, error);
-    robot->drift = drift > robot->drift ? drift : robot->drift;
+    const bool sure = sightings_resolve(sightings, &controller->vision, scan, &drift, error);
+    controller->drift = drift > controller->drift ? drift : controller->drift;
     return sure ? LOOK_SURE : LOOK_UNSURE;
 }
 
@@ -87,22 +87,22 @@ static void forget_doubts(const Scan *scan, const ScanPlan *second, Sightings *s
     captured_frames_forget(album, replaced);
 }
 
-Sight look_at_cube(Robot *robot, const ScanPlan *tour, CapturedFrames *album, Scan *scan, Error *error)
+LookResult look_at_cube(Controller *controller, const ScanPlan *tour, CapturedFrames *album, Scan *scan, Error *error)
 {
-    Sightings *sightings = sightings_new(robot->parts.rig, robot->parts.optics, error);
+    Sightings *sightings = sightings_new(controller->parts.rig, controller->parts.optics, error);
     if (!sightings)
         return LOOK_FAILED;
     if (album)
         album->looks++;
-    Sight sight = follow(robot, tour, sightings, album, scan, error);
+    LookResult sight = follow(controller, tour, sightings, album, scan, error);
     for (int looks = 0;
          sight == LOOK_UNSURE && looks < SECOND_LOOKS && is_worth_a_second_look(scan); looks++) {
         ScanPlan second;
-        if (scan_plan_make_partial(&robot->planner->routes, &robot->parts.rig->cameras, &robot->stance,
+        if (scan_plan_make_partial(&controller->planner->routes, &controller->parts.rig->cameras, &controller->stance,
                           scan->doubtful, false, &second, &(Error){0}) &&
             second.count && sightings_have_room(sightings, second.count)) {
             forget_doubts(scan, &second, sightings, album);
-            sight = follow(robot, &second, sightings, album, scan, error);
+            sight = follow(controller, &second, sightings, album, scan, error);
         }
         scan_plan_release(&second);
     }

@@ -6,8 +6,8 @@
 #include "motion/plan/scan_plan.h"
 
 // After an unsure sight the tour is complete, and the robot can look again.
-typedef enum { LOOK_SURE, LOOK_UNSURE, LOOK_FAILED } Sight;
+typedef enum { LOOK_SURE, LOOK_UNSURE, LOOK_FAILED } LookResult;
 
 // The tour must start from the robot's stance. The cube is given in its own frame. Stickers in
 // doubt are photographed again. `album` may be NULL.
-Sight look_at_cube(Robot *robot, const ScanPlan *tour, CapturedFrames *album, Scan *scan, Error *error);
+LookResult look_at_cube(Controller *controller, const ScanPlan *tour, CapturedFrames *album, Scan *scan, Error *error);

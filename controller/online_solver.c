@@ -58,132 +58,132 @@ int rig_score_think_ms(const Planner *planner, int speed_percent)
     return (int)ceil(GAIN_IN_MOVES * move_ms * 100 / speed_percent);
 }
 
-void online_solver_prepare(OnlineSolver *thought, Robot *robot, const ThinkOptions *thinking)
+void online_solver_prepare(OnlineSolver *solver, Controller *controller, const ThinkOptions *thinking)
 {
-    *thought = (OnlineSolver){.robot = robot, .thinking = *thinking};
-    rig_score_attach(&thought->score, robot->planner, &robot->stance, &(SearchOptions){0});
+    *solver = (OnlineSolver){.controller = controller, .thinking = *thinking};
+    rig_score_attach(&solver->score, controller->planner, &controller->stance, &(SearchOptions){0});
 }
 
 // Where a search has ended without a solution, it says why.
-static bool take_best(OnlineSolver *thought, Error *error)
+static bool take_best(OnlineSolver *solver, Error *error)
 {
-    return search_best(thought->search, &thought->solution) ||
-           search_finish(thought->search, &thought->solution, error);
+    return search_best(solver->search, &solver->solution) ||
+           search_finish(solver->search, &solver->solution, error);
 }
 
-static bool await_search(const OnlineSolver *thought, Error *error)
+static bool await_search(const OnlineSolver *solver, Error *error)
 {
-    Driver *driver = thought->robot->parts.driver;
+    Driver *driver = solver->controller->parts.driver;
     const int64_t overdue_ns =
-        clock_real_ns() + (OVERDUE_TIMES * (int64_t)thought->thinking.ms + OVERDUE_MS) * NS_PER_MS;
+        clock_real_ns() + (OVERDUE_TIMES * (int64_t)solver->thinking.ms + OVERDUE_MS) * NS_PER_MS;
     bool ok = true;
-    while (ok && !search_wait(thought->search, POLL_MS))
+    while (ok && !search_wait(solver->search, POLL_MS))
         ok = driver->pause(driver, 0, error) &&
              (clock_real_ns() < overdue_ns || FAIL(error, ERROR_FAILED, "the search did not end"));
     return ok;
 }
 
-bool online_solver_begin(OnlineSolver *thought, const Cube *cube, Error *error)
+bool online_solver_begin(OnlineSolver *solver, const Cube *cube, Error *error)
 {
-    const ThinkOptions *thinking = &thought->thinking;
-    Clock *clock = thought->robot->parts.clock;
+    const ThinkOptions *thinking = &solver->thinking;
+    Clock *clock = solver->controller->parts.clock;
     SearchOptions options = {
         .threads = thinking->threads, .time_ms = thinking->ms, .goes_on = thinking->ms > 0};
     if (clock->is_virtual)
         options.nodes = 1 + (int64_t)thinking->ms * VIRTUAL_NODES_PER_MS;
-    use_score(&thought->score, &thought->robot->stance, &options);
-    thought->sent = 0;
-    thought->search = search_start(thinking->tables, cube, &options, error);
-    if (!thought->search || !await_search(thought, error) || !take_best(thought, error))
+    use_score(&solver->score, &solver->controller->stance, &options);
+    solver->sent = 0;
+    solver->search = search_start(thinking->tables, cube, &options, error);
+    if (!solver->search || !await_search(solver, error) || !take_best(solver, error))
         return false;
     // Through the driver, since a board must hear from it meanwhile.
-    Driver *driver = thought->robot->parts.driver;
+    Driver *driver = solver->controller->parts.driver;
     return !clock->is_virtual ||
-           driver->pause(driver, (int)(thought->solution.nodes / VIRTUAL_NODES_PER_MS), error);
+           driver->pause(driver, (int)(solver->solution.nodes / VIRTUAL_NODES_PER_MS), error);
 }
 
 // Only for a new solution, since on some rigs planning takes as long as a turn.
-static bool update_course(OnlineSolver *thought, Error *error)
+static bool update_course(OnlineSolver *solver, Error *error)
 {
-    const Robot *robot = thought->robot;
-    const Solution *best = &thought->solution;
-    Course *course = &thought->course;
-    if (course->solution.length == best->length &&
-        memcmp(course->solution.turns, best->turns, (size_t)best->length * sizeof(Turn)) == 0)
+    const Controller *controller = solver->controller;
+    const Solution *best = &solver->solution;
+    CurrentPlan *current = &solver->current;
+    if (current->solution.length == best->length &&
+        memcmp(current->solution.turns, best->turns, (size_t)best->length * sizeof(Turn)) == 0)
         return true;
-    plan_release(&course->plan);
-    *course = (Course){.first_turn = thought->sent};
-    if (!planner_plan_sections(robot->planner, robot->stance, best->turns + thought->sent,
-                           best->length - thought->sent, &course->plan, course->legs, error))
+    plan_release(&current->plan);
+    *current = (CurrentPlan){.first_turn = solver->sent};
+    if (!planner_plan_sections(controller->planner, controller->stance, best->turns + solver->sent,
+                           best->length - solver->sent, &current->plan, current->legs, error))
         return false;
-    course->solution = *best;
+    current->solution = *best;
     return true;
 }
 
 // Sends nothing if a better solution has come up meanwhile.
-static bool send_next_turns(OnlineSolver *thought, Error *error)
+static bool send_next_turns(OnlineSolver *solver, Error *error)
 {
-    if (!update_course(thought, error))
+    if (!update_course(solver, error))
         return false;
-    Course *course = &thought->course;
-    const PlanSection *leg = &course->legs[course->next_leg];
-    const int sent = course->first_turn + leg->turns;
-    thought->score.stances[sent] = leg->state;
-    if (!search_commit(thought->search, course->solution.turns, sent))
+    CurrentPlan *current = &solver->current;
+    const PlanSection *leg = &current->legs[current->next_leg];
+    const int sent = current->first_turn + leg->turns;
+    solver->score.stances[sent] = leg->state;
+    if (!search_commit(solver->search, current->solution.turns, sent))
         return true;
-    const size_t first = course->next_leg++ ? leg[-1].groups : 0;
-    thought->sent = sent;
-    thought->robot->stance = leg->state;
+    const size_t first = current->next_leg++ ? leg[-1].groups : 0;
+    solver->sent = sent;
+    solver->controller->stance = leg->state;
     return executor_append(
-        thought->robot->executor,
-        &(Plan){.groups = course->plan.groups + first, .count = leg->groups - first}, error);
+        solver->controller->executor,
+        &(Plan){.groups = current->plan.groups + first, .count = leg->groups - first}, error);
 }
 
-bool online_solver_feed(OnlineSolver *thought, Error *error)
+bool online_solver_feed(OnlineSolver *solver, Error *error)
 {
-    bool ok = take_best(thought, error);
-    while (ok && thought->sent < thought->solution.length &&
-           executor_unfinished(thought->robot->executor) < DRIVER_QUEUE)
-        ok = send_next_turns(thought, error) && take_best(thought, error);
-    if (thought->solution.length - thought->sent <= LAST_TURNS)
-        search_cancel(thought->search);
+    bool ok = take_best(solver, error);
+    while (ok && solver->sent < solver->solution.length &&
+           executor_unfinished(solver->controller->executor) < DRIVER_QUEUE)
+        ok = send_next_turns(solver, error) && take_best(solver, error);
+    if (solver->solution.length - solver->sent <= LAST_TURNS)
+        search_cancel(solver->search);
     return ok;
 }
 
-bool online_solver_finish(OnlineSolver *thought, Error *error)
+bool online_solver_finish(OnlineSolver *solver, Error *error)
 {
-    const Robot *robot = thought->robot;
-    Clock *clock = robot->parts.clock;
-    bool ok = online_solver_feed(thought, error);
-    while (ok && executor_unfinished(robot->executor)) {
+    const Controller *controller = solver->controller;
+    Clock *clock = controller->parts.clock;
+    bool ok = online_solver_feed(solver, error);
+    while (ok && executor_unfinished(controller->executor)) {
         const int64_t before_ns = clock_now_ns(clock);
-        ok = executor_wait_one(robot->executor, error);
+        ok = executor_wait_one(controller->executor, error);
         if (ok && clock->is_virtual) {
-            search_allow(thought->search, (clock_now_ns(clock) - before_ns) / NS_PER_MS *
+            search_allow(solver->search, (clock_now_ns(clock) - before_ns) / NS_PER_MS *
                                               VIRTUAL_NODES_PER_TURNING_MS);
-            ok = await_search(thought, error);
+            ok = await_search(solver, error);
         }
-        ok = ok && online_solver_feed(thought, error);
+        ok = ok && online_solver_feed(solver, error);
     }
-    search_cancel(thought->search);
-    return ok && search_finish(thought->search, &thought->solution, error);
+    search_cancel(solver->search);
+    return ok && search_finish(solver->search, &solver->solution, error);
 }
 
-void online_solver_release(OnlineSolver *thought)
+void online_solver_release(OnlineSolver *solver)
 {
-    search_free(thought->search);
-    thought->search = NULL;
-    plan_release(&thought->course.plan);
-    thought->course = (Course){0};
+    search_free(solver->search);
+    solver->search = NULL;
+    plan_release(&solver->current.plan);
+    solver->current = (CurrentPlan){0};
 }
 
-bool online_solver_solve_at_rest(Robot *robot, const ThinkOptions *thinking, const Cube *cube, Solution *solution,
+bool online_solver_solve_at_rest(Controller *controller, const ThinkOptions *thinking, const Cube *cube, Solution *solution,
                  Error *error)
 {
-    OnlineSolver thought;
-    online_solver_prepare(&thought, robot, thinking);
-    const bool ok = online_solver_begin(&thought, cube, error);
-    *solution = thought.solution;
-    online_solver_release(&thought);
+    OnlineSolver solver;
+    online_solver_prepare(&solver, controller, thinking);
+    const bool ok = online_solver_begin(&solver, cube, error);
+    *solution = solver.solution;
+    online_solver_release(&solver);
     return ok;
 }

@@ -28,17 +28,17 @@ typedef struct {
     Plan plan;
     PlanSection legs[SOLUTION_MAX];
     int next_leg;
-} Course;
+} CurrentPlan;
 
 // A search, from before the cube is known to its last turn.
 typedef struct {
-    Robot *robot;
+    Controller *controller;
     ThinkOptions thinking;
     RigScore score;
     Search *search;
     Solution solution; // the best so far
     int sent; // how many of its turns have gone to the executor
-    Course course;
+    CurrentPlan current;
 } OnlineSolver;
 
 // Sets the costs and the score. `score` must outlive the search.
@@ -48,16 +48,16 @@ void rig_score_attach(RigScore *score, const Planner *planner, const RigState *s
 int rig_score_think_ms(const Planner *planner, int speed_percent);
 
 // Takes some milliseconds, so it comes before the clock starts. End it with online_solver_release.
-void online_solver_prepare(OnlineSolver *thought, Robot *robot, const ThinkOptions *thinking);
+void online_solver_prepare(OnlineSolver *solver, Controller *controller, const ThinkOptions *thinking);
 // Searches from the robot's stance until the first move is due. A stop ends it.
-bool online_solver_begin(OnlineSolver *thought, const Cube *cube, Error *error);
+bool online_solver_begin(OnlineSolver *solver, const Cube *cube, Error *error);
 // Commits just enough of the best solution to keep the driver's queue full.
-bool online_solver_feed(OnlineSolver *thought, Error *error);
+bool online_solver_feed(OnlineSolver *solver, Error *error);
 // Feeds until the cube is solved.
-bool online_solver_finish(OnlineSolver *thought, Error *error);
+bool online_solver_finish(OnlineSolver *solver, Error *error);
 // It can then begin again.
-void online_solver_release(OnlineSolver *thought);
+void online_solver_release(OnlineSolver *solver);
 
 // The quickest solution that it finds from the robot's stance, with nothing moving.
-bool online_solver_solve_at_rest(Robot *robot, const ThinkOptions *thinking, const Cube *cube, Solution *solution,
+bool online_solver_solve_at_rest(Controller *controller, const ThinkOptions *thinking, const Cube *cube, Solution *solution,
                  Error *error);

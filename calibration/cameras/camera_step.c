@@ -40,7 +40,7 @@ static bool take_portraits(Survey *survey)
             Portraits *portraits = &survey->views[camera].portraits;
             portraits->cubes[state] = parade_cube(parade);
             ok =
-                watch_picture(parade->robot, camera, parade_still_ns(parade, camera), LOCATE_SIDE,
+                watch_picture(parade->controller, camera, parade_still_ns(parade, camera), LOCATE_SIDE,
                               &portraits->pictures[grip][state], &portraits->scale, NULL,
                               parade->error) &&
                 (portraits->pictures[grip][state].stride == portraits->pictures[0][0].stride &&
@@ -62,7 +62,7 @@ static bool read_stickers(Survey *survey, int bare_grip, Arm arm, int depth)
         View *view = &survey->views[camera];
         Picture picture;
         double scale = 1;
-        if (!watch_picture(parade->robot, camera, parade_still_ns(parade, camera), LOCATE_SIDE,
+        if (!watch_picture(parade->controller, camera, parade_still_ns(parade, camera), LOCATE_SIDE,
                            &picture, &scale, NULL, parade->error))
             return false;
         for (int sticker = 0; sticker < sticker_count(rig->kinematics.size); sticker++) {
@@ -203,8 +203,8 @@ static bool survey_all(Survey *survey, json_t *report)
                       json_object_get(report, rig->cameras.at[i].name), parade->error);
     }
     ScanPlan tour = {0};
-    ok = ok && scan_plan_make(&parade->robot->planner->routes, &parade->robot->parts.rig->cameras,
-                         &parade->robot->stance, &tour, parade->error);
+    ok = ok && scan_plan_make(&parade->controller->planner->routes, &parade->controller->parts.rig->cameras,
+                         &parade->controller->stance, &tour, parade->error);
     scan_plan_release(&tour);
     return ok;
 }
@@ -239,7 +239,7 @@ bool calibrate_camera(const Calibrator *calibrator, json_t *report, Error *error
                              parade_begin(&survey->parade, calibrator, error) &&
                              survey_all(survey, report),
                          error);
-        robot_free(survey->parade.robot);
+        controller_free(survey->parade.controller);
     }
     for (int i = 0; survey && i < RIG_CAMERAS_MAX * LOCATE_GRIPS * LOCATE_STATES; i++)
         picture_release(&survey->views[i % RIG_CAMERAS_MAX]

@@ -16,14 +16,14 @@ static RigCamera *settings_of(const Parade *parade, int camera)
 
 static bool picture_of(const Parade *parade, int camera, int side, Picture *picture)
 {
-    return watch_picture(parade->robot, camera,
-                         clock_now_ns(parade->robot->parts.clock) + WATCH_STILL_MS * NS_PER_MS,
+    return watch_picture(parade->controller, camera,
+                         clock_now_ns(parade->controller->parts.clock) + WATCH_STILL_MS * NS_PER_MS,
                          side, picture, NULL, NULL, parade->error);
 }
 
 static bool reopen(Parade *parade)
 {
-    return station_reopen_cameras(parade->calibrator->station, parade->robot, parade->error);
+    return station_reopen_cameras(parade->calibrator->station, parade->controller, parade->error);
 }
 
 typedef struct {

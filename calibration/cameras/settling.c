@@ -11,17 +11,17 @@ bool settling_time(Parade *parade, int camera)
     const Pose grips[] = {parade_open_grip(parade, 0), parade_open_grip(parade, 1)};
     const bool has_two = !pose_has_same_depths(&grips[0], &grips[1]);
     RigCamera *settings = &parade->calibrator->fitted->rig.cameras.at[camera];
-    Driver *driver = parade->robot->parts.driver;
+    Driver *driver = parade->controller->parts.driver;
     Watch watch = {0};
     int64_t latest_ns = -1;
     bool ok =
-        parade_grip(parade, &grips[0]) && watch_begin(&watch, parade->robot, camera, parade->error);
+        parade_grip(parade, &grips[0]) && watch_begin(&watch, parade->controller, camera, parade->error);
     for (int i = 0; ok && i < 2 * SETTLE_REPEATS; i++) {
         ok = driver->pause(driver, 1 + i / 2 * 1000 / settings->fps / SETTLE_REPEATS,
                            parade->error) &&
              (i % 2 || !has_two ? parade_rock(parade)
                                 : parade_grip(parade, &grips[1]) && parade_grip(parade, &grips[0]));
-        const int64_t end_ns = clock_now_ns(parade->robot->parts.clock);
+        const int64_t end_ns = clock_now_ns(parade->controller->parts.clock);
         int64_t frame_ns = end_ns - 1;
         for (int still = 0; ok && still < 2;) {
             bool differs = false;
@@ -50,7 +50,7 @@ static bool time_all(Parade *parade, json_t *report)
         json_object_set_new(report, rig->cameras.at[i].name,
                             json_pack("{si}", "settle_ms", rig->cameras.at[i].settle_ms));
     }
-    return controller_regrip(parade->robot, parade->error);
+    return controller_regrip(parade->controller, parade->error);
 }
 
 bool calibrate_settling(const Calibrator *calibrator, json_t *report, Error *error)
@@ -64,6 +64,6 @@ bool calibrate_settling(const Calibrator *calibrator, json_t *report, Error *err
         station_begin(station, error) &&
         station_end(station, parade_begin(&parade, &at_speed, error) && time_all(&parade, report),
                     error);
-    robot_free(parade.robot);
+    controller_free(parade.controller);
     return ok;
 }

@@ -15,12 +15,12 @@ static const double GOOD_SEPARATION = 10;
 
 static bool read_cube(Parade *parade)
 {
-    Robot *robot = parade->robot;
+    Controller *controller = parade->controller;
     ScanPlan tour;
     Scan scan;
-    const bool ok = scan_plan_make(&robot->planner->routes, &robot->parts.rig->cameras, &robot->stance,
+    const bool ok = scan_plan_make(&controller->planner->routes, &controller->parts.rig->cameras, &controller->stance,
                               &tour, parade->error) &&
-                    look_at_cube(robot, &tour, NULL, &scan, parade->error) == LOOK_SURE;
+                    look_at_cube(controller, &tour, NULL, &scan, parade->error) == LOOK_SURE;
     scan_plan_release(&tour);
     if (ok)
         parade->cube = scan.cube;
@@ -34,12 +34,12 @@ static bool take_samples(Parade *parade, Samples *samples)
     const Cube cube = parade_cube(parade);
     for (int camera = 0; camera < rig->cameras.count; camera++, samples->pictures++) {
         Picture picture;
-        if (!watch_picture(parade->robot, camera, parade_still_ns(parade, camera), WHOLE_SIDE,
+        if (!watch_picture(parade->controller, camera, parade_still_ns(parade, camera), WHOLE_SIDE,
                            &picture, NULL, NULL, parade->error))
             return false;
         for (int sticker = 0; sticker < sticker_count(rig->kinematics.size); sticker++) {
             if (mechanism_hides(&rig->kinematics, &rig->cameras.at[camera],
-                                &parade->robot->stance.pose, sticker))
+                                &parade->controller->stance.pose, sticker))
                 continue;
             Sample *sample = &samples->items[samples->count++];
             *sample = (Sample){
@@ -115,7 +115,7 @@ bool calibrate_colours(const Calibrator *calibrator, json_t *report, Error *erro
         station_end(station,
                     parade_begin(&parade, calibrator, error) && learn(&parade, &samples, report),
                     error);
-    robot_free(parade.robot);
+    controller_free(parade.controller);
     free(samples.items);
     return ok;
 }

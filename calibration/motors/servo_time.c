@@ -42,7 +42,7 @@ static bool go_back(Mover *mover, int joint)
 }
 
 // The time from the command to the first frame that shows it there.
-static bool race(const Robot *robot, Mover *mover, int joint, const Watch *arrived, int speed,
+static bool race(const Controller *controller, Mover *mover, int joint, const Watch *arrived, int speed,
                  int64_t *time_ns)
 {
     const int32_t start = start_of(mover, joint);
@@ -54,7 +54,7 @@ static bool race(const Robot *robot, Mover *mover, int joint, const Watch *arriv
     const DriverGroup group = {.count = 1,
                                .moves = {{joint, end, 0, duration_ns, SEEK_NOTHING, true}},
                                .hand_holds = mover->hand_holds};
-    const int64_t start_ns = clock_now_ns(robot->parts.clock);
+    const int64_t start_ns = clock_now_ns(controller->parts.clock);
     bool ok = interlock_allow_steps(mover->rig, mover->steps, &group, mover->error) &&
               driver->submit(driver, &group, mover->error);
     int64_t frame_ns = start_ns;
@@ -65,15 +65,15 @@ static bool race(const Robot *robot, Mover *mover, int joint, const Watch *arriv
     return ok && driver->wait(driver, &(DriverReport){0}, mover->error) && go_back(mover, joint);
 }
 
-static bool time_with(const Calibrator *calibrator, const Robot *robot, Mover *mover, int joint,
+static bool time_with(const Calibrator *calibrator, const Controller *controller, Mover *mover, int joint,
                       int camera, bool *seen)
 {
     RigMotor *motor = &calibrator->fitted->rig.wiring.motors[joint];
     const int32_t travel = end_of(mover, joint) - start_of(mover, joint);
     Watch arrived = {0};
     bool ok = mover_move(mover, joint, travel) &&
-              watch_begin(&arrived, robot, camera, mover->error) && go_back(mover, joint) &&
-              watch_compare(&arrived, clock_now_ns(robot->parts.clock) + WATCH_STILL_MS * NS_PER_MS,
+              watch_begin(&arrived, controller, camera, mover->error) && go_back(mover, joint) &&
+              watch_compare(&arrived, clock_now_ns(controller->parts.clock) + WATCH_STILL_MS * NS_PER_MS,
                             seen, &(int64_t){0}, mover->error);
     const int ceiling =
         (int)fmax(1, fmin(MOTOR_SPEED_MAX, calibrator->fitted->nominal.wiring.motors[joint].speed *
@@ -85,7 +85,7 @@ static bool time_with(const Calibrator *calibrator, const Robot *robot, Mover *m
     for (int i = 0; ok && *seen && i < REPEATS; i++) {
         int64_t time_ns = 0;
         ok = mover->driver->pause(mover->driver, WATCH_STILL_MS + 7 * i, mover->error) &&
-             race(robot, mover, joint, &arrived, ceiling, &time_ns);
+             race(controller, mover, joint, &arrived, ceiling, &time_ns);
         least_ns = time_ns < least_ns ? time_ns : least_ns;
     }
     if (ok && *seen)
@@ -95,12 +95,12 @@ static bool time_with(const Calibrator *calibrator, const Robot *robot, Mover *m
     return ok;
 }
 
-bool servo_time(const Calibrator *calibrator, const Robot *robot, Mover *mover, int joint)
+bool servo_time(const Calibrator *calibrator, const Controller *controller, Mover *mover, int joint)
 {
     calibrator_tell(calibrator, "Timing %s", joint_name(joint).text);
     bool seen = false;
     for (int camera = 0; !seen && camera < mover->rig->cameras.count; camera++)
-        if (!time_with(calibrator, robot, mover, joint, camera, &seen))
+        if (!time_with(calibrator, controller, mover, joint, camera, &seen))
             return false;
     if (!seen)
         calibrator_tell(

@@ -6,4 +6,4 @@
 
 // A slide with no cube, or a wrist or a flipper that can move one. It sets the speed, unless no
 // camera sees it move.
-bool servo_time(const Calibrator *calibrator, const Robot *robot, Mover *mover, int joint);
+bool servo_time(const Calibrator *calibrator, const Controller *controller, Mover *mover, int joint);

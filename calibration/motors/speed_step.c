@@ -20,7 +20,7 @@ typedef struct {
     const Calibrator *calibrator;
     RigMotor *motors;
     Mover mover;
-    Robot *robot; // for its cameras; NULL if there are none
+    Controller *controller; // for its cameras; NULL if there are none
     double best[JOINT_COUNT][2]; // the highest speed and acceleration that held; 0 if not tried
     bool stalled[JOINT_COUNT][2];
     bool was_loaded[JOINT_COUNT];
@@ -52,7 +52,7 @@ static bool check_by_camera(Tuning *tuning, int joint, const Watch *before, bool
     const int run_up = tuning->motors[joint].steps_per_turn / 8;
     if (!mover_move(mover, joint, -run_up) || !mover_turn_to(mover, joint, end) ||
         !watch_compare(before,
-                       clock_now_ns(tuning->robot->parts.clock) + WATCH_STILL_MS * NS_PER_MS, lost,
+                       clock_now_ns(tuning->controller->parts.clock) + WATCH_STILL_MS * NS_PER_MS, lost,
                        &(int64_t){0}, mover->error))
         return false;
     for (int by = *lost; by;)
@@ -70,7 +70,7 @@ static bool try_out(Tuning *tuning, int joint, const double *values, bool for_sp
     const RigMotor before = *motor;
     const bool has_sensor = mover_has_sensor(mover, joint);
     Watch watch = {0};
-    bool ok = has_sensor || watch_begin(&watch, tuning->robot, 0, mover->error);
+    bool ok = has_sensor || watch_begin(&watch, tuning->controller, 0, mover->error);
     motor->speed = (int)values[0];
     motor->acceleration = (int)values[1];
     ok = ok && sprint(tuning, joint, for_speed);
@@ -145,9 +145,9 @@ static bool tune_empty(Tuning *tuning)
     EACH_JOINT (joint, &mover->rig->kinematics)
         if (ok && mover_has_sensor(mover, joint))
             ok = mover_home(mover, joint, &(int32_t){0}) && tune(tuning, joint);
-        else if (ok && joint_is_slide(joint) && tuning->motors[joint].is_servo && tuning->robot &&
+        else if (ok && joint_is_slide(joint) && tuning->motors[joint].is_servo && tuning->controller &&
                  !is_flipper(mover, joint_arm(joint)))
-            ok = servo_time(tuning->calibrator, tuning->robot, mover, joint);
+            ok = servo_time(tuning->calibrator, tuning->controller, mover, joint);
     mover->hand_holds = false;
     return ok;
 }
@@ -158,12 +158,12 @@ static bool tune_wrist(Tuning *tuning, Arm arm)
     Mover *mover = &tuning->mover;
     const int joint = joint_of_wrist(arm);
     const bool is_servo = tuning->motors[joint].is_servo;
-    if ((!tuning->robot && !mover_has_sensor(mover, joint)) ||
+    if ((!tuning->controller && !mover_has_sensor(mover, joint)) ||
         (!is_servo &&
          (mover->rig->kinematics.arms[arm].is_limited || mover->rig->kinematics.square_every)))
         return true;
     return grip_for_turning(tuning->calibrator, mover, arm) &&
-           (is_servo ? servo_time(tuning->calibrator, tuning->robot, mover, joint)
+           (is_servo ? servo_time(tuning->calibrator, tuning->controller, mover, joint)
                      : tune(tuning, joint));
 }
 
@@ -180,10 +180,10 @@ static bool tune_with_cube(Tuning *tuning)
     EACH_ARM (arm, &mover->rig->kinematics)
         if (ok && mover->rig->kinematics.arms[arm].turns)
             ok = tune_wrist(tuning, arm);
-        else if (ok && is_flipper(mover, arm) && tuning->robot &&
+        else if (ok && is_flipper(mover, arm) && tuning->controller &&
                  tuning->motors[joint_of_slide(arm)].is_servo)
             ok = mover_slide_to(mover, 1U << ARM_U, 0) &&
-                 servo_time(tuning->calibrator, tuning->robot, mover, joint_of_slide(arm));
+                 servo_time(tuning->calibrator, tuning->controller, mover, joint_of_slide(arm));
     return ok && mover_slide_to(mover, ALL_ARMS, START_DEPTH);
 }
 
@@ -247,8 +247,8 @@ bool calibrate_speed(const Calibrator *calibrator, json_t *report, Error *error)
         (station->rig->cameras.count && !station_connect_cameras(station, error)) ||
         !station_begin(station, error))
         return false;
-    Robot eyes = {.parts = station_parts(station)};
-    tuning.robot = station->rig->cameras.count ? &eyes : NULL;
+    Controller eyes = {.parts = station_parts(station)};
+    tuning.controller = station->rig->cameras.count ? &eyes : NULL;
     const bool ok = empty_and_tune(&tuning);
     conclude(&tuning, report);
     return station_end_afresh(station, ok, error);

@@ -8,18 +8,18 @@
 
 enum { SIDE = 160, CLEAR_CHANGE = 30, LEAST_PIXELS = 8, NOISE_FRAMES = 3 };
 
-bool watch_picture(const Robot *robot, int camera, int64_t after_ns, int side, Picture *picture,
+bool watch_picture(const Controller *controller, int camera, int64_t after_ns, int side, Picture *picture,
                    double *scale, int64_t *start_ns, Error *error)
 {
-    Camera *own = robot->parts.cameras[camera];
-    Driver *driver = robot->parts.driver;
+    Camera *own = controller->parts.cameras[camera];
+    Driver *driver = controller->parts.driver;
     Frame frame;
     Picture whole;
     *picture = (Picture){0};
     if (!driver->pause(driver, 0, error))
         return false;
     if (!own->frame_after(own, after_ns, &frame, error))
-        return FAIL_IN(error, "[%s]", robot->parts.rig->cameras.at[camera].name);
+        return FAIL_IN(error, "[%s]", controller->parts.rig->cameras.at[camera].name);
     bool ok = frame_to_picture(&frame, &whole, error);
     const int divisor =
         ((whole.width > whole.height ? whole.width : whole.height) + side - 1) / side;
@@ -41,7 +41,7 @@ static bool count_changes(const Watch *watch, int64_t after_ns, int *count, int6
                           Error *error)
 {
     Picture now;
-    if (!watch_picture(watch->robot, watch->camera, after_ns, SIDE, &now, NULL, start_ns, error))
+    if (!watch_picture(watch->controller, watch->camera, after_ns, SIDE, &now, NULL, start_ns, error))
         return false;
     const double gain = frame_mean_level(&watch->still) / fmax(frame_mean_level(&now), 1e-3);
     *count = 0;
@@ -57,11 +57,11 @@ static bool count_changes(const Watch *watch, int64_t after_ns, int *count, int6
     return true;
 }
 
-bool watch_begin(Watch *watch, const Robot *robot, int camera, Error *error)
+bool watch_begin(Watch *watch, const Controller *controller, int camera, Error *error)
 {
-    *watch = (Watch){.robot = robot, .camera = camera};
-    int64_t start_ns = clock_now_ns(robot->parts.clock) + WATCH_STILL_MS * NS_PER_MS;
-    bool ok = watch_picture(robot, camera, start_ns, SIDE, &watch->still, NULL, &start_ns, error);
+    *watch = (Watch){.controller = controller, .camera = camera};
+    int64_t start_ns = clock_now_ns(controller->parts.clock) + WATCH_STILL_MS * NS_PER_MS;
+    bool ok = watch_picture(controller, camera, start_ns, SIDE, &watch->still, NULL, &start_ns, error);
     for (int i = 0, count = 0; ok && i < NOISE_FRAMES; i++) {
         ok = count_changes(watch, start_ns + 1, &count, &start_ns, error);
         watch->noise = count > watch->noise ? count : watch->noise;

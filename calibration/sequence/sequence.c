@@ -14,12 +14,12 @@ bool parade_begin(Parade *parade, const Calibrator *calibrator, Error *error)
                        cube_solved(calibrator->fitted->rig.kinematics.size),
                        {.state = 1},
                        error};
-    return parade->robot != NULL;
+    return parade->controller != NULL;
 }
 
 static bool follow(Parade *parade, const Plan *plan)
 {
-    Executor *executor = parade->robot->executor;
+    Executor *executor = parade->controller->executor;
     return supervisor_check_continue(parade->calibrator->station->parts.supervisor, parade->error) &&
            executor_append(executor, plan, parade->error) &&
            executor_wait_all(executor, parade->error);
@@ -35,8 +35,8 @@ static Pose with_depths(Pose pose, const Pose *slides)
 // In one group, if that leaves the cube alone. Sets `done` if so.
 static bool slide_at_once(Parade *parade, const Pose *slides, bool *done)
 {
-    const Rig *rig = parade->robot->parts.rig;
-    Pose *pose = &parade->robot->stance.pose;
+    const Rig *rig = parade->controller->parts.rig;
+    Pose *pose = &parade->controller->stance.pose;
     const Pose target = with_depths(*pose, slides);
     Group group;
     Effect effect;
@@ -50,8 +50,8 @@ static bool slide_at_once(Parade *parade, const Pose *slides, bool *done)
 // From a grip that only calibration uses, back to one that plans start from.
 static bool rejoin(Parade *parade)
 {
-    const PoseGraph *graph = &parade->robot->planner->routes.graph;
-    bool done = graph_find(graph, &parade->robot->stance.pose) >= 0;
+    const PoseGraph *graph = &parade->controller->planner->routes.graph;
+    bool done = graph_find(graph, &parade->controller->stance.pose) >= 0;
     bool ok = true;
     for (int i = 0; ok && !done && i < graph->pose_count; i++)
         ok = slide_at_once(parade, &graph->poses[i], &done);
@@ -62,7 +62,7 @@ static bool make_turns(Parade *parade, const Turn *turns, int count)
 {
     Plan plan = {0};
     const bool ok = rejoin(parade) &&
-                    planner_plan(parade->robot->planner, &parade->robot->stance, turns, count,
+                    planner_plan(parade->controller->planner, &parade->controller->stance, turns, count,
                                  &plan, parade->error) &&
                     follow(parade, &plan);
     plan_release(&plan);
@@ -98,7 +98,7 @@ static int burden_of(const Kinematics *kinematics, const Pose *pose, const Pose 
 
 Pose parade_open_grip(const Parade *parade, int index)
 {
-    const PoseGraph *graph = &parade->robot->planner->routes.graph;
+    const PoseGraph *graph = &parade->controller->planner->routes.graph;
     const Pose other = index ? parade_open_grip(parade, 0) : (Pose){0};
     const Pose *best = &graph->poses[graph->pose_count - 1];
     for (const Pose *pose = best; pose-- > graph->poses;)
@@ -112,8 +112,8 @@ Pose parade_open_grip(const Parade *parade, int index)
 // By way of the quickest pose from which one group gets there.
 bool parade_grip(Parade *parade, const Pose *slides)
 {
-    const Routes *routes = &parade->robot->planner->routes;
-    RigState *stance = &parade->robot->stance;
+    const Routes *routes = &parade->controller->planner->routes;
+    RigState *stance = &parade->controller->stance;
     bool done = false;
     RouteNode from;
     if (!slide_at_once(parade, slides, &done))
@@ -143,8 +143,8 @@ bool parade_grip(Parade *parade, const Pose *slides)
 
 bool parade_rock(Parade *parade)
 {
-    const Routes *routes = &parade->robot->planner->routes;
-    RigState *stance = &parade->robot->stance;
+    const Routes *routes = &parade->controller->planner->routes;
+    RigState *stance = &parade->controller->stance;
     RouteNode place;
     if (!rejoin(parade) || !routes_find_node(routes, stance, &place, parade->error))
         return false;
@@ -170,21 +170,21 @@ bool parade_end(Parade *parade)
     Solution solution;
     calibrator_tell(parade->calibrator, "Solving the cube");
     return rejoin(parade) &&
-           online_solver_solve_at_rest(parade->robot, &(ThinkOptions){parade->calibrator->tables, THINK_MS, 0},
+           online_solver_solve_at_rest(parade->controller, &(ThinkOptions){parade->calibrator->tables, THINK_MS, 0},
                        &parade->cube, &solution, parade->error) &&
            make_turns(parade, solution.turns, solution.length) &&
-           controller_regrip(parade->robot, parade->error);
+           controller_regrip(parade->controller, parade->error);
 }
 
 Cube parade_cube(const Parade *parade)
 {
     Cube cube = parade->cube;
-    cube_rotate(&cube, parade->robot->stance.orientation);
+    cube_rotate(&cube, parade->controller->stance.orientation);
     return cube;
 }
 
 int64_t parade_still_ns(const Parade *parade, int camera)
 {
-    return clock_now_ns(parade->robot->parts.clock) +
-           (parade->robot->parts.rig->cameras.at[camera].settle_ms + SPARE_MS) * NS_PER_MS;
+    return clock_now_ns(parade->controller->parts.clock) +
+           (parade->controller->parts.rig->cameras.at[camera].settle_ms + SPARE_MS) * NS_PER_MS;
 }

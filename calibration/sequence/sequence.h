@@ -6,7 +6,7 @@
 
 typedef struct {
     const Calibrator *calibrator;
-    Robot *robot;
+    Controller *controller;
     Cube cube; // in its own frame, with each colour named after its home face
     Random random;
     Error *error;

@@ -59,7 +59,7 @@ json_t *record_of_arming(const Kinematics *kinematics, const char *rig_text, jso
         "version", FOURFOLD_VERSION);
 }
 
-static json_t *group_json(const Robot *robot, const LoggedGroup *logged, int64_t start_ns)
+static json_t *group_json(const Controller *robot, const LoggedGroup *logged, int64_t start_ns)
 {
     const Group *group = &logged->group;
     json_t *actions = json_array();
@@ -76,7 +76,7 @@ static json_t *group_json(const Robot *robot, const LoggedGroup *logged, int64_t
                      group->settle_ms, "actions", actions);
 }
 
-json_t *record_of_result(const Robot *robot, const Attempt *attempt, const char *reason,
+json_t *record_of_result(const Controller *robot, const Attempt *attempt, const char *reason,
                          const char *throttled)
 {
     size_t logged = 0;

@@ -12,7 +12,7 @@ json_t *record_of_arming(const Kinematics *kinematics, const char *rig_text, jso
                          bool simulated, int speed_percent, const ThinkOptions *thinking,
                          const Scramble *scramble);
 // The rest. `reason` is NULL if it was solved. `throttled` is from power_monitor_stop.
-json_t *record_of_result(const Robot *robot, const Attempt *attempt, const char *reason,
+json_t *record_of_result(const Controller *robot, const Attempt *attempt, const char *reason,
                          const char *throttled);
 
 // Pieces that other results share.

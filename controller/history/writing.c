@@ -97,7 +97,7 @@ bool history_finish(History *history, json_t *result, Error *error)
            history_each(history, &(HistoryQuery){.id = history->armed_id}, fill_in, result, error);
 }
 
-static bool add_frame(History *history, int64_t id, const Photo *photo, int64_t start_ns,
+static bool add_frame(History *history, int64_t id, const CapturedFrame *photo, int64_t start_ns,
                       Error *error)
 {
     json_t *stickers = json_array();

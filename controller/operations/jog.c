@@ -98,7 +98,7 @@ static Symmetry orientation_after(const Turn *turns, int count, int size)
     return rotation;
 }
 
-static bool follow(Station *station, Robot *robot, const JogMoves *moves, const Plan *plan,
+static bool follow(Station *station, Controller *robot, const JogMoves *moves, const Plan *plan,
                    Error *error)
 {
     bool ok = true;
@@ -117,7 +117,7 @@ static bool follow(Station *station, Robot *robot, const JogMoves *moves, const 
 
 bool jog_moves(Station *station, const JogMoves *moves, Error *error)
 {
-    Robot *robot = station_robot(station, moves->speed_percent, error);
+    Controller *robot = station_robot(station, moves->speed_percent, error);
     if (!robot)
         return false;
     const Rig *rig = station->rig;
@@ -132,6 +132,6 @@ bool jog_moves(Station *station, const JogMoves *moves, Error *error)
     ok = ok && routes_reach(&robot->planner->routes, &start, end, stance, &plan, error) &&
          follow(station, robot, moves, &plan, error);
     plan_release(&plan);
-    robot_free(robot);
+    controller_free(robot);
     return ok;
 }

@@ -81,7 +81,7 @@ static void on_step(void *context, AttemptStep step, const Attempt *attempt)
     round->series->listener.on_step(round->series->listener.context, step, attempt);
 }
 
-static void on_look(void *context, const Robot *robot, const Scan *scan, bool is_sure)
+static void on_look(void *context, const Controller *robot, const Scan *scan, bool is_sure)
 {
     const SeriesListener *listener = &((Round *)context)->series->listener;
     if (listener->on_look)
@@ -108,7 +108,7 @@ static TextExcerpt end_power_watch(Round *round, const Attempt *attempt)
 }
 
 // `failure` is NULL if it was solved.
-static bool report(Round *round, const Robot *robot, const Attempt *attempt, const CapturedFrames *album,
+static bool report(Round *round, const Controller *robot, const Attempt *attempt, const CapturedFrames *album,
                    const char *failure, Error *error)
 {
     const Series *series = round->series;
@@ -126,7 +126,7 @@ static bool report(Round *round, const Robot *robot, const Attempt *attempt, con
                      FAIL_IN(error, "the result is saved, but not its frames"));
 }
 
-static bool time_attempt(Round *round, Robot *robot, Error *error)
+static bool time_attempt(Round *round, Controller *robot, Error *error)
 {
     const Series *series = round->series;
     const Rig *rig = round->station->rig;
@@ -158,10 +158,10 @@ static bool time_attempt(Round *round, Robot *robot, Error *error)
 static bool scramble_to(Station *station, const Series *series, const Cube *cube,
                         Scramble *scramble, Error *error)
 {
-    Robot *robot = station_robot(station, series->speed_percent, error);
+    Controller *robot = station_robot(station, series->speed_percent, error);
     Solution solution;
     const bool found = robot && online_solver_solve_at_rest(robot, &series->thinking, cube, &solution, error);
-    robot_free(robot);
+    controller_free(robot);
     if (!found)
         return false;
     *scramble = scramble_from_solution(cube, &solution);
@@ -192,9 +192,9 @@ static bool run_round(Station *station, const Series *series, bool loads, Error 
             return false;
     }
     // A new robot knows nothing of the scramble.
-    Robot *robot = station_robot(station, series->speed_percent, error);
+    Controller *robot = station_robot(station, series->speed_percent, error);
     const bool ok = robot && time_attempt(&round, robot, error);
-    robot_free(robot);
+    controller_free(robot);
     return ok;
 }
 

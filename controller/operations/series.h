@@ -15,10 +15,10 @@ typedef struct {
     void (*on_countdown)(void *context, int seconds);
     void (*on_step)(void *context, AttemptStep step, const Attempt *attempt);
     // `reason` is NULL if it was solved. The record is borrowed, and NULL with no history.
-    void (*on_end)(void *context, const Robot *robot, const Attempt *attempt, const char *reason,
+    void (*on_end)(void *context, const Controller *robot, const Attempt *attempt, const char *reason,
                    json_t *record);
     // As in AttemptOptions; both may be NULL.
-    void (*on_look)(void *context, const Robot *robot, const Scan *scan, bool is_sure);
+    void (*on_look)(void *context, const Controller *robot, const Scan *scan, bool is_sure);
     bool (*review)(void *context, Scan *scan, Error *error);
     void *context;
 } SeriesListener;

@@ -65,7 +65,7 @@ static void close_motors(Station *station)
 
 static void tell_of_cameras(const Station *station, bool are_open)
 {
-    const RobotParts robot = station_parts(station);
+    const ControllerParts robot = station_parts(station);
     if (station->parts.on_cameras)
         station->parts.on_cameras(station->parts.context, are_open ? robot.cameras : NULL);
 }
@@ -307,9 +307,9 @@ bool station_home(Station *station, bool empty, bool zeroed_by_hand, Error *erro
     return end_motion(station, ok, empty ? LATCH_UNKNOWN : LATCH_STOPPED, error);
 }
 
-RobotParts station_parts(const Station *station)
+ControllerParts station_parts(const Station *station)
 {
-    RobotParts parts = station->parts.robot;
+    ControllerParts parts = station->parts.robot;
     parts.driver = station->driver;
     parts.planner = station->planner;
     for (int i = 0; station->cameras && i < station->rig->cameras.count; i++)
@@ -317,7 +317,7 @@ RobotParts station_parts(const Station *station)
     return parts;
 }
 
-Robot *station_robot(Station *station, int speed_percent, Error *error)
+Controller *station_robot(Station *station, int speed_percent, Error *error)
 {
     int32_t steps[JOINT_COUNT];
     if (!station_positions(station, steps, error) ||
@@ -325,10 +325,10 @@ Robot *station_robot(Station *station, int speed_percent, Error *error)
          !(homing_with_cube(station->rig, station->driver, steps, false, error) &&
            station_positions(station, steps, error))))
         return NULL;
-    RobotParts parts = station_parts(station);
+    ControllerParts parts = station_parts(station);
     parts.motor_steps = steps;
     parts.speed_percent = speed_percent;
-    return robot_new(&parts, error);
+    return controller_new(&parts, error);
 }
 
 bool station_ask(Station *station, Prompt prompt, const char *message, Answer *answer, Error *error)
@@ -345,11 +345,11 @@ bool station_reopen_motors(Station *station, Error *error)
     return station->is_placed = station_connect_motors(station, error);
 }
 
-bool station_reopen_cameras(Station *station, Robot *robot, Error *error)
+bool station_reopen_cameras(Station *station, Controller *robot, Error *error)
 {
     close_cameras(station);
     const bool ok = station_connect_cameras(station, error);
-    const RobotParts parts = station_parts(station);
+    const ControllerParts parts = station_parts(station);
     memcpy(robot->parts.cameras, parts.cameras, sizeof parts.cameras);
     return ok;
 }

@@ -11,7 +11,7 @@
 typedef struct {
     // With a driver, it is a simulated robot that knows its pose. Without, the rig's devices are
     // opened.
-    RobotParts robot;
+    ControllerParts robot;
     const char *rig_text;
     Supervisor *supervisor;
     const atomic_int *signal; // set to a signal's number to stop real motors; may be NULL
@@ -57,19 +57,19 @@ bool station_begin_afresh(Station *station, Error *error);
 bool station_end_afresh(Station *station, bool ok, Error *error);
 
 // For use between those.
-RobotParts station_parts(const Station *station);
+ControllerParts station_parts(const Station *station);
 bool station_positions(Station *station, int32_t steps[JOINT_COUNT], Error *error);
 // LATCH_OPEN, LATCH_READY or LATCH_JOGGED.
 LatchState station_pose_at(const Station *station, const int32_t steps[JOINT_COUNT]);
-// Brings the arms to the starting pose if they are not there, and gives a robot, for robot_free.
-Robot *station_robot(Station *station, int speed_percent, Error *error);
+// Brings the arms to the starting pose if they are not there, and gives a robot, for controller_free.
+Controller *station_robot(Station *station, int speed_percent, Error *error);
 // Waits for a person. `message` and `answer` may be NULL.
 bool station_ask(Station *station, Prompt prompt, const char *message, Answer *answer,
                  Error *error);
 void station_show(Station *station, unsigned signals);
 // Each opens the devices again, after the rig has changed. The joints must then be placed.
 bool station_reopen_motors(Station *station, Error *error);
-bool station_reopen_cameras(Station *station, Robot *robot, Error *error);
+bool station_reopen_cameras(Station *station, Controller *robot, Error *error);
 
 // At rest, before and after the rig changes. Positions that were saved for other motors are
 // forgotten.

@@ -71,7 +71,7 @@ static bool scan_photos(Trial *trial)
 static void time_last_frame(const Rig *rig, const CapturedFrames *album, Trial *trial)
 {
     Sightings sightings = {.rig = rig, .readings.size = rig->kinematics.size};
-    for (const Photo *photo = album->photos; photo < album->photos + album->count; photo++) {
+    for (const CapturedFrame *photo = album->photos; photo < album->photos + album->count; photo++) {
         const double start_ms = cpu_ms();
         sightings_add(&sightings, photo->camera, &photo->picture, photo->stickers, &trial->error);
         trial->frame_ms = cpu_ms() - start_ms;
@@ -88,11 +88,11 @@ static bool try_twin(Stock *stock, Trial *trial)
     Twin *twin = twin_new(&stock->rig, &clock, &trial->truth, random_next(&trial->random), error);
     if (!twin)
         return false;
-    const RobotParts parts = {.rig = &stock->rig,
+    const ControllerParts parts = {.rig = &stock->rig,
                               .clock = &clock,
                               .driver = twin_driver(twin),
                               .cameras = {twin_camera(twin, 0)}};
-    Robot *robot = robot_new(&parts, error);
+    Controller *robot = controller_new(&parts, error);
     CapturedFrames album = {0};
     const bool ok =
         robot &&
@@ -103,7 +103,7 @@ static bool try_twin(Stock *stock, Trial *trial)
     if (ok && album.count)
         time_last_frame(&stock->rig, &album, trial);
     captured_frames_release(&album);
-    robot_free(robot);
+    controller_free(robot);
     twin_free(twin);
     return ok;
 }

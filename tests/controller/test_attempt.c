@@ -3,19 +3,19 @@
 #include "tests/support/bench_rig.h"
 #include "tests/support/support.h"
 
-static Robot *robot_on(BenchRig *bench)
+static Controller *controller_on(BenchRig *bench)
 {
-    RobotParts parts = {.rig = &bench->rig, .clock = &bench->clock};
+    ControllerParts parts = {.rig = &bench->rig, .clock = &bench->clock};
     twin_get_devices(bench->twin, &parts.driver, parts.cameras);
-    Robot *robot = robot_new(&parts, &error);
-    assert_ok(robot);
-    return robot;
+    Controller *controller = controller_new(&parts, &error);
+    assert_ok(controller);
+    return controller;
 }
 
-static bool attempt_with(Robot *robot, int recoveries, Attempt *attempt)
+static bool attempt_with(Controller *controller, int recoveries, Attempt *attempt)
 {
     return attempt_run(
-        robot, &(AttemptOptions){.thinking = {test_tables(), 10, 1}, .recoveries = recoveries},
+        controller, &(AttemptOptions){.thinking = {test_tables(), 10, 1}, .recoveries = recoveries},
         attempt, &error);
 }
 
@@ -27,20 +27,20 @@ TEST(attempts_solve_the_twin_on_any_rig_and_can_follow_each_other)
         rig.cameras.at[0].rotation = (int)(seed + 1) % 4;
         const Cube loaded = pieces_random_cube(4, &random);
         BenchRig *bench = bench_rig_new(&rig, &loaded, seed);
-        Robot *robot = robot_on(bench);
+        Controller *controller = controller_on(bench);
         Attempt attempt;
-        assert_ok(attempt_with(robot, 0, &attempt));
+        assert_ok(attempt_with(controller, 0, &attempt));
         assert_memory_equal(attempt.scan.cube.colour, loaded.colour, 96);
         assert_true(attempt.solved && attempt.scan_ms > 0 && attempt.think_ms > 0 &&
                     attempt.move_ms > 0);
         const Cube end = twin_cube(bench->twin);
         assert_true(cube_is_solved(&end));
         if (seed < 2) {
-            assert_ok(attempt_with(robot, 0, &attempt));
+            assert_ok(attempt_with(controller, 0, &attempt));
             assert_int_equal(attempt.solution.length, 0);
             assert_int_equal(attempt_total_ms(&attempt), attempt.scan_ms);
         }
-        robot_free(robot);
+        controller_free(controller);
         bench_rig_free(bench);
     }
 }
@@ -102,21 +102,21 @@ TEST(the_second_look_catches_a_turn_that_slipped_and_recovery_is_on_the_clock)
                               .pause = slipping_pause},
                              twin_driver(bench->twin),
                              .turns_left = 2};
-        Robot *robot = robot_new(&(RobotParts){&bench->rig, &bench->clock, &slipping.driver,
+        Controller *controller = controller_new(&(ControllerParts){&bench->rig, &bench->clock, &slipping.driver,
                                                .cameras = {twin_camera(bench->twin, 0)}},
                                  &error);
         Attempt *attempt = &attempts[recoveries];
-        const bool solved = attempt_with(robot, recoveries, attempt);
+        const bool solved = attempt_with(controller, recoveries, attempt);
         if (!recoveries)
             assert_refused(solved, "not solved after the last turn");
         const Cube end = twin_cube(bench->twin);
         assert_true(solved == recoveries && attempt->solved == solved &&
                     cube_is_solved(&end) == solved && attempt->recoveries == recoveries);
         size_t count = 0;
-        const LoggedGroup *log = executor_log(robot->executor, &count);
+        const LoggedGroup *log = executor_log(controller->executor, &count);
         assert_int_equal(attempt_total_ms(attempt),
                          (log[attempt->groups - 1].end_ns - attempt->start_ns) / NS_PER_MS);
-        robot_free(robot);
+        controller_free(controller);
         bench_rig_free(bench);
     }
     assert_true(attempts[1].scan_ms > attempts[0].scan_ms &&
@@ -129,14 +129,14 @@ TEST(an_unsure_scan_turns_no_layer_and_stops_the_robot)
     Cube loaded = pieces_random_cube(4, &(Random){.state = 3});
     cube_recolour(&loaded, (const uint8_t[]){0, 1, 2, 3, 1, 5});
     BenchRig *bench = bench_rig_new(&rig, &loaded, 0);
-    Robot *robot = robot_on(bench);
+    Controller *controller = controller_on(bench);
     Attempt attempt;
-    assert_refused(attempt_with(robot, 2, &attempt), "stickers in doubt");
+    assert_refused(attempt_with(controller, 2, &attempt), "stickers in doubt");
     assert_int_equal(attempt.recoveries, 2);
-    cube_rotate(&loaded, robot->stance.orientation);
+    cube_rotate(&loaded, controller->stance.orientation);
     assert_memory_equal(twin_cube(bench->twin).colour, loaded.colour, 96);
-    assert_refused(attempt_with(robot, 0, &attempt), "stopped");
-    robot_free(robot);
+    assert_refused(attempt_with(controller, 0, &attempt), "stopped");
+    controller_free(controller);
     bench_rig_free(bench);
 }
 

@@ -39,20 +39,20 @@ TEST(only_what_is_in_doubt_is_photographed_again)
         BenchRig *bench = bench_rig_new(&rig, &loaded, (uint64_t)seed);
         Dazzled dazzled = {
             {dazzled_frame_after, dazzled_give_back, NULL}, twin_camera(bench->twin, 0), 0, seed};
-        Robot *robot = robot_new(&(RobotParts){&bench->rig, &bench->clock, twin_driver(bench->twin),
+        Controller *controller = controller_new(&(ControllerParts){&bench->rig, &bench->clock, twin_driver(bench->twin),
                                                .cameras = {&dazzled.camera}},
                                  &error);
         ScanPlan tour;
         Scan scan;
-        assert_ok(scan_plan_make(&robot->planner->routes, &robot->parts.rig->cameras, &robot->stance,
+        assert_ok(scan_plan_make(&controller->planner->routes, &controller->parts.rig->cameras, &controller->stance,
                             &tour, &error));
-        if (look_at_cube(robot, &tour, NULL, &scan, &error) == LOOK_SURE) {
+        if (look_at_cube(controller, &tour, NULL, &scan, &error) == LOOK_SURE) {
             assert_memory_equal(scan.cube.colour, loaded.colour, 96);
             assert_in_range(dazzled.frames, tour.count, 2 * tour.count - 1);
             second_looks += dazzled.frames > tour.count;
         }
         scan_plan_release(&tour);
-        robot_free(robot);
+        controller_free(controller);
         bench_rig_free(bench);
     }
     assert_true(second_looks >= 2);

@@ -72,27 +72,27 @@ TEST(the_plan_improves_while_the_robot_turns_and_the_motors_never_wait)
         const Rig rig = i % 2 ? random_rig(&random) : rig_named("quad");
         Cube cube = pieces_random_cube(4, &random);
         BenchRig *bench = bench_rig_new(&rig, &cube, 0);
-        Robot *robot = robot_new(
-            &(RobotParts){&bench->rig, &bench->clock, .driver = twin_driver(bench->twin)}, &error);
-        OnlineSolver thought;
-        online_solver_prepare(&thought, robot, &(ThinkOptions){test_tables(), 1, 1});
-        assert_ok(online_solver_begin(&thought, &cube, &error));
-        const int first_ms = planner_ms(robot->planner, &robot->stance, thought.solution.turns,
-                                        thought.solution.length, &error);
-        assert_ok(online_solver_finish(&thought, &error));
+        Controller *controller = controller_new(
+            &(ControllerParts){&bench->rig, &bench->clock, .driver = twin_driver(bench->twin)}, &error);
+        OnlineSolver solver;
+        online_solver_prepare(&solver, controller, &(ThinkOptions){test_tables(), 1, 1});
+        assert_ok(online_solver_begin(&solver, &cube, &error));
+        const int first_ms = planner_ms(controller->planner, &controller->stance, solver.solution.turns,
+                                        solver.solution.length, &error);
+        assert_ok(online_solver_finish(&solver, &error));
         size_t count = 0;
-        const LoggedGroup *log = executor_log(robot->executor, &count);
+        const LoggedGroup *log = executor_log(controller->executor, &count);
         for (size_t k = 1; k < count; k++)
             assert_int_equal(log[k].start_ns,
                              log[k - 1].end_ns + log[k - 1].group.settle_ms * NS_PER_MS);
         const int64_t ms = (log[count - 1].end_ns - log[0].start_ns) / NS_PER_MS;
         assert_in_range(ms, 1, first_ms);
         improved += ms < first_ms;
-        cube_apply(&cube, thought.solution.turns, thought.solution.length);
+        cube_apply(&cube, solver.solution.turns, solver.solution.length);
         const Cube end = twin_cube(bench->twin);
         assert_true(cube_is_solved(&cube) && cube_is_solved(&end));
-        online_solver_release(&thought);
-        robot_free(robot);
+        online_solver_release(&solver);
+        controller_free(controller);
         bench_rig_free(bench);
     }
     assert_true(improved >= 3);

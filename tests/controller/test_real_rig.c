@@ -14,7 +14,7 @@ static const char PAIR_TO_A_BOARD[] = "tests/support/pair-to-a-board.ini";
 
 typedef struct {
     SimWorld *world;
-    Robot *robot;
+    Controller *robot;
     Plan plan;
 } Trial;
 
@@ -23,11 +23,11 @@ static int seeds(int thorough)
     return getenv("FOURFOLD_THOROUGH") ? thorough : (thorough + 24) / 25;
 }
 
-static Robot *placed_robot(SimWorld *world)
+static Controller *placed_robot(SimWorld *world)
 {
     const int32_t *steps = world->robot.position;
     assert_ok(world->driver->set_positions(world->driver, steps, &error));
-    Robot *robot = robot_new(&(RobotParts){&world->rig,
+    Controller *robot = controller_new(&(ControllerParts){&world->rig,
                                            &world->clock,
                                            world->driver,
                                            {twin_camera(world->robot.twin, 0)},
@@ -73,7 +73,7 @@ static void check_unharmed(const SimWorld *world, int seed)
 static void trial_free(Trial *trial)
 {
     plan_release(&trial->plan);
-    robot_free(trial->robot);
+    controller_free(trial->robot);
     sim_world_free(trial->world);
 }
 
@@ -258,7 +258,7 @@ TEST(a_pair_lets_go_only_after_the_other_board_has_confirmed_its_grip)
 {
     const Cube cube = cube_solved(4);
     SimWorld *world = sim_world_new(PAIR_TO_A_BOARD, &cube, true, 0);
-    Robot *robot = placed_robot(world);
+    Controller *robot = placed_robot(world);
     const Pose start = mechanism_start_pose(&world->rig.kinematics);
     const Pose first = gripping(ARM_R, 2, 2);
     Group groups[] = {group_between(&world->rig, &start, first),
@@ -273,7 +273,7 @@ TEST(a_pair_lets_go_only_after_the_other_board_has_confirmed_its_grip)
     sim_world_wait(world, 1000);
     assert_int_equal(world->robot.position[joint_of_slide(ARM_R)], held);
     assert_int_equal(world->robot.position[joint_of_slide(ARM_L)], held);
-    robot_free(robot);
+    controller_free(robot);
     sim_world_free(world);
 }
 
@@ -284,14 +284,14 @@ TEST(attempts_survive_jitter_usb_latency_and_two_clocks_that_differ)
         SimWorld *world = sim_world_new_unopened(RIGS[1 + seed % 2], &cube, true, (uint64_t)seed,
                                              (UsbAdapter)(seed / 2 % USB_ADAPTERS));
         sim_world_reopen(world);
-        Robot *robot = placed_robot(world);
+        Controller *robot = placed_robot(world);
         Attempt attempt;
         // Once it thinks for longer than a board waits for a word from the host.
         const AttemptOptions options = {.thinking = {test_tables(), seed == 1 ? 300 : 0}};
         const bool solved = attempt_run(robot, &options, &attempt, &error);
         check_unharmed(world, seed);
         assert_ok(solved && pin_robot_is_solved(&world->robot));
-        robot_free(robot);
+        controller_free(robot);
         sim_world_free(world);
     }
 }

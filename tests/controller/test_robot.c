@@ -32,7 +32,7 @@ static void press_soon(void *context, Prompt prompt, const char *message)
     seen.press_ns = clock_now_ns(&world->clock) + 400 * NS_PER_MS;
 }
 
-static void take(const RobotParts *robot)
+static void take(const ControllerParts *robot)
 {
     supervisor_init(&supervisor);
     assert_ok(station_take(
@@ -83,7 +83,7 @@ static void take_world(const Cube *cube)
     memset(&seen, 0, sizeof seen);
     watch_pins(world);
     assert_ok(world->driver->set_positions(world->driver, world->robot.position, &error));
-    take(&(RobotParts){&world->rig, &world->clock, world->driver,
+    take(&(ControllerParts){&world->rig, &world->clock, world->driver,
                        .cameras = {twin_camera(world->robot.twin, 0)}});
 }
 
@@ -102,7 +102,7 @@ static void on_step(void *context, AttemptStep step, const Attempt *attempt)
     (void)context, (void)step, (void)attempt;
 }
 
-static void on_end(void *context, const Robot *robot, const Attempt *attempt, const char *reason,
+static void on_end(void *context, const Controller *robot, const Attempt *attempt, const char *reason,
                    json_t *record)
 {
     (void)context, (void)robot, (void)reason, (void)record;
@@ -212,7 +212,7 @@ static void check_recoveries(const char *name, int trials)
     Driver *driver = twin_driver(bench->twin);
     real = *driver;
     driver->wait = wait_or_stop;
-    take(&(RobotParts){&bench->rig, &bench->clock, .driver = driver});
+    take(&(ControllerParts){&bench->rig, &bench->clock, .driver = driver});
     Random random = {.state = 1};
     for (int trial = 0; trial < trials; trial++) {
         // Half of them on a grid, which hits the exact middle of turns.

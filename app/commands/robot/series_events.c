@@ -55,7 +55,7 @@ static void on_step(void *context, AttemptStep step, const Attempt *attempt)
     host_emit(plant->host, event);
 }
 
-static void on_look(void *context, const Robot *robot, const Scan *scan, bool is_sure)
+static void on_look(void *context, const Controller *robot, const Scan *scan, bool is_sure)
 {
     Plant *plant = ((Follower *)context)->plant;
     json_t *event = json_pack("{ss sb}", "event", "scan", "sure", is_sure);
@@ -87,7 +87,7 @@ static bool review(void *context, Scan *scan, Error *error)
     }
 }
 
-static json_t *actions_json(const Robot *robot, const Attempt *attempt)
+static json_t *actions_json(const Controller *robot, const Attempt *attempt)
 {
     size_t logged = 0;
     const LoggedGroup *log = executor_log(robot->executor, &logged);
@@ -101,7 +101,7 @@ static json_t *actions_json(const Robot *robot, const Attempt *attempt)
     return actions;
 }
 
-static json_t *run_json(const Follower *follower, const Robot *robot, const Attempt *attempt,
+static json_t *run_json(const Follower *follower, const Controller *robot, const Attempt *attempt,
                         const char *reason)
 {
     const Plant *plant = follower->plant;
@@ -127,7 +127,7 @@ static json_t *run_json(const Follower *follower, const Robot *robot, const Atte
     return result;
 }
 
-static void on_end(void *context, const Robot *robot, const Attempt *attempt, const char *reason,
+static void on_end(void *context, const Controller *robot, const Attempt *attempt, const char *reason,
                    json_t *record)
 {
     const Follower *follower = context;

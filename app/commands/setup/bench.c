@@ -20,11 +20,11 @@ typedef struct {
     int64_t first_ns, planning_ns, reading_ns, moves, nodes, searching_ns, plan_ms;
 } Bench;
 
-static bool time_solver(Bench *bench, const Robot *robot, const Cube *cube, Error *error)
+static bool time_solver(Bench *bench, const Controller *controller, const Cube *cube, Error *error)
 {
     RigScore score;
     SearchOptions options = bench->search;
-    rig_score_attach(&score, robot->planner, &robot->stance, &options);
+    rig_score_attach(&score, controller->planner, &controller->stance, &options);
     Solution solution;
     const int64_t start_ns = clock_real_ns();
     if (!search_solve(bench->tables, cube, &(SearchOptions){.threads = options.threads}, &solution,
@@ -36,7 +36,7 @@ static bool time_solver(Bench *bench, const Robot *robot, const Cube *cube, Erro
     const int64_t solved_ns = clock_real_ns();
     Plan plan = {0};
     const bool ok =
-        planner_plan(robot->planner, score.stances, solution.turns, solution.length, &plan, error);
+        planner_plan(controller->planner, score.stances, solution.turns, solution.length, &plan, error);
     bench->planning_ns += clock_real_ns() - solved_ns;
     bench->first_ns += first_ns - start_ns;
     bench->searching_ns += solved_ns - first_ns;
@@ -48,21 +48,21 @@ static bool time_solver(Bench *bench, const Robot *robot, const Cube *cube, Erro
 }
 
 // The frames are read a second time, so that drawing them is not counted.
-static bool time_vision(Bench *bench, Robot *robot, Error *error)
+static bool time_vision(Bench *bench, Controller *controller, Error *error)
 {
     ScanPlan tour;
     CapturedFrames album = {0};
     Scan scan;
     Sightings *sightings = sightings_new(&bench->rig, NULL, error);
-    bool ok = scan_plan_make(&robot->planner->routes, &robot->parts.rig->cameras, &robot->stance, &tour,
+    bool ok = scan_plan_make(&controller->planner->routes, &controller->parts.rig->cameras, &controller->stance, &tour,
                         error) &&
-              sightings && look_at_cube(robot, &tour, &album, &scan, error) != LOOK_FAILED;
+              sightings && look_at_cube(controller, &tour, &album, &scan, error) != LOOK_FAILED;
     const int64_t start_ns = clock_real_ns();
     for (size_t i = 0; ok && i < album.count; i++)
         ok = sightings_add(sightings, album.photos[i].camera, &album.photos[i].picture,
                            album.photos[i].stickers, error);
     if (ok)
-        sightings_resolve(sightings, &robot->vision, &scan, &(double){0}, &(Error){0});
+        sightings_resolve(sightings, &controller->vision, &scan, &(double){0}, &(Error){0});
     bench->reading_ns += clock_real_ns() - start_ns;
     sightings_free(sightings);
     captured_frames_release(&album);
@@ -78,12 +78,12 @@ static bool time_cube(Bench *bench, uint64_t seed, Error *error)
     Twin *twin = twin_new(&bench->rig, &clock, &cube, seed, error);
     if (!twin)
         return false;
-    RobotParts parts = {.rig = &bench->rig, .clock = &clock};
+    ControllerParts parts = {.rig = &bench->rig, .clock = &clock};
     twin_get_devices(twin, &parts.driver, parts.cameras);
-    Robot *robot = robot_new(&parts, error);
+    Controller *controller = controller_new(&parts, error);
     const bool ok =
-        robot && time_solver(bench, robot, &cube, error) && time_vision(bench, robot, error);
-    robot_free(robot);
+        controller && time_solver(bench, controller, &cube, error) && time_vision(bench, controller, error);
+    controller_free(controller);
     twin_free(twin);
     return ok;
 }

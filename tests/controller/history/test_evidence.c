@@ -13,7 +13,7 @@
 typedef struct {
     const char *script;
     Twin *twin;
-    const Robot *robot;
+    const Controller *robot;
     Cube hidden; // in its own frame, while the twin holds an unreadable cube in its place
 } Mishaps;
 
@@ -47,7 +47,7 @@ static void keep_record(void *kept, json_t *record)
 }
 
 // Makes an attempt, and takes it through a history to a folder. End it with evidence_release.
-static AttemptEvidence evidence_of(Robot *robot, const char *rig_source, bool simulated, Mishaps mishaps)
+static AttemptEvidence evidence_of(Controller *robot, const char *rig_source, bool simulated, Mishaps mishaps)
 {
     const Rig *rig = robot->parts.rig;
     CapturedFrames album = {0};
@@ -109,13 +109,13 @@ static AttemptEvidence twin_evidence(const Rig *rig, const char *script, uint64_
 {
     const Cube cube = pieces_random_cube(rig->kinematics.size, &(Random){.state = seed});
     BenchRig *bench = bench_rig_new(rig, &cube, seed);
-    RobotParts parts = {.rig = &bench->rig, .clock = &bench->clock, .planner = bench->planner};
+    ControllerParts parts = {.rig = &bench->rig, .clock = &bench->clock, .planner = bench->planner};
     twin_get_devices(bench->twin, &parts.driver, parts.cameras);
-    Robot *robot = robot_new(&parts, &error);
+    Controller *robot = controller_new(&parts, &error);
     assert_ok(robot);
     const AttemptEvidence evidence = evidence_of(robot, rig->kinematics.name, true,
                                           (Mishaps){.script = script, .twin = bench->twin});
-    robot_free(robot);
+    controller_free(robot);
     bench_rig_free(bench);
     return evidence;
 }
@@ -213,7 +213,7 @@ TEST(attempts_timed_by_boards_with_jitter_and_their_own_clocks_are_verified)
         const Cube cube = scrambled("R Uw' F2 Lw D");
         SimWorld *world = sim_world_new(rigs[seed], &cube, true, seed);
         assert_ok(world->driver->set_positions(world->driver, world->robot.position, &error));
-        Robot *robot = robot_new(&(RobotParts){&world->rig,
+        Controller *robot = controller_new(&(ControllerParts){&world->rig,
                                                &world->clock,
                                                world->driver,
                                                {twin_camera(world->robot.twin, 0)},
@@ -224,7 +224,7 @@ TEST(attempts_timed_by_boards_with_jitter_and_their_own_clocks_are_verified)
         AttemptEvidence evidence = evidence_of(robot, rigs[seed], false, (Mishaps){.script = ""});
         assert_ok(verify(&evidence, &world->rig));
         evidence_release(&evidence);
-        robot_free(robot);
+        controller_free(robot);
         sim_world_free(world);
     }
 }

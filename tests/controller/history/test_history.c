@@ -95,7 +95,7 @@ static void note_id_with_frames(void *ids, json_t *record)
 TEST(pruning_spares_the_record_and_pages_miss_no_attempt)
 {
     History *history = history_in(scratch_folder(), true);
-    Photo photo = {0};
+    CapturedFrame photo = {0};
     assert_ok(picture_create(&photo.picture, 400, 400, &error));
     Random random = {.state = 1};
     for (size_t i = 0; i < photo.picture.stride * 400; i++)

@@ -99,7 +99,7 @@ static void assert_scans(const Rig *rig, uint64_t seed)
     bench = bench_rig_new(rig, &cube, seed);
     Relay relays[] = {{{relay_frame_after, relay_give_back, NULL}, 0},
                       {{relay_frame_after, relay_give_back, NULL}, 1}};
-    Robot *robot = robot_new(&(RobotParts){.rig = &bench->rig,
+    Controller *robot = controller_new(&(ControllerParts){.rig = &bench->rig,
                                            .clock = &bench->clock,
                                            .driver = twin_driver(bench->twin),
                                            .cameras = {&relays[0].camera, &relays[1].camera}},
@@ -115,7 +115,7 @@ static void assert_scans(const Rig *rig, uint64_t seed)
     assert_ok(ok);
     assert_memory_equal(scan.cube.colour, cube.colour, 96);
     scan_plan_release(&tour);
-    robot_free(robot);
+    controller_free(robot);
     bench_rig_free(bench);
 }
 

@@ -103,7 +103,7 @@ static bool solve(Bench *bench, Attempt *attempt)
 {
     int32_t steps[JOINT_COUNT];
     assert_true(bench->driver->get_positions(bench->driver, steps));
-    Robot *robot = robot_new(&(RobotParts){&bench->rig,
+    Controller *robot = controller_new(&(ControllerParts){&bench->rig,
                                            &bench->clock,
                                            bench->driver,
                                            {twin_camera(bench->robot.twin, 0)},
@@ -112,7 +112,7 @@ static bool solve(Bench *bench, Attempt *attempt)
     assert_ok(robot);
     const bool ok =
         attempt_run(robot, &(AttemptOptions){.thinking.tables = test_tables()}, attempt, &error);
-    robot_free(robot);
+    controller_free(robot);
     return ok;
 }
 

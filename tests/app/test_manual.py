@@ -1,0 +1,44 @@
+"""Checks that the links in the project's Markdown files lead to files and headings that exist."""
+import re
+from urllib.parse import unquote, urlsplit
+
+from program import ROOT, ProgramTest
+
+
+def prose_of(page):
+    """Returns the page's text without its fenced code blocks."""
+    return re.sub(r"^ *```.*?^ *```", "", page.read_text(), flags=re.M | re.S)
+
+
+def anchors_of(page):
+    """Returns the anchors that GitHub gives to the page's headings."""
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-")
+            for heading in re.findall(r"^#+ (.*)", prose_of(page), re.M)}
+
+
+def broken_links(page):
+    """Returns each relative link of the page whose file or heading is missing."""
+    broken = []
+    for link in re.findall(r"\]\(([^)\s]+)", re.sub(r"`[^`]*`", "", prose_of(page))):
+        parts = urlsplit(link)
+        if parts.scheme:
+            continue
+        target = page.parent / unquote(parts.path) if parts.path else page
+        if not target.exists() or (parts.fragment and parts.fragment not in anchors_of(target)):
+            broken.append(link)
+    return broken
+
+
+class Manual(ProgramTest):
+    def test_every_relative_link_and_anchor_resolves(self):
+        pages = [*ROOT.glob("*.md"), *(ROOT / "docs").rglob("*.md")]
+        self.assertIn(ROOT / "docs/reference/commands.md", pages)
+        self.assertEqual([f"{page.relative_to(ROOT)}: {link}"
+                          for page in pages for link in broken_links(page)], [])
+
+    def test_a_missing_file_picture_or_heading_is_found(self):
+        page = self.folder() / "page.md"
+        page.write_text("# [arm] and `slide`\n```\n# Comment\n[code](no.md)\n```\n"
+                        "[a](#arm-and-slide) [b](page.md#arm-and-slide) [c](https://example.com/)\n"
+                        "[d](gone.md) ![](gone.png) [e](page.md#gone) [`f`](#comment)\n")
+        self.assertEqual(broken_links(page), ["gone.md", "gone.png", "page.md#gone", "#comment"])

@@ -26,10 +26,10 @@ static int64_t plan_time(void *context, const Turn *turns, int count, int commit
 static void use_score(RigScore *score, const RigState *stance, SearchOptions *options)
 {
     score->stances[0] = *stance;
-    score->costs.shunned = 0;
+    score->costs.avoided_moves = 0;
     for (int move = 0; move < MOVE_COUNT; move++)
         if (planner_lacks_face(score->planner, stance, move_turn(move).face))
-            score->costs.shunned |= 1U << move;
+            score->costs.avoided_moves |= 1U << move;
     options->costs = &score->costs;
     options->score = plan_time;
     options->score_context = score;

@@ -32,8 +32,9 @@ void costs_learn(MoveCosts *costs, int size, Score *score, void *context)
 {
     static const MoveMask moves[STAGE_COUNT] = {MOVES_ALL, MOVES_PAIRING, MOVES_OUTER};
     for (StageKind stage = STAGE_SEPARATE; stage < STAGE_COUNT; stage++)
-        costs->typical[stage] = size == SIZE_4X4X4 || stage == STAGE_FINISH
-                                    ? mean_cost(moves[stage] & ~costs->shunned, score, context)
-                                    : 1;
+        costs->typical[stage] =
+            size == SIZE_4X4X4 || stage == STAGE_FINISH
+                ? mean_cost(moves[stage] & ~costs->avoided_moves, score, context)
+                : 1;
     costs->slack = costs->typical[STAGE_FINISH] / 5;
 }

@@ -20,7 +20,7 @@ typedef struct {
     int typical[STAGE_COUNT]; // the cost of one move in each stage
     int slack; // a candidate estimated at this much above the best may still score better
     int openings; // stage 1 may have this many candidates, each with its first moves scored
-    MoveMask shunned; // stage 3 does without these: at most the turns of one face
+    MoveMask avoided_moves; // stage 3 does without these: at most the turns of one face
 } MoveCosts;
 
 // Sets the costs so that every move costs 1.
@@ -38,6 +38,6 @@ static inline int costs_finishing_moves(const MoveCosts *costs, int budget)
 // Returns the moves that are not to be avoided, as seen after an axis rotation.
 static inline MoveMask costs_usable_moves(const MoveCosts *costs, int axis_rotation)
 {
-    return MOVES_ALL & ~(costs->shunned >> 9 * axis_rotation |
-                         costs->shunned << (MOVE_COUNT - 9 * axis_rotation));
+    return MOVES_ALL & ~(costs->avoided_moves >> 9 * axis_rotation |
+                         costs->avoided_moves << (MOVE_COUNT - 9 * axis_rotation));
 }

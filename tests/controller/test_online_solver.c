@@ -21,14 +21,14 @@ TEST(learnt_costs_are_those_of_the_rig)
     const MoveCosts costs = costs_of(&rig);
     for (int stage = 0; stage < STAGE_COUNT; stage++)
         assert_in_range(costs.typical[stage], 280, 360);
-    assert_int_equal(costs.shunned, 0);
+    assert_int_equal(costs.avoided_moves, 0);
 
     const Rig five = rig_written("[rig]\nmechanism = direct\narms = R L F B D\n"
                                  "[turn]\nquarter_ms = 50\n");
     const MoveCosts without_u = costs_of(&five);
     assert_in_range(without_u.typical[STAGE_FINISH], 50, 100);
     for (int move = 0; move < MOVE_COUNT; move++)
-        assert_int_equal(without_u.shunned >> move & 1, move_turn(move).face == FACE_U);
+        assert_int_equal(without_u.avoided_moves >> move & 1, move_turn(move).face == FACE_U);
 }
 
 TEST(the_wait_before_the_first_move_follows_the_speed)

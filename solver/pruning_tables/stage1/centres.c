@@ -68,7 +68,8 @@ static void fill_lookups(CentreTable *table)
         for (int move = 0; move < MOVE_COUNT; move++)
             table->move_under[symmetry][move] = (uint8_t)move_under(move, (Symmetry)symmetry);
         for (int second = 0; second < SYMMETRY_COUNT; second++)
-            table->product[symmetry][second] = symmetry_compose((Symmetry)symmetry, (Symmetry)second);
+            table->product[symmetry][second] =
+                symmetry_compose((Symmetry)symmetry, (Symmetry)second);
     }
     for (int axis = 0; axis < AXIS_COUNT; axis++) {
         const SlotMap cycle = slot_map_of_symmetry(4, ORBIT_WINGS, axis_cycle(axis));

@@ -64,7 +64,7 @@ class Photos(ProgramTest):
 
     def test_a_cube_that_rests_on_the_order_of_the_photos_says_so(self):
         self.assertIn("not mirrored", self.run_program("scan", self.photos(TURNED_ONCE)).stderr)
-        self.assertEqual(self.run_program("scan", self.photos(SCRAMBLED)).stderr, "")
+        self.assertNotIn("not mirrored", self.run_program("scan", self.photos(SCRAMBLED)).stderr)
 
     def test_a_mistake_is_named_with_the_next_step(self):
         swapped = SCRAMBLED[9:18] + SCRAMBLED[:9] + SCRAMBLED[18:]

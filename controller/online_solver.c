@@ -28,7 +28,7 @@ static void use_score(RigScore *score, const RigState *stance, SearchOptions *op
     score->stances[0] = *stance;
     score->costs.avoided_moves = 0;
     for (int move = 0; move < MOVE_COUNT; move++)
-        if (planner_lacks_face(score->planner, stance, move_turn(move).face))
+        if (planner_lacks_face(score->planner, stance, move_to_turn(move).face))
             score->costs.avoided_moves |= 1U << move;
     options->costs = &score->costs;
     options->score = plan_time;
@@ -88,7 +88,7 @@ bool online_solver_begin(OnlineSolver *solver, const Cube *cube, Error *error)
     const ThinkOptions *thinking = &solver->thinking;
     Clock *clock = solver->controller->parts.clock;
     SearchOptions options = {
-        .threads = thinking->threads, .time_ms = thinking->ms, .goes_on = thinking->ms > 0};
+        .threads = thinking->threads, .time_ms = thinking->ms, .keeps_running = thinking->ms > 0};
     if (clock->is_virtual)
         options.nodes = 1 + (int64_t)thinking->ms * VIRTUAL_NODES_PER_MS;
     use_score(&solver->score, &solver->controller->stance, &options);
@@ -159,7 +159,7 @@ bool online_solver_finish(OnlineSolver *solver, Error *error)
         const int64_t before_ns = clock_now_ns(clock);
         ok = executor_wait_one(controller->executor, error);
         if (ok && clock->is_virtual) {
-            search_allow(solver->search, (clock_now_ns(clock) - before_ns) / NS_PER_MS *
+            search_add_nodes(solver->search, (clock_now_ns(clock) - before_ns) / NS_PER_MS *
                                               VIRTUAL_NODES_PER_TURNING_MS);
             ok = await_search(solver, error);
         }

@@ -21,7 +21,7 @@ typedef struct {
     int64_t nodes;
     // Keeps the search alive when its budget is spent. With a time, it searches on until it is
     // cancelled. With a budget of nodes, it waits to be given more.
-    bool goes_on;
+    bool keeps_running;
     Score *score; // NULL counts moves
     const MoveCosts *costs; // learnt from the score, if there is one
     void *score_context;
@@ -44,7 +44,7 @@ bool search_commit(Search *search, const Turn *prefix, int count);
 // Ends the search, which keeps its best solution. Any thread may call this.
 void search_cancel(Search *search);
 // Lets a search that has a budget of nodes, and keeps running, search this many nodes from now.
-void search_allow(Search *search, int64_t more_nodes);
+void search_add_nodes(Search *search, int64_t more_nodes);
 // Waits at most `ms` for the budget to be spent or the search to end. Returns whether either has.
 bool search_wait(Search *search, int ms);
 // Waits for the search to end, and writes its best solution. Returns false with the error set if
@@ -58,4 +58,4 @@ void search_free(Search *search);
 bool search_solve(const Tables *tables, const Cube *cube, const SearchOptions *options,
                   Solution *solution, Error *error);
 // Returns a shortest solution of a Domino. `tables` must hold that Domino's table for the metric.
-Solution search_domino(const Tables *tables, const Domino *domino, Metric metric);
+Solution search_solve_domino(const Tables *tables, const Domino *domino, Metric metric);

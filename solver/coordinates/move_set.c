@@ -1,7 +1,7 @@
 // The solver's move numbers, derived from the cube's geometry.
 #include "solver/coordinates/move_set.h"
 
-Turn move_turn(int move)
+Turn move_to_turn(int move)
 {
     const int quarters = move % 3 + 1;
     if (move >= MOVE_COUNT)
@@ -10,7 +10,7 @@ Turn move_turn(int move)
     return turn_make(face_on((Axis)(move / 9), kind == 2 ? -1 : 1), 1, kind == 0 ? 2 : 1, quarters);
 }
 
-int move_of_turn(Turn turn)
+int move_from_turn(Turn turn)
 {
     const int axis = (int)face_axis(turn.face);
     const bool positive = face_side(turn.face) > 0;
@@ -19,9 +19,9 @@ int move_of_turn(Turn turn)
     return 9 * axis + (positive ? 3 : 6) + turn.quarters - 1;
 }
 
-int move_under(int move, Symmetry symmetry)
+int move_conjugate(int move, Symmetry symmetry)
 {
-    return move_of_turn(turn_conjugate(move_turn(move), symmetry));
+    return move_from_turn(turn_conjugate(move_to_turn(move), symmetry));
 }
 
 int moves_pick(MoveMask moves, int index)

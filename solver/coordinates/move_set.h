@@ -22,11 +22,11 @@ enum {
 };
 
 // Returns the turn that a move number stands for.
-Turn move_turn(int move);
+Turn move_to_turn(int move);
 // Returns the number of a turn, which must be of one or two outer layers.
-int move_of_turn(Turn turn);
+int move_from_turn(Turn turn);
 // Returns the move that a symmetry turns `move` into (its conjugate), below MOVE_IMAGES.
-int move_under(int move, Symmetry symmetry);
+int move_conjugate(int move, Symmetry symmetry);
 // Returns the move that undoes `move`.
 static inline int move_inverse(int move)
 {

@@ -26,7 +26,7 @@ static SlotMap slot_map_of(int size, OrbitKind kind, const Turn *turn, Symmetry 
 
 SlotMap slot_map_of_move(int size, OrbitKind kind, int move)
 {
-    const Turn turn = move_turn(move);
+    const Turn turn = move_to_turn(move);
     return slot_map_of(size, kind, &turn, 0);
 }
 

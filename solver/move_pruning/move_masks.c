@@ -16,7 +16,7 @@ void mask_decoder_init(MaskDecoder *decoder, MoveMask moves, Symmetry symmetry)
 {
     for (MoveMask left = moves; left; left &= left - 1) {
         const int move = __builtin_ctz(left);
-        int image = move_under(move, symmetry);
+        int image = move_conjugate(move, symmetry);
         if (image >= MOVE_COUNT) // Lw is Rw and a rotation, which changes no distance
             image = (image - MOVE_COUNT) / 3 * 9 + image % 3;
         for (int code = 0; code < 1 << CUT_BITS; code++) {

@@ -20,7 +20,7 @@ static int mean_cost(MoveMask moves, Score *score, void *context)
         for (int i = 0, last = MOVE_NONE; i < SAMPLE_MOVES; i++) {
             const MoveMask next = moves & moves_after(last);
             last = moves_pick(next, random_below(&random, __builtin_popcount(next)));
-            turns[i] = move_turn(last);
+            turns[i] = move_to_turn(last);
         }
         sum += score(context, turns, SAMPLE_MOVES, 0);
     }

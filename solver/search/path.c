@@ -30,7 +30,7 @@ int path_to_turns(const MovePath *path, int fixed, Turn turns[SOLUTION_MAX])
 {
     int count = 0;
     for (int i = 0; i < path->length; i++) {
-        const Turn next = move_turn(path->moves[i]);
+        const Turn next = move_to_turn(path->moves[i]);
         const int same = find_same_layers(turns, fixed, count, next);
         if (same < 0) {
             turns[count++] = next;

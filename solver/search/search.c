@@ -108,7 +108,7 @@ bool search_commit(Search *search, const Turn *prefix, int count)
     if (agrees && count > search->committed.path.length) {
         CommittedMoves committed = {.path.length = count};
         for (int i = 0; i < count; i++)
-            committed.path.moves[i] = (uint8_t)move_of_turn(prefix[i]);
+            committed.path.moves[i] = (uint8_t)move_from_turn(prefix[i]);
         committed.cost =
             search->best_cost - search_solution_cost(search, &search->best, &committed);
         search->committed = committed;
@@ -119,7 +119,7 @@ bool search_commit(Search *search, const Turn *prefix, int count)
     return agrees;
 }
 
-void search_allow(Search *search, int64_t more_nodes)
+void search_add_nodes(Search *search, int64_t more_nodes)
 {
     pthread_mutex_lock(&search->lock);
     search->options.nodes = search_nodes(search) + more_nodes;
@@ -181,7 +181,7 @@ bool search_solve(const Tables *tables, const Cube *cube, const SearchOptions *o
     return solved;
 }
 
-Solution search_domino(const Tables *tables, const Domino *domino, Metric metric)
+Solution search_solve_domino(const Tables *tables, const Domino *domino, Metric metric)
 {
     const MovePath path = domino_shortest(tables, domino, metric);
     Solution solution = {.is_shortest = true};

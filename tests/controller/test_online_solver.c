@@ -28,7 +28,7 @@ TEST(learnt_costs_are_those_of_the_rig)
     const MoveCosts without_u = costs_of(&five);
     assert_in_range(without_u.typical[STAGE_FINISH], 50, 100);
     for (int move = 0; move < MOVE_COUNT; move++)
-        assert_int_equal(without_u.avoided_moves >> move & 1, move_turn(move).face == FACE_U);
+        assert_int_equal(without_u.avoided_moves >> move & 1, move_to_turn(move).face == FACE_U);
 }
 
 TEST(the_wait_before_the_first_move_follows_the_speed)

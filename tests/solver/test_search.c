@@ -66,7 +66,7 @@ static bool has_solution_within(const Cube *cube, int moves, int last)
 {
     for (int move = 0; moves > 0 && move < MOVE_COUNT; move++) {
         Cube next = *cube;
-        cube_turn(&next, move_turn(move));
+        cube_turn(&next, move_to_turn(move));
         if (move / 3 != last / 3 && has_solution_within(&next, moves - 1, move))
             return true;
     }
@@ -80,7 +80,7 @@ TEST(a_cube_within_six_moves_gets_a_shortest_answer)
         Cube cube = cube_solved(4);
         for (int k = 0; k < i % 7; k++) {
             const int move = random_below(&random, MOVE_IMAGES);
-            cube_turn(&cube, move_turn(move));
+            cube_turn(&cube, move_to_turn(move));
         }
         cube_rotate(&cube, (Symmetry)(i % ROTATION_COUNT));
         const Solution solution = solve(&cube, &ENDLESS);

@@ -70,7 +70,7 @@ TEST(a_2x2x2_gets_a_shortest_solution)
 
 static int distance_of(Domino domino, Metric metric)
 {
-    const Solution solution = search_domino(
+    const Solution solution = search_solve_domino(
         test_tables_for(tables_of_domino(domino.has_pictures, metric)), &domino, metric);
     domino_apply(&domino, solution.turns, solution.length);
     assert_true(domino_is_solved(&domino));

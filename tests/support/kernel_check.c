@@ -80,7 +80,7 @@ static bool check_centres(KernelCheck *check)
             node = centre_node(table, &cube);
         }
         node = step_both(check, CENTRES, &node, MOVES_ALL, &same);
-        cube_turn(&cube, move_turn(node.move));
+        cube_turn(&cube, move_to_turn(node.move));
         const Node fresh = centre_node(table, &cube);
         same &= agree(&node, &fresh, table->distances[fresh.cell.row], 11) &&
                 memcmp(fresh.pieces.at, node.pieces.at, EDGE_COUNT) == 0;
@@ -106,7 +106,7 @@ static bool check_pairing(KernelCheck *check)
     bool same = true;
     for (int step = 0; same && step < STEPS; step++) {
         node = step_both(check, PAIRING, &node, MOVES_PAIRING, &same);
-        cube_turn(&cube, move_turn(node.move));
+        cube_turn(&cube, move_to_turn(node.move));
         const Node fresh = pairing_node_of(tables, &cube);
         same &= agree(&node, &fresh, tables->pairing->distances[fresh.cell.row], 13) &&
                 same_cell(fresh.second_cell, node.second_cell) &&
@@ -159,7 +159,7 @@ static bool check_orientation(KernelCheck *check)
     bool same = true;
     for (int step = 0; same && step < STEPS; step++) {
         node = step_both(check, ORIENTATION, &node, MOVES_OUTER, &same);
-        cube_turn(&cube, move_turn(node.move));
+        cube_turn(&cube, move_to_turn(node.move));
         const Node fresh = orientation_node_of(check->tables, &cube);
         same &= agree(&node, &fresh, check->tables->orientation->distances[fresh.cell.row], 12) &&
                 memcmp(fresh.pieces.at, node.pieces.at, 8) == 0 &&
@@ -218,7 +218,7 @@ static Node scrambled_node(KernelCheck *check, KernelPart part, int depth)
     Cube cube = cube_solved(part == ORIENTATION ? 3 : 4);
     for (int i = 0; i < (part == CENTRES ? 30 : PHASE5_LIMIT); i++)
         cube_turn(&cube,
-                  move_turn(random_move(check, part == CENTRES ? MOVES_PAIRING : MOVES_DOMINO)));
+                  move_to_turn(random_move(check, part == CENTRES ? MOVES_PAIRING : MOVES_DOMINO)));
     Node node;
     if (part == CENTRES)
         node = centre_node(tables->centres, &cube);
@@ -256,7 +256,7 @@ static bool check_phase5(KernelCheck *check)
 {
     Cube cube = cube_solved(3);
     for (int step = 0; step < STEPS; step++) {
-        cube_turn(&cube, move_turn(random_move(check, MOVES_DOMINO)));
+        cube_turn(&cube, move_to_turn(random_move(check, MOVES_DOMINO)));
         const Arrangement corners = pieces_read(&cube, ORBIT_CORNERS);
         const Arrangement edges = pieces_read(&cube, ORBIT_EDGES);
         const Lanes lanes = phase5_lanes(&corners, &edges);

@@ -34,7 +34,7 @@ static bool draw_lot(const Tables *tables, const SearchOptions *options, Random 
     Solution solution;
     if (position->puzzle == PUZZLE_DOMINO) {
         const Domino drawn = domino_random(position->domino.has_pictures, random);
-        solution = search_domino(tables, &drawn, METRIC_HALF_TURN);
+        solution = search_solve_domino(tables, &drawn, METRIC_HALF_TURN);
         *scramble = scramble_of_domino(&solution);
         position->domino = domino_solved(drawn.has_pictures);
         domino_apply(&position->domino, scramble->turns, scramble->count);

@@ -102,7 +102,7 @@ static json_t *solve_one(Solver *solver, const Position *position, Error *error)
     const int64_t start_ns = clock_real_ns();
     Solution solution;
     if (tables && position->puzzle == PUZZLE_DOMINO)
-        solution = search_domino(tables, &position->domino, metric);
+        solution = search_solve_domino(tables, &position->domino, metric);
     else if (!tables || !search_solve(tables, &position->cube, &aim->options, &solution, error))
         return NULL;
     const double search_ms = clock_to_ms(clock_real_ns() - start_ns);

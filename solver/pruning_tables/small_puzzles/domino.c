@@ -95,7 +95,7 @@ static void fill_maps(DominoTable *table, DominoKind kind)
     table->moves = MOVES_OF_SIDES |
                    (kind.metric == METRIC_HALF_TURN ? MOVES_OF_TOP : MOVES_OF_TOP & ~MOVES_HALF);
     for (MoveMask moves = table->moves; moves; moves &= moves - 1)
-        table->after[__builtin_ctz(moves)] = map_of(0, move_turn(__builtin_ctz(moves)));
+        table->after[__builtin_ctz(moves)] = map_of(0, move_to_turn(__builtin_ctz(moves)));
     DominoMap *map = table->under;
     for (Symmetry symmetry = 0; symmetry < SYMMETRY_COUNT; symmetry++)
         for (int hold = 0;

@@ -18,7 +18,7 @@ typedef struct {
     SymCoordinate move_table[CENTRE_ROWS][MOVE_IMAGES];
     uint16_t partition_of[1 << 15]; // by which of fifteen slots differ from the sixteenth
     uint16_t partition_slots[CENTRE_PARTITIONS]; // the second pair among `other_slots`, as bits
-    uint8_t move_under[SYMMETRY_COUNT][MOVE_COUNT];
+    uint8_t move_conjugate[SYMMETRY_COUNT][MOVE_COUNT];
     Symmetry product[SYMMETRY_COUNT][SYMMETRY_COUNT]; // one symmetry, and then another
     Lanes source[MOVE_IMAGES + 1][SYMMETRY_COUNT]; // of each slot, after a move and a symmetry
     Lanes wing_target[MOVE_COUNT]; // where a move takes each wing slot

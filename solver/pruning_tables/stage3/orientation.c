@@ -91,7 +91,7 @@ static void fill_symmetries(OrientationTable *table, OrientationScratch *scratch
         for (int move = 0; move < MOVE_COUNT; move++)
             if (MOVES_OUTER >> move & 1)
                 table->outer_move_under[i][move] = (uint8_t)__builtin_popcount(
-                    MOVES_OUTER & ((1U << move_under(move, symmetry)) - 1));
+                    MOVES_OUTER & ((1U << move_conjugate(move, symmetry)) - 1));
         for (int second = 0; second < ORIENTATION_SYMMETRIES; second++)
             table->product[i][second] =
                 index_of(scratch, symmetry_compose(symmetry, scratch->symmetries[second]));

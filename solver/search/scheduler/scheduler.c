@@ -184,7 +184,7 @@ static void run_time_slice(Search *search, SearchCandidate *candidate)
     WorkerState worker = {.search = search,
                           .committed = search->committed,
                           .ends_on_time = options->score && search->has_best && !options->nodes &&
-                                          !options->goes_on,
+                                          !options->keeps_running,
                           .scored_path.length = -1};
     const bool is_reduced = search->cube.size == 3; // and so is at the last stage from the start
     const Cube cube = is_reduced ? cube_expand_to_4x4x4(&search->cube) : search->cube;
@@ -240,7 +240,7 @@ void scheduler_work(void *context)
             stage == STAGE_COUNT && !search->busy && !search->needs_candidates;
         if (!cancel_check(&cancelled)) {
             search_end(search, &cancelled);
-        } else if ((spent && !search->options.goes_on) || is_exhausted) {
+        } else if ((spent && !search->options.keeps_running) || is_exhausted) {
             search->best.is_shortest = is_exhausted && has_proved_shortest(search);
             search_end(search, NULL);
         } else if (spent) { // the search goes on, but search_wait must return

@@ -95,7 +95,7 @@ static void add_premoves(IdaSearch *ida, SearchCandidate candidate, const Arrang
     for (MoveMask premoves = usable & STAGE3_RULES.last_moves; premoves; premoves &= premoves - 1) {
         candidate.premove = (uint8_t)__builtin_ctz(premoves);
         candidate.key += 1;
-        const Turn turn = move_turn(candidate.premove);
+        const Turn turn = move_to_turn(candidate.premove);
         const Arrangement own[] = {with_premove(corners, ORBIT_CORNERS, turn),
                                    with_premove(edges, ORBIT_EDGES, turn)};
         add_candidate(ida, candidate, &own[0], &own[1]);

@@ -105,7 +105,7 @@ int LOOP(expand_centres)(const Tables *tables, const Node *node, MoveMask moves,
     Node *child = children;
     for (; moves; moves &= moves - 1, child++) {
         const int move = __builtin_ctz(moves);
-        const int image = table->move_under[node->symmetry][move];
+        const int image = table->move_conjugate[node->symmetry][move];
         const SymCoordinate entry = table->move_table[node->cell.row][image];
         const SimdVector moved = gather(centres, load(&table->source[image][entry.symmetry]));
         const uint8_t *others = table->other_slots[entry.row];

@@ -1,6 +1,7 @@
 // From a command's options to a rig, its calibration, and perhaps a twin.
 #include "app/core/robot.h"
 #include "app/core/request.h"
+#include "calibration/storage/calibration_file.h"
 #include "calibration/storage/store/find.h"
 #include "common/base/memory.h"
 

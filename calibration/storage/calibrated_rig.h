@@ -1,29 +1,25 @@
-// Calibration's results as JSON, which is laid over the rig file. docs/guides/calibration.md has the
-// format.
+// A rig with its calibration applied, and a calibration's results as JSON.
+// docs/reference/calibration-file.md has the format.
 #pragma once
 
+#include "common/rig/rig.h"
 #include "vision/calibrated/optics.h"
 
 #include <jansson.h>
-#include <limits.h>
 
-// A rig as its file and its calibration together describe it.
 typedef struct {
-    Rig nominal; // by the file alone
-    Rig rig;
+    Rig nominal; // as the rig file alone describes it
+    Rig rig; // with the calibration applied
     Optics optics;
-    Error notice; // of results that no longer apply; its kind is ERROR_NONE if all do
+    Error notice; // names the results that no longer apply; its kind is ERROR_NONE if all do
 } CalibratedRig;
 
-// `saved` may be NULL, and `size` 0 for that of the rig's own puzzle.
-bool calibrated_rig_parse(const char *rig_text, const char *rig_name, int size, const json_t *saved,
-               CalibratedRig *fitted, Error *error);
-// All that sets the fitted rig apart from the drawn one. NULL if memory ran out.
-json_t *calibrated_rig_to_json(const CalibratedRig *fitted, bool with_motors);
-
-typedef struct {
-    char text[PATH_MAX];
-} PlotPath;
-
-// Returns the path of the colours' plot that goes with a calibration file.
-PlotPath calibration_file_plot_path(const char *path);
+// Reads a rig file's text, and applies a calibration's results to it. `results` may be NULL, and
+// `size` 0 for the rig's own puzzle. Fails if either is faulty, or if they do not fit together.
+bool calibrated_rig_parse(const char *rig_text, const char *rig_name, int size,
+                          const json_t *results, CalibratedRig *calibrated, Error *error);
+// Returns a new reference to the results: all that sets the calibrated rig apart from the nominal
+// one. Returns NULL if memory ran out.
+json_t *calibrated_rig_to_json(const CalibratedRig *calibrated, bool with_motors);
+// Returns whether each of one motor's saved changes was made from the value that `wiring` has.
+bool calibrated_rig_started_from(const json_t *changes, const Wiring *wiring, int joint);

@@ -25,7 +25,7 @@ PlotPath calibration_file_plot_path(const char *path)
     return plot;
 }
 
-// Some tools write 4 as 4.0. Changes the object in place, and returns it.
+// Turns each 4.0 in the object into 4, since some tools write whole numbers so. Returns the object.
 static json_t *with_whole_numbers_in(json_t *object)
 {
     for (void *at = json_object_iter(object); at; at = json_object_iter_next(object, at)) {
@@ -37,7 +37,8 @@ static json_t *with_whole_numbers_in(json_t *object)
     return object;
 }
 
-// Jansson's own message leaves out a repeated name that is long.
+// Records a fault of syntax. A repeated name is quoted from the text, because Jansson's own message
+// leaves out a long one.
 static void refuse_json(const char *text, const json_error_t *fault, Error *error)
 {
     const char *end = text + fault->position - 1;
@@ -51,21 +52,29 @@ static void refuse_json(const char *text, const json_error_t *fault, Error *erro
         error_record(error, ERROR_INPUT, "line %d: %s", fault->line, fault->text);
 }
 
+static json_t *parse_checked(const char *text, Error *error)
+{
+    json_error_t fault;
+    json_t *file = json_loads(text, JSON_REJECT_DUPLICATES, &fault);
+    if (!file) {
+        refuse_json(text, &fault, error);
+        return NULL;
+    }
+    if (schema_check(with_whole_numbers_in(file), error))
+        return file;
+    json_decref(file);
+    return NULL;
+}
+
 bool calibration_file_read(const char *path, json_t **file, Error *error)
 {
     *file = NULL;
     char *text = file_read_text(path, BYTES_MAX, error);
     if (!text)
         return false;
-    json_error_t fault;
-    json_t *read = json_loads(text, JSON_REJECT_DUPLICATES, &fault);
-    if (!read)
-        refuse_json(text, &fault, error);
-    const bool ok = read && schema_check(with_whole_numbers_in(read), error);
-    *file = ok ? json_incref(read) : NULL;
-    json_decref(read);
+    *file = parse_checked(text, error);
     free(text);
-    return ok || FAIL_IN(error, "%s", path);
+    return *file || FAIL_IN(error, "%s", path);
 }
 
 static bool keep_previous(const char *path, Error *error)
@@ -81,10 +90,12 @@ static bool keep_previous(const char *path, Error *error)
 
 bool calibration_file_write(const char *path, const json_t *file, bool keeps_previous, Error *error)
 {
+    if (keeps_previous && calibration_file_exists(path) && !keep_previous(path, error))
+        return false;
     char *text = json_dumps(file, JSON_INDENT(1) | JSON_REAL_PRECISION(7));
-    const bool ok = (text || FAIL(error, ERROR_FAILED, "out of memory")) &&
-                    (!keeps_previous || !calibration_file_exists(path) || keep_previous(path, error)) &&
-                    file_replace(path, (FilePart[]){{text, strlen(text)}, {"\n", 1}}, 2, error);
+    if (!text)
+        return FAIL(error, ERROR_FAILED, "out of memory");
+    const bool ok = file_replace(path, (FilePart[]){{text, strlen(text)}, {"\n", 1}}, 2, error);
     free(text);
     return ok;
 }

@@ -1,5 +1,5 @@
-// Where a camera's stickers are, what hides them, and how each colour looks there.
-#include "calibration/storage/calibration_file.h"
+// Turns a camera's calibrated view into JSON, and back.
+#include "calibration/storage/camera_view.h"
 
 #include "common/base/memory.h"
 #include "common/puzzle/legality.h"
@@ -13,8 +13,8 @@ static json_t *setup_of(const RigCamera *camera)
                      camera->device);
 }
 
-static json_t *sticker_from(const RigCamera *camera, const CameraOptics *optics, int sticker,
-                            bool has_colours)
+static json_t *sticker_to_json(const RigCamera *camera, const CameraOptics *optics, int sticker,
+                               bool has_colours)
 {
     json_t *hidden = json_object();
     for (Arm arm = ARM_R; arm < ARM_COUNT; arm++)
@@ -31,7 +31,7 @@ static json_t *sticker_from(const RigCamera *camera, const CameraOptics *optics,
 }
 
 json_t *camera_view_to_json(const RigCamera *camera, const CameraOptics *optics, int size,
-                        bool has_colours)
+                            bool has_colours)
 {
     if (!camera->is_located)
         return NULL;
@@ -46,50 +46,72 @@ json_t *camera_view_to_json(const RigCamera *camera, const CameraOptics *optics,
             faces, &FACE_LETTERS[face], 1,
             json_pack("[ffffffff]", h[0], h[1], h[2], h[3], h[4], h[5], h[6], h[7]));
         json_object_set_new(stickers, sticker_name(size, sticker).text,
-                            sticker_from(camera, optics, sticker, has_colours));
+                            sticker_to_json(camera, optics, sticker, has_colours));
     }
     return json_pack("{sb so so so}", "full_view", !camera->has_legacy_view, "for",
                      setup_of(camera), "faces", faces, "stickers", stickers);
 }
 
-static bool fit_grid(const json_t *numbers, Grid *grid, int size)
+// Reads a face's homography. Returns whether it is usable.
+static bool grid_from_json(const json_t *numbers, Grid *grid, int size)
 {
-    bool ok = json_array_size(numbers) == COUNT_OF(grid->h);
-    for (size_t i = 0; ok && i < COUNT_OF(grid->h); i++)
-        ok = json_is_number(json_array_get(numbers, i)) &&
-             fabs(grid->h[i] = json_number_value(json_array_get(numbers, i))) < 1e6;
+    if (json_array_size(numbers) != COUNT_OF(grid->h))
+        return false;
+    for (size_t i = 0; i < COUNT_OF(grid->h); i++) {
+        const json_t *number = json_array_get(numbers, i);
+        grid->h[i] = json_number_value(number);
+        if (!json_is_number(number) || fabs(grid->h[i]) >= 1e6)
+            return false;
+    }
     grid->fill = GRID_USUAL_FILL;
-    // No part of the face may lie beyond the horizon.
-    for (int corner = 0; corner < 4; corner++)
-        ok = ok && grid->h[6] * (corner & 1 ? size - 0.5 : -0.5) +
-                           grid->h[7] * (corner & 2 ? size - 0.5 : -0.5) + 1 >
-                       0.01;
-    return ok;
+    // No corner of the face may lie beyond the horizon, where the homography divides by zero.
+    for (int corner = 0; corner < 4; corner++) {
+        const double x = corner & 1 ? size - 0.5 : -0.5;
+        const double y = corner & 2 ? size - 0.5 : -0.5;
+        if (grid->h[6] * x + grid->h[7] * y + 1 <= 0.01)
+            return false;
+    }
+    return true;
 }
 
-static bool fit_sticker(const json_t *own, RigCamera *camera, CameraOptics *optics, int sticker)
+// Reads "#rrggbb". Returns whether the text is that.
+static bool colour_from_text(const char *text, float rgb[3])
 {
-    const json_t *colours = json_object_get(own, "colours");
-    bool ok = !colours || json_array_size(colours) == COLOUR_COUNT;
+    if (!text || text[0] != '#' || strlen(text) != 7)
+        return false;
+    if (strspn(text + 1, "0123456789abcdefABCDEF") != 6)
+        return false;
+    const long bits = strtol(text + 1, NULL, 16);
+    for (int channel = 0; channel < 3; channel++)
+        rgb[channel] = (float)(bits >> (16 - 8 * channel) & 255);
+    return true;
+}
+
+static bool sticker_from_json(const json_t *own, RigCamera *camera, CameraOptics *optics,
+                              int sticker)
+{
+    const json_t *hidden = json_object_get(own, "hidden_from");
     for (Arm arm = ARM_R; arm < ARM_COUNT; arm++) {
-        const json_int_t from = json_integer_value(
-            json_object_getn(json_object_get(own, "hidden_from"), &FACE_LETTERS[arm_face(arm)], 1));
-        ok = ok && from >= 0 && from < DEPTH_COUNT;
+        const json_int_t from =
+            json_integer_value(json_object_getn(hidden, &FACE_LETTERS[arm_face(arm)], 1));
+        if (from < 0 || from >= DEPTH_COUNT)
+            return false;
         camera->hidden_from[sticker][arm] = (uint8_t)from;
     }
-    for (size_t colour = 0; ok && colours && colour < COLOUR_COUNT; colour++) {
-        const char *text = json_string_value(json_array_get(colours, colour));
-        ok = text && text[0] == '#' && strlen(text) == 7 &&
-             strspn(text + 1, "0123456789abcdefABCDEF") == 6;
-        const long bits = ok ? strtol(text + 1, NULL, 16) : 0;
-        for (int channel = 0; channel < 3; channel++)
-            optics->colours[sticker][colour][channel] = (float)(bits >> (16 - 8 * channel) & 255);
-    }
-    return ok;
+    const json_t *colours = json_object_get(own, "colours");
+    if (!colours)
+        return true;
+    if (json_array_size(colours) != COLOUR_COUNT)
+        return false;
+    for (size_t colour = 0; colour < COLOUR_COUNT; colour++)
+        if (!colour_from_text(json_string_value(json_array_get(colours, colour)),
+                              optics->colours[sticker][colour]))
+            return false;
+    return true;
 }
 
 bool camera_view_from_json(const json_t *view, RigCamera *camera, CameraOptics *optics, int size,
-                    bool *has_colours, Error *error)
+                           bool *has_colours, Error *error)
 {
     json_t *setup = setup_of(camera);
     camera->is_located = json_equal(setup, json_object_get(view, "for"));
@@ -100,12 +122,14 @@ bool camera_view_from_json(const json_t *view, RigCamera *camera, CameraOptics *
         const Face face = sticker_face(size, sticker);
         const StickerName name = sticker_name(size, sticker);
         const json_t *own = json_object_get(json_object_get(view, "stickers"), name.text);
-        if (!(camera->sees[sticker] = own))
+        camera->sees[sticker] = own != NULL;
+        if (!own)
             continue;
         *has_colours &= json_object_get(own, "colours") != NULL;
-        if (!fit_grid(json_object_getn(json_object_get(view, "faces"), &FACE_LETTERS[face], 1),
-                      &optics->grids[face], size) ||
-            !fit_sticker(own, camera, optics, sticker))
+        if (!grid_from_json(
+                json_object_getn(json_object_get(view, "faces"), &FACE_LETTERS[face], 1),
+                &optics->grids[face], size) ||
+            !sticker_from_json(own, camera, optics, sticker))
             return FAIL(error, ERROR_INPUT, "sticker %s, or its face, is damaged", name.text);
     }
     return true;

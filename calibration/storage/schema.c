@@ -1,136 +1,202 @@
-// The format as tables of fields, and one walk that checks a file against them.
+// A calibration file's format as tables of fields, and one recursive function that checks a file
+// against them.
 #include "calibration/storage/schema.h"
 
-#include "calibration/storage/calibration_file.h"
+#include "calibration/storage/calibrated_keys.h"
 #include "common/base/io/spelling.h"
 #include "common/base/io/text.h"
 #include "common/puzzle/legality.h"
+#include "common/rig/keys/tables.h"
 
 #include <ctype.h>
 #include <limits.h>
 #include <string.h>
 
-typedef enum { WHOLE, POSITIVE, TEXT, TEXTS, NUMBERS, OBJECT, TRUTH } Type;
-// The names that a field stands for.
-typedef enum { OWN_NAME, WRISTS, SLIDES, CAMERAS, FACES, STICKERS } Family;
+typedef enum { WHOLE, POSITIVE, TEXT, TEXTS, NUMBERS, OBJECT, BOOLEAN } JsonType;
 
-typedef struct Field {
+// The names that one row of a table stands for.
+typedef enum {
+    OWN_NAME,
+    WRISTS,
+    SLIDES,
+    CAMERAS,
+    FACES,
+    STICKERS,
+    CALIBRATED_KEYS, // of the row's `section`
+} NameSet;
+
+typedef struct SchemaField {
     const char *name; // NULL ends a table
-    Type type;
-    const struct Field *fields; // of an object
+    JsonType type;
+    const struct SchemaField *fields; // of an object
     bool is_needed;
-    Family family;
-} Field;
+    NameSet names;
+    const Section *section;
+} SchemaField;
 
-#define NEEDED(name, type)                                                                         \
-    {                                                                                              \
-        name, type, .is_needed = true                                                              \
-    }
-#define PART(name, ...)                                                                            \
-    {                                                                                              \
-        name, OBJECT, .fields = (const Field[])                                                    \
-        {                                                                                          \
-            __VA_ARGS__,                                                                           \
-            {                                                                                      \
-                0                                                                                  \
-            }                                                                                      \
-        }                                                                                          \
-    }
-#define CHANGED(name)                                                                              \
-    {                                                                                              \
-        name, OBJECT, .fields = CHANGE                                                             \
-    }
+static const SchemaField CHANGE[] = {
+    {"value", WHOLE, .is_needed = true},
+    {"rig_file", WHOLE, .is_needed = true},
+    {0},
+};
+static const SchemaField WRIST_CHANGES[] = {
+    {"", OBJECT, CHANGE, .names = CALIBRATED_KEYS, .section = &WRIST_SECTION},
+    {0},
+};
+static const SchemaField SLIDE_CHANGES[] = {
+    {"", OBJECT, CHANGE, .names = CALIBRATED_KEYS, .section = &SLIDE_SECTION},
+    {0},
+};
+static const SchemaField CAMERA_CHANGES[] = {
+    {"", OBJECT, CHANGE, .names = CALIBRATED_KEYS, .section = &CAMERA_SECTION},
+    {0},
+};
+static const SchemaField EACH_MOTOR[] = {
+    {"", OBJECT, WRIST_CHANGES, .names = WRISTS},
+    {"", OBJECT, SLIDE_CHANGES, .names = SLIDES},
+    {0},
+};
 
-static const Field CHANGE[] = {NEEDED("value", WHOLE), NEEDED("rig_file", WHOLE), {0}};
-static const Field WRIST[] = {CHANGED("speed"),          CHANGED("acceleration"),
-                              CHANGED("home_offset"),    CHANGED("dir_pin_inverted"),
-                              CHANGED("steps_per_turn"), CHANGED("backlash"),
-                              CHANGED("overshoot"),      {0}};
-static const Field SLIDE[] = {CHANGED("speed"),
-                              CHANGED("acceleration"),
-                              CHANGED("home_offset"),
-                              CHANGED("dir_pin_inverted"),
-                              CHANGED("depth_0"),
-                              CHANGED("depth_1"),
-                              CHANGED("depth_2"),
-                              CHANGED("depth_3"),
-                              {0}};
-static const Field SETUP[] = {
-    NEEDED("width", WHOLE), NEEDED("height", WHOLE), NEEDED("device", TEXT), {0}};
-static const Field GRIDS[] = {{"", NUMBERS, .family = FACES}, {0}};
-static const Field STICKER[] = {
-    PART("hidden_from", {"", WHOLE, .family = FACES}), {"colours", .type = TEXTS}, {0}};
-static const Field PLACES[] = {{"", OBJECT, STICKER, .family = STICKERS}, {0}};
-static const Field CAMERA[] = {
-    PART("settings", CHANGED("exposure_ms"), CHANGED("settle_ms"), CHANGED("gain_hundredths"),
-         CHANGED("red_gain_hundredths"), CHANGED("blue_gain_hundredths"),
-         CHANGED("focus_dioptres_hundredths")),
-    PART("view", {"full_view", .type = TRUTH}, {"for", OBJECT, SETUP, .is_needed = true},
-         {"faces", OBJECT, GRIDS, .is_needed = true},
-         {"stickers", OBJECT, PLACES, .is_needed = true}),
-    {0}};
-static const Field WIRES[] = {{"", TEXT, .family = WRISTS}, {"", TEXT, .family = SLIDES}, {0}};
-static const Field OWNER[] = {NEEDED("name", TEXT),
-                              NEEDED("file", TEXT),
-                              NEEDED("ports", TEXTS),
-                              NEEDED("cameras", TEXTS),
-                              {"motors", OBJECT, WIRES, .is_needed = true},
-                              PART("twin", NEEDED("flaws", WHOLE), NEEDED("seed", WHOLE)),
-                              {0}};
-static const Field FILE_FIELDS[] = {
-    NEEDED("version", WHOLE),
-    NEEDED("size", WHOLE),
-    {"rig", OBJECT, .fields = OWNER},
-    PART("motors", {"", OBJECT, WRIST, .family = WRISTS}, {"", OBJECT, SLIDE, .family = SLIDES}),
-    PART("cameras", {"", OBJECT, CAMERA, .family = CAMERAS}),
+static const SchemaField CAMERA_SETUP[] = {
+    {"width", WHOLE, .is_needed = true},
+    {"height", WHOLE, .is_needed = true},
+    {"device", TEXT, .is_needed = true},
+    {0},
+};
+static const SchemaField EACH_GRID[] = {{"", NUMBERS, .names = FACES}, {0}};
+static const SchemaField EACH_DEPTH[] = {{"", WHOLE, .names = FACES}, {0}};
+static const SchemaField STICKER[] = {
+    {"hidden_from", OBJECT, .fields = EACH_DEPTH},
+    {"colours", .type = TEXTS},
+    {0},
+};
+static const SchemaField EACH_STICKER[] = {{"", OBJECT, STICKER, .names = STICKERS}, {0}};
+static const SchemaField VIEW[] = {
+    {"full_view", .type = BOOLEAN},
+    {"for", OBJECT, CAMERA_SETUP, .is_needed = true},
+    {"faces", OBJECT, EACH_GRID, .is_needed = true},
+    {"stickers", OBJECT, EACH_STICKER, .is_needed = true},
+    {0},
+};
+static const SchemaField CAMERA[] = {
+    {"settings", OBJECT, .fields = CAMERA_CHANGES},
+    {"view", OBJECT, .fields = VIEW},
+    {0},
+};
+static const SchemaField EACH_CAMERA[] = {{"", OBJECT, CAMERA, .names = CAMERAS}, {0}};
+
+static const SchemaField EACH_WIRING[] = {
+    {"", TEXT, .names = WRISTS},
+    {"", TEXT, .names = SLIDES},
+    {0},
+};
+static const SchemaField TWIN[] = {
+    {"flaws", WHOLE, .is_needed = true},
+    {"seed", WHOLE, .is_needed = true},
+    {0},
+};
+static const SchemaField RIG_IDENTITY[] = {
+    {"name", TEXT, .is_needed = true},
+    {"file", TEXT, .is_needed = true},
+    {"ports", TEXTS, .is_needed = true},
+    {"cameras", TEXTS, .is_needed = true},
+    {"motors", OBJECT, EACH_WIRING, .is_needed = true},
+    {"twin", OBJECT, .fields = TWIN},
+    {0},
+};
+
+static const SchemaField FILE_FIELDS[] = {
+    {"version", WHOLE, .is_needed = true},
+    {"size", WHOLE, .is_needed = true},
+    {"rig", OBJECT, .fields = RIG_IDENTITY},
+    {"motors", OBJECT, .fields = EACH_MOTOR},
+    {"cameras", OBJECT, .fields = EACH_CAMERA},
     {"colour_noise", .type = POSITIVE},
-    {0}};
+    {0},
+};
 
-static TextExcerpt quote(const char *name)
-{
-    return text_excerpt(name, strlen(name));
-}
-
-// A camera's name as the rig file's reader gives it: in lower case, with no spaces at its ends.
+// Returns a camera's name as the rig file's reader gives it: in lower case, with no spaces at its
+// ends.
 static TextExcerpt as_section(const char *name)
 {
-    TextExcerpt section = quote(name + strspn(name, " "));
+    TextExcerpt section = text_quote(name + strspn(name, " "));
     for (char *at = text_trim(section.text); *at; at++)
         *at = (char)tolower((unsigned char)*at);
     return section;
 }
 
-// Adds the field's names to the keys of `names`, each with the value `index`. What the file says
-// of its rig narrows them down, once that part has been checked.
-static void list_names(const json_t *file, const Field *field, const json_t *object, json_t *index,
-                       json_t *names)
+// Adds the joints of one kind. If the file lists its rig's motors, only those are added.
+static void add_joint_names(const json_t *file, bool slides, const json_t *object, json_t *index,
+                            json_t *names)
 {
-    const json_t *owner = json_object_get(file, "rig");
-    const json_t *wires = json_object_get(owner, "motors");
-    const json_t *cameras = json_object_get(owner, "cameras");
-    const json_int_t said = json_integer_value(json_object_get(file, "size"));
-    const int size = said >= SIZE_SMALLEST && said <= SIZE_LARGEST ? (int)said : SIZE_LARGEST;
-    const Family family = field->family;
-    if (family == OWN_NAME)
-        json_object_set(names, field->name, index);
-    for (int joint = 0; (family == WRISTS || family == SLIDES) && joint < JOINT_COUNT; joint++)
-        if (joint_is_slide(joint) == (family == SLIDES) &&
-            (!wires || wires == object || json_object_get(wires, joint_name(joint).text)))
+    const json_t *listed = json_object_get(json_object_get(file, "rig"), "motors");
+    const bool takes_any = !listed || listed == object;
+    for (int joint = 0; joint < JOINT_COUNT; joint++)
+        if (joint_is_slide(joint) == slides &&
+            (takes_any || json_object_get(listed, joint_name(joint).text)))
             json_object_set(names, joint_name(joint).text, index);
-    for (size_t i = 0; family == CAMERAS && i < json_array_size(cameras); i++)
-        json_object_set(names, as_section(json_string_value(json_array_get(cameras, i))).text,
+}
+
+// Adds the cameras that the file lists for its rig. A file that names no rig may have any.
+static void add_camera_names(const json_t *file, json_t *object, json_t *index, json_t *names)
+{
+    const json_t *identity = json_object_get(file, "rig");
+    const json_t *listed = json_object_get(identity, "cameras");
+    for (size_t i = 0; i < json_array_size(listed); i++)
+        json_object_set(names, as_section(json_string_value(json_array_get(listed, i))).text,
                         index);
-    for (void *at = json_object_iter((json_t *)object); family == CAMERAS && !owner && at;
-         at = json_object_iter_next((json_t *)object, at))
+    if (identity)
+        return;
+    for (void *at = json_object_iter(object); at; at = json_object_iter_next(object, at))
         json_object_set(names, json_object_iter_key(at), index);
-    for (Face face = FACE_U; family == FACES && face < FACE_COUNT; face++)
-        json_object_setn(names, &FACE_LETTERS[face], 1, index);
-    for (int sticker = 0; family == STICKERS && sticker < sticker_count(size); sticker++)
+}
+
+static void add_sticker_names(const json_t *file, json_t *index, json_t *names)
+{
+    const json_int_t given = json_integer_value(json_object_get(file, "size"));
+    const int size = given >= SIZE_SMALLEST && given <= SIZE_LARGEST ? (int)given : SIZE_LARGEST;
+    for (int sticker = 0; sticker < sticker_count(size); sticker++)
         json_object_set(names, sticker_name(size, sticker).text, index);
 }
 
-// Of the keys of `names`; NULL if there are none. Among equals, one that `object` lacks is
-// likelier.
+static void add_key_names(const Section *section, json_t *index, json_t *names)
+{
+    const CalibratedKeys keys = calibrated_keys_of_section(section);
+    for (int i = 0; i < keys.count; i++)
+        json_object_set(names, keys.at[i].name, index);
+}
+
+// Adds the names that the field stands for in `object` to the keys of `names`, each with the value
+// `index`. Some depend on the file's "rig", which is checked before the fields that need it.
+static void list_names(const json_t *file, const SchemaField *field, json_t *object, json_t *index,
+                       json_t *names)
+{
+    switch (field->names) {
+    case OWN_NAME:
+        json_object_set(names, field->name, index);
+        break;
+    case WRISTS:
+    case SLIDES:
+        add_joint_names(file, field->names == SLIDES, object, index, names);
+        break;
+    case CAMERAS:
+        add_camera_names(file, object, index, names);
+        break;
+    case FACES:
+        for (Face face = FACE_U; face < FACE_COUNT; face++)
+            json_object_setn(names, &FACE_LETTERS[face], 1, index);
+        break;
+    case STICKERS:
+        add_sticker_names(file, index, names);
+        break;
+    case CALIBRATED_KEYS:
+        add_key_names(field->section, index, names);
+        break;
+    }
+}
+
+// Returns the key of `names` that is spelt most like `typed`, or NULL if there is none. Among
+// equals it prefers one that `object` lacks.
 static const char *nearest_name(const char *typed, json_t *names, const json_t *object)
 {
     const char *nearest = NULL;
@@ -149,13 +215,13 @@ static bool correct_name(json_t *object, const char *typed, json_t *names, Error
     const char *name = nearest_name(typed, names, object);
     if (!name)
         return FAIL(error, ERROR_INPUT, "\"%s\" is unknown: its rig has nothing of this kind",
-                    quote(typed).text);
+                    text_quote(typed).text);
     if (!spelling_is_same(typed, name))
         return FAIL(error, ERROR_INPUT, "\"%s\" is unknown; did you mean \"%s\"?",
-                    quote(typed).text, quote(name).text);
+                    text_quote(typed).text, text_quote(name).text);
     if (json_object_get(object, name))
-        return FAIL(error, ERROR_INPUT, "\"%s\" is given twice, once as \"%s\"", quote(name).text,
-                    quote(typed).text);
+        return FAIL(error, ERROR_INPUT, "\"%s\" is given twice, once as \"%s\"",
+                    text_quote(name).text, text_quote(typed).text);
     json_object_set(object, name, json_object_get(object, typed));
     json_object_del(object, typed);
     return true;
@@ -172,24 +238,36 @@ static bool correct_names(json_t *object, json_t *names, Error *error)
     return ok;
 }
 
-static bool has_type(const json_t *value, Type type)
+static bool has_type(const json_t *value, JsonType type)
 {
-    for (size_t i = 0; i < json_array_size(value); i++)
-        if (type == TEXTS ? !json_is_string(json_array_get(value, i))
-                          : !json_is_number(json_array_get(value, i)))
+    switch (type) {
+    case WHOLE:
+        return json_is_integer(value);
+    case POSITIVE:
+        return json_number_value(value) > 0;
+    case TEXT:
+        return json_is_string(value);
+    case BOOLEAN:
+        return json_is_boolean(value);
+    case OBJECT:
+        return json_is_object(value);
+    case TEXTS:
+    case NUMBERS:
+        break;
+    }
+    for (size_t i = 0; i < json_array_size(value); i++) {
+        const json_t *item = json_array_get(value, i);
+        if (type == TEXTS ? !json_is_string(item) : !json_is_number(item))
             return false;
-    return type == WHOLE      ? json_is_integer(value)
-           : type == POSITIVE ? json_number_value(value) > 0
-           : type == TEXT     ? json_is_string(value)
-           : type == TRUTH    ? json_is_boolean(value)
-           : type == OBJECT   ? json_is_object(value)
-                              : json_is_array(value);
+    }
+    return json_is_array(value);
 }
 
-static bool check_object(const json_t *file, json_t *object, const Field *fields, Error *error);
+static bool check_object(const json_t *file, json_t *object, const SchemaField *fields,
+                         Error *error);
 
-static bool check_member(const json_t *file, const char *name, json_t *value, const Field *field,
-                         Error *error)
+static bool check_member(const json_t *file, const char *name, json_t *value,
+                         const SchemaField *field, Error *error)
 {
     static const char *const types[] = {"a whole number",  "a number above 0",  "text in quotes",
                                         "a list of texts", "a list of numbers", "an object in { }",
@@ -197,15 +275,18 @@ static bool check_member(const json_t *file, const char *name, json_t *value, co
     if (!value)
         return !field->is_needed || FAIL(error, ERROR_INPUT, "\"%s\" is missing", name);
     if (!has_type(value, field->type))
-        return FAIL(error, ERROR_INPUT, "\"%s\" must be %s", quote(name).text, types[field->type]);
-    return field->type != OBJECT || check_object(file, value, field->fields, error) ||
-           FAIL_IN(error, "%s", quote(name).text);
+        return FAIL(error, ERROR_INPUT, "\"%s\" must be %s", text_quote(name).text,
+                    types[field->type]);
+    if (field->type == OBJECT && !check_object(file, value, field->fields, error))
+        return FAIL_IN(error, "%s", text_quote(name).text);
+    return true;
 }
 
-static bool check_object(const json_t *file, json_t *object, const Field *fields, Error *error)
+static bool check_object(const json_t *file, json_t *object, const SchemaField *fields,
+                         Error *error)
 {
     json_t *names = json_object();
-    for (const Field *field = fields; field->name; field++) {
+    for (const SchemaField *field = fields; field->name; field++) {
         json_t *index = json_integer(field - fields);
         list_names(file, field, object, index, names);
         json_decref(index);
@@ -224,7 +305,7 @@ bool schema_check(json_t *file, Error *error)
 {
     if (!json_is_object(file))
         return FAIL(error, ERROR_INPUT, "a calibration is an object in { }");
-    // A later version may have names that this one does not know.
+    // A later version may have unknown names, so its number is reported before any other fault.
     const bool is_sound = check_object(file, file, FILE_FIELDS, error);
     const json_int_t version = json_integer_value(json_object_get(file, "version"));
     if (version > CALIBRATION_FILE_VERSION)
@@ -234,30 +315,33 @@ bool schema_check(json_t *file, Error *error)
     if (!is_sound)
         return false;
     if (version < 1)
-        return FAIL(error, ERROR_INPUT, "\"version\" must be from 1 to %d", CALIBRATION_FILE_VERSION);
+        return FAIL(error, ERROR_INPUT, "\"version\" must be from 1 to %d",
+                    CALIBRATION_FILE_VERSION);
     if (version == 1 && json_object_get(file, "rig"))
         return FAIL(error, ERROR_INPUT, "\"rig\" is unknown in version 1");
-    return version == 1 || json_object_get(file, "rig") ||
-           FAIL(error, ERROR_INPUT, "\"rig\" is missing");
+    if (version > 1 && !json_object_get(file, "rig"))
+        return FAIL(error, ERROR_INPUT, "\"rig\" is missing");
+    return true;
 }
 
-bool schema_check_cameras(json_t *file, const Rig *rig, Error *error)
+bool schema_check_cameras(json_t *file, const RigCameras *cameras, Error *error)
 {
-    json_t *cameras = json_object_get(file, "cameras");
+    json_t *saved = json_object_get(file, "cameras");
+    if (!saved)
+        return true;
     json_t *names = json_object();
-    bool is_sound = true;
-    for (int i = 0; i < rig->cameras.count; i++) {
-        json_object_set_new(names, rig->cameras.at[i].name, json_true());
-        is_sound &= json_object_get(cameras, rig->cameras.at[i].name) != NULL;
+    bool needs_correcting = false;
+    for (int i = 0; i < cameras->count; i++) {
+        json_object_set_new(names, cameras->at[i].name, json_true());
+        needs_correcting |= !json_object_get(saved, cameras->at[i].name);
     }
-    for (void *at = json_object_iter(cameras); at; at = json_object_iter_next(cameras, at)) {
+    for (void *at = json_object_iter(saved); at; at = json_object_iter_next(saved, at)) {
         const char *typed = json_object_iter_key(at);
-        const char *name = nearest_name(typed, names, cameras);
-        is_sound &= !name || json_object_get(names, typed) || !spelling_is_same(typed, name);
+        const char *name = nearest_name(typed, names, saved);
+        needs_correcting |= name && !json_object_get(names, typed) && spelling_is_same(typed, name);
     }
-    // If none of the rig's is missing or repeated, any other is one that the rig no longer has.
-    const bool ok =
-        !cameras || is_sound || correct_names(cameras, names, error) || FAIL_IN(error, "cameras");
+    // If none of the rig's cameras is missing or repeated, any other is one that it no longer has.
+    const bool ok = !needs_correcting || correct_names(saved, names, error);
     json_decref(names);
-    return ok;
+    return ok || FAIL_IN(error, "cameras");
 }

@@ -1,13 +1,18 @@
-// The names and types that a calibration file may hold.
+// The format of a calibration file: the names and types that it may hold.
 #pragma once
 
 #include "common/base/error.h"
-#include "common/rig/rig.h"
+#include "common/rig/cameras/camera_settings.h"
 
 #include <jansson.h>
+
+// A file of version 2 holds results of version 1, and says which rig they are for. The history and
+// evidence hold the results alone.
+enum { CALIBRATION_RESULTS_VERSION = 1, CALIBRATION_FILE_VERSION = 2 };
 
 // Fails at the first unknown, repeated or missing name, or value of a wrong type. A name that is
 // right but for its case, spaces, hyphens or underscores is corrected in `file`.
 bool schema_check(json_t *file, Error *error);
-// Version 1 does not list its rig's cameras. This checks and corrects their names by `rig`.
-bool schema_check_cameras(json_t *file, const Rig *rig, Error *error);
+// Checks and corrects the names of a file's cameras as schema_check does, by those of a rig. This
+// is for files of version 1, which do not list their rig's cameras.
+bool schema_check_cameras(json_t *file, const RigCameras *cameras, Error *error);

@@ -1,4 +1,5 @@
-// The rigs that need no file, and the reading of those that have one.
+// The built-in rigs, which are the files of rigs/ compiled in, and the loading of a rig by its name
+// or its path.
 #include "common/base/embed.h"
 #include "common/base/io/file.h"
 #include "common/base/io/text.h"
@@ -39,10 +40,12 @@ bool rig_is_built_in(const char *name)
 char *rig_read_text(const char *name_or_path, const char **name, Error *error)
 {
     const size_t index = index_of(name_or_path);
-    const char *slash = strrchr(name_or_path, '/');
-    *name = index < COUNT_OF(TEXTS) ? RIG_NAMES[index] : slash ? slash + 1 : name_or_path;
-    if (index < COUNT_OF(TEXTS))
+    if (index < COUNT_OF(TEXTS)) {
+        *name = RIG_NAMES[index];
         return text_decode(TEXTS[index], strlen(TEXTS[index]), error);
+    }
+    const char *slash = strrchr(name_or_path, '/');
+    *name = slash ? slash + 1 : name_or_path;
     if (strpbrk(name_or_path, "/.-") || access(name_or_path, F_OK) == 0)
         return file_read_text(name_or_path, RIG_BYTES_MAX, error);
     error_record(error, ERROR_INPUT, "no rig \"%.80s\": give", name_or_path);

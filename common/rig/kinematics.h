@@ -19,6 +19,7 @@ typedef enum {
     MECHANISM_COUNT
 } MechanismKind;
 
+// What kind of thing an arm is.
 typedef enum {
     PART_NONE,
     PART_GRIPPER,
@@ -34,12 +35,12 @@ enum { CLASHES_ALWAYS = 15 };
 
 typedef struct {
     ArmPart part;
-    bool turns;
-    int layers; // the deepest of its slide; 0 if it has none
+    bool turns; // it has a wrist
+    int layers; // the most that its slide grips; 0 if it has no slide
     int tray_layers; // of a tray: the most that it can turn under the cover
     int start_depth;
     int layer_ms; // 0 if its slide takes the rig's times
-    bool is_limited; // its wrist keeps to these quarters
+    bool is_limited; // its wrist stays between least_quarters and most_quarters
     int least_quarters, most_quarters;
     // As bits: the quarters, modulo 4, at which its fork is in a neighbour's way. Two neighbours
     // that are both so must not both be in.
@@ -52,35 +53,43 @@ typedef struct {
     MechanismKind mechanism;
     RigArm arms[ARM_COUNT];
     int hold_depth; // from which a gripper holds the cube
-    bool holds_alone; // a claw needs no opposite one for that
+    bool holds_alone; // a claw holds the cube without an opposite one
     bool flipper_on_cover; // one servo drives both, so one moves only while the other is at rest
     bool slides_overlap; // arms of different axes may slide at once
     int wiggle_degrees, wiggle_ms; // of a wrist whose fingers have just entered
-    int square_every, square_ms; // turns of layers at most between squarings, or 0; their pause
-    int slide_ms[DEPTH_COUNT][DEPTH_COUNT]; // from, to
+    int square_every; // the most turns of layers between two squarings; 0 if it never squares
+    int square_ms; // the pause of a squaring
+    int slide_ms[DEPTH_COUNT][DEPTH_COUNT]; // by the depths from and to
     int slide_settle_ms;
     int handover_margin_ms;
-    int turn_ms[SIZE_LARGEST + 1][3]; // layers, quarters
-    int turn_settle_ms; // with the two that follow
+    int turn_ms[SIZE_LARGEST + 1][3]; // by the layers carried and the quarters turned
+    int turn_settle_ms; // it includes both take_up_ms
     int take_up_ms[2]; // for the moves that bring a wrist back after it has taken up its slack
-    // From the wiring, since it limits what can move at once.
-    bool has_motors; // false for a rig that exists only on paper
+    // These two are copied from the wiring, since it limits what can move at once.
+    bool has_motors; // false for a rig that is only planned for or simulated
     int device_of[JOINT_COUNT];
 } Kinematics;
 
+// Returns whether the rig has this joint.
 bool kinematics_has_joint(const Kinematics *kinematics, int joint);
-// Loops over those that the rig has.
+// Loops over the arms that the rig has.
 #define EACH_ARM(arm, kinematics)                                                                  \
     for (Arm arm = kinematics_next_arm(kinematics, -1); (arm) < ARM_COUNT;                         \
          (arm) = kinematics_next_arm(kinematics, (int)(arm)))
+// Loops over the joints that the rig has.
 #define EACH_JOINT(joint, kinematics)                                                              \
     for (JointIndex joint = kinematics_next_joint(kinematics, -1); (joint) < JOINT_COUNT;          \
          (joint) = kinematics_next_joint(kinematics, joint))
+// Returns the rig's next arm after `arm`, which may be -1, or ARM_COUNT if there is none.
 Arm kinematics_next_arm(const Kinematics *kinematics, int arm);
+// Returns the rig's next joint after `joint`, which may be -1, or JOINT_COUNT if there is none.
 int kinematics_next_joint(const Kinematics *kinematics, int joint);
 
+// Returns how long the arm takes to slide from one depth to another.
 int kinematics_slide_ms(const Kinematics *kinematics, Arm arm, int from, int to);
+// Returns the least depth at which the arm holds the cube.
 int kinematics_hold_depth(const Kinematics *kinematics, Arm arm);
-// Whether it is one of the arms that square the cube when they are all in.
+// Returns whether the arm is one of those that square the cube when they are all in.
 bool kinematics_arm_squares(const Kinematics *kinematics, Arm arm);
+// Returns the part's name as messages and records give it, such as "gripper".
 const char *part_name(ArmPart part);

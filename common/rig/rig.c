@@ -1,22 +1,25 @@
-// What follows from a rig's motors.
+// What follows from more than one part of a rig.
 #include "common/rig/rig.h"
 
 void rig_use_twin_motors(Rig *rig)
 {
-    EACH_JOINT (joint, &rig->kinematics) {
-        const int unit = rig->twin.steps_per_unit[joint];
-        const int unit_ms = joint_is_slide(joint)
-                                ? kinematics_slide_ms(&rig->kinematics, joint_arm(joint), 0, 1)
-                                : rig->kinematics.turn_ms[1][1];
+    Kinematics *kinematics = &rig->kinematics;
+    EACH_JOINT (joint, kinematics) {
+        const Arm arm = joint_arm(joint);
+        const bool is_slide = joint_is_slide(joint);
+        // A unit is a layer of a slide, or a quarter turn of a wrist.
+        const int unit_steps = rig->twin.steps_per_unit[joint];
+        const int unit_ms =
+            is_slide ? kinematics_slide_ms(kinematics, arm, 0, 1) : kinematics->turn_ms[1][1];
         RigMotor *motor = &rig->wiring.motors[joint];
-        *motor = (RigMotor){.is_shared = rig->kinematics.flipper_on_cover && joint_is_slide(joint),
-                            .steps_per_turn = 4 * unit,
-                            .layers = rig->kinematics.arms[joint_arm(joint)].layers,
-                            .speed = (1000 * unit + unit_ms - 1) / unit_ms};
-        rig->kinematics.device_of[joint] = motor->device;
+        *motor = (RigMotor){.is_shared = kinematics->flipper_on_cover && is_slide,
+                            .steps_per_turn = 4 * unit_steps,
+                            .layers = kinematics->arms[arm].layers,
+                            .speed = (1000 * unit_steps + unit_ms - 1) / unit_ms};
+        kinematics->device_of[joint] = motor->device;
         motor->homing_speed = (motor->speed + 3) / 4;
         for (int depth = 0; depth < DEPTH_COUNT; depth++)
-            motor->depth[depth] = (depth < motor->layers ? depth : motor->layers) * unit;
+            motor->depth[depth] = (depth < motor->layers ? depth : motor->layers) * unit_steps;
     }
 }
 

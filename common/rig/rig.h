@@ -19,24 +19,29 @@ typedef struct {
     TwinSettings twin;
 } Rig;
 
-extern const char *const RIG_NAMES[]; // of those that are built in; it ends with NULL
+// The names of the built-in rigs. The list ends with NULL.
+extern const char *const RIG_NAMES[];
 
+// Returns whether a built-in rig has this name, in either case.
 bool rig_is_built_in(const char *name);
-// A built-in rig's name, or a file's path. `size` is the cube's, or 0 for the file's own puzzle.
+// Reads the rig that has this built-in name or is in the file at this path. `size` is the cube's,
+// or 0 for the file's own puzzle. Errors name the file and the line.
 bool rig_load(const char *name_or_path, int size, Rig *rig, Error *error);
-// Its text, for free(), and the name that it has unless the text gives one.
+// Returns the text of a built-in rig or of a rig file, which the caller frees, or NULL. Sets `name`
+// to the name that the rig has unless its text gives one. That may point into `name_or_path`.
 char *rig_read_text(const char *name_or_path, const char **name, Error *error);
-// `name` is used unless the text gives one.
+// Reads a rig file's text. `name` is used unless the text gives one, and `size` is as for rig_load.
+// A failure leaves `rig` as it was.
 bool rig_parse(const char *text, const char *name, int size, Rig *rig, Error *error);
-// The same, with a say in the motors and cameras before the times are worked out from them.
+// Changes a rig's motors and cameras, as a calibration does. Returns false to refuse the rig.
 typedef bool RigAdjust(void *context, Rig *rig, Error *error);
+// Reads a rig file's text as rig_parse does, but calls `adjust`, unless it is NULL, before the
+// rig's times are worked out from its motors.
 bool rig_parse_adjusted(const char *text, const char *name, int size, RigAdjust *adjust,
                         void *context, Rig *rig, Error *error);
 
-// Fails unless a motor's values fit together, and fit its arm.
-bool wiring_check_motor(const RigMotor *motor, const RigArm *arm, Error *error);
-// Puts the twin's motors, which have no sensors, in the place of any that the file has.
+// Replaces the rig's motors, if it has any, with the twin's, which have no sensors.
 void rig_use_twin_motors(Rig *rig);
 
-// Whether any motor is a stepper, whose position is only a count.
+// Returns whether any motor is a stepper, whose position is known only by counting its steps.
 bool rig_has_steppers(const Rig *rig);

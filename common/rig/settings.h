@@ -11,7 +11,7 @@ typedef struct {
     int frames_mb; // that the history keeps
 } AttemptSettings;
 
-// As written; the service makes sense of them.
+// The keys of [console], as they are written. The service interprets them.
 typedef struct {
     char listen[RIG_TEXT_MAX], names[RIG_TEXT_MAX];
     int always_token;

@@ -1,4 +1,4 @@
-// Which motors a rig has, and where they are connected. docs/guides/hardware.md has the keys.
+// Which motors a rig has, and where they are connected. docs/reference/rig-file.md has the keys.
 #pragma once
 
 #include "common/base/error.h"
@@ -9,6 +9,7 @@ enum {
     DEVICE_CHANNELS = 8,
     NO_DEVICE = -1,
     MAESTRO_CHANNELS = 24,
+    BOARD_FIRST_ANALOG_PIN = 14, // the number of A0
     // How far apart two devices may start or stop, and how often a servo is told where to be.
     DEVICE_SKEW_MS = 10,
     STOP_RELAY_MS = 10,
@@ -32,7 +33,7 @@ typedef struct {
 } Pin;
 
 typedef enum { PIN_STEP, PIN_DIR, PIN_ENABLE, PIN_SERVO, PIN_HOME, PIN_FAULT, MOTOR_PINS } MotorPin;
-// What a robot shows to those around it.
+// The outputs that tell bystanders what the robot is doing.
 typedef enum {
     SIGNAL_ARMED,
     SIGNAL_SOLVED,
@@ -48,18 +49,20 @@ typedef enum {
     DEVICE_PINS = PIN_FIRST_SIGNAL + SIGNAL_COUNT
 } DevicePin;
 
+// A device that drives motors: the computer's GPIO, a board, or a Maestro.
 typedef struct {
     char name[48]; // gpio, or the board's
-    bool is_gpio, is_maestro; // else it runs our firmware
-    char where[WIRING_TEXT_MAX]; // the chip's label, or a pattern of serial ports
+    bool is_gpio, is_maestro; // if neither, it is a board with our firmware
+    char where[WIRING_TEXT_MAX]; // the GPIO chip's label, or a pattern of serial ports
     int id; // that the board was flashed with; a Maestro gets one that no other has
     int idle_ms;
     Pin pins[DEVICE_PINS];
-    int line;
+    int line; // of its first key in the rig file
 } RigDevice;
 
-// Positions are in steps, or for a servo in microseconds of pulse. A servo wrist's count from its
-// pulse at 0 degrees, which is its home offset, and fall if its direction is inverted.
+// One joint's motor. Positions are in steps, or for a servo in microseconds of pulse. A servo
+// wrist's positions count from its pulse at 0 degrees, which is its home offset, and fall if its
+// direction is inverted.
 typedef struct {
     int device; // NO_DEVICE for a joint that the rig lacks
     int channel; // of the board protocol
@@ -70,21 +73,24 @@ typedef struct {
     int pwm_channel;
     int steps_per_turn;
     int layers; // of a slide
-    int depth[DEPTH_COUNT]; // the same from its layers on
+    int depth[DEPTH_COUNT]; // a slide's position at each depth; past `layers`, the last repeats
     int speed, acceleration, homing_speed;
     int home_offset;
     int backlash; // of a wrist: the slack between its motor and its fingers
-    int overshoot; // and how far a layer lags behind those
-    int line;
+    int overshoot; // of a wrist: how far a layer lags behind its fingers
+    int line; // of its first key in the rig file
 } RigMotor;
 
 typedef struct {
-    int device_count; // 0 for a rig that exists only on paper
+    int device_count; // 0 for a rig without motors
     RigDevice devices[DEVICES_MAX];
     RigMotor motors[JOINT_COUNT]; // by joint
 } Wiring;
 
-// PWM_DELAY_MS if a servo is on GPIO, or else 0. `only_wrists` leaves the slides out.
+// Fails unless a motor's values fit together, and fit its arm.
+bool wiring_check_motor(const RigMotor *motor, const RigArm *arm, Error *error);
+
+// Returns PWM_DELAY_MS if a servo is on GPIO, or else 0. `only_wrists` leaves the slides out.
 static inline int wiring_pwm_delay_ms(const Wiring *wiring, bool only_wrists)
 {
     for (const RigMotor *motor = wiring->motors; motor < wiring->motors + JOINT_COUNT; motor++)
@@ -92,12 +98,12 @@ static inline int wiring_pwm_delay_ms(const Wiring *wiring, bool only_wrists)
             return PWM_DELAY_MS;
     return 0;
 }
-// The steps that a wrist goes past its target, to take up its slack.
+// Returns the steps that a wrist goes past its target, to take up its slack.
 static inline int wiring_take_up_steps(const RigMotor *motor)
 {
     return motor->backlash / 2 + motor->overshoot;
 }
-// The least travel of a slide between two neighbouring depths, with its sign.
+// Returns the least travel of a slide between two neighbouring depths, with its sign.
 static inline int wiring_least_layer(const RigMotor *motor)
 {
     int least = motor->depth[1] - motor->depth[0];
@@ -107,7 +113,8 @@ static inline int wiring_least_layer(const RigMotor *motor)
     }
     return least;
 }
-// In layers, between its stops and beyond them.
+// Returns a slide's depth in layers at that position. It interpolates between the motor's depths,
+// and extrapolates beyond them.
 static inline double wiring_depth_at(const RigMotor *motor, int steps)
 {
     int depth = 0;
@@ -117,13 +124,14 @@ static inline double wiring_depth_at(const RigMotor *motor, int steps)
     return depth +
            (double)(steps - motor->depth[depth]) / (motor->depth[depth + 1] - motor->depth[depth]);
 }
-// From a motor's steps to its device's, and back.
+// Returns the position that the device is sent for a motor's position in steps.
 static inline int wiring_to_device(const RigMotor *motor, int steps)
 {
     return motor->is_servo && !motor->layers
                ? motor->home_offset + (motor->pins[PIN_DIR].inverted ? -steps : steps)
                : steps;
 }
+// Returns a motor's position in steps for a position that its device reports.
 static inline int wiring_from_device(const RigMotor *motor, int position)
 {
     const int steps = position - wiring_to_device(motor, 0);

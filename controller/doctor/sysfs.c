@@ -16,7 +16,7 @@ TextExcerpt sysfs_read(const char *sys, const char *pattern)
                      ? file_read_text(found.gl_pathv[0], 4096, &ignored)
                      : NULL;
     const char *trimmed = text ? text_trim(text) : "";
-    const TextExcerpt excerpt = text_excerpt(trimmed, strlen(trimmed));
+    const TextExcerpt excerpt = text_quote(trimmed);
     free(text);
     globfree(&found);
     return excerpt;

@@ -1,4 +1,4 @@
-// calibrate --adopt: the user says which calibration file is the rig's.
+// The work of `calibrate --adopt`, with which the user says which calibration file is the rig's.
 #pragma once
 
 #include "calibration/storage/store/store.h"
@@ -7,5 +7,6 @@
 // Returns a new reference to the results in the folder's file of that name, or NULL if they cannot
 // be for `rig`. The name "none" gives empty results to a rig that has no file.
 json_t *adopt_read(const CalibrationStore *store, const Rig *rig, const char *name, Error *error);
-// After such results are saved: a file of version 1 is no longer offered to other rigs.
+// Ends an adoption whose results have been saved. If the file was of version 1, it is set aside, so
+// that it is no longer offered to other rigs.
 bool adopt_finish(const CalibrationStore *store, const char *name, Error *error);

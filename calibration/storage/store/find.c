@@ -1,4 +1,4 @@
-// Compares the rig with the owner that each file records.
+// Finds a rig's calibration file by comparing its identity with the one that each file records.
 #include "calibration/storage/store/find.h"
 
 #include "calibration/storage/calibration_file.h"
@@ -13,7 +13,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-// The best file so far.
+// The file that matches the rig best so far.
 typedef struct {
     IdentityMatch match;
     const char *why;
@@ -21,14 +21,15 @@ typedef struct {
     json_t *file;
     bool is_tied; // the files of two rigs like this one have both moved
     Error damage; // of a file that is named like this rig's
-} Choice;
+} BestFile;
 
 static bool begins_with(const char *text, const char *start)
 {
     return strncmp(text, start, strlen(start)) == 0;
 }
 
-// STEM.json or STEM-2.json, but not a copy that a user has made beside them.
+// Returns whether the name is STEM.json or STEM-2.json and so on, and not that of a copy that a
+// user has made beside them.
 static bool is_named_after(const char *name, const FileStem *stem)
 {
     if (!begins_with(name, stem->text))
@@ -37,40 +38,42 @@ static bool is_named_after(const char *name, const FileStem *stem)
     return strcmp(name + (*name == '-' ? 1 + strspn(name + 1, "0123456789") : 0), ".json") == 0;
 }
 
-static void consider(const CalibrationStore *store, const char *name, Choice *choice)
+static void consider(const CalibrationStore *store, const char *name, BestFile *best)
 {
     const FileStem stem = rig_identity_file_stem(store->identity, store->size);
     const bool is_named = is_named_after(name, &stem);
     char path[PATH_MAX];
     json_t *file = NULL;
     Error error;
-    if (!file_join_path(path, store->folder, name, &error) || !calibration_file_read(path, &file, &error)) {
-        choice->damage = is_named ? error : choice->damage;
+    if (!file_join_path(path, store->folder, name, &error) ||
+        !calibration_file_read(path, &file, &error)) {
+        best->damage = is_named ? error : best->damage;
         return;
     }
     const json_t *recorded = json_object_get(file, "rig");
     const char *why = "a rig that it does not name";
-    IdentityMatch match = recorded ? rig_identity_match(recorded, store->identity, store->size, &why) : MATCH_NONE;
+    IdentityMatch match =
+        recorded ? rig_identity_match(recorded, store->identity, store->size, &why) : MATCH_NONE;
     if (is_named && !rig_identity_is_alike(recorded, store->identity)) {
         match = MATCH_UNSURE;
     } else if (!is_named && match > MATCH_UNSURE) {
         match = MATCH_UNSURE;
         why = "this rig or one like it, but was renamed";
-    } else if (match == MATCH_MOVED && choice->match == MATCH_MOVED) {
-        choice->is_tied = true;
+    } else if (match == MATCH_MOVED && best->match == MATCH_MOVED) {
+        best->is_tied = true;
     }
-    if (match > choice->match) {
-        json_decref(choice->file);
-        choice->file = json_incref(file);
-        choice->match = match;
-        choice->why = why;
-        *choice->name = '\0';
-        text_append(choice->name, sizeof choice->name, "%s", name);
+    if (match > best->match) {
+        json_decref(best->file);
+        best->file = json_incref(file);
+        best->match = match;
+        best->why = why;
+        *best->name = '\0';
+        text_append(best->name, sizeof best->name, "%s", name);
     }
     json_decref(file);
 }
 
-static void choose(const CalibrationStore *store, Choice *choice)
+static void find_best(const CalibrationStore *store, BestFile *best)
 {
     char start[32] = "";
     text_append(start, sizeof start, "calibration-%dx%dx%d-", store->size, store->size,
@@ -80,47 +83,68 @@ static void choose(const CalibrationStore *store, Choice *choice)
     for (int i = 0; i < count; i++) {
         const char *name = entries[i]->d_name;
         if (begins_with(name, start) && strcmp(name + strlen(name) - strlen(".json"), ".json") == 0)
-            consider(store, name, choice);
+            consider(store, name, best);
         free(entries[i]);
     }
     free((void *)entries);
-    if (choice->match == MATCH_MOVED && choice->is_tied) {
-        choice->match = MATCH_UNSURE;
-        choice->why = "one of several rigs like this one";
+    if (best->match == MATCH_MOVED && best->is_tied) {
+        best->match = MATCH_UNSURE;
+        best->why = "one of several rigs like this one";
     }
 }
 
-// The file follows its rig, so that a later rig at the old path or port is not taken for it.
-static bool take_choice(CalibrationStore *store, const Choice *choice, json_t **results, Error *error)
+// Opens the store at the best file. The identity in it is brought up to date, so that a later rig
+// at the old path or port is not taken for this one.
+static bool use_best(CalibrationStore *store, const BestFile *best, json_t **results, Error *error)
 {
-    if (!file_join_path(store->path, store->folder, choice->name, error))
+    if (!file_join_path(store->path, store->folder, best->name, error))
         return false;
     store->has_file = true;
-    *results = store_results_in(choice->file);
-    const json_t *recorded = json_object_get(choice->file, "rig");
+    *results = store_results_in(best->file);
+    const json_t *recorded = json_object_get(best->file, "rig");
     if (json_equal(json_object_get(recorded, "file"), json_object_get(store->identity, "file")) &&
         json_equal(json_object_get(recorded, "ports"), json_object_get(store->identity, "ports")))
         return true;
-    if (choice->match == MATCH_NEW_PORT)
+    if (best->match == MATCH_NEW_PORT)
         error_record(&store->notice, ERROR_INPUT,
                      "the rig's port has changed, and it keeps its calibration; a second robot "
                      "needs a rig file of its own");
     return store_write(store, *results, false, error);
 }
 
+// Tells the user that a file is not used. If it may be this rig's, the robot must not solve.
 static void leave_unused(CalibrationStore *store, const char *name, const char *why, bool is_unsure)
 {
     error_record(&store->notice, ERROR_INPUT, "%s is not used: it was made for %s", name, why);
-    Error *advice = is_unsure ? &store->ambiguity : &store->notice;
     if (is_unsure)
-        error_record(advice, ERROR_FAILED, "it is not clear whether this rig has a calibration");
-    error_append(advice, ". If this is the same robot, run fourfold calibrate --adopt %s", name);
-    if (is_unsure)
-        error_append(advice,
-                     ". If not, run fourfold calibrate, or fourfold calibrate --adopt none");
+        error_record(&store->ambiguity, ERROR_FAILED,
+                     "it is not clear whether this rig has a calibration. If this is the same "
+                     "robot, run fourfold calibrate --adopt %s. If not, run fourfold calibrate, or "
+                     "fourfold calibrate --adopt none",
+                     name);
+    else
+        error_append(&store->notice,
+                     ". If this is the same robot, run fourfold calibrate --adopt %s", name);
 }
 
-// Without a file of its own, the rig may have one of version 1.
+static bool migrate_if_own(CalibrationStore *store, const Rig *rig, const char *path, json_t *file,
+                           json_t **results, Error *error)
+{
+    const char *why = NULL;
+    const IdentityMatch match = migrate_match(store, file, rig, &why);
+    if (match != MATCH_EXACT) {
+        leave_unused(store, strrchr(path, '/') + 1, why, match == MATCH_UNSURE);
+        return true;
+    }
+    if (!schema_check_cameras(file, &rig->cameras, error)) {
+        store_append_repair_advice(error);
+        return FAIL_IN(error, "%s", path);
+    }
+    *results = migrate_file(store, path, file, error);
+    return *results != NULL;
+}
+
+// Migrates the file of version 1, if there is one and it is this rig's.
 static bool take_version_1(CalibrationStore *store, const Rig *rig, json_t **results, Error *error)
 {
     char path[PATH_MAX];
@@ -129,47 +153,50 @@ static bool take_version_1(CalibrationStore *store, const Rig *rig, json_t **res
         return false;
     if (!calibration_file_exists(path))
         return true;
-    const char *why = NULL;
-    bool ok = calibration_file_read(path, &file, error);
-    const IdentityMatch match = ok ? migrate_match(store, file, rig, &why) : MATCH_NONE;
-    if (match == MATCH_EXACT)
-        ok = schema_check_cameras(file, rig, error) || FAIL_IN(error, "%s", path);
-    if (!ok)
+    if (!calibration_file_read(path, &file, error)) {
         store_append_repair_advice(error);
-    else if (match == MATCH_EXACT)
-        ok = (*results = migrate_file(store, path, file, error)) != NULL;
-    else
-        leave_unused(store, strrchr(path, '/') + 1, why, match == MATCH_UNSURE);
+        return false;
+    }
+    const bool ok = migrate_if_own(store, rig, path, file, results, error);
     json_decref(file);
     return ok;
 }
 
-bool find_calibration(CalibrationStore *store, const Rig *rig, const char *rig_text, const char *file,
-                      const json_t *twin, json_t **results, Error *error)
+static bool open_best(CalibrationStore *store, const Rig *rig, const BestFile *best,
+                      json_t **results, Error *error)
+{
+    if (best->damage.kind != ERROR_NONE && best->match != MATCH_EXACT) {
+        *error = best->damage;
+        store_append_repair_advice(error);
+        return false;
+    }
+    if (best->match > MATCH_UNSURE)
+        return use_best(store, best, results, error);
+    const bool ok =
+        store_take_free_path(store, error) && take_version_1(store, rig, results, error);
+    if (!*results && best->match != MATCH_NONE && store->ambiguity.kind == ERROR_NONE)
+        leave_unused(store, best->name, best->why, best->match == MATCH_UNSURE);
+    return ok;
+}
+
+bool find_calibration(CalibrationStore *store, const Rig *rig, const char *rig_text,
+                      const char *file, const json_t *twin, json_t **results, Error *error)
 {
     *results = NULL;
-    *store = (CalibrationStore){.size = rig->kinematics.size,
-                     .identity = rig_identity_describe(rig_text, file, rig->kinematics.size, twin)};
+    *store = (CalibrationStore){
+        .size = rig->kinematics.size,
+        .identity = rig_identity_describe(rig_text, file, rig->kinematics.size, twin)};
     if (!store->identity)
         return FAIL(error, ERROR_FAILED, "out of memory");
-    if (!latch_folder(store->folder, error) || !store_take_free_path(store, error))
+    if (!latch_folder(store->folder, error))
+        return false;
+    if (!store_take_free_path(store, error))
         return false;
     if (!twin && !migrate_last_rig(store, error))
         return false;
-    Choice choice = {0};
-    choose(store, &choice);
-    bool ok = true;
-    if (choice.damage.kind != ERROR_NONE && choice.match != MATCH_EXACT) {
-        *error = choice.damage;
-        store_append_repair_advice(error);
-        ok = false;
-    } else if (choice.match > MATCH_UNSURE) {
-        ok = take_choice(store, &choice, results, error);
-    } else {
-        ok = store_take_free_path(store, error) && take_version_1(store, rig, results, error);
-        if (!*results && choice.match != MATCH_NONE && store->ambiguity.kind == ERROR_NONE)
-            leave_unused(store, choice.name, choice.why, choice.match == MATCH_UNSURE);
-    }
-    json_decref(choice.file);
+    BestFile best = {0};
+    find_best(store, &best);
+    const bool ok = open_best(store, rig, &best, results, error);
+    json_decref(best.file);
     return ok;
 }

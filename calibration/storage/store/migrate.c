@@ -1,7 +1,8 @@
-// Finds a version 1 file's rig from the copy of the last rig file, and from the rig file's numbers
-// that it holds beside its own.
+// Migrates calibration files of version 1. A file's rig is found from the copy of the last rig file
+// that was opened, and from the rig file's numbers that the calibration holds beside its own.
 #include "calibration/storage/store/migrate.h"
 
+#include "calibration/storage/calibrated_rig.h"
 #include "calibration/storage/calibration_file.h"
 #include "calibration/storage/schema.h"
 #include "common/base/io/file.h"
@@ -14,7 +15,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-static FileStem stem_of(const CalibrationStore *store)
+static FileStem version_1_name(const CalibrationStore *store)
 {
     const json_t *twin = json_object_get(store->identity, "twin");
     FileStem stem = {0};
@@ -30,14 +31,15 @@ static FileStem stem_of(const CalibrationStore *store)
 
 bool migrate_path(const CalibrationStore *store, char path[PATH_MAX], Error *error)
 {
-    return file_join_path(path, store->folder, stem_of(store).text, error);
+    return file_join_path(path, store->folder, version_1_name(store).text, error);
 }
 
 bool migrate_is_same_twin(const CalibrationStore *store, const char *path)
 {
     const char *name = strrchr(path, '/') + 1;
-    return json_object_get(store->identity, "twin") ? strstr(name, stem_of(store).text) != NULL
-                                                 : strstr(name, "-twin-") == NULL;
+    return json_object_get(store->identity, "twin")
+               ? strstr(name, version_1_name(store).text) != NULL
+               : strstr(name, "-twin-") == NULL;
 }
 
 static size_t count_shared_motors(const json_t *file, const Kinematics *kinematics)
@@ -54,8 +56,9 @@ bool migrate_has_other_motors(const json_t *file, const Kinematics *kinematics)
            json_object_size(json_object_get(file, "motors"));
 }
 
-// Version 1 lists every motor of its rig, and the rig file's value of each key that it changes.
-static bool fits(const json_t *file, const Rig *rig)
+// Returns whether the file was made from this rig's numbers. Version 1 lists every motor of its
+// rig, and the rig file's value of each key that it changes.
+static bool has_rigs_numbers(const json_t *file, const Rig *rig)
 {
     const json_t *motors = json_object_get(file, "motors");
     EACH_JOINT (joint, &rig->kinematics) {
@@ -66,7 +69,8 @@ static bool fits(const json_t *file, const Rig *rig)
     return !migrate_has_other_motors(file, &rig->kinematics);
 }
 
-// Many rigs share an offset of 0 and the examples' depths. Speeds tell them apart.
+// Returns whether the file has a wrist's speed. Only speeds tell rigs apart, since many share an
+// offset of 0 and the examples' depths.
 static bool has_speeds(const json_t *file)
 {
     json_t *motors = json_object_get(file, "motors");
@@ -77,25 +81,28 @@ static bool has_speeds(const json_t *file)
     return false;
 }
 
-IdentityMatch migrate_match(const CalibrationStore *store, const json_t *file, const Rig *rig, const char **why)
+IdentityMatch migrate_match(const CalibrationStore *store, const json_t *file, const Rig *rig,
+                            const char **why)
 {
     *why = "motors that this rig does not have";
     if (migrate_has_other_motors(file, &rig->kinematics))
         return MATCH_NONE;
     *why = "a rig file with other motors or other numbers";
-    if (!fits(file, rig))
+    if (!has_rigs_numbers(file, rig))
         return MATCH_UNSURE;
-    char *text =
-        json_object_get(store->identity, "twin") ? NULL : last_rig_read(store->folder, &(int64_t){0});
+    char *text = json_object_get(store->identity, "twin")
+                     ? NULL
+                     : last_rig_read(store->folder, &(int64_t){0});
     if (!text)
         return MATCH_EXACT;
     // The last rig was opened after the file was saved, so it need not be the file's.
     Rig last;
-    json_t *last_owner = rig_identity_describe(text, "", store->size, NULL);
-    const bool has_rival = last_owner && rig_parse(text, "", store->size, &last, &(Error){0}) &&
-                           fits(file, &last) &&
-                           rig_identity_match(last_owner, store->identity, store->size, why) != MATCH_MOVED;
-    json_decref(last_owner);
+    json_t *last_identity = rig_identity_describe(text, "", store->size, NULL);
+    const bool has_rival =
+        last_identity && rig_parse(text, "", store->size, &last, &(Error){0}) &&
+        has_rigs_numbers(file, &last) &&
+        rig_identity_match(last_identity, store->identity, store->size, why) != MATCH_MOVED;
+    json_decref(last_identity);
     free(text);
     *why = "this rig or another with the same numbers";
     return has_speeds(file) && !has_rival ? MATCH_EXACT : MATCH_UNSURE;
@@ -133,19 +140,37 @@ static bool was_saved_since(const char *path, int64_t time_ns)
 }
 
 // A file that is damaged, or does not fit, is left for its own rig to report.
-static bool give_to_last_rig(CalibrationStore *last, const char *text, int64_t opened_ns, Error *error)
+static bool is_for_rig_text(json_t *file, const char *text, int size)
+{
+    Rig rig;
+    Error ignored;
+    if (!rig_parse(text, "", size, &rig, &ignored))
+        return false;
+    if (!has_rigs_numbers(file, &rig))
+        return false;
+    return schema_check_cameras(file, &rig.cameras, &ignored);
+}
+
+// Migrates one puzzle's file as the last rig's. A file that is damaged, or does not fit, is left
+// for its own rig to report.
+static bool give_to_last_rig(CalibrationStore *last, const char *text, int64_t opened_ns,
+                             Error *error)
 {
     char path[PATH_MAX];
     json_t *file = NULL;
-    Rig rig;
-    Error unused;
-    const bool is_its_own = migrate_path(last, path, &unused) && was_saved_since(path, opened_ns) &&
-                            calibration_file_read(path, &file, &unused) &&
-                            rig_parse(text, "", last->size, &rig, &unused) && fits(file, &rig) &&
-                            schema_check_cameras(file, &rig, &unused);
-    json_t *results = is_its_own ? migrate_file(last, path, file, error) : NULL;
-    const bool ok = !is_its_own || results;
-    json_decref(results);
+    Error ignored;
+    if (!migrate_path(last, path, &ignored))
+        return true;
+    if (!was_saved_since(path, opened_ns))
+        return true;
+    if (!calibration_file_read(path, &file, &ignored))
+        return true;
+    bool ok = true;
+    if (is_for_rig_text(file, text, last->size)) {
+        json_t *results = migrate_file(last, path, file, error);
+        ok = results != NULL;
+        json_decref(results);
+    }
     json_decref(file);
     return ok;
 }
@@ -156,7 +181,8 @@ bool migrate_last_rig(CalibrationStore *store, Error *error)
     char *text = last_rig_read(store->folder, &opened_ns);
     bool ok = true;
     for (int size = SIZE_SMALLEST; ok && text && size <= SIZE_LARGEST; size++) {
-        CalibrationStore last = {.size = size, .identity = rig_identity_describe(text, "", size, NULL)};
+        CalibrationStore last = {.size = size,
+                                 .identity = rig_identity_describe(text, "", size, NULL)};
         memcpy(last.folder, store->folder, sizeof last.folder);
         ok = !last.identity || give_to_last_rig(&last, text, opened_ns, error);
         store->notice = last.notice.kind == ERROR_NONE ? store->notice : last.notice;

@@ -1,4 +1,5 @@
-// A rig is known by its name, its motors' pins, its ports and its file's path.
+// Describes and compares rigs' identities. A rig is known by its name, its motors' pins, its ports
+// and its file's path.
 #include "calibration/storage/store/rig_identity.h"
 
 #include "common/base/io/file.h"
@@ -14,8 +15,9 @@
 
 enum { NAME_LETTERS_MAX = 32 };
 
-// Stored calibrations hold this text, so its wording cannot change without a migration.
-static json_t *wires_of(const Rig *rig, int joint)
+// Returns a text that says how a motor is wired. Calibration files hold it, so its wording cannot
+// change without a migration.
+static json_t *describe_motor(const Rig *rig, int joint)
 {
     const RigMotor *motor = &rig->wiring.motors[joint];
     const RigDevice *device = &rig->wiring.devices[motor->device];
@@ -41,7 +43,7 @@ json_t *rig_identity_describe(const char *rig_text, const char *file, int size, 
     json_t *motors = json_object();
     json_t *ports = json_array();
     EACH_JOINT (joint, &rig.kinematics)
-        json_object_set_new(motors, joint_name(joint).text, wires_of(&rig, joint));
+        json_object_set_new(motors, joint_name(joint).text, describe_motor(&rig, joint));
     for (int i = 0; i < rig.wiring.device_count; i++)
         if (!rig.wiring.devices[i].is_gpio)
             json_array_append_new(ports, json_string(rig.wiring.devices[i].where));
@@ -63,14 +65,15 @@ bool rig_identity_is_alike(const json_t *one, const json_t *other)
            agree_on(one, other, "twin");
 }
 
-typedef enum { PORTS_AGREE, PORTS_DIFFER, BOARDS_DIFFER } Ports;
+typedef enum { PORTS_AGREE, PORTS_DIFFER, BOARDS_DIFFER } PortsMatch;
 
-// A pattern names no one port. A path under by-id names one board, and any other only a socket.
-static Ports compare_ports(const json_t *recorded, const json_t *current)
+// Compares two identities' ports. A pattern agrees with any port. A path under by-id names one
+// board, and any other path only a socket.
+static PortsMatch compare_ports(const json_t *recorded, const json_t *current)
 {
     const json_t *before = json_object_get(recorded, "ports");
     const json_t *now = json_object_get(current, "ports");
-    Ports ports = json_array_size(before) == json_array_size(now) ? PORTS_AGREE : PORTS_DIFFER;
+    PortsMatch ports = json_array_size(before) == json_array_size(now) ? PORTS_AGREE : PORTS_DIFFER;
     for (size_t i = 0; i < json_array_size(before) && i < json_array_size(now); i++) {
         const char *was = json_string_value(json_array_get(before, i));
         const char *is = json_string_value(json_array_get(now, i));
@@ -83,8 +86,8 @@ static Ports compare_ports(const json_t *recorded, const json_t *current)
     return ports;
 }
 
-// Whether the recorded file is gone, or now describes another rig. One that cannot be read or
-// understood may still be that rig's.
+// Returns whether the recorded rig file is gone, or now describes another rig. One that cannot be
+// read or understood may still be that rig's.
 static bool has_left_its_file(const json_t *recorded, int size)
 {
     const char *file = json_string_value(json_object_get(recorded, "file"));
@@ -100,23 +103,30 @@ static bool has_left_its_file(const json_t *recorded, int size)
     return has_left;
 }
 
-static IdentityMatch match_alike(const json_t *recorded, const json_t *current, bool same_file, int size,
-                         const char **why)
+// Compares two identities that have the same name, motors and twin.
+static IdentityMatch match_alike(const json_t *recorded, const json_t *current, bool same_file,
+                                 int size, const char **why)
 {
-    const Ports ports = compare_ports(recorded, current);
-    *why = ports == BOARDS_DIFFER  ? "another board"
-           : ports == PORTS_DIFFER ? "another port"
-                                   : "another rig file with the same name and wiring";
+    static const struct {
+        const char *why;
+        IdentityMatch in_same_file, if_file_is_left, otherwise;
+    } cases[] = {
+        [PORTS_AGREE] = {"another rig file with the same name and wiring", MATCH_EXACT, MATCH_MOVED,
+                         MATCH_UNSURE},
+        [PORTS_DIFFER] = {"another port", MATCH_NEW_PORT, MATCH_UNSURE, MATCH_SIMILAR},
+        [BOARDS_DIFFER] = {"another board", MATCH_UNSURE, MATCH_UNSURE, MATCH_SIMILAR},
+    };
+    const PortsMatch ports = compare_ports(recorded, current);
+    *why = cases[ports].why;
     if (same_file)
-        return ports == PORTS_AGREE    ? MATCH_EXACT
-               : ports == PORTS_DIFFER ? MATCH_NEW_PORT
-                                       : MATCH_UNSURE;
+        return cases[ports].in_same_file;
     if (has_left_its_file(recorded, size))
-        return ports == PORTS_AGREE ? MATCH_MOVED : MATCH_UNSURE;
-    return ports == PORTS_AGREE ? MATCH_UNSURE : MATCH_SIMILAR;
+        return cases[ports].if_file_is_left;
+    return cases[ports].otherwise;
 }
 
-IdentityMatch rig_identity_match(const json_t *recorded, const json_t *current, int size, const char **why)
+IdentityMatch rig_identity_match(const json_t *recorded, const json_t *current, int size,
+                                 const char **why)
 {
     const bool same_file =
         agree_on(recorded, current, "file") && json_string_length(json_object_get(current, "file"));
@@ -132,23 +142,23 @@ IdentityMatch rig_identity_match(const json_t *recorded, const json_t *current, 
     return same_motors ? MATCH_SIMILAR : MATCH_NONE;
 }
 
-FileStem rig_identity_file_stem(const json_t *owner, int size)
+FileStem rig_identity_file_stem(const json_t *identity, int size)
 {
     FileStem stem = {0};
     text_append(stem.text, sizeof stem.text, "calibration-%dx%dx%d-", size, size, size);
-    const char *name = json_string_value(json_object_get(owner, "name"));
+    const char *name = json_string_value(json_object_get(identity, "name"));
     size_t used = strlen(stem.text);
     for (int i = 0; name[i] && i < NAME_LETTERS_MAX; i++)
         if (isalnum((unsigned char)name[i]) || stem.text[used - 1] != '-')
             stem.text[used++] =
                 (char)(isalnum((unsigned char)name[i]) ? tolower((unsigned char)name[i]) : '-');
-    json_t *marks =
-        json_pack("[sOO*]", name, json_object_get(owner, "motors"), json_object_get(owner, "twin"));
-    char *text = json_dumps(marks, JSON_COMPACT | JSON_SORT_KEYS);
+    json_t *hashed = json_pack("[sOO*]", name, json_object_get(identity, "motors"),
+                               json_object_get(identity, "twin"));
+    char *text = json_dumps(hashed, JSON_COMPACT | JSON_SORT_KEYS);
     text_append(stem.text, sizeof stem.text, "%s%s%08x", stem.text[used - 1] == '-' ? "" : "-",
-                json_object_get(owner, "twin") ? "twin-" : "",
+                json_object_get(identity, "twin") ? "twin-" : "",
                 text ? XXH32(text, strlen(text), 0) : 0);
     free(text);
-    json_decref(marks);
+    json_decref(hashed);
     return stem;
 }

@@ -2,6 +2,7 @@
 #include "calibration/storage/store/store.h"
 
 #include "calibration/storage/calibration_file.h"
+#include "calibration/storage/schema.h"
 #include "calibration/storage/store/rig_identity.h"
 #include "common/base/io/file.h"
 #include "common/base/io/text.h"
@@ -30,15 +31,16 @@ bool store_take_free_path(CalibrationStore *store, Error *error)
     }
 }
 
-bool store_write(const CalibrationStore *store, const json_t *results, bool keeps_previous, Error *error)
+bool store_write(const CalibrationStore *store, const json_t *results, bool keeps_previous,
+                 Error *error)
 {
-    json_t *owner = json_copy(store->identity);
+    json_t *identity = json_copy(store->identity);
     json_t *names = json_array();
     json_t *cameras = json_object_get(results, "cameras");
     for (void *at = json_object_iter(cameras); at; at = json_object_iter_next(cameras, at))
         json_array_append_new(names, json_string(json_object_iter_key(at)));
-    json_object_set_new(owner, "cameras", names);
-    json_t *file = json_pack("{si so}", "version", CALIBRATION_FILE_VERSION, "rig", owner);
+    json_object_set_new(identity, "cameras", names);
+    json_t *file = json_pack("{si so}", "version", CALIBRATION_FILE_VERSION, "rig", identity);
     json_object_update_missing(file, (json_t *)results);
     const bool ok = calibration_file_write(store->path, file, keeps_previous, error);
     json_decref(file);
@@ -57,12 +59,15 @@ json_t *store_save(CalibrationStore *store, const json_t *results, Error *error)
 {
     if (!store->has_file && !store_take_free_path(store, error))
         return NULL;
-    if (!file_make_folders(store->folder, error) || !store_write(store, results, true, error))
+    if (!file_make_folders(store->folder, error))
+        return NULL;
+    if (!store_write(store, results, true, error))
         return NULL;
     store->has_file = true;
     store->ambiguity.kind = ERROR_NONE;
     json_t *file = NULL;
-    json_t *saved = calibration_file_read(store->path, &file, error) ? store_results_in(file) : NULL;
+    json_t *saved =
+        calibration_file_read(store->path, &file, error) ? store_results_in(file) : NULL;
     json_decref(file);
     return saved;
 }

@@ -1,4 +1,4 @@
-// The calibration files in the state folder: each rig has its own, for each puzzle.
+// The folder of calibration files, as one rig sees it. Each rig has its own file for each puzzle.
 #pragma once
 
 #include "common/base/error.h"
@@ -6,27 +6,29 @@
 #include <jansson.h>
 #include <limits.h>
 
-// One rig's place in the folder.
+// One rig's place in the folder. find_calibration opens it.
 typedef struct {
     char folder[PATH_MAX];
     char path[PATH_MAX]; // of its file, which may not exist yet; empty if the store is not open
     int size; // of the cube
-    json_t *identity; // see owner.h
+    json_t *identity; // the rig's; see rig_identity.h
     bool has_file;
     Error notice; // for the user; its kind is ERROR_NONE if there is nothing to tell
-    Error ambiguity; // why the robot must not solve: a file that is not used may be its own
+    Error ambiguity; // set if an unused file may be this rig's; the robot must then not solve
 } CalibrationStore;
 
 // Frees what the store holds.
 void store_close(CalibrationStore *store);
-// Sets the path to one that is named after the rig and has no file yet.
+// Sets the store's path to one that is named after the rig and has no file yet.
 bool store_take_free_path(CalibrationStore *store, Error *error);
-// Writes the results and the owner to the path. `keeps_previous` is as for calibration_file_write.
-bool store_write(const CalibrationStore *store, const json_t *results, bool keeps_previous, Error *error);
+// Writes the results and the rig's identity to the store's path. `keeps_previous` is as for
+// calibration_file_write.
+bool store_write(const CalibrationStore *store, const json_t *results, bool keeps_previous,
+                 Error *error);
 // Returns a new reference to a file's contents, without what it says of its rig.
 json_t *store_results_in(const json_t *file);
 // Replaces the rig's file atomically, and keeps the one before as PATH.previous. Returns a new
 // reference to the results as a later command will read them, or NULL.
 json_t *store_save(CalibrationStore *store, const json_t *results, Error *error);
-// Adds what a user can do about a file that is refused.
+// Appends to the error what a user can do about a calibration file that is refused.
 void store_append_repair_advice(Error *error);

@@ -52,7 +52,7 @@ bool address_parse(const char *text, Address *address, Error *error)
                 "\"%s\" is no address to listen on: give off, a port, or the like of "
                 "127.0.0.1:4444, "
                 "0.0.0.0:4444 or [::]:4444",
-                text_excerpt(text, strlen(text)).text);
+                text_quote(text).text);
 }
 
 static Address unmapped(const Address *address)

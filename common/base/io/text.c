@@ -151,6 +151,11 @@ TextExcerpt text_excerpt(const char *text, size_t size)
     return excerpt;
 }
 
+TextExcerpt text_quote(const char *text)
+{
+    return text_excerpt(text, strlen(text));
+}
+
 void text_append(char *buffer, size_t size, const char *format, ...)
 {
     const size_t used = strlen(buffer);

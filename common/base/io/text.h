@@ -23,7 +23,11 @@ bool text_to_number(const char *text, double *number);
 typedef struct {
     char text[48];
 } TextExcerpt;
+
+// Returns an excerpt of the first `size` bytes of the text.
 TextExcerpt text_excerpt(const char *text, size_t size);
+// Returns an excerpt of the whole text.
+TextExcerpt text_quote(const char *text);
 
 // Appends to the string in `buffer`; what does not fit is cut off.
 void text_append(char *buffer, size_t size, const char *format, ...)

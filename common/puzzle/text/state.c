@@ -270,7 +270,7 @@ bool state_check_order(const char *order, Error *error)
            (strlen(order) == FACE_COUNT && named == (1U << FACE_COUNT) - 1) ||
            FAIL(error, ERROR_INPUT,
                 "--order \"%s\" must name each of U R F D L B once, as in ULFRBD, or be net",
-                text_excerpt(order, strlen(order)).text);
+                text_quote(order).text);
 }
 
 // A colon may also be a symbol or a gap, so a label is one only if the rest is a whole state.

@@ -1,4 +1,5 @@
-// A rig's cameras as its file and its calibration describe them. docs/guides/cameras.md has the keys.
+// A rig's cameras as its file and its calibration describe them. docs/reference/rig-file.md has the
+// keys.
 #pragma once
 
 #include "common/rig/kinematics.h"
@@ -10,8 +11,8 @@ typedef struct {
     char name[RIG_NAME_MAX];
     Face face; // that it looks at
     unsigned other_faces; // as bits: up to two more, for a camera at an edge or a corner
-    // With those: the share of the picture's shorter side that one of the cube's edges takes, in
-    // percent. 0 if only calibration can say where the faces are.
+    // Of a camera with other faces: the share of the picture's shorter side that one of the cube's
+    // edges takes. 0 if only calibration can say where the faces are.
     int span_percent;
     int width, height;
     int rotation; // clockwise quarter turns that bring a frame into the net's layout
@@ -26,10 +27,10 @@ typedef struct {
     char format[8]; // nv12, yuyv, rgb or mjpeg; empty for the best on offer
     // In hundredths. RIG_AUTOMATIC lets the camera choose once at the start, then locks that.
     int gain, red_gain, blue_gain, focus_dioptres;
-    // Once it is calibrated, these take the place of the faces, the rotation and the fingers'
+    // Once the camera is calibrated, the fields below replace its faces, rotation and fingers'
     // lines. Stickers are numbered as in the rig's frame.
     bool is_located;
-    // Release 0.1.0 located it, in the sensor mode that libcamera picks unasked. That mode is kept.
+    // Release 0.1.0 calibrated the camera in libcamera's default sensor mode, which is kept.
     bool has_legacy_view;
     bool sees[STICKERS_MAX];
     uint8_t hidden_from[STICKERS_MAX][ARM_COUNT]; // the depth from which an arm hides it, or 0

@@ -1,4 +1,4 @@
-// Fingers, covers and shafts in a camera's way.
+// Works out which stickers the fingers, covers and shafts hide from a camera.
 #include "common/rig/cameras/visibility.h"
 
 bool camera_sees_face(const RigCamera *camera, Face face)
@@ -35,7 +35,15 @@ static bool is_behind_shaft(const Kinematics *kinematics, const RigCamera *camer
     return behind;
 }
 
-// The depth from which the arm hides the sticker, or 0 if it never does.
+static bool is_in_view(const Kinematics *kinematics, const RigCamera *camera, int sticker)
+{
+    if (camera->is_located)
+        return camera->sees[sticker];
+    return camera_sees_face(camera, sticker_face(kinematics->size, sticker)) &&
+           !is_behind_shaft(kinematics, camera, sticker);
+}
+
+// Returns the depth from which the arm hides the sticker, or 0 if it never does.
 static int hiding_depth(const Kinematics *kinematics, const RigCamera *camera, Arm arm, int sticker)
 {
     if (camera->is_located)
@@ -53,11 +61,9 @@ static int hiding_depth(const Kinematics *kinematics, const RigCamera *camera, A
 }
 
 bool camera_cannot_see(const Kinematics *kinematics, const RigCamera *camera,
-                   const int depth[ARM_COUNT], int sticker)
+                       const int depth[ARM_COUNT], int sticker)
 {
-    if (camera->is_located ? !camera->sees[sticker]
-                           : !camera_sees_face(camera, sticker_face(kinematics->size, sticker)) ||
-                                 is_behind_shaft(kinematics, camera, sticker))
+    if (!is_in_view(kinematics, camera, sticker))
         return true;
     for (Arm arm = ARM_R; arm < ARM_COUNT; arm++) {
         const int from = depth[arm] ? hiding_depth(kinematics, camera, arm, sticker) : 0;

@@ -1,14 +1,16 @@
-// What a camera sees, as far as the rig file tells.
+// Which stickers a camera can see, by its calibration or else by the rig file.
 #pragma once
 
 #include "common/rig/cameras/camera_settings.h"
 
+// Returns whether the face is one of those that the camera looks at.
 bool camera_sees_face(const RigCamera *camera, Face face);
-// Whether an arm beside the camera's face has its finger along a row there, and not a column.
+// Returns whether an arm beside the camera's face has its finger along a row there, and not along a
+// column.
 bool camera_finger_is_in_row(const RigCamera *camera, Arm arm);
-// Whether the camera cannot see this sticker, numbered as in the rig's frame, with the arms so
-// deep.
+// Returns whether a sticker is out of the camera's view or hidden, with the arms at these depths.
+// Stickers are numbered as in the rig's frame.
 bool camera_cannot_see(const Kinematics *kinematics, const RigCamera *camera,
-                   const int depth[ARM_COUNT], int sticker);
-// The direction from the cube to the camera, each part -1, 0 or 1.
+                       const int depth[ARM_COUNT], int sticker);
+// Returns the direction from the cube to the camera. Each coordinate is -1, 0 or 1.
 Point camera_direction(const RigCamera *camera);

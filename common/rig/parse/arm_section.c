@@ -1,35 +1,28 @@
 // Reads [arm] sections, and gives each side the part that the mechanism has there.
-#include "common/rig/parse/sections.h"
+#include "common/rig/parse/arm_section.h"
 
-enum { SIDE_ARMS = 15, ALL = ARM_COUNT, DEGREES_MAX = 270 };
+#include "common/rig/keys/tables.h"
+#include "common/rig/parse/entry.h"
 
-static void list_arm_keys(ArmDraft *draft, Keys *keys)
+enum {
+    SIDE_ARMS = 1 << ARM_R | 1 << ARM_L | 1 << ARM_F | 1 << ARM_B,
+    ALL = ARM_COUNT, // the index of [arm all]
+};
+
+void arm_section_clear(ArmsDraft *draft)
 {
-    keys_add(keys, "layers", &draft->layers, 1, DEPTH_COUNT - 1, UNSET);
-    keys_add(keys, "start_depth", &draft->start_depth, 0, DEPTH_COUNT - 1, UNSET);
-    keys_add(keys, "layer_ms", &draft->layer_ms, 1, TIME_MS_MAX, UNSET);
-    keys_add(keys, "least_degrees", &draft->least_degrees, -DEGREES_MAX, 0, UNSET);
-    keys_add(keys, "most_degrees", &draft->most_degrees, 0, DEGREES_MAX, UNSET);
-    keys_add_choice(keys, "clash", &draft->clash, "never|sideways|always", UNSET);
+    for (int arm = 0; arm <= ALL; arm++)
+        section_clear(&ARM_SECTION, &draft->each[arm]);
 }
 
-static Keys keys_of(ArmDraft *draft, int line)
-{
-    Keys keys = {0};
-    list_arm_keys(draft, &keys);
-    if (!draft->line)
-        keys_mark_unset(&keys);
-    draft->line = draft->line ? draft->line : line;
-    return keys;
-}
-
-bool arm_section_set(BodyDraft *draft, const IniEntry *entry, Error *error)
+bool arm_section_read(ArmsDraft *draft, const IniEntry *entry, Error *error)
 {
     Arm arm = ARM_COUNT;
-    if (!keys_section_arm(entry, &arm, error))
+    if (!entry_section_arm(entry, &arm, error))
         return false;
-    const Keys keys = keys_of(&draft->each[arm], entry->line);
-    return keys_set(&keys, entry, "", error);
+    if (!draft->each[arm].line)
+        draft->each[arm].line = entry->line;
+    return entry_read(entry, &ARM_SECTION, &draft->each[arm], error);
 }
 
 static int given_or(int value, int otherwise)
@@ -42,7 +35,7 @@ static int smaller(int one, int other)
     return one < other ? one : other;
 }
 
-static bool place_turntable(Kinematics *kinematics, const BodyDraft *draft, Error *error)
+static bool place_turntable(Kinematics *kinematics, const ArmsDraft *draft, Error *error)
 {
     const int flipper = given_or(draft->flipper, 1 << ARM_F);
     if (draft->arms != UNSET || draft->holders != UNSET)
@@ -57,7 +50,7 @@ static bool place_turntable(Kinematics *kinematics, const BodyDraft *draft, Erro
     return true;
 }
 
-static bool place_parts(Kinematics *kinematics, const BodyDraft *draft, Error *error)
+static bool place_parts(Kinematics *kinematics, const ArmsDraft *draft, Error *error)
 {
     static const ArmPart parts[] = {PART_GRIPPER, PART_CLAW, PART_NONE, PART_SPINDLE};
     if (kinematics->mechanism == MECHANISM_TURNTABLE)
@@ -72,9 +65,10 @@ static bool place_parts(Kinematics *kinematics, const BodyDraft *draft, Error *e
     if (holders & arms)
         return FAIL(error, ERROR_INPUT, "a side cannot have both an arm and a holder");
     for (Arm arm = ARM_R; arm < ARM_COUNT; arm++)
-        kinematics->arms[arm].part = arms >> arm & 1      ? parts[kinematics->mechanism]
-                                     : holders >> arm & 1 ? PART_HOLDER
-                                                          : PART_NONE;
+        if (arms >> arm & 1)
+            kinematics->arms[arm].part = parts[kinematics->mechanism];
+        else if (holders >> arm & 1)
+            kinematics->arms[arm].part = PART_HOLDER;
     EACH_ARM (arm, kinematics)
         if (kinematics->mechanism == MECHANISM_GRIPPERS &&
             kinematics->arms[arm_opposite(arm)].part != kinematics->arms[arm].part)
@@ -88,12 +82,12 @@ static bool place_parts(Kinematics *kinematics, const BodyDraft *draft, Error *e
 
 static int most_layers(const Kinematics *kinematics, ArmPart part)
 {
+    if (part == PART_TRAY || part == PART_SPINDLE)
+        return 0;
     if (part == PART_HOLDER || part == PART_FLIPPER)
         return 1;
     // A claw leaves the middle of the cube to its neighbours' fingers.
-    return part == PART_CLAW                           ? kinematics->size / 2
-           : part == PART_TRAY || part == PART_SPINDLE ? 0
-                                                       : kinematics->size - 1;
+    return part == PART_CLAW ? kinematics->size / 2 : kinematics->size - 1;
 }
 
 static bool check_own_keys(const RigArm *arm, const ArmDraft *own, Error *error)
@@ -120,19 +114,24 @@ static bool set_range(RigArm *arm, const ArmDraft *own, Error *error)
     if (arm->part == PART_SPINDLE)
         return FAIL(error, ERROR_INPUT,
                     "a motor that is fixed to a centre cannot let go to turn back");
-    return (span >= 1 && span <= DEGREES_MAX / 90) ||
+    return (span >= 1 && span <= WRIST_DEGREES_MAX / 90) ||
            FAIL(error, ERROR_INPUT,
                 "least_degrees to most_degrees must span one to three whole quarter turns, counted "
                 "from 0");
 }
 
-static bool complete_arm(Kinematics *kinematics, BodyDraft *draft, Arm index, Error *error)
+static bool complete_arm(Kinematics *kinematics, ArmsDraft *draft, Arm index, Error *error)
 {
+    // By the choices of `clash`: never, sideways and always.
     static const unsigned clashes[] = {0, 1 << 1 | 1 << 3, CLASHES_ALWAYS};
     RigArm *arm = &kinematics->arms[index];
     ArmDraft *own = &draft->each[index];
-    const Keys keys = keys_of(own, draft->each[ALL].line);
-    const Keys shared = keys_of(&draft->each[ALL], 0);
+    if (arm->part == PART_NONE && own->line)
+        return FAIL(error, ERROR_INPUT, "[rig] puts no arm there");
+    if (arm->part == PART_NONE)
+        return true;
+    if (!own->line)
+        own->line = draft->each[ALL].line;
     const bool grips = arm->part == PART_GRIPPER || arm->part == PART_CLAW;
     arm->turns = grips || arm->part == PART_TRAY || arm->part == PART_SPINDLE;
     arm->layers = most_layers(kinematics, arm->part);
@@ -141,10 +140,10 @@ static bool complete_arm(Kinematics *kinematics, BodyDraft *draft, Arm index, Er
     if (arm->part == PART_TRAY)
         arm->tray_layers = given_or(own->layers, kinematics->size - 1);
     if (arm->turns || arm->part == PART_COVER)
-        keys_inherit(&keys, &shared);
+        section_inherit(&ARM_SECTION, own, &draft->each[ALL]);
     arm->layers = smaller(arm->layers, given_or(own->layers, arm->layers));
-    const int usual_depth =
-        grips ? given_or(draft->start_depth, arm->part == PART_CLAW ? 1 : 2) : 0;
+    const int gripping_depth = given_or(draft->start_depth, arm->part == PART_CLAW ? 1 : 2);
+    const int usual_depth = grips ? gripping_depth : 0;
     arm->start_depth = smaller(arm->layers, given_or(own->start_depth, usual_depth));
     arm->layer_ms = given_or(own->layer_ms, 0);
     arm->clashes = grips ? clashes[given_or(own->clash, arm->part == PART_CLAW)] : 0;
@@ -153,7 +152,7 @@ static bool complete_arm(Kinematics *kinematics, BodyDraft *draft, Arm index, Er
     return set_range(arm, own, error);
 }
 
-bool arm_section_complete(Kinematics *kinematics, BodyDraft *draft, Error *error)
+bool arm_section_complete(Kinematics *kinematics, ArmsDraft *draft, Error *error)
 {
     kinematics->mechanism = (MechanismKind)draft->mechanism;
     kinematics->holds_alone = draft->holds_alone;
@@ -166,10 +165,7 @@ bool arm_section_complete(Kinematics *kinematics, BodyDraft *draft, Error *error
                     draft->line);
     for (Arm arm = ARM_R; arm < ARM_COUNT; arm++) {
         const ArmDraft *own = &draft->each[arm];
-        const bool ok = kinematics->arms[arm].part != PART_NONE
-                            ? complete_arm(kinematics, draft, arm, error)
-                            : !own->line || FAIL(error, ERROR_INPUT, "[rig] puts no arm there");
-        if (!ok)
+        if (!complete_arm(kinematics, draft, arm, error))
             return FAIL_IN(error, "line %d: [arm %c]", own->line, arm_letter(arm));
     }
     return true;

@@ -1,5 +1,5 @@
-// The plain reasons why a rig cannot solve a puzzle. The planner finds any that are left.
-#include "common/rig/parse/sections.h"
+// Finds the plain reasons why a rig cannot solve its puzzle.
+#include "common/rig/parse/reach.h"
 
 static bool check_direct(const Kinematics *kinematics, Error *error)
 {
@@ -13,6 +13,7 @@ static bool check_direct(const Kinematics *kinematics, Error *error)
            FAIL(error, ERROR_INPUT, "%d faces cannot reach every position; it takes five", motors);
 }
 
+// Returns whether some arm can turn that many layers against the rest of the cube.
 static bool can_turn_at(const Kinematics *kinematics, int layers)
 {
     const int tray_layers = kinematics->arms[ARM_D].tray_layers;
@@ -58,13 +59,20 @@ static bool check_layers(const Kinematics *kinematics, int layers, Error *error)
                 layers, rest);
 }
 
+static bool check_mechanism(const Kinematics *kinematics, Error *error)
+{
+    if (kinematics->mechanism == MECHANISM_DIRECT)
+        return check_direct(kinematics, error);
+    for (int layers = 1; 2 * layers <= kinematics->size; layers++)
+        if (!check_layers(kinematics, layers, error))
+            return false;
+    return true;
+}
+
 bool reach_check(const Kinematics *kinematics, Error *error)
 {
-    bool ok = kinematics->mechanism != MECHANISM_DIRECT || check_direct(kinematics, error);
-    for (int layers = 1;
-         ok && kinematics->mechanism != MECHANISM_DIRECT && 2 * layers <= kinematics->size;
-         layers++)
-        ok = check_layers(kinematics, layers, error);
-    return ok || FAIL_IN(error, "this rig cannot solve a %dx%dx%d", kinematics->size,
-                         kinematics->size, kinematics->size);
+    const int size = kinematics->size;
+    if (!check_mechanism(kinematics, error))
+        return FAIL_IN(error, "this rig cannot solve a %dx%dx%d", size, size, size);
+    return true;
 }

@@ -25,7 +25,7 @@ static bool check_kind(Replay *replay, const char *kind, Error *error)
         return true;
     if (strcmp(kind, replay->speed_percent < 100 ? "practice" : "real") != 0)
         return FAIL(error, ERROR_FAILED, "an attempt at %d%% speed is not of the kind \"%s\"",
-                    replay->speed_percent, text_excerpt(kind, strlen(kind)).text);
+                    replay->speed_percent, text_quote(kind).text);
     return replay->rig->wiring.device_count ||
            FAIL(error, ERROR_FAILED, "a %s attempt needs a rig with motors", kind);
 }

@@ -1,4 +1,5 @@
-// Every name and value of the released samples, misspelt or mistyped in turn.
+// Tests of a calibration file's format. Every name and value of the released samples is misspelt or
+// mistyped in turn.
 #include "calibration/storage/calibration_file.h"
 #include "calibration/storage/schema.h"
 #include "tests/support/support.h"
@@ -8,7 +9,7 @@
 static const char *const SAMPLES[] = {"tests/samples/calibration-v1.json",
                                       "tests/samples/calibration-v2.json"};
 
-typedef void Trial(json_t *file, json_t *object, const char *name);
+typedef void Mutation(json_t *file, json_t *object, const char *name);
 
 static bool check(json_t *file)
 {
@@ -16,27 +17,27 @@ static bool check(json_t *file)
     if (!rig.kinematics.size)
         rig = rig_named("rigs/uno.ini");
     return schema_check(file, &error) &&
-           (json_object_get(file, "rig") || schema_check_cameras(file, &rig, &error));
+           (json_object_get(file, "rig") || schema_check_cameras(file, &rig.cameras, &error));
 }
 
-static int try_each(json_t *file, json_t *object, Trial *trial)
+static int try_each(json_t *file, json_t *object, Mutation *mutate)
 {
     int count = 0;
     json_t *members = json_copy(object);
     for (void *at = json_object_iter(members); at; at = json_object_iter_next(members, at)) {
-        trial(file, object, json_object_iter_key(at));
-        count += 1 + try_each(file, json_object_iter_value(at), trial);
+        mutate(file, object, json_object_iter_key(at));
+        count += 1 + try_each(file, json_object_iter_value(at), mutate);
     }
     json_decref(members);
     return count;
 }
 
-static void try_samples(Trial *trial)
+static void try_samples(Mutation *mutate)
 {
     for (size_t i = 0; i < COUNT_OF(SAMPLES); i++) {
         json_t *file = NULL;
         assert_ok(calibration_file_read(SAMPLES[i], &file, &error));
-        assert_true(try_each(file, file, trial) > 200);
+        assert_true(try_each(file, file, mutate) > 200);
         json_decref(file);
     }
 }
@@ -116,9 +117,10 @@ TEST(a_repeated_or_missing_name_is_named)
         {"[]", "an object"}};
     const char *folder = scratch_folder();
     for (size_t i = 0; i < COUNT_OF(cases); i++)
-        assert_refused(calibration_file_read(write_file(folder, "c.json", cases[i][0], strlen(cases[i][0])),
+        assert_refused(
+            calibration_file_read(write_file(folder, "c.json", cases[i][0], strlen(cases[i][0])),
                                   &(json_t *){NULL}, &error),
-                       cases[i][1]);
+            cases[i][1]);
 }
 
 RUN_TESTS(CASE(a_misspelt_name_is_refused_with_the_right_one),

@@ -1,4 +1,4 @@
-// Which calibration file a real robot gets, as its rig file is copied, moved and edited.
+// Tests of which calibration file a real robot gets, as its rig file is copied, moved and edited.
 #include "calibration/storage/store/adopt.h"
 #include "calibration/storage/store/find.h"
 #include "common/base/io/file.h"
@@ -24,11 +24,11 @@ static void begin(void)
 
 typedef struct {
     char text[PATH_MAX];
-} Path;
+} FilePath;
 
-static Path path_of(const char *name)
+static FilePath path_of(const char *name)
 {
-    Path path;
+    FilePath path;
     assert_ok(file_join_path(path.text, folder, name, &error));
     return path;
 }

@@ -65,7 +65,7 @@ bool link_take_moves(char *text, Puzzle *puzzle, Error *error)
         if ((strcmp(key, "puzzle") == 0 || strcmp(key, "pzl") == 0) &&
             !(*puzzle = puzzle_from_name(value)))
             return FAIL(error, ERROR_INPUT, "the link is for another puzzle, \"%s\"",
-                        text_excerpt(value, strlen(value)).text);
+                        text_quote(value).text);
         if (!*value || !holds_moves(key))
             continue;
         if (moves)

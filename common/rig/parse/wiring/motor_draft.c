@@ -1,48 +1,19 @@
-// Checks that a motor's keys fit together, and fit its arm.
+// Works out a motor's kind, pulses and depths from its keys, and checks that none is missing.
+#include "common/rig/parse/wiring/motor_draft.h"
+
 #include "common/puzzle/text/names.h"
-#include "common/rig/parse/sections.h"
+#include "common/rig/keys/tables.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-static bool is_pulse(int us)
+static const char *pin_key_name(int pin)
 {
-    return us >= SERVO_PULSE_US_LEAST && us <= SERVO_PULSE_US_MOST;
-}
-
-static bool check_depths(const RigMotor *motor, Error *error)
-{
-    for (int depth = 0; depth <= motor->layers; depth++) {
-        const int at = motor->depth[depth];
-        if (motor->is_servo && !is_pulse(at))
-            return FAIL(error, ERROR_INPUT, "depth_%d must be a pulse of %d to %d microseconds",
-                        depth, SERVO_PULSE_US_LEAST, SERVO_PULSE_US_MOST);
-        if (depth &&
-            (int64_t)(at - motor->depth[depth - 1]) * (motor->depth[1] - motor->depth[0]) <= 0)
-            return FAIL(error, ERROR_INPUT, "depth_0 to depth_%d must all rise or all fall",
-                        motor->layers);
-    }
-    return true;
-}
-
-bool wiring_check_motor(const RigMotor *motor, const RigArm *arm, Error *error)
-{
-    if (motor->homing_speed > motor->speed)
-        return FAIL(error, ERROR_INPUT, "homing_speed is over speed");
-    if (motor->layers)
-        return check_depths(motor, error);
-    if (motor->steps_per_turn < 16 || motor->steps_per_turn % 4)
-        return FAIL(error, ERROR_INPUT, "needs a steps_per_turn that 4 divides");
-    const int quarter = motor->steps_per_turn / 4;
-    const int beyond = wiring_take_up_steps(motor);
-    if (motor->is_servo &&
-        !(is_pulse(wiring_to_device(motor, arm->least_quarters * quarter - beyond)) &&
-          is_pulse(wiring_to_device(motor, arm->most_quarters * quarter + beyond))))
-        return FAIL(error, ERROR_INPUT, "its range needs pulses outside %d to %d microseconds",
-                    SERVO_PULSE_US_LEAST, SERVO_PULSE_US_MOST);
-    return 16 * beyond <= motor->steps_per_turn ||
-           FAIL(error, ERROR_INPUT,
-                "half the backlash and the overshoot add up to over a sixteenth of a turn");
+    const size_t offset = offsetof(MotorDraft, motor.pins) + (size_t)pin * sizeof(Pin);
+    EACH_KEY (key, &WRIST_SECTION)
+        if (key->offset == offset)
+            return key->name;
+    __builtin_unreachable();
 }
 
 static bool check_servo(RigMotor *motor, const RigDevice *device, Error *error)
@@ -51,7 +22,7 @@ static bool check_servo(RigMotor *motor, const RigDevice *device, Error *error)
     for (int pin = 0; pin < MOTOR_PINS; pin++)
         if (motor->pins[pin].line && (pin != PIN_SERVO || on_gpio || motor->pins[pin].inverted))
             return FAIL(error, ERROR_INPUT, "is a servo, and cannot have the %s of line %d",
-                        MOTOR_PIN_KEYS[pin], motor->pins[pin].line);
+                        pin_key_name(pin), motor->pins[pin].line);
     if (on_gpio != (*motor->pwm_chip != '\0') || on_gpio != (motor->pwm_channel != UNSET))
         return FAIL(
             error, ERROR_INPUT,
@@ -84,7 +55,8 @@ static bool complete_wrist(const RigArm *arm, MotorDraft *draft, Error *error)
     return true;
 }
 
-// One cube's stops would crush another, or miss it.
+// Chooses a slide's positions for the cube in use. Those for one cube would crush another, or miss
+// it.
 static bool complete_slide(int size, int file_size, MotorDraft *draft, Error *error)
 {
     RigMotor *motor = &draft->motor;
@@ -103,7 +75,7 @@ static bool complete_slide(int size, int file_size, MotorDraft *draft, Error *er
     return true;
 }
 
-bool motor_share_servo(MotorDraft *flipper, const MotorDraft *cover, Error *error)
+bool motor_draft_share_servo(MotorDraft *flipper, const MotorDraft *cover, Error *error)
 {
     RigMotor *motor = &flipper->motor;
     bool has_own =
@@ -128,26 +100,37 @@ bool motor_share_servo(MotorDraft *flipper, const MotorDraft *cover, Error *erro
     return true;
 }
 
-bool motor_complete(const Rig *rig, int joint, int file_size, MotorDraft *draft, Error *error)
+static bool check_stepper(const RigMotor *motor, const RigDevice *device, Error *error)
+{
+    if (device->is_maestro)
+        return FAIL(error, ERROR_INPUT, "needs servo_pin: a Maestro drives only servos");
+    for (int pin = PIN_STEP; pin <= PIN_ENABLE; pin++)
+        if (!motor->pins[pin].line)
+            return FAIL(error, ERROR_INPUT, "needs %s", pin_key_name(pin));
+    return true;
+}
+
+bool motor_draft_complete(MotorDraft *draft, const RigDevice *device, const Kinematics *kinematics,
+                          int joint, int file_size, Error *error)
 {
     RigMotor *motor = &draft->motor;
-    const RigArm *arm = &rig->kinematics.arms[joint_arm(joint)];
-    const RigDevice *device = &rig->wiring.devices[motor->device];
+    const RigArm *arm = &kinematics->arms[joint_arm(joint)];
+    const bool is_slide = joint_is_slide(joint);
     motor->is_servo = motor->pins[PIN_SERVO].line || *motor->pwm_chip;
-    motor->layers = joint_is_slide(joint) ? arm->layers : 0;
-    if (device->is_maestro && !motor->is_servo)
-        return FAIL(error, ERROR_INPUT, "needs servo_pin: a Maestro drives only servos");
+    motor->layers = is_slide ? arm->layers : 0;
     if (motor->is_servo && !check_servo(motor, device, error))
         return false;
-    for (int pin = PIN_STEP; pin <= PIN_ENABLE && !motor->is_servo; pin++)
-        if (!motor->pins[pin].line)
-            return FAIL(error, ERROR_INPUT, "needs %s", MOTOR_PIN_KEYS[pin]);
-    if (motor->speed == UNSET || motor->acceleration == UNSET)
-        return FAIL(error, ERROR_INPUT, "needs %s",
-                    motor->speed == UNSET ? "speed" : "acceleration");
+    if (!motor->is_servo && !check_stepper(motor, device, error))
+        return false;
+    if (motor->speed == UNSET)
+        return FAIL(error, ERROR_INPUT, "needs speed");
+    if (motor->acceleration == UNSET)
+        return FAIL(error, ERROR_INPUT, "needs acceleration");
     if (motor->homing_speed == UNSET)
         motor->homing_speed = (motor->speed + 7) / 8;
-    return (joint_is_slide(joint) ? complete_slide(rig->kinematics.size, file_size, draft, error)
-                                  : complete_wrist(arm, draft, error)) &&
-           wiring_check_motor(motor, arm, error);
+    if (is_slide && !complete_slide(kinematics->size, file_size, draft, error))
+        return false;
+    if (!is_slide && !complete_wrist(arm, draft, error))
+        return false;
+    return wiring_check_motor(motor, arm, error);
 }

@@ -1,10 +1,13 @@
-// The planner's times, from the speeds and accelerations that the drivers use.
+// Works out the planner's times from the speeds and accelerations that the drivers use.
+#include "common/rig/parse/wiring/motor_times.h"
+
 #include "common/base/maths/ramp.h"
-#include "common/rig/parse/sections.h"
+#include "common/rig/keys/tables.h"
 
 #include <math.h>
 #include <stdlib.h>
 
+// Raises a time in milliseconds to at least that many seconds.
 static void raise_to(int *ms, double seconds)
 {
     const int needed = (int)fmin(1e8, ceil(1000 * seconds - 1e-9));
@@ -32,8 +35,8 @@ static void raise_slide(Kinematics *kinematics, RigArm *arm, const RigMotor *mot
                              (own ? abs(to - from) : 1));
 }
 
-// The planner counts on a long slide passing the depth that holds no later than a slide to there
-// would.
+// Raises the time to and from the depth that holds the cube. The planner counts on a long slide
+// passing that depth no later than a slide to there would.
 static void raise_to_hold(Kinematics *kinematics, Arm arm, const RigMotor *motor)
 {
     const int hold = kinematics_hold_depth(kinematics, arm);
@@ -69,11 +72,10 @@ static void raise_turns(Kinematics *kinematics, const RigMotor *wrist)
                                                wiring_take_up_steps(wrist)));
 }
 
-bool motor_times_raise(Rig *rig, Error *error)
+static bool raise_times(Kinematics *kinematics, const Wiring *wiring, Error *error)
 {
-    const RigMotor *motors = rig->wiring.motors;
-    EACH_JOINT (joint, &rig->kinematics) {
-        const RigMotor *motor = &motors[joint];
+    EACH_JOINT (joint, kinematics) {
+        const RigMotor *motor = &wiring->motors[joint];
         const double steps = joint_is_slide(joint) ? motor->depth[motor->layers] - motor->depth[0]
                                                    : motor->steps_per_turn / 2.0;
         if (1000 * travel_seconds(motor, steps) > TIME_MS_MAX)
@@ -81,18 +83,47 @@ bool motor_times_raise(Rig *rig, Error *error)
                         "line %d: [%s] is so slow that a move would take over %d ms", motor->line,
                         joint_name(joint).text, TIME_MS_MAX);
         if (joint_is_slide(joint))
-            raise_slide(&rig->kinematics, &rig->kinematics.arms[joint_arm(joint)], motor);
+            raise_slide(kinematics, &kinematics->arms[joint_arm(joint)], motor);
         else
-            raise_turns(&rig->kinematics, motor);
+            raise_turns(kinematics, motor);
     }
-    EACH_ARM (arm, &rig->kinematics)
-        raise_to_hold(&rig->kinematics, arm, &motors[joint_of_slide(arm)]);
+    EACH_ARM (arm, kinematics)
+        raise_to_hold(kinematics, arm, &wiring->motors[joint_of_slide(arm)]);
     return true;
 }
 
-// A margin below `needed` is refused. One without `pwm_ms` on top is raised, since rig files of
-// version 1 may have it.
-static bool at_least(int *ms, int needed, int pwm_ms, const char *key, int line, Error *error)
+// The least waits that let every motor arrive, in milliseconds.
+typedef struct {
+    int handover, slide_settle, turn_settle;
+} Margins;
+
+static Margins least_margins(const Kinematics *kinematics, const Wiring *wiring)
+{
+    if (!kinematics->has_motors)
+        return (Margins){0};
+    const int first_device = wiring->motors[kinematics_next_joint(kinematics, -1)].device;
+    bool has_servos = false;
+    bool has_servo_wrists = false;
+    bool has_several_devices = false;
+    int step_ms = 0; // a slide's last step may take this long to come
+    EACH_JOINT (joint, kinematics) {
+        const RigMotor *motor = &wiring->motors[joint];
+        has_servos |= motor->is_servo;
+        has_servo_wrists |= motor->is_servo && !joint_is_slide(joint);
+        has_several_devices |= motor->device != first_device;
+        if (joint_is_slide(joint) && 2 + 1000 / motor->speed > step_ms)
+            step_ms = 2 + 1000 / motor->speed;
+    }
+    const int lag_ms = step_ms + (has_servos ? SERVO_PERIOD_MS + 3 : 0);
+    const int skew_ms = has_several_devices ? DEVICE_SKEW_MS : 0;
+    return (Margins){.handover = lag_ms + skew_ms + (has_several_devices ? STOP_RELAY_MS : 0),
+                     .slide_settle = lag_ms + skew_ms,
+                     .turn_settle = (has_servo_wrists ? lag_ms : 0) + skew_ms};
+}
+
+// Refuses a margin below `needed`. One that only lacks `pwm_ms` on top is raised, since rig files
+// for release 0.1.0 may have it.
+static bool set_margin(int *ms, int needed, int pwm_ms, const char *key, int line, Error *error)
 {
     if (*ms != UNSET && *ms < needed)
         return FAIL(error, ERROR_INPUT,
@@ -102,36 +133,23 @@ static bool at_least(int *ms, int needed, int pwm_ms, const char *key, int line,
     return true;
 }
 
-bool motor_margins_complete(Rig *rig, const MarginLines *lines, Error *error)
+bool motor_times_apply(Kinematics *kinematics, const Wiring *wiring, const MarginLines *lines,
+                       Error *error)
 {
-    const Wiring *wiring = &rig->wiring;
-    bool servos = false;
-    bool spread = false;
-    int step_ms = 0; // a slide's last step may take this long to come
-    bool servo_wrists = false;
-    EACH_JOINT (joint, &rig->kinematics) {
-        const RigMotor *motor = &wiring->motors[joint];
-        if (!wiring->device_count)
-            break;
-        servos |= motor->is_servo;
-        servo_wrists |= motor->is_servo && !joint_is_slide(joint);
-        spread |=
-            motor->device != wiring->motors[kinematics_next_joint(&rig->kinematics, -1)].device;
-        if (joint_is_slide(joint) && 2 + 1000 / motor->speed > step_ms)
-            step_ms = 2 + 1000 / motor->speed;
-    }
-    const int lag_ms = step_ms + (servos ? SERVO_PERIOD_MS + 3 : 0);
-    const int skew_ms = spread ? DEVICE_SKEW_MS : 0;
+    if (kinematics->has_motors && !raise_times(kinematics, wiring, error))
+        return false;
+    const Margins least = least_margins(kinematics, wiring);
     const int pwm_ms = wiring_pwm_delay_ms(wiring, false);
-    const bool ok =
-        at_least(&rig->kinematics.handover_margin_ms,
-                 lag_ms + skew_ms + (spread ? STOP_RELAY_MS : 0), pwm_ms, "handover_margin_ms",
-                 lines->handover, error) &&
-        at_least(&rig->kinematics.slide_settle_ms, lag_ms + skew_ms, pwm_ms, "settle_ms",
-                 lines->slide_settle, error) &&
-        at_least(&rig->kinematics.turn_settle_ms, (servo_wrists ? lag_ms : 0) + skew_ms,
-                 wiring_pwm_delay_ms(wiring, true), "settle_ms", lines->turn_settle, error);
-    rig->kinematics.turn_settle_ms +=
-        ok ? rig->kinematics.take_up_ms[0] + rig->kinematics.take_up_ms[1] : 0;
-    return ok;
+    const int wrist_pwm_ms = wiring_pwm_delay_ms(wiring, true);
+    if (!set_margin(&kinematics->handover_margin_ms, least.handover, pwm_ms, "handover_margin_ms",
+                    lines->handover, error))
+        return false;
+    if (!set_margin(&kinematics->slide_settle_ms, least.slide_settle, pwm_ms, "settle_ms",
+                    lines->slide_settle, error))
+        return false;
+    if (!set_margin(&kinematics->turn_settle_ms, least.turn_settle, wrist_pwm_ms, "settle_ms",
+                    lines->turn_settle, error))
+        return false;
+    kinematics->turn_settle_ms += kinematics->take_up_ms[0] + kinematics->take_up_ms[1];
+    return true;
 }

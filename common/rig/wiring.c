@@ -1,0 +1,42 @@
+// Checks that a motor's values fit together, whether they come from a rig file or a calibration.
+#include "common/rig/wiring.h"
+
+static bool is_pulse(int us)
+{
+    return us >= SERVO_PULSE_US_LEAST && us <= SERVO_PULSE_US_MOST;
+}
+
+static bool check_depths(const RigMotor *motor, Error *error)
+{
+    for (int depth = 0; depth <= motor->layers; depth++) {
+        const int at = motor->depth[depth];
+        if (motor->is_servo && !is_pulse(at))
+            return FAIL(error, ERROR_INPUT, "depth_%d must be a pulse of %d to %d microseconds",
+                        depth, SERVO_PULSE_US_LEAST, SERVO_PULSE_US_MOST);
+        if (depth &&
+            (int64_t)(at - motor->depth[depth - 1]) * (motor->depth[1] - motor->depth[0]) <= 0)
+            return FAIL(error, ERROR_INPUT, "depth_0 to depth_%d must all rise or all fall",
+                        motor->layers);
+    }
+    return true;
+}
+
+bool wiring_check_motor(const RigMotor *motor, const RigArm *arm, Error *error)
+{
+    if (motor->homing_speed > motor->speed)
+        return FAIL(error, ERROR_INPUT, "homing_speed is over speed");
+    if (motor->layers)
+        return check_depths(motor, error);
+    if (motor->steps_per_turn < 16 || motor->steps_per_turn % 4)
+        return FAIL(error, ERROR_INPUT, "needs a steps_per_turn that 4 divides");
+    const int quarter = motor->steps_per_turn / 4;
+    const int beyond = wiring_take_up_steps(motor);
+    if (motor->is_servo &&
+        !(is_pulse(wiring_to_device(motor, arm->least_quarters * quarter - beyond)) &&
+          is_pulse(wiring_to_device(motor, arm->most_quarters * quarter + beyond))))
+        return FAIL(error, ERROR_INPUT, "its range needs pulses outside %d to %d microseconds",
+                    SERVO_PULSE_US_LEAST, SERVO_PULSE_US_MOST);
+    return 16 * beyond <= motor->steps_per_turn ||
+           FAIL(error, ERROR_INPUT,
+                "half the backlash and the overshoot add up to over a sixteenth of a turn");
+}

@@ -5,7 +5,7 @@
 
 #include <stdatomic.h>
 
-// Starts zeroed, which is not cancelled.
+// A request to cancel, and its reason. A zeroed token is not cancelled.
 typedef struct {
     atomic_bool is_requested;
     Error why;
@@ -20,8 +20,8 @@ const CancelToken *cancel_token(void);
 // the reason to `error`, which may be NULL. Cheap enough for any loop.
 bool cancel_check(Error *error);
 
-// The rest is for the one thread that owns the token.
-// Cancels the work. Only the first reason is kept.
+// Cancels the work. Only the first reason is kept. Only the thread that owns the token may call it.
 void cancel_request(CancelToken *token, const Error *why);
-// Makes the token ready for new work. No thread may be polling it.
+// Makes the token ready for new work. Only the thread that owns the token may call it, and no
+// thread may be polling it.
 void cancel_reset(CancelToken *token);

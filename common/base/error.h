@@ -1,4 +1,5 @@
-// A failure, with a message that a person can act on.
+// A failure, with a message that a person can act on. Throughout the program, a function that takes
+// an `Error *` returns false or NULL when it fails, and then has filled in the error.
 #pragma once
 
 #include <stdbool.h>
@@ -17,12 +18,15 @@ typedef struct {
     char message[1024];
 } Error;
 
+// Sets the error's kind and its message, as printf would format it.
 void error_record(Error *error, ErrorKind kind, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
-// Puts "CONTEXT: " before the message.
+// Puts "CONTEXT: " before the error's message.
 void error_add_context(Error *error, const char *format, ...) __attribute__((format(printf, 2, 3)));
+// Adds to the end of the error's message. What does not fit is cut off.
 void error_append(Error *error, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
-// Both are false, so that a function can end with `return FAIL(...)`.
+// Records an error and is false, so that a function can end with `return FAIL(...)`.
 #define FAIL(error, kind, ...) (error_record(error, kind, __VA_ARGS__), false)
+// Adds context to an error and is false.
 #define FAIL_IN(error, ...) (error_add_context(error, __VA_ARGS__), false)

@@ -8,11 +8,14 @@
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
-// Zeroed memory for free(), or NULL with the error set.
+// Returns `count` zeroed items of `size` bytes, which the caller frees, or NULL.
 void *memory_new(size_t count, size_t size, Error *error);
-// `items` with room for at least `wanted`, or NULL with the error set and `items` untouched.
+// Returns `items`, perhaps moved, with room for at least `wanted`, and updates `capacity`. Returns
+// NULL and leaves `items` as they were if memory ran out.
 void *memory_grow(void *items, size_t *capacity, size_t wanted, size_t size, Error *error);
 
-// Zeroed memory on huge pages where the kernel has them, for tables that are read at random.
+// Returns zeroed memory, on huge pages where the kernel has them, or NULL. It is for tables that
+// are read at random. The caller ends it with memory_free_huge.
 void *memory_new_huge(size_t bytes, Error *error);
+// Frees memory from memory_new_huge, of the same size. It may be NULL.
 void memory_free_huge(void *memory, size_t bytes);

@@ -1,4 +1,4 @@
-// A team of threads that all run one function.
+// A pool of threads that all run one function.
 #pragma once
 
 #include "common/base/error.h"
@@ -16,12 +16,13 @@ typedef struct {
     pthread_t threads[WORKERS_MAX];
 } Workers;
 
-// The cores that this process may use.
+// Returns how many cores this process may use, up to WORKERS_MAX.
 int workers_available(void);
-// Puts the calling thread ahead of all ordinary ones. False without the right to.
+// Gives the calling thread a real-time priority. Returns false if the process has no right to.
 bool workers_make_realtime(int priority);
-// Fails only if no thread could start. `workers` must stay in place until it is joined.
+// Starts up to `count` threads. Fails only if none could start. `workers` must stay in place until
+// it is joined.
 bool workers_start(Workers *workers, int count, WorkerFunction *function, void *context,
                    Error *error);
-// May be called again.
+// Waits until every thread has returned. It may be called again.
 void workers_join(Workers *workers);

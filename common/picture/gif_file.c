@@ -1,5 +1,6 @@
-// Each frame holds only the pixels that changed, with a palette of its own.
-// giflib's own quantiser is not used: it shifts flat colours, which then flicker between frames.
+// Writes animated GIFs with giflib. Each frame holds only the pixels that changed, with a palette
+// of its own. giflib's own quantiser is not used: it shifts flat colours, which then flicker
+// between frames.
 #include "common/picture/gif_file.h"
 
 #include "common/base/io/file.h"
@@ -9,14 +10,15 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { COLOURS = 256, CLEAR = COLOURS - 1, BIN_BITS = 5, BINS = 1 << 3 * BIN_BITS };
+enum { COLOURS = 256, TRANSPARENT = COLOURS - 1, BIN_BITS = 5, BINS = 1 << 3 * BIN_BITS };
 
+// One cell of a frame's colour histogram.
 typedef struct {
     uint32_t count, sum[3];
     GifColorType mean;
     uint16_t number; // its place before the empty ones were dropped
-    int miss; // squared, from the nearest colour of the palette
-} Bin;
+    int squared_error; // from the nearest colour of the palette
+} ColourBin;
 
 struct GifFile {
     GifFileType *encoder;
@@ -26,7 +28,7 @@ struct GifFile {
     Picture before;
     bool has_frame;
     GifPixelType *line;
-    Bin bins[BINS];
+    ColourBin bins[BINS];
     GifColorType palette[COLOURS];
     GifPixelType index_of_bin[BINS];
 };
@@ -53,15 +55,23 @@ static bool put_header(GifFileType *encoder, int width, int height)
            EGifPutExtensionTrailer(encoder);
 }
 
+static bool start_encoder(GifFile *gif, int width, int height)
+{
+    gif->stream = open_memstream(&gif->bytes, &gif->size);
+    if (!gif->stream)
+        return false;
+    gif->encoder = EGifOpen(gif, on_bytes, NULL);
+    return gif->encoder && put_header(gif->encoder, width, height);
+}
+
 GifFile *gif_file_new(int width, int height, Error *error)
 {
     GifFile *gif = memory_new(1, sizeof *gif, error);
-    if (gif && picture_create(&gif->before, width, height, error) &&
-        (gif->line = memory_new((size_t)width, sizeof *gif->line, error)) &&
-        encoded((gif->stream = open_memstream(&gif->bytes, &gif->size)) &&
-                    (gif->encoder = EGifOpen(gif, on_bytes, NULL)) &&
-                    put_header(gif->encoder, width, height),
-                error))
+    if (!gif)
+        return NULL;
+    gif->line = memory_new((size_t)width, sizeof *gif->line, error);
+    if (gif->line && picture_create(&gif->before, width, height, error) &&
+        encoded(start_encoder(gif, width, height), error))
         return gif;
     gif_file_free(gif);
     return NULL;
@@ -81,7 +91,7 @@ static bool has_changed(const GifFile *gif, const Picture *frame, int x, int y)
            memcmp(picture_at(frame, x, y), picture_at(&gif->before, x, y), 3) != 0;
 }
 
-static GifColorType mean_of(const Bin *bin)
+static GifColorType mean_of(const ColourBin *bin)
 {
     return (GifColorType){(GifByteType)(bin->sum[0] / bin->count),
                           (GifByteType)(bin->sum[1] / bin->count),
@@ -94,22 +104,23 @@ static int distance_between(GifColorType one, GifColorType other)
     return off[0] * off[0] + off[1] * off[1] + off[2] * off[2];
 }
 
-// Each new colour is that of the bin whose pixels are worst served so far.
-static void fill_palette(GifFile *gif, Bin *bins, size_t count)
+// Chooses the palette greedily: each new colour is the mean of the bin with the largest total error
+// so far. A large flat area therefore gets its exact colour.
+static void fill_palette(GifFile *gif, ColourBin *bins, size_t count)
 {
     size_t worst = 0;
-    for (int index = 0; index < CLEAR && count; index++) {
+    for (int index = 0; index < TRANSPARENT && count; index++) {
         gif->palette[index] = bins[worst].mean;
         for (size_t i = 0; i < count; i++) {
-            const int miss = distance_between(bins[i].mean, gif->palette[index]);
-            if (index == 0 || miss < bins[i].miss) {
-                bins[i].miss = miss;
+            const int squared_error = distance_between(bins[i].mean, gif->palette[index]);
+            if (index == 0 || squared_error < bins[i].squared_error) {
+                bins[i].squared_error = squared_error;
                 gif->index_of_bin[bins[i].number] = (GifPixelType)index;
             }
         }
         for (size_t i = 0; i < count; i++)
-            if ((int64_t)bins[i].miss * bins[i].count >
-                (int64_t)bins[worst].miss * bins[worst].count)
+            if ((int64_t)bins[i].squared_error * bins[i].count >
+                (int64_t)bins[worst].squared_error * bins[worst].count)
                 worst = i;
     }
 }
@@ -122,7 +133,7 @@ static void choose_palette(GifFile *gif, const Picture *frame)
             if (!has_changed(gif, frame, x, y))
                 continue;
             const uint8_t *pixel = picture_at(frame, x, y);
-            Bin *bin = &gif->bins[bin_of(pixel)];
+            ColourBin *bin = &gif->bins[bin_of(pixel)];
             bin->count++;
             for (int i = 0; i < 3; i++)
                 bin->sum[i] += pixel[i];
@@ -141,7 +152,8 @@ bool gif_file_add(GifFile *gif, const Picture *frame, int ms, Error *error)
 {
     choose_palette(gif, frame);
     GifByteType control[4];
-    EGifGCBToExtension(&(GraphicsControlBlock){DISPOSE_DO_NOT, false, ms / 10, CLEAR}, control);
+    EGifGCBToExtension(&(GraphicsControlBlock){DISPOSE_DO_NOT, false, ms / 10, TRANSPARENT},
+                       control);
     bool ok = EGifPutExtension(gif->encoder, GRAPHICS_EXT_FUNC_CODE, sizeof control, control) &&
               EGifPutImageDesc(gif->encoder, 0, 0, frame->width, frame->height, false,
                                &(ColorMapObject){COLOURS, 8, false, gif->palette});
@@ -149,7 +161,7 @@ bool gif_file_add(GifFile *gif, const Picture *frame, int ms, Error *error)
         for (int x = 0; x < frame->width; x++)
             gif->line[x] = has_changed(gif, frame, x, y)
                                ? gif->index_of_bin[bin_of(picture_at(frame, x, y))]
-                               : CLEAR;
+                               : TRANSPARENT;
         memcpy(picture_at(&gif->before, 0, y), picture_at(frame, 0, y), 3 * (size_t)frame->width);
         ok = EGifPutLine(gif->encoder, gif->line, frame->width);
     }

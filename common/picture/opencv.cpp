@@ -1,4 +1,4 @@
-// Calls OpenCV on the caller's memory.
+// The wrapper around OpenCV. Each cv::Mat is a view of the caller's memory.
 #include "common/picture/opencv.h"
 
 #include <opencv2/core.hpp>
@@ -16,6 +16,7 @@ cv::Mat view(const Picture *picture)
     return {picture->height, picture->width, CV_8UC3, picture->pixels, picture->stride};
 }
 
+// Runs the work, and turns an exception into an error.
 template <typename Work> bool guarded(Error *error, Work work)
 {
     try {
@@ -30,10 +31,10 @@ template <typename Work> bool guarded(Error *error, Work work)
 
 } // namespace
 
-bool opencv_resize(const Picture *picture, int width, int height, Picture *shrunk, Error *error)
+bool opencv_resize(const Picture *picture, int width, int height, Picture *resized, Error *error)
 {
-    return picture_create(shrunk, width, height, error) && guarded(error, [&] {
-               cv::resize(view(picture), view(shrunk), {width, height}, 0, 0,
+    return picture_create(resized, width, height, error) && guarded(error, [&] {
+               cv::resize(view(picture), view(resized), {width, height}, 0, 0,
                           width > picture->width ? cv::INTER_LINEAR : cv::INTER_AREA);
            });
 }
@@ -161,7 +162,7 @@ bool opencv_flat_regions(const uint8_t *strength, int width, int height, int lim
             const cv::Moments sums = cv::moments(outline);
             const double area = sums.m00;
             const PixelRegion region = {sums.m10 / area,  sums.m01 / area,  area,
-                                   sums.mu20 / area, sums.mu11 / area, sums.mu02 / area};
+                                        sums.mu20 / area, sums.mu11 / area, sums.mu02 / area};
             found(context, &region);
         }
     });

@@ -1,4 +1,4 @@
-// Owns pictures' memory.
+// Allocates and frees pictures.
 #include "common/picture/picture.h"
 
 #include "common/base/memory.h"

@@ -32,7 +32,8 @@ static void on_jpeg_error(j_common_ptr decoder)
     longjmp(((JpegErrors *)decoder->err)->escape, 1);
 }
 
-// libjpeg would paint what is missing grey, and only warn. Stray bytes between parts do no harm.
+// Treats libjpeg's warnings as errors, since it would paint missing data grey and only warn. The
+// three that are let through, such as stray bytes between parts, do no harm.
 static void on_jpeg_message(j_common_ptr decoder, int level)
 {
     const int code = decoder->err->msg_code;
@@ -81,7 +82,8 @@ static bool decode_jpeg(const uint8_t *bytes, size_t size, int wanted_side, Pict
     return ok;
 }
 
-static bool stand_upright(const uint8_t *bytes, size_t size, Picture *picture, Error *error)
+static bool apply_exif_orientation(const uint8_t *bytes, size_t size, Picture *picture,
+                                   Error *error)
 {
     ExifData *exif = exif_data_new_from_data(bytes, (unsigned)size);
     const ExifEntry *entry =
@@ -124,7 +126,7 @@ bool picture_decode(const uint8_t *bytes, size_t size, int wanted_side, Picture 
     bool ok = false;
     if (size >= 3 && memcmp(bytes, "\xff\xd8\xff", 3) == 0)
         ok = decode_jpeg(bytes, size, wanted_side, picture, error) &&
-             stand_upright(bytes, size, picture, error);
+             apply_exif_orientation(bytes, size, picture, error);
     else if (size >= 8 && png_sig_cmp(bytes, 0, 8) == 0)
         ok = decode_png(bytes, size, picture, error);
     else

@@ -73,11 +73,11 @@ void cube_canonicalise_colours(Cube *cube)
 Cube cube_expand_to_4x4x4(const Cube *cube)
 {
     static const int source[] = {0, 1, 1, 2};
-    Cube inflated = {.size = 4};
+    Cube expanded = {.size = 4};
     for (int sticker = 0; sticker < sticker_count(4); sticker++)
-        inflated.colour[sticker] =
+        expanded.colour[sticker] =
             cube->colour[9 * (sticker / 16) + 3 * source[sticker / 4 % 4] + source[sticker % 4]];
-    return inflated;
+    return expanded;
 }
 
 Cube cube_reduce(const Cube *cube)

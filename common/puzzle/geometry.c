@@ -101,15 +101,15 @@ typedef struct {
     uint8_t to[FACE_COUNT];
 } FaceMap;
 
-// Constant once made.
+// The symmetry group and its multiplication table. It is constant once make_group has run.
 static struct {
     FaceMap maps[SYMMETRY_COUNT];
-    Symmetry then[SYMMETRY_COUNT][SYMMETRY_COUNT];
+    Symmetry product[SYMMETRY_COUNT][SYMMETRY_COUNT];
     Symmetry inverse[SYMMETRY_COUNT];
     Symmetry about[FACE_COUNT][4];
 } group;
 
-static FaceMap map_then(FaceMap first, FaceMap second)
+static FaceMap map_compose(FaceMap first, FaceMap second)
 {
     for (int face = 0; face < FACE_COUNT; face++)
         first.to[face] = second.to[first.to[face]];
@@ -134,33 +134,35 @@ static Symmetry find_map(FaceMap map, int count)
     return found;
 }
 
+// Finds the 24 rotations by a breadth-first search from quarter turns about U and R, which generate
+// them all. Each rotation followed by one mirror gives the other 24 symmetries.
 static void make_group(void)
 {
     group.maps[0] = (FaceMap){{0, 1, 2, 3, 4, 5}};
     for (int known = 0, count = 1; known < count; known++)
         for (Face face = FACE_U; face <= FACE_R; face++) {
-            const FaceMap next = map_then(group.maps[known], quarter_map(face));
+            const FaceMap next = map_compose(group.maps[known], quarter_map(face));
             if (find_map(next, count) == count)
                 group.maps[count++] = next;
         }
     const FaceMap mirror = {{FACE_U, FACE_L, FACE_F, FACE_D, FACE_R, FACE_B}};
     for (int i = 0; i < ROTATION_COUNT; i++)
-        group.maps[ROTATION_COUNT + i] = map_then(group.maps[i], mirror);
+        group.maps[ROTATION_COUNT + i] = map_compose(group.maps[i], mirror);
     for (int first = 0; first < SYMMETRY_COUNT; first++)
         for (int second = 0; second < SYMMETRY_COUNT; second++) {
-            const FaceMap both = map_then(group.maps[first], group.maps[second]);
-            group.then[first][second] = find_map(both, SYMMETRY_COUNT);
-            if (group.then[first][second] == 0)
+            const FaceMap both = map_compose(group.maps[first], group.maps[second]);
+            group.product[first][second] = find_map(both, SYMMETRY_COUNT);
+            if (group.product[first][second] == 0)
                 group.inverse[first] = (Symmetry)second;
         }
     for (Face face = FACE_U; face < FACE_COUNT; face++) {
         const Symmetry quarter = find_map(quarter_map(face), ROTATION_COUNT);
         for (int quarters = 1; quarters < 4; quarters++)
-            group.about[face][quarters] = group.then[group.about[face][quarters - 1]][quarter];
+            group.about[face][quarters] = group.product[group.about[face][quarters - 1]][quarter];
     }
 }
 
-static void need_group(void)
+static void ensure_group(void)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, make_group);
@@ -168,25 +170,25 @@ static void need_group(void)
 
 Symmetry symmetry_about(Face face, int quarters)
 {
-    need_group();
+    ensure_group();
     return group.about[face][quarters & 3];
 }
 
 Symmetry symmetry_compose(Symmetry first, Symmetry second)
 {
-    need_group();
-    return group.then[first][second];
+    ensure_group();
+    return group.product[first][second];
 }
 
 Symmetry symmetry_inverse(Symmetry symmetry)
 {
-    need_group();
+    ensure_group();
     return group.inverse[symmetry];
 }
 
 Face symmetry_move_face(Symmetry symmetry, Face face)
 {
-    need_group();
+    ensure_group();
     return group.maps[symmetry].to[face];
 }
 

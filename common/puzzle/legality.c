@@ -1,4 +1,9 @@
-// Works out the colour scheme that fits a cube best, then names what does not fit it.
+// Checks whether a cube is legal, and names what is wrong with it.
+//
+// Of the 720 ways to give the colours home faces, the one that makes the most real pieces is taken.
+// The cube is then legal if each piece is there once, the corners' twists add up to whole turns,
+// and on a 3x3x3 the edges' flips do too and corners and edges have the same parity. Every turn
+// keeps those invariants, and every state that has them can be solved.
 #include "common/puzzle/legality.h"
 
 #include "common/puzzle/permutation.h"
@@ -15,10 +20,10 @@ static const char *const PIECE_NAMES[ORBIT_COUNT] = {"corner", "edge wing", "cen
 typedef struct {
     const Cube *given;
     const ColourNames *names;
-    Cube homed; // each colour renamed after its home face
+    Cube by_face; // each colour renamed after its home face
     int faults;
     Error *error;
-} Inspection;
+} LegalityCheck;
 
 StickerName sticker_name(int size, int sticker)
 {
@@ -28,12 +33,12 @@ StickerName sticker_name(int size, int sticker)
     return name;
 }
 
-static int count_real_pieces(const Cube *homed)
+static int count_real_pieces(const Cube *by_face)
 {
     int real = 0;
     for (OrbitKind kind = ORBIT_CORNERS; kind < ORBIT_COUNT; kind++) {
-        const int slots = kind == ORBIT_CENTRES ? 0 : orbit_of(homed->size, kind)->slots;
-        const Arrangement found = slots ? pieces_read(homed, kind) : (Arrangement){0};
+        const int slots = kind == ORBIT_CENTRES ? 0 : orbit_of(by_face->size, kind)->slots;
+        const Arrangement found = slots ? pieces_read(by_face, kind) : (Arrangement){0};
         unsigned seen = 0;
         for (int slot = 0; slot < slots; slot++)
             if (found.piece[slot] != PIECE_NONE &&
@@ -53,133 +58,133 @@ static Cube with_best_scheme(const Cube *cube)
     for (uint32_t scheme = 0; scheme < SCHEME_COUNT && most < all; scheme++) {
         uint8_t home[COLOUR_COUNT];
         permutation_unrank(scheme, home, COLOUR_COUNT);
-        Cube homed = *cube;
-        cube_recolour(&homed, home);
-        const int real = count_real_pieces(&homed);
+        Cube by_face = *cube;
+        cube_recolour(&by_face, home);
+        const int real = count_real_pieces(&by_face);
         if (real > most) {
             most = real;
-            best = homed;
+            best = by_face;
         }
     }
     return best;
 }
 
 // Starts the next fault of the message, or returns false when enough have been named.
-static bool begin_fault(Inspection *inspection)
+static bool begin_fault(LegalityCheck *check)
 {
-    const int earlier = inspection->faults++;
+    const int earlier = check->faults++;
     if (earlier == 0)
-        error_record(inspection->error, ERROR_IMPOSSIBLE, "impossible cube: ");
+        error_record(check->error, ERROR_IMPOSSIBLE, "impossible cube: ");
     else if (earlier <= FAULTS_NAMED_MAX)
-        error_append(inspection->error, earlier < FAULTS_NAMED_MAX ? "; " : "; and more");
+        error_append(check->error, earlier < FAULTS_NAMED_MAX ? "; " : "; and more");
     return earlier < FAULTS_NAMED_MAX;
 }
 
-static void say_colour(const Inspection *inspection, int colour)
+static void append_colour(const LegalityCheck *check, int colour)
 {
-    if (inspection->names)
-        error_append(inspection->error, "%s", inspection->names->name[colour]);
+    if (check->names)
+        error_append(check->error, "%s", check->names->name[colour]);
     else
-        error_append(inspection->error, "%c", FACE_LETTERS[colour]);
+        error_append(check->error, "%c", FACE_LETTERS[colour]);
 }
 
-static void say_slot(const Inspection *inspection, const Orbit *orbit, int slot)
+static void append_slot(const LegalityCheck *check, const Orbit *orbit, int slot)
 {
     for (int facet = 0; facet < orbit->facets; facet++)
-        error_append(inspection->error, "%s%s", facet ? "-" : "",
-                     sticker_name(inspection->given->size, orbit->sticker[slot][facet]).text);
+        error_append(check->error, "%s%s", facet ? "-" : "",
+                     sticker_name(check->given->size, orbit->sticker[slot][facet]).text);
 }
 
-static void say_piece(const Inspection *inspection, const Orbit *orbit, int slot)
+static void append_piece(const LegalityCheck *check, const Orbit *orbit, int slot)
 {
-    say_slot(inspection, orbit, slot);
+    append_slot(check, orbit, slot);
     for (int facet = 0; facet < orbit->facets; facet++) {
-        error_append(inspection->error, facet ? " " : " (");
-        say_colour(inspection, inspection->given->colour[orbit->sticker[slot][facet]]);
+        error_append(check->error, facet ? " " : " (");
+        append_colour(check, check->given->colour[orbit->sticker[slot][facet]]);
     }
-    error_append(inspection->error, ")");
+    error_append(check->error, ")");
 }
 
-static void check_counts(Inspection *inspection)
+static void check_counts(LegalityCheck *check)
 {
-    const int size = inspection->given->size;
+    const int size = check->given->size;
     int counts[COLOUR_COUNT] = {0};
     for (int sticker = 0; sticker < sticker_count(size); sticker++)
-        counts[inspection->given->colour[sticker]]++;
+        counts[check->given->colour[sticker]]++;
     bool said = false;
     for (int colour = 0; colour < COLOUR_COUNT; colour++) {
         if (counts[colour] == size * size)
             continue;
-        if (!said && begin_fault(inspection))
-            error_append(inspection->error, "each colour needs %d stickers, but ", size * size);
+        if (!said && begin_fault(check))
+            error_append(check->error, "each colour needs %d stickers, but ", size * size);
         else
-            error_append(inspection->error, ", ");
-        say_colour(inspection, colour);
-        error_append(inspection->error, " has %d", counts[colour]);
+            error_append(check->error, ", ");
+        append_colour(check, colour);
+        error_append(check->error, " has %d", counts[colour]);
         said = true;
     }
 }
 
-static void check_centres(Inspection *inspection, OrbitKind kind)
+static void check_centres(LegalityCheck *check, OrbitKind kind)
 {
-    const Cube *cube = inspection->given;
+    const Cube *cube = check->given;
     const Orbit *orbit = orbit_of(cube->size, kind);
     for (int colour = 0; colour < COLOUR_COUNT; colour++) {
         int count = 0;
         for (int slot = 0; slot < orbit->slots; slot++)
             count += cube->colour[orbit->sticker[slot][0]] == colour;
-        if (count <= orbit->slots / COLOUR_COUNT || !begin_fault(inspection))
+        if (count <= orbit->slots / COLOUR_COUNT || !begin_fault(check))
             continue;
-        error_append(inspection->error, "%d centres are ", count);
-        say_colour(inspection, colour);
-        error_append(inspection->error, ", where a cube has %d:", orbit->slots / COLOUR_COUNT);
+        error_append(check->error, "%d centres are ", count);
+        append_colour(check, colour);
+        error_append(check->error, ", where a cube has %d:", orbit->slots / COLOUR_COUNT);
         for (int slot = 0; slot < orbit->slots; slot++)
             if (cube->colour[orbit->sticker[slot][0]] == colour)
-                error_append(inspection->error, " %s",
+                error_append(check->error, " %s",
                              sticker_name(cube->size, orbit->sticker[slot][0]).text);
     }
 }
 
-static void check_pieces(Inspection *inspection, OrbitKind kind)
+static void check_pieces(LegalityCheck *check, OrbitKind kind)
 {
-    const Orbit *orbit = orbit_of(inspection->given->size, kind);
-    const Arrangement found = pieces_read(&inspection->homed, kind);
+    const Orbit *orbit = orbit_of(check->given->size, kind);
+    const Arrangement found = pieces_read(&check->by_face, kind);
     for (int slot = 0; slot < orbit->slots; slot++) {
         const uint8_t piece = found.piece[slot];
-        const uint8_t *twin = memchr(found.piece, piece, (size_t)slot);
+        const uint8_t *duplicate = memchr(found.piece, piece, (size_t)slot);
         const bool unreal = piece == PIECE_NONE || (kind == ORBIT_FIXED_CENTRES && piece != slot);
-        if ((!unreal && !twin) || !begin_fault(inspection))
+        if ((!unreal && !duplicate) || !begin_fault(check))
             continue;
-        error_append(inspection->error, "the %s at ", PIECE_NAMES[kind]);
-        say_piece(inspection, orbit, slot);
+        error_append(check->error, "the %s at ", PIECE_NAMES[kind]);
+        append_piece(check, orbit, slot);
         if (unreal) {
-            error_append(inspection->error, " does not fit the colours of the other pieces");
+            error_append(check->error, " does not fit the colours of the other pieces");
             continue;
         }
-        error_append(inspection->error, " is the same piece as the one at ");
-        say_slot(inspection, orbit, (int)(twin - found.piece));
+        error_append(check->error, " is the same piece as the one at ");
+        append_slot(check, orbit, (int)(duplicate - found.piece));
         if (kind == ORBIT_WINGS)
-            error_append(inspection->error, ", so one of them is flipped or misread");
+            error_append(check->error, ", so one of them is flipped or misread");
     }
 }
 
-// Any piece could be the twisted one. On a cube that is nearly solved, those that sit at home but
-// turned are the likely ones.
-static void check_twist(Inspection *inspection, OrbitKind kind)
+// Checks the sum of the twists. If it is wrong, any piece could be the twisted one. On a cube that
+// is otherwise solved, only those that sit twisted in their home slots are named.
+static void check_twist(LegalityCheck *check, OrbitKind kind)
 {
-    const int size = inspection->given->size;
+    const int size = check->given->size;
     const Orbit *orbit = orbit_of(size, kind);
-    const Arrangement found = pieces_read(&inspection->homed, kind);
+    const Arrangement found = pieces_read(&check->by_face, kind);
     const int twist = pieces_net_twist(orbit, &found);
-    if (twist == 0 || !begin_fault(inspection))
+    if (twist == 0 || !begin_fault(check))
         return;
-    error_append(inspection->error, "%s in its place; check",
+    error_append(check->error, "%s in its place; check",
                  kind == ORBIT_EDGES ? "an edge is flipped"
                  : twist == 1        ? "a corner is twisted clockwise"
                                      : "a corner is twisted anticlockwise");
     unsigned suspects = 0;
     for (Symmetry held = 0; held < ROTATION_COUNT; held++) {
-        Cube turned = inspection->homed;
+        Cube turned = check->by_face;
         cube_rotate(&turned, held);
         const Arrangement seen = pieces_read(&turned, kind);
         unsigned twisted = 0;
@@ -196,38 +201,39 @@ static void check_twist(Inspection *inspection, OrbitKind kind)
     }
     for (int slot = 0; slot < orbit->slots; slot++)
         if (!suspects || suspects >> slot & 1) {
-            error_append(inspection->error, " ");
-            say_slot(inspection, orbit, slot);
+            error_append(check->error, " ");
+            append_slot(check, orbit, slot);
         }
 }
 
-static void check_parity(Inspection *inspection)
+static void check_parity(LegalityCheck *check)
 {
-    const int edge_count = orbit_of(inspection->given->size, ORBIT_EDGES)->slots;
-    const Arrangement corners = pieces_read(&inspection->homed, ORBIT_CORNERS);
-    const Arrangement edges = pieces_read(&inspection->homed, ORBIT_EDGES);
+    const int edge_count = orbit_of(check->given->size, ORBIT_EDGES)->slots;
+    const Arrangement corners = pieces_read(&check->by_face, ORBIT_CORNERS);
+    const Arrangement edges = pieces_read(&check->by_face, ORBIT_EDGES);
     if (edge_count &&
         permutation_parity(corners.piece, 8) != permutation_parity(edges.piece, edge_count) &&
-        begin_fault(inspection))
-        error_append(inspection->error, "two edges or two corners are swapped");
+        begin_fault(check))
+        error_append(check->error, "two edges or two corners are swapped");
 }
 
-static bool inspect(const Cube *cube, const ColourNames *names, Cube *homed, Error *error)
+static bool inspect(const Cube *cube, const ColourNames *names, Cube *by_face, Error *error)
 {
-    Inspection inspection = {cube, names, with_best_scheme(cube), 0, error};
-    check_counts(&inspection);
-    check_centres(&inspection, ORBIT_CENTRES);
+    LegalityCheck check = {
+        .given = cube, .names = names, .by_face = with_best_scheme(cube), .error = error};
+    check_counts(&check);
+    check_centres(&check, ORBIT_CENTRES);
     for (OrbitKind kind = ORBIT_CORNERS; kind < ORBIT_COUNT; kind++)
         if (kind != ORBIT_CENTRES)
-            check_pieces(&inspection, kind);
-    if (inspection.faults == 0) {
-        check_twist(&inspection, ORBIT_CORNERS);
-        check_twist(&inspection, ORBIT_EDGES);
-        check_parity(&inspection);
+            check_pieces(&check, kind);
+    if (check.faults == 0) {
+        check_twist(&check, ORBIT_CORNERS);
+        check_twist(&check, ORBIT_EDGES);
+        check_parity(&check);
     }
-    if (homed && inspection.faults == 0)
-        *homed = inspection.homed;
-    return inspection.faults == 0;
+    if (by_face && check.faults == 0)
+        *by_face = check.by_face;
+    return check.faults == 0;
 }
 
 bool legality_check(const Cube *cube, const ColourNames *names, Error *error)

@@ -35,7 +35,7 @@ int moves_length(const Turn *turns, int count, int size)
     return length;
 }
 
-// The same turn, described from the R, U or F face.
+// Returns the same turn, described from the R, U or F face.
 static Turn from_positive_side(Turn turn, int size)
 {
     if (face_side(turn.face) > 0)
@@ -48,7 +48,8 @@ Symmetry moves_corner_rotation(const Turn *turns, int count, int size)
 {
     Symmetry held = 0;
     for (int i = 0; i < count; i++) {
-        const Turn turn = from_positive_side(turn_conjugate(turns[i], symmetry_inverse(held)), size);
+        const Turn turn =
+            from_positive_side(turn_conjugate(turns[i], symmetry_inverse(held)), size);
         if (turn.last == size)
             held = symmetry_compose(symmetry_about(turn.face, turn.quarters), held);
     }
@@ -61,7 +62,8 @@ int moves_to_twists(const Turn *turns, int count, int size, Twist *twists)
     Symmetry held = 0; // how the turns so far have rotated the corner that stays put
     int length = 0;
     for (int i = 0; i < count; i++) {
-        const Turn turn = from_positive_side(turn_conjugate(turns[i], symmetry_inverse(held)), size);
+        const Turn turn =
+            from_positive_side(turn_conjugate(turns[i], symmetry_inverse(held)), size);
         const Axis axis = face_axis(turn.face);
         if (length == 0 || twists[length - 1].axis != axis)
             twists[length++] = (Twist){.axis = (uint8_t)axis};

@@ -1,4 +1,6 @@
-// Ranks permutations by their Lehmer code.
+// Ranks permutations by their Lehmer code. For each place, the code counts the smaller items that
+// come later. Those counts are the digits of the rank in the factorial number system, and their sum
+// is the number of inversions.
 #include "common/puzzle/permutation.h"
 
 static int smaller_after(const uint8_t *items, int count, int place)

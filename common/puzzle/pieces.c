@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-// Constant once made.
+// Each size's orbits, and the piece that each combination of colours is. It is constant once made.
 static struct {
     Orbit orbit;
     struct {
@@ -15,7 +15,7 @@ static struct {
     } by_colours[COLOUR_COUNT * COLOUR_COUNT * COLOUR_COUNT];
 } catalogue[SIZE_LARGEST + 1][ORBIT_COUNT];
 
-static Point cubelet_of(int size, int sticker)
+static Point cubie_of(int size, int sticker)
 {
     Point point = sticker_point(size, sticker);
     const Face face = sticker_face(size, sticker);
@@ -23,7 +23,8 @@ static Point cubelet_of(int size, int sticker)
     return point;
 }
 
-// Positive if, seen from outside, the second face lies clockwise of the first around the point.
+// Returns a positive number if, seen from outside, the second face lies clockwise of the first
+// around the point.
 static int handedness(Face first, Face second, Point point)
 {
     const int third = AXIS_X + AXIS_Y + AXIS_Z - (int)face_axis(first) - (int)face_axis(second);
@@ -31,14 +32,14 @@ static int handedness(Face first, Face second, Point point)
     return -cyclic * face_side(first) * face_side(second) * point.at[third];
 }
 
-static void add_cubelet(int size, Point cubelet)
+static void add_cubie(int size, Point cubie)
 {
     static const Axis precedence[] = {AXIS_Y, AXIS_Z, AXIS_X};
     uint8_t stickers[3] = {0};
     int facets = 0;
     bool on_middle = false;
     for (int i = 0; i < AXIS_COUNT; i++) {
-        Point point = cubelet;
+        Point point = cubie;
         int *height = &point.at[precedence[i]];
         on_middle |= *height == 0;
         if (abs(*height) == size - 1) {
@@ -47,14 +48,16 @@ static void add_cubelet(int size, Point cubelet)
         }
     }
     if (facets > 1 &&
-        handedness(sticker_face(size, stickers[0]), sticker_face(size, stickers[1]), cubelet) < 0) {
+        handedness(sticker_face(size, stickers[0]), sticker_face(size, stickers[1]), cubie) < 0) {
         const uint8_t last = stickers[facets - 1];
         stickers[facets - 1] = stickers[facets - 2];
         stickers[facets - 2] = last;
     }
-    const OrbitKind kind = facets == 3   ? ORBIT_CORNERS
-                           : facets == 2 ? (on_middle ? ORBIT_EDGES : ORBIT_WINGS)
-                                         : (on_middle ? ORBIT_FIXED_CENTRES : ORBIT_CENTRES);
+    OrbitKind kind = ORBIT_CORNERS;
+    if (facets == 2)
+        kind = on_middle ? ORBIT_EDGES : ORBIT_WINGS;
+    else if (facets < 2)
+        kind = on_middle ? ORBIT_FIXED_CENTRES : ORBIT_CENTRES;
     Orbit *orbit = &catalogue[size][kind].orbit;
     orbit->facets = facets;
     orbit->twists = kind == ORBIT_WINGS ? 1 : facets;
@@ -86,7 +89,7 @@ static void make_catalogue(void)
             for (int earlier = 0; earlier < i / area; earlier++)
                 known |= sticker_layer(size, sticker, order[earlier]) == 1;
             if (!known)
-                add_cubelet(size, cubelet_of(size, sticker));
+                add_cubie(size, cubie_of(size, sticker));
         }
         for (OrbitKind kind = ORBIT_CORNERS; kind < ORBIT_COUNT; kind++)
             index_colours(size, kind);

@@ -1,4 +1,5 @@
-// A cube as pieces. A size has some of the orbits; a piece never leaves its orbit.
+// A cube as pieces. An orbit is the set of slots that one kind of piece can reach, and each size of
+// cube has some of the orbits.
 #pragma once
 
 #include "common/base/maths/random.h"
@@ -32,14 +33,17 @@ typedef struct {
     uint8_t twist[ORBIT_SLOTS_MAX];
 } Arrangement;
 
+// Returns the slots of one kind of piece on a cube of that size. They last as long as the program.
 const Orbit *orbit_of(int size, OrbitKind kind);
-// The colour, as a home face, that a piece with this twist shows on a facet of its slot.
+// Returns the colour, as a home face, that a piece with this twist shows on a facet of its slot.
 Face orbit_colour_shown(int size, const Orbit *orbit, int piece, int twist, int facet);
 
-// Takes each colour as its home face. Slots that hold no real piece get PIECE_NONE.
+// Returns the pieces of one orbit. Each colour must be named after its home face. A slot that holds
+// no real piece gets PIECE_NONE.
 Arrangement pieces_read(const Cube *cube, OrbitKind kind);
+// Sets the stickers of one orbit to show the arrangement.
 void pieces_paint(Cube *cube, OrbitKind kind, const Arrangement *arrangement);
-// The sum of the twists, modulo the orbit's. It is 0 on a real cube.
+// Returns the sum of the twists, modulo the orbit's number of them. It is 0 on a real cube.
 int pieces_net_twist(const Orbit *orbit, const Arrangement *arrangement);
-// Every legal state is equally likely.
+// Returns a random cube. Every legal state is equally likely.
 Cube pieces_random_cube(int size, Random *random);

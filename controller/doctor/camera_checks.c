@@ -7,67 +7,68 @@
 static const char CHECK_CABLE[] = "check the cable, that rpicam-hello --list-cameras shows it, and "
                                   "that you are in the group video";
 
-static void tell(const Doctor *doctor, const char *check, FindingStatus verdict, const Error *said,
-                 const char *mend)
+static void report_finding(const Doctor *doctor, const char *check, FindingStatus status,
+                           const Error *detail, const char *remedy)
 {
-    doctor->report(doctor->context, &(Finding){check, verdict, said->message,
-                                               verdict >= FINDING_WARNING ? mend : ""});
+    doctor->report(doctor->context, &(Finding){check, status, detail->message,
+                                               status >= FINDING_WARNING ? remedy : ""});
 }
 
 static void check_frames(const Doctor *doctor, const char *name, Camera *camera)
 {
-    Error said;
+    Error detail;
     Frame frame;
-    const bool streams = camera->frame_after(camera, clock_real_ns(), &frame, &said);
+    const bool streams = camera->frame_after(camera, clock_real_ns(), &frame, &detail);
     if (streams) {
-        error_record(&said, ERROR_NONE, "[%s] gives frames of %d by %d", name, frame.width,
+        error_record(&detail, ERROR_NONE, "[%s] gives frames of %d by %d", name, frame.width,
                      frame.height);
         camera->give_back(camera, &frame);
     }
-    tell(doctor, "camera", streams ? FINDING_OK : FINDING_FAULT, &said, CHECK_CABLE);
+    report_finding(doctor, "camera", streams ? FINDING_OK : FINDING_FAULT, &detail, CHECK_CABLE);
 }
 
 static void check_crop(const Doctor *doctor, const char *name, const CameraReport *report)
 {
     const Region crop = report->crop;
-    Error said;
+    Error detail;
     if (!crop.width || !report->sensor_width || !report->sensor_height) {
-        error_record(&said, ERROR_NONE, "[%s] does not say which part of its sensor it shows",
+        error_record(&detail, ERROR_NONE, "[%s] does not say which part of its sensor it shows",
                      name);
-        tell(doctor, "camera crop", FINDING_SKIPPED, &said, "");
+        report_finding(doctor, "camera crop", FINDING_SKIPPED, &detail, "");
         return;
     }
-    error_record(&said, ERROR_NONE,
+    error_record(&detail, ERROR_NONE,
                  "[%s] shows %d by %d pixels from (%d, %d) of a sensor of %d by %d: %.0f%% of its "
                  "width and %.0f%% of its height",
                  name, crop.width, crop.height, crop.x, crop.y, report->sensor_width,
                  report->sensor_height, 100.0 * crop.width / report->sensor_width,
                  100.0 * crop.height / report->sensor_height);
-    tell(doctor, "camera crop", report->is_narrowed ? FINDING_WARNING : FINDING_OK, &said,
-         "it keeps the view that release 0.1.0 calibrated; for the full view, run fourfold "
-         "calibrate camera and then fourfold calibrate colours");
+    report_finding(
+        doctor, "camera crop", report->is_narrowed ? FINDING_WARNING : FINDING_OK, &detail,
+        "it keeps the view that release 0.1.0 calibrated; for the full view, run fourfold "
+        "calibrate camera and then fourfold calibrate colours");
 }
 
 static void check_locks(const Doctor *doctor, const char *name, const CameraReport *report)
 {
-    Error said;
+    Error detail;
     for (int i = 0; i < report->missed_count; i++) {
-        error_record(&said, ERROR_NONE, "[%s] %s", name, report->missed[i].detail);
-        tell(doctor, "camera locks", FINDING_WARNING, &said, report->missed[i].mend);
+        error_record(&detail, ERROR_NONE, "[%s] %s", name, report->missed[i].detail);
+        report_finding(doctor, "camera locks", FINDING_WARNING, &detail, report->missed[i].mend);
     }
     if (report->missed_count)
         return;
-    error_record(&said, ERROR_NONE,
+    error_record(&detail, ERROR_NONE,
                  "[%s] has a fixed frame rate, exposure, gain, white balance and focus", name);
-    tell(doctor, "camera locks", FINDING_OK, &said, "");
+    report_finding(doctor, "camera locks", FINDING_OK, &detail, "");
 }
 
 void doctor_check_cameras(const Doctor *doctor, const Rig *rig)
 {
-    Error said;
-    Cameras *cameras = cameras_open(&rig->cameras, &said);
+    Error detail;
+    Cameras *cameras = cameras_open(&rig->cameras, &detail);
     if (!cameras) {
-        tell(doctor, "camera", FINDING_FAULT, &said, CHECK_CABLE);
+        report_finding(doctor, "camera", FINDING_FAULT, &detail, CHECK_CABLE);
         return;
     }
     for (int i = 0; i < rig->cameras.count; i++) {

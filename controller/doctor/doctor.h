@@ -1,10 +1,12 @@
-// Checks what a robot needs, and says how to mend it. Nothing moves.
+// The checks of `fourfold doctor`: what a robot needs, and how to put right what is missing. No
+// check moves a motor.
 #pragma once
 
 #include "common/rig/rig.h"
 
 typedef enum { FINDING_OK, FINDING_SKIPPED, FINDING_WARNING, FINDING_FAULT } FindingStatus;
 
+// The result of one check. Its texts last only until `report` returns.
 typedef struct {
     const char *check;
     FindingStatus status;
@@ -12,13 +14,17 @@ typedef struct {
     const char *remedy; // empty if there is nothing to do
 } Finding;
 
+// Where the checks send their findings.
 typedef struct {
     void (*report)(void *context, const Finding *finding);
     void *context;
 } Doctor;
 
+// Reports whether the solver's tables have been built.
 void doctor_check_tables(const Doctor *doctor);
-// Power, throttling, the governor and real-time rights. `root` is as in power.h.
+// Reports on power, throttling, the processor's governor and real-time rights. `root` is as in
+// power.h.
 void doctor_check_host(const Doctor *doctor, const char *root);
-// Chips, PWM channels, ports, firmware, the stop input, cameras and the latch.
+// Reports on the rig's GPIO chips, PWM channels, ports, firmware, emergency stop, cameras and
+// latch.
 void doctor_check_rig(const Doctor *doctor, const Rig *rig);

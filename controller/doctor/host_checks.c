@@ -1,4 +1,4 @@
-// The checks of the computer itself.
+// The doctor's checks of the computer itself.
 #include "common/base/workers.h"
 #include "controller/doctor/doctor.h"
 #include "controller/doctor/power.h"
@@ -9,11 +9,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void report(const Doctor *doctor, const char *check, FindingStatus verdict, const char *detail,
-                   const char *mend)
+static void report(const Doctor *doctor, const char *check, FindingStatus status,
+                   const char *detail, const char *remedy)
 {
     doctor->report(doctor->context,
-                   &(Finding){check, verdict, detail, verdict >= FINDING_WARNING ? mend : ""});
+                   &(Finding){check, status, detail, status >= FINDING_WARNING ? remedy : ""});
 }
 
 void doctor_check_tables(const Doctor *doctor)
@@ -29,14 +29,14 @@ void doctor_check_tables(const Doctor *doctor)
 }
 
 static void check_flags(const Doctor *doctor, const char *check, const PowerReading *power,
-                        unsigned bits, const char *mend)
+                        unsigned bits, const char *remedy)
 {
     if (!power->has_alarm && !power->has_firmware)
         report(doctor, check, FINDING_SKIPPED, "only a Raspberry Pi reports this", "");
     else if (power->now & bits)
-        report(doctor, check, FINDING_FAULT, "now", mend);
+        report(doctor, check, FINDING_FAULT, "now", remedy);
     else if (power->since_boot & bits)
-        report(doctor, check, FINDING_WARNING, "not now, but since boot", mend);
+        report(doctor, check, FINDING_WARNING, "not now, but since boot", remedy);
     else
         report(doctor, check, FINDING_OK,
                power->has_firmware ? "none since boot"
@@ -58,10 +58,10 @@ void doctor_check_host(const Doctor *doctor, const char *root)
                 "fit a heat sink and a fan, and check the power supply");
     const TextExcerpt governor =
         sysfs_read(root, "sys/devices/system/cpu/cpufreq/policy*/scaling_governor");
-    report(doctor, "governor",
-           !*governor.text                             ? FINDING_SKIPPED
-           : strcmp(governor.text, "performance") == 0 ? FINDING_OK
-                                                       : FINDING_WARNING,
+    FindingStatus status = FINDING_SKIPPED;
+    if (*governor.text)
+        status = strcmp(governor.text, "performance") == 0 ? FINDING_OK : FINDING_WARNING;
+    report(doctor, "governor", status,
            *governor.text ? governor.text : "the kernel does not set this processor's speed",
            "echo performance | sudo tee /sys/devices/system/cpu/cpufreq/policy*/scaling_governor");
     bool allowed = false;

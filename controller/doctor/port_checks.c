@@ -9,10 +9,10 @@
 static void report_candidate(void *context, const UsbPort *port)
 {
     const Doctor *doctor = context;
-    Error said;
-    error_record(&said, ERROR_NONE, "port = %s (%s, now %s)", port->name, port->product,
+    Error detail;
+    error_record(&detail, ERROR_NONE, "port = %s (%s, now %s)", port->name, port->product,
                  strrchr(port->node, '/') + 1);
-    doctor->report(doctor->context, &(Finding){"usb serial", FINDING_OK, said.message, ""});
+    doctor->report(doctor->context, &(Finding){"usb serial", FINDING_OK, detail.message, ""});
 }
 
 void doctor_list_ports(const Doctor *doctor, const char *root)
@@ -25,34 +25,35 @@ void doctor_list_ports(const Doctor *doctor, const char *root)
 
 typedef struct {
     const char *path; // as the rig file has it
-    Error mend;
-} Advice;
+    Error remedy;
+} PortAdvice;
 
-// Another device can take over a kernel's name, or a by-id name without a serial number.
+// Suggests a name for the port that stays with the board. Another device can take over a kernel's
+// name, or a by-id name without a serial number.
 static void advise_lasting_name(void *context, const UsbPort *port)
 {
-    Advice *advice = context;
+    PortAdvice *advice = context;
     const bool can_change =
         strcmp(advice->path, port->node) == 0 || strstr(advice->path, "/serial/by-id/");
     if (can_change && port_names_lead_to(advice->path, port) &&
         strcmp(advice->path, port->name) != 0)
-        error_record(&advice->mend, ERROR_NONE, "name it %s", port->name);
+        error_record(&advice->remedy, ERROR_NONE, "name it %s", port->name);
 }
 
 static bool check_path(const Doctor *doctor, const char *root, const RigDevice *device,
                        const char *path)
 {
-    Advice advice = {.path = path};
+    PortAdvice advice = {.path = path};
     port_names_list(root, advise_lasting_name, &advice);
-    Error said;
-    error_record(&said, ERROR_NONE, "board %s: %s", device->name, path);
-    Finding finding = {"port", FINDING_OK, said.message, advice.mend.message};
+    Error detail;
+    error_record(&detail, ERROR_NONE, "board %s: %s", device->name, path);
+    Finding finding = {"port", FINDING_OK, detail.message, advice.remedy.message};
     if (access(path, R_OK | W_OK) != 0) {
-        error_append(&said, ": permission denied");
+        error_append(&detail, ": permission denied");
         finding.status = FINDING_FAULT;
         finding.remedy = "sudo adduser $USER dialout, and log in again";
-    } else if (*advice.mend.message) {
-        error_append(&said, ": another device can get this name, and would then be reset");
+    } else if (*advice.remedy.message) {
+        error_append(&detail, ": another device can get this name, and would then be reset");
         finding.status = FINDING_WARNING;
     }
     doctor->report(doctor->context, &finding);
@@ -62,16 +63,16 @@ static bool check_path(const Doctor *doctor, const char *root, const RigDevice *
 bool doctor_check_port(const Doctor *doctor, const char *root, const RigDevice *device)
 {
     glob_t paths;
-    Error said;
-    const bool found = port_names_find(root, device, &paths, &said);
+    Error detail;
+    const bool found = port_names_find(root, device, &paths, &detail);
     bool usable = found;
     for (size_t i = 0; found && i < paths.gl_pathc; i++)
         usable &= check_path(doctor, root, device, paths.gl_pathv[i]);
     globfree(&paths);
     if (!found) {
-        error_add_context(&said, "board %s", device->name);
+        error_add_context(&detail, "board %s", device->name);
         doctor->report(doctor->context,
-                       &(Finding){"port", FINDING_FAULT, said.message,
+                       &(Finding){"port", FINDING_FAULT, detail.message,
                                   "plug the board in, and copy its \"port =\" into the rig file"});
     }
     return usable;

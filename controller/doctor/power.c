@@ -17,7 +17,7 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-enum { SAMPLE_MS = 200, NAP_MS = 10, CAPPED_MILLIDEGREES = 80000, ALL_BITS = 0xf };
+enum { SAMPLE_MS = 200, SLEEP_MS = 10, CAPPED_MILLIDEGREES = 80000, ALL_BITS = 0xf };
 
 #define VCIO_PROPERTY _IOWR(100, 0, char *)
 
@@ -27,7 +27,7 @@ typedef struct {
     uint32_t tag, room, length, failure;
     char text[1024];
     uint32_t end;
-} Command;
+} MailboxCommand;
 
 static bool ask_firmware(const char *root, const char *device, unsigned *flags)
 {
@@ -37,10 +37,10 @@ static bool ask_firmware(const char *root, const char *device, unsigned *flags)
     const int file = open(path, O_RDONLY | O_CLOEXEC);
     if (file < 0)
         return false;
-    Command command = {.bytes = sizeof command,
-                       .tag = TAG_COMMAND,
-                       .room = sizeof command.text,
-                       .text = "get_throttled"};
+    MailboxCommand command = {.bytes = sizeof command,
+                              .tag = TAG_COMMAND,
+                              .room = sizeof command.text,
+                              .text = "get_throttled"};
     static const char answer[] = "throttled=";
     const bool ok = ioctl(file, VCIO_PROPERTY, &command) >= 0 && !command.failure &&
                     strncmp(command.text, answer, strlen(answer)) == 0;
@@ -49,7 +49,7 @@ static bool ask_firmware(const char *root, const char *device, unsigned *flags)
     return ok;
 }
 
-// Empty if there is none.
+// Returns the kernel's undervoltage alarm, "0" or "1", or an empty text if it has none.
 static TextExcerpt read_alarm(const char *sys)
 {
     char pattern[PATH_MAX] = "";
@@ -82,47 +82,47 @@ PowerReading power_read(const char *root)
     return reading;
 }
 
-// Returns whether this is a Raspberry Pi.
-static bool sample(PowerMonitor *watch)
+// Takes one sample. Returns whether this is a Raspberry Pi.
+static bool sample(PowerMonitor *monitor)
 {
-    watch->last = power_read(watch->root);
-    if (!atomic_load(&watch->samples))
-        watch->first = watch->last;
-    watch->occurred |= watch->last.now;
-    if (watch->first.has_firmware)
-        watch->occurred |= watch->last.since_boot & ~watch->first.since_boot;
-    atomic_store(&watch->has_alarm, watch->first.has_alarm);
-    atomic_fetch_add(&watch->samples, 1);
-    return watch->first.has_alarm || watch->first.has_firmware;
+    monitor->last = power_read(monitor->root);
+    if (!atomic_load(&monitor->samples))
+        monitor->first = monitor->last;
+    monitor->occurred |= monitor->last.now;
+    if (monitor->first.has_firmware)
+        monitor->occurred |= monitor->last.since_boot & ~monitor->first.since_boot;
+    atomic_store(&monitor->has_alarm, monitor->first.has_alarm);
+    atomic_fetch_add(&monitor->samples, 1);
+    return monitor->first.has_alarm || monitor->first.has_firmware;
 }
 
 static void keep_sampling(void *context)
 {
-    PowerMonitor *watch = context;
-    while (sample(watch) && !atomic_load(&watch->is_ending))
-        for (int ms = 0; ms < SAMPLE_MS && !atomic_load(&watch->is_ending); ms += NAP_MS)
-            usleep(1000 * NAP_MS);
+    PowerMonitor *monitor = context;
+    while (sample(monitor) && !atomic_load(&monitor->is_ending))
+        for (int ms = 0; ms < SAMPLE_MS && !atomic_load(&monitor->is_ending); ms += SLEEP_MS)
+            usleep(1000 * SLEEP_MS);
 }
 
-void power_monitor_start(PowerMonitor *watch, const char *root)
+void power_monitor_start(PowerMonitor *monitor, const char *root)
 {
-    watch->root = root;
-    workers_start(&watch->thread, 1, keep_sampling, watch, &(Error){0});
+    monitor->root = root;
+    workers_start(&monitor->thread, 1, keep_sampling, monitor, &(Error){0});
 }
 
-bool power_monitor_is_behind(const PowerMonitor *watch, int64_t time_ns)
+bool power_monitor_is_behind(const PowerMonitor *monitor, int64_t time_ns)
 {
-    return atomic_load(&watch->has_alarm) &&
+    return atomic_load(&monitor->has_alarm) &&
            clock_real_ns() < time_ns + (POWER_ALARM_MS + SAMPLE_MS) * NS_PER_MS;
 }
 
-TextExcerpt power_monitor_stop(PowerMonitor *watch)
+TextExcerpt power_monitor_stop(PowerMonitor *monitor)
 {
-    atomic_store(&watch->is_ending, true);
-    workers_join(&watch->thread);
+    atomic_store(&monitor->is_ending, true);
+    workers_join(&monitor->thread);
     TextExcerpt flags = {0};
-    if (watch->first.has_alarm || watch->first.has_firmware)
+    if (monitor->first.has_alarm || monitor->first.has_firmware)
         snprintf(flags.text, sizeof flags.text, "%x",
-                 watch->last.now | watch->occurred << POWER_OCCURRED);
+                 monitor->last.now | monitor->occurred << POWER_OCCURRED);
     return flags;
 }

@@ -19,10 +19,10 @@ typedef struct {
     unsigned now, since_boot;
 } PowerReading;
 
-// Asks the kernel and the firmware once. On other computers neither is there.
+// Returns what the kernel and the firmware say now. On another computer than a Pi, neither answers.
 PowerReading power_read(const char *root);
 
-// Samples on a thread of its own. Starts zeroed.
+// Samples the power on a thread of its own. It starts zeroed.
 typedef struct {
     const char *root;
     Workers thread;
@@ -33,10 +33,10 @@ typedef struct {
     unsigned occurred;
 } PowerMonitor;
 
-// `watch` must stay in place until it is ended.
-void power_monitor_start(PowerMonitor *watch, const char *root);
-// Whether an undervoltage at that time on the real clock may not have shown yet.
-bool power_monitor_is_behind(const PowerMonitor *watch, int64_t time_ns);
-// Returns the bits in hexadecimal: what holds now, and what has occurred during the watch. The text
-// is empty on other computers, and if the watch never began. May be called again.
-TextExcerpt power_monitor_stop(PowerMonitor *watch);
+// Starts sampling. `monitor` must stay in place, and `root` must last, until it is stopped.
+void power_monitor_start(PowerMonitor *monitor, const char *root);
+// Returns whether an undervoltage at that time on the real clock may not have shown yet.
+bool power_monitor_is_behind(const PowerMonitor *monitor, int64_t time_ns);
+// Stops sampling, and returns the bits in hexadecimal: what holds now, and what has occurred since
+// the start. The text is empty on other computers, and if it never started. It may be called again.
+TextExcerpt power_monitor_stop(PowerMonitor *monitor);

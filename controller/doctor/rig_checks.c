@@ -1,39 +1,41 @@
-// The checks of a rig's hardware.
+// The doctor's checks of a rig's hardware.
 #include "controller/doctor/camera_checks.h"
 #include "controller/doctor/doctor.h"
 #include "controller/doctor/port_checks.h"
 #include "controller/robot/latch/latch.h"
 #include "motion/drivers/gpio/lines.h"
-#include "motion/drivers/pwm/pwm.h"
 #include "motion/drivers/hardware/hardware.h"
+#include "motion/drivers/pwm/pwm.h"
 
 #include <string.h>
 
-static bool conclude(const Doctor *doctor, const char *check, bool ok, const Error *said,
-                     const char *mend)
+// Reports a check as passed, or as a fault with its remedy. Returns `ok`.
+static bool report_outcome(const Doctor *doctor, const char *check, bool ok, const Error *detail,
+                           const char *remedy)
 {
     doctor->report(doctor->context, &(Finding){check, ok ? FINDING_OK : FINDING_FAULT,
-                                               said->message, ok ? "" : mend});
+                                               detail->message, ok ? "" : remedy});
     return ok;
 }
 
 static bool check_servos(const Doctor *doctor, const Wiring *wiring)
 {
     PwmServos servos;
-    Error said;
-    if (!pwm_open(&servos, "/sys", wiring, &said))
-        return conclude(doctor, "pwm", false, &said,
-                        strstr(said.message, "denied")
-                            ? "sudo adduser $USER gpio, and log in again"
-                            : "load the chip's overlay in /boot/firmware/config.txt, and check "
-                              "pwm_chip and pwm_channel");
+    Error detail;
+    if (!pwm_open(&servos, "/sys", wiring, &detail))
+        return report_outcome(
+            doctor, "pwm", false, &detail,
+            strstr(detail.message, "denied")
+                ? "sudo adduser $USER gpio, and log in again"
+                : "load the chip's overlay in /boot/firmware/config.txt, and check "
+                  "pwm_chip and pwm_channel");
     for (int joint = 0; joint < JOINT_COUNT; joint++) {
         const RigMotor *motor = &wiring->motors[joint];
         if (!*motor->pwm_chip)
             continue;
-        error_record(&said, ERROR_NONE, "%s: %s", joint_name(joint).text,
+        error_record(&detail, ERROR_NONE, "%s: %s", joint_name(joint).text,
                      servos.channels[motor->channel].folder);
-        conclude(doctor, "pwm", true, &said, "");
+        report_outcome(doctor, "pwm", true, &detail, "");
     }
     return true;
 }
@@ -41,14 +43,14 @@ static bool check_servos(const Doctor *doctor, const Wiring *wiring)
 static bool check_gpio(const Doctor *doctor, const Wiring *wiring, const RigDevice *device)
 {
     char chip[PATH_MAX];
-    Error said;
-    bool ok = lines_find_chip(device->where, chip, &said);
+    Error detail;
+    bool ok = lines_find_chip(device->where, chip, &detail);
     if (ok)
-        error_record(&said, ERROR_NONE, "%s", chip);
-    conclude(doctor, "gpio chip", ok, &said,
-             strstr(said.message, "denied")
-                 ? "sudo adduser $USER gpio, and log in again"
-                 : "set chip in [gpio] to a label that gpiodetect shows");
+        error_record(&detail, ERROR_NONE, "%s", chip);
+    report_outcome(doctor, "gpio chip", ok, &detail,
+                   strstr(detail.message, "denied")
+                       ? "sudo adduser $USER gpio, and log in again"
+                       : "set chip in [gpio] to a label that gpiodetect shows");
     return check_servos(doctor, wiring) && ok;
 }
 
@@ -63,29 +65,29 @@ static void check_motors(const Doctor *doctor, const Rig *rig, const Latch *latc
                                    : doctor_check_port(doctor, "", device);
         has_stop |= device->pins[PIN_STOP].line != 0;
     }
-    Error said;
+    Error detail;
     Clock clock;
     clock_init(&clock, false);
-    Hardware *machine = present ? hardware_open(rig, &clock, NULL, &said) : NULL;
+    Hardware *machine = present ? hardware_open(rig, &clock, NULL, &detail) : NULL;
     if (machine)
-        error_record(&said, ERROR_NONE, "every device answers with protocol version %d",
+        error_record(&detail, ERROR_NONE, "every device answers with protocol version %d",
                      PROTOCOL_VERSION);
     if (present &&
-        conclude(doctor, "firmware", machine, &said,
-                 "do as that says, and close other programs that use the pins or ports")) {
-        error_record(&said, ERROR_NONE, "no stop or fault input is active");
-        conclude(doctor, "inputs", hardware_check_inputs(machine, &said), &said,
-                 "release the stop switch, and check the wire and the ! of that pin");
+        report_outcome(doctor, "firmware", machine, &detail,
+                       "do as that says, and close other programs that use the pins or ports")) {
+        error_record(&detail, ERROR_NONE, "no stop or fault input is active");
+        report_outcome(doctor, "inputs", hardware_check_inputs(machine, &detail), &detail,
+                       "release the stop switch, and check the wire and the ! of that pin");
     }
     hardware_free(machine);
     if (!has_stop)
         doctor->report(doctor->context,
                        &(Finding){"stop switch", FINDING_WARNING, "the rig has no stop_pin",
                                   "wire one as docs/guides/hardware.md shows"});
-    const bool ready = latch_check_ready(latch, &said);
+    const bool ready = latch_check_ready(latch, &detail);
     doctor->report(doctor->context,
                    &(Finding){"homing", ready ? FINDING_OK : FINDING_WARNING,
-                              ready ? "ready" : "not ready", ready ? "" : said.message});
+                              ready ? "ready" : "not ready", ready ? "" : detail.message});
 }
 
 void doctor_check_rig(const Doctor *doctor, const Rig *rig)
@@ -97,13 +99,14 @@ void doctor_check_rig(const Doctor *doctor, const Rig *rig)
         return;
     }
     Latch latch;
-    Error said;
-    if (latch_take(&latch, rig, &said)) {
+    Error detail;
+    if (latch_take(&latch, rig, &detail)) {
         check_motors(doctor, rig, &latch);
         doctor_check_cameras(doctor, rig);
     } else {
-        conclude(doctor, "robot", false, &said,
-                 "end the other command, or set FOURFOLD_STATE to a folder that you may write");
+        report_outcome(
+            doctor, "robot", false, &detail,
+            "end the other command, or set FOURFOLD_STATE to a folder that you may write");
     }
     latch_release(&latch);
 }

@@ -3,5 +3,6 @@
 
 #include "common/base/io/text.h"
 
-// The first file that matches, or an empty text.
+// Returns the trimmed contents of the first file below `sys` that matches the glob pattern, or an
+// empty text.
 TextExcerpt sysfs_read(const char *sys, const char *pattern);

@@ -1,4 +1,4 @@
-// Opens the file, and passes JSON in and out of SQL.
+// Opens the history's SQLite file, and passes JSON in and out of SQL.
 #include "controller/history/database.h"
 
 #include "common/base/cancel.h"
@@ -18,7 +18,7 @@ enum { SCHEMA_VERSION = 2, APPLICATION_ID = 0x34666f6c, BUSY_MS = 10000 };
 // SQLite runs this many instructions between looks at whether a query is cancelled.
 enum { CANCEL_STEPS = 1000 };
 
-// `attempts` is narrow, so that a summary reads little.
+// The history's tables. `attempts` has few columns, so that a summary reads little.
 static const char SCHEMA[] =
     "CREATE TABLE IF NOT EXISTS attempts (id INTEGER PRIMARY KEY, kind TEXT NOT NULL,"
     " solved INTEGER NOT NULL, total_ms INTEGER, scan_ms INTEGER, think_ms INTEGER,"
@@ -66,7 +66,7 @@ static bool create_tables(History *history, Error *error)
            execute(history, stamp, error);
 }
 
-// `is_new` says that there is nothing in the file yet.
+// Fails unless this program can read the file. Sets `is_new` if there is nothing in it yet.
 static bool check_version(History *history, bool *is_new, Error *error)
 {
     sqlite3_stmt *statement =
@@ -107,18 +107,22 @@ static bool connect_to(History *history, const char *name, int flags, Error *err
 
 static bool open_file(History *history, bool to_write, Error *error)
 {
-    const bool missing = access(history->path, F_OK) != 0 && errno == ENOENT;
+    const bool is_missing = access(history->path, F_OK) != 0 && errno == ENOENT;
     bool is_new = true;
-    // Even a reader opens it for writing where it may, to roll back what a killed writer left.
-    if ((to_write || !missing) &&
-        !(connect_to(history, history->path,
-                     SQLITE_OPEN_READWRITE | (to_write ? SQLITE_OPEN_CREATE : 0), error) &&
-          check_version(history, &is_new, error)))
-        return false;
+    if (to_write || !is_missing) {
+        // Even a reader opens it for writing where it may, to roll back what a killed writer left.
+        const int flags = SQLITE_OPEN_READWRITE | (to_write ? SQLITE_OPEN_CREATE : 0);
+        if (!connect_to(history, history->path, flags, error))
+            return false;
+        if (!check_version(history, &is_new, error))
+            return false;
+    }
     if (!is_new)
         return true;
-    return (to_write || connect_to(history, ":memory:", SQLITE_OPEN_READWRITE, error)) &&
-           create_tables(history, error);
+    // A reader must not make the file, so it reads empty tables in memory.
+    if (!to_write && !connect_to(history, ":memory:", SQLITE_OPEN_READWRITE, error))
+        return false;
+    return create_tables(history, error);
 }
 
 static bool make_parent(const char *path, Error *error)

@@ -1,4 +1,5 @@
-// Reads a page at a time, so that a slow reader never holds up a writer.
+// Reads attempts and frames from the history. Attempts are read a page at a time, so that a slow
+// reader never holds up a writer.
 #include "controller/history/database.h"
 
 #define OF_THE_QUERY                                                                               \

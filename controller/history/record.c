@@ -1,4 +1,4 @@
-// Turns attempts into JSON.
+// Turns attempts into JSON records, and reads their groups back.
 #include "controller/history/record.h"
 
 #include "common/base/io/text.h"
@@ -59,47 +59,48 @@ json_t *record_of_arming(const Kinematics *kinematics, const char *rig_text, jso
         "version", FOURFOLD_VERSION);
 }
 
-static json_t *group_json(const Controller *robot, const LoggedGroup *logged, int64_t start_ns)
+static json_t *group_json(const Controller *controller, const LoggedGroup *logged, int64_t start_ns)
 {
     const Group *group = &logged->group;
     json_t *actions = json_array();
     for (const Action *action = group->actions; action < group->actions + group->count; action++) {
-        json_t *item = record_action(&robot->parts.rig->kinematics, action);
+        json_t *item = record_action(&controller->parts.rig->kinematics, action);
         json_object_update_new(
             item, json_pack("{si si}", "delay_ms", action->delay_ms, "ms", action->duration_ms));
         json_array_append_new(actions, item);
     }
-    return json_pack("{sf sf sf si so}", "at", clock_to_ms(logged->start_ns - start_ns),
-                     "planned_ms",
-                     clock_to_ms(motion_tuning_stretch_ns(&robot->motion, group_motion_ms(group))),
-                     "actual_ms", clock_to_ms(logged->end_ns - logged->start_ns), "settle_ms",
-                     group->settle_ms, "actions", actions);
+    return json_pack(
+        "{sf sf sf si so}", "at", clock_to_ms(logged->start_ns - start_ns), "planned_ms",
+        clock_to_ms(motion_tuning_stretch_ns(&controller->motion, group_motion_ms(group))),
+        "actual_ms", clock_to_ms(logged->end_ns - logged->start_ns), "settle_ms", group->settle_ms,
+        "actions", actions);
 }
 
-json_t *record_of_result(const Controller *robot, const Attempt *attempt, const char *reason,
+json_t *record_of_result(const Controller *controller, const Attempt *attempt, const char *reason,
                          const char *throttled)
 {
     size_t logged = 0;
-    const LoggedGroup *log = executor_log(robot->executor, &logged);
+    const LoggedGroup *log = executor_log(controller->executor, &logged);
     json_t *groups = json_array();
     int64_t busy_ns[2] = {0}; // turning and sliding
     for (size_t i = attempt->first_group; i < attempt->first_group + attempt->groups; i++) {
-        json_array_append_new(groups, group_json(robot, &log[i], attempt->start_ns));
+        json_array_append_new(groups, group_json(controller, &log[i], attempt->start_ns));
         busy_ns[joint_is_slide(log[i].group.actions[0].joint)] += log[i].end_ns - log[i].start_ns;
     }
     return json_pack(
         "{so* sb so* so sI sI so so si sf si ss* so}", "drift",
-        robot->drift > 0 ? json_real(robot->drift) : NULL, "solved", !reason, "reason",
+        controller->drift > 0 ? json_real(controller->drift) : NULL, "solved", !reason, "reason",
         reason ? record_text(reason) : NULL, "ms", record_splits(attempt), "turning_ms",
         (json_int_t)(busy_ns[0] / NS_PER_MS), "sliding_ms", (json_int_t)(busy_ns[1] / NS_PER_MS),
         "state", record_state(&attempt->scan.cube), "solution",
         record_moves(attempt->solution.turns, attempt->solution.length,
-                     robot->parts.rig->kinematics.size),
+                     controller->parts.rig->kinematics.size),
         "length", attempt->solution.length, "confidence", attempt->scan.confidence, "recoveries",
         attempt->recoveries, "throttled", *throttled ? throttled : NULL, "groups", groups);
 }
 
-static bool is_within(const json_t *object, const char *key, int least, int most, int *value)
+// Reads a whole number. Returns whether it is there and within the bounds.
+static bool read_within(const json_t *object, const char *key, int least, int most, int *value)
 {
     const json_t *number = json_object_get(object, key);
     *value = (int)json_integer_value(number);
@@ -107,27 +108,45 @@ static bool is_within(const json_t *object, const char *key, int least, int most
            json_integer_value(number) <= most;
 }
 
-bool record_read_group(const json_t *item, const Pose *pose, Group *group, Error *error)
+enum { RECORDED_MS_MAX = 100000 };
+
+static bool read_action(const json_t *item, const Pose *pose, Action *action)
 {
-    enum { MS_MAX = 100000 };
+    const char *letter = json_string_value(json_object_get(item, "arm"));
+    const Arm arm = letter ? arm_at(face_from_letter(*letter)) : ARM_COUNT;
+    const bool slides = json_object_get(item, "slide");
+    if (arm == ARM_COUNT)
+        return false;
+    if (!read_within(item, slides ? "slide" : "turn", -4, 4, &action->to))
+        return false;
+    if (!read_within(item, "delay_ms", 0, RECORDED_MS_MAX, &action->delay_ms))
+        return false;
+    if (!read_within(item, "ms", 0, RECORDED_MS_MAX, &action->duration_ms))
+        return false;
+    action->joint = slides ? joint_of_slide(arm) : joint_of_wrist(arm);
+    action->from = pose->at[action->joint];
+    if (!slides) // a turn is recorded as a distance, and a slide as a depth
+        action->to += action->from;
+    return true;
+}
+
+static bool read_group(const json_t *item, const Pose *pose, Group *group)
+{
     const json_t *actions = json_object_get(item, "actions");
     *group = (Group){0};
-    bool ok = json_array_size(actions) <= JOINT_COUNT &&
-              is_within(item, "settle_ms", 0, MS_MAX, &group->settle_ms);
-    for (size_t i = 0; ok && i < json_array_size(actions); i++) {
-        const json_t *each = json_array_get(actions, i);
-        const char *letter = json_string_value(json_object_get(each, "arm"));
-        const Arm arm = letter ? arm_at(face_from_letter(*letter)) : ARM_COUNT;
-        const bool slides = json_object_get(each, "slide");
-        Action *action = &group->actions[group->count++];
-        ok = arm != ARM_COUNT && is_within(each, slides ? "slide" : "turn", -4, 4, &action->to) &&
-             is_within(each, "delay_ms", 0, MS_MAX, &action->delay_ms) &&
-             is_within(each, "ms", 0, MS_MAX, &action->duration_ms);
-        if (ok) {
-            action->joint = slides ? joint_of_slide(arm) : joint_of_wrist(arm);
-            action->from = pose->at[action->joint];
-            action->to += slides ? 0 : action->from;
-        }
-    }
-    return ok || FAIL(error, ERROR_INPUT, "it is not a group of actions");
+    if (json_array_size(actions) > JOINT_COUNT)
+        return false;
+    if (!read_within(item, "settle_ms", 0, RECORDED_MS_MAX, &group->settle_ms))
+        return false;
+    for (size_t i = 0; i < json_array_size(actions); i++)
+        if (!read_action(json_array_get(actions, i), pose, &group->actions[group->count++]))
+            return false;
+    return true;
+}
+
+bool record_read_group(const json_t *item, const Pose *pose, Group *group, Error *error)
+{
+    if (!read_group(item, pose, group))
+        return FAIL(error, ERROR_INPUT, "it is not a group of actions");
+    return true;
 }

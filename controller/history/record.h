@@ -1,4 +1,4 @@
-// An attempt as the JSON that the history stores. docs/guides/history.md has the fields.
+// An attempt as the JSON that the history stores. docs/reference/records.md has the fields.
 #pragma once
 
 #include "controller/attempt.h"
@@ -6,22 +6,28 @@
 
 #include <jansson.h>
 
-// Each gives a new reference, or NULL if memory ran out.
-// What is known on arming. `scramble` may be NULL.
+// Returns a new reference to what is known of an attempt when it is armed, or NULL if memory ran
+// out. `calibration` and `scramble` may be NULL.
 json_t *record_of_arming(const Kinematics *kinematics, const char *rig_text, json_t *calibration,
                          bool simulated, int speed_percent, const ThinkOptions *thinking,
                          const Scramble *scramble);
-// The rest. `reason` is NULL if it was solved. `throttled` is from power_monitor_stop.
-json_t *record_of_result(const Controller *robot, const Attempt *attempt, const char *reason,
+// Returns a new reference to the rest of an attempt's record, or NULL if memory ran out. `reason`
+// is NULL if the cube was solved. `throttled` is from power_monitor_stop.
+json_t *record_of_result(const Controller *controller, const Attempt *attempt, const char *reason,
                          const char *throttled);
 
-// Pieces that other results share.
+// Returns a new reference to the turns as a string, or NULL if memory ran out.
 json_t *record_moves(const Turn *turns, int count, int size);
-// Text that may hold a path, which need not be UTF-8.
+// Returns a new reference to the text as a string, or NULL. The text need not be UTF-8, since it
+// may hold a path.
 json_t *record_text(const char *text);
+// Returns a new reference to the cube's stickers as a string, or NULL if memory ran out.
 json_t *record_state(const Cube *cube);
+// Returns a new reference to the attempt's `scan`, `think`, `move` and `total` times, or NULL if
+// memory ran out.
 json_t *record_splits(const Attempt *attempt);
-// `arm`, `slide` or `turn`, and `part` unless it is a gripper.
+// Returns a new reference to an action: `arm`, `slide` or `turn`, and `part` unless it is a
+// gripper. Returns NULL if memory ran out.
 json_t *record_action(const Kinematics *kinematics, const Action *action);
-// The other way, for a group of a record. The pose must be the one before it.
+// Reads one of a record's `groups`. `pose` must be the one before that group.
 bool record_read_group(const json_t *item, const Pose *pose, Group *group, Error *error);

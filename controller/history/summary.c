@@ -12,39 +12,39 @@ static const char *const SPLITS[] = {"total", "scan", "think", "move", "turning"
 typedef struct {
     int length;
     int32_t best;
-} Rolling;
+} RollingAverage;
 
 typedef struct {
     int64_t attempts, solved, best_id;
     int32_t best;
     int64_t sums[COUNT_OF(SPLITS)];
     int32_t recent[AVERAGE_LONGEST + 1]; // the latest first
-    Rolling averages[2];
-} Tally;
+    RollingAverage averages[2];
+} SummaryTotals;
 
-// An aggregate function of SQL: far quicker than fetching the rows. A plain scan gives them in
-// order.
+// Adds one attempt to the totals. It is an aggregate function of SQL, which is far quicker than
+// fetching the rows. A scan without an index gives them in order.
 static void add_row(sqlite3_context *context, int count, sqlite3_value **row)
 {
     (void)count;
-    Tally *tally = sqlite3_user_data(context);
+    SummaryTotals *totals = sqlite3_user_data(context);
     const bool solved = sqlite3_value_int(row[1]);
     const int32_t result = solved ? sqlite3_value_int(row[2]) : RESULT_DNF;
-    tally->attempts++;
-    tally->solved += solved;
+    totals->attempts++;
+    totals->solved += solved;
     for (int i = 0; solved && i < (int)COUNT_OF(SPLITS); i++)
-        tally->sums[i] += sqlite3_value_int(row[2 + i]);
-    if (result < tally->best) {
-        tally->best = result;
-        tally->best_id = sqlite3_value_int64(row[0]);
+        totals->sums[i] += sqlite3_value_int(row[2 + i]);
+    if (result < totals->best) {
+        totals->best = result;
+        totals->best_id = sqlite3_value_int64(row[0]);
     }
-    memmove(tally->recent + 1, tally->recent, AVERAGE_LONGEST * sizeof result);
-    tally->recent[0] = result;
+    memmove(totals->recent + 1, totals->recent, AVERAGE_LONGEST * sizeof result);
+    totals->recent[0] = result;
     // An average can fall only when a result is better than the one that it pushes out.
-    for (Rolling *rolling = tally->averages; rolling < tally->averages + 2; rolling++)
-        if (tally->attempts == rolling->length ||
-            (tally->attempts > rolling->length && result < tally->recent[rolling->length])) {
-            const int32_t average = average_of(tally->recent, rolling->length);
+    for (RollingAverage *rolling = totals->averages; rolling < totals->averages + 2; rolling++)
+        if (totals->attempts == rolling->length ||
+            (totals->attempts > rolling->length && result < totals->recent[rolling->length])) {
+            const int32_t average = average_of(totals->recent, rolling->length);
             rolling->best = average < rolling->best ? average : rolling->best;
         }
 }
@@ -59,31 +59,33 @@ static json_t *result_json(int32_t ms)
     return ms == RESULT_DNF ? json_string("DNF") : json_integer(ms);
 }
 
-static json_t *rolling_json(const Tally *tally, const Rolling *rolling)
+static json_t *rolling_json(const SummaryTotals *totals, const RollingAverage *rolling)
 {
-    return tally->attempts < rolling->length
+    return totals->attempts < rolling->length
                ? json_null()
                : json_pack("{so so}", "current",
-                           result_json(average_of(tally->recent, rolling->length)), "best",
+                           result_json(average_of(totals->recent, rolling->length)), "best",
                            result_json(rolling->best));
 }
 
-static json_t *tally_json(const Tally *tally, const json_t *values)
+static json_t *totals_json(const SummaryTotals *totals, const json_t *values)
 {
-    json_t *means = tally->solved ? json_object() : json_null();
-    for (size_t i = 0; tally->solved && i < COUNT_OF(SPLITS); i++)
-        json_object_set_new(means, SPLITS[i],
-                            json_integer(llround((double)tally->sums[i] / (double)tally->solved)));
+    json_t *means = totals->solved ? json_object() : json_null();
+    for (size_t i = 0; totals->solved && i < COUNT_OF(SPLITS); i++)
+        json_object_set_new(
+            means, SPLITS[i],
+            json_integer(llround((double)totals->sums[i] / (double)totals->solved)));
     return json_pack(
         "{sO ss sI sI so so so so so}", "kind", json_object_get(values, "kind"), "puzzle",
         puzzle_name((Puzzle)json_integer_value(json_object_get(values, "size"))), "attempts",
-        (json_int_t)tally->attempts, "solved", (json_int_t)tally->solved, "success_rate",
-        tally->attempts ? json_real((double)tally->solved / (double)tally->attempts) : json_null(),
+        (json_int_t)totals->attempts, "solved", (json_int_t)totals->solved, "success_rate",
+        totals->attempts ? json_real((double)totals->solved / (double)totals->attempts)
+                         : json_null(),
         "best",
-        tally->solved ? json_pack("{sI si}", "id", (json_int_t)tally->best_id, "ms", tally->best)
-                      : json_null(),
-        "mean_ms", means, "average_of_5", rolling_json(tally, &tally->averages[0]), "average_of_12",
-        rolling_json(tally, &tally->averages[1]));
+        totals->solved ? json_pack("{sI si}", "id", (json_int_t)totals->best_id, "ms", totals->best)
+                       : json_null(),
+        "mean_ms", means, "average_of_5", rolling_json(totals, &totals->averages[0]),
+        "average_of_12", rolling_json(totals, &totals->averages[1]));
 }
 
 void history_add_averages(json_t *records)
@@ -111,35 +113,38 @@ static void note_kind(void *values, json_t *record)
     json_object_set_new(values, "size", json_integer(puzzle ? puzzle_from_name(puzzle) : 0));
 }
 
+// `values` has the kind, the size and the id of the live attempt.
+static bool add_up(History *history, const json_t *values, SummaryTotals *totals, Error *error)
+{
+    static const char sql[] =
+        "SELECT tally(id, solved, total_ms, scan_ms, think_ms, move_ms, turning_ms, sliding_ms)"
+        " FROM attempts NOT INDEXED WHERE kind = :kind AND size = :size AND id != :live";
+    const int columns = 2 + COUNT_OF(SPLITS);
+    sqlite3_create_function(history->database, "tally", columns, SQLITE_UTF8, totals, NULL, add_row,
+                            end_rows);
+    const bool ok = database_run(history, sql, values, error);
+    sqlite3_create_function(history->database, "tally", columns, SQLITE_UTF8, NULL, NULL, NULL,
+                            NULL);
+    return ok;
+}
+
 json_t *history_summary(History *history, const char *kind, int size, Error *error)
 {
     json_t *values =
         json_pack("{ss si sI}", "kind", kind ? kind : "real", "size", size ? size : SIZE_DEFAULT,
                   "live", (json_int_t)database_live_id(history));
-    Tally tally = {.best = RESULT_DNF,
-                   .averages = {{5, RESULT_DNF}, {AVERAGE_LONGEST, RESULT_DNF}}};
-    sqlite3_create_function(history->database, "tally", 2 + COUNT_OF(SPLITS), SQLITE_UTF8, &tally,
-                            NULL, add_row, end_rows);
-    sqlite3_stmt *statement =
-        (kind && size) ||
-                history_each(history, &(HistoryQuery){.kind = kind, .last = 1, .size = size},
-                             note_kind, values, error)
-            ? database_prepare(
-                  history,
-                  "SELECT tally(id, solved, total_ms, scan_ms, think_ms, move_ms, turning_ms, "
-                  "sliding_ms) FROM attempts NOT INDEXED WHERE kind = :kind AND size = :size AND "
-                  "id != :live",
-                  values, error)
-            : NULL;
-    int status = SQLITE_DONE;
-    while (statement && (status = sqlite3_step(statement)) == SQLITE_ROW) {
-    }
+    const HistoryQuery latest = {.kind = kind, .last = 1, .size = size};
+    SummaryTotals totals = {.best = RESULT_DNF,
+                            .averages = {{5, RESULT_DNF}, {AVERAGE_LONGEST, RESULT_DNF}}};
     json_t *summary = NULL;
-    if (statement && database_end(history, statement, status, error) &&
-        !(summary = tally_json(&tally, values)))
+    if ((!kind || !size) && !history_each(history, &latest, note_kind, values, error))
+        goto end;
+    if (!add_up(history, values, &totals, error))
+        goto end;
+    summary = totals_json(&totals, values);
+    if (!summary)
         error_record(error, ERROR_FAILED, "out of memory");
-    sqlite3_create_function(history->database, "tally", 2 + COUNT_OF(SPLITS), SQLITE_UTF8, NULL,
-                            NULL, NULL, NULL);
+end:
     json_decref(values);
     return summary;
 }

@@ -1,4 +1,4 @@
-// Arms and finishes rows, and keeps the frames within their limit.
+// Writes attempts and frames to the history, and keeps the frames within their limit.
 #include "common/base/clock.h"
 #include "common/base/memory.h"
 #include "common/picture/picture_file.h"
@@ -39,28 +39,40 @@ static bool reserve_room(const History *history, Error *error)
                             history->path, strerror(failure));
 }
 
-bool history_arm(History *history, const json_t *arming, int64_t *id, Error *error)
+static bool insert_attempt(History *history, const json_t *arming, Error *error)
 {
-    const bool written =
-        reserve_room(history, error) && database_begin(history, error) &&
-        database_run(
-            history,
-            "INSERT OR IGNORE INTO configurations (text) VALUES (:configuration), (:calibration)",
-            arming, error) &&
-        database_run(history, "INSERT INTO attempts (kind, size, solved) VALUES (:kind, :size, 0)",
-                     arming, error) &&
-        database_run(history, ARM_DETAILS, arming, error);
-    const int64_t row = sqlite3_last_insert_rowid(history->database);
-    if (written)
-        database_mark_live(history, row, true);
-    const bool ok = database_commit(history, written, error);
-    *id = history->armed_id = ok ? row : 0;
-    return ok;
+    static const char configurations[] =
+        "INSERT OR IGNORE INTO configurations (text) VALUES (:configuration), (:calibration)";
+    static const char attempt[] =
+        "INSERT INTO attempts (kind, size, solved) VALUES (:kind, :size, 0)";
+    if (!database_run(history, configurations, arming, error))
+        return false;
+    if (!database_run(history, attempt, arming, error))
+        return false;
+    return database_run(history, ARM_DETAILS, arming, error);
 }
 
-// On a full disk it gives up the room that was set aside, and tries again.
-static bool settle_row(History *history, const char *first, const char *second, json_t *values,
-                       Error *error)
+bool history_arm(History *history, const json_t *arming, int64_t *id, Error *error)
+{
+    *id = history->armed_id = 0;
+    if (!reserve_room(history, error))
+        return false;
+    if (!database_begin(history, error))
+        return false;
+    const bool inserted = insert_attempt(history, arming, error);
+    const int64_t row = sqlite3_last_insert_rowid(history->database);
+    if (inserted)
+        database_mark_live(history, row, true);
+    if (!database_commit(history, inserted, error))
+        return false;
+    *id = history->armed_id = row;
+    return true;
+}
+
+// Runs two statements on the armed attempt, in one transaction, and frees `values`. On a full disk
+// it gives up the room that was set aside, and tries again.
+static bool close_armed_row(History *history, const char *first, const char *second, json_t *values,
+                            Error *error)
 {
     json_object_set_new(values, "id", json_integer(history->armed_id));
     bool ok = false;
@@ -80,8 +92,8 @@ static bool settle_row(History *history, const char *first, const char *second, 
 
 void history_disarm(History *history)
 {
-    settle_row(history, "DELETE FROM details WHERE id = :id", "DELETE FROM attempts WHERE id = :id",
-               json_object(), &(Error){0});
+    close_armed_row(history, "DELETE FROM details WHERE id = :id",
+                    "DELETE FROM attempts WHERE id = :id", json_object(), &(Error){0});
 }
 
 static void fill_in(void *result, json_t *record)
@@ -93,7 +105,7 @@ bool history_finish(History *history, json_t *result, Error *error)
 {
     json_t *values = json_copy(result);
     json_object_update(values, json_object_get(result, "ms"));
-    return settle_row(history, FINISH_ATTEMPT, FINISH_DETAILS, values, error) &&
+    return close_armed_row(history, FINISH_ATTEMPT, FINISH_DETAILS, values, error) &&
            history_each(history, &(HistoryQuery){.id = history->armed_id}, fill_in, result, error);
 }
 
@@ -123,6 +135,7 @@ static bool add_frame(History *history, int64_t id, const CapturedFrame *photo, 
     return ok;
 }
 
+// The attempts whose frames no longer fit, counting from the newest.
 // The frames of each puzzle's best real attempt are the last to go: they are the evidence of a
 // record.
 #define PAST_THE_LIMIT                                                                             \
@@ -140,14 +153,14 @@ static bool prune(History *history, const json_t *values, Error *error)
                         values, error);
 }
 
-bool history_add_frames(History *history, int64_t id, const CapturedFrames *album, int64_t start_ns,
-                        int limit_mb, Error *error)
+bool history_add_frames(History *history, int64_t id, const CapturedFrames *captured,
+                        int64_t start_ns, int limit_mb, Error *error)
 {
     json_t *values =
         json_pack("{sI sI}", "id", (json_int_t)id, "limit", (json_int_t)limit_mb * 1000000);
     bool ok = database_begin(history, error);
-    for (size_t i = 0; ok && i < album->count; i++)
-        ok = add_frame(history, id, &album->photos[i], start_ns, error);
+    for (size_t i = 0; ok && i < captured->count; i++)
+        ok = add_frame(history, id, &captured->photos[i], start_ns, error);
     ok = ok &&
          database_run(history,
                       "UPDATE attempts SET frame_bytes = (SELECT total(length(jpeg)) FROM frames "

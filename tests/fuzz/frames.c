@@ -1,4 +1,5 @@
-// Any bytes, and any well-framed requests, leave a board sound: it pulses only its own outputs.
+// Fuzzer of the firmware's protocol: whatever bytes or requests a board gets, it pulses only its
+// own outputs.
 #include "motion/firmware/board.h"
 #include "tests/fuzz/fuzz.h"
 

@@ -1,4 +1,4 @@
-// Whatever is read prints as text that reads back as the same moves.
+// Fuzzer of move notation: whatever is read prints as text that reads back as the same moves.
 #include "common/puzzle/text/notation.h"
 #include "tests/fuzz/fuzz.h"
 

@@ -1,4 +1,4 @@
-// Any bytes give a picture or a refusal.
+// Fuzzer of picture files: any bytes give a picture or a refusal.
 #include "common/picture/picture_file.h"
 #include "tests/fuzz/fuzz.h"
 

@@ -1,4 +1,4 @@
-// Any readings give a legal cube or a refusal.
+// Fuzzer of sticker readings: any readings give a legal cube or a refusal.
 #include "common/puzzle/legality.h"
 #include "tests/fuzz/fuzz.h"
 #include "vision/resolve.h"

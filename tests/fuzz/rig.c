@@ -1,4 +1,5 @@
-// Any rig that is read gets plans that pass the interlock, or is told why not.
+// Fuzzer of rig files: a rig either gets plans that pass the interlock, or is refused with a
+// reason.
 #include "common/rig/rig.h"
 #include "motion/interlock.h"
 #include "motion/plan/planner.h"

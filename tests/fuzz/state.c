@@ -1,4 +1,5 @@
-// Whatever is read is legal, and prints as text that reads back as the same position.
+// Fuzzer of cube and Domino states: whatever is read is legal, and prints as text that reads back
+// as the same position.
 #include "common/puzzle/text/state.h"
 #include "common/puzzle/domino/numbers.h"
 #include "tests/fuzz/fuzz.h"

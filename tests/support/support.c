@@ -78,21 +78,22 @@ Rig rig_written(const char *text)
 Rig random_rig(Random *random)
 {
     Rig rig = rig_named("quad");
+    Kinematics *kinematics = &rig.kinematics;
     const int start_depth = 1 + random_below(random, 3);
-    EACH_ARM (arm, &rig.kinematics)
-        rig.kinematics.arms[arm].start_depth = start_depth;
+    EACH_ARM (arm, kinematics)
+        kinematics->arms[arm].start_depth = start_depth;
     for (int from = 0; from < DEPTH_COUNT; from++)
         for (int to = 0; to < DEPTH_COUNT; to++)
-            rig.kinematics.slide_ms[from][to] =
+            kinematics->slide_ms[from][to] =
                 from == to ? 0 : 20 * abs(to - from) + random_below(random, 150);
-    for (int layers = 1; layers <= rig.kinematics.size; layers++) {
-        rig.kinematics.turn_ms[layers][1] = 20 + random_below(random, 120);
-        rig.kinematics.turn_ms[layers][2] = rig.kinematics.turn_ms[layers][1] +
-                                            random_below(random, rig.kinematics.turn_ms[layers][1]);
+    for (int layers = 1; layers <= kinematics->size; layers++) {
+        kinematics->turn_ms[layers][1] = 20 + random_below(random, 120);
+        kinematics->turn_ms[layers][2] =
+            kinematics->turn_ms[layers][1] + random_below(random, kinematics->turn_ms[layers][1]);
     }
-    rig.kinematics.slide_settle_ms = random_below(random, 3) * 7;
-    rig.kinematics.turn_settle_ms = random_below(random, 3) * 5;
-    rig.kinematics.handover_margin_ms = random_below(random, 3) * 11;
+    kinematics->slide_settle_ms = random_below(random, 3) * 7;
+    kinematics->turn_settle_ms = random_below(random, 3) * 5;
+    kinematics->handover_margin_ms = random_below(random, 3) * 11;
     return rig;
 }
 

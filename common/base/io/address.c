@@ -1,4 +1,4 @@
-// No name is looked up, so nothing waits for a network.
+// Reads and prints addresses to listen on. No name is looked up, so nothing waits for a network.
 #include "common/base/io/address.h"
 
 #include "common/base/io/text.h"
@@ -50,8 +50,7 @@ bool address_parse(const char *text, Address *address, Error *error)
     return (ok && read_host(host, port, address)) ||
            FAIL(error, ERROR_INPUT,
                 "\"%s\" is no address to listen on: give off, a port, or the like of "
-                "127.0.0.1:4444, "
-                "0.0.0.0:4444 or [::]:4444",
+                "127.0.0.1:4444, 0.0.0.0:4444 or [::]:4444",
                 text_quote(text).text);
 }
 

@@ -1,4 +1,4 @@
-// Feeds inih one clean line at a time.
+// Reads INI text with inih, which is given one cleaned line at a time.
 #include "common/base/io/ini_file.h"
 
 #include "common/base/io/text.h"
@@ -16,9 +16,9 @@ typedef struct {
     IniHandler *handler;
     void *context;
     Error *error;
-} Reader;
+} IniReader;
 
-// Of a line without its comment, of which inih knows only one kind.
+// Returns the length of a line without its comment. inih itself knows only one kind of comment.
 static size_t meaningful_length(const char *line)
 {
     size_t length = 0;
@@ -38,10 +38,10 @@ static const char *next_line(const char *line)
     return *end ? end + 1 : end;
 }
 
-// Leaves out indentation, which inih would join to the line above.
+// Gives inih the next line, without its indentation, which inih would join to the line above.
 static char *read_line(char *line, int room, void *stream)
 {
-    Reader *reader = stream;
+    IniReader *reader = stream;
     if (reader->failed || !*reader->rest)
         return NULL;
     if (reader->line++)
@@ -60,7 +60,8 @@ static char *read_line(char *line, int room, void *stream)
     return line;
 }
 
-static void tidy_name(const char *name, char gap, char *tidy)
+// Copies a name in lower case, with one `gap` for each run of spaces, hyphens and underscores.
+static void normalise_name(const char *name, char gap, char *tidy)
 {
     const char *start = tidy;
     for (bool parted = false; *name; name++) {
@@ -83,7 +84,8 @@ static const char *unquote(const char *value, size_t length, char bare[INI_FILE_
     return text_trim(bare);
 }
 
-// The plain value stands in where the marks around it were look-alikes too.
+// Returns the line's value with its own characters. Returns the normalised `value` if that fails,
+// as it does when the marks around it were look-alikes too.
 static const char *typed_value(const char *line, const char *value,
                                char bare[INI_FILE_LINE_MAX + 1])
 {
@@ -98,13 +100,13 @@ static const char *typed_value(const char *line, const char *value,
 
 static int take_entry(void *user, const char *section, const char *key, const char *value)
 {
-    Reader *reader = user;
+    IniReader *reader = user;
     char tidy_section[INI_FILE_LINE_MAX + 1];
     char tidy_key[INI_FILE_LINE_MAX + 1];
     char bare[2][INI_FILE_LINE_MAX + 1] = {"", ""};
     reader->has_keys = true;
-    tidy_name(section, ' ', tidy_section);
-    tidy_name(key, '_', tidy_key);
+    normalise_name(section, ' ', tidy_section);
+    normalise_name(key, '_', tidy_key);
     value = unquote(value, strlen(value), bare[0]);
     const IniEntry entry = {reader->line, tidy_section, tidy_key, value,
                             typed_value(reader->typed_line, value, bare[1])};
@@ -120,7 +122,7 @@ bool ini_file_parse(const char *text, IniHandler *handler, void *context, Error 
         free(typed);
         return false;
     }
-    Reader reader = {
+    IniReader reader = {
         .rest = plain, .typed_line = typed, .handler = handler, .context = context, .error = error};
     const int bad_line = ini_parse_stream(read_line, &reader, take_entry, &reader);
     free(plain);

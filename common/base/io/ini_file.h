@@ -1,10 +1,11 @@
-// INI text, with a line number on every fault.
+// A reader of INI text, which puts a line number on every fault.
 #pragma once
 
 #include "common/base/error.h"
 
 enum { INI_FILE_LINE_MAX = 190 };
 
+// One `key = value` line. Its texts last only until the handler returns.
 typedef struct {
     int line;
     const char *section; // section and key are in lower case, with single spaces or underscores

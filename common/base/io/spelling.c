@@ -1,4 +1,5 @@
-// The Damerau-Levenshtein distance, in its restricted form.
+// Compares names by their edit distance: the Damerau-Levenshtein distance in its restricted form.
+// cost[i][j] is the distance between the first i letters of one name and the first j of the other.
 #include "common/base/io/spelling.h"
 
 #include <ctype.h>

@@ -10,8 +10,9 @@
 #include <string.h>
 #include <utf8proc.h>
 
-// Only UTF-16 text has a zero byte or begins with one of these marks, from which iconv takes its
-// byte order. Windows-1252 has no mark, so it is whatever utf8proc does not accept.
+// Returns iconv's name for the encoding. Only UTF-16 text has a zero byte or begins with one of
+// these marks, from which iconv takes its byte order. Windows-1252 has no mark, so it is whatever
+// is not valid UTF-8.
 static const char *encoding_of(const char *bytes, size_t size)
 {
     if (memchr(bytes, 0, size) ||

@@ -6,20 +6,24 @@
 #include <stddef.h>
 #include <stdint.h>
 
-// UTF-8 with \n line ends and no byte order mark, from UTF-8, UTF-16 or Windows-1252. For free().
+// Returns the bytes as UTF-8, with \n line ends and no byte order mark. They may be UTF-8, UTF-16
+// or Windows-1252. Returns NULL if they are none of those. The caller frees the text.
 char *text_decode(const char *bytes, size_t size, Error *error);
-// Decodes, then turns look-alikes into ASCII: every prime into ', every space into a plain one,
-// full-width and raised characters into ordinary ones. Invisible characters go. For free().
+// Decodes the text, and turns look-alikes into ASCII: every prime into ', every space into a plain
+// one, and full-width and raised characters into ordinary ones. Invisible characters are dropped.
+// Returns the new text, which the caller frees, or NULL.
 char *text_normalise(const char *text, Error *error);
-// Reads one character of valid UTF-8 and steps past it.
+// Returns the code point at the start of valid UTF-8 text, and steps past it.
 int32_t text_next_character(const char **text);
+// Returns the code point in upper case.
 int32_t text_upper_character(int32_t character);
-// Cuts the spaces off both ends, in place.
+// Cuts the spaces off both ends, in place. Returns a pointer into the text.
 char *text_trim(char *text);
-// A decimal number with a point or a comma, and nothing after it.
+// Reads a decimal number with a point or a comma. Returns false if anything follows it, or if it is
+// ambiguous, as 1,000 is.
 bool text_to_number(const char *text, double *number);
 
-// A user's words, fit for a message: cut at a character's end, without control characters.
+// A user's words, fit for a message: cut at a character's end, and without control characters.
 typedef struct {
     char text[48];
 } TextExcerpt;

@@ -1,4 +1,5 @@
-// Trapezoids of speed.
+// The arithmetic of trapezoidal moves. A move that takes time T, with ramps of r at acceleration a,
+// cruises at speed a r and covers a r (T - r) steps.
 #include "common/base/maths/ramp.h"
 
 #include <math.h>

@@ -1,9 +1,10 @@
-// Motion that speeds up evenly, cruises, and slows down evenly. Units are steps and seconds; an
-// acceleration of 0 means that there are no ramps.
+// Trapezoidal moves, which speed up evenly, cruise, and slow down evenly. Units are steps and
+// seconds. An acceleration of 0 means that there are no ramps.
 #pragma once
 
+// Returns the least time that a move takes, with that top speed and acceleration.
 double ramp_least_seconds(double steps, double speed, double acceleration);
-// How long each ramp lasts when the motion is to take `seconds`.
+// Returns how long each of the two ramps lasts when the move is to take `seconds`.
 double ramp_seconds(double steps, double seconds, double acceleration);
-// When such a motion has made `part` of its steps.
+// Returns when a move that takes `seconds` has made `part` of its steps.
 double ramp_time_at(double steps, double seconds, double acceleration, double part);

@@ -1,4 +1,4 @@
-// Seeded random numbers.
+// Seeded random numbers: SplitMix64, the Box-Muller transform and the Fisher-Yates shuffle.
 #include "common/base/maths/random.h"
 
 #include "common/base/clock.h"

@@ -9,12 +9,15 @@ typedef struct {
     bool is_unseeded; // draws on the kernel instead: a cube has more states than there are seeds
 } Random;
 
+// Returns 64 random bits.
 uint64_t random_next(Random *random);
-// 0 to bound - 1.
+// Returns a whole number from 0 to bound - 1.
 int random_below(Random *random, int bound);
+// Returns a number from `low` to just below `high`, uniformly.
 double random_between(Random *random, double low, double high);
-// Mean 0, deviation 1.
+// Returns a number from the normal distribution of mean 0 and deviation 1.
 double random_normal(Random *random);
+// Puts the items in a random order. Every order is equally likely.
 void random_shuffle(Random *random, uint8_t *items, int count);
-// Differs from call to call.
+// Returns a seed that differs from call to call.
 uint32_t random_fresh_seed(void);

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { RING = 8 }; // corners, or edges
+enum { PIECES_OF_A_KIND = 8 }; // corners, and likewise edges
 
 static int sticker_of(int slot)
 {
@@ -52,6 +52,7 @@ Domino domino_compose(const Domino *domino, const Domino *effect)
     return after;
 }
 
+// Returns a solved Domino after one turn.
 static Domino effect_of(Turn turn)
 {
     const Symmetry rotation = symmetry_about(turn.face, turn.quarters);
@@ -107,11 +108,11 @@ bool domino_is_solved(const Domino *domino)
 // Only a quarter turn of the top or the bottom changes the corners' parity, and it turns a centre.
 static bool has_matching_parities(const Domino *upright)
 {
-    uint8_t corners[RING];
+    uint8_t corners[PIECES_OF_A_KIND];
     for (int slot = 0, count = 0; slot < DOMINO_SLOTS; slot++)
         if (domino_is_corner(slot))
             corners[count++] = upright->piece[slot];
-    return permutation_parity(corners, RING) ==
+    return permutation_parity(corners, PIECES_OF_A_KIND) ==
            (domino_spin(upright, 0) + domino_spin(upright, 1)) % 2;
 }
 
@@ -125,14 +126,14 @@ bool domino_check_pictures(const Domino *domino, Error *error)
 
 static void shuffle_kind(Domino *domino, bool corners, Random *random)
 {
-    uint8_t slots[RING];
-    uint8_t pieces[RING];
+    uint8_t slots[PIECES_OF_A_KIND];
+    uint8_t pieces[PIECES_OF_A_KIND];
     for (uint8_t slot = 0, count = 0; slot < DOMINO_SLOTS; slot++)
         if (domino_is_corner(slot) == corners && slot % DOMINO_LAYER != DOMINO_CENTRE)
             slots[count++] = slot;
     memcpy(pieces, slots, sizeof pieces);
-    random_shuffle(random, pieces, RING);
-    for (int i = 0; i < RING; i++)
+    random_shuffle(random, pieces, PIECES_OF_A_KIND);
+    for (int i = 0; i < PIECES_OF_A_KIND; i++)
         domino->piece[slots[i]] = pieces[i];
 }
 

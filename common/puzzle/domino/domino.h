@@ -13,7 +13,8 @@ enum {
     DOMINO_CENTRE = DOMINO_LAYER / 2, // of a layer's slots
 };
 
-// A half turn of the top or the bottom counts one move, or two.
+// How moves are counted. A half turn of the top or the bottom is one move in the half-turn metric,
+// and two in the quarter-turn metric.
 typedef enum { METRIC_HALF_TURN, METRIC_QUARTER_TURN, METRIC_COUNT } Metric;
 
 // Slots are the 3x3x3's stickers on U and then those on D. A piece is named by its home slot.
@@ -23,23 +24,30 @@ typedef struct {
     bool has_pictures; // without, the centres' rotations do not matter
 } Domino;
 
+// Returns a solved Domino.
 Domino domino_solved(bool has_pictures);
-// Held any way.
+// Returns whether the Domino is solved, however it is held.
 bool domino_is_solved(const Domino *domino);
+// Makes the turns, in order.
 void domino_apply(Domino *domino, const Turn *turns, int count);
-// The position after the moves that make `effect` of a solved Domino.
+// Returns the position after the moves that turn a solved Domino into `effect`.
 Domino domino_compose(const Domino *domino, const Domino *effect);
-// The same work to do, with the pieces renamed if need be so that U's centre is on top.
+// Returns a position that the same moves solve, with the pieces renamed if need be so that U's
+// centre is on top.
 Domino domino_upright(const Domino *domino);
-// Every position is equally likely.
+// Returns a random position. Every legal position is equally likely.
 Domino domino_random(bool has_pictures, Random *random);
 // Fails with ERROR_IMPOSSIBLE if no turns can put the centres' pictures right.
 bool domino_check_pictures(const Domino *domino, Error *error);
+// Returns how many moves the turns count as in that metric.
 int domino_length(const Turn *turns, int count, Metric metric);
 
+// Returns the position of the slot's sticker, as sticker_point gives it on a 3x3x3.
 Point domino_slot_point(int slot);
-// The symmetry must keep the y axis.
+// Returns the slot that the symmetry takes this one to. The symmetry must keep the y axis.
 int domino_move_slot(Symmetry symmetry, int slot);
+// Returns whether the slot holds a corner.
 bool domino_is_corner(int slot);
-// Of an upright Domino's centre, as seen from above: clockwise quarter turns.
+// Returns how far a centre of an upright Domino is turned, in clockwise quarters as seen from
+// above.
 int domino_spin(const Domino *domino, int layer);

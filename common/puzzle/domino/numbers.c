@@ -1,4 +1,4 @@
-// Reads and prints numbered pieces.
+// Reads and prints a Domino's numbered pieces.
 #include "common/puzzle/domino/numbers.h"
 
 #include "common/base/io/text.h"
@@ -18,14 +18,14 @@ typedef struct {
     TextExcerpt colour;
     int number;
     int quarters; // of a centre's picture, clockwise from upright
-} Typed;
+} TypedPiece;
 
 typedef struct {
     int count; // may be more than are kept
-    Typed pieces[DOMINO_SLOTS];
+    TypedPiece pieces[DOMINO_SLOTS];
 } TypedPieces;
 
-// The slot that is read at this place, and the other way round.
+// Returns the slot that is read at this place in the text. It is its own inverse.
 static int slot_at(int place)
 {
     return place < DOMINO_LAYER ? place : DOMINO_LAYER + DOMINO_SLOTS - 1 - place;
@@ -39,7 +39,8 @@ int domino_number(int piece, DominoBottom bottom)
     return 1 + place + (mirrors ? DOMINO_WIDTH - 1 - 2 * column : 0);
 }
 
-// In a word of several numbers, the marks before each go with it; in a word of one, all do.
+// Reads the pieces of one word. In a word of several numbers, each has its colour before it. In a
+// word of one number, the colour may be on either side.
 static bool read_word(const char *word, size_t length, TypedPieces *typed, Error *error)
 {
     const char *end = word + length;
@@ -51,7 +52,7 @@ static bool read_word(const char *word, size_t length, TypedPieces *typed, Error
                         text_excerpt(word, length).text);
         const bool is_alone = at == word && digit + 1 + strcspn(digit + 1, DIGITS "@") >= end;
         const char *next = is_alone ? end : digit + 1;
-        Typed piece = {.number = *digit - '0', .quarters = NO_PICTURE};
+        TypedPiece piece = {.number = *digit - '0', .quarters = NO_PICTURE};
         text_append(piece.colour.text, sizeof piece.colour.text, "%s%s",
                     text_excerpt(at, (size_t)(digit - at)).text,
                     text_excerpt(digit + 1, (size_t)(next - digit - 1)).text);
@@ -93,8 +94,9 @@ bool domino_is_likely(const char *text)
     return read_pieces(text, &(TypedPieces){0}, &(Error){0});
 }
 
-// Case matters only where nothing else tells the two colours apart.
-static bool is_colour(const TypedPieces *typed, const Typed *piece, const char *colour)
+// Returns whether the piece has that colour. Case matters only where nothing else tells the two
+// colours apart.
+static bool is_colour(const TypedPieces *typed, const TypedPiece *piece, const char *colour)
 {
     bool case_matters = true;
     for (int place = 1; place < DOMINO_SLOTS; place++)
@@ -103,7 +105,7 @@ static bool is_colour(const TypedPieces *typed, const Typed *piece, const char *
     return (case_matters ? strcmp : strcasecmp)(piece->colour.text, colour) == 0;
 }
 
-// The colour that belongs on top, if it says so; else that of the centre there.
+// Returns the colour that belongs on top: one whose name says so, or else that of the centre there.
 static const char *top_colour(const TypedPieces *typed)
 {
     static const char names[][6] = {"u", "w", "white", ""};
@@ -116,9 +118,9 @@ static const char *top_colour(const TypedPieces *typed)
 
 static bool check_colours(const TypedPieces *typed, const char *top, Error *error)
 {
-    const Typed *other = NULL;
+    const TypedPiece *other = NULL;
     int on_top = 0;
-    for (const Typed *piece = typed->pieces; piece < typed->pieces + DOMINO_SLOTS; piece++) {
+    for (const TypedPiece *piece = typed->pieces; piece < typed->pieces + DOMINO_SLOTS; piece++) {
         const bool is_top = is_colour(typed, piece, top);
         on_top += is_top;
         other = other || is_top ? other : piece;
@@ -135,7 +137,7 @@ static bool check_colours(const TypedPieces *typed, const char *top, Error *erro
                 DOMINO_LAYER, top, on_top);
 }
 
-static void say_place(int place, Error *error)
+static void append_place(int place, Error *error)
 {
     error_append(error, "%s %d", place < DOMINO_LAYER ? "top" : "bottom", place % DOMINO_LAYER + 1);
 }
@@ -150,25 +152,26 @@ static const char *kind_of(int slot)
 static bool check_piece(const TypedPieces *typed, const Domino *domino, int place, Error *error)
 {
     const int piece = domino->piece[slot_at(place)];
-    int twin = 0;
-    while (domino->piece[slot_at(twin)] != piece)
-        twin++;
+    int first_place = 0;
+    while (domino->piece[slot_at(first_place)] != piece)
+        first_place++;
     const bool fits = strcmp(kind_of(piece), kind_of(place)) == 0;
-    if (fits && twin == place)
+    if (fits && first_place == place)
         return true;
     error_record(error, ERROR_IMPOSSIBLE, "impossible Domino: the %s%d at ",
                  typed->pieces[place].colour.text, typed->pieces[place].number);
-    say_place(place, error);
+    append_place(place, error);
     if (fits) {
         error_append(error, " is the same piece as the one at ");
-        say_place(twin, error);
+        append_place(first_place, error);
     } else {
         error_append(error, " is %s in the place of %s", kind_of(piece), kind_of(place));
     }
     return false;
 }
 
-// How a centre's picture stands to someone who reads that layer. Upright, it points at its 2.
+// Returns how far a centre's picture is turned, to someone who reads that layer. An upright picture
+// points at its layer's 2.
 static int picture_quarters(Symmetry rotation, int layer)
 {
     const Face pointed = symmetry_move_face(rotation, FACE_B);
@@ -186,7 +189,7 @@ static void place_centres(const TypedPieces *typed, Domino *domino)
         domino->has_pictures |= quarters != NO_PICTURE;
         domino->centre[layer ^ is_over] =
             symmetry_compose(symmetry_about(FACE_F, 2 * is_over),
-                          symmetry_about(layer ? FACE_D : FACE_U, quarters > 0 ? quarters : 0));
+                             symmetry_about(layer ? FACE_D : FACE_U, quarters > 0 ? quarters : 0));
     }
 }
 

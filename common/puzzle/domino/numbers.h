@@ -4,17 +4,19 @@
 
 #include "common/puzzle/domino/domino.h"
 
-// Solved, a mirrored bottom has each number under its like and reads 3 2 1, and the other 1 2 3.
+// How the bottom is numbered. When solved, a mirrored bottom has each number under the same one of
+// the top, and reads 3 2 1. The other kind reads 1 2 3.
 typedef enum { BOTTOM_MIRROR, BOTTOM_SAME } DominoBottom;
 
 typedef struct {
     char text[sizeof "U1 " * DOMINO_SLOTS + 2 * sizeof "@270"];
 } DominoText;
 
-// 1 to 9.
+// Returns the number that is printed on a piece, from 1 to 9.
 int domino_number(int piece, DominoBottom bottom);
-// Whether the text has as many numbers as a Domino has pieces.
+// Returns whether the text has as many numbers as a Domino has pieces.
 bool domino_is_likely(const char *text);
-// Checks that the position is legal.
+// Reads a Domino. Fails, naming the pieces concerned, unless the position is legal.
 bool domino_parse(const char *text, DominoBottom bottom, Domino *domino, Error *error);
+// Returns the Domino as text that domino_parse reads.
 DominoText domino_format(const Domino *domino, DominoBottom bottom);

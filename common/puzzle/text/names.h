@@ -6,6 +6,7 @@
 // A cube's value is its size.
 typedef enum { PUZZLE_UNSAID, PUZZLE_DOMINO, PUZZLE_2X2X2, PUZZLE_3X3X3, PUZZLE_4X4X4 } Puzzle;
 
+// Returns the puzzle's name, such as "3x3x3", or "" for PUZZLE_UNSAID.
 const char *puzzle_name(Puzzle puzzle);
-// Also takes 3x3, 333 and 3, in either case. PUZZLE_UNSAID if it names none.
+// Returns the puzzle of that name, or PUZZLE_UNSAID. It also takes 3x3, 333 and 3, in either case.
 Puzzle puzzle_from_name(const char *name);

@@ -10,9 +10,10 @@ enum { NOTATION_BYTES_MAX = 65536, NOTATION_NESTING_MAX = 16 };
 // What a bare lower-case face letter means.
 typedef enum { LOWERCASE_UNSAID, LOWERCASE_WIDE, LOWERCASE_SLICE, LOWERCASE_FACE } Lowercase;
 
-// `size` may be PUZZLE_DOMINO: its side turns are halves, which are written R, M, r and x.
+// Reads moves for a cube of that size. `size` may be PUZZLE_DOMINO, whose side turns are halves and
+// are written R, M, r and x. An error quotes the word that is refused.
 bool notation_parse(const char *text, int size, Lowercase lowercase, Moves *moves, Error *error);
-// The puzzle that a label or a link names for these moves, or PUZZLE_UNSAID.
+// Returns the puzzle that a label or a link names for these moves, or PUZZLE_UNSAID.
 Puzzle notation_puzzle(const char *text);
-// For free().
+// Returns the turns as text, which the caller frees, or NULL. `size` may be PUZZLE_DOMINO.
 char *notation_format(const Turn *turns, int count, int size, Error *error);

@@ -4,9 +4,9 @@
 #include "common/base/io/text.h"
 #include "common/base/memory.h"
 #include "common/puzzle/domino/domino.h"
+#include "common/puzzle/text/pasted/characters.h"
 #include "common/puzzle/text/pasted/move_count.h"
 #include "common/puzzle/text/pasted/pasted.h"
-#include "common/puzzle/text/pasted/characters.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -22,15 +22,16 @@ typedef struct {
     Error *error;
     int counted; // moves before the last move count, such as (6f)
     int before_line; // moves before the line that is being read
-} Parser;
+} NotationParser;
 
-static bool lost_its_capitals(const char *text)
+// Text such as "r uw" writes its wide moves with w, so its other lower-case letters are faces.
+static bool is_all_lower_case_with_wide_moves(const char *text)
 {
     return strchr(text, 'w') && !strpbrk(text, "ABCDEFGHIJKLMNOPQRSTUVWXYZ");
 }
 
 // Fails, quoting the word around `at`.
-static bool refuse(const Parser *parser, const char *at, const char *reason)
+static bool refuse(const NotationParser *parser, const char *at, const char *reason)
 {
     const char *start = at;
     while (start > parser->text && at - start < 12 && !is_among(start[-1], SPACES ","))
@@ -45,15 +46,17 @@ static bool refuse(const Parser *parser, const char *at, const char *reason)
     return line > 1 || strchr(at, '\n') ? FAIL_IN(parser->error, "line %d", line) : false;
 }
 
-static bool accept(Parser *parser, const char *set)
+// Steps past the next character if it is in the set. Returns whether it was.
+static bool accept(NotationParser *parser, const char *set)
 {
     const bool found = is_among(*parser->at, set);
     parser->at += found;
     return found;
 }
 
-// -1 if there is none. Numbers past every limit are all alike.
-static int read_number(Parser *parser)
+// Returns the number that comes next, or -1 if there is none. A huge number is cut to one that is
+// still past every limit.
+static int read_number(NotationParser *parser)
 {
     int number = digits_at(parser->at) ? 0 : -1;
     for (; isdigit((unsigned char)*parser->at); parser->at++)
@@ -61,7 +64,7 @@ static int read_number(Parser *parser)
     return number;
 }
 
-static bool add_turn(Parser *parser, Turn turn)
+static bool add_turn(NotationParser *parser, Turn turn)
 {
     if (parser->moves->count == MOVES_MAX)
         return FAIL(parser->error, ERROR_INPUT, "too many moves: the limit is %d", MOVES_MAX);
@@ -70,7 +73,7 @@ static bool add_turn(Parser *parser, Turn turn)
 }
 
 // Reads the letters of a move whose leading numbers, or -1, were `from` and `to`.
-static bool read_layers(Parser *parser, int from, int to, Turn *turn)
+static bool read_layers(NotationParser *parser, int from, int to, Turn *turn)
 {
     const char *start = parser->at;
     const int letter = toupper((unsigned char)*start);
@@ -110,7 +113,7 @@ static bool read_layers(Parser *parser, int from, int to, Turn *turn)
     return true;
 }
 
-static bool read_move(Parser *parser)
+static bool read_move(NotationParser *parser)
 {
     int from = -1;
     int to = read_number(parser);
@@ -138,7 +141,7 @@ static bool read_move(Parser *parser)
     return add_turn(parser, inverse ? turn_inverse(turn) : turn);
 }
 
-static bool add_copy(Parser *parser, int start, int end, bool inverse)
+static bool add_copy(NotationParser *parser, int start, int end, bool inverse)
 {
     const Turn *turns = parser->moves->turns;
     for (int i = 0; i < end - start; i++)
@@ -156,8 +159,9 @@ static void invert_from(Moves *moves, int start)
     }
 }
 
-// Reads what follows a group: 3, *3, ^3 or x3, and a prime. `times` is -1 unless a number led.
-static bool repeat_group(Parser *parser, int start, int times)
+// Reads what follows a group: 3, *3, ^3 or x3, and a prime. `times` is the number before the group,
+// or -1.
+static bool repeat_group(NotationParser *parser, int start, int times)
 {
     bool inverse = accept(parser, "'i");
     const char *sign = parser->at + strspn(parser->at, " ");
@@ -184,10 +188,10 @@ static bool repeat_group(Parser *parser, int start, int times)
     return true;
 }
 
-static bool read_sequence(Parser *parser, int depth, const char *ends);
+static bool read_sequence(NotationParser *parser, int depth, const char *ends);
 
-// (A), the commutator [A, B] or the conjugate [A: B].
-static bool read_group(Parser *parser, int depth)
+// Reads (A), the commutator [A, B] or the conjugate [A: B].
+static bool read_group(NotationParser *parser, int depth)
 {
     const int times = read_number(parser);
     const char *opening = parser->at++;
@@ -215,8 +219,9 @@ static bool read_group(Parser *parser, int depth)
     return repeat_group(parser, start, times);
 }
 
-// Whether a solver would write that count after the moves of this line, this phase or the text.
-static bool count_is_right(const Parser *parser, const MoveCount *count)
+// Returns whether a solver would write that count after the moves of this line, of this phase or of
+// the whole text.
+static bool count_is_right(const NotationParser *parser, const MoveCount *count)
 {
     const int starts[] = {0, parser->counted, parser->before_line};
     for (int i = 0; i < count->count; i++) {
@@ -230,7 +235,7 @@ static bool count_is_right(const Parser *parser, const MoveCount *count)
     return true;
 }
 
-static bool read_count(Parser *parser, const MoveCount *count)
+static bool read_count(NotationParser *parser, const MoveCount *count)
 {
     const TextExcerpt typed = text_excerpt(parser->at, count->size);
     if (count->could_be_a_move)
@@ -247,7 +252,7 @@ static bool read_count(Parser *parser, const MoveCount *count)
     return true;
 }
 
-static bool read_sequence(Parser *parser, int depth, const char *ends)
+static bool read_sequence(NotationParser *parser, int depth, const char *ends)
 {
     while (*parser->at && !is_among(*parser->at, ends)) {
         if (depth == 0 && *parser->at == '\n')
@@ -260,9 +265,14 @@ static bool read_sequence(Parser *parser, int depth, const char *ends)
         const bool is_count = depth == 0 && move_count_read(parser->at, parser->size, &count) &&
                               (!count.could_be_a_move || count_is_right(parser, &count));
         const bool is_group = is_among(parser->at[digits_at(parser->at)], "([");
-        if (!(is_count   ? read_count(parser, &count)
-              : is_group ? read_group(parser, depth)
-                         : read_move(parser)))
+        bool ok = false;
+        if (is_count)
+            ok = read_count(parser, &count);
+        else if (is_group)
+            ok = read_group(parser, depth);
+        else
+            ok = read_move(parser);
+        if (!ok)
             return false;
     }
     return true;
@@ -293,14 +303,15 @@ bool notation_parse(const char *text, int size, Lowercase lowercase, Moves *move
     if (!pasted_read(text, &pasted, error))
         return false;
     const bool is_domino = size == PUZZLE_DOMINO;
-    Parser parser = {.text = pasted.moves,
-                     .at = pasted.moves,
-                     .size = is_domino ? DOMINO_WIDTH : size,
-                     .is_domino = is_domino,
-                     .lowercase = lowercase,
-                     .moves = moves,
-                     .error = error};
-    if (lowercase == LOWERCASE_UNSAID && !pasted.is_link && lost_its_capitals(pasted.moves))
+    NotationParser parser = {.text = pasted.moves,
+                             .at = pasted.moves,
+                             .size = is_domino ? DOMINO_WIDTH : size,
+                             .is_domino = is_domino,
+                             .lowercase = lowercase,
+                             .moves = moves,
+                             .error = error};
+    if (lowercase == LOWERCASE_UNSAID && !pasted.is_link &&
+        is_all_lower_case_with_wide_moves(pasted.moves))
         parser.lowercase = LOWERCASE_FACE;
     else if (lowercase == LOWERCASE_UNSAID && (parser.size == 3 || pasted.is_link))
         parser.lowercase = LOWERCASE_WIDE;

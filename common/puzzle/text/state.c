@@ -1,4 +1,5 @@
-// Splits a typed state into symbols, and puts them on the faces.
+// Reads and prints a cube's stickers. A typed state is split into symbols, which are put on the
+// faces.
 #include "common/puzzle/text/state.h"
 
 #include "common/base/io/text.h"
@@ -58,7 +59,7 @@ static bool same_symbol(const Symbols *found, Symbol one, Symbol other)
 }
 
 // Gives each symbol the number of its kind, and each kind its first symbol. Returns how many kinds.
-static int sort_symbols(const Symbols *found, uint8_t *kind_of, int *first)
+static int classify_symbols(const Symbols *found, uint8_t *kind_of, int *first)
 {
     int kinds = 0;
     for (int i = 0; i < found->count; i++) {
@@ -77,11 +78,11 @@ static int count_kinds(Symbols *found)
 {
     uint8_t kind_of[STICKERS_MAX];
     int first[STICKERS_MAX];
-    found->case_matters = sort_symbols(found, kind_of, first) < COLOUR_COUNT;
-    return sort_symbols(found, kind_of, first);
+    found->case_matters = classify_symbols(found, kind_of, first) < COLOUR_COUNT;
+    return classify_symbols(found, kind_of, first);
 }
 
-// 0 if no cube up to the largest has so many stickers.
+// Returns the size of the cube that has so many stickers, or 0 if none up to `largest` has.
 static int size_with(int count, int largest)
 {
     int size = largest;
@@ -105,14 +106,18 @@ static bool refuse_length(int count, int size, Error *error)
     return false;
 }
 
-// Punctuation may be among the six symbols, so it parts them only if that makes the count right.
-// Where the text could be letters for one size or words for another, six kinds decide.
+// Tries each way of splitting the text until one gives a cube's number of symbols. Punctuation may
+// be among the six symbols, so it separates them only if that makes the count right. Where the text
+// could be letters for one size or words for another, the way that gives six kinds wins.
 static bool find_symbols(const char *text, int *size, Symbols *found, Error *error)
 {
-    for (int way = 0; way < 8; way++) {
-        *found = split(text, way & 1 ? GAPS_AND_MARKS : GAPS, way & 2);
+    enum { AT_MARKS = 1, INTO_WORDS = 2, ANY_KINDS = 4, WAYS = 8 };
+    for (int way = 0; way < WAYS; way++) {
+        *found = split(text, way & AT_MARKS ? GAPS_AND_MARKS : GAPS, way & INTO_WORDS);
         const int fits = size_with(found->count, SIZE_LARGEST);
-        if (fits && (!*size || fits == *size) && (count_kinds(found) == COLOUR_COUNT || way & 4)) {
+        if (!fits || (*size && fits != *size))
+            continue;
+        if (count_kinds(found) == COLOUR_COUNT || way & ANY_KINDS) {
             *size = fits;
             return true;
         }
@@ -165,7 +170,7 @@ static void keep_known_names(Cube *cube, ColourNames *names)
 static bool number_colours(const Symbols *found, Cube *cube, ColourNames *names, Error *error)
 {
     int first[STICKERS_MAX];
-    const int kinds = sort_symbols(found, cube->colour, first);
+    const int kinds = classify_symbols(found, cube->colour, first);
     if (kinds != COLOUR_COUNT)
         return refuse_symbol_count(found, cube->size, first, kinds, error);
     for (int colour = 0; colour < COLOUR_COUNT; colour++) {
@@ -195,7 +200,7 @@ static bool is_drawn_net(const Symbols *found, int size)
     return true;
 }
 
-static Cube untangle_net(const Cube *typed)
+static Cube net_rows_to_faces(const Cube *typed)
 {
     const int size = typed->size;
     Cube cube = *typed;
@@ -207,10 +212,10 @@ static Cube untangle_net(const Cube *typed)
     return cube;
 }
 
-static Cube in_usual_order(const Cube *typed, const char *order)
+static Cube in_standard_order(const Cube *typed, const char *order)
 {
     if (strcasecmp(order, NET) == 0)
-        return in_usual_order((Cube[]){untangle_net(typed)}, "ULFRBD");
+        return in_standard_order((Cube[]){net_rows_to_faces(typed)}, "ULFRBD");
     const size_t area = (size_t)typed->size * (size_t)typed->size;
     Cube cube = *typed;
     for (size_t i = 0; i < FACE_COUNT; i++)
@@ -230,7 +235,7 @@ static bool has_even_colours(const Cube *cube)
 
 static void suggest_order(const Cube *typed, Error *error)
 {
-    const Cube net = in_usual_order(typed, NET);
+    const Cube net = in_standard_order(typed, NET);
     if (legality_check(&net, NULL, &(Error){0})) {
         error_add_context(error, "this seems to be a net that lost its line ends; try --order net");
         return;
@@ -238,7 +243,7 @@ static void suggest_order(const Cube *typed, Error *error)
     // The order that most other programs use comes first; then every other.
     char order[] = "ULFRBD";
     for (uint32_t rank = 0; rank <= FACE_ORDER_COUNT; rank++) {
-        const Cube cube = in_usual_order(typed, order);
+        const Cube cube = in_standard_order(typed, order);
         Error ignored;
         if (legality_has_real_corners(&cube) && legality_check(&cube, NULL, &ignored)) {
             error_add_context(error, "the faces seem to be in another order; try --order %s",
@@ -305,7 +310,7 @@ bool state_parse(const char *text, int size, const char *order, Cube *cube, Erro
     free(plain);
     if (!read)
         return false;
-    *cube = in_usual_order(&typed, drawn ? NET : order ? order : FACE_LETTERS);
+    *cube = in_standard_order(&typed, drawn ? NET : order ? order : FACE_LETTERS);
     if (legality_check(cube, &names, error))
         return true;
     if (!drawn && has_even_colours(&typed)) // no order mends the counts, and trying each is slow

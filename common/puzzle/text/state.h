@@ -10,11 +10,13 @@ typedef struct {
     char text[STICKERS_MAX + 1];
 } StateText;
 
-// Reads any six symbols or words, and checks that the cube is legal. `order` names the faces in
-// the order of the text, or is "net" for the net's rows, or NULL for URFDLB. With a `size` of 0 the
-// text gives it.
+// Reads a cube that is written in any six symbols or words, and checks that it is legal. `order`
+// names the faces in the order of the text, or is "net" for the net's rows, or NULL for URFDLB. If
+// `size` is 0, the text decides it.
 bool state_parse(const char *text, int size, const char *order, Cube *cube, Error *error);
-// True if the text has only spaces and the marks that part stickers.
+// Returns whether the text has only spaces and the marks that separate stickers.
 bool state_is_blank(const char *text);
+// Fails unless `order` is one that state_parse takes.
 bool state_check_order(const char *order, Error *error);
+// Returns the stickers as the letters URFDLB, with the faces in that order.
 StateText state_format(const Cube *cube);

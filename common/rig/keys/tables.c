@@ -5,7 +5,8 @@
 // 1. Add a field to the struct that it belongs to, such as Kinematics, RigMotor or RigCamera.
 // 2. Add a row to its section's table below.
 // 3. Add a row to that section's table in docs/reference/rig-file.md. A test checks this.
-// If the row has `.calibration`, the key is also saved, checked and applied as a calibration.
+// To let a calibration change a motor's or a camera's key, give its row the next free
+// `.calibration.place`. The key is then saved, checked and applied with the others.
 //
 // Messages list a section's keys in the order of the rows.
 #include "common/rig/keys/tables.h"

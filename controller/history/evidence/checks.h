@@ -1,4 +1,4 @@
-// What the checks of an attempt's evidence share. verify.c says which check needs which.
+// The checks of an attempt's evidence, and the state that they share. verify.c runs them in order.
 #pragma once
 
 #include "controller/history/evidence/frame_log.h"
@@ -12,19 +12,19 @@ typedef struct {
     // These are set by the check of the record.
     bool is_solved, is_simulated;
     int speed_percent, recoveries;
-    // Each of these is filled by its own check.
+    // These are filled by the checks of the frames and of the actions.
     FrameLog frames;
     MotionLog motion;
-} Replay;
+} Verification;
 
-// Each returns whether the evidence passes, and otherwise names the first thing that is wrong.
-
-// The groups, the frames and the splits lie on one timeline that the rig could keep. It sets each
-// frame's `groups_before`.
-bool timing_check(Replay *replay, Error *error);
-// The frames before the first turn follow the cube's rotations, and show the recorded state.
-bool cubes_check_scan(Replay *replay, Error *error);
-// The solution solves that state and is what the actions did. Each recovery solves what it saw.
-bool cubes_check_solution(Replay *replay, Error *error);
-// The attempt is no DNF, and its last look shows a solved cube.
-bool cubes_check_confirmation(Replay *replay, Error *error);
+// Fails unless the groups, the frames and the splits lie on one timeline that the rig could keep.
+// It sets each frame's `groups_before`.
+bool timing_check(Verification *verification, Error *error);
+// Fails unless the frames before the first turn follow the cube's rotations, and show the recorded
+// state.
+bool cubes_check_scan(Verification *verification, Error *error);
+// Fails unless the solution solves the recorded state and is what the actions did, and each
+// recovery solves the cube that it saw.
+bool cubes_check_solution(Verification *verification, Error *error);
+// Fails if the attempt is a DNF, or if its last look does not show a solved cube.
+bool cubes_check_confirmation(Verification *verification, Error *error);

@@ -10,37 +10,39 @@ typedef struct {
 } GroupRange;
 
 // Returns the groups between a look and the next. After a DNF there may be no next one.
-static GroupRange groups_after(const Replay *replay, size_t look)
+static GroupRange groups_after(const Verification *verification, size_t look)
 {
-    const FrameLog *log = &replay->frames;
+    const FrameLog *log = &verification->frames;
     const RecordedFrame *last = &log->frames[log->looks[look].last];
-    return (GroupRange){last->groups_before,
-                        look + 1 < log->look_count ? last[1].groups_before : replay->motion.count};
+    return (GroupRange){last->groups_before, look + 1 < log->look_count
+                                                 ? last[1].groups_before
+                                                 : verification->motion.count};
 }
 
-static bool is_followed_by_solve(const Replay *replay, size_t look)
+static bool is_followed_by_solve(const Verification *verification, size_t look)
 {
-    const GroupRange range = groups_after(replay, look);
-    return motion_log_next_twist(&replay->motion, range.first) < range.end;
+    const GroupRange range = groups_after(verification, look);
+    return motion_log_next_twist(&verification->motion, range.first) < range.end;
 }
 
 // Returns the look that the first solve began from. Any looks before it were unsure.
-static size_t scan_look(const Replay *replay)
+static size_t scan_look(const Verification *verification)
 {
     size_t look = 0;
-    while (look + 1 < replay->frames.look_count && !is_followed_by_solve(replay, look))
+    while (look + 1 < verification->frames.look_count && !is_followed_by_solve(verification, look))
         look++;
     return look;
 }
 
 // Returns the first of the frames `first` to `last` whose stickers are not where the groups have
 // brought them, or `last` + 1. The cube has the given orientation before group `since`.
-static size_t first_stray_frame(const Replay *replay, size_t first, size_t last, size_t since,
-                                Symmetry orientation)
+static size_t first_stray_frame(const Verification *verification, size_t first, size_t last,
+                                size_t since, Symmetry orientation)
 {
     for (; first <= last; first++) {
-        const RecordedFrame *frame = &replay->frames.frames[first];
-        const Symmetry rotation = motion_log_rotation(&replay->motion, since, frame->groups_before);
+        const RecordedFrame *frame = &verification->frames.frames[first];
+        const Symmetry rotation =
+            motion_log_rotation(&verification->motion, since, frame->groups_before);
         if (!(frame->orientations >> symmetry_compose(orientation, rotation) & 1))
             break;
     }
@@ -49,26 +51,26 @@ static size_t first_stray_frame(const Replay *replay, size_t first, size_t last,
 
 // Gives a look's likeliest cube. The robot was sure of it, but from frames that had not been
 // compressed; here it is enough that the rest of the evidence agrees with it.
-static bool likeliest_cube(const Replay *replay, size_t look, Cube *cube, Error *error)
+static bool likeliest_cube(const Verification *verification, size_t look, Cube *cube, Error *error)
 {
     Scan scan;
-    frame_log_scan(&replay->frames, look, replay->optics, &scan, error);
+    frame_log_scan(&verification->frames, look, verification->optics, &scan, error);
     *cube = scan.cube;
     return cube->size != 0;
 }
 
-bool cubes_check_scan(Replay *replay, Error *error)
+bool cubes_check_scan(Verification *verification, Error *error)
 {
-    const size_t look = scan_look(replay);
-    const size_t last = replay->frames.looks[look].last;
-    const size_t stray = first_stray_frame(replay, 0, last, 0, 0);
+    const size_t look = scan_look(verification);
+    const size_t last = verification->frames.looks[look].last;
+    const size_t stray = first_stray_frame(verification, 0, last, 0, 0);
     if (stray <= last)
         return FAIL(error, ERROR_FAILED,
                     "frame %zu shows a side of the cube that the actions had not brought there",
                     stray + 1);
     Cube cube;
-    return likeliest_cube(replay, look, &cube, error) &&
-           (cube_equals_up_to_colours(&cube, &replay->cube) ||
+    return likeliest_cube(verification, look, &cube, error) &&
+           (cube_equals_up_to_colours(&cube, &verification->cube) ||
             FAIL(error, ERROR_FAILED, "look %zu shows another cube than the state", look + 1));
 }
 
@@ -88,41 +90,43 @@ static bool are_same_moves(const Moves *moves, const Moves *others, int size)
            memcmp(twists, other_twists, (size_t)count * sizeof *twists) == 0;
 }
 
-static bool check_first_solve(const Replay *replay, size_t look, Error *error)
+static bool check_first_solve(const Verification *verification, size_t look, Error *error)
 {
-    const int size = replay->cube.size;
+    const int size = verification->cube.size;
     const char *text = NULL;
     json_int_t length = 0;
     Moves solution;
     Moves made;
-    if (json_unpack(replay->evidence->record, "{ss sI}", "solution", &text, "length", &length) != 0)
+    if (json_unpack(verification->evidence->record, "{ss sI}", "solution", &text, "length",
+                    &length) != 0)
         return FAIL(error, ERROR_FAILED, "the record lacks solution or length");
     if (!notation_parse(text, size, LOWERCASE_UNSAID, &solution, error))
         return false;
-    if (!solves(&solution, replay->cube))
+    if (!solves(&solution, verification->cube))
         return FAIL(error, ERROR_FAILED, "the solution does not solve the state");
     const int counted = moves_length(solution.turns, solution.count, size);
     if (length != counted)
         return FAIL(error, ERROR_FAILED, "length is %lld, but the solution has %d moves", length,
                     counted);
-    if (!motion_log_moves(&replay->motion, 0, groups_after(replay, look).end, &made, error))
+    if (!motion_log_moves(&verification->motion, 0, groups_after(verification, look).end, &made,
+                          error))
         return false;
-    if (!solves(&made, replay->cube))
+    if (!solves(&made, verification->cube))
         return FAIL(error, ERROR_FAILED, "the actions do not solve the state");
     return are_same_moves(&solution, &made, size) ||
            FAIL(error, ERROR_FAILED, "the actions make other moves than the solution");
 }
 
 // Gives how the cube lies at the end of a look, by the stickers that its frames show.
-static bool find_orientation(const Replay *replay, size_t index, Symmetry *orientation,
+static bool find_orientation(const Verification *verification, size_t index, Symmetry *orientation,
                              Error *error)
 {
-    const RecordedLook *look = &replay->frames.looks[index];
-    const size_t since = replay->frames.frames[look->first].groups_before;
+    const RecordedLook *look = &verification->frames.looks[index];
+    const size_t since = verification->frames.frames[look->first].groups_before;
     const Symmetry rotation =
-        motion_log_rotation(&replay->motion, since, groups_after(replay, index).first);
+        motion_log_rotation(&verification->motion, since, groups_after(verification, index).first);
     for (Symmetry start = 0; start < ROTATION_COUNT; start++)
-        if (first_stray_frame(replay, look->first, look->last, since, start) > look->last) {
+        if (first_stray_frame(verification, look->first, look->last, since, start) > look->last) {
             *orientation = symmetry_compose(start, rotation);
             return true;
         }
@@ -130,15 +134,15 @@ static bool find_orientation(const Replay *replay, size_t index, Symmetry *orien
 }
 
 // After a slip, the robot solves the cube that it then sees.
-static bool check_recovery(const Replay *replay, size_t look, Error *error)
+static bool check_recovery(const Verification *verification, size_t look, Error *error)
 {
-    const GroupRange range = groups_after(replay, look);
+    const GroupRange range = groups_after(verification, look);
     Cube cube;
     Symmetry orientation = 0;
     Moves made;
-    if (!likeliest_cube(replay, look, &cube, error) ||
-        !find_orientation(replay, look, &orientation, error) ||
-        !motion_log_moves(&replay->motion, range.first, range.end, &made, error))
+    if (!likeliest_cube(verification, look, &cube, error) ||
+        !find_orientation(verification, look, &orientation, error) ||
+        !motion_log_moves(&verification->motion, range.first, range.end, &made, error))
         return false;
     cube_rotate(&cube, orientation);
     return solves(&made, cube) ||
@@ -147,38 +151,40 @@ static bool check_recovery(const Replay *replay, size_t look, Error *error)
 }
 
 // The robot looks again without turning only when it is unsure.
-static bool check_repeated_look(const Replay *replay, size_t look, Error *error)
+static bool check_repeated_look(const Verification *verification, size_t look, Error *error)
 {
     Scan scan;
-    return !frame_log_scan(&replay->frames, look, replay->optics, &scan, error) ||
+    return !frame_log_scan(&verification->frames, look, verification->optics, &scan, error) ||
            cube_is_solved(&scan.cube) ||
            FAIL(error, ERROR_FAILED, "look %zu shows an unsolved cube, and no actions solve it",
                 look + 1);
 }
 
-bool cubes_check_solution(Replay *replay, Error *error)
+bool cubes_check_solution(Verification *verification, Error *error)
 {
-    const size_t first = scan_look(replay);
-    if (!check_first_solve(replay, first, error))
+    const size_t first = scan_look(verification);
+    if (!check_first_solve(verification, first, error))
         return false;
-    for (size_t look = first + 1; look + 1 < replay->frames.look_count; look++) {
-        if (is_followed_by_solve(replay, look) && !check_recovery(replay, look, error))
+    for (size_t look = first + 1; look + 1 < verification->frames.look_count; look++) {
+        if (is_followed_by_solve(verification, look) && !check_recovery(verification, look, error))
             return false;
-        const bool is_after_last_turn = groups_after(replay, look).first == replay->motion.count;
-        if (is_after_last_turn && !check_repeated_look(replay, look, error))
+        const bool is_after_last_turn =
+            groups_after(verification, look).first == verification->motion.count;
+        if (is_after_last_turn && !check_repeated_look(verification, look, error))
             return false;
     }
     return true;
 }
 
-bool cubes_check_confirmation(Replay *replay, Error *error)
+bool cubes_check_confirmation(Verification *verification, Error *error)
 {
-    const char *reason = json_string_value(json_object_get(replay->evidence->record, "reason"));
-    if (!replay->is_solved)
+    const char *reason =
+        json_string_value(json_object_get(verification->evidence->record, "reason"));
+    if (!verification->is_solved)
         return FAIL(error, ERROR_FAILED, "the attempt is a DNF: %s", reason);
     Scan scan;
-    return frame_log_scan(&replay->frames, replay->frames.look_count - 1, replay->optics, &scan,
-                          error) &&
+    return frame_log_scan(&verification->frames, verification->frames.look_count - 1,
+                          verification->optics, &scan, error) &&
            (cube_is_solved(&scan.cube) ||
             FAIL(error, ERROR_FAILED, "the last look shows an unsolved cube"));
 }

@@ -15,7 +15,7 @@ enum { EVIDENCE_VERSION = 1, RECORD_BYTES_MAX = 4 << 20, FRAMES_MAX = 4096 };
 typedef struct {
     const char *folder;
     json_t *frames;
-} Writer;
+} FrameWriter;
 
 static TextExcerpt frame_name(size_t index)
 {
@@ -34,7 +34,7 @@ static bool write_file(const char *folder, const char *name, const void *bytes, 
 
 static bool write_frame(void *context, json_t *about, const void *jpeg, size_t size, Error *error)
 {
-    const Writer *writer = context;
+    const FrameWriter *writer = context;
     const TextExcerpt name = frame_name(json_array_size(writer->frames));
     json_object_set_new(about, "file", json_string(name.text));
     json_array_append(writer->frames, about);
@@ -56,7 +56,7 @@ bool evidence_write(History *history, json_t *record, const char *folder, Error 
 {
     if (!*folder || !is_empty(folder))
         return FAIL(error, ERROR_INPUT, "\"%s\" is not a new or empty folder", folder);
-    Writer writer = {folder, json_array()};
+    FrameWriter writer = {folder, json_array()};
     json_object_set_new(record, "frames", writer.frames);
     json_object_set_new(record, "evidence_version", json_integer(EVIDENCE_VERSION));
     const json_t *rig = json_object_get(record, "configuration");
@@ -104,7 +104,8 @@ void evidence_release(AttemptEvidence *evidence)
     free(evidence->rig_text);
 }
 
-bool evidence_frame_path(const AttemptEvidence *evidence, size_t index, char path[PATH_MAX], Error *error)
+bool evidence_frame_path(const AttemptEvidence *evidence, size_t index, char path[PATH_MAX],
+                         Error *error)
 {
     return file_join_path(path, evidence->folder, frame_name(index).text, error);
 }

@@ -1,5 +1,5 @@
 // Evidence: one attempt as a folder that stands on its own, with attempt.json, rig.ini and the
-// frames. docs/guides/history.md has the format.
+// frames. docs/reference/records.md has the format.
 #pragma once
 
 #include "controller/history/history.h"
@@ -14,9 +14,12 @@ typedef struct {
     char *rig_text; // rig.ini
 } AttemptEvidence;
 
-// Reads all but the frames' pictures. End it with evidence_release, also after a failure.
+// Reads all but the frames' pictures. `folder` must outlive the evidence. End it with
+// evidence_release, also after a failure.
 bool evidence_read(AttemptEvidence *evidence, const char *folder, Error *error);
+// Frees what evidence_read has read.
 void evidence_release(AttemptEvidence *evidence);
 // Gives the path of a frame's picture. It follows from the frame's index alone, so that no record
 // can point outside its folder.
-bool evidence_frame_path(const AttemptEvidence *evidence, size_t index, char path[PATH_MAX], Error *error);
+bool evidence_frame_path(const AttemptEvidence *evidence, size_t index, char path[PATH_MAX],
+                         Error *error);

@@ -1,4 +1,4 @@
-// The `frames` of an attempt's evidence, grouped into looks.
+// The `frames` of an attempt's evidence, grouped into looks. A look is one scan of the whole cube.
 #pragma once
 
 #include "controller/history/evidence/folder.h"
@@ -29,6 +29,7 @@ typedef struct {
 // and their files have the recorded size. The evidence and the rig must outlive the log. End it
 // with frame_log_release, also after a failure.
 bool frame_log_read(FrameLog *log, const AttemptEvidence *evidence, const Rig *rig, Error *error);
+// Frees what frame_log_read has read.
 void frame_log_release(FrameLog *log);
 // Reads the cube from the pictures of a look, counted from 0. Fails unless the reading is sure;
 // `scan` then has the best guess, or a cube of size 0.

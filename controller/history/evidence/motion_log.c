@@ -14,7 +14,8 @@ typedef struct {
     int at[WRIST_POSITIONS];
 } WristStarts;
 
-// `poses` are those before each group and after the last, had all wrists begun at 0.
+// Returns the positions in which one wrist may have begun. `poses` are those before each group and
+// after the last, had all wrists begun at 0.
 static WristStarts wrist_starts(const MotionLog *log, const Pose *poses, Arm arm)
 {
     const RigArm *own = &log->kinematics->arms[arm];
@@ -103,8 +104,10 @@ bool motion_log_read(MotionLog *log, const json_t *record, const Kinematics *kin
 {
     json_t *items = json_object_get(record, "groups");
     const size_t count = json_array_size(items);
-    *log = (MotionLog){kinematics, mechanism_start_pose(kinematics),
-                       memory_new(count + 1, sizeof *log->groups, error), count};
+    *log = (MotionLog){.kinematics = kinematics,
+                       .start = mechanism_start_pose(kinematics),
+                       .groups = memory_new(count + 1, sizeof *log->groups, error),
+                       .count = count};
     Pose *poses = memory_new(count + 1, sizeof *poses, error);
     bool ok = log->groups && poses && read_groups(log, items, poses, error);
     if (ok) {
@@ -163,8 +166,8 @@ Symmetry motion_log_rotation(const MotionLog *log, size_t first, size_t end)
     Symmetry rotation = 0;
     for (size_t i = first; i < end; i++) {
         const Effect *effect = &log->groups[i].effect;
-        rotation =
-            symmetry_compose(rotation, symmetry_about(face_on(effect->axis, 1), effect->quarters[0]));
+        rotation = symmetry_compose(rotation,
+                                    symmetry_about(face_on(effect->axis, 1), effect->quarters[0]));
     }
     return rotation;
 }

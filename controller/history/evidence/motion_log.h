@@ -23,6 +23,7 @@ typedef struct {
 // The rig must outlive the log. End it with motion_log_release, also after a failure.
 bool motion_log_read(MotionLog *log, const json_t *record, const Kinematics *kinematics,
                      Error *error);
+// Frees what motion_log_read has read.
 void motion_log_release(MotionLog *log);
 // Fails, naming the group, unless the interlock allows each group and the cube is squared as the
 // rig requires. The functions below need its success.

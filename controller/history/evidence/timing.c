@@ -11,13 +11,13 @@ static const double ROUNDING_MS = 0.01;
 typedef struct {
     double offset_ms; // of any one time
     double rate; // the least share of a true duration that is recorded
-} Tolerance;
+} TimeTolerance;
 
 // A twin's times are exact. A board's times come from its own clock, whose rate the host knows
 // within 2%, and whose offset it knows within the latency of a USB serial chip.
-static Tolerance tolerance_of(const Replay *replay)
+static TimeTolerance tolerance_of(const Verification *verification)
 {
-    return replay->is_simulated ? (Tolerance){ROUNDING_MS, 1} : (Tolerance){20, 0.98};
+    return verification->is_simulated ? (TimeTolerance){ROUNDING_MS, 1} : (TimeTolerance){20, 0.98};
 }
 
 static double end_of(const RecordedGroup *recorded)
@@ -27,25 +27,26 @@ static double end_of(const RecordedGroup *recorded)
 
 // Returns when the arms are at rest after a group, at the earliest. Taking up slack and wiggling
 // count in `actual_ms`, and use up some of the settling.
-static double settled_after(const RecordedGroup *recorded, double start_ms, Tolerance tolerance)
+static double settled_after(const RecordedGroup *recorded, double start_ms, TimeTolerance tolerance)
 {
     return fmax(start_ms + tolerance.rate * (recorded->planned_ms + recorded->group.settle_ms),
                 end_of(recorded));
 }
 
-static bool check_groups(const Replay *replay, Error *error)
+static bool check_groups(const Verification *verification, Error *error)
 {
-    const Tolerance tolerance = tolerance_of(replay);
+    const TimeTolerance tolerance = tolerance_of(verification);
     // It carries on from group to group, so that the tolerance cannot be gained again at each.
     double earliest_ms = 0;
-    for (size_t i = 0; i < replay->motion.count; i++) {
-        const RecordedGroup *recorded = &replay->motion.groups[i];
-        const double needed_ms = group_motion_ms(&recorded->group) * 100.0 / replay->speed_percent;
+    for (size_t i = 0; i < verification->motion.count; i++) {
+        const RecordedGroup *recorded = &verification->motion.groups[i];
+        const double needed_ms =
+            group_motion_ms(&recorded->group) * 100.0 / verification->speed_percent;
         if (fabs(recorded->planned_ms - needed_ms) > ROUNDING_MS)
             return FAIL(error, ERROR_FAILED,
                         "group %zu is planned for %.1f ms, but its actions take %.1f ms at %d%% "
                         "speed",
-                        i + 1, recorded->planned_ms, needed_ms, replay->speed_percent);
+                        i + 1, recorded->planned_ms, needed_ms, verification->speed_percent);
         if (recorded->at_ms < earliest_ms - tolerance.offset_ms)
             return FAIL(error, ERROR_FAILED, "group %zu starts at %.1f ms, before %s at %.1f ms",
                         i + 1, recorded->at_ms,
@@ -62,9 +63,9 @@ static bool check_groups(const Replay *replay, Error *error)
     return true;
 }
 
-static bool check_total(const Replay *replay, double total_ms, Error *error)
+static bool check_total(const Verification *verification, double total_ms, Error *error)
 {
-    const MotionLog *motion = &replay->motion;
+    const MotionLog *motion = &verification->motion;
     if (!motion->count || motion_log_next_twist(motion, motion->count - 1) == motion->count)
         return FAIL(error, ERROR_FAILED, "the groups do not end with the turn of a layer");
     const double end_ms = end_of(&motion->groups[motion->count - 1]);
@@ -72,7 +73,7 @@ static bool check_total(const Replay *replay, double total_ms, Error *error)
     if (total_ms > end_ms + ROUNDING_MS || total_ms <= end_ms - 1 - ROUNDING_MS)
         return FAIL(error, ERROR_FAILED, "the last turn ends at %.1f ms, but the total is %.0f ms",
                     end_ms, total_ms);
-    const FrameLog *frames = &replay->frames;
+    const FrameLog *frames = &verification->frames;
     for (size_t i = frames->looks[frames->look_count - 1].first; i < frames->count; i++)
         if (frames->frames[i].at_ms < end_ms - ROUNDING_MS)
             return FAIL(error, ERROR_FAILED,
@@ -83,38 +84,39 @@ static bool check_total(const Replay *replay, double total_ms, Error *error)
 }
 
 // Finds the rest between two groups in which a frame was taken.
-static bool place_frame(const Replay *replay, RecordedFrame *frame, Error *error)
+static bool place_frame(const Verification *verification, RecordedFrame *frame, Error *error)
 {
-    const Tolerance tolerance = tolerance_of(replay);
-    const RecordedGroup *groups = replay->motion.groups;
+    const TimeTolerance tolerance = tolerance_of(verification);
+    const RecordedGroup *groups = verification->motion.groups;
     if (frame->at_ms < 0)
         return FAIL(error, ERROR_FAILED, "it is from before the start signal");
     size_t next = 0;
-    while (next < replay->motion.count &&
+    while (next < verification->motion.count &&
            groups[next].at_ms + groups[next].actual_ms / 2 < frame->at_ms)
         next++;
     frame->groups_before = next;
-    if (next < replay->motion.count && frame->at_ms > groups[next].at_ms + tolerance.offset_ms)
+    if (next < verification->motion.count &&
+        frame->at_ms > groups[next].at_ms + tolerance.offset_ms)
         return FAIL(error, ERROR_FAILED, "at %.1f ms, group %zu is moving", frame->at_ms, next + 1);
     if (next == 0)
         return true;
     const double sharp_ms = settled_after(&groups[next - 1], groups[next - 1].at_ms, tolerance) +
-                            replay->rig->cameras.at[frame->camera].settle_ms;
+                            verification->rig->cameras.at[frame->camera].settle_ms;
     return frame->at_ms >= sharp_ms - tolerance.offset_ms ||
            FAIL(error, ERROR_FAILED, "at %.1f ms, group %zu has not ended and settled",
                 frame->at_ms, next);
 }
 
-static bool place_look(Replay *replay, size_t index, Error *error)
+static bool place_look(Verification *verification, size_t index, Error *error)
 {
-    const RecordedLook *look = &replay->frames.looks[index];
-    RecordedFrame *frames = replay->frames.frames;
-    const size_t cameras = (size_t)replay->rig->cameras.count;
+    const RecordedLook *look = &verification->frames.looks[index];
+    RecordedFrame *frames = verification->frames.frames;
+    const size_t cameras = (size_t)verification->rig->cameras.count;
     for (size_t i = look->first; i <= look->last; i++) {
-        if (!place_frame(replay, &frames[i], error))
+        if (!place_frame(verification, &frames[i], error))
             return FAIL_IN(error, "frame %zu", i + 1);
-        const size_t twist =
-            motion_log_next_twist(&replay->motion, index ? frames[look->first].groups_before : 0);
+        const size_t twist = motion_log_next_twist(&verification->motion,
+                                                   index ? frames[look->first].groups_before : 0);
         if (frames[i].groups_before > twist)
             return FAIL(
                 error, ERROR_FAILED,
@@ -131,17 +133,17 @@ static bool place_look(Replay *replay, size_t index, Error *error)
 
 typedef struct {
     double scan_ms, think_ms, move_ms, total_ms;
-} Splits;
+} RecordedSplits;
 
 // Returns the least that the frames and the groups leave for `scan` and `move`. The time between a
 // look's last frame and the solve's first group may belong to any split.
-static Splits least_splits(const Replay *replay)
+static RecordedSplits least_splits(const Verification *verification)
 {
-    const MotionLog *motion = &replay->motion;
-    const FrameLog *log = &replay->frames;
+    const MotionLog *motion = &verification->motion;
+    const FrameLog *log = &verification->frames;
     // The splits are cut to whole milliseconds, and a board's clock puts groups a little off.
-    const double spare_ms = 1 + tolerance_of(replay).offset_ms;
-    Splits least = {0};
+    const double spare_ms = 1 + tolerance_of(verification).offset_ms;
+    RecordedSplits least = {0};
     double scan_start_ms = 0;
     for (size_t look = 0; look + 1 < log->look_count; look++) {
         const RecordedFrame *last_frame = &log->frames[log->looks[look].last];
@@ -159,14 +161,15 @@ static Splits least_splits(const Replay *replay)
     return least;
 }
 
-static bool check_splits(const Replay *replay, const Splits *splits, Error *error)
+static bool check_splits(const Verification *verification, const RecordedSplits *splits,
+                         Error *error)
 {
     const double sum_ms = splits->scan_ms + splits->think_ms + splits->move_ms;
     if (fabs(sum_ms - splits->total_ms) > ROUNDING_MS)
         return FAIL(error, ERROR_FAILED,
                     "scan, think and move add up to %.0f ms, but the total is %.0f ms", sum_ms,
                     splits->total_ms);
-    const Splits least = least_splits(replay);
+    const RecordedSplits least = least_splits(verification);
     if (splits->scan_ms < least.scan_ms)
         return FAIL(error, ERROR_FAILED, "scan is %.0f ms, but its frames take at least %.0f ms",
                     splits->scan_ms, least.scan_ms);
@@ -177,35 +180,37 @@ static bool check_splits(const Replay *replay, const Splits *splits, Error *erro
 }
 
 // A group counts as turning or as sliding by its first action.
-static bool check_busy_time(const Replay *replay, const char *field, bool slides, Error *error)
+static bool check_busy_time(const Verification *verification, const char *field, bool slides,
+                            Error *error)
 {
     double sum_ms = 0;
-    for (size_t i = 0; i < replay->motion.count; i++)
-        if (joint_is_slide(replay->motion.groups[i].group.actions[0].joint) == slides)
-            sum_ms += replay->motion.groups[i].actual_ms;
-    const double recorded_ms = json_number_value(json_object_get(replay->evidence->record, field));
-    return fabs(recorded_ms - sum_ms) <= 1 + MICROSECOND_MS * (double)replay->motion.count ||
+    for (size_t i = 0; i < verification->motion.count; i++)
+        if (joint_is_slide(verification->motion.groups[i].group.actions[0].joint) == slides)
+            sum_ms += verification->motion.groups[i].actual_ms;
+    const double recorded_ms =
+        json_number_value(json_object_get(verification->evidence->record, field));
+    return fabs(recorded_ms - sum_ms) <= 1 + MICROSECOND_MS * (double)verification->motion.count ||
            FAIL(error, ERROR_FAILED, "%s is %.0f, but those groups add up to %.0f ms", field,
                 recorded_ms, sum_ms);
 }
 
-bool timing_check(Replay *replay, Error *error)
+bool timing_check(Verification *verification, Error *error)
 {
-    Splits splits;
-    if (json_unpack(replay->evidence->record, "{s{sF sF sF sF}}", "ms", "scan", &splits.scan_ms,
-                    "think", &splits.think_ms, "move", &splits.move_ms, "total",
+    RecordedSplits splits;
+    if (json_unpack(verification->evidence->record, "{s{sF sF sF sF}}", "ms", "scan",
+                    &splits.scan_ms, "think", &splits.think_ms, "move", &splits.move_ms, "total",
                     &splits.total_ms) != 0)
         return FAIL(error, ERROR_FAILED, "ms lacks scan, think, move or total");
-    if (!check_groups(replay, error))
+    if (!check_groups(verification, error))
         return false;
     // A DNF may end anywhere, and claims no time.
-    if (replay->is_solved && !check_total(replay, splits.total_ms, error))
+    if (verification->is_solved && !check_total(verification, splits.total_ms, error))
         return false;
-    for (size_t look = 0; look < replay->frames.look_count; look++)
-        if (!place_look(replay, look, error))
+    for (size_t look = 0; look < verification->frames.look_count; look++)
+        if (!place_look(verification, look, error))
             return false;
-    if (replay->is_solved && !check_splits(replay, &splits, error))
+    if (verification->is_solved && !check_splits(verification, &splits, error))
         return false;
-    return check_busy_time(replay, "turning_ms", false, error) &&
-           check_busy_time(replay, "sliding_ms", true, error);
+    return check_busy_time(verification, "turning_ms", false, error) &&
+           check_busy_time(verification, "sliding_ms", true, error);
 }

@@ -18,19 +18,19 @@ bool evidence_state(const AttemptEvidence *evidence, Cube *cube, Error *error)
     return state_parse(state, 0, NULL, cube, error) || FAIL_IN(error, "attempt.json");
 }
 
-static bool check_kind(Replay *replay, const char *kind, Error *error)
+static bool check_kind(Verification *verification, const char *kind, Error *error)
 {
-    replay->is_simulated = strcmp(kind, "simulated") == 0;
-    if (replay->is_simulated)
+    verification->is_simulated = strcmp(kind, "simulated") == 0;
+    if (verification->is_simulated)
         return true;
-    if (strcmp(kind, replay->speed_percent < 100 ? "practice" : "real") != 0)
+    if (strcmp(kind, verification->speed_percent < 100 ? "practice" : "real") != 0)
         return FAIL(error, ERROR_FAILED, "an attempt at %d%% speed is not of the kind \"%s\"",
-                    replay->speed_percent, text_quote(kind).text);
-    return replay->rig->wiring.device_count ||
+                    verification->speed_percent, text_quote(kind).text);
+    return verification->rig->wiring.device_count ||
            FAIL(error, ERROR_FAILED, "a %s attempt needs a rig with motors", kind);
 }
 
-// An editor may have changed the spaces at the end of a file.
+// Returns whether two texts differ at most in the spaces at their ends, which an editor may change.
 static bool is_same_text(const char *text, const char *other)
 {
     static const char spaces[] = " \n";
@@ -40,9 +40,9 @@ static bool is_same_text(const char *text, const char *other)
     return !text[same + strspn(text + same, spaces)] && !other[same + strspn(other + same, spaces)];
 }
 
-static bool check_record(Replay *replay, Error *error)
+static bool check_record(Verification *verification, Error *error)
 {
-    const Rig *rig = replay->rig;
+    const Rig *rig = verification->rig;
     const char *kind = NULL;
     const char *name = NULL;
     const char *configuration = NULL;
@@ -52,9 +52,9 @@ static bool check_record(Replay *replay, Error *error)
     json_int_t speed = 0;
     json_int_t recoveries = 0;
     json_error_t fault;
-    if (json_unpack_ex(replay->evidence->record, &fault, 0, "{ss ss ss s?s s?s sb sI sI}", "kind",
-                       &kind, "rig", &name, "configuration", &configuration, "reason", &reason,
-                       "puzzle", &puzzle, "solved", &solved, "speed", &speed, "recoveries",
+    if (json_unpack_ex(verification->evidence->record, &fault, 0, "{ss ss ss s?s s?s sb sI sI}",
+                       "kind", &kind, "rig", &name, "configuration", &configuration, "reason",
+                       &reason, "puzzle", &puzzle, "solved", &solved, "speed", &speed, "recoveries",
                        &recoveries) != 0)
         return FAIL(error, ERROR_FAILED, "a field is missing or of the wrong type: %s", fault.text);
     if (speed < 1 || speed > 100)
@@ -67,41 +67,41 @@ static bool check_record(Replay *replay, Error *error)
     if (puzzle && strcmp(puzzle, puzzle_name((Puzzle)rig->kinematics.size)) != 0)
         return FAIL(error, ERROR_FAILED, "the state is of another puzzle: the %s",
                     puzzle_name((Puzzle)rig->kinematics.size));
-    if (!is_same_text(configuration, replay->evidence->rig_text))
+    if (!is_same_text(configuration, verification->evidence->rig_text))
         return FAIL(error, ERROR_FAILED, "rig.ini is not the recorded configuration");
     if (strcmp(name, rig->kinematics.name) != 0)
         return FAIL(error, ERROR_FAILED, "rig.ini describes another rig: %s", rig->kinematics.name);
-    replay->is_solved = solved;
-    replay->speed_percent = (int)speed;
-    replay->recoveries = (int)recoveries;
-    return check_kind(replay, kind, error);
+    verification->is_solved = solved;
+    verification->speed_percent = (int)speed;
+    verification->recoveries = (int)recoveries;
+    return check_kind(verification, kind, error);
 }
 
 // A solved attempt has a scan, a look that confirms, and one more look for each recovery.
-static bool check_frames(Replay *replay, Error *error)
+static bool check_frames(Verification *verification, Error *error)
 {
-    if (!frame_log_read(&replay->frames, replay->evidence, replay->rig, error))
+    if (!frame_log_read(&verification->frames, verification->evidence, verification->rig, error))
         return false;
-    const size_t looks = (size_t)replay->recoveries + 2;
-    return (replay->is_solved ? replay->frames.look_count == looks
-                              : replay->frames.look_count <= looks) ||
+    const size_t looks = (size_t)verification->recoveries + 2;
+    return (verification->is_solved ? verification->frames.look_count == looks
+                                    : verification->frames.look_count <= looks) ||
            FAIL(error, ERROR_FAILED,
                 "with recoveries at %d there are %zu looks, but the frames have %zu",
-                replay->recoveries, looks, replay->frames.look_count);
+                verification->recoveries, looks, verification->frames.look_count);
 }
 
-static bool check_actions(Replay *replay, Error *error)
+static bool check_actions(Verification *verification, Error *error)
 {
-    return motion_log_read(&replay->motion, replay->evidence->record, &replay->rig->kinematics,
-                           error) &&
-           motion_log_check(&replay->motion, error);
+    return motion_log_read(&verification->motion, verification->evidence->record,
+                           &verification->rig->kinematics, error) &&
+           motion_log_check(&verification->motion, error);
 }
 
 enum { RECORD, FRAMES, ACTIONS, TIME, SCAN, SOLUTION, CONFIRMATION };
 
 static const struct {
     const char *name;
-    bool (*run)(Replay *replay, Error *error);
+    bool (*run)(Verification *verification, Error *error);
     unsigned needs; // as bits: the earlier checks whose results it uses
 } CHECKS[] = {
     [RECORD] = {"record", check_record, 0},
@@ -131,14 +131,18 @@ bool evidence_verify(const AttemptEvidence *evidence, const Cube *cube, const Ri
                      const Optics *optics, json_t *checks, Error *error)
 {
     const Rig recorded = rig_as_recorded(evidence, rig);
-    Replay replay = {.evidence = evidence, .rig = &recorded, .optics = optics, .cube = *cube};
+    Verification verification = {
+        .evidence = evidence, .rig = &recorded, .optics = optics, .cube = *cube};
     unsigned not_passed = 0;
     for (size_t i = 0; i < COUNT_OF(CHECKS); i++) {
         const unsigned lacking = CHECKS[i].needs & not_passed;
         Error why;
-        const bool passed = lacking ? FAIL(&why, ERROR_FAILED, "it needs the check \"%s\" to pass",
-                                           CHECKS[__builtin_ctz(lacking)].name)
-                                    : CHECKS[i].run(&replay, &why);
+        bool passed = false;
+        if (lacking)
+            error_record(&why, ERROR_FAILED, "it needs the check \"%s\" to pass",
+                         CHECKS[__builtin_ctz(lacking)].name);
+        else
+            passed = CHECKS[i].run(&verification, &why);
         if (!passed && !not_passed)
             error_record(error, ERROR_FAILED, "the evidence fails the check \"%s\": %s",
                          CHECKS[i].name, why.message);
@@ -148,7 +152,7 @@ bool evidence_verify(const AttemptEvidence *evidence, const Cube *cube, const Ri
                                         passed, "skipped", lacking ? json_true() : NULL, "reason",
                                         passed ? NULL : record_text(why.message)));
     }
-    frame_log_release(&replay.frames);
-    motion_log_release(&replay.motion);
+    frame_log_release(&verification.frames);
+    motion_log_release(&verification.motion);
     return !not_passed;
 }

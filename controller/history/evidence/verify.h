@@ -1,4 +1,5 @@
-// Checks that an attempt's evidence agrees with itself. docs/guides/history.md says what that proves.
+// Checks that an attempt's evidence agrees with itself. docs/guides/history.md says what that
+// proves.
 #pragma once
 
 #include "common/puzzle/cube.h"
@@ -9,6 +10,6 @@
 bool evidence_state(const AttemptEvidence *evidence, Cube *cube, Error *error);
 // Runs every check, and returns whether all passed. `cube` is from evidence_state. The rig and the
 // optics are those of the evidence's rig text and calibration, for that cube. An object for each
-// check is appended to `checks`, as docs/guides/history.md describes.
+// check is appended to `checks`, as docs/reference/records.md describes.
 bool evidence_verify(const AttemptEvidence *evidence, const Cube *cube, const Rig *rig,
                      const Optics *optics, json_t *checks, Error *error);

@@ -1,3 +1,4 @@
+// Tests of reading the address that a server listens on.
 #include "common/base/io/address.h"
 #include "tests/support/support.h"
 

@@ -1,3 +1,4 @@
+// Tests of waiting on the real and the virtual clock.
 #include "common/base/clock.h"
 #include "tests/support/support.h"
 

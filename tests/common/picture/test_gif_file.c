@@ -1,3 +1,4 @@
+// Tests of writing animated GIFs, which giflib reads back.
 #include "common/base/io/file.h"
 #include "common/picture/gif_file.h"
 #include "tests/support/support.h"
@@ -6,7 +7,8 @@
 
 enum { WIDTH = 64, HEIGHT = 48, FRAMES = 3 };
 
-// A flat ground, and a patch of more colours than a palette holds, which moves.
+// Returns one channel of a test frame: a flat background, and a moving patch of more colours than a
+// palette holds.
 static uint8_t level_at(int frame, int x, int y, int channel)
 {
     const int own[] = {8 * (x - 8 * frame), 8 * y, 100};

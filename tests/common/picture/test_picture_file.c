@@ -1,3 +1,4 @@
+// Tests of reading and writing JPEG and PNG files.
 #include "common/base/io/file.h"
 #include "common/picture/picture_file.h"
 #include "tests/support/support.h"

@@ -1,3 +1,4 @@
+// Tests of turning, reading and printing Rubik's Domino.
 #include "common/puzzle/domino/numbers.h"
 #include "tests/support/support.h"
 

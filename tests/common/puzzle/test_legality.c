@@ -1,3 +1,4 @@
+// Tests of which cubes are legal, and of how an illegal one is explained.
 #include "common/puzzle/legality.h"
 #include "common/puzzle/pieces.h"
 #include "tests/support/support.h"

@@ -1,3 +1,4 @@
+// Tests of turns, their symmetries and lengths, and of ranking permutations.
 #include "common/puzzle/permutation.h"
 #include "common/puzzle/text/state.h"
 #include "tests/support/support.h"

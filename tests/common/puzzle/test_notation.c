@@ -1,3 +1,4 @@
+// Tests of reading moves as people type and paste them.
 #include "common/puzzle/text/notation.h"
 #include "tests/support/support.h"
 

@@ -1,3 +1,4 @@
+// Tests of reading a cube's stickers as people type and paste them.
 #include "common/base/io/text.h"
 #include "common/puzzle/legality.h"
 #include "common/puzzle/pieces.h"

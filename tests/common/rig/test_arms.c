@@ -1,29 +1,31 @@
+// Tests of a rig file's mechanisms and arms.
 #include "tests/support/support.h"
 
 #define TIMES "[slide]\nlayer_ms = 90\n[turn]\nquarter_ms = 60\n"
 
-TEST(a_version_1_file_with_habits_reads_as_it_always_has)
+TEST(a_version_1_file_with_arm_options_reads_as_it_always_has)
 {
     const Rig rig = rig_named("tests/samples/rig-v1-habits.ini");
-    const RigArm *right = &rig.kinematics.arms[ARM_R];
-    assert_true(rig.kinematics.size == 3 && right->part == PART_GRIPPER && right->layers == 2 &&
+    const Kinematics *kinematics = &rig.kinematics;
+    const RigArm *right = &kinematics->arms[ARM_R];
+    assert_true(kinematics->size == 3 && right->part == PART_GRIPPER && right->layers == 2 &&
                 right->start_depth == 1 && right->is_limited && right->least_quarters == -1 &&
                 right->most_quarters == 2 && right->clashes == 10);
-    assert_true(!rig.kinematics.arms[ARM_L].is_limited && !rig.kinematics.arms[ARM_L].clashes);
-    assert_true(rig.kinematics.arms[ARM_U].part == PART_HOLDER &&
-                !rig.kinematics.arms[ARM_U].turns && rig.kinematics.arms[ARM_U].start_depth == 1 &&
-                rig.kinematics.arms[ARM_D].start_depth == 0);
-    assert_true(kinematics_slide_ms(&rig.kinematics, ARM_U, 0, 1) == 40 &&
-                kinematics_slide_ms(&rig.kinematics, ARM_D, 0, 1) == 80);
-    assert_true(!rig.kinematics.slides_overlap && rig.kinematics.wiggle_degrees == 4 &&
-                rig.kinematics.wiggle_ms == 16);
-    assert_true(rig.kinematics.square_every == 2 && rig.kinematics.square_ms == 25);
+    assert_true(!kinematics->arms[ARM_L].is_limited && !kinematics->arms[ARM_L].clashes);
+    assert_true(kinematics->arms[ARM_U].part == PART_HOLDER && !kinematics->arms[ARM_U].turns &&
+                kinematics->arms[ARM_U].start_depth == 1 &&
+                kinematics->arms[ARM_D].start_depth == 0);
+    assert_true(kinematics_slide_ms(kinematics, ARM_U, 0, 1) == 40 &&
+                kinematics_slide_ms(kinematics, ARM_D, 0, 1) == 80);
+    assert_true(!kinematics->slides_overlap && kinematics->wiggle_degrees == 4 &&
+                kinematics->wiggle_ms == 16);
+    assert_true(kinematics->square_every == 2 && kinematics->square_ms == 25);
     assert_true(rig.twin.slip_hundredths == 150 && rig.twin.jam_hundredths == 250);
     assert_true(rig.cameras.at[1].face == FACE_D && rig.cameras.at[1].span_percent == 48 &&
                 rig.cameras.at[1].other_faces == (1 << FACE_L | 1 << FACE_B));
 }
 
-TEST(so_does_a_turntable_on_a_maestro_for_each_of_its_cubes)
+TEST(a_version_1_turntable_on_a_maestro_reads_for_each_of_its_cubes)
 {
     static const char path[] = "tests/samples/rig-v1-turntable.ini";
     for (int size = 2; size <= 3; size++) {
@@ -59,7 +61,7 @@ TEST(a_flipper_on_the_cover_has_its_servo_and_its_rest)
     "[wrist D]\nstep_pin = D2\ndir_pin = D3\nenable_pin = D4\nsteps_per_turn = 200\nspeed = 900\n" \
     "acceleration = 9000\n[slide all]\nspeed = 900\n[slide U]\ndepth_0 = 1500\ndepth_1 = 1800\n"
 
-TEST(and_cannot_have_its_own)
+TEST(a_flipper_on_the_cover_cannot_have_a_servo_or_a_rest_of_its_own)
 {
     static const char *const cases[][2] = {
         {ON_ONE_SERVO "servo_pin = D5\n[slide F]\ndepth_1 = 1000\nservo_pin = D6",
@@ -128,9 +130,10 @@ TEST(a_rig_that_cannot_solve_its_puzzle_is_told_why_when_it_is_read)
         assert_refused(rig_parse(cases[i][0], "rig", 0, &rig, &error), cases[i][1]);
 }
 
-RUN_TESTS(CASE(a_version_1_file_with_habits_reads_as_it_always_has),
-          CASE(so_does_a_turntable_on_a_maestro_for_each_of_its_cubes),
-          CASE(a_flipper_on_the_cover_has_its_servo_and_its_rest), CASE(and_cannot_have_its_own),
+RUN_TESTS(CASE(a_version_1_file_with_arm_options_reads_as_it_always_has),
+          CASE(a_version_1_turntable_on_a_maestro_reads_for_each_of_its_cubes),
+          CASE(a_flipper_on_the_cover_has_its_servo_and_its_rest),
+          CASE(a_flipper_on_the_cover_cannot_have_a_servo_or_a_rest_of_its_own),
           CASE(arms_as_people_type_them_equal_clean_ones),
           CASE(a_fault_is_refused_with_its_line_and_cause),
           CASE(a_rig_that_cannot_solve_its_puzzle_is_told_why_when_it_is_read))

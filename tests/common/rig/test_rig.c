@@ -1,13 +1,7 @@
+// Tests of reading a rig file's times, cameras and name, and of how its faults are refused.
 #include "tests/support/support.h"
 
 #define TIMES "[slide]\nlayer_ms = 90\n[turn]\nquarter_ms = 60\n"
-
-static Rig parsed(const char *text)
-{
-    Rig rig;
-    assert_ok(rig_parse(text, "rig", 0, &rig, &error));
-    return rig;
-}
 
 TEST(the_shipped_file_is_the_built_in_rig)
 {
@@ -26,29 +20,24 @@ TEST(a_version_1_file_reads_as_it_always_has)
     const int turn_ms[5][3] = {{0}, {0, 80, 130}, {0, 80, 130}, {0, 80, 145}, {0, 150, 300}};
 #define AUTOMATIC .gain = -1, .red_gain = -1, .blue_gain = -1, .focus_dioptres = -1
 #define UNSEEN FINGER_UNSEEN
-    static const RigCamera cameras[] = {{"camera below",
-                                         FACE_D,
-                                         0,
-                                         0,
-                                         400,
-                                         300,
-                                         1,
-                                         60,
-                                         5,
-                                         12,
-                                         {1, 2, 1, 2, UNSEEN, UNSEEN},
+    static const RigCamera cameras[] = {{.name = "camera below",
+                                         .face = FACE_D,
+                                         .width = 400,
+                                         .height = 300,
+                                         .rotation = 1,
+                                         .fps = 60,
+                                         .exposure_ms = 5,
+                                         .settle_ms = 12,
+                                         .finger_line = {1, 2, 1, 2, UNSEEN, UNSEEN},
                                          AUTOMATIC},
-                                        {"camera above",
-                                         FACE_U,
-                                         0,
-                                         0,
-                                         320,
-                                         240,
-                                         2,
-                                         30,
-                                         8,
-                                         0,
-                                         {2, 1, 1, UNSEEN, UNSEEN, UNSEEN},
+                                        {.name = "camera above",
+                                         .face = FACE_U,
+                                         .width = 320,
+                                         .height = 240,
+                                         .rotation = 2,
+                                         .fps = 30,
+                                         .exposure_ms = 8,
+                                         .finger_line = {2, 1, 1, UNSEEN, UNSEEN, UNSEEN},
                                          AUTOMATIC}};
     assert_string_equal(rig.kinematics.name, "workshop");
     assert_int_equal(rig.kinematics.arms[ARM_B].start_depth, 1);
@@ -70,9 +59,9 @@ TEST(a_file_as_people_save_it_equals_a_clean_one)
         "[slide]\rlayer_ms = 89,5\r[turn]\rquarter_ms\xc2\xa0=\xc2\xa0\"60 ms\"\r",
         "[slide] ; caf\xe9\nlayer_ms = 90.0\n[turn]\nquarter_ms = 60ms\n",
     };
-    const Rig clean = parsed(TIMES);
+    const Rig clean = rig_written(TIMES);
     for (size_t i = 0; i < COUNT_OF(variants); i++) {
-        const Rig rig = parsed(variants[i]);
+        const Rig rig = rig_written(variants[i]);
         assert_memory_equal(&rig, &clean, sizeof rig);
     }
 }

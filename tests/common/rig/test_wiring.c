@@ -1,7 +1,8 @@
+// Tests of a rig file's devices, motors and pins, and of the times that follow from them.
 #include "common/base/io/file.h"
 #include "tests/support/support.h"
 
-// The example with one piece of text replaced.
+// Reads a rig file with one piece of its text replaced.
 static bool parse_changed(const char *path, const char *old_text, const char *new_text, Rig *rig)
 {
     char *text = file_read_text(path, RIG_BYTES_MAX, &error);

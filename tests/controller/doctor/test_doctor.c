@@ -1,4 +1,5 @@
-// The checks of the computer, on a model of a Raspberry Pi's firmware and of raspberrypi-hwmon.
+// Tests of the doctor's checks of the computer, on a model of a Raspberry Pi's firmware and of
+// raspberrypi-hwmon.
 #include "common/base/clock.h"
 #include "common/base/io/file.h"
 #include "controller/doctor/doctor.h"
@@ -86,39 +87,40 @@ static void boot(const char *mailbox)
 
 static char undervoltage_detail[128];
 
-static void note_verdict(void *verdicts, const Finding *finding)
+static void note_status(void *statuses, const Finding *finding)
 {
     assert_int_equal(*finding->remedy != '\0', finding->status >= FINDING_WARNING);
-    ((char *)verdicts)[strlen(verdicts)] = "oswf"[finding->status];
+    ((char *)statuses)[strlen(statuses)] = "oswf"[finding->status];
     if (strcmp(finding->check, "undervoltage") == 0)
         snprintf(undervoltage_detail, sizeof undervoltage_detail, "%s", finding->detail);
 }
 
-// On undervoltage, throttling and the governor.
-static void assert_verdicts(const char *expected)
+// Checks the findings on undervoltage, throttling and the governor. Each is a letter: ok, skipped,
+// warning or fault.
+static void assert_statuses(const char *expected)
 {
-    char verdicts[8] = "";
-    doctor_check_host(&(Doctor){note_verdict, verdicts}, pi.root);
-    verdicts[3] = '\0';
-    assert_string_equal(verdicts, expected);
+    char statuses[8] = "";
+    doctor_check_host(&(Doctor){note_status, statuses}, pi.root);
+    statuses[3] = '\0';
+    assert_string_equal(statuses, expected);
 }
 
 TEST(the_doctor_knows_of_a_dip_that_the_kernel_has_cleared)
 {
     pi.root = scratch_folder();
-    assert_verdicts("sss");
+    assert_statuses("sss");
     for (int i = 0; i < 2; i++) {
         boot(i ? "vcio" : "vcio_gencmd");
-        assert_verdicts("ooo");
+        assert_statuses("ooo");
         set_flags(0x8);
-        assert_verdicts("ofo");
+        assert_statuses("ofo");
         set_flags(0x5);
         put("sys/devices/system/cpu/cpufreq/policy0", "scaling_governor", "ondemand\n");
-        assert_verdicts("ffw");
+        assert_statuses("ffw");
         set_flags(0);
         poll_and_clear();
         poll_and_clear();
-        assert_verdicts("www");
+        assert_statuses("www");
     }
 }
 
@@ -127,21 +129,21 @@ TEST(without_the_firmware_the_doctor_claims_nothing_about_the_past)
     boot(NULL);
     dip();
     poll_and_clear();
-    assert_verdicts("foo");
+    assert_statuses("foo");
     poll_and_clear();
     put("sys/class/thermal/thermal_zone0", "temp", "80100\n");
-    assert_verdicts("ofo");
+    assert_statuses("ofo");
     assert_null(strstr(undervoltage_detail, "since boot"));
 }
 
-// Until a whole sample has been taken from now on.
-static void await_sample(const PowerMonitor *watch)
+// Waits until a whole sample has been taken from now on.
+static void await_sample(const PowerMonitor *monitor)
 {
-    for (const int before = watch->samples; watch->samples < before + 2;)
+    for (const int before = monitor->samples; monitor->samples < before + 2;)
         usleep(1000);
 }
 
-TEST(a_watch_keeps_a_dip_whose_flags_have_cleared_by_its_end)
+TEST(a_monitor_keeps_a_dip_whose_flags_have_cleared_by_its_end)
 {
     for (int i = 0; i < 2; i++) {
         boot(i ? "vcio" : NULL);
@@ -152,42 +154,42 @@ TEST(a_watch_keeps_a_dip_whose_flags_have_cleared_by_its_end)
         power_monitor_start(&quiet, pi.root);
         assert_string_equal(power_monitor_stop(&quiet).text, "0");
 
-        PowerMonitor watch = {0};
-        power_monitor_start(&watch, pi.root);
+        PowerMonitor monitor = {0};
+        power_monitor_start(&monitor, pi.root);
         dip();
         poll_and_clear();
-        await_sample(&watch);
+        await_sample(&monitor);
         poll_and_clear();
-        await_sample(&watch);
-        assert_true(power_monitor_is_behind(&watch, clock_real_ns() + 100 * NS_PER_SECOND));
-        assert_false(power_monitor_is_behind(&watch, clock_real_ns() - 3 * NS_PER_SECOND));
-        assert_string_equal(power_monitor_stop(&watch).text, "10000");
+        await_sample(&monitor);
+        assert_true(power_monitor_is_behind(&monitor, clock_real_ns() + 100 * NS_PER_SECOND));
+        assert_false(power_monitor_is_behind(&monitor, clock_real_ns() - 3 * NS_PER_SECOND));
+        assert_string_equal(power_monitor_stop(&monitor).text, "10000");
     }
 }
 
-TEST(a_watch_learns_from_the_firmware_of_throttling_between_two_samples)
+TEST(a_monitor_learns_from_the_firmware_of_throttling_between_two_samples)
 {
     boot("vcio_gencmd");
-    PowerMonitor watch = {0};
-    power_monitor_start(&watch, pi.root);
-    await_sample(&watch);
+    PowerMonitor monitor = {0};
+    power_monitor_start(&monitor, pi.root);
+    await_sample(&monitor);
     pi.since_boot = 0x2;
-    await_sample(&watch);
-    assert_string_equal(power_monitor_stop(&watch).text, "20000");
+    await_sample(&monitor);
+    assert_string_equal(power_monitor_stop(&monitor).text, "20000");
 }
 
-TEST(a_watch_on_another_computer_has_no_flags_and_keeps_nobody_waiting)
+TEST(a_monitor_on_another_computer_has_no_flags_and_keeps_nobody_waiting)
 {
-    PowerMonitor watch = {0};
-    assert_string_equal(power_monitor_stop(&watch).text, "");
-    watch = (PowerMonitor){0};
-    power_monitor_start(&watch, scratch_folder());
-    assert_string_equal(power_monitor_stop(&watch).text, "");
-    assert_false(power_monitor_is_behind(&watch, clock_real_ns()));
+    PowerMonitor monitor = {0};
+    assert_string_equal(power_monitor_stop(&monitor).text, "");
+    monitor = (PowerMonitor){0};
+    power_monitor_start(&monitor, scratch_folder());
+    assert_string_equal(power_monitor_stop(&monitor).text, "");
+    assert_false(power_monitor_is_behind(&monitor, clock_real_ns()));
 }
 
 RUN_TESTS(CASE(the_doctor_knows_of_a_dip_that_the_kernel_has_cleared),
           CASE(without_the_firmware_the_doctor_claims_nothing_about_the_past),
-          CASE(a_watch_keeps_a_dip_whose_flags_have_cleared_by_its_end),
-          CASE(a_watch_learns_from_the_firmware_of_throttling_between_two_samples),
-          CASE(a_watch_on_another_computer_has_no_flags_and_keeps_nobody_waiting))
+          CASE(a_monitor_keeps_a_dip_whose_flags_have_cleared_by_its_end),
+          CASE(a_monitor_learns_from_the_firmware_of_throttling_between_two_samples),
+          CASE(a_monitor_on_another_computer_has_no_flags_and_keeps_nobody_waiting))

@@ -1,5 +1,6 @@
-// The evidence of attempts that only a unit test can bring about: those with recoveries, and those
-// timed by boards' own clocks. tests/app/test_replay.py has the rest.
+// Tests of verifying the evidence of attempts that only a unit test can bring about: those with
+// recoveries, and those timed by boards' own clocks. The application's tests of `replay` have the
+// rest.
 #include "common/base/io/file.h"
 #include "common/puzzle/pieces.h"
 #include "controller/history/evidence/verify.h"
@@ -13,32 +14,32 @@
 typedef struct {
     const char *script;
     Twin *twin;
-    const Controller *robot;
+    const Controller *controller;
     Cube hidden; // in its own frame, while the twin holds an unreadable cube in its place
-} Mishaps;
+} FaultScript;
 
 static void on_step(void *context, AttemptStep step, const Attempt *attempt)
 {
     (void)attempt;
-    Mishaps *mishaps = context;
-    const Symmetry orientation = mishaps->robot->stance.orientation;
-    if (step == STEP_RECOVER && mishaps->hidden.size) {
-        cube_rotate(&mishaps->hidden, orientation);
-        twin_load_cube(mishaps->twin, &mishaps->hidden);
-        mishaps->hidden.size = 0;
+    FaultScript *faults = context;
+    const Symmetry orientation = faults->controller->stance.orientation;
+    if (step == STEP_RECOVER && faults->hidden.size) {
+        cube_rotate(&faults->hidden, orientation);
+        twin_load_cube(faults->twin, &faults->hidden);
+        faults->hidden.size = 0;
     }
-    if ((step != STEP_SCAN && step != STEP_CONFIRM) || !*mishaps->script)
+    if ((step != STEP_SCAN && step != STEP_CONFIRM) || !*faults->script)
         return;
-    Cube cube = twin_cube(mishaps->twin);
-    if (*mishaps->script == '?') {
-        mishaps->hidden = cube;
-        cube_rotate(&mishaps->hidden, symmetry_inverse(orientation));
+    Cube cube = twin_cube(faults->twin);
+    if (*faults->script == '?') {
+        faults->hidden = cube;
+        cube_rotate(&faults->hidden, symmetry_inverse(orientation));
         cube_recolour(&cube, (const uint8_t[]){0, 1, 2, 3, 1, 3});
-    } else if (*mishaps->script == 's') {
+    } else if (*faults->script == 's') {
         cube_turn(&cube, turn_make(FACE_F, 1, 1, 1));
     }
-    mishaps->script++;
-    twin_load_cube(mishaps->twin, &cube);
+    faults->script++;
+    twin_load_cube(faults->twin, &cube);
 }
 
 static void keep_record(void *kept, json_t *record)
@@ -47,22 +48,23 @@ static void keep_record(void *kept, json_t *record)
 }
 
 // Makes an attempt, and takes it through a history to a folder. End it with evidence_release.
-static AttemptEvidence evidence_of(Controller *robot, const char *rig_source, bool simulated, Mishaps mishaps)
+static AttemptEvidence evidence_of(Controller *controller, const char *rig_source, bool simulated,
+                                   FaultScript faults)
 {
-    const Rig *rig = robot->parts.rig;
-    CapturedFrames album = {0};
+    const Rig *rig = controller->parts.rig;
+    CapturedFrames captured = {0};
     const AttemptOptions options = {{test_tables_for(tables_of_cube(rig->kinematics.size)), 0, 1},
                                     rig->attempt.recoveries,
-                                    &album,
+                                    &captured,
                                     .on_step = on_step,
-                                    .context = &mishaps};
+                                    .context = &faults};
     Attempt attempt;
-    mishaps.robot = robot;
-    const bool solved = attempt_run(robot, &options, &attempt, &error);
+    faults.controller = controller;
+    const bool solved = attempt_run(controller, &options, &attempt, &error);
     char *text = rig_read_text(rig_source, &(const char *){NULL}, &error);
     json_t *arming = record_of_arming(&rig->kinematics, text, NULL, simulated,
-                                      robot->motion.speed_percent, &options.thinking, NULL);
-    json_t *result = record_of_result(robot, &attempt, solved ? NULL : error.message, "");
+                                      controller->motion.speed_percent, &options.thinking, NULL);
+    json_t *result = record_of_result(controller, &attempt, solved ? NULL : error.message, "");
     char path[PATH_MAX];
     assert_ok(file_join_path(path, scratch_folder(), "history.db", &error));
     History *history = history_open(path, true, &error);
@@ -72,7 +74,7 @@ static AttemptEvidence evidence_of(Controller *robot, const char *rig_source, bo
     AttemptEvidence evidence;
     assert_ok(history && history_arm(history, arming, &id, &error) &&
               history_finish(history, result, &error) &&
-              history_add_frames(history, id, &album, attempt.start_ns, 100, &error) &&
+              history_add_frames(history, id, &captured, attempt.start_ns, 100, &error) &&
               history_each(history, &(HistoryQuery){.id = id, .in_full = true}, keep_record,
                            &record, &error) &&
               evidence_write(history, record, folder, &error) &&
@@ -82,7 +84,7 @@ static AttemptEvidence evidence_of(Controller *robot, const char *rig_source, bo
     json_decref(result);
     json_decref(arming);
     free(text);
-    captured_frames_release(&album);
+    captured_frames_release(&captured);
     return evidence;
 }
 
@@ -111,11 +113,12 @@ static AttemptEvidence twin_evidence(const Rig *rig, const char *script, uint64_
     BenchRig *bench = bench_rig_new(rig, &cube, seed);
     ControllerParts parts = {.rig = &bench->rig, .clock = &bench->clock, .planner = bench->planner};
     twin_get_devices(bench->twin, &parts.driver, parts.cameras);
-    Controller *robot = controller_new(&parts, &error);
-    assert_ok(robot);
-    const AttemptEvidence evidence = evidence_of(robot, rig->kinematics.name, true,
-                                          (Mishaps){.script = script, .twin = bench->twin});
-    controller_free(robot);
+    Controller *controller = controller_new(&parts, &error);
+    assert_ok(controller);
+    const AttemptEvidence evidence =
+        evidence_of(controller, rig->kinematics.name, true,
+                    (FaultScript){.script = script, .twin = bench->twin});
+    controller_free(controller);
     bench_rig_free(bench);
     return evidence;
 }
@@ -213,18 +216,20 @@ TEST(attempts_timed_by_boards_with_jitter_and_their_own_clocks_are_verified)
         const Cube cube = scrambled("R Uw' F2 Lw D");
         SimWorld *world = sim_world_new(rigs[seed], &cube, true, seed);
         assert_ok(world->driver->set_positions(world->driver, world->robot.position, &error));
-        Controller *robot = controller_new(&(ControllerParts){&world->rig,
-                                               &world->clock,
-                                               world->driver,
-                                               {twin_camera(world->robot.twin, 0)},
-                                               .motor_steps = world->robot.position,
-                                               .speed_percent = seed ? 100 : 70},
-                                 &error);
-        assert_ok(robot);
-        AttemptEvidence evidence = evidence_of(robot, rigs[seed], false, (Mishaps){.script = ""});
+        Controller *controller =
+            controller_new(&(ControllerParts){&world->rig,
+                                              &world->clock,
+                                              world->driver,
+                                              {twin_camera(world->robot.twin, 0)},
+                                              .motor_steps = world->robot.position,
+                                              .speed_percent = seed ? 100 : 70},
+                           &error);
+        assert_ok(controller);
+        AttemptEvidence evidence =
+            evidence_of(controller, rigs[seed], false, (FaultScript){.script = ""});
         assert_ok(verify(&evidence, &world->rig));
         evidence_release(&evidence);
-        controller_free(robot);
+        controller_free(controller);
         sim_world_free(world);
     }
 }

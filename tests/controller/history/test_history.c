@@ -1,3 +1,4 @@
+// Tests of the history's averages, summaries, paging and pruning of frames.
 #include "common/base/io/file.h"
 #include "controller/history/averages.h"
 #include "controller/history/history.h"
@@ -102,8 +103,9 @@ TEST(pruning_spares_the_record_and_pages_miss_no_attempt)
         photo.picture.pixels[i] = (uint8_t)random_next(&random); // about 300 kB as a JPEG
     for (int id = 1; id <= 101; id++) {
         add(history, id == 3 ? "practice" : "real", id == 2 || id == 3 ? 3000 - id : 5000);
-        assert_ok(id > 6 || history_add_frames(history, id, &(CapturedFrames){.photos = &photo, .count = 1},
-                                               0, 1, &error));
+        assert_ok(id > 6 ||
+                  history_add_frames(history, id, &(CapturedFrames){.photos = &photo, .count = 1},
+                                     0, 1, &error));
     }
     json_t *ids = json_array();
     assert_ok(history_each(history, &(HistoryQuery){0}, note_id_with_frames, ids, &error));

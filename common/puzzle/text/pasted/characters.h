@@ -6,13 +6,13 @@
 
 #define SPACES " \t\n\v\f"
 
-// False for the NUL that ends a string.
+// Returns whether the character is in the set. The NUL that ends a string never is.
 static inline bool is_among(char character, const char *set)
 {
     return character && strchr(set, character);
 }
 
-// How many digits the text begins with.
+// Returns how many digits the text begins with.
 static inline size_t digits_at(const char *text)
 {
     return strspn(text, "0123456789");

@@ -1,11 +1,12 @@
-// Blanks comments, quotes, line numbers and labels, so that lines keep their numbers in messages.
+// Separates pasted moves from the comments, quotes, line numbers and labels around them. Those are
+// overwritten with spaces, so that lines keep their numbers in messages.
 #include "common/puzzle/text/pasted/pasted.h"
 
 #include "common/base/io/text.h"
-#include "common/puzzle/text/pasted/label.h"
-#include "common/puzzle/text/pasted/link.h"
 #include "common/puzzle/text/notation.h"
 #include "common/puzzle/text/pasted/characters.h"
+#include "common/puzzle/text/pasted/label.h"
+#include "common/puzzle/text/pasted/link.h"
 
 #include <stdlib.h>
 #include <strings.h>
@@ -104,7 +105,7 @@ static bool blank_labels(PastedMoves *pasted, Error *error)
     return true;
 }
 
-static bool tidy(PastedMoves *pasted, Error *error)
+static bool blank_all_but_moves(PastedMoves *pasted, Error *error)
 {
     pasted->is_link = link_is_alone(pasted->moves);
     if (pasted->is_link && !link_take_moves(pasted->moves, &pasted->puzzle, error))
@@ -125,7 +126,7 @@ bool pasted_read(const char *text, PastedMoves *pasted, Error *error)
         return FAIL(error, ERROR_INPUT, "the moves are too long: the limit is %d bytes",
                     NOTATION_BYTES_MAX);
     *pasted = (PastedMoves){.moves = text_normalise(text, error)};
-    if (pasted->moves && tidy(pasted, error))
+    if (pasted->moves && blank_all_but_moves(pasted, error))
         return true;
     free(pasted->moves);
     return false;

@@ -9,5 +9,6 @@ typedef struct {
     bool is_link;
 } PastedMoves;
 
-// On success the caller frees `pasted->moves`.
+// Finds the moves in the text, and any puzzle that it names. On success the caller frees
+// `pasted->moves`.
 bool pasted_read(const char *text, PastedMoves *pasted, Error *error);

@@ -1,4 +1,4 @@
-#include "common/base/io/file.h"
+// Tests of decoding text, reading numbers and quoting excerpts.
 #include "common/base/io/text.h"
 #include "tests/support/support.h"
 
@@ -40,19 +40,6 @@ TEST(an_excerpt_is_short_and_cannot_steer_a_terminal)
     assert_string_equal(text_excerpt(long_text, strlen(long_text)).text, "éééééééééééééééééééé...");
 }
 
-TEST(a_file_is_read_up_to_its_limit)
-{
-    const char *path = write_file(scratch_folder(), "ten", "0123456789", 10);
-    char *text = file_read_text(path, 10, &error);
-    assert_string_equal(text, "0123456789");
-    free(text);
-    assert_refused(file_read_text(path, 9, &error), "ten: too large: the limit is 9 bytes");
-    assert_refused(file_read_text("/dev/zero", 100000, &error), "too large");
-    assert_refused(file_read_text("/no/such", 9, &error), "/no/such: No such file");
-    assert_refused(file_read_text("/", 9, &error), "Is a directory");
-}
-
 RUN_TESTS(CASE(text_is_the_same_in_every_encoding_and_line_end),
           CASE(numbers_take_a_decimal_comma_but_no_ambiguous_one),
-          CASE(an_excerpt_is_short_and_cannot_steer_a_terminal),
-          CASE(a_file_is_read_up_to_its_limit))
+          CASE(an_excerpt_is_short_and_cannot_steer_a_terminal))

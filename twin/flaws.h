@@ -1,17 +1,28 @@
-// What can be wrong with a robot as it was built.
+// The flaws that a twin can be built with, for calibration to find.
+//
+// A set of flaws is an unsigned with the bit `1U << flaw` for each. docs/guides/calibration.md
+// gives their sizes.
 #pragma once
 
+#include <stdbool.h>
+
 typedef enum {
-    FLAW_REVERSED, // one wrist's motor, and one stepper slide's
-    FLAW_GEARING, // one wrist has twice the steps
-    FLAW_HOME, // each sensor is some degrees off
-    FLAW_BACKLASH,
-    FLAW_PLAY, // between the fingers and the cube
-    FLAW_STOPS, // of the slides
-    FLAW_STALL, // the motors are slower than the file says
-    FLAW_TILT, // and turned
-    FLAW_MIRROR,
-    FLAW_LIGHT, // warm, dim and flickering
-    FLAW_SHAKE, // the camera, after each motion
+    FLAW_REVERSED, // one arm's steppers turn the wrong way
+    FLAW_GEARING, // one wrist needs twice the steps for a turn
+    FLAW_HOME, // each wrist's home is some degrees off
+    FLAW_BACKLASH, // slack in the wrists' gears
+    FLAW_PLAY, // slack between the fingers and the cube
+    FLAW_STOPS, // the slides' depths are not where the rig file says
+    FLAW_STALL, // the motors are slower than the rig file says
+    FLAW_TILT, // the camera is aslant, and rotated
+    FLAW_MIRROR, // the camera's picture is mirrored
+    FLAW_LIGHT, // the lamp is warm, dim and flickering
+    FLAW_SHAKE, // the camera shakes after each motion
     FLAW_COUNT,
 } Flaw;
+
+// Returns whether a set of flaws has this one.
+static inline bool flaws_include(unsigned flaws, Flaw flaw)
+{
+    return flaws >> flaw & 1;
+}

@@ -1,27 +1,30 @@
-// Puts the twin together.
+// The twin: its motors and its cameras, put together.
 #include "twin/twin.h"
 
 #include "common/base/memory.h"
 #include "twin/camera/twin_camera.h"
+#include "twin/motors/twin_motors.h"
 
 struct Twin {
     TwinMotors motors;
-    Gearing gearing;
-    FloatRgb stickers[COLOUR_COUNT];
-    Lens lenses[RIG_CAMERAS_MAX];
+    Drivetrain drivetrain; // only a flawed twin uses it
+    FloatRgb sticker_colours[COLOUR_COUNT];
+    TwinCamera cameras[RIG_CAMERAS_MAX];
 };
 
-static Twin *paint_and_mount(Twin *twin, unsigned flaws, uint64_t seed, Error *error)
+// Chooses the stickers' shades and sets up the cameras. Returns the twin, or frees it and returns
+// NULL.
+static Twin *add_cameras(Twin *twin, unsigned flaws, uint64_t seed, Error *error)
 {
     const Rig *rig = twin->motors.rig;
     Random random = {.state = seed};
     for (int colour = 0; colour < COLOUR_COUNT; colour++)
         for (int channel = 0; channel < 3; channel++)
-            twin->stickers[colour].at[channel] =
+            twin->sticker_colours[colour].at[channel] =
                 (float)(CUBE_STANDARD_RGB[colour][channel] + random_between(&random, -12, 12));
     for (int i = 0; i < rig->cameras.count; i++)
-        if (!lens_init(&twin->lenses[i], &rig->cameras.at[i], &twin->motors, twin->stickers, flaws,
-                       &random, error)) {
+        if (!twin_camera_init(&twin->cameras[i], &rig->cameras.at[i], &twin->motors,
+                              twin->sticker_colours, flaws, &random, error)) {
             twin_free(twin);
             return NULL;
         }
@@ -33,42 +36,21 @@ Twin *twin_new(const Rig *rig, Clock *clock, const Cube *cube, uint64_t seed, Er
     Twin *twin = memory_new(1, sizeof *twin, error);
     if (!twin)
         return NULL;
-    motors_init(&twin->motors, rig, clock, cube);
-    return paint_and_mount(twin, 0, seed, error);
+    twin_motors_init(&twin->motors, rig, clock, cube);
+    return add_cameras(twin, 0, seed, error);
 }
 
-Twin *twin_new_flawed(const Rig *rig, const Rig *drawn, Clock *clock, unsigned flaws, uint64_t seed,
-                      Error *error)
+Twin *twin_new_flawed(const Rig *rig, const Rig *nominal, Clock *clock, unsigned flaws,
+                      uint64_t seed, Error *error)
 {
     Twin *twin = memory_new(1, sizeof *twin, error);
     if (!twin)
         return NULL;
     const Cube cube = cube_solved(rig->kinematics.size);
-    twin->gearing = gearing_built(drawn, flaws, &(Random){.state = ~seed});
-    motors_init(&twin->motors, rig, clock, &cube);
-    motors_use_gearing(&twin->motors, &twin->gearing);
-    return paint_and_mount(twin, flaws, seed, error);
-}
-
-void twin_take_cube_out(Twin *twin)
-{
-    pthread_mutex_lock(&twin->motors.lock);
-    twin->motors.mechanics.in_hand = twin->motors.mechanics.is_away = twin->motors.hand_holds =
-        true;
-    pthread_mutex_unlock(&twin->motors.lock);
-}
-
-double twin_observe_joint(Twin *twin, int joint, bool at_layer)
-{
-    motors_state_at(&twin->motors, clock_now_ns(twin->motors.clock));
-    const Gear *gear = &twin->gearing.gears[joint];
-    return at_layer ? gear->layer : gear->fingers;
-}
-
-double twin_stall_speed(const Twin *twin, int joint)
-{
-    const Gear *gear = &twin->gearing.gears[joint];
-    return gear->stall_speed * (joint_is_slide(joint) || gear->is_servo ? 1 : GEARING_LOADED);
+    twin->drivetrain = drivetrain_build(nominal, flaws, &(Random){.state = ~seed});
+    twin_motors_init(&twin->motors, rig, clock, &cube);
+    twin_motors_use_drivetrain(&twin->motors, &twin->drivetrain);
+    return add_cameras(twin, flaws, seed, error);
 }
 
 void twin_free(Twin *twin)
@@ -76,8 +58,8 @@ void twin_free(Twin *twin)
     if (!twin)
         return;
     for (int i = 0; i < RIG_CAMERAS_MAX; i++)
-        lens_release(&twin->lenses[i]);
-    motors_release(&twin->motors);
+        twin_camera_release(&twin->cameras[i]);
+    twin_motors_release(&twin->motors);
     free(twin);
 }
 
@@ -88,7 +70,7 @@ Driver *twin_driver(Twin *twin)
 
 Camera *twin_camera(Twin *twin, int index)
 {
-    return &twin->lenses[index].camera;
+    return &twin->cameras[index].interface;
 }
 
 void twin_get_devices(Twin *twin, Driver **driver, Camera **cameras)
@@ -100,19 +82,36 @@ void twin_get_devices(Twin *twin, Driver **driver, Camera **cameras)
 
 void twin_load_cube(Twin *twin, const Cube *cube)
 {
-    motors_load(&twin->motors, cube);
+    twin_motors_load_cube(&twin->motors, cube);
 }
 
-bool twin_move_joints(Twin *twin, const double joint[JOINT_COUNT], Error *error)
+void twin_take_cube_out(Twin *twin)
 {
-    pthread_mutex_lock(&twin->motors.lock);
-    const bool ok = mechanics_move(&twin->motors.mechanics, joint, error);
-    pthread_mutex_unlock(&twin->motors.lock);
-    return ok;
+    twin_motors_take_cube_out(&twin->motors);
+}
+
+// Plays the motion up to the present, and returns the mechanics.
+static Mechanics play_until_now(Twin *twin)
+{
+    return twin_motors_mechanics_at(&twin->motors, clock_now_ns(twin->motors.clock));
+}
+
+double twin_observe_joint(Twin *twin, int joint, bool at_layer)
+{
+    play_until_now(twin);
+    const JointDrive *drive = &twin->drivetrain.drives[joint];
+    return at_layer ? drive->layer_at : drive->fingers_at;
+}
+
+double twin_stall_speed(const Twin *twin, int joint)
+{
+    const JointDrive *drive = &twin->drivetrain.drives[joint];
+    const bool is_stepper_wrist = !joint_is_slide(joint) && !drive->is_servo;
+    return drive->stall_speed * (is_stepper_wrist ? DRIVETRAIN_LOADED_SHARE : 1);
 }
 
 Cube twin_cube(Twin *twin)
 {
-    const Mechanics mechanics = motors_state_at(&twin->motors, clock_now_ns(twin->motors.clock));
+    const Mechanics mechanics = play_until_now(twin);
     return cubelets_to_cube(&mechanics.cubelets);
 }

@@ -1,4 +1,5 @@
-// The simulated robot: one more driver, and one more camera for each in the rig.
+// The twin: a simulated robot. It is one more driver, and one more camera for each in the rig, so
+// the controller runs the same code with and without hardware.
 #pragma once
 
 #include "common/base/clock.h"
@@ -9,31 +10,37 @@
 
 typedef struct Twin Twin;
 
-// The seed sets the light, the cameras' mounting and the shades of the stickers. The rig and the
-// clock must outlive the twin.
+// Returns a twin with ideal motors that holds the cube, or NULL on failure. The seed sets the
+// light, the cameras' mounting and the shades of the stickers. The rig and the clock must outlive
+// the twin. The caller frees it with twin_free.
 Twin *twin_new(const Rig *rig, Clock *clock, const Cube *cube, uint64_t seed, Error *error);
-// The same with hidden flaws, as bits. It then has the motors and sensors of the rig's file, built
-// not quite as `drawn` says, and its arms are open. It follows changes to `rig` as hardware would.
-Twin *twin_new_flawed(const Rig *rig, const Rig *drawn, Clock *clock, unsigned flaws, uint64_t seed,
-                      Error *error);
+// Returns a twin with a set of hidden flaws, or NULL on failure. It has the motors and sensors of
+// the nominal rig, built not quite as that says. Its arms are open, and its cube is solved. It
+// follows later changes to `rig`, as hardware would. `rig` and the clock must outlive the twin. The
+// caller frees it with twin_free.
+Twin *twin_new_flawed(const Rig *rig, const Rig *nominal, Clock *clock, unsigned flaws,
+                      uint64_t seed, Error *error);
+// Frees a twin, with its driver and cameras. NULL is allowed.
 void twin_free(Twin *twin);
 
-// The twin owns these.
+// Returns the twin's driver, which the twin owns.
 Driver *twin_driver(Twin *twin);
+// Returns the camera that has this index in the rig. The twin owns it.
 Camera *twin_camera(Twin *twin, int index);
-// Gives the driver and every camera.
+// Stores the twin's driver in `driver`, and one camera for each of the rig's in `cameras`. The twin
+// owns them all.
 void twin_get_devices(Twin *twin, Driver **driver, Camera **cameras);
 
 // Swaps the cube for another, as a person would. The arms must be at rest and square.
 void twin_load_cube(Twin *twin, const Cube *cube);
+// Takes the cube out of the arms and out of view, until it is loaded or the arms hold it again.
 void twin_take_cube_out(Twin *twin);
-// What a person beside a flawed twin can see, in quarter turns or layers: where an arm's fingers
-// are, or the layer that they turn.
+// Returns what a person beside a flawed twin can see of a joint, in quarter turns or layers: where
+// its fingers are, or with `at_layer` where the layer that they turn is.
 double twin_observe_joint(Twin *twin, int joint, bool at_layer);
-// For checks: the speed at which a flawed twin's motor stalls, a wrist's with a cube in its grip.
+// Returns the speed at which a flawed twin's motor stalls, in steps a second, to check calibration
+// against. For a stepper wrist, that is with a cube in its grip.
 double twin_stall_speed(const Twin *twin, int joint);
-// Puts the joints somewhere directly, in quarter turns and layers, for a twin that follows real
-// pins. Fails if that drops or jams the cube.
-bool twin_move_joints(Twin *twin, const double joint[JOINT_COUNT], Error *error);
-// The cube as it now sits in the rig, for checks and displays. A controller has only the cameras.
+// Returns the cube as it now sits in the rig, for checks and displays. The controller never sees
+// this: it has only the cameras.
 Cube twin_cube(Twin *twin);

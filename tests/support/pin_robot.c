@@ -1,6 +1,8 @@
 // From pins to joint positions.
 #include "tests/support/pin_robot.h"
 
+#include "tests/support/twin_joints.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>

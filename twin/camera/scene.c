@@ -1,4 +1,4 @@
-// Builds boxes out of tiles, where the mechanics put them.
+// What a camera of the twin sees. Each part is a box, placed where the mechanics say.
 #include "twin/camera/scene.h"
 
 #include "common/rig/cameras/visibility.h"
@@ -9,7 +9,8 @@
 static const FloatRgb PLASTIC = {{18, 18, 20}};
 static const FloatRgb FINGER = {{150, 152, 160}};
 
-static void draw_side(Canvas *canvas, const Box *box, Face side, FloatRgb body, const FloatRgb *sticker)
+static void draw_side(Canvas *canvas, const Box *box, Face side, FloatRgb body,
+                      const FloatRgb *sticker)
 {
     Tile tile = box_side(box, side, body);
     tile.sticker = sticker;
@@ -18,18 +19,19 @@ static void draw_side(Canvas *canvas, const Box *box, Face side, FloatRgb body, 
 
 Box scene_cubelet_box(const Cubelet *cubelet)
 {
-    Box box = {.centre = vector_from_point(rotation_apply(&cubelet->rotation, cubelet->home))};
+    Box box = {.centre = vector_from_point(cubelet_move_point(cubelet, cubelet->home))};
     for (int axis = 0; axis < AXIS_COUNT; axis++)
         for (int i = 0; i < AXIS_COUNT; i++)
             box.half[axis].at[i] = cubelet->rotation.at[i][axis];
     return box;
 }
 
-void scene_draw_cube(Canvas *canvas, const Mechanics *mechanics, const FloatRgb stickers[COLOUR_COUNT])
+void scene_draw_cube(Canvas *canvas, const Mechanics *mechanics,
+                     const FloatRgb sticker_colours[COLOUR_COUNT])
 {
     const Cubelets *cubelets = &mechanics->cubelets;
-    const bool square = mechanics_is_square(mechanics);
-    if (mechanics->is_away)
+    const bool is_square = mechanics_is_square(mechanics);
+    if (mechanics->is_out_of_view)
         return;
     for (const Cubelet *cubelet = cubelets->items; cubelet < cubelets->items + cubelets->count;
          cubelet++) {
@@ -38,13 +40,21 @@ void scene_draw_cube(Canvas *canvas, const Mechanics *mechanics, const FloatRgb 
                        mechanics->off_square[cubelet_layer(cubelets, cubelet, mechanics->axis)]);
         for (Face side = FACE_U; side < FACE_COUNT; side++) {
             const bool painted = cubelet->paint[side] != UNPAINTED;
-            if (painted || !square)
+            if (painted || !is_square) // inner sides show only in the middle of a turn
                 draw_side(canvas, &box, side, PLASTIC,
-                          painted ? &stickers[cubelet->paint[side]] : NULL);
+                          painted ? &sticker_colours[cubelet->paint[side]] : NULL);
         }
     }
 }
 
+static void draw_metal_box(Canvas *canvas, const Box *box)
+{
+    for (Face side = FACE_U; side < FACE_COUNT; side++)
+        draw_side(canvas, box, side, FINGER, NULL);
+}
+
+// Returns the finger of a square wrist that lies over the camera's face, along the row or column
+// that the rig file gives.
 static Box finger_box(int size, const RigCamera *camera, Arm arm, double depth)
 {
     const double half_length = size;
@@ -59,24 +69,26 @@ static Box finger_box(int size, const RigCamera *camera, Arm arm, double depth)
     box.centre.at[axis] = face_side(arm_face(arm)) * (size - 2 * depth + 0.1 + half_length);
     box.centre.at[normal] += face_side(camera->face) * half_thickness;
     for (Axis i = AXIS_X; i < AXIS_COUNT; i++)
-        box.half[i].at[i] = i == axis ? half_length : i == normal ? half_thickness : half_width;
+        box.half[i].at[i] = half_width;
+    box.half[normal].at[normal] = half_thickness;
+    box.half[axis].at[axis] = half_length;
     return box;
 }
 
-// A square bar from the middle of a face outwards.
+// Draws a square bar that points outwards from the middle of a face, and starts `gap` away from it.
 static void draw_bar(Canvas *canvas, int size, Face face, double gap, double half_width)
 {
     Box box = {0};
     box.centre.at[face_axis(face)] = face_side(face) * (2 * size + gap);
     for (Axis i = AXIS_X; i < AXIS_COUNT; i++)
         box.half[i].at[i] = i == face_axis(face) ? size : half_width;
-    for (Face side = FACE_U; side < FACE_COUNT; side++)
-        draw_side(canvas, &box, side, FINGER, NULL);
+    draw_metal_box(canvas, &box);
 }
 
-// A rig that says where its corner cameras see the cube has its arms out of their way when open.
-static void draw_own_arm(Canvas *canvas, const Mechanics *mechanics, const RigCamera *camera,
-                         Arm arm)
+// Draws an arm that stands between the camera and a face that it sees. If the rig file says where a
+// corner camera sees the cube (`span_percent`), its builder has kept the open arms out of the way.
+static void draw_arm_of_seen_face(Canvas *canvas, const Mechanics *mechanics,
+                                  const RigCamera *camera, Arm arm)
 {
     const int size = mechanics->cubelets.size;
     const ArmPart part = mechanics->kinematics->arms[arm].part;
@@ -89,22 +101,27 @@ static void draw_own_arm(Canvas *canvas, const Mechanics *mechanics, const RigCa
         draw_bar(canvas, size, arm_face(arm), 1, 0.5);
 }
 
-void scene_draw_fingers(Canvas *canvas, const Mechanics *mechanics, const RigCamera *camera)
+// A gripper looks the same every quarter turn, so one finger leaves the face as the next arrives.
+static void draw_fingers(Canvas *canvas, const Mechanics *mechanics, const RigCamera *camera,
+                         Arm arm)
+{
+    const Box square_finger =
+        finger_box(mechanics->cubelets.size, camera, arm, mechanics->joint[joint_of_slide(arm)]);
+    const double quarters = -face_side(arm_face(arm)) * mechanics->joint[joint_of_wrist(arm)];
+    const double past_square = quarters - floor(quarters);
+    const int count = past_square > 0 ? 2 : 1;
+    for (int finger = 0; finger < count; finger++) {
+        const Box box = box_rotate(square_finger, face_axis(arm_face(arm)), past_square - finger);
+        draw_metal_box(canvas, &box);
+    }
+}
+
+void scene_draw_arms(Canvas *canvas, const Mechanics *mechanics, const RigCamera *camera)
 {
     EACH_ARM (arm, mechanics->kinematics) {
         if (camera_sees_face(camera, arm_face(arm)))
-            draw_own_arm(canvas, mechanics, camera, arm);
-        if (camera->finger_line[arm] == FINGER_UNSEEN)
-            continue;
-        // A gripper looks the same every quarter turn, so one finger leaves as the next arrives.
-        const Box level = finger_box(mechanics->cubelets.size, camera, arm,
-                                     mechanics->joint[joint_of_slide(arm)]);
-        const double wrist = -face_side(arm_face(arm)) * mechanics->joint[joint_of_wrist(arm)];
-        const double part = wrist - floor(wrist);
-        for (int finger = 0; finger < (part > 0 ? 2 : 1); finger++) {
-            const Box box = box_rotate(level, face_axis(arm_face(arm)), part - finger);
-            for (Face side = FACE_U; side < FACE_COUNT; side++)
-                draw_side(canvas, &box, side, FINGER, NULL);
-        }
+            draw_arm_of_seen_face(canvas, mechanics, camera, arm);
+        if (camera->finger_line[arm] != FINGER_UNSEEN)
+            draw_fingers(canvas, mechanics, camera, arm);
     }
 }

@@ -1,12 +1,14 @@
-// The cube and the fingers, as tiles.
+// What a camera of the twin sees: the cube and the arms, drawn in flat colours.
 #pragma once
 
-#include "twin/physics/mechanics.h"
+#include "twin/physics/mechanics_state.h"
 #include "twin/render/canvas.h"
 
-// Its own axes, as it has been turned.
+// Returns a cubelet as a box where it now is. The box's axes are the cubelet's own, so each side of
+// the box has the index of its paint.
 Box scene_cubelet_box(const Cubelet *cubelet);
+// Draws the cube, with its layers as far as they have turned, unless it is out of view.
 void scene_draw_cube(Canvas *canvas, const Mechanics *mechanics,
-                     const FloatRgb stickers[COLOUR_COUNT]);
-// The fingers that lie over a camera's face.
-void scene_draw_fingers(Canvas *canvas, const Mechanics *mechanics, const RigCamera *camera);
+                     const FloatRgb sticker_colours[COLOUR_COUNT]);
+// Draws the parts of the arms that can hide stickers from a camera.
+void scene_draw_arms(Canvas *canvas, const Mechanics *mechanics, const RigCamera *camera);

@@ -1,90 +1,23 @@
-// Exposes frames: perspective, motion blur, uneven light, soft focus and sensor noise.
+// The twin's camera.
+//
+// A frame is made in four stages. The scene is drawn at several instants of the exposure and
+// averaged, which gives motion blur. That is multiplied by the lamp's light and the gains, then
+// blurred for the focus, and last given sensor noise.
 #include "twin/camera/twin_camera.h"
 
 #include "common/base/memory.h"
 #include "common/picture/opencv.h"
-#include "common/rig/cameras/visibility.h"
+#include "twin/camera/placement.h"
 #include "twin/camera/scene.h"
 
 #include <math.h>
 #include <string.h>
 
-enum { MOMENTS = 6 }; // of an exposure in which something moves
+enum { INSTANTS = 6 }; // how many are drawn of an exposure in which something moves
 
 static const FloatRgb BACKGROUND = {{70, 66, 62}};
 
-static void mount(Lens *lens, Random *random)
-{
-    const RigCamera *settings = lens->settings;
-    const int size = lens->motors->rig->kinematics.size;
-    const int first = (int)settings->face * size * size;
-    const Axis normal = face_axis(settings->face);
-    const double side = face_side(settings->face);
-    const double distance = size * random_between(random, 4.5, 5.5);
-    Vector3 eye = {0};
-    for (int axis = 0; axis < AXIS_COUNT; axis++)
-        eye.at[axis] =
-            axis == (int)normal ? side * distance : distance * random_between(random, -0.12, 0.12);
-    const bool tilted = lens->flaws & 1U << FLAW_TILT;
-    if (tilted && !settings->other_faces)
-        eye.at[normal == AXIS_X ? AXIS_Z : AXIS_X] += distance * random_between(random, 0.3, 0.5);
-    for (Face face = FACE_U; face < FACE_COUNT; face++)
-        if (settings->other_faces >> face & 1)
-            eye.at[face_axis(face)] += face_side(face) * distance;
-    const Vector3 down = vector_add_scaled(vector_from_point(sticker_point(size, first + size)), -1,
-                                    vector_from_point(sticker_point(size, first)));
-    double roll = settings->rotation + random_between(random, -0.06, 0.06);
-    if (tilted)
-        roll += random_between(random, 0.7, 3.3);
-    const double face_pixels = fmin(settings->width, settings->height) *
-                               random_between(random, 0.6, 0.72) *
-                               (settings->other_faces ? 1.4
-                                : tilted              ? 0.9
-                                                      : 1);
-    lens->canvas.view = viewpoint_look_at_origin(eye, vector_rotate(down, normal, -side * roll),
-                                       face_pixels * (distance - size) / (2 * size));
-}
-
-// As a builder would who aims for what the rig file says: upright, and near to the diagonal.
-static void mount_at_corner(Lens *lens, Random *random)
-{
-    const RigCamera *settings = lens->settings;
-    const int size = lens->motors->rig->kinematics.size;
-    Vector3 eye = vector_from_point(camera_direction(settings));
-    for (int axis = 0; axis < AXIS_COUNT; axis++)
-        eye.at[axis] += random_between(random, -0.06, 0.06);
-    const double distance = size * random_between(random, 7, 9);
-    eye = vector_add_scaled((Vector3){0}, distance, vector_normalise(eye));
-    const double edge_pixels = fmin(settings->width, settings->height) * settings->span_percent /
-                               100 * random_between(random, 0.94, 1.06);
-    const Viewpoint upright = viewpoint_look_at_origin(eye, (Vector3){{0, -1, 0}}, 1);
-    const double roll = M_PI_2 * (settings->rotation + random_between(random, -0.04, 0.04));
-    lens->canvas.view = viewpoint_look_at_origin(
-        eye,
-        vector_add_scaled(vector_add_scaled((Vector3){0}, cos(roll), upright.down), -sin(roll), upright.right),
-        edge_pixels * distance / (2 * size));
-}
-
-static void hang_lamp(Lens *lens, Random *random)
-{
-    const int width = lens->canvas.width;
-    const int height = lens->canvas.height;
-    const bool dim = lens->flaws & 1U << FLAW_LIGHT;
-    const double strength = random_between(random, 0.65, 1.1) * (dim ? 0.04 : 1);
-    const double warmth = random_between(random, -0.12, 0.12) + (dim ? 0.45 : 0);
-    const double falloff = random_between(random, 0.3, 1);
-    const double lamp_x = width * random_between(random, 0.25, 0.75);
-    const double lamp_y = height * random_between(random, 0.25, 0.75);
-    for (int y = 0; y < height; y++)
-        for (int x = 0; x < width; x++) {
-            const double away = hypot(x - lamp_x, y - lamp_y) / fmin(width, height);
-            for (int channel = 0; channel < 3; channel++)
-                lens->light[y * width + x].at[channel] =
-                    (float)(strength * (1 + warmth * (1 - channel)) / (1 + falloff * away * away));
-        }
-}
-
-static bool look_alike(const Mechanics *one, const Mechanics *other)
+static bool are_joints_equal(const Mechanics *one, const Mechanics *other)
 {
     for (int joint = 0; joint < JOINT_COUNT; joint++)
         if (one->joint[joint] != other->joint[joint])
@@ -92,179 +25,228 @@ static bool look_alike(const Mechanics *one, const Mechanics *other)
     return true;
 }
 
-static void expose(Lens *lens, const Mechanics *moments, int count)
+// Sets the camera's `exposure` to the mean of the scene at these instants.
+static void render_exposure(TwinCamera *camera, const Mechanics *instants, int count)
 {
-    const size_t pixels = (size_t)lens->canvas.width * (size_t)lens->canvas.height;
-    memset(lens->exposed, 0, pixels * sizeof *lens->exposed);
+    const size_t pixel_count = (size_t)camera->canvas.width * (size_t)camera->canvas.height;
+    memset(camera->exposure, 0, pixel_count * sizeof *camera->exposure);
     for (int i = 0; i < count; i++) {
-        canvas_clear(&lens->canvas, BACKGROUND);
-        scene_draw_fingers(&lens->canvas, &moments[i], lens->settings);
-        scene_draw_cube(&lens->canvas, &moments[i], lens->stickers);
-        for (size_t pixel = 0; pixel < pixels; pixel++)
+        canvas_clear(&camera->canvas, BACKGROUND);
+        scene_draw_arms(&camera->canvas, &instants[i], camera->settings);
+        scene_draw_cube(&camera->canvas, &instants[i], camera->sticker_colours);
+        for (size_t pixel = 0; pixel < pixel_count; pixel++)
             for (int channel = 0; channel < 3; channel++)
-                lens->exposed[pixel].at[channel] +=
-                    lens->canvas.paint[pixel].at[channel] / (float)count;
+                camera->exposure[pixel].at[channel] +=
+                    camera->canvas.pixels[pixel].at[channel] / (float)count;
     }
 }
 
-static uint8_t level_of(float value)
+static uint8_t clamp_to_byte(float value)
 {
     return (uint8_t)(value < 0 ? 0 : value > 255 ? 255 : value);
 }
 
-static double setting(int hundredths, double otherwise)
+// Returns a setting of the rig file, or `automatic` if the file leaves it to the camera.
+static double setting_or(int hundredths, double automatic)
 {
-    return hundredths == RIG_AUTOMATIC ? otherwise : hundredths / 100.0;
+    return hundredths == RIG_AUTOMATIC ? automatic : hundredths / 100.0;
 }
 
-// A dim lamp here is a cheap one, which flickers at 100 Hz. An exposure takes the mean of that.
-static double lamp_during(const Lens *lens, int64_t start_ns)
+// Returns the lamp's mean brightness over an exposure, as a factor. The flawed lamp is a cheap one,
+// which flickers as a sine of 100 Hz.
+static double flicker_factor(const TwinCamera *camera, int64_t start_ns)
 {
-    const double half_angle = M_PI * lens->settings->exposure_ms / 10;
+    if (!flaws_include(camera->flaws, FLAW_LIGHT))
+        return 1;
+    const double half_angle = M_PI * camera->settings->exposure_ms / 10;
     const double phase = 2 * M_PI * (double)(start_ns % (10 * NS_PER_MS)) / (10 * NS_PER_MS);
-    return lens->flaws & 1U << FLAW_LIGHT
-               ? 1 + 0.5 * sin(phase + half_angle) * sin(half_angle) / half_angle
-               : 1;
+    return 1 + 0.5 * sin(phase + half_angle) * sin(half_angle) / half_angle;
 }
 
-static double blur_of(const Lens *lens, int64_t start_ns)
+static double blur_pixels_at(const TwinCamera *camera, int64_t start_ns)
 {
     const double defocus =
-        fabs(setting(lens->settings->focus_dioptres, lens->focus_dioptres) - lens->focus_dioptres);
-    const bool shakes =
-        lens->shake_ms && start_ns < motors_moved_ns(lens->motors) + lens->shake_ms * NS_PER_MS;
-    return lens->blur_pixels + (0.5 * defocus + 16 * shakes) * lens->canvas.height / 240;
+        fabs(setting_or(camera->settings->focus_dioptres, camera->sharp_dioptres) -
+             camera->sharp_dioptres);
+    const bool shakes = camera->shake_ms && start_ns < twin_motors_moved_ns(camera->motors) +
+                                                           camera->shake_ms * NS_PER_MS;
+    return camera->blur_pixels + (0.5 * defocus + 16 * shakes) * camera->canvas.height / 240;
 }
 
-static bool develop(Lens *lens, int64_t start_ns, Error *error)
+// Returns the exposure time as a multiple of the one that suits a well-lit room.
+static double relative_exposure(const RigCamera *settings)
 {
-    const RigCamera *settings = lens->settings;
-    const size_t width = (size_t)lens->canvas.width;
-    const size_t pixels = width * (size_t)lens->canvas.height;
-    uint8_t *bytes = lens->picture.pixels;
-    // Left to choose its gain, it makes do with that of a well-lit room.
-    const double exposure = settings->exposure_ms / 8.0;
-    const double gain = setting(settings->gain, 1 / exposure);
-    const double level =
-        (1 + 0.03 * random_normal(&lens->random)) * exposure * gain * lamp_during(lens, start_ns);
-    const float levels[] = {(float)(level * setting(settings->red_gain, 1)), (float)level,
-                            (float)(level * setting(settings->blue_gain, 1))};
-    const bool mirrors = lens->flaws & 1U << FLAW_MIRROR;
-    for (size_t row = 0; row < pixels; row += width)
+    return settings->exposure_ms / 8.0;
+}
+
+// A camera that is left to choose its gain takes the one that suits a well-lit room.
+static double gain_of(const RigCamera *settings)
+{
+    return setting_or(settings->gain, 1 / relative_exposure(settings));
+}
+
+// Fills the picture from the exposure, under the lamp and with the gains.
+static void apply_light(TwinCamera *camera, int64_t start_ns)
+{
+    const RigCamera *settings = camera->settings;
+    const size_t width = (size_t)camera->canvas.width;
+    const size_t pixel_count = width * (size_t)camera->canvas.height;
+    uint8_t *bytes = camera->picture.pixels;
+    const double level = (1 + 0.03 * random_normal(&camera->random)) * relative_exposure(settings) *
+                         gain_of(settings) * flicker_factor(camera, start_ns);
+    const float levels[] = {(float)(level * setting_or(settings->red_gain, 1)), (float)level,
+                            (float)(level * setting_or(settings->blue_gain, 1))};
+    const bool is_mirrored = flaws_include(camera->flaws, FLAW_MIRROR);
+    for (size_t row = 0; row < pixel_count; row += width)
         for (size_t x = 0; x < width; x++)
             for (size_t channel = 0; channel < 3; channel++)
-                bytes[3 * (row + (mirrors ? width - 1 - x : x)) + channel] =
-                    level_of(levels[channel] * lens->exposed[row + x].at[channel] *
-                             lens->light[row + x].at[channel]);
-    if (!opencv_blur(&lens->picture, blur_of(lens, start_ns), error))
-        return false;
-    // The difference of two random bytes is near enough to a bell curve, and far quicker.
-    const float scale = (float)(lens->noise * sqrt(fmax(1, gain)) / 104.5);
-    for (size_t pixel = 0; pixel < pixels; pixel++) {
-        uint64_t bits = random_next(&lens->random);
+                bytes[3 * (row + (is_mirrored ? width - 1 - x : x)) + channel] =
+                    clamp_to_byte(levels[channel] * camera->exposure[row + x].at[channel] *
+                                  camera->light[row + x].at[channel]);
+}
+
+// The difference of two random bytes is near enough to a bell curve, and far quicker to make.
+static void add_noise(TwinCamera *camera)
+{
+    const double difference_deviation = 104.5;
+    const size_t pixel_count = (size_t)camera->canvas.width * (size_t)camera->canvas.height;
+    const float scale = (float)(camera->noise_levels * sqrt(fmax(1, gain_of(camera->settings))) /
+                                difference_deviation);
+    uint8_t *bytes = camera->picture.pixels;
+    for (size_t pixel = 0; pixel < pixel_count; pixel++) {
+        uint64_t bits = random_next(&camera->random);
         for (size_t i = 3 * pixel; i < 3 * pixel + 3; i++, bits >>= 16)
-            bytes[i] = level_of((float)bytes[i] +
-                                scale * (float)((int)(bits & 255) - (int)(bits >> 8 & 255)));
+            bytes[i] = clamp_to_byte((float)bytes[i] +
+                                     scale * (float)((int)(bits & 255) - (int)(bits >> 8 & 255)));
     }
+}
+
+// Makes the picture from the exposure, which began at `start_ns`.
+static bool finish_picture(TwinCamera *camera, int64_t start_ns, Error *error)
+{
+    apply_light(camera, start_ns);
+    if (!opencv_blur(&camera->picture, blur_pixels_at(camera, start_ns), error))
+        return false;
+    add_noise(camera);
     return true;
 }
 
-static bool frame_after(Camera *camera, int64_t time_ns, Frame *frame, Error *error)
+// Returns when the first frame starts that is neither before `time_ns` nor already in the
+// simulation's past.
+static int64_t next_frame_ns(const TwinCamera *camera, int64_t time_ns)
 {
-    Lens *lens = (Lens *)camera;
-    const int64_t played_ns = motors_played_ns(lens->motors);
-    const int64_t wait_ns = (time_ns > played_ns ? time_ns : played_ns) - lens->first_frame_ns;
-    const int64_t period_ns = NS_PER_SECOND / lens->settings->fps;
-    const int64_t start_ns =
-        lens->first_frame_ns + (wait_ns + period_ns - 1) / period_ns * period_ns;
-    const int64_t exposure_ns = lens->settings->exposure_ms * NS_PER_MS;
-    clock_wait_until(lens->motors->clock, start_ns + exposure_ns);
-    Mechanics moments[MOMENTS];
-    for (int i = 0; i < MOMENTS; i++)
-        moments[i] = motors_state_at(lens->motors, start_ns + exposure_ns * i / (MOMENTS - 1));
-    expose(lens, moments, look_alike(&moments[0], &moments[MOMENTS - 1]) ? 1 : MOMENTS);
-    const Picture *picture = &lens->picture;
+    const int64_t played_ns = twin_motors_played_ns(camera->motors);
+    const int64_t since_first_ns =
+        (time_ns > played_ns ? time_ns : played_ns) - camera->first_frame_ns;
+    const int64_t period_ns = NS_PER_SECOND / camera->settings->fps;
+    return camera->first_frame_ns + (since_first_ns + period_ns - 1) / period_ns * period_ns;
+}
+
+static bool frame_after(Camera *interface, int64_t time_ns, Frame *frame, Error *error)
+{
+    TwinCamera *camera = (TwinCamera *)interface;
+    const int64_t start_ns = next_frame_ns(camera, time_ns);
+    const int64_t exposure_ns = camera->settings->exposure_ms * NS_PER_MS;
+    clock_wait_until(camera->motors->clock, start_ns + exposure_ns);
+    Mechanics instants[INSTANTS];
+    for (int i = 0; i < INSTANTS; i++)
+        instants[i] =
+            twin_motors_mechanics_at(camera->motors, start_ns + exposure_ns * i / (INSTANTS - 1));
+    const bool is_still = are_joints_equal(&instants[0], &instants[INSTANTS - 1]);
+    render_exposure(camera, instants, is_still ? 1 : INSTANTS);
+    const Picture *picture = &camera->picture;
     *frame = (Frame){.format = FRAME_RGB24,
                      .width = picture->width,
                      .height = picture->height,
                      .stride = picture->stride,
                      .bytes = picture->pixels,
                      .exposure_start_ns = start_ns};
-    return develop(lens, start_ns, error);
+    return finish_picture(camera, start_ns, error);
 }
 
-static void give_back(Camera *camera, Frame *frame)
+static void give_back(Camera *interface, Frame *frame)
 {
-    (void)camera;
+    (void)interface;
     frame->bytes = NULL;
 }
 
-static bool load_film(Lens *lens, int width, int height, Error *error)
+static bool allocate_buffers(TwinCamera *camera, int width, int height, Error *error)
 {
-    return canvas_create(&lens->canvas, width, height, error) &&
-           picture_create(&lens->picture, width, height, error) &&
-           (lens->exposed =
-                memory_new((size_t)width * (size_t)height, sizeof *lens->exposed, error));
+    if (!canvas_create(&camera->canvas, width, height, error))
+        return false;
+    if (!picture_create(&camera->picture, width, height, error))
+        return false;
+    camera->exposure = memory_new((size_t)width * (size_t)height, sizeof *camera->exposure, error);
+    return camera->exposure != NULL;
 }
 
-// Through a second lens in the same place, so that the frames of the first stay as they would be.
-static bool peek(Camera *camera, Picture *picture, Error *error)
+// Renders with a copy of the camera that has its own buffers and noise, so that a preview changes
+// none of the frames that a seed gives.
+static bool peek(Camera *interface, Picture *picture, Error *error)
 {
-    const Lens *lens = (Lens *)camera;
-    const RigCamera settings = *lens->settings;
-    const int64_t now_ns = clock_now_ns(lens->motors->clock);
-    Lens second = {.settings = &settings,
-                   .motors = lens->motors,
-                   .stickers = lens->stickers,
-                   .random = {(uint64_t)clock_real_ns(), false},
-                   .blur_pixels = lens->blur_pixels,
-                   .noise = lens->noise,
-                   .flaws = lens->flaws,
-                   .focus_dioptres = lens->focus_dioptres,
-                   .light = lens->light};
-    bool ok = load_film(&second, lens->canvas.width, lens->canvas.height, error);
+    const TwinCamera *camera = (TwinCamera *)interface;
+    const RigCamera settings = *camera->settings;
+    const int64_t now_ns = clock_now_ns(camera->motors->clock);
+    TwinCamera copy = {.settings = &settings,
+                       .motors = camera->motors,
+                       .sticker_colours = camera->sticker_colours,
+                       .random = {(uint64_t)clock_real_ns(), false},
+                       .blur_pixels = camera->blur_pixels,
+                       .noise_levels = camera->noise_levels,
+                       .flaws = camera->flaws,
+                       .sharp_dioptres = camera->sharp_dioptres,
+                       .light = camera->light};
+    bool ok = allocate_buffers(&copy, camera->canvas.width, camera->canvas.height, error);
     if (ok) {
-        const Mechanics mechanics = motors_state_at(lens->motors, 0);
-        second.canvas.view = lens->canvas.view;
-        expose(&second, &mechanics, 1);
-        ok = develop(&second, now_ns, error);
+        const Mechanics mechanics = twin_motors_mechanics_at(camera->motors, 0);
+        copy.canvas.view = camera->canvas.view;
+        render_exposure(&copy, &mechanics, 1);
+        ok = finish_picture(&copy, now_ns, error);
     }
-    *picture = ok ? second.picture : (Picture){0};
-    second.picture.pixels = ok ? NULL : second.picture.pixels;
-    second.light = NULL;
-    lens_release(&second);
+    *picture = (Picture){0};
+    if (ok) { // the caller takes the picture over
+        *picture = copy.picture;
+        copy.picture = (Picture){0};
+    }
+    copy.light = NULL; // it was only borrowed
+    twin_camera_release(&copy);
     return ok;
 }
 
-bool lens_init(Lens *lens, const RigCamera *settings, TwinMotors *motors, const FloatRgb *stickers,
-               unsigned flaws, Random *random, Error *error)
+bool twin_camera_init(TwinCamera *camera, const RigCamera *settings, TwinMotors *motors,
+                      const FloatRgb sticker_colours[COLOUR_COUNT], unsigned flaws, Random *random,
+                      Error *error)
 {
-    *lens = (Lens){.camera = {frame_after, give_back, peek},
-                   .settings = settings,
-                   .motors = motors,
-                   .stickers = stickers,
-                   .flaws = flaws};
-    lens->random.state = random_next(random);
-    lens->first_frame_ns =
-        motors_played_ns(motors) - random_below(random, 1000 / settings->fps) * NS_PER_MS;
-    lens->blur_pixels =
+    *camera = (TwinCamera){
+        .interface = {.frame_after = frame_after, .give_back = give_back, .peek = peek},
+        .settings = settings,
+        .motors = motors,
+        .sticker_colours = sticker_colours,
+        .flaws = flaws};
+    camera->random.state = random_next(random);
+    camera->first_frame_ns =
+        twin_motors_played_ns(motors) - random_below(random, 1000 / settings->fps) * NS_PER_MS;
+    camera->blur_pixels =
         random_between(random, 0.6, 1.2) * fmin(settings->width, settings->height) / 240;
-    lens->noise = random_between(random, 2, 5);
-    lens->focus_dioptres = 3 + (double)(lens->random.state % 700) / 100;
-    lens->shake_ms = flaws & 1U << FLAW_SHAKE ? 40 + random_below(random, 40) : 0;
-    const size_t pixels = (size_t)settings->width * (size_t)settings->height;
-    if (!load_film(lens, settings->width, settings->height, error) ||
-        !(lens->light = memory_new(pixels, sizeof *lens->light, error)))
+    camera->noise_levels = random_between(random, 2, 5);
+    camera->sharp_dioptres = 3 + (double)(camera->random.state % 700) / 100;
+    camera->shake_ms = flaws_include(flaws, FLAW_SHAKE) ? 40 + random_below(random, 40) : 0;
+    const size_t pixel_count = (size_t)settings->width * (size_t)settings->height;
+    if (!allocate_buffers(camera, settings->width, settings->height, error))
         return false;
-    (settings->span_percent && !(flaws & 1U << FLAW_TILT) ? mount_at_corner : mount)(lens, random);
-    hang_lamp(lens, random);
+    camera->light = memory_new(pixel_count, sizeof *camera->light, error);
+    if (!camera->light)
+        return false;
+    camera->canvas.view =
+        placement_choose_viewpoint(settings, motors->rig->kinematics.size, flaws, random);
+    placement_choose_light(settings, flaws, random, camera->light);
     return true;
 }
 
-void lens_release(Lens *lens)
+void twin_camera_release(TwinCamera *camera)
 {
-    canvas_release(&lens->canvas);
-    picture_release(&lens->picture);
-    free(lens->light);
-    free(lens->exposed);
+    canvas_release(&camera->canvas);
+    picture_release(&camera->picture);
+    free(camera->light);
+    free(camera->exposure);
 }

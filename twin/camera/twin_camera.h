@@ -1,4 +1,4 @@
-// The twin's camera. Each is mounted a little askew, under a lamp of its own.
+// The twin's camera: a Camera whose frames are rendered from the twin's mechanics.
 #pragma once
 
 #include "common/base/maths/random.h"
@@ -7,24 +7,28 @@
 #include "vision/camera.h"
 
 typedef struct {
-    Camera camera; // first, so that a Camera is also its Lens
+    Camera interface; // first, so that a pointer to it also points to its TwinCamera
     const RigCamera *settings;
     TwinMotors *motors;
-    const FloatRgb *stickers;
-    Random random;
-    int64_t first_frame_ns;
-    double blur_pixels;
-    double noise; // a deviation, in levels
+    const FloatRgb *sticker_colours;
     unsigned flaws;
-    int shake_ms;
-    double focus_dioptres;
-    Canvas canvas;
-    FloatRgb *light; // a factor for each pixel
-    FloatRgb *exposed;
-    Picture picture;
-} Lens;
+    Random random; // for the noise
+    int64_t first_frame_ns; // frames start a whole number of periods after this
+    double blur_pixels; // even when it is in focus
+    double noise_levels; // a standard deviation
+    int shake_ms; // how long it shakes after a motion
+    double sharp_dioptres; // the focus setting that makes the cube sharp
+    FloatRgb *light; // the lamp's factor for each pixel
+    Canvas canvas; // the scene at one instant
+    FloatRgb *exposure; // the scene's mean over the exposure, for each pixel
+    Picture picture; // the finished frame
+} TwinCamera;
 
-// End it with lens_release, also after a failure.
-bool lens_init(Lens *lens, const RigCamera *settings, TwinMotors *motors, const FloatRgb *stickers,
-               unsigned flaws, Random *random, Error *error);
-void lens_release(Lens *lens);
+// Sets up a camera, whose mounting, lamp and noise come from `random`. The settings, the motors and
+// the stickers' colours must outlive it. Returns false if memory is short. The caller ends it with
+// twin_camera_release, also after a failure.
+bool twin_camera_init(TwinCamera *camera, const RigCamera *settings, TwinMotors *motors,
+                      const FloatRgb sticker_colours[COLOUR_COUNT], unsigned flaws, Random *random,
+                      Error *error);
+// Frees what a camera holds, but not the struct itself. A camera that is all zeros is allowed.
+void twin_camera_release(TwinCamera *camera);

@@ -1,4 +1,8 @@
-// Wrong constants, slack, stalls and slow servos.
+// The drivetrain of a flawed twin.
+//
+// Slack is a dead band: the shaft drags the fingers, and the fingers drag the layer, only once the
+// gap between them is used up. Every random number is drawn whether or not its flaw is chosen, so a
+// seed gives a flaw the same size in any company.
 #include "twin/motors/drivetrain.h"
 
 #include "common/base/clock.h"
@@ -10,47 +14,22 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const double WRIST_TOLERANCE = 2.25 / 90;
-static const double SLIDE_TOLERANCE = 0.12;
-static const double SENSOR_HALF_WIDTH = 0.04; // of a quarter turn
-static const double PULL_IN = 0.3; // of the stall speed: up to there a stepper needs no ramp
-static const double KEPT_IN_A_STALL = 0.83;
+// The errors that a cube forgives.
+static const double WRIST_TOLERANCE_QUARTERS = 2.25 / 90;
+static const double SLIDE_TOLERANCE_LAYERS = 0.12;
 
-static double either_way(Random *random, double least, double most)
+static const double SENSOR_HALF_WIDTH_QUARTERS = 0.04;
+static const double PULL_IN_SHARE = 0.3; // of the stall speed: up to there a stepper needs no ramp
+static const double SHARE_MADE_IN_A_STALL = 0.83;
+static const double SOUND_MOTOR_MARGIN = 1.5; // its stall speed, over the rig file's speed
+
+// Returns a number whose size is between the bounds, and whose sign is random.
+static double random_signed(Random *random, double least, double most)
 {
     return random_between(random, least, most) * (random_below(random, 2) ? 1 : -1);
 }
 
-static void build_wrist(Gear *gear, const RigMotor *motor, unsigned flaws, Random *random)
-{
-    const double degree = gear->quarter / 90;
-    const double shift = either_way(random, 5, 12);
-    const double backlash = random_between(random, 6, 9);
-    const double play = random_between(random, 3, 5);
-    gear->sensor = -motor->home_offset + (flaws & 1U << FLAW_HOME ? shift * degree : 0);
-    if (gear->is_servo)
-        gear->zero = (gear->wants_inverted ? 1 : -1) * motor->home_offset +
-                     (flaws & 1U << FLAW_HOME ? shift * degree : 0);
-    gear->backlash = flaws & 1U << FLAW_BACKLASH ? backlash * degree : motor->backlash;
-    gear->play = flaws & 1U << FLAW_PLAY ? play * degree : motor->overshoot;
-    gear->shaft = gear->told =
-        gear->has_sensor ? round(random_between(random, 0, 4 * gear->quarter)) : 0;
-    gear->fingers = gear->layer = gear->shaft / gear->quarter;
-}
-
-static void build_slide(Gear *gear, const RigMotor *motor, unsigned flaws, Random *random)
-{
-    const double layer = wiring_least_layer(motor);
-    for (int depth = 0; depth <= motor->layers; depth++) {
-        const double error = either_way(random, 0.18, 0.3) * layer;
-        gear->stops[depth] = motor->depth[depth] +
-                             (flaws & 1U << FLAW_STOPS && (depth || gear->is_servo) ? error : 0);
-    }
-    gear->sensor = motor->depth[0] - motor->home_offset;
-    gear->shaft = gear->told = motor->depth[0];
-}
-
-static Arm some_arm(const Kinematics *kinematics, Random *random)
+static Arm random_arm(const Kinematics *kinematics, Random *random)
 {
     Arm arms[ARM_COUNT] = {0};
     int count = 0;
@@ -59,130 +38,221 @@ static Arm some_arm(const Kinematics *kinematics, Random *random)
     return arms[random_below(random, count)];
 }
 
-Gearing gearing_built(const Rig *drawn, unsigned flaws, Random *random)
+static void build_wrist(JointDrive *drive, const RigMotor *motor, unsigned flaws, Random *random)
 {
-    Gearing gearing = {0};
-    const Arm reversed = some_arm(&drawn->kinematics, random);
-    const Arm geared = some_arm(&drawn->kinematics, random);
-    EACH_JOINT (joint, &drawn->kinematics) {
-        const RigMotor *motor = &drawn->wiring.motors[joint];
-        const Arm arm = joint_arm(joint);
-        const double shares[] = {random_between(random, 0.6, 0.8),
-                                 random_between(random, 0.6, 0.8)};
-        const bool stalls = flaws & 1U << FLAW_STALL;
-        Gear *gear = &gearing.gears[joint];
-        *gear = (Gear){
-            .is_servo = motor->is_servo,
-            .layers = motor->layers,
-            .has_sensor = motor->pins[PIN_HOME].line,
-            .wants_inverted = motor->pins[PIN_DIR].inverted !=
-                              (flaws & 1U << FLAW_REVERSED && arm == reversed && !motor->is_servo),
-            .quarter = motor->steps_per_turn / (flaws & 1U << FLAW_GEARING && arm == geared &&
-                                                        !drawn->kinematics.arms[arm].is_limited
-                                                    ? 2.0
-                                                    : 4.0),
-            .stall_speed = motor->speed * (stalls ? shares[0] : 1.5),
-            .stall_acceleration = motor->acceleration * (stalls ? shares[1] : 1.5),
-            .kept = 1};
-        (joint_is_slide(joint) ? build_slide : build_wrist)(gear, motor, flaws, random);
-    }
-    const int flipper = shared_servo_partner(&drawn->wiring, joint_of_slide(ARM_U));
-    if (flipper != NO_JOINT)
-        gearing.gears[flipper].stops[0] = gearing.gears[joint_of_slide(ARM_U)].stops[0];
-    return gearing;
+    const double steps_per_degree = drive->steps_per_quarter / 90;
+    const double home_error_degrees = random_signed(random, 5, 12);
+    const double backlash_degrees = random_between(random, 6, 9);
+    const double play_degrees = random_between(random, 3, 5);
+    const double home_error_steps =
+        flaws_include(flaws, FLAW_HOME) ? home_error_degrees * steps_per_degree : 0;
+    drive->sensor_steps = -motor->home_offset + home_error_steps;
+    if (drive->is_servo)
+        drive->servo_zero_steps =
+            (drive->needs_inverted_dir ? 1 : -1) * motor->home_offset + home_error_steps;
+    drive->backlash_steps =
+        flaws_include(flaws, FLAW_BACKLASH) ? backlash_degrees * steps_per_degree : motor->backlash;
+    drive->play_steps =
+        flaws_include(flaws, FLAW_PLAY) ? play_degrees * steps_per_degree : motor->overshoot;
+    if (drive->has_sensor)
+        drive->shaft_steps = round(random_between(random, 0, 4 * drive->steps_per_quarter));
+    drive->commanded_steps = drive->shaft_steps;
+    drive->fingers_at = drive->layer_at = drive->shaft_steps / drive->steps_per_quarter;
 }
 
-void gearing_place(Gearing *gearing, const int32_t steps[JOINT_COUNT], bool by_hand)
+static void build_slide(JointDrive *drive, const RigMotor *motor, unsigned flaws, Random *random)
+{
+    const double steps_per_layer = wiring_least_layer(motor);
+    for (int depth = 0; depth <= motor->layers; depth++) {
+        const double error_steps = random_signed(random, 0.18, 0.3) * steps_per_layer;
+        const bool can_be_off = depth > 0 || drive->is_servo; // a stepper counts from depth 0
+        drive->depth_steps[depth] = motor->depth[depth];
+        if (flaws_include(flaws, FLAW_STOPS) && can_be_off)
+            drive->depth_steps[depth] += error_steps;
+    }
+    drive->sensor_steps = motor->depth[0] - motor->home_offset;
+    drive->shaft_steps = drive->commanded_steps = motor->depth[0];
+}
+
+static JointDrive build_motor(const RigMotor *motor, unsigned flaws, Random *random)
+{
+    const double weak_speed = random_between(random, 0.6, 0.8);
+    const double weak_acceleration = random_between(random, 0.6, 0.8);
+    const bool is_weak = flaws_include(flaws, FLAW_STALL);
+    return (JointDrive){
+        .is_servo = motor->is_servo,
+        .layers = motor->layers,
+        .has_sensor = motor->pins[PIN_HOME].line,
+        .needs_inverted_dir = motor->pins[PIN_DIR].inverted,
+        .steps_per_quarter = motor->steps_per_turn / 4.0,
+        .stall_speed = motor->speed * (is_weak ? weak_speed : SOUND_MOTOR_MARGIN),
+        .stall_acceleration =
+            motor->acceleration * (is_weak ? weak_acceleration : SOUND_MOTOR_MARGIN),
+        .share_made = 1,
+    };
+}
+
+Drivetrain drivetrain_build(const Rig *nominal, unsigned flaws, Random *random)
+{
+    Drivetrain drivetrain = {0};
+    const Kinematics *kinematics = &nominal->kinematics;
+    const Arm reversed_arm = random_arm(kinematics, random);
+    const Arm geared_arm = random_arm(kinematics, random);
+    EACH_JOINT (joint, kinematics) {
+        const RigMotor *motor = &nominal->wiring.motors[joint];
+        const Arm arm = joint_arm(joint);
+        const bool may_be_reversed = arm == reversed_arm && !motor->is_servo;
+        const bool may_be_geared = arm == geared_arm && !kinematics->arms[arm].is_limited;
+        JointDrive *drive = &drivetrain.drives[joint];
+        *drive = build_motor(motor, flaws, random);
+        if (flaws_include(flaws, FLAW_REVERSED) && may_be_reversed)
+            drive->needs_inverted_dir = !drive->needs_inverted_dir;
+        if (flaws_include(flaws, FLAW_GEARING) && may_be_geared)
+            drive->steps_per_quarter *= 2;
+        if (joint_is_slide(joint))
+            build_slide(drive, motor, flaws, random);
+        else
+            build_wrist(drive, motor, flaws, random);
+    }
+    // A flipper and a cover that share a servo share its resting position too.
+    const int cover = joint_of_slide(ARM_U);
+    const int flipper = shared_servo_partner(&nominal->wiring, cover);
+    if (flipper != NO_JOINT)
+        drivetrain.drives[flipper].depth_steps[0] = drivetrain.drives[cover].depth_steps[0];
+    return drivetrain;
+}
+
+static bool is_stepper_wrist_with_sensor(const JointDrive *drive, int joint)
+{
+    return !joint_is_slide(joint) && !drive->is_servo && drive->has_sensor;
+}
+
+void drivetrain_set_positions(Drivetrain *drivetrain, const int32_t steps[JOINT_COUNT],
+                              bool zeroed_by_hand)
 {
     for (int joint = 0; joint < JOINT_COUNT; joint++) {
-        Gear *gear = &gearing->gears[joint];
-        gear->told = steps[joint];
-        if (by_hand && (gear->is_servo || !gear->has_sensor || joint_is_slide(joint))) {
-            gear->shaft = steps[joint];
-            gear->fingers = gear->layer = 0;
-        }
+        JointDrive *drive = &drivetrain->drives[joint];
+        drive->commanded_steps = steps[joint];
+        if (!zeroed_by_hand)
+            continue;
+        if (is_stepper_wrist_with_sensor(drive, joint))
+            continue;
+        drive->shaft_steps = steps[joint];
+        drive->fingers_at = drive->layer_at = 0;
     }
 }
 
-static bool is_gripping(const Gearing *gearing, Arm arm)
+// An arm that has no slide always grips.
+static bool is_gripping(const Drivetrain *drivetrain, Arm arm)
 {
-    const Gear *slide = &gearing->gears[joint_of_slide(arm)];
-    return !slide->layers || slide->fingers > 0.5;
+    const JointDrive *slide = &drivetrain->drives[joint_of_slide(arm)];
+    return !slide->layers || slide->fingers_at > 0.5;
 }
 
-void gearing_begin(Gearing *gearing, const Wiring *wiring, const DriverGroup *group,
-                   const DriverMove *move, int32_t from, bool has_cube)
+static bool stalls(const JointDrive *drive, double speed, double acceleration, bool is_loaded)
 {
-    Gear *gear = &gearing->gears[move->joint];
+    const double share = is_loaded ? DRIVETRAIN_LOADED_SHARE : 1;
+    if (speed > share * drive->stall_speed)
+        return true;
+    if (speed > PULL_IN_SHARE * drive->stall_speed)
+        return acceleration > share * drive->stall_acceleration;
+    return false;
+}
+
+void drivetrain_begin_move(Drivetrain *drivetrain, const Wiring *wiring, const DriverGroup *group,
+                           const DriverMove *move, int32_t from_steps, bool has_cube)
+{
+    JointDrive *drive = &drivetrain->drives[move->joint];
     const double acceleration = driver_acceleration(&wiring->motors[move->joint], group);
-    const double steps = abs(move->target_steps - from);
+    const double steps = abs(move->target_steps - from_steps);
     const double seconds = (double)move->duration_ns / NS_PER_SECOND;
-    const double speed = steps / (seconds - ramp_seconds(steps, seconds, acceleration));
-    const bool loaded =
-        has_cube && !joint_is_slide(move->joint) && is_gripping(gearing, joint_arm(move->joint));
-    const double share = loaded ? GEARING_LOADED : 1;
-    const bool stalls =
-        speed > share * gear->stall_speed ||
-        (speed > PULL_IN * gear->stall_speed && acceleration > share * gear->stall_acceleration);
-    gear->kept = stalls ? KEPT_IN_A_STALL : 1;
+    const double top_speed = steps / (seconds - ramp_seconds(steps, seconds, acceleration));
+    const bool grips_cube = has_cube && is_gripping(drivetrain, joint_arm(move->joint));
+    const bool is_loaded = grips_cube && !joint_is_slide(move->joint);
+    drive->share_made =
+        stalls(drive, top_speed, acceleration, is_loaded) ? SHARE_MADE_IN_A_STALL : 1;
 }
 
-// What is dragged along by something that has this much room either way.
-static double dragged(double at, double by, double room)
+// Returns the number nearest to `value` that is within `distance` of `centre`.
+static double clamp_around(double value, double centre, double distance)
 {
-    return fmax(by - room, fmin(by + room, at));
+    return fmax(centre - distance, fmin(centre + distance, value));
 }
 
-static double depth_of(const Gear *gear)
+// Returns a slide's depth in layers, by linear interpolation between its whole depths.
+static double slide_depth(const JointDrive *drive)
 {
-    const double *stops = gear->stops;
+    const double *stops = drive->depth_steps;
+    const double inwards = stops[1] - stops[0]; // only its sign matters
     int depth = 0;
-    while (depth < gear->layers - 1 && (gear->shaft - stops[depth + 1]) * (stops[1] - stops[0]) > 0)
+    while (depth < drive->layers - 1 && (drive->shaft_steps - stops[depth + 1]) * inwards > 0)
         depth++;
-    return depth + (gear->shaft - stops[depth]) / (stops[depth + 1] - stops[depth]);
+    return depth + (drive->shaft_steps - stops[depth]) / (stops[depth + 1] - stops[depth]);
 }
 
-// A servo wrist's shaft follows its pulse, whatever the steps are counted from.
-static double servo_steps(const RigMotor *motor, const Gear *gear, double steps)
+// A servo goes where its pulse says, whatever a wrist's steps are counted from, at its top speed.
+static void advance_servo(JointDrive *drive, const RigMotor *motor, double steps, double seconds)
 {
-    return motor->layers ? steps : steps + (gear->wants_inverted ? -1 : 1) * motor->home_offset;
+    double pulse_steps = steps;
+    if (!motor->layers)
+        pulse_steps += (drive->needs_inverted_dir ? -1 : 1) * motor->home_offset;
+    drive->shaft_steps = clamp_around(drive->servo_zero_steps + pulse_steps, drive->shaft_steps,
+                                      drive->stall_speed * seconds);
 }
 
-void gearing_follow(Gearing *gearing, const Rig *rig, const double steps[JOINT_COUNT],
-                    int64_t now_ns, bool has_cube, double joint[JOINT_COUNT])
+static void advance_stepper(JointDrive *drive, const RigMotor *motor, double steps)
 {
-    const double seconds = (double)(now_ns - gearing->now_ns) / NS_PER_SECOND;
-    gearing->now_ns = now_ns;
+    const int sign = motor->pins[PIN_DIR].inverted == drive->needs_inverted_dir ? 1 : -1;
+    drive->shaft_steps += sign * drive->share_made * (steps - drive->commanded_steps);
+}
+
+// Moves a slide's fingers after its shaft, and returns the depth that acts on the cube.
+static double follow_slide(JointDrive *drive)
+{
+    drive->fingers_at = drive->layer_at = slide_depth(drive);
+    return fmax(0, mechanics_snap_to_whole(drive->fingers_at, SLIDE_TOLERANCE_LAYERS));
+}
+
+// Moves a wrist's fingers and layer after its shaft, and returns the angle that acts on the cube.
+static double follow_wrist(JointDrive *drive, bool grips_cube)
+{
+    const double quarter = drive->steps_per_quarter;
+    drive->fingers_at = clamp_around(drive->fingers_at, drive->shaft_steps / quarter,
+                                     drive->backlash_steps / 2 / quarter);
+    drive->layer_at = clamp_around(drive->layer_at, drive->fingers_at,
+                                   grips_cube ? drive->play_steps / quarter : 0);
+    return mechanics_snap_to_whole(drive->layer_at, WRIST_TOLERANCE_QUARTERS);
+}
+
+void drivetrain_advance(Drivetrain *drivetrain, const Rig *rig, const double steps[JOINT_COUNT],
+                        int64_t now_ns, bool has_cube, double joint[JOINT_COUNT])
+{
+    const double seconds = (double)(now_ns - drivetrain->now_ns) / NS_PER_SECOND;
+    drivetrain->now_ns = now_ns;
     memset(joint, 0, JOINT_COUNT * sizeof *joint);
     EACH_JOINT (i, &rig->kinematics) {
-        Gear *gear = &gearing->gears[i];
-        const int sign =
-            rig->wiring.motors[i].pins[PIN_DIR].inverted == gear->wants_inverted ? 1 : -1;
-        if (gear->is_servo)
-            gear->shaft = dragged(gear->zero + servo_steps(&rig->wiring.motors[i], gear, steps[i]),
-                                  gear->shaft, gear->stall_speed * seconds);
+        JointDrive *drive = &drivetrain->drives[i];
+        if (drive->is_servo)
+            advance_servo(drive, &rig->wiring.motors[i], steps[i], seconds);
         else
-            gear->shaft += sign * gear->kept * (steps[i] - gear->told);
-        gear->told = steps[i];
-        if (joint_is_slide(i)) {
-            gear->fingers = gear->layer = depth_of(gear);
-            joint[i] = fmax(0, mechanics_snap_to_whole(gear->fingers, SLIDE_TOLERANCE));
-            continue;
-        }
-        const bool grips = has_cube && is_gripping(gearing, joint_arm(i));
-        gear->fingers =
-            dragged(gear->fingers, gear->shaft / gear->quarter, gear->backlash / 2 / gear->quarter);
-        gear->layer = dragged(gear->layer, gear->fingers, grips ? gear->play / gear->quarter : 0);
-        joint[i] = mechanics_snap_to_whole(gear->layer, WRIST_TOLERANCE);
+            advance_stepper(drive, &rig->wiring.motors[i], steps[i]);
+        drive->commanded_steps = steps[i];
+        if (joint_is_slide(i))
+            joint[i] = follow_slide(drive);
+        else
+            joint[i] = follow_wrist(drive, has_cube && is_gripping(drivetrain, joint_arm(i)));
     }
 }
 
-bool gearing_senses_home(const Gearing *gearing, int joint)
+bool drivetrain_senses_home(const Drivetrain *drivetrain, int joint)
 {
-    const Gear *gear = &gearing->gears[joint];
-    return gear->has_sensor &&
-           (joint_is_slide(joint)
-                ? (gear->shaft - gear->sensor) * (gear->stops[1] - gear->stops[0]) <= 0
-                : fabs(remainder(gear->fingers - gear->sensor / gear->quarter, 4)) <=
-                      SENSOR_HALF_WIDTH);
+    const JointDrive *drive = &drivetrain->drives[joint];
+    if (!drive->has_sensor)
+        return false;
+    if (joint_is_slide(joint)) {
+        const double inwards = drive->depth_steps[1] - drive->depth_steps[0];
+        return (drive->shaft_steps - drive->sensor_steps) * inwards <= 0;
+    }
+    const double sensor_quarters = drive->sensor_steps / drive->steps_per_quarter;
+    return fabs(remainder(drive->fingers_at - sensor_quarters, 4)) <= SENSOR_HALF_WIDTH_QUARTERS;
 }

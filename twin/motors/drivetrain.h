@@ -1,42 +1,55 @@
-// Between the steps that a flawed twin is told to make and where its fingers go.
+// The drivetrain of a flawed twin: all that lies between the steps that its motors are told to make
+// and where its fingers go. It has wrong constants, backlash, stalls and slow servos.
 #pragma once
 
 #include "common/base/maths/random.h"
 #include "motion/drivers/driver.h"
 #include "twin/flaws.h"
 
-// Lengths are in true steps unless they say otherwise.
+// One joint's motor, gears and home sensor. Lengths are in steps of the motor's shaft, unless they
+// say otherwise.
 typedef struct {
+    // How it was built:
     bool is_servo, has_sensor;
-    bool wants_inverted; // the direction pin that makes it go the right way
-    int layers; // of a slide
-    double quarter, stops[DEPTH_COUNT];
-    double sensor; // a wrist's middle, or a slide's edge
-    double zero; // where a servo wrist would be with a pulse of 0
-    double backlash, play;
+    bool needs_inverted_dir; // it goes the right way only if its direction pin is inverted
+    int layers; // how deep a slide can go
+    double steps_per_quarter; // of a wrist
+    double depth_steps[DEPTH_COUNT]; // where a slide is at each whole depth
+    double sensor_steps; // the middle of a wrist's sensor, or the edge of a slide's
+    double servo_zero_steps; // where a servo wrist would be with a pulse of 0
+    double backlash_steps; // between the shaft and the fingers, from end to end
+    double play_steps; // between the fingers and the layer, either way
     double stall_speed, stall_acceleration;
 
-    double told; // the last of the steps that it was told
-    double kept; // the share of this move's steps that it really makes
-    double shaft;
-    double fingers, layer; // in quarter turns or in layers
-} Gear;
+    // Where it is now:
+    double commanded_steps; // the position that it was last told
+    double share_made; // of the present move's steps; less than 1 in a stall
+    double shaft_steps;
+    double fingers_at, layer_at; // in quarter turns for a wrist, and in layers for a slide
+} JointDrive;
 
 typedef struct {
-    Gear gears[JOINT_COUNT];
-    int64_t now_ns;
-} Gearing;
+    JointDrive drives[JOINT_COUNT];
+    int64_t now_ns; // of the last drivetrain_advance
+} Drivetrain;
 
 // A stepper that turns a cube stalls at this share of its speed and acceleration.
-static const double GEARING_LOADED = 0.85;
+static const double DRIVETRAIN_LOADED_SHARE = 0.85;
 
-Gearing gearing_built(const Rig *drawn, unsigned flaws, Random *random);
-// Takes a new count of steps. `by_hand`: someone has also zeroed the steppers with no sensor.
-void gearing_place(Gearing *gearing, const int32_t steps[JOINT_COUNT], bool by_hand);
-// Decides whether the move stalls.
-void gearing_begin(Gearing *gearing, const Wiring *wiring, const DriverGroup *group,
-                   const DriverMove *move, int32_t from, bool has_cube);
-// Gives the joints as the cube feels them: it forgives a little.
-void gearing_follow(Gearing *gearing, const Rig *rig, const double steps[JOINT_COUNT],
-                    int64_t now_ns, bool has_cube, double joint[JOINT_COUNT]);
-bool gearing_senses_home(const Gearing *gearing, int joint);
+// Returns a drivetrain that is built as the nominal rig says, but for the flaws, whose sizes come
+// from `random`. Its slides are out, and each wrist that has a sensor is at a random angle.
+Drivetrain drivetrain_build(const Rig *nominal, unsigned flaws, Random *random);
+// Sets the count of steps, without moving anything. With `zeroed_by_hand`, a person has also put
+// every joint there, but for the stepper wrists that have a sensor.
+void drivetrain_set_positions(Drivetrain *drivetrain, const int32_t steps[JOINT_COUNT],
+                              bool zeroed_by_hand);
+// Decides whether a move of the group, which starts at `from_steps`, stalls its motor.
+void drivetrain_begin_move(Drivetrain *drivetrain, const Wiring *wiring, const DriverGroup *group,
+                           const DriverMove *move, int32_t from_steps, bool has_cube);
+// Moves the motors towards the commanded `steps`, as far as they get by `now_ns`. Fills `joint`
+// with the positions that act on the cube, in quarter turns and layers; a small error counts as
+// none.
+void drivetrain_advance(Drivetrain *drivetrain, const Rig *rig, const double steps[JOINT_COUNT],
+                        int64_t now_ns, bool has_cube, double joint[JOINT_COUNT]);
+// Returns whether a joint has a home sensor and is on it.
+bool drivetrain_senses_home(const Drivetrain *drivetrain, int joint);

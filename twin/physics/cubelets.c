@@ -1,22 +1,22 @@
-// Turns cubelets by multiplying matrices. It shares no move logic with the sticker model.
+// The twin's model of a puzzle. A turn multiplies the rotation matrices of a layer's cubelets.
 #include "twin/physics/cubelets.h"
 
 #include <string.h>
 
-static const Rotation IDENTITY = {{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
+static const RotationMatrix IDENTITY = {{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
 
-Point rotation_apply(const Rotation *rotation, Point point)
+Point cubelet_move_point(const Cubelet *cubelet, Point at_home)
 {
     Point moved = {0};
     for (int row = 0; row < 3; row++)
         for (int column = 0; column < 3; column++)
-            moved.at[row] += rotation->at[row][column] * point.at[column];
+            moved.at[row] += cubelet->rotation.at[row][column] * at_home.at[column];
     return moved;
 }
 
-static Rotation product(const Rotation *left, const Rotation *right)
+static RotationMatrix multiply(const RotationMatrix *left, const RotationMatrix *right)
 {
-    Rotation result = {0};
+    RotationMatrix result = {0};
     for (int row = 0; row < 3; row++)
         for (int column = 0; column < 3; column++)
             for (int i = 0; i < 3; i++)
@@ -24,16 +24,29 @@ static Rotation product(const Rotation *left, const Rotation *right)
     return result;
 }
 
-static Rotation about(Axis axis, int quarters)
+// Returns the matrix of so many right-handed quarter turns about an axis.
+static RotationMatrix rotation_about(Axis axis, int quarters)
 {
     static const int cosine[] = {1, 0, -1, 0};
     const unsigned a = (axis + 1) % AXIS_COUNT;
     const unsigned b = (axis + 2) % AXIS_COUNT;
-    Rotation rotation = IDENTITY;
+    RotationMatrix rotation = IDENTITY;
     rotation.at[a][a] = rotation.at[b][b] = cosine[quarters & 3];
     rotation.at[b][a] = cosine[(quarters - 1) & 3];
     rotation.at[a][b] = -rotation.at[b][a];
     return rotation;
+}
+
+// Returns the cubelet that has this home, after adding an unpainted one if there is none.
+static Cubelet *find_or_add(Cubelets *cubelets, Point home)
+{
+    for (int i = 0; i < cubelets->count; i++)
+        if (memcmp(&cubelets->items[i].home, &home, sizeof home) == 0)
+            return &cubelets->items[i];
+    Cubelet *cubelet = &cubelets->items[cubelets->count++];
+    *cubelet = (Cubelet){.home = home, .rotation = IDENTITY};
+    memset(cubelet->paint, UNPAINTED, sizeof cubelet->paint);
+    return cubelet;
 }
 
 Cubelets cubelets_from_cube(const Cube *cube)
@@ -43,16 +56,7 @@ Cubelets cubelets_from_cube(const Cube *cube)
         const Face face = sticker_face(cube->size, sticker);
         Point home = sticker_point(cube->size, sticker);
         home.at[face_axis(face)] -= face_side(face);
-        Cubelet *cubelet = cubelets.items;
-        while (cubelet < cubelets.items + cubelets.count &&
-               memcmp(&cubelet->home, &home, sizeof home) != 0)
-            cubelet++;
-        if (cubelet == cubelets.items + cubelets.count) {
-            *cubelet = (Cubelet){home, IDENTITY, {0}};
-            memset(cubelet->paint, UNPAINTED, sizeof cubelet->paint);
-            cubelets.count++;
-        }
-        cubelet->paint[face] = cube->colour[sticker];
+        find_or_add(&cubelets, home)->paint[face] = cube->colour[sticker];
     }
     return cubelets;
 }
@@ -66,15 +70,15 @@ Cube cubelets_to_cube(const Cubelets *cubelets)
             Point surface = cubelet->home;
             surface.at[face_axis(side)] += face_side(side);
             if (cubelet->paint[side] != UNPAINTED)
-                cube.colour[sticker_at(cube.size, rotation_apply(&cubelet->rotation, surface))] =
+                cube.colour[sticker_at(cube.size, cubelet_move_point(cubelet, surface))] =
                     cubelet->paint[side];
         }
     return cube;
 }
 
-static Rotation matrix_of(Symmetry symmetry)
+static RotationMatrix matrix_of(Symmetry symmetry)
 {
-    Rotation rotation;
+    RotationMatrix rotation;
     for (int column = 0; column < 3; column++) {
         Point unit = {0};
         unit.at[column] = 1;
@@ -84,17 +88,18 @@ static Rotation matrix_of(Symmetry symmetry)
     return rotation;
 }
 
-// Of the rotations that keep the y axis, only one takes a corner or an edge to a given slot.
-static Symmetry way_to(const Domino *domino, int slot)
+// Returns the rotation that has taken the piece in a slot there from its home. Of the rotations
+// that keep the y axis, only one takes a corner or an edge to a given slot.
+static Symmetry rotation_into_slot(const Domino *domino, int slot)
 {
     const int piece = domino->piece[slot];
     if (piece % DOMINO_LAYER == DOMINO_CENTRE)
         return domino->centre[piece / DOMINO_LAYER];
-    Symmetry way = 0;
-    while (face_axis(symmetry_move_face(way, FACE_U)) != AXIS_Y ||
-           domino_move_slot(way, piece) != slot)
-        way++;
-    return way;
+    Symmetry rotation = 0;
+    while (face_axis(symmetry_move_face(rotation, FACE_U)) != AXIS_Y ||
+           domino_move_slot(rotation, piece) != slot)
+        rotation++;
+    return rotation;
 }
 
 static Face outer_side(int piece)
@@ -115,48 +120,34 @@ Cubelets cubelets_from_domino(const Domino *domino)
     for (int slot = 0; slot < DOMINO_SLOTS; slot++) {
         const uint8_t piece = domino->piece[slot];
         Cubelet *cubelet = &cubelets.items[piece];
-        *cubelet = (Cubelet){centre_of_slot(piece), matrix_of(way_to(domino, slot)), {0}};
+        *cubelet = (Cubelet){.home = centre_of_slot(piece),
+                             .rotation = matrix_of(rotation_into_slot(domino, slot))};
         memset(cubelet->paint, UNPAINTED, sizeof cubelet->paint);
         cubelet->paint[outer_side(piece)] = piece;
     }
     return cubelets;
 }
 
-Domino cubelets_look_at_domino(const Cubelets *cubelets)
-{
-    Domino domino = {0};
-    for (uint8_t piece = 0; piece < DOMINO_SLOTS; piece++) {
-        const Cubelet *cubelet = &cubelets->items[piece];
-        const Point at = rotation_apply(&cubelet->rotation, cubelet->home);
-        for (int slot = 0; slot < DOMINO_SLOTS; slot++)
-            if (memcmp(centre_of_slot(slot).at, at.at, sizeof at.at) == 0)
-                domino.piece[slot] = piece;
-        for (Symmetry way = 0; way < ROTATION_COUNT && piece % DOMINO_LAYER == DOMINO_CENTRE; way++)
-            if (memcmp(matrix_of(way).at, cubelet->rotation.at, sizeof(Rotation)) == 0)
-                domino.centre[piece / DOMINO_LAYER] = way;
-    }
-    return domino;
-}
-
 int cubelet_layer(const Cubelets *cubelets, const Cubelet *cubelet, Axis axis)
 {
-    return (rotation_apply(&cubelet->rotation, cubelet->home).at[axis] + cubelets->size - 1) / 2;
+    return (cubelet_move_point(cubelet, cubelet->home).at[axis] + cubelets->size - 1) / 2;
 }
 
 void cubelets_turn_layer(Cubelets *cubelets, Axis axis, int layer, int quarters)
 {
-    const Rotation turn = about(axis, quarters);
+    const RotationMatrix turn = rotation_about(axis, quarters);
     for (Cubelet *cubelet = cubelets->items; cubelet < cubelets->items + cubelets->count; cubelet++)
         if (cubelet_layer(cubelets, cubelet, axis) == layer)
-            cubelet->rotation = product(&turn, &cubelet->rotation);
+            cubelet->rotation = multiply(&turn, &cubelet->rotation);
 }
 
 int cubelets_layer_quarters(int size, int layer, Turn turn)
 {
     const int from_face = face_side(turn.face) > 0 ? size - layer : layer + 1;
+    if (from_face < turn.first || from_face > turn.last)
+        return 0;
     const int clockwise = turn.quarters == 3 ? -1 : turn.quarters;
-    return from_face >= turn.first && from_face <= turn.last ? -face_side(turn.face) * clockwise
-                                                             : 0;
+    return -face_side(turn.face) * clockwise;
 }
 
 void cubelets_turn(Cubelets *cubelets, Turn turn)

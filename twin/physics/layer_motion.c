@@ -1,38 +1,42 @@
-// Steps the twin's mechanics just finely enough to tell which way each layer goes.
+// What the cube's layers do during a group of joint motions.
+//
+// The mechanics keep a layer's angle only modulo a quarter turn. So the group is played in steps
+// that are just small enough to tell which way each layer went, and the changes are added up.
 #include "twin/physics/layer_motion.h"
 
 #include <math.h>
 #include <string.h>
 
-enum { STEPS_A_UNIT = 4 };
+enum { STEPS_PER_UNIT = 4 }; // for each quarter turn or layer
 
-// Wrists that are out of the cube may turn while slides move, and slides move no layer but a
-// flipper's.
-static bool moves_layers(const Mechanics *mechanics, const JointMotion *stroke)
+// A slide moves layers only if it is a flipper's. A wrist does unless its fingers are out.
+static bool moves_layers(const Mechanics *mechanics, const JointMotion *motion)
 {
-    const RigArm *arm = &mechanics->kinematics->arms[joint_arm(stroke->joint)];
-    return joint_is_slide(stroke->joint) ? arm->part == PART_FLIPPER
-                                         : !arm->layers || mechanics->joint[stroke->joint + 1] > 0;
+    const Arm arm = joint_arm(motion->joint);
+    const RigArm *rig_arm = &mechanics->kinematics->arms[arm];
+    if (joint_is_slide(motion->joint))
+        return rig_arm->part == PART_FLIPPER;
+    return !rig_arm->layers || mechanics->joint[joint_of_slide(arm)] > 0;
 }
 
-LayerMotion layer_motion_of_group(Mechanics *mechanics, const JointMotion *strokes, int count)
+LayerMotion layer_motion_of_group(Mechanics *mechanics, const JointMotion *motions, int count)
 {
     LayerMotion layers = {.axis = mechanics->axis};
     memcpy(layers.from, mechanics->off_square, sizeof layers.from);
     memcpy(layers.to, mechanics->off_square, sizeof layers.to);
     int steps = 1;
-    for (const JointMotion *stroke = strokes; stroke < strokes + count; stroke++) {
-        steps = (int)fmax(steps, ceil(STEPS_A_UNIT * fabs(stroke->to - stroke->from)));
-        if (moves_layers(mechanics, stroke) && stroke->ms > layers.ms) {
-            layers.start_ms = stroke->start_ms;
-            layers.ms = stroke->ms;
+    for (const JointMotion *motion = motions; motion < motions + count; motion++) {
+        steps = (int)fmax(steps, ceil(STEPS_PER_UNIT * fabs(motion->to - motion->from)));
+        if (moves_layers(mechanics, motion) && motion->ms > layers.ms) {
+            layers.start_ms = motion->start_ms;
+            layers.ms = motion->ms;
         }
     }
     double joint[JOINT_COUNT];
     memcpy(joint, mechanics->joint, sizeof joint);
     for (int step = 1; step <= steps; step++) {
-        for (const JointMotion *stroke = strokes; stroke < strokes + count; stroke++)
-            joint[stroke->joint] = stroke->from + (stroke->to - stroke->from) * step / steps;
+        for (const JointMotion *motion = motions; motion < motions + count; motion++)
+            joint[motion->joint] = motion->from + (motion->to - motion->from) * step / steps;
         if (!mechanics_move(mechanics, joint, &(Error){0}))
             mechanics_set_positions(mechanics, joint);
         for (int layer = 0; layer < SIZE_LARGEST; layer++)

@@ -1,21 +1,24 @@
-// Follows motion that happens elsewhere, and says what the cube's layers do meanwhile.
+// What the cube's layers do during a group of joint motions, for displays that follow a robot or a
+// record of one.
 #pragma once
 
 #include "twin/physics/mechanics.h"
 
-// One joint's action, in quarter turns or layers.
+// One joint's motion. Positions are in quarter turns for a wrist, and in layers for a slide.
 typedef struct {
     int joint;
     double from, to;
     int start_ms, ms;
 } JointMotion;
 
-// In right-handed quarter turns, from the axis's negative end.
+// The layers' motion. Angles are right-handed quarter turns about the axis, and the layers count
+// from its negative end.
 typedef struct {
     Axis axis;
     double from[SIZE_LARGEST], to[SIZE_LARGEST];
-    int start_ms, ms;
+    int start_ms, ms; // those of the longest joint motion that moves layers
 } LayerMotion;
 
-// Plays one group. Where that would drop or jam the cube, the joints go on without it.
-LayerMotion layer_motion_of_group(Mechanics *mechanics, const JointMotion *strokes, int count);
+// Plays one group's motions on the mechanics, and returns what the layers did. Where the motion
+// would drop or jam the cube, the joints go on and the cube stays.
+LayerMotion layer_motion_of_group(Mechanics *mechanics, const JointMotion *motions, int count);

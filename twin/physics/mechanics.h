@@ -1,35 +1,24 @@
-// What the arms do to the cube. It follows from where the joints are, and from nothing else.
+// The twin's mechanics: what the arms do to the cube.
+//
+// That follows from where the joints are, and from nothing else. The mechanics share no rule with
+// the planner or the interlock, so a mistake in those drops or jams the cube here. Positions are in
+// quarter turns for a wrist, and in layers for a slide.
 #pragma once
 
-#include "common/rig/rig.h"
-#include "twin/physics/cubelets.h"
+#include "twin/physics/mechanics_state.h"
 
-typedef struct {
-    const Kinematics *kinematics;
-    const TwinSettings *settings;
-    double joint[JOINT_COUNT]; // in quarter turns and in layers
-    double off_square[SIZE_LARGEST]; // in quarter turns, right-handed
-    Axis axis; // of the layers that are off square
-    Cubelets cubelets;
-    int slip_hundredths; // of a degree, by which the layers have crept out of line
-    bool in_hand; // a person has the cube, out of harm's way, until the arms hold it
-    bool is_away; // and out of sight
-    bool has_flipped; // the flipper has tipped the cube over, and not yet come back
-    // Since the last rest:
-    bool has_slid, has_wiggled;
-    double twisted; // how far layers have turned against each other, in quarter turns
-} Mechanics;
-
-// In the starting pose. The rig must outlive them.
+// Returns mechanics in the rig's starting pose, holding the cube. The rig must outlive them.
 Mechanics mechanics_from_cube(const Rig *rig, const Cube *cube);
-// Moves the joints a little way. Fails if that drops or jams the cube.
+// Moves the joints a little way, and the cube's layers with them. Returns false if that drops or
+// jams the cube; the joints then stay where they were.
 bool mechanics_move(Mechanics *mechanics, const double joint[JOINT_COUNT], Error *error);
-// The same while the person keeps the cube, whatever the arms do.
+// Moves the joints any distance while a person holds the cube, which stays square and unharmed.
 void mechanics_move_in_hand(Mechanics *mechanics, const double joint[JOINT_COUNT]);
-// Says where the joints are, without moving anything.
+// Sets the joints' positions, with no effect on the cube.
 void mechanics_set_positions(Mechanics *mechanics, const double joint[JOINT_COUNT]);
-// All joints have come to rest: a turn leaves its slip, and a squaring or a wiggle takes that away.
+// Tells the mechanics that all joints have come to rest. A turn then adds to the layers' slip, a
+// wiggle lessens it, and a squaring removes it.
 void mechanics_rest(Mechanics *mechanics);
-bool mechanics_is_square(const Mechanics *mechanics);
-// Where a joint is as the cube feels it, which forgives so much either side of a whole position.
-double mechanics_snap_to_whole(double at, double tolerance);
+// Returns the nearest whole position, if `position` is within the tolerance of it. Positions
+// between those dead bands are stretched, so that the result has no jumps.
+double mechanics_snap_to_whole(double position, double tolerance);

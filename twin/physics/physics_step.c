@@ -1,72 +1,74 @@
-// What fingers do alike in every mechanism.
+// One step of the twin's physics: the rules about fingers that several kinds of mechanism share.
 #include "twin/physics/physics_step.h"
 
-double shift_of_wrist(const Shift *shift, Arm arm)
+double physics_depth(const PhysicsStep *step, Arm arm)
 {
-    return shift->joint[joint_of_wrist(arm)] - shift->mechanics->joint[joint_of_wrist(arm)];
+    return step->joint[joint_of_slide(arm)] + fmax(0, -physics_slide_change(step, arm));
 }
 
-double shift_of_slide(const Shift *shift, Arm arm)
+int physics_layers_gripped(const PhysicsStep *step, Arm arm)
 {
-    return shift->joint[joint_of_slide(arm)] - shift->mechanics->joint[joint_of_slide(arm)];
+    return (int)lround(physics_depth(step, arm));
 }
 
-double shift_reach(const Shift *shift, Arm arm)
+bool physics_is_engaged(const PhysicsStep *step, Arm arm)
 {
-    return shift->joint[joint_of_slide(arm)] + fmax(0, -shift_of_slide(shift, arm));
+    return physics_depth(step, arm) > MECHANICS_EPSILON;
 }
 
-void shift_carry(Shift *shift, Arm arm, int layers)
+void physics_carry_layers(PhysicsStep *step, Arm arm, int layers)
 {
-    const int size = shift->mechanics->cubelets.size;
+    const int size = step->mechanics->cubelets.size;
     const int side = face_side(arm_face(arm));
-    shift->axis = face_axis(arm_face(arm));
-    for (int layer = 0; layer < layers; layer++)
-        shift->turned[side > 0 ? size - 1 - layer : layer] = -side * shift_of_wrist(shift, arm);
+    step->axis = face_axis(arm_face(arm));
+    for (int from_arm = 0; from_arm < layers; from_arm++) {
+        const int layer = side > 0 ? size - 1 - from_arm : from_arm;
+        step->layer_quarters[layer] = -side * physics_wrist_change(step, arm);
+    }
 }
 
-bool shift_jam(const Shift *shift, Arm arm, const char *how, Arm other, const char *more)
+bool physics_jam(const PhysicsStep *step, Arm arm, const char *what)
 {
-    error_record(shift->error, ERROR_FAILED, "jammed: arm %c %s", arm_letter(arm), how);
-    if (other != ARM_COUNT)
-        error_append(shift->error, " arm %c%s", arm_letter(other), more);
-    return false;
+    return FAIL(step->error, ERROR_FAILED, "jammed: arm %c %s", arm_letter(arm), what);
 }
 
-bool shift_check_depths(const Shift *shift, Arm arm)
+bool physics_jam_with(const PhysicsStep *step, Arm arm, const char *what, Arm other)
+{
+    return FAIL(step->error, ERROR_FAILED, "jammed: arm %c %s arm %c", arm_letter(arm), what,
+                arm_letter(other));
+}
+
+static bool rests_at_whole_depth(const PhysicsStep *step, Arm arm)
+{
+    return !physics_slide_moves(step, arm) && mechanics_is_whole(step->joint[joint_of_slide(arm)]);
+}
+
+bool physics_check_whole_depths(const PhysicsStep *step, Arm turning_arm)
 {
     for (Arm other = ARM_R; other < ARM_COUNT; other++)
-        if (fabs(shift_of_slide(shift, other)) > 0 ||
-            !is_whole(shift->joint[joint_of_slide(other)]))
-            return shift_jam(shift, arm, "turned with", other, " between layers");
+        if (!rests_at_whole_depth(step, other))
+            return FAIL(step->error, ERROR_FAILED,
+                        "jammed: arm %c turned with arm %c between layers", arm_letter(turning_arm),
+                        arm_letter(other));
     return true;
 }
 
-bool shift_turn_in_pair(Shift *shift, Arm arm)
+bool physics_slide_fingers(PhysicsStep *step, Arm arm)
 {
-    const Arm opposite = arm_opposite(arm);
-    const int depth = (int)lround(shift_reach(shift, arm));
-    const int spare =
-        depth + (int)lround(shift_reach(shift, opposite)) - shift->mechanics->cubelets.size;
-    if (spare < 0)
-        return shift_jam(shift, arm, "dragged a loose layer", ARM_COUNT, "");
-    if (spare > 0 && fabs(shift_of_wrist(shift, arm) + shift_of_wrist(shift, opposite)) > PLAY)
-        return shift_jam(shift, arm, "fought over a layer with", opposite, "");
-    shift_carry(shift, arm, depth);
+    if (!mechanics_is_square(step->mechanics))
+        return physics_jam(step, arm, "slid while out of square");
+    if (!mechanics_is_whole(step->joint[joint_of_wrist(arm)]))
+        return physics_jam(step, arm, "slid while out of square");
     return true;
 }
 
-bool shift_slide_finger(Shift *shift, Arm arm)
+bool physics_is_held_by_pair(const Kinematics *kinematics, const double *joint)
 {
-    return (mechanics_is_square(shift->mechanics) && is_whole(shift->joint[joint_of_wrist(arm)])) ||
-           shift_jam(shift, arm, "slid while out of square", ARM_COUNT, "");
-}
-
-bool physics_pair_holds(const Kinematics *kinematics, const double *joint)
-{
-    bool held = false;
-    for (Arm arm = ARM_R; arm < ARM_COUNT; arm += 2)
-        held |= fmin(joint[joint_of_slide(arm)], joint[joint_of_slide(arm_opposite(arm))]) >
-                kinematics_hold_depth(kinematics, arm) - PLAY;
-    return held;
+    for (Arm arm = ARM_R; arm < ARM_COUNT; arm += 2) { // opposite arms are numbered in pairs
+        const double least_depth =
+            fmin(joint[joint_of_slide(arm)], joint[joint_of_slide(arm_opposite(arm))]);
+        if (least_depth > kinematics_hold_depth(kinematics, arm) - MECHANICS_EPSILON)
+            return true;
+    }
+    return false;
 }

@@ -1,47 +1,63 @@
-// What each kind of mechanism does to the cube. It shares no rule with the planner or the
-// interlock.
+// One step of the twin's physics, a small motion of the joints, and the rules about fingers that
+// several kinds of mechanism share.
 #pragma once
 
-#include "twin/physics/mechanics.h"
+#include "twin/physics/mechanics_state.h"
 
-#include <math.h>
-
-static const double PLAY = 1e-6;
-
-// A little motion of the joints.
 typedef struct {
-    Mechanics *mechanics; // as they were
-    const double *joint;
+    Mechanics *mechanics; // with the joints where they were before the step
+    const double *joint; // where they are after it
+    // What the step does to the cube: how far it turns each layer about the axis, in right-handed
+    // quarter turns. The layers count from the axis's negative end.
     Axis axis;
-    double turned[SIZE_LARGEST]; // each layer from the axis's negative end, right-handed
-    Error *error;
-} Shift;
+    double layer_quarters[SIZE_LARGEST];
+    Error *error; // takes the reason for a jam
+} PhysicsStep;
 
-typedef struct {
-    bool (*is_held)(const Kinematics *kinematics, const double *joint);
-    // Adds what a wrist that moves does to the layers, or says how it jams.
-    bool (*turn)(Shift *shift, Arm arm);
-    bool (*slide)(Shift *shift, Arm arm);
-} Physics;
-
-extern const Physics PHYSICS_OF_GRIPPERS, PHYSICS_OF_CLAWS, PHYSICS_OF_TURNTABLE, PHYSICS_OF_DIRECT;
-
-static inline bool is_whole(double value)
+// Returns how far an arm's wrist turns in the step, in quarter turns.
+static inline double physics_wrist_change(const PhysicsStep *step, Arm arm)
 {
-    return fabs(value - round(value)) < PLAY;
+    return step->joint[joint_of_wrist(arm)] - step->mechanics->joint[joint_of_wrist(arm)];
 }
 
-double shift_of_wrist(const Shift *shift, Arm arm);
-double shift_of_slide(const Shift *shift, Arm arm);
-// The farthest that a finger is in meanwhile.
-double shift_reach(const Shift *shift, Arm arm);
-// The arm's wrist takes so many layers with it, counted from its own side.
-void shift_carry(Shift *shift, Arm arm, int layers);
-bool shift_jam(const Shift *shift, Arm arm, const char *how, Arm other, const char *more);
-// Each fails unless the arm may turn: with every finger at rest between two layers; with only its
-// opposite to hold the rest.
-bool shift_check_depths(const Shift *shift, Arm arm);
-bool shift_turn_in_pair(Shift *shift, Arm arm);
-// A finger goes in or out only where cube and wrist are square.
-bool shift_slide_finger(Shift *shift, Arm arm);
-bool physics_pair_holds(const Kinematics *kinematics, const double *joint);
+// Returns how far an arm's slide goes in during the step, in layers.
+static inline double physics_slide_change(const PhysicsStep *step, Arm arm)
+{
+    return step->joint[joint_of_slide(arm)] - step->mechanics->joint[joint_of_slide(arm)];
+}
+
+// Returns whether an arm's wrist turns at all in the step.
+static inline bool physics_wrist_moves(const PhysicsStep *step, Arm arm)
+{
+    return fabs(physics_wrist_change(step, arm)) > 0;
+}
+
+// Returns whether an arm's slide moves at all in the step.
+static inline bool physics_slide_moves(const PhysicsStep *step, Arm arm)
+{
+    return fabs(physics_slide_change(step, arm)) > 0;
+}
+
+// Returns the greatest depth that an arm has at any time in the step, in layers.
+double physics_depth(const PhysicsStep *step, Arm arm);
+// Returns physics_depth, rounded to whole layers.
+int physics_layers_gripped(const PhysicsStep *step, Arm arm);
+// Returns whether an arm's fingers are on the cube at any time in the step.
+bool physics_is_engaged(const PhysicsStep *step, Arm arm);
+// Makes so many layers, counted from an arm's own side, turn with its wrist.
+void physics_carry_layers(PhysicsStep *step, Arm arm, int layers);
+
+// Records the error "jammed: arm ARM WHAT", and returns false.
+bool physics_jam(const PhysicsStep *step, Arm arm, const char *what);
+// Records the error "jammed: arm ARM WHAT arm OTHER", and returns false.
+bool physics_jam_with(const PhysicsStep *step, Arm arm, const char *what, Arm other);
+
+// Returns true if every slide rests at a whole depth, as it must for a turn. Otherwise records that
+// the turning arm jammed, and returns false.
+bool physics_check_whole_depths(const PhysicsStep *step, Arm turning_arm);
+// The rule for an arm's fingers going in or out: returns true if the cube and its wrist are square.
+// Otherwise records a jam, and returns false.
+bool physics_slide_fingers(PhysicsStep *step, Arm arm);
+// Returns whether two opposite arms are both deep enough to hold the cube, with the joints at these
+// positions.
+bool physics_is_held_by_pair(const Kinematics *kinematics, const double *joint);

@@ -1,49 +1,50 @@
-// Shades each tile by how it faces the light, and draws it larger than it is shown.
+// Lit, anti-aliased 3D drawing.
+//
+// Each tile is shaded flat, by the Blinn-Phong model: a diffuse part and a highlight. Edges are
+// smoothed by supersampling: the canvas is larger than the picture, and its pixels are averaged.
 #include "twin/show/shading.h"
 
-#include "common/picture/opencv.h"
+#include "twin/show/palette.h"
 
 #include <math.h>
 
-const FloatRgb STAGE_BACKGROUND = {{36, 44, 60}};
-const FloatRgb STAGE_TURNING = {{252, 164, 60}};
-const FloatRgb STAGE_SLIDING = {{84, 180, 252}};
-
-bool stage_open(Canvas *stage, int side, double radius, bool from_behind, Error *error)
+bool shading_create_canvas(Canvas *canvas, int side, double radius, bool from_behind, Error *error)
 {
     const double distance = 4.5; // in radii
     const Vector3 towards = vector_normalise((Vector3){{0.9, 0.85, 1.35}});
-    if (!canvas_create(stage, side, side, error))
+    if (!canvas_create(canvas, side, side, error))
         return false;
-    stage->view =
-        viewpoint_look_at_origin(vector_scale((from_behind ? -distance : distance) * radius, towards),
-                       (Vector3){{0, -1, 0}}, side / 2.0 * sqrt(distance * distance - 1));
-    canvas_clear(stage, STAGE_BACKGROUND);
+    canvas->view = viewpoint_look_at_origin(
+        vector_scale((from_behind ? -distance : distance) * radius, towards), (Vector3){{0, -1, 0}},
+        side / 2.0 * sqrt(distance * distance - 1));
+    canvas_clear(canvas, PALETTE_BACKGROUND);
     return true;
 }
 
-static FloatRgb lit(FloatRgb paint, double light, double gleam)
+static FloatRgb apply_light(FloatRgb colour, double diffuse, double highlight)
 {
     for (int i = 0; i < 3; i++)
-        paint.at[i] = (float)fmin(255, paint.at[i] * light + gleam);
-    return paint;
+        colour.at[i] = (float)fmin(255, colour.at[i] * diffuse + highlight);
+    return colour;
 }
 
-// The lamp goes with the eye, above it and to its left.
-void stage_draw_tile(Canvas *stage, Tile tile)
+// The lamp moves with the eye, and is above it and to its left.
+void shading_draw_tile(Canvas *canvas, Tile tile)
 {
-    const Viewpoint *view = &stage->view;
+    const Viewpoint *view = &canvas->view;
     const Vector3 normal = vector_normalise(vector_cross(tile.across, tile.along));
-    const Vector3 lamp =
-        vector_normalise(vector_add_scaled(vector_add_scaled(view->forward, 0.8, view->down), 0.35, view->right));
+    const Vector3 lamp = vector_normalise(
+        vector_add_scaled(vector_add_scaled(view->forward, 0.8, view->down), 0.35, view->right));
     const double facing = fmax(0, -vector_dot(normal, lamp));
-    const double mirrored = -vector_dot(normal, vector_normalise(vector_add_scaled(lamp, 1, view->forward)));
-    const double light = 0.78 + 0.32 * facing;
-    const double gleam = 46 * pow(fmax(0, mirrored), 10);
-    const FloatRgb sticker = tile.sticker ? lit(*tile.sticker, light, gleam) : tile.body;
-    tile.body = lit(tile.body, light, gleam);
+    const double alignment =
+        -vector_dot(normal, vector_normalise(vector_add_scaled(lamp, 1, view->forward)));
+    const double diffuse = 0.78 + 0.32 * facing;
+    const double highlight = 46 * pow(fmax(0, alignment), 10);
+    const FloatRgb sticker =
+        tile.sticker ? apply_light(*tile.sticker, diffuse, highlight) : tile.body;
+    tile.body = apply_light(tile.body, diffuse, highlight);
     tile.sticker = tile.sticker ? &sticker : NULL;
-    canvas_draw(stage, &tile);
+    canvas_draw(canvas, &tile);
 }
 
 static Vector3 shortened(Vector3 half, double by)
@@ -51,65 +52,52 @@ static Vector3 shortened(Vector3 half, double by)
     return vector_add_scaled(half, -by, vector_normalise(half));
 }
 
-// The strip between two sides, along the third axis.
-static void draw_bevel(Canvas *stage, const Box *box, int edge, double bevel, FloatRgb body)
+// Draws the strip that takes the place of one of a box's twelve edges. `edge / 4` is the axis along
+// which it runs, and the two low bits of `edge` choose the two sides that it joins.
+static void draw_bevel(Canvas *canvas, const Box *box, int edge, double bevel, FloatRgb body)
 {
     const int axis = edge / 4;
     const Vector3 one = vector_scale(edge & 1 ? 1 : -1, box->half[(axis + 1) % 3]);
     const Vector3 other = vector_scale(edge & 2 ? 1 : -1, box->half[(axis + 2) % 3]);
     const Vector3 slant = vector_add_scaled(vector_normalise(one), -1, vector_normalise(other));
     const bool is_mirrored = (edge & 1) != (edge >> 1 & 1);
-    stage_draw_tile(
-        stage, (Tile){.centre = vector_add_scaled(vector_add_scaled(box->centre, 1, shortened(one, bevel / 2)),
-                                            1, shortened(other, bevel / 2)),
-                      .across = shortened(box->half[axis], bevel / 2),
-                      .along = vector_scale((is_mirrored ? -bevel : bevel) / 2, slant),
-                      .body = body});
+    shading_draw_tile(canvas,
+                      (Tile){.centre = vector_add_scaled(
+                                 vector_add_scaled(box->centre, 1, shortened(one, bevel / 2)), 1,
+                                 shortened(other, bevel / 2)),
+                             .across = shortened(box->half[axis], bevel / 2),
+                             .along = vector_scale((is_mirrored ? -bevel : bevel) / 2, slant),
+                             .body = body});
 }
 
-void stage_draw_box(Canvas *stage, const Box *box, double bevel, FloatRgb body,
-                    const FloatRgb *const stickers[FACE_COUNT])
+void shading_draw_box(Canvas *canvas, const Box *box, double bevel, FloatRgb body,
+                      const FloatRgb *const stickers[FACE_COUNT])
 {
     for (Face side = FACE_U; side < FACE_COUNT; side++) {
         Tile tile = box_side(box, side, body);
         tile.across = shortened(tile.across, bevel);
         tile.along = shortened(tile.along, bevel);
         tile.sticker = stickers ? stickers[side] : NULL;
-        stage_draw_tile(stage, tile);
+        shading_draw_tile(canvas, tile);
     }
     for (int edge = 0; edge < 4 * AXIS_COUNT; edge++)
-        draw_bevel(stage, box, edge, bevel, body);
+        draw_bevel(canvas, box, edge, bevel, body);
 }
 
-void stage_develop(Canvas *stage, Picture *picture, int left)
+void shading_flush(Canvas *canvas, Picture *picture, int left)
 {
-    const int samples = stage->height / picture->height; // each way, for one pixel
-    for (int y = 0; y < stage->height / samples; y++)
-        for (int x = 0; x < stage->width / samples; x++) {
-            const FloatRgb *first = &stage->paint[(ptrdiff_t)samples * (y * stage->width + x)];
+    const int samples = canvas->height / picture->height; // across and down, for one pixel
+    for (int y = 0; y < canvas->height / samples; y++)
+        for (int x = 0; x < canvas->width / samples; x++) {
+            const FloatRgb *first = &canvas->pixels[(ptrdiff_t)samples * (y * canvas->width + x)];
             for (int channel = 0; channel < 3; channel++) {
                 float sum = 0;
                 for (int row = 0; row < samples; row++)
                     for (int column = 0; column < samples; column++)
-                        sum += first[row * stage->width + column].at[channel];
+                        sum += first[row * canvas->width + column].at[channel];
                 picture_at(picture, left + x, y)[channel] =
                     (uint8_t)(sum / (float)(samples * samples));
             }
         }
-    canvas_clear(stage, STAGE_BACKGROUND);
-}
-
-void stage_fill(Picture *picture, int left, int top, int right, int bottom, FloatRgb paint)
-{
-    for (int y = top > 0 ? top : 0; y < bottom && y < picture->height; y++)
-        for (int x = left > 0 ? left : 0; x < right && x < picture->width; x++)
-            for (int channel = 0; channel < 3; channel++)
-                picture_at(picture, x, y)[channel] = (uint8_t)paint.at[channel];
-}
-
-bool stage_write(Picture *picture, const char *text, double x, double y, double height,
-                 Error *error)
-{
-    static const uint8_t ink[3] = {226, 232, 240};
-    return opencv_draw_label(picture, text, x, y, height, ink, error);
+    canvas_clear(canvas, PALETTE_BACKGROUND);
 }

@@ -1,4 +1,5 @@
-// Steps the mechanics through each moment at which something could go wrong.
+// The trial of one group of joint motions. It steps the mechanics through each moment at which
+// something could go wrong.
 #include "tests/support/twin_search/group_trial.h"
 
 #include <math.h>
@@ -14,26 +15,26 @@ typedef struct {
     int delay_ms[JOINT_COUNT], ms[JOINT_COUNT];
     bool slides, turns;
     Mechanics mechanics;
-} Trial;
+} GroupTrial;
 
-static int by_value(const void *one, const void *other)
+static int compare_doubles(const void *one, const void *other)
 {
     return (*(const double *)one > *(const double *)other) -
            (*(const double *)one < *(const double *)other);
 }
 
-static int end_ms(const Trial *trial)
+static int end_ms(const GroupTrial *trial)
 {
     int end = 0;
     for (int joint = 0; joint < JOINT_COUNT; joint++)
-        end = trial->ms[joint] && trial->delay_ms[joint] + trial->ms[joint] > end
-                  ? trial->delay_ms[joint] + trial->ms[joint]
-                  : end;
+        if (trial->ms[joint] && trial->delay_ms[joint] + trial->ms[joint] > end)
+            end = trial->delay_ms[joint] + trial->ms[joint];
     return end;
 }
 
-// Around each whole depth that a slide passes, and at odd shares of a turn.
-static int list_moments(const Trial *trial, double *moments)
+// Lists the times to check, in order, and returns how many. They lie around each whole depth that a
+// slide passes, and at each seventh of a turn.
+static int list_moments(const GroupTrial *trial, double *moments)
 {
     int count = 0;
     for (int joint = 0; joint < JOINT_COUNT; joint++) {
@@ -46,11 +47,13 @@ static int list_moments(const Trial *trial, double *moments)
                 moments[count++] = at + 0.25;
         }
     }
-    qsort(moments, (size_t)count, sizeof *moments, by_value);
+    qsort(moments, (size_t)count, sizeof *moments, compare_doubles);
     return count;
 }
 
-static bool survives(Trial *trial)
+// Plays the group with its present delays, and returns whether the cube is neither dropped nor
+// jammed.
+static bool survives(GroupTrial *trial)
 {
     static Mechanics fresh;
     if (fresh.cubelets.size != trial->rig->kinematics.size) {
@@ -76,9 +79,7 @@ static bool survives(Trial *trial)
             const double share =
                 (moments[i] - trial->delay_ms[joint]) / (trial->ms[joint] ? trial->ms[joint] : 1);
             at[joint] = trial->from->at[joint] +
-                        (trial->to[joint] - trial->from->at[joint]) * (share < 0   ? 0
-                                                                       : share > 1 ? 1
-                                                                                   : share);
+                        (trial->to[joint] - trial->from->at[joint]) * fmin(1, fmax(0, share));
         }
         Error error;
         if ((i == 0 || moments[i] > moments[i - 1]) && !mechanics_move(mechanics, at, &error))
@@ -88,14 +89,16 @@ static bool survives(Trial *trial)
     return true;
 }
 
-static bool lets_go(const Trial *trial, int joint)
+static bool lets_go(const GroupTrial *trial, int joint)
 {
     const int hold = kinematics_hold_depth(&trial->rig->kinematics, joint_arm(joint));
     return joint_is_slide(joint) && trial->from->at[joint] >= hold && trial->to[joint] < hold;
 }
 
-// They all wait for the others to end, and then each as little as it can.
-static bool find_delays(Trial *trial)
+// Finds the least delays of the slides that let go of the cube, and returns false if none help.
+// They all start by waiting for the other joints to end. A binary search then shortens each wait in
+// turn.
+static bool find_delays(GroupTrial *trial)
 {
     const int longest = end_ms(trial);
     for (int joint = 0; joint < JOINT_COUNT; joint++)
@@ -104,17 +107,32 @@ static bool find_delays(Trial *trial)
         return false;
     for (int joint = 0; joint < JOINT_COUNT; joint++) {
         int enough = trial->delay_ms[joint];
-        for (int little = -1; enough - little > 1;) {
-            trial->delay_ms[joint] = little < 0 ? 0 : (little + enough) / 2;
-            *(survives(trial) ? &enough : &little) = trial->delay_ms[joint];
+        for (int too_little = -1; enough - too_little > 1;) {
+            trial->delay_ms[joint] = too_little < 0 ? 0 : (too_little + enough) / 2;
+            if (survives(trial))
+                enough = trial->delay_ms[joint];
+            else
+                too_little = trial->delay_ms[joint];
         }
         trial->delay_ms[joint] = enough;
     }
     return survives(trial);
 }
 
+// Returns the number of layers by which a wrist's turn is timed.
+static int layers_carried(const GroupTrial *trial, Arm arm, bool turns_whole_cube)
+{
+    const Kinematics *kinematics = &trial->rig->kinematics;
+    const int depth = trial->from->at[joint_of_slide(arm)];
+    if (kinematics->arms[arm].part == PART_TRAY)
+        return kinematics->size - trial->from->at[joint_of_slide(ARM_U)];
+    if (depth == 0)
+        return 1;
+    return turns_whole_cube ? kinematics->size : depth;
+}
+
 // A wrist's time goes by the layers that it carries, which only the trial shows.
-static void time_wrists(Trial *trial, const TrialResult *result)
+static void time_wrists(GroupTrial *trial, const GroupTrialResult *result)
 {
     const Rig *rig = trial->rig;
     Cube cube = cube_solved(rig->kinematics.size);
@@ -135,7 +153,7 @@ static void time_wrists(Trial *trial, const TrialResult *result)
     }
 }
 
-static int settle_ms(const Trial *trial)
+static int settle_ms(const GroupTrial *trial)
 {
     const Rig *rig = trial->rig;
     int ms = (int)fmax(trial->slides ? rig->kinematics.slide_settle_ms : 0,
@@ -158,27 +176,31 @@ static void read_stickers(const Cubelets *cubelets, uint8_t *source)
             Point point = cubelet->home;
             point.at[face_axis(side)] += face_side(side);
             if (cubelet->paint[side] != UNPAINTED)
-                source[sticker_at(cubelets->size, rotation_apply(&cubelet->rotation, point))] =
+                source[sticker_at(cubelets->size, cubelet_move_point(cubelet, point))] =
                     (uint8_t)sticker_at(cubelets->size, point);
         }
 }
 
-bool trial_run(const Rig *rig, const TwinPose *from, const int to[JOINT_COUNT], TrialResult *result)
+bool group_trial_run(const Rig *rig, const TwinPose *from, const int to[JOINT_COUNT],
+                     GroupTrialResult *result)
 {
-    Trial trial = {.rig = rig, .from = from, .to = to};
+    GroupTrial trial = {.rig = rig, .from = from, .to = to};
     for (int joint = 0; joint < JOINT_COUNT; joint++) {
         if (to[joint] == from->at[joint])
             continue;
-        *(joint_is_slide(joint) ? &trial.slides : &trial.turns) = true;
+        trial.slides |= joint_is_slide(joint);
+        trial.turns |= !joint_is_slide(joint);
         trial.ms[joint] = joint_is_slide(joint)
                               ? kinematics_slide_ms(&rig->kinematics, joint_arm(joint),
                                                     from->at[joint], to[joint])
                               : rig->kinematics.turn_ms[1][1];
     }
-    if (!(trial.slides || trial.turns) ||
-        !(survives(&trial) || (trial.slides && find_delays(&trial))))
+    if (!trial.slides && !trial.turns)
         return false;
-    *result = (TrialResult){.pose.slip_hundredths = trial.mechanics.slip_hundredths};
+    const bool is_possible = survives(&trial) || (trial.slides && find_delays(&trial));
+    if (!is_possible)
+        return false;
+    *result = (GroupTrialResult){.pose.slip_hundredths = trial.mechanics.slip_hundredths};
     memcpy(result->pose.at, to, sizeof result->pose.at);
     read_stickers(&trial.mechanics.cubelets, result->source);
     time_wrists(&trial, result);

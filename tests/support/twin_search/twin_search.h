@@ -1,5 +1,6 @@
-// The quickest way to make a few moves, by trying every group on the twin's mechanics. It knows the
-// rig's times, and nothing of the planner or of the mechanisms' rules.
+// A brute-force reference for the planner's tests: the quickest way to make a few moves, found by
+// trying every group on the twin's mechanics. It knows the rig's times, and nothing of the planner
+// or of the mechanisms' rules.
 #pragma once
 
 #include "common/puzzle/moves.h"
@@ -9,8 +10,11 @@ enum { TWIN_SEARCH_TURNS = 3 };
 
 typedef struct TwinSearch TwinSearch;
 
-// The rig must outlive it.
+// Returns a search that has found every pose of the rig, and every group from each. The rig must
+// outlive it. The caller frees it with twin_search_free.
 TwinSearch *twin_search_new(const Rig *rig);
+// Frees a search.
 void twin_search_free(TwinSearch *search);
-// To the end of the last turn. The turns are of outer blocks.
+// Returns the least time from the starting pose to the end of the last turn, without its settling.
+// Each turn must be of an outer block.
 int twin_search_ms(TwinSearch *search, const Turn turns[TWIN_SEARCH_TURNS]);

@@ -1,23 +1,24 @@
+// Tests the twin's camera: the timing of its frames, the fingers in them, and motion blur.
 #include "tests/support/bench_rig.h"
 #include "tests/support/support.h"
 #include "vision/grid/grid.h"
 
-static Picture take(BenchRig *bench, int64_t after_ns, Frame *frame)
+static Picture take_picture(BenchRig *bench, int64_t after_ns, Frame *frame)
 {
     Camera *camera = twin_camera(bench->twin, 0);
     assert_ok(camera->frame_after(camera, after_ns, frame, &error));
     return (Picture){frame->width, frame->height, frame->stride, frame->bytes};
 }
 
-TEST(frames_come_thirty_a_second_and_never_from_before)
+TEST(frames_come_thirty_a_second_and_never_before_the_time_asked_for)
 {
     const Rig rig = rig_named("quad");
     const Cube cube = cube_solved(4);
     BenchRig *bench = bench_rig_new(&rig, &cube, 1);
     Frame first;
     Frame second;
-    take(bench, 100 * NS_PER_MS, &first);
-    take(bench, first.exposure_start_ns + 1, &second);
+    take_picture(bench, 100 * NS_PER_MS, &first);
+    take_picture(bench, first.exposure_start_ns + 1, &second);
     assert_in_range(first.exposure_start_ns, 100 * NS_PER_MS, 134 * NS_PER_MS);
     assert_int_equal(second.exposure_start_ns - first.exposure_start_ns, NS_PER_SECOND / 30);
     assert_int_equal(clock_now_ns(&bench->clock), second.exposure_start_ns + 8 * NS_PER_MS);
@@ -36,7 +37,7 @@ TEST(fingers_cover_the_stickers_that_the_rig_says)
         assert_ok(bench_rig_force(bench, &group, &error));
         Frame frame;
         Grid grid;
-        const Picture picture = take(bench, 0, &frame);
+        const Picture picture = take_picture(bench, 0, &frame);
         unsigned hidden = 0;
         for (int place = 0; place < 16; place++)
             hidden |= (unsigned)mechanism_hides(&rig.kinematics, &rig.cameras.at[0],
@@ -52,7 +53,7 @@ TEST(fingers_cover_the_stickers_that_the_rig_says)
     }
 }
 
-static int sharp_edges(const Picture *picture)
+static int count_sharp_edges(const Picture *picture)
 {
     int count = 0;
     for (int y = 2; y < picture->height; y++)
@@ -70,16 +71,16 @@ TEST(a_frame_exposed_in_motion_is_blurred)
     assert_ok(executor_append(bench->executor, &(Plan){&group, 1, 1}, &error) &&
               executor_wait_all(bench->executor, &error));
     Frame frame;
-    Picture picture = take(bench, 0, &frame);
-    const int still = sharp_edges(&picture);
+    Picture picture = take_picture(bench, 0, &frame);
+    const int still = count_sharp_edges(&picture);
     const Pose pose = executor_final_pose(bench->executor);
     group = group_between(&rig, &pose, (Pose){.at = {1, 2, -1, 2}});
     assert_ok(executor_append(bench->executor, &(Plan){&group, 1, 1}, &error));
-    picture = take(bench, 0, &frame);
-    assert_true(sharp_edges(&picture) < still / 3);
+    picture = take_picture(bench, 0, &frame);
+    assert_true(count_sharp_edges(&picture) < still / 3);
     bench_rig_free(bench);
 }
 
-RUN_TESTS(CASE(frames_come_thirty_a_second_and_never_from_before),
+RUN_TESTS(CASE(frames_come_thirty_a_second_and_never_before_the_time_asked_for),
           CASE(fingers_cover_the_stickers_that_the_rig_says),
           CASE(a_frame_exposed_in_motion_is_blurred))

@@ -1,4 +1,5 @@
-// What each kind of rig forbids: the interlock refuses it, and on the twin it goes wrong.
+// Tests what each kind of mechanism forbids: the interlock refuses it, and on the twin it goes
+// wrong.
 #include "motion/mechanisms/mechanism.h"
 #include "tests/support/bench_rig.h"
 #include "tests/support/support.h"
@@ -27,6 +28,8 @@ enum {
         joint, from, to, 0, MS                                                                     \
     }
 
+// Plays a list of groups that ends with an empty one. The interlock must refuse only the last, with
+// `refusal`, and the twin must fail on it with `fault`.
 static void check_forbidden(const Rig *rig, const Group *group, const char *refusal,
                             const char *fault)
 {
@@ -85,7 +88,7 @@ TEST(the_last_of_these_groups_is_refused_and_would_jam_or_drop_the_cube)
     }
 }
 
-TEST(so_is_a_turn_of_more_layers_than_a_tray_carries)
+TEST(a_turn_of_more_layers_than_a_tray_carries_is_refused_and_would_jam)
 {
     const Rig rig = rig_written("[rig]\nmechanism = turntable\n[arm D]\nlayers = 2\n"
                                 "[slide]\nlayer_ms = 70\n[turn]\nquarter_ms = 50\n");
@@ -93,7 +96,7 @@ TEST(so_is_a_turn_of_more_layers_than_a_tray_carries)
     check_forbidden(&rig, groups, "leaves a layer loose", "dragged a loose layer");
 }
 
-TEST(and_a_cover_that_comes_down_before_the_flipper_on_its_servo_is_back)
+TEST(a_cover_may_not_come_down_before_the_flipper_on_its_servo_is_back)
 {
     const Rig rig = rig_written("[rig]\nmechanism = turntable\nflipper_on_cover = yes\n"
                                 "[slide]\nlayer_ms = 70\n[turn]\nquarter_ms = 50\n");
@@ -106,7 +109,7 @@ TEST(and_a_cover_that_comes_down_before_the_flipper_on_its_servo_is_back)
     "[slide]\nlayer_ms = 70\n[turn]\nquarter_ms = 50\n[twin]\nslip_degrees = 1\njam_degrees = "    \
     "2.5\n"
 
-// Gives the plan's time, or 0 if it jams.
+// Returns the time of a long plan on the rig that this text describes, or 0 if the cube jams.
 static int ms_of_many_turns(const char *text)
 {
     const Rig rig = rig_written(text);
@@ -136,6 +139,6 @@ TEST(slip_builds_up_to_a_jam_unless_the_rig_wiggles_or_squares_at_a_cost)
 }
 
 RUN_TESTS(CASE(the_last_of_these_groups_is_refused_and_would_jam_or_drop_the_cube),
-          CASE(so_is_a_turn_of_more_layers_than_a_tray_carries),
-          CASE(and_a_cover_that_comes_down_before_the_flipper_on_its_servo_is_back),
+          CASE(a_turn_of_more_layers_than_a_tray_carries_is_refused_and_would_jam),
+          CASE(a_cover_may_not_come_down_before_the_flipper_on_its_servo_is_back),
           CASE(slip_builds_up_to_a_jam_unless_the_rig_wiggles_or_squares_at_a_cost))

@@ -1,0 +1,17 @@
+// What the twin's physics needs to know about each kind of mechanism. Each kind has a file here.
+#pragma once
+
+#include "twin/physics/physics_step.h"
+
+typedef struct {
+    // Returns whether the cube is held, with the joints at these positions.
+    bool (*is_held)(const Kinematics *kinematics, const double *joint);
+    // Adds to the step what an arm's turning wrist does to the layers. Returns false if it jams.
+    bool (*turn)(PhysicsStep *step, Arm arm);
+    // Adds to the step what an arm's moving slide does to the layers. Returns false if it jams.
+    // NULL for a mechanism that has no slides.
+    bool (*slide)(PhysicsStep *step, Arm arm);
+} MechanismPhysics;
+
+extern const MechanismPhysics PHYSICS_OF_GRIPPERS, PHYSICS_OF_CLAWS, PHYSICS_OF_TURNTABLE,
+    PHYSICS_OF_DIRECT;

@@ -1,0 +1,43 @@
+// The state of the twin's mechanics: where the joints are, and what has become of the cube.
+#pragma once
+
+#include "common/rig/rig.h"
+#include "twin/physics/cubelets.h"
+
+#include <math.h>
+
+// Positions that differ by less than this count as equal.
+static const double MECHANICS_EPSILON = 1e-6;
+
+typedef struct {
+    const Kinematics *kinematics;
+    const TwinSettings *settings;
+    double joint[JOINT_COUNT]; // in quarter turns for a wrist, and in layers for a slide
+    // How far each layer is from square, in right-handed quarter turns about `axis`. The layers
+    // count from the axis's negative end. Whole quarters are in the cubelets instead.
+    double off_square[SIZE_LARGEST];
+    Axis axis;
+    Cubelets cubelets;
+    int slip_hundredths; // of a degree, by which the layers have crept out of line
+    bool in_hand; // a person has the cube, where no arm can harm it, until the arms hold it
+    bool is_out_of_view; // that person has also taken it out of the cameras' view
+    bool has_flipped; // the flipper has tipped the cube over, and has not yet come back
+    // Since the last mechanics_rest:
+    bool has_slid, has_wiggled;
+    double twist_quarters; // how far layers have turned against each other
+} Mechanics;
+
+// Returns whether every layer of the cube is at a whole quarter turn.
+static inline bool mechanics_is_square(const Mechanics *mechanics)
+{
+    for (int layer = 0; layer < mechanics->cubelets.size; layer++)
+        if (fabs(mechanics->off_square[layer]) > MECHANICS_EPSILON)
+            return false;
+    return true;
+}
+
+// Returns whether a position is a whole number of quarter turns or layers.
+static inline bool mechanics_is_whole(double position)
+{
+    return fabs(position - round(position)) < MECHANICS_EPSILON;
+}

@@ -76,7 +76,8 @@ bool near_table_build(void *memory, const Progress *progress, Error *error)
     NearTable *table = memory;
     for (int move = 0; move < MOVE_COUNT; move++)
         for (uint8_t sticker = 0; sticker < STICKERS_MAX; sticker++)
-            table->sticker_source[move][turn_move_sticker(move_to_turn(move), 4, sticker)] = sticker;
+            table->sticker_source[move][turn_move_sticker(move_to_turn(move), 4, sticker)] =
+                sticker;
     for (int axis_rotation = 0; axis_rotation < AXIS_COUNT; axis_rotation++)
         for (int sticker = 0; sticker < STICKERS_MAX; sticker++)
             table->view_source[axis_rotation][sticker] =

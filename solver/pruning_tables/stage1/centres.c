@@ -66,7 +66,8 @@ static void fill_lookups(CentreTable *table)
     }
     for (int symmetry = 0; symmetry < SYMMETRY_COUNT; symmetry++) {
         for (int move = 0; move < MOVE_COUNT; move++)
-            table->move_conjugate[symmetry][move] = (uint8_t)move_conjugate(move, (Symmetry)symmetry);
+            table->move_conjugate[symmetry][move] =
+                (uint8_t)move_conjugate(move, (Symmetry)symmetry);
         for (int second = 0; second < SYMMETRY_COUNT; second++)
             table->product[symmetry][second] =
                 symmetry_compose((Symmetry)symmetry, (Symmetry)second);

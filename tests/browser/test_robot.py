@@ -19,12 +19,12 @@ class Run(BrowserTest):
         self.find("#attempt").send_keys(Keys.ENTER)
         self.wait_for("#prompt", "Armed")
         ActionChains(self.browser).send_keys(Keys.TAB, Keys.ENTER).perform()
-        self.wait_for("#verdict", "Turning")
+        self.wait_for("#outcome", "Turning")
         times, pictures = zip(*((float(self.find("#timer").text), self.picture_of("#run-view"),
                                  time.sleep(0.3))[:2] for _ in range(4)))
         self.assertEqual((list(times), len(set(pictures))), (sorted(set(times)), 4))
         self.look_at("run")
-        self.wait_for("#verdict", "Solved")
+        self.wait_for("#outcome", "Solved")
         (record,) = self.answers("history", "--export=json")
         self.assertEqual([each.text for each in self.all("#timer, #splits dd")],
                          [f"{record['ms'][name] // 10 / 100:.2f}"
@@ -32,7 +32,7 @@ class Run(BrowserTest):
         self.assertEqual("".join(COLOURS[each.text] for each in self.all("#scan-net .sticker")),
                          record["state"])
         self.assertEqual(self.all("#scan-net button"), [])
-        self.assertIn("simulated", self.find("#verdict").text)
+        self.assertIn("simulated", self.find("#outcome").text)
 
     def test_the_button_and_escape_stop_it_in_mid_move_on_every_screen(self):
         self.open_console()
@@ -65,10 +65,10 @@ class Run(BrowserTest):
                     if (streams.push(stream) === 5) arguments[0]();
                 }, () => {});""")
         self.browser.execute_async_script("""
-            const {ask} = await import("./link.js");
-            const {command} = await import("./robot.js");
-            window.waiting = ask("status").then(() => (window.wasAnswered = true));
-            window.homing = command("home").catch((failure) => failure.message);
+            const {callWithoutSession} = await import("./connection.js");
+            const {runCommand} = await import("./robot.js");
+            window.waiting = callWithoutSession("status").then(() => (window.wasAnswered = true));
+            window.homing = runCommand("home").catch((failure) => failure.message);
             arguments[0]();""")
         self.click("#stop")
         self.assertIn("stopped: a client", client.reply("jog")["error"]["message"])
@@ -81,7 +81,7 @@ class Run(BrowserTest):
         self.open_console()
         self.click("#attempt")
         self.click("#prompt button", "Start")
-        self.wait_for("#verdict", "Turning")
+        self.wait_for("#outcome", "Turning")
         self.click("#stop")
         self.wait_for("#timer", "DNF")
         self.wait_for("#homing", "stopped")
@@ -196,7 +196,7 @@ class Calibrate(BrowserTest):
         self.go_to("run")
         self.click("#attempt")
         self.click("#prompt button", "Start")
-        self.wait_for("#verdict", "Solved")
+        self.wait_for("#outcome", "Solved")
 
     def test_a_dragged_grid_is_what_the_next_scan_reads(self):
         self.rig = ROOT / "rigs/quad.ini"
@@ -227,7 +227,7 @@ class Connection(BrowserTest):
         self.browser.execute_async_script("""
             const usual = fetch;
             window.closings = 0;
-            import("./link.js").then((link) => link.on("answered", () => closings++));
+            import("./events.js").then((events) => events.on("answered", () => closings++));
             window.fetch = (path, options) => {
                 if (!options.body?.includes('"status"')) return usual(path, options);
                 window.fetch = usual;

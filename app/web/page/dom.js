@@ -1,114 +1,142 @@
+// Helpers for the page's elements: finding them, building them, and acting on their use.
+//
 // Elements are built from parts and never from markup, so that users' text stays text.
+import { capitalise, errorMessage } from "./format.js";
 
 /** @typedef {Node | string} Child */
 /** @typedef {Record<string, string | number>} Attributes */
 
 /**
+ * Gives an element attributes and children, and returns it.
  * @template {Element} T
  * @param {T} element
  * @param {Attributes} attributes
  * @param {Child[]} children
  */
-function fill(element, attributes, children) {
+function populate(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, `${value}`);
   element.append(...children);
   return element;
 }
 
 /**
+ * Returns a new HTML element with these attributes and children.
  * @template {keyof HTMLElementTagNameMap} K
  * @param {K} tag
  * @param {Attributes} attributes
  * @param {Child[]} children
  */
 export function html(tag, attributes = {}, ...children) {
-  return fill(document.createElement(tag), attributes, children);
+  return populate(document.createElement(tag), attributes, children);
 }
 
 /**
+ * Returns a new SVG element with these attributes and children.
  * @template {keyof SVGElementTagNameMap} K
  * @param {K} tag
  * @param {Attributes} attributes
  * @param {Child[]} children
  */
 export function svg(tag, attributes = {}, ...children) {
-  return fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+  return populate(
+    document.createElementNS("http://www.w3.org/2000/svg", tag),
+    attributes,
+    children,
+  );
 }
 
-/** @param {string} id */
+/**
+ * Returns the element that has this id, which must exist.
+ * @param {string} id
+ */
 export function byId(id) {
   return /** @type {HTMLElement} */ (document.getElementById(id));
 }
 
-/** An input or a select. @param {string} id */
-export function field(id) {
+/**
+ * Returns the input or select that has this id, which must exist.
+ * @param {string} id
+ */
+export function fieldById(id) {
   return /** @type {HTMLInputElement} */ (byId(id));
 }
 
-/** Leaves it alone if it says so already, which keeps a screen reader quiet.
- * @param {Element} element @param {string} text */
+/**
+ * Sets an element's text. Text that is already right is left alone, so that a screen reader does
+ * not repeat it.
+ * @param {Element} element
+ * @param {string} text
+ */
 export function setText(element, text) {
   if (element.textContent !== text) element.textContent = text;
 }
 
-/** @param {string} text @param {boolean} isBad */
-export function tell(text, isBad = false) {
+/**
+ * Shows a message in the banner, as a warning if `isBad`. Empty text hides the banner.
+ * @param {string} text
+ * @param {boolean} isBad
+ */
+export function showMessage(text, isBad = false) {
   byId("message").hidden = !text;
   byId("message").classList.toggle("warning", isBad);
-  setText(byId("message-text"), sentence(text));
+  setText(byId("message-text"), capitalise(text));
 }
 
-/** Shows why, if it fails. @param {() => unknown} action */
-export async function attempt(action) {
+/**
+ * Runs an action, and shows its error in the banner if it fails. Returns a promise that resolves
+ * when the action has ended, and never rejects.
+ * @param {() => unknown} action
+ */
+export async function runAndShowErrors(action) {
   try {
     await action();
   } catch (failure) {
-    tell(reasonOf(failure), true);
+    showMessage(errorMessage(failure), true);
   }
 }
 
 /**
- * For a button, or a form. A button that is only marked as disabled keeps the keyboard's focus.
+ * Runs an action whenever a button is clicked or a form is submitted, and shows any error. Returns
+ * the control. A control with aria-disabled does nothing; unlike a disabled one, it keeps the
+ * keyboard's focus.
  * @template {HTMLElement} T
  * @param {T} control
  * @param {() => unknown} action
  */
-export function whenUsed(control, action) {
+export function onActivate(control, action) {
   control.addEventListener(control instanceof HTMLFormElement ? "submit" : "click", (event) => {
     event.preventDefault();
     if (control.ariaDisabled === "true" || control.querySelector("[aria-disabled=true]")) return;
-    tell("");
-    attempt(action);
+    showMessage("");
+    runAndShowErrors(action);
   });
   return control;
 }
 
-/** @param {string} text @param {() => unknown} action @param {Attributes} attributes */
+/**
+ * Returns a new button that runs an action, as onActivate describes.
+ * @param {string} text
+ * @param {() => unknown} action
+ * @param {Attributes} attributes
+ */
 export function button(text, action, attributes = {}) {
-  return whenUsed(html("button", attributes, text), action);
+  return onActivate(html("button", attributes, text), action);
 }
 
-/** @param {string} name @param {string} value */
-export function tile(name, value) {
+/**
+ * Returns a tile that shows one named figure, for a <dl>.
+ * @param {string} name
+ * @param {string} value
+ */
+export function statTile(name, value) {
   return html("div", {}, html("dt", {}, name), html("dd", {}, value));
 }
 
-/** @param {unknown} failure */
-export function reasonOf(failure) {
-  return failure instanceof Error ? failure.message : `${failure}`;
-}
-
-/** @param {string} text */
-export function sentence(text) {
-  return text.charAt(0).toUpperCase() + text.slice(1);
-}
-
-/** Cut to hundredths, as cubers do. @param {number} ms */
-export function seconds(ms) {
-  return (Math.floor(ms / 10) / 100).toFixed(2);
-}
-
-/** @param {number} ms @returns {Promise<void>} */
-export function pause(ms) {
+/**
+ * Returns a promise that resolves after this time.
+ * @param {number} ms
+ * @returns {Promise<void>}
+ */
+export function sleep(ms) {
   return new Promise((resolve) => setTimeout(resolve, ms));
 }

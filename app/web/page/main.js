@@ -1,6 +1,9 @@
-// The console. It shows what the service says, and passes on what the user asks for.
-import { byId, field } from "./dom.js";
-import { announce, stayConnected } from "./link.js";
+// The console's entry point: it sets up every screen, switches between them, and connects.
+//
+// The page only shows what the service says, and passes on what the user asks for.
+import { stayConnected } from "./connection.js";
+import { byId, fieldById } from "./dom.js";
+import { emit } from "./events.js";
 import { setUpPrompts } from "./prompts.js";
 import { setUpRobot } from "./robot.js";
 import { setUpCalibrate } from "./screens/calibrate.js";
@@ -9,8 +12,9 @@ import { setUpJog } from "./screens/jog.js";
 import { setUpRun } from "./screens/run.js";
 import { setUpSimulator } from "./screens/simulator.js";
 
-// A token comes after the #, which a browser sends nowhere.
-function route() {
+// The part of the address after # names the screen. It can bring a token instead, since a browser
+// sends that part nowhere.
+function showScreenOfAddress() {
   const token = new URLSearchParams(location.hash.slice(1)).get("token");
   if (token) {
     localStorage.setItem("token", token);
@@ -26,19 +30,19 @@ function route() {
   }
   document.title = `${chosen.textContent} · fourfold`;
   requestAnimationFrame(() => scrollTo(0, 0));
-  announce({ event: "screen", name: chosen.hash.slice(1) });
+  emit({ event: "screen", name: chosen.hash.slice(1) });
 }
 
 function applyPreferences() {
-  localStorage.setItem("letters", `${field("letters").checked}`);
-  localStorage.setItem("theme", field("theme").value);
-  document.body.classList.toggle("letters", field("letters").checked);
-  document.documentElement.dataset.theme = field("theme").value;
-  announce({ event: "looks" });
+  localStorage.setItem("letters", `${fieldById("letters").checked}`);
+  localStorage.setItem("theme", fieldById("theme").value);
+  document.body.classList.toggle("letters", fieldById("letters").checked);
+  document.documentElement.dataset.theme = fieldById("theme").value;
+  emit({ event: "preferences" });
 }
 
-field("letters").checked = localStorage.getItem("letters") !== "false";
-field("theme").value = localStorage.getItem("theme") ?? "";
+fieldById("letters").checked = localStorage.getItem("letters") !== "false";
+fieldById("theme").value = localStorage.getItem("theme") ?? "";
 for (const id of ["letters", "theme"]) byId(id).addEventListener("change", applyPreferences);
 applyPreferences();
 setUpRobot();
@@ -48,6 +52,6 @@ setUpJog();
 setUpCalibrate();
 setUpHistory();
 setUpSimulator();
-addEventListener("hashchange", route);
-route();
+addEventListener("hashchange", showScreenOfAddress);
+showScreenOfAddress();
 stayConnected();

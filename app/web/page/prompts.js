@@ -1,12 +1,14 @@
-// The service's questions, on whichever screen is open.
-import { button, byId, html, sentence, setText } from "./dom.js";
-import { announce, ask, call, on, untilStop } from "./link.js";
+// The banner that shows the service's questions, on whichever screen is open.
+import { abortOnStop, callInSession, callWithoutSession } from "./connection.js";
+import { button, byId, html, setText } from "./dom.js";
+import { emit, on } from "./events.js";
+import { capitalise } from "./format.js";
 import { robot } from "./robot.js";
 
-/** @typedef {import("./link.js").Message} Message */
+/** @typedef {import("./connection.js").Message} Message */
 
-/** @type {Record<string, [string, string]>} The words for one that brings none, and its button. */
-const WORDS = {
+/** @type {Record<string, [string, string]>} By kind of prompt: its text, and its button's. */
+const DEFAULT_TEXTS = {
   start: ["Armed. Keep your hands clear.", "Start"],
   release: ["Hold the cube: the arms will open.", "Open the arms"],
   grip: [
@@ -18,81 +20,108 @@ const WORDS = {
 const NUDGES = [-100, -10, -1, 1, 10, 100];
 
 /** @type {Message | null} */
-let open = null;
-let nextStep = "";
-let lastUsed = "";
+let openPrompt = null;
+let nextStepText = "";
+let lastButtonText = "";
 let correctedState = () => "";
 
-/** @param {() => string} source Gives the cube as the user has left it. */
-export function takeCorrectionsFrom(source) {
+/**
+ * Sets the function that returns the scanned state with the user's corrections, which answers a
+ * `cube` prompt.
+ * @param {() => string} source
+ */
+export function setCorrectionSource(source) {
   correctedState = source;
 }
 
-function close() {
-  if (!open) return;
-  open = null;
+function closePrompt() {
+  if (!openPrompt) return;
+  openPrompt = null;
   byId("prompt").hidden = true;
-  announce({ event: "answered" });
+  emit({ event: "answered" });
 }
 
-/** @param {string} text @param {() => unknown} value @param {boolean} isMain */
-function answer(text, value, isMain = true) {
+/**
+ * Returns a button that answers the open prompt with what `value` then returns.
+ * @param {string} text
+ * @param {() => unknown} value
+ * @param {boolean} isPrimary
+ */
+function answerButton(text, value, isPrimary = true) {
   return button(
     text,
     async () => {
-      const question = open;
-      lastUsed = text;
+      const question = openPrompt;
+      lastButtonText = text;
       await (question?.prompt === "start"
-        ? ask("start", {}, untilStop())
-        : call("answer", { value: value() }, untilStop()));
-      if (open === question) close();
+        ? callWithoutSession("start", {}, abortOnStop())
+        : callInSession("answer", { value: value() }, abortOnStop()));
+      if (openPrompt === question) closePrompt();
     },
-    isMain ? { class: "primary" } : {},
+    isPrimary ? { class: "primary" } : {},
   );
 }
 
-/** @param {string} kind */
-function answersTo(kind) {
-  if (kind !== "start" && !robot.isOurs) return [html("em", {}, "Another client answers this.")];
+/**
+ * Returns the controls for a kind of prompt.
+ * @param {string} kind
+ */
+function answerButtons(kind) {
+  if (kind !== "start" && !robot.ownsCommand)
+    return [html("em", {}, "Another client answers this.")];
   if (kind === "yes_or_no")
-    return [answer("No", () => false, false), answer("Yes", () => true, false)];
-  if (kind === "cube") return [answer("Solve this cube", correctedState)];
-  if (kind !== "nudge") return [answer(WORDS[kind]?.[1] ?? "Done", () => 0)];
-  const nudges = NUDGES.map((by) => answer(by > 0 ? `+${by}` : `−${-by}`, () => by, false));
-  return [...nudges, answer("It is right", () => 0)];
+    return [answerButton("No", () => false, false), answerButton("Yes", () => true, false)];
+  if (kind === "cube") return [answerButton("Solve this cube", correctedState)];
+  if (kind !== "nudge") return [answerButton(DEFAULT_TEXTS[kind]?.[1] ?? "Done", () => 0)];
+  const nudges = NUDGES.map((by) => answerButton(by > 0 ? `+${by}` : `−${-by}`, () => by, false));
+  return [...nudges, answerButton("It is right", () => 0)];
 }
 
 /** @param {Message} event */
-function show(event) {
+function showPrompt(event) {
   const kind = event.prompt;
-  const words = kind === "step" && nextStep ? nextStep : (event.message ?? WORDS[kind]?.[0]);
-  const more = kind === "nudge" ? ". Plus is clockwise, or inwards." : "";
-  const answers = answersTo(kind);
-  open = event;
-  setText(byId("prompt-text"), sentence(words ?? "The robot is waiting for an answer.") + more);
+  const text =
+    kind === "step" && nextStepText ? nextStepText : (event.message ?? DEFAULT_TEXTS[kind]?.[0]);
+  const hint = kind === "nudge" ? ". Plus is clockwise, or inwards." : "";
+  const answers = answerButtons(kind);
+  openPrompt = event;
+  setText(byId("prompt-text"), capitalise(text ?? "The robot is waiting for an answer.") + hint);
   byId("prompt-answers").replaceChildren(...answers);
   byId("prompt").hidden = false;
   // A key that is still down must not answer a new kind of question, so only a repeat gets focus.
-  const again = kind === "nudge" || kind === "step";
-  const focused = again && answers.find((each) => each.textContent === lastUsed);
+  const mayRepeat = kind === "nudge" || kind === "step";
+  const focused = mayRepeat && answers.find((each) => each.textContent === lastButtonText);
   byId("prompt").tabIndex = -1;
-  if (robot.isOurs) (focused || byId("prompt")).focus();
+  if (robot.ownsCommand) (focused || byId("prompt")).focus();
 }
 
-/** @param {Message} event */
+/**
+ * Keeps the text of the next step of a step-by-step jog, for its prompt.
+ * @param {Message} event
+ */
 function describeStep(event) {
   const actions = event.actions.map((/** @type {Message} */ action) =>
     "slide" in action
       ? `${action.arm} slides to ${action.slide}`
       : `${action.arm} turns ${90 * action.turn}°`,
   );
-  nextStep = `Step ${event.index} of ${event.count}: ${actions.join(", ")}.`;
+  nextStepText = `Step ${event.index} of ${event.count}: ${actions.join(", ")}.`;
 }
 
+/**
+ * Shows a prompt that this tab has missed. A status has no text, and may be ahead of the events, so
+ * this tab's own prompts are left to come as events.
+ * @param {Message} status
+ */
+function followStatus(status) {
+  if (!status.prompt) closePrompt();
+  else if (!openPrompt && !robot.ownsCommand) showPrompt(status);
+}
+
+/** Makes the banner follow the service's prompts. Call it once. */
 export function setUpPrompts() {
-  on("prompt", show);
+  on("prompt", showPrompt);
   on("next", describeStep);
-  // A status has no words, and may be ahead of the events. This tab's own questions come as events.
-  on("beat", (status) => (status.prompt ? open || robot.isOurs || show(status) : close()));
-  for (const name of ["step", "countdown", "doing", "end", "lost"]) on(name, close);
+  on("heartbeat", followStatus);
+  for (const name of ["step", "countdown", "doing", "end", "lost"]) on(name, closePrompt);
 }

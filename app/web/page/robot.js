@@ -1,99 +1,110 @@
-// What the robot is doing, as the header and the banners show it, and the way to give it commands.
-import { attempt, byId, field, setText, tell, whenUsed } from "./dom.js";
-import { announce, call, on, reconnect, sendStop, untilStop } from "./link.js";
+// The robot's status, as the header and the banners show it; running commands; and the Stop button.
+import { abortOnStop, callInSession, reconnect, sendStop } from "./connection.js";
+import { byId, fieldById, onActivate, runAndShowErrors, setText, showMessage } from "./dom.js";
+import { emit, on } from "./events.js";
 
-/** @typedef {import("./link.js").Message} Message */
+/** @typedef {import("./connection.js").Message} Message */
 
+/** What the page knows of the robot. The event `robot-status` follows a new status. */
 export const robot = {
   /** @type {Message} */
   status: {},
   isConnected: false,
   /** Whether the command that is running is this tab's. */
-  isOurs: false,
+  ownsCommand: false,
 };
 
-/** Marks every control that starts a command, also new ones. */
-export function markControls() {
-  const isIdle = robot.isConnected && !robot.status.busy && !robot.isOurs;
+/**
+ * Enables the controls that start a command, which have `data-idle`, if the robot is idle, and
+ * disables them otherwise. Call it after adding such a control.
+ */
+export function updateControls() {
+  const isIdle = robot.isConnected && !robot.status.busy && !robot.ownsCommand;
   for (const control of document.querySelectorAll("[data-idle]"))
     control.ariaDisabled = `${!isIdle}`;
 }
 
-function show() {
+function showStatus() {
   const { rig, puzzle, simulated, state, busy, reason, version } = robot.status;
   const needsHoming = state === "stopped" || state === "unknown";
   const name = `${simulated ? "Simulated " : ""}${rig} · ${puzzle}`;
-  const doing = busy ? `busy with ${busy}` : state;
-  setText(byId("status"), robot.isConnected && rig ? `${name} · ${doing}` : "Not connected");
-  byId("status").classList.toggle("troubled", !robot.isConnected || (needsHoming && !busy));
+  const activity = busy ? `busy with ${busy}` : state;
+  setText(byId("status"), robot.isConnected && rig ? `${name} · ${activity}` : "Not connected");
+  byId("status").classList.toggle("bad", !robot.isConnected || (needsHoming && !busy));
   byId("homing").hidden = !robot.isConnected || !needsHoming || Boolean(busy);
   byId("home-again").hidden = state !== "stopped";
   byId("home-elsewhere").hidden = state !== "unknown";
   setText(byId("homing-why"), reason ?? "");
   setText(byId("version"), version ? `fourfold ${version}` : "");
-  markControls();
-  announce({ event: "change" });
+  updateControls();
+  emit({ event: "robot-status" });
 }
 
-/** @param {Message} news */
-function update(news) {
-  robot.status = { ...robot.status, ...news };
-  show();
+/** @param {Message} changes */
+function updateStatus(changes) {
+  robot.status = { ...robot.status, ...changes };
+  showStatus();
 }
 
-/** @param {string} method @param {Message} params */
-export async function command(method, params = {}) {
-  robot.isOurs = true;
-  markControls();
+/**
+ * Runs a command that can move the robot, with the controls disabled meanwhile. Returns its result,
+ * or rejects with its error.
+ * @param {string} method
+ * @param {Message} params
+ */
+export async function runCommand(method, params = {}) {
+  robot.ownsCommand = true;
+  updateControls();
   try {
-    return await call(method, params, untilStop());
+    return await callInSession(method, params, abortOnStop());
   } finally {
-    robot.isOurs = false;
-    markControls();
+    robot.ownsCommand = false;
+    updateControls();
   }
 }
 
 async function stop() {
   const result = await sendStop();
-  if (!result) tell("The stop did not reach the robot. Use its switch.", true);
-  else if (!result.stopped) tell("The robot was at rest.");
+  if (!result) showMessage("The stop did not reach the robot. Use its switch.", true);
+  else if (!result.stopped) showMessage("The robot was at rest.");
 }
 
-/** @param {"connected" | "lost" | "locked"} how @param {string} why */
-function setConnection(how, why = "") {
-  robot.isConnected = how === "connected";
-  byId("lost").hidden = how !== "lost";
-  byId("token-form").hidden = how !== "locked";
+/** @param {"connected" | "lost" | "token-needed"} connection @param {string} why */
+function setConnection(connection, why = "") {
+  robot.isConnected = connection === "connected";
+  byId("lost").hidden = connection !== "lost";
+  byId("token-form").hidden = connection !== "token-needed";
   setText(byId("lost-why"), why && `(${why})`);
   document.body.classList.toggle("lost", !robot.isConnected);
-  show();
+  showStatus();
 }
 
+/** Wires up Stop, the banners and the status in the header. Call it once. */
 export function setUpRobot() {
-  // A press counts before it is let go, and a click is for the keyboard.
+  // Stop acts as soon as it is pressed. A click with no `detail` came from the keyboard.
   byId("stop").addEventListener("pointerdown", stop);
   byId("stop").addEventListener("click", (event) => event.detail || stop());
   addEventListener("keydown", (event) => event.key === "Escape" && !event.repeat && stop(), true);
-  whenUsed(byId("message-close"), () => {});
-  whenUsed(byId("home-again"), () => command("home"));
-  whenUsed(byId("token-form"), () => {
-    localStorage.setItem("token", field("token").value.trim());
+  onActivate(byId("message-close"), () => {}); // any activation hides the message
+  onActivate(byId("home-again"), () => runCommand("home"));
+  onActivate(byId("token-form"), () => {
+    localStorage.setItem("token", fieldById("token").value.trim());
     reconnect();
   });
   on("connected", () =>
-    attempt(async () => {
-      robot.status = await call("status");
+    runAndShowErrors(async () => {
+      robot.status = await callInSession("status");
       setConnection("connected");
-      announce({ ...(await call("pose")), event: "motion", ms: 0 });
-      announce({ event: "ready" });
+      emit({ ...(await callInSession("pose")), event: "motion", ms: 0 });
+      emit({ event: "ready" });
     }),
   );
   on("lost", (event) => setConnection("lost", event.why));
-  on("locked", () => setConnection("locked"));
-  on("beat", (status) => update({ reason: "", arms: null, ...status }));
-  on("status", (status) => update({ reason: "", arms: null, ...status }));
-  on("begin", (event) => update({ busy: event.method }));
-  on("end", () => update({ busy: null }));
-  on("notice", (event) => tell(event.message, true));
-  markControls();
+  on("token-needed", () => setConnection("token-needed"));
+  on("heartbeat", (status) => updateStatus({ reason: "", arms: null, ...status }));
+  on("status", (status) => updateStatus({ reason: "", arms: null, ...status }));
+  on("begin", (event) => updateStatus({ busy: event.method }));
+  on("end", () => updateStatus({ busy: null }));
+  on("notice", (event) => showMessage(event.message, true));
+  updateControls();
 }

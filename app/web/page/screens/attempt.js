@@ -1,103 +1,121 @@
-// One attempt of the history: its replay, its timeline, its frames and their check.
-import { byId, field, html, seconds, sentence, setText, whenUsed } from "../dom.js";
-import { ask, Failure } from "../link.js";
+// The History screen's panel for one attempt: its replay, its timeline, its frames and their check.
+import { callWithoutSession, ServiceError } from "../connection.js";
+import { byId, fieldById, html, onActivate, setText } from "../dom.js";
+import { capitalise, formatSeconds } from "../format.js";
 import { timelineChart } from "../view/charts.js";
-import { Stage } from "../view/stage.js";
+import { Viewer } from "../view/viewer.js";
 
-/** @typedef {import("../link.js").Message} Message */
+/** @typedef {import("../connection.js").Message} Message */
 
-const stage = new Stage(byId("replay-view"));
+const viewer = new Viewer(byId("replay-view"));
 /** @type {Message[]} */
 let keyframes = [];
 let shownId = 0;
-let frame = 0;
+let animationFrame = 0;
 
-/** @param {number} ms */
+/**
+ * Shows the replay at this time.
+ * @param {number} ms
+ */
 function seek(ms) {
-  let [index, left] = [0, ms];
-  while (index + 1 < keyframes.length && left >= keyframes[index].ms) left -= keyframes[index++].ms;
-  if (keyframes.length) stage.hold(keyframes[index], left);
-  field("replay-at").value = `${ms}`;
-  setText(byId("replay-shown"), seconds(ms));
+  let [index, remainingMs] = [0, ms];
+  while (index + 1 < keyframes.length && remainingMs >= keyframes[index].ms)
+    remainingMs -= keyframes[index++].ms;
+  if (keyframes.length) viewer.showStill(keyframes[index], remainingMs);
+  fieldById("replay-at").value = `${ms}`;
+  setText(byId("replay-shown"), formatSeconds(ms));
 }
 
-function halt() {
-  cancelAnimationFrame(frame);
-  frame = 0;
+function pauseReplay() {
+  cancelAnimationFrame(animationFrame);
+  animationFrame = 0;
   setText(byId("replay"), "Replay");
 }
 
-function replay() {
-  const end = Number(field("replay-at").max);
-  const from = Number(field("replay-at").value);
-  const since = performance.now() - (end - from < 20 ? 0 : from);
+function startReplay() {
+  const endMs = Number(fieldById("replay-at").max);
+  const fromMs = Number(fieldById("replay-at").value);
+  const startedAt = performance.now() - (endMs - fromMs < 20 ? 0 : fromMs);
   setText(byId("replay"), "Pause");
   (function advance() {
-    const ms = Math.min(end, performance.now() - since);
+    const ms = Math.min(endMs, performance.now() - startedAt);
     seek(ms);
-    if (ms < end) frame = requestAnimationFrame(advance);
-    else halt();
+    if (ms < endMs) animationFrame = requestAnimationFrame(advance);
+    else pauseReplay();
   })();
 }
 
-/** One at a time, which leaves the service free for others. @param {number} id */
+/**
+ * Fetches an attempt's frames one at a time, which leaves the service free for others.
+ * @param {number} id
+ */
 async function showFrames(id) {
-  const { frames } = await ask("frames", { id });
+  const { frames } = await callWithoutSession("frames", { id });
   if (id !== shownId) return;
   byId("frames").replaceChildren(
     ...(frames.length ? [] : [html("p", { class: "hint" }, "Its frames were not kept.")]),
   );
   for (let picture = 0; picture < frames.length; picture++) {
-    const { jpeg, look, at } = (await ask("frames", { id, picture })).frames[picture];
+    const { jpeg, look, at } = (await callWithoutSession("frames", { id, picture })).frames[
+      picture
+    ];
     if (id !== shownId) return;
     byId("frames").append(
       html(
         "figure",
         {},
         html("img", { src: `data:image/jpeg;base64,${jpeg}`, alt: `Frame ${picture + 1}` }),
-        html("figcaption", {}, `look ${look} · ${seconds(at)} s`),
+        html("figcaption", {}, `look ${look} · ${formatSeconds(at)} s`),
       ),
     );
   }
 }
 
+/** Stops any replay, and hides the panel. */
 export function hideAttempt() {
-  halt();
+  pauseReplay();
   shownId = 0;
   byId("detail").hidden = true;
 }
 
-/** @param {number} id */
+/**
+ * Fetches an attempt, and shows it in the panel. Returns a promise that resolves when its frames
+ * have loaded, or another attempt has taken its place.
+ * @param {number} id
+ */
 export async function showAttempt(id) {
   if (id === shownId) return;
-  halt();
+  pauseReplay();
   shownId = id;
-  const [record, film] = await Promise.all([ask("history", { id }), ask("film", { id })]);
+  const [record, film] = await Promise.all([
+    callWithoutSession("history", { id }),
+    callWithoutSession("film", { id }),
+  ]);
   if (id !== shownId) return;
-  const late = (record.groups ?? []).map(
+  const latenessMs = (record.groups ?? []).map(
     (/** @type {Message} */ group) => group.actual_ms - group.planned_ms,
   );
+  const time = record.solved ? `${formatSeconds(record.ms.total)} s` : "DNF";
   keyframes = film.keyframes;
   byId("detail").hidden = false;
-  setText(
-    byId("detail-title"),
-    `Attempt ${id} · ${record.solved ? `${seconds(record.ms.total)} s` : "DNF"} · ${record.kind} · ${record.rig}`,
-  );
-  setText(byId("detail-note"), sentence(record.reason ?? ""));
+  setText(byId("detail-title"), `Attempt ${id} · ${time} · ${record.kind} · ${record.rig}`);
+  setText(byId("detail-note"), capitalise(record.reason ?? ""));
   setText(
     byId("lateness"),
-    late.length ? `the worst group took ${Math.max(0, ...late).toFixed(1)} ms longer` : "",
+    latenessMs.length
+      ? `the worst group took ${Math.max(0, ...latenessMs).toFixed(1)} ms longer`
+      : "",
   );
   byId("checks").replaceChildren();
   byId("timeline").replaceChildren(...timelineChart(record, byId("timeline").clientWidth));
-  field("replay-at").max = `${keyframes.reduce((sum, keyframe) => sum + keyframe.ms, 0)}`;
+  fieldById("replay-at").max = `${keyframes.reduce((sum, keyframe) => sum + keyframe.ms, 0)}`;
   seek(0);
   await showFrames(id);
 }
 
 async function verify() {
-  const { checks } = await ask("verify", { id: shownId }).catch((failure) => {
-    if (failure instanceof Failure && failure.result) return failure.result;
+  const { checks } = await callWithoutSession("verify", { id: shownId }).catch((failure) => {
+    if (failure instanceof ServiceError && failure.result) return failure.result;
     throw failure;
   });
   byId("checks").replaceChildren(
@@ -105,17 +123,18 @@ async function verify() {
       html(
         "li",
         passed ? {} : { class: "reason" },
-        passed ? `✓ ${sentence(check)}` : `✗ ${sentence(check)}: ${reason}`,
+        passed ? `✓ ${capitalise(check)}` : `✗ ${capitalise(check)}: ${reason}`,
       ),
     ),
   );
 }
 
+/** Wires up the panel's controls. Call it once. */
 export function setUpAttempt() {
-  whenUsed(byId("replay"), () => (frame ? halt() : replay()));
-  whenUsed(byId("verify"), verify);
+  onActivate(byId("replay"), () => (animationFrame ? pauseReplay() : startReplay()));
+  onActivate(byId("verify"), verify);
   byId("replay-at").addEventListener("input", () => {
-    halt();
-    seek(Number(field("replay-at").value));
+    pauseReplay();
+    seek(Number(fieldById("replay-at").value));
   });
 }

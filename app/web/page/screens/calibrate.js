@@ -1,10 +1,12 @@
-// The guided steps. Their questions come as prompts.
-import { attempt, button, byId, field, html, sentence, whenUsed } from "../dom.js";
-import { ask, on } from "../link.js";
-import { command, markControls, robot } from "../robot.js";
+// The Calibrate screen: the guided steps and their results. Their questions come as prompts.
+import { callWithoutSession } from "../connection.js";
+import { button, byId, fieldById, html, onActivate, runAndShowErrors } from "../dom.js";
+import { on } from "../events.js";
+import { capitalise } from "../format.js";
+import { robot, runCommand, updateControls } from "../robot.js";
 import { showCameras } from "../view/camera.js";
 
-/** @typedef {import("../link.js").Message} Message */
+/** @typedef {import("../connection.js").Message} Message */
 
 const LOG_LINES_MAX = 200;
 const STEPS = {
@@ -17,28 +19,35 @@ const STEPS = {
 
 /** @param {Message} params */
 function calibrate(params) {
-  return command("calibrate", {
-    mains: field("mains").value,
-    ceiling: Number(field("ceiling").value),
+  return runCommand("calibrate", {
+    mains: fieldById("mains").value,
+    ceiling: Number(fieldById("ceiling").value),
     ...params,
   });
 }
 
-/** @param {unknown} value @returns {string} */
-function inWords(value) {
-  if (Array.isArray(value)) return value.map(inWords).join(" ");
+/**
+ * Returns any JSON value as short text.
+ * @param {unknown} value
+ * @returns {string}
+ */
+function describe(value) {
+  if (Array.isArray(value)) return value.map(describe).join(" ");
   if (typeof value === "boolean") return value ? "yes" : "no";
   if (typeof value === "number") return `${Math.round(100 * value) / 100}`;
   if (!value || typeof value !== "object") return `${value}`;
   return Object.entries(value)
-    .map(
-      ([name, own]) =>
-        `${name.replaceAll("_", " ")} ${own?.constructor === Object ? `(${inWords(own)})` : inWords(own)}`,
-    )
+    .map(([name, part]) => {
+      const text = part?.constructor === Object ? `(${describe(part)})` : describe(part);
+      return `${name.replaceAll("_", " ")} ${text}`;
+    })
     .join(", ");
 }
 
-/** @param {Message} result */
+/**
+ * Marks a step as done, and lists what it found.
+ * @param {Message} result
+ */
 function showResult({ step, found }) {
   const item = byId(`step-${step}`);
   const rows = Object.entries(found)
@@ -47,8 +56,8 @@ function showResult({ step, found }) {
       html(
         "tr",
         {},
-        html("th", {}, sentence(name.replaceAll("_", " "))),
-        html("td", {}, inWords(value)),
+        html("th", {}, capitalise(name.replaceAll("_", " "))),
+        html("td", {}, describe(value)),
       ),
     );
   item.className = "done";
@@ -62,11 +71,11 @@ function showResult({ step, found }) {
       html("table", {}, ...rows),
     ),
   );
-  if (step === "colours") attempt(showPlot);
+  if (step === "colours") runAndShowErrors(showPlot);
 }
 
 async function showPlot() {
-  const plot = await ask("colour-plot");
+  const plot = await callWithoutSession("colour-plot");
   byId("no-plot").hidden = Boolean(plot);
   byId("plot").hidden = !plot;
   if (plot) byId("plot").setAttribute("src", `data:image/png;base64,${plot.png}`);
@@ -75,11 +84,12 @@ async function showPlot() {
 /** @param {string} text */
 function log(text) {
   const list = byId("calibrate-log");
-  list.append(html("li", {}, sentence(text)));
+  list.append(html("li", {}, capitalise(text)));
   if (list.childElementCount > LOG_LINES_MAX) list.firstElementChild?.remove();
   list.scrollTop = list.scrollHeight;
 }
 
+/** Builds the Calibrate screen, and wires it up. Call it once. */
 export function setUpCalibrate() {
   byId("steps").append(
     ...Object.entries(STEPS).map(([step, purpose], index) =>
@@ -93,7 +103,7 @@ export function setUpCalibrate() {
           html(
             "div",
             { class: "grow" },
-            html("h2", {}, sentence(step)),
+            html("h2", {}, capitalise(step)),
             html("p", { class: "hint" }, purpose),
           ),
           button("Run", () => calibrate({ step }), {
@@ -104,8 +114,8 @@ export function setUpCalibrate() {
       ),
     ),
   );
-  markControls();
-  whenUsed(byId("calibrate-all"), () => calibrate({}));
+  updateControls();
+  onActivate(byId("calibrate-all"), () => calibrate({}));
   showCameras(byId("calibrate-camera"), true);
   on("doing", (event) => log(event.message));
   on("result", (event) => event.result.step && showResult(event.result));
@@ -114,5 +124,8 @@ export function setUpCalibrate() {
     (event) => event.method === "calibrate" && log(event.error?.message ?? "Calibration is done."),
   );
   on("connected", () => showPlot().catch(() => {}));
-  on("screen", (event) => event.name === "calibrate" && robot.isConnected && attempt(showPlot));
+  on(
+    "screen",
+    (event) => event.name === "calibrate" && robot.isConnected && runAndShowErrors(showPlot),
+  );
 }

@@ -1,38 +1,42 @@
-// Times and averages, and the list of attempts.
-import { attempt, button, byId, field, html, seconds, tile, whenUsed } from "../dom.js";
-import { ask, on } from "../link.js";
+// The History screen: times and averages, and the list of attempts.
+import { callWithoutSession } from "../connection.js";
+import { button, byId, fieldById, html, onActivate, runAndShowErrors, statTile } from "../dom.js";
+import { on } from "../events.js";
+import { formatSeconds } from "../format.js";
 import { robot } from "../robot.js";
 import { sharesChart, timesChart } from "../view/charts.js";
 import { hideAttempt, setUpAttempt, showAttempt } from "./attempt.js";
 
-/** @typedef {import("../link.js").Message} Message */
+/** @typedef {import("../connection.js").Message} Message */
 
-const LISTED = 200;
+const ATTEMPTS_LISTED = 200;
 
-/** Until the user chooses, the service shows those like the latest attempt. */
-let choice = {};
+/** The kind and the puzzle to list. While it is empty, the service takes the latest attempt's. */
+let filter = {};
 /** @type {Message[]} */
 let records = [];
-let chosenId = 0;
+let selectedId = 0;
 
 /** @param {number | string | undefined} ms */
-function timeOf(ms) {
-  return typeof ms === "number" ? seconds(ms) : (ms ?? "–");
+function formatTime(ms) {
+  return typeof ms === "number" ? formatSeconds(ms) : (ms ?? "–");
 }
 
 /** @param {number} id */
-async function choose(id) {
-  chosenId = id;
+async function selectAttempt(id) {
+  selectedId = id;
   for (const each of byId("attempts").querySelectorAll("button"))
     each.ariaPressed = `${each.textContent === `${id}`}`;
   await showAttempt(id);
 }
 
 function drawChart() {
-  const holder = byId("times-chart");
-  if (holder.clientWidth)
-    holder.replaceChildren(
-      ...timesChart(records, holder.clientWidth, (id) => attempt(() => choose(id))),
+  const container = byId("times-chart");
+  if (container.clientWidth)
+    container.replaceChildren(
+      ...timesChart(records, container.clientWidth, (id) =>
+        runAndShowErrors(() => selectAttempt(id)),
+      ),
     );
 }
 
@@ -40,11 +44,11 @@ function drawChart() {
 function rowOf({ id, solved, ms, length, armed_at: at }) {
   const when = new Date(at).toLocaleString([], { dateStyle: "short", timeStyle: "short" });
   const cells = [
-    button(`${id}`, () => choose(id), {
+    button(`${id}`, () => selectAttempt(id), {
       "aria-label": `Show attempt ${id}`,
-      "aria-pressed": `${id === chosenId}`,
+      "aria-pressed": `${id === selectedId}`,
     }),
-    solved ? seconds(ms.total) : "DNF",
+    solved ? formatSeconds(ms.total) : "DNF",
     `${length || ""}`,
     when,
   ];
@@ -53,37 +57,40 @@ function rowOf({ id, solved, ms, length, armed_at: at }) {
 
 async function refresh() {
   if (byId("history").hidden || !robot.isConnected) return;
-  const summary = await ask("history", { last: LISTED, ...choice });
+  const summary = await callWithoutSession("history", { last: ATTEMPTS_LISTED, ...filter });
   const { average_of_5: five, average_of_12: twelve } = summary;
   records = summary.last;
-  field("kind").value = summary.kind;
-  field("history-puzzle").value = summary.puzzle;
+  fieldById("kind").value = summary.kind;
+  fieldById("history-puzzle").value = summary.puzzle;
   byId("figures").replaceChildren(
-    tile("Solved", `${summary.solved}/${summary.attempts}`),
-    tile("Best", timeOf(summary.best?.ms)),
-    tile("Mean", timeOf(summary.mean_ms?.total)),
-    tile("Ao5", timeOf(five?.current)),
-    tile("Best ao5", timeOf(five?.best)),
-    tile("Ao12", timeOf(twelve?.current)),
-    tile("Best ao12", timeOf(twelve?.best)),
+    statTile("Solved", `${summary.solved}/${summary.attempts}`),
+    statTile("Best", formatTime(summary.best?.ms)),
+    statTile("Mean", formatTime(summary.mean_ms?.total)),
+    statTile("Ao5", formatTime(five?.current)),
+    statTile("Best ao5", formatTime(five?.best)),
+    statTile("Ao12", formatTime(twelve?.current)),
+    statTile("Best ao12", formatTime(twelve?.best)),
   );
   drawChart();
   byId("shares").replaceChildren(...sharesChart(summary.mean_ms));
   byId("attempts").replaceChildren(...records.map(rowOf).reverse());
   if (!records.length) {
-    chosenId = 0;
+    selectedId = 0;
     hideAttempt();
-  } else if (!records.some((record) => record.id === chosenId)) {
-    await choose(records[records.length - 1].id);
+  } else if (!records.some((record) => record.id === selectedId)) {
+    await selectAttempt(records[records.length - 1].id);
   }
 }
 
-/** @param {string} format */
+/**
+ * Fetches the whole history, a page at a time, and has the browser save it.
+ * @param {string} format
+ */
 async function download(format) {
   const pages = [];
   for (let after = 0; after !== null;) {
     /** @type {Message} */
-    const page = await ask("export", { format, after });
+    const page = await callWithoutSession("export", { format, after });
     pages.push(page.text);
     after = page.next;
   }
@@ -92,15 +99,17 @@ async function download(format) {
   setTimeout(() => URL.revokeObjectURL(href), 60000);
 }
 
+/** Wires up the History screen. Call it once. */
 export function setUpHistory() {
   setUpAttempt();
   addEventListener("resize", drawChart);
   for (const id of ["kind", "history-puzzle"]) {
     byId(id).addEventListener("change", () => {
-      choice = { kind: field("kind").value, puzzle: field("history-puzzle").value };
-      attempt(refresh);
+      filter = { kind: fieldById("kind").value, puzzle: fieldById("history-puzzle").value };
+      runAndShowErrors(refresh);
     });
   }
-  for (const format of ["csv", "json"]) whenUsed(byId(`export-${format}`), () => download(format));
-  for (const name of ["screen", "ready", "armed", "end"]) on(name, () => attempt(refresh));
+  for (const format of ["csv", "json"])
+    onActivate(byId(`export-${format}`), () => download(format));
+  for (const name of ["screen", "ready", "armed", "end"]) on(name, () => runAndShowErrors(refresh));
 }

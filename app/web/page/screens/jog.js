@@ -1,121 +1,142 @@
-// A pad for each arm. The service decides what may move, and says why not.
-import { button, byId, field, html, reasonOf, sentence, setText, whenUsed } from "../dom.js";
-import { call, on } from "../link.js";
-import { command, markControls, robot } from "../robot.js";
-import { Stage } from "../view/stage.js";
+// The Jog screen: a pad of buttons for each arm.
+//
+// The service decides what may move, and says why not.
+import { callInSession } from "../connection.js";
+import { button, byId, fieldById, html, onActivate, setText } from "../dom.js";
+import { on } from "../events.js";
+import { capitalise, errorMessage } from "../format.js";
+import { robot, runCommand, updateControls } from "../robot.js";
+import { Viewer } from "../view/viewer.js";
 
-/** @typedef {import("../link.js").Message} Message */
+/** @typedef {import("../connection.js").Message} Message */
 
-const HOLD_EVERY_MS = 60;
+const HOLD_PERIOD_MS = 60;
 const HELD_DEGREES = 2;
 const HELD_STEPS = 5;
 
-let holding = 0;
-let padsOf = "";
+let holdTimer = 0;
+/** The puzzle and the arms that the pads were built for, as JSON. */
+let padsLayout = "";
 
-function letGo() {
-  clearInterval(holding);
+function releaseHold() {
+  clearInterval(holdTimer);
 }
 
-/** @param {Message} params */
+/**
+ * Runs the jog command at the chosen speed, and shows a refusal. An override of the interlock lasts
+ * for one motion of an arm.
+ * @param {Message} params
+ */
 async function jog(params) {
-  const force = params.arm && field("force").checked ? { force: true } : {};
-  if (params.arm) field("force").checked = false;
+  const force = params.arm && fieldById("force").checked ? { force: true } : {};
+  if (params.arm) fieldById("force").checked = false;
   setText(byId("interlock"), "");
   try {
-    await command("jog", { speed: Number(field("speed").value), ...force, ...params });
+    await runCommand("jog", { speed: Number(fieldById("speed").value), ...force, ...params });
   } catch (failure) {
-    setText(byId("interlock"), sentence(reasonOf(failure).replace("; --force overrides it", "")));
+    setText(
+      byId("interlock"),
+      capitalise(errorMessage(failure).replace("; --force overrides it", "")),
+    );
     byId("interlock").scrollIntoView({ block: "center" });
   }
 }
 
-/** The motion goes on only while the service keeps hearing that the button is down.
- * @param {string} text @param {string} name @param {Message} params */
-function heldButton(text, name, params) {
-  const own = html(
+/**
+ * Returns a button that jogs while it is held down. The motion goes on only while the service keeps
+ * hearing that it is.
+ * @param {string} text
+ * @param {string} name
+ * @param {Message} params
+ */
+function holdToRunButton(text, name, params) {
+  const control = html(
     "button",
     { class: "held", "data-idle": "", "aria-label": name, title: name },
     text,
   );
   function press() {
-    if (own.ariaDisabled === "true") return;
-    letGo();
-    holding = setInterval(() => call("hold").catch(() => {}), HOLD_EVERY_MS);
-    jog({ ...params, hold: true }).finally(letGo);
+    if (control.ariaDisabled === "true") return;
+    releaseHold();
+    holdTimer = setInterval(() => callInSession("hold").catch(() => {}), HOLD_PERIOD_MS);
+    jog({ ...params, hold: true }).finally(releaseHold);
   }
-  own.addEventListener("pointerdown", (event) => event.button || press());
-  own.addEventListener(
+  control.addEventListener("pointerdown", (event) => event.button || press());
+  control.addEventListener(
     "keydown",
     (event) => [" ", "Enter"].includes(event.key) && !event.repeat && press(),
   );
-  own.addEventListener("contextmenu", (event) => event.preventDefault());
+  control.addEventListener("contextmenu", (event) => event.preventDefault());
   for (const end of ["pointerup", "pointerleave", "pointercancel", "keyup", "blur"])
-    own.addEventListener(end, letGo);
-  return own;
+    control.addEventListener(end, releaseHold);
+  return control;
 }
 
-/** @param {string} arm @param {Message} state */
-function pad(arm, { part, degrees, layers }) {
+/**
+ * Returns the card with one arm's buttons.
+ * @param {string} arm
+ * @param {Message} state
+ */
+function armPad(arm, { part, degrees, layers }) {
   /** @param {string} text @param {string} name @param {Message} params */
   const key = (text, name, params) =>
     button(text, () => jog({ arm, ...params }), {
       "data-idle": "",
       "aria-label": `${arm}: ${name}`,
-      title: sentence(name),
+      title: capitalise(name),
       "data-depth": params.depth ?? "",
     });
-  const own = html(
+  const card = html(
     "div",
     { class: "card pad", id: `pad-${arm}` },
-    html("h2", {}, `${sentence(part)} ${arm} `, html("small")),
+    html("h2", {}, `${capitalise(part)} ${arm} `, html("small")),
   );
   if (degrees !== undefined) {
-    own.append(
+    card.append(
       html(
         "div",
         { class: "keys" },
         key("↺ 90°", "a quarter anticlockwise", { quarters: -1 }),
-        heldButton("↺", `${arm}: hold to turn anticlockwise`, { arm, degrees: -HELD_DEGREES }),
-        heldButton("↻", `${arm}: hold to turn clockwise`, { arm, degrees: HELD_DEGREES }),
+        holdToRunButton("↺", `${arm}: hold to turn anticlockwise`, { arm, degrees: -HELD_DEGREES }),
+        holdToRunButton("↻", `${arm}: hold to turn clockwise`, { arm, degrees: HELD_DEGREES }),
         key("↻ 90°", "a quarter clockwise", { quarters: 1 }),
       ),
     );
   }
   if (layers) {
-    own.append(
+    card.append(
       html(
         "div",
         { class: "keys" },
-        heldButton("Out", `${arm}: hold to slide out`, { arm, nudge: -HELD_STEPS }),
+        holdToRunButton("Out", `${arm}: hold to slide out`, { arm, nudge: -HELD_STEPS }),
         ...Array.from({ length: layers + 1 }, (_, depth) =>
           key(`${depth}`, `slide to depth ${depth}`, { depth }),
         ),
-        heldButton("In", `${arm}: hold to slide in`, { arm, nudge: HELD_STEPS }),
+        holdToRunButton("In", `${arm}: hold to slide in`, { arm, nudge: HELD_STEPS }),
       ),
     );
   }
-  return own;
+  return card;
 }
 
 function showArms() {
   const { puzzle, state } = robot.status;
   /** @type {[string, Message][]} */
   const arms = Object.entries(robot.status.arms ?? {});
-  const shape = JSON.stringify([
+  const layout = JSON.stringify([
     puzzle,
     arms.map(([arm, { part, layers }]) => [arm, part, layers]),
   ]);
-  if (shape !== padsOf) {
-    padsOf = shape;
-    field("home-puzzle").value = puzzle ?? "4x4x4";
+  if (layout !== padsLayout) {
+    padsLayout = layout;
+    fieldById("home-puzzle").value = puzzle ?? "4x4x4";
     byId("empty").toggleAttribute("open", state === "unknown");
-    byId("pads").replaceChildren(...arms.map(([arm, own]) => pad(arm, own)));
+    byId("pads").replaceChildren(...arms.map(([arm, armStatus]) => armPad(arm, armStatus)));
     if (!arms.length)
       byId("pads").append(
         html("p", { class: "card hint" }, "The arms can be jogged once the robot is homed."),
       );
-    markControls();
+    updateControls();
   }
   for (const [arm, { degrees, depth, slide_steps: steps }] of arms) {
     const place = [
@@ -128,26 +149,27 @@ function showArms() {
   }
 }
 
+/** Wires up the Jog screen. Call it once. */
 export function setUpJog() {
-  new Stage(byId("jog-view")).followRobot();
-  on("change", showArms);
-  for (const name of ["screen", "lost"]) on(name, letGo);
-  addEventListener("blur", letGo);
-  document.addEventListener("visibilitychange", letGo);
+  new Viewer(byId("jog-view")).followRobot();
+  on("robot-status", showArms);
+  for (const name of ["screen", "lost"]) on(name, releaseHold);
+  addEventListener("blur", releaseHold);
+  document.addEventListener("visibilitychange", releaseHold);
   byId("speed").addEventListener("input", () =>
-    setText(byId("speed-shown"), `${field("speed").value}%`),
+    setText(byId("speed-shown"), `${fieldById("speed").value}%`),
   );
-  whenUsed(byId("jog-form"), () =>
-    jog({ moves: field("jog-moves").value, "single-step": field("single-step").checked }),
+  onActivate(byId("jog-form"), () =>
+    jog({ moves: fieldById("jog-moves").value, "single-step": fieldById("single-step").checked }),
   );
-  whenUsed(byId("grip"), () => jog({ grip: true }));
-  whenUsed(byId("swap"), () => jog({ load: true }));
-  whenUsed(byId("home"), () => command("home"));
-  whenUsed(byId("home-empty"), () =>
-    command("home", {
+  onActivate(byId("grip"), () => jog({ grip: true }));
+  onActivate(byId("swap"), () => jog({ load: true }));
+  onActivate(byId("home"), () => runCommand("home"));
+  onActivate(byId("home-empty"), () =>
+    runCommand("home", {
       empty: true,
-      "by-hand": field("by-hand").checked,
-      puzzle: field("home-puzzle").value,
+      "by-hand": fieldById("by-hand").checked,
+      puzzle: fieldById("home-puzzle").value,
     }),
   );
 }

@@ -1,31 +1,41 @@
-// Six photos to a state. The page only makes them small enough to send.
-import { attempt, byId, html, reasonOf, tell } from "../dom.js";
-import { ask, Failure } from "../link.js";
+// The Simulator screen's panel that reads a state from six photos.
+//
+// The page only makes the photos small enough to send. The service reads them.
+import { callWithoutSession, ServiceError } from "../connection.js";
+import { byId, html, runAndShowErrors, showMessage } from "../dom.js";
+import { errorMessage } from "../format.js";
 import { FACES } from "../view/puzzle.js";
 
-/** @typedef {import("../link.js").Message} Message */
+/** @typedef {import("../connection.js").Message} Message */
 
-const SIDE = 900;
-const LETTERS_MAX = 115000; // of a call, with room to spare
+const SIDE_MAX_PIXELS = 900;
+const DATA_URL_MAX = 115000; // characters that fit in a call, with room to spare
 
-/** @type {Map<string, number[][]>} */
+/** @type {Map<string, number[][]>} By face: the RGB of each sticker. */
 const readings = new Map();
 
-/** @param {File} file */
-async function shrunk(file) {
+/**
+ * Returns a photo as a JPEG data URL that fits in a call.
+ * @param {File} file
+ */
+async function shrinkToDataUrl(file) {
   const bitmap = await createImageBitmap(file).catch(() => {
     throw new Error("this is not a picture that the browser can read");
   });
-  for (let scale = Math.min(1, SIDE / Math.max(bitmap.width, bitmap.height)); ; scale *= 0.85) {
+  for (
+    let scale = Math.min(1, SIDE_MAX_PIXELS / Math.max(bitmap.width, bitmap.height));
+    ;
+    scale *= 0.85
+  ) {
     const canvas = html("canvas", {
       width: Math.ceil(scale * bitmap.width),
       height: Math.ceil(scale * bitmap.height),
     });
-    const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
-    pen.imageSmoothingQuality = "high";
-    pen.drawImage(bitmap, 0, 0, canvas.width, canvas.height);
+    const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+    context.imageSmoothingQuality = "high";
+    context.drawImage(bitmap, 0, 0, canvas.width, canvas.height);
     const url = canvas.toDataURL("image/jpeg", 0.9);
-    if (url.length <= LETTERS_MAX) return url;
+    if (url.length <= DATA_URL_MAX) return url;
   }
 }
 
@@ -36,16 +46,24 @@ async function readFace(face, file, puzzle) {
   slot.classList.remove("read");
   slot.querySelector("img")?.remove();
   try {
-    const src = await shrunk(file);
+    const src = await shrinkToDataUrl(file);
     slot.prepend(html("img", { src, alt: "" }));
-    readings.set(face, (await ask("read-face", { picture: src.split(",")[1], puzzle })).rgb);
+    readings.set(
+      face,
+      (await callWithoutSession("read-face", { picture: src.split(",")[1], puzzle })).rgb,
+    );
     slot.classList.add("read");
   } catch (failure) {
-    throw new Error(`face ${face}, ${file.name}: ${reasonOf(failure)}`, { cause: failure });
+    throw new Error(`face ${face}, ${file.name}: ${errorMessage(failure)}`, { cause: failure });
   }
 }
 
-/** @param {string} face @param {File[]} files @param {string} puzzle */
+/**
+ * Reads one file as this face, or several as the faces that their names give.
+ * @param {string} face
+ * @param {File[]} files
+ * @param {string} puzzle
+ */
 async function readFiles(face, files, puzzle) {
   const names = files.map((file) =>
     files.length > 1 ? file.name.split(".")[0].toUpperCase() : face,
@@ -55,6 +73,7 @@ async function readFiles(face, files, puzzle) {
   for (const [index, file] of files.entries()) await readFace(names[index], file, puzzle);
 }
 
+/** Removes every photo, and what was read from it. */
 export function forgetPhotos() {
   readings.clear();
   for (const slot of byId("photos").children) {
@@ -63,7 +82,12 @@ export function forgetPhotos() {
   }
 }
 
-/** @param {() => string} puzzle @param {(scan: Message) => unknown} onScan Also gets a mere guess. */
+/**
+ * Builds a slot for each face's photo. Call it once. `puzzle` returns the chosen puzzle. `onScan`
+ * gets the scan when all six have been read, even if it is only a guess.
+ * @param {() => string} puzzle
+ * @param {(scan: Message) => unknown} onScan
+ */
 export function setUpPhotos(puzzle, onScan) {
   byId("photos").append(
     ...[...FACES].map((face) => {
@@ -74,19 +98,18 @@ export function setUpPhotos(puzzle, onScan) {
         "aria-label": `Photo of face ${face}`,
       });
       input.addEventListener("change", () =>
-        attempt(async () => {
+        runAndShowErrors(async () => {
           const files = [...(input.files ?? [])];
           input.value = "";
-          tell("");
+          showMessage("");
           await readFiles(face, files, puzzle());
           if (readings.size < FACES.length) return;
-          await ask("read-cube", { rgb: [...FACES].flatMap((each) => readings.get(each)) }).then(
-            onScan,
-            (failure) => {
-              if (failure instanceof Failure && failure.result) onScan(failure.result);
-              throw failure;
-            },
-          );
+          await callWithoutSession("read-cube", {
+            rgb: [...FACES].flatMap((each) => readings.get(each)),
+          }).then(onScan, (failure) => {
+            if (failure instanceof ServiceError && failure.result) onScan(failure.result);
+            throw failure;
+          });
         }),
       );
       return html("label", { id: `photo-${face}` }, html("b", {}, face), input);

@@ -1,17 +1,18 @@
-// The timer, the splits and the scan. Any viewer sees an attempt, whoever began it.
-import { byId, field, seconds, sentence, setText, tile, whenUsed } from "../dom.js";
-import { on } from "../link.js";
-import { takeCorrectionsFrom } from "../prompts.js";
-import { command, robot } from "../robot.js";
+// The Run screen: the timer, the splits and the scan. Every tab sees an attempt, whoever began it.
+import { byId, fieldById, onActivate, setText, statTile } from "../dom.js";
+import { on } from "../events.js";
+import { capitalise, formatSeconds } from "../format.js";
+import { setCorrectionSource } from "../prompts.js";
+import { robot, runCommand } from "../robot.js";
 import { showCameras } from "../view/camera.js";
 import { Net } from "../view/net.js";
-import { Stage } from "../view/stage.js";
+import { Viewer } from "../view/viewer.js";
 
-/** @typedef {import("../link.js").Message} Message */
+/** @typedef {import("../connection.js").Message} Message */
 
 const SPLITS = ["scan", "think", "move"];
 /** @type {Record<string, string>} */
-const DOINGS = {
+const STEP_LABELS = {
   scan: "Scanning",
   think: "Thinking",
   move: "Turning",
@@ -24,34 +25,38 @@ const net = new Net(byId("scan-net"));
 let splits = {};
 /** @type {{ step: string, at: number, sinceMs: number } | null} While the clock runs. */
 let running = null;
-let frame = 0;
+let animationFrame = 0;
 let puzzle = "";
 
-/** @param {string} text @param {string} mood */
-function setVerdict(text, mood = "") {
-  setText(byId("verdict"), sentence(text));
-  byId("verdict").parentElement?.setAttribute("class", `card clock ${mood}`);
+/**
+ * Sets the line above the timer. `style` is "solved", "failed" or empty.
+ * @param {string} text
+ * @param {string} style
+ */
+function showOutcome(text, style = "") {
+  setText(byId("outcome"), capitalise(text));
+  byId("outcome").parentElement?.setAttribute("class", `card clock ${style}`);
 }
 
-/** @param {Record<string, number>} times @param {string} now */
-function showSplits(times, now = "") {
+/** @param {Record<string, number>} times @param {string} currentStep */
+function showSplits(times, currentStep = "") {
   byId("splits").replaceChildren(
     ...SPLITS.map((name) => {
-      const own = tile(sentence(name), name in times ? seconds(times[name]) : "–");
-      own.classList.toggle("now", name === now);
-      return own;
+      const tile = statTile(capitalise(name), name in times ? formatSeconds(times[name]) : "–");
+      tile.classList.toggle("now", name === currentStep);
+      return tile;
     }),
   );
 }
 
-// The page only counts on from the service's last word.
-function tick() {
-  cancelAnimationFrame(frame);
+// The service gives the time at each step. The page only counts on from there.
+function updateTimer() {
+  cancelAnimationFrame(animationFrame);
   if (!running) return;
   const ms = performance.now() - running.sinceMs;
-  setText(byId("timer"), seconds(running.at + ms));
+  setText(byId("timer"), formatSeconds(running.at + ms));
   showSplits({ ...splits, [running.step]: (splits[running.step] ?? 0) + ms }, running.step);
-  frame = requestAnimationFrame(tick);
+  animationFrame = requestAnimationFrame(updateTimer);
 }
 
 /** @param {Message} event */
@@ -61,11 +66,11 @@ function onStep({ step, at_ms: at, solution }) {
     step === "confirm"
       ? null
       : { step: step === "recover" ? "scan" : step, at, sinceMs: performance.now() };
-  setVerdict(DOINGS[step]);
-  setText(byId("timer"), seconds(at));
+  showOutcome(STEP_LABELS[step]);
+  setText(byId("timer"), formatSeconds(at));
   showSplits(splits);
   if (solution) setText(byId("solution"), solution);
-  tick();
+  updateTimer();
 }
 
 /** @param {Message} result Of a run, or an attempt's record. */
@@ -88,11 +93,11 @@ function onResult({
     recoveries && `recoveries: ${recoveries}`,
   ];
   running = null;
-  setVerdict(
+  showOutcome(
     solved ? `Solved · ${notes.filter(Boolean).join(" · ")}` : reason,
     solved ? "solved" : "failed",
   );
-  setText(byId("timer"), solved ? seconds(ms.total) : "DNF");
+  setText(byId("timer"), solved ? formatSeconds(ms.total) : "DNF");
   setText(byId("solution"), solution ?? "");
   showSplits(ms);
 }
@@ -106,7 +111,7 @@ function showScan({ state, doubtful, confidence }, isEditable) {
   setText(byId("scan-note"), isEditable ? `${doubts} · tap a sticker to correct it` : doubts);
 }
 
-function clear() {
+function clearScreen() {
   splits = {};
   net.show("?".repeat(6 * parseInt(puzzle || "4") ** 2));
   for (const id of ["scan-note", "solution"]) setText(byId(id), "");
@@ -114,11 +119,11 @@ function clear() {
   showSplits({});
 }
 
-function onChange() {
+function onRobotStatus() {
   byId("twin-puzzle").hidden = !robot.status.simulated;
   if (!robot.status.puzzle || robot.status.puzzle === puzzle) return;
-  puzzle = field("run-puzzle").value = robot.status.puzzle;
-  clear();
+  puzzle = fieldById("run-puzzle").value = robot.status.puzzle;
+  clearScreen();
 }
 
 /** @param {Message} event */
@@ -126,10 +131,10 @@ function onPrompt(event) {
   if (event.prompt !== "cube") return;
   if (running) splits.scan = performance.now() - running.sinceMs;
   running = null;
-  setVerdict("Waiting for the scan to be checked");
+  showOutcome("Waiting for the scan to be checked");
   // After an answer that was refused, the user's corrections stay.
-  if (!byId("scan-net").querySelector(".editable")) showScan(event, robot.isOurs);
-  if (robot.isOurs) byId("scan-net").scrollIntoView({ block: "end" });
+  if (!byId("scan-net").querySelector(".editable")) showScan(event, robot.ownsCommand);
+  if (robot.ownsCommand) byId("scan-net").scrollIntoView({ block: "end" });
 }
 
 /** @param {Message} event */
@@ -140,37 +145,42 @@ function onEnd({ method, result, error }) {
     error &&
     !byId("run").querySelector(".failed")
   )
-    setVerdict(error.message, "failed");
+    showOutcome(error.message, "failed");
   running = null;
 }
 
-/** The verdict says why it failed. @param {string} method @param {Message} params */
-async function begin(method, params) {
-  const chosen = robot.status.simulated ? { puzzle: field("run-puzzle").value } : {};
-  await command(method, { ...params, ...chosen }).catch((failure) => {
-    if (!byId("run").querySelector(".failed")) setVerdict(failure.message, "failed");
+/**
+ * Runs a command, and shows above the timer why it failed, if no event has yet.
+ * @param {string} method
+ * @param {Message} params
+ */
+async function startRun(method, params) {
+  const chosen = robot.status.simulated ? { puzzle: fieldById("run-puzzle").value } : {};
+  await runCommand(method, { ...params, ...chosen }).catch((failure) => {
+    if (!byId("run").querySelector(".failed")) showOutcome(failure.message, "failed");
   });
 }
 
+/** Wires up the Run screen. Call it once. */
 export function setUpRun() {
-  new Stage(byId("run-view")).followRobot();
+  new Viewer(byId("run-view")).followRobot();
   showCameras(byId("run-camera"), false);
-  takeCorrectionsFrom(() => net.state);
-  clear();
-  whenUsed(byId("attempt"), () =>
-    begin("attempt", {
-      "self-scramble": field("self-scramble").checked,
-      ...(field("countdown").value ? { countdown: Number(field("countdown").value) } : {}),
+  setCorrectionSource(() => net.state);
+  clearScreen();
+  onActivate(byId("attempt"), () =>
+    startRun("attempt", {
+      "self-scramble": fieldById("self-scramble").checked,
+      ...(fieldById("countdown").value ? { countdown: Number(fieldById("countdown").value) } : {}),
     }),
   );
-  whenUsed(byId("practise"), () => begin("run", { review: true }));
-  whenUsed(byId("load"), () => command("jog", { load: true }));
-  on("change", onChange);
-  on("begin", (event) => ["run", "attempt"].includes(event.method) && setVerdict("Preparing"));
-  on("scramble", () => setVerdict("Scrambling"));
+  onActivate(byId("practise"), () => startRun("run", { review: true }));
+  onActivate(byId("load"), () => runCommand("jog", { load: true }));
+  on("robot-status", onRobotStatus);
+  on("begin", (event) => ["run", "attempt"].includes(event.method) && showOutcome("Preparing"));
+  on("scramble", () => showOutcome("Scrambling"));
   on("armed", () => {
-    clear();
-    setVerdict("Armed");
+    clearScreen();
+    showOutcome("Armed");
   });
   on("countdown", (event) => setText(byId("timer"), `${event.seconds}`));
   on("step", onStep);
@@ -182,7 +192,7 @@ export function setUpRun() {
   on("result", (event) => "solved" in event.result && onResult(event.result));
   on("end", onEnd);
   on("lost", () => {
-    if (running) setVerdict("The connection was lost; the history has the result");
+    if (running) showOutcome("The connection was lost; the history has the result");
     running = null;
   });
 }

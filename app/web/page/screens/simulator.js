@@ -1,124 +1,160 @@
-// A puzzle to play with. The service makes every move, and says whether a state can exist.
-import { attempt, byId, field, reasonOf, sentence, setText, whenUsed } from "../dom.js";
-import { ask, on } from "../link.js";
+// The Simulator screen: a puzzle to play with.
+//
+// The service makes every move, and says whether a state can exist.
+import { callWithoutSession } from "../connection.js";
+import { byId, fieldById, onActivate, runAndShowErrors, setText } from "../dom.js";
+import { on } from "../events.js";
+import { capitalise, errorMessage } from "../format.js";
+import { addScaled, dot, rotate, SIDES } from "../view/geometry.js";
 import { Net } from "../view/net.js";
 import { isDomino } from "../view/puzzle.js";
-import { dot, plus, SIDES, turned } from "../view/solid.js";
-import { Stage } from "../view/stage.js";
-import { Lesson } from "./lesson.js";
+import { Viewer } from "../view/viewer.js";
 import { forgetPhotos, setUpPhotos } from "./photos.js";
+import { SolutionPlayer } from "./solution.js";
 
-/** @typedef {import("../link.js").Message} Message */
+/** @typedef {import("../connection.js").Message} Message */
 
-const ANIMATED_MAX = 24;
+const ANIMATED_KEYFRAMES_MAX = 24;
 const HINT = "Drag a sticker to turn its layer, and the background to look round.";
 
-const stage = new Stage(byId("simulator-view"));
-const net = new Net(byId("paint-net"), () => inTurn(() => takePainting()));
-const lesson = new Lesson(stage, (next) => showState(next));
+const viewer = new Viewer(byId("simulator-view"));
+const net = new Net(byId("paint-net"), () => enqueue(() => applyPainting()));
+const player = new SolutionPlayer(viewer, (next) => showState(next));
 let state = "";
 let queue = Promise.resolve();
 
-/** Each change starts from the state that the one before has left. @param {() => unknown} change */
-function inTurn(change) {
-  queue = queue.then(() => attempt(change));
+/**
+ * Runs a change after those before it, so that each starts from the state that the last left.
+ * @param {() => unknown} change
+ */
+function enqueue(change) {
+  queue = queue.then(() => runAndShowErrors(change));
 }
 
 function puzzle() {
-  return field("puzzle").value;
+  return fieldById("puzzle").value;
 }
 
 /** @param {string} text @param {boolean} isBad */
-function note(text, isBad = false) {
-  setText(byId("simulator-note"), sentence(text));
+function showNote(text, isBad = false) {
+  setText(byId("simulator-note"), capitalise(text));
   byId("simulator-note").className = isBad ? "reason" : "hint";
 }
 
 /** @param {string} next @param {number[]} doubtful */
 function showState(next, doubtful = []) {
-  state = field("state").value = next;
+  state = fieldById("state").value = next;
   byId("paint-net").hidden = byId("photo-card").hidden = isDomino(next);
   if (!isDomino(next)) net.show(next, doubtful, true);
 }
 
-/** @param {Message} params @param {number[]} doubtful */
-async function take(params, doubtful = []) {
-  const { keyframes, solved } = await ask("steps", { puzzle: puzzle(), moves: "", ...params });
+/**
+ * Has the service make `params.moves` on `params.state`, and shows the result. The defaults are no
+ * moves, and a solved puzzle.
+ * @param {Message} params
+ * @param {number[]} doubtful
+ */
+async function applyMoves(params, doubtful = []) {
+  const { keyframes, solved } = await callWithoutSession("steps", {
+    puzzle: puzzle(),
+    moves: "",
+    ...params,
+  });
   const last = keyframes[keyframes.length - 1];
-  lesson.close();
-  if (keyframes.length > 1 && keyframes.length <= ANIMATED_MAX) stage.play(...keyframes);
-  else stage.hold(last);
+  player.close();
+  if (keyframes.length > 1 && keyframes.length <= ANIMATED_KEYFRAMES_MAX) viewer.play(...keyframes);
+  else viewer.showStill(last);
   showState(last.state, doubtful);
-  note(solved ? `Solved. ${HINT}` : HINT);
+  showNote(solved ? `Solved. ${HINT}` : HINT);
 }
 
-async function takePainting() {
-  state = field("state").value = net.state;
-  lesson.close();
-  const { layers } = stage.queue[0];
-  stage.hold({ state, axis: 0, layers: layers.map(() => [0, 0, 0, 0]) });
-  await ask("steps", { state, moves: "" }).then(
-    () => note("This cube can be solved."),
-    (failure) => note(reasonOf(failure), true),
+/** Shows the state that the user has painted, and whether it can be solved. */
+async function applyPainting() {
+  state = fieldById("state").value = net.state;
+  player.close();
+  const { layers } = viewer.queue[0];
+  viewer.showStill({ state, axis: 0, layers: layers.map(() => [0, 0, 0, 0]) });
+  await callWithoutSession("steps", { state, moves: "" }).then(
+    () => showNote("This cube can be solved."),
+    (failure) => showNote(errorMessage(failure), true),
   );
 }
 
-/** The move that takes a sticker along a drag.
- * @param {import("../view/solid.js").Hit} hit @param {number[]} by */
-function moveOf({ cell, side, project }, by) {
-  const [out] = SIDES[side];
+/**
+ * Returns the move that takes a sticker along a drag: the turn about the axis that would move it on
+ * the screen most nearly in the drag's direction.
+ * @param {import("../view/renderer.js").Hit} hit
+ * @param {number[]} drag
+ */
+function moveOfDrag({ cell, side, project }, drag) {
+  const [normal] = SIDES[side];
   const size = isDomino(state) ? 3 : parseInt(puzzle());
-  const pulls = [0, 1, 2].map((axis) => {
-    const way = plus(project(plus(cell, 0.1, turned(out, axis, 1))), -1, project(cell));
-    return out[axis] ? 0 : dot(way, by) / Math.hypot(...way);
+  const alignments = [0, 1, 2].map((axis) => {
+    const direction = addScaled(
+      project(addScaled(cell, 0.1, rotate(normal, axis, 1))),
+      -1,
+      project(cell),
+    );
+    return normal[axis] ? 0 : dot(direction, drag) / Math.hypot(...direction);
   });
-  const axis = pulls.findIndex((pull) => Math.abs(pull) === Math.max(...pulls.map(Math.abs)));
-  const isFar = cell[axis] < 0;
+  const axis = alignments.findIndex(
+    (alignment) => Math.abs(alignment) === Math.max(...alignments.map(Math.abs)),
+  );
+  const isNegativeSide = cell[axis] < 0;
   const depth = (size + 1 - Math.abs(cell[axis])) / 2;
-  return `${depth > 1 ? depth : ""}${(isFar ? "LDB" : "RUF")[axis]}${pulls[axis] > 0 === isFar ? "" : "'"}`;
+  const face = (isNegativeSide ? "LDB" : "RUF")[axis];
+  const isRightHanded = alignments[axis] > 0;
+  const isClockwise = isRightHanded === isNegativeSide;
+  return `${depth > 1 ? depth : ""}${face}${isClockwise ? "" : "'"}`;
 }
 
 async function solve() {
-  note("Solving…");
+  showNote("Solving…");
   const method = puzzle() === "4x4x4" ? "explain" : "solve";
   try {
-    const { solution, length, phases, shortest } = await ask(method, { state });
-    const { keyframes } = await ask("steps", { state, moves: solution });
-    const whole = [
+    const { solution, length, phases, shortest } = await callWithoutSession(method, { state });
+    const { keyframes } = await callWithoutSession("steps", { state, moves: solution });
+    const asOnePhase = [
       {
         goal: shortest ? "No solution is shorter" : "The shortest that was found",
         moves: solution,
       },
     ];
-    lesson.open(
+    player.open(
       `${length} ${length === 1 ? "move" : "moves"}${phases ? ", by Tsai's phases" : ""}`,
-      phases ?? whole,
+      phases ?? asOnePhase,
       keyframes,
     );
-    note(HINT);
+    showNote(HINT);
   } catch (failure) {
-    note(reasonOf(failure), true);
+    showNote(errorMessage(failure), true);
   }
 }
 
+/** Wires up the Simulator screen. Call it once. */
 export function setUpSimulator() {
-  stage.onGrab = (hit, by) => inTurn(() => take({ state, moves: moveOf(hit, by) }));
-  setUpPhotos(puzzle, (scan) => inTurn(() => take({ state: scan.state }, scan.doubtful)));
+  viewer.onStickerDrag = (hit, drag) =>
+    enqueue(() => applyMoves({ state, moves: moveOfDrag(hit, drag) }));
+  setUpPhotos(puzzle, (scan) => enqueue(() => applyMoves({ state: scan.state }, scan.doubtful)));
   byId("puzzle").addEventListener("change", () => {
     forgetPhotos();
-    inTurn(() => take({}));
+    enqueue(() => applyMoves({}));
   });
-  whenUsed(byId("reset"), () => inTurn(() => take({})));
-  whenUsed(byId("scramble"), () =>
-    inTurn(async () => {
-      note("Scrambling…");
-      await take({ state: (await ask("scramble", { puzzle: puzzle(), time: 0 })).state });
+  onActivate(byId("reset"), () => enqueue(() => applyMoves({})));
+  onActivate(byId("scramble"), () =>
+    enqueue(async () => {
+      showNote("Scrambling…");
+      await applyMoves({
+        state: (await callWithoutSession("scramble", { puzzle: puzzle(), time: 0 })).state,
+      });
     }),
   );
-  whenUsed(byId("solve"), () => inTurn(solve));
-  whenUsed(byId("simulator-form"), () =>
-    inTurn(() => take({ state, moves: field("simulator-moves").value })),
+  onActivate(byId("solve"), () => enqueue(solve));
+  onActivate(byId("simulator-form"), () =>
+    enqueue(() => applyMoves({ state, moves: fieldById("simulator-moves").value })),
   );
-  whenUsed(byId("state-form"), () => inTurn(() => take({ state: field("state").value })));
-  on("ready", () => state || inTurn(() => take({})));
+  onActivate(byId("state-form"), () =>
+    enqueue(() => applyMoves({ state: fieldById("state").value })),
+  );
+  on("ready", () => state || enqueue(() => applyMoves({})));
 }

@@ -1,15 +1,16 @@
-// The history's pictures.
-import { html, seconds, svg } from "../dom.js";
+// The History screen's charts.
+import { html, svg } from "../dom.js";
+import { formatSeconds } from "../format.js";
 
-/** @typedef {import("../link.js").Message} Message */
+/** @typedef {import("../connection.js").Message} Message */
 
-const [TURNING, SLIDING, SOFT] = ["turning", "sliding", "soft"].map((name) => `var(--${name})`);
+const [TURNING, SLIDING, MUTED] = ["turning", "sliding", "muted"].map((name) => `var(--${name})`);
 const AVERAGES = [
   ["average_of_5", "average of 5", TURNING],
   ["average_of_12", "average of 12", "var(--good)"],
 ];
 
-/** @param {string[][]} entries Each a text and a colour. */
+/** @param {string[][]} entries Each is a text and a colour. */
 function legend(entries) {
   return html(
     "p",
@@ -22,7 +23,13 @@ function legend(entries) {
   );
 }
 
-/** @param {Message[]} records @param {number} width @param {(id: number) => void} onChoose */
+/**
+ * Returns the elements of a chart of the attempts' times and averages. `onChoose` gets the id of an
+ * attempt that is clicked.
+ * @param {Message[]} records
+ * @param {number} width
+ * @param {(id: number) => void} onChoose
+ */
 export function timesChart(records, width, onChoose) {
   const times = records.filter((record) => record.solved).map((record) => record.ms.total);
   if (!times.length)
@@ -45,7 +52,7 @@ export function timesChart(records, width, onChoose) {
     const ms = least + rule * 0.3 * spread;
     chart.append(
       svg("line", { class: "rule", x1: left, x2: width, y1: y(ms), y2: y(ms) }),
-      svg("text", { x: left - 8, y: y(ms) + 4, "text-anchor": "end" }, seconds(ms)),
+      svg("text", { x: left - 8, y: y(ms) + 4, "text-anchor": "end" }, formatSeconds(ms)),
     );
   }
   for (const [key, , stroke] of AVERAGES) {
@@ -65,7 +72,7 @@ export function timesChart(records, width, onChoose) {
         r: records.length > 60 ? 3 : 4.5,
         fill: solved ? SLIDING : "var(--bad)",
       },
-      svg("title", {}, `Attempt ${id}: ${solved ? `${seconds(ms.total)} s` : "DNF"}`),
+      svg("title", {}, `Attempt ${id}: ${solved ? `${formatSeconds(ms.total)} s` : "DNF"}`),
     );
     chart.appendChild(dot).addEventListener("click", () => onChoose(id));
   });
@@ -79,7 +86,11 @@ export function timesChart(records, width, onChoose) {
   ];
 }
 
-/** Two bars for the same total. @param {Message | null} mean */
+/**
+ * Returns the elements of two bars that divide the mean time: by step, and by what the arms do.
+ * There are none without a mean.
+ * @param {Message | null} mean
+ */
 export function sharesChart(mean) {
   if (!mean) return [];
   const still = Math.max(0, mean.total - mean.turning - mean.sliding);
@@ -93,7 +104,7 @@ export function sharesChart(mean) {
     [
       ["turning", mean.turning, TURNING],
       ["sliding", mean.sliding, SLIDING],
-      ["arms still", still, SOFT],
+      ["arms still", still, MUTED],
     ],
   ];
   return bars.flatMap((parts) => [
@@ -106,13 +117,13 @@ export function sharesChart(mean) {
         return part;
       }),
     ),
-    legend(parts.map(([name, ms, colour]) => [`${name} ${seconds(ms)} s`, colour])),
+    legend(parts.map(([name, ms, colour]) => [`${name} ${formatSeconds(ms)} s`, colour])),
   ]);
 }
 
 /**
- * The scan waits for frames, so its groups are planned from when they began. Those of the solution
- * are planned to follow each other.
+ * Returns the time at which each group was planned to start. The scan waits for frames, so its
+ * groups are planned from when they began. Those of the solution are planned to follow each other.
  * @param {Message} record
  */
 function plannedStarts({ groups, ms, speed }) {
@@ -125,7 +136,12 @@ function plannedStarts({ groups, ms, speed }) {
   });
 }
 
-/** @param {Message} record In full. @param {number} leastWidth */
+/**
+ * Returns the elements of a chart of one attempt's groups, as planned and as they ran, with a lane
+ * for each arm. The record must be a full one, with its groups.
+ * @param {Message} record
+ * @param {number} leastWidth
+ */
 export function timelineChart(record, leastWidth) {
   /** @type {Message[]} */
   const groups = record.groups ?? [];
@@ -136,13 +152,13 @@ export function timelineChart(record, leastWidth) {
     ),
   );
   const lanes = ["planned", "actual", ...arms];
-  const [left, lane] = [58, 20];
+  const [left, laneHeight] = [58, 20];
   const width = Math.max(leastWidth, record.ms.total / 25);
   const scale = (width - left - 16) / record.ms.total;
   const chart = svg("svg", {
     class: "chart",
     width,
-    height: lane * (lanes.length + 1),
+    height: laneHeight * (lanes.length + 1),
     role: "img",
     "aria-label": "Each group of actions, as planned and as it ran",
   });
@@ -151,18 +167,18 @@ export function timelineChart(record, leastWidth) {
     chart.append(
       svg("rect", {
         x: left + at * scale,
-        y: lane * lanes.indexOf(name),
+        y: laneHeight * lanes.indexOf(name),
         width: Math.max(0.5, ms * scale - 0.5),
-        height: lane - 4,
+        height: laneHeight - 4,
         fill: "slide" in action ? SLIDING : TURNING,
       }),
     );
-  lanes.forEach((name, i) => chart.append(svg("text", { x: 0, y: lane * i + 12 }, name)));
+  lanes.forEach((name, i) => chart.append(svg("text", { x: 0, y: laneHeight * i + 12 }, name)));
   for (let at = 0; at <= record.ms.total; at += 2000)
     chart.append(
       svg(
         "text",
-        { x: left + at * scale, y: lane * lanes.length + 12, "text-anchor": "middle" },
+        { x: left + at * scale, y: laneHeight * lanes.length + 12, "text-anchor": "middle" },
         `${at / 1000} s`,
       ),
     );

@@ -1,92 +1,123 @@
-// A cube unfolded, whose stickers can be painted.
+// A cube's net: its six faces, unfolded, with stickers that can be painted.
 import { html } from "../dom.js";
 import { FACES, STICKERS } from "./puzzle.js";
-import { shade } from "./solid.js";
+import { cssColour } from "./renderer.js";
 
 const FACE_NAMES = ["Up", "Right", "Front", "Down", "Left", "Back"];
 
-/** @param {HTMLElement} element @param {string} colour As a state has it. */
+/** @param {HTMLElement} element @param {string} colour Its letter in a state. */
 function paint(element, colour) {
   element.textContent = STICKERS[colour].letter ?? "";
-  element.style.background = shade(STICKERS[colour].colour);
+  element.style.background = cssColour(STICKERS[colour].colour);
   element.style.color = STICKERS[colour].ink;
 }
 
+/** A net in a container. */
 export class Net {
   /** @type {string[]} */
   colours = [];
   /** @type {HTMLElement[]} */
   stickers = [];
-  /** With none, a tap gives a sticker the next colour. */
+  /** The colour that a tap paints. With none, a tap gives a sticker the next colour. */
   brush = "";
 
-  /** @param {HTMLElement} holder @param {() => void} onPaint */
-  constructor(holder, onPaint = () => {}) {
-    this.holder = holder;
+  /**
+   * Makes an empty net. `onPaint` is called whenever the user changes a sticker.
+   * @param {HTMLElement} container
+   * @param {() => void} onPaint
+   */
+  constructor(container, onPaint = () => {}) {
+    this.container = container;
     this.onPaint = onPaint;
   }
 
+  /** Returns the state that is shown, with the user's changes. */
   get state() {
     return this.colours.join("");
   }
 
-  /** @param {string} state @param {number[]} doubtful @param {boolean} isEditable */
+  /**
+   * Shows a state, and marks the stickers whose indexes are in `doubtful`.
+   * @param {string} state
+   * @param {number[]} doubtful
+   * @param {boolean} isEditable
+   */
   show(state, doubtful = [], isEditable = false) {
-    const area = state.length / FACES.length;
+    const stickersPerFace = state.length / FACES.length;
     const net = html("div", { class: isEditable ? "net editable" : "net" });
-    net.style.setProperty("--size", `${Math.sqrt(area)}`);
+    net.style.setProperty("--size", `${Math.sqrt(stickersPerFace)}`);
     this.colours = [...state];
     this.stickers = this.colours.map((_, index) => {
-      const sticker = isEditable ? this.editable(index, area) : html("span", { role: "img" });
+      const sticker = isEditable
+        ? this.makeEditableSticker(index, stickersPerFace)
+        : html("span", { role: "img" });
       sticker.className = doubtful.includes(index) ? "sticker doubtful" : "sticker";
       return sticker;
     });
-    this.colours.forEach((_, index) => this.dress(index));
+    this.colours.forEach((_, index) => this.redrawSticker(index));
     FACE_NAMES.forEach((name, face) => {
-      const own = this.stickers.slice(face * area, (face + 1) * area);
+      const faceStickers = this.stickers.slice(
+        face * stickersPerFace,
+        (face + 1) * stickersPerFace,
+      );
       net.appendChild(
-        html("div", { class: "face", role: "group", "aria-label": name }, ...own),
+        html("div", { class: "face", role: "group", "aria-label": name }, ...faceStickers),
       ).style.gridArea = FACES[face];
     });
-    this.holder.replaceChildren(...(isEditable ? [this.palette(), net] : [net]));
+    this.container.replaceChildren(...(isEditable ? [this.makePalette(), net] : [net]));
   }
 
-  /** @param {number} index */
-  dress(index) {
-    const area = this.colours.length / FACES.length;
+  /**
+   * Gives a sticker's element its present colour and label.
+   * @param {number} index
+   */
+  redrawSticker(index) {
+    const stickersPerFace = this.colours.length / FACES.length;
     const sticker = this.stickers[index];
     const doubt = sticker.classList.contains("doubtful") ? ", in doubt" : "";
     paint(sticker, this.colours[index]);
-    sticker.ariaLabel = `${FACES[Math.floor(index / area)]}${(index % area) + 1}: ${STICKERS[this.colours[index]].name}${doubt}`;
+    const place = `${FACES[Math.floor(index / stickersPerFace)]}${(index % stickersPerFace) + 1}`;
+    sticker.ariaLabel = `${place}: ${STICKERS[this.colours[index]].name}${doubt}`;
   }
 
-  /** @param {number} index @param {string} colour */
-  set(index, colour) {
+  /**
+   * Paints a sticker, which is then no longer in doubt.
+   * @param {number} index
+   * @param {string} colour
+   */
+  setColour(index, colour) {
     this.colours[index] = colour;
     this.stickers[index].classList.remove("doubtful");
-    this.dress(index);
+    this.redrawSticker(index);
     this.onPaint();
   }
 
-  /** The net is one stop of Tab. Arrows move in it, and a colour's letter paints.
-   * @param {number} index @param {number} area */
-  editable(index, area) {
+  /**
+   * Returns a sticker's button. The whole net is one stop of the Tab key: arrow keys move within
+   * it, and a colour's letter paints.
+   * @param {number} index
+   * @param {number} stickersPerFace
+   */
+  makeEditableSticker(index, stickersPerFace) {
     const sticker = html("button", { tabindex: index ? -1 : 0 });
     /** @type {Record<string, number>} */
     const arrows = {
       ArrowLeft: -1,
       ArrowRight: 1,
-      ArrowUp: -Math.sqrt(area),
-      ArrowDown: Math.sqrt(area),
+      ArrowUp: -Math.sqrt(stickersPerFace),
+      ArrowDown: Math.sqrt(stickersPerFace),
     };
     sticker.addEventListener("click", () =>
-      this.set(index, this.brush || FACES[(FACES.indexOf(this.colours[index]) + 1) % FACES.length]),
+      this.setColour(
+        index,
+        this.brush || FACES[(FACES.indexOf(this.colours[index]) + 1) % FACES.length],
+      ),
     );
     sticker.addEventListener("keydown", (event) => {
       const typed = [...FACES].find((face) => STICKERS[face].letter === event.key.toUpperCase());
       if (event.ctrlKey || event.metaKey || !(typed || arrows[event.key])) return;
       event.preventDefault();
-      if (typed) this.set(index, typed);
+      if (typed) this.setColour(index, typed);
       this.stickers[index + (arrows[event.key] ?? 1)]?.focus();
     });
     sticker.addEventListener("focus", () => {
@@ -95,20 +126,21 @@ export class Net {
     return sticker;
   }
 
-  palette() {
-    const pots = [...FACES].map((colour) => {
-      const pot = html("button", {
+  /** Returns the row of buttons that choose the brush. */
+  makePalette() {
+    const swatches = [...FACES].map((colour) => {
+      const swatch = html("button", {
         class: "sticker",
         "aria-label": `Paint ${STICKERS[colour].name}`,
         "aria-pressed": `${this.brush === colour}`,
       });
-      paint(pot, colour);
-      pot.addEventListener("click", () => {
+      paint(swatch, colour);
+      swatch.addEventListener("click", () => {
         this.brush = this.brush === colour ? "" : colour;
-        pots.forEach((each, i) => (each.ariaPressed = `${this.brush === FACES[i]}`));
+        swatches.forEach((each, i) => (each.ariaPressed = `${this.brush === FACES[i]}`));
       });
-      return pot;
+      return swatch;
     });
-    return html("div", { class: "row palette" }, ...pots);
+    return html("div", { class: "row palette" }, ...swatches);
   }
 }

@@ -1,11 +1,12 @@
-// A state as cubelets. A layer is two units thick.
-import { box, plus, SIDES, turned } from "./solid.js";
+// The shapes and colours of a puzzle: one box for each cubelet. A layer is two units thick.
+import { addScaled, makeBox, rotate, SIDES } from "./geometry.js";
 
-/** @typedef {import("./solid.js").Box} Box */
-/** @typedef {import("./solid.js").Label} Label */
+/** @typedef {import("./geometry.js").Box} Box */
+/** @typedef {import("./geometry.js").Label} Label */
 
+/** The faces, in the order that a state has them. */
 export const FACES = "URFDLB";
-/** @type {Record<string, Label & { name: string }>} By the letter that a state has for it. */
+/** @type {Record<string, Label & { name: string }>} Each colour, by its letter in a state. */
 export const STICKERS = {
   U: { name: "white", letter: "W", colour: [246, 246, 246], ink: "#111" },
   R: { name: "red", letter: "R", colour: [208, 30, 42], ink: "#fff" },
@@ -18,54 +19,72 @@ export const STICKERS = {
 const PLASTIC = [12, 13, 17];
 const LIGHT_PIECE = { colour: [238, 234, 222], ink: "#111" };
 const DARK_PIECE = { colour: [58, 60, 70], ink: "#f4f1e8" };
-/** In a grid of nine, row by row. Each is the same in a mirror, as a half turn leaves it. */
+/**
+ * For each number, where its pips are in a grid of nine, counted row by row. Each pattern is its
+ * own mirror image, so a half turn leaves it as it was.
+ */
 const PIPS = ["", "4", "17", "048", "0268", "02468", "023568", "0234568", "01235678", "012345678"];
 
-/** @param {string | null} state */
+/**
+ * Returns whether a state is a Domino's.
+ * @param {string | null} state
+ */
 export function isDomino(state) {
   return Boolean(state?.includes(" "));
 }
 
 /** @param {number[]} cell @param {number[]} centre @param {Box["labels"]} labels @returns {Box} */
 function cubelet(cell, centre, labels) {
-  return { ...box(centre, [1, 1, 1], PLASTIC), cell, labels };
+  return { ...makeBox(centre, [1, 1, 1], PLASTIC), cell, labels };
 }
 
-/** Its bottom is written as it reads when it is turned over sideways. @param {string} state */
+/**
+ * Returns a Domino's cubelets. A state gives its bottom as that reads when it is turned over
+ * sideways.
+ * @param {string} state
+ */
 function dominoBoxes(state) {
   return state.split(" ").map((piece, place) => {
     const up = place < 9 ? 1 : -1;
     const [x, z] = [up * 2 * ((place % 3) - 1), 2 * ((Math.floor(place / 3) % 3) - 1)];
-    const look = piece[0] === "U" ? LIGHT_PIECE : DARK_PIECE;
+    const colours = piece[0] === "U" ? LIGHT_PIECE : DARK_PIECE;
     const isAcross = x && z ? up * x * z < 0 : x !== 0;
     const pips = [...PIPS[Number(piece[1])]].map((pip) =>
-      turned([(Number(pip) % 3) - 1, Math.floor(Number(pip) / 3) - 1, 0], 2, Number(isAcross)),
+      rotate([(Number(pip) % 3) - 1, Math.floor(Number(pip) / 3) - 1, 0], 2, Number(isAcross)),
     );
-    const labels = SIDES.map(([out]) => {
-      const reach = out[0] * x + out[2] * z;
-      return out[1] === up ? { ...look, pips } : reach === 2 ? { ...look, pips: [] } : undefined;
+    const labels = SIDES.map(([normal]) => {
+      const reach = normal[0] * x + normal[2] * z;
+      return normal[1] === up
+        ? { ...colours, pips }
+        : reach === 2
+          ? { ...colours, pips: [] }
+          : undefined;
     });
     return cubelet([x, 2 * up, z], [x, up, z], labels);
   });
 }
 
-/** @param {string | null} state Null if it is not known. @param {number} size */
+/**
+ * Returns the cubelets of a state. A null state, which is not known, gives a grey cube.
+ * @param {string | null} state
+ * @param {number} size
+ */
 export function puzzleBoxes(state, size) {
   if (state && isDomino(state)) return dominoBoxes(state);
   /** @type {Map<string, Box>} */
   const boxes = new Map();
   for (let sticker = 0; sticker < 6 * size * size; sticker++) {
     const side = Math.floor(sticker / (size * size));
-    const [out, right, down] = SIDES[side];
+    const [normal, right, down] = SIDES[side];
     const [column, row] = [sticker % size, Math.floor(sticker / size) % size];
-    const cell = plus(
-      plus(plus([0, 0, 0], size - 1, out), 2 * column - size + 1, right),
+    const cell = addScaled(
+      addScaled(addScaled([0, 0, 0], size - 1, normal), 2 * column - size + 1, right),
       2 * row - size + 1,
       down,
     );
-    const own = boxes.get(`${cell}`) ?? cubelet(cell, cell, []);
-    if (own.labels) own.labels[side] = STICKERS[state?.[sticker] ?? "?"];
-    boxes.set(`${cell}`, own);
+    const piece = boxes.get(`${cell}`) ?? cubelet(cell, cell, []);
+    if (piece.labels) piece.labels[side] = STICKERS[state?.[sticker] ?? "?"];
+    boxes.set(`${cell}`, piece);
   }
   return [...boxes.values()];
 }

@@ -141,13 +141,7 @@ static void time_wrists(GroupTrial *trial, const GroupTrialResult *result)
     EACH_ARM (arm, &rig->kinematics) {
         const int joint = joint_of_wrist(arm);
         const int quarters = abs(trial->to[joint] - trial->from->at[joint]);
-        const int depth = trial->from->at[joint_of_slide(arm)];
-        const ArmPart part = rig->kinematics.arms[arm].part;
-        const int layers = part == PART_TRAY
-                               ? rig->kinematics.size - trial->from->at[joint_of_slide(ARM_U)]
-                           : depth == 0            ? 1
-                           : cube_is_solved(&cube) ? rig->kinematics.size
-                                                   : depth;
+        const int layers = layers_carried(trial, arm, cube_is_solved(&cube));
         trial->ms[joint] = quarters / 2 * rig->kinematics.turn_ms[layers][2] +
                            quarters % 2 * rig->kinematics.turn_ms[layers][1];
     }

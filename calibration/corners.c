@@ -8,9 +8,9 @@
 enum { LEAST_PIXELS_A_STICKER = 9 };
 
 // In columns and rows.
-static Spot outer_corner(int size, int corner)
+static Point2 outer_corner(int size, int corner)
 {
-    return (Spot){(corner + 1) & 2 ? size - 0.5 : -0.5, corner & 2 ? size - 0.5 : -0.5};
+    return (Point2){(corner + 1) & 2 ? size - 0.5 : -0.5, corner & 2 ? size - 0.5 : -0.5};
 }
 
 static bool sees(const RigCamera *camera, int size, Face face)
@@ -21,7 +21,7 @@ static bool sees(const RigCamera *camera, int size, Face face)
     return does;
 }
 
-bool corners_of_face(const CalibratedRig *fitted, int camera, Face face, Spot corners[CORNER_COUNT])
+bool corners_of_face(const CalibratedRig *fitted, int camera, Face face, Point2 corners[CORNER_COUNT])
 {
     const RigCamera *own = &fitted->rig.cameras.at[camera];
     const int size = fitted->rig.kinematics.size;
@@ -35,25 +35,25 @@ bool corners_of_face(const CalibratedRig *fitted, int camera, Face face, Spot co
         return false;
     const double side = 0.66 * fmin(own->height, (double)own->width / faces);
     for (int corner = 0; corner < CORNER_COUNT; corner++) {
-        const Spot at = outer_corner(size, corner);
-        const Spot guess = outer_corner(1, (corner - own->rotation) & 3);
+        const Point2 at = outer_corner(size, corner);
+        const Point2 guess = outer_corner(1, (corner - own->rotation) & 3);
         corners[corner] = own->is_located
-                              ? grid_spot(&fitted->optics.cameras[camera].grids[face], at.x, at.y)
-                              : (Spot){own->width * (before + 0.5) / faces + side * guess.x,
+                              ? grid_project(&fitted->optics.cameras[camera].grids[face], at.x, at.y)
+                              : (Point2){own->width * (before + 0.5) / faces + side * guess.x,
                                        own->height / 2.0 + side * guess.y};
     }
     return true;
 }
 
 // A mirrored camera has them the other way round.
-static bool is_convex(const Spot *corners, int size)
+static bool is_convex(const Point2 *corners, int size)
 {
     int clockwise = 0;
     int anticlockwise = 0;
     for (int i = 0; i < CORNER_COUNT; i++) {
-        const Spot a = corners[i];
-        const Spot b = corners[(i + 1) % CORNER_COUNT];
-        const Spot c = corners[(i + 2) % CORNER_COUNT];
+        const Point2 a = corners[i];
+        const Point2 b = corners[(i + 1) % CORNER_COUNT];
+        const Point2 c = corners[(i + 2) % CORNER_COUNT];
         const double area = (b.x - a.x) * (c.y - b.y) - (b.y - a.y) * (c.x - b.x);
         clockwise += area > LEAST_PIXELS_A_STICKER * size * size;
         anticlockwise += area < -LEAST_PIXELS_A_STICKER * size * size;
@@ -61,9 +61,9 @@ static bool is_convex(const Spot *corners, int size)
     return clockwise == CORNER_COUNT || anticlockwise == CORNER_COUNT;
 }
 
-static bool fit(const Spot *corners, int size, Grid *grid)
+static bool fit(const Point2 *corners, int size, Grid *grid)
 {
-    Spot places[CORNER_COUNT];
+    Point2 places[CORNER_COUNT];
     for (int corner = 0; corner < CORNER_COUNT; corner++)
         places[corner] = outer_corner(size, corner);
     return is_convex(corners, size) && grid_fit(places, corners, CORNER_COUNT, grid);
@@ -86,7 +86,7 @@ static void locate_by_the_file(const Kinematics *kinematics, RigCamera *camera)
     }
 }
 
-bool corners_place(CalibratedRig *fitted, int camera, const Spot corners[FACE_COUNT][CORNER_COUNT],
+bool corners_place(CalibratedRig *fitted, int camera, const Point2 corners[FACE_COUNT][CORNER_COUNT],
                    Error *error)
 {
     RigCamera *own = &fitted->rig.cameras.at[camera];

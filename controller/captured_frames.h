@@ -9,7 +9,7 @@ typedef struct {
     int look; // from 1
     int camera;
     int64_t exposure_start_ns;
-    int stickers[STICKERS_MAX]; // as sightings_add takes them
+    int stickers[STICKERS_MAX]; // as observations_add takes them
 } CapturedFrame;
 
 // Starts zeroed; end it with captured_frames_release.

@@ -4,7 +4,7 @@
 #include "common/base/clock.h"
 #include "motion/executor.h"
 #include "motion/plan/planner.h"
-#include "vision/calibrated/sightings.h"
+#include "vision/robot/observations.h"
 #include "vision/camera.h"
 
 // All of these must outlive the robot.
@@ -15,7 +15,7 @@ typedef struct {
     Camera *cameras[RIG_CAMERAS_MAX];
     const int32_t *motor_steps; // where the rig file's motors are at first; NULL for nominal ones
     int speed_percent; // 0 for full speed
-    const Optics *optics; // NULL with no calibration
+    const VisionCalibration *optics; // NULL with no calibration
     const Planner *planner; // NULL to have one made
 } ControllerParts;
 
@@ -27,7 +27,7 @@ typedef struct {
     Planner *own_planner;
     Executor *executor;
     RigState stance; // once the motion that has been asked for is done
-    double drift; // the most that its scans have shown; see sightings_resolve
+    double drift; // the most that its scans have shown; see observations_resolve
     int64_t framed_ns; // when it got its last frame, on the real clock
 } Controller;
 

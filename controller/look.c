@@ -6,7 +6,7 @@
 
 enum { SECOND_LOOKS = 2, DOUBTS_MAX = 32 };
 
-static bool read_frame(int index, const RigState *stance, const Frame *frame, Sightings *sightings,
+static bool read_frame(int index, const RigState *stance, const Frame *frame, Observations *sightings,
                        CapturedFrames *album, Error *error)
 {
     const Rig *rig = sightings->rig;
@@ -15,12 +15,12 @@ static bool read_frame(int index, const RigState *stance, const Frame *frame, Si
         photo.stickers[place] =
             scan_plan_sticker_seen(&rig->kinematics, &rig->cameras.at[index], stance, place);
     const bool ok = frame_to_picture(frame, &photo.picture, error) &&
-                    sightings_add(sightings, index, &photo.picture, photo.stickers, error);
+                    observations_add(sightings, index, &photo.picture, photo.stickers, error);
     captured_frames_add(album, &photo);
     return ok || FAIL_IN(error, "[%s]", rig->cameras.at[index].name);
 }
 
-static bool visit_stop(Controller *controller, const ScanPlan *tour, int index, Sightings *sightings,
+static bool visit_stop(Controller *controller, const ScanPlan *tour, int index, Observations *sightings,
                        CapturedFrames *album, Error *error)
 {
     const Rig *rig = controller->parts.rig;
@@ -46,7 +46,7 @@ static bool visit_stop(Controller *controller, const ScanPlan *tour, int index, 
     return ok;
 }
 
-static LookResult follow(Controller *controller, const ScanPlan *tour, Sightings *sightings, CapturedFrames *album, Scan *scan,
+static LookResult follow(Controller *controller, const ScanPlan *tour, Observations *sightings, CapturedFrames *album, Scan *scan,
                     Error *error)
 {
     bool ok = executor_append(controller->executor, &tour->stops[0].approach, error);
@@ -56,7 +56,7 @@ static LookResult follow(Controller *controller, const ScanPlan *tour, Sightings
         return LOOK_FAILED;
     controller->stance = tour->stops[tour->count - 1].state;
     double drift = 0;
-    const bool sure = sightings_resolve(sightings, &controller->vision, scan, &drift, error);
+    const bool sure = observations_resolve(sightings, &controller->vision, scan, &drift, error);
     controller->drift = drift > controller->drift ? drift : controller->drift;
     return sure ? LOOK_SURE : LOOK_UNSURE;
 }
@@ -71,7 +71,7 @@ static bool is_worth_a_second_look(const Scan *scan)
 }
 
 // A reading in doubt gives way to the new one: side by side, they would only contradict each other.
-static void forget_doubts(const Scan *scan, const ScanPlan *second, Sightings *sightings, CapturedFrames *album)
+static void forget_doubts(const Scan *scan, const ScanPlan *second, Observations *sightings, CapturedFrames *album)
 {
     const Rig *rig = sightings->rig;
     bool replaced[STICKERS_MAX] = {0};
@@ -83,13 +83,13 @@ static void forget_doubts(const Scan *scan, const ScanPlan *second, Sightings *s
             if (sticker >= 0)
                 replaced[sticker] = scan->doubtful[sticker];
         }
-    sightings_forget(sightings, replaced);
+    observations_forget(sightings, replaced);
     captured_frames_forget(album, replaced);
 }
 
 LookResult look_at_cube(Controller *controller, const ScanPlan *tour, CapturedFrames *album, Scan *scan, Error *error)
 {
-    Sightings *sightings = sightings_new(controller->parts.rig, controller->parts.optics, error);
+    Observations *sightings = observations_new(controller->parts.rig, controller->parts.optics, error);
     if (!sightings)
         return LOOK_FAILED;
     if (album)
@@ -100,12 +100,12 @@ LookResult look_at_cube(Controller *controller, const ScanPlan *tour, CapturedFr
         ScanPlan second;
         if (scan_plan_make_partial(&controller->planner->routes, &controller->parts.rig->cameras, &controller->stance,
                           scan->doubtful, false, &second, &(Error){0}) &&
-            second.count && sightings_have_room(sightings, second.count)) {
+            second.count && observations_have_room(sightings, second.count)) {
             forget_doubts(scan, &second, sightings, album);
             sight = follow(controller, &second, sightings, album, scan, error);
         }
         scan_plan_release(&second);
     }
-    sightings_free(sightings);
+    observations_free(sightings);
     return sight;
 }

@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-bool readings_take(const json_t *root, Readings *readings, Error *error)
+bool readings_from_json(const json_t *root, Readings *readings, Error *error)
 {
     const json_t *size = json_object_get(root, "size");
     const json_t *list = json_object_get(root, "rgb");
@@ -52,7 +52,7 @@ bool readings_parse(const char *json, Readings *readings, Error *error)
                     JSON_PARSER_MAX_DEPTH);
     if (!root)
         return FAIL(error, ERROR_INPUT, "line %d: not JSON: %s", fault.line, fault.text);
-    const bool ok = readings_take(root, readings, error);
+    const bool ok = readings_from_json(root, readings, error);
     json_decref(root);
     return ok;
 }

@@ -31,5 +31,5 @@ enum { READINGS_BYTES_MAX = 1 << 20 };
 // {"size": 4, "rgb": [[r, g, b], ...]} in sticker order; each face counts as a frame. Without
 // a size, the number of readings gives it.
 bool readings_parse(const char *json, Readings *readings, Error *error);
-bool readings_take(const json_t *root, Readings *readings, Error *error);
+bool readings_from_json(const json_t *root, Readings *readings, Error *error);
 bool readings_load(const char *path, Readings *readings, Error *error);

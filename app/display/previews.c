@@ -25,7 +25,7 @@ static json_t *view_of(const CalibratedRig *fitted, int index)
     const RigCamera *camera = &fitted->rig.cameras.at[index];
     json_t *faces = json_object();
     for (Face face = FACE_U; face < FACE_COUNT; face++) {
-        Spot at[CORNER_COUNT];
+        Point2 at[CORNER_COUNT];
         if (corners_of_face(fitted, index, face, at))
             json_object_setn_new(faces, &FACE_LETTERS[face], 1,
                                  json_pack("[[ff][ff][ff][ff]]", at[0].x, at[0].y, at[1].x, at[1].y,

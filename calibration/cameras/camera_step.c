@@ -69,10 +69,10 @@ static bool read_stickers(Survey *survey, int bare_grip, Arm arm, int depth)
             float rgb[3];
             if (view->located.spread[sticker] <= 0)
                 continue;
-            optics_sample(&survey->fitted->optics.cameras[camera], rig->kinematics.size, sticker,
+            vision_calibration_sample(&survey->fitted->optics.cameras[camera], rig->kinematics.size, sticker,
                           &picture, scale, rgb);
             if (bare_grip < 0)
-                view->hidden[arm][depth][sticker] |= optics_distance(rgb, view->bare[sticker]) >
+                view->hidden[arm][depth][sticker] |= rgb_distance(rgb, view->bare[sticker]) >
                                                      LEAST_CHANGE * view->located.spread[sticker];
             else if (view->located.seen[bare_grip][sticker])
                 memcpy(view->bare[sticker], rgb, sizeof rgb);
@@ -145,7 +145,7 @@ static void conclude(const Survey *survey, const View *view, RigCamera *camera)
     }
 }
 
-static bool describe(const RigCamera *camera, const CameraOptics *optics, int size, json_t *report,
+static bool describe(const RigCamera *camera, const CalibratedCamera *optics, int size, json_t *report,
                      Error *error)
 {
     int counts[FACE_COUNT] = {0};
@@ -160,9 +160,9 @@ static bool describe(const RigCamera *camera, const CameraOptics *optics, int si
         if (!counts[face])
             continue;
         const double middle = (size - 1) / 2.0;
-        const Spot at = grid_spot(grid, middle, middle);
-        const Spot right = grid_spot(grid, middle + 1, middle);
-        const Spot down = grid_spot(grid, middle, middle + 1);
+        const Point2 at = grid_project(grid, middle, middle);
+        const Point2 right = grid_project(grid, middle + 1, middle);
+        const Point2 down = grid_project(grid, middle, middle + 1);
         json_object_setn_new(
             faces, &FACE_LETTERS[face], 1,
             json_pack("{si si sb}", "stickers", counts[face], "turned_degrees",

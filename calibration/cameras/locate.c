@@ -114,12 +114,12 @@ static void infer_fourth(Patch *patches)
 
 static bool fit_once(const Patch *patches, int size, Grid *grid)
 {
-    Spot places[AREA_MAX];
-    Spot pixels[AREA_MAX];
+    Point2 places[AREA_MAX];
+    Point2 pixels[AREA_MAX];
     int count = 0;
     for (int place = 0; place < size * size; place++) {
-        places[count] = (Spot){place % size, floor((double)place / size)};
-        pixels[count] = (Spot){patches[place].x, patches[place].y};
+        places[count] = (Point2){place % size, floor((double)place / size)};
+        pixels[count] = (Point2){patches[place].x, patches[place].y};
         count += patches[place].area > 0;
     }
     return (count >= LEAST_STICKERS || count == size * size) &&
@@ -133,7 +133,7 @@ static bool fit_face(Patch *patches, int size, Grid *grid)
         Patch *worst = NULL;
         double most = MOST_MISS;
         for (int place = 0; place < size * size; place++) {
-            const Spot spot = grid_spot(grid, place % size, floor((double)place / size));
+            const Point2 spot = grid_project(grid, place % size, floor((double)place / size));
             const double miss = patches[place].area > 0
                                     ? hypot(spot.x - patches[place].x, spot.y - patches[place].y) /
                                           sqrt(patches[place].area)
@@ -148,13 +148,13 @@ static bool fit_face(Patch *patches, int size, Grid *grid)
     return false;
 }
 
-static void check_sticker(const Portraits *portraits, const CameraOptics *optics, int sticker,
+static void check_sticker(const Portraits *portraits, const CalibratedCamera *optics, int sticker,
                           Located *located)
 {
     for (int grip = 0; grip < LOCATE_GRIPS; grip++) {
         Series series;
         for (int state = 0; state < LOCATE_STATES; state++)
-            optics_sample(optics, portraits->cubes[0].size, sticker,
+            vision_calibration_sample(optics, portraits->cubes[0].size, sticker,
                           &portraits->pictures[grip][state], portraits->scale, series.rgb[state]);
         centre(&series);
         located->seen[grip][sticker] = spread_of(&series) > LEAST_SPREAD &&
@@ -164,7 +164,7 @@ static void check_sticker(const Portraits *portraits, const CameraOptics *optics
     }
 }
 
-void locate_stickers(const Portraits *portraits, CameraOptics *optics, Located *located)
+void locate_stickers(const Portraits *portraits, CalibratedCamera *optics, Located *located)
 {
     const int size = portraits->cubes[0].size;
     Patch patches[STICKERS_MAX] = {0};

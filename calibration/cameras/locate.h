@@ -2,7 +2,7 @@
 // of colour it follows, so it does not matter how the camera is turned, tilted or mirrored.
 #pragma once
 
-#include "vision/calibrated/optics.h"
+#include "vision/robot/vision_calibration.h"
 
 enum { LOCATE_STATES = 24, LOCATE_SIDE = 160, LOCATE_GRIPS = 2 };
 
@@ -19,4 +19,4 @@ typedef struct {
 } Located;
 
 // Fills in the grids of the faces that it finds.
-void locate_stickers(const Portraits *portraits, CameraOptics *optics, Located *located);
+void locate_stickers(const Portraits *portraits, CalibratedCamera *optics, Located *located);

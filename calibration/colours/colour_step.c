@@ -44,7 +44,7 @@ static bool take_samples(Parade *parade, Samples *samples)
             Sample *sample = &samples->items[samples->count++];
             *sample = (Sample){
                 (uint8_t)camera, (uint8_t)sticker, cube.colour[sticker], samples->pictures, {0}};
-            optics_sample(&fitted->optics.cameras[camera], rig->kinematics.size, sticker, &picture,
+            vision_calibration_sample(&fitted->optics.cameras[camera], rig->kinematics.size, sticker, &picture,
                           1, sample->rgb);
         }
         picture_release(&picture);

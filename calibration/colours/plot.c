@@ -38,7 +38,7 @@ static void plot_wheel(Picture *picture, const Sample *sample)
         CUBE_STANDARD_RGB[sample->colour]);
 }
 
-static void plot_strip(Picture *picture, const Sample *sample, size_t index, const Optics *optics,
+static void plot_strip(Picture *picture, const Sample *sample, size_t index, const VisionCalibration *optics,
                        const Closest *closest)
 {
     const float(*colours)[3] = optics->cameras[sample->camera].colours[sample->sticker];
@@ -47,13 +47,13 @@ static void plot_strip(Picture *picture, const Sample *sample, size_t index, con
     double along = 0;
     for (int channel = 0; channel < 3; channel++)
         along += (sample->rgb[channel] - one[channel]) * (other[channel] - one[channel]);
-    along /= fmax(1, pow(optics_distance(one, other), 2));
+    along /= fmax(1, pow(rgb_distance(one, other), 2));
     dot(picture, WIDTH * (0.25 + along / 2),
         WHEEL_HEIGHT + MARGIN + (double)(index * 37 % (STRIP_HEIGHT - MARGIN - 10)),
         CUBE_STANDARD_RGB[sample->colour]);
 }
 
-bool samples_plot(const Samples *samples, const Optics *optics, const Closest *closest,
+bool samples_plot(const Samples *samples, const VisionCalibration *optics, const Closest *closest,
                   const char *path, Error *error)
 {
     Picture picture;

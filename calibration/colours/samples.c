@@ -35,7 +35,7 @@ static void learn_place(const Tally *tally, int sticker, float colours[COLOUR_CO
     }
 }
 
-static void learn_camera(const Samples *samples, int camera, CameraOptics *optics)
+static void learn_camera(const Samples *samples, int camera, CalibratedCamera *optics)
 {
     Tally tally = {0};
     double totals[COLOUR_COUNT] = {0};
@@ -56,13 +56,13 @@ static void learn_camera(const Samples *samples, int camera, CameraOptics *optic
         learn_place(&tally, sticker, optics->colours[sticker]);
 }
 
-static const float *learnt(const Optics *optics, const Sample *sample)
+static const float *learnt(const VisionCalibration *optics, const Sample *sample)
 {
     return optics->cameras[sample->camera].colours[sample->sticker][sample->colour];
 }
 
 // The samples of a picture lie together.
-static void level_pictures(Samples *samples, const Optics *optics)
+static void level_pictures(Samples *samples, const VisionCalibration *optics)
 {
     const Sample *end = samples->items + samples->count;
     for (Sample *first = samples->items, *next = first; first < end; first = next) {
@@ -79,7 +79,7 @@ static void level_pictures(Samples *samples, const Optics *optics)
     }
 }
 
-void samples_learn(Samples *samples, const RigCameras *cameras, Optics *optics)
+void samples_learn(Samples *samples, const RigCameras *cameras, VisionCalibration *optics)
 {
     for (int round = 0; round < ROUNDS; round++) {
         if (round)
@@ -90,7 +90,7 @@ void samples_learn(Samples *samples, const RigCameras *cameras, Optics *optics)
     double squares = 0;
     double fitted = 0;
     for (const Sample *sample = samples->items; sample < samples->items + samples->count; sample++)
-        squares += pow(optics_distance(sample->rgb, learnt(optics, sample)), 2);
+        squares += pow(rgb_distance(sample->rgb, learnt(optics, sample)), 2);
     for (int camera = 0; camera < cameras->count; camera++)
         for (int sticker = 0; sticker < STICKERS_MAX; sticker++)
             fitted += cameras->at[camera].sees[sticker] * COLOUR_COUNT;
@@ -100,7 +100,7 @@ void samples_learn(Samples *samples, const RigCameras *cameras, Optics *optics)
     optics->has_colours = true;
 }
 
-Closest samples_closest(const Samples *samples, const RigCameras *cameras, const Optics *optics)
+Closest samples_closest(const Samples *samples, const RigCameras *cameras, const VisionCalibration *optics)
 {
     Closest closest = {.separation = INFINITY};
     for (int i = 0; i < cameras->count * STICKERS_MAX * COLOUR_COUNT * COLOUR_COUNT; i++) {
@@ -109,7 +109,7 @@ Closest samples_closest(const Samples *samples, const RigCameras *cameras, const
         const int sticker = i / (COLOUR_COUNT * COLOUR_COUNT) % STICKERS_MAX;
         const int camera = i / (COLOUR_COUNT * COLOUR_COUNT * STICKERS_MAX);
         const float(*colours)[3] = optics->cameras[camera].colours[sticker];
-        const double separation = optics_distance(colours[one], colours[other]) / optics->noise;
+        const double separation = rgb_distance(colours[one], colours[other]) / optics->noise;
         if (one < other && cameras->at[camera].sees[sticker] && separation < closest.separation)
             closest = (Closest){{one, other}, camera, sticker, separation, 0, 0};
     }

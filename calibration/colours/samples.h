@@ -1,7 +1,7 @@
 // Readings of stickers whose colours are known, and what follows from them.
 #pragma once
 
-#include "vision/calibrated/optics.h"
+#include "vision/robot/vision_calibration.h"
 
 typedef struct {
     uint8_t camera, sticker, colour;
@@ -25,9 +25,9 @@ typedef struct {
 } Closest;
 
 // Sets the colours and the noise, and brings each sample to the usual level of light.
-void samples_learn(Samples *samples, const RigCameras *cameras, Optics *optics);
-Closest samples_closest(const Samples *samples, const RigCameras *cameras, const Optics *optics);
-bool samples_plot(const Samples *samples, const Optics *optics, const Closest *closest,
+void samples_learn(Samples *samples, const RigCameras *cameras, VisionCalibration *optics);
+Closest samples_closest(const Samples *samples, const RigCameras *cameras, const VisionCalibration *optics);
+bool samples_plot(const Samples *samples, const VisionCalibration *optics, const Closest *closest,
                   const char *path, Error *error);
 // "white" for colour 0, and so on as on the usual cube.
 const char *samples_colour_name(int colour);

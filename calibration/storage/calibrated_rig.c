@@ -43,7 +43,7 @@ static json_t *motors_to_json(const CalibratedRig *calibrated)
 static json_t *cameras_to_json(const CalibratedRig *calibrated)
 {
     const CalibratedKeys keys = calibrated_keys_of_section(&CAMERA_SECTION);
-    const Optics *optics = &calibrated->optics;
+    const VisionCalibration *optics = &calibrated->optics;
     json_t *cameras = json_object();
     for (int i = 0; i < calibrated->rig.cameras.count; i++) {
         const RigCamera *nominal = &calibrated->nominal.cameras.at[i];
@@ -59,7 +59,7 @@ static json_t *cameras_to_json(const CalibratedRig *calibrated)
 
 json_t *calibrated_rig_to_json(const CalibratedRig *calibrated, bool with_motors)
 {
-    const Optics *optics = &calibrated->optics;
+    const VisionCalibration *optics = &calibrated->optics;
     json_t *motors = with_motors ? motors_to_json(calibrated) : json_object();
     json_t *noise = optics->has_colours ? json_real(optics->noise) : NULL;
     return json_pack("{si si so so so*}", "version", CALIBRATION_RESULTS_VERSION, "size",
@@ -149,7 +149,7 @@ static bool has_camera(const RigCameras *cameras, const char *name)
     return false;
 }
 
-static bool apply_to_cameras(const json_t *results, RigCameras *cameras, int size, Optics *optics,
+static bool apply_to_cameras(const json_t *results, RigCameras *cameras, int size, VisionCalibration *optics,
                              Error *notice, Error *error)
 {
     const CalibratedKeys keys = calibrated_keys_of_section(&CAMERA_SECTION);
@@ -180,7 +180,7 @@ static bool apply_to_cameras(const json_t *results, RigCameras *cameras, int siz
 
 typedef struct {
     const json_t *results;
-    Optics *optics;
+    VisionCalibration *optics;
     Error *notice;
 } ApplyContext;
 

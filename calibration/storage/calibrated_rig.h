@@ -3,14 +3,14 @@
 #pragma once
 
 #include "common/rig/rig.h"
-#include "vision/calibrated/optics.h"
+#include "vision/robot/vision_calibration.h"
 
 #include <jansson.h>
 
 typedef struct {
     Rig nominal; // as the rig file alone describes it
     Rig rig; // with the calibration applied
-    Optics optics;
+    VisionCalibration optics;
     Error notice; // names the results that no longer apply; its kind is ERROR_NONE if all do
 } CalibratedRig;
 

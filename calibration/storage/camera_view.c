@@ -13,7 +13,7 @@ static json_t *setup_of(const RigCamera *camera)
                      camera->device);
 }
 
-static json_t *sticker_to_json(const RigCamera *camera, const CameraOptics *optics, int sticker,
+static json_t *sticker_to_json(const RigCamera *camera, const CalibratedCamera *optics, int sticker,
                                bool has_colours)
 {
     json_t *hidden = json_object();
@@ -30,7 +30,7 @@ static json_t *sticker_to_json(const RigCamera *camera, const CameraOptics *opti
     return json_pack("{so so*}", "hidden_from", hidden, "colours", colours);
 }
 
-json_t *camera_view_to_json(const RigCamera *camera, const CameraOptics *optics, int size,
+json_t *camera_view_to_json(const RigCamera *camera, const CalibratedCamera *optics, int size,
                             bool has_colours)
 {
     if (!camera->is_located)
@@ -87,7 +87,7 @@ static bool colour_from_text(const char *text, float rgb[3])
     return true;
 }
 
-static bool sticker_from_json(const json_t *own, RigCamera *camera, CameraOptics *optics,
+static bool sticker_from_json(const json_t *own, RigCamera *camera, CalibratedCamera *optics,
                               int sticker)
 {
     const json_t *hidden = json_object_get(own, "hidden_from");
@@ -110,7 +110,7 @@ static bool sticker_from_json(const json_t *own, RigCamera *camera, CameraOptics
     return true;
 }
 
-bool camera_view_from_json(const json_t *view, RigCamera *camera, CameraOptics *optics, int size,
+bool camera_view_from_json(const json_t *view, RigCamera *camera, CalibratedCamera *optics, int size,
                            bool *has_colours, Error *error)
 {
     json_t *setup = setup_of(camera);

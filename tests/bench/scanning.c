@@ -62,7 +62,7 @@ static bool scan_photos(Trial *trial)
 {
     for (Face face = FACE_U; face < FACE_COUNT; face++)
         trial->photos.of[face].path[0] = FACE_LETTERS[face];
-    return photos_survey(&trial->photos, 0, &trial->error) &&
+    return photos_find_grids(&trial->photos, 0, &trial->error) &&
            photos_read(&trial->photos, &trial->readings, &trial->error) &&
            resolve(trial, resolve_turned_cube);
 }
@@ -70,10 +70,10 @@ static bool scan_photos(Trial *trial)
 // Reads the album over again, to time what is left to do once the last frame has come.
 static void time_last_frame(const Rig *rig, const CapturedFrames *album, Trial *trial)
 {
-    Sightings sightings = {.rig = rig, .readings.size = rig->kinematics.size};
+    Observations sightings = {.rig = rig, .readings.size = rig->kinematics.size};
     for (const CapturedFrame *photo = album->photos; photo < album->photos + album->count; photo++) {
         const double start_ms = cpu_ms();
-        sightings_add(&sightings, photo->camera, &photo->picture, photo->stickers, &trial->error);
+        observations_add(&sightings, photo->camera, &photo->picture, photo->stickers, &trial->error);
         trial->frame_ms = cpu_ms() - start_ms;
     }
     trial->readings = sightings.readings;
@@ -199,7 +199,7 @@ static bool take_stock(Stock *stock, const char *source, const char *state, Erro
         stock->truth.colour[sticker] = (uint8_t)(face_from_letter(state[sticker]) % FACE_COUNT);
     if (!file_is_folder(source))
         return readings_load(source, &stock->readings, error);
-    return photos_find(&stock->photos, source, error) && photos_survey(&stock->photos, 0, error);
+    return photos_find(&stock->photos, source, error) && photos_find_grids(&stock->photos, 0, error);
 }
 
 typedef bool Try(Stock *stock, Trial *trial);

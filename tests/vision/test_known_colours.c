@@ -5,8 +5,8 @@
 #include "vision/calibrated/known_colours.h"
 
 static Rig rig;
-static Optics optics = {.has_colours = true, .noise = 3};
-static Sightings sightings;
+static VisionCalibration optics = {.has_colours = true, .noise = 3};
+static Observations sightings;
 static Scan scan;
 static double drift;
 
@@ -15,7 +15,7 @@ static void look_at(const Cube *cube, Random *random)
 {
     const int area = cube->size * cube->size;
     rig.kinematics.size = cube->size;
-    sightings = (Sightings){.rig = &rig, .optics = &optics};
+    sightings = (Observations){.rig = &rig, .optics = &optics};
     Readings *readings = &sightings.readings;
     readings->size = cube->size;
     readings->frames = FACE_COUNT;
@@ -37,7 +37,7 @@ static void look_at(const Cube *cube, Random *random)
 static bool resolve(void)
 {
     const VisionTuning tuning = vision_tuning_default();
-    return sightings_resolve(&sightings, &tuning, &scan, &drift, &error);
+    return observations_resolve(&sightings, &tuning, &scan, &drift, &error);
 }
 
 static KnownResult resolve_quickly(void)
@@ -50,7 +50,7 @@ static void hide_last_corner(int size, int facets)
     bool hidden[STICKERS_MAX] = {0};
     for (int facet = 0; facet < facets; facet++)
         hidden[orbit_of(size, ORBIT_CORNERS)->sticker[7][facet]] = true;
-    sightings_forget(&sightings, hidden);
+    observations_forget(&sightings, hidden);
 }
 
 TEST(a_legal_cube_needs_no_full_model_even_with_a_corner_hidden)

@@ -4,7 +4,7 @@
 #include "common/puzzle/pieces.h"
 #include "tests/support/support.h"
 #include "tests/vision/studio/studio.h"
-#include "vision/source.h"
+#include "vision/disk_scan.h"
 
 static const Setting PLAIN = {
     .side = 150, .face_width = 0.6, .gain = {0.9, 0.9, 0.9}, .blur_pixels = 0.6, .noise_levels = 2};
@@ -50,7 +50,7 @@ TEST(every_size_and_body_is_read_by_hand_among_clutter)
             setting.side = 180;
             take(folder, &model, face, &setting, i % 2 ? random_below(&random, 4) : 0, &random);
         }
-        assert_ok(source_scan(folder, 0, &scan, &error));
+        assert_ok(disk_scan_read(folder, 0, &scan, &error));
         assert_true(cube_equals_up_to_colours(&scan.cube, &model.cube));
     }
 }
@@ -67,7 +67,7 @@ TEST(tiny_and_steeply_tilted_faces_are_read)
     for (size_t i = 0; i < COUNT_OF(settings); i++) {
         const Model model = scrambled_model(4, BODY_BLACK, &random);
         take_all(folder, &model, &settings[i], &random);
-        assert_ok(source_scan(folder, 4, &scan, &error));
+        assert_ok(disk_scan_read(folder, 4, &scan, &error));
         assert_true(cube_equals_up_to_colours(&scan.cube, &model.cube));
     }
 }
@@ -79,14 +79,14 @@ TEST(the_photo_at_fault_is_named)
     const Model model = scrambled_model(3, BODY_BLACK, &random);
     const Model other = scrambled_model(4, BODY_BLACK, &random);
     take_all(folder, &model, &PLAIN, &random);
-    assert_refused(source_scan(folder, 4, &scan, &error), "this is a 3x3x3, not a 4x4x4");
+    assert_refused(disk_scan_read(folder, 4, &scan, &error), "this is a 3x3x3, not a 4x4x4");
     take(folder, &other, FACE_L, &PLAIN, 0, &random);
-    assert_refused(source_scan(folder, 0, &scan, &error),
+    assert_refused(disk_scan_read(folder, 0, &scan, &error),
                    "L.png: this shows a 4x4 face, but the other photos 3x3");
     Setting far = PLAIN;
     far.face_width = 0.01;
     take(folder, &model, FACE_R, &far, 0, &random);
-    assert_refused(source_scan(folder, 0, &scan, &error), "R.png: found no cube");
+    assert_refused(disk_scan_read(folder, 0, &scan, &error), "R.png: found no cube");
     assert_non_null(strstr(error.message, "Check also: L"));
 }
 
@@ -114,7 +114,7 @@ TEST(a_refused_scan_is_annotated_with_its_doubts)
     // Five centres of one colour: any of them may be the false one, but no other sticker.
     model.cube.colour[5] = (uint8_t)((model.cube.colour[5] + 1) % COLOUR_COUNT);
     take(folder, &model, FACE_U, &PLAIN, 0, &random);
-    assert_refused(source_scan_annotated(folder, 0, folder, &scan, &error), "in doubt");
+    assert_refused(disk_scan_read_annotated(folder, 0, folder, &scan, &error), "in doubt");
     int clear_faces = 0;
     for (Face face = FACE_U; face < FACE_COUNT; face++) {
         char name[] = "?-seen.png";

@@ -83,7 +83,7 @@ bool corner_read(const RigCamera *camera, Face face, const Picture *picture, con
     bool ok = opencv_warp(picture, h, SIDE, SIDE, &straight, error) &&
               face_find(&straight, stickers, readings, &grid, error);
     if (ok) {
-        const Spot middle = grid_spot(&grid, (size - 1) / 2.0, (size - 1) / 2.0);
+        const Point2 middle = grid_project(&grid, (size - 1) / 2.0, (size - 1) / 2.0);
         ok = hypot(middle.x - SIDE / 2.0, middle.y - SIDE / 2.0) <
                  MOST_OFF * FACE_SHARE * SIDE / size ||
              FAIL(error, ERROR_FAILED, "it is not where span_percent puts it");

@@ -14,7 +14,7 @@ static const double RIVAL_MARGIN = 20;
 static const double MOST_MISS = 2.5; // over all readings, in times the noise
 
 typedef struct {
-    const Sightings *sightings;
+    const Observations *sightings;
     double cast[3], level[READINGS_FRAMES_MAX];
     StickerCosts costs;
     Cube cube;
@@ -28,7 +28,7 @@ typedef struct {
 
 static const float *learnt(const Known *known, const Reading *reading, int colour)
 {
-    const Sightings *sightings = known->sightings;
+    const Observations *sightings = known->sightings;
     const int area = sightings->rig->kinematics.size * sightings->rig->kinematics.size;
     return sightings->optics->cameras[sightings->camera[reading->frame]]
         .colours[sightings->face[reading->frame] * area + reading->place][colour];
@@ -148,14 +148,14 @@ static bool explains_readings(const Known *known, const Cube *seen, double *drif
         const float *expected = learnt(known, reading, colour);
         overruled |= nearest(known, reading) != colour;
         misses += squared_miss(known, reading, colour);
-        changes += pow(optics_distance(reading->rgb, expected), 2);
-        levels += pow(optics_distance((float[3]){0}, expected), 2);
+        changes += pow(rgb_distance(reading->rgb, expected), 2);
+        levels += pow(rgb_distance((float[3]){0}, expected), 2);
     }
     *drift = sqrt(changes / fmax(1, levels));
     return !overruled && misses < 3 * readings->count * pow(MOST_MISS * noise_of(known), 2);
 }
 
-KnownResult known_colours_resolve(const Sightings *sightings, Scan *scan, double *drift,
+KnownResult known_colours_resolve(const Observations *sightings, Scan *scan, double *drift,
                                   Error *error)
 {
     Known known = {

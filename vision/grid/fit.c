@@ -6,7 +6,7 @@
 
 enum { POINTS_MAX = SIZE_LARGEST * SIZE_LARGEST };
 
-bool grid_fit(const Spot *places, const Spot *pixels, int count, Grid *grid)
+bool grid_fit(const Point2 *places, const Point2 *pixels, int count, Grid *grid)
 {
     double a[2 * POINTS_MAX][8];
     double b[2 * POINTS_MAX];
@@ -14,7 +14,7 @@ bool grid_fit(const Spot *places, const Spot *pixels, int count, Grid *grid)
     for (int i = 0; i < count; i++) {
         const double column = places[i].x;
         const double row = places[i].y;
-        const Spot at = pixels[i];
+        const Point2 at = pixels[i];
         memcpy(a[rows], (double[]){column, row, 1, 0, 0, 0, -column * at.x, -row * at.x},
                sizeof a[0]);
         b[rows++] = at.x;

@@ -24,11 +24,11 @@ typedef struct {
     bool is_spent[BLOBS_MAX]; // a member of a whole face, from which nothing new would grow
 } Search;
 
-Spot grid_spot(const Grid *grid, double column, double row)
+Point2 grid_project(const Grid *grid, double column, double row)
 {
     const double *h = grid->h;
     const double depth = h[6] * column + h[7] * row + 1;
-    return (Spot){(h[0] * column + h[1] * row + h[2]) / depth,
+    return (Point2){(h[0] * column + h[1] * row + h[2]) / depth,
                   (h[3] * column + h[4] * row + h[5]) / depth};
 }
 
@@ -51,8 +51,8 @@ static Grid most_upright(Grid grid, int size)
     for (int quarters = 0; quarters < 4; quarters++, grid = turned(&grid, size)) {
         const double last = size - 1;
         const double uprightness =
-            grid_spot(&grid, last, last / 2).x - grid_spot(&grid, 0, last / 2).x +
-            grid_spot(&grid, last / 2, last).y - grid_spot(&grid, last / 2, 0).y;
+            grid_project(&grid, last, last / 2).x - grid_project(&grid, 0, last / 2).x +
+            grid_project(&grid, last / 2, last).y - grid_project(&grid, last / 2, 0).y;
         best = uprightness > most ? grid : best;
         most = fmax(most, uprightness);
     }
@@ -74,7 +74,7 @@ static void try_windows(Search *search, const Lattice *lattice, int size)
     }
 }
 
-static void try_lattice(Search *search, const Blob *seed, Spot across, Spot down)
+static void try_lattice(Search *search, const Blob *seed, Point2 across, Point2 down)
 {
     const Lattice lattice = lattice_grow(&search->blobs, seed, across, down);
     if (lattice.count < 3)
@@ -87,15 +87,15 @@ static void try_lattice(Search *search, const Blob *seed, Spot across, Spot down
 // Rows lie square to columns, unless the face is seen aslant; the stickers' shape then says how.
 static void try_pair(Search *search, const Blob *seed, const Blob *next)
 {
-    const Spot across = {next->x - seed->x, next->y - seed->y};
+    const Point2 across = {next->x - seed->x, next->y - seed->y};
     if (across.x < fabs(across.y) / 2 || !lattice_may_join(seed, next))
         return;
-    const Spot square = {-across.y, across.x};
+    const Point2 square = {-across.y, across.x};
     const double xy = seed->xy + next->xy;
-    const Spot slanted = {((seed->xx + next->xx) * square.x + xy * square.y) / 2,
+    const Point2 slanted = {((seed->xx + next->xx) * square.x + xy * square.y) / 2,
                           (xy * square.x + (seed->yy + next->yy) * square.y) / 2};
     try_lattice(search, seed, across, square);
-    if (spot_distance(square, slanted) > 0.08 * hypot(across.x, across.y))
+    if (point2_distance(square, slanted) > 0.08 * hypot(across.x, across.y))
         try_lattice(search, seed, across, slanted);
 }
 

@@ -14,7 +14,7 @@ typedef struct {
 
 typedef struct {
     double x, y;
-} Spot;
+} Point2;
 
 // The best face of each size in a picture. Rows run down the picture, within 45 degrees.
 typedef struct {
@@ -27,8 +27,8 @@ bool grid_find_any(const Picture *picture, Grids *grids, Error *error);
 bool grid_find(const Picture *picture, int size, unsigned hidden, Grid *grid, Error *error);
 
 // The one that takes these columns and rows, four to sixteen, nearest to those pixels.
-bool grid_fit(const Spot *places, const Spot *pixels, int count, Grid *grid);
-Spot grid_spot(const Grid *grid, double column, double row);
+bool grid_fit(const Point2 *places, const Point2 *pixels, int count, Grid *grid);
+Point2 grid_project(const Grid *grid, double column, double row);
 // The pixel there, or the nearest at the picture's border.
 const uint8_t *grid_pixel(const Grid *grid, const Picture *picture, double column, double row);
 // The side of the square that is sampled, over the pitch.

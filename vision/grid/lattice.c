@@ -14,14 +14,14 @@ static const double MOST_UNLIKENESS = 1.4; // in shape: 1 if the same, 1.4 if st
 static const double LEAST_PITCH = 0.9;
 static const double MOST_PITCH = 2.6;
 
-double spot_distance(Spot one, Spot other)
+double point2_distance(Point2 one, Point2 other)
 {
     return sqrt((one.x - other.x) * (one.x - other.x) + (one.y - other.y) * (one.y - other.y));
 }
 
-static Spot spot_of(const Blob *blob)
+static Point2 spot_of(const Blob *blob)
 {
-    return (Spot){blob->x, blob->y};
+    return (Point2){blob->x, blob->y};
 }
 
 static bool alike(const Blob *one, const Blob *other)
@@ -100,20 +100,20 @@ static double breadth_of(const Lattice *lattice)
 static const Blob *blob_for(const Lattice *lattice, double row, double column)
 {
     const Blobs *blobs = lattice->blobs;
-    const Spot expected = grid_spot(&lattice->grid, column, row);
+    const Point2 expected = grid_project(&lattice->grid, column, row);
     double nearest =
-        MOST_MISS * spot_distance(expected, grid_spot(&lattice->grid, column + 1, row));
+        MOST_MISS * point2_distance(expected, grid_project(&lattice->grid, column + 1, row));
     const Blob *found = NULL;
     for (const Blob *blob = blobs->items; blob < blobs->items + blobs->count; blob++)
         if (fabs(blob->x - expected.x) < nearest && alike(blob, lattice->at[REACH][REACH]) &&
-            spot_distance(spot_of(blob), expected) < nearest) {
-            nearest = spot_distance(spot_of(blob), expected);
+            point2_distance(spot_of(blob), expected) < nearest) {
+            nearest = point2_distance(spot_of(blob), expected);
             found = blob;
         }
     return found;
 }
 
-Lattice lattice_grow(const Blobs *blobs, const Blob *seed, Spot across, Spot down)
+Lattice lattice_grow(const Blobs *blobs, const Blob *seed, Point2 across, Point2 down)
 {
     Lattice lattice = {.grid.h = {across.x, down.x, seed->x - REACH * (across.x + down.x), across.y,
                                   down.y, seed->y - REACH * (across.y + down.y)},

@@ -22,7 +22,7 @@ typedef struct {
 // Whether two blobs could be stickers side by side.
 bool lattice_may_join(const Blob *one, const Blob *other);
 // From a seed, and the steps from it to the next column and the next row.
-Lattice lattice_grow(const Blobs *blobs, const Blob *seed, Spot across, Spot down);
+Lattice lattice_grow(const Blobs *blobs, const Blob *seed, Point2 across, Point2 down);
 // Every other sticker of a larger face makes a lattice too, but one with stickers in its gaps.
 bool lattice_has_empty_gaps(const Lattice *lattice, Window window);
 // The members that adjoin the window's sides.
@@ -31,4 +31,4 @@ int lattice_count_around(const Lattice *lattice, Window window);
 bool lattice_fit(const Lattice *lattice, Window window, bool perspective, Grid *grid);
 // The window's cells are numbered row by row.
 const Blob *lattice_blob(const Lattice *lattice, Window window, int place);
-double spot_distance(Spot one, Spot other);
+double point2_distance(Point2 one, Point2 other);

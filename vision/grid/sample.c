@@ -13,7 +13,7 @@ static int within(double value, int count)
 
 const uint8_t *grid_pixel(const Grid *grid, const Picture *picture, double column, double row)
 {
-    const Spot spot = grid_spot(grid, column, row);
+    const Point2 spot = grid_project(grid, column, row);
     return picture_at(picture, within(spot.x, picture->width), within(spot.y, picture->height));
 }
 

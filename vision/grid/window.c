@@ -14,25 +14,25 @@ static const double PLAIN = -0.4;
 static const double UNEVEN = -0.8;
 static const double BEYOND = -0.4;
 
-static Spot step_at(const Grid *grid, double column, double row, double across, double down)
+static Point2 step_at(const Grid *grid, double column, double row, double across, double down)
 {
-    const Spot from = grid_spot(grid, column - across / 2, row - down / 2);
-    const Spot to = grid_spot(grid, column + across / 2, row + down / 2);
-    return (Spot){to.x - from.x, to.y - from.y};
+    const Point2 from = grid_project(grid, column - across / 2, row - down / 2);
+    const Point2 to = grid_project(grid, column + across / 2, row + down / 2);
+    return (Point2){to.x - from.x, to.y - from.y};
 }
 
 static double pitch_at(const Grid *grid, double column, double row)
 {
-    const Spot across = step_at(grid, column, row, 1, 0);
-    const Spot down = step_at(grid, column, row, 0, 1);
+    const Point2 across = step_at(grid, column, row, 1, 0);
+    const Point2 down = step_at(grid, column, row, 0, 1);
     return sqrt(fmax(0, across.x * down.y - across.y * down.x));
 }
 
 // A sticker fills much of its cell, and is slanted as the cell is.
 static double blob_evidence(const Grid *grid, const Blob *blob, int column, int row)
 {
-    const Spot across = step_at(grid, column, row, 1, 0);
-    const Spot down = step_at(grid, column, row, 0, 1);
+    const Point2 across = step_at(grid, column, row, 1, 0);
+    const Point2 down = step_at(grid, column, row, 0, 1);
     const double pitch = pitch_at(grid, column, row);
     const double stretch = (blob_squared_length(blob, across.x, across.y) +
                             blob_squared_length(blob, down.x, down.y)) /
@@ -100,7 +100,7 @@ static bool is_inside(const Grid *grid, const Picture *picture, int size)
     for (int corner = 0; corner < 4; corner++) {
         const int column = corner % 2 * (size - 1);
         const int row = corner / 2 * (size - 1);
-        const Spot spot = grid_spot(grid, column, row);
+        const Point2 spot = grid_project(grid, column, row);
         if (!(spot.x >= 0 && spot.x < picture->width && spot.y >= 0 && spot.y < picture->height &&
               pitch_at(grid, column, row) > 1))
             return false;
@@ -133,7 +133,7 @@ static double evidence_of_blobs(const Lattice *lattice, Window window, int count
             continue;
         const double pitch = fmax(1, pitch_at(grid, column, row));
         evidence += blob_evidence(grid, blob, column, row);
-        miss += spot_distance((Spot){blob->x, blob->y}, grid_spot(grid, column, row)) / pitch;
+        miss += point2_distance((Point2){blob->x, blob->y}, grid_project(grid, column, row)) / pitch;
         grid->fill += blob->side / pitch / count;
     }
     return miss < count * MOST_MEAN_MISS ? evidence - 3 * miss : -INFINITY;

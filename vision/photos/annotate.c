@@ -44,10 +44,10 @@ bool annotate_paint_readings(const Readings *readings, Photos *photos, Error *er
     return true;
 }
 
-static Spot on_sheet(const Sheet *sheet, const Grid *grid, double column, double row)
+static Point2 on_sheet(const Sheet *sheet, const Grid *grid, double column, double row)
 {
-    const Spot spot = grid_spot(grid, column, row);
-    return (Spot){(spot.x + 0.5) * sheet->zoom - 0.5, (spot.y + 0.5) * sheet->zoom - 0.5};
+    const Point2 spot = grid_project(grid, column, row);
+    return (Point2){(spot.x + 0.5) * sheet->zoom - 0.5, (spot.y + 0.5) * sheet->zoom - 0.5};
 }
 
 static bool draw_square(Sheet *sheet, const Grid *grid, int column, int row, double width,
@@ -55,7 +55,7 @@ static bool draw_square(Sheet *sheet, const Grid *grid, int column, int row, dou
 {
     double corners[4][2];
     for (int i = 0; i < 4; i++) {
-        const Spot spot = on_sheet(sheet, grid, column + (i == 1 || i == 2 ? width : -width) / 2,
+        const Point2 spot = on_sheet(sheet, grid, column + (i == 1 || i == 2 ? width : -width) / 2,
                                    row + (i >= 2 ? width : -width) / 2);
         corners[i][0] = spot.x;
         corners[i][1] = spot.y;
@@ -76,8 +76,8 @@ static bool draw_sticker(Sheet *sheet, int size, int place, const Scan *scan, Er
         return draw_square(sheet, grid, column, row, width, WHITE, error);
     const int colour = turns_as_seen(&scan->cube, scan->turns).colour[sticker];
     const bool doubtful = scan->doubtful[sticker];
-    const Spot middle = on_sheet(sheet, grid, column, row);
-    const double pitch = spot_distance(middle, on_sheet(sheet, grid, column + 1, row));
+    const Point2 middle = on_sheet(sheet, grid, column, row);
+    const double pitch = point2_distance(middle, on_sheet(sheet, grid, column + 1, row));
     const char letter[] = {FACE_LETTERS[colour], doubtful ? '?' : '\0', '\0'};
     return draw_square(sheet, grid, column, row, width, doubtful ? DOUBT : WHITE, error) &&
            opencv_draw_text(&sheet->picture, letter, middle.x, middle.y - 0.08 * pitch,

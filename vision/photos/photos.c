@@ -117,7 +117,7 @@ static int likeliest_size(const FacePhoto *photos, int count)
     return best;
 }
 
-bool photos_survey(Photos *photos, int size, Error *error)
+bool photos_find_grids(Photos *photos, int size, Error *error)
 {
     Survey survey = {.photos = photos};
     Workers workers;

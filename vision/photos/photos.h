@@ -22,7 +22,7 @@ typedef struct {
 bool photos_find(Photos *photos, const char *folder, Error *error);
 // Loads the pictures that are not loaded yet, looks for faces in them, and settles on a size:
 // `size` if all six can show that, and otherwise the likeliest.
-bool photos_survey(Photos *photos, int size, Error *error);
+bool photos_find_grids(Photos *photos, int size, Error *error);
 // Fails, naming the file, if a photo has no face of that size.
 bool photos_read(const Photos *photos, Readings *readings, Error *error);
 void photos_release(Photos *photos);

@@ -33,7 +33,7 @@ static bool open_cameras(Host *host, const json_t *parameters, json_t **result, 
     return plant && station_connect_cameras(&plant->station, error);
 }
 
-static bool read_corners(const json_t *list, Spot corners[CORNER_COUNT])
+static bool read_corners(const json_t *list, Point2 corners[CORNER_COUNT])
 {
     bool ok = !list || json_array_size(list) == CORNER_COUNT;
     for (size_t i = 0; ok && list && i < CORNER_COUNT; i++)
@@ -47,7 +47,7 @@ static bool place_grid(Host *host, const json_t *parameters, json_t **result, Er
     (void)result;
     Plant *plant = plant_of(host, parameters, error);
     const int camera = (int)request_integer(parameters, "camera", 0);
-    Spot corners[FACE_COUNT][CORNER_COUNT] = {0};
+    Point2 corners[FACE_COUNT][CORNER_COUNT] = {0};
     if (!plant)
         return false;
     if (camera >= plant->fitted.rig.cameras.count)

@@ -77,7 +77,7 @@ static bool read_cube(Host *host, const json_t *parameters, json_t **result, Err
     Readings *readings = memory_new(1, sizeof *readings, error);
     const VisionTuning tuning = vision_tuning_default();
     Scan scan = {0};
-    const bool ok = readings && readings_take(parameters, readings, error) &&
+    const bool ok = readings && readings_from_json(parameters, readings, error) &&
                     resolve_turned_cube(readings, &tuning, &scan, error);
     *result = scan.cube.size ? reply_scan(&scan) : NULL;
     free(readings);

@@ -2,7 +2,7 @@
 #include "app/core/reply.h"
 #include "app/core/request.h"
 #include "app/commands/robot/series_events.h"
-#include "vision/source.h"
+#include "vision/disk_scan.h"
 
 static const char *const CUBE_SOURCES[] = {"state", "scramble", "photos", NULL};
 
@@ -15,7 +15,7 @@ static bool read_seen_cube(const json_t *parameters, Cube *cube, Error *error)
     Scan scan = {0};
     const bool ok = request_size(parameters, &size, error) &&
                     request_one_of(parameters, CUBE_SOURCES, false, error) &&
-                    (photos ? source_scan(photos, size, &scan, error)
+                    (photos ? disk_scan_read(photos, size, &scan, error)
                             : !request_text(parameters, "state") ||
                                   request_cube(parameters, size, &scan.cube, error));
     *cube = scan.cube;

@@ -53,18 +53,18 @@ static bool time_vision(Bench *bench, Controller *controller, Error *error)
     ScanPlan tour;
     CapturedFrames album = {0};
     Scan scan;
-    Sightings *sightings = sightings_new(&bench->rig, NULL, error);
+    Observations *sightings = observations_new(&bench->rig, NULL, error);
     bool ok = scan_plan_make(&controller->planner->routes, &controller->parts.rig->cameras, &controller->stance, &tour,
                         error) &&
               sightings && look_at_cube(controller, &tour, &album, &scan, error) != LOOK_FAILED;
     const int64_t start_ns = clock_real_ns();
     for (size_t i = 0; ok && i < album.count; i++)
-        ok = sightings_add(sightings, album.photos[i].camera, &album.photos[i].picture,
+        ok = observations_add(sightings, album.photos[i].camera, &album.photos[i].picture,
                            album.photos[i].stickers, error);
     if (ok)
-        sightings_resolve(sightings, &controller->vision, &scan, &(double){0}, &(Error){0});
+        observations_resolve(sightings, &controller->vision, &scan, &(double){0}, &(Error){0});
     bench->reading_ns += clock_real_ns() - start_ns;
-    sightings_free(sightings);
+    observations_free(sightings);
     captured_frames_release(&album);
     scan_plan_release(&tour);
     return ok;

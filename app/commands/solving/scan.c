@@ -3,7 +3,7 @@
 #include "app/core/request.h"
 #include "common/base/clock.h"
 #include "common/base/io/text.h"
-#include "vision/source.h"
+#include "vision/disk_scan.h"
 
 static void tell_of_turns(Host *host, const Scan *seen)
 {
@@ -33,7 +33,7 @@ static bool scan(Host *host, const json_t *parameters, json_t **result, Error *e
     int size = 0;
     Scan seen;
     if (!request_size(parameters, &size, error) ||
-        !source_scan_annotated(source, size, request_text(parameters, "annotate"), &seen, error))
+        !disk_scan_read_annotated(source, size, request_text(parameters, "annotate"), &seen, error))
         return false;
     tell_of_turns(host, &seen);
     const uint8_t *turns = seen.turns.quarters;

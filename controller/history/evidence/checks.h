@@ -7,7 +7,7 @@
 typedef struct {
     const AttemptEvidence *evidence;
     const Rig *rig;
-    const Optics *optics;
+    const VisionCalibration *optics;
     Cube cube; // the record's `state`
     // These are set by the check of the record.
     bool is_solved, is_simulated;

@@ -2,12 +2,12 @@
 #pragma once
 
 #include "controller/history/evidence/folder.h"
-#include "vision/calibrated/sightings.h"
+#include "vision/robot/observations.h"
 
 typedef struct {
     int camera;
     double at_ms;
-    int stickers[STICKERS_MAX]; // as sightings_add takes them
+    int stickers[STICKERS_MAX]; // as observations_add takes them
     uint32_t orientations; // as bits: the rotations of the cube in which it shows those stickers
     size_t groups_before; // how many recorded groups had ended; set by timing_check
 } RecordedFrame;
@@ -33,5 +33,5 @@ bool frame_log_read(FrameLog *log, const AttemptEvidence *evidence, const Rig *r
 void frame_log_release(FrameLog *log);
 // Reads the cube from the pictures of a look, counted from 0. Fails unless the reading is sure;
 // `scan` then has the best guess, or a cube of size 0.
-bool frame_log_scan(const FrameLog *log, size_t look, const Optics *optics, Scan *scan,
+bool frame_log_scan(const FrameLog *log, size_t look, const VisionCalibration *optics, Scan *scan,
                     Error *error);

@@ -128,7 +128,7 @@ static Rig rig_as_recorded(const AttemptEvidence *evidence, const Rig *rig)
 }
 
 bool evidence_verify(const AttemptEvidence *evidence, const Cube *cube, const Rig *rig,
-                     const Optics *optics, json_t *checks, Error *error)
+                     const VisionCalibration *optics, json_t *checks, Error *error)
 {
     const Rig recorded = rig_as_recorded(evidence, rig);
     Verification verification = {

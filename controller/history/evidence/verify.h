@@ -4,7 +4,7 @@
 
 #include "common/puzzle/cube.h"
 #include "controller/history/evidence/folder.h"
-#include "vision/calibrated/optics.h"
+#include "vision/robot/vision_calibration.h"
 
 // Gives the cube that the evidence says was scanned. Fails if there is none.
 bool evidence_state(const AttemptEvidence *evidence, Cube *cube, Error *error);
@@ -12,4 +12,4 @@ bool evidence_state(const AttemptEvidence *evidence, Cube *cube, Error *error);
 // optics are those of the evidence's rig text and calibration, for that cube. An object for each
 // check is appended to `checks`, as docs/reference/records.md describes.
 bool evidence_verify(const AttemptEvidence *evidence, const Cube *cube, const Rig *rig,
-                     const Optics *optics, json_t *checks, Error *error);
+                     const VisionCalibration *optics, json_t *checks, Error *error);

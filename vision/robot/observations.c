@@ -1,5 +1,5 @@
 // Finds the grid in each picture, unless calibration says where it is.
-#include "vision/calibrated/sightings.h"
+#include "vision/robot/observations.h"
 
 #include "common/base/memory.h"
 #include "common/rig/cameras/visibility.h"
@@ -9,9 +9,9 @@
 
 enum { FACES_IN_VIEW_MAX = 3 };
 
-Sightings *sightings_new(const Rig *rig, const Optics *optics, Error *error)
+Observations *observations_new(const Rig *rig, const VisionCalibration *optics, Error *error)
 {
-    Sightings *sightings = memory_new(1, sizeof *sightings, error);
+    Observations *sightings = memory_new(1, sizeof *sightings, error);
     if (sightings) {
         sightings->rig = rig;
         sightings->optics = optics;
@@ -20,7 +20,7 @@ Sightings *sightings_new(const Rig *rig, const Optics *optics, Error *error)
     return sightings;
 }
 
-void sightings_free(Sightings *sightings)
+void observations_free(Observations *sightings)
 {
     for (int camera = 0; sightings && camera < RIG_CAMERAS_MAX; camera++)
         stack_release(&sightings->stacks[camera]);
@@ -41,7 +41,7 @@ static bool is_much_hidden(const Kinematics *kinematics, const RigCamera *camera
     return is_hidden;
 }
 
-static bool find_and_read(Sightings *sightings, const RigCamera *camera, const Picture *picture,
+static bool find_and_read(Observations *sightings, const RigCamera *camera, const Picture *picture,
                           const int *stickers, Error *error)
 {
     // Turning the grid instead of the picture gives the same.
@@ -57,7 +57,7 @@ static bool find_and_read(Sightings *sightings, const RigCamera *camera, const P
     return face_read(picture, as_pictured, &sightings->readings, error);
 }
 
-bool sightings_add(Sightings *sightings, int camera, const Picture *picture, const int *stickers,
+bool observations_add(Observations *sightings, int camera, const Picture *picture, const int *stickers,
                    Error *error)
 {
     const RigCamera *settings = &sightings->rig->cameras.at[camera];
@@ -87,7 +87,7 @@ bool sightings_add(Sightings *sightings, int camera, const Picture *picture, con
     return true;
 }
 
-void sightings_forget(Sightings *sightings, const bool *stickers)
+void observations_forget(Observations *sightings, const bool *stickers)
 {
     Readings *readings = &sightings->readings;
     int kept = 0;
@@ -97,13 +97,13 @@ void sightings_forget(Sightings *sightings, const bool *stickers)
     readings->count = kept;
 }
 
-bool sightings_have_room(const Sightings *sightings, int stops)
+bool observations_have_room(const Observations *sightings, int stops)
 {
     return sightings->readings.frames + stops * sightings->rig->cameras.count * FACES_IN_VIEW_MAX <=
            READINGS_FRAMES_MAX;
 }
 
-bool sightings_resolve(Sightings *sightings, const VisionTuning *tuning, Scan *scan, double *drift,
+bool observations_resolve(Observations *sightings, const VisionTuning *tuning, Scan *scan, double *drift,
                        Error *error)
 {
     *drift = 0;

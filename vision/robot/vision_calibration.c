@@ -1,9 +1,9 @@
 // Samples stickers where calibration found them.
-#include "vision/calibrated/optics.h"
+#include "vision/robot/vision_calibration.h"
 
 #include <math.h>
 
-void optics_sample(const CameraOptics *optics, int size, int sticker, const Picture *picture,
+void vision_calibration_sample(const CalibratedCamera *optics, int size, int sticker, const Picture *picture,
                    double scale, float rgb[3])
 {
     Grid grid = optics->grids[sticker_face(size, sticker)];
@@ -13,7 +13,7 @@ void optics_sample(const CameraOptics *optics, int size, int sticker, const Pict
     grid_sample(&grid, picture, sticker % size, sticker / size % size, rgb);
 }
 
-double optics_distance(const float one[3], const float other[3])
+double rgb_distance(const float one[3], const float other[3])
 {
     double squares = 0;
     for (int channel = 0; channel < 3; channel++)

@@ -8,15 +8,15 @@
 typedef struct {
     Grid grids[FACE_COUNT]; // from a face's columns and rows, as in the net; for those that it sees
     float colours[STICKERS_MAX][COLOUR_COUNT][3];
-} CameraOptics;
+} CalibratedCamera;
 
 typedef struct {
-    CameraOptics cameras[RIG_CAMERAS_MAX];
+    CalibratedCamera cameras[RIG_CAMERAS_MAX];
     bool has_colours; // numbered after their home faces
     double noise; // how far a reading usually is from its colour, in levels a channel
-} Optics;
+} VisionCalibration;
 
 // A sticker's reading. `scale` is the picture's size over the frame's.
-void optics_sample(const CameraOptics *optics, int size, int sticker, const Picture *picture,
+void vision_calibration_sample(const CalibratedCamera *optics, int size, int sticker, const Picture *picture,
                    double scale, float rgb[3]);
-double optics_distance(const float one[3], const float other[3]);
+double rgb_distance(const float one[3], const float other[3]);

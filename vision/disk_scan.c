@@ -1,5 +1,5 @@
 // Takes a folder of photos, or a file of readings, through to a cube.
-#include "vision/source.h"
+#include "vision/disk_scan.h"
 
 #include "common/base/io/file.h"
 #include "common/base/memory.h"
@@ -15,7 +15,7 @@ static bool scan_source(Source *source, const char *path, int size, Scan *scan, 
     const bool has_photos = file_is_folder(path);
     Readings *readings = &source->readings;
     if (has_photos ? !(photos_find(&source->photos, path, error) &&
-                       photos_survey(&source->photos, size, error) &&
+                       photos_find_grids(&source->photos, size, error) &&
                        photos_read(&source->photos, readings, error))
                    : !(readings_load(path, readings, error) &&
                        annotate_paint_readings(readings, &source->photos, error)))
@@ -30,7 +30,7 @@ static bool scan_source(Source *source, const char *path, int size, Scan *scan, 
            FAIL_IN(error, "%s", path);
 }
 
-bool source_scan_annotated(const char *path, int size, const char *folder, Scan *scan, Error *error)
+bool disk_scan_read_annotated(const char *path, int size, const char *folder, Scan *scan, Error *error)
 {
     *scan = (Scan){0};
     Source *source = memory_new(1, sizeof *source, error);
@@ -50,7 +50,7 @@ bool source_scan_annotated(const char *path, int size, const char *folder, Scan 
     return ok;
 }
 
-bool source_scan(const char *path, int size, Scan *scan, Error *error)
+bool disk_scan_read(const char *path, int size, Scan *scan, Error *error)
 {
-    return source_scan_annotated(path, size, NULL, scan, error);
+    return disk_scan_read_annotated(path, size, NULL, scan, error);
 }

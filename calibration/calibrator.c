@@ -1,5 +1,5 @@
-// The words of each question.
-#include "calibration/calibration.h"
+// The words of calibration's questions, and the asking of a person or a simulated operator.
+#include "calibration/calibrator.h"
 
 #include "common/base/io/text.h"
 
@@ -26,21 +26,58 @@ static const struct {
     [ASK_DEPTH] = {PROMPT_NUDGE, "nudge it until its fingertips"},
 };
 
-bool calibrator_ask(const Calibrator *calibrator, Ask ask, int joint, int depth, int *answer,
-                    Error *error)
+enum { QUESTION_BYTES = 512 };
+
+bool calibrator_can_ask(const CalibrationOptions *options)
 {
-    Question question = {ask, joint, depth, QUESTIONS[ask].prompt, ""};
-    if (joint >= 0)
-        text_append(question.text, sizeof question.text, "Watch %s: ", joint_name(joint).text);
-    text_append(question.text, sizeof question.text, "%s", QUESTIONS[ask].text);
-    if (ask == ASK_DEPTH)
-        text_append(question.text, sizeof question.text,
-                    depth ? " cover just %d of the layers"
-                          : " are just clear of the cube as it turns",
-                    depth);
-    if (!calibrator->ask)
-        return FAIL(error, ERROR_FAILED, "this needs someone to attend: %s", question.text);
-    return calibrator->ask(calibrator->context, &question, answer ? answer : &(int){0}, error);
+    return options->is_attended || options->simulate_answer;
+}
+
+static void word_question(const Question *question, char text[QUESTION_BYTES])
+{
+    if (question->joint >= 0)
+        text_append(text, QUESTION_BYTES, "Watch %s: ", joint_name(question->joint).text);
+    text_append(text, QUESTION_BYTES, "%s", QUESTIONS[question->kind].text);
+    if (question->kind != ASK_DEPTH)
+        return;
+    if (question->depth)
+        text_append(text, QUESTION_BYTES, " cover just %d of the layers", question->depth);
+    else
+        text_append(text, QUESTION_BYTES, " are just clear of the cube as it turns");
+}
+
+// A person cannot see a twin's hidden flaws, and so is told what its operator would answer.
+static void add_simulated_answer(Prompt prompt, int answer, char text[QUESTION_BYTES])
+{
+    if (prompt == PROMPT_NUDGE)
+        text_append(text, QUESTION_BYTES, " (the simulated operator would say %d)", answer);
+    if (prompt == PROMPT_YES_OR_NO)
+        text_append(text, QUESTION_BYTES, " (the simulated operator would say %s)",
+                    answer ? "yes" : "no");
+}
+
+bool calibrator_ask(const Calibrator *calibrator, QuestionKind kind, int joint, int depth,
+                    int *answer, Error *error)
+{
+    const CalibrationOptions *options = calibrator->options;
+    const Question question = {kind, joint, depth};
+    const Prompt prompt = QUESTIONS[kind].prompt;
+    char text[QUESTION_BYTES] = "";
+    word_question(&question, text);
+    if (!calibrator_can_ask(options))
+        return FAIL(error, ERROR_FAILED, "this needs someone to attend: %s", text);
+    Answer given = {0};
+    if (options->simulate_answer) {
+        given.value = options->simulate_answer(options->context, &question);
+        add_simulated_answer(prompt, given.value, text);
+    }
+    const bool ok = options->is_attended
+                        ? motion_ask(calibrator->motion,
+                                     (PromptText){.prompt = prompt, .message = text}, &given, error)
+                        : motion_check_continue(calibrator->motion, error);
+    if (ok && answer)
+        *answer = given.value;
+    return ok;
 }
 
 void calibrator_tell(const Calibrator *calibrator, const char *format, ...)
@@ -50,5 +87,5 @@ void calibrator_tell(const Calibrator *calibrator, const char *format, ...)
     va_start(values, format);
     vsnprintf(message, sizeof message, format, values);
     va_end(values);
-    calibrator->tell(calibrator->context, message);
+    calibrator->options->on_progress(calibrator->options->context, message);
 }

@@ -1,4 +1,4 @@
-// Four corners give a homography exactly.
+// Converts between a face's grid and its corners. Four corners give a homography exactly.
 #include "calibration/corners.h"
 
 #include "common/rig/cameras/visibility.h"
@@ -21,10 +21,11 @@ static bool sees(const RigCamera *camera, int size, Face face)
     return does;
 }
 
-bool corners_of_face(const CalibratedRig *fitted, int camera, Face face, Point2 corners[CORNER_COUNT])
+bool corners_of_face(const CalibratedRig *calibrated, int camera, Face face,
+                     Point2 corners[CORNER_COUNT])
 {
-    const RigCamera *own = &fitted->rig.cameras.at[camera];
-    const int size = fitted->rig.kinematics.size;
+    const RigCamera *own = &calibrated->rig.cameras.at[camera];
+    const int size = calibrated->rig.kinematics.size;
     int faces = 0;
     int before = 0;
     for (Face other = FACE_U; other < FACE_COUNT; other++) {
@@ -37,10 +38,10 @@ bool corners_of_face(const CalibratedRig *fitted, int camera, Face face, Point2 
     for (int corner = 0; corner < CORNER_COUNT; corner++) {
         const Point2 at = outer_corner(size, corner);
         const Point2 guess = outer_corner(1, (corner - own->rotation) & 3);
-        corners[corner] = own->is_located
-                              ? grid_project(&fitted->optics.cameras[camera].grids[face], at.x, at.y)
-                              : (Point2){own->width * (before + 0.5) / faces + side * guess.x,
-                                       own->height / 2.0 + side * guess.y};
+        corners[corner] =
+            own->is_located ? grid_project(&calibrated->optics.cameras[camera].grids[face], at.x, at.y)
+                            : (Point2){own->width * (before + 0.5) / faces + side * guess.x,
+                                     own->height / 2.0 + side * guess.y};
     }
     return true;
 }
@@ -71,38 +72,38 @@ static bool fit(const Point2 *corners, int size, Grid *grid)
 
 static void locate_by_the_file(const Kinematics *kinematics, RigCamera *camera)
 {
-    const RigCamera drawn = *camera;
+    const RigCamera nominal = *camera;
     camera->is_located = true;
     for (int sticker = 0; sticker < sticker_count(kinematics->size); sticker++) {
-        camera->sees[sticker] = camera_sees_face(&drawn, sticker_face(kinematics->size, sticker));
+        camera->sees[sticker] = camera_sees_face(&nominal, sticker_face(kinematics->size, sticker));
         EACH_ARM (arm, kinematics)
             for (int depth = kinematics->arms[arm].layers; depth > 0 && camera->sees[sticker];
                  depth--) {
                 int depths[ARM_COUNT] = {0};
                 depths[arm] = depth;
-                if (camera_cannot_see(kinematics, &drawn, depths, sticker))
+                if (camera_cannot_see(kinematics, &nominal, depths, sticker))
                     camera->hidden_from[sticker][arm] = (uint8_t)depth;
             }
     }
 }
 
-bool corners_place(CalibratedRig *fitted, int camera, const Point2 corners[FACE_COUNT][CORNER_COUNT],
-                   Error *error)
+bool corners_place(CalibratedRig *calibrated, int camera,
+                   const Point2 corners[FACE_COUNT][CORNER_COUNT], Error *error)
 {
-    RigCamera *own = &fitted->rig.cameras.at[camera];
+    RigCamera *own = &calibrated->rig.cameras.at[camera];
     if (!own->is_located && own->other_faces && !own->span_percent)
         return FAIL(error, ERROR_FAILED,
                     "the rig file does not say what the arms hide from [%s]; calibrate the camera "
                     "first",
                     own->name);
     for (Face face = FACE_U; face < FACE_COUNT; face++)
-        if (sees(own, fitted->rig.kinematics.size, face) &&
-            !fit(corners[face], fitted->rig.kinematics.size,
-                 &fitted->optics.cameras[camera].grids[face]))
+        if (sees(own, calibrated->rig.kinematics.size, face) &&
+            !fit(corners[face], calibrated->rig.kinematics.size,
+                 &calibrated->optics.cameras[camera].grids[face]))
             return FAIL(error, ERROR_INPUT,
                         "face %c needs four corners, well apart, whose sides do not cross",
                         FACE_LETTERS[face]);
     if (!own->is_located)
-        locate_by_the_file(&fitted->rig.kinematics, own);
+        locate_by_the_file(&calibrated->rig.kinematics, own);
     return true;
 }

@@ -6,9 +6,11 @@
 
 enum { CORNER_COUNT = 4 };
 
-// False if the camera does not see the face. If it has not been located, they are a first guess.
-bool corners_of_face(const CalibratedRig *fitted, int camera, Face face, Point2 corners[CORNER_COUNT]);
-// For every face that it sees. A camera that had not been located takes what the fingers hide from
-// the rig file.
-bool corners_place(CalibratedRig *fitted, int camera, const Point2 corners[FACE_COUNT][CORNER_COUNT],
-                   Error *error);
+// Gives a face's corners, or returns false if the camera does not see it. For a camera whose
+// stickers have not been located, they are a first guess.
+bool corners_of_face(const CalibratedRig *calibrated, int camera, Face face,
+                     Point2 corners[CORNER_COUNT]);
+// Sets the grid of every face that the camera sees from its corners. A camera that had not been
+// located takes what the fingers hide from the rig file.
+bool corners_place(CalibratedRig *calibrated, int camera,
+                   const Point2 corners[FACE_COUNT][CORNER_COUNT], Error *error);

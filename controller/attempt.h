@@ -4,7 +4,7 @@
 #include "controller/captured_frames.h"
 #include "controller/online_solver.h"
 
-// Each is announced as it begins.
+// The steps of an attempt, each of which is announced as it begins.
 typedef enum { STEP_SCAN, STEP_THINK, STEP_MOVE, STEP_CONFIRM, STEP_RECOVER } AttemptStep;
 
 typedef struct {
@@ -19,23 +19,27 @@ typedef struct {
     int scan_ms, think_ms, move_ms;
     size_t first_group, groups; // in the executor's log, over that time
     bool solved; // as the camera saw it
+    bool was_corrected; // a person changed the first scan
 } Attempt;
 
 typedef struct {
     ThinkOptions thinking;
     int recoveries; // at most
-    CapturedFrames *album; // may be NULL
-    // Called when all is prepared, and gives the time of the start signal. Both may be NULL.
+    CapturedFrames *frames; // may be NULL
+    // Each of the four functions may be NULL.
+    // Is called when all is prepared. Waits for the start signal, and gives its time.
     bool (*await_start)(void *context, int64_t *start_ns, Error *error);
     void (*on_step)(void *context, AttemptStep step, const Attempt *attempt);
-    // These may be NULL too. The first is called after each look that has come to a guess. The
-    // second gets the first guess, sure or not, and what it leaves is taken for the truth.
+    // Is called after each look that has come to a guess.
     void (*on_look)(void *context, const Controller *controller, const Scan *scan, bool is_sure);
+    // Gets the first guess, sure or not. What it leaves in `scan` is taken for the truth.
     bool (*review)(void *context, Scan *scan, Error *error);
     void *context;
 } AttemptOptions;
 
-// Once it has started it either solves the cube, or stops the driver and says why. `attempt` is
-// filled either way.
-bool attempt_run(Controller *controller, const AttemptOptions *options, Attempt *attempt, Error *error);
+// Makes an attempt, and returns whether the cube was solved. One that fails after its start signal
+// stops the driver. `attempt` is filled either way.
+bool attempt_run(Controller *controller, const AttemptOptions *options, Attempt *attempt,
+                 Error *error);
+// Returns the attempt's time so far: the sum of its splits.
 int attempt_total_ms(const Attempt *attempt);

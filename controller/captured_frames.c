@@ -1,42 +1,42 @@
-// A growing list of pictures, up to a limit.
+// Keeps an attempt's frames in a growing list, up to a limit.
 #include "controller/captured_frames.h"
 
 #include "common/base/memory.h"
 
-enum { ALBUM_BYTES_MAX = 256 << 20 };
+enum { BYTES_MAX = 256 << 20 };
 
-void captured_frames_add(CapturedFrames *album, CapturedFrame *photo)
+void captured_frames_add(CapturedFrames *frames, CapturedFrame *frame)
 {
     Error ignored;
-    const size_t bytes = photo->picture.stride * (size_t)photo->picture.height;
-    CapturedFrame *photos = album && bytes && album->bytes + bytes <= ALBUM_BYTES_MAX
-                        ? memory_grow(album->photos, &album->capacity, album->count + 1,
-                                      sizeof *photos, &ignored)
-                        : NULL;
-    if (!photos) {
-        picture_release(&photo->picture);
+    const size_t bytes = frame->picture.stride * (size_t)frame->picture.height;
+    CapturedFrame *items = frames && bytes && frames->bytes + bytes <= BYTES_MAX
+                               ? memory_grow(frames->items, &frames->capacity, frames->count + 1,
+                                             sizeof *items, &ignored)
+                               : NULL;
+    if (!items) {
+        picture_release(&frame->picture);
         return;
     }
-    photo->look = album->looks;
-    photos[album->count++] = *photo;
-    album->photos = photos;
-    album->bytes += bytes;
+    frame->look = frames->looks;
+    items[frames->count++] = *frame;
+    frames->items = items;
+    frames->bytes += bytes;
 }
 
-void captured_frames_forget(CapturedFrames *album, const bool *stickers)
+void captured_frames_forget(CapturedFrames *frames, const bool *stickers)
 {
-    for (size_t i = 0; album && i < album->count; i++)
-        for (int place = 0; album->photos[i].look == album->looks && place < STICKERS_MAX;
+    for (size_t i = 0; frames && i < frames->count; i++)
+        for (int place = 0; frames->items[i].look == frames->looks && place < STICKERS_MAX;
              place++) {
-            int *sticker = &album->photos[i].stickers[place];
+            int *sticker = &frames->items[i].stickers[place];
             *sticker = *sticker >= 0 && stickers[*sticker] ? -1 : *sticker;
         }
 }
 
-void captured_frames_release(CapturedFrames *album)
+void captured_frames_release(CapturedFrames *frames)
 {
-    for (size_t i = 0; i < album->count; i++)
-        picture_release(&album->photos[i].picture);
-    free(album->photos);
-    *album = (CapturedFrames){0};
+    for (size_t i = 0; i < frames->count; i++)
+        picture_release(&frames->items[i].picture);
+    free(frames->items);
+    *frames = (CapturedFrames){0};
 }

@@ -14,13 +14,15 @@ typedef struct {
 
 // Starts zeroed; end it with captured_frames_release.
 typedef struct {
-    CapturedFrame *photos;
+    CapturedFrame *items;
     size_t count, capacity, bytes;
     int looks;
 } CapturedFrames;
 
-// Takes over the picture. It is dropped if there is no album, or no room.
-void captured_frames_add(CapturedFrames *album, CapturedFrame *photo);
-// Takes these stickers of the cube out of the photos of the last look. `album` may be NULL.
-void captured_frames_forget(CapturedFrames *album, const bool *stickers);
-void captured_frames_release(CapturedFrames *album);
+// Takes over the frame's picture, as part of the last look. It is dropped if `frames` is NULL or
+// full.
+void captured_frames_add(CapturedFrames *frames, CapturedFrame *frame);
+// Takes these stickers of the cube out of the frames of the last look. `frames` may be NULL.
+void captured_frames_forget(CapturedFrames *frames, const bool *stickers);
+// Frees the frames, and leaves the list empty.
+void captured_frames_release(CapturedFrames *frames);

@@ -1,4 +1,5 @@
-// A robot as the controller sees it: a driver, cameras, and what it knows of their state.
+// The controller: one run of planned motion, with its executor, the rig's state, and the cameras. A
+// Robot makes one for each attempt (robot/motion.h).
 #pragma once
 
 #include "common/base/clock.h"
@@ -7,7 +8,7 @@
 #include "vision/robot/observations.h"
 #include "vision/camera.h"
 
-// All of these must outlive the robot.
+// All of these must outlive the controller.
 typedef struct {
     const Rig *rig;
     Clock *clock;
@@ -26,13 +27,17 @@ typedef struct {
     const Planner *planner;
     Planner *own_planner;
     Executor *executor;
-    RigState stance; // once the motion that has been asked for is done
+    RigState state; // once the motion that has been asked for is done
     double drift; // the most that its scans have shown; see observations_resolve
-    int64_t framed_ns; // when it got its last frame, on the real clock
+    int64_t framed_ns; // when the last frame came, on the real clock
 } Controller;
 
-// The slides must be at the rig's starting depth, and the wrists square.
+// Returns a controller for controller_free, or NULL with the error set. The slides must be at the
+// rig's starting depth, and the wrists square.
 Controller *controller_new(const ControllerParts *parts, Error *error);
+// Frees the controller, which may be NULL.
 void controller_free(Controller *controller);
+// Carries out a plan, and waits for its end. Fails if the interlock refuses it, or on a stop.
+bool controller_follow(Controller *controller, const Plan *plan, Error *error);
 // Brings all slides to their starting depths, and waits for that.
 bool controller_regrip(Controller *controller, Error *error);

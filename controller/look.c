@@ -1,4 +1,4 @@
-// Follows a tour, and reads each stop's frames while the arms move on to the next.
+// Follows a scan plan, and reads each stop's frames while the arms move on to the next.
 #include "controller/look.h"
 
 #include "common/base/memory.h"
@@ -6,55 +6,60 @@
 
 enum { SECOND_LOOKS = 2, DOUBTS_MAX = 32 };
 
-static bool read_frame(int index, const RigState *stance, const Frame *frame, Observations *sightings,
-                       CapturedFrames *album, Error *error)
+static bool read_frame(int index, const RigState *state, const Frame *frame, Observations *sightings,
+                       CapturedFrames *frames, Error *error)
 {
     const Rig *rig = sightings->rig;
-    CapturedFrame photo = {.camera = index, .exposure_start_ns = frame->exposure_start_ns};
+    CapturedFrame captured = {.camera = index, .exposure_start_ns = frame->exposure_start_ns};
     for (int place = 0; place < sticker_count(rig->kinematics.size); place++)
-        photo.stickers[place] =
-            scan_plan_sticker_seen(&rig->kinematics, &rig->cameras.at[index], stance, place);
-    const bool ok = frame_to_picture(frame, &photo.picture, error) &&
-                    observations_add(sightings, index, &photo.picture, photo.stickers, error);
-    captured_frames_add(album, &photo);
-    return ok || FAIL_IN(error, "[%s]", rig->cameras.at[index].name);
+        captured.stickers[place] =
+            scan_plan_sticker_seen(&rig->kinematics, &rig->cameras.at[index], state, place);
+    const bool ok = frame_to_picture(frame, &captured.picture, error) &&
+                    observations_add(sightings, index, &captured.picture, captured.stickers, error);
+    captured_frames_add(frames, &captured);
+    if (!ok)
+        return FAIL_IN(error, "[%s]", rig->cameras.at[index].name);
+    return true;
 }
 
-static bool visit_stop(Controller *controller, const ScanPlan *tour, int index, Observations *sightings,
-                       CapturedFrames *album, Error *error)
+static bool visit_stop(Controller *controller, const ScanPlan *scan_plan, int index,
+                       Observations *sightings, CapturedFrames *frames, Error *error)
 {
     const Rig *rig = controller->parts.rig;
     if (!executor_wait_all(controller->executor, error))
         return false;
     const int64_t still_ns = clock_now_ns(controller->parts.clock);
-    Frame frames[RIG_CAMERAS_MAX];
+    Frame taken_frames[RIG_CAMERAS_MAX];
     int taken = 0;
     bool ok = true;
     while (ok && taken < rig->cameras.count) {
         Camera *camera = controller->parts.cameras[taken];
         ok = camera->frame_after(camera, still_ns + rig->cameras.at[taken].settle_ms * NS_PER_MS,
-                                 &frames[taken], error);
+                                 &taken_frames[taken], error);
         taken += ok;
     }
     controller->framed_ns = clock_real_ns();
-    ok = ok && (index + 1 == tour->count ||
-                executor_append(controller->executor, &tour->stops[index + 1].approach, error));
+    if (ok && index + 1 < scan_plan->count)
+        ok = executor_append(controller->executor, &scan_plan->stops[index + 1].approach, error);
     for (int i = 0; i < taken; i++) {
-        ok = ok && read_frame(i, &tour->stops[index].state, &frames[i], sightings, album, error);
-        controller->parts.cameras[i]->give_back(controller->parts.cameras[i], &frames[i]);
+        if (ok)
+            ok = read_frame(i, &scan_plan->stops[index].state, &taken_frames[i], sightings, frames,
+                            error);
+        controller->parts.cameras[i]->give_back(controller->parts.cameras[i], &taken_frames[i]);
     }
     return ok;
 }
 
-static LookResult follow(Controller *controller, const ScanPlan *tour, Observations *sightings, CapturedFrames *album, Scan *scan,
-                    Error *error)
+static LookResult follow_scan_plan(Controller *controller, const ScanPlan *scan_plan,
+                                   Observations *sightings, CapturedFrames *frames, Scan *scan,
+                                   Error *error)
 {
-    bool ok = executor_append(controller->executor, &tour->stops[0].approach, error);
-    for (int i = 0; ok && i < tour->count; i++)
-        ok = visit_stop(controller, tour, i, sightings, album, error);
-    if (!ok)
+    if (!executor_append(controller->executor, &scan_plan->stops[0].approach, error))
         return LOOK_FAILED;
-    controller->stance = tour->stops[tour->count - 1].state;
+    for (int i = 0; i < scan_plan->count; i++)
+        if (!visit_stop(controller, scan_plan, i, sightings, frames, error))
+            return LOOK_FAILED;
+    controller->state = scan_plan->stops[scan_plan->count - 1].state;
     double drift = 0;
     const bool sure = observations_resolve(sightings, &controller->vision, scan, &drift, error);
     controller->drift = drift > controller->drift ? drift : controller->drift;
@@ -71,7 +76,8 @@ static bool is_worth_a_second_look(const Scan *scan)
 }
 
 // A reading in doubt gives way to the new one: side by side, they would only contradict each other.
-static void forget_doubts(const Scan *scan, const ScanPlan *second, Observations *sightings, CapturedFrames *album)
+static void forget_doubts(const Scan *scan, const ScanPlan *second, Observations *sightings,
+                          CapturedFrames *frames)
 {
     const Rig *rig = sightings->rig;
     bool replaced[STICKERS_MAX] = {0};
@@ -79,33 +85,35 @@ static void forget_doubts(const Scan *scan, const ScanPlan *second, Observations
         for (int i = 0; i < rig->cameras.count * sticker_count(rig->kinematics.size); i++) {
             const int sticker =
                 scan_plan_sticker_seen(&rig->kinematics, &rig->cameras.at[i % rig->cameras.count],
-                                  &stop->state, i / rig->cameras.count);
+                                       &stop->state, i / rig->cameras.count);
             if (sticker >= 0)
                 replaced[sticker] = scan->doubtful[sticker];
         }
     observations_forget(sightings, replaced);
-    captured_frames_forget(album, replaced);
+    captured_frames_forget(frames, replaced);
 }
 
-LookResult look_at_cube(Controller *controller, const ScanPlan *tour, CapturedFrames *album, Scan *scan, Error *error)
+LookResult look_at_cube(Controller *controller, const ScanPlan *scan_plan, CapturedFrames *frames,
+                        Scan *scan, Error *error)
 {
     Observations *sightings = observations_new(controller->parts.rig, controller->parts.optics, error);
     if (!sightings)
         return LOOK_FAILED;
-    if (album)
-        album->looks++;
-    LookResult sight = follow(controller, tour, sightings, album, scan, error);
+    if (frames)
+        frames->looks++;
+    LookResult result = follow_scan_plan(controller, scan_plan, sightings, frames, scan, error);
     for (int looks = 0;
-         sight == LOOK_UNSURE && looks < SECOND_LOOKS && is_worth_a_second_look(scan); looks++) {
+         result == LOOK_UNSURE && looks < SECOND_LOOKS && is_worth_a_second_look(scan); looks++) {
         ScanPlan second;
-        if (scan_plan_make_partial(&controller->planner->routes, &controller->parts.rig->cameras, &controller->stance,
-                          scan->doubtful, false, &second, &(Error){0}) &&
+        if (scan_plan_make_partial(&controller->planner->routes, &controller->parts.rig->cameras,
+                                   &controller->state, scan->doubtful, false, &second,
+                                   &(Error){0}) &&
             second.count && observations_have_room(sightings, second.count)) {
-            forget_doubts(scan, &second, sightings, album);
-            sight = follow(controller, &second, sightings, album, scan, error);
+            forget_doubts(scan, &second, sightings, frames);
+            result = follow_scan_plan(controller, &second, sightings, frames, scan, error);
         }
         scan_plan_release(&second);
     }
     observations_free(sightings);
-    return sight;
+    return result;
 }

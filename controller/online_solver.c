@@ -1,7 +1,7 @@
-// Each run of turns about one axis is committed only when the driver needs it.
+// Feeds the best solution so far to the executor. Each run of turns about one axis is committed
+// only when the driver needs it, so the search can improve all that comes later.
 #include "controller/online_solver.h"
 
-#include <math.h>
 #include <string.h>
 
 enum { POLL_MS = 20, OVERDUE_TIMES = 10, OVERDUE_MS = 120000 };
@@ -9,66 +9,20 @@ enum { POLL_MS = 20, OVERDUE_TIMES = 10, OVERDUE_MS = 120000 };
 enum { VIRTUAL_NODES_PER_TURNING_MS = 200 };
 // With so few turns left there is little to gain, and the processor may as well rest.
 enum { LAST_TURNS = 10 };
-// More openings gain less than the time that it takes to plan them.
-enum { OPENINGS = 2000 };
 
-// Thinking e times as long saves about this share of one move's time, on any computer. So the next
-// millisecond pays for itself until that long has passed.
-static const double GAIN_IN_MOVES = 0.4;
-
-static int64_t plan_time(void *context, const Turn *turns, int count, int committed)
-{
-    const RigScore *score = context;
-    return planner_estimate_ms(score->planner, &score->stances[committed], turns + committed,
-                               count - committed);
-}
-
-static void use_score(RigScore *score, const RigState *stance, SearchOptions *options)
-{
-    score->stances[0] = *stance;
-    score->costs.avoided_moves = 0;
-    for (int move = 0; move < MOVE_COUNT; move++)
-        if (planner_lacks_face(score->planner, stance, move_to_turn(move).face))
-            score->costs.avoided_moves |= 1U << move;
-    options->costs = &score->costs;
-    options->score = plan_time;
-    options->score_context = score;
-}
-
-void rig_score_attach(RigScore *score, const Planner *planner, const RigState *stance,
-                   SearchOptions *options)
-{
-    score->planner = planner;
-    use_score(score, stance, options);
-    score->costs.openings = OPENINGS;
-    costs_learn(&score->costs, planner_kinematics(planner)->size, plan_time, score);
-}
-
-int rig_score_think_ms(const Planner *planner, int speed_percent)
-{
-    const RigState start = {mechanism_start_pose(planner_kinematics(planner)), 0};
-    Turn turns[AXIS_COUNT];
-    for (int i = 0; i < AXIS_COUNT; i++) {
-        const Face face = face_on((Axis)(AXIS_Z - i), 1);
-        turns[i] = turn_make(planner_lacks_face(planner, &start, face) ? face_opposite(face) : face,
-                             1, 1, 1);
-    }
-    const int move_ms = planner_estimate_ms(planner, &start, turns, AXIS_COUNT) -
-                        planner_estimate_ms(planner, &start, turns, AXIS_COUNT - 1);
-    return (int)ceil(GAIN_IN_MOVES * move_ms * 100 / speed_percent);
-}
-
-void online_solver_prepare(OnlineSolver *solver, Controller *controller, const ThinkOptions *thinking)
+void online_solver_prepare(OnlineSolver *solver, Controller *controller,
+                           const ThinkOptions *thinking)
 {
     *solver = (OnlineSolver){.controller = controller, .thinking = *thinking};
-    rig_score_attach(&solver->score, controller->planner, &controller->stance, &(SearchOptions){0});
+    rig_score_attach(&solver->score, controller->planner, &controller->state, &(SearchOptions){0});
 }
 
 // Where a search has ended without a solution, it says why.
 static bool take_best(OnlineSolver *solver, Error *error)
 {
-    return search_best(solver->search, &solver->solution) ||
-           search_finish(solver->search, &solver->solution, error);
+    if (search_best(solver->search, &solver->solution))
+        return true;
+    return search_finish(solver->search, &solver->solution, error);
 }
 
 static bool await_search(const OnlineSolver *solver, Error *error)
@@ -76,11 +30,13 @@ static bool await_search(const OnlineSolver *solver, Error *error)
     Driver *driver = solver->controller->parts.driver;
     const int64_t overdue_ns =
         clock_real_ns() + (OVERDUE_TIMES * (int64_t)solver->thinking.ms + OVERDUE_MS) * NS_PER_MS;
-    bool ok = true;
-    while (ok && !search_wait(solver->search, POLL_MS))
-        ok = driver->pause(driver, 0, error) &&
-             (clock_real_ns() < overdue_ns || FAIL(error, ERROR_FAILED, "the search did not end"));
-    return ok;
+    while (!search_wait(solver->search, POLL_MS)) {
+        if (!driver->pause(driver, 0, error))
+            return false;
+        if (clock_real_ns() >= overdue_ns)
+            return FAIL(error, ERROR_FAILED, "the search did not end");
+    }
+    return true;
 }
 
 bool online_solver_begin(OnlineSolver *solver, const Cube *cube, Error *error)
@@ -91,19 +47,24 @@ bool online_solver_begin(OnlineSolver *solver, const Cube *cube, Error *error)
         .threads = thinking->threads, .time_ms = thinking->ms, .keeps_running = thinking->ms > 0};
     if (clock->is_virtual)
         options.nodes = 1 + (int64_t)thinking->ms * VIRTUAL_NODES_PER_MS;
-    use_score(&solver->score, &solver->controller->stance, &options);
+    rig_score_restart(&solver->score, &solver->controller->state, &options);
     solver->sent = 0;
     solver->search = search_start(thinking->tables, cube, &options, error);
-    if (!solver->search || !await_search(solver, error) || !take_best(solver, error))
+    if (!solver->search)
         return false;
-    // Through the driver, since a board must hear from it meanwhile.
+    if (!await_search(solver, error))
+        return false;
+    if (!take_best(solver, error))
+        return false;
+    if (!clock->is_virtual)
+        return true;
+    // The search's time passes through the driver, since a board must hear from it meanwhile.
     Driver *driver = solver->controller->parts.driver;
-    return !clock->is_virtual ||
-           driver->pause(driver, (int)(solver->solution.nodes / VIRTUAL_NODES_PER_MS), error);
+    return driver->pause(driver, (int)(solver->solution.nodes / VIRTUAL_NODES_PER_MS), error);
 }
 
 // Only for a new solution, since on some rigs planning takes as long as a turn.
-static bool update_course(OnlineSolver *solver, Error *error)
+static bool update_plan(OnlineSolver *solver, Error *error)
 {
     const Controller *controller = solver->controller;
     const Solution *best = &solver->solution;
@@ -113,8 +74,9 @@ static bool update_course(OnlineSolver *solver, Error *error)
         return true;
     plan_release(&current->plan);
     *current = (CurrentPlan){.first_turn = solver->sent};
-    if (!planner_plan_sections(controller->planner, controller->stance, best->turns + solver->sent,
-                           best->length - solver->sent, &current->plan, current->legs, error))
+    if (!planner_plan_sections(controller->planner, controller->state, best->turns + solver->sent,
+                               best->length - solver->sent, &current->plan, current->sections,
+                               error))
         return false;
     current->solution = *best;
     return true;
@@ -123,50 +85,77 @@ static bool update_course(OnlineSolver *solver, Error *error)
 // Sends nothing if a better solution has come up meanwhile.
 static bool send_next_turns(OnlineSolver *solver, Error *error)
 {
-    if (!update_course(solver, error))
+    if (!update_plan(solver, error))
         return false;
     CurrentPlan *current = &solver->current;
-    const PlanSection *leg = &current->legs[current->next_leg];
-    const int sent = current->first_turn + leg->turns;
-    solver->score.stances[sent] = leg->state;
+    const PlanSection *section = &current->sections[current->next_section];
+    const int sent = current->first_turn + section->turns;
+    solver->score.states[sent] = section->state;
     if (!search_commit(solver->search, current->solution.turns, sent))
         return true;
-    const size_t first = current->next_leg++ ? leg[-1].groups : 0;
+    const size_t first = current->next_section++ ? section[-1].groups : 0;
     solver->sent = sent;
-    solver->controller->stance = leg->state;
+    solver->controller->state = section->state;
     return executor_append(
         solver->controller->executor,
-        &(Plan){.groups = current->plan.groups + first, .count = leg->groups - first}, error);
+        &(Plan){.groups = current->plan.groups + first, .count = section->groups - first}, error);
+}
+
+static bool fill_queue(OnlineSolver *solver, Error *error)
+{
+    for (;;) {
+        if (!take_best(solver, error))
+            return false;
+        if (solver->sent >= solver->solution.length)
+            return true;
+        if (executor_unfinished(solver->controller->executor) >= DRIVER_QUEUE)
+            return true;
+        if (!send_next_turns(solver, error))
+            return false;
+    }
 }
 
 bool online_solver_feed(OnlineSolver *solver, Error *error)
 {
-    bool ok = take_best(solver, error);
-    while (ok && solver->sent < solver->solution.length &&
-           executor_unfinished(solver->controller->executor) < DRIVER_QUEUE)
-        ok = send_next_turns(solver, error) && take_best(solver, error);
+    const bool ok = fill_queue(solver, error);
     if (solver->solution.length - solver->sent <= LAST_TURNS)
         search_cancel(solver->search);
     return ok;
 }
 
+// On the virtual clock the search then gets the nodes that it would have had meanwhile.
+static bool await_group(OnlineSolver *solver, Error *error)
+{
+    Clock *clock = solver->controller->parts.clock;
+    const int64_t before_ns = clock_now_ns(clock);
+    if (!executor_wait_one(solver->controller->executor, error))
+        return false;
+    if (!clock->is_virtual)
+        return true;
+    search_add_nodes(solver->search,
+                     (clock_now_ns(clock) - before_ns) / NS_PER_MS * VIRTUAL_NODES_PER_TURNING_MS);
+    return await_search(solver, error);
+}
+
+static bool feed_to_the_end(OnlineSolver *solver, Error *error)
+{
+    for (;;) {
+        if (!online_solver_feed(solver, error))
+            return false;
+        if (!executor_unfinished(solver->controller->executor))
+            return true;
+        if (!await_group(solver, error))
+            return false;
+    }
+}
+
 bool online_solver_finish(OnlineSolver *solver, Error *error)
 {
-    const Controller *controller = solver->controller;
-    Clock *clock = controller->parts.clock;
-    bool ok = online_solver_feed(solver, error);
-    while (ok && executor_unfinished(controller->executor)) {
-        const int64_t before_ns = clock_now_ns(clock);
-        ok = executor_wait_one(controller->executor, error);
-        if (ok && clock->is_virtual) {
-            search_add_nodes(solver->search, (clock_now_ns(clock) - before_ns) / NS_PER_MS *
-                                              VIRTUAL_NODES_PER_TURNING_MS);
-            ok = await_search(solver, error);
-        }
-        ok = ok && online_solver_feed(solver, error);
-    }
+    const bool ok = feed_to_the_end(solver, error);
     search_cancel(solver->search);
-    return ok && search_finish(solver->search, &solver->solution, error);
+    if (!ok)
+        return false;
+    return search_finish(solver->search, &solver->solution, error);
 }
 
 void online_solver_release(OnlineSolver *solver)
@@ -177,8 +166,8 @@ void online_solver_release(OnlineSolver *solver)
     solver->current = (CurrentPlan){0};
 }
 
-bool online_solver_solve_at_rest(Controller *controller, const ThinkOptions *thinking, const Cube *cube, Solution *solution,
-                 Error *error)
+bool online_solver_solve_at_rest(Controller *controller, const ThinkOptions *thinking,
+                                 const Cube *cube, Solution *solution, Error *error)
 {
     OnlineSolver solver;
     online_solver_prepare(&solver, controller, thinking);

@@ -2,6 +2,8 @@
 // cannot break a script.
 #include "app/cli/arguments.h"
 
+#include "app/cli/commands.h"
+#include "app/commands/command.h"
 #include "common/base/io/file.h"
 #include "common/base/io/text.h"
 #include "common/puzzle/text/state.h"
@@ -32,18 +34,19 @@ static bool take_command(char ***word, Arguments *arguments, Error *error)
 {
     const char *first = *(*word)++;
     char names[128] = "";
-    for (const Method *const *method = METHODS; *method; method++) {
-        const char *name = (*method)->name;
+    for (size_t i = 0; cli_command_at(i); i++) {
+        const Command *command = cli_command_at(i);
+        const char *name = command->name;
         const size_t length = strcspn(name, " ");
         if (length != strlen(first) || strncmp(name, first, length) != 0)
             continue;
         if (!name[length] || (**word && strcmp(**word, name + length + 1) == 0)) {
             *word += name[length] != '\0';
-            arguments->method = *method;
+            arguments->command = command;
             return true;
         }
         text_append(names, sizeof names, "%s\"%s\"", *names ? " or " : "", name);
-        arguments->method = arguments->method ? arguments->method : *method;
+        arguments->command = arguments->command ? arguments->command : command;
     }
     if (!*names)
         return FAIL(error, ERROR_INPUT, "there is no command \"%s\"; see fourfold --help",
@@ -73,10 +76,10 @@ static bool take_option(char ***word, Arguments *arguments, Error *error)
     const char *option = *(*word)++;
     const size_t length = strcspn(option, "=");
     const TextExcerpt name = text_excerpt(option + 2, length - 2);
-    const Parameter *parameter = method_parameter(arguments->method, name.text);
+    const Parameter *parameter = command_parameter(arguments->command, name.text);
     if (!parameter)
         return FAIL(error, ERROR_INPUT, "%s has no option --%s; see fourfold %s --help",
-                    arguments->method->name, name.text, arguments->method->name);
+                    arguments->command->name, name.text, arguments->command->name);
     if (json_object_get(arguments->parameters, parameter->name))
         return FAIL(error, ERROR_INPUT, "--%s is given twice", parameter->name);
     if (option[length])
@@ -92,7 +95,7 @@ static bool take_option(char ***word, Arguments *arguments, Error *error)
 // A state typed without quotes arrives as many words.
 static bool take_operand(const char *word, Arguments *arguments, Error *error)
 {
-    const Parameter *operand = arguments->method->parameters[0];
+    const Parameter *operand = arguments->command->parameters[0];
     const char *name = operand && operand->is_operand ? operand->name : "";
     const bool is_state = strcmp(name, "state") == 0;
     const char *earlier = json_string_value(json_object_get(arguments->parameters, name));
@@ -128,10 +131,10 @@ bool arguments_parse(char **words, Arguments *arguments, Error *error)
     for (char **word = words; ok && *word;) {
         if (!operands_only && take_switch(*word, arguments)) {
             word++;
-        } else if (!arguments->method && strcmp(*word, "help") == 0) {
+        } else if (!arguments->command && strcmp(*word, "help") == 0) {
             arguments->help = true;
             word++;
-        } else if (!arguments->method) {
+        } else if (!arguments->command) {
             ok = take_command(&word, arguments, error);
         } else if (!operands_only && strcmp(*word, "--") == 0) {
             operands_only = true;

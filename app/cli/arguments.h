@@ -4,7 +4,7 @@
 #include "app/commands/command.h"
 
 typedef struct {
-    const Method *method; // NULL if none was named
+    const Command *command; // NULL if none was named
     json_t *parameters;
     bool json, help, version;
 } Arguments;

@@ -22,7 +22,7 @@ static void on_signal(int number)
         signal(SIGINT, SIG_DFL);
 }
 
-void follow_catch_signals(Host *host)
+void follow_catch_signals(App *app)
 {
     const struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_RESTART};
     for (const int *number = (const int[]){SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGTSTP, SIGPIPE, 0};
@@ -30,7 +30,7 @@ void follow_catch_signals(Host *host)
         sigaction(*number, &action, NULL);
     signal(SIGTTIN, SIG_IGN); // in the background, reading then fails instead of suspending
     signal(SIGTTOU, SIG_IGN);
-    host->signal = &caught_signal;
+    app_set_stop_signal(app, &caught_signal);
 }
 
 typedef struct {
@@ -105,7 +105,7 @@ bool follow_request(Session *session, Printer *printer, const json_t *parameters
 {
     Dialogue dialogue = {.session = session};
     json_t *message = NULL;
-    bool ok = session_request(session, printer->method, parameters, error);
+    bool ok = session_request(session, printer->command, parameters, error);
     while (ok) {
         const bool reads = dialogue.is_asked && !dialogue.input_has_ended;
         int input = reads ? STDIN_FILENO : -1;
@@ -125,7 +125,7 @@ bool follow_request(Session *session, Printer *printer, const json_t *parameters
         return false;
     if (json_is_object(json_object_get(message, "result")))
         print_result(printer, json_object_get(message, "result"));
-    ok = wire_check_reply(message, error);
+    ok = protocol_check_reply(message, error);
     json_decref(message);
     return ok || !dialogue.has_no_answer
                ? ok

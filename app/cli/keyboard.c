@@ -1,6 +1,7 @@
 // A terminal does not say when a key comes up, so a key counts as held while it repeats.
 #include "app/cli/keyboard.h"
 
+#include "app/commands/table.h"
 #include "app/core/request.h"
 #include "common/base/memory.h"
 
@@ -96,7 +97,7 @@ static bool start_motion(Keyboard *keyboard, char key, bool is_repeat, Error *er
         json_object_del(parameters, "speed");
     else if (!KEYS[i].of_arm)
         json_object_set_new(parameters, KEYS[i].name, json_true());
-    const bool ok = session_request(keyboard->session, KEYS[i].name ? &METHOD_JOG : &METHOD_HOME,
+    const bool ok = session_request(keyboard->session, KEYS[i].name ? &COMMAND_JOG : &COMMAND_HOME,
                                     parameters, error);
     json_decref(parameters);
     keyboard->running_key = key;
@@ -125,7 +126,7 @@ static bool take_key(Keyboard *keyboard, Error *error)
 static bool take_reply(Keyboard *keyboard, const json_t *reply, Error *error)
 {
     keyboard->running_key = KEY_NONE;
-    if (wire_check_reply(reply, error)) {
+    if (protocol_check_reply(reply, error)) {
         print_result(keyboard->printer, json_object_get(reply, "result"));
         return true;
     }
@@ -141,9 +142,11 @@ static bool read_keys(Keyboard *keyboard, Error *error)
     bool ok = true;
     bool signalled = false;
     while (ok && (keyboard->running_key || !keyboard->quits)) {
-        if (!signalled && (signalled = atomic_load(keyboard->session->host->signal)) &&
-            keyboard->running_key)
-            session_tell(keyboard->session, "stop");
+        if (!signalled && app_stop_signal(keyboard->session->app)) {
+            signalled = true;
+            if (keyboard->running_key)
+                session_tell(keyboard->session, "stop");
+        }
         keyboard->quits |= signalled;
         const bool reads = !keyboard->quits && (keyboard->is_terminal || !keyboard->running_key);
         int input = reads ? STDIN_FILENO : -1;

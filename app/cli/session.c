@@ -1,6 +1,7 @@
 // Both kinds of session give the same events and replies.
 #include "app/cli/session.h"
 
+#include "app/commands/table.h"
 #include "app/core/request.h"
 
 #include <errno.h>
@@ -28,7 +29,7 @@ static void hang_up(Session *session)
 static bool connect_to_service(Session *session, Error *error)
 {
     struct sockaddr_un address;
-    if (!wire_address(&address, error))
+    if (!protocol_socket_address(&address, error))
         return false;
     session->socket = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
     if (session->socket >= 0 &&
@@ -45,14 +46,14 @@ static bool connect_to_service(Session *session, Error *error)
 static bool ask_status(Session *session, Error *error)
 {
     json_t *reply = NULL;
-    bool ok = session_request(session, &METHOD_STATUS, NULL, error);
+    bool ok = session_request(session, &COMMAND_STATUS, NULL, error);
     for (int waits = 0; ok && !reply; waits++) {
         if (waits == 1)
-            host_notice(session->host,
-                        "waiting for the service, which builds its tables on a first boot");
+            app_notice(session->app,
+                       "waiting for the service, which builds its tables on a first boot");
         ok = session_wait(session, PATIENCE_MS, &(int){-1}, &reply, error);
     }
-    ok = ok && wire_check_reply(reply, error);
+    ok = ok && protocol_check_reply(reply, error);
     session->service_status = json_incref(json_object_get(reply, "result"));
     json_decref(reply);
     return ok;
@@ -73,9 +74,9 @@ static bool choose_by_rig(Session *session, json_t *parameters, Error *error)
                 theirs ? theirs : "another rig");
 }
 
-bool session_open(Session *session, Host *host, json_t *parameters, bool wants_status, Error *error)
+bool session_open(Session *session, App *app, json_t *parameters, bool wants_status, Error *error)
 {
-    *session = (Session){.host = host, .socket = -1};
+    *session = (Session){.app = app, .socket = -1};
     const bool names_rig = request_text(parameters, "rig");
     if (!request_flag(parameters, "twin") && !connect_to_service(session, error))
         return false;
@@ -86,9 +87,9 @@ bool session_open(Session *session, Host *host, json_t *parameters, bool wants_s
 
 void session_close(Session *session)
 {
-    if (session->runner)
-        supervisor_abandon(&session->host->supervisor);
-    runner_free(session->runner);
+    if (session->control)
+        robot_abandon(app_robot(session->app));
+    control_thread_free(session->control);
     hang_up(session);
     buffer_release(&session->in);
     buffer_release(&session->out);
@@ -108,15 +109,19 @@ static bool send_line(Session *session, json_t *request, Error *error)
     return ok;
 }
 
-bool session_request(Session *session, const Method *method, const json_t *parameters, Error *error)
+bool session_request(Session *session, const Command *command, const json_t *parameters,
+                     Error *error)
 {
     if (session_has_service(session))
         return send_line(session,
-                         json_pack("{si ss sO*}", "id", REQUEST_ID, "method", method->name,
+                         json_pack("{si ss sO*}", "id", REQUEST_ID, "method", command->name,
                                    "params", parameters),
                          error);
-    return (session->runner || (session->runner = runner_new(session->host, error))) &&
-           runner_start(session->runner, method, parameters, error);
+    if (!session->control)
+        session->control = control_thread_new(session->app, error);
+    if (!session->control)
+        return false;
+    return control_thread_run(session->control, command, parameters, error);
 }
 
 void session_answer(Session *session, json_t *value)
@@ -125,29 +130,28 @@ void session_answer(Session *session, json_t *value)
         send_line(session, json_pack("{ss s{sO}}", "method", "answer", "params", "value", value),
                   &(Error){0});
     else
-        supervisor_answer(&session->host->supervisor, PROMPT_NONE, host_answer_of(value));
+        robot_answer(app_robot(session->app), PROMPT_NONE, events_read_answer(value));
     json_decref(value);
 }
 
 void session_tell(Session *session, const char *name)
 {
-    Supervisor *supervisor = &session->host->supervisor;
-    const int signal = session->host->signal ? atomic_load(session->host->signal) : 0;
+    const int signal = app_stop_signal(session->app);
     Error reason;
     error_record(&reason, ERROR_FAILED, signal ? "the program got SIG%s" : "%s was pressed",
                  signal ? sigabbrev_np(signal) : "the stop key");
     if (session_has_service(session))
         send_line(session, json_pack("{ss}", "method", name), &reason);
     else if (strcmp(name, "stop") == 0)
-        host_stop(session->host, reason.message);
+        app_stop(session->app, reason.message);
     else if (strcmp(name, "hold") == 0)
-        supervisor_hold(supervisor);
+        robot_hold(app_robot(session->app));
 }
 
 static json_t *take(Session *session)
 {
     if (!session_has_service(session))
-        return session->runner ? runner_take(session->runner) : NULL;
+        return session->control ? control_thread_take(session->control) : NULL;
     size_t length = 0;
     for (const char *line = NULL; (line = buffer_take_line(&session->in, &length));) {
         json_t *message = json_loadb(line, length, 0, NULL);
@@ -163,7 +167,7 @@ bool session_wait(Session *session, int ms, int *other, json_t **message, Error 
     if ((*message = take(session)))
         return true;
     struct pollfd files[] = {
-        {session->runner ? runner_fd(session->runner) : session->socket, POLLIN, 0},
+        {session->control ? control_thread_fd(session->control) : session->socket, POLLIN, 0},
         {*other, POLLIN, 0}};
     poll(files, 2, ms);
     if (files[1].revents)

@@ -5,8 +5,8 @@
 #include "app/service/threads/control_thread.h"
 
 typedef struct {
-    Host *host;
-    Runner *runner; // NULL with the service
+    App *app;
+    ControlThread *control; // NULL with the service
     int socket;
     Buffer in, out;
     json_t *service_status;
@@ -14,12 +14,11 @@ typedef struct {
 
 // Connects to the service, unless there is none, or the parameters choose a robot that is not its
 // own. It then takes --rig out of them. End it with session_close, also after a failure.
-bool session_open(Session *session, Host *host, json_t *parameters, bool wants_status,
-                  Error *error);
+bool session_open(Session *session, App *app, json_t *parameters, bool wants_status, Error *error);
 void session_close(Session *session);
 bool session_has_service(const Session *session);
 
-bool session_request(Session *session, const Method *method, const json_t *parameters,
+bool session_request(Session *session, const Command *command, const json_t *parameters,
                      Error *error);
 // Each passes over the reply. The first takes over the value; the second sends stop, hold or
 // subscribe.

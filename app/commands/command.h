@@ -1,15 +1,15 @@
-// A command is one row of a table, with a handler from JSON to JSON. Adapters bring it requests.
+// A command: one row of the table, with its parameters and a handler from JSON to JSON. The command
+// line, the socket and the console bring it requests. On the socket it is called a method.
 #pragma once
 
 #include "app/core/app.h"
 
-// The last is a list or an object, for methods that only the service has.
 typedef enum {
     PARAMETER_TEXT,
     PARAMETER_CHOICE,
     PARAMETER_INTEGER,
     PARAMETER_FLAG,
-    PARAMETER_JSON
+    PARAMETER_JSON // a list or an object, for commands that only the service has
 } ParameterType;
 
 typedef struct {
@@ -23,14 +23,15 @@ typedef struct {
     json_int_t most_served; // if not 0, the most that a background job takes
 } Parameter;
 
+// The thread that a command runs on.
 typedef enum {
-    VENUE_CALLER, // in the process that asks
-    VENUE_CONTROL, // on the control thread of the process that has the robot; it may move motors
-    VENUE_INSTANT, // at once, on that process's main thread
-    // Background jobs of the service. A client has a queue for each of the two.
-    VENUE_DESK,
-    VENUE_VIEWFINDER,
-} Venue;
+    THREAD_CALLER, // that of the process that asks
+    THREAD_CONTROL, // the control thread of the process that has the robot; it may move motors
+    THREAD_MAIN, // that process's main thread, at once
+    // Background jobs of the service. A client has one queue for each of the two.
+    THREAD_JOB,
+    THREAD_PREVIEW,
+} CommandThread;
 
 typedef struct {
     const char *name;
@@ -38,35 +39,20 @@ typedef struct {
     const char *usage; // a form a line, without the command's name
     const char *examples;
     const Parameter *const *parameters; // ends with NULL
-    Venue venue;
-    const char *only_with; // if set, the venue is the caller's unless this flag is given
+    CommandThread thread;
+    const char *only_with; // if set, it runs on the caller's thread unless this flag is given
     bool is_served; // what a caller does for itself, the service does as a background job
-    // The parameters have been checked. It may give a result even when it fails, and gives none
-    // when its results went out as events.
-    bool (*handler)(Host *host, const json_t *parameters, json_t **result, Error *error);
-} Method;
+    // Gets checked parameters. It may give a result even when it fails, and gives none when its
+    // results went out as events.
+    bool (*handler)(App *app, const json_t *parameters, json_t **result, Error *error);
+} Command;
 
-extern const Method METHOD_SOLVE, METHOD_EXPLAIN, METHOD_PLAN, METHOD_SCAN, METHOD_SCRAMBLE,
-    METHOD_RUN, METHOD_ATTEMPT, METHOD_HOME, METHOD_JOG, METHOD_CALIBRATE, METHOD_STATUS,
-    METHOD_START, METHOD_STOP, METHOD_RELOAD, METHOD_DAEMON, METHOD_DISABLE, METHOD_DOCTOR,
-    METHOD_HISTORY, METHOD_REPLAY, METHOD_BENCH, METHOD_TABLES_BUILD, METHOD_CENSUS,
-    METHOD_DOMINO_CENSUS, METHOD_DOMINO_TUTOR, METHOD_SHOW;
-extern const Method METHOD_POSE, METHOD_PREVIEW, METHOD_OPEN_CAMERAS, METHOD_GRID,
-    METHOD_COLOUR_PLOT, METHOD_STEPS, METHOD_READ_FACE, METHOD_READ_CUBE, METHOD_FRAMES,
-    METHOD_FILM, METHOD_VERIFY, METHOD_EXPORT;
-// The commands, and the methods that only the service has. Each ends with NULL.
-extern const Method *const METHODS[], *const SERVICE_METHODS[];
-
-// NULL if the method has none of that name.
-const Parameter *method_parameter(const Method *method, const char *name);
-Venue method_venue(const Method *method, const json_t *parameters);
-bool method_check(const Method *method, const json_t *parameters, Error *error);
-// The method that a client of the service asks for, if it may, and where that runs.
-const Method *method_of_service(const char *name, const json_t *parameters, Venue *venue,
-                                Error *error);
+// Returns the command's parameter of that name, or NULL if it has none.
+const Parameter *command_parameter(const Command *command, const char *name);
+// Returns the thread that the command runs on, with these parameters.
+CommandThread command_thread(const Command *command, const json_t *parameters);
+// Fails at a parameter that the command lacks, or whose value has a wrong type or is out of range.
+bool command_check(const Command *command, const json_t *parameters, Error *error);
 // Checks the parameters and runs the handler. The caller owns `result`, which may be NULL.
-bool method_call(const Method *method, Host *host, const json_t *parameters, json_t **result,
-                 Error *error);
-
-// Whether a request to jog says what is to move.
-bool jog_names_a_motion(const json_t *parameters);
+bool command_call(const Command *command, App *app, const json_t *parameters, json_t **result,
+                  Error *error);

@@ -1,153 +1,195 @@
-// Events, the robot's status, and the tables that requests share.
+// The application's life, its events and status, and the claim on its robot.
 #include "app/core/app.h"
 
-#include "app/core/robot.h"
+#include "app/core/private.h"
+#include "common/base/memory.h"
 #include "controller/history/record.h"
 
-enum { LOCK_POLL_MS = 20 };
-
-void host_init(Host *host, void (*on_event)(void *context, const json_t *event), void *context)
+static App *new_without_robot(EventSink sink, Error *error)
 {
-    *host = (Host){.on_event = on_event, .context = context};
-    supervisor_init(&host->supervisor);
-    pthread_mutex_init(&host->status_lock, NULL);
-    pthread_mutex_init(&host->tables_lock, NULL);
-    viewfinder_init(&host->viewfinder);
+    App *app = memory_new(1, sizeof *app, error);
+    if (!app)
+        return NULL;
+    app->sink = sink;
+    pthread_mutex_init(&app->status_lock, NULL);
+    pthread_mutex_init(&app->tables_lock, NULL);
+    previews_init(&app->previews);
+    return app;
 }
 
-void host_stop(Host *host, const char *reason)
+App *app_new(EventSink sink, Error *error)
 {
-    supervisor_stop(&host->supervisor, reason);
-    Error why;
-    error_record(&why, ERROR_FAILED, "stopped: %s", reason);
-    cancel_request(&host->token, &why);
+    App *app = new_without_robot(sink, error);
+    if (!app)
+        return NULL;
+    app->robot = robot_new(error);
+    if (app->robot)
+        return app;
+    app_free(app);
+    return NULL;
 }
 
-void host_emit(Host *host, json_t *event)
+App *app_new_service(EventSink sink, const json_t *options, Error *error)
 {
-    if (event && host->on_event)
-        host->on_event(host->context, event);
+    App *app = app_new(sink, error);
+    if (app)
+        app->service_options = json_deep_copy(options);
+    return app;
+}
+
+App *app_new_job(EventSink sink, App *service, Error *error)
+{
+    App *app = new_without_robot(sink, error);
+    if (app)
+        app->service = service;
+    return app;
+}
+
+void app_free(App *app)
+{
+    if (!app)
+        return;
+    robot_free(app->robot); // first, since it uses the set-up and the previews
+    setup_free(app->setup);
+    tables_free(app->tables);
+    json_decref(app->status);
+    json_decref(app->service_options);
+    json_decref(app->pose);
+    free(app->console_url);
+    previews_release(&app->previews);
+    pthread_mutex_destroy(&app->tables_lock);
+    pthread_mutex_destroy(&app->status_lock);
+    free(app);
+}
+
+bool app_is_service(const App *app)
+{
+    return app->service_options != NULL;
+}
+
+Robot *app_robot(App *app)
+{
+    return app->robot;
+}
+
+Previews *app_previews(App *app)
+{
+    return app->service ? &app->service->previews : &app->previews;
+}
+
+void app_set_stop_signal(App *app, const atomic_int *signal)
+{
+    app->signal = signal;
+}
+
+int app_stop_signal(const App *app)
+{
+    return app->signal ? atomic_load(app->signal) : 0;
+}
+
+void app_set_console_url(App *app, char *url)
+{
+    free(app->console_url);
+    app->console_url = url;
+}
+
+const char *app_console_url(const App *app)
+{
+    return app->console_url;
+}
+
+EventSink app_redirect_events(App *app, EventSink sink)
+{
+    const EventSink before = app->sink;
+    app->sink = sink;
+    return before;
+}
+
+void app_emit(App *app, json_t *event)
+{
+    if (event)
+        app->sink.on_event(app->sink.context, event);
     json_decref(event);
 }
 
-static void on_progress(void *host, const char *table, double fraction)
+void app_notice(App *app, const char *message)
 {
-    host_emit(host,
-              json_pack("{ss ss sf}", "event", "progress", "table", table, "fraction", fraction));
+    app_emit(app, json_pack("{ss so}", "event", "notice", "message", record_text(message)));
 }
 
-void host_notice(Host *host, const char *message)
-{
-    host_emit(host, json_pack("{ss so}", "event", "notice", "message", record_text(message)));
-}
-
-static void on_notice(void *host, const char *message)
-{
-    host_notice(host, message);
-}
-
-// Another thread may hold the lock for minutes, while it builds tables.
-static bool lock_tables(Host *keeper, Error *error)
-{
-    while (pthread_mutex_trylock(&keeper->tables_lock) != 0) {
-        if (!cancel_check(error))
-            return false;
-        nanosleep(&(struct timespec){.tv_nsec = LOCK_POLL_MS * NS_PER_MS}, NULL);
-    }
-    return true;
-}
-
-const Tables *host_tables(Host *host, unsigned uses, bool must_save, Error *error)
-{
-    Host *keeper = host->service ? host->service : host;
-    if ((atomic_load(&keeper->tables_read) & uses) == uses)
-        return keeper->tables; // even while another thread builds more
-    char folder[PATH_MAX];
-    const TableStore store = {folder, must_save, on_progress,        on_notice,
-                              host,   false,     keeper->tables_size};
-    if (!lock_tables(keeper, error))
-        return NULL;
-    const bool ok = table_store_default_folder(folder, error) &&
-                    (keeper->tables || (keeper->tables = tables_new(error))) &&
-                    tables_add(keeper->tables, &store, uses, error);
-    atomic_fetch_or(&keeper->tables_read, ok ? uses : 0);
-    pthread_mutex_unlock(&keeper->tables_lock);
-    return ok ? keeper->tables : NULL;
-}
-
-const Tables *host_cube_tables(Host *host, int size, Error *error)
-{
-    return host_tables(host, tables_of_cube(size), false, error);
-}
-
-static void keep_and_emit(Host *host, const char *name, json_t **kept, json_t *value)
+static void keep_and_emit(App *app, const char *name, json_t **kept, json_t *value)
 {
     json_t *event = json_pack("{ss}", "event", name);
     json_object_update_new(event, json_deep_copy(value));
-    pthread_mutex_lock(&host->status_lock);
+    pthread_mutex_lock(&app->status_lock);
     json_decref(*kept);
     *kept = value;
-    pthread_mutex_unlock(&host->status_lock);
-    host_emit(host, event);
+    pthread_mutex_unlock(&app->status_lock);
+    app_emit(app, event);
 }
 
-static json_t *copy_of(Host *host, json_t *const *kept)
+static json_t *copy_of(App *app, json_t *const *kept)
 {
-    pthread_mutex_lock(&host->status_lock);
+    pthread_mutex_lock(&app->status_lock);
     json_t *copy = json_deep_copy(*kept);
-    pthread_mutex_unlock(&host->status_lock);
+    pthread_mutex_unlock(&app->status_lock);
     return copy;
 }
 
-void host_set_status(Host *host, json_t *status)
+void app_set_status(App *app, json_t *status)
 {
-    keep_and_emit(host, "status", &host->status, status);
+    keep_and_emit(app, "status", &app->status, status);
 }
 
-void host_set_pose(Host *host, json_t *keyframe)
+json_t *app_status(App *app)
 {
-    keep_and_emit(host, "motion", &host->pose, keyframe);
-}
-
-json_t *host_pose(Host *host)
-{
-    return copy_of(host, &host->pose);
-}
-
-json_t *host_status(Host *host)
-{
-    json_t *status = copy_of(host, &host->status);
-    json_object_update_new(status,
-                           json_pack("{ss? ss*}", "busy", atomic_load(&host->busy), "prompt",
-                                     host_prompt_name(supervisor_prompt(&host->supervisor))));
+    json_t *status = copy_of(app, &app->status);
+    const Prompt prompt = app->robot ? robot_prompt(app->robot) : PROMPT_NONE;
+    json_object_update_new(status, json_pack("{ss? ss*}", "busy", app_busy_with(app), "prompt",
+                                             events_prompt_name(prompt)));
     return status;
 }
 
-Answer host_answer_of(const json_t *value)
+void app_set_pose(App *app, json_t *keyframe)
 {
-    Answer answer = {.value = (int)(json_is_true(value) + json_integer_value(value))};
-    if (json_is_string(value))
-        text_append(answer.text, sizeof answer.text, "%s", json_string_value(value));
-    return answer;
+    keep_and_emit(app, "motion", &app->pose, keyframe);
 }
 
-const char *host_prompt_name(Prompt prompt)
+json_t *app_pose(App *app)
 {
-    static const char *const names[] = {NULL,    "start",     "release", "grip", "step",
-                                        "ready", "yes_or_no", "nudge",   "cube"};
-    return names[prompt];
+    return copy_of(app, &app->pose);
 }
 
-void host_release(Host *host)
+bool app_claim_robot(App *app, const char *command, Error *error)
 {
-    plant_free(host->plant);
-    tables_free(host->tables);
-    json_decref(host->status);
-    json_decref(host->service_options);
-    json_decref(host->pose);
-    free(host->console_url);
-    viewfinder_release(&host->viewfinder);
-    pthread_mutex_destroy(&host->tables_lock);
-    pthread_mutex_destroy(&host->status_lock);
-    supervisor_release(&host->supervisor);
+    const char *busy = app_busy_with(app);
+    if (busy)
+        return FAIL(error, ERROR_BUSY, "the robot is busy with %s; fourfold stop ends that", busy);
+    atomic_store(&app->busy, command);
+    robot_reset_requests(app->robot);
+    cancel_reset(&app->token);
+    return true;
+}
+
+void app_release_robot(App *app)
+{
+    atomic_store(&app->busy, NULL);
+}
+
+const char *app_busy_with(App *app)
+{
+    return atomic_load(&app->busy);
+}
+
+CancelToken *app_cancel_token(App *app)
+{
+    return &app->token;
+}
+
+void app_stop(App *app, const char *reason)
+{
+    robot_stop(app->robot, reason);
+    Error why;
+    error_record(&why, ERROR_FAILED, "stopped: %s", reason);
+    cancel_request(&app->token, &why);
 }

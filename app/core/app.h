@@ -1,59 +1,67 @@
-// What outlasts one request: the tables, the robot, and where events go.
+// The application: one opaque object for all that outlasts a command. It has the solver's tables
+// (tables.h), the robot (robot.h), the robot's status, and the place where events go.
 #pragma once
 
+#include "app/core/events.h"
 #include "app/display/previews.h"
 #include "common/base/cancel.h"
-#include "controller/robot/supervisor.h"
-#include "solver/tables.h"
+#include "controller/robot/robot.h"
 
-#include <jansson.h>
+typedef struct App App;
 
-typedef struct Plant Plant;
+// Returns the application of a command that works alone, for app_free, or NULL with the error set.
+App *app_new(EventSink sink, Error *error);
+// Returns the service's application, for app_free, or NULL. It copies the daemon's options.
+App *app_new_service(EventSink sink, const json_t *options, Error *error);
+// Returns the application of a background job, for app_free, or NULL. It shares the tables and the
+// previews of `service`, which must outlive it. It has no robot, so it can move nothing.
+App *app_new_job(EventSink sink, App *service, Error *error);
+// Closes the robot and frees the application, which may be NULL.
+void app_free(App *app);
 
-typedef struct Host Host;
-struct Host {
-    // Borrows an event: an object whose "event" says what kind it is.
-    void (*on_event)(void *context, const json_t *event);
-    void *context;
-    const atomic_int *signal; // set to a signal's number to stop real motors; may be NULL
-    json_t *service_options; // those of the daemon; NULL for a command that works alone
-    Host *service; // for a host that runs a background job: the one with the robot
-    TablesSize tables_size; // that they are opened with
-    Plant *plant; // opened on first use
+// Returns whether this is the service's application.
+bool app_is_service(const App *app);
+// Returns the robot, which stays the application's, and has no rig until app_open_robot gives it
+// one. Returns NULL to a background job.
+Robot *app_robot(App *app);
+// Returns the cameras' previews, which any thread may use. They stay the application's.
+Previews *app_previews(App *app);
+// Names a variable that a signal handler sets to its signal's number, to stop real motors. Call it
+// before the robot is opened.
+void app_set_stop_signal(App *app, const atomic_int *signal);
+// Returns the number of the signal that has come, or 0.
+int app_stop_signal(const App *app);
+// Takes over the console's address, a string for free(). For the main thread.
+void app_set_console_url(App *app, char *url);
+// Returns the console's address, or NULL if there is no console. For the main thread.
+const char *app_console_url(const App *app);
 
-    // Other threads may use what follows.
-    Supervisor supervisor;
-    CancelToken token; // of the control thread's method; the main thread owns it
-    _Atomic(const char *) busy; // the method that the control thread runs, or NULL
-    pthread_mutex_t status_lock;
-    json_t *status, *pose;
-    Viewfinder viewfinder;
-    pthread_mutex_t tables_lock; // for reading more of them
-    Tables *tables; // read on first use
-    atomic_uint tables_read; // as bits
-    char *console_url; // for the main thread; NULL if there is no console
-};
+// Sends events to another sink from now on, and returns the one before.
+EventSink app_redirect_events(App *app, EventSink sink);
+// Sends an event, and takes it over. It may be NULL.
+void app_emit(App *app, json_t *event);
+// Sends a notice: a message for the user that is no failure.
+void app_notice(App *app, const char *message);
+// Takes over what is now known of the robot, and sends it as the event `status`.
+void app_set_status(App *app, json_t *status);
+// Returns a copy of the status, with what the robot is doing now. For any thread.
+json_t *app_status(App *app);
+// Takes over the robot's latest keyframe, and sends it as the event `motion`.
+void app_set_pose(App *app, json_t *keyframe);
+// Returns a copy of the latest keyframe, or NULL if there is none. For any thread.
+json_t *app_pose(App *app);
 
-void host_init(Host *host, void (*on_event)(void *context, const json_t *event), void *context);
-void host_release(Host *host);
+// The rest is about the one command that the control thread runs, and is for the main thread.
 
-// Halts the robot, and ends the control thread's method, also in the middle of planning, building
-// tables or waiting for a device. For the main thread.
-void host_stop(Host *host, const char *reason);
-
-// Takes over the event, which may be NULL.
-void host_emit(Host *host, json_t *event);
-void host_notice(Host *host, const char *message);
-// Builds what is missing, with progress events. `must_save` fails if that cannot be kept.
-const Tables *host_tables(Host *host, unsigned uses, bool must_save, Error *error);
-const Tables *host_cube_tables(Host *host, int size, Error *error);
-
-// Takes over what is known of the robot, and passes it on as an event.
-void host_set_status(Host *host, json_t *status);
-// A copy of that, with what it is doing now. Safe from any thread.
-json_t *host_status(Host *host);
-// The same two for a keyframe of the robot, whose event is `motion`. There may be none.
-void host_set_pose(Host *host, json_t *keyframe);
-json_t *host_pose(Host *host);
-Answer host_answer_of(const json_t *value);
-const char *host_prompt_name(Prompt prompt);
+// Marks the robot as busy with this command, and forgets earlier stops. Fails if it is busy
+// already.
+bool app_claim_robot(App *app, const char *command, Error *error);
+// Marks the robot as free again.
+void app_release_robot(App *app);
+// Returns the name of the command that the robot is busy with, or NULL.
+const char *app_busy_with(App *app);
+// Returns the token that cancels that command. It stays the application's.
+CancelToken *app_cancel_token(App *app);
+// Halts the robot and ends the command, also in the middle of planning, building tables or waiting
+// for a device.
+void app_stop(App *app, const char *reason);

@@ -21,10 +21,10 @@ bool reply_add_actions(const Kinematics *kinematics, json_t *actions, const Grou
 json_t *reply_plan(const Planner *planner, const Turn *turns, int count, Error *error)
 {
     const Kinematics *kinematics = planner_kinematics(planner);
-    RigState stance = {mechanism_start_pose(kinematics), 0};
+    RigState state = {mechanism_start_pose(kinematics), 0};
     Plan plan = {0};
     json_t *reply = NULL;
-    if (planner_plan(planner, &stance, turns, count, &plan, error)) {
+    if (planner_plan(planner, &state, turns, count, &plan, error)) {
         json_t *actions = json_array();
         bool whole = true;
         int start_ms = 0;

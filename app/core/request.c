@@ -9,38 +9,7 @@
 #include <string.h>
 #include <strings.h>
 
-enum { DEFAULT_TIME_MS = 250, TIME_MS_MAX = 3600 * 1000 };
-
-const Parameter PARAMETER_STATE = {
-    "state", PARAMETER_TEXT, "STATE",
-    "96, 54 or 24 stickers in any six symbols: faces U R F D L B, row by row; "
-    "or a Domino's 18 pieces; - reads them from standard input",
-    .is_operand = true};
-const Parameter PARAMETER_SCRAMBLE = {"scramble", PARAMETER_TEXT, "MOVES",
-                                      .help = "the cube that these moves make of a solved one"};
-const Parameter PARAMETER_ORDER = {
-    "order", PARAMETER_TEXT, "FACES",
-    .help = "the order of a state's faces, such as ULFRBD; or net, for a net on one line"};
-const Parameter PARAMETER_LOWERCASE = {"lowercase", PARAMETER_CHOICE, "wide|slice|face",
-                                       .help = "whether r means Rw, 2R or R"};
-const Parameter PARAMETER_PUZZLE = {
-    "puzzle", PARAMETER_TEXT, "PUZZLE",
-    .help =
-        "4x4x4, 3x3x3, 2x2x2 or domino (default: that of the state, or of the rig, or the 4x4x4)"};
-const Parameter PARAMETER_TIME = {
-    "time",
-    PARAMETER_INTEGER,
-    "MS",
-    "how long to search, or until there is a first solution (default 250; a robot works it out)",
-    .most = TIME_MS_MAX,
-    .most_served = 10000};
-const Parameter PARAMETER_THREADS = {"threads",  PARAMETER_INTEGER,
-                                     "N",        "threads that search (default: one for each core)",
-                                     .least = 1, .most = WORKERS_MAX};
-const Parameter PARAMETER_RIG = {"rig", PARAMETER_TEXT, "RIG",
-                                 .help = "quad, solvour, revenger, hex, duo, turntable, "
-                                         "quad-servo, direct, or the path of a rig file",
-                                 .is_local = true};
+enum { DEFAULT_TIME_MS = 250 };
 
 const char *request_text(const json_t *parameters, const char *name)
 {
@@ -80,13 +49,14 @@ bool request_one_of(const json_t *parameters, const char *const *names, bool nee
         return true;
     error_record(error, ERROR_INPUT, "give %s", given ? "only one of " : "");
     for (const char *const *name = names; *name; name++) {
-        const char *joint = name == names ? "" : name[1] ? ", " : " or ";
-        if (strcmp(*name, PARAMETER_STATE.name) == 0)
-            error_append(error, "%sa STATE", joint);
+        const char *separator = name[1] ? ", " : " or ";
+        const char *before = name == names ? "" : separator;
+        if (strcmp(*name, "state") == 0)
+            error_append(error, "%sa STATE", before);
         else if (strcmp(*name, "step") == 0)
-            error_append(error, "%sa STEP", joint);
+            error_append(error, "%sa STEP", before);
         else
-            error_append(error, "%s--%s", joint, *name);
+            error_append(error, "%s--%s", before, *name);
     }
     if (given && json_object_get(parameters, "state") && json_object_get(parameters, "scramble"))
         error_append(error, "; if those are all moves, put them in quotes");
@@ -122,16 +92,25 @@ bool request_size(const json_t *parameters, int *size, Error *error)
                 puzzle ? "; that is for solve, scramble, show and the domino commands" : "");
 }
 
+static Lowercase lowercase_of(const json_t *parameters)
+{
+    if (request_chose(parameters, "lowercase", "wide"))
+        return LOWERCASE_WIDE;
+    if (request_chose(parameters, "lowercase", "slice"))
+        return LOWERCASE_SLICE;
+    if (request_chose(parameters, "lowercase", "face"))
+        return LOWERCASE_FACE;
+    return LOWERCASE_UNSAID;
+}
+
 bool request_moves(const json_t *parameters, const char *name, int size, Moves *moves, Error *error)
 {
-    const Lowercase lowercase = request_chose(parameters, "lowercase", "wide")    ? LOWERCASE_WIDE
-                                : request_chose(parameters, "lowercase", "slice") ? LOWERCASE_SLICE
-                                : request_chose(parameters, "lowercase", "face")  ? LOWERCASE_FACE
-                                                                                 : LOWERCASE_UNSAID;
     const char *text = request_text(parameters, name);
     if (!text)
         return FAIL(error, ERROR_INPUT, "give --%s MOVES", name);
-    return notation_parse(text, size, lowercase, moves, error) || FAIL_IN(error, "--%s", name);
+    if (!notation_parse(text, size, lowercase_of(parameters), moves, error))
+        return FAIL_IN(error, "--%s", name);
+    return true;
 }
 
 bool request_cube(const json_t *parameters, int size, Cube *cube, Error *error)
@@ -153,10 +132,15 @@ bool request_cube(const json_t *parameters, int size, Cube *cube, Error *error)
     return false;
 }
 
+const char *request_rig_source(const json_t *parameters)
+{
+    const char *source = request_text(parameters, "rig");
+    return source ? source : "quad";
+}
+
 bool request_rig(const json_t *parameters, int size, Rig *rig, Error *error)
 {
-    const char *name = request_text(parameters, "rig");
-    return rig_load(name ? name : "quad", size, rig, error);
+    return rig_load(request_rig_source(parameters), size, rig, error);
 }
 
 SearchOptions request_search(const json_t *parameters)

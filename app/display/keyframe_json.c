@@ -1,4 +1,4 @@
-// Everything that moves is a track: from, to, when it starts, and how long it takes.
+// Writes keyframes as JSON. Everything that moves is a track: from, to, its start, and its time.
 #include "app/display/keyframe_json.h"
 
 #include "controller/history/record.h"
@@ -20,34 +20,30 @@ static json_t *keyframe_of(json_t *state, int size, const LayerMotion *layers, i
                      "ms", ms);
 }
 
-static json_t *joint_track(const Mechanics *mechanics, int joint, const JointMotion *strokes, int count)
+static json_t *joint_track(const Keyframe *keyframe, int joint)
 {
-    for (const JointMotion *stroke = strokes; stroke < strokes + count; stroke++)
-        if (stroke->joint == joint)
-            return track_of(stroke->from, stroke->to, stroke->start_ms, stroke->ms);
-    return track_of(mechanics->joint[joint], mechanics->joint[joint], 0, 0);
+    const JointMotion *motion = &keyframe->joints[joint];
+    return track_of(motion->from, motion->to, motion->start_ms, motion->ms);
 }
 
-json_t *keyframe_of_group(Mechanics *mechanics, bool knows_cube, const JointMotion *strokes, int count,
-                          int ms)
+json_t *keyframe_json_of_group(const Keyframe *keyframe)
 {
-    const Kinematics *kinematics = mechanics->kinematics;
-    const Cube cube = cubelets_to_cube(&mechanics->cubelets);
+    const Kinematics *kinematics = keyframe->kinematics;
     json_t *arms = json_object();
     EACH_ARM (arm, kinematics)
-        json_object_set_new(
-            arms, (char[]){arm_letter(arm), 0},
-            json_pack("{ss si so so}", "part", part_name(kinematics->arms[arm].part), "layers",
-                      kinematics->arms[arm].layers, "wrist",
-                      joint_track(mechanics, joint_of_wrist(arm), strokes, count), "slide",
-                      joint_track(mechanics, joint_of_slide(arm), strokes, count)));
-    const LayerMotion layers = layer_motion_of_group(mechanics, strokes, count);
-    json_t *keyframe = keyframe_of(knows_cube ? record_state(&cube) : NULL, cube.size, &layers, ms);
-    json_object_set_new(keyframe, "arms", arms);
-    return keyframe;
+        json_object_set_new(arms, (char[]){arm_letter(arm), 0},
+                            json_pack("{ss si so so}", "part",
+                                      part_name(kinematics->arms[arm].part), "layers",
+                                      kinematics->arms[arm].layers, "wrist",
+                                      joint_track(keyframe, joint_of_wrist(arm)), "slide",
+                                      joint_track(keyframe, joint_of_slide(arm))));
+    json_t *json = keyframe_of(keyframe->knows_cube ? record_state(&keyframe->cube) : NULL,
+                               keyframe->cube.size, &keyframe->layers, keyframe->ms);
+    json_object_set_new(json, "arms", arms);
+    return json;
 }
 
-json_t *keyframe_of_turn(json_t *state, int size, Turn turn, int ms)
+json_t *keyframe_json_of_turn(json_t *state, int size, Turn turn, int ms)
 {
     LayerMotion layers = {.axis = face_axis(turn.face), .ms = ms};
     for (int layer = 0; layer < size; layer++)

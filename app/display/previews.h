@@ -1,4 +1,4 @@
-// The cameras, for other threads than the one that has the robot.
+// Live previews of the robot's cameras, for other threads than the one that has the robot.
 #pragma once
 
 #include "calibration/storage/calibrated_rig.h"
@@ -13,14 +13,20 @@ typedef struct {
     Camera *cameras[RIG_CAMERAS_MAX];
     json_t *views; // what is known of each
     char plot_path[PATH_MAX]; // of the colours
-    json_t *previews[RIG_CAMERAS_MAX]; // the latest, which all viewers share
+    json_t *latest[RIG_CAMERAS_MAX]; // the latest, which all viewers share
     int64_t previewed_ns[RIG_CAMERAS_MAX];
-} Viewfinder;
+} Previews;
 
-void viewfinder_init(Viewfinder *viewfinder);
-void viewfinder_release(Viewfinder *viewfinder);
-// `cameras` is NULL before they are closed, or the rig is changed.
-void viewfinder_aim(Viewfinder *viewfinder, const CalibratedRig *fitted, Camera *const *cameras,
-                    const char *plot_path);
-// A new reference, or NULL with the error set.
-json_t *viewfinder_preview(Viewfinder *viewfinder, int camera, Error *error);
+// Starts previews that have no cameras. End them with previews_release.
+void previews_init(Previews *previews);
+// Frees all that the previews hold.
+void previews_release(Previews *previews);
+// Borrows the open cameras until the next call. `cameras` is NULL before they are closed, or the
+// rig is changed.
+void previews_set_cameras(Previews *previews, const CalibratedRig *calibrated,
+                          Camera *const *cameras, const char *plot_path);
+// Returns a new reference to a camera's recent picture and its faces' corners, or NULL with the
+// error set.
+json_t *previews_get(Previews *previews, int camera, Error *error);
+// Gives the path of the colours' plot, which is empty if there can be none.
+void previews_plot_path(Previews *previews, char path[PATH_MAX]);

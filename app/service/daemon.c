@@ -1,6 +1,10 @@
 // daemon: the service's life, from reading the tables to the last signal.
-#include "app/core/robot.h"
+#include "app/service/daemon.h"
+
+#include "app/commands/parameters.h"
 #include "app/core/request.h"
+#include "app/core/robot.h"
+#include "app/core/tables.h"
 #include "app/service/journal.h"
 #include "app/service/report.h"
 #include "app/service/server.h"
@@ -15,7 +19,7 @@
 #include <systemd/sd-daemon.h>
 
 typedef struct {
-    Host host;
+    App *app;
     Shutdown *shutdown;
     Server server;
     Web *web;
@@ -45,11 +49,11 @@ static int feed_watchdog(sd_event_source *source, uint64_t now_us, void *context
 {
     (void)now_us;
     Daemon *daemon = context;
-    const bool alive = supervisor_is_alive(&daemon->host.supervisor);
+    const bool alive = robot_is_alive(app_robot(daemon->app));
     if (alive)
         sd_notify(false, "WATCHDOG=1");
     else if (daemon->was_alive) {
-        host_stop(&daemon->host, "a thread hung");
+        app_stop(daemon->app, "a thread hung");
         journal_write(LOG_ERR, "hang", NULL, "the control thread or a motion thread has hung");
     }
     daemon->was_alive = alive;
@@ -87,15 +91,15 @@ static bool make_loop(Daemon *daemon, Error *error)
 }
 
 // What fails here may be plugged in or mended later, and commands try again.
-static void warm_up(Host *host)
+static void warm_up(App *app)
 {
     Error error;
     char path[PATH_MAX];
-    if (!plant_connect(host->plant, &error))
-        host_notice(host, error.message);
+    if (!robot_open_devices(app_robot(app), &error))
+        app_notice(app, error.message);
     History *history = history_default_path(path, &error) ? history_open(path, true, &error) : NULL;
     if (!history)
-        host_notice(host, error.message);
+        app_notice(app, error.message);
     history_free(history);
 }
 
@@ -108,51 +112,64 @@ static void open_console(Daemon *daemon, const ConsoleSettings *settings)
     char *url = daemon->web ? web_url(daemon->web, false) : NULL;
     if (url) {
         journal_write(LOG_INFO, "console", NULL, "the console is at %s", url);
-        daemon->host.console_url = web_url(daemon->web, true);
+        app_set_console_url(daemon->app, web_url(daemon->web, true));
     }
     free(url);
 }
 
 static bool serve(Daemon *daemon, int listener, Error *error)
 {
-    Host *host = &daemon->host;
-    warm_up(host);
+    App *app = daemon->app;
+    warm_up(app);
     if (!cancel_check(error))
         return false;
-    json_t *status = host_status(host);
+    json_t *status = app_status(app);
     journal_write(LOG_INFO, "ready", status,
-                  host->plant->twin
+                  app_twin(app)
                       ? "version %s runs the twin of rig %s: the robot and its times are simulated"
                       : "version %s has rig %s; nothing moves until asked",
-                  FOURFOLD_VERSION, host->plant->fitted.rig.kinematics.name);
+                  FOURFOLD_VERSION, app_rig(app)->kinematics.name);
     json_decref(status);
-    const ConsoleSettings console = host->plant->fitted.rig.console;
-    bool ok = server_init(&daemon->server, host, daemon->shutdown, daemon->loop, listener, error);
+    const ConsoleSettings console = app_rig(app)->console;
+    bool ok = server_init(&daemon->server, app, daemon->shutdown, daemon->loop, listener, error);
     if (ok) {
         open_console(daemon, &console);
-        report_status(host);
+        report_status(app);
         sd_notify(false, "READY=1");
         ok = sd_event_loop(daemon->loop) >= 0 || FAIL(error, ERROR_FAILED, "the event loop failed");
     }
-    host_stop(host, "the service is ending");
+    app_stop(app, "the service is ending");
     web_free(daemon->web);
     server_release(&daemon->server);
     return ok;
 }
 
-static bool run_daemon(Host *caller, const json_t *parameters, json_t **result, Error *error)
+static bool start_and_serve(Daemon *daemon, Listener *listener, Error *error)
+{
+    App *app = daemon->app;
+    if (!catch_signals(daemon, error))
+        return false;
+    if (!app_open_robot(app, NULL, error))
+        return false;
+    if (!listener_open(listener, error))
+        return false;
+    if (!app_cube_tables(app, app_rig(app)->kinematics.size, error))
+        return false;
+    if (!make_loop(daemon, error))
+        return false;
+    return serve(daemon, listener->socket, error);
+}
+
+static bool run_daemon(App *caller, const json_t *parameters, json_t **result, Error *error)
 {
     (void)caller, (void)result;
-    Daemon daemon = {.was_alive = true};
-    Host *host = &daemon.host;
-    host_init(host, report_event, NULL);
-    host->service_options = json_deep_copy(parameters);
+    Daemon daemon = {.app = app_new_service((EventSink){report_event, NULL}, parameters, error),
+                     .was_alive = true};
+    if (!daemon.app)
+        return false;
     Listener listener = {-1, false};
-    const bool ok = catch_signals(&daemon, error) && plant_of(host, NULL, error) &&
-                    listener_open(&listener, error) &&
-                    host_cube_tables(host, host->plant->fitted.rig.kinematics.size, error) &&
-                    make_loop(&daemon, error) && serve(&daemon, listener.socket, error);
-    host_release(host);
+    const bool ok = start_and_serve(&daemon, &listener, error);
+    app_free(daemon.app);
     listener_close(&listener);
     sd_event_unref(daemon.loop);
     cancel_attach(NULL);
@@ -160,7 +177,7 @@ static bool run_daemon(Host *caller, const json_t *parameters, json_t **result, 
     return ok || error->kind == ERROR_CANCELLED;
 }
 
-const Method METHOD_DAEMON = {
+const Command COMMAND_DAEMON = {
     .name = "daemon",
     .summary = "Run the service, which owns the robot and answers the socket",
     .usage = "[--rig RIG] [--twin]",

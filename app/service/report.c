@@ -61,16 +61,16 @@ void report_end(const char *method, const json_t *reply)
 {
     Error error;
     json_t *fields = json_pack("{ss}", "method", method);
-    if (wire_check_reply(reply, &error))
+    if (protocol_check_reply(reply, &error))
         journal_write(LOG_INFO, "done", fields, "%s is done", method);
     else
         journal_write(LOG_WARNING, "failed", fields, "%s failed: %s", method, error.message);
     json_decref(fields);
 }
 
-void report_status(Host *host)
+void report_status(App *app)
 {
-    json_t *status = host_status(host);
+    json_t *status = app_status(app);
     const char *busy = request_text(status, "busy");
     const char *prompt = request_text(status, "prompt");
     const char *reason = busy ? "" : text_in(status, "reason");

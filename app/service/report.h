@@ -9,4 +9,4 @@ void report_event(void *context, const json_t *event);
 void report_start(const char *method, int uid);
 void report_end(const char *method, const json_t *reply);
 // The line that systemctl status shows.
-void report_status(Host *host);
+void report_status(App *app);

@@ -1,6 +1,7 @@
 // One client at a time owns the robot: from its request to the reply.
 #include "app/service/server.h"
 
+#include "app/commands/table.h"
 #include "app/core/request.h"
 #include "app/service/report.h"
 
@@ -37,21 +38,21 @@ static bool check_not_ending(const Server *server, Error *error)
     return !server->must_end || FAIL(error, ERROR_BUSY, "the service is ending");
 }
 
-static bool start(Server *server, const Method *method, const json_t *parameters, Client *client,
+static bool start(Server *server, const Command *command, const json_t *parameters, Client *client,
                   Error *error)
 {
     if (!check_not_ending(server, error))
         return false;
     if (!server->running)
-        report_start(method->name, client ? client->uid : -1);
-    if (!runner_start(server->runner, method, parameters, error))
+        report_start(command->name, client ? client->uid : -1);
+    if (!control_thread_run(server->control, command, parameters, error))
         return false;
-    server->running = method;
+    server->running = command;
     server->owner = client;
     if (client)
         client->is_owner = true;
-    publish(server, json_pack("{ss ss}", "event", "begin", "method", method->name), false);
-    report_status(server->host);
+    publish(server, json_pack("{ss ss}", "event", "begin", "method", command->name), false);
+    report_status(server->app);
     return true;
 }
 
@@ -60,7 +61,7 @@ static void go_on_if_idle(Server *server)
     if (!server->running && server->must_end)
         sd_event_exit(server->clients.loop, 0);
     else if (!server->running && server->must_reload)
-        server->must_reload = !start(server, &METHOD_RELOAD, NULL, NULL, &(Error){0});
+        server->must_reload = !start(server, &COMMAND_RELOAD, NULL, NULL, &(Error){0});
 }
 
 static void finish(Server *server, json_t *reply)
@@ -84,22 +85,23 @@ static void finish(Server *server, json_t *reply)
 // With no client the button does the next natural thing.
 static void obey_button(Server *server, bool held)
 {
-    json_t *status = host_status(server->host);
+    json_t *status = app_status(server->app);
     const bool is_open = request_chose(status, "state", "open");
     json_t *parameters = json_pack("{sb}", held ? "release" : is_open ? "grip" : "now", true);
-    start(server, held || is_open ? &METHOD_JOG : &METHOD_ATTEMPT, parameters, NULL, &(Error){0});
+    start(server, held || is_open ? &COMMAND_JOG : &COMMAND_ATTEMPT, parameters, NULL, &(Error){0});
     json_decref(parameters);
     json_decref(status);
 }
 
-static int on_runner(sd_event_source *source, int fd, uint32_t events, void *context)
+static int on_control_message(sd_event_source *source, int fd, uint32_t events, void *context)
 {
     (void)source, (void)fd, (void)events;
     Server *server = context;
-    json_t *message = runner_take(server->runner); // one at a time, so that a stop never waits
+    json_t *message =
+        control_thread_take(server->control); // one at a time, so that a stop never waits
     if (!message)
         return 0;
-    if (server->running == &METHOD_ATTEMPT && request_chose(message, "event", "armed"))
+    if (server->running == &COMMAND_ATTEMPT && request_chose(message, "event", "armed"))
         shutdown_set_unsaved(server->shutdown, true);
     if (json_object_get(message, "event")) {
         report_event(NULL, message);
@@ -110,7 +112,7 @@ static int on_runner(sd_event_source *source, int fd, uint32_t events, void *con
     if (request_chose(message, "event", "button"))
         obey_button(server, request_flag(message, "held"));
     if (!request_chose(message, "event", "motion"))
-        report_status(server->host);
+        report_status(server->app);
     json_decref(message);
     return 0;
 }
@@ -132,9 +134,9 @@ static void on_job_message(void *context, const JobRequest *request, json_t *mes
     send_with_id(client, json_incref(message), request->id);
 }
 
-static void take_answer(Supervisor *supervisor, const json_t *value, Error *error)
+static void take_answer(Robot *robot, const json_t *value, Error *error)
 {
-    const Prompt prompt = supervisor_prompt(supervisor);
+    const Prompt prompt = robot_prompt(robot);
     const json_int_t number = json_is_true(value) + json_integer_value(value);
     if (prompt == PROMPT_YES_OR_NO && !json_is_boolean(value))
         error_record(error, ERROR_INPUT, "this answer needs a value of true or false");
@@ -145,7 +147,7 @@ static void take_answer(Supervisor *supervisor, const json_t *value, Error *erro
     else if (prompt == PROMPT_CUBE &&
              (!json_is_string(value) || json_string_length(value) >= ANSWER_BYTES))
         error_record(error, ERROR_INPUT, "this answer needs a value that is a state, or empty");
-    else if (prompt == PROMPT_NONE || !supervisor_answer(supervisor, prompt, host_answer_of(value)))
+    else if (prompt == PROMPT_NONE || !robot_answer(robot, prompt, events_read_answer(value)))
         error_record(error, ERROR_FAILED, "nothing is being asked");
 }
 
@@ -153,7 +155,7 @@ static void take_answer(Supervisor *supervisor, const json_t *value, Error *erro
 static bool serve_own(Server *server, Client *client, const char *name, const json_t *parameters,
                       Error *error)
 {
-    Supervisor *supervisor = &server->host->supervisor;
+    Robot *robot = app_robot(server->app);
     const bool holds = strcmp(name, "hold") == 0;
     if (strcmp(name, "subscribe") == 0) {
         client->subscribed = true;
@@ -165,9 +167,9 @@ static bool serve_own(Server *server, Client *client, const char *name, const js
     if (client != server->owner)
         error_record(error, ERROR_FAILED, "%s is for the client whose request is running", name);
     else if (holds)
-        supervisor_hold(supervisor);
+        robot_hold(robot);
     else
-        take_answer(supervisor, json_object_get(parameters, "value"), error);
+        take_answer(robot, json_object_get(parameters, "value"), error);
     return true;
 }
 
@@ -175,9 +177,9 @@ static json_t *cancel_jobs(Server *server, const Client *client, const json_t *p
 {
     const json_t *id = json_object_get(parameters, "id");
     if (json_object_size(parameters) > (id ? 1U : 0U))
-        return wire_reply(NULL, &(Error){ERROR_INPUT, "cancel takes only the id of a request"});
+        return protocol_reply(NULL, &(Error){ERROR_INPUT, "cancel takes only the id of a request"});
     const int count = jobs_cancel(server->jobs, client->serial, id, "its client asked for it");
-    return wire_reply(json_pack("{si}", "cancelled", count), NULL);
+    return protocol_reply(json_pack("{si}", "cancelled", count), NULL);
 }
 
 static bool add_job(Server *server, Client *client, const JobRequest *request, Error *error)
@@ -188,12 +190,12 @@ static bool add_job(Server *server, Client *client, const JobRequest *request, E
     return ok;
 }
 
-static json_t *call_now(Server *server, const Method *method, const json_t *parameters)
+static json_t *call_now(Server *server, const Command *command, const json_t *parameters)
 {
     Error error;
     json_t *result = NULL;
-    const bool ok = method_call(method, server->host, parameters, &result, &error);
-    return wire_reply(result, ok ? NULL : &error);
+    const bool ok = command_call(command, server->app, parameters, &result, &error);
+    return protocol_reply(result, ok ? NULL : &error);
 }
 
 static bool check_shape(const json_t *request, Error *error)
@@ -213,26 +215,30 @@ static json_t *serve_request(Server *server, Client *client, const json_t *reque
     json_t *id = json_object_get(request, "id");
     Error error = {0};
     if (!check_shape(request, &error))
-        return wire_reply(NULL, &error);
+        return protocol_reply(NULL, &error);
     if (strcmp(name, "cancel") == 0)
         return cancel_jobs(server, client, parameters);
     if (serve_own(server, client, name, parameters, &error))
-        return wire_reply(NULL, error.kind == ERROR_NONE ? NULL : &error);
-    Venue venue = VENUE_CALLER;
-    const Method *method = method_of_service(name, parameters, &venue, &error);
-    if (!method)
-        return wire_reply(NULL, &error);
-    if (venue >= VENUE_DESK) {
-        const JobRequest job = {client->serial, id, method, venue, parameters};
-        return add_job(server, client, &job, &error) ? NULL : wire_reply(NULL, &error);
+        return protocol_reply(NULL, error.kind == ERROR_NONE ? NULL : &error);
+    CommandThread thread = THREAD_CALLER;
+    const Command *command = table_find_for_service(name, parameters, &thread, &error);
+    if (!command)
+        return protocol_reply(NULL, &error);
+    if (thread == THREAD_JOB || thread == THREAD_PREVIEW) {
+        const JobRequest job = {.client = client->serial,
+                                .id = id,
+                                .command = command,
+                                .thread = thread,
+                                .parameters = parameters};
+        return add_job(server, client, &job, &error) ? NULL : protocol_reply(NULL, &error);
     }
-    const bool may_move = venue == VENUE_CONTROL || method == &METHOD_START;
+    const bool may_move = thread == THREAD_CONTROL || command == &COMMAND_START;
     if (may_move && client_is_overtaken(client))
-        return wire_reply(NULL, &(Error){ERROR_FAILED, "stopped: a stop came before its turn"});
-    if (venue == VENUE_INSTANT)
-        return call_now(server, method, parameters);
-    if (!start(server, method, parameters, client, &error))
-        return wire_reply(NULL, &error);
+        return protocol_reply(NULL, &(Error){ERROR_FAILED, "stopped: a stop came before its turn"});
+    if (thread == THREAD_MAIN)
+        return call_now(server, command, parameters);
+    if (!start(server, command, parameters, client, &error))
+        return protocol_reply(NULL, &error);
     server->owner_id = json_incref(id);
     return NULL;
 }
@@ -241,8 +247,8 @@ static json_t *on_stop(void *server, const json_t *request)
 {
     Error error;
     json_t *reply = check_shape(request, &error)
-                        ? call_now(server, &METHOD_STOP, json_object_get(request, "params"))
-                        : wire_reply(NULL, &error);
+                        ? call_now(server, &COMMAND_STOP, json_object_get(request, "params"))
+                        : protocol_reply(NULL, &error);
     json_object_set(reply, "id", json_object_get(request, "id"));
     return reply;
 }
@@ -258,7 +264,8 @@ static void on_line(void *context, Client *client, const char *line, size_t leng
     Error error;
     if (!request)
         error_record(&error, ERROR_INPUT, "the line is not JSON: %s", fault.text);
-    json_t *reply = request ? serve_request(context, client, request) : wire_reply(NULL, &error);
+    json_t *reply =
+        request ? serve_request(context, client, request) : protocol_reply(NULL, &error);
     if (reply)
         send_with_id(client, reply, json_object_get(request, "id"));
     json_decref(request);
@@ -270,37 +277,37 @@ static void on_gone(void *context, Client *client)
     jobs_cancel(server->jobs, client->serial, NULL, "its client was disconnected");
     if (client != server->owner)
         return;
-    supervisor_abandon(&server->host->supervisor);
+    robot_abandon(app_robot(server->app));
     // A jog plans before it moves. The other commands plan while they move, and must come to rest.
-    if (server->running == &METHOD_JOG)
-        cancel_request(&server->host->token,
+    if (server->running == &COMMAND_JOG)
+        cancel_request(app_cancel_token(server->app),
                        &(Error){ERROR_FAILED, "ended, since nobody is left to follow it"});
     server->owner = NULL;
 }
 
-bool server_init(Server *server, Host *host, Shutdown *shutdown, sd_event *loop, int listener,
+bool server_init(Server *server, App *app, Shutdown *shutdown, sd_event *loop, int listener,
                  Error *error)
 {
-    *server = (Server){.host = host,
+    *server = (Server){.app = app,
                        .shutdown = shutdown,
                        .clients = {.handlers = {on_line, on_stop, on_gone, server}, .loop = loop}};
-    if (!(server->jobs = jobs_new(host, on_job_message, server, error)))
+    if (!(server->jobs = jobs_new(app, on_job_message, server, error)))
         return false;
     if (sd_event_add_io(loop, &server->from_jobs, jobs_fd(server->jobs), EPOLLIN, on_jobs_ready,
                         server->jobs) < 0)
         return FAIL(error, ERROR_FAILED, "cannot follow the background jobs");
-    return (server->runner = runner_new(host, error)) &&
+    return (server->control = control_thread_new(app, error)) &&
            clients_listen(&server->clients, listener, error) &&
-           (sd_event_add_io(loop, &server->from_runner, runner_fd(server->runner), EPOLLIN,
-                            on_runner, server) >= 0 ||
+           (sd_event_add_io(loop, &server->from_control, control_thread_fd(server->control),
+                            EPOLLIN, on_control_message, server) >= 0 ||
             FAIL(error, ERROR_FAILED, "cannot follow the control thread"));
 }
 
 void server_release(Server *server)
 {
     clients_release(&server->clients);
-    sd_event_source_disable_unref(server->from_runner);
-    runner_free(server->runner);
+    sd_event_source_disable_unref(server->from_control);
+    control_thread_free(server->control);
     sd_event_source_disable_unref(server->from_jobs);
     jobs_free(server->jobs);
     json_decref(server->owner_id);
@@ -315,7 +322,7 @@ void server_reload(Server *server)
 void server_end(Server *server, const char *reason)
 {
     server->must_end = true;
-    host_stop(server->host, reason);
+    app_stop(server->app, reason);
     jobs_cancel(server->jobs, 0, NULL, reason);
     go_on_if_idle(server);
 }

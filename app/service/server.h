@@ -2,25 +2,25 @@
 #pragma once
 
 #include "app/service/socket/clients.h"
-#include "app/service/threads/jobs.h"
 #include "app/service/threads/control_thread.h"
+#include "app/service/threads/jobs.h"
 #include "app/service/threads/shutdown.h"
 
 typedef struct {
-    Host *host;
+    App *app;
     Shutdown *shutdown;
-    Runner *runner;
+    ControlThread *control;
     Jobs *jobs;
     Clients clients;
-    sd_event_source *from_runner, *from_jobs;
-    const Method *running;
+    sd_event_source *from_control, *from_jobs;
+    const Command *running;
     Client *owner; // NULL if it has gone, or if the service itself asked
     json_t *owner_id;
     bool must_reload, must_end;
 } Server;
 
 // End it with server_release, also after a failure.
-bool server_init(Server *server, Host *host, Shutdown *shutdown, sd_event *loop, int listener,
+bool server_init(Server *server, App *app, Shutdown *shutdown, sd_event *loop, int listener,
                  Error *error);
 void server_release(Server *server);
 // Each takes effect as soon as the robot is at rest. Ending stops it, cancels every background

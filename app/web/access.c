@@ -33,7 +33,7 @@ static bool make_token(const char *folder, const char *path, Error *error)
     return ok;
 }
 
-static bool read_token(Guard *guard, Error *error)
+static bool read_token(AccessRules *rules, Error *error)
 {
     char folder[PATH_MAX];
     char path[PATH_MAX];
@@ -47,21 +47,22 @@ static bool read_token(Guard *guard, Error *error)
     const char *token = text_trim(text);
     const size_t length = strspn(token, TOKEN_LETTERS);
     const bool ok = !token[length] && length >= TOKEN_LEAST && length <= TOKEN_MOST;
-    text_append(guard->token, sizeof guard->token, "%s", token);
+    text_append(rules->token, sizeof rules->token, "%s", token);
     free(text);
     return ok || FAIL(error, ERROR_INPUT,
                       "%s must hold %d to %d letters and digits; delete it for a new token", path,
                       TOKEN_LEAST, TOKEN_MOST);
 }
 
-bool guard_init(Guard *guard, const ConsoleSettings *settings, const Address *address, Error *error)
+bool access_init(AccessRules *rules, const ConsoleSettings *settings, const Address *address,
+                 Error *error)
 {
-    *guard = (Guard){0};
-    memcpy(guard->names, settings->names, sizeof guard->names);
-    gethostname(guard->own_name, sizeof guard->own_name - 1);
+    *rules = (AccessRules){0};
+    memcpy(rules->names, settings->names, sizeof rules->names);
+    gethostname(rules->own_name, sizeof rules->own_name - 1);
     // Other names mean a proxy, through which anyone may come to a loopback address.
-    return (address_is_loopback(address) && !settings->always_token && !*guard->names) ||
-           read_token(guard, error);
+    return (address_is_loopback(address) && !settings->always_token && !*rules->names) ||
+           read_token(rules, error);
 }
 
 static bool is_among(const char *names, const char *name, size_t length)
@@ -73,24 +74,24 @@ static bool is_among(const char *names, const char *name, size_t length)
 }
 
 // Any port will do, since a tunnel may have another.
-static bool is_our_name(const Guard *guard, const Visit *visit)
+static bool is_our_name(const AccessRules *rules, const RequestOrigin *visit)
 {
     const char *host = visit->host;
     const char *end = *host == '[' ? strchr(host, ']') : host;
     const size_t length = end ? (size_t)(end - host) + strcspn(end, ":") : 0;
     const char *port = host + length + (host[length] == ':');
     char own[512] = "";
-    text_append(own, sizeof own, "%s %s", address_host(&visit->local).text, guard->names);
+    text_append(own, sizeof own, "%s %s", address_host(&visit->local).text, rules->names);
     if (address_is_loopback(&visit->local))
         text_append(own, sizeof own, " localhost 127.0.0.1 [::1]");
-    if (*guard->token) // a neighbour can answer for these names, so they count only with a token
-        text_append(own, sizeof own, " %s %s.local", guard->own_name, guard->own_name);
+    if (*rules->token) // a neighbour can answer for these names, so they count only with a token
+        text_append(own, sizeof own, " %s %s.local", rules->own_name, rules->own_name);
     return !port[strspn(port, "0123456789")] && is_among(own, host, length);
 }
 
-const char *guard_refuse_visit(const Guard *guard, const Visit *visit)
+const char *access_refuse_host(const AccessRules *rules, const RequestOrigin *visit)
 {
-    if (!visit->host || !is_our_name(guard, visit))
+    if (!visit->host || !is_our_name(rules, visit))
         return "the console does not go by this host name; add it to names in [console]";
     const char *origin = visit->origin;
     const char *after = !origin                               ? NULL
@@ -101,7 +102,7 @@ const char *guard_refuse_visit(const Guard *guard, const Visit *visit)
                                                         : NULL;
 }
 
-const char *guard_refuse_site(const Visit *visit)
+const char *access_refuse_site(const RequestOrigin *visit)
 {
     return visit->fetch_site && strcmp(visit->fetch_site, "same-origin") != 0
                ? "requests from another site are refused"
@@ -109,16 +110,16 @@ const char *guard_refuse_site(const Visit *visit)
 }
 
 // It takes as long however much of a guess is right.
-bool guard_has_token(const Guard *guard, const Visit *visit)
+bool access_has_token(const AccessRules *rules, const RequestOrigin *visit)
 {
     static const char scheme[] = "Bearer ";
-    const size_t length = strlen(guard->token);
+    const size_t length = strlen(rules->token);
     const char *given = visit->authorization;
     if (!length || !given || strncasecmp(given, scheme, strlen(scheme)) != 0 ||
         strlen(given) != strlen(scheme) + length)
         return !length;
     unsigned differences = 0;
     for (size_t i = 0; i < length; i++)
-        differences |= (unsigned char)(given[strlen(scheme) + i] ^ guard->token[i]);
+        differences |= (unsigned char)(given[strlen(scheme) + i] ^ rules->token[i]);
     return !differences;
 }

@@ -10,19 +10,19 @@ typedef struct {
     char token[TOKEN_MOST + 1]; // empty if none is needed
     char names[RIG_TEXT_MAX]; // that it may be called by, besides its own
     char own_name[80];
-} Guard;
+} AccessRules;
 
 // A request's headers, each NULL if it has none, and the address that it came to.
 typedef struct {
     const char *host, *origin, *fetch_site, *authorization;
     Address local;
-} Visit;
+} RequestOrigin;
 
 // Reads the token if one is needed, and makes it the first time.
-bool guard_init(Guard *guard, const ConsoleSettings *settings, const Address *address,
-                Error *error);
+bool access_init(AccessRules *rules, const ConsoleSettings *settings, const Address *address,
+                 Error *error);
 // NULL if the request may have the page; else why not.
-const char *guard_refuse_visit(const Guard *guard, const Visit *visit);
+const char *access_refuse_host(const AccessRules *rules, const RequestOrigin *visit);
 // The same for calls and events, which also need the token.
-const char *guard_refuse_site(const Visit *visit);
-bool guard_has_token(const Guard *guard, const Visit *visit);
+const char *access_refuse_site(const RequestOrigin *visit);
+bool access_has_token(const AccessRules *rules, const RequestOrigin *visit);

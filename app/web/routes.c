@@ -39,7 +39,7 @@ static enum MHD_Result say(struct MHD_Connection *connection, unsigned status, c
     Error error;
     error_record(&error, status == MHD_HTTP_SERVICE_UNAVAILABLE ? ERROR_BUSY : ERROR_INPUT, "%s",
                  reason ? reason : "");
-    json_t *reply = wire_reply(NULL, reason ? &error : NULL);
+    json_t *reply = protocol_reply(NULL, reason ? &error : NULL);
     char *text = json_dumps(reply, JSON_COMPACT);
     json_decref(reply);
     return respond(connection, status, "application/json",
@@ -52,12 +52,12 @@ static const char *header(struct MHD_Connection *connection, const char *name)
     return MHD_lookup_connection_value(connection, MHD_HEADER_KIND, name);
 }
 
-static Visit visit_of(struct MHD_Connection *connection)
+static RequestOrigin origin_of(struct MHD_Connection *connection)
 {
-    Visit visit = {.host = header(connection, "Host"),
-                   .origin = header(connection, "Origin"),
-                   .fetch_site = header(connection, "Sec-Fetch-Site"),
-                   .authorization = header(connection, "Authorization")};
+    RequestOrigin visit = {.host = header(connection, "Host"),
+                           .origin = header(connection, "Origin"),
+                           .fetch_site = header(connection, "Sec-Fetch-Site"),
+                           .authorization = header(connection, "Authorization")};
     getsockname(MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd,
                 &visit.local.any, &(socklen_t){sizeof visit.local});
     return visit;
@@ -85,12 +85,12 @@ static const char *refuse_body(struct MHD_Connection *connection, unsigned *stat
 static const char *refuse(const Site *site, struct MHD_Connection *connection, const char *url,
                           const char *verb, unsigned *status)
 {
-    const Visit visit = visit_of(connection);
+    const RequestOrigin visit = origin_of(connection);
     const bool is_call = strcmp(url, "/api/call") == 0;
     const bool is_api = is_call || strcmp(url, "/api/events") == 0;
-    const char *reason = guard_refuse_visit(&site->guard, &visit);
+    const char *reason = access_refuse_host(&site->rules, &visit);
     *status = MHD_HTTP_FORBIDDEN;
-    if (reason || (is_api && (reason = guard_refuse_site(&visit))))
+    if (reason || (is_api && (reason = access_refuse_site(&visit))))
         return reason;
     *status = MHD_HTTP_NOT_FOUND;
     if (!is_api && !page_file(url))
@@ -99,7 +99,7 @@ static const char *refuse(const Site *site, struct MHD_Connection *connection, c
     if (strcmp(verb, is_call ? "POST" : "GET") != 0)
         return is_call ? "this path takes POST" : "this path takes GET";
     *status = MHD_HTTP_UNAUTHORIZED;
-    if (is_api && !guard_has_token(&site->guard, &visit))
+    if (is_api && !access_has_token(&site->rules, &visit))
         return "the console needs its token; fourfold status shows it";
     return is_call ? refuse_body(connection, status) : NULL;
 }
@@ -141,9 +141,9 @@ static enum MHD_Result call(Site *site, struct MHD_Connection *connection, const
     const enum MHD_Result result =
         !json_is_object(request)
             ? say(connection, MHD_HTTP_BAD_REQUEST, "a call must be one JSON object")
-        : wire_is_stop(request) ? stop(site, connection, bridge, request)
-        : !session              ? open_bridge(site, connection, request)
-        : !bridge               ? say(connection, MHD_HTTP_GONE, "that session has ended")
+        : protocol_is_stop(request) ? stop(site, connection, bridge, request)
+        : !session                  ? open_bridge(site, connection, request)
+        : !bridge                   ? say(connection, MHD_HTTP_GONE, "that session has ended")
         : bridge_send(bridge, request)
             ? say(connection, MHD_HTTP_ACCEPTED, NULL)
             : say(connection, MHD_HTTP_SERVICE_UNAVAILABLE, "too many calls are waiting");

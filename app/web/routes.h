@@ -1,11 +1,11 @@
 // What the console answers to each request.
 #pragma once
 
-#include "app/web/connections.h"
 #include "app/web/access.h"
+#include "app/web/connections.h"
 
 typedef struct {
-    Guard guard;
+    AccessRules rules;
     Bridges bridges;
     Connections connections;
 } Site;

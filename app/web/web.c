@@ -109,7 +109,7 @@ bool web_open(Web **web, Clients *clients, const ConsoleSettings *settings, Erro
     made->address = address;
     made->site.bridges = (Bridges){.clients = clients, .wake = wake, .context = made};
     made->site.connections.bridges = &made->site.bridges;
-    if (guard_init(&made->site.guard, settings, &address, error) &&
+    if (access_init(&made->site.rules, settings, &address, error) &&
         start(made, clients->loop, error))
         *web = made;
     else
@@ -131,15 +131,15 @@ void web_free(Web *web)
 
 char *web_url(const Web *web, bool with_token)
 {
-    const Guard *guard = &web->site.guard;
+    const AccessRules *rules = &web->site.rules;
     const bool by_name = address_is_wildcard(&web->address);
-    const bool shows_token = with_token && *guard->token;
+    const bool shows_token = with_token && *rules->token;
     char *url = NULL;
     return asprintf(&url, "http://%s%s:%d/%s%s",
-                    by_name ? guard->own_name : address_host(&web->address).text,
-                    by_name && !strchr(guard->own_name, '.') ? ".local" : "",
+                    by_name ? rules->own_name : address_host(&web->address).text,
+                    by_name && !strchr(rules->own_name, '.') ? ".local" : "",
                     address_port(&web->address), shows_token ? "#token=" : "",
-                    shows_token ? guard->token : "") < 0
+                    shows_token ? rules->token : "") < 0
                ? NULL
                : url;
 }

@@ -2,6 +2,7 @@
 #include "calibration/cameras/exposure.h"
 #include "calibration/cameras/locate.h"
 #include "calibration/sequence/change_detector.h"
+#include "calibration/steps.h"
 #include "common/base/memory.h"
 #include "controller/robot/homing/homing.h"
 #include "motion/plan/scan_plan.h"
@@ -14,63 +15,70 @@ enum { FIRST_TURNS = 12, TURNS_A_STATE = 4, HIDING_STATES = 3 };
 static const double LEAST_CHANGE = 0.4; // of a sticker's spread, when a finger comes over it
 
 typedef struct {
-    Portraits portraits;
-    Located located;
+    KnownPictures known;
+    LocatedStickers located;
     float bare[STICKERS_MAX][3]; // in this arrangement
     bool hidden[ARM_COUNT][DEPTH_COUNT][STICKERS_MAX]; // with no more of the others in than must be
-} View;
+} CameraFindings;
 
 typedef struct {
-    Parade parade;
-    CalibratedRig *fitted;
+    CalibrationSequence sequence;
+    CalibratedRig *calibrated;
     Pose grips[LOCATE_GRIPS];
-    View views[RIG_CAMERAS_MAX];
-} Survey;
+    CameraFindings views[RIG_CAMERAS_MAX];
+} CameraSurvey;
 
-static bool take_portraits(Survey *survey)
+static bool take_known_picture(CameraSurvey *survey, int camera, int grip, int state)
 {
-    Parade *parade = &survey->parade;
-    bool ok = true;
-    for (int i = 0; ok && i < LOCATE_STATES * LOCATE_GRIPS; i++) {
-        const int state = i / LOCATE_GRIPS;
-        const int grip = i % LOCATE_GRIPS;
-        ok = (grip || parade_shuffle(parade, TURNS_A_STATE)) &&
-             parade_grip(parade, &survey->grips[grip]);
-        for (int camera = 0; ok && camera < survey->fitted->rig.cameras.count; camera++) {
-            Portraits *portraits = &survey->views[camera].portraits;
-            portraits->cubes[state] = parade_cube(parade);
-            ok =
-                watch_picture(parade->controller, camera, parade_still_ns(parade, camera), LOCATE_SIDE,
-                              &portraits->pictures[grip][state], &portraits->scale, NULL,
-                              parade->error) &&
-                (portraits->pictures[grip][state].stride == portraits->pictures[0][0].stride &&
-                         portraits->pictures[grip][state].height == portraits->pictures[0][0].height
-                     ? true
-                     : FAIL(parade->error, ERROR_FAILED,
-                            "the camera's pictures changed their size"));
+    CalibrationSequence *sequence = &survey->sequence;
+    KnownPictures *known = &survey->views[camera].known;
+    Picture *picture = &known->pictures[grip][state];
+    const Picture *first = &known->pictures[0][0];
+    known->cubes[state] = sequence_cube(sequence);
+    if (!change_detector_take_picture(&sequence->controller->parts, camera,
+                                      sequence_still_ns(sequence, camera), LOCATE_SIDE, picture,
+                                      &known->scale, NULL, sequence->error))
+        return false;
+    if (picture->stride != first->stride || picture->height != first->height)
+        return FAIL(sequence->error, ERROR_FAILED, "the camera's pictures changed their size");
+    return true;
+}
+
+static bool take_known_pictures(CameraSurvey *survey)
+{
+    for (int state = 0; state < LOCATE_STATES; state++) {
+        if (!sequence_shuffle(&survey->sequence, TURNS_A_STATE))
+            return false;
+        for (int grip = 0; grip < LOCATE_GRIPS; grip++) {
+            if (!sequence_grip(&survey->sequence, &survey->grips[grip]))
+                return false;
+            for (int camera = 0; camera < survey->calibrated->rig.cameras.count; camera++)
+                if (!take_known_picture(survey, camera, grip, state))
+                    return false;
         }
     }
-    return ok;
+    return true;
 }
 
 // `bare_grip` is the open grip that the arms are in, or -1 to look for what `arm` hides at `depth`.
-static bool read_stickers(Survey *survey, int bare_grip, Arm arm, int depth)
+static bool read_stickers(CameraSurvey *survey, int bare_grip, Arm arm, int depth)
 {
-    const Parade *parade = &survey->parade;
-    const Rig *rig = &survey->fitted->rig;
+    const CalibrationSequence *sequence = &survey->sequence;
+    const Rig *rig = &survey->calibrated->rig;
     for (int camera = 0; camera < rig->cameras.count; camera++) {
-        View *view = &survey->views[camera];
+        CameraFindings *view = &survey->views[camera];
         Picture picture;
         double scale = 1;
-        if (!watch_picture(parade->controller, camera, parade_still_ns(parade, camera), LOCATE_SIDE,
-                           &picture, &scale, NULL, parade->error))
+        if (!change_detector_take_picture(&sequence->controller->parts, camera,
+                                          sequence_still_ns(sequence, camera), LOCATE_SIDE,
+                                          &picture, &scale, NULL, sequence->error))
             return false;
         for (int sticker = 0; sticker < sticker_count(rig->kinematics.size); sticker++) {
             float rgb[3];
             if (view->located.spread[sticker] <= 0)
                 continue;
-            vision_calibration_sample(&survey->fitted->optics.cameras[camera], rig->kinematics.size, sticker,
-                          &picture, scale, rgb);
+            vision_calibration_sample(&survey->calibrated->optics.cameras[camera], rig->kinematics.size,
+                          sticker, &picture, scale, rgb);
             if (bare_grip < 0)
                 view->hidden[arm][depth][sticker] |= rgb_distance(rgb, view->bare[sticker]) >
                                                      LEAST_CHANGE * view->located.spread[sticker];
@@ -82,29 +90,42 @@ static bool read_stickers(Survey *survey, int bare_grip, Arm arm, int depth)
     return true;
 }
 
-// Several arrangements, since a finger may look like the sticker under it.
-static bool try_depths(Survey *survey)
+// Looks for what an arm hides at a depth, with no more of the others in than the cube needs.
+static bool try_depth(CameraSurvey *survey, Arm arm, int depth)
 {
-    Parade *parade = &survey->parade;
-    const Rig *rig = &survey->fitted->rig;
-    bool ok = true;
-    for (int state = 0; ok && state < HIDING_STATES; state++) {
-        ok = parade_shuffle(parade, TURNS_A_STATE);
-        for (int grip = 0; ok && grip < LOCATE_GRIPS; grip++)
-            ok = parade_grip(parade, &survey->grips[grip]) && read_stickers(survey, grip, ARM_R, 0);
-        EACH_ARM (arm, &rig->kinematics)
-            for (int depth = 1; ok && depth <= rig->kinematics.arms[arm].layers; depth++) {
-                Pose pose = {0};
-                pose.at[joint_of_slide(arm)] = depth;
-                if (!mechanism_holds(&rig->kinematics, &pose))
-                    pose.at[joint_of_slide(arm_opposite(arm))] =
-                        kinematics_hold_depth(&rig->kinematics, arm);
-                ok = !mechanism_holds(&rig->kinematics, &pose) ||
-                     rig->kinematics.arms[arm].part == PART_FLIPPER ||
-                     (parade_grip(parade, &pose) && read_stickers(survey, -1, arm, depth));
-            }
+    const Kinematics *kinematics = &survey->calibrated->rig.kinematics;
+    Pose pose = {0};
+    pose.at[joint_of_slide(arm)] = depth;
+    if (!mechanism_holds(kinematics, &pose))
+        pose.at[joint_of_slide(arm_opposite(arm))] = kinematics_hold_depth(kinematics, arm);
+    if (!mechanism_holds(kinematics, &pose))
+        return true;
+    if (kinematics->arms[arm].part == PART_FLIPPER)
+        return true;
+    if (!sequence_grip(&survey->sequence, &pose))
+        return false;
+    return read_stickers(survey, -1, arm, depth);
+}
+
+// Tries every depth in several arrangements, since a finger may look like the sticker under it.
+static bool try_depths(CameraSurvey *survey)
+{
+    const Kinematics *kinematics = &survey->calibrated->rig.kinematics;
+    for (int state = 0; state < HIDING_STATES; state++) {
+        if (!sequence_shuffle(&survey->sequence, TURNS_A_STATE))
+            return false;
+        for (int grip = 0; grip < LOCATE_GRIPS; grip++) {
+            if (!sequence_grip(&survey->sequence, &survey->grips[grip]))
+                return false;
+            if (!read_stickers(survey, grip, ARM_R, 0))
+                return false;
+        }
+        EACH_ARM (arm, kinematics)
+            for (int depth = 1; depth <= kinematics->arms[arm].layers; depth++)
+                if (!try_depth(survey, arm, depth))
+                    return false;
     }
-    return ok;
+    return true;
 }
 
 // A sticker that a grip hid, with no arm to account for it, is put down to all the arms of that
@@ -119,9 +140,9 @@ static void account_for(const Pose *grip, uint8_t from[ARM_COUNT])
 }
 
 // A flipper is not tried, since it moves the cube. It may hide anything.
-static void conclude(const Survey *survey, const View *view, RigCamera *camera)
+static void conclude(const CameraSurvey *survey, const CameraFindings *view, RigCamera *camera)
 {
-    const Rig *rig = &survey->fitted->rig;
+    const Rig *rig = &survey->calibrated->rig;
     const int area = rig->kinematics.size * rig->kinematics.size;
     camera->is_located = true;
     memset(camera->hidden_from, 0, sizeof camera->hidden_from);
@@ -170,81 +191,99 @@ static bool describe(const RigCamera *camera, const CalibratedCamera *optics, in
                       (right.x - at.x) * (down.y - at.y) < (right.y - at.y) * (down.x - at.x)));
     }
     json_object_update_new(report, json_pack("{so si}", "faces", faces, "behind_fingers", hidden));
-    return json_object_size(faces) ||
-           FAIL(error, ERROR_FAILED,
+    if (json_object_size(faces))
+        return true;
+    return FAIL(error, ERROR_FAILED,
                 "no sticker was found in the pictures of [%s]. Check that the cube was solved and "
                 "is in view, and that the arms turn the right way",
                 camera->name);
 }
 
-static bool survey_all(Survey *survey, json_t *report)
+static bool survey_all(CameraSurvey *survey, json_t *report)
 {
-    Parade *parade = &survey->parade;
-    CalibratedRig *fitted = survey->fitted;
-    Rig *rig = &fitted->rig;
-    fitted->optics.has_colours = false;
+    CalibrationSequence *sequence = &survey->sequence;
+    CalibratedRig *calibrated = survey->calibrated;
+    Rig *rig = &calibrated->rig;
+    calibrated->optics.has_colours = false;
     for (int grip = 0; grip < LOCATE_GRIPS; grip++)
-        survey->grips[grip] = parade_open_grip(parade, grip);
-    bool ok = parade_shuffle(parade, FIRST_TURNS);
-    for (int i = 0; ok && i < rig->cameras.count; i++) {
+        survey->grips[grip] = sequence_open_grip(sequence, grip);
+    if (!sequence_shuffle(sequence, FIRST_TURNS))
+        return false;
+    for (int i = 0; i < rig->cameras.count; i++) {
         json_object_set_new(report, rig->cameras.at[i].name, json_object());
-        ok = exposure_calibrate(parade, i, json_object_get(report, rig->cameras.at[i].name));
+        if (!exposure_calibrate(sequence, i, json_object_get(report, rig->cameras.at[i].name)))
+            return false;
     }
-    if (ok)
-        calibrator_tell(parade->calibrator, "Turning the cube to find its stickers");
-    ok = ok && take_portraits(survey);
-    for (int i = 0; ok && i < rig->cameras.count; i++)
-        locate_stickers(&survey->views[i].portraits, &fitted->optics.cameras[i],
+    calibrator_tell(sequence->calibrator, "Turning the cube to find its stickers");
+    if (!take_known_pictures(survey))
+        return false;
+    for (int i = 0; i < rig->cameras.count; i++)
+        locate_stickers(&survey->views[i].known, &calibrated->optics.cameras[i],
                         &survey->views[i].located);
-    ok = ok && try_depths(survey) && parade_end(parade);
-    for (int i = 0; ok && i < rig->cameras.count; i++) {
+    if (!try_depths(survey))
+        return false;
+    if (!sequence_end(sequence))
+        return false;
+    for (int i = 0; i < rig->cameras.count; i++) {
         conclude(survey, &survey->views[i], &rig->cameras.at[i]);
-        ok = describe(&rig->cameras.at[i], &fitted->optics.cameras[i], rig->kinematics.size,
-                      json_object_get(report, rig->cameras.at[i].name), parade->error);
+        if (!describe(&rig->cameras.at[i], &calibrated->optics.cameras[i], rig->kinematics.size,
+                      json_object_get(report, rig->cameras.at[i].name), sequence->error))
+            return false;
     }
-    ScanPlan tour = {0};
-    ok = ok && scan_plan_make(&parade->controller->planner->routes, &parade->controller->parts.rig->cameras,
-                         &parade->controller->stance, &tour, parade->error);
-    scan_plan_release(&tour);
-    return ok;
+    // What was found must be enough to scan a whole cube.
+    const Controller *controller = sequence->controller;
+    ScanPlan scan_plan = {0};
+    const bool can_scan = scan_plan_make(&controller->planner->routes, &rig->cameras,
+                                         &controller->state, &scan_plan, sequence->error);
+    scan_plan_release(&scan_plan);
+    return can_scan;
 }
 
+// With nobody to ask, a cube that the arms hold is taken to be solved.
 static bool get_solved_cube(const Calibrator *calibrator, Error *error)
 {
-    Station *station = calibrator->station;
+    RobotMotion *motion = calibrator->motion;
     int32_t steps[JOINT_COUNT];
-    if (!station_positions(station, steps, error))
+    if (!motion_positions(motion, steps, error))
         return false;
-    const bool is_open = station_pose_at(station, steps) == LATCH_OPEN;
-    int is_solved = !is_open;
-    if (is_solved && calibrator->ask &&
-        !calibrator_ask(calibrator, ASK_SOLVED, -1, 0, &is_solved, error))
+    if (motion_is_open_at(motion, steps))
+        return calibrator_ask(calibrator, ASK_HOLD, -1, 0, NULL, error);
+    if (!calibrator_can_ask(calibrator->options))
+        return true;
+    int is_solved = 0;
+    if (!calibrator_ask(calibrator, ASK_SOLVED, -1, 0, &is_solved, error))
         return false;
-    return is_solved ||
-           ((is_open || (calibrator_ask(calibrator, ASK_TAKE_OUT, -1, 0, NULL, error) &&
-                         homing_release_cube(station->rig, station->driver, steps, error))) &&
-            calibrator_ask(calibrator, ASK_HOLD, -1, 0, NULL, error));
+    if (is_solved)
+        return true;
+    if (!calibrator_ask(calibrator, ASK_TAKE_OUT, -1, 0, NULL, error))
+        return false;
+    if (!homing_release_cube(&calibrator->calibrated->rig, motion_driver(motion), steps, error))
+        return false;
+    return calibrator_ask(calibrator, ASK_HOLD, -1, 0, NULL, error);
 }
 
-bool calibrate_camera(const Calibrator *calibrator, json_t *report, Error *error)
+static void free_survey(CameraSurvey *survey)
 {
-    Station *station = calibrator->station;
-    Survey *survey = memory_new(1, sizeof *survey, error);
-    bool ok = survey && latch_check_homed(&station->latch, error) &&
-              station_connect_cameras(station, error) && station_begin(station, error);
-    if (ok) {
-        survey->fitted = calibrator->fitted;
-        ok = station_end(station,
-                         get_solved_cube(calibrator, error) &&
-                             parade_begin(&survey->parade, calibrator, error) &&
-                             survey_all(survey, report),
-                         error);
-        controller_free(survey->parade.controller);
-    }
-    for (int i = 0; survey && i < RIG_CAMERAS_MAX * LOCATE_GRIPS * LOCATE_STATES; i++)
-        picture_release(&survey->views[i % RIG_CAMERAS_MAX]
-                             .portraits.pictures[i / RIG_CAMERAS_MAX % LOCATE_GRIPS]
-                                                [i / RIG_CAMERAS_MAX / LOCATE_GRIPS]);
+    for (int camera = 0; camera < RIG_CAMERAS_MAX; camera++)
+        for (int grip = 0; grip < LOCATE_GRIPS; grip++)
+            for (int state = 0; state < LOCATE_STATES; state++)
+                picture_release(&survey->views[camera].known.pictures[grip][state]);
     free(survey);
+}
+
+bool camera_step_run(const Calibrator *calibrator, json_t *report, Error *error)
+{
+    CalibrationSequence sequence;
+    if (!get_solved_cube(calibrator, error))
+        return false;
+    if (!sequence_begin(&sequence, calibrator, calibrator->options->speed_percent, error))
+        return false;
+    CameraSurvey *survey = memory_new(1, sizeof *survey, error);
+    if (!survey)
+        return false;
+    survey->sequence = sequence;
+    survey->calibrated = calibrator->calibrated;
+    const bool ok = survey_all(survey, report);
+    free_survey(survey);
     return ok;
 }

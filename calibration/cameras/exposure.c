@@ -1,3 +1,4 @@
+// Sets a camera's exposure and focus by trial.
 // Each trial opens the cameras afresh with new settings, so it works on whatever locks they have.
 #include "calibration/cameras/exposure.h"
 
@@ -9,64 +10,66 @@
 
 enum { METER_SIDE = 80, FOCUS_SIDE = 640, FOCUS_MOST = 14, TURNS_A_SHUFFLE = 2 };
 
-static RigCamera *settings_of(const Parade *parade, int camera)
+static RigCamera *settings_of(const CalibrationSequence *sequence, int camera)
 {
-    return &parade->calibrator->fitted->rig.cameras.at[camera];
+    return &sequence->calibrator->calibrated->rig.cameras.at[camera];
 }
 
-static bool picture_of(const Parade *parade, int camera, int side, Picture *picture)
+static bool picture_of(const CalibrationSequence *sequence, int camera, int side, Picture *picture)
 {
-    return watch_picture(parade->controller, camera,
-                         clock_now_ns(parade->controller->parts.clock) + WATCH_STILL_MS * NS_PER_MS,
-                         side, picture, NULL, NULL, parade->error);
+    return change_detector_take_picture(&sequence->controller->parts, camera,
+                                        clock_now_ns(sequence->controller->parts.clock) +
+                                            PICTURE_STILL_MS * NS_PER_MS,
+                                        side, picture, NULL, NULL, sequence->error);
 }
 
-static bool reopen(Parade *parade)
+static bool reopen(CalibrationSequence *sequence)
 {
-    return station_reopen_cameras(parade->calibrator->station, parade->controller, parade->error);
+    return motion_reopen_cameras(sequence->calibrator->motion, sequence->error);
 }
 
 typedef struct {
-    Parade *parade;
+    CalibrationSequence *sequence;
     int camera;
-} Subject;
+} MeteredCamera;
 
 static bool apply_settings(void *subject)
 {
-    return reopen(((Subject *)subject)->parade);
+    return reopen(((MeteredCamera *)subject)->sequence);
 }
 
 static bool take_picture(void *context, Picture *picture)
 {
-    const Subject *subject = context;
-    return picture_of(subject->parade, subject->camera, METER_SIDE, picture);
+    const MeteredCamera *subject = context;
+    return picture_of(subject->sequence, subject->camera, METER_SIDE, picture);
 }
 
 static bool shuffle(void *subject)
 {
-    return parade_shuffle(((Subject *)subject)->parade, TURNS_A_SHUFFLE);
+    return sequence_shuffle(((MeteredCamera *)subject)->sequence, TURNS_A_SHUFFLE);
 }
 
-static bool set_exposure(Parade *parade, int camera, Metered *metered)
+static bool set_exposure(CalibrationSequence *sequence, int camera, Metered *metered)
 {
-    const Cameras *cameras = parade->calibrator->station->cameras;
-    const CameraReport *report = cameras ? cameras_report(cameras, camera) : NULL;
+    const CameraReport *report = motion_camera_report(sequence->calibrator->motion, camera);
     const Meter meter = {.apply = apply_settings,
                          .take_picture = take_picture,
                          .shuffle = shuffle,
-                         .context = &(Subject){parade, camera},
+                         .context = &(MeteredCamera){sequence, camera},
                          .balance = report ? report->balance : BALANCE_GAINS,
                          .most_gain = report ? report->most_gain : INFINITY,
-                         .mains_hz = parade->calibrator->mains_hz};
-    return metering_run(&meter, settings_of(parade, camera), metered);
+                         .mains_hz = sequence->calibrator->options->mains_hz};
+    return metering_run(&meter, settings_of(sequence, camera), metered);
 }
 
 // The energy of its edges over its brightness, which flicker does not change.
-static bool sharpness_at(Parade *parade, int camera, int dioptres, double *sharpness)
+static bool sharpness_at(CalibrationSequence *sequence, int camera, int dioptres, double *sharpness)
 {
     Picture picture;
-    settings_of(parade, camera)->focus_dioptres = dioptres;
-    if (!reopen(parade) || !picture_of(parade, camera, FOCUS_SIDE, &picture))
+    settings_of(sequence, camera)->focus_dioptres = dioptres;
+    if (!reopen(sequence))
+        return false;
+    if (!picture_of(sequence, camera, FOCUS_SIDE, &picture))
         return false;
     double edges = 0;
     double light = 1;
@@ -81,29 +84,47 @@ static bool sharpness_at(Parade *parade, int camera, int dioptres, double *sharp
     return true;
 }
 
-static bool set_focus(Parade *parade, int camera)
+// The sharpest focus so far, in hundredths of a dioptre, and the range of sharpness that was seen.
+typedef struct {
+    int best;
+    double most, least;
+} FocusSearch;
+
+static bool try_focus(CalibrationSequence *sequence, int camera, int focus, FocusSearch *search)
 {
-    int best = 0;
-    double most = 0;
-    double least = INFINITY;
-    for (int step = 200; step >= 50; step /= 2) {
-        const int middle = best;
-        for (int at = step == 200 ? 0 : middle - step;
-             at <= (step == 200 ? 100 * FOCUS_MOST : middle + step);
-             at += step == 200 ? step : 2 * step) {
-            double sharpness = 0;
-            if (at >= 0 && !sharpness_at(parade, camera, at, &sharpness))
-                return false;
-            best = sharpness > most ? at : best;
-            most = fmax(most, sharpness);
-            least = at >= 0 ? fmin(least, sharpness) : least;
-        }
+    double sharpness = 0;
+    if (focus < 0)
+        return true;
+    if (!sharpness_at(sequence, camera, focus, &sharpness))
+        return false;
+    if (sharpness > search->most)
+        search->best = focus;
+    search->most = fmax(search->most, sharpness);
+    search->least = fmin(search->least, sharpness);
+    return true;
+}
+
+// Sweeps the whole range coarsely, and then tries either side of the best, in ever finer steps.
+static bool set_focus(CalibrationSequence *sequence, int camera)
+{
+    enum { COARSE_STEP = 200, FINEST_STEP = 50 };
+    FocusSearch search = {.least = INFINITY};
+    for (int focus = 0; focus <= 100 * FOCUS_MOST; focus += COARSE_STEP)
+        if (!try_focus(sequence, camera, focus, &search))
+            return false;
+    for (int step = COARSE_STEP / 2; step >= FINEST_STEP; step /= 2) {
+        const int middle = search.best;
+        if (!try_focus(sequence, camera, middle - step, &search))
+            return false;
+        if (!try_focus(sequence, camera, middle + step, &search))
+            return false;
     }
     // A lens that is fixed looks the same at all of them.
-    settings_of(parade, camera)->focus_dioptres =
-        most > 1.15 * least ? best
-                            : parade->calibrator->fitted->nominal.cameras.at[camera].focus_dioptres;
-    return reopen(parade);
+    settings_of(sequence, camera)->focus_dioptres =
+        search.most > 1.15 * search.least
+            ? search.best
+            : sequence->calibrator->calibrated->nominal.cameras.at[camera].focus_dioptres;
+    return reopen(sequence);
 }
 
 static const char *advice_on(const RigCamera *settings, const Metered *metered, int mains_hz)
@@ -123,17 +144,20 @@ static const char *advice_on(const RigCamera *settings, const Metered *metered, 
     return NULL;
 }
 
-bool exposure_calibrate(Parade *parade, int camera, json_t *report)
+bool exposure_calibrate(CalibrationSequence *sequence, int camera, json_t *report)
 {
-    RigCamera *settings = settings_of(parade, camera);
+    RigCamera *settings = settings_of(sequence, camera);
     Metered metered;
     settings->has_legacy_view = false; // the stickers are about to be found afresh
-    calibrator_tell(parade->calibrator, "Setting the exposure and the focus of [%s]",
+    calibrator_tell(sequence->calibrator, "Setting the exposure and the focus of [%s]",
                     settings->name);
-    if (!set_exposure(parade, camera, &metered) || !set_focus(parade, camera) ||
-        !settling_time(parade, camera))
+    if (!set_exposure(sequence, camera, &metered))
         return false;
-    const char *advice = advice_on(settings, &metered, parade->calibrator->mains_hz);
+    if (!set_focus(sequence, camera))
+        return false;
+    if (!settling_time(sequence, camera))
+        return false;
+    const char *advice = advice_on(settings, &metered, sequence->calibrator->options->mains_hz);
     json_object_update_new(report, json_pack("{si sf sf sf so si ss*}", "exposure_ms",
                                              settings->exposure_ms, "gain", settings->gain / 100.0,
                                              "red_gain", settings->red_gain / 100.0, "blue_gain",

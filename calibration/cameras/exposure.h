@@ -3,5 +3,6 @@
 
 #include "calibration/sequence/sequence.h"
 
-// The cube must be scrambled, so that every view has bright stickers in each channel.
-bool exposure_calibrate(Parade *parade, int camera, json_t *report);
+// Changes the camera's settings in the rig, and adds them to the report. The cube must be
+// scrambled, so that every view has bright stickers in each channel.
+bool exposure_calibrate(CalibrationSequence *sequence, int camera, json_t *report);

@@ -1,4 +1,5 @@
-// An analysis of variance for each pixel and sticker, then a homography for each face.
+// Locates stickers. An analysis of variance gives each pixel to the sticker whose known colours
+// explain its changes, and a homography is then fitted to the middles of each face's stickers.
 #include "calibration/cameras/locate.h"
 
 #include <math.h>
@@ -12,13 +13,13 @@ static const double MOST_MISS = 0.15; // of a sticker's width
 typedef struct {
     float rgb[LOCATE_STATES][3]; // less their mean
     double squares;
-} Series;
+} PixelSeries;
 
 typedef struct {
     double x, y, area;
-} Patch;
+} StickerPatch;
 
-static void centre(Series *series)
+static void centre(PixelSeries *series)
 {
     series->squares = 0;
     for (int channel = 0; channel < 3; channel++) {
@@ -32,17 +33,17 @@ static void centre(Series *series)
     }
 }
 
-static double spread_of(const Series *series)
+static double spread_of(const PixelSeries *series)
 {
     return sqrt(series->squares / LOCATE_STATES);
 }
 
 // The share of the series' changes that the sticker's colours account for.
-static double explained(const Series *series, const Portraits *portraits, int sticker)
+static double explained(const PixelSeries *series, const KnownPictures *known, int sticker)
 {
     float sums[COLOUR_COUNT][4] = {0};
     for (int state = 0; state < LOCATE_STATES; state++) {
-        float *sum = sums[portraits->cubes[state].colour[sticker]];
+        float *sum = sums[known->cubes[state].colour[sticker]];
         for (int channel = 0; channel < 3; channel++)
             sum[channel] += series->rgb[state][channel];
         sum[3]++;
@@ -55,21 +56,20 @@ static double explained(const Series *series, const Portraits *portraits, int st
     return between / series->squares;
 }
 
-// -1 if it follows none.
-static int sticker_at_pixel(const Portraits *portraits, int grip, int x, int y)
+// Returns the sticker whose colours the pixel follows, or -1.
+static int sticker_at_pixel(const KnownPictures *known, int grip, int x, int y)
 {
-    Series series;
+    PixelSeries series;
     for (int state = 0; state < LOCATE_STATES; state++)
         for (int channel = 0; channel < 3; channel++)
-            series.rgb[state][channel] =
-                picture_at(&portraits->pictures[grip][state], x, y)[channel];
+            series.rgb[state][channel] = picture_at(&known->pictures[grip][state], x, y)[channel];
     centre(&series);
     int best = -1;
     double most = LEAST_EXPLAINED;
     for (int sticker = 0;
-         spread_of(&series) > LEAST_SPREAD && sticker < sticker_count(portraits->cubes[0].size);
+         spread_of(&series) > LEAST_SPREAD && sticker < sticker_count(known->cubes[0].size);
          sticker++) {
-        const double share = explained(&series, portraits, sticker);
+        const double share = explained(&series, known, sticker);
         best = share > most ? sticker : best;
         most = fmax(most, share);
     }
@@ -77,42 +77,42 @@ static int sticker_at_pixel(const Portraits *portraits, int grip, int x, int y)
 }
 
 // Each sticker's patch is taken from the grip that shows more of it.
-static void find_patches(const Portraits *portraits, Patch patches[STICKERS_MAX])
+static void find_patches(const KnownPictures *known, StickerPatch patches[STICKERS_MAX])
 {
     for (int grip = 0; grip < LOCATE_GRIPS; grip++) {
-        Patch sums[STICKERS_MAX] = {0};
-        for (int y = 0; y < portraits->pictures[0][0].height; y++)
-            for (int x = 0; x < portraits->pictures[0][0].width; x++) {
-                const int sticker = sticker_at_pixel(portraits, grip, x, y);
+        StickerPatch sums[STICKERS_MAX] = {0};
+        for (int y = 0; y < known->pictures[0][0].height; y++)
+            for (int x = 0; x < known->pictures[0][0].width; x++) {
+                const int sticker = sticker_at_pixel(known, grip, x, y);
                 if (sticker >= 0)
-                    sums[sticker] =
-                        (Patch){sums[sticker].x + x, sums[sticker].y + y, sums[sticker].area + 1};
+                    sums[sticker] = (StickerPatch){sums[sticker].x + x, sums[sticker].y + y,
+                                                   sums[sticker].area + 1};
             }
         for (int sticker = 0; sticker < STICKERS_MAX; sticker++) {
-            const Patch *sum = &sums[sticker];
+            const StickerPatch *sum = &sums[sticker];
             if (sum->area >= LEAST_PIXELS && sum->area > patches[sticker].area)
-                patches[sticker] = (Patch){(sum->x / sum->area + 0.5) / portraits->scale - 0.5,
-                                           (sum->y / sum->area + 0.5) / portraits->scale - 0.5,
-                                           sum->area / (portraits->scale * portraits->scale)};
+                patches[sticker] = (StickerPatch){(sum->x / sum->area + 0.5) / known->scale - 0.5,
+                                                  (sum->y / sum->area + 0.5) / known->scale - 0.5,
+                                                  sum->area / (known->scale * known->scale)};
         }
     }
 }
 
 // Fingers may cover one sticker of a 2x2x2 in every grip. It lies across from the opposite one.
-static void infer_fourth(Patch *patches)
+static void infer_fourth(StickerPatch *patches)
 {
     enum { ACROSS = 1, DOWN = 2 };
     for (int place = 0; place < SIZE_SMALLEST * SIZE_SMALLEST; place++) {
-        const Patch *beside = &patches[place ^ ACROSS];
-        const Patch *below = &patches[place ^ DOWN];
-        const Patch *opposite = &patches[place ^ ACROSS ^ DOWN];
+        const StickerPatch *beside = &patches[place ^ ACROSS];
+        const StickerPatch *below = &patches[place ^ DOWN];
+        const StickerPatch *opposite = &patches[place ^ ACROSS ^ DOWN];
         if (patches[place].area <= 0 && beside->area > 0 && below->area > 0 && opposite->area > 0)
-            patches[place] = (Patch){beside->x + below->x - opposite->x,
-                                     beside->y + below->y - opposite->y, opposite->area};
+            patches[place] = (StickerPatch){beside->x + below->x - opposite->x,
+                                            beside->y + below->y - opposite->y, opposite->area};
     }
 }
 
-static bool fit_once(const Patch *patches, int size, Grid *grid)
+static bool fit_once(const StickerPatch *patches, int size, Grid *grid)
 {
     Point2 places[AREA_MAX];
     Point2 pixels[AREA_MAX];
@@ -127,10 +127,10 @@ static bool fit_once(const Patch *patches, int size, Grid *grid)
 }
 
 // A sticker that is partly covered has its middle in the wrong place, and is left out.
-static bool fit_face(Patch *patches, int size, Grid *grid)
+static bool fit_face(StickerPatch *patches, int size, Grid *grid)
 {
     while (fit_once(patches, size, grid)) {
-        Patch *worst = NULL;
+        StickerPatch *worst = NULL;
         double most = MOST_MISS;
         for (int place = 0; place < size * size; place++) {
             const Point2 spot = grid_project(grid, place % size, floor((double)place / size));
@@ -148,28 +148,28 @@ static bool fit_face(Patch *patches, int size, Grid *grid)
     return false;
 }
 
-static void check_sticker(const Portraits *portraits, const CalibratedCamera *optics, int sticker,
-                          Located *located)
+static void check_sticker(const KnownPictures *known, const CalibratedCamera *optics, int sticker,
+                          LocatedStickers *located)
 {
     for (int grip = 0; grip < LOCATE_GRIPS; grip++) {
-        Series series;
+        PixelSeries series;
         for (int state = 0; state < LOCATE_STATES; state++)
-            vision_calibration_sample(optics, portraits->cubes[0].size, sticker,
-                          &portraits->pictures[grip][state], portraits->scale, series.rgb[state]);
+            vision_calibration_sample(optics, known->cubes[0].size, sticker, &known->pictures[grip][state],
+                          known->scale, series.rgb[state]);
         centre(&series);
         located->seen[grip][sticker] = spread_of(&series) > LEAST_SPREAD &&
-                                       explained(&series, portraits, sticker) > LEAST_EXPLAINED;
+                                       explained(&series, known, sticker) > LEAST_EXPLAINED;
         if (located->seen[grip][sticker])
             located->spread[sticker] = fmax(located->spread[sticker], spread_of(&series));
     }
 }
 
-void locate_stickers(const Portraits *portraits, CalibratedCamera *optics, Located *located)
+void locate_stickers(const KnownPictures *known, CalibratedCamera *optics, LocatedStickers *located)
 {
-    const int size = portraits->cubes[0].size;
-    Patch patches[STICKERS_MAX] = {0};
-    *located = (Located){0};
-    find_patches(portraits, patches);
+    const int size = known->cubes[0].size;
+    StickerPatch patches[STICKERS_MAX] = {0};
+    *located = (LocatedStickers){0};
+    find_patches(known, patches);
     for (Face face = FACE_U; face < FACE_COUNT; face++) {
         const int first = (int)face * size * size;
         if (size == SIZE_SMALLEST)
@@ -177,6 +177,6 @@ void locate_stickers(const Portraits *portraits, CalibratedCamera *optics, Locat
         if (!(located->has_face[face] = fit_face(&patches[first], size, &optics->grids[face])))
             continue;
         for (int sticker = first; sticker < first + size * size; sticker++)
-            check_sticker(portraits, optics, sticker, located);
+            check_sticker(known, optics, sticker, located);
     }
 }

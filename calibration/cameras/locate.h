@@ -10,13 +10,13 @@ typedef struct {
     Cube cubes[LOCATE_STATES]; // as they lay in the rig
     Picture pictures[LOCATE_GRIPS][LOCATE_STATES]; // in each open grip
     double scale;
-} Portraits;
+} KnownPictures;
 
 typedef struct {
     bool has_face[FACE_COUNT];
     bool seen[LOCATE_GRIPS][STICKERS_MAX];
     double spread[STICKERS_MAX]; // how far a reading usually is from the mean of all its colours
-} Located;
+} LocatedStickers;
 
-// Fills in the grids of the faces that it finds.
-void locate_stickers(const Portraits *portraits, CalibratedCamera *optics, Located *located);
+// Fills in the grids of the faces that it finds, and says which stickers each grip shows.
+void locate_stickers(const KnownPictures *known, CalibratedCamera *optics, LocatedStickers *located);

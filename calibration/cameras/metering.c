@@ -44,13 +44,14 @@ static bool measure(const Meter *meter, Channels *levels)
     if (!meter->take_picture(meter->context, &picture))
         return false;
     for (int channel = 0; channel < CHANNELS; channel++) {
-        int tally[256] = {0};
+        int histogram[256] = {0};
         for (int y = 0; y < picture.height; y++)
             for (int x = 0; x < picture.width; x++)
-                tally[picture_at(&picture, x, y)[channel]]++;
+                histogram[picture_at(&picture, x, y)[channel]]++;
         int level = 255;
-        for (int above = tally[level]; level > 1 && 100 * above < picture.width * picture.height;)
-            above += tally[--level];
+        for (int above = histogram[level];
+             level > 1 && 100 * above < picture.width * picture.height;)
+            above += histogram[--level];
         levels->of[channel] = level;
     }
     picture_release(&picture);

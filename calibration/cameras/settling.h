@@ -1,7 +1,8 @@
-// How long a picture takes to settle after a motion.
+// Measures how long a camera's picture takes to settle after a motion.
 #pragma once
 
 #include "calibration/sequence/sequence.h"
 
-// Sets the camera's settle_ms.
-bool settling_time(Parade *parade, int camera);
+// Moves the arms several times, and sets the camera's settle_ms in the rig. Fails if the picture
+// never settles.
+bool settling_time(CalibrationSequence *sequence, int camera);

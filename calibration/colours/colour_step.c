@@ -1,7 +1,8 @@
 // The colour step: reads the cube once, then shows each place every colour.
-#include "calibration/sequence/sequence.h"
-#include "calibration/sequence/change_detector.h"
 #include "calibration/colours/samples.h"
+#include "calibration/sequence/change_detector.h"
+#include "calibration/sequence/sequence.h"
+#include "calibration/steps.h"
 #include "common/base/memory.h"
 #include "common/puzzle/legality.h"
 #include "controller/history/record.h"
@@ -13,46 +14,58 @@ enum { STATES = 30, TURNS_A_STATE = 3, WHOLE_SIDE = 1 << 20 };
 static const double POOR_SEPARATION = 6;
 static const double GOOD_SEPARATION = 10;
 
-static bool read_cube(Parade *parade)
+static bool read_cube(CalibrationSequence *sequence)
 {
-    Controller *controller = parade->controller;
-    ScanPlan tour;
+    Controller *controller = sequence->controller;
+    ScanPlan scan_plan;
     Scan scan;
-    const bool ok = scan_plan_make(&controller->planner->routes, &controller->parts.rig->cameras, &controller->stance,
-                              &tour, parade->error) &&
-                    look_at_cube(controller, &tour, NULL, &scan, parade->error) == LOOK_SURE;
-    scan_plan_release(&tour);
-    if (ok)
-        parade->cube = scan.cube;
-    return ok || FAIL_IN(parade->error, "cannot read the cube to learn from");
+    LookResult result = LOOK_FAILED;
+    if (scan_plan_make(&controller->planner->routes, &controller->parts.rig->cameras,
+                       &controller->state, &scan_plan, sequence->error))
+        result = look_at_cube(controller, &scan_plan, NULL, &scan, sequence->error);
+    scan_plan_release(&scan_plan);
+    if (result != LOOK_SURE)
+        return FAIL_IN(sequence->error, "cannot read the cube to learn from");
+    sequence->cube = scan.cube;
+    return true;
 }
 
-static bool take_samples(Parade *parade, Samples *samples)
+static bool take_samples(CalibrationSequence *sequence, Samples *samples)
 {
-    const CalibratedRig *fitted = parade->calibrator->fitted;
-    const Rig *rig = &fitted->rig;
-    const Cube cube = parade_cube(parade);
+    const CalibratedRig *calibrated = sequence->calibrator->calibrated;
+    const Rig *rig = &calibrated->rig;
+    const Cube cube = sequence_cube(sequence);
     for (int camera = 0; camera < rig->cameras.count; camera++, samples->pictures++) {
         Picture picture;
-        if (!watch_picture(parade->controller, camera, parade_still_ns(parade, camera), WHOLE_SIDE,
-                           &picture, NULL, NULL, parade->error))
+        if (!change_detector_take_picture(&sequence->controller->parts, camera,
+                                          sequence_still_ns(sequence, camera), WHOLE_SIDE, &picture,
+                                          NULL, NULL, sequence->error))
             return false;
         for (int sticker = 0; sticker < sticker_count(rig->kinematics.size); sticker++) {
             if (mechanism_hides(&rig->kinematics, &rig->cameras.at[camera],
-                                &parade->controller->stance.pose, sticker))
+                                &sequence->controller->state.pose, sticker))
                 continue;
             Sample *sample = &samples->items[samples->count++];
-            *sample = (Sample){
-                (uint8_t)camera, (uint8_t)sticker, cube.colour[sticker], samples->pictures, {0}};
-            vision_calibration_sample(&fitted->optics.cameras[camera], rig->kinematics.size, sticker, &picture,
-                          1, sample->rgb);
+            *sample = (Sample){.camera = (uint8_t)camera,
+                               .sticker = (uint8_t)sticker,
+                               .colour = cube.colour[sticker],
+                               .picture = samples->pictures};
+            vision_calibration_sample(&calibrated->optics.cameras[camera], rig->kinematics.size, sticker,
+                          &picture, 1, sample->rgb);
         }
         picture_release(&picture);
     }
     return true;
 }
 
-static const char *advice_on(const Closest *closest)
+static const char *grade_of(double separation)
+{
+    if (separation >= GOOD_SEPARATION)
+        return "good";
+    return separation >= POOR_SEPARATION ? "fair" : "poor";
+}
+
+static const char *advice_on(const ClosestColours *closest)
 {
     if (closest->separation >= GOOD_SEPARATION)
         return NULL;
@@ -65,57 +78,55 @@ static const char *advice_on(const Closest *closest)
            "cube on which those two colours differ more";
 }
 
-static bool learn(Parade *parade, Samples *samples, json_t *report)
+static bool learn(CalibrationSequence *sequence, Samples *samples, json_t *report)
 {
-    const Calibrator *calibrator = parade->calibrator;
-    CalibratedRig *fitted = calibrator->fitted;
-    const int size = fitted->rig.kinematics.size;
-    fitted->optics.has_colours = false;
+    const Calibrator *calibrator = sequence->calibrator;
+    CalibratedRig *calibrated = calibrator->calibrated;
+    const int size = calibrated->rig.kinematics.size;
+    calibrated->optics.has_colours = false;
     calibrator_tell(calibrator, "Reading the cube, and then turning it to learn its colours");
-    const Pose grips[] = {parade_open_grip(parade, 0), parade_open_grip(parade, 1)};
-    bool ok = read_cube(parade);
-    for (int i = 0; ok && i < 2 * STATES; i++)
-        ok = (i % 2 || parade_shuffle(parade, TURNS_A_STATE)) &&
-             parade_grip(parade, &grips[i % 2]) && take_samples(parade, samples);
-    if (!ok || !parade_end(parade))
+    const Pose grips[] = {sequence_open_grip(sequence, 0), sequence_open_grip(sequence, 1)};
+    if (!read_cube(sequence))
         return false;
-    samples_learn(samples, &fitted->rig.cameras, &fitted->optics);
-    const Closest closest = samples_closest(samples, &fitted->rig.cameras, &fitted->optics);
-    const char *path = calibrator->plot_path;
+    for (int state = 0; state < STATES; state++) {
+        if (!sequence_shuffle(sequence, TURNS_A_STATE))
+            return false;
+        for (size_t grip = 0; grip < COUNT_OF(grips); grip++) {
+            if (!sequence_grip(sequence, &grips[grip]))
+                return false;
+            if (!take_samples(sequence, samples))
+                return false;
+        }
+    }
+    if (!sequence_end(sequence))
+        return false;
+    samples_learn(samples, &calibrated->rig.cameras, &calibrated->optics);
+    const ClosestColours closest =
+        samples_closest(samples, &calibrated->rig.cameras, &calibrated->optics);
+    const char *path = calibrator->options->plot_path;
     json_object_update_new(
         report,
         json_pack("{s[ss] ss ss sf sf ss ss* so*}", "closest",
                   samples_colour_name(closest.colours[0]), samples_colour_name(closest.colours[1]),
-                  "camera", fitted->rig.cameras.at[closest.camera].name, "sticker",
+                  "camera", calibrated->rig.cameras.at[closest.camera].name, "sticker",
                   sticker_name(size, closest.sticker).text, "separation", closest.separation,
-                  "noise", fitted->optics.noise, "verdict",
-                  closest.separation >= GOOD_SEPARATION   ? "good"
-                  : closest.separation >= POOR_SEPARATION ? "fair"
-                                                          : "poor",
+                  "noise", calibrated->optics.noise, "verdict", grade_of(closest.separation),
                   "advice", advice_on(&closest), "plot", path ? record_text(path) : NULL));
-    return !path || samples_plot(samples, &fitted->optics, &closest, path, parade->error);
+    if (!path)
+        return true;
+    return samples_plot(samples, &calibrated->optics, &closest, path, sequence->error);
 }
 
-bool calibrate_colours(const Calibrator *calibrator, json_t *report, Error *error)
+bool colour_step_run(const Calibrator *calibrator, json_t *report, Error *error)
 {
-    Station *station = calibrator->station;
-    const Rig *rig = station->rig;
-    for (int i = 0; i < rig->cameras.count; i++)
-        if (!rig->cameras.at[i].is_located)
-            return FAIL(
-                error, ERROR_FAILED,
-                "the stickers of [%s] have not been found yet; run fourfold calibrate camera",
-                rig->cameras.at[i].name);
+    CalibrationSequence sequence;
+    if (!sequence_begin(&sequence, calibrator, calibrator->options->speed_percent, error))
+        return false;
     Samples samples = {.items = memory_new((size_t)2 * STATES * RIG_CAMERAS_MAX * STICKERS_MAX,
                                            sizeof(Sample), error)};
-    Parade parade = {0};
-    const bool ok =
-        samples.items && latch_check_ready(&station->latch, error) &&
-        station_connect_cameras(station, error) && station_begin(station, error) &&
-        station_end(station,
-                    parade_begin(&parade, calibrator, error) && learn(&parade, &samples, report),
-                    error);
-    controller_free(parade.controller);
+    if (!samples.items)
+        return false;
+    const bool ok = learn(&sequence, &samples, report);
     free(samples.items);
     return ok;
 }

@@ -1,4 +1,5 @@
-// Above, every reading by its hue and saturation. Below, the closest pair on the line between them.
+// The plot of the colours. Above is every reading by its hue and saturation, and below is the
+// closest pair on the line between them.
 #include "calibration/colours/samples.h"
 
 #include "common/base/io/text.h"
@@ -39,7 +40,7 @@ static void plot_wheel(Picture *picture, const Sample *sample)
 }
 
 static void plot_strip(Picture *picture, const Sample *sample, size_t index, const VisionCalibration *optics,
-                       const Closest *closest)
+                       const ClosestColours *closest)
 {
     const float(*colours)[3] = optics->cameras[sample->camera].colours[sample->sticker];
     const float *one = colours[closest->colours[0]];
@@ -53,7 +54,7 @@ static void plot_strip(Picture *picture, const Sample *sample, size_t index, con
         CUBE_STANDARD_RGB[sample->colour]);
 }
 
-bool samples_plot(const Samples *samples, const VisionCalibration *optics, const Closest *closest,
+bool samples_plot(const Samples *samples, const VisionCalibration *optics, const ClosestColours *closest,
                   const char *path, Error *error)
 {
     Picture picture;

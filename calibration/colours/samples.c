@@ -1,4 +1,6 @@
-// A place's colour is the mean of its readings, drawn towards what the other places suggest.
+// Learns colours from samples. A place's colour is the mean of its readings, drawn towards what the
+// other places suggest. Learning alternates with levelling each picture's brightness, which
+// flickers.
 #include "calibration/colours/samples.h"
 
 #include <math.h>
@@ -16,9 +18,9 @@ const char *samples_colour_name(int colour)
 typedef struct {
     double sums[STICKERS_MAX][COLOUR_COUNT][3], counts[STICKERS_MAX][COLOUR_COUNT];
     double usual[COLOUR_COUNT][3];
-} Tally;
+} ColourSums;
 
-static void learn_place(const Tally *tally, int sticker, float colours[COLOUR_COUNT][3])
+static void learn_place(const ColourSums *tally, int sticker, float colours[COLOUR_COUNT][3])
 {
     for (int channel = 0; channel < 3; channel++) {
         double seen = 1;
@@ -37,7 +39,7 @@ static void learn_place(const Tally *tally, int sticker, float colours[COLOUR_CO
 
 static void learn_camera(const Samples *samples, int camera, CalibratedCamera *optics)
 {
-    Tally tally = {0};
+    ColourSums tally = {0};
     double totals[COLOUR_COUNT] = {0};
     for (const Sample *sample = samples->items; sample < samples->items + samples->count;
          sample++) {
@@ -88,21 +90,22 @@ void samples_learn(Samples *samples, const RigCameras *cameras, VisionCalibratio
             learn_camera(samples, camera, &optics->cameras[camera]);
     }
     double squares = 0;
-    double fitted = 0;
+    double means = 0;
     for (const Sample *sample = samples->items; sample < samples->items + samples->count; sample++)
         squares += pow(rgb_distance(sample->rgb, learnt(optics, sample)), 2);
     for (int camera = 0; camera < cameras->count; camera++)
         for (int sticker = 0; sticker < STICKERS_MAX; sticker++)
-            fitted += cameras->at[camera].sees[sticker] * COLOUR_COUNT;
+            means += cameras->at[camera].sees[sticker] * COLOUR_COUNT;
     // A new reading misses by its own noise and by that of the mean.
     const double count = (double)samples->count;
-    optics->noise = fmax(0.5, sqrt(squares / 3 / fmax(1, count - fitted) * (1 + fitted / count)));
+    optics->noise = fmax(0.5, sqrt(squares / 3 / fmax(1, count - means) * (1 + means / count)));
     optics->has_colours = true;
 }
 
-Closest samples_closest(const Samples *samples, const RigCameras *cameras, const VisionCalibration *optics)
+ClosestColours samples_closest(const Samples *samples, const RigCameras *cameras,
+                               const VisionCalibration *optics)
 {
-    Closest closest = {.separation = INFINITY};
+    ClosestColours closest = {.separation = INFINITY};
     for (int i = 0; i < cameras->count * STICKERS_MAX * COLOUR_COUNT * COLOUR_COUNT; i++) {
         const int one = i % COLOUR_COUNT;
         const int other = i / COLOUR_COUNT % COLOUR_COUNT;
@@ -111,7 +114,10 @@ Closest samples_closest(const Samples *samples, const RigCameras *cameras, const
         const float(*colours)[3] = optics->cameras[camera].colours[sticker];
         const double separation = rgb_distance(colours[one], colours[other]) / optics->noise;
         if (one < other && cameras->at[camera].sees[sticker] && separation < closest.separation)
-            closest = (Closest){{one, other}, camera, sticker, separation, 0, 0};
+            closest = (ClosestColours){.colours = {one, other},
+                                       .camera = camera,
+                                       .sticker = sticker,
+                                       .separation = separation};
     }
     for (const Sample *sample = samples->items; sample < samples->items + samples->count;
          sample++) {

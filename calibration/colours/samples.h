@@ -20,14 +20,18 @@ typedef struct {
     int colours[2];
     int camera, sticker;
     double separation; // their distance, in times the noise
-    double clipped,
-        brightest; // the share of readings that clip, and the mean of the brightest colour
-} Closest;
+    double clipped; // the share of readings that clip
+    double brightest; // the mean of the brightest colour
+} ClosestColours;
 
-// Sets the colours and the noise, and brings each sample to the usual level of light.
+// Sets the optics' colours and noise from the samples, and brings each sample to the usual level of
+// light.
 void samples_learn(Samples *samples, const RigCameras *cameras, VisionCalibration *optics);
-Closest samples_closest(const Samples *samples, const RigCameras *cameras, const VisionCalibration *optics);
-bool samples_plot(const Samples *samples, const VisionCalibration *optics, const Closest *closest,
+// Returns the two learnt colours that are hardest to tell apart, and where.
+ClosestColours samples_closest(const Samples *samples, const RigCameras *cameras,
+                               const VisionCalibration *optics);
+// Writes a PNG plot of the samples, and of the closest two colours.
+bool samples_plot(const Samples *samples, const VisionCalibration *optics, const ClosestColours *closest,
                   const char *path, Error *error);
-// "white" for colour 0, and so on as on the usual cube.
+// Returns "white" for colour 0, and so on as on the usual cube.
 const char *samples_colour_name(int colour);

@@ -1,4 +1,4 @@
-// Asks the planner's graph for such a pose.
+// Finds, in the planner's graph, a pose in which one wrist turns a layer alone, and goes there.
 #include "calibration/motors/grip.h"
 
 #include <limits.h>
@@ -13,7 +13,7 @@ static bool turns_alone(const PoseGraph *graph, const PoseEdge *step, Arm arm)
     return does;
 }
 
-// The one that is nearest to the starting pose. NULL if there is none.
+// Returns the pose, of those in which the arm turns alone, that is nearest to the start, or NULL.
 static const Pose *pose_for(const PoseGraph *graph, Arm arm)
 {
     const Pose *best = NULL;
@@ -33,7 +33,7 @@ static const Pose *pose_for(const PoseGraph *graph, Arm arm)
 
 bool grip_for_turning(const Calibrator *calibrator, Mover *mover, Arm arm)
 {
-    const Pose *pose = pose_for(&calibrator->station->planner->routes.graph, arm);
+    const Pose *pose = pose_for(&motion_parts(calibrator->motion).planner->routes.graph, arm);
     if (!pose)
         return FAIL(mover->error, ERROR_FAILED, "arm %c cannot turn a layer by itself",
                     arm_letter(arm));
@@ -45,8 +45,10 @@ bool grip_for_turning(const Calibrator *calibrator, Mover *mover, Arm arm)
         arms_at[pose->at[joint]] |= 1U << joint_arm(joint);
         is_there &= mover->steps[joint] == mover->rig->wiring.motors[joint].depth[pose->at[joint]];
     }
-    bool ok = is_there || mover_slide_to(mover, ALL_ARMS, START_DEPTH);
-    for (int depth = DEPTH_COUNT - 1; ok && depth >= 0; depth--)
-        ok = mover_slide_to(mover, arms_at[depth], depth);
-    return ok;
+    if (!is_there && !mover_slide_to(mover, ALL_ARMS, START_DEPTH))
+        return false;
+    for (int depth = DEPTH_COUNT - 1; depth >= 0; depth--)
+        if (!mover_slide_to(mover, arms_at[depth], depth))
+            return false;
+    return true;
 }

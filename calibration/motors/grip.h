@@ -1,8 +1,9 @@
-// Brings the slides to where one wrist can turn layers of the cube by itself.
+// The grip in which one wrist can turn layers of the cube by itself.
 #pragma once
 
-#include "calibration/calibration.h"
+#include "calibration/calibrator.h"
 #include "controller/robot/homing/mover.h"
 
-// The wrists must be at 0.
+// Brings the slides to that grip for this arm, or fails if the rig has none. The wrists must be at
+// 0.
 bool grip_for_turning(const Calibrator *calibrator, Mover *mover, Arm arm);

@@ -34,16 +34,22 @@ static bool go_back(Mover *mover, int joint)
     if (!joint_is_slide(joint))
         return mover_turn_to(mover, joint, 0);
     const Arm arm = joint_arm(joint);
-    bool ok = mover_slide_to(mover, 1U << arm, 0);
-    for (int flips = 0; ok && flips < 3 && mover->rig->kinematics.arms[arm].part == PART_FLIPPER;
-         flips++)
-        ok = mover_slide_to(mover, 1U << arm, 1) && mover_slide_to(mover, 1U << arm, 0);
-    return ok;
+    if (!mover_slide_to(mover, 1U << arm, 0))
+        return false;
+    if (mover->rig->kinematics.arms[arm].part != PART_FLIPPER)
+        return true;
+    for (int flips = 0; flips < 3; flips++) {
+        if (!mover_slide_to(mover, 1U << arm, 1))
+            return false;
+        if (!mover_slide_to(mover, 1U << arm, 0))
+            return false;
+    }
+    return true;
 }
 
 // The time from the command to the first frame that shows it there.
-static bool race(const Controller *controller, Mover *mover, int joint, const Watch *arrived, int speed,
-                 int64_t *time_ns)
+static bool time_one_move(const ControllerParts *parts, Mover *mover, int joint,
+                          const ChangeDetector *arrived, int speed, int64_t *time_ns)
 {
     const int32_t start = start_of(mover, joint);
     const int32_t end = end_of(mover, joint);
@@ -52,55 +58,83 @@ static bool race(const Controller *controller, Mover *mover, int joint, const Wa
         NS_PER_SECOND *
         ramp_least_seconds(abs(end - start), speed, mover->rig->wiring.motors[joint].acceleration));
     const DriverGroup group = {.count = 1,
-                               .moves = {{joint, end, 0, duration_ns, SEEK_NOTHING, true}},
+                               .moves = {{.joint = joint,
+                                          .target_steps = end,
+                                          .duration_ns = duration_ns,
+                                          .is_homing = true}},
                                .hand_holds = mover->hand_holds};
-    const int64_t start_ns = clock_now_ns(controller->parts.clock);
-    bool ok = interlock_allow_steps(mover->rig, mover->steps, &group, mover->error) &&
-              driver->submit(driver, &group, mover->error);
+    const int64_t start_ns = clock_now_ns(parts->clock);
+    if (!interlock_allow_steps(mover->rig, mover->steps, &group, mover->error))
+        return false;
+    if (!driver->submit(driver, &group, mover->error))
+        return false;
     int64_t frame_ns = start_ns;
-    for (bool differs = true; ok && differs && frame_ns < start_ns + LONGEST_MS * NS_PER_MS;)
-        ok = watch_compare(arrived, frame_ns + 1, &differs, &frame_ns, mover->error);
+    for (bool differs = true; differs && frame_ns < start_ns + LONGEST_MS * NS_PER_MS;)
+        if (!change_detector_compare(arrived, frame_ns + 1, &differs, &frame_ns, mover->error))
+            return false;
     *time_ns = frame_ns - start_ns;
     mover->steps[joint] = end;
-    return ok && driver->wait(driver, &(DriverReport){0}, mover->error) && go_back(mover, joint);
+    if (!driver->wait(driver, &(DriverReport){0}, mover->error))
+        return false;
+    return go_back(mover, joint);
 }
 
-static bool time_with(const Calibrator *calibrator, const Controller *controller, Mover *mover, int joint,
-                      int camera, bool *seen)
+static bool measure_speed(const Calibrator *calibrator, const ControllerParts *parts, Mover *mover,
+                          int joint, const ChangeDetector *arrived)
 {
-    RigMotor *motor = &calibrator->fitted->rig.wiring.motors[joint];
-    const int32_t travel = end_of(mover, joint) - start_of(mover, joint);
-    Watch arrived = {0};
-    bool ok = mover_move(mover, joint, travel) &&
-              watch_begin(&arrived, controller, camera, mover->error) && go_back(mover, joint) &&
-              watch_compare(&arrived, clock_now_ns(controller->parts.clock) + WATCH_STILL_MS * NS_PER_MS,
-                            seen, &(int64_t){0}, mover->error);
+    RigMotor *motor = &calibrator->calibrated->rig.wiring.motors[joint];
+    const int nominal = calibrator->calibrated->nominal.wiring.motors[joint].speed;
     const int ceiling =
-        (int)fmax(1, fmin(MOTOR_SPEED_MAX, calibrator->fitted->nominal.wiring.motors[joint].speed *
-                                               calibrator->ceiling_percent / 100.0));
-    if (ok && *seen)
-        motor->speed = ceiling;
+        (int)fmax(1, fmin(MOTOR_SPEED_MAX, nominal * calibrator->options->ceiling_percent / 100.0));
+    motor->speed = ceiling;
     // Each time is too long by up to a frame, and the pauses vary by how much.
     int64_t least_ns = INT64_MAX;
-    for (int i = 0; ok && *seen && i < REPEATS; i++) {
+    for (int i = 0; i < REPEATS; i++) {
         int64_t time_ns = 0;
-        ok = mover->driver->pause(mover->driver, WATCH_STILL_MS + 7 * i, mover->error) &&
-             race(controller, mover, joint, &arrived, ceiling, &time_ns);
+        if (!mover->driver->pause(mover->driver, PICTURE_STILL_MS + 7 * i, mover->error))
+            return false;
+        if (!time_one_move(parts, mover, joint, arrived, ceiling, &time_ns))
+            return false;
         least_ns = time_ns < least_ns ? time_ns : least_ns;
     }
+    const int32_t travel = end_of(mover, joint) - start_of(mover, joint);
+    motor->speed =
+        (int)fmax(1, fmin(ceiling, MARGIN * abs(travel) * NS_PER_SECOND / (double)least_ns));
+    return true;
+}
+
+// Starts the detector on the picture of the joint at the end of its way, and goes back. Sets `seen`
+// if the camera can tell the two apart.
+static bool learn_arrival(const ControllerParts *parts, Mover *mover, int joint, int camera,
+                          ChangeDetector *arrived, bool *seen)
+{
+    if (!mover_move(mover, joint, end_of(mover, joint) - start_of(mover, joint)))
+        return false;
+    if (!change_detector_start(arrived, parts, camera, mover->error))
+        return false;
+    if (!go_back(mover, joint))
+        return false;
+    const int64_t still_ns = clock_now_ns(parts->clock) + PICTURE_STILL_MS * NS_PER_MS;
+    return change_detector_compare(arrived, still_ns, seen, &(int64_t){0}, mover->error);
+}
+
+static bool time_with(const Calibrator *calibrator, Mover *mover, int joint, int camera, bool *seen)
+{
+    const ControllerParts parts = motion_parts(calibrator->motion);
+    ChangeDetector arrived = {0};
+    bool ok = learn_arrival(&parts, mover, joint, camera, &arrived, seen);
     if (ok && *seen)
-        motor->speed =
-            (int)fmax(1, fmin(ceiling, MARGIN * abs(travel) * NS_PER_SECOND / (double)least_ns));
-    watch_release(&arrived);
+        ok = measure_speed(calibrator, &parts, mover, joint, &arrived);
+    change_detector_release(&arrived);
     return ok;
 }
 
-bool servo_time(const Calibrator *calibrator, const Controller *controller, Mover *mover, int joint)
+bool servo_time(const Calibrator *calibrator, Mover *mover, int joint)
 {
     calibrator_tell(calibrator, "Timing %s", joint_name(joint).text);
     bool seen = false;
     for (int camera = 0; !seen && camera < mover->rig->cameras.count; camera++)
-        if (!time_with(calibrator, controller, mover, joint, camera, &seen))
+        if (!time_with(calibrator, mover, joint, camera, &seen))
             return false;
     if (!seen)
         calibrator_tell(

@@ -1,9 +1,9 @@
-// A servo does not say where it is, so a camera times it.
+// Times a servo with a camera, since a servo does not say where it is.
 #pragma once
 
-#include "calibration/calibration.h"
+#include "calibration/calibrator.h"
 #include "controller/robot/homing/mover.h"
 
-// A slide with no cube, or a wrist or a flipper that can move one. It sets the speed, unless no
-// camera sees it move.
-bool servo_time(const Calibrator *calibrator, const Controller *controller, Mover *mover, int joint);
+// Sets the speed of a slide with no cube, or of a wrist or a flipper that can move one. The speed
+// stays as it is if no camera sees the joint move.
+bool servo_time(const Calibrator *calibrator, Mover *mover, int joint);

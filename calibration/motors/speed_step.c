@@ -1,8 +1,10 @@
-// Raises speed and then acceleration until steps are lost, and backs off.
-#include "calibration/calibration.h"
-#include "calibration/sequence/change_detector.h"
+// The speed step: raises each motor's speed and then its acceleration until steps are lost, and
+// backs off.
+#include "calibration/calibrator.h"
 #include "calibration/motors/grip.h"
 #include "calibration/motors/servo_time.h"
+#include "calibration/sequence/change_detector.h"
+#include "calibration/steps.h"
 #include "controller/robot/homing/homing.h"
 #include "controller/robot/homing/mover.h"
 
@@ -10,6 +12,8 @@
 #include <stdlib.h>
 
 enum { HALF_TURNS = 4, HALVINGS = 3 };
+// The two limits of a motor, as indexes.
+enum { SPEED, ACCELERATION, LIMIT_COUNT };
 
 static const double CLIMB = 1.4;
 static const double RESOLUTION = 1.03;
@@ -20,17 +24,18 @@ typedef struct {
     const Calibrator *calibrator;
     RigMotor *motors;
     Mover mover;
-    Controller *controller; // for its cameras; NULL if there are none
-    double best[JOINT_COUNT][2]; // the highest speed and acceleration that held; 0 if not tried
-    bool stalled[JOINT_COUNT][2];
+    ControllerParts parts; // for the cameras
+    bool has_cameras;
+    double best[JOINT_COUNT][LIMIT_COUNT]; // the highest values that held; 0 if not tried
+    bool stalled[JOINT_COUNT][LIMIT_COUNT];
     bool was_loaded[JOINT_COUNT];
     bool with_cube;
-} Tuning;
+} SpeedStep;
 
-static bool sprint(Tuning *tuning, int joint, bool for_speed)
+static bool sprint(SpeedStep *step, int joint, bool for_speed)
 {
-    const RigMotor *motor = &tuning->motors[joint];
-    Mover *mover = &tuning->mover;
+    const RigMotor *motor = &step->motors[joint];
+    Mover *mover = &step->mover;
     if (joint_is_slide(joint)) // fast one way only, so that what is lost does not cancel out
         return mover_move_at(mover, joint, motor->depth[DEPTH_COUNT - 1] - motor->depth[0],
                              motor->speed);
@@ -38,98 +43,135 @@ static bool sprint(Tuning *tuning, int joint, bool for_speed)
     const double needed = (double)motor->speed * motor->speed / motor->acceleration + turn / 4.0;
     const int turns =
         (int)fmax(1, fmin(ceil(needed / turn), floor((double)MOTOR_TRAVEL_MAX / turn)));
-    bool ok = true;
-    for (int i = 0; ok && i < (for_speed ? 1 : HALF_TURNS); i++)
-        ok = mover_move_at(mover, joint, for_speed ? turns * turn : turn / 2, motor->speed);
-    return ok;
+    if (for_speed)
+        return mover_move_at(mover, joint, turns * turn, motor->speed);
+    for (int i = 0; i < HALF_TURNS; i++)
+        if (!mover_move_at(mover, joint, turn / 2, motor->speed))
+            return false;
+    return true;
 }
 
 // After whole turns the picture must be as it was. If it is not, a person puts that right.
-static bool check_by_camera(Tuning *tuning, int joint, const Watch *before, bool *lost)
+static bool check_by_camera(SpeedStep *step, int joint, const ChangeDetector *before, bool *lost)
 {
-    Mover *mover = &tuning->mover;
+    Mover *mover = &step->mover;
     const int32_t end = mover->steps[joint];
-    const int run_up = tuning->motors[joint].steps_per_turn / 8;
-    if (!mover_move(mover, joint, -run_up) || !mover_turn_to(mover, joint, end) ||
-        !watch_compare(before,
-                       clock_now_ns(tuning->controller->parts.clock) + WATCH_STILL_MS * NS_PER_MS, lost,
-                       &(int64_t){0}, mover->error))
+    const int run_up = step->motors[joint].steps_per_turn / 8;
+    if (!mover_move(mover, joint, -run_up))
         return false;
-    for (int by = *lost; by;)
-        if (!calibrator_ask(tuning->calibrator, ASK_LAYER, joint, 0, &by, mover->error) ||
-            (by && !(mover_move(mover, joint, (int32_t)fmax(-run_up, fmin(run_up, by)) - run_up) &&
-                     mover_turn_to(mover, joint, mover->steps[joint] + run_up))))
+    if (!mover_turn_to(mover, joint, end))
+        return false;
+    const int64_t still_ns = clock_now_ns(step->parts.clock) + PICTURE_STILL_MS * NS_PER_MS;
+    if (!change_detector_compare(before, still_ns, lost, &(int64_t){0}, mover->error))
+        return false;
+    while (*lost) {
+        int by = 0;
+        if (!calibrator_ask(step->calibrator, ASK_LAYER, joint, 0, &by, mover->error))
             return false;
+        if (!by)
+            break;
+        if (!mover_move(mover, joint, (int32_t)fmax(-run_up, fmin(run_up, by)) - run_up))
+            return false;
+        if (!mover_turn_to(mover, joint, mover->steps[joint] + run_up))
+            return false;
+    }
     return mover_declare(mover, joint, 0);
 }
 
-static bool try_out(Tuning *tuning, int joint, const double *values, bool for_speed, bool *lost)
+static bool check_by_sensor(SpeedStep *step, int joint, bool *lost)
 {
-    RigMotor *motor = &tuning->motors[joint];
-    Mover *mover = &tuning->mover;
-    const RigMotor before = *motor;
-    const bool has_sensor = mover_has_sensor(mover, joint);
-    Watch watch = {0};
-    bool ok = has_sensor || watch_begin(&watch, tuning->controller, 0, mover->error);
-    motor->speed = (int)values[0];
-    motor->acceleration = (int)values[1];
-    ok = ok && sprint(tuning, joint, for_speed);
-    *motor = before;
+    const RigMotor *motor = &step->motors[joint];
     int32_t steps = 0;
-    ok = ok && (has_sensor ? mover_home(mover, joint, &steps)
-                           : check_by_camera(tuning, joint, &watch, lost));
+    if (!mover_home(&step->mover, joint, &steps))
+        return false;
     // A stepper slips by four full steps at a time, a fiftieth of its turn.
-    if (has_sensor)
-        *lost =
-            abs(steps) > 1 + (joint_is_slide(joint) ? abs(motor->depth[1] - motor->depth[0]) / 20
-                                                    : motor->steps_per_turn / 100);
-    watch_release(&watch);
+    const int tolerance = joint_is_slide(joint) ? abs(motor->depth[1] - motor->depth[0]) / 20
+                                                : motor->steps_per_turn / 100;
+    *lost = abs(steps) > 1 + tolerance;
+    return true;
+}
+
+static bool sprint_with(SpeedStep *step, int joint, const double *values, bool for_speed)
+{
+    RigMotor *motor = &step->motors[joint];
+    const RigMotor before = *motor;
+    motor->speed = (int)values[SPEED];
+    motor->acceleration = (int)values[ACCELERATION];
+    const bool ok = sprint(step, joint, for_speed);
+    *motor = before;
+    return ok;
+}
+
+// Runs a motor at this speed and acceleration, and sets `lost` if it lost steps.
+static bool try_out(SpeedStep *step, int joint, const double *values, bool for_speed, bool *lost)
+{
+    if (mover_has_sensor(&step->mover, joint)) {
+        if (!sprint_with(step, joint, values, for_speed))
+            return false;
+        return check_by_sensor(step, joint, lost);
+    }
+    ChangeDetector detector;
+    bool ok = false;
+    if (!change_detector_start(&detector, &step->parts, 0, step->mover.error))
+        goto release;
+    if (!sprint_with(step, joint, values, for_speed))
+        goto release;
+    ok = check_by_camera(step, joint, &detector, lost);
+
+release:
+    change_detector_release(&detector);
     return ok;
 }
 
 // Climbs from a value that holds, then halves the gap to the first that does not.
-static bool climb(Tuning *tuning, int joint, double *values, int which, double ceiling)
+static bool climb(SpeedStep *step, int joint, double *values, int which, double ceiling)
 {
     double good = values[which];
     double bad = INFINITY;
     while (good < ceiling && bad > good * RESOLUTION) {
         values[which] = isinf(bad) ? fmin(ceiling, good * CLIMB) : sqrt(good * bad);
         bool lost = false;
-        if (!try_out(tuning, joint, values, which == 0, &lost))
+        if (!try_out(step, joint, values, which == SPEED, &lost))
             return false;
-        *(lost ? &bad : &good) = values[which];
+        if (lost)
+            bad = values[which];
+        else
+            good = values[which];
     }
-    tuning->stalled[joint][which] |= !isinf(bad);
-    tuning->best[joint][which] = values[which] = good;
+    step->stalled[joint][which] |= !isinf(bad);
+    step->best[joint][which] = values[which] = good;
     return true;
 }
 
-static bool tune(Tuning *tuning, int joint)
+static bool tune(SpeedStep *step, int joint)
 {
-    const RigMotor *drawn = &tuning->calibrator->fitted->nominal.wiring.motors[joint];
-    const double share = tuning->calibrator->ceiling_percent / 100.0;
-    const double *best = tuning->best[joint];
+    const RigMotor *nominal = &step->calibrator->calibrated->nominal.wiring.motors[joint];
+    const double share = step->calibrator->options->ceiling_percent / 100.0;
+    const double *best = step->best[joint];
     const double ceilings[] = {
-        best[0] > 0 ? best[0] : fmax(1, fmin(MOTOR_SPEED_MAX, share * drawn->speed)),
-        best[1] > 0 ? best[1] : fmax(1, fmin(MOTOR_ACCELERATION_MAX, share * drawn->acceleration))};
-    double values[] = {ceilings[0], ceilings[1]};
-    calibrator_tell(tuning->calibrator, "Tuning %s%s", joint_name(joint).text,
-                    tuning->with_cube ? ", with the cube" : "");
-    tuning->was_loaded[joint] = tuning->with_cube;
+        best[SPEED] > 0 ? best[SPEED] : fmax(1, fmin(MOTOR_SPEED_MAX, share * nominal->speed)),
+        best[ACCELERATION] > 0
+            ? best[ACCELERATION]
+            : fmax(1, fmin(MOTOR_ACCELERATION_MAX, share * nominal->acceleration))};
+    double values[] = {ceilings[SPEED], ceilings[ACCELERATION]};
+    calibrator_tell(step->calibrator, "Tuning %s%s", joint_name(joint).text,
+                    step->with_cube ? ", with the cube" : "");
+    step->was_loaded[joint] = step->with_cube;
     bool lost = true;
     for (int halvings = 0; lost; halvings++) {
         if (halvings == HALVINGS)
-            return FAIL(tuning->mover.error, ERROR_FAILED,
+            return FAIL(step->mover.error, ERROR_FAILED,
                         "%s loses steps even at %.0f a second; check its driver's current, and "
                         "that it turns freely",
-                        joint_name(joint).text, values[0]);
-        for (int i = 0; i < 2; i++)
-            values[i] = fmax(1, values[i] / (best[0] > 0 || halvings ? 2 : 4));
-        if (!try_out(tuning, joint, values, false, &lost))
+                        joint_name(joint).text, values[SPEED]);
+        for (int i = 0; i < LIMIT_COUNT; i++)
+            values[i] = fmax(1, values[i] / (best[SPEED] > 0 || halvings ? 2 : 4));
+        if (!try_out(step, joint, values, false, &lost))
             return false;
     }
-    return climb(tuning, joint, values, 0, ceilings[0]) &&
-           climb(tuning, joint, values, 1, ceilings[1]);
+    if (!climb(step, joint, values, SPEED, ceilings[SPEED]))
+        return false;
+    return climb(step, joint, values, ACCELERATION, ceilings[ACCELERATION]);
 }
 
 static bool is_flipper(const Mover *mover, Arm arm)
@@ -137,119 +179,158 @@ static bool is_flipper(const Mover *mover, Arm arm)
     return mover->rig->kinematics.arms[arm].part == PART_FLIPPER;
 }
 
-static bool tune_empty(Tuning *tuning)
+// Tunes a joint that has a sensor, or times a servo's slide.
+static bool tune_empty_joint(SpeedStep *step, int joint)
 {
-    Mover *mover = &tuning->mover;
-    bool ok = true;
+    Mover *mover = &step->mover;
+    if (mover_has_sensor(mover, joint)) {
+        if (!mover_home(mover, joint, &(int32_t){0}))
+            return false;
+        return tune(step, joint);
+    }
+    const bool is_servo_slide = joint_is_slide(joint) && step->motors[joint].is_servo;
+    if (!is_servo_slide)
+        return true;
+    if (!step->has_cameras)
+        return true;
+    if (is_flipper(mover, joint_arm(joint)))
+        return true;
+    return servo_time(step->calibrator, mover, joint);
+}
+
+static bool tune_empty(SpeedStep *step)
+{
+    Mover *mover = &step->mover;
     mover->hand_holds = true;
     EACH_JOINT (joint, &mover->rig->kinematics)
-        if (ok && mover_has_sensor(mover, joint))
-            ok = mover_home(mover, joint, &(int32_t){0}) && tune(tuning, joint);
-        else if (ok && joint_is_slide(joint) && tuning->motors[joint].is_servo && tuning->controller &&
-                 !is_flipper(mover, joint_arm(joint)))
-            ok = servo_time(tuning->calibrator, tuning->controller, mover, joint);
+        if (!tune_empty_joint(step, joint))
+            return false;
     mover->hand_holds = false;
-    return ok;
+    return true;
 }
 
 // A stepper is tried over whole turns, so not one that has a range or must square the cube often.
-static bool tune_wrist(Tuning *tuning, Arm arm)
+static bool tune_wrist(SpeedStep *step, Arm arm)
 {
-    Mover *mover = &tuning->mover;
+    Mover *mover = &step->mover;
+    const Kinematics *kinematics = &mover->rig->kinematics;
     const int joint = joint_of_wrist(arm);
-    const bool is_servo = tuning->motors[joint].is_servo;
-    if ((!tuning->controller && !mover_has_sensor(mover, joint)) ||
-        (!is_servo &&
-         (mover->rig->kinematics.arms[arm].is_limited || mover->rig->kinematics.square_every)))
+    const bool is_servo = step->motors[joint].is_servo;
+    const bool turns_freely = !kinematics->arms[arm].is_limited && !kinematics->square_every;
+    if (!step->has_cameras && !mover_has_sensor(mover, joint))
         return true;
-    return grip_for_turning(tuning->calibrator, mover, arm) &&
-           (is_servo ? servo_time(tuning->calibrator, tuning->controller, mover, joint)
-                     : tune(tuning, joint));
+    if (!is_servo && !turns_freely)
+        return true;
+    if (!grip_for_turning(step->calibrator, mover, arm))
+        return false;
+    return is_servo ? servo_time(step->calibrator, mover, joint) : tune(step, joint);
 }
 
-static bool tune_with_cube(Tuning *tuning)
+static bool tune_arm_with_cube(SpeedStep *step, Arm arm)
 {
-    Mover *mover = &tuning->mover;
+    Mover *mover = &step->mover;
+    if (mover->rig->kinematics.arms[arm].turns)
+        return tune_wrist(step, arm);
+    const bool is_servo_flipper =
+        is_flipper(mover, arm) && step->motors[joint_of_slide(arm)].is_servo;
+    if (!is_servo_flipper)
+        return true;
+    if (!step->has_cameras)
+        return true;
+    if (!mover_slide_to(mover, 1U << ARM_U, 0))
+        return false;
+    return servo_time(step->calibrator, mover, joint_of_slide(arm));
+}
+
+static bool tune_with_cube(SpeedStep *step)
+{
+    Mover *mover = &step->mover;
     int present = 0;
-    if (!calibrator_ask(tuning->calibrator, ASK_PRESENT, -1, 0, &present, mover->error))
+    if (!calibrator_ask(step->calibrator, ASK_PRESENT, -1, 0, &present, mover->error))
         return false;
     if (!present)
         return true;
-    tuning->with_cube = true;
-    bool ok = calibrator_ask(tuning->calibrator, ASK_HOLD, -1, 0, NULL, mover->error);
+    step->with_cube = true;
+    if (!calibrator_ask(step->calibrator, ASK_HOLD, -1, 0, NULL, mover->error))
+        return false;
     EACH_ARM (arm, &mover->rig->kinematics)
-        if (ok && mover->rig->kinematics.arms[arm].turns)
-            ok = tune_wrist(tuning, arm);
-        else if (ok && is_flipper(mover, arm) && tuning->controller &&
-                 tuning->motors[joint_of_slide(arm)].is_servo)
-            ok = mover_slide_to(mover, 1U << ARM_U, 0) &&
-                 servo_time(tuning->calibrator, tuning->controller, mover, joint_of_slide(arm));
-    return ok && mover_slide_to(mover, ALL_ARMS, START_DEPTH);
+        if (!tune_arm_with_cube(step, arm))
+            return false;
+    return mover_slide_to(mover, ALL_ARMS, START_DEPTH);
 }
 
-static void conclude(Tuning *tuning, json_t *report)
+// Returns what kept a stepper from going faster.
+static const char *limit_of(const double *best, const bool *stalled)
 {
-    EACH_JOINT (joint, &tuning->mover.rig->kinematics) {
-        RigMotor *motor = &tuning->motors[joint];
-        const double *best = tuning->best[joint];
-        const bool *stalled = tuning->stalled[joint];
+    if (best[SPEED] <= 0)
+        return "not tried";
+    return stalled[SPEED] || stalled[ACCELERATION] ? "lost steps" : "the ceiling";
+}
+
+static void conclude(SpeedStep *step, json_t *report)
+{
+    EACH_JOINT (joint, &step->mover.rig->kinematics) {
+        RigMotor *motor = &step->motors[joint];
+        const double *best = step->best[joint];
+        const bool *stalled = step->stalled[joint];
         const double untried =
-            joint_is_slide(joint) || tuning->was_loaded[joint] ? 1 : MARGIN_FOR_A_CUBE;
-        if (best[0] > 0) {
-            motor->speed = (int)fmax(1, best[0] * untried * (stalled[0] ? MARGIN : 1));
-            motor->acceleration = (int)fmax(1, best[1] * untried * (stalled[1] ? MARGIN : 1));
+            joint_is_slide(joint) || step->was_loaded[joint] ? 1 : MARGIN_FOR_A_CUBE;
+        if (best[SPEED] > 0) {
+            motor->speed = (int)fmax(1, best[SPEED] * untried * (stalled[SPEED] ? MARGIN : 1));
+            motor->acceleration =
+                (int)fmax(1, best[ACCELERATION] * untried * (stalled[ACCELERATION] ? MARGIN : 1));
         }
         json_object_set_new(
             report, joint_name(joint).text,
             json_pack("{si so* so*}", "speed", motor->speed, "acceleration",
                       motor->is_servo ? NULL : json_integer(motor->acceleration), "limit",
-                      motor->is_servo ? NULL
-                                      : json_string(best[0] <= 0               ? "not tried"
-                                                    : stalled[0] || stalled[1] ? "lost steps"
-                                                                               : "the ceiling")));
+                      motor->is_servo ? NULL : json_string(limit_of(best, stalled))));
     }
-    json_object_set_new(report, "with_cube", json_boolean(tuning->with_cube));
+    json_object_set_new(report, "with_cube", json_boolean(step->with_cube));
 }
 
 // The trials start at 0, and a tray or a claw may have been left at an end of its range.
 static bool centre_limited_wrists(Mover *mover)
 {
-    bool ok = true;
     EACH_ARM (arm, &mover->rig->kinematics)
-        ok = ok && (!mover->rig->kinematics.arms[arm].is_limited ||
-                    mover_turn_to(mover, joint_of_wrist(arm), 0));
-    return ok;
+        if (mover->rig->kinematics.arms[arm].is_limited &&
+            !mover_turn_to(mover, joint_of_wrist(arm), 0))
+            return false;
+    return true;
 }
 
-static bool empty_and_tune(Tuning *tuning)
+// Opens the arms, unless they are open, and gives the mover the joints' positions.
+static bool take_cube_out(const Calibrator *calibrator, Mover *mover)
 {
-    const Calibrator *calibrator = tuning->calibrator;
-    Station *station = calibrator->station;
-    Mover *mover = &tuning->mover;
-    if (!station_positions(station, mover->steps, mover->error))
+    if (!motion_positions(calibrator->motion, mover->steps, mover->error))
         return false;
-    if (station_pose_at(station, mover->steps) != LATCH_OPEN &&
-        !(calibrator_ask(calibrator, ASK_TAKE_OUT, -1, 0, NULL, mover->error) &&
-          homing_release_cube(station->rig, station->driver, mover->steps, mover->error) &&
-          station_positions(station, mover->steps, mover->error)))
+    if (motion_is_open_at(calibrator->motion, mover->steps))
+        return true;
+    if (!calibrator_ask(calibrator, ASK_TAKE_OUT, -1, 0, NULL, mover->error))
         return false;
-    return mover_square_wrists(mover) && centre_limited_wrists(mover) && tune_empty(tuning) &&
-           (!calibrator->ask || tune_with_cube(tuning));
+    if (!homing_release_cube(mover->rig, mover->driver, mover->steps, mover->error))
+        return false;
+    return motion_positions(calibrator->motion, mover->steps, mover->error);
 }
 
-bool calibrate_speed(const Calibrator *calibrator, json_t *report, Error *error)
+bool speed_step_run(const Calibrator *calibrator, json_t *report, Error *error)
 {
-    Station *station = calibrator->station;
-    Tuning tuning = {.calibrator = calibrator,
-                     .motors = calibrator->fitted->rig.wiring.motors,
-                     .mover = mover_at(station->rig, station->driver, NULL, error)};
-    if (!latch_check_homed(&station->latch, error) ||
-        (station->rig->cameras.count && !station_connect_cameras(station, error)) ||
-        !station_begin(station, error))
+    Rig *rig = &calibrator->calibrated->rig;
+    SpeedStep step = {.calibrator = calibrator,
+                      .motors = rig->wiring.motors,
+                      .mover = mover_at(rig, motion_driver(calibrator->motion), NULL, error),
+                      .parts = motion_parts(calibrator->motion),
+                      .has_cameras = rig->cameras.count > 0};
+    if (!take_cube_out(calibrator, &step.mover))
         return false;
-    Controller eyes = {.parts = station_parts(station)};
-    tuning.controller = station->rig->cameras.count ? &eyes : NULL;
-    const bool ok = empty_and_tune(&tuning);
-    conclude(&tuning, report);
-    return station_end_afresh(station, ok, error);
+    if (!mover_square_wrists(&step.mover))
+        return false;
+    if (!centre_limited_wrists(&step.mover))
+        return false;
+    if (!tune_empty(&step))
+        return false;
+    if (calibrator_can_ask(calibrator->options) && !tune_with_cube(&step))
+        return false;
+    conclude(&step, report);
+    return true;
 }

@@ -1,4 +1,5 @@
-// Counts the pixels that have clearly changed, once a change in the light is allowed for.
+// The change detector: counts the pixels that have clearly changed, once a change in the light is
+// allowed for.
 #include "calibration/sequence/change_detector.h"
 
 #include "common/picture/opencv.h"
@@ -8,18 +9,19 @@
 
 enum { SIDE = 160, CLEAR_CHANGE = 30, LEAST_PIXELS = 8, NOISE_FRAMES = 3 };
 
-bool watch_picture(const Controller *controller, int camera, int64_t after_ns, int side, Picture *picture,
-                   double *scale, int64_t *start_ns, Error *error)
+bool change_detector_take_picture(const ControllerParts *parts, int camera, int64_t after_ns,
+                                  int side, Picture *picture, double *scale, int64_t *start_ns,
+                                  Error *error)
 {
-    Camera *own = controller->parts.cameras[camera];
-    Driver *driver = controller->parts.driver;
+    Camera *own = parts->cameras[camera];
+    Driver *driver = parts->driver;
     Frame frame;
     Picture whole;
     *picture = (Picture){0};
     if (!driver->pause(driver, 0, error))
         return false;
     if (!own->frame_after(own, after_ns, &frame, error))
-        return FAIL_IN(error, "[%s]", controller->parts.rig->cameras.at[camera].name);
+        return FAIL_IN(error, "[%s]", parts->rig->cameras.at[camera].name);
     bool ok = frame_to_picture(&frame, &whole, error);
     const int divisor =
         ((whole.width > whole.height ? whole.width : whole.height) + side - 1) / side;
@@ -37,48 +39,51 @@ bool watch_picture(const Controller *controller, int camera, int64_t after_ns, i
     return ok;
 }
 
-static bool count_changes(const Watch *watch, int64_t after_ns, int *count, int64_t *start_ns,
-                          Error *error)
+static bool count_changes(const ChangeDetector *detector, int64_t after_ns, int *count,
+                          int64_t *start_ns, Error *error)
 {
     Picture now;
-    if (!watch_picture(watch->controller, watch->camera, after_ns, SIDE, &now, NULL, start_ns, error))
+    if (!change_detector_take_picture(detector->parts, detector->camera, after_ns, SIDE, &now, NULL,
+                                      start_ns, error))
         return false;
-    const double gain = frame_mean_level(&watch->still) / fmax(frame_mean_level(&now), 1e-3);
+    const double gain = frame_mean_level(&detector->still) / fmax(frame_mean_level(&now), 1e-3);
     *count = 0;
-    for (int y = 0; y < now.height && y < watch->still.height; y++)
-        for (int x = 0; x < now.width && x < watch->still.width; x++) {
+    for (int y = 0; y < now.height && y < detector->still.height; y++)
+        for (int x = 0; x < now.width && x < detector->still.width; x++) {
             double change = 0;
             for (int channel = 0; channel < 3; channel++)
                 change += fabs(gain * picture_at(&now, x, y)[channel] -
-                               picture_at(&watch->still, x, y)[channel]);
+                               picture_at(&detector->still, x, y)[channel]);
             *count += change > 3 * CLEAR_CHANGE;
         }
     picture_release(&now);
     return true;
 }
 
-bool watch_begin(Watch *watch, const Controller *controller, int camera, Error *error)
+bool change_detector_start(ChangeDetector *detector, const ControllerParts *parts, int camera,
+                           Error *error)
 {
-    *watch = (Watch){.controller = controller, .camera = camera};
-    int64_t start_ns = clock_now_ns(controller->parts.clock) + WATCH_STILL_MS * NS_PER_MS;
-    bool ok = watch_picture(controller, camera, start_ns, SIDE, &watch->still, NULL, &start_ns, error);
+    *detector = (ChangeDetector){.parts = parts, .camera = camera};
+    int64_t start_ns = clock_now_ns(parts->clock) + PICTURE_STILL_MS * NS_PER_MS;
+    bool ok = change_detector_take_picture(parts, camera, start_ns, SIDE, &detector->still, NULL,
+                                           &start_ns, error);
     for (int i = 0, count = 0; ok && i < NOISE_FRAMES; i++) {
-        ok = count_changes(watch, start_ns + 1, &count, &start_ns, error);
-        watch->noise = count > watch->noise ? count : watch->noise;
+        ok = count_changes(detector, start_ns + 1, &count, &start_ns, error);
+        detector->noise = count > detector->noise ? count : detector->noise;
     }
     return ok;
 }
 
-void watch_release(Watch *watch)
+void change_detector_release(ChangeDetector *detector)
 {
-    picture_release(&watch->still);
+    picture_release(&detector->still);
 }
 
-bool watch_compare(const Watch *watch, int64_t after_ns, bool *differs, int64_t *start_ns,
-                   Error *error)
+bool change_detector_compare(const ChangeDetector *detector, int64_t after_ns, bool *differs,
+                             int64_t *start_ns, Error *error)
 {
     int count = 0;
-    const bool ok = count_changes(watch, after_ns, &count, start_ns, error);
-    *differs = count > LEAST_PIXELS + 2 * watch->noise;
+    const bool ok = count_changes(detector, after_ns, &count, start_ns, error);
+    *differs = count > LEAST_PIXELS + 2 * detector->noise;
     return ok;
 }

@@ -1,26 +1,33 @@
-// Small pictures from a robot's camera, and whether its view has changed.
+// Small pictures from a robot's camera, and a detector of changes in its view.
 #pragma once
 
 #include "controller/controller.h"
 
 // After a motion, by when any picture is taken to be still.
-enum { WATCH_STILL_MS = 300 };
+enum { PICTURE_STILL_MS = 300 };
 
-// The first frame after a time, at most `side` pixels on its longer side. `scale` is its size over
-// the frame's; it and `start_ns` may be NULL.
-bool watch_picture(const Controller *controller, int camera, int64_t after_ns, int side, Picture *picture,
-                   double *scale, int64_t *start_ns, Error *error);
+// Fills a new picture, which the caller releases, from the first frame after a time, at most `side`
+// pixels on its longer side. `scale` gets its size over the frame's; that and `start_ns` may be
+// NULL.
+bool change_detector_take_picture(const ControllerParts *parts, int camera, int64_t after_ns,
+                                  int side, Picture *picture, double *scale, int64_t *start_ns,
+                                  Error *error);
 
-// Starts zeroed; end it with watch_release.
+// Starts zeroed; end it with change_detector_release.
 typedef struct {
-    const Controller *controller;
+    const ControllerParts *parts;
     int camera;
     Picture still;
     int noise; // how many pixels seem to change when nothing does
-} Watch;
+} ChangeDetector;
 
-bool watch_begin(Watch *watch, const Controller *controller, int camera, Error *error);
-void watch_release(Watch *watch);
-// Holds the first frame after a time against the still one, and gives when it was exposed.
-bool watch_compare(const Watch *watch, int64_t after_ns, bool *differs, int64_t *start_ns,
-                   Error *error);
+// Takes the still picture that later ones are compared with, and measures its noise. The parts must
+// outlive the detector.
+bool change_detector_start(ChangeDetector *detector, const ControllerParts *parts, int camera,
+                           Error *error);
+// Frees the still picture.
+void change_detector_release(ChangeDetector *detector);
+// Compares the first frame after a time with the still picture. Gives whether it differs, and when
+// it was exposed.
+bool change_detector_compare(const ChangeDetector *detector, int64_t after_ns, bool *differs,
+                             int64_t *start_ns, Error *error);

@@ -1,4 +1,5 @@
-// Only the layers of R, U and F turn, which keeps the corner that a stance follows in its place.
+// The calibration sequence's turns and grips. Only the layers of R, U and F turn, which keeps the
+// corner that a rig's state follows in its place.
 #include "calibration/sequence/sequence.h"
 
 #include "controller/online_solver.h"
@@ -7,22 +8,33 @@ enum { TURNS_MAX = 32, THINK_MS = 100 };
 // One blurred picture would spoil what is learnt, and calibration is in no hurry.
 enum { SPARE_MS = 100 };
 
-bool parade_begin(Parade *parade, const Calibrator *calibrator, Error *error)
+bool sequence_begin(CalibrationSequence *sequence, const Calibrator *calibrator, int speed_percent,
+                    Error *error)
 {
-    *parade = (Parade){calibrator,
-                       station_robot(calibrator->station, calibrator->speed_percent, error),
-                       cube_solved(calibrator->fitted->rig.kinematics.size),
-                       {.state = 1},
-                       error};
-    return parade->controller != NULL;
+    *sequence = (CalibrationSequence){
+        .calibrator = calibrator,
+        .controller = motion_new_controller(calibrator->motion, speed_percent, error),
+        .cube = cube_solved(calibrator->calibrated->rig.kinematics.size),
+        .random = {.state = 1},
+        .error = error};
+    return sequence->controller != NULL;
 }
 
-static bool follow(Parade *parade, const Plan *plan)
+static bool follow(CalibrationSequence *sequence, const Plan *plan)
 {
-    Executor *executor = parade->controller->executor;
-    return supervisor_check_continue(parade->calibrator->station->parts.supervisor, parade->error) &&
-           executor_append(executor, plan, parade->error) &&
-           executor_wait_all(executor, parade->error);
+    if (!motion_check_continue(sequence->calibrator->motion, sequence->error))
+        return false;
+    return controller_follow(sequence->controller, plan, sequence->error);
+}
+
+// Goes to a node of the planner's routes.
+static bool go_to(CalibrationSequence *sequence, RouteNode node, Plan *plan)
+{
+    Controller *controller = sequence->controller;
+    if (!routes_follow(&controller->planner->routes, node, &controller->state, plan,
+                       sequence->error))
+        return false;
+    return follow(sequence, plan);
 }
 
 static Pose with_depths(Pose pose, const Pose *slides)
@@ -32,95 +44,100 @@ static Pose with_depths(Pose pose, const Pose *slides)
     return pose;
 }
 
-// In one group, if that leaves the cube alone. Sets `done` if so.
-static bool slide_at_once(Parade *parade, const Pose *slides, bool *done)
+// Brings the slides to these depths in one group, if that leaves the cube alone. Sets `done` if so.
+static bool slide_at_once(CalibrationSequence *sequence, const Pose *slides, bool *done)
 {
-    const Rig *rig = parade->controller->parts.rig;
-    Pose *pose = &parade->controller->stance.pose;
+    const Rig *rig = sequence->controller->parts.rig;
+    Pose *pose = &sequence->controller->state.pose;
     const Pose target = with_depths(*pose, slides);
     Group group;
     Effect effect;
-    if (!(*done = mechanism_time(&rig->kinematics, pose, &target, &group, &effect) &&
-                  !effect.quarters[0]))
+    *done = mechanism_time(&rig->kinematics, pose, &target, &group, &effect) && !effect.quarters[0];
+    if (!*done)
         return true;
     mechanism_apply(&rig->kinematics, &group, pose);
-    return follow(parade, &(Plan){&group, group.count > 0, 1});
+    return follow(sequence, &(Plan){&group, group.count > 0, 1});
 }
 
 // From a grip that only calibration uses, back to one that plans start from.
-static bool rejoin(Parade *parade)
+static bool return_to_planned_pose(CalibrationSequence *sequence)
 {
-    const PoseGraph *graph = &parade->controller->planner->routes.graph;
-    bool done = graph_find(graph, &parade->controller->stance.pose) >= 0;
-    bool ok = true;
-    for (int i = 0; ok && !done && i < graph->pose_count; i++)
-        ok = slide_at_once(parade, &graph->poses[i], &done);
-    return ok;
+    const PoseGraph *graph = &sequence->controller->planner->routes.graph;
+    bool done = graph_find(graph, &sequence->controller->state.pose) >= 0;
+    for (int i = 0; !done && i < graph->pose_count; i++)
+        if (!slide_at_once(sequence, &graph->poses[i], &done))
+            return false;
+    return true;
 }
 
-static bool make_turns(Parade *parade, const Turn *turns, int count)
+static bool make_turns(CalibrationSequence *sequence, const Turn *turns, int count)
 {
+    Controller *controller = sequence->controller;
+    if (!return_to_planned_pose(sequence))
+        return false;
     Plan plan = {0};
-    const bool ok = rejoin(parade) &&
-                    planner_plan(parade->controller->planner, &parade->controller->stance, turns, count,
-                                 &plan, parade->error) &&
-                    follow(parade, &plan);
+    bool ok =
+        planner_plan(controller->planner, &controller->state, turns, count, &plan, sequence->error);
+    if (ok)
+        ok = follow(sequence, &plan);
     plan_release(&plan);
-    cube_apply(&parade->cube, turns, count);
+    cube_apply(&sequence->cube, turns, count);
     return ok;
 }
 
-bool parade_shuffle(Parade *parade, int turns)
+bool sequence_shuffle(CalibrationSequence *sequence, int turns)
 {
     Turn list[TURNS_MAX];
-    int face = random_below(&parade->random, 3);
+    int face = random_below(&sequence->random, 3);
     for (int i = 0; i < turns; i++) {
-        face = (face + 1 + random_below(&parade->random, 2)) % 3;
-        list[i] = turn_make((Face)face, 1, 1 + random_below(&parade->random, parade->cube.size - 1),
-                            1 + random_below(&parade->random, 3));
+        face = (face + 1 + random_below(&sequence->random, 2)) % 3;
+        list[i] =
+            turn_make((Face)face, 1, 1 + random_below(&sequence->random, sequence->cube.size - 1),
+                      1 + random_below(&sequence->random, 3));
     }
-    return make_turns(parade, list, turns);
+    return make_turns(sequence, list, turns);
 }
 
 // A deep finger hides more than two shallow ones, and more than a holder.
-static int burden_of(const Kinematics *kinematics, const Pose *pose, const Pose *other)
+static int occlusion_of(const Kinematics *kinematics, const Pose *pose, const Pose *other)
 {
-    int burden = 0;
+    int occlusion = 0;
     EACH_ARM (arm, kinematics) {
         const int depth = pose_depth(pose, arm);
         const ArmPart part = kinematics->arms[arm].part;
-        burden += part == PART_HOLDER ? depth : 4 * depth * depth;
-        burden += depth && (part == PART_FLIPPER || part == PART_COVER) ? 1000 : 0;
-        burden += depth && pose_depth(other, arm) && part != PART_HOLDER ? 100 : 0;
+        occlusion += part == PART_HOLDER ? depth : 4 * depth * depth;
+        occlusion += depth && (part == PART_FLIPPER || part == PART_COVER) ? 1000 : 0;
+        occlusion += depth && pose_depth(other, arm) && part != PART_HOLDER ? 100 : 0;
     }
-    return burden;
+    return occlusion;
 }
 
-Pose parade_open_grip(const Parade *parade, int index)
+Pose sequence_open_grip(const CalibrationSequence *sequence, int index)
 {
-    const PoseGraph *graph = &parade->controller->planner->routes.graph;
-    const Pose other = index ? parade_open_grip(parade, 0) : (Pose){0};
+    const PoseGraph *graph = &sequence->controller->planner->routes.graph;
+    const Pose other = index ? sequence_open_grip(sequence, 0) : (Pose){0};
     const Pose *best = &graph->poses[graph->pose_count - 1];
     for (const Pose *pose = best; pose-- > graph->poses;)
-        best =
-            burden_of(graph->kinematics, pose, &other) < burden_of(graph->kinematics, best, &other)
-                ? pose
-                : best;
+        if (occlusion_of(graph->kinematics, pose, &other) <
+            occlusion_of(graph->kinematics, best, &other))
+            best = pose;
     return *best;
 }
 
 // By way of the quickest pose from which one group gets there.
-bool parade_grip(Parade *parade, const Pose *slides)
+bool sequence_grip(CalibrationSequence *sequence, const Pose *slides)
 {
-    const Routes *routes = &parade->controller->planner->routes;
-    RigState *stance = &parade->controller->stance;
+    const Routes *routes = &sequence->controller->planner->routes;
+    RigState *state = &sequence->controller->state;
     bool done = false;
     RouteNode from;
-    if (!slide_at_once(parade, slides, &done))
+    if (!slide_at_once(sequence, slides, &done))
         return false;
     if (done)
         return true;
-    if (!rejoin(parade) || !routes_find_node(routes, stance, &from, parade->error))
+    if (!return_to_planned_pose(sequence))
+        return false;
+    if (!routes_find_node(routes, state, &from, sequence->error))
         return false;
     RouteNode best = from;
     int least = ROUTE_NONE;
@@ -134,19 +151,33 @@ bool parade_grip(Parade *parade, const Pose *slides)
         }
     }
     Plan plan = {0};
-    const bool ok = routes_follow(routes, best, stance, &plan, parade->error) &&
-                    follow(parade, &plan) && slide_at_once(parade, slides, &done);
+    const bool is_there = go_to(sequence, best, &plan);
     plan_release(&plan);
-    return ok && (done || FAIL(parade->error, ERROR_FAILED,
-                               "the arms cannot get to a grip that calibration needs"));
+    if (!is_there)
+        return false;
+    if (!slide_at_once(sequence, slides, &done))
+        return false;
+    if (!done)
+        return FAIL(sequence->error, ERROR_FAILED,
+                    "the arms cannot get to a grip that calibration needs");
+    return true;
 }
 
-bool parade_rock(Parade *parade)
+static bool rock_layer(CalibrationSequence *sequence)
 {
-    const Routes *routes = &parade->controller->planner->routes;
-    RigState *stance = &parade->controller->stance;
+    if (!make_turns(sequence, (Turn[]){turn_make(FACE_R, 1, 1, 1)}, 1))
+        return false;
+    return make_turns(sequence, (Turn[]){turn_make(FACE_R, 1, 1, 3)}, 1);
+}
+
+bool sequence_rock(CalibrationSequence *sequence)
+{
+    const Routes *routes = &sequence->controller->planner->routes;
+    RigState *state = &sequence->controller->state;
     RouteNode place;
-    if (!rejoin(parade) || !routes_find_node(routes, stance, &place, parade->error))
+    if (!return_to_planned_pose(sequence))
+        return false;
+    if (!routes_find_node(routes, state, &place, sequence->error))
         return false;
     RouteNode away = {place.pose, 1};
     for (RouteNode other = away; other.orientation < ROTATION_COUNT; other.orientation++)
@@ -155,36 +186,39 @@ bool parade_rock(Parade *parade)
             away = other;
     away.orientation = symmetry_compose(place.orientation, away.orientation);
     Plan plan = {0};
-    const bool ok = (routes_ms(routes, place, away) < ROUTE_NONE
-                         ? routes_follow(routes, away, stance, &plan, parade->error)
-                         : make_turns(parade, &(Turn){FACE_R, 1, 1, 1}, 1) &&
-                               make_turns(parade, &(Turn){FACE_R, 1, 1, 3}, 1)) &&
-                    routes_follow(routes, place, stance, &plan, parade->error) &&
-                    follow(parade, &plan);
+    const bool can_rotate = routes_ms(routes, place, away) < ROUTE_NONE;
+    bool ok = can_rotate ? routes_follow(routes, away, state, &plan, sequence->error)
+                         : rock_layer(sequence);
+    if (ok)
+        ok = go_to(sequence, place, &plan);
     plan_release(&plan);
     return ok;
 }
 
-bool parade_end(Parade *parade)
+bool sequence_end(CalibrationSequence *sequence)
 {
+    const ThinkOptions thinking = {.tables = sequence->calibrator->options->tables, .ms = THINK_MS};
     Solution solution;
-    calibrator_tell(parade->calibrator, "Solving the cube");
-    return rejoin(parade) &&
-           online_solver_solve_at_rest(parade->controller, &(ThinkOptions){parade->calibrator->tables, THINK_MS, 0},
-                       &parade->cube, &solution, parade->error) &&
-           make_turns(parade, solution.turns, solution.length) &&
-           controller_regrip(parade->controller, parade->error);
+    calibrator_tell(sequence->calibrator, "Solving the cube");
+    if (!return_to_planned_pose(sequence))
+        return false;
+    if (!online_solver_solve_at_rest(sequence->controller, &thinking, &sequence->cube, &solution,
+                                     sequence->error))
+        return false;
+    if (!make_turns(sequence, solution.turns, solution.length))
+        return false;
+    return controller_regrip(sequence->controller, sequence->error);
 }
 
-Cube parade_cube(const Parade *parade)
+Cube sequence_cube(const CalibrationSequence *sequence)
 {
-    Cube cube = parade->cube;
-    cube_rotate(&cube, parade->controller->stance.orientation);
+    Cube cube = sequence->cube;
+    cube_rotate(&cube, sequence->controller->state.orientation);
     return cube;
 }
 
-int64_t parade_still_ns(const Parade *parade, int camera)
+int64_t sequence_still_ns(const CalibrationSequence *sequence, int camera)
 {
-    return clock_now_ns(parade->controller->parts.clock) +
-           (parade->controller->parts.rig->cameras.at[camera].settle_ms + SPARE_MS) * NS_PER_MS;
+    return clock_now_ns(sequence->controller->parts.clock) +
+           (sequence->controller->parts.rig->cameras.at[camera].settle_ms + SPARE_MS) * NS_PER_MS;
 }

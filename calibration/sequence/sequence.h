@@ -1,7 +1,8 @@
-// Shows the cameras a cube whose state is known, in one arrangement after another.
+// The calibration sequence: shows the cameras a cube whose state is known, in one arrangement after
+// another. Each function that moves returns false, with the sequence's error set, if it fails.
 #pragma once
 
-#include "calibration/calibration.h"
+#include "calibration/calibrator.h"
 #include "common/base/maths/random.h"
 
 typedef struct {
@@ -10,22 +11,25 @@ typedef struct {
     Cube cube; // in its own frame, with each colour named after its home face
     Random random;
     Error *error;
-} Parade;
+} CalibrationSequence;
 
-// Between station_begin and station_end. It takes the cube to be solved. Free its robot afterwards.
-bool parade_begin(Parade *parade, const Calibrator *calibrator, Error *error);
+// Starts a sequence at this share of full speed, and takes the cube to be solved. The sequence is
+// valid for as long as the calibrator's motion is.
+bool sequence_begin(CalibrationSequence *sequence, const Calibrator *calibrator, int speed_percent,
+                    Error *error);
 // Makes a few random turns.
-bool parade_shuffle(Parade *parade, int turns);
-// The two ways of holding the cube that hide least, and as far as can be with different arms.
-Pose parade_open_grip(const Parade *parade, int index);
+bool sequence_shuffle(CalibrationSequence *sequence, int turns);
+// Returns one (index 0 or 1) of the two ways of holding the cube that hide least, and as far as can
+// be with different arms.
+Pose sequence_open_grip(const CalibrationSequence *sequence, int index);
 // Brings the slides to these depths, which must hold the cube. It then lies as before.
-bool parade_grip(Parade *parade, const Pose *slides);
+bool sequence_grip(CalibrationSequence *sequence, const Pose *slides);
 // Rotates the cube and brings it back; or, where the rig cannot, a layer.
-bool parade_rock(Parade *parade);
+bool sequence_rock(CalibrationSequence *sequence);
 // Solves the cube, and returns to the starting pose.
-bool parade_end(Parade *parade);
+bool sequence_end(CalibrationSequence *sequence);
 
-// As it lies in the rig.
-Cube parade_cube(const Parade *parade);
-// When a frame will show the arms at rest.
-int64_t parade_still_ns(const Parade *parade, int camera);
+// Returns the cube as it lies in the rig.
+Cube sequence_cube(const CalibrationSequence *sequence);
+// Returns the time from which a camera's frames will show the arms at rest.
+int64_t sequence_still_ns(const CalibrationSequence *sequence, int camera);

@@ -160,7 +160,7 @@ bool history_add_frames(History *history, int64_t id, const CapturedFrames *capt
         json_pack("{sI sI}", "id", (json_int_t)id, "limit", (json_int_t)limit_mb * 1000000);
     bool ok = database_begin(history, error);
     for (size_t i = 0; ok && i < captured->count; i++)
-        ok = add_frame(history, id, &captured->photos[i], start_ns, error);
+        ok = add_frame(history, id, &captured->items[i], start_ns, error);
     ok = ok &&
          database_run(history,
                       "UPDATE attempts SET frame_bytes = (SELECT total(length(jpeg)) FROM frames "

@@ -1,4 +1,4 @@
-// Single joints move in steps, and move sequences through the planner.
+// The jog operations. Single joints move in steps, and move sequences through the planner.
 #include "controller/operations/jog.h"
 
 #include "common/base/maths/ramp.h"
@@ -22,9 +22,10 @@ static int64_t duration_ns(const Rig *rig, const Jog *jog, int32_t steps)
     return (int64_t)ceil(seconds * 100 / jog->speed_percent * NS_PER_SECOND);
 }
 
-static bool move_once(Station *station, const Jog *jog, int32_t *steps, Error *error)
+static bool move_once(RobotMotion *motion, const Jog *jog, int32_t *steps, Error *error)
 {
-    const Rig *rig = station->rig;
+    const Rig *rig = motion_config(motion)->rig;
+    Driver *driver = motion_driver(motion);
     const RigMotor *motor = &rig->wiring.motors[jog->joint];
     const int32_t target = jog->steps + (jog->is_absolute ? 0 : steps[jog->joint]);
     if (target == steps[jog->joint])
@@ -35,8 +36,9 @@ static bool move_once(Station *station, const Jog *jog, int32_t *steps, Error *e
                     SERVO_PULSE_US_LEAST, SERVO_PULSE_US_MOST);
     const DriverGroup group = {
         .count = 1,
-        .moves = {{jog->joint, target, 0, duration_ns(rig, jog, abs(target - steps[jog->joint])),
-                   SEEK_NOTHING, false}},
+        .moves = {{.joint = jog->joint,
+                   .target_steps = target,
+                   .duration_ns = duration_ns(rig, jog, abs(target - steps[jog->joint]))}},
         .settle_ns = (joint_is_slide(jog->joint) ? rig->kinematics.slide_settle_ms
                                                  : rig->kinematics.turn_settle_ms) *
                      NS_PER_MS,
@@ -48,44 +50,86 @@ static bool move_once(Station *station, const Jog *jog, int32_t *steps, Error *e
         return false;
     }
     steps[jog->joint] = target;
-    return station->driver->submit(station->driver, &group, error) &&
-           station->driver->wait(station->driver, &(DriverReport){0}, error);
+    if (!driver->submit(driver, &group, error))
+        return false;
+    return driver->wait(driver, &(DriverReport){0}, error);
 }
 
-bool jog_joint(Station *station, const Jog *jog, Error *error)
+static bool move_joint(RobotMotion *motion, void *context, Error *error)
+{
+    const Jog *jog = context;
+    int32_t steps[JOINT_COUNT];
+    if (!motion_positions(motion, steps, error))
+        return false;
+    do {
+        if (!move_once(motion, jog, steps, error))
+            return false;
+    } while (jog->held && motion_is_held(motion));
+    return true;
+}
+
+bool jog_joint(Robot *robot, Jog jog, Error *error)
+{
+    return robot_run_motion(robot, (MotionKind){0}, move_joint, &jog, error);
+}
+
+static bool grip(RobotMotion *motion, void *context, Error *error)
+{
+    (void)context;
+    int32_t steps[JOINT_COUNT];
+    if (!motion_positions(motion, steps, error))
+        return false;
+    return homing_with_cube(motion_config(motion)->rig, motion_driver(motion), steps, false, error);
+}
+
+bool jog_grip(Robot *robot, Error *error)
+{
+    return robot_run_motion(robot, (MotionKind){0}, grip, NULL, error);
+}
+
+static bool release(RobotMotion *motion, void *context, Error *error)
+{
+    (void)context;
+    int32_t steps[JOINT_COUNT];
+    if (!motion_positions(motion, steps, error))
+        return false;
+    return homing_release_cube(motion_config(motion)->rig, motion_driver(motion), steps, error);
+}
+
+bool jog_release(Robot *robot, Error *error)
+{
+    return robot_run_motion(robot, (MotionKind){0}, release, NULL, error);
+}
+
+bool jog_load_in_motion(RobotMotion *motion, Error *error)
 {
     int32_t steps[JOINT_COUNT];
-    bool ok = station_positions(station, steps, error) && move_once(station, jog, steps, error);
-    while (ok && jog->held && supervisor_is_held(station->parts.supervisor))
-        ok = move_once(station, jog, steps, error);
-    return ok;
+    if (!motion_positions(motion, steps, error))
+        return false;
+    if (!motion_is_open_at(motion, steps)) {
+        if (!motion_ask(motion, (PromptText){.prompt = PROMPT_RELEASE}, NULL, error))
+            return false;
+        if (!release(motion, NULL, error))
+            return false;
+    }
+    if (!motion_ask(motion, (PromptText){.prompt = PROMPT_GRIP}, NULL, error))
+        return false;
+    return grip(motion, NULL, error);
 }
 
-bool jog_grip(Station *station, Error *error)
+static bool load(RobotMotion *motion, void *context, Error *error)
 {
-    int32_t steps[JOINT_COUNT];
-    return station_positions(station, steps, error) &&
-           homing_with_cube(station->rig, station->driver, steps, false, error);
+    (void)context;
+    return jog_load_in_motion(motion, error);
 }
 
-bool jog_release(Station *station, Error *error)
+bool jog_load(Robot *robot, Error *error)
 {
-    int32_t steps[JOINT_COUNT];
-    return station_positions(station, steps, error) &&
-           homing_release_cube(station->rig, station->driver, steps, error);
+    return robot_run_motion(robot, (MotionKind){0}, load, NULL, error);
 }
 
-bool jog_load(Station *station, Error *error)
-{
-    int32_t steps[JOINT_COUNT];
-    return station_positions(station, steps, error) &&
-           (station_pose_at(station, steps) == LATCH_OPEN ||
-            (station_ask(station, PROMPT_RELEASE, NULL, NULL, error) &&
-             jog_release(station, error))) &&
-           station_ask(station, PROMPT_GRIP, NULL, NULL, error) && jog_grip(station, error);
-}
-
-// A stance follows the corner at D, L and B, so this is the rotation that moves it as the turns do.
+// A rig's state follows the corner at D, L and B, so this is the rotation that moves it as the
+// turns do.
 static Symmetry orientation_after(const Turn *turns, int count, int size)
 {
     const int home = sticker_at(size, (Point){{1 - size, -size, 1 - size}});
@@ -98,40 +142,78 @@ static Symmetry orientation_after(const Turn *turns, int count, int size)
     return rotation;
 }
 
-static bool follow(Station *station, Controller *robot, const JogMoves *moves, const Plan *plan,
-                   Error *error)
+static bool step_through(RobotMotion *motion, Controller *controller, const JogMoves *moves,
+                         const Plan *plan, Error *error)
 {
-    bool ok = true;
-    for (size_t i = 0; ok && i < plan->count; i++) {
-        if (moves->before_step)
-            moves->before_step(moves->context, &plan->groups[i], i, plan->count);
-        ok = (moves->before_step ? station_ask(station, PROMPT_STEP, NULL, NULL, error)
-                                 : supervisor_check_continue(station->parts.supervisor, error)) &&
-             executor_append(robot->executor, &(Plan){&plan->groups[i], 1, 1}, error) &&
-             // Unless it is stepping, the driver always has the next group in hand.
-             (moves->before_step ? executor_wait_all(robot->executor, error)
-                                 : i == 0 || executor_wait_one(robot->executor, error));
+    for (size_t i = 0; i < plan->count; i++) {
+        moves->before_step(moves->context, &plan->groups[i], i, plan->count);
+        if (!motion_ask(motion, (PromptText){.prompt = PROMPT_STEP}, NULL, error))
+            return false;
+        if (!controller_follow(controller, &(Plan){&plan->groups[i], 1, 1}, error))
+            return false;
     }
-    return executor_wait_all(robot->executor, ok ? error : &(Error){0}) && ok;
+    return true;
 }
 
-bool jog_moves(Station *station, const JogMoves *moves, Error *error)
+// Sends one group at a time, so that an abandoned jog ends soon. The driver always has the next.
+static bool send_groups(RobotMotion *motion, Controller *controller, const Plan *plan, Error *error)
 {
-    Controller *robot = station_robot(station, moves->speed_percent, error);
-    if (!robot)
+    for (size_t i = 0; i < plan->count; i++) {
+        if (!motion_check_continue(motion, error))
+            return false;
+        if (!executor_append(controller->executor, &(Plan){&plan->groups[i], 1, 1}, error))
+            return false;
+        if (i > 0 && !executor_wait_one(controller->executor, error))
+            return false;
+    }
+    return true;
+}
+
+static bool follow_plan(RobotMotion *motion, Controller *controller, const JogMoves *moves,
+                        const Plan *plan, Error *error)
+{
+    const bool ok = moves->before_step ? step_through(motion, controller, moves, plan, error)
+                                       : send_groups(motion, controller, plan, error);
+    // What was sent is finished even after a failure, whose error is kept.
+    if (!executor_wait_all(controller->executor, ok ? error : &(Error){0}))
         return false;
-    const Rig *rig = station->rig;
-    RigState *stance = &robot->stance;
-    Plan plan = {0};
-    const Pose start = mechanism_start_pose(&rig->kinematics);
-    bool ok = planner_plan(robot->planner, stance, moves->turns, moves->count, &plan, error);
-    // Motors that are fixed to the centres cannot leave the cube any other way.
-    const Symmetry end = rig->kinematics.mechanism == MECHANISM_DIRECT
-                             ? stance->orientation
-                             : orientation_after(moves->turns, moves->count, rig->kinematics.size);
-    ok = ok && routes_reach(&robot->planner->routes, &start, end, stance, &plan, error) &&
-         follow(station, robot, moves, &plan, error);
-    plan_release(&plan);
-    controller_free(robot);
     return ok;
+}
+
+// Plans the moves, and then the way back to the starting pose.
+static bool plan_moves(Controller *controller, const JogMoves *moves, Plan *plan, Error *error)
+{
+    const Kinematics *kinematics = &controller->parts.rig->kinematics;
+    RigState *state = &controller->state;
+    if (!planner_plan(controller->planner, state, moves->turns, moves->count, plan, error))
+        return false;
+    const Pose start = mechanism_start_pose(kinematics);
+    // Motors that are fixed to the centres cannot leave the cube any other way.
+    const Symmetry end = kinematics->mechanism == MECHANISM_DIRECT
+                             ? state->orientation
+                             : orientation_after(moves->turns, moves->count, kinematics->size);
+    return routes_reach(&controller->planner->routes, &start, end, state, plan, error);
+}
+
+bool jog_moves_in_motion(RobotMotion *motion, const JogMoves *moves, Error *error)
+{
+    Controller *controller = motion_new_controller(motion, moves->speed_percent, error);
+    if (!controller)
+        return false;
+    Plan plan = {0};
+    bool ok = plan_moves(controller, moves, &plan, error);
+    if (ok)
+        ok = follow_plan(motion, controller, moves, &plan, error);
+    plan_release(&plan);
+    return ok;
+}
+
+static bool make_moves(RobotMotion *motion, void *moves, Error *error)
+{
+    return jog_moves_in_motion(motion, moves, error);
+}
+
+bool jog_moves(Robot *robot, JogMoves moves, Error *error)
+{
+    return robot_run_motion(robot, (MotionKind){.needs_cube = true}, make_moves, &moves, error);
 }

@@ -1,23 +1,17 @@
-// Motion by hand. Each is called between station_begin and station_end.
+// Jogging: the motions that a person asks for one at a time. Each function that takes a Robot is a
+// whole operation, which needs a homed robot and latches how it is left.
 #pragma once
 
-#include "controller/robot/robot.h"
+#include "controller/robot/motion.h"
 
 typedef struct {
     int joint;
     int32_t steps;
-    bool is_absolute;
+    bool is_absolute; // the steps are a position, not a distance
     int speed_percent;
     bool forced; // past the interlock
-    bool held; // again and again, for as long as the supervisor is held
+    bool held; // again and again, for as long as robot_hold keeps being called
 } Jog;
-
-bool jog_joint(Station *station, const Jog *jog, Error *error);
-bool jog_grip(Station *station, Error *error);
-// The cube falls unless someone holds it.
-bool jog_release(Station *station, Error *error);
-// Asks before it lets go of the old cube, and before it grips the new one.
-bool jog_load(Station *station, Error *error);
 
 typedef struct {
     const Turn *turns;
@@ -28,5 +22,18 @@ typedef struct {
     void *context;
 } JogMoves;
 
-// The cube ends up lying exactly as the moves say, in the starting pose.
-bool jog_moves(Station *station, const JogMoves *moves, Error *error);
+// Moves one joint. Fails if the interlock refuses that.
+bool jog_joint(Robot *robot, Jog jog, Error *error);
+// Squares the wrists and closes the arms on the cube.
+bool jog_grip(Robot *robot, Error *error);
+// Opens the arms. The cube falls unless someone holds it.
+bool jog_release(Robot *robot, Error *error);
+// Guides a swap of cubes: asks before it lets go of the old one, and before it grips the new one.
+bool jog_load(Robot *robot, Error *error);
+// Makes the moves. The cube ends up lying exactly as they say, with the arms in the starting pose.
+bool jog_moves(Robot *robot, JogMoves moves, Error *error);
+
+// Guides a swap of cubes as jog_load does, as one part of a longer procedure.
+bool jog_load_in_motion(RobotMotion *motion, Error *error);
+// Makes moves as jog_moves does, as one part of a longer procedure.
+bool jog_moves_in_motion(RobotMotion *motion, const JogMoves *moves, Error *error);

@@ -1,9 +1,11 @@
+// Runs a series of attempts: loads or scrambles the cube, arms, counts down, times and records.
 // Everything that can be done before the start signal is, and nothing is written after it until
 // the camera has confirmed the result.
 #include "controller/operations/series.h"
 
 #include "common/base/cancel.h"
 #include "common/puzzle/pieces.h"
+#include "common/puzzle/text/state.h"
 #include "controller/doctor/power.h"
 #include "controller/history/record.h"
 #include "controller/operations/jog.h"
@@ -12,62 +14,73 @@
 
 enum { BEEP_MS = 150, SAVING_MS = 60000 };
 
+// One attempt of a series, with what comes before and after it.
 typedef struct {
-    Station *station;
+    RobotMotion *motion;
+    const RobotConfig *config;
     const Series *series;
-    const Scramble *scramble; // for the record alone
-    int64_t id;
+    const Scramble *scramble; // for the record alone; NULL if a person scrambled the cube
+    int64_t id; // in the history; 0 until it has a row there
     PowerMonitor power;
-} Round;
+} SeriesRound;
 
-static bool count_down(const Round *round, Error *error)
+static bool count_down(const SeriesRound *round, Error *error)
 {
-    Station *station = round->station;
     const SeriesListener *listener = &round->series->listener;
-    bool ok = true;
-    for (int seconds = round->series->countdown_s; ok && seconds > 0; seconds--) {
+    Driver *driver = motion_driver(round->motion);
+    for (int seconds = round->series->countdown_s; seconds > 0; seconds--) {
         listener->on_countdown(listener->context, seconds);
-        station_show(station, 1U << SIGNAL_ARMED | 1U << SIGNAL_BUZZER);
-        ok = station->driver->pause(station->driver, BEEP_MS, error);
-        station_show(station, 1U << SIGNAL_ARMED);
-        ok = ok && station->driver->pause(station->driver, 1000 - BEEP_MS, error);
+        motion_show_signals(round->motion, 1U << SIGNAL_ARMED | 1U << SIGNAL_BUZZER);
+        const bool has_beeped = driver->pause(driver, BEEP_MS, error);
+        motion_show_signals(round->motion, 1U << SIGNAL_ARMED);
+        if (!has_beeped)
+            return false;
+        if (!driver->pause(driver, 1000 - BEEP_MS, error))
+            return false;
     }
-    return ok;
+    return true;
 }
 
-static bool write_row(Round *round, Error *error)
+static bool write_armed_row(SeriesRound *round, Error *error)
 {
     const Series *series = round->series;
-    const Station *station = round->station;
-    json_t *row = record_of_arming(&station->rig->kinematics, station->parts.rig_text,
-                                   series->calibration, station_is_simulated(station),
-                                   series->speed_percent, &series->thinking, round->scramble);
-    supervisor_extend_watchdog(station->parts.supervisor, SAVING_MS);
+    const RobotConfig *config = round->config;
+    json_t *row = record_of_arming(&config->rig->kinematics, config->rig_text, series->calibration,
+                                   config->simulated_driver != NULL, series->speed_percent,
+                                   &series->thinking, round->scramble);
+    motion_extend_watchdog(round->motion, SAVING_MS);
     const bool ok = history_arm(series->history, row, &round->id, error);
     json_decref(row);
     return ok;
 }
 
+static bool waits_for_start_signal(const SeriesRound *round)
+{
+    Driver *driver = motion_driver(round->motion);
+    if (round->series->start == START_ON_BUTTON_IF_ANY)
+        return driver->start_button(driver) != BUTTON_ABSENT;
+    return round->series->start == START_ON_ANSWER;
+}
+
 static bool await_start(void *context, int64_t *start_ns, Error *error)
 {
-    Round *round = context;
-    Station *station = round->station;
+    SeriesRound *round = context;
+    RobotMotion *motion = round->motion;
     const Series *series = round->series;
-    Supervisor *supervisor = station->parts.supervisor;
-    supervisor_rest(supervisor);
-    if (series->history && !write_row(round, error))
+    motion_note_rest(motion);
+    if (series->history && !write_armed_row(round, error))
         return false;
-    station_show(station, 1U << SIGNAL_ARMED);
+    motion_show_signals(motion, 1U << SIGNAL_ARMED);
     series->listener.on_armed(series->listener.context, round->id);
-    const bool asks = series->start == START_ON_ANSWER ||
-                      (series->start == START_ON_BUTTON_IF_ANY &&
-                       station->driver->start_button(station->driver) != BUTTON_ABSENT);
+    const bool asks = waits_for_start_signal(round);
     Answer answer;
-    if ((asks && !station_ask(station, PROMPT_START, NULL, &answer, error)) ||
-        !count_down(round, error) || !supervisor_check_continue(supervisor, error))
+    if (asks && !motion_ask(motion, (PromptText){.prompt = PROMPT_START}, &answer, error))
         return false;
-    *start_ns =
-        asks && !series->countdown_s ? answer.at_ns : clock_now_ns(station->parts.robot.clock);
+    if (!count_down(round, error))
+        return false;
+    if (!motion_check_continue(motion, error))
+        return false;
+    *start_ns = asks && !series->countdown_s ? answer.at_ns : clock_now_ns(round->config->clock);
     if (series->history)
         power_monitor_start(&round->power, "");
     return true;
@@ -75,137 +88,188 @@ static bool await_start(void *context, int64_t *start_ns, Error *error)
 
 static void on_step(void *context, AttemptStep step, const Attempt *attempt)
 {
-    const Round *round = context;
-    if (step == STEP_SCAN || step == STEP_THINK || step == STEP_CONFIRM)
-        station_show(round->station, step == STEP_CONFIRM ? 0 : 1U << SIGNAL_TIMER);
+    const SeriesRound *round = context;
+    if (step == STEP_SCAN || step == STEP_THINK)
+        motion_show_signals(round->motion, 1U << SIGNAL_TIMER);
+    if (step == STEP_CONFIRM)
+        motion_show_signals(round->motion, 0);
     round->series->listener.on_step(round->series->listener.context, step, attempt);
 }
 
-static void on_look(void *context, const Controller *robot, const Scan *scan, bool is_sure)
+static void on_look(void *context, const Controller *controller, const Scan *scan, bool is_sure)
 {
-    const SeriesListener *listener = &((Round *)context)->series->listener;
+    const SeriesListener *listener = &((SeriesRound *)context)->series->listener;
     if (listener->on_look)
-        listener->on_look(listener->context, robot, scan, is_sure);
+        listener->on_look(listener->context, controller, scan, is_sure);
 }
 
-static bool review(void *context, Scan *scan, Error *error)
+// Has a person check the scan, and asks again until the answer is a cube that can exist.
+static bool review_scan(void *context, Scan *scan, Error *error)
 {
-    const SeriesListener *listener = &((Round *)context)->series->listener;
-    return listener->review(listener->context, scan, error);
+    const SeriesRound *round = context;
+    Error said = {ERROR_NONE, "Check the cube as it was loaded"};
+    for (Cube cube = scan->cube;;) {
+        Answer answer;
+        if (!motion_ask(round->motion, (PromptText){PROMPT_CUBE, said.message, scan}, &answer,
+                        error))
+            return false;
+        if (state_parse(*answer.text ? answer.text : state_format(&scan->cube).text,
+                        scan->cube.size, NULL, &cube, &said)) {
+            *scan = (Scan){.cube = cube, .confidence = scan->confidence};
+            return true;
+        }
+    }
 }
 
 // A Pi's alarm tells of an undervoltage up to 2 s late, so it is awaited for the last turn, or for
 // the moment of a failure. Returns the flags.
-static TextExcerpt end_power_watch(Round *round, const Attempt *attempt)
+static TextExcerpt stop_power_monitor(SeriesRound *round, const Attempt *attempt)
 {
     const int64_t end_ns = attempt->solved
                                ? attempt->start_ns + attempt_total_ms(attempt) * NS_PER_MS
                                : clock_real_ns();
-    while (!station_is_simulated(round->station) && power_monitor_is_behind(&round->power, end_ns) &&
-           cancel_check(NULL))
+    const bool is_real = !round->config->simulated_driver;
+    while (is_real && power_monitor_is_behind(&round->power, end_ns) && cancel_check(NULL))
         usleep(10000);
     return power_monitor_stop(&round->power);
 }
 
-// `failure` is NULL if it was solved.
-static bool report(Round *round, const Controller *robot, const Attempt *attempt, const CapturedFrames *album,
-                   const char *failure, Error *error)
+// Shows and saves the result. `failure` is NULL if the cube was solved.
+static bool report_result(SeriesRound *round, const Controller *controller, const Attempt *attempt,
+                          const CapturedFrames *frames, const char *failure, Error *error)
 {
     const Series *series = round->series;
-    station_show(round->station, 1U << (failure ? SIGNAL_FAULT : SIGNAL_SOLVED));
-    supervisor_extend_watchdog(round->station->parts.supervisor, SAVING_MS);
-    const TextExcerpt throttled = end_power_watch(round, attempt);
-    json_t *record =
-        series->history ? record_of_result(robot, attempt, failure, throttled.text) : NULL;
-    const bool saved = !series->history || history_finish(series->history, record, error);
-    series->listener.on_end(series->listener.context, robot, attempt, failure, record);
+    const SeriesListener *listener = &series->listener;
+    motion_show_signals(round->motion, 1U << (failure ? SIGNAL_FAULT : SIGNAL_SOLVED));
+    motion_extend_watchdog(round->motion, SAVING_MS);
+    const TextExcerpt throttled = stop_power_monitor(round, attempt);
+    if (!series->history) {
+        listener->on_end(listener->context, controller, attempt, failure, NULL);
+        return true;
+    }
+    json_t *record = record_of_result(controller, attempt, failure, throttled.text);
+    const bool is_saved = history_finish(series->history, record, error);
+    listener->on_end(listener->context, controller, attempt, failure, record);
     json_decref(record);
-    return saved && (!series->history ||
-                     history_add_frames(series->history, round->id, album, attempt->start_ns,
-                                        round->station->rig->attempt.frames_mb, error) ||
-                     FAIL_IN(error, "the result is saved, but not its frames"));
+    if (!is_saved)
+        return false;
+    if (!history_add_frames(series->history, round->id, frames, attempt->start_ns,
+                            round->config->rig->attempt.frames_mb, error))
+        return FAIL_IN(error, "the result is saved, but not its frames");
+    return true;
 }
 
-static bool time_attempt(Round *round, Controller *robot, Error *error)
+static void disarm(const SeriesRound *round)
+{
+    motion_show_signals(round->motion, 0);
+    if (round->id)
+        history_disarm(round->series->history);
+}
+
+// After a failure, the first error is the one that is kept.
+static bool time_attempt(SeriesRound *round, Controller *controller, Error *error)
 {
     const Series *series = round->series;
-    const Rig *rig = round->station->rig;
-    CapturedFrames album = {0};
+    const Rig *rig = round->config->rig;
+    CapturedFrames frames = {0};
     Attempt attempt;
-    const AttemptOptions options = {series->thinking,
-                                    rig->attempt.recoveries,
-                                    series->history && rig->attempt.frames_mb ? &album : NULL,
-                                    await_start,
-                                    on_step,
-                                    on_look,
-                                    series->listener.review && !series->history ? review : NULL,
-                                    round};
-    const bool runs = attempt_run(robot, &options, &attempt, error);
-    bool ok = runs && (!series->history || attempt.solution.length > 0 ||
-                       FAIL(error, ERROR_FAILED, "the cube was not scrambled"));
-    if (attempt.started) {
-        ok &= report(round, robot, &attempt, &album, ok ? NULL : error->message,
-                     ok ? error : &(Error){0});
-    } else {
-        station_show(round->station, 0);
-        if (round->id)
-            history_disarm(series->history);
-    }
-    captured_frames_release(&album);
-    return (!runs || controller_regrip(robot, ok ? error : &(Error){0})) && ok;
-}
-
-static bool scramble_to(Station *station, const Series *series, const Cube *cube,
-                        Scramble *scramble, Error *error)
-{
-    Controller *robot = station_robot(station, series->speed_percent, error);
-    Solution solution;
-    const bool found = robot && online_solver_solve_at_rest(robot, &series->thinking, cube, &solution, error);
-    controller_free(robot);
-    if (!found)
+    const AttemptOptions options = {
+        .thinking = series->thinking,
+        .recoveries = rig->attempt.recoveries,
+        .frames = series->history && rig->attempt.frames_mb ? &frames : NULL,
+        .await_start = await_start,
+        .on_step = on_step,
+        .on_look = on_look,
+        .review = series->reviews && !series->history ? review_scan : NULL,
+        .context = round};
+    const bool is_solved = attempt_run(controller, &options, &attempt, error);
+    bool ok = is_solved;
+    if (is_solved && series->history && attempt.solution.length == 0)
+        ok = FAIL(error, ERROR_FAILED, "the cube was not scrambled");
+    if (!attempt.started)
+        disarm(round);
+    else if (ok)
+        ok = report_result(round, controller, &attempt, &frames, NULL, error);
+    else
+        report_result(round, controller, &attempt, &frames, error->message, &(Error){0});
+    captured_frames_release(&frames);
+    if (!is_solved)
         return false;
-    *scramble = scramble_from_solution(cube, &solution);
-    series->listener.on_scramble(series->listener.context, scramble);
-    return jog_moves(
-        station, &(JogMoves){scramble->turns, scramble->count, series->speed_percent, NULL, NULL},
-        error);
-}
-
-bool series_scramble(Station *station, const Series *series, const Cube *cube, Scramble *scramble,
-                     Error *error)
-{
-    return latch_check_ready(&station->latch, error) && station_begin(station, error) &&
-           station_end(station, scramble_to(station, series, cube, scramble, error), error);
-}
-
-static bool run_round(Station *station, const Series *series, bool loads, Error *error)
-{
-    Scramble scramble;
-    Round round = {
-        .station = station, .series = series, .scramble = series->scrambler ? &scramble : NULL};
-    if (!supervisor_check_continue(station->parts.supervisor, error) ||
-        (loads && !jog_load(station, error)))
+    if (!controller_regrip(controller, ok ? error : &(Error){0}))
         return false;
-    if (series->scrambler) {
-        const Cube cube = pieces_random_cube(station->rig->kinematics.size, series->scrambler);
-        if (!scramble_to(station, series, &cube, &scramble, error))
-            return false;
-    }
-    // A new robot knows nothing of the scramble.
-    Controller *robot = station_robot(station, series->speed_percent, error);
-    const bool ok = robot && time_attempt(&round, robot, error);
-    controller_free(robot);
     return ok;
 }
 
-bool series_run(Station *station, const Series *series, Error *error)
+typedef struct {
+    const Series *series;
+    const Cube *cube;
+    Scramble *scramble; // gets the moves
+} ScrambleTask;
+
+static bool make_scramble(RobotMotion *motion, void *context, Error *error)
 {
-    const bool is_open = station->latch.state == LATCH_OPEN;
-    if (!latch_check_homed(&station->latch, error) || !station_connect_cameras(station, error) ||
-        !station_begin(station, error))
+    const ScrambleTask *task = context;
+    const Series *series = task->series;
+    Controller *controller = motion_new_controller(motion, series->speed_percent, error);
+    Solution solution;
+    if (!controller)
         return false;
-    bool ok = true;
-    for (int i = 0; ok && i < series->count; i++)
-        ok = run_round(station, series, series->loads || (is_open && i == 0), error);
-    return station_end(station, ok, error);
+    if (!online_solver_solve_at_rest(controller, &series->thinking, task->cube, &solution, error))
+        return false;
+    *task->scramble = scramble_from_solution(task->cube, &solution);
+    series->listener.on_scramble(series->listener.context, task->scramble);
+    const JogMoves moves = {.turns = task->scramble->turns,
+                            .count = task->scramble->count,
+                            .speed_percent = series->speed_percent};
+    return jog_moves_in_motion(motion, &moves, error);
+}
+
+bool series_scramble(Robot *robot, const Series *series, const Cube *cube, Scramble *scramble,
+                     Error *error)
+{
+    return robot_run_motion(robot, (MotionKind){.needs_cube = true}, make_scramble,
+                            &(ScrambleTask){series, cube, scramble}, error);
+}
+
+static bool run_round(RobotMotion *motion, const Series *series, bool loads, Error *error)
+{
+    Scramble scramble;
+    SeriesRound round = {.motion = motion, .config = motion_config(motion), .series = series};
+    if (!motion_check_continue(motion, error))
+        return false;
+    if (loads && !jog_load_in_motion(motion, error))
+        return false;
+    if (series->scrambler) {
+        const Cube cube = pieces_random_cube(round.config->rig->kinematics.size, series->scrambler);
+        if (!make_scramble(motion, &(ScrambleTask){series, &cube, &scramble}, error))
+            return false;
+        round.scramble = &scramble;
+    }
+    // A new controller knows nothing of the scramble.
+    Controller *controller = motion_new_controller(motion, series->speed_percent, error);
+    if (!controller)
+        return false;
+    return time_attempt(&round, controller, error);
+}
+
+typedef struct {
+    const Series *series;
+    bool starts_open; // so the first attempt needs a cube loaded
+} SeriesTask;
+
+static bool run_rounds(RobotMotion *motion, void *context, Error *error)
+{
+    const SeriesTask *task = context;
+    for (int i = 0; i < task->series->count; i++) {
+        const bool loads = task->series->loads || (task->starts_open && i == 0);
+        if (!run_round(motion, task->series, loads, error))
+            return false;
+    }
+    return true;
+}
+
+bool series_run(Robot *robot, const Series *series, Error *error)
+{
+    SeriesTask task = {series, robot_latch(robot)->state == LATCH_OPEN};
+    return robot_run_motion(robot, (MotionKind){.needs_cameras = true}, run_rounds, &task, error);
 }

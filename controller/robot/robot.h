@@ -1,77 +1,59 @@
-// A robot from one command to the next: its latch, its motors and its cameras. One thread uses it.
+// The robot: one opaque object that owns the devices, the latch, the planner and the supervisor.
+// Nothing in this header moves a motor; motion.h has the two functions that do.
+//
+// One thread, the control thread, uses a robot. The functions at the end are for any thread. A call
+// that comes at the wrong time (with no rig, or during a motion) fails or does nothing.
 #pragma once
 
-#include "controller/controller.h"
-#include "controller/robot/latch/latch.h"
-#include "controller/robot/supervisor.h"
-#include "motion/drivers/hardware/hardware.h"
-#include "vision/cameras/cameras.h"
+#include "controller/robot/config.h"
+#include "motion/plan/planner.h"
 
-// All of these must outlive the station.
-typedef struct {
-    // With a driver, it is a simulated robot that knows its pose. Without, the rig's devices are
-    // opened.
-    ControllerParts robot;
-    const char *rig_text;
-    Supervisor *supervisor;
-    const atomic_int *signal; // set to a signal's number to stop real motors; may be NULL
-    void (*on_latch)(void *context, const Latch *latch);
-    void (*on_prompt)(void *context, Prompt prompt, const char *message); // which may be NULL
-    // Gets NULL before they are closed or the rig changes. It may itself be NULL.
-    void (*on_cameras)(void *context, Camera *const *cameras);
-    void *context;
-    // Opens the rig's devices; NULL stands for hardware_open.
-    Hardware *(*open_machine)(const Rig *rig, Clock *clock, const atomic_int *signal, Error *error);
-} StationParts;
+typedef struct Robot Robot;
 
-typedef struct {
-    StationParts parts;
-    const Rig *rig;
-    Driver *driver; // the supervisor's
-    Planner *planner;
-    Latch latch;
-    Hardware *machine;
-    Cameras *cameras;
-    bool is_placed; // the driver has been told where the joints are
-} Station;
+// Returns a robot that has no rig yet, for robot_free, or NULL with the error set.
+Robot *robot_new(Error *error);
+// Closes the devices, unlocks the latch and frees the robot, which may be NULL.
+void robot_free(Robot *robot);
 
-// Touches no pin. End it with station_release, also after a failure.
-bool station_take(Station *station, const StationParts *parts, Error *error);
-void station_release(Station *station);
-bool station_is_simulated(const Station *station);
-// Each opens what is not open yet. Nothing moves.
-bool station_connect_motors(Station *station, Error *error);
-bool station_connect_cameras(Station *station, Error *error);
-// Between procedures: latches a stop that came meanwhile, and reads the start button.
-Button station_watch(Station *station);
+// Gives up the present rig and takes this one: locks and reads its latch, but touches no pin. After
+// a failure the robot has no rig.
+bool robot_take_rig(Robot *robot, const RobotConfig *config, Error *error);
+// Closes the devices and unlocks the latch. The robot then has no rig.
+void robot_drop_rig(Robot *robot);
+// Closes the devices and lets `edit` change the rig in place. Positions that were saved for other
+// motors are then forgotten. Returns false if `edit` or any of that fails.
+bool robot_edit_rig(Robot *robot, bool (*edit)(void *context, Error *error), void *context,
+                    Error *error);
 
-bool station_home(Station *station, bool empty, bool zeroed_by_hand, Error *error);
+// Opens the cameras, unless they are open. Fails if the rig has none.
+bool robot_open_cameras(Robot *robot, Error *error);
+// Opens the motors and any cameras, unless they are open. Returns false at the first that fails.
+bool robot_open_devices(Robot *robot, Error *error);
+// Opens the devices as robot_open_devices does, even though the running command was cancelled.
+bool robot_restore_devices(Robot *robot, Error *error);
+// Latches any stop that came while the robot was at rest. Returns the start button's state.
+Button robot_poll(Robot *robot);
 
-// Any other motion lies between these two. The first refuses a robot that needs homing; after it
-// has succeeded the second must follow, which latches how the robot is left and passes `ok` on.
-bool station_begin(Station *station, Error *error);
-bool station_end(Station *station, bool ok, Error *error);
-// The first of these takes a robot in any state, for a procedure that finds the positions itself.
-// The second is for one that may leave them in doubt: after a failure they count as unknown.
-bool station_begin_afresh(Station *station, Error *error);
-bool station_end_afresh(Station *station, bool ok, Error *error);
+// Returns the latch, which stays the robot's. Its state is unknown while there is no rig.
+const Latch *robot_latch(const Robot *robot);
+// Returns the rig's planner, valid until the rig changes, or NULL while there is no rig.
+const Planner *robot_planner(const Robot *robot);
+// Tells the watchdog that the control thread will show life again within this time.
+void robot_extend_watchdog(Robot *robot, int64_t ms);
 
-// For use between those.
-ControllerParts station_parts(const Station *station);
-bool station_positions(Station *station, int32_t steps[JOINT_COUNT], Error *error);
-// LATCH_OPEN, LATCH_READY or LATCH_JOGGED.
-LatchState station_pose_at(const Station *station, const int32_t steps[JOINT_COUNT]);
-// Brings the arms to the starting pose if they are not there, and gives a robot, for controller_free.
-Controller *station_robot(Station *station, int speed_percent, Error *error);
-// Waits for a person. `message` and `answer` may be NULL.
-bool station_ask(Station *station, Prompt prompt, const char *message, Answer *answer,
-                 Error *error);
-void station_show(Station *station, unsigned signals);
-// Each opens the devices again, after the rig has changed. The joints must then be placed.
-bool station_reopen_motors(Station *station, Error *error);
-bool station_reopen_cameras(Station *station, Controller *robot, Error *error);
+// For any thread.
 
-// At rest, before and after the rig changes. Positions that were saved for other motors are
-// forgotten.
-void station_close_devices(Station *station);
-bool station_refit(Station *station, Error *error);
+// Forgets the stop, and all else, that was said to the last command. Call it before the next one.
+void robot_reset_requests(Robot *robot);
+// Ends the running command. If it has begun to move, the motors halt at once.
+void robot_stop(Robot *robot, const char *reason);
+// Says that whoever gave the command has gone. It ends at the next point where the robot can rest.
+void robot_abandon(Robot *robot);
+// Keeps a held jog going for a moment more.
+void robot_hold(Robot *robot);
+// Answers the open prompt. Returns false if there is none, or if `only` names another.
+bool robot_answer(Robot *robot, Prompt only, Answer answer);
+// Returns the open prompt, or PROMPT_NONE.
+Prompt robot_prompt(Robot *robot);
+// Returns whether the control thread and the driver's threads have run of late, for the watchdog.
+bool robot_is_alive(Robot *robot);

@@ -1,3 +1,4 @@
+// The supervisor's driver functions, and its stops, prompts and watchdog.
 // Only the procedure's thread changes `attached`, so it reads that without the lock.
 #include "controller/robot/supervisor.h"
 
@@ -6,6 +7,7 @@
 // Beyond the motion itself: for reading frames, planning, or a slow disk.
 enum { GRACE_MS = 20000, HOLD_MS = 200, BUTTON_UP_MS = 30 };
 
+// Returns the attached driver, and extends the watchdog for a call that may take this long.
 static Driver *attached_to(Driver *driver, int64_t ms)
 {
     Supervisor *supervisor = (Supervisor *)driver;
@@ -16,8 +18,9 @@ static Driver *attached_to(Driver *driver, int64_t ms)
 // Call it with the lock.
 static bool is_unstopped(const Supervisor *supervisor, Error *error)
 {
-    return supervisor->stop.kind == ERROR_NONE ||
-           FAIL(error, ERROR_FAILED, "stopped: %s", supervisor->stop.message);
+    if (supervisor->stop.kind != ERROR_NONE)
+        return FAIL(error, ERROR_FAILED, "stopped: %s", supervisor->stop.message);
+    return true;
 }
 
 static bool submit(Driver *driver, const DriverGroup *group, Error *error)
@@ -30,11 +33,13 @@ static bool submit(Driver *driver, const DriverGroup *group, Error *error)
         *queued_ns += group->moves[i].delay_ns + group->moves[i].duration_ns;
     Driver *attached = attached_to(driver, 0);
     pthread_mutex_lock(&supervisor->lock);
-    const bool ok = is_unstopped(supervisor, error) && attached->submit(attached, group, error);
+    bool ok = is_unstopped(supervisor, error);
+    if (ok)
+        ok = attached->submit(attached, group, error);
     supervisor->is_moving |= ok;
     pthread_mutex_unlock(&supervisor->lock);
-    if (ok && supervisor->witness.context)
-        supervisor->witness.on_submit(supervisor->witness.context, group);
+    if (ok && supervisor->observer.context)
+        supervisor->observer.on_submit(supervisor->observer.context, group);
     return ok;
 }
 
@@ -49,10 +54,10 @@ static Driver *attached_for_motion(Driver *driver)
 static bool wait(Driver *driver, DriverReport *report, Error *error)
 {
     Driver *attached = attached_for_motion(driver);
-    const Witness *witness = &((Supervisor *)driver)->witness;
+    const DriverObserver *observer = &((Supervisor *)driver)->observer;
     const bool ok = attached->wait(attached, report, error);
-    if (ok && witness->context)
-        witness->on_end(witness->context);
+    if (ok && observer->context)
+        observer->on_end(observer->context);
     return ok;
 }
 
@@ -71,9 +76,9 @@ static void clear_stop(Driver *driver)
     attached->clear_stop(attached);
 }
 
-// Placing moves the servos. It waits for the devices, so it cannot hold the lock as submit does;
-// instead it counts as motion meanwhile, and a stop goes straight to the driver.
-static bool place(Driver *driver, const int32_t steps[JOINT_COUNT], Error *error)
+// Setting the positions moves the servos. It waits for the devices, so it cannot hold the lock as
+// submit does; instead it counts as motion meanwhile, and a stop goes straight to the driver.
+static bool set_positions(Driver *driver, const int32_t steps[JOINT_COUNT], Error *error)
 {
     Supervisor *supervisor = (Supervisor *)driver;
     Driver *attached = attached_to(driver, 0);
@@ -89,13 +94,13 @@ static bool place(Driver *driver, const int32_t steps[JOINT_COUNT], Error *error
     pthread_mutex_lock(&supervisor->lock);
     supervisor->is_moving = was_moving;
     pthread_mutex_unlock(&supervisor->lock);
-    const Witness *witness = &supervisor->witness;
-    if (ok && witness->context)
-        witness->on_place(witness->context, steps);
+    const DriverObserver *observer = &supervisor->observer;
+    if (ok && observer->context)
+        observer->on_set_positions(observer->context, steps);
     return ok;
 }
 
-static bool positions(Driver *driver, int32_t steps[JOINT_COUNT])
+static bool get_positions(Driver *driver, int32_t steps[JOINT_COUNT])
 {
     Driver *attached = attached_for_motion(driver);
     return attached->get_positions(attached, steps);
@@ -119,7 +124,7 @@ static Button start_button(Driver *driver)
     return attached->start_button(attached);
 }
 
-static void show(Driver *driver, unsigned signals)
+static void set_signals(Driver *driver, unsigned signals)
 {
     Driver *attached = ((Supervisor *)driver)->attached;
     attached->set_signals(attached, signals);
@@ -132,8 +137,16 @@ static bool is_alive(Driver *driver)
 
 void supervisor_init(Supervisor *supervisor)
 {
-    *supervisor = (Supervisor){.driver = {submit, wait, stop, clear_stop, place, positions,
-                                          pause_for, start_button, show, is_alive}};
+    *supervisor = (Supervisor){.driver = {.submit = submit,
+                                          .wait = wait,
+                                          .stop = stop,
+                                          .clear_stop = clear_stop,
+                                          .set_positions = set_positions,
+                                          .get_positions = get_positions,
+                                          .pause = pause_for,
+                                          .start_button = start_button,
+                                          .set_signals = set_signals,
+                                          .is_alive = is_alive}};
     pthread_mutex_init(&supervisor->lock, NULL);
     pthread_cond_init(&supervisor->changed, NULL);
     supervisor_extend_watchdog(supervisor, GRACE_MS);
@@ -203,7 +216,7 @@ bool supervisor_is_alive(Supervisor *supervisor)
 {
     pthread_mutex_lock(&supervisor->lock);
     Driver *attached = supervisor->attached;
-    const bool alive = clock_real_ns() < atomic_load(&supervisor->promised_ns) &&
+    const bool alive = clock_real_ns() < atomic_load(&supervisor->watchdog_ns) &&
                        (!attached || attached->is_alive(attached));
     pthread_mutex_unlock(&supervisor->lock);
     return alive;
@@ -219,7 +232,7 @@ void supervisor_attach(Supervisor *supervisor, Driver *driver, const Clock *cloc
 
 void supervisor_extend_watchdog(Supervisor *supervisor, int64_t ms)
 {
-    atomic_store(&supervisor->promised_ns, clock_real_ns() + ms * NS_PER_MS);
+    atomic_store(&supervisor->watchdog_ns, clock_real_ns() + ms * NS_PER_MS);
 }
 
 void supervisor_rest(Supervisor *supervisor)
@@ -231,9 +244,11 @@ void supervisor_rest(Supervisor *supervisor)
 
 bool supervisor_check_continue(Supervisor *supervisor, Error *error)
 {
-    return pause_for(&supervisor->driver, 0, error) &&
-           (!atomic_load(&supervisor->is_abandoned) ||
-            FAIL(error, ERROR_FAILED, "ended, since nobody is left to follow it"));
+    if (!pause_for(&supervisor->driver, 0, error))
+        return false;
+    if (atomic_load(&supervisor->is_abandoned))
+        return FAIL(error, ERROR_FAILED, "ended, since nobody is left to follow it");
+    return true;
 }
 
 bool supervisor_is_held(Supervisor *supervisor)
@@ -261,11 +276,14 @@ bool supervisor_await(Supervisor *supervisor, Answer *answer, Error *error)
         }
         const Button button = start_button(&supervisor->driver);
         if (button == BUTTON_DOWN && up_ms >= BUTTON_UP_MS &&
-            supervisor_prompt(supervisor) < PROMPT_YES_OR_NO)
+            prompt_takes_button(supervisor_prompt(supervisor)))
             supervisor_answer(supervisor, PROMPT_NONE, (Answer){0});
-        up_ms = button == BUTTON_UP ? up_ms + (up_ms < BUTTON_UP_MS) : 0;
-        if (button != BUTTON_ABSENT &&
-            supervisor->clock->is_virtual) // simulated boards need time to pass
+        if (button != BUTTON_UP)
+            up_ms = 0;
+        else if (up_ms < BUTTON_UP_MS)
+            up_ms++;
+        // Simulated boards need time to pass.
+        if (button != BUTTON_ABSENT && supervisor->clock->is_virtual)
             pause_for(&supervisor->driver, 1, error);
         const struct timespec until =
             clock_to_timespec(clock_real_ns() + (button == BUTTON_ABSENT ? 20 : 1) * NS_PER_MS);

@@ -71,7 +71,7 @@ static bool scan_photos(Trial *trial)
 static void time_last_frame(const Rig *rig, const CapturedFrames *album, Trial *trial)
 {
     Observations sightings = {.rig = rig, .readings.size = rig->kinematics.size};
-    for (const CapturedFrame *photo = album->photos; photo < album->photos + album->count; photo++) {
+    for (const CapturedFrame *photo = album->items; photo < album->items + album->count; photo++) {
         const double start_ms = cpu_ms();
         observations_add(&sightings, photo->camera, &photo->picture, photo->stickers, &trial->error);
         trial->frame_ms = cpu_ms() - start_ms;
@@ -97,7 +97,7 @@ static bool try_twin(Stock *stock, Trial *trial)
     const bool ok =
         robot &&
         (stock->tour.count || scan_plan_make(&robot->planner->routes, &robot->parts.rig->cameras,
-                                        &robot->stance, &stock->tour, error)) &&
+                                        &robot->state, &stock->tour, error)) &&
         look_at_cube(robot, &stock->tour, stock->timed < TWINS_TIMED ? &album : NULL, &trial->scan,
                      error) == LOOK_SURE;
     if (ok && album.count)

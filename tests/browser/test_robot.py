@@ -163,14 +163,14 @@ class Jog(BrowserTest):
 
 
 class Calibrate(BrowserTest):
-    def answer_as_the_keeper_would(self):
+    def answer_as_the_simulated_operator_would(self):
         """Presses the buttons until the calibration ends. There are hundreds of questions."""
         self.browser.execute_script(r"""
             const answered = new WeakSet(), holder = document.getElementById("prompt");
-            window.keeper = setInterval(() => {
+            window.answering = setInterval(() => {
                 const keys = [...holder.querySelectorAll("button")];
                 if (holder.hidden || answered.has(keys[0])) return;
-                const said = holder.textContent.match(/keeper would say (\S+)\)/)?.[1];
+                const said = holder.textContent.match(/operator would say (\S+)\)/)?.[1];
                 const size = [100, 10, 1].find((step) => step <= Math.abs(said));
                 const text = size ? `${said > 0 ? "+" : "−"}${size}`
                     : {yes: "Yes", no: "No", 0: "It is right"}[said] ?? "Done";
@@ -178,7 +178,7 @@ class Calibrate(BrowserTest):
                 keys.find((key) => key.textContent === text).click();
             }, 5)""")
         self.wait_for("#calibrate-all[aria-disabled=false]")
-        self.browser.execute_script("clearInterval(keeper)")
+        self.browser.execute_script("clearInterval(answering)")
 
     def test_a_flawed_twin_is_calibrated_step_by_step_and_then_solves(self):
         self.rig = self.file(rig_text().encode(), "rig.ini")
@@ -189,7 +189,7 @@ class Calibrate(BrowserTest):
         self.click("#prompt button", "Done")
         self.wait_for("#prompt", "clockwise")
         self.look_at("question")
-        self.answer_as_the_keeper_would()
+        self.answer_as_the_simulated_operator_would()
         self.assertEqual(len(self.all("#steps .done")), 5, self.find("#calibrate-log").text)
         self.until(lambda: self.find("#plot").get_property("naturalWidth"))
         self.look_at("calibrate")

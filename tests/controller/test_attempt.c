@@ -1,3 +1,4 @@
+// Tests of whole attempts on the twin: solving, recovering from a slip, and an unsure scan.
 #include "common/puzzle/pieces.h"
 #include "controller/attempt.h"
 #include "tests/support/bench_rig.h"
@@ -102,9 +103,10 @@ TEST(the_second_look_catches_a_turn_that_slipped_and_recovery_is_on_the_clock)
                               .pause = slipping_pause},
                              twin_driver(bench->twin),
                              .turns_left = 2};
-        Controller *controller = controller_new(&(ControllerParts){&bench->rig, &bench->clock, &slipping.driver,
-                                               .cameras = {twin_camera(bench->twin, 0)}},
-                                 &error);
+        Controller *controller =
+            controller_new(&(ControllerParts){&bench->rig, &bench->clock, &slipping.driver,
+                                              .cameras = {twin_camera(bench->twin, 0)}},
+                           &error);
         Attempt *attempt = &attempts[recoveries];
         const bool solved = attempt_with(controller, recoveries, attempt);
         if (!recoveries)
@@ -133,7 +135,7 @@ TEST(an_unsure_scan_turns_no_layer_and_stops_the_robot)
     Attempt attempt;
     assert_refused(attempt_with(controller, 2, &attempt), "stickers in doubt");
     assert_int_equal(attempt.recoveries, 2);
-    cube_rotate(&loaded, controller->stance.orientation);
+    cube_rotate(&loaded, controller->state.orientation);
     assert_memory_equal(twin_cube(bench->twin).colour, loaded.colour, 96);
     assert_refused(attempt_with(controller, 0, &attempt), "stopped");
     controller_free(controller);

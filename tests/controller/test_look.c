@@ -1,3 +1,4 @@
+// Test of a look at the cube: stickers in doubt are photographed again.
 #include "common/puzzle/pieces.h"
 #include "controller/look.h"
 #include "tests/support/bench_rig.h"
@@ -39,19 +40,20 @@ TEST(only_what_is_in_doubt_is_photographed_again)
         BenchRig *bench = bench_rig_new(&rig, &loaded, (uint64_t)seed);
         Dazzled dazzled = {
             {dazzled_frame_after, dazzled_give_back, NULL}, twin_camera(bench->twin, 0), 0, seed};
-        Controller *controller = controller_new(&(ControllerParts){&bench->rig, &bench->clock, twin_driver(bench->twin),
-                                               .cameras = {&dazzled.camera}},
-                                 &error);
-        ScanPlan tour;
+        Controller *controller =
+            controller_new(&(ControllerParts){&bench->rig, &bench->clock, twin_driver(bench->twin),
+                                              .cameras = {&dazzled.camera}},
+                           &error);
+        ScanPlan scan_plan;
         Scan scan;
-        assert_ok(scan_plan_make(&controller->planner->routes, &controller->parts.rig->cameras, &controller->stance,
-                            &tour, &error));
-        if (look_at_cube(controller, &tour, NULL, &scan, &error) == LOOK_SURE) {
+        assert_ok(scan_plan_make(&controller->planner->routes, &controller->parts.rig->cameras,
+                                 &controller->state, &scan_plan, &error));
+        if (look_at_cube(controller, &scan_plan, NULL, &scan, &error) == LOOK_SURE) {
             assert_memory_equal(scan.cube.colour, loaded.colour, 96);
-            assert_in_range(dazzled.frames, tour.count, 2 * tour.count - 1);
-            second_looks += dazzled.frames > tour.count;
+            assert_in_range(dazzled.frames, scan_plan.count, 2 * scan_plan.count - 1);
+            second_looks += dazzled.frames > scan_plan.count;
         }
-        scan_plan_release(&tour);
+        scan_plan_release(&scan_plan);
         controller_free(controller);
         bench_rig_free(bench);
     }

@@ -1,3 +1,4 @@
+// Tests of the solver's score for a rig, and of improving a solution while the robot turns.
 #include "common/puzzle/pieces.h"
 #include "controller/online_solver.h"
 #include "tests/support/bench_rig.h"
@@ -9,7 +10,7 @@ static MoveCosts costs_of(const Rig *rig)
     Planner *planner = planner_new(&rig->kinematics, &error);
     assert_ok(planner);
     rig_score_attach(&score, planner, &(RigState){mechanism_start_pose(&rig->kinematics), 0},
-                  &(SearchOptions){0});
+                     &(SearchOptions){0});
     planner_free(planner);
     return score.costs;
 }
@@ -73,12 +74,13 @@ TEST(the_plan_improves_while_the_robot_turns_and_the_motors_never_wait)
         Cube cube = pieces_random_cube(4, &random);
         BenchRig *bench = bench_rig_new(&rig, &cube, 0);
         Controller *controller = controller_new(
-            &(ControllerParts){&bench->rig, &bench->clock, .driver = twin_driver(bench->twin)}, &error);
+            &(ControllerParts){&bench->rig, &bench->clock, .driver = twin_driver(bench->twin)},
+            &error);
         OnlineSolver solver;
         online_solver_prepare(&solver, controller, &(ThinkOptions){test_tables(), 1, 1});
         assert_ok(online_solver_begin(&solver, &cube, &error));
-        const int first_ms = planner_ms(controller->planner, &controller->stance, solver.solution.turns,
-                                        solver.solution.length, &error);
+        const int first_ms = planner_ms(controller->planner, &controller->state,
+                                        solver.solution.turns, solver.solution.length, &error);
         assert_ok(online_solver_finish(&solver, &error));
         size_t count = 0;
         const LoggedGroup *log = executor_log(controller->executor, &count);

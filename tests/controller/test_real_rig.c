@@ -28,11 +28,11 @@ static Controller *placed_robot(SimWorld *world)
     const int32_t *steps = world->robot.position;
     assert_ok(world->driver->set_positions(world->driver, steps, &error));
     Controller *robot = controller_new(&(ControllerParts){&world->rig,
-                                           &world->clock,
-                                           world->driver,
-                                           {twin_camera(world->robot.twin, 0)},
-                                           .motor_steps = steps},
-                             &error);
+                                                          &world->clock,
+                                                          world->driver,
+                                                          {twin_camera(world->robot.twin, 0)},
+                                                          .motor_steps = steps},
+                                       &error);
     assert_ok(robot);
     return robot;
 }
@@ -51,7 +51,7 @@ static Trial trial_new(const char *rig, int seed, void (*event)(SimWorld *))
     Trial trial = {.world = sim_world_new(rig, &cube, true, (uint64_t)seed)};
     trial.robot = placed_robot(trial.world);
     assert_ok(
-        planner_plan(trial.robot->planner, &trial.robot->stance, turns, 5, &trial.plan, &error));
+        planner_plan(trial.robot->planner, &trial.robot->state, turns, 5, &trial.plan, &error));
     trial.world->event = event;
     trial.world->event_ns = clock_now_ns(&trial.world->clock) +
                             INT64_C(1000) * random_below(&random, 980 * plan_ms(&trial.plan));
@@ -154,7 +154,7 @@ TEST(a_link_fault_ends_solved_or_stopped_and_never_in_a_wrong_move)
         assert_true(!finished || pin_robot_is_solved(&trial.world->robot));
         assert_true(trial.world->boards[0].board.engine.status.state != BOARD_READY);
         assert_true(kind > 1 || !trial.world->driver->get_positions(trial.world->driver,
-                                                                (int32_t[JOINT_COUNT]){0}));
+                                                                    (int32_t[JOINT_COUNT]){0}));
         solved += finished;
         trial_free(&trial);
     }
@@ -282,7 +282,7 @@ TEST(attempts_survive_jitter_usb_latency_and_two_clocks_that_differ)
     for (int seed = 0; seed < seeds(150); seed++) {
         const Cube cube = pieces_random_cube(4, &(Random){.state = (uint64_t)seed});
         SimWorld *world = sim_world_new_unopened(RIGS[1 + seed % 2], &cube, true, (uint64_t)seed,
-                                             (UsbAdapter)(seed / 2 % USB_ADAPTERS));
+                                                 (UsbAdapter)(seed / 2 % USB_ADAPTERS));
         sim_world_reopen(world);
         Controller *robot = placed_robot(world);
         Attempt attempt;

@@ -1,4 +1,5 @@
-// A station on simulated boards, whose pins show its signals, and on the twin.
+// Tests of the Robot and its operations: on simulated boards, whose pins show its signals, and on
+// the twin.
 #include "common/base/io/file.h"
 #include "common/puzzle/pieces.h"
 #include "controller/operations/jog.h"
@@ -10,8 +11,7 @@
 
 enum { FIRST_SIGNAL_PIN = 20, CHANGES_MAX = 16 };
 
-static Supervisor supervisor;
-static Station station;
+static Robot *robot;
 static SimWorld *world;
 static struct {
     int count;
@@ -21,30 +21,23 @@ static struct {
     Attempt attempt;
 } seen;
 
-static void ignore_latch(void *context, const Latch *latch)
+static void press_soon(void *context, const PromptText *text, bool button_answers)
 {
-    (void)context, (void)latch;
-}
-
-static void press_soon(void *context, Prompt prompt, const char *message)
-{
-    (void)context, (void)prompt, (void)message;
+    (void)context, (void)text, (void)button_answers;
     seen.press_ns = clock_now_ns(&world->clock) + 400 * NS_PER_MS;
 }
 
-static void take(const ControllerParts *robot)
+static void take(const Rig *rig, Clock *clock, Driver *driver, Camera *camera)
 {
-    supervisor_init(&supervisor);
-    assert_ok(station_take(
-        &station,
-        &(StationParts){*robot, "", &supervisor, NULL, ignore_latch, press_soon, NULL, NULL, NULL},
-        &error));
-}
-
-static void leave(void)
-{
-    station_release(&station);
-    supervisor_release(&supervisor);
+    assert_ok(robot = robot_new(&error));
+    assert_ok(robot_take_rig(robot,
+                             &(RobotConfig){.rig = rig,
+                                            .rig_text = "",
+                                            .clock = clock,
+                                            .simulated_driver = driver,
+                                            .simulated_cameras = {camera},
+                                            .listener.on_prompt = press_soon},
+                             &error));
 }
 
 // The button is stuck down at first, comes up, and is then pressed.
@@ -83,8 +76,7 @@ static void take_world(const Cube *cube)
     memset(&seen, 0, sizeof seen);
     watch_pins(world);
     assert_ok(world->driver->set_positions(world->driver, world->robot.position, &error));
-    take(&(ControllerParts){&world->rig, &world->clock, world->driver,
-                       .cameras = {twin_camera(world->robot.twin, 0)}});
+    take(&world->rig, &world->clock, world->driver, twin_camera(world->robot.twin, 0));
 }
 
 static void on_armed(void *context, int64_t id)
@@ -102,10 +94,10 @@ static void on_step(void *context, AttemptStep step, const Attempt *attempt)
     (void)context, (void)step, (void)attempt;
 }
 
-static void on_end(void *context, const Controller *robot, const Attempt *attempt, const char *reason,
-                   json_t *record)
+static void on_end(void *context, const Controller *controller, const Attempt *attempt,
+                   const char *reason, json_t *record)
 {
-    (void)context, (void)robot, (void)reason, (void)record;
+    (void)context, (void)controller, (void)reason, (void)record;
     seen.attempt = *attempt;
 }
 
@@ -116,7 +108,10 @@ static Series one_attempt(int countdown_s)
                     .countdown_s = countdown_s,
                     .speed_percent = 100,
                     .thinking = {test_tables(), 0, 1},
-                    .listener = {NULL, on_armed, on_countdown, on_step, on_end, NULL, NULL, NULL}};
+                    .listener = {.on_armed = on_armed,
+                                 .on_countdown = on_countdown,
+                                 .on_step = on_step,
+                                 .on_end = on_end}};
 }
 
 TEST(the_button_starts_the_clock_and_the_outside_timer_agrees_with_it)
@@ -124,7 +119,7 @@ TEST(the_button_starts_the_clock_and_the_outside_timer_agrees_with_it)
     const Cube cube = scrambled("R U Fw2");
     take_world(&cube);
     const Series series = one_attempt(0);
-    assert_ok(series_run(&station, &series, &error) && pin_robot_is_solved(&world->robot));
+    assert_ok(series_run(robot, &series, &error) && pin_robot_is_solved(&world->robot));
     assert_int_equal(seen.count, 4);
     assert_memory_equal(
         seen.signals,
@@ -134,8 +129,8 @@ TEST(the_button_starts_the_clock_and_the_outside_timer_agrees_with_it)
     assert_in_range((seen.attempt.start_ns - seen.press_ns) / NS_PER_MS, 0, 20);
     assert_in_range((seen.at_ns[2] - seen.at_ns[1]) / NS_PER_MS,
                     attempt_total_ms(&seen.attempt) - 10, attempt_total_ms(&seen.attempt) + 40);
-    assert_int_equal(station.latch.state, LATCH_READY);
-    leave();
+    assert_int_equal(robot_latch(robot)->state, LATCH_READY);
+    robot_free(robot);
     sim_world_free(world);
 }
 
@@ -146,25 +141,23 @@ TEST(a_countdown_beeps_and_a_solved_cube_is_no_record)
     Series series = one_attempt(2);
     assert_ok(series.history =
                   history_open(write_file(scratch_folder(), "history.db", "", 0), true, &error));
-    assert_refused(series_run(&station, &series, &error), "the cube was not scrambled");
+    assert_refused(series_run(robot, &series, &error), "the cube was not scrambled");
     assert_int_equal(seen.signals[1], 1U << SIGNAL_ARMED | 1U << SIGNAL_BUZZER);
     assert_int_equal(seen.signals[3], seen.signals[1]);
     assert_in_range((seen.attempt.start_ns - seen.press_ns) / NS_PER_MS, 2000, 2020);
     assert_int_equal(seen.signals[seen.count - 1], 1U << SIGNAL_FAULT);
-    assert_int_equal(station.latch.state, LATCH_READY);
+    assert_int_equal(robot_latch(robot)->state, LATCH_READY);
     history_free(series.history);
-    leave();
+    robot_free(robot);
     sim_world_free(world);
 }
 
 static bool move_by_hand(const char *text)
 {
     const Moves *moves = moves_of(text);
-    return station_begin(&station, &error) &&
-           station_end(
-               &station,
-               jog_moves(&station, &(JogMoves){moves->turns, moves->count, 50, NULL, NULL}, &error),
-               &error);
+    return jog_moves(robot,
+                     (JogMoves){.turns = moves->turns, .count = moves->count, .speed_percent = 50},
+                     &error);
 }
 
 TEST(a_stop_at_rest_is_latched_and_lights_the_lamp_until_homing)
@@ -174,17 +167,17 @@ TEST(a_stop_at_rest_is_latched_and_lights_the_lamp_until_homing)
     assert_ok(move_by_hand("Dw'"));
     sim_world_wait(world, 300);
     assert_refused(world->driver->pause(world->driver, 100, &error), "heard nothing from the host");
-    station_watch(&station);
+    robot_poll(robot);
     for (int ms = 0; ms < 50; ms++) { // on the virtual clock there is no thread to serve the links
         sim_world_wait(world, 1);
         world->driver->start_button(world->driver);
     }
     assert_int_equal(seen.signals[seen.count - 1], 1U << SIGNAL_FAULT);
     assert_refused(move_by_hand("L'"), "needs homing");
-    assert_ok(station_home(&station, false, false, &error) && move_by_hand("L'") &&
+    assert_ok(robot_home(robot, false, false, &error) && move_by_hand("L'") &&
               pin_robot_is_solved(&world->robot));
     assert_int_equal(seen.signals[seen.count - 1], 0);
-    leave();
+    robot_free(robot);
     sim_world_free(world);
 }
 
@@ -196,7 +189,7 @@ static bool wait_or_stop(Driver *driver, DriverReport *report, Error *failure)
     const TwinMotors *motors = (TwinMotors *)driver;
     if (stop_ns && motors->queue[0].report.end_ns > stop_ns) {
         clock_wait_until(motors->clock, stop_ns);
-        supervisor_stop(&supervisor, "the test");
+        robot_stop(robot, "the test");
         stop_ns = 0;
     }
     return real.wait(driver, report, failure);
@@ -212,7 +205,7 @@ static void check_recoveries(const char *name, int trials)
     Driver *driver = twin_driver(bench->twin);
     real = *driver;
     driver->wait = wait_or_stop;
-    take(&(ControllerParts){&bench->rig, &bench->clock, .driver = driver});
+    take(&bench->rig, &bench->clock, driver, NULL);
     Random random = {.state = 1};
     for (int trial = 0; trial < trials; trial++) {
         // Half of them on a grid, which hits the exact middle of turns.
@@ -221,13 +214,13 @@ static void check_recoveries(const char *name, int trials)
                              : (1 + trial / 2) * NS_PER_MS * 20);
         const char *moves = rig.kinematics.size == 4 ? "U x Rw' y D2 F" : "(U R' D2 F L2 B)5";
         assert_refused(move_by_hand(moves), "stopped: the test");
-        assert_int_equal(station.latch.state, LATCH_STOPPED);
-        supervisor_reset(&supervisor);
-        assert_ok(station_home(&station, false, false, &error) ||
+        assert_int_equal(robot_latch(robot)->state, LATCH_STOPPED);
+        robot_reset_requests(robot);
+        assert_ok(robot_home(robot, false, false, &error) ||
                   FAIL_IN(&error, "%s, trial %d", name, trial));
-        assert_int_equal(station.latch.state, LATCH_READY);
+        assert_int_equal(robot_latch(robot)->state, LATCH_READY);
     }
-    leave();
+    robot_free(robot);
     bench_rig_free(bench);
 }
 

@@ -1,4 +1,4 @@
-// Stops and power cuts, on a station with a latch on the disk and simulated boards.
+// Tests of stops and power cuts, on a robot with a latch on the disk and simulated boards.
 #include "common/base/io/file.h"
 #include "controller/operations/jog.h"
 #include "tests/support/sim_boards.h"
@@ -7,14 +7,9 @@
 static const char UNO[] = "rigs/uno.ini";
 static const char MIXED[] = "tests/samples/rig-v1-mixed.ini";
 
-static Supervisor supervisor;
-static Station station;
+static Robot *robot;
+static Rig rig_without_cameras;
 static SimWorld *world;
-
-static void ignore_latch(void *context, const Latch *latch)
-{
-    (void)context, (void)latch;
-}
 
 static Hardware *open_boards(const Rig *rig, Clock *clock, const atomic_int *signal, Error *failure)
 {
@@ -24,20 +19,20 @@ static Hardware *open_boards(const Rig *rig, Clock *clock, const atomic_int *sig
 
 static void take(void)
 {
-    supervisor_init(&supervisor);
-    assert_ok(station_take(&station,
-                           &(StationParts){.robot = {.rig = &world->rig, .clock = &world->clock},
-                                           .rig_text = "",
-                                           .supervisor = &supervisor,
-                                           .on_latch = ignore_latch,
-                                           .open_machine = open_boards},
-                           &error));
+    rig_without_cameras = world->rig;
+    rig_without_cameras.cameras.count = 0;
+    assert_ok(robot = robot_new(&error));
+    assert_ok(robot_take_rig(robot,
+                             &(RobotConfig){.rig = &rig_without_cameras,
+                                            .rig_text = "",
+                                            .clock = &world->clock,
+                                            .open_hardware = open_boards},
+                             &error));
 }
 
 static void leave(void)
 {
-    station_release(&station);
-    supervisor_release(&supervisor);
+    robot_free(robot);
 }
 
 // A robot that holds a cube, and whose latch says so. Its ports are not open yet.
@@ -46,8 +41,11 @@ static void set_up(const char *rig)
     const Cube cube = cube_solved(4);
     world = sim_world_new_unopened(rig, &cube, true, 1, USB_PROMPT);
     setenv("FOURFOLD_STATE", scratch_folder(), 1);
+    Latch latch;
+    assert_ok(latch_take(&latch, &world->rig, &error));
+    assert_ok(latch_save(&latch, LATCH_READY, "", world->robot.position, &error));
+    latch_release(&latch);
     take();
-    assert_ok(latch_save(&station.latch, LATCH_READY, "", world->robot.position, &error));
 }
 
 static void tear_down(void)
@@ -59,9 +57,9 @@ static void tear_down(void)
 static bool make_moves(const char *text)
 {
     const Moves *moves = moves_of(text);
-    const JogMoves jog = {moves->turns, moves->count, 100, NULL, NULL};
-    return station_begin(&station, &error) &&
-           station_end(&station, jog_moves(&station, &jog, &error), &error);
+    return jog_moves(robot,
+                     (JogMoves){.turns = moves->turns, .count = moves->count, .speed_percent = 100},
+                     &error);
 }
 
 static void in_ms(int ms, void (*event)(SimWorld *))
@@ -75,7 +73,7 @@ static void idle(int ms)
 {
     while (ms-- > 0) {
         sim_world_wait(world, 1);
-        station_watch(&station);
+        robot_poll(robot);
     }
 }
 
@@ -96,12 +94,12 @@ static void check_only_an_empty_robot_homes(void)
     set_emergency_stop(false);
     leave();
     take();
-    assert_int_equal(station.latch.state, LATCH_UNKNOWN);
+    assert_int_equal(robot_latch(robot)->state, LATCH_UNKNOWN);
     assert_refused(make_moves("R"), "take the cube out");
-    assert_refused(station_home(&station, false, false, &error), "take the cube out");
+    assert_refused(robot_home(robot, false, false, &error), "take the cube out");
     pin_robot_take_cube_out(&world->robot);
-    assert_ok(station_home(&station, true, false, &error));
-    assert_ok(station_home(&station, false, false, &error));
+    assert_ok(robot_home(robot, true, false, &error));
+    assert_ok(robot_home(robot, false, false, &error));
     assert_ok(make_moves("R U U' R'") && pin_robot_is_solved(&world->robot));
     tear_down();
 }
@@ -114,10 +112,10 @@ TEST(an_emergency_stop_in_motion_makes_the_steppers_positions_unknown)
     check_only_an_empty_robot_homes();
 }
 
-TEST(so_does_one_that_is_pressed_and_released_before_the_first_motion)
+TEST(an_emergency_stop_released_before_the_first_motion_loses_the_positions)
 {
     set_up(UNO);
-    assert_ok(station_connect_motors(&station, &error));
+    assert_ok(robot_open_devices(robot, &error));
     set_emergency_stop(true);
     idle(30);
     set_emergency_stop(false);
@@ -126,7 +124,7 @@ TEST(so_does_one_that_is_pressed_and_released_before_the_first_motion)
     check_only_an_empty_robot_homes();
 }
 
-TEST(so_does_one_that_is_open_when_a_command_begins)
+TEST(an_emergency_stop_that_is_open_when_a_command_begins_loses_the_positions)
 {
     set_up(UNO);
     set_emergency_stop(true);
@@ -137,16 +135,22 @@ TEST(so_does_one_that_is_open_when_a_command_begins)
 static void ask_to_stop(SimWorld *unused)
 {
     (void)unused;
-    supervisor_stop(&supervisor, "the test");
+    robot_stop(robot, "the test");
 }
 
-TEST(so_does_one_that_follows_an_ordinary_stop)
+static bool stop_the_driver(RobotMotion *motion, void *context, Error *failure)
+{
+    (void)context, (void)failure;
+    motion_driver(motion)->stop(motion_driver(motion), "the test");
+    return true;
+}
+
+TEST(an_emergency_stop_after_an_ordinary_stop_loses_the_positions)
 {
     set_up(UNO);
-    assert_ok(station_begin(&station, &error));
-    station.driver->stop(station.driver, "the test");
-    assert_refused(station_end(&station, true, &error), "the test");
-    assert_int_equal(station.latch.state, LATCH_STOPPED);
+    assert_refused(robot_run_motion(robot, (MotionKind){0}, stop_the_driver, NULL, &error),
+                   "the test");
+    assert_int_equal(robot_latch(robot)->state, LATCH_STOPPED);
     set_emergency_stop(true);
     idle(30);
     check_only_an_empty_robot_homes();
@@ -164,21 +168,30 @@ TEST(a_stop_while_the_board_opens_moves_nothing_and_keeps_the_latch)
         set_up(UNO);
         const PinRobot before = world->robot;
         in_ms(50, ask_to_stop);
-        assert_refused(station_home(&station, empty, false, &error), "stopped: the test");
+        assert_refused(robot_home(robot, empty, false, &error), "stopped: the test");
         check_nothing_has_moved(before.position);
-        assert_int_equal(station.latch.state, LATCH_READY);
+        assert_int_equal(robot_latch(robot)->state, LATCH_READY);
         tear_down();
     }
+}
+
+static bool open_the_servos_after_a_stop(RobotMotion *motion, void *context, Error *failure)
+{
+    (void)context;
+    robot_stop(robot, "the test");
+    robot_reset_requests(robot); // in mid-motion this must not take the stop back
+    const int32_t open[JOINT_COUNT] = {0, 1000, 0, 1000, 0, 1000, 0, 1000};
+    Driver *driver = motion_driver(motion);
+    return driver->set_positions(driver, open, failure);
 }
 
 TEST(after_a_stop_no_servo_is_placed)
 {
     set_up(UNO);
     const PinRobot before = world->robot;
-    assert_ok(station_begin_afresh(&station, &error));
-    supervisor_stop(&supervisor, "the test");
-    const int32_t open[JOINT_COUNT] = {0, 1000, 0, 1000, 0, 1000, 0, 1000};
-    assert_refused(station.driver->set_positions(station.driver, open, &error), "stopped: the test");
+    assert_refused(robot_run_motion(robot, (MotionKind){.finds_positions = true},
+                                    open_the_servos_after_a_stop, NULL, &error),
+                   "stopped: the test");
     check_nothing_has_moved(before.position);
     tear_down();
 }
@@ -189,16 +202,44 @@ TEST(no_slide_opens_while_the_emergency_stop_is_open)
         set_up(rig ? MIXED : UNO);
         const PinRobot before = world->robot;
         set_emergency_stop(true);
-        assert_refused(station_home(&station, true, false, &error), "the stop input is open");
+        assert_refused(robot_home(robot, true, false, &error), "the stop input is open");
         check_nothing_has_moved(before.position);
         tear_down();
     }
 }
 
-RUN_TESTS(CASE(an_emergency_stop_in_motion_makes_the_steppers_positions_unknown),
-          CASE(so_does_one_that_is_pressed_and_released_before_the_first_motion),
-          CASE(so_does_one_that_is_open_when_a_command_begins),
-          CASE(so_does_one_that_follows_an_ordinary_stop),
+static bool call_out_of_order(RobotMotion *motion, void *context, Error *failure)
+{
+    (void)context;
+    char path[PATH_MAX];
+    assert_ok(file_join_path(path, robot_latch(robot)->folder, "robot.json", &error));
+    char *saved = file_read_text(path, 4096, &error);
+    assert_non_null(strstr(saved, "the program ended in mid-motion"));
+    free(saved);
+    assert_refused(robot_home(robot, true, false, &error), "in the middle of a motion");
+    assert_refused(make_moves("R"), "in the middle of a motion");
+    assert_refused(robot_take_rig(robot, motion_config(motion), &error),
+                   "in the middle of a motion");
+    robot_drop_rig(robot);
+    return motion_check_continue(motion, failure);
+}
+
+TEST(a_motion_is_latched_first_and_calls_out_of_order_are_refused)
+{
+    set_up(UNO);
+    assert_ok(robot_run_motion(robot, (MotionKind){0}, call_out_of_order, NULL, &error));
+    assert_int_equal(robot_latch(robot)->state, LATCH_READY);
+    robot_drop_rig(robot);
+    assert_refused(make_moves("R"), "the robot has no rig");
+    assert_refused(robot_home(robot, true, false, &error), "the robot has no rig");
+    tear_down();
+}
+
+RUN_TESTS(CASE(a_motion_is_latched_first_and_calls_out_of_order_are_refused),
+          CASE(an_emergency_stop_in_motion_makes_the_steppers_positions_unknown),
+          CASE(an_emergency_stop_released_before_the_first_motion_loses_the_positions),
+          CASE(an_emergency_stop_that_is_open_when_a_command_begins_loses_the_positions),
+          CASE(an_emergency_stop_after_an_ordinary_stop_loses_the_positions),
           CASE(a_stop_while_the_board_opens_moves_nothing_and_keeps_the_latch),
           CASE(after_a_stop_no_servo_is_placed),
           CASE(no_slide_opens_while_the_emergency_stop_is_open))

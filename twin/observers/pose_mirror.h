@@ -1,23 +1,28 @@
-// What the service's displays show of its robot: a model that follows the driver's commands.
+// The pose mirror: a model that follows the commands sent to a driver, real or simulated, so that
+// displays can show the robot.
 #pragma once
 
-#include "app/core/app.h"
-#include "twin/physics/mechanics.h"
+#include "motion/drivers/driver.h"
+#include "twin/observers/keyframe.h"
 
-// Starts zeroed, and then does nothing.
 typedef struct {
-    Host *host;
     const Rig *rig;
     bool knows_cube;
     Mechanics mechanics; // after all that has been submitted
-    int unfinished;
+    int unfinished; // groups
     Mechanics before[DRIVER_QUEUE]; // each group that has not ended, the oldest first
-} Shadow;
+} PoseMirror;
 
-// From now on the host's supervisor tells it of all motion. The rig must outlive it.
-void shadow_attach(Shadow *shadow, Host *host, const Rig *rig);
-void shadow_detach(Shadow *shadow);
-// At rest. `cube` is as it lies in the rig, or NULL if that is not known.
-void shadow_paint(Shadow *shadow, const Cube *cube);
-// The robot has come to rest, or been stopped, at these steps.
-void shadow_settle(Shadow *shadow, const int32_t steps[JOINT_COUNT]);
+// Starts a mirror at the rig's starting pose, with a cube that is not known. The rig must outlive
+// it.
+void pose_mirror_init(PoseMirror *mirror, const Rig *rig);
+// Follows a group that the driver has taken, and returns its keyframe.
+Keyframe pose_mirror_submit(PoseMirror *mirror, const DriverGroup *group);
+// Notes that the oldest group has ended.
+void pose_mirror_end_group(PoseMirror *mirror);
+// Puts the joints at these steps, without moving the cube.
+void pose_mirror_set_positions(PoseMirror *mirror, const int32_t steps[JOINT_COUNT]);
+// Sets the cube as it lies in the rig at rest, or NULL if that is not known. Returns a still.
+Keyframe pose_mirror_set_cube(PoseMirror *mirror, const Cube *cube);
+// Follows a robot that has come to rest, or been stopped, at these steps. Returns a still.
+Keyframe pose_mirror_come_to_rest(PoseMirror *mirror, const int32_t steps[JOINT_COUNT]);

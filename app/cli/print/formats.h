@@ -31,19 +31,19 @@ static inline const char *moves_word(const json_t *object)
     return number_of(object, "length") == 1 ? "move" : "moves";
 }
 
-typedef void Layout(const json_t *result);
+typedef void ResultFormat(const json_t *result);
 
 // cubes.c
-Layout print_plan, print_solve, print_explain, print_show, print_scan, print_scramble, print_tables,
-    print_bench;
+ResultFormat print_plan, print_solve, print_explain, print_show, print_scan, print_scramble,
+    print_tables, print_bench;
 void print_actions(FILE *stream, const json_t *actions);
 // domino.c
-Layout print_census, print_tutor;
+ResultFormat print_census, print_tutor;
 // robot.c
-Layout print_run, print_home, print_jog, print_status, print_doctor, print_acknowledgement;
+ResultFormat print_run, print_home, print_jog, print_status, print_doctor, print_acknowledgement;
 // Passes over an event that it has no words for.
 void print_robot_event(const json_t *event);
 // history.c
-Layout print_attempt, print_history, print_replay;
+ResultFormat print_attempt, print_history, print_replay;
 // calibration.c
-Layout print_calibration;
+ResultFormat print_calibration;

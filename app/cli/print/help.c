@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+#include "app/cli/commands.h"
+
 enum { HELP_COLUMN = 31, LINE_WIDTH = 80 };
 
 static void print_lines(FILE *stream, const char *first, const char *second, const char *lines)
@@ -34,22 +36,23 @@ void help_print_overview(FILE *stream)
     fputs("fourfold: the software of a cube-solving robot\n\nUsage:\n  fourfold COMMAND "
           "[OPTIONS]\n\nCommands:\n",
           stream);
-    for (const Method *const *method = METHODS; *method; method++)
-        fprintf(stream, "  %-15s%s\n", (*method)->name, (*method)->summary);
+    for (size_t i = 0; cli_command_at(i); i++)
+        fprintf(stream, "  %-15s%s\n", cli_command_at(i)->name, cli_command_at(i)->summary);
     fputs("\nExamples:\n", stream);
-    for (const Method *const *method = METHODS; *method; method++)
-        fprintf(stream, "  %.*s\n", (int)strcspn((*method)->examples, "\n"), (*method)->examples);
+    for (size_t i = 0; cli_command_at(i); i++)
+        fprintf(stream, "  %.*s\n", (int)strcspn(cli_command_at(i)->examples, "\n"),
+                cli_command_at(i)->examples);
     fputs("\nfourfold COMMAND --help describes a command, and --version gives the version.\n"
           "The exit status is 0 on success, 2 for bad input and 1 for any other failure.\n",
           stream);
 }
 
-void help_print_method(FILE *stream, const Method *method)
+void help_print_command(FILE *stream, const Command *command)
 {
-    fprintf(stream, "%s.\n\nUsage:\n", method->summary);
-    print_lines(stream, "fourfold ", method->name, method->usage);
+    fprintf(stream, "%s.\n\nUsage:\n", command->summary);
+    print_lines(stream, "fourfold ", command->name, command->usage);
     fputs("\nOptions:\n", stream);
-    for (const Parameter *const *each = method->parameters; *each; each++) {
+    for (const Parameter *const *each = command->parameters; *each; each++) {
         const Parameter *parameter = *each;
         print_option(stream, parameter->is_operand ? "" : "--",
                      parameter->is_operand ? "" : parameter->name,
@@ -57,5 +60,5 @@ void help_print_method(FILE *stream, const Method *method)
     }
     print_option(stream, "--", "json", "", "print each result as one line of JSON");
     fputs("\nExamples:\n", stream);
-    print_lines(stream, "", "", method->examples);
+    print_lines(stream, "", "", command->examples);
 }

@@ -6,4 +6,4 @@
 #include <stdio.h>
 
 void help_print_overview(FILE *stream);
-void help_print_method(FILE *stream, const Method *method);
+void help_print_command(FILE *stream, const Command *command);

@@ -3,35 +3,36 @@
 
 #include "app/cli/print/formats.h"
 #include "app/commands/history/csv.h"
+#include "app/commands/table.h"
 #include "common/base/memory.h"
 
 static const struct {
-    const Method *method;
-    Layout *print;
-} LAYOUTS[] = {{&METHOD_SOLVE, print_solve},
-               {&METHOD_EXPLAIN, print_explain},
-               {&METHOD_PLAN, print_plan},
-               {&METHOD_SHOW, print_show},
-               {&METHOD_CENSUS, print_census},
-               {&METHOD_DOMINO_CENSUS, print_census},
-               {&METHOD_DOMINO_TUTOR, print_tutor},
-               {&METHOD_SCAN, print_scan},
-               {&METHOD_SCRAMBLE, print_scramble},
-               {&METHOD_TABLES_BUILD, print_tables},
-               {&METHOD_BENCH, print_bench},
-               {&METHOD_RUN, print_run},
-               {&METHOD_HOME, print_home},
-               {&METHOD_JOG, print_jog},
-               {&METHOD_CALIBRATE, print_calibration},
-               {&METHOD_DOCTOR, print_doctor},
-               {&METHOD_STATUS, print_status},
-               {&METHOD_STOP, print_acknowledgement},
-               {&METHOD_START, print_acknowledgement},
-               {&METHOD_RELOAD, print_acknowledgement},
-               {&METHOD_DISABLE, print_acknowledgement},
-               {&METHOD_ATTEMPT, print_attempt},
-               {&METHOD_HISTORY, print_history},
-               {&METHOD_REPLAY, print_replay}};
+    const Command *command;
+    ResultFormat *print;
+} FORMATS[] = {{&COMMAND_SOLVE, print_solve},
+               {&COMMAND_EXPLAIN, print_explain},
+               {&COMMAND_PLAN, print_plan},
+               {&COMMAND_SHOW, print_show},
+               {&COMMAND_CENSUS, print_census},
+               {&COMMAND_DOMINO_CENSUS, print_census},
+               {&COMMAND_DOMINO_TUTOR, print_tutor},
+               {&COMMAND_SCAN, print_scan},
+               {&COMMAND_SCRAMBLE, print_scramble},
+               {&COMMAND_TABLES_BUILD, print_tables},
+               {&COMMAND_BENCH, print_bench},
+               {&COMMAND_RUN, print_run},
+               {&COMMAND_HOME, print_home},
+               {&COMMAND_JOG, print_jog},
+               {&COMMAND_CALIBRATE, print_calibration},
+               {&COMMAND_DOCTOR, print_doctor},
+               {&COMMAND_STATUS, print_status},
+               {&COMMAND_STOP, print_acknowledgement},
+               {&COMMAND_START, print_acknowledgement},
+               {&COMMAND_RELOAD, print_acknowledgement},
+               {&COMMAND_DISABLE, print_acknowledgement},
+               {&COMMAND_ATTEMPT, print_attempt},
+               {&COMMAND_HISTORY, print_history},
+               {&COMMAND_REPLAY, print_replay}};
 
 static void print_json(const json_t *value)
 {
@@ -54,12 +55,12 @@ static void print_header_once(Printer *printer)
 void print_result(Printer *printer, const json_t *result)
 {
     size_t i = 0;
-    while (i < COUNT_OF(LAYOUTS) && LAYOUTS[i].method != printer->method)
+    while (i < COUNT_OF(FORMATS) && FORMATS[i].command != printer->command)
         i++;
     print_header_once(printer);
     (printer->csv                              ? print_csv_row
-     : printer->json || i == COUNT_OF(LAYOUTS) ? print_json
-                                               : LAYOUTS[i].print)(result);
+     : printer->json || i == COUNT_OF(FORMATS) ? print_json
+                                               : FORMATS[i].print)(result);
     fflush(stdout);
 }
 

@@ -5,7 +5,7 @@
 #include "app/commands/command.h"
 
 typedef struct {
-    const Method *method;
+    const Command *command;
     bool json, csv;
     bool has_header;
     ProgressBar bar;

@@ -1,36 +1,37 @@
 // pose, preview, open-cameras, grid and colour-plot: what a display needs of the robot.
-#include "app/display/pictures.h"
-#include "app/core/robot.h"
+#include "app/commands/command.h"
 #include "app/core/reply.h"
 #include "app/core/request.h"
+#include "app/core/robot.h"
+#include "app/display/pictures.h"
 #include "calibration/corners.h"
 #include "common/base/io/file.h"
 
 #include <math.h>
-#include <string.h>
 #include <unistd.h>
 
 enum { PLOT_BYTES_MAX = 512 * 1024, PIXEL_MAX = 100000 };
 
-static bool pose(Host *host, const json_t *parameters, json_t **result, Error *error)
+static bool pose(App *app, const json_t *parameters, json_t **result, Error *error)
 {
     (void)parameters, (void)error;
-    *result = host_pose(host);
+    *result = app_pose(app);
     return true;
 }
 
-static bool preview(Host *host, const json_t *parameters, json_t **result, Error *error)
+static bool preview(App *app, const json_t *parameters, json_t **result, Error *error)
 {
-    *result = viewfinder_preview(&host->service->viewfinder,
-                                 (int)request_integer(parameters, "camera", 0), error);
+    *result = previews_get(app_previews(app), (int)request_integer(parameters, "camera", 0), error);
     return *result != NULL;
 }
 
-static bool open_cameras(Host *host, const json_t *parameters, json_t **result, Error *error)
+static bool open_cameras(App *app, const json_t *parameters, json_t **result, Error *error)
 {
     (void)result;
-    Plant *plant = plant_of(host, parameters, error);
-    return plant && station_connect_cameras(&plant->station, error);
+    Robot *robot = app_open_robot(app, parameters, error);
+    if (!robot)
+        return false;
+    return robot_open_cameras(robot, error);
 }
 
 static bool read_corners(const json_t *list, Point2 corners[CORNER_COUNT])
@@ -42,15 +43,15 @@ static bool read_corners(const json_t *list, Point2 corners[CORNER_COUNT])
     return ok;
 }
 
-static bool place_grid(Host *host, const json_t *parameters, json_t **result, Error *error)
+static bool place_grid(App *app, const json_t *parameters, json_t **result, Error *error)
 {
     (void)result;
-    Plant *plant = plant_of(host, parameters, error);
+    Robot *robot = app_open_robot(app, parameters, error);
     const int camera = (int)request_integer(parameters, "camera", 0);
     Point2 corners[FACE_COUNT][CORNER_COUNT] = {0};
-    if (!plant)
+    if (!robot)
         return false;
-    if (camera >= plant->fitted.rig.cameras.count)
+    if (camera >= app_rig(app)->cameras.count)
         return FAIL(error, ERROR_INPUT, "the rig has no such camera");
     for (Face face = FACE_U; face < FACE_COUNT; face++)
         if (!read_corners(
@@ -58,18 +59,18 @@ static bool place_grid(Host *host, const json_t *parameters, json_t **result, Er
                 corners[face]))
             return FAIL(error, ERROR_INPUT, "face %c needs four corners, each [x, y] in pixels",
                         FACE_LETTERS[face]);
-    return plant_keep_calibration(plant, corners_place(&plant->fitted, camera, corners, error),
-                                  error);
+    RigCalibration *calibration = app_calibration(app);
+    if (corners_place(rig_calibration_rig(calibration), camera, corners, error))
+        return rig_calibration_keep(calibration, robot, error);
+    rig_calibration_take_back(calibration, robot);
+    return false;
 }
 
-static bool colour_plot(Host *host, const json_t *parameters, json_t **result, Error *error)
+static bool colour_plot(App *app, const json_t *parameters, json_t **result, Error *error)
 {
     (void)parameters;
-    Viewfinder *viewfinder = &host->service->viewfinder;
     char path[PATH_MAX];
-    pthread_mutex_lock(&viewfinder->lock);
-    memcpy(path, viewfinder->plot_path, sizeof path);
-    pthread_mutex_unlock(&viewfinder->lock);
+    previews_plot_path(app_previews(app), path);
     if (access(path, F_OK) != 0)
         return true;
     size_t size = 0;
@@ -85,12 +86,13 @@ static const Parameter FACES = {"faces", PARAMETER_JSON,
                                 .value = "an object with each face's corners"};
 static const Parameter *const NONE[] = {NULL};
 
-const Method METHOD_POSE = {"pose", .parameters = NONE, .venue = VENUE_INSTANT, .handler = pose};
-const Method METHOD_PREVIEW = {"preview", .parameters = (const Parameter *const[]){&CAMERA, NULL},
-                               .venue = VENUE_VIEWFINDER, .handler = preview};
-const Method METHOD_OPEN_CAMERAS = {"open-cameras", .parameters = NONE, .venue = VENUE_CONTROL,
-                                    .handler = open_cameras};
-const Method METHOD_GRID = {"grid", .parameters = (const Parameter *const[]){&CAMERA, &FACES, NULL},
-                            .venue = VENUE_CONTROL, .handler = place_grid};
-const Method METHOD_COLOUR_PLOT = {"colour-plot", .parameters = NONE, .venue = VENUE_VIEWFINDER,
-                                   .handler = colour_plot};
+const Command COMMAND_POSE = {"pose", .parameters = NONE, .thread = THREAD_MAIN, .handler = pose};
+const Command COMMAND_PREVIEW = {"preview", .parameters = (const Parameter *const[]){&CAMERA, NULL},
+                                 .thread = THREAD_PREVIEW, .handler = preview};
+const Command COMMAND_OPEN_CAMERAS = {"open-cameras", .parameters = NONE, .thread = THREAD_CONTROL,
+                                      .handler = open_cameras};
+const Command COMMAND_GRID = {"grid",
+                              .parameters = (const Parameter *const[]){&CAMERA, &FACES, NULL},
+                              .thread = THREAD_CONTROL, .handler = place_grid};
+const Command COMMAND_COLOUR_PLOT = {"colour-plot", .parameters = NONE, .thread = THREAD_PREVIEW,
+                                     .handler = colour_plot};

@@ -1,8 +1,9 @@
 // steps, read-face and read-cube: what a display needs to play with a puzzle.
-#include "app/display/keyframe_json.h"
-#include "app/display/pictures.h"
+#include "app/commands/parameters.h"
 #include "app/commands/solving/position.h"
 #include "app/core/reply.h"
+#include "app/display/keyframe_json.h"
+#include "app/display/pictures.h"
 #include "common/base/memory.h"
 #include "vision/grid/grid.h"
 #include "vision/resolve.h"
@@ -11,9 +12,9 @@
 
 enum { STEPS_MAX = 1000, QUARTER_MS = 220, HALF_MS = 320, PHOTO_SIDE = 900 };
 
-static bool steps(Host *host, const json_t *parameters, json_t **result, Error *error)
+static bool steps(App *app, const json_t *parameters, json_t **result, Error *error)
 {
-    (void)host;
+    (void)app;
     Position position;
     Moves moves;
     if (!position_read(parameters, PUZZLE_4X4X4, &position, error) ||
@@ -25,14 +26,14 @@ static bool steps(Host *host, const json_t *parameters, json_t **result, Error *
     const int size = position.puzzle == PUZZLE_DOMINO ? DOMINO_WIDTH : (int)position.puzzle;
     json_t *keyframes = json_array();
     for (const Turn *turn = moves.turns; turn < moves.turns + moves.count; turn++) {
-        json_t *keyframe = keyframe_of_turn(position_state(&position), size, *turn,
-                                            turn->quarters == 2 ? HALF_MS : QUARTER_MS);
+        json_t *keyframe = keyframe_json_of_turn(position_state(&position), size, *turn,
+                                                 turn->quarters == 2 ? HALF_MS : QUARTER_MS);
         json_object_set_new(keyframe, "move", record_moves(turn, 1, (int)position.puzzle));
         json_array_append_new(keyframes, keyframe);
         position_apply(&position, turn, 1);
     }
     json_array_append_new(keyframes,
-                          keyframe_of_turn(position_state(&position), size, (Turn){0}, 0));
+                          keyframe_json_of_turn(position_state(&position), size, (Turn){0}, 0));
     *result = json_pack("{so sb}", "keyframes", keyframes, "solved", position_is_solved(&position));
     return reply_made(*result, error);
 }
@@ -49,9 +50,9 @@ static json_t *face_json(const Picture *picture, const Grid *grid, int size)
     return json_pack("{si so}", "size", size, "rgb", list);
 }
 
-static bool read_face(Host *host, const json_t *parameters, json_t **result, Error *error)
+static bool read_face(App *app, const json_t *parameters, json_t **result, Error *error)
 {
-    (void)host;
+    (void)app;
     const char *text = request_text(parameters, "picture");
     Picture picture = {0};
     Grids grids;
@@ -71,9 +72,9 @@ static bool read_face(Host *host, const json_t *parameters, json_t **result, Err
 }
 
 // An unsure scan gives its best guess with its error, for a person to correct.
-static bool read_cube(Host *host, const json_t *parameters, json_t **result, Error *error)
+static bool read_cube(App *app, const json_t *parameters, json_t **result, Error *error)
 {
-    (void)host;
+    (void)app;
     Readings *readings = memory_new(1, sizeof *readings, error);
     const VisionTuning tuning = vision_tuning_default();
     Scan scan = {0};
@@ -88,14 +89,15 @@ static const Parameter MOVES = {"moves", .type = PARAMETER_TEXT};
 static const Parameter PICTURE = {"picture", .type = PARAMETER_TEXT};
 static const Parameter RGB = {"rgb", PARAMETER_JSON, .value = "a list of readings"};
 
-const Method METHOD_STEPS = {
+const Command COMMAND_STEPS = {
     "steps",
     .parameters = (const Parameter *const[]){&PARAMETER_STATE, &MOVES, &PARAMETER_PUZZLE,
                                              &PARAMETER_LOWERCASE, &PARAMETER_BOTTOM,
                                              &PARAMETER_PICTURES, NULL},
-    .venue = VENUE_DESK, .handler = steps};
-const Method METHOD_READ_FACE = {
+    .thread = THREAD_JOB, .handler = steps};
+const Command COMMAND_READ_FACE = {
     "read-face", .parameters = (const Parameter *const[]){&PICTURE, &PARAMETER_PUZZLE, NULL},
-    .venue = VENUE_DESK, .handler = read_face};
-const Method METHOD_READ_CUBE = {"read-cube", .parameters = (const Parameter *const[]){&RGB, NULL},
-                                 .venue = VENUE_DESK, .handler = read_cube};
+    .thread = THREAD_JOB, .handler = read_face};
+const Command COMMAND_READ_CUBE = {"read-cube",
+                                   .parameters = (const Parameter *const[]){&RGB, NULL},
+                                   .thread = THREAD_JOB, .handler = read_cube};

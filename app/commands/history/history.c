@@ -1,4 +1,5 @@
 // history: figures, lists and exports of past attempts.
+#include "app/commands/command.h"
 #include "app/core/reply.h"
 #include "app/core/request.h"
 #include "controller/history/evidence/folder.h"
@@ -19,9 +20,9 @@ static void add_to_list(void *list, json_t *record)
     json_array_append(list, record);
 }
 
-static void send_out(void *host, json_t *record)
+static void send_out(void *app, json_t *record)
 {
-    host_emit(host, json_pack("{ss sO}", "event", "result", "result", record));
+    app_emit(app, json_pack("{ss sO}", "event", "result", "result", record));
 }
 
 static const char *kind_of(const json_t *parameters)
@@ -32,7 +33,7 @@ static const char *kind_of(const json_t *parameters)
     return *kind;
 }
 
-static bool read_history(Host *host, History *history, const json_t *parameters, json_t **result,
+static bool read_history(App *app, History *history, const json_t *parameters, json_t **result,
                          Error *error)
 {
     HistoryQuery query = {kind_of(parameters),
@@ -46,7 +47,7 @@ static bool read_history(Host *host, History *history, const json_t *parameters,
         return false;
     const char *folder = request_text(parameters, "evidence");
     if (request_text(parameters, "export"))
-        return history_each(history, &query, send_out, host, error);
+        return history_each(history, &query, send_out, app, error);
     if (query.id) {
         const bool ok = history_each(history, &query, keep_one, result, error) &&
                         (*result || FAIL(error, ERROR_INPUT, "there is no attempt %lld",
@@ -70,7 +71,7 @@ static bool read_history(Host *host, History *history, const json_t *parameters,
     return ok;
 }
 
-static bool show_history(Host *host, const json_t *parameters, json_t **result, Error *error)
+static bool show_history(App *app, const json_t *parameters, json_t **result, Error *error)
 {
     const char *file = request_text(parameters, "file");
     char path[PATH_MAX];
@@ -84,7 +85,7 @@ static bool show_history(Host *host, const json_t *parameters, json_t **result, 
     History *history = file || history_default_path(path, error)
                            ? history_open(file ? file : path, false, error)
                            : NULL;
-    const bool ok = history && read_history(host, history, parameters, result, error);
+    const bool ok = history && read_history(app, history, parameters, result, error);
     history_free(history);
     return ok;
 }
@@ -113,7 +114,7 @@ static const Parameter FILE_NAME = {"file", PARAMETER_TEXT, "FILE", .help = "rea
 static const Parameter OWN = {"own", PARAMETER_FLAG,
                               .help = "read your own history, though the service runs"};
 
-const Method METHOD_HISTORY = {
+const Command COMMAND_HISTORY = {
     .name = "history",
     .summary = "Show best times and averages, or export attempts",
     .usage = "[--kind KIND] [--last N]\n--export csv|json\n--id N [--evidence DIR]",

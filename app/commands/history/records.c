@@ -1,9 +1,11 @@
 // frames, film, verify and export: the history for clients that cannot read its file.
-#include "app/display/keyframe_json.h"
-#include "app/display/pictures.h"
+#include "app/commands/command.h"
 #include "app/commands/history/csv.h"
+#include "app/commands/history/replay.h"
 #include "app/core/reply.h"
 #include "app/core/request.h"
+#include "app/display/keyframe_json.h"
+#include "app/display/pictures.h"
 #include "common/picture/picture_file.h"
 #include "common/puzzle/text/state.h"
 #include "controller/history/evidence/folder.h"
@@ -15,8 +17,8 @@
 
 enum { FRAME_SIDE = 640, CSV_PAGE = 500, JSON_PAGE = 10 };
 
-typedef bool Reader(History *history, json_t *record, const json_t *parameters, json_t **result,
-                    Error *error);
+typedef bool AttemptReader(History *history, json_t *record, const json_t *parameters,
+                           json_t **result, Error *error);
 
 static void keep_record(void *kept, json_t *record)
 {
@@ -29,7 +31,8 @@ static History *open_history(Error *error)
     return history_default_path(path, error) ? history_open(path, false, error) : NULL;
 }
 
-static bool with_attempt(Reader *read, const json_t *parameters, json_t **result, Error *error)
+static bool with_attempt(AttemptReader *read, const json_t *parameters, json_t **result,
+                         Error *error)
 {
     const HistoryQuery query = {.id = request_integer(parameters, "id", 0), .in_full = true};
     json_t *record = NULL;
@@ -47,11 +50,11 @@ static bool with_attempt(Reader *read, const json_t *parameters, json_t **result
 typedef struct {
     json_t *frames;
     json_int_t pictured; // the index of the one whose picture is wanted, or -1
-} Listing;
+} FrameListing;
 
 static bool list_frame(void *context, json_t *about, const void *jpeg, size_t size, Error *error)
 {
-    const Listing *listing = context;
+    const FrameListing *listing = context;
     Picture picture = {0};
     const bool ok =
         (json_int_t)json_array_size(listing->frames) != listing->pictured ||
@@ -66,7 +69,7 @@ static bool list_frame(void *context, json_t *about, const void *jpeg, size_t si
 static bool list_frames(History *history, json_t *record, const json_t *parameters, json_t **result,
                         Error *error)
 {
-    Listing listing = {json_array(), request_integer(parameters, "picture", -1)};
+    FrameListing listing = {json_array(), request_integer(parameters, "picture", -1)};
     const bool ok = history_each_frame(history, request_integer(record, "id", 0), list_frame,
                                        &listing, error) &&
                     reply_made(*result = json_pack("{sO}", "frames", listing.frames), error);
@@ -82,15 +85,16 @@ static json_t *keyframe_of_record(Mechanics *mechanics, bool knows_cube,
     const double at_ms = recorded->at_ms;
     const double actual_ms = recorded->actual_ms;
     const double stretch = actual_ms / fmax(1, group_motion_ms(group));
-    JointMotion strokes[JOINT_COUNT];
+    JointMotion motions[JOINT_COUNT];
     for (int i = 0; i < group->count; i++) {
         const Action *action = &group->actions[i];
-        strokes[i] =
-            (JointMotion){action->joint, action->from, action->to, (int)(stretch * action->delay_ms),
-                     (int)(stretch * action->duration_ms)};
+        motions[i] =
+            (JointMotion){action->joint, action->from, action->to,
+                          (int)(stretch * action->delay_ms), (int)(stretch * action->duration_ms)};
     }
-    return keyframe_of_group(mechanics, knows_cube, strokes, group->count,
-                             (int)(lround(fmax(until_ms, at_ms + actual_ms)) - lround(at_ms)));
+    const int ms = (int)(lround(fmax(until_ms, at_ms + actual_ms)) - lround(at_ms));
+    const Keyframe keyframe = keyframe_play_group(mechanics, knows_cube, motions, group->count, ms);
+    return keyframe_json_of_group(&keyframe);
 }
 
 static bool add_keyframes(const Rig *rig, const json_t *record, json_t *keyframes, Error *error)
@@ -107,8 +111,9 @@ static bool add_keyframes(const Rig *rig, const json_t *record, json_t *keyframe
         joints[joint] = log.start.at[joint];
     mechanics_set_positions(&mechanics, joints);
     const double first_ms = ok && log.count ? log.groups[0].at_ms : 0;
-    json_array_append_new(
-        keyframes, keyframe_of_group(&mechanics, knows_cube, NULL, 0, (int)lround(first_ms)));
+    const Keyframe still =
+        keyframe_play_group(&mechanics, knows_cube, NULL, 0, (int)lround(first_ms));
+    json_array_append_new(keyframes, keyframe_json_of_group(&still));
     for (size_t i = 0; ok && i < log.count; i++)
         json_array_append_new(keyframes,
                               keyframe_of_record(&mechanics, knows_cube, &log.groups[i],
@@ -145,29 +150,27 @@ static bool check_evidence(History *history, json_t *record, const json_t *param
     char folder[] = "/tmp/fourfold-evidence-XXXXXX";
     if (!mkdtemp(folder))
         return FAIL(error, ERROR_FAILED, "cannot make a folder in /tmp");
-    json_t *request = json_pack("{ss}", "folder", folder);
     const bool ok = evidence_write(history, record, folder, error) &&
-                    method_call(&METHOD_REPLAY, NULL, request, result, error);
-    json_decref(request);
+                    replay_check_folder(folder, result, error);
     nftw(folder, remove_entry, 1, FTW_DEPTH | FTW_PHYS);
     return ok;
 }
 
-static bool frames(Host *host, const json_t *parameters, json_t **result, Error *error)
+static bool frames(App *app, const json_t *parameters, json_t **result, Error *error)
 {
-    (void)host;
+    (void)app;
     return with_attempt(list_frames, parameters, result, error);
 }
 
-static bool film(Host *host, const json_t *parameters, json_t **result, Error *error)
+static bool film(App *app, const json_t *parameters, json_t **result, Error *error)
 {
-    (void)host;
+    (void)app;
     return with_attempt(make_film, parameters, result, error);
 }
 
-static bool verify(Host *host, const json_t *parameters, json_t **result, Error *error)
+static bool verify(App *app, const json_t *parameters, json_t **result, Error *error)
 {
-    (void)host;
+    (void)app;
     return with_attempt(check_evidence, parameters, result, error);
 }
 
@@ -175,11 +178,11 @@ typedef struct {
     FILE *stream;
     bool is_csv;
     json_int_t last_id;
-} Page;
+} ExportPage;
 
 static void write_record(void *context, json_t *record)
 {
-    Page *page = context;
+    ExportPage *page = context;
     page->last_id = request_integer(record, "id", 0);
     if (page->is_csv) {
         csv_write_row(page->stream, record);
@@ -189,12 +192,13 @@ static void write_record(void *context, json_t *record)
     fputc('\n', page->stream);
 }
 
-static bool export_page(Host *host, const json_t *parameters, json_t **result, Error *error)
+static bool export_page(App *app, const json_t *parameters, json_t **result, Error *error)
 {
-    (void)host;
+    (void)app;
     char *text = NULL;
     size_t size = 0;
-    Page page = {open_memstream(&text, &size), !request_chose(parameters, "format", "json"), 0};
+    ExportPage page = {open_memstream(&text, &size), !request_chose(parameters, "format", "json"),
+                       0};
     const HistoryQuery query = {.in_full = !page.is_csv,
                                 .after = request_integer(parameters, "after", 0),
                                 .most = page.is_csv ? CSV_PAGE : JSON_PAGE};
@@ -219,12 +223,12 @@ static const Parameter FORMAT = {"format", PARAMETER_CHOICE, .value = "csv|json"
 static const Parameter AFTER = {"after", PARAMETER_INTEGER, .most = INT64_MAX};
 static const Parameter *const ONLY_ID[] = {&ID, NULL};
 
-const Method METHOD_FRAMES = {"frames",
-                              .parameters = (const Parameter *const[]){&ID, &PICTURE, NULL},
-                              .venue = VENUE_DESK, .handler = frames};
-const Method METHOD_FILM = {"film", .parameters = ONLY_ID, .venue = VENUE_DESK, .handler = film};
-const Method METHOD_VERIFY = {"verify", .parameters = ONLY_ID, .venue = VENUE_DESK,
-                              .handler = verify};
-const Method METHOD_EXPORT = {"export",
-                              .parameters = (const Parameter *const[]){&FORMAT, &AFTER, NULL},
-                              .venue = VENUE_DESK, .handler = export_page};
+const Command COMMAND_FRAMES = {"frames",
+                                .parameters = (const Parameter *const[]){&ID, &PICTURE, NULL},
+                                .thread = THREAD_JOB, .handler = frames};
+const Command COMMAND_FILM = {"film", .parameters = ONLY_ID, .thread = THREAD_JOB, .handler = film};
+const Command COMMAND_VERIFY = {"verify", .parameters = ONLY_ID, .thread = THREAD_JOB,
+                                .handler = verify};
+const Command COMMAND_EXPORT = {"export",
+                                .parameters = (const Parameter *const[]){&FORMAT, &AFTER, NULL},
+                                .thread = THREAD_JOB, .handler = export_page};

@@ -1,4 +1,6 @@
 // replay: checks a folder of evidence, with no robot and no tables.
+#include "app/commands/history/replay.h"
+#include "app/commands/command.h"
 #include "app/core/reply.h"
 #include "app/core/request.h"
 #include "calibration/storage/calibrated_rig.h"
@@ -9,27 +11,23 @@ static bool replay_evidence(const AttemptEvidence *evidence, json_t **result, Er
     const json_t *record = evidence->record;
     const char *rig_name = request_text(record, "rig");
     Cube cube;
-    CalibratedRig fitted;
+    CalibratedRig calibrated;
     if (!evidence_state(evidence, &cube, error))
         return false;
     if (!calibrated_rig_parse(evidence->rig_text, rig_name ? rig_name : "rig.ini", cube.size,
-                   json_object_get(record, "calibration"), &fitted, error))
+                              json_object_get(record, "calibration"), &calibrated, error))
         return FAIL_IN(error, "its rig or its calibration");
     json_t *checks = json_array();
     const bool verified =
-        evidence_verify(evidence, &cube, &fitted.rig, &fitted.optics, checks, error);
+        evidence_verify(evidence, &cube, &calibrated.rig, &calibrated.optics, checks, error);
     *result =
         json_pack("{sb sO* sO* so}", "verified", verified, "kind", json_object_get(record, "kind"),
                   "ms", json_object_get(record, "ms"), "checks", checks);
     return reply_made(*result, error) && verified;
 }
 
-static bool replay_folder(Host *host, const json_t *parameters, json_t **result, Error *error)
+bool replay_check_folder(const char *folder, json_t **result, Error *error)
 {
-    (void)host;
-    const char *folder = request_text(parameters, "folder");
-    if (!folder)
-        return FAIL(error, ERROR_INPUT, "give a folder that history --evidence wrote");
     AttemptEvidence evidence;
     const bool ok =
         evidence_read(&evidence, folder, error) && replay_evidence(&evidence, result, error);
@@ -37,10 +35,19 @@ static bool replay_folder(Host *host, const json_t *parameters, json_t **result,
     return ok;
 }
 
+static bool replay_folder(App *app, const json_t *parameters, json_t **result, Error *error)
+{
+    (void)app;
+    const char *folder = request_text(parameters, "folder");
+    if (!folder)
+        return FAIL(error, ERROR_INPUT, "give a folder that history --evidence wrote");
+    return replay_check_folder(folder, result, error);
+}
+
 static const Parameter FOLDER = {"folder", PARAMETER_TEXT, "DIR", "as history --evidence wrote it",
                                  .is_operand = true};
 
-const Method METHOD_REPLAY = {
+const Command COMMAND_REPLAY = {
     .name = "replay",
     .summary = "Check the evidence of an attempt, offline",
     .usage = "DIR",

@@ -1,18 +1,27 @@
 // attempt: timed attempts under record rules, kept in the history.
-#include "app/core/request.h"
+#include "app/commands/parameters.h"
 #include "app/commands/robot/series_events.h"
+#include "app/core/request.h"
 
-static bool attempt(Host *host, const json_t *parameters, json_t **result, Error *error)
+static bool attempt(App *app, const json_t *parameters, json_t **result, Error *error)
 {
     (void)result;
-    Plant *plant = plant_homed(host, parameters, error);
-    Follower follower = {.plant = plant};
+    Robot *robot = app_open_robot_to_move(app, parameters, error);
+    SeriesEvents events = {.app = app};
     Series series;
     char path[PATH_MAX];
-    if (!plant || !latch_check_homed(&plant->station.latch, error) ||
-        !follower_plan_series(&follower, parameters, &series, error) ||
-        !history_default_path(path, error) || !(series.history = history_open(path, true, error)))
+    if (!robot)
         return false;
+    if (!latch_check_homed(robot_latch(robot), error))
+        return false;
+    if (!series_events_prepare(&events, parameters, &series, error))
+        return false;
+    if (!history_default_path(path, error))
+        return false;
+    series.history = history_open(path, true, error);
+    if (!series.history)
+        return false;
+
     Random scrambler = request_random(parameters);
     series.count = (int)request_integer(parameters, "count", 1);
     series.loads = request_flag(parameters, "load");
@@ -20,9 +29,9 @@ static bool attempt(Host *host, const json_t *parameters, json_t **result, Error
     series.scrambler = unattended || request_flag(parameters, "self-scramble") ? &scrambler : NULL;
     series.start = unattended || request_flag(parameters, "now") ? START_AT_ONCE : START_ON_ANSWER;
     series.countdown_s =
-        (int)request_integer(parameters, "countdown", plant->fitted.rig.attempt.countdown_s);
-    follower.stocks_twin = !series.scrambler;
-    const bool ok = series_run(&plant->station, &series, error);
+        (int)request_integer(parameters, "countdown", app_rig(app)->attempt.countdown_s);
+    events.scrambles_twin = !series.scrambler;
+    const bool ok = series_run(robot, &series, error);
     history_free(series.history);
     return ok;
 }
@@ -40,7 +49,7 @@ static const Parameter COUNTDOWN = {"countdown", PARAMETER_INTEGER, "SECONDS",
                                     "beep for this long before the start (default: the rig's)",
                                     .most = COUNTDOWN_S_MAX};
 
-const Method METHOD_ATTEMPT = {
+const Command COMMAND_ATTEMPT = {
     .name = "attempt",
     .summary = "Make timed attempts, and keep them in the history",
     .usage = "[--load] [--countdown SECONDS]\n--count N",
@@ -53,6 +62,6 @@ const Method METHOD_ATTEMPT = {
                                    &PARAMETER_SPEED, &PARAMETER_TIME, &PARAMETER_THREADS,
                                    &PARAMETER_RIG, &PARAMETER_PUZZLE, &PARAMETER_TWIN,
                                    &PARAMETER_FLAWS, &PARAMETER_SEED, &PARAMETER_CLOCK, NULL},
-    .venue = VENUE_CONTROL,
+    .thread = THREAD_CONTROL,
     .handler = attempt,
 };

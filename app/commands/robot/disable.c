@@ -3,15 +3,15 @@
 #include "app/core/reply.h"
 #include "controller/robot/latch/last_rig.h"
 
-static bool disable(Host *host, const json_t *parameters, json_t **result, Error *error)
+static bool disable(App *app, const json_t *parameters, json_t **result, Error *error)
 {
-    (void)host, (void)parameters;
+    (void)app, (void)parameters;
     bool found = false;
     return last_rig_disable(&found, error) &&
            reply_made(*result = json_pack("{sb}", "disabled", found), error);
 }
 
-const Method METHOD_DISABLE = {
+const Command COMMAND_DISABLE = {
     .name = "disable",
     .summary = "Switch off the stepper drivers that a crash left on",
     .usage = "[--json]",

@@ -1,17 +1,23 @@
 // home: brings the robot to a known pose, and clears a stop.
-#include "app/core/robot.h"
+#include "app/commands/parameters.h"
 #include "app/core/request.h"
+#include "app/core/robot.h"
+#include "controller/robot/motion.h"
 
-static bool home(Host *host, const json_t *parameters, json_t **result, Error *error)
+static bool home(App *app, const json_t *parameters, json_t **result, Error *error)
 {
     const bool empty = request_flag(parameters, "empty");
     const bool by_hand = request_flag(parameters, "by-hand");
     if (by_hand && !empty)
         return FAIL(error, ERROR_INPUT, "--by-hand goes with --empty");
-    Plant *plant = plant_of(host, parameters, error);
-    return plant && plant_check_calibration(plant, error) &&
-           station_home(&plant->station, empty, by_hand, error) &&
-           plant_reply(plant, result, error);
+    Robot *robot = app_open_robot(app, parameters, error);
+    if (!robot)
+        return false;
+    if (!rig_calibration_check(app_calibration(app), error))
+        return false;
+    if (!robot_home(robot, empty, by_hand, error))
+        return false;
+    return app_reply_with_status(app, result, error);
 }
 
 static const Parameter EMPTY = {
@@ -20,7 +26,7 @@ static const Parameter EMPTY = {
 static const Parameter BY_HAND = {"by-hand", PARAMETER_FLAG,
                                   .help = "steppers with no home sensor have been zeroed by hand"};
 
-const Method METHOD_HOME = {
+const Command COMMAND_HOME = {
     .name = "home",
     .summary = "Home the robot, grip a cube, or recover from a stop",
     .usage = "[--rig FILE] --empty [--by-hand]\n[--rig FILE]",
@@ -28,6 +34,6 @@ const Method METHOD_HOME = {
                 "fourfold home --rig my-robot.ini",
     .parameters = (const Parameter *const[]){&PARAMETER_RIG, &PARAMETER_PUZZLE, &EMPTY, &BY_HAND,
                                              &PARAMETER_TWIN, &PARAMETER_CLOCK, NULL},
-    .venue = VENUE_CONTROL,
+    .thread = THREAD_CONTROL,
     .handler = home,
 };

@@ -1,8 +1,10 @@
 // jog: moves the robot by hand.
 #include "controller/operations/jog.h"
-#include "app/core/robot.h"
+#include "app/commands/parameters.h"
+#include "app/commands/robot/jog.h"
 #include "app/core/reply.h"
 #include "app/core/request.h"
+#include "app/core/robot.h"
 
 #include <ctype.h>
 #include <math.h>
@@ -52,16 +54,17 @@ static bool read_jog(const json_t *parameters, const Rig *rig, Jog *jog, Error *
         return FAIL(error, ERROR_INPUT, "that is less than one step");
     if (jog->is_absolute && jog->held)
         return FAIL(error, ERROR_INPUT, "--hold does not go with --depth");
-    return joint_is_slide(jog->joint) || abs(jog->steps) <= turn ||
-           FAIL(error, ERROR_INPUT, "the limit is one full turn: %d steps", turn);
+    if (!joint_is_slide(jog->joint) && abs(jog->steps) > turn)
+        return FAIL(error, ERROR_INPUT, "the limit is one full turn: %d steps", turn);
+    return true;
 }
 
-static void before_step(void *host, const Group *group, size_t index, size_t count)
+static void before_step(void *app, const Group *group, size_t index, size_t count)
 {
     json_t *actions = json_array();
-    reply_add_actions(&((Host *)host)->plant->fitted.rig.kinematics, actions, group, 0);
-    host_emit(host, json_pack("{ss sI sI so}", "event", "next", "index", (json_int_t)index + 1,
-                              "count", (json_int_t)count, "actions", actions));
+    reply_add_actions(&app_rig(app)->kinematics, actions, group, 0);
+    app_emit(app, json_pack("{ss sI sI so}", "event", "next", "index", (json_int_t)index + 1,
+                            "count", (json_int_t)count, "actions", actions));
 }
 
 static bool check_pairings(const json_t *parameters, bool of_joint, Error *error)
@@ -71,44 +74,70 @@ static bool check_pairings(const json_t *parameters, bool of_joint, Error *error
         if (!of_joint && json_object_get(parameters, *name))
             return FAIL(error, ERROR_INPUT,
                         "--%s goes with --quarters, --degrees, --steps, --depth or --nudge", *name);
-    return !request_flag(parameters, "single-step") || request_text(parameters, "moves") ||
-           FAIL(error, ERROR_INPUT, "--single-step goes with --moves");
+    if (request_flag(parameters, "single-step") && !request_text(parameters, "moves"))
+        return FAIL(error, ERROR_INPUT, "--single-step goes with --moves");
+    return true;
 }
 
-static bool jog(Host *host, const json_t *parameters, json_t **result, Error *error)
+static int speed_of(const json_t *parameters)
 {
-    bool (*const of_cube)(Station *, Error *) = request_flag(parameters, "load")      ? jog_load
-                                                : request_flag(parameters, "grip")    ? jog_grip
-                                                : request_flag(parameters, "release") ? jog_release
-                                                                                      : NULL;
-    const bool of_moves = request_text(parameters, "moves");
-    const bool of_joint = !of_cube && !of_moves;
-    Plant *plant = request_one_of(parameters, MOTIONS, true, error) &&
-                           check_pairings(parameters, of_joint, error)
-                       ? plant_homed(host, parameters, error)
-                       : NULL;
-    Jog joint = {.speed_percent = (int)request_integer(parameters, "speed", DEFAULT_SPEED_PERCENT),
-                 .forced = request_flag(parameters, "force"),
-                 .held = request_flag(parameters, "hold")};
+    return (int)request_integer(parameters, "speed", DEFAULT_SPEED_PERCENT);
+}
+
+static bool move_joint(App *app, const json_t *parameters, Error *error)
+{
+    Jog jog = {.speed_percent = speed_of(parameters),
+               .forced = request_flag(parameters, "force"),
+               .held = request_flag(parameters, "hold")};
+    if (!read_jog(parameters, app_rig(app), &jog, error))
+        return false;
+    return jog_joint(app_robot(app), jog, error);
+}
+
+static bool make_moves(App *app, const json_t *parameters, Error *error)
+{
     Moves moves;
-    if (!plant || (of_joint && !read_jog(parameters, &plant->fitted.rig, &joint, error)) ||
-        (of_moves &&
-         !(request_moves(parameters, "moves", plant->fitted.rig.kinematics.size, &moves, error) &&
-           latch_check_ready(&plant->station.latch, error))))
+    if (!request_moves(parameters, "moves", app_rig(app)->kinematics.size, &moves, error))
         return false;
-    Station *station = &plant->station;
-    if (!station_begin(station, error))
+    const JogMoves jog = {.turns = moves.turns,
+                          .count = moves.count,
+                          .speed_percent = speed_of(parameters),
+                          .before_step =
+                              request_flag(parameters, "single-step") ? before_step : NULL,
+                          .context = app};
+    return jog_moves(app_robot(app), jog, error);
+}
+
+static bool is_of_joint(const json_t *parameters)
+{
+    return !request_flag(parameters, "load") && !request_flag(parameters, "grip") &&
+           !request_flag(parameters, "release") && !request_text(parameters, "moves");
+}
+
+static bool make_motion(App *app, const json_t *parameters, Error *error)
+{
+    if (request_flag(parameters, "load"))
+        return jog_load(app_robot(app), error);
+    if (request_flag(parameters, "grip"))
+        return jog_grip(app_robot(app), error);
+    if (request_flag(parameters, "release"))
+        return jog_release(app_robot(app), error);
+    if (request_text(parameters, "moves"))
+        return make_moves(app, parameters, error);
+    return move_joint(app, parameters, error);
+}
+
+static bool jog_robot(App *app, const json_t *parameters, json_t **result, Error *error)
+{
+    if (!request_one_of(parameters, MOTIONS, true, error))
         return false;
-    const bool ok =
-        of_cube ? of_cube(station, error)
-        : of_joint
-            ? jog_joint(station, &joint, error)
-            : jog_moves(station,
-                        &(JogMoves){moves.turns, moves.count, joint.speed_percent,
-                                    request_flag(parameters, "single-step") ? before_step : NULL,
-                                    host},
-                        error);
-    return station_end(station, ok, error) && plant_reply(plant, result, error);
+    if (!check_pairings(parameters, is_of_joint(parameters), error))
+        return false;
+    if (!app_open_robot_to_move(app, parameters, error))
+        return false;
+    if (!make_motion(app, parameters, error))
+        return false;
+    return app_reply_with_status(app, result, error);
 }
 
 static const Parameter ARM = {"arm", PARAMETER_CHOICE, "R|L|F|B|U|D", .help = "the arm to move"};
@@ -141,7 +170,7 @@ static const Parameter MOVES = {"moves", PARAMETER_TEXT, "MOVES", .help = "make 
 static const Parameter SINGLE_STEP = {"single-step", PARAMETER_FLAG,
                                       .help = "ask before each step of their plan"};
 
-const Method METHOD_JOG = {
+const Command COMMAND_JOG = {
     .name = "jog",
     .summary = "Move the robot by hand: with the keyboard, or one motion",
     .usage = "[--rig FILE]\n--arm ARM (--quarters N | --degrees N | --steps N | --depth N | "
@@ -172,6 +201,6 @@ const Method METHOD_JOG = {
                                              &PARAMETER_SEED,
                                              &PARAMETER_CLOCK,
                                              NULL},
-    .venue = VENUE_CONTROL,
-    .handler = jog,
+    .thread = THREAD_CONTROL,
+    .handler = jog_robot,
 };

@@ -1,7 +1,8 @@
 // run: one attempt that is not recorded.
+#include "app/commands/parameters.h"
+#include "app/commands/robot/series_events.h"
 #include "app/core/reply.h"
 #include "app/core/request.h"
-#include "app/commands/robot/series_events.h"
 #include "vision/disk_scan.h"
 
 static const char *const CUBE_SOURCES[] = {"state", "scramble", "photos", NULL};
@@ -12,24 +13,28 @@ static bool read_seen_cube(const json_t *parameters, Cube *cube, Error *error)
 {
     const char *photos = request_text(parameters, "photos");
     int size = 0;
+    *cube = (Cube){0};
+    if (!request_size(parameters, &size, error))
+        return false;
+    if (!request_one_of(parameters, CUBE_SOURCES, false, error))
+        return false;
+    if (request_text(parameters, "state"))
+        return request_cube(parameters, size, cube, error);
     Scan scan = {0};
-    const bool ok = request_size(parameters, &size, error) &&
-                    request_one_of(parameters, CUBE_SOURCES, false, error) &&
-                    (photos ? disk_scan_read(photos, size, &scan, error)
-                            : !request_text(parameters, "state") ||
-                                  request_cube(parameters, size, &scan.cube, error));
+    if (photos && !disk_scan_read(photos, size, &scan, error))
+        return false;
     *cube = scan.cube;
-    return ok;
+    return true;
 }
 
-static Plant *plant_for(Host *host, const json_t *parameters, int size, Error *error)
+static Robot *open_robot_for_size(App *app, const json_t *parameters, int size, Error *error)
 {
     json_t *declared = json_copy((json_t *)parameters);
     if (size)
         json_object_set_new(declared, "puzzle", json_string(puzzle_name((Puzzle)size)));
-    Plant *plant = plant_homed(host, declared, error);
+    Robot *robot = app_open_robot_to_move(app, declared, error);
     json_decref(declared);
-    return plant;
+    return robot;
 }
 
 // The twin knows better than its camera.
@@ -43,27 +48,38 @@ static bool check_twin(Twin *twin, json_t *result, Error *error)
     return false;
 }
 
-static bool run_attempt(Host *host, const json_t *parameters, json_t **result, Error *error)
+static bool run_attempt(App *app, const json_t *parameters, json_t **result, Error *error)
 {
+    static const char *const twin_only[] = {"state", "scramble", "photos", "seed", NULL};
     Cube cube;
-    Plant *plant = read_seen_cube(parameters, &cube, error)
-                       ? plant_for(host, parameters, cube.size, error)
-                       : NULL;
-    Follower follower = {.plant = plant, .result = result};
+    if (!read_seen_cube(parameters, &cube, error))
+        return false;
+    Robot *robot = open_robot_for_size(app, parameters, cube.size, error);
+    if (!robot)
+        return false;
+    if (!app_check_twin_only(app, parameters, twin_only, error))
+        return false;
+    const int size = app_rig(app)->kinematics.size;
+    if (request_text(parameters, "scramble") && !request_cube(parameters, size, &cube, error))
+        return false;
+    if (!latch_check_ready(robot_latch(robot), error))
+        return false;
+
+    SeriesEvents events = {.app = app, .scrambles_twin = !cube.size, .result = result};
     Series series;
-    if (!plant || !plant_check_twin_only(plant, parameters, CUBE_SOURCES, error) ||
-        !plant_check_twin_only(plant, parameters, (const char *[]){"seed", NULL}, error) ||
-        (request_text(parameters, "scramble") &&
-         !request_cube(parameters, plant->fitted.rig.kinematics.size, &cube, error)) ||
-        !latch_check_ready(&plant->station.latch, error) ||
-        !follower_plan_series(&follower, parameters, &series, error))
+    if (!series_events_prepare(&events, parameters, &series, error))
         return false;
     if (cube.size)
-        twin_load_cube(plant->twin, &cube);
-    follower.stocks_twin = !cube.size;
+        twin_load_cube(app_twin(app), &cube);
     series.start = START_ON_BUTTON_IF_ANY;
-    return series_run(&plant->station, &series, error) && reply_made(*result, error) &&
-           (!plant->twin || check_twin(plant->twin, *result, error));
+    series.reviews = request_flag(parameters, "review");
+    if (!series_run(robot, &series, error))
+        return false;
+    if (!reply_made(*result, error))
+        return false;
+    if (app_twin(app))
+        return check_twin(app_twin(app), *result, error);
+    return true;
 }
 
 static const Parameter PHOTOS = {"photos", PARAMETER_TEXT, "DIR",
@@ -73,7 +89,7 @@ static const Parameter PHOTOS = {"photos", PARAMETER_TEXT, "DIR",
 static const Parameter REVIEW = {"review", PARAMETER_FLAG,
                                  .help = "show the scan, sure or not, and let you correct it"};
 
-const Method METHOD_RUN = {
+const Command COMMAND_RUN = {
     .name = "run",
     .summary = "Solve the cube once: scan, solve, turn and confirm",
     .usage = "[--rig FILE]\n--twin [STATE | --scramble MOVES | --photos DIR]",
@@ -87,6 +103,6 @@ const Method METHOD_RUN = {
                                    &PARAMETER_SEED, &PARAMETER_CLOCK, &PARAMETER_RIG,
                                    &PARAMETER_ORDER, &PARAMETER_LOWERCASE, &PARAMETER_PUZZLE,
                                    &PARAMETER_TIME, &PARAMETER_THREADS, NULL},
-    .venue = VENUE_CONTROL,
+    .thread = THREAD_CONTROL,
     .handler = run_attempt,
 };

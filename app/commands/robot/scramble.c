@@ -1,7 +1,8 @@
 // scramble: uniformly random states, with moves that reach them.
+#include "app/commands/parameters.h"
+#include "app/commands/robot/series_events.h"
 #include "app/commands/solving/position.h"
 #include "app/core/reply.h"
-#include "app/commands/robot/series_events.h"
 #include "common/puzzle/pieces.h"
 
 static json_t *scramble_json(const Position *position, const Scramble *scramble)
@@ -11,25 +12,28 @@ static json_t *scramble_json(const Position *position, const Scramble *scramble)
                      "length", position_length(position, NULL, scramble->turns, scramble->count));
 }
 
-static bool apply(Host *host, const json_t *parameters, json_t **result, Error *error)
+static bool apply(App *app, const json_t *parameters, json_t **result, Error *error)
 {
-    Plant *plant = plant_homed(host, parameters, error);
-    Follower follower = {.plant = plant};
+    Robot *robot = app_open_robot_to_move(app, parameters, error);
+    SeriesEvents events = {.app = app};
     Series series;
-    if (!plant || !latch_check_ready(&plant->station.latch, error) ||
-        !follower_plan_series(&follower, parameters, &series, error))
+    if (!robot)
+        return false;
+    if (!latch_check_ready(robot_latch(robot), error))
+        return false;
+    if (!series_events_prepare(&events, parameters, &series, error))
         return false;
     Random random = request_random(parameters);
-    const Cube cube = pieces_random_cube(plant->fitted.rig.kinematics.size, &random);
+    const Cube cube = pieces_random_cube(app_rig(app)->kinematics.size, &random);
     Scramble scramble;
-    return series_scramble(&plant->station, &series, &cube, &scramble, error) &&
-           reply_made(*result = scramble_json(
-                          &(Position){.puzzle = (Puzzle)cube.size, .cube = cube}, &scramble),
-                      error);
+    if (!series_scramble(robot, &series, &cube, &scramble, error))
+        return false;
+    *result = scramble_json(&(Position){.puzzle = (Puzzle)cube.size, .cube = cube}, &scramble);
+    return reply_made(*result, error);
 }
 
-static bool draw_lot(const Tables *tables, const SearchOptions *options, Random *random,
-                     Position *position, Scramble *scramble, Error *error)
+static bool draw_scramble(const Tables *tables, const SearchOptions *options, Random *random,
+                          Position *position, Scramble *scramble, Error *error)
 {
     Solution solution;
     if (position->puzzle == PUZZLE_DOMINO) {
@@ -47,15 +51,15 @@ static bool draw_lot(const Tables *tables, const SearchOptions *options, Random 
     return true;
 }
 
-static bool scramble(Host *host, const json_t *parameters, json_t **result, Error *error)
+static bool scramble(App *app, const json_t *parameters, json_t **result, Error *error)
 {
     if (!request_one_of(parameters, (const char *[]){"count", "apply", NULL}, false, error))
         return false;
     if (request_flag(parameters, "apply"))
-        return apply(host, parameters, result, error);
+        return apply(app, parameters, result, error);
     Position position;
     const Tables *tables = position_read(parameters, PUZZLE_4X4X4, &position, error)
-                               ? position_tables(host, &position, METRIC_HALF_TURN, error)
+                               ? position_tables(app, &position, METRIC_HALF_TURN, error)
                                : NULL;
     Random random = request_random(parameters);
     SearchOptions options = request_search(parameters);
@@ -65,12 +69,12 @@ static bool scramble(Host *host, const json_t *parameters, json_t **result, Erro
     bool ok = tables != NULL;
     for (json_int_t left = request_integer(parameters, "count", 1); ok && left > 0; left--) {
         Scramble moves;
-        if (!(ok = draw_lot(tables, &options, &random, &position, &moves, error)))
+        if (!(ok = draw_scramble(tables, &options, &random, &position, &moves, error)))
             break;
         json_t *event =
             json_pack("{ss so}", "event", "result", "result", scramble_json(&position, &moves));
         ok = reply_made(event, error);
-        host_emit(host, event);
+        app_emit(app, event);
     }
     return ok;
 }
@@ -79,7 +83,7 @@ static const Parameter COUNT = {"count",         PARAMETER_INTEGER, "N", "how ma
                                 .most = 1000000, .most_served = 20};
 static const Parameter APPLY = {"apply", PARAMETER_FLAG, .help = "have the robot make the moves"};
 
-const Method METHOD_SCRAMBLE = {
+const Command COMMAND_SCRAMBLE = {
     .name = "scramble",
     .summary = "Give a uniformly random cube, or have the robot make one",
     .usage = "[--count N]\n--apply",
@@ -91,7 +95,7 @@ const Method METHOD_SCRAMBLE = {
                                    &PARAMETER_TIME, &PARAMETER_THREADS, &PARAMETER_SPEED,
                                    &PARAMETER_RIG, &PARAMETER_TWIN, &PARAMETER_FLAWS,
                                    &PARAMETER_CLOCK, &PARAMETER_BOTTOM, &PARAMETER_PICTURES, NULL},
-    .venue = VENUE_CONTROL,
+    .thread = THREAD_CONTROL,
     .only_with = "apply",
     .is_served = true,
     .handler = scramble,

@@ -1,17 +1,18 @@
-// Tells of a series of attempts in events.
+// Sets up a series of attempts from a request, and tells of its progress in events.
 #pragma once
 
 #include "app/core/robot.h"
 #include "controller/operations/series.h"
 
+// Starts zeroed but for the application, whose robot must be open.
 typedef struct {
-    Plant *plant;
-    bool stocks_twin; // with a random cube, if it holds a solved one on arming
+    App *app;
+    bool scrambles_twin; // the twin gets a random cube, if it holds a solved one on arming
     Cube loaded; // in the twin, on arming
     json_t **result; // where `run` wants it; NULL sends each record as an event
-    bool was_corrected; // its scan, by a person
-} Follower;
+} SeriesEvents;
 
-// With the rig's settings and those of the request. The tables are read here.
-bool follower_plan_series(Follower *follower, const json_t *parameters, Series *series,
-                          Error *error);
+// Fills in a series of one attempt, with the rig's settings and the request's, and reads the
+// tables. `events` is its listener's context, and must outlive it.
+bool series_events_prepare(SeriesEvents *events, const json_t *parameters, Series *series,
+                           Error *error);

@@ -1,100 +1,109 @@
 // status, stop, start and reload: the short commands for a running service.
-#include "app/core/robot.h"
+#include "app/commands/parameters.h"
 #include "app/core/reply.h"
 #include "app/core/request.h"
+#include "app/core/robot.h"
 #include "common/base/version.h"
 #include "controller/history/history.h"
 
-static bool need_service(const Host *host, Error *error)
+static bool need_service(const App *app, Error *error)
 {
-    return host->service_options || FAIL(error, ERROR_FAILED,
-                                         "the service is not running. A command that works alone "
-                                         "is stopped with Ctrl-C, and started with Enter");
+    if (app_is_service(app))
+        return true;
+    return FAIL(error, ERROR_FAILED,
+                "the service is not running. A command that works alone is stopped with Ctrl-C, "
+                "and started with Enter");
 }
 
-static bool status(Host *host, const json_t *parameters, json_t **result, Error *error)
+static bool status(App *app, const json_t *parameters, json_t **result, Error *error)
 {
-    if (!host->service_options &&
+    if (!app_is_service(app) &&
         (!request_text(parameters, "rig") || request_flag(parameters, "follow")))
         return FAIL(error, ERROR_FAILED, "the service is not running");
-    if (!host->service_options && !plant_of(host, parameters, error))
+    if (!app_is_service(app) && !app_open_robot(app, parameters, error))
         return false;
     char path[PATH_MAX];
-    *result = host_status(host);
+    *result = app_status(app);
     json_object_update_new(
-        *result, json_pack("{sb ss* ss so*}", "service", host->service_options != NULL, "console",
-                           host->console_url, "version", FOURFOLD_VERSION, "history",
+        *result, json_pack("{sb ss* ss so*}", "service", app_is_service(app), "console",
+                           app_console_url(app), "version", FOURFOLD_VERSION, "history",
                            history_default_path(path, &(Error){0}) ? record_text(path) : NULL));
     return reply_made(*result, error);
 }
 
-static bool stop(Host *host, const json_t *parameters, json_t **result, Error *error)
+static bool stop(App *app, const json_t *parameters, json_t **result, Error *error)
 {
     (void)parameters;
-    if (!need_service(host, error))
+    if (!need_service(app, error))
         return false;
-    const char *busy = atomic_load(&host->busy);
-    host_stop(host, "a client asked for it");
+    const char *busy = app_busy_with(app);
+    app_stop(app, "a client asked for it");
     return reply_made(*result = json_pack("{ss?}", "stopped", busy), error);
 }
 
-static bool start(Host *host, const json_t *parameters, json_t **result, Error *error)
+static bool start(App *app, const json_t *parameters, json_t **result, Error *error)
 {
     (void)parameters;
-    return need_service(host, error) &&
-           (supervisor_answer(&host->supervisor, PROMPT_START, (Answer){0}) ||
-            FAIL(error, ERROR_FAILED, "no attempt is armed; run fourfold attempt first")) &&
-           reply_made(*result = json_pack("{sb}", "started", true), error);
+    if (!need_service(app, error))
+        return false;
+    if (!robot_answer(app_robot(app), PROMPT_START, (Answer){0}))
+        return FAIL(error, ERROR_FAILED, "no attempt is armed; run fourfold attempt first");
+    *result = json_pack("{sb}", "started", true);
+    return reply_made(*result, error);
 }
 
-static bool reload(Host *host, const json_t *parameters, json_t **result, Error *error)
+static bool reload(App *app, const json_t *parameters, json_t **result, Error *error)
 {
     (void)parameters;
     bool changed = false;
-    return need_service(host, error) && plant_reload(host, &changed, error) &&
-           reply_made(*result = json_pack("{sb}", "changed", changed), error);
+    if (!need_service(app, error))
+        return false;
+    if (!app_reload(app, &changed, error))
+        return false;
+    *result = json_pack("{sb}", "changed", changed);
+    return reply_made(*result, error);
 }
 
 static const Parameter FOLLOW = {"follow", PARAMETER_FLAG,
                                  .help = "then show every event of the service, until Ctrl-C"};
 static const Parameter *const NONE[] = {NULL};
 
-const Method METHOD_STATUS = {
+const Command COMMAND_STATUS = {
     .name = "status",
     .summary = "Say what the robot is doing, and where its arms are",
     .usage = "[--follow]\n--rig FILE",
     .examples = "fourfold status\nfourfold status --follow --json",
     .parameters = (const Parameter *const[]){&FOLLOW, &PARAMETER_RIG, NULL},
-    .venue = VENUE_INSTANT,
+    .thread = THREAD_MAIN,
     .handler = status,
 };
 
-const Method METHOD_STOP = {
+const Command COMMAND_STOP = {
     .name = "stop",
     .summary = "Stop the service's robot at once",
     .usage = "[--json]",
     .examples = "fourfold stop",
     .parameters = NONE,
-    .venue = VENUE_INSTANT,
+    .thread = THREAD_MAIN,
     .handler = stop,
 };
 
-const Method METHOD_START = {
+const Command COMMAND_START = {
     .name = "start",
     .summary = "Give the start signal to an armed attempt",
     .usage = "[--json]",
     .examples = "fourfold start",
     .parameters = NONE,
-    .venue = VENUE_INSTANT,
+    .thread = THREAD_MAIN,
     .handler = start,
 };
 
-const Method METHOD_RELOAD = {
+const Command COMMAND_RELOAD = {
     .name = "reload",
     .summary = "Have the service read its rig file again",
     .usage = "[--json]",
     .examples = "fourfold reload",
     .parameters = NONE,
-    .venue = VENUE_CONTROL,
+    .thread = THREAD_CONTROL,
     .handler = reload,
 };

@@ -1,6 +1,8 @@
 // bench: times this computer at each stage of an attempt.
+#include "app/commands/parameters.h"
 #include "app/core/reply.h"
 #include "app/core/request.h"
+#include "app/core/tables.h"
 #include "common/base/memory.h"
 #include "common/puzzle/pieces.h"
 #include "controller/doctor/power.h"
@@ -18,13 +20,14 @@ typedef struct {
     int cubes;
     // Sums over the cubes.
     int64_t first_ns, planning_ns, reading_ns, moves, nodes, searching_ns, plan_ms;
-} Bench;
+} BenchTotals;
 
-static bool time_solver(Bench *bench, const Controller *controller, const Cube *cube, Error *error)
+static bool time_solver(BenchTotals *bench, const Controller *controller, const Cube *cube,
+                        Error *error)
 {
     RigScore score;
     SearchOptions options = bench->search;
-    rig_score_attach(&score, controller->planner, &controller->stance, &options);
+    rig_score_attach(&score, controller->planner, &controller->state, &options);
     Solution solution;
     const int64_t start_ns = clock_real_ns();
     if (!search_solve(bench->tables, cube, &(SearchOptions){.threads = options.threads}, &solution,
@@ -35,8 +38,8 @@ static bool time_solver(Bench *bench, const Controller *controller, const Cube *
         return false;
     const int64_t solved_ns = clock_real_ns();
     Plan plan = {0};
-    const bool ok =
-        planner_plan(controller->planner, score.stances, solution.turns, solution.length, &plan, error);
+    const bool ok = planner_plan(controller->planner, score.states, solution.turns, solution.length,
+                                 &plan, error);
     bench->planning_ns += clock_real_ns() - solved_ns;
     bench->first_ns += first_ns - start_ns;
     bench->searching_ns += solved_ns - first_ns;
@@ -48,29 +51,30 @@ static bool time_solver(Bench *bench, const Controller *controller, const Cube *
 }
 
 // The frames are read a second time, so that drawing them is not counted.
-static bool time_vision(Bench *bench, Controller *controller, Error *error)
+static bool time_vision(BenchTotals *bench, Controller *controller, Error *error)
 {
-    ScanPlan tour;
-    CapturedFrames album = {0};
+    ScanPlan scan_plan;
+    CapturedFrames frames = {0};
     Scan scan;
     Observations *sightings = observations_new(&bench->rig, NULL, error);
-    bool ok = scan_plan_make(&controller->planner->routes, &controller->parts.rig->cameras, &controller->stance, &tour,
-                        error) &&
-              sightings && look_at_cube(controller, &tour, &album, &scan, error) != LOOK_FAILED;
+    bool ok = scan_plan_make(&controller->planner->routes, &controller->parts.rig->cameras,
+                             &controller->state, &scan_plan, error) &&
+              sightings &&
+              look_at_cube(controller, &scan_plan, &frames, &scan, error) != LOOK_FAILED;
     const int64_t start_ns = clock_real_ns();
-    for (size_t i = 0; ok && i < album.count; i++)
-        ok = observations_add(sightings, album.photos[i].camera, &album.photos[i].picture,
-                           album.photos[i].stickers, error);
+    for (size_t i = 0; ok && i < frames.count; i++)
+        ok = observations_add(sightings, frames.items[i].camera, &frames.items[i].picture,
+                           frames.items[i].stickers, error);
     if (ok)
         observations_resolve(sightings, &controller->vision, &scan, &(double){0}, &(Error){0});
     bench->reading_ns += clock_real_ns() - start_ns;
     observations_free(sightings);
-    captured_frames_release(&album);
-    scan_plan_release(&tour);
+    captured_frames_release(&frames);
+    scan_plan_release(&scan_plan);
     return ok;
 }
 
-static bool time_cube(Bench *bench, uint64_t seed, Error *error)
+static bool time_cube(BenchTotals *bench, uint64_t seed, Error *error)
 {
     const Cube cube = pieces_random_cube(bench->rig.kinematics.size, &(Random){.state = seed});
     Clock clock;
@@ -81,14 +85,14 @@ static bool time_cube(Bench *bench, uint64_t seed, Error *error)
     ControllerParts parts = {.rig = &bench->rig, .clock = &clock};
     twin_get_devices(twin, &parts.driver, parts.cameras);
     Controller *controller = controller_new(&parts, error);
-    const bool ok =
-        controller && time_solver(bench, controller, &cube, error) && time_vision(bench, controller, error);
+    const bool ok = controller && time_solver(bench, controller, &cube, error) &&
+                    time_vision(bench, controller, error);
     controller_free(controller);
     twin_free(twin);
     return ok;
 }
 
-static json_t *time_gpio(const Bench *bench, Error *error)
+static json_t *time_gpio(const BenchTotals *bench, Error *error)
 {
     const int ms = LATENESS_MS_A_CUBE * bench->cubes;
     const Cube cube = pieces_random_cube(bench->rig.kinematics.size, &(Random){.state = 0});
@@ -103,13 +107,13 @@ static json_t *time_gpio(const Bench *bench, Error *error)
               : NULL;
 }
 
-static bool run_bench(Host *host, const json_t *parameters, json_t **result, Error *error)
+static bool run_bench(App *app, const json_t *parameters, json_t **result, Error *error)
 {
-    Bench bench = {.search = request_search(parameters),
-                   .cubes = (int)request_integer(parameters, "count", DEFAULT_CUBES)};
+    BenchTotals bench = {.search = request_search(parameters),
+                         .cubes = (int)request_integer(parameters, "count", DEFAULT_CUBES)};
     bool ok = request_size(parameters, &bench.rig.kinematics.size, error) &&
               request_rig(parameters, bench.rig.kinematics.size, &bench.rig, error) &&
-              (bench.tables = host_cube_tables(host, bench.rig.kinematics.size, error));
+              (bench.tables = app_cube_tables(app, bench.rig.kinematics.size, error));
     PowerMonitor power = {0};
     power_monitor_start(&power, "");
     for (int cube = 1; ok && cube <= bench.cubes; cube++)
@@ -133,7 +137,7 @@ static bool run_bench(Host *host, const json_t *parameters, json_t **result, Err
 static const Parameter COUNT = {"count",    PARAMETER_INTEGER, "N", "how many cubes (default 20)",
                                 .least = 1, .most = 1000};
 
-const Method METHOD_BENCH = {
+const Command COMMAND_BENCH = {
     .name = "bench",
     .summary = "Time this computer: solver, planner, vision and step pulses",
     .usage = "[--rig RIG] [--count N]",

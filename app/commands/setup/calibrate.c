@@ -1,178 +1,137 @@
-// calibrate: runs the steps, and saves after each.
-#include "twin/observers/operator.h"
-#include "app/core/robot.h"
+// calibrate: runs the steps of calibration, with a person or the twin's simulated operator.
+#include "app/commands/parameters.h"
 #include "app/core/reply.h"
 #include "app/core/request.h"
-#include "common/base/io/file.h"
-#include "common/base/memory.h"
+#include "app/core/robot.h"
+#include "app/core/tables.h"
+#include "calibration/calibration.h"
+#include "twin/observers/operator.h"
 
 #include <string.h>
 
 enum { DEFAULT_SPEED_PERCENT = 40 };
 
-static const struct {
-    const char *name;
-    CalibrationStep *run;
-    bool of_motors;
-} STEPS[] = {{"motors", calibrate_motors, true},
-             {"camera", calibrate_camera, false},
-             {"colours", calibrate_colours, false},
-             {"speed", calibrate_speed, true},
-             {"settling", calibrate_settling, false}};
-
 typedef struct {
-    Plant *plant;
-    bool attended;
-    Keeper keeper;
-} Attendant;
+    App *app;
+    SimulatedOperator person;
+} CalibrateContext;
 
-static bool ask(void *context, const Question *question, int *answer, Error *error)
+static int simulate_answer(void *context, const Question *question)
 {
-    Attendant *attendant = context;
-    Plant *plant = attendant->plant;
-    char text[512] = "";
-    text_append(text, sizeof text, "%s", question->text);
-    if (plant->twin)
-        *answer = keeper_answer(&attendant->keeper, question);
-    if (!attendant->attended)
-        return supervisor_check_continue(&plant->host->supervisor, error);
-    if (plant->twin && question->prompt != PROMPT_READY)
-        text_append(text, sizeof text,
-                    question->prompt == PROMPT_NUDGE ? " (the twin's keeper would say %d)"
-                    : *answer                        ? " (the twin's keeper would say yes)"
-                                                     : " (the twin's keeper would say no)",
-                    *answer);
-    Answer given;
-    if (!station_ask(&plant->station, question->prompt, text, &given, error))
-        return false;
-    *answer = given.value;
-    return true;
+    SimulatedOperator *person = &((CalibrateContext *)context)->person;
+    switch (question->kind) {
+    case ASK_TAKE_OUT:
+        twin_take_cube_out(person->twin);
+        return 0;
+    case ASK_HOLD:
+        operator_hold_solved_cube(person);
+        return 0;
+    case ASK_SOLVED:
+        return operator_sees_solved_cube(person);
+    case ASK_PRESENT:
+        return 1;
+    case ASK_FORWARD:
+        return operator_saw_forward(person, question->joint);
+    case ASK_FULL_TURN:
+        return operator_nudge_to_full_turn(person, question->joint);
+    case ASK_DEPTH:
+        return operator_nudge_to_depth(person, question->joint, question->depth);
+    default:
+        return operator_nudge_to_square(person, question->joint, question->kind == ASK_LAYER);
+    }
 }
 
-static void tell(void *context, const char *message)
+static void on_progress(void *context, const char *message)
 {
-    Attendant *attendant = context;
-    if (attendant->plant->flaws)
-        keeper_look(&attendant->keeper);
-    host_emit(attendant->plant->host, json_pack("{ss ss}", "event", "doing", "message", message));
+    CalibrateContext *own = context;
+    if (app_twin_has_flaws(own->app))
+        operator_watch(&own->person);
+    app_emit(own->app, json_pack("{ss ss}", "event", "doing", "message", message));
 }
 
-// NULL if nothing stands in its way.
-static const char *why_not(const Attendant *attendant, size_t step)
+// Adds what a twin's motors could really have done, and what the planner makes of the speeds.
+static void add_twin_speeds(App *app, json_t *report)
 {
-    const Plant *plant = attendant->plant;
-    const bool alone = !attendant->attended && !plant->twin;
-    const bool is_open = plant->station.latch.state == LATCH_OPEN;
-    if (STEPS[step].of_motors && plant->twin && !plant->flaws)
-        return "this twin's motors are ideal; --flaws gives one that needs it";
-    if (!STEPS[step].of_motors && !plant->fitted.rig.cameras.count)
-        return "the rig has no camera";
-    if (alone && STEPS[step].run == calibrate_motors)
-        return "it needs someone to watch the arms";
-    if (is_open && STEPS[step].run == calibrate_settling)
-        return "it needs a cube in the arms";
-    if (alone && STEPS[step].of_motors != is_open)
-        return is_open ? "it needs a cube in the arms" : "it needs the arms to be open and empty";
-    return NULL;
-}
-
-// What the planner makes of them, and what a twin's motors could really have done.
-static void add_to_speeds(const Plant *plant, json_t *report)
-{
-    const Rig *rig = &plant->fitted.rig;
-    if (!plant->flaws)
-        return;
-    EACH_JOINT (joint, &plant->fitted.rig.kinematics)
+    const Kinematics *kinematics = &app_rig(app)->kinematics;
+    EACH_JOINT (joint, kinematics)
         json_object_set_new(json_object_get(report, joint_name(joint).text), "twin_limit",
-                            json_integer((json_int_t)twin_stall_speed(plant->twin, joint)));
-    json_object_set_new(
-        report, "planner",
-        json_pack("{si si so*}", "quarter_ms",
-                  rig->kinematics.turn_ms[1][1] + rig->kinematics.turn_settle_ms, "half_ms",
-                  rig->kinematics.turn_ms[1][2] + rig->kinematics.turn_settle_ms, "layer_ms",
-                  rig->kinematics.slide_ms[0][1] > 0 ? json_integer(rig->kinematics.slide_ms[0][1])
-                                                     : NULL));
+                            json_integer((json_int_t)twin_stall_speed(app_twin(app), joint)));
+    const int layer_ms = kinematics->slide_ms[0][1];
+    json_object_set_new(report, "planner",
+                        json_pack("{si si so*}", "quarter_ms",
+                                  kinematics->turn_ms[1][1] + kinematics->turn_settle_ms, "half_ms",
+                                  kinematics->turn_ms[1][2] + kinematics->turn_settle_ms,
+                                  "layer_ms", layer_ms > 0 ? json_integer(layer_ms) : NULL));
 }
 
-static void emit_result(Plant *plant, const char *step, json_t *report)
+static void emit_result(App *app, const char *step, json_t *report)
 {
-    host_emit(plant->host, json_pack("{ss s{ss sb so* sO}}", "event", "result", "result", "step",
-                                     step, "simulated", plant->twin != NULL, "saved",
-                                     *plant->store.path ? record_text(plant->store.path) : NULL,
-                                     "found", report));
+    const char *path = rig_calibration_path(app_calibration(app));
+    app_emit(app, json_pack("{ss s{ss sb so* sO}}", "event", "result", "result", "step", step,
+                            "simulated", app_twin(app) != NULL, "saved",
+                            path ? record_text(path) : NULL, "found", report));
 }
 
-static bool adopt(Plant *plant, const char *name, Error *error)
+static void on_result(void *context, const char *step, json_t *report)
 {
-    if (!plant_adopt_calibration(plant, name, error))
+    App *app = ((CalibrateContext *)context)->app;
+    if (strcmp(step, "speed") == 0 && app_twin_has_flaws(app))
+        add_twin_speeds(app, report);
+    emit_result(app, step, report);
+}
+
+static bool home_twin(void *context, Error *error)
+{
+    return app_home_twin(((CalibrateContext *)context)->app, error);
+}
+
+static bool adopt(App *app, const char *name, Error *error)
+{
+    if (!rig_calibration_adopt(app_calibration(app), app_robot(app), name, error))
         return false;
     json_t *report = json_pack("{so}", "from", record_text(name));
-    emit_result(plant, "adopt", report);
+    emit_result(app, "adopt", report);
     json_decref(report);
     return true;
 }
 
-static bool run_step(Attendant *attendant, const Calibrator *calibrator, size_t step, Error *error)
+static bool run_steps(App *app, const json_t *parameters, Error *error)
 {
-    Plant *plant = attendant->plant;
-    json_t *report = json_object();
-    calibrator_tell(calibrator, "Calibrating: %s", STEPS[step].name);
-    const bool ok =
-        plant_keep_calibration(plant, STEPS[step].run(calibrator, report, error), error);
-    if (ok && STEPS[step].run == calibrate_speed)
-        add_to_speeds(plant, report);
-    if (ok)
-        emit_result(plant, STEPS[step].name, report);
-    else
-        error_append(error, "; the %s step has changed nothing", STEPS[step].name);
-    json_decref(report);
-    return ok;
+    const Tables *tables = app_cube_tables(app, app_rig(app)->kinematics.size, error);
+    if (!tables)
+        return false;
+    const PlotPath plot = rig_calibration_plot_path(app_calibration(app), app_is_service(app));
+    CalibrateContext context = {app, {.twin = app_twin(app), .rig = app_rig(app)}};
+    const CalibrationRequest request = {
+        .robot = app_robot(app),
+        .calibration = app_calibration(app),
+        .step = request_text(parameters, "step"),
+        .has_ideal_motors = app_twin(app) && !app_twin_has_flaws(app),
+        .before_homed_step = home_twin,
+        .options = {.tables = tables,
+                    .speed_percent =
+                        (int)request_integer(parameters, "speed", DEFAULT_SPEED_PERCENT),
+                    .mains_hz = request_chose(parameters, "mains", "60") ? 60 : 50,
+                    .ceiling_percent = (int)request_integer(parameters, "ceiling", 100),
+                    .plot_path = *plot.text ? plot.text : NULL,
+                    .is_attended = !request_flag(parameters, "unattended"),
+                    .simulate_answer = app_twin(app) ? simulate_answer : NULL,
+                    .on_progress = on_progress,
+                    .on_result = on_result,
+                    .context = &context}};
+    return calibration_run(&request, error);
 }
 
-static bool calibrate(Host *host, const json_t *parameters, json_t **result, Error *error)
+static bool calibrate(App *app, const json_t *parameters, json_t **result, Error *error)
 {
     (void)result;
     if (!request_one_of(parameters, (const char *[]){"step", "adopt", NULL}, false, error))
         return false;
-    Plant *plant = plant_of(host, parameters, error);
-    if (plant && request_text(parameters, "adopt"))
-        return adopt(plant, request_text(parameters, "adopt"), error);
-    const Tables *tables =
-        plant ? host_cube_tables(host, plant->fitted.rig.kinematics.size, error) : NULL;
-    if (!tables)
+    if (!app_open_robot(app, parameters, error))
         return false;
-    char folder[PATH_MAX];
-    if (*plant->plot_path && !(latch_folder(folder, error) && file_make_folders(folder, error)))
-        return false;
-    Attendant attendant = {plant,
-                           !request_flag(parameters, "unattended"),
-                           {.twin = plant->twin, .rig = &plant->fitted.rig}};
-    const Calibrator calibrator = {&plant->station,
-                                   &plant->fitted,
-                                   tables,
-                                   (int)request_integer(parameters, "speed", DEFAULT_SPEED_PERCENT),
-                                   request_chose(parameters, "mains", "60") ? 60 : 50,
-                                   (int)request_integer(parameters, "ceiling", 100),
-                                   *plant->plot_path ? plant->plot_path : NULL,
-                                   attendant.attended || plant->twin ? ask : NULL,
-                                   tell,
-                                   &attendant};
-    const bool all = !request_text(parameters, "step");
-    bool ok = true;
-    for (size_t step = 0; ok && step < COUNT_OF(STEPS); step++) {
-        const char *obstacle = why_not(&attendant, step);
-        if (all && obstacle)
-            calibrator_tell(&calibrator, "Leaving out %s: %s", STEPS[step].name, obstacle);
-        else if (all || request_chose(parameters, "step", STEPS[step].name) ||
-                 (STEPS[step].run == calibrate_colours &&
-                  request_chose(parameters, "step", "colors")))
-            ok = obstacle
-                     ? FAIL(error, ERROR_FAILED, "cannot calibrate %s: %s", STEPS[step].name,
-                            obstacle)
-                     : (STEPS[step].run == calibrate_motors || plant_home_twin(plant, error)) &&
-                           run_step(&attendant, &calibrator, step, error);
-    }
-    return ok;
+    if (request_text(parameters, "adopt"))
+        return adopt(app, request_text(parameters, "adopt"), error);
+    return run_steps(app, parameters, error);
 }
 
 static const Parameter STEP = {"step", PARAMETER_CHOICE,
@@ -191,7 +150,7 @@ static const Parameter MAINS = {
     "mains", PARAMETER_CHOICE, "50|60",
     .help = "the mains' frequency, for an exposure that does not flicker (default 50)"};
 
-const Method METHOD_CALIBRATE = {
+const Command COMMAND_CALIBRATE = {
     .name = "calibrate",
     .summary = "Calibrate the motors, the cameras, the colours and the speed",
     .usage = "[STEP] [--unattended]\n--adopt FILE",
@@ -204,6 +163,6 @@ const Method METHOD_CALIBRATE = {
         (const Parameter *const[]){&STEP, &UNATTENDED, &ADOPT, &CEILING, &MAINS, &PARAMETER_SPEED,
                                    &PARAMETER_RIG, &PARAMETER_PUZZLE, &PARAMETER_TWIN,
                                    &PARAMETER_FLAWS, &PARAMETER_SEED, &PARAMETER_CLOCK, NULL},
-    .venue = VENUE_CONTROL,
+    .thread = THREAD_CONTROL,
     .handler = calibrate,
 };

@@ -1,8 +1,9 @@
 // doctor: checks the computer and the robot.
 #include "controller/doctor/doctor.h"
-#include "app/core/robot.h"
+#include "app/commands/parameters.h"
 #include "app/core/reply.h"
 #include "app/core/request.h"
+#include "app/core/robot.h"
 #include "controller/doctor/port_checks.h"
 
 typedef struct {
@@ -12,31 +13,40 @@ typedef struct {
 
 static void add_finding(void *context, const Finding *finding)
 {
-    static const char *const verdicts[] = {"ok", "skipped", "warning", "fault"};
+    static const char *const statuses[] = {"ok", "skipped", "warning", "fault"};
     Findings *findings = context;
     findings->faults += finding->status == FINDING_FAULT;
     json_array_append_new(findings->checks, json_pack("{ss ss so so}", "check", finding->check,
-                                                      "verdict", verdicts[finding->status],
+                                                      "verdict", statuses[finding->status],
                                                       "detail", record_text(finding->detail),
                                                       "mend", record_text(finding->remedy)));
 }
 
-// Gives the rig's cameras the settings that calibration saved, which decide their crop and locks.
-// Reports a calibration with which the robot would refuse to run.
-static void fit_cameras(Host *host, const json_t *parameters, const Doctor *doctor,
-                        RigCameras *cameras)
+static void on_notice(void *app, const char *message)
 {
-    Error why;
-    Plant *plant = plant_read(host, parameters, &why);
-    if (plant)
-        *cameras = plant->fitted.rig.cameras;
-    if (!plant || !plant_check_calibration(plant, &why))
-        doctor->report(doctor->context,
-                       &(Finding){"calibration", FINDING_FAULT, why.message, "do as that says"});
-    plant_free(plant);
+    app_notice(app, message);
 }
 
-static bool examine(Host *host, const json_t *parameters, json_t **result, Error *error)
+// Gives the rig's cameras the settings that calibration saved, which decide their crop and locks.
+// Reports a calibration with which the robot would refuse to run.
+static void apply_calibration(App *app, const json_t *parameters, const Doctor *doctor,
+                              RigCameras *cameras)
+{
+    Error why;
+    RigCalibration *calibration =
+        rig_calibration_new(request_rig_source(parameters), 0, on_notice, app, &why);
+    const bool is_loaded = calibration && rig_calibration_load_real(calibration, &why);
+    if (is_loaded)
+        *cameras = rig_calibration_rig(calibration)->rig.cameras;
+    if (!is_loaded || !rig_calibration_check(calibration, &why))
+        doctor->report(doctor->context, &(Finding){.check = "calibration",
+                                                   .status = FINDING_FAULT,
+                                                   .detail = why.message,
+                                                   .remedy = "do as that says"});
+    rig_calibration_free(calibration);
+}
+
+static bool examine(App *app, const json_t *parameters, json_t **result, Error *error)
 {
     Rig rig;
     if (!request_rig(parameters, 0, &rig, error))
@@ -47,14 +57,14 @@ static bool examine(Host *host, const json_t *parameters, json_t **result, Error
     doctor_check_host(&doctor, "");
     doctor_list_ports(&doctor, "");
     if (rig.wiring.device_count)
-        fit_cameras(host, parameters, &doctor, &rig.cameras);
+        apply_calibration(app, parameters, &doctor, &rig.cameras);
     doctor_check_rig(&doctor, &rig);
     *result = json_pack("{si so}", "faults", findings.faults, "checks", findings.checks);
     return reply_made(*result, error) &&
            (!findings.faults || FAIL(error, ERROR_FAILED, "faults found: %d", findings.faults));
 }
 
-const Method METHOD_DOCTOR = {
+const Command COMMAND_DOCTOR = {
     .name = "doctor",
     .summary = "Check the computer and the robot, and say how to mend them",
     .usage = "[--rig FILE]",

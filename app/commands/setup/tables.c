@@ -1,4 +1,6 @@
 // tables build: makes the solver's tables ahead of their first use.
+#include "app/core/tables.h"
+#include "app/commands/command.h"
 #include "app/core/reply.h"
 #include "app/core/request.h"
 #include "common/base/clock.h"
@@ -10,18 +12,23 @@ static unsigned uses_of(Puzzle puzzle, TablesSize size)
     return puzzle == PUZZLE_DOMINO ? TABLES_EVERY_DOMINO : tables_of_cube((int)puzzle);
 }
 
-static bool build(Host *host, const json_t *parameters, json_t **result, Error *error)
+static TablesSize size_of(const json_t *parameters)
 {
-    host->tables_size = request_chose(parameters, "size", "large")   ? TABLES_LARGE
-                        : request_chose(parameters, "size", "small") ? TABLES_SMALL
-                                                                     : TABLES_AS_BUILT;
+    if (request_chose(parameters, "size", "large"))
+        return TABLES_LARGE;
+    return request_chose(parameters, "size", "small") ? TABLES_SMALL : TABLES_AS_BUILT;
+}
+
+static bool build(App *app, const json_t *parameters, json_t **result, Error *error)
+{
+    const TablesSize size = size_of(parameters);
     const int64_t start_ns = clock_real_ns();
     char folder[PATH_MAX];
     Puzzle puzzle = PUZZLE_UNSAID;
-    const Tables *tables =
-        request_puzzle(parameters, &puzzle, error) && table_store_default_folder(folder, error)
-            ? host_tables(host, uses_of(puzzle, host->tables_size), true, error)
-            : NULL;
+    if (!request_puzzle(parameters, &puzzle, error) || !table_store_default_folder(folder, error))
+        return false;
+    app_choose_tables_size(app, size);
+    const Tables *tables = app_tables(app, uses_of(puzzle, size), true, error);
     if (!tables)
         return false;
     const TablesSummary summary = tables_summary(tables);
@@ -40,7 +47,7 @@ static const Parameter PUZZLE = {"puzzle", PARAMETER_TEXT, "PUZZLE",
                                  .help = "only those of this puzzle (default: of the 4x4x4 and the "
                                          "3x3x3; with --size large, of all)"};
 
-const Method METHOD_TABLES_BUILD = {
+const Command COMMAND_TABLES_BUILD = {
     .name = "tables build",
     .summary = "Build the solver's tables, or check and mend them",
     .usage = "[--size small|large] [--puzzle PUZZLE]",

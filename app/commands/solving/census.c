@@ -1,5 +1,6 @@
 // census and domino census: God's algorithm for the puzzles that are small enough.
 #include "solver/census.h"
+#include "app/commands/command.h"
 #include "app/core/reply.h"
 #include "app/core/request.h"
 #include "common/base/clock.h"
@@ -28,17 +29,17 @@ static json_int_t sum_of(const uint32_t counts[DISTANCE_LEVELS])
     return sum;
 }
 
-static void on_progress(void *host, double fraction)
+static void on_progress(void *app, double fraction)
 {
-    host_emit(host, json_pack("{ss ss sf}", "event", "progress", "table", "census", "fraction",
-                              fraction));
+    app_emit(app,
+             json_pack("{ss ss sf}", "event", "progress", "table", "census", "fraction", fraction));
 }
 
-static bool count_dominoes(Host *host, const json_t *parameters, json_t **result, Error *error)
+static bool count_dominoes(App *app, const json_t *parameters, json_t **result, Error *error)
 {
     (void)parameters;
     DominoCensus census;
-    if (!census_of_domino(&census, &(Progress){on_progress, host}, error))
+    if (!census_of_domino(&census, &(Progress){on_progress, app}, error))
         return false;
     uint32_t counts[METRIC_COUNT][DISTANCE_LEVELS] = {0};
     for (int half = 0; half < DISTANCE_LEVELS; half++)
@@ -58,14 +59,14 @@ static bool count_dominoes(Host *host, const json_t *parameters, json_t **result
     return reply_made(*result, error);
 }
 
-static bool count_positions(Host *host, const json_t *parameters, json_t **result, Error *error)
+static bool count_positions(App *app, const json_t *parameters, json_t **result, Error *error)
 {
     Puzzle puzzle = PUZZLE_UNSAID;
     uint32_t counts[DISTANCE_LEVELS];
     if (!request_puzzle(parameters, &puzzle, error))
         return false;
     if (puzzle == PUZZLE_DOMINO)
-        return count_dominoes(host, parameters, result, error);
+        return count_dominoes(app, parameters, result, error);
     if (puzzle > PUZZLE_2X2X2)
         return FAIL(error, ERROR_INPUT, "only the 2x2x2 and the Domino are small enough to count");
     return census_of_pocket(counts, error) &&
@@ -78,7 +79,7 @@ static bool count_positions(Host *host, const json_t *parameters, json_t **resul
 static const Parameter PUZZLE = {"puzzle", PARAMETER_TEXT, "PUZZLE",
                                  .help = "2x2x2 or domino (default 2x2x2)"};
 
-const Method METHOD_CENSUS = {
+const Command COMMAND_CENSUS = {
     .name = "census",
     .summary = "Count the 2x2x2's positions by their distance from solved",
     .usage = "[--puzzle 2x2x2|domino]",
@@ -87,7 +88,7 @@ const Method METHOD_CENSUS = {
     .handler = count_positions,
 };
 
-const Method METHOD_DOMINO_CENSUS = {
+const Command COMMAND_DOMINO_CENSUS = {
     .name = "domino census",
     .summary = "Count the Domino's positions, in both metrics",
     .usage = "[--json]",

@@ -1,16 +1,18 @@
 // explain: a solution as Tsai's six phases.
 #include "solver/explain.h"
+#include "app/commands/parameters.h"
 #include "app/core/reply.h"
 #include "app/core/request.h"
+#include "app/core/tables.h"
 
 #include <string.h>
 
-static bool find_solution(Host *host, const json_t *parameters, const Cube *cube, Moves *moves,
+static bool find_solution(App *app, const json_t *parameters, const Cube *cube, Moves *moves,
                           Error *error)
 {
     if (request_text(parameters, "moves"))
         return request_moves(parameters, "moves", cube->size, moves, error);
-    const Tables *tables = host_cube_tables(host, cube->size, error);
+    const Tables *tables = app_cube_tables(app, cube->size, error);
     const SearchOptions options = request_search(parameters);
     Solution solution;
     if (!tables || !search_solve(tables, cube, &options, &solution, error))
@@ -30,7 +32,7 @@ static json_t *phase_json(int number, const Phase *phase, const Moves *moves)
                      record_state(&phase->after));
 }
 
-static bool explain(Host *host, const json_t *parameters, json_t **result, Error *error)
+static bool explain(App *app, const json_t *parameters, json_t **result, Error *error)
 {
     int size = 0;
     Cube cube;
@@ -40,7 +42,7 @@ static bool explain(Host *host, const json_t *parameters, json_t **result, Error
         !request_one_of(parameters, (const char *[]){"state", "scramble", NULL}, true, error) ||
         !request_cube(parameters, size, &cube, error) ||
         !(cube.size == 4 || FAIL(error, ERROR_INPUT, "Tsai's phases are those of the 4x4x4")) ||
-        !find_solution(host, parameters, &cube, &moves, error) ||
+        !find_solution(app, parameters, &cube, &moves, error) ||
         !explain_moves(&cube, &moves, phases, error))
         return false;
     json_t *list = json_array();
@@ -58,7 +60,7 @@ static bool explain(Host *host, const json_t *parameters, json_t **result, Error
 static const Parameter MOVES = {"moves", PARAMETER_TEXT, "MOVES",
                                 .help = "your solution, or the start of one (default: ours)"};
 
-const Method METHOD_EXPLAIN = {
+const Command COMMAND_EXPLAIN = {
     .name = "explain",
     .summary = "Show a solution as Tsai's six phases",
     .usage = "--scramble MOVES [--moves MOVES]\nSTATE [--moves MOVES]",

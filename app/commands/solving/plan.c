@@ -1,4 +1,5 @@
 // plan: the fastest motion for given moves, on one rig or on several side by side.
+#include "app/commands/parameters.h"
 #include "app/core/reply.h"
 #include "app/core/request.h"
 #include "common/base/io/text.h"
@@ -26,7 +27,8 @@ static json_t *comparison_of(const Planner *planner, const Moves *moves, Error *
     json_t *spent = json_object();
     json_t *saved = json_object();
     for (Activity activity = 0; activity < ACTIVITY_COUNT; activity++)
-        json_object_set_new(spent, breakdown_activity_name(activity), json_integer(breakdown.ms[activity]));
+        json_object_set_new(spent, breakdown_activity_name(activity),
+                            json_integer(breakdown.ms[activity]));
     for (Upgrade upgrade = 0; upgrade < UPGRADE_COUNT; upgrade++)
         json_object_set_new(saved, breakdown_upgrade_name(upgrade),
                             json_integer(breakdown.saved_ms[upgrade]));
@@ -67,9 +69,9 @@ static bool compare(const json_t *parameters, int size, json_t **result, Error *
     return ok;
 }
 
-static bool plan(Host *host, const json_t *parameters, json_t **result, Error *error)
+static bool plan(App *app, const json_t *parameters, json_t **result, Error *error)
 {
-    (void)host;
+    (void)app;
     const char *name = request_text(parameters, "rig");
     int size = 0;
     if (!request_size(parameters, &size, error) ||
@@ -92,7 +94,7 @@ static const Parameter COMPARE = {
     .help = "rigs, parted by commas: where the time goes on each, and what faster parts would save",
     .is_local = true};
 
-const Method METHOD_PLAN = {
+const Command COMMAND_PLAN = {
     .name = "plan",
     .summary = "Plan the fastest motion for moves on a rig",
     .usage = "[--rig RIG] --moves MOVES\n--compare RIG,RIG --moves MOVES",

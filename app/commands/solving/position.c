@@ -1,6 +1,8 @@
 // Tells the Domino from the cubes.
 #include "app/commands/solving/position.h"
 
+#include "app/commands/command.h"
+#include "app/core/tables.h"
 #include "common/puzzle/text/state.h"
 #include "controller/history/record.h"
 
@@ -125,11 +127,11 @@ int position_length(const Position *position, const json_t *parameters, const Tu
                : moves_length(turns, count, (int)position->puzzle);
 }
 
-const Tables *position_tables(Host *host, const Position *position, Metric metric, Error *error)
+const Tables *position_tables(App *app, const Position *position, Metric metric, Error *error)
 {
-    return host_tables(host,
-                       position->puzzle == PUZZLE_DOMINO
-                           ? tables_of_domino(position->domino.has_pictures, metric)
-                           : tables_of_cube((int)position->puzzle),
-                       false, error);
+    return app_tables(app,
+                      position->puzzle == PUZZLE_DOMINO
+                          ? tables_of_domino(position->domino.has_pictures, metric)
+                          : tables_of_cube((int)position->puzzle),
+                      false, error);
 }

@@ -1,8 +1,10 @@
 // A position of any puzzle, from a request and back to JSON.
 #pragma once
 
+#include "app/commands/command.h"
 #include "app/core/request.h"
 #include "common/puzzle/domino/numbers.h"
+#include "solver/tables.h"
 
 typedef struct {
     Puzzle puzzle;
@@ -27,4 +29,4 @@ Metric request_metric(const json_t *parameters);
 int position_length(const Position *position, const json_t *parameters, const Turn *turns,
                     int count);
 // Reads the tables that it needs.
-const Tables *position_tables(Host *host, const Position *position, Metric metric, Error *error);
+const Tables *position_tables(App *app, const Position *position, Metric metric, Error *error);

@@ -1,11 +1,12 @@
 // scan: a state from photos or readings.
+#include "app/commands/command.h"
 #include "app/core/reply.h"
 #include "app/core/request.h"
 #include "common/base/clock.h"
 #include "common/base/io/text.h"
 #include "vision/disk_scan.h"
 
-static void tell_of_turns(Host *host, const Scan *seen)
+static void tell_of_turns(App *app, const Scan *seen)
 {
     char message[160] = "";
     if (seen->rests_on_upright)
@@ -17,13 +18,13 @@ static void tell_of_turns(Host *host, const Scan *seen)
                         message[0] ? "," : "turned photos clockwise, in degrees:",
                         FACE_LETTERS[face], 90 * seen->turns.quarters[face]);
     if (message[0])
-        host_notice(host, message);
+        app_notice(app, message);
     if (seen->rests_on_order)
-        host_notice(host, "the faces were taken to be in their places and not mirrored; if some "
-                          "are not, they show another cube");
+        app_notice(app, "the faces were taken to be in their places and not mirrored; if some "
+                        "are not, they show another cube");
 }
 
-static bool scan(Host *host, const json_t *parameters, json_t **result, Error *error)
+static bool scan(App *app, const json_t *parameters, json_t **result, Error *error)
 {
     const char *source = request_text(parameters, "source");
     if (!source)
@@ -35,7 +36,7 @@ static bool scan(Host *host, const json_t *parameters, json_t **result, Error *e
     if (!request_size(parameters, &size, error) ||
         !disk_scan_read_annotated(source, size, request_text(parameters, "annotate"), &seen, error))
         return false;
-    tell_of_turns(host, &seen);
+    tell_of_turns(app, &seen);
     const uint8_t *turns = seen.turns.quarters;
     *result = json_pack("{so si sf s[iiiiii] sb sf}", "state", record_state(&seen.cube), "size",
                         seen.cube.size, "confidence", seen.confidence, "turns", turns[0], turns[1],
@@ -54,7 +55,7 @@ static const Parameter ANNOTATE = {
     "annotate", PARAMETER_TEXT, "DIR",
     .help = "write pictures of what was seen there, also if the scan fails"};
 
-const Method METHOD_SCAN = {
+const Command COMMAND_SCAN = {
     .name = "scan",
     .summary = "Read a cube from six photos, or from sticker readings",
     .usage = "DIR\nREADINGS.json",

@@ -1,5 +1,6 @@
 // show: a position, what moves do to it, and pictures of both.
 #include "twin/show/show.h"
+#include "app/commands/parameters.h"
 #include "app/commands/solving/position.h"
 #include "app/core/reply.h"
 #include "common/base/memory.h"
@@ -60,7 +61,7 @@ static bool plan_strokes(Showing *showing, Error *error)
              action++)
             showing->strokes[showing->show.joint_motion_count++] =
                 (JointMotion){action->joint, action->from, action->to, start_ms + action->delay_ms,
-                         action->duration_ms};
+                              action->duration_ms};
     showing->show.rig = &showing->rig;
     showing->show.joint_motions = showing->strokes;
     plan_release(&plan);
@@ -92,12 +93,12 @@ static bool write_pictures(Showing *showing, const Position *end, json_t *result
                     has_rig ? "rig" : "build-up");
     ShowSpec *show = &showing->show;
     *show = (ShowSpec){.puzzle = exhibit_of(builds_up ? end : &showing->start),
-                   .turns = showing->moves.turns,
-                   .turn_count = showing->moves.count,
-                   .builds_up = builds_up,
-                   .from_behind = request_flag(parameters, "behind"),
-                   .height = (int)request_integer(parameters, "height", GIF_HEIGHT),
-                   .speed_percent = (int)request_integer(parameters, "speed", 0)};
+                       .turns = showing->moves.turns,
+                       .turn_count = showing->moves.count,
+                       .builds_up = builds_up,
+                       .from_behind = request_flag(parameters, "behind"),
+                       .height = (int)request_integer(parameters, "height", GIF_HEIGHT),
+                       .speed_percent = (int)request_integer(parameters, "speed", 0)};
     int frames = 0;
     if ((has_rig && !plan_strokes(showing, error)) ||
         (gif && !show_write_gif(show, gif, &frames, error)))
@@ -139,9 +140,9 @@ static json_t *sequence_json(const Showing *showing)
                      cycles_json(&cycles));
 }
 
-static bool show(Host *host, const json_t *parameters, json_t **result, Error *error)
+static bool show(App *app, const json_t *parameters, json_t **result, Error *error)
 {
-    (void)host;
+    (void)app;
     Showing showing = {.parameters = parameters};
     if (!read_request(&showing, error))
         return false;
@@ -181,7 +182,7 @@ static const Parameter SPEED = {
     .least = 1,
     .most = 1000};
 
-const Method METHOD_SHOW = {
+const Command COMMAND_SHOW = {
     .name = "show",
     .summary = "Draw a puzzle, describe moves, or animate them or their plan",
     .usage = "[STATE] [--moves MOVES]\n--scramble MOVES [--moves MOVES]",

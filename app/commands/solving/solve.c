@@ -1,4 +1,5 @@
 // solve: one position, or a file of them.
+#include "app/commands/parameters.h"
 #include "app/commands/solving/batch.h"
 #include "app/commands/solving/position.h"
 #include "app/core/reply.h"
@@ -26,7 +27,7 @@ typedef struct {
 } Aim;
 
 typedef struct {
-    Host *host;
+    App *app;
     const json_t *parameters;
     Aim aims[SIZE_LARGEST + 1];
 } Solver;
@@ -43,7 +44,7 @@ static bool take_aim(Solver *solver, Puzzle puzzle, Error *error)
         !(aim->planner = planner_new(&aim->rig.kinematics, error)))
         return false;
     rig_score_attach(&aim->score, aim->planner,
-                  &(RigState){mechanism_start_pose(&aim->rig.kinematics), 0}, &aim->options);
+                     &(RigState){mechanism_start_pose(&aim->rig.kinematics), 0}, &aim->options);
     return true;
 }
 
@@ -98,7 +99,7 @@ static json_t *solve_one(Solver *solver, const Position *position, Error *error)
 {
     const Aim *aim = &solver->aims[position->puzzle];
     const Metric metric = request_metric(solver->parameters);
-    const Tables *tables = position_tables(solver->host, position, metric, error);
+    const Tables *tables = position_tables(solver->app, position, metric, error);
     const int64_t start_ns = clock_real_ns();
     Solution solution;
     if (tables && position->puzzle == PUZZLE_DOMINO)
@@ -127,7 +128,7 @@ static bool solve_batch(Solver *solver, Error *error)
         json_t *result = solve_one(solver, &list.items[i], error);
         json_t *event = result ? json_pack("{ss so}", "event", "result", "result", result) : NULL;
         ok = result && reply_made(event, error);
-        host_emit(solver->host, event);
+        app_emit(solver->app, event);
     }
     free(list.items);
     return ok;
@@ -146,7 +147,7 @@ static bool solve_given(Solver *solver, json_t **result, Error *error)
            (*result = solve_one(solver, &position, error));
 }
 
-static bool solve(Host *host, const json_t *parameters, json_t **result, Error *error)
+static bool solve(App *app, const json_t *parameters, json_t **result, Error *error)
 {
     const char *order = request_text(parameters, "order");
     if (!request_puzzle(parameters, &(Puzzle){0}, error) ||
@@ -154,7 +155,7 @@ static bool solve(Host *host, const json_t *parameters, json_t **result, Error *
                         error) ||
         (order && !state_check_order(order, error)))
         return false;
-    Solver solver = {.host = host, .parameters = parameters};
+    Solver solver = {.app = app, .parameters = parameters};
     const bool ok = request_text(parameters, "batch") ? solve_batch(&solver, error)
                                                       : solve_given(&solver, result, error);
     for (size_t i = 0; i < COUNT_OF(solver.aims); i++)
@@ -166,7 +167,7 @@ static const Parameter BATCH = {"batch", PARAMETER_TEXT, "FILE",
                                 .help = "a state on each line; - is standard input",
                                 .is_local = true};
 
-const Method METHOD_SOLVE = {
+const Command COMMAND_SOLVE = {
     .name = "solve",
     .summary = "Find a short solution, or the quickest on a rig",
     .usage = "STATE\n--scramble MOVES\n--batch FILE",

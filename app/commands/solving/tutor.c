@@ -1,5 +1,6 @@
 // domino tutor: a solution that a person can learn from.
 #include "solver/tutor/tutor.h"
+#include "app/commands/parameters.h"
 #include "app/commands/solving/position.h"
 #include "app/core/reply.h"
 
@@ -34,9 +35,9 @@ static json_t *phase_json(const Lesson *lesson, int phase, Position position, Mo
                      "state", position_state(&position));
 }
 
-static bool teach(Host *host, const json_t *parameters, json_t **result, Error *error)
+static bool teach(App *app, const json_t *parameters, json_t **result, Error *error)
 {
-    (void)host;
+    (void)app;
     Position position;
     Lesson lesson;
     const TutorMethod method = (TutorMethod)(request_integer(parameters, "method", 1) - 1);
@@ -64,7 +65,7 @@ static const Parameter METHOD = {
     "1|2",      "1: corners first (the default); 2: Stefan Pochmann's, layer by layer",
     .least = 1, .most = TUTOR_METHOD_COUNT};
 
-const Method METHOD_DOMINO_TUTOR = {
+const Command COMMAND_DOMINO_TUTOR = {
     .name = "domino tutor",
     .summary = "Solve a Domino step by step, as a person would",
     .usage = "STATE [--method 1|2]\n--scramble MOVES [--method 1|2]",

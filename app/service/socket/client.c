@@ -71,7 +71,7 @@ static void look_ahead_for_stops(Client *client)
         json_t *request = length <= LINE_BYTES_MAX && memmem(line, length, word, strlen(word))
                               ? json_loadb(line, length, JSON_REJECT_DUPLICATES, NULL)
                               : NULL;
-        if (wire_is_stop(request)) {
+        if (protocol_is_stop(request)) {
             memset(rest.bytes + (line - rest.bytes), ' ', length);
             client_stop(client, request, client->searched_bytes);
         }
@@ -95,7 +95,7 @@ static void refuse_long_line(Client *client)
 {
     Error why;
     error_record(&why, ERROR_INPUT, "the line is too long: the limit is %d bytes", LINE_BYTES_MAX);
-    json_t *reply = wire_reply(NULL, &why);
+    json_t *reply = protocol_reply(NULL, &why);
     client_send(client, reply);
     json_decref(reply);
     client->is_broken = true;

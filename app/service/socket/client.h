@@ -13,7 +13,8 @@ typedef struct Client Client;
 typedef struct {
     // The line is not ended by a NUL.
     void (*on_line)(void *context, Client *client, const char *line, size_t length);
-    // Carries out a request for which wire_is_stop holds. Returns its reply, which the caller owns.
+    // Carries out a request for which protocol_is_stop holds. Returns its reply, which the caller
+    // owns.
     json_t *(*on_stop)(void *context, const json_t *request);
     void (*on_gone)(void *context, Client *client);
     void *context;

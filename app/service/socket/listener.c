@@ -41,7 +41,7 @@ bool listener_open(Listener *listener, Error *error)
                FAIL(error, ERROR_FAILED, "systemd must pass exactly one Unix stream socket");
     }
     struct sockaddr_un address;
-    if (!wire_address(&address, error) || !clear_the_way(&address, error))
+    if (!protocol_socket_address(&address, error) || !clear_the_way(&address, error))
         return false;
     listener->socket = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
     listener->is_own =
@@ -57,7 +57,7 @@ bool listener_open(Listener *listener, Error *error)
 void listener_close(Listener *listener)
 {
     if (listener->is_own)
-        unlink(wire_path());
+        unlink(protocol_socket_path());
     if (listener->socket >= 0)
         close(listener->socket);
 }

@@ -14,15 +14,15 @@ static const char *const KINDS[] = {
     [ERROR_NONE] = "failed",   [ERROR_INPUT] = "input", [ERROR_IMPOSSIBLE] = "impossible",
     [ERROR_FAILED] = "failed", [ERROR_BUSY] = "busy",   [ERROR_CANCELLED] = "cancelled"};
 
-const char *wire_path(void)
+const char *protocol_socket_path(void)
 {
     const char *path = getenv("FOURFOLD_SOCKET");
     return path && *path ? path : "/run/fourfold.sock";
 }
 
-bool wire_address(struct sockaddr_un *address, Error *error)
+bool protocol_socket_address(struct sockaddr_un *address, Error *error)
 {
-    const char *path = wire_path();
+    const char *path = protocol_socket_path();
     *address = (struct sockaddr_un){.sun_family = AF_UNIX};
     if (strlen(path) >= sizeof address->sun_path)
         return FAIL(error, ERROR_INPUT, "FOURFOLD_SOCKET is too long: the limit is %zu bytes",
@@ -31,7 +31,7 @@ bool wire_address(struct sockaddr_un *address, Error *error)
     return true;
 }
 
-json_t *wire_reply(json_t *result, const Error *failure)
+json_t *protocol_reply(json_t *result, const Error *failure)
 {
     return json_pack("{so* so*}", "result", result || failure ? result : json_null(), "error",
                      failure ? json_pack("{ss so}", "kind", KINDS[failure->kind], "message",
@@ -39,7 +39,7 @@ json_t *wire_reply(json_t *result, const Error *failure)
                              : NULL);
 }
 
-bool wire_check_reply(const json_t *reply, Error *error)
+bool protocol_check_reply(const json_t *reply, Error *error)
 {
     const char *kind = "";
     const char *message = "the service gave no reason";
@@ -53,7 +53,7 @@ bool wire_check_reply(const json_t *reply, Error *error)
     return false;
 }
 
-bool wire_is_stop(const json_t *request)
+bool protocol_is_stop(const json_t *request)
 {
     const char *method = json_string_value(json_object_get(request, "method"));
     return method && strcmp(method, "stop") == 0;

@@ -7,15 +7,15 @@
 #include <sys/un.h>
 
 // $FOURFOLD_SOCKET, else the service's.
-const char *wire_path(void);
-bool wire_address(struct sockaddr_un *address, Error *error);
+const char *protocol_socket_path(void);
+bool protocol_socket_address(struct sockaddr_un *address, Error *error);
 
 // Takes over the result. Either may be NULL.
-json_t *wire_reply(json_t *result, const Error *failure);
+json_t *protocol_reply(json_t *result, const Error *failure);
 // False with the error set if the reply has one.
-bool wire_check_reply(const json_t *reply, Error *error);
+bool protocol_check_reply(const json_t *reply, Error *error);
 // Whether a request, which may be NULL, is for the method `stop`.
-bool wire_is_stop(const json_t *request);
+bool protocol_is_stop(const json_t *request);
 
 // Bytes that wait. Starts zeroed; end it with buffer_release.
 typedef struct {

@@ -3,18 +3,19 @@
 
 #include "app/commands/command.h"
 
-typedef struct Runner Runner;
+typedef struct ControlThread ControlThread;
 
 // From now on the host's events go to the runner, and only the control thread uses its plant.
-Runner *runner_new(Host *host, Error *error);
+ControlThread *control_thread_new(App *app, Error *error);
 // Waits for the method that is running.
-void runner_free(Runner *runner);
+void control_thread_free(ControlThread *control);
 
 // The rest is for one other thread.
 // Fails if it is busy, which it is until the method's end has been taken.
-bool runner_start(Runner *runner, const Method *method, const json_t *parameters, Error *error);
+bool control_thread_run(ControlThread *control, const Command *command, const json_t *parameters,
+                        Error *error);
 // Readable while there may be something to take.
-int runner_fd(const Runner *runner);
-// The next event, or a method's end as wire_reply makes it; NULL if there is none. Events named
+int control_thread_fd(const ControlThread *control);
+// The next event, or a method's end as protocol_reply makes it; NULL if there is none. Events named
 // "button" say that the start button was pressed at rest, and whether it was `held` for a second.
-json_t *runner_take(Runner *runner);
+json_t *control_thread_take(ControlThread *control);

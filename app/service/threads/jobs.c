@@ -2,6 +2,7 @@
 // up no other client. Only the mailbox and a job's cancellation token are shared between threads.
 #include "app/service/threads/jobs.h"
 
+#include "app/commands/parameters.h"
 #include "app/core/request.h"
 #include "app/service/socket/protocol.h"
 #include "app/service/threads/mailbox.h"
@@ -34,7 +35,7 @@ struct Job {
 };
 
 struct Jobs {
-    Host *service;
+    App *service;
     JobListener *listener;
     void *context;
     Mailbox outbox;
@@ -60,20 +61,19 @@ static void *work(void *context)
     pthread_setname_np(pthread_self(), "job");
     setpriority(PRIO_PROCESS, (id_t)gettid(), job->niceness);
     cancel_attach(&job->token);
-    Host host;
-    host_init(&host, on_event, job);
-    host.service = job->all->service;
     json_t *result = NULL;
     Error error;
-    bool ok = method_call(job->request.method, &host, job->request.parameters, &result, &error);
-    host_release(&host);
+    App *app = app_new_job((EventSink){on_event, job}, job->all->service, &error);
+    bool ok =
+        app && command_call(job->request.command, app, job->request.parameters, &result, &error);
+    app_free(app);
     if (json_dumpb(result, NULL, 0, JSON_COMPACT) > REPLY_BYTES_MAX) {
         json_decref(result);
         result = NULL;
         ok =
             FAIL(&error, ERROR_FAILED, "the answer is over the limit of %d bytes", REPLY_BYTES_MAX);
     }
-    post(job, wire_reply(result, ok ? NULL : &error));
+    post(job, protocol_reply(result, ok ? NULL : &error));
     return NULL;
 }
 
@@ -94,7 +94,7 @@ static void remove_job(Jobs *jobs, Job *job)
 
 static void refuse(Jobs *jobs, Job *job, const Error *why)
 {
-    json_t *reply = wire_reply(NULL, why);
+    json_t *reply = protocol_reply(NULL, why);
     jobs->listener(jobs->context, &job->request, reply);
     json_decref(reply);
     job->is_answered = true;
@@ -109,12 +109,12 @@ static void share_cores(const Jobs *jobs, Job *starting)
 {
     const JobRequest *request = &starting->request;
     starting->niceness = NICENESS;
-    if (!method_parameter(request->method, PARAMETER_THREADS.name))
+    if (!command_parameter(request->command, PARAMETER_THREADS.name))
         return;
     int searches = 1;
     for (const Job *job = jobs->first; job; job = job->next)
         searches += job->is_running && !job->is_answered &&
-                    method_parameter(job->request.method, PARAMETER_THREADS.name);
+                    command_parameter(job->request.command, PARAMETER_THREADS.name);
     if (searches > workers_available())
         starting->niceness = CROWDED_NICENESS;
     const int share = (workers_available() + searches - 1) / searches;
@@ -126,7 +126,7 @@ static bool is_clients_next(const Jobs *jobs, const Job *job)
 {
     const Job *first = jobs->first;
     while (first->request.client != job->request.client ||
-           first->request.venue != job->request.venue)
+           first->request.thread != job->request.thread)
         first = first->next;
     return first == job;
 }
@@ -145,7 +145,7 @@ static void start_those_due(Jobs *jobs)
     }
 }
 
-Jobs *jobs_new(Host *service, JobListener *listener, void *context, Error *error)
+Jobs *jobs_new(App *service, JobListener *listener, void *context, Error *error)
 {
     Jobs *jobs = memory_new(1, sizeof *jobs, error);
     if (!jobs)

@@ -9,8 +9,8 @@ typedef struct Jobs Jobs;
 typedef struct {
     int64_t client; // any number above 0 that tells clients apart
     json_t *id; // of the client's request; may be NULL
-    const Method *method;
-    Venue venue; // a client's live pictures do not wait for its other jobs
+    const Command *command;
+    CommandThread thread; // a client's live pictures do not wait for its other jobs
     json_t *parameters; // may be NULL
 } JobRequest;
 
@@ -18,7 +18,7 @@ typedef struct {
 typedef void JobListener(void *context, const JobRequest *request, json_t *message);
 
 // Returns an empty queue for jobs_free. `service` has the tables and cameras, and must outlive it.
-Jobs *jobs_new(Host *service, JobListener *listener, void *context, Error *error);
+Jobs *jobs_new(App *service, JobListener *listener, void *context, Error *error);
 // Cancels every job, and waits for their threads.
 void jobs_free(Jobs *jobs);
 

@@ -1,3 +1,4 @@
+// Sends the mover's groups to the driver, and finds home sensors.
 // Each move passes the interlock's rules for motion between whole positions.
 #include "controller/robot/homing/mover.h"
 
@@ -24,10 +25,12 @@ static const RigMotor *motor_of(const Mover *mover, int joint)
 Mover mover_at(const Rig *rig, Driver *driver, const int32_t *steps, Error *error)
 {
     Mover mover = {.rig = rig, .driver = driver, .error = error};
-    for (int joint = 0; joint < JOINT_COUNT; joint++)
-        mover.steps[joint] = steps                   ? steps[joint]
-                             : joint_is_slide(joint) ? motor_of(&mover, joint)->depth[0]
-                                                     : 0;
+    for (int joint = 0; joint < JOINT_COUNT; joint++) {
+        if (steps)
+            mover.steps[joint] = steps[joint];
+        else if (joint_is_slide(joint))
+            mover.steps[joint] = motor_of(&mover, joint)->depth[0];
+    }
     return mover;
 }
 
@@ -39,7 +42,8 @@ bool mover_has_sensor(const Mover *mover, int joint)
 static void add_move(const Mover *mover, DriverGroup *group, int joint, int32_t target, Seek seek)
 {
     if (target != mover->steps[joint])
-        group->moves[group->count++] = (DriverMove){joint, target, 0, 0, seek, true};
+        group->moves[group->count++] =
+            (DriverMove){.joint = joint, .target_steps = target, .seek = seek, .is_homing = true};
 }
 
 // Devices are not held in step over so long a time, and need not be: they take turns. A `speed` of
@@ -70,8 +74,9 @@ static bool run(Mover *mover, const DriverGroup *group, int speed)
             return false;
         }
         DriverReport report;
-        if (!driver->submit(driver, &part, mover->error) ||
-            !driver->wait(driver, &report, mover->error))
+        if (!driver->submit(driver, &part, mover->error))
+            return false;
+        if (!driver->wait(driver, &report, mover->error))
             return false;
         memcpy(mover->steps, report.steps, sizeof mover->steps);
     }
@@ -99,17 +104,17 @@ static bool run_taking_up(Mover *mover, const DriverGroup *group)
 {
     const MotionTuning tuning = motion_tuning_of_motors(mover->rig);
     unsigned grips = 0;
-    for (Arm arm = ARM_R; arm < ARM_COUNT; arm++)
-        grips |= !mover->rig->kinematics.arms[arm].layers ||
-                         mover->steps[joint_of_slide(arm)] != tuning.depth_steps[arm][0]
-                     ? 1U << arm
-                     : 0;
+    for (Arm arm = ARM_R; arm < ARM_COUNT; arm++) {
+        const bool has_slide = mover->rig->kinematics.arms[arm].layers;
+        if (!has_slide || mover->steps[joint_of_slide(arm)] != tuning.depth_steps[arm][0])
+            grips |= 1U << arm;
+    }
     DriverGroup parts[TAKE_UP_PARTS];
     const int count = motion_tuning_take_up(&tuning, group, mover->steps, grips, parts);
-    bool ok = true;
-    for (int i = 0; ok && i < count; i++)
-        ok = run(mover, &parts[i], 0);
-    return ok;
+    for (int i = 0; i < count; i++)
+        if (!run(mover, &parts[i], 0))
+            return false;
+    return true;
 }
 
 bool mover_turn_to(Mover *mover, int joint, int32_t target)
@@ -124,15 +129,15 @@ static bool run_slides(Mover *mover, const DriverGroup *group)
 {
     if (mover->rig->kinematics.slides_overlap && group->count <= DEVICE_MOVES)
         return run(mover, group, 0);
-    bool ok = true;
-    for (int pair = 0; ok && pair < AXIS_COUNT; pair++) {
+    for (int pair = 0; pair < AXIS_COUNT; pair++) {
         DriverGroup part = {0};
         for (const DriverMove *move = group->moves; move < group->moves + group->count; move++)
             if ((int)joint_arm(move->joint) / 2 == pair)
                 part.moves[part.count++] = *move;
-        ok = run(mover, &part, 0);
+        if (!run(mover, &part, 0))
+            return false;
     }
-    return ok;
+    return true;
 }
 
 bool mover_slide_to(Mover *mover, unsigned arms, int depth)
@@ -142,13 +147,15 @@ bool mover_slide_to(Mover *mover, unsigned arms, int depth)
     EACH_JOINT (joint, &mover->rig->kinematics) {
         const Arm arm = joint_arm(joint);
         const int own = depth == START_DEPTH ? mover->rig->kinematics.arms[arm].start_depth : depth;
+        const bool is_turntable = mover->rig->kinematics.mechanism == MECHANISM_TURNTABLE;
+        const bool goes_last = is_turntable ? own != 0 : own == 0;
         if (joint_is_slide(joint) && arms >> arm & 1)
-            add_move(
-                mover,
-                &groups[(own == 0) != (mover->rig->kinematics.mechanism == MECHANISM_TURNTABLE)],
-                joint, motor_of(mover, joint)->depth[own], SEEK_NOTHING);
+            add_move(mover, &groups[goes_last], joint, motor_of(mover, joint)->depth[own],
+                     SEEK_NOTHING);
     }
-    return run_slides(mover, &groups[0]) && run_slides(mover, &groups[1]);
+    if (!run_slides(mover, &groups[0]))
+        return false;
+    return run_slides(mover, &groups[1]);
 }
 
 // A fork that is clear goes upright, so that it can close beside any other.
@@ -163,8 +170,9 @@ static int32_t square_steps(const Mover *mover, Arm arm)
     const int32_t past = (mover->steps[joint] % unit + unit) % unit;
     // From halfway, opposite arms must go the same way round the cube.
     const bool onward = 2 * past + (int)arm % 2 > unit;
-    return must_be_upright && own->is_limited ? 0
-                                              : mover->steps[joint] - past + (onward ? unit : 0);
+    if (must_be_upright && own->is_limited)
+        return 0;
+    return mover->steps[joint] - past + (onward ? unit : 0);
 }
 
 bool mover_square_wrists(Mover *mover)
@@ -174,7 +182,9 @@ bool mover_square_wrists(Mover *mover)
         if (mover->rig->kinematics.arms[arm].turns)
             add_move(mover, &groups[arm >= ARM_U], joint_of_wrist(arm), square_steps(mover, arm),
                      SEEK_NOTHING);
-    return run_taking_up(mover, &groups[0]) && run_taking_up(mover, &groups[1]);
+    if (!run_taking_up(mover, &groups[0]))
+        return false;
+    return run_taking_up(mover, &groups[1]);
 }
 
 bool mover_declare(Mover *mover, int joint, int32_t steps)
@@ -192,9 +202,11 @@ static bool creep(Mover *mover, int joint, int32_t by, Seek what)
 // Finds the sensor within `reach`, backs off it, and creeps onto its edge.
 static bool find_edge(Mover *mover, int joint, int32_t reach)
 {
-    return seek(mover, joint, reach, SEEK_HOME, 0) &&
-           seek(mover, joint, -reach / 4, SEEK_CLEAR, 0) &&
-           creep(mover, joint, reach / 4, SEEK_HOME);
+    if (!seek(mover, joint, reach, SEEK_HOME, 0))
+        return false;
+    if (!seek(mover, joint, -reach / 4, SEEK_CLEAR, 0))
+        return false;
+    return creep(mover, joint, reach / 4, SEEK_HOME);
 }
 
 bool mover_find_sensor(Mover *mover, int joint, int32_t reach, int32_t *middle)
@@ -219,8 +231,11 @@ static bool home_wrist(Mover *mover, int joint, int32_t *lost)
     const int32_t home = middle + motor->home_offset - motor->backlash / 2;
     const int32_t run_up = 3 * wiring_take_up_steps(motor);
     *lost = (int32_t)remainder(home, turn);
-    return (!run_up || mover_move(mover, joint, home - run_up - mover->steps[joint])) &&
-           mover_turn_to(mover, joint, home) && mover_declare(mover, joint, 0);
+    if (run_up && !mover_move(mover, joint, home - run_up - mover->steps[joint]))
+        return false;
+    if (!mover_turn_to(mover, joint, home))
+        return false;
+    return mover_declare(mover, joint, 0);
 }
 
 bool mover_home(Mover *mover, int joint, int32_t *lost)
@@ -229,8 +244,9 @@ bool mover_home(Mover *mover, int joint, int32_t *lost)
         return home_wrist(mover, joint, lost);
     const RigMotor *motor = motor_of(mover, joint);
     const int travel = motor->depth[DEPTH_COUNT - 1] - motor->depth[0];
-    if (!find_edge(mover, joint, -travel - travel / 4) ||
-        !mover_move(mover, joint, motor->home_offset))
+    if (!find_edge(mover, joint, -travel - travel / 4))
+        return false;
+    if (!mover_move(mover, joint, motor->home_offset))
         return false;
     *lost = mover->steps[joint] - motor->depth[0];
     return mover_declare(mover, joint, motor->depth[0]);

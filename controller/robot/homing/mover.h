@@ -1,5 +1,6 @@
-// Slow motion in the motors' own steps, through the interlock: what homing and calibration are
-// made of. Each call waits until the motion is over.
+// The mover: slow motion in the motors' own steps, which homing and calibration are made of. Each
+// call waits until its motion is over, and returns false, with the mover's error set, if that
+// fails.
 #pragma once
 
 #include "motion/drivers/driver.h"
@@ -15,19 +16,24 @@ typedef struct {
     Error *error;
 } Mover;
 
-// With NULL for the steps the arms are taken to be open, and the wrists at 0.
+// Returns a mover whose joints are at these steps; for NULL, with the arms open and the wrists at
+// 0. The rig, the driver and the error must outlive it.
 Mover mover_at(const Rig *rig, Driver *driver, const int32_t *steps, Error *error);
+// Returns whether the joint has a home sensor.
 bool mover_has_sensor(const Mover *mover, int joint);
 
-// At the motor's homing speed, or at this one.
+// Moves a joint by some steps, at its motor's homing speed.
 bool mover_move(Mover *mover, int joint, int32_t by);
+// Moves a joint by some steps, at this many steps a second.
 bool mover_move_at(Mover *mover, int joint, int32_t by, int speed);
-// The same, and takes up a wrist's slack.
+// Turns a wrist to a position at its homing speed, and takes up its backlash.
 bool mover_turn_to(Mover *mover, int joint, int32_t target);
-// `arms` is a set of bits. Each goes no deeper than it can; START_DEPTH is each one's own.
+// Slides the arms whose bits are set to a depth, each no deeper than it can go. START_DEPTH is each
+// one's own.
 bool mover_slide_to(Mover *mover, unsigned arms, int depth);
+// Turns each wrist to the nearest position at which it is square.
 bool mover_square_wrists(Mover *mover);
-// Says that a joint is at these steps.
+// Tells the driver that a joint is at these steps.
 bool mover_declare(Mover *mover, int joint, int32_t steps);
 
 // Goes on to a wrist's sensor, within `reach`, and gives the steps at which it passed its middle.

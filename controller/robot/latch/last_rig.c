@@ -1,4 +1,4 @@
-// Keeps the copy beside the latch.
+// Keeps the last rig's copy beside the latch, and switches that rig's motors off.
 #include "controller/robot/latch/last_rig.h"
 
 #include "common/base/io/file.h"
@@ -33,22 +33,35 @@ char *last_rig_read(const char *folder, int64_t *since_ns)
     return file_read_text(path, 4 * (size_t)RIG_BYTES_MAX, &(Error){0});
 }
 
+static bool disable_rig(const char *text, Error *error)
+{
+    Rig rig;
+    Latch latch;
+    if (!rig_parse(text, NAME, 0, &rig, error))
+        return false;
+    if (!latch_take(&latch, &rig, error))
+        return false;
+    const bool ok = hardware_disable(&rig.wiring, error);
+    latch_release(&latch);
+    return ok;
+}
+
 bool last_rig_disable(bool *found, Error *error)
 {
     char folder[PATH_MAX];
     char path[PATH_MAX];
-    if (!latch_folder(folder, error) || !file_join_path(path, folder, NAME, error))
+    if (!latch_folder(folder, error))
+        return false;
+    if (!file_join_path(path, folder, NAME, error))
         return false;
     *found = access(path, F_OK) == 0;
     if (!*found)
         return true;
     // As UTF-8 it may be longer than the file was.
     char *text = file_read_text(path, 4 * (size_t)RIG_BYTES_MAX, error);
-    Rig rig;
-    Latch latch = {.lock = -1};
-    const bool ok = text && rig_parse(text, NAME, 0, &rig, error) &&
-                    latch_take(&latch, &rig, error) && hardware_disable(&rig.wiring, error);
-    latch_release(&latch);
+    if (!text)
+        return false;
+    const bool ok = disable_rig(text, error);
     free(text);
     return ok;
 }

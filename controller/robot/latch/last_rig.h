@@ -6,9 +6,11 @@
 
 #include <stdint.h>
 
+// Writes the rig file's text into the state folder, unless the copy there is the same.
 bool last_rig_save(const char *folder, const char *text, Error *error);
-// Returns its text for free(), or NULL if there is none. Sets `since_ns` to the date from which no
-// other rig has been opened.
+// Returns the copy's text for free(), or NULL if there is none. Sets `since_ns` to the date from
+// which no other rig has been opened.
 char *last_rig_read(const char *folder, int64_t *since_ns);
-// Sets `found` if there is such a rig. It fails while a program has the robot.
+// Switches off the last rig's stepper drivers, and sets `found` if there is such a rig. Fails while
+// a program has the robot.
 bool last_rig_disable(bool *found, Error *error);

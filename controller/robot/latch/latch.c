@@ -1,4 +1,5 @@
-// The latch is a small JSON file. One that cannot be read counts as an unknown state.
+// Reads and writes the latch, a small JSON file. One that cannot be read counts as an unknown
+// state.
 #include "controller/robot/latch/latch.h"
 
 #include "common/base/io/file.h"
@@ -52,7 +53,7 @@ uint64_t latch_hash_motors(const Rig *rig)
     return hash >> 1; // to fit a JSON integer
 }
 
-// For free(); NULL if there is none.
+// Returns the file's text for free(), or NULL if there is none.
 static char *read_text(const char *folder)
 {
     char path[PATH_MAX];
@@ -61,7 +62,7 @@ static char *read_text(const char *folder)
                : NULL;
 }
 
-// 0 if it names none.
+// Returns the size of the cube that the file names, or 0.
 static int size_in(const json_t *root)
 {
     const json_int_t size = json_integer_value(json_object_get(root, "size"));
@@ -156,8 +157,11 @@ bool latch_take(Latch *latch, const Rig *rig, Error *error)
                     strerror(-status));
     sd_id128_to_string(boot, latch->boot);
     char *folder = latch->folder;
-    if (!latch_folder(folder, error) || !file_make_folders(folder, error))
+    if (!latch_folder(folder, error))
         return false;
+    if (!file_make_folders(folder, error))
+        return false;
+
     latch->lock = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     if (latch->lock < 0 || flock(latch->lock, LOCK_EX | LOCK_NB) != 0) {
         latch_release(latch);
@@ -179,9 +183,11 @@ static bool write_latch(const Latch *latch, Error *error)
                              shown, "motors", (json_int_t)latch->motors, "steps", list);
     char *text = json_dumps(root, JSON_INDENT(1));
     char path[PATH_MAX];
-    const bool ok = (text || FAIL(error, ERROR_FAILED, "out of memory")) &&
-                    file_join_path(path, latch->folder, NAME, error) &&
-                    file_replace(path, &(FilePart){text, strlen(text)}, 1, error);
+    bool ok = false;
+    if (!text)
+        error_record(error, ERROR_FAILED, "out of memory");
+    else if (file_join_path(path, latch->folder, NAME, error))
+        ok = file_replace(path, &(FilePart){text, strlen(text)}, 1, error);
     free(text);
     free(shown);
     json_decref(root);
@@ -198,7 +204,9 @@ bool latch_save(Latch *latch, LatchState state, const char *reason, const int32_
     for (int joint = 0; joint < JOINT_COUNT; joint++)
         next.steps[joint] = steps ? steps[joint] : 0;
     *latch = next;
-    return !*latch->folder || write_latch(latch, error);
+    if (!*latch->folder)
+        return true;
+    return write_latch(latch, error);
 }
 
 bool latch_check_homed(const Latch *latch, Error *error)
@@ -206,8 +214,9 @@ bool latch_check_homed(const Latch *latch, Error *error)
     if (latch->state == LATCH_STOPPED)
         return FAIL(error, ERROR_FAILED, "the robot needs homing (%s); run fourfold home",
                     latch->reason);
-    return latch->state != LATCH_UNKNOWN ||
-           FAIL(error, ERROR_FAILED,
+    if (latch->state != LATCH_UNKNOWN)
+        return true;
+    return FAIL(error, ERROR_FAILED,
                 "the arms' positions are not known (%s); take the "
                 "cube out and run fourfold home --empty --puzzle %s",
                 latch->reason, puzzle_name((Puzzle)latch->size));
@@ -215,10 +224,12 @@ bool latch_check_homed(const Latch *latch, Error *error)
 
 bool latch_check_ready(const Latch *latch, Error *error)
 {
-    return latch_check_homed(latch, error) &&
-           (latch->state != LATCH_OPEN ||
-            FAIL(error, ERROR_FAILED,
-                 "the arms are open; hold a cube in place and run fourfold home"));
+    if (!latch_check_homed(latch, error))
+        return false;
+    if (latch->state == LATCH_OPEN)
+        return FAIL(error, ERROR_FAILED,
+                    "the arms are open; hold a cube in place and run fourfold home");
+    return true;
 }
 
 void latch_release(Latch *latch)

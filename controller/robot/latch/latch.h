@@ -1,5 +1,5 @@
-// What a real robot was left as, kept from one command to the next. A stop is latched here, and
-// only homing clears it.
+// The latch: the state that a real robot was left in, kept on disk from one command to the next. A
+// stop is latched here, and only homing clears it.
 #pragma once
 
 #include "common/rig/rig.h"
@@ -25,10 +25,11 @@ typedef struct {
     int lock;
 } Latch;
 
+// Returns a hash of all in the rig that gives the motors' steps their meaning.
 uint64_t latch_hash_motors(const Rig *rig);
-// Where the latch and the history are kept.
+// Gives the state folder, where the latch, the history and the calibrations are kept.
 bool latch_folder(char folder[PATH_MAX], Error *error);
-// The size of the cube that the real robot was last set up for, or 0.
+// Returns the size of the cube that the real robot was last set up for, or 0.
 int latch_last_size(void);
 // Takes the robot for this process until latch_release, and reads its state. Steppers' positions
 // that were saved before the computer last started count as unknown.
@@ -37,9 +38,11 @@ bool latch_take(Latch *latch, const Rig *rig, Error *error);
 // in memory even if it cannot be saved.
 bool latch_save(Latch *latch, LatchState state, const char *reason, const int32_t *steps,
                 Error *error);
-// Each says what stands in the way, and what to do: of any motion but homing, and of an attempt.
+// Fails, and says what to do, if the robot may make no motion but homing.
 bool latch_check_homed(const Latch *latch, Error *error);
+// Fails, and says what to do, unless the robot is homed and holds a cube.
 bool latch_check_ready(const Latch *latch, Error *error);
+// Lets other processes take the robot.
 void latch_release(Latch *latch);
-// "unknown", "stopped", "jogged", "open" or "ready".
+// Returns "unknown", "stopped", "jogged", "open" or "ready".
 const char *latch_state_name(LatchState state);

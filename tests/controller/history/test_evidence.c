@@ -22,7 +22,7 @@ static void on_step(void *context, AttemptStep step, const Attempt *attempt)
 {
     (void)attempt;
     FaultScript *faults = context;
-    const Symmetry orientation = faults->controller->stance.orientation;
+    const Symmetry orientation = faults->controller->state.orientation;
     if (step == STEP_RECOVER && faults->hidden.size) {
         cube_rotate(&faults->hidden, orientation);
         twin_load_cube(faults->twin, &faults->hidden);

@@ -104,7 +104,7 @@ TEST(pruning_spares_the_record_and_pages_miss_no_attempt)
     for (int id = 1; id <= 101; id++) {
         add(history, id == 3 ? "practice" : "real", id == 2 || id == 3 ? 3000 - id : 5000);
         assert_ok(id > 6 ||
-                  history_add_frames(history, id, &(CapturedFrames){.photos = &photo, .count = 1},
+                  history_add_frames(history, id, &(CapturedFrames){.items = &photo, .count = 1},
                                      0, 1, &error));
     }
     json_t *ids = json_array();

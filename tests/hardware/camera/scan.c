@@ -107,7 +107,7 @@ static void assert_scans(const Rig *rig, uint64_t seed)
     assert_ok(robot);
     ScanPlan tour;
     Scan scan;
-    assert_ok(scan_plan_make(&robot->planner->routes, &robot->parts.rig->cameras, &robot->stance, &tour,
+    assert_ok(scan_plan_make(&robot->planner->routes, &robot->parts.rig->cameras, &robot->state, &tour,
                         &error));
     const bool ok = look_at_cube(robot, &tour, NULL, &scan, &error) == LOOK_SURE;
     cameras_free(cameras);

@@ -1,0 +1,72 @@
+// Reads or builds the solver's tables, for one thread at a time.
+#include "app/core/tables.h"
+
+#include "app/core/private.h"
+
+enum { LOCK_POLL_MS = 20 };
+
+static void on_progress(void *app, const char *table, double fraction)
+{
+    app_emit(app,
+             json_pack("{ss ss sf}", "event", "progress", "table", table, "fraction", fraction));
+}
+
+static void on_notice(void *app, const char *message)
+{
+    app_notice(app, message);
+}
+
+// Another thread may hold the lock for minutes while it builds tables, so the wait can be
+// cancelled.
+static bool lock_tables(App *owner, Error *error)
+{
+    while (pthread_mutex_trylock(&owner->tables_lock) != 0) {
+        if (!cancel_check(error))
+            return false;
+        nanosleep(&(struct timespec){.tv_nsec = LOCK_POLL_MS * NS_PER_MS}, NULL);
+    }
+    return true;
+}
+
+static bool add_tables(App *app, App *owner, unsigned uses, bool must_save, Error *error)
+{
+    char folder[PATH_MAX];
+    if (!table_store_default_folder(folder, error))
+        return false;
+    if (!owner->tables)
+        owner->tables = tables_new(error);
+    if (!owner->tables)
+        return false;
+    const TableStore store = {.folder = folder,
+                              .must_save = must_save,
+                              .on_progress = on_progress,
+                              .on_notice = on_notice,
+                              .context = app,
+                              .size = owner->tables_size};
+    if (!tables_add(owner->tables, &store, uses, error))
+        return false;
+    atomic_fetch_or(&owner->tables_read, uses);
+    return true;
+}
+
+void app_choose_tables_size(App *app, TablesSize size)
+{
+    app->tables_size = size;
+}
+
+const Tables *app_tables(App *app, unsigned uses, bool must_save, Error *error)
+{
+    App *owner = app->service ? app->service : app;
+    if ((atomic_load(&owner->tables_read) & uses) == uses)
+        return owner->tables; // even while another thread builds more
+    if (!lock_tables(owner, error))
+        return NULL;
+    const bool ok = add_tables(app, owner, uses, must_save, error);
+    pthread_mutex_unlock(&owner->tables_lock);
+    return ok ? owner->tables : NULL;
+}
+
+const Tables *app_cube_tables(App *app, int size, Error *error)
+{
+    return app_tables(app, tables_of_cube(size), false, error);
+}

@@ -1,0 +1,6 @@
+// The command `daemon`, which runs the service.
+#pragma once
+
+#include "app/commands/command.h"
+
+extern const Command COMMAND_DAEMON;

@@ -1,0 +1,143 @@
+// The table of calibration's steps, and the loop that runs them.
+#include "calibration/calibration.h"
+
+#include "calibration/steps.h"
+#include "common/base/io/file.h"
+#include "common/base/memory.h"
+
+#include <strings.h>
+
+typedef struct {
+    const char *name;
+    const char *other_spelling; // or NULL
+    bool (*run)(const Calibrator *calibrator, json_t *report, Error *error);
+    MotionKind kind; // any cameras are opened too, unless the step finds the positions
+    bool is_of_motors; // rather than of cameras
+} CalibrationStep;
+
+static const CalibrationStep STEPS[] = {
+    {.name = "motors", .run = motor_step_run, .kind.finds_positions = true, .is_of_motors = true},
+    {.name = "camera", .run = camera_step_run},
+    {.name = "colours",
+     .other_spelling = "colors",
+     .run = colour_step_run,
+     .kind.needs_cube = true},
+    {.name = "speed", .run = speed_step_run, .kind.may_lose_steps = true, .is_of_motors = true},
+    {.name = "settling", .run = settling_step_run, .kind.needs_cube = true}};
+
+// Returns why the step cannot run, or NULL if it can.
+static const char *find_obstacle(const CalibrationRequest *request, const CalibrationStep *step)
+{
+    const Rig *rig = &rig_calibration_rig(request->calibration)->rig;
+    const bool is_open = robot_latch(request->robot)->state == LATCH_OPEN;
+    if (step->is_of_motors && request->has_ideal_motors)
+        return "this twin's motors are ideal; --flaws gives one that needs it";
+    if (!step->is_of_motors && !rig->cameras.count)
+        return "the rig has no camera";
+    if (step->run == settling_step_run && is_open)
+        return "it needs a cube in the arms";
+    if (calibrator_can_ask(&request->options))
+        return NULL;
+    if (step->run == motor_step_run)
+        return "it needs someone to watch the arms";
+    if (step->is_of_motors && !is_open)
+        return "it needs the arms to be open and empty";
+    if (!step->is_of_motors && is_open)
+        return "it needs a cube in the arms";
+    return NULL;
+}
+
+static bool check_stickers_are_located(const RigCameras *cameras, Error *error)
+{
+    for (int i = 0; i < cameras->count; i++)
+        if (!cameras->at[i].is_located)
+            return FAIL(
+                error, ERROR_FAILED,
+                "the stickers of [%s] have not been found yet; run fourfold calibrate camera",
+                cameras->at[i].name);
+    return true;
+}
+
+typedef struct {
+    const CalibrationStep *step;
+    Calibrator calibrator;
+    json_t *report;
+} StepTask;
+
+static bool run_in_motion(RobotMotion *motion, void *context, Error *error)
+{
+    const StepTask *task = context;
+    Calibrator calibrator = task->calibrator;
+    calibrator.motion = motion;
+    return task->step->run(&calibrator, task->report, error);
+}
+
+static bool measure(Robot *robot, StepTask *task, Error *error)
+{
+    const RigCameras *cameras = &task->calibrator.calibrated->rig.cameras;
+    if (task->step->run == colour_step_run && !check_stickers_are_located(cameras, error))
+        return false;
+    MotionKind kind = task->step->kind;
+    kind.needs_cameras = cameras->count > 0 && !kind.finds_positions;
+    return robot_run_motion(robot, kind, run_in_motion, task, error);
+}
+
+static bool measure_and_keep(const CalibrationRequest *request, StepTask *task, Error *error)
+{
+    if (measure(request->robot, task, error))
+        return rig_calibration_keep(request->calibration, request->robot, error);
+    rig_calibration_take_back(request->calibration, request->robot);
+    return false;
+}
+
+static bool run_step(const CalibrationRequest *request, const Calibrator *calibrator,
+                     const CalibrationStep *step, Error *error)
+{
+    const CalibrationOptions *options = &request->options;
+    if (!step->kind.finds_positions && !request->before_homed_step(options->context, error))
+        return false;
+    StepTask task = {step, *calibrator, json_object()};
+    calibrator_tell(calibrator, "Calibrating: %s", step->name);
+    const bool ok = measure_and_keep(request, &task, error);
+    if (ok)
+        options->on_result(options->context, step->name, task.report);
+    else
+        error_append(error, "; the %s step has changed nothing", step->name);
+    json_decref(task.report);
+    return ok;
+}
+
+static bool is_named(const CalibrationStep *step, const char *name)
+{
+    if (strcasecmp(name, step->name) == 0)
+        return true;
+    return step->other_spelling && strcasecmp(name, step->other_spelling) == 0;
+}
+
+static bool make_state_folder(Error *error)
+{
+    char folder[PATH_MAX];
+    if (!latch_folder(folder, error))
+        return false;
+    return file_make_folders(folder, error);
+}
+
+bool calibration_run(const CalibrationRequest *request, Error *error)
+{
+    const Calibrator calibrator = {.options = &request->options,
+                                   .calibrated = rig_calibration_rig(request->calibration)};
+    if (request->options.plot_path && !make_state_folder(error))
+        return false;
+    for (const CalibrationStep *step = STEPS; step < STEPS + COUNT_OF(STEPS); step++) {
+        if (request->step && !is_named(step, request->step))
+            continue;
+        const char *obstacle = find_obstacle(request, step);
+        if (obstacle && request->step)
+            return FAIL(error, ERROR_FAILED, "cannot calibrate %s: %s", step->name, obstacle);
+        if (obstacle)
+            calibrator_tell(&calibrator, "Leaving out %s: %s", step->name, obstacle);
+        else if (!run_step(request, &calibrator, step, error))
+            return false;
+    }
+    return true;
+}

@@ -1,0 +1,55 @@
+// A rig file with its saved calibration: loading them, and keeping, adopting or taking back
+// results.
+#pragma once
+
+#include "calibration/storage/calibrated_rig.h"
+#include "calibration/storage/calibration_file.h"
+#include "controller/robot/robot.h"
+
+typedef struct RigCalibration RigCalibration;
+
+// Gets a message for the user, which it only borrows.
+typedef void CalibrationNotice(void *context, const char *message);
+
+// Reads a rig file, or a built-in rig, with no calibration yet. `size` is the cube's, or 0 for the
+// file's own. Returns an object for rig_calibration_free, or NULL with the error set.
+RigCalibration *rig_calibration_new(const char *source, int size, CalibrationNotice *on_notice,
+                                    void *context, Error *error);
+// Frees the object, which may be NULL.
+void rig_calibration_free(RigCalibration *calibration);
+
+// Loads a real robot's calibration, if it has one. Unless a size was given, the robot goes on with
+// the puzzle that it was last homed for.
+bool rig_calibration_load_real(RigCalibration *calibration, Error *error);
+// Loads the calibration of the twin that has these flaws and this seed, if it has one.
+bool rig_calibration_load_twin(RigCalibration *calibration, unsigned flaws, int64_t seed,
+                               Error *error);
+// Gives the rig the motors of a twin with no flaws, whose calibration is never saved.
+void rig_calibration_use_ideal_motors(RigCalibration *calibration);
+
+// Returns the rig as calibrated, which stays at this address for the object's life.
+CalibratedRig *rig_calibration_rig(RigCalibration *calibration);
+// Returns the rig file's text, which the object keeps.
+const char *rig_calibration_rig_text(const RigCalibration *calibration);
+// Returns the rig file's real path, or NULL for a built-in rig.
+const char *rig_calibration_rig_path(const RigCalibration *calibration);
+// Returns the results, borrowed until they next change, or NULL if there are none.
+json_t *rig_calibration_results(const RigCalibration *calibration);
+// Returns the path that results are saved to, or NULL if they are not saved.
+const char *rig_calibration_path(const RigCalibration *calibration);
+// Returns the path of the colours' plot. Where results are not saved it is empty, unless a console
+// may show the plot.
+PlotPath rig_calibration_plot_path(const RigCalibration *calibration, bool has_console);
+// Fails, and says what to do, while a calibration that is not used may be the rig's own.
+bool rig_calibration_check(const RigCalibration *calibration, Error *error);
+// Returns whether a rig that was read afresh has the same text, puzzle and results as the old one.
+bool rig_calibration_is_same(const RigCalibration *old, const RigCalibration *fresh);
+
+// Saves the changes that were made to the calibrated rig, and brings its robot up to date. If they
+// cannot be saved, it takes them back and returns false.
+bool rig_calibration_keep(RigCalibration *calibration, Robot *robot, Error *error);
+// Takes back all changes to the calibrated rig since it was last kept.
+void rig_calibration_take_back(RigCalibration *calibration, Robot *robot);
+// Gives the rig a copy of the calibration in the state folder's file of that name.
+bool rig_calibration_adopt(RigCalibration *calibration, Robot *robot, const char *name,
+                           Error *error);

@@ -1,0 +1,53 @@
+// Scores solutions by the planner's estimate of their time.
+#include "controller/rig_score.h"
+
+#include <math.h>
+
+// More openings gain less than the time that it takes to plan them.
+enum { OPENINGS = 2000 };
+
+// Thinking e times as long saves about this share of one move's time, on any computer. So the next
+// millisecond pays for itself until that long has passed.
+static const double GAIN_IN_MOVES = 0.4;
+
+static int64_t plan_time(void *context, const Turn *turns, int count, int committed)
+{
+    const RigScore *score = context;
+    return planner_estimate_ms(score->planner, &score->states[committed], turns + committed,
+                               count - committed);
+}
+
+void rig_score_restart(RigScore *score, const RigState *state, SearchOptions *options)
+{
+    score->states[0] = *state;
+    score->costs.avoided_moves = 0;
+    for (int move = 0; move < MOVE_COUNT; move++)
+        if (planner_lacks_face(score->planner, state, move_to_turn(move).face))
+            score->costs.avoided_moves |= 1U << move;
+    options->costs = &score->costs;
+    options->score = plan_time;
+    options->score_context = score;
+}
+
+void rig_score_attach(RigScore *score, const Planner *planner, const RigState *state,
+                      SearchOptions *options)
+{
+    score->planner = planner;
+    rig_score_restart(score, state, options);
+    score->costs.openings = OPENINGS;
+    costs_learn(&score->costs, planner_kinematics(planner)->size, plan_time, score);
+}
+
+int rig_score_think_ms(const Planner *planner, int speed_percent)
+{
+    const RigState start = {mechanism_start_pose(planner_kinematics(planner)), 0};
+    Turn turns[AXIS_COUNT];
+    for (int i = 0; i < AXIS_COUNT; i++) {
+        const Face face = face_on((Axis)(AXIS_Z - i), 1);
+        turns[i] = turn_make(planner_lacks_face(planner, &start, face) ? face_opposite(face) : face,
+                             1, 1, 1);
+    }
+    const int move_ms = planner_estimate_ms(planner, &start, turns, AXIS_COUNT) -
+                        planner_estimate_ms(planner, &start, turns, AXIS_COUNT - 1);
+    return (int)ceil(GAIN_IN_MOVES * move_ms * 100 / speed_percent);
+}

@@ -1,0 +1,170 @@
+// Opens and closes a robot's motors and cameras, and keeps the latch true to them.
+#include "controller/robot/devices.h"
+
+#include "controller/robot/latch/last_rig.h"
+
+enum { OPENING_MS = 30000 };
+
+bool devices_check_idle(const Robot *robot, Error *error)
+{
+    if (!robot->config.rig)
+        return FAIL(error, ERROR_FAILED, "the robot has no rig");
+    if (atomic_load(&robot->is_in_motion))
+        return FAIL(error, ERROR_BUSY, "the robot is in the middle of a motion");
+    return true;
+}
+
+void devices_show_signals(Robot *robot, unsigned signals)
+{
+    Driver *driver = &robot->supervisor.driver;
+    if (robot->supervisor.attached)
+        driver->set_signals(driver, signals);
+}
+
+static bool needs_homing(const Robot *robot)
+{
+    return robot->latch.state == LATCH_UNKNOWN || robot->latch.state == LATCH_STOPPED;
+}
+
+void devices_announce_latch(Robot *robot)
+{
+    const RobotListener *listener = &robot->config.listener;
+    if (needs_homing(robot))
+        devices_show_signals(robot, 1U << SIGNAL_FAULT);
+    if (listener->on_latch)
+        listener->on_latch(listener->context, &robot->latch);
+}
+
+bool devices_save_latch(Robot *robot, LatchState state, const char *reason, int32_t *steps,
+                        Error *error)
+{
+    const Rig *rig = robot->config.rig;
+    EACH_ARM (arm, &rig->kinematics)
+        if (steps && rig->kinematics.arms[arm].turns)
+            steps[joint_of_wrist(arm)] %= rig->wiring.motors[joint_of_wrist(arm)].steps_per_turn;
+    const bool is_saved = latch_save(&robot->latch, state, reason, steps, error);
+    devices_announce_latch(robot);
+    return is_saved;
+}
+
+bool devices_latch_lost_positions(Robot *robot)
+{
+    Error why;
+    if (!robot->hardware)
+        return false;
+    if (robot->latch.state == LATCH_UNKNOWN)
+        return false;
+    if (hardware_check_positions(robot->hardware, &why))
+        return false;
+    error_add_context(&why, "stopped");
+    latch_save(&robot->latch, LATCH_UNKNOWN, why.message, NULL, &(Error){0});
+    return true;
+}
+
+LatchState devices_state_at(const Robot *robot, const int32_t steps[JOINT_COUNT])
+{
+    const Rig *rig = robot->config.rig;
+    // Some rigs hold the cube with no slide in, and so are never open.
+    bool is_open = !mechanism_holds(&rig->kinematics, &(Pose){0});
+    bool is_ready = true;
+    EACH_JOINT (joint, &rig->kinematics) {
+        const RigMotor *motor = &rig->wiring.motors[joint];
+        if (joint_is_slide(joint)) {
+            const int start_depth = rig->kinematics.arms[joint_arm(joint)].start_depth;
+            is_open &= steps[joint] == motor->depth[0];
+            is_ready &= steps[joint] == motor->depth[start_depth];
+        } else {
+            is_ready &= steps[joint] % (motor->steps_per_turn / 4) == 0;
+        }
+    }
+    if (is_open)
+        return LATCH_OPEN;
+    return is_ready ? LATCH_READY : LATCH_JOGGED;
+}
+
+bool devices_open_motors(Robot *robot, Error *error)
+{
+    const RobotConfig *config = &robot->config;
+    if (robot->supervisor.attached)
+        return true;
+    supervisor_extend_watchdog(&robot->supervisor, OPENING_MS);
+    if (!last_rig_save(robot->latch.folder, config->rig_text, error))
+        return false;
+    robot->hardware = config->open_hardware(config->rig, config->clock, config->signal, error);
+    if (!robot->hardware)
+        return false;
+    supervisor_attach(&robot->supervisor, hardware_driver(robot->hardware), config->clock);
+    devices_show_signals(robot, needs_homing(robot) ? 1U << SIGNAL_FAULT : 0);
+    if (devices_latch_lost_positions(robot))
+        devices_announce_latch(robot);
+    return true;
+}
+
+void devices_close_motors(Robot *robot)
+{
+    devices_latch_lost_positions(robot);
+    supervisor_attach(&robot->supervisor, NULL, NULL);
+    hardware_free(robot->hardware);
+    robot->hardware = NULL;
+    robot->driver_has_positions = false;
+}
+
+void devices_list_cameras(const Robot *robot, Camera *cameras[RIG_CAMERAS_MAX])
+{
+    for (int i = 0; i < RIG_CAMERAS_MAX; i++)
+        cameras[i] = robot->config.simulated_cameras[i];
+    for (int i = 0; robot->cameras && i < robot->config.rig->cameras.count; i++)
+        cameras[i] = cameras_get(robot->cameras, i);
+}
+
+static void lend_cameras(const Robot *robot, Camera *const *cameras)
+{
+    const RobotListener *listener = &robot->config.listener;
+    if (listener->on_cameras)
+        listener->on_cameras(listener->context, cameras);
+}
+
+static void pass_on_camera_notice(const Robot *robot)
+{
+    const RobotListener *listener = &robot->config.listener;
+    Error notice;
+    if (!robot->cameras || !listener->on_notice)
+        return;
+    if (cameras_take_notice(robot->cameras, &notice))
+        listener->on_notice(listener->context, notice.message);
+}
+
+bool devices_open_cameras(Robot *robot, Error *error)
+{
+    const Rig *rig = robot->config.rig;
+    supervisor_extend_watchdog(&robot->supervisor, OPENING_MS);
+    if (!rig->cameras.count)
+        return FAIL(error, ERROR_INPUT, "rig %s has no [camera] to scan with",
+                    rig->kinematics.name);
+    if (!robot->config.simulated_driver && !robot->cameras) {
+        robot->cameras = cameras_open(&rig->cameras, error);
+        if (!robot->cameras)
+            return false;
+    }
+    Camera *cameras[RIG_CAMERAS_MAX];
+    devices_list_cameras(robot, cameras);
+    lend_cameras(robot, cameras);
+    pass_on_camera_notice(robot);
+    return true;
+}
+
+void devices_close_cameras(Robot *robot)
+{
+    if (robot->cameras)
+        lend_cameras(robot, NULL);
+    cameras_free(robot->cameras);
+    robot->cameras = NULL;
+}
+
+void devices_close_all(Robot *robot)
+{
+    lend_cameras(robot, NULL); // simulated ones too
+    if (robot->hardware)
+        devices_close_motors(robot);
+    devices_close_cameras(robot);
+}

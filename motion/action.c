@@ -1,14 +1,14 @@
-// Durations of groups and plans.
+// Poses, groups and plans: comparing them, applying them, and adding up their times.
 #include "motion/action.h"
 
 #include "common/base/memory.h"
 
 bool pose_has_same_depths(const Pose *pose, const Pose *other)
 {
-    bool same = true;
     for (Arm arm = ARM_R; arm < ARM_COUNT; arm++)
-        same &= pose_depth(pose, arm) == pose_depth(other, arm);
-    return same;
+        if (pose_depth(pose, arm) != pose_depth(other, arm))
+            return false;
+    return true;
 }
 
 const Action *group_action_of(const Group *group, int joint)

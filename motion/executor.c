@@ -1,9 +1,12 @@
-// One list holds the groups that are done, sent and waiting, in that order. A group may
-// reach the driver in several parts.
+// The executor's queue of groups.
+//
+// One array holds the groups that are done, sent and waiting, in that order. A group may reach the
+// driver in several parts: a release that waits for a grip, the take-up of backlash, and a wiggle.
 #include "motion/executor.h"
 
 #include "common/base/memory.h"
 #include "motion/interlock.h"
+#include "motion/mechanisms/handover.h"
 #include "motion/mechanisms/mechanism.h"
 
 #include <string.h>
@@ -13,12 +16,13 @@ struct Executor {
     MotionTuning tuning;
     Driver *driver;
     LoggedGroup *groups;
-    size_t done, sent, count, capacity;
+    size_t done, sent, count, capacity; // of groups; `sent` includes those that are done
     // The parts of the group that was sent last.
     DriverGroup parts[TAKE_UP_PARTS + WIGGLE_PARTS + RELEASE_PARTS];
     int part_count, parts_sent;
-    int in_driver;
-    bool ends_group[DRIVER_QUEUE]; // for each part that the driver has
+    int parts_in_driver;
+    bool
+        ends_group[DRIVER_QUEUE]; // for each part that the driver has: whether it is a group's last
     Pose done_pose, sent_pose, final_pose;
 };
 
@@ -43,54 +47,67 @@ void executor_free(Executor *executor)
     free(executor);
 }
 
-static bool halt(Executor *executor, const Error *error)
+// Stops the driver, with the error as the reason. Returns false, for the caller to return.
+static bool stop_driver(Executor *executor, const Error *error)
 {
     executor->driver->stop(executor->driver, error->message);
     return false;
 }
 
-static void split_next(Executor *executor)
+// Returns, as bits, the arms that have a layer in their grip. An arm with no slide always has.
+static unsigned gripping_arms(const Kinematics *kinematics, const Pose *pose)
 {
-    const Group *group = &executor->groups[executor->sent++].group;
-    const DriverGroup raw = motion_tuning_apply(&executor->tuning, group);
-    int32_t from[JOINT_COUNT];
-    unsigned grips = 0;
-    for (int joint = 0; joint < JOINT_COUNT; joint++) {
-        const int at = executor->sent_pose.at[joint];
-        from[joint] = motion_tuning_steps(&executor->tuning, joint, at);
-        grips |= joint_is_slide(joint) && (at || !kinematics_has_joint(executor->kinematics, joint))
-                     ? 1U << joint_arm(joint)
-                     : 0;
-    }
-    executor->part_count =
-        motion_tuning_take_up(&executor->tuning, &raw, from, grips, executor->parts);
-    executor->part_count = motion_tuning_release_later(
-        executor->kinematics,
-        handover_slides_awaiting_grip(executor->kinematics, &executor->sent_pose, group),
-        executor->parts, executor->part_count);
-    executor->parts_sent = 0;
-    group_apply(group, &executor->sent_pose);
-    executor->part_count = motion_tuning_wiggle(
-        &executor->tuning, executor->kinematics, mechanism_wiggling_arms(executor->kinematics, group),
-        &executor->sent_pose, executor->parts, executor->part_count);
+    unsigned arms = 0;
+    for (Arm arm = ARM_R; arm < ARM_COUNT; arm++)
+        if (pose_depth(pose, arm) || !kinematics_has_joint(kinematics, joint_of_slide(arm)))
+            arms |= 1U << arm;
+    return arms;
 }
 
+// Converts the next waiting group into the parts that the driver will get.
+static void split_next_group(Executor *executor)
+{
+    const Kinematics *kinematics = executor->kinematics;
+    const MotionTuning *tuning = &executor->tuning;
+    const Group *group = &executor->groups[executor->sent++].group;
+    Pose *pose = &executor->sent_pose;
+    int32_t from[JOINT_COUNT];
+    for (int joint = 0; joint < JOINT_COUNT; joint++)
+        from[joint] = motion_tuning_steps(tuning, joint, pose->at[joint]);
+    const unsigned gripping = gripping_arms(kinematics, pose);
+    const unsigned releasing = handover_slides_awaiting_grip(kinematics, pose, group);
+    const unsigned wiggling = mechanism_wiggling_arms(kinematics, group);
+    group_apply(group, pose);
+
+    const DriverGroup whole = motion_tuning_apply(tuning, group);
+    DriverGroup *parts = executor->parts;
+    int count = motion_tuning_take_up(tuning, &whole, from, gripping, parts);
+    count = motion_tuning_release_later(kinematics, releasing, parts, count);
+    executor->part_count = motion_tuning_wiggle(tuning, kinematics, wiggling, pose, parts, count);
+    executor->parts_sent = 0;
+}
+
+// Submits parts until the driver's queue is full, or none is left.
 static bool fill_driver(Executor *executor, Error *error)
 {
-    while (executor->in_driver < DRIVER_QUEUE &&
-           (executor->parts_sent < executor->part_count || executor->sent < executor->count)) {
-        if (executor->parts_sent == executor->part_count)
-            split_next(executor);
-        if (!executor->driver->submit(executor->driver, &executor->parts[executor->parts_sent],
-                                      error))
-            return halt(executor, error);
-        executor->ends_group[executor->in_driver++] =
-            ++executor->parts_sent == executor->part_count;
+    Driver *driver = executor->driver;
+    while (executor->parts_in_driver < DRIVER_QUEUE) {
+        if (executor->parts_sent == executor->part_count) {
+            if (executor->sent == executor->count)
+                return true;
+            split_next_group(executor);
+        }
+        if (!driver->submit(driver, &executor->parts[executor->parts_sent], error))
+            return stop_driver(executor, error);
+        executor->parts_sent++;
+        executor->ends_group[executor->parts_in_driver++] =
+            executor->parts_sent == executor->part_count;
     }
     return true;
 }
 
-static bool place_plan(Executor *executor, size_t first, Pose pose, const Plan *plan, Error *error)
+// Checks the plan from `pose` on, and puts it in place of the groups from index `first` on.
+static bool queue_plan(Executor *executor, size_t first, Pose pose, const Plan *plan, Error *error)
 {
     for (size_t i = 0; i < plan->count; i++) {
         if (!interlock_allow(executor->kinematics, &pose, &plan->groups[i], error))
@@ -111,27 +128,49 @@ static bool place_plan(Executor *executor, size_t first, Pose pose, const Plan *
 
 bool executor_append(Executor *executor, const Plan *plan, Error *error)
 {
-    return place_plan(executor, executor->count, executor->final_pose, plan, error);
+    return queue_plan(executor, executor->count, executor->final_pose, plan, error);
 }
 
 bool executor_replace_unsent(Executor *executor, const Plan *plan, Error *error)
 {
-    return place_plan(executor, executor->sent, executor->sent_pose, plan, error);
-}
-
-Pose executor_sent_pose(const Executor *executor)
-{
-    return executor->sent_pose;
-}
-
-Pose executor_final_pose(const Executor *executor)
-{
-    return executor->final_pose;
+    return queue_plan(executor, executor->sent, executor->sent_pose, plan, error);
 }
 
 size_t executor_unfinished(const Executor *executor)
 {
     return executor->count - executor->done;
+}
+
+// Waits for every part of the oldest group, and logs its times. `report` is the last part's.
+static bool wait_for_parts(Executor *executor, LoggedGroup *logged, DriverReport *report,
+                           Error *error)
+{
+    for (bool is_first = true, is_last = false; !is_last; is_first = false) {
+        if (!fill_driver(executor, error))
+            return false;
+        if (!executor->driver->wait(executor->driver, report, error))
+            return false;
+        is_last = executor->ends_group[0];
+        executor->parts_in_driver--;
+        memmove(executor->ends_group, executor->ends_group + 1,
+                (size_t)executor->parts_in_driver * sizeof(bool));
+        if (is_first)
+            logged->start_ns = report->start_ns;
+    }
+    logged->end_ns = report->end_ns;
+    return true;
+}
+
+static bool check_positions(const Executor *executor, const DriverReport *report, Error *error)
+{
+    EACH_JOINT (joint, executor->kinematics) {
+        const int32_t expected =
+            motion_tuning_steps(&executor->tuning, joint, executor->done_pose.at[joint]);
+        if (report->steps[joint] != expected)
+            return FAIL(error, ERROR_FAILED, "joint %d is at step %d instead of %d", joint,
+                        report->steps[joint], expected);
+    }
+    return true;
 }
 
 bool executor_wait_one(Executor *executor, Error *error)
@@ -140,27 +179,12 @@ bool executor_wait_one(Executor *executor, Error *error)
         return true;
     DriverReport report;
     LoggedGroup *logged = &executor->groups[executor->done];
-    for (bool first = true, last = false; !last; first = false) {
-        if (!fill_driver(executor, error) ||
-            !executor->driver->wait(executor->driver, &report, error))
-            return halt(executor, error);
-        last = executor->ends_group[0];
-        memmove(executor->ends_group, executor->ends_group + 1,
-                (size_t)--executor->in_driver * sizeof(bool));
-        logged->start_ns = first ? report.start_ns : logged->start_ns;
-    }
-    logged->end_ns = report.end_ns;
+    if (!wait_for_parts(executor, logged, &report, error))
+        return stop_driver(executor, error);
     executor->done++;
     group_apply(&logged->group, &executor->done_pose);
-    EACH_JOINT (joint, executor->kinematics) {
-        const int32_t expected =
-            motion_tuning_steps(&executor->tuning, joint, executor->done_pose.at[joint]);
-        if (report.steps[joint] != expected) {
-            error_record(error, ERROR_FAILED, "joint %d is at step %d instead of %d", joint,
-                         report.steps[joint], expected);
-            return halt(executor, error);
-        }
-    }
+    if (!check_positions(executor, &report, error))
+        return stop_driver(executor, error);
     return fill_driver(executor, error);
 }
 

@@ -1,8 +1,10 @@
-// Sends groups through the interlock and the calibration to a driver, and logs what happened.
+// The executor, which runs plans. It checks each group with the interlock, converts it to motor
+// steps, keeps the driver's queue full, and logs when each group ran.
 #pragma once
 
 #include "motion/tuning.h"
 
+// A group that the executor has taken, with its real times once it has finished.
 typedef struct {
     Group group;
     int64_t start_ns, end_ns; // as the driver reported them
@@ -10,22 +12,27 @@ typedef struct {
 
 typedef struct Executor Executor;
 
-// The rig and the driver must outlive it. `pose` is where the joints are now.
+// Returns a new executor for executor_free, or NULL if memory is short. `pose` is where the joints
+// are now. The tuning is copied; the kinematics and the driver must outlive the executor.
 Executor *executor_new(const Kinematics *kinematics, const MotionTuning *tuning, Driver *driver,
                        const Pose *pose, Error *error);
+// Frees the executor, which may be NULL. It does not stop the driver.
 void executor_free(Executor *executor);
 
-// Each checks the whole plan first and takes none of it if any is refused. Motion starts at once.
+// Queues a copy of the plan, and starts it without waiting for it. If the interlock refuses any
+// group, this fails and queues none. If the driver refuses one, this fails and stops the driver.
 bool executor_append(Executor *executor, const Plan *plan, Error *error);
-// Drops the groups that the driver does not have yet, and appends the plan in their place.
+// Drops the groups that the driver does not have yet, and queues the plan in their place. It fails
+// as executor_append does, and drops nothing if the interlock refuses.
 bool executor_replace_unsent(Executor *executor, const Plan *plan, Error *error);
-// Where the joints will be after the groups that the driver has, and after all of them.
-Pose executor_sent_pose(const Executor *executor);
-Pose executor_final_pose(const Executor *executor);
-size_t executor_unfinished(const Executor *executor); // groups
+// Returns how many queued groups have not finished.
+size_t executor_unfinished(const Executor *executor);
 
-// Waits for the oldest unfinished group, or for all. Any failure stops the driver.
+// Waits for the oldest unfinished group, if any, and checks that every joint reached its target.
+// Any failure stops the driver.
 bool executor_wait_one(Executor *executor, Error *error);
+// Waits for every queued group. Any failure stops the driver.
 bool executor_wait_all(Executor *executor, Error *error);
-// The groups that have finished, valid until the next append or replace.
+// Returns the groups that have finished, and sets `count`. The executor keeps the array, which is
+// valid until the next append or replace.
 const LoggedGroup *executor_log(const Executor *executor, size_t *count);

@@ -1,4 +1,5 @@
-// Checks that a group is well formed, then asks the mechanism.
+// The interlock's checks. A plan's group must be well formed and allowed by the mechanism. A group
+// in motor steps is first rounded to whole positions, always towards the more dangerous one.
 #include "motion/interlock.h"
 
 #include "common/rig/shared_servo.h"
@@ -27,29 +28,36 @@ static bool is_well_formed(const Pose *pose, const Group *group, Error *error)
     return true;
 }
 
+static bool refuse(Error *error)
+{
+    return FAIL_IN(error, "the interlock refused a motion");
+}
+
 bool interlock_allow(const Kinematics *kinematics, const Pose *pose, const Group *group,
                      Error *error)
 {
-    return (is_well_formed(pose, group, error) &&
-            mechanism_allow(kinematics, pose, group, error)) ||
-           FAIL_IN(error, "the interlock refused a motion");
+    if (!is_well_formed(pose, group, error))
+        return refuse(error);
+    if (!mechanism_allow(kinematics, pose, group, error))
+        return refuse(error);
+    return true;
 }
 
-// The whole depths that a slide is between; both are the same if it is at one.
+// The two whole depths that a slide lies between. They are equal if it is exactly at one.
 typedef struct {
     int outer, inner;
-} Between;
+} DepthRange;
 
-static Between depths_of(const Rig *rig, const int32_t *steps, Arm arm)
+static DepthRange depth_range(const Rig *rig, const int32_t *steps, Arm arm)
 {
     const RigMotor *motor = &rig->wiring.motors[joint_of_slide(arm)];
     const int sign = motor->depth[1] > motor->depth[0] ? 1 : -1;
-    Between between = {0, 0};
+    DepthRange range = {0, 0};
     for (int depth = 0; depth < rig->kinematics.arms[arm].layers; depth++) {
-        between.outer += (steps[joint_of_slide(arm)] - motor->depth[depth + 1]) * sign >= 0;
-        between.inner += (steps[joint_of_slide(arm)] - motor->depth[depth]) * sign > 0;
+        range.outer += (steps[joint_of_slide(arm)] - motor->depth[depth + 1]) * sign >= 0;
+        range.inner += (steps[joint_of_slide(arm)] - motor->depth[depth]) * sign > 0;
     }
-    return between;
+    return range;
 }
 
 static int quarter_steps(const Wiring *wiring, Arm arm)
@@ -57,19 +65,21 @@ static int quarter_steps(const Wiring *wiring, Arm arm)
     return wiring->motors[joint_of_wrist(arm)].steps_per_turn / 4;
 }
 
+// Returns whether the arm's wrist, if it has one, is at a whole number of quarter turns.
 static bool is_square(const Rig *rig, const int32_t *steps, Arm arm)
 {
-    return !rig->kinematics.arms[arm].turns ||
-           steps[joint_of_wrist(arm)] % quarter_steps(&rig->wiring, arm) == 0;
+    if (!rig->kinematics.arms[arm].turns)
+        return true;
+    return steps[joint_of_wrist(arm)] % quarter_steps(&rig->wiring, arm) == 0;
 }
 
-// Each slide counts as at the next depth inwards. A wrist that is not square counts as sideways,
-// where its fork is most in the way.
-static Pose pose_near(const Rig *rig, const int32_t *steps)
+// Rounds motor steps to a pose. Each slide counts as at the next depth inwards. A wrist that is not
+// square counts as sideways, where its fork is most in the way.
+static Pose worst_case_pose(const Rig *rig, const int32_t *steps)
 {
     Pose pose = {0};
     EACH_ARM (arm, &rig->kinematics) {
-        pose.at[joint_of_slide(arm)] = depths_of(rig, steps, arm).inner;
+        pose.at[joint_of_slide(arm)] = depth_range(rig, steps, arm).inner;
         if (rig->kinematics.arms[arm].turns)
             pose.at[joint_of_wrist(arm)] =
                 is_square(rig, steps, arm)
@@ -84,56 +94,73 @@ static bool is_within_range(const Rig *rig, const DriverMove *move)
     const Arm arm = joint_arm(move->joint);
     const RigArm *own = &rig->kinematics.arms[arm];
     const int quarter = quarter_steps(&rig->wiring, arm);
-    const int spare = move->is_homing ? quarter / 4 : 0; // for the slack, and for calibrating
-    return !own->is_limited || (move->target_steps >= own->least_quarters * quarter - spare &&
-                                move->target_steps <= own->most_quarters * quarter + spare);
+    const int spare = move->is_homing ? quarter / 4 : 0; // for backlash, and for calibrating
+    if (!own->is_limited)
+        return true;
+    if (move->target_steps < own->least_quarters * quarter - spare)
+        return false;
+    return move->target_steps <= own->most_quarters * quarter + spare;
 }
 
-// A turn by any amount follows the rules of a turn by a quarter.
+// Refuses a turn by the arm `turning` while a joint that stays still is in its way.
+static bool check_still_joints(const Rig *rig, const int32_t *steps, Arm turning, bool turns_layers,
+                               Error *error)
+{
+    EACH_ARM (arm, &rig->kinematics) {
+        const DepthRange range = depth_range(rig, steps, arm);
+        if (turns_layers && range.inner != range.outer)
+            return FAIL(error, ERROR_FAILED, "arm %c would turn while arm %c is between layers",
+                        arm_letter(turning), arm_letter(arm));
+        if (rig->kinematics.arms[arm].layers) // an arm with no slide always has its layer
+            continue;
+        if (!arms_are_neighbours(arm, turning))
+            continue;
+        if (!is_square(rig, steps, arm))
+            return FAIL(error, ERROR_FAILED, "arm %c would turn while arm %c is out of square",
+                        arm_letter(turning), arm_letter(arm));
+    }
+    return true;
+}
+
+// Checks a group of wrist moves. A turn by any amount follows the rules of a quarter turn.
 static bool may_turn(const Rig *rig, const int32_t *steps, const DriverGroup *group, Error *error)
 {
-    Rig unlimited = *rig;
-    const Pose from = pose_near(rig, steps);
+    Kinematics unlimited = rig->kinematics; // ranges are checked here, in steps
+    const Pose from = worst_case_pose(rig, steps);
     Pose to = from;
     int64_t amounts[ARM_COUNT] = {0};
-    bool carries = false;
+    bool turns_layers = false;
     for (const DriverMove *move = group->moves; move < group->moves + group->count; move++) {
         const Arm arm = joint_arm(move->joint);
         const int32_t by = move->target_steps - steps[move->joint];
         if (!is_within_range(rig, move))
             return FAIL(error, ERROR_FAILED, "arm %c would turn past the end of its range",
                         arm_letter(arm));
-        unlimited.kinematics.arms[arm].is_limited = false;
+        unlimited.arms[arm].is_limited = false;
         amounts[arm] = by;
         to.at[move->joint] += (by > 0) - (by < 0);
-        carries |= !rig->kinematics.arms[arm].layers || pose_depth(&from, arm);
+        turns_layers |= mechanism_wrist_is_loaded(&rig->kinematics, &from, arm);
     }
-    for (Arm arm = ARM_R; arm < ARM_COUNT; arm += 2) // only equal amounts are one rotation
-        if (amounts[arm] && amounts[arm + 1] && amounts[arm] != -amounts[arm + 1])
+    // Opposite wrists rotate the cube as one only by equal amounts. Otherwise one counts double.
+    for (Arm arm = ARM_R; arm < ARM_COUNT; arm += 2) {
+        const bool both_turn = amounts[arm] && amounts[arm + 1];
+        if (both_turn && amounts[arm] != -amounts[arm + 1])
             to.at[joint_of_wrist(arm)] += to.at[joint_of_wrist(arm)] - from.at[joint_of_wrist(arm)];
-    const Arm first = joint_arm(group->moves[0].joint);
-    if (!mechanism_may_move(&unlimited.kinematics, &from, &to, &(Effect){0}, error))
-        return false;
-    EACH_ARM (arm, &rig->kinematics) {
-        const Between between = depths_of(rig, steps, arm);
-        if (carries && between.inner != between.outer)
-            return FAIL(error, ERROR_FAILED, "arm %c would turn while arm %c is between layers",
-                        arm_letter(first), arm_letter(arm));
-        if (!rig->kinematics.arms[arm].layers && arms_are_neighbours(arm, first) &&
-            !is_square(rig, steps, arm))
-            return FAIL(error, ERROR_FAILED, "arm %c would turn while arm %c is out of square",
-                        arm_letter(first), arm_letter(arm));
     }
-    return true;
+    if (!mechanism_may_move(&unlimited, &from, &to, &(Effect){0}, error))
+        return false;
+    return check_still_joints(rig, steps, joint_arm(group->moves[0].joint), turns_layers, error);
 }
 
-static bool check_ends(const Rig *rig, const int32_t *steps, const DriverMove *move, Error *error)
+static bool may_slide_joint(const Rig *rig, const int32_t *steps, const DriverMove *move,
+                            Error *error)
 {
     const RigMotor *motor = &rig->wiring.motors[move->joint];
     const char letter = arm_letter(joint_arm(move->joint));
-    if (!move->is_homing && (int64_t)(move->target_steps - motor->depth[0]) *
-                                    (move->target_steps - motor->depth[motor->layers]) >
-                                0)
+    const int64_t from_outer_end = move->target_steps - motor->depth[0];
+    const int64_t from_inner_end = move->target_steps - motor->depth[motor->layers];
+    const bool is_past_an_end = from_outer_end * from_inner_end > 0;
+    if (is_past_an_end && !move->is_homing)
         return FAIL(error, ERROR_FAILED, "arm %c would pass the end of its slide", letter);
     EACH_ARM (other, &rig->kinematics)
         if (!is_square(rig, steps, other))
@@ -142,32 +169,42 @@ static bool check_ends(const Rig *rig, const int32_t *steps, const DriverMove *m
     return true;
 }
 
+// Checks a group of slide moves: no parts may collide, and a cube that is held must stay held.
 static bool may_slide(const Rig *rig, const int32_t *steps, const DriverGroup *group, Error *error)
 {
+    const Kinematics *kinematics = &rig->kinematics;
     int32_t after[JOINT_COUNT];
     memcpy(after, steps, sizeof after);
     for (const DriverMove *move = group->moves; move < group->moves + group->count; move++) {
-        if (!check_ends(rig, steps, move, error))
+        if (!may_slide_joint(rig, steps, move, error))
             return false;
         after[move->joint] = move->target_steps;
     }
-    const Pose from = pose_near(rig, steps);
-    const Pose to = pose_near(rig, after);
-    Pose now = {0}; // with each slide at the next depth outwards
-    Pose throughout = {0};
-    EACH_ARM (arm, &rig->kinematics) {
-        const int first = now.at[joint_of_slide(arm)] = depths_of(rig, steps, arm).outer;
-        const int last = depths_of(rig, after, arm).outer;
-        throughout.at[joint_of_slide(arm)] = first < last ? first : last;
+    const Pose from = worst_case_pose(rig, steps);
+    const Pose to = worst_case_pose(rig, after);
+    // For holding, the worst case is the next depth outwards.
+    Pose grip_now = {0};
+    Pose least_grip = {0}; // at any time during the group
+    EACH_ARM (arm, kinematics) {
+        const int first = depth_range(rig, steps, arm).outer;
+        const int last = depth_range(rig, after, arm).outer;
+        grip_now.at[joint_of_slide(arm)] = first;
+        least_grip.at[joint_of_slide(arm)] = first < last ? first : last;
     }
     // Forks that are already in each other's way may part.
-    const bool enters = !pose_has_same_depths(&throughout, &to) ||
-                        mechanism_may_move(&rig->kinematics, &from, &from, &(Effect){0}, NULL);
-    return (!enters || mechanism_may_move(&rig->kinematics, &from, &to, &(Effect){0}, error)) &&
-           (group->hand_holds || !mechanism_holds(&rig->kinematics, &now) ||
-            mechanism_holds(&rig->kinematics, &throughout) ||
-            FAIL(error, ERROR_FAILED, "no %s would hold the cube throughout",
-                 rig->kinematics.holds_alone ? "arm" : "pair of arms"));
+    const bool only_withdraws = pose_has_same_depths(&least_grip, &to);
+    const bool is_parting =
+        only_withdraws && !mechanism_may_move(kinematics, &from, &from, &(Effect){0}, NULL);
+    if (!is_parting && !mechanism_may_move(kinematics, &from, &to, &(Effect){0}, error))
+        return false;
+    if (group->hand_holds)
+        return true;
+    if (!mechanism_holds(kinematics, &grip_now))
+        return true;
+    if (!mechanism_holds(kinematics, &least_grip))
+        return FAIL(error, ERROR_FAILED, "no %s would hold the cube throughout",
+                    kinematics->holds_alone ? "arm" : "pair of arms");
+    return true;
 }
 
 bool interlock_allow_shared_servo(const Wiring *wiring, const int32_t steps[JOINT_COUNT],
@@ -179,7 +216,9 @@ bool interlock_allow_shared_servo(const Wiring *wiring, const int32_t steps[JOIN
         const int partner = shared_servo_partner(wiring, move->joint);
         if (partner == NO_JOINT)
             continue;
-        if (++shared_moves > 1 || steps[partner] != motors[partner].depth[0])
+        const bool partner_moves = ++shared_moves > 1;
+        const bool partner_rests = !partner_moves && steps[partner] == motors[partner].depth[0];
+        if (!partner_rests)
             return FAIL(error, ERROR_FAILED,
                         "%s shares its servo with %s, which must be at depth 0",
                         joint_name(move->joint).text, joint_name(partner).text);
@@ -199,13 +238,17 @@ static bool allow_steps(const Rig *rig, const int32_t *steps, const DriverGroup 
         if (joint_is_slide(move->joint) != joint_is_slide(group->moves[0].joint))
             return FAIL(error, ERROR_FAILED, "an arm would turn while one slides");
     }
-    return interlock_allow_shared_servo(&rig->wiring, steps, group, error) &&
-           (joint_is_slide(group->moves[0].joint) ? may_slide : may_turn)(rig, steps, group, error);
+    if (!interlock_allow_shared_servo(&rig->wiring, steps, group, error))
+        return false;
+    if (joint_is_slide(group->moves[0].joint))
+        return may_slide(rig, steps, group, error);
+    return may_turn(rig, steps, group, error);
 }
 
 bool interlock_allow_steps(const Rig *rig, const int32_t steps[JOINT_COUNT],
                            const DriverGroup *group, Error *error)
 {
-    return allow_steps(rig, steps, group, error) ||
-           FAIL_IN(error, "the interlock refused a motion");
+    if (!allow_steps(rig, steps, group, error))
+        return refuse(error);
+    return true;
 }

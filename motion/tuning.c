@@ -1,4 +1,4 @@
-// Applies the motors' calibration.
+// Converts groups to motor steps, and adds backlash take-up, wiggles and delayed releases.
 #include "motion/tuning.h"
 
 #include "common/base/clock.h"
@@ -49,19 +49,18 @@ int64_t motion_tuning_stretch_ns(const MotionTuning *tuning, int ms)
 
 DriverGroup motion_tuning_apply(const MotionTuning *tuning, const Group *group)
 {
-    DriverGroup raw = {.count = group->count,
-                       .settle_ns = group->settle_ms * NS_PER_MS,
-                       .speed_percent = tuning->speed_percent};
+    DriverGroup converted = {.count = group->count,
+                             .settle_ns = group->settle_ms * NS_PER_MS,
+                             .speed_percent = tuning->speed_percent};
     for (int i = 0; i < group->count; i++) {
         const Action *action = &group->actions[i];
-        raw.moves[i] = (DriverMove){action->joint,
-                                    motion_tuning_steps(tuning, action->joint, action->to),
-                                    motion_tuning_stretch_ns(tuning, action->delay_ms),
-                                    motion_tuning_stretch_ns(tuning, action->duration_ms),
-                                    SEEK_NOTHING,
-                                    false};
+        converted.moves[i] =
+            (DriverMove){.joint = action->joint,
+                         .target_steps = motion_tuning_steps(tuning, action->joint, action->to),
+                         .delay_ns = motion_tuning_stretch_ns(tuning, action->delay_ms),
+                         .duration_ns = motion_tuning_stretch_ns(tuning, action->duration_ms)};
     }
-    return raw;
+    return converted;
 }
 
 int motion_tuning_take_up(const MotionTuning *tuning, const DriverGroup *group,
@@ -77,18 +76,19 @@ int motion_tuning_take_up(const MotionTuning *tuning, const DriverGroup *group,
             continue;
         const int sign = move->target_steps > from[move->joint] ? 1 : -1;
         const int32_t slack = tuning->backlash_steps[arm] / 2;
-        const int32_t lag = grips >> arm & 1 ? tuning->overshoot_steps[arm] : 0;
-        // Fingers that went past have to be brought back through the slack.
-        const int32_t stops[] = {lag ? -slack : 0, 0};
-        for (int part = 0; part < (lag > 0) + (slack > 0); part++)
-            parts[part + 1].moves[parts[part + 1].count++] =
-                (DriverMove){move->joint,
-                             move->target_steps + sign * stops[part],
-                             0,
-                             motion_tuning_stretch_ns(tuning, tuning->take_up_ms[part]),
-                             SEEK_NOTHING,
-                             move->is_homing};
-        move->target_steps += sign * (slack + lag);
+        const int32_t overshoot = grips >> arm & 1 ? tuning->overshoot_steps[arm] : 0;
+        // Fingers that overshot have to be brought back through the slack.
+        const int32_t offsets[] = {overshoot ? -slack : 0, 0};
+        const int returns = (overshoot > 0) + (slack > 0);
+        for (int i = 0; i < returns; i++) {
+            DriverGroup *part = &parts[i + 1];
+            part->moves[part->count++] =
+                (DriverMove){.joint = move->joint,
+                             .target_steps = move->target_steps + sign * offsets[i],
+                             .duration_ns = motion_tuning_stretch_ns(tuning, tuning->take_up_ms[i]),
+                             .is_homing = move->is_homing};
+        }
+        move->target_steps += sign * (slack + overshoot);
     }
     const int count = 1 + (parts[1].count > 0) + (parts[2].count > 0);
     int64_t settle_ns = group->settle_ns;
@@ -104,9 +104,10 @@ int motion_tuning_wiggle(const MotionTuning *tuning, const Kinematics *kinematic
 {
     if (!arms)
         return count;
-    int added = 2;
+    int added = 2; // out and back; with backlash, a third part centres the wrist in its slack
     for (unsigned left = arms; left; left &= left - 1)
-        added = tuning->backlash_steps[__builtin_ctz(left)] > 1 ? WIGGLE_PARTS : added;
+        if (tuning->backlash_steps[__builtin_ctz(left)] > 1)
+            added = WIGGLE_PARTS;
     const int64_t whole_ns = motion_tuning_stretch_ns(tuning, kinematics->wiggle_ms);
     DriverGroup *last = &parts[count - 1];
     // The settling is never stretched, so it holds only the wiggle's time at full speed.
@@ -119,17 +120,17 @@ int motion_tuning_wiggle(const MotionTuning *tuning, const Kinematics *kinematic
         const int joint = joint_of_wrist(arm);
         const int32_t rest = motion_tuning_steps(tuning, joint, pose->at[joint]);
         const int32_t slack = tuning->backlash_steps[arm] / 2;
-        const int32_t stops[WIGGLE_PARTS] = {tuning->wiggle_steps[arm] + slack, -slack, 0};
+        const int32_t offsets[WIGGLE_PARTS] = {tuning->wiggle_steps[arm] + slack, -slack, 0};
         const bool is_at_end = kinematics->arms[arm].is_limited &&
                                pose->at[joint] == kinematics->arms[arm].most_quarters;
-        for (int part = 0; part < (slack ? WIGGLE_PARTS : 2); part++)
-            parts[count + part].moves[parts[count + part].count++] =
-                (DriverMove){joint,
-                             rest + (is_at_end ? -stops[part] : stops[part]),
-                             0,
-                             whole_ns / added,
-                             SEEK_NOTHING,
-                             true};
+        const int sign = is_at_end ? -1 : 1;
+        for (int i = 0; i < (slack ? WIGGLE_PARTS : 2); i++) {
+            DriverGroup *part = &parts[count + i];
+            part->moves[part->count++] = (DriverMove){.joint = joint,
+                                                      .target_steps = rest + sign * offsets[i],
+                                                      .duration_ns = whole_ns / added,
+                                                      .is_homing = true};
+        }
     }
     return count + added;
 }

@@ -1,4 +1,4 @@
-// Turns pins into masks, and moves into ramps of ticks.
+// Turns a device's pins into bit masks, and moves into trapezoidal speed profiles in ticks.
 #include "motion/drivers/requests.h"
 
 #include "common/base/clock.h"
@@ -10,16 +10,25 @@
 _Static_assert((int)DEVICE_CHANNELS == BOARD_CHANNELS && (int)DEVICE_MOVES == GROUP_MOVES,
                "the rig's limits are the protocol's");
 
-// Adds the pin to a set, and returns its number in the protocol.
+// Returns the pin's number in the protocol. GPIO lines are numbered in the order of their first
+// use.
+static int number_pin(DeviceSetup *setup, bool is_gpio, Pin pin)
+{
+    if (!is_gpio)
+        return pin.number;
+    for (int index = 0; index < setup->line_count; index++)
+        if (setup->lines[index] == (unsigned)pin.number)
+            return index;
+    setup->lines[setup->line_count] = (unsigned)pin.number;
+    return setup->line_count++;
+}
+
+// Adds the pin to the setup, and to `set` unless that is NULL. Returns its number in the protocol.
 static uint8_t add_pin(DeviceSetup *setup, bool is_gpio, Pin pin, bool is_output, PinSet *set)
 {
     if (!pin.line)
         return BOARD_PIN_NONE;
-    int index = is_gpio ? 0 : pin.number;
-    while (is_gpio && index < setup->line_count && setup->lines[index] != (unsigned)pin.number)
-        index++;
-    if (is_gpio && index == setup->line_count)
-        setup->lines[setup->line_count++] = (unsigned)pin.number;
+    const int index = number_pin(setup, is_gpio, pin);
     const PinSet bit = (PinSet)1 << index;
     *(is_output ? &setup->config.outputs : &setup->config.inputs) |= bit;
     setup->config.inverted |= pin.inverted ? bit : 0;
@@ -33,13 +42,15 @@ DeviceSetup requests_device_setup(const Wiring *wiring, int device)
     const RigDevice *own = &wiring->devices[device];
     const bool gpio = own->is_gpio;
     DeviceSetup setup = {.config.idle_ticks = (uint32_t)own->idle_ms * TICKS_PER_MS};
-    add_pin(&setup, gpio, own->pins[PIN_STOP], false, &setup.config.stop);
+    add_pin(&setup, gpio, own->pins[PIN_STOP], false, &setup.config.emergency_stop);
     add_pin(&setup, gpio, own->pins[PIN_START], false, &setup.start);
     for (int signal = 0; signal < SIGNAL_COUNT; signal++)
         add_pin(&setup, gpio, own->pins[PIN_FIRST_SIGNAL + signal], true, &setup.signals[signal]);
     for (int i = 0; i < BOARD_CHANNELS; i++)
-        setup.config.channels[i] =
-            (BoardChannel){CHANNEL_UNUSED, BOARD_PIN_NONE, BOARD_PIN_NONE, BOARD_PIN_NONE};
+        setup.config.channels[i] = (BoardChannel){.kind = CHANNEL_UNUSED,
+                                                  .pulse_pin = BOARD_PIN_NONE,
+                                                  .dir_pin = BOARD_PIN_NONE,
+                                                  .home_pin = BOARD_PIN_NONE};
     for (const RigMotor *motor = wiring->motors; motor < wiring->motors + JOINT_COUNT; motor++) {
         if (motor->device != device)
             continue;
@@ -68,7 +79,7 @@ static Sense sense_of(const RigMotor *motor, const DriverMove *move)
 }
 
 BoardGroup requests_board_group(const Wiring *wiring, int device, const DriverGroup *group,
-                           const int32_t *from, double ns_per_tick)
+                                const int32_t *from, double ns_per_tick)
 {
     BoardGroup request = {.settle = ticks_of((double)group->settle_ns, ns_per_tick)};
     for (const DriverMove *move = group->moves; move < group->moves + group->count; move++) {
@@ -83,13 +94,14 @@ BoardGroup requests_board_group(const Wiring *wiring, int device, const DriverGr
         const double ramp = fmax(1, fmin(floor(total / 2), ceil(ramp_ns / ns_per_tick)));
         // The speeds of all the ticks add up to acceleration * ramp * (total - ramp + 1).
         const double acceleration = ceil(steps * 0x1p32 / (ramp * (total - ramp + 1)));
-        request.moves[request.count++] = (BoardMove){(uint8_t)motor->channel,
-                                                     (uint8_t)sense_of(motor, move),
-                                                     wiring_to_device(motor, move->target_steps),
-                                                     ticks_of((double)move->delay_ns, ns_per_tick),
-                                                     (uint32_t)ramp,
-                                                     (uint32_t)(total - 2 * ramp),
-                                                     (uint32_t)acceleration};
+        request.moves[request.count++] =
+            (BoardMove){.channel = (uint8_t)motor->channel,
+                        .sense = (uint8_t)sense_of(motor, move),
+                        .target = wiring_to_device(motor, move->target_steps),
+                        .delay = ticks_of((double)move->delay_ns, ns_per_tick),
+                        .ramp = (uint32_t)ramp,
+                        .cruise = (uint32_t)(total - 2 * ramp),
+                        .acceleration = (uint32_t)acceleration};
     }
     return request;
 }

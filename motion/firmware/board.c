@@ -1,4 +1,4 @@
-// Checks requests, and carries out each exactly once.
+// Checks the host's requests, and carries out each exactly once.
 #include "motion/firmware/board.h"
 
 #include <string.h>
@@ -17,7 +17,7 @@ static void ticks_release(void)
 #endif
 
 enum {
-    WAKE_TICKS = 2 * TICKS_PER_MS,
+    WAKE_TICKS = 2 * TICKS_PER_MS, // that stepper drivers get between being enabled and a step
     SERVO_US_LEAST = 400,
     SERVO_US_MOST = 2600,
     POSITION_BITS = 30
@@ -46,9 +46,13 @@ static PinSet pin_set(uint8_t pin)
 static bool configure(Board *board, const BoardConfig *config)
 {
     Engine *engine = &board->engine;
-    if (engine->status.state != BOARD_UNCONFIGURED ||
-        (config->outputs | config->inputs) & ~board->usable || config->outputs & config->inputs ||
-        config->enable & ~config->outputs)
+    if (engine->status.state != BOARD_UNCONFIGURED)
+        return false;
+    if ((config->outputs | config->inputs) & ~board->usable)
+        return false;
+    if (config->outputs & config->inputs)
+        return false;
+    if (config->enable & ~config->outputs)
         return false;
     engine->signal_pins = config->outputs & ~config->enable;
     for (uint8_t i = 0; i < BOARD_CHANNELS; i++) {
@@ -62,7 +66,7 @@ static bool configure(Board *board, const BoardConfig *config)
     ticks_hold();
     engine->config = *config;
     engine->levels = 0;
-    engine->placed = 0;
+    engine->known_channels = 0;
     engine->status.state = BOARD_POSITIONS_UNSET;
     ticks_release();
     board->has_new_config = true;
@@ -71,28 +75,43 @@ static bool configure(Board *board, const BoardConfig *config)
 
 static bool is_in_range(const Engine *engine, uint8_t channel, int32_t position)
 {
-    const uint8_t kind =
-        channel < BOARD_CHANNELS ? engine->config.channels[channel].kind : CHANNEL_UNUSED;
+    if (channel >= BOARD_CHANNELS)
+        return false;
+    const uint8_t kind = engine->config.channels[channel].kind;
     const int32_t most = INT32_C(1) << POSITION_BITS;
-    return kind == CHANNEL_SERVO ? position >= SERVO_US_LEAST && position <= SERVO_US_MOST
-                                 : kind == CHANNEL_STEPPER && position > -most && position < most;
+    if (kind == CHANNEL_SERVO)
+        return position >= SERVO_US_LEAST && position <= SERVO_US_MOST;
+    if (kind == CHANNEL_STEPPER)
+        return position > -most && position < most;
+    return false;
 }
 
-// The one way out of a stop. If its cause is still there, the board stays stopped.
-static bool place(Engine *engine, const BoardPositions *request)
+static BoardState state_by_inputs(const Engine *engine)
 {
-    bool ok = engine->status.state != BOARD_UNCONFIGURED && !engine->queued;
-    for (uint8_t channel = 0; channel < BOARD_CHANNELS; channel++)
-        ok = ok && (!(request->channels >> channel & 1) ||
-                    is_in_range(engine, channel, request->position[channel]));
-    if (!ok)
+    if (engine->status.active & engine->config.emergency_stop)
+        return BOARD_EMERGENCY_STOP;
+    if (engine->status.active & engine->config.fault)
+        return BOARD_DRIVER_FAULT;
+    return BOARD_READY;
+}
+
+// Takes the motors' positions from the host. This is the only way out of a stop. If the stop's
+// cause is still there, or the host has not seen this stop, the board stays stopped.
+static bool set_positions(Engine *engine, const BoardPositions *request)
+{
+    if (engine->status.state == BOARD_UNCONFIGURED)
         return false;
+    if (engine->queued)
+        return false;
+    for (uint8_t channel = 0; channel < BOARD_CHANNELS; channel++) {
+        if (!(request->channels >> channel & 1))
+            continue;
+        if (!is_in_range(engine, channel, request->position[channel]))
+            return false;
+    }
     ticks_hold();
-    const PinSet active = engine->status.active;
     if (engine->status.state == request->clears)
-        engine->status.state = active & engine->config.stop    ? BOARD_EMERGENCY_STOP
-                               : active & engine->config.fault ? BOARD_DRIVER_FAULT
-                                                               : BOARD_READY;
+        engine->status.state = (uint8_t)state_by_inputs(engine);
     const bool is_ready = engine->status.state == BOARD_READY;
     ticks_release();
     if (!is_ready) // a servo would go straight to its new position
@@ -100,24 +119,33 @@ static bool place(Engine *engine, const BoardPositions *request)
     for (uint8_t channel = 0; channel < BOARD_CHANNELS; channel++)
         if (request->channels >> channel & 1)
             engine->status.position[channel] = request->position[channel];
-    engine->placed |= request->channels;
+    engine->known_channels |= request->channels;
     return true;
 }
 
+// Queues a group. A board that is stopped takes a valid group and drops it.
 static bool enqueue(Engine *engine, const BoardGroup *group)
 {
     uint8_t moving = 0;
     for (const BoardMove *move = group->moves; move < group->moves + group->count; move++) {
-        if (!is_in_range(engine, move->channel, move->target) || move->sense > SENSE_ENDS_HOME ||
-            (moving | (uint8_t)~engine->placed) >> move->channel & 1)
+        if (!is_in_range(engine, move->channel, move->target))
             return false;
-        moving |= (uint8_t)(1 << move->channel);
+        if (move->sense > SENSE_ENDS_HOME)
+            return false;
+        const uint8_t channel_bit = (uint8_t)(1 << move->channel);
+        if (!(engine->known_channels & channel_bit))
+            return false;
+        if (moving & channel_bit)
+            return false;
+        moving |= channel_bit;
     }
+    if (!moving)
+        return false;
     ticks_hold();
     const bool has_room = engine->queued < BOARD_QUEUE;
     BoardGroup *slot = &engine->queue[(engine->first + engine->queued) % BOARD_QUEUE];
     ticks_release();
-    if (!has_room || !moving)
+    if (!has_room)
         return false;
     *slot = *group; // too slow to do with the ticks held, which leave a free slot alone
     ticks_hold();
@@ -132,7 +160,7 @@ static bool enqueue(Engine *engine, const BoardGroup *group)
     return true;
 }
 
-static bool show_signals(Engine *engine, PinSet signals)
+static bool set_signals(Engine *engine, PinSet signals)
 {
     if (signals & ~engine->signal_pins)
         return false;
@@ -142,17 +170,18 @@ static bool show_signals(Engine *engine, PinSet signals)
     return true;
 }
 
+// Returns false if the request is not valid.
 static bool carry_out(Board *board, const Message *message)
 {
     switch (message->type) {
     case MESSAGE_CONFIGURE:
         return configure(board, &message->config);
     case MESSAGE_SET_POSITIONS:
-        return place(&board->engine, &message->place);
+        return set_positions(&board->engine, &message->positions);
     case MESSAGE_GROUP:
         return enqueue(&board->engine, &message->group);
     case MESSAGE_SIGNAL:
-        return show_signals(&board->engine, message->signals);
+        return set_signals(&board->engine, message->signals);
     default:
         return message->type == MESSAGE_PING;
     }
@@ -162,13 +191,16 @@ void board_receive(Board *board, uint8_t byte)
 {
     Engine *engine = &board->engine;
     const Message *message = &board->message;
-    if (!frame_read(&board->reader, byte, &board->message) || message->type == MESSAGE_STATUS)
+    if (!frame_read(&board->reader, byte, &board->message))
+        return;
+    if (message->type == MESSAGE_STATUS)
         return;
     ticks_hold();
     engine->silent = 0;
     const uint32_t now = engine->clock;
     ticks_release();
     board->must_answer = true;
+    // A stop is obeyed whatever its number, so that it never waits for a lost request.
     if (message->type == MESSAGE_STOP) {
         halt(engine, BOARD_STOPPED_BY_HOST);
         return;
@@ -203,8 +235,9 @@ uint8_t board_answer(Board *board, uint8_t frame[FRAME_MAX])
 
 uint16_t board_servo_pulse(Board *board, uint8_t channel)
 {
-    if (board->engine.config.channels[channel].kind != CHANNEL_SERVO ||
-        !(board->engine.placed >> channel & 1))
+    if (board->engine.config.channels[channel].kind != CHANNEL_SERVO)
+        return 0;
+    if (!(board->engine.known_channels >> channel & 1))
         return 0;
     ticks_hold();
     const int32_t position = engine_position(&board->engine, channel);

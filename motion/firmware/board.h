@@ -1,4 +1,5 @@
-// A motor board's side of the protocol, apart from its hardware.
+// A motor board's side of the protocol, apart from its hardware. Call these functions between ticks
+// of the engine, or from code that a tick may interrupt, but never from within a tick.
 #pragma once
 
 #include "motion/firmware/engine.h"
@@ -8,15 +9,17 @@ typedef struct {
     PinSet usable; // the pins that the hardware has
     FrameReader reader;
     Message message;
-    uint8_t last_number;
+    uint8_t last_number; // of the last request that was carried out
     bool must_answer;
     bool has_new_config; // the hardware clears this when it has set its pins up
 } Board;
 
+// Starts a board unconfigured. `usable` are the pins that the host may use.
 void board_init(Board *board, uint8_t id, PinSet usable);
-// These three are called between ticks, or from code that a tick may interrupt.
+// Takes the next byte from the host. If that ends a request, the board carries it out.
 void board_receive(Board *board, uint8_t byte);
-// Writes a status if one is due, and returns its length.
+// Writes a status frame if one is due. Returns its length, or 0 if none is due.
 uint8_t board_answer(Board *board, uint8_t frame[FRAME_MAX]);
-// In microseconds; 0 for no pulses, which is so until the servo has been placed.
+// Returns the pulse that a servo should have now, in microseconds. Returns 0, for no pulses, until
+// its position has been set, and for a channel that is no servo.
 uint16_t board_servo_pulse(Board *board, uint8_t channel);

@@ -1,4 +1,4 @@
-// Little-endian fields and a CRC-32, in SLIP frames.
+// Encodes and decodes messages: little-endian fields and a CRC-32, in SLIP frames (RFC 1055).
 #include "motion/firmware/protocol.h"
 
 enum { END = 0xc0, ESCAPE = 0xdb, ESCAPED_END = 0xdc, ESCAPED_ESCAPE = 0xdd, CRC_BYTES = 4 };
@@ -8,9 +8,9 @@ typedef struct {
     uint8_t *bytes;
     uint8_t at, length;
     bool writing, overran;
-} Cursor;
+} FieldCursor;
 
-static void field8(Cursor *cursor, uint8_t *value)
+static void field8(FieldCursor *cursor, uint8_t *value)
 {
     if (cursor->at == cursor->length)
         cursor->overran = true;
@@ -20,26 +20,26 @@ static void field8(Cursor *cursor, uint8_t *value)
         *value = cursor->bytes[cursor->at++];
 }
 
-static void field32(Cursor *cursor, uint32_t *value)
+static void field32(FieldCursor *cursor, uint32_t *value)
 {
     // Both the AVR and the hosts are little-endian.
     for (uint8_t i = 0; i < 4; i++)
         field8(cursor, (uint8_t *)value + i);
 }
 
-static void positions(Cursor *cursor, int32_t *position)
+static void position_fields(FieldCursor *cursor, int32_t *position)
 {
     for (uint8_t channel = 0; channel < BOARD_CHANNELS; channel++)
         field32(cursor, (uint32_t *)&position[channel]);
 }
 
-static void config_fields(Cursor *cursor, BoardConfig *config)
+static void config_fields(FieldCursor *cursor, BoardConfig *config)
 {
     field32(cursor, &config->outputs);
     field32(cursor, &config->inputs);
     field32(cursor, &config->inverted);
     field32(cursor, &config->enable);
-    field32(cursor, &config->stop);
+    field32(cursor, &config->emergency_stop);
     field32(cursor, &config->fault);
     field32(cursor, &config->idle_ticks);
     for (BoardChannel *channel = config->channels; channel < config->channels + BOARD_CHANNELS;
@@ -51,7 +51,7 @@ static void config_fields(Cursor *cursor, BoardConfig *config)
     }
 }
 
-static void group_fields(Cursor *cursor, BoardGroup *group)
+static void group_fields(FieldCursor *cursor, BoardGroup *group)
 {
     field8(cursor, &group->timed);
     field32(cursor, &group->start);
@@ -70,7 +70,7 @@ static void group_fields(Cursor *cursor, BoardGroup *group)
     }
 }
 
-static void status_fields(Cursor *cursor, BoardStatus *status)
+static void status_fields(FieldCursor *cursor, BoardStatus *status)
 {
     field8(cursor, &status->version);
     field8(cursor, &status->id);
@@ -81,10 +81,10 @@ static void status_fields(Cursor *cursor, BoardStatus *status)
     field32(cursor, &status->start);
     field32(cursor, &status->end);
     field32(cursor, &status->active);
-    positions(cursor, status->position);
+    position_fields(cursor, status->position);
 }
 
-static void message_fields(Cursor *cursor, Message *message)
+static void message_fields(FieldCursor *cursor, Message *message)
 {
     field8(cursor, &message->type);
     field8(cursor, &message->number);
@@ -97,9 +97,9 @@ static void message_fields(Cursor *cursor, Message *message)
     if (message->type == MESSAGE_SIGNAL)
         field32(cursor, &message->signals);
     if (message->type == MESSAGE_SET_POSITIONS) {
-        field8(cursor, &message->place.clears);
-        field8(cursor, &message->place.channels);
-        positions(cursor, message->place.position);
+        field8(cursor, &message->positions.clears);
+        field8(cursor, &message->positions.channels);
+        position_fields(cursor, message->positions.position);
     }
 }
 
@@ -117,18 +117,22 @@ static uint32_t crc_of(const uint8_t *bytes, uint8_t length)
 uint8_t frame_write(const Message *message, uint8_t frame[FRAME_MAX])
 {
     uint8_t bytes[MESSAGE_MAX + CRC_BYTES];
-    Cursor cursor = {bytes, 0, sizeof bytes, true, false};
+    FieldCursor cursor = {.bytes = bytes, .length = sizeof bytes, .writing = true};
     message_fields(&cursor, (Message *)message);
     uint32_t crc = crc_of(bytes, cursor.at);
     field32(&cursor, &crc);
     uint8_t length = 0;
     frame[length++] = END; // ends any noise that came before
     for (uint8_t i = 0; i < cursor.at; i++) {
-        if (bytes[i] == END || bytes[i] == ESCAPE)
+        if (bytes[i] == END) {
             frame[length++] = ESCAPE;
-        frame[length++] = bytes[i] == END      ? ESCAPED_END
-                          : bytes[i] == ESCAPE ? ESCAPED_ESCAPE
-                                               : bytes[i];
+            frame[length++] = ESCAPED_END;
+        } else if (bytes[i] == ESCAPE) {
+            frame[length++] = ESCAPE;
+            frame[length++] = ESCAPED_ESCAPE;
+        } else {
+            frame[length++] = bytes[i];
+        }
     }
     frame[length++] = END;
     return length;
@@ -136,18 +140,31 @@ uint8_t frame_write(const Message *message, uint8_t frame[FRAME_MAX])
 
 static bool take_message(FrameReader *reader, Message *message)
 {
-    if (reader->spoilt || reader->length < 2 + CRC_BYTES)
+    if (reader->is_damaged)
+        return false;
+    if (reader->length < 2 + CRC_BYTES)
         return false;
     const uint8_t length = (uint8_t)(reader->length - CRC_BYTES);
     uint32_t crc = 0;
-    field32(&(Cursor){reader->bytes + length, 0, CRC_BYTES, false, false}, &crc);
+    field32(&(FieldCursor){.bytes = reader->bytes + length, .length = CRC_BYTES}, &crc);
     if (crc != crc_of(reader->bytes, length))
         return false;
     // Bytes past the known fields are left for later versions.
-    Cursor cursor = {reader->bytes, 0, length, false, false};
+    FieldCursor cursor = {.bytes = reader->bytes, .length = length};
     *message = (Message){0};
     message_fields(&cursor, message);
     return !cursor.overran;
+}
+
+// Takes the byte that follows an ESCAPE.
+static void take_escaped(FrameReader *reader, uint8_t byte)
+{
+    if (byte == ESCAPED_END)
+        reader->bytes[reader->length++] = END;
+    else if (byte == ESCAPED_ESCAPE)
+        reader->bytes[reader->length++] = ESCAPE;
+    else
+        reader->is_damaged = true;
 }
 
 bool frame_read(FrameReader *reader, uint8_t byte, Message *message)
@@ -157,13 +174,14 @@ bool frame_read(FrameReader *reader, uint8_t byte, Message *message)
     if (byte == END) {
         const bool whole = take_message(reader, message);
         reader->length = 0;
-        reader->spoilt = false;
+        reader->is_damaged = false;
         return whole;
     }
-    if (reader->length == sizeof reader->bytes ||
-        (escaped && byte != ESCAPED_END && byte != ESCAPED_ESCAPE))
-        reader->spoilt = true;
+    if (reader->length == sizeof reader->bytes)
+        reader->is_damaged = true;
+    else if (escaped)
+        take_escaped(reader, byte);
     else if (byte != ESCAPE)
-        reader->bytes[reader->length++] = !escaped ? byte : byte == ESCAPED_END ? END : ESCAPE;
+        reader->bytes[reader->length++] = byte;
     return false;
 }

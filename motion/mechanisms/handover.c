@@ -1,14 +1,25 @@
-// What holds the cube while slides move, and when each may start.
-#include "motion/mechanisms/rules.h"
+// The timing of hand-overs, by intersection of time intervals.
+//
+// Each arm surely holds the cube during one interval of a group: from the time that its slide has
+// come in to the holding depth, or until the time that it leaves that depth. A holding set, such as
+// a pair of opposite arms, holds during the intersection of its arms' intervals. The cube is never
+// dropped if some set that holds at the start still holds at the safe time: a margin after the
+// first of the sets that hold at the end has taken hold. So scheduling only has to delay one of the
+// first sets until then, and it picks the one that ends the group soonest. The slides still overlap
+// for all of their travel that holds nothing, which is what makes a hand-over quick.
+#include "motion/mechanisms/handover.h"
+
+#include "motion/mechanisms/kinds.h"
 
 #include <limits.h>
 
-enum { ALWAYS = INT_MAX / 4, HOLD_SETS_MAX = ARM_COUNT };
+enum { FOREVER = INT_MAX / 4, HOLD_SETS_MAX = ARM_COUNT };
 
-// When, within a group, arms surely hold the cube.
+// When, from the start of a group, some arms surely hold the cube. An interval may begin at
+// -FOREVER, before the group, and end at FOREVER, after it.
 typedef struct {
     int from_ms, until_ms;
-} Hold;
+} HoldInterval;
 
 static int larger(int one, int other)
 {
@@ -20,8 +31,9 @@ static int smaller(int one, int other)
     return one < other ? one : other;
 }
 
-// How long a slide takes between its outer end and the depth that holds. The file does not say, so
-// it is the longer of what a steady speed gives and of the time that this part takes on its own.
+// Returns how long a slide takes between its outer end and the depth that holds. The rig file does
+// not say, so this is the longer of two estimates: the time that this part would take as a move of
+// its own, and its share of the whole move at a steady speed. Both are rounded up.
 static int outer_part_ms(const Kinematics *kinematics, const Action *slide, int hold)
 {
     const Arm arm = joint_arm(slide->joint);
@@ -31,30 +43,37 @@ static int outer_part_ms(const Kinematics *kinematics, const Action *slide, int 
     const int planned = kinematics_slide_ms(kinematics, arm, slide->from, slide->to);
     const int alone = slide->to > slide->from ? kinematics_slide_ms(kinematics, arm, out, hold)
                                               : kinematics_slide_ms(kinematics, arm, hold, out);
-    return larger((int)((smaller(alone, planned) * ms + planned - 1) / planned),
-                  (int)((ms * (hold - out) + whole - 1) / whole));
+    const int as_own_move_ms = (int)((smaller(alone, planned) * ms + planned - 1) / planned);
+    const int at_steady_speed_ms = (int)((ms * (hold - out) + whole - 1) / whole);
+    return larger(as_own_move_ms, at_steady_speed_ms);
 }
 
-static Hold hold_of_arm(const Kinematics *kinematics, const Pose *pose, const Group *group, Arm arm)
+static HoldInterval hold_of_arm(const Kinematics *kinematics, const Pose *pose, const Group *group,
+                                Arm arm)
 {
     const int hold = kinematics_hold_depth(kinematics, arm);
     const Action *slide = group_action_of(group, joint_of_slide(arm));
-    const bool before = pose_depth(pose, arm) >= hold;
-    if (!slide || (slide->to >= hold) == before)
-        return before ? (Hold){-ALWAYS, ALWAYS} : (Hold){ALWAYS, -ALWAYS};
+    const bool holds_before = pose_depth(pose, arm) >= hold;
+    const bool holds_after = slide ? slide->to >= hold : holds_before;
+    if (holds_before == holds_after)
+        return holds_before ? (HoldInterval){-FOREVER, FOREVER} : (HoldInterval){FOREVER, -FOREVER};
     const int part_ms = outer_part_ms(kinematics, slide, hold);
-    return before ? (Hold){-ALWAYS, slide->delay_ms + slide->duration_ms - part_ms}
-                  : (Hold){slide->delay_ms + part_ms, ALWAYS};
+    if (holds_before)
+        return (HoldInterval){-FOREVER, slide->delay_ms + slide->duration_ms - part_ms};
+    return (HoldInterval){slide->delay_ms + part_ms, FOREVER};
 }
 
-// The least sets of arms that hold the cube: pairs, single arms, or none at all.
-static int list_sets(const Kinematics *kinematics, unsigned sets[HOLD_SETS_MAX])
+// Lists, as bits, the smallest sets of arms that hold the cube: pairs, single arms, or the empty
+// set where the cube needs no arm. Returns how many there are.
+static int list_holding_sets(const Kinematics *kinematics, unsigned sets[HOLD_SETS_MAX])
 {
-    const Rules *rules = rules_of(kinematics);
+    const Rules *rules = kinds_rules(kinematics);
+    if (rules->holds(kinematics, 0)) {
+        sets[0] = 0;
+        return 1;
+    }
     int count = 0;
-    if (rules->holds(kinematics, 0))
-        sets[count++] = 0;
-    for (Arm arm = ARM_R; arm < ARM_COUNT && !rules->holds(kinematics, 0); arm++)
+    for (Arm arm = ARM_R; arm < ARM_COUNT; arm++)
         if (rules->holds(kinematics, 1U << arm))
             sets[count++] = 1U << arm;
         else if (arm % 2 == 0)
@@ -62,56 +81,67 @@ static int list_sets(const Kinematics *kinematics, unsigned sets[HOLD_SETS_MAX])
     return count;
 }
 
+// When each arm, and each holding set, holds the cube during one group.
 typedef struct {
-    int count;
+    int count; // of holding sets
     unsigned sets[HOLD_SETS_MAX];
-    Hold of_arm[ARM_COUNT], of_set[HOLD_SETS_MAX];
-    int safe_ms; // from when the arms that hold at the end may be left to it
-} Holds;
+    HoldInterval of_arm[ARM_COUNT], of_set[HOLD_SETS_MAX];
+    int safe_ms; // from when the arms that hold at the end may hold alone; FOREVER if none does
+} GroupHolds;
 
-static Holds holds_during(const Kinematics *kinematics, const Pose *pose, const Group *group)
+static GroupHolds holds_during(const Kinematics *kinematics, const Pose *pose, const Group *group)
 {
-    Holds holds;
-    holds.count = list_sets(kinematics, holds.sets);
-    holds.safe_ms = ALWAYS;
+    GroupHolds holds;
+    holds.count = list_holding_sets(kinematics, holds.sets);
+    holds.safe_ms = FOREVER;
     for (Arm arm = ARM_R; arm < ARM_COUNT; arm++)
         holds.of_arm[arm] = hold_of_arm(kinematics, pose, group, arm);
     for (int i = 0; i < holds.count; i++) {
-        Hold all = {-ALWAYS, ALWAYS};
+        HoldInterval all = {-FOREVER, FOREVER};
         for (unsigned arms = holds.sets[i]; arms; arms &= arms - 1) {
-            const Hold own = holds.of_arm[__builtin_ctz(arms)];
-            all = (Hold){larger(all.from_ms, own.from_ms), smaller(all.until_ms, own.until_ms)};
+            const HoldInterval own = holds.of_arm[__builtin_ctz(arms)];
+            all = (HoldInterval){larger(all.from_ms, own.from_ms),
+                                 smaller(all.until_ms, own.until_ms)};
         }
         holds.of_set[i] = all;
-        if (all.until_ms == ALWAYS)
+        if (all.until_ms == FOREVER)
             holds.safe_ms = smaller(holds.safe_ms, all.from_ms + kinematics->handover_margin_ms);
     }
     return holds;
 }
 
-// Each pair slides after the other, and first the one that will hold the cube.
-static void take_turns(const Kinematics *kinematics, const Pose *from, Group *group)
+// Starts the slides of `arm` and its opposite at `start_ms`. Returns when the next pair may start.
+static int start_pair_at(const Kinematics *kinematics, Arm arm, int start_ms, Group *group)
 {
-    const Holds holds = holds_during(kinematics, from, group);
+    int end_ms = start_ms;
+    for (Action *slide = group->actions; slide < group->actions + group->count; slide++) {
+        if (!joint_is_slide(slide->joint))
+            continue;
+        if (joint_arm(slide->joint) / 2 != arm / 2)
+            continue;
+        slide->delay_ms = start_ms;
+        end_ms = larger(end_ms, start_ms + slide->duration_ms + kinematics->handover_margin_ms);
+    }
+    return end_ms;
+}
+
+// For rigs whose slides must not overlap: one pair slides after another, and those that let go of
+// the cube come last.
+static void slide_pairs_in_sequence(const Kinematics *kinematics, const Pose *from, Group *group)
+{
+    const GroupHolds holds = holds_during(kinematics, from, group);
     int start_ms = 0;
-    for (int late = 0; late < 2; late++)
+    for (int is_last = 0; is_last < 2; is_last++)
         for (Arm arm = ARM_R; arm < ARM_COUNT; arm += 2) {
             const bool lets_go =
-                holds.of_arm[arm].until_ms < ALWAYS && holds.of_arm[arm + 1].until_ms < ALWAYS;
-            int end_ms = start_ms;
-            for (Action *slide = group->actions; slide < group->actions + group->count; slide++)
-                if (lets_go == late && joint_is_slide(slide->joint) &&
-                    slide->joint / 4 == (int)arm / 2) {
-                    slide->delay_ms = start_ms;
-                    end_ms = larger(end_ms,
-                                    start_ms + slide->duration_ms + kinematics->handover_margin_ms);
-                }
-            start_ms = end_ms;
+                holds.of_arm[arm].until_ms < FOREVER && holds.of_arm[arm + 1].until_ms < FOREVER;
+            if (lets_go == is_last)
+                start_ms = start_pair_at(kinematics, arm, start_ms, group);
         }
 }
 
 unsigned handover_slides_awaiting_grip(const Kinematics *kinematics, const Pose *pose,
-                                        const Group *group)
+                                       const Group *group)
 {
     if (!kinematics->has_motors)
         return 0;
@@ -125,20 +155,23 @@ unsigned handover_slides_awaiting_grip(const Kinematics *kinematics, const Pose 
         if ((slide->from >= hold) == (slide->to >= hold))
             continue;
         devices |= 1U << kinematics->device_of[slide->joint];
-        releasing |= slide->to < hold ? 1U << slide->joint : 0;
+        if (slide->to < hold)
+            releasing |= 1U << slide->joint;
         throughout.at[slide->joint] = 0;
     }
     // One device halts all of its slides at the same instant, so its own timing is enough.
     if (__builtin_popcount(devices) < 2)
         return 0;
-    return mechanism_holds(kinematics, &throughout) ? 0 : releasing;
+    if (kinds_pose_holds(kinematics, &throughout))
+        return 0;
+    return releasing;
 }
 
 // Puts off the `releasing` slides until everything else in the group has ended.
 static void wait_for_grip(const Kinematics *kinematics, unsigned releasing, Group *group)
 {
     int gripped_ms = 0;
-    int first_ms = ALWAYS;
+    int first_ms = FOREVER;
     for (const Action *action = group->actions; action < group->actions + group->count; action++)
         if (releasing >> action->joint & 1)
             first_ms = smaller(first_ms, action->delay_ms);
@@ -149,53 +182,86 @@ static void wait_for_grip(const Kinematics *kinematics, unsigned releasing, Grou
             action->delay_ms += gripped_ms + kinematics->handover_margin_ms - first_ms;
 }
 
+// Returns the group with the slides of `set` delayed, so that they hold until the safe time.
+static Group with_set_delayed(const Group *group, const GroupHolds *holds, unsigned set)
+{
+    Group delayed = *group;
+    for (Action *slide = delayed.actions; slide < delayed.actions + delayed.count; slide++) {
+        const Arm arm = joint_arm(slide->joint);
+        if (joint_is_slide(slide->joint) && set >> arm & 1)
+            slide->delay_ms += larger(0, holds->safe_ms - holds->of_arm[arm].until_ms);
+    }
+    return delayed;
+}
+
 bool handover_schedule(const Kinematics *kinematics, const Pose *from, Group *group)
 {
     if (!kinematics->slides_overlap)
-        take_turns(kinematics, from, group);
+        slide_pairs_in_sequence(kinematics, from, group);
     const unsigned releasing = handover_slides_awaiting_grip(kinematics, from, group);
     if (releasing)
         wait_for_grip(kinematics, releasing, group);
-    const Holds holds = holds_during(kinematics, from, group);
-    if (holds.safe_ms <= -ALWAYS + kinematics->handover_margin_ms || holds.safe_ms == ALWAYS)
-        return holds.safe_ms != ALWAYS;
-    // It is enough that one of the sets that hold at first waits.
+    const GroupHolds holds = holds_during(kinematics, from, group);
+    if (holds.safe_ms == FOREVER) // nothing holds at the end
+        return false;
+    if (holds.safe_ms <= -FOREVER + kinematics->handover_margin_ms) // one set holds throughout
+        return true;
     Group best = {0};
     for (int i = 0; i < holds.count; i++) {
-        Group waiting = *group;
-        for (Action *slide = waiting.actions; slide < waiting.actions + waiting.count; slide++)
-            if (joint_is_slide(slide->joint) && holds.sets[i] >> joint_arm(slide->joint) & 1)
-                slide->delay_ms +=
-                    larger(0, holds.safe_ms - holds.of_arm[joint_arm(slide->joint)].until_ms);
-        if (holds.of_set[i].from_ms == -ALWAYS &&
-            (!best.count || group_ms(&waiting) < group_ms(&best)))
-            best = waiting;
+        if (holds.of_set[i].from_ms != -FOREVER)
+            continue;
+        const Group delayed = with_set_delayed(group, &holds, holds.sets[i]);
+        if (!best.count || group_ms(&delayed) < group_ms(&best))
+            best = delayed;
     }
     *group = best;
     return best.count > 0;
 }
 
-static bool check_overlap(const Group *group, Error *error)
+static bool are_neighbouring_slides(const Action *one, const Action *other)
+{
+    if (!joint_is_slide(one->joint))
+        return false;
+    if (!joint_is_slide(other->joint))
+        return false;
+    return arms_are_neighbours(joint_arm(one->joint), joint_arm(other->joint));
+}
+
+static bool overlap_in_time(const Action *one, const Action *other)
+{
+    return one->delay_ms < other->delay_ms + other->duration_ms &&
+           other->delay_ms < one->delay_ms + one->duration_ms;
+}
+
+static bool check_no_overlap(const Group *group, Error *error)
 {
     for (const Action *one = group->actions; one < group->actions + group->count; one++)
-        for (const Action *other = group->actions; other < one; other++)
-            if (joint_is_slide(one->joint) && joint_is_slide(other->joint) &&
-                arms_are_neighbours(joint_arm(one->joint), joint_arm(other->joint)) &&
-                one->delay_ms < other->delay_ms + other->duration_ms &&
-                other->delay_ms < one->delay_ms + one->duration_ms)
+        for (const Action *other = group->actions; other < one; other++) {
+            if (!are_neighbouring_slides(one, other))
+                continue;
+            if (overlap_in_time(one, other))
                 return FAIL(error, ERROR_FAILED, "arms %c and %c would slide at once",
                             arm_letter(joint_arm(other->joint)), arm_letter(joint_arm(one->joint)));
+        }
     return true;
+}
+
+static bool is_held_throughout(const GroupHolds *holds)
+{
+    for (const HoldInterval *set = holds->of_set; set < holds->of_set + holds->count; set++)
+        if (set->from_ms == -FOREVER && set->until_ms >= holds->safe_ms)
+            return true;
+    return false;
 }
 
 bool handover_allow(const Kinematics *kinematics, const Pose *from, const Group *group,
                     Error *error)
 {
-    const Holds holds = holds_during(kinematics, from, group);
-    bool held = false;
-    for (int i = 0; i < holds.count; i++)
-        held |= holds.of_set[i].from_ms == -ALWAYS && holds.safe_ms <= holds.of_set[i].until_ms;
-    return (held || FAIL(error, ERROR_FAILED, "no %s would hold the cube throughout",
-                         kinematics->holds_alone ? "arm" : "pair of arms")) &&
-           (kinematics->slides_overlap || check_overlap(group, error));
+    const GroupHolds holds = holds_during(kinematics, from, group);
+    if (!is_held_throughout(&holds))
+        return FAIL(error, ERROR_FAILED, "no %s would hold the cube throughout",
+                    kinematics->holds_alone ? "arm" : "pair of arms");
+    if (kinematics->slides_overlap)
+        return true;
+    return check_no_overlap(group, error);
 }

@@ -1,16 +1,12 @@
-// Ranges, forks, times and squaring; each kind's own rules do the rest.
+// The rules that all mechanisms share: ranges of joints, clashing forks, least times and squaring.
+// What depends on the kind of mechanism is asked of that kind's Rules.
+#include "motion/mechanisms/mechanism.h"
+
 #include "common/rig/cameras/visibility.h"
-#include "motion/mechanisms/rules.h"
+#include "motion/mechanisms/handover.h"
+#include "motion/mechanisms/kinds.h"
 
 #include <stdlib.h>
-
-bool effect_twists(const Effect *effect, int size)
-{
-    bool twists = false;
-    for (int layer = 1; layer < size; layer++)
-        twists |= effect->quarters[layer] != effect->quarters[0];
-    return twists;
-}
 
 Pose mechanism_start_pose(const Kinematics *kinematics)
 {
@@ -20,36 +16,49 @@ Pose mechanism_start_pose(const Kinematics *kinematics)
     return pose;
 }
 
-static bool is_in_the_way(const Motion *motion, Arm arm)
+// Returns whether the arm's fork is, at some time on the way, where it could hit a neighbour's.
+static bool is_in_the_way(const Transition *transition, Arm arm)
 {
-    const unsigned clashes = motion->kinematics->arms[arm].clashes;
-    return clashes && motion_depth(motion, arm) &&
-           (motion_quarters(motion, arm) ||
-            clashes >> (motion->from->at[joint_of_wrist(arm)] & 3) & 1);
+    const unsigned clashes = transition->kinematics->arms[arm].clashes;
+    if (!clashes)
+        return false;
+    if (!transition_depth(transition, arm))
+        return false;
+    if (transition_quarters(transition, arm))
+        return true;
+    return clashes >> (transition->from->at[joint_of_wrist(arm)] & 3) & 1;
 }
 
-static bool check_forks(const Motion *motion)
+static bool check_forks(const Transition *transition)
 {
-    for (Arm arm = ARM_R; arm < ARM_COUNT; arm++)
-        for (Arm other = ARM_R; other < arm && is_in_the_way(motion, arm); other++)
-            if (arms_are_neighbours(arm, other) && is_in_the_way(motion, other))
-                return REFUSE(motion->error, "the forks of arms %c and %c would clash",
+    for (Arm arm = ARM_R; arm < ARM_COUNT; arm++) {
+        if (!is_in_the_way(transition, arm))
+            continue;
+        for (Arm other = ARM_R; other < arm; other++)
+            if (arms_are_neighbours(arm, other) && is_in_the_way(transition, other))
+                return REFUSE(transition->error, "the forks of arms %c and %c would clash",
                               arm_letter(other), arm_letter(arm));
+    }
     return true;
 }
 
 static bool check_pose(const Kinematics *kinematics, const Pose *pose, Error *error)
 {
-    const Rules *rules = rules_of(kinematics);
-    return !rules->allows_pose || rules->allows_pose(kinematics, pose, error);
+    const Rules *rules = kinds_rules(kinematics);
+    if (!rules->allows_pose)
+        return true;
+    return rules->allows_pose(kinematics, pose, error);
 }
 
 bool mechanism_holds(const Kinematics *kinematics, const Pose *pose)
 {
-    unsigned in = 0;
-    for (Arm arm = ARM_R; arm < ARM_COUNT; arm++)
-        in |= (unsigned)(pose_depth(pose, arm) >= kinematics_hold_depth(kinematics, arm)) << arm;
-    return rules_of(kinematics)->holds(kinematics, in);
+    return kinds_pose_holds(kinematics, pose);
+}
+
+bool mechanism_wrist_is_loaded(const Kinematics *kinematics, const Pose *pose, Arm arm)
+{
+    const bool has_slide = kinematics->arms[arm].layers;
+    return !has_slide || pose_depth(pose, arm);
 }
 
 bool mechanism_may_rest(const Kinematics *kinematics, const Pose *pose, Error *error)
@@ -57,60 +66,112 @@ bool mechanism_may_rest(const Kinematics *kinematics, const Pose *pose, Error *e
     if (!mechanism_holds(kinematics, pose))
         return REFUSE(error, "no %s holds the cube",
                       kinematics->holds_alone ? "arm" : "pair of arms");
-    if (!check_forks(&(Motion){kinematics, pose, pose, NULL, error}))
+    const Transition still = {.kinematics = kinematics, .from = pose, .to = pose, .error = error};
+    if (!check_forks(&still))
         return false;
     return check_pose(kinematics, pose, error);
 }
 
 bool mechanism_is_useful(const Kinematics *kinematics, const Pose *pose)
 {
-    return !rules_of(kinematics)->is_useful || rules_of(kinematics)->is_useful(kinematics, pose);
+    const Rules *rules = kinds_rules(kinematics);
+    if (!rules->is_useful)
+        return true;
+    return rules->is_useful(kinematics, pose);
 }
 
-static bool may_move_joint(const Motion *motion, int joint)
+int mechanism_detour(const Kinematics *kinematics, Face face, int quarters,
+                     int turns[DETOUR_GROUPS_MAX][ARM_COUNT])
 {
-    const Rules *rules = rules_of(motion->kinematics);
-    const Arm arm = joint_arm(joint);
-    const RigArm *own = &motion->kinematics->arms[arm];
-    const int to = motion->to->at[joint];
-    if (!kinematics_has_joint(motion->kinematics, joint))
-        return REFUSE(motion->error, "this rig has no %s", joint_name(joint).text);
+    const Rules *rules = kinds_rules(kinematics);
+    if (!rules->detour)
+        return 0;
+    return rules->detour(kinematics, face, quarters, turns);
+}
+
+static bool may_slide(const Transition *transition, Arm arm)
+{
+    const Rules *rules = kinds_rules(transition->kinematics);
+    const int depth = pose_depth(transition->to, arm);
+    if (depth < 0 || depth > transition->kinematics->arms[arm].layers)
+        return REFUSE(transition->error, "arm %c has no depth %d", arm_letter(arm), depth);
+    if (!rules->slide)
+        return true;
+    return rules->slide(transition, arm);
+}
+
+static bool is_within_range(const RigArm *arm, int quarters)
+{
+    if (!arm->is_limited)
+        return true;
+    return quarters >= arm->least_quarters && quarters <= arm->most_quarters;
+}
+
+static bool may_turn(const Transition *transition, Arm arm)
+{
+    const Kinematics *kinematics = transition->kinematics;
+    if (!is_within_range(&kinematics->arms[arm], transition->to->at[joint_of_wrist(arm)]))
+        return transition_refuse(transition, arm, "past the end of its range");
+    if (pose_depth(transition->from, arm) != pose_depth(transition->to, arm))
+        return transition_refuse_for(transition, arm, arm, "slides");
+    return kinds_rules(kinematics)->turn(transition, arm);
+}
+
+static bool may_move_joint(const Transition *transition, int joint)
+{
+    if (!kinematics_has_joint(transition->kinematics, joint))
+        return REFUSE(transition->error, "this rig has no %s", joint_name(joint).text);
     if (joint_is_slide(joint))
-        return to < 0 || to > own->layers
-                   ? REFUSE(motion->error, "arm %c has no depth %d", arm_letter(arm), to)
-                   : !rules->slide || rules->slide(motion, arm);
-    if (own->is_limited && (to < own->least_quarters || to > own->most_quarters))
-        return motion_refuse(motion, arm, "past the end of its range");
-    if (pose_depth(motion->from, arm) != pose_depth(motion->to, arm))
-        return motion_refuse_for(motion, arm, arm, "slides");
-    return rules->turn(motion, arm);
+        return may_slide(transition, joint_arm(joint));
+    return may_turn(transition, joint_arm(joint));
 }
 
 bool mechanism_may_move(const Kinematics *kinematics, const Pose *from, const Pose *to,
                         Effect *effect, Error *error)
 {
-    const Motion motion = {kinematics, from, to, effect, error};
+    const Transition transition = {
+        .kinematics = kinematics, .from = from, .to = to, .effect = effect, .error = error};
     *effect = (Effect){0};
-    for (int joint = 0; joint < JOINT_COUNT; joint++)
-        if (from->at[joint] != to->at[joint] && !may_move_joint(&motion, joint))
+    for (int joint = 0; joint < JOINT_COUNT; joint++) {
+        if (from->at[joint] == to->at[joint])
+            continue;
+        if (!may_move_joint(&transition, joint))
             return false;
-    if (!check_forks(&motion))
+    }
+    if (!check_forks(&transition))
         return false;
     return check_pose(kinematics, to, error);
 }
 
+// Returns whether every arm that squares the cube is in.
 static bool is_squared(const Kinematics *kinematics, const Pose *pose)
 {
-    bool squared = true;
     EACH_ARM (arm, kinematics)
-        squared &= !kinematics_arm_squares(kinematics, arm) || pose_depth(pose, arm) > 0;
-    return squared;
+        if (kinematics_arm_squares(kinematics, arm) && pose_depth(pose, arm) <= 0)
+            return false;
+    return true;
 }
 
-// Whether the wrist has any layer to take round.
-static bool is_loaded(const Kinematics *kinematics, const Pose *pose, Arm arm)
+// Returns whether the cube must be squared before any more layers turn.
+static bool needs_squaring(const Kinematics *kinematics, const Pose *pose)
 {
-    return !kinematics->arms[arm].layers || pose_depth(pose, arm);
+    return kinematics->square_every && pose->unsquared >= kinematics->square_every;
+}
+
+// Returns the load on a turning wrist, in layers. An empty wrist is timed as for one layer.
+static int layers_turned(const Kinematics *kinematics, const Pose *from, const Effect *effect,
+                         Arm arm)
+{
+    const ArmPart part = kinematics->arms[arm].part;
+    if (!mechanism_wrist_is_loaded(kinematics, from, arm))
+        return 1;
+    if (part == PART_SPINDLE)
+        return 1;
+    if (!effect_twists(effect, kinematics->size))
+        return kinematics->size;
+    if (part == PART_TRAY)
+        return kinematics->size - pose_depth(from, ARM_U);
+    return pose_depth(from, arm);
 }
 
 static int least_ms(const Kinematics *kinematics, const Pose *from, const Effect *effect,
@@ -119,11 +180,7 @@ static int least_ms(const Kinematics *kinematics, const Pose *from, const Effect
     const Arm arm = joint_arm(action->joint);
     if (joint_is_slide(action->joint))
         return kinematics_slide_ms(kinematics, arm, action->from, action->to);
-    const int layers =
-        !is_loaded(kinematics, from, arm) || kinematics->arms[arm].part == PART_SPINDLE ? 1
-        : !effect_twists(effect, kinematics->size) ? kinematics->size
-        : kinematics->arms[arm].part == PART_TRAY  ? kinematics->size - pose_depth(from, ARM_U)
-                                                   : pose_depth(from, arm);
+    const int layers = layers_turned(kinematics, from, effect, arm);
     const int quarters = abs(action->to - action->from);
     return quarters / 2 * kinematics->turn_ms[layers][2] +
            quarters % 2 * kinematics->turn_ms[layers][1];
@@ -131,11 +188,15 @@ static int least_ms(const Kinematics *kinematics, const Pose *from, const Effect
 
 unsigned mechanism_wiggling_arms(const Kinematics *kinematics, const Group *group)
 {
+    if (!kinematics->wiggle_degrees)
+        return 0;
     unsigned arms = 0;
-    for (const Action *action = group->actions; action < group->actions + group->count; action++)
-        if (kinematics->wiggle_degrees && joint_is_slide(action->joint) && action->from == 0 &&
-            kinematics->arms[joint_arm(action->joint)].turns)
-            arms |= 1U << joint_arm(action->joint);
+    for (const Action *action = group->actions; action < group->actions + group->count; action++) {
+        const Arm arm = joint_arm(action->joint);
+        const bool enters = joint_is_slide(action->joint) && action->from == 0;
+        if (enters && kinematics->arms[arm].turns)
+            arms |= 1U << arm;
+    }
     return arms;
 }
 
@@ -150,10 +211,13 @@ static int least_settle_ms(const Kinematics *kinematics, const Group *group)
     return ms + (mechanism_wiggling_arms(kinematics, group) ? kinematics->wiggle_ms : 0);
 }
 
+// Returns whether no device would have to make more moves at once than it can.
 static bool fits_devices(const Kinematics *kinematics, const Group *group)
 {
+    if (!kinematics->has_motors)
+        return true;
     int moves[DEVICES_MAX] = {0};
-    for (int i = 0; i < group->count && kinematics->has_motors; i++)
+    for (int i = 0; i < group->count; i++)
         if (++moves[kinematics->device_of[group->actions[i].joint]] > DEVICE_MOVES)
             return false;
     return true;
@@ -163,34 +227,44 @@ bool mechanism_time(const Kinematics *kinematics, const Pose *from, const Pose *
                     Effect *effect)
 {
     group->count = 0;
-    if (!mechanism_may_move(kinematics, from, to, effect, NULL) ||
-        (kinematics->square_every && from->unsquared >= kinematics->square_every &&
-         effect_twists(effect, kinematics->size)))
+    if (!mechanism_may_move(kinematics, from, to, effect, NULL))
+        return false;
+    if (needs_squaring(kinematics, from) && effect_twists(effect, kinematics->size))
         return false;
     bool slides = false;
     for (int joint = 0; joint < JOINT_COUNT; joint++) {
         if (from->at[joint] == to->at[joint])
             continue;
         Action *action = &group->actions[group->count++];
-        *action = (Action){joint, from->at[joint], to->at[joint], 0, 0};
+        *action = (Action){.joint = joint, .from = from->at[joint], .to = to->at[joint]};
         action->duration_ms = least_ms(kinematics, from, effect, action);
         slides |= joint_is_slide(joint);
     }
     const bool squares = from->unsquared && slides && is_squared(kinematics, to);
     group->settle_ms = least_settle_ms(kinematics, group) + (squares ? kinematics->square_ms : 0);
-    return fits_devices(kinematics, group) &&
-           (!slides || handover_schedule(kinematics, from, group));
+    if (!fits_devices(kinematics, group))
+        return false;
+    if (!slides)
+        return true;
+    return handover_schedule(kinematics, from, group);
 }
 
-// Two arms that take the whole cube round must do so as one.
+// Two arms that rotate the whole cube between them must start and end together.
 static bool is_in_step(const Kinematics *kinematics, const Pose *pose, const Group *group,
-                       const Effect *effect, const Action *turn)
+                       const Effect *effect, const Action *action)
 {
-    const Arm opposite = arm_opposite(joint_arm(turn->joint));
-    const Action *other = group_action_of(group, joint_of_wrist(opposite));
-    return joint_is_slide(turn->joint) || !other || effect_twists(effect, kinematics->size) ||
-           !pose_depth(pose, opposite) || !pose_depth(pose, joint_arm(turn->joint)) ||
-           (other->delay_ms == turn->delay_ms && other->duration_ms == turn->duration_ms);
+    const Arm arm = joint_arm(action->joint);
+    const Action *other = group_action_of(group, joint_of_wrist(arm_opposite(arm)));
+    if (joint_is_slide(action->joint))
+        return true;
+    if (!other)
+        return true;
+    if (effect_twists(effect, kinematics->size))
+        return true;
+    const bool both_grip = pose_depth(pose, arm) && pose_depth(pose, arm_opposite(arm));
+    if (!both_grip)
+        return true;
+    return other->delay_ms == action->delay_ms && other->duration_ms == action->duration_ms;
 }
 
 bool mechanism_allow(const Kinematics *kinematics, const Pose *pose, const Group *group,
@@ -212,9 +286,9 @@ bool mechanism_allow(const Kinematics *kinematics, const Pose *pose, const Group
             return FAIL(error, ERROR_FAILED, "arm %c would turn out of step with its opposite",
                         letter);
     }
-    return (group->settle_ms >= least_settle_ms(kinematics, group) ||
-            FAIL(error, ERROR_FAILED, "the arms would have no time to settle")) &&
-           handover_allow(kinematics, pose, group, error);
+    if (group->settle_ms < least_settle_ms(kinematics, group))
+        return FAIL(error, ERROR_FAILED, "the arms would have no time to settle");
+    return handover_allow(kinematics, pose, group, error);
 }
 
 void mechanism_apply(const Kinematics *kinematics, const Group *group, Pose *pose)
@@ -222,11 +296,14 @@ void mechanism_apply(const Kinematics *kinematics, const Group *group, Pose *pos
     const Pose before = *pose;
     Effect effect;
     group_apply(group, pose);
-    if (!kinematics->square_every || !mechanism_may_move(kinematics, &before, pose, &effect, NULL))
+    if (!kinematics->square_every)
+        return;
+    if (!mechanism_may_move(kinematics, &before, pose, &effect, NULL))
         return;
     const bool slides = !pose_has_same_depths(&before, pose);
     pose->unsquared += effect_twists(&effect, kinematics->size);
-    pose->unsquared = slides && is_squared(kinematics, pose) ? 0 : pose->unsquared;
+    if (slides && is_squared(kinematics, pose))
+        pose->unsquared = 0;
 }
 
 bool mechanism_hides(const Kinematics *kinematics, const RigCamera *camera, const Pose *pose,

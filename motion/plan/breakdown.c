@@ -13,7 +13,8 @@ const char *breakdown_upgrade_name(Upgrade upgrade)
     return names[upgrade];
 }
 
-Activity activity_of(const Kinematics *kinematics, const Pose *pose, const Group *group)
+// Returns what a group, which starts at this pose, is mainly for.
+static Activity activity_of(const Kinematics *kinematics, const Pose *pose, const Group *group)
 {
     Pose after = *pose;
     Effect effect;
@@ -21,9 +22,9 @@ Activity activity_of(const Kinematics *kinematics, const Pose *pose, const Group
     mechanism_may_move(kinematics, pose, &after, &effect, NULL);
     if (effect_twists(&effect, kinematics->size))
         return ACTIVITY_TURNING;
-    return effect.quarters[0]                   ? ACTIVITY_ROTATING
-           : pose_has_same_depths(pose, &after) ? ACTIVITY_UNWINDING
-                                                : ACTIVITY_SLIDING;
+    if (effect.quarters[0])
+        return ACTIVITY_ROTATING;
+    return pose_has_same_depths(pose, &after) ? ACTIVITY_UNWINDING : ACTIVITY_SLIDING;
 }
 
 static void halve(int *ms)
@@ -47,28 +48,49 @@ static Kinematics upgraded(Kinematics kinematics, Upgrade upgrade)
     return kinematics;
 }
 
+static void add_up_activities(const Kinematics *kinematics, const Plan *plan, Breakdown *breakdown)
+{
+    Pose pose = mechanism_start_pose(kinematics);
+    for (size_t i = 0; i < plan->count; i++) {
+        const Group *group = &plan->groups[i];
+        breakdown->ms[activity_of(kinematics, &pose, group)] += group_motion_ms(group);
+        if (i + 1 < plan->count)
+            breakdown->ms[ACTIVITY_WAITING] += group->settle_ms;
+        group_apply(group, &pose);
+    }
+}
+
+// Returns what planner_ms gives for the turns on the upgraded rig, or -1 on failure.
+static int upgraded_ms(const Kinematics *kinematics, Upgrade upgrade, const Turn *turns, int count,
+                       Error *error)
+{
+    const Kinematics faster = upgraded(*kinematics, upgrade);
+    Planner *planner = planner_new(&faster, error);
+    if (!planner)
+        return -1;
+    const RigState start = {mechanism_start_pose(kinematics), 0};
+    const int ms = planner_ms(planner, &start, turns, count, error);
+    planner_free(planner);
+    return ms;
+}
+
 bool breakdown_make(const Planner *planner, const Turn *turns, int count, Breakdown *breakdown,
                     Error *error)
 {
     const Kinematics *kinematics = planner_kinematics(planner);
-    const RigState start = {mechanism_start_pose(kinematics), 0};
+    RigState state = {mechanism_start_pose(kinematics), 0};
     Plan plan = {0};
-    bool ok = planner_plan(planner, &(RigState){start.pose, 0}, turns, count, &plan, error);
+    const bool is_planned = planner_plan(planner, &state, turns, count, &plan, error);
     *breakdown = (Breakdown){.total_ms = plan_ms(&plan), .groups = (int)plan.count};
-    Pose pose = start.pose;
-    for (size_t i = 0; ok && i < plan.count; group_apply(&plan.groups[i++], &pose)) {
-        breakdown->ms[activity_of(kinematics, &pose, &plan.groups[i])] +=
-            group_motion_ms(&plan.groups[i]);
-        breakdown->ms[ACTIVITY_WAITING] += i + 1 < plan.count ? plan.groups[i].settle_ms : 0;
-    }
+    add_up_activities(kinematics, &plan, breakdown);
     plan_release(&plan);
-    for (Upgrade upgrade = 0; ok && upgrade < UPGRADE_COUNT; upgrade++) {
-        const Kinematics faster = upgraded(*kinematics, upgrade);
-        Planner *other = planner_new(&faster, error);
-        const int ms = other ? planner_ms(other, &start, turns, count, error) : -1;
+    if (!is_planned)
+        return false;
+    for (Upgrade upgrade = 0; upgrade < UPGRADE_COUNT; upgrade++) {
+        const int ms = upgraded_ms(kinematics, upgrade, turns, count, error);
+        if (ms < 0)
+            return false;
         breakdown->saved_ms[upgrade] = breakdown->total_ms - ms;
-        ok = ms >= 0;
-        planner_free(other);
     }
-    return ok;
+    return true;
 }

@@ -1,4 +1,7 @@
-// A shortest path through the moves, a level for each twist.
+// The planner's entry points. They reduce moves to twists, run one of the searches in search/, and
+// write the path that it finds as groups.
+#include "motion/plan/planner.h"
+
 #include "common/base/cancel.h"
 #include "common/base/memory.h"
 #include "motion/plan/search/shortest_path.h"
@@ -8,43 +11,9 @@ const Kinematics *planner_kinematics(const Planner *planner)
     return planner->routes.graph.kinematics;
 }
 
-static int key_of(const PoseEdge *step, int size)
-{
-    uint8_t quarters[CUTS] = {0};
-    for (int cut = 0; cut + 1 < size; cut++)
-        quarters[cut] = (step->effect.quarters[cut] - step->effect.quarters[cut + 1]) & 3;
-    return twist_key(step->effect.axis, quarters);
-}
-
-static bool sort_steps(Planner *planner, Error *error)
-{
-    const PoseGraph *graph = &planner->routes.graph;
-    const int size = graph->kinematics->size;
-    size_t next[TWIST_KEYS] = {0};
-    for (const PoseEdge *step = graph->edges; step < graph->edges + graph->edge_count; step++)
-        planner->first[key_of(step, size) + 1] += effect_twists(&step->effect, size);
-    for (int key = 0; key < TWIST_KEYS; key++)
-        planner->first[key + 1] += next[key] = planner->first[key];
-    planner->twist_steps = memory_new(planner->first[TWIST_KEYS] + 1, sizeof(TwistEdge), error);
-    for (uint32_t i = 0; planner->twist_steps && i < graph->edge_count; i++) {
-        const PoseEdge *step = &graph->edges[i];
-        const Face face = face_on(step->effect.axis, 1);
-        if (effect_twists(&step->effect, size))
-            planner->twist_steps[next[key_of(step, size)]++] =
-                (TwistEdge){step->from,
-                            step->to,
-                            {symmetry_about(face, step->effect.quarters[0]),
-                             symmetry_about(face, step->effect.quarters[size - 1])},
-                            step->ms,
-                            i};
-    }
-    return planner->twist_steps != NULL;
-}
-
-// A range, or the squaring, may let each cut turn once and still leave the rig stuck later.
+// Fails unless the rig can turn each cut of each axis from its starting pose.
 static bool check_every_cut(const Planner *planner, Error *error)
 {
-    enum { REPEATS = 2, CYCLE = 4 };
     const Kinematics *kinematics = planner_kinematics(planner);
     const RigState start = {mechanism_start_pose(kinematics), 0};
     for (int i = 0; i < AXIS_COUNT * (kinematics->size - 1); i++) {
@@ -60,17 +29,41 @@ static bool check_every_cut(const Planner *planner, Error *error)
                         kinematics->name, kinematics->size, kinematics->size, kinematics->size,
                         turn.last, FACE_LETTERS[face]);
     }
-    Turn turns[REPEATS * CYCLE * AXIS_COUNT];
+    return true;
+}
+
+// A wrist's range, or the squaring, may let each cut turn once and still leave the rig stuck later.
+// So this plans two full turns of a face on each axis.
+static bool check_never_stuck(const Planner *planner, Error *error)
+{
+    enum { QUARTERS = 8 };
+    const Kinematics *kinematics = planner_kinematics(planner);
+    const bool has_range = planner->twists.splits_turns;
+    if (!has_range && !kinematics->square_every)
+        return true;
+    const RigState start = {mechanism_start_pose(kinematics), 0};
+    Turn turns[QUARTERS * AXIS_COUNT];
     for (int i = 0; i < (int)COUNT_OF(turns); i++)
         turns[i] = turn_make(face_on((Axis)(i % AXIS_COUNT), 1), 1, 1, 1);
-    const int ms = planner->splits || kinematics->square_every
-                       ? planner_ms(planner, &start, turns, COUNT_OF(turns), error)
-                       : 0;
+    const int ms = planner_ms(planner, &start, turns, COUNT_OF(turns), error);
     if (ms == ROUTE_NONE)
         return FAIL(error, ERROR_INPUT,
                     "rig %s cannot solve a cube: after some turns it can neither %s nor go on",
-                    kinematics->name, planner->splits ? "turn a wrist back" : "square the cube");
+                    kinematics->name, has_range ? "turn a wrist back" : "square the cube");
     return ms >= 0;
+}
+
+static bool build(Planner *planner, const Kinematics *kinematics, Error *error)
+{
+    if (!routes_init(&planner->routes, kinematics, error))
+        return false;
+    if (!twist_index_init(&planner->twists, &planner->routes, error))
+        return false;
+    if (!estimate_init(&planner->estimator, &planner->twists, error))
+        return false;
+    if (!check_every_cut(planner, error))
+        return false;
+    return check_never_stuck(planner, error);
 }
 
 Planner *planner_new(const Kinematics *kinematics, Error *error)
@@ -78,20 +71,11 @@ Planner *planner_new(const Kinematics *kinematics, Error *error)
     Planner *planner = memory_new(1, sizeof *planner, error);
     if (!planner)
         return NULL;
-    EACH_ARM (arm, kinematics)
-        planner->splits |= kinematics->arms[arm].is_limited;
-    for (Symmetry held = 0; held < ROTATION_COUNT; held++)
-        for (Axis axis = AXIS_X; axis < AXIS_COUNT; axis++)
-            planner->faces[held][axis] = symmetry_move_face(held, face_on(axis, 1));
     // Never cancelled: a robot that goes back to its old rig needs its planner.
     const CancelToken *token = cancel_attach(NULL);
-    const bool ok = routes_init(&planner->routes, kinematics, error) &&
-                    sort_steps(planner, error) &&
-                    (planner->outcomes = memory_new((size_t)planner->routes.graph.pose_count,
-                                                    sizeof *planner->outcomes, error)) &&
-                    check_every_cut(planner, error);
+    const bool is_built = build(planner, kinematics, error);
     cancel_attach(token);
-    if (ok)
+    if (is_built)
         return planner;
     planner_free(planner);
     return NULL;
@@ -101,12 +85,9 @@ void planner_free(Planner *planner)
 {
     if (!planner)
         return;
-    for (int pose = 0; planner->outcomes && pose < planner->routes.graph.pose_count; pose++)
-        for (size_t i = 0; i < COUNT_OF(*planner->outcomes); i++)
-            free(planner->outcomes[pose][i]);
-    free((void *)planner->outcomes);
+    estimate_release(&planner->estimator);
+    twist_index_release(&planner->twists);
     routes_release(&planner->routes);
-    free(planner->twist_steps);
     free(planner);
 }
 
@@ -116,60 +97,93 @@ int planner_ms(const Planner *planner, const RigState *state, const Turn *turns,
     const Kinematics *kinematics = planner_kinematics(planner);
     Twist twists[MOVES_MAX];
     const int length = moves_to_twists(turns, count, kinematics->size, twists);
+    if (length == 0)
+        return 0;
     const int pose = graph_find(&planner->routes.graph, &state->pose);
-    if (length == 0 || pose < 0)
-        return length ? ROUTE_NONE : 0;
-    Levels levels;
-    int ms = -1;
-    if (levels_search(&levels, planner, (RouteNode){(uint16_t)pose, state->orientation}, twists,
-                      length, error))
-        ms = levels.last.count ? levels.nodes[levels.last.first].ms - kinematics->turn_settle_ms
-                               : ROUTE_NONE;
-    levels_release(&levels);
+    if (pose < 0)
+        return ROUTE_NONE;
+    const RouteNode start = {(uint16_t)pose, state->orientation};
+    PathSearch search;
+    int ms = ROUTE_NONE;
+    if (!shortest_path_search(&search, &planner->twists, start, twists, length, error))
+        ms = -1;
+    else if (search.last.count)
+        ms = search.nodes[search.last.first].ms - kinematics->turn_settle_ms;
+    shortest_path_release(&search);
     return ms;
 }
 
-// Takes the steps to the last level's quickest node. `legs` is NULL, or gets each level's end.
-static bool write_plan(const Levels *levels, RigState *state, Plan *plan, PlanSection *legs, Error *error)
+int planner_estimate_ms(const Planner *planner, const RigState *state, const Turn *turns, int count)
 {
-    if (!levels->last.count)
+    const Kinematics *kinematics = planner_kinematics(planner);
+    Twist twists[MOVES_MAX];
+    const int length = moves_to_twists(turns, count, kinematics->size, twists);
+    if (length == 0)
+        return 0;
+    const int pose = graph_find(&planner->routes.graph, &state->pose);
+    if (pose < 0)
+        return ROUTE_NONE;
+    const RouteNode start = {(uint16_t)pose, state->orientation};
+    const int estimate = estimate_ms(&planner->estimator, start, twists, length);
+    if (estimate != ROUTE_NONE)
+        return estimate - kinematics->turn_settle_ms;
+    // The beam kept only dead ends, so the exact search decides.
+    const int ms = planner_ms(planner, state, turns, count, &(Error){0});
+    return ms < 0 ? ROUTE_NONE : ms;
+}
+
+// Appends the route to a path node's edge, and then that edge.
+static bool write_node(const Routes *routes, const PathNode *node, RigState *state, Plan *plan,
+                       Error *error)
+{
+    const PoseEdge *edge = &routes->graph.edges[node->edge];
+    if (!routes_follow(routes, (RouteNode){edge->from, node->before}, state, plan, error))
+        return false;
+    if (!graph_take(&routes->graph, edge, &state->pose, plan, error))
+        return false;
+    state->orientation = node->node.orientation;
+    return true;
+}
+
+// Appends the search's quickest path to the plan. `sections` is NULL, or gets each twist's end.
+static bool write_plan(const PathSearch *search, RigState *state, Plan *plan, PlanSection *sections,
+                       Error *error)
+{
+    if (!search->last.count)
         return FAIL(error, ERROR_FAILED, "cannot plan: the rig has no way to make these moves");
-    const PathNode **path =
-        memory_new((size_t)levels->level * 2 * CUTS, sizeof(const PathNode *), error);
+    const PathNode **path = // backwards; each cut of a twist takes at most two edges
+        memory_new((size_t)search->level * 2 * CUTS, sizeof(const PathNode *), error);
     if (!path)
         return false;
-    size_t count = 0;
-    for (const PathNode *node = &levels->nodes[levels->last.first]; node->level > 0;
-         node = &levels->nodes[node->previous])
-        path[count++] = node;
-    const Routes *routes = &levels->planner->routes;
-    bool ok = true;
-    while (ok && count-- > 0) {
-        const PathNode *node = path[count];
-        const PoseEdge *step = &routes->graph.edges[node->step];
-        ok = routes_follow(routes, (RouteNode){step->from, node->before}, state, plan, error) &&
-             graph_take(&routes->graph, step, &state->pose, plan, error);
-        state->orientation = node->place.orientation;
-        if (legs)
-            legs[node->level - 1] = (PlanSection){.groups = plan->count, .state = *state};
+    size_t left = 0;
+    for (const PathNode *node = &search->nodes[search->last.first]; node->level > 0;
+         node = &search->nodes[node->previous])
+        path[left++] = node;
+    for (; left > 0; left--) {
+        const PathNode *node = path[left - 1];
+        if (!write_node(search->twists->routes, node, state, plan, error))
+            break;
+        if (sections)
+            sections[node->level - 1] = (PlanSection){.groups = plan->count, .state = *state};
     }
     free((void *)path);
-    return ok;
+    return left == 0;
 }
 
 // Returns the number of twists, or -1 on failure.
 static int plan_twists(const Planner *planner, RigState *state, const Turn *turns, int count,
-                       Plan *plan, PlanSection *legs, Error *error)
+                       Plan *plan, PlanSection *sections, Error *error)
 {
     RouteNode start;
     if (!routes_find_node(&planner->routes, state, &start, error))
         return -1;
     Twist twists[MOVES_MAX];
     const int length = moves_to_twists(turns, count, planner_kinematics(planner)->size, twists);
-    Levels levels;
-    const bool ok = levels_search(&levels, planner, start, twists, length, error) &&
-                    write_plan(&levels, state, plan, legs, error);
-    levels_release(&levels);
+    PathSearch search;
+    bool ok = shortest_path_search(&search, &planner->twists, start, twists, length, error);
+    if (ok)
+        ok = write_plan(&search, state, plan, sections, error);
+    shortest_path_release(&search);
     return ok ? length : -1;
 }
 
@@ -180,23 +194,25 @@ bool planner_plan(const Planner *planner, RigState *state, const Turn *turns, in
 }
 
 int planner_plan_sections(const Planner *planner, RigState state, const Turn *turns, int count,
-                      Plan *plan, PlanSection *legs, Error *error)
+                          Plan *plan, PlanSection *sections, Error *error)
 {
-    const int twists = plan_twists(planner, &state, turns, count, plan, legs, error);
+    const int twists = plan_twists(planner, &state, turns, count, plan, sections, error);
     if (twists < 0)
         return 0;
     int runs = 0;
     for (int made = 1; made <= count; made++)
         if (made == count || face_axis(turns[made].face) != face_axis(turns[made - 1].face))
-            legs[runs++].turns = made;
-    if (runs != twists) { // some cancel, so the plan has no step that ends them
-        legs[0] = (PlanSection){count, plan->count, state};
+            sections[runs++].turns = made;
+    if (runs != twists) { // some runs cancel each other, so the plan has no point that ends them
+        sections[0] = (PlanSection){count, plan->count, state};
         runs = 1;
     }
-    for (PlanSection *leg = legs; leg < legs + runs; leg++) {
+    // The states follow one corner. The turns that are left are in the frame before that moved.
+    for (PlanSection *section = sections; section < sections + runs; section++) {
         const Symmetry carried =
-            moves_corner_rotation(turns, leg->turns, planner_kinematics(planner)->size);
-        leg->state.orientation = symmetry_compose(symmetry_inverse(carried), leg->state.orientation);
+            moves_corner_rotation(turns, section->turns, planner_kinematics(planner)->size);
+        section->state.orientation =
+            symmetry_compose(symmetry_inverse(carried), section->state.orientation);
     }
     return runs;
 }

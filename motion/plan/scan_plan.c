@@ -1,4 +1,10 @@
-// A beam search over tours. Tours that have seen equally many stickers compete on time.
+// Plans a scan by beam search.
+//
+// The quickest set of views that covers every sticker is a set-cover problem with travel times, and
+// too large to solve exactly. So partial scans are sorted by how many stickers they have seen, and
+// only the quickest few of each count are extended by one more stop. Those of one count have made
+// equal progress, so it is fair to compare their times. Every stop must show a new sticker, so one
+// pass from the lowest count to the highest finds each beam complete before it is extended.
 #include "motion/plan/scan_plan.h"
 
 #include "common/base/memory.h"
@@ -6,19 +12,20 @@
 
 #include <string.h>
 
-enum { BEAM = 16 };
+enum { BEAM_WIDTH = 16 };
 
 typedef struct {
     uint64_t bits[(STICKERS_MAX + 63) / 64];
-} Seen;
+} StickerSet;
 
-typedef struct Partial {
-    Seen seen;
+// The first stops of a scan, as a list from the last one back.
+typedef struct PartialScan {
+    StickerSet seen;
     int ms;
     int stops;
-    RouteNode place;
-    const struct Partial *before;
-} Partial;
+    RouteNode node; // of the last stop
+    const struct PartialScan *before;
+} PartialScan;
 
 typedef struct {
     const Routes *routes;
@@ -26,44 +33,48 @@ typedef struct {
     const RigCameras *cameras;
     int look_ms;
     int view_count;
-    uint16_t view_of[POSES_MAX]; // poses with the same slides have the same
-    Seen (*views)[ROTATION_COUNT];
+    uint16_t view_of[POSES_MAX]; // poses with the same slides hide the same, and share a view
+    StickerSet (*views)[ROTATION_COUNT]; // what is seen in each view and orientation
     int counts[STICKERS_MAX + 1];
-    Partial beams[STICKERS_MAX + 1][BEAM]; // by the number of stickers seen, quickest first
+    PartialScan beams[STICKERS_MAX + 1]
+                     [BEAM_WIDTH]; // by the number of stickers seen, quickest first
 } ScanSearch;
 
-int scan_plan_sticker_seen(const Kinematics *kinematics, const RigCamera *camera, const RigState *state,
-                      int place)
+int scan_plan_sticker_seen(const Kinematics *kinematics, const RigCamera *camera,
+                           const RigState *state, int place)
 {
     if (mechanism_hides(kinematics, camera, &state->pose, place))
         return -1;
     return symmetry_move_sticker(symmetry_inverse(state->orientation), kinematics->size, place);
 }
 
-static bool has_seen(const Seen *seen, int sticker)
+static bool set_has(const StickerSet *seen, int sticker)
 {
     return seen->bits[sticker / 64] >> sticker % 64 & 1;
 }
 
-static void mark_seen(Seen *seen, int sticker)
+static void set_add(StickerSet *seen, int sticker)
 {
     seen->bits[sticker / 64] |= UINT64_C(1) << sticker % 64;
 }
 
-static Seen view_of(const Kinematics *kinematics, const RigCameras *cameras, const RigState *state,
-                    Seen seen)
+// Returns `seen` with the stickers added that the cameras see in this state.
+static StickerSet view_of(const Kinematics *kinematics, const RigCameras *cameras,
+                          const RigState *state, StickerSet seen)
 {
     for (int camera = 0; camera < cameras->count; camera++)
         for (int place = 0; place < sticker_count(kinematics->size); place++) {
-            const int sticker = scan_plan_sticker_seen(kinematics, &cameras->at[camera], state, place);
+            const int sticker =
+                scan_plan_sticker_seen(kinematics, &cameras->at[camera], state, place);
             if (sticker >= 0)
-                mark_seen(&seen, sticker);
+                set_add(&seen, sticker);
         }
     return seen;
 }
 
-// The last piece of each kind is whichever is left over, and two stickers tell a corner.
-static bool leaves_one_cube(const Seen *seen, int size)
+// Returns whether the stickers that were not seen can be inferred. The last piece of each kind is
+// whichever is left over, and two stickers tell a corner.
+static bool leaves_one_cube(const StickerSet *seen, int size)
 {
     for (OrbitKind kind = ORBIT_CORNERS; kind < ORBIT_COUNT; kind++) {
         const Orbit *orbit = orbit_of(size, kind);
@@ -71,7 +82,7 @@ static bool leaves_one_cube(const Seen *seen, int size)
         for (int slot = 0; slot < orbit->slots; slot++) {
             int shown = 0;
             for (int facet = 0; facet < orbit->facets; facet++)
-                shown += has_seen(seen, orbit->sticker[slot][facet]);
+                shown += set_has(seen, orbit->sticker[slot][facet]);
             unknown += shown < 2 && shown < orbit->facets;
         }
         if (unknown > 1)
@@ -80,7 +91,7 @@ static bool leaves_one_cube(const Seen *seen, int size)
     return true;
 }
 
-static int count_seen(Seen seen)
+static int set_count(StickerSet seen)
 {
     int count = 0;
     for (size_t word = 0; word < COUNT_OF(seen.bits); word++)
@@ -99,68 +110,78 @@ static int look_ms(const RigCameras *cameras)
     return most;
 }
 
-static void offer(ScanSearch *search, const Partial *partial, int seen)
+// Inserts a partial scan into the beam for its count of stickers, if it is among the quickest.
+static void add_to_beam(ScanSearch *search, const PartialScan *partial, int seen)
 {
-    Partial *beam = search->beams[seen];
+    PartialScan *beam = search->beams[seen];
     int *count = &search->counts[seen];
-    int place = 0;
-    for (; place < *count && beam[place].ms <= partial->ms; place++)
-        if (memcmp(&beam[place].seen, &partial->seen, sizeof(Seen)) == 0 &&
-            search->view_of[beam[place].place.pose] == search->view_of[partial->place.pose])
-            return; // keeps the beam varied
-    if (place == BEAM)
+    int rank = 0;
+    for (; rank < *count && beam[rank].ms <= partial->ms; rank++) {
+        if (memcmp(&beam[rank].seen, &partial->seen, sizeof(StickerSet)) != 0)
+            continue;
+        if (search->view_of[beam[rank].node.pose] == search->view_of[partial->node.pose])
+            return; // a quicker one is just like it, and the beam should stay varied
+    }
+    if (rank == BEAM_WIDTH)
         return;
-    *count += *count < BEAM;
-    memmove(&beam[place + 1], &beam[place], (size_t)(*count - 1 - place) * sizeof *beam);
-    beam[place] = *partial;
+    *count += *count < BEAM_WIDTH;
+    memmove(&beam[rank + 1], &beam[rank], (size_t)(*count - 1 - rank) * sizeof *beam);
+    beam[rank] = *partial;
 }
 
-// To the nearest pose of each view, in each orientation.
-static void extend(ScanSearch *search, const Partial *from)
+// Extends a partial scan by each stop that shows a new sticker: the nearest pose of each view, in
+// each orientation.
+static void extend(ScanSearch *search, const PartialScan *from)
 {
-    const int seen = count_seen(from->seen);
+    if (from->stops >= SCAN_STOPS_MAX)
+        return;
+    const int seen = set_count(from->seen);
     const Routes *routes = search->routes;
-    for (Symmetry held = 0; held < ROTATION_COUNT && from->stops < SCAN_STOPS_MAX; held++) {
+    for (Symmetry orientation = 0; orientation < ROTATION_COUNT; orientation++) {
         int ms[POSES_MAX];
         uint16_t nearest[POSES_MAX];
         for (int view = 0; view < search->view_count; view++)
             ms[view] = ROUTE_NONE;
         for (uint16_t pose = 0; pose < routes->graph.pose_count; pose++) {
-            const int own = routes_ms(routes, from->place, (RouteNode){pose, held});
+            const int route_ms = routes_ms(routes, from->node, (RouteNode){pose, orientation});
             const int view = search->view_of[pose];
-            nearest[view] = own < ms[view] ? pose : nearest[view];
-            ms[view] = own < ms[view] ? own : ms[view];
+            if (route_ms < ms[view]) {
+                nearest[view] = pose;
+                ms[view] = route_ms;
+            }
         }
         for (int view = 0; view < search->view_count; view++) {
-            Partial next = {from->seen,
-                            from->ms + ms[view] + search->look_ms,
-                            from->stops + 1,
-                            {0, held},
-                            from};
-            for (size_t word = 0; word < COUNT_OF(next.seen.bits); word++)
-                next.seen.bits[word] |= search->views[view][held].bits[word];
-            if (ms[view] == ROUTE_NONE || count_seen(next.seen) == seen)
+            if (ms[view] == ROUTE_NONE)
                 continue;
-            next.place.pose = nearest[view];
-            offer(search, &next, count_seen(next.seen));
+            PartialScan next = {.seen = from->seen,
+                                .ms = from->ms + ms[view] + search->look_ms,
+                                .stops = from->stops + 1,
+                                .node = {nearest[view], orientation},
+                                .before = from};
+            for (size_t word = 0; word < COUNT_OF(next.seen.bits); word++)
+                next.seen.bits[word] |= search->views[view][orientation].bits[word];
+            const int now_seen = set_count(next.seen);
+            if (now_seen > seen)
+                add_to_beam(search, &next, now_seen);
         }
     }
 }
 
-static bool write_tour(const ScanSearch *search, const Partial *last, ScanPlan *tour, RigState *state,
-                       Error *error)
+static bool write_stops(const ScanSearch *search, const PartialScan *last, ScanPlan *scan_plan,
+                        RigState *state, Error *error)
 {
     if (last->stops == 0)
         return true;
-    if (!write_tour(search, last->before, tour, state, error))
+    if (!write_stops(search, last->before, scan_plan, state, error))
         return false;
-    ScanStop *stop = &tour->stops[tour->count++];
-    const bool ok = routes_follow(search->routes, last->place, state, &stop->approach, error);
+    ScanStop *stop = &scan_plan->stops[scan_plan->count++];
+    const bool ok = routes_follow(search->routes, last->node, state, &stop->approach, error);
     stop->state = *state;
     return ok;
 }
 
-static void list_views(ScanSearch *search, Seen unwanted)
+// Works out what each view shows. Stickers that are not wanted count as seen in all of them.
+static void list_views(ScanSearch *search, StickerSet unwanted)
 {
     const PoseGraph *graph = &search->routes->graph;
     for (int pose = 0; pose < graph->pose_count; pose++) {
@@ -169,76 +190,98 @@ static void list_views(ScanSearch *search, Seen unwanted)
             like++;
         search->view_of[pose] =
             like < pose ? search->view_of[like] : (uint16_t)search->view_count++;
-        for (Symmetry held = 0; like == pose && held < ROTATION_COUNT; held++)
-            search->views[search->view_of[pose]][held] = view_of(
-                search->kinematics, search->cameras, &(RigState){graph->poses[pose], held}, unwanted);
+        for (Symmetry orientation = 0; like == pose && orientation < ROTATION_COUNT; orientation++)
+            search->views[search->view_of[pose]][orientation] =
+                view_of(search->kinematics, search->cameras,
+                        &(RigState){graph->poses[pose], orientation}, unwanted);
     }
 }
 
-static void run_search(ScanSearch *search, RouteNode start, Seen unwanted)
+static void run_search(ScanSearch *search, RouteNode start, StickerSet unwanted)
 {
     list_views(search, unwanted);
-    offer(search, &(Partial){.seen = unwanted, .place = start}, count_seen(unwanted));
+    add_to_beam(search, &(PartialScan){.seen = unwanted, .node = start}, set_count(unwanted));
     for (int seen = 0; seen < sticker_count(search->kinematics->size); seen++)
         for (int i = 0; i < search->counts[seen]; i++)
             extend(search, &search->beams[seen][i]);
 }
 
-static const Partial *choose(const ScanSearch *search, bool infers)
+// Returns the scan to use, or NULL if none sees enough.
+static const PartialScan *choose(const ScanSearch *search, bool infers)
 {
     const int size = search->kinematics->size;
     const int all = sticker_count(size);
-    const Partial *best = search->counts[all] ? &search->beams[all][0] : NULL;
+    const PartialScan *best = search->counts[all] ? &search->beams[all][0] : NULL;
     if (best && !infers)
         return best;
     for (int seen = all - 1; seen > 0; seen--)
-        for (const Partial *each = search->beams[seen];
-             each < search->beams[seen] + search->counts[seen]; each++)
-            if ((!best || each->ms < best->ms) && leaves_one_cube(&each->seen, size))
+        for (int i = 0; i < search->counts[seen]; i++) {
+            const PartialScan *each = &search->beams[seen][i];
+            if (best && each->ms >= best->ms)
+                continue;
+            if (leaves_one_cube(&each->seen, size))
                 best = each;
+        }
     return best;
 }
 
-bool scan_plan_make(const Routes *routes, const RigCameras *cameras, const RigState *start, ScanPlan *tour,
-               Error *error)
+static bool check_cameras(const Kinematics *kinematics, const RigCameras *cameras, Error *error)
 {
-    return scan_plan_make_partial(routes, cameras, start, NULL, false, tour, error);
-}
-
-bool scan_plan_make_partial(const Routes *routes, const RigCameras *cameras, const RigState *start,
-                   const bool *wanted, bool infers, ScanPlan *tour, Error *error)
-{
-    const Kinematics *kinematics = routes->graph.kinematics;
-    *tour = (ScanPlan){0};
     if (cameras->count == 0)
         return FAIL(error, ERROR_INPUT, "rig %s has no [camera] to scan with", kinematics->name);
-    for (const RigCamera *camera = cameras->at; camera < cameras->at + cameras->count; camera++)
-        if (camera->other_faces && !camera->is_located && !camera->span_percent)
+    for (const RigCamera *camera = cameras->at; camera < cameras->at + cameras->count; camera++) {
+        const bool knows_where_stickers_are = camera->is_located || camera->span_percent;
+        if (camera->other_faces && !knows_where_stickers_are)
             return FAIL(error, ERROR_FAILED,
                         "[%s] sees several faces, so it needs fourfold calibrate camera",
                         camera->name);
-    Seen unwanted = {0};
-    for (int sticker = 0; wanted && sticker < sticker_count(kinematics->size); sticker++)
-        if (!wanted[sticker])
-            mark_seen(&unwanted, sticker);
-    RouteNode place;
-    ScanSearch *search =
-        routes_find_node(routes, start, &place, error) ? memory_new(1, sizeof *search, error) : NULL;
+    }
+    return true;
+}
+
+static ScanSearch *search_new(const Routes *routes, const RigCameras *cameras, Error *error)
+{
+    ScanSearch *search = memory_new(1, sizeof *search, error);
     if (!search)
-        return false;
+        return NULL;
     search->routes = routes;
-    search->kinematics = kinematics;
+    search->kinematics = routes->graph.kinematics;
     search->cameras = cameras;
     search->look_ms = look_ms(cameras);
-    if (!(search->views =
-              memory_new((size_t)routes->graph.pose_count, sizeof *search->views, error))) {
-        free(search);
+    search->views = memory_new((size_t)routes->graph.pose_count, sizeof *search->views, error);
+    if (search->views)
+        return search;
+    free(search);
+    return NULL;
+}
+
+bool scan_plan_make(const Routes *routes, const RigCameras *cameras, const RigState *start,
+                    ScanPlan *scan_plan, Error *error)
+{
+    return scan_plan_make_partial(routes, cameras, start, NULL, false, scan_plan, error);
+}
+
+bool scan_plan_make_partial(const Routes *routes, const RigCameras *cameras, const RigState *start,
+                            const bool *wanted, bool infers, ScanPlan *scan_plan, Error *error)
+{
+    const Kinematics *kinematics = routes->graph.kinematics;
+    *scan_plan = (ScanPlan){0};
+    if (!check_cameras(kinematics, cameras, error))
         return false;
-    }
-    run_search(search, place, unwanted);
+    StickerSet unwanted = {0};
+    for (int sticker = 0; wanted && sticker < sticker_count(kinematics->size); sticker++)
+        if (!wanted[sticker])
+            set_add(&unwanted, sticker);
+    RouteNode node;
+    if (!routes_find_node(routes, start, &node, error))
+        return false;
+    ScanSearch *search = search_new(routes, cameras, error);
+    if (!search)
+        return false;
+    run_search(search, node, unwanted);
     RigState state = *start;
-    const Partial *last = choose(search, infers);
-    const bool ok = last ? write_tour(search, last, tour, &state, error)
+    const PartialScan *last = choose(search, infers);
+    const bool ok = last ? write_stops(search, last, scan_plan, &state, error)
                          : FAIL(error, ERROR_INPUT,
                                 "on rig %s the fingers hide some sticker in every grip, or no "
                                 "camera gets to see it",
@@ -248,8 +291,8 @@ bool scan_plan_make_partial(const Routes *routes, const RigCameras *cameras, con
     return ok;
 }
 
-void scan_plan_release(ScanPlan *tour)
+void scan_plan_release(ScanPlan *scan_plan)
 {
-    while (tour->count > 0)
-        plan_release(&tour->stops[--tour->count].approach);
+    while (scan_plan->count > 0)
+        plan_release(&scan_plan->stops[--scan_plan->count].approach);
 }

@@ -1,10 +1,11 @@
-// The scan moves: a quick tour of stances in which the cameras together see every sticker.
+// The scan plan: a quick sequence of stops at which the cameras together see every sticker.
 #pragma once
 
 #include "motion/plan/poses/routes.h"
 
 enum { SCAN_STOPS_MAX = 32 };
 
+// One state of the rig in which the cameras take their pictures.
 typedef struct {
     Plan approach; // from the stop before; empty if the cameras can look at once
     RigState state;
@@ -15,15 +16,19 @@ typedef struct {
     ScanStop stops[SCAN_STOPS_MAX];
 } ScanPlan;
 
-// End it with scan_plan_release, also after a failure.
-bool scan_plan_make(const Routes *routes, const RigCameras *cameras, const RigState *start, ScanPlan *tour,
-               Error *error);
-// The same for less: only the `wanted` stickers, if that is not NULL; and if it `infers`, it may
-// leave out those that only one cube can have. Both do that where the cameras can see no more.
+// Plans a scan of every sticker. Where the cameras cannot see them all, it settles for enough to
+// infer the rest. Fails if they cannot see even that. Call scan_plan_release, also after a failure.
+bool scan_plan_make(const Routes *routes, const RigCameras *cameras, const RigState *start,
+                    ScanPlan *scan_plan, Error *error);
+// Plans a scan as scan_plan_make does, but of fewer stickers. If `wanted` is not NULL, only those
+// stickers need be seen. With `infers`, it leaves out stickers that follow from the others whenever
+// that is quicker. Call scan_plan_release, also after a failure.
 bool scan_plan_make_partial(const Routes *routes, const RigCameras *cameras, const RigState *start,
-                   const bool *wanted, bool infers, ScanPlan *tour, Error *error);
-void scan_plan_release(ScanPlan *tour);
+                            const bool *wanted, bool infers, ScanPlan *scan_plan, Error *error);
+// Frees the plans of the stops, and leaves none.
+void scan_plan_release(ScanPlan *scan_plan);
 
-// Which sticker of the cube a camera sees at a place in the rig's frame, or -1 if it sees none.
-int scan_plan_sticker_seen(const Kinematics *kinematics, const RigCamera *camera, const RigState *state,
-                      int place);
+// Returns which sticker of the cube the camera sees at a place in the rig's frame, or -1 if that
+// place is hidden from it.
+int scan_plan_sticker_seen(const Kinematics *kinematics, const RigCamera *camera,
+                           const RigState *state, int place);

@@ -1,12 +1,12 @@
-// Joins the lines, the PWM channels and the stepping thread. Servos are set from the reader's
-// thread, since a PWM chip on I2C takes up to 2 ms to answer.
+// The GPIO device: it joins the lines, the PWM channels and the stepping thread. Servos are set
+// from the reader's thread, since a PWM chip on I2C takes up to 2 ms to answer.
 #include "motion/drivers/gpio/gpio_port.h"
 
 #include "common/base/clock.h"
 #include "common/base/memory.h"
 #include "motion/drivers/gpio/lines.h"
-#include "motion/drivers/pwm/pwm.h"
 #include "motion/drivers/gpio/stepping.h"
+#include "motion/drivers/pwm/pwm.h"
 
 typedef struct {
     Port port;
@@ -30,8 +30,8 @@ static int read_bytes(Port *port, uint8_t *bytes, size_t room, Error *error)
 {
     GpioPort *self = (GpioPort *)port;
     const int count = stepping_receive(self->stepping, bytes, room, error);
-    // Also before any status is passed on, so that a motion's end is never known before its last
-    // pulse.
+    // The servos are refreshed at intervals, and also before any status is passed on, so that a
+    // motion's end is never known before its last pulse is set.
     if (count == 0 && clock_real_ns() - self->refreshed_ns < PWM_REFRESH_MS * NS_PER_MS)
         return count;
     self->refreshed_ns = clock_real_ns();
@@ -68,9 +68,26 @@ bool gpio_port_disable(const Wiring *wiring, int device, Error *error)
     if (!lines_find_chip(wiring->devices[device].where, chip, error))
         return false;
     Lines *lines = lines_open(chip, &setup, error);
-    const bool ok = lines || FAIL_IN(error, "%s", chip);
-    lines_free(lines);
-    return ok;
+    if (!lines)
+        return FAIL_IN(error, "%s", chip);
+    lines_free(lines); // opening them has made the outputs inactive
+    return true;
+}
+
+static bool start(GpioPort *self, const Wiring *wiring, int device, Error *error)
+{
+    const DeviceSetup setup = requests_device_setup(wiring, device);
+    char chip[PATH_MAX];
+    if (!lines_find_chip(wiring->devices[device].where, chip, error))
+        return false;
+    if (!pwm_open(&self->servos, "/sys", wiring, error))
+        return false;
+    self->lines = lines_open(chip, &setup, error);
+    if (!self->lines)
+        return FAIL_IN(error, "%s", chip);
+    const SteppingPins pins = {write_pins, read_pins, self->lines};
+    self->stepping = stepping_start(&pins, setup.config.inverted, error);
+    return self->stepping != NULL;
 }
 
 Port *gpio_port_open(const Wiring *wiring, int device, Error *error)
@@ -78,14 +95,12 @@ Port *gpio_port_open(const Wiring *wiring, int device, Error *error)
     GpioPort *self = memory_new(1, sizeof *self, error);
     if (!self)
         return NULL;
-    self->port = (Port){read_bytes, write_bytes, free_port, is_alive, 0, "GPIO"};
-    const DeviceSetup setup = requests_device_setup(wiring, device);
-    char chip[PATH_MAX];
-    bool ok = lines_find_chip(wiring->devices[device].where, chip, error);
-    ok = ok && pwm_open(&self->servos, "/sys", wiring, error);
-    ok = ok && ((self->lines = lines_open(chip, &setup, error)) || FAIL_IN(error, "%s", chip));
-    if (ok && (self->stepping = stepping_start(&(SteppingPins){write_pins, read_pins, self->lines},
-                                               setup.config.inverted, error)))
+    self->port = (Port){.read = read_bytes,
+                        .write = write_bytes,
+                        .free = free_port,
+                        .is_alive = is_alive,
+                        .name = "GPIO"};
+    if (start(self, wiring, device, error))
         return &self->port;
     free_port(&self->port);
     return NULL;

@@ -1,9 +1,9 @@
-// Runs the stepping thread on pins that do nothing.
+// Measures the stepping thread's lateness by running it on pins that do nothing.
 #include "motion/drivers/gpio/lateness.h"
 
 #include <unistd.h>
 
-enum { TICKS_A_STEP = 5, PING_MS = 50, MOVE_MS = 10000 };
+enum { TICKS_PER_STEP = 5, PING_MS = 50, MOVE_MS = 10000 };
 
 static bool write_pins(void *context, PinSet levels)
 {
@@ -32,17 +32,18 @@ bool lateness_measure(int ms, Lateness *lateness, Error *error)
         return false;
     uint8_t number = 0;
     BoardMove move = {
-        .ramp = 1, .cruise = MOVE_MS * TICKS_PER_MS, .acceleration = UINT32_MAX / TICKS_A_STEP};
+        .ramp = 1, .cruise = MOVE_MS * TICKS_PER_MS, .acceleration = UINT32_MAX / TICKS_PER_STEP};
     send_next(
         stepping, &number,
         (Message){.type = MESSAGE_CONFIGURE,
                   .config = {.outputs = 3, .channels = {{CHANNEL_STEPPER, 0, 1, BOARD_PIN_NONE}}}});
     send_next(stepping, &number,
-              (Message){.type = MESSAGE_SET_POSITIONS, .place = {.clears = BOARD_POSITIONS_UNSET, .channels = 1}});
+              (Message){.type = MESSAGE_SET_POSITIONS,
+                        .positions = {.clears = BOARD_POSITIONS_UNSET, .channels = 1}});
     for (int elapsed_ms = 0; elapsed_ms < ms; elapsed_ms += PING_MS) {
         Message message = {.type = MESSAGE_PING};
         if (elapsed_ms % MOVE_MS == 0) {
-            move.target += MOVE_MS * TICKS_PER_MS / TICKS_A_STEP;
+            move.target += MOVE_MS * TICKS_PER_MS / TICKS_PER_STEP;
             message = (Message){.type = MESSAGE_GROUP, .group = {.count = 1, .moves = {move}}};
         }
         send_next(stepping, &number, message);

@@ -1,4 +1,6 @@
-// Runs the engine ahead to its next step, sleeps until that is due, and makes it.
+// The GPIO stepping thread. It runs the engine ahead to its next step, sleeps until that is due,
+// and makes it. Every half millisecond it also reads the inputs and the host's requests, so that is
+// how soon it takes a stop.
 #include "motion/drivers/gpio/stepping.h"
 
 #include "common/base/clock.h"
@@ -11,31 +13,31 @@
 #include <sys/mman.h>
 #include <sys/prctl.h>
 
-enum { RING_BYTES = 2048, TICKS_A_SAMPLE = 10, STACK_BYTES = 64 * 1024 };
+enum { RING_BYTES = 2048, TICKS_PER_SAMPLE = 10, STACK_BYTES = 64 * 1024 };
 
 static const int64_t TICK_NS = NS_PER_MS / TICKS_PER_MS;
 static const int64_t PULSE_NS = 3000;
 
-// One thread writes and one reads.
+// A lock-free ring buffer, which one thread writes and one reads.
 typedef struct {
     atomic_uint written, read;
     uint8_t bytes[RING_BYTES];
-} Ring;
+} ByteRing;
 
 struct Stepping {
     SteppingPins pins;
     PinSet inactive;
     Board board;
-    Ring to_board, to_host;
+    ByteRing to_board, to_host;
     atomic_int servo_us[BOARD_CHANNELS];
     atomic_int failure; // an errno
     atomic_bool closing;
-    _Atomic int64_t beat_ns;
+    _Atomic int64_t heartbeat_ns;
     Lateness lateness;
     pthread_t thread;
 };
 
-static void ring_put(Ring *ring, const uint8_t *bytes, size_t count)
+static void ring_put(ByteRing *ring, const uint8_t *bytes, size_t count)
 {
     unsigned written = atomic_load(&ring->written);
     for (size_t i = 0; i < count && written - atomic_load(&ring->read) < RING_BYTES; i++)
@@ -43,7 +45,7 @@ static void ring_put(Ring *ring, const uint8_t *bytes, size_t count)
     atomic_store(&ring->written, written);
 }
 
-static bool ring_take(Ring *ring, uint8_t *byte)
+static bool ring_take(ByteRing *ring, uint8_t *byte)
 {
     const unsigned read = atomic_load(&ring->read);
     if (read == atomic_load(&ring->written))
@@ -53,6 +55,7 @@ static bool ring_take(Ring *ring, uint8_t *byte)
     return true;
 }
 
+// Samples the inputs, carries out the host's requests, and answers them.
 static bool serve(Stepping *self)
 {
     PinSet levels = 0;
@@ -86,6 +89,7 @@ static bool pulse(Stepping *self, PinSet levels, PinSet steps)
     return self->pins.write(self->pins.context, levels ^ self->inactive);
 }
 
+// Locks this thread's stack and data in memory, so that it never waits for a page.
 static void lock_stack(Stepping *self)
 {
     volatile char stack[STACK_BYTES];
@@ -95,30 +99,31 @@ static void lock_stack(Stepping *self)
         mlock((const char *)stack, sizeof stack) == 0 && mlock(self, sizeof *self) == 0;
 }
 
-static void *run(void *context)
+// Runs the engine, and drives the pins, until the board is freed. Returns false if the pins fail.
+static bool run_ticks(Stepping *self)
 {
-    Stepping *self = context;
     Engine *engine = &self->board.engine;
     Clock clock;
     clock_init(&clock, false);
-    self->lateness.is_realtime = workers_make_realtime(REALTIME_PRIORITY_MOST);
-    prctl(PR_SET_TIMERSLACK, 1);
-    pthread_setname_np(pthread_self(), "stepping");
-    lock_stack(self);
-    PinSet shown = 0;
+    PinSet written = 0; // the levels that the pins have, before inversion
     int64_t due_ns = clock_real_ns();
-    bool ok = true;
-    for (int to_sample = TICKS_A_SAMPLE; ok && !atomic_load(&self->closing);) {
+    int ticks_to_sample = TICKS_PER_SAMPLE;
+    while (!atomic_load(&self->closing)) {
         PinSet steps = 0;
-        do {
+        for (bool has_output = false; !has_output && ticks_to_sample > 0; ticks_to_sample--) {
             steps = engine_tick(engine);
             due_ns += TICK_NS;
-        } while (--to_sample > 0 && !steps && engine->levels == shown);
+            has_output = steps || engine->levels != written;
+        }
         clock_wait_until(&clock, due_ns);
         const int64_t late_ns = clock_real_ns() - due_ns;
-        if (engine->levels != shown)
-            ok = self->pins.write(self->pins.context, (shown = engine->levels) ^ self->inactive);
-        ok = ok && (!steps || pulse(self, shown, steps));
+        if (engine->levels != written) {
+            written = engine->levels;
+            if (!self->pins.write(self->pins.context, written ^ self->inactive))
+                return false;
+        }
+        if (steps && !pulse(self, written, steps))
+            return false;
         if (engine->running)
             note_lateness(&self->lateness, late_ns);
         // Lost time is never made up with a burst of steps, which would stall the motors.
@@ -126,13 +131,24 @@ static void *run(void *context)
             engine_skip(engine, (uint32_t)(late_ns / TICK_NS));
             due_ns += late_ns / TICK_NS * TICK_NS;
         }
-        if (to_sample == 0) {
-            to_sample = TICKS_A_SAMPLE;
-            ok = ok && serve(self);
-            atomic_store(&self->beat_ns, due_ns);
-        }
+        if (ticks_to_sample > 0)
+            continue;
+        ticks_to_sample = TICKS_PER_SAMPLE;
+        if (!serve(self))
+            return false;
+        atomic_store(&self->heartbeat_ns, due_ns);
     }
-    if (!ok)
+    return true;
+}
+
+static void *run(void *context)
+{
+    Stepping *self = context;
+    self->lateness.is_realtime = workers_make_realtime(REALTIME_PRIORITY_MOST);
+    prctl(PR_SET_TIMERSLACK, 1);
+    pthread_setname_np(pthread_self(), "stepping");
+    lock_stack(self);
+    if (!run_ticks(self))
         atomic_store(&self->failure, errno ? errno : EIO);
     // A Pi's outputs stay as they are after the process has gone.
     self->pins.write(self->pins.context, self->inactive);
@@ -146,7 +162,7 @@ Stepping *stepping_start(const SteppingPins *pins, PinSet inactive, Error *error
         return NULL;
     self->pins = *pins;
     self->inactive = inactive;
-    atomic_init(&self->beat_ns, clock_real_ns());
+    atomic_init(&self->heartbeat_ns, clock_real_ns());
     board_init(&self->board, 0, UINT32_MAX);
     if (pthread_create(&self->thread, NULL, run, self) == 0)
         return self;
@@ -192,5 +208,5 @@ int stepping_servo_pulse(Stepping *stepping, int channel)
 
 bool stepping_is_alive(Stepping *stepping)
 {
-    return clock_real_ns() - atomic_load(&stepping->beat_ns) < NS_PER_SECOND;
+    return clock_real_ns() - atomic_load(&stepping->heartbeat_ns) < NS_PER_SECOND;
 }

@@ -1,64 +1,66 @@
-// Watches a machine's devices for faults, and decides whether the motors' positions survive them.
-#include "motion/drivers/hardware/state.h"
+// Watches the devices for faults, and decides whether the motors' positions survive them.
+#include "motion/drivers/hardware/faults.h"
 
 static const char EMERGENCY_STOP[] = "the stop input is open";
 static const char DRIVER_FAULT[] = "a motor driver reports a fault";
 
-void machine_halt(Hardware *machine, const Error *reason)
+void faults_halt(Hardware *hardware, const Error *reason)
 {
-    if (machine->fault.kind != ERROR_NONE)
+    if (hardware_is_halted(hardware))
         return;
-    error_record(&machine->fault, ERROR_FAILED, "stopped: %s", reason->message);
-    for (int device = 0; device < machine->rig->wiring.device_count; device++) {
-        link_stop(&machine->devices[device].link, clock_now_ns(machine->clock));
-        machine->devices[device].must_show = true;
+    error_record(&hardware->fault, ERROR_FAILED, "stopped: %s", reason->message);
+    for (int device = 0; device < hardware->rig->wiring.device_count; device++) {
+        link_stop(&hardware->devices[device].link, clock_now_ns(hardware->clock));
+        hardware->devices[device].must_resend_signals = true;
     }
 }
 
-static Error said_of(const Hardware *machine, int device, const char *what)
+static Error device_error(const Hardware *hardware, int device, const char *what)
 {
-    const RigDevice *named = &machine->rig->wiring.devices[device];
+    const RigDevice *named = &hardware->rig->wiring.devices[device];
     Error reason;
     error_record(&reason, ERROR_FAILED, "%s%s: %s", named->is_gpio ? "" : "board ", named->name,
                  what);
     return reason;
 }
 
-void machine_halt_for(Hardware *machine, int device, const char *what)
+void faults_halt_for(Hardware *hardware, int device, const char *what)
 {
-    const Error reason = said_of(machine, device, what);
-    machine_halt(machine, &reason);
+    const Error reason = device_error(hardware, device, what);
+    faults_halt(hardware, &reason);
 }
 
-static void lose_positions(Hardware *machine, int device, const char *what)
+// Records, for good, that a motor may have moved uncounted. The first reason is kept.
+static void lose_positions(Hardware *hardware, int device, const char *what)
 {
-    if (machine->positions_lost.kind == ERROR_NONE)
-        machine->positions_lost = said_of(machine, device, what);
+    if (hardware->positions_lost.kind == ERROR_NONE)
+        hardware->positions_lost = device_error(hardware, device, what);
 }
 
-static int joint_on(const Hardware *machine, int device, int channel)
+static int joint_on(const Hardware *hardware, int device, int channel)
 {
-    EACH_JOINT (joint, &machine->rig->kinematics)
-        if (machine->rig->wiring.motors[joint].device == device &&
-            machine->rig->wiring.motors[joint].channel == channel)
+    EACH_JOINT (joint, &hardware->rig->kinematics)
+        if (hardware->rig->wiring.motors[joint].device == device &&
+            hardware->rig->wiring.motors[joint].channel == channel)
             return joint;
     return 0;
 }
 
 // A board's state keeps only its first reason to stop, and an idle board has none. The inputs also
 // show an emergency stop that came after another stop, or before the first motion.
-static void check_inputs(Hardware *machine, int device)
+static void check_inputs(Hardware *hardware, int device)
 {
-    const BoardConfig *config = &machine->devices[device].setup.config;
-    const PinSet seen = machine->devices[device].link.inputs_seen;
+    const BoardConfig *config = &hardware->devices[device].setup.config;
+    const PinSet seen = hardware->devices[device].link.inputs_seen;
     // The emergency stop cuts the steppers' power. It leaves the servos powered.
-    if (seen & config->stop && rig_has_steppers(machine->rig))
-        lose_positions(machine, device, EMERGENCY_STOP);
+    if (seen & config->emergency_stop && rig_has_steppers(hardware->rig))
+        lose_positions(hardware, device, EMERGENCY_STOP);
     if (seen & config->fault)
-        lose_positions(machine, device, DRIVER_FAULT);
+        lose_positions(hardware, device, DRIVER_FAULT);
 }
 
-static void check_state(Hardware *machine, int device)
+// Halts every device if this one has stopped by itself.
+static void check_state(Hardware *hardware, int device)
 {
     static const struct {
         const char *what;
@@ -74,7 +76,7 @@ static void check_state(Hardware *machine, int device)
         [BOARD_LATE] = {"it fell out of step with the other devices", false},
         [BOARD_BAD_REQUEST] = {"it refused a request", true},
     };
-    const BoardStatus *status = &machine->devices[device].link.status;
+    const BoardStatus *status = &hardware->devices[device].link.status;
     if (status->state == BOARD_READY)
         return;
     const int state = status->state <= BOARD_BAD_REQUEST ? status->state : BOARD_BAD_REQUEST;
@@ -82,34 +84,36 @@ static void check_state(Hardware *machine, int device)
     error_record(&what, ERROR_FAILED, "%s", states[state].what);
     if (state == BOARD_MISSED_HOME)
         error_record(&what, ERROR_FAILED, "%s %s",
-                     joint_name(joint_on(machine, device, status->culprit)).text,
+                     joint_name(joint_on(hardware, device, status->culprit)).text,
                      states[state].what);
     if (states[state].loses_positions)
-        lose_positions(machine, device, what.message);
-    if (state == BOARD_EMERGENCY_STOP && rig_has_steppers(machine->rig))
-        lose_positions(machine, device, what.message);
-    machine_halt_for(machine, device, what.message);
+        lose_positions(hardware, device, what.message);
+    if (state == BOARD_EMERGENCY_STOP && rig_has_steppers(hardware->rig))
+        lose_positions(hardware, device, what.message);
+    faults_halt_for(hardware, device, what.message);
 }
 
-static void check_device(Hardware *machine, int device)
+static void check_device(Hardware *hardware, int device)
 {
-    Link *link = &machine->devices[device].link;
-    if (!link_service(link, clock_now_ns(machine->clock))) {
+    BoardLink *link = &hardware->devices[device].link;
+    if (!link_service(link, clock_now_ns(hardware->clock))) {
         Error what;
         error_record(&what, ERROR_FAILED, "lost: %s", link->lost.message);
-        lose_positions(machine, device, what.message);
-        machine_halt_for(machine, device, what.message);
+        lose_positions(hardware, device, what.message);
+        faults_halt_for(hardware, device, what.message);
         return;
     }
-    check_inputs(machine, device);
-    if (machine->placed)
-        check_state(machine, device);
+    check_inputs(hardware, device);
+    if (hardware->are_positions_set)
+        check_state(hardware, device);
 }
 
-void machine_check_devices(Hardware *machine)
+void faults_check_devices(Hardware *hardware)
 {
-    for (int device = 0; device < machine->rig->wiring.device_count; device++)
-        check_device(machine, device);
-    if (machine->placed && machine->positions_lost.kind != ERROR_NONE)
-        machine_halt(machine, &machine->positions_lost);
+    for (int device = 0; device < hardware->rig->wiring.device_count; device++)
+        check_device(hardware, device);
+    if (!hardware->are_positions_set)
+        return;
+    if (hardware->positions_lost.kind != ERROR_NONE)
+        faults_halt(hardware, &hardware->positions_lost);
 }

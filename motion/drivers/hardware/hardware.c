@@ -1,43 +1,64 @@
-// The machine as a driver, and the thread that keeps its boards from falling silent.
+// The functions of the hardware's Driver, and the thread that services its links. hardware.h
+// describes how a stop reaches the motors.
+#include "motion/drivers/hardware/hardware.h"
+
 #include "common/base/maths/ramp.h"
 #include "common/base/memory.h"
 #include "common/base/workers.h"
 #include "common/rig/shared_servo.h"
-#include "motion/drivers/hardware/state.h"
+#include "motion/drivers/hardware/connect.h"
+#include "motion/drivers/hardware/dispatch.h"
+#include "motion/drivers/hardware/faults.h"
 #include "motion/interlock.h"
 
 #include <string.h>
 
 enum { LINK_PRIORITY = 40, ALIVE_MS = 1000 };
 
-// Ends a locked call.
-static bool unlock_with_fault(Hardware *machine, Error *error)
+// Ends a locked call. Fails, with the reason, if the hardware is halted.
+static bool unlock_with_fault(Hardware *hardware, Error *error)
 {
-    const bool ok = machine->fault.kind == ERROR_NONE;
+    const bool ok = !hardware_is_halted(hardware);
     if (!ok)
-        *error = machine->fault;
-    pthread_mutex_unlock(&machine->lock);
+        *error = hardware->fault;
+    pthread_mutex_unlock(&hardware->lock);
     return ok;
 }
 
-static const char *why_not(const Hardware *machine, const DriverGroup *group)
+// Gives where the joints will be after every group in the queue.
+static void steps_after_queue(const Hardware *hardware, int32_t steps[JOINT_COUNT])
 {
-    if (!machine->placed)
+    memcpy(steps, hardware->sent_steps, sizeof hardware->sent_steps);
+    for (int i = 0; i < hardware->queue_length; i++) {
+        const DriverGroup *group = &hardware->queue[i].group;
+        if (hardware->queue[i].state != GROUP_WAITING)
+            continue;
+        for (const DriverMove *move = group->moves; move < group->moves + group->count; move++)
+            steps[move->joint] = move->target_steps;
+    }
+}
+
+// Returns why the group must not be queued, or NULL if it may.
+static const char *refusal_of(const Hardware *hardware, const DriverGroup *group)
+{
+    static const char NO_ROOM[] = "internal fault: the driver has no room for a motion";
+    if (!hardware->are_positions_set)
         return "the robot must be homed before it moves";
-    if (machine->job_count == DRIVER_QUEUE || group->count < 1)
-        return "internal fault: the driver has no room for a motion";
+    if (hardware->queue_length == DRIVER_QUEUE)
+        return NO_ROOM;
+    if (group->count < 1)
+        return NO_ROOM;
     int32_t from[JOINT_COUNT];
-    memcpy(from, machine->sent_steps, sizeof from);
-    for (const Job *job = machine->jobs; job < machine->jobs + machine->job_count; job++)
-        for (int i = 0; i < job->group.count && job->state == JOB_WAITING; i++)
-            from[job->group.moves[i].joint] = job->group.moves[i].target_steps;
-    if (!interlock_allow_shared_servo(&machine->rig->wiring, from, group, &(Error){0}))
+    steps_after_queue(hardware, from);
+    if (!interlock_allow_shared_servo(&hardware->rig->wiring, from, group, &(Error){0}))
         return "a motion would send the servo of the cover and the flipper two ways";
     int moves[DEVICES_MAX] = {0};
     for (const DriverMove *move = group->moves; move < group->moves + group->count; move++) {
-        const RigMotor *motor = &machine->rig->wiring.motors[move->joint];
-        if (motor->device == NO_DEVICE || ++moves[motor->device] > GROUP_MOVES)
-            return "internal fault: the driver has no room for a motion";
+        const RigMotor *motor = &hardware->rig->wiring.motors[move->joint];
+        if (motor->device == NO_DEVICE)
+            return NO_ROOM;
+        if (++moves[motor->device] > GROUP_MOVES)
+            return NO_ROOM;
         const double seconds = ramp_least_seconds(abs(move->target_steps - from[move->joint]),
                                                   motor->speed, motor->acceleration);
         if ((double)(move->duration_ns + 1000) < seconds * NS_PER_SECOND)
@@ -48,87 +69,105 @@ static const char *why_not(const Hardware *machine, const DriverGroup *group)
 
 static bool submit(Driver *driver, const DriverGroup *group, Error *error)
 {
-    Hardware *machine = (Hardware *)driver;
-    pthread_mutex_lock(&machine->lock);
-    const char *refusal = machine->fault.kind == ERROR_NONE ? why_not(machine, group) : NULL;
+    Hardware *hardware = (Hardware *)driver;
+    pthread_mutex_lock(&hardware->lock);
+    if (hardware_is_halted(hardware))
+        return unlock_with_fault(hardware, error);
+    const char *refusal = refusal_of(hardware, group);
     if (refusal) {
         error_record(error, ERROR_FAILED, "%s", refusal);
-        machine_halt(machine, error);
-    } else if (machine->fault.kind == ERROR_NONE) {
-        Job *job = &machine->jobs[machine->job_count++];
-        *job = (Job){.group = *group};
-        for (int i = 0; i < group->count; i++)
-            job->devices |= 1U << machine->rig->wiring.motors[group->moves[i].joint].device;
-        machine_service(machine);
+        faults_halt(hardware, error);
+        return unlock_with_fault(hardware, error);
     }
-    return unlock_with_fault(machine, error);
+    SubmittedGroup *queued = &hardware->queue[hardware->queue_length++];
+    *queued = (SubmittedGroup){.group = *group};
+    for (int i = 0; i < group->count; i++)
+        queued->devices |= 1U << hardware->rig->wiring.motors[group->moves[i].joint].device;
+    dispatch_service(hardware);
+    return unlock_with_fault(hardware, error);
+}
+
+static bool has_settled(const Hardware *hardware, const SubmittedGroup *queued)
+{
+    if (queued->state != GROUP_ENDED)
+        return false;
+    return clock_now_ns(hardware->clock) >= queued->report.end_ns + queued->group.settle_ns;
 }
 
 static bool wait(Driver *driver, DriverReport *report, Error *error)
 {
-    Hardware *machine = (Hardware *)driver;
-    const Job *job = machine->jobs;
-    pthread_mutex_lock(&machine->lock);
-    if (machine->job_count == 0)
-        machine_halt(machine, &(Error){ERROR_FAILED, "there is no motion to wait for"});
-    while (machine->fault.kind == ERROR_NONE &&
-           (job->state != JOB_ENDED ||
-            clock_now_ns(machine->clock) < job->report.end_ns + job->group.settle_ns))
-        machine_idle(machine);
-    if (machine->fault.kind == ERROR_NONE) {
-        *report = job->report;
-        memmove(machine->jobs, job + 1, (size_t)--machine->job_count * sizeof *job);
+    Hardware *hardware = (Hardware *)driver;
+    const SubmittedGroup *queued = hardware->queue;
+    pthread_mutex_lock(&hardware->lock);
+    if (hardware->queue_length == 0)
+        faults_halt(hardware, &(Error){ERROR_FAILED, "there is no motion to wait for"});
+    while (!hardware_is_halted(hardware) && !has_settled(hardware, queued))
+        dispatch_idle(hardware);
+    if (!hardware_is_halted(hardware)) {
+        *report = queued->report;
+        memmove(hardware->queue, queued + 1, (size_t)--hardware->queue_length * sizeof *queued);
     }
-    return unlock_with_fault(machine, error);
+    return unlock_with_fault(hardware, error);
 }
 
+// The first step of every stop that the program asks for. The lock is never held across a wait, so
+// this gets it at once.
 static void stop(Driver *driver, const char *reason)
 {
-    Hardware *machine = (Hardware *)driver;
+    Hardware *hardware = (Hardware *)driver;
     Error why;
     error_record(&why, ERROR_FAILED, "%s", reason);
-    pthread_mutex_lock(&machine->lock);
-    machine_halt(machine, &why);
-    pthread_mutex_unlock(&machine->lock);
+    pthread_mutex_lock(&hardware->lock);
+    faults_halt(hardware, &why);
+    pthread_mutex_unlock(&hardware->lock);
 }
 
-// Until every device that can still be reached has taken what was sent, stops included.
-static void drain(Hardware *machine)
+static bool is_awaiting_answer(const BoardLink *link)
 {
-    for (int i = 0; i < machine->rig->wiring.device_count; i++) {
-        const Link *link = &machine->devices[i].link;
-        while (link->lost.kind == ERROR_NONE && (link->stopping || !link_is_delivered(link)))
-            machine_idle(machine);
-    }
+    if (link->lost.kind != ERROR_NONE)
+        return false;
+    return link->stopping || !link_is_delivered(link);
+}
+
+// Waits until every device that can still be reached has taken what was sent, stops included.
+static void wait_for_delivery(Hardware *hardware)
+{
+    for (int i = 0; i < hardware->rig->wiring.device_count; i++)
+        while (is_awaiting_answer(&hardware->devices[i].link))
+            dispatch_idle(hardware);
 }
 
 static void clear_stop(Driver *driver)
 {
-    Hardware *machine = (Hardware *)driver;
-    pthread_mutex_lock(&machine->lock);
-    drain(machine);
-    machine->placed = false;
-    machine->fault = (Error){0};
-    machine->job_count = 0;
-    for (Device *device = machine->devices; device < machine->devices + DEVICES_MAX; device++)
+    Hardware *hardware = (Hardware *)driver;
+    pthread_mutex_lock(&hardware->lock);
+    wait_for_delivery(hardware);
+    hardware->are_positions_set = false;
+    hardware->fault = (Error){0};
+    hardware->queue_length = 0;
+    for (DeviceState *device = hardware->devices; device < hardware->devices + DEVICES_MAX;
+         device++)
         device->is_grip_unconfirmed = false;
-    pthread_mutex_unlock(&machine->lock);
+    pthread_mutex_unlock(&hardware->lock);
 }
 
+// Returns whether the joint shares its servo with another that is out, and so decides its pulse.
 static bool leaves_servo_to_partner(const Wiring *wiring, const int32_t steps[JOINT_COUNT],
                                     int joint)
 {
     const int partner = shared_servo_partner(wiring, joint);
-    return partner != NO_JOINT && steps[partner] != wiring->motors[partner].depth[0];
+    if (partner == NO_JOINT)
+        return false;
+    return steps[partner] != wiring->motors[partner].depth[0];
 }
 
-static bool check_inputs(const Hardware *machine, Error *error)
+static bool check_inputs(const Hardware *hardware, Error *error)
 {
-    for (int i = 0; i < machine->rig->wiring.device_count; i++) {
-        const BoardConfig *config = &machine->devices[i].setup.config;
-        const PinSet active = machine->devices[i].link.status.active;
-        const char *name = machine->rig->wiring.devices[i].name;
-        if (active & config->stop)
+    for (int i = 0; i < hardware->rig->wiring.device_count; i++) {
+        const BoardConfig *config = &hardware->devices[i].setup.config;
+        const PinSet active = hardware->devices[i].link.status.active;
+        const char *name = hardware->rig->wiring.devices[i].name;
+        if (active & config->emergency_stop)
             return FAIL(error, ERROR_FAILED, "%s: the stop input is open", name);
         if (active & config->fault)
             return FAIL(error, ERROR_FAILED, "%s: a fault input is active", name);
@@ -136,211 +175,260 @@ static bool check_inputs(const Hardware *machine, Error *error)
     return true;
 }
 
-// Placing moves the servos, so whatever forbids motion on any device must forbid it on all.
-static bool may_place(const Hardware *machine, const int32_t steps[JOINT_COUNT], Error *error)
+// Setting positions moves the servos, so whatever forbids motion on any device forbids it on all.
+static bool may_set_positions(const Hardware *hardware, const int32_t steps[JOINT_COUNT],
+                              Error *error)
 {
-    if (machine->positions_lost.kind != ERROR_NONE) {
-        *error = machine->positions_lost;
+    if (hardware->positions_lost.kind != ERROR_NONE) {
+        *error = hardware->positions_lost;
         return false;
     }
-    if (!check_inputs(machine, error))
+    if (!check_inputs(hardware, error))
         return false;
     int leaving = 0;
-    EACH_JOINT (joint, &machine->rig->kinematics)
-        leaving += leaves_servo_to_partner(&machine->rig->wiring, steps, joint);
+    EACH_JOINT (joint, &hardware->rig->kinematics)
+        leaving += leaves_servo_to_partner(&hardware->rig->wiring, steps, joint);
     if (leaving > 1)
         return FAIL(error, ERROR_FAILED,
                     "the cover and the flipper cannot both be out; home with --empty");
     return true;
 }
 
-static bool place(Driver *driver, const int32_t steps[JOINT_COUNT], Error *error)
+static void send_positions(Hardware *hardware, int device, const int32_t steps[JOINT_COUNT])
 {
-    Hardware *machine = (Hardware *)driver;
-    const Wiring *wiring = &machine->rig->wiring;
-    pthread_mutex_lock(&machine->lock);
-    machine_service(machine);
-    Error refusal;
-    if (!may_place(machine, steps, &refusal))
-        machine_halt(machine, &refusal);
-    if (machine->fault.kind != ERROR_NONE)
-        return unlock_with_fault(machine, error);
-    for (int i = 0; i < wiring->device_count; i++) {
-        Message message = {.type = MESSAGE_SET_POSITIONS};
-        message.place.clears =
-            machine->placed ? BOARD_READY : machine->devices[i].link.status.state;
-        EACH_JOINT (joint, &machine->rig->kinematics) {
-            const RigMotor *motor = &wiring->motors[joint];
-            machine->steps[joint] = machine->sent_steps[joint] = steps[joint];
-            if (motor->device != i || leaves_servo_to_partner(&machine->rig->wiring, steps, joint))
-                continue;
-            message.place.channels |= (uint8_t)(1U << motor->channel);
-            message.place.position[motor->channel] = wiring_to_device(motor, steps[joint]);
-        }
-        link_send(&machine->devices[i].link, &message);
+    const Wiring *wiring = &hardware->rig->wiring;
+    BoardLink *link = &hardware->devices[device].link;
+    Message message = {.type = MESSAGE_SET_POSITIONS};
+    // Only the first call after opening or clear_stop may take the device out of a stop.
+    message.positions.clears = hardware->are_positions_set ? BOARD_READY : link->status.state;
+    EACH_JOINT (joint, &hardware->rig->kinematics) {
+        const RigMotor *motor = &wiring->motors[joint];
+        if (motor->device != device)
+            continue;
+        if (leaves_servo_to_partner(wiring, steps, joint))
+            continue;
+        message.positions.channels |= (uint8_t)(1U << motor->channel);
+        message.positions.position[motor->channel] = wiring_to_device(motor, steps[joint]);
     }
-    drain(machine);
-    for (int i = 0; i < wiring->device_count; i++)
-        machine->devices[i].sent = machine->devices[i].link.status.done;
-    const bool is_first = !machine->placed;
-    machine->placed = true;
-    machine_service(machine);
-    if (is_first)
-        machine->has_positions = machine->fault.kind == ERROR_NONE;
-    return unlock_with_fault(machine, error);
+    link_send(link, &message);
 }
 
-static bool positions(Driver *driver, int32_t steps[JOINT_COUNT])
+static bool set_positions(Driver *driver, const int32_t steps[JOINT_COUNT], Error *error)
 {
-    Hardware *machine = (Hardware *)driver;
-    pthread_mutex_lock(&machine->lock);
-    while (machine->fault.kind == ERROR_NONE && machine->job_count &&
-           machine->jobs[machine->job_count - 1].state != JOB_ENDED)
-        machine_idle(machine);
-    drain(machine);
+    Hardware *hardware = (Hardware *)driver;
+    const int device_count = hardware->rig->wiring.device_count;
+    pthread_mutex_lock(&hardware->lock);
+    dispatch_service(hardware);
+    Error refusal;
+    if (!may_set_positions(hardware, steps, &refusal))
+        faults_halt(hardware, &refusal);
+    if (hardware_is_halted(hardware))
+        return unlock_with_fault(hardware, error);
+    EACH_JOINT (joint, &hardware->rig->kinematics)
+        hardware->steps[joint] = hardware->sent_steps[joint] = steps[joint];
+    for (int i = 0; i < device_count; i++)
+        send_positions(hardware, i, steps);
+    wait_for_delivery(hardware);
+    for (int i = 0; i < device_count; i++)
+        hardware->devices[i].sent = hardware->devices[i].link.status.done;
+    const bool is_first = !hardware->are_positions_set;
+    hardware->are_positions_set = true;
+    dispatch_service(hardware);
+    if (is_first)
+        hardware->has_positions = !hardware_is_halted(hardware);
+    return unlock_with_fault(hardware, error);
+}
+
+static bool is_moving(const Hardware *hardware)
+{
+    if (hardware_is_halted(hardware))
+        return false;
+    if (!hardware->queue_length)
+        return false;
+    return hardware->queue[hardware->queue_length - 1].state != GROUP_ENDED;
+}
+
+static bool get_positions(Driver *driver, int32_t steps[JOINT_COUNT])
+{
+    Hardware *hardware = (Hardware *)driver;
+    pthread_mutex_lock(&hardware->lock);
+    while (is_moving(hardware))
+        dispatch_idle(hardware);
+    wait_for_delivery(hardware);
     memset(steps, 0, JOINT_COUNT * sizeof *steps);
-    EACH_JOINT (joint, &machine->rig->kinematics)
-        steps[joint] = machine_reported_steps(machine, joint);
-    const bool trusted = machine->has_positions && machine->positions_lost.kind == ERROR_NONE;
-    pthread_mutex_unlock(&machine->lock);
+    EACH_JOINT (joint, &hardware->rig->kinematics)
+        steps[joint] = dispatch_reported_steps(hardware, joint);
+    const bool trusted = hardware->has_positions && hardware->positions_lost.kind == ERROR_NONE;
+    pthread_mutex_unlock(&hardware->lock);
     return trusted;
 }
 
 static bool pause_for(Driver *driver, int ms, Error *error)
 {
-    Hardware *machine = (Hardware *)driver;
-    pthread_mutex_lock(&machine->lock);
-    const int64_t until_ns = clock_now_ns(machine->clock) + ms * NS_PER_MS;
-    while (machine->fault.kind == ERROR_NONE && clock_now_ns(machine->clock) < until_ns)
-        machine_idle(machine);
-    return unlock_with_fault(machine, error);
+    Hardware *hardware = (Hardware *)driver;
+    pthread_mutex_lock(&hardware->lock);
+    const int64_t until_ns = clock_now_ns(hardware->clock) + ms * NS_PER_MS;
+    while (!hardware_is_halted(hardware) && clock_now_ns(hardware->clock) < until_ns)
+        dispatch_idle(hardware);
+    return unlock_with_fault(hardware, error);
 }
 
 static Button start_button(Driver *driver)
 {
-    Hardware *machine = (Hardware *)driver;
+    Hardware *hardware = (Hardware *)driver;
     PinSet pins = 0;
     PinSet active = 0;
-    pthread_mutex_lock(&machine->lock);
-    machine_service(machine);
-    for (const Device *device = machine->devices; device < machine->devices + DEVICES_MAX;
+    pthread_mutex_lock(&hardware->lock);
+    dispatch_service(hardware);
+    for (const DeviceState *device = hardware->devices; device < hardware->devices + DEVICES_MAX;
          device++) {
         pins |= device->setup.start;
         active |= device->setup.start & device->link.status.active;
     }
-    pthread_mutex_unlock(&machine->lock);
-    return active ? BUTTON_DOWN : pins ? BUTTON_UP : BUTTON_ABSENT;
+    pthread_mutex_unlock(&hardware->lock);
+    if (!pins)
+        return BUTTON_ABSENT;
+    return active ? BUTTON_DOWN : BUTTON_UP;
 }
 
-static void show(Driver *driver, unsigned signals)
+static void set_signals(Driver *driver, unsigned signals)
 {
-    Hardware *machine = (Hardware *)driver;
-    pthread_mutex_lock(&machine->lock);
-    machine->signals = signals;
-    machine_service(machine);
-    pthread_mutex_unlock(&machine->lock);
+    Hardware *hardware = (Hardware *)driver;
+    pthread_mutex_lock(&hardware->lock);
+    hardware->signals = signals;
+    dispatch_service(hardware);
+    pthread_mutex_unlock(&hardware->lock);
 }
 
 static bool is_alive(Driver *driver)
 {
-    Hardware *machine = (Hardware *)driver;
-    bool alive = !machine->has_thread ||
-                 clock_real_ns() - atomic_load(&machine->beat_ns) < ALIVE_MS * NS_PER_MS;
-    for (int i = 0; i < machine->rig->wiring.device_count; i++) {
-        Port *port = machine->devices[i].link.port;
-        alive = alive && (!port->is_alive || port->is_alive(port));
+    Hardware *hardware = (Hardware *)driver;
+    const int64_t idle_ns = clock_real_ns() - atomic_load(&hardware->heartbeat_ns);
+    if (hardware->has_thread && idle_ns >= ALIVE_MS * NS_PER_MS)
+        return false;
+    for (int i = 0; i < hardware->rig->wiring.device_count; i++) {
+        Port *port = hardware->devices[i].link.port;
+        if (!port->is_alive)
+            continue;
+        if (!port->is_alive(port))
+            return false;
     }
-    return alive;
+    return true;
 }
 
-bool hardware_check_inputs(Hardware *machine, Error *error)
+bool hardware_check_inputs(Hardware *hardware, Error *error)
 {
-    pthread_mutex_lock(&machine->lock);
-    const bool ok = check_inputs(machine, error);
-    pthread_mutex_unlock(&machine->lock);
+    pthread_mutex_lock(&hardware->lock);
+    const bool ok = check_inputs(hardware, error);
+    pthread_mutex_unlock(&hardware->lock);
     return ok;
 }
 
-bool hardware_check_positions(Hardware *machine, Error *error)
+bool hardware_check_positions(Hardware *hardware, Error *error)
 {
-    pthread_mutex_lock(&machine->lock);
-    machine_service(machine);
-    const bool ok = machine->positions_lost.kind == ERROR_NONE;
+    pthread_mutex_lock(&hardware->lock);
+    dispatch_service(hardware);
+    const bool ok = hardware->positions_lost.kind == ERROR_NONE;
     if (!ok)
-        *error = machine->positions_lost;
-    pthread_mutex_unlock(&machine->lock);
+        *error = hardware->positions_lost;
+    pthread_mutex_unlock(&hardware->lock);
     return ok;
 }
 
-static void *keep_in_touch(void *context)
+// The hardware's thread. It keeps the links going while no caller waits, since a board that hears
+// nothing stops itself.
+static void *service_links(void *context)
 {
-    Hardware *machine = context;
+    Hardware *hardware = context;
     pthread_setname_np(pthread_self(), "motion");
     workers_make_realtime(LINK_PRIORITY);
-    pthread_mutex_lock(&machine->lock);
-    while (!atomic_load(&machine->closing)) {
-        machine_idle(machine);
-        atomic_store(&machine->beat_ns, clock_real_ns());
+    pthread_mutex_lock(&hardware->lock);
+    while (!atomic_load(&hardware->closing)) {
+        dispatch_idle(hardware);
+        atomic_store(&hardware->heartbeat_ns, clock_real_ns());
     }
-    pthread_mutex_unlock(&machine->lock);
+    pthread_mutex_unlock(&hardware->lock);
     return NULL;
 }
 
-Hardware *hardware_open_on_ports(const Rig *rig, Clock *clock, const atomic_int *signal, Port **ports,
-                          int count, Error *error)
+// With priority inheritance, whoever holds the lock runs at the priority of the real-time thread
+// that waits for it.
+static void init_lock(pthread_mutex_t *lock)
 {
-    Hardware *machine = memory_new(1, sizeof *machine, error);
-    if (!machine) {
+    pthread_mutexattr_t inheriting;
+    pthread_mutexattr_init(&inheriting);
+    pthread_mutexattr_setprotocol(&inheriting, PTHREAD_PRIO_INHERIT);
+    if (pthread_mutex_init(lock, &inheriting) != 0)
+        pthread_mutex_init(lock, NULL);
+    pthread_mutexattr_destroy(&inheriting);
+}
+
+static bool start(Hardware *hardware, Port **ports, int count, Error *error)
+{
+    pthread_mutex_lock(&hardware->lock);
+    const bool is_connected = connect_devices(hardware, ports, count, error);
+    pthread_mutex_unlock(&hardware->lock);
+    if (!is_connected)
+        return false;
+    if (hardware->clock->is_virtual) // its time passes only while a caller waits
+        return true;
+    atomic_store(&hardware->heartbeat_ns, clock_real_ns());
+    if (pthread_create(&hardware->thread, NULL, service_links, hardware) != 0)
+        return FAIL(error, ERROR_FAILED, "cannot start the motor driver's thread");
+    hardware->has_thread = true;
+    return true;
+}
+
+Hardware *hardware_open_on_ports(const Rig *rig, Clock *clock, const atomic_int *signal,
+                                 Port **ports, int count, Error *error)
+{
+    Hardware *hardware = memory_new(1, sizeof *hardware, error);
+    if (!hardware) {
         while (count-- > 0)
             ports[count]->free(ports[count]);
         return NULL;
     }
-    machine->driver = (Driver){submit,    wait,      stop,         clear_stop, place,
-                               positions, pause_for, start_button, show,       is_alive};
-    machine->rig = rig;
-    machine->clock = clock;
-    machine->signal = signal;
-    // Whoever holds the lock borrows the priority of the thread that waits for it.
-    pthread_mutexattr_t inheriting;
-    pthread_mutexattr_init(&inheriting);
-    pthread_mutexattr_setprotocol(&inheriting, PTHREAD_PRIO_INHERIT);
-    if (pthread_mutex_init(&machine->lock, &inheriting) != 0)
-        pthread_mutex_init(&machine->lock, NULL);
-    pthread_mutexattr_destroy(&inheriting);
-    pthread_mutex_lock(&machine->lock);
-    bool ok = machine_connect(machine, ports, count, error);
-    pthread_mutex_unlock(&machine->lock);
-    if (ok && !clock->is_virtual) {
-        atomic_store(&machine->beat_ns, clock_real_ns());
-        machine->has_thread = pthread_create(&machine->thread, NULL, keep_in_touch, machine) == 0;
-        ok = machine->has_thread || FAIL(error, ERROR_FAILED, "cannot start the machine's thread");
-    }
-    if (ok)
-        return machine;
-    hardware_free(machine);
+    hardware->driver = (Driver){.submit = submit,
+                                .wait = wait,
+                                .stop = stop,
+                                .clear_stop = clear_stop,
+                                .set_positions = set_positions,
+                                .get_positions = get_positions,
+                                .pause = pause_for,
+                                .start_button = start_button,
+                                .set_signals = set_signals,
+                                .is_alive = is_alive};
+    hardware->rig = rig;
+    hardware->clock = clock;
+    hardware->signal = signal;
+    init_lock(&hardware->lock);
+    if (start(hardware, ports, count, error))
+        return hardware;
+    hardware_free(hardware);
     return NULL;
 }
 
-void hardware_free(Hardware *machine)
+void hardware_free(Hardware *hardware)
 {
-    if (!machine)
+    if (!hardware)
         return;
-    atomic_store(&machine->closing, true);
-    if (machine->has_thread)
-        pthread_join(machine->thread, NULL);
-    if (machine->placed || machine->signals) {
-        show(&machine->driver, 0);
-        stop(&machine->driver, "the program is ending");
-        positions(&machine->driver, (int32_t[JOINT_COUNT]){0});
+    atomic_store(&hardware->closing, true);
+    if (hardware->has_thread)
+        pthread_join(hardware->thread, NULL);
+    if (hardware->are_positions_set || hardware->signals) {
+        set_signals(&hardware->driver, 0);
+        stop(&hardware->driver, "the program is ending");
+        get_positions(&hardware->driver, (int32_t[JOINT_COUNT]){0}); // waits for that stop
     }
-    for (Device *device = machine->devices; device < machine->devices + DEVICES_MAX; device++)
+    for (DeviceState *device = hardware->devices; device < hardware->devices + DEVICES_MAX;
+         device++)
         if (device->link.port)
             device->link.port->free(device->link.port);
-    pthread_mutex_destroy(&machine->lock);
-    free(machine);
+    pthread_mutex_destroy(&hardware->lock);
+    free(hardware);
 }
 
-Driver *hardware_driver(Hardware *machine)
+Driver *hardware_driver(Hardware *hardware)
 {
-    return &machine->driver;
+    return &hardware->driver;
 }

@@ -1,4 +1,4 @@
-// Resends, heartbeats and time-outs.
+// The link's resends, pings and time-outs, and the stop that goes ahead of them all.
 #include "motion/drivers/link/link.h"
 
 #include "common/base/clock.h"
@@ -8,18 +8,18 @@
 static const int64_t PING_NS = 20 * NS_PER_MS;
 static const int64_t RESEND_NS = 25 * NS_PER_MS; // plus the link's own delay
 static const int64_t RESEND_STOP_NS = 5 * NS_PER_MS;
-static const int64_t PATIENCE_NS = 200 * NS_PER_MS;
+static const int64_t TIMEOUT_NS = 200 * NS_PER_MS;
 static const int64_t BOOT_NS = 4000 * NS_PER_MS;
 // Time in which the host itself did not run is not the board's silence.
 static const int64_t LONGEST_GAP_NS = 5 * NS_PER_MS;
 
-void link_init(Link *link, Port *port, int64_t now_ns)
+void link_init(BoardLink *link, Port *port, int64_t now_ns)
 {
-    *link = (Link){.port = port, .serviced_ns = now_ns, .patience_ns = BOOT_NS};
+    *link = (BoardLink){.port = port, .serviced_ns = now_ns, .timeout_ns = BOOT_NS};
     link_send(link, &(Message){.type = MESSAGE_HELLO});
 }
 
-void link_send(Link *link, const Message *message)
+void link_send(BoardLink *link, const Message *message)
 {
     if (link->waiting == LINK_OUTBOX)
         error_record(&link->lost, ERROR_FAILED, "internal fault: too many requests are waiting");
@@ -27,13 +27,13 @@ void link_send(Link *link, const Message *message)
         link->outbox[link->waiting++] = *message;
 }
 
-void link_ping(Link *link)
+void link_ping(BoardLink *link)
 {
     if (!link->waiting)
         link_send(link, &(Message){.type = MESSAGE_PING});
 }
 
-int64_t link_delay_ns(const Link *link)
+int64_t link_delay_ns(const BoardLink *link)
 {
     const int64_t most_ns = (USB_REQUEST_MS + USB_HOLD_MS) * NS_PER_MS;
     int64_t longest_ns = 0;
@@ -43,12 +43,15 @@ int64_t link_delay_ns(const Link *link)
     return longest_ns < most_ns ? longest_ns : most_ns;
 }
 
-bool link_is_delivered(const Link *link)
+bool link_is_delivered(const BoardLink *link)
 {
-    return link->waiting == 0 || (link->waiting == 1 && link->outbox[0].type == MESSAGE_PING);
+    if (link->waiting == 1)
+        return link->outbox[0].type == MESSAGE_PING;
+    return link->waiting == 0;
 }
 
-static int64_t transmit(Link *link, const Message *message)
+// Writes a message to the port. Returns its time on the wire.
+static int64_t transmit(BoardLink *link, const Message *message)
 {
     uint8_t frame[FRAME_MAX];
     const uint8_t length = frame_write(message, frame);
@@ -56,16 +59,17 @@ static int64_t transmit(Link *link, const Message *message)
     return length * link->port->byte_ns;
 }
 
-static void send_stop(Link *link, int64_t now_ns)
+static void send_stop(BoardLink *link, int64_t now_ns)
 {
     transmit(link, &(Message){.type = MESSAGE_STOP});
     link->stop_sent_ns = now_ns;
 }
 
-void link_stop(Link *link, int64_t now_ns)
+void link_stop(BoardLink *link, int64_t now_ns)
 {
-    link->waiting = link->sends > 0;
-    // The board may or may not have had it, and takes the same number as a ping either way.
+    // Only a request that is on its way stays, to keep the numbering in step. It goes on as a ping,
+    // so that a resend cannot start a motion. The board takes that whether or not it had the first.
+    link->waiting = link->sends > 0 ? 1 : 0;
     if (link->waiting && link->outbox[0].type != MESSAGE_HELLO)
         link->outbox[0].type = MESSAGE_PING;
     link->stopping = true;
@@ -73,46 +77,62 @@ void link_stop(Link *link, int64_t now_ns)
         send_stop(link, now_ns);
 }
 
-static void take_status(Link *link, const Message *message, int64_t now_ns)
+// Takes a sample of the board's clock from the answer to the last request.
+static void time_exchange(BoardLink *link, uint32_t heard_tick, int64_t now_ns)
+{
+    enum { STATUS_BYTES = 61 };
+    const int64_t answered_ns = now_ns - STATUS_BYTES * link->port->byte_ns;
+    sync_add(&link->sync, heard_tick, link->arrives_ns, answered_ns);
+    link->delays_ns[link->exchanges++ % LINK_DELAYS] = answered_ns - link->arrives_ns;
+}
+
+static void take_status(BoardLink *link, const Message *message, int64_t now_ns)
 {
     const bool answers = link->sends > 0 && message->number == link->number;
-    if (!link->has_status && !(answers && message->status.state == BOARD_UNCONFIGURED))
+    const bool answers_hello = answers && message->status.state == BOARD_UNCONFIGURED;
+    if (!link->has_status && !answers_hello)
         return; // from before the hello
     link->status = message->status;
     if (link->status.state != BOARD_UNCONFIGURED)
         link->inputs_seen |= link->status.active;
     if (!answers)
         return;
-    if (link->sends == 1 || !link->sync.windows) {
-        enum { STATUS_BYTES = 61 };
-        const int64_t answered_ns = now_ns - STATUS_BYTES * link->port->byte_ns;
-        sync_add(&link->sync, message->status.heard, link->arrives_ns, answered_ns);
-        link->delays_ns[link->exchanges++ % LINK_DELAYS] = answered_ns - link->arrives_ns;
-    }
+    // After a resend it is unknown which copy was heard, so that serves only as the first sample.
+    if (link->sends == 1 || !link->sync.windows)
+        time_exchange(link, message->status.heard, now_ns);
     link->has_status = true;
-    link->patience_ns = PATIENCE_NS;
+    link->timeout_ns = TIMEOUT_NS;
     link->unanswered_ns = 0;
     link->sends = 0;
-    link->stopping = link->stopping && link->status.state == BOARD_READY;
+    if (link->status.state != BOARD_READY) // the board is not moving, which confirms any stop
+        link->stopping = false;
     memmove(link->outbox, link->outbox + 1, (size_t)--link->waiting * sizeof *link->outbox);
 }
 
-static void receive(Link *link, int64_t now_ns)
+static void receive(BoardLink *link, int64_t now_ns)
 {
     uint8_t bytes[512];
     const int count = link->port->read(link->port, bytes, sizeof bytes, &link->lost);
     Message message;
-    for (int i = 0; i < count; i++)
-        if (frame_read(&link->reader, bytes[i], &message) && message.type == MESSAGE_STATUS)
+    for (int i = 0; i < count; i++) {
+        if (!frame_read(&link->reader, bytes[i], &message))
+            continue;
+        if (message.type == MESSAGE_STATUS)
             take_status(link, &message, now_ns);
+    }
 }
 
-static bool is_due_again(const Link *link, int64_t now_ns)
+// Returns whether the first request in the outbox must be sent, or sent again, now.
+static bool is_request_due(const BoardLink *link, int64_t now_ns)
 {
+    if (!link->waiting)
+        return false;
+    if (!link->sends)
+        return true;
     return now_ns - link->sent_ns >= RESEND_NS + link_delay_ns(link);
 }
 
-bool link_service(Link *link, int64_t now_ns)
+bool link_service(BoardLink *link, int64_t now_ns)
 {
     if (link->lost.kind != ERROR_NONE)
         return false;
@@ -121,18 +141,19 @@ bool link_service(Link *link, int64_t now_ns)
     link->serviced_ns = now_ns;
     if (link->sends)
         link->unanswered_ns += gap_ns < LONGEST_GAP_NS ? gap_ns : LONGEST_GAP_NS;
-    if (link->unanswered_ns > link->patience_ns) {
+    if (link->unanswered_ns > link->timeout_ns) {
         send_stop(link, now_ns); // it may still hear
         error_record(&link->lost, ERROR_FAILED, "no answer on %s for %d ms", link->port->name,
-                     (int)(link->patience_ns / NS_PER_MS));
+                     (int)(link->timeout_ns / NS_PER_MS));
         return false;
     }
     if (link->stopping && now_ns - link->stop_sent_ns >= RESEND_STOP_NS)
         send_stop(link, now_ns);
     if (now_ns - link->sent_ns >= PING_NS)
         link_ping(link);
-    if (link->waiting && (!link->sends || is_due_again(link, now_ns))) {
-        link->number = (uint8_t)(link->number + (link->sends++ == 0));
+    if (is_request_due(link, now_ns)) {
+        if (link->sends++ == 0)
+            link->number++;
         link->outbox[0].number = link->number;
         link->sent_ns = now_ns;
         link->arrives_ns = now_ns + transmit(link, &link->outbox[0]);

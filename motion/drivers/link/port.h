@@ -1,4 +1,4 @@
-// A stream of bytes to and from something that speaks the board protocol.
+// The interface of a port: a stream of bytes to and from a device that speaks the board protocol.
 #pragma once
 
 #include "common/base/error.h"
@@ -6,17 +6,17 @@
 #include <stddef.h>
 #include <stdint.h>
 
-// Neither call blocks.
+// Neither `read` nor `write` blocks.
 typedef struct Port Port;
 struct Port {
-    // Returns how many, or -1 with the error set.
+    // Reads the bytes that have arrived. Returns how many, or -1 with the error set.
     int (*read)(Port *port, uint8_t *bytes, size_t room, Error *error);
-    // What does not fit is lost, as it could be on the wire.
+    // Sends bytes. What does not fit is lost, as it could be on the wire.
     bool (*write)(Port *port, const uint8_t *bytes, size_t count, Error *error);
+    // Closes the port, and frees it.
     void (*free)(Port *port);
-    bool (*is_alive)(Port *port); // for a port with a thread of its own; else NULL
-    int64_t byte_ns; // on the wire
+    // Returns whether the port's own thread has run lately. NULL for a port that has none.
+    bool (*is_alive)(Port *port);
+    int64_t byte_ns; // the time of one byte on the wire
     char name[192];
 };
-
-Port *serial_port_open(const char *path, Error *error);

@@ -14,7 +14,7 @@ enum { ATTRIBUTE_MAX = 128 };
 typedef struct {
     char folder[PATH_MAX]; // of the USB device, which may have several ports
     char vendor[ATTRIBUTE_MAX], model[ATTRIBUTE_MAX], product[ATTRIBUTE_MAX], serial[ATTRIBUTE_MAX];
-} Identity;
+} UsbIdentity;
 
 static void read_attribute(const char *folder, const char *name, char value[ATTRIBUTE_MAX])
 {
@@ -27,11 +27,11 @@ static void read_attribute(const char *folder, const char *name, char value[ATTR
 }
 
 // `terminal` is a folder in /sys/class/tty, which lies somewhere below its USB device's.
-static Identity identity_of(const char *terminal)
+static UsbIdentity identity_of(const char *terminal)
 {
-    Identity identity = {0};
+    UsbIdentity identity = {0};
     if (!realpath(terminal, identity.folder))
-        return (Identity){0};
+        return (UsbIdentity){0};
     for (char *end = NULL; !*identity.vendor && (end = strrchr(identity.folder, '/'));) {
         *end = '\0';
         read_attribute(identity.folder, "idVendor", identity.vendor);
@@ -42,7 +42,8 @@ static Identity identity_of(const char *terminal)
     return identity;
 }
 
-static bool are_look_alikes(const Identity *a, const Identity *b)
+// Returns whether these are two devices to which udev gives the same by-id name.
+static bool are_look_alikes(const UsbIdentity *a, const UsbIdentity *b)
 {
     return strcmp(a->folder, b->folder) != 0 && strcmp(a->vendor, b->vendor) == 0 &&
            strcmp(a->model, b->model) == 0 && strcmp(a->product, b->product) == 0 &&
@@ -62,7 +63,11 @@ bool port_names_lead_to(const char *path, const UsbPort *port)
 {
     char target[PATH_MAX];
     char node[PATH_MAX];
-    return realpath(path, target) && realpath(port->node, node) && strcmp(target, node) == 0;
+    if (!realpath(path, target))
+        return false;
+    if (!realpath(port->node, node))
+        return false;
+    return strcmp(target, node) == 0;
 }
 
 // Names the port after the first of the links that leads to it.
@@ -77,16 +82,16 @@ static void choose_name(const char *root, const char *links, UsbPort *port)
     globfree(&found);
 }
 
-// libserialport's own list opens some of the ports.
+// This reads sysfs itself, because libserialport's own list opens some of the ports.
 int port_names_list(const char *root, void (*found)(void *context, const UsbPort *port),
                     void *context)
 {
     glob_t terminals = find_below(root, "/sys/class/tty/tty{ACM,USB}*");
     for (size_t i = 0; i < terminals.gl_pathc; i++) {
-        const Identity identity = identity_of(terminals.gl_pathv[i]);
+        const UsbIdentity identity = identity_of(terminals.gl_pathv[i]);
         UsbPort port = {0};
         for (size_t j = 0; j < terminals.gl_pathc; j++) {
-            const Identity other = identity_of(terminals.gl_pathv[j]);
+            const UsbIdentity other = identity_of(terminals.gl_pathv[j]);
             port.shares_id |= are_look_alikes(&identity, &other);
         }
         snprintf(port.node, sizeof port.node, "%s/dev%s", root,
@@ -104,7 +109,7 @@ int port_names_list(const char *root, void (*found)(void *context, const UsbPort
     return count;
 }
 
-static void offer(void *error, const UsbPort *port)
+static void append_choice(void *error, const UsbPort *port)
 {
     error_append(error, "; port = %s (%s)", port->name, port->product);
 }
@@ -113,25 +118,26 @@ static void offer(void *error, const UsbPort *port)
 static bool fail_with_choices(const char *root, Error *error)
 {
     error_append(error, ". Name the board's port in the rig file, as fourfold doctor lists it");
-    port_names_list(root, offer, error);
+    port_names_list(root, append_choice, error);
     return false;
 }
 
 typedef struct {
     const char *path;
     bool is_shared;
-} LinkCheck;
+} SharedIdCheck;
 
 static void note_if_shared(void *context, const UsbPort *port)
 {
-    LinkCheck *link = context;
+    SharedIdCheck *link = context;
     link->is_shared |= port->shares_id && port_names_lead_to(link->path, port);
 }
 
-// Such a link leads to whichever of the devices udev saw last.
+// Returns whether `path` is a by-id name that several devices have. Such a link leads to whichever
+// of them udev saw last.
 static bool is_shared_id(const char *root, const char *path)
 {
-    LinkCheck link = {path, false};
+    SharedIdCheck link = {path, false};
     if (strstr(path, "/serial/by-id/"))
         port_names_list(root, note_if_shared, &link);
     return link.is_shared;

@@ -1,7 +1,8 @@
 // A serial port, through libserialport.
+#include "motion/drivers/link/serial_port.h"
+
 #include "common/base/clock.h"
 #include "common/base/memory.h"
-#include "motion/drivers/link/port.h"
 #include "motion/firmware/protocol.h"
 
 #include <errno.h>
@@ -20,8 +21,9 @@ typedef struct {
 
 static bool succeeded(const SerialPort *self, enum sp_return result, Error *error)
 {
-    return result >= SP_OK ||
-           FAIL(error, ERROR_FAILED, "%s: %s", self->port.name,
+    if (result >= SP_OK)
+        return true;
+    return FAIL(error, ERROR_FAILED, "%s: %s", self->port.name,
                 result == SP_ERR_FAIL ? strerror(sp_last_error_code()) : "not a serial port");
 }
 
@@ -36,8 +38,10 @@ static bool write_bytes(Port *port, const uint8_t *bytes, size_t count, Error *e
 {
     SerialPort *self = (SerialPort *)port;
     const enum sp_return result = sp_nonblocking_write(self->serial, bytes, count);
-    return (result == SP_ERR_FAIL && sp_last_error_code() == EAGAIN) ||
-           succeeded(self, result, error);
+    const bool is_full = result == SP_ERR_FAIL && sp_last_error_code() == EAGAIN;
+    if (is_full) // the link will send it again
+        return true;
+    return succeeded(self, result, error);
 }
 
 static void free_port(Port *port)
@@ -56,11 +60,36 @@ static void ask_for_low_latency(const SerialPort *self)
 {
     int file = -1;
     struct serial_struct settings = {0};
-    if (sp_get_port_handle(self->serial, &file) != SP_OK ||
-        ioctl(file, TIOCGSERIAL, &settings) != 0)
+    if (sp_get_port_handle(self->serial, &file) != SP_OK)
+        return;
+    if (ioctl(file, TIOCGSERIAL, &settings) != 0)
         return;
     settings.flags |= (int)ASYNC_LOW_LATENCY;
     ioctl(file, TIOCSSERIAL, &settings);
+}
+
+static bool open_path(SerialPort *self, const char *path, Error *error)
+{
+    char real[PATH_MAX]; // libserialport 0.1.1 does not follow links
+    if (!realpath(path, real))
+        return succeeded(self, SP_ERR_FAIL, error);
+    if (!succeeded(self, sp_get_port_by_name(real, &self->serial), error))
+        return false;
+    self->is_open = succeeded(self, sp_open(self->serial, SP_MODE_READ_WRITE), error);
+    return self->is_open;
+}
+
+static bool configure(SerialPort *self, Error *error)
+{
+    if (!succeeded(self, sp_set_baudrate(self->serial, BOARD_BAUD), error))
+        return false;
+    if (!succeeded(self, sp_set_bits(self->serial, 8), error))
+        return false;
+    if (!succeeded(self, sp_set_parity(self->serial, SP_PARITY_NONE), error))
+        return false;
+    if (!succeeded(self, sp_set_stopbits(self->serial, 1), error))
+        return false;
+    return succeeded(self, sp_set_flowcontrol(self->serial, SP_FLOWCONTROL_NONE), error);
 }
 
 Port *serial_port_open(const char *path, Error *error)
@@ -68,22 +97,18 @@ Port *serial_port_open(const char *path, Error *error)
     SerialPort *self = memory_new(1, sizeof *self, error);
     if (!self)
         return NULL;
-    self->port =
-        (Port){read_bytes, write_bytes, free_port, NULL, 10 * NS_PER_SECOND / BOARD_BAUD, ""};
+    self->port = (Port){.read = read_bytes,
+                        .write = write_bytes,
+                        .free = free_port,
+                        .byte_ns = 10 * NS_PER_SECOND / BOARD_BAUD};
     snprintf(self->port.name, sizeof self->port.name, "%s", path);
-    char real[PATH_MAX]; // libserialport 0.1.1 does not follow links
-    bool ok = succeeded(self, realpath(path, real) ? SP_OK : SP_ERR_FAIL, error) &&
-              succeeded(self, sp_get_port_by_name(real, &self->serial), error);
-    self->is_open = ok && succeeded(self, sp_open(self->serial, SP_MODE_READ_WRITE), error);
-    ok = self->is_open && succeeded(self, sp_set_baudrate(self->serial, BOARD_BAUD), error) &&
-         succeeded(self, sp_set_bits(self->serial, 8), error) &&
-         succeeded(self, sp_set_parity(self->serial, SP_PARITY_NONE), error) &&
-         succeeded(self, sp_set_stopbits(self->serial, 1), error) &&
-         succeeded(self, sp_set_flowcontrol(self->serial, SP_FLOWCONTROL_NONE), error);
-    if (!ok) {
-        free_port(&self->port);
-        return NULL;
-    }
+    if (!open_path(self, path, error))
+        goto fail;
+    if (!configure(self, error))
+        goto fail;
     ask_for_low_latency(self);
     return &self->port;
+fail:
+    free_port(&self->port);
+    return NULL;
 }

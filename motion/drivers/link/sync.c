@@ -1,4 +1,4 @@
-// The offset comes from the best recent sample, and the rate from that and the oldest.
+// Estimates a board's clock offset and rate from the best exchange of each window of time.
 #include "motion/drivers/link/sync.h"
 
 #include "common/base/clock.h"
@@ -8,21 +8,27 @@
 
 static const int64_t WINDOW_NS = 200 * NS_PER_MS;
 static const double NOMINAL_NS = (double)NS_PER_MS / TICKS_PER_MS;
-static const double RATE_DOUBT = 0.02; // of a resonator that has not been measured
+static const double RATE_UNCERTAINTY = 0.02; // of a resonator that has not been measured
 
-static const SyncSample *window(const Sync *sync, int age)
+// Returns the best sample of the window that is `age` windows before the newest.
+static const SyncSample *window(const ClockSync *sync, int age)
 {
     return &sync->best[(sync->windows - 1 - age) % SYNC_WINDOWS];
 }
 
-static const SyncSample *recent(const Sync *sync)
+// Returns the better sample of the two newest windows. The newest may have had only one slow
+// exchange so far.
+static const SyncSample *recent(const ClockSync *sync)
 {
-    // The newest window may have had only one slow exchange so far.
-    return window(sync,
-                  sync->windows > 1 && window(sync, 1)->doubt_ns <= window(sync, 0)->doubt_ns);
+    if (sync->windows < 2)
+        return window(sync, 0);
+    if (window(sync, 1)->uncertainty_ns <= window(sync, 0)->uncertainty_ns)
+        return window(sync, 1);
+    return window(sync, 0);
 }
 
-static int64_t unwrapped(const Sync *sync, uint32_t tick)
+// Extends a tick from 32 bits to 64, taking the one that is nearest to the newest sample.
+static int64_t unwrapped(const ClockSync *sync, uint32_t tick)
 {
     return sync->windows ? window(sync, 0)->tick + (int32_t)(tick - (uint32_t)window(sync, 0)->tick)
                          : tick;
@@ -38,16 +44,16 @@ static int64_t request_delay_ns(int64_t delay_ns)
     return unheld_ns > usual_ns ? unheld_ns : usual_ns;
 }
 
-// Of two samples with the same doubt, the better is the one whose request arrived sooner.
-static bool is_better(const Sync *sync, const SyncSample *sample, const SyncSample *other)
+// Of two samples with the same uncertainty, the better is the one whose request arrived sooner.
+static bool is_better(const ClockSync *sync, const SyncSample *sample, const SyncSample *other)
 {
-    if (sample->doubt_ns != other->doubt_ns)
-        return sample->doubt_ns < other->doubt_ns;
+    if (sample->uncertainty_ns != other->uncertainty_ns)
+        return sample->uncertainty_ns < other->uncertainty_ns;
     return (double)(sample->tick - other->tick) * sync_ns_per_tick(sync) <=
            (double)(sample->host_ns - other->host_ns);
 }
 
-void sync_add(Sync *sync, uint32_t tick, int64_t earliest_ns, int64_t latest_ns)
+void sync_add(ClockSync *sync, uint32_t tick, int64_t earliest_ns, int64_t latest_ns)
 {
     const int64_t half_ns = request_delay_ns(latest_ns - earliest_ns) / 2;
     const SyncSample sample = {unwrapped(sync, tick), earliest_ns + half_ns,
@@ -61,46 +67,51 @@ void sync_add(Sync *sync, uint32_t tick, int64_t earliest_ns, int64_t latest_ns)
     sync->best[(sync->windows - 1) % SYNC_WINDOWS] = sample;
 }
 
-// Returns how far off the rate may be, as a fraction.
-static double measure_rate(const Sync *sync, double *ns_per_tick)
+// Sets the rate from whichever old sample gives it most certainly. Returns how far off that rate
+// may be, as a fraction.
+static double measure_rate(const ClockSync *sync, double *ns_per_tick)
 {
-    double least_doubt = RATE_DOUBT;
+    double least_uncertainty = RATE_UNCERTAINTY;
     *ns_per_tick = NOMINAL_NS;
     for (int age = 2; age < sync->windows && age < SYNC_WINDOWS; age++) {
         const SyncSample *old = window(sync, age);
         const double span_ns = (double)(recent(sync)->host_ns - old->host_ns);
         const double rate = span_ns / (double)(recent(sync)->tick - old->tick);
-        const double doubt = (double)(recent(sync)->doubt_ns + old->doubt_ns) / span_ns;
-        if (span_ns > 0 && doubt < least_doubt && fabs(rate / NOMINAL_NS - 1) < 2 * RATE_DOUBT) {
-            least_doubt = doubt;
+        const double uncertainty =
+            (double)(recent(sync)->uncertainty_ns + old->uncertainty_ns) / span_ns;
+        const bool is_plausible = span_ns > 0 && fabs(rate / NOMINAL_NS - 1) < 2 * RATE_UNCERTAINTY;
+        if (!is_plausible)
+            continue;
+        if (uncertainty < least_uncertainty) {
+            least_uncertainty = uncertainty;
             *ns_per_tick = rate;
         }
     }
-    return least_doubt;
+    return least_uncertainty;
 }
 
-double sync_ns_per_tick(const Sync *sync)
+double sync_ns_per_tick(const ClockSync *sync)
 {
     double ns_per_tick = 0;
     measure_rate(sync, &ns_per_tick);
     return ns_per_tick;
 }
 
-uint32_t sync_tick_at(const Sync *sync, int64_t host_ns)
+uint32_t sync_tick_at(const ClockSync *sync, int64_t host_ns)
 {
     return (uint32_t)(recent(sync)->tick +
                       llround((double)(host_ns - recent(sync)->host_ns) / sync_ns_per_tick(sync)));
 }
 
-int64_t sync_time_of(const Sync *sync, uint32_t tick)
+int64_t sync_time_of(const ClockSync *sync, uint32_t tick)
 {
     return recent(sync)->host_ns +
            llround((double)(unwrapped(sync, tick) - recent(sync)->tick) * sync_ns_per_tick(sync));
 }
 
-int64_t sync_uncertainty_ns(const Sync *sync, int64_t host_ns)
+int64_t sync_uncertainty_ns(const ClockSync *sync, int64_t host_ns)
 {
     double ns_per_tick = 0;
-    return recent(sync)->doubt_ns + llround(measure_rate(sync, &ns_per_tick) *
-                                            fabs((double)(host_ns - recent(sync)->host_ns)));
+    return recent(sync)->uncertainty_ns + llround(measure_rate(sync, &ns_per_tick) *
+                                                  fabs((double)(host_ns - recent(sync)->host_ns)));
 }

@@ -1,4 +1,5 @@
-// A command byte has its top bit set, and each data byte carries seven bits, the low ones first.
+// Encodes the Maestro's commands, and decodes its answers. A command byte has its top bit set, and
+// each data byte carries seven bits, the low ones first.
 #include "motion/drivers/maestro/commands.h"
 
 #include "common/base/memory.h"
@@ -13,14 +14,14 @@ enum {
     GET_ERRORS = 0xa1
 };
 enum {
-    UNITS_A_US = 4,
+    UNITS_PER_US = 4,
     SPEED_MAX = 0x3fff,
     ACCELERATION_MAX = 255,
     OUTPUT_HIGH = 7000,
     INPUT_HALF = 512
 };
 
-// A quarter of a microsecond in 10 ms, and that again in 80 ms.
+// The unit of speed is a quarter of a microsecond in 10 ms. That of acceleration gains it in 80 ms.
 static const double SPEED_UNIT = 0.25 / 0.01;
 static const double ACCELERATION_UNIT = 0.25 / 0.01 / 0.08;
 
@@ -37,18 +38,19 @@ static void set(MaestroBatch *batch, int command, int channel, int value)
     add(batch, value >> 7 & 0x7f);
 }
 
+// Rounds a limit up. One that is more than the Maestro can be told becomes 0, which is no limit.
 static int limit_of(double units, int most)
 {
     return units > most ? 0 : (int)ceil(units);
 }
 
-void maestro_move(MaestroBatch *batch, int channel, int pulse_us, double us_a_second,
-                  double us_a_second_squared)
+void maestro_move(MaestroBatch *batch, int channel, int pulse_us, double us_per_second,
+                  double us_per_second_squared)
 {
-    set(batch, SET_SPEED, channel, limit_of(us_a_second / SPEED_UNIT, SPEED_MAX));
+    set(batch, SET_SPEED, channel, limit_of(us_per_second / SPEED_UNIT, SPEED_MAX));
     set(batch, SET_ACCELERATION, channel,
-        limit_of(us_a_second_squared / ACCELERATION_UNIT, ACCELERATION_MAX));
-    set(batch, SET_TARGET, channel, UNITS_A_US * pulse_us);
+        limit_of(us_per_second_squared / ACCELERATION_UNIT, ACCELERATION_MAX));
+    set(batch, SET_TARGET, channel, UNITS_PER_US * pulse_us);
 }
 
 void maestro_set_output(MaestroBatch *batch, int channel, bool high)
@@ -74,7 +76,7 @@ static int value_of(const uint8_t *answer)
 
 double maestro_pulse_us(const uint8_t *answer)
 {
-    return (double)value_of(answer) / UNITS_A_US;
+    return (double)value_of(answer) / UNITS_PER_US;
 }
 
 bool maestro_is_high(const uint8_t *answer)

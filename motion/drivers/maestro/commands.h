@@ -14,15 +14,21 @@ typedef struct {
     uint8_t bytes[MAESTRO_BATCH_BYTES];
 } MaestroBatch;
 
-// The limits are rounded up to the board's units, so that a servo is never late. 0 is no limit.
-void maestro_move(MaestroBatch *batch, int channel, int pulse_us, double us_a_second,
-                  double us_a_second_squared);
+// Adds the commands that send a servo to a pulse width, within a speed and an acceleration. The
+// limits are rounded up to the board's units, so that a servo is never late. 0 is no limit.
+void maestro_move(MaestroBatch *batch, int channel, int pulse_us, double us_per_second,
+                  double us_per_second_squared);
+// Adds a command that sets an output channel high or low.
 void maestro_set_output(MaestroBatch *batch, int channel, bool high);
-// Each has an answer. Asking for the errors clears them.
+// Adds a question for a channel's pulse width or input level. Its answer has MAESTRO_ANSWER_BYTES.
 void maestro_ask_position(MaestroBatch *batch, int channel);
+// Adds a question for the error register, which also clears it. Its answer has
+// MAESTRO_ANSWER_BYTES.
 void maestro_ask_errors(MaestroBatch *batch);
 
+// Returns the pulse width in the answer to maestro_ask_position for a servo.
 double maestro_pulse_us(const uint8_t *answer);
+// Returns the level in the answer to maestro_ask_position for an input.
 bool maestro_is_high(const uint8_t *answer);
-// Fails with their names if there are any.
+// Fails, with the errors' names, if the answer to maestro_ask_errors has any.
 bool maestro_check_errors(const uint8_t *answer, Error *error);

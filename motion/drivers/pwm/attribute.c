@@ -27,9 +27,11 @@ bool attribute_write(const char *folder, const char *name, long number, Error *e
     if (!file_join_path(path, folder, name, error))
         return false;
     const int file = open(path, O_WRONLY | O_CLOEXEC);
-    const bool ok = (file >= 0 && dprintf(file, "%ld", number) > 0) ||
-                    FAIL(error, ERROR_FAILED, "%s: %s", path, strerror(errno));
-    if (file >= 0)
-        close(file);
+    if (file < 0)
+        return FAIL(error, ERROR_FAILED, "%s: %s", path, strerror(errno));
+    const bool ok = dprintf(file, "%ld", number) > 0;
+    if (!ok)
+        error_record(error, ERROR_FAILED, "%s: %s", path, strerror(errno));
+    close(file);
     return ok;
 }

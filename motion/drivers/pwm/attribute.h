@@ -3,7 +3,7 @@
 
 #include "common/base/error.h"
 
-// Returns 0 if the file cannot be read.
+// Returns the number in the file `name` of `folder`, or 0 if the file cannot be read.
 long attribute_read(const char *folder, const char *name);
-// Fails if the kernel refuses the number.
+// Writes a number to the file `name` of `folder`. Fails if the kernel refuses it.
 bool attribute_write(const char *folder, const char *name, long number, Error *error);

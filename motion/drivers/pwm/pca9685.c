@@ -13,19 +13,23 @@ enum {
     PRESCALE_FOR_SERVOS = 121, // 19.99 ms
 };
 
-// The last channel that is neither a servo's nor exported.
+// Finds the last channel that is neither a servo's nor exported.
 static bool find_spare(const PwmChip *chip, uint32_t channels, int *spare, char folder[PATH_MAX],
                        Error *error)
 {
-    for (*spare = PCA9685_CHANNELS - 1; *spare >= 0; --*spare)
-        if (!(channels >> *spare & 1) && !pwm_chip_has_exported(chip, *spare, folder))
+    for (*spare = PCA9685_CHANNELS - 1; *spare >= 0; --*spare) {
+        if (channels >> *spare & 1)
+            continue;
+        if (!pwm_chip_has_exported(chip, *spare, folder))
             return true;
+    }
     return FAIL(error, ERROR_FAILED,
                 "the PCA9685 needs one free channel, through which its period is checked; write "
                 "an unused channel's number to %s/unexport",
                 chip->folder);
 }
 
+// Reads the prescaler from the chip itself, by exporting a spare channel for a moment.
 static bool read_prescale(const PwmChip *chip, uint32_t channels, long *prescale, Error *error)
 {
     int spare = 0;
@@ -38,11 +42,14 @@ static bool read_prescale(const PwmChip *chip, uint32_t channels, long *prescale
     if (!attribute_write(chip->folder, "unexport", spare, error))
         return false;
     // Both drivers take a failed read for zeros.
-    return *prescale >= PRESCALE_LEAST ||
-           FAIL(error, ERROR_FAILED, "the PCA9685 does not answer; check its wires and its power");
+    if (*prescale < PRESCALE_LEAST)
+        return FAIL(error, ERROR_FAILED,
+                    "the PCA9685 does not answer; check its wires and its power");
+    return true;
 }
 
-// The output goes off first: under a new prescaler, its count would be another pulse.
+// Unexports a channel. Its output goes off first: under a new prescaler, its count would be another
+// pulse.
 static bool release(const PwmChip *chip, int channel, Error *error)
 {
     char folder[PATH_MAX];
@@ -79,8 +86,10 @@ static bool keep_two_in_use(const PwmChip *chip, uint32_t channels, Error *error
     char folder[PATH_MAX];
     int in_use = 0;
     for (int channel = 0; channel < PCA9685_CHANNELS; channel++)
-        in_use += channels >> channel & 1 || (pwm_chip_has_exported(chip, channel, folder) &&
-                                              attribute_read(folder, "enable"));
+        if (channels >> channel & 1)
+            in_use++;
+        else if (pwm_chip_has_exported(chip, channel, folder))
+            in_use += attribute_read(folder, "enable") != 0;
     if (in_use > 1)
         return true;
     int spare = 0;

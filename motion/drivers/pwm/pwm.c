@@ -7,7 +7,8 @@
 
 #include <string.h>
 
-// `chips` are by joint, with an empty folder for a joint that has none.
+// Prepares `chip` for all the servos on it, unless that was done for an earlier joint. `chips` are
+// by joint, with an empty folder for a joint that has none.
 static bool prepare_pca9685(const Wiring *wiring, const PwmChip *chips, const PwmChip *chip,
                             Error *error)
 {
@@ -51,8 +52,9 @@ bool pwm_open(PwmServos *servos, const char *sys, const Wiring *wiring, Error *e
 
 static bool write_pulse(const PwmServo *servo, long pulse_ns, Error *error)
 {
-    return attribute_write(servo->folder, "duty_cycle", pulse_ns, error) ||
-           FAIL_IN(error, "a servo's PWM chip has failed; check its wires and its power");
+    if (!attribute_write(servo->folder, "duty_cycle", pulse_ns, error))
+        return FAIL_IN(error, "a servo's PWM chip has failed; check its wires and its power");
+    return true;
 }
 
 // The PCA9685's older driver says nothing when a write is lost on the bus. A moving servo's next
@@ -63,7 +65,9 @@ bool pwm_refresh(PwmServos *servos, const int pulses_us[DEVICE_CHANNELS], Error 
     unsigned moved = 0;
     for (int channel = 0; channel < DEVICE_CHANNELS; channel++) {
         PwmServo *servo = &servos->channels[channel];
-        if (!pulses_us[channel] || pulses_us[channel] == servo->pulse_us)
+        if (!pulses_us[channel])
+            continue;
+        if (pulses_us[channel] == servo->pulse_us)
             continue;
         if (!write_pulse(servo, 1000L * pulses_us[channel], error))
             return false;
@@ -74,7 +78,9 @@ bool pwm_refresh(PwmServos *servos, const int pulses_us[DEVICE_CHANNELS], Error 
     int writes = __builtin_popcount(moved);
     for (int channel = 0; channel < DEVICE_CHANNELS && writes < DEVICE_MOVES; channel++) {
         PwmServo *servo = &servos->channels[channel];
-        if (!servo->must_repeat || moved >> channel & 1)
+        if (!servo->must_repeat)
+            continue;
+        if (moved >> channel & 1)
             continue;
         if (!write_pulse(servo, 1000L * servo->pulse_us + 1, error))
             return false;

@@ -11,7 +11,7 @@ enum { PWM_REFRESH_MS = 10 };
 typedef struct {
     char folder[PATH_MAX]; // empty if the channel has no servo
     int pulse_us; // 0 until it has been set
-    bool must_repeat;
+    bool must_repeat; // its last pulse has been written only once
 } PwmServo;
 
 typedef struct {

@@ -28,8 +28,11 @@ static bool match(const char *folder, const char *label, PwmChip *chip, Error *l
     char path[PATH_MAX];
     char device[PATH_MAX];
     Error ignored;
-    if (!file_join_path(path, folder, "device", &ignored) || !realpath(path, device) ||
-        !file_join_path(path, device, "name", &ignored))
+    if (!file_join_path(path, folder, "device", &ignored))
+        return false;
+    if (!realpath(path, device))
+        return false;
+    if (!file_join_path(path, device, "name", &ignored))
         return false;
     char *text = file_read_text(path, 4096, &ignored);
     const char *name = text ? text_trim(text) : "";
@@ -56,8 +59,10 @@ bool pwm_chip_find(const char *sys, const char *label, PwmChip *chip, Error *err
     for (size_t i = 0; i < chips.gl_pathc; i++)
         matches += match(chips.gl_pathv[i], label, chip, &list);
     globfree(&chips);
-    return matches == 1 || FAIL(error, ERROR_FAILED, "%d PWM chips match %s; there are:%s", matches,
-                                label, *list.message ? list.message : " none");
+    if (matches != 1)
+        return FAIL(error, ERROR_FAILED, "%d PWM chips match %s; there are:%s", matches, label,
+                    *list.message ? list.message : " none");
+    return true;
 }
 
 bool pwm_chip_has_exported(const PwmChip *chip, int channel, char folder[PATH_MAX])
@@ -69,8 +74,8 @@ bool pwm_chip_has_exported(const PwmChip *chip, int channel, char folder[PATH_MA
 
 bool pwm_chip_export(const PwmChip *chip, int channel, char folder[PATH_MAX], Error *error)
 {
-    if (!pwm_chip_has_exported(chip, channel, folder) &&
-        !attribute_write(chip->folder, "export", channel, error))
+    const bool is_exported = pwm_chip_has_exported(chip, channel, folder);
+    if (!is_exported && !attribute_write(chip->folder, "export", channel, error))
         return false;
     // udev opens a new channel's files to its group a moment later, one after another.
     static const char *const names[] = {"period", "duty_cycle", "enable"};

@@ -1,4 +1,9 @@
-// The Arduino Uno's pins, timers and UART. Until the host configures them, all pins are inputs.
+// The firmware for the Arduino Uno: its pins, timers and UART around the portable board.
+//
+// Timer 2 interrupts every 50 µs for a tick, which also samples the inputs, so the emergency stop
+// is seen within 1 ms whatever the main loop does. Timer 1 makes the servos' pulses. The main loop
+// passes the host's bytes, a stop among them, to board_receive, and sends the answers. Until the
+// host configures them, all pins are inputs.
 #include "motion/firmware/board.h"
 #include "motion/firmware/uno/ticks.h"
 
@@ -16,7 +21,7 @@
 enum {
     SERVOS = 4,
     SERVO_SLOT_US = 5000,
-    TICKS_A_SAMPLE = 4,
+    TICKS_PER_SAMPLE = 4,
     SAMPLES_TO_SETTLE = 3,
     RECEIVED_MAX = 128
 };
@@ -25,17 +30,17 @@ typedef struct {
     volatile uint8_t *toggle;
     uint8_t mask;
     uint16_t pulse_us;
-} Servo;
+} ServoOutput;
 
 static Board board;
-static volatile Servo servos[SERVOS];
+static volatile ServoOutput servos[SERVOS];
 static volatile uint8_t received[RECEIVED_MAX];
 static volatile uint8_t received_count; // modulo 256
 static uint8_t pulsing[3], watched[3], seen[3]; // on ports D, B and C
 static uint8_t samples_due;
 static volatile uint8_t ticks_due;
 static volatile bool is_held;
-static PinSet shown; // the levels that the pins have, before inversion
+static PinSet written_levels; // the levels that the pins have, before inversion
 
 // Pins are numbered on from port D through B to C.
 static inline uint8_t on_b(PinSet pins)
@@ -48,18 +53,20 @@ static inline uint8_t on_c(PinSet pins)
     return (uint8_t)((uint16_t)(pins >> 8) >> 6) & 0x3f;
 }
 
-// Writing to a PIN register toggles, which needs no lock against the other interrupt.
-static inline void show(PinSet levels)
+// Sets the direction, enable and signal pins. Writing to a PIN register toggles a pin, which needs
+// no lock against the servos' interrupt.
+static inline void write_levels(PinSet levels)
 {
-    const PinSet changed = levels ^ shown;
+    const PinSet changed = levels ^ written_levels;
     if (!changed)
         return;
-    shown = levels;
+    written_levels = levels;
     PIND = (uint8_t)changed;
     PINB = on_b(changed);
     PINC = on_c(changed);
 }
 
+// Ends the step pulses that the last tick began.
 static inline void end_pulses(void)
 {
     if (!(pulsing[0] | pulsing[1] | pulsing[2]))
@@ -91,7 +98,7 @@ static inline void sample_inputs(void)
 static inline void tick(void)
 {
     end_pulses();
-    if ((uint8_t)board.engine.clock % TICKS_A_SAMPLE == 0)
+    if ((uint8_t)board.engine.clock % TICKS_PER_SAMPLE == 0)
         sample_inputs();
     const PinSet steps = engine_tick(&board.engine);
     if (steps) {
@@ -99,11 +106,11 @@ static inline void tick(void)
         PINB = pulsing[1] = on_b(steps);
         PINC = pulsing[2] = on_c(steps);
     } else {
-        show(board.engine.levels); // they change only in a tick without steps
+        write_levels(board.engine.levels); // they change only in a tick without steps
     }
 }
 
-// Called with interrupts off, which it turns on while it works.
+// Runs the ticks that are due. It is called with interrupts off, and turns them on while it works.
 static void run_due_ticks(void)
 {
     for (is_held = true; ticks_due; ticks_due--) {
@@ -163,6 +170,14 @@ ISR(USART_RX_vect)
     received[received_count++ % RECEIVED_MAX] = UDR0;
 }
 
+// Returns the register that toggles this pin.
+static volatile uint8_t *toggle_register(uint8_t pin)
+{
+    if (pin < 8)
+        return &PIND;
+    return pin < 14 ? &PINB : &PINC;
+}
+
 static void set_up_pins(const BoardConfig *config)
 {
     for (uint8_t slot = 0; slot < SERVOS; slot++)
@@ -175,7 +190,7 @@ static void set_up_pins(const BoardConfig *config)
     // Outputs start inactive, and inputs are pulled up.
     const PinSet high = (config->outputs & config->inverted) | config->inputs;
     ticks_hold();
-    shown = 0;
+    written_levels = 0;
     watched[0] = (uint8_t)config->inputs;
     watched[1] = on_b(config->inputs);
     watched[2] = on_c(config->inputs);
@@ -192,7 +207,7 @@ static void set_up_pins(const BoardConfig *config)
         if (config->channels[channel].kind != CHANNEL_SERVO)
             continue;
         const PinSet pins = pin < 32 ? ((PinSet)1 << pin) & config->outputs : 0;
-        servos[slot].toggle = pin < 8 ? &PIND : pin < 14 ? &PINB : &PINC;
+        servos[slot].toggle = toggle_register(pin);
         servos[slot++].mask = (uint8_t)pins | on_b(pins) | on_c(pins);
     }
 }

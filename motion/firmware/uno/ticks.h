@@ -1,6 +1,8 @@
-// Holds off the ticks alone, so that servo pulses and received bytes are not delayed.
+// A critical section against the engine's ticks alone. Other interrupts stay on, so that servo
+// pulses and received bytes are not delayed.
 #pragma once
 
+// Keeps ticks from running until ticks_release. The two do not nest.
 void ticks_hold(void);
-// Makes up for a tick that fell due meanwhile.
+// Lets ticks run again, and first runs any that fell due meanwhile.
 void ticks_release(void);

@@ -1,57 +1,63 @@
-// A tray that turns, a cover that keeps the top layers from following it, and a flipper that tips
-// its own side of the cube to the top on its way out.
+// The rules for a turntable: a tray that turns, a cover (arm U) that keeps the top layers from
+// following it, and a flipper that tips its own side of the cube to the top as it extends.
 #include "motion/mechanisms/rules.h"
 
-static bool holds(const Kinematics *kinematics, unsigned in)
+static bool holds(const Kinematics *kinematics, unsigned arms_in)
 {
-    (void)kinematics, (void)in;
+    (void)kinematics, (void)arms_in;
     return true; // the cube lies in the tray
 }
 
-static bool turn(const Motion *motion, Arm tray)
+static bool turn(const Transition *transition, Arm tray)
 {
-    EACH_ARM (other, motion->kinematics)
-        if (motion->kinematics->arms[other].part == PART_FLIPPER && motion_depth(motion, other))
-            return motion_refuse_for(motion, tray, other, "is not clear");
-    if (!motion_check_no_slides(motion, tray))
+    EACH_ARM (other, transition->kinematics)
+        if (transition->kinematics->arms[other].part == PART_FLIPPER &&
+            transition_depth(transition, other))
+            return transition_refuse_for(transition, tray, other, "is not clear");
+    if (!transition_check_no_slides(transition, tray))
         return false;
-    const int held = motion_depth(motion, ARM_U);
-    if (held && motion->kinematics->size - held > motion->kinematics->arms[tray].tray_layers)
-        return motion_refuse_for(motion, tray, ARM_U, "leaves a layer loose");
-    motion_carry(motion, tray, motion->kinematics->size - held);
+    const int held = transition_depth(transition, ARM_U);
+    if (held &&
+        transition->kinematics->size - held > transition->kinematics->arms[tray].tray_layers)
+        return transition_refuse_for(transition, tray, ARM_U, "leaves a layer loose");
+    transition_turn_layers(transition, tray, transition->kinematics->size - held);
     return true;
 }
 
-static int slides_out(const Motion *motion)
+// Returns how many slides are away from depth 0 at some time on the way.
+static int slides_out(const Transition *transition)
 {
     int out = 0;
-    EACH_ARM (arm, motion->kinematics)
-        out += motion_depth(motion, arm) > 0;
+    EACH_ARM (arm, transition->kinematics)
+        out += transition_depth(transition, arm) > 0;
     return out;
 }
 
-static bool slide(const Motion *motion, Arm arm)
+static bool slide(const Transition *transition, Arm arm)
 {
-    if (motion->kinematics->flipper_on_cover && slides_out(motion) > 1)
-        return REFUSE(motion->error,
+    if (transition->kinematics->flipper_on_cover && slides_out(transition) > 1)
+        return REFUSE(transition->error,
                       "the cover and the flipper share a servo, and only one can be out");
-    if (arm == ARM_U || pose_depth(motion->to, arm) == 0)
+    if (arm == ARM_U) // the cover turns nothing
         return true;
-    if (motion_depth(motion, ARM_U))
-        return REFUSE(motion->error, "the flipper would tip the cube into the cover");
+    if (pose_depth(transition->to, arm) == 0) // nor does the flipper on its way back
+        return true;
+    if (transition_depth(transition, ARM_U))
+        return REFUSE(transition->error, "the flipper would tip the cube into the cover");
     const Axis axis = face_axis(arm_face(arm)) == AXIS_X ? AXIS_Z : AXIS_X;
     const bool clockwise =
         symmetry_move_face(symmetry_about(face_on(axis, 1), 1), arm_face(arm)) == FACE_U;
-    motion->effect->axis = axis;
-    for (int layer = 0; layer < motion->kinematics->size; layer++)
-        motion->effect->quarters[layer] = clockwise ? 1 : 3;
+    transition->effect->axis = axis;
+    for (int layer = 0; layer < transition->kinematics->size; layer++)
+        transition->effect->quarters[layer] = clockwise ? 1 : 3;
     return true;
 }
 
 static bool allows_pose(const Kinematics *kinematics, const Pose *pose, Error *error)
 {
-    return slides_out(&(Motion){.kinematics = kinematics, .from = pose, .to = pose}) <= 1 ||
-           REFUSE(error, "the cover and the flipper would both be out; pull one back first");
+    if (slides_out(&(Transition){.kinematics = kinematics, .from = pose, .to = pose}) > 1)
+        return REFUSE(error, "the cover and the flipper would both be out; pull one back first");
+    return true;
 }
 
 const Rules RULES_OF_TURNTABLE = {

@@ -1,48 +1,51 @@
-// Shortest paths over poses and orientations. A route's time depends only on the rotation that it
-// makes, so one search from each pose serves all 24 starting orientations.
+// All-pairs shortest paths over poses and orientations, by the Bellman-Ford algorithm with a queue.
+// A route's time depends only on the rotation that it makes, so one search from each pose serves
+// all 24 starting orientations.
 #include "motion/plan/poses/routes.h"
 
 #include "common/base/memory.h"
 
-// A step that twists nothing.
+// An edge of the pose graph that twists nothing.
 typedef struct {
     uint16_t to;
     Symmetry rotation;
     int ms;
-} Link;
+} RouteEdge;
 
 typedef struct {
-    Link *items;
-    size_t first[POSES_MAX + 1];
-} Links;
+    RouteEdge *items;
+    size_t first[POSES_MAX + 1]; // of the items that leave each pose
+} RouteEdges;
 
-static Symmetry rotation_of(const PoseEdge *step)
+static Symmetry rotation_of(const PoseEdge *edge)
 {
-    return symmetry_about(face_on(step->effect.axis, 1), step->effect.quarters[0]);
+    return symmetry_about(face_on(edge->effect.axis, 1), edge->effect.quarters[0]);
 }
 
-static bool relax(const Routes *routes, const int *restrict from, const Link *link,
+// Lowers the times in `to` wherever this edge is quicker. Both arrays are by orientation. Returns
+// whether any time fell.
+static bool relax(const Routes *routes, const int *restrict from, const RouteEdge *edge,
                   int *restrict to)
 {
     int sooner = 0;
-    if (link->rotation == 0) { // by far the commonest, and a few vector instructions
+    if (edge->rotation == 0) { // by far the commonest, and a few vector instructions
         for (int i = 0; i < ROTATION_COUNT; i++) {
-            const int ms = from[i] + link->ms;
+            const int ms = from[i] + edge->ms;
             sooner |= ms < to[i];
             to[i] = ms < to[i] ? ms : to[i];
         }
         return sooner;
     }
     for (int i = 0; i < ROTATION_COUNT; i++) {
-        int *end = &to[routes->then[i][link->rotation]];
-        sooner |= from[i] + link->ms < *end;
-        *end = from[i] + link->ms < *end ? from[i] + link->ms : *end;
+        int *end = &to[routes->then[i][edge->rotation]];
+        sooner |= from[i] + edge->ms < *end;
+        *end = from[i] + edge->ms < *end ? from[i] + edge->ms : *end;
     }
     return sooner;
 }
 
-// Relaxes the links of each pose that has improved, until none does.
-static void search_from(Routes *routes, const Links *links, int start)
+// Relaxes the edges of each pose that has improved, until none does.
+static void search_from(Routes *routes, const RouteEdges *edges, int start)
 {
     const int count = routes->graph.pose_count;
     int(*ms)[ROTATION_COUNT] = &routes->ms[(size_t)start * (size_t)count];
@@ -57,11 +60,11 @@ static void search_from(Routes *routes, const Links *links, int start)
         for (int i = 0; i < ROTATION_COUNT; i++)
             from[i] = ms[pose][i];
         is_waiting[pose] = false;
-        for (const Link *link = &links->items[links->first[pose]];
-             link < &links->items[links->first[pose + 1]]; link++)
-            if (relax(routes, from, link, ms[link->to]) && !is_waiting[link->to]) {
-                is_waiting[link->to] = true;
-                waiting[tail++ % POSES_MAX] = link->to;
+        for (const RouteEdge *edge = &edges->items[edges->first[pose]];
+             edge < &edges->items[edges->first[pose + 1]]; edge++)
+            if (relax(routes, from, edge, ms[edge->to]) && !is_waiting[edge->to]) {
+                is_waiting[edge->to] = true;
+                waiting[tail++ % POSES_MAX] = edge->to;
             }
     }
 }
@@ -74,21 +77,25 @@ bool routes_init(Routes *routes, const Kinematics *kinematics, Error *error)
             routes->then[one][other] = symmetry_compose(one, other);
             routes->between[one][other] = symmetry_compose(symmetry_inverse(one), other);
         }
-    Links links = {0};
-    if (!graph_init(&routes->graph, kinematics, error) ||
-        !(routes->ms = memory_new((size_t)graph->pose_count * (size_t)graph->pose_count,
-                                  sizeof *routes->ms, error)) ||
-        !(links.items = memory_new(graph->edge_count + 1, sizeof *links.items, error)))
+    RouteEdges edges = {0};
+    if (!graph_init(&routes->graph, kinematics, error))
+        return false;
+    const size_t poses = (size_t)graph->pose_count;
+    routes->ms = memory_new(poses * poses, sizeof *routes->ms, error);
+    if (!routes->ms)
+        return false;
+    edges.items = memory_new(graph->edge_count + 1, sizeof *edges.items, error);
+    if (!edges.items)
         return false;
     size_t count = 0;
-    for (int pose = 0; pose < graph->pose_count; links.first[++pose] = count)
-        for (const PoseEdge *step = &graph->edges[graph->first_edge[pose]];
-             step < &graph->edges[graph->first_edge[pose + 1]]; step++)
-            if (!effect_twists(&step->effect, kinematics->size))
-                links.items[count++] = (Link){step->to, rotation_of(step), step->ms};
+    for (int pose = 0; pose < graph->pose_count; edges.first[++pose] = count)
+        for (const PoseEdge *edge = &graph->edges[graph->first_edge[pose]];
+             edge < &graph->edges[graph->first_edge[pose + 1]]; edge++)
+            if (!effect_twists(&edge->effect, kinematics->size))
+                edges.items[count++] = (RouteEdge){edge->to, rotation_of(edge), edge->ms};
     for (int pose = 0; pose < graph->pose_count; pose++)
-        search_from(routes, &links, pose);
-    free(links.items);
+        search_from(routes, &edges, pose);
+    free(edges.items);
     return true;
 }
 
@@ -98,10 +105,10 @@ void routes_release(Routes *routes)
     free((void *)routes->ms);
 }
 
-bool routes_find_node(const Routes *routes, const RigState *state, RouteNode *place, Error *error)
+bool routes_find_node(const Routes *routes, const RigState *state, RouteNode *node, Error *error)
 {
     const int pose = graph_find(&routes->graph, &state->pose);
-    *place = (RouteNode){(uint16_t)pose, state->orientation};
+    *node = (RouteNode){(uint16_t)pose, state->orientation};
     if (pose >= 0)
         return true;
     if (mechanism_may_rest(routes->graph.kinematics, &state->pose, error))
@@ -109,33 +116,46 @@ bool routes_find_node(const Routes *routes, const RigState *state, RouteNode *pl
     return FAIL_IN(error, "cannot plan");
 }
 
-// NULL if there is no way.
-static const PoseEdge *first_step(const Routes *routes, RouteNode from, RouteNode to, RouteNode *next)
+// Returns the first edge of the route, and sets `next` to where it leads. Routes are not stored:
+// the edge is the one whose time and the rest's add up to the whole. NULL if there is no route.
+static const PoseEdge *next_edge(const Routes *routes, RouteNode from, RouteNode to,
+                                 RouteNode *next)
 {
     const PoseGraph *graph = &routes->graph;
     const int ms = routes_ms(routes, from, to);
-    for (const PoseEdge *step = &graph->edges[graph->first_edge[from.pose]];
-         ms < ROUTE_NONE && step < &graph->edges[graph->first_edge[from.pose + 1]]; step++) {
-        *next = (RouteNode){step->to, routes->then[from.orientation][rotation_of(step)]};
-        if (step->ms + routes_ms(routes, *next, to) == ms &&
-            !effect_twists(&step->effect, graph->kinematics->size))
-            return step;
+    if (ms >= ROUTE_NONE)
+        return NULL;
+    for (const PoseEdge *edge = &graph->edges[graph->first_edge[from.pose]];
+         edge < &graph->edges[graph->first_edge[from.pose + 1]]; edge++) {
+        *next = (RouteNode){edge->to, routes->then[from.orientation][rotation_of(edge)]};
+        if (edge->ms + routes_ms(routes, *next, to) != ms)
+            continue;
+        if (!effect_twists(&edge->effect, graph->kinematics->size))
+            return edge;
     }
     return NULL;
+}
+
+static bool fail_for_no_route(const Routes *routes, Error *error)
+{
+    return FAIL(error, ERROR_FAILED, "rig %s cannot rotate the cube so",
+                routes->graph.kinematics->name);
 }
 
 bool routes_follow(const Routes *routes, RouteNode to, RigState *state, Plan *plan, Error *error)
 {
     RouteNode at;
-    bool ok = routes_find_node(routes, state, &at, error);
-    while (ok && (at.pose != to.pose || at.orientation != to.orientation)) {
-        const PoseEdge *step = first_step(routes, at, to, &at);
-        ok = step ? graph_take(&routes->graph, step, &state->pose, plan, error)
-                  : FAIL(error, ERROR_FAILED, "rig %s cannot rotate the cube so",
-                         routes->graph.kinematics->name);
-        state->orientation = ok ? at.orientation : state->orientation;
+    if (!routes_find_node(routes, state, &at, error))
+        return false;
+    while (at.pose != to.pose || at.orientation != to.orientation) {
+        const PoseEdge *edge = next_edge(routes, at, to, &at);
+        if (!edge)
+            return fail_for_no_route(routes, error);
+        if (!graph_take(&routes->graph, edge, &state->pose, plan, error))
+            return false;
+        state->orientation = at.orientation;
     }
-    return ok;
+    return true;
 }
 
 bool routes_reach(const Routes *routes, const Pose *slides, Symmetry orientation, RigState *state,
@@ -144,15 +164,15 @@ bool routes_reach(const Routes *routes, const Pose *slides, Symmetry orientation
     RouteNode from;
     if (!routes_find_node(routes, state, &from, error))
         return false;
-    RouteNode best = {0, orientation};
-    int least = ROUTE_NONE;
-    for (RouteNode to = best; to.pose < routes->graph.pose_count; to.pose++) {
-        const bool fits = routes_ms(routes, from, to) < least &&
-                          pose_has_same_depths(&routes->graph.poses[to.pose], slides);
-        best = fits ? to : best;
-        least = fits ? routes_ms(routes, from, to) : least;
+    Arrival best = {.ms = ROUTE_NONE};
+    for (RouteNode to = {0, orientation}; to.pose < routes->graph.pose_count; to.pose++) {
+        const int ms = routes_ms(routes, from, to);
+        if (ms >= best.ms)
+            continue;
+        if (pose_has_same_depths(&routes->graph.poses[to.pose], slides))
+            best = (Arrival){ms, to};
     }
-    return least < ROUTE_NONE ? routes_follow(routes, best, state, plan, error)
-                              : FAIL(error, ERROR_FAILED, "rig %s cannot rotate the cube so",
-                                     routes->graph.kinematics->name);
+    if (best.ms == ROUTE_NONE)
+        return fail_for_no_route(routes, error);
+    return routes_follow(routes, best.node, state, plan, error);
 }

@@ -1,74 +1,76 @@
-// Keeps the arrivals that are worth following.
+// Chooses a beam from its candidates: it drops dominated arrivals first, and then the slowest.
 #include "motion/plan/search/beam.h"
 
 #include <string.h>
 
-// A 4x4x4's search has thousands of leads to price, and gains more by speed than by precision.
+// A 4x4x4's search has thousands of solutions to price, and gains more by speed than by precision.
 enum { WIDTH_FOR_4X4X4 = 32 };
 
-void beam_candidates_init(BeamCandidates *offers, const Routes *routes)
+void beam_candidates_init(BeamCandidates *candidates, const Routes *routes)
 {
-    offers->routes = routes;
-    offers->width = routes->graph.kinematics->size == SIZE_4X4X4 ? WIDTH_FOR_4X4X4 : BEAM_MAX;
-    offers->count = 0;
-    memset(offers->index_of, 0, (size_t)routes->graph.pose_count * sizeof offers->index_of[0]);
+    candidates->routes = routes;
+    candidates->width = routes->graph.kinematics->size == SIZE_4X4X4 ? WIDTH_FOR_4X4X4 : BEAM_MAX;
+    candidates->count = 0;
+    memset(candidates->index_of, 0,
+           (size_t)routes->graph.pose_count * sizeof candidates->index_of[0]);
 }
 
-static void set_index(BeamCandidates *offers, bool is_set)
+static void set_index(BeamCandidates *candidates, bool is_set)
 {
-    for (int i = 0; i < offers->count; i++)
-        offers->index_of[offers->at[i].place.pose][offers->at[i].place.orientation] =
+    for (int i = 0; i < candidates->count; i++)
+        candidates->index_of[candidates->at[i].node.pose][candidates->at[i].node.orientation] =
             (uint16_t)(is_set ? i + 1 : 0);
 }
 
-// Puts the quickest first, and drops those that it outruns. To try every pair saves no time.
-static void drop_outrun(BeamCandidates *offers)
+// Puts the quickest first, and drops those that it dominates. To try every pair saves no time.
+static void drop_dominated_by_quickest(BeamCandidates *candidates)
 {
-    Arrival *at = offers->at;
+    Arrival *at = candidates->at;
     int quickest = 0;
-    for (int i = 1; i < offers->count; i++)
+    for (int i = 1; i < candidates->count; i++)
         quickest = at[i].ms < at[quickest].ms ? i : quickest;
     const Arrival first = at[quickest];
     at[quickest] = at[0];
     at[0] = first;
     int kept = 1;
-    for (int i = 1; i < offers->count; i++) {
+    for (int i = 1; i < candidates->count; i++) {
         at[kept] = at[i];
-        kept += !routes_dominates(offers->routes, first, at[i]);
+        kept += !routes_dominates(candidates->routes, first, at[i]);
     }
-    offers->count = kept;
+    candidates->count = kept;
 }
 
-// Sorting would take longer than all the rest, so they are counted in bands of time.
-static void drop_slowest(BeamCandidates *offers)
+// Keeps the beam's width of the quickest, nearly. Sorting would take longer than all the rest of
+// the search, so this makes a histogram of the times, and fills the beam from its first bands.
+static void drop_slowest(BeamCandidates *candidates)
 {
     enum { BANDS = 64 };
-    Arrival *at = offers->at;
+    Arrival *at = candidates->at;
     const int least = at[0].ms;
     int most = least;
-    for (int i = 1; i < offers->count; i++)
+    for (int i = 1; i < candidates->count; i++)
         most = at[i].ms > most ? at[i].ms : most;
     int shift = 0;
     while ((most - least) >> shift >= BANDS)
         shift++;
     int room[BANDS] = {0};
-    for (int i = 0; i < offers->count; i++)
+    for (int i = 0; i < candidates->count; i++)
         room[(at[i].ms - least) >> shift]++;
-    for (int band = 0, left = offers->width; band < BANDS; left -= room[band++])
+    for (int band = 0, left = candidates->width; band < BANDS; left -= room[band++])
         room[band] = room[band] < left ? room[band] : left;
     int kept = 0;
-    for (int i = 0; i < offers->count; i++) {
+    for (int i = 0; i < candidates->count; i++) {
         at[kept] = at[i];
         kept += room[(at[i].ms - least) >> shift]-- > 0;
     }
-    offers->count = kept;
+    candidates->count = kept;
 }
 
-// From the quickest on, so that each need only be tried against those kept.
-static void drop_all_outrun(BeamCandidates *offers)
+// Sorts by time, with an insertion sort, so that each need only be tried against those kept.
+static void drop_all_dominated(BeamCandidates *candidates)
 {
-    Arrival *at = offers->at;
-    for (int i = 1; i < offers->count; i++) {
+    Arrival *at = candidates->at;
+    for (int i = 1; i < candidates->count; i++) {
         const Arrival next = at[i];
         int to = i;
         for (; to > 0 && at[to - 1].ms > next.ms; to--)
@@ -76,37 +78,38 @@ static void drop_all_outrun(BeamCandidates *offers)
         at[to] = next;
     }
     int kept = 1;
-    for (int i = 1; i < offers->count && kept < offers->width; i++) {
+    for (int i = 1; i < candidates->count && kept < candidates->width; i++) {
         int other = 0;
-        while (other < kept && !routes_dominates(offers->routes, at[other], at[i]))
+        while (other < kept && !routes_dominates(candidates->routes, at[other], at[i]))
             other++;
         at[kept] = at[i];
         kept += other == kept;
     }
-    offers->count = kept;
+    candidates->count = kept;
 }
 
-static void narrow(BeamCandidates *offers, bool is_thorough)
+static void narrow(BeamCandidates *candidates, bool is_thorough)
 {
-    set_index(offers, false);
-    if (offers->count)
-        drop_outrun(offers);
-    if (offers->count && is_thorough)
-        drop_all_outrun(offers);
-    if (offers->count > offers->width)
-        drop_slowest(offers);
+    set_index(candidates, false);
+    if (!candidates->count)
+        return;
+    drop_dominated_by_quickest(candidates);
+    if (is_thorough)
+        drop_all_dominated(candidates);
+    if (candidates->count > candidates->width)
+        drop_slowest(candidates);
 }
 
-void beam_candidates_prune(BeamCandidates *offers)
+void beam_candidates_prune(BeamCandidates *candidates)
 {
-    narrow(offers, false);
-    set_index(offers, true);
+    narrow(candidates, false);
+    set_index(candidates, true);
 }
 
-void beam_candidates_finish(BeamCandidates *offers, bool is_thorough, Beam *beam)
+void beam_candidates_finish(BeamCandidates *candidates, bool is_thorough, Beam *beam)
 {
-    narrow(offers, is_thorough);
-    beam->count = offers->count;
-    memcpy(beam->at, offers->at, (size_t)offers->count * sizeof(Arrival));
-    offers->count = 0;
+    narrow(candidates, is_thorough);
+    beam->count = candidates->count;
+    memcpy(beam->at, candidates->at, (size_t)candidates->count * sizeof(Arrival));
+    candidates->count = 0;
 }

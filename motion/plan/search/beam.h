@@ -1,17 +1,17 @@
-// The quickest few of many arrivals.
+// The beam of a beam search: the quickest few of many arrivals.
 #pragma once
 
 #include "motion/plan/poses/routes.h"
 
 enum { BEAM_MAX = 128, BEAM_CANDIDATES_MAX = 4 * BEAM_MAX };
 
-// The quickest is first. Those that are stored end at their count.
-typedef struct Beam {
+// The quickest arrival is first. A beam on the heap may have room only for its `count`.
+typedef struct {
     int count;
     Arrival at[BEAM_MAX];
 } Beam;
 
-// The quickest arrival at each place so far.
+// The candidates for the next beam: the quickest arrival so far at each route node.
 typedef struct {
     const Routes *routes;
     int width; // of the beam
@@ -20,22 +20,25 @@ typedef struct {
     uint16_t index_of[POSES_MAX][ROTATION_COUNT]; // from 1; only the graph's poses are cleared
 } BeamCandidates;
 
-void beam_candidates_init(BeamCandidates *offers, const Routes *routes);
-// Leaves as many as the beam takes.
-void beam_candidates_prune(BeamCandidates *offers);
-// Empties them into a beam. With `is_thorough` none there is as quick by way of another.
-void beam_candidates_finish(BeamCandidates *offers, bool is_thorough, Beam *beam);
+// Starts with no candidates. The routes must outlive them; there is nothing to free.
+void beam_candidates_init(BeamCandidates *candidates, const Routes *routes);
+// Drops candidates until no more are left than the beam takes.
+void beam_candidates_prune(BeamCandidates *candidates);
+// Fills `beam` with the best candidates, and leaves none. With `is_thorough`, no arrival in the
+// beam dominates another.
+void beam_candidates_finish(BeamCandidates *candidates, bool is_thorough, Beam *beam);
 
-static inline void beam_candidates_add(BeamCandidates *offers, Arrival arrival)
+// Adds an arrival, or lowers the time of the candidate that is at the same node.
+static inline void beam_candidates_add(BeamCandidates *candidates, Arrival arrival)
 {
-    uint16_t *index = &offers->index_of[arrival.place.pose][arrival.place.orientation];
+    uint16_t *index = &candidates->index_of[arrival.node.pose][arrival.node.orientation];
     if (*index) {
-        int *ms = &offers->at[*index - 1].ms;
+        int *ms = &candidates->at[*index - 1].ms;
         *ms = arrival.ms < *ms ? arrival.ms : *ms;
         return;
     }
-    offers->at[offers->count++] = arrival;
-    *index = (uint16_t)offers->count;
-    if (offers->count == BEAM_CANDIDATES_MAX)
-        beam_candidates_prune(offers);
+    candidates->at[candidates->count++] = arrival;
+    *index = (uint16_t)candidates->count;
+    if (candidates->count == BEAM_CANDIDATES_MAX)
+        beam_candidates_prune(candidates);
 }

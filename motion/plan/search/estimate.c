@@ -1,129 +1,159 @@
-// The planner's time, nearly, and quickly enough to price every lead of a search on any rig. It
-// follows only the quickest few places. What one twist leads to from one pose is put together once,
-// from single steps, and holds however the cube lies.
-#include "motion/plan/search/beam.h"
-#include "motion/plan/search/shortest_path.h"
+// Estimates a plan's time by beam search, with memoised twists.
+//
+// The search goes twist by twist as the exact one does, but keeps only the quickest few arrivals
+// after each. Every arrival is the end of a real plan, so the estimate is never too low; and a slow
+// arrival seldom catches up, so it is seldom much too high. Where one twist can lead from one pose,
+// its outcomes, does not depend on the moves around it. So the outcomes are found once and cached,
+// and a step of the search is only look-ups and additions.
+#include "motion/plan/search/estimate.h"
+
+#include "common/base/memory.h"
 
 #include <stdatomic.h>
-#include <stdlib.h>
 #include <string.h>
 
-static const Beam *outcomes_of(const Planner *planner, Way way, Twist twist, RouteNode from,
-                               Beam *found);
+static const Beam *outcomes_of(const Estimator *estimator, TwistMaking making, Twist twist,
+                               RouteNode from, Beam *found);
 
-static Arrival followed_by(const Planner *planner, Arrival from, Arrival outcome)
+static Arrival followed_by(const Routes *routes, Arrival from, Arrival outcome)
 {
-    const Symmetry held = planner->routes.then[from.place.orientation][outcome.place.orientation];
-    return (Arrival){from.ms + outcome.ms, {outcome.place.pose, held}};
+    const Symmetry orientation = routes->then[from.node.orientation][outcome.node.orientation];
+    return (Arrival){from.ms + outcome.ms, {outcome.node.pose, orientation}};
 }
 
-static void offer_twist(const Planner *planner, Way way, Twist twist, Arrival from, BeamCandidates *offers)
+// Adds every outcome of making the twist after `from`.
+static void add_outcomes(const Estimator *estimator, TwistMaking making, Twist twist, Arrival from,
+                         BeamCandidates *candidates)
 {
+    const Routes *routes = candidates->routes;
     Beam found;
-    const Beam *outcomes = outcomes_of(planner, way, twist, from.place, &found);
+    const Beam *outcomes = outcomes_of(estimator, making, twist, from.node, &found);
     for (const Arrival *to = outcomes->at; to < outcomes->at + outcomes->count; to++)
-        beam_candidates_add(offers, followed_by(planner, from, *to));
+        beam_candidates_add(candidates, followed_by(routes, from, *to));
 }
 
-static void offer_steps(const Planner *planner, Twist twist, RouteNode from, BeamCandidates *offers)
+// Adds each way of making the twist by a route and then one edge.
+static void add_single_edges(const TwistIndex *twists, Twist twist, RouteNode from,
+                             BeamCandidates *candidates)
 {
-    const Routes *routes = &planner->routes;
-    for (Symmetry held = 0; held < ROTATION_COUNT; held++) {
-        const Fitting steps = level_fitting_steps(planner, twist, held);
-        for (const TwistEdge *step = steps.first; step < steps.end; step++) {
-            const int route_ms = routes_ms(routes, from, (RouteNode){step->from, held});
-            const RouteNode to = {step->to, routes->then[held][step->rotation[steps.is_ahead]]};
+    const Routes *routes = twists->routes;
+    for (Symmetry before = 0; before < ROTATION_COUNT; before++) {
+        const TwistEdges edges = twist_index_find(twists, twist, before);
+        for (const TwistEdge *edge = edges.first; edge < edges.end; edge++) {
+            const int route_ms = routes_ms(routes, from, (RouteNode){edge->from, before});
+            const RouteNode to = {edge->to, routes->then[before][edge->rotation[edges.is_ahead]]};
             if (route_ms < ROUTE_NONE)
-                beam_candidates_add(offers, (Arrival){route_ms + step->ms, to});
+                beam_candidates_add(candidates, (Arrival){route_ms + edge->ms, to});
         }
     }
 }
 
-static void offer_pair(const Planner *planner, Way way, const Twist pair[2], RouteNode from,
-                       BeamCandidates *offers)
+// Adds every outcome of making two twists, one after the other.
+static void add_pair(const Estimator *estimator, TwistMaking making, const Twist pair[2],
+                     RouteNode from, BeamCandidates *candidates)
 {
     Beam found;
-    const Beam *firsts = outcomes_of(planner, way, pair[0], from, &found);
+    const Beam *firsts = outcomes_of(estimator, making, pair[0], from, &found);
     for (const Arrival *to = firsts->at; to < firsts->at + firsts->count; to++)
-        offer_twist(planner, way, pair[1], followed_by(planner, (Arrival){0, from}, *to), offers);
+        add_outcomes(estimator, making, pair[1],
+                     followed_by(candidates->routes, (Arrival){0, from}, *to), candidates);
 }
 
-// Either some of the cuts turn before the others, or wrists with a range turn each in two goes.
-// Unlike a plan, this puts no other cut between those goes.
-static void offer_pairs(const Planner *planner, Twist twist, RouteNode from, BeamCandidates *offers)
+// Adds each way of making the twist in two parts. Either some of its cuts turn before the others,
+// or wrists with a range turn every cut in two parts. Unlike the exact search, this puts no other
+// cut between those two parts.
+static void add_two_parts(const Estimator *estimator, Twist twist, RouteNode from,
+                          BeamCandidates *candidates)
 {
     for (int key = 1; key < TWISTS_OF_AXIS; key++) {
         Twist pair[2] = {twist, twist};
-        bool parts_cuts = key != twist_key(AXIS_X, twist.quarters);
-        bool splits_each = planner->splits;
+        bool separates_cuts = key != twist_index_key(AXIS_X, twist.quarters);
+        bool splits_each_cut = estimator->twists->splits_turns;
         for (int cut = 0; cut < CUTS; cut++) {
             const int first = pair[0].quarters[cut] = key >> 2 * (CUTS - 1 - cut) & 3;
             const int rest = pair[1].quarters[cut] = (uint8_t)((twist.quarters[cut] - first) & 3);
-            parts_cuts &= !first || !rest;
-            splits_each &= twist.quarters[cut] ? first && rest : !first;
+            separates_cuts &= !first || !rest;
+            splits_each_cut &= twist.quarters[cut] ? first && rest : !first;
         }
-        if (parts_cuts || splits_each)
-            offer_pair(planner, splits_each ? WAY_ONE_STEP : WAY_ANY, pair, from, offers);
+        if (splits_each_cut)
+            add_pair(estimator, MADE_BY_ONE_EDGE, pair, from, candidates);
+        else if (separates_cuts)
+            add_pair(estimator, MADE_BY_ANY_EDGES, pair, from, candidates);
     }
 }
 
-// For the twist about the rig's `face`. The cube always lies the same way for this, so that ties
-// fall alike whoever asks first.
-static void work_out(const Planner *planner, Way way, Twist twist, uint16_t pose, Face face,
-                     Beam *found)
+// Finds the outcomes of the twist about the rig's `face`. It always starts from the same
+// orientation, so that ties fall alike whichever thread asks first.
+static void find_outcomes(const Estimator *estimator, TwistMaking making, Twist twist,
+                          uint16_t pose, Face face, Beam *found)
 {
+    const TwistIndex *twists = estimator->twists;
     RouteNode from = {pose, 0};
     twist.axis = AXIS_X;
-    while (planner->faces[from.orientation][AXIS_X] != face)
+    while (twists->faces[from.orientation][AXIS_X] != face)
         from.orientation++;
-    BeamCandidates offers;
-    beam_candidates_init(&offers, &planner->routes);
-    offer_steps(planner, twist, from, &offers);
-    if (way == WAY_ANY)
-        offer_pairs(planner, twist, from, &offers);
-    beam_candidates_finish(&offers, true, found);
+    BeamCandidates candidates;
+    beam_candidates_init(&candidates, twists->routes);
+    add_single_edges(twists, twist, from, &candidates);
+    if (making == MADE_BY_ANY_EDGES)
+        add_two_parts(estimator, twist, from, &candidates);
+    beam_candidates_finish(&candidates, true, found);
     for (Arrival *to = found->at; to < found->at + found->count; to++)
-        to->place.orientation = planner->routes.between[from.orientation][to->place.orientation];
+        to->node.orientation = twists->routes->between[from.orientation][to->node.orientation];
 }
 
-// Their orientations are rotations from that of `from`. If memory is short they are not kept.
-static const Beam *outcomes_of(const Planner *planner, Way way, Twist twist, RouteNode from,
-                               Beam *found)
+// Returns the twist's outcomes, from the cache or in `found`. Their times and orientations are
+// relative to `from`. If memory is short they are not cached. The cache needs no lock: threads
+// that race find the same outcomes, and the loser frees its copy.
+static const Beam *outcomes_of(const Estimator *estimator, TwistMaking making, Twist twist,
+                               RouteNode from, Beam *found)
 {
-    const Face face = planner->faces[from.orientation][twist.axis];
-    _Atomic(Beam *) *known =
-        &planner->outcomes[from.pose][((int)way * FACE_COUNT + (int)face) * TWISTS_OF_AXIS +
-                                      twist_key(AXIS_X, twist.quarters)];
-    Beam *kept = *known;
-    if (kept)
-        return kept;
-    work_out(planner, way, twist, from.pose, face, found);
+    const Face face = estimator->twists->faces[from.orientation][twist.axis];
+    _Atomic(Beam *) *slot =
+        &estimator->outcomes[from.pose][((int)making * FACE_COUNT + (int)face) * TWISTS_OF_AXIS +
+                                        twist_index_key(AXIS_X, twist.quarters)];
+    Beam *cached = *slot;
+    if (cached)
+        return cached;
+    find_outcomes(estimator, making, twist, from.pose, face, found);
     const size_t bytes = offsetof(Beam, at) + (size_t)found->count * sizeof(Arrival);
     void *copy = malloc(bytes);
-    if (copy && !atomic_compare_exchange_strong(known, &kept, memcpy(copy, found, bytes)))
+    if (!copy)
+        return found;
+    if (!atomic_compare_exchange_strong(slot, &cached, memcpy(copy, found, bytes)))
         free(copy);
     return found;
 }
 
-int planner_estimate_ms(const Planner *planner, const RigState *state, const Turn *turns, int count)
+bool estimate_init(Estimator *estimator, const TwistIndex *twists, Error *error)
 {
-    const Kinematics *kinematics = planner_kinematics(planner);
-    Twist twists[MOVES_MAX];
-    const int length = moves_to_twists(turns, count, kinematics->size, twists);
-    const int pose = graph_find(&planner->routes.graph, &state->pose);
+    estimator->twists = twists;
+    estimator->outcomes =
+        memory_new((size_t)twists->routes->graph.pose_count, sizeof *estimator->outcomes, error);
+    return estimator->outcomes != NULL;
+}
+
+void estimate_release(Estimator *estimator)
+{
+    if (!estimator->outcomes)
+        return;
+    for (int pose = 0; pose < estimator->twists->routes->graph.pose_count; pose++)
+        for (size_t i = 0; i < COUNT_OF(*estimator->outcomes); i++)
+            free(estimator->outcomes[pose][i]);
+    free((void *)estimator->outcomes);
+}
+
+int estimate_ms(const Estimator *estimator, RouteNode start, const Twist *twists, int count)
+{
     Beam beam;
-    beam.count = length > 0 && pose >= 0;
-    beam.at[0] = (Arrival){0, {(uint16_t)pose, state->orientation}};
-    BeamCandidates offers;
-    beam_candidates_init(&offers, &planner->routes);
-    for (int i = 0; i < length; i++) {
+    beam.count = 1;
+    beam.at[0] = (Arrival){0, start};
+    BeamCandidates candidates;
+    beam_candidates_init(&candidates, estimator->twists->routes);
+    for (int i = 0; i < count; i++) {
         for (const Arrival *from = beam.at; from < beam.at + beam.count; from++)
-            offer_twist(planner, WAY_ANY, twists[i], *from, &offers);
-        beam_candidates_finish(&offers, false, &beam);
+            add_outcomes(estimator, MADE_BY_ANY_EDGES, twists[i], *from, &candidates);
+        beam_candidates_finish(&candidates, false, &beam);
     }
-    if (beam.count)
-        return beam.at[0].ms - kinematics->turn_settle_ms;
-    // With nothing to follow, or only dead ends, the planner decides.
-    const int ms = planner_ms(planner, state, turns, count, &(Error){0});
-    return ms < 0 ? ROUTE_NONE : ms;
+    return beam.count ? beam.at[0].ms : ROUTE_NONE;
 }

@@ -1,5 +1,13 @@
-// The cuts of a twist turn in any order, one at a time or at once. Each step is reached by the
-// quickest route from any node before it.
+// A shortest path by dynamic programming over a layered graph, with dominance pruning.
+//
+// The graph has one level for each twist. What a rig can do next depends only on its pose and the
+// cube's orientation, so a level needs only the quickest arrival at each of those. To go on from a
+// level, the search takes the quickest route to each edge that makes the next twist, and then that
+// edge. It then drops each node that another one dominates (see routes_dominates). That never
+// loses the quickest plan, and keeps the levels small.
+//
+// The cuts of a twist may turn in any order, one at a time or at once. So a level has a frontier
+// for each amount of progress, and each is reached from all the earlier ones that can lead to it.
 #include "motion/plan/search/shortest_path.h"
 
 #include "common/base/cancel.h"
@@ -7,127 +15,115 @@
 
 #include <string.h>
 
-enum { LEVEL_FRONTS = 1 << 2 * CUTS, UNKNOWN = -1 };
+enum { LEVEL_FRONTIERS = 1 << 2 * CUTS, UNKNOWN = -1 };
 _Static_assert(MOVES_MAX <= UINT16_MAX && POSES_MAX * ROTATION_COUNT <= UINT16_MAX,
-               "levels and places are counted in 16 bits");
+               "levels and route nodes are counted in 16 bits");
 
-// The quickest way from a front to a place, found when it is first needed.
+// The quickest route from a frontier to a route node, found when it is first needed.
 struct Approach {
     int ms;
     uint32_t previous;
 };
 
+// A finished frontier, from which later ones of the same level are reached.
 typedef struct {
-    Front front;
+    Frontier frontier;
     int progress; // 0 for the level before
     Approach *approaches;
-} Source;
+} PathSource;
 
-int twist_key(Axis axis, const uint8_t quarters[CUTS])
+static size_t route_node_count(const PathSearch *search)
 {
-    int key = (int)axis;
-    for (int cut = 0; cut < CUTS; cut++)
-        key = 4 * key + quarters[cut];
-    return key;
-}
-
-Fitting level_fitting_steps(const Planner *planner, Twist twist, Symmetry held)
-{
-    const int cuts = planner_kinematics(planner)->size - 1;
-    const Face face = planner->faces[held][twist.axis];
-    const bool is_ahead = face_side(face) > 0;
-    uint8_t quarters[CUTS] = {0};
-    for (int cut = 0; cut < cuts; cut++)
-        quarters[cut] = twist.quarters[is_ahead ? cut : cuts - 1 - cut];
-    const size_t *first = &planner->first[twist_key(face_axis(face), quarters)];
-    return (Fitting){planner->twist_steps + first[0], planner->twist_steps + first[1], is_ahead};
-}
-
-static size_t place_count(const Levels *levels)
-{
-    return (size_t)levels->planner->routes.graph.pose_count * ROTATION_COUNT;
+    return (size_t)search->twists->routes->graph.pose_count * ROTATION_COUNT;
 }
 
 static int by_time(const void *one, const void *other)
 {
     const PathNode *a = one;
     const PathNode *b = other;
-    return a->ms != b->ms                   ? a->ms - b->ms
-           : a->place.pose != b->place.pose ? a->place.pose - b->place.pose
-                                            : a->place.orientation - b->place.orientation;
+    if (a->ms != b->ms)
+        return a->ms - b->ms;
+    if (a->node.pose != b->node.pose)
+        return a->node.pose - b->node.pose;
+    return a->node.orientation - b->node.orientation;
 }
 
-static void offer(Levels *levels, Front *front, const PathNode *node)
+// Adds a node to the frontier, which keeps only the quickest for each pose and orientation.
+static void add_node(PathSearch *search, Frontier *frontier, const PathNode *added)
 {
-    PathNode *nodes = levels->nodes + front->first;
-    uint16_t *index = &levels->index_of[node->place.pose][node->place.orientation];
+    PathNode *nodes = search->nodes + frontier->first;
+    uint16_t *index = &search->index_of[added->node.pose][added->node.orientation];
     if (!*index)
-        *index = (uint16_t)++front->count;
-    else if (node->ms >= nodes[*index - 1].ms)
+        *index = (uint16_t)++frontier->count;
+    else if (added->ms >= nodes[*index - 1].ms)
         return;
-    nodes[*index - 1] = *node;
+    nodes[*index - 1] = *added;
 }
 
-static Approach approach(const Levels *levels, const Source *source, RouteNode to)
+static Approach approach(const PathSearch *search, const PathSource *source, RouteNode to)
 {
     Approach *known = &source->approaches[to.pose * ROTATION_COUNT + to.orientation];
     if (known->ms != UNKNOWN)
         return *known;
-    const PathNode *nodes = levels->nodes;
+    const PathNode *nodes = search->nodes;
+    const Routes *routes = search->twists->routes;
     Approach best = {.ms = ROUTE_NONE};
-    for (size_t i = source->front.first;
-         i < source->front.first + source->front.count && nodes[i].ms < best.ms; i++) {
-        const int ms = nodes[i].ms + routes_ms(&levels->planner->routes, nodes[i].place, to);
+    // The nodes are sorted by time, so those no earlier than the best cannot improve on it.
+    for (size_t i = source->frontier.first;
+         i < source->frontier.first + source->frontier.count && nodes[i].ms < best.ms; i++) {
+        const int ms = nodes[i].ms + routes_ms(routes, nodes[i].node, to);
         if (ms < best.ms)
             best = (Approach){ms, (uint32_t)i};
     }
     return *known = best;
 }
 
-static void gather(Levels *levels, Front *front, const Source *source, Twist twist)
+// Adds to the frontier every way of making this twist after the source.
+static void expand(PathSearch *search, Frontier *frontier, const PathSource *source, Twist twist)
 {
-    const Planner *planner = levels->planner;
-    for (Symmetry held = 0; held < ROTATION_COUNT; held++) {
-        const Fitting steps = level_fitting_steps(planner, twist, held);
-        for (const TwistEdge *step = steps.first; step < steps.end; step++) {
-            const Approach ready = approach(levels, source, (RouteNode){step->from, held});
-            const Symmetry after = planner->routes.then[held][step->rotation[steps.is_ahead]];
+    const Routes *routes = search->twists->routes;
+    for (Symmetry before = 0; before < ROTATION_COUNT; before++) {
+        const TwistEdges edges = twist_index_find(search->twists, twist, before);
+        for (const TwistEdge *edge = edges.first; edge < edges.end; edge++) {
+            const Approach ready = approach(search, source, (RouteNode){edge->from, before});
+            const Symmetry after = routes->then[before][edge->rotation[edges.is_ahead]];
             if (ready.ms < ROUTE_NONE)
-                offer(levels, front,
-                      &(PathNode){.ms = ready.ms + step->ms,
-                                  .place = {step->to, after},
-                                  .before = held,
-                                  .level = levels->level,
-                                  .previous = ready.previous,
-                                  .step = step->step});
+                add_node(search, frontier,
+                         &(PathNode){.ms = ready.ms + edge->ms,
+                                     .node = {edge->to, after},
+                                     .before = before,
+                                     .level = search->level,
+                                     .previous = ready.previous,
+                                     .edge = edge->edge});
         }
     }
 }
 
-// Sorts the nodes, and drops those that another reaches as soon by a route.
-static void close_front(Levels *levels, Front *front)
+// Sorts the frontier by time, drops its dominated nodes, and makes it the search's last.
+static void prune_frontier(PathSearch *search, Frontier *frontier)
 {
-    PathNode *nodes = levels->nodes + front->first;
-    qsort(nodes, front->count, sizeof *nodes, by_time);
+    const Routes *routes = search->twists->routes;
+    PathNode *nodes = search->nodes + frontier->first;
+    qsort(nodes, frontier->count, sizeof *nodes, by_time);
     size_t kept = 0;
-    for (size_t i = 0; i < front->count; i++) {
-        const PathNode node = nodes[i];
+    for (size_t i = 0; i < frontier->count; i++) {
+        const PathNode next = nodes[i];
         size_t other = 0;
-        while (other < kept && !routes_dominates(&levels->planner->routes,
-                                               (Arrival){nodes[other].ms, nodes[other].place},
-                                               (Arrival){node.ms, node.place}))
+        while (other < kept &&
+               !routes_dominates(routes, (Arrival){nodes[other].ms, nodes[other].node},
+                                 (Arrival){next.ms, next.node}))
             other++;
-        nodes[kept] = node;
+        nodes[kept] = next;
         kept += other == kept;
-        levels->index_of[node.place.pose][node.place.orientation] = 0;
+        search->index_of[next.node.pose][next.node.orientation] = 0;
     }
-    front->count = kept;
-    levels->count += kept;
-    levels->last = *front;
+    frontier->count = kept;
+    search->count += kept;
+    search->last = *frontier;
 }
 
-// How far a twist has got has a digit in base 4 for each cut. Between NOT_BEGUN and DONE are the
-// two other amounts by which a wrist with a range may make the first part of its turn.
+// The progress of a twist is a number with a digit in base 4 for each cut. Between NOT_BEGUN and
+// DONE are the two other amounts by which a wrist with a range may make the first part of its turn.
 enum { NOT_BEGUN = 0, DONE = 3 };
 
 static int digit_of(int progress, int cut)
@@ -135,22 +131,33 @@ static int digit_of(int progress, int cut)
     return progress >> 2 * cut & 3;
 }
 
-static bool is_on_the_way(const Planner *planner, Twist twist, int progress)
+// Returns whether this twist can ever be at this progress.
+static bool is_on_the_way(const TwistIndex *index, Twist twist, int progress)
 {
-    bool is = true;
     for (int cut = 0; cut < CUTS; cut++) {
         const int digit = digit_of(progress, cut);
-        is &= digit == NOT_BEGUN || (twist.quarters[cut] && (digit == DONE || planner->splits));
+        if (digit == NOT_BEGUN)
+            continue;
+        if (!twist.quarters[cut])
+            return false;
+        if (digit != DONE && !index->splits_turns)
+            return false;
     }
-    return is;
+    return true;
 }
 
+// Returns how far a cut that must turn by `whole` has turned at this digit.
 static int quarters_at(int whole, int digit)
 {
-    return digit == DONE ? whole : digit == NOT_BEGUN ? 0 : digit + (digit >= whole);
+    if (digit == NOT_BEGUN)
+        return 0;
+    if (digit == DONE)
+        return whole;
+    return digit + (digit >= whole);
 }
 
-// False if that would take a cut back, or turn it in more than two goes.
+// Reduces the twist to its part between two amounts of progress. Returns false if that would take a
+// cut back, or turn it in more than two parts.
 static bool part_between(Twist *twist, int from, int to)
 {
     bool advances = true;
@@ -164,90 +171,101 @@ static bool part_between(Twist *twist, int from, int to)
     return advances;
 }
 
-// The last front, as the level's source number `index`.
-static Source last_as_source(Levels *levels, size_t index, int progress)
+// The last frontier, as the level's source number `index`.
+static PathSource last_as_source(PathSearch *search, size_t index, int progress)
 {
-    Approach *approaches = levels->approaches + index * place_count(levels);
-    memset(approaches, UNKNOWN, place_count(levels) * sizeof *approaches);
-    return (Source){levels->last, progress, approaches};
+    Approach *approaches = search->approaches + index * route_node_count(search);
+    memset(approaches, UNKNOWN, route_node_count(search) * sizeof *approaches);
+    return (PathSource){search->last, progress, approaches};
 }
 
-static bool make_room_for_front(Levels *levels, Error *error)
+static bool make_room_for_frontier(PathSearch *search, Error *error)
 {
-    PathNode *nodes = memory_grow(levels->nodes, &levels->capacity,
-                                  levels->count + place_count(levels), sizeof *nodes, error);
-    levels->nodes = nodes ? nodes : levels->nodes;
-    return nodes != NULL;
+    PathNode *nodes = memory_grow(search->nodes, &search->capacity,
+                                  search->count + route_node_count(search), sizeof *nodes, error);
+    if (!nodes)
+        return false;
+    search->nodes = nodes;
+    return true;
 }
 
-static bool add_level(Levels *levels, Twist twist, Error *error)
+static bool add_level(PathSearch *search, Twist twist, Error *error)
 {
-    Source sources[LEVEL_FRONTS];
-    sources[0] = last_as_source(levels, 0, 0);
+    PathSource sources[LEVEL_FRONTIERS];
+    sources[0] = last_as_source(search, 0, 0);
     size_t count = 1;
-    levels->level++;
-    for (int progress = 1; progress < LEVEL_FRONTS; progress++) {
-        if (!is_on_the_way(levels->planner, twist, progress))
+    search->level++;
+    for (int progress = 1; progress < LEVEL_FRONTIERS; progress++) {
+        if (!is_on_the_way(search->twists, twist, progress))
             continue;
-        if (!make_room_for_front(levels, error))
+        if (!make_room_for_frontier(search, error))
             return false;
-        Front front = {.first = levels->count};
-        for (const Source *source = sources; source < sources + count; source++) {
+        Frontier frontier = {.first = search->count};
+        for (const PathSource *source = sources; source < sources + count; source++) {
             Twist part = twist;
             if (part_between(&part, source->progress, progress))
-                gather(levels, &front, source, part);
+                expand(search, &frontier, source, part);
         }
-        close_front(levels, &front);
-        sources[count] = last_as_source(levels, count, progress);
+        prune_frontier(search, &frontier);
+        sources[count] = last_as_source(search, count, progress);
         count++;
     }
     return true;
 }
 
-// Keeps only the last front and the nodes on the way to it, so that long sequences fit in memory.
-static bool weed(Levels *levels, Error *error)
+// Keeps only the last frontier and the nodes on the way to it, so that long sequences fit in
+// memory.
+static bool compact(PathSearch *search, Error *error)
 {
-    PathNode *nodes = levels->nodes;
-    uint32_t *moved_to = memory_new(levels->count, sizeof *moved_to, error); // from 1
+    PathNode *nodes = search->nodes;
+    uint32_t *moved_to = memory_new(search->count, sizeof *moved_to, error); // from 1
     if (!moved_to)
         return false;
-    for (size_t last = levels->last.first; last < levels->count; last++)
+    for (size_t last = search->last.first; last < search->count; last++)
         for (size_t i = last; !moved_to[i]; i = nodes[i].previous)
             moved_to[i] = 1;
     uint32_t kept = 0;
-    for (size_t i = 0; i < levels->count; i++)
+    for (size_t i = 0; i < search->count; i++)
         if (moved_to[i]) {
             moved_to[i] = ++kept;
             nodes[kept - 1] = nodes[i];
             nodes[kept - 1].previous = moved_to[nodes[i].previous] - 1;
         }
     free(moved_to);
-    levels->count = levels->weeded_count = kept;
-    levels->last.first = kept - levels->last.count;
+    search->count = search->compacted_count = kept;
+    search->last.first = kept - search->last.count;
     return true;
 }
 
-bool levels_search(Levels *levels, const Planner *planner, RouteNode start, const Twist *twists,
-                   int count, Error *error)
+bool shortest_path_search(PathSearch *search, const TwistIndex *index, RouteNode start,
+                          const Twist *twists, int count, Error *error)
 {
-    *levels = (Levels){.planner = planner, .last = {0, 1}};
-    const size_t fronts = (size_t)1 << (planner->splits ? 2 * CUTS : CUTS);
-    if (!(levels->index_of = memory_new(place_count(levels), sizeof(uint16_t), error)) ||
-        !(levels->approaches = memory_new(fronts * place_count(levels), sizeof(Approach), error)) ||
-        !make_room_for_front(levels, error))
+    *search = (PathSearch){.twists = index, .last = {0, 1}};
+    const size_t frontiers = (size_t)1 << (index->splits_turns ? 2 * CUTS : CUTS);
+    search->index_of = memory_new(route_node_count(search), sizeof(uint16_t), error);
+    if (!search->index_of)
         return false;
-    levels->nodes[levels->count++] = (PathNode){.place = start};
-    for (int i = 0; i < count && levels->last.count; i++)
-        if (!cancel_check(error) ||
-            (levels->count > 2 * levels->weeded_count && !weed(levels, error)) ||
-            !add_level(levels, twists[i], error))
+    search->approaches = memory_new(frontiers * route_node_count(search), sizeof(Approach), error);
+    if (!search->approaches)
+        return false;
+    if (!make_room_for_frontier(search, error))
+        return false;
+    search->nodes[search->count++] = (PathNode){.node = start};
+    for (int i = 0; i < count && search->last.count; i++) {
+        if (!cancel_check(error))
             return false;
+        const bool has_doubled = search->count > 2 * search->compacted_count;
+        if (has_doubled && !compact(search, error))
+            return false;
+        if (!add_level(search, twists[i], error))
+            return false;
+    }
     return true;
 }
 
-void levels_release(Levels *levels)
+void shortest_path_release(PathSearch *search)
 {
-    free(levels->nodes);
-    free((void *)levels->index_of);
-    free(levels->approaches);
+    free(search->nodes);
+    free((void *)search->index_of);
+    free(search->approaches);
 }

@@ -1,49 +1,41 @@
-// The planner's shortest path, a level for each twist.
+// The planner's exact search: the quickest way for a rig to make a sequence of twists.
 #pragma once
 
-#include "motion/plan/planner.h"
+#include "motion/plan/search/twist_index.h"
 
-enum { CUTS = SIZE_LARGEST - 1 };
-
-// The moment just after a step that twists.
+// A node of the search: the moment just after an edge that twists.
 typedef struct {
     int ms;
-    RouteNode place;
-    Symmetry before; // how the cube lay for that step
-    uint16_t level;
-    uint32_t previous;
-    uint32_t step;
+    RouteNode node;
+    Symmetry before; // the cube's orientation at the start of that edge
+    uint16_t level; // the number of the twist that the edge works on, from 1
+    uint32_t previous; // the index of the path node before
+    uint32_t edge; // its index in the graph
 } PathNode;
 
-// A front is the nodes at which the same turns have been made. None of them is as quick by way of
-// another, and the quickest is first.
+// A range of path nodes at which the same turns have been made. None of them dominates another, and
+// the quickest is first.
 typedef struct {
     size_t first, count;
-} Front;
+} Frontier;
 
 typedef struct Approach Approach;
 
 typedef struct {
-    const Planner *planner;
+    const TwistIndex *twists;
     PathNode *nodes; // the first is the start, and the only one of level 0
     size_t count, capacity;
-    Front last; // after every twist so far; it is empty if the rig cannot make them
+    Frontier last; // after every twist so far; it is empty if the rig cannot make them
     uint16_t level;
-    size_t weeded_count; // of nodes, when those that lead nowhere were last dropped
-    uint16_t (*index_of)[ROTATION_COUNT]; // of each place in the front being gathered, from 1
-    Approach *approaches; // for each front of a level, to each place
-} Levels;
+    size_t compacted_count; // of nodes, when those that lead nowhere were last dropped
+    uint16_t (*index_of)[ROTATION_COUNT]; // of each route node in the frontier being built, from 1
+    Approach *approaches; // from each frontier of a level, to each route node
+} PathSearch;
 
-// The steps that make a twist, for one way that the cube lies.
-typedef struct {
-    const TwistEdge *first, *end;
-    bool is_ahead; // its axis points to the rig's R, U or F side
-} Fitting;
-
-Fitting level_fitting_steps(const Planner *planner, Twist twist, Symmetry held);
-int twist_key(Axis axis, const uint8_t quarters[CUTS]);
-
-// Fails only if memory is short. End it with levels_release, also after a failure.
-bool levels_search(Levels *levels, const Planner *planner, RouteNode start, const Twist *twists,
-                   int count, Error *error);
-void levels_release(Levels *levels);
+// Searches from `start` through `count` twists. The quickest path ends at nodes[last.first], unless
+// last.count is 0. Fails only if memory is short or the thread is cancelled. Call
+// shortest_path_release, also after a failure.
+bool shortest_path_search(PathSearch *search, const TwistIndex *index, RouteNode start,
+                          const Twist *twists, int count, Error *error);
+// Frees the search's nodes and tables.
+void shortest_path_release(PathSearch *search);

@@ -2,8 +2,9 @@
 #include "common/base/io/file.h"
 #include "common/base/io/text.h"
 #include "controller/doctor/port_checks.h"
-#include "motion/drivers/link/port_names.h"
 #include "motion/drivers/hardware/hardware.h"
+#include "motion/drivers/link/port_names.h"
+#include "motion/drivers/link/serial_port.h"
 #include "tests/support/support.h"
 
 #include <unistd.h>

@@ -52,7 +52,7 @@ TEST(lost_time_is_not_made_up_with_a_burst_and_the_motors_end_switched_off)
                                         .channels = {{CHANNEL_STEPPER, 0, 1, BOARD_PIN_NONE}}}});
     send(stepping, (Message){.type = MESSAGE_SET_POSITIONS,
                              .number = 2,
-                             .place = {.clears = BOARD_POSITIONS_UNSET, .channels = 1}});
+                             .positions = {.clears = BOARD_POSITIONS_UNSET, .channels = 1}});
     // A step every 20 ticks.
     send(stepping, (Message){.type = MESSAGE_GROUP,
                              .number = 3,

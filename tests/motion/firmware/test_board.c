@@ -32,10 +32,11 @@ static void make_ready(void)
                    .number = 255,
                    .config = {.outputs = 0xc,
                               .inputs = 0x10,
-                              .stop = 0x10,
+                              .emergency_stop = 0x10,
                               .channels = {{CHANNEL_STEPPER, 2, 3, BOARD_PIN_NONE}}}});
-    send((Message){
-        .type = MESSAGE_SET_POSITIONS, .number = 0, .place = {.clears = BOARD_POSITIONS_UNSET, .channels = 1}});
+    send((Message){.type = MESSAGE_SET_POSITIONS,
+                   .number = 0,
+                   .positions = {.clears = BOARD_POSITIONS_UNSET, .channels = 1}});
     assert_int_equal(board.engine.status.state, BOARD_READY);
 }
 
@@ -95,11 +96,13 @@ TEST(a_glitch_is_no_stop_and_a_stop_stays_until_the_host_has_seen_it)
     engine_sample(&board.engine, 0x10);
     for (int i = 0; i < 3; i++)
         engine_sample(&board.engine, 0);
-    send((Message){.type = MESSAGE_SET_POSITIONS, .number = 1, .place = {.clears = BOARD_READY}});
+    send((Message){
+        .type = MESSAGE_SET_POSITIONS, .number = 1, .positions = {.clears = BOARD_READY}});
     send(some_move(2, 100));
     assert_int_equal(run_ms(60), 0);
     assert_int_equal(board.engine.status.state, BOARD_EMERGENCY_STOP);
-    send((Message){.type = MESSAGE_SET_POSITIONS, .number = 3, .place = {.clears = BOARD_EMERGENCY_STOP}});
+    send((Message){
+        .type = MESSAGE_SET_POSITIONS, .number = 3, .positions = {.clears = BOARD_EMERGENCY_STOP}});
     assert_int_equal(board.engine.status.state, BOARD_READY);
 }
 
@@ -111,17 +114,22 @@ TEST(a_stopped_board_moves_no_servo_when_it_is_placed)
                    .number = 1,
                    .config = {.outputs = 0x4,
                               .inputs = 0x10,
-                              .stop = 0x10,
+                              .emergency_stop = 0x10,
                               .channels = {{CHANNEL_SERVO, 2, BOARD_PIN_NONE, BOARD_PIN_NONE}}}});
     for (int i = 0; i < 3; i++)
         engine_sample(&board.engine, 0x10);
-    send((Message){.type = MESSAGE_SET_POSITIONS, .number = 2, .place = {BOARD_POSITIONS_UNSET, 1, {1000}}});
+    send((Message){.type = MESSAGE_SET_POSITIONS,
+                   .number = 2,
+                   .positions = {BOARD_POSITIONS_UNSET, 1, {1000}}});
     assert_int_equal(board_servo_pulse(&board, 0), 0);
     for (int i = 0; i < 3; i++)
         engine_sample(&board.engine, 0);
-    send((Message){.type = MESSAGE_SET_POSITIONS, .number = 3, .place = {BOARD_EMERGENCY_STOP, 1, {1600}}});
+    send((Message){.type = MESSAGE_SET_POSITIONS,
+                   .number = 3,
+                   .positions = {BOARD_EMERGENCY_STOP, 1, {1600}}});
     send((Message){.type = MESSAGE_STOP});
-    send((Message){.type = MESSAGE_SET_POSITIONS, .number = 4, .place = {BOARD_READY, 1, {1000}}});
+    send((Message){
+        .type = MESSAGE_SET_POSITIONS, .number = 4, .positions = {BOARD_READY, 1, {1000}}});
     assert_int_equal(board_servo_pulse(&board, 0), 1600);
 }
 
@@ -148,8 +156,9 @@ TEST(signals_cannot_touch_a_motors_pins_and_end_when_the_host_falls_silent)
                    .config = {.outputs = 0x7c,
                               .enable = 0x10,
                               .channels = {{CHANNEL_STEPPER, 2, 3, BOARD_PIN_NONE}}}});
-    send((Message){
-        .type = MESSAGE_SET_POSITIONS, .number = 2, .place = {.clears = BOARD_POSITIONS_UNSET, .channels = 1}});
+    send((Message){.type = MESSAGE_SET_POSITIONS,
+                   .number = 2,
+                   .positions = {.clears = BOARD_POSITIONS_UNSET, .channels = 1}});
     send((Message){.type = MESSAGE_SIGNAL, .number = 3, .signals = 0x60});
     send((Message){.type = MESSAGE_SIGNAL, .number = 4, .signals = 0x20});
     assert_int_equal(board.engine.levels, 0x20);

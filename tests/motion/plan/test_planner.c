@@ -8,8 +8,8 @@ static int ms_on(const Rig *rig, const Turn *turns, int count)
 {
     Planner *planner = planner_new(&rig->kinematics, &error);
     assert_ok(planner);
-    const int ms = planner_ms(planner, &(RigState){mechanism_start_pose(&rig->kinematics), 0}, turns,
-                              count, &error);
+    const int ms = planner_ms(planner, &(RigState){mechanism_start_pose(&rig->kinematics), 0},
+                              turns, count, &error);
     planner_free(planner);
     return ms;
 }
@@ -145,7 +145,7 @@ TEST(the_rest_of_a_plan_is_the_fastest_from_the_end_of_each_leg)
         PlanSection legs[9];
         const int count =
             planner_plan_sections(planner, (RigState){mechanism_start_pose(&rig.kinematics), 0},
-                              moves->turns, moves->count, &plan, legs, &error);
+                                  moves->turns, moves->count, &plan, legs, &error);
         assert_int_equal(count, cases[i / 3].legs);
         assert_int_equal(legs[count - 1].turns, moves->count);
         assert_int_equal(legs[count - 1].groups, plan.count);
@@ -184,7 +184,7 @@ static void check_estimates(const Rig *rig, Random *random)
         exact_sum += exact;
         excess += estimates[i] - exact;
     }
-    assert_in_range(100 * excess, 0, (planners[0]->splits ? 5 : 1) * exact_sum);
+    assert_in_range(100 * excess, 0, (planners[0]->twists.splits_turns ? 5 : 1) * exact_sum);
     planner_free(planners[0]);
     planner_free(planners[1]);
 }
@@ -340,8 +340,9 @@ TEST(a_plan_needs_the_cube_to_be_held)
 {
     const Rig rig = rig_named("quad");
     Planner *planner = planner_new(&rig.kinematics, &error);
-    assert_refused(planner_plan(planner, &(RigState){0}, moves_of("R")->turns, 1, &(Plan){0}, &error),
-                   "no pair");
+    assert_refused(
+        planner_plan(planner, &(RigState){0}, moves_of("R")->turns, 1, &(Plan){0}, &error),
+        "no pair");
     planner_free(planner);
 }
 

@@ -73,7 +73,7 @@ TEST(a_frame_exposed_in_motion_is_blurred)
     Frame frame;
     Picture picture = take_picture(bench, 0, &frame);
     const int still = count_sharp_edges(&picture);
-    const Pose pose = executor_final_pose(bench->executor);
+    const Pose pose = gripping(ARM_R, 2, 2);
     group = group_between(&rig, &pose, (Pose){.at = {1, 2, -1, 2}});
     assert_ok(executor_append(bench->executor, &(Plan){&group, 1, 1}, &error));
     picture = take_picture(bench, 0, &frame);

@@ -1,3 +1,4 @@
+// Tests of the executor, and of the tuning that turns its groups into motor steps.
 #include "common/base/io/file.h"
 #include "tests/support/bench_rig.h"
 #include "tests/support/support.h"
@@ -68,12 +69,12 @@ TEST(tuning_turns_units_into_steps)
     tuning.quarter_steps[ARM_L] = 200;
     tuning.depth_steps[ARM_L][2] = 1650;
     assert_int_equal(motion_tuning_steps(&tuning, joint_of_slide(ARM_L), 2), 1650);
-    const DriverGroup raw = motion_tuning_apply(&tuning, &(Group){1, {{2, 1, 3, 5, 60}}, 4});
-    assert_int_equal(raw.moves[0].target_steps, 600);
-    assert_int_equal(raw.moves[0].delay_ns, 10 * NS_PER_MS);
-    assert_int_equal(raw.moves[0].duration_ns, 120 * NS_PER_MS);
-    assert_int_equal(raw.settle_ns, 4 * NS_PER_MS);
-    assert_int_equal(driver_acceleration(&(RigMotor){.acceleration = 400}, &raw), 100);
+    const DriverGroup converted = motion_tuning_apply(&tuning, &(Group){1, {{2, 1, 3, 5, 60}}, 4});
+    assert_int_equal(converted.moves[0].target_steps, 600);
+    assert_int_equal(converted.moves[0].delay_ns, 10 * NS_PER_MS);
+    assert_int_equal(converted.moves[0].duration_ns, 120 * NS_PER_MS);
+    assert_int_equal(converted.settle_ns, 4 * NS_PER_MS);
+    assert_int_equal(driver_acceleration(&(RigMotor){.acceleration = 400}, &converted), 100);
 }
 
 TEST(a_wrist_with_slack_goes_past_and_comes_back_to_rest_on_its_target)
@@ -105,12 +106,12 @@ typedef struct {
     int submitted, ended;
     DriverGroup groups[RECORDED_MAX];
     int32_t steps[JOINT_COUNT];
-} Recorder;
+} RecordingDriver;
 
 static bool record(Driver *driver, const DriverGroup *group, Error *failure)
 {
     (void)failure;
-    Recorder *recorder = (Recorder *)driver;
+    RecordingDriver *recorder = (RecordingDriver *)driver;
     assert_true(recorder->submitted < RECORDED_MAX);
     recorder->groups[recorder->submitted++] = *group;
     return true;
@@ -119,7 +120,7 @@ static bool record(Driver *driver, const DriverGroup *group, Error *failure)
 static bool end_recorded(Driver *driver, DriverReport *report, Error *failure)
 {
     (void)failure;
-    Recorder *recorder = (Recorder *)driver;
+    RecordingDriver *recorder = (RecordingDriver *)driver;
     const DriverGroup *group = &recorder->groups[recorder->ended++];
     for (int i = 0; i < group->count; i++)
         recorder->steps[group->moves[i].joint] = group->moves[i].target_steps;
@@ -128,12 +129,13 @@ static bool end_recorded(Driver *driver, DriverReport *report, Error *failure)
     return true;
 }
 
-static void record_plan(const Rig *rig, const Plan *plan, int speed_percent, Recorder *recorder)
+static void record_plan(const Rig *rig, const Plan *plan, int speed_percent,
+                        RecordingDriver *recorder)
 {
     MotionTuning tuning = motion_tuning_of_motors(rig);
     tuning.speed_percent = speed_percent;
     const Pose start = mechanism_start_pose(&rig->kinematics);
-    *recorder = (Recorder){.driver = {.submit = record, .wait = end_recorded}};
+    *recorder = (RecordingDriver){.driver = {.submit = record, .wait = end_recorded}};
     EACH_JOINT (joint, &rig->kinematics)
         recorder->steps[joint] = motion_tuning_steps(&tuning, joint, start.at[joint]);
     Executor *executor = executor_new(&rig->kinematics, &tuning, &recorder->driver, &start, &error);
@@ -151,10 +153,11 @@ static void check_margins_at_each_speed(const char *path, const char *more_keys)
     Planner *planner = planner_new(&rig.kinematics, &error);
     const Moves *moves = moves_of("R U Fw2 x D'");
     Plan plan = {0};
-    assert_ok(planner && planner_plan(planner, &(RigState){mechanism_start_pose(&rig.kinematics), 0},
-                                      moves->turns, moves->count, &plan, &error));
-    static Recorder full;
-    static Recorder slow;
+    assert_ok(planner &&
+              planner_plan(planner, &(RigState){mechanism_start_pose(&rig.kinematics), 0},
+                           moves->turns, moves->count, &plan, &error));
+    static RecordingDriver full;
+    static RecordingDriver slow;
     record_plan(&rig, &plan, 100, &full);
     assert_true(full.submitted > (int)plan.count); // it wiggles
     for (int percent = 1; percent < 100; percent++) {

@@ -1,3 +1,4 @@
+// Tests of the interlock, on plans' groups and on jogs in motor steps.
 #include "motion/interlock.h"
 #include "tests/support/bench_rig.h"
 #include "tests/support/support.h"
@@ -121,7 +122,8 @@ TEST(the_cover_and_the_flipper_are_never_both_out)
         }
 }
 
-// To a stop, or halfway between two.
+// Returns a move of a random wrist or slide: to a whole position, or for a slide halfway between
+// two.
 static DriverMove random_jog(const Rig *rig, const int32_t steps[JOINT_COUNT], bool slides,
                              Random *random)
 {

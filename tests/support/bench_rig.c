@@ -1,4 +1,4 @@
-// Sets up a twin for a test.
+// Sets up a twin, a planner and an executor for a test.
 #include "tests/support/bench_rig.h"
 
 #include "tests/support/support.h"
@@ -13,9 +13,8 @@ BenchRig *bench_rig_new(const Rig *rig, const Cube *cube, uint64_t seed)
     bench->state.pose = mechanism_start_pose(&rig->kinematics);
     assert_ok(bench->twin = twin_new(&bench->rig, &bench->clock, cube, seed, &error));
     const MotionTuning tuning = motion_tuning_nominal(rig);
-    assert_ok(bench->executor =
-                  executor_new(&bench->rig.kinematics, &tuning, twin_driver(bench->twin),
-                               &bench->state.pose, &error));
+    assert_ok(bench->executor = executor_new(&bench->rig.kinematics, &tuning,
+                                             twin_driver(bench->twin), &bench->state.pose, &error));
     return bench;
 }
 

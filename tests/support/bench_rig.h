@@ -1,4 +1,5 @@
-// A twin on the virtual clock with an executor, for tests that move things.
+// A fixture for tests that move things: a twin on the virtual clock, with a planner and an
+// executor.
 #pragma once
 
 #include "motion/executor.h"
@@ -14,10 +15,14 @@ typedef struct {
     Executor *executor;
 } BenchRig;
 
+// Returns a fixture for bench_rig_free, with a copy of the rig, and this cube in the starting pose.
+// Any failure fails the test.
 BenchRig *bench_rig_new(const Rig *rig, const Cube *cube, uint64_t seed);
+// Frees the fixture and all its parts.
 void bench_rig_free(BenchRig *bench);
-// Straight to the twin's driver, past the interlock.
+// Runs a group on the twin's driver without asking the interlock. Fails if the twin drops or jams.
 bool bench_rig_force(BenchRig *bench, const Group *group, Error *failure);
-// One pair at these depths, and every other joint at 0.
+// Returns the pose with one arm and its opposite at these depths, and every other joint at 0.
 Pose gripping(Arm arm, int depth, int opposite_depth);
+// Returns the quickest safe group from one pose to another. If there is none, the test fails.
 Group group_between(const Rig *rig, const Pose *from, Pose to);

@@ -1,4 +1,5 @@
-// From pins to joint positions.
+// Turns step pulses and servo pulses into joint positions for the twin, and those into sensor
+// levels.
 #include "tests/support/pin_robot.h"
 
 #include "tests/support/twin_joints.h"
@@ -19,7 +20,8 @@ static bool is_open(const PinRobot *robot)
     return true;
 }
 
-static void follow(PinRobot *robot)
+// Moves the twin's joints to where the motors are. It puts the cube in when they first grip it.
+static void update_twin(PinRobot *robot)
 {
     const RigMotor *motors = robot->rig->wiring.motors;
     bool at_start = true;
@@ -64,7 +66,7 @@ void pin_robot_init(PinRobot *robot, const Rig *rig, Clock *clock, const Cube *c
         for (int pin = PIN_STEP; pin <= PIN_ENABLE; pin++) // pull resistors keep outputs inactive
             robot->level[motor->device][motor->pins[pin].number] = motor->pins[pin].inverted;
     }
-    follow(robot);
+    update_twin(robot);
 }
 
 static bool is_active(const PinRobot *robot, const RigMotor *motor, MotorPin pin)
@@ -91,7 +93,7 @@ void pin_robot_set_pin(PinRobot *robot, int device, int number, bool level)
             continue;
         robot->position[joint] += is_active(robot, motor, PIN_DIR) ? 1 : -1;
         robot->steps_made[joint]++;
-        follow(robot);
+        update_twin(robot);
     }
 }
 
@@ -115,7 +117,7 @@ void pin_robot_set_servo(PinRobot *robot, int joint, double pulse_us)
             robot->position[each] = position;
         }
     if (moves)
-        follow(robot);
+        update_twin(robot);
 }
 
 static bool is_home(const PinRobot *robot, int joint)

@@ -19,15 +19,20 @@ typedef struct {
     Error fault; // the first drop or jam
 } PinRobot;
 
-// With `gripping` it holds the cube in the starting pose; else it is empty, with joints anywhere.
+// Starts the robot. With `gripping` it holds the cube in the starting pose; otherwise it is empty,
+// with its joints anywhere. The rig and the clock must outlive it. The caller frees its `twin`.
 void pin_robot_init(PinRobot *robot, const Rig *rig, Clock *clock, const Cube *cube, bool gripping);
+// Sets an output pin's level. A step pin that becomes active moves its motor, if that has power.
 void pin_robot_set_pin(PinRobot *robot, int device, int number, bool level);
+// Moves a servo at once to where this pulse puts it.
 void pin_robot_set_servo(PinRobot *robot, int joint, double pulse_us);
-// What the sensors and switches put on a pin; high if nothing does.
+// Returns the level that the sensors and switches put on a pin. It is high if none is wired there.
 bool pin_robot_input(const PinRobot *robot, int device, int number);
+// Returns whether the joint's stepper driver is switched on.
 bool pin_robot_is_enabled(const PinRobot *robot, int joint);
-// Whether some pair of arms has gripped a layer at every instant, even after a jam.
+// Returns whether some pair of arms has gripped a layer at every instant, even after a jam.
 bool pin_robot_holds(const PinRobot *robot);
-// The cube is put back when the arms have opened and closed again.
+// Takes the cube out. It is put back when the arms have opened and closed again.
 void pin_robot_take_cube_out(PinRobot *robot);
+// Returns whether the robot holds a solved cube, and has never dropped or jammed it.
 bool pin_robot_is_solved(PinRobot *robot);

@@ -1,4 +1,4 @@
-// Boards catch up with the clock whenever the host reads.
+// The simulated boards and their wires. They catch up with the clock whenever the host reads.
 #include "tests/support/sim_boards.h"
 
 #include "tests/support/support.h"
@@ -8,21 +8,22 @@ static const int64_t DEAF_NS = 150 * NS_PER_MS;
 static const int64_t FTDI_LATENCY_NS = 16 * NS_PER_MS;
 enum { FTDI_PACKET_BYTES = 62 };
 
+// Sends bytes down a wire, with the world's jitter and its rate of bad bytes.
 static void wire_put(SimWorld *world, Wire *wire, const uint8_t *bytes, size_t count,
                      int64_t now_ns)
 {
+    enum { DROPPED, DOUBLED, CORRUPTED, FAULT_KINDS };
+    static const int COPIES[FAULT_KINDS] = {[DROPPED] = 0, [DOUBLED] = 2, [CORRUPTED] = 1};
     now_ns += INT64_C(1000) * random_below(&world->random, world->jitter_us + 1);
     wire->free_ns = wire->free_ns > now_ns ? wire->free_ns : now_ns;
     for (size_t i = 0; i < count; i++) {
-        const int fault =
-            world->bad_byte_in ? random_below(&world->random, 3 * world->bad_byte_in) : 3;
-        for (int copy = 0; copy < (fault == 0   ? 0
-                                   : fault == 1 ? 2
-                                                : 1) &&
-                           wire->tail - wire->head < WIRE_BYTES;
-             copy++) {
-            wire->bytes[wire->tail % WIRE_BYTES] =
-                (uint8_t)(bytes[i] ^ (fault == 2 ? 1 + random_below(&world->random, 255) : 0));
+        const int fault = world->bad_byte_in
+                              ? random_below(&world->random, FAULT_KINDS * world->bad_byte_in)
+                              : FAULT_KINDS;
+        const int copies = fault < FAULT_KINDS ? COPIES[fault] : 1;
+        for (int copy = 0; copy < copies && wire->tail - wire->head < WIRE_BYTES; copy++) {
+            const int flipped = fault == CORRUPTED ? 1 + random_below(&world->random, 255) : 0;
+            wire->bytes[wire->tail % WIRE_BYTES] = (uint8_t)(bytes[i] ^ flipped);
             wire->due_ns[wire->tail++ % WIRE_BYTES] = wire->free_ns += BYTE_NS;
         }
     }
@@ -42,7 +43,7 @@ static int pin_number(const SimBoard *self, int bit)
     return self->setup.line_count ? (int)self->setup.lines[bit] : bit;
 }
 
-static void show(SimBoard *self, int device, PinSet levels)
+static void write_pins(SimBoard *self, int device, PinSet levels)
 {
     for (PinSet changed = levels ^ self->shown; changed; changed &= changed - 1)
         pin_robot_set_pin(&self->world->robot, device, pin_number(self, __builtin_ctz(changed)),
@@ -93,8 +94,8 @@ static void tick(SimBoard *self, int device)
     if (engine->clock % 4 == 0)
         sample(self, device);
     const PinSet steps = engine_tick(engine);
-    show(self, device, (engine->levels | steps) ^ engine->config.inverted);
-    show(self, device, engine->levels ^ engine->config.inverted);
+    write_pins(self, device, (engine->levels | steps) ^ engine->config.inverted);
+    write_pins(self, device, engine->levels ^ engine->config.inverted);
     if (engine->clock % 50 == 0) { // each channel once in 20 ms
         const uint8_t channel = engine->clock / 50 % BOARD_CHANNELS;
         if (board_servo_pulse(&self->board, channel))
@@ -148,7 +149,7 @@ static bool write_bytes(Port *port, const uint8_t *bytes, size_t count, Error *f
     return true;
 }
 
-static void keep(Port *port)
+static void free_nothing(Port *port)
 {
     (void)port;
 }
@@ -157,15 +158,15 @@ void sim_board_reset(SimBoard *board)
 {
     SimWorld *world = board->world;
     const int device = (int)(board - world->boards);
-    show(board, device, board->board.engine.config.inverted);
+    write_pins(board, device, board->board.engine.config.inverted);
     const RigDevice *settings = &world->rig.wiring.devices[device];
     board_init(&board->board, (uint8_t)(settings->is_gpio ? 0 : settings->id),
                settings->is_gpio ? UINT32_MAX : 0xffffc);
     board->board.engine.config.inverted = board->shown; // as the pull resistors leave the pins
 }
 
-SimWorld *sim_world_new_unopened(const char *rig_path, const Cube *cube, bool gripping, uint64_t seed,
-                             UsbAdapter adapter)
+SimWorld *sim_world_new_unopened(const char *rig_path, const Cube *cube, bool gripping,
+                                 uint64_t seed, UsbAdapter adapter)
 {
     SimWorld *world = memory_new(1, sizeof *world, &error);
     assert_ok(world);
@@ -177,8 +178,12 @@ SimWorld *sim_world_new_unopened(const char *rig_path, const Cube *cube, bool gr
     world->adapter = adapter;
     for (int i = 0; i < world->rig.wiring.device_count; i++) {
         SimBoard *board = &world->boards[i];
-        *board = (SimBoard){{read_bytes, write_bytes, keep, NULL, BYTE_NS, "a wire"},
-                            world,
+        *board = (SimBoard){.port = {.read = read_bytes,
+                                     .write = write_bytes,
+                                     .free = free_nothing,
+                                     .byte_ns = BYTE_NS,
+                                     .name = "a wire"},
+                            .world = world,
                             .tick_ns = ((uint64_t)i + seed) % 2 ? 50250 : 49750};
         board->setup = requests_device_setup(&world->rig.wiring, i);
         for (int pin = 0; pin < 32; pin++)

@@ -1,4 +1,5 @@
-// The firmware's portable part on the virtual clock, behind wires that can go wrong.
+// Simulated motor boards: the firmware's portable part on the virtual clock, behind serial wires
+// that can lose and damage bytes, with its pins on a PinRobot.
 #pragma once
 
 #include "common/base/maths/random.h"
@@ -9,6 +10,7 @@
 
 enum { WIRE_BYTES = 4096 };
 
+// One direction of a serial line: a ring of bytes, each with the time at which it arrives.
 typedef struct {
     unsigned head, tail;
     uint8_t bytes[WIRE_BYTES];
@@ -59,16 +61,19 @@ struct SimWorld {
     Driver *driver;
 };
 
-// The boards are deaf at first, their ports are swapped, and two differ by 1% in their clocks.
+// Returns a world for sim_world_free, with the hardware driver open. The boards are deaf at first,
+// their ports are swapped, and two differ by 1% in their clocks. Any failure fails the test.
 SimWorld *sim_world_new(const char *rig_path, const Cube *cube, bool gripping, uint64_t seed);
-// The same, with these USB adapters and with no machine yet.
-SimWorld *sim_world_new_unopened(const char *rig_path, const Cube *cube, bool gripping, uint64_t seed,
-                             UsbAdapter adapter);
-// Opens the ports, which resets the boards. The caller frees the machine.
+// Returns a world as sim_world_new does, but with these USB adapters and no driver open yet.
+SimWorld *sim_world_new_unopened(const char *rig_path, const Cube *cube, bool gripping,
+                                 uint64_t seed, UsbAdapter adapter);
+// Opens the ports, which resets the boards. Returns a driver for hardware_free, or NULL.
 Hardware *sim_world_open(SimWorld *world, const Rig *rig, Error *failure);
-// Gives the world a new machine of its own, in place of any that it has.
+// Gives the world a new hardware driver of its own, in place of any that it has.
 void sim_world_reopen(SimWorld *world);
+// Frees the world, with its driver and its twin.
 void sim_world_free(SimWorld *world);
 // Lets the boards run on with no host.
 void sim_world_wait(SimWorld *world, int ms);
+// Resets a board, as a loss of power or the opening of its port does.
 void sim_board_reset(SimBoard *board);

@@ -1,18 +1,18 @@
 # The programs that put the twin behind real pins.
 PINS := $(BUILD)/tests/hardware/pins
 PIN_PROGRAMS := $(addprefix $(PINS)/,serve_uno serve_maestro time_uno watch_gpio pty_shim.so)
-PIN_STAGE := $(PINS)/stage.o $(BUILD)/tests/support/pin_robot.o
+PIN_STAND := $(PINS)/twin_stand.o $(BUILD)/tests/support/pin_robot.o
 
-$(PINS)/serve_uno: %: %.o $(PINS)/uno.o $(PIN_STAGE) $(LIBRARY)
+$(PINS)/serve_uno: %: %.o $(PINS)/uno.o $(PIN_STAND) $(LIBRARY)
 	@$(LINK) -lsimavr $(LIBRARIES)
 
-$(PINS)/serve_maestro: %: %.o $(BUILD)/tests/support/maestro/model.o $(PIN_STAGE) $(LIBRARY)
+$(PINS)/serve_maestro: %: %.o $(BUILD)/tests/support/maestro/model.o $(PIN_STAND) $(LIBRARY)
 	@$(LINK) $(LIBRARIES)
 
 $(PINS)/time_uno: %: %.o $(PINS)/uno.o $(SUPPORT) $(LIBRARY)
 	@$(LINK) -lsimavr -lcmocka $(LIBRARIES)
 
-$(PINS)/watch_gpio: %: %.o $(PIN_STAGE) $(LIBRARY)
+$(PINS)/watch_gpio: %: %.o $(PIN_STAND) $(LIBRARY)
 	@$(LINK) $(LIBRARIES)
 
 $(PINS)/pty_shim.so: tests/hardware/pins/pty_shim.c

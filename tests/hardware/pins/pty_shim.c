@@ -1,4 +1,4 @@
-// Preloaded into the program, so that libserialport takes a pseudo-terminal for a UART.
+// A library to preload into the program, so that libserialport takes a pseudo-terminal for a UART.
 #include <dlfcn.h>
 #include <errno.h>
 #include <stdarg.h>

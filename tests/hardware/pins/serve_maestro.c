@@ -1,6 +1,6 @@
-// usage: serve_maestro RIG SCRAMBLE
-// The model of a Maestro on a pseudo-terminal at the rig's port, in real time, until SIGTERM.
-#include "tests/hardware/pins/stage.h"
+// Serves the model of a Maestro on a pseudo-terminal at the rig's port, in real time, until
+// SIGTERM. usage: serve_maestro RIG SCRAMBLE
+#include "tests/hardware/pins/twin_stand.h"
 #include "tests/support/maestro/model.h"
 
 #include <stdio.h>
@@ -8,30 +8,30 @@
 
 int main(int count, char **words)
 {
-    static Stage stage;
+    static TwinStand stand;
     static MaestroModel model;
     if (count != 3)
         return 2;
-    stage_open(&stage, words[1], words[2]);
-    model_init(&model, &stage.robot);
-    const int master = stage_open_terminal(&stage);
+    twin_stand_open(&stand, words[1], words[2]);
+    maestro_model_init(&model, &stand.robot);
+    const int master = twin_stand_open_terminal(&stand);
     if (master < 0) {
         perror("serve_maestro");
         return 1;
     }
     Clock clock;
     clock_init(&clock, false);
-    for (int64_t due_ns = clock_real_ns(); stage_goes_on(); due_ns += NS_PER_MS) {
+    for (int64_t due_ns = clock_real_ns(); twin_stand_is_running(); due_ns += NS_PER_MS) {
         uint8_t bytes[256];
         const ssize_t got = read(master, bytes, sizeof bytes);
-        stage.robot.emergency_stop_is_open = stage_stop_is_open();
+        stand.robot.emergency_stop_is_open = twin_stand_emergency_stop_is_open();
         for (ssize_t i = 0; i < got; i++)
-            model_receive(&model, bytes[i]);
+            maestro_model_receive(&model, bytes[i]);
         if (write(master, model.answers, model.answer_count) >= 0)
             model.answer_count = 0;
-        model_pass_ms(&model);
+        maestro_model_pass_ms(&model);
         clock_wait_until(&clock, due_ns);
     }
-    stage_close(&stage);
+    twin_stand_close(&stand);
     return model.all_errors & MODEL_PROTOCOL_ERROR ? 1 : 0;
 }

@@ -1,6 +1,6 @@
+// Serves an emulated Uno on a pseudo-terminal at the rig's port, in real time, until SIGTERM.
 // usage: serve_uno FIRMWARE RIG SCRAMBLE
-// An Uno on a pseudo-terminal at the rig's port, in real time, until SIGTERM.
-#include "tests/hardware/pins/stage.h"
+#include "tests/hardware/pins/twin_stand.h"
 #include "tests/hardware/pins/uno.h"
 
 #include <poll.h>
@@ -11,18 +11,19 @@ enum { DEAF_MS = 1000 };
 
 int main(int count, char **words)
 {
-    static Stage stage;
+    static TwinStand stand;
     static Uno uno;
     if (count != 4)
         return 2;
-    stage_open(&stage, words[2], words[3]);
-    uno_init(&uno, words[1], &stage.robot);
-    const int master = stage_open_terminal(&stage);
+    twin_stand_open(&stand, words[2], words[3]);
+    uno_init(&uno, words[1], &stand.robot);
+    const int master = twin_stand_open_terminal(&stand);
     Clock clock;
     clock_init(&clock, false);
     bool was_open = false;
     int deaf_ms = 0;
-    for (int64_t due_ns = clock_real_ns(); master >= 0 && stage_goes_on(); due_ns += NS_PER_MS) {
+    for (int64_t due_ns = clock_real_ns(); master >= 0 && twin_stand_is_running();
+         due_ns += NS_PER_MS) {
         struct pollfd state = {master, POLLIN, 0};
         poll(&state, 1, 0);
         const bool is_open = !(state.revents & POLLHUP);
@@ -33,7 +34,7 @@ int main(int count, char **words)
         was_open = is_open;
         const ssize_t got =
             read(master, uno.to_board + uno.to_board_count, UNO_BUFFER - uno.to_board_count);
-        stage.robot.emergency_stop_is_open = stage_stop_is_open();
+        stand.robot.emergency_stop_is_open = twin_stand_emergency_stop_is_open();
         if (deaf_ms > 0) {
             deaf_ms--;
         } else {
@@ -51,6 +52,6 @@ int main(int count, char **words)
         perror("serve_uno");
         return 1;
     }
-    stage_close(&stage);
+    twin_stand_close(&stand);
     return 0;
 }

@@ -1,4 +1,4 @@
-// Wires simavr's ports and UART.
+// Wires simavr's ports to the robot's pins, and its UART to two buffers.
 #include "tests/hardware/pins/uno.h"
 
 #include <simavr/avr_extint.h>
@@ -13,12 +13,16 @@ enum { BYTE_US = 100 };
 
 static uint32_t port_of(int pin)
 {
-    return pin < 8 ? 'D' : pin < 14 ? 'B' : 'C';
+    if (pin < 8)
+        return 'D';
+    return pin < 14 ? 'B' : 'C';
 }
 
 static int bit_of(int pin)
 {
-    return pin < 8 ? pin : pin < 14 ? pin - 8 : pin - 14;
+    if (pin < 8)
+        return pin;
+    return pin < 14 ? pin - 8 : pin - 14;
 }
 
 static bool is_output(const Uno *uno, int pin)
@@ -114,11 +118,12 @@ void uno_init(Uno *uno, const char *elf_path, PinRobot *robot)
     uno->avr->sleep = never_sleep;
     for (int number = 2; number < UNO_PINS; number++) {
         UnoPin *pin = &uno->pins[number];
-        *pin = (UnoPin){
-            uno, number,
-            avr_io_getirq(uno->avr, AVR_IOCTL_IOPORT_GETIRQ(port_of(number)), bit_of(number)), 0};
-        pin->irq->flags &=
-            (uint8_t)~IRQ_FLAG_FILTERED; // a reset forgets inputs that did not change
+        *pin = (UnoPin){.uno = uno,
+                        .number = number,
+                        .irq = avr_io_getirq(uno->avr, AVR_IOCTL_IOPORT_GETIRQ(port_of(number)),
+                                             bit_of(number))};
+        // Otherwise a reset would forget the inputs that did not change.
+        pin->irq->flags &= (uint8_t)~IRQ_FLAG_FILTERED;
         avr_irq_register_notify(pin->irq, on_pin, pin);
     }
     avr_irq_register_notify(avr_io_getirq(uno->avr, AVR_IOCTL_UART_GETIRQ('0'), UART_IRQ_OUTPUT),

@@ -1,4 +1,4 @@
-// The compiled firmware in simavr, with its pins on a robot.
+// An emulated Uno: the compiled firmware in simavr, with its pins wired to a PinRobot.
 #pragma once
 
 #include "tests/support/pin_robot.h"
@@ -26,10 +26,11 @@ struct Uno {
     size_t to_board_count, to_host_count;
 };
 
-// Exits on any failure.
+// Loads the firmware, and resets the board. The robot must outlive it. Exits on any failure.
 void uno_init(Uno *uno, const char *elf_path, PinRobot *robot);
-// As when its port is opened: every pin lets go.
+// Resets the board, as opening its port does: every pin becomes an input.
 void uno_reset(Uno *uno);
+// Runs the firmware for this long. It reads `to_board`, and its answers are added to `to_host`.
 void uno_run(Uno *uno, int microseconds);
 // Puts the robot's sensors and switches on the input pins now.
 void uno_sense(Uno *uno);

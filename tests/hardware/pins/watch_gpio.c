@@ -1,8 +1,9 @@
+// Connects the twin to the guest's simulated GPIO chip and PCA9685, until SIGTERM. It follows the
+// kernel's own trace of GPIO and PWM writes, sets gpio-sim's inputs, and checks each servo pulse
+// against the PCA9685's registers.
 // usage: watch_gpio RIG SCRAMBLE FIRST_GPIO SIM_FOLDER
-// In the guest: follows the kernel's own trace of GPIO and PWM writes, works gpio-sim's inputs,
-// and checks each servo pulse against the PCA9685's registers. Until SIGTERM.
 #include "common/base/workers.h"
-#include "tests/hardware/pins/stage.h"
+#include "tests/hardware/pins/twin_stand.h"
 
 #include <fcntl.h>
 #include <linux/i2c-dev.h>
@@ -18,7 +19,7 @@
 
 enum { PCA9685_ADDRESS = 0x40, PCA9685_OFF = 8, PCA9685_PRESCALE = 0xfe, READ_BACK_AFTER = 50 };
 
-static Stage stage;
+static TwinStand stand;
 
 static int read_register(int bus, int number)
 {
@@ -35,10 +36,10 @@ static int count_wrong_servos(int bus, unsigned set)
     const double count_us = (read_register(bus, PCA9685_PRESCALE) + 1) / 25.0;
     int wrong = 0;
     for (int joint = 0; joint < JOINT_COUNT; joint++) {
-        const int first = PCA9685_OFF + 4 * stage.rig.wiring.motors[joint].pwm_channel;
+        const int first = PCA9685_OFF + 4 * stand.rig.wiring.motors[joint].pwm_channel;
         wrong += set >> joint & 1 &&
                  fabs((read_register(bus, first) + 256 * read_register(bus, first + 1)) * count_us -
-                      stage.robot.position[joint]) > 12;
+                      stand.robot.position[joint]) > 12;
     }
     return wrong;
 }
@@ -66,20 +67,20 @@ static unsigned take_event(const char *line, long first_gpio)
     const long gpio = number_after(line, "gpio_value: ") - first_gpio;
     if (gpio >= 0 && gpio < 64) {
         keep_on_first_processor((pid_t)number_after(line, "-")); // the line starts NAME-THREAD
-        pin_robot_set_pin(&stage.robot, 0, (int)gpio, number_after(line, " set ") == 1);
+        pin_robot_set_pin(&stand.robot, 0, (int)gpio, number_after(line, " set ") == 1);
     }
     const long channel = number_after(strstr(line, "pwm_apply: pwmchip"), ".");
     const long duty_ns = number_after(line, "duty_cycle=");
     for (int joint = 0; joint < JOINT_COUNT && duty_ns > 0; joint++)
-        if (*stage.rig.wiring.motors[joint].pwm_chip &&
-            stage.rig.wiring.motors[joint].pwm_channel == channel) {
-            pin_robot_set_servo(&stage.robot, joint, (double)duty_ns / 1000);
+        if (*stand.rig.wiring.motors[joint].pwm_chip &&
+            stand.rig.wiring.motors[joint].pwm_channel == channel) {
+            pin_robot_set_servo(&stand.robot, joint, (double)duty_ns / 1000);
             return 1U << joint;
         }
     return 0;
 }
 
-// False if there were none.
+// Applies the trace's new events to the robot. Returns false if there were none.
 static bool take_events(int trace, long first_gpio, unsigned *servos)
 {
     static char text[65536];
@@ -93,9 +94,9 @@ static bool take_events(int trace, long first_gpio, unsigned *servos)
 static void sense(const char *folder)
 {
     static int shown[64];
-    stage.robot.emergency_stop_is_open = stage_stop_is_open();
+    stand.robot.emergency_stop_is_open = twin_stand_emergency_stop_is_open();
     for (int gpio = 0; gpio < 28; gpio++) {
-        const int level = pin_robot_input(&stage.robot, 0, gpio) ? 1 : -1;
+        const int level = pin_robot_input(&stand.robot, 0, gpio) ? 1 : -1;
         // Taking a line with a pull-up overrides the simulated level, so a low one is set again.
         if (level == -1 || (shown[gpio] == -1 && level == 1)) {
             char path[512];
@@ -114,7 +115,7 @@ int main(int count, char **words)
     const int bus = open("/dev/i2c-0", O_RDWR);
     if (count != 5 || trace < 0 || bus < 0 || ioctl(bus, I2C_SLAVE_FORCE, PCA9685_ADDRESS) != 0)
         return 2;
-    stage_open(&stage, words[1], words[2]);
+    twin_stand_open(&stand, words[1], words[2]);
     if (!workers_make_realtime(REALTIME_PRIORITY_MOST + 1))
         return 2;
     keep_on_first_processor(0);
@@ -125,7 +126,7 @@ int main(int count, char **words)
     int wrong = 0;
     puts("watching");
     fflush(stdout);
-    for (bool busy = false; stage_goes_on() || busy;) {
+    for (bool busy = false; twin_stand_is_running() || busy;) {
         poll(&(struct pollfd){trace, POLLIN, 0}, 1, 4);
         busy = take_events(trace, first_gpio, &servos);
         quiet = busy ? 0 : quiet + 1;
@@ -139,6 +140,6 @@ int main(int count, char **words)
     }
     printf("{\"read_back_right\": %d, \"read_back_wrong\": %d, \"prescale\": %d}\n", right, wrong,
            read_register(bus, PCA9685_PRESCALE));
-    stage_close(&stage);
+    twin_stand_close(&stand);
     return 0;
 }

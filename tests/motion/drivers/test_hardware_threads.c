@@ -1,5 +1,5 @@
-// The real rig's driver on the real clock, with the threads that it has in the service: stepping,
-// motion, a procedure, and a main thread that watches and stops it.
+// Tests the hardware driver on the real clock, with the threads that it has in the service:
+// stepping, motion, a procedure, and a main thread that watches and stops it.
 #include "controller/robot/supervisor.h"
 #include "motion/drivers/gpio/stepping.h"
 #include "motion/drivers/hardware/hardware.h"
@@ -12,12 +12,12 @@ enum { WRIST = 0, ROUNDS = 5, ROUNDS_MAX = 200, STROKE_STEPS = 100, STROKE_MS = 
 
 // The GPIO device, on pins that count one wrist's steps. No input is active.
 typedef struct {
-    Port port; // first, so that a Port is also its Gpio
+    Port port; // first, so that a Port is also its CountingGpio
     Stepping *stepping;
     BoardConfig config;
     PinSet step_pin, levels;
     atomic_int steps;
-} Gpio;
+} CountingGpio;
 
 typedef struct {
     Supervisor supervisor;
@@ -29,7 +29,7 @@ typedef struct {
 
 static bool write_pins(void *context, PinSet levels)
 {
-    Gpio *gpio = context;
+    CountingGpio *gpio = context;
     gpio->steps += (levels & ~gpio->levels & gpio->step_pin) != 0;
     gpio->levels = levels;
     return true;
@@ -37,13 +37,13 @@ static bool write_pins(void *context, PinSet levels)
 
 static bool read_pins(void *gpio, PinSet *levels)
 {
-    *levels = ((Gpio *)gpio)->config.inverted;
+    *levels = ((CountingGpio *)gpio)->config.inverted;
     return true;
 }
 
 static int read_bytes(Port *port, uint8_t *bytes, size_t room, Error *failure)
 {
-    Stepping *stepping = ((Gpio *)port)->stepping;
+    Stepping *stepping = ((CountingGpio *)port)->stepping;
     for (int channel = 0; channel < DEVICE_CHANNELS; channel++)
         stepping_servo_pulse(stepping, channel);
     return stepping_receive(stepping, bytes, room, failure);
@@ -52,27 +52,32 @@ static int read_bytes(Port *port, uint8_t *bytes, size_t room, Error *failure)
 static bool write_bytes(Port *port, const uint8_t *bytes, size_t count, Error *failure)
 {
     (void)failure;
-    stepping_send(((Gpio *)port)->stepping, bytes, count);
+    stepping_send(((CountingGpio *)port)->stepping, bytes, count);
     return true;
 }
 
 static void free_port(Port *port)
 {
-    stepping_free(((Gpio *)port)->stepping, NULL);
+    stepping_free(((CountingGpio *)port)->stepping, NULL);
 }
 
 static bool is_alive(Port *port)
 {
-    return stepping_is_alive(((Gpio *)port)->stepping);
+    return stepping_is_alive(((CountingGpio *)port)->stepping);
 }
 
-static Hardware *open_machine(const Rig *rig, Clock *clock, Gpio *gpio)
+static Hardware *open_hardware(const Rig *rig, Clock *clock, CountingGpio *gpio)
 {
     const BoardConfig config = requests_device_setup(&rig->wiring, 0).config;
-    *gpio = (Gpio){.port = {read_bytes, write_bytes, free_port, is_alive, 0, "GPIO"},
-                   .config = config,
-                   .step_pin = 1U << config.channels[rig->wiring.motors[WRIST].channel].pulse_pin,
-                   .levels = config.inverted};
+    *gpio = (CountingGpio){.port = {.read = read_bytes,
+                                    .write = write_bytes,
+                                    .free = free_port,
+                                    .is_alive = is_alive,
+                                    .name = "GPIO"},
+                           .config = config,
+                           .step_pin =
+                               1U << config.channels[rig->wiring.motors[WRIST].channel].pulse_pin,
+                           .levels = config.inverted};
     gpio->stepping =
         stepping_start(&(SteppingPins){write_pins, read_pins, gpio}, config.inverted, &error);
     assert_ok(gpio->stepping);
@@ -97,20 +102,21 @@ static void *turn_until_stopped(void *context)
     return NULL;
 }
 
-// False if the computer was so busy that the machine stopped by itself first.
+// Stops a turning wrist after so many steps, and checks its reported position. Returns false if the
+// computer was so busy that the hardware stopped by itself first.
 static bool stop_after(const Rig *rig, int steps)
 {
     Clock clock;
     clock_init(&clock, false);
-    Gpio gpio;
-    Hardware *machine = open_machine(rig, &clock, &gpio);
-    if (!machine)
+    CountingGpio gpio;
+    Hardware *hardware = open_hardware(rig, &clock, &gpio);
+    if (!hardware)
         return false;
     Procedure procedure = {0};
     EACH_JOINT (joint, &rig->kinematics)
         procedure.reported[joint] = joint_is_slide(joint) ? rig->wiring.motors[joint].depth[0] : 0;
     supervisor_init(&procedure.supervisor);
-    supervisor_attach(&procedure.supervisor, hardware_driver(machine), &clock);
+    supervisor_attach(&procedure.supervisor, hardware_driver(hardware), &clock);
     pthread_t thread;
     assert_int_equal(pthread_create(&thread, NULL, turn_until_stopped, &procedure), 0);
     bool was_alive = false;
@@ -118,7 +124,7 @@ static bool stop_after(const Rig *rig, int steps)
         was_alive |= supervisor_is_alive(&procedure.supervisor);
     supervisor_stop(&procedure.supervisor, "the test asked");
     pthread_join(thread, NULL);
-    hardware_free(machine);
+    hardware_free(hardware);
     supervisor_release(&procedure.supervisor);
     if (procedure.is_trusted)
         assert_int_equal(procedure.reported[WRIST], gpio.steps);

@@ -1,5 +1,5 @@
-// The driver against the model, on the virtual clock. make test-boards does it through
-// libserialport.
+// Tests the Maestro's driver against the model of a Maestro, on the virtual clock. make test-boards
+// does so through libserialport.
 #include "common/puzzle/pieces.h"
 #include "controller/attempt.h"
 #include "controller/robot/homing/homing.h"
@@ -10,29 +10,30 @@
 #include "tests/support/support.h"
 
 typedef struct {
-    Port port; // first, so that a Port is also its Bench
+    Port port; // first, so that a Port is also its MaestroBench
     Rig rig;
     Clock clock;
     PinRobot robot;
     MaestroModel model;
     bool is_mute;
-    int stop_at_ms; // when the stop switch opens; 0 for never
-    Hardware *machine;
+    int stop_at_ms; // when the emergency stop opens; 0 for never
+    Hardware *hardware;
     Driver *driver;
-} Bench;
+} MaestroBench;
 
-static void catch_up(Bench *bench)
+static void catch_up(MaestroBench *bench)
 {
     while (bench->model.ms < clock_now_ns(&bench->clock) / NS_PER_MS) {
-        model_pass_ms(&bench->model);
+        maestro_model_pass_ms(&bench->model);
         bench->robot.emergency_stop_is_open |= bench->model.ms == bench->stop_at_ms;
     }
 }
 
+// Gives the model's answers a few bytes at a time, so that they arrive in pieces.
 static int read_bytes(Port *port, uint8_t *bytes, size_t room, Error *failure)
 {
     (void)failure;
-    Bench *bench = (Bench *)port;
+    MaestroBench *bench = (MaestroBench *)port;
     MaestroModel *model = &bench->model;
     catch_up(bench);
     const size_t count = bench->is_mute || !model->answer_count ? 0 : room < 3 ? 1 : 3;
@@ -45,70 +46,71 @@ static int read_bytes(Port *port, uint8_t *bytes, size_t room, Error *failure)
 static bool write_bytes(Port *port, const uint8_t *bytes, size_t count, Error *failure)
 {
     (void)failure;
-    catch_up((Bench *)port);
+    catch_up((MaestroBench *)port);
     for (size_t i = 0; i < count; i++)
-        model_receive(&((Bench *)port)->model, bytes[i]);
+        maestro_model_receive(&((MaestroBench *)port)->model, bytes[i]);
     return true;
 }
 
-static void keep(Port *port)
+static void free_nothing(Port *port)
 {
     (void)port;
 }
 
 static const char SHARED_SERVO[] = "tests/samples/rig-v1-shared-servo.ini";
 
-static Bench *bench_of(const char *rig, uint64_t seed)
+static MaestroBench *bench_of(const char *rig, uint64_t seed)
 {
-    static Bench bench;
+    static MaestroBench bench;
     const Cube cube = pieces_random_cube(3, &(Random){.state = seed});
-    hardware_free(bench.machine);
+    hardware_free(bench.hardware);
     twin_free(bench.robot.twin);
-    bench =
-        (Bench){.port = {read_bytes, write_bytes, keep, NULL, 0, "a wire"}, .rig = rig_named(rig)};
+    bench = (MaestroBench){
+        .port = {.read = read_bytes, .write = write_bytes, .free = free_nothing, .name = "a wire"},
+        .rig = rig_named(rig)};
     clock_init(&bench.clock, true);
     pin_robot_init(&bench.robot, &bench.rig, &bench.clock, &cube, false);
-    model_init(&bench.model, &bench.robot);
+    maestro_model_init(&bench.model, &bench.robot);
     return &bench;
 }
 
-static Bench *bench_new(uint64_t seed)
+static MaestroBench *bench_new(uint64_t seed)
 {
     return bench_of("rigs/maestro.ini", seed);
 }
 
-static bool connect_to(Bench *bench)
+static bool connect_to(MaestroBench *bench)
 {
     Port *port =
         maestro_port_open(&bench->port, bench->rig.wiring.devices[0].id, &bench->clock, &error);
-    bench->machine = hardware_open_on_ports(&bench->rig, &bench->clock, NULL, &port, 1, &error);
-    bench->driver = bench->machine ? hardware_driver(bench->machine) : NULL;
-    return bench->machine;
+    bench->hardware = hardware_open_on_ports(&bench->rig, &bench->clock, NULL, &port, 1, &error);
+    bench->driver = bench->hardware ? hardware_driver(bench->hardware) : NULL;
+    return bench->hardware;
 }
 
-static bool grip(Bench *bench)
+static bool grip(MaestroBench *bench)
 {
     int32_t steps[JOINT_COUNT];
     return bench->driver->get_positions(bench->driver, steps) &&
            homing_with_cube(&bench->rig, bench->driver, steps, false, &error);
 }
 
-static bool bring_up(Bench *bench)
+static bool bring_up(MaestroBench *bench)
 {
     return connect_to(bench) && homing_without_cube(&bench->rig, bench->driver, &error) &&
            grip(bench);
 }
 
-static bool solve(Bench *bench, Attempt *attempt)
+static bool solve(MaestroBench *bench, Attempt *attempt)
 {
     int32_t steps[JOINT_COUNT];
     assert_true(bench->driver->get_positions(bench->driver, steps));
     Controller *robot = controller_new(&(ControllerParts){&bench->rig,
-                                           &bench->clock,
-                                           bench->driver,
-                                           {twin_camera(bench->robot.twin, 0)},
-                                           .motor_steps = steps},
-                             &error);
+                                                          &bench->clock,
+                                                          bench->driver,
+                                                          {twin_camera(bench->robot.twin, 0)},
+                                                          .motor_steps = steps},
+                                       &error);
     assert_ok(robot);
     const bool ok =
         attempt_run(robot, &(AttemptOptions){.thinking.tables = test_tables()}, attempt, &error);
@@ -126,23 +128,22 @@ TEST(commands_and_the_model_agree_with_the_guides_examples)
     maestro_move(&batch, 4, 1000, 0, 0);
     maestro_move(&batch, 4, 1350, 3500, 0);
     for (size_t i = 0; i < batch.count; i++)
-        model_receive(model, batch.bytes[i]);
+        maestro_model_receive(model, batch.bytes[i]);
     while (model->channels[4].position < 4 * 1350)
-        model_pass_ms(model);
+        maestro_model_pass_ms(model);
     assert_int_equal(model->ms, 100);
 }
 
 TEST(a_cube_is_solved_within_the_servos_limits_and_with_no_error)
 {
-    Bench *bench = bench_new(1);
+    MaestroBench *bench = bench_new(1);
     Attempt attempt;
     assert_ok(bring_up(bench) && solve(bench, &attempt));
     assert_string_equal(bench->robot.fault.message, "");
     assert_true(pin_robot_is_solved(&bench->robot));
     assert_int_equal(bench->model.all_errors, 0);
-    EACH_JOINT (
-        joint,
-        &bench->rig.kinematics) { // limits are rounded up by less than one of the board's units
+    // The limits are rounded up by less than one of the board's units.
+    EACH_JOINT (joint, &bench->rig.kinematics) {
         const RigMotor *motor = &bench->rig.wiring.motors[joint];
         const ModelChannel *channel = &bench->model.channels[motor->pins[PIN_SERVO].number];
         assert_in_range(25 * channel->fastest, motor->speed / 2, motor->speed + 25);
@@ -152,11 +153,11 @@ TEST(a_cube_is_solved_within_the_servos_limits_and_with_no_error)
     }
 }
 
-TEST(after_the_stop_switch_at_any_instant_the_servos_halt_and_recovery_keeps_the_cube)
+TEST(after_an_emergency_stop_at_any_instant_the_servos_halt_and_recovery_keeps_the_cube)
 {
     Random random = {.state = 2};
     for (uint64_t seed = 0; seed < 18; seed++) {
-        Bench *bench = seed < 6 ? bench_new(seed) : bench_of(SHARED_SERVO, seed);
+        MaestroBench *bench = seed < 6 ? bench_new(seed) : bench_of(SHARED_SERVO, seed);
         Attempt attempt;
         assert_ok(bring_up(bench));
         bench->stop_at_ms = bench->model.ms + 1 + random_below(&random, 20000);
@@ -175,7 +176,7 @@ TEST(after_the_stop_switch_at_any_instant_the_servos_halt_and_recovery_keeps_the
 
 TEST(one_servo_works_both_the_cover_and_the_flipper)
 {
-    Bench *bench = bench_of(SHARED_SERVO, 1);
+    MaestroBench *bench = bench_of(SHARED_SERVO, 1);
     Attempt attempt;
     assert_ok(bring_up(bench) && solve(bench, &attempt));
     assert_string_equal(bench->robot.fault.message, "");
@@ -183,12 +184,12 @@ TEST(one_servo_works_both_the_cover_and_the_flipper)
     assert_in_range(25 * bench->model.channels[1].fastest, 2500, 3025);
 }
 
-TEST(and_is_never_sent_two_ways)
+TEST(a_shared_servo_is_never_sent_two_ways)
 {
     enum { COVER = 2 * ARM_U + 1, FLIPPER = 2 * ARM_B + 1 };
     static const int32_t starts[][3] = {{900, 1500, 2200}, {1500, 1500, 1400}, {900, 2200, 1500}};
     for (size_t i = 0; i < COUNT_OF(starts); i++) {
-        Bench *bench = bench_of(SHARED_SERVO, 1);
+        MaestroBench *bench = bench_of(SHARED_SERVO, 1);
         assert_ok(bring_up(bench));
         Driver *driver = bench->driver;
         const int32_t steps[JOINT_COUNT] = {[COVER] = starts[i][0], [FLIPPER] = starts[i][1]};
@@ -196,7 +197,8 @@ TEST(and_is_never_sent_two_ways)
             .count = 1,
             .moves = {
                 {.joint = FLIPPER, .target_steps = starts[i][2], .duration_ns = NS_PER_SECOND}}};
-        assert_refused(driver->set_positions(driver, steps, &error) && driver->pause(driver, 100, &error) &&
+        assert_refused(driver->set_positions(driver, steps, &error) &&
+                           driver->pause(driver, 100, &error) &&
                            driver->submit(driver, &group, &error),
                        i < 2 ? "two ways" : "cannot both be out");
         assert_int_equal(bench->model.channels[1].position, 4 * (i ? 1500 : 900));
@@ -205,17 +207,17 @@ TEST(and_is_never_sent_two_ways)
 
 TEST(an_error_from_before_is_forgiven_and_a_new_one_stops_the_robot)
 {
-    Bench *bench = bench_new(1);
+    MaestroBench *bench = bench_new(1);
     clock_wait_until(&bench->clock, NS_PER_SECOND);
     assert_ok(bring_up(bench));
     assert_int_equal(bench->model.all_errors, MODEL_TIMED_OUT);
-    model_receive(&bench->model, 0x55);
+    maestro_model_receive(&bench->model, 0x55);
     assert_refused(bench->driver->pause(bench->driver, 50, &error), "0x0010, a protocol error");
 }
 
 TEST(a_host_that_stalls_past_the_time_out_is_stopped)
 {
-    Bench *bench = bench_new(1);
+    MaestroBench *bench = bench_new(1);
     assert_ok(bring_up(bench) && bench->driver->pause(bench->driver, 2000, &error));
     assert_int_equal(bench->model.all_errors, 0);
     bench->model.timeout_ms = 50;
@@ -225,7 +227,7 @@ TEST(a_host_that_stalls_past_the_time_out_is_stopped)
 
 TEST(a_wrong_port_or_a_narrow_range_is_named)
 {
-    Bench *bench = bench_new(1);
+    MaestroBench *bench = bench_new(1);
     bench->is_mute = true;
     assert_refused(connect_to(bench), "USB Dual Port");
     bench = bench_new(1);
@@ -235,8 +237,9 @@ TEST(a_wrong_port_or_a_narrow_range_is_named)
 
 RUN_TESTS(CASE(commands_and_the_model_agree_with_the_guides_examples),
           CASE(a_cube_is_solved_within_the_servos_limits_and_with_no_error),
-          CASE(after_the_stop_switch_at_any_instant_the_servos_halt_and_recovery_keeps_the_cube),
-          CASE(one_servo_works_both_the_cover_and_the_flipper), CASE(and_is_never_sent_two_ways),
+          CASE(after_an_emergency_stop_at_any_instant_the_servos_halt_and_recovery_keeps_the_cube),
+          CASE(one_servo_works_both_the_cover_and_the_flipper),
+          CASE(a_shared_servo_is_never_sent_two_ways),
           CASE(an_error_from_before_is_forgiven_and_a_new_one_stops_the_robot),
           CASE(a_host_that_stalls_past_the_time_out_is_stopped),
           CASE(a_wrong_port_or_a_narrow_range_is_named))

@@ -1,4 +1,5 @@
-// Which serial ports are listed and opened, on a model of sysfs and of udev's 60-serial.rules.
+// Tests which serial ports are listed and opened, on a model of sysfs and of udev's
+// 60-serial.rules.
 #include "common/base/io/file.h"
 #include "common/base/io/text.h"
 #include "controller/doctor/port_checks.h"
@@ -11,16 +12,17 @@
 
 typedef struct {
     const char *terminal, *vendor, *product, *serial, *id;
-} Gadget;
+} UsbGadget;
 
-static const Gadget UNO = {"ttyACM0", "2341", "Uno", "7563", "usb-Arduino_Uno_7563-if00"};
-static const Gadget MAESTRO = {"ttyACM1", "1ffb", "Maestro", "42",
-                               "usb-Pololu_Micro_Maestro_6-Servo_Controller_42-if00"};
-static const Gadget OTHER_POLOLU = {"ttyACM2", "1ffb", "A-Star", "9", "usb-Pololu_A-Star_9-if00"};
-static const Gadget CLONE = {"ttyUSB0", "1a86", "USB Serial", NULL,
-                             "usb-1a86_USB_Serial-if00-port0"};
-static const Gadget PRINTER = {"ttyUSB1", "1a86", "USB Serial", NULL,
-                               "usb-1a86_USB_Serial-if00-port0"};
+static const UsbGadget UNO = {"ttyACM0", "2341", "Uno", "7563", "usb-Arduino_Uno_7563-if00"};
+static const UsbGadget MAESTRO = {"ttyACM1", "1ffb", "Maestro", "42",
+                                  "usb-Pololu_Micro_Maestro_6-Servo_Controller_42-if00"};
+static const UsbGadget OTHER_POLOLU = {"ttyACM2", "1ffb", "A-Star", "9",
+                                       "usb-Pololu_A-Star_9-if00"};
+static const UsbGadget CLONE = {"ttyUSB0", "1a86", "USB Serial", NULL,
+                                "usb-1a86_USB_Serial-if00-port0"};
+static const UsbGadget PRINTER = {"ttyUSB1", "1a86", "USB Serial", NULL,
+                                  "usb-1a86_USB_Serial-if00-port0"};
 
 static const char *root;
 static int opened;
@@ -72,7 +74,7 @@ static void link_in(const char *below, const char *name, const char *target)
     assert_int_equal(symlink(target, path), 0);
 }
 
-static void plug_in(const Gadget *gadget, int socket)
+static void plug_in(const UsbGadget *gadget, int socket)
 {
     char path[PATH_MAX] = "";
     text_append(path, sizeof path, "%s/sys/devices/usb1/1-%d", root, socket);
@@ -150,8 +152,8 @@ TEST(each_example_names_one_port)
 
 static void note_finding(void *notes, const Finding *finding)
 {
-    const char verdict = "oswf"[finding->status];
-    text_append(notes, 4096, "%c %s | %s\n", verdict, finding->detail, finding->remedy);
+    const char letter = "oswf"[finding->status];
+    text_append(notes, 4096, "%c %s | %s\n", letter, finding->detail, finding->remedy);
 }
 
 // What the doctor says about a board on that port, or with NULL its list. Valid until the next
@@ -193,7 +195,7 @@ TEST(a_by_id_name_that_two_devices_share_is_refused)
 {
     // Many clones have no serial number, and some all have the same.
     for (int has_serial = 0; has_serial < 2; has_serial++) {
-        Gadget pair[] = {CLONE, PRINTER};
+        UsbGadget pair[] = {CLONE, PRINTER};
         root = scratch_folder();
         for (int i = 0; i < 2; i++) {
             pair[i].serial = has_serial ? "0001" : NULL;

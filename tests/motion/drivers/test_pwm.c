@@ -1,5 +1,6 @@
-// Servos on a model of a PCA9685, of Linux's PWM core, and of both its drivers for that chip: the
-// older one (6.12), and the one rewritten in 2025. The guest of run-gpio has only the older.
+// Tests PWM servos on a model of a PCA9685, of Linux's PWM core, and of both its drivers for that
+// chip: the older one (6.12), and the one rewritten in 2025. The guest of run-gpio has only the
+// older.
 #include "common/base/io/file.h"
 #include "common/base/io/text.h"
 #include "motion/drivers/pwm/attribute.h"
@@ -16,13 +17,13 @@ enum { READ_CLOCKS = 39, WRITE_CLOCKS = 29, BULK_WRITE_CLOCKS = 56 };
 // What sysfs shows.
 typedef struct {
     long period, duty_cycle, enable;
-} State;
+} ChannelState;
 
 static struct {
     const char *sys;
     char folder[PATH_MAX];
     bool is_rewritten;
-    State states[CHANNELS];
+    ChannelState states[CHANNELS];
     unsigned in_use; // as the driver sees it
     long prescale, counts[CHANNELS]; // the chip's registers
     bool is_unplugged;
@@ -63,8 +64,8 @@ static bool is_alone(int channel)
     return !(kernel.in_use & ~(1U << channel));
 }
 
-// This and the next three return an errno.
-static int apply_older(int channel, const State *state)
+// Applies a channel's state as the older driver does. Returns an errno.
+static int apply_older(int channel, const ChannelState *state)
 {
     if (!state->enable) {
         write_register(&kernel.counts[channel], 0);
@@ -85,7 +86,8 @@ static int apply_older(int channel, const State *state)
     return 0;
 }
 
-static int apply_rewritten(int channel, const State *state)
+// Applies a channel's state as the rewritten driver does. Returns an errno.
+static int apply_rewritten(int channel, const ChannelState *state)
 {
     if (state->enable && is_alone(channel) &&
         !write_register(&kernel.prescale, state->period / COUNTS / TICK_NS - 1))
@@ -95,9 +97,10 @@ static int apply_rewritten(int channel, const State *state)
     return write_register(&kernel.counts[channel], count) ? 0 : EIO;
 }
 
+// Writes one of a channel's attributes, as the PWM core does. Returns an errno.
 static int change(int channel, const char *name, long number)
 {
-    State state = kernel.states[channel];
+    ChannelState state = kernel.states[channel];
     *(*name == 'p' ? &state.period : *name == 'd' ? &state.duty_cycle : &state.enable) = number;
     if (!state.period || state.duty_cycle > state.period)
         return EINVAL;
@@ -109,6 +112,7 @@ static int change(int channel, const char *name, long number)
     return failure;
 }
 
+// Exports or unexports a channel. Returns an errno.
 static int set_exported(int channel, bool exported)
 {
     static const char *const names[] = {"period", "duty_cycle", "enable"};
@@ -126,8 +130,9 @@ static int set_exported(int channel, bool exported)
     kernel.in_use = (kernel.in_use & ~(1U << channel)) | (unsigned)exported << channel;
     if (!exported && !kernel.is_rewritten)
         write_register(&kernel.counts[channel], 0);
-    const State unread = kernel.is_rewritten ? (State){0} : (State){(long)COUNTS * TICK_NS, 0, 1};
-    const State read = {COUNTS * count_ns(), kernel.counts[channel] * count_ns(), 1};
+    const ChannelState unread =
+        kernel.is_rewritten ? (ChannelState){0} : (ChannelState){(long)COUNTS * TICK_NS, 0, 1};
+    const ChannelState read = {COUNTS * count_ns(), kernel.counts[channel] * count_ns(), 1};
     kernel.states[channel] = kernel.is_unplugged ? unread : read;
     return 0;
 }
@@ -140,7 +145,7 @@ static int channel_of(const char *folder)
 
 long attribute_read(const char *folder, const char *name)
 {
-    const State *state = &kernel.states[channel_of(folder)];
+    const ChannelState *state = &kernel.states[channel_of(folder)];
     return *name == 'p' ? state->period : *name == 'd' ? state->duty_cycle : state->enable;
 }
 

@@ -1,3 +1,4 @@
+// Tests the GPIO stepping thread on pins that record its steps.
 #include "common/base/clock.h"
 #include "motion/drivers/gpio/stepping.h"
 #include "tests/support/support.h"
@@ -10,12 +11,12 @@ typedef struct {
     PinSet levels;
     atomic_int steps;
     int64_t times_ns[STEPS];
-} Pins;
+} RecordingPins;
 
 // Holds the thread up once, for as long as twenty steps should take.
 static bool write_pins(void *context, PinSet levels)
 {
-    Pins *pins = context;
+    RecordingPins *pins = context;
     if (levels & ~pins->levels & STEP_PIN && pins->steps < STEPS) {
         pins->times_ns[pins->steps] = clock_real_ns();
         if (++pins->steps == 10)
@@ -40,7 +41,7 @@ static void send(Stepping *stepping, Message message)
 
 TEST(lost_time_is_not_made_up_with_a_burst_and_the_motors_end_switched_off)
 {
-    Pins pins = {.levels = ENABLE_PIN};
+    RecordingPins pins = {.levels = ENABLE_PIN};
     Stepping *stepping =
         stepping_start(&(SteppingPins){write_pins, read_pins, &pins}, ENABLE_PIN, &error);
     assert_ok(stepping);
@@ -57,8 +58,10 @@ TEST(lost_time_is_not_made_up_with_a_burst_and_the_motors_end_switched_off)
     send(stepping, (Message){.type = MESSAGE_GROUP,
                              .number = 3,
                              .group = {.count = 1,
-                                       .moves = {{0, SENSE_NOTHING, STEPS, 0, 1, 20 * STEPS,
-                                                  UINT32_MAX / 20}}}});
+                                       .moves = {{.target = STEPS,
+                                                  .ramp = 1,
+                                                  .cruise = 20 * STEPS,
+                                                  .acceleration = UINT32_MAX / 20}}}});
     for (int waited = 0; pins.steps < STEPS && waited < 60000; waited++)
         usleep(1000);
     Lateness lateness;

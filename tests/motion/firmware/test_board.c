@@ -1,3 +1,4 @@
+// Tests of the firmware's portable part: frames, repeated requests, stops and refusals.
 #include "motion/firmware/board.h"
 #include "tests/support/support.h"
 
@@ -23,7 +24,7 @@ static int run_ms(int ms)
     return steps;
 }
 
-// One stepper on pins 2 and 3, with a stop input on pin 4.
+// One stepper on pins 2 and 3, with an emergency stop on pin 4.
 static void make_ready(void)
 {
     board_init(&board, 1, 0xffffc);
@@ -46,7 +47,9 @@ static Message some_move(uint8_t number, int32_t target)
     return (Message){
         .type = MESSAGE_GROUP,
         .number = number,
-        .group = {.count = 1, .moves = {{0, SENSE_NOTHING, target, 0, 100, 200, 14269000}}}};
+        .group = {
+            .count = 1,
+            .moves = {{.target = target, .ramp = 100, .cruise = 200, .acceleration = 14269000}}}};
 }
 
 TEST(the_frames_are_as_the_protocol_page_gives_them)
@@ -106,7 +109,7 @@ TEST(a_glitch_is_no_stop_and_a_stop_stays_until_the_host_has_seen_it)
     assert_int_equal(board.engine.status.state, BOARD_READY);
 }
 
-TEST(a_stopped_board_moves_no_servo_when_it_is_placed)
+TEST(a_stopped_board_moves_no_servo_when_its_positions_are_set)
 {
     board_init(&board, 1, 0xffffc);
     send((Message){.type = MESSAGE_HELLO});
@@ -175,5 +178,5 @@ RUN_TESTS(CASE(signals_cannot_touch_a_motors_pins_and_end_when_the_host_falls_si
           CASE(a_request_that_comes_again_is_carried_out_once),
           CASE(no_damaged_frame_is_taken_and_the_next_good_one_is),
           CASE(a_glitch_is_no_stop_and_a_stop_stays_until_the_host_has_seen_it),
-          CASE(a_stopped_board_moves_no_servo_when_it_is_placed),
+          CASE(a_stopped_board_moves_no_servo_when_its_positions_are_set),
           CASE(a_board_refuses_what_it_cannot_do))

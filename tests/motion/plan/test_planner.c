@@ -1,3 +1,5 @@
+// Tests of the planner: its plans run on the twin, no other motion is faster, and its estimates are
+// near them.
 #include "tests/support/bench_rig.h"
 #include "tests/support/support.h"
 #include "tests/support/twin_search/twin_search.h"
@@ -63,7 +65,7 @@ TEST(plans_do_their_moves_on_the_twin_in_the_time_they_state)
     }
 }
 
-TEST(so_do_those_of_every_rig_for_every_cube_that_it_can_solve)
+TEST(plans_run_on_the_twin_for_every_rig_and_size)
 {
     Random random = {.state = 3};
     int able = 0;
@@ -97,7 +99,7 @@ static const char *const VARIANTS[] = {
     TIMES "[rig]\nhold_depth = 2\nholders = U D\npuzzle = 2x2x2\n[slide]\nwiggle_degrees = "
           "4\nwiggle_ms = 30"};
 
-TEST(so_do_those_of_builders_variants)
+TEST(plans_run_on_the_twin_for_builders_variants)
 {
     Random random = {.state = 4};
     for (size_t i = 0; i < 3 * COUNT_OF(VARIANTS); i++) {
@@ -106,7 +108,7 @@ TEST(so_do_those_of_builders_variants)
     }
 }
 
-// Four servo claws can be in hundreds of places after a twist, none as quick by way of another.
+// Four servo claws can be in hundreds of states after a twist, of which none dominates another.
 // The times are those of a shortest path over every pose and orientation.
 TEST(a_rig_with_many_poses_gets_its_fastest_plan)
 {
@@ -131,35 +133,36 @@ TEST(a_rig_with_many_poses_gets_its_fastest_plan)
     planner_free(planner);
 }
 
-TEST(the_rest_of_a_plan_is_the_fastest_from_the_end_of_each_leg)
+TEST(the_rest_of_a_plan_is_the_fastest_from_the_end_of_each_section)
 {
     static const struct {
         const char *moves;
-        int legs;
+        int sections;
     } cases[] = {{"R L' Dw2 B Fw' Lw U D' R2", 6}, {"U Rw Lw' F D", 1}, {"R R'", 1}};
     for (size_t i = 0; i < 3 * COUNT_OF(cases); i++) {
         const Rig rig = rig_named((const char *[]){"quad", "duo", "turntable"}[i % 3]);
         const Moves *moves = moves_of(cases[i / 3].moves);
         Planner *planner = planner_new(&rig.kinematics, &error);
         Plan plan = {0};
-        PlanSection legs[9];
+        PlanSection sections[9];
         const int count =
             planner_plan_sections(planner, (RigState){mechanism_start_pose(&rig.kinematics), 0},
-                                  moves->turns, moves->count, &plan, legs, &error);
-        assert_int_equal(count, cases[i / 3].legs);
-        assert_int_equal(legs[count - 1].turns, moves->count);
-        assert_int_equal(legs[count - 1].groups, plan.count);
-        for (const PlanSection *leg = legs; leg < legs + count - 1; leg++)
-            assert_int_equal(planner_ms(planner, &leg->state, moves->turns + leg->turns,
-                                        moves->count - leg->turns, &error),
-                             plan_ms(&(Plan){.groups = plan.groups + leg->groups,
-                                             .count = plan.count - leg->groups}));
+                                  moves->turns, moves->count, &plan, sections, &error);
+        assert_int_equal(count, cases[i / 3].sections);
+        assert_int_equal(sections[count - 1].turns, moves->count);
+        assert_int_equal(sections[count - 1].groups, plan.count);
+        for (const PlanSection *section = sections; section < sections + count - 1; section++)
+            assert_int_equal(planner_ms(planner, &section->state, moves->turns + section->turns,
+                                        moves->count - section->turns, &error),
+                             plan_ms(&(Plan){.groups = plan.groups + section->groups,
+                                             .count = plan.count - section->groups}));
         plan_release(&plan);
         planner_free(planner);
     }
 }
 
-// One planner learns its twists in the other order, and so with the cube lying otherwise.
+// Checks estimates against exact times, and that two planners agree though they fill their caches
+// in opposite orders.
 static void check_estimates(const Rig *rig, Random *random)
 {
     enum { SEQUENCES = 6, TURNS = 12 };
@@ -202,7 +205,8 @@ TEST(an_estimate_is_near_the_plan_never_below_it_and_always_the_same)
     }
 }
 
-// Every third is about the axis of the one before.
+// Checks the planner against a search over the twin's physics. The last of the three sequences has
+// two turns in a row about one axis.
 static void check_against_twin(const Rig *rig, Random *random)
 {
     enum { SEQUENCES = 3 };
@@ -244,17 +248,17 @@ TEST(no_motion_that_the_twin_survives_is_faster)
     }
 }
 
-// For times that the twin's steady slides cannot show, the plain way: every grip and every turn of
-// two arms, followed on the stickers.
+// A brute-force search over every grip and every turn of two arms, followed on the stickers. It is
+// for slide times that the twin's steady slides cannot show.
 typedef struct {
     const Rig *rig;
     int grip_count;
     Pose grips[GRIPS_MAX];
     Cube cubes[(LENGTH + 1) * ROTATION_COUNT]; // after each move, held each way
     int ms[(LENGTH + 1) * ROTATION_COUNT][GRIPS_MAX];
-} Brute;
+} BruteForce;
 
-static bool relax(Brute *brute, const Cube *cube, int grip, int ms)
+static bool relax(BruteForce *brute, const Cube *cube, int grip, int ms)
 {
     for (size_t i = 0; i < COUNT_OF(brute->cubes); i++)
         if (ms < brute->ms[i][grip] && memcmp(cube->colour, brute->cubes[i].colour, 96) == 0) {
@@ -264,7 +268,7 @@ static bool relax(Brute *brute, const Cube *cube, int grip, int ms)
     return false;
 }
 
-static bool relax_from(Brute *brute, size_t at, int grip)
+static bool relax_from(BruteForce *brute, size_t at, int grip)
 {
     const Pose *pose = &brute->grips[grip];
     const Arm arm = pose_depth(pose, ARM_R) ? ARM_R : ARM_F;
@@ -290,7 +294,7 @@ static bool relax_from(Brute *brute, size_t at, int grip)
 
 static int brute_force_ms(const Rig *rig, const Turn *turns)
 {
-    static Brute brute;
+    static BruteForce brute;
     brute.rig = rig;
     brute.grip_count = 0;
     for (int i = 0; i < 2 * 16; i++)
@@ -360,9 +364,10 @@ TEST(a_rig_that_cannot_make_every_move_is_told_why)
     }
 }
 
-RUN_TESTS(CASE(so_do_those_of_every_rig_for_every_cube_that_it_can_solve),
-          CASE(so_do_those_of_builders_variants), CASE(a_rig_with_many_poses_gets_its_fastest_plan),
-          CASE(the_rest_of_a_plan_is_the_fastest_from_the_end_of_each_leg),
+RUN_TESTS(CASE(plans_run_on_the_twin_for_every_rig_and_size),
+          CASE(plans_run_on_the_twin_for_builders_variants),
+          CASE(a_rig_with_many_poses_gets_its_fastest_plan),
+          CASE(the_rest_of_a_plan_is_the_fastest_from_the_end_of_each_section),
           CASE(an_estimate_is_near_the_plan_never_below_it_and_always_the_same),
           CASE(no_motion_that_the_twin_survives_is_faster),
           CASE(a_rig_that_cannot_make_every_move_is_told_why),

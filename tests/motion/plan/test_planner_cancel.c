@@ -1,4 +1,4 @@
-// Planning ends when its thread is cancelled, but a planner can still be made.
+// Tests that planning ends when its thread is cancelled, but that a planner can still be made.
 #include "common/base/cancel.h"
 #include "motion/plan/planner.h"
 #include "tests/support/bench_rig.h"
@@ -8,17 +8,17 @@ TEST(a_cancelled_thread_gets_a_planner_but_no_plan)
 {
     const Rig rig = rig_named("quad");
     const Moves *moves = moves_of("R U F");
-    RigState stance = {mechanism_start_pose(&rig.kinematics), 0};
+    RigState state = {mechanism_start_pose(&rig.kinematics), 0};
     Plan plan = {0};
     CancelToken token = {0};
     cancel_request(&token, &(Error){ERROR_CANCELLED, "enough"});
     cancel_attach(&token);
     Planner *planner = planner_new(&rig.kinematics, &error);
     assert_ok(planner);
-    assert_refused(planner_plan(planner, &stance, moves->turns, moves->count, &plan, &error),
+    assert_refused(planner_plan(planner, &state, moves->turns, moves->count, &plan, &error),
                    "enough");
     cancel_attach(NULL);
-    assert_ok(planner_plan(planner, &stance, moves->turns, moves->count, &plan, &error));
+    assert_ok(planner_plan(planner, &state, moves->turns, moves->count, &plan, &error));
     plan_release(&plan);
     planner_free(planner);
 }

@@ -1,3 +1,4 @@
+// Tests of scan plans: what the fingers hide, and that the stops show every sticker.
 #include "common/puzzle/pieces.h"
 #include "motion/plan/scan_plan.h"
 #include "tests/support/bench_rig.h"
@@ -18,7 +19,7 @@ TEST(fingers_hide_what_the_reference_rig_says)
                               "..#.");
 }
 
-TEST(a_tour_shows_every_sticker_where_it_says)
+TEST(a_scan_plan_shows_every_sticker_where_it_says)
 {
     Random random = {.state = 1};
     for (int i = 0; i < 8; i++) {
@@ -27,10 +28,11 @@ TEST(a_tour_shows_every_sticker_where_it_says)
                                  : random_rig(&random);
         const Cube loaded = pieces_random_cube(4, &random);
         BenchRig *bench = bench_rig_new(&rig, &loaded, 0);
-        ScanPlan tour;
-        assert_ok(scan_plan_make(&bench->planner->routes, &rig.cameras, &bench->state, &tour, &error));
+        ScanPlan scan;
+        assert_ok(
+            scan_plan_make(&bench->planner->routes, &rig.cameras, &bench->state, &scan, &error));
         bool seen[96] = {0};
-        for (const ScanStop *stop = tour.stops; stop < tour.stops + tour.count; stop++) {
+        for (const ScanStop *stop = scan.stops; stop < scan.stops + scan.count; stop++) {
             assert_ok(executor_append(bench->executor, &stop->approach, &error) &&
                       executor_wait_all(bench->executor, &error));
             const Cube now = twin_cube(bench->twin);
@@ -45,43 +47,44 @@ TEST(a_tour_shows_every_sticker_where_it_says)
             }
         }
         assert_null(memchr(seen, false, sizeof seen));
-        scan_plan_release(&tour);
+        scan_plan_release(&scan);
         bench_rig_free(bench);
     }
 }
 
-TEST(without_fingers_six_looks_do_and_without_a_camera_none_will)
+TEST(a_scan_takes_six_stops_without_fingers_and_fails_without_a_camera)
 {
     Routes routes = {0};
     Rig rig = rig_named("quad");
     for (int arm = 0; arm < ARM_COUNT; arm++)
         rig.cameras.at[0].finger_line[arm] = FINGER_UNSEEN;
     assert_ok(routes_init(&routes, &rig.kinematics, &error));
-    ScanPlan tour;
-    assert_ok(scan_plan_make(&routes, &rig.cameras, &(RigState){mechanism_start_pose(&rig.kinematics), 0},
-                        &tour, &error));
-    assert_int_equal(tour.count, 6);
-    scan_plan_release(&tour);
+    ScanPlan scan;
+    assert_ok(scan_plan_make(&routes, &rig.cameras,
+                             &(RigState){mechanism_start_pose(&rig.kinematics), 0}, &scan, &error));
+    assert_int_equal(scan.count, 6);
+    scan_plan_release(&scan);
     rig.cameras.count = 0;
     assert_refused(scan_plan_make(&routes, &rig.cameras,
-                             &(RigState){mechanism_start_pose(&rig.kinematics), 0}, &tour, &error),
+                                  &(RigState){mechanism_start_pose(&rig.kinematics), 0}, &scan,
+                                  &error),
                    "no [camera]");
     routes_release(&routes);
 }
 
-static int mark_shown(const Rig *rig, const ScanPlan *tour, bool shown[96])
+static int mark_shown(const Rig *rig, const ScanPlan *scan, bool shown[96])
 {
     int count = 0;
-    for (int i = 0; i < 96 * tour->count; i++) {
+    for (int i = 0; i < 96 * scan->count; i++) {
         const int sticker = scan_plan_sticker_seen(&rig->kinematics, rig->cameras.at,
-                                              &tour->stops[i / 96].state, i % 96);
+                                                   &scan->stops[i / 96].state, i % 96);
         if (sticker >= 0 && !shown[sticker])
             count += shown[sticker] = true;
     }
     return count;
 }
 
-TEST(a_tour_for_some_stickers_shows_them_in_few_stops)
+TEST(a_partial_scan_plan_shows_its_stickers_in_few_stops)
 {
     Routes routes = {0};
     const Rig rig = rig_named("quad");
@@ -90,13 +93,13 @@ TEST(a_tour_for_some_stickers_shows_them_in_few_stops)
         bool wanted[96] = {0};
         bool shown[96] = {0};
         wanted[sticker] = true;
-        ScanPlan tour;
+        ScanPlan scan;
         assert_ok(scan_plan_make_partial(&routes, &rig.cameras,
-                                &(RigState){mechanism_start_pose(&rig.kinematics), 0}, wanted, false,
-                                &tour, &error));
-        mark_shown(&rig, &tour, shown);
-        assert_true(shown[sticker] && tour.count == 1);
-        scan_plan_release(&tour);
+                                         &(RigState){mechanism_start_pose(&rig.kinematics), 0},
+                                         wanted, false, &scan, &error));
+        mark_shown(&rig, &scan, shown);
+        assert_true(shown[sticker] && scan.count == 1);
+        scan_plan_release(&scan);
     }
     routes_release(&routes);
 }
@@ -107,21 +110,21 @@ TEST(the_reference_rig_scans_with_the_fewest_stops_and_grips)
     Routes routes = {0};
     const Rig rig = rig_named("quad");
     assert_ok(routes_init(&routes, &rig.kinematics, &error));
-    ScanPlan tour;
-    assert_ok(scan_plan_make(&routes, &rig.cameras, &(RigState){mechanism_start_pose(&rig.kinematics), 0},
-                        &tour, &error));
+    ScanPlan scan;
+    assert_ok(scan_plan_make(&routes, &rig.cameras,
+                             &(RigState){mechanism_start_pose(&rig.kinematics), 0}, &scan, &error));
     int regrips = 0;
-    for (const ScanStop *stop = tour.stops; stop < tour.stops + tour.count; stop++)
+    for (const ScanStop *stop = scan.stops; stop < scan.stops + scan.count; stop++)
         for (size_t i = 0; i < stop->approach.count; i++)
             regrips += joint_is_slide(stop->approach.groups[i].actions[0].joint);
-    assert_int_equal(tour.count, 24 / 2);
+    assert_int_equal(scan.count, 24 / 2);
     assert_int_equal(regrips, 2 * 6 / 4);
     routes_release(&routes);
-    scan_plan_release(&tour);
+    scan_plan_release(&scan);
 }
 
 RUN_TESTS(CASE(the_reference_rig_scans_with_the_fewest_stops_and_grips),
-          CASE(a_tour_for_some_stickers_shows_them_in_few_stops),
+          CASE(a_partial_scan_plan_shows_its_stickers_in_few_stops),
           CASE(fingers_hide_what_the_reference_rig_says),
-          CASE(a_tour_shows_every_sticker_where_it_says),
-          CASE(without_fingers_six_looks_do_and_without_a_camera_none_will))
+          CASE(a_scan_plan_shows_every_sticker_where_it_says),
+          CASE(a_scan_takes_six_stops_without_fingers_and_fails_without_a_camera))

@@ -1,11 +1,18 @@
-// Sections 4.e, 5.c and 5.e of the guide.
+// The Maestro's commands, limits and errors, by sections 4.e, 5.c and 5.e of its user's guide.
 #include "tests/support/maestro/model.h"
 
 #include <math.h>
 
 enum { UPDATE_MS = 10, UPDATES_PER_ACCELERATION = 8, OUTPUT_THRESHOLD = 6000 };
+enum {
+    SET_TARGET = 0x84,
+    SET_SPEED = 0x87,
+    SET_ACCELERATION = 0x89,
+    GET_POSITION = 0x90,
+    GET_ERRORS = 0xa1
+};
 
-void model_init(MaestroModel *model, PinRobot *robot)
+void maestro_model_init(MaestroModel *model, PinRobot *robot)
 {
     *model = (MaestroModel){.robot = robot, .timeout_ms = 250};
     for (ModelChannel *channel = model->channels; channel < model->channels + MAESTRO_CHANNELS;
@@ -25,7 +32,7 @@ static void answer(MaestroModel *model, unsigned value)
         model->answers[model->answer_count++] = (uint8_t)(value >> 8 * i);
 }
 
-// -1 if no servo is on it.
+// Returns the joint whose servo is on this channel, or -1 if there is none.
 static int joint_on(const MaestroModel *model, int number)
 {
     EACH_JOINT (joint, &model->robot->rig->kinematics)
@@ -50,40 +57,49 @@ static void set_target(MaestroModel *model, int number, int value)
     }
 }
 
+// Returns a command's length in bytes, or 0 for one that the model does not know.
 static int length_of(uint8_t command)
 {
-    return command == 0x84 || command == 0x87 || command == 0x89 ? 4
-           : command == 0x90                                     ? 2
-           : command == 0xa1                                     ? 1
-                                                                 : 0;
+    switch (command) {
+    case SET_TARGET:
+    case SET_SPEED:
+    case SET_ACCELERATION:
+        return 4;
+    case GET_POSITION:
+        return 2;
+    case GET_ERRORS:
+        return 1;
+    default:
+        return 0;
+    }
 }
 
 static void obey(MaestroModel *model)
 {
     const int command = model->packet[0];
-    const int number = command == 0xa1 ? 0 : model->packet[1];
+    const int number = command == GET_ERRORS ? 0 : model->packet[1];
     const int value = model->packet[2] + 128 * model->packet[3];
-    if (number >= MAESTRO_CHANNELS || (command == 0x89 && value > 255)) {
+    if (number >= MAESTRO_CHANNELS || (command == SET_ACCELERATION && value > 255)) {
         raise_error(model, MODEL_PROTOCOL_ERROR);
         return;
     }
     model->silent_ms = 0;
-    if (command == 0x84)
+    if (command == SET_TARGET)
         set_target(model, number, value);
-    else if (command == 0x87)
+    else if (command == SET_SPEED)
         model->channels[number].speed_limit = value;
-    else if (command == 0x89)
+    else if (command == SET_ACCELERATION)
         model->channels[number].acceleration_limit = value;
-    else if (command == 0x90)
+    else if (command == GET_POSITION)
         answer(model, joint_on(model, number) >= 0
                           ? (unsigned)model->channels[number].position
                           : 1023U * pin_robot_input(model->robot, 0, number));
     else
         answer(model, model->errors);
-    model->errors = command == 0xa1 ? 0 : model->errors;
+    model->errors = command == GET_ERRORS ? 0 : model->errors;
 }
 
-void model_receive(MaestroModel *model, uint8_t byte)
+void maestro_model_receive(MaestroModel *model, uint8_t byte)
 {
     const bool is_command = byte & 0x80;
     if (is_command == (model->packet_length > 0) || (is_command && !length_of(byte))) {
@@ -99,7 +115,7 @@ void model_receive(MaestroModel *model, uint8_t byte)
     }
 }
 
-// It speeds up to its limit, and slows down in time for its target.
+// Moves a channel by one period. It speeds up to its limit, and slows down in time for its target.
 static void update(ModelChannel *channel)
 {
     const double left = fabs(channel->target - channel->position);
@@ -113,7 +129,7 @@ static void update(ModelChannel *channel)
     channel->velocity = speed < left ? speed : 0;
 }
 
-void model_pass_ms(MaestroModel *model)
+void maestro_model_pass_ms(MaestroModel *model)
 {
     if (model->timeout_ms && ++model->silent_ms == model->timeout_ms)
         raise_error(model, MODEL_TIMED_OUT);

@@ -1,5 +1,5 @@
-// Renders the twin for a file camera, and reports on the cube.
-#include "tests/hardware/pins/stage.h"
+// The test stand's camera thread, signals, pseudo-terminal and final report.
+#include "tests/hardware/pins/twin_stand.h"
 
 #include "common/base/io/text.h"
 #include "common/picture/picture_file.h"
@@ -24,12 +24,12 @@ static void on_signal(int number)
     atomic_store(number == SIGTERM ? &ending : &emergency_stop_is_open, number != SIGUSR2);
 }
 
-bool stage_goes_on(void)
+bool twin_stand_is_running(void)
 {
     return !atomic_load(&ending);
 }
 
-bool stage_stop_is_open(void)
+bool twin_stand_emergency_stop_is_open(void)
 {
     return atomic_load(&emergency_stop_is_open);
 }
@@ -37,29 +37,29 @@ bool stage_stop_is_open(void)
 static void require(bool ok, const Error *error)
 {
     if (!ok) {
-        fprintf(stderr, "stage: %s\n", error->message);
+        fprintf(stderr, "stand: %s\n", error->message);
         exit(1);
     }
 }
 
-// A picture is given out only while it still shows the robot as it is.
-static void *film(void *context)
+// Keeps the file camera's picture fresh, but only while it still shows the robot as it is.
+static void *run_camera(void *context)
 {
-    Stage *stage = context;
-    const char *path = stage->rig.cameras.at[0].device + strlen("file:");
+    TwinStand *stand = context;
+    const char *path = stand->rig.cameras.at[0].device + strlen("file:");
     char kept[PATH_MAX] = "";
     char draft[PATH_MAX] = "";
     text_append(kept, sizeof kept, "%s.kept", path);
     text_append(draft, sizeof draft, "%s.draft", path);
     Error error;
-    for (unsigned drawn = 0, last = 0; stage_goes_on(); usleep(20000)) {
-        const unsigned now = stage->robot.changes;
+    for (unsigned drawn = 0, last = 0; twin_stand_is_running(); usleep(20000)) {
+        const unsigned now = stand->robot.changes;
         const bool still = now == last;
         last = now;
-        if (!still || !stage->robot.twin)
+        if (!still || !stand->robot.twin)
             continue;
         if (now != drawn) {
-            Camera *camera = twin_camera(stage->robot.twin, 0);
+            Camera *camera = twin_camera(stand->robot.twin, 0);
             Frame frame;
             unlink(kept);
             require(camera->frame_after(camera, 0, &frame, &error) &&
@@ -69,7 +69,7 @@ static void *film(void *context)
                     &error);
             drawn = now;
         }
-        if (stage->robot.changes == drawn && link(kept, draft) == 0 &&
+        if (stand->robot.changes == drawn && link(kept, draft) == 0 &&
             utimensat(AT_FDCWD, draft, NULL, 0) == 0)
             rename(draft, path);
         unlink(draft);
@@ -77,27 +77,27 @@ static void *film(void *context)
     return NULL;
 }
 
-void stage_open(Stage *stage, const char *rig_path, const char *scramble)
+void twin_stand_open(TwinStand *stand, const char *rig_path, const char *scramble)
 {
     static Moves moves;
     Error error;
     require(
-        rig_load(rig_path, 0, &stage->rig, &error) &&
-            notation_parse(scramble, stage->rig.kinematics.size, LOWERCASE_UNSAID, &moves, &error),
+        rig_load(rig_path, 0, &stand->rig, &error) &&
+            notation_parse(scramble, stand->rig.kinematics.size, LOWERCASE_UNSAID, &moves, &error),
         &error);
-    Cube cube = cube_solved(stage->rig.kinematics.size);
+    Cube cube = cube_solved(stand->rig.kinematics.size);
     cube_apply(&cube, moves.turns, moves.count);
-    clock_init(&stage->clock, true);
-    pin_robot_init(&stage->robot, &stage->rig, &stage->clock, &cube, false);
+    clock_init(&stand->clock, true);
+    pin_robot_init(&stand->robot, &stand->rig, &stand->clock, &cube, false);
     const struct sigaction action = {.sa_handler = on_signal};
     sigaction(SIGTERM, &action, NULL);
     sigaction(SIGUSR1, &action, NULL);
     sigaction(SIGUSR2, &action, NULL);
-    require(pthread_create(&stage->camera, NULL, film, stage) == 0,
+    require(pthread_create(&stand->camera, NULL, run_camera, stand) == 0,
             &(Error){.message = "no thread"});
 }
 
-int stage_open_terminal(const Stage *stage)
+int twin_stand_open_terminal(const TwinStand *stand)
 {
     const int master = posix_openpt(O_RDWR | O_NOCTTY | O_NONBLOCK);
     struct termios raw;
@@ -107,13 +107,13 @@ int stage_open_terminal(const Stage *stage)
     tcsetattr(master, TCSANOW, &raw);
     // From now on, a closed port shows as a hang-up.
     close(open(ptsname(master), O_RDWR | O_NOCTTY));
-    return symlink(ptsname(master), stage->rig.wiring.devices[0].where) == 0 ? master : -1;
+    return symlink(ptsname(master), stand->rig.wiring.devices[0].where) == 0 ? master : -1;
 }
 
-void stage_close(Stage *stage)
+void twin_stand_close(TwinStand *stand)
 {
-    pthread_join(stage->camera, NULL);
-    PinRobot *robot = &stage->robot;
+    pthread_join(stand->camera, NULL);
+    PinRobot *robot = &stand->robot;
     int64_t steps = 0;
     for (int joint = 0; joint < JOINT_COUNT; joint++)
         steps += robot->steps_made[joint];

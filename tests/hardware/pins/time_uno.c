@@ -113,12 +113,13 @@ TEST(four_motors_at_once_lose_no_time)
 
 TEST(the_emergency_stop_ends_the_steps_within_a_millisecond)
 {
-    Hardware *hardware = start();
-    Driver *driver = hardware_driver(hardware);
     Random random = {.state = 1};
-    int32_t steps[JOINT_COUNT] = {0};
     avr_cycle_count_t worst = 0;
     for (int round = 0; round < 50; round++) {
+        // The stop cuts the steppers' power, after which the driver never moves them again.
+        Hardware *hardware = start();
+        Driver *driver = hardware_driver(hardware);
+        int32_t steps[JOINT_COUNT] = {0};
         const DriverGroup group = long_turn(steps);
         assert_ok(driver->submit(driver, &group, &error) &&
                   driver->pause(driver, 50 + random_below(&random, 40), &error));
@@ -129,18 +130,19 @@ TEST(the_emergency_stop_ends_the_steps_within_a_millisecond)
         const avr_cycle_count_t opened = uno.avr->cycle;
         assert_true(opened - uno.last_step < UINT64_C(200) * UNO_CYCLES_PER_US);
         assert_refused(driver->pause(driver, 100, &error), "the stop input is open");
-        assert_true(driver->get_positions(driver, steps));
-        assert_int_equal(steps[0], robot.position[0]);
-        assert_int_equal(steps[2], robot.position[2]);
+        assert_false(driver->get_positions(driver, steps));
+        assert_int_equal(steps[0], uno.step_pulses[0]);
+        assert_int_equal(steps[2], -uno.step_pulses[2]);
         worst = uno.last_step > opened + worst ? uno.last_step - opened : worst;
         robot.emergency_stop_is_open = false;
         driver->clear_stop(driver);
-        assert_ok(driver->pause(driver, 5, &error) && driver->set_positions(driver, steps, &error));
+        assert_ok(driver->pause(driver, 5, &error));
+        assert_refused(driver->set_positions(driver, steps, &error), "the stop input is open");
+        hardware_free(hardware);
     }
     print_message("the last step came at most %d us after the emergency stop\n",
                   (int)(worst / UNO_CYCLES_PER_US));
     assert_in_range(worst / UNO_CYCLES_PER_US, 1, 1000);
-    hardware_free(hardware);
 }
 
 int main(int count, char **words)

@@ -45,8 +45,10 @@ static void on_pin(avr_irq_t *irq, uint32_t value, void *context)
         const RigMotor *motor = &uno->robot->rig->wiring.motors[joint];
         if (motor->is_servo && motor->pins[PIN_SERVO].number == pin->number && !level)
             pin_robot_set_servo(uno->robot, joint, (double)since_rise / UNO_CYCLES_PER_US);
-        if (!motor->is_servo && motor->pins[PIN_STEP].number == pin->number && level)
+        if (!motor->is_servo && motor->pins[PIN_STEP].number == pin->number && level) {
             uno->last_step = uno->avr->cycle;
+            uno->step_pulses[joint]++;
+        }
     }
     pin->rose = level ? uno->avr->cycle : pin->rose;
     pin_robot_set_pin(uno->robot, 0, pin->number, level);

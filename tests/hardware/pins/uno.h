@@ -21,6 +21,7 @@ struct Uno {
     PinRobot *robot;
     UnoPin pins[UNO_PINS];
     avr_cycle_count_t last_step;
+    int step_pulses[JOINT_COUNT]; // also those that a motor without power did not follow
     unsigned sensed; // the robot's changes that the inputs show
     uint8_t to_board[UNO_BUFFER], to_host[UNO_BUFFER];
     size_t to_board_count, to_host_count;

@@ -39,9 +39,10 @@ bool corners_of_face(const CalibratedRig *calibrated, int camera, Face face,
         const Point2 at = outer_corner(size, corner);
         const Point2 guess = outer_corner(1, (corner - own->rotation) & 3);
         corners[corner] =
-            own->is_located ? grid_project(&calibrated->optics.cameras[camera].grids[face], at.x, at.y)
-                            : (Point2){own->width * (before + 0.5) / faces + side * guess.x,
-                                     own->height / 2.0 + side * guess.y};
+            own->is_located
+                ? grid_project(&calibrated->optics.cameras[camera].grids[face], at.x, at.y)
+                : (Point2){own->width * (before + 0.5) / faces + side * guess.x,
+                           own->height / 2.0 + side * guess.y};
     }
     return true;
 }

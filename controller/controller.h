@@ -5,8 +5,8 @@
 #include "common/base/clock.h"
 #include "motion/executor.h"
 #include "motion/plan/planner.h"
-#include "vision/robot/observations.h"
 #include "vision/camera.h"
+#include "vision/robot/observations.h"
 
 // All of these must outlive the controller.
 typedef struct {

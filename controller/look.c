@@ -6,8 +6,8 @@
 
 enum { SECOND_LOOKS = 2, DOUBTS_MAX = 32 };
 
-static bool read_frame(int index, const RigState *state, const Frame *frame, Observations *sightings,
-                       CapturedFrames *frames, Error *error)
+static bool read_frame(int index, const RigState *state, const Frame *frame,
+                       Observations *sightings, CapturedFrames *frames, Error *error)
 {
     const Rig *rig = sightings->rig;
     CapturedFrame captured = {.camera = index, .exposure_start_ns = frame->exposure_start_ns};
@@ -96,7 +96,8 @@ static void forget_doubts(const Scan *scan, const ScanPlan *second, Observations
 LookResult look_at_cube(Controller *controller, const ScanPlan *scan_plan, CapturedFrames *frames,
                         Scan *scan, Error *error)
 {
-    Observations *sightings = observations_new(controller->parts.rig, controller->parts.optics, error);
+    Observations *sightings =
+        observations_new(controller->parts.rig, controller->parts.optics, error);
     if (!sightings)
         return LOOK_FAILED;
     if (frames)

@@ -1,4 +1,4 @@
-// Reads words into a method and its parameters. Options are never abbreviated, so that adding one
+// Reads words into a command and its parameters. Options are never abbreviated, so that adding one
 // cannot break a script.
 #include "app/cli/arguments.h"
 
@@ -13,20 +13,18 @@
 #include <stdlib.h>
 #include <string.h>
 
-static TextExcerpt quote(const char *word)
-{
-    return text_excerpt(word, strlen(word));
-}
-
+// Takes an option that every command has. Returns false if the word is none of them.
 static bool take_switch(const char *word, Arguments *arguments)
 {
-    bool *flag = strcmp(word, "--json") == 0                              ? &arguments->json
-                 : strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0 ? &arguments->help
-                 : strcmp(word, "--version") == 0                         ? &arguments->version
-                                                                          : NULL;
-    if (flag)
-        *flag = true;
-    return flag != NULL;
+    if (strcmp(word, "--json") == 0)
+        arguments->json = true;
+    else if (strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0)
+        arguments->help = true;
+    else if (strcmp(word, "--version") == 0)
+        arguments->version = true;
+    else
+        return false;
+    return true;
 }
 
 // A command's name may be two words, of which the first will do for --help. Steps past it.
@@ -50,12 +48,12 @@ static bool take_command(char ***word, Arguments *arguments, Error *error)
     }
     if (!*names)
         return FAIL(error, ERROR_INPUT, "there is no command \"%s\"; see fourfold --help",
-                    quote(first).text);
+                    text_quote(first).text);
     return arguments->help || (**word && take_switch(**word, arguments) && arguments->help) ||
            FAIL(error, ERROR_INPUT, "the command is %s", names);
 }
 
-// What is no number stays text, for the method's check to refuse. Paths need not be UTF-8.
+// What is no number stays text, for command_check to refuse. Paths need not be UTF-8.
 static json_t *value_of(const Parameter *parameter, const char *text)
 {
     char *end = NULL;
@@ -101,7 +99,7 @@ static bool take_operand(const char *word, Arguments *arguments, Error *error)
     const char *earlier = json_string_value(json_object_get(arguments->parameters, name));
     if (!operand || !operand->is_operand || (earlier && !is_state))
         return FAIL(error, ERROR_INPUT, "unexpected \"%s\"; put a value with spaces in quotes",
-                    quote(word).text);
+                    text_quote(word).text);
     char *text = NULL;
     if (is_state && !earlier && strcmp(word, "-") == 0 && !arguments->help) {
         if (!(text = file_read_text(word, STATE_BYTES_MAX, error)))

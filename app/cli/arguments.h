@@ -1,4 +1,4 @@
-// The command line as a request.
+// Parses the command line into a command and its parameters.
 #pragma once
 
 #include "app/commands/command.h"
@@ -9,5 +9,5 @@ typedef struct {
     bool json, help, version;
 } Arguments;
 
-// The words end with NULL. The caller owns the parameters, also after a failure.
+// Parses the words, which end with NULL. The caller owns the parameters, also after a failure.
 bool arguments_parse(char **words, Arguments *arguments, Error *error);

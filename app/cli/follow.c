@@ -1,4 +1,4 @@
-// Standard input is read only while something is being asked.
+// Follows a request on the terminal. Standard input is read only while something is being asked.
 #include "app/cli/follow.h"
 
 #include "app/core/request.h"
@@ -55,13 +55,13 @@ static void take_event(Dialogue *dialogue, const json_t *event)
         tcflush(STDIN_FILENO, TCIFLUSH); // what was typed before the question is no answer to it
 }
 
-// NULL if the line is no answer to the question.
+// Returns a new reference to the answer, or NULL if the line is no answer to the question.
 static json_t *answer_in(const Dialogue *dialogue, const char *line)
 {
     const bool yes = strcasecmp(line, "y") == 0 || strcasecmp(line, "yes") == 0;
+    const bool no = strcasecmp(line, "n") == 0 || strcasecmp(line, "no") == 0;
     if (dialogue->wants_yes_or_no)
-        return yes || strcasecmp(line, "n") == 0 || strcasecmp(line, "no") == 0 ? json_boolean(yes)
-                                                                                : NULL;
+        return yes || no ? json_boolean(yes) : NULL;
     if (dialogue->wants_cube)
         return record_text(line);
     char *end = NULL;
@@ -127,9 +127,9 @@ bool follow_request(Session *session, Printer *printer, const json_t *parameters
         print_result(printer, json_object_get(message, "result"));
     ok = protocol_check_reply(message, error);
     json_decref(message);
-    return ok || !dialogue.has_no_answer
-               ? ok
-               : FAIL(error, ERROR_FAILED, "the input ended with no answer");
+    if (!ok && dialogue.has_no_answer)
+        return FAIL(error, ERROR_FAILED, "the input ended with no answer");
+    return ok;
 }
 
 bool follow_events(Session *session, Printer *printer, Error *error)

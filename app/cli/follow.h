@@ -4,8 +4,11 @@
 #include "app/cli/print/print.h"
 #include "app/cli/session.h"
 
-// From now on a signal stops the robot, whose positions must be saved before the program ends.
+// Makes a signal stop the robot from now on, instead of ending the program before its positions are
+// saved.
 void follow_catch_signals(App *app);
+// Sends the printer's command and follows it to its reply, whose result it prints. Returns whether
+// the command succeeded.
 bool follow_request(Session *session, Printer *printer, const json_t *parameters, Error *error);
-// Prints every event of the service, until it goes.
+// Prints every event of the service until the service goes, and then fails.
 bool follow_events(Session *session, Printer *printer, Error *error);

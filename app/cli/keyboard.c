@@ -1,3 +1,4 @@
+// Turns keys into jog requests.
 // A terminal does not say when a key comes up, so a key counts as held while it repeats.
 #include "app/cli/keyboard.h"
 
@@ -28,17 +29,24 @@ static const char HELP[] =
 
 static const struct {
     char key;
-    bool repeats, of_arm;
+    const char *name; // of jog's parameter; NULL for the key that homes
     int value;
-    const char *name;
-} KEYS[] = {{'[', false, true, -1, "quarters"}, {']', false, true, 1, "quarters"},
-            {',', true, true, -2, "degrees"},   {'.', true, true, 2, "degrees"},
-            {'<', true, true, -1, "steps"},     {'>', true, true, 1, "steps"},
-            {'-', true, true, -5, "nudge"},     {'+', true, true, 5, "nudge"},
-            {'0', false, true, 0, "depth"},     {'1', false, true, 1, "depth"},
-            {'2', false, true, 2, "depth"},     {'3', false, true, 3, "depth"},
-            {'g', false, false, 0, "grip"},     {'O', false, false, 0, "release"},
-            {'h', false, false, 0, NULL}};
+    bool of_arm, repeats;
+} KEYS[] = {{.key = '[', .name = "quarters", .value = -1, .of_arm = true},
+            {.key = ']', .name = "quarters", .value = 1, .of_arm = true},
+            {.key = ',', .name = "degrees", .value = -2, .of_arm = true, .repeats = true},
+            {.key = '.', .name = "degrees", .value = 2, .of_arm = true, .repeats = true},
+            {.key = '<', .name = "steps", .value = -1, .of_arm = true, .repeats = true},
+            {.key = '>', .name = "steps", .value = 1, .of_arm = true, .repeats = true},
+            {.key = '-', .name = "nudge", .value = -5, .of_arm = true, .repeats = true},
+            {.key = '+', .name = "nudge", .value = 5, .of_arm = true, .repeats = true},
+            {.key = '0', .name = "depth", .value = 0, .of_arm = true},
+            {.key = '1', .name = "depth", .value = 1, .of_arm = true},
+            {.key = '2', .name = "depth", .value = 2, .of_arm = true},
+            {.key = '3', .name = "depth", .value = 3, .of_arm = true},
+            {.key = 'g', .name = "grip"},
+            {.key = 'O', .name = "release"},
+            {.key = 'h'}};
 
 typedef struct {
     Session *session;
@@ -114,8 +122,10 @@ static bool take_key(Keyboard *keyboard, Error *error)
     keyboard->last_key_ns = clock_real_ns();
     if (key == KEY_QUIT)
         keyboard->quits = true;
-    else if (key == KEY_STOP || (keyboard->running_key && key == keyboard->running_key))
-        session_tell(keyboard->session, key == KEY_STOP ? "stop" : "hold");
+    else if (key == KEY_STOP)
+        session_tell(keyboard->session, "stop");
+    else if (keyboard->running_key && key == keyboard->running_key)
+        session_tell(keyboard->session, "hold");
     else if (key && strchr("rlfbudRLFBUD", key))
         fprintf(stderr, "Arm %c\n", keyboard->arm = (char)(key & ~' '));
     else if (!keyboard->running_key)
@@ -167,7 +177,10 @@ bool keyboard_jog(Session *session, Printer *printer, const json_t *parameters, 
 {
     const char *arm = request_text(parameters, "arm");
     struct termios before;
-    Keyboard keyboard = {session, printer, parameters, tcgetattr(STDIN_FILENO, &before) == 0,
+    Keyboard keyboard = {.session = session,
+                         .printer = printer,
+                         .parameters = parameters,
+                         .is_terminal = tcgetattr(STDIN_FILENO, &before) == 0,
                          .arm = (char)(arm ? *arm & ~' ' : 'R')};
     if (keyboard.is_terminal) {
         struct termios raw = before;

@@ -1,4 +1,4 @@
-// The command-line adapter.
+// The program's entry: runs one command here or through the service, and sets the exit status.
 #include "app/cli/arguments.h"
 #include "app/cli/keyboard.h"
 #include "app/cli/print/help.h"
@@ -29,11 +29,16 @@ static bool call_robot(Session *session, Printer *printer, json_t *parameters, E
         return call_here(session->app, printer, parameters, error);
     const bool by_keys = command == &COMMAND_JOG && !jog_names_a_motion(parameters);
     // Nothing is lost if a run on the twin just dies.
-    if (command->thread == THREAD_CONTROL &&
-        !(command == &COMMAND_RUN && request_flag(parameters, "twin")))
+    const bool may_just_die = command == &COMMAND_RUN && request_flag(parameters, "twin");
+    if (command->thread == THREAD_CONTROL && !may_just_die)
         follow_catch_signals(session->app);
-    return (by_keys ? keyboard_jog : follow_request)(session, printer, parameters, error) &&
-           (!request_flag(parameters, "follow") || follow_events(session, printer, error));
+    if (by_keys)
+        return keyboard_jog(session, printer, parameters, error);
+    if (!follow_request(session, printer, parameters, error))
+        return false;
+    if (request_flag(parameters, "follow"))
+        return follow_events(session, printer, error);
+    return true;
 }
 
 // The history is read here even when it is the service's, so that the service never writes to a
@@ -49,8 +54,9 @@ static bool call_anywhere(App *app, Printer *printer, json_t *parameters, Error 
     bool ok = session_open(&session, app, parameters, finds_history, error);
     if (finds_history)
         json_object_set(parameters, "file", json_object_get(session.service_status, "history"));
-    ok = ok && (finds_history ? call_here(app, printer, parameters, error)
-                              : call_robot(&session, printer, parameters, error));
+    if (ok)
+        ok = finds_history ? call_here(app, printer, parameters, error)
+                           : call_robot(&session, printer, parameters, error);
     session_close(&session);
     return ok;
 }

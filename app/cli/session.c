@@ -1,4 +1,4 @@
-// Both kinds of session give the same events and replies.
+// The two kinds of session, which give the same events and replies.
 #include "app/cli/session.h"
 
 #include "app/commands/table.h"
@@ -80,9 +80,15 @@ bool session_open(Session *session, App *app, json_t *parameters, bool wants_sta
     const bool names_rig = request_text(parameters, "rig");
     if (!request_flag(parameters, "twin") && !connect_to_service(session, error))
         return false;
-    return !session_has_service(session) || !(names_rig || wants_status) ||
-           (ask_status(session, error) &&
-            (!names_rig || choose_by_rig(session, parameters, error)));
+    if (!session_has_service(session))
+        return true;
+    if (!names_rig && !wants_status)
+        return true;
+    if (!ask_status(session, error))
+        return false;
+    if (names_rig)
+        return choose_by_rig(session, parameters, error);
+    return true;
 }
 
 void session_close(Session *session)

@@ -1,4 +1,4 @@
-// Turns plans into JSON.
+// Turns plans and scans into JSON.
 #include "app/core/reply.h"
 
 bool reply_add_actions(const Kinematics *kinematics, json_t *actions, const Group *group,

@@ -1,4 +1,4 @@
-// RFC 4648's alphabet, with padding.
+// Encodes and decodes pictures in base 64, with RFC 4648's alphabet and padding.
 #include "app/display/pictures.h"
 
 #include "app/core/reply.h"
@@ -29,12 +29,12 @@ json_t *pictures_json(const Picture *picture, int side, Error *error)
 {
     const int longer = picture->width > picture->height ? picture->width : picture->height;
     Picture shrunk = {0};
+    const bool fits = longer <= side;
+    if (!fits && !opencv_resize(picture, 1 + (picture->width - 1) * side / longer,
+                                1 + (picture->height - 1) * side / longer, &shrunk, error))
+        return NULL;
     size_t size = 0;
-    uint8_t *jpeg =
-        longer <= side || opencv_resize(picture, 1 + (picture->width - 1) * side / longer,
-                                        1 + (picture->height - 1) * side / longer, &shrunk, error)
-            ? picture_encode_jpeg(longer <= side ? picture : &shrunk, &size, error)
-            : NULL;
+    uint8_t *jpeg = picture_encode_jpeg(fits ? picture : &shrunk, &size, error);
     json_t *value = jpeg ? json_pack("{si si so}", "width", picture->width, "height",
                                      picture->height, "jpeg", pictures_encode(jpeg, size))
                          : NULL;

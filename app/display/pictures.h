@@ -5,10 +5,10 @@
 
 #include <jansson.h>
 
-// NULL if memory ran out.
+// Returns a new reference to the bytes as a text in base 64, or NULL if memory ran out.
 json_t *pictures_encode(const void *bytes, size_t size);
-// `jpeg`, shrunk to at most `side` pixels, and the `width` and `height` that it had. NULL with the
-// error set.
+// Returns a new reference to `jpeg`, shrunk to at most `side` pixels, and the `width` and `height`
+// that the picture had; or NULL with the error set.
 json_t *pictures_json(const Picture *picture, int side, Error *error);
-// From a JPEG or a PNG.
+// Fills a new picture, which the caller releases, from a JPEG or a PNG in base 64.
 bool pictures_decode(const char *text, int side, Picture *picture, Error *error);

@@ -90,8 +90,9 @@ static bool make_loop(Daemon *daemon, Error *error)
            FAIL(error, ERROR_FAILED, "cannot make the event loop: %s", strerror(-status));
 }
 
-// What fails here may be plugged in or mended later, and commands try again.
-static void warm_up(App *app)
+// Opens the devices and the history. What fails here may be plugged in or mended later, and
+// commands try again.
+static void open_ahead_of_use(App *app)
 {
     Error error;
     char path[PATH_MAX];
@@ -103,7 +104,7 @@ static void warm_up(App *app)
     history_free(history);
 }
 
-// The robot works without it.
+// A failure is only logged, since the robot works without the console.
 static void open_console(Daemon *daemon, const ConsoleSettings *settings)
 {
     Error error;
@@ -120,7 +121,7 @@ static void open_console(Daemon *daemon, const ConsoleSettings *settings)
 static bool serve(Daemon *daemon, int listener, Error *error)
 {
     App *app = daemon->app;
-    warm_up(app);
+    open_ahead_of_use(app);
     if (!cancel_check(error))
         return false;
     json_t *status = app_status(app);

@@ -1,4 +1,4 @@
-// Writes to the journal if that is where standard error goes.
+// Writes the service's log: to the journal if that is where standard error goes.
 #include "app/service/journal.h"
 
 #include "common/base/io/text.h"
@@ -17,7 +17,7 @@ typedef struct {
     int count;
     char texts[FIELDS_MAX][FIELD_BYTES];
     struct iovec parts[FIELDS_MAX];
-} Entry;
+} JournalEntry;
 
 static bool has_journal(void)
 {
@@ -29,7 +29,7 @@ static bool has_journal(void)
     return stream && strcmp(stream, own) == 0;
 }
 
-static void add_field(Entry *entry, const char *prefix, const char *name, const char *value)
+static void add_field(JournalEntry *entry, const char *prefix, const char *name, const char *value)
 {
     if (entry->count == FIELDS_MAX)
         return;
@@ -52,7 +52,7 @@ void journal_write(int priority, const char *event, const json_t *fields, const 
         fprintf(stderr, "fourfold: %s\n", message);
         return;
     }
-    Entry entry = {0};
+    JournalEntry entry = {0};
     add_field(&entry, "", "message", message);
     add_field(&entry, "", "priority", (char[]){(char)('0' + priority), 0});
     add_field(&entry, "FOURFOLD_", "event", event);

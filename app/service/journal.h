@@ -3,6 +3,7 @@
 
 #include <jansson.h>
 
-// Each plain field of `fields`, which may be NULL, becomes FOURFOLD_NAME. `priority` is syslog's.
+// Writes one entry. Each plain field of `fields`, which may be NULL, becomes FOURFOLD_NAME.
+// `priority` is syslog's.
 void journal_write(int priority, const char *event, const json_t *fields, const char *format, ...)
     __attribute__((format(printf, 4, 5)));

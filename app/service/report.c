@@ -1,4 +1,4 @@
-// Words for events.
+// Puts the service's events into words, for the journal and for systemd.
 #include "app/service/report.h"
 
 #include "app/core/request.h"

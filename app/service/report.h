@@ -3,10 +3,13 @@
 
 #include "app/core/app.h"
 
-// Nothing is logged between a start signal and the result, so that nothing reaches the disk.
+// Logs an event, if it is worth that; it is an EventSink's function. Nothing is logged between a
+// start signal and the result, so that nothing reaches the disk.
 void report_event(void *context, const json_t *event);
-// A method's start, with -1 for the uid of the button or a signal, and its end.
+// Logs that a command begins. The uid is its client's, or -1 for the button, a signal or the
+// console.
 void report_start(const char *method, int uid);
+// Logs how a command ended.
 void report_end(const char *method, const json_t *reply);
-// The line that systemctl status shows.
+// Updates the line that systemctl status shows.
 void report_status(App *app);

@@ -1,4 +1,5 @@
-// One client at a time owns the robot: from its request to the reply.
+// Routes requests, events and replies. One client at a time owns the robot: from its request to the
+// reply.
 #include "app/service/server.h"
 
 #include "app/commands/table.h"
@@ -35,7 +36,9 @@ static void publish(Server *server, json_t *event, bool to_owner)
 
 static bool check_not_ending(const Server *server, Error *error)
 {
-    return !server->must_end || FAIL(error, ERROR_BUSY, "the service is ending");
+    if (server->must_end)
+        return FAIL(error, ERROR_BUSY, "the service is ending");
+    return true;
 }
 
 static bool start(Server *server, const Command *command, const json_t *parameters, Client *client,
@@ -82,13 +85,16 @@ static void finish(Server *server, json_t *reply)
     go_on_if_idle(server);
 }
 
-// With no client the button does the next natural thing.
+// The start button at rest: holding it opens the arms, and a press grips a cube or starts an
+// attempt.
 static void obey_button(Server *server, bool held)
 {
     json_t *status = app_status(server->app);
     const bool is_open = request_chose(status, "state", "open");
-    json_t *parameters = json_pack("{sb}", held ? "release" : is_open ? "grip" : "now", true);
-    start(server, held || is_open ? &COMMAND_JOG : &COMMAND_ATTEMPT, parameters, NULL, &(Error){0});
+    const bool jogs = held || is_open;
+    const char *jog_flag = held ? "release" : "grip";
+    json_t *parameters = json_pack("{sb}", jogs ? jog_flag : "now", true);
+    start(server, jogs ? &COMMAND_JOG : &COMMAND_ATTEMPT, parameters, NULL, &(Error){0});
     json_decref(parameters);
     json_decref(status);
 }
@@ -151,7 +157,8 @@ static void take_answer(Robot *robot, const json_t *value, Error *error)
         error_record(error, ERROR_FAILED, "nothing is being asked");
 }
 
-// The methods that are about the connection. False if the name is none of them.
+// Serves the methods that are about the connection itself. Returns false if the name is none of
+// them.
 static bool serve_own(Server *server, Client *client, const char *name, const json_t *parameters,
                       Error *error)
 {
@@ -207,7 +214,7 @@ static bool check_shape(const json_t *request, Error *error)
                 "\"params\"");
 }
 
-// NULL if the reply comes when the method ends.
+// Returns the reply, or NULL if that comes when the command ends.
 static json_t *serve_request(Server *server, Client *client, const json_t *request)
 {
     const char *name = request_text(request, "method");
@@ -296,11 +303,15 @@ bool server_init(Server *server, App *app, Shutdown *shutdown, sd_event *loop, i
     if (sd_event_add_io(loop, &server->from_jobs, jobs_fd(server->jobs), EPOLLIN, on_jobs_ready,
                         server->jobs) < 0)
         return FAIL(error, ERROR_FAILED, "cannot follow the background jobs");
-    return (server->control = control_thread_new(app, error)) &&
-           clients_listen(&server->clients, listener, error) &&
-           (sd_event_add_io(loop, &server->from_control, control_thread_fd(server->control),
-                            EPOLLIN, on_control_message, server) >= 0 ||
-            FAIL(error, ERROR_FAILED, "cannot follow the control thread"));
+    server->control = control_thread_new(app, error);
+    if (!server->control)
+        return false;
+    if (!clients_listen(&server->clients, listener, error))
+        return false;
+    if (sd_event_add_io(loop, &server->from_control, control_thread_fd(server->control), EPOLLIN,
+                        on_control_message, server) < 0)
+        return FAIL(error, ERROR_FAILED, "cannot follow the control thread");
+    return true;
 }
 
 void server_release(Server *server)

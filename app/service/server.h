@@ -1,4 +1,4 @@
-// Answers the control socket: requests go to methods, and events to those who want them.
+// The server of the control socket: requests go to commands, and events to those who want them.
 #pragma once
 
 #include "app/service/socket/clients.h"
@@ -19,11 +19,13 @@ typedef struct {
     bool must_reload, must_end;
 } Server;
 
-// End it with server_release, also after a failure.
+// Starts the control thread and the job queue, and accepts clients on the listener. End the server
+// with server_release, also after a failure.
 bool server_init(Server *server, App *app, Shutdown *shutdown, sd_event *loop, int listener,
                  Error *error);
+// Drops the clients, and waits for the running command and the jobs.
 void server_release(Server *server);
-// Each takes effect as soon as the robot is at rest. Ending stops it, cancels every background
-// job, and then exits the loop.
+// Reloads the rig as soon as the robot is at rest.
 void server_reload(Server *server);
+// Stops the robot and cancels every background job, and exits the loop once the robot is at rest.
 void server_end(Server *server, const char *reason);

@@ -1,3 +1,4 @@
+// Checks a request's host name, origin and token.
 // A page of another site can make a browser send requests here, and by its own DNS it can even make
 // them look like its own. The Origin header gives away the first, and the Host header the second.
 #include "app/web/access.h"
@@ -18,7 +19,7 @@
 static const char TOKEN_LETTERS[] =
     "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_.~";
 
-// Only its owner and the group that may use the socket can read it.
+// Writes a new token. Only its owner and the group that may use the socket can read it.
 static bool make_token(const char *folder, const char *path, Error *error)
 {
     Random random = {.is_unseeded = true};
@@ -74,47 +75,48 @@ static bool is_among(const char *names, const char *name, size_t length)
 }
 
 // Any port will do, since a tunnel may have another.
-static bool is_our_name(const AccessRules *rules, const RequestOrigin *visit)
+static bool is_our_name(const AccessRules *rules, const RequestHeaders *headers)
 {
-    const char *host = visit->host;
+    const char *host = headers->host;
     const char *end = *host == '[' ? strchr(host, ']') : host;
     const size_t length = end ? (size_t)(end - host) + strcspn(end, ":") : 0;
     const char *port = host + length + (host[length] == ':');
     char own[512] = "";
-    text_append(own, sizeof own, "%s %s", address_host(&visit->local).text, rules->names);
-    if (address_is_loopback(&visit->local))
+    text_append(own, sizeof own, "%s %s", address_host(&headers->local).text, rules->names);
+    if (address_is_loopback(&headers->local))
         text_append(own, sizeof own, " localhost 127.0.0.1 [::1]");
     if (*rules->token) // a neighbour can answer for these names, so they count only with a token
         text_append(own, sizeof own, " %s %s.local", rules->own_name, rules->own_name);
     return !port[strspn(port, "0123456789")] && is_among(own, host, length);
 }
 
-const char *access_refuse_host(const AccessRules *rules, const RequestOrigin *visit)
+const char *access_refuse_host(const AccessRules *rules, const RequestHeaders *headers)
 {
-    if (!visit->host || !is_our_name(rules, visit))
+    if (!headers->host || !is_our_name(rules, headers))
         return "the console does not go by this host name; add it to names in [console]";
-    const char *origin = visit->origin;
+    const char *origin = headers->origin;
     const char *after = !origin                               ? NULL
                         : strncmp(origin, "http://", 7) == 0  ? origin + 7
                         : strncmp(origin, "https://", 8) == 0 ? origin + 8
                                                               : "";
-    return after && strcasecmp(after, visit->host) != 0 ? "requests from another origin are refused"
-                                                        : NULL;
+    return after && strcasecmp(after, headers->host) != 0
+               ? "requests from another origin are refused"
+               : NULL;
 }
 
-const char *access_refuse_site(const RequestOrigin *visit)
+const char *access_refuse_site(const RequestHeaders *headers)
 {
-    return visit->fetch_site && strcmp(visit->fetch_site, "same-origin") != 0
+    return headers->fetch_site && strcmp(headers->fetch_site, "same-origin") != 0
                ? "requests from another site are refused"
                : NULL;
 }
 
-// It takes as long however much of a guess is right.
-bool access_has_token(const AccessRules *rules, const RequestOrigin *visit)
+// The comparison takes as long however much of a guess is right.
+bool access_has_token(const AccessRules *rules, const RequestHeaders *headers)
 {
     static const char scheme[] = "Bearer ";
     const size_t length = strlen(rules->token);
-    const char *given = visit->authorization;
+    const char *given = headers->authorization;
     if (!length || !given || strncasecmp(given, scheme, strlen(scheme)) != 0 ||
         strlen(given) != strlen(scheme) + length)
         return !length;

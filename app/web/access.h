@@ -1,4 +1,4 @@
-// Who may use the console. docs/guides/console.md gives the rules and their reasons.
+// Access control for the console: who may use it. docs/reference/socket.md gives the rules.
 #pragma once
 
 #include "common/base/io/address.h"
@@ -16,13 +16,15 @@ typedef struct {
 typedef struct {
     const char *host, *origin, *fetch_site, *authorization;
     Address local;
-} RequestOrigin;
+} RequestHeaders;
 
-// Reads the token if one is needed, and makes it the first time.
+// Sets up the rules. Reads the token if one is needed, and makes it the first time.
 bool access_init(AccessRules *rules, const ConsoleSettings *settings, const Address *address,
                  Error *error);
-// NULL if the request may have the page; else why not.
-const char *access_refuse_host(const AccessRules *rules, const RequestOrigin *visit);
-// The same for calls and events, which also need the token.
-const char *access_refuse_site(const RequestOrigin *visit);
-bool access_has_token(const AccessRules *rules, const RequestOrigin *visit);
+// Returns why a request may not even have the page, by its Host and Origin headers, or NULL if it
+// may.
+const char *access_refuse_host(const AccessRules *rules, const RequestHeaders *headers);
+// Returns why a request from another site may not call or follow events, or NULL if it may.
+const char *access_refuse_site(const RequestHeaders *headers);
+// Returns whether the request has the token, or none is needed.
+bool access_has_token(const AccessRules *rules, const RequestHeaders *headers);

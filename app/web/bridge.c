@@ -1,5 +1,5 @@
-// The client is on a socket pair, and so has the limits of any other. Its lines are read only as
-// fast as the browser takes them.
+// Passes lines between the service and HTTP responses. Each client is on a socket pair, and so has
+// the limits of any other. Its lines are read only as fast as the browser takes them.
 #include "app/web/bridge.h"
 
 #include "common/base/io/text.h"

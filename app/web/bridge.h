@@ -1,5 +1,5 @@
-// One client of the service on behalf of one HTTP response, which streams what the service says.
-// When either end goes, so does the other.
+// A bridge: one client of the service on behalf of one HTTP response, which streams what the
+// service says. When either end goes, so does the other.
 #pragma once
 
 #include "app/service/socket/clients.h"
@@ -29,18 +29,18 @@ struct Bridges {
     Bridge items[BRIDGES_MAX];
 };
 
-// Gives the response, which owns the bridge, or NULL if there are too many. With a `request` it is
-// a single call, and otherwise a session of server-sent events.
+// Returns a response, which owns its new bridge, or NULL if there are too many. With a `request` it
+// is a single call, and otherwise a session of server-sent events.
 struct MHD_Response *bridges_open(Bridges *bridges, struct MHD_Connection *connection,
                                   const json_t *request);
-// NULL if there is no such session.
+// Returns the bridge of a live session, or NULL if there is no such session.
 Bridge *bridges_find(Bridges *bridges, const char *session);
-// False if too much is waiting already.
+// Passes a request on to the service. Returns false if too much is waiting already.
 bool bridge_send(Bridge *bridge, const json_t *request);
 // Carries out a stop for a session, ahead of its waiting calls, and replies on the session. False,
 // with nothing done, if the service has dropped the session's client.
 bool bridge_stop(Bridge *bridge, const json_t *request);
-// Whether a session or a call is under way on this connection.
+// Returns whether a session or a call is under way on this connection.
 bool bridges_use(const Bridges *bridges, const struct MHD_Connection *connection);
 // Lets every response finish.
 void bridges_end(Bridges *bridges);

@@ -7,7 +7,7 @@
 
 _Static_assert((int)BRIDGES_MAX < (int)CONNECTIONS_AN_ADDRESS_MAX, "some connection can be closed");
 
-// With NULL for the handle, a free place. NULL if there is none.
+// Returns a handle's connection, or for NULL a free place. Returns NULL if there is none.
 static Connection *find(Connections *connections, const struct MHD_Connection *handle)
 {
     for (Connection *each = connections->items; each < connections->items + CONNECTIONS_MAX; each++)

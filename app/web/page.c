@@ -1,3 +1,4 @@
+// Embeds the console's files in the program.
 // The Makefile lists app/web/page/ in PAGE_FILES, as PAGE_FILE(NAME, PATH) for each.
 #include "app/web/page.h"
 
@@ -29,8 +30,11 @@ const PageFile *page_file(const char *url)
 const char *page_type(const PageFile *file)
 {
     const char *ending = strrchr(file->path, '.');
-    return strcmp(ending, ".js") == 0    ? "text/javascript; charset=utf-8"
-           : strcmp(ending, ".css") == 0 ? "text/css; charset=utf-8"
-           : strcmp(ending, ".svg") == 0 ? "image/svg+xml"
-                                         : "text/html; charset=utf-8";
+    if (strcmp(ending, ".js") == 0)
+        return "text/javascript; charset=utf-8";
+    if (strcmp(ending, ".css") == 0)
+        return "text/css; charset=utf-8";
+    if (strcmp(ending, ".svg") == 0)
+        return "image/svg+xml";
+    return "text/html; charset=utf-8";
 }

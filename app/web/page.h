@@ -6,6 +6,7 @@ typedef struct {
     const char *bytes, *end;
 } PageFile;
 
-// NULL if there is none at that URL's path.
+// Returns the file at a URL's path, or NULL if there is none.
 const PageFile *page_file(const char *url);
+// Returns the file's content type, by its name.
 const char *page_type(const PageFile *file);

@@ -1,4 +1,5 @@
-// Nothing of a request is kept or acted on before it has passed the guard.
+// The console's routes: its files, /api/call and /api/events. Nothing of a request is kept or acted
+// on before it has passed the access rules.
 #include "app/web/routes.h"
 
 #include "app/web/page.h"
@@ -33,7 +34,7 @@ static enum MHD_Result respond(struct MHD_Connection *connection, unsigned statu
     return result;
 }
 
-// With NULL for the reason it is a plain acknowledgement.
+// Responds with a refusal. With NULL for the reason it is a plain acknowledgement.
 static enum MHD_Result say(struct MHD_Connection *connection, unsigned status, const char *reason)
 {
     Error error;
@@ -52,15 +53,15 @@ static const char *header(struct MHD_Connection *connection, const char *name)
     return MHD_lookup_connection_value(connection, MHD_HEADER_KIND, name);
 }
 
-static RequestOrigin origin_of(struct MHD_Connection *connection)
+static RequestHeaders headers_of(struct MHD_Connection *connection)
 {
-    RequestOrigin visit = {.host = header(connection, "Host"),
-                           .origin = header(connection, "Origin"),
-                           .fetch_site = header(connection, "Sec-Fetch-Site"),
-                           .authorization = header(connection, "Authorization")};
+    RequestHeaders headers = {.host = header(connection, "Host"),
+                              .origin = header(connection, "Origin"),
+                              .fetch_site = header(connection, "Sec-Fetch-Site"),
+                              .authorization = header(connection, "Authorization")};
     getsockname(MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd,
-                &visit.local.any, &(socklen_t){sizeof visit.local});
-    return visit;
+                &headers.local.any, &(socklen_t){sizeof headers.local});
+    return headers;
 }
 
 // A form of another site cannot send JSON's type without asking first.
@@ -81,16 +82,16 @@ static const char *refuse_body(struct MHD_Connection *connection, unsigned *stat
                : NULL;
 }
 
-// NULL if it may go on.
+// Returns why the request is refused, and sets its status; or NULL if it may go on.
 static const char *refuse(const Site *site, struct MHD_Connection *connection, const char *url,
                           const char *verb, unsigned *status)
 {
-    const RequestOrigin visit = origin_of(connection);
+    const RequestHeaders headers = headers_of(connection);
     const bool is_call = strcmp(url, "/api/call") == 0;
     const bool is_api = is_call || strcmp(url, "/api/events") == 0;
-    const char *reason = access_refuse_host(&site->rules, &visit);
+    const char *reason = access_refuse_host(&site->rules, &headers);
     *status = MHD_HTTP_FORBIDDEN;
-    if (reason || (is_api && (reason = access_refuse_site(&visit))))
+    if (reason || (is_api && (reason = access_refuse_site(&headers))))
         return reason;
     *status = MHD_HTTP_NOT_FOUND;
     if (!is_api && !page_file(url))
@@ -99,7 +100,7 @@ static const char *refuse(const Site *site, struct MHD_Connection *connection, c
     if (strcmp(verb, is_call ? "POST" : "GET") != 0)
         return is_call ? "this path takes POST" : "this path takes GET";
     *status = MHD_HTTP_UNAUTHORIZED;
-    if (is_api && !access_has_token(&site->rules, &visit))
+    if (is_api && !access_has_token(&site->rules, &headers))
         return "the console needs its token; fourfold status shows it";
     return is_call ? refuse_body(connection, status) : NULL;
 }
@@ -133,20 +134,28 @@ static enum MHD_Result stop(Site *site, struct MHD_Connection *connection, Bridg
     return respond(connection, MHD_HTTP_OK, LINES_TYPE, response);
 }
 
-static enum MHD_Result call(Site *site, struct MHD_Connection *connection, const Buffer *body)
+static enum MHD_Result route_call(Site *site, struct MHD_Connection *connection,
+                                  const json_t *request)
 {
     const char *session = header(connection, "Fourfold-Session");
     Bridge *bridge = session ? bridges_find(&site->bridges, session) : NULL;
+    if (!json_is_object(request))
+        return say(connection, MHD_HTTP_BAD_REQUEST, "a call must be one JSON object");
+    if (protocol_is_stop(request))
+        return stop(site, connection, bridge, request);
+    if (!session)
+        return open_bridge(site, connection, request);
+    if (!bridge)
+        return say(connection, MHD_HTTP_GONE, "that session has ended");
+    if (!bridge_send(bridge, request))
+        return say(connection, MHD_HTTP_SERVICE_UNAVAILABLE, "too many calls are waiting");
+    return say(connection, MHD_HTTP_ACCEPTED, NULL);
+}
+
+static enum MHD_Result call(Site *site, struct MHD_Connection *connection, const Buffer *body)
+{
     json_t *request = json_loadb(body->bytes, buffer_size(body), JSON_REJECT_DUPLICATES, NULL);
-    const enum MHD_Result result =
-        !json_is_object(request)
-            ? say(connection, MHD_HTTP_BAD_REQUEST, "a call must be one JSON object")
-        : protocol_is_stop(request) ? stop(site, connection, bridge, request)
-        : !session                  ? open_bridge(site, connection, request)
-        : !bridge                   ? say(connection, MHD_HTTP_GONE, "that session has ended")
-        : bridge_send(bridge, request)
-            ? say(connection, MHD_HTTP_ACCEPTED, NULL)
-            : say(connection, MHD_HTTP_SERVICE_UNAVAILABLE, "too many calls are waiting");
+    const enum MHD_Result result = route_call(site, connection, request);
     json_decref(request);
     return result;
 }

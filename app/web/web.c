@@ -1,4 +1,5 @@
-// libmicrohttpd has no thread: its epoll descriptor and its time-out are sources of the loop.
+// Runs the console's HTTP server in the event loop. libmicrohttpd has no thread: its epoll
+// descriptor and its time-out are sources of the loop.
 #include "app/web/web.h"
 
 #include "app/web/routes.h"

@@ -77,8 +77,8 @@ static bool read_stickers(CameraSurvey *survey, int bare_grip, Arm arm, int dept
             float rgb[3];
             if (view->located.spread[sticker] <= 0)
                 continue;
-            vision_calibration_sample(&survey->calibrated->optics.cameras[camera], rig->kinematics.size,
-                          sticker, &picture, scale, rgb);
+            vision_calibration_sample(&survey->calibrated->optics.cameras[camera],
+                                      rig->kinematics.size, sticker, &picture, scale, rgb);
             if (bare_grip < 0)
                 view->hidden[arm][depth][sticker] |= rgb_distance(rgb, view->bare[sticker]) >
                                                      LEAST_CHANGE * view->located.spread[sticker];
@@ -166,8 +166,8 @@ static void conclude(const CameraSurvey *survey, const CameraFindings *view, Rig
     }
 }
 
-static bool describe(const RigCamera *camera, const CalibratedCamera *optics, int size, json_t *report,
-                     Error *error)
+static bool describe(const RigCamera *camera, const CalibratedCamera *optics, int size,
+                     json_t *report, Error *error)
 {
     int counts[FACE_COUNT] = {0};
     int hidden = 0;

@@ -154,8 +154,9 @@ static void check_sticker(const KnownPictures *known, const CalibratedCamera *op
     for (int grip = 0; grip < LOCATE_GRIPS; grip++) {
         PixelSeries series;
         for (int state = 0; state < LOCATE_STATES; state++)
-            vision_calibration_sample(optics, known->cubes[0].size, sticker, &known->pictures[grip][state],
-                          known->scale, series.rgb[state]);
+            vision_calibration_sample(optics, known->cubes[0].size, sticker,
+                                      &known->pictures[grip][state], known->scale,
+                                      series.rgb[state]);
         centre(&series);
         located->seen[grip][sticker] = spread_of(&series) > LEAST_SPREAD &&
                                        explained(&series, known, sticker) > LEAST_EXPLAINED;

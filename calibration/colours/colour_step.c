@@ -50,8 +50,8 @@ static bool take_samples(CalibrationSequence *sequence, Samples *samples)
                                .sticker = (uint8_t)sticker,
                                .colour = cube.colour[sticker],
                                .picture = samples->pictures};
-            vision_calibration_sample(&calibrated->optics.cameras[camera], rig->kinematics.size, sticker,
-                          &picture, 1, sample->rgb);
+            vision_calibration_sample(&calibrated->optics.cameras[camera], rig->kinematics.size,
+                                      sticker, &picture, 1, sample->rgb);
         }
         picture_release(&picture);
     }

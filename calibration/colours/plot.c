@@ -39,8 +39,8 @@ static void plot_wheel(Picture *picture, const Sample *sample)
         CUBE_STANDARD_RGB[sample->colour]);
 }
 
-static void plot_strip(Picture *picture, const Sample *sample, size_t index, const VisionCalibration *optics,
-                       const ClosestColours *closest)
+static void plot_strip(Picture *picture, const Sample *sample, size_t index,
+                       const VisionCalibration *optics, const ClosestColours *closest)
 {
     const float(*colours)[3] = optics->cameras[sample->camera].colours[sample->sticker];
     const float *one = colours[closest->colours[0]];
@@ -54,8 +54,8 @@ static void plot_strip(Picture *picture, const Sample *sample, size_t index, con
         CUBE_STANDARD_RGB[sample->colour]);
 }
 
-bool samples_plot(const Samples *samples, const VisionCalibration *optics, const ClosestColours *closest,
-                  const char *path, Error *error)
+bool samples_plot(const Samples *samples, const VisionCalibration *optics,
+                  const ClosestColours *closest, const char *path, Error *error)
 {
     Picture picture;
     if (!picture_create(&picture, WIDTH, WHEEL_HEIGHT + STRIP_HEIGHT, error))

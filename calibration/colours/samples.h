@@ -31,7 +31,7 @@ void samples_learn(Samples *samples, const RigCameras *cameras, VisionCalibratio
 ClosestColours samples_closest(const Samples *samples, const RigCameras *cameras,
                                const VisionCalibration *optics);
 // Writes a PNG plot of the samples, and of the closest two colours.
-bool samples_plot(const Samples *samples, const VisionCalibration *optics, const ClosestColours *closest,
-                  const char *path, Error *error);
+bool samples_plot(const Samples *samples, const VisionCalibration *optics,
+                  const ClosestColours *closest, const char *path, Error *error);
 // Returns "white" for colour 0, and so on as on the usual cube.
 const char *samples_colour_name(int colour);

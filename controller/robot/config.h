@@ -4,8 +4,8 @@
 #include "controller/robot/latch/latch.h"
 #include "controller/robot/supervisor.h"
 #include "motion/drivers/hardware/hardware.h"
-#include "vision/robot/observations.h"
 #include "vision/camera.h"
+#include "vision/robot/observations.h"
 
 // A prompt as it is shown to a person.
 typedef struct {

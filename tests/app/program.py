@@ -1,4 +1,4 @@
-"""Runs the program as a user would."""
+"""Support for tests: runs the program as a user would."""
 import json
 import os
 import subprocess

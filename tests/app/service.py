@@ -1,4 +1,4 @@
-"""A service of the test's own, with a stand-in for systemd's notifications, and raw clients."""
+"""Support for tests: a service of their own, a stand-in for systemd, and raw clients."""
 import fcntl
 import json
 import os

@@ -1,4 +1,4 @@
-"""Calibration, on twins with flaws that it cannot read."""
+"""Tests of `calibrate`, on twins with hidden flaws."""
 import json
 import os
 import re

@@ -1,4 +1,4 @@
-"""What each command prints."""
+"""Tests of what `solve`, `explain`, `scan` and `run` print."""
 import json
 import os
 from pathlib import Path
@@ -65,7 +65,7 @@ class Explain(ProgramTest):
 
 
 class Scan(ProgramTest):
-    def test_readings(self):
+    def test_readings_give_a_state(self):
         text = json.dumps({"size": 4, "rgb": [RGB[face] for face in ONE_MOVE]}, indent=1)
         answer = self.answer("scan", self.file(text.encode("utf-8-sig")))
         self.assertEqual(answer["state"], ONE_MOVE)

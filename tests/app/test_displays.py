@@ -1,4 +1,4 @@
-"""What the service tells displays, and the questions that it answers beside the robot."""
+"""Tests of what the service tells displays, and of the questions that it answers meanwhile."""
 import base64
 import json
 

@@ -1,4 +1,4 @@
-"""The commands for real robots, as far as they go with none connected."""
+"""Tests of the commands for real robots, as far as they go with none connected."""
 import re
 
 from program import ROOT, ProgramTest

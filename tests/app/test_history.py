@@ -1,4 +1,4 @@
-"""Timed attempts, their history, its exports and the evidence."""
+"""Tests of timed attempts, their history, its exports and the evidence."""
 import csv
 import io
 import json

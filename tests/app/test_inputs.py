@@ -1,4 +1,4 @@
-"""Moves and states as people paste them from other programs."""
+"""Tests of moves and states as people paste them from other programs."""
 import subprocess
 import sys
 

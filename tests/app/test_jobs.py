@@ -1,4 +1,4 @@
-"""Background jobs: they are cancelled, end with their clients, and hold up no one else."""
+"""Tests of background jobs: they are cancelled, end with their clients, and hold up no one."""
 import os
 import signal
 import sqlite3
@@ -110,7 +110,7 @@ class Jobs(JobsTest):
 
 
 class Sigterm(JobsTest):
-    def test_it_cancels_every_job(self):
+    def test_sigterm_cancels_every_job(self):
         self.withhold_tables("2x2x2")
         self.start_service()
         searcher, waiter = self.client(), self.client()
@@ -124,7 +124,7 @@ class Sigterm(JobsTest):
             self.assert_cancelled(client.reply(method), "the program got SIGTERM")
         self.assertEqual(self.service.wait(PATIENCE_S), 0)
 
-    def test_it_ends_a_service_that_is_still_starting(self):
+    def test_sigterm_ends_a_service_that_is_still_starting(self):
         self.withhold_tables("centres")
         with subprocess.Popen([PROGRAM, "daemon"], text=True, stderr=subprocess.PIPE,
                               env={**os.environ, **self.environment}) as service:
@@ -133,7 +133,7 @@ class Sigterm(JobsTest):
             service.terminate()
             self.assertEqual(service.wait(PATIENCE_S), 0)
 
-    def test_it_does_not_wait_for_a_thread_that_is_stuck_in_the_kernel(self):
+    def test_sigterm_does_not_wait_for_a_thread_that_is_stuck_in_the_kernel(self):
         self.start_service()
         self.rig.unlink()
         os.mkfifo(self.rig)
@@ -143,7 +143,7 @@ class Sigterm(JobsTest):
             self.assertEqual(self.service.wait(PATIENCE_S), 0)
         self.assertIn(LEFT_BEHIND, self.log.read_text())
 
-    def test_it_waits_for_an_attempt_to_be_saved(self):
+    def test_sigterm_waits_for_an_attempt_to_be_saved(self):
         self.start_service()
         client = self.client()
         path = client.call("status")["result"]["history"]

@@ -1,4 +1,4 @@
-"""Moving the twin by hand."""
+"""Tests of `jog`, on the twin."""
 import os
 import pty
 import subprocess

@@ -1,4 +1,4 @@
-"""The smaller cubes, the Domino and the simulator, as their users call them."""
+"""Tests of the smaller cubes, the Domino and `show`, as their users call them."""
 import re
 import struct
 import zlib

@@ -1,4 +1,4 @@
-"""replay: true evidence is verified, and each kind of false evidence is named."""
+"""Tests of `replay`: true evidence is verified, and each kind of false evidence is named."""
 import json
 import shutil
 

@@ -1,4 +1,4 @@
-"""The shipped rigs and builders' own, through whole commands."""
+"""Tests of the shipped rigs and builders' own, through whole commands."""
 import re
 
 from program import ROOT, ProgramTest

@@ -1,4 +1,4 @@
-"""scan, on photos and readings of every size."""
+"""Tests of `scan`, on photos and readings of every size."""
 import json
 import struct
 import subprocess

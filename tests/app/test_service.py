@@ -1,4 +1,4 @@
-"""The service's life: starting, reloading, the watchdog, and the commands that use it."""
+"""Tests of the service's life: starting, reloading, the watchdog, and commands that use it."""
 import ctypes
 import os
 import signal
@@ -24,7 +24,7 @@ os.execve(sys.argv[2], sys.argv[2:],
 
 
 class Service(ServiceTest):
-    def test_it_says_that_it_is_a_twin_and_commands_share_its_robot(self):
+    def test_the_service_says_that_it_is_a_twin_and_commands_share_its_robot(self):
         said = self.start_service("--clock=virtual")
         self.assertIn("STATUS=Simulated twin of rig quad: ready", said)
         self.assertIn("simulated", self.log.read_text())
@@ -45,7 +45,7 @@ class Service(ServiceTest):
         self.assert_refused(["start"], "no attempt is armed", status=1)
         self.assert_refused(["daemon"], "another service", status=1)
 
-    def test_without_it_commands_say_so(self):
+    def test_without_the_service_commands_say_so(self):
         for command in ("status", "stop", "start", "reload"):
             self.assert_refused([command], "the service is not running", status=1)
         for command in ("attempt", "home", "run"):
@@ -53,7 +53,7 @@ class Service(ServiceTest):
         self.assert_refused(["daemon", "--rig", self.file(b"[turn]\nquater_ms = 1")], "line 2")
         self.assertFalse(self.answer("disable")["disabled"])
 
-    def test_it_takes_a_socket_that_is_passed_to_it(self):
+    def test_the_service_takes_a_socket_that_is_passed_to_it(self):
         path = str(self.folder() / "passed")
         self.start_service(launcher=[sys.executable, "-c", ACTIVATE, path])
         self.assertTrue(self.answer("status", FOURFOLD_SOCKET=path)["service"])
@@ -131,7 +131,7 @@ class Service(ServiceTest):
                 pass
         return count
 
-    def test_the_watchdog_starves_when_the_control_thread_hangs(self):
+    def test_the_watchdog_is_not_fed_when_the_control_thread_hangs(self):
         self.start_service(WATCHDOG_USEC="200000")
         self.assertGreater(self.feedings(1), 0)
         (thread,) = [int(task.name) for task in Path(f"/proc/{self.service.pid}/task").iterdir()

@@ -1,4 +1,4 @@
-"""The product against the independent checkers and the real scans in ../shared."""
+"""Tests of the program against the independent checkers and the real scans in ../shared."""
 import subprocess
 import sys
 

@@ -1,4 +1,4 @@
-"""The control socket, with clients that behave and clients that do not."""
+"""Tests of the control socket, with clients that behave and clients that do not."""
 import json
 import socket
 import threading
@@ -105,7 +105,7 @@ class Socket(ServiceTest):
         except OSError:
             pass
 
-    def test_stop_gets_through_floods_and_crowds_and_a_deaf_client_is_dropped(self):
+    def test_stop_gets_through_floods_and_crowds_and_a_client_that_never_reads_is_dropped(self):
         self.start_service()
         owner = self.client()
         owner.send("attempt", now=True, speed=1)

@@ -1,4 +1,4 @@
-"""A stop gets through, and is answered while whatever is in its way still waits."""
+"""Tests that a stop gets through, and is answered while whatever is in its way still waits."""
 import json
 import select
 import socket
@@ -50,7 +50,7 @@ class Console(StopTest):
     def crowd(self, count, source="127.0.0.1"):
         return [self.connect(UNFINISHED[i % len(UNFINISHED)], source) for i in range(count)]
 
-    def test_with_every_place_for_a_call_taken(self):
+    def test_a_stop_arrives_with_every_place_for_a_call_taken(self):
         self.withhold_tables("2x2x2")
         self.start_moving()
         for _ in range(40):
@@ -63,14 +63,14 @@ class Console(StopTest):
         self.assert_halted()
         self.assertEqual(ask(self.url, "status")["error"]["kind"], "busy")
 
-    def test_behind_idle_and_half_sent_requests(self):
+    def test_a_stop_arrives_behind_idle_and_half_sent_requests(self):
         self.start_moving()
         crowd = self.crowd(180)
         self.assertEqual(ask(self.url, "stop")["result"], STOPPED)
         self.assertEqual(sum(map(has_news, crowd)), 0)
         self.assert_halted()
 
-    def test_behind_more_than_there_is_room_for_which_push_out_only_their_own(self):
+    def test_a_stop_arrives_behind_more_than_there_is_room_for_which_push_out_only_their_own(self):
         self.start_moving()
         tab = Tab(self.url)
         self.addCleanup(tab.close)
@@ -82,14 +82,14 @@ class Console(StopTest):
         self.assert_halted()
         self.assertEqual(tab.call("status")["result"]["state"], "stopped")
 
-    def test_behind_crowds_from_several_addresses(self):
+    def test_a_stop_arrives_behind_crowds_from_several_addresses(self):
         self.start_moving()
         crowds = [self.crowd(150, f"127.0.0.{last}") for last in (2, 3, 4)]
         self.assertEqual(ask(self.url, "stop")["result"], STOPPED)
         self.assertEqual([sum(map(has_news, crowd)) for crowd in crowds], [150, 45, 0])
         self.assert_halted()
 
-    def test_ahead_of_its_own_session_and_after_that_has_ended(self):
+    def test_a_stop_goes_ahead_of_its_own_session_and_after_that_has_ended(self):
         self.start_moving()
         tab = Tab(self.url)
         self.addCleanup(tab.close)
@@ -109,7 +109,7 @@ class Console(StopTest):
 
 
 class Socket(StopTest):
-    def test_with_every_place_taken_and_hundreds_of_silent_connections(self):
+    def test_a_stop_arrives_with_every_place_taken_and_hundreds_of_silent_connections(self):
         self.withhold_tables("2x2x2")
         self.start_moving()
         waiter = self.client()
@@ -128,7 +128,7 @@ class Socket(StopTest):
         self.assert_halted()
         self.assertEqual(waiter.call("cancel")["result"], {"cancelled": 1})
 
-    def test_ahead_of_its_clients_own_lines_which_then_move_nothing(self):
+    def test_a_stop_goes_ahead_of_its_clients_own_lines_which_then_move_nothing(self):
         self.start_moving()
         client = self.client()
         client.socket.sendall(line("pose") * 300 + line("home") + line("start") + line("stop"))
@@ -139,7 +139,7 @@ class Socket(StopTest):
         self.assert_halted()
         self.assertEqual(client.call("home")["result"]["state"], "ready")
 
-    def test_from_a_client_that_leaves_before_its_turn(self):
+    def test_a_stop_counts_from_a_client_that_leaves_before_its_turn(self):
         self.start_moving()
         client = self.client()
         client.socket.sendall(line("status") * 1000 + line("stop"))

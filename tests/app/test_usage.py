@@ -1,4 +1,4 @@
-"""Help, options and exit statuses."""
+"""Tests of the help, the options and the exit statuses."""
 import re
 import subprocess
 

@@ -1,4 +1,4 @@
-"""The console's HTTP server: who may use it, and its limits."""
+"""Tests of the console's HTTP server: who may use it, and its limits."""
 import json
 import re
 import socket

@@ -1,4 +1,4 @@
-"""Raw clients of the console's HTTP server."""
+"""Support for tests: raw clients of the console's HTTP server."""
 import json
 from http.client import HTTPConnection
 from urllib.parse import urlsplit

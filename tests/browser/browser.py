@@ -1,4 +1,4 @@
-"""Headless Chromium on the console of a service of the test's own."""
+"""Support for tests: headless Chromium on the console of a service of their own."""
 import os
 import shutil
 import sys

@@ -1,4 +1,4 @@
-"""The screens that move nothing."""
+"""Tests of the console's screens that move nothing: the history and the simulator."""
 from selenium.webdriver import ActionChains, Keys
 
 from browser import ROOT, BrowserTest

@@ -1,4 +1,4 @@
-"""The screens that move the robot."""
+"""Tests of the console's screens that move the robot."""
 import signal
 import time
 

@@ -1,4 +1,4 @@
-// The latch's file: each version, a restart, and the order in which it reaches the disk.
+// Tests of the latch's file: each version, a restart, and the order in which it reaches the disk.
 #include "common/base/io/file.h"
 #include "controller/robot/latch/latch.h"
 #include "tests/support/support.h"

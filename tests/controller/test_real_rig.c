@@ -1,4 +1,4 @@
-// The host's driver against the firmware's engine. With FOURFOLD_THOROUGH set, as by
+// Tests of the computer's driver against the firmware's engine. With FOURFOLD_THOROUGH set, as by
 // `make test-hardware`, the seeded tests run in full.
 #include "common/puzzle/pieces.h"
 #include "controller/attempt.h"
@@ -14,31 +14,31 @@ static const char PAIR_TO_A_BOARD[] = "tests/support/pair-to-a-board.ini";
 
 typedef struct {
     SimWorld *world;
-    Controller *robot;
+    Controller *controller;
     Plan plan;
-} Trial;
+} BoardTrial;
 
 static int seeds(int thorough)
 {
     return getenv("FOURFOLD_THOROUGH") ? thorough : (thorough + 24) / 25;
 }
 
-static Controller *placed_robot(SimWorld *world)
+static Controller *controller_at_positions(SimWorld *world)
 {
     const int32_t *steps = world->robot.position;
     assert_ok(world->driver->set_positions(world->driver, steps, &error));
-    Controller *robot = controller_new(&(ControllerParts){&world->rig,
-                                                          &world->clock,
-                                                          world->driver,
-                                                          {twin_camera(world->robot.twin, 0)},
-                                                          .motor_steps = steps},
-                                       &error);
-    assert_ok(robot);
-    return robot;
+    Controller *controller = controller_new(&(ControllerParts){&world->rig,
+                                                               &world->clock,
+                                                               world->driver,
+                                                               {twin_camera(world->robot.twin, 0)},
+                                                               .motor_steps = steps},
+                                            &error);
+    assert_ok(controller);
+    return controller;
 }
 
 // A few moves from solved, planned but not begun. `event` will come at a random instant of them.
-static Trial trial_new(const char *rig, int seed, void (*event)(SimWorld *))
+static BoardTrial trial_new(const char *rig, int seed, void (*event)(SimWorld *))
 {
     Random random = {.state = (uint64_t)seed};
     Turn turns[5];
@@ -48,20 +48,20 @@ static Trial trial_new(const char *rig, int seed, void (*event)(SimWorld *))
                              1 + random_below(&random, 3));
         cube_turn(&cube, turn_inverse(turns[k]));
     }
-    Trial trial = {.world = sim_world_new(rig, &cube, true, (uint64_t)seed)};
-    trial.robot = placed_robot(trial.world);
-    assert_ok(
-        planner_plan(trial.robot->planner, &trial.robot->state, turns, 5, &trial.plan, &error));
+    BoardTrial trial = {.world = sim_world_new(rig, &cube, true, (uint64_t)seed)};
+    trial.controller = controller_at_positions(trial.world);
+    assert_ok(planner_plan(trial.controller->planner, &trial.controller->state, turns, 5,
+                           &trial.plan, &error));
     trial.world->event = event;
     trial.world->event_ns = clock_now_ns(&trial.world->clock) +
                             INT64_C(1000) * random_below(&random, 980 * plan_ms(&trial.plan));
     return trial;
 }
 
-static bool trial_run(Trial *trial)
+static bool trial_run(BoardTrial *trial)
 {
-    return executor_append(trial->robot->executor, &trial->plan, &error) &&
-           executor_wait_all(trial->robot->executor, &error);
+    return executor_append(trial->controller->executor, &trial->plan, &error) &&
+           executor_wait_all(trial->controller->executor, &error);
 }
 
 static void check_unharmed(const SimWorld *world, int seed)
@@ -70,15 +70,15 @@ static void check_unharmed(const SimWorld *world, int seed)
         fail_msg("seed %d: %s (%s)", seed, world->robot.fault.message, error.message);
 }
 
-static void trial_free(Trial *trial)
+static void trial_free(BoardTrial *trial)
 {
     plan_release(&trial->plan);
-    controller_free(trial->robot);
+    controller_free(trial->controller);
     sim_world_free(trial->world);
 }
 
 // Each wrist must be where its plan puts it after as many steps as it has made.
-static void check_on_plan(const Trial *trial)
+static void check_on_plan(const BoardTrial *trial)
 {
     for (int joint = 0; joint < SIDE_JOINTS; joint += 2) {
         const int quarter = trial->world->rig.wiring.motors[joint].steps_per_turn / 4;
@@ -143,7 +143,7 @@ TEST(a_link_fault_ends_solved_or_stopped_and_never_in_a_wrong_move)
     int solved = 0;
     for (int seed = 0; seed < seeds(1000); seed++) {
         const int kind = seed % 5;
-        Trial trial = trial_new(RIGS[0], seed, kind == 0 ? unplug : kind == 1 ? reset : NULL);
+        BoardTrial trial = trial_new(RIGS[0], seed, kind == 0 ? unplug : kind == 1 ? reset : NULL);
         trial.world->bad_byte_in = kind > 1 ? one_in[seed / 5 % 4] : 0;
         const bool finished = trial_run(&trial);
         if (!finished || kind < 2)
@@ -162,10 +162,10 @@ TEST(a_link_fault_ends_solved_or_stopped_and_never_in_a_wrong_move)
     assert_true(solved > seeds(1000) / 4);
 }
 
-static void stop_from_the_host(Trial *trial)
+static void stop_from_the_host(BoardTrial *trial)
 {
     Driver *driver = trial->world->driver;
-    assert_ok(executor_append(trial->robot->executor, &trial->plan, &error));
+    assert_ok(executor_append(trial->controller->executor, &trial->plan, &error));
     for (const Group *group = trial->plan.groups;; group++) {
         const int left_ms =
             (int)((trial->world->event_ns - clock_now_ns(&trial->world->clock)) / NS_PER_MS);
@@ -173,10 +173,10 @@ static void stop_from_the_host(Trial *trial)
             assert_ok(driver->pause(driver, left_ms, &error));
             break;
         }
-        assert_ok(executor_wait_one(trial->robot->executor, &error));
+        assert_ok(executor_wait_one(trial->controller->executor, &error));
     }
     driver->stop(driver, "the test");
-    assert_refused(executor_wait_all(trial->robot->executor, &error), "stopped: the test");
+    assert_refused(executor_wait_all(trial->controller->executor, &error), "stopped: the test");
 }
 
 static void check_at_start(const SimWorld *world, int seed)
@@ -194,7 +194,7 @@ static void check_at_start(const SimWorld *world, int seed)
 TEST(after_a_stop_at_any_instant_recovery_keeps_the_cube)
 {
     for (int seed = 0; seed < seeds(500); seed++) {
-        Trial trial = trial_new(RIGS[seed % 3], seed, NULL);
+        BoardTrial trial = trial_new(RIGS[seed % 3], seed, NULL);
         SimWorld *world = trial.world;
         stop_from_the_host(&trial);
         int32_t steps[JOINT_COUNT];
@@ -211,7 +211,7 @@ TEST(after_a_stop_at_any_instant_recovery_keeps_the_cube)
 TEST(an_emergency_stop_at_any_instant_keeps_the_cube_and_loses_the_steppers_positions)
 {
     for (int seed = 0; seed < seeds(250); seed++) {
-        Trial trial = trial_new(RIGS[seed % 3], seed, open_stop);
+        BoardTrial trial = trial_new(RIGS[seed % 3], seed, open_stop);
         SimWorld *world = trial.world;
         assert_refused(trial_run(&trial), "the stop input is open");
         int32_t steps[JOINT_COUNT];
@@ -231,7 +231,8 @@ TEST(a_board_that_fails_at_any_instant_never_drops_the_cube)
     static void (*const failures[])(SimWorld *) = {cut_power, cut_power_of_second, unplug,
                                                    reset_second};
     for (int seed = 0; seed < seeds(1000); seed++) {
-        Trial trial = trial_new(seed % 8 < 4 ? RIGS[1] : PAIR_TO_A_BOARD, seed, failures[seed % 4]);
+        BoardTrial trial =
+            trial_new(seed % 8 < 4 ? RIGS[1] : PAIR_TO_A_BOARD, seed, failures[seed % 4]);
         if (trial_run(&trial))
             assert_refused(trial.world->driver->pause(trial.world->driver, 300, &error), "board");
         sim_world_wait(trial.world, 1500);
@@ -258,22 +259,22 @@ TEST(a_pair_lets_go_only_after_the_other_board_has_confirmed_its_grip)
 {
     const Cube cube = cube_solved(4);
     SimWorld *world = sim_world_new(PAIR_TO_A_BOARD, &cube, true, 0);
-    Controller *robot = placed_robot(world);
+    Controller *controller = controller_at_positions(world);
     const Pose start = mechanism_start_pose(&world->rig.kinematics);
     const Pose first = gripping(ARM_R, 2, 2);
     Group groups[] = {group_between(&world->rig, &start, first),
                       group_between(&world->rig, &first, gripping(ARM_F, 1, 3))};
-    assert_ok(executor_append(robot->executor, &(Plan){groups, 1, 1}, &error) &&
-              executor_wait_all(robot->executor, &error));
+    assert_ok(executor_append(controller->executor, &(Plan){groups, 1, 1}, &error) &&
+              executor_wait_all(controller->executor, &error));
     const int32_t held = world->robot.position[joint_of_slide(ARM_R)];
     reported_groups = world->boards[1].board.engine.status.done;
     world->event = fail_after_its_report;
-    assert_ok(executor_append(robot->executor, &(Plan){groups + 1, 1, 1}, &error));
-    assert_refused(executor_wait_all(robot->executor, &error), "board two: lost");
+    assert_ok(executor_append(controller->executor, &(Plan){groups + 1, 1, 1}, &error));
+    assert_refused(executor_wait_all(controller->executor, &error), "board two: lost");
     sim_world_wait(world, 1000);
     assert_int_equal(world->robot.position[joint_of_slide(ARM_R)], held);
     assert_int_equal(world->robot.position[joint_of_slide(ARM_L)], held);
-    controller_free(robot);
+    controller_free(controller);
     sim_world_free(world);
 }
 
@@ -284,14 +285,14 @@ TEST(attempts_survive_jitter_usb_latency_and_two_clocks_that_differ)
         SimWorld *world = sim_world_new_unopened(RIGS[1 + seed % 2], &cube, true, (uint64_t)seed,
                                                  (UsbAdapter)(seed / 2 % USB_ADAPTERS));
         sim_world_reopen(world);
-        Controller *robot = placed_robot(world);
+        Controller *controller = controller_at_positions(world);
         Attempt attempt;
         // Once it thinks for longer than a board waits for a word from the host.
         const AttemptOptions options = {.thinking = {test_tables(), seed == 1 ? 300 : 0}};
-        const bool solved = attempt_run(robot, &options, &attempt, &error);
+        const bool solved = attempt_run(controller, &options, &attempt, &error);
         check_unharmed(world, seed);
         assert_ok(solved && pin_robot_is_solved(&world->robot));
-        controller_free(robot);
+        controller_free(controller);
         sim_world_free(world);
     }
 }
@@ -322,7 +323,7 @@ TEST(an_empty_robot_finds_its_sensors_and_then_grips_a_cube)
 TEST(faults_that_may_have_lost_steps_make_the_positions_unknown)
 {
     int32_t steps[JOINT_COUNT];
-    Trial trial = trial_new(RIGS[1], 1, fail_driver);
+    BoardTrial trial = trial_new(RIGS[1], 1, fail_driver);
     assert_refused(trial_run(&trial), "a motor driver reports a fault");
     assert_false(trial.world->driver->get_positions(trial.world->driver, steps));
     trial_free(&trial);
@@ -371,7 +372,7 @@ TEST(the_driver_keeps_its_own_rules)
 
 TEST(a_board_stops_by_itself_after_250_ms_of_silence)
 {
-    Trial trial = trial_new(RIGS[1], 0, NULL);
+    BoardTrial trial = trial_new(RIGS[1], 0, NULL);
     SimWorld *world = trial.world;
     assert_ok(world->driver->pause(world->driver, 500, &error));
     sim_world_wait(world, 220);

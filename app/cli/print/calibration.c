@@ -1,4 +1,4 @@
-// What a step of calibration found.
+// Prints what a step of calibration found.
 #include "app/cli/print/formats.h"
 
 static void print_value(const json_t *value)
@@ -10,8 +10,10 @@ static void print_value(const json_t *value)
         fputs(json_string_value(value), stdout);
     else if (json_is_number(value))
         printf("%.*f", json_is_real(value) ? 2 : 0, json_number_value(value));
-    else if (json_is_boolean(value) || json_is_null(value))
-        fputs(json_is_true(value) ? "yes" : json_is_false(value) ? "no" : "none", stdout);
+    else if (json_is_boolean(value))
+        fputs(json_is_true(value) ? "yes" : "no", stdout);
+    else if (json_is_null(value))
+        fputs("none", stdout);
     for (size_t i = 0; i < json_array_size(value); i++) {
         fputs(i ? " " : "", stdout);
         print_value(json_array_get(value, i));

@@ -1,4 +1,4 @@
-// The results of commands that need no robot.
+// Prints the results of commands that need no robot.
 #include "app/cli/print/formats.h"
 #include "app/cli/print/terminal.h"
 

@@ -1,4 +1,4 @@
-// Censuses and lessons.
+// Prints censuses, and the Domino tutor's lessons.
 #include "app/cli/print/formats.h"
 #include "app/cli/print/terminal.h"
 

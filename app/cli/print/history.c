@@ -1,4 +1,4 @@
-// Attempts and their figures.
+// Prints attempts, their averages, and the checks of their evidence.
 #include "app/cli/print/formats.h"
 
 static double seconds_of(const json_t *object, const char *key)

@@ -1,3 +1,4 @@
+// Chooses the format for each result and event.
 // Results go to standard output, and everything else to standard error.
 #include "app/cli/print/print.h"
 
@@ -52,15 +53,20 @@ static void print_header_once(Printer *printer)
     printer->has_header = true;
 }
 
+static ResultFormat *format_for(const Printer *printer)
+{
+    if (printer->csv)
+        return print_csv_row;
+    for (size_t i = 0; !printer->json && i < COUNT_OF(FORMATS); i++)
+        if (FORMATS[i].command == printer->command)
+            return FORMATS[i].print;
+    return print_json;
+}
+
 void print_result(Printer *printer, const json_t *result)
 {
-    size_t i = 0;
-    while (i < COUNT_OF(FORMATS) && FORMATS[i].command != printer->command)
-        i++;
     print_header_once(printer);
-    (printer->csv                              ? print_csv_row
-     : printer->json || i == COUNT_OF(FORMATS) ? print_json
-                                               : FORMATS[i].print)(result);
+    format_for(printer)(result);
     fflush(stdout);
 }
 
@@ -81,12 +87,13 @@ void print_event(void *context, const json_t *event)
 void print_service_event(Printer *printer, const json_t *event)
 {
     const json_t *error = json_object_get(event, "error");
+    const json_t *result = json_object_get(event, "result");
     if (printer->json)
         print_json(event);
+    else if (text_is(event, "event", "result") && json_object_get(result, "step"))
+        print_calibration(result);
     else if (text_is(event, "event", "result"))
-        (json_object_get(json_object_get(event, "result"), "step")
-             ? print_calibration
-             : print_attempt)(json_object_get(event, "result"));
+        print_attempt(result);
     else if (text_is(event, "event", "status"))
         print_status(event);
     else if (text_is(event, "event", "begin") || text_is(event, "event", "end"))

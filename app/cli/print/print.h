@@ -1,4 +1,4 @@
-// Results and events, for people or as JSON.
+// Prints results and events, for people or as JSON.
 #pragma once
 
 #include "app/cli/print/terminal.h"
@@ -11,10 +11,12 @@ typedef struct {
     ProgressBar bar;
 } Printer;
 
+// Prints a result of the printer's command on standard output.
 void print_result(Printer *printer, const json_t *result);
-// For Host.on_event, with a Printer as the context.
+// Prints an event of the printer's command. It is an EventSink's function, with a Printer as the
+// context.
 void print_event(void *context, const json_t *event);
-// An event of someone else's request.
+// Prints an event of someone else's request.
 void print_service_event(Printer *printer, const json_t *event);
-// After the last result.
+// Finishes the output after the last result: an empty CSV file still gets its header.
 void print_end(Printer *printer);

@@ -1,4 +1,4 @@
-// The results and events of commands for a robot.
+// Prints the results and events of commands for a robot.
 #include "app/cli/print/formats.h"
 #include "app/cli/print/terminal.h"
 #include "common/base/memory.h"
@@ -102,6 +102,20 @@ static void print_step(const json_t *event)
               stderr);
 }
 
+static const char *prompt_words(const json_t *event)
+{
+    if (*text_of(event, "message"))
+        return text_of(event, "message");
+    if (text_is(event, "prompt", "start"))
+        return "Armed; hands clear";
+    if (text_is(event, "prompt", "release"))
+        return "Hold the cube: the arms will open";
+    if (text_is(event, "prompt", "grip"))
+        return "Hold a cube squarely between the arms, with your fingers above and below: they "
+               "will close";
+    return "That is next";
+}
+
 static void print_prompt(const json_t *event)
 {
     const bool nudges = text_is(event, "prompt", "nudge");
@@ -117,13 +131,7 @@ static void print_prompt(const json_t *event)
                        : " [y/n]");
         return;
     }
-    fprintf(stderr, "%s. Press %s.\n",
-            *text_of(event, "message")            ? text_of(event, "message")
-            : text_is(event, "prompt", "start")   ? "Armed; hands clear"
-            : text_is(event, "prompt", "release") ? "Hold the cube: the arms will open"
-            : text_is(event, "prompt", "grip") ? "Hold a cube squarely between the arms, with your "
-                                                 "fingers above and below: they will close"
-                                               : "That is next",
+    fprintf(stderr, "%s. Press %s.\n", prompt_words(event),
             flag_of(event, "button") ? "Enter or the start button" : "Enter");
 }
 

@@ -1,4 +1,4 @@
-// ANSI colours and a redrawn line.
+// Draws nets and progress bars, with ANSI colours and a redrawn line.
 #include "app/cli/print/terminal.h"
 
 #include "common/puzzle/geometry.h"

@@ -81,18 +81,23 @@ static bool colour_plot(App *app, const json_t *parameters, json_t **result, Err
     return ok;
 }
 
-static const Parameter CAMERA = {"camera", PARAMETER_INTEGER, .most = RIG_CAMERAS_MAX - 1};
-static const Parameter FACES = {"faces", PARAMETER_JSON,
-                                .value = "an object with each face's corners"};
+static const Parameter CAMERA = {
+    .name = "camera", .type = PARAMETER_INTEGER, .most = RIG_CAMERAS_MAX - 1};
+static const Parameter FACES = {
+    .name = "faces", .type = PARAMETER_JSON, .value = "an object with each face's corners"};
 static const Parameter *const NONE[] = {NULL};
 
-const Command COMMAND_POSE = {"pose", .parameters = NONE, .thread = THREAD_MAIN, .handler = pose};
-const Command COMMAND_PREVIEW = {"preview", .parameters = (const Parameter *const[]){&CAMERA, NULL},
-                                 .thread = THREAD_PREVIEW, .handler = preview};
-const Command COMMAND_OPEN_CAMERAS = {"open-cameras", .parameters = NONE, .thread = THREAD_CONTROL,
-                                      .handler = open_cameras};
-const Command COMMAND_GRID = {"grid",
+const Command COMMAND_POSE = {
+    .name = "pose", .parameters = NONE, .thread = THREAD_MAIN, .handler = pose};
+const Command COMMAND_PREVIEW = {.name = "preview",
+                                 .parameters = (const Parameter *const[]){&CAMERA, NULL},
+                                 .thread = THREAD_PREVIEW,
+                                 .handler = preview};
+const Command COMMAND_OPEN_CAMERAS = {
+    .name = "open-cameras", .parameters = NONE, .thread = THREAD_CONTROL, .handler = open_cameras};
+const Command COMMAND_GRID = {.name = "grid",
                               .parameters = (const Parameter *const[]){&CAMERA, &FACES, NULL},
-                              .thread = THREAD_CONTROL, .handler = place_grid};
-const Command COMMAND_COLOUR_PLOT = {"colour-plot", .parameters = NONE, .thread = THREAD_PREVIEW,
-                                     .handler = colour_plot};
+                              .thread = THREAD_CONTROL,
+                              .handler = place_grid};
+const Command COMMAND_COLOUR_PLOT = {
+    .name = "colour-plot", .parameters = NONE, .thread = THREAD_PREVIEW, .handler = colour_plot};

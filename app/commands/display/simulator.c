@@ -85,19 +85,23 @@ static bool read_cube(App *app, const json_t *parameters, json_t **result, Error
     return ok;
 }
 
-static const Parameter MOVES = {"moves", .type = PARAMETER_TEXT};
-static const Parameter PICTURE = {"picture", .type = PARAMETER_TEXT};
-static const Parameter RGB = {"rgb", PARAMETER_JSON, .value = "a list of readings"};
+static const Parameter MOVES = {.name = "moves", .type = PARAMETER_TEXT};
+static const Parameter PICTURE = {.name = "picture", .type = PARAMETER_TEXT};
+static const Parameter RGB = {.name = "rgb", .type = PARAMETER_JSON, .value = "a list of readings"};
 
 const Command COMMAND_STEPS = {
-    "steps",
+    .name = "steps",
     .parameters = (const Parameter *const[]){&PARAMETER_STATE, &MOVES, &PARAMETER_PUZZLE,
                                              &PARAMETER_LOWERCASE, &PARAMETER_BOTTOM,
                                              &PARAMETER_PICTURES, NULL},
-    .thread = THREAD_JOB, .handler = steps};
+    .thread = THREAD_JOB,
+    .handler = steps};
 const Command COMMAND_READ_FACE = {
-    "read-face", .parameters = (const Parameter *const[]){&PICTURE, &PARAMETER_PUZZLE, NULL},
-    .thread = THREAD_JOB, .handler = read_face};
-const Command COMMAND_READ_CUBE = {"read-cube",
+    .name = "read-face",
+    .parameters = (const Parameter *const[]){&PICTURE, &PARAMETER_PUZZLE, NULL},
+    .thread = THREAD_JOB,
+    .handler = read_face};
+const Command COMMAND_READ_CUBE = {.name = "read-cube",
                                    .parameters = (const Parameter *const[]){&RGB, NULL},
-                                   .thread = THREAD_JOB, .handler = read_cube};
+                                   .thread = THREAD_JOB,
+                                   .handler = read_cube};

@@ -1,4 +1,4 @@
-// Text is always quoted, and lines end in CR LF.
+// Writes attempts as CSV. Text is always quoted, and lines end in CR LF.
 #include "app/commands/history/csv.h"
 
 #include "common/base/memory.h"

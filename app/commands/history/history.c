@@ -33,32 +33,35 @@ static const char *kind_of(const json_t *parameters)
     return *kind;
 }
 
+// Also writes the attempt's evidence, unless `folder` is NULL.
+static bool read_one(History *history, const HistoryQuery *query, const char *folder,
+                     json_t **result, Error *error)
+{
+    json_t *record = NULL;
+    bool ok = history_each(history, query, keep_one, &record, error);
+    if (ok && !record)
+        ok = FAIL(error, ERROR_INPUT, "there is no attempt %lld", (long long)query->id);
+    if (ok && folder)
+        ok = evidence_write(history, record, folder, error);
+    *result = ok ? json_incref(record) : NULL;
+    json_decref(record);
+    return ok;
+}
+
 static bool read_history(App *app, History *history, const json_t *parameters, json_t **result,
                          Error *error)
 {
-    HistoryQuery query = {kind_of(parameters),
-                          request_integer(parameters, "id", 0),
-                          request_integer(parameters, "last", 0),
-                          !request_chose(parameters, "export", "csv"),
-                          0,
-                          0,
-                          0};
+    HistoryQuery query = {.kind = kind_of(parameters),
+                          .id = request_integer(parameters, "id", 0),
+                          .last = request_integer(parameters, "last", 0),
+                          .in_full = !request_chose(parameters, "export", "csv")};
     if (!request_size(parameters, &query.size, error))
         return false;
     const char *folder = request_text(parameters, "evidence");
     if (request_text(parameters, "export"))
         return history_each(history, &query, send_out, app, error);
-    if (query.id) {
-        const bool ok = history_each(history, &query, keep_one, result, error) &&
-                        (*result || FAIL(error, ERROR_INPUT, "there is no attempt %lld",
-                                         (long long)query.id)) &&
-                        (!folder || evidence_write(history, *result, folder, error));
-        if (!ok) {
-            json_decref(*result);
-            *result = NULL;
-        }
-        return ok;
-    }
+    if (query.id)
+        return read_one(history, &query, folder, result, error);
     if (!(*result = history_summary(history, query.kind, query.size, error)))
         return false;
     json_t *last = json_array();
@@ -82,36 +85,54 @@ static bool show_history(App *app, const json_t *parameters, json_t **result, Er
         return FAIL(error, ERROR_INPUT, "--evidence needs the attempt's --id");
     if (file && access(file, R_OK) != 0)
         return FAIL(error, ERROR_INPUT, "cannot read %s: %s", file, strerror(errno));
-    History *history = file || history_default_path(path, error)
-                           ? history_open(file ? file : path, false, error)
-                           : NULL;
+    if (!file && !history_default_path(path, error))
+        return false;
+    History *history = history_open(file ? file : path, false, error);
     const bool ok = history && read_history(app, history, parameters, result, error);
     history_free(history);
     return ok;
 }
 
 static const Parameter KIND = {
-    "kind", PARAMETER_CHOICE, "real|practice|simulated",
+    .name = "kind",
+    .type = PARAMETER_CHOICE,
+    .value = "real|practice|simulated",
     .help = "which attempts (default: the latest one's kind; for --export, all)"};
-static const Parameter PUZZLE = {"puzzle", PARAMETER_TEXT, "PUZZLE",
+static const Parameter PUZZLE = {.name = "puzzle",
+                                 .type = PARAMETER_TEXT,
+                                 .value = "PUZZLE",
                                  .help = "the same for 4x4x4, 3x3x3 or 2x2x2"};
-static const Parameter LAST = {"last",
-                               PARAMETER_INTEGER,
-                               "N",
-                               "list or export the last N (default: list 12, export all)",
+static const Parameter LAST = {.name = "last",
+                               .type = PARAMETER_INTEGER,
+                               .value = "N",
+                               .help = "list or export the last N (default: list 12, export all)",
                                .least = 1,
                                .most = 10000,
                                .most_served = 500};
-static const Parameter ID = {"id",          PARAMETER_INTEGER, "N",
-                             "one attempt", .least = 1,        .most = INT64_MAX};
-static const Parameter EXPORT = {"export", PARAMETER_CHOICE, "csv|json",
-                                 .help = "print a line for each attempt", .is_local = true};
+static const Parameter ID = {.name = "id",
+                             .type = PARAMETER_INTEGER,
+                             .value = "N",
+                             .help = "one attempt",
+                             .least = 1,
+                             .most = INT64_MAX};
+static const Parameter EXPORT = {.name = "export",
+                                 .type = PARAMETER_CHOICE,
+                                 .value = "csv|json",
+                                 .help = "print a line for each attempt",
+                                 .is_local = true};
 static const Parameter EVIDENCE = {
-    "evidence", PARAMETER_TEXT, "DIR",
-    .help = "with --id: write it and its frames to a new folder, for replay", .is_local = true};
-static const Parameter FILE_NAME = {"file", PARAMETER_TEXT, "FILE", .help = "read this history",
+    .name = "evidence",
+    .type = PARAMETER_TEXT,
+    .value = "DIR",
+    .help = "with --id: write it and its frames to a new folder, for replay",
+    .is_local = true};
+static const Parameter FILE_NAME = {.name = "file",
+                                    .type = PARAMETER_TEXT,
+                                    .value = "FILE",
+                                    .help = "read this history",
                                     .is_local = true};
-static const Parameter OWN = {"own", PARAMETER_FLAG,
+static const Parameter OWN = {.name = "own",
+                              .type = PARAMETER_FLAG,
                               .help = "read your own history, though the service runs"};
 
 const Command COMMAND_HISTORY = {

@@ -35,13 +35,17 @@ static bool with_attempt(AttemptReader *read, const json_t *parameters, json_t *
                          Error *error)
 {
     const HistoryQuery query = {.id = request_integer(parameters, "id", 0), .in_full = true};
+    if (!query.id)
+        return FAIL(error, ERROR_INPUT, "give the attempt's id");
+    History *history = open_history(error);
+    if (!history)
+        return false;
     json_t *record = NULL;
-    History *history =
-        query.id || FAIL(error, ERROR_INPUT, "give the attempt's id") ? open_history(error) : NULL;
-    const bool ok =
-        history && history_each(history, &query, keep_record, &record, error) &&
-        (record || FAIL(error, ERROR_INPUT, "there is no attempt %lld", (long long)query.id)) &&
-        read(history, record, parameters, result, error);
+    bool ok = history_each(history, &query, keep_record, &record, error);
+    if (ok && !record)
+        ok = FAIL(error, ERROR_INPUT, "there is no attempt %lld", (long long)query.id);
+    if (ok)
+        ok = read(history, record, parameters, result, error);
     json_decref(record);
     history_free(history);
     return ok;
@@ -77,7 +81,8 @@ static bool list_frames(History *history, json_t *record, const json_t *paramete
     return ok;
 }
 
-// Its actions are stretched to the time that the group really took.
+// Returns a recorded group's keyframe. Its actions are stretched to the time that the group really
+// took.
 static json_t *keyframe_of_record(Mechanics *mechanics, bool knows_cube,
                                   const RecordedGroup *recorded, double until_ms)
 {
@@ -142,7 +147,7 @@ static int remove_entry(const char *path, const struct stat *status, int kind, s
     return remove(path);
 }
 
-// By way of the folder that a user would check.
+// Checks an attempt by way of a temporary folder of evidence, just as a user would.
 static bool check_evidence(History *history, json_t *record, const json_t *parameters,
                            json_t **result, Error *error)
 {
@@ -217,18 +222,22 @@ static bool export_page(App *app, const json_t *parameters, json_t **result, Err
     return ok;
 }
 
-static const Parameter ID = {"id", PARAMETER_INTEGER, .least = 1, .most = INT64_MAX};
-static const Parameter PICTURE = {"picture", PARAMETER_INTEGER, .most = INT32_MAX};
-static const Parameter FORMAT = {"format", PARAMETER_CHOICE, .value = "csv|json"};
-static const Parameter AFTER = {"after", PARAMETER_INTEGER, .most = INT64_MAX};
+static const Parameter ID = {
+    .name = "id", .type = PARAMETER_INTEGER, .least = 1, .most = INT64_MAX};
+static const Parameter PICTURE = {.name = "picture", .type = PARAMETER_INTEGER, .most = INT32_MAX};
+static const Parameter FORMAT = {.name = "format", .type = PARAMETER_CHOICE, .value = "csv|json"};
+static const Parameter AFTER = {.name = "after", .type = PARAMETER_INTEGER, .most = INT64_MAX};
 static const Parameter *const ONLY_ID[] = {&ID, NULL};
 
-const Command COMMAND_FRAMES = {"frames",
+const Command COMMAND_FRAMES = {.name = "frames",
                                 .parameters = (const Parameter *const[]){&ID, &PICTURE, NULL},
-                                .thread = THREAD_JOB, .handler = frames};
-const Command COMMAND_FILM = {"film", .parameters = ONLY_ID, .thread = THREAD_JOB, .handler = film};
-const Command COMMAND_VERIFY = {"verify", .parameters = ONLY_ID, .thread = THREAD_JOB,
-                                .handler = verify};
-const Command COMMAND_EXPORT = {"export",
+                                .thread = THREAD_JOB,
+                                .handler = frames};
+const Command COMMAND_FILM = {
+    .name = "film", .parameters = ONLY_ID, .thread = THREAD_JOB, .handler = film};
+const Command COMMAND_VERIFY = {
+    .name = "verify", .parameters = ONLY_ID, .thread = THREAD_JOB, .handler = verify};
+const Command COMMAND_EXPORT = {.name = "export",
                                 .parameters = (const Parameter *const[]){&FORMAT, &AFTER, NULL},
-                                .thread = THREAD_JOB, .handler = export_page};
+                                .thread = THREAD_JOB,
+                                .handler = export_page};

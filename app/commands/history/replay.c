@@ -44,7 +44,10 @@ static bool replay_folder(App *app, const json_t *parameters, json_t **result, E
     return replay_check_folder(folder, result, error);
 }
 
-static const Parameter FOLDER = {"folder", PARAMETER_TEXT, "DIR", "as history --evidence wrote it",
+static const Parameter FOLDER = {.name = "folder",
+                                 .type = PARAMETER_TEXT,
+                                 .value = "DIR",
+                                 .help = "as history --evidence wrote it",
                                  .is_operand = true};
 
 const Command COMMAND_REPLAY = {

@@ -37,16 +37,25 @@ static bool attempt(App *app, const json_t *parameters, json_t **result, Error *
 }
 
 static const Parameter COUNT = {
-    "count",    PARAMETER_INTEGER,
-    "N",        "this many; without --load the robot scrambles and starts by itself",
-    .least = 1, .most = 1000000};
-static const Parameter LOAD = {"load", PARAMETER_FLAG, .help = "guide the loading of a cube first"};
-static const Parameter SELF_SCRAMBLE = {"self-scramble", PARAMETER_FLAG,
-                                        .help = "the robot scrambles the cube first"};
-static const Parameter NOW = {
-    "now", PARAMETER_FLAG, .help = "start without waiting for the button, Enter or fourfold start"};
-static const Parameter COUNTDOWN = {"countdown", PARAMETER_INTEGER, "SECONDS",
-                                    "beep for this long before the start (default: the rig's)",
+    .name = "count",
+    .type = PARAMETER_INTEGER,
+    .value = "N",
+    .help = "this many; without --load the robot scrambles and starts by itself",
+    .least = 1,
+    .most = 1000000};
+static const Parameter LOAD = {
+    .name = "load", .type = PARAMETER_FLAG, .help = "guide the loading of a cube first"};
+static const Parameter SELF_SCRAMBLE = {
+    .name = "self-scramble", .type = PARAMETER_FLAG, .help = "the robot scrambles the cube first"};
+static const Parameter NOW = {.name = "now",
+                              .type = PARAMETER_FLAG,
+                              .help =
+                                  "start without waiting for the button, Enter or fourfold start"};
+static const Parameter COUNTDOWN = {.name = "countdown",
+                                    .type = PARAMETER_INTEGER,
+                                    .value = "SECONDS",
+                                    .help =
+                                        "beep for this long before the start (default: the rig's)",
                                     .most = COUNTDOWN_S_MAX};
 
 const Command COMMAND_ATTEMPT = {

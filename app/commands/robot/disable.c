@@ -7,8 +7,10 @@ static bool disable(App *app, const json_t *parameters, json_t **result, Error *
 {
     (void)app, (void)parameters;
     bool found = false;
-    return last_rig_disable(&found, error) &&
-           reply_made(*result = json_pack("{sb}", "disabled", found), error);
+    if (!last_rig_disable(&found, error))
+        return false;
+    *result = json_pack("{sb}", "disabled", found);
+    return reply_made(*result, error);
 }
 
 const Command COMMAND_DISABLE = {

@@ -21,9 +21,11 @@ static bool home(App *app, const json_t *parameters, json_t **result, Error *err
 }
 
 static const Parameter EMPTY = {
-    "empty", PARAMETER_FLAG,
+    .name = "empty",
+    .type = PARAMETER_FLAG,
     .help = "there is no cube: open the arms, which drops one, and find the home sensors"};
-static const Parameter BY_HAND = {"by-hand", PARAMETER_FLAG,
+static const Parameter BY_HAND = {.name = "by-hand",
+                                  .type = PARAMETER_FLAG,
                                   .help = "steppers with no home sensor have been zeroed by hand"};
 
 const Command COMMAND_HOME = {

@@ -140,35 +140,54 @@ static bool jog_robot(App *app, const json_t *parameters, json_t **result, Error
     return app_reply_with_status(app, result, error);
 }
 
-static const Parameter ARM = {"arm", PARAMETER_CHOICE, "R|L|F|B|U|D", .help = "the arm to move"};
-static const Parameter QUARTERS = {"quarters",  PARAMETER_INTEGER,
-                                   "N",         "turn it, clockwise as seen from the arm",
-                                   .least = -4, .most = 4};
-static const Parameter DEGREES = {"degrees",     PARAMETER_INTEGER, "N", "the same in degrees",
-                                  .least = -360, .most = 360};
-static const Parameter STEPS = {
-    "steps",          PARAMETER_INTEGER, "N", "the same in motor steps", .least = -STEPS_MAX,
-    .most = STEPS_MAX};
-static const Parameter DEPTH = {"depth", PARAMETER_INTEGER, "N",
-                                "slide it to grip this many layers", .most = DEPTH_COUNT - 1};
-static const Parameter NUDGE = {"nudge",
-                                PARAMETER_INTEGER,
-                                "N",
-                                "slide it inwards by steps, or by microseconds of a servo's pulse",
+static const Parameter ARM = {
+    .name = "arm", .type = PARAMETER_CHOICE, .value = "R|L|F|B|U|D", .help = "the arm to move"};
+static const Parameter QUARTERS = {.name = "quarters",
+                                   .type = PARAMETER_INTEGER,
+                                   .value = "N",
+                                   .help = "turn it, clockwise as seen from the arm",
+                                   .least = -4,
+                                   .most = 4};
+static const Parameter DEGREES = {.name = "degrees",
+                                  .type = PARAMETER_INTEGER,
+                                  .value = "N",
+                                  .help = "the same in degrees",
+                                  .least = -360,
+                                  .most = 360};
+static const Parameter STEPS = {.name = "steps",
+                                .type = PARAMETER_INTEGER,
+                                .value = "N",
+                                .help = "the same in motor steps",
                                 .least = -STEPS_MAX,
                                 .most = STEPS_MAX};
-static const Parameter FORCE = {"force", PARAMETER_FLAG,
+static const Parameter DEPTH = {.name = "depth",
+                                .type = PARAMETER_INTEGER,
+                                .value = "N",
+                                .help = "slide it to grip this many layers",
+                                .most = DEPTH_COUNT - 1};
+static const Parameter NUDGE = {
+    .name = "nudge",
+    .type = PARAMETER_INTEGER,
+    .value = "N",
+    .help = "slide it inwards by steps, or by microseconds of a servo's pulse",
+    .least = -STEPS_MAX,
+    .most = STEPS_MAX};
+static const Parameter FORCE = {.name = "force",
+                                .type = PARAMETER_FLAG,
                                 .help = "override the interlock, which can drop or jam the cube"};
-static const Parameter HOLD = {"hold", PARAMETER_FLAG,
+static const Parameter HOLD = {.name = "hold",
+                               .type = PARAMETER_FLAG,
                                .help = "repeat it for as long as the client keeps sending hold"};
-static const Parameter LOAD = {"load", PARAMETER_FLAG, .help = "guide the swapping of the cube"};
-static const Parameter GRIP = {"grip", PARAMETER_FLAG,
-                               .help = "square the wrists and close the arms"};
-static const Parameter RELEASE = {"release", PARAMETER_FLAG,
-                                  .help = "open the arms: hold the cube"};
-static const Parameter MOVES = {"moves", PARAMETER_TEXT, "MOVES", .help = "make these moves"};
-static const Parameter SINGLE_STEP = {"single-step", PARAMETER_FLAG,
-                                      .help = "ask before each step of their plan"};
+static const Parameter LOAD = {
+    .name = "load", .type = PARAMETER_FLAG, .help = "guide the swapping of the cube"};
+static const Parameter GRIP = {
+    .name = "grip", .type = PARAMETER_FLAG, .help = "square the wrists and close the arms"};
+static const Parameter RELEASE = {
+    .name = "release", .type = PARAMETER_FLAG, .help = "open the arms: hold the cube"};
+static const Parameter MOVES = {
+    .name = "moves", .type = PARAMETER_TEXT, .value = "MOVES", .help = "make these moves"};
+static const Parameter SINGLE_STEP = {
+    .name = "single-step", .type = PARAMETER_FLAG, .help = "ask before each step of their plan"};
 
 const Command COMMAND_JOG = {
     .name = "jog",

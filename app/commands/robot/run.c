@@ -37,7 +37,7 @@ static Robot *open_robot_for_size(App *app, const json_t *parameters, int size, 
     return robot;
 }
 
-// The twin knows better than its camera.
+// Checks the twin's own cube, which the camera may have misread.
 static bool check_twin(Twin *twin, json_t *result, Error *error)
 {
     const Cube end = twin_cube(twin);
@@ -82,11 +82,14 @@ static bool run_attempt(App *app, const json_t *parameters, json_t **result, Err
     return true;
 }
 
-static const Parameter PHOTOS = {"photos", PARAMETER_TEXT, "DIR",
+static const Parameter PHOTOS = {.name = "photos",
+                                 .type = PARAMETER_TEXT,
+                                 .value = "DIR",
                                  .help = "load the cube in these pictures, as scan reads them",
                                  .is_local = true};
 
-static const Parameter REVIEW = {"review", PARAMETER_FLAG,
+static const Parameter REVIEW = {.name = "review",
+                                 .type = PARAMETER_FLAG,
                                  .help = "show the scan, sure or not, and let you correct it"};
 
 const Command COMMAND_RUN = {

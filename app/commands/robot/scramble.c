@@ -79,9 +79,15 @@ static bool scramble(App *app, const json_t *parameters, json_t **result, Error 
     return ok;
 }
 
-static const Parameter COUNT = {"count",         PARAMETER_INTEGER, "N", "how many", .least = 1,
-                                .most = 1000000, .most_served = 20};
-static const Parameter APPLY = {"apply", PARAMETER_FLAG, .help = "have the robot make the moves"};
+static const Parameter COUNT = {.name = "count",
+                                .type = PARAMETER_INTEGER,
+                                .value = "N",
+                                .help = "how many",
+                                .least = 1,
+                                .most = 1000000,
+                                .most_served = 20};
+static const Parameter APPLY = {
+    .name = "apply", .type = PARAMETER_FLAG, .help = "have the robot make the moves"};
 
 const Command COMMAND_SCRAMBLE = {
     .name = "scramble",

@@ -64,7 +64,8 @@ static bool reload(App *app, const json_t *parameters, json_t **result, Error *e
     return reply_made(*result, error);
 }
 
-static const Parameter FOLLOW = {"follow", PARAMETER_FLAG,
+static const Parameter FOLLOW = {.name = "follow",
+                                 .type = PARAMETER_FLAG,
                                  .help = "then show every event of the service, until Ctrl-C"};
 static const Parameter *const NONE[] = {NULL};
 

@@ -64,7 +64,7 @@ static bool time_vision(BenchTotals *bench, Controller *controller, Error *error
     const int64_t start_ns = clock_real_ns();
     for (size_t i = 0; ok && i < frames.count; i++)
         ok = observations_add(sightings, frames.items[i].camera, &frames.items[i].picture,
-                           frames.items[i].stickers, error);
+                              frames.items[i].stickers, error);
     if (ok)
         observations_resolve(sightings, &controller->vision, &scan, &(double){0}, &(Error){0});
     bench->reading_ns += clock_real_ns() - start_ns;
@@ -134,8 +134,12 @@ static bool run_bench(App *app, const json_t *parameters, json_t **result, Error
     return reply_made(*result, error);
 }
 
-static const Parameter COUNT = {"count",    PARAMETER_INTEGER, "N", "how many cubes (default 20)",
-                                .least = 1, .most = 1000};
+static const Parameter COUNT = {.name = "count",
+                                .type = PARAMETER_INTEGER,
+                                .value = "N",
+                                .help = "how many cubes (default 20)",
+                                .least = 1,
+                                .most = 1000};
 
 const Command COMMAND_BENCH = {
     .name = "bench",

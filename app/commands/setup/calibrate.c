@@ -134,20 +134,30 @@ static bool calibrate(App *app, const json_t *parameters, json_t **result, Error
     return run_steps(app, parameters, error);
 }
 
-static const Parameter STEP = {"step", PARAMETER_CHOICE,
-                               "motors|camera|colours|colors|speed|settling",
-                               "one step alone (default: all, in this order)", .is_operand = true};
-static const Parameter UNATTENDED = {"unattended", PARAMETER_FLAG,
+static const Parameter STEP = {.name = "step",
+                               .type = PARAMETER_CHOICE,
+                               .value = "motors|camera|colours|colors|speed|settling",
+                               .help = "one step alone (default: all, in this order)",
+                               .is_operand = true};
+static const Parameter UNATTENDED = {.name = "unattended",
+                                     .type = PARAMETER_FLAG,
                                      .help = "ask nothing, and leave out what needs a person"};
 static const Parameter ADOPT = {
-    "adopt", PARAMETER_TEXT, "FILE",
+    .name = "adopt",
+    .type = PARAMETER_TEXT,
+    .value = "FILE",
     .help = "move nothing, but copy this calibration of the state folder to the rig; or none"};
 static const Parameter CEILING = {
-    "ceiling",   PARAMETER_INTEGER,
-    "PERCENT",   "the most to try, of the rig file's speeds and accelerations (default 100)",
-    .least = 10, .most = 400};
+    .name = "ceiling",
+    .type = PARAMETER_INTEGER,
+    .value = "PERCENT",
+    .help = "the most to try, of the rig file's speeds and accelerations (default 100)",
+    .least = 10,
+    .most = 400};
 static const Parameter MAINS = {
-    "mains", PARAMETER_CHOICE, "50|60",
+    .name = "mains",
+    .type = PARAMETER_CHOICE,
+    .value = "50|60",
     .help = "the mains' frequency, for an exposure that does not flicker (default 50)"};
 
 const Command COMMAND_CALIBRATE = {

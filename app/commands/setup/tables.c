@@ -39,11 +39,15 @@ static bool build(App *app, const json_t *parameters, json_t **result, Error *er
     return reply_made(*result, error);
 }
 
-static const Parameter SIZE = {"size", PARAMETER_CHOICE, "small|large",
+static const Parameter SIZE = {.name = "size",
+                               .type = PARAMETER_CHOICE,
+                               .value = "small|large",
                                .help = "the large ones take 1 GB and give shorter solutions "
                                        "(default: the small ones, unless the large are there)"};
 
-static const Parameter PUZZLE = {"puzzle", PARAMETER_TEXT, "PUZZLE",
+static const Parameter PUZZLE = {.name = "puzzle",
+                                 .type = PARAMETER_TEXT,
+                                 .value = "PUZZLE",
                                  .help = "only those of this puzzle (default: of the 4x4x4 and the "
                                          "3x3x3; with --size large, of all)"};
 

@@ -76,7 +76,9 @@ static bool count_positions(App *app, const json_t *parameters, json_t **result,
                       error);
 }
 
-static const Parameter PUZZLE = {"puzzle", PARAMETER_TEXT, "PUZZLE",
+static const Parameter PUZZLE = {.name = "puzzle",
+                                 .type = PARAMETER_TEXT,
+                                 .value = "PUZZLE",
                                  .help = "2x2x2 or domino (default 2x2x2)"};
 
 const Command COMMAND_CENSUS = {

@@ -57,7 +57,9 @@ static bool explain(App *app, const json_t *parameters, json_t **result, Error *
     return reply_made(*result, error);
 }
 
-static const Parameter MOVES = {"moves", PARAMETER_TEXT, "MOVES",
+static const Parameter MOVES = {.name = "moves",
+                                .type = PARAMETER_TEXT,
+                                .value = "MOVES",
                                 .help = "your solution, or the start of one (default: ours)"};
 
 const Command COMMAND_EXPLAIN = {

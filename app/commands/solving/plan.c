@@ -38,6 +38,20 @@ static json_t *comparison_of(const Planner *planner, const Moves *moves, Error *
     return row;
 }
 
+static bool add_row(const json_t *parameters, const char *rig_name, int *size, json_t *rows,
+                    Error *error)
+{
+    if (json_array_size(rows) >= COMPARED_MAX)
+        return FAIL(error, ERROR_INPUT, "too many rigs to compare: the limit is %d", COMPARED_MAX);
+    Rig rig;
+    Moves moves;
+    Planner *planner = open_rig(rig_name, size, &rig, error);
+    const bool ok = planner && request_moves(parameters, "moves", *size, &moves, error) &&
+                    json_array_append_new(rows, comparison_of(planner, &moves, error)) == 0;
+    planner_free(planner);
+    return ok;
+}
+
 static bool compare(const json_t *parameters, int size, json_t **result, Error *error)
 {
     char *list = strdup(request_text(parameters, "compare"));
@@ -47,23 +61,14 @@ static bool compare(const json_t *parameters, int size, json_t **result, Error *
         const char *name = text_trim(strsep(&rest, ","));
         if (!*name)
             continue;
-        Rig rig;
-        Moves moves;
-        Planner *planner = NULL;
-        ok =
-            (json_array_size(rows) < COMPARED_MAX ||
-             FAIL(error, ERROR_INPUT, "too many rigs to compare: the limit is %d", COMPARED_MAX)) &&
-            (planner = open_rig(name, &size, &rig, error)) &&
-            request_moves(parameters, "moves", size, &moves, error) &&
-            json_array_append_new(rows, comparison_of(planner, &moves, error)) == 0;
-        planner_free(planner);
+        ok = add_row(parameters, name, &size, rows, error);
     }
-    ok = ok &&
-         (json_array_size(rows) ||
-          FAIL(error, ERROR_INPUT, "--compare needs rigs, parted by commas")) &&
-         reply_made(*result =
-                        json_pack("{ss sO}", "puzzle", puzzle_name((Puzzle)size), "rigs", rows),
-                    error);
+    if (ok && !json_array_size(rows))
+        ok = FAIL(error, ERROR_INPUT, "--compare needs rigs, parted by commas");
+    if (ok) {
+        *result = json_pack("{ss sO}", "puzzle", puzzle_name((Puzzle)size), "rigs", rows);
+        ok = reply_made(*result, error);
+    }
     json_decref(rows);
     free(list);
     return ok;
@@ -72,7 +77,6 @@ static bool compare(const json_t *parameters, int size, json_t **result, Error *
 static bool plan(App *app, const json_t *parameters, json_t **result, Error *error)
 {
     (void)app;
-    const char *name = request_text(parameters, "rig");
     int size = 0;
     if (!request_size(parameters, &size, error) ||
         !request_one_of(parameters, (const char *[]){"rig", "compare", NULL}, false, error))
@@ -81,16 +85,19 @@ static bool plan(App *app, const json_t *parameters, json_t **result, Error *err
         return compare(parameters, size, result, error);
     Rig rig;
     Moves moves;
-    Planner *planner = open_rig(name ? name : "quad", &size, &rig, error);
+    Planner *planner = open_rig(request_rig_source(parameters), &size, &rig, error);
     const bool ok = planner && request_moves(parameters, "moves", size, &moves, error) &&
                     (*result = reply_plan(planner, moves.turns, moves.count, error));
     planner_free(planner);
     return ok;
 }
 
-static const Parameter MOVES = {"moves", PARAMETER_TEXT, "MOVES", .help = "the moves to make"};
+static const Parameter MOVES = {
+    .name = "moves", .type = PARAMETER_TEXT, .value = "MOVES", .help = "the moves to make"};
 static const Parameter COMPARE = {
-    "compare", PARAMETER_TEXT, "RIGS",
+    .name = "compare",
+    .type = PARAMETER_TEXT,
+    .value = "RIGS",
     .help = "rigs, parted by commas: where the time goes on each, and what faster parts would save",
     .is_local = true};
 

@@ -1,4 +1,4 @@
-// Tells the Domino from the cubes.
+// Reads and writes positions, and tells the Domino from the cubes.
 #include "app/commands/solving/position.h"
 
 #include "app/commands/command.h"
@@ -7,13 +7,18 @@
 #include "controller/history/record.h"
 
 const Parameter PARAMETER_BOTTOM = {
-    "bottom", PARAMETER_CHOICE, "mirror|same",
+    .name = "bottom",
+    .type = PARAMETER_CHOICE,
+    .value = "mirror|same",
     .help = "whether a solved Domino's bottom reads 3 2 1, each number under its like, or 1 2 3 "
             "(default mirror)"};
-const Parameter PARAMETER_PICTURES = {"pictures", PARAMETER_FLAG,
+const Parameter PARAMETER_PICTURES = {.name = "pictures",
+                                      .type = PARAMETER_FLAG,
                                       .help = "the Domino's centres must be turned right too"};
 const Parameter PARAMETER_METRIC = {
-    "metric", PARAMETER_CHOICE, "htm|qtm",
+    .name = "metric",
+    .type = PARAMETER_CHOICE,
+    .value = "htm|qtm",
     .help = "whether U2 on a Domino counts one move or two (default htm: one)"};
 
 static bool check_options(const json_t *parameters, Puzzle puzzle, Error *error)

@@ -46,13 +46,19 @@ static bool scan(App *app, const json_t *parameters, json_t **result, Error *err
 }
 
 static const Parameter SOURCE = {
-    "source", PARAMETER_TEXT, "SOURCE",
-    "a folder of JPEG or PNG pictures named U R F D L B, or a JSON file of readings",
+    .name = "source",
+    .type = PARAMETER_TEXT,
+    .value = "SOURCE",
+    .help = "a folder of JPEG or PNG pictures named U R F D L B, or a JSON file of readings",
     .is_operand = true};
-static const Parameter PUZZLE = {"puzzle", PARAMETER_TEXT, "NxNxN",
+static const Parameter PUZZLE = {.name = "puzzle",
+                                 .type = PARAMETER_TEXT,
+                                 .value = "NxNxN",
                                  .help = "2x2x2, 3x3x3 or 4x4x4 (default: whichever is seen)"};
 static const Parameter ANNOTATE = {
-    "annotate", PARAMETER_TEXT, "DIR",
+    .name = "annotate",
+    .type = PARAMETER_TEXT,
+    .value = "DIR",
     .help = "write pictures of what was seen there, also if the scan fails"};
 
 const Command COMMAND_SCAN = {

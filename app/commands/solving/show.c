@@ -14,75 +14,86 @@ typedef struct {
     Moves moves;
     bool has_moves;
     Rig rig;
-    JointMotion *strokes;
+    JointMotion *motions;
     ShowSpec show;
-} Showing;
+} ShowRequest;
 
-// A scramble that has no moves after it is itself the sequence.
-static bool read_request(Showing *showing, Error *error)
+// Reads the starting position from `start`, which lacks the moves, and the rig if there is one.
+static bool read_start(ShowRequest *request, const json_t *start, Error *error)
 {
-    const json_t *parameters = showing->parameters;
-    const char *name = request_text(parameters, "moves") ? "moves" : "scramble";
-    json_t *start = json_copy((json_t *)parameters);
-    json_object_del(start, name);
-    showing->rig.kinematics.size = SIZE_DEFAULT;
-    showing->has_moves = request_text(parameters, name) != NULL;
+    const json_t *parameters = request->parameters;
     const bool has_rig = request_text(parameters, "rig") != NULL;
     const bool rig_decides =
         has_rig && !request_text(parameters, "state") && !request_text(parameters, "puzzle");
     Puzzle named = PUZZLE_UNSAID;
-    const bool ok =
-        reply_made(start, error) && request_puzzle(parameters, &named, error) &&
-        request_one_of(parameters, (const char *[]){"state", "scramble", NULL}, false, error) &&
-        request_one_of(parameters, (const char *[]){"rig", "build-up", NULL}, false, error) &&
-        (!rig_decides || request_rig(parameters, 0, &showing->rig, error)) &&
-        position_read(start, named ? named : (Puzzle)showing->rig.kinematics.size, &showing->start,
-                      error) &&
-        (!has_rig || request_rig(parameters, (int)showing->start.puzzle, &showing->rig, error)) &&
-        (!showing->has_moves ||
-         request_moves(parameters, name, (int)showing->start.puzzle, &showing->moves, error));
-    json_decref(start);
-    return ok;
+    if (!request_puzzle(parameters, &named, error))
+        return false;
+    if (!request_one_of(parameters, (const char *[]){"state", "scramble", NULL}, false, error))
+        return false;
+    if (!request_one_of(parameters, (const char *[]){"rig", "build-up", NULL}, false, error))
+        return false;
+    request->rig.kinematics.size = SIZE_DEFAULT;
+    if (rig_decides && !request_rig(parameters, 0, &request->rig, error))
+        return false;
+    const Puzzle usual = named ? named : (Puzzle)request->rig.kinematics.size;
+    if (!position_read(start, usual, &request->start, error))
+        return false;
+    return !has_rig || request_rig(parameters, (int)request->start.puzzle, &request->rig, error);
 }
 
-static bool plan_strokes(Showing *showing, Error *error)
+// A scramble that has no moves after it is itself the sequence.
+static bool read_request(ShowRequest *request, Error *error)
 {
-    Planner *planner = planner_new(&showing->rig.kinematics, error);
+    const json_t *parameters = request->parameters;
+    const char *name = request_text(parameters, "moves") ? "moves" : "scramble";
+    json_t *start = json_copy((json_t *)parameters);
+    json_object_del(start, name);
+    const bool ok = reply_made(start, error) && read_start(request, start, error);
+    json_decref(start);
+    request->has_moves = request_text(parameters, name) != NULL;
+    if (!ok || !request->has_moves)
+        return ok;
+    return request_moves(parameters, name, (int)request->start.puzzle, &request->moves, error);
+}
+
+static bool plan_motions(ShowRequest *request, Error *error)
+{
+    Planner *planner = planner_new(&request->rig.kinematics, error);
     Plan plan = {0};
     const bool ok =
         planner &&
-        planner_plan(planner, &(RigState){mechanism_start_pose(&showing->rig.kinematics), 0},
-                     showing->moves.turns, showing->moves.count, &plan, error) &&
-        (showing->strokes = memory_new(plan.count * JOINT_COUNT + 1, sizeof(JointMotion), error));
+        planner_plan(planner, &(RigState){mechanism_start_pose(&request->rig.kinematics), 0},
+                     request->moves.turns, request->moves.count, &plan, error) &&
+        (request->motions = memory_new(plan.count * JOINT_COUNT + 1, sizeof(JointMotion), error));
     int start_ms = 0;
     for (const Group *group = plan.groups; ok && group && group < plan.groups + plan.count;
          start_ms += group_ms(group++))
         for (const Action *action = group->actions; action < group->actions + group->count;
              action++)
-            showing->strokes[showing->show.joint_motion_count++] =
+            request->motions[request->show.joint_motion_count++] =
                 (JointMotion){action->joint, action->from, action->to, start_ms + action->delay_ms,
                               action->duration_ms};
-    showing->show.rig = &showing->rig;
-    showing->show.joint_motions = showing->strokes;
+    request->show.rig = &request->rig;
+    request->show.joint_motions = request->motions;
     plan_release(&plan);
     planner_free(planner);
     return ok;
 }
 
-static ShownPuzzle exhibit_of(const Position *position)
+static ShownPuzzle shown_puzzle_of(const Position *position)
 {
     if (position->puzzle != PUZZLE_DOMINO)
         return (ShownPuzzle){.cubelets = cubelets_from_cube(&position->cube)};
-    ShownPuzzle exhibit = {
+    ShownPuzzle shown = {
         cubelets_from_domino(&position->domino), true, position->domino.has_pictures, {0}};
     for (int piece = 0; piece < DOMINO_SLOTS; piece++)
-        exhibit.pips[piece] = (uint8_t)domino_number(piece, position->bottom);
-    return exhibit;
+        shown.pips[piece] = (uint8_t)domino_number(piece, position->bottom);
+    return shown;
 }
 
-static bool write_pictures(Showing *showing, const Position *end, json_t *result, Error *error)
+static bool write_pictures(ShowRequest *request, const Position *end, json_t *result, Error *error)
 {
-    const json_t *parameters = showing->parameters;
+    const json_t *parameters = request->parameters;
     const char *png = request_text(parameters, "png");
     const char *gif = request_text(parameters, "gif");
     const bool builds_up = request_flag(parameters, "build-up");
@@ -91,16 +102,16 @@ static bool write_pictures(Showing *showing, const Position *end, json_t *result
         return !(builds_up || has_rig) ||
                FAIL(error, ERROR_INPUT, "--%s is for a picture: give --png FILE or --gif FILE",
                     has_rig ? "rig" : "build-up");
-    ShowSpec *show = &showing->show;
-    *show = (ShowSpec){.puzzle = exhibit_of(builds_up ? end : &showing->start),
-                       .turns = showing->moves.turns,
-                       .turn_count = showing->moves.count,
+    ShowSpec *show = &request->show;
+    *show = (ShowSpec){.puzzle = shown_puzzle_of(builds_up ? end : &request->start),
+                       .turns = request->moves.turns,
+                       .turn_count = request->moves.count,
                        .builds_up = builds_up,
                        .from_behind = request_flag(parameters, "behind"),
                        .height = (int)request_integer(parameters, "height", GIF_HEIGHT),
                        .speed_percent = (int)request_integer(parameters, "speed", 0)};
     int frames = 0;
-    if ((has_rig && !plan_strokes(showing, error)) ||
+    if ((has_rig && !plan_motions(request, error)) ||
         (gif && !show_write_gif(show, gif, &frames, error)))
         return false;
     if (gif)
@@ -123,10 +134,10 @@ static json_t *cycles_json(const Cycles *cycles)
     return list;
 }
 
-static json_t *sequence_json(const Showing *showing)
+static json_t *sequence_json(const ShowRequest *request)
 {
-    const Position *start = &showing->start;
-    const Moves *moves = &showing->moves;
+    const Position *start = &request->start;
+    const Moves *moves = &request->moves;
     Cycles cycles;
     cycles_find(start->puzzle, start->domino.has_pictures, moves->turns, moves->count, &cycles);
     Moves inverse;
@@ -134,7 +145,7 @@ static json_t *sequence_json(const Showing *showing)
         inverse.turns[i] = turn_inverse(moves->turns[moves->count - 1 - i]);
     return json_pack("{so si so si si so}", "moves",
                      record_moves(moves->turns, moves->count, (int)start->puzzle), "length",
-                     position_length(start, showing->parameters, moves->turns, moves->count),
+                     position_length(start, request->parameters, moves->turns, moves->count),
                      "inverse", record_moves(inverse.turns, moves->count, (int)start->puzzle),
                      "order", cycles.order, "solved_after", cycles.solved_after, "cycles",
                      cycles_json(&cycles));
@@ -143,44 +154,56 @@ static json_t *sequence_json(const Showing *showing)
 static bool show(App *app, const json_t *parameters, json_t **result, Error *error)
 {
     (void)app;
-    Showing showing = {.parameters = parameters};
-    if (!read_request(&showing, error))
+    ShowRequest request = {.parameters = parameters};
+    if (!read_request(&request, error))
         return false;
-    Position end = showing.start;
-    position_apply(&end, showing.moves.turns, showing.moves.count);
+    Position end = request.start;
+    position_apply(&end, request.moves.turns, request.moves.count);
     json_t *reply = json_pack("{ss so so sb}", "puzzle", puzzle_name(end.puzzle), "start",
-                              position_state(&showing.start), "state", position_state(&end),
+                              position_state(&request.start), "state", position_state(&end),
                               "solved", position_is_solved(&end));
-    if (showing.has_moves)
-        json_object_update_new(reply, sequence_json(&showing));
-    const bool ok = reply_made(reply, error) && write_pictures(&showing, &end, reply, error);
+    if (request.has_moves)
+        json_object_update_new(reply, sequence_json(&request));
+    const bool ok = reply_made(reply, error) && write_pictures(&request, &end, reply, error);
     *result = ok ? json_incref(reply) : NULL;
     json_decref(reply);
-    free(showing.strokes);
+    free(request.motions);
     return ok;
 }
 
-static const Parameter MOVES = {"moves", PARAMETER_TEXT, "MOVES",
+static const Parameter MOVES = {.name = "moves",
+                                .type = PARAMETER_TEXT,
+                                .value = "MOVES",
                                 .help = "the moves to make on it, and to describe"};
-static const Parameter PNG = {"png", PARAMETER_TEXT, "FILE", .help = "write a picture in 3D",
+static const Parameter PNG = {.name = "png",
+                              .type = PARAMETER_TEXT,
+                              .value = "FILE",
+                              .help = "write a picture in 3D",
                               .is_local = true};
-static const Parameter GIF = {"gif", PARAMETER_TEXT, "FILE", .help = "write an animation",
+static const Parameter GIF = {.name = "gif",
+                              .type = PARAMETER_TEXT,
+                              .value = "FILE",
+                              .help = "write an animation",
                               .is_local = true};
-static const Parameter BUILD_UP = {
-    "build-up", PARAMETER_FLAG, .help = "picture it being built: core, centres, edges and corners"};
-static const Parameter BEHIND = {"behind", PARAMETER_FLAG,
-                                 .help = "look at D, L and B, not at U, R and F"};
-static const Parameter HEIGHT = {
-    "height",    PARAMETER_INTEGER,
-    "PIXELS",    "of the picture (default 720, and 360 for an animation)",
-    .least = 64, .most = 1440};
-static const Parameter SPEED = {
-    "speed",
-    PARAMETER_INTEGER,
-    "PERCENT",
-    "of the animation: of a rig's real speed, or of two moves a second (default: one to follow)",
-    .least = 1,
-    .most = 1000};
+static const Parameter BUILD_UP = {.name = "build-up",
+                                   .type = PARAMETER_FLAG,
+                                   .help =
+                                       "picture it being built: core, centres, edges and corners"};
+static const Parameter BEHIND = {
+    .name = "behind", .type = PARAMETER_FLAG, .help = "look at D, L and B, not at U, R and F"};
+static const Parameter HEIGHT = {.name = "height",
+                                 .type = PARAMETER_INTEGER,
+                                 .value = "PIXELS",
+                                 .help = "of the picture (default 720, and 360 for an animation)",
+                                 .least = 64,
+                                 .most = 1440};
+static const Parameter SPEED = {.name = "speed",
+                                .type = PARAMETER_INTEGER,
+                                .value = "PERCENT",
+                                .help = "of the animation: of a rig's real speed, or of two moves "
+                                        "a second (default: one to follow)",
+                                .least = 1,
+                                .most = 1000};
 
 const Command COMMAND_SHOW = {
     .name = "show",

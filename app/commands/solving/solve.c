@@ -18,33 +18,33 @@ typedef struct {
     size_t count, capacity;
 } Positions;
 
-// For the cubes of one size.
+// How the cubes of one size are searched.
 typedef struct {
     SearchOptions options;
     Rig rig;
     Planner *planner; // NULL until it is needed
     RigScore score;
-} Aim;
+} SearchSetup;
 
 typedef struct {
     App *app;
     const json_t *parameters;
-    Aim aims[SIZE_LARGEST + 1];
-} Solver;
+    SearchSetup setups[SIZE_LARGEST + 1];
+} SolveRequest;
 
-static bool take_aim(Solver *solver, Puzzle puzzle, Error *error)
+static bool prepare_search(SolveRequest *request, Puzzle puzzle, Error *error)
 {
-    Aim *aim = &solver->aims[puzzle];
-    if (aim->planner)
+    SearchSetup *setup = &request->setups[puzzle];
+    if (setup->planner)
         return true;
-    aim->options = request_search(solver->parameters);
-    if (!request_text(solver->parameters, "rig"))
+    setup->options = request_search(request->parameters);
+    if (!request_text(request->parameters, "rig"))
         return true;
-    if (!request_rig(solver->parameters, (int)puzzle, &aim->rig, error) ||
-        !(aim->planner = planner_new(&aim->rig.kinematics, error)))
+    if (!request_rig(request->parameters, (int)puzzle, &setup->rig, error) ||
+        !(setup->planner = planner_new(&setup->rig.kinematics, error)))
         return false;
-    rig_score_attach(&aim->score, aim->planner,
-                     &(RigState){mechanism_start_pose(&aim->rig.kinematics), 0}, &aim->options);
+    rig_score_attach(&setup->score, setup->planner,
+                     &(RigState){mechanism_start_pose(&setup->rig.kinematics), 0}, &setup->options);
     return true;
 }
 
@@ -60,9 +60,9 @@ static bool add_position(Positions *list, const Position *position, Error *error
 }
 
 // The whole file is checked first, so that a bad line is reported at once.
-static bool read_batch(Solver *solver, Positions *list, Error *error)
+static bool read_batch(SolveRequest *request, Positions *list, Error *error)
 {
-    const char *path = request_text(solver->parameters, "batch");
+    const char *path = request_text(request->parameters, "batch");
     char *text = file_read_text(path, BATCH_BYTES_MAX, error);
     bool ok = text != NULL;
     char *rest = text;
@@ -72,8 +72,8 @@ static bool read_batch(Solver *solver, Positions *list, Error *error)
     for (int number = 1; ok && rest; number++) {
         const char *line = strsep(&rest, "\n");
         Position position;
-        if (batch_parse_line(solver->parameters, line, &position, error)) {
-            ok = title.kind == ERROR_NONE && take_aim(solver, position.puzzle, error) &&
+        if (batch_parse_line(request->parameters, line, &position, error)) {
+            ok = title.kind == ERROR_NONE && prepare_search(request, position.puzzle, error) &&
                  add_position(list, &position, error);
             has_begun = true;
         } else if (!has_begun && batch_is_header(line)) {
@@ -95,56 +95,57 @@ static bool read_batch(Solver *solver, Positions *list, Error *error)
     return ok && (list->count || FAIL(error, ERROR_INPUT, "%s: there is no state in it", path));
 }
 
-static json_t *solve_one(Solver *solver, const Position *position, Error *error)
+static json_t *solve_one(SolveRequest *request, const Position *position, Error *error)
 {
-    const Aim *aim = &solver->aims[position->puzzle];
-    const Metric metric = request_metric(solver->parameters);
-    const Tables *tables = position_tables(solver->app, position, metric, error);
+    const SearchSetup *setup = &request->setups[position->puzzle];
+    const Metric metric = request_metric(request->parameters);
+    const Tables *tables = position_tables(request->app, position, metric, error);
     const int64_t start_ns = clock_real_ns();
     Solution solution;
     if (tables && position->puzzle == PUZZLE_DOMINO)
         solution = search_solve_domino(tables, &position->domino, metric);
-    else if (!tables || !search_solve(tables, &position->cube, &aim->options, &solution, error))
+    else if (!tables || !search_solve(tables, &position->cube, &setup->options, &solution, error))
         return NULL;
     const double search_ms = clock_to_ms(clock_real_ns() - start_ns);
     json_t *plan = NULL;
-    if (aim->planner && !(plan = reply_plan(aim->planner, solution.turns, solution.length, error)))
+    if (setup->planner &&
+        !(plan = reply_plan(setup->planner, solution.turns, solution.length, error)))
         return NULL;
     json_t *result =
         json_pack("{so si sf sb ss so*}", "solution",
                   record_moves(solution.turns, solution.length, (int)position->puzzle), "length",
-                  position_length(position, solver->parameters, solution.turns, solution.length),
+                  position_length(position, request->parameters, solution.turns, solution.length),
                   "search_ms", search_ms, "shortest", solution.is_shortest, "puzzle",
                   puzzle_name(position->puzzle), "plan", plan);
     reply_made(result, error);
     return result;
 }
 
-static bool solve_batch(Solver *solver, Error *error)
+static bool solve_batch(SolveRequest *request, Error *error)
 {
     Positions list = {0};
-    bool ok = read_batch(solver, &list, error);
+    bool ok = read_batch(request, &list, error);
     for (size_t i = 0; ok && i < list.count; i++) {
-        json_t *result = solve_one(solver, &list.items[i], error);
+        json_t *result = solve_one(request, &list.items[i], error);
         json_t *event = result ? json_pack("{ss so}", "event", "result", "result", result) : NULL;
         ok = result && reply_made(event, error);
-        app_emit(solver->app, event);
+        app_emit(request->app, event);
     }
     free(list.items);
     return ok;
 }
 
-static bool solve_given(Solver *solver, json_t **result, Error *error)
+static bool solve_given(SolveRequest *request, json_t **result, Error *error)
 {
     Rig rig = {.kinematics.size = SIZE_DEFAULT};
     Position position;
-    const bool rig_decides = request_text(solver->parameters, "rig") &&
-                             !request_text(solver->parameters, "state") &&
-                             !request_text(solver->parameters, "puzzle");
-    return (!rig_decides || request_rig(solver->parameters, 0, &rig, error)) &&
-           position_read(solver->parameters, (Puzzle)rig.kinematics.size, &position, error) &&
-           take_aim(solver, position.puzzle, error) &&
-           (*result = solve_one(solver, &position, error));
+    const bool rig_decides = request_text(request->parameters, "rig") &&
+                             !request_text(request->parameters, "state") &&
+                             !request_text(request->parameters, "puzzle");
+    return (!rig_decides || request_rig(request->parameters, 0, &rig, error)) &&
+           position_read(request->parameters, (Puzzle)rig.kinematics.size, &position, error) &&
+           prepare_search(request, position.puzzle, error) &&
+           (*result = solve_one(request, &position, error));
 }
 
 static bool solve(App *app, const json_t *parameters, json_t **result, Error *error)
@@ -155,15 +156,17 @@ static bool solve(App *app, const json_t *parameters, json_t **result, Error *er
                         error) ||
         (order && !state_check_order(order, error)))
         return false;
-    Solver solver = {.app = app, .parameters = parameters};
-    const bool ok = request_text(parameters, "batch") ? solve_batch(&solver, error)
-                                                      : solve_given(&solver, result, error);
-    for (size_t i = 0; i < COUNT_OF(solver.aims); i++)
-        planner_free(solver.aims[i].planner);
+    SolveRequest request = {.app = app, .parameters = parameters};
+    const bool ok = request_text(parameters, "batch") ? solve_batch(&request, error)
+                                                      : solve_given(&request, result, error);
+    for (size_t i = 0; i < COUNT_OF(request.setups); i++)
+        planner_free(request.setups[i].planner);
     return ok;
 }
 
-static const Parameter BATCH = {"batch", PARAMETER_TEXT, "FILE",
+static const Parameter BATCH = {.name = "batch",
+                                .type = PARAMETER_TEXT,
+                                .value = "FILE",
                                 .help = "a state on each line; - is standard input",
                                 .is_local = true};
 

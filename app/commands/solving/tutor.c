@@ -57,13 +57,19 @@ static bool teach(App *app, const json_t *parameters, json_t **result, Error *er
     return reply_made(*result, error);
 }
 
-static const Parameter STATE = {"state", PARAMETER_TEXT, "STATE",
-                                "the 18 pieces, as in w1 w2 b7; - reads them from standard input",
-                                .is_operand = true};
+static const Parameter STATE = {
+    .name = "state",
+    .type = PARAMETER_TEXT,
+    .value = "STATE",
+    .help = "the 18 pieces, as in w1 w2 b7; - reads them from standard input",
+    .is_operand = true};
 static const Parameter METHOD = {
-    "method",   PARAMETER_INTEGER,
-    "1|2",      "1: corners first (the default); 2: Stefan Pochmann's, layer by layer",
-    .least = 1, .most = TUTOR_METHOD_COUNT};
+    .name = "method",
+    .type = PARAMETER_INTEGER,
+    .value = "1|2",
+    .help = "1: corners first (the default); 2: Stefan Pochmann's, layer by layer",
+    .least = 1,
+    .most = TUTOR_METHOD_COUNT};
 
 const Command COMMAND_DOMINO_TUTOR = {
     .name = "domino tutor",

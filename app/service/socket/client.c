@@ -46,7 +46,7 @@ bool client_is_overtaken(const Client *client)
     return client->served_bytes <= client->overtaken_bytes;
 }
 
-// False if nothing more has come.
+// Reads from the socket, and returns whether more has come.
 static bool read_more(Client *client)
 {
     const size_t before = buffer_size(&client->in);

@@ -40,16 +40,17 @@ struct Client {
     bool is_owner; // it waits for a method's end
 };
 
-// Reads and serves what its allowance lets it, and may drop it. `hung_up` means both ways: a client
-// that has closed only its sending side still gets its replies.
+// Reads and serves what the client's allowance lets it, and may drop the client. `hung_up` means
+// both ways: a client that has closed only its sending side still gets its replies.
 void client_serve(Client *client, bool hung_up);
-// Renews its allowance, and serves what was waiting for that. It may drop the client.
+// Renews the client's allowance, and serves what was waiting for that. It may drop the client.
 void client_tick(Client *client);
-// Carries out any stop that it has sent, closes the connection, and frees its place.
+// Carries out any stop that the client has sent, closes the connection, and frees its place.
 void client_drop(Client *client);
-// Never blocks. A client that does not read what it is sent is dropped.
+// Sends a message, which it only borrows, and never blocks. A client that does not read what it is
+// sent is dropped.
 void client_send(Client *client, const json_t *message);
 // Carries out a stop now, ahead of the first `sent_bytes` that the client has sent, and replies.
 void client_stop(Client *client, const json_t *request, uint64_t sent_bytes);
-// Whether a stop has overtaken the line that is being served, which must then move nothing.
+// Returns whether a stop has overtaken the line that is being served, which must then move nothing.
 bool client_is_overtaken(const Client *client);

@@ -21,7 +21,7 @@ static bool goes_before(const Client *one, const Client *other)
     return one->heard_ns < other->heard_ns;
 }
 
-// Of the newcomers, or of the rest: the one that must go before another is added, or NULL.
+// Returns the newcomer, or the other client, that must go before another is added, or NULL.
 static Client *surplus(Clients *clients, bool of_newcomers)
 {
     Client *chosen = NULL;

@@ -1,4 +1,4 @@
-// Only the owner and the group may connect.
+// Opens the listening socket. Only its owner and its group may connect.
 #include "app/service/socket/listener.h"
 
 #include "app/service/socket/protocol.h"
@@ -12,7 +12,7 @@
 #include <unistd.h>
 
 // A socket that nobody listens on was left by a service that died.
-static bool clear_the_way(const struct sockaddr_un *address, Error *error)
+static bool remove_dead_socket(const struct sockaddr_un *address, Error *error)
 {
     struct stat status;
     if (lstat(address->sun_path, &status) != 0)
@@ -41,7 +41,7 @@ bool listener_open(Listener *listener, Error *error)
                FAIL(error, ERROR_FAILED, "systemd must pass exactly one Unix stream socket");
     }
     struct sockaddr_un address;
-    if (!protocol_socket_address(&address, error) || !clear_the_way(&address, error))
+    if (!protocol_socket_address(&address, error) || !remove_dead_socket(&address, error))
         return false;
     listener->socket = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
     listener->is_own =

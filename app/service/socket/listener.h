@@ -8,6 +8,7 @@ typedef struct {
     bool is_own;
 } Listener;
 
-// End it with listener_close, also after a failure.
+// Takes systemd's socket, or makes one. End the listener with listener_close, also after a failure.
 bool listener_open(Listener *listener, Error *error);
+// Closes the socket, and removes its file if that is the listener's own.
 void listener_close(Listener *listener);

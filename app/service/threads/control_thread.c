@@ -1,4 +1,4 @@
-// The control thread never waits for whoever reads its events.
+// The control thread's loop. It never waits for whoever reads its events.
 #include "app/service/threads/control_thread.h"
 
 #include "app/service/socket/protocol.h"

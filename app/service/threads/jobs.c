@@ -21,10 +21,10 @@ enum {
     REPLY_BYTES_MAX = 900 * 1000
 };
 
-typedef struct Job Job;
-struct Job {
+typedef struct BackgroundJob BackgroundJob;
+struct BackgroundJob {
     Jobs *all;
-    Job *next;
+    BackgroundJob *next;
     json_int_t number;
     JobRequest request;
     CancelToken token;
@@ -39,13 +39,13 @@ struct Jobs {
     JobListener *listener;
     void *context;
     Mailbox outbox;
-    Job *first; // in the order of their coming
+    BackgroundJob *first; // in the order of their coming
     json_int_t added;
     int running;
 };
 
 // Takes over the message.
-static void post(Job *job, json_t *message)
+static void post(BackgroundJob *job, json_t *message)
 {
     mailbox_post(&job->all->outbox, json_pack("{sI so}", "job", job->number, "message", message));
 }
@@ -57,7 +57,7 @@ static void on_event(void *job, const json_t *event)
 
 static void *work(void *context)
 {
-    Job *job = context;
+    BackgroundJob *job = context;
     pthread_setname_np(pthread_self(), "job");
     setpriority(PRIO_PROCESS, (id_t)gettid(), job->niceness);
     cancel_attach(&job->token);
@@ -77,13 +77,13 @@ static void *work(void *context)
     return NULL;
 }
 
-static void remove_job(Jobs *jobs, Job *job)
+static void remove_job(Jobs *jobs, BackgroundJob *job)
 {
     if (job->is_running) {
         pthread_join(job->thread, NULL);
         jobs->running--;
     }
-    Job **link = &jobs->first;
+    BackgroundJob **link = &jobs->first;
     while (*link != job)
         link = &(*link)->next;
     *link = job->next;
@@ -92,7 +92,7 @@ static void remove_job(Jobs *jobs, Job *job)
     free(job);
 }
 
-static void refuse(Jobs *jobs, Job *job, const Error *why)
+static void refuse(Jobs *jobs, BackgroundJob *job, const Error *why)
 {
     json_t *reply = protocol_reply(NULL, why);
     jobs->listener(jobs->context, &job->request, reply);
@@ -105,14 +105,14 @@ static void refuse(Jobs *jobs, Job *job, const Error *why)
 }
 
 // Searches share the cores, so that a crowd of their threads cannot outweigh the robot's.
-static void share_cores(const Jobs *jobs, Job *starting)
+static void share_cores(const Jobs *jobs, BackgroundJob *starting)
 {
     const JobRequest *request = &starting->request;
     starting->niceness = NICENESS;
     if (!command_parameter(request->command, PARAMETER_THREADS.name))
         return;
     int searches = 1;
-    for (const Job *job = jobs->first; job; job = job->next)
+    for (const BackgroundJob *job = jobs->first; job; job = job->next)
         searches += job->is_running && !job->is_answered &&
                     command_parameter(job->request.command, PARAMETER_THREADS.name);
     if (searches > workers_available())
@@ -122,9 +122,9 @@ static void share_cores(const Jobs *jobs, Job *starting)
         json_object_set_new(request->parameters, PARAMETER_THREADS.name, json_integer(share));
 }
 
-static bool is_clients_next(const Jobs *jobs, const Job *job)
+static bool is_clients_next(const Jobs *jobs, const BackgroundJob *job)
 {
-    const Job *first = jobs->first;
+    const BackgroundJob *first = jobs->first;
     while (first->request.client != job->request.client ||
            first->request.thread != job->request.thread)
         first = first->next;
@@ -133,7 +133,8 @@ static bool is_clients_next(const Jobs *jobs, const Job *job)
 
 static void start_those_due(Jobs *jobs)
 {
-    for (Job *job = jobs->first, *next = NULL; job && jobs->running < RUNNING_MAX; job = next) {
+    for (BackgroundJob *job = jobs->first, *next = NULL; job && jobs->running < RUNNING_MAX;
+         job = next) {
         next = job->next;
         if (job->is_running || !is_clients_next(jobs, job))
             continue;
@@ -175,7 +176,7 @@ static bool check_room(const Jobs *jobs, int64_t client, Error *error)
     int own = 0;
     int own_waiting = 0;
     int waiting = 0;
-    for (const Job *job = jobs->first; job; job = job->next) {
+    for (const BackgroundJob *job = jobs->first; job; job = job->next) {
         own += job->request.client == client;
         own_waiting += job->request.client == client && !job->is_running;
         waiting += !job->is_running;
@@ -188,7 +189,8 @@ static bool check_room(const Jobs *jobs, int64_t client, Error *error)
 
 bool jobs_add(Jobs *jobs, const JobRequest *request, Error *error)
 {
-    Job *job = check_room(jobs, request->client, error) ? memory_new(1, sizeof *job, error) : NULL;
+    BackgroundJob *job =
+        check_room(jobs, request->client, error) ? memory_new(1, sizeof *job, error) : NULL;
     if (!job)
         return false;
     job->all = jobs;
@@ -197,7 +199,7 @@ bool jobs_add(Jobs *jobs, const JobRequest *request, Error *error)
     job->request.id = json_incref(request->id);
     job->request.parameters =
         request->parameters ? json_deep_copy(request->parameters) : json_object();
-    Job **end = &jobs->first;
+    BackgroundJob **end = &jobs->first;
     while (*end)
         end = &(*end)->next;
     *end = job;
@@ -210,7 +212,7 @@ int jobs_cancel(Jobs *jobs, int64_t client, const json_t *id, const char *reason
     Error why;
     error_record(&why, ERROR_CANCELLED, "cancelled: %s", reason);
     int count = 0;
-    for (Job *job = jobs->first, *next = NULL; job; job = next) {
+    for (BackgroundJob *job = jobs->first, *next = NULL; job; job = next) {
         next = job->next;
         if (job->is_answered || (client && job->request.client != client) ||
             (id && !json_equal(id, job->request.id)))
@@ -228,10 +230,10 @@ int jobs_fd(const Jobs *jobs)
 
 void jobs_dispatch(Jobs *jobs)
 {
-    json_t *letter = mailbox_take(&jobs->outbox);
-    json_t *message = json_object_get(letter, "message");
-    Job *job = jobs->first;
-    while (job && job->number != request_integer(letter, "job", 0))
+    json_t *envelope = mailbox_take(&jobs->outbox);
+    json_t *message = json_object_get(envelope, "message");
+    BackgroundJob *job = jobs->first;
+    while (job && job->number != request_integer(envelope, "job", 0))
         job = job->next;
     if (job && !job->is_answered)
         jobs->listener(jobs->context, &job->request, message);
@@ -239,5 +241,5 @@ void jobs_dispatch(Jobs *jobs)
         remove_job(jobs, job);
         start_those_due(jobs);
     }
-    json_decref(letter);
+    json_decref(envelope);
 }

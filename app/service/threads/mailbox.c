@@ -1,4 +1,4 @@
-// A list, and an eventfd.
+// A mailbox as a locked list, with an eventfd that wakes its reader.
 #include "app/service/threads/mailbox.h"
 
 #include <sys/eventfd.h>

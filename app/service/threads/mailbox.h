@@ -1,4 +1,4 @@
-// Messages from a thread that must never wait to one that polls.
+// A mailbox: a queue of messages from a thread that must never wait to one that polls.
 #pragma once
 
 #include "common/base/error.h"
@@ -12,10 +12,11 @@ typedef struct {
     json_t *messages;
 } Mailbox;
 
-// End it with mailbox_release, also after a failure.
+// Starts an empty mailbox. End it with mailbox_release, also after a failure.
 bool mailbox_init(Mailbox *mailbox);
+// Frees the mailbox's messages and its descriptor.
 void mailbox_release(Mailbox *mailbox);
-// Takes over the message.
+// Takes over a message and adds it to the queue. For any thread.
 void mailbox_post(Mailbox *mailbox, json_t *message);
-// NULL if there is none.
+// Returns the oldest message, which the caller then owns, or NULL if there is none.
 json_t *mailbox_take(Mailbox *mailbox);

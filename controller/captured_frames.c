@@ -7,12 +7,12 @@ enum { BYTES_MAX = 256 << 20 };
 
 void captured_frames_add(CapturedFrames *frames, CapturedFrame *frame)
 {
-    Error ignored;
+
     const size_t bytes = frame->picture.stride * (size_t)frame->picture.height;
-    CapturedFrame *items = frames && bytes && frames->bytes + bytes <= BYTES_MAX
-                               ? memory_grow(frames->items, &frames->capacity, frames->count + 1,
-                                             sizeof *items, &ignored)
-                               : NULL;
+    CapturedFrame *items = NULL;
+    if (frames && bytes && frames->bytes + bytes <= BYTES_MAX)
+        items = memory_grow(frames->items, &frames->capacity, frames->count + 1, sizeof *items,
+                            &(Error){0});
     if (!items) {
         picture_release(&frame->picture);
         return;
@@ -29,7 +29,8 @@ void captured_frames_forget(CapturedFrames *frames, const bool *stickers)
         for (int place = 0; frames->items[i].look == frames->looks && place < STICKERS_MAX;
              place++) {
             int *sticker = &frames->items[i].stickers[place];
-            *sticker = *sticker >= 0 && stickers[*sticker] ? -1 : *sticker;
+            if (*sticker >= 0 && stickers[*sticker])
+                *sticker = -1;
         }
 }
 

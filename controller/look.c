@@ -7,15 +7,16 @@
 enum { SECOND_LOOKS = 2, DOUBTS_MAX = 32 };
 
 static bool read_frame(int index, const RigState *state, const Frame *frame,
-                       Observations *sightings, CapturedFrames *frames, Error *error)
+                       Observations *observations, CapturedFrames *frames, Error *error)
 {
-    const Rig *rig = sightings->rig;
+    const Rig *rig = observations->rig;
     CapturedFrame captured = {.camera = index, .exposure_start_ns = frame->exposure_start_ns};
     for (int place = 0; place < sticker_count(rig->kinematics.size); place++)
         captured.stickers[place] =
             scan_plan_sticker_seen(&rig->kinematics, &rig->cameras.at[index], state, place);
-    const bool ok = frame_to_picture(frame, &captured.picture, error) &&
-                    observations_add(sightings, index, &captured.picture, captured.stickers, error);
+    bool ok = frame_to_picture(frame, &captured.picture, error);
+    if (ok)
+        ok = observations_add(observations, index, &captured.picture, captured.stickers, error);
     captured_frames_add(frames, &captured);
     if (!ok)
         return FAIL_IN(error, "[%s]", rig->cameras.at[index].name);
@@ -23,7 +24,7 @@ static bool read_frame(int index, const RigState *state, const Frame *frame,
 }
 
 static bool visit_stop(Controller *controller, const ScanPlan *scan_plan, int index,
-                       Observations *sightings, CapturedFrames *frames, Error *error)
+                       Observations *observations, CapturedFrames *frames, Error *error)
 {
     const Rig *rig = controller->parts.rig;
     if (!executor_wait_all(controller->executor, error))
@@ -43,25 +44,25 @@ static bool visit_stop(Controller *controller, const ScanPlan *scan_plan, int in
         ok = executor_append(controller->executor, &scan_plan->stops[index + 1].approach, error);
     for (int i = 0; i < taken; i++) {
         if (ok)
-            ok = read_frame(i, &scan_plan->stops[index].state, &taken_frames[i], sightings, frames,
-                            error);
+            ok = read_frame(i, &scan_plan->stops[index].state, &taken_frames[i], observations,
+                            frames, error);
         controller->parts.cameras[i]->give_back(controller->parts.cameras[i], &taken_frames[i]);
     }
     return ok;
 }
 
 static LookResult follow_scan_plan(Controller *controller, const ScanPlan *scan_plan,
-                                   Observations *sightings, CapturedFrames *frames, Scan *scan,
+                                   Observations *observations, CapturedFrames *frames, Scan *scan,
                                    Error *error)
 {
     if (!executor_append(controller->executor, &scan_plan->stops[0].approach, error))
         return LOOK_FAILED;
     for (int i = 0; i < scan_plan->count; i++)
-        if (!visit_stop(controller, scan_plan, i, sightings, frames, error))
+        if (!visit_stop(controller, scan_plan, i, observations, frames, error))
             return LOOK_FAILED;
     controller->state = scan_plan->stops[scan_plan->count - 1].state;
     double drift = 0;
-    const bool sure = observations_resolve(sightings, &controller->vision, scan, &drift, error);
+    const bool sure = observations_resolve(observations, &controller->vision, scan, &drift, error);
     controller->drift = drift > controller->drift ? drift : controller->drift;
     return sure ? LOOK_SURE : LOOK_UNSURE;
 }
@@ -75,11 +76,24 @@ static bool is_worth_a_second_look(const Scan *scan)
     return doubts > 0 && doubts <= DOUBTS_MAX;
 }
 
+// Plans the stops that show the stickers in doubt, and returns whether that plan can be followed.
+// The caller releases it either way.
+static bool plan_second_look(const Controller *controller, const Scan *scan,
+                             const Observations *observations, ScanPlan *second)
+{
+    if (!scan_plan_make_partial(&controller->planner->routes, &controller->parts.rig->cameras,
+                                &controller->state, scan->doubtful, false, second, &(Error){0}))
+        return false;
+    if (!second->count)
+        return false;
+    return observations_have_room(observations, second->count);
+}
+
 // A reading in doubt gives way to the new one: side by side, they would only contradict each other.
-static void forget_doubts(const Scan *scan, const ScanPlan *second, Observations *sightings,
+static void forget_doubts(const Scan *scan, const ScanPlan *second, Observations *observations,
                           CapturedFrames *frames)
 {
-    const Rig *rig = sightings->rig;
+    const Rig *rig = observations->rig;
     bool replaced[STICKERS_MAX] = {0};
     for (const ScanStop *stop = second->stops; stop < second->stops + second->count; stop++)
         for (int i = 0; i < rig->cameras.count * sticker_count(rig->kinematics.size); i++) {
@@ -89,32 +103,29 @@ static void forget_doubts(const Scan *scan, const ScanPlan *second, Observations
             if (sticker >= 0)
                 replaced[sticker] = scan->doubtful[sticker];
         }
-    observations_forget(sightings, replaced);
+    observations_forget(observations, replaced);
     captured_frames_forget(frames, replaced);
 }
 
 LookResult look_at_cube(Controller *controller, const ScanPlan *scan_plan, CapturedFrames *frames,
                         Scan *scan, Error *error)
 {
-    Observations *sightings =
+    Observations *observations =
         observations_new(controller->parts.rig, controller->parts.optics, error);
-    if (!sightings)
+    if (!observations)
         return LOOK_FAILED;
     if (frames)
         frames->looks++;
-    LookResult result = follow_scan_plan(controller, scan_plan, sightings, frames, scan, error);
+    LookResult result = follow_scan_plan(controller, scan_plan, observations, frames, scan, error);
     for (int looks = 0;
          result == LOOK_UNSURE && looks < SECOND_LOOKS && is_worth_a_second_look(scan); looks++) {
         ScanPlan second;
-        if (scan_plan_make_partial(&controller->planner->routes, &controller->parts.rig->cameras,
-                                   &controller->state, scan->doubtful, false, &second,
-                                   &(Error){0}) &&
-            second.count && observations_have_room(sightings, second.count)) {
-            forget_doubts(scan, &second, sightings, frames);
-            result = follow_scan_plan(controller, &second, sightings, frames, scan, error);
+        if (plan_second_look(controller, scan, observations, &second)) {
+            forget_doubts(scan, &second, observations, frames);
+            result = follow_scan_plan(controller, &second, observations, frames, scan, error);
         }
         scan_plan_release(&second);
     }
-    observations_free(sightings);
+    observations_free(observations);
     return result;
 }

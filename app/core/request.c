@@ -76,8 +76,9 @@ bool request_puzzle(const json_t *parameters, Puzzle *puzzle, Error *error)
 {
     const char *name = request_text(parameters, "puzzle");
     *puzzle = name ? puzzle_from_name(name) : puzzle_of_moves(parameters);
-    return !name || *puzzle ||
-           FAIL(error, ERROR_INPUT, "--puzzle must be 4x4x4, 3x3x3, 2x2x2 or domino, not \"%s\"",
+    if (!name || *puzzle)
+        return true;
+    return FAIL(error, ERROR_INPUT, "--puzzle must be 4x4x4, 3x3x3, 2x2x2 or domino, not \"%s\"",
                 text_excerpt(name, strlen(name)).text);
 }
 
@@ -86,8 +87,9 @@ bool request_size(const json_t *parameters, int *size, Error *error)
     const char *name = request_text(parameters, "puzzle");
     const Puzzle puzzle = name ? puzzle_from_name(name) : puzzle_of_moves(parameters);
     *size = puzzle == PUZZLE_DOMINO ? 0 : (int)puzzle;
-    return !name || (puzzle && puzzle != PUZZLE_DOMINO) ||
-           FAIL(error, ERROR_INPUT, "--puzzle must be 2x2x2, 3x3x3 or 4x4x4 here, not \"%s\"%s",
+    if (!name || *size)
+        return true;
+    return FAIL(error, ERROR_INPUT, "--puzzle must be 2x2x2, 3x3x3 or 4x4x4 here, not \"%s\"%s",
                 text_excerpt(name, strlen(name)).text,
                 puzzle ? "; that is for solve, scramble, show and the domino commands" : "");
 }

@@ -1,3 +1,5 @@
+// Metering: finds a camera's exposure and gains.
+//
 // A feedback loop on each channel's amplification: the product of the exposure, the gain and that
 // channel's colour gain. All amplifications here are logarithms.
 //

@@ -4,12 +4,12 @@
 #include <limits.h>
 #include <stdlib.h>
 
-static bool turns_alone(const PoseGraph *graph, const PoseEdge *step, Arm arm)
+static bool turns_alone(const PoseGraph *graph, const PoseEdge *edge, Arm arm)
 {
-    bool does = effect_twists(&step->effect, graph->kinematics->size) && !step->is_detour;
+    bool does = effect_twists(&edge->effect, graph->kinematics->size) && !edge->is_detour;
     EACH_ARM (other, graph->kinematics)
-        does &= (step->quarters[other] != 0) == (other == arm) &&
-                graph->poses[step->from].at[joint_of_wrist(other)] == 0;
+        does &= (edge->quarters[other] != 0) == (other == arm) &&
+                graph->poses[edge->from].at[joint_of_wrist(other)] == 0;
     return does;
 }
 
@@ -18,12 +18,12 @@ static const Pose *pose_for(const PoseGraph *graph, Arm arm)
 {
     const Pose *best = NULL;
     int least = INT_MAX;
-    for (const PoseEdge *step = graph->edges; step < graph->edges + graph->edge_count; step++) {
-        const Pose *pose = &graph->poses[step->from];
+    for (const PoseEdge *edge = graph->edges; edge < graph->edges + graph->edge_count; edge++) {
+        const Pose *pose = &graph->poses[edge->from];
         int travel = 0;
         EACH_ARM (other, graph->kinematics)
             travel += abs(pose_depth(pose, other) - graph->kinematics->arms[other].start_depth);
-        if (travel < least && turns_alone(graph, step, arm)) {
+        if (travel < least && turns_alone(graph, edge, arm)) {
             best = pose;
             least = travel;
         }

@@ -1,3 +1,4 @@
+// Times a servo with a camera.
 // Tells a slide to go right in, or a wrist to turn a quarter, at the ceiling's speed, and watches
 // for the picture of it being there.
 #include "calibration/motors/servo_time.h"

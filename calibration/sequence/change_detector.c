@@ -9,6 +9,19 @@
 
 enum { SIDE = 160, CLEAR_CHANGE = 30, LEAST_PIXELS = 8, NOISE_FRAMES = 3 };
 
+// What a whole number of small pixels does not cover is left out, so that the scale is exact.
+static bool shrink(const Picture *whole, int side, Picture *small, double *scale, Error *error)
+{
+    const int longer = whole->width > whole->height ? whole->width : whole->height;
+    const int divisor = (longer + side - 1) / side;
+    Picture covered = *whole;
+    covered.width -= whole->width % divisor;
+    covered.height -= whole->height % divisor;
+    if (scale)
+        *scale = 1.0 / divisor;
+    return opencv_resize(&covered, whole->width / divisor, whole->height / divisor, small, error);
+}
+
 bool change_detector_take_picture(const ControllerParts *parts, int camera, int64_t after_ns,
                                   int side, Picture *picture, double *scale, int64_t *start_ns,
                                   Error *error)
@@ -23,18 +36,11 @@ bool change_detector_take_picture(const ControllerParts *parts, int camera, int6
     if (!own->frame_after(own, after_ns, &frame, error))
         return FAIL_IN(error, "[%s]", parts->rig->cameras.at[camera].name);
     bool ok = frame_to_picture(&frame, &whole, error);
-    const int divisor =
-        ((whole.width > whole.height ? whole.width : whole.height) + side - 1) / side;
     if (start_ns)
         *start_ns = frame.exposure_start_ns;
     own->give_back(own, &frame);
-    if (ok && scale)
-        *scale = 1.0 / divisor;
-    // What a whole number of small pixels does not cover is left out, so that the scale is exact.
-    ok = ok &&
-         opencv_resize(&(Picture){whole.width / divisor * divisor, whole.height / divisor * divisor,
-                                  whole.stride, whole.pixels},
-                       whole.width / divisor, whole.height / divisor, picture, error);
+    if (ok)
+        ok = shrink(&whole, side, picture, scale, error);
     picture_release(&whole);
     return ok;
 }
@@ -65,13 +71,17 @@ bool change_detector_start(ChangeDetector *detector, const ControllerParts *part
 {
     *detector = (ChangeDetector){.parts = parts, .camera = camera};
     int64_t start_ns = clock_now_ns(parts->clock) + PICTURE_STILL_MS * NS_PER_MS;
-    bool ok = change_detector_take_picture(parts, camera, start_ns, SIDE, &detector->still, NULL,
-                                           &start_ns, error);
-    for (int i = 0, count = 0; ok && i < NOISE_FRAMES; i++) {
-        ok = count_changes(detector, start_ns + 1, &count, &start_ns, error);
-        detector->noise = count > detector->noise ? count : detector->noise;
+    if (!change_detector_take_picture(parts, camera, start_ns, SIDE, &detector->still, NULL,
+                                      &start_ns, error))
+        return false;
+    for (int i = 0; i < NOISE_FRAMES; i++) {
+        int count = 0;
+        if (!count_changes(detector, start_ns + 1, &count, &start_ns, error))
+            return false;
+        if (count > detector->noise)
+            detector->noise = count;
     }
-    return ok;
+    return true;
 }
 
 void change_detector_release(ChangeDetector *detector)

@@ -56,19 +56,19 @@ static bool time_vision(BenchTotals *bench, Controller *controller, Error *error
     ScanPlan scan_plan;
     CapturedFrames frames = {0};
     Scan scan;
-    Observations *sightings = observations_new(&bench->rig, NULL, error);
+    Observations *observations = observations_new(&bench->rig, NULL, error);
     bool ok = scan_plan_make(&controller->planner->routes, &controller->parts.rig->cameras,
                              &controller->state, &scan_plan, error) &&
-              sightings &&
+              observations &&
               look_at_cube(controller, &scan_plan, &frames, &scan, error) != LOOK_FAILED;
     const int64_t start_ns = clock_real_ns();
     for (size_t i = 0; ok && i < frames.count; i++)
-        ok = observations_add(sightings, frames.items[i].camera, &frames.items[i].picture,
+        ok = observations_add(observations, frames.items[i].camera, &frames.items[i].picture,
                               frames.items[i].stickers, error);
     if (ok)
-        observations_resolve(sightings, &controller->vision, &scan, &(double){0}, &(Error){0});
+        observations_resolve(observations, &controller->vision, &scan, &(double){0}, &(Error){0});
     bench->reading_ns += clock_real_ns() - start_ns;
-    observations_free(sightings);
+    observations_free(observations);
     captured_frames_release(&frames);
     scan_plan_release(&scan_plan);
     return ok;

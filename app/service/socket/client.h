@@ -37,7 +37,7 @@ struct Client {
     bool is_broken;
     bool subscribed, follows_motion;
     int jobs; // in the background, that have yet to reply
-    bool is_owner; // it waits for a method's end
+    bool is_owner; // it waits for its command's end
 };
 
 // Reads and serves what the client's allowance lets it, and may drop the client. `hung_up` means

@@ -1,9 +1,9 @@
-// What takes pictures.
+// The interface of a camera, real or simulated, and the frames that it gives.
 #pragma once
 
 #include "common/picture/picture.h"
 
-// Named by the order of the bytes in memory.
+// Pixel formats, named by the order of the bytes in memory.
 typedef enum {
     FRAME_RGB24,
     FRAME_BGR24,
@@ -27,11 +27,12 @@ typedef struct {
 
 typedef struct Camera Camera;
 struct Camera {
-    // Waits for a frame whose exposure began no sooner than the time, and lends it.
+    // Waits for a frame whose exposure began no sooner than `time_ns`. The frame's bytes stay the
+    // camera's, and are valid until give_back.
     bool (*frame_after)(Camera *camera, int64_t time_ns, Frame *frame, Error *error);
-    // A camera lends one frame at a time.
+    // Returns a frame to the camera. A camera lends one frame at a time.
     void (*give_back)(Camera *camera, Frame *frame);
-    // Fills a new picture with the latest frame. It waits for nothing, and holds nothing up. One
-    // other thread may call it while the camera is in use.
+    // Copies the latest frame into a new picture, which the caller releases. It neither waits nor
+    // holds the camera up. One other thread may call it while the camera is in use.
     bool (*peek)(Camera *camera, Picture *picture, Error *error);
 };

@@ -8,17 +8,26 @@
 typedef struct {
     Photos photos;
     Readings readings;
-} Source;
+} DiskInput;
 
-static bool scan_source(Source *source, const char *path, int size, Scan *scan, Error *error)
+static bool load_photos(DiskInput *input, const char *folder, int size, Error *error)
+{
+    return photos_find(&input->photos, folder, error) &&
+           photos_find_grids(&input->photos, size, error) &&
+           photos_read(&input->photos, &input->readings, error);
+}
+
+static bool load_readings(DiskInput *input, const char *path, Error *error)
+{
+    return readings_load(path, &input->readings, error) &&
+           annotate_paint_readings(&input->readings, &input->photos, error);
+}
+
+static bool scan_input(DiskInput *input, const char *path, int size, Scan *scan, Error *error)
 {
     const bool has_photos = file_is_folder(path);
-    Readings *readings = &source->readings;
-    if (has_photos ? !(photos_find(&source->photos, path, error) &&
-                       photos_find_grids(&source->photos, size, error) &&
-                       photos_read(&source->photos, readings, error))
-                   : !(readings_load(path, readings, error) &&
-                       annotate_paint_readings(readings, &source->photos, error)))
+    Readings *readings = &input->readings;
+    if (!(has_photos ? load_photos(input, path, size, error) : load_readings(input, path, error)))
         return false;
     const int seen = readings->size;
     if (size && seen != size)
@@ -30,23 +39,24 @@ static bool scan_source(Source *source, const char *path, int size, Scan *scan, 
            FAIL_IN(error, "%s", path);
 }
 
-bool disk_scan_read_annotated(const char *path, int size, const char *folder, Scan *scan, Error *error)
+bool disk_scan_read_annotated(const char *path, int size, const char *folder, Scan *scan,
+                              Error *error)
 {
     *scan = (Scan){0};
-    Source *source = memory_new(1, sizeof *source, error);
-    if (!source)
+    DiskInput *input = memory_new(1, sizeof *input, error);
+    if (!input)
         return false;
-    bool ok = scan_source(source, path, size, scan, error);
+    bool ok = scan_input(input, path, size, scan, error);
     Error unwritten;
-    if (folder && !annotate_photos(&source->photos, scan, folder, &unwritten)) {
+    if (folder && !annotate_photos(&input->photos, scan, folder, &unwritten)) {
         if (ok)
             *error = unwritten;
         else
             error_append(error, ". Also: %s", unwritten.message);
         ok = false;
     }
-    photos_release(&source->photos);
-    free(source);
+    photos_release(&input->photos);
+    free(input);
     return ok;
 }
 

@@ -1,11 +1,13 @@
-// Scans what is on disk.
+// Scanning of a folder of photos or a file of readings, as `fourfold scan PATH` does it.
 #pragma once
 
 #include "vision/resolve.h"
 
-// `path` is a folder of six pictures named U, R, F, D, L and B, or a file of readings. The cube
-// must have the size, unless that is 0.
+// Fills the scan from `path`, which is a folder of six pictures named U, R, F, D, L and B, or a
+// file of readings. The cube must have `size`, unless that is 0. Returns false on bad input or a
+// refusal.
 bool disk_scan_read(const char *path, int size, Scan *scan, Error *error);
-// Unless `folder` is NULL, also writes pictures of what was seen there, however the scan ends.
+// Works as disk_scan_read does. Unless `folder` is NULL, it also writes pictures of what was seen
+// there, even if the scan fails.
 bool disk_scan_read_annotated(const char *path, int size, const char *folder, Scan *scan,
-                           Error *error);
+                              Error *error);

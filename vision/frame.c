@@ -7,9 +7,9 @@
 
 enum { ONE = 1 << 16 };
 
-// In units of 1 / ONE.
+// The coefficients from YUV to RGB, in fixed point with units of 1 / ONE.
 typedef struct {
-    int black; // but this is a level
+    int black; // the luma of black, as a plain level
     int luma, red_v, green_u, green_v, blue_u;
 } YuvMatrix;
 

@@ -1,13 +1,14 @@
-// From a camera's frame, in any format, to pixels.
+// Conversion between a camera's frames, in any pixel format, and RGB pictures.
 #pragma once
 
 #include "vision/camera.h"
 
-// Fills a new picture, which does not depend on the frame. After a failure it is zeroed.
+// Converts the frame into a new picture, which does not depend on the frame and which the caller
+// releases. On failure it returns false and leaves the picture zeroed.
 bool frame_to_picture(const Frame *frame, Picture *picture, Error *error);
-// A frame that shows the picture's own pixels, and lasts as long as they do.
+// Returns a frame that points at the picture's pixels. The picture must outlive it.
 Frame frame_of_picture(const Picture *picture, int64_t exposure_start_ns);
-// The mean of all channels of all pixels, from 0 to 255.
+// Returns the mean of all channels of all pixels, from 0 to 255.
 double frame_mean_level(const Picture *picture);
-// Of the first plane, without padding. 0 for MJPEG.
+// Returns the bytes in a row of the frame's first plane, without padding; 0 for MJPEG.
 size_t frame_row_bytes(const Frame *frame);

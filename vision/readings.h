@@ -1,4 +1,5 @@
-// The colours in which stickers were seen, before anything is decided about them.
+// Sticker readings: the RGB values in which stickers were seen, before any is given a colour. A
+// frame here is a group of readings taken in one light, usually one face in one picture.
 #pragma once
 
 #include "common/base/error.h"
@@ -18,7 +19,7 @@ typedef struct {
     float rgb[3]; // 0 to 255
 } Reading;
 
-// A sticker may have been seen several times.
+// All readings of one cube. A sticker may have several, or none.
 typedef struct {
     int size;
     int frames;
@@ -28,8 +29,11 @@ typedef struct {
 
 enum { READINGS_BYTES_MAX = 1 << 20 };
 
-// {"size": 4, "rgb": [[r, g, b], ...]} in sticker order; each face counts as a frame. Without
-// a size, the number of readings gives it.
+// Fills `readings` from the text {"size": 4, "rgb": [[r, g, b], ...]}, which is in sticker order.
+// Each face counts as a frame. Without a size, the number of readings gives it. Returns false if
+// the text is not of that form.
 bool readings_parse(const char *json, Readings *readings, Error *error);
+// Fills `readings` from parsed JSON of the form that readings_parse takes. The caller keeps `root`.
 bool readings_from_json(const json_t *root, Readings *readings, Error *error);
+// Fills `readings` from a file of the form that readings_parse takes. An error names the file.
 bool readings_load(const char *path, Readings *readings, Error *error);

@@ -1,36 +1,23 @@
-// From readings to the most likely legal cube.
+// From sticker readings to the most likely legal cube.
+//
+// inference/hypotheses.c finds the best cube, and inference/confidence.c its odds against the
+// alternatives. refusal/refusal.c then decides whether to accept it: look there for why a scan was
+// refused.
 #pragma once
 
-#include "common/puzzle/cube.h"
-#include "vision/fit/turns.h"
 #include "vision/readings.h"
+#include "vision/scan.h"
 
-// What a scan must meet. Calibration may fill it.
-typedef struct {
-    double least_confidence;
-    int most_overruled; // of 96 stickers, those that look like another colour than their piece
-                        // needs
-} VisionTuning;
-
-typedef struct {
-    Cube cube; // its colours are named after the faces of the usual cube that they look most like
-    double confidence; // the chance of this cube rather than any of its closest rivals
-    FaceTurns turns;
-    bool rests_on_upright; // were the faces turned, another cube would fit as well
-    bool rests_on_order; // the same, were they swapped or mirrored
-    bool doubtful[STICKERS_MAX]; // numbered as in the readings
-} Scan;
-
+// Returns the thresholds that apply unless calibration gives others.
 VisionTuning vision_tuning_default(void);
-// Appends the doubtful stickers, if there are any, to the message.
-void scan_name_doubts(const Scan *scan, Error *error);
-// Resolves a robot's readings. Refuses a scan that is too unsure, and names the stickers in doubt
-// and any likely mistake, such as a twisted corner. The scan is then the best guess, or has a cube
-// of size 0 if there is none.
+// Fills the scan from a robot's readings, in which every sticker's place is known. Returns false if
+// the scan is refused. The error then names the stickers in doubt and any likely mistake, such as a
+// twisted corner. A refused scan holds the best guess, or a cube of size 0 if there is none.
 bool resolve_cube(const Readings *readings, const VisionTuning *tuning, Scan *scan, Error *error);
-// The same for readings of one upright picture for each face, which a person may have mixed up.
+// Works as resolve_cube does, on readings of one upright picture for each face. It also allows for
+// a person having mixed the pictures up.
 bool resolve_upright_cube(const Readings *readings, const VisionTuning *tuning, Scan *scan,
                           Error *error);
-// The same again, but the pictures may each be turned any way.
+// Works as resolve_upright_cube does, but each picture may be turned by any number of quarters.
 bool resolve_turned_cube(const Readings *readings, const VisionTuning *tuning, Scan *scan,
                          Error *error);

@@ -54,7 +54,7 @@ static void check_locks(const Doctor *doctor, const char *name, const CameraRepo
     Error detail;
     for (int i = 0; i < report->missed_count; i++) {
         error_record(&detail, ERROR_NONE, "[%s] %s", name, report->missed[i].detail);
-        report_finding(doctor, "camera locks", FINDING_WARNING, &detail, report->missed[i].mend);
+        report_finding(doctor, "camera locks", FINDING_WARNING, &detail, report->missed[i].remedy);
     }
     if (report->missed_count)
         return;

@@ -9,7 +9,7 @@
 #include "common/base/memory.h"
 #include "common/puzzle/pieces.h"
 #include "controller/look.h"
-#include "tests/vision/studio/studio.h"
+#include "tests/vision/synthetic/synthetic.h"
 #include "twin/twin.h"
 #include "vision/photos/photos.h"
 
@@ -28,17 +28,17 @@ typedef struct {
     Scan scan;
     double frame_ms, resolve_ms;
     Error error;
-} Trial;
+} ScanTrial;
 
 // What the trials share.
 typedef struct {
     Rig rig;
-    ScanPlan tour;
+    ScanPlan scan_plan;
     int timed; // trials so far
     Photos photos;
     Readings readings;
     Cube truth;
-} Stock;
+} SharedInputs;
 
 static double cpu_ms(void)
 {
@@ -47,9 +47,7 @@ static double cpu_ms(void)
     return 1e3 * (double)time.tv_sec + (double)time.tv_nsec / 1e6;
 }
 
-typedef bool Resolver(const Readings *, const VisionTuning *, Scan *, Error *);
-
-static bool resolve(Trial *trial, Resolver *resolver)
+static bool resolve(ScanTrial *trial, Resolver *resolver)
 {
     const VisionTuning tuning = vision_tuning_default();
     const double start_ms = cpu_ms();
@@ -58,7 +56,7 @@ static bool resolve(Trial *trial, Resolver *resolver)
     return ok;
 }
 
-static bool scan_photos(Trial *trial)
+static bool scan_photos(ScanTrial *trial)
 {
     for (Face face = FACE_U; face < FACE_COUNT; face++)
         trial->photos.of[face].path[0] = FACE_LETTERS[face];
@@ -67,101 +65,106 @@ static bool scan_photos(Trial *trial)
            resolve(trial, resolve_turned_cube);
 }
 
-// Reads the album over again, to time what is left to do once the last frame has come.
-static void time_last_frame(const Rig *rig, const CapturedFrames *album, Trial *trial)
+// Reads the captured frames again, to time what is left to do once the last frame has come.
+static void time_last_frame(const Rig *rig, const CapturedFrames *frames, ScanTrial *trial)
 {
-    Observations sightings = {.rig = rig, .readings.size = rig->kinematics.size};
-    for (const CapturedFrame *photo = album->items; photo < album->items + album->count; photo++) {
+    Observations observations = {.rig = rig, .readings.size = rig->kinematics.size};
+    for (const CapturedFrame *photo = frames->items; photo < frames->items + frames->count;
+         photo++) {
         const double start_ms = cpu_ms();
-        observations_add(&sightings, photo->camera, &photo->picture, photo->stickers, &trial->error);
+        observations_add(&observations, photo->camera, &photo->picture, photo->stickers,
+                         &trial->error);
         trial->frame_ms = cpu_ms() - start_ms;
     }
-    trial->readings = sightings.readings;
+    trial->readings = observations.readings;
     resolve(trial, resolve_cube);
 }
 
-static bool try_twin(Stock *stock, Trial *trial)
+static bool try_twin(SharedInputs *inputs, ScanTrial *trial)
 {
     Error *error = &trial->error;
     Clock clock = {.is_virtual = true};
-    trial->truth = studio_model(stock->rig.kinematics.size, BODY_BLACK, &trial->random).cube;
-    Twin *twin = twin_new(&stock->rig, &clock, &trial->truth, random_next(&trial->random), error);
+    trial->truth = synthetic_cube(inputs->rig.kinematics.size, BODY_BLACK, &trial->random).cube;
+    Twin *twin = twin_new(&inputs->rig, &clock, &trial->truth, random_next(&trial->random), error);
     if (!twin)
         return false;
-    const ControllerParts parts = {.rig = &stock->rig,
-                              .clock = &clock,
-                              .driver = twin_driver(twin),
-                              .cameras = {twin_camera(twin, 0)}};
+    const ControllerParts parts = {.rig = &inputs->rig,
+                                   .clock = &clock,
+                                   .driver = twin_driver(twin),
+                                   .cameras = {twin_camera(twin, 0)}};
     Controller *robot = controller_new(&parts, error);
-    CapturedFrames album = {0};
+    CapturedFrames frames = {0};
     const bool ok =
         robot &&
-        (stock->tour.count || scan_plan_make(&robot->planner->routes, &robot->parts.rig->cameras,
-                                        &robot->state, &stock->tour, error)) &&
-        look_at_cube(robot, &stock->tour, stock->timed < TWINS_TIMED ? &album : NULL, &trial->scan,
-                     error) == LOOK_SURE;
-    if (ok && album.count)
-        time_last_frame(&stock->rig, &album, trial);
-    captured_frames_release(&album);
+        (inputs->scan_plan.count ||
+         scan_plan_make(&robot->planner->routes, &robot->parts.rig->cameras, &robot->state,
+                        &inputs->scan_plan, error)) &&
+        look_at_cube(robot, &inputs->scan_plan, inputs->timed < TWINS_TIMED ? &frames : NULL,
+                     &trial->scan, error) == LOOK_SURE;
+    if (ok && frames.count)
+        time_last_frame(&inputs->rig, &frames, trial);
+    captured_frames_release(&frames);
     controller_free(robot);
     twin_free(twin);
     return ok;
 }
 
-static bool try_drawn(Stock *stock, Trial *trial)
+static bool try_drawn(SharedInputs *inputs, ScanTrial *trial)
 {
-    (void)stock;
+    (void)inputs;
     Random *random = &trial->random;
     const int size = SIZE_SMALLEST + random_below(random, 3);
-    const Model model = studio_model(size, (Body)random_below(random, BODY_COUNT), random);
-    trial->truth = model.cube;
+    const SyntheticCube synthetic =
+        synthetic_cube(size, (Body)random_below(random, BODY_COUNT), random);
+    trial->truth = synthetic.cube;
     for (Face face = FACE_U; face < FACE_COUNT; face++) {
-        const Setting setting = studio_setting(random);
-        if (!studio_photograph(&model, face, &setting, random, &trial->photos.of[face].picture,
-                               &trial->error))
+        const PhotoConditions conditions = synthetic_conditions(random);
+        if (!synthetic_photograph(&synthetic, face, &conditions, random,
+                                  &trial->photos.of[face].picture, &trial->error))
             return false;
     }
     return scan_photos(trial);
 }
 
-static bool try_readings(Stock *stock, Trial *trial)
+static bool try_readings(SharedInputs *inputs, ScanTrial *trial)
 {
-    (void)stock;
+    (void)inputs;
     Random *random = &trial->random;
-    const Model model = studio_model(SIZE_SMALLEST + random_below(random, 3), BODY_BLACK, random);
-    trial->truth = model.cube;
-    studio_read(&model, random_between(random, 0, 1), random, &trial->readings);
+    const SyntheticCube synthetic =
+        synthetic_cube(SIZE_SMALLEST + random_below(random, 3), BODY_BLACK, random);
+    trial->truth = synthetic.cube;
+    synthetic_readings(&synthetic, random_between(random, 0, 1), random, &trial->readings);
     return resolve(trial, resolve_upright_cube);
 }
 
 // Only a mistake in the pictures leaves a cube that may be given.
-static bool try_mistakes(Stock *stock, Trial *trial)
+static bool try_mistakes(SharedInputs *inputs, ScanTrial *trial)
 {
-    (void)stock;
+    (void)inputs;
     Random *random = &trial->random;
-    Model model;
-    Slip slip = SLIP_COUNT;
-    Slipped slipped;
+    SyntheticCube synthetic;
+    UserMistake mistake = USER_MISTAKE_COUNT;
+    MistakenCube mistaken;
     do {
-        model = studio_model(SIZE_SMALLEST + random_below(random, 3), BODY_BLACK, random);
-        slip = (Slip)random_below(random, SLIP_COUNT);
-    } while (!studio_slip(&model.cube, slip, random, &slipped));
-    trial->truth = slip < SLIP_SWAPPED_FACES ? slipped.seen : model.cube;
-    model.cube = slipped.seen;
-    studio_read(&model, random_between(random, 0, 1), random, &trial->readings);
-    const bool as_photos = slip != SLIP_TURNED_FACE && random_below(random, 2);
+        synthetic = synthetic_cube(SIZE_SMALLEST + random_below(random, 3), BODY_BLACK, random);
+        mistake = (UserMistake)random_below(random, USER_MISTAKE_COUNT);
+    } while (!synthetic_make_mistake(&synthetic.cube, mistake, random, &mistaken));
+    trial->truth = mistake < USER_SWAPPED_FACES ? mistaken.seen : synthetic.cube;
+    synthetic.cube = mistaken.seen;
+    synthetic_readings(&synthetic, random_between(random, 0, 1), random, &trial->readings);
+    const bool as_photos = mistake != USER_TURNED_FACE && random_below(random, 2);
     return resolve(trial, as_photos ? resolve_turned_cube : resolve_upright_cube);
 }
 
-static bool try_cast_readings(Stock *stock, Trial *trial)
+static bool try_cast_readings(SharedInputs *inputs, ScanTrial *trial)
 {
     double lamp[3];
     double gains[FACE_COUNT][3];
-    studio_gain(0.1, 0.1, &trial->random, lamp);
+    synthetic_gain(0.1, 0.1, &trial->random, lamp);
     for (Face face = FACE_U; face < FACE_COUNT; face++)
-        studio_gain(0.1, 0.03, &trial->random, gains[face]);
-    trial->truth = stock->truth;
-    trial->readings = stock->readings;
+        synthetic_gain(0.1, 0.03, &trial->random, gains[face]);
+    trial->truth = inputs->truth;
+    trial->readings = inputs->readings;
     for (int i = 0; i < 3 * trial->readings.count; i++) {
         Reading *reading = &trial->readings.items[i / 3];
         reading->rgb[i % 3] = (float)fmin(
@@ -170,45 +173,46 @@ static bool try_cast_readings(Stock *stock, Trial *trial)
     return resolve(trial, resolve_upright_cube);
 }
 
-static bool try_distorted_photos(Stock *stock, Trial *trial)
+static bool try_distorted_photos(SharedInputs *inputs, ScanTrial *trial)
 {
     Random *random = &trial->random;
     const bool turned = random_below(random, 2);
     double lamp[3];
-    studio_gain(0.1, 0.1, random, lamp);
-    trial->truth = stock->truth;
+    synthetic_gain(0.1, 0.1, random, lamp);
+    trial->truth = inputs->truth;
     for (Face face = FACE_U; face < FACE_COUNT; face++) {
         Distortion distortion = {.quarters = turned ? random_below(random, 4) : 0};
         distortion.roll = random_between(random, -0.45, 0.45);
         distortion.scale = exp(random_between(random, log(0.25), log(1.2)));
         distortion.blur_pixels = 0.3 + distortion.scale * random_between(random, 0, 3);
-        studio_gain(0.1, 0.03, random, distortion.gain);
+        synthetic_gain(0.1, 0.03, random, distortion.gain);
         for (int channel = 0; channel < 3; channel++)
             distortion.gain[channel] *= 0.9 * lamp[channel];
-        if (!studio_distort(&stock->photos.of[face].picture, &distortion,
-                            &trial->photos.of[face].picture, &trial->error))
+        if (!synthetic_distort(&inputs->photos.of[face].picture, &distortion,
+                               &trial->photos.of[face].picture, &trial->error))
             return false;
     }
     return scan_photos(trial);
 }
 
-static bool take_stock(Stock *stock, const char *source, const char *state, Error *error)
+static bool load_inputs(SharedInputs *inputs, const char *source, const char *state, Error *error)
 {
-    stock->truth.size = (int)lround(sqrt(fmin(STICKERS_MAX, (double)strlen(state)) / FACE_COUNT));
+    inputs->truth.size = (int)lround(sqrt(fmin(STICKERS_MAX, (double)strlen(state)) / FACE_COUNT));
     for (int sticker = 0; sticker < STICKERS_MAX && state[sticker]; sticker++)
-        stock->truth.colour[sticker] = (uint8_t)(face_from_letter(state[sticker]) % FACE_COUNT);
+        inputs->truth.colour[sticker] = (uint8_t)(face_from_letter(state[sticker]) % FACE_COUNT);
     if (!file_is_folder(source))
-        return readings_load(source, &stock->readings, error);
-    return photos_find(&stock->photos, source, error) && photos_find_grids(&stock->photos, 0, error);
+        return readings_load(source, &inputs->readings, error);
+    return photos_find(&inputs->photos, source, error) &&
+           photos_find_grids(&inputs->photos, 0, error);
 }
 
-typedef bool Try(Stock *stock, Trial *trial);
+typedef bool TrialFunction(SharedInputs *inputs, ScanTrial *trial);
 
-static Try *prepare(Stock *stock, int count, char **words, Error *error)
+static TrialFunction *prepare(SharedInputs *inputs, int count, char **words, Error *error)
 {
     const char *kind = count >= 4 ? words[1] : "";
     if (strcmp(kind, "twin") == 0)
-        return rig_load("quad", 0, &stock->rig, error) ? try_twin : NULL;
+        return rig_load("quad", 0, &inputs->rig, error) ? try_twin : NULL;
     if (strcmp(kind, "drawn") == 0)
         return try_drawn;
     if (strcmp(kind, "readings") == 0)
@@ -217,16 +221,16 @@ static Try *prepare(Stock *stock, int count, char **words, Error *error)
         return try_mistakes;
     if (strcmp(kind, "distorted") != 0 || count != 6)
         error_record(error, ERROR_INPUT, "see the usage in tests/bench/scanning.c");
-    else if (take_stock(stock, words[4], words[5], error))
-        return stock->readings.count ? try_cast_readings : try_distorted_photos;
+    else if (load_inputs(inputs, words[4], words[5], error))
+        return inputs->readings.count ? try_cast_readings : try_distorted_photos;
     return NULL;
 }
 
 int main(int count, char **words)
 {
-    static Stock stock;
-    static Trial trial;
-    Try *try = prepare(&stock, count, words, &trial.error);
+    static SharedInputs inputs;
+    static ScanTrial trial;
+    TrialFunction *try = prepare(&inputs, count, words, &trial.error);
     if (!try) {
         fprintf(stderr, "%s\n", trial.error.message);
         return 2;
@@ -238,21 +242,21 @@ int main(int count, char **words)
     double frame_ms = 0;
     double resolve_ms = 0;
     for (long seed = first; seed < first + cases; seed++) {
-        trial = (Trial){.random.state = (uint64_t)seed};
-        const bool ok = try(&stock, &trial);
+        trial = (ScanTrial){.random.state = (uint64_t)seed};
+        const bool ok = try(&inputs, &trial);
         const bool right = ok && cube_equals_up_to_colours(&trial.scan.cube, &trial.truth);
         refused += !ok;
         wrong += ok && !right;
         frame_ms += trial.frame_ms;
         resolve_ms += trial.resolve_ms;
-        stock.timed += trial.resolve_ms > 0;
+        inputs.timed += trial.resolve_ms > 0;
         if (ok && !right)
             fprintf(stderr, "seed %ld, size %d: WRONG\n", seed, trial.truth.size);
         photos_release(&trial.photos);
     }
-    photos_release(&stock.photos);
-    scan_plan_release(&stock.tour);
+    photos_release(&inputs.photos);
+    scan_plan_release(&inputs.scan_plan);
     printf("%ld %ld %ld %.2f %.2f\n", cases - refused - wrong, refused, wrong,
-           frame_ms / fmax(1, stock.timed), resolve_ms / fmax(1, stock.timed));
+           frame_ms / fmax(1, inputs.timed), resolve_ms / fmax(1, inputs.timed));
     return 0;
 }

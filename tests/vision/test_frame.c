@@ -1,3 +1,4 @@
+// Tests the conversion of each pixel format to RGB.
 #include "tests/support/jpeg_writer.h"
 #include "tests/support/support.h"
 #include "vision/frame.h"

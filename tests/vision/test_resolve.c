@@ -1,8 +1,9 @@
+// Tests the way from readings to a cube or a refusal, and the parsing of files of readings.
 #include "common/base/io/text.h"
 #include "common/puzzle/legality.h"
 #include "common/puzzle/pieces.h"
 #include "tests/support/support.h"
-#include "tests/vision/studio/studio.h"
+#include "tests/vision/synthetic/synthetic.h"
 
 #include <math.h>
 
@@ -135,9 +136,9 @@ static bool resolve_turned(void)
 
 static void read_as(const Cube *cube, Random *random)
 {
-    Model model = studio_model(cube->size, BODY_BLACK, random);
-    model.cube = *cube;
-    studio_read(&model, 0.1, random, &readings);
+    SyntheticCube synthetic = synthetic_cube(cube->size, BODY_BLACK, random);
+    synthetic.cube = *cube;
+    synthetic_readings(&synthetic, 0.1, random, &readings);
 }
 
 TEST(every_size_is_read_in_poor_light_or_else_refused)
@@ -146,10 +147,10 @@ TEST(every_size_is_read_in_poor_light_or_else_refused)
     for (int size = SIZE_SMALLEST; size <= SIZE_LARGEST; size++) {
         int read = 0;
         for (int i = 0; i < 30; i++) {
-            const Model model = studio_model(size, BODY_BLACK, &random);
-            studio_read(&model, i / 40.0, &random, &readings);
+            const SyntheticCube synthetic = synthetic_cube(size, BODY_BLACK, &random);
+            synthetic_readings(&synthetic, i / 40.0, &random, &readings);
             const bool sure = resolve();
-            assert_true(!sure || cube_equals_up_to_colours(&scan.cube, &model.cube));
+            assert_true(!sure || cube_equals_up_to_colours(&scan.cube, &synthetic.cube));
             assert_ok(legality_check(&scan.cube, NULL, &error));
             read += sure;
         }

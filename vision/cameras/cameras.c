@@ -5,7 +5,7 @@
 #include "vision/cameras/file_camera.h"
 #include "vision/cameras/live/live_camera.h"
 
-// At each index one of the two is in use.
+// Each camera is either in `files` or in `lives`, at its index in the rig.
 struct Cameras {
     FileCamera files[RIG_CAMERAS_MAX];
     LiveCamera lives[RIG_CAMERAS_MAX];
@@ -62,7 +62,7 @@ bool cameras_take_notice(Cameras *cameras, Error *notice)
         const MissedLock *clamped = live->report.clamped_gain;
         if (clamped)
             error_append(notice, "%s[%s] %s: %s", *notice->message ? "; " : "",
-                         live->stream.settings.name, clamped->detail, clamped->mend);
+                         live->stream.settings.name, clamped->detail, clamped->remedy);
     }
     cameras->is_notice_taken = true;
     return *notice->message;

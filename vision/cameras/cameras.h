@@ -8,18 +8,20 @@
 
 typedef struct Cameras Cameras;
 
-// Opens and starts every camera of the rig. Frames are stamped on CLOCK_MONOTONIC.
+// Opens and starts every camera of the rig. Returns them for cameras_free, or NULL. Frames are
+// stamped on CLOCK_MONOTONIC.
 Cameras *cameras_open(const RigCameras *list, Error *error);
-// In the rig's order.
+// Returns the camera at an index in the rig's order. `cameras` keeps ownership.
 Camera *cameras_get(Cameras *cameras, int index);
-// What was found when that camera was opened, or NULL for a picture file. The cameras own it.
+// Returns what was found when a camera was opened, or NULL for a picture file. `cameras` owns it.
 const CameraReport *cameras_report(const Cameras *cameras, int index);
-// Whether an automatic gain met its limit, with a message for the user. True only at the first
-// call.
+// Returns whether an automatic gain met its limit, and fills `notice` with a message for the user.
+// Only the first call can return true.
 bool cameras_take_notice(Cameras *cameras, Error *notice);
-// Takes NULL too.
+// Stops and frees the cameras. Takes NULL too.
 void cameras_free(Cameras *cameras);
 
-// Calls back for each camera that libcamera knows, in use or not.
+// Calls `found` for each camera that libcamera knows, in use or not. Returns false if libcamera
+// fails.
 bool cameras_list(void (*found)(void *context, const char *id, const char *model), void *context,
                   Error *error);

@@ -1,4 +1,4 @@
-// Watches a picture file's time of change.
+// A camera that reads a picture file, and polls its modification time to know when it is new.
 #include "vision/cameras/file_camera.h"
 
 #include "common/base/cancel.h"
@@ -24,7 +24,8 @@ static int side_of(const RigCamera *settings)
     return settings->width > settings->height ? settings->width : settings->height;
 }
 
-// NULL with the time of the last change on the monotonic clock, or why there is none.
+// Sets `changed_ns` to the file's last change, on the monotonic clock. Returns NULL, or why it
+// cannot.
 static const char *find_change(const char *path, int64_t *changed_ns)
 {
     struct stat status;
@@ -67,7 +68,7 @@ static bool wait_for_picture(const RigCamera *settings, int64_t time_ns, Picture
         if (last_try)
             return FAIL(error, ERROR_FAILED,
                         "the camera stalled: no new picture at %s for %.0f ms: %s",
-                        path_of(settings), clock_to_ms(timing_patience_ns(settings)),
+                        path_of(settings), clock_to_ms(timing_timeout_ns(settings)),
                         fault                       ? fault
                         : damage.kind != ERROR_NONE ? damage.message
                                                     : "nothing is replacing it");

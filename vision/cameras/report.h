@@ -5,7 +5,7 @@
 
 enum { MISSED_LOCKS_MAX = 8 };
 
-// In the sensor's own pixels.
+// A rectangle, in the sensor's own pixels.
 typedef struct {
     int x, y, width, height;
 } Region;
@@ -17,9 +17,10 @@ typedef enum {
     BALANCE_NONE,
 } Balance;
 
+// A setting that could not be held fixed, and what the user can do about it.
 typedef struct {
     char detail[160];
-    const char *mend;
+    const char *remedy;
 } MissedLock;
 
 typedef struct {
@@ -33,6 +34,7 @@ typedef struct {
     const MissedLock *clamped_gain; // of those, an automatic gain that met its limit; or NULL
 } CameraReport;
 
-// Adds a lock that could not be set, and returns it. `mend` must be a constant.
-const MissedLock *report_missed(CameraReport *report, const char *mend, const char *format, ...)
+// Adds a lock that could not be set, and returns its entry in the report. `remedy` must be a
+// constant.
+const MissedLock *report_missed(CameraReport *report, const char *remedy, const char *format, ...)
     __attribute__((format(printf, 3, 4)));

@@ -1,7 +1,7 @@
-// Reads the cameras' time stamps with caution.
+// Estimates the start of a frame's exposure from its time stamp, and sets the timeouts of cameras.
 #include "vision/cameras/timing.h"
 
-enum { PATIENCE_MS = 2000, PATIENCE_PERIODS = 5, UNSTAMPED_PERIODS = 2 };
+enum { TIMEOUT_MS = 2000, TIMEOUT_PERIODS = 5, UNSTAMPED_PERIODS = 2 };
 
 // libcamera documents CLOCK_BOOTTIME, but most of its pipelines pass on V4L2's monotonic stamp.
 // After a long suspension only one of the two makes sense; after a short one, take the earlier.
@@ -35,14 +35,14 @@ int64_t timing_period_ns(const RigCamera *settings)
     return NS_PER_SECOND / settings->fps;
 }
 
-int64_t timing_patience_ns(const RigCamera *settings)
+int64_t timing_timeout_ns(const RigCamera *settings)
 {
-    const int64_t periods_ns = PATIENCE_PERIODS * timing_period_ns(settings);
-    return periods_ns > PATIENCE_MS * NS_PER_MS ? periods_ns : PATIENCE_MS * NS_PER_MS;
+    const int64_t periods_ns = TIMEOUT_PERIODS * timing_period_ns(settings);
+    return periods_ns > TIMEOUT_MS * NS_PER_MS ? periods_ns : TIMEOUT_MS * NS_PER_MS;
 }
 
 int64_t timing_deadline_ns(const RigCamera *settings, int64_t time_ns)
 {
     const int64_t now_ns = clock_real_ns();
-    return (time_ns > now_ns ? time_ns : now_ns) + timing_patience_ns(settings);
+    return (time_ns > now_ns ? time_ns : now_ns) + timing_timeout_ns(settings);
 }

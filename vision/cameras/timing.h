@@ -13,12 +13,14 @@ typedef struct {
     int64_t period_ns;
 } FrameTimes;
 
-// On the monotonic clock. It errs on the early side.
+// Returns when the frame's exposure began, on the monotonic clock. It errs on the early side.
 int64_t timing_exposure_start_ns(const FrameTimes *times);
+// Returns how far CLOCK_BOOTTIME is ahead of the monotonic clock: the time spent suspended.
 int64_t timing_suspended_ns(void);
 
+// Returns the time between frames at the camera's configured rate.
 int64_t timing_period_ns(const RigCamera *settings);
-// How long a camera may keep a caller waiting before it counts as stalled.
-int64_t timing_patience_ns(const RigCamera *settings);
-// When a wait that begins now, for a frame from after `time_ns`, gives up.
+// Returns how long a camera may keep a caller waiting before it counts as stalled.
+int64_t timing_timeout_ns(const RigCamera *settings);
+// Returns when to give up a wait that begins now, for a frame from after `time_ns`.
 int64_t timing_deadline_ns(const RigCamera *settings, int64_t time_ns);

@@ -1,38 +1,44 @@
-// How this cube's six colours look in these frames. A reading is a colour times its frame's gain
-// in each channel, flattening out towards white. The light over a frame is uneven, much as in
-// the other frames, and each colour follows that in its own direction. The rest is heavy-tailed
-// noise, of each colour's own shape. Now and then a reading is a colour plus glare.
+// The colour model: a generative model of how this cube's six colours look in these frames.
+//
+// A reading is a colour times its frame's gain in each channel, passed through the tone curve. The
+// light over a frame is uneven, much as in the other frames, and each colour follows that shade in
+// its own direction. The rest is heavy-tailed noise (Student's t), with a covariance for each
+// colour. Now and then a reading is a colour plus glare.
+//
+// No colour is built in. The model works in any light because all stickers of a colour share three
+// parameters, and all readings of a frame share three more: there are far more readings than
+// unknowns. fit/ estimates the parameters, and likelihood.c turns them into sticker costs.
 #pragma once
 
-#include "common/base/maths/random.h"
-#include "vision/colour/costs.h"
-#include "vision/colour/evidence.h"
+#include "common/puzzle/cube.h"
+#include "vision/colour/prepared_readings.h"
+
+#include <math.h>
 
 typedef struct {
     Triple colour[COLOUR_COUNT]; // logarithms
-    Triple gain[READINGS_FRAMES_MAX];
-    double shade[READINGS_FRAMES_MAX][SHADE_TERMS];
+    Triple gain[READINGS_FRAMES_MAX]; // logarithms: each frame's exposure and colour cast
+    double shade[READINGS_FRAMES_MAX][SHADE_TERMS]; // a quadratic over each frame
     Triple shading[COLOUR_COUNT]; // how a colour follows the shade, beyond the usual
-    Matrix precision[COLOUR_COUNT];
-    double log_spread[COLOUR_COUNT];
-    // How unlikely its light is, and the price of the freedom that it had to fit the readings.
+    Matrix3 precision[COLOUR_COUNT]; // the inverse of each colour's noise covariance
+    double log_spread[COLOUR_COUNT]; // half the log determinant of that covariance
+    // The cost of the parameters: their prior, and a penalty for their freedom to fit the readings.
     double own_cost;
 } ColourModel;
 
-// A rough model from clustering; each call tries another.
-void model_guess(ColourModel *model, const Evidence *evidence, Random *random);
-// Fits the model to the readings, given that they show this cube. `before` is the cube that it was
-// last fitted to, or NULL.
-void model_fit(ColourModel *model, const Evidence *evidence, const Cube *cube, const Cube *before);
-void model_set_noise(ColourModel *model, int colour, const Matrix *covariance);
-// Fills `weights` with how much each reading should count in a fit to this cube: 1, or somewhat
-// less if it seems to have glare.
-void model_weigh_readings(const ColourModel *model, const Evidence *evidence, const Cube *cube,
-                          double *weights);
-void model_costs(const ColourModel *model, const Evidence *evidence, StickerCosts *costs);
-// Whether a reading is far too dark for a colour in some channel and much nearer another, on a
-// scale that owes nothing to the fitted noise, which can grow until it excuses anything.
-bool model_is_far_off(const ColourModel *model, const Evidence *evidence, int index, int colour);
-// Whether two colours, were each seen in a frame of its own, could be one colour under two lights.
-bool model_may_be_one_colour(const ColourModel *model, const Evidence *evidence, int colour,
-                             int other);
+// Sets a colour's precision and log_spread from its noise covariance.
+static inline void model_set_noise(ColourModel *model, int colour, const Matrix3 *covariance)
+{
+    model->log_spread[colour] = log(matrix_invert(covariance, &model->precision[colour])) / 2;
+}
+
+// Returns the logarithm of the shade at the place of reading `index`.
+static inline double model_shade_at(const ColourModel *model, const PreparedReadings *prepared,
+                                    int index)
+{
+    const Reading *reading = &prepared->readings->items[index];
+    double shade = 0;
+    for (int term = 0; term < SHADE_TERMS; term++)
+        shade += model->shade[reading->frame][term] * prepared->terms[reading->place][term];
+    return shade;
+}

@@ -1,17 +1,28 @@
-// Grows a lattice from each pair of neighbouring blobs, in several views if need be, and keeps the
-// best window of any.
+// Finds the grid of a face by blob detection and lattice growing.
+//
+// search/blobs.c finds patches that are shaped like stickers. Each pair of neighbouring blobs
+// suggests a lattice, which search/lattice.c grows while it fits a homography. search/window.c
+// scores each square window of that lattice as a face, and the best is kept. This works because
+// clutter has many blobs but seldom a regular array of alike ones, and because one good pair of
+// stickers is enough to predict where the others are. If no face is clear, other scales are tried.
 #include "vision/grid/grid.h"
 
 #include "common/base/memory.h"
-#include "vision/grid/window.h"
+#include "vision/grid/search/window.h"
 
 #include <math.h>
 #include <string.h>
 
-// The first is quick, and enough for a clear picture. Coarse views see through noise and blur, and
-// the fine one finds small stickers and thin seams.
+// The scales and edge thresholds to try, in order. The first is quick, and enough for a clear
+// picture. Coarse views see through noise and blur, and the fine one finds small stickers and thin
+// seams.
 static const BlobView VIEWS[] = {
-    {1, 13, 30, false}, {2, 4, 80, true}, {1, 4, 80, true}, {0.5, 6, 80, false}, {4, 4, 80, false}};
+    {.shrink = 1, .least_edge = 13, .most_edge = 30},
+    {.shrink = 2, .least_edge = 4, .most_edge = 80, .through_glare = true},
+    {.shrink = 1, .least_edge = 4, .most_edge = 80, .through_glare = true},
+    {.shrink = 0.5, .least_edge = 6, .most_edge = 80},
+    {.shrink = 4, .least_edge = 4, .most_edge = 80},
+};
 // Four blobs in a square are common in clutter, so only large and clear ones end a search.
 static const double CLEAR_2X2_MERIT = 1.3;
 
@@ -19,20 +30,12 @@ typedef struct {
     const Picture *picture;
     int size; // 0 for any
     unsigned hidden;
-    Candidate best[SIZE_LARGEST + 1];
+    FaceCandidate best[SIZE_LARGEST + 1];
     Blobs blobs;
-    bool is_spent[BLOBS_MAX]; // a member of a whole face, from which nothing new would grow
-} Search;
+    bool is_used[BLOBS_MAX]; // a member of a whole face, from which nothing new would grow
+} GridSearch;
 
-Point2 grid_project(const Grid *grid, double column, double row)
-{
-    const double *h = grid->h;
-    const double depth = h[6] * column + h[7] * row + 1;
-    return (Point2){(h[0] * column + h[1] * row + h[2]) / depth,
-                  (h[3] * column + h[4] * row + h[5]) / depth};
-}
-
-// Numbers the cells as they would be after a quarter turn.
+// Returns the grid with its cells numbered as they would be after a quarter turn.
 static Grid turned(const Grid *grid, int size)
 {
     const double *h = grid->h;
@@ -59,22 +62,22 @@ static Grid most_upright(Grid grid, int size)
     return best;
 }
 
-static void try_windows(Search *search, const Lattice *lattice, int size)
+static void try_windows(GridSearch *search, const Lattice *lattice, int size)
 {
     for (int i = 0; i < size * size; i++) {
         const Window window = {LATTICE_REACH - i / size, LATTICE_REACH - i % size, size};
-        const Candidate candidate = window_judge(search->picture, lattice, window, search->hidden,
-                                                 search->best[size].merit);
+        const FaceCandidate candidate = window_score(search->picture, lattice, window,
+                                                     search->hidden, search->best[size].merit);
         if (candidate.merit > search->best[size].merit)
             search->best[size] = candidate;
         for (int place = 0; candidate.is_whole && size == SIZE_4X4X4 && place < size * size;
              place++)
             if (lattice_blob(lattice, window, place))
-                search->is_spent[lattice_blob(lattice, window, place) - search->blobs.items] = true;
+                search->is_used[lattice_blob(lattice, window, place) - search->blobs.items] = true;
     }
 }
 
-static void try_lattice(Search *search, const Blob *seed, Point2 across, Point2 down)
+static void try_lattice(GridSearch *search, const Blob *seed, Point2 across, Point2 down)
 {
     const Lattice lattice = lattice_grow(&search->blobs, seed, across, down);
     if (lattice.count < 3)
@@ -84,8 +87,9 @@ static void try_lattice(Search *search, const Blob *seed, Point2 across, Point2 
             try_windows(search, &lattice, size);
 }
 
-// Rows lie square to columns, unless the face is seen aslant; the stickers' shape then says how.
-static void try_pair(Search *search, const Blob *seed, const Blob *next)
+// Grows lattices from two neighbours in a row. Rows are at right angles to columns, unless the face
+// is seen at a slant; the stickers' shape then gives the angle.
+static void try_pair(GridSearch *search, const Blob *seed, const Blob *next)
 {
     const Point2 across = {next->x - seed->x, next->y - seed->y};
     if (across.x < fabs(across.y) / 2 || !lattice_may_join(seed, next))
@@ -93,30 +97,30 @@ static void try_pair(Search *search, const Blob *seed, const Blob *next)
     const Point2 square = {-across.y, across.x};
     const double xy = seed->xy + next->xy;
     const Point2 slanted = {((seed->xx + next->xx) * square.x + xy * square.y) / 2,
-                          (xy * square.x + (seed->yy + next->yy) * square.y) / 2};
+                            (xy * square.x + (seed->yy + next->yy) * square.y) / 2};
     try_lattice(search, seed, across, square);
     if (point2_distance(square, slanted) > 0.08 * hypot(across.x, across.y))
         try_lattice(search, seed, across, slanted);
 }
 
-static bool is_done(const Search *search)
+static bool is_done(const GridSearch *search)
 {
-    const Candidate *best = search->best;
+    const FaceCandidate *best = search->best;
     int size = SIZE_LARGEST;
     for (int other = SIZE_SMALLEST; other < SIZE_LARGEST; other++)
         size = best[other].merit > best[size].merit ? other : size;
     return best[size].is_whole && (size > SIZE_SMALLEST || best[size].merit > CLEAR_2X2_MERIT);
 }
 
-static bool run(Search *search, Error *error)
+static bool search_views(GridSearch *search, Error *error)
 {
     const Blobs *blobs = &search->blobs;
     for (size_t view = 0; view < COUNT_OF(VIEWS) && !is_done(search); view++) {
         if (!blobs_find(search->picture, VIEWS[view], &search->blobs, error))
             return false;
-        memset(search->is_spent, 0, sizeof search->is_spent);
+        memset(search->is_used, 0, sizeof search->is_used);
         for (int seed = 0; seed < blobs->count; seed++)
-            for (int next = 0; next < blobs->count && !search->is_spent[seed]; next++)
+            for (int next = 0; next < blobs->count && !search->is_used[seed]; next++)
                 try_pair(search, &blobs->items[seed], &blobs->items[next]);
     }
     return true;
@@ -124,9 +128,9 @@ static bool run(Search *search, Error *error)
 
 bool grid_find_any(const Picture *picture, Grids *grids, Error *error)
 {
-    Search search = {.picture = picture};
+    GridSearch search = {.picture = picture};
     *grids = (Grids){0};
-    if (!run(&search, error))
+    if (!search_views(&search, error))
         return false;
     for (int size = SIZE_SMALLEST; size <= SIZE_LARGEST; size++) {
         grids->grid[size] = most_upright(search.best[size].grid, size);
@@ -137,8 +141,8 @@ bool grid_find_any(const Picture *picture, Grids *grids, Error *error)
 
 bool grid_find(const Picture *picture, int size, unsigned hidden, Grid *grid, Error *error)
 {
-    Search search = {.picture = picture, .size = size, .hidden = hidden};
-    if (!run(&search, error))
+    GridSearch search = {.picture = picture, .size = size, .hidden = hidden};
+    if (!search_views(&search, error))
         return false;
     *grid = most_upright(search.best[size].grid, size);
     return search.best[size].merit > 0 ||

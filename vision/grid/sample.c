@@ -1,5 +1,6 @@
-// Samples one sticker: the mean of the half of its pixels that lie nearest their median.
-#include "vision/grid/grid.h"
+// Samples one sticker by a trimmed mean: the mean of the half of its pixels that lie nearest their
+// median.
+#include "vision/grid/sample.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -13,8 +14,8 @@ static int within(double value, int count)
 
 const uint8_t *grid_pixel(const Grid *grid, const Picture *picture, double column, double row)
 {
-    const Point2 spot = grid_project(grid, column, row);
-    return picture_at(picture, within(spot.x, picture->width), within(spot.y, picture->height));
+    const Point2 point = grid_project(grid, column, row);
+    return picture_at(picture, within(point.x, picture->width), within(point.y, picture->height));
 }
 
 // As wide as is safe: the more of a sticker is sampled, the less of that a logo can cover.
@@ -25,12 +26,12 @@ double grid_sample_width(const Grid *grid)
 
 static int median_of(const int *keys, int count)
 {
-    uint8_t tally[KEYS] = {0};
+    uint8_t histogram[KEYS] = {0};
     for (int i = 0; i < count; i++)
-        tally[keys[i]]++;
+        histogram[keys[i]]++;
     int median = 0;
-    for (int below = tally[0]; below <= count / 2;)
-        below += tally[++median];
+    for (int below = histogram[0]; below <= count / 2;)
+        below += histogram[++median];
     return median;
 }
 

@@ -6,7 +6,7 @@
 #include "common/picture/opencv.h"
 #include "common/picture/picture_file.h"
 #include "common/puzzle/legality.h"
-#include "vision/grid/lattice.h"
+#include "vision/grid/search/blobs.h"
 
 #include <math.h>
 
@@ -20,7 +20,7 @@ typedef struct {
     Face face;
     Picture picture;
     double zoom;
-} Sheet;
+} AnnotatedPhoto;
 
 bool annotate_paint_readings(const Readings *readings, Photos *photos, Error *error)
 {
@@ -44,75 +44,78 @@ bool annotate_paint_readings(const Readings *readings, Photos *photos, Error *er
     return true;
 }
 
-static Point2 on_sheet(const Sheet *sheet, const Grid *grid, double column, double row)
+static Point2 output_point(const AnnotatedPhoto *output, const Grid *grid, double column,
+                           double row)
 {
-    const Point2 spot = grid_project(grid, column, row);
-    return (Point2){(spot.x + 0.5) * sheet->zoom - 0.5, (spot.y + 0.5) * sheet->zoom - 0.5};
+    const Point2 point = grid_project(grid, column, row);
+    return (Point2){(point.x + 0.5) * output->zoom - 0.5, (point.y + 0.5) * output->zoom - 0.5};
 }
 
-static bool draw_square(Sheet *sheet, const Grid *grid, int column, int row, double width,
+static bool draw_square(AnnotatedPhoto *output, const Grid *grid, int column, int row, double width,
                         const uint8_t rgb[3], Error *error)
 {
     double corners[4][2];
     for (int i = 0; i < 4; i++) {
-        const Point2 spot = on_sheet(sheet, grid, column + (i == 1 || i == 2 ? width : -width) / 2,
-                                   row + (i >= 2 ? width : -width) / 2);
-        corners[i][0] = spot.x;
-        corners[i][1] = spot.y;
+        const Point2 point =
+            output_point(output, grid, column + (i == 1 || i == 2 ? width : -width) / 2,
+                         row + (i >= 2 ? width : -width) / 2);
+        corners[i][0] = point.x;
+        corners[i][1] = point.y;
     }
     const double(*outline)[2] = (const double(*)[2])corners;
-    return opencv_draw_polygon(&sheet->picture, outline, 4, (uint8_t[3]){0}, 4, error) &&
-           opencv_draw_polygon(&sheet->picture, outline, 4, rgb, 2, error);
+    return opencv_draw_polygon(&output->picture, outline, 4, (uint8_t[3]){0}, 4, error) &&
+           opencv_draw_polygon(&output->picture, outline, 4, rgb, 2, error);
 }
 
-static bool draw_sticker(Sheet *sheet, int size, int place, const Scan *scan, Error *error)
+static bool draw_sticker(AnnotatedPhoto *output, int size, int place, const Scan *scan,
+                         Error *error)
 {
-    const Grid *grid = &sheet->photo->grids.grid[size];
-    const int sticker = (int)sheet->face * size * size + place;
+    const Grid *grid = &output->photo->grids.grid[size];
+    const int sticker = (int)output->face * size * size + place;
     const int column = place % size;
     const int row = place / size;
     const double width = grid_sample_width(grid);
     if (!scan->cube.size)
-        return draw_square(sheet, grid, column, row, width, WHITE, error);
+        return draw_square(output, grid, column, row, width, WHITE, error);
     const int colour = turns_as_seen(&scan->cube, scan->turns).colour[sticker];
     const bool doubtful = scan->doubtful[sticker];
-    const Point2 middle = on_sheet(sheet, grid, column, row);
-    const double pitch = point2_distance(middle, on_sheet(sheet, grid, column + 1, row));
+    const Point2 middle = output_point(output, grid, column, row);
+    const double pitch = point2_distance(middle, output_point(output, grid, column + 1, row));
     const char letter[] = {FACE_LETTERS[colour], doubtful ? '?' : '\0', '\0'};
-    return draw_square(sheet, grid, column, row, width, doubtful ? DOUBT : WHITE, error) &&
-           opencv_draw_text(&sheet->picture, letter, middle.x, middle.y - 0.08 * pitch,
+    return draw_square(output, grid, column, row, width, doubtful ? DOUBT : WHITE, error) &&
+           opencv_draw_text(&output->picture, letter, middle.x, middle.y - 0.08 * pitch,
                             fmax(8, 0.26 * pitch), CUBE_STANDARD_RGB[colour], error) &&
-           opencv_draw_text(&sheet->picture, sticker_name(size, sticker).text, middle.x,
+           opencv_draw_text(&output->picture, sticker_name(size, sticker).text, middle.x,
                             middle.y + 0.2 * pitch, fmax(6, 0.12 * pitch), WHITE, error);
 }
 
 // With no face to show, the patches that could have been stickers tell what went wrong.
-static bool draw_blobs(Sheet *sheet, Error *error)
+static bool draw_blobs(AnnotatedPhoto *output, Error *error)
 {
-    const Picture *picture = &sheet->photo->picture;
+    const Picture *picture = &output->photo->picture;
     Blobs blobs;
     bool ok = blobs_find(picture, (BlobView){1, 4, 80, true}, &blobs, error);
     for (const Blob *blob = blobs.items; ok && blob < blobs.items + blobs.count; blob++)
-        ok = draw_square(sheet, &(Grid){.h = {1, 0, blob->x, 0, 1, blob->y}}, 0, 0, blob->side,
+        ok = draw_square(output, &(Grid){.h = {1, 0, blob->x, 0, 1, blob->y}}, 0, 0, blob->side,
                          DOUBT, error);
     return ok;
 }
 
-static bool draw(Sheet *sheet, int size, const Scan *scan, Error *error)
+static bool draw(AnnotatedPhoto *output, int size, const Scan *scan, Error *error)
 {
-    const bool has_face = sheet->photo->grids.merit[size] > 0;
-    char caption[64] = {FACE_LETTERS[sheet->face]};
+    const bool has_face = output->photo->grids.merit[size] > 0;
+    char caption[64] = {FACE_LETTERS[output->face]};
     if (has_face)
         text_append(caption, sizeof caption, ": %dx%d", size, size);
     else
         text_append(caption, sizeof caption, ": no face found");
-    if (scan->turns.quarters[sheet->face])
+    if (scan->turns.quarters[output->face])
         text_append(caption, sizeof caption, ", upright after %d degrees clockwise",
-                    90 * scan->turns.quarters[sheet->face]);
-    bool ok = has_face || draw_blobs(sheet, error);
+                    90 * scan->turns.quarters[output->face]);
+    bool ok = has_face || draw_blobs(output, error);
     for (int place = 0; ok && has_face && place < size * size; place++)
-        ok = draw_sticker(sheet, size, place, scan, error);
-    return ok && opencv_draw_text(&sheet->picture, caption, sheet->picture.width / 2.0,
+        ok = draw_sticker(output, size, place, scan, error);
+    return ok && opencv_draw_text(&output->picture, caption, output->picture.width / 2.0,
                                   CAPTION_HEIGHT, CAPTION_HEIGHT, WHITE, error);
 }
 
@@ -123,18 +126,18 @@ bool annotate_photos(const Photos *photos, const Scan *scan, const char *folder,
         const Picture *picture = &photos->of[face].picture;
         if (!picture->pixels)
             continue;
-        Sheet sheet = {&photos->of[face], face,
-                       .zoom = SIDE / fmax(picture->width, picture->height)};
+        AnnotatedPhoto output = {&photos->of[face], face,
+                                 .zoom = SIDE / fmax(picture->width, picture->height)};
         char name[] = "?-seen.png";
         char path[PATH_MAX];
         name[0] = FACE_LETTERS[face];
         ok = file_join_path(path, folder, name, error) &&
-             opencv_resize(picture, (int)fmax(1, round(picture->width * sheet.zoom)),
-                           (int)fmax(1, round(picture->height * sheet.zoom)), &sheet.picture,
+             opencv_resize(picture, (int)fmax(1, round(picture->width * output.zoom)),
+                           (int)fmax(1, round(picture->height * output.zoom)), &output.picture,
                            error) &&
-             draw(&sheet, photos->size, scan, error) &&
-             picture_write_png(&sheet.picture, path, error);
-        picture_release(&sheet.picture);
+             draw(&output, photos->size, scan, error) &&
+             picture_write_png(&output.picture, path, error);
+        picture_release(&output.picture);
     }
     return ok;
 }

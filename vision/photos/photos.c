@@ -5,7 +5,7 @@
 #include "common/base/workers.h"
 #include "common/picture/opencv.h"
 #include "common/picture/picture_file.h"
-#include "vision/face.h"
+#include "vision/grid/face.h"
 
 #include <ctype.h>
 #include <dirent.h>
@@ -16,14 +16,16 @@
 
 enum { PHOTO_SIDE = 900, THREADS_MAX = 3 }; // each may hold a huge PNG
 
+// What the threads that look for grids share. Each takes the next photo in turn.
 typedef struct {
     Photos *photos;
     atomic_int next;
     bool failed[FACE_COUNT];
     Error errors[FACE_COUNT];
-} Survey;
+} GridJob;
 
-// FACE_COUNT unless the name is a face's letter and, perhaps, a picture's ending.
+// Returns the face whose letter, perhaps with a picture's ending, is the name; otherwise
+// FACE_COUNT.
 static Face face_of_name(const char *name)
 {
     static const char *const endings[] = {"", ".jpg", ".jpeg", ".jfif", ".png", NULL};
@@ -56,7 +58,8 @@ static bool find_photos(const char *folder, char names[FACE_COUNT][NAME_MAX + 1]
     return ok;
 }
 
-// Only a JPEG can be decoded smaller, and six huge pictures would not fit a small machine.
+// Loads a photo and shrinks it. Only a JPEG can be decoded smaller, and six huge pictures would not
+// fit a small machine.
 static bool load(FacePhoto *photo, Error *error)
 {
     if (!picture_read(photo->path, PHOTO_SIDE, &photo->picture, error))
@@ -71,15 +74,15 @@ static bool load(FacePhoto *photo, Error *error)
     return ok || FAIL_IN(error, "%s", photo->path);
 }
 
-static void survey_photos(void *context)
+static void find_grids_worker(void *context)
 {
-    Survey *survey = context;
-    for (int face; (face = atomic_fetch_add(&survey->next, 1)) < FACE_COUNT;) {
-        FacePhoto *photo = &survey->photos->of[face];
-        Error *error = &survey->errors[face];
-        survey->failed[face] = !((photo->picture.pixels || load(photo, error)) &&
-                                 (grid_find_any(&photo->picture, &photo->grids, error) ||
-                                  FAIL_IN(error, "%s", photo->path)));
+    GridJob *job = context;
+    for (int face; (face = atomic_fetch_add(&job->next, 1)) < FACE_COUNT;) {
+        FacePhoto *photo = &job->photos->of[face];
+        Error *error = &job->errors[face];
+        job->failed[face] = !((photo->picture.pixels || load(photo, error)) &&
+                              (grid_find_any(&photo->picture, &photo->grids, error) ||
+                               FAIL_IN(error, "%s", photo->path)));
     }
 }
 
@@ -102,7 +105,7 @@ static int count_showing(const Photos *photos, int size)
     return count;
 }
 
-// 0 if no photo has any face.
+// Returns the size with the most merit over these photos, or 0 if none has any face.
 static int likeliest_size(const FacePhoto *photos, int count)
 {
     int best = 0;
@@ -119,24 +122,24 @@ static int likeliest_size(const FacePhoto *photos, int count)
 
 bool photos_find_grids(Photos *photos, int size, Error *error)
 {
-    Survey survey = {.photos = photos};
+    GridJob job = {.photos = photos};
     Workers workers;
     const int cores = workers_available();
-    if (!workers_start(&workers, cores < THREADS_MAX ? cores : THREADS_MAX, survey_photos, &survey,
+    if (!workers_start(&workers, cores < THREADS_MAX ? cores : THREADS_MAX, find_grids_worker, &job,
                        error))
         return false;
     workers_join(&workers);
     const bool as_asked = size && count_showing(photos, size) == FACE_COUNT;
     photos->size = as_asked ? size : likeliest_size(photos->of, FACE_COUNT);
     for (Face face = FACE_U; face < FACE_COUNT; face++)
-        if (survey.failed[face]) {
-            *error = survey.errors[face];
+        if (job.failed[face]) {
+            *error = job.errors[face];
             return false;
         }
     return true;
 }
 
-static bool name_faceless(const Photos *photos, Error *error)
+static bool fail_for_missing_face(const Photos *photos, Error *error)
 {
     const int size = photos->size;
     const bool is_known = size && count_showing(photos, size) > FACE_COUNT / 2;
@@ -164,7 +167,7 @@ bool photos_read(const Photos *photos, Readings *readings, Error *error)
 {
     const int size = photos->size;
     if (count_showing(photos, size) < FACE_COUNT)
-        return name_faceless(photos, error);
+        return fail_for_missing_face(photos, error);
     readings->size = size;
     readings->frames = readings->count = 0;
     for (Face face = FACE_U; face < FACE_COUNT; face++) {

@@ -12,17 +12,21 @@ typedef struct {
     Grids grids;
 } FacePhoto;
 
-// Starts zeroed. End it with photos_release, also after a failure.
+// Photos start zeroed. End them with photos_release, also after a failure.
 typedef struct {
     int size; // of the cube; 0 if none was seen
     FacePhoto of[FACE_COUNT];
 } Photos;
 
-// Sets the paths to those of the pictures named U, R, F, D, L and B in the folder.
+// Sets the paths to those of the pictures named U, R, F, D, L and B in the folder. Returns false if
+// one is missing, or if two files could be one face.
 bool photos_find(Photos *photos, const char *folder, Error *error);
-// Loads the pictures that are not loaded yet, looks for faces in them, and settles on a size:
-// `size` if all six can show that, and otherwise the likeliest.
+// Loads the pictures that are not loaded yet, finds the grids in them, and sets the cube's size:
+// `size` if all six can show that, and otherwise the likeliest. Returns false if a picture cannot
+// be read.
 bool photos_find_grids(Photos *photos, int size, Error *error);
-// Fails, naming the file, if a photo has no face of that size.
+// Fills `readings` with one frame for each photo. Fails, naming the file, if a photo has no face of
+// the cube's size.
 bool photos_read(const Photos *photos, Readings *readings, Error *error);
+// Frees the pictures.
 void photos_release(Photos *photos);

@@ -1,34 +1,35 @@
-// Finds the grid in each picture, unless calibration says where it is.
+// Collects the readings of a robot's pictures, and resolves them. The grid is searched for in each
+// picture, unless calibration says where it is.
 #include "vision/robot/observations.h"
 
 #include "common/base/memory.h"
 #include "common/rig/cameras/visibility.h"
-#include "vision/calibrated/corner.h"
-#include "vision/calibrated/known_colours.h"
-#include "vision/face.h"
+#include "vision/grid/face.h"
+#include "vision/robot/oblique_face.h"
 
 enum { FACES_IN_VIEW_MAX = 3 };
 
-Observations *observations_new(const Rig *rig, const VisionCalibration *optics, Error *error)
+Observations *observations_new(const Rig *rig, const VisionCalibration *calibration, Error *error)
 {
-    Observations *sightings = memory_new(1, sizeof *sightings, error);
-    if (sightings) {
-        sightings->rig = rig;
-        sightings->optics = optics;
-        sightings->readings.size = rig->kinematics.size;
+    Observations *observations = memory_new(1, sizeof *observations, error);
+    if (observations) {
+        observations->rig = rig;
+        observations->calibration = calibration;
+        observations->readings.size = rig->kinematics.size;
     }
-    return sightings;
+    return observations;
 }
 
-void observations_free(Observations *sightings)
+void observations_free(Observations *observations)
 {
-    for (int camera = 0; sightings && camera < RIG_CAMERAS_MAX; camera++)
-        stack_release(&sightings->stacks[camera]);
-    free(sightings);
+    for (int camera = 0; observations && camera < RIG_CAMERAS_MAX; camera++)
+        picture_stack_release(&observations->stacks[camera]);
+    free(observations);
 }
 
-// On a small cube, fingers cover half of a face. On a large one, two that are in line cut it apart,
-// and one along its rim leaves the grid free to slip by a row.
+// Returns whether fingers hide too much for one picture to show its grid. On a small cube they
+// cover half of a face. On a large one, two that are in line cut it apart, and one along its rim
+// leaves the grid free to slip by a row.
 static bool is_much_hidden(const Kinematics *kinematics, const RigCamera *camera)
 {
     bool is_hidden = false;
@@ -41,55 +42,69 @@ static bool is_much_hidden(const Kinematics *kinematics, const RigCamera *camera
     return is_hidden;
 }
 
-static bool find_and_read(Observations *sightings, const RigCamera *camera, const Picture *picture,
-                          const int *stickers, Error *error)
+static bool find_and_read(Observations *observations, const RigCamera *camera,
+                          const Picture *picture, const int *stickers, Error *error)
 {
     // Turning the grid instead of the picture gives the same.
-    const int size = sightings->rig->kinematics.size;
+    const int size = observations->rig->kinematics.size;
     const Symmetry upright = symmetry_about(camera->face, camera->rotation);
     int as_pictured[SIZE_LARGEST * SIZE_LARGEST];
     for (int place = 0; place < size * size; place++)
         as_pictured[place] =
             stickers[symmetry_move_sticker(upright, size, (int)camera->face * size * size + place)];
-    if (is_much_hidden(&sightings->rig->kinematics, camera))
-        return stack_add(&sightings->stacks[camera - sightings->rig->cameras.at], picture,
-                         as_pictured, size, error);
-    return face_read(picture, as_pictured, &sightings->readings, error);
+    if (is_much_hidden(&observations->rig->kinematics, camera))
+        return picture_stack_add(&observations->stacks[camera - observations->rig->cameras.at],
+                                 picture, as_pictured, size, error);
+    return face_read(picture, as_pictured, &observations->readings, error);
 }
 
-bool observations_add(Observations *sightings, int camera, const Picture *picture, const int *stickers,
-                   Error *error)
+// Whether the camera sees some sticker of this face of the rig's frame.
+static bool shows_face(const RigCamera *camera, Face face, size_t area, const int *stickers)
 {
-    const RigCamera *settings = &sightings->rig->cameras.at[camera];
-    Readings *readings = &sightings->readings;
-    const size_t area = (size_t)readings->size * (size_t)readings->size;
-    for (Face face = FACE_U; face < FACE_COUNT; face++) {
-        bool shows = false;
-        for (size_t place = face * area; place < (face + 1) * area; place++)
-            shows |=
-                stickers[place] >= 0 &&
-                (settings->is_located ? settings->sees[place] : camera_sees_face(settings, face));
-        if (shows && !settings->is_located &&
-            !(settings->other_faces
-                  ? corner_read(settings, face, picture, stickers + face * area, readings, error)
-                  : find_and_read(sightings, settings, picture, stickers, error)))
-            return false;
-        if (!shows || !settings->is_located)
-            continue;
-        if (readings->frames == READINGS_FRAMES_MAX)
-            return FAIL(error, ERROR_FAILED, "too many frames: the limit is %d",
-                        READINGS_FRAMES_MAX);
-        sightings->camera[readings->frames] = (uint8_t)camera;
-        sightings->face[readings->frames] = (uint8_t)face;
-        face_sample(picture, &sightings->optics->cameras[camera].grids[face],
-                    stickers + face * area, readings);
-    }
+    for (size_t place = face * area; place < (face + 1) * area; place++)
+        if (stickers[place] >= 0 &&
+            (camera->is_located ? camera->sees[place] : camera_sees_face(camera, face)))
+            return true;
+    return false;
+}
+
+// Samples a face where calibration found its grid.
+static bool read_calibrated(Observations *observations, int camera, Face face,
+                            const Picture *picture, const int *face_stickers, Error *error)
+{
+    Readings *readings = &observations->readings;
+    if (readings->frames == READINGS_FRAMES_MAX)
+        return FAIL(error, ERROR_FAILED, "too many frames: the limit is %d", READINGS_FRAMES_MAX);
+    observations->sources[readings->frames] = (FrameSource){(uint8_t)camera, (uint8_t)face};
+    face_sample(picture, &observations->calibration->cameras[camera].grids[face], face_stickers,
+                readings);
     return true;
 }
 
-void observations_forget(Observations *sightings, const bool *stickers)
+bool observations_add(Observations *observations, int camera, const Picture *picture,
+                      const int *stickers, Error *error)
 {
-    Readings *readings = &sightings->readings;
+    const RigCamera *settings = &observations->rig->cameras.at[camera];
+    Readings *readings = &observations->readings;
+    const size_t area = (size_t)readings->size * (size_t)readings->size;
+    bool ok = true;
+    for (Face face = FACE_U; ok && face < FACE_COUNT; face++) {
+        const int *face_stickers = stickers + face * area;
+        if (!shows_face(settings, face, area, stickers))
+            continue;
+        if (settings->is_located)
+            ok = read_calibrated(observations, camera, face, picture, face_stickers, error);
+        else if (settings->other_faces)
+            ok = oblique_face_read(settings, face, picture, face_stickers, readings, error);
+        else
+            ok = find_and_read(observations, settings, picture, stickers, error);
+    }
+    return ok;
+}
+
+void observations_forget(Observations *observations, const bool *stickers)
+{
+    Readings *readings = &observations->readings;
     int kept = 0;
     for (int i = 0; i < readings->count; i++)
         if (!stickers[readings->items[i].sticker])
@@ -97,24 +112,27 @@ void observations_forget(Observations *sightings, const bool *stickers)
     readings->count = kept;
 }
 
-bool observations_have_room(const Observations *sightings, int stops)
+bool observations_have_room(const Observations *observations, int stops)
 {
-    return sightings->readings.frames + stops * sightings->rig->cameras.count * FACES_IN_VIEW_MAX <=
+    return observations->readings.frames +
+               stops * observations->rig->cameras.count * FACES_IN_VIEW_MAX <=
            READINGS_FRAMES_MAX;
 }
 
-bool observations_resolve(Observations *sightings, const VisionTuning *tuning, Scan *scan, double *drift,
-                       Error *error)
+bool observations_resolve(Observations *observations, const VisionTuning *tuning, Scan *scan,
+                          double *drift, Error *error)
 {
     *drift = 0;
     *scan = (Scan){0};
-    for (int camera = 0; camera < sightings->rig->cameras.count; camera++)
-        if (!stack_read(&sightings->stacks[camera], &sightings->readings, error))
-            return FAIL_IN(error, "[%s]", sightings->rig->cameras.at[camera].name);
-    const KnownResult known = sightings->optics && sightings->optics->has_colours
-                                  ? known_colours_resolve(sightings, scan, drift, error)
-                                  : KNOWN_UNSURE;
-    if (known != KNOWN_UNSURE)
-        return known == KNOWN_SURE;
-    return resolve_cube(&sightings->readings, tuning, scan, error);
+    for (int camera = 0; camera < observations->rig->cameras.count; camera++)
+        if (!picture_stack_read(&observations->stacks[camera], &observations->readings, error))
+            return FAIL_IN(error, "[%s]", observations->rig->cameras.at[camera].name);
+    const CalibratedResult result =
+        observations->calibration && observations->calibration->has_colours
+            ? calibrated_colours_resolve(&observations->readings, observations->sources,
+                                         observations->calibration, scan, drift, error)
+            : CALIBRATED_UNSURE;
+    if (result != CALIBRATED_UNSURE)
+        return result == CALIBRATED_SURE;
+    return resolve_cube(&observations->readings, tuning, scan, error);
 }

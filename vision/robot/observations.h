@@ -1,30 +1,38 @@
-// The readings of one look by a rig's cameras, whether or not they are calibrated.
+// The observations of one look: the readings from all of a rig's cameras, calibrated or not.
 #pragma once
 
-#include "vision/robot/vision_calibration.h"
-#include "vision/calibrated/stack.h"
 #include "vision/resolve.h"
+#include "vision/robot/calibrated_colours.h"
+#include "vision/robot/picture_stack.h"
+#include "vision/robot/vision_calibration.h"
 
-// Past this, the colours should be calibrated again.
+// With a greater drift than this, the colours should be calibrated again.
 static const double DRIFT_WARNING = 0.15;
 
 typedef struct {
     const Rig *rig;
-    const VisionCalibration *optics; // may be NULL
+    const VisionCalibration *calibration; // may be NULL
     Readings readings; // each face in a picture counts as a frame
-    uint8_t camera[READINGS_FRAMES_MAX], face[READINGS_FRAMES_MAX];
-    Stack stacks[RIG_CAMERAS_MAX]; // of pictures that have not been read yet
+    FrameSource sources[READINGS_FRAMES_MAX]; // set for the frames of calibrated cameras
+    PictureStack stacks[RIG_CAMERAS_MAX]; // of pictures that have not been read yet
 } Observations;
 
-Observations *observations_new(const Rig *rig, const VisionCalibration *optics, Error *error);
-void observations_free(Observations *sightings);
-// `stickers` gives, for each place in the rig's frame, the cube's sticker that it shows, or -1.
-bool observations_add(Observations *sightings, int camera, const Picture *picture, const int *stickers,
-                   Error *error);
+// Returns empty observations for observations_free, or NULL if there is no memory. The rig and the
+// calibration, which may be NULL, must outlive them.
+Observations *observations_new(const Rig *rig, const VisionCalibration *calibration, Error *error);
+// Frees the observations. Takes NULL too.
+void observations_free(Observations *observations);
+// Adds what one camera's picture shows; the caller keeps the picture. `stickers` gives, for each
+// place in the rig's frame, the cube's sticker that is there, or -1. Returns false if no grid is
+// found or there is no room.
+bool observations_add(Observations *observations, int camera, const Picture *picture,
+                      const int *stickers, Error *error);
 // Drops the readings of these stickers of the cube.
-void observations_forget(Observations *sightings, const bool *stickers);
-bool observations_have_room(const Observations *sightings, int stops);
-// By the calibrated colours while they fit, and otherwise as resolve_cube does. `drift` is how far
-// the readings are from those colours, as a share of their level; 0 if there are none.
-bool observations_resolve(Observations *sightings, const VisionTuning *tuning, Scan *scan, double *drift,
-                       Error *error);
+void observations_forget(Observations *observations, const bool *stickers);
+// Returns whether there is room for every camera's pictures at this many more stops.
+bool observations_have_room(const Observations *observations, int stops);
+// Fills the scan by the calibrated colours while they fit, and otherwise as resolve_cube does.
+// Returns false if it is refused. `drift` is how far the readings are from those colours, as a
+// share of their level; 0 if there are none.
+bool observations_resolve(Observations *observations, const VisionTuning *tuning, Scan *scan,
+                          double *drift, Error *error);

@@ -3,10 +3,10 @@
 
 #include <math.h>
 
-void vision_calibration_sample(const CalibratedCamera *optics, int size, int sticker, const Picture *picture,
-                   double scale, float rgb[3])
+void vision_calibration_sample(const CalibratedCamera *calibration, int size, int sticker,
+                               const Picture *picture, double scale, float rgb[3])
 {
-    Grid grid = optics->grids[sticker_face(size, sticker)];
+    Grid grid = calibration->grids[sticker_face(size, sticker)];
     // Scaling keeps the edge of the first pixel in place, not its middle.
     for (int i = 0; i < 6; i++)
         grid.h[i] = scale * grid.h[i] + (scale - 1) / 2 * (i % 3 == 2 ? 1 : grid.h[6 + i % 3]);

@@ -11,7 +11,7 @@
 
 enum { VIRTUAL_COUNT = 2, LIST_MAX = 256 };
 
-// A virtual camera loads its picture when libcamera starts. So at each stop of the tour, the twin's
+// A virtual camera loads its picture when libcamera starts. So at each stop of the scan, the twin's
 // pictures are written out and the cameras are opened anew.
 typedef struct {
     Camera camera;
@@ -99,22 +99,23 @@ static void assert_scans(const Rig *rig, uint64_t seed)
     bench = bench_rig_new(rig, &cube, seed);
     Relay relays[] = {{{relay_frame_after, relay_give_back, NULL}, 0},
                       {{relay_frame_after, relay_give_back, NULL}, 1}};
-    Controller *robot = controller_new(&(ControllerParts){.rig = &bench->rig,
-                                           .clock = &bench->clock,
-                                           .driver = twin_driver(bench->twin),
-                                           .cameras = {&relays[0].camera, &relays[1].camera}},
-                             &error);
+    Controller *robot =
+        controller_new(&(ControllerParts){.rig = &bench->rig,
+                                          .clock = &bench->clock,
+                                          .driver = twin_driver(bench->twin),
+                                          .cameras = {&relays[0].camera, &relays[1].camera}},
+                       &error);
     assert_ok(robot);
-    ScanPlan tour;
+    ScanPlan scan_plan;
     Scan scan;
-    assert_ok(scan_plan_make(&robot->planner->routes, &robot->parts.rig->cameras, &robot->state, &tour,
-                        &error));
-    const bool ok = look_at_cube(robot, &tour, NULL, &scan, &error) == LOOK_SURE;
+    assert_ok(scan_plan_make(&robot->planner->routes, &robot->parts.rig->cameras, &robot->state,
+                             &scan_plan, &error));
+    const bool ok = look_at_cube(robot, &scan_plan, NULL, &scan, &error) == LOOK_SURE;
     cameras_free(cameras);
     cameras = NULL;
     assert_ok(ok);
     assert_memory_equal(scan.cube.colour, cube.colour, 96);
-    scan_plan_release(&tour);
+    scan_plan_release(&scan_plan);
     controller_free(robot);
     bench_rig_free(bench);
 }

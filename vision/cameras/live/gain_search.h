@@ -6,5 +6,5 @@
 
 // Sets the gain that brings the frames' mean level nearest to `level`. If a limit keeps it far from
 // that, the report says so. Returns false only if the camera fails.
-bool gain_search(const Sensor *sensor, Stream *stream, double level, CameraReport *report,
-                 Error *error);
+bool gain_search_run(const Sensor *sensor, Stream *stream, double level, CameraReport *report,
+                     Error *error);

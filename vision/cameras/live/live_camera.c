@@ -16,9 +16,9 @@ static bool queue(void *sensor, int slot, const Controls *controls)
     return sensor_queue(sensor, slot, controls);
 }
 
-static void on_shot(void *stream, const Shot *shot)
+static void on_completed(void *stream, const CompletedRequest *completed)
 {
-    stream_deliver(stream, shot);
+    stream_deliver(stream, completed);
 }
 
 static void on_unplugged(void *stream)
@@ -56,7 +56,7 @@ bool live_camera_start(LiveCamera *live, const RigCamera *settings, Error *error
     // Some pipelines heed controls only at the start, and others only in a request.
     const Controls opening = locks_opening(settings);
     if (!sensor_start(live->sensor, &opening,
-                      (SensorListener){on_shot, on_unplugged, &live->stream}, error))
+                      (SensorListener){on_completed, on_unplugged, &live->stream}, error))
         return false;
     const Controls offered = offered_of(live->sensor, opening);
     stream_start(&live->stream, slots, &offered);
@@ -74,7 +74,7 @@ static bool has_choice_to_make(const LiveCamera *live)
             offers(live->sensor, "ColourGains"));
 }
 
-static bool wait_for_choice(LiveCamera *live, ShotFacts *chosen, Error *error)
+static bool wait_for_choice(LiveCamera *live, FrameMetadata *chosen, Error *error)
 {
     for (;;) {
         const bool is_focusing =
@@ -82,7 +82,7 @@ static bool wait_for_choice(LiveCamera *live, ShotFacts *chosen, Error *error)
         const int wait_ms = is_focusing ? FOCUSING_MS_MAX : CHOOSING_MS;
         if (clock_real_ns() >= live->started_ns + wait_ms * NS_PER_MS)
             return true;
-        if (!stream_watch(&live->stream, chosen, error))
+        if (!stream_next_metadata(&live->stream, chosen, error))
             return false;
     }
 }
@@ -97,8 +97,8 @@ bool live_camera_lock(LiveCamera *live, Error *error)
 {
     Stream *stream = &live->stream;
     const RigCamera *settings = &stream->settings;
-    ShotFacts chosen;
-    if (!stream_watch(stream, &chosen, error))
+    FrameMetadata chosen;
+    if (!stream_next_metadata(stream, &chosen, error))
         return false;
     if (has_choice_to_make(live) && !wait_for_choice(live, &chosen, error))
         return false;
@@ -106,19 +106,19 @@ bool live_camera_lock(LiveCamera *live, Error *error)
     const bool must_search = settings->gain == RIG_AUTOMATIC && !isfinite(chosen.gain) &&
                              offers(live->sensor, "ExposureTime");
     double level = 0;
-    if (must_search && !stream_meter(stream, &level, error))
+    if (must_search && !stream_next_level(stream, &level, error))
         return false;
     usb_camera_lock_colour_and_focus(&live->usb, &live->report);
-    // In a step of its own, since a USB camera refuses a value while its automatic is on.
+    // In a step of its own, since a USB camera refuses a value in automatic mode.
     if (!apply(live, locks_manual(), error))
         return false;
     const Controls values = locks_final(settings, &chosen);
-    ShotFacts locked;
-    if (!apply(live, values, error) || !stream_watch(stream, &locked, error))
+    FrameMetadata locked;
+    if (!apply(live, values, error) || !stream_next_metadata(stream, &locked, error))
         return false;
     usb_camera_lock_exposure(&live->usb, &locked, &live->report);
     lock_checks_run(live->sensor, live->usb.is_open, settings, &values, &locked, &live->report);
-    return !must_search || gain_search(live->sensor, stream, level, &live->report, error);
+    return !must_search || gain_search_run(live->sensor, stream, level, &live->report, error);
 }
 
 void live_camera_release(LiveCamera *live)

@@ -1,4 +1,4 @@
-// A camera of libcamera's, set up as a rig says.
+// A live camera: one of libcamera's, set up and locked as a rig says.
 #pragma once
 
 #include "vision/cameras/live/sensor.h"
@@ -13,9 +13,11 @@ typedef struct {
     int64_t started_ns;
 } LiveCamera;
 
-// Starts the stream. End it with live_camera_release, also after a failure or if it is zeroed.
+// Opens the camera and starts its stream, or returns false. End it with live_camera_release, also
+// after a failure.
 bool live_camera_start(LiveCamera *live, const RigCamera *settings, Error *error);
-// Waits for frames, lets the camera choose what the rig leaves to it, and locks everything.
-// A lock that cannot be set is no failure, and goes into the report.
+// Waits for frames, lets the camera choose what the rig leaves to it, and locks every setting. A
+// lock that cannot be set goes into the report. Returns false only if the camera fails.
 bool live_camera_lock(LiveCamera *live, Error *error);
+// Stops and closes the camera. Takes a zeroed one too.
 void live_camera_release(LiveCamera *live);

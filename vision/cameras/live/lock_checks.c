@@ -1,4 +1,5 @@
-// libcamera drops a control that a camera lacks, and clamps a value, without an error.
+// Checks that each lock took effect. libcamera gives no error when it drops a control that a camera
+// lacks, or clamps a value.
 #include "vision/cameras/live/lock_checks.h"
 
 #include <math.h>
@@ -11,15 +12,15 @@ static const char STEADY_LIGHT[] = "keep the light steady, or use a camera that 
 typedef struct {
     bool is_offered;
     double wanted, got; // NAN if nothing was asked for
-} Outcome;
+} ControlOutcome;
 
 // Where the camera does not report a value, it is taken to have what its limits allow.
-static Outcome outcome_of(const Sensor *sensor, const Controls *wanted, const char *name, int index,
-                          double reported)
+static ControlOutcome outcome_of(const Sensor *sensor, const Controls *wanted, const char *name,
+                                 int index, double reported)
 {
     double least = NAN;
     double most = NAN;
-    Outcome outcome = {sensor_offers_control(sensor, name, &least, &most), NAN, NAN};
+    ControlOutcome outcome = {sensor_offers_control(sensor, name, &least, &most), NAN, NAN};
     for (int i = 0; i < wanted->count; i++)
         if (strcmp(wanted->items[i].name, name) == 0) {
             outcome.wanted = wanted->items[i].values[index];
@@ -44,7 +45,7 @@ static void check_frame_rate(const RigCamera *settings, double period_us, Camera
                       settings->fps);
 }
 
-static void check_exposure(Outcome exposure, CameraReport *report)
+static void check_exposure(ControlOutcome exposure, CameraReport *report)
 {
     if (!exposure.is_offered)
         report_missed(report, STEADY_LIGHT, "has no control for its exposure");
@@ -64,7 +65,7 @@ void lock_checks_note_clamped_gain(CameraReport *report, double gain, double sha
         gain, 100 * share);
 }
 
-static void check_gain(const RigCamera *settings, Outcome gain, CameraReport *report)
+static void check_gain(const RigCamera *settings, ControlOutcome gain, CameraReport *report)
 {
     if (!gain.is_offered)
         report_missed(report, STEADY_LIGHT, "has no control for its gain");
@@ -76,7 +77,7 @@ static void check_gain(const RigCamera *settings, Outcome gain, CameraReport *re
                       gain.wanted);
 }
 
-static void check_balance(Outcome red, Outcome blue, CameraReport *report)
+static void check_balance(ControlOutcome red, ControlOutcome blue, CameraReport *report)
 {
     report->balance = red.is_offered ? BALANCE_GAINS : BALANCE_NONE;
     if (!red.is_offered)
@@ -88,7 +89,7 @@ static void check_balance(Outcome red, Outcome blue, CameraReport *report)
 }
 
 // A lens without a motor needs no lock.
-static void check_focus(const RigCamera *settings, Outcome focus, CameraReport *report)
+static void check_focus(const RigCamera *settings, ControlOutcome focus, CameraReport *report)
 {
     if (!focus.is_offered && settings->focus_dioptres != RIG_AUTOMATIC)
         report_missed(report, "take focus_dioptres out of the rig file, and focus the lens by hand",
@@ -100,7 +101,7 @@ static void check_focus(const RigCamera *settings, Outcome focus, CameraReport *
 }
 
 void lock_checks_run(const Sensor *sensor, bool is_usb, const RigCamera *settings,
-                     const Controls *wanted, const ShotFacts *locked, CameraReport *report)
+                     const Controls *wanted, const FrameMetadata *locked, CameraReport *report)
 {
     double most_gain = NAN;
     sensor_offers_control(sensor, "AnalogueGain", &(double){0}, &most_gain);

@@ -56,7 +56,7 @@ Controls locks_manual(void)
     return controls;
 }
 
-Controls locks_final(const RigCamera *settings, const ShotFacts *chosen)
+Controls locks_final(const RigCamera *settings, const FrameMetadata *chosen)
 {
     Controls controls = locks_manual();
     const double exposure_us = 1000.0 * settings->exposure_ms;
@@ -70,7 +70,7 @@ Controls locks_final(const RigCamera *settings, const ShotFacts *chosen)
     return controls;
 }
 
-bool locks_focus_is_moving(const ShotFacts *facts)
+bool locks_focus_is_moving(const FrameMetadata *metadata)
 {
-    return facts->focus_state == FOCUS_STATE_SCANNING;
+    return metadata->focus_state == FOCUS_STATE_SCANNING;
 }

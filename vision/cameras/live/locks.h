@@ -1,14 +1,17 @@
-// The controls that fix a camera's exposure, gain, white balance and focus.
+// Locks: the controls that fix a camera's exposure, gain, white balance and focus.
 #pragma once
 
 #include "common/rig/rig.h"
-#include "vision/cameras/live/shot.h"
+#include "vision/cameras/live/request.h"
 
-// For the start: the frame rate, and the automatics whose choice is wanted.
+// Returns the controls to start with: the frame rate, and the automatic modes whose choice is
+// wanted.
 Controls locks_opening(const RigCamera *settings);
-// Turns every automatic off.
+// Returns the controls that turn every automatic mode off.
 Controls locks_manual(void);
-// The same, with the rig's values, and for the rest what the camera had `chosen`.
-Controls locks_final(const RigCamera *settings, const ShotFacts *chosen);
+// Returns locks_manual with the values to hold: the rig's, and for the rest what the camera had
+// `chosen`.
+Controls locks_final(const RigCamera *settings, const FrameMetadata *chosen);
 
-bool locks_focus_is_moving(const ShotFacts *facts);
+// Returns whether a frame's metadata says that the autofocus is still searching.
+bool locks_focus_is_moving(const FrameMetadata *metadata);

@@ -1,5 +1,6 @@
-// Left alone, libcamera picks the sensor mode that is nearest to the frame's size. For small frames
-// that is often one which reads out only the middle of the sensor, so each mode is tried here.
+// Chooses the frame format and the sensor mode. Left alone, libcamera picks the mode that is
+// nearest to the frame's size. For small frames that mode often reads out only the middle of the
+// sensor, so each mode is tried here.
 #include "vision/cameras/live/modes.h"
 
 #include "common/base/io/text.h"
@@ -16,7 +17,7 @@ typedef struct {
     SensorMode mode;
     Region view;
     double fps; // the highest that it reaches, but no more than the rig's
-} Candidate;
+} ModeCandidate;
 
 // The best first: fewest bytes to move, but nothing lost to compression.
 static const struct {
@@ -31,7 +32,7 @@ static bool choose_format(Sensor *sensor, const RigCamera *settings, SensorSetup
                           Error *error)
 {
     char offered[64] = "";
-    int least_miss = -1;
+    int least_size_error = -1;
     for (size_t i = 0; i < COUNT_OF(FORMATS); i++) {
         SensorSetup setup = {
             .format = FORMATS[i].format, .width = settings->width, .height = settings->height};
@@ -39,20 +40,22 @@ static bool choose_format(Sensor *sensor, const RigCamera *settings, SensorSetup
             continue;
         if (!strstr(offered, FORMATS[i].name))
             text_append(offered, sizeof offered, "%s%s", *offered ? ", " : "", FORMATS[i].name);
-        const int miss = abs(setup.width - settings->width) + abs(setup.height - settings->height);
+        const int size_error =
+            abs(setup.width - settings->width) + abs(setup.height - settings->height);
         const bool allowed = !*settings->format || strcmp(settings->format, FORMATS[i].name) == 0;
-        if (allowed && (least_miss < 0 || miss < least_miss)) {
-            least_miss = miss;
+        if (allowed && (least_size_error < 0 || size_error < least_size_error)) {
+            least_size_error = size_error;
             *best = setup;
         }
     }
     if (!*offered)
         return FAIL(error, ERROR_FAILED, "the camera has none of nv12, yuyv, rgb and mjpeg");
-    return least_miss >= 0 || FAIL(error, ERROR_INPUT, "the camera has no format %s; it has %s",
-                                   settings->format, offered);
+    return least_size_error >= 0 ||
+           FAIL(error, ERROR_INPUT, "the camera has no format %s; it has %s", settings->format,
+                offered);
 }
 
-// From a raw format's name, such as SRGGB10_CSI2P or R10. It is 0 for other formats.
+// Returns the bit depth in a raw format's name, such as SRGGB10_CSI2P or R10; 0 for other formats.
 static int bits_of(const char *format)
 {
     const char *digits =
@@ -83,7 +86,8 @@ static bool is_fine_enough(const SensorMode *mode, const SensorSetup *setup)
 }
 
 // The view comes first, so that a change of fps never moves the stickers in the picture.
-static bool is_better(const Candidate *one, const Candidate *other, const SensorSetup *setup)
+static bool is_better(const ModeCandidate *one, const ModeCandidate *other,
+                      const SensorSetup *setup)
 {
     if (is_wider(one->view, other->view) || is_wider(other->view, one->view))
         return is_wider(one->view, other->view);
@@ -98,11 +102,11 @@ static bool is_better(const Candidate *one, const Candidate *other, const Sensor
 }
 
 // Only configuring a mode tells its crop and its speed. The result is zero if no mode has a crop.
-static Candidate find_best_mode(Sensor *sensor, SensorSetup setup, int fps)
+static ModeCandidate find_best_mode(Sensor *sensor, SensorSetup setup, int fps)
 {
     SensorMode modes[SENSOR_MODES_MAX];
     const int count = sensor_list_modes(sensor, modes);
-    Candidate best = {0};
+    ModeCandidate best = {0};
     for (int i = 0; i < count; i++) {
         setup.mode = modes[i];
         setup.mode.bits = bits_of(modes[i].format);
@@ -111,8 +115,8 @@ static Candidate find_best_mode(Sensor *sensor, SensorSetup setup, int fps)
             continue;
         double least_period_us = NAN;
         sensor_offers_control(sensor, "FrameDurationLimits", &least_period_us, &(double){0});
-        const Candidate candidate = {setup.mode, view_of(crop, &setup),
-                                     fmin(fps, 1e6 / least_period_us)};
+        const ModeCandidate candidate = {setup.mode, view_of(crop, &setup),
+                                         fmin(fps, 1e6 / least_period_us)};
         if (candidate.view.width > 0 && is_better(&candidate, &best, &setup))
             best = candidate;
     }
@@ -124,7 +128,7 @@ bool modes_configure(Sensor *sensor, const RigCamera *settings, CameraReport *re
     SensorSetup setup = {0};
     if (!choose_format(sensor, settings, &setup, error))
         return false;
-    const Candidate best = find_best_mode(sensor, setup, settings->fps);
+    const ModeCandidate best = find_best_mode(sensor, setup, settings->fps);
     if (!settings->has_legacy_view)
         setup.mode = best.mode;
     Region crop;

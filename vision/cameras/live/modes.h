@@ -5,5 +5,6 @@
 #include "vision/cameras/live/sensor.h"
 
 // Configures the sensor for the rig's frames, in the mode that shows most of the scene. Fills in
-// the report's sensor size and crop.
+// the report's sensor size and crop. Returns false if the camera has no suitable format, or refuses
+// it.
 bool modes_configure(Sensor *sensor, const RigCamera *settings, CameraReport *report, Error *error);

@@ -1,4 +1,4 @@
-// Calls libcamera.
+// The implementation of sensor.h, and the only file that calls libcamera.
 #include "vision/cameras/live/sensor.h"
 
 #include <libcamera/libcamera.h>
@@ -21,7 +21,8 @@ namespace lc = libcamera;
 namespace
 {
 
-// One is lent, one is the newest, and the rest keep the camera from dropping frames.
+// The number of buffers. One is lent, one is the newest, and the rest keep the camera from dropping
+// frames.
 constexpr unsigned SLOTS_WANTED = 6;
 constexpr size_t SLOTS_LEAST = 3;
 
@@ -229,7 +230,7 @@ void fill(lc::ControlList &list, const lc::Camera &camera, const Controls *contr
         }
 }
 
-ShotFacts facts_of(const lc::ControlList &metadata)
+FrameMetadata metadata_of(const lc::ControlList &metadata)
 {
     const auto fact = [&](const lc::ControlId &id, size_t index = 0) {
         return metadata.contains(id.id()) ? number_of(metadata.get(id.id()), index) : NAN;
@@ -316,15 +317,17 @@ namespace
 void complete(Sensor *sensor, lc::Request *request)
 {
     Slot &slot = sensor->slots[request->cookie()];
-    Shot shot = {static_cast<int>(request->cookie()), SHOT_CANCELLED, slot.frame,
-                 facts_of(request->metadata())};
+    CompletedRequest completed = {static_cast<int>(request->cookie()), COMPLETED_CANCELLED,
+                                  slot.frame, metadata_of(request->metadata())};
     const auto &metadata = slot.buffer->metadata();
     if (request->status() == lc::Request::RequestComplete) {
-        shot.status = metadata.status == lc::FrameMetadata::FrameSuccess ? SHOT_GOOD : SHOT_DAMAGED;
-        shot.frame.size = std::min(metadata.planes()[0].bytesused, slot.buffer->planes()[0].length);
+        completed.status =
+            metadata.status == lc::FrameMetadata::FrameSuccess ? COMPLETED_GOOD : COMPLETED_DAMAGED;
+        completed.frame.size =
+            std::min(metadata.planes()[0].bytesused, slot.buffer->planes()[0].length);
         set_reading(slot, true);
     }
-    sensor->listener.shot(sensor->listener.context, &shot);
+    sensor->listener.completed(sensor->listener.context, &completed);
 }
 
 void make_slots(Sensor *sensor, const lc::StreamConfiguration &stream, FrameFormat format)

@@ -10,7 +10,7 @@
 enum {
     NO_SLOT = -1,
     CANCELLED_MAX = 32,
-    WAKING_MS = 3000, // more patience for the first frame, which USB cameras are slow to give
+    WAKING_MS = 3000, // extra time for the first frame, which USB cameras are slow to give
     CANCEL_POLL_MS = 20,
     CONTROL_DELAY_FRAMES = 8, // sensors take up to 4, and a USB camera has frames under way
 };
@@ -35,42 +35,42 @@ static int64_t known_ns(double time_ns)
     return time_ns > 0 && time_ns < 0x1p62 ? (int64_t)time_ns : 0;
 }
 
-static int64_t exposure_start_ns(Stream *stream, const ShotFacts *facts)
+static int64_t exposure_start_ns(Stream *stream, const FrameMetadata *metadata)
 {
     // A camera may run slower than it was asked to, and need not say so.
     const double gap_ns =
-        stream->last_sensor_ns > 0 ? facts->sensor_ns - (double)stream->last_sensor_ns : 0;
+        stream->last_sensor_ns > 0 ? metadata->sensor_ns - (double)stream->last_sensor_ns : 0;
     const double period_ns =
-        fmax(fmax(gap_ns, 1000 * facts->period_us), (double)timing_period_ns(&stream->settings));
-    stream->last_sensor_ns = known_ns(facts->sensor_ns);
+        fmax(fmax(gap_ns, 1000 * metadata->period_us), (double)timing_period_ns(&stream->settings));
+    stream->last_sensor_ns = known_ns(metadata->sensor_ns);
     return timing_exposure_start_ns(
         &(FrameTimes){.arrival_ns = clock_real_ns(),
                       .suspended_ns = timing_suspended_ns(),
                       .sensor_ns = stream->last_sensor_ns,
-                      .exposure_ns = known_ns(1000 * facts->exposure_us),
+                      .exposure_ns = known_ns(1000 * metadata->exposure_us),
                       .period_ns = known_ns(period_ns)});
 }
 
-void stream_deliver(Stream *stream, const Shot *shot)
+void stream_deliver(Stream *stream, const CompletedRequest *completed)
 {
     pthread_mutex_lock(&stream->mutex);
-    const bool cancelled = shot->status == SHOT_CANCELLED;
+    const bool cancelled = completed->status == COMPLETED_CANCELLED;
     stream->cancelled_in_a_row = cancelled ? stream->cancelled_in_a_row + 1 : 0;
-    if (!stream->fault && cancelled && shot->slot == stream->controls_slot)
+    if (!stream->fault && cancelled && completed->slot == stream->controls_slot)
         stream->fault = "refused its settings";
     if (!stream->fault && stream->cancelled_in_a_row >= CANCELLED_MAX)
         stream->fault = "has stopped: libcamera cancels every frame; check the cable";
-    if (shot->slot == stream->controls_slot)
+    if (completed->slot == stream->controls_slot)
         stream->controls_slot = NO_SLOT;
-    if (shot->status == SHOT_GOOD) {
+    if (completed->status == COMPLETED_GOOD) {
         const int older = stream->newest.slot;
-        stream->newest = *shot;
-        stream->newest.frame.exposure_start_ns = exposure_start_ns(stream, &shot->facts);
+        stream->newest = *completed;
+        stream->newest.frame.exposure_start_ns = exposure_start_ns(stream, &completed->metadata);
         stream->good_count++;
         requeue(stream, older);
     } else {
         stream->bad_count++;
-        requeue(stream, shot->slot);
+        requeue(stream, completed->slot);
     }
     pthread_cond_broadcast(&stream->changed);
     pthread_mutex_unlock(&stream->mutex);
@@ -79,32 +79,33 @@ void stream_deliver(Stream *stream, const Shot *shot)
 // One wait for a frame, which goes on past damaged ones.
 typedef struct {
     int64_t after_ns; // the frame's exposure must begin no sooner
-    int64_t patience_ns, deadline_ns;
+    int64_t timeout_ns, deadline_ns;
     int64_t good_before, bad_before;
-} Wait;
+} FrameWait;
 
-// With the mutex held.
-static Wait begin_wait(const Stream *stream, int64_t after_ns)
+// Returns the terms of a wait that begins now. Call it with the mutex held.
+static FrameWait begin_wait(const Stream *stream, int64_t after_ns)
 {
     const int64_t extra_ns =
         after_ns == INT64_MIN && stream->good_count == 0 ? WAKING_MS * NS_PER_MS : 0;
-    return (Wait){after_ns, timing_patience_ns(&stream->settings) + extra_ns,
-                  timing_deadline_ns(&stream->settings, after_ns) + extra_ns, stream->good_count,
-                  stream->bad_count};
+    return (FrameWait){after_ns, timing_timeout_ns(&stream->settings) + extra_ns,
+                       timing_deadline_ns(&stream->settings, after_ns) + extra_ns,
+                       stream->good_count, stream->bad_count};
 }
 
-static bool fail_as_stalled(const Stream *stream, const Wait *wait, Error *error)
+static bool fail_as_stalled(const Stream *stream, const FrameWait *wait, Error *error)
 {
     return FAIL(error, ERROR_FAILED, "the camera stalled: for %.0f ms %s",
-                clock_to_ms(wait->patience_ns),
+                clock_to_ms(wait->timeout_ns),
                 stream->bad_count > wait->bad_before ? "it sent damaged frames"
                 : stream->good_count > wait->good_before
                     ? "it sent only frames from before the time asked for"
                     : "it sent no frame");
 }
 
-// With the mutex held. Waits for a frame that is past the count.
-static bool wait_for_frame(Stream *stream, const Wait *wait, int64_t past_count, Error *error)
+// Waits until a suitable frame is the newest, and more than `past_count` good ones have come. Call
+// it with the mutex held.
+static bool wait_for_frame(Stream *stream, const FrameWait *wait, int64_t past_count, Error *error)
 {
     while (!stream->fault) {
         if (stream->newest.slot != NO_SLOT && stream->good_count > past_count &&
@@ -123,11 +124,11 @@ static bool wait_for_frame(Stream *stream, const Wait *wait, int64_t past_count,
 
 static bool wait_for_next(Stream *stream, Error *error)
 {
-    const Wait wait = begin_wait(stream, INT64_MIN);
+    const FrameWait wait = begin_wait(stream, INT64_MIN);
     return wait_for_frame(stream, &wait, stream->good_count, error);
 }
 
-// With the mutex held.
+// Queues the lent slot again. Call it with the mutex held.
 static void end_loan(Stream *stream)
 {
     requeue(stream, stream->lent_slot);
@@ -135,7 +136,7 @@ static void end_loan(Stream *stream)
     picture_release(&stream->decoded);
 }
 
-// With the mutex held, which it lets go of meanwhile. Turns the lent frame into RGB.
+// Converts the lent frame to RGB. Call it with the mutex held, which it lets go of meanwhile.
 static bool decode(Stream *stream, Frame *frame)
 {
     pthread_mutex_unlock(&stream->mutex);
@@ -146,11 +147,12 @@ static bool decode(Stream *stream, Frame *frame)
     return ok;
 }
 
-// With the mutex held. The driver marks only the damage that USB noticed, so an MJPEG frame is
-// decoded here, while the arms still stand and the next frame would do as well.
+// Waits for a frame and lends it. Call it with the mutex held. The driver marks only the damage
+// that USB noticed, so an MJPEG frame is decoded here, while the arms still stand and the next
+// frame would do as well.
 static bool lend(Stream *stream, int64_t after_ns, int64_t past_count, Frame *frame, Error *error)
 {
-    const Wait wait = begin_wait(stream, after_ns);
+    const FrameWait wait = begin_wait(stream, after_ns);
     end_loan(stream);
     while (wait_for_frame(stream, &wait, past_count, error)) {
         *frame = stream->newest.frame;
@@ -189,20 +191,20 @@ static bool peek(Camera *camera, Picture *picture, Error *error)
 {
     Stream *stream = (Stream *)camera;
     pthread_mutex_lock(&stream->mutex);
-    const Shot shot = stream->newest;
+    const CompletedRequest completed = stream->newest;
     const char *fault = stream->fault;
-    stream->peeked_slot = shot.slot;
+    stream->peeked_slot = completed.slot;
     pthread_mutex_unlock(&stream->mutex);
-    const bool ok = fault || shot.slot == NO_SLOT
+    const bool ok = fault || completed.slot == NO_SLOT
                         ? FAIL(error, fault ? ERROR_FAILED : ERROR_BUSY, "the camera %s",
                                fault ? fault : "has no new frame yet")
-                        : frame_to_picture(&shot.frame, picture, error);
+                        : frame_to_picture(&completed.frame, picture, error);
     if (!ok && !fault)
         error->kind = ERROR_BUSY; // the next frame may be whole
     pthread_mutex_lock(&stream->mutex);
     stream->peeked_slot = NO_SLOT;
     if (stream->peek_must_requeue)
-        requeue(stream, shot.slot);
+        requeue(stream, completed.slot);
     stream->peek_must_requeue = false;
     pthread_mutex_unlock(&stream->mutex);
     return ok;
@@ -251,16 +253,16 @@ void stream_end(Stream *stream, const char *fault)
     pthread_mutex_unlock(&stream->mutex);
 }
 
-bool stream_watch(Stream *stream, ShotFacts *facts, Error *error)
+bool stream_next_metadata(Stream *stream, FrameMetadata *metadata, Error *error)
 {
     pthread_mutex_lock(&stream->mutex);
     const bool ok = wait_for_next(stream, error);
-    *facts = stream->newest.facts;
+    *metadata = stream->newest.metadata;
     pthread_mutex_unlock(&stream->mutex);
     return ok;
 }
 
-bool stream_meter(Stream *stream, double *level, Error *error)
+bool stream_next_level(Stream *stream, double *level, Error *error)
 {
     Frame frame;
     Picture picture;

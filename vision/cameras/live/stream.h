@@ -1,8 +1,9 @@
-// A camera that never stops: its buffers go round, and the newest frame is kept for the asking.
+// The stream of a camera that runs all the time. Its buffers are queued again and again, and the
+// newest frame is kept until it is asked for.
 #pragma once
 
 #include "common/rig/rig.h"
-#include "vision/cameras/live/shot.h"
+#include "vision/cameras/live/request.h"
 
 #include <pthread.h>
 
@@ -17,7 +18,7 @@ typedef struct {
     pthread_mutex_t mutex; // for all below
     pthread_cond_t changed;
     const char *fault; // once set, nothing more is queued
-    Shot newest;
+    CompletedRequest newest;
     int lent_slot, peeked_slot;
     bool peek_must_requeue;
     Controls unsent;
@@ -28,19 +29,24 @@ typedef struct {
     Picture decoded; // an MJPEG frame that is lent; only the borrower's thread uses it
 } Stream;
 
+// Sets the stream up for stream_release. It copies the settings; `device` is passed to `queue`.
 void stream_init(Stream *stream, const RigCamera *settings, StreamQueue *queue, void *device);
-// The device must have been stopped.
+// Frees what the stream holds. The device must have been stopped.
 void stream_release(Stream *stream);
 
-// Queues every slot, and with the first some controls that the camera is free to refuse.
+// Queues every slot. The first carries `controls`, which the camera is free to refuse.
 void stream_start(Stream *stream, int slots, const Controls *controls);
-void stream_deliver(Stream *stream, const Shot *shot);
-// For good. `fault` must be a constant, and completes "the camera ...".
+// Takes a completed request from the device's thread, and queues the slot that this makes free.
+void stream_deliver(Stream *stream, const CompletedRequest *completed);
+// Ends the stream for good, so that every wait fails. `fault` must be a constant, and completes
+// "the camera ...".
 void stream_end(Stream *stream, const char *fault);
 
-// Waits for one more frame, and gives what the camera says about it.
-bool stream_watch(Stream *stream, ShotFacts *facts, Error *error);
-// Gives the mean level, from 0 to 255, of one more frame.
-bool stream_meter(Stream *stream, double *level, Error *error);
-// Sends the controls, and waits until they show in the frames.
+// Waits for one more frame, and gives its metadata. Returns false if the camera fails.
+bool stream_next_metadata(Stream *stream, FrameMetadata *metadata, Error *error);
+// Waits for one more frame, and gives its mean level, from 0 to 255. Returns false if the camera
+// fails.
+bool stream_next_level(Stream *stream, double *level, Error *error);
+// Sends the controls, and waits until they show in the frames. Returns false if the camera refuses
+// them or fails.
 bool stream_apply(Stream *stream, const Controls *controls, Error *error);

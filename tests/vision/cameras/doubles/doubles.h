@@ -38,7 +38,7 @@ typedef struct {
     double light; // the exposure in milliseconds times the gain that gives a good picture
     const ListedMode *mode; // that is configured
     bool is_balance_automatic;
-    ShotFacts facts; // what a Pi's camera has now
+    FrameMetadata metadata; // what a Pi's camera has now
 
     UvcControl controls[8];
     bool hides_device; // as libcamera does before 0.1
@@ -57,10 +57,11 @@ enum { FAKE_DEVICE = 81 << 8 | 2, FAKE_LIBCAMERA_NODE = 1000 };
 extern FakeCamera fake_camera;
 extern pthread_mutex_t fake_mutex;
 
-// Each starts afresh, in a good light.
+// Resets the fake camera to this Raspberry Pi module, in a good light.
 void fake_plug_in_module(const PiModule *module);
+// Resets the fake camera to a USB webcam, in a good light.
 void fake_plug_in_webcam(void);
-// The USB camera's control, or NULL.
+// Returns the USB camera's control with this id, or NULL.
 UvcControl *fake_control(uint32_t id);
-// The level that the USB camera's frames have now.
+// Returns the level that the USB camera's frames have now.
 double fake_webcam_level(void);

@@ -151,23 +151,23 @@ int sensor_allocate(Sensor *sensor __attribute__((unused)), Error *error __attri
 
 static void set_on_pi(Sensor *sensor, const char *name, double value, double second)
 {
-    ShotFacts *facts = &fake_camera.facts;
+    FrameMetadata *metadata = &fake_camera.metadata;
     if (strcmp(name, "AeEnable") == 0) {
         sensor->is_exposure_automatic = value != 0;
     } else if (strcmp(name, "AwbEnable") == 0) {
         fake_camera.is_balance_automatic = value != 0;
     } else if (strcmp(name, "ColourGains") == 0) {
         fake_camera.is_balance_automatic = value == 0 || second == 0;
-        facts->red_gain = value;
-        facts->blue_gain = second;
+        metadata->red_gain = value;
+        metadata->blue_gain = second;
     } else if (strcmp(name, "FrameDurationLimits") == 0) {
-        facts->period_us = value;
+        metadata->period_us = value;
     } else if (strcmp(name, "ExposureTime") == 0) {
-        facts->exposure_us = value;
+        metadata->exposure_us = value;
     } else if (strcmp(name, "AnalogueGain") == 0) {
-        facts->gain = value;
+        metadata->gain = value;
     } else if (strcmp(name, "LensPosition") == 0) {
-        facts->focus_dioptres = value;
+        metadata->focus_dioptres = value;
     }
 }
 
@@ -184,7 +184,7 @@ static bool set_on_usb(const char *name, double value)
         control = (struct v4l2_control){V4L2_CID_EXPOSURE_ABSOLUTE, (int32_t)(value / 100)};
     else if (strcmp(name, "AnalogueGain") == 0)
         control = (struct v4l2_control){V4L2_CID_GAIN, (int32_t)lround(85 * (value - 1))};
-    return !control.id || video_node_ask(FAKE_LIBCAMERA_NODE, VIDIOC_S_CTRL, &control);
+    return !control.id || video_node_ioctl(FAKE_LIBCAMERA_NODE, VIDIOC_S_CTRL, &control);
 }
 
 static bool set_controls(Sensor *sensor, const Controls *controls)
@@ -205,28 +205,28 @@ static bool set_controls(Sensor *sensor, const Controls *controls)
     return ok;
 }
 
-static ShotFacts expose_on_pi(const Sensor *sensor)
+static FrameMetadata expose_on_pi(const Sensor *sensor)
 {
-    ShotFacts *facts = &fake_camera.facts;
+    FrameMetadata *metadata = &fake_camera.metadata;
     if (sensor->is_exposure_automatic) {
-        facts->exposure_us = fmin(facts->period_us, 1000 * fake_camera.light);
-        facts->gain =
-            fmin(fake_camera.module->most_gain, 1000 * fake_camera.light / facts->exposure_us);
+        metadata->exposure_us = fmin(metadata->period_us, 1000 * fake_camera.light);
+        metadata->gain =
+            fmin(fake_camera.module->most_gain, 1000 * fake_camera.light / metadata->exposure_us);
     }
     if (fake_camera.is_balance_automatic) {
-        facts->red_gain = 1.6;
-        facts->blue_gain = 1.9;
+        metadata->red_gain = 1.6;
+        metadata->blue_gain = 1.9;
     }
-    return *facts;
+    return *metadata;
 }
 
 // A USB camera tells only the time.
-static ShotFacts expose_on_usb(uint8_t *pixels)
+static FrameMetadata expose_on_usb(uint8_t *pixels)
 {
     const uint8_t level = (uint8_t)fake_webcam_level();
     for (int i = 0; i < 2 * USB_WIDTH * USB_HEIGHT; i++)
         pixels[i] = i % 2 ? 128 : level;
-    return (ShotFacts){NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN};
+    return (FrameMetadata){NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN};
 }
 
 static void *run(void *context)
@@ -237,21 +237,22 @@ static void *run(void *context)
         if (!atomic_exchange(&sensor->is_queued[slot], false))
             continue;
         const SensorSetup *setup = &sensor->setup;
-        Shot shot = {.slot = slot,
-                     .status =
-                         set_controls(sensor, &sensor->controls[slot]) ? SHOT_GOOD : SHOT_CANCELLED,
-                     .frame = {.format = setup->format,
-                               .width = setup->width,
-                               .height = setup->height,
-                               .full_range = true,
-                               .stride = 2 * (size_t)USB_WIDTH,
-                               .bytes = fake_camera.module ? NULL : sensor->pixels[slot]}};
+        CompletedRequest completed = {
+            .slot = slot,
+            .status = set_controls(sensor, &sensor->controls[slot]) ? COMPLETED_GOOD
+                                                                    : COMPLETED_CANCELLED,
+            .frame = {.format = setup->format,
+                      .width = setup->width,
+                      .height = setup->height,
+                      .full_range = true,
+                      .stride = 2 * (size_t)USB_WIDTH,
+                      .bytes = fake_camera.module ? NULL : sensor->pixels[slot]}};
         pthread_mutex_lock(&fake_mutex);
-        shot.facts =
+        completed.metadata =
             fake_camera.module ? expose_on_pi(sensor) : expose_on_usb(sensor->pixels[slot]);
         pthread_mutex_unlock(&fake_mutex);
-        shot.facts.sensor_ns = (double)clock_real_ns();
-        sensor->listener.shot(sensor->listener.context, &shot);
+        completed.metadata.sensor_ns = (double)clock_real_ns();
+        sensor->listener.completed(sensor->listener.context, &completed);
     }
     return NULL;
 }
@@ -262,7 +263,7 @@ bool sensor_start(Sensor *sensor, const Controls *controls, SensorListener liste
         return FAIL(error, ERROR_FAILED, "cannot start the camera: Device or resource busy");
     fake_camera.owner = FAKE_LIBCAMERA_NODE;
     fake_camera.is_streaming = true;
-    fake_camera.facts.focus_dioptres =
+    fake_camera.metadata.focus_dioptres =
         fake_camera.module && fake_camera.module->has_lens_motor ? 6 : NAN;
     set_controls(sensor, controls);
     sensor->listener = listener;

@@ -129,7 +129,7 @@ static bool ask_of_control(unsigned long request, void *argument)
     return true;
 }
 
-bool video_node_ask(int node, unsigned long request, void *argument)
+bool video_node_ioctl(int node, unsigned long request, void *argument)
 {
     const int index =
         node == FAKE_LIBCAMERA_NODE ? CAMERA : (node - FAKE_LIBCAMERA_NODE) % NODE_COUNT;

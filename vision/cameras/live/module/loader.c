@@ -1,12 +1,12 @@
-// sensor.h for the installed program, which has the calls of libcamera in a module. Each release of
-// libcamera has another name and interface, so the module is compiled again after an upgrade, and
-// the program does not depend on it. See packaging/build-camera-module.
+// The installed program's version of sensor.h, which forwards each call to a loadable module. Each
+// release of libcamera has another name and interface. So the module is compiled again after an
+// upgrade, and the program itself does not depend on libcamera. See packaging/build-camera-module.
 #include "vision/cameras/live/sensor.h"
 
 #include <dlfcn.h>
 #include <stdatomic.h>
 
-// Once loaded it stays, since libcamera cannot be unloaded.
+// The module's handle. Once loaded it stays, since libcamera cannot be unloaded.
 static void *_Atomic module;
 
 // The program's run path has the module's folder.

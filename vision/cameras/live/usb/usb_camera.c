@@ -1,4 +1,5 @@
-// Works beside libcamera, on a descriptor of its own for the same node of the uvcvideo driver.
+// Sets a USB camera's controls through V4L2. It works beside libcamera, with a descriptor of its
+// own for the same node of the uvcvideo driver.
 #include "vision/cameras/live/usb/usb_camera.h"
 
 #include "common/base/clock.h"
@@ -21,7 +22,7 @@ static const double EQUAL_GAINS_MIREDS = 210, MIREDS_A_LOG_RATIO = 200, LEAST_MI
 static bool get(const UsbCamera *usb, uint32_t id, int32_t *value)
 {
     struct v4l2_control control = {.id = id};
-    const bool ok = video_node_ask(usb->node, VIDIOC_G_CTRL, &control);
+    const bool ok = video_node_ioctl(usb->node, VIDIOC_G_CTRL, &control);
     *value = control.value;
     return ok;
 }
@@ -30,14 +31,14 @@ static bool get(const UsbCamera *usb, uint32_t id, int32_t *value)
 static bool set(const UsbCamera *usb, uint32_t id, int32_t value)
 {
     int32_t now = 0;
-    return video_node_ask(usb->node, VIDIOC_S_CTRL, &(struct v4l2_control){id, value}) &&
+    return video_node_ioctl(usb->node, VIDIOC_S_CTRL, &(struct v4l2_control){id, value}) &&
            get(usb, id, &now) && now == value;
 }
 
 static bool query(const UsbCamera *usb, uint32_t id, struct v4l2_queryctrl *range)
 {
     *range = (struct v4l2_queryctrl){.id = id};
-    return video_node_ask(usb->node, VIDIOC_QUERYCTRL, range) &&
+    return video_node_ioctl(usb->node, VIDIOC_QUERYCTRL, range) &&
            !(range->flags & V4L2_CTRL_FLAG_DISABLED);
 }
 
@@ -69,7 +70,7 @@ static int find_node(const char *id, uint64_t device)
         if (node < 0)
             continue;
         struct v4l2_capability about = {0};
-        if (video_node_ask(node, VIDIOC_QUERYCAP, &about) &&
+        if (video_node_ioctl(node, VIDIOC_QUERYCAP, &about) &&
             strcmp((const char *)about.driver, "uvcvideo") == 0 &&
             about.device_caps & V4L2_CAP_VIDEO_CAPTURE &&
             (device || is_on_same_port(id, (const char *)about.bus_info))) {
@@ -91,7 +92,7 @@ static double set_frame_rate(int index, int fps)
         return NAN;
     struct v4l2_streamparm rate = {.type = V4L2_BUF_TYPE_VIDEO_CAPTURE,
                                    .parm.capture.timeperframe = {1, (uint32_t)fps}};
-    const bool ok = video_node_ask(node, VIDIOC_S_PARM, &rate);
+    const bool ok = video_node_ioctl(node, VIDIOC_S_PARM, &rate);
     video_node_close(node);
     const struct v4l2_fract period = rate.parm.capture.timeperframe;
     return ok && period.denominator ? 1e6 * period.numerator / period.denominator : NAN;
@@ -116,8 +117,8 @@ void usb_camera_open(UsbCamera *usb, const char *id, uint64_t device, const RigC
     usb->is_open = usb->node >= 0;
     if (!usb->is_open)
         return;
-    // Release 0.1.0 could set neither on a USB camera, so what it calibrated for them means
-    // nothing.
+    // Release 0.1.0 could set neither white balance nor focus on a USB camera, so what it
+    // calibrated for them means nothing.
     if (!settings->has_legacy_view) {
         usb->kelvin = kelvin_of(settings);
         if (settings->focus_dioptres != RIG_AUTOMATIC)
@@ -164,12 +165,12 @@ static int32_t nearest_step(const struct v4l2_queryctrl *range, double value)
     return (int32_t)(range->minimum + step * fmax(0, steps));
 }
 
-// Turns an automatic off, and sets its manual control to `wanted`, or for NAN to the camera's
+// Turns an automatic mode off, and sets its manual control to `wanted`, or for NAN to the camera's
 // choice.
 static void lock(const UsbCamera *usb, const char *name, uint32_t automatic, uint32_t manual,
                  double wanted, CameraReport *report)
 {
-    static const char mend[] =
+    static const char remedy[] =
         "look at its controls with v4l2-ctl --list-ctrls, or use another camera";
     struct v4l2_queryctrl range;
     const bool has_manual = query(usb, manual, &range);
@@ -177,11 +178,11 @@ static void lock(const UsbCamera *usb, const char *name, uint32_t automatic, uin
     int32_t chosen = 0;
     const double value = isnan(wanted) && has_manual && get(usb, manual, &chosen) ? chosen : wanted;
     if (has(usb, automatic) && !set(usb, automatic, 0))
-        report_missed(report, mend, "refuses to turn its automatic %s off", name);
+        report_missed(report, remedy, "refuses to turn its automatic %s off", name);
     else if (!has_manual && !isnan(wanted))
-        report_missed(report, mend, "has no control for its %s", name);
+        report_missed(report, remedy, "has no control for its %s", name);
     else if (!isnan(value) && !set(usb, manual, nearest_step(&range, value)))
-        report_missed(report, mend, "refuses a value for its %s", name);
+        report_missed(report, remedy, "refuses a value for its %s", name);
 }
 
 void usb_camera_lock_colour_and_focus(UsbCamera *usb, CameraReport *report)
@@ -203,7 +204,7 @@ void usb_camera_lock_colour_and_focus(UsbCamera *usb, CameraReport *report)
          range.minimum + span * usb->focus_dioptres / NEAREST_DIOPTRES, report);
 }
 
-void usb_camera_lock_exposure(UsbCamera *usb, ShotFacts *facts, CameraReport *report)
+void usb_camera_lock_exposure(UsbCamera *usb, FrameMetadata *metadata, CameraReport *report)
 {
     if (!usb->is_open)
         return;
@@ -216,8 +217,8 @@ void usb_camera_lock_exposure(UsbCamera *usb, ShotFacts *facts, CameraReport *re
                       "refuses to turn its automatic exposure off");
     int32_t exposure = 0;
     if (get(usb, V4L2_CID_EXPOSURE_ABSOLUTE, &exposure))
-        facts->exposure_us = (double)exposure * EXPOSURE_UNIT_US;
+        metadata->exposure_us = (double)exposure * EXPOSURE_UNIT_US;
     int32_t may_slow_down = 0;
     get(usb, V4L2_CID_EXPOSURE_AUTO_PRIORITY, &may_slow_down);
-    facts->period_us = may_slow_down ? NAN : usb->period_us;
+    metadata->period_us = may_slow_down ? NAN : usb->period_us;
 }

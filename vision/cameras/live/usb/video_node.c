@@ -30,7 +30,7 @@ int video_node_open(int index)
     return open(path_of(index).text, O_RDWR | O_CLOEXEC);
 }
 
-bool video_node_ask(int node, unsigned long request, void *argument)
+bool video_node_ioctl(int node, unsigned long request, void *argument)
 {
     return TEMP_FAILURE_RETRY(ioctl(node, request, argument)) == 0;
 }

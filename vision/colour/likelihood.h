@@ -1,0 +1,17 @@
+// The likelihood of readings under a colour model.
+#pragma once
+
+#include "vision/colour/costs.h"
+#include "vision/colour/model.h"
+
+// Fills `weights` with how much each reading should count in a fit to this cube: 1, or somewhat
+// less if it seems to have glare.
+void likelihood_weigh_readings(const ColourModel *model, const PreparedReadings *prepared,
+                               const Cube *cube, double *weights);
+// Fills `costs` with the negative log-likelihood of each colour on each sticker.
+void likelihood_costs(const ColourModel *model, const PreparedReadings *prepared,
+                      StickerCosts *costs);
+// Returns whether reading `index` is far too dark for a colour in some channel, and much nearer
+// another colour. This test ignores the fitted noise, which can grow until it explains anything.
+bool likelihood_is_far_off(const ColourModel *model, const PreparedReadings *prepared, int index,
+                           int colour);

@@ -1,0 +1,29 @@
+// A face's grid as a homography: the perspective map from columns and rows of stickers to pixels.
+#pragma once
+
+#include <math.h>
+#include <stdbool.h>
+
+// The fill of a grid that was not measured from the stickers' edges.
+static const double GRID_USUAL_FILL = 0.6;
+
+typedef struct {
+    double h[8]; // a homography from (column, row) to pixels
+    double fill; // the side of a sticker's even part, over the pitch (the spacing of stickers)
+} Grid;
+
+typedef struct {
+    double x, y;
+} Point2;
+
+// Fits the grid that maps `places` (columns and rows) nearest to `pixels`. `count` is 4 to 16.
+// Returns false if the points do not determine a grid.
+bool grid_fit(const Point2 *places, const Point2 *pixels, int count, Grid *grid);
+// Returns the position in pixels of a column and row. Whole numbers are the stickers' middles.
+Point2 grid_project(const Grid *grid, double column, double row);
+
+// Returns the Euclidean distance between two points.
+static inline double point2_distance(Point2 one, Point2 other)
+{
+    return sqrt((one.x - other.x) * (one.x - other.x) + (one.y - other.y) * (one.y - other.y));
+}

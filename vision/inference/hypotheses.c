@@ -1,0 +1,189 @@
+// Searches for the most probable hypothesis by hard expectation-maximisation, with random restarts.
+//
+// From a k-means guess, it alternates two steps: find the cheapest legal cube under the colour
+// model, and fit the model to that cube. Each step improves one with the other held fixed, so they
+// settle at a local optimum. New starts are tried until several have reached the best one.
+#include "vision/inference/hypotheses.h"
+
+#include "common/base/cancel.h"
+#include "vision/colour/fit/kmeans.h"
+#include "vision/colour/fit/model_fit.h"
+#include "vision/colour/likelihood.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { STARTS_MAX = 56, AGREEING_STARTS = 5, ROUNDS_MIN = 3, ROUNDS_MAX = 12, MAPPINGS_TRIED = 3 };
+enum { MISTAKE_STARTS = 16 };
+
+_Static_assert(3 * STARTS_MAX <= HYPOTHESES_MAX, "every start must have room for its results");
+
+// A prior: cubes that are solved, or nearly, are met far more often than by chance. Each face of
+// one colour costs this much less, which is enough to break a tie and too little to outweigh a
+// sticker.
+static const double PLAIN_FACE_BONUS = 3;
+// A mistake gets a hypothesis of its own if it explains this share of a start's misfit, before its
+// prior cost. A poor start fits every cube badly, and some mistake always helps it a little.
+static const double LEAST_MISFIT_EXPLAINED = 0.5;
+static const double USUAL_MISTAKE_COST = 7;
+
+bool hypothesis_face_is_plain(const Cube *cube, Face face)
+{
+    const size_t area = (size_t)cube->size * (size_t)cube->size;
+    const uint8_t *colours = &cube->colour[face * area];
+    return memcmp(colours, colours + 1, area - 1) == 0;
+}
+
+double hypothesis_cost_of(const Hypothesis *hypothesis, StickerMapping mapping, const Cube *seen)
+{
+    double cost = mapping_cost(mapping, seen->size) + hypothesis->model.own_cost +
+                  costs_of_cube(&hypothesis->costs, seen);
+    for (Face face = FACE_U; face < FACE_COUNT; face++)
+        cost -= hypothesis_face_is_plain(seen, face) ? PLAIN_FACE_BONUS : 0;
+    return cost;
+}
+
+void hypothesis_refit(Hypothesis *hypothesis, const PreparedReadings *prepared,
+                      StickerMapping mapping, const Cube *cube)
+{
+    const Cube before = hypothesis->seen;
+    hypothesis->mapping = mapping;
+    hypothesis->cube = *cube;
+    hypothesis->seen = mapping_as_seen(cube, mapping);
+    model_fit(&hypothesis->model, prepared, &hypothesis->seen, before.size ? &before : NULL);
+    likelihood_costs(&hypothesis->model, prepared, &hypothesis->costs);
+    hypothesis->cost = hypothesis_cost_of(hypothesis, mapping, &hypothesis->seen);
+}
+
+// The cheapest cube so far under one model.
+typedef struct {
+    StickerMapping mapping;
+    Cube cube;
+    double cost;
+} CheapestCube;
+
+static void try_mapping(const Hypothesis *hypothesis, StickerMapping mapping, CheapestCube *choice)
+{
+    const double cost = mapping_assign(&hypothesis->costs, mapping, choice->cost, &choice->cube);
+    if (cost < choice->cost) {
+        choice->mapping = mapping;
+        choice->cost = cost;
+    }
+}
+
+// Returns the cheapest cube under the hypothesis's model. Its present mapping, if any, is the one
+// to beat. Only a hypothesis without a mistake looks for another mapping.
+static CheapestCube choose_cube(const Hypothesis *hypothesis, bool any_turns)
+{
+    CheapestCube choice = {.cost = INFINITY};
+    if (hypothesis->cube.size)
+        try_mapping(hypothesis, hypothesis->mapping, &choice);
+    if (choice.mapping.mistake.kind != MISTAKE_NONE)
+        return choice;
+    const MappingQuery query = mappings_query(any_turns, MAPPINGS_TRIED, choice.cost - 1e-6);
+    MappingList mappings;
+    mappings_list(&hypothesis->costs, &query, &mappings);
+    for (int i = 0; i < mappings.count && mappings.items[i].bound < choice.cost; i++)
+        try_mapping(hypothesis, mappings.items[i].mapping, &choice);
+    return choice;
+}
+
+static const Hypothesis *find_known(const Hypotheses *hypotheses, const CheapestCube *choice)
+{
+    const Cube seen = mapping_as_seen(&choice->cube, choice->mapping);
+    for (const Hypothesis *hypothesis = hypotheses->items;
+         hypothesis < hypotheses->items + hypotheses->count; hypothesis++)
+        if (hypothesis->mapping.mistake.kind == choice->mapping.mistake.kind &&
+            cube_equals_up_to_colours(&hypothesis->cube, &choice->cube) &&
+            cube_equals_up_to_colours(&hypothesis->seen, &seen) &&
+            mapping_cost(hypothesis->mapping, seen.size) <=
+                mapping_cost(choice->mapping, seen.size))
+            return hypothesis;
+    return NULL;
+}
+
+// Alternates the two steps from a start and its first choice of cube. Returns the new hypothesis,
+// or the known one that it has reached. There must be room for a new one.
+static const Hypothesis *converge(Hypotheses *hypotheses, const Hypothesis *start,
+                                  CheapestCube choice, bool any_turns)
+{
+    Hypothesis *hypothesis = &hypotheses->items[hypotheses->count];
+    *hypothesis = *start;
+    for (int round = 0; round < ROUNDS_MAX; round++) {
+        const Hypothesis *known = find_known(hypotheses, &choice);
+        if (known)
+            return known;
+        if (round >= ROUNDS_MIN &&
+            memcmp(choice.cube.colour, hypothesis->cube.colour, sizeof choice.cube.colour) == 0)
+            break;
+        hypothesis_refit(hypothesis, &hypotheses->prepared, choice.mapping, &choice.cube);
+        choice = choose_cube(hypothesis, any_turns);
+    }
+    hypotheses->count++;
+    if (hypothesis->mapping.mistake.kind == MISTAKE_NONE &&
+        (!hypotheses->best || hypothesis->cost < hypotheses->best->cost))
+        hypotheses->best = hypothesis;
+    return hypothesis;
+}
+
+static void keep_cheapest(MistakeSearch *search, StickerMapping mapping, const Cube *cube,
+                          double cost)
+{
+    *(CheapestCube *)search->context = (CheapestCube){mapping, *cube, cost};
+    search->limit = cost;
+}
+
+// A model that is fitted to a legal cube adapts to it, and then hides the mistake. So mistakes are
+// also looked for under each start's first model, which was fitted to no cube.
+static void try_mistakes(Hypotheses *hypotheses, const Hypothesis *start, const CheapestCube *legal)
+{
+    CheapestCube choice = *legal;
+    const double misfit = legal->cost - costs_least(&start->costs);
+    const double limit =
+        legal->cost - fmax(1e-6, LEAST_MISFIT_EXPLAINED * misfit - USUAL_MISTAKE_COST);
+    MistakeSearch search = {
+        .costs = &start->costs, .limit = limit, .found = keep_cheapest, .context = &choice};
+    mistakes_search_assembly(&search, legal->mapping);
+    mistakes_search_near(&search, legal->mapping, &legal->cube);
+    mistakes_search_faces(&search, hypotheses->capture);
+    if (choice.mapping.mistake.kind != MISTAKE_NONE)
+        converge(hypotheses, start, choice, false);
+}
+
+static void try_starts(Hypotheses *hypotheses, bool any_turns, Random *random)
+{
+    int times_reached[HYPOTHESES_MAX] = {0};
+    for (int starts = 0; starts < STARTS_MAX; starts++) {
+        Hypothesis start = {0};
+        kmeans_guess_model(&start.model, &hypotheses->prepared, random);
+        likelihood_costs(&start.model, &hypotheses->prepared, &start.costs);
+        const CheapestCube choice = choose_cube(&start, any_turns);
+        times_reached[converge(hypotheses, &start, choice, any_turns) - hypotheses->items]++;
+        if (!any_turns && starts < MISTAKE_STARTS)
+            try_mistakes(hypotheses, &start, &choice);
+        if (times_reached[hypotheses->best - hypotheses->items] >= AGREEING_STARTS ||
+            !cancel_check(NULL))
+            break;
+    }
+}
+
+void hypotheses_search(Hypotheses *hypotheses, const Readings *readings, CaptureMethod capture)
+{
+    Random random = {.state = 1};
+    prepared_readings_init(&hypotheses->prepared, readings);
+    hypotheses->capture = capture;
+    // Free turns give a start many more ways to go astray, so upright faces get starts of their
+    // own.
+    try_starts(hypotheses, false, &random);
+    if (capture == CAPTURE_PHOTOS)
+        try_starts(hypotheses, true, &random);
+}
+
+bool hypotheses_add(Hypotheses *hypotheses, const Hypothesis *start)
+{
+    if (hypotheses->count == HYPOTHESES_MAX)
+        return false;
+    const bool any_turns = hypotheses->capture == CAPTURE_PHOTOS;
+    converge(hypotheses, start, choose_cube(start, any_turns), any_turns);
+    return true;
+}

@@ -1,0 +1,21 @@
+// The result of a scan, and the thresholds that a scan must meet to be accepted.
+#pragma once
+
+#include "common/puzzle/cube.h"
+#include "vision/inference/turns.h"
+
+// The thresholds of vision/refusal/. Calibration may fill them. A sticker is overruled if it looks
+// like another colour than the one that its piece needs.
+typedef struct {
+    double least_confidence;
+    int most_overruled; // for every 96 stickers
+} VisionTuning;
+
+typedef struct {
+    Cube cube; // its colours are named after the faces of the usual cube that they look most like
+    double confidence; // the posterior probability of this cube, against its alternatives
+    FaceTurns turns;
+    bool rests_on_upright; // were the faces turned, another cube would fit as well
+    bool rests_on_order; // were the faces swapped or mirrored, another cube would fit as well
+    bool doubtful[STICKERS_MAX]; // numbered as in the readings
+} Scan;

@@ -26,10 +26,9 @@ bool readings_from_json(const json_t *root, Readings *readings, Error *error)
                     readings->count);
     for (int sticker = 0; sticker < readings->count; sticker++) {
         Reading *reading = &readings->items[sticker];
-        *reading = (Reading){(uint8_t)sticker,
-                             (uint8_t)sticker_face(readings->size, sticker),
-                             (uint8_t)(sticker % (readings->size * readings->size)),
-                             {0}};
+        *reading = (Reading){.sticker = (uint8_t)sticker,
+                             .frame = (uint8_t)sticker_face(readings->size, sticker),
+                             .place = (uint8_t)(sticker % (readings->size * readings->size))};
         const json_t *rgb = json_array_get(list, (size_t)sticker);
         for (size_t channel = 0; channel < 3; channel++) {
             const json_t *item = json_array_get(rgb, channel);

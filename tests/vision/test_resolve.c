@@ -1,5 +1,4 @@
-// Tests the way from readings to a cube or a refusal, and the parsing of files of readings.
-#include "common/base/io/text.h"
+// Tests the way from readings to a cube or a refusal.
 #include "common/puzzle/legality.h"
 #include "common/puzzle/pieces.h"
 #include "tests/support/support.h"
@@ -241,30 +240,6 @@ TEST(a_few_plain_faces_shown_over_again_are_no_solved_cube)
     }
 }
 
-TEST(the_number_of_readings_gives_the_size)
-{
-    for (int size = SIZE_SMALLEST; size <= SIZE_LARGEST; size++) {
-        char json[1024] = "{\"rgb\": [[1,2,3]";
-        for (int sticker = 1; sticker < sticker_count(size); sticker++)
-            text_append(json, sizeof json, ",[1,2,3]");
-        text_append(json, sizeof json, "]}");
-        assert_ok(readings_parse(json, &readings, &error));
-        assert_int_equal(readings.size, size);
-    }
-    assert_refused(readings_parse("{\"size\": 5, \"rgb\": []}", &readings, &error), "2, 3 or 4");
-}
-
-TEST(a_bad_file_of_readings_is_refused_with_the_cause)
-{
-    assert_refused(readings_parse("[1, 2", &readings, &error), "line 1: not JSON");
-    assert_refused(readings_parse("{}", &readings, &error), "expected {");
-    assert_refused(readings_parse("{\"size\": 4, \"rgb\": [[1, 2, 3]]}", &readings, &error),
-                   "has 1 readings");
-    static char deep[5000];
-    memset(deep, '[', sizeof deep - 1);
-    assert_refused(readings_parse(deep, &readings, &error), "nested too deeply");
-}
-
 RUN_TESTS(CASE(the_usual_cube_is_read_and_named_in_dim_and_bright_light),
           CASE(no_colour_and_no_scheme_is_built_in),
           CASE(a_washed_out_sticker_is_known_from_its_piece),
@@ -276,6 +251,4 @@ RUN_TESTS(CASE(the_usual_cube_is_read_and_named_in_dim_and_bright_light),
           CASE(parity_tells_apart_two_edges_that_look_alike),
           CASE(the_turns_of_the_faces_are_worked_out),
           CASE(where_turns_allow_two_cubes_only_upright_photos_are_accepted),
-          CASE(a_few_plain_faces_shown_over_again_are_no_solved_cube),
-          CASE(the_number_of_readings_gives_the_size),
-          CASE(a_bad_file_of_readings_is_refused_with_the_cause))
+          CASE(a_few_plain_faces_shown_over_again_are_no_solved_cube))

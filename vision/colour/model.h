@@ -5,9 +5,9 @@
 // its own direction. The rest is heavy-tailed noise (Student's t), with a covariance for each
 // colour. Now and then a reading is a colour plus glare.
 //
-// No colour is built in. The model works in any light because all stickers of a colour share three
-// parameters, and all readings of a frame share three more: there are far more readings than
-// unknowns. fit/ estimates the parameters, and likelihood.c turns them into sticker costs.
+// No colour is built in. The model can be learnt from one scan, since all stickers of a colour
+// share three parameters, and all readings of a frame share three more: there are far more readings
+// than unknowns. fit/ estimates the parameters, and likelihood.c turns them into sticker costs.
 #pragma once
 
 #include "common/puzzle/cube.h"

@@ -9,7 +9,8 @@ void face_sample_into(const Picture *picture, const Grid *grid, const int *stick
         if (stickers[place] < 0)
             continue;
         Reading *reading = &readings->items[readings->count++];
-        *reading = (Reading){(uint8_t)stickers[place], (uint8_t)frame, (uint8_t)place, {0}};
+        *reading = (Reading){
+            .sticker = (uint8_t)stickers[place], .frame = (uint8_t)frame, .place = (uint8_t)place};
         grid_sample(grid, picture, place % size, place / size, reading->rgb);
     }
 }

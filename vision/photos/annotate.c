@@ -93,8 +93,9 @@ static bool draw_sticker(AnnotatedPhoto *output, int size, int place, const Scan
 static bool draw_blobs(AnnotatedPhoto *output, Error *error)
 {
     const Picture *picture = &output->photo->picture;
+    const BlobView view = {.shrink = 1, .least_edge = 4, .most_edge = 80, .through_glare = true};
     Blobs blobs;
-    bool ok = blobs_find(picture, (BlobView){1, 4, 80, true}, &blobs, error);
+    bool ok = blobs_find(picture, view, &blobs, error);
     for (const Blob *blob = blobs.items; ok && blob < blobs.items + blobs.count; blob++)
         ok = draw_square(output, &(Grid){.h = {1, 0, blob->x, 0, 1, blob->y}}, 0, 0, blob->side,
                          DOUBT, error);

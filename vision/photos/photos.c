@@ -74,15 +74,21 @@ static bool load(FacePhoto *photo, Error *error)
     return ok || FAIL_IN(error, "%s", photo->path);
 }
 
+static bool find_grids_in(FacePhoto *photo, Error *error)
+{
+    if (!photo->picture.pixels && !load(photo, error))
+        return false;
+    return grid_find_any(&photo->picture, &photo->grids, error) ||
+           FAIL_IN(error, "%s", photo->path);
+}
+
 static void find_grids_worker(void *context)
 {
     GridJob *job = context;
     for (int face; (face = atomic_fetch_add(&job->next, 1)) < FACE_COUNT;) {
         FacePhoto *photo = &job->photos->of[face];
         Error *error = &job->errors[face];
-        job->failed[face] = !((photo->picture.pixels || load(photo, error)) &&
-                              (grid_find_any(&photo->picture, &photo->grids, error) ||
-                               FAIL_IN(error, "%s", photo->path)));
+        job->failed[face] = !find_grids_in(photo, error);
     }
 }
 

@@ -51,9 +51,14 @@ TEST(a_face_is_found_at_any_size_tilt_and_light_and_glare_is_left_out)
 {
     Random random = {.state = 1};
     for (int i = 0; i < 16; i++) {
-        const Drawing drawing = {
-            4,   24 + 2.0 * i,         (i % 7 - 3) * 0.2,       200 + 5.0 * i,
-            180, (i % 3 - 1) * 0.0007, 0.3 + 0.7 * (i % 4) / 3, i % 5 ? 15 : 240};
+        const Drawing drawing = {.cells = 4,
+                                 .pitch = 24 + 2.0 * i,
+                                 .angle = (i % 7 - 3) * 0.2,
+                                 .x = 200 + 5.0 * i,
+                                 .y = 180,
+                                 .slant = (i % 3 - 1) * 0.0007,
+                                 .light = 0.3 + 0.7 * (i % 4) / 3,
+                                 .body = i % 5 ? 15 : 240};
         Picture picture = draw(&drawing, &random);
         Grid grid;
         assert_ok(grid_find(&picture, 4, 0, &grid, &error));

@@ -88,19 +88,22 @@ static FrameWait begin_wait(const Stream *stream, int64_t after_ns)
 {
     const int64_t extra_ns =
         after_ns == INT64_MIN && stream->good_count == 0 ? WAKING_MS * NS_PER_MS : 0;
-    return (FrameWait){after_ns, timing_timeout_ns(&stream->settings) + extra_ns,
-                       timing_deadline_ns(&stream->settings, after_ns) + extra_ns,
-                       stream->good_count, stream->bad_count};
+    return (FrameWait){.after_ns = after_ns,
+                       .timeout_ns = timing_timeout_ns(&stream->settings) + extra_ns,
+                       .deadline_ns = timing_deadline_ns(&stream->settings, after_ns) + extra_ns,
+                       .good_before = stream->good_count,
+                       .bad_before = stream->bad_count};
 }
 
 static bool fail_as_stalled(const Stream *stream, const FrameWait *wait, Error *error)
 {
+    const char *cause = "it sent no frame";
+    if (stream->bad_count > wait->bad_before)
+        cause = "it sent damaged frames";
+    else if (stream->good_count > wait->good_before)
+        cause = "it sent only frames from before the time asked for";
     return FAIL(error, ERROR_FAILED, "the camera stalled: for %.0f ms %s",
-                clock_to_ms(wait->timeout_ns),
-                stream->bad_count > wait->bad_before ? "it sent damaged frames"
-                : stream->good_count > wait->good_before
-                    ? "it sent only frames from before the time asked for"
-                    : "it sent no frame");
+                clock_to_ms(wait->timeout_ns), cause);
 }
 
 // Waits until a suitable frame is the newest, and more than `past_count` good ones have come. Call

@@ -22,8 +22,12 @@ static void add_if_sticker_shaped(void *context, const PixelRegion *region)
     const double longest = half_trace + sqrt(fmax(0, half_trace * half_trace - spread * spread));
     if (region->area < LEAST_FULLNESS * 12 * spread || longest > MOST_ELONGATION * spread)
         return;
-    const Blob blob = {region->x,           region->y,           sqrt(region->area),
-                       region->xx / spread, region->xy / spread, region->yy / spread};
+    const Blob blob = {.x = region->x,
+                       .y = region->y,
+                       .side = sqrt(region->area),
+                       .xx = region->xx / spread,
+                       .xy = region->xy / spread,
+                       .yy = region->yy / spread};
     int place = blobs->count;
     int smallest = 0;
     for (int i = 0; i < blobs->count; i++) {
@@ -68,10 +72,10 @@ bool blobs_find(const Picture *picture, BlobView view, Blobs *blobs, Error *erro
     Picture shrunk = {0};
     Picture pure = {0};
     const Picture *working = shrink == 1 ? picture : &shrunk;
-    const bool ok = (shrink == 1 || opencv_resize(picture, width, height, &shrunk, error)) &&
-                    (!view.through_glare || (opencv_remove_glare(working, &pure, error) &&
-                                             add_blobs(&pure, view, blobs, error))) &&
-                    add_blobs(working, view, blobs, error);
+    bool ok = shrink == 1 || opencv_resize(picture, width, height, &shrunk, error);
+    if (ok && view.through_glare)
+        ok = opencv_remove_glare(working, &pure, error) && add_blobs(&pure, view, blobs, error);
+    ok = ok && add_blobs(working, view, blobs, error);
     for (Blob *blob = blobs->items; blob < blobs->items + blobs->count; blob++) {
         blob->x = (blob->x + 0.5) * picture->width / width - 0.5;
         blob->y = (blob->y + 0.5) * picture->height / height - 0.5;

@@ -84,7 +84,7 @@ static bool has_edge(const Cell *cell, int side, double least)
 // Glare, a logo, or a neighbour or a body of the same colour can leave a sticker without a blob.
 static double pixel_score(const Grid *grid, const Picture *picture, int column, int row)
 {
-    Cell cell = {grid, picture, column, row, {0}};
+    Cell cell = {.grid = grid, .picture = picture, .column = column, .row = row};
     grid_sample(grid, picture, column, row, cell.rgb);
     const double level = cell.rgb[0] + cell.rgb[1] + cell.rgb[2];
     double unevenness = 0; // just inside the rim
@@ -159,10 +159,12 @@ FaceCandidate window_score(const Picture *picture, const Lattice *lattice, Windo
     const int least = hidden ? (3 * visible + 3) / 4 : (visible + 5) / 3;
     FaceCandidate candidate = {.is_whole = inside >= visible && outside <= 1 + hidden};
     Grid *grid = &candidate.grid;
-    if (inside < least || outside > size + 1 || !lattice_has_empty_gaps(lattice, window) ||
-        !(lattice_fit(lattice, window, inside >= 7 && spans(found, ~0U, size), grid) ||
-          lattice_fit(lattice, window, false, grid)) ||
-        !is_inside(grid, picture, size))
+    if (inside < least || outside > size + 1 || !lattice_has_empty_gaps(lattice, window))
+        return (FaceCandidate){0};
+    const bool shows_perspective = inside >= 7 && spans(found, ~0U, size);
+    const bool has_grid = lattice_fit(lattice, window, shows_perspective, grid) ||
+                          lattice_fit(lattice, window, false, grid);
+    if (!has_grid || !is_inside(grid, picture, size))
         return (FaceCandidate){0};
     // Of two credible faces, the cube's is likelier to have the large stickers.
     const double middle = (size - 1) / 2.0;

@@ -76,9 +76,3 @@ void cameras_free(Cameras *cameras)
     }
     free(cameras);
 }
-
-bool cameras_list(void (*found)(void *context, const char *id, const char *model), void *context,
-                  Error *error)
-{
-    return sensor_list(found, context, error);
-}

@@ -20,8 +20,3 @@ const CameraReport *cameras_report(const Cameras *cameras, int index);
 bool cameras_take_notice(Cameras *cameras, Error *notice);
 // Stops and frees the cameras. Takes NULL too.
 void cameras_free(Cameras *cameras);
-
-// Calls `found` for each camera that libcamera knows, in use or not. Returns false if libcamera
-// fails.
-bool cameras_list(void (*found)(void *context, const char *id, const char *model), void *context,
-                  Error *error);

@@ -7,6 +7,7 @@
 #include "tests/support/jpeg_writer.h"
 #include "tests/support/support.h"
 #include "vision/cameras/cameras.h"
+#include "vision/cameras/live/sensor.h"
 #include "vision/frame.h"
 
 enum { VIRTUAL_COUNT = 2, LIST_MAX = 256 };
@@ -148,7 +149,7 @@ TEST(cameras_are_listed_while_in_use_and_an_unnamed_one_takes_what_is_left)
         Cameras *both = cameras_open(&rig.cameras, &error);
         assert_ok(both);
         char list[LIST_MAX] = "";
-        assert_ok(cameras_list(note, list, &error));
+        assert_ok(sensor_list(note, list, &error));
         assert_true(strstr(list, "virtual-0 is Lower;") && strstr(list, "virtual-1 is Upper;"));
         assert_refused(cameras_open(&rig.cameras, &error), "is in use");
         cameras_free(both);

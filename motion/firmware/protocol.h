@@ -25,7 +25,7 @@ typedef uint32_t PinSet;
 typedef enum {
     MESSAGE_HELLO,
     MESSAGE_CONFIGURE,
-    MESSAGE_SET_POSITIONS,
+    MESSAGE_SET_POSITIONS, // "Place" in the reference
     MESSAGE_GROUP,
     MESSAGE_PING,
     MESSAGE_STOP,

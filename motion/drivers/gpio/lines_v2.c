@@ -69,7 +69,7 @@ static bool add_line(Lines *lines, struct gpiod_line_config *config, const Devic
     return ok;
 }
 
-// `config` and `consumer` are new, and NULL if memory was short. The caller frees them.
+// `chip`, `config` and `consumer` are each NULL if it could not be had. The caller frees them.
 static bool take_lines(Lines *lines, struct gpiod_chip *chip, struct gpiod_line_config *config,
                        struct gpiod_request_config *consumer, const DeviceSetup *setup,
                        Error *error)

@@ -110,8 +110,8 @@ static bool wait(Driver *driver, DriverReport *report, Error *error)
     return unlock_with_fault(hardware, error);
 }
 
-// The first step of every stop that the program asks for. The lock is never held across a wait, so
-// this gets it at once.
+// The first step of every stop that the program asks for. Callers that wait give up the lock every
+// millisecond (see dispatch_idle), so a stop never waits for a motion.
 static void stop(Driver *driver, const char *reason)
 {
     Hardware *hardware = (Hardware *)driver;

@@ -33,15 +33,15 @@ Hardware *hardware_open(const Rig *rig, Clock *clock, const atomic_int *signal, 
 Hardware *hardware_open_on_ports(const Rig *rig, Clock *clock, const atomic_int *signal,
                                  Port **ports, int count, Error *error);
 // Stops the motors, closes the devices, and frees the hardware, which may be NULL.
-void hardware_free(Hardware *machine);
+void hardware_free(Hardware *hardware);
 // Returns the hardware's driver, which is valid until hardware_free.
-Driver *hardware_driver(Hardware *machine);
+Driver *hardware_driver(Hardware *hardware);
 // Fails if the emergency stop is open, or a motor driver's fault input is active.
-bool hardware_check_inputs(Hardware *machine, Error *error);
+bool hardware_check_inputs(Hardware *hardware, Error *error);
 // Fails, with the reason, if a motor may have moved uncounted since the hardware was opened: after
 // an emergency stop that cut the steppers' power, a driver fault, or a lost or reset device. The
 // motors then never move again. Open the hardware anew, and home it.
-bool hardware_check_positions(Hardware *machine, Error *error);
+bool hardware_check_positions(Hardware *hardware, Error *error);
 
 // Switches off every stepper driver and signal of a rig that no program has open. It tries every
 // device, and fails with the first one's reason if any cannot be reached.

@@ -10,17 +10,20 @@ static bool holds(const Kinematics *kinematics, unsigned arms_in)
 
 static bool turn(const Transition *transition, Arm tray)
 {
-    EACH_ARM (other, transition->kinematics)
-        if (transition->kinematics->arms[other].part == PART_FLIPPER &&
-            transition_depth(transition, other))
+    const Kinematics *kinematics = transition->kinematics;
+    EACH_ARM (other, kinematics) {
+        if (kinematics->arms[other].part != PART_FLIPPER)
+            continue;
+        if (transition_depth(transition, other))
             return transition_refuse_for(transition, tray, other, "is not clear");
+    }
     if (!transition_check_no_slides(transition, tray))
         return false;
-    const int held = transition_depth(transition, ARM_U);
-    if (held &&
-        transition->kinematics->size - held > transition->kinematics->arms[tray].tray_layers)
+    const int covered = transition_depth(transition, ARM_U);
+    const int turning = kinematics->size - covered;
+    if (covered && turning > kinematics->arms[tray].tray_layers)
         return transition_refuse_for(transition, tray, ARM_U, "leaves a layer loose");
-    transition_turn_layers(transition, tray, transition->kinematics->size - held);
+    transition_turn_layers(transition, tray, turning);
     return true;
 }
 

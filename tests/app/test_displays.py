@@ -111,8 +111,9 @@ class Displays(ServiceTest):
         self.assertTrue(preview["located"])
 
     def test_a_scan_can_be_corrected_in_a_run_and_never_in_an_attempt(self):
-        text = (ROOT / "rigs/quad.ini").read_text() + "width = 160\nheight = 120\ngain = 8\n"
-        words = ["--twin", "--clock=virtual", "--seed=2", "--time=0", "--rig",
+        # The camera clips so much that the scrambled cube is unsure, but the solved one is not.
+        text = (ROOT / "rigs/quad.ini").read_text() + "width = 160\nheight = 120\ngain = 7\n"
+        words = ["--twin", "--clock=virtual", "--seed=1", "--time=0", "--rig",
                  self.file(text.encode())]
         truth = json.loads(self.run_program("run", *words, "--json", status=1).stdout)["state"]
         done = self.run_program("run", *words, "--review", "--json",

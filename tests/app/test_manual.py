@@ -36,6 +36,13 @@ class Manual(ProgramTest):
         self.assertEqual([f"{page.relative_to(ROOT)}: {link}"
                           for page in pages for link in broken_links(page)], [])
 
+    def test_every_source_path_that_the_manual_names_exists(self):
+        folders = "app|calibration|common|controller|motion|rigs|scripts|solver|tests|twin|vision"
+        paths = {path for page in (ROOT / "docs").rglob("*.md")
+                 for path in re.findall(rf"`((?:{folders})/[\w./-]*)`", prose_of(page))}
+        self.assertIn("app/core/app.h", paths)
+        self.assertEqual([path for path in sorted(paths) if not (ROOT / path).exists()], [])
+
     def test_a_missing_file_picture_or_heading_is_found(self):
         page = self.folder() / "page.md"
         page.write_text("# [arm] and `slide`\n```\n# Comment\n[code](no.md)\n```\n"

@@ -52,6 +52,10 @@ def scans():
                           stdout=subprocess.PIPE, text=True)
     report("scans: of 52, not right",
            52 - json.loads(done.stdout.splitlines()[-1]).get("right", 0), 0)
+    done = subprocess.run([sys.executable, SHARED / "check/mistakes", PROGRAM],
+                          stdout=subprocess.PIPE, text=True)
+    mistakes = json.loads(done.stdout.splitlines()[-1])
+    report(f"real sets with a mistake: of {mistakes['tried']}, wrong", mistakes["wrong"], 0)
     photos = sorted((SHARED / "scans/photos").iterdir())
     report("scans: ms for six 1080p photos, in the slowest set",
            max(mean(json.loads(output_of(PROGRAM, "scan", folder, "--json"))["scan_ms"]

@@ -11,6 +11,8 @@ static const double FAR_OFF = 0.5; // on the curve's scale
 // still count: real glare comes by degrees, and the fitted noise is what allows for the fainter
 // kind.
 static const double GLARE_DISCOUNT = 0.25;
+// Past this cost glare explains nothing, so its exact value is not worth working out.
+static const double HOPELESS_MISFIT = 30;
 
 // Returns the cost of a reading as `clear` plus glare of this tint. The channel that is farthest
 // from clipping tells how much glare there is, and the others must agree.
@@ -38,7 +40,7 @@ static inline double tinted_misfit(const PreparedReadings *prepared, int index, 
 }
 
 // Glare has the colour of the lamp. That is white if the camera is balanced for it, and otherwise
-// much like the cube's palest colour.
+// much like the cube's palest colour. Returns the cost under an even mixture of the two.
 static double glare_misfit(const PreparedReadings *prepared, int index, Triple light, Triple palest)
 {
     Triple clear;
@@ -47,7 +49,10 @@ static double glare_misfit(const PreparedReadings *prepared, int index, Triple l
         clear.at[channel] = tone_curve_at(prepared->curve.level, light.at[channel], &slope);
     const double white = tinted_misfit(prepared, index, clear, (Triple){{1, 1, 1}});
     const double tinted = tinted_misfit(prepared, index, clear, palest);
-    return white < tinted ? white : tinted;
+    const double least = fmin(white, tinted);
+    if (least > HOPELESS_MISFIT)
+        return least;
+    return least + M_LN2 - log1p(exp(-fabs(white - tinted)));
 }
 
 // Fills `by_frame` with the light, in each frame, of the colour whose darkest channel is brightest.

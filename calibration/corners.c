@@ -40,7 +40,7 @@ bool corners_of_face(const CalibratedRig *calibrated, int camera, Face face,
         const Point2 guess = outer_corner(1, (corner - own->rotation) & 3);
         corners[corner] =
             own->is_located
-                ? grid_project(&calibrated->optics.cameras[camera].grids[face], at.x, at.y)
+                ? grid_project(&calibrated->vision_calibration.cameras[camera].grids[face], at.x, at.y)
                 : (Point2){own->width * (before + 0.5) / faces + side * guess.x,
                            own->height / 2.0 + side * guess.y};
     }
@@ -100,7 +100,7 @@ bool corners_place(CalibratedRig *calibrated, int camera,
     for (Face face = FACE_U; face < FACE_COUNT; face++)
         if (sees(own, calibrated->rig.kinematics.size, face) &&
             !fit(corners[face], calibrated->rig.kinematics.size,
-                 &calibrated->optics.cameras[camera].grids[face]))
+                 &calibrated->vision_calibration.cameras[camera].grids[face]))
             return FAIL(error, ERROR_INPUT,
                         "face %c needs four corners, well apart, whose sides do not cross",
                         FACE_LETTERS[face]);

@@ -16,7 +16,7 @@ typedef struct {
     Camera *cameras[RIG_CAMERAS_MAX];
     const int32_t *motor_steps; // where the rig file's motors are at first; NULL for nominal ones
     int speed_percent; // 0 for full speed
-    const VisionCalibration *optics; // NULL with no calibration
+    const VisionCalibration *vision_calibration; // NULL with no calibration
     const Planner *planner; // NULL to have one made
 } ControllerParts;
 

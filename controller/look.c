@@ -111,7 +111,7 @@ LookResult look_at_cube(Controller *controller, const ScanPlan *scan_plan, Captu
                         Scan *scan, Error *error)
 {
     Observations *observations =
-        observations_new(controller->parts.rig, controller->parts.optics, error);
+        observations_new(controller->parts.rig, controller->parts.vision_calibration, error);
     if (!observations)
         return LOOK_FAILED;
     if (frames)

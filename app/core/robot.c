@@ -37,7 +37,7 @@ static bool attach_setup(App *app, RobotSetup *setup, Error *error)
     const CalibratedRig *calibrated = rig_calibration_rig(setup->calibration);
     RobotConfig config = {.rig = &calibrated->rig,
                           .rig_text = rig_calibration_rig_text(setup->calibration),
-                          .optics = &calibrated->optics,
+                          .vision_calibration = &calibrated->vision_calibration,
                           .clock = &setup->clock,
                           .keeps_devices_open = app_is_service(app),
                           .signal = app->signal,

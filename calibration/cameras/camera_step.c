@@ -77,7 +77,7 @@ static bool read_stickers(CameraSurvey *survey, int bare_grip, Arm arm, int dept
             float rgb[3];
             if (view->located.spread[sticker] <= 0)
                 continue;
-            vision_calibration_sample(&survey->calibrated->optics.cameras[camera],
+            vision_calibration_sample(&survey->calibrated->vision_calibration.cameras[camera],
                                       rig->kinematics.size, sticker, &picture, scale, rgb);
             if (bare_grip < 0)
                 view->hidden[arm][depth][sticker] |= rgb_distance(rgb, view->bare[sticker]) >
@@ -166,7 +166,7 @@ static void conclude(const CameraSurvey *survey, const CameraFindings *view, Rig
     }
 }
 
-static bool describe(const RigCamera *camera, const CalibratedCamera *optics, int size,
+static bool describe(const RigCamera *camera, const CalibratedCamera *calibrated, int size,
                      json_t *report, Error *error)
 {
     int counts[FACE_COUNT] = {0};
@@ -177,7 +177,7 @@ static bool describe(const RigCamera *camera, const CalibratedCamera *optics, in
     }
     json_t *faces = json_object();
     for (Face face = FACE_U; face < FACE_COUNT; face++) {
-        const Grid *grid = &optics->grids[face];
+        const Grid *grid = &calibrated->grids[face];
         if (!counts[face])
             continue;
         const double middle = (size - 1) / 2.0;
@@ -204,7 +204,7 @@ static bool survey_all(CameraSurvey *survey, json_t *report)
     CalibrationSequence *sequence = &survey->sequence;
     CalibratedRig *calibrated = survey->calibrated;
     Rig *rig = &calibrated->rig;
-    calibrated->optics.has_colours = false;
+    calibrated->vision_calibration.has_colours = false;
     for (int grip = 0; grip < LOCATE_GRIPS; grip++)
         survey->grips[grip] = sequence_open_grip(sequence, grip);
     if (!sequence_shuffle(sequence, FIRST_TURNS))
@@ -218,7 +218,7 @@ static bool survey_all(CameraSurvey *survey, json_t *report)
     if (!take_known_pictures(survey))
         return false;
     for (int i = 0; i < rig->cameras.count; i++)
-        locate_stickers(&survey->views[i].known, &calibrated->optics.cameras[i],
+        locate_stickers(&survey->views[i].known, &calibrated->vision_calibration.cameras[i],
                         &survey->views[i].located);
     if (!try_depths(survey))
         return false;
@@ -226,7 +226,7 @@ static bool survey_all(CameraSurvey *survey, json_t *report)
         return false;
     for (int i = 0; i < rig->cameras.count; i++) {
         conclude(survey, &survey->views[i], &rig->cameras.at[i]);
-        if (!describe(&rig->cameras.at[i], &calibrated->optics.cameras[i], rig->kinematics.size,
+        if (!describe(&rig->cameras.at[i], &calibrated->vision_calibration.cameras[i], rig->kinematics.size,
                       json_object_get(report, rig->cameras.at[i].name), sequence->error))
             return false;
     }

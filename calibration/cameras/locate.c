@@ -148,13 +148,13 @@ static bool fit_face(StickerPatch *patches, int size, Grid *grid)
     return false;
 }
 
-static void check_sticker(const KnownPictures *known, const CalibratedCamera *optics, int sticker,
+static void check_sticker(const KnownPictures *known, const CalibratedCamera *calibrated, int sticker,
                           LocatedStickers *located)
 {
     for (int grip = 0; grip < LOCATE_GRIPS; grip++) {
         PixelSeries series;
         for (int state = 0; state < LOCATE_STATES; state++)
-            vision_calibration_sample(optics, known->cubes[0].size, sticker,
+            vision_calibration_sample(calibrated, known->cubes[0].size, sticker,
                                       &known->pictures[grip][state], known->scale,
                                       series.rgb[state]);
         centre(&series);
@@ -165,7 +165,7 @@ static void check_sticker(const KnownPictures *known, const CalibratedCamera *op
     }
 }
 
-void locate_stickers(const KnownPictures *known, CalibratedCamera *optics, LocatedStickers *located)
+void locate_stickers(const KnownPictures *known, CalibratedCamera *calibrated, LocatedStickers *located)
 {
     const int size = known->cubes[0].size;
     StickerPatch patches[STICKERS_MAX] = {0};
@@ -175,9 +175,9 @@ void locate_stickers(const KnownPictures *known, CalibratedCamera *optics, Locat
         const int first = (int)face * size * size;
         if (size == SIZE_SMALLEST)
             infer_fourth(&patches[first]);
-        if (!(located->has_face[face] = fit_face(&patches[first], size, &optics->grids[face])))
+        if (!(located->has_face[face] = fit_face(&patches[first], size, &calibrated->grids[face])))
             continue;
         for (int sticker = first; sticker < first + size * size; sticker++)
-            check_sticker(known, optics, sticker, located);
+            check_sticker(known, calibrated, sticker, located);
     }
 }

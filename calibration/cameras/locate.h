@@ -19,5 +19,5 @@ typedef struct {
 } LocatedStickers;
 
 // Fills in the grids of the faces that it finds, and says which stickers each grip shows.
-void locate_stickers(const KnownPictures *known, CalibratedCamera *optics,
+void locate_stickers(const KnownPictures *known, CalibratedCamera *calibrated,
                      LocatedStickers *located);

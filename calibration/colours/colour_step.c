@@ -50,7 +50,7 @@ static bool take_samples(CalibrationSequence *sequence, Samples *samples)
                                .sticker = (uint8_t)sticker,
                                .colour = cube.colour[sticker],
                                .picture = samples->pictures};
-            vision_calibration_sample(&calibrated->optics.cameras[camera], rig->kinematics.size,
+            vision_calibration_sample(&calibrated->vision_calibration.cameras[camera], rig->kinematics.size,
                                       sticker, &picture, 1, sample->rgb);
         }
         picture_release(&picture);
@@ -83,7 +83,7 @@ static bool learn(CalibrationSequence *sequence, Samples *samples, json_t *repor
     const Calibrator *calibrator = sequence->calibrator;
     CalibratedRig *calibrated = calibrator->calibrated;
     const int size = calibrated->rig.kinematics.size;
-    calibrated->optics.has_colours = false;
+    calibrated->vision_calibration.has_colours = false;
     calibrator_tell(calibrator, "Reading the cube, and then turning it to learn its colours");
     const Pose grips[] = {sequence_open_grip(sequence, 0), sequence_open_grip(sequence, 1)};
     if (!read_cube(sequence))
@@ -100,9 +100,9 @@ static bool learn(CalibrationSequence *sequence, Samples *samples, json_t *repor
     }
     if (!sequence_end(sequence))
         return false;
-    samples_learn(samples, &calibrated->rig.cameras, &calibrated->optics);
+    samples_learn(samples, &calibrated->rig.cameras, &calibrated->vision_calibration);
     const ClosestColours closest =
-        samples_closest(samples, &calibrated->rig.cameras, &calibrated->optics);
+        samples_closest(samples, &calibrated->rig.cameras, &calibrated->vision_calibration);
     const char *path = calibrator->options->plot_path;
     json_object_update_new(
         report,
@@ -110,11 +110,11 @@ static bool learn(CalibrationSequence *sequence, Samples *samples, json_t *repor
                   samples_colour_name(closest.colours[0]), samples_colour_name(closest.colours[1]),
                   "camera", calibrated->rig.cameras.at[closest.camera].name, "sticker",
                   sticker_name(size, closest.sticker).text, "separation", closest.separation,
-                  "noise", calibrated->optics.noise, "verdict", grade_of(closest.separation),
+                  "noise", calibrated->vision_calibration.noise, "verdict", grade_of(closest.separation),
                   "advice", advice_on(&closest), "plot", path ? record_text(path) : NULL));
     if (!path)
         return true;
-    return samples_plot(samples, &calibrated->optics, &closest, path, sequence->error);
+    return samples_plot(samples, &calibrated->vision_calibration, &closest, path, sequence->error);
 }
 
 bool colour_step_run(const Calibrator *calibrator, json_t *report, Error *error)

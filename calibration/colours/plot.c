@@ -40,9 +40,9 @@ static void plot_wheel(Picture *picture, const Sample *sample)
 }
 
 static void plot_strip(Picture *picture, const Sample *sample, size_t index,
-                       const VisionCalibration *optics, const ClosestColours *closest)
+                       const VisionCalibration *vision_calibration, const ClosestColours *closest)
 {
-    const float(*colours)[3] = optics->cameras[sample->camera].colours[sample->sticker];
+    const float(*colours)[3] = vision_calibration->cameras[sample->camera].colours[sample->sticker];
     const float *one = colours[closest->colours[0]];
     const float *other = colours[closest->colours[1]];
     double along = 0;
@@ -54,7 +54,7 @@ static void plot_strip(Picture *picture, const Sample *sample, size_t index,
         CUBE_STANDARD_RGB[sample->colour]);
 }
 
-bool samples_plot(const Samples *samples, const VisionCalibration *optics,
+bool samples_plot(const Samples *samples, const VisionCalibration *vision_calibration,
                   const ClosestColours *closest, const char *path, Error *error)
 {
     Picture picture;
@@ -65,7 +65,7 @@ bool samples_plot(const Samples *samples, const VisionCalibration *optics,
         const Sample *sample = &samples->items[i];
         plot_wheel(&picture, sample);
         if (sample->colour == closest->colours[0] || sample->colour == closest->colours[1])
-            plot_strip(&picture, sample, i, optics, closest);
+            plot_strip(&picture, sample, i, vision_calibration, closest);
     }
     char title[128] = "";
     text_append(title, sizeof title, "The closest: %s and %s, %.0f times the noise apart",

@@ -37,7 +37,7 @@ static void learn_place(const ColourSums *tally, int sticker, float colours[COLO
     }
 }
 
-static void learn_camera(const Samples *samples, int camera, CalibratedCamera *optics)
+static void learn_camera(const Samples *samples, int camera, CalibratedCamera *calibrated)
 {
     ColourSums tally = {0};
     double totals[COLOUR_COUNT] = {0};
@@ -55,16 +55,16 @@ static void learn_camera(const Samples *samples, int camera, CalibratedCamera *o
     for (int i = 0; i < 3 * COLOUR_COUNT; i++)
         tally.usual[i / 3][i % 3] /= fmax(1, totals[i / 3]);
     for (int sticker = 0; sticker < STICKERS_MAX; sticker++)
-        learn_place(&tally, sticker, optics->colours[sticker]);
+        learn_place(&tally, sticker, calibrated->colours[sticker]);
 }
 
-static const float *learnt(const VisionCalibration *optics, const Sample *sample)
+static const float *learnt(const VisionCalibration *vision_calibration, const Sample *sample)
 {
-    return optics->cameras[sample->camera].colours[sample->sticker][sample->colour];
+    return vision_calibration->cameras[sample->camera].colours[sample->sticker][sample->colour];
 }
 
 // The samples of a picture lie together.
-static void level_pictures(Samples *samples, const VisionCalibration *optics)
+static void level_pictures(Samples *samples, const VisionCalibration *vision_calibration)
 {
     const Sample *end = samples->items + samples->count;
     for (Sample *first = samples->items, *next = first; first < end; first = next) {
@@ -73,7 +73,7 @@ static void level_pictures(Samples *samples, const VisionCalibration *optics)
         for (; next < end && next->picture == first->picture; next++)
             for (int channel = 0; channel < 3; channel++) {
                 seen += next->rgb[channel];
-                expected += learnt(optics, next)[channel];
+                expected += learnt(vision_calibration, next)[channel];
             }
         for (Sample *sample = first; sample < next; sample++)
             for (int channel = 0; channel < 3; channel++)
@@ -81,29 +81,29 @@ static void level_pictures(Samples *samples, const VisionCalibration *optics)
     }
 }
 
-void samples_learn(Samples *samples, const RigCameras *cameras, VisionCalibration *optics)
+void samples_learn(Samples *samples, const RigCameras *cameras, VisionCalibration *vision_calibration)
 {
     for (int round = 0; round < ROUNDS; round++) {
         if (round)
-            level_pictures(samples, optics);
+            level_pictures(samples, vision_calibration);
         for (int camera = 0; camera < cameras->count; camera++)
-            learn_camera(samples, camera, &optics->cameras[camera]);
+            learn_camera(samples, camera, &vision_calibration->cameras[camera]);
     }
     double squares = 0;
     double means = 0;
     for (const Sample *sample = samples->items; sample < samples->items + samples->count; sample++)
-        squares += pow(rgb_distance(sample->rgb, learnt(optics, sample)), 2);
+        squares += pow(rgb_distance(sample->rgb, learnt(vision_calibration, sample)), 2);
     for (int camera = 0; camera < cameras->count; camera++)
         for (int sticker = 0; sticker < STICKERS_MAX; sticker++)
             means += cameras->at[camera].sees[sticker] * COLOUR_COUNT;
     // A new reading misses by its own noise and by that of the mean.
     const double count = (double)samples->count;
-    optics->noise = fmax(0.5, sqrt(squares / 3 / fmax(1, count - means) * (1 + means / count)));
-    optics->has_colours = true;
+    vision_calibration->noise = fmax(0.5, sqrt(squares / 3 / fmax(1, count - means) * (1 + means / count)));
+    vision_calibration->has_colours = true;
 }
 
 ClosestColours samples_closest(const Samples *samples, const RigCameras *cameras,
-                               const VisionCalibration *optics)
+                               const VisionCalibration *vision_calibration)
 {
     ClosestColours closest = {.separation = INFINITY};
     for (int i = 0; i < cameras->count * STICKERS_MAX * COLOUR_COUNT * COLOUR_COUNT; i++) {
@@ -111,8 +111,8 @@ ClosestColours samples_closest(const Samples *samples, const RigCameras *cameras
         const int other = i / COLOUR_COUNT % COLOUR_COUNT;
         const int sticker = i / (COLOUR_COUNT * COLOUR_COUNT) % STICKERS_MAX;
         const int camera = i / (COLOUR_COUNT * COLOUR_COUNT * STICKERS_MAX);
-        const float(*colours)[3] = optics->cameras[camera].colours[sticker];
-        const double separation = rgb_distance(colours[one], colours[other]) / optics->noise;
+        const float(*colours)[3] = vision_calibration->cameras[camera].colours[sticker];
+        const double separation = rgb_distance(colours[one], colours[other]) / vision_calibration->noise;
         if (one < other && cameras->at[camera].sees[sticker] && separation < closest.separation)
             closest = (ClosestColours){.colours = {one, other},
                                        .camera = camera,
@@ -121,7 +121,7 @@ ClosestColours samples_closest(const Samples *samples, const RigCameras *cameras
     }
     for (const Sample *sample = samples->items; sample < samples->items + samples->count;
          sample++) {
-        const float *rgb = learnt(optics, sample);
+        const float *rgb = learnt(vision_calibration, sample);
         const double level = fmaxf(rgb[0], fmaxf(rgb[1], rgb[2]));
         closest.clipped += (level > 250) / (double)samples->count;
         closest.brightest = fmax(closest.brightest, level);

@@ -24,14 +24,14 @@ typedef struct {
     double brightest; // the mean of the brightest colour
 } ClosestColours;
 
-// Sets the optics' colours and noise from the samples, and brings each sample to the usual level of
+// Sets the calibration's colours and noise from the samples, and brings each sample to the usual level of
 // light.
-void samples_learn(Samples *samples, const RigCameras *cameras, VisionCalibration *optics);
+void samples_learn(Samples *samples, const RigCameras *cameras, VisionCalibration *vision_calibration);
 // Returns the two learnt colours that are hardest to tell apart, and where.
 ClosestColours samples_closest(const Samples *samples, const RigCameras *cameras,
-                               const VisionCalibration *optics);
+                               const VisionCalibration *vision_calibration);
 // Writes a PNG plot of the samples, and of the closest two colours.
-bool samples_plot(const Samples *samples, const VisionCalibration *optics,
+bool samples_plot(const Samples *samples, const VisionCalibration *vision_calibration,
                   const ClosestColours *closest, const char *path, Error *error);
 // Returns "white" for colour 0, and so on as on the usual cube.
 const char *samples_colour_name(int colour);

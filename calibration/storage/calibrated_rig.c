@@ -43,13 +43,13 @@ static json_t *motors_to_json(const CalibratedRig *calibrated)
 static json_t *cameras_to_json(const CalibratedRig *calibrated)
 {
     const CalibratedKeys keys = calibrated_keys_of_section(&CAMERA_SECTION);
-    const VisionCalibration *optics = &calibrated->optics;
+    const VisionCalibration *vision_calibration = &calibrated->vision_calibration;
     json_t *cameras = json_object();
     for (int i = 0; i < calibrated->rig.cameras.count; i++) {
         const RigCamera *nominal = &calibrated->nominal.cameras.at[i];
         const RigCamera *camera = &calibrated->rig.cameras.at[i];
-        json_t *view = camera_view_to_json(camera, &optics->cameras[i],
-                                           calibrated->rig.kinematics.size, optics->has_colours);
+        json_t *view = camera_view_to_json(camera, &vision_calibration->cameras[i],
+                                           calibrated->rig.kinematics.size, vision_calibration->has_colours);
         json_object_set_new(cameras, nominal->name,
                             json_pack("{so so*}", "settings",
                                       changes_to_json(&keys, nominal, camera), "view", view));
@@ -59,9 +59,9 @@ static json_t *cameras_to_json(const CalibratedRig *calibrated)
 
 json_t *calibrated_rig_to_json(const CalibratedRig *calibrated, bool with_motors)
 {
-    const VisionCalibration *optics = &calibrated->optics;
+    const VisionCalibration *vision_calibration = &calibrated->vision_calibration;
     json_t *motors = with_motors ? motors_to_json(calibrated) : json_object();
-    json_t *noise = optics->has_colours ? json_real(optics->noise) : NULL;
+    json_t *noise = vision_calibration->has_colours ? json_real(vision_calibration->noise) : NULL;
     return json_pack("{si si so so so*}", "version", CALIBRATION_RESULTS_VERSION, "size",
                      calibrated->rig.kinematics.size, "motors", motors, "cameras",
                      cameras_to_json(calibrated), "colour_noise", noise);
@@ -149,7 +149,7 @@ static bool has_camera(const RigCameras *cameras, const char *name)
     return false;
 }
 
-static bool apply_to_cameras(const json_t *results, RigCameras *cameras, int size, VisionCalibration *optics,
+static bool apply_to_cameras(const json_t *results, RigCameras *cameras, int size, VisionCalibration *vision_calibration,
                              Error *notice, Error *error)
 {
     const CalibratedKeys keys = calibrated_keys_of_section(&CAMERA_SECTION);
@@ -157,8 +157,8 @@ static bool apply_to_cameras(const json_t *results, RigCameras *cameras, int siz
     for (void *at = json_object_iter(saved); at; at = json_object_iter_next(saved, at))
         if (!has_camera(cameras, json_object_iter_key(at)))
             note_outdated(notice, json_object_iter_key(at), "which it no longer has");
-    optics->noise = json_number_value(json_object_get(results, "colour_noise"));
-    optics->has_colours = optics->noise > 0;
+    vision_calibration->noise = json_number_value(json_object_get(results, "colour_noise"));
+    vision_calibration->has_colours = vision_calibration->noise > 0;
     for (int i = 0; i < cameras->count; i++) {
         RigCamera *camera = &cameras->at[i];
         const json_t *own = json_object_get(saved, camera->name);
@@ -166,12 +166,12 @@ static bool apply_to_cameras(const json_t *results, RigCameras *cameras, int siz
         if (!apply_changes(json_object_get(own, "settings"), &keys, camera->name, camera, notice,
                            error))
             return FAIL_IN(error, "%s", camera->name);
-        if (view && !camera_view_from_json(view, camera, &optics->cameras[i], size,
-                                           &optics->has_colours, error))
+        if (view && !camera_view_from_json(view, camera, &vision_calibration->cameras[i], size,
+                                           &vision_calibration->has_colours, error))
             return FAIL_IN(error, "%s", camera->name);
         if (view && !camera->is_located)
             note_outdated(notice, camera->name, "where its stickers are");
-        optics->has_colours &= camera->is_located;
+        vision_calibration->has_colours &= camera->is_located;
         if (camera->exposure_ms * camera->fps > 1000)
             camera->exposure_ms = 1000 / camera->fps;
     }
@@ -180,7 +180,7 @@ static bool apply_to_cameras(const json_t *results, RigCameras *cameras, int siz
 
 typedef struct {
     const json_t *results;
-    VisionCalibration *optics;
+    VisionCalibration *vision_calibration;
     Error *notice;
 } ApplyContext;
 
@@ -198,7 +198,7 @@ static bool apply_results(void *context, Rig *rig, Error *error)
     if (!apply_to_motors(json_object_get(apply->results, "motors"), &rig->kinematics, &rig->wiring,
                          apply->notice, error))
         return false;
-    return apply_to_cameras(apply->results, &rig->cameras, size, apply->optics, apply->notice,
+    return apply_to_cameras(apply->results, &rig->cameras, size, apply->vision_calibration, apply->notice,
                             error);
 }
 
@@ -211,7 +211,7 @@ bool calibrated_rig_parse(const char *rig_text, const char *rig_name, int size,
     calibrated->rig = calibrated->nominal;
     if (!results)
         return true;
-    ApplyContext context = {results, &calibrated->optics, &calibrated->notice};
+    ApplyContext context = {results, &calibrated->vision_calibration, &calibrated->notice};
     return rig_parse_adjusted(rig_text, rig_name, size, apply_results, &context, &calibrated->rig,
                               error);
 }

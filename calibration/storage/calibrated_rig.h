@@ -10,7 +10,7 @@
 typedef struct {
     Rig nominal; // as the rig file alone describes it
     Rig rig; // with the calibration applied
-    VisionCalibration optics;
+    VisionCalibration vision_calibration;
     Error notice; // names the results that no longer apply; its kind is ERROR_NONE if all do
 } CalibratedRig;
 

@@ -13,7 +13,7 @@ static json_t *setup_of(const RigCamera *camera)
                      camera->device);
 }
 
-static json_t *sticker_to_json(const RigCamera *camera, const CalibratedCamera *optics, int sticker,
+static json_t *sticker_to_json(const RigCamera *camera, const CalibratedCamera *calibrated, int sticker,
                                bool has_colours)
 {
     json_t *hidden = json_object();
@@ -23,14 +23,14 @@ static json_t *sticker_to_json(const RigCamera *camera, const CalibratedCamera *
                                  json_integer(camera->hidden_from[sticker][arm]));
     json_t *colours = has_colours ? json_array() : NULL;
     for (int colour = 0; has_colours && colour < COLOUR_COUNT; colour++) {
-        const float *rgb = optics->colours[sticker][colour];
+        const float *rgb = calibrated->colours[sticker][colour];
         json_array_append_new(colours, json_sprintf("#%02lx%02lx%02lx", lrintf(rgb[0]),
                                                     lrintf(rgb[1]), lrintf(rgb[2])));
     }
     return json_pack("{so so*}", "hidden_from", hidden, "colours", colours);
 }
 
-json_t *camera_view_to_json(const RigCamera *camera, const CalibratedCamera *optics, int size,
+json_t *camera_view_to_json(const RigCamera *camera, const CalibratedCamera *calibrated, int size,
                             bool has_colours)
 {
     if (!camera->is_located)
@@ -39,14 +39,14 @@ json_t *camera_view_to_json(const RigCamera *camera, const CalibratedCamera *opt
     json_t *stickers = json_object();
     for (int sticker = 0; sticker < sticker_count(size); sticker++) {
         const Face face = sticker_face(size, sticker);
-        const double *h = optics->grids[face].h;
+        const double *h = calibrated->grids[face].h;
         if (!camera->sees[sticker])
             continue;
         json_object_setn_new(
             faces, &FACE_LETTERS[face], 1,
             json_pack("[ffffffff]", h[0], h[1], h[2], h[3], h[4], h[5], h[6], h[7]));
         json_object_set_new(stickers, sticker_name(size, sticker).text,
-                            sticker_to_json(camera, optics, sticker, has_colours));
+                            sticker_to_json(camera, calibrated, sticker, has_colours));
     }
     return json_pack("{sb so so so}", "full_view", !camera->has_legacy_view, "for",
                      setup_of(camera), "faces", faces, "stickers", stickers);
@@ -87,7 +87,7 @@ static bool colour_from_text(const char *text, float rgb[3])
     return true;
 }
 
-static bool sticker_from_json(const json_t *own, RigCamera *camera, CalibratedCamera *optics,
+static bool sticker_from_json(const json_t *own, RigCamera *camera, CalibratedCamera *calibrated,
                               int sticker)
 {
     const json_t *hidden = json_object_get(own, "hidden_from");
@@ -105,12 +105,12 @@ static bool sticker_from_json(const json_t *own, RigCamera *camera, CalibratedCa
         return false;
     for (size_t colour = 0; colour < COLOUR_COUNT; colour++)
         if (!colour_from_text(json_string_value(json_array_get(colours, colour)),
-                              optics->colours[sticker][colour]))
+                              calibrated->colours[sticker][colour]))
             return false;
     return true;
 }
 
-bool camera_view_from_json(const json_t *view, RigCamera *camera, CalibratedCamera *optics, int size,
+bool camera_view_from_json(const json_t *view, RigCamera *camera, CalibratedCamera *calibrated, int size,
                            bool *has_colours, Error *error)
 {
     json_t *setup = setup_of(camera);
@@ -128,8 +128,8 @@ bool camera_view_from_json(const json_t *view, RigCamera *camera, CalibratedCame
         *has_colours &= json_object_get(own, "colours") != NULL;
         if (!grid_from_json(
                 json_object_getn(json_object_get(view, "faces"), &FACE_LETTERS[face], 1),
-                &optics->grids[face], size) ||
-            !sticker_from_json(own, camera, optics, sticker))
+                &calibrated->grids[face], size) ||
+            !sticker_from_json(own, camera, calibrated, sticker))
             return FAIL(error, ERROR_INPUT, "sticker %s, or its face, is damaged", name.text);
     }
     return true;

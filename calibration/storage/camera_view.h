@@ -9,10 +9,10 @@
 
 // Returns a new reference to a camera's view, with the stickers' colours if `has_colours`. Returns
 // NULL if the camera has not been located.
-json_t *camera_view_to_json(const RigCamera *camera, const CalibratedCamera *optics, int size,
+json_t *camera_view_to_json(const RigCamera *camera, const CalibratedCamera *calibrated, int size,
                             bool has_colours);
-// Fills in the camera and its optics from a view. A view for another device or frame size leaves
+// Fills in the camera's settings and calibration from a view. A view for another device or frame size leaves
 // `camera->is_located` false. Clears `has_colours` unless every sticker has them. Fails if the view
 // is damaged.
-bool camera_view_from_json(const json_t *view, RigCamera *camera, CalibratedCamera *optics, int size,
+bool camera_view_from_json(const json_t *view, RigCamera *camera, CalibratedCamera *calibrated, int size,
                            bool *has_colours, Error *error);

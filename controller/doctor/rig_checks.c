@@ -68,18 +68,18 @@ static void check_motors(const Doctor *doctor, const Rig *rig, const Latch *latc
     Error detail;
     Clock clock;
     clock_init(&clock, false);
-    Hardware *machine = present ? hardware_open(rig, &clock, NULL, &detail) : NULL;
-    if (machine)
+    Hardware *hardware = present ? hardware_open(rig, &clock, NULL, &detail) : NULL;
+    if (hardware)
         error_record(&detail, ERROR_NONE, "every device answers with protocol version %d",
                      PROTOCOL_VERSION);
     if (present &&
-        report_outcome(doctor, "firmware", machine, &detail,
+        report_outcome(doctor, "firmware", hardware, &detail,
                        "do as that says, and close other programs that use the pins or ports")) {
         error_record(&detail, ERROR_NONE, "no stop or fault input is active");
-        report_outcome(doctor, "inputs", hardware_check_inputs(machine, &detail), &detail,
+        report_outcome(doctor, "inputs", hardware_check_inputs(hardware, &detail), &detail,
                        "release the stop switch, and check the wire and the ! of that pin");
     }
-    hardware_free(machine);
+    hardware_free(hardware);
     if (!has_stop)
         doctor->report(doctor->context,
                        &(Finding){"stop switch", FINDING_WARNING, "the rig has no stop_pin",

@@ -28,7 +28,7 @@ typedef struct {
 typedef struct {
     const Rig *rig;
     const char *rig_text;
-    const VisionCalibration *optics; // NULL with no calibration
+    const VisionCalibration *vision_calibration; // NULL with no calibration
     Clock *clock;
     // A simulated robot's devices. With no driver here, the rig's real devices are opened.
     Driver *simulated_driver;

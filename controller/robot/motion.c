@@ -208,7 +208,7 @@ ControllerParts motion_parts(RobotMotion *motion)
     ControllerParts parts = {.rig = robot->config.rig,
                              .clock = robot->config.clock,
                              .driver = motion_driver(motion),
-                             .optics = robot->config.optics,
+                             .vision_calibration = robot->config.vision_calibration,
                              .planner = robot->planner};
     devices_list_cameras(robot, parts.cameras);
     return parts;

@@ -212,9 +212,9 @@ Hardware *sim_world_open(SimWorld *world, const Rig *rig, Error *failure)
 
 void sim_world_reopen(SimWorld *world)
 {
-    hardware_free(world->machine);
-    assert_ok(world->machine = sim_world_open(world, &world->rig, &error));
-    world->driver = hardware_driver(world->machine);
+    hardware_free(world->hardware);
+    assert_ok(world->hardware = sim_world_open(world, &world->rig, &error));
+    world->driver = hardware_driver(world->hardware);
 }
 
 SimWorld *sim_world_new(const char *rig_path, const Cube *cube, bool gripping, uint64_t seed)
@@ -226,7 +226,7 @@ SimWorld *sim_world_new(const char *rig_path, const Cube *cube, bool gripping, u
 
 void sim_world_free(SimWorld *world)
 {
-    hardware_free(world->machine);
+    hardware_free(world->hardware);
     twin_free(world->robot.twin);
     free(world);
 }

@@ -57,7 +57,7 @@ struct SimWorld {
     int jitter_us; // of each transfer
     int64_t event_ns; // when `event` happens, once
     void (*event)(SimWorld *world);
-    Hardware *machine;
+    Hardware *hardware;
     Driver *driver;
 };
 

@@ -7,7 +7,7 @@
 typedef struct {
     const AttemptEvidence *evidence;
     const Rig *rig;
-    const VisionCalibration *optics;
+    const VisionCalibration *vision_calibration;
     Cube cube; // the record's `state`
     // These are set by the check of the record.
     bool is_solved, is_simulated;

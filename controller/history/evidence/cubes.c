@@ -54,7 +54,7 @@ static size_t first_stray_frame(const Verification *verification, size_t first, 
 static bool likeliest_cube(const Verification *verification, size_t look, Cube *cube, Error *error)
 {
     Scan scan;
-    frame_log_scan(&verification->frames, look, verification->optics, &scan, error);
+    frame_log_scan(&verification->frames, look, verification->vision_calibration, &scan, error);
     *cube = scan.cube;
     return cube->size != 0;
 }
@@ -154,7 +154,7 @@ static bool check_recovery(const Verification *verification, size_t look, Error 
 static bool check_repeated_look(const Verification *verification, size_t look, Error *error)
 {
     Scan scan;
-    return !frame_log_scan(&verification->frames, look, verification->optics, &scan, error) ||
+    return !frame_log_scan(&verification->frames, look, verification->vision_calibration, &scan, error) ||
            cube_is_solved(&scan.cube) ||
            FAIL(error, ERROR_FAILED, "look %zu shows an unsolved cube, and no actions solve it",
                 look + 1);
@@ -184,7 +184,7 @@ bool cubes_check_confirmation(Verification *verification, Error *error)
         return FAIL(error, ERROR_FAILED, "the attempt is a DNF: %s", reason);
     Scan scan;
     return frame_log_scan(&verification->frames, verification->frames.look_count - 1,
-                          verification->optics, &scan, error) &&
+                          verification->vision_calibration, &scan, error) &&
            (cube_is_solved(&scan.cube) ||
             FAIL(error, ERROR_FAILED, "the last look shows an unsolved cube"));
 }

@@ -100,29 +100,29 @@ void frame_log_release(FrameLog *log)
     *log = (FrameLog){0};
 }
 
-static bool add_picture(const FrameLog *log, size_t index, Observations *sightings, Error *error)
+static bool add_picture(const FrameLog *log, size_t index, Observations *observations, Error *error)
 {
     const RecordedFrame *frame = &log->frames[index];
     char path[PATH_MAX];
     Picture picture = {0};
     const bool ok = evidence_frame_path(log->evidence, index, path, error) &&
                     picture_read(path, INT16_MAX, &picture, error) &&
-                    (observations_add(sightings, frame->camera, &picture, frame->stickers, error) ||
+                    (observations_add(observations, frame->camera, &picture, frame->stickers, error) ||
                      FAIL_IN(error, "%s", path));
     picture_release(&picture);
     return ok;
 }
 
-bool frame_log_scan(const FrameLog *log, size_t look, const VisionCalibration *optics, Scan *scan,
+bool frame_log_scan(const FrameLog *log, size_t look, const VisionCalibration *vision_calibration, Scan *scan,
                     Error *error)
 {
     *scan = (Scan){0};
-    Observations *sightings = observations_new(log->rig, optics, error);
+    Observations *observations = observations_new(log->rig, vision_calibration, error);
     const VisionTuning tuning = vision_tuning_default();
-    bool ok = sightings != NULL;
+    bool ok = observations != NULL;
     for (size_t i = log->looks[look].first; ok && i <= log->looks[look].last; i++)
-        ok = cancel_check(error) && add_picture(log, i, sightings, error);
-    ok = ok && observations_resolve(sightings, &tuning, scan, &(double){0}, error);
-    observations_free(sightings);
+        ok = cancel_check(error) && add_picture(log, i, observations, error);
+    ok = ok && observations_resolve(observations, &tuning, scan, &(double){0}, error);
+    observations_free(observations);
     return ok || FAIL_IN(error, "look %zu", look + 1);
 }

@@ -40,7 +40,8 @@ bool corners_of_face(const CalibratedRig *calibrated, int camera, Face face,
         const Point2 guess = outer_corner(1, (corner - own->rotation) & 3);
         corners[corner] =
             own->is_located
-                ? grid_project(&calibrated->vision_calibration.cameras[camera].grids[face], at.x, at.y)
+                ? grid_project(&calibrated->vision_calibration.cameras[camera].grids[face], at.x,
+                               at.y)
                 : (Point2){own->width * (before + 0.5) / faces + side * guess.x,
                            own->height / 2.0 + side * guess.y};
     }

@@ -162,7 +162,8 @@ bool attempt_run(Controller *controller, const AttemptOptions *options, Attempt 
     controller->state.orientation = 0; // the cube's own frame is how it lies now
     executor_log(controller->executor, &attempt->first_group);
     // Only colours that are known are sure enough to infer from. The look that confirms sees all.
-    const bool infers = controller->parts.vision_calibration && controller->parts.vision_calibration->has_colours;
+    const bool infers =
+        controller->parts.vision_calibration && controller->parts.vision_calibration->has_colours;
     const bool planned =
         scan_plan_make_partial(&controller->planner->routes, &controller->parts.rig->cameras,
                                &controller->state, NULL, infers, &run.scan_plan, error);

@@ -226,8 +226,9 @@ static bool survey_all(CameraSurvey *survey, json_t *report)
         return false;
     for (int i = 0; i < rig->cameras.count; i++) {
         conclude(survey, &survey->views[i], &rig->cameras.at[i]);
-        if (!describe(&rig->cameras.at[i], &calibrated->vision_calibration.cameras[i], rig->kinematics.size,
-                      json_object_get(report, rig->cameras.at[i].name), sequence->error))
+        if (!describe(&rig->cameras.at[i], &calibrated->vision_calibration.cameras[i],
+                      rig->kinematics.size, json_object_get(report, rig->cameras.at[i].name),
+                      sequence->error))
             return false;
     }
     // What was found must be enough to scan a whole cube.

@@ -148,8 +148,8 @@ static bool fit_face(StickerPatch *patches, int size, Grid *grid)
     return false;
 }
 
-static void check_sticker(const KnownPictures *known, const CalibratedCamera *calibrated, int sticker,
-                          LocatedStickers *located)
+static void check_sticker(const KnownPictures *known, const CalibratedCamera *calibrated,
+                          int sticker, LocatedStickers *located)
 {
     for (int grip = 0; grip < LOCATE_GRIPS; grip++) {
         PixelSeries series;
@@ -165,7 +165,8 @@ static void check_sticker(const KnownPictures *known, const CalibratedCamera *ca
     }
 }
 
-void locate_stickers(const KnownPictures *known, CalibratedCamera *calibrated, LocatedStickers *located)
+void locate_stickers(const KnownPictures *known, CalibratedCamera *calibrated,
+                     LocatedStickers *located)
 {
     const int size = known->cubes[0].size;
     StickerPatch patches[STICKERS_MAX] = {0};

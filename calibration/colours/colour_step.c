@@ -50,8 +50,8 @@ static bool take_samples(CalibrationSequence *sequence, Samples *samples)
                                .sticker = (uint8_t)sticker,
                                .colour = cube.colour[sticker],
                                .picture = samples->pictures};
-            vision_calibration_sample(&calibrated->vision_calibration.cameras[camera], rig->kinematics.size,
-                                      sticker, &picture, 1, sample->rgb);
+            vision_calibration_sample(&calibrated->vision_calibration.cameras[camera],
+                                      rig->kinematics.size, sticker, &picture, 1, sample->rgb);
         }
         picture_release(&picture);
     }
@@ -110,8 +110,9 @@ static bool learn(CalibrationSequence *sequence, Samples *samples, json_t *repor
                   samples_colour_name(closest.colours[0]), samples_colour_name(closest.colours[1]),
                   "camera", calibrated->rig.cameras.at[closest.camera].name, "sticker",
                   sticker_name(size, closest.sticker).text, "separation", closest.separation,
-                  "noise", calibrated->vision_calibration.noise, "verdict", grade_of(closest.separation),
-                  "advice", advice_on(&closest), "plot", path ? record_text(path) : NULL));
+                  "noise", calibrated->vision_calibration.noise, "verdict",
+                  grade_of(closest.separation), "advice", advice_on(&closest), "plot",
+                  path ? record_text(path) : NULL));
     if (!path)
         return true;
     return samples_plot(samples, &calibrated->vision_calibration, &closest, path, sequence->error);

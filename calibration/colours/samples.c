@@ -81,7 +81,8 @@ static void level_pictures(Samples *samples, const VisionCalibration *vision_cal
     }
 }
 
-void samples_learn(Samples *samples, const RigCameras *cameras, VisionCalibration *vision_calibration)
+void samples_learn(Samples *samples, const RigCameras *cameras,
+                   VisionCalibration *vision_calibration)
 {
     for (int round = 0; round < ROUNDS; round++) {
         if (round)
@@ -98,7 +99,8 @@ void samples_learn(Samples *samples, const RigCameras *cameras, VisionCalibratio
             means += cameras->at[camera].sees[sticker] * COLOUR_COUNT;
     // A new reading misses by its own noise and by that of the mean.
     const double count = (double)samples->count;
-    vision_calibration->noise = fmax(0.5, sqrt(squares / 3 / fmax(1, count - means) * (1 + means / count)));
+    vision_calibration->noise =
+        fmax(0.5, sqrt(squares / 3 / fmax(1, count - means) * (1 + means / count)));
     vision_calibration->has_colours = true;
 }
 
@@ -112,7 +114,8 @@ ClosestColours samples_closest(const Samples *samples, const RigCameras *cameras
         const int sticker = i / (COLOUR_COUNT * COLOUR_COUNT) % STICKERS_MAX;
         const int camera = i / (COLOUR_COUNT * COLOUR_COUNT * STICKERS_MAX);
         const float(*colours)[3] = vision_calibration->cameras[camera].colours[sticker];
-        const double separation = rgb_distance(colours[one], colours[other]) / vision_calibration->noise;
+        const double separation =
+            rgb_distance(colours[one], colours[other]) / vision_calibration->noise;
         if (one < other && cameras->at[camera].sees[sticker] && separation < closest.separation)
             closest = (ClosestColours){.colours = {one, other},
                                        .camera = camera,

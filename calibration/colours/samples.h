@@ -24,9 +24,10 @@ typedef struct {
     double brightest; // the mean of the brightest colour
 } ClosestColours;
 
-// Sets the calibration's colours and noise from the samples, and brings each sample to the usual level of
-// light.
-void samples_learn(Samples *samples, const RigCameras *cameras, VisionCalibration *vision_calibration);
+// Sets the calibration's colours and noise from the samples, and brings each sample to the usual
+// level of light.
+void samples_learn(Samples *samples, const RigCameras *cameras,
+                   VisionCalibration *vision_calibration);
 // Returns the two learnt colours that are hardest to tell apart, and where.
 ClosestColours samples_closest(const Samples *samples, const RigCameras *cameras,
                                const VisionCalibration *vision_calibration);

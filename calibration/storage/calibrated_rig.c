@@ -48,8 +48,9 @@ static json_t *cameras_to_json(const CalibratedRig *calibrated)
     for (int i = 0; i < calibrated->rig.cameras.count; i++) {
         const RigCamera *nominal = &calibrated->nominal.cameras.at[i];
         const RigCamera *camera = &calibrated->rig.cameras.at[i];
-        json_t *view = camera_view_to_json(camera, &vision_calibration->cameras[i],
-                                           calibrated->rig.kinematics.size, vision_calibration->has_colours);
+        json_t *view =
+            camera_view_to_json(camera, &vision_calibration->cameras[i],
+                                calibrated->rig.kinematics.size, vision_calibration->has_colours);
         json_object_set_new(cameras, nominal->name,
                             json_pack("{so so*}", "settings",
                                       changes_to_json(&keys, nominal, camera), "view", view));
@@ -149,8 +150,8 @@ static bool has_camera(const RigCameras *cameras, const char *name)
     return false;
 }
 
-static bool apply_to_cameras(const json_t *results, RigCameras *cameras, int size, VisionCalibration *vision_calibration,
-                             Error *notice, Error *error)
+static bool apply_to_cameras(const json_t *results, RigCameras *cameras, int size,
+                             VisionCalibration *vision_calibration, Error *notice, Error *error)
 {
     const CalibratedKeys keys = calibrated_keys_of_section(&CAMERA_SECTION);
     json_t *saved = json_object_get(results, "cameras");
@@ -198,8 +199,8 @@ static bool apply_results(void *context, Rig *rig, Error *error)
     if (!apply_to_motors(json_object_get(apply->results, "motors"), &rig->kinematics, &rig->wiring,
                          apply->notice, error))
         return false;
-    return apply_to_cameras(apply->results, &rig->cameras, size, apply->vision_calibration, apply->notice,
-                            error);
+    return apply_to_cameras(apply->results, &rig->cameras, size, apply->vision_calibration,
+                            apply->notice, error);
 }
 
 bool calibrated_rig_parse(const char *rig_text, const char *rig_name, int size,

@@ -13,8 +13,8 @@ static json_t *setup_of(const RigCamera *camera)
                      camera->device);
 }
 
-static json_t *sticker_to_json(const RigCamera *camera, const CalibratedCamera *calibrated, int sticker,
-                               bool has_colours)
+static json_t *sticker_to_json(const RigCamera *camera, const CalibratedCamera *calibrated,
+                               int sticker, bool has_colours)
 {
     json_t *hidden = json_object();
     for (Arm arm = ARM_R; arm < ARM_COUNT; arm++)
@@ -110,8 +110,8 @@ static bool sticker_from_json(const json_t *own, RigCamera *camera, CalibratedCa
     return true;
 }
 
-bool camera_view_from_json(const json_t *view, RigCamera *camera, CalibratedCamera *calibrated, int size,
-                           bool *has_colours, Error *error)
+bool camera_view_from_json(const json_t *view, RigCamera *camera, CalibratedCamera *calibrated,
+                           int size, bool *has_colours, Error *error)
 {
     json_t *setup = setup_of(camera);
     camera->is_located = json_equal(setup, json_object_get(view, "for"));

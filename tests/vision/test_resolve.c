@@ -80,7 +80,8 @@ TEST(a_washed_out_sticker_is_known_from_its_piece)
     assert_true(cube_equals_up_to_colours(&scan.cube, &cube));
 }
 
-// In these readings, glare has turned a coloured sticker pure white, and a white one is a little off.
+// In these readings, glare has turned a coloured sticker pure white, and a white one is a little
+// off.
 TEST(a_washed_out_sticker_is_not_mistaken_for_the_least_white_one)
 {
     static const uint64_t seeds[] = {51903, 56234, 59826};
@@ -258,7 +259,7 @@ RUN_TESTS(CASE(the_usual_cube_is_read_and_named_in_dim_and_bright_light),
           CASE(no_colour_and_no_scheme_is_built_in),
           CASE(a_washed_out_sticker_is_known_from_its_piece),
           CASE(a_washed_out_sticker_is_not_mistaken_for_the_least_white_one),
-CASE(two_stickers_that_could_be_either_way_are_named),
+          CASE(two_stickers_that_could_be_either_way_are_named),
           CASE(colours_that_cannot_be_told_apart_are_never_guessed),
           CASE(what_is_no_legal_cube_is_refused),
           CASE(every_size_is_read_in_poor_light_or_else_refused),

@@ -13,9 +13,10 @@ static const double FAR_OFF = 0.5; // on the curve's scale
 static const double GLARE_DISCOUNT = 0.25;
 // Past this cost glare explains nothing, so its exact value is not worth working out.
 static const double HOPELESS_MISFIT = 30;
-// Glare that turns a sticker white hides its colour. Any white reading may then be that sticker, and
-// which of them is a little less white says nothing. So on all readings with every channel above
-// this level, each colour under glare costs the same: odds of about 1 in 1,000 against the palest.
+// Glare that turns a sticker white hides its colour. Any white reading may then be that sticker,
+// and which of them is a little less white says nothing. So on all readings with every channel
+// above this level, each colour under glare costs the same: odds of about 1 in 1,000 against the
+// palest.
 static const double WASHED_OUT_LEVEL = 215;
 static const double WASHED_OUT_COST = 7;
 
@@ -60,10 +61,9 @@ static double glare_misfit(const PreparedReadings *prepared, int index, Triple l
     return least + M_LN2 - log1p(exp(-fabs(white - tinted)));
 }
 
-// Returns the colour whose darkest channel is brightest, and fills `by_frame` with its light in each
-// frame.
-static int find_palest(const ColourModel *model, const PreparedReadings *prepared,
-                        Triple *by_frame)
+// Returns the colour whose darkest channel is brightest, and fills `by_frame` with its light in
+// each frame.
+static int find_palest(const ColourModel *model, const PreparedReadings *prepared, Triple *by_frame)
 {
     int palest = 0;
     double most = -INFINITY;
@@ -128,10 +128,10 @@ void likelihood_costs(const ColourModel *model, const PreparedReadings *prepared
         for (int colour = 0; colour < COLOUR_COUNT; colour++) {
             const Residual residual = residual_of(model, prepared, i, shade, colour);
             const double clear = cost_without_glare(model, &residual, colour);
-            const double glaring =
-                clear > glare_base ? glare_base + glare_misfit(prepared, i, residual.light,
-                                                               palest_light[reading->frame])
-                                   : clear;
+            const double glaring = clear > glare_base
+                                       ? glare_base + glare_misfit(prepared, i, residual.light,
+                                                                   palest_light[reading->frame])
+                                       : clear;
             needs_glare[colour] = glaring < clear;
             cost[colour] = needs_glare[colour] ? glaring : clear;
         }

@@ -18,8 +18,8 @@ static bool replay_evidence(const AttemptEvidence *evidence, json_t **result, Er
                               json_object_get(record, "calibration"), &calibrated, error))
         return FAIL_IN(error, "its rig or its calibration");
     json_t *checks = json_array();
-    const bool verified =
-        evidence_verify(evidence, &cube, &calibrated.rig, &calibrated.vision_calibration, checks, error);
+    const bool verified = evidence_verify(evidence, &cube, &calibrated.rig,
+                                          &calibrated.vision_calibration, checks, error);
     *result =
         json_pack("{sb sO* sO* so}", "verified", verified, "kind", json_object_get(record, "kind"),
                   "ms", json_object_get(record, "ms"), "checks", checks);

@@ -154,7 +154,8 @@ static bool check_recovery(const Verification *verification, size_t look, Error 
 static bool check_repeated_look(const Verification *verification, size_t look, Error *error)
 {
     Scan scan;
-    return !frame_log_scan(&verification->frames, look, verification->vision_calibration, &scan, error) ||
+    return !frame_log_scan(&verification->frames, look, verification->vision_calibration, &scan,
+                           error) ||
            cube_is_solved(&scan.cube) ||
            FAIL(error, ERROR_FAILED, "look %zu shows an unsolved cube, and no actions solve it",
                 look + 1);

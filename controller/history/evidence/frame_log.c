@@ -105,16 +105,17 @@ static bool add_picture(const FrameLog *log, size_t index, Observations *observa
     const RecordedFrame *frame = &log->frames[index];
     char path[PATH_MAX];
     Picture picture = {0};
-    const bool ok = evidence_frame_path(log->evidence, index, path, error) &&
-                    picture_read(path, INT16_MAX, &picture, error) &&
-                    (observations_add(observations, frame->camera, &picture, frame->stickers, error) ||
-                     FAIL_IN(error, "%s", path));
+    const bool ok =
+        evidence_frame_path(log->evidence, index, path, error) &&
+        picture_read(path, INT16_MAX, &picture, error) &&
+        (observations_add(observations, frame->camera, &picture, frame->stickers, error) ||
+         FAIL_IN(error, "%s", path));
     picture_release(&picture);
     return ok;
 }
 
-bool frame_log_scan(const FrameLog *log, size_t look, const VisionCalibration *vision_calibration, Scan *scan,
-                    Error *error)
+bool frame_log_scan(const FrameLog *log, size_t look, const VisionCalibration *vision_calibration,
+                    Scan *scan, Error *error)
 {
     *scan = (Scan){0};
     Observations *observations = observations_new(log->rig, vision_calibration, error);

@@ -33,5 +33,5 @@ bool frame_log_read(FrameLog *log, const AttemptEvidence *evidence, const Rig *r
 void frame_log_release(FrameLog *log);
 // Reads the cube from the pictures of a look, counted from 0. Fails unless the reading is sure;
 // `scan` then has the best guess, or a cube of size 0.
-bool frame_log_scan(const FrameLog *log, size_t look, const VisionCalibration *vision_calibration, Scan *scan,
-                    Error *error);
+bool frame_log_scan(const FrameLog *log, size_t look, const VisionCalibration *vision_calibration,
+                    Scan *scan, Error *error);

@@ -131,8 +131,10 @@ bool evidence_verify(const AttemptEvidence *evidence, const Cube *cube, const Ri
                      const VisionCalibration *vision_calibration, json_t *checks, Error *error)
 {
     const Rig recorded = rig_as_recorded(evidence, rig);
-    Verification verification = {
-        .evidence = evidence, .rig = &recorded, .vision_calibration = vision_calibration, .cube = *cube};
+    Verification verification = {.evidence = evidence,
+                                 .rig = &recorded,
+                                 .vision_calibration = vision_calibration,
+                                 .cube = *cube};
     unsigned not_passed = 0;
     for (size_t i = 0; i < COUNT_OF(CHECKS); i++) {
         const unsigned lacking = CHECKS[i].needs & not_passed;

@@ -104,8 +104,8 @@ TEST(pruning_spares_the_record_and_pages_miss_no_attempt)
     for (int id = 1; id <= 101; id++) {
         add(history, id == 3 ? "practice" : "real", id == 2 || id == 3 ? 3000 - id : 5000);
         assert_ok(id > 6 ||
-                  history_add_frames(history, id, &(CapturedFrames){.items = &photo, .count = 1},
-                                     0, 1, &error));
+                  history_add_frames(history, id, &(CapturedFrames){.items = &photo, .count = 1}, 0,
+                                     1, &error));
     }
     json_t *ids = json_array();
     assert_ok(history_each(history, &(HistoryQuery){0}, note_id_with_frames, ids, &error));

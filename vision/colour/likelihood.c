@@ -13,12 +13,10 @@ static const double FAR_OFF = 0.5; // on the curve's scale
 static const double GLARE_DISCOUNT = 0.25;
 // Past this cost glare explains nothing, so its exact value is not worth working out.
 static const double HOPELESS_MISFIT = 30;
-// Glare that turns a sticker white hides its colour. Any white reading may then be that sticker,
-// and which of them is a little less white says nothing. So on all readings with every channel
-// above this level, each colour under glare costs the same: odds of about 1 in 1,000 against the
-// palest.
+// A reading is washed out if every channel is above the first level. A colour is deep if some
+// channel is below the second.
 static const double WASHED_OUT_LEVEL = 215;
-static const double WASHED_OUT_COST = 7;
+static const double DEEP_LEVEL = 128;
 
 // Returns the cost of a reading as `clear` plus glare of this tint. The channel that is farthest
 // from clipping tells how much glare there is, and the others must agree.
@@ -61,9 +59,9 @@ static double glare_misfit(const PreparedReadings *prepared, int index, Triple l
     return least + M_LN2 - log1p(exp(-fabs(white - tinted)));
 }
 
-// Returns the colour whose darkest channel is brightest, and fills `by_frame` with its light in
-// each frame.
-static int find_palest(const ColourModel *model, const PreparedReadings *prepared, Triple *by_frame)
+// Fills `by_frame` with the light, in each frame, of the colour whose darkest channel is brightest.
+static void find_palest(const ColourModel *model, const PreparedReadings *prepared,
+                        Triple *by_frame)
 {
     int palest = 0;
     double most = -INFINITY;
@@ -78,7 +76,6 @@ static int find_palest(const ColourModel *model, const PreparedReadings *prepare
             by_frame[frame].at[channel] =
                 exp(model->colour[palest].at[channel] + model->gain[frame].at[channel] +
                     prepared->lift[frame].at[channel]);
-    return palest;
 }
 
 static double cost_without_glare(const ColourModel *model, const Residual *residual, int colour)
@@ -108,39 +105,26 @@ void likelihood_weigh_readings(const ColourModel *model, const PreparedReadings 
     }
 }
 
-static bool is_washed_out(Triple level)
-{
-    return fmin(level.at[0], fmin(level.at[1], level.at[2])) >= WASHED_OUT_LEVEL;
-}
-
 void likelihood_costs(const ColourModel *model, const PreparedReadings *prepared,
                       StickerCosts *costs)
 {
     *costs = (StickerCosts){.size = prepared->readings->size};
-    Triple palest_light[READINGS_FRAMES_MAX];
-    const int palest = find_palest(model, prepared, palest_light);
+    Triple palest[READINGS_FRAMES_MAX];
+    find_palest(model, prepared, palest);
     for (int i = 0; i < prepared->readings->count; i++) {
         const Reading *reading = &prepared->readings->items[i];
         const double shade = model_shade_at(model, prepared, i);
         const double glare_base = prepared->glare_cost[i];
-        double cost[COLOUR_COUNT];
-        bool needs_glare[COLOUR_COUNT];
         for (int colour = 0; colour < COLOUR_COUNT; colour++) {
             const Residual residual = residual_of(model, prepared, i, shade, colour);
             const double clear = cost_without_glare(model, &residual, colour);
-            const double glaring = clear > glare_base
-                                       ? glare_base + glare_misfit(prepared, i, residual.light,
-                                                                   palest_light[reading->frame])
-                                       : clear;
-            needs_glare[colour] = glaring < clear;
-            cost[colour] = needs_glare[colour] ? glaring : clear;
-        }
-        for (int colour = 0; colour < COLOUR_COUNT; colour++) {
-            if (needs_glare[colour] && colour != palest && is_washed_out(prepared->level[i]))
-                cost[colour] = cost[palest] + WASHED_OUT_COST;
+            const double glaring =
+                clear > glare_base
+                    ? glare_base + glare_misfit(prepared, i, residual.light, palest[reading->frame])
+                    : clear;
             // Readings of one sticker share its flaws, so together they count as one.
             costs->cost[reading->sticker][colour] +=
-                cost[colour] / prepared->reading_count[reading->sticker];
+                (clear < glaring ? clear : glaring) / prepared->reading_count[reading->sticker];
         }
     }
 }
@@ -158,4 +142,19 @@ bool likelihood_is_far_off(const ColourModel *model, const PreparedReadings *pre
             return true;
     }
     return false;
+}
+
+static double darkest_channel(Triple triple)
+{
+    return fmin(triple.at[0], fmin(triple.at[1], triple.at[2]));
+}
+
+bool likelihood_is_washed_out(const ColourModel *model, const PreparedReadings *prepared, int index,
+                              int colour)
+{
+    if (darkest_channel(prepared->level[index]) < WASHED_OUT_LEVEL)
+        return false;
+    const double shade = model_shade_at(model, prepared, index);
+    return darkest_channel(residual_of(model, prepared, index, shade, colour).light) <
+           log(DEEP_LEVEL);
 }

@@ -15,3 +15,7 @@ void likelihood_costs(const ColourModel *model, const PreparedReadings *prepared
 // another colour. This test ignores the fitted noise, which can grow until it explains anything.
 bool likelihood_is_far_off(const ColourModel *model, const PreparedReadings *prepared, int index,
                            int colour);
+// Returns whether reading `index` is nearly white although this colour is deep there, so that only
+// strong glare could explain it.
+bool likelihood_is_washed_out(const ColourModel *model, const PreparedReadings *prepared, int index,
+                              int colour);

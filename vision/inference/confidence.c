@@ -8,6 +8,7 @@
 
 #include "common/base/cancel.h"
 #include "common/base/memory.h"
+#include "vision/colour/likelihood.h"
 #include "vision/inference/alternatives.h"
 
 #include <math.h>
@@ -15,6 +16,7 @@
 enum { REFITS_MAX = 48, MISTAKE_REFITS_MAX = 24, REPLACEMENTS_MAX = 4 };
 
 static const double HARMLESS_CLIPPING = 1.0 / COLOUR_COUNT; // of all channels, as if of one colour
+static const double WASHED_OUT_MARGIN = 3; // the most that a shade of white can decide
 static const double ODDS_MARGIN_MAX = 600; // keeps the sum of all odds finite
 
 typedef struct {
@@ -83,6 +85,27 @@ static bool is_same_mistake(Mistake mistake, Mistake other)
            (mistake.one == other.one && mistake.other == other.other);
 }
 
+// Returns whether an alternative differs from the best only in which nearly white readings are deep
+// colours under glare. The model tells those apart by their shades of white, which say very little.
+static bool only_moves_glare(const Comparison *comparison, const Alternative *alternative)
+{
+    const Hypothesis *best = comparison->alternatives.best;
+    const PreparedReadings *prepared = &comparison->alternatives.hypotheses->prepared;
+    bool differs = false;
+    for (int i = 0; i < prepared->readings->count; i++) {
+        const int sticker = prepared->readings->items[i].sticker;
+        const int own = best->seen.colour[sticker];
+        const int other = alternative->seen.colour[sticker];
+        if (own == other)
+            continue;
+        if (!likelihood_is_washed_out(&best->model, prepared, i, own) &&
+            !likelihood_is_washed_out(&best->model, prepared, i, other))
+            return false;
+        differs = true;
+    }
+    return differs;
+}
+
 // Returns an alternative's odds against the best. The model takes a clipped channel for a
 // measurement, though it is only a bound, and so is too sure of readings that have many. The
 // log-likelihood ratio is therefore scaled by the share of channels that are not clipped.
@@ -94,7 +117,9 @@ static double odds_of(const Comparison *comparison, const Alternative *alternati
     const double weight =
         fmin(1, (1 - comparison->alternatives.hypotheses->prepared.clipped_share) /
                     (1 - HARMLESS_CLIPPING));
-    const double margin = fmin(alternative->margin, prior + weight * (alternative->margin - prior));
+    double margin = fmin(alternative->margin, prior + weight * (alternative->margin - prior));
+    if (!alternative_has_mistake(alternative) && only_moves_glare(comparison, alternative))
+        margin = fmin(margin, prior + WASHED_OUT_MARGIN);
     return exp(fmin(ODDS_MARGIN_MAX, -margin));
 }
 

@@ -37,7 +37,7 @@ test-sanitized:
 # Drivers on the virtual clock start no thread, so their long property tests are left out.
 THREAD_TESTS := $(patsubst %,tests/app/test_%.py,service socket jobs stop web) \
 	$(addprefix $(BUILD)/tests/,motion/drivers/test_hardware_threads motion/drivers/test_stepping \
-	controller/test_stops controller/test_doctor \
+	controller/test_stops controller/doctor/test_doctor \
 	vision/cameras/live/test_stream vision/cameras/test_file_camera)
 RACES := $(CURDIR)/$(BUILD)/races
 test-threads:

@@ -54,7 +54,17 @@ static bool check_gpio(const Doctor *doctor, const Wiring *wiring, const RigDevi
     return check_servos(doctor, wiring) && ok;
 }
 
-static void check_motors(const Doctor *doctor, const Rig *rig, const Latch *latch)
+// An emergency stop that only the doctor has seen must still be known to the next command.
+static void latch_lost_positions(Hardware *hardware, Latch *latch)
+{
+    Error why;
+    if (latch->state == LATCH_UNKNOWN || hardware_check_positions(hardware, &why))
+        return;
+    error_add_context(&why, "stopped");
+    latch_save(latch, LATCH_UNKNOWN, why.message, NULL, &(Error){0});
+}
+
+static void check_motors(const Doctor *doctor, const Rig *rig, Latch *latch)
 {
     const Wiring *wiring = &rig->wiring;
     bool present = true;
@@ -77,8 +87,10 @@ static void check_motors(const Doctor *doctor, const Rig *rig, const Latch *latc
                        "do as that says, and close other programs that use the pins or ports")) {
         error_record(&detail, ERROR_NONE, "no stop or fault input is active");
         report_outcome(doctor, "inputs", hardware_check_inputs(hardware, &detail), &detail,
-                       "release the stop switch, and check the wire and the ! of that pin");
+                       "release the emergency stop, and check the wire and the ! of that pin");
     }
+    if (hardware)
+        latch_lost_positions(hardware, latch);
     hardware_free(hardware);
     if (!has_stop)
         doctor->report(doctor->context,

@@ -27,17 +27,17 @@ static void on_notice(void *app, const char *message)
     app_notice(app, message);
 }
 
-// Gives the rig's cameras the settings that calibration saved, which decide their crop and locks.
+// Gives the rig the values that calibration saved. They decide the cameras' crop and locks, and
+// whether the latch is for these motors.
 // Reports a calibration with which the robot would refuse to run.
-static void apply_calibration(App *app, const json_t *parameters, const Doctor *doctor,
-                              RigCameras *cameras)
+static void apply_calibration(App *app, const json_t *parameters, const Doctor *doctor, Rig *rig)
 {
     Error why;
     RigCalibration *calibration =
         rig_calibration_new(request_rig_source(parameters), 0, on_notice, app, &why);
     const bool is_loaded = calibration && rig_calibration_load_real(calibration, &why);
     if (is_loaded)
-        *cameras = rig_calibration_rig(calibration)->rig.cameras;
+        *rig = rig_calibration_rig(calibration)->rig;
     if (!is_loaded || !rig_calibration_check(calibration, &why))
         doctor->report(doctor->context, &(Finding){.check = "calibration",
                                                    .status = FINDING_FAULT,
@@ -57,7 +57,7 @@ static bool examine(App *app, const json_t *parameters, json_t **result, Error *
     doctor_check_host(&doctor, "");
     doctor_list_ports(&doctor, "");
     if (rig.wiring.device_count)
-        apply_calibration(app, parameters, &doctor, &rig.cameras);
+        apply_calibration(app, parameters, &doctor, &rig);
     doctor_check_rig(&doctor, &rig);
     *result = json_pack("{si so}", "faults", findings.faults, "checks", findings.checks);
     return reply_made(*result, error) &&

@@ -28,9 +28,9 @@ static const char HELP[] =
     "space    stop               h  home                       q  quit\n";
 
 static const struct {
-    char key;
     const char *name; // of jog's parameter; NULL for the key that homes
     int value;
+    char key;
     bool of_arm, repeats;
 } KEYS[] = {{.key = '[', .name = "quarters", .value = -1, .of_arm = true},
             {.key = ']', .name = "quarters", .value = 1, .of_arm = true},

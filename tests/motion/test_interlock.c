@@ -102,7 +102,7 @@ TEST(the_cover_and_the_flipper_are_never_both_out)
 {
     Rig rig = rig_named("turntable");
     rig_use_twin_motors(&rig);
-    int slides[2];
+    int slides[ARM_COUNT] = {0};
     int count = 0;
     EACH_JOINT (joint, &rig.kinematics)
         if (joint_is_slide(joint))

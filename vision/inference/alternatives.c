@@ -36,13 +36,13 @@ static bool is_misbuilt(const Alternative *alternative)
            !mistake_is_of_faces(alternative->mapping.mistake);
 }
 
-static bool is_same_alternative(const Alternative *alternative, const Alternative *other)
+static bool is_same_alternative(const Alternative *one, const Alternative *other)
 {
-    if (is_misbuilt(alternative) || is_misbuilt(other))
-        return alternative->mapping.mistake.kind == other->mapping.mistake.kind &&
-               cube_equals_up_to_colours(&alternative->seen, &other->seen);
-    return alternative_has_mistake(alternative) == alternative_has_mistake(other) &&
-           cube_equals_up_to_colours(&alternative->cube, &other->cube);
+    if (is_misbuilt(one) || is_misbuilt(other))
+        return one->mapping.mistake.kind == other->mapping.mistake.kind &&
+               cube_equals_up_to_colours(&one->seen, &other->seen);
+    return alternative_has_mistake(one) == alternative_has_mistake(other) &&
+           cube_equals_up_to_colours(&one->cube, &other->cube);
 }
 
 static bool gives_best_cube(const Alternatives *alternatives, const Alternative *alternative)

@@ -12,6 +12,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <termios.h>
 #include <unistd.h>
@@ -45,6 +46,9 @@ static void require(bool ok, const Error *error)
 // Keeps the file camera's picture fresh, but only while it still shows the robot as it is.
 static void *run_camera(void *context)
 {
+    // The kernel passes a terminal's bytes on at the usual priority, so drawing must not outrank
+    // it.
+    setpriority(PRIO_PROCESS, (id_t)gettid(), 0);
     TwinStand *stand = context;
     const char *path = stand->rig.cameras.at[0].device + strlen("file:");
     char kept[PATH_MAX] = "";

@@ -18,11 +18,12 @@ struct Executor {
     LoggedGroup *groups;
     size_t done, sent, count, capacity; // of groups; `sent` includes those that are done
     // The parts of the group that was sent last.
-    DriverGroup parts[TAKE_UP_PARTS + WIGGLE_PARTS + RELEASE_PARTS];
+    Batch parts[TAKE_UP_PARTS + WIGGLE_PARTS + RELEASE_PARTS];
     int part_count, parts_sent;
     int parts_in_driver;
     bool
         ends_group[DRIVER_QUEUE]; // for each part that the driver has: whether it is a group's last
+    int64_t free_ns; // when the last part will have settled, on the timeline
     Pose done_pose, sent_pose, final_pose;
 };
 
@@ -74,24 +75,36 @@ static void split_next_group(Executor *executor)
     int32_t from[JOINT_COUNT];
     for (int joint = 0; joint < JOINT_COUNT; joint++)
         from[joint] = motion_tuning_steps(tuning, joint, pose->at[joint]);
+    if (!executor->parts_in_driver)
+        executor->free_ns = 0;
     const unsigned gripping = gripping_arms(kinematics, pose);
     const unsigned releasing = handover_slides_awaiting_grip(kinematics, pose, group);
     const unsigned wiggling = mechanism_wiggling_arms(kinematics, group);
     group_apply(group, pose);
 
-    const DriverGroup whole = motion_tuning_apply(tuning, group);
-    DriverGroup *parts = executor->parts;
+    const Batch whole = motion_tuning_apply(tuning, group);
+    Batch *parts = executor->parts;
     int count = motion_tuning_take_up(tuning, &whole, from, gripping, parts);
     count = motion_tuning_release_later(kinematics, releasing, parts, count);
     executor->part_count = motion_tuning_wiggle(tuning, kinematics, wiggling, pose, parts, count);
     executor->parts_sent = 0;
+    const double share = tuning->speed_percent / 100.0;
+    for (Batch *part = parts; part < parts + executor->part_count; part++) {
+        EACH_SEGMENT (segment, part) {
+            segment->from_steps = from[segment->joint];
+            from[segment->joint] = segment->target_steps;
+            segment_set_ramp(segment, tuning->acceleration[segment->joint] * share * share);
+        }
+        batch_shift(part, executor->free_ns);
+        executor->free_ns = batch_end_ns(part) + part->settle_ns;
+    }
 }
 
 // Submits parts until the driver's queue is full, or none is left.
 static bool fill_driver(Executor *executor, Error *error)
 {
     Driver *driver = executor->driver;
-    while (executor->parts_in_driver < DRIVER_QUEUE) {
+    while (executor->parts_in_driver < 2) {
         if (executor->parts_sent == executor->part_count) {
             if (executor->sent == executor->count)
                 return true;

@@ -89,7 +89,7 @@ static Pose worst_case_pose(const Rig *rig, const int32_t *steps)
     return pose;
 }
 
-static bool is_within_range(const Rig *rig, const DriverMove *move)
+static bool is_within_range(const Rig *rig, const Segment *move)
 {
     const Arm arm = joint_arm(move->joint);
     const RigArm *own = &rig->kinematics.arms[arm];
@@ -123,14 +123,14 @@ static bool check_still_joints(const Rig *rig, const int32_t *steps, Arm turning
 }
 
 // Checks a group of wrist moves. A turn by any amount follows the rules of a quarter turn.
-static bool may_turn(const Rig *rig, const int32_t *steps, const DriverGroup *group, Error *error)
+static bool may_turn(const Rig *rig, const int32_t *steps, const Batch *group, Error *error)
 {
     Kinematics unlimited = rig->kinematics; // ranges are checked here, in steps
     const Pose from = worst_case_pose(rig, steps);
     Pose to = from;
     int64_t amounts[ARM_COUNT] = {0};
     bool turns_layers = false;
-    for (const DriverMove *move = group->moves; move < group->moves + group->count; move++) {
+    for (const Segment *move = group->segments; move < group->segments + group->count; move++) {
         const Arm arm = joint_arm(move->joint);
         const int32_t by = move->target_steps - steps[move->joint];
         if (!is_within_range(rig, move))
@@ -149,11 +149,10 @@ static bool may_turn(const Rig *rig, const int32_t *steps, const DriverGroup *gr
     }
     if (!mechanism_may_move(&unlimited, &from, &to, &(Effect){0}, error))
         return false;
-    return check_still_joints(rig, steps, joint_arm(group->moves[0].joint), turns_layers, error);
+    return check_still_joints(rig, steps, joint_arm(group->segments[0].joint), turns_layers, error);
 }
 
-static bool may_slide_joint(const Rig *rig, const int32_t *steps, const DriverMove *move,
-                            Error *error)
+static bool may_slide_joint(const Rig *rig, const int32_t *steps, const Segment *move, Error *error)
 {
     const RigMotor *motor = &rig->wiring.motors[move->joint];
     const char letter = arm_letter(joint_arm(move->joint));
@@ -170,12 +169,12 @@ static bool may_slide_joint(const Rig *rig, const int32_t *steps, const DriverMo
 }
 
 // Checks a group of slide moves: no parts may collide, and a cube that is held must stay held.
-static bool may_slide(const Rig *rig, const int32_t *steps, const DriverGroup *group, Error *error)
+static bool may_slide(const Rig *rig, const int32_t *steps, const Batch *group, Error *error)
 {
     const Kinematics *kinematics = &rig->kinematics;
     int32_t after[JOINT_COUNT];
     memcpy(after, steps, sizeof after);
-    for (const DriverMove *move = group->moves; move < group->moves + group->count; move++) {
+    for (const Segment *move = group->segments; move < group->segments + group->count; move++) {
         if (!may_slide_joint(rig, steps, move, error))
             return false;
         after[move->joint] = move->target_steps;
@@ -208,11 +207,11 @@ static bool may_slide(const Rig *rig, const int32_t *steps, const DriverGroup *g
 }
 
 bool interlock_allow_shared_servo(const Wiring *wiring, const int32_t steps[JOINT_COUNT],
-                                  const DriverGroup *group, Error *error)
+                                  const Batch *group, Error *error)
 {
     const RigMotor *motors = wiring->motors;
     int shared_moves = 0;
-    for (const DriverMove *move = group->moves; move < group->moves + group->count; move++) {
+    for (const Segment *move = group->segments; move < group->segments + group->count; move++) {
         const int partner = shared_servo_partner(wiring, move->joint);
         if (partner == NO_JOINT)
             continue;
@@ -229,24 +228,23 @@ bool interlock_allow_shared_servo(const Wiring *wiring, const int32_t steps[JOIN
     return true;
 }
 
-static bool allow_steps(const Rig *rig, const int32_t *steps, const DriverGroup *group,
-                        Error *error)
+static bool allow_steps(const Rig *rig, const int32_t *steps, const Batch *group, Error *error)
 {
-    for (const DriverMove *move = group->moves; move < group->moves + group->count; move++) {
+    for (const Segment *move = group->segments; move < group->segments + group->count; move++) {
         if (!kinematics_has_joint(&rig->kinematics, move->joint))
             return FAIL(error, ERROR_FAILED, "this rig has no %s", joint_name(move->joint).text);
-        if (joint_is_slide(move->joint) != joint_is_slide(group->moves[0].joint))
+        if (joint_is_slide(move->joint) != joint_is_slide(group->segments[0].joint))
             return FAIL(error, ERROR_FAILED, "an arm would turn while one slides");
     }
     if (!interlock_allow_shared_servo(&rig->wiring, steps, group, error))
         return false;
-    if (joint_is_slide(group->moves[0].joint))
+    if (joint_is_slide(group->segments[0].joint))
         return may_slide(rig, steps, group, error);
     return may_turn(rig, steps, group, error);
 }
 
-bool interlock_allow_steps(const Rig *rig, const int32_t steps[JOINT_COUNT],
-                           const DriverGroup *group, Error *error)
+bool interlock_allow_steps(const Rig *rig, const int32_t steps[JOINT_COUNT], const Batch *group,
+                           Error *error)
 {
     if (!allow_steps(rig, steps, group, error))
         return refuse(error);

@@ -23,6 +23,8 @@ MotionTuning motion_tuning_of_motors(const Rig *rig)
     MotionTuning tuning = {
         .take_up_ms = {rig->kinematics.take_up_ms[0], rig->kinematics.take_up_ms[1]},
         .speed_percent = 100};
+    for (int joint = 0; joint < JOINT_COUNT; joint++)
+        tuning.acceleration[joint] = rig->wiring.motors[joint].acceleration;
     for (Arm arm = ARM_R; arm < ARM_COUNT; arm++) {
         tuning.backlash_steps[arm] = rig->wiring.motors[joint_of_wrist(arm)].backlash;
         tuning.overshoot_steps[arm] = rig->wiring.motors[joint_of_wrist(arm)].overshoot;
@@ -47,30 +49,27 @@ int64_t motion_tuning_stretch_ns(const MotionTuning *tuning, int ms)
     return ms * NS_PER_MS * 100 / tuning->speed_percent;
 }
 
-DriverGroup motion_tuning_apply(const MotionTuning *tuning, const Group *group)
+Batch motion_tuning_apply(const MotionTuning *tuning, const Group *group)
 {
-    DriverGroup converted = {.count = group->count,
-                             .settle_ns = group->settle_ms * NS_PER_MS,
-                             .speed_percent = tuning->speed_percent};
+    Batch converted = {.count = group->count, .settle_ns = group->settle_ms * NS_PER_MS};
     for (int i = 0; i < group->count; i++) {
         const Action *action = &group->actions[i];
-        converted.moves[i] =
-            (DriverMove){.joint = action->joint,
-                         .target_steps = motion_tuning_steps(tuning, action->joint, action->to),
-                         .delay_ns = motion_tuning_stretch_ns(tuning, action->delay_ms),
-                         .duration_ns = motion_tuning_stretch_ns(tuning, action->duration_ms)};
+        converted.segments[i] =
+            (Segment){.joint = action->joint,
+                      .target_steps = motion_tuning_steps(tuning, action->joint, action->to),
+                      .start_ns = motion_tuning_stretch_ns(tuning, action->delay_ms),
+                      .duration_ns = motion_tuning_stretch_ns(tuning, action->duration_ms)};
     }
     return converted;
 }
 
-int motion_tuning_take_up(const MotionTuning *tuning, const DriverGroup *group,
+int motion_tuning_take_up(const MotionTuning *tuning, const Batch *group,
                           const int32_t from[JOINT_COUNT], unsigned grips,
-                          DriverGroup parts[TAKE_UP_PARTS])
+                          Batch parts[TAKE_UP_PARTS])
 {
     parts[0] = *group;
-    parts[1] = parts[2] =
-        (DriverGroup){.hand_holds = group->hand_holds, .speed_percent = group->speed_percent};
-    for (DriverMove *move = parts[0].moves; move < parts[0].moves + group->count; move++) {
+    parts[1] = parts[2] = (Batch){.hand_holds = group->hand_holds};
+    for (Segment *move = parts[0].segments; move < parts[0].segments + group->count; move++) {
         const Arm arm = joint_arm(move->joint);
         if (joint_is_slide(move->joint))
             continue;
@@ -81,12 +80,12 @@ int motion_tuning_take_up(const MotionTuning *tuning, const DriverGroup *group,
         const int32_t offsets[] = {overshoot ? -slack : 0, 0};
         const int returns = (overshoot > 0) + (slack > 0);
         for (int i = 0; i < returns; i++) {
-            DriverGroup *part = &parts[i + 1];
-            part->moves[part->count++] =
-                (DriverMove){.joint = move->joint,
-                             .target_steps = move->target_steps + sign * offsets[i],
-                             .duration_ns = motion_tuning_stretch_ns(tuning, tuning->take_up_ms[i]),
-                             .is_homing = move->is_homing};
+            Batch *part = &parts[i + 1];
+            part->segments[part->count++] =
+                (Segment){.joint = move->joint,
+                          .target_steps = move->target_steps + sign * offsets[i],
+                          .duration_ns = motion_tuning_stretch_ns(tuning, tuning->take_up_ms[i]),
+                          .is_homing = move->is_homing};
         }
         move->target_steps += sign * (slack + overshoot);
     }
@@ -100,7 +99,7 @@ int motion_tuning_take_up(const MotionTuning *tuning, const DriverGroup *group,
 }
 
 int motion_tuning_wiggle(const MotionTuning *tuning, const Kinematics *kinematics, unsigned arms,
-                         const Pose *pose, DriverGroup *parts, int count)
+                         const Pose *pose, Batch *parts, int count)
 {
     if (!arms)
         return count;
@@ -109,12 +108,12 @@ int motion_tuning_wiggle(const MotionTuning *tuning, const Kinematics *kinematic
         if (tuning->backlash_steps[__builtin_ctz(left)] > 1)
             added = WIGGLE_PARTS;
     const int64_t whole_ns = motion_tuning_stretch_ns(tuning, kinematics->wiggle_ms);
-    DriverGroup *last = &parts[count - 1];
+    Batch *last = &parts[count - 1];
     // The settling is never stretched, so it holds only the wiggle's time at full speed.
     const int64_t planned_ns = kinematics->wiggle_ms * NS_PER_MS;
     last->settle_ns = last->settle_ns > planned_ns ? last->settle_ns - planned_ns : 0;
     for (int part = 0; part < added; part++)
-        parts[count + part] = (DriverGroup){.speed_percent = last->speed_percent};
+        parts[count + part] = (Batch){0};
     for (; arms; arms &= arms - 1) {
         const Arm arm = (Arm)__builtin_ctz(arms);
         const int joint = joint_of_wrist(arm);
@@ -125,8 +124,8 @@ int motion_tuning_wiggle(const MotionTuning *tuning, const Kinematics *kinematic
                                pose->at[joint] == kinematics->arms[arm].most_quarters;
         const int sign = is_at_end ? -1 : 1;
         for (int i = 0; i < (slack ? WIGGLE_PARTS : 2); i++) {
-            DriverGroup *part = &parts[count + i];
-            part->moves[part->count++] = (DriverMove){.joint = joint,
+            Batch *part = &parts[count + i];
+            part->segments[part->count++] = (Segment){.joint = joint,
                                                       .target_steps = rest + sign * offsets[i],
                                                       .duration_ns = whole_ns / added,
                                                       .is_homing = true};
@@ -135,26 +134,26 @@ int motion_tuning_wiggle(const MotionTuning *tuning, const Kinematics *kinematic
     return count + added;
 }
 
-int motion_tuning_release_later(const Kinematics *kinematics, unsigned releasing,
-                                DriverGroup *parts, int count)
+int motion_tuning_release_later(const Kinematics *kinematics, unsigned releasing, Batch *parts,
+                                int count)
 {
     if (!releasing)
         return count;
-    const DriverGroup whole = parts[0];
+    const Batch whole = parts[0];
     memmove(parts + 1, parts, (size_t)count * sizeof *parts);
-    DriverGroup *grip = &parts[0];
-    DriverGroup *release = &parts[1];
+    Batch *grip = &parts[0];
+    Batch *release = &parts[1];
     grip->count = release->count = 0;
     int64_t release_ns = INT64_MAX;
-    for (const DriverMove *move = whole.moves; move < whole.moves + whole.count; move++) {
-        DriverGroup *part = releasing >> move->joint & 1 ? release : grip;
-        part->moves[part->count++] = *move;
-        if (part == release && move->delay_ns < release_ns)
-            release_ns = move->delay_ns;
+    for (const Segment *move = whole.segments; move < whole.segments + whole.count; move++) {
+        Batch *part = releasing >> move->joint & 1 ? release : grip;
+        part->segments[part->count++] = *move;
+        if (part == release && move->start_ns < release_ns)
+            release_ns = move->start_ns;
     }
     for (int i = 0; i < release->count; i++)
-        release->moves[i].delay_ns -= release_ns;
-    const int64_t planned_ns = release_ns - driver_motion_ns(grip);
+        release->segments[i].start_ns -= release_ns;
+    const int64_t planned_ns = release_ns - batch_motion_ns(grip);
     const int64_t margin_ns = kinematics->handover_margin_ms * NS_PER_MS;
     grip->settle_ns = planned_ns > margin_ns ? planned_ns : margin_ns;
     return count + 1;

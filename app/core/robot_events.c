@@ -11,7 +11,7 @@ static void publish_keyframe(App *app, Keyframe keyframe)
     app_set_pose(app, keyframe_json_of_group(&keyframe));
 }
 
-static void on_submit(void *context, const DriverGroup *group)
+static void on_submit(void *context, const Batch *group)
 {
     App *app = context;
     publish_keyframe(app, pose_mirror_submit(&app->mirror, group));

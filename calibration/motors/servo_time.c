@@ -58,12 +58,14 @@ static bool time_one_move(const ControllerParts *parts, Mover *mover, int joint,
     const int64_t duration_ns = (int64_t)ceil(
         NS_PER_SECOND *
         ramp_least_seconds(abs(end - start), speed, mover->rig->wiring.motors[joint].acceleration));
-    const DriverGroup group = {.count = 1,
-                               .moves = {{.joint = joint,
-                                          .target_steps = end,
-                                          .duration_ns = duration_ns,
-                                          .is_homing = true}},
-                               .hand_holds = mover->hand_holds};
+    Batch group = {.count = 1,
+                   .segments = {{.joint = joint,
+                                 .from_steps = start,
+                                 .target_steps = end,
+                                 .duration_ns = duration_ns,
+                                 .is_homing = true}},
+                   .hand_holds = mover->hand_holds};
+    segment_set_ramp(group.segments, mover->rig->wiring.motors[joint].acceleration);
     const int64_t start_ns = clock_now_ns(parts->clock);
     if (!interlock_allow_steps(mover->rig, mover->steps, &group, mover->error))
         return false;

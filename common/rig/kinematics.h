@@ -65,6 +65,10 @@ typedef struct {
     int turn_ms[SIZE_LARGEST + 1][3]; // by the layers carried and the quarters turned
     int turn_settle_ms; // it includes both take_up_ms
     int take_up_ms[2]; // for the moves that bring a wrist back after it has taken up its slack
+    // A joint that is within its tolerance of a stop counts as being there, so that the next move
+    // may start. Both are in hundredths: of a degree, and of a percent of the slide's shortest
+    // travel between two depths.
+    int turn_tolerance_hundredths, slide_tolerance_hundredths;
     // These two are copied from the wiring, since it limits what can move at once.
     bool has_motors; // false for a rig that is only planned for or simulated
     int device_of[JOINT_COUNT];

@@ -1,6 +1,8 @@
 // What follows from more than one part of a rig.
 #include "common/rig/rig.h"
 
+#include <stdlib.h>
+
 void rig_use_twin_motors(Rig *rig)
 {
     Kinematics *kinematics = &rig->kinematics;
@@ -21,6 +23,14 @@ void rig_use_twin_motors(Rig *rig)
         for (int depth = 0; depth < DEPTH_COUNT; depth++)
             motor->depth[depth] = (depth < motor->layers ? depth : motor->layers) * unit_steps;
     }
+}
+
+int rig_tolerance_steps(const Rig *rig, int joint)
+{
+    const RigMotor *motor = &rig->wiring.motors[joint];
+    if (joint_is_slide(joint))
+        return abs(wiring_least_layer(motor)) * rig->kinematics.slide_tolerance_hundredths / 10000;
+    return motor->steps_per_turn * rig->kinematics.turn_tolerance_hundredths / 36000;
 }
 
 bool rig_has_steppers(const Rig *rig)

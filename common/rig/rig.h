@@ -43,5 +43,8 @@ bool rig_parse_adjusted(const char *text, const char *name, int size, RigAdjust 
 // Replaces the rig's motors, if it has any, with the twin's, which have no sensors.
 void rig_use_twin_motors(Rig *rig);
 
+// Returns how many steps from a stop the joint may be, and still count as being there.
+int rig_tolerance_steps(const Rig *rig, int joint);
+
 // Returns whether any motor is a stepper, whose position is known only by counting its steps.
 bool rig_has_steppers(const Rig *rig);

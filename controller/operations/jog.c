@@ -34,15 +34,16 @@ static bool move_once(RobotMotion *motion, const Jog *jog, int32_t *steps, Error
     if (motor->is_servo && (pulse_us < SERVO_PULSE_US_LEAST || pulse_us > SERVO_PULSE_US_MOST))
         return FAIL(error, ERROR_FAILED, "a servo's pulse must be %d to %d microseconds",
                     SERVO_PULSE_US_LEAST, SERVO_PULSE_US_MOST);
-    const DriverGroup group = {
+    Batch group = {
         .count = 1,
-        .moves = {{.joint = jog->joint,
-                   .target_steps = target,
-                   .duration_ns = duration_ns(rig, jog, abs(target - steps[jog->joint]))}},
+        .segments = {{.joint = jog->joint,
+                      .from_steps = steps[jog->joint],
+                      .target_steps = target,
+                      .duration_ns = duration_ns(rig, jog, abs(target - steps[jog->joint]))}},
         .settle_ns = (joint_is_slide(jog->joint) ? rig->kinematics.slide_settle_ms
                                                  : rig->kinematics.turn_settle_ms) *
-                     NS_PER_MS,
-        .speed_percent = jog->speed_percent};
+                     NS_PER_MS};
+    segment_set_ramp(group.segments, motor->acceleration * pow(jog->speed_percent / 100.0, 2));
     if (!interlock_allow_shared_servo(&rig->wiring, steps, &group, error))
         return false;
     if (!jog->forced && !interlock_allow_steps(rig, steps, &group, error)) {

@@ -23,14 +23,12 @@ static bool is_unstopped(const Supervisor *supervisor, Error *error)
     return true;
 }
 
-static bool submit(Driver *driver, const DriverGroup *group, Error *error)
+static bool submit(Driver *driver, const Batch *group, Error *error)
 {
     Supervisor *supervisor = (Supervisor *)driver;
     int64_t *queued_ns = supervisor->queued_ns;
     memmove(queued_ns + 1, queued_ns, (DRIVER_QUEUE - 1) * sizeof *queued_ns);
-    *queued_ns = group->settle_ns;
-    for (int i = 0; i < group->count; i++)
-        *queued_ns += group->moves[i].delay_ns + group->moves[i].duration_ns;
+    *queued_ns = batch_motion_ns(group) + group->settle_ns;
     Driver *attached = attached_to(driver, 0);
     pthread_mutex_lock(&supervisor->lock);
     bool ok = is_unstopped(supervisor, error);

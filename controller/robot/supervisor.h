@@ -10,7 +10,7 @@
 
 // An observer of the driver. It is told, on the procedure's thread, of what the driver has done.
 typedef struct {
-    void (*on_submit)(void *context, const DriverGroup *group);
+    void (*on_submit)(void *context, const Batch *group);
     void (*on_end)(void *context); // of the oldest group
     void (*on_set_positions)(void *context, const int32_t steps[JOINT_COUNT]);
     void *context; // NULL if there is no observer

@@ -3,61 +3,21 @@
 #pragma once
 
 #include "common/rig/rig.h"
+#include "motion/timeline/segment.h"
 
-// How many submitted groups a driver must be able to hold.
-enum { DRIVER_QUEUE = 2 };
+// How many submitted batches a driver must be able to hold.
+enum { DRIVER_QUEUE = 8 };
 
-// What a move looks for. One that seeks ends as soon as its home sensor is active (SEEK_HOME) or
-// clear (SEEK_CLEAR), and fails if that never happens.
-typedef enum { SEEK_NOTHING, SEEK_HOME, SEEK_CLEAR } Seek;
-
-// One joint's motion. A servo's steps are microseconds of its pulse.
-typedef struct {
-    int joint;
-    int32_t target_steps;
-    int64_t delay_ns; // from the start of the group
-    int64_t duration_ns;
-    Seek seek;
-    bool is_homing; // the position is not known yet, so the sensor cannot check it
-} DriverMove;
-
-// Moves that are timed from one start, and the pause that follows them.
-typedef struct {
-    int count;
-    DriverMove moves[JOINT_COUNT];
-    int64_t settle_ns;
-    bool hand_holds; // a person holds the cube, so the arms may let go
-    int speed_percent; // if its times are stretched; 0 otherwise
-} DriverGroup;
-
-// Returns how long the group's moves take, without the settling.
-static inline int64_t driver_motion_ns(const DriverGroup *group)
-{
-    int64_t end_ns = 0;
-    for (const DriverMove *move = group->moves; move < group->moves + group->count; move++)
-        if (move->delay_ns + move->duration_ns > end_ns)
-            end_ns = move->delay_ns + move->duration_ns;
-    return end_ns;
-}
-
-// Returns the motor's acceleration for this group. Motion that is slowed down has its ramps
-// stretched too, so that it asks less of the motor.
-static inline double driver_acceleration(const RigMotor *motor, const DriverGroup *group)
-{
-    const double share = group->speed_percent ? group->speed_percent / 100.0 : 1;
-    return motor->acceleration * share * share;
-}
-
-// What really happened in one group. Times are on the shared clock.
+// What really happened in one batch. Times are on the shared clock.
 typedef struct {
     int64_t start_ns;
     int64_t end_ns; // of the motion, before the settling
-    int32_t steps[JOINT_COUNT]; // where each joint then was
+    int32_t steps[JOINT_COUNT]; // where this batch and those before it leave each joint
 } DriverReport;
 
 // Returns whether the move must end on the motor's home sensor. A wrist that comes to rest there
 // shows whether it has lost steps.
-static inline bool driver_expects_home(const RigMotor *motor, const DriverMove *move)
+static inline bool driver_expects_home(const RigMotor *motor, const Segment *move)
 {
     if (joint_is_slide(move->joint))
         return false;
@@ -76,12 +36,16 @@ typedef enum { BUTTON_ABSENT, BUTTON_UP, BUTTON_DOWN } Button;
 
 typedef struct Driver Driver;
 struct Driver {
-    // Queues a copy of a group, which starts as soon as those before it have ended and settled.
-    bool (*submit)(Driver *driver, const DriverGroup *group, Error *error);
-    // Waits until the oldest group has ended and settled. A fault or a stop fails it, with the
+    // Queues a copy of a batch. Its segments start at their times, and never sooner. A batch that
+    // cannot start in time is put off as a whole. Every batch that is queued behind it is then put
+    // off by at least as much, so that no gap between two batches ever shrinks. That delay is
+    // forgotten once every batch has been waited for.
+    bool (*submit)(Driver *driver, const Batch *batch, Error *error);
+    // Waits until the oldest batch has ended and settled. A fault or a stop fails it, with the
     // reason.
     bool (*wait)(Driver *driver, DriverReport *report, Error *error);
-    // Halts all motion and refuses any more. Safe from any thread; the first reason is kept.
+    // Brakes all motion, drops the segments that have not begun, and refuses any more. It does not
+    // wait. Safe from any thread; the first reason is kept.
     void (*stop)(Driver *driver, const char *reason);
     // Forgets a stop. Nothing moves until set_positions has been called again.
     void (*clear_stop)(Driver *driver);

@@ -2,7 +2,6 @@
 #include "motion/drivers/requests.h"
 
 #include "common/base/clock.h"
-#include "common/base/maths/ramp.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -71,37 +70,35 @@ static uint32_t ticks_of(double ns, double ns_per_tick)
     return (uint32_t)llround(ns / ns_per_tick);
 }
 
-static Sense sense_of(const RigMotor *motor, const DriverMove *move)
+static Sense sense_of(const RigMotor *motor, const Segment *move)
 {
     if (move->seek != SEEK_NOTHING)
         return move->seek == SEEK_HOME ? SENSE_UNTIL_HOME : SENSE_UNTIL_CLEAR;
     return driver_expects_home(motor, move) ? SENSE_ENDS_HOME : SENSE_NOTHING;
 }
 
-BoardGroup requests_board_group(const Wiring *wiring, int device, const DriverGroup *group,
+BoardGroup requests_board_group(const Wiring *wiring, int device, const Batch *group,
                                 const int32_t *from, double ns_per_tick)
 {
     BoardGroup request = {.settle = ticks_of((double)group->settle_ns, ns_per_tick)};
-    for (const DriverMove *move = group->moves; move < group->moves + group->count; move++) {
+    for (const Segment *move = group->segments; move < group->segments + group->count; move++) {
         const RigMotor *motor = &wiring->motors[move->joint];
         if (motor->device != device)
             continue;
         const double steps = abs(move->target_steps - from[move->joint]);
-        const double ramp_ns = ramp_seconds(steps, (double)move->duration_ns / NS_PER_SECOND,
-                                            driver_acceleration(motor, group)) *
-                               NS_PER_SECOND;
+        const double ramp_ns = (double)move->ramp_ns;
         const double total = fmax(2, ticks_of((double)move->duration_ns, ns_per_tick));
         const double ramp = fmax(1, fmin(floor(total / 2), ceil(ramp_ns / ns_per_tick)));
         // The speeds of all the ticks add up to acceleration * ramp * (total - ramp + 1).
         const double acceleration = ceil(steps * 0x1p32 / (ramp * (total - ramp + 1)));
-        request.moves[request.count++] =
-            (BoardMove){.channel = (uint8_t)motor->channel,
-                        .sense = (uint8_t)sense_of(motor, move),
-                        .target = wiring_to_device(motor, move->target_steps),
-                        .delay = ticks_of((double)move->delay_ns, ns_per_tick),
-                        .ramp = (uint32_t)ramp,
-                        .cruise = (uint32_t)(total - 2 * ramp),
-                        .acceleration = (uint32_t)acceleration};
+        request.moves[request.count++] = (BoardMove){
+            .channel = (uint8_t)motor->channel,
+            .sense = (uint8_t)sense_of(motor, move),
+            .target = wiring_to_device(motor, move->target_steps),
+            .delay = ticks_of((double)(move->start_ns - batch_start_ns(group)), ns_per_tick),
+            .ramp = (uint32_t)ramp,
+            .cruise = (uint32_t)(total - 2 * ramp),
+            .acceleration = (uint32_t)acceleration};
     }
     return request;
 }

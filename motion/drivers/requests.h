@@ -17,5 +17,5 @@ typedef struct {
 DeviceSetup requests_device_setup(const Wiring *wiring, int device);
 // Returns the part of a group that is this device's, timed in ticks of the device's own clock.
 // `from` is where every joint is before the group.
-BoardGroup requests_board_group(const Wiring *wiring, int device, const DriverGroup *group,
+BoardGroup requests_board_group(const Wiring *wiring, int device, const Batch *group,
                                 const int32_t *from, double ns_per_tick);

@@ -56,14 +56,14 @@ typedef struct {
     int sent, reported;
 } Slipping;
 
-static bool slipping_submit(Driver *driver, const DriverGroup *group, Error *failure)
+static bool slipping_submit(Driver *driver, const Batch *group, Error *failure)
 {
     Slipping *slipping = (Slipping *)driver;
-    DriverGroup changed = *group;
+    Batch changed = *group;
     for (int i = 0; i < changed.count; i++)
-        if (changed.moves[i].joint == joint_of_wrist(ARM_R)) {
+        if (changed.segments[i].joint == joint_of_wrist(ARM_R)) {
             slipping->lost_steps += changed.count == 1 && --slipping->turns_left == 0 ? 800 : 0;
-            changed.moves[i].target_steps -= slipping->lost_steps;
+            changed.segments[i].target_steps -= slipping->lost_steps;
         }
     slipping->lost_at_report[slipping->sent++ % DRIVER_QUEUE] = slipping->lost_steps;
     return slipping->real->submit(slipping->real, &changed, failure);

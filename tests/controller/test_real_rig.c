@@ -343,8 +343,8 @@ static bool turn_wrist(SimWorld *world, int32_t target, int ms)
     DriverReport report;
     return driver->submit(
                driver,
-               &(DriverGroup){.count = 1,
-                              .moves = {{0, target, 0, ms * NS_PER_MS, SEEK_NOTHING, false}}},
+               &(Batch){.count = 1,
+                        .segments = {{.target_steps = target, .duration_ns = ms * NS_PER_MS}}},
                &error) &&
            driver->wait(driver, &report, &error);
 }

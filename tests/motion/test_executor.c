@@ -58,7 +58,7 @@ TEST(a_stop_fails_the_wait_with_its_first_reason_and_is_latched)
     driver->stop(driver, "the button");
     driver->stop(driver, "something later");
     assert_refused(executor_wait_all(bench->executor, &error), "stopped: the button");
-    assert_refused(driver->submit(driver, &(DriverGroup){0}, &error), "stopped: the button");
+    assert_refused(driver->submit(driver, &(Batch){0}, &error), "stopped: the button");
     plan_release(&plan);
     bench_rig_free(bench);
 }
@@ -69,12 +69,11 @@ TEST(tuning_turns_units_into_steps)
     tuning.quarter_steps[ARM_L] = 200;
     tuning.depth_steps[ARM_L][2] = 1650;
     assert_int_equal(motion_tuning_steps(&tuning, joint_of_slide(ARM_L), 2), 1650);
-    const DriverGroup converted = motion_tuning_apply(&tuning, &(Group){1, {{2, 1, 3, 5, 60}}, 4});
-    assert_int_equal(converted.moves[0].target_steps, 600);
-    assert_int_equal(converted.moves[0].delay_ns, 10 * NS_PER_MS);
-    assert_int_equal(converted.moves[0].duration_ns, 120 * NS_PER_MS);
+    const Batch converted = motion_tuning_apply(&tuning, &(Group){1, {{2, 1, 3, 5, 60}}, 4});
+    assert_int_equal(converted.segments[0].target_steps, 600);
+    assert_int_equal(converted.segments[0].start_ns, 10 * NS_PER_MS);
+    assert_int_equal(converted.segments[0].duration_ns, 120 * NS_PER_MS);
     assert_int_equal(converted.settle_ns, 4 * NS_PER_MS);
-    assert_int_equal(driver_acceleration(&(RigMotor){.acceleration = 400}, &converted), 100);
 }
 
 TEST(a_wrist_with_slack_goes_past_and_comes_back_to_rest_on_its_target)
@@ -82,20 +81,20 @@ TEST(a_wrist_with_slack_goes_past_and_comes_back_to_rest_on_its_target)
     MotionTuning tuning = {.speed_percent = 100, .take_up_ms = {4, 3}};
     tuning.backlash_steps[ARM_R] = 20;
     tuning.overshoot_steps[ARM_R] = 7;
-    const DriverGroup group = {.count = 1,
-                               .moves = {{.joint = joint_of_wrist(ARM_R), .target_steps = -400}},
-                               .settle_ns = 10 * NS_PER_MS};
-    DriverGroup parts[TAKE_UP_PARTS];
+    const Batch group = {.count = 1,
+                         .segments = {{.joint = joint_of_wrist(ARM_R), .target_steps = -400}},
+                         .settle_ns = 10 * NS_PER_MS};
+    Batch parts[TAKE_UP_PARTS];
     assert_int_equal(
         motion_tuning_take_up(&tuning, &group, (int32_t[JOINT_COUNT]){0}, 1 << ARM_R, parts), 3);
-    assert_int_equal(parts[0].moves[0].target_steps, -417);
-    assert_int_equal(parts[1].moves[0].target_steps, -390);
-    assert_int_equal(parts[2].moves[0].target_steps, -400);
+    assert_int_equal(parts[0].segments[0].target_steps, -417);
+    assert_int_equal(parts[1].segments[0].target_steps, -390);
+    assert_int_equal(parts[2].segments[0].target_steps, -400);
     assert_int_equal(parts[2].settle_ns, 3 * NS_PER_MS);
     assert_int_equal(motion_tuning_take_up(&tuning, &group, (int32_t[JOINT_COUNT]){0}, 0, parts),
                      2);
-    assert_int_equal(parts[0].moves[0].target_steps, -410);
-    assert_int_equal(parts[1].moves[0].target_steps, -400);
+    assert_int_equal(parts[0].segments[0].target_steps, -410);
+    assert_int_equal(parts[1].segments[0].target_steps, -400);
 }
 
 enum { RECORDED_MAX = 512 };
@@ -104,11 +103,11 @@ enum { RECORDED_MAX = 512 };
 typedef struct {
     Driver driver;
     int submitted, ended;
-    DriverGroup groups[RECORDED_MAX];
+    Batch groups[RECORDED_MAX];
     int32_t steps[JOINT_COUNT];
 } RecordingDriver;
 
-static bool record(Driver *driver, const DriverGroup *group, Error *failure)
+static bool record(Driver *driver, const Batch *group, Error *failure)
 {
     (void)failure;
     RecordingDriver *recorder = (RecordingDriver *)driver;
@@ -121,9 +120,9 @@ static bool end_recorded(Driver *driver, DriverReport *report, Error *failure)
 {
     (void)failure;
     RecordingDriver *recorder = (RecordingDriver *)driver;
-    const DriverGroup *group = &recorder->groups[recorder->ended++];
+    const Batch *group = &recorder->groups[recorder->ended++];
     for (int i = 0; i < group->count; i++)
-        recorder->steps[group->moves[i].joint] = group->moves[i].target_steps;
+        recorder->steps[group->segments[i].joint] = group->segments[i].target_steps;
     *report = (DriverReport){0};
     memcpy(report->steps, recorder->steps, sizeof report->steps);
     return true;
@@ -166,7 +165,8 @@ static void check_margins_at_each_speed(const char *path, const char *more_keys)
         for (int i = 0; i < full.submitted; i++) {
             assert_in_range(slow.groups[i].settle_ns, full.groups[i].settle_ns, INT64_MAX);
             for (int k = 0; k < full.groups[i].count; k++)
-                assert_true(slow.groups[i].moves[k].delay_ns >= full.groups[i].moves[k].delay_ns);
+                assert_true(slow.groups[i].segments[k].start_ns >=
+                            full.groups[i].segments[k].start_ns);
         }
     }
     plan_release(&plan);

@@ -89,9 +89,9 @@ TEST(margins_and_settling_are_enforced)
     assert_refused(interlock_allow(&rig.kinematics, &pose, &safe, &error), "settle");
 }
 
-static bool may_jog(const Rig *rig, int32_t steps[JOINT_COUNT], DriverMove move)
+static bool may_jog(const Rig *rig, int32_t steps[JOINT_COUNT], Segment move)
 {
-    const DriverGroup group = {.count = 1, .moves = {move}};
+    const Batch group = {.count = 1, .segments = {move}};
     if (!interlock_allow_steps(rig, steps, &group, &error))
         return false;
     steps[move.joint] = move.target_steps;
@@ -112,20 +112,20 @@ TEST(the_cover_and_the_flipper_are_never_both_out)
         for (int part = 1; part <= 2; part++) { // all the way, and a nudge
             const int one = slides[first];
             const int other = slides[1 - first];
-            const DriverMove out = {one, .target_steps = rig.wiring.motors[one].depth[1] / part};
-            const DriverMove too = {other, .target_steps = rig.wiring.motors[other].depth[1]};
+            const Segment out = {one, .target_steps = rig.wiring.motors[one].depth[1] / part};
+            const Segment too = {other, .target_steps = rig.wiring.motors[other].depth[1]};
             int32_t steps[JOINT_COUNT] = {0};
             assert_ok(may_jog(&rig, steps, out));
             assert_refused(may_jog(&rig, steps, too), "the flipper");
             steps[other] = too.target_steps; // as --force leaves it
-            assert_ok(may_jog(&rig, steps, (DriverMove){one, .target_steps = 0}));
+            assert_ok(may_jog(&rig, steps, (Segment){one, .target_steps = 0}));
         }
 }
 
 // Returns a move of a random wrist or slide: to a whole position, or for a slide halfway between
 // two.
-static DriverMove random_jog(const Rig *rig, const int32_t steps[JOINT_COUNT], bool slides,
-                             Random *random)
+static Segment random_jog(const Rig *rig, const int32_t steps[JOINT_COUNT], bool slides,
+                          Random *random)
 {
     for (;;) {
         const int joint = 2 * random_below(random, ARM_COUNT) + slides;
@@ -137,7 +137,7 @@ static DriverMove random_jog(const Rig *rig, const int32_t steps[JOINT_COUNT], b
                                    ? (motor->depth[halves / 2] + motor->depth[(halves + 1) / 2]) / 2
                                    : (halves - 2) * motor->steps_per_turn / 4;
         if (target != steps[joint])
-            return (DriverMove){joint, .target_steps = target};
+            return (Segment){joint, .target_steps = target};
     }
 }
 
@@ -157,8 +157,8 @@ TEST(two_slides_reach_a_pose_in_either_order_or_in_neither)
         }
         for (int i = 0; has_slides && i < 3000; i++) {
             may_jog(&rig, steps, random_jog(&rig, steps, random_below(&random, 2), &random));
-            const DriverMove one = random_jog(&rig, steps, true, &random);
-            const DriverMove other = random_jog(&rig, steps, true, &random);
+            const Segment one = random_jog(&rig, steps, true, &random);
+            const Segment other = random_jog(&rig, steps, true, &random);
             int32_t after_one[JOINT_COUNT];
             int32_t after_other[JOINT_COUNT];
             memcpy(after_one, steps, sizeof steps);

@@ -29,7 +29,7 @@ void bench_rig_free(BenchRig *bench)
 bool bench_rig_force(BenchRig *bench, const Group *group, Error *failure)
 {
     const MotionTuning tuning = motion_tuning_nominal(&bench->rig);
-    const DriverGroup raw = motion_tuning_apply(&tuning, group);
+    const Batch raw = motion_tuning_apply(&tuning, group);
     Driver *driver = twin_driver(bench->twin);
     DriverReport report;
     mechanism_apply(&bench->rig.kinematics, group, &bench->state.pose);

@@ -159,14 +159,16 @@ static bool stalls(const JointDrive *drive, double speed, double acceleration, b
     return false;
 }
 
-void drivetrain_begin_move(Drivetrain *drivetrain, const Wiring *wiring, const DriverGroup *group,
-                           const DriverMove *move, int32_t from_steps, bool has_cube)
+void drivetrain_begin_move(Drivetrain *drivetrain, const Wiring *wiring, const Batch *group,
+                           const Segment *move, int32_t from_steps, bool has_cube)
 {
     JointDrive *drive = &drivetrain->drives[move->joint];
-    const double acceleration = driver_acceleration(&wiring->motors[move->joint], group);
+    (void)wiring, (void)group;
     const double steps = abs(move->target_steps - from_steps);
     const double seconds = (double)move->duration_ns / NS_PER_SECOND;
-    const double top_speed = steps / (seconds - ramp_seconds(steps, seconds, acceleration));
+    const double ramp = (double)move->ramp_ns / NS_PER_SECOND;
+    const double top_speed = steps / (seconds - ramp);
+    const double acceleration = ramp > 0 ? top_speed / ramp : 0;
     const bool grips_cube = has_cube && is_gripping(drivetrain, joint_arm(move->joint));
     const bool is_loaded = grips_cube && !joint_is_slide(move->joint);
     drive->share_made =

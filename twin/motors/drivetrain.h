@@ -44,8 +44,8 @@ Drivetrain drivetrain_build(const Rig *nominal, unsigned flaws, Random *random);
 void drivetrain_set_positions(Drivetrain *drivetrain, const int32_t steps[JOINT_COUNT],
                               bool zeroed_by_hand);
 // Decides whether a move of the group, which starts at `from_steps`, stalls its motor.
-void drivetrain_begin_move(Drivetrain *drivetrain, const Wiring *wiring, const DriverGroup *group,
-                           const DriverMove *move, int32_t from_steps, bool has_cube);
+void drivetrain_begin_move(Drivetrain *drivetrain, const Wiring *wiring, const Batch *group,
+                           const Segment *move, int32_t from_steps, bool has_cube);
 // Moves the motors towards the commanded `steps`, as far as they get by `now_ns`. Fills `joint`
 // with the positions that act on the cube, in quarter turns and layers; a small error counts as
 // none.

@@ -9,7 +9,7 @@
 #include <pthread.h>
 
 typedef struct {
-    DriverGroup group;
+    Batch group;
     DriverReport report; // its steps are filled in when the group has ended
 } QueuedGroup;
 

@@ -54,7 +54,7 @@ void playback_apply_steps(TwinMotors *motors)
 }
 
 // Returns how much of a move has been made, from 0 to 1.
-static double share_done(const DriverMove *move, int64_t elapsed_ns)
+static double share_done(const Segment *move, int64_t elapsed_ns)
 {
     if (elapsed_ns >= move->duration_ns)
         return 1;
@@ -64,12 +64,13 @@ static double share_done(const DriverMove *move, int64_t elapsed_ns)
 // Sets `moving_steps` to the positions that the running group commands at `played_ns`.
 static void interpolate_steps(TwinMotors *motors, const QueuedGroup *running)
 {
-    const DriverGroup *group = &running->group;
+    const Batch *group = &running->group;
     const bool has_cube = !motors->mechanics.in_hand || !group->hand_holds;
     for (int joint = 0; joint < JOINT_COUNT; joint++)
         motors->moving_steps[joint] = motors->steps[joint];
-    for (const DriverMove *move = group->moves; move < group->moves + group->count; move++) {
-        const int64_t elapsed_ns = motors->played_ns - running->report.start_ns - move->delay_ns;
+    for (const Segment *move = group->segments; move < group->segments + group->count; move++) {
+        const int64_t elapsed_ns =
+            motors->played_ns - running->report.start_ns - move->start_ns + batch_start_ns(group);
         const int32_t from_steps = motors->steps[move->joint];
         const double made_steps = share_done(move, elapsed_ns) * (move->target_steps - from_steps);
         if (!motors->drivetrain) {
@@ -84,7 +85,7 @@ static void interpolate_steps(TwinMotors *motors, const QueuedGroup *running)
 }
 
 // Returns whether a move seeks, and its sensor reads as the move wants. Needs a drivetrain.
-static bool has_found_sensor(const TwinMotors *motors, const DriverMove *move)
+static bool has_found_sensor(const TwinMotors *motors, const Segment *move)
 {
     const bool is_home = drivetrain_senses_home(motors->drivetrain, move->joint);
     return move->seek == (is_home ? SEEK_HOME : SEEK_CLEAR);
@@ -93,7 +94,7 @@ static bool has_found_sensor(const TwinMotors *motors, const DriverMove *move)
 // A group whose first move has found its sensor ends there.
 static void end_seek_at_sensor(TwinMotors *motors, QueuedGroup *running)
 {
-    DriverMove *move = &running->group.moves[0];
+    Segment *move = &running->group.segments[0];
     if (!motors->drivetrain)
         return; // ideal motors have no sensors
     if (motors->played_ns < running->report.start_ns)
@@ -106,7 +107,7 @@ static void end_seek_at_sensor(TwinMotors *motors, QueuedGroup *running)
 }
 
 // Returns whether a move that has ended should be on its sensor, or clear of it, and is not.
-static bool has_missed_sensor(const TwinMotors *motors, const DriverMove *move)
+static bool has_missed_sensor(const TwinMotors *motors, const Segment *move)
 {
     if (!motors->drivetrain)
         return false;
@@ -119,8 +120,8 @@ static bool has_missed_sensor(const TwinMotors *motors, const DriverMove *move)
 
 static void end_group(TwinMotors *motors, QueuedGroup *running)
 {
-    const DriverGroup *group = &running->group;
-    for (const DriverMove *move = group->moves; move < group->moves + group->count; move++) {
+    const Batch *group = &running->group;
+    for (const Segment *move = group->segments; move < group->segments + group->count; move++) {
         motors->steps[move->joint] = move->target_steps;
         if (playback_has_fault(motors, NULL))
             continue;

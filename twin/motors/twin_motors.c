@@ -32,7 +32,7 @@ static int64_t later_of(int64_t one_ns, int64_t other_ns)
     return one_ns > other_ns ? one_ns : other_ns;
 }
 
-static bool submit_locked(TwinMotors *motors, const DriverGroup *group, Error *error)
+static bool submit_locked(TwinMotors *motors, const Batch *group, Error *error)
 {
     play_until_now_locked(motors);
     if (playback_has_fault(motors, error))
@@ -41,14 +41,14 @@ static bool submit_locked(TwinMotors *motors, const DriverGroup *group, Error *e
         return FAIL(error, ERROR_FAILED, "the driver's queue is full");
     const int64_t start_ns = later_of(motors->settled_ns, motors->played_ns);
     // Even an empty group takes a nanosecond, so that the playback gets to end it.
-    const int64_t end_ns = later_of(start_ns + driver_motion_ns(group), start_ns + 1);
+    const int64_t end_ns = later_of(start_ns + batch_motion_ns(group), start_ns + 1);
     motors->queue[motors->queued_count++] =
         (QueuedGroup){.group = *group, .report = {.start_ns = start_ns, .end_ns = end_ns}};
     motors->settled_ns = end_ns + group->settle_ns;
     return true;
 }
 
-static bool submit(Driver *driver, const DriverGroup *group, Error *error)
+static bool submit(Driver *driver, const Batch *group, Error *error)
 {
     TwinMotors *motors = (TwinMotors *)driver;
     pthread_mutex_lock(&motors->lock);

@@ -26,19 +26,19 @@ void pose_mirror_init(PoseMirror *mirror, const Rig *rig)
     *mirror = (PoseMirror){.rig = rig, .mechanics = mechanics_from_cube(rig, &cube)};
 }
 
-Keyframe pose_mirror_submit(PoseMirror *mirror, const DriverGroup *group)
+Keyframe pose_mirror_submit(PoseMirror *mirror, const Batch *group)
 {
     Mechanics *mechanics = &mirror->mechanics;
     if (mirror->unfinished < DRIVER_QUEUE)
         mirror->before[mirror->unfinished++] = *mechanics;
     JointMotion motions[JOINT_COUNT];
     for (int i = 0; i < group->count; i++) {
-        const DriverMove *move = &group->moves[i];
+        const Segment *move = &group->segments[i];
         motions[i] =
             (JointMotion){.joint = move->joint,
                           .from = mechanics->joint[move->joint],
                           .to = units_at(&mirror->rig->wiring, move->joint, move->target_steps),
-                          .start_ms = (int)(move->delay_ns / NS_PER_MS),
+                          .start_ms = (int)((move->start_ns - batch_start_ns(group)) / NS_PER_MS),
                           .ms = (int)(move->duration_ns / NS_PER_MS)};
     }
     if (group->hand_holds) {
@@ -46,7 +46,7 @@ Keyframe pose_mirror_submit(PoseMirror *mirror, const DriverGroup *group)
         mirror->knows_cube = false;
     }
     return keyframe_play_group(mechanics, mirror->knows_cube, motions, group->count,
-                               (int)((driver_motion_ns(group) + group->settle_ns) / NS_PER_MS));
+                               (int)((batch_motion_ns(group) + group->settle_ns) / NS_PER_MS));
 }
 
 void pose_mirror_end_group(PoseMirror *mirror)

@@ -17,7 +17,7 @@ typedef struct {
 // it.
 void pose_mirror_init(PoseMirror *mirror, const Rig *rig);
 // Follows a group that the driver has taken, and returns its keyframe.
-Keyframe pose_mirror_submit(PoseMirror *mirror, const DriverGroup *group);
+Keyframe pose_mirror_submit(PoseMirror *mirror, const Batch *group);
 // Notes that the oldest group has ended.
 void pose_mirror_end_group(PoseMirror *mirror);
 // Puts the joints at these steps, without moving the cube.

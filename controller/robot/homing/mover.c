@@ -39,33 +39,35 @@ bool mover_has_sensor(const Mover *mover, int joint)
     return motor_of(mover, joint)->pins[PIN_HOME].line != 0;
 }
 
-static void add_move(const Mover *mover, DriverGroup *group, int joint, int32_t target, Seek seek)
+static void add_move(const Mover *mover, Batch *group, int joint, int32_t target, Seek seek)
 {
     if (target != mover->steps[joint])
-        group->moves[group->count++] =
-            (DriverMove){.joint = joint, .target_steps = target, .seek = seek, .is_homing = true};
+        group->segments[group->count++] =
+            (Segment){.joint = joint, .target_steps = target, .seek = seek, .is_homing = true};
 }
 
 // Devices are not held in step over so long a time, and need not be: they take turns. A `speed` of
 // 0 is each motor's homing speed.
-static bool run(Mover *mover, const DriverGroup *group, int speed)
+static bool run(Mover *mover, const Batch *group, int speed)
 {
     Driver *driver = mover->driver;
     for (int device = 0; device < DEVICES_MAX; device++) {
-        DriverGroup part = {.settle_ns =
-                                (SETTLE_MS + mover->rig->kinematics.slide_settle_ms) * NS_PER_MS,
-                            .hand_holds = mover->hand_holds,
-                            .speed_percent = speed ? 100 : GENTLE_PERCENT};
-        for (const DriverMove *move = group->moves; move < group->moves + group->count; move++) {
+        Batch part = {.settle_ns = (SETTLE_MS + mover->rig->kinematics.slide_settle_ms) * NS_PER_MS,
+                      .hand_holds = mover->hand_holds};
+        const double share = speed ? 1 : GENTLE_PERCENT / 100.0;
+        for (const Segment *move = group->segments; move < group->segments + group->count; move++) {
             const RigMotor *motor = motor_of(mover, move->joint);
             if (motor->device != device)
                 continue;
-            part.moves[part.count] = *move;
-            part.moves[part.count++].duration_ns = (int64_t)ceil(
+            Segment *segment = &part.segments[part.count++];
+            *segment = *move;
+            segment->from_steps = mover->steps[move->joint];
+            segment->duration_ns = (int64_t)ceil(
                 NS_PER_SECOND *
                 ramp_least_seconds(abs(move->target_steps - mover->steps[move->joint]),
                                    fmin(motor->speed, speed ? speed : motor->homing_speed),
-                                   driver_acceleration(motor, &part)));
+                                   motor->acceleration * share * share));
+            segment_set_ramp(segment, motor->acceleration * share * share);
         }
         if (part.count == 0)
             continue;
@@ -85,7 +87,7 @@ static bool run(Mover *mover, const DriverGroup *group, int speed)
 
 static bool seek(Mover *mover, int joint, int32_t by, Seek what, int speed)
 {
-    DriverGroup group = {0};
+    Batch group = {0};
     add_move(mover, &group, joint, mover->steps[joint] + by, what);
     return run(mover, &group, speed);
 }
@@ -100,7 +102,7 @@ bool mover_move(Mover *mover, int joint, int32_t by)
     return mover_move_at(mover, joint, by, 0);
 }
 
-static bool run_taking_up(Mover *mover, const DriverGroup *group)
+static bool run_taking_up(Mover *mover, const Batch *group)
 {
     const MotionTuning tuning = motion_tuning_of_motors(mover->rig);
     unsigned grips = 0;
@@ -109,7 +111,7 @@ static bool run_taking_up(Mover *mover, const DriverGroup *group)
         if (!has_slide || mover->steps[joint_of_slide(arm)] != tuning.depth_steps[arm][0])
             grips |= 1U << arm;
     }
-    DriverGroup parts[TAKE_UP_PARTS];
+    Batch parts[TAKE_UP_PARTS];
     const int count = motion_tuning_take_up(&tuning, group, mover->steps, grips, parts);
     for (int i = 0; i < count; i++)
         if (!run(mover, &parts[i], 0))
@@ -119,21 +121,21 @@ static bool run_taking_up(Mover *mover, const DriverGroup *group)
 
 bool mover_turn_to(Mover *mover, int joint, int32_t target)
 {
-    DriverGroup group = {0};
+    Batch group = {0};
     add_move(mover, &group, joint, target, SEEK_NOTHING);
     return run_taking_up(mover, &group);
 }
 
 // Slides that may not overlap, or are too many for a device, go a pair at a time.
-static bool run_slides(Mover *mover, const DriverGroup *group)
+static bool run_slides(Mover *mover, const Batch *group)
 {
     if (mover->rig->kinematics.slides_overlap && group->count <= DEVICE_MOVES)
         return run(mover, group, 0);
     for (int pair = 0; pair < AXIS_COUNT; pair++) {
-        DriverGroup part = {0};
-        for (const DriverMove *move = group->moves; move < group->moves + group->count; move++)
+        Batch part = {0};
+        for (const Segment *move = group->segments; move < group->segments + group->count; move++)
             if ((int)joint_arm(move->joint) / 2 == pair)
-                part.moves[part.count++] = *move;
+                part.segments[part.count++] = *move;
         if (!run(mover, &part, 0))
             return false;
     }
@@ -143,7 +145,7 @@ static bool run_slides(Mover *mover, const DriverGroup *group)
 bool mover_slide_to(Mover *mover, unsigned arms, int depth)
 {
     // A slide that goes out may be in the way of one that comes in, or be needed until that has.
-    DriverGroup groups[2] = {0};
+    Batch groups[2] = {0};
     EACH_JOINT (joint, &mover->rig->kinematics) {
         const Arm arm = joint_arm(joint);
         const int own = depth == START_DEPTH ? mover->rig->kinematics.arms[arm].start_depth : depth;
@@ -177,7 +179,7 @@ static int32_t square_steps(const Mover *mover, Arm arm)
 
 bool mover_square_wrists(Mover *mover)
 {
-    DriverGroup groups[2] = {0};
+    Batch groups[2] = {0};
     EACH_ARM (arm, &mover->rig->kinematics)
         if (mover->rig->kinematics.arms[arm].turns)
             add_move(mover, &groups[arm >= ARM_U], joint_of_wrist(arm), square_steps(mover, arm),

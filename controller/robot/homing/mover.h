@@ -12,7 +12,7 @@ typedef struct {
     const Rig *rig;
     Driver *driver;
     int32_t steps[JOINT_COUNT];
-    bool hand_holds; // see DriverGroup
+    bool hand_holds; // see Batch
     Error *error;
 } Mover;
 

@@ -81,7 +81,7 @@ static int64_t earliest_start_ns(const Hardware *hardware, const SubmittedGroup 
 static bool are_clocks_known(Hardware *hardware, SubmittedGroup *queued, int64_t now_ns)
 {
     const int64_t end_ns =
-        earliest_start_ns(hardware, queued, now_ns) + driver_motion_ns(&queued->group);
+        earliest_start_ns(hardware, queued, now_ns) + batch_motion_ns(&queued->group);
     for (int i = 0; i < device_count(hardware); i++) {
         if (!takes_part(queued, i))
             continue;
@@ -114,8 +114,8 @@ static void send_group(Hardware *hardware, SubmittedGroup *queued, int64_t now_n
         queued->done_counts[i] = ++device->sent;
         device->settle_ns = queued->group.settle_ns;
     }
-    for (const DriverMove *move = queued->group.moves;
-         move < queued->group.moves + queued->group.count; move++) {
+    for (const Segment *move = queued->group.segments;
+         move < queued->group.segments + queued->group.count; move++) {
         DeviceState *device = &hardware->devices[hardware->rig->wiring.motors[move->joint].device];
         device->is_grip_unconfirmed |= joint_is_slide(move->joint);
         hardware->sent_steps[move->joint] = move->target_steps;
@@ -138,19 +138,19 @@ static bool has_ended(const Hardware *hardware, const SubmittedGroup *queued)
 static void note_device_end(Hardware *hardware, SubmittedGroup *queued, int device)
 {
     const BoardLink *link = &hardware->devices[device].link;
-    const DriverGroup *group = &queued->group;
+    const Batch *group = &queued->group;
     const bool is_own_status = link->status.done == queued->done_counts[device];
     int64_t start_ns = sync_time_of(&link->sync, link->status.start);
     int64_t end_ns = sync_time_of(&link->sync, link->status.end);
     if (!is_own_status) { // that one was lost, but the next group's start says when this ended
         end_ns = start_ns - group->settle_ns;
-        start_ns = end_ns - driver_motion_ns(group);
+        start_ns = end_ns - batch_motion_ns(group);
     }
     if (start_ns < queued->report.start_ns)
         queued->report.start_ns = start_ns;
     if (end_ns > queued->report.end_ns)
         queued->report.end_ns = end_ns;
-    for (const DriverMove *move = group->moves; move < group->moves + group->count; move++) {
+    for (const Segment *move = group->segments; move < group->segments + group->count; move++) {
         if (hardware->rig->wiring.motors[move->joint].device == device)
             hardware->steps[move->joint] =
                 is_own_status ? dispatch_reported_steps(hardware, move->joint) : move->target_steps;
@@ -179,7 +179,7 @@ static void watch_group(Hardware *hardware, SubmittedGroup *queued, int64_t now_
 {
     if (!queued->overdue_ns) // generous, since GPIO puts motion off when it runs late
         queued->overdue_ns = now_ns +
-                             4 * (driver_motion_ns(&queued->group) + queued->group.settle_ns) +
+                             4 * (batch_motion_ns(&queued->group) + queued->group.settle_ns) +
                              5 * NS_PER_SECOND;
     const bool must_be_acknowledged = is_shared(queued) && now_ns > queued->start_ns - CALL_OFF_NS;
     for (int i = 0; i < device_count(hardware); i++) {
@@ -209,9 +209,9 @@ static void confirm_grip(DeviceState *device, int64_t now_ns)
         link_ping(link);
 }
 
-static bool opens_a_slide(const Hardware *hardware, const DriverGroup *group)
+static bool opens_a_slide(const Hardware *hardware, const Batch *group)
 {
-    for (const DriverMove *move = group->moves; move < group->moves + group->count; move++) {
+    for (const Segment *move = group->segments; move < group->segments + group->count; move++) {
         const RigMotor *motor = &hardware->rig->wiring.motors[move->joint];
         if (!joint_is_slide(move->joint))
             continue;
@@ -240,7 +240,7 @@ static bool may_queue_behind(const SubmittedGroup *queued, const SubmittedGroup 
 {
     if (before->state != GROUP_SENT)
         return false;
-    if (before->group.moves[0].seek != SEEK_NOTHING) // where that one ends is not known yet
+    if (before->group.segments[0].seek != SEEK_NOTHING) // where that one ends is not known yet
         return false;
     if (is_shared(queued))
         return false;

@@ -30,16 +30,16 @@ static void steps_after_queue(const Hardware *hardware, int32_t steps[JOINT_COUN
 {
     memcpy(steps, hardware->sent_steps, sizeof hardware->sent_steps);
     for (int i = 0; i < hardware->queue_length; i++) {
-        const DriverGroup *group = &hardware->queue[i].group;
+        const Batch *group = &hardware->queue[i].group;
         if (hardware->queue[i].state != GROUP_WAITING)
             continue;
-        for (const DriverMove *move = group->moves; move < group->moves + group->count; move++)
+        for (const Segment *move = group->segments; move < group->segments + group->count; move++)
             steps[move->joint] = move->target_steps;
     }
 }
 
 // Returns why the group must not be queued, or NULL if it may.
-static const char *refusal_of(const Hardware *hardware, const DriverGroup *group)
+static const char *refusal_of(const Hardware *hardware, const Batch *group)
 {
     static const char NO_ROOM[] = "internal fault: the driver has no room for a motion";
     if (!hardware->are_positions_set)
@@ -53,7 +53,7 @@ static const char *refusal_of(const Hardware *hardware, const DriverGroup *group
     if (!interlock_allow_shared_servo(&hardware->rig->wiring, from, group, &(Error){0}))
         return "a motion would send the servo of the cover and the flipper two ways";
     int moves[DEVICES_MAX] = {0};
-    for (const DriverMove *move = group->moves; move < group->moves + group->count; move++) {
+    for (const Segment *move = group->segments; move < group->segments + group->count; move++) {
         const RigMotor *motor = &hardware->rig->wiring.motors[move->joint];
         if (motor->device == NO_DEVICE)
             return NO_ROOM;
@@ -67,7 +67,7 @@ static const char *refusal_of(const Hardware *hardware, const DriverGroup *group
     return NULL;
 }
 
-static bool submit(Driver *driver, const DriverGroup *group, Error *error)
+static bool submit(Driver *driver, const Batch *group, Error *error)
 {
     Hardware *hardware = (Hardware *)driver;
     pthread_mutex_lock(&hardware->lock);
@@ -82,7 +82,7 @@ static bool submit(Driver *driver, const DriverGroup *group, Error *error)
     SubmittedGroup *queued = &hardware->queue[hardware->queue_length++];
     *queued = (SubmittedGroup){.group = *group};
     for (int i = 0; i < group->count; i++)
-        queued->devices |= 1U << hardware->rig->wiring.motors[group->moves[i].joint].device;
+        queued->devices |= 1U << hardware->rig->wiring.motors[group->segments[i].joint].device;
     dispatch_service(hardware);
     return unlock_with_fault(hardware, error);
 }

@@ -22,7 +22,7 @@ typedef enum { GROUP_WAITING, GROUP_SENT, GROUP_ENDED } GroupProgress;
 
 // A group from when it is submitted until it has been waited for.
 typedef struct {
-    DriverGroup group;
+    Batch group;
     GroupProgress state;
     unsigned devices; // those that take part, as bits
     uint8_t done_counts[DEVICES_MAX]; // each device's `done` once the group has ended there

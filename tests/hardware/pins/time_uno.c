@@ -66,19 +66,24 @@ static Hardware *start(void)
 }
 
 // Two wrists for two seconds at full speed, and a ramp of 25 ms at each end.
-static DriverGroup long_turn(const int32_t *from)
+static Batch long_turn(const int32_t *from)
 {
-    return (DriverGroup){
-        .count = 2,
-        .moves = {{.joint = 0, .target_steps = from[0] + 20000, .duration_ns = 2025 * NS_PER_MS},
-                  {.joint = 2, .target_steps = from[2] - 20000, .duration_ns = 2025 * NS_PER_MS}}};
+    return (Batch){.count = 2,
+                   .segments = {{.joint = 0,
+                                 .target_steps = from[0] + 20000,
+                                 .duration_ns = 2025 * NS_PER_MS,
+                                 .ramp_ns = 25 * NS_PER_MS},
+                                {.joint = 2,
+                                 .target_steps = from[2] - 20000,
+                                 .duration_ns = 2025 * NS_PER_MS,
+                                 .ramp_ns = 25 * NS_PER_MS}}};
 }
 
 TEST(two_motors_hold_10000_steps_a_second)
 {
     Hardware *hardware = start();
     Driver *driver = hardware_driver(hardware);
-    const DriverGroup group = long_turn(robot.position);
+    const Batch group = long_turn(robot.position);
     assert_ok(driver->submit(driver, &group, &error) && driver->pause(driver, 500, &error));
     const int64_t before[] = {robot.steps_made[0], robot.steps_made[2]};
     assert_ok(driver->pause(driver, 1000, &error));
@@ -99,10 +104,12 @@ TEST(four_motors_at_once_lose_no_time)
 {
     Hardware *hardware = start();
     Driver *driver = hardware_driver(hardware);
-    DriverGroup group = {0};
+    Batch group = {0};
     for (int joint = 0; joint < SIDE_JOINTS; joint += 2)
-        group.moves[group.count++] =
-            (DriverMove){.joint = joint, .target_steps = 10000, .duration_ns = 1025 * NS_PER_MS};
+        group.segments[group.count++] = (Segment){.joint = joint,
+                                                  .target_steps = 10000,
+                                                  .duration_ns = 1025 * NS_PER_MS,
+                                                  .ramp_ns = 25 * NS_PER_MS};
     const int64_t start_ns = clock_now_ns(&virtual_clock);
     DriverReport report;
     assert_ok(driver->submit(driver, &group, &error) && driver->wait(driver, &report, &error));
@@ -120,7 +127,7 @@ TEST(the_emergency_stop_ends_the_steps_within_a_millisecond)
         Hardware *hardware = start();
         Driver *driver = hardware_driver(hardware);
         int32_t steps[JOINT_COUNT] = {0};
-        const DriverGroup group = long_turn(steps);
+        const Batch group = long_turn(steps);
         assert_ok(driver->submit(driver, &group, &error) &&
                   driver->pause(driver, 50 + random_below(&random, 40), &error));
         for (int left = random_below(&random, 1000); left > 0; left--)

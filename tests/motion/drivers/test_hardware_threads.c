@@ -90,11 +90,11 @@ static void *turn_until_stopped(void *context)
     Driver *driver = &procedure->supervisor.driver;
     bool ok = driver->set_positions(driver, procedure->reported, &procedure->why);
     for (int stroke = 1; ok; stroke++) {
-        const DriverMove move = {WRIST, stroke * STROKE_STEPS, .duration_ns = STROKE_MS * NS_PER_MS,
-                                 .is_homing = true};
+        const Segment move = {WRIST, stroke * STROKE_STEPS, .duration_ns = STROKE_MS * NS_PER_MS,
+                              .is_homing = true};
         driver->set_signals(driver, (unsigned)stroke % 2);
         driver->start_button(driver);
-        ok = driver->submit(driver, &(DriverGroup){.count = 1, .moves = {move}}, &procedure->why) &&
+        ok = driver->submit(driver, &(Batch){.count = 1, .segments = {move}}, &procedure->why) &&
              (stroke == 1 || driver->wait(driver, &(DriverReport){0}, &procedure->why));
     }
     procedure->is_trusted = driver->get_positions(driver, procedure->reported);

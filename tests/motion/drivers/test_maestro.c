@@ -193,9 +193,9 @@ TEST(a_shared_servo_is_never_sent_two_ways)
         assert_ok(bring_up(bench));
         Driver *driver = bench->driver;
         const int32_t steps[JOINT_COUNT] = {[COVER] = starts[i][0], [FLIPPER] = starts[i][1]};
-        const DriverGroup group = {
+        const Batch group = {
             .count = 1,
-            .moves = {
+            .segments = {
                 {.joint = FLIPPER, .target_steps = starts[i][2], .duration_ns = NS_PER_SECOND}}};
         assert_refused(driver->set_positions(driver, steps, &error) &&
                            driver->pause(driver, 100, &error) &&

@@ -21,9 +21,9 @@ TEST(on_the_real_clock_a_stop_ends_a_wait)
     Twin *twin = twin_new(&rig, &clock, &cube, 0, &error);
     Driver *driver = twin_driver(twin);
     assert_ok(driver->submit(driver,
-                             &(DriverGroup){.count = 1,
-                                            .moves = {{.joint = joint_of_slide(ARM_F),
-                                                       .duration_ns = 3600 * NS_PER_SECOND}}},
+                             &(Batch){.count = 1,
+                                      .segments = {{.joint = joint_of_slide(ARM_F),
+                                                    .duration_ns = 3600 * NS_PER_SECOND}}},
                              &error));
     pthread_t thread;
     assert_int_equal(pthread_create(&thread, NULL, stop_soon, driver), 0);

@@ -1,0 +1,56 @@
+// The data of the timeline. All motion is a list of segments on the shared clock, in motor steps.
+#pragma once
+
+#include "common/rig/joints.h"
+
+#include <stdint.h>
+
+// What a segment looks for. One that seeks ends as soon as its home sensor is active (SEEK_HOME) or
+// clear (SEEK_CLEAR), and fails if that never happens.
+typedef enum { SEEK_NOTHING, SEEK_HOME, SEEK_CLEAR } Seek;
+
+// One joint's move from rest to rest. It speeds up evenly for `ramp_ns`, cruises, and slows down
+// evenly for `ramp_ns`. A servo's steps are microseconds of its pulse.
+typedef struct {
+    int joint;
+    int32_t from_steps, target_steps;
+    int64_t start_ns, duration_ns;
+    int64_t ramp_ns; // at most half of the duration; 0 for a steady speed
+    Seek seek;
+    bool is_homing; // the position is not known yet, so the sensor cannot check it
+} Segment;
+
+// Segments that go to a driver together, and keep their timing among themselves. A joint has at
+// most one. A batch may begin before the one ahead of it has ended.
+typedef struct {
+    int count;
+    Segment segments[JOINT_COUNT];
+    int64_t settle_ns; // from the end of its last segment until the joints are surely at rest
+    bool hand_holds; // a person holds the cube, so the arms may let go
+} Batch;
+
+// Loops over a batch's segments.
+#define EACH_SEGMENT(segment, batch)                                                               \
+    for (__typeof__(&(batch)->segments[0]) segment = (batch)->segments;                            \
+         (segment) < (batch)->segments + (batch)->count; (segment)++)
+
+// Returns when the segment ends.
+static inline int64_t segment_end_ns(const Segment *segment)
+{
+    return segment->start_ns + segment->duration_ns;
+}
+
+// Sets the segment's ramp to what a motor with this acceleration needs, in steps a second a second.
+// An acceleration of 0 gives no ramp.
+void segment_set_ramp(Segment *segment, double acceleration);
+// Returns where the segment has its joint at any time, also before its start and after its end.
+double segment_steps_at(const Segment *segment, int64_t time_ns);
+
+// Returns when the batch's first segment starts, or 0 if it has none.
+int64_t batch_start_ns(const Batch *batch);
+// Returns when the batch's last segment ends, or 0 if it has none.
+int64_t batch_end_ns(const Batch *batch);
+// Returns how long the batch's segments take, without the settling.
+int64_t batch_motion_ns(const Batch *batch);
+// Makes every segment of the batch start so much later.
+void batch_shift(Batch *batch, int64_t by_ns);

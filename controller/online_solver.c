@@ -108,7 +108,7 @@ static bool fill_queue(OnlineSolver *solver, Error *error)
             return false;
         if (solver->sent >= solver->solution.length)
             return true;
-        if (executor_unfinished(solver->controller->executor) >= 2)
+        if (!executor_wants_more(solver->controller->executor))
             return true;
         if (!send_next_turns(solver, error))
             return false;

@@ -149,6 +149,11 @@ bool executor_replace_unsent(Executor *executor, const Plan *plan, Error *error)
     return queue_plan(executor, executor->sent, executor->sent_pose, plan, error);
 }
 
+bool executor_wants_more(const Executor *executor)
+{
+    return executor_unfinished(executor) < 2;
+}
+
 size_t executor_unfinished(const Executor *executor)
 {
     return executor->count - executor->done;

@@ -25,6 +25,8 @@ bool executor_append(Executor *executor, const Plan *plan, Error *error);
 // Drops the groups that the driver does not have yet, and queues the plan in their place. It fails
 // as executor_append does, and drops nothing if the interlock refuses.
 bool executor_replace_unsent(Executor *executor, const Plan *plan, Error *error);
+// Returns whether more groups must be appended now, if the motors are not to wait for them.
+bool executor_wants_more(const Executor *executor);
 // Returns how many queued groups have not finished.
 size_t executor_unfinished(const Executor *executor);
 

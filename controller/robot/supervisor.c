@@ -224,7 +224,7 @@ void supervisor_attach(Supervisor *supervisor, Driver *driver, const Clock *cloc
 {
     pthread_mutex_lock(&supervisor->lock);
     supervisor->attached = driver;
-    supervisor->clock = clock;
+    supervisor->clock = supervisor->driver.clock = clock;
     pthread_mutex_unlock(&supervisor->lock);
 }
 

@@ -2,11 +2,12 @@
 // hardware/hardware.h implements it for real motors, and the twin for simulated ones.
 #pragma once
 
+#include "common/base/clock.h"
 #include "common/rig/rig.h"
 #include "motion/timeline/segment.h"
 
 // How many submitted batches a driver must be able to hold.
-enum { DRIVER_QUEUE = 8 };
+enum { DRIVER_QUEUE = 24 };
 
 // What really happened in one batch. Times are on the shared clock.
 typedef struct {
@@ -39,7 +40,8 @@ struct Driver {
     // Queues a copy of a batch. Its segments start at their times, and never sooner. A batch that
     // cannot start in time is put off as a whole. Every batch that is queued behind it is then put
     // off by at least as much, so that no gap between two batches ever shrinks. That delay is
-    // forgotten once every batch has been waited for.
+    // forgotten once every batch has been waited for. One joint's segments come in order of time,
+    // but a batch may start before the one ahead of it. Only a Timeline calls this.
     bool (*submit)(Driver *driver, const Batch *batch, Error *error);
     // Waits until the oldest batch has ended and settled. A fault or a stop fails it, with the
     // reason.
@@ -63,4 +65,5 @@ struct Driver {
     void (*set_signals)(Driver *driver, unsigned signals);
     // Returns whether the driver's threads have run lately. Safe from any thread.
     bool (*is_alive)(Driver *driver);
+    const Clock *clock; // the shared clock, which all of its times are on
 };

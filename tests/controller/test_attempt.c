@@ -100,7 +100,8 @@ TEST(the_second_look_catches_a_turn_that_slipped_and_recovery_is_on_the_clock)
         Slipping slipping = {{.submit = slipping_submit,
                               .wait = slipping_wait,
                               .stop = slipping_stop,
-                              .pause = slipping_pause},
+                              .pause = slipping_pause,
+                              .clock = &bench->clock},
                              twin_driver(bench->twin),
                              .turns_left = 2};
         Controller *controller =

@@ -397,7 +397,8 @@ Hardware *hardware_open_on_ports(const Rig *rig, Clock *clock, const atomic_int 
                                 .pause = pause_for,
                                 .start_button = start_button,
                                 .set_signals = set_signals,
-                                .is_alive = is_alive};
+                                .is_alive = is_alive,
+                                .clock = clock};
     hardware->rig = rig;
     hardware->clock = clock;
     hardware->signal = signal;

@@ -63,7 +63,7 @@ static json_t *arm_json(const Rig *rig, const int32_t *steps, Arm arm)
     const RigArm *own = &rig->kinematics.arms[arm];
     const int wrist = joint_of_wrist(arm);
     const int slide = joint_of_slide(arm);
-    json_t *item = json_pack("{ss}", "part", part_name(own->part));
+    json_t *item = json_pack("{ss}", "part", own->part.name);
     if (own->turns)
         json_object_update_new(
             item, json_pack("{sf si}", "degrees",

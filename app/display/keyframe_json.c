@@ -33,7 +33,7 @@ json_t *keyframe_json_of_group(const Keyframe *keyframe)
     EACH_ARM (arm, kinematics)
         json_object_set_new(arms, (char[]){arm_letter(arm), 0},
                             json_pack("{ss si so so}", "part",
-                                      part_name(kinematics->arms[arm].part), "layers",
+                                      kinematics->arms[arm].part.name, "layers",
                                       kinematics->arms[arm].layers, "wrist",
                                       joint_track(keyframe, joint_of_wrist(arm)), "slide",
                                       joint_track(keyframe, joint_of_slide(arm))));

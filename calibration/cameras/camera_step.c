@@ -100,7 +100,7 @@ static bool try_depth(CameraSurvey *survey, Arm arm, int depth)
         pose.at[joint_of_slide(arm_opposite(arm))] = kinematics_hold_depth(kinematics, arm);
     if (!mechanism_holds(kinematics, &pose))
         return true;
-    if (kinematics->arms[arm].part == PART_FLIPPER)
+    if (kinematics->arms[arm].part.tips_cube)
         return true;
     if (!sequence_grip(&survey->sequence, &pose))
         return false;
@@ -150,7 +150,7 @@ static void conclude(const CameraSurvey *survey, const CameraFindings *view, Rig
         uint8_t *from = camera->hidden_from[sticker];
         // A centre that never moves shows no change, but lies where the others put it.
         const bool is_fixed =
-            rig->kinematics.mechanism == MECHANISM_DIRECT && sticker % area == area / 2;
+            kinematics_fixes_centres(&rig->kinematics) && sticker % area == area / 2;
         camera->sees[sticker] =
             is_fixed ? view->located.has_face[sticker / area] : view->located.spread[sticker] > 0;
         if (!camera->sees[sticker])
@@ -158,7 +158,7 @@ static void conclude(const CameraSurvey *survey, const CameraFindings *view, Rig
         EACH_ARM (arm, &rig->kinematics)
             for (int depth = rig->kinematics.arms[arm].layers; depth > 0; depth--)
                 if (view->hidden[arm][depth][sticker] ||
-                    rig->kinematics.arms[arm].part == PART_FLIPPER)
+                    rig->kinematics.arms[arm].part.tips_cube)
                     from[arm] = (uint8_t)depth;
         for (int grip = 0; grip < LOCATE_GRIPS; grip++)
             if (!view->located.seen[grip][sticker])

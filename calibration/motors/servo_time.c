@@ -37,7 +37,7 @@ static bool go_back(Mover *mover, int joint)
     const Arm arm = joint_arm(joint);
     if (!mover_slide_to(mover, 1U << arm, 0))
         return false;
-    if (mover->rig->kinematics.arms[arm].part != PART_FLIPPER)
+    if (!mover->rig->kinematics.arms[arm].part.tips_cube)
         return true;
     for (int flips = 0; flips < 3; flips++) {
         if (!mover_slide_to(mover, 1U << arm, 1))

@@ -176,7 +176,7 @@ static bool tune(SpeedStep *step, int joint)
 
 static bool is_flipper(const Mover *mover, Arm arm)
 {
-    return mover->rig->kinematics.arms[arm].part == PART_FLIPPER;
+    return mover->rig->kinematics.arms[arm].part.tips_cube;
 }
 
 // Tunes a joint that has a sensor, or times a servo's slide.

@@ -104,10 +104,10 @@ static int occlusion_of(const Kinematics *kinematics, const Pose *pose, const Po
     int occlusion = 0;
     EACH_ARM (arm, kinematics) {
         const int depth = pose_depth(pose, arm);
-        const ArmPart part = kinematics->arms[arm].part;
-        occlusion += part == PART_HOLDER ? depth : 4 * depth * depth;
-        occlusion += depth && (part == PART_FLIPPER || part == PART_COVER) ? 1000 : 0;
-        occlusion += depth && pose_depth(other, arm) && part != PART_HOLDER ? 100 : 0;
+        const Part *part = &kinematics->arms[arm].part;
+        occlusion += part->only_holds ? depth : 4 * depth * depth;
+        occlusion += depth && part->blocks_view ? 1000 : 0;
+        occlusion += depth && pose_depth(other, arm) && !part->only_holds ? 100 : 0;
     }
     return occlusion;
 }

@@ -19,7 +19,7 @@ Arm kinematics_next_arm(const Kinematics *kinematics, int arm)
 {
     do
         arm++;
-    while (arm < ARM_COUNT && kinematics->arms[arm].part == PART_NONE);
+    while (arm < ARM_COUNT && !kinematics->arms[arm].part.name);
     return (Arm)arm;
 }
 
@@ -32,21 +32,30 @@ int kinematics_slide_ms(const Kinematics *kinematics, Arm arm, int from, int to)
 
 int kinematics_hold_depth(const Kinematics *kinematics, Arm arm)
 {
-    return kinematics->arms[arm].part == PART_GRIPPER ? kinematics->hold_depth : 1;
+    return kinematics->arms[arm].part.needs_hold_depth ? kinematics->hold_depth : 1;
 }
 
 bool kinematics_arm_squares(const Kinematics *kinematics, Arm arm)
 {
     bool has_holders = false;
     EACH_ARM (other, kinematics)
-        has_holders |= kinematics->arms[other].part == PART_HOLDER;
-    const ArmPart part = kinematics->arms[arm].part;
-    return has_holders ? part == PART_HOLDER : kinematics->arms[arm].layers && part != PART_FLIPPER;
+        has_holders |= kinematics->arms[other].part.only_holds;
+    const RigArm *own = &kinematics->arms[arm];
+    return has_holders ? own->part.only_holds : own->layers && !own->part.tips_cube;
 }
 
-const char *part_name(ArmPart part)
+bool kinematics_carries_cube(const Kinematics *kinematics)
 {
-    static const char *const names[] = {"",     "gripper", "holder",  "claw",
-                                        "tray", "cover",   "flipper", "spindle"};
-    return names[part];
+    EACH_ARM (arm, kinematics)
+        if (kinematics->arms[arm].part.carries_cube)
+            return true;
+    return false;
+}
+
+bool kinematics_fixes_centres(const Kinematics *kinematics)
+{
+    EACH_ARM (arm, kinematics)
+        if (kinematics->arms[arm].part.is_fixed_to_centre)
+            return true;
+    return false;
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "common/rig/joints.h"
+#include "common/rig/part.h"
 
 enum {
     RIG_NAME_MAX = 48,
@@ -11,30 +12,10 @@ enum {
     DEVICE_MOVES = 4, // that one device can make at once
 };
 
-typedef enum {
-    MECHANISM_GRIPPERS,
-    MECHANISM_CLAWS,
-    MECHANISM_TURNTABLE,
-    MECHANISM_DIRECT,
-    MECHANISM_COUNT
-} MechanismKind;
-
-// What kind of thing an arm is.
-typedef enum {
-    PART_NONE,
-    PART_GRIPPER,
-    PART_HOLDER,
-    PART_CLAW,
-    PART_TRAY,
-    PART_COVER,
-    PART_FLIPPER,
-    PART_SPINDLE
-} ArmPart;
-
 enum { CLASHES_ALWAYS = 15 };
 
 typedef struct {
-    ArmPart part;
+    Part part;
     bool turns; // it has a wrist
     int layers; // the most that its slide grips; 0 if it has no slide
     int tray_layers; // of a tray: the most that it can turn under the cover
@@ -50,7 +31,7 @@ typedef struct {
 typedef struct {
     char name[RIG_NAME_MAX]; // the rig's
     int size; // of its cube
-    MechanismKind mechanism;
+    int mechanism; // its row in common/rig/kinds/table.h
     RigArm arms[ARM_COUNT];
     int hold_depth; // from which a gripper holds the cube
     bool holds_alone; // a claw holds the cube without an opposite one
@@ -95,5 +76,7 @@ int kinematics_slide_ms(const Kinematics *kinematics, Arm arm, int from, int to)
 int kinematics_hold_depth(const Kinematics *kinematics, Arm arm);
 // Returns whether the arm is one of those that square the cube when they are all in.
 bool kinematics_arm_squares(const Kinematics *kinematics, Arm arm);
-// Returns the part's name as messages and records give it, such as "gripper".
-const char *part_name(ArmPart part);
+// Returns whether the cube lies in one of the arms, so that no slide is needed to hold it.
+bool kinematics_carries_cube(const Kinematics *kinematics);
+// Returns whether arms are fixed to the cube's centres, so that it never rotates as a whole.
+bool kinematics_fixes_centres(const Kinematics *kinematics);

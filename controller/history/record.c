@@ -40,10 +40,10 @@ json_t *record_action(const Kinematics *kinematics, const Action *action)
 {
     const bool slides = joint_is_slide(action->joint);
     const Arm arm = joint_arm(action->joint);
-    const ArmPart part = kinematics->arms[arm].part;
+    const Part *part = &kinematics->arms[arm].part;
     return json_pack("{ss# si ss*}", "arm", &FACE_LETTERS[arm_face(arm)], 1,
                      slides ? "slide" : "turn", slides ? action->to : action->to - action->from,
-                     "part", part == PART_GRIPPER ? NULL : part_name(part));
+                     "part", part->is_implied ? NULL : part->name);
 }
 
 json_t *record_of_arming(const Kinematics *kinematics, const char *rig_text, json_t *calibration,

@@ -190,7 +190,7 @@ static bool plan_moves(Controller *controller, const JogMoves *moves, Plan *plan
         return false;
     const Pose start = mechanism_start_pose(kinematics);
     // Motors that are fixed to the centres cannot leave the cube any other way.
-    const Symmetry end = kinematics->mechanism == MECHANISM_DIRECT
+    const Symmetry end = kinematics_fixes_centres(kinematics)
                              ? state->orientation
                              : orientation_after(moves->turns, moves->count, kinematics->size);
     return routes_reach(&controller->planner->routes, &start, end, state, plan, error);

@@ -3,12 +3,8 @@
 
 const Rules *kinds_rules(const Kinematics *kinematics)
 {
-    static const Rules *const rules[MECHANISM_COUNT] = {
-        [MECHANISM_GRIPPERS] = &RULES_OF_GRIPPERS,
-        [MECHANISM_CLAWS] = &RULES_OF_CLAWS,
-        [MECHANISM_TURNTABLE] = &RULES_OF_TURNTABLE,
-        [MECHANISM_DIRECT] = &RULES_OF_DIRECT,
-    };
+#define ROW(word, NAME) &RULES_OF_##NAME,
+    static const Rules *const rules[] = {MECHANISM_TABLE(ROW)};
     return rules[kinematics->mechanism];
 }
 

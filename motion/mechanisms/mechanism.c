@@ -162,15 +162,15 @@ static bool needs_squaring(const Kinematics *kinematics, const Pose *pose)
 static int layers_turned(const Kinematics *kinematics, const Pose *from, const Effect *effect,
                          Arm arm)
 {
-    const ArmPart part = kinematics->arms[arm].part;
+    const Part *part = &kinematics->arms[arm].part;
     if (!mechanism_wrist_is_loaded(kinematics, from, arm))
         return 1;
-    if (part == PART_SPINDLE)
+    if (part->is_fixed_to_centre)
         return 1;
     if (!effect_twists(effect, kinematics->size))
         return kinematics->size;
-    if (part == PART_TRAY)
-        return kinematics->size - pose_depth(from, ARM_U);
+    if (part->carries_cube)
+        return kinematics->size - pose_depth(from, arm_opposite(arm));
     return pose_depth(from, arm);
 }
 

@@ -2,6 +2,7 @@
 // Wherever an error is NULL, no reason is written: the planner asks very often, and wants none.
 #pragma once
 
+#include "common/rig/kinds/table.h"
 #include "motion/action.h"
 #include "motion/mechanisms/effect.h"
 
@@ -35,7 +36,8 @@ typedef struct {
                   int turns[DETOUR_GROUPS_MAX][ARM_COUNT]);
 } Rules;
 
-extern const Rules RULES_OF_GRIPPERS, RULES_OF_CLAWS, RULES_OF_TURNTABLE, RULES_OF_DIRECT;
+#define RULES_DECLARE(word, NAME) extern const Rules RULES_OF_##NAME;
+MECHANISM_TABLE(RULES_DECLARE)
 
 // Returns whether both arms of some opposite pair are among `arms`, which are bits.
 bool rules_have_pair(unsigned arms);

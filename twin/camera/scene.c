@@ -91,11 +91,11 @@ static void draw_arm_of_seen_face(Canvas *canvas, const Mechanics *mechanics,
                                   const RigCamera *camera, Arm arm)
 {
     const int size = mechanics->cubelets.size;
-    const ArmPart part = mechanics->kinematics->arms[arm].part;
+    const Part *part = &mechanics->kinematics->arms[arm].part;
     const bool is_in = mechanics->joint[joint_of_slide(arm)] > 0;
-    if (part == PART_SPINDLE)
+    if (part->is_fixed_to_centre)
         draw_bar(canvas, size, arm_face(arm), 0, 0.22);
-    else if (is_in && part != PART_HOLDER && (camera->span_percent || !camera->other_faces))
+    else if (is_in && !part->only_holds && (camera->span_percent || !camera->other_faces))
         draw_bar(canvas, size, arm_face(arm), 0.1, size);
     else if (camera->other_faces && !camera->span_percent)
         draw_bar(canvas, size, arm_face(arm), 1, 0.5);

@@ -15,7 +15,7 @@ static bool moves_layers(const Mechanics *mechanics, const JointMotion *motion)
     const Arm arm = joint_arm(motion->joint);
     const RigArm *rig_arm = &mechanics->kinematics->arms[arm];
     if (joint_is_slide(motion->joint))
-        return rig_arm->part == PART_FLIPPER;
+        return rig_arm->part.tips_cube;
     return !rig_arm->layers || mechanics->joint[joint_of_slide(arm)] > 0;
 }
 

@@ -11,12 +11,8 @@ static const double END_STOP_MARGIN_QUARTERS = 0.3; // between a wrist's range a
 
 static const MechanismPhysics *physics_of(const Kinematics *kinematics)
 {
-    static const MechanismPhysics *const physics[MECHANISM_COUNT] = {
-        [MECHANISM_GRIPPERS] = &PHYSICS_OF_GRIPPERS,
-        [MECHANISM_CLAWS] = &PHYSICS_OF_CLAWS,
-        [MECHANISM_TURNTABLE] = &PHYSICS_OF_TURNTABLE,
-        [MECHANISM_DIRECT] = &PHYSICS_OF_DIRECT,
-    };
+#define ROW(word, NAME) &PHYSICS_OF_##NAME,
+    static const MechanismPhysics *const physics[] = {MECHANISM_TABLE(ROW)};
     return physics[kinematics->mechanism];
 }
 

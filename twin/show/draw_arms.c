@@ -112,24 +112,23 @@ static void draw_spindle(const ArmDrawing *drawing)
 static void draw_arm(const ArmDrawing *drawing, const RigArm *arm, double depth)
 {
     const double finger_length = 2 * arm->layers + 0.2;
-    switch (arm->part) {
-    case PART_GRIPPER:
-    case PART_HOLDER:
+    switch (arm->part.shape) {
+    case SHAPE_FORK:
         draw_fork(drawing, finger_length, 0.1 * drawing->size);
         break;
-    case PART_CLAW:
+    case SHAPE_WIDE_FORK:
         draw_fork(drawing, finger_length, 0.16 * drawing->size);
         break;
-    case PART_COVER:
+    case SHAPE_RING:
         draw_cover(drawing, depth);
         break;
-    case PART_TRAY:
+    case SHAPE_TRAY:
         draw_tray(drawing);
         break;
-    case PART_FLIPPER:
+    case SHAPE_LEVER:
         draw_flipper(drawing, depth);
         break;
-    default:
+    case SHAPE_SHAFT:
         draw_spindle(drawing);
     }
 }

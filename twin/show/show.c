@@ -151,7 +151,7 @@ static bool draw_plan(Animation *animation, double ms, Error *error)
     for (int layer = 0; layer < SIZE_LARGEST; layer++)
         pose.layer_quarters[layer] = mechanics->off_square[layer];
     // A cube that a flipper tips rises, since it rolls over its edge.
-    if (mechanics->kinematics->mechanism == MECHANISM_TURNTABLE && pose.axis != AXIS_Y)
+    if (kinematics_carries_cube(mechanics->kinematics) && pose.axis != AXIS_Y)
         pose.lift = mechanics->cubelets.size *
                     (M_SQRT2 * cos((0.5 - fabs(pose.layer_quarters[0])) * M_PI_2) - 1);
     animation->puzzle.cubelets = mechanics->cubelets;
@@ -171,7 +171,7 @@ static double scene_radius(const ShowSpec *spec)
         return (spec->puzzle.is_domino ? 1.8 : 2) * size;
     double radius = 2.75 * size;
     EACH_ARM (arm, &spec->rig->kinematics) // the arms of R, L, F and B are seen foreshortened
-        if (spec->rig->kinematics.arms[arm].part != PART_COVER)
+        if (spec->rig->kinematics.arms[arm].part.shape != SHAPE_RING)
             radius =
                 fmax(radius, (arm < ARM_U ? 0.96 : 1.08) *
                                  (1.4 * size + 2 * spec->rig->kinematics.arms[arm].layers + 2));

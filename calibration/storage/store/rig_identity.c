@@ -22,7 +22,7 @@ static json_t *describe_motor(const Rig *rig, int joint)
     const RigMotor *motor = &rig->wiring.motors[joint];
     const RigDevice *device = &rig->wiring.devices[motor->device];
     char text[96] = "";
-    text_append(text, sizeof text, "%s, ", part_name(rig->kinematics.arms[joint_arm(joint)].part));
+    text_append(text, sizeof text, "%s, ", rig->kinematics.arms[joint_arm(joint)].part.name);
     if (device->is_gpio || device->is_maestro)
         text_append(text, sizeof text, "%s", device->is_gpio ? "gpio" : "maestro");
     else

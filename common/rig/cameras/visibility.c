@@ -28,7 +28,7 @@ static bool is_behind_shaft(const Kinematics *kinematics, const RigCamera *camer
     const Face face = sticker_face(kinematics->size, sticker);
     const Point direction = camera_direction(camera);
     const Point point = sticker_point(kinematics->size, sticker);
-    bool behind = kinematics->arms[arm_at(face)].part == PART_SPINDLE && camera->other_faces;
+    bool behind = kinematics->arms[arm_at(face)].part.is_fixed_to_centre && camera->other_faces;
     for (Axis axis = AXIS_X; axis < AXIS_COUNT; axis++)
         behind &= axis == face_axis(face) ||
                   point.at[axis] == (1 - kinematics->size) * direction.at[axis];
@@ -49,7 +49,7 @@ static int hiding_depth(const Kinematics *kinematics, const RigCamera *camera, A
     if (camera->is_located)
         return camera->hidden_from[sticker][arm];
     if (camera->other_faces)
-        return kinematics->arms[arm].part != PART_HOLDER;
+        return !kinematics->arms[arm].part.only_holds;
     if (!arms_are_neighbours(arm, arm_at(camera->face)))
         return arm_face(arm) == camera->face;
     const int place = sticker % (kinematics->size * kinematics->size);

@@ -12,6 +12,7 @@
 #include "common/rig/keys/tables.h"
 
 #include "common/rig/keys/drafts.h"
+#include "common/rig/kinds/table.h"
 
 _Static_assert(SIZE_LARGEST == 4, "a larger cube needs rows for its depths and its layers");
 
@@ -47,8 +48,7 @@ static const Key RIG_KEYS[] = {
     {"puzzle", DRAFT(file_size), .type = KEY_PUZZLE, .fallback = UNSET},
     {"version", DRAFT(version), NUMBER(1, INT32_MAX, RIG_VERSION)},
     {"start_depth", DRAFT(arms.start_depth), NUMBER(1, DEPTH_COUNT - 1, UNSET)},
-    {"mechanism", DRAFT(arms.mechanism),
-     CHOICE("grippers|claws|turntable|direct", MECHANISM_GRIPPERS)},
+    {"mechanism", DRAFT(arms.mechanism), CHOICE(MECHANISM_WORDS, 0)},
     {"arms", DRAFT(arms.arms), SIDES, LINE(arms.line)},
     {"holders", DRAFT(arms.holders), SIDES, LINE(arms.line)},
     {"flipper", DRAFT(arms.flipper), SIDES, LINE(arms.line)},

@@ -2,6 +2,7 @@
 // Then it fills in what follows from the keys, and checks that they fit together.
 #include "common/base/io/text.h"
 #include "common/rig/keys/tables.h"
+#include "common/rig/kinds/lookup.h"
 #include "common/rig/parse/arm_section.h"
 #include "common/rig/parse/camera_section.h"
 #include "common/rig/parse/entry.h"
@@ -89,7 +90,7 @@ static bool complete_arms(RigDraft *draft, int size, Error *error)
 {
     Kinematics *kinematics = &draft->rig.kinematics;
     if (draft->file_size == UNSET)
-        draft->file_size = draft->arms.mechanism == MECHANISM_DIRECT ? 3 : SIZE_DEFAULT;
+        draft->file_size = kind_at(draft->arms.mechanism)->usual_size;
     memcpy(kinematics->name, draft->name.text, sizeof kinematics->name);
     kinematics->size = size ? size : draft->file_size;
     kinematics->slides_overlap = draft->overlap;
@@ -101,7 +102,7 @@ static bool complete_arms(RigDraft *draft, int size, Error *error)
 
 static bool check_squaring_and_wiggle(const Kinematics *kinematics, Error *error)
 {
-    if (kinematics->square_every && kinematics->mechanism == MECHANISM_DIRECT)
+    if (kinematics->square_every && kinematics_fixes_centres(kinematics))
         return FAIL(error, ERROR_INPUT, "[squaring] needs arms that slide");
     if (kinematics->wiggle_ms && !kinematics->wiggle_degrees)
         return FAIL(error, ERROR_INPUT, "wiggle_ms needs wiggle_degrees");

@@ -149,8 +149,8 @@ bool mover_slide_to(Mover *mover, unsigned arms, int depth)
     EACH_JOINT (joint, &mover->rig->kinematics) {
         const Arm arm = joint_arm(joint);
         const int own = depth == START_DEPTH ? mover->rig->kinematics.arms[arm].start_depth : depth;
-        const bool is_turntable = mover->rig->kinematics.mechanism == MECHANISM_TURNTABLE;
-        const bool goes_last = is_turntable ? own != 0 : own == 0;
+        const bool is_carried = kinematics_carries_cube(&mover->rig->kinematics);
+        const bool goes_last = is_carried ? own != 0 : own == 0;
         if (joint_is_slide(joint) && arms >> arm & 1)
             add_move(mover, &groups[goes_last], joint, motor_of(mover, joint)->depth[own],
                      SEEK_NOTHING);

@@ -12,7 +12,7 @@ static bool turn(const Transition *transition, Arm tray)
 {
     const Kinematics *kinematics = transition->kinematics;
     EACH_ARM (other, kinematics) {
-        if (kinematics->arms[other].part != PART_FLIPPER)
+        if (!kinematics->arms[other].part.tips_cube)
             continue;
         if (transition_depth(transition, other))
             return transition_refuse_for(transition, tray, other, "is not clear");

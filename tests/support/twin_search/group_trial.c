@@ -68,7 +68,7 @@ static bool survives(GroupTrial *trial)
     for (int joint = 0; joint < JOINT_COUNT; joint++) {
         mechanics->joint[joint] = trial->from->at[joint];
         mechanics->has_flipped |=
-            trial->rig->kinematics.arms[joint_arm(joint)].part == PART_FLIPPER &&
+            trial->rig->kinematics.arms[joint_arm(joint)].part.tips_cube &&
             trial->from->at[joint];
     }
     double moments[MOMENTS_MAX];
@@ -124,7 +124,7 @@ static int layers_carried(const GroupTrial *trial, Arm arm, bool turns_whole_cub
 {
     const Kinematics *kinematics = &trial->rig->kinematics;
     const int depth = trial->from->at[joint_of_slide(arm)];
-    if (kinematics->arms[arm].part == PART_TRAY)
+    if (kinematics->arms[arm].part.carries_cube)
         return kinematics->size - trial->from->at[joint_of_slide(ARM_U)];
     if (depth == 0)
         return 1;

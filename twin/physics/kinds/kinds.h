@@ -1,6 +1,7 @@
 // What the twin's physics needs to know about each kind of mechanism. Each kind has a file here.
 #pragma once
 
+#include "common/rig/kinds/table.h"
 #include "twin/physics/physics_step.h"
 
 typedef struct {
@@ -13,5 +14,5 @@ typedef struct {
     bool (*slide)(PhysicsStep *step, Arm arm);
 } MechanismPhysics;
 
-extern const MechanismPhysics PHYSICS_OF_GRIPPERS, PHYSICS_OF_CLAWS, PHYSICS_OF_TURNTABLE,
-    PHYSICS_OF_DIRECT;
+#define PHYSICS_DECLARE(word, NAME) extern const MechanismPhysics PHYSICS_OF_##NAME;
+MECHANISM_TABLE(PHYSICS_DECLARE)

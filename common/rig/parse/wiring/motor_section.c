@@ -77,7 +77,7 @@ static bool choose_channel(Wiring *wiring, int joint, Error *error)
 
 static bool is_on_covers_servo(const Kinematics *kinematics, int joint)
 {
-    return kinematics->flipper_on_cover && kinematics->arms[joint_arm(joint)].part == PART_FLIPPER;
+    return kinematics->flipper_on_cover && kinematics->arms[joint_arm(joint)].part.tips_cube;
 }
 
 static bool complete_motor(Wiring *wiring, MotorsDraft *drafts, const Kinematics *kinematics,

@@ -21,7 +21,7 @@ static double travel_seconds(const RigMotor *motor, double steps)
 
 static bool has_own_time(const RigArm *arm)
 {
-    return arm->layer_ms || arm->part == PART_HOLDER || arm->part == PART_FLIPPER;
+    return arm->layer_ms || arm->part.travel == TRAVEL_ONE_STROKE;
 }
 
 static void raise_slide(Kinematics *kinematics, RigArm *arm, const RigMotor *motor)

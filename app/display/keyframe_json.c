@@ -26,17 +26,22 @@ static json_t *joint_track(const Keyframe *keyframe, int joint)
     return track_of(motion->from, motion->to, motion->start_ms, motion->ms);
 }
 
+static json_t *keyframe_arm(const Keyframe *keyframe, Arm arm)
+{
+    static const char *const shapes[] = {
+        [SHAPE_FORK] = "fork", [SHAPE_WIDE_FORK] = "fork", [SHAPE_DISH] = "dish",
+        [SHAPE_RING] = "ring", [SHAPE_LEVER] = "lever",    [SHAPE_SHAFT] = "shaft"};
+    const RigArm *own = &keyframe->kinematics->arms[arm];
+    return json_pack("{ss ss si so so}", "part", own->part.name, "shape", shapes[own->part.shape],
+                     "layers", own->layers, "wrist", joint_track(keyframe, joint_of_wrist(arm)),
+                     "slide", joint_track(keyframe, joint_of_slide(arm)));
+}
+
 json_t *keyframe_json_of_group(const Keyframe *keyframe)
 {
-    const Kinematics *kinematics = keyframe->kinematics;
     json_t *arms = json_object();
-    EACH_ARM (arm, kinematics)
-        json_object_set_new(arms, (char[]){arm_letter(arm), 0},
-                            json_pack("{ss si so so}", "part",
-                                      kinematics->arms[arm].part.name, "layers",
-                                      kinematics->arms[arm].layers, "wrist",
-                                      joint_track(keyframe, joint_of_wrist(arm)), "slide",
-                                      joint_track(keyframe, joint_of_slide(arm))));
+    EACH_ARM (arm, keyframe->kinematics)
+        json_object_set_new(arms, (char[]){arm_letter(arm), 0}, keyframe_arm(keyframe, arm));
     json_t *json = keyframe_of(keyframe->knows_cube ? record_state(&keyframe->cube) : NULL,
                                keyframe->cube.size, &keyframe->layers, keyframe->ms);
     json_object_set_new(json, "arms", arms);

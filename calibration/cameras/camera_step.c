@@ -157,8 +157,7 @@ static void conclude(const CameraSurvey *survey, const CameraFindings *view, Rig
             continue;
         EACH_ARM (arm, &rig->kinematics)
             for (int depth = rig->kinematics.arms[arm].layers; depth > 0; depth--)
-                if (view->hidden[arm][depth][sticker] ||
-                    rig->kinematics.arms[arm].part.tips_cube)
+                if (view->hidden[arm][depth][sticker] || rig->kinematics.arms[arm].part.tips_cube)
                     from[arm] = (uint8_t)depth;
         for (int grip = 0; grip < LOCATE_GRIPS; grip++)
             if (!view->located.seen[grip][sticker])

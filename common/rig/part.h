@@ -19,7 +19,7 @@ typedef enum { CLASH_NEVER, CLASH_SIDEWAYS, CLASH_ALWAYS } ForkClash;
 typedef enum {
     SHAPE_FORK,
     SHAPE_WIDE_FORK,
-    SHAPE_TRAY,
+    SHAPE_DISH,
     SHAPE_RING,
     SHAPE_LEVER,
     SHAPE_SHAFT

@@ -1,4 +1,5 @@
 """The checks of includes and of style."""
+import shutil
 import subprocess
 import sys
 
@@ -48,3 +49,21 @@ class Layout(ProgramTest):
                       self.faults("check-style", a_h=header + "void end(void);\n"))
         self.assertIn("the type One",
                       self.faults("check-style", a_h=header, b_c="// B.\ntypedef int One;\n"))
+
+    def test_a_kind_of_mechanism_is_named_only_in_its_own_files(self):
+        def passes(name, line):
+            root = self.folder()
+            shutil.copytree(ROOT / "common/rig/kinds", root / "common/rig/kinds")
+            (root / name).parent.mkdir(parents=True)
+            (root / name).write_text(line)
+            done = subprocess.run([sys.executable, ROOT / "scripts/check-kinds", root],
+                                  capture_output=True, text=True)
+            self.assertEqual(bool(done.returncode), f"{name}:1:" in done.stdout)
+            return not done.returncode
+
+        self.assertTrue(passes("motion/a.c", "if (arm->part.tips_cube) // not MECHANISM_CLAWS"))
+        self.assertTrue(passes("twin/kinds/a.c", "const MechanismPhysics PHYSICS_OF_CLAWS;"))
+        for line in ["kind == &MECHANISM_CLAWS", "rig->kinematics.mechanism == 3",
+                     "switch (kinematics->mechanism)", '!strcmp(arm->part.name, "flipper")']:
+            self.assertFalse(passes("motion/a.c", line), line)
+        self.assertFalse(passes("app/a.js", 'arm.part === "tray"'))

@@ -122,7 +122,7 @@ static void draw_arm(const ArmDrawing *drawing, const RigArm *arm, double depth)
     case SHAPE_RING:
         draw_cover(drawing, depth);
         break;
-    case SHAPE_TRAY:
+    case SHAPE_DISH:
         draw_tray(drawing);
         break;
     case SHAPE_LEVER:

@@ -2,7 +2,7 @@
 #include "common/rig/kinds/kind.h"
 
 static const Part TRAY = {
-    .name = "tray", .shape = SHAPE_TRAY, .has_wrist = true, .carries_cube = true};
+    .name = "tray", .shape = SHAPE_DISH, .has_wrist = true, .carries_cube = true};
 static const Part COVER = {
     .name = "cover", .shape = SHAPE_RING, .travel = TRAVEL_ALL_BUT_ONE, .blocks_view = true};
 static const Part FLIPPER = {.name = "flipper",

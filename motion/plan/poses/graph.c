@@ -31,7 +31,8 @@ static bool iterator_next(PoseIterator *iterator)
 // Returns whether it matters if this arm's wrist is at an even or an odd number of quarters.
 static bool parity_matters(const RigArm *arm)
 {
-    return arm->part.is_sideways_at_odd_quarters || (arm->clashes && arm->clashes != CLASHES_ALWAYS);
+    return arm->part.is_sideways_at_odd_quarters ||
+           (arm->clashes && arm->clashes != CLASHES_ALWAYS);
 }
 
 // Returns the pose as the graph has it: wrists without limits are reduced to 0, or to their parity.

@@ -8,9 +8,9 @@ TEST(a_version_1_file_with_arm_options_reads_as_it_always_has)
     const Rig rig = rig_named("tests/samples/rig-v1-habits.ini");
     const Kinematics *kinematics = &rig.kinematics;
     const RigArm *right = &kinematics->arms[ARM_R];
-    assert_true(kinematics->size == 3 && !strcmp(right->part.name, "gripper") && right->layers == 2 &&
-                right->start_depth == 1 && right->is_limited && right->least_quarters == -1 &&
-                right->most_quarters == 2 && right->clashes == 10);
+    assert_true(kinematics->size == 3 && !strcmp(right->part.name, "gripper") &&
+                right->layers == 2 && right->start_depth == 1 && right->is_limited &&
+                right->least_quarters == -1 && right->most_quarters == 2 && right->clashes == 10);
     assert_true(!kinematics->arms[ARM_L].is_limited && !kinematics->arms[ARM_L].clashes);
     assert_true(kinematics->arms[ARM_U].part.only_holds && !kinematics->arms[ARM_U].turns &&
                 kinematics->arms[ARM_U].start_depth == 1 &&
@@ -31,8 +31,7 @@ TEST(a_version_1_turntable_on_a_maestro_reads_for_each_of_its_cubes)
     for (int size = 2; size <= 3; size++) {
         const Rig rig = rig_sized(path, size);
         const RigMotor *tray = &rig.wiring.motors[joint_of_wrist(ARM_D)];
-        assert_true(rig.kinematics.arms[ARM_L].part.tips_cube &&
-                    rig.wiring.devices[0].is_maestro);
+        assert_true(rig.kinematics.arms[ARM_L].part.tips_cube && rig.wiring.devices[0].is_maestro);
         assert_true(wiring_to_device(tray, 0) == 1500 &&
                     wiring_to_device(tray, tray->steps_per_turn / 4) == 800);
         assert_int_equal(rig.wiring.motors[joint_of_slide(ARM_U)].depth[1],

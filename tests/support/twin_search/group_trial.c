@@ -68,8 +68,7 @@ static bool survives(GroupTrial *trial)
     for (int joint = 0; joint < JOINT_COUNT; joint++) {
         mechanics->joint[joint] = trial->from->at[joint];
         mechanics->has_flipped |=
-            trial->rig->kinematics.arms[joint_arm(joint)].part.tips_cube &&
-            trial->from->at[joint];
+            trial->rig->kinematics.arms[joint_arm(joint)].part.tips_cube && trial->from->at[joint];
     }
     double moments[MOMENTS_MAX];
     const int count = list_moments(trial, moments);

@@ -50,7 +50,9 @@ static int find_or_add(void *items, int *count, int most, const void *item, size
 // free wrist is upright or sideways, and often not even that.
 static int period_quarters(const RigArm *arm)
 {
-    return arm->part.is_sideways_at_odd_quarters || (arm->clashes && arm->clashes != CLASHES_ALWAYS) ? 2 : 1;
+    return arm->part.is_sideways_at_odd_quarters || (arm->clashes && arm->clashes != CLASHES_ALWAYS)
+               ? 2
+               : 1;
 }
 
 // Adds the edge from a pose to these positions, if the twin survives it.

@@ -1,9 +1,9 @@
-// The shapes of a rig's arms. Each kind of part is a few boxes, as `fourfold show` draws them.
+// The shapes of a rig's arms. Each shape is a few boxes, as `fourfold show` draws them.
 import { makeBox, rotateBox, SIDES } from "./geometry.js";
 import { FACES } from "./puzzle.js";
 
 /** @typedef {import("./geometry.js").Box} Box */
-/** @typedef {{ part: string, layers: number, wrist: number, slide: number, moving: string }} Arm */
+/** @typedef {{ shape: string, layers: number, wrist: number, slide: number, moving: string }} Arm */
 
 /** @type {Record<string, number[]>} By the joint that is moving. */
 const COLOURS = { "": [166, 176, 194], wrist: [250, 160, 50], slide: [70, 166, 246] };
@@ -74,17 +74,17 @@ export function armBoxes(letter, arm, size) {
     for (let i = 0; i < 4; i++)
       addBlock([[from, to], [size + 0.1, size + 0.4], centred(size + 0.4)], quarters + i);
   }
-  if (arm.part === "tray") {
+  if (arm.shape === "dish") {
     addRing(size - 0.8, size + 0.3, wrist);
     addShaftAndMotor(size + 0.3, size + 2);
-  } else if (arm.part === "cover") {
+  } else if (arm.shape === "ring") {
     const lifted = tips + 0.6 * size * Math.max(0, 1 - arm.slide);
     addRing(lifted, lifted + 1.2, 0);
-  } else if (arm.part === "flipper") {
+  } else if (arm.shape === "lever") {
     const height = size * (arm.slide - 1);
     addBlock([[size + 0.6, 2 * size], [height - 0.2, height + 0.2], centred(0.7)], 0);
     addBlock([[2 * size, 2.3 * size], [-size - 0.6, 0.4], centred(0.8)], 0, MOTOR);
-  } else if (!arm.layers) {
+  } else if (arm.shape === "shaft") {
     addBlock([[size, size + 0.5], centred(0.3), centred(0.6)], wrist);
     addShaftAndMotor(size + 0.5, 2 * size);
   } else {

@@ -37,7 +37,7 @@ function isMoving([from, to, startMs, durationMs], ms) {
 function boxesAt(keyframe, ms) {
   const { axis, layers, state, arms = {} } = keyframe;
   const size = layers.length;
-  const isTipped = arms.D?.part === "tray" && axis !== 1;
+  const isTipped = arms.D?.shape === "dish" && axis !== 1;
   const tilt = isTipped ? (Math.abs(valueAt(layers[0], ms) % 1) * Math.PI) / 2 : 0;
   const boxes = puzzleBoxes(state, size).map((cubelet) => {
     const layer = ((cubelet.cell?.[axis] ?? 0) + size - 1) / 2;
@@ -46,10 +46,10 @@ function boxesAt(keyframe, ms) {
     moved.centre[1] += size * (Math.cos(tilt) + Math.sin(tilt) - 1);
     return moved;
   });
-  for (const [letter, { part, layers: reach, wrist, slide }] of Object.entries(arms)) {
+  for (const [letter, { shape, layers: reach, wrist, slide }] of Object.entries(arms)) {
     const moving = isMoving(wrist, ms) ? "wrist" : isMoving(slide, ms) ? "slide" : "";
     const arm = {
-      part,
+      shape,
       layers: reach,
       wrist: valueAt(wrist, ms),
       slide: valueAt(slide, ms),

@@ -33,6 +33,11 @@ int group_ms(const Group *group)
     return group->count ? group_motion_ms(group) + group->settle_ms : 0;
 }
 
+int group_start_after_ms(const Group *before, const Group *group)
+{
+    return group_ms(before) - group->overlap_ms;
+}
+
 void group_apply(const Group *group, Pose *pose)
 {
     for (int i = 0; i < group->count; i++)
@@ -55,9 +60,9 @@ bool plan_add(Plan *plan, const Group *group, Error *error)
 int plan_ms(const Plan *plan)
 {
     int ms = 0;
-    for (size_t i = 0; i < plan->count; i++)
-        ms += i + 1 < plan->count ? group_ms(&plan->groups[i]) : group_motion_ms(&plan->groups[i]);
-    return ms;
+    for (size_t i = 1; i < plan->count; i++)
+        ms += group_start_after_ms(&plan->groups[i - 1], &plan->groups[i]);
+    return plan->count ? ms + group_motion_ms(&plan->groups[plan->count - 1]) : 0;
 }
 
 void plan_release(Plan *plan)

@@ -1,5 +1,5 @@
 // The data of timed motion. An action moves one joint. A group is actions that are timed from one
-// start. A plan is groups that run one after another.
+// start. A plan is a chain of groups, each of which may overlap the one before it.
 #pragma once
 
 #include "common/base/error.h"
@@ -27,12 +27,14 @@ typedef struct {
     int duration_ms;
 } Action;
 
-// Actions that are timed from one start. A group starts when the one before it has really ended,
-// settling included.
+// Actions that are timed from one start. A group starts `overlap_ms` before the one ahead of it
+// has ended and settled.
 typedef struct {
     int count;
     Action actions[JOINT_COUNT];
     int settle_ms; // with any wiggle, and any pause for squaring
+    int overlap_ms; // 0 on a rig without tolerances; see overlap_join
+    bool ends_at_rest; // no group may overlap its end, since it wiggles, squares or overshoots
 } Group;
 
 // Groups in the order in which they run. A plan starts zeroed; free it with plan_release.
@@ -55,6 +57,8 @@ const Action *group_action_of(const Group *group, int joint);
 int group_motion_ms(const Group *group);
 // Returns the group's whole time, settling included.
 int group_ms(const Group *group);
+// Returns the time from the start of the group `before` to the start of the one that follows it.
+int group_start_after_ms(const Group *before, const Group *group);
 // Moves the pose's joints to where the group leaves them. Use mechanism_apply to update
 // `unsquared` too.
 void group_apply(const Group *group, Pose *pose);

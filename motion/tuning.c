@@ -8,12 +8,15 @@
 MotionTuning motion_tuning_nominal(const Rig *rig)
 {
     MotionTuning tuning = {.speed_percent = 100};
+    for (int joint = 0; joint < JOINT_COUNT; joint++)
+        tuning.acceleration[joint] = rig->kinematics.profiles[joint].acceleration;
     for (Arm arm = ARM_R; arm < ARM_COUNT; arm++) {
-        tuning.quarter_steps[arm] = rig->twin.steps_per_unit[joint_of_wrist(arm)];
+        tuning.quarter_steps[arm] = rig->kinematics.profiles[joint_of_wrist(arm)].quarter_steps;
         tuning.wiggle_steps[arm] =
             (tuning.quarter_steps[arm] * rig->kinematics.wiggle_degrees + 45) / 90;
         for (int depth = 0; depth < DEPTH_COUNT; depth++)
-            tuning.depth_steps[arm][depth] = depth * rig->twin.steps_per_unit[joint_of_slide(arm)];
+            tuning.depth_steps[arm][depth] =
+                rig->kinematics.profiles[joint_of_slide(arm)].stops[depth];
     }
     return tuning;
 }

@@ -47,7 +47,7 @@ const Parameter PARAMETER_THREADS = {.name = "threads",
 const Parameter PARAMETER_RIG = {.name = "rig",
                                  .type = PARAMETER_TEXT,
                                  .value = "RIG",
-                                 .help = "quad, solvour, revenger, hex, duo, turntable, "
+                                 .help = "quad, sprint, solvour, revenger, hex, duo, turntable, "
                                          "quad-servo, direct, or the path of a rig file",
                                  .is_local = true};
 const Parameter PARAMETER_TWIN = {.name = "twin",

@@ -12,6 +12,7 @@ bool reply_add_actions(const Kinematics *kinematics, json_t *actions, const Grou
             place--;
         json_t *item = json_pack("{si}", "at", at);
         json_object_update_new(item, record_action(kinematics, action));
+        json_object_set_new(item, "ms", json_integer(action->duration_ms));
         if (json_array_insert_new(actions, place, item) != 0)
             return false;
     }
@@ -28,8 +29,10 @@ json_t *reply_plan(const Planner *planner, const Turn *turns, int count, Error *
         json_t *actions = json_array();
         bool whole = true;
         int start_ms = 0;
-        for (size_t i = 0; whole && i < plan.count; start_ms += group_ms(&plan.groups[i++]))
+        for (size_t i = 0; whole && i < plan.count; i++) {
+            start_ms += i ? group_start_after_ms(&plan.groups[i - 1], &plan.groups[i]) : 0;
             whole = reply_add_actions(kinematics, actions, &plan.groups[i], start_ms);
+        }
         reply = whole ? json_pack("{ss si sO}", "rig", kinematics->name, "ms", plan_ms(&plan),
                                   "actions", actions)
                       : NULL;

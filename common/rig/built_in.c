@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 EMBED(rig_quad, "rigs/quad.ini");
+EMBED(rig_sprint, "rigs/sprint.ini");
 EMBED(rig_solvour, "rigs/solvour.ini");
 EMBED(rig_revenger, "rigs/revenger.ini");
 EMBED(rig_hex, "rigs/hex.ini");
@@ -19,9 +20,9 @@ EMBED(rig_turntable, "rigs/turntable.ini");
 EMBED(rig_quad_servo, "rigs/quad-servo.ini");
 EMBED(rig_direct, "rigs/direct.ini");
 
-const char *const RIG_NAMES[] = {"quad",      "solvour",    "revenger", "hex", "duo",
-                                 "turntable", "quad-servo", "direct",   NULL};
-static const char *const TEXTS[] = {rig_quad, rig_solvour,   rig_revenger,   rig_hex,
+const char *const RIG_NAMES[] = {"quad", "sprint",    "solvour",    "revenger", "hex",
+                                 "duo",  "turntable", "quad-servo", "direct",   NULL};
+static const char *const TEXTS[] = {rig_quad, rig_sprint,    rig_solvour,    rig_revenger, rig_hex,
                                     rig_duo,  rig_turntable, rig_quad_servo, rig_direct};
 
 static size_t index_of(const char *name)

@@ -28,6 +28,15 @@ typedef struct {
     unsigned clashes;
 } RigArm;
 
+// Where a joint stops and how it speeds up, in its motor's steps. That says where the joint is
+// during a move.
+typedef struct {
+    int stops[DEPTH_COUNT]; // of a slide: how far each depth is from depth 0
+    int quarter_steps; // of a wrist
+    int take_up_steps; // of a wrist: the most that it goes past its target, to take up slack
+    int acceleration; // 0 for a steady speed
+} JointProfile;
+
 typedef struct {
     char name[RIG_NAME_MAX]; // the rig's
     int size; // of its cube
@@ -50,7 +59,11 @@ typedef struct {
     // may start. Both are in hundredths: of a degree, and of a percent of the slide's shortest
     // travel between two depths.
     int turn_tolerance_hundredths, slide_tolerance_hundredths;
-    // These two are copied from the wiring, since it limits what can move at once.
+    // Of a face that is cut in reverse. The lesser of this and the turn's tolerance holds.
+    int reverse_tolerance_hundredths;
+    bool describes_moves; // a file without motors gives the slides' stops, in steps
+    // The rest is copied from the wiring.
+    JointProfile profiles[JOINT_COUNT];
     bool has_motors; // false for a rig that is only planned for or simulated
     int device_of[JOINT_COUNT];
 } Kinematics;
@@ -72,6 +85,15 @@ int kinematics_next_joint(const Kinematics *kinematics, int joint);
 
 // Returns how long the arm takes to slide from one depth to another.
 int kinematics_slide_ms(const Kinematics *kinematics, Arm arm, int from, int to);
+// Returns how many steps from a stop the joint may be, and still count as being there.
+int kinematics_tolerance_steps(const Kinematics *kinematics, int joint);
+// Returns the same for a wrist in a reverse cut. That is when one face is still arriving while a
+// neighbour starts to turn in the same sense, as in R U. The other case, R U', is a forward cut.
+int kinematics_reverse_tolerance_steps(const Kinematics *kinematics, int joint);
+// Returns a joint's position, in quarter turns or in layers, at so many steps from position 0.
+double kinematics_position_at(const Kinematics *kinematics, int joint, double steps);
+// Returns whether any kind of joint has a tolerance, so that moves may overlap.
+bool kinematics_has_tolerances(const Kinematics *kinematics);
 // Returns the least depth at which the arm holds the cube.
 int kinematics_hold_depth(const Kinematics *kinematics, Arm arm);
 // Returns whether the arm is one of those that square the cube when they are all in.

@@ -40,7 +40,8 @@ typedef bool RigAdjust(void *context, Rig *rig, Error *error);
 bool rig_parse_adjusted(const char *text, const char *name, int size, RigAdjust *adjust,
                         void *context, Rig *rig, Error *error);
 
-// Replaces the rig's motors, if it has any, with the twin's, which have no sensors.
+// Replaces the rig's motors with ideal steppers on one device. They have the same travel, speeds
+// and ramps, but count from 0 at depth 0, and have no sensors and no slack.
 void rig_use_twin_motors(Rig *rig);
 
 // Returns how many steps from a stop the joint may be, and still count as being there.

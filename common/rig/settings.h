@@ -20,5 +20,4 @@ typedef struct {
 typedef struct {
     int slip_hundredths; // of a degree, by which each turn leaves the layers out of line
     int jam_hundredths; // of a degree, past which such layers jam
-    int steps_per_unit[JOINT_COUNT]; // of its motors: for a quarter turn, or for a layer
 } TwinSettings;

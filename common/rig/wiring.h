@@ -84,7 +84,7 @@ typedef struct {
 typedef struct {
     int device_count; // 0 for a rig without motors
     RigDevice devices[DEVICES_MAX];
-    RigMotor motors[JOINT_COUNT]; // by joint
+    RigMotor motors[JOINT_COUNT]; // by joint; ideal ones if there is no device
 } Wiring;
 
 // Fails unless a motor's values fit together, and fit its arm.

@@ -10,15 +10,24 @@
 #include "motion/mechanisms/handover.h"
 
 #include "motion/mechanisms/kinds.h"
+#include "motion/mechanisms/overlap.h"
 
 #include <limits.h>
+#include <math.h>
+#include <stdlib.h>
 
-enum { FOREVER = INT_MAX / 4, HOLD_SETS_MAX = ARM_COUNT };
+enum { HOLD_SETS_MAX = ARM_COUNT };
+
+static const double FOREVER = INFINITY;
+// Times that are this close count as equal.
+static const double ROUNDING_MS = 1e-7;
+// Where times are exact, an arm counts as holding only this much later, so that it is surely first.
+static const double HEAD_START_MS = 1e-3;
 
 // When, from the start of a group, some arms surely hold the cube. An interval may begin at
 // -FOREVER, before the group, and end at FOREVER, after it.
 typedef struct {
-    int from_ms, until_ms;
+    double from_ms, until_ms;
 } HoldInterval;
 
 static int larger(int one, int other)
@@ -31,9 +40,15 @@ static int smaller(int one, int other)
     return one < other ? one : other;
 }
 
-// Returns how long a slide takes between its outer end and the depth that holds. The rig file does
-// not say, so this is the longer of two estimates: the time that this part would take as a move of
-// its own, and its share of the whole move at a steady speed. Both are rounded up.
+// Returns the whole milliseconds that are needed to wait so long; 0 for a time that is negative.
+static int whole_wait_ms(double ms)
+{
+    return ms > 0 ? (int)ceil(ms - ROUNDING_MS) : 0;
+}
+
+// Estimates how long a slide takes between its outer end and the depth that holds. This is the
+// longer of the time that this part would take as a move of its own, and its share of the whole
+// move at a steady speed. Both are rounded up.
 static int outer_part_ms(const Kinematics *kinematics, const Action *slide, int hold)
 {
     const Arm arm = joint_arm(slide->joint);
@@ -48,6 +63,21 @@ static int outer_part_ms(const Kinematics *kinematics, const Action *slide, int 
     return larger(as_own_move_ms, at_steady_speed_ms);
 }
 
+// Returns when a slide takes hold of the cube or lets go of it. A rig file that gives neither a
+// tolerance nor the stops makes no claim about the way between two depths, and gets the estimate.
+static double crossing_ms(const Kinematics *kinematics, const Action *slide, int hold)
+{
+    const bool takes_hold = slide->to > slide->from;
+    if (!kinematics->slide_tolerance_hundredths && !kinematics->describes_moves) {
+        const int part_ms = outer_part_ms(kinematics, slide, hold);
+        return slide->delay_ms + (takes_hold ? part_ms : slide->duration_ms - part_ms);
+    }
+    const int *stops = kinematics->profiles[slide->joint].stops;
+    const int holds_from = stops[hold] - kinematics_tolerance_steps(kinematics, slide->joint);
+    return overlap_time_at_ms(kinematics, slide, abs(holds_from - stops[slide->from])) +
+           (takes_hold ? HEAD_START_MS : 0);
+}
+
 static HoldInterval hold_of_arm(const Kinematics *kinematics, const Pose *pose, const Group *group,
                                 Arm arm)
 {
@@ -57,10 +87,8 @@ static HoldInterval hold_of_arm(const Kinematics *kinematics, const Pose *pose, 
     const bool holds_after = slide ? slide->to >= hold : holds_before;
     if (holds_before == holds_after)
         return holds_before ? (HoldInterval){-FOREVER, FOREVER} : (HoldInterval){FOREVER, -FOREVER};
-    const int part_ms = outer_part_ms(kinematics, slide, hold);
-    if (holds_before)
-        return (HoldInterval){-FOREVER, slide->delay_ms + slide->duration_ms - part_ms};
-    return (HoldInterval){slide->delay_ms + part_ms, FOREVER};
+    const double ms = crossing_ms(kinematics, slide, hold);
+    return holds_before ? (HoldInterval){-FOREVER, ms} : (HoldInterval){ms, FOREVER};
 }
 
 // Lists, as bits, the smallest sets of arms that hold the cube: pairs, single arms, or the empty
@@ -86,7 +114,7 @@ typedef struct {
     int count; // of holding sets
     unsigned sets[HOLD_SETS_MAX];
     HoldInterval of_arm[ARM_COUNT], of_set[HOLD_SETS_MAX];
-    int safe_ms; // from when the arms that hold at the end may hold alone; FOREVER if none does
+    double safe_ms; // from when the arms that hold at the end may hold alone; FOREVER if none does
 } GroupHolds;
 
 static GroupHolds holds_during(const Kinematics *kinematics, const Pose *pose, const Group *group)
@@ -100,44 +128,57 @@ static GroupHolds holds_during(const Kinematics *kinematics, const Pose *pose, c
         HoldInterval all = {-FOREVER, FOREVER};
         for (unsigned arms = holds.sets[i]; arms; arms &= arms - 1) {
             const HoldInterval own = holds.of_arm[__builtin_ctz(arms)];
-            all = (HoldInterval){larger(all.from_ms, own.from_ms),
-                                 smaller(all.until_ms, own.until_ms)};
+            all = (HoldInterval){own.from_ms > all.from_ms ? own.from_ms : all.from_ms,
+                                 own.until_ms < all.until_ms ? own.until_ms : all.until_ms};
         }
         holds.of_set[i] = all;
         if (all.until_ms == FOREVER)
-            holds.safe_ms = smaller(holds.safe_ms, all.from_ms + kinematics->handover_margin_ms);
+            holds.safe_ms = fmin(holds.safe_ms, all.from_ms + kinematics->handover_margin_ms);
     }
     return holds;
 }
 
-// Starts the slides of `arm` and its opposite at `start_ms`. Returns when the next pair may start.
-static int start_pair_at(const Kinematics *kinematics, Arm arm, int start_ms, Group *group)
+// How far a sequence of pairs has come.
+typedef struct {
+    int started_ms; // the last slide
+    double free_ms; // from when the next pair's cores may start
+} PairSequence;
+
+// Starts the slides of `arm` and its opposite as soon as the sequence lets them, and adds them to
+// it.
+static void start_pair(const Kinematics *kinematics, Arm arm, PairSequence *sequence, Group *group)
 {
-    int end_ms = start_ms;
+    const PairSequence before = *sequence;
     for (Action *slide = group->actions; slide < group->actions + group->count; slide++) {
         if (!joint_is_slide(slide->joint))
             continue;
-        if (joint_arm(slide->joint) / 2 != arm / 2)
+        if (arms_are_neighbours(joint_arm(slide->joint), arm))
             continue;
-        slide->delay_ms = start_ms;
-        end_ms = larger(end_ms, start_ms + slide->duration_ms + kinematics->handover_margin_ms);
+        slide->delay_ms = 0;
+        const Span core = overlap_core(kinematics, slide);
+        slide->delay_ms = larger(before.started_ms, whole_wait_ms(before.free_ms - core.start_ms));
+        sequence->started_ms = larger(sequence->started_ms, slide->delay_ms);
+        sequence->free_ms =
+            fmax(sequence->free_ms, slide->delay_ms + core.end_ms + kinematics->handover_margin_ms);
     }
-    return end_ms;
 }
 
-// For rigs whose slides must not overlap: one pair slides after another, and those that let go of
-// the cube come last.
-static void slide_pairs_in_sequence(const Kinematics *kinematics, const Pose *from, Group *group)
+// For rigs whose slides must not overlap: one pair slides after another. Those that let go of the
+// cube come late, and the pair of the arm `last` comes last, unless that is ARM_COUNT.
+static void slide_pairs_in_sequence(const Kinematics *kinematics, const Pose *from, Arm last,
+                                    Group *group)
 {
     const GroupHolds holds = holds_during(kinematics, from, group);
-    int start_ms = 0;
-    for (int is_last = 0; is_last < 2; is_last++)
+    PairSequence sequence = {0};
+    for (int is_late = 0; is_late < 2; is_late++)
         for (Arm arm = ARM_R; arm < ARM_COUNT; arm += 2) {
             const bool lets_go =
                 holds.of_arm[arm].until_ms < FOREVER && holds.of_arm[arm + 1].until_ms < FOREVER;
-            if (lets_go == is_last)
-                start_ms = start_pair_at(kinematics, arm, start_ms, group);
+            if (lets_go == is_late && arm != last)
+                start_pair(kinematics, arm, &sequence, group);
         }
+    if (last != ARM_COUNT)
+        start_pair(kinematics, last, &sequence, group);
 }
 
 unsigned handover_slides_awaiting_grip(const Kinematics *kinematics, const Pose *pose,
@@ -171,7 +212,7 @@ unsigned handover_slides_awaiting_grip(const Kinematics *kinematics, const Pose 
 static void wait_for_grip(const Kinematics *kinematics, unsigned releasing, Group *group)
 {
     int gripped_ms = 0;
-    int first_ms = FOREVER;
+    int first_ms = INT_MAX;
     for (const Action *action = group->actions; action < group->actions + group->count; action++)
         if (releasing >> action->joint & 1)
             first_ms = smaller(first_ms, action->delay_ms);
@@ -189,22 +230,21 @@ static Group with_set_delayed(const Group *group, const GroupHolds *holds, unsig
     for (Action *slide = delayed.actions; slide < delayed.actions + delayed.count; slide++) {
         const Arm arm = joint_arm(slide->joint);
         if (joint_is_slide(slide->joint) && set >> arm & 1)
-            slide->delay_ms += larger(0, holds->safe_ms - holds->of_arm[arm].until_ms);
+            slide->delay_ms += whole_wait_ms(holds->safe_ms - holds->of_arm[arm].until_ms);
     }
     return delayed;
 }
 
-bool handover_schedule(const Kinematics *kinematics, const Pose *from, Group *group)
+// Delays the slides that must keep the cube held. Returns false if no delay can.
+static bool delay_release(const Kinematics *kinematics, const Pose *from, Group *group)
 {
-    if (!kinematics->slides_overlap)
-        slide_pairs_in_sequence(kinematics, from, group);
     const unsigned releasing = handover_slides_awaiting_grip(kinematics, from, group);
     if (releasing)
         wait_for_grip(kinematics, releasing, group);
     const GroupHolds holds = holds_during(kinematics, from, group);
     if (holds.safe_ms == FOREVER) // nothing holds at the end
         return false;
-    if (holds.safe_ms <= -FOREVER + kinematics->handover_margin_ms) // one set holds throughout
+    if (holds.safe_ms == -FOREVER) // one set holds throughout
         return true;
     Group best = {0};
     for (int i = 0; i < holds.count; i++) {
@@ -227,29 +267,59 @@ static bool are_neighbouring_slides(const Action *one, const Action *other)
     return arms_are_neighbours(joint_arm(one->joint), joint_arm(other->joint));
 }
 
-static bool overlap_in_time(const Action *one, const Action *other)
+static bool overlap_in_time(Span one, Span other)
 {
-    return one->delay_ms < other->delay_ms + other->duration_ms &&
-           other->delay_ms < one->delay_ms + one->duration_ms;
+    return one.start_ms < other.end_ms - 2 * ROUNDING_MS &&
+           other.start_ms < one.end_ms - 2 * ROUNDING_MS;
 }
 
-static bool check_no_overlap(const Group *group, Error *error)
+static bool check_no_overlap(const Kinematics *kinematics, const Group *group, Error *error)
 {
     for (const Action *one = group->actions; one < group->actions + group->count; one++)
         for (const Action *other = group->actions; other < one; other++) {
             if (!are_neighbouring_slides(one, other))
                 continue;
-            if (overlap_in_time(one, other))
-                return FAIL(error, ERROR_FAILED, "arms %c and %c would slide at once",
-                            arm_letter(joint_arm(other->joint)), arm_letter(joint_arm(one->joint)));
+            if (overlap_in_time(overlap_core(kinematics, one), overlap_core(kinematics, other)))
+                return REFUSE(error, "arms %c and %c would slide at once",
+                              arm_letter(joint_arm(other->joint)),
+                              arm_letter(joint_arm(one->joint)));
         }
     return true;
+}
+
+// Times the group with its pairs in sequence. Returns false if that order does not work: a release
+// that has to wait may run into the next pair.
+static bool schedule_in_sequence(const Kinematics *kinematics, const Pose *from, Arm last,
+                                 Group *group)
+{
+    slide_pairs_in_sequence(kinematics, from, last, group);
+    if (!delay_release(kinematics, from, group))
+        return false;
+    return check_no_overlap(kinematics, group, NULL);
+}
+
+bool handover_schedule(const Kinematics *kinematics, const Pose *from, Group *group)
+{
+    if (kinematics->slides_overlap)
+        return delay_release(kinematics, from, group);
+    const Group untimed = *group;
+    if (schedule_in_sequence(kinematics, from, ARM_COUNT, group))
+        return true;
+    group->count = 0;
+    for (Arm last = ARM_R; last < ARM_COUNT; last += 2) {
+        Group timed = untimed;
+        if (!schedule_in_sequence(kinematics, from, last, &timed))
+            continue;
+        if (!group->count || group_ms(&timed) < group_ms(group))
+            *group = timed;
+    }
+    return group->count > 0;
 }
 
 static bool is_held_throughout(const GroupHolds *holds)
 {
     for (const HoldInterval *set = holds->of_set; set < holds->of_set + holds->count; set++)
-        if (set->from_ms == -FOREVER && set->until_ms >= holds->safe_ms)
+        if (set->from_ms == -FOREVER && set->until_ms >= holds->safe_ms - 2 * ROUNDING_MS)
             return true;
     return false;
 }
@@ -263,5 +333,5 @@ bool handover_allow(const Kinematics *kinematics, const Pose *from, const Group 
                     kinematics->holds_alone ? "arm" : "pair of arms");
     if (kinematics->slides_overlap)
         return true;
-    return check_no_overlap(group, error);
+    return check_no_overlap(kinematics, group, error);
 }

@@ -3,6 +3,7 @@
 #include "motion/mechanisms/mechanism.h"
 
 #include "common/rig/cameras/visibility.h"
+#include "motion/mechanisms/half_turns.h"
 #include "motion/mechanisms/handover.h"
 #include "motion/mechanisms/kinds.h"
 
@@ -223,6 +224,25 @@ static bool fits_devices(const Kinematics *kinematics, const Group *group)
     return true;
 }
 
+// Returns whether a wrist of the group goes further past its target than its tolerance.
+static bool overshoots(const Kinematics *kinematics, const Group *group)
+{
+    for (const Action *action = group->actions; action < group->actions + group->count; action++) {
+        const int beyond = kinematics->profiles[action->joint].take_up_steps;
+        if (beyond && beyond > kinematics_tolerance_steps(kinematics, action->joint))
+            return true;
+    }
+    return false;
+}
+
+// Puts each short turn in the middle of the longest, so that its direction holds no other group up.
+static void centre_turns(Group *group)
+{
+    const int motion_ms = group_motion_ms(group);
+    for (Action *action = group->actions; action < group->actions + group->count; action++)
+        action->delay_ms = (motion_ms - action->duration_ms) / 2;
+}
+
 bool mechanism_time(const Kinematics *kinematics, const Pose *from, const Pose *to, Group *group,
                     Effect *effect)
 {
@@ -242,8 +262,13 @@ bool mechanism_time(const Kinematics *kinematics, const Pose *from, const Pose *
     }
     const bool squares = from->unsquared && slides && is_squared(kinematics, to);
     group->settle_ms = least_settle_ms(kinematics, group) + (squares ? kinematics->square_ms : 0);
+    group->overlap_ms = 0;
+    group->ends_at_rest =
+        squares || overshoots(kinematics, group) || mechanism_wiggling_arms(kinematics, group);
     if (!fits_devices(kinematics, group))
         return false;
+    if (half_turns_matter(kinematics))
+        centre_turns(group);
     if (!slides)
         return true;
     return handover_schedule(kinematics, from, group);
@@ -258,6 +283,8 @@ static bool is_in_step(const Kinematics *kinematics, const Pose *pose, const Gro
     if (joint_is_slide(action->joint))
         return true;
     if (!other)
+        return true;
+    if (other->to - other->from != action->from - action->to) // each turns its own layers
         return true;
     if (effect_twists(effect, kinematics->size))
         return true;

@@ -42,20 +42,28 @@ static Kinematics upgraded(Kinematics kinematics, Upgrade upgrade)
         halve(&kinematics.slide_ms[i / DEPTH_COUNT][i % DEPTH_COUNT]);
     for (Arm arm = ARM_R; upgrade == UPGRADE_SLIDES && arm < ARM_COUNT; arm++)
         halve(&kinematics.arms[arm].layer_ms);
+    // Twice the speed takes four times the acceleration.
+    for (int joint = 0; joint < JOINT_COUNT; joint++)
+        if (upgrade == (joint_is_slide(joint) ? UPGRADE_SLIDES : UPGRADE_WRISTS))
+            kinematics.profiles[joint].acceleration *= 4;
     if (upgrade == UPGRADE_WAITS)
         kinematics.slide_settle_ms = kinematics.turn_settle_ms = kinematics.handover_margin_ms =
             kinematics.wiggle_ms = kinematics.square_ms = 0;
     return kinematics;
 }
 
+// Two groups that overlap share that time equally.
 static void add_up_activities(const Kinematics *kinematics, const Plan *plan, Breakdown *breakdown)
 {
     Pose pose = mechanism_start_pose(kinematics);
     for (size_t i = 0; i < plan->count; i++) {
         const Group *group = &plan->groups[i];
-        breakdown->ms[activity_of(kinematics, &pose, group)] += group_motion_ms(group);
-        if (i + 1 < plan->count)
+        int *ms = &breakdown->ms[activity_of(kinematics, &pose, group)];
+        *ms += group_motion_ms(group) - group->overlap_ms / 2;
+        if (i + 1 < plan->count) {
+            *ms -= (group[1].overlap_ms + 1) / 2;
             breakdown->ms[ACTIVITY_WAITING] += group->settle_ms;
+        }
         group_apply(group, &pose);
     }
 }

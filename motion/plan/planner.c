@@ -4,6 +4,8 @@
 
 #include "common/base/cancel.h"
 #include "common/base/memory.h"
+#include "motion/mechanisms/half_turns.h"
+#include "motion/mechanisms/overlap.h"
 #include "motion/plan/search/shortest_path.h"
 
 const Kinematics *planner_kinematics(const Planner *planner)
@@ -55,6 +57,7 @@ static bool check_never_stuck(const Planner *planner, Error *error)
 
 static bool build(Planner *planner, const Kinematics *kinematics, Error *error)
 {
+    planner->ends_ms = overlap_ends_ms(kinematics);
     if (!routes_init(&planner->routes, kinematics, error))
         return false;
     if (!twist_index_init(&planner->twists, &planner->routes, error))
@@ -91,6 +94,81 @@ void planner_free(Planner *planner)
     free(planner);
 }
 
+// Appends the route to a path node's edge, and then that edge.
+static bool write_node(const Routes *routes, const PathNode *node, RigState *state, Plan *plan,
+                       Error *error)
+{
+    const PoseEdge *edge = &routes->graph.edges[node->edge];
+    if (!routes_follow(routes, (RouteNode){edge->from, node->before}, state, plan, error))
+        return false;
+    if (!graph_take(&routes->graph, edge, &state->pose, plan, error))
+        return false;
+    state->orientation = node->node.orientation;
+    return true;
+}
+
+// Directs the half turns in the plan's groups from `first` on. `pose` is the one before them, and
+// gets the one after. The `count` sections get their new wrist positions.
+static bool direct_half_turns(const Kinematics *kinematics, Plan *plan, size_t first, Pose *pose,
+                              PlanSection *sections, int count, Error *error)
+{
+    if (!half_turns_choose(kinematics, plan, first, error))
+        return false;
+    for (size_t i = first, section = 0; i < plan->count; i++) {
+        mechanism_apply(kinematics, &plan->groups[i], pose);
+        if (section < (size_t)count && sections[section].groups == i + 1)
+            sections[section++].state.pose = *pose;
+    }
+    return true;
+}
+
+// Appends the search's quickest path to the plan. `sections` is NULL, or gets each twist's end.
+static bool write_plan(const PathSearch *search, RigState *state, Plan *plan, PlanSection *sections,
+                       Error *error)
+{
+    if (!search->last.count)
+        return FAIL(error, ERROR_FAILED, "cannot plan: the rig has no way to make these moves");
+    const PathNode **path = // backwards; each cut of a twist takes at most two edges
+        memory_new((size_t)search->level * 2 * CUTS, sizeof(const PathNode *), error);
+    if (!path)
+        return false;
+    const Kinematics *kinematics = search->twists->routes->graph.kinematics;
+    const size_t first = plan->count;
+    const Pose start = state->pose;
+    size_t left = 0;
+    for (const PathNode *node = &search->nodes[search->last.first]; node->level > 0;
+         node = &search->nodes[node->previous])
+        path[left++] = node;
+    for (; left > 0; left--) {
+        const PathNode *node = path[left - 1];
+        if (!write_node(search->twists->routes, node, state, plan, error))
+            break;
+        if (sections)
+            sections[node->level - 1] = (PlanSection){.groups = plan->count, .state = *state};
+    }
+    free((void *)path);
+    if (left > 0)
+        return false;
+    if (!half_turns_matter(kinematics))
+        return true;
+    state->pose = start;
+    return direct_half_turns(kinematics, plan, first, &state->pose, sections,
+                             sections ? search->level : 0, error);
+}
+
+// Returns the time of the search's quickest path, or -1 on failure. Where groups overlap, their
+// costs do not quite add up to it, so the plan is written out.
+static int path_ms(const PathSearch *search, RigState state, Error *error)
+{
+    const Kinematics *kinematics = search->twists->routes->graph.kinematics;
+    if (!kinematics_has_tolerances(kinematics))
+        return search->nodes[search->last.first].ms - kinematics->turn_settle_ms;
+    Plan plan = {0};
+    const int ms = write_plan(search, &state, &plan, NULL, error) ? plan_ms(&plan) : -1;
+    plan_release(&plan);
+    return ms;
+}
+
 int planner_ms(const Planner *planner, const RigState *state, const Turn *turns, int count,
                Error *error)
 {
@@ -108,7 +186,7 @@ int planner_ms(const Planner *planner, const RigState *state, const Turn *turns,
     if (!shortest_path_search(&search, &planner->twists, start, twists, length, error))
         ms = -1;
     else if (search.last.count)
-        ms = search.nodes[search.last.first].ms - kinematics->turn_settle_ms;
+        ms = path_ms(&search, *state, error);
     shortest_path_release(&search);
     return ms;
 }
@@ -124,50 +202,15 @@ int planner_estimate_ms(const Planner *planner, const RigState *state, const Tur
     if (pose < 0)
         return ROUTE_NONE;
     const RouteNode start = {(uint16_t)pose, state->orientation};
-    const int estimate = estimate_ms(&planner->estimator, start, twists, length);
+    // The estimate cannot see the directions of turns. Rigs that care have few poses.
+    const int estimate = half_turns_matter(kinematics)
+                             ? ROUTE_NONE
+                             : estimate_ms(&planner->estimator, start, twists, length);
     if (estimate != ROUTE_NONE)
-        return estimate - kinematics->turn_settle_ms;
-    // The beam kept only dead ends, so the exact search decides.
+        return estimate - kinematics->turn_settle_ms + planner->ends_ms;
+    // There is no estimate, or the beam kept only dead ends, so the exact search decides.
     const int ms = planner_ms(planner, state, turns, count, &(Error){0});
     return ms < 0 ? ROUTE_NONE : ms;
-}
-
-// Appends the route to a path node's edge, and then that edge.
-static bool write_node(const Routes *routes, const PathNode *node, RigState *state, Plan *plan,
-                       Error *error)
-{
-    const PoseEdge *edge = &routes->graph.edges[node->edge];
-    if (!routes_follow(routes, (RouteNode){edge->from, node->before}, state, plan, error))
-        return false;
-    if (!graph_take(&routes->graph, edge, &state->pose, plan, error))
-        return false;
-    state->orientation = node->node.orientation;
-    return true;
-}
-
-// Appends the search's quickest path to the plan. `sections` is NULL, or gets each twist's end.
-static bool write_plan(const PathSearch *search, RigState *state, Plan *plan, PlanSection *sections,
-                       Error *error)
-{
-    if (!search->last.count)
-        return FAIL(error, ERROR_FAILED, "cannot plan: the rig has no way to make these moves");
-    const PathNode **path = // backwards; each cut of a twist takes at most two edges
-        memory_new((size_t)search->level * 2 * CUTS, sizeof(const PathNode *), error);
-    if (!path)
-        return false;
-    size_t left = 0;
-    for (const PathNode *node = &search->nodes[search->last.first]; node->level > 0;
-         node = &search->nodes[node->previous])
-        path[left++] = node;
-    for (; left > 0; left--) {
-        const PathNode *node = path[left - 1];
-        if (!write_node(search->twists->routes, node, state, plan, error))
-            break;
-        if (sections)
-            sections[node->level - 1] = (PlanSection){.groups = plan->count, .state = *state};
-    }
-    free((void *)path);
-    return left == 0;
 }
 
 // Returns the number of twists, or -1 on failure.

@@ -18,6 +18,7 @@ typedef struct {
     Routes routes;
     TwistIndex twists;
     Estimator estimator;
+    int ends_ms; // see overlap_ends_ms
 } Planner;
 
 // Returns a new planner for planner_free. Returns NULL, and says why, if the rig cannot make every
@@ -32,8 +33,8 @@ const Kinematics *planner_kinematics(const Planner *planner);
 // is no plan, and -1 with the error set if memory is short or the thread is cancelled.
 int planner_ms(const Planner *planner, const RigState *state, const Turn *turns, int count,
                Error *error);
-// Returns what planner_ms would, or a little more, and far more quickly. Returns ROUTE_NONE if it
-// finds no plan.
+// Returns what planner_ms would, or a little more, and far more quickly. With tolerances it
+// may also be a little less. Returns ROUTE_NONE if it finds no plan.
 int planner_estimate_ms(const Planner *planner, const RigState *state, const Turn *turns,
                         int count);
 // Appends the quickest plan's groups to `plan`, and moves the state to where they end. The cube may

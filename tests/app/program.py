@@ -5,6 +5,7 @@ import subprocess
 import sys
 import tempfile
 import unittest
+from importlib import import_module
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -23,11 +24,9 @@ needs_shared = unittest.skipUnless((SHARED / "check").is_dir() or "FOURFOLD_NO_S
                                    "it needs the checkers and scans in ../shared")
 
 
-def shared_models():
+def shared_models(rig="quad"):
     sys.path.insert(0, str(SHARED / "check"))
-    import cube
-    import quad
-    return cube, quad
+    return import_module("cube"), import_module(rig)
 
 
 class ProgramTest(unittest.TestCase):

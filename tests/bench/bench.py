@@ -20,6 +20,7 @@ from family import family
 from harness import BUILD, PROGRAM, ROOT, SHARED, measure, missed, output_of, report, service
 from rigs import gains, rigs
 from solving import curves, draw_curves, large, solver, tables
+from sprint_rig import sprint
 from stopping import stopping
 from viewers import console
 
@@ -179,7 +180,7 @@ def history():
 
 
 def main():
-    need_shared = (solver, large, family, planner, gains, scans, attempts)
+    need_shared = (solver, large, sprint, family, planner, gains, scans, attempts)
     parts = {part.__name__: part for part in
              (*need_shared, rigs, vision, calibration, lateness, start, history, console,
               stopping)}

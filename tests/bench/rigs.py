@@ -8,7 +8,7 @@ from statistics import mean
 
 from harness import PROGRAM, STATES, large_tables, output_of, report
 
-RIGS = "quad solvour revenger hex duo turntable quad-servo direct".split()
+RIGS = "quad sprint solvour revenger hex duo turntable quad-servo direct".split()
 THREE_CLAWS = Path(__file__).with_name("three-claws.ini")
 
 

@@ -69,7 +69,8 @@ TEST(tuning_turns_units_into_steps)
     tuning.quarter_steps[ARM_L] = 200;
     tuning.depth_steps[ARM_L][2] = 1650;
     assert_int_equal(motion_tuning_steps(&tuning, joint_of_slide(ARM_L), 2), 1650);
-    const Batch converted = motion_tuning_apply(&tuning, &(Group){1, {{2, 1, 3, 5, 60}}, 4});
+    const Batch converted =
+        motion_tuning_apply(&tuning, &(Group){1, {{2, 1, 3, 5, 60}}, .settle_ms = 4});
     assert_int_equal(converted.segments[0].target_steps, 600);
     assert_int_equal(converted.segments[0].start_ns, 10 * NS_PER_MS);
     assert_int_equal(converted.segments[0].duration_ns, 120 * NS_PER_MS);

@@ -35,7 +35,7 @@ static void move_mechanics(TwinMotors *motors, const double steps[JOINT_COUNT])
                            !mechanics->in_hand, joint);
     else
         for (int i = 0; i < JOINT_COUNT; i++)
-            joint[i] = steps[i] / motors->rig->twin.steps_per_unit[i];
+            joint[i] = kinematics_position_at(&motors->rig->kinematics, i, steps[i]);
     for (int i = 0; i < JOINT_COUNT; i++)
         if (fabs(joint[i] - mechanics->joint[i]) > 0)
             motors->moved_ns = motors->played_ns;

@@ -133,7 +133,7 @@ static bool set_positions_locked(TwinMotors *motors, const int32_t steps[JOINT_C
     } else {
         double joint[JOINT_COUNT];
         for (int i = 0; i < JOINT_COUNT; i++)
-            joint[i] = (double)steps[i] / motors->rig->twin.steps_per_unit[i];
+            joint[i] = kinematics_position_at(&motors->rig->kinematics, i, steps[i]);
         mechanics_set_positions(&motors->mechanics, joint);
     }
     if (is_open) {
@@ -217,8 +217,8 @@ void twin_motors_init(TwinMotors *motors, const Rig *rig, Clock *clock, const Cu
         .played_ns = clock_now_ns(clock),
     };
     for (Arm arm = ARM_R; arm < ARM_COUNT; arm++)
-        motors->steps[joint_of_slide(arm)] =
-            rig->kinematics.arms[arm].start_depth * rig->twin.steps_per_unit[joint_of_slide(arm)];
+        motors->steps[joint_of_slide(arm)] = rig->kinematics.profiles[joint_of_slide(arm)]
+                                                 .stops[rig->kinematics.arms[arm].start_depth];
     pthread_mutex_init(&motors->lock, NULL);
     pthread_cond_init(&motors->halted, NULL);
 }

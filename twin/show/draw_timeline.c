@@ -1,6 +1,7 @@
 // The chart of a plan's timeline: a lane for each arm, with a bar for each joint motion.
 //
-// An animation of a long plan shows it a page at a time.
+// An arm's turns are in the upper half of its lane and its slides in the lower, since the two may
+// overlap. An animation of a long plan shows it a page at a time.
 #include "twin/show/draw_timeline.h"
 
 #include "common/base/io/text.h"
@@ -58,15 +59,17 @@ static bool draw_lane(const TimelineChart *chart, const ShowSpec *spec, Arm arm,
                       Error *error)
 {
     const int bottom = top + chart->lane_height * 3 / 4;
+    const int middle = (top + bottom) / 2;
     fill_rectangle(chart->picture, chart->left, top, chart->right, bottom, LANE);
     for (const JointMotion *motion = spec->joint_motions;
          motion < spec->joint_motions + spec->joint_motion_count; motion++) {
         const int left = column_of(chart, motion->start_ms);
         const int right = column_of(chart, motion->start_ms + motion->ms);
         const int gap = right - left > 2 ? 1 : 0; // parts this bar from the next
-        if (joint_arm(motion->joint) == arm)
-            fill_rectangle(chart->picture, left, top, right - gap, bottom,
-                           joint_is_slide(motion->joint) ? PALETTE_SLIDING : PALETTE_TURNING);
+        if (motion->joint == joint_of_wrist(arm))
+            fill_rectangle(chart->picture, left, top, right - gap, middle, PALETTE_TURNING);
+        if (motion->joint == joint_of_slide(arm))
+            fill_rectangle(chart->picture, left, middle, right - gap, bottom, PALETTE_SLIDING);
     }
     return draw_text(chart->picture, (char[]){arm_letter(arm), 0},
                      chart->left - 1.5 * chart->text_height, (top + bottom) / 2.0,

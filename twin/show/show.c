@@ -2,11 +2,13 @@
 // makes turns, a puzzle that is built up from its core, or a rig that carries out a plan.
 #include "twin/show/show.h"
 
+#include "common/base/clock.h"
 #include "common/base/io/text.h"
 #include "common/picture/gif_file.h"
 #include "common/picture/opencv.h"
 #include "common/picture/picture_file.h"
 #include "common/puzzle/text/notation.h"
+#include "motion/timeline/segment.h"
 #include "twin/show/draw_arms.h"
 #include "twin/show/draw_puzzle.h"
 #include "twin/show/draw_timeline.h"
@@ -112,6 +114,25 @@ static bool draw_building(Animation *animation, double ms, Error *error)
     return draw_build_stage(animation, kinds[stage], explosion, 0, error);
 }
 
+static int32_t steps_of(const JointProfile *profile, int joint, double position)
+{
+    const int whole = (int)lround(position);
+    return joint_is_slide(joint) ? profile->stops[whole] : whole * profile->quarter_steps;
+}
+
+// Returns where the motion has its joint at this time. Moves that overlap rely on the real ramps.
+static double position_at(const Kinematics *kinematics, const JointMotion *motion, int now_ms)
+{
+    const JointProfile *profile = &kinematics->profiles[motion->joint];
+    Segment segment = {.from_steps = steps_of(profile, motion->joint, motion->from),
+                       .target_steps = steps_of(profile, motion->joint, motion->to),
+                       .start_ns = motion->start_ms * NS_PER_MS,
+                       .duration_ns = motion->ms * NS_PER_MS};
+    segment_set_ramp(&segment, profile->acceleration);
+    return kinematics_position_at(kinematics, motion->joint,
+                                  segment_steps_at(&segment, now_ms * NS_PER_MS));
+}
+
 // Plays one more millisecond of the plan on the mechanics, and notes which joints are then moving.
 static bool play_one_ms(Animation *animation, bool is_moving[JOINT_COUNT], Error *error)
 {
@@ -130,7 +151,7 @@ static bool play_one_ms(Animation *animation, bool is_moving[JOINT_COUNT], Error
         const double share = (double)(now_ms - motion->start_ms) / motion->ms;
         if (share <= 0 || share > 1)
             continue;
-        joint[motion->joint] = motion->from + share * (motion->to - motion->from);
+        joint[motion->joint] = position_at(animation->mechanics.kinematics, motion, now_ms);
         is_moving[motion->joint] = share < 1;
     }
     while (first < count && motions[first].start_ms + motions[first].ms <= now_ms)

@@ -67,12 +67,14 @@ static bool plan_motions(ShowRequest *request, Error *error)
         (request->motions = memory_new(plan.count * JOINT_COUNT + 1, sizeof(JointMotion), error));
     int start_ms = 0;
     for (const Group *group = plan.groups; ok && group && group < plan.groups + plan.count;
-         start_ms += group_ms(group++))
+         group++) {
+        start_ms += group > plan.groups ? group_start_after_ms(group - 1, group) : 0;
         for (const Action *action = group->actions; action < group->actions + group->count;
              action++)
             request->motions[request->show.joint_motion_count++] =
                 (JointMotion){action->joint, action->from, action->to, start_ms + action->delay_ms,
                               action->duration_ms};
+    }
     request->show.rig = &request->rig;
     request->show.joint_motions = request->motions;
     plan_release(&plan);

@@ -58,6 +58,13 @@ typedef struct {
     MotorDraft at[JOINT_COUNT + 2]; // by joint; the last two are [wrist all] and [slide all]
 } MotorsDraft;
 
+// The keys of [slide] and [turn] that stand in for motors. One that is not given is 0.
+typedef struct {
+    int stops[DEPTH_COUNT], slide_acceleration;
+    int quarter_steps, turn_acceleration;
+    int line; // of the last of them
+} IdealMotorsDraft;
+
 // The line numbers of the waits that the motors set a lower limit on.
 typedef struct {
     int handover, slide_settle, turn_settle;
@@ -73,6 +80,8 @@ typedef struct {
     int layer_ms, overlap; // of [slide]
     int turn_ms[3]; // of [turn], by quarters, for any number of layers
     MarginLines margin_lines;
+    int reverse_tolerance_line;
+    IdealMotorsDraft ideal_motors;
     ArmsDraft arms;
     CamerasDraft cameras;
     MotorsDraft motors;

@@ -39,6 +39,9 @@ _Static_assert(SIZE_LARGEST == 4, "a larger cube needs rows for its depths and i
 
 // Keeps the key's line number, for a fault that shows only once the whole file has been read.
 #define LINE(field) .line_offset = offsetof(RigDraft, field)
+// A key that stands in for motors.
+#define IDEAL(field, low, high)                                                                    \
+    DRAFT(ideal_motors.field), NUMBER(low, high, 0), LINE(ideal_motors.line)
 // The place and the limits in a calibration of a slide's position at one depth.
 #define CALIBRATED_DEPTH(depth)                                                                    \
     .calibration = {.place = 2 + (depth), .least_layers = (depth), .may_be_negative = true}
@@ -66,6 +69,10 @@ static const Key SLIDE_TIME_KEYS[] = {
     {"wiggle_degrees", KINEMATICS(wiggle_degrees), NUMBER(0, 10, 0)},
     {"wiggle_ms", KINEMATICS(wiggle_ms), NUMBER(2, TIME_MS_MAX, 0)},
     {"tolerance_percent", KINEMATICS(slide_tolerance_hundredths), HUNDREDTHS(0, 30, 0)},
+    {"depth_1_steps", IDEAL(stops[1], 1, MOTOR_TRAVEL_MAX)},
+    {"depth_2_steps", IDEAL(stops[2], 1, MOTOR_TRAVEL_MAX)},
+    {"depth_3_steps", IDEAL(stops[3], 1, MOTOR_TRAVEL_MAX)},
+    {"acceleration", IDEAL(slide_acceleration, 1, MOTOR_ACCELERATION_MAX)},
     {"from_0_to_1_ms", KINEMATICS(slide_ms[0][1]), DURATION},
     {"from_0_to_2_ms", KINEMATICS(slide_ms[0][2]), DURATION},
     {"from_0_to_3_ms", KINEMATICS(slide_ms[0][3]), DURATION},
@@ -86,6 +93,10 @@ static const Key TURN_KEYS[] = {
     {"half_ms", DRAFT(turn_ms[2]), DURATION},
     {"settle_ms", KINEMATICS(turn_settle_ms), WAIT, LINE(margin_lines.turn_settle)},
     {"tolerance_degrees", KINEMATICS(turn_tolerance_hundredths), HUNDREDTHS(0, 30, 0)},
+    {"reverse_tolerance_degrees", KINEMATICS(reverse_tolerance_hundredths),
+     HUNDREDTHS(0, 30, 30 * 100), LINE(reverse_tolerance_line)},
+    {"quarter_steps", IDEAL(quarter_steps, 4, MOTOR_TRAVEL_MAX / 4)},
+    {"acceleration", IDEAL(turn_acceleration, 1, MOTOR_ACCELERATION_MAX)},
     {"layers_1_quarter_ms", KINEMATICS(turn_ms[1][1]), DURATION},
     {"layers_1_half_ms", KINEMATICS(turn_ms[1][2]), DURATION},
     {"layers_2_quarter_ms", KINEMATICS(turn_ms[2][1]), DURATION},

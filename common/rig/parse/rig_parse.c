@@ -9,14 +9,13 @@
 #include "common/rig/parse/reach.h"
 #include "common/rig/parse/times.h"
 #include "common/rig/parse/wiring/device_section.h"
+#include "common/rig/parse/wiring/ideal_motors.h"
 #include "common/rig/parse/wiring/motor_section.h"
 #include "common/rig/parse/wiring/motor_times.h"
 #include "common/rig/parse/wiring/pin_check.h"
 #include "common/rig/rig.h"
 
 #include <string.h>
-
-enum { TWIN_STEPS_PER_QUARTER = 800, TWIN_STEPS_PER_LAYER = 400 };
 
 // Returns whether the entry is under [WORD], where WORD is the section's name.
 static bool is_under(const IniEntry *entry, const Section *section)
@@ -119,12 +118,11 @@ static bool complete_wiring(RigDraft *draft, Error *error)
         return false;
     if (!device_section_complete(wiring, error))
         return false;
-    for (int joint = 0; joint < JOINT_COUNT; joint++) {
+    for (int joint = 0; joint < JOINT_COUNT; joint++)
         kinematics->device_of[joint] = wiring->motors[joint].device;
-        draft->rig.twin.steps_per_unit[joint] =
-            joint_is_slide(joint) ? TWIN_STEPS_PER_LAYER : TWIN_STEPS_PER_QUARTER;
-    }
-    return pin_check_wiring(wiring, error);
+    if (!pin_check_wiring(wiring, error))
+        return false;
+    return ideal_motors_complete(draft, error);
 }
 
 bool rig_parse_adjusted(const char *text, const char *name, int size, RigAdjust *adjust,
@@ -149,6 +147,7 @@ bool rig_parse_adjusted(const char *text, const char *name, int size, RigAdjust 
         return false;
     if (!motor_times_apply(kinematics, &draft.rig.wiring, &draft.margin_lines, error))
         return false;
+    ideal_motors_set_speeds(&draft.rig);
     *rig = draft.rig;
     return true;
 }

@@ -5,9 +5,11 @@
 
 #include <string.h>
 
-// `layer_ms` is the general time for each layer, or UNSET.
-static bool complete_slides(Kinematics *kinematics, int layer_ms, Error *error)
+static bool complete_slides(RigDraft *draft, Error *error)
 {
+    Kinematics *kinematics = &draft->rig.kinematics;
+    const int layer_ms = draft->layer_ms;
+    const bool motors_give_times = kinematics->has_motors || draft->ideal_motors.slide_acceleration;
     int deepest = 0;
     EACH_ARM (arm, kinematics)
         if (!kinematics->arms[arm].layer_ms && kinematics->arms[arm].layers > deepest)
@@ -17,7 +19,7 @@ static bool complete_slides(Kinematics *kinematics, int layer_ms, Error *error)
             int *inward = &kinematics->slide_ms[from][to];
             int *outward = &kinematics->slide_ms[to][from];
             const bool is_missing = *inward == UNSET && *outward == UNSET && layer_ms == UNSET;
-            if (is_missing && kinematics->has_motors)
+            if (is_missing && motors_give_times)
                 continue;
             if (is_missing)
                 return FAIL(error, ERROR_INPUT, "[slide] needs layer_ms or from_%d_to_%d_ms", from,
@@ -30,9 +32,11 @@ static bool complete_slides(Kinematics *kinematics, int layer_ms, Error *error)
     return true;
 }
 
-// `general_ms` has the times for any number of layers, by quarters. Each may be UNSET.
-static bool complete_turn(Kinematics *kinematics, int layers, const int general_ms[3], Error *error)
+static bool complete_turn(RigDraft *draft, int layers, Error *error)
 {
+    Kinematics *kinematics = &draft->rig.kinematics;
+    const int *general_ms = draft->turn_ms;
+    const bool motors_give_times = kinematics->has_motors || draft->ideal_motors.turn_acceleration;
     int *quarter = &kinematics->turn_ms[layers][1];
     int *half = &kinematics->turn_ms[layers][2];
     // A general half_ms does not apply to layers that were given a quarter of their own.
@@ -40,7 +44,7 @@ static bool complete_turn(Kinematics *kinematics, int layers, const int general_
         *quarter = general_ms[1];
         *half = *half == UNSET ? general_ms[2] : *half;
     }
-    if (*quarter == UNSET && kinematics->has_motors)
+    if (*quarter == UNSET && motors_give_times)
         return true;
     if (*quarter == UNSET)
         return FAIL(error, ERROR_INPUT, "[turn] needs quarter_ms or layers_%d_quarter_ms", layers);
@@ -54,16 +58,30 @@ static bool complete_turn(Kinematics *kinematics, int layers, const int general_
     return true;
 }
 
+// Only faces that stay on their motors cut corners. An arm that slides lets go between two turns.
+static bool check_reverse_tolerance(const RigDraft *draft, Error *error)
+{
+    EACH_JOINT (joint, &draft->rig.kinematics)
+        if (joint_is_slide(joint) && draft->reverse_tolerance_line)
+            return FAIL(error, ERROR_INPUT,
+                        "line %d: reverse_tolerance_degrees is only for motors that are fixed to "
+                        "the centres; on this rig, tolerance_degrees holds for both directions",
+                        draft->reverse_tolerance_line);
+    return true;
+}
+
 bool times_complete(RigDraft *draft, Error *error)
 {
     Kinematics *kinematics = &draft->rig.kinematics;
-    if (!complete_slides(kinematics, draft->layer_ms, error))
+    if (!check_reverse_tolerance(draft, error))
+        return false;
+    if (!complete_slides(draft, error))
         return false;
     // The time for all the layers of the file's own cube holds for rotating any cube.
     memmove(kinematics->turn_ms[kinematics->size], kinematics->turn_ms[draft->file_size],
             sizeof kinematics->turn_ms[0]);
     for (int layers = 1; layers <= kinematics->size; layers++)
-        if (!complete_turn(kinematics, layers, draft->turn_ms, error))
+        if (!complete_turn(draft, layers, error))
             return false;
     return true;
 }

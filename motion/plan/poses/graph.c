@@ -3,6 +3,7 @@
 #include "motion/plan/poses/graph.h"
 
 #include "common/base/memory.h"
+#include "motion/mechanisms/overlap.h"
 
 #include <string.h>
 
@@ -137,7 +138,7 @@ static bool try_edge(PoseGraph *graph, int from, const Pose *to, Error *error)
     if (reached < 0)
         return true;
     edge.to = (uint16_t)reached;
-    edge.ms = group_ms(&group);
+    edge.ms = overlap_cost_ms(graph->kinematics, &group);
     return add_edge(graph, &edge, error);
 }
 
@@ -207,7 +208,7 @@ static bool try_detour(PoseGraph *graph, int from, Face face, int quarters, Erro
     for (int i = 0; i < count; i++) {
         Group group;
         time_and_apply(kinematics, &graph->poses[from], turns[i], &pose, &group);
-        edge.ms += group_ms(&group);
+        edge.ms += overlap_cost_ms(kinematics, &group);
     }
     return add_edge(graph, &edge, error);
 }
@@ -271,7 +272,7 @@ bool graph_take(const PoseGraph *graph, const PoseEdge *edge, Pose *pose, Plan *
         Group group;
         if (!time_and_apply(graph->kinematics, &graph->poses[edge->to], turns[i], pose, &group))
             return FAIL(error, ERROR_FAILED, "internal fault: a planned step cannot be taken");
-        if (!plan_add(plan, &group, error))
+        if (!overlap_append(graph->kinematics, plan, &group, error))
             return false;
     }
     return true;

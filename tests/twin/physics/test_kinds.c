@@ -21,7 +21,7 @@ enum {
 
 #define GROUP(count, ...)                                                                          \
     {                                                                                              \
-        count, {__VA_ARGS__}, MS                                                                   \
+        count, {__VA_ARGS__}, .settle_ms = MS                                                      \
     }
 #define MOVE(joint, from, to)                                                                      \
     {                                                                                              \

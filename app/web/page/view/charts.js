@@ -123,15 +123,19 @@ export function sharesChart(mean) {
 
 /**
  * Returns the time at which each group was planned to start. The scan waits for frames, so its
- * groups are planned from when they began. Those of the solution are planned to follow each other.
+ * groups are planned from when they began. Those of the solution are planned to follow each other,
+ * and to overlap as far as they did.
  * @param {Message} record
  */
-function plannedStarts({ groups, ms, speed }) {
+function plannedStarts({ groups, ms }) {
   let next = NaN;
+  let settled = 0; // when the group before had really ended and settled
   return groups.map((/** @type {Message} */ group) => {
-    const at = Number.isNaN(next) ? group.at : next;
-    if (group.at + 1 >= ms.scan + ms.think)
-      next = at + group.planned_ms + (group.settle_ms * 100) / speed;
+    const overlap = Math.max(0, settled - group.at);
+    const at = Number.isNaN(next) ? group.at : next - overlap;
+    const length = group.planned_ms + group.settle_ms;
+    settled = group.at + length;
+    if (group.at + 1 >= ms.scan + ms.think) next = at + length;
     return at;
   });
 }
@@ -162,14 +166,15 @@ export function timelineChart(record, leastWidth) {
     role: "img",
     "aria-label": "Each group of actions, as planned and as it ran",
   });
+  const barHeight = (laneHeight - 4) / 2; // turns are above slides, since the two may overlap
   /** @param {string} name @param {number} at @param {number} ms @param {Message} action */
   const bar = (name, at, ms, action) =>
     chart.append(
       svg("rect", {
         x: left + at * scale,
-        y: laneHeight * lanes.indexOf(name),
+        y: laneHeight * lanes.indexOf(name) + ("slide" in action ? barHeight : 0),
         width: Math.max(0.5, ms * scale - 0.5),
-        height: laneHeight - 4,
+        height: barHeight,
         fill: "slide" in action ? SLIDING : TURNING,
       }),
     );

@@ -19,14 +19,16 @@ static double travel_seconds(const RigMotor *motor, double steps)
     return ramp_least_seconds(fabs(steps), motor->speed, motor->acceleration);
 }
 
-static bool has_own_time(const RigArm *arm)
+static bool has_own_time(const Kinematics *kinematics, const RigArm *arm)
 {
+    if (!kinematics->has_motors) // ideal motors are all alike
+        return arm->layer_ms;
     return arm->layer_ms || arm->part.travel == TRAVEL_ONE_STROKE;
 }
 
 static void raise_slide(Kinematics *kinematics, RigArm *arm, const RigMotor *motor)
 {
-    const bool own = has_own_time(arm);
+    const bool own = has_own_time(kinematics, arm);
     for (int from = 0; from <= motor->layers; from++)
         for (int to = 0; to <= motor->layers; to++)
             if (from != to)
@@ -40,7 +42,8 @@ static void raise_slide(Kinematics *kinematics, RigArm *arm, const RigMotor *mot
 static void raise_to_hold(Kinematics *kinematics, Arm arm, const RigMotor *motor)
 {
     const int hold = kinematics_hold_depth(kinematics, arm);
-    int *own = has_own_time(&kinematics->arms[arm]) ? &kinematics->arms[arm].layer_ms : NULL;
+    int *own =
+        has_own_time(kinematics, &kinematics->arms[arm]) ? &kinematics->arms[arm].layer_ms : NULL;
     for (int out = 0; out < hold; out++)
         for (int in = hold + 1; in <= motor->layers; in++) {
             const int part = abs(motor->depth[hold] - motor->depth[out]);
@@ -72,23 +75,35 @@ static void raise_turns(Kinematics *kinematics, const RigMotor *wrist)
                                                wiring_take_up_steps(wrist)));
 }
 
+static bool refuse_slow_motor(const Kinematics *kinematics, int joint, const RigMotor *motor,
+                              Error *error)
+{
+    if (!kinematics->has_motors)
+        return FAIL(error, ERROR_INPUT,
+                    "[%s] acceleration is so low that a move would take over %d ms",
+                    joint_is_slide(joint) ? "slide" : "turn", TIME_MS_MAX);
+    return FAIL(error, ERROR_INPUT, "line %d: [%s] is so slow that a move would take over %d ms",
+                motor->line, joint_name(joint).text, TIME_MS_MAX);
+}
+
 static bool raise_times(Kinematics *kinematics, const Wiring *wiring, Error *error)
 {
     EACH_JOINT (joint, kinematics) {
         const RigMotor *motor = &wiring->motors[joint];
+        if (!kinematics->has_motors && !motor->acceleration) // the file's times are all there is
+            continue;
         const double steps = joint_is_slide(joint) ? motor->depth[motor->layers] - motor->depth[0]
                                                    : motor->steps_per_turn / 2.0;
         if (1000 * travel_seconds(motor, steps) > TIME_MS_MAX)
-            return FAIL(error, ERROR_INPUT,
-                        "line %d: [%s] is so slow that a move would take over %d ms", motor->line,
-                        joint_name(joint).text, TIME_MS_MAX);
+            return refuse_slow_motor(kinematics, joint, motor, error);
         if (joint_is_slide(joint))
             raise_slide(kinematics, &kinematics->arms[joint_arm(joint)], motor);
         else
             raise_turns(kinematics, motor);
     }
     EACH_ARM (arm, kinematics)
-        raise_to_hold(kinematics, arm, &wiring->motors[joint_of_slide(arm)]);
+        if (kinematics->has_motors)
+            raise_to_hold(kinematics, arm, &wiring->motors[joint_of_slide(arm)]);
     return true;
 }
 
@@ -133,10 +148,22 @@ static bool set_margin(int *ms, int needed, int pwm_ms, const char *key, int lin
     return true;
 }
 
+static JointProfile profile_of(const RigMotor *motor)
+{
+    JointProfile profile = {.quarter_steps = motor->steps_per_turn / 4,
+                            .take_up_steps = wiring_take_up_steps(motor),
+                            .acceleration = motor->acceleration};
+    for (int depth = 1; depth < DEPTH_COUNT && motor->layers; depth++)
+        profile.stops[depth] = abs(motor->depth[depth] - motor->depth[0]);
+    return profile;
+}
+
 bool motor_times_apply(Kinematics *kinematics, const Wiring *wiring, const MarginLines *lines,
                        Error *error)
 {
-    if (kinematics->has_motors && !raise_times(kinematics, wiring, error))
+    EACH_JOINT (joint, kinematics)
+        kinematics->profiles[joint] = profile_of(&wiring->motors[joint]);
+    if (!raise_times(kinematics, wiring, error))
         return false;
     const Margins least = least_margins(kinematics, wiring);
     const int pwm_ms = wiring_pwm_delay_ms(wiring, false);

@@ -2,14 +2,12 @@
 #pragma once
 
 #include "common/base/error.h"
+#include "common/rig/device_kinds.h"
 #include "common/rig/kinematics.h"
 
 enum {
     WIRING_TEXT_MAX = 192,
-    DEVICE_CHANNELS = 8,
     NO_DEVICE = -1,
-    MAESTRO_CHANNELS = 24,
-    BOARD_FIRST_ANALOG_PIN = 14, // the number of A0
     // How far apart two devices may start or stop, and how often a servo is told where to be.
     DEVICE_SKEW_MS = 10,
     STOP_RELAY_MS = 10,
@@ -49,12 +47,12 @@ typedef enum {
     DEVICE_PINS = PIN_FIRST_SIGNAL + SIGNAL_COUNT
 } DevicePin;
 
-// A device that drives motors: the computer's GPIO, a board, or a Maestro.
+// A device that drives motors, such as the computer's GPIO or a board.
 typedef struct {
     char name[48]; // gpio, or the board's
-    bool is_gpio, is_maestro; // if neither, it is a board with our firmware
+    const DeviceKind *kind;
     char where[WIRING_TEXT_MAX]; // the GPIO chip's label, or a pattern of serial ports
-    int id; // that the board was flashed with; a Maestro gets one that no other has
+    int id; // that the board was flashed with; 0 for a kind that has no id
     int idle_ms;
     Pin pins[DEVICE_PINS];
     int line; // of its first key in the rig file
@@ -65,7 +63,7 @@ typedef struct {
 // direction is inverted.
 typedef struct {
     int device; // NO_DEVICE for a joint that the rig lacks
-    int channel; // of the board protocol
+    int channel; // its number among the motors of its device
     bool is_servo;
     bool is_shared; // by two joints; see shared_servo.h
     Pin pins[MOTOR_PINS];

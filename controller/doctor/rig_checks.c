@@ -71,8 +71,8 @@ static void check_motors(const Doctor *doctor, const Rig *rig, Latch *latch)
     bool has_stop = false;
     for (const RigDevice *device = wiring->devices; device < wiring->devices + wiring->device_count;
          device++) {
-        present &= device->is_gpio ? check_gpio(doctor, wiring, device)
-                                   : doctor_check_port(doctor, "", device);
+        present &= device->kind->has_port ? doctor_check_port(doctor, "", device)
+                                          : check_gpio(doctor, wiring, device);
         has_stop |= device->pins[PIN_STOP].line != 0;
     }
     Error detail;

@@ -27,7 +27,7 @@ typedef struct {
     // Its inputs. Each is false if the device has no such pin.
     bool emergency_stop_is_open, driver_has_fault, start_is_pressed;
     bool has_seen_emergency_stop; // at any time since it was opened
-    // How many of the batches that it was sent it has not yet acknowledged. A batch is
+    // How many of the newest batches that it was sent it has not yet acknowledged. A batch is
     // acknowledged once the device is sure to start it in time without more help from the link.
     int unacknowledged;
     // The latest time at which it is known to have been working. It follows the clock, some tens of
@@ -36,6 +36,15 @@ typedef struct {
     // Where its own joints are. This is exact whenever it is at rest and not busy.
     int32_t steps[JOINT_COUNT];
 } DeviceStatus;
+
+// What a device does if a batch cannot start in time. No segment ever starts early.
+typedef enum {
+    TIMING_EXACT, // other devices count on its times, so the device stops, with a fault
+    // The device may run late, with all that it has queued. Every earlier batch has been reported.
+    TIMING_LOOSE,
+    // As TIMING_LOOSE, but the batch is as late as the one before it, even if that one has ended.
+    TIMING_FOLLOWS,
+} Timing;
 
 typedef enum {
     STOP_BRAKE, // on a ramp, as timeline/braking.h says, which keeps the positions
@@ -60,12 +69,7 @@ struct Device {
     int64_t (*uncertainty_ns)(Device *device, int64_t time_ns);
     // Queues a batch that has only this device's joints. Each `from_steps` is right, and a joint's
     // segments never overlap. The batch may begin before those ahead of it have ended, or begun.
-    //
-    // No segment starts early. If one cannot start in time, a device that has others beside it
-    // stops, with a fault. A rig's only device may instead run late, with all that it has queued.
-    // A batch that `follows` is then as late as the one before it, even if that one has ended. One
-    // that does not follow comes when every earlier batch has been reported.
-    void (*send)(Device *device, const Batch *batch, bool follows);
+    void (*send)(Device *device, const Batch *batch, Timing timing);
     // Returns true, once for each batch and in their order, when the device has confirmed that the
     // batch has ended. The report has its real times, and the positions of its own joints. A
     // stopped batch has no report.
@@ -73,9 +77,10 @@ struct Device {
     // Asks for `confirmed_ns` to be brought up to date as soon as may be.
     void (*confirm)(Device *device);
 
-    // Stops the motors ahead of any other request, and drops every batch and report. The motors
-    // stay powered. Nothing moves until set_positions is called with `clears_stop`.
-    void (*stop)(Device *device, StopKind kind);
+    // Stops the motors ahead of any other request, and drops every batch and report. Braking begins
+    // at `at_ns`, or as soon after as the device hears of it. The motors stay powered. Nothing moves
+    // until set_positions is called with `clears_stop`.
+    void (*stop)(Device *device, StopKind kind, int64_t at_ns);
     // Says where the `joints` (as bits) are; servos go there. The device is at rest. With
     // `clears_stop` it also ends the stop or the fault that `status` shows, but no later one.
     void (*set_positions)(Device *device, unsigned joints, const int32_t steps[JOINT_COUNT],

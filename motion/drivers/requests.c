@@ -39,7 +39,7 @@ static uint8_t add_pin(DeviceSetup *setup, bool is_gpio, Pin pin, bool is_output
 DeviceSetup requests_device_setup(const Wiring *wiring, int device)
 {
     const RigDevice *own = &wiring->devices[device];
-    const bool gpio = own->is_gpio;
+    const bool gpio = !own->kind->has_port;
     DeviceSetup setup = {.config.idle_ticks = (uint32_t)own->idle_ms * TICKS_PER_MS};
     add_pin(&setup, gpio, own->pins[PIN_STOP], false, &setup.config.emergency_stop);
     add_pin(&setup, gpio, own->pins[PIN_START], false, &setup.start);

@@ -23,10 +23,9 @@ static json_t *describe_motor(const Rig *rig, int joint)
     const RigDevice *device = &rig->wiring.devices[motor->device];
     char text[96] = "";
     text_append(text, sizeof text, "%s, ", rig->kinematics.arms[joint_arm(joint)].part.name);
-    if (device->is_gpio || device->is_maestro)
-        text_append(text, sizeof text, "%s", device->is_gpio ? "gpio" : "maestro");
-    else
-        text_append(text, sizeof text, "board %d", device->id);
+    text_append(text, sizeof text, "%s", device->kind->name);
+    if (device->kind->has_id)
+        text_append(text, sizeof text, " %d", device->id);
     if (!motor->is_servo)
         return json_sprintf("%s, step %d, dir %d", text, motor->pins[PIN_STEP].number,
                             motor->pins[PIN_DIR].number);
@@ -45,7 +44,7 @@ json_t *rig_identity_describe(const char *rig_text, const char *file, int size, 
     EACH_JOINT (joint, &rig.kinematics)
         json_object_set_new(motors, joint_name(joint).text, describe_motor(&rig, joint));
     for (int i = 0; i < rig.wiring.device_count; i++)
-        if (!rig.wiring.devices[i].is_gpio)
+        if (rig.wiring.devices[i].kind->has_port)
             json_array_append_new(ports, json_string(rig.wiring.devices[i].where));
     json_t *path = json_string(file); // NULL if it is not UTF-8, which JSON cannot hold
     return json_pack("{ss so so so so*}", "name", rig.kinematics.name, "file",

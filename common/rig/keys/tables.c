@@ -176,8 +176,8 @@ static const Key CAMERA_KEYS[] = {
 };
 
 static const Key DEVICE_KEYS[] = {
-    {"chip", DEVICE(where), .type = KEY_TEXT, .only = IN_GPIO},
-    {"port", DEVICE(where), .type = KEY_TEXT, .only = IN_BOARD | IN_MAESTRO},
+    {"chip", DEVICE(where), .type = KEY_TEXT, .only = WITH_CHIP},
+    {"port", DEVICE(where), .type = KEY_TEXT, .only = WITH_PORT},
     {"stop_pin", DEVICE(pins[PIN_STOP]), .type = KEY_PIN},
     {"start_pin", DEVICE(pins[PIN_START]), .type = KEY_PIN},
     {"armed_lamp_pin", DEVICE(pins[PIN_FIRST_SIGNAL + SIGNAL_ARMED]), .type = KEY_PIN},
@@ -186,7 +186,7 @@ static const Key DEVICE_KEYS[] = {
     {"buzzer_pin", DEVICE(pins[PIN_FIRST_SIGNAL + SIGNAL_BUZZER]), .type = KEY_PIN},
     {"timer_pin", DEVICE(pins[PIN_FIRST_SIGNAL + SIGNAL_TIMER]), .type = KEY_PIN},
     {"idle_ms", DEVICE(idle_ms), NUMBER(100, 3600000, 30000)},
-    {"id", DEVICE(id), NUMBER(1, 255, 1), .only = IN_BOARD},
+    {"id", DEVICE(id), NUMBER(1, 255, 1), .only = WITH_ID},
     {0},
 };
 
@@ -247,8 +247,11 @@ const Section SINGLE_SECTIONS[] = {
 };
 const Section ARM_SECTION = {"arm", .keys = ARM_KEYS};
 const Section CAMERA_SECTION = {"camera", .keys = CAMERA_KEYS};
-const Section GPIO_SECTION = {"gpio", DEVICE_KEYS, IN_GPIO};
-const Section BOARD_SECTION = {"board", DEVICE_KEYS, IN_BOARD};
-const Section MAESTRO_SECTION = {"maestro", DEVICE_KEYS, IN_MAESTRO};
 const Section WRIST_SECTION = {"wrist", MOTOR_KEYS, IN_WRIST};
 const Section SLIDE_SECTION = {"slide", MOTOR_KEYS, IN_SLIDE};
+
+Section section_of_device(const DeviceKind *kind)
+{
+    const unsigned keys = (kind->has_port ? WITH_PORT : WITH_CHIP) | (kind->has_id ? WITH_ID : 0);
+    return (Section){kind->name, DEVICE_KEYS, keys};
+}

@@ -1,6 +1,7 @@
 // The sections of a rig file. tables.c declares their keys, and says how to add one.
 #pragma once
 
+#include "common/rig/device_kinds.h"
 #include "common/rig/keys/key.h"
 
 // The longest time that a key may give, and that one move may take.
@@ -15,7 +16,8 @@ extern const Section SINGLE_SECTIONS[];
 extern const Section ARM_SECTION;
 // Its draft is a CameraDraft.
 extern const Section CAMERA_SECTION;
-// Their draft is a RigDevice.
-extern const Section GPIO_SECTION, BOARD_SECTION, MAESTRO_SECTION;
 // Their draft is a MotorDraft.
 extern const Section WRIST_SECTION, SLIDE_SECTION;
+
+// Returns the section of a kind of device. Its draft is a RigDevice.
+Section section_of_device(const DeviceKind *kind);

@@ -53,21 +53,23 @@ static bool read_entry(void *context, const IniEntry *entry, Error *error)
         return arm_section_read(&draft->arms, entry, error);
     if (is_under(entry, &CAMERA_SECTION) || is_under_named(entry, &CAMERA_SECTION))
         return camera_section_read(&draft->cameras, entry, error);
-    if (is_under(entry, &GPIO_SECTION))
-        return device_section_read(wiring, &GPIO_SECTION, entry, error);
-    if (is_under(entry, &BOARD_SECTION) || is_under_named(entry, &BOARD_SECTION))
-        return device_section_read(wiring, &BOARD_SECTION, entry, error);
-    if (is_under(entry, &MAESTRO_SECTION) || is_under_named(entry, &MAESTRO_SECTION))
-        return device_section_read(wiring, &MAESTRO_SECTION, entry, error);
+    for (const DeviceKind *kind = DEVICE_KIND_ROWS; kind->name; kind++) {
+        const Section section = section_of_device(kind);
+        if (is_under(entry, &section) || (kind->has_port && is_under_named(entry, &section)))
+            return device_section_read(wiring, kind, entry, error);
+    }
     if (is_under_named(entry, &WRIST_SECTION))
         return motor_section_read(&draft->motors, &WRIST_SECTION, entry, error);
     if (is_under_named(entry, &SLIDE_SECTION))
         return motor_section_read(&draft->motors, &SLIDE_SECTION, entry, error);
-    return FAIL(error, ERROR_INPUT,
-                "\"%s\" is under [%s], but the sections are [rig], [arm ARM], [slide], [turn], "
-                "[squaring], [camera], [twin], [attempt], [history], [console], [gpio], "
-                "[board NAME], [maestro NAME], [wrist ARM] and [slide ARM]",
-                text_quote(entry->key).text, text_quote(entry->section).text);
+    error_record(error, ERROR_INPUT,
+                 "\"%s\" is under [%s], but the sections are [rig], [arm ARM], [slide], [turn], "
+                 "[squaring], [camera], [twin], [attempt], [history], [console], ",
+                 text_quote(entry->key).text, text_quote(entry->section).text);
+    for (const DeviceKind *kind = DEVICE_KIND_ROWS; kind->name; kind++)
+        error_append(error, "[%s%s], ", kind->name, kind->has_port ? " NAME" : "");
+    error_append(error, "[wrist ARM] and [slide ARM]");
+    return false;
 }
 
 static bool read_draft(RigDraft *draft, const char *text, const char *name, Error *error)

@@ -150,13 +150,14 @@ bool port_names_find(const char *root, const RigDevice *device, glob_t *paths, E
         error_record(error, ERROR_FAILED, "there is no port %s; check the cable", device->where);
         return fail_with_choices(root, error);
     }
-    // A Maestro cannot be asked which one it is.
-    if (device->is_maestro && paths->gl_pathc > 1)
+    // A device without an id cannot be asked which one it is.
+    if (!device->kind->has_id && paths->gl_pathc > 1)
         return FAIL(error, ERROR_INPUT, "%s matches %zu ports; name only its command port",
                     device->where, paths->gl_pathc);
-    // A single match may be a 3D printer too, while the robot is unplugged. Only a Maestro's by-id
-    // name proves what it is.
-    const bool is_proven = device->is_maestro && strstr(paths->gl_pathv[0], "_Maestro_");
+    // A single match may be a 3D printer too, while the robot is unplugged. Only a maker's mark
+    // in its by-id name proves what it is.
+    const char *mark = device->kind->port_mark;
+    const bool is_proven = mark && strstr(paths->gl_pathv[0], mark);
     if (glob_pattern_p(device->where, true) && !is_proven) {
         error_record(error, ERROR_FAILED,
                      "%s is a pattern, so no port was opened: that could reset another device",

@@ -9,9 +9,12 @@
 
 static void check_every_section(void (*check)(const Section *section))
 {
-    static const Section *const repeated[] = {&ARM_SECTION,   &CAMERA_SECTION,  &GPIO_SECTION,
-                                              &BOARD_SECTION, &MAESTRO_SECTION, &WRIST_SECTION,
+    static const Section *const repeated[] = {&ARM_SECTION, &CAMERA_SECTION, &WRIST_SECTION,
                                               &SLIDE_SECTION};
+    for (const DeviceKind *kind = DEVICE_KIND_ROWS; kind->name; kind++) {
+        const Section section = section_of_device(kind);
+        check(&section);
+    }
     for (const Section *section = SINGLE_SECTIONS; section->name; section++)
         check(section);
     for (size_t i = 0; i < COUNT_OF(repeated); i++)

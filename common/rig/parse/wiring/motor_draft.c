@@ -18,16 +18,16 @@ static const char *pin_key_name(int pin)
 
 static bool check_servo(RigMotor *motor, const RigDevice *device, Error *error)
 {
-    const bool on_gpio = device->is_gpio;
+    const bool on_pwm = device->kind->has_pwm_servos;
     for (int pin = 0; pin < MOTOR_PINS; pin++)
-        if (motor->pins[pin].line && (pin != PIN_SERVO || on_gpio || motor->pins[pin].inverted))
+        if (motor->pins[pin].line && (pin != PIN_SERVO || on_pwm || motor->pins[pin].inverted))
             return FAIL(error, ERROR_INPUT, "is a servo, and cannot have the %s of line %d",
                         pin_key_name(pin), motor->pins[pin].line);
-    if (on_gpio != (*motor->pwm_chip != '\0') || on_gpio != (motor->pwm_channel != UNSET))
+    if (on_pwm != (*motor->pwm_chip != '\0') || on_pwm != (motor->pwm_channel != UNSET))
         return FAIL(
             error, ERROR_INPUT,
             "a servo needs pwm_chip and pwm_channel on GPIO, and servo_pin alone on a board");
-    if (!device->is_maestro || motor->acceleration == UNSET)
+    if (!device->kind->has_servo_ramps || motor->acceleration == UNSET)
         motor->acceleration = 0;
     return true;
 }
@@ -102,8 +102,9 @@ bool motor_draft_share_servo(MotorDraft *flipper, const MotorDraft *cover, Error
 
 static bool check_stepper(const RigMotor *motor, const RigDevice *device, Error *error)
 {
-    if (device->is_maestro)
-        return FAIL(error, ERROR_INPUT, "needs servo_pin: a Maestro drives only servos");
+    if (!device->kind->most_steppers)
+        return FAIL(error, ERROR_INPUT, "needs servo_pin: %s drives only servos",
+                    device->kind->noun);
     for (int pin = PIN_STEP; pin <= PIN_ENABLE; pin++)
         if (!motor->pins[pin].line)
             return FAIL(error, ERROR_INPUT, "needs %s", pin_key_name(pin));

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-enum { GPIO_LINES_MAX = 32, UNO_FIRST_PIN = 2, UNO_PINS = 20, UNO_MOTORS = 4, NOT_SHARED = -1 };
+enum { PINS_MAX = 32, NOT_SHARED = -1 };
 
 // The pins of one device that have been met so far.
 typedef struct {
@@ -12,22 +12,22 @@ typedef struct {
     int roles[JOINT_COUNT * MOTOR_PINS + DEVICE_PINS];
 } UsedPins;
 
+static bool has_pin(const DeviceKind *kind, Pin pin)
+{
+    for (const PinRange *range = kind->pins; range < kind->pins + PIN_RANGES_MAX; range++)
+        if (pin.style == range->style && pin.number >= range->first && pin.number < range->end)
+            return true;
+    return false;
+}
+
 // Checks a pin, and adds it to those used. Only motors' enable lines may be one wire, and likewise
 // their fault lines: `shared_role` is PIN_ENABLE or PIN_FAULT for those, and else NOT_SHARED.
 static bool use_pin(UsedPins *used, const RigDevice *device, Pin pin, int shared_role, Error *error)
 {
     if (!pin.line)
         return true;
-    if (device->is_gpio && pin.style && pin.style != 'G')
-        return FAIL(error, ERROR_INPUT, "line %d: a pin on GPIO looks like GPIO17", pin.line);
-    if (device->is_maestro && (pin.style || pin.number >= MAESTRO_CHANNELS))
-        return FAIL(error, ERROR_INPUT, "line %d: a Maestro's pins are its channels, 0 to %d",
-                    pin.line, MAESTRO_CHANNELS - 1);
-    if (!device->is_gpio && !device->is_maestro &&
-        (pin.style == 'G' || pin.number < UNO_FIRST_PIN ||
-         pin.number >= (pin.style == 'A' ? UNO_PINS : BOARD_FIRST_ANALOG_PIN)))
-        return FAIL(error, ERROR_INPUT, "line %d: a board's pins are D2 to D13 and A0 to A5",
-                    pin.line);
+    if (!has_pin(device->kind, pin))
+        return FAIL(error, ERROR_INPUT, "line %d: %s", pin.line, device->kind->pin_rule);
     for (int i = 0; i < used->count; i++) {
         const Pin *other = &used->pins[i];
         if (other->number != pin.number)
@@ -40,9 +40,9 @@ static bool use_pin(UsedPins *used, const RigDevice *device, Pin pin, int shared
     }
     used->roles[used->count] = shared_role;
     used->pins[used->count++] = pin;
-    return used->count <= GPIO_LINES_MAX ||
+    return used->count <= PINS_MAX ||
            FAIL(error, ERROR_INPUT, "line %d: too many pins: the limit is %d", pin.line,
-                GPIO_LINES_MAX);
+                PINS_MAX);
 }
 
 static bool check_device(const Wiring *wiring, int index, Error *error)
@@ -58,9 +58,10 @@ static bool check_device(const Wiring *wiring, int index, Error *error)
         if (motor->device != index || (motor->is_shared && has_shared))
             continue;
         has_shared |= motor->is_shared;
-        if (++counts[motor->is_servo] > UNO_MOTORS && !device->is_gpio && !device->is_maestro)
-            return FAIL(error, ERROR_INPUT, "line %d: a board drives at most %d %s", motor->line,
-                        UNO_MOTORS, motor->is_servo ? "servos" : "steppers");
+        const int most = motor->is_servo ? device->kind->most_servos : device->kind->most_steppers;
+        if (++counts[motor->is_servo] > most)
+            return FAIL(error, ERROR_INPUT, "line %d: %s drives at most %d %s", motor->line,
+                        device->kind->noun, most, motor->is_servo ? "servos" : "steppers");
         for (int pin = 0; pin < MOTOR_PINS; pin++)
             if (!use_pin(&used, device, motor->pins[pin],
                          pin == PIN_ENABLE || pin == PIN_FAULT ? pin : NOT_SHARED, error))

@@ -1,0 +1,60 @@
+// The table of the kinds of device that drive motors. Other files read a kind's row, and never ask
+// which kind it is.
+//
+// To add a kind:
+// 1. Write a file under motion/drivers/ that defines NAME_DRIVER, as motion/drivers/device.h says.
+// 2. Add a row for NAME to DEVICE_KINDS below.
+#pragma once
+
+#include <limits.h>
+#include <stdbool.h>
+
+enum {
+    DEVICE_CHANNELS = 8, // the most motors that a device of any kind drives
+    MAESTRO_CHANNELS = 24,
+    BOARD_FIRST_ANALOG_PIN = 14, // the number of A0
+    PIN_RANGES_MAX = 3,
+};
+
+// The pins that are written in one style, which is as in a Pin.
+typedef struct {
+    char style;
+    int first, end; // `end` is one past the last
+} PinRange;
+
+// What a rig file may say of one kind of device.
+typedef struct {
+    const char *name; // the first word of its section
+    const char *noun; // for messages, such as "a board"
+    // It is on a serial port, and a rig may have several, each with a name. A device without a port
+    // is one of the computer's own chips.
+    bool has_port;
+    // It says its id when it is asked, so its `port` may list the ports of several.
+    bool has_id;
+    const char *port_mark; // if not NULL, a port whose name has this is surely of this kind
+    PinRange pins[PIN_RANGES_MAX];
+    const char *pin_rule; // says what `pins` allows
+    int most_steppers, most_servos;
+    bool has_pwm_servos; // its servos are on the kernel's PWM channels, and not on its pins
+    bool has_servo_ramps; // its servos may have an acceleration
+} DeviceKind;
+
+// Calls ROW(NAME, the fields of its DeviceKind) for each kind.
+#define DEVICE_KINDS(ROW)                                                                          \
+    ROW(GPIO, .name = "gpio", .noun = "GPIO", .pins = {{0, 0, INT_MAX}, {'G', 0, INT_MAX}},        \
+        .pin_rule = "a pin on GPIO looks like GPIO17", .most_steppers = DEVICE_CHANNELS,           \
+        .most_servos = DEVICE_CHANNELS, .has_pwm_servos = true)                                    \
+    ROW(BOARD, .name = "board", .noun = "a board", .has_port = true, .has_id = true,               \
+        .pins = {{0, 2, 14}, {'D', 2, 14}, {'A', BOARD_FIRST_ANALOG_PIN, 20}},                     \
+        .pin_rule = "a board's pins are D2 to D13 and A0 to A5", .most_steppers = 4,               \
+        .most_servos = 4)                                                                          \
+    ROW(MAESTRO, .name = "maestro", .noun = "a Maestro", .has_port = true,                         \
+        .port_mark = "_Maestro_", .pins = {{0, 0, MAESTRO_CHANNELS}},                              \
+        .pin_rule = "a Maestro's pins are its channels, 0 to 23", .most_servos = DEVICE_CHANNELS,  \
+        .has_servo_ramps = true)
+
+// The rows of DEVICE_KINDS, in their order. The list ends with a NULL name.
+extern const DeviceKind DEVICE_KIND_ROWS[];
+
+// Returns the kind with this name, which is static, or NULL.
+const DeviceKind *device_kind_named(const char *name);

@@ -102,8 +102,8 @@ lint:
 	@scripts/lint
 
 BENCHES := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/bench/*.c))
-$(BENCHES): %: %.o $(LIBRARY)
-	@$(LINK) $(LIBRARIES)
+$(BENCHES): %: %.o $(SUPPORT) $(LIBRARY)
+	@$(LINK) -lcmocka $(LIBRARIES)
 
 bench:
 	@scripts/install-packages '!nocheck'

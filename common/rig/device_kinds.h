@@ -34,24 +34,21 @@ typedef struct {
     const char *port_mark; // if not NULL, a port whose name has this is surely of this kind
     PinRange pins[PIN_RANGES_MAX];
     const char *pin_rule; // says what `pins` allows
-    int most_steppers, most_servos;
+    bool has_steppers; // it can drive them; every kind can drive servos
     bool has_pwm_servos; // its servos are on the kernel's PWM channels, and not on its pins
     bool has_servo_ramps; // its servos may have an acceleration
 } DeviceKind;
 
 // Calls ROW(NAME, the fields of its DeviceKind) for each kind.
-#define DEVICE_KINDS(ROW)                                                                          \
-    ROW(GPIO, .name = "gpio", .noun = "GPIO", .pins = {{0, 0, INT_MAX}, {'G', 0, INT_MAX}},        \
-        .pin_rule = "a pin on GPIO looks like GPIO17", .most_steppers = DEVICE_CHANNELS,           \
-        .most_servos = DEVICE_CHANNELS, .has_pwm_servos = true)                                    \
-    ROW(BOARD, .name = "board", .noun = "a board", .has_port = true, .has_id = true,               \
-        .pins = {{0, 2, 14}, {'D', 2, 14}, {'A', BOARD_FIRST_ANALOG_PIN, 20}},                     \
-        .pin_rule = "a board's pins are D2 to D13 and A0 to A5", .most_steppers = 4,               \
-        .most_servos = 4)                                                                          \
-    ROW(MAESTRO, .name = "maestro", .noun = "a Maestro", .has_port = true,                         \
-        .port_mark = "_Maestro_", .pins = {{0, 0, MAESTRO_CHANNELS}},                              \
-        .pin_rule = "a Maestro's pins are its channels, 0 to 23", .most_servos = DEVICE_CHANNELS,  \
-        .has_servo_ramps = true)
+#define DEVICE_KINDS(ROW) \
+    ROW(GPIO, .name = "gpio", .noun = "GPIO", .pins = {{0, 0, INT_MAX}, {'G', 0, INT_MAX}}, \
+        .pin_rule = "a pin on GPIO looks like GPIO17", .has_steppers = true, .has_pwm_servos = true) \
+    ROW(BOARD, .name = "board", .noun = "a board", .has_port = true, .has_id = true, \
+        .pins = {{0, 2, 14}, {'D', 2, 14}, {'A', BOARD_FIRST_ANALOG_PIN, 20}}, \
+        .pin_rule = "a board's pins are D2 to D13 and A0 to A5", .has_steppers = true) \
+    ROW(MAESTRO, .name = "maestro", .noun = "a Maestro", .has_port = true, \
+        .port_mark = "_Maestro_", .pins = {{0, 0, MAESTRO_CHANNELS}}, \
+        .pin_rule = "a Maestro's pins are its channels, 0 to 23", .has_servo_ramps = true)
 
 // The rows of DEVICE_KINDS, in their order. The list ends with a NULL name.
 extern const DeviceKind DEVICE_KIND_ROWS[];

@@ -1,4 +1,5 @@
-// Checks that a motor's values fit together, whether they come from a rig file or a calibration.
+// Checks that a motor's values fit together, whether they come from a rig file or a calibration, and
+// works out the delay of servos on GPIO.
 #include "common/rig/wiring.h"
 
 static bool is_pulse(int us)
@@ -39,4 +40,31 @@ bool wiring_check_motor(const RigMotor *motor, const RigArm *arm, Error *error)
     return 16 * beyond <= motor->steps_per_turn ||
            FAIL(error, ERROR_INPUT,
                 "half the backlash and the overshoot add up to over a sixteenth of a turn");
+}
+
+// Returns how many servos on PWM channels can move at once. Without tolerances, an arm's wrist and
+// slide take turns.
+static int moving_pwm_servos(const Wiring *wiring, const Kinematics *kinematics)
+{
+    const bool overlaps =
+        kinematics->turn_tolerance_hundredths > 0 || kinematics->slide_tolerance_hundredths > 0;
+    int count = 0;
+    for (Arm arm = ARM_R; arm < ARM_COUNT; arm++) {
+        const bool wrist = *wiring->motors[joint_of_wrist(arm)].pwm_chip;
+        const bool slide = *wiring->motors[joint_of_slide(arm)].pwm_chip;
+        count += overlaps ? wrist + slide : wrist || slide;
+    }
+    return count;
+}
+
+int wiring_pwm_delay_ms(const Wiring *wiring, const Kinematics *kinematics, bool only_wrists)
+{
+    enum { POLL_MS = 2 };
+    const int moving = moving_pwm_servos(wiring, kinematics);
+    const int writing_ms = PWM_WRITE_MS * (moving > PWM_WRITES ? moving : PWM_WRITES);
+    const int refresh_ms = writing_ms > PWM_REFRESH_MS ? writing_ms : PWM_REFRESH_MS;
+    for (const RigMotor *motor = wiring->motors; motor < wiring->motors + JOINT_COUNT; motor++)
+        if (*motor->pwm_chip && !(only_wrists && motor->layers))
+            return refresh_ms + POLL_MS + writing_ms;
+    return 0;
 }

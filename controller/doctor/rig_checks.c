@@ -2,7 +2,7 @@
 #include "controller/doctor/camera_checks.h"
 #include "controller/doctor/doctor.h"
 #include "controller/doctor/port_checks.h"
-#include "controller/robot/latch/latch.h"
+#include "controller/robot/latch/lost_positions.h"
 #include "motion/drivers/gpio/lines.h"
 #include "motion/drivers/hardware/hardware.h"
 #include "motion/drivers/pwm/pwm.h"
@@ -54,16 +54,6 @@ static bool check_gpio(const Doctor *doctor, const Wiring *wiring, const RigDevi
     return check_servos(doctor, wiring) && ok;
 }
 
-// An emergency stop that only the doctor has seen must still be known to the next command.
-static void latch_lost_positions(Hardware *hardware, Latch *latch)
-{
-    Error why;
-    if (latch->state == LATCH_UNKNOWN || hardware_check_positions(hardware, &why))
-        return;
-    error_add_context(&why, "stopped");
-    latch_save(latch, LATCH_UNKNOWN, why.message, NULL, &(Error){0});
-}
-
 static void check_motors(const Doctor *doctor, const Rig *rig, Latch *latch)
 {
     const Wiring *wiring = &rig->wiring;
@@ -80,8 +70,7 @@ static void check_motors(const Doctor *doctor, const Rig *rig, Latch *latch)
     clock_init(&clock, false);
     Hardware *hardware = present ? hardware_open(rig, &clock, NULL, &detail) : NULL;
     if (hardware)
-        error_record(&detail, ERROR_NONE, "every device answers with protocol version %d",
-                     PROTOCOL_VERSION);
+        error_record(&detail, ERROR_NONE, "every device answers, and has the right firmware");
     if (present &&
         report_outcome(doctor, "firmware", hardware, &detail,
                        "do as that says, and close other programs that use the pins or ports")) {
@@ -90,7 +79,7 @@ static void check_motors(const Doctor *doctor, const Rig *rig, Latch *latch)
                        "release the emergency stop, and check the wire and the ! of that pin");
     }
     if (hardware)
-        latch_lost_positions(hardware, latch);
+        lost_positions_latch(hardware, latch);
     hardware_free(hardware);
     if (!has_stop)
         doctor->report(doctor->context,

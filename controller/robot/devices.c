@@ -2,6 +2,7 @@
 #include "controller/robot/devices.h"
 
 #include "controller/robot/latch/last_rig.h"
+#include "controller/robot/latch/lost_positions.h"
 
 enum { OPENING_MS = 30000 };
 
@@ -49,16 +50,9 @@ bool devices_save_latch(Robot *robot, LatchState state, const char *reason, int3
 
 bool devices_latch_lost_positions(Robot *robot)
 {
-    Error why;
     if (!robot->hardware)
         return false;
-    if (robot->latch.state == LATCH_UNKNOWN)
-        return false;
-    if (hardware_check_positions(robot->hardware, &why))
-        return false;
-    error_add_context(&why, "stopped");
-    latch_save(&robot->latch, LATCH_UNKNOWN, why.message, NULL, &(Error){0});
-    return true;
+    return lost_positions_latch(robot->hardware, &robot->latch);
 }
 
 LatchState devices_state_at(const Robot *robot, const int32_t steps[JOINT_COUNT])

@@ -1,13 +1,10 @@
-// Turns a device's pins into bit masks, and moves into trapezoidal speed profiles in ticks.
+// Turns a device's pins into bit masks.
 #include "motion/drivers/requests.h"
 
 #include "common/base/clock.h"
+#include "motion/timeline/braking.h"
 
-#include <math.h>
-#include <stdlib.h>
-
-_Static_assert((int)DEVICE_CHANNELS == BOARD_CHANNELS && (int)DEVICE_MOVES == GROUP_MOVES,
-               "the rig's limits are the protocol's");
+_Static_assert((int)DEVICE_CHANNELS == BOARD_CHANNELS, "the rig's limit is the protocol's");
 
 // Returns the pin's number in the protocol. GPIO lines are numbered in the order of their first
 // use.
@@ -41,6 +38,9 @@ DeviceSetup requests_device_setup(const Wiring *wiring, int device)
     const RigDevice *own = &wiring->devices[device];
     const bool gpio = !own->kind->has_port;
     DeviceSetup setup = {.config.idle_ticks = (uint32_t)own->idle_ms * TICKS_PER_MS};
+    const int64_t brake_ticks = braking_duration_ns(wiring) * TICKS_PER_MS / NS_PER_MS;
+    if (brake_ticks)
+        setup.config.brake_pace = (uint32_t)((UINT32_MAX + brake_ticks / 2) / brake_ticks);
     add_pin(&setup, gpio, own->pins[PIN_STOP], false, &setup.config.emergency_stop);
     add_pin(&setup, gpio, own->pins[PIN_START], false, &setup.start);
     for (int signal = 0; signal < SIGNAL_COUNT; signal++)
@@ -63,42 +63,4 @@ DeviceSetup requests_device_setup(const Wiring *wiring, int device)
         add_pin(&setup, gpio, motor->pins[PIN_FAULT], false, &setup.config.fault);
     }
     return setup;
-}
-
-static uint32_t ticks_of(double ns, double ns_per_tick)
-{
-    return (uint32_t)llround(ns / ns_per_tick);
-}
-
-static Sense sense_of(const RigMotor *motor, const Segment *move)
-{
-    if (move->seek != SEEK_NOTHING)
-        return move->seek == SEEK_HOME ? SENSE_UNTIL_HOME : SENSE_UNTIL_CLEAR;
-    return driver_expects_home(motor, move) ? SENSE_ENDS_HOME : SENSE_NOTHING;
-}
-
-BoardGroup requests_board_group(const Wiring *wiring, int device, const Batch *group,
-                                const int32_t *from, double ns_per_tick)
-{
-    BoardGroup request = {.settle = ticks_of((double)group->settle_ns, ns_per_tick)};
-    for (const Segment *move = group->segments; move < group->segments + group->count; move++) {
-        const RigMotor *motor = &wiring->motors[move->joint];
-        if (motor->device != device)
-            continue;
-        const double steps = abs(move->target_steps - from[move->joint]);
-        const double ramp_ns = (double)move->ramp_ns;
-        const double total = fmax(2, ticks_of((double)move->duration_ns, ns_per_tick));
-        const double ramp = fmax(1, fmin(floor(total / 2), ceil(ramp_ns / ns_per_tick)));
-        // The speeds of all the ticks add up to acceleration * ramp * (total - ramp + 1).
-        const double acceleration = ceil(steps * 0x1p32 / (ramp * (total - ramp + 1)));
-        request.moves[request.count++] = (BoardMove){
-            .channel = (uint8_t)motor->channel,
-            .sense = (uint8_t)sense_of(motor, move),
-            .target = wiring_to_device(motor, move->target_steps),
-            .delay = ticks_of((double)(move->start_ns - batch_start_ns(group)), ns_per_tick),
-            .ramp = (uint32_t)ramp,
-            .cruise = (uint32_t)(total - 2 * ramp),
-            .acceleration = (uint32_t)acceleration};
-    }
-    return request;
 }

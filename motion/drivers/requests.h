@@ -1,4 +1,4 @@
-// Translates a rig's wiring, and a driver's groups, into the requests of the board protocol.
+// Translates a rig's wiring into the configuration that a board is sent.
 #pragma once
 
 #include "motion/drivers/driver.h"
@@ -15,7 +15,3 @@ typedef struct {
 
 // Returns the setup of the wiring's device with this index.
 DeviceSetup requests_device_setup(const Wiring *wiring, int device);
-// Returns the part of a group that is this device's, timed in ticks of the device's own clock.
-// `from` is where every joint is before the group.
-BoardGroup requests_board_group(const Wiring *wiring, int device, const Batch *group,
-                                const int32_t *from, double ns_per_tick);

@@ -1,41 +1,18 @@
 // Checks the host's requests, and carries out each exactly once.
 #include "motion/firmware/board.h"
 
+#include "motion/firmware/ticks.h"
+
 #include <string.h>
 
-#ifdef __AVR__
-#include "motion/firmware/uno/ticks.h"
-#else
-// Elsewhere the ticks run on the same thread.
-static void ticks_hold(void)
-{
-}
-
-static void ticks_release(void)
-{
-}
-#endif
-
-enum {
-    WAKE_TICKS = 2 * TICKS_PER_MS, // that stepper drivers get between being enabled and a step
-    SERVO_US_LEAST = 400,
-    SERVO_US_MOST = 2600,
-    POSITION_BITS = 30
-};
+enum { SERVO_US_LEAST = 400, SERVO_US_MOST = 2600, POSITION_BITS = 30 };
 
 void board_init(Board *board, uint8_t id, PinSet usable)
 {
     memset(board, 0, sizeof *board);
+    board->id = id;
     board->usable = usable;
-    board->engine.status =
-        (BoardStatus){.version = PROTOCOL_VERSION, .id = id, .state = BOARD_UNCONFIGURED};
-}
-
-static void halt(Engine *engine, BoardState reason)
-{
-    ticks_hold();
-    engine_halt(engine, reason);
-    ticks_release();
+    board->engine.state = BOARD_UNCONFIGURED;
 }
 
 static PinSet pin_set(uint8_t pin)
@@ -46,7 +23,7 @@ static PinSet pin_set(uint8_t pin)
 static bool configure(Board *board, const BoardConfig *config)
 {
     Engine *engine = &board->engine;
-    if (engine->status.state != BOARD_UNCONFIGURED)
+    if (engine->state != BOARD_UNCONFIGURED)
         return false;
     if ((config->outputs | config->inputs) & ~board->usable)
         return false;
@@ -58,17 +35,17 @@ static bool configure(Board *board, const BoardConfig *config)
     for (uint8_t i = 0; i < BOARD_CHANNELS; i++) {
         const BoardChannel *channel = &config->channels[i];
         engine->signal_pins &= ~(pin_set(channel->pulse_pin) | pin_set(channel->dir_pin));
-        engine->pulse_pins[i] =
+        engine->motors[i].step_pin =
             channel->kind == CHANNEL_STEPPER ? pin_set(channel->pulse_pin) & config->outputs : 0;
-        engine->dir_pins[i] = pin_set(channel->dir_pin) & config->outputs;
-        engine->home_pins[i] = pin_set(channel->home_pin);
+        engine->motors[i].dir_pin = pin_set(channel->dir_pin) & config->outputs;
+        engine->motors[i].home_pin = pin_set(channel->home_pin);
     }
     ticks_hold();
     engine->config = *config;
     engine->levels = 0;
-    engine->known_channels = 0;
-    engine->status.state = BOARD_POSITIONS_UNSET;
+    engine->state = BOARD_POSITIONS_UNSET;
     ticks_release();
+    board->known_channels = 0;
     board->has_new_config = true;
     return true;
 }
@@ -88,20 +65,21 @@ static bool is_in_range(const Engine *engine, uint8_t channel, int32_t position)
 
 static BoardState state_by_inputs(const Engine *engine)
 {
-    if (engine->status.active & engine->config.emergency_stop)
+    if (engine->active & engine->config.emergency_stop)
         return BOARD_EMERGENCY_STOP;
-    if (engine->status.active & engine->config.fault)
+    if (engine->active & engine->config.fault)
         return BOARD_DRIVER_FAULT;
     return BOARD_READY;
 }
 
 // Takes the motors' positions from the host. This is the only way out of a stop. If the stop's
 // cause is still there, or the host has not seen this stop, the board stays stopped.
-static bool set_positions(Engine *engine, const BoardPositions *request)
+static bool set_positions(Board *board, const BoardPositions *request)
 {
-    if (engine->status.state == BOARD_UNCONFIGURED)
+    Engine *engine = &board->engine;
+    if (engine->state == BOARD_UNCONFIGURED)
         return false;
-    if (engine->queued)
+    if (engine->pending)
         return false;
     for (uint8_t channel = 0; channel < BOARD_CHANNELS; channel++) {
         if (!(request->channels >> channel & 1))
@@ -109,54 +87,55 @@ static bool set_positions(Engine *engine, const BoardPositions *request)
         if (!is_in_range(engine, channel, request->position[channel]))
             return false;
     }
+    segment_queue_clear(&board->queue);
+    board->done = 0;
     ticks_hold();
-    if (engine->status.state == request->clears)
-        engine->status.state = (uint8_t)state_by_inputs(engine);
-    const bool is_ready = engine->status.state == BOARD_READY;
+    if (engine->state == request->clears)
+        engine->state = (uint8_t)state_by_inputs(engine);
+    const bool is_ready = engine->state == BOARD_READY;
+    if (is_ready) { // else a servo would go straight to its new position
+        engine->is_stopping = engine->was_cut_short = false;
+        for (uint8_t channel = 0; channel < BOARD_CHANNELS; channel++)
+            if (request->channels >> channel & 1)
+                engine->motors[channel].position = request->position[channel];
+        board->known_channels |= request->channels;
+    }
     ticks_release();
-    if (!is_ready) // a servo would go straight to its new position
-        return true;
-    for (uint8_t channel = 0; channel < BOARD_CHANNELS; channel++)
-        if (request->channels >> channel & 1)
-            engine->status.position[channel] = request->position[channel];
-    engine->known_channels |= request->channels;
     return true;
 }
 
-// Queues a group. A board that is stopped takes a valid group and drops it.
-static bool enqueue(Engine *engine, const BoardGroup *group)
+static bool is_valid_profile(const SpeedProfile *profile)
 {
-    uint8_t moving = 0;
-    for (const BoardMove *move = group->moves; move < group->moves + group->count; move++) {
-        if (!is_in_range(engine, move->channel, move->target))
-            return false;
-        if (move->sense > SENSE_ENDS_HOME)
-            return false;
-        const uint8_t channel_bit = (uint8_t)(1 << move->channel);
-        if (!(engine->known_channels & channel_bit))
-            return false;
-        if (moving & channel_bit)
-            return false;
-        moving |= channel_bit;
-    }
-    if (!moving)
+    if (!profile->slices)
         return false;
-    ticks_hold();
-    const bool has_room = engine->queued < BOARD_QUEUE;
-    BoardGroup *slot = &engine->queue[(engine->first + engine->queued) % BOARD_QUEUE];
-    ticks_release();
-    if (!has_room)
+    if (!profile->first)
         return false;
-    *slot = *group; // too slow to do with the ticks held, which leave a free slot alone
-    ticks_hold();
-    if (engine->status.state == BOARD_READY) {
-        if (engine->config.enable & ~engine->levels)
-            engine->wait += WAKE_TICKS;
-        engine->levels |= engine->config.enable;
-        engine->idle = engine->config.idle_ticks;
-        engine->queued++;
-    }
-    ticks_release();
+    if (!profile->change) // it would never come to rest
+        return false;
+    if (profile->top > SPEED_MOST)
+        return false;
+    return profile->first <= profile->top && profile->fall <= profile->top;
+}
+
+// Queues a segment. A board that is stopped takes a valid segment and drops it.
+static bool enqueue(Board *board, const BoardSegment *segment)
+{
+    if (!is_in_range(&board->engine, segment->channel, segment->target))
+        return false;
+    if (!(board->known_channels >> segment->channel & 1))
+        return false;
+    if (segment->sense > SENSE_ENDS_HOME)
+        return false;
+    if (!is_valid_profile(&segment->profile))
+        return false;
+    if (board->engine.state != BOARD_READY)
+        return true;
+    if (board->queue.count == board->queue.complete) // it begins a batch
+        board->has_sought = false;
+    board->has_sought |= segment->sense == SENSE_UNTIL_HOME || segment->sense == SENSE_UNTIL_CLEAR;
+    if (!segment_queue_add(&board->queue, segment))
+        return false;
+    segment_queue_release(&board->queue, &board->engine);
     return true;
 }
 
@@ -177,9 +156,9 @@ static bool carry_out(Board *board, const Message *message)
     case MESSAGE_CONFIGURE:
         return configure(board, &message->config);
     case MESSAGE_SET_POSITIONS:
-        return set_positions(&board->engine, &message->positions);
-    case MESSAGE_GROUP:
-        return enqueue(&board->engine, &message->group);
+        return set_positions(board, &message->positions);
+    case MESSAGE_SEGMENT:
+        return enqueue(board, &message->segment);
     case MESSAGE_SIGNAL:
         return set_signals(&board->engine, message->signals);
     default:
@@ -187,49 +166,115 @@ static bool carry_out(Board *board, const Message *message)
     }
 }
 
-void board_receive(Board *board, uint8_t byte)
+static void stop(Engine *engine, const BoardStop *request)
+{
+    ticks_hold();
+    const uint32_t ahead = request->tick - engine->time;
+    const bool is_timed = request->kind == BRAKE_AT_TICK && ahead <= STOP_AHEAD_MS * TICKS_PER_MS;
+    if (request->kind == HALT_NOW)
+        engine_halt(engine, BOARD_STOPPED_BY_HOST);
+    else
+        engine_brake(engine, BOARD_STOPPED_BY_HOST, is_timed ? request->tick : engine->time);
+    ticks_release();
+}
+
+static void start_afresh(Engine *engine)
+{
+    ticks_hold();
+    engine_halt(engine, BOARD_UNCONFIGURED);
+    engine->state = BOARD_UNCONFIGURED;
+    engine->was_cut_short = false;
+    ticks_release();
+}
+
+static void refuse(Engine *engine)
+{
+    ticks_hold();
+    engine_brake(engine, BOARD_BAD_REQUEST, engine->time);
+    if (engine->state == BOARD_POSITIONS_UNSET)
+        engine->state = BOARD_BAD_REQUEST;
+    ticks_release();
+}
+
+static void take_request(Board *board, const Message *message)
 {
     Engine *engine = &board->engine;
-    const Message *message = &board->message;
-    if (!frame_read(&board->reader, byte, &board->message))
-        return;
-    if (message->type == MESSAGE_STATUS)
-        return;
     ticks_hold();
     engine->silent = 0;
-    const uint32_t now = engine->clock;
+    const uint32_t now = engine_clock(engine);
     ticks_release();
     board->must_answer = true;
     // A stop is obeyed whatever its number, so that it never waits for a lost request.
     if (message->type == MESSAGE_STOP) {
-        halt(engine, BOARD_STOPPED_BY_HOST);
+        stop(engine, &message->stop);
         return;
     }
+    const uint8_t missing = (uint8_t)(message->number - board->last_number - 1);
     if (message->type == MESSAGE_HELLO) {
-        halt(engine, BOARD_UNCONFIGURED);
-        engine->status.state = BOARD_UNCONFIGURED;
-    } else if (message->number != (uint8_t)(board->last_number + 1)) {
-        return; // a repeat is answered, but not carried out again
+        start_afresh(engine);
+    } else if (missing) { // it is a repeat, or out of turn: answered, but not carried out
+        board->has_gap |= missing <= INT8_MAX;
+        return;
     } else if (!carry_out(board, message)) {
-        halt(engine, BOARD_BAD_REQUEST);
-        if (engine->status.state == BOARD_POSITIONS_UNSET)
-            engine->status.state = BOARD_BAD_REQUEST;
+        refuse(engine);
     }
+    board->has_gap = false;
     board->last_number = message->number;
-    engine->status.heard = now;
+    board->heard = now;
+}
+
+void board_receive(Board *board, uint8_t byte)
+{
+    if (!frame_read(&board->reader, byte, &board->message))
+        return;
+    if (board->message.type != MESSAGE_STATUS)
+        take_request(board, &board->message);
+}
+
+static void fill_status(Board *board, BoardStatus *status)
+{
+    Engine *engine = &board->engine;
+    ticks_hold();
+    engine->has_news = false;
+    status->state = engine->state;
+    status->culprit = engine->culprit;
+    status->now = engine_clock(engine);
+    status->active = engine->active;
+    const bool is_moving = engine->pending;
+    status->flags = engine->was_cut_short ? STATUS_CUT_SHORT : 0;
+    ticks_release();
+    status->version = PROTOCOL_VERSION;
+    status->id = board->id;
+    status->capacity = BOARD_QUEUE;
+    status->done = board->done;
+    status->heard = board->heard;
+    status->start = board->start;
+    status->end = board->end;
+    if (board->has_gap)
+        status->flags |= STATUS_GAP;
+    if (is_moving) {
+        status->flags |= STATUS_MOVING;
+    } else if (status->state != BOARD_READY || board->has_sought) {
+        status->flags |= STATUS_HAS_POSITIONS;
+        for (uint8_t channel = 0; channel < BOARD_CHANNELS; channel++)
+            status->position[channel] = engine_position(engine, channel);
+    }
 }
 
 uint8_t board_answer(Board *board, uint8_t frame[FRAME_MAX])
 {
-    if (!board->must_answer && !board->engine.has_news)
+    segment_queue_release(&board->queue, &board->engine); // those that were put off
+    // Each batch gets a status of its own, with its times.
+    const bool has_ended = segment_queue_take_ended(&board->queue, &board->start, &board->end);
+    if (has_ended)
+        board->done++;
+    if (!has_ended && !board->must_answer && !board->engine.has_news)
         return 0;
+    board->must_answer = false;
     Message *message = &board->message;
     message->type = MESSAGE_STATUS;
     message->number = board->last_number;
-    ticks_hold();
-    message->status = board->engine.status;
-    board->must_answer = board->engine.has_news = false;
-    ticks_release();
+    fill_status(board, &message->status);
     return frame_write(message, frame);
 }
 
@@ -237,7 +282,7 @@ uint16_t board_servo_pulse(Board *board, uint8_t channel)
 {
     if (board->engine.config.channels[channel].kind != CHANNEL_SERVO)
         return 0;
-    if (!(board->engine.known_channels >> channel & 1))
+    if (!(board->known_channels >> channel & 1))
         return 0;
     ticks_hold();
     const int32_t position = engine_position(&board->engine, channel);

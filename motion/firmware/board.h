@@ -2,23 +2,32 @@
 // of the engine, or from code that a tick may interrupt, but never from within a tick.
 #pragma once
 
-#include "motion/firmware/engine.h"
+#include "motion/firmware/queue.h"
 
 typedef struct {
     Engine engine;
+    uint8_t id;
     PinSet usable; // the pins that the hardware has
-    FrameReader reader;
-    Message message;
+    ChannelSet known_channels; // those whose position has been set
     uint8_t last_number; // of the last request that was carried out
+    uint32_t heard; // the tick at which that request arrived
+    bool has_gap; // see STATUS_GAP
+    bool has_sought; // the last batch had a seek, so the host cannot know where it ended
     bool must_answer;
     bool has_new_config; // the hardware clears this when it has set its pins up
+    uint8_t done; // batches
+    uint32_t start, end; // of the last of them
+    FrameReader reader;
+    Message message;
+    SegmentQueue queue;
 } Board;
 
 // Starts a board unconfigured. `usable` are the pins that the host may use.
 void board_init(Board *board, uint8_t id, PinSet usable);
 // Takes the next byte from the host. If that ends a request, the board carries it out.
 void board_receive(Board *board, uint8_t byte);
-// Writes a status frame if one is due. Returns its length, or 0 if none is due.
+// Writes a status frame if one is due. Returns its length, or 0 if none is due. Call it often, as it
+// also frees the queue of batches that have ended.
 uint8_t board_answer(Board *board, uint8_t frame[FRAME_MAX]);
 // Returns the pulse that a servo should have now, in microseconds. Returns 0, for no pulses, until
 // its position has been set, and for a channel that is no servo.

@@ -1,234 +1,362 @@
-// Generates trapezoidal moves with a digital differential analyser (DDA).
+// Generates steps with a digital differential analyser (DDA).
 //
-// On each tick a move adds its acceleration to its speed, and its speed to a 32-bit fraction of a
-// step. It steps when that fraction overflows. So the steps follow the integral of the speed to
-// within a tick, and a tick costs two additions for each motor, with no multiplication or division.
-// The host rounds the acceleration up and the engine counts the steps that remain, so a move ends
-// exactly on its target. A servo's step is a microsecond of its pulse.
+// On each tick every motor adds its rate to a fraction of a step, and steps when that overflows.
+// Once in each slice it takes its next speed from the profile that the host has worked out. So the
+// engine only adds and compares. The host rounds the speeds up and the engine counts the steps that
+// remain, so a segment ends exactly on its target. A servo's step is a microsecond of its pulse.
+//
+// Braking leaves out more and more ticks, which slows all motors alike and keeps them on their
+// path.
 #include "motion/firmware/engine.h"
 
 #include <stddef.h>
 
-// A timed group may fall this far behind before it is out of step with other devices.
-enum { LATE_TICKS = 3 * TICKS_PER_MS };
+enum {
+    LAG_TICKS_MOST = 3 * TICKS_PER_MS, // before a device is out of step with the others
+    CATCH_UP_EVERY = 64, // ticks
+    WAKE_TICKS = WAKE_MS * TICKS_PER_MS,
+    SILENCE_SLICES = SILENCE_MS * TICKS_PER_MS / SLICE_TICKS,
+    TIMERS_SLOT = SLICE_TICKS - 1,
+};
+_Static_assert(BOARD_CHANNELS < SLICE_TICKS, "each channel and the timers have a slot");
 
-static int32_t position_of(const ActiveMove *active)
+#define EACH_MOTOR(motor, engine)                                                                  \
+    for (EngineMotor *motor = (engine)->motors; (motor) < (engine)->motors + BOARD_CHANNELS;       \
+         (motor)++)
+// Keeps rare work out of the tick, which would otherwise save more registers every time.
+#define RARE __attribute__((noinline))
+
+static bool is_before(uint32_t tick, uint32_t other)
 {
-    return active->backwards ? active->move->target + active->remaining
-                             : active->move->target - active->remaining;
+    return tick - other > INT32_MAX;
+}
+
+static int32_t position_of(const EngineMotor *motor)
+{
+    return motor->backwards ? motor->position + motor->remaining
+                            : motor->position - motor->remaining;
 }
 
 int32_t engine_position(const Engine *engine, uint8_t channel)
 {
-    for (const ActiveMove *active = engine->active_moves;
-         active < engine->active_moves + GROUP_MOVES; active++)
-        if (active->move && active->move->channel == channel)
-            return position_of(active);
-    return engine->status.position[channel];
+    return position_of(&engine->motors[channel]);
 }
 
-// Records where each move has got to, and frees its slot, so that no tick makes another step.
-static void end_group(Engine *engine)
+static void come_to_rest(EngineMotor *motor)
 {
-    for (ActiveMove *active = engine->active_moves; active < engine->active_moves + GROUP_MOVES;
-         active++)
-        if (active->move) {
-            engine->status.position[active->move->channel] = position_of(active);
-            active->move = NULL;
-            active->is_live = false;
-        }
-    engine->running = 0;
+    motor->position = position_of(motor);
+    motor->remaining = 0;
+    motor->rate = 0;
+    motor->phase = MOTOR_AT_REST;
+}
+
+static void forget_lag(Engine *engine)
+{
+    engine->time += engine->lag;
+    engine->lag = 0;
+}
+
+// Drops every segment, so that no tick makes another step.
+RARE static void drop_segments(Engine *engine)
+{
+    EACH_MOTOR (motor, engine) {
+        come_to_rest(motor);
+        motor->first = NULL;
+    }
+    engine->pending = engine->running = 0;
+    engine->is_stopping = false;
+    forget_lag(engine);
     engine->has_news = true;
 }
 
-__attribute__((noinline)) void engine_halt(Engine *engine, BoardState reason)
+RARE void engine_halt(Engine *engine, BoardState reason)
 {
-    end_group(engine);
-    engine->queued = 0;
-    if (reason == BOARD_HOST_SILENT) // nobody is left to end a buzzer's tone
-        engine->levels &= ~engine->signal_pins;
-    if (engine->status.state == BOARD_READY)
-        engine->status.state = (uint8_t)reason;
+    EACH_MOTOR (motor, engine)
+        if (motor->remaining && motor->step_pin)
+            engine->was_cut_short = true;
+    if (engine->state == BOARD_READY || engine->is_stopping)
+        engine->state = (uint8_t)reason;
+    drop_segments(engine);
 }
 
-static void begin_group(Engine *engine, const BoardGroup *group)
+RARE void engine_brake(Engine *engine, BoardState reason, uint32_t tick)
 {
-    for (uint8_t i = 0; i < group->count; i++) {
-        const BoardMove *move = &group->moves[i];
-        const uint32_t ahead =
-            (uint32_t)move->target - (uint32_t)engine->status.position[move->channel];
-        const bool backwards = ahead > INT32_MAX;
-        const uint32_t steps = backwards ? 0 - ahead : ahead;
-        if (steps > UINT16_MAX) {
-            engine_halt(engine, BOARD_BAD_REQUEST);
+    if (engine->state != BOARD_READY)
+        return;
+    engine->state = (uint8_t)reason;
+    engine->stop_time = is_before(engine->time, tick) ? tick : engine->time + 1;
+    engine->braked = 0;
+    engine->held_back = 0;
+    engine->is_stopping = engine->pending != 0;
+    engine->has_news = true;
+}
+
+// Returns whether the motion's clock moves on in this tick of a stop. In the kth of 256 parts of
+// the braking time, k(k + 1) of every 65536 ticks are left out.
+static inline bool brake_allows_tick(Engine *engine)
+{
+    if (is_before(engine->time + 1, engine->stop_time))
+        return true;
+    engine->braked += engine->config.brake_pace;
+    const bool is_over = engine->braked < engine->config.brake_pace; // it overflowed
+    if (is_over || !engine->config.brake_pace) {
+        drop_segments(engine);
+        return false;
+    }
+    const uint8_t part = (uint8_t)(engine->braked >> 24);
+    const uint16_t share = (uint16_t)((unsigned)part * part + part);
+    engine->held_back = (uint16_t)(engine->held_back + share);
+    return engine->held_back >= share;
+}
+
+bool engine_admit(Engine *engine, uint32_t start, uint8_t flags)
+{
+    if (engine->state != BOARD_READY)
+        return false;
+    if (!(flags & SEGMENT_FOLLOWS) && !engine->pending)
+        forget_lag(engine);
+    engine->may_lag = flags & SEGMENT_MAY_BE_PUT_OFF;
+    if (engine->config.enable & ~engine->levels)
+        engine->waking = WAKE_TICKS / SLICE_TICKS + 2;
+    const uint32_t latest = start - (engine->waking ? WAKE_TICKS : 1);
+    if (!engine->may_lag && is_before(latest, engine_clock(engine))) {
+        engine_brake(engine, BOARD_LATE, engine->time);
+        return false;
+    }
+    if (is_before(latest, engine->time)) {
+        if (engine->pending)
+            return false;
+        engine->lag += engine->time - latest;
+        engine->time = latest;
+    }
+    engine->levels |= engine->config.enable;
+    engine->idle = engine->config.idle_ticks;
+    return true;
+}
+
+void engine_add(Engine *engine, QueuedSegment *queued)
+{
+    EngineMotor *motor = &engine->motors[queued->segment.channel];
+    queued->next = NULL;
+    if (motor->first)
+        motor->last->next = queued;
+    else
+        motor->first = queued;
+    motor->last = queued;
+    engine->pending++;
+}
+
+static bool has_found_sensor(const Engine *engine, const EngineMotor *motor)
+{
+    const uint8_t sense = motor->first->segment.sense;
+    if (sense == SENSE_UNTIL_HOME)
+        return engine->active & motor->home_pin;
+    if (sense == SENSE_UNTIL_CLEAR)
+        return !(engine->active & motor->home_pin);
+    return false;
+}
+
+RARE static void end_segment(Engine *engine, EngineMotor *motor)
+{
+    QueuedSegment *queued = motor->first;
+    const uint8_t flags = queued->segment.flags;
+    queued->result.start = queued->segment.start;
+    queued->result.end = engine_clock(engine);
+    queued->result.flags = flags;
+    queued->has_ended = true;
+    come_to_rest(motor);
+    motor->first = queued->next;
+    engine->running--;
+    engine->pending--;
+}
+
+// Returns whether the home sensor is as it must be when a segment has gone its whole way.
+static bool may_end_here(const Engine *engine, const EngineMotor *motor)
+{
+    if (motor->first->segment.sense == SENSE_ENDS_HOME)
+        return engine->active & motor->home_pin;
+    return motor->first->segment.sense == SENSE_NOTHING;
+}
+
+// Ends a segment whose profile is used up.
+RARE static void finish_segment(Engine *engine, EngineMotor *motor)
+{
+    if (motor->remaining) { // the host thought that the motor was elsewhere
+        engine_halt(engine, BOARD_BAD_REQUEST);
+        return;
+    }
+    if (!may_end_here(engine, motor)) {
+        engine->culprit = motor->first->segment.channel;
+        engine_halt(engine, BOARD_MISSED_HOME);
+        return;
+    }
+    end_segment(engine, motor);
+}
+
+// The rate is the speed's upper half. The lower halves are added up and carried into it.
+static inline void set_speed(EngineMotor *motor, uint32_t speed)
+{
+    motor->speed = speed;
+    speed += motor->rounding;
+    motor->rate = (uint16_t)(speed >> 16);
+    motor->rounding = (uint16_t)speed;
+}
+
+RARE static void begin_segment(Engine *engine, EngineMotor *motor)
+{
+    BoardSegment *segment = &motor->first->segment;
+    if (engine->is_stopping && !is_before(segment->start, engine->stop_time))
+        return;
+    const uint32_t ahead = (uint32_t)segment->target - (uint32_t)motor->position;
+    const bool backwards = ahead > INT32_MAX;
+    const uint32_t steps = backwards ? 0 - ahead : ahead;
+    if (steps > UINT16_MAX) {
+        engine_halt(engine, BOARD_BAD_REQUEST);
+        return;
+    }
+    segment->start += engine->lag;
+    engine->running++;
+    motor->phase = MOTOR_RISING;
+    motor->slices = segment->profile.slices;
+    motor->position = segment->target;
+    motor->remaining = (uint16_t)steps;
+    motor->backwards = backwards;
+    motor->rounding = UINT16_MAX;
+    set_speed(motor, segment->profile.first);
+    // Half a step to begin with centres the steps in the time. The direction changes in this tick,
+    // so a fast start gets less.
+    motor->fraction = motor->rate < 0x8000 ? 0x8000 : (uint16_t)~motor->rate;
+    if (backwards)
+        engine->levels &= ~motor->dir_pin;
+    else
+        engine->levels |= motor->dir_pin;
+    if (has_found_sensor(engine, motor))
+        end_segment(engine, motor);
+}
+
+// Returns the speed of a running motor's next slice, or 0 if there is none.
+static inline uint32_t next_speed(EngineMotor *motor)
+{
+    const SpeedProfile *profile = &motor->first->segment.profile;
+    if (motor->phase == MOTOR_FALLING)
+        return motor->speed > profile->change ? motor->speed - profile->change : 0;
+    if (--motor->slices == 0) {
+        motor->phase = MOTOR_FALLING;
+        return profile->fall;
+    }
+    return profile->top - motor->speed > profile->change ? motor->speed + profile->change
+                                                         : profile->top;
+}
+
+// Begins a slice of a motor that has a segment.
+static inline void begin_slice(Engine *engine, EngineMotor *motor)
+{
+    if (motor->phase != MOTOR_AT_REST) {
+        const uint32_t speed = next_speed(motor);
+        if (speed) {
+            set_speed(motor, speed);
             return;
         }
-        // Half a step to begin with centres the steps in the time.
-        engine->active_moves[i] = (ActiveMove){.is_live = true,
-                                               .fraction = UINT32_C(1) << 31,
-                                               .remaining = (uint16_t)steps,
-                                               .step = engine->pulse_pins[move->channel],
-                                               .phase = DELAYED,
-                                               .backwards = backwards,
-                                               .later = move->delay,
-                                               .move = move};
-        engine->levels &= ~engine->dir_pins[move->channel];
-        engine->levels |= backwards ? 0 : engine->dir_pins[move->channel];
+        finish_segment(engine, motor);
     }
-    engine->running = group->count;
-    engine->started = engine->clock;
+    if (motor->first && !is_before(engine->time, motor->first->segment.start))
+        begin_segment(engine, motor);
 }
 
-static bool is_home(const Engine *engine, const BoardMove *move)
+// Counts one slice towards the host's silence, and the drivers' waking and switching off.
+RARE static void run_timers(Engine *engine)
 {
-    return engine->status.active & engine->home_pins[move->channel];
-}
-
-// Ends a move, and its group if it was the last. `as_sensed` is false if the home sensor is not as
-// the move requires, which halts the engine.
-static void end_move(Engine *engine, ActiveMove *active, bool as_sensed)
-{
-    active->is_live = false;
-    if (!as_sensed) {
-        engine->status.culprit = active->move->channel;
-        engine_halt(engine, BOARD_MISSED_HOME);
-    } else if (--engine->running == 0) {
-        end_group(engine);
-        engine->status.start = engine->started;
-        engine->status.end = engine->clock;
-        engine->status.done++;
-        engine->wait = engine->queue[engine->first].settle;
-        engine->first = (uint8_t)((engine->first + 1) % BOARD_QUEUE);
-        engine->queued--;
+    if (engine->waking)
+        engine->waking--;
+    if (engine->state == BOARD_READY && ++engine->silent >= SILENCE_SLICES) {
+        engine_brake(engine, BOARD_HOST_SILENT, engine->time);
+        engine->levels &= ~engine->signal_pins; // nobody is left to end a buzzer's tone
     }
-}
-
-static bool has_found_sensor(const Engine *engine, const BoardMove *move)
-{
-    return move->sense == (is_home(engine, move) ? SENSE_UNTIL_HOME : SENSE_UNTIL_CLEAR);
-}
-
-// Returns whether the home sensor is as it must be when a move has gone its whole way.
-static bool may_end_here(const Engine *engine, const BoardMove *move)
-{
-    if (move->sense == SENSE_ENDS_HOME)
-        return is_home(engine, move);
-    return move->sense == SENSE_NOTHING;
-}
-
-// Refills a move's 16-bit count of ticks, from its next phase if need be. Returns false if the move
-// has ended.
-__attribute__((noinline)) static bool load_next_ticks(Engine *engine, ActiveMove *active)
-{
-    const BoardMove *move = active->move;
-    while (active->later == 0 && ++active->phase < ENDED) {
-        active->later = active->phase == CRUISING ? move->cruise : move->ramp;
-        active->change = active->phase == SPEEDING_UP ? move->acceleration : 0;
-        if (active->phase == SLOWING_DOWN) { // the mirror image of speeding up
-            active->change = 0 - move->acceleration;
-            active->speed += move->acceleration;
-        }
-    }
-    if (has_found_sensor(engine, move)) {
-        end_move(engine, active, true);
-        return false;
-    }
-    if (active->phase == ENDED) {
-        end_move(engine, active, may_end_here(engine, move));
-        return false;
-    }
-    active->left = active->later > UINT16_MAX ? UINT16_MAX : (uint16_t)active->later;
-    active->later -= active->left;
-    return true;
-}
-
-// Advances a move by one tick. Returns whether it makes a step.
-static inline bool run_move(Engine *engine, ActiveMove *active)
-{
-    if (!active->is_live)
-        return false;
-    if (active->left == 0 && !load_next_ticks(engine, active))
-        return false;
-    active->left--;
-    active->speed += active->change;
-    active->fraction += active->speed;
-    if (active->fraction >= active->speed) // it did not overflow
-        return false;
-    if (!active->remaining)
-        return false;
-    active->remaining--;
-    return true;
-}
-
-// A tick in which no group runs: it counts down the settling or the idle time, or starts a group.
-__attribute__((noinline)) static void tick_at_rest(Engine *engine)
-{
-    const BoardGroup *group = &engine->queue[engine->first];
-    if (engine->wait) {
-        engine->wait--;
+    // A slice after the stop, every segment that was due before it has begun.
+    if (engine->is_stopping && !engine->running &&
+        is_before(engine->stop_time + SLICE_TICKS, engine->time))
+        drop_segments(engine);
+    if (engine->pending || !engine->idle)
         return;
+    engine->idle = engine->idle > SLICE_TICKS ? engine->idle - SLICE_TICKS : 0;
+    if (!engine->idle)
+        engine->levels &= ~engine->config.enable;
+}
+
+static inline PinSet make_steps(Engine *engine)
+{
+    PinSet steps = 0;
+    EACH_MOTOR (motor, engine) {
+        if (!__builtin_add_overflow(motor->fraction, motor->rate, &motor->fraction))
+            continue;
+        if (!motor->remaining)
+            continue;
+        motor->remaining--;
+        steps |= motor->step_pin;
     }
-    if (!engine->queued) {
-        if (engine->idle && --engine->idle == 0)
-            engine->levels &= ~engine->config.enable;
-        return;
-    }
-    const int32_t late_ticks = group->timed ? (int32_t)(engine->clock - group->start) : 0;
-    if (late_ticks > LATE_TICKS)
-        engine_halt(engine, BOARD_LATE);
-    else if (late_ticks >= 0)
-        begin_group(engine, group);
+    return steps;
 }
 
 PinSet engine_tick(Engine *engine)
 {
-    engine->clock++;
-    if (engine->status.state == BOARD_READY && ++engine->silent >= SILENCE_MS * TICKS_PER_MS)
-        engine_halt(engine, BOARD_HOST_SILENT);
-    if (!engine->running) {
-        tick_at_rest(engine);
+    if (engine->is_stopping && !brake_allows_tick(engine)) {
+        engine->lag++;
         return 0;
     }
-    PinSet steps = 0;
-    for (ActiveMove *active = engine->active_moves; active < engine->active_moves + GROUP_MOVES;
-         active++)
-        if (run_move(engine, active))
-            steps |= active->step;
-    return steps;
+    const uint8_t slot = (uint8_t)++engine->time % SLICE_TICKS;
+    const uint8_t channel = (uint8_t)(slot / 2 + slot % 2 * (SLICE_TICKS / 2)); // see channel_slot
+    if (slot == TIMERS_SLOT)
+        run_timers(engine);
+    else if (channel < BOARD_CHANNELS && engine->motors[channel].first)
+        begin_slice(engine, &engine->motors[channel]);
+    return engine->running ? make_steps(engine) : 0;
 }
 
-__attribute__((noinline)) void engine_sample(Engine *engine, PinSet levels)
+RARE void engine_sample(Engine *engine, PinSet levels)
 {
     const PinSet now = (levels ^ engine->config.inverted) & engine->config.inputs;
     // An input has changed once it differs from its state, and agrees with its last two samples.
     const PinSet changed =
-        (now ^ engine->status.active) & ~((now ^ engine->samples[0]) | (now ^ engine->samples[1]));
+        (now ^ engine->active) & ~((now ^ engine->samples[0]) | (now ^ engine->samples[1]));
     engine->samples[1] = engine->samples[0];
     engine->samples[0] = now;
-    engine->status.active ^= changed;
-    if (changed && !engine->running)
-        engine->has_news = true;
-    if (engine->status.state != BOARD_READY)
+    if (!changed)
         return;
-    for (ActiveMove *active = engine->active_moves;
-         changed && active < engine->active_moves + GROUP_MOVES; active++)
-        if (active->is_live && has_found_sensor(engine, active->move))
-            end_move(engine, active, true);
-    if (engine->status.active & engine->config.emergency_stop)
+    engine->active ^= changed;
+    if (!engine->running)
+        engine->has_news = true;
+    EACH_MOTOR (motor, engine)
+        if (motor->phase != MOTOR_AT_REST && has_found_sensor(engine, motor))
+            end_segment(engine, motor);
+    if (engine->active & engine->config.emergency_stop)
         engine_halt(engine, BOARD_EMERGENCY_STOP);
-    else if (engine->status.active & engine->config.fault)
+    else if (engine->active & engine->config.fault)
         engine_halt(engine, BOARD_DRIVER_FAULT);
 }
 
 void engine_skip(Engine *engine, uint32_t ticks)
 {
-    engine->clock += ticks;
-    BoardGroup *group = &engine->queue[engine->first];
-    if (!engine->running)
+    if (!engine->pending) {
+        engine->time += ticks;
         return;
-    if (!group->timed)
-        return;
-    group->start -= ticks; // so that it adds up how far the group is behind
-    if ((int32_t)(engine->started - group->start) > LATE_TICKS)
-        engine_halt(engine, BOARD_LATE);
+    }
+    engine->lag += ticks;
+}
+
+bool engine_keep_in_step(Engine *engine)
+{
+    if (!engine->lag)
+        return false;
+    if (engine->may_lag)
+        return false;
+    if (engine->state != BOARD_READY)
+        return false;
+    if (engine->running && engine->lag > LAG_TICKS_MOST) {
+        engine_brake(engine, BOARD_LATE, engine->time);
+        return false;
+    }
+    if (engine->running && engine->time % CATCH_UP_EVERY)
+        return false;
+    engine->lag--;
+    return true;
 }

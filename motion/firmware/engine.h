@@ -1,56 +1,101 @@
-// The step generator, which runs queued groups a tick at a time. The same code runs in a board's
-// timer interrupt, on the host's GPIO thread, and on the host for a Maestro.
+// The step generator, which runs every motor's segments a tick at a time. The same code runs in a
+// board's timer interrupt and on the host's GPIO thread.
 #pragma once
 
 #include "motion/firmware/protocol.h"
 
-enum { DELAYED, SPEEDING_UP, CRUISING, SLOWING_DOWN, ENDED }; // a move's phases
+// A segment in a board's queue.
+typedef struct QueuedSegment QueuedSegment;
+struct QueuedSegment {
+    union {
+        BoardSegment segment;
+        // What takes its place once it has ended: its ticks on the board's clock, and its flags.
+        struct {
+            uint32_t start, end;
+            uint8_t flags;
+        } result;
+    };
+    QueuedSegment *next; // of the same motor
+    bool has_ended;
+};
 
-// One move of the group that is running. A tick has 800 cycles on an Uno, so all that a tick
-// usually needs is here, and as narrow as can be.
+typedef enum { MOTOR_AT_REST, MOTOR_RISING, MOTOR_FALLING } MotorPhase;
+
+// One channel's motor. A tick has 800 cycles on a 16 MHz AVR, so all that every tick needs has only
+// 16 bits.
 typedef struct {
-    bool is_live; // it has not ended
-    uint16_t left; // ticks until the next look at the phase
-    uint32_t change, speed, fraction; // in 2^-32 steps
+    uint16_t rate, fraction; // in 2^-16 steps
     uint16_t remaining; // steps
-    PinSet step; // its step pin; none for a servo
+    PinSet step_pin; // none for a servo
     uint8_t phase;
     bool backwards;
-    uint32_t later; // ticks of this phase after `left`
-    const BoardMove *move; // NULL if this slot is not in use
-} ActiveMove;
+    uint32_t speed; // of this slice, as in a SpeedProfile
+    uint16_t rounding; // what the rates so far have left out of the speeds
+    uint32_t slices; // that are left of MOTOR_RISING
+    int32_t position; // once the remaining steps are made
+    QueuedSegment *first, *last; // the segments that have not ended
+    PinSet dir_pin, home_pin;
+} EngineMotor;
 
 typedef struct {
-    uint8_t running; // moves of the first group that have not ended
-    uint8_t first, queued; // the ring of groups in `queue`
-    bool has_news; // a group is done, the board has stopped, or at rest an input has changed
-    uint16_t silent; // ticks since the host was last heard
-    uint32_t clock; // ticks
-    uint32_t wait; // ticks until a group may start
+    uint8_t state; // a BoardState
+    uint8_t pending; // segments that have not ended
+    uint8_t running; // those of them that have begun
+    bool is_stopping; // it is braking, or waits for `stop_time` to do so
+    bool has_news; // the board has stopped or halted, or at rest an input has changed
+    bool may_lag; // the newest batch has SEGMENT_MAY_BE_PUT_OFF
+    bool was_cut_short; // see STATUS_CUT_SHORT
+    uint8_t culprit; // the channel that missed its home sensor
+    uint8_t waking; // slices until the stepper drivers are surely awake
+    uint16_t silent; // slices since the host was last heard
+    // The motion's clock, in ticks. It is `lag` behind the board's own, since it slows down in
+    // braking, and stands still while motion is put off.
+    uint32_t time, lag;
+    uint32_t stop_time;
+    uint32_t braked; // the share of the braking time that has passed, in 2^-32
+    uint16_t held_back; // what braking has taken from the motion's clock, in 2^-16 ticks
     uint32_t idle; // ticks until the drivers switch off
-    uint32_t started; // the tick at which the running group began
     PinSet levels; // of direction, enable and signal pins, before inversion
+    PinSet active; // inputs
     PinSet samples[2]; // the last two of the inputs, for debouncing
-    uint8_t known_channels; // those whose position has been set, as bits
-    BoardStatus status;
-    ActiveMove active_moves[GROUP_MOVES];
-    BoardConfig config;
     PinSet signal_pins; // the outputs that no motor has
-    PinSet pulse_pins[BOARD_CHANNELS], dir_pins[BOARD_CHANNELS], home_pins[BOARD_CHANNELS];
-    BoardGroup queue[BOARD_QUEUE];
+    EngineMotor motors[BOARD_CHANNELS];
+    BoardConfig config;
 } Engine;
 
-// Advances by one tick, and returns the step pins to pulse. Direction levels change at least a tick
-// before a step. It halts the engine if the host has been silent for SILENCE_MS.
+// Advances by one tick, and returns the step pins to pulse. A motor's direction never changes in a
+// tick in which it steps. It stops the engine if the host has been silent for SILENCE_MS.
 PinSet engine_tick(Engine *engine);
 // Takes the levels of all pins. An input counts once it has been the same three times. An emergency
 // stop or a driver's fault then halts the engine at once, with no word from the host.
 void engine_sample(Engine *engine, PinSet levels);
-// Tells the engine of ticks in which it could not run. Motion is put off, never hurried. A timed
-// group that falls too far behind halts the engine.
-void engine_skip(Engine *engine, uint32_t ticks);
-// Ends every move where it is, with no ramp, and empties the queue. The motors stay powered and
-// keep holding. The first reason is kept as the board's state, which only the host can clear.
+
+// Gets ready for a batch with this start and these flags, and switches the stepper drivers on.
+// Returns whether its segments may be added now. A batch that is too late stops the engine, unless
+// it may be put off. Such a batch is admitted once all earlier segments have ended.
+bool engine_admit(Engine *engine, uint32_t start, uint8_t flags);
+// Adds an admitted segment behind its motor's others. The engine uses it until it sets `has_ended`,
+// or until nothing is pending.
+void engine_add(Engine *engine, QueuedSegment *queued);
+
+// Brakes as motion/timeline/braking.h says, from this tick of the motion's clock, or from now if
+// that has passed. The motors stay powered and keep holding. The first reason is kept as the
+// board's state, which only the host can clear.
+void engine_brake(Engine *engine, BoardState reason, uint32_t tick);
+// Ends every segment where it is, with no ramp, also during braking.
 void engine_halt(Engine *engine, BoardState reason);
+
+// Tells the engine of ticks in which it could not run. Its motion is put off by as much.
+void engine_skip(Engine *engine, uint32_t ticks);
+// Whoever calls engine_skip calls this before each tick. It returns whether that tick should take no
+// time, to get back in step with other devices, which speeds the motors up by less than 2%. It
+// brakes if they are too far behind.
+bool engine_keep_in_step(Engine *engine);
+
+// Returns the board's own clock, in ticks.
+static inline uint32_t engine_clock(const Engine *engine)
+{
+    return engine->time + engine->lag;
+}
 // Returns where a channel is now, also during a move: in steps, or a servo's microseconds.
 int32_t engine_position(const Engine *engine, uint8_t channel);

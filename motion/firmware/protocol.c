@@ -1,6 +1,8 @@
 // Encodes and decodes messages: little-endian fields and a CRC-32, in SLIP frames (RFC 1055).
 #include "motion/firmware/protocol.h"
 
+#include <string.h>
+
 enum { END = 0xc0, ESCAPE = 0xdb, ESCAPED_END = 0xdc, ESCAPED_ESCAPE = 0xdd, CRC_BYTES = 4 };
 
 // One walk over a message's fields serves for both writing and reading.
@@ -10,27 +12,44 @@ typedef struct {
     bool writing, overran;
 } FieldCursor;
 
+// Both the AVR and the hosts are little-endian, so a field's bytes are those in memory.
+static void field(FieldCursor *cursor, void *value, uint8_t size)
+{
+    if (cursor->length - cursor->at < size) {
+        cursor->overran = true;
+        return;
+    }
+    if (cursor->writing)
+        memcpy(cursor->bytes + cursor->at, value, size);
+    else
+        memcpy(value, cursor->bytes + cursor->at, size);
+    cursor->at = (uint8_t)(cursor->at + size);
+}
+
 static void field8(FieldCursor *cursor, uint8_t *value)
 {
-    if (cursor->at == cursor->length)
-        cursor->overran = true;
-    else if (cursor->writing)
-        cursor->bytes[cursor->at++] = *value;
-    else
-        *value = cursor->bytes[cursor->at++];
+    field(cursor, value, sizeof *value);
 }
 
 static void field32(FieldCursor *cursor, uint32_t *value)
 {
-    // Both the AVR and the hosts are little-endian.
-    for (uint8_t i = 0; i < 4; i++)
-        field8(cursor, (uint8_t *)value + i);
+    field(cursor, value, sizeof *value);
+}
+
+// A list of channels begins with its length, since boards differ in how many they have. Returns
+// that length.
+static uint8_t count_field(FieldCursor *cursor)
+{
+    uint8_t count = BOARD_CHANNELS;
+    field8(cursor, &count);
+    cursor->overran |= count > BOARD_CHANNELS;
+    return cursor->overran ? 0 : count;
 }
 
 static void position_fields(FieldCursor *cursor, int32_t *position)
 {
-    for (uint8_t channel = 0; channel < BOARD_CHANNELS; channel++)
-        field32(cursor, (uint32_t *)&position[channel]);
+    for (uint8_t count = count_field(cursor); count; count--)
+        field32(cursor, (uint32_t *)position++);
 }
 
 static void config_fields(FieldCursor *cursor, BoardConfig *config)
@@ -42,8 +61,9 @@ static void config_fields(FieldCursor *cursor, BoardConfig *config)
     field32(cursor, &config->emergency_stop);
     field32(cursor, &config->fault);
     field32(cursor, &config->idle_ticks);
-    for (BoardChannel *channel = config->channels; channel < config->channels + BOARD_CHANNELS;
-         channel++) {
+    field32(cursor, &config->brake_pace);
+    BoardChannel *channel = config->channels;
+    for (uint8_t count = count_field(cursor); count; count--, channel++) {
         field8(cursor, &channel->kind);
         field8(cursor, &channel->pulse_pin);
         field8(cursor, &channel->dir_pin);
@@ -51,23 +71,18 @@ static void config_fields(FieldCursor *cursor, BoardConfig *config)
     }
 }
 
-static void group_fields(FieldCursor *cursor, BoardGroup *group)
+static void segment_fields(FieldCursor *cursor, BoardSegment *segment)
 {
-    field8(cursor, &group->timed);
-    field32(cursor, &group->start);
-    field32(cursor, &group->settle);
-    field8(cursor, &group->count);
-    cursor->overran |= group->count > GROUP_MOVES;
-    for (BoardMove *move = group->moves; !cursor->overran && move < group->moves + group->count;
-         move++) {
-        field8(cursor, &move->channel);
-        field8(cursor, &move->sense);
-        field32(cursor, (uint32_t *)&move->target);
-        field32(cursor, &move->delay);
-        field32(cursor, &move->ramp);
-        field32(cursor, &move->cruise);
-        field32(cursor, &move->acceleration);
-    }
+    field8(cursor, &segment->channel);
+    field8(cursor, &segment->sense);
+    field8(cursor, &segment->flags);
+    field32(cursor, (uint32_t *)&segment->target);
+    field32(cursor, &segment->start);
+    field32(cursor, &segment->profile.first);
+    field32(cursor, &segment->profile.top);
+    field32(cursor, &segment->profile.fall);
+    field32(cursor, &segment->profile.change);
+    field32(cursor, &segment->profile.slices);
 }
 
 static void status_fields(FieldCursor *cursor, BoardStatus *status)
@@ -75,13 +90,19 @@ static void status_fields(FieldCursor *cursor, BoardStatus *status)
     field8(cursor, &status->version);
     field8(cursor, &status->id);
     field8(cursor, &status->state);
+    if (status->version != PROTOCOL_VERSION)
+        return;
+    field8(cursor, &status->flags);
     field8(cursor, &status->culprit);
+    field8(cursor, &status->capacity);
     field8(cursor, &status->done);
     field32(cursor, &status->heard);
+    field32(cursor, &status->now);
     field32(cursor, &status->start);
     field32(cursor, &status->end);
     field32(cursor, &status->active);
-    position_fields(cursor, status->position);
+    if (status->flags & STATUS_HAS_POSITIONS)
+        position_fields(cursor, status->position);
 }
 
 static void message_fields(FieldCursor *cursor, Message *message)
@@ -90,15 +111,19 @@ static void message_fields(FieldCursor *cursor, Message *message)
     field8(cursor, &message->number);
     if (message->type == MESSAGE_CONFIGURE)
         config_fields(cursor, &message->config);
-    if (message->type == MESSAGE_GROUP)
-        group_fields(cursor, &message->group);
+    if (message->type == MESSAGE_SEGMENT)
+        segment_fields(cursor, &message->segment);
     if (message->type == MESSAGE_STATUS)
         status_fields(cursor, &message->status);
     if (message->type == MESSAGE_SIGNAL)
         field32(cursor, &message->signals);
+    if (message->type == MESSAGE_STOP) {
+        field8(cursor, &message->stop.kind);
+        field32(cursor, &message->stop.tick);
+    }
     if (message->type == MESSAGE_SET_POSITIONS) {
         field8(cursor, &message->positions.clears);
-        field8(cursor, &message->positions.channels);
+        field(cursor, &message->positions.channels, sizeof(ChannelSet));
         position_fields(cursor, message->positions.position);
     }
 }
@@ -151,7 +176,7 @@ static bool take_message(FrameReader *reader, Message *message)
         return false;
     // Bytes past the known fields are left for later versions.
     FieldCursor cursor = {.bytes = reader->bytes, .length = length};
-    *message = (Message){0};
+    memset(message, 0, sizeof *message);
     message_fields(&cursor, message);
     return !cursor.overran;
 }

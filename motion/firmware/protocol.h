@@ -7,37 +7,50 @@
 #include <stdint.h>
 
 enum {
-    PROTOCOL_VERSION = 1,
+    PROTOCOL_VERSION = 2,
     TICKS_PER_MS = 20, // a tick is a board's unit of time
+    SLICE_TICKS = 16, // a motor keeps one speed for a slice of this many ticks
     SILENCE_MS = 250, // a board that hears nothing from the host for this long stops itself
+    WAKE_MS = 2, // that stepper drivers get between being enabled and a step
+    STOP_AHEAD_MS = 20, // how far ahead a stop may be timed
     BOARD_CHANNELS = 8,
-    BOARD_QUEUE = 2,
-    GROUP_MOVES = 4,
+    BOARD_QUEUE = 24, // segments
     BOARD_PIN_NONE = 0xff,
-    MESSAGE_MAX = 104,
+    MESSAGE_MAX = 36 + 4 * BOARD_CHANNELS,
     FRAME_MAX = 2 * (MESSAGE_MAX + 4) + 2,
 };
+// The highest speed that a segment may have: almost a step in every tick.
+#define SPEED_MOST UINT32_C(0xffff0000)
 #define BOARD_BAUD 115200
 
 // Bit n is pin n.
 typedef uint32_t PinSet;
+// Bit n is channel n.
+typedef uint16_t ChannelSet;
+
+// Returns the tick of each slice at which a channel changes its speed. The channels take turns, and
+// the first eight leave a tick between them, so that no tick has much work.
+static inline uint8_t channel_slot(uint8_t channel)
+{
+    return (uint8_t)(2 * channel % SLICE_TICKS + 2 * channel / SLICE_TICKS);
+}
 
 typedef enum {
     MESSAGE_HELLO,
     MESSAGE_CONFIGURE,
     MESSAGE_SET_POSITIONS, // "Place" in the reference
-    MESSAGE_GROUP,
+    MESSAGE_SEGMENT,
     MESSAGE_PING,
     MESSAGE_STOP,
     MESSAGE_SIGNAL,
     MESSAGE_STATUS = 0x80
 } MessageType;
 typedef enum { CHANNEL_UNUSED, CHANNEL_STEPPER, CHANNEL_SERVO } ChannelKind;
-// What a move asks of its home sensor: nothing, to end the move once it is active or clear, or to
-// be active at the move's end.
+// What a segment asks of its home sensor: nothing, to end the segment once it is active or clear,
+// or to be active at the segment's end.
 typedef enum { SENSE_NOTHING, SENSE_UNTIL_HOME, SENSE_UNTIL_CLEAR, SENSE_ENDS_HOME } Sense;
 
-// A board moves only in BOARD_READY. Every other state is a reason why it does not.
+// A board starts segments only in BOARD_READY. Every other state is a reason why it does not.
 typedef enum {
     BOARD_READY,
     BOARD_UNCONFIGURED,
@@ -61,43 +74,67 @@ typedef struct {
     PinSet outputs, inputs, inverted;
     PinSet enable, emergency_stop, fault;
     uint32_t idle_ticks; // at rest, after which the stepper drivers switch off; 0 for never
+    uint32_t brake_pace; // the share of the braking time that a tick is, in 2^-32; 0 for no ramp
     BoardChannel channels[BOARD_CHANNELS];
 } BoardConfig;
 
-// One motor's move. After its delay it speeds up for `ramp`, holds its speed for `cruise`, and
-// slows down for `ramp`.
+// A motor's speed in each slice of a segment, in 2^-32 steps a tick. It begins at `first`, and rises
+// by `change` in each slice, up to `top`. After `slices` slices it is set to `fall`, and then falls
+// by `change` in each slice. The segment ends when no speed is left.
 typedef struct {
-    uint8_t channel, sense;
-    int32_t target;
-    uint32_t delay, ramp, cruise; // in ticks
-    uint32_t acceleration; // in 2^-32 steps a tick, a tick
-} BoardMove;
+    uint32_t first, top, fall, change, slices;
+} SpeedProfile;
 
-// The body of MESSAGE_GROUP: moves that are timed from one start.
+// A segment's flags. They count only in the last segment of a batch.
+enum {
+    SEGMENT_ENDS_BATCH = 1, // no segment of a batch runs until its last has arrived
+    SEGMENT_MAY_BE_PUT_OFF = 2, // no other device counts on its times, so being late is no fault
+    SEGMENT_FOLLOWS = 4, // the batch is put off by as much as the one before it
+};
+
+// The body of MESSAGE_SEGMENT: one motor's move from rest to rest.
 typedef struct {
-    uint8_t timed; // it starts at the tick `start`, in step with other devices
-    uint32_t start;
-    uint32_t settle; // ticks from its end until the next group may start
-    uint8_t count;
-    BoardMove moves[GROUP_MOVES];
-} BoardGroup;
+    uint8_t channel, sense, flags;
+    int32_t target;
+    uint32_t start; // the tick; its first slice is the channel's first from then on
+    SpeedProfile profile;
+} BoardSegment;
 
 // The body of MESSAGE_SET_POSITIONS: where the motors are.
 typedef struct {
     uint8_t clears; // the state that the host has seen; any other stop stays
-    uint8_t channels; // as bits
+    ChannelSet channels;
     int32_t position[BOARD_CHANNELS];
 } BoardPositions;
 
-// The body of MESSAGE_STATUS, the only message that a board sends.
+typedef enum { BRAKE_NOW, BRAKE_AT_TICK, HALT_NOW } BoardStopKind;
+
+// The body of MESSAGE_STOP.
+typedef struct {
+    uint8_t kind;
+    uint32_t tick;
+} BoardStop;
+
+enum {
+    STATUS_MOVING = 1, // it has segments to run, or is braking
+    STATUS_CUT_SHORT = 2, // a stepper's pulses ended without a ramp, so it may have lost steps
+    STATUS_GAP = 4, // a request came whose predecessor did not
+    STATUS_HAS_POSITIONS = 8,
+};
+
+// The body of MESSAGE_STATUS, the only message that a board sends. Every version of the protocol
+// begins it with `version`, `id` and `state`. Of another version, only those are read.
 typedef struct {
     uint8_t version, id, state;
+    uint8_t flags;
     uint8_t culprit; // the channel that missed its home sensor
-    uint8_t done; // groups, modulo 256
+    uint8_t capacity; // of the queue, in segments
+    uint8_t done; // batches since the positions were set, modulo 256
     uint32_t heard; // the tick at which the request arrived
-    uint32_t start, end; // of the last group that is done
+    uint32_t now; // the tick at which this status was made
+    uint32_t start, end; // the ticks of the last batch that is done
     PinSet active; // inputs
-    int32_t position[BOARD_CHANNELS]; // after that group, or where it stopped
+    int32_t position[BOARD_CHANNELS]; // only with STATUS_HAS_POSITIONS
 } BoardStatus;
 
 typedef struct {
@@ -106,7 +143,8 @@ typedef struct {
     union {
         BoardConfig config;
         BoardPositions positions;
-        BoardGroup group;
+        BoardSegment segment;
+        BoardStop stop;
         PinSet signals; // those that are active
         BoardStatus status;
     };

@@ -145,6 +145,17 @@ def lateness():
         report(f"{name}: {what} late by us, at most", late[f"{key}_us"])
 
 
+def boards():
+    """`revenger` on three simulated boards, against its plans."""
+    lines = subprocess.run([(BUILD / "tests/bench/boards").resolve()], cwd=ROOT, check=True,
+                           stdout=subprocess.PIPE, text=True).stdout.splitlines()
+    for name, line in zip(("three boards", "three boards, overlap"), lines, strict=True):
+        beyond, whole, confirmation_ms = map(float, line.split())
+        report(f"{name}: simulated % over plan, but confirmations", beyond, 2)
+        report(f"{name}: simulated % over plan, in all", whole)
+        report(f"{name}: simulated ms for a confirmation", confirmation_ms, 40)
+
+
 def start():
     """The reply comes after the signal's time was taken, so the sum is an upper bound."""
     delays = []
@@ -182,7 +193,7 @@ def history():
 def main():
     need_shared = (solver, large, sprint, family, planner, gains, scans, attempts)
     parts = {part.__name__: part for part in
-             (*need_shared, rigs, vision, calibration, lateness, start, history, console,
+             (*need_shared, rigs, vision, calibration, boards, lateness, start, history, console,
               stopping)}
     if unknown := set(sys.argv[2:]) - set(parts):
         sys.exit(f"no part {unknown.pop()}; there are {', '.join(parts)}")

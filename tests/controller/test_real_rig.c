@@ -4,7 +4,7 @@
 #include "controller/attempt.h"
 #include "controller/robot/homing/homing.h"
 #include "tests/support/bench_rig.h"
-#include "tests/support/sim_boards.h"
+#include "tests/support/board_timing.h"
 #include "tests/support/support.h"
 
 static const char *const RIGS[] = {"rigs/uno.ini", "tests/samples/rig-v1-motors.ini",
@@ -18,23 +18,16 @@ typedef struct {
     Plan plan;
 } BoardTrial;
 
+// Returns how many seeds to try. A thorough run has `thorough` with overlap, and as many without.
 static int seeds(int thorough)
 {
-    return getenv("FOURFOLD_THOROUGH") ? thorough : (thorough + 24) / 25;
+    return getenv("FOURFOLD_THOROUGH") ? 2 * thorough : (thorough + 24) / 25;
 }
 
-static Controller *controller_at_positions(SimWorld *world)
+// Half of the seeds overlap their moves, in an order that no other choice by the seed follows.
+static const char *rig_for(const char *rig, int seed)
 {
-    const int32_t *steps = world->robot.position;
-    assert_ok(world->driver->set_positions(world->driver, steps, &error));
-    Controller *controller = controller_new(&(ControllerParts){&world->rig,
-                                                               &world->clock,
-                                                               world->driver,
-                                                               {twin_camera(world->robot.twin, 0)},
-                                                               .motor_steps = steps},
-                                            &error);
-    assert_ok(controller);
-    return controller;
+    return __builtin_parity((unsigned)seed) ? sim_rig_with_overlap(rig) : rig;
 }
 
 // A few moves from solved, planned but not begun. `event` will come at a random instant of them.
@@ -48,8 +41,8 @@ static BoardTrial trial_new(const char *rig, int seed, void (*event)(SimWorld *)
                              1 + random_below(&random, 3));
         cube_turn(&cube, turn_inverse(turns[k]));
     }
-    BoardTrial trial = {.world = sim_world_new(rig, &cube, true, (uint64_t)seed)};
-    trial.controller = controller_at_positions(trial.world);
+    BoardTrial trial = {.world = sim_world_new(rig_for(rig, seed), &cube, true, (uint64_t)seed)};
+    trial.controller = sim_world_controller(trial.world);
     assert_ok(planner_plan(trial.controller->planner, &trial.controller->state, turns, 5,
                            &trial.plan, &error));
     trial.world->event = event;
@@ -77,7 +70,7 @@ static void trial_free(BoardTrial *trial)
     sim_world_free(trial->world);
 }
 
-// Each wrist must be where its plan puts it after as many steps as it has made.
+// Each wrist must have been sent where its plan puts it after as many steps as it has made.
 static void check_on_plan(const BoardTrial *trial)
 {
     for (int joint = 0; joint < SIDE_JOINTS; joint += 2) {
@@ -95,7 +88,7 @@ static void check_on_plan(const BoardTrial *trial)
                 left -= made;
             }
         assert_int_equal(left, 0);
-        assert_int_equal(trial->world->robot.position[joint], expected);
+        assert_int_equal(trial->world->robot.position[joint] - trial->world->robot.slipped[joint], expected);
     }
 }
 
@@ -149,10 +142,15 @@ TEST(a_link_fault_ends_solved_or_stopped_and_never_in_a_wrong_move)
         if (!finished || kind < 2)
             assert_refused(finished, "stopped: board uno: ");
         sim_world_wait(trial.world, 1500);
-        check_unharmed(trial.world, seed);
+        // A board that is reset switches its drivers off. A wrist may then coast into an arm.
+        const bool has_coasted = pin_robot_has_slipped(&trial.world->robot);
+        assert_true(kind == 1 || !has_coasted);
+        assert_true(pin_robot_holds(&trial.world->robot));
+        if (!has_coasted)
+            check_unharmed(trial.world, seed);
         check_on_plan(&trial);
         assert_true(!finished || pin_robot_is_solved(&trial.world->robot));
-        assert_true(trial.world->boards[0].board.engine.status.state != BOARD_READY);
+        assert_true(trial.world->boards[0].board.engine.state != BOARD_READY);
         assert_true(kind > 1 || !trial.world->driver->get_positions(trial.world->driver,
                                                                     (int32_t[JOINT_COUNT]){0}));
         solved += finished;
@@ -199,6 +197,11 @@ TEST(after_a_stop_at_any_instant_recovery_keeps_the_cube)
         stop_from_the_host(&trial);
         int32_t steps[JOINT_COUNT];
         assert_true(world->driver->get_positions(world->driver, steps));
+        sim_world_wait(world, 50);
+        assert_true(pin_robot_holds(&world->robot));
+        for (int joint = 0; joint < SIDE_JOINTS; joint++)
+            if (!world->rig.wiring.motors[joint].is_servo)
+                assert_int_equal(steps[joint], world->robot.position[joint]);
         assert_refused(homing_with_cube(&world->rig, world->driver, steps, true, &error),
                        "stopped");
         world->driver->clear_stop(world->driver);
@@ -248,8 +251,7 @@ static uint8_t reported_groups;
 // await their last pulse.
 static void fail_after_its_report(SimWorld *world)
 {
-    const Engine *engine = &world->boards[1].board.engine;
-    const bool has_reported = engine->status.done != reported_groups && !engine->has_news;
+    const bool has_reported = world->boards[1].board.done != reported_groups;
     world->event = has_reported ? NULL : fail_after_its_report;
     if (has_reported)
         cut_power_of_second(world);
@@ -259,7 +261,7 @@ TEST(a_pair_lets_go_only_after_the_other_board_has_confirmed_its_grip)
 {
     const Cube cube = cube_solved(4);
     SimWorld *world = sim_world_new(PAIR_TO_A_BOARD, &cube, true, 0);
-    Controller *controller = controller_at_positions(world);
+    Controller *controller = sim_world_controller(world);
     const Pose start = mechanism_start_pose(&world->rig.kinematics);
     const Pose first = gripping(ARM_R, 2, 2);
     Group groups[] = {group_between(&world->rig, &start, first),
@@ -267,7 +269,7 @@ TEST(a_pair_lets_go_only_after_the_other_board_has_confirmed_its_grip)
     assert_ok(executor_append(controller->executor, &(Plan){groups, 1, 1}, &error) &&
               executor_wait_all(controller->executor, &error));
     const int32_t held = world->robot.position[joint_of_slide(ARM_R)];
-    reported_groups = world->boards[1].board.engine.status.done;
+    reported_groups = world->boards[1].board.done;
     world->event = fail_after_its_report;
     assert_ok(executor_append(controller->executor, &(Plan){groups + 1, 1, 1}, &error));
     assert_refused(executor_wait_all(controller->executor, &error), "board two: lost");
@@ -282,10 +284,10 @@ TEST(attempts_survive_jitter_usb_latency_and_two_clocks_that_differ)
 {
     for (int seed = 0; seed < seeds(150); seed++) {
         const Cube cube = pieces_random_cube(4, &(Random){.state = (uint64_t)seed});
-        SimWorld *world = sim_world_new_unopened(RIGS[1 + seed % 2], &cube, true, (uint64_t)seed,
+        SimWorld *world = sim_world_new_unopened(rig_for(RIGS[1 + seed % 2], seed), &cube, true, (uint64_t)seed,
                                                  (UsbAdapter)(seed / 2 % USB_ADAPTERS));
         sim_world_reopen(world);
-        Controller *controller = controller_at_positions(world);
+        Controller *controller = sim_world_controller(world);
         Attempt attempt;
         // Once it thinks for longer than a board waits for a word from the host.
         const AttemptOptions options = {.thinking = {test_tables(), seed == 1 ? 300 : 0}};
@@ -341,11 +343,11 @@ static bool turn_wrist(SimWorld *world, int32_t target, int ms)
 {
     Driver *driver = world->driver;
     DriverReport report;
-    return driver->submit(
-               driver,
-               &(Batch){.count = 1,
-                        .segments = {{.target_steps = target, .duration_ns = ms * NS_PER_MS}}},
-               &error) &&
+    Batch batch = {.count = 1,
+                   .segments = {{.target_steps = target,
+                                 .duration_ns = ms * NS_PER_MS,
+                                 .ramp_ns = ms * NS_PER_MS / 3}}};
+    return driver->submit(driver, &batch, &error) &&
            driver->wait(driver, &report, &error);
 }
 
@@ -376,11 +378,23 @@ TEST(a_board_stops_by_itself_after_250_ms_of_silence)
     SimWorld *world = trial.world;
     assert_ok(world->driver->pause(world->driver, 500, &error));
     sim_world_wait(world, 220);
-    assert_int_equal(world->boards[0].board.engine.status.state, BOARD_READY);
+    assert_int_equal(world->boards[0].board.engine.state, BOARD_READY);
     sim_world_wait(world, 40);
-    assert_int_equal(world->boards[0].board.engine.status.state, BOARD_HOST_SILENT);
+    assert_int_equal(world->boards[0].board.engine.state, BOARD_HOST_SILENT);
     assert_refused(world->driver->pause(world->driver, 50, &error), "heard nothing from the host");
     trial_free(&trial);
+}
+
+TEST(revenger_on_three_boards_is_within_2_percent_of_its_plan_beyond_the_confirmations)
+{
+    for (int overlaps = 0; overlaps < 2; overlaps++) {
+        const BoardTiming timing = board_timing_measure(10, overlaps, USB_PROMPT, 1);
+        const double lost_percent = board_timing_lost_percent(&timing);
+        print_message("simulated: %.0f ms planned, %.2f%% lost, and %.0f ms in %d confirmations\n",
+                      timing.planned_ms, lost_percent, timing.confirming_ms, timing.handovers);
+        assert_true(lost_percent > -0.5 && lost_percent < 2);
+        assert_true(timing.confirming_ms < 40 * timing.handovers);
+    }
 }
 
 RUN_TESTS(CASE(a_link_fault_ends_solved_or_stopped_and_never_in_a_wrong_move),
@@ -391,5 +405,6 @@ RUN_TESTS(CASE(a_link_fault_ends_solved_or_stopped_and_never_in_a_wrong_move),
           CASE(attempts_survive_jitter_usb_latency_and_two_clocks_that_differ),
           CASE(an_empty_robot_finds_its_sensors_and_then_grips_a_cube),
           CASE(faults_that_may_have_lost_steps_make_the_positions_unknown),
+          CASE(revenger_on_three_boards_is_within_2_percent_of_its_plan_beyond_the_confirmations),
           CASE(the_driver_keeps_its_own_rules),
           CASE(a_board_stops_by_itself_after_250_ms_of_silence))

@@ -32,7 +32,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
         Message message;
         uint8_t frame[FRAME_MAX];
         memcpy(&message, bytes, sizeof message);
-        message.type %= MESSAGE_STOP + 1;
+        message.type %= MESSAGE_SIGNAL + 1;
         message.number = number;
         number = (uint8_t)(number + (message.type != MESSAGE_STOP));
         receive(&board, frame, frame_write(&message, frame));

@@ -63,6 +63,7 @@ void pin_robot_init(PinRobot *robot, const Rig *rig, Clock *clock, const Cube *c
                 motor->depth[gripping ? start_depth : findable && start_depth > 1];
         else if (!gripping && findable && !motor->is_servo)
             robot->position[joint] = -motor->steps_per_turn * (joint + 1) / 9;
+        robot->steppers[joint] = stepper_from_motor(motor, STEPPER_MARGIN, STEPPER_MARGIN);
         for (int pin = PIN_STEP; pin <= PIN_ENABLE; pin++) // pull resistors keep outputs inactive
             robot->level[motor->device][motor->pins[pin].number] = motor->pins[pin].inverted;
     }
@@ -79,21 +80,72 @@ bool pin_robot_is_enabled(const PinRobot *robot, int joint)
     return is_active(robot, &robot->rig->wiring.motors[joint], PIN_ENABLE);
 }
 
+// The emergency stop's other contact cuts the steppers' power.
+static bool has_power(const PinRobot *robot, int joint)
+{
+    return pin_robot_is_enabled(robot, joint) && !robot->emergency_stop_is_open;
+}
+
+static void update_power(PinRobot *robot, int joint)
+{
+    if (robot->steppers[joint].is_unpowered == has_power(robot, joint))
+        stepper_set_power(&robot->steppers[joint], has_power(robot, joint), robot->now_ns);
+}
+
+// Moves the joint by as much as its stepper has slipped since the last call. Returns whether it has.
+static bool take_slip(PinRobot *robot, int joint)
+{
+    const int32_t by = (int32_t)lround(robot->steppers[joint].slip_steps) - robot->slipped[joint];
+    robot->slipped[joint] += by;
+    robot->position[joint] += by;
+    return by != 0;
+}
+
+void pin_robot_pass_time(PinRobot *robot, int64_t now_ns)
+{
+    if (now_ns > robot->now_ns)
+        robot->now_ns = now_ns;
+    if (now_ns < robot->advanced_ns + NS_PER_MS)
+        return;
+    robot->advanced_ns = now_ns;
+    bool has_moved = false;
+    EACH_JOINT (joint, &robot->rig->kinematics) {
+        if (robot->rig->wiring.motors[joint].is_servo)
+            continue;
+        update_power(robot, joint);
+        if (stepper_is_at_rest(&robot->steppers[joint]))
+            continue;
+        stepper_advance(&robot->steppers[joint], 0, now_ns);
+        has_moved |= take_slip(robot, joint);
+    }
+    if (has_moved)
+        update_twin(robot);
+}
+
+static void step(PinRobot *robot, int joint, int direction)
+{
+    if (!robot->has_inertia && !has_power(robot, joint))
+        return;
+    robot->position[joint] += direction;
+    robot->steps_made[joint]++;
+    if (robot->has_inertia) {
+        update_power(robot, joint);
+        stepper_pulse(&robot->steppers[joint], direction, robot->now_ns);
+        take_slip(robot, joint);
+    }
+    update_twin(robot);
+}
+
 void pin_robot_set_pin(PinRobot *robot, int device, int number, bool level)
 {
     if (robot->level[device][number] == level)
         return;
     robot->level[device][number] = level;
-    EACH_JOINT (joint, &robot->rig->kinematics) {
+    for (int joint = 0; joint < JOINT_COUNT; joint++) {
         const RigMotor *motor = &robot->rig->wiring.motors[joint];
-        if (motor->is_servo || motor->device != device || motor->pins[PIN_STEP].number != number ||
-            !is_active(robot, motor, PIN_STEP) || !pin_robot_is_enabled(robot, joint))
-            continue;
-        if (robot->emergency_stop_is_open) // its other contact cuts the steppers' power
-            continue;
-        robot->position[joint] += is_active(robot, motor, PIN_DIR) ? 1 : -1;
-        robot->steps_made[joint]++;
-        update_twin(robot);
+        if (motor->device == device && !motor->is_servo && motor->pins[PIN_STEP].number == number &&
+            is_active(robot, motor, PIN_STEP))
+            step(robot, joint, is_active(robot, motor, PIN_DIR) ? 1 : -1);
     }
 }
 
@@ -153,6 +205,14 @@ bool pin_robot_input(const PinRobot *robot, int device, int number)
 bool pin_robot_holds(const PinRobot *robot)
 {
     return !robot->has_let_go;
+}
+
+bool pin_robot_has_slipped(const PinRobot *robot)
+{
+    for (int joint = 0; joint < JOINT_COUNT; joint++)
+        if (robot->slipped[joint])
+            return true;
+    return false;
 }
 
 void pin_robot_take_cube_out(PinRobot *robot)

@@ -1,6 +1,7 @@
 // A twin that follows pins: it counts steps, measures servo pulses and works the sensors.
 #pragma once
 
+#include "twin/motors/stepper.h"
 #include "twin/twin.h"
 
 typedef struct {
@@ -11,6 +12,12 @@ typedef struct {
     int32_t position[JOINT_COUNT]; // steps from true zero, or a servo's pulse
     int32_t loaded_at[JOINT_COUNT];
     int64_t steps_made[JOINT_COUNT];
+    // With inertia, a stepper loses steps if its pulses end at speed, and coasts without power. That
+    // needs the true time of each pin's change, from pin_robot_pass_time.
+    bool has_inertia;
+    int64_t now_ns, advanced_ns;
+    Stepper steppers[JOINT_COUNT];
+    int32_t slipped[JOINT_COUNT]; // steps by which `position` is ahead of the pulses
     atomic_uint changes;
     bool level[DEVICES_MAX][64];
     bool emergency_stop_is_open, driver_fails, start_is_pressed, sensors_are_dead;
@@ -24,6 +31,8 @@ typedef struct {
 void pin_robot_init(PinRobot *robot, const Rig *rig, Clock *clock, const Cube *cube, bool gripping);
 // Sets an output pin's level. A step pin that becomes active moves its motor, if that has power.
 void pin_robot_set_pin(PinRobot *robot, int device, int number, bool level);
+// Sets the time of the pin changes that follow, and lets the steppers slip or coast until then.
+void pin_robot_pass_time(PinRobot *robot, int64_t now_ns);
 // Moves a servo at once to where this pulse puts it.
 void pin_robot_set_servo(PinRobot *robot, int joint, double pulse_us);
 // Returns the level that the sensors and switches put on a pin. It is high if none is wired there.
@@ -32,6 +41,8 @@ bool pin_robot_input(const PinRobot *robot, int device, int number);
 bool pin_robot_is_enabled(const PinRobot *robot, int joint);
 // Returns whether some pair of arms has gripped a layer at every instant, even after a jam.
 bool pin_robot_holds(const PinRobot *robot);
+// Returns whether any stepper is not where its pulses would have it.
+bool pin_robot_has_slipped(const PinRobot *robot);
 // Takes the cube out. It is put back when the arms have opened and closed again.
 void pin_robot_take_cube_out(PinRobot *robot);
 // Returns whether the robot holds a solved cube, and has never dropped or jammed it.

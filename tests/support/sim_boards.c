@@ -1,6 +1,8 @@
 // The simulated boards and their wires. They catch up with the clock whenever the host reads.
 #include "tests/support/sim_boards.h"
 
+#include "common/base/io/file.h"
+#include "motion/drivers/board/connect.h"
 #include "tests/support/support.h"
 
 static const int64_t BYTE_NS = 10 * NS_PER_SECOND / BOARD_BAUD;
@@ -55,7 +57,9 @@ static void sample(SimBoard *self, int device)
 {
     PinRobot *robot = &self->world->robot;
     Engine *engine = &self->board.engine;
-    if (self->inputs_as_of != robot->changes || engine->clock % 64 == 0) {
+    if (self->inputs_as_of != robot->changes || self->input_pins != engine->config.inputs ||
+        self->ticks % 64 == 0) {
+        self->input_pins = engine->config.inputs;
         self->inputs = 0;
         for (PinSet pins = engine->config.inputs; pins; pins &= pins - 1)
             self->inputs |=
@@ -85,22 +89,29 @@ static UsbAdapter adapter_of(const SimBoard *self)
     return self->setup.line_count ? USB_PROMPT : self->world->adapter;
 }
 
+static void pulse_servo(SimBoard *self, int device, uint8_t channel)
+{
+    const uint16_t pulse_us = board_servo_pulse(&self->board, channel);
+    const RigMotor *motors = self->world->rig.wiring.motors;
+    for (int joint = 0; pulse_us && joint < JOINT_COUNT; joint++)
+        if (motors[joint].device == device && motors[joint].channel == channel)
+            pin_robot_set_servo(&self->world->robot, joint, pulse_us);
+}
+
 static void tick(SimBoard *self, int device)
 {
     SimWorld *world = self->world;
     Engine *engine = &self->board.engine;
     const int64_t now_ns = self->next_tick_ns;
     self->next_tick_ns += self->tick_ns;
-    if (engine->clock % 4 == 0)
+    pin_robot_pass_time(&world->robot, now_ns);
+    if (self->ticks % 4 == 0)
         sample(self, device);
     const PinSet steps = engine_tick(engine);
     write_pins(self, device, (engine->levels | steps) ^ engine->config.inverted);
     write_pins(self, device, engine->levels ^ engine->config.inverted);
-    if (engine->clock % 50 == 0) { // each channel once in 20 ms
-        const uint8_t channel = engine->clock / 50 % BOARD_CHANNELS;
-        if (board_servo_pulse(&self->board, channel))
-            pin_robot_set_servo(&world->robot, channel, board_servo_pulse(&self->board, channel));
-    }
+    if (++self->ticks % 50 == 0) // each channel once in 20 ms
+        pulse_servo(self, device, self->ticks / 50 % BOARD_CHANNELS);
     for (uint8_t byte = 0; wire_take(&self->to_board, now_ns, &byte);)
         if (now_ns > self->deaf_until_ns && !self->is_unplugged)
             board_receive(&self->board, byte);
@@ -114,8 +125,10 @@ static void tick(SimBoard *self, int device)
 static void catch_up(SimWorld *world)
 {
     for (;;) {
-        const int next = world->rig.wiring.device_count > 1 &&
-                         world->boards[1].next_tick_ns < world->boards[0].next_tick_ns;
+        int next = 0;
+        for (int i = 1; i < world->rig.wiring.device_count; i++)
+            if (world->boards[i].next_tick_ns < world->boards[next].next_tick_ns)
+                next = i;
         if (world->boards[next].next_tick_ns > clock_now_ns(&world->clock))
             return;
         if (world->event && world->boards[next].next_tick_ns >= world->event_ns) {
@@ -160,8 +173,8 @@ void sim_board_reset(SimBoard *board)
     const int device = (int)(board - world->boards);
     write_pins(board, device, board->board.engine.config.inverted);
     const RigDevice *settings = &world->rig.wiring.devices[device];
-    board_init(&board->board, (uint8_t)(settings->is_gpio ? 0 : settings->id),
-               settings->is_gpio ? UINT32_MAX : 0xffffc);
+    board_init(&board->board, (uint8_t)settings->id,
+               settings->kind->has_port ? 0xffffc : UINT32_MAX);
     board->board.engine.config.inverted = board->shown; // as the pull resistors leave the pins
 }
 
@@ -175,6 +188,7 @@ SimWorld *sim_world_new_unopened(const char *rig_path, const Cube *cube, bool gr
     world->jitter_us = 2000;
     clock_init(&world->clock, true);
     pin_robot_init(&world->robot, &world->rig, &world->clock, cube, gripping);
+    world->robot.has_inertia = true;
     world->adapter = adapter;
     for (int i = 0; i < world->rig.wiring.device_count; i++) {
         SimBoard *board = &world->boards[i];
@@ -198,16 +212,23 @@ Hardware *sim_world_open(SimWorld *world, const Rig *rig, Error *failure)
 {
     catch_up(world);
     const int count = world->rig.wiring.device_count;
-    Port *ports[2];
+    Port *ports[DEVICES_MAX];
     for (int i = 0; i < count; i++) {
         SimBoard *board = &world->boards[i];
         sim_board_reset(board);
-        board->board.engine.clock = UINT32_MAX - 50000; // it wraps during the test
+        board->board.engine.time = UINT32_MAX - 50000; // it wraps during the test
         board->deaf_until_ns = clock_now_ns(&world->clock) + DEAF_NS;
         board->flushed = board->to_host.head = board->to_host.tail;
         ports[count - 1 - i] = &board->port;
     }
-    return hardware_open_on_ports(rig, &world->clock, NULL, ports, count, failure);
+    const DeviceRequest request = {&rig->wiring, (1U << count) - 1, &world->clock, NULL};
+    Device *devices[DEVICES_MAX] = {0};
+    if (board_devices_connect(&request, ports, count, devices, failure))
+        return hardware_open_on_devices(rig, &world->clock, NULL, devices, failure);
+    for (int i = 0; i < count; i++)
+        if (devices[i])
+            devices[i]->free(devices[i]);
+    return NULL;
 }
 
 void sim_world_reopen(SimWorld *world)
@@ -224,6 +245,20 @@ SimWorld *sim_world_new(const char *rig_path, const Cube *cube, bool gripping, u
     return world;
 }
 
+Controller *sim_world_controller(SimWorld *world)
+{
+    const int32_t *steps = world->robot.position;
+    assert_ok(world->driver->set_positions(world->driver, steps, &error));
+    Controller *controller = controller_new(&(ControllerParts){&world->rig,
+                                                               &world->clock,
+                                                               world->driver,
+                                                               {twin_camera(world->robot.twin, 0)},
+                                                               .motor_steps = steps},
+                                            &error);
+    assert_ok(controller);
+    return controller;
+}
+
 void sim_world_free(SimWorld *world)
 {
     hardware_free(world->hardware);
@@ -235,4 +270,17 @@ void sim_world_wait(SimWorld *world, int ms)
 {
     clock_wait_until(&world->clock, clock_now_ns(&world->clock) + ms * NS_PER_MS);
     catch_up(world);
+}
+
+const char *sim_rig_with_overlap(const char *rig_path)
+{
+    static char folder[PATH_MAX];
+    char *own = file_read_text(rig_path, RIG_BYTES_MAX, &error);
+    assert_ok(own);
+    char text[8192];
+    snprintf(text, sizeof text, "%s\n[turn]\ntolerance_degrees = 7\n[slide]\ntolerance_percent = 10\n", own);
+    free(own);
+    if (!*folder)
+        snprintf(folder, sizeof folder, "%s", scratch_folder());
+    return write_file(folder, "overlap.ini", text, strlen(text));
 }

@@ -3,7 +3,9 @@
 #pragma once
 
 #include "common/base/maths/random.h"
+#include "controller/controller.h"
 #include "motion/drivers/hardware/hardware.h"
+#include "motion/drivers/link/port.h"
 #include "motion/drivers/requests.h"
 #include "motion/firmware/board.h"
 #include "tests/support/pin_robot.h"
@@ -37,8 +39,9 @@ typedef struct {
     Board board;
     DeviceSetup setup;
     Wire to_board, to_host;
-    PinSet shown, inputs;
+    PinSet shown, inputs, input_pins;
     unsigned inputs_as_of;
+    unsigned ticks;
     int64_t tick_ns, next_tick_ns;
     bool is_unplugged;
     int64_t deaf_until_ns;
@@ -51,7 +54,7 @@ struct SimWorld {
     Clock clock;
     PinRobot robot;
     Random random;
-    SimBoard boards[2];
+    SimBoard boards[DEVICES_MAX];
     int bad_byte_in; // one byte in this many is dropped, doubled or corrupted; 0 for none
     UsbAdapter adapter;
     int jitter_us; // of each transfer
@@ -62,7 +65,7 @@ struct SimWorld {
 };
 
 // Returns a world for sim_world_free, with the hardware driver open. The boards are deaf at first,
-// their ports are swapped, and two differ by 1% in their clocks. Any failure fails the test.
+// their ports are swapped, and their clocks differ by 1%. Any failure fails the test.
 SimWorld *sim_world_new(const char *rig_path, const Cube *cube, bool gripping, uint64_t seed);
 // Returns a world as sim_world_new does, but with these USB adapters and no driver open yet.
 SimWorld *sim_world_new_unopened(const char *rig_path, const Cube *cube, bool gripping,
@@ -71,9 +74,15 @@ SimWorld *sim_world_new_unopened(const char *rig_path, const Cube *cube, bool gr
 Hardware *sim_world_open(SimWorld *world, const Rig *rig, Error *failure);
 // Gives the world a new hardware driver of its own, in place of any that it has.
 void sim_world_reopen(SimWorld *world);
+// Tells the driver where the joints are. Returns a controller, with the twin's camera, for
+// controller_free.
+Controller *sim_world_controller(SimWorld *world);
 // Frees the world, with its driver and its twin.
 void sim_world_free(SimWorld *world);
 // Lets the boards run on with no host.
 void sim_world_wait(SimWorld *world, int ms);
 // Resets a board, as a loss of power or the opening of its port does.
 void sim_board_reset(SimBoard *board);
+// Returns the path of a copy of a rig file that has tolerances, so that its moves overlap. The path
+// lasts until the next call of this or of write_file.
+const char *sim_rig_with_overlap(const char *rig_path);

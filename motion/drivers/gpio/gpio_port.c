@@ -4,6 +4,7 @@
 
 #include "common/base/clock.h"
 #include "common/base/memory.h"
+#include "motion/drivers/board/connect.h"
 #include "motion/drivers/gpio/lines.h"
 #include "motion/drivers/gpio/stepping.h"
 #include "motion/drivers/pwm/pwm.h"
@@ -61,7 +62,8 @@ static bool is_alive(Port *port)
     return stepping_is_alive(((GpioPort *)port)->stepping);
 }
 
-bool gpio_port_disable(const Wiring *wiring, int device, Error *error)
+// Makes every output inactive, and leaves the servos alone. Fails if the lines are in use.
+static bool make_safe(const Wiring *wiring, int device, Error *error)
 {
     const DeviceSetup setup = requests_device_setup(wiring, device);
     char chip[PATH_MAX];
@@ -90,7 +92,9 @@ static bool start(GpioPort *self, const Wiring *wiring, int device, Error *error
     return self->stepping != NULL;
 }
 
-Port *gpio_port_open(const Wiring *wiring, int device, Error *error)
+// Takes the device's lines and PWM channels, and starts the stepping thread. Returns a Port that
+// answers as a board with id 0, or NULL.
+static Port *open_port(const Wiring *wiring, int device, Error *error)
 {
     GpioPort *self = memory_new(1, sizeof *self, error);
     if (!self)
@@ -105,3 +109,14 @@ Port *gpio_port_open(const Wiring *wiring, int device, Error *error)
     free_port(&self->port);
     return NULL;
 }
+
+// A rig has at most one GPIO device.
+static bool open_gpio(const DeviceRequest *request, Device *devices[DEVICES_MAX], Error *error)
+{
+    Port *port = open_port(request->wiring, __builtin_ctz(request->devices), error);
+    if (!port)
+        return false;
+    return board_devices_connect(request, &port, 1, devices, error);
+}
+
+const DeviceDriver GPIO_DRIVER = {.open = open_gpio, .make_safe = make_safe};

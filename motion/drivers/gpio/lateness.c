@@ -1,9 +1,11 @@
 // Measures the stepping thread's lateness by running it on pins that do nothing.
 #include "motion/drivers/gpio/lateness.h"
 
+#include "motion/drivers/board/profile.h"
+
 #include <unistd.h>
 
-enum { TICKS_PER_STEP = 5, PING_MS = 50, MOVE_MS = 10000 };
+enum { TICKS_PER_STEP = 5, PING_MS = 50, MOVE_MS = 10000, MOVE_TICKS = MOVE_MS * TICKS_PER_MS };
 
 static bool write_pins(void *context, PinSet levels)
 {
@@ -31,8 +33,9 @@ bool lateness_measure(int ms, Lateness *lateness, Error *error)
     if (!stepping)
         return false;
     uint8_t number = 0;
-    BoardMove move = {
-        .ramp = 1, .cruise = MOVE_MS * TICKS_PER_MS, .acceleration = UINT32_MAX / TICKS_PER_STEP};
+    BoardSegment move = {
+        .flags = SEGMENT_ENDS_BATCH | SEGMENT_MAY_BE_PUT_OFF | SEGMENT_FOLLOWS,
+        .profile = profile_fit(MOVE_TICKS / TICKS_PER_STEP, MOVE_TICKS, 0, 0)};
     send_next(
         stepping, &number,
         (Message){.type = MESSAGE_CONFIGURE,
@@ -43,8 +46,9 @@ bool lateness_measure(int ms, Lateness *lateness, Error *error)
     for (int elapsed_ms = 0; elapsed_ms < ms; elapsed_ms += PING_MS) {
         Message message = {.type = MESSAGE_PING};
         if (elapsed_ms % MOVE_MS == 0) {
-            move.target += MOVE_MS * TICKS_PER_MS / TICKS_PER_STEP;
-            message = (Message){.type = MESSAGE_GROUP, .group = {.count = 1, .moves = {move}}};
+            move.start = (uint32_t)elapsed_ms * TICKS_PER_MS;
+            move.target += MOVE_TICKS / TICKS_PER_STEP;
+            message = (Message){.type = MESSAGE_SEGMENT, .segment = move};
         }
         send_next(stepping, &number, message);
         usleep(PING_MS * 1000);

@@ -1,6 +1,6 @@
 // The GPIO stepping thread. It runs the engine ahead to its next step, sleeps until that is due,
-// and makes it. Every half millisecond it also reads the inputs and the host's requests, so that is
-// how soon it takes a stop.
+// and makes it. Between steps it reads the inputs and the host's requests: four times in a
+// millisecond during motion, so that the emergency stop is debounced within 1 ms, and else twice.
 #include "motion/drivers/gpio/stepping.h"
 
 #include "common/base/clock.h"
@@ -13,7 +13,7 @@
 #include <sys/mman.h>
 #include <sys/prctl.h>
 
-enum { RING_BYTES = 2048, TICKS_PER_SAMPLE = 10, STACK_BYTES = 64 * 1024 };
+enum { RING_BYTES = 2048, TICKS_PER_SAMPLE = 5, STACK_BYTES = 64 * 1024 };
 
 static const int64_t TICK_NS = NS_PER_MS / TICKS_PER_MS;
 static const int64_t PULSE_NS = 3000;
@@ -110,9 +110,12 @@ static bool run_ticks(Stepping *self)
     int ticks_to_sample = TICKS_PER_SAMPLE;
     while (!atomic_load(&self->closing)) {
         PinSet steps = 0;
-        for (bool has_output = false; !has_output && ticks_to_sample > 0; ticks_to_sample--) {
+        for (bool has_output = false; !has_output && ticks_to_sample > 0;) {
+            if (!engine_keep_in_step(engine)) {
+                due_ns += TICK_NS;
+                ticks_to_sample--;
+            }
             steps = engine_tick(engine);
-            due_ns += TICK_NS;
             has_output = steps || engine->levels != written;
         }
         clock_wait_until(&clock, due_ns);
@@ -133,7 +136,7 @@ static bool run_ticks(Stepping *self)
         }
         if (ticks_to_sample > 0)
             continue;
-        ticks_to_sample = TICKS_PER_SAMPLE;
+        ticks_to_sample = engine->running ? TICKS_PER_SAMPLE : 2 * TICKS_PER_SAMPLE;
         if (!serve(self))
             return false;
         atomic_store(&self->heartbeat_ns, due_ns);

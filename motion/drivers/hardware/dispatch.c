@@ -1,297 +1,233 @@
-// Decides when each group goes to its devices, and notes when it has ended.
+// Decides when each batch goes to its devices, and by how much it is put off.
 //
-// Groups for a single device are sent ahead, and follow each other on that device's clock. A shared
-// group, for several devices, is sent once all before it have ended, with one start time that is
-// converted to each device's clock.
+// Where one device has every motor, it is sent each batch as soon as it has room. It keeps its own
+// motions in order, even if it runs late.
+//
+// Several devices each run their own part of the timeline, at exact times. None of them sees another
+// fail, so what each has been sent is what it does until the host's stop arrives. Three rules limit
+// that:
+//  - A move that lets go of the cube waits for the other devices' grips (grips.h).
+//  - A batch is sent only just ahead of its start, and only while every device that is still busy
+//    has lately been heard from. So little more begins once a device has fallen silent.
+//  - A batch that is not acknowledged in time is called off before it starts (progress.h).
+// A batch that needs only one of several devices can also run by itself, with none before or after
+// it under way. Homing moves do, since they are too long for the clocks to stay in step.
 #include "motion/drivers/hardware/dispatch.h"
 
 #include "common/rig/shared_servo.h"
 #include "motion/drivers/hardware/faults.h"
+#include "motion/drivers/hardware/grips.h"
+#include "motion/drivers/hardware/progress.h"
 
 #include <string.h>
 
-// A group for several devices is given a start some way ahead, and is called off unless all have
-// acknowledged it while a stop can still reach them.
-static const int64_t CALL_OFF_NS = STOP_RELAY_MS * NS_PER_MS;
-// On the wire: a ping's answer that is under way, the group, and its own answer.
-static const int64_t EXCHANGES_NS = 22 * NS_PER_MS;
-// A clock's rate is known better with each second that it is followed, up to this long.
-static const int64_t SYNC_WAIT_NS = 7 * NS_PER_SECOND;
+// A batch is sent this much sooner than a working link needs, which leaves time for one resend.
+static const int64_t SLACK_NS = 40 * NS_PER_MS;
+// A device that answers is heard from more often than this, even behind a slow USB adapter.
+static const int64_t QUIET_NS = 80 * NS_PER_MS;
 
-static int device_count(const Hardware *hardware)
+static int64_t later(int64_t one_ns, int64_t other_ns)
 {
-    return hardware->rig->wiring.device_count;
+    return one_ns > other_ns ? one_ns : other_ns;
 }
 
-int32_t dispatch_reported_steps(const Hardware *hardware, int joint)
-{
-    const RigMotor *motor = &hardware->rig->wiring.motors[joint];
-    const int32_t position = hardware->devices[motor->device].link.status.position[motor->channel];
-    return shared_servo_is_past_rest(motor, position) ? motor->depth[0]
-                                                      : wiring_from_device(motor, position);
-}
-
-static void update_signals(DeviceState *device, unsigned signals)
-{
-    PinSet all = 0;
-    PinSet active = 0;
-    for (int signal = 0; signal < SIGNAL_COUNT; signal++) {
-        all |= device->setup.signals[signal];
-        active |= signals >> signal & 1 ? device->setup.signals[signal] : 0;
-    }
-    if (!all)
-        return;
-    const bool is_up_to_date = active == device->sent_signals && !device->must_resend_signals;
-    if (is_up_to_date)
-        return;
-    if (!link_is_delivered(&device->link))
-        return;
-    link_send(&device->link, &(Message){.type = MESSAGE_SIGNAL, .signals = active});
-    device->sent_signals = active;
-    device->must_resend_signals = false;
-}
-
-static bool is_shared(const SubmittedGroup *queued)
-{
-    return __builtin_popcount(queued->devices) > 1;
-}
-
-static bool takes_part(const SubmittedGroup *queued, int device)
+static bool takes_part(const QueuedBatch *queued, int device)
 {
     return queued->devices >> device & 1;
 }
 
-// Returns the earliest start that every device of a shared group can acknowledge in time.
-static int64_t earliest_start_ns(const Hardware *hardware, const SubmittedGroup *queued,
-                                 int64_t now_ns)
+// Returns the segments of a batch that are this device's.
+static Batch part_of(const Hardware *hardware, const Batch *batch, int device)
 {
-    int64_t delay_ns = USB_REQUEST_MS * NS_PER_MS;
-    for (int i = 0; i < device_count(hardware); i++) {
-        if (!takes_part(queued, i))
-            continue;
-        if (link_delay_ns(&hardware->devices[i].link) > delay_ns)
-            delay_ns = link_delay_ns(&hardware->devices[i].link);
-    }
-    const int64_t start_ns = now_ns + EXCHANGES_NS + 2 * delay_ns + CALL_OFF_NS;
-    return start_ns > hardware->free_ns ? start_ns : hardware->free_ns;
+    Batch part = {.settle_ns = batch->settle_ns, .hand_holds = batch->hand_holds};
+    EACH_SEGMENT (segment, batch)
+        if (hardware_device_of(hardware, segment->joint) == device)
+            part.segments[part.count++] = *segment;
+    return part;
 }
 
-// Returns whether the group's devices would stay in step to its end. If waiting does not bring that
-// about, this halts the hardware.
-static bool are_clocks_known(Hardware *hardware, SubmittedGroup *queued, int64_t now_ns)
+static bool seeks(const Batch *batch)
 {
-    const int64_t end_ns =
-        earliest_start_ns(hardware, queued, now_ns) + batch_motion_ns(&queued->group);
-    for (int i = 0; i < device_count(hardware); i++) {
-        if (!takes_part(queued, i))
-            continue;
-        if (2 * sync_uncertainty_ns(&hardware->devices[i].link.sync, end_ns) <=
-            DEVICE_SKEW_MS * NS_PER_MS)
-            continue;
-        if (!queued->sync_deadline_ns)
-            queued->sync_deadline_ns = now_ns + SYNC_WAIT_NS;
-        if (now_ns > queued->sync_deadline_ns)
-            faults_halt_for(hardware, i, "its clock cannot be followed closely enough");
-        return false;
-    }
-    return true;
-}
-
-static void send_group(Hardware *hardware, SubmittedGroup *queued, int64_t now_ns)
-{
-    queued->start_ns = earliest_start_ns(hardware, queued, now_ns);
-    for (int i = 0; i < device_count(hardware); i++) {
-        DeviceState *device = &hardware->devices[i];
-        if (!takes_part(queued, i))
-            continue;
-        Message message = {.type = MESSAGE_GROUP};
-        message.group =
-            requests_board_group(&hardware->rig->wiring, i, &queued->group, hardware->sent_steps,
-                                 sync_ns_per_tick(&device->link.sync));
-        message.group.timed = is_shared(queued);
-        message.group.start = sync_tick_at(&device->link.sync, queued->start_ns);
-        link_send(&device->link, &message);
-        queued->done_counts[i] = ++device->sent;
-        device->settle_ns = queued->group.settle_ns;
-    }
-    for (const Segment *move = queued->group.segments;
-         move < queued->group.segments + queued->group.count; move++) {
-        DeviceState *device = &hardware->devices[hardware->rig->wiring.motors[move->joint].device];
-        device->is_grip_unconfirmed |= joint_is_slide(move->joint);
-        hardware->sent_steps[move->joint] = move->target_steps;
-    }
-    queued->state = GROUP_SENT;
-}
-
-static bool has_ended(const Hardware *hardware, const SubmittedGroup *queued)
-{
-    for (int i = 0; i < device_count(hardware); i++) {
-        if (!takes_part(queued, i))
-            continue;
-        if ((int8_t)(hardware->devices[i].link.status.done - queued->done_counts[i]) < 0)
-            return false;
-    }
-    return true;
-}
-
-// Adds one device's times and positions to those of a group that has ended.
-static void note_device_end(Hardware *hardware, SubmittedGroup *queued, int device)
-{
-    const BoardLink *link = &hardware->devices[device].link;
-    const Batch *group = &queued->group;
-    const bool is_own_status = link->status.done == queued->done_counts[device];
-    int64_t start_ns = sync_time_of(&link->sync, link->status.start);
-    int64_t end_ns = sync_time_of(&link->sync, link->status.end);
-    if (!is_own_status) { // that one was lost, but the next group's start says when this ended
-        end_ns = start_ns - group->settle_ns;
-        start_ns = end_ns - batch_motion_ns(group);
-    }
-    if (start_ns < queued->report.start_ns)
-        queued->report.start_ns = start_ns;
-    if (end_ns > queued->report.end_ns)
-        queued->report.end_ns = end_ns;
-    for (const Segment *move = group->segments; move < group->segments + group->count; move++) {
-        if (hardware->rig->wiring.motors[move->joint].device == device)
-            hardware->steps[move->joint] =
-                is_own_status ? dispatch_reported_steps(hardware, move->joint) : move->target_steps;
-        if (move->seek != SEEK_NOTHING) // it ended wherever its sensor is
-            hardware->sent_steps[move->joint] = hardware->steps[move->joint];
-    }
-}
-
-static void end_group(Hardware *hardware, SubmittedGroup *queued, int64_t now_ns)
-{
-    DriverReport *report = &queued->report;
-    *report = (DriverReport){.start_ns = INT64_MAX};
-    for (int i = 0; i < device_count(hardware); i++)
-        if (takes_part(queued, i))
-            note_device_end(hardware, queued, i);
-    if (report->end_ns > now_ns)
-        report->end_ns = now_ns;
-    memcpy(report->steps, hardware->steps, sizeof report->steps);
-    hardware->free_ns = report->end_ns + queued->group.settle_ns;
-    hardware->last_devices = queued->devices;
-    queued->state = GROUP_ENDED;
-}
-
-// Halts the hardware if a group that was sent is not acknowledged in time, or does not end.
-static void watch_group(Hardware *hardware, SubmittedGroup *queued, int64_t now_ns)
-{
-    if (!queued->overdue_ns) // generous, since GPIO puts motion off when it runs late
-        queued->overdue_ns = now_ns +
-                             4 * (batch_motion_ns(&queued->group) + queued->group.settle_ns) +
-                             5 * NS_PER_SECOND;
-    const bool must_be_acknowledged = is_shared(queued) && now_ns > queued->start_ns - CALL_OFF_NS;
-    for (int i = 0; i < device_count(hardware); i++) {
-        if (!takes_part(queued, i))
-            continue;
-        if (must_be_acknowledged && !link_is_delivered(&hardware->devices[i].link))
-            faults_halt_for(hardware, i, "it did not acknowledge a motion in time");
-        if (now_ns > queued->overdue_ns)
-            faults_halt_for(hardware, i, "a motion did not end");
-    }
-}
-
-// A grip is confirmed by a status that the board made after its last group had ended and settled.
-// The report of the end is not enough: a servo gets its last pulse up to 20 ms later.
-static void confirm_grip(DeviceState *device, int64_t now_ns)
-{
-    BoardLink *link = &device->link;
-    if (!device->is_grip_unconfirmed)
-        return;
-    if (link->status.done != device->sent)
-        return;
-    const double rested_ns =
-        (int32_t)(link->status.heard - link->status.end) * sync_ns_per_tick(&link->sync);
-    if (rested_ns >= (double)device->settle_ns)
-        device->is_grip_unconfirmed = false;
-    else if (now_ns >= sync_time_of(&link->sync, link->status.end) + device->settle_ns)
-        link_ping(link);
-}
-
-static bool opens_a_slide(const Hardware *hardware, const Batch *group)
-{
-    for (const Segment *move = group->segments; move < group->segments + group->count; move++) {
-        const RigMotor *motor = &hardware->rig->wiring.motors[move->joint];
-        if (!joint_is_slide(move->joint))
-            continue;
-        if (wiring_depth_at(motor, move->target_steps) <
-            wiring_depth_at(motor, hardware->sent_steps[move->joint]))
+    EACH_SEGMENT (segment, batch)
+        if (segment->seek != SEEK_NOTHING)
             return true;
-    }
     return false;
 }
 
-// No slide may open while another device has a grip that it has not confirmed.
-static bool awaits_a_grip(const Hardware *hardware, const SubmittedGroup *queued)
+static bool is_first_to_run(const Hardware *hardware, const QueuedBatch *queued)
 {
-    for (int i = 0; i < device_count(hardware); i++) {
-        if (queued->devices == 1U << i)
-            continue;
-        if (hardware->devices[i].is_grip_unconfirmed)
-            return opens_a_slide(hardware, &queued->group);
-    }
+    return queued == hardware->queue || queued[-1].has_ended;
+}
+
+// Returns whether anything may be sent while this batch runs.
+static bool may_be_followed(const Hardware *hardware, const QueuedBatch *running)
+{
+    if (seeks(&running->batch)) // where it ends is not known yet
+        return false;
+    return running->is_exact || hardware->has_one_mover;
+}
+
+static bool is_a_busy_device_silent(const Hardware *hardware, int64_t now_ns)
+{
+    unsigned busy = 0;
+    EACH_QUEUED (queued, hardware)
+        busy |= queued->running;
+    EACH_DEVICE (device, hardware)
+        if (busy >> device & 1 && hardware->devices[device]->status.confirmed_ns < now_ns - QUIET_NS)
+            return true;
     return false;
 }
 
-// Returns whether a group may be sent while the one before it has not ended. It may if both are for
-// the same single device, which keeps its own groups in order.
-static bool may_queue_behind(const SubmittedGroup *queued, const SubmittedGroup *before)
+// Returns whether the batches ahead of this one let it be sent.
+static bool is_way_clear(const Hardware *hardware, const QueuedBatch *queued, int64_t now_ns)
 {
-    if (before->state != GROUP_SENT)
+    if (grips_are_awaited(hardware, &queued->batch))
         return false;
-    if (before->group.segments[0].seek != SEEK_NOTHING) // where that one ends is not known yet
-        return false;
-    if (is_shared(queued))
-        return false;
-    return before->devices == queued->devices;
-}
-
-// Returns whether every group before this one has ended.
-static bool is_next(const Hardware *hardware, const SubmittedGroup *queued)
-{
-    return queued == hardware->queue || queued[-1].state == GROUP_ENDED;
-}
-
-static bool may_send_shared(Hardware *hardware, SubmittedGroup *queued, int64_t now_ns)
-{
-    for (int i = 0; i < device_count(hardware); i++) {
-        if (!takes_part(queued, i))
-            continue;
-        if (!link_is_delivered(&hardware->devices[i].link))
-            return false; // a signal is on its way, and would use up the time before the start
-    }
-    return are_clocks_known(hardware, queued, now_ns);
-}
-
-static bool may_send(Hardware *hardware, SubmittedGroup *queued, int64_t now_ns)
-{
-    if (awaits_a_grip(hardware, queued))
-        return false;
-    if (!is_next(hardware, queued))
-        return may_queue_behind(queued, queued - 1);
-    if (is_shared(queued))
-        return may_send_shared(hardware, queued, now_ns);
-    if (queued->devices == hardware->last_devices) // it waits for its own settling
+    if (is_first_to_run(hardware, queued))
         return true;
-    return now_ns >= hardware->free_ns;
+    if (!may_be_followed(hardware, queued - 1))
+        return false;
+    if (hardware->has_one_mover)
+        return true;
+    return !is_a_busy_device_silent(hardware, now_ns);
 }
 
-static void advance_group(Hardware *hardware, SubmittedGroup *queued, int64_t now_ns)
+// Returns the delay after which none of the batch's motors is still making an earlier move.
+static int64_t delay_for_motors_ns(const Hardware *hardware, const QueuedBatch *queued)
 {
-    if (queued->state == GROUP_WAITING) {
-        if (may_send(hardware, queued, now_ns))
-            send_group(hardware, queued, now_ns);
-        return;
+    int64_t delay_ns = 0;
+    EACH_SEGMENT (segment, &queued->batch) {
+        const int partner = shared_servo_partner(&hardware->rig->wiring, segment->joint);
+        for (const QueuedBatch *before = hardware->queue; before < queued; before++)
+            EACH_SEGMENT (earlier, &before->batch)
+                if (before->running && (earlier->joint == segment->joint || earlier->joint == partner))
+                    delay_ns = later(delay_ns, segment_end_ns(earlier) - segment->start_ns);
     }
-    if (queued->state == GROUP_ENDED)
+    return delay_ns;
+}
+
+// Returns how long before its start the batch must be sent, or -1 if a device has no room for it.
+static int64_t lead_of(const Hardware *hardware, const QueuedBatch *queued)
+{
+    int64_t lead_ns = 0;
+    EACH_DEVICE (index, hardware) {
+        Device *device = hardware->devices[index];
+        if (!takes_part(queued, index))
+            continue;
+        const Batch part = part_of(hardware, &queued->batch, index);
+        if (!device->has_room(device, &part))
+            return -1;
+        lead_ns = later(lead_ns, device->lead_ns(device, &part));
+    }
+    return lead_ns;
+}
+
+bool dispatch_is_in_step(const Hardware *hardware, int device, int64_t time_ns)
+{
+    Device *own = hardware->devices[device];
+    return 2 * own->uncertainty_ns(own, time_ns) <= DEVICE_SKEW_MS * NS_PER_MS;
+}
+
+// Returns a device of the batch that would not stay in step until `end_ns`, or NO_DEVICE.
+static int device_out_of_step(const Hardware *hardware, const QueuedBatch *queued, int64_t end_ns)
+{
+    EACH_DEVICE (device, hardware)
+        if (takes_part(queued, device) && !dispatch_is_in_step(hardware, device, end_ns))
+            return device;
+    return NO_DEVICE;
+}
+
+static void send_batch(Hardware *hardware, QueuedBatch *queued, int64_t delay_ns, Timing timing)
+{
+    batch_shift(&queued->batch, delay_ns);
+    hardware->delay_ns = queued->delay_ns = delay_ns;
+    grips_note_sent(hardware, queued);
+    EACH_SEGMENT (segment, &queued->batch) {
+        segment->from_steps = hardware->sent_steps[segment->joint];
+        hardware->sent_steps[segment->joint] = segment->target_steps;
+    }
+    queued->is_sent = true;
+    queued->is_exact = timing == TIMING_EXACT;
+    queued->running = queued->devices;
+    queued->report = (DriverReport){.start_ns = INT64_MAX};
+    EACH_DEVICE (index, hardware) {
+        Device *device = hardware->devices[index];
+        if (!takes_part(queued, index))
+            continue;
+        const Batch part = part_of(hardware, &queued->batch, index);
+        device->send(device, &part, timing);
+        device->service(device, clock_now_ns(hardware->clock));
+    }
+}
+
+// Returns the least by which the batch must be put off, if it cannot start before `earliest_ns`.
+static int64_t delay_of(const Hardware *hardware, const QueuedBatch *queued, int64_t earliest_ns)
+{
+    int64_t delay_ns = later(hardware->delay_ns, delay_for_motors_ns(hardware, queued));
+    if (is_first_to_run(hardware, queued)) // otherwise its device passes the lateness on
+        delay_ns = later(delay_ns, hardware->late_ns);
+    return later(delay_ns, earliest_ns - batch_start_ns(&queued->batch));
+}
+
+// Sends a batch of one device without exact timing, if its turn has come.
+static void send_loosely(Hardware *hardware, QueuedBatch *queued, int64_t earliest_ns)
+{
+    const int64_t delay_ns = delay_of(hardware, queued, earliest_ns);
+    if (is_first_to_run(hardware, queued))
+        send_batch(hardware, queued, delay_ns, TIMING_LOOSE);
+    else if (hardware->has_one_mover)
+        send_batch(hardware, queued, delay_ns, TIMING_FOLLOWS);
+}
+
+// Halts the hardware if the batch has waited too long for this device's clock to be known.
+static void wait_for_clock(Hardware *hardware, QueuedBatch *queued, int device, int64_t now_ns)
+{
+    if (!queued->sync_deadline_ns)
+        queued->sync_deadline_ns = now_ns + SYNC_WAIT_MS * NS_PER_MS;
+    if (now_ns > queued->sync_deadline_ns)
+        faults_halt_for(hardware, device, "its clock cannot be followed closely enough");
+}
+
+// Returns the earliest start of the batches that have not been sent. They are sent in order, but one
+// may start before another that is ahead of it.
+static int64_t next_start_ns(const Hardware *hardware)
+{
+    int64_t start_ns = INT64_MAX;
+    EACH_QUEUED (queued, hardware)
+        if (!queued->is_sent && batch_start_ns(&queued->batch) < start_ns)
+            start_ns = batch_start_ns(&queued->batch);
+    return start_ns;
+}
+
+// Sends a batch on a rig with several devices, if its turn has come.
+static void send_in_step(Hardware *hardware, QueuedBatch *queued, int64_t lead_ns, int64_t now_ns)
+{
+    const int64_t earliest_ns = now_ns + lead_ns + CALL_OFF_MS * NS_PER_MS;
+    const int64_t delay_ns = delay_of(hardware, queued, earliest_ns);
+    if (next_start_ns(hardware) + delay_ns > earliest_ns + SLACK_NS)
         return;
-    if (!is_next(hardware, queued))
-        return;
-    if (has_ended(hardware, queued))
-        end_group(hardware, queued, now_ns);
+    const bool has_one_device = __builtin_popcount(queued->devices) == 1;
+    const int stray = device_out_of_step(hardware, queued, batch_end_ns(&queued->batch) + delay_ns);
+    if (has_one_device && (stray != NO_DEVICE || queued->batch.segments[0].is_homing))
+        send_loosely(hardware, queued, now_ns + lead_ns);
+    else if (stray != NO_DEVICE)
+        wait_for_clock(hardware, queued, stray, now_ns);
     else
-        watch_group(hardware, queued, now_ns);
+        send_batch(hardware, queued, delay_ns, TIMING_EXACT);
+}
+
+static void send_if_due(Hardware *hardware, QueuedBatch *queued)
+{
+    const int64_t now_ns = clock_now_ns(hardware->clock);
+    if (!is_way_clear(hardware, queued, now_ns))
+        return;
+    const int64_t lead_ns = lead_of(hardware, queued);
+    if (lead_ns < 0)
+        return;
+    if (hardware->has_one_mover)
+        send_loosely(hardware, queued, now_ns + lead_ns);
+    else
+        send_in_step(hardware, queued, lead_ns, now_ns);
 }
 
 void dispatch_service(Hardware *hardware)
@@ -302,18 +238,17 @@ void dispatch_service(Hardware *hardware)
         error_record(&reason, ERROR_FAILED, "the program got SIG%s", sigabbrev_np(signal));
         faults_halt(hardware, &reason);
     }
-    for (int device = 0; device < device_count(hardware); device++)
-        update_signals(&hardware->devices[device], hardware->signals);
     faults_check_devices(hardware);
     if (hardware_is_halted(hardware))
         return;
-    const int64_t now_ns = clock_now_ns(hardware->clock);
-    if (device_count(hardware) > 1)
-        for (int device = 0; device < device_count(hardware); device++)
-            confirm_grip(&hardware->devices[device], now_ns);
-    for (int i = 0; i < hardware->queue_length; i++) {
-        advance_group(hardware, &hardware->queue[i], now_ns);
+    progress_follow(hardware, clock_now_ns(hardware->clock));
+    grips_confirm(hardware, clock_now_ns(hardware->clock));
+    EACH_QUEUED (queued, hardware) {
         if (hardware_is_halted(hardware))
+            return;
+        if (!queued->is_sent)
+            send_if_due(hardware, queued);
+        if (!queued->is_sent)
             return;
     }
 }

@@ -1,26 +1,72 @@
 // Watches the devices for faults, and decides whether the motors' positions survive them.
 #include "motion/drivers/hardware/faults.h"
 
+#include <stdlib.h>
+
 static const char EMERGENCY_STOP[] = "the stop input is open";
-static const char DRIVER_FAULT[] = "a motor driver reports a fault";
+static const int64_t STOP_GAP_NS = STOP_GAP_MS * NS_PER_MS;
+
+// Returns the first time from `time_ns` on that is not close to the start of a segment, or `time_ns`
+// itself if there is none soon.
+static int64_t between_starts_ns(const Hardware *hardware, int64_t time_ns)
+{
+    for (int64_t tried_ns = time_ns; tried_ns < time_ns + STOP_RELAY_MS * NS_PER_MS;) {
+        const int64_t before_ns = tried_ns;
+        EACH_QUEUED (queued, hardware)
+            EACH_SEGMENT (segment, &queued->batch)
+                if (queued->running && llabs(segment->start_ns - tried_ns) < STOP_GAP_NS)
+                    tried_ns = segment->start_ns + STOP_GAP_NS;
+        if (tried_ns == before_ns)
+            return tried_ns;
+    }
+    return time_ns;
+}
+
+// Several devices stay on the checked path only if they brake from one instant, which the stop must
+// have time to reach them by. It comes before any batch that only some of them may have.
+static int64_t braking_start_ns(const Hardware *hardware)
+{
+    const int64_t now_ns = clock_now_ns(hardware->clock);
+    if (hardware->has_one_mover)
+        return now_ns;
+    int64_t start_ns = between_starts_ns(hardware, now_ns + STOP_RELAY_MS * NS_PER_MS);
+    EACH_DEVICE (device, hardware) {
+        const QueuedBatch *queued = hardware_unacknowledged(hardware, device);
+        if (queued && batch_start_ns(&queued->batch) - STOP_GAP_NS < start_ns)
+            start_ns = batch_start_ns(&queued->batch) - STOP_GAP_NS;
+    }
+    return start_ns > now_ns ? start_ns : now_ns;
+}
+
+static void stop_devices(Hardware *hardware, StopKind kind, int64_t at_ns)
+{
+    EACH_DEVICE (device, hardware)
+        hardware->devices[device]->stop(hardware->devices[device], kind, at_ns);
+    EACH_DEVICE (device, hardware)
+        hardware->devices[device]->service(hardware->devices[device],
+                                           clock_now_ns(hardware->clock));
+}
+
+static void record_stop(Hardware *hardware, const Error *reason)
+{
+    if (!hardware_is_halted(hardware))
+        error_record(&hardware->fault, ERROR_FAILED, "stopped: %s", reason->message);
+}
 
 void faults_halt(Hardware *hardware, const Error *reason)
 {
     if (hardware_is_halted(hardware))
         return;
-    error_record(&hardware->fault, ERROR_FAILED, "stopped: %s", reason->message);
-    for (int device = 0; device < hardware->rig->wiring.device_count; device++) {
-        link_stop(&hardware->devices[device].link, clock_now_ns(hardware->clock));
-        hardware->devices[device].must_resend_signals = true;
-    }
+    record_stop(hardware, reason);
+    stop_devices(hardware, STOP_BRAKE, braking_start_ns(hardware));
 }
 
 static Error device_error(const Hardware *hardware, int device, const char *what)
 {
     const RigDevice *named = &hardware->rig->wiring.devices[device];
     Error reason;
-    error_record(&reason, ERROR_FAILED, "%s%s: %s", named->is_gpio ? "" : "board ", named->name,
-                 what);
+    error_record(&reason, ERROR_FAILED, "%s%s: %s", named->kind->has_port ? "board " : "",
+                 named->name, what);
     return reason;
 }
 
@@ -37,83 +83,65 @@ static void lose_positions(Hardware *hardware, int device, const char *what)
         hardware->positions_lost = device_error(hardware, device, what);
 }
 
-static int joint_on(const Hardware *hardware, int device, int channel)
+static void check_positions(Hardware *hardware, int device)
 {
-    EACH_JOINT (joint, &hardware->rig->kinematics)
-        if (hardware->rig->wiring.motors[joint].device == device &&
-            hardware->rig->wiring.motors[joint].channel == channel)
-            return joint;
-    return 0;
-}
-
-// A board's state keeps only its first reason to stop, and an idle board has none. The inputs also
-// show an emergency stop that came after another stop, or before the first motion.
-static void check_inputs(Hardware *hardware, int device)
-{
-    const BoardConfig *config = &hardware->devices[device].setup.config;
-    const PinSet seen = hardware->devices[device].link.inputs_seen;
+    const DeviceStatus *status = &hardware->devices[device]->status;
     // The emergency stop cuts the steppers' power. It leaves the servos powered.
-    if (seen & config->emergency_stop && rig_has_steppers(hardware->rig))
+    if (status->has_seen_emergency_stop && rig_has_steppers(hardware->rig))
         lose_positions(hardware, device, EMERGENCY_STOP);
-    if (seen & config->fault)
-        lose_positions(hardware, device, DRIVER_FAULT);
+    if (status->positions_lost.kind != ERROR_NONE)
+        lose_positions(hardware, device, status->positions_lost.message);
 }
 
-// Halts every device if this one has stopped by itself.
-static void check_state(Hardware *hardware, int device)
+// Passes an emergency stop on to the devices that are not wired to it, even while they brake.
+static void check_emergency_stop(Hardware *hardware, int device)
 {
-    static const struct {
-        const char *what;
-        bool loses_positions;
-    } states[] = {
-        [BOARD_UNCONFIGURED] = {"it was reset", true},
-        [BOARD_POSITIONS_UNSET] = {"it was reset", true},
-        [BOARD_STOPPED_BY_HOST] = {"it was told to stop", false},
-        [BOARD_EMERGENCY_STOP] = {EMERGENCY_STOP, false},
-        [BOARD_DRIVER_FAULT] = {DRIVER_FAULT, true},
-        [BOARD_MISSED_HOME] = {"missed its home sensor", true},
-        [BOARD_HOST_SILENT] = {"it heard nothing from the host for 250 ms", false},
-        [BOARD_LATE] = {"it fell out of step with the other devices", false},
-        [BOARD_BAD_REQUEST] = {"it refused a request", true},
-    };
-    const BoardStatus *status = &hardware->devices[device].link.status;
-    if (status->state == BOARD_READY)
+    if (!hardware->devices[device]->status.emergency_stop_is_open)
         return;
-    const int state = status->state <= BOARD_BAD_REQUEST ? status->state : BOARD_BAD_REQUEST;
-    Error what;
-    error_record(&what, ERROR_FAILED, "%s", states[state].what);
-    if (state == BOARD_MISSED_HOME)
-        error_record(&what, ERROR_FAILED, "%s %s",
-                     joint_name(joint_on(hardware, device, status->culprit)).text,
-                     states[state].what);
-    if (states[state].loses_positions)
-        lose_positions(hardware, device, what.message);
-    if (state == BOARD_EMERGENCY_STOP && rig_has_steppers(hardware->rig))
-        lose_positions(hardware, device, what.message);
-    faults_halt_for(hardware, device, what.message);
+    if (!hardware->are_positions_set)
+        return;
+    if (hardware->is_stopped_at_once)
+        return;
+    const Error reason = device_error(hardware, device, EMERGENCY_STOP);
+    record_stop(hardware, &reason);
+    hardware->is_stopped_at_once = true;
+    stop_devices(hardware, STOP_AT_ONCE, clock_now_ns(hardware->clock));
 }
 
-static void check_device(Hardware *hardware, int device)
+// Halts every device if this one is lost, or has stopped by itself.
+static void check_fault(Hardware *hardware, int device)
 {
-    BoardLink *link = &hardware->devices[device].link;
-    if (!link_service(link, clock_now_ns(hardware->clock))) {
-        Error what;
-        error_record(&what, ERROR_FAILED, "lost: %s", link->lost.message);
-        lose_positions(hardware, device, what.message);
-        faults_halt_for(hardware, device, what.message);
+    const DeviceStatus *status = &hardware->devices[device]->status;
+    if (status->fault.kind == ERROR_NONE)
         return;
-    }
-    check_inputs(hardware, device);
-    if (hardware->are_positions_set)
-        check_state(hardware, device);
+    if (status->is_lost || hardware->are_positions_set)
+        faults_halt_for(hardware, device, status->fault.message);
 }
 
 void faults_check_devices(Hardware *hardware)
 {
-    for (int device = 0; device < hardware->rig->wiring.device_count; device++)
-        check_device(hardware, device);
+    EACH_DEVICE (device, hardware) {
+        hardware->devices[device]->service(hardware->devices[device],
+                                           clock_now_ns(hardware->clock));
+        check_positions(hardware, device);
+        check_emergency_stop(hardware, device);
+        check_fault(hardware, device);
+    }
     if (!hardware->are_positions_set)
         return;
     if (hardware->positions_lost.kind != ERROR_NONE)
         faults_halt(hardware, &hardware->positions_lost);
+}
+
+bool faults_check_inputs(const Hardware *hardware, Error *error)
+{
+    EACH_DEVICE (device, hardware) {
+        const DeviceStatus *status = &hardware->devices[device]->status;
+        const char *name = hardware->rig->wiring.devices[device].name;
+        if (status->emergency_stop_is_open)
+            return FAIL(error, ERROR_FAILED, "%s: %s", name, EMERGENCY_STOP);
+        if (status->driver_has_fault)
+            return FAIL(error, ERROR_FAILED, "%s: a fault input is active", name);
+    }
+    return true;
 }

@@ -1,19 +1,22 @@
-// The functions of the hardware's Driver, and the thread that services its links. hardware.h
+// The functions of the hardware's Driver, and the thread that services its devices. hardware.h
 // describes how a stop reaches the motors.
 #include "motion/drivers/hardware/hardware.h"
 
+#include "common/base/cancel.h"
 #include "common/base/maths/ramp.h"
 #include "common/base/memory.h"
 #include "common/base/workers.h"
 #include "common/rig/shared_servo.h"
-#include "motion/drivers/hardware/connect.h"
 #include "motion/drivers/hardware/dispatch.h"
 #include "motion/drivers/hardware/faults.h"
+#include "motion/drivers/hardware/grips.h"
 #include "motion/interlock.h"
 
 #include <string.h>
 
 enum { LINK_PRIORITY = 40, ALIVE_MS = 1000 };
+// Opening waits until the devices would stay in step for a motion of this length.
+enum { IN_STEP_MS = 1000 };
 
 // Ends a locked call. Fails, with the reason, if the hardware is halted.
 static bool unlock_with_fault(Hardware *hardware, Error *error)
@@ -25,79 +28,68 @@ static bool unlock_with_fault(Hardware *hardware, Error *error)
     return ok;
 }
 
-// Gives where the joints will be after every group in the queue.
-static void steps_after_queue(const Hardware *hardware, int32_t steps[JOINT_COUNT])
-{
-    memcpy(steps, hardware->sent_steps, sizeof hardware->sent_steps);
-    for (int i = 0; i < hardware->queue_length; i++) {
-        const Batch *group = &hardware->queue[i].group;
-        if (hardware->queue[i].state != GROUP_WAITING)
-            continue;
-        for (const Segment *move = group->segments; move < group->segments + group->count; move++)
-            steps[move->joint] = move->target_steps;
-    }
-}
-
-// Returns why the group must not be queued, or NULL if it may.
-static const char *refusal_of(const Hardware *hardware, const Batch *group)
+// Returns why the batch must not be queued, or NULL if it may.
+static const char *refusal_of(const Hardware *hardware, const Batch *batch)
 {
     static const char NO_ROOM[] = "internal fault: the driver has no room for a motion";
+    const int32_t *from = hardware->queued_steps;
     if (!hardware->are_positions_set)
         return "the robot must be homed before it moves";
     if (hardware->queue_length == DRIVER_QUEUE)
         return NO_ROOM;
-    if (group->count < 1)
+    if (batch->count < 1)
         return NO_ROOM;
-    int32_t from[JOINT_COUNT];
-    steps_after_queue(hardware, from);
-    if (!interlock_allow_shared_servo(&hardware->rig->wiring, from, group, &(Error){0}))
+    if (!interlock_allow_shared_servo(&hardware->rig->wiring, from, batch, &(Error){0}))
         return "a motion would send the servo of the cover and the flipper two ways";
-    int moves[DEVICES_MAX] = {0};
-    for (const Segment *move = group->segments; move < group->segments + group->count; move++) {
-        const RigMotor *motor = &hardware->rig->wiring.motors[move->joint];
+    EACH_SEGMENT (segment, batch) {
+        const RigMotor *motor = &hardware->rig->wiring.motors[segment->joint];
         if (motor->device == NO_DEVICE)
             return NO_ROOM;
-        if (++moves[motor->device] > GROUP_MOVES)
-            return NO_ROOM;
-        const double seconds = ramp_least_seconds(abs(move->target_steps - from[move->joint]),
+        const double seconds = ramp_least_seconds(abs(segment->target_steps - from[segment->joint]),
                                                   motor->speed, motor->acceleration);
-        if ((double)(move->duration_ns + 1000) < seconds * NS_PER_SECOND)
+        if ((double)(segment->duration_ns + 1000) < seconds * NS_PER_SECOND)
             return "a motion is faster than its motor's speed and acceleration allow";
     }
+    if (grips_cannot_be_confirmed(hardware, batch))
+        return "a motion would let go of the cube before another device has confirmed its grip";
     return NULL;
 }
 
-static bool submit(Driver *driver, const Batch *group, Error *error)
+static bool submit(Driver *driver, const Batch *batch, Error *error)
 {
     Hardware *hardware = (Hardware *)driver;
     pthread_mutex_lock(&hardware->lock);
     if (hardware_is_halted(hardware))
         return unlock_with_fault(hardware, error);
-    const char *refusal = refusal_of(hardware, group);
+    const char *refusal = refusal_of(hardware, batch);
     if (refusal) {
         error_record(error, ERROR_FAILED, "%s", refusal);
         faults_halt(hardware, error);
         return unlock_with_fault(hardware, error);
     }
-    SubmittedGroup *queued = &hardware->queue[hardware->queue_length++];
-    *queued = (SubmittedGroup){.group = *group};
-    for (int i = 0; i < group->count; i++)
-        queued->devices |= 1U << hardware->rig->wiring.motors[group->segments[i].joint].device;
+    if (!hardware->queue_length)
+        hardware->delay_ns = hardware->late_ns = 0;
+    QueuedBatch *queued = &hardware->queue[hardware->queue_length++];
+    *queued = (QueuedBatch){.batch = *batch, .number = hardware->submitted++};
+    EACH_SEGMENT (segment, batch) {
+        queued->devices |= 1U << hardware_device_of(hardware, segment->joint);
+        hardware->queued_steps[segment->joint] = segment->target_steps;
+    }
     dispatch_service(hardware);
     return unlock_with_fault(hardware, error);
 }
 
-static bool has_settled(const Hardware *hardware, const SubmittedGroup *queued)
+static bool has_settled(const Hardware *hardware, const QueuedBatch *queued)
 {
-    if (queued->state != GROUP_ENDED)
+    if (!queued->has_ended)
         return false;
-    return clock_now_ns(hardware->clock) >= queued->report.end_ns + queued->group.settle_ns;
+    return clock_now_ns(hardware->clock) >= queued->report.end_ns + queued->batch.settle_ns;
 }
 
 static bool wait(Driver *driver, DriverReport *report, Error *error)
 {
     Hardware *hardware = (Hardware *)driver;
-    const SubmittedGroup *queued = hardware->queue;
+    const QueuedBatch *queued = hardware->queue;
     pthread_mutex_lock(&hardware->lock);
     if (hardware->queue_length == 0)
         faults_halt(hardware, &(Error){ERROR_FAILED, "there is no motion to wait for"});
@@ -122,32 +114,42 @@ static void stop(Driver *driver, const char *reason)
     pthread_mutex_unlock(&hardware->lock);
 }
 
-static bool is_awaiting_answer(const BoardLink *link)
+static bool is_moving(const Hardware *hardware)
 {
-    if (link->lost.kind != ERROR_NONE)
+    if (hardware_is_halted(hardware))
         return false;
-    return link->stopping || !link_is_delivered(link);
+    if (!hardware->queue_length)
+        return false;
+    return !hardware->queue[hardware->queue_length - 1].has_ended;
 }
 
-// Waits until every device that can still be reached has taken what was sent, stops included.
-static void wait_for_delivery(Hardware *hardware)
+static bool is_a_device_busy(const Hardware *hardware)
 {
-    for (int i = 0; i < hardware->rig->wiring.device_count; i++)
-        while (is_awaiting_answer(&hardware->devices[i].link))
-            dispatch_idle(hardware);
+    EACH_DEVICE (device, hardware)
+        if (hardware->devices[device]->status.is_busy)
+            return true;
+    return false;
+}
+
+// Waits until the motors are at rest, after any braking, and every device that can still be reached
+// has taken what it was sent.
+static void wait_for_rest(Hardware *hardware)
+{
+    dispatch_service(hardware);
+    while (is_moving(hardware) || is_a_device_busy(hardware))
+        dispatch_idle(hardware);
 }
 
 static void clear_stop(Driver *driver)
 {
     Hardware *hardware = (Hardware *)driver;
     pthread_mutex_lock(&hardware->lock);
-    wait_for_delivery(hardware);
+    wait_for_rest(hardware);
     hardware->are_positions_set = false;
+    hardware->is_stopped_at_once = false;
     hardware->fault = (Error){0};
     hardware->queue_length = 0;
-    for (DeviceState *device = hardware->devices; device < hardware->devices + DEVICES_MAX;
-         device++)
-        device->is_grip_unconfirmed = false;
+    memset(hardware->grips, 0, sizeof hardware->grips);
     pthread_mutex_unlock(&hardware->lock);
 }
 
@@ -161,20 +163,6 @@ static bool leaves_servo_to_partner(const Wiring *wiring, const int32_t steps[JO
     return steps[partner] != wiring->motors[partner].depth[0];
 }
 
-static bool check_inputs(const Hardware *hardware, Error *error)
-{
-    for (int i = 0; i < hardware->rig->wiring.device_count; i++) {
-        const BoardConfig *config = &hardware->devices[i].setup.config;
-        const PinSet active = hardware->devices[i].link.status.active;
-        const char *name = hardware->rig->wiring.devices[i].name;
-        if (active & config->emergency_stop)
-            return FAIL(error, ERROR_FAILED, "%s: the stop input is open", name);
-        if (active & config->fault)
-            return FAIL(error, ERROR_FAILED, "%s: a fault input is active", name);
-    }
-    return true;
-}
-
 // Setting positions moves the servos, so whatever forbids motion on any device forbids it on all.
 static bool may_set_positions(const Hardware *hardware, const int32_t steps[JOINT_COUNT],
                               Error *error)
@@ -183,7 +171,7 @@ static bool may_set_positions(const Hardware *hardware, const int32_t steps[JOIN
         *error = hardware->positions_lost;
         return false;
     }
-    if (!check_inputs(hardware, error))
+    if (!faults_check_inputs(hardware, error))
         return false;
     int leaving = 0;
     EACH_JOINT (joint, &hardware->rig->kinematics)
@@ -196,27 +184,21 @@ static bool may_set_positions(const Hardware *hardware, const int32_t steps[JOIN
 
 static void send_positions(Hardware *hardware, int device, const int32_t steps[JOINT_COUNT])
 {
-    const Wiring *wiring = &hardware->rig->wiring;
-    BoardLink *link = &hardware->devices[device].link;
-    Message message = {.type = MESSAGE_SET_POSITIONS};
-    // Only the first call after opening or clear_stop may take the device out of a stop.
-    message.positions.clears = hardware->are_positions_set ? BOARD_READY : link->status.state;
+    unsigned joints = 0;
     EACH_JOINT (joint, &hardware->rig->kinematics) {
-        const RigMotor *motor = &wiring->motors[joint];
-        if (motor->device != device)
+        if (hardware_device_of(hardware, joint) != device)
             continue;
-        if (leaves_servo_to_partner(wiring, steps, joint))
-            continue;
-        message.positions.channels |= (uint8_t)(1U << motor->channel);
-        message.positions.position[motor->channel] = wiring_to_device(motor, steps[joint]);
+        if (!leaves_servo_to_partner(&hardware->rig->wiring, steps, joint))
+            joints |= 1U << joint;
     }
-    link_send(link, &message);
+    // Only the first call after opening or clear_stop may take the device out of a stop.
+    hardware->devices[device]->set_positions(hardware->devices[device], joints, steps,
+                                             !hardware->are_positions_set);
 }
 
 static bool set_positions(Driver *driver, const int32_t steps[JOINT_COUNT], Error *error)
 {
     Hardware *hardware = (Hardware *)driver;
-    const int device_count = hardware->rig->wiring.device_count;
     pthread_mutex_lock(&hardware->lock);
     dispatch_service(hardware);
     Error refusal;
@@ -225,12 +207,11 @@ static bool set_positions(Driver *driver, const int32_t steps[JOINT_COUNT], Erro
     if (hardware_is_halted(hardware))
         return unlock_with_fault(hardware, error);
     EACH_JOINT (joint, &hardware->rig->kinematics)
-        hardware->steps[joint] = hardware->sent_steps[joint] = steps[joint];
-    for (int i = 0; i < device_count; i++)
-        send_positions(hardware, i, steps);
-    wait_for_delivery(hardware);
-    for (int i = 0; i < device_count; i++)
-        hardware->devices[i].sent = hardware->devices[i].link.status.done;
+        hardware->steps[joint] = hardware->sent_steps[joint] = hardware->queued_steps[joint] =
+            steps[joint];
+    EACH_DEVICE (device, hardware)
+        send_positions(hardware, device, steps);
+    wait_for_rest(hardware);
     const bool is_first = !hardware->are_positions_set;
     hardware->are_positions_set = true;
     dispatch_service(hardware);
@@ -239,25 +220,14 @@ static bool set_positions(Driver *driver, const int32_t steps[JOINT_COUNT], Erro
     return unlock_with_fault(hardware, error);
 }
 
-static bool is_moving(const Hardware *hardware)
-{
-    if (hardware_is_halted(hardware))
-        return false;
-    if (!hardware->queue_length)
-        return false;
-    return hardware->queue[hardware->queue_length - 1].state != GROUP_ENDED;
-}
-
 static bool get_positions(Driver *driver, int32_t steps[JOINT_COUNT])
 {
     Hardware *hardware = (Hardware *)driver;
     pthread_mutex_lock(&hardware->lock);
-    while (is_moving(hardware))
-        dispatch_idle(hardware);
-    wait_for_delivery(hardware);
+    wait_for_rest(hardware);
     memset(steps, 0, JOINT_COUNT * sizeof *steps);
     EACH_JOINT (joint, &hardware->rig->kinematics)
-        steps[joint] = dispatch_reported_steps(hardware, joint);
+        steps[joint] = hardware->devices[hardware_device_of(hardware, joint)]->status.steps[joint];
     const bool trusted = hardware->has_positions && hardware->positions_lost.kind == ERROR_NONE;
     pthread_mutex_unlock(&hardware->lock);
     return trusted;
@@ -276,19 +246,18 @@ static bool pause_for(Driver *driver, int ms, Error *error)
 static Button start_button(Driver *driver)
 {
     Hardware *hardware = (Hardware *)driver;
-    PinSet pins = 0;
-    PinSet active = 0;
+    bool has_button = false;
+    bool is_pressed = false;
     pthread_mutex_lock(&hardware->lock);
     dispatch_service(hardware);
-    for (const DeviceState *device = hardware->devices; device < hardware->devices + DEVICES_MAX;
-         device++) {
-        pins |= device->setup.start;
-        active |= device->setup.start & device->link.status.active;
+    EACH_DEVICE (device, hardware) {
+        has_button |= hardware->rig->wiring.devices[device].pins[PIN_START].line != 0;
+        is_pressed |= hardware->devices[device]->status.start_is_pressed;
     }
     pthread_mutex_unlock(&hardware->lock);
-    if (!pins)
+    if (!has_button)
         return BUTTON_ABSENT;
-    return active ? BUTTON_DOWN : BUTTON_UP;
+    return is_pressed ? BUTTON_DOWN : BUTTON_UP;
 }
 
 static void set_signals(Driver *driver, unsigned signals)
@@ -296,6 +265,8 @@ static void set_signals(Driver *driver, unsigned signals)
     Hardware *hardware = (Hardware *)driver;
     pthread_mutex_lock(&hardware->lock);
     hardware->signals = signals;
+    EACH_DEVICE (device, hardware)
+        hardware->devices[device]->set_signals(hardware->devices[device], signals);
     dispatch_service(hardware);
     pthread_mutex_unlock(&hardware->lock);
 }
@@ -306,11 +277,11 @@ static bool is_alive(Driver *driver)
     const int64_t idle_ns = clock_real_ns() - atomic_load(&hardware->heartbeat_ns);
     if (hardware->has_thread && idle_ns >= ALIVE_MS * NS_PER_MS)
         return false;
-    for (int i = 0; i < hardware->rig->wiring.device_count; i++) {
-        Port *port = hardware->devices[i].link.port;
-        if (!port->is_alive)
+    EACH_DEVICE (index, hardware) {
+        Device *device = hardware->devices[index];
+        if (!device->is_alive)
             continue;
-        if (!port->is_alive(port))
+        if (!device->is_alive(device))
             return false;
     }
     return true;
@@ -319,7 +290,7 @@ static bool is_alive(Driver *driver)
 bool hardware_check_inputs(Hardware *hardware, Error *error)
 {
     pthread_mutex_lock(&hardware->lock);
-    const bool ok = check_inputs(hardware, error);
+    const bool ok = faults_check_inputs(hardware, error);
     pthread_mutex_unlock(&hardware->lock);
     return ok;
 }
@@ -363,10 +334,55 @@ static void init_lock(pthread_mutex_t *lock)
     pthread_mutexattr_destroy(&inheriting);
 }
 
-static bool start(Hardware *hardware, Port **ports, int count, Error *error)
+// Returns whether every device is connected, and, with `in_step`, whether those with motors are
+// also in step.
+static bool are_devices_ready(const Hardware *hardware, bool in_step)
 {
+    const int64_t until_ns = clock_now_ns(hardware->clock) + IN_STEP_MS * NS_PER_MS;
+    EACH_DEVICE (device, hardware)
+        if (!hardware->devices[device]->status.is_connected)
+            return false;
+    EACH_JOINT (joint, &hardware->rig->kinematics)
+        if (in_step && !dispatch_is_in_step(hardware, hardware_device_of(hardware, joint), until_ns))
+            return false;
+    return true;
+}
+
+// A clock that is still not known well enough at the end delays only the motions that need it.
+static bool wait_for_devices(Hardware *hardware, Error *error)
+{
+    const int64_t deadline_ns = clock_now_ns(hardware->clock) + SYNC_WAIT_MS * NS_PER_MS;
+    while (!are_devices_ready(hardware, !hardware->has_one_mover)) {
+        if (!cancel_check(error))
+            return false;
+        if (clock_now_ns(hardware->clock) > deadline_ns)
+            break;
+        dispatch_idle(hardware);
+        if (hardware_is_halted(hardware)) {
+            *error = hardware->fault;
+            return false;
+        }
+    }
+    EACH_DEVICE (device, hardware)
+        if (!hardware->devices[device]->status.is_connected)
+            return FAIL(error, ERROR_FAILED, "%s did not take its pins",
+                        hardware->rig->wiring.devices[device].name);
+    return true;
+}
+
+static bool has_one_mover(const Hardware *hardware)
+{
+    unsigned movers = 0;
+    EACH_JOINT (joint, &hardware->rig->kinematics)
+        movers |= 1U << hardware_device_of(hardware, joint);
+    return __builtin_popcount(movers) <= 1;
+}
+
+static bool start(Hardware *hardware, Error *error)
+{
+    hardware->has_one_mover = has_one_mover(hardware);
     pthread_mutex_lock(&hardware->lock);
-    const bool is_connected = connect_devices(hardware, ports, count, error);
+    const bool is_connected = wait_for_devices(hardware, error);
     pthread_mutex_unlock(&hardware->lock);
     if (!is_connected)
         return false;
@@ -379,15 +395,23 @@ static bool start(Hardware *hardware, Port **ports, int count, Error *error)
     return true;
 }
 
-Hardware *hardware_open_on_ports(const Rig *rig, Clock *clock, const atomic_int *signal,
-                                 Port **ports, int count, Error *error)
+static void free_devices(Device *const devices[DEVICES_MAX])
+{
+    for (int i = 0; i < DEVICES_MAX; i++)
+        if (devices[i])
+            devices[i]->free(devices[i]);
+}
+
+Hardware *hardware_open_on_devices(const Rig *rig, Clock *clock, const atomic_int *signal,
+                                   Device *const devices[DEVICES_MAX], Error *error)
 {
     Hardware *hardware = memory_new(1, sizeof *hardware, error);
     if (!hardware) {
-        while (count-- > 0)
-            ports[count]->free(ports[count]);
+        free_devices(devices);
         return NULL;
     }
+    for (int i = 0; i < DEVICES_MAX; i++)
+        hardware->devices[i] = devices[i];
     hardware->driver = (Driver){.submit = submit,
                                 .wait = wait,
                                 .stop = stop,
@@ -403,7 +427,7 @@ Hardware *hardware_open_on_ports(const Rig *rig, Clock *clock, const atomic_int 
     hardware->clock = clock;
     hardware->signal = signal;
     init_lock(&hardware->lock);
-    if (start(hardware, ports, count, error))
+    if (start(hardware, error))
         return hardware;
     hardware_free(hardware);
     return NULL;
@@ -417,14 +441,11 @@ void hardware_free(Hardware *hardware)
     if (hardware->has_thread)
         pthread_join(hardware->thread, NULL);
     if (hardware->are_positions_set || hardware->signals) {
-        set_signals(&hardware->driver, 0);
         stop(&hardware->driver, "the program is ending");
-        get_positions(&hardware->driver, (int32_t[JOINT_COUNT]){0}); // waits for that stop
+        set_signals(&hardware->driver, 0);
+        get_positions(&hardware->driver, (int32_t[JOINT_COUNT]){0}); // waits for the braking
     }
-    for (DeviceState *device = hardware->devices; device < hardware->devices + DEVICES_MAX;
-         device++)
-        if (device->link.port)
-            device->link.port->free(device->link.port);
+    free_devices(hardware->devices);
     pthread_mutex_destroy(&hardware->lock);
     free(hardware);
 }

@@ -1,89 +1,44 @@
-// Opens the ports that a rig's wiring names, to run its motors or to switch them off.
-#include "motion/drivers/gpio/gpio_port.h"
+// Opens the devices that a rig's wiring names, to run its motors or to switch them off.
 #include "motion/drivers/hardware/hardware.h"
-#include "motion/drivers/link/port_names.h"
-#include "motion/drivers/link/serial_port.h"
-#include "motion/drivers/maestro/maestro_port.h"
+#include "motion/drivers/link/open_ports.h"
 
-#include <glob.h>
-#include <limits.h>
-#include <stdlib.h>
-#include <string.h>
+#define DECLARE_DRIVER(name, ...) extern const DeviceDriver name##_DRIVER;
+DEVICE_KINDS(DECLARE_DRIVER)
 
-enum { PORTS_MAX = 16 };
-
-typedef struct {
-    int count;
-    Port *ports[PORTS_MAX];
-    char paths[PORTS_MAX][PATH_MAX]; // with links resolved
-} OpenPorts;
-
-// Opens the port with this name, unless it has gone or is open already. Several boards may name the
-// same ports, and one port may have several names.
-static bool open_board_port(const RigDevice *device, const char *name, const Clock *clock,
-                            OpenPorts *open, Error *error)
+static const DeviceDriver *driver_of(const DeviceKind *kind)
 {
-    if (open->count == PORTS_MAX)
-        return FAIL(error, ERROR_INPUT, "%s names too many ports: the limit is %d", device->where,
-                    PORTS_MAX);
-    char *path = open->paths[open->count];
-    if (!realpath(name, path))
-        return true;
-    for (int other = 0; other < open->count; other++)
-        if (strcmp(open->paths[other], path) == 0)
-            return true;
-    Port *port = serial_port_open(name, error);
-    if (port && device->is_maestro)
-        port = maestro_port_open(port, device->id, clock, error);
-    if (!port)
-        return FAIL_IN(error, "board %s", device->name);
-    open->ports[open->count++] = port;
-    return true;
+#define DRIVER_OF_ROW(name, ...) &name##_DRIVER,
+    static const DeviceDriver *const drivers[] = {DEVICE_KINDS(DRIVER_OF_ROW)};
+    return drivers[kind - DEVICE_KIND_ROWS];
 }
 
-static bool open_board_ports(const RigDevice *device, const Clock *clock, OpenPorts *open,
-                             Error *error)
+// Opens the devices of either the kinds that have ids, or the others.
+static bool open_kinds(DeviceRequest *request, bool with_ids, Device *devices[DEVICES_MAX],
+                       Error *error)
 {
-    glob_t names;
-    bool ok = port_names_find("", device, &names, error);
-    if (!ok)
-        error_add_context(error, "board %s", device->name);
-    for (size_t i = 0; ok && i < names.gl_pathc; i++)
-        ok = open_board_port(device, names.gl_pathv[i], clock, open, error);
-    globfree(&names);
-    return ok;
-}
-
-// Opens the ports of either the Maestros or the other boards.
-static bool open_boards(const Wiring *wiring, bool maestros, const Clock *clock, OpenPorts *open,
-                        Error *error)
-{
-    for (int i = 0; i < wiring->device_count; i++) {
-        const RigDevice *device = &wiring->devices[i];
-        if (device->is_gpio)
+    for (const DeviceKind *kind = DEVICE_KIND_ROWS; kind->name; kind++) {
+        if (kind->has_id != with_ids)
             continue;
-        if (device->is_maestro != maestros)
+        request->devices = 0;
+        for (int i = 0; i < request->wiring->device_count; i++)
+            if (request->wiring->devices[i].kind == kind)
+                request->devices |= 1U << i;
+        if (!request->devices)
             continue;
-        if (!open_board_ports(device, clock, open, error))
+        if (!driver_of(kind)->open(request, devices, error))
             return false;
     }
     return true;
 }
 
-static bool open_all_ports(const Wiring *wiring, const Clock *clock, OpenPorts *open, Error *error)
+static bool open_devices(const Wiring *wiring, Clock *clock, Device *devices[DEVICES_MAX],
+                         Error *error)
 {
-    for (int i = 0; i < wiring->device_count; i++) {
-        if (!wiring->devices[i].is_gpio)
-            continue;
-        Port *port = gpio_port_open(wiring, i, error);
-        if (!port)
-            return false;
-        open->ports[open->count++] = port;
-    }
-    // Maestros first, so that a board's list never takes their ports.
-    if (!open_boards(wiring, true, clock, open, error))
+    DeviceRequest request = {.wiring = wiring, .clock = clock, .ports = &(OpenPorts){0}};
+    // Those with ids come last, since their lists of ports must not take another device's.
+    if (!open_kinds(&request, false, devices, error))
         return false;
-    return open_boards(wiring, false, clock, open, error);
+    return open_kinds(&request, true, devices, error);
 }
 
 Hardware *hardware_open(const Rig *rig, Clock *clock, const atomic_int *signal, Error *error)
@@ -92,22 +47,23 @@ Hardware *hardware_open(const Rig *rig, Clock *clock, const atomic_int *signal, 
         error_record(error, ERROR_INPUT, "rig %s has no motors", rig->kinematics.name);
         return NULL;
     }
-    OpenPorts open = {0};
-    if (open_all_ports(&rig->wiring, clock, &open, error))
-        return hardware_open_on_ports(rig, clock, signal, open.ports, open.count, error);
-    while (open.count-- > 0)
-        open.ports[open.count]->free(open.ports[open.count]);
+    Device *devices[DEVICES_MAX] = {0};
+    if (open_devices(&rig->wiring, clock, devices, error))
+        return hardware_open_on_devices(rig, clock, signal, devices, error);
+    for (int i = 0; i < DEVICES_MAX; i++)
+        if (devices[i])
+            devices[i]->free(devices[i]);
     return NULL;
 }
 
-// Connecting makes a board's outputs inactive, so this opens a rig that has only that board.
-static bool disable_board(const Wiring *wiring, int device, Error *error)
+// Opens and closes a rig that has only this device, which makes its outputs inactive.
+static bool open_alone(const Wiring *wiring, int device, Error *error)
 {
     Rig alone = {.wiring = *wiring};
     alone.wiring.device_count = 1;
     alone.wiring.devices[0] = wiring->devices[device];
-    for (int joint = 0; joint < JOINT_COUNT; joint++) // device 1 does not exist
-        alone.wiring.motors[joint].device = wiring->motors[joint].device == device ? 0 : 1;
+    for (int joint = 0; joint < JOINT_COUNT; joint++)
+        alone.wiring.motors[joint].device = wiring->motors[joint].device == device ? 0 : NO_DEVICE;
     Clock clock;
     clock_init(&clock, false);
     Hardware *hardware = hardware_open(&alone, &clock, NULL, error);
@@ -121,12 +77,14 @@ bool hardware_disable(const Wiring *wiring, Error *error)
 {
     bool ok = true;
     Error later; // for failures after the first
-    // GPIO first, since nothing else would ever switch it off.
+    // Those that must be told come first, since nothing else would ever switch them off.
+    for (int i = 0; i < wiring->device_count; i++) {
+        const DeviceDriver *driver = driver_of(wiring->devices[i].kind);
+        if (driver->make_safe)
+            ok &= driver->make_safe(wiring, i, ok ? error : &later);
+    }
     for (int i = 0; i < wiring->device_count; i++)
-        if (wiring->devices[i].is_gpio)
-            ok &= gpio_port_disable(wiring, i, ok ? error : &later);
-    for (int i = 0; i < wiring->device_count; i++)
-        if (!wiring->devices[i].is_gpio)
-            ok &= disable_board(wiring, i, ok ? error : &later);
+        if (!driver_of(wiring->devices[i].kind)->make_safe)
+            ok &= open_alone(wiring, i, ok ? error : &later);
     return ok;
 }

@@ -1,49 +1,70 @@
-// The host's side of the board protocol, for one board. It is a stop-and-wait protocol: one request
-// is sent at a time, and resent until a status acknowledges it.
+// The host's side of the board protocol, for one board. It is a go-back-N protocol: requests are
+// sent without waiting for answers, and all from the first unacknowledged one are sent again.
 #pragma once
 
 #include "motion/drivers/link/port.h"
 #include "motion/drivers/link/sync.h"
 #include "motion/firmware/protocol.h"
 
-enum { LINK_OUTBOX = 6, LINK_DELAYS = 16 };
+enum {
+    LINK_OUTBOX = 64, // less than half of the protocol's numbers
+    LINK_DELAYS = 16,
+    SEGMENT_FRAME_BYTES = 39, // if none is escaped
+};
+
+// A request that has not been acknowledged.
+typedef struct {
+    Message message;
+    int sends;
+    int64_t arrives_ns; // the earliest that its last copy can have reached the board
+} LinkRequest;
 
 typedef struct {
     Port *port;
+    // If not NULL, it is called with every status, after `acknowledged` is up to date.
+    void (*on_status)(void *context, const BoardStatus *status);
+    void *context;
     FrameReader reader;
-    Message outbox[LINK_OUTBOX];
-    int waiting; // in the outbox; the first may be on its way
-    int sends; // of the first
-    uint8_t number; // of the last request that was sent
-    int64_t sent_ns, arrives_ns; // when that was sent, and the earliest that it can have arrived
+    // Requests are counted from 0, which is the hello. `outbox` is a ring.
+    LinkRequest outbox[LINK_OUTBOX];
+    uint64_t acknowledged; // how many the board has carried out
+    uint64_t next; // the one to write next, which goes back for a resend
+    uint64_t sent; // how many have been written at least once
+    uint64_t queued; // how many there are
+    int64_t wire_free_ns; // when all that was written has gone down the wire
     int64_t serviced_ns; // when link_service last ran
-    int64_t unanswered_ns, timeout_ns; // how long that request has waited, and how long it may
+    int64_t unanswered_ns; // how long the first request has waited
+    int64_t lossy_until_ns; // the link has lately needed a resend
+    bool wants_status;
     bool has_status; // the board has answered the hello
     BoardStatus status; // the latest
-    PinSet inputs_seen; // every input that any status has shown active
     int64_t delays_ns[LINK_DELAYS]; // of the last exchanges, beyond their time on the wire
     unsigned exchanges;
     ClockSync sync;
-    bool stopping; // a stop was sent, and the board has not yet confirmed it
+    bool stopping; // `stop` was sent, and the board has not yet confirmed it
+    BoardStop stop;
+    uint64_t sent_before_stop;
     int64_t stop_sent_ns;
     Error lost; // why the link has failed for good; ERROR_NONE while it works
 } BoardLink;
 
 // Starts a link with a hello, which is repeated for as long as a board that was reset by the
-// opening may take to boot. The caller keeps the port, which must outlive the link.
+// opening may take to boot. A board with another version of the protocol is sent nothing after it
+// has answered. The caller keeps the port, which must outlive the link.
 void link_init(BoardLink *link, Port *port, int64_t now_ns);
 // Reads statuses, and sends or resends what is due. Call it about every millisecond. Returns false
 // once the link is lost.
 bool link_service(BoardLink *link, int64_t now_ns);
-// Queues a copy of a request, for link_service to send. If the outbox is full, the link is lost.
-void link_send(BoardLink *link, const Message *message);
-// Asks for a fresh status at once, unless a request is already waiting.
+// Queues a copy of a request, for link_service to send. Returns what `acknowledged` is once the
+// board has carried it out. If the outbox is full, the link is lost.
+uint64_t link_send(BoardLink *link, const Message *message);
+// Returns whether this many more segments leave the outbox room for the other requests.
+bool link_has_room(const BoardLink *link, int segments);
+// Asks for a fresh status as soon as the wire has room for it.
 void link_ping(BoardLink *link);
-// Returns the longest that the last exchanges took beyond their time on the wire, up to a USB
-// adapter's worst.
-int64_t link_delay_ns(const BoardLink *link);
-// Returns whether every request but a ping has been acknowledged.
-bool link_is_delivered(const BoardLink *link);
+// Returns how long it takes until this many more segments are acknowledged. On a link that has
+// lately lost frames, that includes time for resends.
+int64_t link_lead_ns(const BoardLink *link, int segments);
 // Drops the requests that are waiting, and writes a stop at once, out of turn. link_service repeats
 // the stop until the board has confirmed it, and `stopping` then clears.
-void link_stop(BoardLink *link, int64_t now_ns);
+void link_stop(BoardLink *link, const BoardStop *stop, int64_t now_ns);

@@ -25,17 +25,17 @@ enum {
 static const double SPEED_UNIT = 0.25 / 0.01;
 static const double ACCELERATION_UNIT = 0.25 / 0.01 / 0.08;
 
-static void add(MaestroBatch *batch, int byte)
+static void add(MaestroCommands *commands, int byte)
 {
-    batch->bytes[batch->count++] = (uint8_t)byte;
+    commands->bytes[commands->count++] = (uint8_t)byte;
 }
 
-static void set(MaestroBatch *batch, int command, int channel, int value)
+static void set(MaestroCommands *commands, int command, int channel, int value)
 {
-    add(batch, command);
-    add(batch, channel);
-    add(batch, value & 0x7f);
-    add(batch, value >> 7 & 0x7f);
+    add(commands, command);
+    add(commands, channel);
+    add(commands, value & 0x7f);
+    add(commands, value >> 7 & 0x7f);
 }
 
 // Rounds a limit up. One that is more than the Maestro can be told becomes 0, which is no limit.
@@ -44,29 +44,29 @@ static int limit_of(double units, int most)
     return units > most ? 0 : (int)ceil(units);
 }
 
-void maestro_move(MaestroBatch *batch, int channel, int pulse_us, double us_per_second,
+void maestro_move(MaestroCommands *commands, int channel, int pulse_us, double us_per_second,
                   double us_per_second_squared)
 {
-    set(batch, SET_SPEED, channel, limit_of(us_per_second / SPEED_UNIT, SPEED_MAX));
-    set(batch, SET_ACCELERATION, channel,
+    set(commands, SET_SPEED, channel, limit_of(us_per_second / SPEED_UNIT, SPEED_MAX));
+    set(commands, SET_ACCELERATION, channel,
         limit_of(us_per_second_squared / ACCELERATION_UNIT, ACCELERATION_MAX));
-    set(batch, SET_TARGET, channel, UNITS_PER_US * pulse_us);
+    set(commands, SET_TARGET, channel, UNITS_PER_US * pulse_us);
 }
 
-void maestro_set_output(MaestroBatch *batch, int channel, bool high)
+void maestro_set_output(MaestroCommands *commands, int channel, bool high)
 {
-    set(batch, SET_TARGET, channel, high ? OUTPUT_HIGH : 0);
+    set(commands, SET_TARGET, channel, high ? OUTPUT_HIGH : 0);
 }
 
-void maestro_ask_position(MaestroBatch *batch, int channel)
+void maestro_ask_position(MaestroCommands *commands, int channel)
 {
-    add(batch, GET_POSITION);
-    add(batch, channel);
+    add(commands, GET_POSITION);
+    add(commands, channel);
 }
 
-void maestro_ask_errors(MaestroBatch *batch)
+void maestro_ask_errors(MaestroCommands *commands)
 {
-    add(batch, GET_ERRORS);
+    add(commands, GET_ERRORS);
 }
 
 static int value_of(const uint8_t *answer)

@@ -76,7 +76,7 @@ bool pwm_refresh(PwmServos *servos, const int pulses_us[DEVICE_CHANNELS], Error 
         moved |= 1U << channel;
     }
     int writes = __builtin_popcount(moved);
-    for (int channel = 0; channel < DEVICE_CHANNELS && writes < DEVICE_MOVES; channel++) {
+    for (int channel = 0; channel < DEVICE_CHANNELS && writes < PWM_WRITES; channel++) {
         PwmServo *servo = &servos->channels[channel];
         if (!servo->must_repeat)
             continue;

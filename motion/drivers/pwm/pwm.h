@@ -5,9 +5,6 @@
 
 #include <limits.h>
 
-// The time between refreshes while a servo moves. PWM_DELAY_MS counts on it.
-enum { PWM_REFRESH_MS = 10 };
-
 typedef struct {
     char folder[PATH_MAX]; // empty if the channel has no servo
     int pulse_us; // 0 until it has been set
@@ -15,12 +12,12 @@ typedef struct {
 } PwmServo;
 
 typedef struct {
-    PwmServo channels[DEVICE_CHANNELS]; // of the board protocol
+    PwmServo channels[DEVICE_CHANNELS]; // by their motors' channels
 } PwmServos;
 
 // Opens every servo that has a pwm_chip. Nothing moves, and a servo that holds a cube keeps holding
 // it. `sys` is where sysfs is mounted. There is nothing to free.
 bool pwm_open(PwmServos *servos, const char *sys, const Wiring *wiring, Error *error);
-// Gives each channel its pulse; 0 leaves a channel as it is. It takes up to 2 ms for each of the
-// DEVICE_MOVES servos that can move at once.
+// Gives each channel its pulse; 0 leaves a channel as it is. It takes up to PWM_WRITE_MS for each
+// servo that moves, or for PWM_WRITES of them if fewer move.
 bool pwm_refresh(PwmServos *servos, const int pulses_us[DEVICE_CHANNELS], Error *error);

@@ -1,16 +1,15 @@
 // The firmware for the Arduino Uno: its pins, timers and UART around the portable board.
 //
 // Timer 2 interrupts every 50 µs for a tick, which also samples the inputs, so the emergency stop
-// is seen within 1 ms whatever the main loop does. Timer 1 makes the servos' pulses. The main loop
+// is seen within 1 ms whatever the main loop does. Timer 1 is left to servos.c. The main loop
 // passes the host's bytes, a stop among them, to board_receive, and sends the answers. Until the
 // host configures them, all pins are inputs.
 #include "motion/firmware/board.h"
-#include "motion/firmware/uno/ticks.h"
+#include "motion/firmware/ticks.h"
+#include "motion/firmware/uno/servos.h"
 
 #include <avr/interrupt.h>
 #include <avr/sleep.h>
-#include <util/atomic.h>
-#include <util/delay.h>
 
 #ifndef BOARD_ID
 #define BOARD_ID 1
@@ -18,27 +17,16 @@
 
 #define USABLE_PINS UINT32_C(0xffffc) // D0 and D1 are the serial link
 
-enum {
-    SERVOS = 4,
-    SERVO_SLOT_US = 5000,
-    TICKS_PER_SAMPLE = 4,
-    SAMPLES_TO_SETTLE = 3,
-    RECEIVED_MAX = 128
-};
+enum { TICKS_PER_SAMPLE = 4, SAMPLES_TO_SETTLE = 3, RECEIVED_MAX = 128 };
 
-typedef struct {
-    volatile uint8_t *toggle;
-    uint8_t mask;
-    uint16_t pulse_us;
-} ServoOutput;
+_Static_assert((int)SERVOS == BOARD_CHANNELS, "any channel can be a servo");
 
 static Board board;
-static volatile ServoOutput servos[SERVOS];
 static volatile uint8_t received[RECEIVED_MAX];
 static volatile uint8_t received_count; // modulo 256
-static uint8_t pulsing[3], watched[3], seen[3]; // on ports D, B and C
+static uint8_t next_steps[3], watched[3], seen[3]; // on ports D, B and C
 static uint8_t samples_due;
-static volatile uint8_t ticks_due;
+static volatile uint8_t ticks, ticks_due;
 static volatile bool is_held;
 static PinSet written_levels; // the levels that the pins have, before inversion
 
@@ -66,15 +54,11 @@ static inline void write_levels(PinSet levels)
     PINC = on_c(changed);
 }
 
-// Ends the step pulses that the last tick began.
-static inline void end_pulses(void)
+static inline void toggle_steps(void)
 {
-    if (!(pulsing[0] | pulsing[1] | pulsing[2]))
-        return;
-    PIND = pulsing[0];
-    PINB = pulsing[1];
-    PINC = pulsing[2];
-    pulsing[0] = pulsing[1] = pulsing[2] = 0;
+    PIND = next_steps[0];
+    PINB = next_steps[1];
+    PINC = next_steps[2];
 }
 
 // Only inputs that have changed lately are worth the engine's time.
@@ -95,19 +79,20 @@ static inline void sample_inputs(void)
     }
 }
 
+// A tick first pulses the steps that the one before worked out, so that they are evenly timed
+// however long the engine takes. The engine's work is the pulse's length, and what follows it the
+// pause before the next.
 static inline void tick(void)
 {
-    end_pulses();
-    if ((uint8_t)board.engine.clock % TICKS_PER_SAMPLE == 0)
-        sample_inputs();
+    toggle_steps();
     const PinSet steps = engine_tick(&board.engine);
-    if (steps) {
-        PIND = pulsing[0] = (uint8_t)steps;
-        PINB = pulsing[1] = on_b(steps);
-        PINC = pulsing[2] = on_c(steps);
-    } else {
-        write_levels(board.engine.levels); // they change only in a tick without steps
-    }
+    toggle_steps();
+    next_steps[0] = (uint8_t)steps;
+    next_steps[1] = on_b(steps);
+    next_steps[2] = on_c(steps);
+    write_levels(board.engine.levels);
+    if (++ticks % TICKS_PER_SAMPLE == 0)
+        sample_inputs();
 }
 
 // Runs the ticks that are due. It is called with interrupts off, and turns them on while it works.
@@ -121,11 +106,14 @@ static void run_due_ticks(void)
     is_held = false;
 }
 
-ISR(TIMER2_COMPA_vect)
+// Other interrupts are on while this one saves its registers.
+ISR(TIMER2_COMPA_vect, ISR_NOBLOCK)
 {
+    cli();
     ticks_due++;
     if (!is_held)
         run_due_ticks();
+    sei();
 }
 
 void ticks_hold(void)
@@ -143,28 +131,6 @@ void ticks_release(void)
     sei();
 }
 
-// Each servo has a slot of 5 ms in which its pulse begins and ends.
-ISR(TIMER1_COMPA_vect)
-{
-    static uint8_t slot;
-    static uint16_t high_us;
-    static volatile uint8_t *toggle;
-    static uint8_t mask;
-    if (high_us) {
-        *toggle = mask;
-        OCR1A = 2 * (SERVO_SLOT_US - high_us) - 1;
-        high_us = 0;
-        return;
-    }
-    slot = (uint8_t)(slot + 1) % SERVOS;
-    toggle = servos[slot].toggle;
-    mask = servos[slot].mask;
-    high_us = servos[slot].pulse_us;
-    if (high_us)
-        *toggle = mask;
-    OCR1A = 2 * (high_us ? high_us : SERVO_SLOT_US) - 1;
-}
-
 ISR(USART_RX_vect)
 {
     received[received_count++ % RECEIVED_MAX] = UDR0;
@@ -180,13 +146,7 @@ static volatile uint8_t *toggle_register(uint8_t pin)
 
 static void set_up_pins(const BoardConfig *config)
 {
-    for (uint8_t slot = 0; slot < SERVOS; slot++)
-        ATOMIC_BLOCK(ATOMIC_FORCEON)
-        {
-            servos[slot].pulse_us = 0;
-        }
-    // A servo pulse under way must end before its pin is set afresh.
-    _delay_ms(3);
+    servos_switch_off();
     // Outputs start inactive, and inputs are pulled up.
     const PinSet high = (config->outputs & config->inverted) | config->inputs;
     ticks_hold();
@@ -202,28 +162,24 @@ static void set_up_pins(const BoardConfig *config)
     DDRB = on_b(config->outputs);
     DDRC = on_c(config->outputs);
     ticks_release();
-    for (uint8_t channel = 0, slot = 0; channel < BOARD_CHANNELS && slot < SERVOS; channel++) {
+    for (uint8_t channel = 0; channel < BOARD_CHANNELS; channel++) {
         const uint8_t pin = config->channels[channel].pulse_pin;
-        if (config->channels[channel].kind != CHANNEL_SERVO)
-            continue;
         const PinSet pins = pin < 32 ? ((PinSet)1 << pin) & config->outputs : 0;
-        servos[slot].toggle = toggle_register(pin);
-        servos[slot++].mask = (uint8_t)pins | on_b(pins) | on_c(pins);
+        servos_set_pin(channel, toggle_register(pin), (uint8_t)pins | on_b(pins) | on_c(pins));
     }
 }
 
-static void refresh_servos(void)
+// Keeps the pulse that comes next up to date, twice in a millisecond.
+static void refresh_next_servo(void)
 {
-    for (uint8_t channel = 0, slot = 0; channel < BOARD_CHANNELS && slot < SERVOS; channel++) {
-        if (board.engine.config.channels[channel].kind != CHANNEL_SERVO)
-            continue;
-        const uint16_t pulse_us = board_servo_pulse(&board, channel);
-        ATOMIC_BLOCK(ATOMIC_FORCEON)
-        {
-            servos[slot].pulse_us = pulse_us;
-        }
-        slot++;
-    }
+    static uint8_t refreshed;
+    if ((uint8_t)(ticks - refreshed) < TICKS_PER_MS / 2)
+        return;
+    refreshed = ticks;
+    const uint8_t servo = servos_next();
+    const uint16_t pulse_us = board_servo_pulse(&board, servo);
+    if (pulse_us)
+        servos_set_pulse(servo, pulse_us);
 }
 
 static void start_hardware(void)
@@ -231,9 +187,7 @@ static void start_hardware(void)
     UCSR0A = _BV(U2X0);
     UBRR0 = (F_CPU / 8 + BOARD_BAUD / 2) / BOARD_BAUD - 1;
     UCSR0B = _BV(RXEN0) | _BV(TXEN0) | _BV(RXCIE0);
-    TCCR1B = _BV(WGM12) | _BV(CS11); // counts half microseconds
-    OCR1A = 2 * SERVO_SLOT_US - 1;
-    TIMSK1 = _BV(OCIE1A);
+    servos_start();
     TCCR2A = _BV(WGM21);
     TCCR2B = _BV(CS21);
     OCR2A = F_CPU / 8 / 1000 / TICKS_PER_MS - 1;
@@ -247,24 +201,22 @@ int main(void)
     board_init(&board, BOARD_ID, USABLE_PINS);
     start_hardware();
     uint8_t taken = 0;
-    uint8_t refreshed = 0;
     for (uint8_t sent = 0, length = 0;;) {
-        while (taken != received_count && !board.has_new_config)
+        const bool has_byte = taken != received_count;
+        if (has_byte)
             board_receive(&board, received[taken++ % RECEIVED_MAX]);
         if (board.has_new_config) {
             set_up_pins(&board.engine.config);
             board.has_new_config = false;
         }
+        refresh_next_servo();
+        while (sent < length && UCSR0A & _BV(UDRE0))
+            UDR0 = frame[sent++];
+        if (has_byte) // one answer serves for all the requests that have come
+            continue;
         if (sent == length) {
             length = board_answer(&board, frame);
             sent = 0;
-        }
-        while (sent < length && UCSR0A & _BV(UDRE0))
-            UDR0 = frame[sent++];
-        const uint8_t now = *(volatile uint8_t *)&board.engine.clock;
-        if ((uint8_t)(now - refreshed) >= TICKS_PER_MS) {
-            refreshed = now;
-            refresh_servos();
         }
         sleep_mode(); // the next tick wakes it
     }

@@ -9,14 +9,49 @@
 
 enum { DEAF_MS = 1000 };
 
+static TwinStand stand;
+
+static void take_output(int pin, bool level, double after_us)
+{
+    EACH_JOINT (joint, &stand.rig.kinematics) {
+        const RigMotor *motor = &stand.rig.wiring.motors[joint];
+        if (motor->is_servo && motor->pins[PIN_SERVO].number == pin && !level)
+            pin_robot_set_servo(&stand.robot, joint, after_us);
+    }
+    pin_robot_set_pin(&stand.robot, 0, pin, level);
+}
+
+static bool input_level(int pin)
+{
+    return pin_robot_input(&stand.robot, 0, pin);
+}
+
+// Resistors keep the motors' pins inactive.
+static bool pulled_level(int pin)
+{
+    EACH_JOINT (joint, &stand.rig.kinematics)
+        for (int role = PIN_STEP; role <= PIN_SERVO; role++) {
+            const Pin *wired = &stand.rig.wiring.motors[joint].pins[role];
+            if (wired->line && wired->number == pin)
+                return wired->inverted;
+        }
+    return false;
+}
+
+static void reset(Uno *uno)
+{
+    uno_reset(uno);
+    for (int pin = 0; pin < UNO_PINS; pin++)
+        pin_robot_set_pin(&stand.robot, 0, pin, pulled_level(pin));
+}
+
 int main(int count, char **words)
 {
-    static TwinStand stand;
     static Uno uno;
     if (count != 4)
         return 2;
     twin_stand_open(&stand, words[2], words[3]);
-    uno_init(&uno, words[1], &stand.robot);
+    uno_init(&uno, words[1], (UnoWiring){take_output, input_level, pulled_level});
     const int master = twin_stand_open_terminal(&stand);
     Clock clock;
     clock_init(&clock, false);
@@ -28,7 +63,7 @@ int main(int count, char **words)
         poll(&state, 1, 0);
         const bool is_open = !(state.revents & POLLHUP);
         if (is_open && !was_open) {
-            uno_reset(&uno);
+            reset(&uno);
             deaf_ms = DEAF_MS;
         }
         was_open = is_open;

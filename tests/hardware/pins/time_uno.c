@@ -1,26 +1,149 @@
-// Tests the firmware's step rate, and its reaction to the emergency stop, in simavr's time.
+// Tests the firmware's timing in simavr's cycles: its steps and servo pulses while it receives a
+// stream of segments, its braking, and its reaction to the emergency stop.
 // usage: time_uno FIRMWARE
-#include "motion/drivers/hardware/hardware.h"
+#include "common/base/clock.h"
+#include "motion/drivers/board/profile.h"
+#include "motion/drivers/link/link.h"
+#include "motion/timeline/braking.h"
 #include "tests/hardware/pins/uno.h"
 #include "tests/support/support.h"
 
-static const char *firmware;
-static Rig rig;
-static Clock virtual_clock;
-static PinRobot robot;
-static Uno uno;
-static int64_t ran_ns;
+#include <math.h>
+#include <stdlib.h>
 
-static void catch_up(void)
+enum {
+    STOP_PIN = 18,
+    STOP_PIN_BIT = 1 << STOP_PIN,
+    SEGMENT_MS = 32, // eight segments take 27 ms on the wire
+    RAMP_MS = 4,
+    BRAKE_MS = 40,
+    SERVO_US = 1500,
+    US_PER_TICK = 1000 / TICKS_PER_MS,
+};
+
+// The speed of each channel, in steps a second: a stepper's is positive, and a servo's negative.
+typedef struct {
+    int speeds[BOARD_CHANNELS];
+} Split;
+
+typedef struct {
+    double least, most;
+} Range;
+
+// What the pins have done. Channel n has its pulses on pin 2 + n, and its direction on pin 10 + n.
+typedef struct {
+    int32_t position[BOARD_CHANNELS];
+    int steps[BOARD_CHANNELS];
+    double last_step_us, last_pulse_us[BOARD_CHANNELS];
+    Range step_lateness_us, step_high_us, step_low_us, servo_error_us, servo_period_us;
+} Seen;
+
+static const char *firmware;
+static Uno uno;
+static BoardLink host;
+static Split split;
+static Seen seen;
+static bool stop_is_open;
+static bool is_timing; // the motors are running the segments of segment_of
+static uint32_t first_tick; // of those segments
+static double zero_us; // when the board's clock was at 0
+
+static double now_us(void)
 {
-    for (; ran_ns + NS_PER_MS <= clock_now_ns(&virtual_clock); ran_ns += NS_PER_MS)
-        uno_run(&uno, 1000);
+    return (double)uno.avr->cycle / UNO_CYCLES_PER_US;
+}
+
+static void widen(Range *range, double value)
+{
+    *range = (Range){fmin(range->least, value), fmax(range->most, value)};
+}
+
+static int steps_in_segment(int channel)
+{
+    return abs(split.speeds[channel]) * SEGMENT_MS / 1000;
+}
+
+// Each motor goes back and forth without a rest, with its speed as its mean. The times are from
+// `first_tick`.
+static Segment segment_of(int channel, int index)
+{
+    const int32_t base = split.speeds[channel] < 0 ? SERVO_US : 0;
+    return (Segment){.from_steps = base + index % 2 * steps_in_segment(channel),
+                     .target_steps = base + (index + 1) % 2 * steps_in_segment(channel),
+                     .start_ns = (int64_t)index * SEGMENT_MS * NS_PER_MS,
+                     .duration_ns = SEGMENT_MS * NS_PER_MS,
+                     .ramp_ns = RAMP_MS * NS_PER_MS};
+}
+
+static double us_since_first_tick(void)
+{
+    return now_us() - zero_us - (double)first_tick * US_PER_TICK;
+}
+
+// Returns when the motor's path passes the middle of its next step, from `first_tick`.
+static double step_due_us(int channel)
+{
+    const Segment segment = segment_of(channel, seen.steps[channel] / steps_in_segment(channel));
+    const double way = seen.steps[channel] % steps_in_segment(channel) + 0.5;
+    int64_t time_ns = segment.start_ns;
+    for (int64_t half_ns = segment.duration_ns / 2; half_ns > 100; half_ns /= 2)
+        if (fabs(segment_steps_at(&segment, time_ns + half_ns) - segment.from_steps) < way)
+            time_ns += half_ns;
+    return (double)time_ns / 1000;
+}
+
+// A pulse is right if the servo's path had it within 2 ms before the pulse began.
+static void take_servo_pulse(int channel, double pulse_us)
+{
+    const double began_us = us_since_first_tick() - pulse_us;
+    Range path = {INFINITY, -INFINITY};
+    for (int ago_us = 0; ago_us <= 2000; ago_us += 100) {
+        const int64_t time_ns = is_timing ? llround(fmax(0, began_us - ago_us) * 1000) : 0;
+        const Segment segment = segment_of(channel, (int)(time_ns / NS_PER_MS / SEGMENT_MS));
+        widen(&path, segment_steps_at(&segment, time_ns));
+    }
+    widen(&seen.servo_error_us, pulse_us - fmax(path.least, fmin(path.most, pulse_us)));
+    if (seen.last_pulse_us[channel] > 0)
+        widen(&seen.servo_period_us, now_us() - pulse_us - seen.last_pulse_us[channel]);
+    seen.last_pulse_us[channel] = now_us() - pulse_us;
+}
+
+static void take_output(int pin, bool level, double after_us)
+{
+    const int channel = pin - 2;
+    if (channel >= BOARD_CHANNELS)
+        return;
+    if (split.speeds[channel] < 0) {
+        if (!level)
+            take_servo_pulse(channel, after_us);
+        return;
+    }
+    widen(level ? &seen.step_low_us : &seen.step_high_us, after_us);
+    if (!level)
+        return;
+    const UnoPin *direction = &uno.pins[pin + BOARD_CHANNELS];
+    assert_true(uno.avr->cycle - direction->changed >= UNO_CYCLES_PER_US);
+    if (is_timing)
+        widen(&seen.step_lateness_us, us_since_first_tick() - step_due_us(channel));
+    seen.position[channel] += direction->level ? 1 : -1;
+    seen.steps[channel]++;
+    seen.last_step_us = now_us();
+}
+
+static bool input_level(int pin)
+{
+    return pin == STOP_PIN && stop_is_open;
+}
+
+static bool pulled_level(int pin)
+{
+    (void)pin;
+    return false;
 }
 
 static int read_bytes(Port *port, uint8_t *bytes, size_t room, Error *failure)
 {
     (void)port, (void)failure;
-    catch_up();
     const size_t count = uno.to_host_count < room ? uno.to_host_count : room;
     memcpy(bytes, uno.to_host, count);
     memmove(uno.to_host, uno.to_host + count, uno.to_host_count -= count);
@@ -35,128 +158,221 @@ static bool write_bytes(Port *port, const uint8_t *bytes, size_t count, Error *f
     return true;
 }
 
-static void free_nothing(Port *port)
+static void run_ms(int ms)
 {
-    (void)port;
+    for (; ms > 0; ms--) {
+        if (!link_service(&host, llround(now_us() * 1000)))
+            fail_msg("%s", host.lost.message);
+        uno_run(&uno, 1000);
+    }
 }
 
-static Hardware *start(void)
+static void deliver(Message message)
+{
+    for (const uint64_t request = link_send(&host, &message); host.acknowledged < request;)
+        run_ms(1);
+}
+
+// Gives the board its motors and their positions, anew.
+static void set_up(const Split *motors)
 {
     static Port port = {.read = read_bytes,
                         .write = write_bytes,
-                        .free = free_nothing,
-                        .byte_ns = 86805,
+                        .byte_ns = 10 * NS_PER_SECOND / BOARD_BAUD,
                         .name = "simavr"};
-    rig = rig_named("rigs/uno.ini");
-    for (int joint = 0; joint < SIDE_JOINTS; joint += 2) {
-        rig.wiring.motors[joint].speed = 10000;
-        rig.wiring.motors[joint].pins[PIN_HOME].line = 0;
+    static const Range NONE = {INFINITY, -INFINITY};
+    split = *motors;
+    seen = (Seen){.step_lateness_us = NONE,
+                  .step_high_us = NONE,
+                  .step_low_us = NONE,
+                  .servo_error_us = NONE,
+                  .servo_period_us = NONE};
+    is_timing = stop_is_open = false;
+    uno_init(&uno, firmware, (UnoWiring){take_output, input_level, pulled_level});
+    while (!uno.avr->sreg[S_I]) // the ticks begin when the firmware has started
+        avr_run(uno.avr);
+    zero_us = now_us();
+    link_init(&host, &port, 0);
+    BoardConfig config = {.outputs = STOP_PIN_BIT - 4,
+                          .inputs = STOP_PIN_BIT,
+                          .emergency_stop = STOP_PIN_BIT,
+                          .brake_pace = UINT32_MAX / (BRAKE_MS * TICKS_PER_MS)};
+    BoardPositions positions = {.clears = BOARD_POSITIONS_UNSET};
+    for (uint8_t channel = 0; channel < BOARD_CHANNELS; channel++) {
+        const uint8_t pin = (uint8_t)(2 + channel);
+        const bool is_servo = split.speeds[channel] < 0;
+        config.channels[channel] =
+            is_servo ? (BoardChannel){CHANNEL_SERVO, pin, BOARD_PIN_NONE, BOARD_PIN_NONE}
+                     : (BoardChannel){CHANNEL_STEPPER, pin, pin + BOARD_CHANNELS, BOARD_PIN_NONE};
+        positions.channels |= (ChannelSet)(1 << channel);
+        positions.position[channel] = is_servo ? SERVO_US : 0;
     }
-    const Cube cube = cube_solved(4);
-    clock_init(&virtual_clock, true);
-    ran_ns = 0;
-    pin_robot_init(&robot, &rig, &virtual_clock, &cube, false);
-    uno_init(&uno, firmware, &robot);
-    Hardware *hardware =
-        hardware_open_on_ports(&rig, &virtual_clock, NULL, (Port *[]){&port}, 1, &error);
-    assert_ok(hardware && hardware_driver(hardware)->set_positions(
-                              hardware_driver(hardware),
-                              (int32_t[]){0, 1000, 0, 1000, 0, 1000, 0, 1000}, &error));
-    return hardware;
+    while (!host.has_status)
+        run_ms(1);
+    deliver((Message){.type = MESSAGE_CONFIGURE, .config = config});
+    deliver((Message){.type = MESSAGE_SET_POSITIONS, .positions = positions});
+    assert_int_equal(host.status.state, BOARD_READY);
+    first_tick = host.status.now + 50 * TICKS_PER_MS;
 }
 
-// Two wrists for two seconds at full speed, and a ramp of 25 ms at each end.
-static Batch long_turn(const int32_t *from)
+static void send_segment(uint8_t channel, const Segment *segment, bool ends_batch)
 {
-    return (Batch){.count = 2,
-                   .segments = {{.joint = 0,
-                                 .target_steps = from[0] + 20000,
-                                 .duration_ns = 2025 * NS_PER_MS,
-                                 .ramp_ns = 25 * NS_PER_MS},
-                                {.joint = 2,
-                                 .target_steps = from[2] - 20000,
-                                 .duration_ns = 2025 * NS_PER_MS,
-                                 .ramp_ns = 25 * NS_PER_MS}}};
+    const double tick_ns = 1000 * US_PER_TICK;
+    const uint32_t start = first_tick + (uint32_t)((double)segment->start_ns / tick_ns);
+    const SpeedProfile profile = profile_fit(
+        abs(segment->target_steps - segment->from_steps), (double)segment->duration_ns / tick_ns,
+        (double)segment->ramp_ns / tick_ns, (channel_slot(channel) - start) % SLICE_TICKS);
+    link_send(&host, &(Message){.type = MESSAGE_SEGMENT,
+                                .segment = {.channel = channel,
+                                            .flags = ends_batch ? SEGMENT_ENDS_BATCH : 0,
+                                            .target = segment->target_steps,
+                                            .start = start,
+                                            .profile = profile}});
 }
 
-TEST(two_motors_hold_10000_steps_a_second)
+// Streams batches that move every motor. Each is sent when the queue has room for it, and pings
+// fill the rest of the wire's time. A batch that came late would be a fault.
+static void stream(int batches)
 {
-    Hardware *hardware = start();
-    Driver *driver = hardware_driver(hardware);
-    const Batch group = long_turn(robot.position);
-    assert_ok(driver->submit(driver, &group, &error) && driver->pause(driver, 500, &error));
-    const int64_t before[] = {robot.steps_made[0], robot.steps_made[2]};
-    assert_ok(driver->pause(driver, 1000, &error));
-    print_message("steps in one simulated second: %d and %d\n",
-                  (int)(robot.steps_made[0] - before[0]), (int)(robot.steps_made[2] - before[1]));
-    assert_in_range(robot.steps_made[0] - before[0], 9999, 10001);
-    assert_in_range(robot.steps_made[2] - before[1], 9999, 10001);
-    DriverReport report;
-    assert_ok(driver->wait(driver, &report, &error));
-    assert_int_equal(robot.position[0], 20000);
-    assert_int_equal(robot.position[2], -20000);
-    for (int joint = 1; joint < SIDE_JOINTS; joint += 2) // the servos' pulses stayed true meanwhile
-        assert_int_equal(robot.position[joint], 1000);
-    hardware_free(hardware);
+    is_timing = true;
+    for (int sent = 0; host.status.done < batches; run_ms(1)) {
+        assert_int_equal(host.status.state, BOARD_READY);
+        link_ping(&host);
+        if (sent == batches + 1) // the last one only keeps the servos on their path
+            continue;
+        if ((sent + 1 - host.status.done) * BOARD_CHANNELS > host.status.capacity)
+            continue;
+        for (uint8_t channel = 0; channel < BOARD_CHANNELS; channel++) {
+            const Segment segment = segment_of(channel, sent);
+            send_segment(channel, &segment, channel == BOARD_CHANNELS - 1);
+        }
+        sent++;
+    }
+    assert_int_equal(host.lossy_until_ns, 0); // the firmware took every byte
 }
 
-TEST(four_motors_at_once_lose_no_time)
+static void assert_within(Range range, double least, double most)
 {
-    Hardware *hardware = start();
-    Driver *driver = hardware_driver(hardware);
-    Batch group = {0};
-    for (int joint = 0; joint < SIDE_JOINTS; joint += 2)
-        group.segments[group.count++] = (Segment){.joint = joint,
-                                                  .target_steps = 10000,
-                                                  .duration_ns = 1025 * NS_PER_MS,
-                                                  .ramp_ns = 25 * NS_PER_MS};
-    const int64_t start_ns = clock_now_ns(&virtual_clock);
-    DriverReport report;
-    assert_ok(driver->submit(driver, &group, &error) && driver->wait(driver, &report, &error));
-    assert_in_range((clock_now_ns(&virtual_clock) - start_ns) / NS_PER_MS, 1025, 1060);
-    assert_int_equal(robot.position[6], 10000);
-    hardware_free(hardware);
+    if (range.least < least || range.most > most)
+        fail_msg("%.1f to %.1f is not within %.1f to %.1f", range.least, range.most, least, most);
+}
+
+static void check_split(const Split *motors)
+{
+    enum { BATCHES = 16 };
+    set_up(motors);
+    stream(BATCHES);
+    int total = 0;
+    for (int channel = 0; channel < BOARD_CHANNELS; channel++) {
+        if (split.speeds[channel] < 0)
+            continue;
+        total += steps_in_segment(channel) * 1000 / SEGMENT_MS;
+        assert_true(seen.steps[channel] >= BATCHES * steps_in_segment(channel));
+    }
+    print_message("%6d steps a second, %.0f to %.0f us late; servo pulses %.0f to %.0f us off; "
+                  "%d bytes of RAM unused\n",
+                  total, seen.step_lateness_us.least, seen.step_lateness_us.most,
+                  seen.servo_error_us.least, seen.servo_error_us.most, uno_unused_ram(&uno));
+    assert_within(seen.step_lateness_us, -250, 250);
+    assert_within(seen.step_high_us, 2, INFINITY); // a DRV8825 needs 1.9 microseconds
+    assert_within(seen.step_low_us, 2, INFINITY);
+    assert_within(seen.servo_error_us, -8, 8);
+    assert_within(seen.servo_period_us, 19980, 20020);
+    assert_true(uno_unused_ram(&uno) >= 100);
+}
+
+TEST(any_split_of_50000_steps_a_second_is_on_time_while_the_stream_comes_in)
+{
+    static const Split SPLITS[] = {
+        {{12500, 12500, 12500, 12500, -3000, -3000, -3000, -3000}},
+        {{8500, 8500, 8250, 8250, 8250, 8250, -3000, -3000}},
+        {{6250, 6250, 6250, 6250, 6250, 6250, 6250, 6250}},
+        {{13000, 13000, 13000, 7000, 3000, 1000, 0, 0}},
+    };
+    for (size_t i = 0; i < sizeof SPLITS / sizeof *SPLITS; i++)
+        check_split(&SPLITS[i]);
+}
+
+// With the ramps, this mean speed has the rig file's highest as its top.
+enum { FASTEST = MOTOR_SPEED_MAX * (SEGMENT_MS - RAMP_MS) / SEGMENT_MS };
+
+TEST(so_are_eight_motors_at_the_highest_speed_that_a_rig_file_may_have)
+{
+    for (int servos = 0; servos <= BOARD_CHANNELS; servos += 4) {
+        Split motors;
+        for (int channel = 0; channel < BOARD_CHANNELS; channel++)
+            motors.speeds[channel] = channel < servos ? -FASTEST : FASTEST;
+        check_split(&motors);
+    }
+}
+
+static const Segment LONG_TURN = {
+    .target_steps = 6250, .duration_ns = 1020 * NS_PER_MS, .ramp_ns = 20 * NS_PER_MS};
+
+// Runs until eight steppers make 50,000 steps a second.
+static void start_long_turn(void)
+{
+    set_up(&(Split){{0}});
+    for (uint8_t channel = 0; channel < BOARD_CHANNELS; channel++)
+        send_segment(channel, &LONG_TURN, channel == BOARD_CHANNELS - 1);
+    while (us_since_first_tick() < 25000)
+        run_ms(1);
+}
+
+static void assert_reports_the_pins_positions(BoardState state, uint8_t flags)
+{
+    assert_int_equal(host.status.state, state);
+    assert_int_equal(host.status.flags, STATUS_HAS_POSITIONS | flags);
+    assert_memory_equal(host.status.position, seen.position, sizeof seen.position);
+}
+
+TEST(a_stop_brakes_as_the_timeline_says)
+{
+    start_long_turn();
+    const Braking braking = {.start_ns = 35 * NS_PER_MS, .duration_ns = BRAKE_MS * NS_PER_MS};
+    link_stop(&host, &(BoardStop){BRAKE_AT_TICK, first_tick + 35 * TICKS_PER_MS},
+              llround(now_us() * 1000));
+    for (int ms = 0; ms < BRAKE_MS + 30; ms++) {
+        run_ms(1);
+        const double steps =
+            braking_steps_at(&braking, &LONG_TURN, llround(us_since_first_tick() * 1000));
+        for (int channel = 0; channel < BOARD_CHANNELS; channel++)
+            assert_true(fabs(seen.position[channel] - steps) <= 2);
+    }
+    assert_reports_the_pins_positions(BOARD_STOPPED_BY_HOST, 0);
 }
 
 TEST(the_emergency_stop_ends_the_steps_within_a_millisecond)
 {
     Random random = {.state = 1};
-    avr_cycle_count_t worst = 0;
-    for (int round = 0; round < 50; round++) {
-        // The stop cuts the steppers' power, after which the driver never moves them again.
-        Hardware *hardware = start();
-        Driver *driver = hardware_driver(hardware);
-        int32_t steps[JOINT_COUNT] = {0};
-        const Batch group = long_turn(steps);
-        assert_ok(driver->submit(driver, &group, &error) &&
-                  driver->pause(driver, 50 + random_below(&random, 40), &error));
-        for (int left = random_below(&random, 1000); left > 0; left--)
+    double worst_us = 0;
+    for (int round = 0; round < 30; round++) {
+        start_long_turn();
+        if (round % 2) { // it must end braking too
+            link_stop(&host, &(BoardStop){.kind = BRAKE_NOW}, llround(now_us() * 1000));
+            run_ms(5);
+        }
+        for (int left = random_below(&random, 3000); left > 0; left--)
             avr_run(uno.avr);
-        robot.emergency_stop_is_open = true;
+        stop_is_open = true;
         uno_sense(&uno);
-        const avr_cycle_count_t opened = uno.avr->cycle;
-        assert_true(opened - uno.last_step < UINT64_C(200) * UNO_CYCLES_PER_US);
-        assert_refused(driver->pause(driver, 100, &error), "the stop input is open");
-        assert_false(driver->get_positions(driver, steps));
-        assert_int_equal(steps[0], uno.step_pulses[0]);
-        assert_int_equal(steps[2], -uno.step_pulses[2]);
-        worst = uno.last_step > opened + worst ? uno.last_step - opened : worst;
-        robot.emergency_stop_is_open = false;
-        driver->clear_stop(driver);
-        assert_ok(driver->pause(driver, 5, &error));
-        assert_refused(driver->set_positions(driver, steps, &error), "the stop input is open");
-        hardware_free(hardware);
+        const double opened_us = now_us();
+        assert_true(opened_us - seen.last_step_us < 250);
+        run_ms(25);
+        assert_reports_the_pins_positions(BOARD_EMERGENCY_STOP, STATUS_CUT_SHORT);
+        worst_us = fmax(worst_us, seen.last_step_us - opened_us);
     }
-    print_message("the last step came at most %d us after the emergency stop\n",
-                  (int)(worst / UNO_CYCLES_PER_US));
-    assert_in_range(worst / UNO_CYCLES_PER_US, 1, 1000);
+    print_message("the last step came at most %.0f us after the emergency stop\n", worst_us);
+    assert_in_range(worst_us, 1, 1000);
 }
 
 int main(int count, char **words)
 {
     firmware = count == 2 ? words[1] : "";
     const struct CMUnitTest tests[] = {
-        CASE(two_motors_hold_10000_steps_a_second), CASE(four_motors_at_once_lose_no_time),
+        CASE(any_split_of_50000_steps_a_second_is_on_time_while_the_stream_comes_in),
+        CASE(so_are_eight_motors_at_the_highest_speed_that_a_rig_file_may_have),
+        CASE(a_stop_brakes_as_the_timeline_says),
         CASE(the_emergency_stop_ends_the_steps_within_a_millisecond)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

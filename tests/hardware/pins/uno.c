@@ -1,15 +1,20 @@
-// Wires simavr's ports to the robot's pins, and its UART to two buffers.
+// Wires simavr's ports to a test's functions, and its UART to two buffers.
 #include "tests/hardware/pins/uno.h"
+
+#include "motion/firmware/protocol.h"
 
 #include <simavr/avr_extint.h>
 #include <simavr/avr_ioport.h>
-#include <simavr/avr_uart.h>
 #include <simavr/sim_elf.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { BYTE_US = 100 };
+enum {
+    BYTE_CYCLES = 10 * UNO_CYCLES_PER_US * 1000000 / BOARD_BAUD,
+    SENSE_US = 50,
+    UNUSED_MARK = 0xa5,
+};
 
 static uint32_t port_of(int pin)
 {
@@ -38,20 +43,13 @@ static void on_pin(avr_irq_t *irq, uint32_t value, void *context)
     UnoPin *pin = context;
     Uno *uno = pin->uno;
     const bool level = value & 1;
-    if (level == uno->robot->level[0][pin->number] || !is_output(uno, pin->number))
+    if (level == pin->level || !is_output(uno, pin->number))
         return;
-    const avr_cycle_count_t since_rise = uno->avr->cycle - pin->rose;
-    EACH_JOINT (joint, &uno->robot->rig->kinematics) {
-        const RigMotor *motor = &uno->robot->rig->wiring.motors[joint];
-        if (motor->is_servo && motor->pins[PIN_SERVO].number == pin->number && !level)
-            pin_robot_set_servo(uno->robot, joint, (double)since_rise / UNO_CYCLES_PER_US);
-        if (!motor->is_servo && motor->pins[PIN_STEP].number == pin->number && level) {
-            uno->last_step = uno->avr->cycle;
-            uno->step_pulses[joint]++;
-        }
-    }
-    pin->rose = level ? uno->avr->cycle : pin->rose;
-    pin_robot_set_pin(uno->robot, 0, pin->number, level);
+    const double after_us = (double)(uno->avr->cycle - pin->changed) / UNO_CYCLES_PER_US;
+    pin->level = level;
+    pin->changed = uno->avr->cycle;
+    uno->has_changed = true;
+    uno->wiring.output(pin->number, level, after_us);
 }
 
 static void on_byte(avr_irq_t *irq, uint32_t value, void *context)
@@ -79,7 +77,7 @@ void uno_sense(Uno *uno)
         for (int pin = first; pin < UNO_PINS && port_of(pin) == port_of(first); pin++) {
             if (pin < 2 || is_output(uno, pin))
                 continue;
-            const bool level = pin_robot_input(uno->robot, 0, pin);
+            const bool level = uno->wiring.input(pin);
             outside.mask |= (uint8_t)(1 << bit_of(pin));
             outside.value |= (uint8_t)(level << bit_of(pin));
             avr_raise_irq(uno->pins[pin].irq, level);
@@ -87,7 +85,7 @@ void uno_sense(Uno *uno)
         // Else every write to the port would let the pull-ups win again.
         avr_ioctl(uno->avr, AVR_IOCTL_IOPORT_SET_EXTERNAL(port_of(first)), &outside);
     }
-    uno->sensed = uno->robot->changes;
+    uno->has_changed = false;
 }
 
 void uno_reset(Uno *uno)
@@ -97,20 +95,17 @@ void uno_reset(Uno *uno)
     avr_ioctl(uno->avr, AVR_IOCTL_UART_SET_FLAGS('0'), &flags);
     for (uint8_t interrupt = 0; interrupt < 2; interrupt++)
         avr_extint_set_strict_lvl_trig(uno->avr, interrupt, 0);
-    EACH_JOINT (joint, &uno->robot->rig->kinematics) { // as the pull resistors leave them
-        const RigMotor *motor = &uno->robot->rig->wiring.motors[joint];
-        for (int pin = PIN_STEP; pin <= PIN_SERVO; pin++)
-            if (motor->pins[pin].line)
-                uno->robot->level[0][motor->pins[pin].number] = motor->pins[pin].inverted;
-    }
+    for (int pin = 2; pin < UNO_PINS; pin++) // as the pull resistors leave them
+        uno->pins[pin].level = uno->wiring.pull(pin);
+    uno->next_byte = 0;
     uno->to_board_count = uno->to_host_count = 0;
 }
 
-void uno_init(Uno *uno, const char *elf_path, PinRobot *robot)
+void uno_init(Uno *uno, const char *elf_path, UnoWiring wiring)
 {
     static elf_firmware_t firmware;
     avr_global_logger_set(stay_quiet);
-    *uno = (Uno){.avr = avr_make_mcu_by_name("atmega328p"), .robot = robot};
+    *uno = (Uno){.avr = avr_make_mcu_by_name("atmega328p"), .wiring = wiring};
     if (!uno->avr || elf_read_firmware(elf_path, &firmware) != 0 || avr_init(uno->avr) != 0) {
         fprintf(stderr, "cannot simulate %s\n", elf_path);
         exit(1);
@@ -118,6 +113,12 @@ void uno_init(Uno *uno, const char *elf_path, PinRobot *robot)
     firmware.frequency = UNO_CYCLES_PER_US * 1000000;
     avr_load_firmware(uno->avr, &firmware);
     uno->avr->sleep = never_sleep;
+    uno->static_end = uno->avr->ioend + 1 + (int)(firmware.datasize + firmware.bsssize);
+    memset(uno->avr->data + uno->static_end, UNUSED_MARK,
+           (size_t)(uno->avr->ramend + 1 - uno->static_end));
+    for (avr_io_t *io = uno->avr->io_port; io; io = io->next)
+        if (strcmp(io->kind, "uart") == 0)
+            uno->uart = (avr_uart_t *)io;
     for (int number = 2; number < UNO_PINS; number++) {
         UnoPin *pin = &uno->pins[number];
         *pin = (UnoPin){.uno = uno,
@@ -133,23 +134,39 @@ void uno_init(Uno *uno, const char *elf_path, PinRobot *robot)
     uno_reset(uno);
 }
 
+static void receive_byte(Uno *uno)
+{
+    avr_raise_irq(avr_io_getirq(uno->avr, AVR_IOCTL_UART_GETIRQ('0'), UART_IRQ_INPUT),
+                  uno->to_board[0]);
+    memmove(uno->to_board, uno->to_board + 1, --uno->to_board_count);
+    uno->next_byte += BYTE_CYCLES;
+}
+
 void uno_run(Uno *uno, int microseconds)
 {
-    avr_irq_t *input = avr_io_getirq(uno->avr, AVR_IOCTL_UART_GETIRQ('0'), UART_IRQ_INPUT);
-    const avr_cycle_count_t slice = (avr_cycle_count_t)BYTE_US * UNO_CYCLES_PER_US;
+    const avr_cycle_count_t slice = (avr_cycle_count_t)SENSE_US * UNO_CYCLES_PER_US;
+    uno->uart->cycles_per_byte = BYTE_CYCLES - 30; // simavr counts a parity bit that is not there
     uno_sense(uno);
-    for (int done = 0; done < microseconds; done += BYTE_US) {
-        if (uno->to_board_count) {
-            avr_raise_irq(input, uno->to_board[0]);
-            memmove(uno->to_board, uno->to_board + 1, --uno->to_board_count);
-        }
+    for (int done = 0; done < microseconds; done += SENSE_US) {
+        if (!uno->to_board_count && uno->next_byte < uno->avr->cycle + slice)
+            uno->next_byte = uno->avr->cycle + slice;
+        if (uno->to_board_count && uno->next_byte <= uno->avr->cycle)
+            receive_byte(uno);
         for (const avr_cycle_count_t end = (uno->avr->cycle / slice + 1) * slice;
              uno->avr->cycle < end;)
             if (avr_run(uno->avr) == cpu_Crashed) {
                 fputs("the firmware crashed\n", stderr);
                 exit(1);
             }
-        if (uno->sensed != uno->robot->changes)
+        if (uno->has_changed)
             uno_sense(uno);
     }
+}
+
+int uno_unused_ram(const Uno *uno)
+{
+    int count = 0;
+    while (uno->avr->data[uno->static_end + count] == UNUSED_MARK)
+        count++;
+    return count;
 }

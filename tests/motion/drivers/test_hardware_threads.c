@@ -1,6 +1,7 @@
 // Tests the hardware driver on the real clock, with the threads that it has in the service:
 // stepping, motion, a procedure, and a main thread that watches and stops it.
 #include "controller/robot/supervisor.h"
+#include "motion/drivers/board/connect.h"
 #include "motion/drivers/gpio/stepping.h"
 #include "motion/drivers/hardware/hardware.h"
 #include "motion/drivers/requests.h"
@@ -81,7 +82,11 @@ static Hardware *open_hardware(const Rig *rig, Clock *clock, CountingGpio *gpio)
     gpio->stepping =
         stepping_start(&(SteppingPins){write_pins, read_pins, gpio}, config.inverted, &error);
     assert_ok(gpio->stepping);
-    return hardware_open_on_ports(rig, clock, NULL, (Port *[]){&gpio->port}, 1, &error);
+    Device *devices[DEVICES_MAX] = {0};
+    if (!board_devices_connect(&(DeviceRequest){&rig->wiring, 1, clock, NULL},
+                               (Port *[]){&gpio->port}, 1, devices, &error))
+        return NULL;
+    return hardware_open_on_devices(rig, clock, NULL, devices, &error);
 }
 
 static void *turn_until_stopped(void *context)
@@ -90,7 +95,7 @@ static void *turn_until_stopped(void *context)
     Driver *driver = &procedure->supervisor.driver;
     bool ok = driver->set_positions(driver, procedure->reported, &procedure->why);
     for (int stroke = 1; ok; stroke++) {
-        const Segment move = {WRIST, stroke * STROKE_STEPS, .duration_ns = STROKE_MS * NS_PER_MS,
+        const Segment move = {.joint = WRIST, .target_steps = stroke * STROKE_STEPS, .duration_ns = STROKE_MS * NS_PER_MS,
                               .is_homing = true};
         driver->set_signals(driver, (unsigned)stroke % 2);
         driver->start_button(driver);

@@ -5,7 +5,7 @@
 #include "controller/robot/homing/homing.h"
 #include "motion/drivers/hardware/hardware.h"
 #include "motion/drivers/maestro/commands.h"
-#include "motion/drivers/maestro/maestro_port.h"
+#include "motion/drivers/maestro/maestro.h"
 #include "tests/support/maestro/model.h"
 #include "tests/support/support.h"
 
@@ -81,9 +81,8 @@ static MaestroBench *bench_new(uint64_t seed)
 
 static bool connect_to(MaestroBench *bench)
 {
-    Port *port =
-        maestro_port_open(&bench->port, bench->rig.wiring.devices[0].id, &bench->clock, &error);
-    bench->hardware = hardware_open_on_ports(&bench->rig, &bench->clock, NULL, &port, 1, &error);
+    Device *devices[DEVICES_MAX] = {maestro_new(&bench->rig.wiring, 0, &bench->port, &error)};
+    bench->hardware = hardware_open_on_devices(&bench->rig, &bench->clock, NULL, devices, &error);
     bench->driver = bench->hardware ? hardware_driver(bench->hardware) : NULL;
     return bench->hardware;
 }
@@ -120,7 +119,7 @@ static bool solve(MaestroBench *bench, Attempt *attempt)
 
 TEST(commands_and_the_model_agree_with_the_guides_examples)
 {
-    MaestroBatch batch = {0};
+    MaestroCommands batch = {0};
     maestro_move(&batch, 5, 1500, 3500, 0);
     assert_memory_equal(batch.bytes, "\x87\x05\x0c\x01\x89\x05\x00\x00\x84\x05\x70\x2e", 12);
     MaestroModel *model = &bench_new(1)->model;

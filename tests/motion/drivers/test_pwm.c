@@ -304,7 +304,7 @@ TEST(a_refresh_of_eight_servos_of_which_four_move_takes_under_8_ms_at_100_khz)
         assert_ok(open_rig(&rig));
         int pulses_us[DEVICE_CHANNELS] = {0};
         for (int refresh = 0; refresh < 20; refresh++) {
-            for (int i = 0; i < DEVICE_MOVES; i++)
+            for (int i = 0; i < PWM_WRITES; i++)
                 pulses_us[(3 * refresh + i) % DEVICE_CHANNELS] = 1000 + 10 * refresh;
             kernel.clocks = 0;
             assert_ok(pwm_refresh(&servos, pulses_us, &error));
@@ -318,7 +318,7 @@ TEST(the_margins_cover_the_slowest_way_of_a_position_to_its_servo)
     // Sampled by the stepping thread, polled, refreshed, written behind the other moving servos,
     // and sent in the chip's next period.
     const int write_us = 10 * (READ_CLOCKS + 4 * WRITE_CLOCKS);
-    const int slowest_us = 500 + 1000 + 1000 * PWM_REFRESH_MS + DEVICE_MOVES * write_us +
+    const int slowest_us = 500 + 1000 + 1000 * PWM_REFRESH_MS + PWM_WRITES * write_us +
                            1000 * SERVO_PERIOD_MS + SERVO_PULSE_US_MOST;
     char *text = file_read_text("rigs/gpio.ini", RIG_BYTES_MAX, &error);
     char tight[4096];

@@ -1,5 +1,6 @@
 // Tests the GPIO stepping thread on pins that record its steps.
 #include "common/base/clock.h"
+#include "motion/drivers/board/profile.h"
 #include "motion/drivers/gpio/stepping.h"
 #include "tests/support/support.h"
 
@@ -55,13 +56,11 @@ TEST(lost_time_is_not_made_up_with_a_burst_and_the_motors_end_switched_off)
                              .number = 2,
                              .positions = {.clears = BOARD_POSITIONS_UNSET, .channels = 1}});
     // A step every 20 ticks.
-    send(stepping, (Message){.type = MESSAGE_GROUP,
+    send(stepping, (Message){.type = MESSAGE_SEGMENT,
                              .number = 3,
-                             .group = {.count = 1,
-                                       .moves = {{.target = STEPS,
-                                                  .ramp = 1,
-                                                  .cruise = 20 * STEPS,
-                                                  .acceleration = UINT32_MAX / 20}}}});
+                             .segment = {.flags = SEGMENT_ENDS_BATCH | SEGMENT_MAY_BE_PUT_OFF,
+                                         .target = STEPS,
+                                         .profile = profile_fit(STEPS, 20 * STEPS, 0, 0)}});
     for (int waited = 0; pins.steps < STEPS && waited < 60000; waited++)
         usleep(1000);
     Lateness lateness;

@@ -102,7 +102,7 @@ bool motor_draft_share_servo(MotorDraft *flipper, const MotorDraft *cover, Error
 
 static bool check_stepper(const RigMotor *motor, const RigDevice *device, Error *error)
 {
-    if (!device->kind->most_steppers)
+    if (!device->kind->has_steppers)
         return FAIL(error, ERROR_INPUT, "needs servo_pin: %s drives only servos",
                     device->kind->noun);
     for (int pin = PIN_STEP; pin <= PIN_ENABLE; pin++)

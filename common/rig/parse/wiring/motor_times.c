@@ -166,8 +166,8 @@ bool motor_times_apply(Kinematics *kinematics, const Wiring *wiring, const Margi
     if (!raise_times(kinematics, wiring, error))
         return false;
     const Margins least = least_margins(kinematics, wiring);
-    const int pwm_ms = wiring_pwm_delay_ms(wiring, false);
-    const int wrist_pwm_ms = wiring_pwm_delay_ms(wiring, true);
+    const int pwm_ms = wiring_pwm_delay_ms(wiring, kinematics, false);
+    const int wrist_pwm_ms = wiring_pwm_delay_ms(wiring, kinematics, true);
     if (!set_margin(&kinematics->handover_margin_ms, least.handover, pwm_ms, "handover_margin_ms",
                     lines->handover, error))
         return false;

@@ -49,7 +49,6 @@ static bool check_device(const Wiring *wiring, int index, Error *error)
 {
     const RigDevice *device = &wiring->devices[index];
     UsedPins used = {0};
-    int counts[2] = {0}; // steppers and servos
     bool has_shared = false; // a servo of two joints counts once
     for (int pin = 0; pin < DEVICE_PINS; pin++)
         if (!use_pin(&used, device, device->pins[pin], NOT_SHARED, error))
@@ -58,10 +57,6 @@ static bool check_device(const Wiring *wiring, int index, Error *error)
         if (motor->device != index || (motor->is_shared && has_shared))
             continue;
         has_shared |= motor->is_shared;
-        const int most = motor->is_servo ? device->kind->most_servos : device->kind->most_steppers;
-        if (++counts[motor->is_servo] > most)
-            return FAIL(error, ERROR_INPUT, "line %d: %s drives at most %d %s", motor->line,
-                        device->kind->noun, most, motor->is_servo ? "servos" : "steppers");
         for (int pin = 0; pin < MOTOR_PINS; pin++)
             if (!use_pin(&used, device, motor->pins[pin],
                          pin == PIN_ENABLE || pin == PIN_FAULT ? pin : NOT_SHARED, error))

@@ -9,7 +9,6 @@ enum {
     RIG_NAME_MAX = 48,
     DEPTH_COUNT = SIZE_LARGEST, // an arm grips from no layer to all but one
     DEVICES_MAX = 5, // GPIO and four boards
-    DEVICE_MOVES = 4, // that one device can make at once
 };
 
 enum { CLASHES_ALWAYS = 15 };

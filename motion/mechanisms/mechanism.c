@@ -212,18 +212,6 @@ static int least_settle_ms(const Kinematics *kinematics, const Group *group)
     return ms + (mechanism_wiggling_arms(kinematics, group) ? kinematics->wiggle_ms : 0);
 }
 
-// Returns whether no device would have to make more moves at once than it can.
-static bool fits_devices(const Kinematics *kinematics, const Group *group)
-{
-    if (!kinematics->has_motors)
-        return true;
-    int moves[DEVICES_MAX] = {0};
-    for (int i = 0; i < group->count; i++)
-        if (++moves[kinematics->device_of[group->actions[i].joint]] > DEVICE_MOVES)
-            return false;
-    return true;
-}
-
 // Returns whether a wrist of the group goes further past its target than its tolerance.
 static bool overshoots(const Kinematics *kinematics, const Group *group)
 {
@@ -265,8 +253,6 @@ bool mechanism_time(const Kinematics *kinematics, const Pose *from, const Pose *
     group->overlap_ms = 0;
     group->ends_at_rest =
         squares || overshoots(kinematics, group) || mechanism_wiggling_arms(kinematics, group);
-    if (!fits_devices(kinematics, group))
-        return false;
     if (half_turns_matter(kinematics))
         centre_turns(group);
     if (!slides)

@@ -126,10 +126,10 @@ bool mover_turn_to(Mover *mover, int joint, int32_t target)
     return run_taking_up(mover, &group);
 }
 
-// Slides that may not overlap, or are too many for a device, go a pair at a time.
+// Slides that may not overlap go a pair at a time.
 static bool run_slides(Mover *mover, const Batch *group)
 {
-    if (mover->rig->kinematics.slides_overlap && group->count <= DEVICE_MOVES)
+    if (mover->rig->kinematics.slides_overlap)
         return run(mover, group, 0);
     for (int pair = 0; pair < AXIS_COUNT; pair++) {
         Batch part = {0};

@@ -40,14 +40,15 @@ typedef struct {
 } DeviceKind;
 
 // Calls ROW(NAME, the fields of its DeviceKind) for each kind.
-#define DEVICE_KINDS(ROW) \
-    ROW(GPIO, .name = "gpio", .noun = "GPIO", .pins = {{0, 0, INT_MAX}, {'G', 0, INT_MAX}}, \
-        .pin_rule = "a pin on GPIO looks like GPIO17", .has_steppers = true, .has_pwm_servos = true) \
-    ROW(BOARD, .name = "board", .noun = "a board", .has_port = true, .has_id = true, \
-        .pins = {{0, 2, 14}, {'D', 2, 14}, {'A', BOARD_FIRST_ANALOG_PIN, 20}}, \
-        .pin_rule = "a board's pins are D2 to D13 and A0 to A5", .has_steppers = true) \
-    ROW(MAESTRO, .name = "maestro", .noun = "a Maestro", .has_port = true, \
-        .port_mark = "_Maestro_", .pins = {{0, 0, MAESTRO_CHANNELS}}, \
+#define DEVICE_KINDS(ROW)                                                                          \
+    ROW(GPIO, .name = "gpio", .noun = "GPIO", .pins = {{0, 0, INT_MAX}, {'G', 0, INT_MAX}},        \
+        .pin_rule = "a pin on GPIO looks like GPIO17", .has_steppers = true,                       \
+        .has_pwm_servos = true)                                                                    \
+    ROW(BOARD, .name = "board", .noun = "a board", .has_port = true, .has_id = true,               \
+        .pins = {{0, 2, 14}, {'D', 2, 14}, {'A', BOARD_FIRST_ANALOG_PIN, 20}},                     \
+        .pin_rule = "a board's pins are D2 to D13 and A0 to A5", .has_steppers = true)             \
+    ROW(MAESTRO, .name = "maestro", .noun = "a Maestro", .has_port = true,                         \
+        .port_mark = "_Maestro_", .pins = {{0, 0, MAESTRO_CHANNELS}},                              \
         .pin_rule = "a Maestro's pins are its channels, 0 to 23", .has_servo_ramps = true)
 
 // The rows of DEVICE_KINDS, in their order. The list ends with a NULL name.

@@ -1,5 +1,5 @@
-// Checks that a motor's values fit together, whether they come from a rig file or a calibration, and
-// works out the delay of servos on GPIO.
+// Checks that a motor's values fit together, whether they come from a rig file or a calibration,
+// and works out the delay of servos on GPIO.
 #include "common/rig/wiring.h"
 
 static bool is_pulse(int us)

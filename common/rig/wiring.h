@@ -12,8 +12,8 @@ enum {
     DEVICE_SKEW_MS = 10,
     STOP_RELAY_MS = 10,
     SERVO_PERIOD_MS = 20,
-    // The time between the refreshes of servos on GPIO, and the most that each one's write takes, on
-    // I2C at 100 kHz.
+    // The time between the refreshes of servos on GPIO, and the most that each one's write takes,
+    // on I2C at 100 kHz.
     PWM_REFRESH_MS = 10,
     PWM_WRITE_MS = 2,
     PWM_WRITES = 4, // that a refresh has time for, however few servos move
@@ -90,8 +90,8 @@ typedef struct {
 // Fails unless a motor's values fit together, and fit its arm.
 bool wiring_check_motor(const RigMotor *motor, const RigArm *arm, Error *error);
 
-// Returns how much later a servo on GPIO can learn its place than one on a board, or 0 if there is no
-// such servo. With `only_wrists`, that is 0 unless one of them is a wrist.
+// Returns how much later a servo on GPIO can learn its place than one on a board, or 0 if there is
+// no such servo. With `only_wrists`, that is 0 unless one of them is a wrist.
 int wiring_pwm_delay_ms(const Wiring *wiring, const Kinematics *kinematics, bool only_wrists);
 // Returns the steps that a wrist goes past its target, to take up its slack.
 static inline int wiring_take_up_steps(const RigMotor *motor)

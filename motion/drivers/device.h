@@ -78,8 +78,8 @@ struct Device {
     void (*confirm)(Device *device);
 
     // Stops the motors ahead of any other request, and drops every batch and report. Braking begins
-    // at `at_ns`, or as soon after as the device hears of it. The motors stay powered. Nothing moves
-    // until set_positions is called with `clears_stop`.
+    // at `at_ns`, or as soon after as the device hears of it. The motors stay powered. Nothing
+    // moves until set_positions is called with `clears_stop`.
     void (*stop)(Device *device, StopKind kind, int64_t at_ns);
     // Says where the `joints` (as bits) are; servos go there. The device is at rest. With
     // `clears_stop` it also ends the stop or the fault that `status` shows, but no later one.

@@ -88,7 +88,8 @@ static void check_on_plan(const BoardTrial *trial)
                 left -= made;
             }
         assert_int_equal(left, 0);
-        assert_int_equal(trial->world->robot.position[joint] - trial->world->robot.slipped[joint], expected);
+        assert_int_equal(trial->world->robot.position[joint] - trial->world->robot.slipped[joint],
+                         expected);
     }
 }
 
@@ -284,8 +285,9 @@ TEST(attempts_survive_jitter_usb_latency_and_two_clocks_that_differ)
 {
     for (int seed = 0; seed < seeds(150); seed++) {
         const Cube cube = pieces_random_cube(4, &(Random){.state = (uint64_t)seed});
-        SimWorld *world = sim_world_new_unopened(rig_for(RIGS[1 + seed % 2], seed), &cube, true, (uint64_t)seed,
-                                                 (UsbAdapter)(seed / 2 % USB_ADAPTERS));
+        SimWorld *world =
+            sim_world_new_unopened(rig_for(RIGS[1 + seed % 2], seed), &cube, true, (uint64_t)seed,
+                                   (UsbAdapter)(seed / 2 % USB_ADAPTERS));
         sim_world_reopen(world);
         Controller *controller = sim_world_controller(world);
         Attempt attempt;
@@ -347,8 +349,7 @@ static bool turn_wrist(SimWorld *world, int32_t target, int ms)
                    .segments = {{.target_steps = target,
                                  .duration_ns = ms * NS_PER_MS,
                                  .ramp_ns = ms * NS_PER_MS / 3}}};
-    return driver->submit(driver, &batch, &error) &&
-           driver->wait(driver, &report, &error);
+    return driver->submit(driver, &batch, &error) && driver->wait(driver, &report, &error);
 }
 
 TEST(the_driver_keeps_its_own_rules)

@@ -1,4 +1,5 @@
-// Runs a plan on three simulated boards, and compares each batch's real start with the one asked for.
+// Runs a plan on three simulated boards, and compares each batch's real start with the one asked
+// for.
 #include "tests/support/board_timing.h"
 
 #include "common/base/io/file.h"
@@ -73,8 +74,8 @@ static SimWorld *revenger_new(const Cube *cube, bool overlaps, UsbAdapter adapte
     free(arms);
     free(motors);
     const char *path = write_file(scratch_folder(), "revenger.ini", text, strlen(text));
-    SimWorld *world =
-        sim_world_new_unopened(overlaps ? sim_rig_with_overlap(path) : path, cube, true, seed, adapter);
+    SimWorld *world = sim_world_new_unopened(overlaps ? sim_rig_with_overlap(path) : path, cube,
+                                             true, seed, adapter);
     sim_world_reopen(world);
     return world;
 }
@@ -98,7 +99,8 @@ BoardTiming board_timing_measure(int turn_count, bool overlaps, UsbAdapter adapt
     world->driver->submit = submit;
     world->driver->wait = wait;
     Plan plan = {0};
-    assert_ok(planner_plan(controller->planner, &controller->state, turns, turn_count, &plan, &error));
+    assert_ok(
+        planner_plan(controller->planner, &controller->state, turns, turn_count, &plan, &error));
     assert_ok(executor_append(controller->executor, &plan, &error) &&
               executor_wait_all(controller->executor, &error));
     assert_string_equal(world->robot.fault.message, "");

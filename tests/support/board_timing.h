@@ -10,8 +10,8 @@ typedef struct {
     double confirming_ms; // by which those were put off, in all
 } BoardTiming;
 
-// Solves a cube that is so many random turns from solved. Any failure, a jam or a lost step fails the
-// test.
+// Solves a cube that is so many random turns from solved. Any failure, a jam or a lost step fails
+// the test.
 BoardTiming board_timing_measure(int turn_count, bool overlaps, UsbAdapter adapter, uint64_t seed);
 // Returns by how many percent the motion was slower than its plan, beyond the confirmations.
 double board_timing_lost_percent(const BoardTiming *timing);

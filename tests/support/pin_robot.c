@@ -92,7 +92,8 @@ static void update_power(PinRobot *robot, int joint)
         stepper_set_power(&robot->steppers[joint], has_power(robot, joint), robot->now_ns);
 }
 
-// Moves the joint by as much as its stepper has slipped since the last call. Returns whether it has.
+// Moves the joint by as much as its stepper has slipped since the last call. Returns whether it
+// has.
 static bool take_slip(PinRobot *robot, int joint)
 {
     const int32_t by = (int32_t)lround(robot->steppers[joint].slip_steps) - robot->slipped[joint];

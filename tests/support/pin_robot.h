@@ -12,8 +12,8 @@ typedef struct {
     int32_t position[JOINT_COUNT]; // steps from true zero, or a servo's pulse
     int32_t loaded_at[JOINT_COUNT];
     int64_t steps_made[JOINT_COUNT];
-    // With inertia, a stepper loses steps if its pulses end at speed, and coasts without power. That
-    // needs the true time of each pin's change, from pin_robot_pass_time.
+    // With inertia, a stepper loses steps if its pulses end at speed, and coasts without power.
+    // That needs the true time of each pin's change, from pin_robot_pass_time.
     bool has_inertia;
     int64_t now_ns, advanced_ns;
     Stepper steppers[JOINT_COUNT];

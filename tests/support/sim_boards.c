@@ -278,7 +278,8 @@ const char *sim_rig_with_overlap(const char *rig_path)
     char *own = file_read_text(rig_path, RIG_BYTES_MAX, &error);
     assert_ok(own);
     char text[8192];
-    snprintf(text, sizeof text, "%s\n[turn]\ntolerance_degrees = 7\n[slide]\ntolerance_percent = 10\n", own);
+    snprintf(text, sizeof text,
+             "%s\n[turn]\ntolerance_degrees = 7\n[slide]\ntolerance_percent = 10\n", own);
     free(own);
     if (!*folder)
         snprintf(folder, sizeof folder, "%s", scratch_folder());

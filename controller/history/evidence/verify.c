@@ -120,9 +120,12 @@ static Rig rig_as_recorded(const AttemptEvidence *evidence, const Rig *rig)
     const char *version = json_string_value(json_object_get(evidence->record, "version"));
     Rig recorded = *rig;
     if (version && strcmp(version, "0.1.0") == 0) {
-        recorded.kinematics.handover_margin_ms -= wiring_pwm_delay_ms(&rig->wiring, &rig->kinematics, false);
-        recorded.kinematics.slide_settle_ms -= wiring_pwm_delay_ms(&rig->wiring, &rig->kinematics, false);
-        recorded.kinematics.turn_settle_ms -= wiring_pwm_delay_ms(&rig->wiring, &rig->kinematics, true);
+        recorded.kinematics.handover_margin_ms -=
+            wiring_pwm_delay_ms(&rig->wiring, &rig->kinematics, false);
+        recorded.kinematics.slide_settle_ms -=
+            wiring_pwm_delay_ms(&rig->wiring, &rig->kinematics, false);
+        recorded.kinematics.turn_settle_ms -=
+            wiring_pwm_delay_ms(&rig->wiring, &rig->kinematics, true);
     }
     return recorded;
 }

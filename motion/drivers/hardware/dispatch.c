@@ -3,9 +3,9 @@
 // Where one device has every motor, it is sent each batch as soon as it has room. It keeps its own
 // motions in order, even if it runs late.
 //
-// Several devices each run their own part of the timeline, at exact times. None of them sees another
-// fail, so what each has been sent is what it does until the host's stop arrives. Three rules limit
-// that:
+// Several devices each run their own part of the timeline, at exact times. None of them sees
+// another fail, so what each has been sent is what it does until the host's stop arrives. Three
+// rules limit that:
 //  - A move that lets go of the cube waits for the other devices' grips (grips.h).
 //  - A batch is sent only just ahead of its start, and only while every device that is still busy
 //    has lately been heard from. So little more begins once a device has fallen silent.
@@ -73,7 +73,8 @@ static bool is_a_busy_device_silent(const Hardware *hardware, int64_t now_ns)
     EACH_QUEUED (queued, hardware)
         busy |= queued->running;
     EACH_DEVICE (device, hardware)
-        if (busy >> device & 1 && hardware->devices[device]->status.confirmed_ns < now_ns - QUIET_NS)
+        if (busy >> device & 1 &&
+            hardware->devices[device]->status.confirmed_ns < now_ns - QUIET_NS)
             return true;
     return false;
 }
@@ -100,7 +101,8 @@ static int64_t delay_for_motors_ns(const Hardware *hardware, const QueuedBatch *
         const int partner = shared_servo_partner(&hardware->rig->wiring, segment->joint);
         for (const QueuedBatch *before = hardware->queue; before < queued; before++)
             EACH_SEGMENT (earlier, &before->batch)
-                if (before->running && (earlier->joint == segment->joint || earlier->joint == partner))
+                if (before->running &&
+                    (earlier->joint == segment->joint || earlier->joint == partner))
                     delay_ns = later(delay_ns, segment_end_ns(earlier) - segment->start_ns);
     }
     return delay_ns;
@@ -188,8 +190,8 @@ static void wait_for_clock(Hardware *hardware, QueuedBatch *queued, int device, 
         faults_halt_for(hardware, device, "its clock cannot be followed closely enough");
 }
 
-// Returns the earliest start of the batches that have not been sent. They are sent in order, but one
-// may start before another that is ahead of it.
+// Returns the earliest start of the batches that have not been sent. They are sent in order, but
+// one may start before another that is ahead of it.
 static int64_t next_start_ns(const Hardware *hardware)
 {
     int64_t start_ns = INT64_MAX;

@@ -6,8 +6,8 @@
 static const char EMERGENCY_STOP[] = "the stop input is open";
 static const int64_t STOP_GAP_NS = STOP_GAP_MS * NS_PER_MS;
 
-// Returns the first time from `time_ns` on that is not close to the start of a segment, or `time_ns`
-// itself if there is none soon.
+// Returns the first time from `time_ns` on that is not close to the start of a segment, or
+// `time_ns` itself if there is none soon.
 static int64_t between_starts_ns(const Hardware *hardware, int64_t time_ns)
 {
     for (int64_t tried_ns = time_ns; tried_ns < time_ns + STOP_RELAY_MS * NS_PER_MS;) {

@@ -1,8 +1,9 @@
 // Keeps a failed device from dropping the cube. The caller holds the lock.
 //
-// A device halts all of its slides at the same instant, so it may be trusted with a whole hand-over.
-// But it cannot see another device fail. So it is sent a move that lets go of the cube only if the
-// cube is then held by its own arms, and by arms whose devices have confirmed their grip.
+// A device halts all of its slides at the same instant, so it may be trusted with a whole
+// hand-over. But it cannot see another device fail. So it is sent a move that lets go of the cube
+// only if the cube is then held by its own arms, and by arms whose devices have confirmed their
+// grip.
 #pragma once
 
 #include "motion/drivers/hardware/state.h"

@@ -343,7 +343,8 @@ static bool are_devices_ready(const Hardware *hardware, bool in_step)
         if (!hardware->devices[device]->status.is_connected)
             return false;
     EACH_JOINT (joint, &hardware->rig->kinematics)
-        if (in_step && !dispatch_is_in_step(hardware, hardware_device_of(hardware, joint), until_ns))
+        if (in_step &&
+            !dispatch_is_in_step(hardware, hardware_device_of(hardware, joint), until_ns))
             return false;
     return true;
 }

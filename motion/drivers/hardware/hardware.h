@@ -1,23 +1,25 @@
-// The driver of a real rig. Its motors are on devices (device.h), such as the host's GPIO pins, motor
-// boards and Maestros. They move in step, and stop together.
+// The driver of a real rig. Its motors are on devices (device.h), such as the host's GPIO pins,
+// motor boards and Maestros. They move in step, and stop together.
 //
 // From pressing Stop to the motors halting:
 //  1. Any thread calls the Driver's `stop` (hardware.c), which calls faults_halt. A signal such as
 //     SIGINT, and a fault on any device, reach faults_halt too, from dispatch_service.
-//  2. faults_halt (faults.c) records the reason. From then on no batch is sent, and every wait fails
-//     with that reason. It calls each device's `stop`, with one time at which to begin braking: now,
-//     or STOP_RELAY_MS from now if several devices must brake together.
+//  2. faults_halt (faults.c) records the reason. From then on no batch is sent, and every wait
+//  fails
+//     with that reason. It calls each device's `stop`, with one time at which to begin braking:
+//     now, or STOP_RELAY_MS from now if several devices must brake together.
 //  3. A board's link drops the waiting requests and writes the stop at once. It repeats that until
 //     the board confirms it.
-//  4. The device drops the segments that have not begun. The others go on by a clock that slows to a
+//  4. The device drops the segments that have not begun. The others go on by a clock that slows to
+//  a
 //     halt (timeline/braking.h), so the joints stay on their path and no step is lost. The motors
 //     stay powered, so the cube stays held.
 //  5. get_positions, clear_stop and hardware_free wait until every device has come to rest.
 //
 // Two stops need no host. A device ends its pulses within 1 ms when its emergency stop input opens,
-// without braking. A board also stops when it has heard nothing for SILENCE_MS. The host reads either
-// in the device's status, and stops the other devices as from step 2, with STOP_AT_ONCE for an
-// emergency stop. dispatch.c says what those may have done meanwhile.
+// without braking. A board also stops when it has heard nothing for SILENCE_MS. The host reads
+// either in the device's status, and stops the other devices as from step 2, with STOP_AT_ONCE for
+// an emergency stop. dispatch.c says what those may have done meanwhile.
 #pragma once
 
 #include "common/base/clock.h"

@@ -6,7 +6,8 @@
 
 #include <string.h>
 
-static void add_report(Hardware *hardware, QueuedBatch *queued, int device, const DriverReport *part)
+static void add_report(Hardware *hardware, QueuedBatch *queued, int device,
+                       const DriverReport *part)
 {
     DriverReport *whole = &queued->report;
     if (part->start_ns < whole->start_ns)

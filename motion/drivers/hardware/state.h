@@ -25,7 +25,8 @@ typedef struct {
 typedef struct {
     bool is_unconfirmed;
     uint64_t batch_number;
-    int64_t rest_ns; // from when it is surely there; INT64_MAX until its device has reported the move
+    int64_t
+        rest_ns; // from when it is surely there; INT64_MAX until its device has reported the move
 } Grip;
 
 typedef struct Hardware Hardware;

@@ -1,5 +1,5 @@
-// Opens the serial ports that a rig's devices name, each only once. Several boards may name the same
-// ports, and one port may have several names.
+// Opens the serial ports that a rig's devices name, each only once. Several boards may name the
+// same ports, and one port may have several names.
 #pragma once
 
 #include "common/rig/wiring.h"

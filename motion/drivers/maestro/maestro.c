@@ -76,13 +76,14 @@ static void begin_segment(Maestro *self, const Segment *segment)
 {
     const double ramp_seconds = (double)segment->ramp_ns / NS_PER_SECOND;
     const double seconds = (double)segment->duration_ns / NS_PER_SECOND - ramp_seconds;
-    const double speed = seconds > 0 ? abs(segment->target_steps - segment->from_steps) / seconds : 0;
+    const double speed =
+        seconds > 0 ? abs(segment->target_steps - segment->from_steps) / seconds : 0;
     move_servo(self, segment->joint, segment->target_steps, speed,
                segment->ramp_ns ? speed / ramp_seconds : 0, segment_end_ns(segment));
 }
 
-// Sends each servo that is under way straight to where it is by the braking's clock. A joint's later
-// segment overrides its earlier one.
+// Sends each servo that is under way straight to where it is by the braking's clock. A joint's
+// later segment overrides its earlier one.
 static void follow_braking(Maestro *self)
 {
     int32_t steps[JOINT_COUNT];

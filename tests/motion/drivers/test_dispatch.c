@@ -36,8 +36,8 @@ static Segment half_turn(int joint, int32_t from_steps, int64_t start_ns)
 
 static void submit_one(SimWorld *world, Segment segment)
 {
-    assert_ok(world->driver->submit(world->driver, &(Batch){.count = 1, .segments = {segment}},
-                                    &error));
+    assert_ok(
+        world->driver->submit(world->driver, &(Batch){.count = 1, .segments = {segment}}, &error));
 }
 
 static DriverReport next_report(SimWorld *world)

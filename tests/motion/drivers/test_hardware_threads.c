@@ -95,7 +95,9 @@ static void *turn_until_stopped(void *context)
     Driver *driver = &procedure->supervisor.driver;
     bool ok = driver->set_positions(driver, procedure->reported, &procedure->why);
     for (int stroke = 1; ok; stroke++) {
-        const Segment move = {.joint = WRIST, .target_steps = stroke * STROKE_STEPS, .duration_ns = STROKE_MS * NS_PER_MS,
+        const Segment move = {.joint = WRIST,
+                              .target_steps = stroke * STROKE_STEPS,
+                              .duration_ns = STROKE_MS * NS_PER_MS,
                               .is_homing = true};
         driver->set_signals(driver, (unsigned)stroke % 2);
         driver->start_button(driver);

@@ -41,8 +41,7 @@ static bool use_pin(UsedPins *used, const RigDevice *device, Pin pin, int shared
     used->roles[used->count] = shared_role;
     used->pins[used->count++] = pin;
     return used->count <= PINS_MAX ||
-           FAIL(error, ERROR_INPUT, "line %d: too many pins: the limit is %d", pin.line,
-                PINS_MAX);
+           FAIL(error, ERROR_INPUT, "line %d: too many pins: the limit is %d", pin.line, PINS_MAX);
 }
 
 static bool check_device(const Wiring *wiring, int index, Error *error)

@@ -44,8 +44,8 @@ static bool configure(Board *board, const BoardConfig *config)
     engine->config = *config;
     engine->levels = 0;
     engine->state = BOARD_POSITIONS_UNSET;
-    ticks_release();
     board->known_channels = 0;
+    ticks_release();
     board->has_new_config = true;
     return true;
 }
@@ -278,14 +278,11 @@ uint8_t board_answer(Board *board, uint8_t frame[FRAME_MAX])
     return frame_write(message, frame);
 }
 
-uint16_t board_servo_pulse(Board *board, uint8_t channel)
+uint16_t board_servo_pulse(const Board *board, uint8_t channel)
 {
     if (board->engine.config.channels[channel].kind != CHANNEL_SERVO)
         return 0;
     if (!(board->known_channels >> channel & 1))
         return 0;
-    ticks_hold();
-    const int32_t position = engine_position(&board->engine, channel);
-    ticks_release();
-    return (uint16_t)position;
+    return (uint16_t)engine_position(&board->engine, channel);
 }

@@ -26,9 +26,10 @@ typedef struct {
 void board_init(Board *board, uint8_t id, PinSet usable);
 // Takes the next byte from the host. If that ends a request, the board carries it out.
 void board_receive(Board *board, uint8_t byte);
-// Writes a status frame if one is due. Returns its length, or 0 if none is due. Call it often, as it
-// also frees the queue of batches that have ended.
+// Writes a status frame if one is due. Returns its length, or 0 if none is due. Call it often, as
+// it also frees the queue of batches that have ended.
 uint8_t board_answer(Board *board, uint8_t frame[FRAME_MAX]);
 // Returns the pulse that a servo should have now, in microseconds. Returns 0, for no pulses, until
-// its position has been set, and for a channel that is no servo.
-uint16_t board_servo_pulse(Board *board, uint8_t channel);
+// its position has been set, and for a channel that is no servo. Unlike the others, this may
+// be called within a tick, and a tick must not interrupt it.
+uint16_t board_servo_pulse(const Board *board, uint8_t channel);

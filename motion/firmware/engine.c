@@ -21,10 +21,10 @@ enum {
 _Static_assert(BOARD_CHANNELS < SLICE_TICKS, "each channel and the timers have a slot");
 
 #define EACH_MOTOR(motor, engine)                                                                  \
-    for (EngineMotor *motor = (engine)->motors; (motor) < (engine)->motors + BOARD_CHANNELS;       \
+    for (EngineMotor * (motor) = (engine)->motors; (motor) < (engine)->motors + BOARD_CHANNELS;    \
          (motor)++)
-// Keeps rare work out of the tick, which would otherwise save more registers every time.
-#define RARE __attribute__((noinline))
+// Keeps work out of the tick itself, which would otherwise save more registers every time.
+#define OUT_OF_LINE __attribute__((noinline))
 
 static bool is_before(uint32_t tick, uint32_t other)
 {
@@ -57,7 +57,7 @@ static void forget_lag(Engine *engine)
 }
 
 // Drops every segment, so that no tick makes another step.
-RARE static void drop_segments(Engine *engine)
+OUT_OF_LINE static void drop_segments(Engine *engine)
 {
     EACH_MOTOR (motor, engine) {
         come_to_rest(motor);
@@ -69,7 +69,7 @@ RARE static void drop_segments(Engine *engine)
     engine->has_news = true;
 }
 
-RARE void engine_halt(Engine *engine, BoardState reason)
+OUT_OF_LINE void engine_halt(Engine *engine, BoardState reason)
 {
     EACH_MOTOR (motor, engine)
         if (motor->remaining && motor->step_pin)
@@ -79,7 +79,7 @@ RARE void engine_halt(Engine *engine, BoardState reason)
     drop_segments(engine);
 }
 
-RARE void engine_brake(Engine *engine, BoardState reason, uint32_t tick)
+OUT_OF_LINE void engine_brake(Engine *engine, BoardState reason, uint32_t tick)
 {
     if (engine->state != BOARD_READY)
         return;
@@ -93,7 +93,7 @@ RARE void engine_brake(Engine *engine, BoardState reason, uint32_t tick)
 
 // Returns whether the motion's clock moves on in this tick of a stop. In the kth of 256 parts of
 // the braking time, k(k + 1) of every 65536 ticks are left out.
-static inline bool brake_allows_tick(Engine *engine)
+OUT_OF_LINE static bool brake_allows_tick(Engine *engine)
 {
     if (is_before(engine->time + 1, engine->stop_time))
         return true;
@@ -156,7 +156,7 @@ static bool has_found_sensor(const Engine *engine, const EngineMotor *motor)
     return false;
 }
 
-RARE static void end_segment(Engine *engine, EngineMotor *motor)
+OUT_OF_LINE static void end_segment(Engine *engine, EngineMotor *motor)
 {
     QueuedSegment *queued = motor->first;
     const uint8_t flags = queued->segment.flags;
@@ -179,7 +179,7 @@ static bool may_end_here(const Engine *engine, const EngineMotor *motor)
 }
 
 // Ends a segment whose profile is used up.
-RARE static void finish_segment(Engine *engine, EngineMotor *motor)
+OUT_OF_LINE static void finish_segment(Engine *engine, EngineMotor *motor)
 {
     if (motor->remaining) { // the host thought that the motor was elsewhere
         engine_halt(engine, BOARD_BAD_REQUEST);
@@ -202,7 +202,7 @@ static inline void set_speed(EngineMotor *motor, uint32_t speed)
     motor->rounding = (uint16_t)speed;
 }
 
-RARE static void begin_segment(Engine *engine, EngineMotor *motor)
+OUT_OF_LINE static void begin_segment(Engine *engine, EngineMotor *motor)
 {
     BoardSegment *segment = &motor->first->segment;
     if (engine->is_stopping && !is_before(segment->start, engine->stop_time))
@@ -248,9 +248,11 @@ static inline uint32_t next_speed(EngineMotor *motor)
                                                          : profile->top;
 }
 
-// Begins a slice of a motor that has a segment.
-static inline void begin_slice(Engine *engine, EngineMotor *motor)
+// Gives a motor its speed for the slice that begins, from its segment or the next.
+OUT_OF_LINE static void begin_slice(Engine *engine, EngineMotor *motor)
 {
+    if (!motor->first)
+        return;
     if (motor->phase != MOTOR_AT_REST) {
         const uint32_t speed = next_speed(motor);
         if (speed) {
@@ -264,7 +266,7 @@ static inline void begin_slice(Engine *engine, EngineMotor *motor)
 }
 
 // Counts one slice towards the host's silence, and the drivers' waking and switching off.
-RARE static void run_timers(Engine *engine)
+OUT_OF_LINE static void run_timers(Engine *engine)
 {
     if (engine->waking)
         engine->waking--;
@@ -287,7 +289,8 @@ static inline PinSet make_steps(Engine *engine)
 {
     PinSet steps = 0;
     EACH_MOTOR (motor, engine) {
-        if (!__builtin_add_overflow(motor->fraction, motor->rate, &motor->fraction))
+        motor->fraction = (uint16_t)(motor->fraction + motor->rate);
+        if (motor->fraction >= motor->rate) // it did not overflow
             continue;
         if (!motor->remaining)
             continue;
@@ -307,12 +310,12 @@ PinSet engine_tick(Engine *engine)
     const uint8_t channel = (uint8_t)(slot / 2 + slot % 2 * (SLICE_TICKS / 2)); // see channel_slot
     if (slot == TIMERS_SLOT)
         run_timers(engine);
-    else if (channel < BOARD_CHANNELS && engine->motors[channel].first)
+    else if (channel < BOARD_CHANNELS)
         begin_slice(engine, &engine->motors[channel]);
     return engine->running ? make_steps(engine) : 0;
 }
 
-RARE void engine_sample(Engine *engine, PinSet levels)
+OUT_OF_LINE void engine_sample(Engine *engine, PinSet levels)
 {
     const PinSet now = (levels ^ engine->config.inverted) & engine->config.inputs;
     // An input has changed once it differs from its state, and agrees with its last two samples.

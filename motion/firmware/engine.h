@@ -87,8 +87,8 @@ void engine_halt(Engine *engine, BoardState reason);
 
 // Tells the engine of ticks in which it could not run. Its motion is put off by as much.
 void engine_skip(Engine *engine, uint32_t ticks);
-// Whoever calls engine_skip calls this before each tick. It returns whether that tick should take no
-// time, to get back in step with other devices, which speeds the motors up by less than 2%. It
+// Whoever calls engine_skip calls this before each tick. It returns whether that tick should take
+// no time, to get back in step with other devices, which speeds the motors up by less than 2%. It
 // brakes if they are too far behind.
 bool engine_keep_in_step(Engine *engine);
 

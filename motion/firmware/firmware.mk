@@ -16,7 +16,7 @@ build/firmware/uno-%.elf: $(FIRMWARE_SOURCES) $(wildcard motion/firmware/*.h mot
 	@test "$*" -ge 1 -a "$*" -le 255 || { echo "BOARD_ID must be 1 to 255" >&2; exit 2; }
 	@mkdir -p $(@D)
 	@echo "  compile $@"
-	@avr-gcc -std=gnu11 -mmcu=atmega328p -O2 -flto -I. -DF_CPU=16000000UL -DBOARD_ID=$* \
+	@avr-gcc -std=gnu11 -mmcu=atmega328p -O2 -fpeel-loops --param max-completely-peeled-insns=2000 -flto -I. -DF_CPU=16000000UL -DBOARD_ID=$* \
 		-Wall -Wextra -Wshadow $(if $(STRICT),-Werror) -o $@ $(FIRMWARE_SOURCES)
 
 build/firmware/%.hex: build/firmware/%.elf

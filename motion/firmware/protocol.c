@@ -128,21 +128,35 @@ static void message_fields(FieldCursor *cursor, Message *message)
     }
 }
 
+// What one bit of a byte adds to the CRC: the polynomial for the last bit, shifted on by one more
+// bit for each before it.
+#define CRC_SHIFT(crc) ((crc) >> 1 ^ ((crc) % 2 ? UINT32_C(0xedb88320) : 0))
+#define CRC_SHIFT_2(crc) CRC_SHIFT(CRC_SHIFT(crc))
+#define CRC_OF_BIT(bit) CRC_SHIFT_2(CRC_SHIFT_2(CRC_SHIFT_2(CRC_SHIFT_2(UINT32_C(1) << (bit)))))
+
+// A byte at a time, with no table: an AVR has little RAM, and shifts slowly by anything but 8.
 static uint32_t crc_of(const uint8_t *bytes, uint8_t length)
 {
+    static const uint32_t OF_BIT[] = {CRC_OF_BIT(0), CRC_OF_BIT(1), CRC_OF_BIT(2), CRC_OF_BIT(3),
+                                      CRC_OF_BIT(4), CRC_OF_BIT(5), CRC_OF_BIT(6), CRC_OF_BIT(7)};
     uint32_t crc = UINT32_MAX;
     for (uint8_t i = 0; i < length; i++) {
-        crc ^= bytes[i];
+        const uint8_t byte = (uint8_t)crc ^ bytes[i];
+        crc >>= 8;
         for (uint8_t bit = 0; bit < 8; bit++)
-            crc = crc & 1 ? crc >> 1 ^ UINT32_C(0xedb88320) : crc >> 1;
+            if (byte & (uint8_t)(1 << bit))
+                crc ^= OF_BIT[bit];
     }
     return ~crc;
 }
 
 uint8_t frame_write(const Message *message, uint8_t frame[FRAME_MAX])
 {
-    uint8_t bytes[MESSAGE_MAX + CRC_BYTES];
-    FieldCursor cursor = {.bytes = bytes, .length = sizeof bytes, .writing = true};
+    // To spare an AVR's stack, the message is made at the frame's end. Escaping it from the frame's
+    // start never overtakes it.
+    enum { ROOM = MESSAGE_MAX + CRC_BYTES };
+    uint8_t *bytes = frame + FRAME_MAX - ROOM;
+    FieldCursor cursor = {.bytes = bytes, .length = ROOM, .writing = true};
     message_fields(&cursor, (Message *)message);
     uint32_t crc = crc_of(bytes, cursor.at);
     field32(&cursor, &crc);

@@ -78,9 +78,9 @@ typedef struct {
     BoardChannel channels[BOARD_CHANNELS];
 } BoardConfig;
 
-// A motor's speed in each slice of a segment, in 2^-32 steps a tick. It begins at `first`, and rises
-// by `change` in each slice, up to `top`. After `slices` slices it is set to `fall`, and then falls
-// by `change` in each slice. The segment ends when no speed is left.
+// A motor's speed in each slice of a segment, in 2^-32 steps a tick. It begins at `first`, and
+// rises by `change` in each slice, up to `top`. After `slices` slices it is set to `fall`, and then
+// falls by `change` in each slice. The segment ends when no speed is left.
 typedef struct {
     uint32_t first, top, fall, change, slices;
 } SpeedProfile;

@@ -1,4 +1,5 @@
-// Turns a Device's functions into requests to a board, and the board's statuses into a DeviceStatus.
+// Turns a Device's functions into requests to a board, and the board's statuses into a
+// DeviceStatus.
 #include "motion/drivers/board/board_device.h"
 
 #include "common/base/memory.h"

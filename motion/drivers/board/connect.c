@@ -8,7 +8,7 @@
 #include "motion/drivers/link/open_ports.h"
 
 #define EACH_REQUESTED(index, request)                                                             \
-    for (int index = 0; (index) < DEVICES_MAX; (index)++)                                          \
+    for (int(index) = 0; (index) < DEVICES_MAX; (index)++)                                         \
         if ((request)->devices >> (index)&1)
 
 static BoardLink *link_with_id(BoardLink *links, int count, int id)

@@ -25,7 +25,8 @@ static bool is_running(const BatchStream *stream)
 
 static uint32_t tick_at(const TickScale *scale, int64_t host_ns)
 {
-    return (uint32_t)(scale->tick + llround((double)(host_ns - scale->host_ns) / scale->ns_per_tick));
+    return (uint32_t)(scale->tick +
+                      llround((double)(host_ns - scale->host_ns) / scale->ns_per_tick));
 }
 
 static int64_t time_of(const TickScale *scale, uint32_t tick)
@@ -84,7 +85,8 @@ uint32_t stream_tick_at(const BatchStream *stream, int64_t host_ns)
 int64_t stream_uncertainty_ns(const BatchStream *stream, int64_t host_ns)
 {
     const ClockSync *sync = &stream->link->sync;
-    const int32_t unslewed = (int32_t)(stream_tick_at(stream, host_ns) - sync_tick_at(sync, host_ns));
+    const int32_t unslewed =
+        (int32_t)(stream_tick_at(stream, host_ns) - sync_tick_at(sync, host_ns));
     return sync_uncertainty_ns(sync, host_ns) + abs(unslewed) * NS_PER_MS / TICKS_PER_MS;
 }
 
@@ -105,9 +107,10 @@ static BoardSegment convert(BatchStream *stream, const Segment *segment)
     uint32_t *free_tick = &stream->free_ticks[channel];
     uint32_t first_slice = (int32_t)(*free_tick - start) > 0 ? *free_tick : start;
     first_slice += (channel_slot(channel) - first_slice) % SLICE_TICKS;
-    const SpeedProfile profile = profile_fit(
-        abs(segment->target_steps - segment->from_steps), (double)segment->duration_ns / ns_per_tick,
-        (double)segment->ramp_ns / ns_per_tick, first_slice - start);
+    const SpeedProfile profile =
+        profile_fit(abs(segment->target_steps - segment->from_steps),
+                    (double)segment->duration_ns / ns_per_tick,
+                    (double)segment->ramp_ns / ns_per_tick, first_slice - start);
     *free_tick = first_slice + profile_ticks(&profile);
     return (BoardSegment){.channel = channel,
                           .sense = (uint8_t)sense_of(motor, segment),
@@ -134,7 +137,8 @@ void stream_send(BatchStream *stream, const Batch *batch, Timing timing)
             stream->free_ticks[channel] = stream->scale.tick - SILENCE_MS * TICKS_PER_MS;
     StreamedBatch *streamed = &stream->batches[stream->sent++ % STREAM_BATCHES];
     *streamed = (StreamedBatch){.batch = *batch, .scale = stream->scale};
-    // Two joints on one servo share a channel, which runs its segments in the order of their coming.
+    // Two joints on one servo share a channel, which runs its segments in the order of their
+    // coming.
     Segment *segments = streamed->batch.segments;
     qsort(segments, (size_t)batch->count, sizeof *segments, compare_starts);
     for (int i = 0; i < batch->count; i++) {

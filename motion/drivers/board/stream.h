@@ -39,8 +39,8 @@ bool stream_has_room(const BatchStream *stream, const Batch *batch);
 void stream_send(BatchStream *stream, const Batch *batch, Timing timing);
 // Notes the batches that a status shows to have ended.
 void stream_note_status(BatchStream *stream, const BoardStatus *status);
-// Returns the oldest batch that has ended and has not been taken yet, or NULL. It is valid until the
-// next stream_send.
+// Returns the oldest batch that has ended and has not been taken yet, or NULL. It is valid until
+// the next stream_send.
 const StreamedBatch *stream_take_ended(BatchStream *stream);
 // Returns how many batches the board has not acknowledged.
 int stream_unacknowledged(const BatchStream *stream);

@@ -33,9 +33,8 @@ bool lateness_measure(int ms, Lateness *lateness, Error *error)
     if (!stepping)
         return false;
     uint8_t number = 0;
-    BoardSegment move = {
-        .flags = SEGMENT_ENDS_BATCH | SEGMENT_MAY_BE_PUT_OFF | SEGMENT_FOLLOWS,
-        .profile = profile_fit(MOVE_TICKS / TICKS_PER_STEP, MOVE_TICKS, 0, 0)};
+    BoardSegment move = {.flags = SEGMENT_ENDS_BATCH | SEGMENT_MAY_BE_PUT_OFF | SEGMENT_FOLLOWS,
+                         .profile = profile_fit(MOVE_TICKS / TICKS_PER_STEP, MOVE_TICKS, 0, 0)};
     send_next(
         stepping, &number,
         (Message){.type = MESSAGE_CONFIGURE,

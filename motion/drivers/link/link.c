@@ -100,7 +100,8 @@ static void send_stop(BoardLink *link, int64_t now_ns)
 void link_stop(BoardLink *link, const BoardStop *stop, int64_t now_ns)
 {
     // Only requests that are on their way stay, to keep the numbering in step. They go on as pings,
-    // so that a resend cannot start a motion. The board takes those whether or not it had the first.
+    // so that a resend cannot start a motion. The board takes those whether or not it had the
+    // first.
     link->queued = link->sent_before_stop = link->sent;
     for (uint64_t index = link->acknowledged; index < link->sent; index++)
         request_at(link, index)->message.type = MESSAGE_PING;

@@ -17,7 +17,7 @@
 
 #define USABLE_PINS UINT32_C(0xffffc) // D0 and D1 are the serial link
 
-enum { TICKS_PER_SAMPLE = 4, SAMPLES_TO_SETTLE = 3, RECEIVED_MAX = 128 };
+enum { TICKS_PER_SAMPLE = 4, TICKS_PER_REFRESH = 16, SAMPLES_TO_SETTLE = 3, RECEIVED_MAX = 128 };
 
 _Static_assert((int)SERVOS == BOARD_CHANNELS, "any channel can be a servo");
 
@@ -25,9 +25,7 @@ static Board board;
 static volatile uint8_t received[RECEIVED_MAX];
 static volatile uint8_t received_count; // modulo 256
 static uint8_t next_steps[3], watched[3], seen[3]; // on ports D, B and C
-static uint8_t samples_due;
-static volatile uint8_t ticks, ticks_due;
-static volatile bool is_held;
+static uint8_t ticks, samples_due;
 static PinSet written_levels; // the levels that the pins have, before inversion
 
 // Pins are numbered on from port D through B to C.
@@ -79,6 +77,15 @@ static inline void sample_inputs(void)
     }
 }
 
+// Brings the pulse that comes next up to date. The main loop can be too busy to do that in time.
+static inline void refresh_next_servo(void)
+{
+    const uint8_t servo = servos_next();
+    const uint16_t pulse_us = board_servo_pulse(&board, servo);
+    if (pulse_us)
+        servos_set_pulse(servo, pulse_us);
+}
+
 // A tick first pulses the steps that the one before worked out, so that they are evenly timed
 // however long the engine takes. The engine's work is the pulse's length, and what follows it the
 // pause before the next.
@@ -93,42 +100,35 @@ static inline void tick(void)
     write_levels(board.engine.levels);
     if (++ticks % TICKS_PER_SAMPLE == 0)
         sample_inputs();
+    else if (ticks % TICKS_PER_REFRESH == 1)
+        refresh_next_servo();
 }
 
 // Runs the ticks that are due. It is called with interrupts off, and turns them on while it works.
-static void run_due_ticks(void)
+static inline void run_due_ticks(void)
 {
-    for (is_held = true; ticks_due; ticks_due--) {
+    for (tick_lock.is_held = true; tick_lock.due; tick_lock.due--) {
         sei();
         tick();
         cli();
     }
-    is_held = false;
+    tick_lock.is_held = false;
 }
 
 // Other interrupts are on while this one saves its registers.
-ISR(TIMER2_COMPA_vect, ISR_NOBLOCK)
+ISR(TIMER2_COMPA_vect, ISR_NOBLOCK __attribute__((flatten)))
 {
     cli();
-    ticks_due++;
-    if (!is_held)
+    tick_lock.due++;
+    if (!tick_lock.is_held)
         run_due_ticks();
     sei();
 }
 
-void ticks_hold(void)
+// The interrupt has a copy of its own, which spares it a call.
+__attribute__((flatten)) static void run_held_ticks(void)
 {
-    is_held = true;
-    __asm__ volatile("" ::: "memory");
-}
-
-void ticks_release(void)
-{
-    cli();
-    is_held = false;
-    if (ticks_due)
-        run_due_ticks();
-    sei();
+    run_due_ticks();
 }
 
 ISR(USART_RX_vect)
@@ -169,25 +169,13 @@ static void set_up_pins(const BoardConfig *config)
     }
 }
 
-// Keeps the pulse that comes next up to date, twice in a millisecond.
-static void refresh_next_servo(void)
-{
-    static uint8_t refreshed;
-    if ((uint8_t)(ticks - refreshed) < TICKS_PER_MS / 2)
-        return;
-    refreshed = ticks;
-    const uint8_t servo = servos_next();
-    const uint16_t pulse_us = board_servo_pulse(&board, servo);
-    if (pulse_us)
-        servos_set_pulse(servo, pulse_us);
-}
-
 static void start_hardware(void)
 {
     UCSR0A = _BV(U2X0);
     UBRR0 = (F_CPU / 8 + BOARD_BAUD / 2) / BOARD_BAUD - 1;
     UCSR0B = _BV(RXEN0) | _BV(TXEN0) | _BV(RXCIE0);
     servos_start();
+    tick_lock.run_due = run_held_ticks;
     TCCR2A = _BV(WGM21);
     TCCR2B = _BV(CS21);
     OCR2A = F_CPU / 8 / 1000 / TICKS_PER_MS - 1;
@@ -209,7 +197,6 @@ int main(void)
             set_up_pins(&board.engine.config);
             board.has_new_config = false;
         }
-        refresh_next_servo();
         while (sent < length && UCSR0A & _BV(UDRE0))
             UDR0 = frame[sent++];
         if (has_byte) // one answer serves for all the requests that have come

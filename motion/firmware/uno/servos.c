@@ -13,9 +13,9 @@ typedef struct {
     uint8_t mask;
     bool is_on;
     uint16_t pulse_us;
-} Servo;
+} ServoOutput;
 
-static volatile Servo servos[SERVOS];
+static volatile ServoOutput servos[SERVOS];
 static volatile uint8_t next; // the servo whose turn comes next
 
 // Both edges of a pulse are made by the same first statement, so they are equally late.
@@ -25,7 +25,7 @@ ISR(TIMER1_COMPA_vect)
     static uint8_t mask; // 0 if the servo has no pulses
     static uint16_t high_us; // 0 between pulses
     *toggle = mask;
-    const volatile Servo *servo = &servos[next];
+    const volatile ServoOutput *servo = &servos[next];
     if (high_us) {
         OCR1A = COUNTS_PER_US * (high_us < TURN_US - PAUSE_US ? TURN_US - high_us : PAUSE_US) - 1;
         high_us = 0;

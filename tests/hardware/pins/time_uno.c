@@ -4,6 +4,7 @@
 #include "common/base/clock.h"
 #include "motion/drivers/board/profile.h"
 #include "motion/drivers/link/link.h"
+#include "motion/firmware/engine.h"
 #include "motion/timeline/braking.h"
 #include "tests/hardware/pins/uno.h"
 #include "tests/support/support.h"
@@ -13,6 +14,7 @@
 
 enum {
     STOP_PIN = 18,
+    SENSOR_PIN = 19,
     STOP_PIN_BIT = 1 << STOP_PIN,
     SEGMENT_MS = 32, // eight segments take 27 ms on the wire
     RAMP_MS = 4,
@@ -35,7 +37,8 @@ typedef struct {
     int32_t position[BOARD_CHANNELS];
     int steps[BOARD_CHANNELS];
     double last_step_us, last_pulse_us[BOARD_CHANNELS];
-    Range step_lateness_us, step_high_us, step_low_us, servo_error_us, servo_period_us;
+    Range step_error; // from the path, in steps
+    Range step_delay_us, step_high_us, step_low_us, servo_error_us, servo_period_us;
 } Seen;
 
 static const char *firmware;
@@ -46,6 +49,7 @@ static Seen seen;
 static bool stop_is_open;
 static bool is_timing; // the motors are running the segments of segment_of
 static uint32_t first_tick; // of those segments
+static int step_ticks[BOARD_CHANNELS][SEGMENT_MS * TICKS_PER_MS]; // from a segment's start
 static double zero_us; // when the board's clock was at 0
 
 static double now_us(void)
@@ -80,16 +84,16 @@ static double us_since_first_tick(void)
     return now_us() - zero_us - (double)first_tick * US_PER_TICK;
 }
 
-// Returns when the motor's path passes the middle of its next step, from `first_tick`.
-static double step_due_us(int channel)
+// Compares a step with the segment's own arithmetic, and with the tick that the engine has for it.
+static void time_step(int channel)
 {
-    const Segment segment = segment_of(channel, seen.steps[channel] / steps_in_segment(channel));
-    const double way = seen.steps[channel] % steps_in_segment(channel) + 0.5;
-    int64_t time_ns = segment.start_ns;
-    for (int64_t half_ns = segment.duration_ns / 2; half_ns > 100; half_ns /= 2)
-        if (fabs(segment_steps_at(&segment, time_ns + half_ns) - segment.from_steps) < way)
-            time_ns += half_ns;
-    return (double)time_ns / 1000;
+    const int64_t time_ns = llround(us_since_first_tick() * 1000);
+    const Segment segment = segment_of(channel, (int)(time_ns / NS_PER_MS / SEGMENT_MS));
+    widen(&seen.step_error, seen.position[channel] - segment_steps_at(&segment, time_ns));
+    const int index = seen.steps[channel] / steps_in_segment(channel);
+    const int tick = step_ticks[channel][seen.steps[channel] % steps_in_segment(channel)];
+    widen(&seen.step_delay_us,
+          us_since_first_tick() - index * SEGMENT_MS * 1000.0 - (tick + 1) * US_PER_TICK);
 }
 
 // A pulse is right if the servo's path had it within 2 ms before the pulse began.
@@ -123,15 +127,17 @@ static void take_output(int pin, bool level, double after_us)
         return;
     const UnoPin *direction = &uno.pins[pin + BOARD_CHANNELS];
     assert_true(uno.avr->cycle - direction->changed >= UNO_CYCLES_PER_US);
-    if (is_timing)
-        widen(&seen.step_lateness_us, us_since_first_tick() - step_due_us(channel));
     seen.position[channel] += direction->level ? 1 : -1;
+    if (is_timing)
+        time_step(channel);
     seen.steps[channel]++;
     seen.last_step_us = now_us();
 }
 
 static bool input_level(int pin)
 {
+    if (pin == SENSOR_PIN) // it changes every 7 ms, which gives the engine more work
+        return is_timing && (int)(now_us() / 7000) % 2;
     return pin == STOP_PIN && stop_is_open;
 }
 
@@ -182,7 +188,8 @@ static void set_up(const Split *motors)
                         .name = "simavr"};
     static const Range NONE = {INFINITY, -INFINITY};
     split = *motors;
-    seen = (Seen){.step_lateness_us = NONE,
+    seen = (Seen){.step_error = NONE,
+                  .step_delay_us = NONE,
                   .step_high_us = NONE,
                   .step_low_us = NONE,
                   .servo_error_us = NONE,
@@ -194,7 +201,7 @@ static void set_up(const Split *motors)
     zero_us = now_us();
     link_init(&host, &port, 0);
     BoardConfig config = {.outputs = STOP_PIN_BIT - 4,
-                          .inputs = STOP_PIN_BIT,
+                          .inputs = STOP_PIN_BIT | 1 << SENSOR_PIN,
                           .emergency_stop = STOP_PIN_BIT,
                           .brake_pace = UINT32_MAX / (BRAKE_MS * TICKS_PER_MS)};
     BoardPositions positions = {.clears = BOARD_POSITIONS_UNSET};
@@ -213,27 +220,46 @@ static void set_up(const Split *motors)
     deliver((Message){.type = MESSAGE_SET_POSITIONS, .positions = positions});
     assert_int_equal(host.status.state, BOARD_READY);
     first_tick = host.status.now + 50 * TICKS_PER_MS;
+    first_tick -= first_tick % SLICE_TICKS;
 }
 
-static void send_segment(uint8_t channel, const Segment *segment, bool ends_batch)
+static BoardSegment converted(uint8_t channel, const Segment *segment)
 {
     const double tick_ns = 1000 * US_PER_TICK;
     const uint32_t start = first_tick + (uint32_t)((double)segment->start_ns / tick_ns);
     const SpeedProfile profile = profile_fit(
         abs(segment->target_steps - segment->from_steps), (double)segment->duration_ns / tick_ns,
         (double)segment->ramp_ns / tick_ns, (channel_slot(channel) - start) % SLICE_TICKS);
-    link_send(&host, &(Message){.type = MESSAGE_SEGMENT,
-                                .segment = {.channel = channel,
-                                            .flags = ends_batch ? SEGMENT_ENDS_BATCH : 0,
-                                            .target = segment->target_steps,
-                                            .start = start,
-                                            .profile = profile}});
+    return (BoardSegment){
+        .channel = channel, .target = segment->target_steps, .start = start, .profile = profile};
+}
+
+static void send_segment(uint8_t channel, const Segment *segment, bool ends_batch)
+{
+    Message message = {.type = MESSAGE_SEGMENT, .segment = converted(channel, segment)};
+    message.segment.flags = ends_batch ? SEGMENT_ENDS_BATCH : 0;
+    link_send(&host, &message);
+}
+
+// Runs a channel's first segment on this computer, where ticks take no time.
+static void find_step_ticks(uint8_t channel)
+{
+    const Segment segment = segment_of(channel, 0);
+    QueuedSegment queued = {.segment = converted(channel, &segment)};
+    Engine engine = {.time = first_tick - 1};
+    engine.motors[channel] = (EngineMotor){.step_pin = 1, .position = segment.from_steps};
+    engine_add(&engine, &queued);
+    for (int tick = 0, step = 0; engine.pending; tick++)
+        if (engine_tick(&engine))
+            step_ticks[channel][step++] = tick;
 }
 
 // Streams batches that move every motor. Each is sent when the queue has room for it, and pings
 // fill the rest of the wire's time. A batch that came late would be a fault.
 static void stream(int batches)
 {
+    for (uint8_t channel = 0; channel < BOARD_CHANNELS; channel++)
+        find_step_ticks(channel);
     is_timing = true;
     for (int sent = 0; host.status.done < batches; run_ms(1)) {
         assert_int_equal(host.status.state, BOARD_READY);
@@ -257,6 +283,19 @@ static void assert_within(Range range, double least, double most)
         fail_msg("%.1f to %.1f is not within %.1f to %.1f", range.least, range.most, least, most);
 }
 
+static void print_range(const char *what, Range range)
+{
+    if (range.least <= range.most)
+        print_message("       %.1f to %.1f %s\n", range.least, range.most, what);
+}
+
+// A DRV8825 needs 1.9 microseconds at each level.
+static void assert_pulses_are_long_enough(void)
+{
+    assert_within(seen.step_high_us, 2, INFINITY);
+    assert_within(seen.step_low_us, 2, INFINITY);
+}
+
 static void check_split(const Split *motors)
 {
     enum { BATCHES = 16 };
@@ -269,16 +308,16 @@ static void check_split(const Split *motors)
         total += steps_in_segment(channel) * 1000 / SEGMENT_MS;
         assert_true(seen.steps[channel] >= BATCHES * steps_in_segment(channel));
     }
-    print_message("%6d steps a second, %.0f to %.0f us late; servo pulses %.0f to %.0f us off; "
-                  "%d bytes of RAM unused\n",
-                  total, seen.step_lateness_us.least, seen.step_lateness_us.most,
-                  seen.servo_error_us.least, seen.servo_error_us.most, uno_unused_ram(&uno));
-    assert_within(seen.step_lateness_us, -250, 250);
-    assert_within(seen.step_high_us, 2, INFINITY); // a DRV8825 needs 1.9 microseconds
-    assert_within(seen.step_low_us, 2, INFINITY);
+    print_message("%6d steps a second; %d bytes of RAM unused\n", total, uno_unused_ram(&uno));
+    print_range("steps from their path", seen.step_error);
+    print_range("us from a tick to its step", seen.step_delay_us);
+    print_range("us of error in a servo's pulse", seen.servo_error_us);
+    assert_within(seen.step_error, -2.5, 2.5);
+    assert_within(seen.step_delay_us, -5, 100);
+    assert_pulses_are_long_enough();
     assert_within(seen.servo_error_us, -8, 8);
     assert_within(seen.servo_period_us, 19980, 20020);
-    assert_true(uno_unused_ram(&uno) >= 100);
+    assert_true(uno_unused_ram(&uno) >= 128);
 }
 
 TEST(any_split_of_50000_steps_a_second_is_on_time_while_the_stream_comes_in)
@@ -340,6 +379,7 @@ TEST(a_stop_brakes_as_the_timeline_says)
             assert_true(fabs(seen.position[channel] - steps) <= 2);
     }
     assert_reports_the_pins_positions(BOARD_STOPPED_BY_HOST, 0);
+    assert_pulses_are_long_enough();
 }
 
 TEST(the_emergency_stop_ends_the_steps_within_a_millisecond)
@@ -360,6 +400,7 @@ TEST(the_emergency_stop_ends_the_steps_within_a_millisecond)
         assert_true(opened_us - seen.last_step_us < 250);
         run_ms(25);
         assert_reports_the_pins_positions(BOARD_EMERGENCY_STOP, STATUS_CUT_SHORT);
+        assert_pulses_are_long_enough();
         worst_us = fmax(worst_us, seen.last_step_us - opened_us);
     }
     print_message("the last step came at most %.0f us after the emergency stop\n", worst_us);

@@ -119,7 +119,8 @@ static void make_ready(int usb_delay_ms)
     assert_true(device->status.is_connected && !device->status.is_busy);
 }
 
-// The batches move the wrists R and L, and then F and B. Each starts halfway through the one before.
+// The batches move the wrists R and L, and then F and B. Each starts halfway through the one
+// before.
 static Batch nth_batch(int index, int64_t first_ns)
 {
     Batch batch = {.count = 2};
@@ -217,7 +218,12 @@ TEST(braking_keeps_the_positions_and_a_halt_at_speed_loses_them)
 static bool write_to_old_board(Port *port, const uint8_t *bytes, size_t count, Error *failure)
 {
     static const uint8_t HELLO[] = {0xc0, 0x00, 0x01, 0x69, 0x22, 0xde, 0x36, 0xc0};
-    static const uint8_t STATUS[] = {0xc0, 0x80, 0x01, 0x01, 0x01, 0x01, 0x00, 0x00, 0x39, 0x30, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x77, 0x34, 0x42, 0x13, 0xc0};
+    static const uint8_t STATUS[] = {
+        0xc0, 0x80, 0x01, 0x01, 0x01, 0x01, 0x00, 0x00, 0x39, 0x30, 0x00, 0x00, 0x00,
+        0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00,
+        0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00,
+        0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00,
+        0x00, 0x00, 0x00, 0x00, 0x77, 0x34, 0x42, 0x13, 0xc0};
     (void)port, (void)failure;
     assert_int_equal(count, sizeof HELLO);
     assert_memory_equal(bytes, HELLO, sizeof HELLO);
@@ -229,12 +235,13 @@ TEST(a_board_with_the_first_protocol_is_told_to_be_reflashed)
 {
     Port port = {
         .read = read_bytes, .write = write_to_old_board, .free = free_nothing, .name = "/dev/old"};
-    assert_refused(connect_to(&port), "board uno on /dev/old has firmware version 1, not 2; reflash "
-                                      "it with make flash BOARD_ID=1 PORT=/dev/old");
+    assert_refused(connect_to(&port),
+                   "board uno on /dev/old has firmware version 1, not 2; reflash "
+                   "it with make flash BOARD_ID=1 PORT=/dev/old");
 }
 
 RUN_TESTS(CASE(overlapping_batches_lose_no_time_even_behind_a_slow_usb_adapter),
-CASE(on_a_noisy_line_no_move_is_lost_made_twice_or_out_of_order),
-CASE(a_batch_for_exact_timing_that_is_sent_too_late_is_a_fault_and_moves_nothing),
-CASE(braking_keeps_the_positions_and_a_halt_at_speed_loses_them),
-CASE(a_board_with_the_first_protocol_is_told_to_be_reflashed))
+          CASE(on_a_noisy_line_no_move_is_lost_made_twice_or_out_of_order),
+          CASE(a_batch_for_exact_timing_that_is_sent_too_late_is_a_fault_and_moves_nothing),
+          CASE(braking_keeps_the_positions_and_a_halt_at_speed_loses_them),
+          CASE(a_board_with_the_first_protocol_is_told_to_be_reflashed))

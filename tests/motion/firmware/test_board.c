@@ -220,8 +220,8 @@ TEST(drivers_wake_before_a_step_and_switch_off_when_idle)
 TEST(a_seek_ends_on_its_sensor_and_one_that_finds_none_is_a_fault)
 {
     for (int finds = 0; finds < 2; finds++) {
-        make_ready_with(
-            (BoardConfig){.outputs = 0xc, .inputs = 0x10, .channels = {{CHANNEL_STEPPER, 2, 3, 4}}});
+        make_ready_with((BoardConfig){
+            .outputs = 0xc, .inputs = 0x10, .channels = {{CHANNEL_STEPPER, 2, 3, 4}}});
         Message move = some_move(1, 100);
         move.segment.sense = SENSE_UNTIL_HOME;
         send(move);
@@ -336,18 +336,18 @@ TEST(signals_cannot_touch_a_motors_pins_and_end_when_the_host_falls_silent)
 }
 
 RUN_TESTS(CASE(the_frames_are_as_the_protocol_page_gives_them),
-CASE(a_request_that_comes_again_is_carried_out_once),
-CASE(a_request_out_of_turn_is_reported_and_not_carried_out),
-CASE(a_batch_whose_last_segment_is_missing_does_not_run),
-CASE(a_late_batch_is_a_fault_and_never_runs),
-CASE(a_batch_that_may_be_put_off_waits_for_those_before_and_delays_those_behind),
-CASE(the_queue_takes_as_many_segments_as_it_says_and_refuses_one_more),
-CASE(a_stop_is_obeyed_whatever_its_number_and_says_whether_it_cut_steps_short),
-CASE(a_silent_host_brakes_the_board_and_the_emergency_stop_ends_the_braking),
-CASE(drivers_wake_before_a_step_and_switch_off_when_idle),
-CASE(a_seek_ends_on_its_sensor_and_one_that_finds_none_is_a_fault),
-CASE(no_damaged_frame_is_taken_and_the_next_good_one_is),
-CASE(a_glitch_is_no_stop_and_a_stop_stays_until_the_host_has_seen_it),
-CASE(a_stopped_board_moves_no_servo_when_its_positions_are_set),
-CASE(a_board_refuses_what_it_cannot_do),
-CASE(signals_cannot_touch_a_motors_pins_and_end_when_the_host_falls_silent))
+          CASE(a_request_that_comes_again_is_carried_out_once),
+          CASE(a_request_out_of_turn_is_reported_and_not_carried_out),
+          CASE(a_batch_whose_last_segment_is_missing_does_not_run),
+          CASE(a_late_batch_is_a_fault_and_never_runs),
+          CASE(a_batch_that_may_be_put_off_waits_for_those_before_and_delays_those_behind),
+          CASE(the_queue_takes_as_many_segments_as_it_says_and_refuses_one_more),
+          CASE(a_stop_is_obeyed_whatever_its_number_and_says_whether_it_cut_steps_short),
+          CASE(a_silent_host_brakes_the_board_and_the_emergency_stop_ends_the_braking),
+          CASE(drivers_wake_before_a_step_and_switch_off_when_idle),
+          CASE(a_seek_ends_on_its_sensor_and_one_that_finds_none_is_a_fault),
+          CASE(no_damaged_frame_is_taken_and_the_next_good_one_is),
+          CASE(a_glitch_is_no_stop_and_a_stop_stays_until_the_host_has_seen_it),
+          CASE(a_stopped_board_moves_no_servo_when_its_positions_are_set),
+          CASE(a_board_refuses_what_it_cannot_do),
+          CASE(signals_cannot_touch_a_motors_pins_and_end_when_the_host_falls_silent))

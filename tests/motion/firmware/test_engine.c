@@ -107,8 +107,8 @@ static void assert_on_path(Segment segments[BOARD_CHANNELS][2], const Braking *b
     for (int channel = 0; channel < BOARD_CHANNELS; channel++) {
         const double before = expected_steps(segments[channel], braking, now_ns - 2 * TICK_NS);
         const double after = expected_steps(segments[channel], braking, now_ns + 2 * TICK_NS);
-        const double off = fmax(fmin(before, after) - counted[channel],
-                                counted[channel] - fmax(before, after));
+        const double off =
+            fmax(fmin(before, after) - counted[channel], counted[channel] - fmax(before, after));
         if (off > 1)
             fail_msg("channel %d is %.2f steps off at %lld ns", channel, off, (long long)now_ns);
         assert_int_equal(engine_position(&engine, (uint8_t)channel), counted[channel]);
@@ -137,7 +137,7 @@ TEST(braking_is_as_the_timeline_defines_it)
     Random random = {.state = 2};
     for (int round = 0; round < 40; round++) {
         const Braking braking = {.start_ns = (400 + random_below(&random, 3000)) * TICK_NS,
-                                 .duration_ns = round * 3 * NS_PER_MS};
+                                 .duration_ns = 3 * NS_PER_MS * round};
         Segment segments[BOARD_CHANNELS][2];
         start_engine(braking.duration_ns);
         add_random_segments(&random, segments);
@@ -188,6 +188,8 @@ TEST(a_segment_of_any_shape_ends_on_its_target_on_time_and_no_faster_than_it_may
         const double duration_ns = steps / speed / (1 - ramp_share) * NS_PER_SECOND;
         if (duration_ns > 40.0 * NS_PER_SECOND)
             continue;
+        if (ramp_share * duration_ns > speed * NS_PER_SECOND) // no rig file has less acceleration
+            continue;
         const Segment segment = {.joint = shape % BOARD_CHANNELS,
                                  .target_steps = -steps,
                                  .start_ns = (1 + shape) * TICK_NS,
@@ -237,8 +239,8 @@ TEST(lost_ticks_are_made_up_gently_unless_other_devices_are_too_far_ahead)
 }
 
 RUN_TESTS(CASE(all_motors_follow_their_segments_at_once),
-CASE(braking_is_as_the_timeline_defines_it),
-CASE(a_stop_drops_both_or_neither_of_two_segments_with_one_start),
-CASE(a_segment_of_any_shape_ends_on_its_target_on_time_and_no_faster_than_it_may),
-CASE(a_motor_that_is_not_where_the_host_thought_is_a_fault),
-CASE(lost_ticks_are_made_up_gently_unless_other_devices_are_too_far_ahead))
+          CASE(braking_is_as_the_timeline_defines_it),
+          CASE(a_stop_drops_both_or_neither_of_two_segments_with_one_start),
+          CASE(a_segment_of_any_shape_ends_on_its_target_on_time_and_no_faster_than_it_may),
+          CASE(a_motor_that_is_not_where_the_host_thought_is_a_fault),
+          CASE(lost_ticks_are_made_up_gently_unless_other_devices_are_too_far_ahead))

@@ -346,6 +346,14 @@ void engine_skip(Engine *engine, uint32_t ticks)
     engine->lag += ticks;
 }
 
+static bool is_a_segment_due(Engine *engine)
+{
+    EACH_MOTOR (motor, engine)
+        if (motor->first && !is_before(engine->time + 1, motor->first->segment.start))
+            return true;
+    return false;
+}
+
 bool engine_keep_in_step(Engine *engine)
 {
     if (!engine->lag)
@@ -354,8 +362,13 @@ bool engine_keep_in_step(Engine *engine)
         return false;
     if (engine->state != BOARD_READY)
         return false;
-    if (engine->running && engine->lag > LAG_TICKS_MOST) {
+    const bool is_out_of_step = engine->lag > LAG_TICKS_MOST;
+    if (is_out_of_step && engine->running) {
         engine_brake(engine, BOARD_LATE, engine->time);
+        return false;
+    }
+    if (is_out_of_step && is_a_segment_due(engine)) {
+        engine_halt(engine, BOARD_LATE);
         return false;
     }
     if (engine->running && engine->time % CATCH_UP_EVERY)

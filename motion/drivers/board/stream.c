@@ -10,7 +10,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-// The most that the time from one batch's start to the next is stretched or shrunk.
+// The time from one batch's start to the next is stretched or shrunk by at most this share, and by
+// at most a slice.
 static const double SLEW_SHARE = 0.005;
 
 static const StreamedBatch *batch_at(const BatchStream *stream, unsigned index)
@@ -70,8 +71,8 @@ static TickScale next_scale(const BatchStream *stream, int64_t start_ns, bool is
     if (!is_slewed)
         return scale;
     const uint32_t continued = tick_at(&stream->scale, start_ns);
-    const double most =
-        SLEW_SHARE * fabs((double)(start_ns - stream->scale.host_ns)) / scale.ns_per_tick;
+    const double between = fabs((double)(start_ns - stream->scale.host_ns)) / scale.ns_per_tick;
+    const double most = fmin(SLICE_TICKS, SLEW_SHARE * between);
     const double wanted = (int32_t)(scale.tick - continued);
     scale.tick = continued + (uint32_t)(int32_t)fmax(-most, fmin(most, wanted));
     return scale;
@@ -105,13 +106,18 @@ static BoardSegment convert(BatchStream *stream, const Segment *segment)
     const double ns_per_tick = stream->scale.ns_per_tick;
     const uint32_t start = tick_at(&stream->scale, segment->start_ns);
     uint32_t *free_tick = &stream->free_ticks[channel];
-    uint32_t first_slice = (int32_t)(*free_tick - start) > 0 ? *free_tick : start;
-    first_slice += (channel_slot(channel) - first_slice) % SLICE_TICKS;
-    const SpeedProfile profile =
-        profile_fit(abs(segment->target_steps - segment->from_steps),
-                    (double)segment->duration_ns / ns_per_tick,
-                    (double)segment->ramp_ns / ns_per_tick, first_slice - start);
+    const bool must_wait =
+        stream->used_channels >> channel & 1 && (int32_t)(*free_tick - start) > 0;
+    const uint32_t first_slice =
+        must_wait ? *free_tick : start + (channel_slot(channel) - start) % SLICE_TICKS;
+    // A segment that has to wait longer runs late, since it must not begin in the middle of its
+    // ramp.
+    const double delay = fmin(first_slice - start, SLICE_TICKS);
+    const SpeedProfile profile = profile_fit(abs(segment->target_steps - segment->from_steps),
+                                             (double)segment->duration_ns / ns_per_tick,
+                                             (double)segment->ramp_ns / ns_per_tick, delay);
     *free_tick = first_slice + profile_ticks(&profile);
+    stream->used_channels |= (ChannelSet)(1U << channel);
     return (BoardSegment){.channel = channel,
                           .sense = (uint8_t)sense_of(motor, segment),
                           .target = wiring_to_device(motor, segment->target_steps),
@@ -133,8 +139,7 @@ void stream_send(BatchStream *stream, const Batch *batch, Timing timing)
     const bool follows = is_running(stream) || (timing == TIMING_FOLLOWS && stream->sent);
     stream->scale = next_scale(stream, batch_start_ns(batch), follows);
     if (!is_running(stream))
-        for (int channel = 0; channel < BOARD_CHANNELS; channel++)
-            stream->free_ticks[channel] = stream->scale.tick - SILENCE_MS * TICKS_PER_MS;
+        stream->used_channels = 0;
     StreamedBatch *streamed = &stream->batches[stream->sent++ % STREAM_BATCHES];
     *streamed = (StreamedBatch){.batch = *batch, .scale = stream->scale};
     // Two joints on one servo share a channel, which runs its segments in the order of their

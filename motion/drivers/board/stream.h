@@ -28,7 +28,8 @@ typedef struct {
     StreamedBatch batches[STREAM_BATCHES]; // a ring
     unsigned sent, ended, reported; // counts of batches, since stream_clear
     TickScale scale; // of the last batch
-    uint32_t free_ticks[BOARD_CHANNELS]; // when each channel's last segment ends
+    ChannelSet used_channels; // since the board last had nothing to run
+    uint32_t free_ticks[BOARD_CHANNELS]; // when each used channel's last segment ends
 } BatchStream;
 
 // Forgets every batch. The board counts from 0 again when it is given positions.

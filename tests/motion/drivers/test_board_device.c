@@ -7,7 +7,6 @@
 
 enum { LINE_BYTES = 4096, WRISTS = 4, STROKE_STEPS = 60, STROKE_MS = 30, BATCHES = 300 };
 static const int64_t BYTE_NS = 10 * NS_PER_SECOND / BOARD_BAUD;
-static const int64_t TICK_NS = 49800; // the board's resonator is fast
 
 // One direction of a serial line: a ring of bytes, each with the time at which it arrives.
 typedef struct {
@@ -21,7 +20,7 @@ static Clock virtual_clock;
 static Random noise;
 static Board board;
 static Line to_board, to_host;
-static int64_t board_ns, usb_delay_ns;
+static int64_t board_ns, tick_ns, usb_delay_ns;
 static int bad_byte_in; // one byte in this many is damaged; 0 for none
 static int steps_made;
 static Device *device;
@@ -51,7 +50,7 @@ static bool line_take(Line *line, int64_t time_ns, uint8_t *byte)
 
 static void run_board(void)
 {
-    for (; board_ns < now_ns(); board_ns += TICK_NS) {
+    for (; board_ns < now_ns(); board_ns += tick_ns) {
         engine_sample(&board.engine, board.engine.config.inverted);
         steps_made += __builtin_popcount(engine_tick(&board.engine));
         for (uint8_t byte = 0; line_take(&to_board, board_ns, &byte);)
@@ -91,6 +90,7 @@ static bool connect_to(Port *port)
     board_init(&board, 1, 0xffffc);
     to_board = to_host = (Line){0};
     board_ns = now_ns();
+    tick_ns = 49800; // the board's resonator is fast
     steps_made = bad_byte_in = 0;
     Device *devices[DEVICES_MAX] = {0};
     const DeviceRequest request = {.wiring = &rig.wiring, .devices = 1, .clock = &virtual_clock};
@@ -181,6 +181,23 @@ TEST(on_a_noisy_line_no_move_is_lost_made_twice_or_out_of_order)
     }
 }
 
+TEST(a_new_estimate_of_the_clock_does_not_cut_the_ramp_of_a_move_that_follows_another)
+{
+    make_ready(0);
+    Batch first = nth_batch(0, now_ns() + 20 * NS_PER_MS);
+    first.segments[0].duration_ns = 5 * NS_PER_SECOND;
+    device->send(device, &first, TIMING_LOOSE);
+    tick_ns = 50200;
+    run_ms(4900);
+    const Batch second = nth_batch(2, batch_end_ns(&first) - STROKE_MS * NS_PER_MS);
+    device->send(device, &second, TIMING_FOLLOWS);
+    run_ms(20);
+    const SpeedProfile *profile = &board.engine.motors[0].last->segment.profile;
+    assert_int_equal(board.engine.motors[0].last->segment.target, 2 * STROKE_STEPS);
+    assert_true(profile->first < profile->top / 5);
+    device->free(device);
+}
+
 TEST(a_batch_for_exact_timing_that_is_sent_too_late_is_a_fault_and_moves_nothing)
 {
     make_ready(0);
@@ -242,6 +259,7 @@ TEST(a_board_with_the_first_protocol_is_told_to_be_reflashed)
 
 RUN_TESTS(CASE(overlapping_batches_lose_no_time_even_behind_a_slow_usb_adapter),
           CASE(on_a_noisy_line_no_move_is_lost_made_twice_or_out_of_order),
+          CASE(a_new_estimate_of_the_clock_does_not_cut_the_ramp_of_a_move_that_follows_another),
           CASE(a_batch_for_exact_timing_that_is_sent_too_late_is_a_fault_and_moves_nothing),
           CASE(braking_keeps_the_positions_and_a_halt_at_speed_loses_them),
           CASE(a_board_with_the_first_protocol_is_told_to_be_reflashed))

@@ -238,9 +238,27 @@ TEST(lost_ticks_are_made_up_gently_unless_other_devices_are_too_far_ahead)
     }
 }
 
+TEST(a_segment_whose_start_was_in_the_lost_ticks_never_runs)
+{
+    for (uint32_t lost_ms = 15; lost_ms <= 30; lost_ms += 15) {
+        start_engine(60 * NS_PER_MS);
+        add(&(Segment){
+            .target_steps = 100, .start_ns = 20 * NS_PER_MS, .duration_ns = 20 * NS_PER_MS});
+        engine_skip(&engine, lost_ms * TICKS_PER_MS);
+        while (engine.pending) {
+            engine_keep_in_step(&engine);
+            tick();
+        }
+        assert_int_equal(counted[0], lost_ms == 15 ? 100 : 0);
+        assert_int_equal(engine.state, lost_ms == 15 ? BOARD_READY : BOARD_LATE);
+        assert_false(engine.was_cut_short);
+    }
+}
+
 RUN_TESTS(CASE(all_motors_follow_their_segments_at_once),
           CASE(braking_is_as_the_timeline_defines_it),
           CASE(a_stop_drops_both_or_neither_of_two_segments_with_one_start),
           CASE(a_segment_of_any_shape_ends_on_its_target_on_time_and_no_faster_than_it_may),
           CASE(a_motor_that_is_not_where_the_host_thought_is_a_fault),
-          CASE(lost_ticks_are_made_up_gently_unless_other_devices_are_too_far_ahead))
+          CASE(lost_ticks_are_made_up_gently_unless_other_devices_are_too_far_ahead),
+          CASE(a_segment_whose_start_was_in_the_lost_ticks_never_runs))

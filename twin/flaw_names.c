@@ -9,7 +9,7 @@
 
 static const char *const NAMES[FLAW_COUNT] = {"reversed", "gearing", "home",  "backlash",
                                               "play",     "stops",   "stall", "tilt",
-                                              "mirror",   "light",   "shake"};
+                                              "mirror",   "light",   "shake", "tight"};
 
 // Returns FLAW_COUNT if no flaw has that name.
 static int find_flaw(const char *name, size_t length)

@@ -18,6 +18,7 @@ typedef enum {
     FLAW_MIRROR, // the camera's picture is mirrored
     FLAW_LIGHT, // the lamp is warm, dim and flickering
     FLAW_SHAKE, // the camera shakes after each motion
+    FLAW_TIGHT, // the cube's corner cut and the fingers' clearance are not what the rig file says
     FLAW_COUNT,
 } Flaw;
 
@@ -25,4 +26,11 @@ typedef enum {
 static inline bool flaws_include(unsigned flaws, Flaw flaw)
 {
     return flaws >> flaw & 1;
+}
+
+// Returns the number under which a twin with these flaws keeps its calibration. The number for all
+// the flaws stays the one that stored files have.
+static inline unsigned flaws_stored_number(unsigned flaws)
+{
+    return flaws == (1U << FLAW_COUNT) - 1 ? (1U << FLAW_TIGHT) - 1 : flaws;
 }

@@ -3,10 +3,12 @@
 
 #include "common/base/memory.h"
 #include "twin/camera/twin_camera.h"
+#include "twin/motors/true_limits.h"
 #include "twin/motors/twin_motors.h"
 
 struct Twin {
     TwinMotors motors;
+    TwinLimits limits; // of the mechanics alone
     Drivetrain drivetrain; // only a flawed twin uses it
     FloatRgb sticker_colours[COLOUR_COUNT];
     TwinCamera cameras[RIG_CAMERAS_MAX];
@@ -36,7 +38,8 @@ Twin *twin_new(const Rig *rig, Clock *clock, const Cube *cube, uint64_t seed, Er
     Twin *twin = memory_new(1, sizeof *twin, error);
     if (!twin)
         return NULL;
-    twin_motors_init(&twin->motors, rig, clock, cube);
+    twin->limits = true_limits_of_sound_twin(rig);
+    twin_motors_init(&twin->motors, rig, clock, cube, twin->limits);
     return add_cameras(twin, 0, seed, error);
 }
 
@@ -47,8 +50,10 @@ Twin *twin_new_flawed(const Rig *rig, const Rig *nominal, Clock *clock, unsigned
     if (!twin)
         return NULL;
     const Cube cube = cube_solved(rig->kinematics.size);
-    twin->drivetrain = drivetrain_build(nominal, flaws, &(Random){.state = ~seed});
-    twin_motors_init(&twin->motors, rig, clock, &cube);
+    Random random = {.state = ~seed};
+    twin->drivetrain = drivetrain_build(nominal, flaws, &random);
+    twin->limits = drivetrain_limits_beyond(true_limits_of_flawed_twin(nominal, flaws, &random));
+    twin_motors_init(&twin->motors, rig, clock, &cube, twin->limits);
     twin_motors_use_drivetrain(&twin->motors, &twin->drivetrain);
     return add_cameras(twin, flaws, seed, error);
 }
@@ -90,6 +95,11 @@ void twin_take_cube_out(Twin *twin)
     twin_motors_take_cube_out(&twin->motors);
 }
 
+void twin_emergency_stop(Twin *twin)
+{
+    twin_motors_cut_power(&twin->motors);
+}
+
 // Plays the motion up to the present, and returns the mechanics.
 static Mechanics play_until_now(Twin *twin)
 {
@@ -107,7 +117,13 @@ double twin_stall_speed(const Twin *twin, int joint)
 {
     const JointDrive *drive = &twin->drivetrain.drives[joint];
     const bool is_stepper_wrist = !joint_is_slide(joint) && !drive->is_servo;
-    return drive->stall_speed * (is_stepper_wrist ? DRIVETRAIN_LOADED_SHARE : 1);
+    return drive->motor.stall_speed * (is_stepper_wrist ? DRIVETRAIN_LOADED_SHARE : 1);
+}
+
+TwinLimits twin_limits(const Twin *twin)
+{
+    const TwinLimits limits = dead_bands_add_play(&twin->motors.rig->kinematics, twin->limits);
+    return twin->motors.drivetrain ? drivetrain_limits_in_all(limits) : limits;
 }
 
 Cube twin_cube(Twin *twin)

@@ -6,11 +6,12 @@
 #include "common/puzzle/cube.h"
 #include "motion/drivers/driver.h"
 #include "twin/flaws.h"
+#include "twin/twin_limits.h"
 #include "vision/camera.h"
 
 typedef struct Twin Twin;
 
-// Returns a twin with ideal motors that holds the cube, or NULL on failure. The seed sets the
+// Returns a twin without flaws that holds the cube, or NULL on failure. The seed sets the
 // light, the cameras' mounting and the shades of the stickers. The rig and the clock must outlive
 // the twin. The caller frees it with twin_free.
 Twin *twin_new(const Rig *rig, Clock *clock, const Cube *cube, uint64_t seed, Error *error);
@@ -35,12 +36,17 @@ void twin_get_devices(Twin *twin, Driver **driver, Camera **cameras);
 void twin_load_cube(Twin *twin, const Cube *cube);
 // Takes the cube out of the arms and out of view, until it is loaded or the arms hold it again.
 void twin_take_cube_out(Twin *twin);
+// Presses the emergency stop. The steps end at once, the steppers coast without power, and the
+// positions are lost.
+void twin_emergency_stop(Twin *twin);
 // Returns what a person beside a flawed twin can see of a joint, in quarter turns or layers: where
 // its fingers are, or with `at_layer` where the layer that they turn is.
 double twin_observe_joint(Twin *twin, int joint, bool at_layer);
 // Returns the speed at which a flawed twin's motor stalls, in steps a second, to check calibration
 // against. For a stepper wrist, that is with a cube in its grip.
 double twin_stall_speed(const Twin *twin, int joint);
+// Returns what the twin's cube really forgives, to check calibration against.
+TwinLimits twin_limits(const Twin *twin);
 // Returns the cube as it now sits in the rig, for checks and displays. The controller never sees
 // this: it has only the cameras.
 Cube twin_cube(Twin *twin);

@@ -77,5 +77,5 @@ const Parameter PARAMETER_FLAWS = {
     .type = PARAMETER_TEXT,
     .value = "LIST",
     .help = "build the twin with hidden flaws: all, or some of "
-            "reversed,gearing,home,backlash,play,stops,stall,tilt,mirror,light,shake",
+            "reversed,gearing,home,backlash,play,stops,stall,tilt,mirror,light,shake,tight",
     .is_local = true};

@@ -4,6 +4,7 @@
 #include "app/core/request.h"
 #include "common/base/memory.h"
 #include "twin/flaw_names.h"
+#include "twin/flaws.h"
 
 uint64_t setup_take_seed(RobotSetup *setup, const json_t *parameters)
 {
@@ -36,7 +37,8 @@ static bool build_twin(RobotSetup *setup, const json_t *options, Error *error)
     const uint64_t seed = setup_take_seed(setup, options);
     if (flaws) {
         // It is the same twin for the same flaws and seed, so its calibration is kept too.
-        if (!rig_calibration_load_twin(setup->calibration, setup->flaws, setup->seed, error))
+        if (!rig_calibration_load_twin(setup->calibration, flaws_stored_number(setup->flaws),
+                                       setup->seed, error))
             return false;
         setup->twin =
             twin_new_flawed(rig, &calibrated->nominal, &setup->clock, setup->flaws, seed, error);

@@ -20,4 +20,7 @@ typedef struct {
 typedef struct {
     int slip_hundredths; // of a degree, by which each turn leaves the layers out of line
     int jam_hundredths; // of a degree, past which such layers jam
+    // The cube's true limits, in hundredths of a degree and of a percent. Each is negative if the
+    // rig's tolerance is to be believed.
+    int corner_cut_hundredths, reverse_cut_hundredths, clearance_hundredths;
 } TwinSettings;

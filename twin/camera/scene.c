@@ -2,6 +2,7 @@
 #include "twin/camera/scene.h"
 
 #include "common/rig/cameras/visibility.h"
+#include "twin/physics/mechanics.h"
 
 #include <math.h>
 #include <stddef.h>
@@ -26,18 +27,38 @@ Box scene_cubelet_box(const Cubelet *cubelet)
     return box;
 }
 
+Box scene_turn_with_layers(Box box, const Cubelets *cubelets, const Cubelet *cubelet,
+                           const LayerAngles *angles)
+{
+    for (Axis axis = AXIS_X; axis < AXIS_COUNT; axis++) {
+        const double quarters = angles->quarters[axis][cubelet_layer(cubelets, cubelet, axis)];
+        if (quarters != 0)
+            box = box_rotate(box, axis, quarters);
+    }
+    return box;
+}
+
+static bool are_layers_square(const LayerAngles *angles)
+{
+    for (Axis axis = AXIS_X; axis < AXIS_COUNT; axis++)
+        for (int layer = 0; layer < SIZE_LARGEST; layer++)
+            if (fabs(angles->quarters[axis][layer]) > MECHANICS_EPSILON)
+                return false;
+    return true;
+}
+
 void scene_draw_cube(Canvas *canvas, const Mechanics *mechanics,
                      const FloatRgb sticker_colours[COLOUR_COUNT])
 {
     const Cubelets *cubelets = &mechanics->cubelets;
-    const bool is_square = mechanics_is_square(mechanics);
+    const LayerAngles angles = mechanics_layer_angles(mechanics);
+    const bool is_square = are_layers_square(&angles);
     if (mechanics->is_out_of_view)
         return;
     for (const Cubelet *cubelet = cubelets->items; cubelet < cubelets->items + cubelets->count;
          cubelet++) {
         const Box box =
-            box_rotate(scene_cubelet_box(cubelet), mechanics->axis,
-                       mechanics->off_square[cubelet_layer(cubelets, cubelet, mechanics->axis)]);
+            scene_turn_with_layers(scene_cubelet_box(cubelet), cubelets, cubelet, &angles);
         for (Face side = FACE_U; side < FACE_COUNT; side++) {
             const bool painted = cubelet->paint[side] != UNPAINTED;
             if (painted || !is_square) // inner sides show only in the middle of a turn
@@ -92,7 +113,7 @@ static void draw_arm_of_seen_face(Canvas *canvas, const Mechanics *mechanics,
 {
     const int size = mechanics->cubelets.size;
     const Part *part = &mechanics->kinematics->arms[arm].part;
-    const bool is_in = mechanics->joint[joint_of_slide(arm)] > 0;
+    const bool is_in = mechanics->effective[joint_of_slide(arm)] > 0;
     if (part->is_fixed_to_centre)
         draw_bar(canvas, size, arm_face(arm), 0, 0.22);
     else if (is_in && !part->only_holds && (camera->span_percent || !camera->other_faces))

@@ -7,6 +7,9 @@
 // Returns a cubelet as a box where it now is. The box's axes are the cubelet's own, so each side of
 // the box has the index of its paint.
 Box scene_cubelet_box(const Cubelet *cubelet);
+// Returns a cubelet's box, turned as the layers are that the cubelet is in.
+Box scene_turn_with_layers(Box box, const Cubelets *cubelets, const Cubelet *cubelet,
+                           const LayerAngles *angles);
 // Draws the cube, with its layers as far as they have turned, unless it is out of view.
 void scene_draw_cube(Canvas *canvas, const Mechanics *mechanics,
                      const FloatRgb sticker_colours[COLOUR_COUNT]);

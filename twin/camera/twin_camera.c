@@ -17,11 +17,12 @@ enum { INSTANTS = 6 }; // how many are drawn of an exposure in which something m
 
 static const FloatRgb BACKGROUND = {{70, 66, 62}};
 
-static bool are_joints_equal(const Mechanics *one, const Mechanics *other)
+static bool is_still(const Mechanics instants[INSTANTS])
 {
-    for (int joint = 0; joint < JOINT_COUNT; joint++)
-        if (one->joint[joint] != other->joint[joint])
-            return false;
+    for (int i = 1; i < INSTANTS; i++)
+        for (int joint = 0; joint < JOINT_COUNT; joint++)
+            if (instants[i].joint[joint] != instants[0].joint[joint])
+                return false;
     return true;
 }
 
@@ -152,8 +153,7 @@ static bool frame_after(Camera *interface, int64_t time_ns, Frame *frame, Error 
     for (int i = 0; i < INSTANTS; i++)
         instants[i] =
             twin_motors_mechanics_at(camera->motors, start_ns + exposure_ns * i / (INSTANTS - 1));
-    const bool is_still = are_joints_equal(&instants[0], &instants[INSTANTS - 1]);
-    render_exposure(camera, instants, is_still ? 1 : INSTANTS);
+    render_exposure(camera, instants, is_still(instants) ? 1 : INSTANTS);
     const Picture *picture = &camera->picture;
     *frame = (Frame){.format = FRAME_RGB24,
                      .width = picture->width,

@@ -6,21 +6,15 @@
 #include "twin/motors/drivetrain.h"
 
 #include "common/base/clock.h"
-#include "common/base/maths/ramp.h"
 #include "common/rig/shared_servo.h"
-#include "twin/physics/mechanics.h"
+#include "twin/physics/dead_bands.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
-// The errors that a cube forgives.
-static const double WRIST_TOLERANCE_QUARTERS = 2.25 / 90;
-static const double SLIDE_TOLERANCE_LAYERS = 0.12;
-
+static const double WRIST_ERROR_QUARTERS = DRIVETRAIN_FORGIVEN_HUNDREDTHS / 9000.0;
+static const double SLIDE_ERROR_LAYERS = DRIVETRAIN_FORGIVEN_PERCENT / 100.0;
 static const double SENSOR_HALF_WIDTH_QUARTERS = 0.04;
-static const double PULL_IN_SHARE = 0.3; // of the stall speed: up to there a stepper needs no ramp
-static const double SHARE_MADE_IN_A_STALL = 0.83;
 static const double SOUND_MOTOR_MARGIN = 1.5; // its stall speed, over the rig file's speed
 
 // Returns a number whose size is between the bounds, and whose sign is random.
@@ -85,10 +79,8 @@ static JointDrive build_motor(const RigMotor *motor, unsigned flaws, Random *ran
         .has_sensor = motor->pins[PIN_HOME].line,
         .needs_inverted_dir = motor->pins[PIN_DIR].inverted,
         .steps_per_quarter = motor->steps_per_turn / 4.0,
-        .stall_speed = motor->speed * (is_weak ? weak_speed : SOUND_MOTOR_MARGIN),
-        .stall_acceleration =
-            motor->acceleration * (is_weak ? weak_acceleration : SOUND_MOTOR_MARGIN),
-        .share_made = 1,
+        .motor = stepper_from_motor(motor, is_weak ? weak_speed : SOUND_MOTOR_MARGIN,
+                                    is_weak ? weak_acceleration : SOUND_MOTOR_MARGIN),
     };
 }
 
@@ -149,30 +141,11 @@ static bool is_gripping(const Drivetrain *drivetrain, Arm arm)
     return !slide->layers || slide->fingers_at > 0.5;
 }
 
-static bool stalls(const JointDrive *drive, double speed, double acceleration, bool is_loaded)
+double drivetrain_load_share(const Drivetrain *drivetrain, int joint, bool has_cube)
 {
-    const double share = is_loaded ? DRIVETRAIN_LOADED_SHARE : 1;
-    if (speed > share * drive->stall_speed)
-        return true;
-    if (speed > PULL_IN_SHARE * drive->stall_speed)
-        return acceleration > share * drive->stall_acceleration;
-    return false;
-}
-
-void drivetrain_begin_move(Drivetrain *drivetrain, const Wiring *wiring, const Batch *group,
-                           const Segment *move, int32_t from_steps, bool has_cube)
-{
-    JointDrive *drive = &drivetrain->drives[move->joint];
-    (void)wiring, (void)group;
-    const double steps = abs(move->target_steps - from_steps);
-    const double seconds = (double)move->duration_ns / NS_PER_SECOND;
-    const double ramp = (double)move->ramp_ns / NS_PER_SECOND;
-    const double top_speed = steps / (seconds - ramp);
-    const double acceleration = ramp > 0 ? top_speed / ramp : 0;
-    const bool grips_cube = has_cube && is_gripping(drivetrain, joint_arm(move->joint));
-    const bool is_loaded = grips_cube && !joint_is_slide(move->joint);
-    drive->share_made =
-        stalls(drive, top_speed, acceleration, is_loaded) ? SHARE_MADE_IN_A_STALL : 1;
+    const bool turns_cube =
+        has_cube && !joint_is_slide(joint) && is_gripping(drivetrain, joint_arm(joint));
+    return turns_cube ? DRIVETRAIN_LOADED_SHARE : 1;
 }
 
 // Returns the number nearest to `value` that is within `distance` of `centre`.
@@ -198,21 +171,23 @@ static void advance_servo(JointDrive *drive, const RigMotor *motor, double steps
     double pulse_steps = steps;
     if (!motor->layers)
         pulse_steps += (drive->needs_inverted_dir ? -1 : 1) * motor->home_offset;
-    drive->shaft_steps = clamp_around(drive->servo_zero_steps + pulse_steps, drive->shaft_steps,
-                                      drive->stall_speed * seconds);
+    const double goal_steps = drive->servo_zero_steps + pulse_steps;
+    drive->shaft_steps =
+        clamp_around(goal_steps, drive->shaft_steps, drive->motor.stall_speed * seconds);
+    drive->is_behind = drive->shaft_steps != goal_steps;
 }
 
 static void advance_stepper(JointDrive *drive, const RigMotor *motor, double steps)
 {
     const int sign = motor->pins[PIN_DIR].inverted == drive->needs_inverted_dir ? 1 : -1;
-    drive->shaft_steps += sign * drive->share_made * (steps - drive->commanded_steps);
+    drive->shaft_steps += sign * (steps - drive->commanded_steps);
 }
 
 // Moves a slide's fingers after its shaft, and returns the depth that acts on the cube.
 static double follow_slide(JointDrive *drive)
 {
     drive->fingers_at = drive->layer_at = slide_depth(drive);
-    return fmax(0, mechanics_snap_to_whole(drive->fingers_at, SLIDE_TOLERANCE_LAYERS));
+    return fmax(0, dead_bands_snap(drive->fingers_at, SLIDE_ERROR_LAYERS));
 }
 
 // Moves a wrist's fingers and layer after its shaft, and returns the angle that acts on the cube.
@@ -223,7 +198,7 @@ static double follow_wrist(JointDrive *drive, bool grips_cube)
                                      drive->backlash_steps / 2 / quarter);
     drive->layer_at = clamp_around(drive->layer_at, drive->fingers_at,
                                    grips_cube ? drive->play_steps / quarter : 0);
-    return mechanics_snap_to_whole(drive->layer_at, WRIST_TOLERANCE_QUARTERS);
+    return dead_bands_snap(drive->layer_at, WRIST_ERROR_QUARTERS);
 }
 
 void drivetrain_advance(Drivetrain *drivetrain, const Rig *rig, const double steps[JOINT_COUNT],
@@ -257,4 +232,29 @@ bool drivetrain_senses_home(const Drivetrain *drivetrain, int joint)
     }
     const double sensor_quarters = drive->sensor_steps / drive->steps_per_quarter;
     return fabs(remainder(drive->fingers_at - sensor_quarters, 4)) <= SENSOR_HALF_WIDTH_QUARTERS;
+}
+
+// dead_bands_snap stretches what it does not remove, and these two allow for that.
+static double beyond_error(double limit, double unit, double error)
+{
+    return fmax(0, limit - unit * error) / (1 - 2 * error);
+}
+
+static double with_error(double limit, double unit, double error)
+{
+    return unit * error + limit * (1 - 2 * error);
+}
+
+TwinLimits drivetrain_limits_beyond(TwinLimits limits)
+{
+    return (TwinLimits){beyond_error(limits.corner_cut_degrees, 90, WRIST_ERROR_QUARTERS),
+                        beyond_error(limits.reverse_cut_degrees, 90, WRIST_ERROR_QUARTERS),
+                        beyond_error(limits.clearance_percent, 100, SLIDE_ERROR_LAYERS)};
+}
+
+TwinLimits drivetrain_limits_in_all(TwinLimits limits)
+{
+    return (TwinLimits){with_error(limits.corner_cut_degrees, 90, WRIST_ERROR_QUARTERS),
+                        with_error(limits.reverse_cut_degrees, 90, WRIST_ERROR_QUARTERS),
+                        with_error(limits.clearance_percent, 100, SLIDE_ERROR_LAYERS)};
 }

@@ -1,10 +1,12 @@
 // The drivetrain of a flawed twin: all that lies between the steps that its motors are told to make
-// and where its fingers go. It has wrong constants, backlash, stalls and slow servos.
+// and where its fingers go. It has wrong constants, backlash, weak motors and slow servos.
 #pragma once
 
 #include "common/base/maths/random.h"
 #include "motion/drivers/driver.h"
 #include "twin/flaws.h"
+#include "twin/motors/stepper.h"
+#include "twin/twin_limits.h"
 
 // One joint's motor, gears and home sensor. Lengths are in steps of the motor's shaft, unless they
 // say otherwise.
@@ -19,12 +21,12 @@ typedef struct {
     double servo_zero_steps; // where a servo wrist would be with a pulse of 0
     double backlash_steps; // between the shaft and the fingers, from end to end
     double play_steps; // between the fingers and the layer, either way
-    double stall_speed, stall_acceleration;
+    Stepper motor; // at rest, as it was built; a servo has only its speed
 
     // Where it is now:
-    double commanded_steps; // the position that it was last told
-    double share_made; // of the present move's steps; less than 1 in a stall
+    double commanded_steps; // the position that drivetrain_advance was last given
     double shaft_steps;
+    bool is_behind; // a servo is still on its way
     double fingers_at, layer_at; // in quarter turns for a wrist, and in layers for a slide
 } JointDrive;
 
@@ -33,6 +35,9 @@ typedef struct {
     int64_t now_ns; // of the last drivetrain_advance
 } Drivetrain;
 
+// The errors that any cube forgives, because it pulls itself square and the fingers into place: in
+// hundredths of a degree, and in percent of a layer.
+enum { DRIVETRAIN_FORGIVEN_HUNDREDTHS = 225, DRIVETRAIN_FORGIVEN_PERCENT = 12 };
 // A stepper that turns a cube stalls at this share of its speed and acceleration.
 static const double DRIVETRAIN_LOADED_SHARE = 0.85;
 
@@ -43,13 +48,16 @@ Drivetrain drivetrain_build(const Rig *nominal, unsigned flaws, Random *random);
 // every joint there, but for the stepper wrists that have a sensor.
 void drivetrain_set_positions(Drivetrain *drivetrain, const int32_t steps[JOINT_COUNT],
                               bool zeroed_by_hand);
-// Decides whether a move of the group, which starts at `from_steps`, stalls its motor.
-void drivetrain_begin_move(Drivetrain *drivetrain, const Wiring *wiring, const Batch *group,
-                           const Segment *move, int32_t from_steps, bool has_cube);
-// Moves the motors towards the commanded `steps`, as far as they get by `now_ns`. Fills `joint`
-// with the positions that act on the cube, in quarter turns and layers; a small error counts as
-// none.
+// Returns the share of its speed and acceleration that a joint's present load leaves its stepper.
+double drivetrain_load_share(const Drivetrain *drivetrain, int joint, bool has_cube);
+// Moves the shafts to `steps`, which include the steppers' slip. A servo gets as far as it can by
+// `now_ns`. Fills `joint` with the positions that act on the cube, in quarter turns and layers; a
+// forgiven error counts as none.
 void drivetrain_advance(Drivetrain *drivetrain, const Rig *rig, const double steps[JOINT_COUNT],
                         int64_t now_ns, bool has_cube, double joint[JOINT_COUNT]);
 // Returns whether a joint has a home sensor and is on it.
 bool drivetrain_senses_home(const Drivetrain *drivetrain, int joint);
+// Returns the limits that the mechanics need, for the cube to have these with the forgiven errors.
+TwinLimits drivetrain_limits_beyond(TwinLimits limits);
+// Returns the cube's limits with the forgiven errors, for mechanics that have these.
+TwinLimits drivetrain_limits_in_all(TwinLimits limits);

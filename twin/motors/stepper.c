@@ -1,11 +1,11 @@
 // The model of a stepper.
 //
 // The rotor is a mass that the field pulls along on a critically damped spring. The spring gives
-// the motor's whole torque when the rotor lags by one full step. With more lag the motor pulls out:
-// the rotor runs free, and friction slows it. It locks again when the field is about as slow as it
-// is, a whole number of poles from where it should be.
+// the motor's whole torque at a lag of about one full step. With more lag the motor pulls out: the
+// rotor runs free, and friction slows it. It locks again when the field is about as slow as it is,
+// a whole number of poles from where it should be.
 //
-// The lag of a rotor that keeps up is less than a full step, and is not passed on to the shaft.
+// The lag of a rotor that keeps up is small, and is not passed on to the shaft.
 #include "twin/motors/stepper.h"
 
 #include "common/base/clock.h"
@@ -20,31 +20,51 @@ static const int64_t SLICE_NS = NS_PER_MS / 4;
 // The torque at a standstill, and that of friction, over the torque just below the stall speed.
 static const double STANDSTILL_TORQUE = 1.25;
 static const double FRICTION_TORQUE = 0.4;
-static const double SETTLED_FULL_STEPS = 0.02; // a swing that is too small to matter
+static const double JUMP_SHARE = 0.5; // of the stall speed
+static const double FREQUENCY_MAX = 4000; // a stiffer spring would feel the slices
+static const double SETTLED_SHARE = 0.02; // of the pull-out lag: a swing too small to matter
+
+// Returns the frequency of a spring that gives the motor's whole torque at a lag of one full step.
+static double full_step_frequency(const Stepper *stepper)
+{
+    return sqrt(STANDSTILL_TORQUE * stepper->stall_acceleration / stepper->full_step);
+}
+
+// A spring lets the field jump to a speed of e * acceleration / frequency. It is made stiff enough
+// that this is well below the stall speed, so that a short ramp cannot hide too much acceleration.
+static double stiffened_frequency(const Stepper *stepper)
+{
+    const double needed =
+        M_E * STANDSTILL_TORQUE * stepper->stall_acceleration / (JUMP_SHARE * stepper->stall_speed);
+    return fmin(FREQUENCY_MAX, fmax(needed, full_step_frequency(stepper)));
+}
 
 Stepper stepper_from_motor(const RigMotor *motor, double speed_share, double acceleration_share)
 {
     const double full_step = motor->layers
                                  ? abs(wiring_least_layer(motor)) / (double)FULL_STEPS_PER_LAYER
                                  : motor->steps_per_turn / (double)FULL_STEPS_PER_TURN;
-    return (Stepper){
+    Stepper stepper = {
         .stall_speed = motor->speed * speed_share,
         .stall_acceleration = motor->is_servo ? 0 : motor->acceleration * acceleration_share,
         .full_step = fmax(1, full_step),
         .load_share = 1,
     };
+    if (stepper.stall_acceleration > 0)
+        stepper.frequency = stiffened_frequency(&stepper);
+    return stepper;
 }
 
-// Returns the spring's natural frequency, in radians a second.
-static double natural_frequency(const Stepper *stepper)
+// Returns the lag at which the spring gives this share of the torque at the stall speed.
+static double lag_for_torque(const Stepper *stepper, double torque)
 {
-    return sqrt(STANDSTILL_TORQUE * stepper->stall_acceleration / stepper->full_step);
+    return torque * stepper->stall_acceleration / (stepper->frequency * stepper->frequency);
 }
 
 // Solves the spring's equation exactly, for a field that turns at a steady speed.
 static void follow_field(Stepper *stepper, double field_speed, double seconds)
 {
-    const double frequency = natural_frequency(stepper);
+    const double frequency = stepper->frequency;
     const double decay = exp(-frequency * seconds);
     const double swing = stepper->speed - field_speed + frequency * stepper->lag_steps;
     stepper->lag_steps = (stepper->lag_steps - swing * seconds) * decay;
@@ -52,7 +72,7 @@ static void follow_field(Stepper *stepper, double field_speed, double seconds)
     if (field_speed != 0)
         return;
     if (fabs(stepper->lag_steps) + fabs(stepper->speed) / frequency <
-        SETTLED_FULL_STEPS * stepper->full_step)
+        lag_for_torque(stepper, SETTLED_SHARE))
         stepper->lag_steps = stepper->speed = 0;
 }
 
@@ -63,7 +83,7 @@ static bool is_overloaded(const Stepper *stepper)
     if (speed_share > 1)
         return true;
     const double torque = STANDSTILL_TORQUE - (STANDSTILL_TORQUE - 1) * speed_share;
-    const double most_lag = stepper->full_step * stepper->load_share * torque / STANDSTILL_TORQUE;
+    const double most_lag = lag_for_torque(stepper, stepper->load_share * torque);
     return fabs(stepper->lag_steps) > most_lag + stepper->pulse_steps;
 }
 
@@ -87,7 +107,7 @@ static void run_free(Stepper *stepper, double field_speed, double seconds)
 // A free rotor locks to the nearest pole, if the field can catch it.
 static void try_to_lock(Stepper *stepper)
 {
-    const double pull_in_speed = natural_frequency(stepper) * stepper->full_step / 2;
+    const double pull_in_speed = stepper->frequency * lag_for_torque(stepper, 0.5);
     const double pole_steps = FULL_STEPS_PER_POLE * stepper->full_step;
     const double poles = round((stepper->slip_steps - stepper->locked_slip_steps) / pole_steps);
     if (stepper->is_unpowered)
@@ -147,7 +167,11 @@ void stepper_advance(Stepper *stepper, double by_steps, int64_t now_ns)
 
 void stepper_pulse(Stepper *stepper, int direction, int64_t now_ns)
 {
-    stepper->pulse_steps = 1;
+    if (stepper->pulse_steps == 0) {
+        // Pulses need a softer spring, which smooths out the single steps.
+        stepper->pulse_steps = 1;
+        stepper->frequency = fmin(full_step_frequency(stepper), stepper->stall_speed / 2);
+    }
     stepper_advance(stepper, 0, now_ns);
     jump(stepper, direction);
 }

@@ -15,6 +15,7 @@ typedef struct {
     double stall_speed; // above this it has no torque
     double stall_acceleration; // the most that it gives just below that speed; 0 if it has no mass
     double full_step; // how many steps make one, which is more than 1 with microstepping
+    double frequency; // at which the rotor would swing, in radians a second
     // The caller may change this at any time:
     double load_share; // of its speed and acceleration, that a load leaves it; 1 without a load
 

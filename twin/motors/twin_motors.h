@@ -5,12 +5,15 @@
 
 #include "twin/motors/motors_state.h"
 
-// Sets up ideal motors in the rig's starting pose, with a cube in their grip. The rig and the clock
-// must outlive them. The caller ends them with twin_motors_release.
-void twin_motors_init(TwinMotors *motors, const Rig *rig, Clock *clock, const Cube *cube);
+// Sets up sound motors in the rig's starting pose, gripping a cube that has these limits. The rig
+// and the clock must outlive them. The caller ends them with twin_motors_release.
+void twin_motors_init(TwinMotors *motors, const Rig *rig, Clock *clock, const Cube *cube,
+                      TwinLimits limits);
 // Makes new motors flawed. The arms are then open, and their positions unknown. The drivetrain must
 // outlive the motors.
 void twin_motors_use_drivetrain(TwinMotors *motors, Drivetrain *drivetrain);
+// Implements twin_emergency_stop.
+void twin_motors_cut_power(TwinMotors *motors);
 // Frees what the motors hold, but not the struct itself.
 void twin_motors_release(TwinMotors *motors);
 // Swaps the cube for another. The arms must be at rest and square.

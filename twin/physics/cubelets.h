@@ -25,6 +25,11 @@ typedef struct {
     Cubelet items[CUBELETS_MAX];
 } Cubelets;
 
+// How far each layer of each axis is from where its cubelets say, in right-handed quarter turns.
+typedef struct {
+    double quarters[AXIS_COUNT][SIZE_LARGEST];
+} LayerAngles;
+
 // Returns cubelets that are all at home, and painted with a cube's stickers.
 Cubelets cubelets_from_cube(const Cube *cube);
 // Returns the stickers that the cubelets now show.

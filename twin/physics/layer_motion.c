@@ -16,7 +16,7 @@ static bool moves_layers(const Mechanics *mechanics, const JointMotion *motion)
     const RigArm *rig_arm = &mechanics->kinematics->arms[arm];
     if (joint_is_slide(motion->joint))
         return rig_arm->part.tips_cube;
-    return !rig_arm->layers || mechanics->joint[joint_of_slide(arm)] > 0;
+    return !rig_arm->layers || mechanics->effective[joint_of_slide(arm)] > 0;
 }
 
 LayerMotion layer_motion_of_group(Mechanics *mechanics, const JointMotion *motions, int count)

@@ -1,13 +1,17 @@
 // The twin's mechanics: the rules that hold for every kind of mechanism. They cover end stops,
-// forks that collide, layers that creep out of line, and the turning itself. The rest are in
-// kinds/.
+// forks that collide, and the turning itself. The rest are in kinds/.
+//
+// The rules judge the joints' positions without their dead bands. So a joint that is near enough to
+// a stop rests there as far as they know, and the next motion may begin.
 #include "twin/physics/mechanics.h"
 
 #include "twin/physics/kinds/kinds.h"
+#include "twin/physics/slip.h"
 
 #include <string.h>
 
 static const double END_STOP_MARGIN_QUARTERS = 0.3; // between a wrist's range and its end stop
+static const double LEAST_PART = 1.0 / 1024; // of a step that is split
 
 static const MechanismPhysics *physics_of(const Kinematics *kinematics)
 {
@@ -16,19 +20,17 @@ static const MechanismPhysics *physics_of(const Kinematics *kinematics)
     return physics[kinematics->mechanism];
 }
 
-double mechanics_snap_to_whole(double position, double tolerance)
-{
-    const double off = position - round(position);
-    return round(position) + copysign(fmax(0, fabs(off) - tolerance) / (1 - 2 * tolerance), off);
-}
-
 Mechanics mechanics_from_cube(const Rig *rig, const Cube *cube)
 {
-    Mechanics mechanics = {.kinematics = &rig->kinematics,
-                           .settings = &rig->twin,
-                           .cubelets = cubelets_from_cube(cube)};
+    Mechanics mechanics = {
+        .kinematics = &rig->kinematics,
+        .settings = &rig->twin,
+        .bands = dead_bands_from_limits(rig, dead_bands_claimed_limits(&rig->kinematics)),
+        .cubelets = cubelets_from_cube(cube)};
+    double joint[JOINT_COUNT] = {0};
     for (Arm arm = ARM_R; arm < ARM_COUNT; arm++)
-        mechanics.joint[joint_of_slide(arm)] = rig->kinematics.arms[arm].start_depth;
+        joint[joint_of_slide(arm)] = rig->kinematics.arms[arm].start_depth;
+    mechanics_set_positions(&mechanics, joint);
     return mechanics;
 }
 
@@ -109,7 +111,6 @@ static bool move_arm(PhysicsStep *step, Arm arm)
     const bool slides = physics_slide_moves(step, arm);
     if (!check_end_stops(step, arm))
         return false;
-    step->mechanics->has_slid |= slides;
     if (turns && !physics->turn(step, arm))
         return false;
     if (slides && !physics->slide(step, arm))
@@ -117,26 +118,6 @@ static bool move_arm(PhysicsStep *step, Arm arm)
     if (turns || slides)
         return check_neighbours(step, arm);
     return true;
-}
-
-// Returns the most that two neighbouring layers turn against each other in a step.
-static double twist_quarters_of(const PhysicsStep *step)
-{
-    double twist = 0;
-    for (int layer = 1; layer < step->mechanics->cubelets.size; layer++)
-        twist = fmax(twist, fabs(step->layer_quarters[layer] - step->layer_quarters[layer - 1]));
-    return twist;
-}
-
-// Layers that have slipped too far out of line cannot turn against each other.
-static bool check_slip(const Mechanics *mechanics, double twist_quarters, Error *error)
-{
-    if (twist_quarters <= MECHANICS_EPSILON)
-        return true;
-    if (mechanics->slip_hundredths <= mechanics->settings->jam_hundredths)
-        return true;
-    return FAIL(error, ERROR_FAILED, "jammed: the layers were %.1f degrees out of line",
-                mechanics->slip_hundredths / 100.0);
 }
 
 // A layer's cubelets take a whole quarter turn as it passes the half-way point.
@@ -151,17 +132,12 @@ static void turn_layer(Mechanics *mechanics, int layer, double by_quarters)
     mechanics->off_square[layer] = rests_square ? 0 : angle - whole_quarters;
 }
 
-static bool turn_layers(const PhysicsStep *step)
+void mechanics_set_positions(Mechanics *mechanics, const double joint[JOINT_COUNT])
 {
-    Mechanics *mechanics = step->mechanics;
-    const double twist_quarters = twist_quarters_of(step);
-    if (!check_slip(mechanics, twist_quarters, step->error))
-        return false;
-    mechanics->twist_quarters += twist_quarters;
-    mechanics->axis = step->axis;
-    for (int layer = 0; layer < mechanics->cubelets.size; layer++)
-        turn_layer(mechanics, layer, step->layer_quarters[layer]);
-    return true;
+    for (int i = 0; i < JOINT_COUNT; i++) {
+        mechanics->effective[i] = dead_bands_remove(&mechanics->bands, i, joint[i]);
+        mechanics->joint[i] = joint[i];
+    }
 }
 
 void mechanics_move_in_hand(Mechanics *mechanics, const double joint[JOINT_COUNT])
@@ -169,91 +145,114 @@ void mechanics_move_in_hand(Mechanics *mechanics, const double joint[JOINT_COUNT
     mechanics->in_hand = true;
     mechanics->has_flipped = false;
     mechanics->slip_hundredths = 0;
+    mechanics->turn = (LayerTurn){0};
     memset(mechanics->off_square, 0, sizeof mechanics->off_square);
-    memcpy(mechanics->joint, joint, sizeof mechanics->joint);
+    mechanics_set_positions(mechanics, joint);
 }
 
-// Fills `effective` with the positions that act on the cube. A wiggle stays within the play of the
-// fingers, so it turns no layer: it is taken out of the positions, and noted in `has_wiggled`.
-static void absorb_wiggles(Mechanics *mechanics, const double joint[JOINT_COUNT],
-                           double effective[JOINT_COUNT])
+// Makes one step, in which the rules take all motion to happen at once.
+static bool make_step(Mechanics *mechanics, const double joint[JOINT_COUNT], Error *error)
 {
-    memmove(effective, joint, JOINT_COUNT * sizeof *effective);
-    if (mechanics->kinematics->wiggle_degrees <= 0)
-        return;
-    const double wiggle_quarters = mechanics->kinematics->wiggle_degrees / 90.0;
-    for (Arm arm = ARM_R; arm < ARM_COUNT; arm++) {
-        const double angle = joint[joint_of_wrist(arm)];
-        effective[joint_of_wrist(arm)] = mechanics_snap_to_whole(angle, 1.2 * wiggle_quarters);
-        if (joint[joint_of_slide(arm)] > MECHANICS_EPSILON)
-            mechanics->has_wiggled |= fabs(angle - round(angle)) > 0.8 * wiggle_quarters;
-    }
-}
-
-void mechanics_set_positions(Mechanics *mechanics, const double joint[JOINT_COUNT])
-{
-    absorb_wiggles(mechanics, joint, mechanics->joint);
-}
-
-bool mechanics_move(Mechanics *mechanics, const double joint[JOINT_COUNT], Error *error)
-{
-    const bool is_held = physics_of(mechanics->kinematics)->is_held(mechanics->kinematics, joint);
-    const bool stays_in_hand = mechanics->in_hand && !is_held;
-    if (stays_in_hand) {
+    double effective[JOINT_COUNT];
+    for (int i = 0; i < JOINT_COUNT; i++)
+        effective[i] = joint[i] == mechanics->joint[i]
+                           ? mechanics->effective[i]
+                           : dead_bands_remove(&mechanics->bands, i, joint[i]);
+    const MechanismPhysics *physics = physics_of(mechanics->kinematics);
+    const bool is_held = physics->is_held(mechanics->kinematics, effective);
+    if (mechanics->in_hand && !is_held) {
         mechanics_move_in_hand(mechanics, joint);
         return true;
     }
     mechanics->in_hand = false;
     mechanics->is_out_of_view = false;
-    double effective[JOINT_COUNT];
-    absorb_wiggles(mechanics, joint, effective);
-    PhysicsStep step = {
-        .mechanics = mechanics, .joint = effective, .axis = mechanics->axis, .error = error};
+    PhysicsStep step = {.mechanics = mechanics,
+                        .actual = joint,
+                        .joint = effective,
+                        .axis = mechanics->axis,
+                        .has_flipped = mechanics->has_flipped,
+                        .error = error};
     for (Arm arm = ARM_R; arm < ARM_COUNT; arm++)
         if (!move_arm(&step, arm))
             return false;
+    if (physics->check && !physics->check(&step))
+        return false;
     if (!is_held)
         return FAIL(error, ERROR_FAILED, "the cube was dropped");
-    if (!turn_layers(&step))
+    if (!slip_follow_step(&step))
         return false;
-    memcpy(mechanics->joint, effective, sizeof mechanics->joint);
+    mechanics->axis = step.axis;
+    mechanics->has_flipped = step.has_flipped;
+    for (int layer = 0; layer < mechanics->cubelets.size; layer++)
+        turn_layer(mechanics, layer, step.layer_quarters[layer]);
+    memmove(mechanics->joint, joint, sizeof mechanics->joint);
+    memcpy(mechanics->effective, effective, sizeof mechanics->effective);
     return true;
 }
 
-// Returns whether the motion since the last rest has brought in every arm that squares the cube.
-static bool has_been_squared(const Mechanics *mechanics)
+// Within one step, a joint may enter its dead band before another leaves its own. So a step that
+// fails is split by bisection, and only the failure of a tiny part counts.
+static bool make_step_in_parts(Mechanics *mechanics, const double joint[JOINT_COUNT], Error *error)
 {
-    if (!mechanics->has_slid)
-        return false;
-    EACH_ARM (arm, mechanics->kinematics) {
-        if (!kinematics_arm_squares(mechanics->kinematics, arm))
-            continue;
-        if (mechanics->joint[joint_of_slide(arm)] <= 1 - MECHANICS_EPSILON)
+    double from[JOINT_COUNT];
+    memcpy(from, mechanics->joint, sizeof from);
+    Error ignored;
+    double done = 0;
+    double part = 1;
+    while (done < 1) {
+        const double share = fmin(1, done + part);
+        double between[JOINT_COUNT];
+        for (int i = 0; i < JOINT_COUNT; i++)
+            between[i] = joint[i] - (1 - share) * (joint[i] - from[i]);
+        if (make_step(mechanics, between, part > LEAST_PART ? &ignored : error)) {
+            done = share;
+            part *= 2;
+        } else if (part > LEAST_PART) {
+            part /= 2;
+        } else {
             return false;
+        }
     }
     return true;
 }
 
-// Returns the slip that the motion since the last rest leaves, in hundredths of a degree.
-static int slip_after_motion(const Mechanics *mechanics)
+bool mechanics_move(Mechanics *mechanics, const double joint[JOINT_COUNT], Error *error)
 {
-    const int slip = mechanics->slip_hundredths;
-    if (has_been_squared(mechanics))
-        return 0;
-    if (mechanics->twist_quarters > 0.5)
-        return slip + mechanics->settings->slip_hundredths;
-    if (mechanics->twist_quarters > MECHANICS_EPSILON)
-        return slip;
-    if (!mechanics->has_wiggled)
-        return slip;
-    // A wiggle takes half of its angle away on the way out, and half on the way back.
-    const int removed = 100 * mechanics->kinematics->wiggle_degrees / 2;
-    return slip > removed ? slip - removed : 0;
+    if (mechanics->bands.allow_overlap)
+        return make_step_in_parts(mechanics, joint, error);
+    return make_step(mechanics, joint, error);
 }
 
-void mechanics_rest(Mechanics *mechanics)
+void mechanics_rest(Mechanics *mechanics, unsigned moving_joints)
 {
-    mechanics->slip_hundredths = slip_after_motion(mechanics);
-    mechanics->twist_quarters = 0;
-    mechanics->has_slid = mechanics->has_wiggled = false;
+    bool turns = false;
+    bool slides = false;
+    for (Arm arm = ARM_R; arm < ARM_COUNT; arm++) {
+        turns |= moving_joints >> joint_of_wrist(arm) & 1;
+        slides |= moving_joints >> joint_of_slide(arm) & 1;
+    }
+    if (!turns)
+        slip_note_wrists_rest(mechanics);
+    if (!slides)
+        slip_note_slides_rest(mechanics);
+}
+
+LayerAngles mechanics_layer_angles(const Mechanics *mechanics)
+{
+    const int size = mechanics->cubelets.size;
+    LayerAngles angles = {0};
+    EACH_ARM (arm, mechanics->kinematics) {
+        const int wrist = joint_of_wrist(arm);
+        const double in_band = mechanics->joint[wrist] - mechanics->effective[wrist];
+        if (in_band == 0 || mechanics->in_hand)
+            continue;
+        const int side = face_side(arm_face(arm));
+        const int layers = physics_of(mechanics->kinematics)->layers_carried(mechanics, arm);
+        for (int from_arm = 0; from_arm < layers; from_arm++)
+            angles.quarters[face_axis(arm_face(arm))][side > 0 ? size - 1 - from_arm : from_arm] =
+                -side * in_band;
+    }
+    for (int layer = 0; layer < size; layer++)
+        angles.quarters[mechanics->axis][layer] += mechanics->off_square[layer];
+    return angles;
 }

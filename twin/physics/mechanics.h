@@ -7,18 +7,19 @@
 
 #include "twin/physics/mechanics_state.h"
 
-// Returns mechanics in the rig's starting pose, holding the cube. The rig must outlive them.
+// Returns mechanics in the rig's starting pose, holding a cube that forgives just what the rig's
+// tolerances claim. The rig must outlive them.
 Mechanics mechanics_from_cube(const Rig *rig, const Cube *cube);
 // Moves the joints a little way, and the cube's layers with them. Returns false if that drops or
-// jams the cube; the joints then stay where they were.
+// jams the cube; the joints then get no further than where that happens.
 bool mechanics_move(Mechanics *mechanics, const double joint[JOINT_COUNT], Error *error);
 // Moves the joints any distance while a person holds the cube, which stays square and unharmed.
 void mechanics_move_in_hand(Mechanics *mechanics, const double joint[JOINT_COUNT]);
 // Sets the joints' positions, with no effect on the cube.
 void mechanics_set_positions(Mechanics *mechanics, const double joint[JOINT_COUNT]);
-// Tells the mechanics that all joints have come to rest. A turn then adds to the layers' slip, a
-// wiggle lessens it, and a squaring removes it.
-void mechanics_rest(Mechanics *mechanics);
-// Returns the nearest whole position, if `position` is within the tolerance of it. Positions
-// between those dead bands are stretched, so that the result has no jumps.
-double mechanics_snap_to_whole(double position, double tolerance);
+// Tells the mechanics that the joints are at rest at this instant, but for those whose bits are
+// set. A turn ends when the wrists rest, and a squaring needs the slides to rest.
+void mechanics_rest(Mechanics *mechanics, unsigned moving_joints);
+// Returns the angles at which the layers are seen. Within its dead band a wrist still takes its
+// layers along, so when a corner is cut the layers of two axes are out of square.
+LayerAngles mechanics_layer_angles(const Mechanics *mechanics);

@@ -3,16 +3,27 @@
 
 #include "common/rig/rig.h"
 #include "twin/physics/cubelets.h"
+#include "twin/physics/dead_bands.h"
 
 #include <math.h>
 
 // Positions that differ by less than this count as equal.
 static const double MECHANICS_EPSILON = 1e-6;
 
+// The turn that the layers are making, or have made since their slip was last added up.
+typedef struct {
+    double twist_quarters; // how far layers have turned against each other
+    Axis axis;
+    int8_t direction[SIZE_LARGEST]; // of each layer: 1, -1, or 0 if it has kept still
+} LayerTurn;
+
 typedef struct {
     const Kinematics *kinematics;
     const TwinSettings *settings;
+    DeadBands bands;
     double joint[JOINT_COUNT]; // in quarter turns for a wrist, and in layers for a slide
+    double effective[JOINT_COUNT]; // the same without the dead bands: what acts on the cube
+    double finger_lead[ARM_COUNT]; // how far fingers with play are past their wrist's `joint`
     // How far each layer is from square, in right-handed quarter turns about `axis`. The layers
     // count from the axis's negative end. Whole quarters are in the cubelets instead.
     double off_square[SIZE_LARGEST];
@@ -22,9 +33,10 @@ typedef struct {
     bool in_hand; // a person has the cube, where no arm can harm it, until the arms hold it
     bool is_out_of_view; // that person has also taken it out of the cameras' view
     bool has_flipped; // the flipper has tipped the cube over, and has not yet come back
-    // Since the last mechanics_rest:
-    bool has_slid, has_wiggled;
-    double twist_quarters; // how far layers have turned against each other
+    // What slip.c has seen of the motion:
+    LayerTurn turn;
+    bool has_slid; // since the slides last rested
+    unsigned centred_arms, wiggling_arms; // as bits
 } Mechanics;
 
 // Returns whether every layer of the cube is at a whole quarter turn.

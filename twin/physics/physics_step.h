@@ -6,24 +6,26 @@
 
 typedef struct {
     Mechanics *mechanics; // with the joints where they were before the step
-    const double *joint; // where they are after it
+    const double *actual; // where they are after it
+    const double *joint; // the same without the dead bands; the rules judge these
     // What the step does to the cube: how far it turns each layer about the axis, in right-handed
     // quarter turns. The layers count from the axis's negative end.
     Axis axis;
     double layer_quarters[SIZE_LARGEST];
+    bool has_flipped; // as in Mechanics, after the step
     Error *error; // takes the reason for a jam
 } PhysicsStep;
 
 // Returns how far an arm's wrist turns in the step, in quarter turns.
 static inline double physics_wrist_change(const PhysicsStep *step, Arm arm)
 {
-    return step->joint[joint_of_wrist(arm)] - step->mechanics->joint[joint_of_wrist(arm)];
+    return step->joint[joint_of_wrist(arm)] - step->mechanics->effective[joint_of_wrist(arm)];
 }
 
 // Returns how far an arm's slide goes in during the step, in layers.
 static inline double physics_slide_change(const PhysicsStep *step, Arm arm)
 {
-    return step->joint[joint_of_slide(arm)] - step->mechanics->joint[joint_of_slide(arm)];
+    return step->joint[joint_of_slide(arm)] - step->mechanics->effective[joint_of_slide(arm)];
 }
 
 // Returns whether an arm's wrist turns at all in the step.
@@ -36,6 +38,12 @@ static inline bool physics_wrist_moves(const PhysicsStep *step, Arm arm)
 static inline bool physics_slide_moves(const PhysicsStep *step, Arm arm)
 {
     return fabs(physics_slide_change(step, arm)) > 0;
+}
+
+// Returns how many layers an arm's fingers reach, to the nearest whole one.
+static inline int physics_layers_reached(const Mechanics *mechanics, Arm arm)
+{
+    return (int)lround(mechanics->effective[joint_of_slide(arm)]);
 }
 
 // Returns the greatest depth that an arm has at any time in the step, in layers.

@@ -101,8 +101,7 @@ void draw_puzzle(Canvas *canvas, const ShownPuzzle *puzzle, const PuzzlePose *po
             box.centre.at[AXIS_Y] /= 2;
         box.centre =
             vector_add_scaled(box.centre, kind == last_kind ? pose->explosion : 0, box.centre);
-        box = box_rotate(box, pose->axis,
-                         pose->layer_quarters[cubelet_layer(cubelets, cubelet, pose->axis)]);
+        box = scene_turn_with_layers(box, cubelets, cubelet, &pose->angles);
         box.centre.at[AXIS_Y] += pose->lift;
         if (kind <= last_kind)
             draw_cubelet(canvas, puzzle, &box, i);

@@ -9,8 +9,7 @@ typedef enum { KIND_CORE, KIND_CENTRES, KIND_EDGES, KIND_CORNERS, KIND_COUNT } C
 
 // How a puzzle stands in one picture. All zeros is a whole, square puzzle.
 typedef struct {
-    Axis axis;
-    double layer_quarters[SIZE_LARGEST]; // right-handed; the layers count from the negative end
+    LayerAngles angles;
     double lift; // how far the whole puzzle is raised
     int missing_kinds; // so many kinds of cubelet, from the corners back, are left out
     double explosion; // the last kind shown is moved outwards by this share of its distance

@@ -62,10 +62,11 @@ static bool draw_turns(Animation *animation, double ms, bool has_caption, Error 
         cubelets_turn(cubelets, spec->turns[animation->turns_done++]);
     const bool is_turning = animation->turns_done < spec->turn_count;
     const Turn turn = is_turning ? spec->turns[animation->turns_done] : (Turn){0};
-    PuzzlePose pose = {.axis = face_axis(turn.face)};
+    PuzzlePose pose = {0};
     for (int layer = 0; layer < cubelets->size; layer++)
-        pose.layer_quarters[layer] = cubelets_layer_quarters(cubelets->size, layer, turn) *
-                                     smoothstep(1.15 * (ms / TURN_MS - animation->turns_done));
+        pose.angles.quarters[face_axis(turn.face)][layer] =
+            cubelets_layer_quarters(cubelets->size, layer, turn) *
+            smoothstep(1.15 * (ms / TURN_MS - animation->turns_done));
     draw_puzzle(&animation->canvas, &animation->puzzle, &pose);
     shading_flush(&animation->canvas, &animation->picture, 0);
     if (!is_turning || !has_caption)
@@ -168,13 +169,11 @@ static bool draw_plan(Animation *animation, double ms, Error *error)
     while (animation->played_ms < lround(ms))
         if (!play_one_ms(animation, is_moving, error))
             return false;
-    PuzzlePose pose = {.axis = mechanics->axis};
-    for (int layer = 0; layer < SIZE_LARGEST; layer++)
-        pose.layer_quarters[layer] = mechanics->off_square[layer];
+    PuzzlePose pose = {.angles = mechanics_layer_angles(mechanics)};
     // A cube that a flipper tips rises, since it rolls over its edge.
-    if (kinematics_carries_cube(mechanics->kinematics) && pose.axis != AXIS_Y)
+    if (kinematics_carries_cube(mechanics->kinematics) && mechanics->axis != AXIS_Y)
         pose.lift = mechanics->cubelets.size *
-                    (M_SQRT2 * cos((0.5 - fabs(pose.layer_quarters[0])) * M_PI_2) - 1);
+                    (M_SQRT2 * cos((0.5 - fabs(mechanics->off_square[0])) * M_PI_2) - 1);
     animation->puzzle.cubelets = mechanics->cubelets;
     draw_puzzle(&animation->canvas, &animation->puzzle, &pose);
     draw_arms(&animation->canvas, mechanics, is_moving);

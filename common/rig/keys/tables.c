@@ -117,6 +117,9 @@ static const Key SQUARING_KEYS[] = {
 static const Key TWIN_KEYS[] = {
     {"slip_degrees", DRAFT(rig.twin.slip_hundredths), HUNDREDTHS(0, 45, 0)},
     {"jam_degrees", DRAFT(rig.twin.jam_hundredths), HUNDREDTHS(0, 45, 10 * 100)},
+    {"corner_cut_degrees", DRAFT(rig.twin.corner_cut_hundredths), HUNDREDTHS(0, 44, UNSET)},
+    {"reverse_cut_degrees", DRAFT(rig.twin.reverse_cut_hundredths), HUNDREDTHS(0, 44, UNSET)},
+    {"clearance_percent", DRAFT(rig.twin.clearance_hundredths), HUNDREDTHS(0, 45, UNSET)},
     {0},
 };
 

@@ -66,7 +66,7 @@ static bool survives(GroupTrial *trial)
     mechanics->settings = &trial->rig->twin;
     mechanics->slip_hundredths = trial->from->slip_hundredths;
     for (int joint = 0; joint < JOINT_COUNT; joint++) {
-        mechanics->joint[joint] = trial->from->at[joint];
+        mechanics->joint[joint] = mechanics->effective[joint] = trial->from->at[joint];
         mechanics->has_flipped |=
             trial->rig->kinematics.arms[joint_arm(joint)].part.tips_cube && trial->from->at[joint];
     }
@@ -84,7 +84,7 @@ static bool survives(GroupTrial *trial)
         if ((i == 0 || moments[i] > moments[i - 1]) && !mechanics_move(mechanics, at, &error))
             return false;
     }
-    mechanics_rest(mechanics);
+    mechanics_rest(mechanics, 0);
     return true;
 }
 

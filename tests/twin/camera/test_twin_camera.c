@@ -81,6 +81,30 @@ TEST(a_frame_exposed_in_motion_is_blurred)
     bench_rig_free(bench);
 }
 
+TEST(a_motion_that_stays_within_the_corner_cut_is_blurred_too)
+{
+    Rig rig = rig_named("quad");
+    rig.twin.corner_cut_hundredths = 2500;
+    const Cube cube = cube_solved(4);
+    BenchRig *bench = bench_rig_new(&rig, &cube, 1);
+    const Group group = group_between(&rig, &bench->state.pose, gripping(ARM_R, 2, 2));
+    assert_ok(bench_rig_force(bench, &group, &error));
+    Frame frame;
+    Picture picture = take_picture(bench, 0, &frame);
+    const int still = count_sharp_edges(&picture);
+    Batch batch = {.count = 2};
+    for (Arm arm = ARM_R; arm <= ARM_L; arm++) // each turns by 22.5 degrees during the next frame
+        batch.segments[arm] = (Segment){.joint = joint_of_wrist(arm),
+                                        .target_steps = 200,
+                                        .start_ns = frame.exposure_start_ns + NS_PER_SECOND / 30,
+                                        .duration_ns = 8 * NS_PER_MS};
+    assert_ok(twin_driver(bench->twin)->submit(twin_driver(bench->twin), &batch, &error));
+    picture = take_picture(bench, 0, &frame);
+    assert_true(count_sharp_edges(&picture) < still / 3);
+    bench_rig_free(bench);
+}
+
 RUN_TESTS(CASE(frames_come_thirty_a_second_and_never_before_the_time_asked_for),
           CASE(fingers_cover_the_stickers_that_the_rig_says),
-          CASE(a_frame_exposed_in_motion_is_blurred))
+          CASE(a_frame_exposed_in_motion_is_blurred),
+          CASE(a_motion_that_stays_within_the_corner_cut_is_blurred_too))

@@ -90,9 +90,9 @@ TEST(a_motor_that_is_driven_too_hard_falls_behind)
 TEST(the_torque_falls_with_speed)
 {
     const RigMotor *motor = &MOTORS[1];
-    Segment slow = half_turn(motor, 0.25, 1.35);
+    Segment slow = half_turn(motor, 0.25, 1.42);
     assert_true(slip_after(motor, slow, NO_STOP, false) == 0);
-    assert_true(slip_after(motor, half_turn(motor, 1, 1.35), NO_STOP, false) != 0);
+    assert_true(slip_after(motor, half_turn(motor, 1, 1.42), NO_STOP, false) != 0);
 }
 
 TEST(without_power_a_motor_coasts_if_it_was_moving_and_ignores_its_steps)

@@ -91,5 +91,19 @@ static bool turn(PhysicsStep *step, Arm arm)
     return true;
 }
 
-const MechanismPhysics PHYSICS_OF_CLAWS = {
-    .is_held = is_held, .turn = turn, .slide = physics_slide_fingers};
+static int layers_carried(const Mechanics *mechanics, Arm arm)
+{
+    const int size = mechanics->cubelets.size;
+    const int own = physics_layers_reached(mechanics, arm);
+    if (!own || own + physics_layers_reached(mechanics, arm_opposite(arm)) == size)
+        return own;
+    for (Arm other = ARM_R; other < ARM_COUNT; other++)
+        if (arms_are_neighbours(arm, other) && physics_layers_reached(mechanics, other))
+            return own;
+    return size;
+}
+
+const MechanismPhysics PHYSICS_OF_CLAWS = {.is_held = is_held,
+                                           .turn = turn,
+                                           .slide = physics_slide_fingers,
+                                           .layers_carried = layers_carried};

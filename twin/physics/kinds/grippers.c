@@ -47,5 +47,7 @@ static bool turn(PhysicsStep *step, Arm arm)
     return true;
 }
 
-const MechanismPhysics PHYSICS_OF_GRIPPERS = {
-    .is_held = physics_is_held_by_pair, .turn = turn, .slide = physics_slide_fingers};
+const MechanismPhysics PHYSICS_OF_GRIPPERS = {.is_held = physics_is_held_by_pair,
+                                              .turn = turn,
+                                              .slide = physics_slide_fingers,
+                                              .layers_carried = physics_layers_reached};

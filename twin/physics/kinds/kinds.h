@@ -12,6 +12,10 @@ typedef struct {
     // Adds to the step what an arm's moving slide does to the layers. Returns false if it jams.
     // NULL for a mechanism that has no slides.
     bool (*slide)(PhysicsStep *step, Arm arm);
+    // Returns false if the step jams in a way that a dead band hides. NULL if none can.
+    bool (*check)(const PhysicsStep *step);
+    // Returns how many layers, counted from an arm's own side, its wrist would now take along.
+    int (*layers_carried)(const Mechanics *mechanics, Arm arm);
 } MechanismPhysics;
 
 #define PHYSICS_DECLARE(word, NAME) extern const MechanismPhysics PHYSICS_OF_##NAME;

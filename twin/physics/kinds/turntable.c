@@ -30,28 +30,25 @@ static bool turn(PhysicsStep *step, Arm arm)
     return true;
 }
 
-// A flipper and a cover that share a servo cannot both be away from rest.
-static bool check_shared_servo(const PhysicsStep *step, Arm arm)
+// A flipper and a cover that share a servo cannot both be away from rest, by however little.
+static bool check_shared_servo(const PhysicsStep *step)
 {
     if (!step->mechanics->kinematics->flipper_on_cover)
         return true;
-    if (!physics_is_engaged(step, arm))
+    if (step->actual[joint_of_slide(COVER)] <= MECHANICS_EPSILON)
         return true;
-    for (Arm other = ARM_R; other < ARM_COUNT; other++) {
-        if (other == arm)
-            continue;
-        if (physics_is_engaged(step, other))
-            return physics_jam_with(step, arm, "fought over its servo with", other);
-    }
+    for (Arm flipper = ARM_R; flipper < ARM_U; flipper++)
+        if (step->actual[joint_of_slide(flipper)] > MECHANICS_EPSILON)
+            return physics_jam_with(step, flipper, "fought over its servo with", COVER);
     return true;
 }
 
 static bool move_flipper(PhysicsStep *step, Arm arm)
 {
-    Mechanics *mechanics = step->mechanics;
+    const Mechanics *mechanics = step->mechanics;
     const double pushed = step->joint[joint_of_slide(arm)];
     if (mechanics->has_flipped) { // the flipper is on its way back, clear of the cube
-        mechanics->has_flipped = pushed > MECHANICS_EPSILON;
+        step->has_flipped = pushed > 0;
         return true;
     }
     if (physics_is_engaged(step, COVER))
@@ -63,17 +60,25 @@ static bool move_flipper(PhysicsStep *step, Arm arm)
     step->axis = pushes_along_x ? AXIS_Z : AXIS_X;
     for (int layer = 0; layer < mechanics->cubelets.size; layer++)
         step->layer_quarters[layer] = sign * physics_slide_change(step, arm);
-    mechanics->has_flipped = pushed > 1 - MECHANICS_EPSILON;
+    step->has_flipped = pushed > 1 - MECHANICS_EPSILON / 2;
     return true;
 }
 
 static bool slide(PhysicsStep *step, Arm arm)
 {
-    if (!check_shared_servo(step, arm))
-        return false;
     if (arm == COVER)
         return physics_slide_fingers(step, arm);
     return move_flipper(step, arm);
 }
 
-const MechanismPhysics PHYSICS_OF_TURNTABLE = {.is_held = is_held, .turn = turn, .slide = slide};
+static int layers_carried(const Mechanics *mechanics, Arm tray)
+{
+    (void)tray;
+    return mechanics->cubelets.size - physics_layers_reached(mechanics, COVER);
+}
+
+const MechanismPhysics PHYSICS_OF_TURNTABLE = {.is_held = is_held,
+                                               .turn = turn,
+                                               .slide = slide,
+                                               .check = check_shared_servo,
+                                               .layers_carried = layers_carried};

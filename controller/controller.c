@@ -2,6 +2,7 @@
 #include "controller/controller.h"
 
 #include "common/base/memory.h"
+#include "motion/stops.h"
 
 Controller *controller_new(const ControllerParts *parts, Error *error)
 {
@@ -11,22 +12,19 @@ Controller *controller_new(const ControllerParts *parts, Error *error)
     controller->parts = *parts;
     controller->vision = vision_tuning_default();
     controller->state.pose = mechanism_start_pose(&parts->rig->kinematics);
-    MotionTuning tuning = parts->motor_steps ? motion_tuning_of_motors(parts->rig)
-                                             : motion_tuning_nominal(parts->rig);
-    if (parts->speed_percent)
-        tuning.speed_percent = parts->speed_percent;
-    controller->motion = tuning;
-    EACH_ARM (arm, &parts->rig->kinematics)
-        if (parts->motor_steps && parts->rig->kinematics.arms[arm].turns)
-            controller->state.pose.at[joint_of_wrist(arm)] =
-                parts->motor_steps[joint_of_wrist(arm)] / tuning.quarter_steps[arm];
+    if (!parts->speed_percent)
+        controller->parts.speed_percent = 100;
+    EACH_JOINT (joint, &parts->rig->kinematics)
+        if (parts->motor_steps && !joint_is_slide(joint))
+            controller->state.pose.at[joint] =
+                stops_nearest(parts->rig, joint, parts->motor_steps[joint]);
     if (!parts->planner)
         controller->own_planner = planner_new(&parts->rig->kinematics, error);
     controller->planner = parts->planner ? parts->planner : controller->own_planner;
     if (!controller->planner)
         goto fail;
-    controller->executor = executor_new(&parts->rig->kinematics, &tuning, parts->driver,
-                                        &controller->state.pose, error);
+    controller->executor = executor_new(parts->rig, parts->driver, &controller->state.pose,
+                                        controller->parts.speed_percent, error);
     if (!controller->executor)
         goto fail;
     return controller;

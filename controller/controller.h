@@ -14,7 +14,7 @@ typedef struct {
     Clock *clock;
     Driver *driver;
     Camera *cameras[RIG_CAMERAS_MAX];
-    const int32_t *motor_steps; // where the rig file's motors are at first; NULL for nominal ones
+    const int32_t *motor_steps; // where the joints are at first; NULL for the starting pose
     int speed_percent; // 0 for full speed
     const VisionCalibration *vision_calibration; // NULL with no calibration
     const Planner *planner; // NULL to have one made
@@ -23,7 +23,6 @@ typedef struct {
 typedef struct {
     ControllerParts parts;
     VisionTuning vision;
-    MotionTuning motion;
     const Planner *planner;
     Planner *own_planner;
     Executor *executor;

@@ -1,43 +1,41 @@
-// The executor's queue of groups.
-//
-// One array holds the groups that are done, sent and waiting, in that order. A group may reach the
-// driver in several parts: a release that waits for a grip, the take-up of backlash, and a wiggle.
+// The executor's queue of groups. One array holds the groups that are done, sent and waiting, in
+// that order.
 #include "motion/executor.h"
 
 #include "common/base/memory.h"
-#include "motion/interlock.h"
-#include "motion/mechanisms/handover.h"
-#include "motion/mechanisms/mechanism.h"
+#include "motion/mechanisms/overlap.h"
+#include "motion/stops.h"
+#include "motion/timeline/compile.h"
 
-#include <string.h>
+// A group that the timeline has, and that has not been waited for.
+typedef struct {
+    int batches;
+    int64_t settled_ns; // as scheduled
+} SentGroup;
 
 struct Executor {
-    const Kinematics *kinematics;
-    MotionTuning tuning;
-    Driver *driver;
+    const Rig *rig;
+    int speed_percent;
+    Timeline timeline;
     LoggedGroup *groups;
     size_t done, sent, count, capacity; // of groups; `sent` includes those that are done
-    // The parts of the group that was sent last.
-    Batch parts[TAKE_UP_PARTS + WIGGLE_PARTS + RELEASE_PARTS];
-    int part_count, parts_sent;
-    int parts_in_driver;
-    bool
-        ends_group[DRIVER_QUEUE]; // for each part that the driver has: whether it is a group's last
-    int64_t free_ns; // when the last part will have settled, on the timeline
-    Pose done_pose, sent_pose, final_pose;
+    SentGroup unfinished[DRIVER_QUEUE]; // by the group's index, as a ring
+    int most_overlap_ms; // of any group so far
+    Pose done_pose, sent_pose;
 };
 
-Executor *executor_new(const Kinematics *kinematics, const MotionTuning *tuning, Driver *driver,
-                       const Pose *pose, Error *error)
+Executor *executor_new(const Rig *rig, Driver *driver, const Pose *pose, int speed_percent,
+                       Error *error)
 {
     Executor *executor = memory_new(1, sizeof *executor, error);
-    if (executor)
-        *executor = (Executor){.kinematics = kinematics,
-                               .tuning = *tuning,
-                               .driver = driver,
-                               .done_pose = *pose,
-                               .sent_pose = *pose,
-                               .final_pose = *pose};
+    if (!executor)
+        return NULL;
+    executor->rig = rig;
+    executor->speed_percent = speed_percent;
+    executor->done_pose = executor->sent_pose = *pose;
+    int32_t steps[JOINT_COUNT];
+    stops_of_pose(rig, pose, steps);
+    timeline_init(&executor->timeline, rig, driver, steps);
     return executor;
 }
 
@@ -51,107 +49,109 @@ void executor_free(Executor *executor)
 // Stops the driver, with the error as the reason. Returns false, for the caller to return.
 static bool stop_driver(Executor *executor, const Error *error)
 {
-    executor->driver->stop(executor->driver, error->message);
+    Driver *driver = executor->timeline.driver;
+    driver->stop(driver, error->message);
     return false;
 }
 
-// Returns, as bits, the arms that have a layer in their grip. An arm with no slide always has.
-static unsigned gripping_arms(const Kinematics *kinematics, const Pose *pose)
+// Returns whether the next group must be sent now, if it overlaps the one before by so much.
+static bool is_due(const Executor *executor, int overlap_ms)
 {
-    unsigned arms = 0;
-    for (Arm arm = ARM_R; arm < ARM_COUNT; arm++)
-        if (pose_depth(pose, arm) || !kinematics_has_joint(kinematics, joint_of_slide(arm)))
-            arms |= 1U << arm;
-    return arms;
+    if (executor->done == executor->sent)
+        return true;
+    if (!timeline_has_room(&executor->timeline))
+        return false;
+    const int64_t start_ns = timeline_end_ns(&executor->timeline) -
+                             compile_stretch_ns(overlap_ms, executor->speed_percent);
+    const int64_t next_chance_ns = executor->unfinished[executor->done % DRIVER_QUEUE].settled_ns;
+    return start_ns < next_chance_ns + EXECUTOR_LEAD_MS * NS_PER_MS;
 }
 
-// Converts the next waiting group into the parts that the driver will get.
-static void split_next_group(Executor *executor)
+static bool send_next_group(Executor *executor, Error *error)
 {
-    const Kinematics *kinematics = executor->kinematics;
-    const MotionTuning *tuning = &executor->tuning;
-    const Group *group = &executor->groups[executor->sent++].group;
-    Pose *pose = &executor->sent_pose;
-    int32_t from[JOINT_COUNT];
-    for (int joint = 0; joint < JOINT_COUNT; joint++)
-        from[joint] = motion_tuning_steps(tuning, joint, pose->at[joint]);
-    if (!executor->parts_in_driver)
-        executor->free_ns = 0;
-    const unsigned gripping = gripping_arms(kinematics, pose);
-    const unsigned releasing = handover_slides_awaiting_grip(kinematics, pose, group);
-    const unsigned wiggling = mechanism_wiggling_arms(kinematics, group);
-    group_apply(group, pose);
-
-    const Batch whole = motion_tuning_apply(tuning, group);
-    Batch *parts = executor->parts;
-    int count = motion_tuning_take_up(tuning, &whole, from, gripping, parts);
-    count = motion_tuning_release_later(kinematics, releasing, parts, count);
-    executor->part_count = motion_tuning_wiggle(tuning, kinematics, wiggling, pose, parts, count);
-    executor->parts_sent = 0;
-    const double share = tuning->speed_percent / 100.0;
-    for (Batch *part = parts; part < parts + executor->part_count; part++) {
-        EACH_SEGMENT (segment, part) {
-            segment->from_steps = from[segment->joint];
-            from[segment->joint] = segment->target_steps;
-            segment_set_ramp(segment, tuning->acceleration[segment->joint] * share * share);
-        }
-        batch_shift(part, executor->free_ns);
-        executor->free_ns = batch_end_ns(part) + part->settle_ns;
-    }
+    const Group *group = &executor->groups[executor->sent].group;
+    BatchList list;
+    if (!compile_group(executor->rig, &executor->sent_pose, group, executor->speed_percent, &list,
+                       error))
+        return false;
+    if (!timeline_send(&executor->timeline, &list,
+                       compile_stretch_ns(group->overlap_ms, executor->speed_percent), error))
+        return false;
+    executor->unfinished[executor->sent++ % DRIVER_QUEUE] =
+        (SentGroup){.batches = list.count, .settled_ns = timeline_end_ns(&executor->timeline)};
+    group_apply(group, &executor->sent_pose);
+    if (group->overlap_ms > executor->most_overlap_ms)
+        executor->most_overlap_ms = group->overlap_ms;
+    return true;
 }
 
-// Submits parts until the driver's queue is full, or none is left.
-static bool fill_driver(Executor *executor, Error *error)
+static bool send_due_groups(Executor *executor, Error *error)
 {
-    Driver *driver = executor->driver;
-    while (executor->parts_in_driver < 2) {
-        if (executor->parts_sent == executor->part_count) {
-            if (executor->sent == executor->count)
-                return true;
-            split_next_group(executor);
-        }
-        if (!driver->submit(driver, &executor->parts[executor->parts_sent], error))
+    while (executor->sent < executor->count &&
+           is_due(executor, executor->groups[executor->sent].group.overlap_ms))
+        if (!send_next_group(executor, error))
             return stop_driver(executor, error);
-        executor->parts_sent++;
-        executor->ends_group[executor->parts_in_driver++] =
-            executor->parts_sent == executor->part_count;
+    return true;
+}
+
+// Copies the plan to `added`, joined to the groups before index `first`. It tries each group out,
+// so that a plan with a bad one moves nothing.
+static bool join_plan(const Executor *executor, size_t first, const Plan *plan, LoggedGroup *added,
+                      Error *error)
+{
+    Interlock trial = executor->timeline.interlock;
+    Pose pose = executor->sent_pose;
+    for (size_t i = executor->sent; i < first; i++) {
+        const Group *waiting = &executor->groups[i].group;
+        if (!compile_and_admit(&trial, &pose, waiting, executor->speed_percent, error))
+            return false;
+        group_apply(waiting, &pose);
+    }
+    const Group *before = first > executor->done ? &executor->groups[first - 1].group : NULL;
+    for (size_t i = 0; i < plan->count; i++) {
+        added[i] = (LoggedGroup){.group = plan->groups[i]};
+        Group *group = &added[i].group;
+        if (!compile_check_group(&executor->rig->kinematics, &pose, group, error))
+            return false;
+        overlap_join(&executor->rig->kinematics, before, group);
+        if (!compile_and_admit(&trial, &pose, group, executor->speed_percent, error))
+            return false;
+        group_apply(group, &pose);
+        before = group;
     }
     return true;
 }
 
-// Checks the plan from `pose` on, and puts it in place of the groups from index `first` on.
-static bool queue_plan(Executor *executor, size_t first, Pose pose, const Plan *plan, Error *error)
+// Puts the plan in place of the groups from index `first` on.
+static bool queue_plan(Executor *executor, size_t first, const Plan *plan, Error *error)
 {
-    for (size_t i = 0; i < plan->count; i++) {
-        if (!interlock_allow(executor->kinematics, &pose, &plan->groups[i], error))
-            return false;
-        group_apply(&plan->groups[i], &pose);
-    }
-    LoggedGroup *groups = memory_grow(executor->groups, &executor->capacity, first + plan->count,
-                                      sizeof *groups, error);
+    LoggedGroup *groups = memory_grow(executor->groups, &executor->capacity,
+                                      executor->count + plan->count, sizeof *groups, error);
     if (!groups)
         return false;
-    for (size_t i = 0; i < plan->count; i++)
-        groups[first + i] = (LoggedGroup){.group = plan->groups[i]};
     executor->groups = groups;
+    const size_t spare = executor->count; // past the groups that a refusal must leave as they are
+    if (!join_plan(executor, first, plan, &groups[spare], error))
+        return false;
+    for (size_t i = 0; i < plan->count; i++)
+        groups[first + i] = groups[spare + i];
     executor->count = first + plan->count;
-    executor->final_pose = pose;
-    return fill_driver(executor, error);
+    return send_due_groups(executor, error);
 }
 
 bool executor_append(Executor *executor, const Plan *plan, Error *error)
 {
-    return queue_plan(executor, executor->count, executor->final_pose, plan, error);
+    return queue_plan(executor, executor->count, plan, error);
 }
 
 bool executor_replace_unsent(Executor *executor, const Plan *plan, Error *error)
 {
-    return queue_plan(executor, executor->sent, executor->sent_pose, plan, error);
+    return queue_plan(executor, executor->sent, plan, error);
 }
 
 bool executor_wants_more(const Executor *executor)
 {
-    return executor_unfinished(executor) < 2;
+    return executor->sent == executor->count && is_due(executor, executor->most_overlap_ms);
 }
 
 size_t executor_unfinished(const Executor *executor)
@@ -159,20 +159,15 @@ size_t executor_unfinished(const Executor *executor)
     return executor->count - executor->done;
 }
 
-// Waits for every part of the oldest group, and logs its times. `report` is the last part's.
-static bool wait_for_parts(Executor *executor, LoggedGroup *logged, DriverReport *report,
-                           Error *error)
+// Waits for every batch of the oldest group, and logs its times. `report` is the last batch's.
+static bool wait_for_batches(Executor *executor, DriverReport *report, Error *error)
 {
-    for (bool is_first = true, is_last = false; !is_last; is_first = false) {
-        if (!fill_driver(executor, error))
+    LoggedGroup *logged = &executor->groups[executor->done];
+    const int batches = executor->unfinished[executor->done % DRIVER_QUEUE].batches;
+    for (int i = 0; i < batches; i++) {
+        if (!timeline_wait_one(&executor->timeline, report, error))
             return false;
-        if (!executor->driver->wait(executor->driver, report, error))
-            return false;
-        is_last = executor->ends_group[0];
-        executor->parts_in_driver--;
-        memmove(executor->ends_group, executor->ends_group + 1,
-                (size_t)executor->parts_in_driver * sizeof(bool));
-        if (is_first)
+        if (i == 0)
             logged->start_ns = report->start_ns;
     }
     logged->end_ns = report->end_ns;
@@ -181,9 +176,8 @@ static bool wait_for_parts(Executor *executor, LoggedGroup *logged, DriverReport
 
 static bool check_positions(const Executor *executor, const DriverReport *report, Error *error)
 {
-    EACH_JOINT (joint, executor->kinematics) {
-        const int32_t expected =
-            motion_tuning_steps(&executor->tuning, joint, executor->done_pose.at[joint]);
+    EACH_JOINT (joint, &executor->rig->kinematics) {
+        const int32_t expected = stops_steps(executor->rig, joint, executor->done_pose.at[joint]);
         if (report->steps[joint] != expected)
             return FAIL(error, ERROR_FAILED, "joint %d is at step %d instead of %d", joint,
                         report->steps[joint], expected);
@@ -195,15 +189,15 @@ bool executor_wait_one(Executor *executor, Error *error)
 {
     if (executor->done == executor->count)
         return true;
-    DriverReport report;
-    LoggedGroup *logged = &executor->groups[executor->done];
-    if (!wait_for_parts(executor, logged, &report, error))
+    if (!send_due_groups(executor, error))
+        return false;
+    DriverReport report = {0};
+    if (!wait_for_batches(executor, &report, error))
         return stop_driver(executor, error);
-    executor->done++;
-    group_apply(&logged->group, &executor->done_pose);
+    group_apply(&executor->groups[executor->done++].group, &executor->done_pose);
     if (!check_positions(executor, &report, error))
         return stop_driver(executor, error);
-    return fill_driver(executor, error);
+    return send_due_groups(executor, error);
 }
 
 bool executor_wait_all(Executor *executor, Error *error)
@@ -218,4 +212,9 @@ const LoggedGroup *executor_log(const Executor *executor, size_t *count)
 {
     *count = executor->done;
     return executor->groups;
+}
+
+const Timeline *executor_timeline(const Executor *executor)
+{
+    return &executor->timeline;
 }

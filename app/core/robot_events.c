@@ -11,10 +11,10 @@ static void publish_keyframe(App *app, Keyframe keyframe)
     app_set_pose(app, keyframe_json_of_group(&keyframe));
 }
 
-static void on_submit(void *context, const Batch *group)
+static void on_submit(void *context, const Batch *batch)
 {
     App *app = context;
-    publish_keyframe(app, pose_mirror_submit(&app->mirror, group));
+    publish_keyframe(app, pose_mirror_submit(&app->mirror, batch));
 }
 
 static void on_end(void *context)

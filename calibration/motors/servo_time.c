@@ -4,8 +4,6 @@
 #include "calibration/motors/servo_time.h"
 
 #include "calibration/sequence/change_detector.h"
-#include "common/base/maths/ramp.h"
-#include "motion/interlock.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -52,32 +50,15 @@ static bool go_back(Mover *mover, int joint)
 static bool time_one_move(const ControllerParts *parts, Mover *mover, int joint,
                           const ChangeDetector *arrived, int speed, int64_t *time_ns)
 {
-    const int32_t start = start_of(mover, joint);
-    const int32_t end = end_of(mover, joint);
-    Driver *driver = mover->driver;
-    const int64_t duration_ns = (int64_t)ceil(
-        NS_PER_SECOND *
-        ramp_least_seconds(abs(end - start), speed, mover->rig->wiring.motors[joint].acceleration));
-    Batch group = {.count = 1,
-                   .segments = {{.joint = joint,
-                                 .from_steps = start,
-                                 .target_steps = end,
-                                 .duration_ns = duration_ns,
-                                 .is_homing = true}},
-                   .hand_holds = mover->hand_holds};
-    segment_set_ramp(group.segments, mover->rig->wiring.motors[joint].acceleration);
     const int64_t start_ns = clock_now_ns(parts->clock);
-    if (!interlock_allow_steps(mover->rig, mover->steps, &group, mover->error))
-        return false;
-    if (!driver->submit(driver, &group, mover->error))
+    if (!mover_start_move(mover, joint, end_of(mover, joint) - start_of(mover, joint), speed))
         return false;
     int64_t frame_ns = start_ns;
     for (bool differs = true; differs && frame_ns < start_ns + LONGEST_MS * NS_PER_MS;)
         if (!change_detector_compare(arrived, frame_ns + 1, &differs, &frame_ns, mover->error))
             return false;
     *time_ns = frame_ns - start_ns;
-    mover->steps[joint] = end;
-    if (!driver->wait(driver, &(DriverReport){0}, mover->error))
+    if (!mover_finish(mover))
         return false;
     return go_back(mover, joint);
 }

@@ -71,7 +71,7 @@ static json_t *group_json(const Controller *controller, const LoggedGroup *logge
     }
     return json_pack(
         "{sf sf sf si so}", "at", clock_to_ms(logged->start_ns - start_ns), "planned_ms",
-        clock_to_ms(motion_tuning_stretch_ns(&controller->motion, group_motion_ms(group))),
+        clock_to_ms(group_motion_ms(group) * NS_PER_MS * 100 / controller->parts.speed_percent),
         "actual_ms", clock_to_ms(logged->end_ns - logged->start_ns), "settle_ms", group->settle_ms,
         "actions", actions);
 }
@@ -83,9 +83,14 @@ json_t *record_of_result(const Controller *controller, const Attempt *attempt, c
     const LoggedGroup *log = executor_log(controller->executor, &logged);
     json_t *groups = json_array();
     int64_t busy_ns[2] = {0}; // turning and sliding
-    for (size_t i = attempt->first_group; i < attempt->first_group + attempt->groups; i++) {
+    const bool overlaps = kinematics_has_tolerances(&controller->parts.rig->kinematics);
+    const size_t end = attempt->first_group + attempt->groups;
+    for (size_t i = attempt->first_group; i < end; i++) {
+        // The time that two groups share counts for the later one.
+        const bool is_overlapped = overlaps && i + 1 < end && log[i + 1].start_ns < log[i].end_ns;
+        const int64_t until_ns = is_overlapped ? log[i + 1].start_ns : log[i].end_ns;
         json_array_append_new(groups, group_json(controller, &log[i], attempt->start_ns));
-        busy_ns[joint_is_slide(log[i].group.actions[0].joint)] += log[i].end_ns - log[i].start_ns;
+        busy_ns[joint_is_slide(log[i].group.actions[0].joint)] += until_ns - log[i].start_ns;
     }
     return json_pack(
         "{so* sb so* so sI sI so so si sf si ss* so}", "drift",

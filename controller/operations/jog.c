@@ -3,67 +3,84 @@
 
 #include "common/base/maths/ramp.h"
 #include "controller/robot/homing/homing.h"
-#include "motion/interlock.h"
+#include "motion/stops.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-// No quicker than the motor allows, nor than the rig file says of a whole quarter or layer.
-static int64_t duration_ns(const Rig *rig, const Jog *jog, int32_t steps)
+// Returns the most time for one step that the rig file gives any move of the joint.
+static double slowest_step_ms(const Rig *rig, int joint)
 {
-    const RigMotor *motor = &rig->wiring.motors[jog->joint];
-    const double ms_a_step =
-        joint_is_slide(jog->joint)
-            ? (double)kinematics_slide_ms(&rig->kinematics, joint_arm(jog->joint), 0, 1) /
-                  abs(motor->depth[1] - motor->depth[0])
-            : 4.0 * rig->kinematics.turn_ms[rig->kinematics.size][1] / motor->steps_per_turn;
-    const double seconds = fmax(ramp_least_seconds(steps, motor->speed, motor->acceleration),
-                                steps * ms_a_step / 1000);
-    return (int64_t)ceil(seconds * 100 / jog->speed_percent * NS_PER_SECOND);
+    const Kinematics *kinematics = &rig->kinematics;
+    const RigMotor *motor = &rig->wiring.motors[joint];
+    double ms = 0;
+    if (!joint_is_slide(joint)) {
+        for (int layers = 1; layers <= kinematics->size; layers++)
+            ms = fmax(ms, (double)kinematics->turn_ms[layers][1] / stops_steps(rig, joint, 1));
+        return ms;
+    }
+    for (int from = 0; from <= motor->layers; from++)
+        for (int to = 0; to <= motor->layers; to++)
+            if (from != to)
+                ms = fmax(ms, (double)kinematics_slide_ms(kinematics, joint_arm(joint), from, to) /
+                                  abs(motor->depth[to] - motor->depth[from]));
+    return ms;
 }
 
-static bool move_once(RobotMotion *motion, const Jog *jog, int32_t *steps, Error *error)
+// A jog is no quicker than the motor allows, nor than the rig file says of whole moves.
+static BatchList compile_jog(const Rig *rig, const Jog *jog, int32_t from, int32_t target)
 {
-    const Rig *rig = motion_config(motion)->rig;
-    Driver *driver = motion_driver(motion);
     const RigMotor *motor = &rig->wiring.motors[jog->joint];
-    const int32_t target = jog->steps + (jog->is_absolute ? 0 : steps[jog->joint]);
-    if (target == steps[jog->joint])
+    const double share = jog->speed_percent / 100.0;
+    const int32_t steps = abs(target - from);
+    const double seconds = fmax(ramp_least_seconds(steps, motor->speed, motor->acceleration),
+                                steps * slowest_step_ms(rig, jog->joint) / 1000);
+    Batch batch = {.count = 1,
+                   .segments = {{.joint = jog->joint,
+                                 .from_steps = from,
+                                 .target_steps = target,
+                                 .duration_ns = (int64_t)ceil(seconds / share * NS_PER_SECOND)}},
+                   .settle_ns = joint_move_settle_ns(rig, jog->joint)};
+    segment_set_ramp(batch.segments, motor->acceleration * share * share);
+    return (BatchList){.count = 1, .batches = {batch}};
+}
+
+static bool move_once(const Rig *rig, Timeline *timeline, const Jog *jog, Error *error)
+{
+    const RigMotor *motor = &rig->wiring.motors[jog->joint];
+    const int32_t from = timeline->steps[jog->joint];
+    const int32_t target = jog->steps + (jog->is_absolute ? 0 : from);
+    if (target == from)
         return true;
     const int pulse_us = wiring_to_device(motor, target);
     if (motor->is_servo && (pulse_us < SERVO_PULSE_US_LEAST || pulse_us > SERVO_PULSE_US_MOST))
         return FAIL(error, ERROR_FAILED, "a servo's pulse must be %d to %d microseconds",
                     SERVO_PULSE_US_LEAST, SERVO_PULSE_US_MOST);
-    Batch group = {
-        .count = 1,
-        .segments = {{.joint = jog->joint,
-                      .from_steps = steps[jog->joint],
-                      .target_steps = target,
-                      .duration_ns = duration_ns(rig, jog, abs(target - steps[jog->joint]))}},
-        .settle_ns = (joint_is_slide(jog->joint) ? rig->kinematics.slide_settle_ms
-                                                 : rig->kinematics.turn_settle_ms) *
-                     NS_PER_MS};
-    segment_set_ramp(group.segments, motor->acceleration * pow(jog->speed_percent / 100.0, 2));
-    if (!interlock_allow_shared_servo(&rig->wiring, steps, &group, error))
+    BatchList list = compile_jog(rig, jog, from, target);
+    list.is_forced = true; // first, to tell what --force cannot override from what it can
+    if (!timeline_allows(timeline, &list, error))
         return false;
-    if (!jog->forced && !interlock_allow_steps(rig, steps, &group, error)) {
+    list.is_forced = jog->forced;
+    if (!timeline_allows(timeline, &list, error)) {
         error_append(error, "; --force overrides it");
         return false;
     }
-    steps[jog->joint] = target;
-    if (!driver->submit(driver, &group, error))
+    if (!timeline_send(timeline, &list, 0, error))
         return false;
-    return driver->wait(driver, &(DriverReport){0}, error);
+    return timeline_wait_all(timeline, error);
 }
 
 static bool move_joint(RobotMotion *motion, void *context, Error *error)
 {
     const Jog *jog = context;
+    const Rig *rig = motion_config(motion)->rig;
     int32_t steps[JOINT_COUNT];
     if (!motion_positions(motion, steps, error))
         return false;
+    Timeline timeline;
+    timeline_init(&timeline, rig, motion_driver(motion), steps);
     do {
-        if (!move_once(motion, jog, steps, error))
+        if (!move_once(rig, &timeline, jog, error))
             return false;
     } while (jog->held && motion_is_held(motion));
     return true;
@@ -156,15 +173,16 @@ static bool step_through(RobotMotion *motion, Controller *controller, const JogM
     return true;
 }
 
-// Sends one group at a time, so that an abandoned jog ends soon. The driver always has the next.
+// Sends each group only when it is due, so that an abandoned jog ends soon.
 static bool send_groups(RobotMotion *motion, Controller *controller, const Plan *plan, Error *error)
 {
     for (size_t i = 0; i < plan->count; i++) {
+        while (!executor_wants_more(controller->executor))
+            if (!executor_wait_one(controller->executor, error))
+                return false;
         if (!motion_check_continue(motion, error))
             return false;
         if (!executor_append(controller->executor, &(Plan){&plan->groups[i], 1, 1}, error))
-            return false;
-        if (i > 0 && !executor_wait_one(controller->executor, error))
             return false;
     }
     return true;

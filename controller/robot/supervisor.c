@@ -23,40 +23,46 @@ static bool is_unstopped(const Supervisor *supervisor, Error *error)
     return true;
 }
 
-static bool submit(Driver *driver, const Batch *group, Error *error)
+static bool submit(Driver *driver, const Batch *batch, Error *error)
 {
     Supervisor *supervisor = (Supervisor *)driver;
-    int64_t *queued_ns = supervisor->queued_ns;
-    memmove(queued_ns + 1, queued_ns, (DRIVER_QUEUE - 1) * sizeof *queued_ns);
-    *queued_ns = batch_motion_ns(group) + group->settle_ns;
     Driver *attached = attached_to(driver, 0);
     pthread_mutex_lock(&supervisor->lock);
     bool ok = is_unstopped(supervisor, error);
     if (ok)
-        ok = attached->submit(attached, group, error);
+        ok = attached->submit(attached, batch, error);
     supervisor->is_moving |= ok;
     pthread_mutex_unlock(&supervisor->lock);
-    if (ok && supervisor->observer.context)
-        supervisor->observer.on_submit(supervisor->observer.context, group);
-    return ok;
+    if (!ok)
+        return false;
+    if (supervisor->unfinished < DRIVER_QUEUE)
+        supervisor->queued_ns[supervisor->unfinished++] = batch_motion_ns(batch) + batch->settle_ns;
+    if (supervisor->observer.context)
+        supervisor->observer.on_submit(supervisor->observer.context, batch);
+    return true;
 }
 
 static Driver *attached_for_motion(Driver *driver)
 {
+    const Supervisor *supervisor = (Supervisor *)driver;
     int64_t ns = 0;
-    for (int i = 0; i < DRIVER_QUEUE; i++)
-        ns += ((Supervisor *)driver)->queued_ns[i];
+    for (int i = 0; i < supervisor->unfinished; i++)
+        ns += supervisor->queued_ns[i];
     return attached_to(driver, 4 * ns / NS_PER_MS); // GPIO puts motion off when it runs late
 }
 
 static bool wait(Driver *driver, DriverReport *report, Error *error)
 {
+    Supervisor *supervisor = (Supervisor *)driver;
     Driver *attached = attached_for_motion(driver);
-    const DriverObserver *observer = &((Supervisor *)driver)->observer;
-    const bool ok = attached->wait(attached, report, error);
-    if (ok && observer->context)
-        observer->on_end(observer->context);
-    return ok;
+    if (!attached->wait(attached, report, error))
+        return false;
+    if (supervisor->unfinished)
+        memmove(supervisor->queued_ns, supervisor->queued_ns + 1,
+                (size_t)--supervisor->unfinished * sizeof *supervisor->queued_ns);
+    if (supervisor->observer.context)
+        supervisor->observer.on_end(supervisor->observer.context);
+    return true;
 }
 
 static void stop(Driver *driver, const char *reason)
@@ -72,6 +78,7 @@ static void clear_stop(Driver *driver)
 {
     Driver *attached = attached_to(driver, 0);
     attached->clear_stop(attached);
+    ((Supervisor *)driver)->unfinished = 0;
 }
 
 // Setting the positions moves the servos. It waits for the devices, so it cannot hold the lock as
@@ -224,6 +231,7 @@ void supervisor_attach(Supervisor *supervisor, Driver *driver, const Clock *cloc
 {
     pthread_mutex_lock(&supervisor->lock);
     supervisor->attached = driver;
+    supervisor->unfinished = 0;
     supervisor->clock = supervisor->driver.clock = clock;
     pthread_mutex_unlock(&supervisor->lock);
 }

@@ -10,8 +10,8 @@
 
 // An observer of the driver. It is told, on the procedure's thread, of what the driver has done.
 typedef struct {
-    void (*on_submit)(void *context, const Batch *group);
-    void (*on_end)(void *context); // of the oldest group
+    void (*on_submit)(void *context, const Batch *batch);
+    void (*on_end)(void *context); // of the oldest batch
     void (*on_set_positions)(void *context, const int32_t steps[JOINT_COUNT]);
     void *context; // NULL if there is no observer
 } DriverObserver;
@@ -22,7 +22,8 @@ typedef struct {
     _Atomic int64_t watchdog_ns; // the procedure's thread will have shown life again by then
     _Atomic int64_t held_until_ns;
     atomic_bool is_abandoned;
-    int64_t queued_ns[DRIVER_QUEUE]; // how long the last groups take
+    int unfinished; // batches that have not been waited for
+    int64_t queued_ns[DRIVER_QUEUE]; // how long each of them takes, the oldest first
     DriverObserver observer;
 
     pthread_mutex_t lock; // guards all that follows

@@ -273,16 +273,14 @@ static bool overlap_in_time(Span one, Span other)
            other.start_ms < one.end_ms - 2 * ROUNDING_MS;
 }
 
-static bool check_no_overlap(const Kinematics *kinematics, const Group *group, Error *error)
+static bool slides_take_turns(const Kinematics *kinematics, const Group *group)
 {
     for (const Action *one = group->actions; one < group->actions + group->count; one++)
         for (const Action *other = group->actions; other < one; other++) {
             if (!are_neighbouring_slides(one, other))
                 continue;
             if (overlap_in_time(overlap_core(kinematics, one), overlap_core(kinematics, other)))
-                return REFUSE(error, "arms %c and %c would slide at once",
-                              arm_letter(joint_arm(other->joint)),
-                              arm_letter(joint_arm(one->joint)));
+                return false;
         }
     return true;
 }
@@ -295,7 +293,7 @@ static bool schedule_in_sequence(const Kinematics *kinematics, const Pose *from,
     slide_pairs_in_sequence(kinematics, from, last, group);
     if (!delay_release(kinematics, from, group))
         return false;
-    return check_no_overlap(kinematics, group, NULL);
+    return slides_take_turns(kinematics, group);
 }
 
 bool handover_schedule(const Kinematics *kinematics, const Pose *from, Group *group)
@@ -314,24 +312,4 @@ bool handover_schedule(const Kinematics *kinematics, const Pose *from, Group *gr
             *group = timed;
     }
     return group->count > 0;
-}
-
-static bool is_held_throughout(const GroupHolds *holds)
-{
-    for (const HoldInterval *set = holds->of_set; set < holds->of_set + holds->count; set++)
-        if (set->from_ms == -FOREVER && set->until_ms >= holds->safe_ms - 2 * ROUNDING_MS)
-            return true;
-    return false;
-}
-
-bool handover_allow(const Kinematics *kinematics, const Pose *from, const Group *group,
-                    Error *error)
-{
-    const GroupHolds holds = holds_during(kinematics, from, group);
-    if (!is_held_throughout(&holds))
-        return FAIL(error, ERROR_FAILED, "no %s would hold the cube throughout",
-                    kinematics->holds_alone ? "arm" : "pair of arms");
-    if (kinematics->slides_overlap)
-        return true;
-    return check_no_overlap(kinematics, group, error);
 }

@@ -6,10 +6,6 @@
 // Sets the delays of the group's slides, so that the cube is held throughout and the group ends as
 // soon as it can. Returns false if no timing is safe.
 bool handover_schedule(const Kinematics *kinematics, const Pose *from, Group *group);
-// Returns whether the cube is held throughout the group as it is timed, and no slides move at once
-// that must not. If not, the error says why.
-bool handover_allow(const Kinematics *kinematics, const Pose *from, const Group *group,
-                    Error *error);
 // Returns the joints, as bits, of the slides that let go in this group while slides on another
 // device take hold. They must not start until that device has reported its grip.
 unsigned handover_slides_awaiting_grip(const Kinematics *kinematics, const Pose *pose,

@@ -175,8 +175,8 @@ static int layers_turned(const Kinematics *kinematics, const Pose *from, const E
     return pose_depth(from, arm);
 }
 
-static int least_ms(const Kinematics *kinematics, const Pose *from, const Effect *effect,
-                    const Action *action)
+int mechanism_least_ms(const Kinematics *kinematics, const Pose *from, const Effect *effect,
+                       const Action *action)
 {
     const Arm arm = joint_arm(action->joint);
     if (joint_is_slide(action->joint))
@@ -245,7 +245,7 @@ bool mechanism_time(const Kinematics *kinematics, const Pose *from, const Pose *
             continue;
         Action *action = &group->actions[group->count++];
         *action = (Action){.joint = joint, .from = from->at[joint], .to = to->at[joint]};
-        action->duration_ms = least_ms(kinematics, from, effect, action);
+        action->duration_ms = mechanism_least_ms(kinematics, from, effect, action);
         slides |= joint_is_slide(joint);
     }
     const bool squares = from->unsquared && slides && is_squared(kinematics, to);
@@ -258,50 +258,6 @@ bool mechanism_time(const Kinematics *kinematics, const Pose *from, const Pose *
     if (!slides)
         return true;
     return handover_schedule(kinematics, from, group);
-}
-
-// Two arms that rotate the whole cube between them must start and end together.
-static bool is_in_step(const Kinematics *kinematics, const Pose *pose, const Group *group,
-                       const Effect *effect, const Action *action)
-{
-    const Arm arm = joint_arm(action->joint);
-    const Action *other = group_action_of(group, joint_of_wrist(arm_opposite(arm)));
-    if (joint_is_slide(action->joint))
-        return true;
-    if (!other)
-        return true;
-    if (other->to - other->from != action->from - action->to) // each turns its own layers
-        return true;
-    if (effect_twists(effect, kinematics->size))
-        return true;
-    const bool both_grip = pose_depth(pose, arm) && pose_depth(pose, arm_opposite(arm));
-    if (!both_grip)
-        return true;
-    return other->delay_ms == action->delay_ms && other->duration_ms == action->duration_ms;
-}
-
-bool mechanism_allow(const Kinematics *kinematics, const Pose *pose, const Group *group,
-                     Error *error)
-{
-    Pose to = *pose;
-    Effect effect;
-    group_apply(group, &to);
-    if (!mechanism_may_move(kinematics, pose, &to, &effect, error))
-        return false;
-    for (const Action *action = group->actions; action < group->actions + group->count; action++) {
-        const char letter = arm_letter(joint_arm(action->joint));
-        if (action->from == action->to)
-            return FAIL(error, ERROR_FAILED, "arm %c has an action that goes nowhere", letter);
-        if (action->duration_ms < least_ms(kinematics, pose, &effect, action))
-            return FAIL(error, ERROR_FAILED, "arm %c would %s faster than the rig allows", letter,
-                        joint_is_slide(action->joint) ? "slide" : "turn");
-        if (!is_in_step(kinematics, pose, group, &effect, action))
-            return FAIL(error, ERROR_FAILED, "arm %c would turn out of step with its opposite",
-                        letter);
-    }
-    if (group->settle_ms < least_settle_ms(kinematics, group))
-        return FAIL(error, ERROR_FAILED, "the arms would have no time to settle");
-    return handover_allow(kinematics, pose, group, error);
 }
 
 void mechanism_apply(const Kinematics *kinematics, const Group *group, Pose *pose)

@@ -27,10 +27,9 @@ bool mechanism_may_move(const Kinematics *kinematics, const Pose *from, const Po
 // what it does to the cube. Returns false if no timing is safe.
 bool mechanism_time(const Kinematics *kinematics, const Pose *from, const Pose *to, Group *group,
                     Effect *effect);
-// Returns whether a timed group may run from this pose without dropping, jamming or overdriving the
-// cube. If not, the error says why; it must not be NULL.
-bool mechanism_allow(const Kinematics *kinematics, const Pose *pose, const Group *group,
-                     Error *error);
+// Returns the least time for an action of a motion that starts at `from`, and has that effect.
+int mechanism_least_ms(const Kinematics *kinematics, const Pose *from, const Effect *effect,
+                       const Action *action);
 // Moves the pose to where the group leaves it, and counts the turns since the last squaring.
 void mechanism_apply(const Kinematics *kinematics, const Group *group, Pose *pose);
 // Returns, as bits, the arms whose fingers enter in this group, and then wiggle.

@@ -40,6 +40,20 @@ double segment_steps_at(const Segment *segment, int64_t time_ns)
     return segment->target_steps - steps * share_in_first_half(segment, (double)left_ns);
 }
 
+int64_t segment_time_at_ns(const Segment *segment, int32_t steps)
+{
+    const int32_t travel = abs(segment->target_steps - segment->from_steps);
+    if (steps <= 0)
+        return segment->start_ns;
+    if (steps >= travel)
+        return segment_end_ns(segment);
+    const double seconds = (double)segment->duration_ns / NS_PER_SECOND;
+    const double ramp = (double)segment->ramp_ns / NS_PER_SECOND;
+    const double acceleration = segment->ramp_ns ? travel / (ramp * (seconds - ramp)) : 0;
+    return segment->start_ns +
+           llround(NS_PER_SECOND * ramp_time_at(travel, seconds, acceleration, steps));
+}
+
 int64_t batch_start_ns(const Batch *batch)
 {
     int64_t start_ns = batch->count ? INT64_MAX : 0;

@@ -45,6 +45,8 @@ static inline int64_t segment_end_ns(const Segment *segment)
 void segment_set_ramp(Segment *segment, double acceleration);
 // Returns where the segment has its joint at any time, also before its start and after its end.
 double segment_steps_at(const Segment *segment, int64_t time_ns);
+// Returns when the segment has made so many of its steps.
+int64_t segment_time_at_ns(const Segment *segment, int32_t steps);
 
 // Returns when the batch's first segment starts, or 0 if it has none.
 int64_t batch_start_ns(const Batch *batch);

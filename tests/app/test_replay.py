@@ -326,7 +326,46 @@ class FalseEvidence(ReplayTest):
         self.assertNotIn("bears out", printed)
 
 
+class OverlappingEvidence(ReplayTest):
+    def test_true_attempts_are_verified(self):
+        cutting = small_rig("direct") + "[turn]\ntolerance_degrees = 25\n"
+        squaring = (SAMPLES / "rig-v1-habits.ini").read_text() + "[turn]\ntolerance_degrees = 5\n"
+        for text, *words in [(small_rig("sprint"), "--count=2", "--speed=37", "--clock=virtual"),
+                             (squaring, "--now", "--clock=virtual"), (cutting, "--now")]:
+            with self.subTest(text.splitlines()[0]):
+                for folder in self.series(text, *words):
+                    record = json.loads((folder / "attempt.json").read_text())
+                    groups = record["groups"]
+                    self.assertTrue(any(later["at"] < end_of(group) + group["settle_ms"] - 1
+                                        for group, later in zip(groups, groups[1:])))
+                    self.assertLessEqual(record["turning_ms"] + record["sliding_ms"],
+                                         record["ms"]["total"])
+                    self.assert_verified(folder)
+
+    def test_groups_that_overlap_more_than_the_tolerances_allow(self):
+        (folder,) = self.series(small_rig("sprint"), "--now", "--clock=virtual")
+        self.assert_verified(folder)
+        for reason, edit in [
+            ("settled within its tolerance", hurry(-1, 1)),
+            ("settled within its tolerance", hurry(30, 0.5)),
+            ("settled within its tolerance", rewrite_rig("degrees = 7.2", "degrees = 5")),
+            ("settled within its tolerance", rewrite_rig("percent = 12", "percent = 8")),
+            ("group 2 starts at 0.0 ms", put_all("groups", at=0)),
+            ("but those groups add up to", mend_sums),
+        ]:
+            with self.subTest(reason):
+                self.assert_fails(self.edited(folder, edit), "time", reason)
+
+
 class Console(ServiceTest):
+    def test_the_film_of_groups_that_overlap_lasts_as_long_as_the_attempt(self):
+        self.rig = self.file(small_rig("sprint").encode(), "rig.ini")
+        self.start_service("--clock=virtual", "--seed=3")
+        (record,) = self.answers("attempt", "--now", "--time=0", "--seed=3")
+        keyframes = self.client().call("film", id=1)["result"]["keyframes"]
+        self.assertAlmostEqual(sum(keyframe["ms"] for keyframe in keyframes),
+                               record["ms"]["total"], delta=1)
+
     def test_a_later_attempt_is_verified_and_filmed_from_where_its_wrists_were(self):
         self.rig = self.file(small_rig("duo").encode(), "rig.ini")
         self.start_service("--clock=virtual", "--seed=3", "--puzzle=2x2x2")

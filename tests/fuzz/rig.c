@@ -1,11 +1,11 @@
 // Fuzzer of rig files: a rig either gets plans that pass the interlock, or is refused with a
 // reason.
 #include "common/rig/rig.h"
-#include "motion/interlock.h"
 #include "motion/plan/planner.h"
+#include "motion/timeline/compile.h"
 #include "tests/fuzz/fuzz.h"
 
-static void check_plan(const Planner *planner)
+static void check_plan(const Rig *rig, const Planner *planner)
 {
     const Kinematics *kinematics = planner_kinematics(planner);
     const Turn turns[] = {
@@ -14,8 +14,9 @@ static void check_plan(const Planner *planner)
     Pose pose = mechanism_start_pose(kinematics);
     Plan plan = {0};
     require(planner_plan(planner, &(RigState){pose, 0}, turns, 3, &plan, &error));
+    Interlock interlock = compile_interlock_at(rig, &pose);
     for (size_t i = 0; i < plan.count; group_apply(&plan.groups[i++], &pose))
-        require(interlock_allow(kinematics, &pose, &plan.groups[i], &error));
+        require(compile_and_admit(&interlock, &pose, &plan.groups[i], 100, &error));
     plan_release(&plan);
 }
 
@@ -27,7 +28,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
     Planner *planner =
         rig_parse(text, "fuzz", 0, &rig, &error) ? planner_new(&rig.kinematics, &error) : NULL;
     if (planner)
-        check_plan(planner);
+        check_plan(&rig, planner);
     else
         require_clear(&error);
     planner_free(planner);

@@ -22,6 +22,13 @@ BenchRig *bench_rig_new(const Rig *rig, const Cube *cube, uint64_t seed);
 void bench_rig_free(BenchRig *bench);
 // Runs a group on the twin's driver without asking the interlock. Fails if the twin drops or jams.
 bool bench_rig_force(BenchRig *bench, const Group *group, Error *failure);
+// Returns whether the interlock admits a plan that starts from rest at this pose.
+bool allows_plan(const Rig *rig, const Pose *pose, const Plan *plan, int speed_percent,
+                 Error *failure);
+// Returns whether the interlock admits one group from rest at this pose, at full speed.
+bool allows_group(const Rig *rig, const Pose *pose, const Group *group, Error *failure);
+// Returns a built-in rig, or the one in a file, with more text at the end of its file.
+Rig rig_with_keys(const char *name_or_path, const char *more_keys);
 // Returns the pose with one arm and its opposite at these depths, and every other joint at 0.
 Pose gripping(Arm arm, int depth, int opposite_depth);
 // Returns the quickest safe group from one pose to another. If there is none, the test fails.

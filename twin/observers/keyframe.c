@@ -16,3 +16,20 @@ Keyframe keyframe_play_group(Mechanics *mechanics, bool knows_cube, const JointM
     keyframe.layers = layer_motion_of_group(mechanics, motions, count);
     return keyframe;
 }
+
+static void cut_track(int *start_ms, int *duration_ms, int ms)
+{
+    const int end_ms = *start_ms + *duration_ms - ms;
+    *start_ms = *start_ms > ms ? *start_ms - ms : 0;
+    *duration_ms = end_ms > *start_ms ? end_ms - *start_ms : 0;
+}
+
+void keyframe_cut_start(Keyframe *keyframe, int ms)
+{
+    if (ms <= 0)
+        return;
+    for (JointMotion *joint = keyframe->joints; joint < keyframe->joints + JOINT_COUNT; joint++)
+        cut_track(&joint->start_ms, &joint->ms, ms);
+    cut_track(&keyframe->layers.start_ms, &keyframe->layers.ms, ms);
+    keyframe->ms = keyframe->ms > ms ? keyframe->ms - ms : 1; // with no time it would be a still
+}

@@ -15,3 +15,6 @@ typedef struct {
 // Plays a group on the mechanics, and returns its keyframe. With no joint motions it is a still.
 Keyframe keyframe_play_group(Mechanics *mechanics, bool knows_cube, const JointMotion *motions,
                              int count, int ms);
+// Cuts off a keyframe's start, which overlaps the keyframe before it. A motion that had begun by
+// then starts with the keyframe, and still ends on time.
+void keyframe_cut_start(Keyframe *keyframe, int ms);

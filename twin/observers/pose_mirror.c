@@ -1,5 +1,6 @@
-// Plays a driver's groups on the twin's physics. A group is shown when it is submitted, and taken
-// back if a stop cuts it short.
+// Plays a driver's batches on the twin's physics. A batch is shown when it is submitted, and taken
+// back if a stop cuts it short. Keyframes follow each other, so one loses the time that it
+// overlaps.
 #include "twin/observers/pose_mirror.h"
 
 #include "common/base/clock.h"
@@ -26,27 +27,34 @@ void pose_mirror_init(PoseMirror *mirror, const Rig *rig)
     *mirror = (PoseMirror){.rig = rig, .mechanics = mechanics_from_cube(rig, &cube)};
 }
 
-Keyframe pose_mirror_submit(PoseMirror *mirror, const Batch *group)
+Keyframe pose_mirror_submit(PoseMirror *mirror, const Batch *batch)
 {
     Mechanics *mechanics = &mirror->mechanics;
+    const int64_t overlap_ns = mirror->unfinished ? mirror->settled_ns - batch_start_ns(batch) : 0;
+    const int64_t settled_ns = batch_end_ns(batch) + batch->settle_ns;
+    if (!mirror->unfinished || settled_ns > mirror->settled_ns)
+        mirror->settled_ns = settled_ns;
     if (mirror->unfinished < DRIVER_QUEUE)
         mirror->before[mirror->unfinished++] = *mechanics;
     JointMotion motions[JOINT_COUNT];
-    for (int i = 0; i < group->count; i++) {
-        const Segment *move = &group->segments[i];
+    for (int i = 0; i < batch->count; i++) {
+        const Segment *move = &batch->segments[i];
         motions[i] =
             (JointMotion){.joint = move->joint,
                           .from = mechanics->joint[move->joint],
                           .to = units_at(&mirror->rig->wiring, move->joint, move->target_steps),
-                          .start_ms = (int)((move->start_ns - batch_start_ns(group)) / NS_PER_MS),
+                          .start_ms = (int)((move->start_ns - batch_start_ns(batch)) / NS_PER_MS),
                           .ms = (int)(move->duration_ns / NS_PER_MS)};
     }
-    if (group->hand_holds) {
+    if (batch->hand_holds) {
         mechanics_move_in_hand(mechanics, mechanics->joint);
         mirror->knows_cube = false;
     }
-    return keyframe_play_group(mechanics, mirror->knows_cube, motions, group->count,
-                               (int)((batch_motion_ns(group) + group->settle_ns) / NS_PER_MS));
+    Keyframe keyframe =
+        keyframe_play_group(mechanics, mirror->knows_cube, motions, batch->count,
+                            (int)((batch_motion_ns(batch) + batch->settle_ns) / NS_PER_MS));
+    keyframe_cut_start(&keyframe, (int)(overlap_ns / NS_PER_MS));
+    return keyframe;
 }
 
 void pose_mirror_end_group(PoseMirror *mirror)
@@ -89,15 +97,34 @@ static int list_motions(const Rig *rig, const Mechanics *from, const int32_t *st
     return count;
 }
 
+// Returns how unlike these steps a model is: by how many joints differ, and then by how far.
+static double difference_from(const Rig *rig, const Mechanics *model, const int32_t *steps)
+{
+    enum { FURTHEST = JOINT_COUNT * SIZE_LARGEST };
+    JointMotion motions[JOINT_COUNT];
+    const int count = list_motions(rig, model, steps, motions);
+    double difference = count;
+    for (int i = 0; i < count; i++)
+        difference += fabs(motions[i].to - motions[i].from) / FURTHEST;
+    return difference;
+}
+
+// Returns the model that the robot has stopped nearest to. Of equal ones that is the oldest, since
+// batches are sent well before they are due.
+static const Mechanics *nearest_model(const PoseMirror *mirror, const int32_t *steps)
+{
+    const Mechanics *nearest = &mirror->mechanics;
+    for (int i = mirror->unfinished - 1; i >= 0; i--)
+        if (difference_from(mirror->rig, &mirror->before[i], steps) <=
+            difference_from(mirror->rig, nearest, steps))
+            nearest = &mirror->before[i];
+    return nearest;
+}
+
 Keyframe pose_mirror_come_to_rest(PoseMirror *mirror, const int32_t steps[JOINT_COUNT])
 {
-    // Of the models that the robot may have stopped near, the one from which fewest joints moved.
     JointMotion motions[JOINT_COUNT];
-    const Mechanics *nearest = &mirror->mechanics;
-    for (int i = 0; i < mirror->unfinished; i++)
-        if (list_motions(mirror->rig, &mirror->before[i], steps, motions) <
-            list_motions(mirror->rig, nearest, steps, motions))
-            nearest = &mirror->before[i];
+    const Mechanics *nearest = nearest_model(mirror, steps);
     Mechanics mechanics = *nearest;
     layer_motion_of_group(&mechanics, motions, list_motions(mirror->rig, nearest, steps, motions));
     mirror->mechanics = mechanics;

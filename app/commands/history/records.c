@@ -82,9 +82,9 @@ static bool list_frames(History *history, json_t *record, const json_t *paramete
 }
 
 // Returns a recorded group's keyframe. Its actions are stretched to the time that the group really
-// took.
+// took. The film has reached `shown_ms`, which this moves on.
 static json_t *keyframe_of_record(Mechanics *mechanics, bool knows_cube,
-                                  const RecordedGroup *recorded, double until_ms)
+                                  const RecordedGroup *recorded, double until_ms, long *shown_ms)
 {
     const Group *group = &recorded->group;
     const double at_ms = recorded->at_ms;
@@ -98,7 +98,9 @@ static json_t *keyframe_of_record(Mechanics *mechanics, bool knows_cube,
                           (int)(stretch * action->delay_ms), (int)(stretch * action->duration_ms)};
     }
     const int ms = (int)(lround(fmax(until_ms, at_ms + actual_ms)) - lround(at_ms));
-    const Keyframe keyframe = keyframe_play_group(mechanics, knows_cube, motions, group->count, ms);
+    Keyframe keyframe = keyframe_play_group(mechanics, knows_cube, motions, group->count, ms);
+    keyframe_cut_start(&keyframe, (int)(*shown_ms - lround(at_ms)));
+    *shown_ms += keyframe.ms;
     return keyframe_json_of_group(&keyframe);
 }
 
@@ -115,14 +117,14 @@ static bool add_keyframes(const Rig *rig, const json_t *record, json_t *keyframe
     for (int joint = 0; joint < JOINT_COUNT; joint++)
         joints[joint] = log.start.at[joint];
     mechanics_set_positions(&mechanics, joints);
-    const double first_ms = ok && log.count ? log.groups[0].at_ms : 0;
-    const Keyframe still =
-        keyframe_play_group(&mechanics, knows_cube, NULL, 0, (int)lround(first_ms));
+    long shown_ms = ok && log.count ? lround(log.groups[0].at_ms) : 0;
+    const Keyframe still = keyframe_play_group(&mechanics, knows_cube, NULL, 0, (int)shown_ms);
     json_array_append_new(keyframes, keyframe_json_of_group(&still));
     for (size_t i = 0; ok && i < log.count; i++)
         json_array_append_new(keyframes,
                               keyframe_of_record(&mechanics, knows_cube, &log.groups[i],
-                                                 i + 1 < log.count ? log.groups[i + 1].at_ms : 0));
+                                                 i + 1 < log.count ? log.groups[i + 1].at_ms : 0,
+                                                 &shown_ms));
     motion_log_release(&log);
     return ok;
 }

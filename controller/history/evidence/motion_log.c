@@ -3,7 +3,7 @@
 
 #include "common/base/memory.h"
 #include "controller/history/record.h"
-#include "motion/interlock.h"
+#include "motion/timeline/compile.h"
 
 // Within its range, a wrist acts the same after a whole turn.
 enum { WRIST_POSITIONS = 4 };
@@ -124,32 +124,38 @@ void motion_log_release(MotionLog *log)
     *log = (MotionLog){0};
 }
 
-// Moves the pose on, and notes the group's effect.
-static bool check_group(const Kinematics *kinematics, RecordedGroup *recorded, Pose *pose,
-                        Error *error)
+static bool may_run_from_rest(const Rig *rig, const Pose *pose, const Group *group, Error *error)
 {
+    Interlock interlock = compile_interlock_at(rig, pose);
+    return compile_and_admit(&interlock, pose, group, 100, error);
+}
+
+// Moves the pose on, and notes the group's effect.
+static bool check_group(const Rig *rig, RecordedGroup *recorded, Pose *pose, Error *error)
+{
+    const Kinematics *kinematics = &rig->kinematics;
     const Pose before = *pose;
-    if (!interlock_allow(kinematics, &before, &recorded->group, error))
+    if (!may_run_from_rest(rig, &before, &recorded->group, error))
         return false;
     mechanism_apply(kinematics, &recorded->group, pose);
     if (!mechanism_may_move(kinematics, &before, pose, &recorded->effect, error))
         return false;
     if (pose->unsquared > kinematics->square_every)
         return FAIL(error, ERROR_FAILED, "the rig must square the cube before this turn");
+    recorded->squares = before.unsquared && !pose->unsquared;
     Group without_pause = recorded->group;
     without_pause.settle_ms -= kinematics->square_ms;
-    if (before.unsquared && !pose->unsquared &&
-        !interlock_allow(kinematics, &before, &without_pause, error))
+    if (recorded->squares && !may_run_from_rest(rig, &before, &without_pause, error))
         return FAIL(error, ERROR_FAILED, "it squares the cube without the rig's pause of %d ms",
                     kinematics->square_ms);
     return true;
 }
 
-bool motion_log_check(MotionLog *log, Error *error)
+bool motion_log_check(MotionLog *log, const Rig *rig, Error *error)
 {
     Pose pose = log->start;
     for (size_t i = 0; i < log->count; i++)
-        if (!check_group(log->kinematics, &log->groups[i], &pose, error))
+        if (!check_group(rig, &log->groups[i], &pose, error))
             return FAIL_IN(error, "group %zu", i + 1);
     return true;
 }

@@ -1,6 +1,7 @@
 // The `groups` of an attempt's record, read back as motion on its rig.
 #pragma once
 
+#include "common/rig/rig.h"
 #include "motion/mechanisms/mechanism.h"
 
 #include <jansson.h>
@@ -8,7 +9,9 @@
 typedef struct {
     Group group;
     double at_ms, planned_ms, actual_ms;
-    Effect effect; // set by motion_log_check
+    // These two are set by motion_log_check.
+    Effect effect;
+    bool squares;
 } RecordedGroup;
 
 typedef struct {
@@ -25,9 +28,9 @@ bool motion_log_read(MotionLog *log, const json_t *record, const Kinematics *kin
                      Error *error);
 // Frees what motion_log_read has read.
 void motion_log_release(MotionLog *log);
-// Fails, naming the group, unless the interlock allows each group and the cube is squared as the
-// rig requires. The functions below need its success.
-bool motion_log_check(MotionLog *log, Error *error);
+// Fails, naming the group, unless the interlock allows each group from rest, and the cube is
+// squared as the rig requires. The functions below need its success.
+bool motion_log_check(MotionLog *log, const Rig *rig, Error *error);
 
 // Returns the index of the first group from `first` on that turns layers against each other, or
 // the count of groups if none does.

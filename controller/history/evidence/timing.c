@@ -1,5 +1,6 @@
 // Checks the times in an attempt's evidence against each other, and against the rig.
 #include "controller/history/evidence/checks.h"
+#include "controller/history/evidence/overlaps.h"
 
 #include <math.h>
 
@@ -33,11 +34,23 @@ static double settled_after(const RecordedGroup *recorded, double start_ms, Time
                 end_of(recorded));
 }
 
+// Returns what a group has to wait for, in words.
+static const char *awaited_by(const Verification *verification, size_t index)
+{
+    if (!index)
+        return "the start signal";
+    if (kinematics_has_tolerances(&verification->rig->kinematics))
+        return "the motion before it can have settled within its tolerance";
+    return "the motion before it can have ended and settled";
+}
+
 static bool check_groups(const Verification *verification, Error *error)
 {
     const TimeTolerance tolerance = tolerance_of(verification);
+    Overlaps overlaps =
+        overlaps_start(&verification->motion, verification->rig, verification->speed_percent);
     // It carries on from group to group, so that the tolerance cannot be gained again at each.
-    double earliest_ms = 0;
+    double settled_ms = 0;
     for (size_t i = 0; i < verification->motion.count; i++) {
         const RecordedGroup *recorded = &verification->motion.groups[i];
         const double needed_ms =
@@ -47,18 +60,19 @@ static bool check_groups(const Verification *verification, Error *error)
                         "group %zu is planned for %.1f ms, but its actions take %.1f ms at %d%% "
                         "speed",
                         i + 1, recorded->planned_ms, needed_ms, verification->speed_percent);
+        const double earliest_ms = settled_ms - overlaps_most_ms(&overlaps);
         if (recorded->at_ms < earliest_ms - tolerance.offset_ms)
             return FAIL(error, ERROR_FAILED, "group %zu starts at %.1f ms, before %s at %.1f ms",
-                        i + 1, recorded->at_ms,
-                        i ? "the motion before it can have ended and settled" : "the start signal",
-                        earliest_ms);
+                        i + 1, recorded->at_ms, awaited_by(verification, i), earliest_ms);
         const double start_ms = fmax(earliest_ms, recorded->at_ms);
         if (recorded->actual_ms <= 0 ||
             end_of(recorded) < start_ms + tolerance.rate * needed_ms - tolerance.offset_ms)
             return FAIL(error, ERROR_FAILED,
                         "group %zu is quicker than the rig allows: it takes %.1f ms of %.1f", i + 1,
                         recorded->actual_ms, needed_ms);
-        earliest_ms = settled_after(recorded, start_ms, tolerance) - MICROSECOND_MS;
+        if (!overlaps_pass(&overlaps, settled_ms - start_ms, error))
+            return FAIL_IN(error, "group %zu", i + 1);
+        settled_ms = settled_after(recorded, start_ms, tolerance) - MICROSECOND_MS;
     }
     return true;
 }
@@ -179,6 +193,15 @@ static bool check_splits(const Verification *verification, const RecordedSplits 
     return splits->think_ms >= 0 || FAIL(error, ERROR_FAILED, "think is less than 0 ms");
 }
 
+// Returns a group's time, less what it shares with the next.
+static double own_ms(const MotionLog *motion, size_t index)
+{
+    const RecordedGroup *recorded = &motion->groups[index];
+    if (index + 1 == motion->count || !kinematics_has_tolerances(motion->kinematics))
+        return recorded->actual_ms;
+    return fmin(recorded->actual_ms, recorded[1].at_ms - recorded->at_ms);
+}
+
 // A group counts as turning or as sliding by its first action.
 static bool check_busy_time(const Verification *verification, const char *field, bool slides,
                             Error *error)
@@ -186,7 +209,7 @@ static bool check_busy_time(const Verification *verification, const char *field,
     double sum_ms = 0;
     for (size_t i = 0; i < verification->motion.count; i++)
         if (joint_is_slide(verification->motion.groups[i].group.actions[0].joint) == slides)
-            sum_ms += verification->motion.groups[i].actual_ms;
+            sum_ms += own_ms(&verification->motion, i);
     const double recorded_ms =
         json_number_value(json_object_get(verification->evidence->record, field));
     return fabs(recorded_ms - sum_ms) <= 1 + MICROSECOND_MS * (double)verification->motion.count ||

@@ -94,7 +94,7 @@ static bool check_actions(Verification *verification, Error *error)
 {
     return motion_log_read(&verification->motion, verification->evidence->record,
                            &verification->rig->kinematics, error) &&
-           motion_log_check(&verification->motion, error);
+           motion_log_check(&verification->motion, verification->rig, error);
 }
 
 enum { RECORD, FRAMES, ACTIONS, TIME, SCAN, SOLUTION, CONFIRMATION };
@@ -114,11 +114,14 @@ static const struct {
 };
 
 // Returns the rig with the margins that the recording program gave it. Release 0.1.0 left out the
-// delay of servos on GPIO.
+// delay of servos on GPIO. A twin's motors may have been ideal ones, with no slack to take up.
 static Rig rig_as_recorded(const AttemptEvidence *evidence, const Rig *rig)
 {
     const char *version = json_string_value(json_object_get(evidence->record, "version"));
+    const char *kind = json_string_value(json_object_get(evidence->record, "kind"));
     Rig recorded = *rig;
+    if (kind && strcmp(kind, "simulated") == 0)
+        rig_use_twin_motors(&recorded);
     if (version && strcmp(version, "0.1.0") == 0) {
         recorded.kinematics.handover_margin_ms -=
             wiring_pwm_delay_ms(&rig->wiring, &rig->kinematics, false);

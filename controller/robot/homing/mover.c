@@ -1,11 +1,10 @@
-// Sends the mover's groups to the driver, and finds home sensors.
-// Each move passes the interlock's rules for motion between whole positions.
+// Compiles the mover's moves for the timeline, and finds home sensors.
 #include "controller/robot/homing/mover.h"
 
 #include "common/base/clock.h"
 #include "common/base/maths/ramp.h"
-#include "motion/interlock.h"
-#include "motion/tuning.h"
+#include "motion/stops.h"
+#include "motion/timeline/compile.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -39,50 +38,105 @@ bool mover_has_sensor(const Mover *mover, int joint)
     return motor_of(mover, joint)->pins[PIN_HOME].line != 0;
 }
 
-static void add_move(const Mover *mover, Batch *group, int joint, int32_t target, Seek seek)
+static void add_move(const Mover *mover, Batch *batch, int joint, int32_t target, Seek seek)
 {
     if (target != mover->steps[joint])
-        group->segments[group->count++] =
-            (Segment){.joint = joint, .target_steps = target, .seek = seek, .is_homing = true};
+        batch->segments[batch->count++] = (Segment){.joint = joint,
+                                                    .from_steps = mover->steps[joint],
+                                                    .target_steps = target,
+                                                    .seek = seek,
+                                                    .is_homing = true};
 }
 
-// Devices are not held in step over so long a time, and need not be: they take turns. A `speed` of
-// 0 is each motor's homing speed.
-static bool run(Mover *mover, const Batch *group, int speed)
+// A `speed` of 0 is the motor's homing speed, with gentle ramps.
+static double acceleration_at(const RigMotor *motor, int speed)
 {
-    Driver *driver = mover->driver;
+    const double share = speed ? 1 : GENTLE_PERCENT / 100.0;
+    return motor->acceleration * share * share;
+}
+
+// Gives a batch its times, and appends it. Its wrists all take as long as the slowest, since
+// opposite ones may turn the cube between them.
+static void add_batch(const Mover *mover, Batch *batch, int speed, BatchList *list)
+{
+    const Kinematics *kinematics = &mover->rig->kinematics;
+    int64_t longest_ns = 0;
+    EACH_SEGMENT (segment, batch) {
+        const RigMotor *motor = motor_of(mover, segment->joint);
+        const double seconds = ramp_least_seconds(
+            abs(segment->target_steps - segment->from_steps),
+            fmin(motor->speed, speed ? speed : motor->homing_speed), acceleration_at(motor, speed));
+        segment->duration_ns = (int64_t)ceil(NS_PER_SECOND * seconds);
+        longest_ns = segment->duration_ns > longest_ns ? segment->duration_ns : longest_ns;
+    }
+    int settle_ms = SETTLE_MS + kinematics->slide_settle_ms;
+    EACH_SEGMENT (segment, batch) {
+        if (!joint_is_slide(segment->joint)) {
+            segment->duration_ns = longest_ns;
+            settle_ms = (int)fmax(settle_ms, kinematics->turn_settle_ms);
+        }
+        segment_set_ramp(segment, acceleration_at(motor_of(mover, segment->joint), speed));
+    }
+    batch->settle_ns = settle_ms * NS_PER_MS;
+    batch->hand_holds = mover->hand_holds;
+    batch_list_append(list, batch);
+}
+
+// Calibration changes the mover's steps between moves, so each move starts the timeline from them.
+static bool start(Mover *mover, Batch batch, int speed, bool takes_up)
+{
+    Batch returns[TAKE_UP_BATCHES];
+    const int count = takes_up ? compile_take_up(mover->rig, mover->steps, &batch, returns) : 0;
+    BatchList list = {0};
+    timeline_init(&mover->timeline, mover->rig, mover->driver, mover->steps);
+    if (!batch.count)
+        return true;
+    add_batch(mover, &batch, speed, &list);
+    for (int i = 0; i < count; i++)
+        add_batch(mover, &returns[i], speed, &list);
+    if (!timeline_allows(&mover->timeline, &list, mover->error)) {
+        error_append(mover->error, ". Take the cube out, and home with --empty");
+        return false;
+    }
+    return timeline_send(&mover->timeline, &list, 0, mover->error);
+}
+
+bool mover_start_move(Mover *mover, int joint, int32_t by, int speed)
+{
+    Batch batch = {0};
+    add_move(mover, &batch, joint, mover->steps[joint] + by, SEEK_NOTHING);
+    return start(mover, batch, speed, false);
+}
+
+bool mover_finish(Mover *mover)
+{
+    if (!timeline_wait_all(&mover->timeline, mover->error))
+        return false;
+    memcpy(mover->steps, mover->timeline.steps, sizeof mover->steps);
+    return true;
+}
+
+// Devices are not held in step over so long a time, and need not be: they take turns.
+static bool run_by_device(Mover *mover, const Batch *batch, int speed, bool takes_up)
+{
     for (int device = 0; device < DEVICES_MAX; device++) {
-        Batch part = {.settle_ns = (SETTLE_MS + mover->rig->kinematics.slide_settle_ms) * NS_PER_MS,
-                      .hand_holds = mover->hand_holds};
-        const double share = speed ? 1 : GENTLE_PERCENT / 100.0;
-        for (const Segment *move = group->segments; move < group->segments + group->count; move++) {
-            const RigMotor *motor = motor_of(mover, move->joint);
-            if (motor->device != device)
-                continue;
-            Segment *segment = &part.segments[part.count++];
-            *segment = *move;
-            segment->from_steps = mover->steps[move->joint];
-            segment->duration_ns = (int64_t)ceil(
-                NS_PER_SECOND *
-                ramp_least_seconds(abs(move->target_steps - mover->steps[move->joint]),
-                                   fmin(motor->speed, speed ? speed : motor->homing_speed),
-                                   motor->acceleration * share * share));
-            segment_set_ramp(segment, motor->acceleration * share * share);
-        }
-        if (part.count == 0)
+        Batch part = {0};
+        EACH_SEGMENT (segment, batch)
+            if (motor_of(mover, segment->joint)->device == device)
+                part.segments[part.count++] = *segment;
+        if (!part.count)
             continue;
-        if (!interlock_allow_steps(mover->rig, mover->steps, &part, mover->error)) {
-            error_append(mover->error, ". Take the cube out, and home with --empty");
+        if (!start(mover, part, speed, takes_up))
             return false;
-        }
-        DriverReport report;
-        if (!driver->submit(driver, &part, mover->error))
+        if (!mover_finish(mover))
             return false;
-        if (!driver->wait(driver, &report, mover->error))
-            return false;
-        memcpy(mover->steps, report.steps, sizeof mover->steps);
     }
     return true;
+}
+
+static bool run(Mover *mover, const Batch *batch, int speed)
+{
+    return run_by_device(mover, batch, speed, false);
 }
 
 static bool seek(Mover *mover, int joint, int32_t by, Seek what, int speed)
@@ -102,21 +156,9 @@ bool mover_move(Mover *mover, int joint, int32_t by)
     return mover_move_at(mover, joint, by, 0);
 }
 
-static bool run_taking_up(Mover *mover, const Batch *group)
+static bool run_taking_up(Mover *mover, const Batch *batch)
 {
-    const MotionTuning tuning = motion_tuning_of_motors(mover->rig);
-    unsigned grips = 0;
-    for (Arm arm = ARM_R; arm < ARM_COUNT; arm++) {
-        const bool has_slide = mover->rig->kinematics.arms[arm].layers;
-        if (!has_slide || mover->steps[joint_of_slide(arm)] != tuning.depth_steps[arm][0])
-            grips |= 1U << arm;
-    }
-    Batch parts[TAKE_UP_PARTS];
-    const int count = motion_tuning_take_up(&tuning, group, mover->steps, grips, parts);
-    for (int i = 0; i < count; i++)
-        if (!run(mover, &parts[i], 0))
-            return false;
-    return true;
+    return run_by_device(mover, batch, 0, true);
 }
 
 bool mover_turn_to(Mover *mover, int joint, int32_t target)
@@ -177,8 +219,59 @@ static int32_t square_steps(const Mover *mover, Arm arm)
     return mover->steps[joint] - past + (onward ? unit : 0);
 }
 
+// Adds the move of a joint to its nearest stop. Returns how far that is as a share of the joint's
+// play, or 0 if the rig lacks the joint.
+static double add_move_to_stop(const Mover *mover, Batch *batch, int joint)
+{
+    const Rig *rig = mover->rig;
+    if (!kinematics_has_joint(&rig->kinematics, joint))
+        return 0;
+    const int32_t target = stops_steps(rig, joint, stops_nearest(rig, joint, mover->steps[joint]));
+    add_move(mover, batch, joint, target, SEEK_NOTHING);
+    return abs(target - mover->steps[joint]) / (stops_play_steps(rig, joint) + 0.5);
+}
+
+// Returns the moves that square the pair of wrists that is least out of square, of the pairs that
+// are within their play. It is empty if there is none.
+static Batch nearest_pair(const Mover *mover)
+{
+    Batch nearest = {0};
+    double least = 1;
+    for (Arm arm = ARM_R; arm < ARM_COUNT; arm += 2) {
+        Batch pair = {0};
+        const double own = add_move_to_stop(mover, &pair, joint_of_wrist(arm));
+        const double opposite = add_move_to_stop(mover, &pair, joint_of_wrist(arm_opposite(arm)));
+        if (pair.count && fmax(own, opposite) < least) {
+            nearest = pair;
+            least = fmax(own, opposite);
+        }
+    }
+    return nearest;
+}
+
+// A stop can leave joints that overlapped, or wiggled, a little off their stops and in each other's
+// way. Those within their play go back first: the wrists, so that no finger enters a crooked layer.
+static bool return_from_play(Mover *mover)
+{
+    for (int axis = 0; axis < AXIS_COUNT; axis++) {
+        const Batch pair = nearest_pair(mover);
+        if (!run_taking_up(mover, &pair))
+            return false;
+    }
+    for (Arm arm = ARM_R; arm < ARM_COUNT; arm++) {
+        Batch slide = {0};
+        if (add_move_to_stop(mover, &slide, joint_of_slide(arm)) >= 1)
+            continue;
+        if (!run(mover, &slide, 0))
+            return false;
+    }
+    return true;
+}
+
 bool mover_square_wrists(Mover *mover)
 {
+    if (!return_from_play(mover))
+        return false;
     Batch groups[2] = {0};
     EACH_ARM (arm, &mover->rig->kinematics)
         if (mover->rig->kinematics.arms[arm].turns)

@@ -10,7 +10,7 @@
 #include "motion/drivers/hardware/dispatch.h"
 #include "motion/drivers/hardware/faults.h"
 #include "motion/drivers/hardware/grips.h"
-#include "motion/interlock.h"
+#include "motion/interlock/interlock.h"
 
 #include <string.h>
 

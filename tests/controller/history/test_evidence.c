@@ -63,7 +63,7 @@ static AttemptEvidence evidence_of(Controller *controller, const char *rig_sourc
     const bool solved = attempt_run(controller, &options, &attempt, &error);
     char *text = rig_read_text(rig_source, &(const char *){NULL}, &error);
     json_t *arming = record_of_arming(&rig->kinematics, text, NULL, simulated,
-                                      controller->motion.speed_percent, &options.thinking, NULL);
+                                      controller->parts.speed_percent, &options.thinking, NULL);
     json_t *result = record_of_result(controller, &attempt, solved ? NULL : error.message, "");
     char path[PATH_MAX];
     assert_ok(file_join_path(path, scratch_folder(), "history.db", &error));

@@ -37,11 +37,10 @@ static void check_forbidden(const Rig *rig, const Group *group, const char *refu
     BenchRig *bench = bench_rig_new(rig, &cube, 0);
     Pose pose = mechanism_start_pose(&rig->kinematics);
     for (; group[1].count; group++) {
-        assert_ok(mechanism_allow(&rig->kinematics, &pose, group, &error) &&
-                  bench_rig_force(bench, group, &error));
+        assert_ok(allows_group(rig, &pose, group, &error) && bench_rig_force(bench, group, &error));
         mechanism_apply(&rig->kinematics, group, &pose);
     }
-    assert_refused(mechanism_allow(&rig->kinematics, &pose, group, &error), refusal);
+    assert_refused(allows_group(rig, &pose, group, &error), refusal);
     assert_refused(bench_rig_force(bench, group, &error), fault);
     bench_rig_free(bench);
 }

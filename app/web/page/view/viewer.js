@@ -9,7 +9,7 @@ import { drawBoxes } from "./renderer.js";
 /** @typedef {import("../connection.js").Message} Keyframe */
 /** @typedef {import("./renderer.js").Hit} Hit */
 
-const QUEUE_MAX = 4; // keyframes; with more, the view would lag behind the robot
+const QUEUE_MAX = 28; // keyframes; a driver never holds so many, so the view must be lagging
 const DRAG_MIN_PIXELS = 14;
 /** @type {Record<string, number[]>} */
 const ARROWS = { ArrowLeft: [-20, 0], ArrowRight: [20, 0], ArrowUp: [0, -20], ArrowDown: [0, 20] };

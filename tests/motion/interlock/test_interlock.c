@@ -1,5 +1,5 @@
 // Tests of the interlock, on plans' groups and on jogs in motor steps.
-#include "motion/interlock.h"
+#include "motion/interlock/interlock.h"
 #include "tests/support/bench_rig.h"
 #include "tests/support/support.h"
 
@@ -31,7 +31,7 @@ TEST(whatever_the_interlock_allows_the_twin_survives)
     int turns = 0;
     for (int i = 0; i < 8000; i++) {
         const Group group = random_group(&rig, &bench->state.pose, &random);
-        if (!interlock_allow(&rig.kinematics, &bench->state.pose, &group, &error))
+        if (!allows_group(&rig, &bench->state.pose, &group, &error))
             continue;
         assert_ok(bench_rig_force(bench, &group, &error));
         const Cube now = twin_cube(bench->twin);
@@ -77,7 +77,7 @@ TEST(each_rule_is_named_when_it_refuses)
     };
     const Rig rig = rig_named("quad");
     for (size_t i = 0; i < COUNT_OF(cases); i++)
-        assert_refused(interlock_allow(&rig.kinematics, &cases[i].pose, &cases[i].group, &error),
+        assert_refused(allows_group(&rig, &cases[i].pose, &cases[i].group, &error),
                        cases[i].reason);
 }
 
@@ -87,18 +87,23 @@ TEST(margins_and_settling_are_enforced)
     const Pose pose = gripping(ARM_R, 2, 2);
     const Group tight = group_between(&rig, &pose, gripping(ARM_F, 2, 2));
     rig.kinematics.handover_margin_ms = 25;
-    assert_refused(interlock_allow(&rig.kinematics, &pose, &tight, &error), "no pair of arms");
+    assert_refused(allows_group(&rig, &pose, &tight, &error), "no pair of arms");
     const Group safe = group_between(&rig, &pose, gripping(ARM_F, 2, 2));
-    assert_ok(interlock_allow(&rig.kinematics, &pose, &safe, &error));
+    assert_ok(allows_group(&rig, &pose, &safe, &error));
     assert_int_equal(group_ms(&safe), 180 + 25);
     rig.kinematics.slide_settle_ms = 1;
-    assert_refused(interlock_allow(&rig.kinematics, &pose, &safe, &error), "settle");
+    assert_refused(allows_group(&rig, &pose, &safe, &error), "settle");
 }
 
 static bool may_jog(const Rig *rig, int32_t steps[JOINT_COUNT], Segment move)
 {
-    const Batch group = {.count = 1, .segments = {move}};
-    if (!interlock_allow_steps(rig, steps, &group, &error))
+    move.from_steps = steps[move.joint];
+    move.duration_ns = 60 * NS_PER_SECOND;
+    segment_set_ramp(&move, rig->wiring.motors[move.joint].acceleration);
+    const BatchList list = {1, .batches = {{1, {move}, .settle_ns = NS_PER_SECOND}}};
+    Interlock interlock;
+    interlock_init(&interlock, rig, steps, 0);
+    if (!interlock_admit(&interlock, &list, &error))
         return false;
     steps[move.joint] = move.target_steps;
     return true;

@@ -1,0 +1,93 @@
+// Tests of homing after a stop in motion that overlaps, on the twin.
+#include "controller/robot/homing/homing.h"
+#include "motion/mechanisms/mechanism.h"
+#include "motion/stops.h"
+#include "tests/support/bench_rig.h"
+#include "tests/support/support.h"
+
+// Returns, as bits, the axes of the wrists that are off their stops, and bit 3 for any slide.
+static unsigned kinds_off_stops(const Rig *rig, const int32_t steps[JOINT_COUNT])
+{
+    unsigned kinds = 0;
+    EACH_JOINT (joint, &rig->kinematics)
+        if (stops_distance(rig, joint, steps[joint]))
+            kinds |= 1U << (joint_is_slide(joint) ? AXIS_COUNT : joint_arm(joint) / 2);
+    return kinds;
+}
+
+// Runs the plan until that time, and stops the driver. Returns false if the plan is over by then.
+static bool stop_at(BenchRig *bench, const Plan *plan, int ms)
+{
+    Driver *driver = twin_driver(bench->twin);
+    assert_ok(executor_append(bench->executor, plan, &error));
+    int start_ms = 0;
+    for (size_t i = 0; i < plan->count; i++) {
+        start_ms += i ? group_start_after_ms(&plan->groups[i - 1], &plan->groups[i]) : 0;
+        if (start_ms + group_ms(&plan->groups[i]) > ms) {
+            const int left_ms = ms - (int)(clock_now_ns(&bench->clock) / NS_PER_MS);
+            assert_ok(driver->pause(driver, left_ms, &error));
+            driver->stop(driver, "the test");
+            return true;
+        }
+        assert_ok(executor_wait_one(bench->executor, &error));
+    }
+    return false;
+}
+
+// Homes, and returns whether joints that get in each other's way were off their stops together.
+static bool home_after_stop(BenchRig *bench, int ms)
+{
+    const Rig *rig = &bench->rig;
+    Driver *driver = twin_driver(bench->twin);
+    int32_t steps[JOINT_COUNT];
+    assert_true(driver->get_positions(driver, steps));
+    const bool had_overlapped = __builtin_popcount(kinds_off_stops(rig, steps)) > 1;
+    driver->clear_stop(driver);
+    if (!homing_with_cube(rig, driver, steps, false, &error))
+        fail_msg("%s, stopped at %d ms: %s", rig->kinematics.name, ms, error.message);
+    assert_true(driver->get_positions(driver, steps));
+    assert_int_equal(kinds_off_stops(rig, steps), 0);
+    EACH_JOINT (joint, &rig->kinematics)
+        if (joint_is_slide(joint))
+            assert_int_equal(stops_nearest(rig, joint, steps[joint]),
+                             mechanism_start_pose(&rig->kinematics).at[joint]);
+    return had_overlapped;
+}
+
+static void check_stops(const Rig *rig, const char *text, int every_ms)
+{
+    const Cube cube = cube_solved(rig->kinematics.size);
+    const Moves *moves = moves_of(text);
+    BenchRig *bench = bench_rig_new(rig, &cube, 0);
+    Plan plan = {0};
+    assert_ok(
+        planner_plan(bench->planner, &bench->state, moves->turns, moves->count, &plan, &error));
+    int overlapped = 0;
+    for (int ms = 1; stop_at(bench, &plan, ms); ms += every_ms) {
+        overlapped += home_after_stop(bench, ms);
+        bench_rig_free(bench);
+        bench = bench_rig_new(rig, &cube, 0);
+    }
+    assert_true(overlapped >= 5);
+    plan_release(&plan);
+    bench_rig_free(bench);
+}
+
+TEST(homing_recovers_a_wrist_and_slides_that_stopped_while_they_overlapped)
+{
+    const Rig sprint = rig_named("sprint");
+    check_stops(&sprint, "R Uw2 F'", 11);
+    const Rig steady =
+        rig_with_keys("quad", "[turn]\ntolerance_degrees = 12\n[slide]\ntolerance_percent = 20\n");
+    check_stops(&steady, "R F'", 7);
+}
+
+TEST(homing_recovers_neighbouring_faces_that_stopped_while_they_cut_a_corner)
+{
+    const Rig rig =
+        rig_with_keys("direct", "[turn]\ntolerance_degrees = 30\nreverse_tolerance_degrees = 15\n");
+    check_stops(&rig, "R U' F2 L D R'", 2);
+}
+
+RUN_TESTS(CASE(homing_recovers_a_wrist_and_slides_that_stopped_while_they_overlapped),
+          CASE(homing_recovers_neighbouring_faces_that_stopped_while_they_cut_a_corner))

@@ -1,14 +1,10 @@
-// Feeds the best solution so far to the executor. Each run of turns about one axis is committed
+// Feeds the best plan so far to the executor. Each run of turns about one axis is committed
 // only when the driver needs it, so the search can improve all that comes later.
 #include "controller/online_solver.h"
-
-#include <string.h>
 
 enum { POLL_MS = 20, OVERDUE_TIMES = 10, OVERDUE_MS = 120000 };
 // While the robot turns on the virtual clock the solver gets few nodes, so that tests stay quick.
 enum { VIRTUAL_NODES_PER_TURNING_MS = 200 };
-// With so few turns left there is little to gain, and the processor may as well rest.
-enum { LAST_TURNS = 10 };
 
 void online_solver_prepare(OnlineSolver *solver, Controller *controller,
                            const ThinkOptions *thinking)
@@ -39,7 +35,7 @@ static bool await_search(const OnlineSolver *solver, Error *error)
     return true;
 }
 
-bool online_solver_begin(OnlineSolver *solver, const Cube *cube, Error *error)
+static bool search_until_due(OnlineSolver *solver, const Cube *cube, Error *error)
 {
     const ThinkOptions *thinking = &solver->thinking;
     Clock *clock = solver->controller->parts.clock;
@@ -63,49 +59,58 @@ bool online_solver_begin(OnlineSolver *solver, const Cube *cube, Error *error)
     return driver->pause(driver, (int)(solver->solution.nodes / VIRTUAL_NODES_PER_MS), error);
 }
 
-// Only for a new solution, since on some rigs planning takes as long as a turn.
-static bool update_plan(OnlineSolver *solver, Error *error)
+// Takes note of the solution that is planned, and of how much of it has been sent.
+static void follow_progress(OnlineSolver *solver)
 {
-    const Controller *controller = solver->controller;
-    const Solution *best = &solver->solution;
-    CurrentPlan *current = &solver->current;
-    if (current->solution.length == best->length &&
-        memcmp(current->solution.turns, best->turns, (size_t)best->length * sizeof(Turn)) == 0)
-        return true;
-    plan_release(&current->plan);
-    *current = (CurrentPlan){.first_turn = solver->sent};
-    if (!planner_plan_sections(controller->planner, controller->state, best->turns + solver->sent,
-                               best->length - solver->sent, &current->plan, current->sections,
-                               error))
-        return false;
-    current->solution = *best;
+    const PlanProgress progress = replanner_progress(solver->replanner);
+    solver->solution = progress.solution;
+    solver->sent = progress.taken;
+    solver->controller->state = progress.state;
+}
+
+// Pausing notices a stop, and shows the watchdog that this thread is alive.
+static bool await_first_plan(OnlineSolver *solver, Error *error)
+{
+    Driver *driver = solver->controller->parts.driver;
+    replanner_update(solver->replanner);
+    for (bool is_ready = false; !is_ready;) {
+        if (!replanner_wait(solver->replanner, POLL_MS, &is_ready, error))
+            return false;
+        if (!driver->pause(driver, 0, error))
+            return false;
+    }
+    follow_progress(solver);
     return true;
 }
 
-// Sends nothing if a better solution has come up meanwhile.
-static bool send_next_turns(OnlineSolver *solver, Error *error)
+bool online_solver_begin(OnlineSolver *solver, const Cube *cube, Error *error)
 {
-    if (!update_plan(solver, error))
+    if (!search_until_due(solver, cube, error))
         return false;
-    CurrentPlan *current = &solver->current;
-    const PlanSection *section = &current->sections[current->next_section];
-    const int sent = current->first_turn + section->turns;
-    solver->score.states[sent] = section->state;
-    if (!search_commit(solver->search, current->solution.turns, sent))
-        return true;
-    const size_t first = current->next_section++ ? section[-1].groups : 0;
-    solver->sent = sent;
-    solver->controller->state = section->state;
-    return executor_append(
-        solver->controller->executor,
-        &(Plan){.groups = current->plan.groups + first, .count = section->groups - first}, error);
+    // On the virtual clock planning takes no time, and a thread would keep a seed from repeating.
+    const bool has_thread = !solver->controller->parts.clock->is_virtual;
+    solver->replanner = replanner_new(solver->search, &solver->score, has_thread, error);
+    if (!solver->replanner)
+        return false;
+    return await_first_plan(solver, error);
 }
 
-static bool fill_queue(OnlineSolver *solver, Error *error)
+static bool send_next_turns(OnlineSolver *solver, Error *error)
+{
+    Plan plan = {0};
+    bool ok = replanner_take(solver->replanner, &plan, error);
+    follow_progress(solver);
+    if (ok)
+        ok = executor_append(solver->controller->executor, &plan, error);
+    plan_release(&plan);
+    return ok;
+}
+
+bool online_solver_feed(OnlineSolver *solver, Error *error)
 {
     for (;;) {
-        if (!take_best(solver, error))
-            return false;
+        replanner_update(solver->replanner);
+        follow_progress(solver);
         if (solver->sent >= solver->solution.length)
             return true;
         if (!executor_wants_more(solver->controller->executor))
@@ -113,14 +118,6 @@ static bool fill_queue(OnlineSolver *solver, Error *error)
         if (!send_next_turns(solver, error))
             return false;
     }
-}
-
-bool online_solver_feed(OnlineSolver *solver, Error *error)
-{
-    const bool ok = fill_queue(solver, error);
-    if (solver->solution.length - solver->sent <= LAST_TURNS)
-        search_cancel(solver->search);
-    return ok;
 }
 
 // On the virtual clock the search then gets the nodes that it would have had meanwhile.
@@ -155,15 +152,15 @@ bool online_solver_finish(OnlineSolver *solver, Error *error)
     search_cancel(solver->search);
     if (!ok)
         return false;
-    return search_finish(solver->search, &solver->solution, error);
+    return search_finish(solver->search, &(Solution){0}, error);
 }
 
 void online_solver_release(OnlineSolver *solver)
 {
+    replanner_free(solver->replanner);
+    solver->replanner = NULL;
     search_free(solver->search);
     solver->search = NULL;
-    plan_release(&solver->current.plan);
-    solver->current = (CurrentPlan){0};
 }
 
 bool online_solver_solve_at_rest(Controller *controller, const ThinkOptions *thinking,
@@ -171,7 +168,7 @@ bool online_solver_solve_at_rest(Controller *controller, const ThinkOptions *thi
 {
     OnlineSolver solver;
     online_solver_prepare(&solver, controller, thinking);
-    const bool ok = online_solver_begin(&solver, cube, error);
+    const bool ok = search_until_due(&solver, cube, error);
     *solution = solver.solution;
     online_solver_release(&solver);
     return ok;

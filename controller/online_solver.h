@@ -2,7 +2,7 @@
 #pragma once
 
 #include "controller/controller.h"
-#include "controller/rig_score.h"
+#include "controller/replanner.h"
 
 // On the virtual clock the solver gets this many nodes for each millisecond, and they take that
 // long.
@@ -14,34 +14,26 @@ typedef struct {
     int threads;
 } ThinkOptions;
 
-// A solution's plan, from the turn that was next when it was found.
-typedef struct {
-    Solution solution;
-    int first_turn;
-    Plan plan;
-    PlanSection sections[SOLUTION_MAX];
-    int next_section;
-} CurrentPlan;
-
 // A search, from before the cube is known to its last turn.
 typedef struct {
     Controller *controller;
     ThinkOptions thinking;
     RigScore score;
     Search *search;
-    Solution solution; // the best so far
+    Replanner *replanner;
+    Solution solution; // the one that the robot follows
     int sent; // how many of its turns have gone to the executor
-    CurrentPlan current;
 } OnlineSolver;
 
 // Learns the rig's costs. That takes some milliseconds, so it comes before the clock starts. End
 // the solver with online_solver_release.
 void online_solver_prepare(OnlineSolver *solver, Controller *controller,
                            const ThinkOptions *thinking);
-// Searches from the controller's state until the first move is due. Fails on a stop, or with no
+// Searches from the controller's state until the first move is due, and plans the solution. From
+// then on the motors never wait for the search or the planner. Fails on a stop, or with no
 // solution.
 bool online_solver_begin(OnlineSolver *solver, const Cube *cube, Error *error);
-// Commits just enough of the best solution to keep the driver's queue full.
+// Commits just enough of the best plan to keep the driver's queue full.
 bool online_solver_feed(OnlineSolver *solver, Error *error);
 // Feeds the driver until the cube is solved, and waits for that. Fails on a stop or a fault.
 bool online_solver_finish(OnlineSolver *solver, Error *error);

@@ -41,6 +41,10 @@ bool search_best(Search *search, Solution *solution);
 // Makes every later solution begin with these moves. Returns false, with no change, unless the best
 // solution so far begins with them.
 bool search_commit(Search *search, const Turn *prefix, int count);
+// Makes every later solution begin with the first `count` moves of `solution`, which must begin
+// with those that are committed already. If the best solution so far does not, `solution` replaces
+// it.
+void search_commit_to(Search *search, const Solution *solution, int count);
 // Ends the search, which keeps its best solution. Any thread may call this.
 void search_cancel(Search *search);
 // Lets a search that has a budget of nodes, and keeps running, search this many nodes from now.

@@ -100,9 +100,9 @@ bool search_best(Search *search, Solution *solution)
     return found;
 }
 
-bool search_commit(Search *search, const Turn *prefix, int count)
+// Does what search_commit says. Call it with the lock.
+static bool commit(Search *search, const Turn *prefix, int count)
 {
-    pthread_mutex_lock(&search->lock);
     const bool agrees = search->has_best && count <= search->best.length &&
                         memcmp(prefix, search->best.turns, (size_t)count * sizeof *prefix) == 0;
     if (agrees && count > search->committed.path.length) {
@@ -115,8 +115,26 @@ bool search_commit(Search *search, const Turn *prefix, int count)
         search->needs_candidates = true;
         pthread_cond_broadcast(&search->changed);
     }
+    return agrees;
+}
+
+bool search_commit(Search *search, const Turn *prefix, int count)
+{
+    pthread_mutex_lock(&search->lock);
+    const bool agrees = commit(search, prefix, count);
     pthread_mutex_unlock(&search->lock);
     return agrees;
+}
+
+void search_commit_to(Search *search, const Solution *solution, int count)
+{
+    pthread_mutex_lock(&search->lock);
+    if (!commit(search, solution->turns, count)) {
+        search_keep_best(search, solution,
+                         search_solution_cost(search, solution, &search->committed));
+        commit(search, solution->turns, count);
+    }
+    pthread_mutex_unlock(&search->lock);
 }
 
 void search_add_nodes(Search *search, int64_t more_nodes)

@@ -36,7 +36,7 @@ int search_path_cost(const Search *search, const MovePath *path, const Committed
     return search_solution_cost(search, &solution, committed);
 }
 
-static void keep_best(Search *search, const Solution *solution, int cost)
+void search_keep_best(Search *search, const Solution *solution, int cost)
 {
     Cube cube = search->cube;
     cube_apply(&cube, solution->turns, solution->length);
@@ -63,6 +63,6 @@ void search_offer(Search *search, const MovePath *path, bool is_shortest)
     pthread_mutex_lock(&search->lock);
     if (search->committed.path.length == committed.path.length &&
         (!search->has_best || cost < search->best_cost))
-        keep_best(search, &solution, cost);
+        search_keep_best(search, &solution, cost);
     pthread_mutex_unlock(&search->lock);
 }

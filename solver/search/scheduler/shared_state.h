@@ -47,6 +47,8 @@ int search_solution_cost(const Search *search, const Solution *solution,
                          const CommittedMoves *committed);
 // Returns the cost of a path that begins with the committed moves. Call it without the lock.
 int search_path_cost(const Search *search, const MovePath *path, const CommittedMoves *committed);
+// Makes a solution the best, after checking it on the stickers. Call it with the lock.
+void search_keep_best(Search *search, const Solution *solution, int cost);
 // Keeps a solution if it is the best so far, after checking it on the stickers. Call it without the
 // lock.
 void search_offer(Search *search, const MovePath *path, bool is_shortest);

@@ -3,6 +3,7 @@
 #include "calibration/sequence/sequence.h"
 
 #include "controller/online_solver.h"
+#include "motion/plan/poses/entry.h"
 
 enum { TURNS_MAX = 32, THINK_MS = 100 };
 // One blurred picture would spoil what is learnt, and calibration is in no hurry.
@@ -67,7 +68,12 @@ static bool return_to_planned_pose(CalibrationSequence *sequence)
     for (int i = 0; !done && i < graph->pose_count; i++)
         if (!slide_at_once(sequence, &graph->poses[i], &done))
             return false;
-    return true;
+    Plan plan = {0};
+    bool ok = entry_plan(graph, &sequence->controller->state.pose, &plan, sequence->error);
+    if (ok && plan.count)
+        ok = follow(sequence, &plan);
+    plan_release(&plan);
+    return ok;
 }
 
 static bool make_turns(CalibrationSequence *sequence, const Turn *turns, int count)

@@ -55,10 +55,17 @@ static bool check_never_stuck(const Planner *planner, Error *error)
     return ms >= 0;
 }
 
-static bool build(Planner *planner, const Kinematics *kinematics, Error *error)
+static void release(Planner *planner)
+{
+    estimate_release(&planner->estimator);
+    twist_index_release(&planner->twists);
+    routes_release(&planner->routes);
+}
+
+static bool build_with(Planner *planner, const Kinematics *kinematics, int most_poses, Error *error)
 {
     planner->ends_ms = overlap_ends_ms(kinematics);
-    if (!routes_init(&planner->routes, kinematics, error))
+    if (!routes_init(&planner->routes, kinematics, most_poses, error))
         return false;
     if (!twist_index_init(&planner->twists, &planner->routes, error))
         return false;
@@ -67,6 +74,17 @@ static bool build(Planner *planner, const Kinematics *kinematics, Error *error)
     if (!check_every_cut(planner, error))
         return false;
     return check_never_stuck(planner, error);
+}
+
+static bool build(Planner *planner, const Kinematics *kinematics, Error *error)
+{
+    if (build_with(planner, kinematics, QUICK_POSES_MAX, error))
+        return true;
+    if (!planner->routes.graph.selection.is_partial)
+        return false;
+    release(planner);
+    *planner = (Planner){0};
+    return build_with(planner, kinematics, POSES_MAX, error);
 }
 
 Planner *planner_new(const Kinematics *kinematics, Error *error)
@@ -88,10 +106,19 @@ void planner_free(Planner *planner)
 {
     if (!planner)
         return;
-    estimate_release(&planner->estimator);
-    twist_index_release(&planner->twists);
-    routes_release(&planner->routes);
+    release(planner);
     free(planner);
+}
+
+// Appends the route to `to`, after which a layer may turn. Where the graph's poses omit the
+// squaring, it is added here, as late as the rig allows.
+static bool write_approach(const Routes *routes, RouteNode to, RigState *state, Plan *plan,
+                           Error *error)
+{
+    const PoseGraph *graph = &routes->graph;
+    if (graph->selection.omits_squaring && state->pose.unsquared >= graph->kinematics->square_every)
+        return routes_follow_squaring(routes, to, state, plan, error);
+    return routes_follow(routes, to, state, plan, error);
 }
 
 // Appends the route to a path node's edge, and then that edge.
@@ -99,7 +126,7 @@ static bool write_node(const Routes *routes, const PathNode *node, RigState *sta
                        Error *error)
 {
     const PoseEdge *edge = &routes->graph.edges[node->edge];
-    if (!routes_follow(routes, (RouteNode){edge->from, node->before}, state, plan, error))
+    if (!write_approach(routes, (RouteNode){edge->from, node->before}, state, plan, error))
         return false;
     if (!graph_take(&routes->graph, edge, &state->pose, plan, error))
         return false;
@@ -156,13 +183,14 @@ static bool write_plan(const PathSearch *search, RigState *state, Plan *plan, Pl
                              sections ? search->level : 0, error);
 }
 
-// Returns the time of the search's quickest path, or -1 on failure. Where groups overlap, their
-// costs do not quite add up to it, so the plan is written out.
+// Returns the time of the search's quickest path, or -1 on failure. The edges' costs do not add up
+// to it where groups overlap or are added to them, so then the plan is written out.
 static int path_ms(const PathSearch *search, RigState state, Error *error)
 {
-    const Kinematics *kinematics = search->twists->routes->graph.kinematics;
-    if (!kinematics_has_tolerances(kinematics))
-        return search->nodes[search->last.first].ms - kinematics->turn_settle_ms;
+    const PoseGraph *graph = &search->twists->routes->graph;
+    if (!kinematics_has_tolerances(graph->kinematics) && !graph->selection.omits_squaring &&
+        graph_find(graph, &state.pose) >= 0)
+        return search->nodes[search->last.first].ms - graph->kinematics->turn_settle_ms;
     Plan plan = {0};
     const int ms = write_plan(search, &state, &plan, NULL, error) ? plan_ms(&plan) : -1;
     plan_release(&plan);
@@ -177,13 +205,12 @@ int planner_ms(const Planner *planner, const RigState *state, const Turn *turns,
     const int length = moves_to_twists(turns, count, kinematics->size, twists);
     if (length == 0)
         return 0;
-    const int pose = graph_find(&planner->routes.graph, &state->pose);
-    if (pose < 0)
+    Arrival start;
+    if (!routes_find_entry(&planner->routes, *state, &start, error))
         return ROUTE_NONE;
-    const RouteNode start = {(uint16_t)pose, state->orientation};
     PathSearch search;
     int ms = ROUTE_NONE;
-    if (!shortest_path_search(&search, &planner->twists, start, twists, length, error))
+    if (!shortest_path_search(&search, &planner->twists, start.node, twists, length, error))
         ms = -1;
     else if (search.last.count)
         ms = path_ms(&search, *state, error);
@@ -198,18 +225,18 @@ int planner_estimate_ms(const Planner *planner, const RigState *state, const Tur
     const int length = moves_to_twists(turns, count, kinematics->size, twists);
     if (length == 0)
         return 0;
-    const int pose = graph_find(&planner->routes.graph, &state->pose);
-    if (pose < 0)
+    Error unused;
+    Arrival start;
+    if (!routes_find_entry(&planner->routes, *state, &start, &unused))
         return ROUTE_NONE;
-    const RouteNode start = {(uint16_t)pose, state->orientation};
     // The estimate cannot see the directions of turns. Rigs that care have few poses.
     const int estimate = half_turns_matter(kinematics)
                              ? ROUTE_NONE
-                             : estimate_ms(&planner->estimator, start, twists, length);
+                             : estimate_ms(&planner->estimator, start.node, twists, length);
     if (estimate != ROUTE_NONE)
-        return estimate - kinematics->turn_settle_ms + planner->ends_ms;
+        return start.ms + estimate - kinematics->turn_settle_ms + planner->ends_ms;
     // There is no estimate, or the beam kept only dead ends, so the exact search decides.
-    const int ms = planner_ms(planner, state, turns, count, &(Error){0});
+    const int ms = planner_ms(planner, state, turns, count, &unused);
     return ms < 0 ? ROUTE_NONE : ms;
 }
 
@@ -217,13 +244,13 @@ int planner_estimate_ms(const Planner *planner, const RigState *state, const Tur
 static int plan_twists(const Planner *planner, RigState *state, const Turn *turns, int count,
                        Plan *plan, PlanSection *sections, Error *error)
 {
-    RouteNode start;
-    if (!routes_find_node(&planner->routes, state, &start, error))
+    Arrival start;
+    if (!routes_find_entry(&planner->routes, *state, &start, error))
         return -1;
     Twist twists[MOVES_MAX];
     const int length = moves_to_twists(turns, count, planner_kinematics(planner)->size, twists);
     PathSearch search;
-    bool ok = shortest_path_search(&search, &planner->twists, start, twists, length, error);
+    bool ok = shortest_path_search(&search, &planner->twists, start.node, twists, length, error);
     if (ok)
         ok = write_plan(&search, state, plan, sections, error);
     shortest_path_release(&search);

@@ -9,6 +9,7 @@
 
 #include "common/base/memory.h"
 #include "common/puzzle/pieces.h"
+#include "motion/plan/blind_spots.h"
 
 #include <string.h>
 
@@ -33,7 +34,7 @@ typedef struct {
     const RigCameras *cameras;
     int look_ms;
     int view_count;
-    uint16_t view_of[POSES_MAX]; // poses with the same slides hide the same, and share a view
+    const uint16_t *view_of; // poses with the same slides hide the same, and share a view
     StickerSet (*views)[ROTATION_COUNT]; // what is seen in each view and orientation
     int counts[STICKERS_MAX + 1];
     PartialScan beams[STICKERS_MAX + 1]
@@ -185,15 +186,13 @@ static void list_views(ScanSearch *search, StickerSet unwanted)
 {
     const PoseGraph *graph = &search->routes->graph;
     for (int pose = 0; pose < graph->pose_count; pose++) {
-        int like = 0;
-        while (!pose_has_same_depths(&graph->poses[like], &graph->poses[pose]))
-            like++;
-        search->view_of[pose] =
-            like < pose ? search->view_of[like] : (uint16_t)search->view_count++;
-        for (Symmetry orientation = 0; like == pose && orientation < ROTATION_COUNT; orientation++)
-            search->views[search->view_of[pose]][orientation] =
+        if (search->view_of[pose] < search->view_count)
+            continue;
+        for (Symmetry orientation = 0; orientation < ROTATION_COUNT; orientation++)
+            search->views[search->view_count][orientation] =
                 view_of(search->kinematics, search->cameras,
                         &(RigState){graph->poses[pose], orientation}, unwanted);
+        search->view_count++;
     }
 }
 
@@ -246,6 +245,7 @@ static ScanSearch *search_new(const Routes *routes, const RigCameras *cameras, E
         return NULL;
     search->routes = routes;
     search->kinematics = routes->graph.kinematics;
+    search->view_of = routes->graph.setting_of;
     search->cameras = cameras;
     search->look_ms = look_ms(cameras);
     search->views = memory_new((size_t)routes->graph.pose_count, sizeof *search->views, error);
@@ -272,22 +272,29 @@ bool scan_plan_make_partial(const Routes *routes, const RigCameras *cameras, con
     for (int sticker = 0; wanted && sticker < sticker_count(kinematics->size); sticker++)
         if (!wanted[sticker])
             set_add(&unwanted, sticker);
-    RouteNode node;
-    if (!routes_find_node(routes, start, &node, error))
+    Arrival entry;
+    if (!routes_find_entry(routes, *start, &entry, error))
         return false;
     ScanSearch *search = search_new(routes, cameras, error);
     if (!search)
         return false;
-    run_search(search, node, unwanted);
+    run_search(search, entry.node, unwanted);
     RigState state = *start;
     const PartialScan *last = choose(search, infers);
-    const bool ok = last ? write_stops(search, last, scan_plan, &state, error)
-                         : FAIL(error, ERROR_INPUT,
-                                "on rig %s the fingers hide some sticker in every grip, or no "
-                                "camera gets to see it",
-                                kinematics->name);
+    const bool ok = last && write_stops(search, last, scan_plan, &state, error);
+    if (!last)
+        blind_spots_explain(routes, cameras, entry.node, error);
     free((void *)search->views);
     free(search);
+    return ok;
+}
+
+bool scan_plan_check(const Routes *routes, const RigCameras *cameras, Error *error)
+{
+    const RigState start = {mechanism_start_pose(routes->graph.kinematics), 0};
+    ScanPlan scan_plan;
+    const bool ok = scan_plan_make(routes, cameras, &start, &scan_plan, error);
+    scan_plan_release(&scan_plan);
     return ok;
 }
 

@@ -25,6 +25,8 @@ bool scan_plan_make(const Routes *routes, const RigCameras *cameras, const RigSt
 // that is quicker. Call scan_plan_release, also after a failure.
 bool scan_plan_make_partial(const Routes *routes, const RigCameras *cameras, const RigState *start,
                             const bool *wanted, bool infers, ScanPlan *scan_plan, Error *error);
+// Fails, with the reason and what to change, unless a scan can be planned from the starting pose.
+bool scan_plan_check(const Routes *routes, const RigCameras *cameras, Error *error);
 // Frees the plans of the stops, and leaves none.
 void scan_plan_release(ScanPlan *scan_plan);
 

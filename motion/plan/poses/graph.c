@@ -1,113 +1,13 @@
-// Builds the pose graph by enumeration: it tries every setting of the joints, and every motion
-// between two settings, and keeps those that the mechanism allows.
+// Builds the pose graph by enumeration: it tries every motion between two of the selected poses,
+// and keeps those that the mechanism allows.
 #include "motion/plan/poses/graph.h"
 
 #include "common/base/memory.h"
 #include "motion/mechanisms/overlap.h"
 
-#include <string.h>
-
-// Counts through every combination of joint values, each from its least to its most.
-typedef struct {
-    int least[JOINT_COUNT], most[JOINT_COUNT];
-    Pose now;
-} PoseIterator;
-
-static void iterator_start(PoseIterator *iterator)
-{
-    memcpy(iterator->now.at, iterator->least, sizeof iterator->least);
-}
-
-static bool iterator_next(PoseIterator *iterator)
-{
-    for (int joint = 0; joint < JOINT_COUNT; joint++) {
-        int *at = &iterator->now.at[joint];
-        if (++*at <= iterator->most[joint])
-            return true;
-        *at = iterator->least[joint];
-    }
-    return false;
-}
-
-// Returns whether it matters if this arm's wrist is at an even or an odd number of quarters.
-static bool parity_matters(const RigArm *arm)
-{
-    return arm->part.is_sideways_at_odd_quarters ||
-           (arm->clashes && arm->clashes != CLASHES_ALWAYS);
-}
-
-// Returns the pose as the graph has it: wrists without limits are reduced to 0, or to their parity.
-static Pose canonical(const Kinematics *kinematics, Pose pose)
-{
-    for (Arm arm = ARM_R; arm < ARM_COUNT; arm++)
-        if (!kinematics->arms[arm].is_limited)
-            pose.at[joint_of_wrist(arm)] &= parity_matters(&kinematics->arms[arm]);
-    return pose;
-}
-
-static int compare_poses(const void *one, const void *other)
-{
-    return memcmp(one, other, sizeof(Pose));
-}
-
 int graph_find(const PoseGraph *graph, const Pose *pose)
 {
-    const Pose sought = canonical(graph->kinematics, *pose);
-    const Pose *found =
-        bsearch(&sought, graph->poses, (size_t)graph->pose_count, sizeof sought, compare_poses);
-    return found ? (int)(found - graph->poses) : -1;
-}
-
-// Adds every pose that has these slides, and in which the rig may rest.
-static bool add_poses_with(PoseGraph *graph, const Pose *slides, Error *error)
-{
-    const Kinematics *kinematics = graph->kinematics;
-    PoseIterator wrists = {0};
-    EACH_ARM (arm, kinematics) {
-        const RigArm *own = &kinematics->arms[arm];
-        wrists.least[joint_of_slide(arm)] = wrists.most[joint_of_slide(arm)] =
-            pose_depth(slides, arm);
-        wrists.least[joint_of_wrist(arm)] = own->least_quarters;
-        wrists.most[joint_of_wrist(arm)] =
-            own->is_limited ? own->most_quarters : parity_matters(own);
-    }
-    iterator_start(&wrists);
-    do {
-        for (int turns = 0;
-             turns <= kinematics->square_every && mechanism_may_rest(kinematics, &wrists.now, NULL);
-             turns++) {
-            if (graph->pose_count == POSES_MAX)
-                return FAIL(error, ERROR_INPUT,
-                            "rig %s has too many poses to plan with: the limit is %d. Narrow the "
-                            "wrists' ranges, or square the cube more often",
-                            kinematics->name, POSES_MAX);
-            graph->poses[graph->pose_count] = wrists.now;
-            graph->poses[graph->pose_count++].unsquared = turns;
-        }
-    } while (iterator_next(&wrists));
-    return true;
-}
-
-static bool list_poses(PoseGraph *graph, Error *error)
-{
-    const Kinematics *kinematics = graph->kinematics;
-    const Pose start = mechanism_start_pose(kinematics);
-    PoseIterator slides = {0};
-    EACH_ARM (arm, kinematics)
-        slides.most[joint_of_slide(arm)] = kinematics->arms[arm].layers;
-    if (!mechanism_may_rest(kinematics, &start, error)) {
-        error->kind = ERROR_INPUT;
-        return FAIL_IN(error, "rig %s cannot start at its start_depth", kinematics->name);
-    }
-    do {
-        const bool is_start = compare_poses(&slides.now, &start) == 0;
-        if (!is_start && !mechanism_is_useful(kinematics, &slides.now))
-            continue;
-        if (!add_poses_with(graph, &slides.now, error))
-            return false;
-    } while (iterator_next(&slides));
-    qsort(graph->poses, (size_t)graph->pose_count, sizeof(Pose), compare_poses);
-    return true;
+    return selection_find(&graph->selection, graph->kinematics, pose);
 }
 
 static bool add_edge(PoseGraph *graph, const PoseEdge *edge, Error *error)
@@ -133,7 +33,9 @@ static bool try_edge(PoseGraph *graph, int from, const Pose *to, Error *error)
         return true;
     for (Arm arm = ARM_R; arm < ARM_COUNT; arm++)
         edge.quarters[arm] = (int8_t)(to->at[joint_of_wrist(arm)] - pose.at[joint_of_wrist(arm)]);
+    pose.unsquared += graph->selection.omits_squaring; // to see whether the group clears it
     mechanism_apply(graph->kinematics, &group, &pose);
+    edge.squares = graph->selection.omits_squaring && !pose.unsquared;
     const int reached = graph_find(graph, &pose);
     if (reached < 0)
         return true;
@@ -142,38 +44,54 @@ static bool try_edge(PoseGraph *graph, int from, const Pose *to, Error *error)
     return add_edge(graph, &edge, error);
 }
 
-// Tries every way of turning the wrists, with the slides going to these depths.
-static bool try_wrists(PoseGraph *graph, int from, const Pose *depths, Error *error)
+// Returns whether the arm's wrist is clear of the cube in both poses, and so may turn at any time.
+static bool is_idle(const Kinematics *kinematics, const Pose *from, const Pose *to, Arm arm)
+{
+    return !mechanism_wrist_is_loaded(kinematics, from, arm) &&
+           !mechanism_wrist_is_loaded(kinematics, to, arm);
+}
+
+// Tries each way of getting to `to` with the wrists below `arms`. A wrist without a range has
+// several, since its whole turns do not show in a pose.
+static bool try_turns(PoseGraph *graph, int from, Pose to, int arms, Error *error)
+{
+    if (arms == 0)
+        return try_edge(graph, from, &to, error);
+    const Arm arm = (Arm)(arms - 1);
+    const RigArm *own = &graph->kinematics->arms[arm];
+    const Pose *pose = &graph->poses[from];
+    if (!own->turns || own->is_limited || is_idle(graph->kinematics, pose, &to, arm))
+        return try_turns(graph, from, to, arms - 1, error);
+    const int wrist = joint_of_wrist(arm);
+    const int parity = to.at[wrist];
+    // A half turn goes the way that lets opposite arms make it together.
+    for (int quarters = -1 - (int)arm % 2; quarters <= 2 - (int)arm % 2; quarters++) {
+        to.at[wrist] = pose->at[wrist] + quarters;
+        if ((to.at[wrist] & selection_parity_matters(own)) != parity)
+            continue;
+        if (!try_turns(graph, from, to, arms - 1, error))
+            return false;
+    }
+    return true;
+}
+
+// Tries every motion from one pose to another.
+static bool try_motions(PoseGraph *graph, int from, int to, Error *error)
 {
     const Pose *pose = &graph->poses[from];
-    PoseIterator wrists = {0};
-    const bool slides = !pose_has_same_depths(pose, depths);
+    Pose target = graph->poses[to];
+    const bool slides = graph->setting_of[from] != graph->setting_of[to];
     for (Arm arm = ARM_R; arm < ARM_COUNT; arm++) {
-        const RigArm *own = &graph->kinematics->arms[arm];
         const int wrist = joint_of_wrist(arm);
-        const bool is_idle = own->layers && !pose_depth(pose, arm) && !pose_depth(depths, arm);
-        wrists.least[wrist + 1] = wrists.most[wrist + 1] = pose_depth(depths, arm);
-        wrists.least[wrist] = wrists.most[wrist] = pose->at[wrist];
-        if (!own->turns)
+        if (target.at[wrist] == pose->at[wrist])
             continue;
-        if (slides && !is_idle) // while slides move, only wrists that are clear of the cube turn
-            continue;
-        if (own->is_limited) {
-            wrists.least[wrist] = own->least_quarters;
-            wrists.most[wrist] = own->most_quarters;
-        } else if (is_idle) {
-            wrists.most[wrist] += parity_matters(own);
-        } else { // a half turn goes the way that lets opposite arms make it together
-            wrists.least[wrist] -= 1 + (int)arm % 2;
-            wrists.most[wrist] += 2 - (int)arm % 2;
-        }
+        const bool is_clear = is_idle(graph->kinematics, pose, &target, arm);
+        if (slides && !is_clear) // while slides move, only wrists that are clear of the cube turn
+            return true;
+        if (is_clear && !graph->kinematics->arms[arm].is_limited)
+            target.at[wrist] = pose->at[wrist] + 1;
     }
-    iterator_start(&wrists);
-    do {
-        if (!try_edge(graph, from, &wrists.now, error))
-            return false;
-    } while (iterator_next(&wrists));
-    return true;
+    return try_turns(graph, from, target, slides ? 0 : ARM_COUNT, error);
 }
 
 // Sets `group` to the motion in which the wrists turn by `quarters` and the slides go to those of
@@ -222,30 +140,54 @@ static bool add_detours(PoseGraph *graph, int from, Error *error)
     return true;
 }
 
-// Lists one pose for each setting of the slides that the graph has. Returns how many there are.
-static int list_depths(const PoseGraph *graph, const Pose *depths[POSES_MAX])
+// Numbers the settings of the slides.
+static void number_settings(PoseGraph *graph)
+{
+    for (int pose = 0; pose < graph->pose_count; pose++) {
+        int like = 0;
+        while (!pose_has_same_depths(&graph->poses[like], &graph->poses[pose]))
+            like++;
+        graph->setting_of[pose] =
+            like < pose ? graph->setting_of[like] : (uint16_t)graph->setting_count++;
+    }
+}
+
+// The order of a pose's edges, which decides between plans that are equally quick.
+static int compare_targets(const void *one, const void *other, void *context)
+{
+    const PoseGraph *graph = context;
+    const int a = *(const int *)one;
+    const int b = *(const int *)other;
+    int order = graph->setting_of[a] - graph->setting_of[b];
+    for (int joint = JOINT_COUNT - 1; joint >= 0 && !order; joint--)
+        order = graph->poses[a].at[joint] - graph->poses[b].at[joint];
+    return order;
+}
+
+// Lists the poses that differ in their joints, and returns how many there are.
+static int list_targets(PoseGraph *graph, int targets[POSES_MAX])
 {
     int count = 0;
-    for (const Pose *pose = graph->poses; pose < graph->poses + graph->pose_count; pose++) {
-        int known = 0;
-        while (known < count && !pose_has_same_depths(depths[known], pose))
-            known++;
-        depths[known] = pose;
-        count += known == count;
-    }
+    for (int pose = 0; pose < graph->pose_count; pose++)
+        if (!graph->poses[pose].unsquared)
+            targets[count++] = pose;
+    qsort_r(targets, (size_t)count, sizeof *targets, compare_targets, graph);
     return count;
 }
 
-bool graph_init(PoseGraph *graph, const Kinematics *kinematics, Error *error)
+bool graph_init(PoseGraph *graph, const Kinematics *kinematics, int most_poses, Error *error)
 {
     graph->kinematics = kinematics;
-    if (!list_poses(graph, error))
+    if (!selection_make(&graph->selection, kinematics, most_poses, error))
         return false;
-    const Pose *depths[POSES_MAX];
-    const int count = list_depths(graph, depths);
+    graph->poses = graph->selection.at;
+    graph->pose_count = graph->selection.count;
+    number_settings(graph);
+    int targets[POSES_MAX];
+    const int count = list_targets(graph, targets);
     for (int from = 0; from < graph->pose_count; from++) {
         for (int i = 0; i < count; i++)
-            if (!try_wrists(graph, from, depths[i], error))
+            if (!try_motions(graph, from, targets[i], error))
                 return false;
         if (!add_detours(graph, from, error))
             return false;

@@ -4,6 +4,7 @@
 #include "motion/plan/poses/routes.h"
 
 #include "common/base/memory.h"
+#include "motion/plan/poses/entry.h"
 
 // An edge of the pose graph that twists nothing.
 typedef struct {
@@ -69,7 +70,7 @@ static void search_from(Routes *routes, const RouteEdges *edges, int start)
     }
 }
 
-bool routes_init(Routes *routes, const Kinematics *kinematics, Error *error)
+bool routes_init(Routes *routes, const Kinematics *kinematics, int most_poses, Error *error)
 {
     const PoseGraph *graph = &routes->graph;
     for (Symmetry one = 0; one < ROTATION_COUNT; one++)
@@ -78,7 +79,7 @@ bool routes_init(Routes *routes, const Kinematics *kinematics, Error *error)
             routes->between[one][other] = symmetry_compose(symmetry_inverse(one), other);
         }
     RouteEdges edges = {0};
-    if (!graph_init(&routes->graph, kinematics, error))
+    if (!graph_init(&routes->graph, kinematics, most_poses, error))
         return false;
     const size_t poses = (size_t)graph->pose_count;
     routes->ms = memory_new(poses * poses, sizeof *routes->ms, error);
@@ -116,6 +117,15 @@ bool routes_find_node(const Routes *routes, const RigState *state, RouteNode *no
     return FAIL_IN(error, "cannot plan");
 }
 
+bool routes_find_entry(const Routes *routes, RigState state, Arrival *entry, Error *error)
+{
+    Plan plan = {0};
+    const bool ok = entry_plan(&routes->graph, &state.pose, &plan, error);
+    entry->ms = plan_ms(&plan);
+    plan_release(&plan);
+    return ok && routes_find_node(routes, &state, &entry->node, error);
+}
+
 // Returns the first edge of the route, and sets `next` to where it leads. Routes are not stored:
 // the edge is the one whose time and the rest's add up to the whole. NULL if there is no route.
 static const PoseEdge *next_edge(const Routes *routes, RouteNode from, RouteNode to,
@@ -145,6 +155,8 @@ static bool fail_for_no_route(const Routes *routes, Error *error)
 bool routes_follow(const Routes *routes, RouteNode to, RigState *state, Plan *plan, Error *error)
 {
     RouteNode at;
+    if (!entry_plan(&routes->graph, &state->pose, plan, error))
+        return false;
     if (!routes_find_node(routes, state, &at, error))
         return false;
     while (at.pose != to.pose || at.orientation != to.orientation) {
@@ -158,10 +170,54 @@ bool routes_follow(const Routes *routes, RouteNode to, RigState *state, Plan *pl
     return true;
 }
 
+bool routes_follow_squaring(const Routes *routes, RouteNode to, RigState *state, Plan *plan,
+                            Error *error)
+{
+    const PoseGraph *graph = &routes->graph;
+    RouteNode from;
+    if (!routes_find_node(routes, state, &from, error))
+        return false;
+    Arrival best = {.ms = ROUTE_NONE};
+    const PoseEdge *best_edge = NULL;
+    for (const PoseEdge *edge = graph->edges; edge < graph->edges + graph->edge_count; edge++) {
+        if (!edge->squares)
+            continue;
+        for (RouteNode via = {edge->from, 0}; via.orientation < ROTATION_COUNT; via.orientation++) {
+            const RouteNode after = {edge->to, routes->then[via.orientation][rotation_of(edge)]};
+            const int ms = routes_ms(routes, from, via) + edge->ms + routes_ms(routes, after, to);
+            if (ms < best.ms) {
+                best = (Arrival){ms, via};
+                best_edge = edge;
+            }
+        }
+    }
+    if (!best_edge)
+        return FAIL(error, ERROR_INPUT,
+                    "rig %s cannot square the cube, since the arms that do so cannot all slide in; "
+                    "leave out [squaring] every_turns",
+                    graph->kinematics->name);
+    if (!routes_follow(routes, best.node, state, plan, error))
+        return false;
+    if (!graph_take(graph, best_edge, &state->pose, plan, error))
+        return false;
+    state->orientation = routes->then[state->orientation][rotation_of(best_edge)];
+    return routes_follow(routes, to, state, plan, error);
+}
+
+bool routes_connect(const Routes *routes, int from, int to)
+{
+    for (RouteNode end = {(uint16_t)to, 0}; end.orientation < ROTATION_COUNT; end.orientation++)
+        if (routes_ms(routes, (RouteNode){(uint16_t)from, 0}, end) < ROUTE_NONE)
+            return true;
+    return false;
+}
+
 bool routes_reach(const Routes *routes, const Pose *slides, Symmetry orientation, RigState *state,
                   Plan *plan, Error *error)
 {
     RouteNode from;
+    if (!entry_plan(&routes->graph, &state->pose, plan, error))
+        return false;
     if (!routes_find_node(routes, state, &from, error))
         return false;
     Arrival best = {.ms = ROUTE_NONE};

@@ -28,17 +28,25 @@ typedef struct {
     int (*ms)[ROTATION_COUNT];
 } Routes;
 
-// Builds the rig's pose graph and routes in a zeroed struct. The kinematics must outlive them.
-// Call routes_release, also after a failure.
-bool routes_init(Routes *routes, const Kinematics *kinematics, Error *error);
+// Builds the rig's pose graph, of at most `most_poses`, and its routes in a zeroed struct. The
+// kinematics must outlive them. Call routes_release, also after a failure.
+bool routes_init(Routes *routes, const Kinematics *kinematics, int most_poses, Error *error);
 // Frees the graph and the table.
 void routes_release(Routes *routes);
 
 // Sets `node` to the state's node. Fails if the state's pose is not in the graph. The starting pose
-// is, and so is every pose that a plan leaves.
+// is, and so is every pose that a plan or entry_plan leaves.
 bool routes_find_node(const Routes *routes, const RigState *state, RouteNode *node, Error *error);
-// Appends the route from `state` to `to` to a plan, and moves the state there.
+// Sets `entry` to the node at which routes from this state begin, and to the time that it takes to
+// get there. That is the state's own node, if it has one. Fails as entry_plan does.
+bool routes_find_entry(const Routes *routes, RigState state, Arrival *entry, Error *error);
+// Appends the route from `state` to `to` to a plan, and moves the state there. A route from a pose
+// that is not in the graph begins with entry_plan's groups.
 bool routes_follow(const Routes *routes, RouteNode to, RigState *state, Plan *plan, Error *error);
+// Appends the quickest route to `to` that squares the cube on the way, and moves the state there.
+// It is for graphs whose poses omit the squaring.
+bool routes_follow_squaring(const Routes *routes, RouteNode to, RigState *state, Plan *plan,
+                            Error *error);
 // Appends the quickest route that ends with the slides as in `slides` and the cube in this
 // orientation, wherever the wrists then are, and moves the state there.
 bool routes_reach(const Routes *routes, const Pose *slides, Symmetry orientation, RigState *state,
@@ -50,6 +58,9 @@ static inline int routes_ms(const Routes *routes, RouteNode from, RouteNode to)
     return routes->ms[from.pose * routes->graph.pose_count + to.pose]
                      [routes->between[from.orientation][to.orientation]];
 }
+
+// Returns whether some route leads from one pose to another, with the cube in any orientation.
+bool routes_connect(const Routes *routes, int from, int to);
 
 // Returns whether `one` dominates `other`: a route from it reaches the other's node no later. Any
 // plan that goes on from `other` could go on as quickly from `one`, so a search may drop `other`.

@@ -1,15 +1,37 @@
 // Chooses a beam from its candidates: it drops dominated arrivals first, and then the slowest.
 #include "motion/plan/search/beam.h"
 
+#include <limits.h>
 #include <string.h>
 
 // A 4x4x4's search has thousands of solutions to price, and gains more by speed than by precision.
 enum { WIDTH_FOR_4X4X4 = 32 };
+// With many poses, a wide beam would spend the solver's time on filling the estimator's cache. The
+// candidates are then pruned sooner too.
+enum { WIDTH_FOR_MANY_POSES = 32, WIDTH_FOR_VERY_MANY_POSES = 16, VERY_MANY_POSES = 192 };
+enum { ROOM_IN_WIDTHS = 4 };
+
+static bool has_many_poses(const PoseGraph *graph)
+{
+    return graph->pose_count > EXACT_POSES_MAX;
+}
+
+static int width_for(const PoseGraph *graph)
+{
+    if (graph->pose_count > VERY_MANY_POSES)
+        return WIDTH_FOR_VERY_MANY_POSES;
+    if (has_many_poses(graph))
+        return WIDTH_FOR_MANY_POSES;
+    return graph->kinematics->size == SIZE_4X4X4 ? WIDTH_FOR_4X4X4 : BEAM_MAX;
+}
 
 void beam_candidates_init(BeamCandidates *candidates, const Routes *routes)
 {
     candidates->routes = routes;
-    candidates->width = routes->graph.kinematics->size == SIZE_4X4X4 ? WIDTH_FOR_4X4X4 : BEAM_MAX;
+    candidates->width = width_for(&routes->graph);
+    candidates->room =
+        has_many_poses(&routes->graph) ? ROOM_IN_WIDTHS * candidates->width : BEAM_CANDIDATES_MAX;
+    candidates->cutoff_ms = INT_MAX;
     candidates->count = 0;
     memset(candidates->index_of, 0,
            (size_t)routes->graph.pose_count * sizeof candidates->index_of[0]);
@@ -104,6 +126,12 @@ void beam_candidates_prune(BeamCandidates *candidates)
 {
     narrow(candidates, false);
     set_index(candidates, true);
+    if (!has_many_poses(&candidates->routes->graph) || candidates->count < candidates->width)
+        return;
+    int slowest_ms = 0;
+    for (int i = 0; i < candidates->count; i++)
+        slowest_ms = candidates->at[i].ms > slowest_ms ? candidates->at[i].ms : slowest_ms;
+    candidates->cutoff_ms = slowest_ms;
 }
 
 void beam_candidates_finish(BeamCandidates *candidates, bool is_thorough, Beam *beam)
@@ -111,5 +139,6 @@ void beam_candidates_finish(BeamCandidates *candidates, bool is_thorough, Beam *
     narrow(candidates, is_thorough);
     beam->count = candidates->count;
     memcpy(beam->at, candidates->at, (size_t)candidates->count * sizeof(Arrival));
+    candidates->cutoff_ms = INT_MAX;
     candidates->count = 0;
 }

@@ -15,6 +15,8 @@ typedef struct {
 typedef struct {
     const Routes *routes;
     int width; // of the beam
+    int room; // for candidates, before they are pruned
+    int cutoff_ms; // later arrivals are not taken, since the beam is full of quicker ones
     int count;
     Arrival at[BEAM_CANDIDATES_MAX];
     uint16_t index_of[POSES_MAX][ROTATION_COUNT]; // from 1; only the graph's poses are cleared
@@ -31,6 +33,8 @@ void beam_candidates_finish(BeamCandidates *candidates, bool is_thorough, Beam *
 // Adds an arrival, or lowers the time of the candidate that is at the same node.
 static inline void beam_candidates_add(BeamCandidates *candidates, Arrival arrival)
 {
+    if (arrival.ms >= candidates->cutoff_ms)
+        return;
     uint16_t *index = &candidates->index_of[arrival.node.pose][arrival.node.orientation];
     if (*index) {
         int *ms = &candidates->at[*index - 1].ms;
@@ -39,6 +43,6 @@ static inline void beam_candidates_add(BeamCandidates *candidates, Arrival arriv
     }
     candidates->at[candidates->count++] = arrival;
     *index = (uint16_t)candidates->count;
-    if (candidates->count == BEAM_CANDIDATES_MAX)
+    if (candidates->count == candidates->room)
         beam_candidates_prune(candidates);
 }

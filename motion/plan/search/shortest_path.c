@@ -8,6 +8,9 @@
 //
 // The cuts of a twist may turn in any order, one at a time or at once. So a level has a frontier
 // for each amount of progress, and each is reached from all the earlier ones that can lead to it.
+//
+// A rig with many poses can have thousands of nodes in a frontier, of which none dominates another.
+// Its frontiers keep only their quickest nodes, which makes this a beam search.
 #include "motion/plan/search/shortest_path.h"
 
 #include "common/base/cancel.h"
@@ -16,6 +19,8 @@
 #include <string.h>
 
 enum { LEVEL_FRONTIERS = 1 << 2 * CUTS, UNKNOWN = -1 };
+// A narrowed level looks up at most this many routes, unless that would leave it too few nodes.
+enum { LEVEL_ROUTES = 1500000, WIDTH_LEAST = 4 };
 _Static_assert(MOVES_MAX <= UINT16_MAX && POSES_MAX * ROTATION_COUNT <= UINT16_MAX,
                "levels and route nodes are counted in 16 bits");
 
@@ -99,14 +104,16 @@ static void expand(PathSearch *search, Frontier *frontier, const PathSource *sou
     }
 }
 
-// Sorts the frontier by time, drops its dominated nodes, and makes it the search's last.
-static void prune_frontier(PathSearch *search, Frontier *frontier)
+// Sorts the frontier by time, keeps up to `width` undominated nodes, and makes it the last.
+static void prune_frontier(PathSearch *search, Frontier *frontier, size_t width)
 {
     const Routes *routes = search->twists->routes;
     PathNode *nodes = search->nodes + frontier->first;
     qsort(nodes, frontier->count, sizeof *nodes, by_time);
+    for (size_t i = 0; i < frontier->count; i++)
+        search->index_of[nodes[i].node.pose][nodes[i].node.orientation] = 0;
     size_t kept = 0;
-    for (size_t i = 0; i < frontier->count; i++) {
+    for (size_t i = 0; i < frontier->count && kept < width; i++) {
         const PathNode next = nodes[i];
         size_t other = 0;
         while (other < kept &&
@@ -115,7 +122,6 @@ static void prune_frontier(PathSearch *search, Frontier *frontier)
             other++;
         nodes[kept] = next;
         kept += other == kept;
-        search->index_of[next.node.pose][next.node.orientation] = 0;
     }
     frontier->count = kept;
     search->count += kept;
@@ -189,11 +195,23 @@ static bool make_room_for_frontier(PathSearch *search, Error *error)
     return true;
 }
 
+// Returns how many nodes each frontier of this twist's level may keep.
+static size_t level_width(const PathSearch *search, Twist twist)
+{
+    if (search->is_exact)
+        return SIZE_MAX;
+    size_t frontiers = 0;
+    for (int progress = 0; progress < LEVEL_FRONTIERS; progress++)
+        frontiers += is_on_the_way(search->twists, twist, progress);
+    return WIDTH_LEAST + LEVEL_ROUTES / (frontiers * route_node_count(search));
+}
+
 static bool add_level(PathSearch *search, Twist twist, Error *error)
 {
     PathSource sources[LEVEL_FRONTIERS];
     sources[0] = last_as_source(search, 0, 0);
     size_t count = 1;
+    const size_t width = level_width(search, twist);
     search->level++;
     for (int progress = 1; progress < LEVEL_FRONTIERS; progress++) {
         if (!is_on_the_way(search->twists, twist, progress))
@@ -206,7 +224,7 @@ static bool add_level(PathSearch *search, Twist twist, Error *error)
             if (part_between(&part, source->progress, progress))
                 expand(search, &frontier, source, part);
         }
-        prune_frontier(search, &frontier);
+        prune_frontier(search, &frontier, width);
         sources[count] = last_as_source(search, count, progress);
         count++;
     }
@@ -237,10 +255,10 @@ static bool compact(PathSearch *search, Error *error)
     return true;
 }
 
-bool shortest_path_search(PathSearch *search, const TwistIndex *index, RouteNode start,
-                          const Twist *twists, int count, Error *error)
+static bool search_levels(PathSearch *search, RouteNode start, const Twist *twists, int count,
+                          Error *error)
 {
-    *search = (PathSearch){.twists = index, .last = {0, 1}};
+    const TwistIndex *index = search->twists;
     const size_t frontiers = (size_t)1 << (index->splits_turns ? 2 * CUTS : CUTS);
     search->index_of = memory_new(route_node_count(search), sizeof(uint16_t), error);
     if (!search->index_of)
@@ -261,6 +279,21 @@ bool shortest_path_search(PathSearch *search, const TwistIndex *index, RouteNode
             return false;
     }
     return true;
+}
+
+bool shortest_path_search(PathSearch *search, const TwistIndex *index, RouteNode start,
+                          const Twist *twists, int count, Error *error)
+{
+    const bool is_exact = index->routes->graph.pose_count <= EXACT_POSES_MAX;
+    *search = (PathSearch){.twists = index, .last = {0, 1}, .is_exact = is_exact};
+    if (!search_levels(search, start, twists, count, error))
+        return false;
+    if (search->last.count || is_exact)
+        return true;
+    // The beam kept only dead ends, which only a rig that cannot turn some wrist back has.
+    shortest_path_release(search);
+    *search = (PathSearch){.twists = index, .last = {0, 1}, .is_exact = true};
+    return search_levels(search, start, twists, count, error);
 }
 
 void shortest_path_release(PathSearch *search)

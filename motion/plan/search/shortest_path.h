@@ -1,4 +1,5 @@
-// The planner's exact search: the quickest way for a rig to make a sequence of twists.
+// The planner's search: the quickest way for a rig to make a sequence of twists, or nearly that if
+// the rig has many poses.
 #pragma once
 
 #include "motion/plan/search/twist_index.h"
@@ -23,6 +24,7 @@ typedef struct Approach Approach;
 
 typedef struct {
     const TwistIndex *twists;
+    bool is_exact; // no frontier is narrowed
     PathNode *nodes; // the first is the start, and the only one of level 0
     size_t count, capacity;
     Frontier last; // after every twist so far; it is empty if the rig cannot make them

@@ -11,12 +11,23 @@ static int key_of(const PoseEdge *edge, int size)
     return twist_index_key(edge->effect.axis, quarters);
 }
 
+// Returns whether plans may use the edge to twist the cube. With only some of a rig's poses, an
+// edge may end where the graph has no way back to the start.
+static bool is_usable(const Routes *routes, int start, const PoseEdge *edge)
+{
+    if (!effect_twists(&edge->effect, routes->graph.kinematics->size))
+        return false;
+    return !routes->graph.selection.is_partial || routes_connect(routes, edge->to, start);
+}
+
 static bool sort_edges(TwistIndex *index, Error *error)
 {
     const PoseGraph *graph = &index->routes->graph;
     const int size = graph->kinematics->size;
+    const Pose start_pose = mechanism_start_pose(graph->kinematics);
+    const int start = graph_find(graph, &start_pose);
     for (const PoseEdge *edge = graph->edges; edge < graph->edges + graph->edge_count; edge++)
-        if (effect_twists(&edge->effect, size))
+        if (is_usable(index->routes, start, edge))
             index->first[key_of(edge, size) + 1]++;
     size_t next[TWIST_KEYS];
     for (int key = 0; key < TWIST_KEYS; key++) {
@@ -28,7 +39,7 @@ static bool sort_edges(TwistIndex *index, Error *error)
         return false;
     for (uint32_t i = 0; i < graph->edge_count; i++) {
         const PoseEdge *edge = &graph->edges[i];
-        if (!effect_twists(&edge->effect, size))
+        if (!is_usable(index->routes, start, edge))
             continue;
         const Face face = face_on(edge->effect.axis, 1);
         index->edges[next[key_of(edge, size)]++] =

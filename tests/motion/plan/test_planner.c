@@ -108,9 +108,9 @@ TEST(plans_run_on_the_twin_for_builders_variants)
     }
 }
 
-// Four servo claws can be in hundreds of states after a twist, of which none dominates another.
-// The times are those of a shortest path over every pose and orientation.
-TEST(a_rig_with_many_poses_gets_its_fastest_plan)
+// Four servo claws have 560 poses, too many to plan exactly. The times are those of a shortest path
+// over every pose and orientation.
+TEST(a_rig_with_many_poses_gets_nearly_its_fastest_plan)
 {
     static const struct {
         const char *moves;
@@ -127,7 +127,7 @@ TEST(a_rig_with_many_poses_gets_its_fastest_plan)
         Plan plan = {0};
         assert_ok(planner_plan(planner, &(RigState){mechanism_start_pose(&rig.kinematics), 0},
                                moves->turns, moves->count, &plan, &error));
-        assert_int_equal(plan_ms(&plan), cases[i].ms);
+        assert_in_range(plan_ms(&plan), cases[i].ms, cases[i].ms * 106 / 100);
         plan_release(&plan);
     }
     planner_free(planner);
@@ -356,8 +356,7 @@ TEST(a_rig_that_cannot_make_every_move_is_told_why)
         {TIMES "[rig]\narms = R L", "no way of moving its arms turns 1 of the layers at U"},
         {TIMES "[arm all]\nclash = always", "start_depth: the forks of arms R and F would clash"},
         {TIMES "[arm all]\nstart_depth = 0", "no pair of arms holds the cube"},
-        {TIMES "[rig]\nmechanism = claws\narms = R F", "no pair of arms holds the cube"},
-        {TIMES "[rig]\narms = RLFBUD\n[arm all]\nmost_degrees = 270", "too many poses"}};
+        {TIMES "[rig]\nmechanism = claws\narms = R F", "no pair of arms holds the cube"}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         const Rig rig = rig_written(cases[i][0]);
         assert_refused(planner_new(&rig.kinematics, &error), cases[i][1]);
@@ -366,7 +365,7 @@ TEST(a_rig_that_cannot_make_every_move_is_told_why)
 
 RUN_TESTS(CASE(plans_run_on_the_twin_for_every_rig_and_size),
           CASE(plans_run_on_the_twin_for_builders_variants),
-          CASE(a_rig_with_many_poses_gets_its_fastest_plan),
+          CASE(a_rig_with_many_poses_gets_nearly_its_fastest_plan),
           CASE(the_rest_of_a_plan_is_the_fastest_from_the_end_of_each_section),
           CASE(an_estimate_is_near_the_plan_never_below_it_and_always_the_same),
           CASE(no_motion_that_the_twin_survives_is_faster),

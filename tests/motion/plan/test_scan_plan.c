@@ -58,7 +58,7 @@ TEST(a_scan_takes_six_stops_without_fingers_and_fails_without_a_camera)
     Rig rig = rig_named("quad");
     for (int arm = 0; arm < ARM_COUNT; arm++)
         rig.cameras.at[0].finger_line[arm] = FINGER_UNSEEN;
-    assert_ok(routes_init(&routes, &rig.kinematics, &error));
+    assert_ok(routes_init(&routes, &rig.kinematics, POSES_MAX, &error));
     ScanPlan scan;
     assert_ok(scan_plan_make(&routes, &rig.cameras,
                              &(RigState){mechanism_start_pose(&rig.kinematics), 0}, &scan, &error));
@@ -88,7 +88,7 @@ TEST(a_partial_scan_plan_shows_its_stickers_in_few_stops)
 {
     Routes routes = {0};
     const Rig rig = rig_named("quad");
-    assert_ok(routes_init(&routes, &rig.kinematics, &error));
+    assert_ok(routes_init(&routes, &rig.kinematics, POSES_MAX, &error));
     for (int sticker = 0; sticker < 96; sticker += 5) {
         bool wanted[96] = {0};
         bool shown[96] = {0};
@@ -109,7 +109,7 @@ TEST(the_reference_rig_scans_with_the_fewest_stops_and_grips)
 {
     Routes routes = {0};
     const Rig rig = rig_named("quad");
-    assert_ok(routes_init(&routes, &rig.kinematics, &error));
+    assert_ok(routes_init(&routes, &rig.kinematics, POSES_MAX, &error));
     ScanPlan scan;
     assert_ok(scan_plan_make(&routes, &rig.cameras,
                              &(RigState){mechanism_start_pose(&rig.kinematics), 0}, &scan, &error));

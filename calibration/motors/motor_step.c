@@ -270,48 +270,47 @@ static bool calibrate_slide(MotorStep *step, int joint)
     return mover_declare(&step->mover, joint, motor->depth[0]);
 }
 
-// A quarter turn for each try. A wrist with a range comes back each time, and any other goes on to
-// a whole number of full turns.
+// Each try turns the layer a little way off, and brings it back as a plan would end a turn. The
+// tries count as one turn, since the cube cannot be squared until the layer ends nearly square.
 static bool set_overshoot(MotorStep *step, int joint)
 {
     RigMotor *motor = &step->motors[joint];
     Mover *mover = &step->mover;
+    const RigArm *arm = &mover->rig->kinematics.arms[joint_arm(joint)];
+    const int way = arm->is_limited && !arm->least_quarters ? -1 : 1;
     const int quarter = motor->steps_per_turn / 4;
-    const bool returns = is_limited(step, joint);
-    const int32_t base = mover->rig->kinematics.arms[joint_arm(joint)].most_quarters ? 0 : -quarter;
     const int most = quarter / 4 - motor->backlash / 2;
+    const int32_t square = mover->steps[joint];
     for (int nudges = 0, by = 1; by;) {
         if (++nudges > NUDGES_MAX)
             return too_many_nudges(step, joint);
-        if (returns && !mover_turn_to(mover, joint, base))
+        if (!mover_turn_to(mover, joint, square - way * quarter / 3))
             return false;
-        if (!mover_turn_to(mover, joint, mover->steps[joint] + quarter))
+        if (!mover_turn_to(mover, joint, square))
             return false;
         if (!ask(step, ASK_LAYER, joint, 0, &by))
             return false;
-        motor->overshoot = clamp(motor->overshoot + clamp(by, -quarter, quarter), 0, most);
+        motor->overshoot = clamp(motor->overshoot + way * clamp(by, -quarter, quarter), 0, most);
     }
-    const int past = mover->steps[joint] % motor->steps_per_turn;
-    const int32_t whole_turns = mover->steps[joint] + (past ? motor->steps_per_turn - past : 0);
-    if (!check_values(step, joint))
-        return false;
-    if (!mover_turn_to(mover, joint, returns ? 0 : whole_turns))
-        return false;
-    return mover_declare(mover, joint, 0);
+    return check_values(step, joint);
 }
 
-static bool set_overshoots(MotorStep *step)
+static bool set_overshoots(MotorStep *step, Grip *grip)
 {
-    Mover *mover = &step->mover;
-    EACH_ARM (arm, &mover->rig->kinematics) {
-        if (!mover->rig->kinematics.arms[arm].turns)
+    const Kinematics *kinematics = &step->mover.rig->kinematics;
+    if (!grip_take_cube(grip))
+        return false;
+    EACH_ARM (arm, kinematics) {
+        if (!kinematics->arms[arm].turns)
             continue;
-        if (!grip_for_turning(step->calibrator, mover, arm))
+        if (!grip_for_turning(grip, arm))
+            return false;
+        if (!grip_prepare_turn(grip, arm))
             return false;
         if (!set_overshoot(step, joint_of_wrist(arm)))
             return false;
     }
-    return mover_slide_to(mover, ALL_ARMS, START_DEPTH);
+    return grip_return_to_start(grip);
 }
 
 static bool prepare_stepper_slides(MotorStep *step)
@@ -359,7 +358,10 @@ static bool calibrate_all(MotorStep *step)
         if (joint_is_slide(joint) && !calibrate_slide(step, joint))
             return false;
     mover->hand_holds = false;
-    return set_overshoots(step);
+    Grip grip = {.calibrator = step->calibrator, .mover = mover};
+    const bool ok = set_overshoots(step, &grip);
+    grip_release(&grip);
+    return ok;
 }
 
 static json_t *depths_of(const RigMotor *motor)

@@ -27,9 +27,17 @@ static int32_t end_of(const Mover *mover, int joint)
                                  : way * (motor->steps_per_turn / 4 + wiring_take_up_steps(motor));
 }
 
-// A flipper's way back to where it began is three more flips.
-static bool go_back(Mover *mover, int joint)
+static bool prepare_move(Grip *grip, int joint)
 {
+    return joint_is_slide(joint) || grip_prepare_turn(grip, joint_arm(joint));
+}
+
+// A flipper's way back to where it began is three more flips.
+static bool go_back(Grip *grip, int joint)
+{
+    Mover *mover = grip->mover;
+    if (!prepare_move(grip, joint))
+        return false;
     if (!joint_is_slide(joint))
         return mover_turn_to(mover, joint, 0);
     const Arm arm = joint_arm(joint);
@@ -58,14 +66,14 @@ static bool time_one_move(const ControllerParts *parts, Mover *mover, int joint,
         if (!change_detector_compare(arrived, frame_ns + 1, &differs, &frame_ns, mover->error))
             return false;
     *time_ns = frame_ns - start_ns;
-    if (!mover_finish(mover))
-        return false;
-    return go_back(mover, joint);
+    return mover_finish(mover);
 }
 
-static bool measure_speed(const Calibrator *calibrator, const ControllerParts *parts, Mover *mover,
-                          int joint, const ChangeDetector *arrived)
+static bool measure_speed(Grip *grip, const ControllerParts *parts, int joint,
+                          const ChangeDetector *arrived)
 {
+    const Calibrator *calibrator = grip->calibrator;
+    Mover *mover = grip->mover;
     RigMotor *motor = &calibrator->calibrated->rig.wiring.motors[joint];
     const int nominal = calibrator->calibrated->nominal.wiring.motors[joint].speed;
     const int ceiling =
@@ -75,9 +83,13 @@ static bool measure_speed(const Calibrator *calibrator, const ControllerParts *p
     int64_t least_ns = INT64_MAX;
     for (int i = 0; i < REPEATS; i++) {
         int64_t time_ns = 0;
+        if (!prepare_move(grip, joint))
+            return false;
         if (!mover->driver->pause(mover->driver, PICTURE_STILL_MS + 7 * i, mover->error))
             return false;
         if (!time_one_move(parts, mover, joint, arrived, ceiling, &time_ns))
+            return false;
+        if (!go_back(grip, joint))
             return false;
         least_ns = time_ns < least_ns ? time_ns : least_ns;
     }
@@ -89,36 +101,40 @@ static bool measure_speed(const Calibrator *calibrator, const ControllerParts *p
 
 // Starts the detector on the picture of the joint at the end of its way, and goes back. Sets `seen`
 // if the camera can tell the two apart.
-static bool learn_arrival(const ControllerParts *parts, Mover *mover, int joint, int camera,
+static bool learn_arrival(const ControllerParts *parts, Grip *grip, int joint, int camera,
                           ChangeDetector *arrived, bool *seen)
 {
+    Mover *mover = grip->mover;
+    if (!prepare_move(grip, joint))
+        return false;
     if (!mover_move(mover, joint, end_of(mover, joint) - start_of(mover, joint)))
         return false;
     if (!change_detector_start(arrived, parts, camera, mover->error))
         return false;
-    if (!go_back(mover, joint))
+    if (!go_back(grip, joint))
         return false;
     const int64_t still_ns = clock_now_ns(parts->clock) + PICTURE_STILL_MS * NS_PER_MS;
     return change_detector_compare(arrived, still_ns, seen, &(int64_t){0}, mover->error);
 }
 
-static bool time_with(const Calibrator *calibrator, Mover *mover, int joint, int camera, bool *seen)
+static bool time_with(Grip *grip, int joint, int camera, bool *seen)
 {
-    const ControllerParts parts = motion_parts(calibrator->motion);
+    const ControllerParts parts = motion_parts(grip->calibrator->motion);
     ChangeDetector arrived = {0};
-    bool ok = learn_arrival(&parts, mover, joint, camera, &arrived, seen);
+    bool ok = learn_arrival(&parts, grip, joint, camera, &arrived, seen);
     if (ok && *seen)
-        ok = measure_speed(calibrator, &parts, mover, joint, &arrived);
+        ok = measure_speed(grip, &parts, joint, &arrived);
     change_detector_release(&arrived);
     return ok;
 }
 
-bool servo_time(const Calibrator *calibrator, Mover *mover, int joint)
+bool servo_time(Grip *grip, int joint)
 {
+    const Calibrator *calibrator = grip->calibrator;
     calibrator_tell(calibrator, "Timing %s", joint_name(joint).text);
     bool seen = false;
-    for (int camera = 0; !seen && camera < mover->rig->cameras.count; camera++)
-        if (!time_with(calibrator, mover, joint, camera, &seen))
+    for (int camera = 0; !seen && camera < grip->mover->rig->cameras.count; camera++)
+        if (!time_with(grip, joint, camera, &seen))
             return false;
     if (!seen)
         calibrator_tell(

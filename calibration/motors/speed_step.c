@@ -24,6 +24,7 @@ typedef struct {
     const Calibrator *calibrator;
     RigMotor *motors;
     Mover mover;
+    Grip grip;
     ControllerParts parts; // for the cameras
     bool has_cameras;
     double best[JOINT_COUNT][LIMIT_COUNT]; // the highest values that held; 0 if not tried
@@ -195,7 +196,7 @@ static bool tune_empty_joint(SpeedStep *step, int joint)
         return true;
     if (is_flipper(mover, joint_arm(joint)))
         return true;
-    return servo_time(step->calibrator, mover, joint);
+    return servo_time(&step->grip, joint);
 }
 
 static bool tune_empty(SpeedStep *step)
@@ -209,21 +210,23 @@ static bool tune_empty(SpeedStep *step)
     return true;
 }
 
-// A stepper is tried over whole turns, so not one that has a range or must square the cube often.
+// A stepper is tried over many whole turns, so not if it has a range, or if the rig must line its
+// layers up between turns.
 static bool tune_wrist(SpeedStep *step, Arm arm)
 {
     Mover *mover = &step->mover;
     const Kinematics *kinematics = &mover->rig->kinematics;
     const int joint = joint_of_wrist(arm);
     const bool is_servo = step->motors[joint].is_servo;
-    const bool turns_freely = !kinematics->arms[arm].is_limited && !kinematics->square_every;
+    const bool turns_freely = !kinematics->arms[arm].is_limited && !kinematics->square_every &&
+                              !kinematics->wiggle_degrees;
     if (!step->has_cameras && !mover_has_sensor(mover, joint))
         return true;
     if (!is_servo && !turns_freely)
         return true;
-    if (!grip_for_turning(step->calibrator, mover, arm))
+    if (!grip_for_turning(&step->grip, arm))
         return false;
-    return is_servo ? servo_time(step->calibrator, mover, joint) : tune(step, joint);
+    return is_servo ? servo_time(&step->grip, joint) : tune(step, joint);
 }
 
 static bool tune_arm_with_cube(SpeedStep *step, Arm arm)
@@ -237,9 +240,9 @@ static bool tune_arm_with_cube(SpeedStep *step, Arm arm)
         return true;
     if (!step->has_cameras)
         return true;
-    if (!mover_slide_to(mover, 1U << ARM_U, 0))
+    if (!mover_slide_to(mover, ALL_ARMS, 0))
         return false;
-    return servo_time(step->calibrator, mover, joint_of_slide(arm));
+    return servo_time(&step->grip, joint_of_slide(arm));
 }
 
 static bool tune_with_cube(SpeedStep *step)
@@ -253,10 +256,12 @@ static bool tune_with_cube(SpeedStep *step)
     step->with_cube = true;
     if (!calibrator_ask(step->calibrator, ASK_HOLD, -1, 0, NULL, mover->error))
         return false;
+    if (!grip_take_cube(&step->grip))
+        return false;
     EACH_ARM (arm, &mover->rig->kinematics)
         if (!tune_arm_with_cube(step, arm))
             return false;
-    return mover_slide_to(mover, ALL_ARMS, START_DEPTH);
+    return grip_return_to_start(&step->grip);
 }
 
 // Returns what kept a stepper from going faster.
@@ -313,24 +318,33 @@ static bool take_cube_out(const Calibrator *calibrator, Mover *mover)
     return motion_positions(calibrator->motion, mover->steps, mover->error);
 }
 
+static bool tune_all(SpeedStep *step)
+{
+    if (!take_cube_out(step->calibrator, &step->mover))
+        return false;
+    if (!mover_square_wrists(&step->mover))
+        return false;
+    if (!centre_limited_wrists(&step->mover))
+        return false;
+    if (!tune_empty(step))
+        return false;
+    if (!calibrator_can_ask(step->calibrator->options))
+        return true;
+    return tune_with_cube(step);
+}
+
 bool speed_step_run(const Calibrator *calibrator, json_t *report, Error *error)
 {
     Rig *rig = &calibrator->calibrated->rig;
     SpeedStep step = {.calibrator = calibrator,
                       .motors = rig->wiring.motors,
                       .mover = mover_at(rig, motion_driver(calibrator->motion), NULL, error),
+                      .grip = {.calibrator = calibrator, .mover = &step.mover},
                       .parts = motion_parts(calibrator->motion),
                       .has_cameras = rig->cameras.count > 0};
-    if (!take_cube_out(calibrator, &step.mover))
-        return false;
-    if (!mover_square_wrists(&step.mover))
-        return false;
-    if (!centre_limited_wrists(&step.mover))
-        return false;
-    if (!tune_empty(&step))
-        return false;
-    if (calibrator_can_ask(calibrator->options) && !tune_with_cube(&step))
-        return false;
-    conclude(&step, report);
-    return true;
+    const bool ok = tune_all(&step);
+    grip_release(&step.grip);
+    if (ok)
+        conclude(&step, report);
+    return ok;
 }

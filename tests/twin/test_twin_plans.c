@@ -168,7 +168,27 @@ TEST(slip_wiggles_and_squarings_count_although_the_motion_never_rests)
     assert_ok(survives(&rig, THERE_AND_BACK));
 }
 
-RUN_TESTS(CASE(a_braked_stop_at_any_moment_keeps_the_positions_and_the_cube),
+TEST(the_flaw_tight_draws_the_limits_from_the_seed_and_a_key_wins_over_it)
+{
+    Rig rig = rig_named("rigs/uno.ini");
+    Clock clock;
+    clock_init(&clock, true);
+    double last_degrees = 0;
+    rig.twin.clearance_hundredths = 1500;
+    for (uint64_t seed = 1; seed <= 4; seed++) {
+        Twin *twin = twin_new_flawed(&rig, &rig, &clock, 1U << FLAW_TIGHT, seed, &error);
+        assert_ok(twin);
+        const TwinLimits limits = twin_limits(twin);
+        assert_true(limits.corner_cut_degrees >= 4 && limits.corner_cut_degrees <= 12);
+        assert_true(limits.corner_cut_degrees != last_degrees);
+        assert_true(fabs(limits.clearance_percent - 15) < 1e-9);
+        last_degrees = limits.corner_cut_degrees;
+        twin_free(twin);
+    }
+}
+
+RUN_TESTS(CASE(the_flaw_tight_draws_the_limits_from_the_seed_and_a_key_wins_over_it),
+          CASE(a_braked_stop_at_any_moment_keeps_the_positions_and_the_cube),
           CASE(the_cube_forgives_what_the_tolerances_claim_unless_its_true_limits_are_less),
           CASE(direct_drive_has_a_reverse_corner_cut_of_its_own),
           CASE(slip_wiggles_and_squarings_count_although_the_motion_never_rests))

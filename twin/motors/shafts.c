@@ -36,7 +36,7 @@ static double shaft_steps(const TwinMotors *motors, int joint)
 static double units_at(const RigMotor *motor, double steps)
 {
     if (!motor->layers)
-        return motor->steps_per_turn ? 4 * steps / motor->steps_per_turn : 0;
+        return steps == 0 ? 0 : 4 * steps / motor->steps_per_turn;
     const double whole = floor(steps);
     const double before = wiring_depth_at(motor, (int)whole);
     if (steps == whole)

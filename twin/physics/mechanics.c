@@ -109,15 +109,15 @@ static bool move_arm(PhysicsStep *step, Arm arm)
     const MechanismPhysics *physics = physics_of(step->mechanics->kinematics);
     const bool turns = physics_wrist_moves(step, arm);
     const bool slides = physics_slide_moves(step, arm);
+    if (!turns && !slides)
+        return true;
     if (!check_end_stops(step, arm))
         return false;
     if (turns && !physics->turn(step, arm))
         return false;
     if (slides && !physics->slide(step, arm))
         return false;
-    if (turns || slides)
-        return check_neighbours(step, arm);
-    return true;
+    return check_neighbours(step, arm);
 }
 
 // A layer's cubelets take a whole quarter turn as it passes the half-way point.
@@ -171,6 +171,7 @@ static bool make_step(Mechanics *mechanics, const double joint[JOINT_COUNT], Err
                         .joint = effective,
                         .axis = mechanics->axis,
                         .has_flipped = mechanics->has_flipped,
+                        .clockwise_arms = mechanics->clockwise_arms,
                         .error = error};
     for (Arm arm = ARM_R; arm < ARM_COUNT; arm++)
         if (!move_arm(&step, arm))
@@ -183,6 +184,7 @@ static bool make_step(Mechanics *mechanics, const double joint[JOINT_COUNT], Err
         return false;
     mechanics->axis = step.axis;
     mechanics->has_flipped = step.has_flipped;
+    mechanics->clockwise_arms = step.clockwise_arms;
     for (int layer = 0; layer < mechanics->cubelets.size; layer++)
         turn_layer(mechanics, layer, step.layer_quarters[layer]);
     memmove(mechanics->joint, joint, sizeof mechanics->joint);

@@ -12,7 +12,9 @@ typedef struct {
     // quarter turns. The layers count from the axis's negative end.
     Axis axis;
     double layer_quarters[SIZE_LARGEST];
-    bool has_flipped; // as in Mechanics, after the step
+    // As in Mechanics, after the step:
+    bool has_flipped;
+    unsigned clockwise_arms;
     Error *error; // takes the reason for a jam
 } PhysicsStep;
 

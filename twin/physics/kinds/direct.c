@@ -28,41 +28,53 @@ static bool turn(PhysicsStep *step, Arm arm)
     return true;
 }
 
-// Returns how far a face is past the nearest square position, clockwise, in quarter turns.
-static double off_square(const PhysicsStep *step, Arm arm)
+// Returns how far an angle is past the nearest square position, clockwise, in quarter turns.
+static double off_square(double angle)
 {
-    const double angle = step->actual[joint_of_wrist(arm)];
     return angle - round(angle);
 }
 
-// Two faces that are off square in the same sense form a wedge, which pushes the first one square.
-// That is the forward corner cut, as in R U'. Opposite senses, as in R U, are the reverse one.
-static bool can_cut_corner(const PhysicsStep *step, Arm starting_arm, Arm other)
+static bool is_beyond_reverse_cut(const PhysicsStep *step, Arm arm)
 {
-    const DeadBands *bands = &step->mechanics->bands;
-    const double own_off = off_square(step, starting_arm);
-    const double other_off = off_square(step, other);
-    const double limit = own_off * other_off < 0 ? bands->reverse_cut : bands->corner_cut;
-    return fmin(fabs(own_off), fabs(other_off)) <= limit + MECHANICS_EPSILON;
+    return fabs(off_square(step->actual[joint_of_wrist(arm)])) >
+           step->mechanics->bands.reverse_cut + MECHANICS_EPSILON;
 }
 
-static bool moves_away_from_square(const PhysicsStep *step, Arm arm)
+// Notes which way a face turns while it is near square, and so which way it leaves.
+static void note_heading(PhysicsStep *step, Arm arm)
 {
     const int wrist = joint_of_wrist(arm);
-    return (step->actual[wrist] - step->mechanics->joint[wrist]) * off_square(step, arm) > 0;
+    const double before = step->mechanics->joint[wrist];
+    const double change = step->actual[wrist] - before;
+    if (change == 0)
+        return;
+    if (fabs(off_square(before)) > step->mechanics->bands.reverse_cut + fabs(change))
+        return;
+    if (change * off_square(step->actual[wrist]) <= 0) // it is on its way to square
+        return;
+    step->clockwise_arms &= ~(1U << arm);
+    step->clockwise_arms |= (unsigned)(change > 0) << arm;
 }
 
-// The dead band is the wider of the two corner cuts, so the narrower one is checked here.
-static bool check_corner_cuts(const PhysicsStep *step)
+// A face that starts the other way round from one that has yet to arrive, as in R U', wedges that
+// one square. This forward corner cut is the dead band. Two faces that go the same way round, as in
+// R U, have only the reverse cut.
+static bool check_reverse_cuts(PhysicsStep *step)
 {
     if (step->mechanics->bands.corner_cut == step->mechanics->bands.reverse_cut)
         return true;
     for (Arm arm = ARM_R; arm < ARM_COUNT; arm++) {
-        if (!moves_away_from_square(step, arm))
+        note_heading(step, arm);
+        if (!is_beyond_reverse_cut(step, arm))
             continue;
-        for (Arm other = ARM_R; other < ARM_COUNT; other++)
-            if (arms_are_neighbours(arm, other) && !can_cut_corner(step, arm, other))
-                return physics_jam_with(step, arm, "could not cut the corner of", other);
+        for (Arm other = ARM_R; other < arm; other++) {
+            if (!arms_are_neighbours(arm, other))
+                continue;
+            if (!is_beyond_reverse_cut(step, other))
+                continue;
+            if ((step->clockwise_arms >> arm & 1) == (step->clockwise_arms >> other & 1))
+                return physics_jam_with(step, arm, "could not cut the corner with", other);
+        }
     }
     return true;
 }
@@ -73,5 +85,7 @@ static int layers_carried(const Mechanics *mechanics, Arm arm)
     return 1;
 }
 
-const MechanismPhysics PHYSICS_OF_DIRECT = {
-    .is_held = is_held, .turn = turn, .check = check_corner_cuts, .layers_carried = layers_carried};
+const MechanismPhysics PHYSICS_OF_DIRECT = {.is_held = is_held,
+                                            .turn = turn,
+                                            .check = check_reverse_cuts,
+                                            .layers_carried = layers_carried};

@@ -13,7 +13,7 @@ typedef struct {
     // NULL for a mechanism that has no slides.
     bool (*slide)(PhysicsStep *step, Arm arm);
     // Returns false if the step jams in a way that a dead band hides. NULL if none can.
-    bool (*check)(const PhysicsStep *step);
+    bool (*check)(PhysicsStep *step);
     // Returns how many layers, counted from an arm's own side, its wrist would now take along.
     int (*layers_carried)(const Mechanics *mechanics, Arm arm);
 } MechanismPhysics;

@@ -31,7 +31,7 @@ static bool turn(PhysicsStep *step, Arm arm)
 }
 
 // A flipper and a cover that share a servo cannot both be away from rest, by however little.
-static bool check_shared_servo(const PhysicsStep *step)
+static bool check_shared_servo(PhysicsStep *step)
 {
     if (!step->mechanics->kinematics->flipper_on_cover)
         return true;

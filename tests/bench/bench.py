@@ -47,6 +47,11 @@ def scan_trials(name, runs, most_wrong=None, most_refused=None):
     return [mean(column) for column in times]
 
 
+def upright_turns(folder):
+    path = folder / "rotations"
+    return "".join(path.read_text().split()) if path.exists() else "000000"
+
+
 def scans():
     done = subprocess.run([sys.executable, SHARED / "check/scans", PROGRAM],
                           stdout=subprocess.PIPE, text=True)
@@ -60,9 +65,11 @@ def scans():
     report("scans: ms for six 1080p photos, in the slowest set",
            max(mean(json.loads(output_of(PROGRAM, "scan", folder, "--json"))["scan_ms"]
                     for _ in range(5)) for folder in photos if "tracker" in folder.name), 300)
-    scan_trials("distorted photos", [
-        ["distorted", 100 * i, 20, folder, (folder / "expected").read_text().strip()]
-        for i, folder in enumerate(photos)], 0)
+    runs = {folder: ["distorted", 100 * i, 20, folder, (folder / "expected").read_text().strip()]
+            for i, folder in enumerate(photos)}
+    scan_trials("distorted photos, upright",
+                [[*words, upright_turns(folder)] for folder, words in runs.items()], 0)
+    scan_trials("distorted photos, turned", list(runs.values()), 0)
     scan_trials("distorted readings", [
         ["distorted", 100 * i, 100, path, path.with_suffix(".expected").read_text().strip()]
         for i, path in enumerate(sorted(SHARED.glob("scans/readings/*.json")))], 0)

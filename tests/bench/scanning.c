@@ -4,7 +4,10 @@
 // usage: scanning twin FIRST COUNT                    the reference rig's twin
 //        scanning drawn|readings FIRST COUNT          drawn photos, or hard readings, of every size
 //        scanning mistakes FIRST COUNT               hard readings with a person's mistake in them
-//        scanning distorted FIRST COUNT SOURCE STATE  real photos or readings of this state
+//        scanning distorted FIRST COUNT SOURCE STATE [TURNS]  real photos or readings of this state
+//
+// Photos are turned at random in half of the cases. With TURNS, a digit for each face, they are
+// instead turned upright by so many clockwise quarters.
 #include "common/base/io/file.h"
 #include "common/base/memory.h"
 #include "common/puzzle/pieces.h"
@@ -38,6 +41,7 @@ typedef struct {
     Photos photos;
     Readings readings;
     Cube truth;
+    const char *upright_turns; // NULL to turn photos at random
 } SharedInputs;
 
 static double cpu_ms(void)
@@ -182,6 +186,8 @@ static bool try_distorted_photos(SharedInputs *inputs, ScanTrial *trial)
     trial->truth = inputs->truth;
     for (Face face = FACE_U; face < FACE_COUNT; face++) {
         Distortion distortion = {.quarters = turned ? random_below(random, 4) : 0};
+        if (inputs->upright_turns)
+            distortion.quarters = inputs->upright_turns[face] - '0';
         distortion.roll = random_between(random, -0.45, 0.45);
         distortion.scale = exp(random_between(random, log(0.25), log(1.2)));
         distortion.blur_pixels = 0.3 + distortion.scale * random_between(random, 0, 3);
@@ -219,7 +225,9 @@ static TrialFunction *prepare(SharedInputs *inputs, int count, char **words, Err
         return try_readings;
     if (strcmp(kind, "mistakes") == 0)
         return try_mistakes;
-    if (strcmp(kind, "distorted") != 0 || count != 6)
+    if (count == 7 && strlen(words[6]) == FACE_COUNT)
+        inputs->upright_turns = words[6];
+    if (strcmp(kind, "distorted") != 0 || count != (inputs->upright_turns ? 7 : 6))
         error_record(error, ERROR_INPUT, "see the usage in tests/bench/scanning.c");
     else if (load_inputs(inputs, words[4], words[5], error))
         return inputs->readings.count ? try_cast_readings : try_distorted_photos;

@@ -114,24 +114,29 @@ include tests/vision/vision.mk
 include $(wildcard tests/hardware/*/*.mk)
 
 # Each driver against real firmware or a real kernel driver. The guest and the arm64 build need root.
-.PHONY: test-hardware test-boards test-roots test-guest test-arm64 test-package
+.PHONY: test-hardware test-boards test-emulated test-roots test-guest test-arm64 test-package
 GUEST_ROOT := build/hardware/root
 ARM64_ROOT := build/hardware/arm64-root
 ARM64_TESTS ?= all
 
-# The boards and the guest spend much of their time waiting for motors, and arm64 fills the gaps.
+# The boards' chips are simulated in real time, so nothing runs beside them.
 test-hardware:
+	@$(MAKE) test-boards
+	@$(MAKE) test-emulated
+
+# The guest spends much of its time waiting for motors, and arm64 fills the gaps.
+test-emulated:
 	@scripts/install-packages '!nocheck' pkg.fourfold.firmware pkg.fourfold.hardware
 	@$(MAKE) test-roots test-tables
-	@nice -n 19 tests/hardware/arm64/run $(ARM64_ROOT) $(ARM64_TESTS) & \
-		$(MAKE) test-boards && $(MAKE) test-guest; status=$$?; wait $$! && exit $$status
+	@chrt --idle 0 tests/hardware/arm64/run $(ARM64_ROOT) $(ARM64_TESTS) & \
+		$(MAKE) test-guest; status=$$?; wait $$! && exit $$status
 
 test-boards:
 	@scripts/install-packages '!nocheck' pkg.fourfold.firmware pkg.fourfold.hardware
 	@$(MAKE) test-tables firmware $(PIN_PROGRAMS) $(BUILD)/tests/controller/test_real_rig
 	@$(WITH_TABLES) FOURFOLD_THOROUGH=1 $(BUILD)/tests/controller/test_real_rig
 	@$(PINS)/time_uno build/firmware/uno-1.elf
-	@$(WITH_TABLES) nice -n -10 tests/hardware/pins/run-boards
+	@$(WITH_TABLES) python3 -B tests/hardware/pins/run-boards
 
 test-roots:
 	@tests/hardware/lab/make-root $(GUEST_ROOT)

@@ -46,9 +46,6 @@ static void require(bool ok, const Error *error)
 // Keeps the file camera's picture fresh, but only while it still shows the robot as it is.
 static void *run_camera(void *context)
 {
-    // The kernel passes a terminal's bytes on at the usual priority, so drawing must not outrank
-    // it.
-    setpriority(PRIO_PROCESS, (id_t)gettid(), 0);
     TwinStand *stand = context;
     const char *path = stand->rig.cameras.at[0].device + strlen("file:");
     char kept[PATH_MAX] = "";
@@ -99,6 +96,9 @@ void twin_stand_open(TwinStand *stand, const char *rig_path, const char *scrambl
     sigaction(SIGUSR2, &action, NULL);
     require(pthread_create(&stand->camera, NULL, run_camera, stand) == 0,
             &(Error){.message = "no thread"});
+    // Only the chip's own thread is favoured, if that is allowed. The kernel passes a terminal's
+    // bytes on at the usual priority, so a second busy thread above that would starve the link.
+    setpriority(PRIO_PROCESS, (id_t)gettid(), -10);
 }
 
 int twin_stand_open_terminal(const TwinStand *stand)

@@ -33,7 +33,7 @@ static const char *find_obstacle(const CalibrationRequest *request, const Calibr
     if (step->is_of_motors && request->has_ideal_motors)
         return "this twin's motors are ideal; --flaws gives one that needs it";
     if (!step->is_of_motors && !rig->cameras.count)
-        return "the rig has no camera";
+        return rig->cameras.is_by_hand ? "the rig has no fixed camera" : "the rig has no camera";
     if (step->run == settling_step_run && is_open)
         return "it needs a cube in the arms";
     if (calibrator_can_ask(&request->options))

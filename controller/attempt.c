@@ -125,6 +125,8 @@ static bool solve(AttemptRun *run, Solution *solution)
     online_solver_release(&run->solver);
     if (!has_turned)
         return false;
+    if (run->attempt->is_unconfirmed)
+        return true;
     announce(run, STEP_CONFIRM);
     if (!look(run, false))
         return FAIL_IN(run->error, "cannot confirm the result");
@@ -153,10 +155,16 @@ static bool scan_and_solve(AttemptRun *run)
     return true;
 }
 
+static bool solve_given(AttemptRun *run)
+{
+    run->seen = run->attempt->scan = *run->options->given;
+    return solve(run, &run->attempt->solution);
+}
+
 bool attempt_run(Controller *controller, const AttemptOptions *options, Attempt *attempt,
                  Error *error)
 {
-    *attempt = (Attempt){0};
+    *attempt = (Attempt){.is_unconfirmed = options->given != NULL};
     AttemptRun run = {
         .controller = controller, .options = options, .attempt = attempt, .error = error};
     controller->state.orientation = 0; // the cube's own frame is how it lies now
@@ -165,6 +173,7 @@ bool attempt_run(Controller *controller, const AttemptOptions *options, Attempt 
     const bool infers =
         controller->parts.vision_calibration && controller->parts.vision_calibration->has_colours;
     const bool planned =
+        options->given ||
         scan_plan_make_partial(&controller->planner->routes, &controller->parts.rig->cameras,
                                &controller->state, NULL, infers, &run.scan_plan, error);
     online_solver_prepare(&run.solver, controller, &options->thinking);
@@ -173,7 +182,7 @@ bool attempt_run(Controller *controller, const AttemptOptions *options, Attempt 
     if (planned && options->await_start)
         attempt->started = options->await_start(options->context, &attempt->start_ns, error);
     if (attempt->started)
-        attempt->solved = scan_and_solve(&run);
+        attempt->solved = options->given ? solve_given(&run) : scan_and_solve(&run);
     scan_plan_release(&run.scan_plan);
     if (!attempt->started)
         return false;

@@ -18,7 +18,8 @@ typedef struct {
     // turn.
     int scan_ms, think_ms, move_ms;
     size_t first_group, groups; // in the executor's log, over that time
-    bool solved; // as the camera saw it
+    bool solved; // as the camera saw it; if it is unconfirmed, the last move was made
+    bool is_unconfirmed; // its cube was given, and no camera looked at the result
     bool was_corrected; // a person changed the first scan
 } Attempt;
 
@@ -26,6 +27,7 @@ typedef struct {
     ThinkOptions thinking;
     int recoveries; // at most
     CapturedFrames *frames; // may be NULL
+    const Scan *given; // if not NULL, the cube that the robot holds; no camera is then used
     // Each of the four functions may be NULL.
     // Is called when all is prepared. Waits for the start signal, and gives its time.
     bool (*await_start)(void *context, int64_t *start_ns, Error *error);

@@ -9,7 +9,7 @@ static void add_inverse(const Solution *solution, Scramble *scramble)
         scramble->turns[scramble->count++] = turn_inverse(solution->turns[i]);
 }
 
-Scramble scramble_of_domino(const Solution *solution)
+Scramble scramble_undoing(const Solution *solution)
 {
     Scramble scramble = {0};
     add_inverse(solution, &scramble);

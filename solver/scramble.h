@@ -10,5 +10,5 @@ typedef struct {
 
 // Returns the solution undone, after up to two rotations that put the colours as on `cube`.
 Scramble scramble_from_solution(const Cube *cube, const Solution *solution);
-// Returns a Domino's solution undone, which reaches the position held some way.
-Scramble scramble_of_domino(const Solution *solution);
+// Returns a solution undone, which reaches the position held some way. It suits a Domino too.
+Scramble scramble_undoing(const Solution *solution);

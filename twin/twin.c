@@ -24,7 +24,7 @@ static Twin *add_cameras(Twin *twin, unsigned flaws, uint64_t seed, Error *error
         for (int channel = 0; channel < 3; channel++)
             twin->sticker_colours[colour].at[channel] =
                 (float)(CUBE_STANDARD_RGB[colour][channel] + random_between(&random, -12, 12));
-    for (int i = 0; i < rig->cameras.count; i++)
+    for (int i = 0; i < rig_cameras_in_all(&rig->cameras); i++)
         if (!twin_camera_init(&twin->cameras[i], &rig->cameras.at[i], &twin->motors,
                               twin->sticker_colours, flaws, &random, error)) {
             twin_free(twin);
@@ -81,13 +81,18 @@ Camera *twin_camera(Twin *twin, int index)
 void twin_get_devices(Twin *twin, Driver **driver, Camera **cameras)
 {
     *driver = twin_driver(twin);
-    for (int i = 0; i < twin->motors.rig->cameras.count; i++)
+    for (int i = 0; i < rig_cameras_in_all(&twin->motors.rig->cameras); i++)
         cameras[i] = twin_camera(twin, i);
 }
 
 void twin_load_cube(Twin *twin, const Cube *cube)
 {
     twin_motors_load_cube(&twin->motors, cube);
+}
+
+void twin_show_face(Twin *twin, Face face)
+{
+    atomic_store(&twin->cameras[0].shown_face, face);
 }
 
 void twin_take_cube_out(Twin *twin)

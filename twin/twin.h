@@ -34,6 +34,9 @@ void twin_get_devices(Twin *twin, Driver **driver, Camera **cameras);
 
 // Swaps the cube for another, as a person would. The arms must be at rest and square.
 void twin_load_cube(Twin *twin, const Cube *cube);
+// Holds a face of the cube up to a camera that has `face = hand`, upright as in the net.
+// FACE_COUNT takes it away again.
+void twin_show_face(Twin *twin, Face face);
 // Takes the cube out of the arms and out of view, until it is loaded or the arms hold it again.
 void twin_take_cube_out(Twin *twin);
 // Presses the emergency stop. The steps end at once, the steppers coast without power, and the

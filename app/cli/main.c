@@ -2,6 +2,7 @@
 #include "app/cli/arguments.h"
 #include "app/cli/keyboard.h"
 #include "app/cli/print/help.h"
+#include "app/commands/robot/given_cube.h"
 #include "app/commands/robot/jog.h"
 #include "app/commands/table.h"
 #include "app/core/request.h"
@@ -27,6 +28,8 @@ static bool call_robot(Session *session, Printer *printer, json_t *parameters, E
     const Command *command = printer->command;
     if (command->thread == THREAD_MAIN && !session_has_service(session))
         return call_here(session->app, printer, parameters, error);
+    if (session_has_service(session) && !given_cube_replace_photos(parameters, error))
+        return false;
     const bool by_keys = command == &COMMAND_JOG && !jog_names_a_motion(parameters);
     // Nothing is lost if a run on the twin just dies.
     const bool may_just_die = command == &COMMAND_RUN && request_flag(parameters, "twin");

@@ -87,6 +87,13 @@ static json_t *arms_json(const Rig *rig, const int32_t *steps)
     return arms;
 }
 
+static const char *camera_word(const RigCameras *cameras)
+{
+    if (cameras->is_by_hand)
+        return "hand";
+    return cameras->count ? "fixed" : "none";
+}
+
 static void on_latch(void *context, const Latch *latch)
 {
     App *app = context;
@@ -95,7 +102,8 @@ static void on_latch(void *context, const Latch *latch)
     if (app_is_service(app))
         mirror_latch(app, latch);
     app_set_status(app,
-                   json_pack("{ss ss so* sb ss so* so*}", "rig", rig->kinematics.name, "puzzle",
+                   json_pack("{ss ss ss so* sb ss so* so*}", "rig", rig->kinematics.name, "camera",
+                             camera_word(&rig->cameras), "puzzle",
                              puzzle_name((Puzzle)rig->kinematics.size), "rig_file",
                              rig_path ? record_text(rig_path) : NULL, "simulated",
                              app->setup->twin != NULL, "state", latch_state_name(latch->state),

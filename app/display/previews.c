@@ -34,8 +34,9 @@ static json_t *view_of(const CalibratedRig *calibrated, int index)
                                            at[2].x, at[2].y, at[3].x, at[3].y));
     }
     return json_pack("{ss si si sb so}", "name", camera->name, "size",
-                     calibrated->rig.kinematics.size, "cameras", calibrated->rig.cameras.count,
-                     "located", camera->is_located, "faces", faces);
+                     calibrated->rig.kinematics.size, "cameras",
+                     rig_cameras_in_all(&calibrated->rig.cameras), "located", camera->is_located,
+                     "faces", faces);
 }
 
 void previews_set_cameras(Previews *previews, const CalibratedRig *calibrated,
@@ -44,7 +45,7 @@ void previews_set_cameras(Previews *previews, const CalibratedRig *calibrated,
     pthread_mutex_lock(&previews->lock);
     json_decref(previews->views);
     previews->views = cameras ? json_array() : NULL;
-    previews->count = cameras ? calibrated->rig.cameras.count : 0;
+    previews->count = cameras ? rig_cameras_in_all(&calibrated->rig.cameras) : 0;
     *previews->plot_path = '\0';
     text_append(previews->plot_path, sizeof previews->plot_path, "%s", plot_path);
     for (int i = 0; i < RIG_CAMERAS_MAX; i++) {

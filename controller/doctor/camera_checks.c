@@ -71,7 +71,7 @@ void doctor_check_cameras(const Doctor *doctor, const Rig *rig)
         report_finding(doctor, "camera", FINDING_FAULT, &detail, CHECK_CABLE);
         return;
     }
-    for (int i = 0; i < rig->cameras.count; i++) {
+    for (int i = 0; i < rig_cameras_in_all(&rig->cameras); i++) {
         const char *name = rig->cameras.at[i].name;
         const CameraReport *report = cameras_report(cameras, i);
         check_frames(doctor, name, cameras_get(cameras, i));

@@ -31,7 +31,7 @@ bool history_add_frames(History *history, int64_t id, const CapturedFrames *capt
 
 // What to read. An attempt that is armed or under way is left out.
 typedef struct {
-    const char *kind; // real, practice or simulated; NULL for all
+    const char *kind; // the name of an AttemptKind; NULL for all
     int64_t id; // 0 for all
     int64_t last; // 0 for all
     bool in_full; // with `groups` and `configuration`
@@ -44,7 +44,8 @@ typedef struct {
 bool history_each(History *history, const HistoryQuery *query,
                   void (*found)(void *context, json_t *record), void *context, Error *error);
 // Returns a new reference to the figures for one kind of attempt and one size of cube, or NULL. A
-// `kind` of NULL or a `size` of 0 stands for that of the latest attempt which fits.
+// `kind` of NULL or a `size` of 0 stands for that of the latest attempt which fits. Unconfirmed
+// attempts have no best time and no best average.
 json_t *history_summary(History *history, const char *kind, int size, Error *error);
 // Gives each of a list of records the averages that end with it, as far as the list reaches back.
 void history_add_averages(json_t *records);

@@ -8,7 +8,8 @@
 
 static const char PAGE[] =
     "SELECT id, armed_at, kind, size || 'x' || size || 'x' || size AS puzzle,"
-    " iif(solved, 'true', 'false') AS \"json solved\", reason,"
+    " iif(solved, 'true', 'false') AS \"json solved\","
+    " iif(solved AND kind NOT LIKE '%unconfirmed', 'true', 'false') AS \"json confirmed\", reason,"
     " iif(total_ms IS NULL, NULL, json_object('scan', scan_ms, 'think', think_ms,"
     " 'move', move_ms, 'total', total_ms)) AS \"json ms\", turning_ms, sliding_ms, recoveries,"
     " length, solution, state, confidence, drift, scramble, rig, speed, time, threads, throttled,"

@@ -36,6 +36,13 @@ json_t *record_splits(const Attempt *attempt)
                      attempt->move_ms, "total", attempt_total_ms(attempt));
 }
 
+json_t *record_confidence(const Attempt *attempt)
+{
+    if (attempt->is_unconfirmed && attempt->scan.confidence == 0)
+        return NULL;
+    return json_real(attempt->scan.confidence);
+}
+
 json_t *record_action(const Kinematics *kinematics, const Action *action)
 {
     const bool slides = joint_is_slide(action->joint);
@@ -47,14 +54,13 @@ json_t *record_action(const Kinematics *kinematics, const Action *action)
 }
 
 json_t *record_of_arming(const Kinematics *kinematics, const char *rig_text, json_t *calibration,
-                         bool simulated, int speed_percent, const ThinkOptions *thinking,
+                         AttemptKind kind, int speed_percent, const ThinkOptions *thinking,
                          const Scramble *scramble)
 {
-    const char *kind = simulated ? "simulated" : speed_percent < 100 ? "practice" : "real";
     return json_pack(
         "{si sO* ss ss ss si si si so* ss}", "size", kinematics->size, "calibration", calibration,
-        "kind", kind, "rig", kinematics->name, "configuration", rig_text, "speed", speed_percent,
-        "time", thinking->ms, "threads", thinking->threads, "scramble",
+        "kind", attempt_kind_name(kind), "rig", kinematics->name, "configuration", rig_text,
+        "speed", speed_percent, "time", thinking->ms, "threads", thinking->threads, "scramble",
         scramble ? record_moves(scramble->turns, scramble->count, kinematics->size) : NULL,
         "version", FOURFOLD_VERSION);
 }
@@ -93,14 +99,14 @@ json_t *record_of_result(const Controller *controller, const Attempt *attempt, c
         busy_ns[joint_is_slide(log[i].group.actions[0].joint)] += until_ns - log[i].start_ns;
     }
     return json_pack(
-        "{so* sb so* so sI sI so so si sf si ss* so}", "drift",
+        "{so* sb so* so sI sI so so si so* si ss* so}", "drift",
         controller->drift > 0 ? json_real(controller->drift) : NULL, "solved", !reason, "reason",
         reason ? record_text(reason) : NULL, "ms", record_splits(attempt), "turning_ms",
         (json_int_t)(busy_ns[0] / NS_PER_MS), "sliding_ms", (json_int_t)(busy_ns[1] / NS_PER_MS),
         "state", record_state(&attempt->scan.cube), "solution",
         record_moves(attempt->solution.turns, attempt->solution.length,
                      controller->parts.rig->kinematics.size),
-        "length", attempt->solution.length, "confidence", attempt->scan.confidence, "recoveries",
+        "length", attempt->solution.length, "confidence", record_confidence(attempt), "recoveries",
         attempt->recoveries, "throttled", *throttled ? throttled : NULL, "groups", groups);
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "controller/attempt.h"
+#include "controller/history/kind.h"
 #include "solver/scramble.h"
 
 #include <jansson.h>
@@ -9,7 +10,7 @@
 // Returns a new reference to what is known of an attempt when it is armed, or NULL if memory ran
 // out. `calibration` and `scramble` may be NULL.
 json_t *record_of_arming(const Kinematics *kinematics, const char *rig_text, json_t *calibration,
-                         bool simulated, int speed_percent, const ThinkOptions *thinking,
+                         AttemptKind kind, int speed_percent, const ThinkOptions *thinking,
                          const Scramble *scramble);
 // Returns a new reference to the rest of an attempt's record, or NULL if memory ran out. `reason`
 // is NULL if the cube was solved. `throttled` is from power_monitor_stop.
@@ -26,6 +27,8 @@ json_t *record_state(const Cube *cube);
 // Returns a new reference to the attempt's `scan`, `think`, `move` and `total` times, or NULL if
 // memory ran out.
 json_t *record_splits(const Attempt *attempt);
+// Returns a new reference to how sure the attempt's scan was, or NULL if its cube was not scanned.
+json_t *record_confidence(const Attempt *attempt);
 // Returns a new reference to an action: `arm`, `slide` or `turn`, and `part` unless it is a
 // gripper. Returns NULL if memory ran out.
 json_t *record_action(const Kinematics *kinematics, const Action *action);

@@ -3,6 +3,7 @@
 #include "common/puzzle/text/names.h"
 #include "controller/history/averages.h"
 #include "controller/history/database.h"
+#include "controller/history/kind.h"
 
 #include <math.h>
 #include <string.h>
@@ -15,6 +16,7 @@ typedef struct {
 } RollingAverage;
 
 typedef struct {
+    bool has_bests;
     int64_t attempts, solved, best_id;
     int32_t best;
     int64_t sums[COUNT_OF(SPLITS)];
@@ -65,7 +67,7 @@ static json_t *rolling_json(const SummaryTotals *totals, const RollingAverage *r
                ? json_null()
                : json_pack("{so so}", "current",
                            result_json(average_of(totals->recent, rolling->length)), "best",
-                           result_json(rolling->best));
+                           totals->has_bests ? result_json(rolling->best) : json_null());
 }
 
 static json_t *totals_json(const SummaryTotals *totals, const json_t *values)
@@ -82,8 +84,9 @@ static json_t *totals_json(const SummaryTotals *totals, const json_t *values)
         totals->attempts ? json_real((double)totals->solved / (double)totals->attempts)
                          : json_null(),
         "best",
-        totals->solved ? json_pack("{sI si}", "id", (json_int_t)totals->best_id, "ms", totals->best)
-                       : json_null(),
+        totals->solved && totals->has_bests
+            ? json_pack("{sI si}", "id", (json_int_t)totals->best_id, "ms", totals->best)
+            : json_null(),
         "mean_ms", means, "average_of_5", rolling_json(totals, &totals->averages[0]),
         "average_of_12", rolling_json(totals, &totals->averages[1]));
 }
@@ -141,6 +144,8 @@ json_t *history_summary(History *history, const char *kind, int size, Error *err
         goto end;
     if (!add_up(history, values, &totals, error))
         goto end;
+    totals.has_bests = !attempt_kind_is_unconfirmed(
+        attempt_kind_named(json_string_value(json_object_get(values, "kind"))));
     summary = totals_json(&totals, values);
     if (!summary)
         error_record(error, ERROR_FAILED, "out of memory");

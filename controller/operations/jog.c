@@ -119,17 +119,20 @@ bool jog_release(Robot *robot, Error *error)
     return robot_run_motion(robot, (MotionKind){0}, release, NULL, error);
 }
 
-bool jog_load_in_motion(RobotMotion *motion, Error *error)
+bool jog_unload_in_motion(RobotMotion *motion, Error *error)
 {
     int32_t steps[JOINT_COUNT];
     if (!motion_positions(motion, steps, error))
         return false;
-    if (!motion_is_open_at(motion, steps)) {
-        if (!motion_ask(motion, (PromptText){.prompt = PROMPT_RELEASE}, NULL, error))
-            return false;
-        if (!release(motion, NULL, error))
-            return false;
-    }
+    if (motion_is_open_at(motion, steps))
+        return true;
+    if (!motion_ask(motion, (PromptText){.prompt = PROMPT_RELEASE}, NULL, error))
+        return false;
+    return release(motion, NULL, error);
+}
+
+bool jog_take_cube_in_motion(RobotMotion *motion, Error *error)
+{
     if (!motion_ask(motion, (PromptText){.prompt = PROMPT_GRIP}, NULL, error))
         return false;
     return grip(motion, NULL, error);
@@ -138,7 +141,9 @@ bool jog_load_in_motion(RobotMotion *motion, Error *error)
 static bool load(RobotMotion *motion, void *context, Error *error)
 {
     (void)context;
-    return jog_load_in_motion(motion, error);
+    if (!jog_unload_in_motion(motion, error))
+        return false;
+    return jog_take_cube_in_motion(motion, error);
 }
 
 bool jog_load(Robot *robot, Error *error)

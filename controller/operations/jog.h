@@ -33,7 +33,10 @@ bool jog_load(Robot *robot, Error *error);
 // Makes the moves. The cube ends up lying exactly as they say, with the arms in the starting pose.
 bool jog_moves(Robot *robot, JogMoves moves, Error *error);
 
-// Guides a swap of cubes as jog_load does, as one part of a longer procedure.
-bool jog_load_in_motion(RobotMotion *motion, Error *error);
+// The first half of jog_load, as one part of a longer procedure: asks, and then opens the arms.
+// It does nothing if they are open.
+bool jog_unload_in_motion(RobotMotion *motion, Error *error);
+// The second half of jog_load: asks for a cube, and then grips it.
+bool jog_take_cube_in_motion(RobotMotion *motion, Error *error);
 // Makes moves as jog_moves does, as one part of a longer procedure.
 bool jog_moves_in_motion(RobotMotion *motion, const JogMoves *moves, Error *error);

@@ -1,6 +1,6 @@
 // Runs a series of attempts: loads or scrambles the cube, arms, counts down, times and records.
 // Everything that can be done before the start signal is, and nothing is written after it until
-// the camera has confirmed the result.
+// the attempt is over.
 #include "controller/operations/series.h"
 
 #include "common/base/cancel.h"
@@ -8,6 +8,7 @@
 #include "common/puzzle/text/state.h"
 #include "controller/doctor/power.h"
 #include "controller/history/record.h"
+#include "controller/operations/hand_scan.h"
 #include "controller/operations/jog.h"
 
 #include <unistd.h>
@@ -20,6 +21,7 @@ typedef struct {
     const RobotConfig *config;
     const Series *series;
     const Scramble *scramble; // for the record alone; NULL if a person scrambled the cube
+    Scan known; // the cube of an unconfirmed attempt
     int64_t id; // in the history; 0 until it has a row there
     PowerMonitor power;
 } SeriesRound;
@@ -45,9 +47,10 @@ static bool write_armed_row(SeriesRound *round, Error *error)
 {
     const Series *series = round->series;
     const RobotConfig *config = round->config;
+    const AttemptKind kind = attempt_kind_of(config->simulated_driver != NULL,
+                                             series_is_unconfirmed(series), series->speed_percent);
     json_t *row = record_of_arming(&config->rig->kinematics, config->rig_text, series->calibration,
-                                   config->simulated_driver != NULL, series->speed_percent,
-                                   &series->thinking, round->scramble);
+                                   kind, series->speed_percent, &series->thinking, round->scramble);
     motion_extend_watchdog(round->motion, SAVING_MS);
     const bool ok = history_arm(series->history, row, &round->id, error);
     json_decref(row);
@@ -107,7 +110,9 @@ static void on_look(void *context, const Controller *controller, const Scan *sca
 static bool review_scan(void *context, Scan *scan, Error *error)
 {
     const SeriesRound *round = context;
-    Error said = {ERROR_NONE, "Check the cube as it was loaded"};
+    Error said;
+    error_record(&said, ERROR_NONE, "Check the cube as %s",
+                 round->series->source == CUBE_SHOWN ? "you showed it" : "it was loaded");
     for (Cube cube = scan->cube;;) {
         Answer answer;
         if (!motion_ask(round->motion, (PromptText){PROMPT_CUBE, said.message, scan}, &answer,
@@ -177,6 +182,7 @@ static bool time_attempt(SeriesRound *round, Controller *controller, Error *erro
         .thinking = series->thinking,
         .recoveries = rig->attempt.recoveries,
         .frames = series->history && rig->attempt.frames_mb ? &frames : NULL,
+        .given = series_is_unconfirmed(series) ? &round->known : NULL,
         .await_start = await_start,
         .on_step = on_step,
         .on_look = on_look,
@@ -216,7 +222,9 @@ static bool make_scramble(RobotMotion *motion, void *context, Error *error)
         return false;
     if (!online_solver_solve_at_rest(controller, &series->thinking, task->cube, &solution, error))
         return false;
-    *task->scramble = scramble_from_solution(task->cube, &solution);
+    // Without a rotation at its start, a scramble does the same on rigs that cannot rotate a cube.
+    *task->scramble = series_is_unconfirmed(series) ? scramble_undoing(&solution)
+                                                    : scramble_from_solution(task->cube, &solution);
     series->listener.on_scramble(series->listener.context, task->scramble);
     const JogMoves moves = {.turns = task->scramble->turns,
                             .count = task->scramble->count,
@@ -231,13 +239,60 @@ bool series_scramble(Robot *robot, const Series *series, const Cube *cube, Scram
                             &(ScrambleTask){series, cube, scramble}, error);
 }
 
+// Has a person show the faces, again if need be, as often as the rig allows recoveries.
+static bool read_shown_cube(SeriesRound *round, Error *error)
+{
+    const Series *series = round->series;
+    const SeriesListener *listener = &series->listener;
+    const RobotListener *robot = &round->config->listener;
+    for (int tries = 0;; tries++) {
+        const LookResult result =
+            hand_scan(round->motion, listener->on_face, listener->context, &round->known, error);
+        if (result == LOOK_FAILED)
+            return false;
+        if (series->reviews && round->known.cube.size)
+            return review_scan(round, &round->known, error);
+        if (result == LOOK_SURE)
+            return true;
+        if (tries == round->config->rig->attempt.recoveries)
+            return false;
+        error_append(error, ". Show all six faces again");
+        if (robot->on_notice)
+            robot->on_notice(robot->context, error->message);
+    }
+}
+
+// Learns the cube, if a person gives or shows it, and has it loaded if `loads`.
+static bool learn_and_load(SeriesRound *round, bool loads, Error *error)
+{
+    const Series *series = round->series;
+    round->known = series->given;
+    if (loads && !jog_unload_in_motion(round->motion, error))
+        return false;
+    if (series->source == CUBE_SHOWN && !read_shown_cube(round, error))
+        return false;
+    if (series->source == CUBE_SHOWN || series->source == CUBE_GIVEN)
+        series->listener.on_known(series->listener.context, &round->known, series->source);
+    if (!loads)
+        return true;
+    return jog_take_cube_in_motion(round->motion, error);
+}
+
+static void remember_scramble(SeriesRound *round)
+{
+    const SeriesListener *listener = &round->series->listener;
+    round->known = (Scan){.cube = cube_solved(round->config->rig->kinematics.size)};
+    cube_apply(&round->known.cube, round->scramble->turns, round->scramble->count);
+    listener->on_known(listener->context, &round->known, CUBE_SELF_SCRAMBLED);
+}
+
 static bool run_round(RobotMotion *motion, const Series *series, bool loads, Error *error)
 {
     Scramble scramble;
     SeriesRound round = {.motion = motion, .config = motion_config(motion), .series = series};
     if (!motion_check_continue(motion, error))
         return false;
-    if (loads && !jog_load_in_motion(motion, error))
+    if (!learn_and_load(&round, loads, error))
         return false;
     if (series->scrambler) {
         const Cube cube = pieces_random_cube(round.config->rig->kinematics.size, series->scrambler);
@@ -245,6 +300,8 @@ static bool run_round(RobotMotion *motion, const Series *series, bool loads, Err
             return false;
         round.scramble = &scramble;
     }
+    if (series->source == CUBE_SELF_SCRAMBLED)
+        remember_scramble(&round);
     // A new controller knows nothing of the scramble.
     Controller *controller = motion_new_controller(motion, series->speed_percent, error);
     if (!controller)
@@ -261,7 +318,8 @@ static bool run_rounds(RobotMotion *motion, void *context, Error *error)
 {
     const SeriesTask *task = context;
     for (int i = 0; i < task->series->count; i++) {
-        const bool loads = task->series->loads || (task->starts_open && i == 0);
+        const bool loads = task->series->loads || task->series->source == CUBE_SHOWN ||
+                           (task->starts_open && i == 0);
         if (!run_round(motion, task->series, loads, error))
             return false;
     }
@@ -271,5 +329,7 @@ static bool run_rounds(RobotMotion *motion, void *context, Error *error)
 bool series_run(Robot *robot, const Series *series, Error *error)
 {
     SeriesTask task = {series, robot_latch(robot)->state == LATCH_OPEN};
-    return robot_run_motion(robot, (MotionKind){.needs_cameras = true}, run_rounds, &task, error);
+    const MotionKind kind = {.needs_cameras =
+                                 series->source == CUBE_SCANNED || series->source == CUBE_SHOWN};
+    return robot_run_motion(robot, kind, run_rounds, &task, error);
 }

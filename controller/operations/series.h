@@ -9,9 +9,22 @@
 
 typedef enum { START_AT_ONCE, START_ON_BUTTON_IF_ANY, START_ON_ANSWER } StartRule;
 
+// How the robot learns its cube. With any but the first, the attempt is unconfirmed.
+typedef enum {
+    CUBE_SCANNED, // by its fixed cameras
+    CUBE_GIVEN, // as a state, a scramble or photos
+    CUBE_SHOWN, // to its camera, by hand
+    CUBE_SELF_SCRAMBLED, // it scrambles a solved cube, and remembers the moves
+} CubeSource;
+
 // Hears how a series goes. It only borrows what it is given.
 typedef struct {
     void (*on_scramble)(void *context, const Scramble *scramble);
+    // With CUBE_SHOWN: is called before each face is asked for, and then with FACE_COUNT.
+    void (*on_face)(void *context, Face face);
+    // Without a scan in the robot: gets the cube that the robot will take itself to hold. If a
+    // person loads that cube, this comes first.
+    void (*on_known)(void *context, const Scan *scan, CubeSource source);
     void (*on_armed)(void *context, int64_t id); // 0 with no history
     void (*on_countdown)(void *context, int seconds);
     void (*on_step)(void *context, AttemptStep step, const Attempt *attempt);
@@ -25,6 +38,8 @@ typedef struct {
 
 typedef struct {
     int count;
+    CubeSource source;
+    Scan given; // with CUBE_GIVEN
     bool loads; // a person puts a cube in before each attempt
     bool reviews; // a person checks and corrects the first scan; never with a history
     Random *scrambler; // if set, the robot scrambles the cube before each attempt
@@ -36,6 +51,11 @@ typedef struct {
     SeriesListener listener;
 } Series;
 
+// Returns whether the series' attempts are unconfirmed: no camera sees the cube in the robot.
+static inline bool series_is_unconfirmed(const Series *series)
+{
+    return series->source != CUBE_SCANNED;
+}
 // Makes the attempts. Returns false at the first that fails.
 bool series_run(Robot *robot, const Series *series, Error *error);
 // Has the robot make the moves that lead from a solved cube to this one, and gives them.

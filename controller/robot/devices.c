@@ -107,7 +107,7 @@ void devices_list_cameras(const Robot *robot, Camera *cameras[RIG_CAMERAS_MAX])
 {
     for (int i = 0; i < RIG_CAMERAS_MAX; i++)
         cameras[i] = robot->config.simulated_cameras[i];
-    for (int i = 0; robot->cameras && i < robot->config.rig->cameras.count; i++)
+    for (int i = 0; robot->cameras && i < rig_cameras_in_all(&robot->config.rig->cameras); i++)
         cameras[i] = cameras_get(robot->cameras, i);
 }
 
@@ -132,7 +132,7 @@ bool devices_open_cameras(Robot *robot, Error *error)
 {
     const Rig *rig = robot->config.rig;
     supervisor_extend_watchdog(&robot->supervisor, OPENING_MS);
-    if (!rig->cameras.count)
+    if (!rig_cameras_in_all(&rig->cameras))
         return FAIL(error, ERROR_INPUT, "rig %s has no [camera] to scan with",
                     rig->kinematics.name);
     if (!robot->config.simulated_driver && !robot->cameras) {

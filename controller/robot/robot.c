@@ -130,7 +130,7 @@ bool robot_open_devices(Robot *robot, Error *error)
         return false;
     if (!devices_open_motors(robot, error))
         return false;
-    if (!robot->config.rig->cameras.count)
+    if (!rig_cameras_in_all(&robot->config.rig->cameras))
         return true;
     return devices_open_cameras(robot, error);
 }

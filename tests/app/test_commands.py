@@ -105,9 +105,8 @@ class Run(ProgramTest):
         done = self.run_program("run", "--twin", "--clock=virtual", "--scramble", "R")
         self.assertRegex(done.stdout, r"Solved. Simulated times:\n  scan .*\n  think .*\n  move ")
 
-    def test_a_rig_without_a_camera_plans_but_cannot_run(self):
+    def test_a_rig_without_a_camera_plans_and_runs(self):
         rig = self.file(b"[slide]\nlayer_ms=10\n[turn]\nquarter_ms=7\n", b"caf\xe9.ini".decode(
             errors="surrogateescape"))
         self.assertEqual(self.answer("plan", "--rig", rig, "--moves", "R")["ms"], 27)
-        done = self.run_program("run", "--twin", "--rig", rig, status=2)
-        self.assertIn("no [camera]", done.stderr)
+        self.assertFalse(self.answer("run", "--twin", "--rig", rig, "--scramble=R")["confirmed"])

@@ -77,8 +77,8 @@ class History(ProgramTest):
     def test_version_2_files_open_whole(self):
         path = shutil.copy(SAMPLES / "history-v2.db", self.state / "history.db")
         before = self.answers("history", "--export=json")
-        self.assertEqual(before, [json.loads(line) for line in
-                                  (SAMPLES / "history-v2.jsonl").read_text().splitlines()])
+        released = map(json.loads, (SAMPLES / "history-v2.jsonl").read_text().splitlines())
+        self.assertEqual(before, [{**each, "confirmed": each["solved"]} for each in released])
         self.assertEqual(path.read_bytes(), (SAMPLES / "history-v2.db").read_bytes())
         self.attempts("--now")
         self.assertEqual(self.answers("history", "--export=json", "--file", path)[:-1], before)

@@ -118,9 +118,9 @@ class Simulator(BrowserTest):
         folder = self.folder()
         for index, face in enumerate("URFDLB"):
             (folder / f"{face}.png").write_bytes(picture_of(SCRAMBLED[9 * index:9 * index + 9]))
-        self.find("#photo-U input").send_keys(str(ROOT / "README.md"))
+        self.find("#photos-U input").send_keys(str(ROOT / "README.md"))
         self.wait_for("#message", "README.md: this is not a picture")
-        self.find("#photo-U input").send_keys("\n".join(map(str, folder.iterdir())))
+        self.find("#photos-U input").send_keys("\n".join(map(str, folder.iterdir())))
         self.wait_for_state(SCRAMBLED)
 
     def test_letters_and_the_theme_can_be_chosen_and_are_kept(self):

@@ -9,6 +9,7 @@
 #include "common/picture/opencv.h"
 #include "twin/camera/placement.h"
 #include "twin/camera/scene.h"
+#include "twin/physics/mechanics.h"
 
 #include <math.h>
 #include <string.h>
@@ -26,15 +27,41 @@ static bool is_still(const Mechanics instants[INSTANTS])
     return true;
 }
 
+// Draws the cube in a person's hand, turned so that the shown face is where the camera looks.
+static void draw_shown_face(TwinCamera *camera, const Mechanics *mechanics)
+{
+    const Face face = atomic_load(&camera->shown_face);
+    if (face == FACE_COUNT)
+        return;
+    Cube cube = cubelets_to_cube(&mechanics->cubelets);
+    const int area = cube.size * cube.size;
+    Symmetry rotation = 0;
+    while (symmetry_move_sticker(rotation, cube.size, (int)face * area) !=
+           (int)camera->settings->face * area)
+        rotation++;
+    cube_rotate(&cube, rotation);
+    const Mechanics in_hand = mechanics_from_cube(camera->motors->rig, &cube);
+    scene_draw_cube(&camera->canvas, &in_hand, camera->sticker_colours);
+}
+
+static void draw_scene(TwinCamera *camera, const Mechanics *mechanics)
+{
+    canvas_clear(&camera->canvas, BACKGROUND);
+    if (camera->motors->rig->cameras.is_by_hand) {
+        draw_shown_face(camera, mechanics);
+        return;
+    }
+    scene_draw_arms(&camera->canvas, mechanics, camera->settings);
+    scene_draw_cube(&camera->canvas, mechanics, camera->sticker_colours);
+}
+
 // Sets the camera's `exposure` to the mean of the scene at these instants.
 static void render_exposure(TwinCamera *camera, const Mechanics *instants, int count)
 {
     const size_t pixel_count = (size_t)camera->canvas.width * (size_t)camera->canvas.height;
     memset(camera->exposure, 0, pixel_count * sizeof *camera->exposure);
     for (int i = 0; i < count; i++) {
-        canvas_clear(&camera->canvas, BACKGROUND);
-        scene_draw_arms(&camera->canvas, &instants[i], camera->settings);
-        scene_draw_cube(&camera->canvas, &instants[i], camera->sticker_colours);
+        draw_scene(camera, &instants[i]);
         for (size_t pixel = 0; pixel < pixel_count; pixel++)
             for (int channel = 0; channel < 3; channel++)
                 camera->exposure[pixel].at[channel] +=
@@ -194,6 +221,7 @@ static bool peek(Camera *interface, Picture *picture, Error *error)
                        .blur_pixels = camera->blur_pixels,
                        .noise_levels = camera->noise_levels,
                        .flaws = camera->flaws,
+                       .shown_face = atomic_load(&camera->shown_face),
                        .sharp_dioptres = camera->sharp_dioptres,
                        .light = camera->light};
     bool ok = allocate_buffers(&copy, camera->canvas.width, camera->canvas.height, error);
@@ -222,7 +250,8 @@ bool twin_camera_init(TwinCamera *camera, const RigCamera *settings, TwinMotors 
         .settings = settings,
         .motors = motors,
         .sticker_colours = sticker_colours,
-        .flaws = flaws};
+        .flaws = flaws,
+        .shown_face = FACE_COUNT};
     camera->random.state = random_next(random);
     camera->first_frame_ns =
         twin_motors_played_ns(motors) - random_below(random, 1000 / settings->fps) * NS_PER_MS;

@@ -6,12 +6,15 @@
 #include "twin/render/canvas.h"
 #include "vision/camera.h"
 
+#include <stdatomic.h>
+
 typedef struct {
     Camera interface; // first, so that a pointer to it also points to its TwinCamera
     const RigCamera *settings;
     TwinMotors *motors;
     const FloatRgb *sticker_colours;
     unsigned flaws;
+    _Atomic Face shown_face; // that a person holds up to it; FACE_COUNT for none
     Random random; // for the noise
     int64_t first_frame_ns; // frames start a whole number of periods after this
     double blur_pixels; // even when it is in focus

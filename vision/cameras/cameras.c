@@ -23,12 +23,12 @@ static bool start_all(Cameras *cameras, const RigCameras *list, Error *error)
 {
     // Those with a device go first, or one that takes any camera might take theirs.
     for (int named = 1; named >= 0; named--)
-        for (int i = 0; i < list->count; i++) {
+        for (int i = 0; i < rig_cameras_in_all(list); i++) {
             const RigCamera *settings = &list->at[i];
             if ((settings->device[0] != '\0') == named && !start(cameras, i, settings, error))
                 return FAIL_IN(error, "[%s]", settings->name);
         }
-    for (int i = 0; i < list->count; i++)
+    for (int i = 0; i < rig_cameras_in_all(list); i++)
         if (cameras->lives[i].sensor && !live_camera_lock(&cameras->lives[i], error))
             return FAIL_IN(error, "[%s]", list->at[i].name);
     return true;

@@ -1,5 +1,6 @@
 // Prints attempts, their averages, and the checks of their evidence.
 #include "app/cli/print/formats.h"
+#include "controller/history/evidence/folder.h"
 
 static double seconds_of(const json_t *object, const char *key)
 {
@@ -30,7 +31,9 @@ static void print_one(const json_t *result)
         if (*text_of(result, *key))
             printf("%-10s%s\n", *key, text_of(result, *key));
     const json_t *frames = json_object_get(result, "frames");
-    if (frames)
+    if (frames && evidence_is_unconfirmed(result))
+        puts("The evidence is written. It has no frames, since the attempt is unconfirmed.");
+    else if (frames)
         printf("The evidence is written, with %zu frames%s.\n", json_array_size(frames),
                json_array_size(frames) ? "" : ": they have been pruned");
 }
@@ -40,7 +43,8 @@ static void print_average(const char *title, const json_t *average)
     if (!json_is_object(average))
         return;
     printf("%-15s", title);
-    for (const char *const *key = (const char *const[]){"current", "best", NULL}; *key; key++)
+    const char *best = json_is_null(json_object_get(average, "best")) ? NULL : "best";
+    for (const char *const *key = (const char *const[]){"current", best, NULL}; *key; key++)
         if (*text_of(average, *key))
             printf("%s DNF%s", *key, key[1] ? ", " : "\n");
         else
@@ -66,10 +70,14 @@ void print_history(const json_t *result)
     printf("\n%-15s%.0f of %.0f %s attempts (%.1f%%), on the %s\n", "Solved",
            number_of(result, "solved"), number_of(result, "attempts"), text_of(result, "kind"),
            100 * number_of(result, "success_rate"), text_of(result, "puzzle"));
-    if (!json_is_object(best))
+    if (!json_is_object(mean))
         return;
-    printf("%-15s%.3f s, attempt %.0f\n%-15s%.3f s\n", "Best", seconds_of(best, "ms"),
-           number_of(best, "id"), "Mean", seconds_of(mean, "total"));
+    if (json_is_object(best))
+        printf("%-15s%.3f s, attempt %.0f\n", "Best", seconds_of(best, "ms"),
+               number_of(best, "id"));
+    else
+        printf("%-15snone: an unconfirmed attempt is never a record\n", "Best");
+    printf("%-15s%.3f s\n", "Mean", seconds_of(mean, "total"));
     print_average("Average of 5", json_object_get(result, "average_of_5"));
     print_average("Average of 12", json_object_get(result, "average_of_12"));
     printf("%-15sscan %.3f s, think %.3f s, move %.3f s\n", "By step", seconds_of(mean, "scan"),
@@ -88,7 +96,11 @@ void print_replay(const json_t *result)
         printf("%-14s%s%s\n", text_of(check, "check"), flag_of(check, "passed") ? "ok" : failure,
                text_of(check, "reason"));
     }
-    if (flag_of(result, "verified"))
-        printf("The evidence bears out a %s time of %.3f s.\n", text_of(result, "kind"),
-               seconds_of(json_object_get(result, "ms"), "total"));
+    const double seconds = seconds_of(json_object_get(result, "ms"), "total");
+    if (flag_of(result, "confirmed"))
+        printf("The evidence bears out a %s time of %.3f s.\n", text_of(result, "kind"), seconds);
+    else if (flag_of(result, "verified"))
+        printf("The moves fit the state and a time of %.3f s. But the attempt is %s: no camera "
+               "saw the cube, so it is no record.\n",
+               seconds, text_of(result, "kind"));
 }

@@ -80,7 +80,8 @@ void print_event(void *context, const json_t *event)
                                number_of(event, "fraction"));
     else if (text_is(event, "event", "notice"))
         fprintf(stderr, "fourfold: %s\n", text_of(event, "message"));
-    else if (!printer->json || text_is(event, "event", "prompt") || text_is(event, "event", "next"))
+    else if (!printer->json || text_is(event, "event", "prompt") ||
+             text_is(event, "event", "next") || text_is(event, "event", "cube"))
         print_robot_event(event);
 }
 

@@ -3,6 +3,15 @@
 #include "app/cli/print/terminal.h"
 #include "common/base/memory.h"
 
+static const char *outcome_words(const json_t *result)
+{
+    if (!flag_of(result, "solved"))
+        return "Not solved.";
+    return flag_of(result, "confirmed")
+               ? "Solved."
+               : "Every move is made. Unconfirmed: no camera saw the result.";
+}
+
 void print_run(const json_t *result)
 {
     static const char *const splits[] = {"scan", "think", "move", "total"};
@@ -11,7 +20,7 @@ void print_run(const json_t *result)
     if (*text_of(result, "solution"))
         printf("%.0f %s: %s\n", number_of(result, "length"), moves_word(result),
                text_of(result, "solution"));
-    printf("%s %s:\n", flag_of(result, "solved") ? "Solved." : "Not solved.",
+    printf("%s %s:\n", outcome_words(result),
            flag_of(result, "simulated") ? "Simulated times" : "Times");
     for (size_t i = 0; i < COUNT_OF(splits); i++)
         printf("  %-6s%7.3f s\n", splits[i],
@@ -92,6 +101,8 @@ static void print_step(const json_t *event)
         fputs("Scanning...\n", stderr);
     else if (json_object_get(event, "confidence"))
         fprintf(stderr, "Read with confidence %.4f. Solving...\n", number_of(event, "confidence"));
+    else if (text_is(event, "step", "think") && number_of(event, "at_ms") == 0)
+        fputs("Solving...\n", stderr);
     else if (json_object_get(event, "solution"))
         fprintf(stderr, "Turning, with a first plan of %.0f %s...\n", number_of(event, "length"),
                 moves_word(event));
@@ -145,6 +156,10 @@ void print_robot_event(const json_t *event)
         fprintf(stderr, "The twin of %s holds this cube (seed %lld):\n", text_of(event, "rig"),
                 json_integer_value(json_object_get(event, "seed")));
         terminal_draw_net(stderr, text_of(event, "state"));
+    } else if (text_is(event, "event", "cube") && *text_of(event, "message")) {
+        terminal_draw_net(stderr, text_of(event, "state"));
+        fprintf(stderr, "In this net, U is at the top and F is just below it.\n%s.\n",
+                text_of(event, "message"));
     } else if (text_is(event, "event", "scramble")) {
         fprintf(stderr, "Scrambling: %s\n", text_of(event, "scramble"));
     } else if (text_is(event, "event", "doing")) {

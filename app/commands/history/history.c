@@ -27,10 +27,8 @@ static void send_out(void *app, json_t *record)
 
 static const char *kind_of(const json_t *parameters)
 {
-    const char *const *kind = (const char *const[]){"real", "practice", "simulated", NULL};
-    while (*kind && !request_chose(parameters, "kind", *kind))
-        kind++;
-    return *kind;
+    const AttemptKind kind = attempt_kind_named(request_text(parameters, "kind"));
+    return kind == ATTEMPT_KIND_COUNT ? NULL : attempt_kind_name(kind);
 }
 
 // Also writes the attempt's evidence, unless `folder` is NULL.
@@ -96,7 +94,7 @@ static bool show_history(App *app, const json_t *parameters, json_t **result, Er
 static const Parameter KIND = {
     .name = "kind",
     .type = PARAMETER_CHOICE,
-    .value = "real|practice|simulated",
+    .value = ATTEMPT_KIND_CHOICES,
     .help = "which attempts (default: the latest one's kind; for --export, all)"};
 static const Parameter PUZZLE = {.name = "puzzle",
                                  .type = PARAMETER_TEXT,

@@ -20,9 +20,10 @@ static bool replay_evidence(const AttemptEvidence *evidence, json_t **result, Er
     json_t *checks = json_array();
     const bool verified = evidence_verify(evidence, &cube, &calibrated.rig,
                                           &calibrated.vision_calibration, checks, error);
-    *result =
-        json_pack("{sb sO* sO* so}", "verified", verified, "kind", json_object_get(record, "kind"),
-                  "ms", json_object_get(record, "ms"), "checks", checks);
+    *result = json_pack("{sb sb sO* sO* so}", "verified", verified, "confirmed",
+                        verified && !evidence_is_unconfirmed(record), "kind",
+                        json_object_get(record, "kind"), "ms", json_object_get(record, "ms"),
+                        "checks", checks);
     return reply_made(*result, error) && verified;
 }
 

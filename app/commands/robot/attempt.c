@@ -1,16 +1,23 @@
 // attempt: timed attempts under record rules, kept in the history.
 #include "app/commands/parameters.h"
-#include "app/commands/robot/series_events.h"
+#include "app/commands/robot/given_cube.h"
 #include "app/core/request.h"
 
 static bool attempt(App *app, const json_t *parameters, json_t **result, Error *error)
 {
     (void)result;
-    Robot *robot = app_open_robot_to_move(app, parameters, error);
+    const json_int_t count = request_integer(parameters, "count", 1);
+    const bool loads = request_flag(parameters, "load");
+    const bool unattended = json_object_get(parameters, "count") && !loads;
+    const bool is_self_scrambled = unattended || request_flag(parameters, "self-scramble");
+    Scan given;
+    Robot *robot = given_cube_open_robot(app, parameters, &given, error);
     SeriesEvents events = {.app = app};
     Series series;
     char path[PATH_MAX];
     if (!robot)
+        return false;
+    if (!given_cube_check(app, &given, is_self_scrambled, count, error))
         return false;
     if (!latch_check_homed(robot_latch(robot), error))
         return false;
@@ -23,14 +30,13 @@ static bool attempt(App *app, const json_t *parameters, json_t **result, Error *
         return false;
 
     Random scrambler = request_random(parameters);
-    series.count = (int)request_integer(parameters, "count", 1);
-    series.loads = request_flag(parameters, "load");
-    const bool unattended = json_object_get(parameters, "count") && !series.loads;
-    series.scrambler = unattended || request_flag(parameters, "self-scramble") ? &scrambler : NULL;
+    series.count = (int)count;
+    series.loads = loads;
+    series.scrambler = is_self_scrambled ? &scrambler : NULL;
     series.start = unattended || request_flag(parameters, "now") ? START_AT_ONCE : START_ON_ANSWER;
     series.countdown_s =
         (int)request_integer(parameters, "countdown", app_rig(app)->attempt.countdown_s);
-    events.scrambles_twin = !series.scrambler;
+    given_cube_choose_source(&events, &given, &series);
     const bool ok = series_run(robot, &series, error);
     history_free(series.history);
     return ok;
@@ -43,8 +49,6 @@ static const Parameter COUNT = {
     .help = "this many; without --load the robot scrambles and starts by itself",
     .least = 1,
     .most = 1000000};
-static const Parameter LOAD = {
-    .name = "load", .type = PARAMETER_FLAG, .help = "guide the loading of a cube first"};
 static const Parameter SELF_SCRAMBLE = {
     .name = "self-scramble", .type = PARAMETER_FLAG, .help = "the robot scrambles the cube first"};
 static const Parameter NOW = {.name = "now",
@@ -61,16 +65,33 @@ static const Parameter COUNTDOWN = {.name = "countdown",
 const Command COMMAND_ATTEMPT = {
     .name = "attempt",
     .summary = "Make timed attempts, and keep them in the history",
-    .usage = "[--load] [--countdown SECONDS]\n--count N",
+    .usage = "[--load] [--countdown SECONDS]\n--count N\n[--load] STATE | --scramble MOVES | "
+             "--photos DIR",
     .examples = "fourfold attempt --load --countdown 3\n"
                 "fourfold attempt --count 100\n"
+                "fourfold attempt --load --photos photos/\n"
                 "fourfold attempt --rig my-robot.ini --speed 30\n"
                 "fourfold attempt --twin --count 12 --clock virtual",
-    .parameters =
-        (const Parameter *const[]){&COUNT, &LOAD, &SELF_SCRAMBLE, &NOW, &COUNTDOWN,
-                                   &PARAMETER_SPEED, &PARAMETER_TIME, &PARAMETER_THREADS,
-                                   &PARAMETER_RIG, &PARAMETER_PUZZLE, &PARAMETER_TWIN,
-                                   &PARAMETER_FLAWS, &PARAMETER_SEED, &PARAMETER_CLOCK, NULL},
+    .parameters = (const Parameter *const[]){&PARAMETER_STATE,
+                                             &PARAMETER_SCRAMBLE,
+                                             &PARAMETER_PHOTOS,
+                                             &PARAMETER_ORDER,
+                                             &PARAMETER_LOWERCASE,
+                                             &COUNT,
+                                             &PARAMETER_LOAD,
+                                             &SELF_SCRAMBLE,
+                                             &NOW,
+                                             &COUNTDOWN,
+                                             &PARAMETER_SPEED,
+                                             &PARAMETER_TIME,
+                                             &PARAMETER_THREADS,
+                                             &PARAMETER_RIG,
+                                             &PARAMETER_PUZZLE,
+                                             &PARAMETER_TWIN,
+                                             &PARAMETER_FLAWS,
+                                             &PARAMETER_SEED,
+                                             &PARAMETER_CLOCK,
+                                             NULL},
     .thread = THREAD_CONTROL,
     .handler = attempt,
 };

@@ -39,7 +39,7 @@ static bool draw_scramble(const Tables *tables, const SearchOptions *options, Ra
     if (position->puzzle == PUZZLE_DOMINO) {
         const Domino drawn = domino_random(position->domino.has_pictures, random);
         solution = search_solve_domino(tables, &drawn, METRIC_HALF_TURN);
-        *scramble = scramble_of_domino(&solution);
+        *scramble = scramble_undoing(&solution);
         position->domino = domino_solved(drawn.has_pictures);
         domino_apply(&position->domino, scramble->turns, scramble->count);
         return true;

@@ -14,6 +14,41 @@ static void on_scramble(void *context, const Scramble *scramble)
                                          app_rig(app)->kinematics.size)));
 }
 
+static void on_face(void *context, Face face)
+{
+    const SeriesEvents *events = context;
+    Twin *twin = app_twin(events->app);
+    if (!twin)
+        return;
+    if (face != FACE_COUNT)
+        app_scramble_twin_if_solved(events->app);
+    twin_show_face(twin, face);
+}
+
+// Says how a cube must lie in the robot to match what the robot has been told.
+static Error loading_words(const Kinematics *kinematics, CubeSource source)
+{
+    const char *part = kinematics->arms[ARM_F].part.name;
+    Error words;
+    error_record(&words, ERROR_NONE, "%s",
+                 source == CUBE_SHOWN
+                     ? "The cube must lie in the robot with the top face that you showed on top, "
+                       "and the front face"
+                     : "The cube must lie in the robot with its face U on top, and its face F");
+    error_append(&words, " towards the robot's %s F. No camera checks this", part ? part : "side");
+    return words;
+}
+
+static void on_known(void *context, const Scan *scan, CubeSource source)
+{
+    App *app = ((SeriesEvents *)context)->app;
+    const Error words = loading_words(&app_rig(app)->kinematics, source);
+    app_emit(app, json_pack("{ss so ss*}", "event", "cube", "state", record_state(&scan->cube),
+                            "message", source == CUBE_SELF_SCRAMBLED ? NULL : words.message));
+    if (!app_twin(app))
+        robot_events_show_cube(app, &scan->cube);
+}
+
 static void on_armed(void *context, int64_t id)
 {
     SeriesEvents *events = context;
@@ -21,6 +56,8 @@ static void on_armed(void *context, int64_t id)
     json_t *event =
         json_pack("{ss so*}", "event", "armed", "attempt", id ? json_integer(id) : NULL);
     if (app_twin(app)) {
+        if (events->for_twin.size)
+            twin_load_cube(app_twin(app), &events->for_twin);
         if (events->scrambles_twin)
             app_scramble_twin_if_solved(app);
         events->loaded = twin_cube(app_twin(app));
@@ -45,7 +82,7 @@ static void on_step(void *context, AttemptStep step, const Attempt *attempt)
     const Solution *solution = &attempt->solution;
     json_t *event = json_pack("{ss ss si}", "event", "step", "step", names[step], "at_ms",
                               attempt_total_ms(attempt));
-    if (step == STEP_THINK && !attempt->move_ms)
+    if (step == STEP_THINK && !attempt->move_ms && !attempt->is_unconfirmed)
         json_object_update_new(event, json_pack("{sf sf}", "confidence", attempt->scan.confidence,
                                                 "read_ms", (double)attempt->read_ns / NS_PER_MS));
     if (step == STEP_MOVE && !attempt->move_ms)
@@ -87,14 +124,15 @@ static json_t *run_json(const SeriesEvents *events, const Controller *controller
 {
     App *app = events->app;
     json_t *result =
-        json_pack("{sb ss so* sb ss so so si sf si so so}", "solved", !reason, "puzzle",
+        json_pack("{sb sb ss so* sb ss so so si so* si so so}", "solved", !reason, "confirmed",
+                  !reason && !attempt->is_unconfirmed, "puzzle",
                   puzzle_name((Puzzle)app_rig(app)->kinematics.size), "reason",
                   reason ? record_text(reason) : NULL, "simulated", app_twin(app) != NULL, "rig",
                   app_rig(app)->kinematics.name, "state",
                   record_state(app_twin(app) ? &events->loaded : &attempt->scan.cube), "solution",
                   record_moves(attempt->solution.turns, attempt->solution.length,
                                app_rig(app)->kinematics.size),
-                  "length", attempt->solution.length, "confidence", attempt->scan.confidence,
+                  "length", attempt->solution.length, "confidence", record_confidence(attempt),
                   "recoveries", attempt->recoveries, "ms", record_splits(attempt), "actions",
                   actions_json(controller, attempt));
     if (attempt->was_corrected)
@@ -144,6 +182,8 @@ bool series_events_prepare(SeriesEvents *events, const json_t *parameters, Serie
                                     .threads = request_search(parameters).threads},
                        .calibration = rig_calibration_results(app_calibration(app)),
                        .listener = {.on_scramble = on_scramble,
+                                    .on_face = on_face,
+                                    .on_known = on_known,
                                     .on_armed = on_armed,
                                     .on_countdown = on_countdown,
                                     .on_step = on_step,

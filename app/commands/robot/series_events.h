@@ -8,6 +8,7 @@
 typedef struct {
     App *app;
     bool scrambles_twin; // the twin gets a random cube, if it holds a solved one on arming
+    Cube for_twin; // that the twin gets on arming, unless its size is 0
     Cube loaded; // in the twin, on arming
     json_t **result; // where `run` wants it; NULL sends each record as an event
 } SeriesEvents;

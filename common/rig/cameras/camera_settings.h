@@ -37,6 +37,14 @@ typedef struct {
 } RigCamera;
 
 typedef struct {
-    int count;
+    int count; // of the fixed cameras, which see the cube in the robot
+    // A person shows the faces to the camera `at[0]`, before loading the cube. `count` is then 0.
+    bool is_by_hand;
     RigCamera at[RIG_CAMERAS_MAX];
 } RigCameras;
+
+// Returns how many cameras there are to open: the fixed ones, or the one that is shown the faces.
+static inline int rig_cameras_in_all(const RigCameras *cameras)
+{
+    return cameras->count + cameras->is_by_hand;
+}

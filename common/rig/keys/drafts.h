@@ -25,6 +25,7 @@ typedef struct {
 typedef struct {
     Face main; // U or D if it is among them, or else the first
     unsigned all; // one bit for each Face
+    bool is_by_hand; // a person shows it each face, as if that were the main one
 } FacesDraft;
 
 typedef struct {

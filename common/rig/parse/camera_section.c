@@ -41,7 +41,8 @@ static bool complete_finger(CameraDraft *draft, Arm arm, const Kinematics *kinem
     RigCamera *camera = &draft->camera;
     const FingerDraft *finger = &draft->fingers[arm];
     const RigArm *own = &kinematics->arms[arm];
-    const bool is_beside = own->layers && arms_are_neighbours(arm, arm_at(camera->face));
+    const bool is_beside =
+        !draft->faces.is_by_hand && own->layers && arms_are_neighbours(arm, arm_at(camera->face));
     const bool is_needed = is_beside && own->turns && !camera->other_faces;
     const int letter = tolower(arm_letter(arm));
     if (!finger->line && is_needed)
@@ -52,6 +53,9 @@ static bool complete_finger(CameraDraft *draft, Arm arm, const Kinematics *kinem
         camera->finger_line[arm] = FINGER_UNSEEN;
         return true;
     }
+    if (draft->faces.is_by_hand)
+        return FAIL(error, ERROR_INPUT, "line %d: a camera with face = hand sees no finger_%c",
+                    finger->line, letter);
     if (!is_beside)
         return FAIL(error, ERROR_INPUT,
                     "line %d: there is no finger at %c that slides over face %c", finger->line,
@@ -70,8 +74,8 @@ static bool complete_camera(CameraDraft *draft, const Kinematics *kinematics, in
     RigCamera *camera = &draft->camera;
     section_fill_defaults(&CAMERA_SECTION, draft);
     if (!draft->faces.all)
-        return FAIL(error, ERROR_INPUT, "[%s] needs face = U, D or another that it sees",
-                    camera->name);
+        return FAIL(error, ERROR_INPUT,
+                    "[%s] needs face = U, D or another that it sees, or face = hand", camera->name);
     camera->face = draft->faces.main;
     camera->other_faces = draft->faces.all & ~(1U << camera->face);
     if (camera->span_percent && !camera->other_faces)
@@ -92,7 +96,13 @@ bool camera_section_complete(RigCameras *cameras, CamerasDraft *drafts,
     for (int i = 0; i < drafts->count; i++) {
         if (!complete_camera(&drafts->at[i], kinematics, file_size, error))
             return false;
-        cameras->at[cameras->count++] = drafts->at[i].camera;
+        if (drafts->at[i].faces.is_by_hand && drafts->count > 1)
+            return FAIL(error, ERROR_INPUT,
+                        "[%s] has face = hand, and so must be the only camera; remove the others",
+                        drafts->at[i].camera.name);
+        cameras->at[i] = drafts->at[i].camera;
+        cameras->is_by_hand = drafts->at[i].faces.is_by_hand;
     }
+    cameras->count = drafts->count - cameras->is_by_hand;
     return true;
 }

@@ -156,10 +156,12 @@ static bool to_faces(const char *letters, FacesDraft *faces)
 
 static bool read_faces(const IniEntry *entry, FacesDraft *faces, Error *error)
 {
-    if (!to_faces(entry->value, faces))
+    if (strcasecmp(entry->value, "hand") == 0)
+        *faces = (FacesDraft){.main = FACE_F, .all = 1U << FACE_F, .is_by_hand = true};
+    else if (!to_faces(entry->value, faces))
         return FAIL(error, ERROR_INPUT,
                     "face is \"%s\", but must be one face, alone or with its neighbours, as in DF "
-                    "or DFR",
+                    "or DFR; or hand, if you show the faces to the camera yourself",
                     text_quote(entry->value).text);
     return true;
 }

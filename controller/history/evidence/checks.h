@@ -11,6 +11,7 @@ typedef struct {
     Cube cube; // the record's `state`
     // These are set by the check of the record.
     bool is_solved, is_simulated;
+    bool is_unconfirmed; // it then has no frames and no looks
     int speed_percent, recoveries;
     // These are filled by the checks of the frames and of the actions.
     FrameLog frames;
@@ -26,5 +27,7 @@ bool cubes_check_scan(Verification *verification, Error *error);
 // Fails unless the solution solves the recorded state and is what the actions did, and each
 // recovery solves the cube that it saw.
 bool cubes_check_solution(Verification *verification, Error *error);
+// Fails if the attempt is a DNF.
+bool cubes_check_finish(Verification *verification, Error *error);
 // Fails if the attempt is a DNF, or if its last look does not show a solved cube.
 bool cubes_check_confirmation(Verification *verification, Error *error);

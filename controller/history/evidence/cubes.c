@@ -90,7 +90,8 @@ static bool are_same_moves(const Moves *moves, const Moves *others, int size)
            memcmp(twists, other_twists, (size_t)count * sizeof *twists) == 0;
 }
 
-static bool check_first_solve(const Verification *verification, size_t look, Error *error)
+// Checks the solution against the groups before `end`.
+static bool check_first_solve(const Verification *verification, size_t end, Error *error)
 {
     const int size = verification->cube.size;
     const char *text = NULL;
@@ -108,8 +109,7 @@ static bool check_first_solve(const Verification *verification, size_t look, Err
     if (length != counted)
         return FAIL(error, ERROR_FAILED, "length is %lld, but the solution has %d moves", length,
                     counted);
-    if (!motion_log_moves(&verification->motion, 0, groups_after(verification, look).end, &made,
-                          error))
+    if (!motion_log_moves(&verification->motion, 0, end, &made, error))
         return false;
     if (!solves(&made, verification->cube))
         return FAIL(error, ERROR_FAILED, "the actions do not solve the state");
@@ -163,8 +163,10 @@ static bool check_repeated_look(const Verification *verification, size_t look, E
 
 bool cubes_check_solution(Verification *verification, Error *error)
 {
+    if (verification->is_unconfirmed)
+        return check_first_solve(verification, verification->motion.count, error);
     const size_t first = scan_look(verification);
-    if (!check_first_solve(verification, first, error))
+    if (!check_first_solve(verification, groups_after(verification, first).end, error))
         return false;
     for (size_t look = first + 1; look + 1 < verification->frames.look_count; look++) {
         if (is_followed_by_solve(verification, look) && !check_recovery(verification, look, error))
@@ -177,12 +179,19 @@ bool cubes_check_solution(Verification *verification, Error *error)
     return true;
 }
 
-bool cubes_check_confirmation(Verification *verification, Error *error)
+bool cubes_check_finish(Verification *verification, Error *error)
 {
     const char *reason =
         json_string_value(json_object_get(verification->evidence->record, "reason"));
     if (!verification->is_solved)
         return FAIL(error, ERROR_FAILED, "the attempt is a DNF: %s", reason);
+    return true;
+}
+
+bool cubes_check_confirmation(Verification *verification, Error *error)
+{
+    if (!cubes_check_finish(verification, error))
+        return false;
     Scan scan;
     return frame_log_scan(&verification->frames, verification->frames.look_count - 1,
                           verification->vision_calibration, &scan, error) &&

@@ -6,11 +6,13 @@
 #include "common/base/io/text.h"
 #include "common/base/memory.h"
 #include "common/rig/rig.h"
+#include "controller/history/kind.h"
 
 #include <dirent.h>
 #include <string.h>
 
-enum { EVIDENCE_VERSION = 1, RECORD_BYTES_MAX = 4 << 20, FRAMES_MAX = 4096 };
+// Version 2 adds unconfirmed attempts, which have no frames. Others are still written as version 1.
+enum { EVIDENCE_VERSION = 2, RECORD_BYTES_MAX = 4 << 20, FRAMES_MAX = 4096 };
 
 typedef struct {
     const char *folder;
@@ -52,13 +54,20 @@ static bool is_empty(const char *folder)
     return entries <= 2;
 }
 
+bool evidence_is_unconfirmed(const json_t *record)
+{
+    return attempt_kind_is_unconfirmed(
+        attempt_kind_named(json_string_value(json_object_get(record, "kind"))));
+}
+
 bool evidence_write(History *history, json_t *record, const char *folder, Error *error)
 {
     if (!*folder || !is_empty(folder))
         return FAIL(error, ERROR_INPUT, "\"%s\" is not a new or empty folder", folder);
     FrameWriter writer = {folder, json_array()};
     json_object_set_new(record, "frames", writer.frames);
-    json_object_set_new(record, "evidence_version", json_integer(EVIDENCE_VERSION));
+    json_object_set_new(record, "evidence_version",
+                        json_integer(evidence_is_unconfirmed(record) ? EVIDENCE_VERSION : 1));
     const json_t *rig = json_object_get(record, "configuration");
     if (!file_make_folders(folder, error) ||
         !write_file(folder, "rig.ini", json_string_value(rig), json_string_length(rig), error) ||

@@ -23,3 +23,5 @@ void evidence_release(AttemptEvidence *evidence);
 // can point outside its folder.
 bool evidence_frame_path(const AttemptEvidence *evidence, size_t index, char path[PATH_MAX],
                          Error *error);
+// Returns whether a record is that of an unconfirmed attempt, whose evidence has no frames.
+bool evidence_is_unconfirmed(const json_t *record);

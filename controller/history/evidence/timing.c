@@ -87,6 +87,8 @@ static bool check_total(const Verification *verification, double total_ms, Error
     if (total_ms > end_ms + ROUNDING_MS || total_ms <= end_ms - 1 - ROUNDING_MS)
         return FAIL(error, ERROR_FAILED, "the last turn ends at %.1f ms, but the total is %.0f ms",
                     end_ms, total_ms);
+    if (verification->is_unconfirmed)
+        return true;
     const FrameLog *frames = &verification->frames;
     for (size_t i = frames->looks[frames->look_count - 1].first; i < frames->count; i++)
         if (frames->frames[i].at_ms < end_ms - ROUNDING_MS)
@@ -158,6 +160,9 @@ static RecordedSplits least_splits(const Verification *verification)
     // The splits are cut to whole milliseconds, and a board's clock puts groups a little off.
     const double spare_ms = 1 + tolerance_of(verification).offset_ms;
     RecordedSplits least = {0};
+    if (verification->is_unconfirmed)
+        least.move_ms =
+            end_of(&motion->groups[motion->count - 1]) - motion->groups[0].at_ms - spare_ms;
     double scan_start_ms = 0;
     for (size_t look = 0; look + 1 < log->look_count; look++) {
         const RecordedFrame *last_frame = &log->frames[log->looks[look].last];

@@ -20,14 +20,29 @@ bool evidence_state(const AttemptEvidence *evidence, Cube *cube, Error *error)
 
 static bool check_kind(Verification *verification, const char *kind, Error *error)
 {
-    verification->is_simulated = strcmp(kind, "simulated") == 0;
-    if (verification->is_simulated)
-        return true;
-    if (strcmp(kind, verification->speed_percent < 100 ? "practice" : "real") != 0)
+    verification->is_simulated = attempt_kind_is_simulated(attempt_kind_named(kind));
+    const AttemptKind due = attempt_kind_of(
+        verification->is_simulated, verification->is_unconfirmed, verification->speed_percent);
+    if (strcmp(kind, attempt_kind_name(due)) != 0)
         return FAIL(error, ERROR_FAILED, "an attempt at %d%% speed is not of the kind \"%s\"",
                     verification->speed_percent, text_quote(kind).text);
-    return verification->rig->wiring.device_count ||
+    return verification->is_simulated || verification->rig->wiring.device_count ||
            FAIL(error, ERROR_FAILED, "a %s attempt needs a rig with motors", kind);
+}
+
+// Release 0.1.0 wrote no `confirmed`.
+static bool check_confirmed(const Verification *verification, Error *error)
+{
+    const json_t *record = verification->evidence->record;
+    const json_t *confirmed = json_object_get(record, "confirmed");
+    if (!verification->is_unconfirmed)
+        return !json_is_false(confirmed) || !verification->is_solved ||
+               FAIL(error, ERROR_FAILED, "confirmed is false, but the kind is not unconfirmed");
+    if (!json_is_false(confirmed))
+        return FAIL(error, ERROR_FAILED, "an unconfirmed attempt has confirmed false");
+    if (verification->recoveries || json_array_size(json_object_get(record, "frames")))
+        return FAIL(error, ERROR_FAILED, "an unconfirmed attempt has no frames and no recoveries");
+    return true;
 }
 
 // Returns whether two texts differ at most in the spaces at their ends, which an editor may change.
@@ -74,7 +89,7 @@ static bool check_record(Verification *verification, Error *error)
     verification->is_solved = solved;
     verification->speed_percent = (int)speed;
     verification->recoveries = (int)recoveries;
-    return check_kind(verification, kind, error);
+    return check_kind(verification, kind, error) && check_confirmed(verification, error);
 }
 
 // A solved attempt has a scan, a look that confirms, and one more look for each recovery.
@@ -97,7 +112,10 @@ static bool check_actions(Verification *verification, Error *error)
            motion_log_check(&verification->motion, verification->rig, error);
 }
 
-enum { RECORD, FRAMES, ACTIONS, TIME, SCAN, SOLUTION, CONFIRMATION };
+enum { RECORD, FRAMES, ACTIONS, TIME, SCAN, SOLUTION, CONFIRMATION, FINISH };
+
+// As bits: the checks that look at pictures, and so are not made of an unconfirmed attempt.
+static const unsigned OF_PICTURES = 1U << FRAMES | 1U << SCAN | 1U << CONFIRMATION;
 
 static const struct {
     const char *name;
@@ -111,7 +129,17 @@ static const struct {
     [SCAN] = {"scan", cubes_check_scan, 1U << TIME},
     [SOLUTION] = {"solution", cubes_check_solution, 1U << TIME},
     [CONFIRMATION] = {"confirmation", cubes_check_confirmation, 1U << FRAMES},
+    [FINISH] = {"finish", cubes_check_finish, 1U << RECORD},
 };
+
+// Returns the checks in `needs`, and also those that any of them needs which is left out.
+static unsigned with_needs_of(unsigned needs, unsigned left_out)
+{
+    for (size_t i = COUNT_OF(CHECKS); i-- > 0;)
+        if ((needs & left_out) >> i & 1)
+            needs |= CHECKS[i].needs;
+    return needs;
+}
 
 // Returns the rig with the margins that the recording program gave it. Release 0.1.0 left out the
 // delay of servos on GPIO. A twin's motors may have been ideal ones, with no slack to take up.
@@ -120,7 +148,7 @@ static Rig rig_as_recorded(const AttemptEvidence *evidence, const Rig *rig)
     const char *version = json_string_value(json_object_get(evidence->record, "version"));
     const char *kind = json_string_value(json_object_get(evidence->record, "kind"));
     Rig recorded = *rig;
-    if (kind && strcmp(kind, "simulated") == 0)
+    if (attempt_kind_is_simulated(attempt_kind_named(kind)))
         rig_use_twin_motors(&recorded);
     if (version && strcmp(version, "0.1.0") == 0) {
         recorded.kinematics.handover_margin_ms -=
@@ -140,10 +168,14 @@ bool evidence_verify(const AttemptEvidence *evidence, const Cube *cube, const Ri
     Verification verification = {.evidence = evidence,
                                  .rig = &recorded,
                                  .vision_calibration = vision_calibration,
-                                 .cube = *cube};
+                                 .cube = *cube,
+                                 .is_unconfirmed = evidence_is_unconfirmed(evidence->record)};
+    const unsigned left_out = verification.is_unconfirmed ? OF_PICTURES : 1U << FINISH;
     unsigned not_passed = 0;
     for (size_t i = 0; i < COUNT_OF(CHECKS); i++) {
-        const unsigned lacking = CHECKS[i].needs & not_passed;
+        if (left_out >> i & 1)
+            continue;
+        const unsigned lacking = with_needs_of(CHECKS[i].needs, left_out) & not_passed;
         Error why;
         bool passed = false;
         if (lacking)

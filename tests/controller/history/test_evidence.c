@@ -62,8 +62,9 @@ static AttemptEvidence evidence_of(Controller *controller, const char *rig_sourc
     faults.controller = controller;
     const bool solved = attempt_run(controller, &options, &attempt, &error);
     char *text = rig_read_text(rig_source, &(const char *){NULL}, &error);
-    json_t *arming = record_of_arming(&rig->kinematics, text, NULL, simulated,
-                                      controller->parts.speed_percent, &options.thinking, NULL);
+    json_t *arming =
+        record_of_arming(&rig->kinematics, text, NULL, simulated ? ATTEMPT_SIMULATED : ATTEMPT_REAL,
+                         controller->parts.speed_percent, &options.thinking, NULL);
     json_t *result = record_of_result(controller, &attempt, solved ? NULL : error.message, "");
     char path[PATH_MAX];
     assert_ok(file_join_path(path, scratch_folder(), "history.db", &error));

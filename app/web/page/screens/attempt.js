@@ -48,13 +48,13 @@ function startReplay() {
 /**
  * Fetches an attempt's frames one at a time, which leaves the service free for others.
  * @param {number} id
+ * @param {boolean} isUnconfirmed
  */
-async function showFrames(id) {
+async function showFrames(id, isUnconfirmed) {
   const { frames } = await callWithoutSession("frames", { id });
   if (id !== shownId) return;
-  byId("frames").replaceChildren(
-    ...(frames.length ? [] : [html("p", { class: "hint" }, "Its frames were not kept.")]),
-  );
+  const why = isUnconfirmed ? "No camera saw this attempt." : "Its frames were not kept.";
+  byId("frames").replaceChildren(...(frames.length ? [] : [html("p", { class: "hint" }, why)]));
   for (let picture = 0; picture < frames.length; picture++) {
     const { jpeg, look, at } = (await callWithoutSession("frames", { id, picture })).frames[
       picture
@@ -110,7 +110,7 @@ export async function showAttempt(id) {
   byId("timeline").replaceChildren(...timelineChart(record, byId("timeline").clientWidth));
   fieldById("replay-at").max = `${keyframes.reduce((sum, keyframe) => sum + keyframe.ms, 0)}`;
   seek(0);
-  await showFrames(id);
+  await showFrames(id, record.kind.endsWith("unconfirmed"));
 }
 
 async function verify() {

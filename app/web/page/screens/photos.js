@@ -1,8 +1,8 @@
-// The Simulator screen's panel that reads a state from six photos.
+// A panel that reads a state from six photos.
 //
 // The page only makes the photos small enough to send. The service reads them.
 import { callWithoutSession, ServiceError } from "../connection.js";
-import { byId, html, runAndShowErrors, showMessage } from "../dom.js";
+import { html, runAndShowErrors, showMessage } from "../dom.js";
 import { errorMessage } from "../format.js";
 import { FACES } from "../view/puzzle.js";
 
@@ -10,9 +10,6 @@ import { FACES } from "../view/puzzle.js";
 
 const SIDE_MAX_PIXELS = 900;
 const DATA_URL_MAX = 115000; // characters that fit in a call, with room to spare
-
-/** @type {Map<string, number[][]>} By face: the RGB of each sticker. */
-const readings = new Map();
 
 /**
  * Returns a photo as a JPEG data URL that fits in a call.
@@ -39,80 +36,95 @@ async function shrinkToDataUrl(file) {
   }
 }
 
-/** @param {string} face @param {File} file @param {string} puzzle */
-async function readFace(face, file, puzzle) {
-  const slot = byId(`photo-${face}`);
-  readings.delete(face);
-  slot.classList.remove("read");
-  slot.querySelector("img")?.remove();
-  try {
-    const src = await shrinkToDataUrl(file);
-    slot.prepend(html("img", { src, alt: "" }));
-    readings.set(
-      face,
-      (await callWithoutSession("read-face", { picture: src.split(",")[1], puzzle })).rgb,
-    );
-    slot.classList.add("read");
-  } catch (failure) {
-    throw new Error(`face ${face}, ${file.name}: ${errorMessage(failure)}`, { cause: failure });
+/** A slot for each face's photo, in a container. */
+export class PhotoPanel {
+  /** @type {Map<string, number[][]>} By face: the RGB of each sticker. */
+  readings = new Map();
+
+  /**
+   * `puzzle` returns the chosen puzzle. `onScan` gets the scan when all six photos have been read,
+   * even if it is only a guess, and whether it is sure.
+   * @param {HTMLElement} container
+   * @param {() => string} puzzle
+   * @param {(scan: Message, isSure: boolean) => unknown} onScan
+   */
+  constructor(container, puzzle, onScan) {
+    this.container = container;
+    this.puzzle = puzzle;
+    this.onScan = onScan;
+    container.append(...[...FACES].map((face) => this.makeSlot(face)));
   }
-}
 
-/**
- * Reads one file as this face, or several as the faces that their names give.
- * @param {string} face
- * @param {File[]} files
- * @param {string} puzzle
- */
-async function readFiles(face, files, puzzle) {
-  const names = files.map((file) =>
-    files.length > 1 ? file.name.split(".")[0].toUpperCase() : face,
-  );
-  if (names.some((name) => name.length !== 1 || !FACES.includes(name)))
-    throw new Error("to choose several photos at once, name them U, R, F, D, L and B");
-  for (const [index, file] of files.entries()) await readFace(names[index], file, puzzle);
-}
+  /** @param {string} face */
+  makeSlot(face) {
+    const input = html("input", {
+      type: "file",
+      accept: "image/*",
+      multiple: "",
+      "aria-label": `Photo of face ${face}`,
+    });
+    input.addEventListener("change", () =>
+      runAndShowErrors(async () => {
+        const files = [...(input.files ?? [])];
+        input.value = "";
+        showMessage("");
+        await this.readFiles(face, files);
+        if (this.readings.size === FACES.length) await this.readCube();
+      }),
+    );
+    return html("label", { id: `${this.container.id}-${face}` }, html("b", {}, face), input);
+  }
 
-/** Removes every photo, and what was read from it. */
-export function forgetPhotos() {
-  readings.clear();
-  for (const slot of byId("photos").children) {
+  /** @param {string} face */
+  emptySlot(face) {
+    const slot = this.container.children[FACES.indexOf(face)];
+    this.readings.delete(face);
     slot.classList.remove("read");
     slot.querySelector("img")?.remove();
+    return slot;
   }
-}
 
-/**
- * Builds a slot for each face's photo. Call it once. `puzzle` returns the chosen puzzle. `onScan`
- * gets the scan when all six have been read, even if it is only a guess.
- * @param {() => string} puzzle
- * @param {(scan: Message) => unknown} onScan
- */
-export function setUpPhotos(puzzle, onScan) {
-  byId("photos").append(
-    ...[...FACES].map((face) => {
-      const input = html("input", {
-        type: "file",
-        accept: "image/*",
-        multiple: "",
-        "aria-label": `Photo of face ${face}`,
-      });
-      input.addEventListener("change", () =>
-        runAndShowErrors(async () => {
-          const files = [...(input.files ?? [])];
-          input.value = "";
-          showMessage("");
-          await readFiles(face, files, puzzle());
-          if (readings.size < FACES.length) return;
-          await callWithoutSession("read-cube", {
-            rgb: [...FACES].flatMap((each) => readings.get(each)),
-          }).then(onScan, (failure) => {
-            if (failure instanceof ServiceError && failure.result) onScan(failure.result);
-            throw failure;
-          });
-        }),
-      );
-      return html("label", { id: `photo-${face}` }, html("b", {}, face), input);
-    }),
-  );
+  /** @param {string} face @param {File} file */
+  async readFace(face, file) {
+    const slot = this.emptySlot(face);
+    try {
+      const src = await shrinkToDataUrl(file);
+      const params = { picture: src.split(",")[1], puzzle: this.puzzle() };
+      slot.prepend(html("img", { src, alt: "" }));
+      this.readings.set(face, (await callWithoutSession("read-face", params)).rgb);
+      slot.classList.add("read");
+    } catch (failure) {
+      throw new Error(`face ${face}, ${file.name}: ${errorMessage(failure)}`, { cause: failure });
+    }
+  }
+
+  /**
+   * Reads one file as this face, or several as the faces that their names give.
+   * @param {string} face
+   * @param {File[]} files
+   */
+  async readFiles(face, files) {
+    const names = files.map((file) =>
+      files.length > 1 ? file.name.split(".")[0].toUpperCase() : face,
+    );
+    if (names.some((name) => name.length !== 1 || !FACES.includes(name)))
+      throw new Error("to choose several photos at once, name them U, R, F, D, L and B");
+    for (const [index, file] of files.entries()) await this.readFace(names[index], file);
+  }
+
+  async readCube() {
+    const rgb = [...FACES].flatMap((face) => this.readings.get(face));
+    await callWithoutSession("read-cube", { rgb }).then(
+      (scan) => this.onScan(scan, true),
+      (failure) => {
+        if (failure instanceof ServiceError && failure.result) this.onScan(failure.result, false);
+        throw failure;
+      },
+    );
+  }
+
+  /** Removes every photo, and what was read from it. */
+  forget() {
+    for (const face of FACES) this.emptySlot(face);
+  }
 }

@@ -7,6 +7,7 @@ import { robot, runCommand } from "../robot.js";
 import { showCameras } from "../view/camera.js";
 import { Net } from "../view/net.js";
 import { Viewer } from "../view/viewer.js";
+import { givenCube, setUpGiven } from "./given.js";
 
 /** @typedef {import("../connection.js").Message} Message */
 
@@ -27,6 +28,8 @@ let splits = {};
 let running = null;
 let animationFrame = 0;
 let puzzle = "";
+/** @type {Message | null} The event `cube` of the attempt that is being prepared. */
+let knownCube = null;
 
 /**
  * Sets the line above the timer. `style` is "solved", "failed" or empty.
@@ -76,6 +79,7 @@ function onStep({ step, at_ms: at, solution }) {
 /** @param {Message} result Of a run, or an attempt's record. */
 function onResult({
   solved,
+  confirmed,
   reason,
   ms,
   length,
@@ -87,14 +91,14 @@ function onResult({
 }) {
   const notes = [
     `${length} moves`,
-    (simulated || kind === "simulated") && "simulated",
+    (simulated || kind?.startsWith("simulated")) && "simulated",
     !kind && "not recorded",
     corrected && "scan corrected",
     recoveries && `recoveries: ${recoveries}`,
   ];
   running = null;
   showOutcome(
-    solved ? `Solved · ${notes.filter(Boolean).join(" · ")}` : reason,
+    solved ? [confirmed ? "Solved" : "Unconfirmed", ...notes].filter(Boolean).join(" · ") : reason,
     solved ? "solved" : "failed",
   );
   setText(byId("timer"), solved ? formatSeconds(ms.total) : "DNF");
@@ -109,6 +113,12 @@ function showScan({ state, doubtful, confidence }, isEditable) {
     : `confidence ${(100 * confidence).toFixed(1)}%`;
   net.show(state, doubtful, isEditable);
   setText(byId("scan-note"), isEditable ? `${doubts} · tap a sticker to correct it` : doubts);
+}
+
+function showKnownCube() {
+  if (!knownCube) return;
+  net.show(knownCube.state);
+  setText(byId("scan-note"), knownCube.message ? `${knownCube.message}.` : "not scanned");
 }
 
 function clearScreen() {
@@ -146,7 +156,7 @@ function onEnd({ method, result, error }) {
     !byId("run").querySelector(".failed")
   )
     showOutcome(error.message, "failed");
-  running = null;
+  running = knownCube = null;
 }
 
 /**
@@ -156,7 +166,7 @@ function onEnd({ method, result, error }) {
  */
 async function startRun(method, params) {
   const chosen = robot.status.simulated ? { puzzle: fieldById("run-puzzle").value } : {};
-  await runCommand(method, { ...params, ...chosen }).catch((failure) => {
+  await runCommand(method, { ...params, ...chosen, ...givenCube() }).catch((failure) => {
     if (!byId("run").querySelector(".failed")) showOutcome(failure.message, "failed");
   });
 }
@@ -166,6 +176,7 @@ export function setUpRun() {
   new Viewer(byId("run-view")).followRobot();
   showCameras(byId("run-camera"), false);
   setCorrectionSource(() => net.state);
+  setUpGiven((scan) => showScan(scan, false));
   clearScreen();
   onActivate(byId("attempt"), () =>
     startRun("attempt", {
@@ -180,7 +191,13 @@ export function setUpRun() {
   on("scramble", () => showOutcome("Scrambling"));
   on("armed", () => {
     clearScreen();
+    showKnownCube();
+    knownCube = null;
     showOutcome("Armed");
+  });
+  on("cube", (event) => {
+    knownCube = event;
+    showKnownCube();
   });
   on("countdown", (event) => setText(byId("timer"), `${event.seconds}`));
   on("step", onStep);

@@ -9,7 +9,7 @@ import { addScaled, dot, rotate, SIDES } from "../view/geometry.js";
 import { Net } from "../view/net.js";
 import { isDomino } from "../view/puzzle.js";
 import { Viewer } from "../view/viewer.js";
-import { forgetPhotos, setUpPhotos } from "./photos.js";
+import { PhotoPanel } from "./photos.js";
 import { SolutionPlayer } from "./solution.js";
 
 /** @typedef {import("../connection.js").Message} Message */
@@ -135,9 +135,11 @@ async function solve() {
 export function setUpSimulator() {
   viewer.onStickerDrag = (hit, drag) =>
     enqueue(() => applyMoves({ state, moves: moveOfDrag(hit, drag) }));
-  setUpPhotos(puzzle, (scan) => enqueue(() => applyMoves({ state: scan.state }, scan.doubtful)));
+  const photos = new PhotoPanel(byId("photos"), puzzle, (scan) =>
+    enqueue(() => applyMoves({ state: scan.state }, scan.doubtful)),
+  );
   byId("puzzle").addEventListener("change", () => {
-    forgetPhotos();
+    photos.forget();
     enqueue(() => applyMoves({}));
   });
   onActivate(byId("reset"), () => enqueue(() => applyMoves({})));

@@ -1,0 +1,43 @@
+// The Run screen's panel in which the user tells the robot its cube: as a state, a scramble or photos.
+import { byId, fieldById } from "../dom.js";
+import { on } from "../events.js";
+import { robot } from "../robot.js";
+import { PhotoPanel } from "./photos.js";
+
+/** @typedef {import("../connection.js").Message} Message */
+
+let camera = "";
+
+/** Returns the parameters that give the cube, or none if the panel is closed or empty. */
+export function givenCube() {
+  const text = fieldById("given-text").value.trim();
+  const isGiven = text && byId("given").hasAttribute("open");
+  return isGiven ? { [fieldById("given-form").value]: text } : {};
+}
+
+function onRobotStatus() {
+  if (!robot.status.camera || robot.status.camera === camera) return;
+  camera = robot.status.camera;
+  byId("given").toggleAttribute("open", camera === "none");
+  byId("run-camera-card").hidden = camera === "none";
+}
+
+/**
+ * Wires up the panel. Call it once. `onScan` gets what six photos show, even if it is only a guess.
+ * @param {(scan: Message) => void} onScan
+ */
+export function setUpGiven(onScan) {
+  const puzzle = () => fieldById("run-puzzle").value;
+  const photos = new PhotoPanel(byId("given-photos"), puzzle, (scan, isSure) => {
+    fieldById("given-form").value = "state";
+    fieldById("given-text").value = isSure ? scan.state : "";
+    onScan(scan);
+  });
+  on("robot-status", onRobotStatus);
+  // Once the robot has turned the cube, the same text would send it wrong.
+  on("step", (event) => {
+    if (event.step !== "move") return;
+    fieldById("given-text").value = "";
+    photos.forget();
+  });
+}

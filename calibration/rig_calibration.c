@@ -16,6 +16,7 @@ struct RigCalibration {
     char rig_path[PATH_MAX]; // empty for a built-in rig
     int size; // of the cube; 0 for that of the text
     bool has_ideal_motors;
+    Error lack; // of an unfinished rig, which has no calibration
     json_t *results; // NULL if there are none
     CalibrationStore store; // its path is empty for a twin that is new every time
     CalibrationNotice *on_notice;
@@ -55,8 +56,13 @@ static bool read_rig(RigCalibration *calibration, const char *source, Error *err
     calibration->rig_name = text_excerpt(name, strlen(name));
     if (rig_is_built_in(source) || !realpath(source, calibration->rig_path))
         calibration->rig_path[0] = '\0';
-    if (!rebuild(calibration, error))
+    CalibratedRig *calibrated = &calibration->calibrated;
+    if (!rig_parse_unfinished(calibration->rig_text, calibration->rig_name.text, calibration->size,
+                              &calibrated->nominal, &calibration->lack, error))
         return FAIL_IN(error, "%s", source);
+    calibrated->rig = calibrated->nominal;
+    if (rig_calibration_lack(calibration))
+        error_add_context(&calibration->lack, "%s", source);
     return true;
 }
 
@@ -115,6 +121,8 @@ static bool recall_puzzle(RigCalibration *calibration, Error *error)
 
 bool rig_calibration_load_real(RigCalibration *calibration, Error *error)
 {
+    if (rig_calibration_lack(calibration))
+        return true;
     if (!calibration->size && !recall_puzzle(calibration, error))
         return false;
     return load(calibration, NULL, error);
@@ -138,6 +146,11 @@ void rig_calibration_use_ideal_motors(RigCalibration *calibration)
 CalibratedRig *rig_calibration_rig(RigCalibration *calibration)
 {
     return &calibration->calibrated;
+}
+
+const Error *rig_calibration_lack(const RigCalibration *calibration)
+{
+    return calibration->lack.kind == ERROR_NONE ? NULL : &calibration->lack;
 }
 
 const char *rig_calibration_rig_text(const RigCalibration *calibration)

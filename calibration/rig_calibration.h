@@ -29,6 +29,8 @@ void rig_calibration_use_ideal_motors(RigCalibration *calibration);
 
 // Returns the rig as calibrated, which stays at this address for the object's life.
 CalibratedRig *rig_calibration_rig(RigCalibration *calibration);
+// Returns what an unfinished rig file lacks, which the object keeps, or NULL for a finished one.
+const Error *rig_calibration_lack(const RigCalibration *calibration);
 // Returns the rig file's text, which the object keeps.
 const char *rig_calibration_rig_text(const RigCalibration *calibration);
 // Returns the rig file's real path, or NULL for a built-in rig.

@@ -31,8 +31,9 @@ static bool scan_input(DiskInput *input, const char *path, int size, Scan *scan,
         return false;
     const int seen = readings->size;
     if (size && seen != size)
-        return FAIL(error, ERROR_INPUT, "%s: this is a %dx%dx%d, not a %dx%dx%d", path, seen, seen,
-                    seen, size, size, size);
+        return FAIL(error, ERROR_INPUT,
+                    "%s: this is a %dx%dx%d, not a %dx%dx%d; correct --puzzle, or leave it out",
+                    path, seen, seen, seen, size, size, size);
     const VisionTuning tuning = vision_tuning_default();
     return (has_photos ? resolve_turned_cube : resolve_upright_cube)(readings, &tuning, scan,
                                                                      error) ||

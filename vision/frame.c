@@ -97,6 +97,16 @@ bool frame_to_picture(const Frame *frame, Picture *picture, Error *error)
     return true;
 }
 
+bool frame_take_picture(Camera *camera, int64_t time_ns, Picture *picture, Error *error)
+{
+    Frame frame;
+    if (!camera->frame_after(camera, time_ns, &frame, error))
+        return false;
+    const bool ok = frame_to_picture(&frame, picture, error);
+    camera->give_back(camera, &frame);
+    return ok;
+}
+
 Frame frame_of_picture(const Picture *picture, int64_t exposure_start_ns)
 {
     return (Frame){.format = FRAME_RGB24,

@@ -97,7 +97,7 @@ static bool take_operand(const char *word, Arguments *arguments, Error *error)
     const char *name = operand && operand->is_operand ? operand->name : "";
     const bool is_state = strcmp(name, "state") == 0;
     const char *earlier = json_string_value(json_object_get(arguments->parameters, name));
-    if (!operand || !operand->is_operand || (earlier && !is_state))
+    if (!operand || !operand->is_operand || (earlier && !is_state && !operand->has_spaces))
         return FAIL(error, ERROR_INPUT, "unexpected \"%s\"; put a value with spaces in quotes",
                     text_quote(word).text);
     char *text = NULL;

@@ -1,4 +1,4 @@
-// The commands of the command line: those of the table, and `daemon`.
+// The commands of the command line: those of the table, `init` and `daemon`.
 #pragma once
 
 #include "app/commands/command.h"

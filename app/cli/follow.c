@@ -101,7 +101,8 @@ static void stop_if_need_be(Dialogue *dialogue)
     }
 }
 
-bool follow_request(Session *session, Printer *printer, const json_t *parameters, Error *error)
+bool follow_to_result(Session *session, Printer *printer, const json_t *parameters, json_t **result,
+                      Error *error)
 {
     Dialogue dialogue = {.session = session};
     json_t *message = NULL;
@@ -124,11 +125,21 @@ bool follow_request(Session *session, Printer *printer, const json_t *parameters
     if (!ok)
         return false;
     if (json_is_object(json_object_get(message, "result")))
-        print_result(printer, json_object_get(message, "result"));
+        *result = json_incref(json_object_get(message, "result"));
     ok = protocol_check_reply(message, error);
     json_decref(message);
     if (!ok && dialogue.has_no_answer)
         return FAIL(error, ERROR_FAILED, "the input ended with no answer");
+    return ok;
+}
+
+bool follow_request(Session *session, Printer *printer, const json_t *parameters, Error *error)
+{
+    json_t *result = NULL;
+    const bool ok = follow_to_result(session, printer, parameters, &result, error);
+    if (result)
+        print_result(printer, result);
+    json_decref(result);
     return ok;
 }
 

@@ -10,5 +10,8 @@ void follow_catch_signals(App *app);
 // Sends the printer's command and follows it to its reply, whose result it prints. Returns whether
 // the command succeeded.
 bool follow_request(Session *session, Printer *printer, const json_t *parameters, Error *error);
+// Works as follow_request does, but sets `result` to a new reference to any result, unprinted.
+bool follow_to_result(Session *session, Printer *printer, const json_t *parameters, json_t **result,
+                      Error *error);
 // Prints every event of the service until the service goes, and then fails.
 bool follow_events(Session *session, Printer *printer, Error *error);

@@ -2,6 +2,7 @@
 #include "app/cli/arguments.h"
 #include "app/cli/keyboard.h"
 #include "app/cli/print/help.h"
+#include "app/cli/save_picture.h"
 #include "app/commands/robot/given_cube.h"
 #include "app/commands/robot/jog.h"
 #include "app/commands/table.h"
@@ -37,11 +38,32 @@ static bool call_robot(Session *session, Printer *printer, json_t *parameters, E
         follow_catch_signals(session->app);
     if (by_keys)
         return keyboard_jog(session, printer, parameters, error);
+    if (command == &COMMAND_PICTURE)
+        return save_picture(session, printer, parameters, error);
     if (!follow_request(session, printer, parameters, error))
         return false;
     if (request_flag(parameters, "follow"))
         return follow_events(session, printer, error);
     return true;
+}
+
+// Opening a board resets it, so the doctor must leave the service's devices alone. It looks at the
+// service's rig file, unless it is given another.
+static void spare_services_robot(App *app, json_t *parameters)
+{
+    Session session;
+    Error why;
+    json_t *none = json_object();
+    if (!session_open(&session, app, none, true, &why))
+        app_notice(app, why.message);
+    const json_t *status = session.service_status;
+    if (status && !request_flag(status, "simulated")) {
+        json_object_set_new(parameters, "in-use", json_true());
+        if (!request_text(parameters, "rig"))
+            json_object_set(parameters, "rig", json_object_get(status, "rig_file"));
+    }
+    session_close(&session);
+    json_decref(none);
 }
 
 // The history is read here even when it is the service's, so that the service never writes to a
@@ -51,6 +73,8 @@ static bool call_anywhere(App *app, Printer *printer, json_t *parameters, Error 
     const Command *command = printer->command;
     const bool finds_history = command == &COMMAND_HISTORY && !request_text(parameters, "file") &&
                                !request_flag(parameters, "own");
+    if (command == &COMMAND_DOCTOR)
+        spare_services_robot(app, parameters);
     if (command_thread(command, parameters) == THREAD_CALLER && !finds_history)
         return call_here(app, printer, parameters, error);
     Session session;

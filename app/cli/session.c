@@ -70,7 +70,8 @@ static bool choose_by_rig(Session *session, json_t *parameters, Error *error)
     hang_up(session);
     return request_flag(session->service_status, "simulated") ||
            FAIL(error, ERROR_FAILED,
-                "the service has the robot, with %s; leave out --rig, or stop the service first",
+                "the service has the robot, with %s; leave out --rig, or first run sudo systemctl "
+                "stop fourfold.socket fourfold",
                 theirs ? theirs : "another rig");
 }
 

@@ -19,6 +19,7 @@ typedef struct {
     const char *help;
     json_int_t least, most; // of an integer
     bool is_operand; // on the command line it has no --name
+    bool has_spaces; // an operand that may be typed as several words, without quotes
     bool is_local; // the service does not take it
     json_int_t most_served; // if not 0, the most that a background job takes
 } Parameter;

@@ -145,6 +145,17 @@ bool request_rig(const json_t *parameters, int size, Rig *rig, Error *error)
     return rig_load(request_rig_source(parameters), size, rig, error);
 }
 
+bool request_unfinished_rig(const json_t *parameters, Rig *rig, Error *lack, Error *error)
+{
+    const char *source = request_rig_source(parameters);
+    const char *name = NULL;
+    char *text = rig_read_text(source, &name, error);
+    const bool ok = text && (rig_parse_unfinished(text, name, 0, rig, lack, error) ||
+                             FAIL_IN(error, "%s", source));
+    free(text);
+    return ok;
+}
+
 SearchOptions request_search(const json_t *parameters)
 {
     return (SearchOptions){.threads =

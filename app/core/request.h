@@ -36,5 +36,7 @@ bool request_cube(const json_t *parameters, int size, Cube *cube, Error *error);
 const char *request_rig_source(const json_t *parameters);
 // Loads that rig, with no calibration. With a size of 0 it is for its own puzzle.
 bool request_rig(const json_t *parameters, int size, Rig *rig, Error *error);
+// Loads that rig as rig_parse_unfinished does, for its own puzzle.
+bool request_unfinished_rig(const json_t *parameters, Rig *rig, Error *lack, Error *error);
 // Returns the search's time and threads, or their defaults.
 SearchOptions request_search(const json_t *parameters);

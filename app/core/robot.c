@@ -37,12 +37,14 @@ static bool attach_setup(App *app, RobotSetup *setup, Error *error)
     const CalibratedRig *calibrated = rig_calibration_rig(setup->calibration);
     RobotConfig config = {.rig = &calibrated->rig,
                           .rig_text = rig_calibration_rig_text(setup->calibration),
+                          .lack = rig_calibration_lack(setup->calibration),
                           .vision_calibration = &calibrated->vision_calibration,
                           .clock = &setup->clock,
                           .keeps_devices_open = app_is_service(app),
                           .signal = app->signal,
-                          .listener = robot_events_listener(app),
-                          .observer = robot_events_start_mirror(app, &calibrated->rig)};
+                          .listener = robot_events_listener(app)};
+    if (!config.lack)
+        config.observer = robot_events_start_mirror(app, &calibrated->rig);
     if (setup->twin)
         twin_get_devices(setup->twin, &config.simulated_driver, config.simulated_cameras);
     app->setup = setup; // first, since the listener reads it
@@ -76,10 +78,24 @@ static void fall_back(App *app, RobotSetup *old, Error *error)
     error_append(error, "; the old configuration stays");
 }
 
+// A real robot that works may hold a cube, so a slip of the editor must not take its rig away.
+static RobotSetup *read_setup_to_reload(App *app, Error *error)
+{
+    RobotSetup *fresh = read_setup(app, app->service_options, error);
+    const Error *lack = fresh ? rig_calibration_lack(fresh->calibration) : NULL;
+    if (!lack || !app->setup || app->setup->twin)
+        return fresh;
+    if (robot_latch(app->robot)->state == LATCH_UNKNOWN)
+        return fresh;
+    *error = *lack;
+    setup_free(fresh);
+    return NULL;
+}
+
 bool app_reload(App *app, bool *changed, Error *error)
 {
     *changed = false;
-    RobotSetup *fresh = read_setup(app, app->service_options, error);
+    RobotSetup *fresh = read_setup_to_reload(app, error);
     if (!fresh) {
         error_append(error, "; the old configuration stays");
         return false;
@@ -97,6 +113,8 @@ bool app_reload(App *app, bool *changed, Error *error)
     }
     if (old && memcmp(&rig_of(old)->console, &rig_of(fresh)->console, sizeof(ConsoleSettings)) != 0)
         app_notice(app, "[console] has changed, which takes a restart of the service");
+    if (app_rig_lack(app))
+        app_notice(app, app_rig_lack(app)->message);
     setup_free(old);
     return true;
 }
@@ -142,10 +160,22 @@ static bool open_for_first_use(App *app, const json_t *parameters, Error *error)
     return false;
 }
 
+Robot *app_open_unfinished_robot(App *app, const json_t *parameters, Error *error)
+{
+    return app->setup || open_for_first_use(app, parameters, error) ? app->robot : NULL;
+}
+
 Robot *app_open_robot(App *app, const json_t *parameters, Error *error)
 {
-    if (!app->setup)
-        return open_for_first_use(app, parameters, error) ? app->robot : NULL;
+    const bool is_first_use = !app->setup;
+    if (!app_open_unfinished_robot(app, parameters, error))
+        return NULL;
+    if (app_rig_lack(app)) {
+        *error = *app_rig_lack(app);
+        return NULL;
+    }
+    if (is_first_use)
+        return app->robot;
     if (!change_puzzle(app, parameters, error))
         return NULL;
     if (json_object_get(parameters, "seed"))
@@ -167,6 +197,11 @@ Robot *app_open_robot_to_move(App *app, const json_t *parameters, Error *error)
 const Rig *app_rig(App *app)
 {
     return rig_of(app->setup);
+}
+
+const Error *app_rig_lack(App *app)
+{
+    return rig_calibration_lack(app->setup->calibration);
 }
 
 RigCalibration *app_calibration(App *app)

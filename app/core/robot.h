@@ -9,6 +9,8 @@
 // Returns the application's robot, opening it on first use, or NULL with the error set. A command
 // that works alone chooses the rig with its parameters. The application keeps ownership.
 Robot *app_open_robot(App *app, const json_t *parameters, Error *error);
+// Opens the robot as app_open_robot does, but also takes a real one whose rig file is unfinished.
+Robot *app_open_unfinished_robot(App *app, const json_t *parameters, Error *error);
 // Opens the robot as app_open_robot does, for a command that is about to move it. It fails while
 // the calibration is in doubt, and homes a flawed twin that lasts for one command.
 Robot *app_open_robot_to_move(App *app, const json_t *parameters, Error *error);
@@ -20,6 +22,8 @@ bool app_reload(App *app, bool *changed, Error *error);
 
 // Returns the robot's rig, as calibrated.
 const Rig *app_rig(App *app);
+// Returns what the rig file still lacks, or NULL if it is finished.
+const Error *app_rig_lack(App *app);
 // Returns the rig with its calibration.
 RigCalibration *app_calibration(App *app);
 // Returns the twin, or NULL if the robot is real.

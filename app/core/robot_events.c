@@ -99,13 +99,15 @@ static void on_latch(void *context, const Latch *latch)
     App *app = context;
     const Rig *rig = &rig_calibration_rig(app->setup->calibration)->rig;
     const char *rig_path = rig_calibration_rig_path(app->setup->calibration);
-    if (app_is_service(app))
+    const Error *lack = rig_calibration_lack(app->setup->calibration);
+    if (app_is_service(app) && !lack)
         mirror_latch(app, latch);
     app_set_status(app,
-                   json_pack("{ss ss ss so* sb ss so* so*}", "rig", rig->kinematics.name, "camera",
+                   json_pack("{ss ss ss so* so* sb ss so* so*}", "rig", rig->kinematics.name, "camera",
                              camera_word(&rig->cameras), "puzzle",
                              puzzle_name((Puzzle)rig->kinematics.size), "rig_file",
-                             rig_path ? record_text(rig_path) : NULL, "simulated",
+                             rig_path ? record_text(rig_path) : NULL, "unfinished",
+                             lack ? record_text(lack->message) : NULL, "simulated",
                              app->setup->twin != NULL, "state", latch_state_name(latch->state),
                              "reason", *latch->reason ? record_text(latch->reason) : NULL, "arms",
                              latch->state == LATCH_UNKNOWN ? NULL : arms_json(rig, latch->steps)));

@@ -54,12 +54,16 @@ static bool choose_real_or_twin(RobotSetup *setup, const json_t *options, bool i
                                 Error *error)
 {
     const bool has_motors = rig_calibration_rig(setup->calibration)->rig.wiring.device_count > 0;
+    const Error *lack = rig_calibration_lack(setup->calibration);
+    if (lack && (request_flag(options, "twin") || !has_motors))
+        return FAIL(error, ERROR_INPUT, "%s", lack->message);
     if (request_flag(options, "twin") || (is_service && !has_motors))
         return build_twin(setup, options, error);
     if (!has_motors)
-        return FAIL(error, ERROR_INPUT, "%s; give --twin, or a --rig file that has motors",
-                    request_text(options, "rig") ? "that rig has no motors"
-                                                 : "the service is not running");
+        return FAIL(
+            error, ERROR_INPUT,
+            "%s; give --twin, or a --rig file that has motors. fourfold init writes such a file",
+            request_text(options, "rig") ? "that rig has no motors" : "the service is not running");
     if (!setup_check_twin_only(setup, options, (const char *[]){"clock", "flaws", NULL}, error))
         return false;
     return rig_calibration_load_real(setup->calibration, error);

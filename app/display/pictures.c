@@ -45,18 +45,28 @@ json_t *pictures_json(const Picture *picture, int side, Error *error)
     return value;
 }
 
-bool pictures_decode(const char *text, int side, Picture *picture, Error *error)
+uint8_t *pictures_decode_bytes(const char *text, size_t *size, Error *error)
 {
     const size_t length = strspn(text, DIGITS);
-    if (text[length + strspn(text + length, "=")])
-        return FAIL(error, ERROR_INPUT, "the picture is not in base 64");
+    if (text[length + strspn(text + length, "=")]) {
+        error_record(error, ERROR_INPUT, "the picture is not in base 64");
+        return NULL;
+    }
     uint8_t *bytes = memory_new(length + 2, 1, error);
     for (size_t i = 0; bytes && i < length; i++) {
         const unsigned pair = (unsigned)(strchr(DIGITS, text[i]) - DIGITS) << (10 - 6 * i % 8);
         bytes[6 * i / 8] |= (uint8_t)(pair >> 8);
         bytes[6 * i / 8 + 1] |= (uint8_t)pair;
     }
-    const bool ok = bytes && picture_decode(bytes, 6 * length / 8, side, picture, error);
+    *size = 6 * length / 8;
+    return bytes;
+}
+
+bool pictures_decode(const char *text, int side, Picture *picture, Error *error)
+{
+    size_t size = 0;
+    uint8_t *bytes = pictures_decode_bytes(text, &size, error);
+    const bool ok = bytes && picture_decode(bytes, size, side, picture, error);
     free(bytes);
     return ok;
 }

@@ -96,6 +96,8 @@ static void open_ahead_of_use(App *app)
 {
     Error error;
     char path[PATH_MAX];
+    if (app_rig_lack(app))
+        app_notice(app, app_rig_lack(app)->message);
     if (!robot_open_devices(app_robot(app), &error))
         app_notice(app, error.message);
     History *history = history_default_path(path, &error) ? history_open(path, true, &error) : NULL;
@@ -150,7 +152,7 @@ static bool start_and_serve(Daemon *daemon, Listener *listener, Error *error)
     App *app = daemon->app;
     if (!catch_signals(daemon, error))
         return false;
-    if (!app_open_robot(app, NULL, error))
+    if (!app_open_unfinished_robot(app, NULL, error))
         return false;
     if (!listener_open(listener, error))
         return false;

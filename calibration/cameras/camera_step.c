@@ -6,6 +6,7 @@
 #include "common/base/memory.h"
 #include "controller/robot/homing/homing.h"
 #include "motion/plan/scan_plan.h"
+#include "vision/refusal/picture_fault.h"
 
 #include <math.h>
 #include <string.h>
@@ -227,8 +228,11 @@ static bool survey_all(CameraSurvey *survey, json_t *report)
         conclude(survey, &survey->views[i], &rig->cameras.at[i]);
         if (!describe(&rig->cameras.at[i], &calibrated->vision_calibration.cameras[i],
                       rig->kinematics.size, json_object_get(report, rig->cameras.at[i].name),
-                      sequence->error))
-            return false;
+                      sequence->error)) {
+            const char *fault = picture_fault(&survey->views[i].known.pictures[0][0]);
+            return fault && FAIL(sequence->error, ERROR_FAILED, "no sticker was found by [%s]: %s",
+                                 rig->cameras.at[i].name, fault);
+        }
     }
     // What was found must be enough to scan a whole cube.
     const Controller *controller = sequence->controller;

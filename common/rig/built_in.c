@@ -47,8 +47,13 @@ char *rig_read_text(const char *name_or_path, const char **name, Error *error)
     }
     const char *slash = strrchr(name_or_path, '/');
     *name = slash ? slash + 1 : name_or_path;
-    if (strpbrk(name_or_path, "/.-") || access(name_or_path, F_OK) == 0)
-        return file_read_text(name_or_path, RIG_BYTES_MAX, error);
+    const bool exists = access(name_or_path, F_OK) == 0;
+    if (exists || strpbrk(name_or_path, "/.-")) {
+        char *text = file_read_text(name_or_path, RIG_BYTES_MAX, error);
+        if (!text && !exists)
+            error_append(error, "; check the path, or write a rig file with fourfold init");
+        return text;
+    }
     error_record(error, ERROR_INPUT, "no rig \"%.80s\": give", name_or_path);
     for (const char *const *each = RIG_NAMES; *each; each++)
         error_append(error, " %s,", *each);

@@ -7,6 +7,15 @@ bool kinematics_has_joint(const Kinematics *kinematics, int joint)
     return joint_is_slide(joint) ? arm->layers > 0 : arm->turns;
 }
 
+void kinematics_remove_joint(Kinematics *kinematics, int joint)
+{
+    RigArm *arm = &kinematics->arms[joint_arm(joint)];
+    if (joint_is_slide(joint))
+        arm->layers = 0;
+    else
+        arm->turns = false;
+}
+
 int kinematics_next_joint(const Kinematics *kinematics, int joint)
 {
     do

@@ -69,6 +69,8 @@ typedef struct {
 
 // Returns whether the rig has this joint.
 bool kinematics_has_joint(const Kinematics *kinematics, int joint);
+// Takes a joint out of the rig. Its arm keeps its part.
+void kinematics_remove_joint(Kinematics *kinematics, int joint);
 // Loops over the arms that the rig has.
 #define EACH_ARM(arm, kinematics)                                                                  \
     for (Arm arm = kinematics_next_arm(kinematics, -1); (arm) < ARM_COUNT;                         \

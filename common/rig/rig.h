@@ -40,6 +40,12 @@ typedef bool RigAdjust(void *context, Rig *rig, Error *error);
 bool rig_parse_adjusted(const char *text, const char *name, int size, RigAdjust *adjust,
                         void *context, Rig *rig, Error *error);
 
+// Reads a rig file's text that may be unfinished. A finished one gives what rig_parse does, and
+// sets `lack` to ERROR_NONE. Otherwise `lack` says why rig_parse refuses the text, and `rig` is fit
+// only for testing its wiring: it has no times, and only the joints that have a section.
+bool rig_parse_unfinished(const char *text, const char *name, int size, Rig *rig, Error *lack,
+                          Error *error);
+
 // Replaces the rig's motors with ideal steppers on one device. They have the same travel, speeds
 // and ramps, but count from 0 at depth 0, and have no sensors and no slack.
 void rig_use_twin_motors(Rig *rig);

@@ -3,6 +3,8 @@
 
 #include "common/base/clock.h"
 #include "vision/cameras/cameras.h"
+#include "vision/frame.h"
+#include "vision/refusal/picture_fault.h"
 
 static const char CHECK_CABLE[] = "check the cable, that rpicam-hello --list-cameras shows it, and "
                                   "that you are in the group video";
@@ -17,14 +19,20 @@ static void report_finding(const Doctor *doctor, const char *check, FindingStatu
 static void check_frames(const Doctor *doctor, const char *name, Camera *camera)
 {
     Error detail;
-    Frame frame;
-    const bool streams = camera->frame_after(camera, clock_real_ns(), &frame, &detail);
-    if (streams) {
-        error_record(&detail, ERROR_NONE, "[%s] gives frames of %d by %d", name, frame.width,
-                     frame.height);
-        camera->give_back(camera, &frame);
+    Picture picture = {0};
+    if (!frame_take_picture(camera, clock_real_ns(), &picture, &detail)) {
+        doctor_report_error(doctor, "camera", FINDING_FAULT, &detail, CHECK_CABLE);
+        return;
     }
-    report_finding(doctor, "camera", streams ? FINDING_OK : FINDING_FAULT, &detail, CHECK_CABLE);
+    error_record(&detail, ERROR_NONE, "[%s] gives frames of %d by %d", name, picture.width,
+                 picture.height);
+    report_finding(doctor, "camera", FINDING_OK, &detail, "");
+    const char *fault = picture_fault(&picture);
+    picture_release(&picture);
+    if (!fault)
+        return;
+    error_record(&detail, ERROR_NONE, "[%s]: %s", name, fault);
+    doctor_report_error(doctor, "picture", FINDING_WARNING, &detail, "");
 }
 
 static void check_crop(const Doctor *doctor, const char *name, const CameraReport *report)
@@ -68,7 +76,7 @@ void doctor_check_cameras(const Doctor *doctor, const Rig *rig)
     Error detail;
     Cameras *cameras = cameras_open(&rig->cameras, &detail);
     if (!cameras) {
-        report_finding(doctor, "camera", FINDING_FAULT, &detail, CHECK_CABLE);
+        doctor_report_error(doctor, "camera", FINDING_FAULT, &detail, CHECK_CABLE);
         return;
     }
     for (int i = 0; i < rig_cameras_in_all(&rig->cameras); i++) {

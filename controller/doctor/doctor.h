@@ -20,6 +20,9 @@ typedef struct {
     void *context;
 } Doctor;
 
+// Reports an error as a finding. The error's own advice is its remedy, if it has any.
+void doctor_report_error(const Doctor *doctor, const char *check, FindingStatus status,
+                         const Error *why, const char *usual_remedy);
 // Reports whether the solver's tables have been built.
 void doctor_check_tables(const Doctor *doctor);
 // Reports on power, throttling, the processor's governor and real-time rights. `root` is as in
@@ -28,3 +31,5 @@ void doctor_check_host(const Doctor *doctor, const char *root);
 // Reports on the rig's GPIO chips, PWM channels, ports, firmware, emergency stop, cameras and
 // latch.
 void doctor_check_rig(const Doctor *doctor, const Rig *rig);
+// Reports on the rig's ports, but opens none. It is for a rig that the service has.
+void doctor_check_rig_in_use(const Doctor *doctor, const Rig *rig);

@@ -18,6 +18,16 @@ static bool report_outcome(const Doctor *doctor, const char *check, bool ok, con
     return ok;
 }
 
+// Works as report_outcome does, but prefers the advice that a failure comes with.
+static bool report_result(const Doctor *doctor, const char *check, bool ok, const Error *detail,
+                          const char *usual_remedy)
+{
+    if (ok)
+        return report_outcome(doctor, check, true, detail, "");
+    doctor_report_error(doctor, check, FINDING_FAULT, detail, usual_remedy);
+    return false;
+}
+
 static bool check_servos(const Doctor *doctor, const Wiring *wiring)
 {
     PwmServos servos;
@@ -47,10 +57,7 @@ static bool check_gpio(const Doctor *doctor, const Wiring *wiring, const RigDevi
     bool ok = lines_find_chip(device->where, chip, &detail);
     if (ok)
         error_record(&detail, ERROR_NONE, "%s", chip);
-    report_outcome(doctor, "gpio chip", ok, &detail,
-                   strstr(detail.message, "denied")
-                       ? "sudo adduser $USER gpio, and log in again"
-                       : "set chip in [gpio] to a label that gpiodetect shows");
+    report_result(doctor, "gpio chip", ok, &detail, "");
     return check_servos(doctor, wiring) && ok;
 }
 
@@ -72,11 +79,11 @@ static void check_motors(const Doctor *doctor, const Rig *rig, Latch *latch)
     if (hardware)
         error_record(&detail, ERROR_NONE, "every device answers, and has the right firmware");
     if (present &&
-        report_outcome(doctor, "firmware", hardware, &detail,
-                       "do as that says, and close other programs that use the pins or ports")) {
+        report_result(doctor, "firmware", hardware, &detail,
+                      "close other programs that use the pins or ports, and check the cables")) {
         error_record(&detail, ERROR_NONE, "no stop or fault input is active");
-        report_outcome(doctor, "inputs", hardware_check_inputs(hardware, &detail), &detail,
-                       "release the emergency stop, and check the wire and the ! of that pin");
+        report_result(doctor, "inputs", hardware_check_inputs(hardware, &detail), &detail,
+                      "watch the inputs with fourfold inputs");
     }
     if (hardware)
         lost_positions_latch(hardware, latch);
@@ -84,19 +91,21 @@ static void check_motors(const Doctor *doctor, const Rig *rig, Latch *latch)
     if (!has_stop)
         doctor->report(doctor->context,
                        &(Finding){"stop switch", FINDING_WARNING, "the rig has no stop_pin",
-                                  "wire one as docs/guides/hardware.md shows"});
-    const bool ready = latch_check_ready(latch, &detail);
-    doctor->report(doctor->context,
-                   &(Finding){"homing", ready ? FINDING_OK : FINDING_WARNING,
-                              ready ? "ready" : "not ready", ready ? "" : detail.message});
+                                  "wire a normally closed switch from a free pin to ground, and "
+                                  "give that pin as stop_pin"});
+    if (latch_check_ready(latch, &detail))
+        doctor->report(doctor->context, &(Finding){"homing", FINDING_OK, "ready", ""});
+    else
+        doctor_report_error(doctor, "homing", FINDING_WARNING, &detail, "run fourfold home");
 }
 
 void doctor_check_rig(const Doctor *doctor, const Rig *rig)
 {
     if (!rig->wiring.device_count) {
-        doctor->report(doctor->context,
-                       &(Finding){"robot", FINDING_SKIPPED,
-                                  "the rig has no motors; give your robot's file with --rig", ""});
+        doctor->report(doctor->context, &(Finding){"robot", FINDING_SKIPPED,
+                                                   "the rig has no motors; give your robot's file "
+                                                   "with --rig, or write one with fourfold init",
+                                                   ""});
         return;
     }
     Latch latch;
@@ -105,9 +114,21 @@ void doctor_check_rig(const Doctor *doctor, const Rig *rig)
         check_motors(doctor, rig, &latch);
         doctor_check_cameras(doctor, rig);
     } else {
-        report_outcome(
-            doctor, "robot", false, &detail,
-            "end the other command, or set FOURFOLD_STATE to a folder that you may write");
+        report_result(doctor, "robot", false, &detail,
+                      "set FOURFOLD_STATE to a folder that you may write");
     }
     latch_release(&latch);
+}
+
+void doctor_check_rig_in_use(const Doctor *doctor, const Rig *rig)
+{
+    for (int i = 0; i < rig->wiring.device_count; i++)
+        if (rig->wiring.devices[i].kind->has_port)
+            doctor_check_port(doctor, "", &rig->wiring.devices[i]);
+    doctor->report(
+        doctor->context,
+        &(Finding){"robot", FINDING_SKIPPED,
+                   "the service has its devices; try them with fourfold inputs, fourfold "
+                   "motor and fourfold picture",
+                   ""});
 }

@@ -88,7 +88,13 @@ static bool move_joint(RobotMotion *motion, void *context, Error *error)
 
 bool jog_joint(Robot *robot, Jog jog, Error *error)
 {
-    return robot_run_motion(robot, (MotionKind){0}, move_joint, &jog, error);
+    const bool was_unknown = robot_latch(robot)->state == LATCH_UNKNOWN;
+    if (robot_run_motion(robot, (MotionKind){0}, move_joint, &jog, error))
+        return true;
+    if (was_unknown)
+        error_append(error, ". To try this motor without homing, run fourfold motor %s",
+                     joint_name(jog.joint).text);
+    return false;
 }
 
 static bool grip(RobotMotion *motion, void *context, Error *error)

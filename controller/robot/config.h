@@ -28,6 +28,9 @@ typedef struct {
 typedef struct {
     const Rig *rig;
     const char *rig_text;
+    // If not NULL, the rig is unfinished, and this says what it lacks. The robot can then only test
+    // its wiring.
+    const Error *lack;
     const VisionCalibration *vision_calibration; // NULL with no calibration
     Clock *clock;
     // A simulated robot's devices. With no driver here, the rig's real devices are opened.

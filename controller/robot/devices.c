@@ -1,6 +1,7 @@
 // Opens and closes a robot's motors and cameras, and keeps the latch true to them.
 #include "controller/robot/devices.h"
 
+#include "common/base/memory.h"
 #include "controller/robot/latch/last_rig.h"
 #include "controller/robot/latch/lost_positions.h"
 
@@ -76,15 +77,19 @@ LatchState devices_state_at(const Robot *robot, const int32_t steps[JOINT_COUNT]
     return is_ready ? LATCH_READY : LATCH_JOGGED;
 }
 
-bool devices_open_motors(Robot *robot, Error *error)
+const Rig *devices_open_rig(const Robot *robot)
+{
+    return robot->partial ? &robot->partial->rig : robot->config.rig;
+}
+
+static bool open_hardware(Robot *robot, Error *error)
 {
     const RobotConfig *config = &robot->config;
-    if (robot->supervisor.attached)
-        return true;
     supervisor_extend_watchdog(&robot->supervisor, OPENING_MS);
     if (!last_rig_save(robot->latch.folder, config->rig_text, error))
         return false;
-    robot->hardware = config->open_hardware(config->rig, config->clock, config->signal, error);
+    robot->hardware =
+        config->open_hardware(devices_open_rig(robot), config->clock, config->signal, error);
     if (!robot->hardware)
         return false;
     supervisor_attach(&robot->supervisor, hardware_driver(robot->hardware), config->clock);
@@ -94,12 +99,39 @@ bool devices_open_motors(Robot *robot, Error *error)
     return true;
 }
 
+bool devices_open_motors(Robot *robot, Error *error)
+{
+    if (robot->partial)
+        devices_close_motors(robot);
+    if (robot->supervisor.attached)
+        return true;
+    return open_hardware(robot, error);
+}
+
+bool devices_open_portion(Robot *robot, RigPortion portion, Error *error)
+{
+    const RigPortion open = robot->partial ? robot->partial->portion : (RigPortion){0};
+    if (open.devices == portion.devices && open.joints == portion.joints)
+        return true;
+    devices_close_motors(robot);
+    robot->partial = memory_new(1, sizeof *robot->partial, error);
+    if (!robot->partial)
+        return false;
+    partial_rig_make(robot->config.rig, portion, robot->partial);
+    if (open_hardware(robot, error))
+        return true;
+    devices_close_motors(robot);
+    return false;
+}
+
 void devices_close_motors(Robot *robot)
 {
     devices_latch_lost_positions(robot);
     supervisor_attach(&robot->supervisor, NULL, NULL);
     hardware_free(robot->hardware);
     robot->hardware = NULL;
+    free(robot->partial);
+    robot->partial = NULL;
     robot->driver_has_positions = false;
 }
 

@@ -2,6 +2,7 @@
 // private to controller/robot/.
 #pragma once
 
+#include "controller/robot/bringup/partial_rig.h"
 #include "controller/robot/config.h"
 #include "motion/plan/planner.h"
 #include "vision/cameras/cameras.h"
@@ -14,6 +15,7 @@ struct Robot {
     Planner *planner;
     Latch latch;
     Hardware *hardware; // NULL while the motors are closed, and for a simulated robot
+    PartialRig *partial; // what the hardware was opened for, if that is not the whole rig
     Cameras *cameras; // NULL while they are closed, and for a simulated robot
     bool driver_has_positions; // the driver has been told where the joints are
 };
@@ -22,6 +24,10 @@ struct Robot {
 bool devices_check_idle(const Robot *robot, Error *error);
 // Opens the motors, unless they are open. Nothing moves.
 bool devices_open_motors(Robot *robot, Error *error);
+// Opens only a portion of a real rig, in place of any other motors that are open. Nothing moves.
+bool devices_open_portion(Robot *robot, RigPortion portion, Error *error);
+// Returns the rig that the motors are open for, which may be a partial one. The robot keeps it.
+const Rig *devices_open_rig(const Robot *robot);
 // Closes the motors, after latching any loss of their positions.
 void devices_close_motors(Robot *robot);
 // Opens the cameras, unless they are open, and lends them to the listener.

@@ -87,6 +87,10 @@ static bool end_motion(Robot *robot, bool ok, LatchState stopped_state, Error *e
         devices_close_cameras(robot); // one that has stalled gets a fresh start
         devices_save_latch(robot, has_positions ? stopped_state : LATCH_UNKNOWN, error->message,
                            steps, &unsaved);
+        error_append(error,
+                     robot->latch.state == LATCH_UNKNOWN
+                         ? ". Before you go on, take the cube out and run fourfold home --empty"
+                         : ". Before you go on, run fourfold home");
         return false;
     }
     if (!devices_save_latch(robot, devices_state_at(robot, steps), "", steps,
@@ -112,10 +116,19 @@ static void stop_after_failure(Robot *robot, const Error *why)
         driver->stop(driver, why->message);
 }
 
+static bool check_can_move(const Robot *robot, Error *error)
+{
+    if (!devices_check_idle(robot, error))
+        return false;
+    if (robot->config.lack)
+        return FAIL(error, ERROR_INPUT, "%s", robot->config.lack->message);
+    return true;
+}
+
 // The latch is checked before the cameras are opened, since that takes seconds.
 static bool prepare(Robot *robot, MotionKind kind, Error *error)
 {
-    if (!devices_check_idle(robot, error))
+    if (!check_can_move(robot, error))
         return false;
     if (kind.needs_cube && !latch_check_ready(&robot->latch, error))
         return false;
@@ -178,7 +191,7 @@ static bool check_can_home(const Robot *robot, bool empty, bool zeroed_by_hand, 
 
 bool robot_home(Robot *robot, bool empty, bool zeroed_by_hand, Error *error)
 {
-    if (!devices_check_idle(robot, error))
+    if (!check_can_move(robot, error))
         return false;
     robot_poll(robot);
     Latch before = robot->latch;

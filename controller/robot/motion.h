@@ -1,6 +1,6 @@
-// The only ways to move a robot: robot_home, and robot_run_motion with its handle, RobotMotion.
-// Both save the latch as "unknown" before anything moves, in case the program dies, and afterwards
-// save how the robot was left.
+// The only ways to move a whole robot: robot_home, and robot_run_motion with its handle,
+// RobotMotion. Both save the latch as "unknown" before anything moves, in case the program dies,
+// and afterwards save how the robot was left.
 #pragma once
 
 #include "controller/controller.h"

@@ -5,6 +5,7 @@
 #include "common/base/io/text.h"
 #include "common/base/memory.h"
 #include "controller/robot/devices.h"
+#include "vision/frame.h"
 
 Robot *robot_new(Error *error)
 {
@@ -58,6 +59,8 @@ static void attach_simulated_driver(Robot *robot)
 static bool make_planner_and_latch(Robot *robot, Error *error)
 {
     const Rig *rig = robot->config.rig;
+    if (robot->config.lack)
+        return latch_take(&robot->latch, rig, error);
     robot->planner = planner_new(&rig->kinematics, error);
     if (!robot->planner)
         return false;
@@ -124,10 +127,24 @@ bool robot_open_cameras(Robot *robot, Error *error)
     return devices_open_cameras(robot, error);
 }
 
+bool robot_take_picture(Robot *robot, int index, Picture *picture, Error *error)
+{
+    if (!robot_open_cameras(robot, error))
+        return false;
+    Camera *cameras[RIG_CAMERAS_MAX];
+    devices_list_cameras(robot, cameras);
+    if (frame_take_picture(cameras[index], clock_now_ns(robot->config.clock), picture, error))
+        return true;
+    devices_close_cameras(robot); // one that has stalled gets a fresh start
+    return false;
+}
+
 bool robot_open_devices(Robot *robot, Error *error)
 {
     if (!devices_check_idle(robot, error))
         return false;
+    if (robot->config.lack)
+        return true; // each test opens what it needs
     if (!devices_open_motors(robot, error))
         return false;
     if (!rig_cameras_in_all(&robot->config.rig->cameras))

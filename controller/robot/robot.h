@@ -1,5 +1,5 @@
 // The robot: one opaque object that owns the devices, the latch, the planner and the supervisor.
-// Nothing in this header moves a motor; motion.h has the two functions that do.
+// Nothing in this header moves a motor; motion.h and bringup/motor_test.h have all that does.
 //
 // One thread, the control thread, uses a robot. The functions at the end are for any thread. A call
 // that comes at the wrong time (with no rig, or during a motion) fails or does nothing.
@@ -27,6 +27,8 @@ bool robot_edit_rig(Robot *robot, bool (*edit)(void *context, Error *error), voi
 
 // Opens the cameras, unless they are open. Fails if the rig has none.
 bool robot_open_cameras(Robot *robot, Error *error);
+// Fills a new picture, which the caller releases, from the rig's camera of that index.
+bool robot_take_picture(Robot *robot, int index, Picture *picture, Error *error);
 // Opens the motors and any cameras, unless they are open. Returns false at the first that fails.
 bool robot_open_devices(Robot *robot, Error *error);
 // Opens the devices as robot_open_devices does, even though the running command was cancelled.

@@ -248,13 +248,23 @@ void supervisor_rest(Supervisor *supervisor)
     pthread_mutex_unlock(&supervisor->lock);
 }
 
-bool supervisor_check_continue(Supervisor *supervisor, Error *error)
+bool supervisor_check_wanted(Supervisor *supervisor, Error *error)
 {
-    if (!pause_for(&supervisor->driver, 0, error))
+    pthread_mutex_lock(&supervisor->lock);
+    const bool ok = is_unstopped(supervisor, error);
+    pthread_mutex_unlock(&supervisor->lock);
+    if (!ok)
         return false;
     if (atomic_load(&supervisor->is_abandoned))
         return FAIL(error, ERROR_FAILED, "ended, since nobody is left to follow it");
     return true;
+}
+
+bool supervisor_check_continue(Supervisor *supervisor, Error *error)
+{
+    if (!pause_for(&supervisor->driver, 0, error))
+        return false;
+    return supervisor_check_wanted(supervisor, error);
 }
 
 bool supervisor_is_held(Supervisor *supervisor)

@@ -67,7 +67,9 @@ void supervisor_attach(Supervisor *supervisor, Driver *driver, const Clock *cloc
 void supervisor_extend_watchdog(Supervisor *supervisor, int64_t ms);
 // Says that the motors are at rest, so that a stop need not halt them.
 void supervisor_rest(Supervisor *supervisor);
-// Fails once the procedure has been stopped or abandoned.
+// Fails once the procedure has been stopped or abandoned. It does not ask the driver.
+bool supervisor_check_wanted(Supervisor *supervisor, Error *error);
+// Fails as supervisor_check_wanted does, and also once the driver has stopped.
 bool supervisor_check_continue(Supervisor *supervisor, Error *error);
 // Returns whether supervisor_hold was called just now, by a client that is still there.
 bool supervisor_is_held(Supervisor *supervisor);

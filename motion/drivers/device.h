@@ -8,6 +8,10 @@
 #include "common/base/clock.h"
 #include "motion/drivers/driver.h"
 
+// The reason for a stop by the emergency stop, which a broken wire gives too.
+#define EMERGENCY_STOP_IS_OPEN                                                                     \
+    "the stop input is open; release the emergency stop, or check its wire with fourfold inputs"
+
 // What a device knows of itself. Its own functions keep this up to date, and the host only reads
 // it. The errors leave out the device's name.
 typedef struct {
@@ -26,6 +30,7 @@ typedef struct {
     bool is_lost; // it cannot be reached any more; `fault` and `positions_lost` say why
     // Its inputs. Each is false if the device has no such pin.
     bool emergency_stop_is_open, driver_has_fault, start_is_pressed;
+    unsigned active_homes; // the joints whose home sensors are active, as bits
     bool has_seen_emergency_stop; // at any time since it was opened
     // How many of the newest batches that it was sent it has not yet acknowledged. A batch is
     // acknowledged once the device is sure to start it in time without more help from the link.

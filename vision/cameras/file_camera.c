@@ -67,7 +67,8 @@ static bool wait_for_picture(const RigCamera *settings, int64_t time_ns, Picture
         }
         if (last_try)
             return FAIL(error, ERROR_FAILED,
-                        "the camera stalled: no new picture at %s for %.0f ms: %s",
+                        "the camera stalled: no new picture at %s for %.0f ms: %s; start the "
+                        "program that writes it, or correct device in the rig file",
                         path_of(settings), clock_to_ms(timing_timeout_ns(settings)),
                         fault                       ? fault
                         : damage.kind != ERROR_NONE ? damage.message

@@ -9,6 +9,7 @@
 
 #include "common/base/memory.h"
 #include "vision/grid/search/window.h"
+#include "vision/refusal/picture_fault.h"
 
 #include <math.h>
 #include <string.h>
@@ -146,7 +147,6 @@ bool grid_find(const Picture *picture, int size, unsigned hidden, Grid *grid, Er
         return false;
     *grid = most_upright(search.best[size].grid, size);
     return search.best[size].merit > 0 ||
-           FAIL(error, ERROR_FAILED,
-                "found no %dx%d grid of stickers; show one whole face, squarely and in focus", size,
-                size);
+           FAIL(error, ERROR_FAILED, "found no %dx%d grid of stickers; %s", size, size,
+                picture_fault_of_missing_face(picture));
 }

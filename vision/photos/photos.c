@@ -6,6 +6,7 @@
 #include "common/picture/opencv.h"
 #include "common/picture/picture_file.h"
 #include "vision/grid/face.h"
+#include "vision/refusal/picture_fault.h"
 
 #include <ctype.h>
 #include <dirent.h>
@@ -156,11 +157,12 @@ static bool fail_for_missing_face(const Photos *photos, Error *error)
     // A face of four is most often clutter.
     if (is_known && own > SIZE_SMALLEST)
         error_record(error, ERROR_FAILED,
-                     "this shows a %dx%d face, but the other photos %dx%d ones", own, own, size,
-                     size);
+                     "this shows a %dx%d face, but the other photos %dx%d ones; take it again, "
+                     "with the whole face in view",
+                     own, own, size, size);
     else
-        error_record(error, ERROR_FAILED,
-                     "found no cube in this picture; show one whole face, squarely and in focus");
+        error_record(error, ERROR_FAILED, "found no cube in this picture; %s",
+                     picture_fault_of_missing_face(&photo->picture));
     error_add_context(error, "%s", photo->path);
     for (int others = 0; ++photo < photos->of + FACE_COUNT;)
         if (photo->grids.merit[size] <= 0)

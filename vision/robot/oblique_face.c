@@ -5,6 +5,7 @@
 #include "common/picture/opencv.h"
 #include "common/rig/cameras/visibility.h"
 #include "vision/grid/face.h"
+#include "vision/refusal/picture_fault.h"
 
 #include <math.h>
 
@@ -89,8 +90,11 @@ bool oblique_face_read(const RigCamera *camera, Face face, const Picture *pictur
                  MOST_OFF * FACE_SHARE * SIDE / size ||
              FAIL(error, ERROR_FAILED, "it is not where span_percent puts it");
     }
+    const char *fault = ok ? NULL : picture_fault(picture);
     if (ok)
         face_sample(&rectified, &grid, stickers, readings);
+    else if (fault)
+        error_record(error, ERROR_FAILED, "%s", fault);
     else
         error_append(error,
                      "; aim the camera at the cube's middle, or run fourfold calibrate camera");

@@ -5,6 +5,7 @@
 #include "common/base/memory.h"
 #include "common/rig/cameras/visibility.h"
 #include "vision/grid/face.h"
+#include "vision/refusal/picture_fault.h"
 #include "vision/robot/oblique_face.h"
 
 enum { FACES_IN_VIEW_MAX = 3 };
@@ -87,6 +88,9 @@ bool observations_add(Observations *observations, int camera, const Picture *pic
     const RigCamera *settings = &observations->rig->cameras.at[camera];
     Readings *readings = &observations->readings;
     const size_t area = (size_t)readings->size * (size_t)readings->size;
+    const char *fault = settings->is_located ? picture_fault(picture) : NULL;
+    if (fault)
+        observations->faults[camera] = fault;
     bool ok = true;
     for (Face face = FACE_U; ok && face < FACE_COUNT; face++) {
         const int *face_stickers = stickers + face * area;
@@ -119,8 +123,8 @@ bool observations_have_room(const Observations *observations, int stops)
            READINGS_FRAMES_MAX;
 }
 
-bool observations_resolve(Observations *observations, const VisionTuning *tuning, Scan *scan,
-                          double *drift, Error *error)
+static bool resolve(Observations *observations, const VisionTuning *tuning, Scan *scan,
+                    double *drift, Error *error)
 {
     *drift = 0;
     *scan = (Scan){0};
@@ -135,4 +139,17 @@ bool observations_resolve(Observations *observations, const VisionTuning *tuning
     if (result != CALIBRATED_UNSURE)
         return result == CALIBRATED_SURE;
     return resolve_cube(&observations->readings, tuning, scan, error);
+}
+
+bool observations_resolve(Observations *observations, const VisionTuning *tuning, Scan *scan,
+                          double *drift, Error *error)
+{
+    if (resolve(observations, tuning, scan, drift, error))
+        return true;
+    const RigCameras *cameras = &observations->rig->cameras;
+    for (int camera = 0; camera < cameras->count; camera++)
+        if (observations->faults[camera])
+            return FAIL_IN(error, "[%s]: %s. The scan was refused", cameras->at[camera].name,
+                           observations->faults[camera]);
+    return false;
 }

@@ -15,6 +15,8 @@ typedef struct {
     Readings readings; // each face in a picture counts as a frame
     FrameSource sources[READINGS_FRAMES_MAX]; // set for the frames of calibrated cameras
     PictureStack stacks[RIG_CAMERAS_MAX]; // of pictures that have not been read yet
+    // Each camera's latest picture_fault. A calibrated camera is read whatever it shows.
+    const char *faults[RIG_CAMERAS_MAX];
 } Observations;
 
 // Returns empty observations for observations_free, or NULL if there is no memory. The rig and the

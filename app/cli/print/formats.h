@@ -54,3 +54,6 @@ void print_robot_event(const json_t *event);
 ResultFormat print_attempt, print_history, print_replay;
 // calibration.c
 ResultFormat print_calibration;
+// bringup.c
+ResultFormat print_init, print_devices, print_input, print_motor_test, print_output_test,
+    print_picture;

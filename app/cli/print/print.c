@@ -2,6 +2,7 @@
 // Results go to standard output, and everything else to standard error.
 #include "app/cli/print/print.h"
 
+#include "app/cli/init/init.h"
 #include "app/cli/print/formats.h"
 #include "app/commands/history/csv.h"
 #include "app/commands/table.h"
@@ -25,6 +26,13 @@ static const struct {
                {&COMMAND_HOME, print_home},
                {&COMMAND_JOG, print_jog},
                {&COMMAND_CALIBRATE, print_calibration},
+               {&COMMAND_INIT, print_init},
+               {&COMMAND_DEVICES, print_devices},
+               {&COMMAND_INPUTS, print_input},
+               {&COMMAND_MOTOR, print_motor_test},
+               {&COMMAND_SERVO, print_motor_test},
+               {&COMMAND_OUTPUT, print_output_test},
+               {&COMMAND_PICTURE, print_picture},
                {&COMMAND_DOCTOR, print_doctor},
                {&COMMAND_STATUS, print_status},
                {&COMMAND_STOP, print_acknowledgement},
@@ -75,6 +83,8 @@ void print_event(void *context, const json_t *event)
     Printer *printer = context;
     if (text_is(event, "event", "result"))
         print_result(printer, json_object_get(event, "result"));
+    else if (text_is(event, "event", "input") && printer->command == &COMMAND_INPUTS)
+        print_result(printer, event);
     else if (text_is(event, "event", "progress"))
         terminal_draw_progress(&printer->bar, text_of(event, "table"),
                                number_of(event, "fraction"));

@@ -76,6 +76,10 @@ void print_status(const json_t *result)
                *text_of(result, "prompt") ? ", waiting for " : "", text_of(result, "prompt"));
         return;
     }
+    if (*text_of(result, "unfinished")) {
+        printf("%s\n", text_of(result, "unfinished"));
+        return;
+    }
     printf("%s%s%s\n", text_of(result, "state"), *text_of(result, "reason") ? ": " : "",
            text_of(result, "reason"));
     print_jog(result);

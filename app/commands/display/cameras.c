@@ -28,7 +28,7 @@ static bool preview(App *app, const json_t *parameters, json_t **result, Error *
 static bool open_cameras(App *app, const json_t *parameters, json_t **result, Error *error)
 {
     (void)result;
-    Robot *robot = app_open_robot(app, parameters, error);
+    Robot *robot = app_open_unfinished_robot(app, parameters, error);
     if (!robot)
         return false;
     return robot_open_cameras(robot, error);

@@ -19,8 +19,10 @@ static bool status(App *app, const json_t *parameters, json_t **result, Error *e
 {
     if (!app_is_service(app) &&
         (!request_text(parameters, "rig") || request_flag(parameters, "follow")))
-        return FAIL(error, ERROR_FAILED, "the service is not running");
-    if (!app_is_service(app) && !app_open_robot(app, parameters, error))
+        return FAIL(error, ERROR_FAILED,
+                    "the service is not running; start it with sudo systemctl start fourfold, or "
+                    "give --rig FILE");
+    if (!app_is_service(app) && !app_open_unfinished_robot(app, parameters, error))
         return false;
     char path[PATH_MAX];
     *result = app_status(app);

@@ -39,36 +39,49 @@ static void apply_calibration(App *app, const json_t *parameters, const Doctor *
     if (is_loaded)
         *rig = rig_calibration_rig(calibration)->rig;
     if (!is_loaded || !rig_calibration_check(calibration, &why))
-        doctor->report(doctor->context, &(Finding){.check = "calibration",
-                                                   .status = FINDING_FAULT,
-                                                   .detail = why.message,
-                                                   .remedy = "do as that says"});
+        doctor_report_error(doctor, "calibration", FINDING_FAULT, &why,
+                            "set FOURFOLD_STATE to a folder that you may write");
     rig_calibration_free(calibration);
 }
 
 static bool examine(App *app, const json_t *parameters, json_t **result, Error *error)
 {
     Rig rig;
-    if (!request_rig(parameters, 0, &rig, error))
+    Error lack;
+    if (!request_unfinished_rig(parameters, &rig, &lack, error))
         return false;
+    if (lack.kind != ERROR_NONE && !rig.wiring.device_count)
+        return FAIL(error, ERROR_INPUT, "%s: %s", request_rig_source(parameters), lack.message);
     Findings findings = {json_array(), 0};
     const Doctor doctor = {add_finding, &findings};
     doctor_check_tables(&doctor);
     doctor_check_host(&doctor, "");
     doctor_list_ports(&doctor, "");
-    if (rig.wiring.device_count)
+    const bool is_in_use = request_flag(parameters, "in-use");
+    if (lack.kind != ERROR_NONE)
+        doctor_report_error(&doctor, "rig file", FINDING_WARNING, &lack,
+                            "add that to the rig file");
+    else if (rig.wiring.device_count && !is_in_use)
         apply_calibration(app, parameters, &doctor, &rig);
-    doctor_check_rig(&doctor, &rig);
+    (is_in_use ? doctor_check_rig_in_use : doctor_check_rig)(&doctor, &rig);
     *result = json_pack("{si so}", "faults", findings.faults, "checks", findings.checks);
     return reply_made(*result, error) &&
-           (!findings.faults || FAIL(error, ERROR_FAILED, "faults found: %d", findings.faults));
+           (!findings.faults ||
+            FAIL(error, ERROR_FAILED,
+                 "faults found: %d; mend the first, and run fourfold doctor again",
+                 findings.faults));
 }
+
+static const Parameter IN_USE = {
+    .name = "in-use",
+    .type = PARAMETER_FLAG,
+    .help = "open no device (the default while the service has a real robot)"};
 
 const Command COMMAND_DOCTOR = {
     .name = "doctor",
     .summary = "Check the computer and the robot, and say how to mend them",
     .usage = "[--rig FILE]",
     .examples = "fourfold doctor --rig my-robot.ini",
-    .parameters = (const Parameter *const[]){&PARAMETER_RIG, NULL},
+    .parameters = (const Parameter *const[]){&PARAMETER_RIG, &IN_USE, NULL},
     .handler = examine,
 };

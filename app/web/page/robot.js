@@ -25,13 +25,15 @@ export function updateControls() {
 }
 
 function showStatus() {
-  const { rig, puzzle, simulated, state, busy, reason, version } = robot.status;
+  const { rig, puzzle, simulated, state, busy, reason, unfinished, version } = robot.status;
   const needsHoming = state === "stopped" || state === "unknown";
   const name = `${simulated ? "Simulated " : ""}${rig} · ${puzzle}`;
   const activity = busy ? `busy with ${busy}` : state;
   setText(byId("status"), robot.isConnected && rig ? `${name} · ${activity}` : "Not connected");
   byId("status").classList.toggle("bad", !robot.isConnected || (needsHoming && !busy));
-  byId("homing").hidden = !robot.isConnected || !needsHoming || Boolean(busy);
+  byId("homing").hidden = !robot.isConnected || !needsHoming || Boolean(busy || unfinished);
+  byId("unfinished").hidden = !robot.isConnected || !unfinished;
+  setText(byId("unfinished-why"), unfinished ?? "");
   byId("home-again").hidden = state !== "stopped";
   byId("home-elsewhere").hidden = state !== "unknown";
   setText(byId("homing-why"), reason ?? "");
@@ -101,8 +103,8 @@ export function setUpRobot() {
   );
   on("lost", (event) => setConnection("lost", event.why));
   on("token-needed", () => setConnection("token-needed"));
-  on("heartbeat", (status) => updateStatus({ reason: "", arms: null, ...status }));
-  on("status", (status) => updateStatus({ reason: "", arms: null, ...status }));
+  for (const name of ["heartbeat", "status"])
+    on(name, (status) => updateStatus({ reason: "", unfinished: "", arms: null, ...status }));
   on("begin", (event) => updateStatus({ busy: event.method }));
   on("end", () => updateStatus({ busy: null }));
   on("notice", (event) => showMessage(event.message, true));

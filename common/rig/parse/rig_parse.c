@@ -13,6 +13,7 @@
 #include "common/rig/parse/wiring/motor_section.h"
 #include "common/rig/parse/wiring/motor_times.h"
 #include "common/rig/parse/wiring/pin_check.h"
+#include "common/rig/parse/wiring/stand_ins.h"
 #include "common/rig/rig.h"
 
 #include <string.h>
@@ -96,9 +97,7 @@ static bool complete_arms(RigDraft *draft, int size, Error *error)
     kinematics->size = size ? size : draft->file_size;
     kinematics->slides_overlap = draft->overlap;
     kinematics->has_motors = draft->rig.wiring.device_count > 0;
-    if (!arm_section_complete(kinematics, &draft->arms, error))
-        return false;
-    return reach_check(kinematics, error);
+    return arm_section_complete(kinematics, &draft->arms, error);
 }
 
 static bool check_squaring_and_wiggle(const Kinematics *kinematics, Error *error)
@@ -136,6 +135,8 @@ bool rig_parse_adjusted(const char *text, const char *name, int size, RigAdjust 
         return false;
     if (!complete_arms(&draft, size, error))
         return false;
+    if (!reach_check(kinematics, error))
+        return false;
     if (!camera_section_complete(&draft.rig.cameras, &draft.cameras, kinematics, draft.file_size,
                                  error))
         return false;
@@ -157,4 +158,27 @@ bool rig_parse_adjusted(const char *text, const char *name, int size, RigAdjust 
 bool rig_parse(const char *text, const char *name, int size, Rig *rig, Error *error)
 {
     return rig_parse_adjusted(text, name, size, NULL, NULL, rig, error);
+}
+
+bool rig_parse_unfinished(const char *text, const char *name, int size, Rig *rig, Error *lack,
+                          Error *error)
+{
+    if (rig_parse(text, name, size, rig, lack)) {
+        *lack = (Error){0};
+        return true;
+    }
+    RigDraft draft;
+    if (!read_draft(&draft, text, name, error))
+        return false;
+    if (!complete_arms(&draft, 0, error))
+        return false;
+    stand_ins_fill_cameras(&draft.cameras);
+    if (!camera_section_complete(&draft.rig.cameras, &draft.cameras, &draft.rig.kinematics,
+                                 draft.file_size, error))
+        return false;
+    stand_ins_fill_motors(&draft);
+    if (!complete_wiring(&draft, error))
+        return false;
+    *rig = draft.rig;
+    return true;
 }

@@ -165,7 +165,9 @@ bool latch_take(Latch *latch, const Rig *rig, Error *error)
     latch->lock = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     if (latch->lock < 0 || flock(latch->lock, LOCK_EX | LOCK_NB) != 0) {
         latch_release(latch);
-        return FAIL(error, ERROR_FAILED, "cannot lock %s: is another fourfold using the robot?",
+        return FAIL(error, ERROR_FAILED,
+                    "cannot lock %s, so another fourfold is using the robot; wait for that "
+                    "command, or end it",
                     folder);
     }
     read_latch(latch, rig);

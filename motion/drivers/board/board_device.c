@@ -69,7 +69,8 @@ static int joint_on(const BoardDevice *self, int channel)
     return 0;
 }
 
-static const char DRIVER_FAULT[] = "a motor driver reports a fault";
+static const char DRIVER_FAULT[] =
+    "a motor driver reports a fault; let it cool, and check its motor's wires and its current";
 
 // Records why the board has stopped, unless the host stopped it.
 static void note_state(BoardDevice *self, const BoardStatus *status)
@@ -78,13 +79,18 @@ static void note_state(BoardDevice *self, const BoardStatus *status)
         const char *what;
         bool loses_positions;
     } STATES[] = {
-        [BOARD_UNCONFIGURED] = {"it was reset", true},
+        [BOARD_UNCONFIGURED] =
+            {"it was reset; check that no motor or servo takes its power from the board", true},
         [BOARD_POSITIONS_UNSET] = {"it did not take its positions", false},
         [BOARD_STOPPED_BY_HOST] = {"it was told to stop", false},
-        [BOARD_EMERGENCY_STOP] = {"the stop input is open", false},
+        [BOARD_EMERGENCY_STOP] = {EMERGENCY_STOP_IS_OPEN, false},
         [BOARD_DRIVER_FAULT] = {DRIVER_FAULT, true},
-        [BOARD_MISSED_HOME] = {"missed its home sensor", true},
-        [BOARD_HOST_SILENT] = {"it heard nothing from the host for 250 ms", false},
+        [BOARD_MISSED_HOME] = {"missed its home sensor; check that it moves with fourfold motor, "
+                               "and that the sensor changes with fourfold inputs",
+                               true},
+        [BOARD_HOST_SILENT] = {"it heard nothing from the host for 250 ms; end other busy "
+                               "programs, and check the real-time rights with fourfold doctor",
+                               false},
         [BOARD_LATE] = {"it fell out of step with the other devices", false},
         [BOARD_BAD_REQUEST] = {"it refused a request", true},
     };
@@ -113,6 +119,13 @@ static void note_inputs(BoardDevice *self, const BoardStatus *status)
     own->emergency_stop_is_open = status->active & self->setup.config.emergency_stop;
     own->driver_has_fault = status->active & self->setup.config.fault;
     own->start_is_pressed = status->active & self->setup.start;
+    own->active_homes = 0;
+    for (int joint = 0; joint < JOINT_COUNT; joint++) {
+        const RigMotor *motor = &self->wiring->motors[joint];
+        if (is_own(self, joint) && motor->pins[PIN_HOME].line &&
+            status->active >> self->setup.config.channels[motor->channel].home_pin & 1)
+            own->active_homes |= 1U << joint;
+    }
     own->has_seen_emergency_stop |= own->emergency_stop_is_open;
     own->has_seen_emergency_stop |= status->state == BOARD_EMERGENCY_STOP;
     if (own->driver_has_fault)
@@ -128,7 +141,8 @@ static void take_status(void *context, const BoardStatus *status)
     if (!self->connected_ns) {
         self->connected_ns = self->now_ns + SETTLE_INPUTS_NS;
         if (status->state != BOARD_POSITIONS_UNSET)
-            note(&own->fault, "it did not take its pins");
+            note(&own->fault, "it did not take its pins; check that model and the pins in the rig "
+                              "file are this board's");
     }
     if (status->state == BOARD_UNCONFIGURED) { // nothing else in this status is of use
         note_state(self, status);
@@ -198,7 +212,8 @@ static void service(Device *device, int64_t now_ns)
     update_signals(self);
     if (!link_service(&self->link, now_ns) && !own->is_lost) {
         Error what;
-        error_record(&what, ERROR_FAILED, "lost: %s", self->link.lost.message);
+        error_record(&what, ERROR_FAILED, "lost: %s; check its cable and its power",
+                     self->link.lost.message);
         note(&own->fault, what.message);
         note(&own->positions_lost, what.message);
         own->is_lost = true;

@@ -20,14 +20,22 @@ bool lines_find_chip(const char *label, char path[PATH_MAX], Error *error)
                  *label ? label : "as a Raspberry Pi's");
     glob_t chips = {0};
     bool found = false;
+    bool is_denied = false;
     glob("/dev/gpiochip*", 0, NULL, &chips);
     for (size_t i = 0; i < chips.gl_pathc && !found; i++) {
         char own[64];
         const bool readable = lines_chip_label(chips.gl_pathv[i], own, sizeof own);
+        is_denied |= !readable && errno == EACCES;
         error_append(error, "; %s: %s", chips.gl_pathv[i], readable ? own : strerror(errno));
         found = readable && is_wanted(own, label);
         snprintf(path, PATH_MAX, "%s", chips.gl_pathv[i]);
     }
+    if (is_denied)
+        error_append(error, ". Run sudo adduser $USER gpio, and log in again");
+    else if (chips.gl_pathc)
+        error_append(error, ". Set chip in [gpio] to one of those labels");
+    else
+        error_append(error, ". This computer has no GPIO; use a Raspberry Pi, or a board on USB");
     globfree(&chips);
     return found;
 }

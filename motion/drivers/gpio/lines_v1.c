@@ -40,9 +40,14 @@ static bool add_line(Lines *lines, const DeviceSetup *setup, int pin, Error *err
 {
     struct gpiod_line *line = gpiod_chip_get_line(lines->chip, setup->lines[pin]);
     if (!line)
-        return FAIL(error, ERROR_FAILED, "GPIO%u does not exist", setup->lines[pin]);
+        return FAIL(error, ERROR_FAILED,
+                    "GPIO%u does not exist; give a pin's GPIO number, not its place on the header",
+                    setup->lines[pin]);
     if (gpiod_line_is_used(line))
-        return FAIL(error, ERROR_FAILED, "GPIO%u is in use", setup->lines[pin]);
+        return FAIL(error, ERROR_FAILED,
+                    "GPIO%u is in use; end the program or remove the overlay that has it, which "
+                    "gpioinfo names, or choose another pin",
+                    setup->lines[pin]);
     LineBulk *group = setup->config.outputs >> pin & 1 ? &lines->outputs : &lines->inputs;
     group->pins[group->bulk.num_lines] = pin;
     gpiod_line_bulk_add(&group->bulk, line);

@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-static const char EMERGENCY_STOP[] = "the stop input is open";
+static const char EMERGENCY_STOP[] = EMERGENCY_STOP_IS_OPEN;
 static const int64_t STOP_GAP_NS = STOP_GAP_MS * NS_PER_MS;
 
 // Returns the first time from `time_ns` on that is not close to the start of a segment, or
@@ -141,7 +141,10 @@ bool faults_check_inputs(const Hardware *hardware, Error *error)
         if (status->emergency_stop_is_open)
             return FAIL(error, ERROR_FAILED, "%s: %s", name, EMERGENCY_STOP);
         if (status->driver_has_fault)
-            return FAIL(error, ERROR_FAILED, "%s: a fault input is active", name);
+            return FAIL(error, ERROR_FAILED,
+                        "%s: a fault input is active; check the driver's power and heat, and the ! "
+                        "before its fault_pin",
+                        name);
     }
     return true;
 }

@@ -295,6 +295,23 @@ bool hardware_check_inputs(Hardware *hardware, Error *error)
     return ok;
 }
 
+bool hardware_read_inputs(Hardware *hardware, DeviceInputs inputs[DEVICES_MAX], Error *error)
+{
+    bool ok = true;
+    pthread_mutex_lock(&hardware->lock);
+    dispatch_service(hardware);
+    EACH_DEVICE (device, hardware) {
+        const DeviceStatus *status = &hardware->devices[device]->status;
+        inputs[device] = (DeviceInputs){status->emergency_stop_is_open, status->driver_has_fault,
+                                        status->start_is_pressed, status->active_homes};
+        if (status->is_lost)
+            ok = FAIL(error, ERROR_FAILED, "%s: %s", hardware->rig->wiring.devices[device].name,
+                      status->fault.message);
+    }
+    pthread_mutex_unlock(&hardware->lock);
+    return ok;
+}
+
 bool hardware_check_positions(Hardware *hardware, Error *error)
 {
     pthread_mutex_lock(&hardware->lock);

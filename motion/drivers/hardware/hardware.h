@@ -41,6 +41,15 @@ void hardware_free(Hardware *hardware);
 Driver *hardware_driver(Hardware *hardware);
 // Fails if the emergency stop is open, or a motor driver's fault input is active.
 bool hardware_check_inputs(Hardware *hardware, Error *error);
+
+// One device's inputs, as in its DeviceStatus.
+typedef struct {
+    bool emergency_stop_is_open, driver_has_fault, start_is_pressed;
+    unsigned active_homes;
+} DeviceInputs;
+
+// Gives every device's inputs, also after a stop. Fails if a device can no longer be reached.
+bool hardware_read_inputs(Hardware *hardware, DeviceInputs inputs[DEVICES_MAX], Error *error);
 // Fails, with the reason, if a motor may have moved uncounted since the hardware was opened: after
 // an emergency stop that cut the steppers' power, a driver fault, or a lost or reset device. The
 // motors then never move again. Open the hardware anew, and home it.

@@ -117,7 +117,7 @@ static void append_choice(void *error, const UsbPort *port)
 // Ends the message with the names that the user can choose from.
 static bool fail_with_choices(const char *root, Error *error)
 {
-    error_append(error, ". Name the board's port in the rig file, as fourfold doctor lists it");
+    error_append(error, ". Name the board's port in the rig file, as fourfold devices lists it");
     port_names_list(root, append_choice, error);
     return false;
 }

@@ -27,6 +27,16 @@ static bool succeeded(const SerialPort *self, enum sp_return result, Error *erro
                 result == SP_ERR_FAIL ? strerror(sp_last_error_code()) : "not a serial port");
 }
 
+// Returns what to do about a port that cannot be opened. `cause` is an errno.
+static const char *advice_for(int cause)
+{
+    if (cause == EACCES || cause == EPERM)
+        return "run sudo adduser $USER dialout, and log in again";
+    if (cause == EBUSY || cause == EAGAIN)
+        return "close the program that has it, such as a serial monitor or the fourfold service";
+    return "check the cable, and copy the port from fourfold devices";
+}
+
 static int read_bytes(Port *port, uint8_t *bytes, size_t room, Error *error)
 {
     SerialPort *self = (SerialPort *)port;
@@ -102,8 +112,10 @@ Port *serial_port_open(const char *path, Error *error)
                         .free = free_port,
                         .byte_ns = 10 * NS_PER_SECOND / BOARD_BAUD};
     snprintf(self->port.name, sizeof self->port.name, "%s", path);
-    if (!open_path(self, path, error))
+    if (!open_path(self, path, error)) {
+        error_append(error, "; %s", advice_for(errno));
         goto fail;
+    }
     if (!configure(self, error))
         goto fail;
     ask_for_low_latency(self);

@@ -253,7 +253,7 @@ static bool take_answers(Maestro *self, Error *error)
     status->emergency_stop_is_open = is_active(self, PIN_STOP);
     status->has_seen_emergency_stop |= status->emergency_stop_is_open;
     if (status->emergency_stop_is_open)
-        halt_for(self, "the stop input is open");
+        halt_for(self, EMERGENCY_STOP_IS_OPEN);
     return true;
 }
 

@@ -23,7 +23,7 @@ static void on_completed(void *stream, const CompletedRequest *completed)
 
 static void on_unplugged(void *stream)
 {
-    stream_end(stream, "was unplugged");
+    stream_end(stream, "was unplugged; plug it in, and try again");
 }
 
 static bool offers(const Sensor *sensor, const char *name)

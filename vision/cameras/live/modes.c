@@ -49,7 +49,9 @@ static bool choose_format(Sensor *sensor, const RigCamera *settings, SensorSetup
         }
     }
     if (!*offered)
-        return FAIL(error, ERROR_FAILED, "the camera has none of nv12, yuyv, rgb and mjpeg");
+        return FAIL(error, ERROR_FAILED,
+                    "the camera has none of nv12, yuyv, rgb and mjpeg; choose another from "
+                    "fourfold devices");
     return least_size_error >= 0 ||
            FAIL(error, ERROR_INPUT, "the camera has no format %s; it has %s", settings->format,
                 offered);

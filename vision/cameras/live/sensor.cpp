@@ -105,12 +105,15 @@ std::shared_ptr<lc::Camera> acquire(const Session &session, const std::string &d
             busy = true;
         }
         if (busy)
-            throw std::runtime_error("every camera that fits is in use, or may not be opened");
+            throw std::runtime_error(
+                "every camera that fits is in use, or may not be opened; end the other program, "
+                "and check that this user is in the group video");
     }
     if (known.empty())
         throw std::runtime_error("libcamera finds no camera; check the cable, and that this user "
                                  "is in the group video");
-    throw std::runtime_error("no camera has \"" + device + "\" in its id or model; found " + known);
+    throw std::runtime_error("no camera has \"" + device + "\" in its id or model; found " + known +
+                             ". Copy its device line from fourfold devices");
 }
 
 // libcamera names RGB as a little-endian word, which is the reverse of the bytes' order.

@@ -24,7 +24,7 @@ static void requeue(Stream *stream, int slot)
         return;
     }
     if (!stream->queue(stream->device, slot, &stream->unsent))
-        stream->fault = "takes no more requests";
+        stream->fault = "takes no more requests; check its cable, and try again";
     if (stream->unsent.count > 0)
         stream->controls_slot = slot;
     stream->unsent.count = 0;
@@ -57,7 +57,8 @@ void stream_deliver(Stream *stream, const CompletedRequest *completed)
     const bool cancelled = completed->status == COMPLETED_CANCELLED;
     stream->cancelled_in_a_row = cancelled ? stream->cancelled_in_a_row + 1 : 0;
     if (!stream->fault && cancelled && completed->slot == stream->controls_slot)
-        stream->fault = "refused its settings";
+        stream->fault = "refused its settings; remove gain, exposure_ms and fps from its section, "
+                        "and try again";
     if (!stream->fault && stream->cancelled_in_a_row >= CANCELLED_MAX)
         stream->fault = "has stopped: libcamera cancels every frame; check the cable";
     if (completed->slot == stream->controls_slot)
@@ -97,11 +98,12 @@ static FrameWait begin_wait(const Stream *stream, int64_t after_ns)
 
 static bool fail_as_stalled(const Stream *stream, const FrameWait *wait, Error *error)
 {
-    const char *cause = "it sent no frame";
+    const char *cause = "it sent no frame; check its cable, and that the supply is strong enough";
     if (stream->bad_count > wait->bad_before)
-        cause = "it sent damaged frames";
+        cause = "it sent damaged frames; check its cable, or lower its width, height or fps";
     else if (stream->good_count > wait->good_before)
-        cause = "it sent only frames from before the time asked for";
+        cause = "it sent only frames from before the time asked for; lower its fps, or give it "
+                "more light";
     return FAIL(error, ERROR_FAILED, "the camera stalled: for %.0f ms %s",
                 clock_to_ms(wait->timeout_ns), cause);
 }

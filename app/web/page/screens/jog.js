@@ -134,7 +134,11 @@ function showArms() {
     byId("pads").replaceChildren(...arms.map(([arm, armStatus]) => armPad(arm, armStatus)));
     if (!arms.length)
       byId("pads").append(
-        html("p", { class: "card hint" }, "The arms can be jogged once the robot is homed."),
+        html(
+          "p",
+          { class: "card hint" },
+          "The arms can be jogged once the robot is homed. Until then, Bring-up moves one motor.",
+        ),
       );
     updateControls();
   }

@@ -113,12 +113,24 @@ static bool complete_motors(Wiring *wiring, MotorsDraft *drafts, const Kinematic
         const int line = drafts->at[joint].motor.line;
         if (is_on_covers_servo(kinematics, joint) != on_covers_servo)
             continue;
-        if (!line)
-            return FAIL(error, ERROR_INPUT, "a rig with motors needs [%s]", joint_name(joint).text);
         if (!complete_motor(wiring, drafts, kinematics, file_size, joint, error))
             return FAIL_IN(error, "line %d: [%s]", line, joint_name(joint).text);
     }
     return true;
+}
+
+static bool check_every_joint_has_section(const MotorsDraft *drafts, const Kinematics *kinematics,
+                                          Error *error)
+{
+    Error missing = {0};
+    EACH_JOINT (joint, kinematics)
+        if (!drafts->at[joint].motor.line)
+            error_append(&missing, "%s[%s]", *missing.message ? ", " : "", joint_name(joint).text);
+    return !*missing.message ||
+           FAIL(error, ERROR_INPUT,
+                "the rig is not finished: it needs %s. Add each with its pins, or correct "
+                "mechanism and arms in [rig]. Until then, fourfold devices shows what you can test",
+                missing.message);
 }
 
 bool motor_section_complete(Wiring *wiring, MotorsDraft *drafts, const Kinematics *kinematics,
@@ -133,13 +145,17 @@ bool motor_section_complete(Wiring *wiring, MotorsDraft *drafts, const Kinematic
         const int line = drafts->at[joint].motor.line;
         const bool has_joint = kinematics_has_joint(kinematics, joint);
         if (line && !has_joint)
-            return FAIL(error, ERROR_INPUT, "line %d: this rig has no %s", line,
-                        joint_name(joint).text);
+            return FAIL(error, ERROR_INPUT,
+                        "line %d: this rig has no %s; correct the section's name, or mechanism and "
+                        "arms in [rig]",
+                        line, joint_name(joint).text);
         // A rig without devices is planned as if all its joints were on one.
         wiring->motors[joint].device = has_joint && !has_devices ? 0 : NO_DEVICE;
     }
     if (!has_devices)
         return true;
+    if (!check_every_joint_has_section(drafts, kinematics, error))
+        return false;
     // The cover must be complete before a flipper can take its servo.
     if (!complete_motors(wiring, drafts, kinematics, file_size, false, error))
         return false;

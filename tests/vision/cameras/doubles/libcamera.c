@@ -229,6 +229,9 @@ static FrameMetadata expose_on_usb(uint8_t *pixels)
     return (FrameMetadata){NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN};
 }
 
+// A Pi's camera is judged by its metadata, so every row of its frames is this one.
+static uint8_t black_row[4 * 4096];
+
 static void *run(void *context)
 {
     Sensor *sensor = context;
@@ -245,8 +248,9 @@ static void *run(void *context)
                       .width = setup->width,
                       .height = setup->height,
                       .full_range = true,
-                      .stride = 2 * (size_t)USB_WIDTH,
-                      .bytes = fake_camera.module ? NULL : sensor->pixels[slot]}};
+                      .stride = fake_camera.module ? 0 : 2 * (size_t)USB_WIDTH,
+                      .bytes = fake_camera.module ? black_row : sensor->pixels[slot],
+                      .chroma = black_row}};
         pthread_mutex_lock(&fake_mutex);
         completed.metadata =
             fake_camera.module ? expose_on_pi(sensor) : expose_on_usb(sensor->pixels[slot]);

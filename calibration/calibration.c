@@ -30,6 +30,8 @@ static const char *find_obstacle(const CalibrationRequest *request, const Calibr
 {
     const Rig *rig = &rig_calibration_rig(request->calibration)->rig;
     const bool is_open = robot_latch(request->robot)->state == LATCH_OPEN;
+    if (step->is_of_motors && kinematics_has_sketch(&rig->kinematics))
+        return "the sketch drives its own motors";
     if (step->is_of_motors && request->has_ideal_motors)
         return "this twin's motors are ideal; --flaws gives one that needs it";
     if (!step->is_of_motors && !rig->cameras.count)

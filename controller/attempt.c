@@ -91,17 +91,52 @@ static bool look(AttemptRun *run, bool is_first)
     }
 }
 
+static void add_sent_move(const Kinematics *kinematics, const Group *group, SentMoves *sent)
+{
+    const int command = group->actions[0].command;
+    if (kinematics->sketch.at[command].turn.quarters && sent->count < SENT_MOVES_MAX)
+        sent->commands[sent->count++] = (uint8_t)command;
+}
+
+// Lists the moves that a sketch has made in this attempt, and then a plan of the `coming` solution,
+// which may be NULL.
+static void list_sent_moves(AttemptRun *run, const Solution *coming)
+{
+    const Kinematics *kinematics = &run->controller->parts.rig->kinematics;
+    SentMoves *sent = &run->attempt->sent;
+    if (!kinematics_has_sketch(kinematics))
+        return;
+    size_t done = 0;
+    const LoggedGroup *log = executor_log(run->controller->executor, &done);
+    sent->count = 0;
+    for (size_t i = run->attempt->first_group; i < done; i++)
+        add_sent_move(kinematics, &log[i].group, sent);
+    Plan plan = {0};
+    RigState state = run->solver.score.states[0];
+    if (coming)
+        planner_plan(run->controller->planner, &state, coming->turns, coming->length, &plan,
+                     &(Error){0});
+    for (size_t i = 0; i < plan.count; i++)
+        add_sent_move(kinematics, &plan.groups[i], sent);
+    plan_release(&plan);
+}
+
 static bool turn(AttemptRun *run, Solution *solution)
 {
     OnlineSolver *solver = &run->solver;
     end_split(run, &run->attempt->think_ms, now_ns(run));
     bool ok = online_solver_feed(solver, run->error);
     *solution = solver->solution;
+    const bool is_first = solution == &run->attempt->solution;
     if (ok) {
+        if (is_first)
+            list_sent_moves(run, solution);
         announce(run, STEP_MOVE);
         ok = online_solver_finish(solver, run->error);
     }
     *solution = solver->solution;
+    if (is_first)
+        list_sent_moves(run, NULL);
     size_t done = 0;
     const LoggedGroup *log = executor_log(run->controller->executor, &done);
     if (solver->sent)

@@ -7,12 +7,23 @@
 // The steps of an attempt, each of which is announced as it begins.
 typedef enum { STEP_SCAN, STEP_THINK, STEP_MOVE, STEP_CONFIRM, STEP_RECOVER } AttemptStep;
 
+enum { SENT_MOVES_MAX = 2000 };
+
+// The commands of a sketch that move the cube, by their numbers.
+typedef struct {
+    int count;
+    uint8_t commands[SENT_MOVES_MAX];
+} SentMoves;
+
 typedef struct {
     bool started;
     int64_t start_ns; // the start signal
     Scan scan; // the first that was sure
     int64_t read_ns; // from the last frame to that scan, on the real clock
     Solution solution; // of that cube
+    // On a rig with a sketch, this takes the solution's place: from the start signal on, and as far
+    // as the sketch has answered. At STEP_MOVE it has the whole of the first plan.
+    SentMoves sent;
     int recoveries; // looks after an unsure one, and solutions after the first
     // Whole milliseconds, which add up to the time from the start signal to the end of the last
     // turn.

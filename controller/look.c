@@ -40,8 +40,10 @@ static bool visit_stop(Controller *controller, const ScanPlan *scan_plan, int in
         taken += ok;
     }
     controller->framed_ns = clock_real_ns();
-    if (ok && index + 1 < scan_plan->count)
-        ok = executor_append(controller->executor, &scan_plan->stops[index + 1].approach, error);
+    const ScanStop *next =
+        index + 1 < scan_plan->count ? &scan_plan->stops[index + 1] : &scan_plan->end;
+    if (ok)
+        ok = executor_append(controller->executor, &next->approach, error);
     for (int i = 0; i < taken; i++) {
         if (ok)
             ok = read_frame(i, &scan_plan->stops[index].state, &taken_frames[i], observations,
@@ -60,7 +62,9 @@ static LookResult follow_scan_plan(Controller *controller, const ScanPlan *scan_
     for (int i = 0; i < scan_plan->count; i++)
         if (!visit_stop(controller, scan_plan, i, observations, frames, error))
             return LOOK_FAILED;
-    controller->state = scan_plan->stops[scan_plan->count - 1].state;
+    if (!executor_wait_all(controller->executor, error))
+        return LOOK_FAILED;
+    controller->state = scan_plan->end.state;
     double drift = 0;
     const bool sure = observations_resolve(observations, &controller->vision, scan, &drift, error);
     controller->drift = drift > controller->drift ? drift : controller->drift;

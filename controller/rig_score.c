@@ -13,16 +13,24 @@ static const double GAIN_IN_MOVES = 0.4;
 static int64_t plan_time(void *context, const Turn *turns, int count, int committed)
 {
     const RigScore *score = context;
-    return planner_estimate_ms(score->planner, &score->states[committed], turns + committed,
-                               count - committed);
+    const RigState *state = &score->states[committed];
+    if (!score->costs.frame)
+        return planner_estimate_ms(score->planner, state, turns + committed, count - committed);
+    Turn own[SOLUTION_MAX]; // on the cube as it was given
+    const Symmetry back = symmetry_inverse(score->costs.frame);
+    for (int i = committed; i < count; i++)
+        own[i] = turn_conjugate(turns[i], back);
+    return planner_estimate_ms(score->planner, state, own + committed, count - committed);
 }
 
 void rig_score_restart(RigScore *score, const RigState *state, SearchOptions *options)
 {
     score->states[0] = *state;
+    const Symmetry to_rig = planner_solving_frame(score->planner, state);
+    score->costs.frame = symmetry_compose(state->orientation, symmetry_inverse(to_rig));
     score->costs.avoided_moves = 0;
     for (int move = 0; move < MOVE_COUNT; move++)
-        if (planner_lacks_face(score->planner, state, move_to_turn(move).face))
+        if (planner_lacks_turn(score->planner, turn_conjugate(move_to_turn(move), to_rig)))
             score->costs.avoided_moves |= 1U << move;
     options->costs = &score->costs;
     options->score = plan_time;

@@ -11,6 +11,7 @@
 typedef struct {
     int at[JOINT_COUNT];
     int unsquared; // turns of layers since the cube was squared, on a rig that counts them
+    int listed_pose; // at a stop of a scan: the number of the sketch's [pose N], or 0
 } Pose;
 
 // The state of a rig with its cube: where the joints are, and which way round the cube lies.
@@ -25,6 +26,7 @@ typedef struct {
     int from, to;
     int delay_ms; // from the start of the group
     int duration_ms;
+    int command; // the sketch's command that it stands for; 0 on a rig without a sketch
 } Action;
 
 // Actions that are timed from one start. A group starts `overlap_ms` before the one ahead of it

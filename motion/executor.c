@@ -6,6 +6,7 @@
 #include "motion/mechanisms/overlap.h"
 #include "motion/stops.h"
 #include "motion/timeline/compile.h"
+#include "motion/timeline/messages.h"
 
 // A group that the timeline has, and that has not been waited for.
 typedef struct {
@@ -19,6 +20,7 @@ struct Executor {
     Timeline timeline;
     LoggedGroup *groups;
     size_t done, sent, count, capacity; // of groups; `sent` includes those that are done
+    size_t in_messages; // the groups that a sketch has been sent, which may be more than `sent`
     SentGroup unfinished[DRIVER_QUEUE]; // by the group's index, as a ring
     int most_overlap_ms; // of any group so far
     Pose done_pose, sent_pose;
@@ -67,6 +69,21 @@ static bool is_due(const Executor *executor, int overlap_ms)
     return start_ns < next_chance_ns + EXECUTOR_LEAD_MS * NS_PER_MS;
 }
 
+// Gives the next group's message the waiting moves that go with it, or empties it if an earlier
+// message had that group.
+static void fill_message(Executor *executor, Batch *batch)
+{
+    if (executor->sent < executor->in_messages) {
+        batch->message.count = 0;
+        return;
+    }
+    size_t end = executor->sent + 1;
+    while (end < executor->count && messages_join(&executor->rig->kinematics.sketch, batch,
+                                                  executor->groups[end].group.actions[0].command))
+        end++;
+    executor->in_messages = end;
+}
+
 static bool send_next_group(Executor *executor, Error *error)
 {
     const Group *group = &executor->groups[executor->sent].group;
@@ -74,6 +91,7 @@ static bool send_next_group(Executor *executor, Error *error)
     if (!compile_group(executor->rig, &executor->sent_pose, group, executor->speed_percent, &list,
                        error))
         return false;
+    fill_message(executor, list.batches);
     if (!timeline_send(&executor->timeline, &list,
                        compile_stretch_ns(group->overlap_ms, executor->speed_percent), error))
         return false;
@@ -146,7 +164,9 @@ bool executor_append(Executor *executor, const Plan *plan, Error *error)
 
 bool executor_replace_unsent(Executor *executor, const Plan *plan, Error *error)
 {
-    return queue_plan(executor, executor->sent, plan, error);
+    return queue_plan(
+        executor, executor->in_messages > executor->sent ? executor->in_messages : executor->sent,
+        plan, error);
 }
 
 bool executor_wants_more(const Executor *executor)

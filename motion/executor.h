@@ -28,8 +28,8 @@ void executor_free(Executor *executor);
 // unfinished group before it as far as is safe. If the interlock refuses any group, this fails and
 // queues none. If the driver refuses one, this fails and stops the driver.
 bool executor_append(Executor *executor, const Plan *plan, Error *error);
-// Drops the groups that the driver does not have yet, and queues the plan in their place. It fails
-// as executor_append does, and drops nothing if the interlock refuses.
+// Drops the groups that neither the driver nor a sketch has yet, and queues the plan in their
+// place. It fails as executor_append does, and drops nothing if the interlock refuses.
 bool executor_replace_unsent(Executor *executor, const Plan *plan, Error *error);
 // Returns whether more groups must be appended before the next wait, if the motors are not to wait
 // for them.

@@ -15,7 +15,8 @@ SYSUSERS := $(PREFIX)/lib/sysusers.d/fourfold.conf
 MAN_PAGE := $(PREFIX)/share/man/man1/fourfold.1
 COMPLETION := $(PREFIX)/share/bash-completion/completions/fourfold
 CONFIGURATION := $(SYSCONFDIR)/fourfold/rig.ini
-MANUAL_FILES := $(wildcard $(addprefix docs/,*.md *.svg guides/* reference/* pictures/*))
+MANUAL_FILES := $(wildcard $(addprefix docs/,*.md *.svg guides/* reference/* pictures/*)) \
+	$(wildcard examples/*.py examples/*/*.ino)
 
 # Paths are filled in while installing, so that no built file can hold those of another PREFIX.
 FILL_IN = sed -e '/^@SANDBOX@$$/{r systemd/sandbox.conf' -e 'd}' \
@@ -95,7 +96,7 @@ uninstall:
 deb:
 	@scripts/install-packages pkg.fourfold.deb pkg.fourfold.firmware
 	@rm -rf $(BUILD)/deb && mkdir -p $(BUILD)/deb/source
-	@cp -a Makefile README.md CHANGELOG.md LICENSE $(FOLDERS) debian docs packaging rigs systemd \
+	@cp -a Makefile README.md CHANGELOG.md LICENSE $(FOLDERS) debian docs examples packaging rigs systemd \
 		$(BUILD)/deb/source
 	@cd $(BUILD)/deb/source && env -u MAKEFLAGS -u MAKELEVEL -u BUILD \
 		DEB_BUILD_OPTIONS="nocheck $$DEB_BUILD_OPTIONS" dpkg-buildpackage --build=binary --no-sign \

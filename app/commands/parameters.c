@@ -44,12 +44,13 @@ const Parameter PARAMETER_THREADS = {.name = "threads",
                                      .help = "threads that search (default: one for each core)",
                                      .least = 1,
                                      .most = WORKERS_MAX};
-const Parameter PARAMETER_RIG = {.name = "rig",
-                                 .type = PARAMETER_TEXT,
-                                 .value = "RIG",
-                                 .help = "quad, sprint, solvour, revenger, hex, duo, turntable, "
-                                         "quad-servo, direct, or the path of a rig file",
-                                 .is_local = true};
+const Parameter PARAMETER_RIG = {
+    .name = "rig",
+    .type = PARAMETER_TEXT,
+    .value = "RIG",
+    .help = "quad, sprint, solvour, revenger, hex, duo, turntable, "
+            "quad-servo, direct, revenger-sketch, or the path of a rig file",
+    .is_local = true};
 const Parameter PARAMETER_TWIN = {.name = "twin",
                                   .type = PARAMETER_FLAG,
                                   .help = "use a simulated robot of its own",

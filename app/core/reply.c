@@ -1,6 +1,8 @@
 // Turns plans and scans into JSON.
 #include "app/core/reply.h"
 
+#include "common/base/memory.h"
+
 bool reply_add_actions(const Kinematics *kinematics, json_t *actions, const Group *group,
                        int start_ms)
 {
@@ -17,6 +19,19 @@ bool reply_add_actions(const Kinematics *kinematics, json_t *actions, const Grou
             return false;
     }
     return true;
+}
+
+// Gives a sketch's plan its `moves`, as they are sent, and their `length`.
+static void add_sent_moves(const Kinematics *kinematics, const Plan *plan, json_t *reply)
+{
+    uint8_t *commands = memory_new(plan->count + 1, sizeof *commands, &(Error){0});
+    for (size_t i = 0; commands && i < plan->count; i++)
+        commands[i] = (uint8_t)plan->groups[i].actions[0].command;
+    json_t *fields = commands ? record_sent_moves(kinematics, commands, (int)plan->count) : NULL;
+    json_object_set(reply, "moves", json_object_get(fields, "solution"));
+    json_object_set(reply, "length", json_object_get(fields, "length"));
+    json_decref(fields);
+    free(commands);
 }
 
 json_t *reply_plan(const Planner *planner, const Turn *turns, int count, Error *error)
@@ -37,6 +52,8 @@ json_t *reply_plan(const Planner *planner, const Turn *turns, int count, Error *
                                   "actions", actions)
                       : NULL;
         json_decref(actions);
+        if (reply && kinematics_has_sketch(kinematics))
+            add_sent_moves(kinematics, &plan, reply);
         reply_made(reply, error);
     }
     plan_release(&plan);

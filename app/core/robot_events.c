@@ -48,9 +48,11 @@ void robot_events_show_cube(App *app, const Cube *cube)
 
 static void mirror_latch(App *app, const Latch *latch)
 {
+    // Nobody knows how far a real sketch got after a stop.
+    const bool is_cut_short = latch->floor != LATCH_UNKNOWN && *latch->reason && !app->setup->twin;
     if (latch->state != LATCH_UNKNOWN)
         publish_keyframe(app, pose_mirror_come_to_rest(&app->mirror, latch->steps));
-    if (latch->state == LATCH_UNKNOWN || latch->state == LATCH_OPEN) {
+    if (latch->state == LATCH_UNKNOWN || latch->state == LATCH_OPEN || is_cut_short) {
         robot_events_show_cube(app, NULL);
     } else if (app->setup->twin) {
         const Cube cube = twin_cube(app->setup->twin);
@@ -64,6 +66,8 @@ static json_t *arm_json(const Rig *rig, const int32_t *steps, Arm arm)
     const int wrist = joint_of_wrist(arm);
     const int slide = joint_of_slide(arm);
     json_t *item = json_pack("{ss}", "part", own->part.name);
+    if (kinematics_has_sketch(&rig->kinematics))
+        json_object_set_new(item, "whole_moves", json_true());
     if (own->turns)
         json_object_update_new(
             item, json_pack("{sf si}", "degrees",
@@ -103,8 +107,8 @@ static void on_latch(void *context, const Latch *latch)
     if (app_is_service(app) && !lack)
         mirror_latch(app, latch);
     app_set_status(app,
-                   json_pack("{ss ss ss so* so* sb ss so* so*}", "rig", rig->kinematics.name, "camera",
-                             camera_word(&rig->cameras), "puzzle",
+                   json_pack("{ss ss ss so* so* sb ss so* so*}", "rig", rig->kinematics.name,
+                             "camera", camera_word(&rig->cameras), "puzzle",
                              puzzle_name((Puzzle)rig->kinematics.size), "rig_file",
                              rig_path ? record_text(rig_path) : NULL, "unfinished",
                              lack ? record_text(lack->message) : NULL, "simulated",

@@ -30,6 +30,8 @@ static bool build_twin(RobotSetup *setup, const json_t *options, Error *error)
     const char *flaws = request_text(options, "flaws");
     if (flaws && !flaw_names_parse(flaws, &setup->flaws, error))
         return false;
+    if (flaws && kinematics_has_sketch(&rig->kinematics))
+        return FAIL(error, ERROR_INPUT, "--flaws is for motors that fourfold drives, not a sketch");
     if (flaws && !rig->wiring.device_count)
         return FAIL(error, ERROR_INPUT,
                     "--flaws needs a --rig file that has motors, such as rigs/uno.ini");
@@ -59,6 +61,9 @@ static bool choose_real_or_twin(RobotSetup *setup, const json_t *options, bool i
         return FAIL(error, ERROR_INPUT, "%s", lack->message);
     if (request_flag(options, "twin") || (is_service && !has_motors))
         return build_twin(setup, options, error);
+    if (!has_motors &&
+        kinematics_has_sketch(&rig_calibration_rig(setup->calibration)->rig.kinematics))
+        return FAIL(error, ERROR_INPUT, "that rig's [sketch] has no port; add one, or give --twin");
     if (!has_motors)
         return FAIL(
             error, ERROR_INPUT,

@@ -3,6 +3,7 @@
 #include "calibration/sequence/sequence.h"
 
 #include "controller/online_solver.h"
+#include "motion/mechanisms/commands.h"
 #include "motion/plan/poses/entry.h"
 
 enum { TURNS_MAX = 32, THINK_MS = 100 };
@@ -26,6 +27,24 @@ static bool follow(CalibrationSequence *sequence, const Plan *plan)
     if (!motion_check_continue(sequence->calibrator->motion, sequence->error))
         return false;
     return controller_follow(sequence->controller, plan, sequence->error);
+}
+
+// Sends a sketch its before_scan or its after_scan, unless that was the last that it got.
+static bool set_ready_to_scan(CalibrationSequence *sequence, bool is_ready)
+{
+    Controller *controller = sequence->controller;
+    const Kinematics *kinematics = &controller->parts.rig->kinematics;
+    if (is_ready == sequence->is_ready_to_scan || !kinematics_has_sketch(kinematics))
+        return true;
+    sequence->is_ready_to_scan = is_ready;
+    const RoutineKind kind = is_ready ? ROUTINE_BEFORE_SCAN : ROUTINE_AFTER_SCAN;
+    Plan plan = {0};
+    bool ok = commands_add_routine(kinematics, kinematics->sketch.routines[kind],
+                                   &controller->state, &plan, sequence->error);
+    if (ok)
+        ok = follow(sequence, &plan);
+    plan_release(&plan);
+    return ok;
 }
 
 // Goes to a node of the planner's routes.
@@ -63,6 +82,8 @@ static bool slide_at_once(CalibrationSequence *sequence, const Pose *slides, boo
 // From a grip that only calibration uses, back to one that plans start from.
 static bool return_to_planned_pose(CalibrationSequence *sequence)
 {
+    if (!set_ready_to_scan(sequence, false))
+        return false;
     const PoseGraph *graph = &sequence->controller->planner->routes.graph;
     bool done = graph_find(graph, &sequence->controller->state.pose) >= 0;
     for (int i = 0; !done && i < graph->pose_count; i++)
@@ -140,7 +161,7 @@ bool sequence_grip(CalibrationSequence *sequence, const Pose *slides)
     if (!slide_at_once(sequence, slides, &done))
         return false;
     if (done)
-        return true;
+        return set_ready_to_scan(sequence, true);
     if (!return_to_planned_pose(sequence))
         return false;
     if (!routes_find_node(routes, state, &from, sequence->error))

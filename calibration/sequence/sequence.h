@@ -11,6 +11,7 @@ typedef struct {
     Cube cube; // in its own frame, with each colour named after its home face
     Random random;
     Error *error;
+    bool is_ready_to_scan; // a sketch has been sent its before_scan, and not yet its after_scan
 } CalibrationSequence;
 
 // Starts a sequence at this share of full speed, and takes the cube to be solved. The sequence is

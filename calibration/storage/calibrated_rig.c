@@ -123,7 +123,7 @@ static bool apply_changes(const json_t *changes, const CalibratedKeys *keys, con
 static bool apply_to_motors(const json_t *motors, const Kinematics *kinematics, Wiring *wiring,
                             Error *notice, Error *error)
 {
-    if (!wiring->device_count)
+    if (!wiring->device_count || kinematics_has_sketch(kinematics))
         return true;
     EACH_JOINT (joint, kinematics) {
         RigMotor *motor = &wiring->motors[joint];

@@ -19,11 +19,14 @@ EMBED(rig_duo, "rigs/duo.ini");
 EMBED(rig_turntable, "rigs/turntable.ini");
 EMBED(rig_quad_servo, "rigs/quad-servo.ini");
 EMBED(rig_direct, "rigs/direct.ini");
+EMBED(rig_revenger_sketch, "rigs/revenger-sketch.ini");
 
 const char *const RIG_NAMES[] = {"quad", "sprint",    "solvour",    "revenger", "hex",
-                                 "duo",  "turntable", "quad-servo", "direct",   NULL};
-static const char *const TEXTS[] = {rig_quad, rig_sprint,    rig_solvour,    rig_revenger, rig_hex,
-                                    rig_duo,  rig_turntable, rig_quad_servo, rig_direct};
+                                 "duo",  "turntable", "quad-servo", "direct",   "revenger-sketch",
+                                 NULL};
+static const char *const TEXTS[] = {
+    rig_quad, rig_sprint,    rig_solvour,    rig_revenger, rig_hex,
+    rig_duo,  rig_turntable, rig_quad_servo, rig_direct,   rig_revenger_sketch};
 
 static size_t index_of(const char *name)
 {

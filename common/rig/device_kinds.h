@@ -37,6 +37,9 @@ typedef struct {
     bool has_steppers; // it can drive them; every kind can drive servos
     bool has_pwm_servos; // its servos are on the kernel's PWM channels, and not on its pins
     bool has_servo_ramps; // its servos may have an acceleration
+    // It takes whole moves as text, and has no pins. It watches the time of each itself. Its
+    // section is read with the rig's moves, and its `port` may be a Unix socket.
+    bool takes_moves;
 } DeviceKind;
 
 // Calls ROW(NAME, the fields of its DeviceKind) for each kind.
@@ -49,7 +52,8 @@ typedef struct {
         .pin_rule = "a board's pins are D2 to D13 and A0 to A5", .has_steppers = true)             \
     ROW(MAESTRO, .name = "maestro", .noun = "a Maestro", .has_port = true,                         \
         .port_mark = "_Maestro_", .pins = {{0, 0, MAESTRO_CHANNELS}},                              \
-        .pin_rule = "a Maestro's pins are its channels, 0 to 23", .has_servo_ramps = true)
+        .pin_rule = "a Maestro's pins are its channels, 0 to 23", .has_servo_ramps = true)         \
+    ROW(SKETCH, .name = "sketch", .noun = "a sketch", .has_port = true, .takes_moves = true)
 
 // The rows of DEVICE_KINDS, in their order. The list ends with a NULL name.
 extern const DeviceKind DEVICE_KIND_ROWS[];

@@ -4,6 +4,7 @@
 
 #include "common/rig/joints.h"
 #include "common/rig/part.h"
+#include "common/rig/sketch/commands.h"
 
 enum {
     RIG_NAME_MAX = 48,
@@ -61,11 +62,18 @@ typedef struct {
     // Of a face that is cut in reverse. The lesser of this and the turn's tolerance holds.
     int reverse_tolerance_hundredths;
     bool describes_moves; // a file without motors gives the slides' stops, in steps
+    SketchCommands sketch; // empty unless the robot keeps its own sketch
     // The rest is copied from the wiring.
     JointProfile profiles[JOINT_COUNT];
     bool has_motors; // false for a rig that is only planned for or simulated
     int device_of[JOINT_COUNT];
 } Kinematics;
+
+// Returns whether the robot keeps its own sketch, and so moves only by whole commands.
+static inline bool kinematics_has_sketch(const Kinematics *kinematics)
+{
+    return kinematics->sketch.move_count > 0;
+}
 
 // Returns whether the rig has this joint.
 bool kinematics_has_joint(const Kinematics *kinematics, int joint);

@@ -2,6 +2,16 @@
 // and works out the delay of servos on GPIO.
 #include "common/rig/wiring.h"
 
+#include <string.h>
+
+const char *wiring_socket_path(const RigDevice *device)
+{
+    const size_t length = strlen(SKETCH_SOCKET_PREFIX);
+    if (!device->kind->takes_moves || strncmp(device->where, SKETCH_SOCKET_PREFIX, length) != 0)
+        return NULL;
+    return device->where + length + strspn(device->where + length, " ");
+}
+
 static bool is_pulse(int us)
 {
     return us >= SERVO_PULSE_US_LEAST && us <= SERVO_PULSE_US_MOST;

@@ -4,6 +4,7 @@
 #include "common/base/error.h"
 #include "common/rig/device_kinds.h"
 #include "common/rig/kinematics.h"
+#include "common/rig/sketch/protocol.h"
 
 enum {
     WIRING_TEXT_MAX = 192,
@@ -85,7 +86,12 @@ typedef struct {
     int device_count; // 0 for a rig without motors
     RigDevice devices[DEVICES_MAX];
     RigMotor motors[JOINT_COUNT]; // by joint; ideal ones if there is no device
+    SketchProtocol sketch; // of a robot that keeps its own
 } Wiring;
+
+// Returns the path of the Unix socket that is the device's port, or NULL if it has no such port.
+// The path stays the device's.
+const char *wiring_socket_path(const RigDevice *device);
 
 // Fails unless a motor's values fit together, and fit its arm.
 bool wiring_check_motor(const RigMotor *motor, const RigArm *arm, Error *error);

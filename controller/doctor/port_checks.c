@@ -62,6 +62,8 @@ static bool check_path(const Doctor *doctor, const char *root, const RigDevice *
 
 bool doctor_check_port(const Doctor *doctor, const char *root, const RigDevice *device)
 {
+    if (wiring_socket_path(device)) // connecting to it is the check
+        return true;
     glob_t paths;
     Error detail;
     const bool found = port_names_find(root, device, &paths, &detail);

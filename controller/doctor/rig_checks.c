@@ -76,10 +76,13 @@ static void check_motors(const Doctor *doctor, const Rig *rig, Latch *latch)
     Clock clock;
     clock_init(&clock, false);
     Hardware *hardware = present ? hardware_open(rig, &clock, NULL, &detail) : NULL;
+    const bool has_sketch = kinematics_has_sketch(&rig->kinematics);
     if (hardware)
-        error_record(&detail, ERROR_NONE, "every device answers, and has the right firmware");
+        error_record(&detail, ERROR_NONE, "%s",
+                     has_sketch ? "its port opens; nothing was sent, so try fourfold jog --moves R"
+                                : "every device answers, and has the right firmware");
     if (present &&
-        report_result(doctor, "firmware", hardware, &detail,
+        report_result(doctor, has_sketch ? "sketch" : "firmware", hardware, &detail,
                       "close other programs that use the pins or ports, and check the cables")) {
         error_record(&detail, ERROR_NONE, "no stop or fault input is active");
         report_result(doctor, "inputs", hardware_check_inputs(hardware, &detail), &detail,

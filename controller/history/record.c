@@ -2,6 +2,7 @@
 #include "controller/history/record.h"
 
 #include "common/base/io/text.h"
+#include "common/base/memory.h"
 #include "common/base/version.h"
 #include "common/puzzle/text/notation.h"
 #include "common/puzzle/text/state.h"
@@ -15,6 +16,37 @@ json_t *record_moves(const Turn *turns, int count, int size)
     json_t *value = json_string(text);
     free(text);
     return value;
+}
+
+json_t *record_sent_moves(const Kinematics *kinematics, const uint8_t *commands, int count)
+{
+    char *text = memory_new((size_t)count + 1, SKETCH_NAME_MAX, &(Error){0});
+    char *end = text;
+    int length = 0;
+    for (int i = 0; text && i < count; i++) {
+        const SketchCommand *command = &kinematics->sketch.at[commands[i]];
+        char *rotation = sketch_is_move(&kinematics->sketch, commands[i])
+                             ? NULL
+                             : notation_format(&command->turn, 1, kinematics->size, &(Error){0});
+        text_append(end, SKETCH_NAME_MAX, "%s%s", i ? " " : "",
+                    rotation ? rotation : command->name);
+        end += strlen(end);
+        free(rotation);
+        length += moves_length(&command->turn, 1, kinematics->size);
+    }
+    json_t *fields = json_pack("{ss si}", "solution", text, "length", length);
+    free(text);
+    return fields;
+}
+
+json_t *record_solution(const Kinematics *kinematics, const Attempt *attempt)
+{
+    const Solution *solution = &attempt->solution;
+    if (kinematics_has_sketch(kinematics))
+        return record_sent_moves(kinematics, attempt->sent.commands, attempt->sent.count);
+    return json_pack("{so si}", "solution",
+                     record_moves(solution->turns, solution->length, kinematics->size), "length",
+                     solution->length);
 }
 
 json_t *record_text(const char *text)
@@ -48,9 +80,10 @@ json_t *record_action(const Kinematics *kinematics, const Action *action)
     const bool slides = joint_is_slide(action->joint);
     const Arm arm = joint_arm(action->joint);
     const Part *part = &kinematics->arms[arm].part;
-    return json_pack("{ss# si ss*}", "arm", &FACE_LETTERS[arm_face(arm)], 1,
+    return json_pack("{ss# si ss* ss*}", "arm", &FACE_LETTERS[arm_face(arm)], 1,
                      slides ? "slide" : "turn", slides ? action->to : action->to - action->from,
-                     "part", part->is_implied ? NULL : part->name);
+                     "part", part->is_implied ? NULL : part->name, "command",
+                     action->command ? kinematics->sketch.at[action->command].name : NULL);
 }
 
 json_t *record_of_arming(const Kinematics *kinematics, const char *rig_text, json_t *calibration,
@@ -98,16 +131,18 @@ json_t *record_of_result(const Controller *controller, const Attempt *attempt, c
         json_array_append_new(groups, group_json(controller, &log[i], attempt->start_ns));
         busy_ns[joint_is_slide(log[i].group.actions[0].joint)] += until_ns - log[i].start_ns;
     }
-    return json_pack(
-        "{so* sb so* so sI sI so so si so* si ss* so}", "drift",
+    json_t *solution = record_solution(&controller->parts.rig->kinematics, attempt);
+    json_t *record = json_pack(
+        "{so* sb so* so sI sI so sO sO so* si ss* so}", "drift",
         controller->drift > 0 ? json_real(controller->drift) : NULL, "solved", !reason, "reason",
         reason ? record_text(reason) : NULL, "ms", record_splits(attempt), "turning_ms",
         (json_int_t)(busy_ns[0] / NS_PER_MS), "sliding_ms", (json_int_t)(busy_ns[1] / NS_PER_MS),
         "state", record_state(&attempt->scan.cube), "solution",
-        record_moves(attempt->solution.turns, attempt->solution.length,
-                     controller->parts.rig->kinematics.size),
-        "length", attempt->solution.length, "confidence", record_confidence(attempt), "recoveries",
-        attempt->recoveries, "throttled", *throttled ? throttled : NULL, "groups", groups);
+        json_object_get(solution, "solution"), "length", json_object_get(solution, "length"),
+        "confidence", record_confidence(attempt), "recoveries", attempt->recoveries, "throttled",
+        *throttled ? throttled : NULL, "groups", groups);
+    json_decref(solution);
+    return record;
 }
 
 // Reads a whole number. Returns whether it is there and within the bounds.
@@ -121,7 +156,8 @@ static bool read_within(const json_t *object, const char *key, int least, int mo
 
 enum { RECORDED_MS_MAX = 100000 };
 
-static bool read_action(const json_t *item, const Pose *pose, Action *action)
+static bool read_action(const Kinematics *kinematics, const json_t *item, const Pose *pose,
+                        Action *action)
 {
     const char *letter = json_string_value(json_object_get(item, "arm"));
     const Arm arm = letter ? arm_at(face_from_letter(*letter)) : ARM_COUNT;
@@ -134,6 +170,8 @@ static bool read_action(const json_t *item, const Pose *pose, Action *action)
         return false;
     if (!read_within(item, "ms", 0, RECORDED_MS_MAX, &action->duration_ms))
         return false;
+    const char *command = json_string_value(json_object_get(item, "command"));
+    action->command = command ? sketch_command_named(&kinematics->sketch, command) : 0;
     action->joint = slides ? joint_of_slide(arm) : joint_of_wrist(arm);
     action->from = pose->at[action->joint];
     if (!slides) // a turn is recorded as a distance, and a slide as a depth
@@ -141,7 +179,8 @@ static bool read_action(const json_t *item, const Pose *pose, Action *action)
     return true;
 }
 
-static bool read_group(const json_t *item, const Pose *pose, Group *group)
+static bool read_group(const Kinematics *kinematics, const json_t *item, const Pose *pose,
+                       Group *group)
 {
     const json_t *actions = json_object_get(item, "actions");
     *group = (Group){0};
@@ -150,14 +189,16 @@ static bool read_group(const json_t *item, const Pose *pose, Group *group)
     if (!read_within(item, "settle_ms", 0, RECORDED_MS_MAX, &group->settle_ms))
         return false;
     for (size_t i = 0; i < json_array_size(actions); i++)
-        if (!read_action(json_array_get(actions, i), pose, &group->actions[group->count++]))
+        if (!read_action(kinematics, json_array_get(actions, i), pose,
+                         &group->actions[group->count++]))
             return false;
     return true;
 }
 
-bool record_read_group(const json_t *item, const Pose *pose, Group *group, Error *error)
+bool record_read_group(const Kinematics *kinematics, const json_t *item, const Pose *pose,
+                       Group *group, Error *error)
 {
-    if (!read_group(item, pose, group))
+    if (!read_group(kinematics, item, pose, group))
         return FAIL(error, ERROR_INPUT, "it is not a group of actions");
     return true;
 }

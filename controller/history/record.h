@@ -19,6 +19,12 @@ json_t *record_of_result(const Controller *controller, const Attempt *attempt, c
 
 // Returns a new reference to the turns as a string, or NULL if memory ran out.
 json_t *record_moves(const Turn *turns, int count, int size);
+// Returns a new reference to an object with the `solution` and the `length` of a sketch's moves, or
+// NULL if memory ran out. Each move has the name that the rig file lists it by.
+json_t *record_sent_moves(const Kinematics *kinematics, const uint8_t *commands, int count);
+// Returns a new reference to an object with the attempt's `solution` and `length`, or NULL if
+// memory ran out.
+json_t *record_solution(const Kinematics *kinematics, const Attempt *attempt);
 // Returns a new reference to the text as a string, or NULL. The text need not be UTF-8, since it
 // may hold a path.
 json_t *record_text(const char *text);
@@ -30,7 +36,8 @@ json_t *record_splits(const Attempt *attempt);
 // Returns a new reference to how sure the attempt's scan was, or NULL if its cube was not scanned.
 json_t *record_confidence(const Attempt *attempt);
 // Returns a new reference to an action: `arm`, `slide` or `turn`, and `part` unless it is a
-// gripper. Returns NULL if memory ran out.
+// gripper. A sketch's has its `command` too. Returns NULL if memory ran out.
 json_t *record_action(const Kinematics *kinematics, const Action *action);
 // Reads one of a record's `groups`. `pose` must be the one before that group.
-bool record_read_group(const json_t *item, const Pose *pose, Group *group, Error *error);
+bool record_read_group(const Kinematics *kinematics, const json_t *item, const Pose *pose,
+                       Group *group, Error *error);

@@ -187,6 +187,8 @@ static bool step_through(RobotMotion *motion, Controller *controller, const JogM
 // Sends each group only when it is due, so that an abandoned jog ends soon.
 static bool send_groups(RobotMotion *motion, Controller *controller, const Plan *plan, Error *error)
 {
+    if (controller->parts.rig->kinematics.sketch.message_moves > 1) // they go in one message
+        return executor_append(controller->executor, plan, error);
     for (size_t i = 0; i < plan->count; i++) {
         while (!executor_wants_more(controller->executor))
             if (!executor_wait_one(controller->executor, error))
@@ -215,6 +217,9 @@ static bool plan_moves(Controller *controller, const JogMoves *moves, Plan *plan
 {
     const Kinematics *kinematics = &controller->parts.rig->kinematics;
     RigState *state = &controller->state;
+    if (controller->planner->listed)
+        return listed_plan_literally(controller->planner->listed, moves->turns, moves->count,
+                                     &state->pose, plan, error);
     if (!planner_plan(controller->planner, state, moves->turns, moves->count, plan, error))
         return false;
     const Pose start = mechanism_start_pose(kinematics);

@@ -223,8 +223,10 @@ static bool make_scramble(RobotMotion *motion, void *context, Error *error)
     if (!online_solver_solve_at_rest(controller, &series->thinking, task->cube, &solution, error))
         return false;
     // Without a rotation at its start, a scramble does the same on rigs that cannot rotate a cube.
-    *task->scramble = series_is_unconfirmed(series) ? scramble_undoing(&solution)
-                                                    : scramble_from_solution(task->cube, &solution);
+    const bool has_sketch = kinematics_has_sketch(&controller->parts.rig->kinematics);
+    *task->scramble = series_is_unconfirmed(series) || has_sketch
+                          ? scramble_undoing(&solution)
+                          : scramble_from_solution(task->cube, &solution);
     series->listener.on_scramble(series->listener.context, task->scramble);
     const JogMoves moves = {.turns = task->scramble->turns,
                             .count = task->scramble->count,

@@ -59,6 +59,9 @@ bool devices_latch_lost_positions(Robot *robot)
 LatchState devices_state_at(const Robot *robot, const int32_t steps[JOINT_COUNT])
 {
     const Rig *rig = robot->config.rig;
+    const bool can_grip = rig->kinematics.sketch.routines[ROUTINE_GRIP].count;
+    if (kinematics_has_sketch(&rig->kinematics))
+        return robot->supervisor.is_released && can_grip ? LATCH_OPEN : LATCH_READY;
     // Some rigs hold the cube with no slide in, and so are never open.
     bool is_open = !mechanism_holds(&rig->kinematics, &(Pose){0});
     bool is_ready = true;
@@ -132,6 +135,7 @@ void devices_close_motors(Robot *robot)
     robot->hardware = NULL;
     free(robot->partial);
     robot->partial = NULL;
+    robot->is_sketch_set_up = false;
     robot->driver_has_positions = false;
 }
 

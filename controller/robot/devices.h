@@ -18,6 +18,7 @@ struct Robot {
     PartialRig *partial; // what the hardware was opened for, if that is not the whole rig
     Cameras *cameras; // NULL while they are closed, and for a simulated robot
     bool driver_has_positions; // the driver has been told where the joints are
+    bool is_sketch_set_up; // since its port was opened
 };
 
 // Fails unless the robot has a rig and no procedure is moving it.

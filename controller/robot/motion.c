@@ -3,6 +3,7 @@
 
 #include "controller/robot/devices.h"
 #include "controller/robot/homing/homing.h"
+#include "controller/robot/homing/sketch_routines.h"
 
 struct RobotMotion {
     Robot *robot;
@@ -29,9 +30,45 @@ static void latch_stop_before_motion(Robot *robot, Latch *before, const Error *w
     robot->driver_has_positions = false;
 }
 
+// A sketch that has stopped or failed is opened anew, so that no late answer to its last command is
+// taken for the next one's.
+static void forget_stopped_sketch(Robot *robot)
+{
+    Driver *attached = robot->supervisor.attached;
+    if (!attached || !kinematics_has_sketch(&robot->config.rig->kinematics))
+        return;
+    if (attached->pause(attached, 0, &(Error){0}))
+        return;
+    if (robot->hardware)
+        devices_close_motors(robot);
+    else
+        robot->supervisor.driver.clear_stop(&robot->supervisor.driver);
+}
+
+// Sends a sketch its `setup` before anything else. If opening the port has reset a sketch that was
+// homed, that is homed again, unless `will_home`.
+static bool set_up_sketch(Robot *robot, const Latch *before, bool will_home, Error *error)
+{
+    const Rig *rig = robot->config.rig;
+    const SketchCommands *sketch = &rig->kinematics.sketch;
+    Driver *driver = &robot->supervisor.driver;
+    robot->supervisor.is_released = before->state == LATCH_OPEN;
+    if (!kinematics_has_sketch(&rig->kinematics) || !robot->hardware || robot->is_sketch_set_up)
+        return true;
+    if (!driver->set_positions(driver, before->steps, error))
+        return false;
+    if (!sketch_routines_send(rig, driver, ROUTINE_SETUP, error))
+        return false;
+    robot->supervisor.is_released = before->state == LATCH_OPEN;
+    robot->is_sketch_set_up = true;
+    if (will_home || !sketch->resets_on_open || !sketch->routines[ROUTINE_HOME].count)
+        return true;
+    return sketch_routines_home(rig, driver, before->state == LATCH_OPEN, error);
+}
+
 // Opens the motors, and saves the latch as unknown. With `keeps_positions`, it then gives the
 // driver the positions that the latch had, which is the first thing that can move a motor.
-static bool begin_motion(Robot *robot, bool keeps_positions, Error *error)
+static bool begin_motion(Robot *robot, bool keeps_positions, bool is_homing, Error *error)
 {
     Driver *driver = &robot->supervisor.driver;
     if (!devices_open_motors(robot, error))
@@ -52,18 +89,26 @@ static bool begin_motion(Robot *robot, bool keeps_positions, Error *error)
         return false;
     }
     robot->driver_has_positions = true;
+    // Homing an open robot only grips the cube.
+    const bool will_home = is_homing && (!keeps_positions || before.state != LATCH_OPEN);
+    if (!set_up_sketch(robot, &before, will_home, error)) {
+        driver->stop(driver, error->message);
+        latch_stop_before_motion(robot, &before, error);
+        return false;
+    }
     return true;
 }
 
 static bool clear_stop_and_begin(Robot *robot, bool keeps_positions, Error *error)
 {
     Driver *driver = &robot->supervisor.driver;
+    forget_stopped_sketch(robot);
     if (robot->latch.state == LATCH_UNKNOWN && robot->hardware)
         devices_close_motors(robot); // hardware that has lost its positions never moves again
     if (robot->supervisor.attached)
         driver->clear_stop(driver);
     robot->driver_has_positions = false;
-    return begin_motion(robot, keeps_positions, error);
+    return begin_motion(robot, keeps_positions, true, error);
 }
 
 // Latches how the robot is left. `ok` is the procedure's result, whose error is kept if it failed.
@@ -87,10 +132,11 @@ static bool end_motion(Robot *robot, bool ok, LatchState stopped_state, Error *e
         devices_close_cameras(robot); // one that has stalled gets a fresh start
         devices_save_latch(robot, has_positions ? stopped_state : LATCH_UNKNOWN, error->message,
                            steps, &unsaved);
-        error_append(error,
-                     robot->latch.state == LATCH_UNKNOWN
-                         ? ". Before you go on, take the cube out and run fourfold home --empty"
-                         : ". Before you go on, run fourfold home");
+        if (robot->latch.state <= LATCH_STOPPED) // a sketch may need no homing
+            error_append(error,
+                         robot->latch.state == LATCH_UNKNOWN
+                             ? ". Before you go on, take the cube out and run fourfold home --empty"
+                             : ". Before you go on, run fourfold home");
         return false;
     }
     if (!devices_save_latch(robot, devices_state_at(robot, steps), "", steps,
@@ -146,7 +192,8 @@ static bool begin_kind(Robot *robot, MotionKind kind, Error *error)
         return clear_stop_and_begin(robot, false, error);
     if (!latch_check_homed(&robot->latch, error))
         return false;
-    return begin_motion(robot, true, error);
+    forget_stopped_sketch(robot);
+    return begin_motion(robot, true, false, error);
 }
 
 bool robot_run_motion(Robot *robot, MotionKind kind, MotionProcedure *procedure, void *context,

@@ -47,6 +47,7 @@ static void attach_simulated_driver(Robot *robot)
     const RobotConfig *config = &robot->config;
     Driver *driver = config->simulated_driver;
     Latch *latch = &robot->latch;
+    latch->floor = latch_floor_of(config->rig);
     if (driver->get_positions(driver, latch->steps))
         latch->state = devices_state_at(robot, latch->steps);
     else
@@ -82,6 +83,7 @@ bool robot_take_rig(Robot *robot, const RobotConfig *config, Error *error)
     if (!config->open_hardware)
         robot->config.open_hardware = hardware_open;
     robot->supervisor.observer = config->observer;
+    supervisor_allow_for_sketch(&robot->supervisor, config->rig);
     if (!make_planner_and_latch(robot, error)) {
         robot_drop_rig(robot);
         return false;
@@ -166,11 +168,11 @@ static void latch_stop_at_rest(Robot *robot, Driver *driver, const Error *why)
         devices_close_motors(robot); // the next command tries again
         return;
     }
-    if (robot->latch.state == LATCH_UNKNOWN)
+    if (robot->latch.state == robot->latch.floor)
         return;
     int32_t steps[JOINT_COUNT];
     const LatchState state = driver->get_positions(driver, steps) ? LATCH_STOPPED : LATCH_UNKNOWN;
-    if (state != robot->latch.state)
+    if (latch_state_for(&robot->latch, state) != robot->latch.state)
         devices_save_latch(robot, state, why->message, steps, &(Error){0});
 }
 

@@ -35,6 +35,7 @@ static bool submit(Driver *driver, const Batch *batch, Error *error)
     pthread_mutex_unlock(&supervisor->lock);
     if (!ok)
         return false;
+    supervisor->is_released = batch->hand_holds;
     if (supervisor->unfinished < DRIVER_QUEUE)
         supervisor->queued_ns[supervisor->unfinished++] = batch_motion_ns(batch) + batch->settle_ns;
     if (supervisor->observer.context)
@@ -48,7 +49,7 @@ static Driver *attached_for_motion(Driver *driver)
     int64_t ns = 0;
     for (int i = 0; i < supervisor->unfinished; i++)
         ns += supervisor->queued_ns[i];
-    return attached_to(driver, 4 * ns / NS_PER_MS); // GPIO puts motion off when it runs late
+    return attached_to(driver, 4 * ns / NS_PER_MS + supervisor->patience_ms); // GPIO may run late
 }
 
 static bool wait(Driver *driver, DriverReport *report, Error *error)
@@ -234,6 +235,16 @@ void supervisor_attach(Supervisor *supervisor, Driver *driver, const Clock *cloc
     supervisor->unfinished = 0;
     supervisor->clock = supervisor->driver.clock = clock;
     pthread_mutex_unlock(&supervisor->lock);
+}
+
+void supervisor_allow_for_sketch(Supervisor *supervisor, const Rig *rig)
+{
+    const SketchCommands *sketch = &rig->kinematics.sketch;
+    int longest_ms = 0;
+    EACH_LISTED_MOVE (move, sketch)
+        longest_ms = sketch->at[move].ms > longest_ms ? sketch->at[move].ms : longest_ms;
+    supervisor->patience_ms =
+        rig->wiring.sketch.timeout_ms + (int64_t)sketch->message_moves * longest_ms;
 }
 
 void supervisor_extend_watchdog(Supervisor *supervisor, int64_t ms)

@@ -24,6 +24,8 @@ typedef struct {
     atomic_bool is_abandoned;
     int unfinished; // batches that have not been waited for
     int64_t queued_ns[DRIVER_QUEUE]; // how long each of them takes, the oldest first
+    int64_t patience_ms; // how much longer than its batches a silent sketch may be waited for
+    bool is_released; // a sketch's last command has let go of the cube
     DriverObserver observer;
 
     pthread_mutex_t lock; // guards all that follows
@@ -63,6 +65,8 @@ bool supervisor_is_alive(Supervisor *supervisor);
 // Passes all calls on to this driver from now on. NULL detaches. The driver and the clock must stay
 // alive meanwhile.
 void supervisor_attach(Supervisor *supervisor, Driver *driver, const Clock *clock);
+// Lets the watchdog wait as long as the rig's sketch, if it has one, may take to answer.
+void supervisor_allow_for_sketch(Supervisor *supervisor, const Rig *rig);
 // Says that the procedure's thread may be out of touch for this long.
 void supervisor_extend_watchdog(Supervisor *supervisor, int64_t ms);
 // Says that the motors are at rest, so that a stop need not halt them.

@@ -1,6 +1,6 @@
-// The interface of a kind of device: GPIO, a motor board, a Maestro. A device takes segments on the
-// shared clock, reports what really happened, and says how it becomes safe. It knows nothing of the
-// other devices: hardware/ keeps them in step, and stops them together.
+// The interface of a kind of device: GPIO, a motor board, a Maestro, a sketch. A device takes
+// segments on the shared clock, reports what really happened, and says how it becomes safe. It
+// knows nothing of the other devices: hardware/ keeps them in step, and stops them together.
 //
 // A kind is one file that defines a DeviceDriver, and one row in common/rig/device_kinds.h.
 #pragma once
@@ -86,6 +86,8 @@ struct Device {
     // at `at_ns`, or as soon after as the device hears of it. The motors stay powered. Nothing
     // moves until set_positions is called with `clears_stop`.
     void (*stop)(Device *device, StopKind kind, int64_t at_ns);
+    // Says that the next stop only comes because the device is about to be closed. May be NULL.
+    void (*note_closing)(Device *device);
     // Says where the `joints` (as bits) are; servos go there. The device is at rest. With
     // `clears_stop` it also ends the stop or the fault that `status` shows, but no later one.
     void (*set_positions)(Device *device, unsigned joints, const int32_t steps[JOINT_COUNT],
@@ -107,6 +109,7 @@ typedef struct OpenPorts OpenPorts;
 // What a kind is asked to open. The wiring and the clock outlive the devices.
 typedef struct {
     const Wiring *wiring;
+    const Kinematics *kinematics; // it outlives them too
     unsigned devices; // the indices in the wiring of those of this kind, as bits
     Clock *clock;
     OpenPorts *ports;

@@ -9,6 +9,7 @@
 #include "motion/interlock/clearance.h"
 #include "motion/interlock/holding.h"
 #include "motion/interlock/limits.h"
+#include "motion/timeline/messages.h"
 
 #include <stdlib.h>
 
@@ -344,8 +345,19 @@ bool interlock_refuse(Error *error)
     return FAIL_IN(error, "the interlock refused a motion");
 }
 
+// A sketch keeps the cube safe itself, as long as it gets only its own commands, one at a time.
+static bool admit_command(Interlock *interlock, const BatchList *list, Error *error)
+{
+    if (!messages_check(interlock->rig, list, interlock->settled_ns, error))
+        return interlock_refuse(error);
+    interlock->settled_ns = batch_list_settled_ns(list);
+    return true;
+}
+
 bool interlock_admit(Interlock *interlock, const BatchList *list, Error *error)
 {
+    if (kinematics_has_sketch(&interlock->rig->kinematics))
+        return admit_command(interlock, list, error);
     Admission admission = {.before = interlock, .rig = interlock->rig, .list = list};
     for (int joint = 0; joint < JOINT_COUNT; joint++)
         admission.moves[joint] = interlock->moves[joint];

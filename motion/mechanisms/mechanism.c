@@ -278,6 +278,8 @@ void mechanism_apply(const Kinematics *kinematics, const Group *group, Pose *pos
 bool mechanism_hides(const Kinematics *kinematics, const RigCamera *camera, const Pose *pose,
                      int sticker)
 {
+    if (pose->listed_pose && kinematics->sketch.poses[pose->listed_pose - 1].hides[sticker])
+        return true;
     int depth[ARM_COUNT];
     for (Arm arm = ARM_R; arm < ARM_COUNT; arm++)
         depth[arm] = pose_depth(pose, arm);

@@ -1,6 +1,8 @@
 // Sorts a plan's groups by what they do, and plans again on faster rigs.
 #include "motion/plan/breakdown.h"
 
+#include "motion/mechanisms/commands.h"
+
 const char *breakdown_activity_name(Activity activity)
 {
     static const char *const names[] = {"turning", "rotating", "sliding", "unwinding", "waiting"};
@@ -19,7 +21,10 @@ static Activity activity_of(const Kinematics *kinematics, const Pose *pose, cons
     Pose after = *pose;
     Effect effect;
     group_apply(group, &after);
-    mechanism_may_move(kinematics, pose, &after, &effect, NULL);
+    if (group->actions[0].command)
+        effect = commands_effect(kinematics, group->actions[0].command);
+    else
+        mechanism_may_move(kinematics, pose, &after, &effect, NULL);
     if (effect_twists(&effect, kinematics->size))
         return ACTIVITY_TURNING;
     if (effect.quarters[0])
@@ -38,6 +43,8 @@ static Kinematics upgraded(Kinematics kinematics, Upgrade upgrade)
         halve(&kinematics.turn_ms[i][1]);
         halve(&kinematics.turn_ms[i][2]);
     }
+    for (int i = 1; upgrade == UPGRADE_WRISTS && i <= kinematics.sketch.move_count; i++)
+        halve(&kinematics.sketch.at[i].ms);
     for (int i = 0; upgrade == UPGRADE_SLIDES && i < DEPTH_COUNT * DEPTH_COUNT; i++)
         halve(&kinematics.slide_ms[i / DEPTH_COUNT][i % DEPTH_COUNT]);
     for (Arm arm = ARM_R; upgrade == UPGRADE_SLIDES && arm < ARM_COUNT; arm++)

@@ -57,6 +57,7 @@ static bool check_never_stuck(const Planner *planner, Error *error)
 
 static void release(Planner *planner)
 {
+    free(planner->listed);
     estimate_release(&planner->estimator);
     twist_index_release(&planner->twists);
     routes_release(&planner->routes);
@@ -67,6 +68,10 @@ static bool build_with(Planner *planner, const Kinematics *kinematics, int most_
     planner->ends_ms = overlap_ends_ms(kinematics);
     if (!routes_init(&planner->routes, kinematics, most_poses, error))
         return false;
+    if (kinematics_has_sketch(kinematics)) {
+        planner->listed = twist_table_new(kinematics, error);
+        return planner->listed != NULL;
+    }
     if (!twist_index_init(&planner->twists, &planner->routes, error))
         return false;
     if (!estimate_init(&planner->estimator, &planner->twists, error))
@@ -205,6 +210,8 @@ int planner_ms(const Planner *planner, const RigState *state, const Turn *turns,
     const int length = moves_to_twists(turns, count, kinematics->size, twists);
     if (length == 0)
         return 0;
+    if (planner->listed)
+        return listed_plan_ms(planner->listed, state->orientation, twists, length);
     Arrival start;
     if (!routes_find_entry(&planner->routes, *state, &start, error))
         return ROUTE_NONE;
@@ -225,6 +232,8 @@ int planner_estimate_ms(const Planner *planner, const RigState *state, const Tur
     const int length = moves_to_twists(turns, count, kinematics->size, twists);
     if (length == 0)
         return 0;
+    if (planner->listed)
+        return listed_plan_ms(planner->listed, state->orientation, twists, length);
     Error unused;
     Arrival start;
     if (!routes_find_entry(&planner->routes, *state, &start, &unused))
@@ -240,6 +249,23 @@ int planner_estimate_ms(const Planner *planner, const RigState *state, const Tur
     return ms < 0 ? ROUTE_NONE : ms;
 }
 
+_Static_assert((int)AXIAL_NONE == (int)ROUTE_NONE, "both planners say alike that there is no plan");
+
+static bool plan_listed_twists(const TwistTable *table, RigState *state, const Twist *twists,
+                               int count, Plan *plan, PlanSection *sections, Error *error)
+{
+    Symmetry ends[MOVES_MAX];
+    if (!listed_plan_choose(table, state->orientation, twists, count, ends, error))
+        return false;
+    for (int i = 0; i < count; i++) {
+        if (!twist_table_write(table, twists[i], ends[i], state, plan, error))
+            return false;
+        if (sections)
+            sections[i] = (PlanSection){.groups = plan->count, .state = *state};
+    }
+    return true;
+}
+
 // Returns the number of twists, or -1 on failure.
 static int plan_twists(const Planner *planner, RigState *state, const Turn *turns, int count,
                        Plan *plan, PlanSection *sections, Error *error)
@@ -249,6 +275,10 @@ static int plan_twists(const Planner *planner, RigState *state, const Turn *turn
         return -1;
     Twist twists[MOVES_MAX];
     const int length = moves_to_twists(turns, count, planner_kinematics(planner)->size, twists);
+    if (planner->listed)
+        return plan_listed_twists(planner->listed, state, twists, length, plan, sections, error)
+                   ? length
+                   : -1;
     PathSearch search;
     bool ok = shortest_path_search(&search, &planner->twists, start.node, twists, length, error);
     if (ok)
@@ -273,7 +303,8 @@ int planner_plan_sections(const Planner *planner, RigState state, const Turn *tu
     for (int made = 1; made <= count; made++)
         if (made == count || face_axis(turns[made].face) != face_axis(turns[made - 1].face))
             sections[runs++].turns = made;
-    if (runs != twists) { // some runs cancel each other, so the plan has no point that ends them
+    // If some runs cancel each other, the plan has no point that ends them. Nor has one message.
+    if (runs != twists || planner_kinematics(planner)->sketch.message_moves > 1) {
         sections[0] = (PlanSection){count, plan->count, state};
         runs = 1;
     }
@@ -287,9 +318,23 @@ int planner_plan_sections(const Planner *planner, RigState state, const Turn *tu
     return runs;
 }
 
+bool planner_lacks_turn(const Planner *planner, Turn turn)
+{
+    if (planner->listed)
+        return repertoire_lacks(&planner->listed->repertoire, turn);
+    int turns[DETOUR_GROUPS_MAX][ARM_COUNT];
+    return mechanism_detour(planner_kinematics(planner), turn.face, 1, turns) > 0;
+}
+
+Symmetry planner_solving_frame(const Planner *planner, const RigState *state)
+{
+    if (planner->listed && !planner->listed->repertoire.is_complete)
+        return planner->listed->repertoire.wide_frame;
+    return state->orientation;
+}
+
 bool planner_lacks_face(const Planner *planner, const RigState *state, Face face)
 {
-    int turns[DETOUR_GROUPS_MAX][ARM_COUNT];
-    return mechanism_detour(planner_kinematics(planner),
-                            symmetry_move_face(state->orientation, face), 1, turns) > 0;
+    return planner_lacks_turn(planner,
+                              turn_make(symmetry_move_face(state->orientation, face), 1, 1, 1));
 }

@@ -4,6 +4,7 @@
 // has left. Any number of threads may use one planner at once.
 #pragma once
 
+#include "motion/plan/listed/listed_plan.h"
 #include "motion/plan/search/estimate.h"
 
 // The end of a section of a plan, from which the rest can be planned anew.
@@ -19,6 +20,7 @@ typedef struct {
     TwistIndex twists;
     Estimator estimator;
     int ends_ms; // see overlap_ends_ms
+    TwistTable *listed; // for a sketch, in place of `twists` and `estimator`; otherwise NULL
 } Planner;
 
 // Returns a new planner for planner_free. Returns NULL, and says why, if the rig cannot make every
@@ -46,5 +48,9 @@ bool planner_plan(const Planner *planner, RigState *state, const Turn *turns, in
 // sections there are, or 0 on failure.
 int planner_plan_sections(const Planner *planner, RigState state, const Turn *turns, int count,
                           Plan *plan, PlanSection *sections, Error *error);
+// Returns whether a solution must do without this turn, which is named by the robot's sides.
+bool planner_lacks_turn(const Planner *planner, Turn turn);
+// Returns the rotation from the frame in which a cube in this state is best solved to the robot's.
+Symmetry planner_solving_frame(const Planner *planner, const RigState *state);
 // Returns whether the rig has no motor for this face of the cube, and so needs a detour to turn it.
 bool planner_lacks_face(const Planner *planner, const RigState *state, Face face);

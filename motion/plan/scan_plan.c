@@ -10,6 +10,7 @@
 #include "common/base/memory.h"
 #include "common/puzzle/pieces.h"
 #include "motion/plan/blind_spots.h"
+#include "motion/plan/listed/scan_poses.h"
 
 #include <string.h>
 
@@ -261,13 +262,10 @@ bool scan_plan_make(const Routes *routes, const RigCameras *cameras, const RigSt
     return scan_plan_make_partial(routes, cameras, start, NULL, false, scan_plan, error);
 }
 
-bool scan_plan_make_partial(const Routes *routes, const RigCameras *cameras, const RigState *start,
-                            const bool *wanted, bool infers, ScanPlan *scan_plan, Error *error)
+static bool search_stops(const Routes *routes, const RigCameras *cameras, const RigState *start,
+                         const bool *wanted, bool infers, ScanPlan *scan_plan, Error *error)
 {
     const Kinematics *kinematics = routes->graph.kinematics;
-    *scan_plan = (ScanPlan){0};
-    if (!check_cameras(kinematics, cameras, error))
-        return false;
     StickerSet unwanted = {0};
     for (int sticker = 0; wanted && sticker < sticker_count(kinematics->size); sticker++)
         if (!wanted[sticker])
@@ -282,11 +280,43 @@ bool scan_plan_make_partial(const Routes *routes, const RigCameras *cameras, con
     RigState state = *start;
     const PartialScan *last = choose(search, infers);
     const bool ok = last && write_stops(search, last, scan_plan, &state, error);
+    scan_plan->end.state = state;
     if (!last)
         blind_spots_explain(routes, cameras, entry.node, error);
     free((void *)search->views);
     free(search);
     return ok;
+}
+
+// A sketch's poses lead from one to the next, so a scan always goes through them all.
+static bool take_listed_stops(const Kinematics *kinematics, const RigCameras *cameras,
+                              const RigState *start, ScanPlan *scan_plan, Error *error)
+{
+    if (!scan_poses_plan(kinematics, start, scan_plan, error))
+        return false;
+    StickerSet seen = {0};
+    for (int i = 0; i < scan_plan->count; i++)
+        seen = view_of(kinematics, cameras, &scan_plan->stops[i].state, seen);
+    if (leaves_one_cube(&seen, kinematics->size))
+        return true;
+    return FAIL(error, ERROR_INPUT,
+                "rig %s cannot scan its cube: its poses show the cameras only %d of the %d "
+                "stickers. Check rotation and hides in each [pose N], or add a pose",
+                kinematics->name, set_count(seen), sticker_count(kinematics->size));
+}
+
+bool scan_plan_make_partial(const Routes *routes, const RigCameras *cameras, const RigState *start,
+                            const bool *wanted, bool infers, ScanPlan *scan_plan, Error *error)
+{
+    const Kinematics *kinematics = routes->graph.kinematics;
+    *scan_plan = (ScanPlan){0};
+    if (!check_cameras(kinematics, cameras, error))
+        return false;
+    const bool has_stops =
+        kinematics->sketch.pose_count
+            ? take_listed_stops(kinematics, cameras, start, scan_plan, error)
+            : search_stops(routes, cameras, start, wanted, infers, scan_plan, error);
+    return has_stops && scan_poses_enclose(kinematics, start, scan_plan, error);
 }
 
 bool scan_plan_check(const Routes *routes, const RigCameras *cameras, Error *error)
@@ -300,6 +330,7 @@ bool scan_plan_check(const Routes *routes, const RigCameras *cameras, Error *err
 
 void scan_plan_release(ScanPlan *scan_plan)
 {
+    plan_release(&scan_plan->end.approach);
     while (scan_plan->count > 0)
         plan_release(&scan_plan->stops[--scan_plan->count].approach);
 }

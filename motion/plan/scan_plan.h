@@ -2,19 +2,7 @@
 #pragma once
 
 #include "motion/plan/poses/routes.h"
-
-enum { SCAN_STOPS_MAX = 32 };
-
-// One state of the rig in which the cameras take their pictures.
-typedef struct {
-    Plan approach; // from the stop before; empty if the cameras can look at once
-    RigState state;
-} ScanStop;
-
-typedef struct {
-    int count;
-    ScanStop stops[SCAN_STOPS_MAX];
-} ScanPlan;
+#include "motion/plan/scan_stops.h"
 
 // Plans a scan of every sticker. Where the cameras cannot see them all, it settles for enough to
 // infer the rest. Fails if they cannot see even that. Call scan_plan_release, also after a failure.

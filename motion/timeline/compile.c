@@ -3,9 +3,11 @@
 #include "motion/timeline/compile.h"
 
 #include "common/base/clock.h"
+#include "motion/mechanisms/commands.h"
 #include "motion/mechanisms/handover.h"
 #include "motion/mechanisms/mechanism.h"
 #include "motion/stops.h"
+#include "motion/timeline/messages.h"
 
 enum { WIGGLE_BATCHES = 3 };
 
@@ -54,6 +56,8 @@ static bool check_action(const Kinematics *kinematics, const Pose *pose, const A
 bool compile_check_group(const Kinematics *kinematics, const Pose *pose, const Group *group,
                          Error *error)
 {
+    if (kinematics_has_sketch(kinematics))
+        return commands_check_group(kinematics, pose, group, error) || interlock_refuse(error);
     if (group->count < 1 || group->count > JOINT_COUNT) {
         error_record(error, ERROR_FAILED, "a group has %d actions", group->count);
         return interlock_refuse(error);
@@ -221,6 +225,13 @@ bool compile_group(const Rig *rig, const Pose *pose, const Group *group, int spe
     list->is_forced = false;
     if (!compile_check_group(&rig->kinematics, pose, group, error))
         return false;
+    if (kinematics_has_sketch(&rig->kinematics)) {
+        const Action *action = group->actions;
+        *list =
+            messages_compile(rig, action->command, stops_steps(rig, action->joint, action->from),
+                             compile_stretch_ns(action->duration_ms, speed_percent));
+        return true;
+    }
     const Compilation compilation = {
         .rig = rig, .pose = pose, .group = group, .speed_percent = speed_percent, .list = list};
     if (!add_batches(&compilation, error))

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "common/rig/joints.h"
+#include "common/rig/sketch/commands.h"
 
 #include <stdint.h>
 
@@ -18,7 +19,14 @@ typedef struct {
     int64_t ramp_ns; // at most half of the duration; 0 for a steady speed
     Seek seek;
     bool is_homing; // the position is not known yet, so the sensor cannot check it
+    int command; // the sketch's command that it stands for; 0 on a rig without a sketch
 } Segment;
+
+// The commands that a sketch is sent at once. messages.h says how they relate to batches.
+typedef struct {
+    uint8_t count;
+    uint8_t commands[SKETCH_MESSAGE_MOVES_MAX];
+} SketchMessage;
 
 // Segments that go to a driver together, and keep their timing among themselves. A joint has at
 // most one. A batch may begin before the one ahead of it has ended.
@@ -27,6 +35,7 @@ typedef struct {
     Segment segments[JOINT_COUNT];
     int64_t settle_ns; // from the end of its last segment until the joints are surely at rest
     bool hand_holds; // a person holds the cube, so the arms may let go
+    SketchMessage message; // empty unless a sketch's message begins with this batch
 } Batch;
 
 // Loops over a batch's segments.

@@ -20,7 +20,10 @@ typedef struct {
     int typical[STAGE_COUNT]; // the cost of one move in each stage
     int slack; // a candidate estimated at this much above the best may still score better
     int openings; // stage 1 may have this many candidates, each with its first moves scored
-    MoveMask avoided_moves; // stage 3 does without these: at most the turns of one face
+    MoveMask avoided_moves; // at most the turns of one face, and the wide turns of one axis
+    // The search rotates the cube by this before it begins. The avoided moves, and the turns that
+    // are scored, are those of the rotated cube.
+    Symmetry frame;
 } MoveCosts;
 
 // Sets the costs so that every move costs 1.

@@ -22,6 +22,9 @@ static bool solve_if_near(Search *search)
         return false;
     MovePath path = {0};
     path.length = near_solve(search->tables->near, &search->cube, path.moves);
+    for (int i = 0; i < path.length; i++)
+        if (search->costs.avoided_moves >> path.moves[i] & 1)
+            return false;
     if (path.length >= 0)
         search_offer(search, &path, true);
     return path.length >= 0;
@@ -59,6 +62,11 @@ static bool launch(Search *search, Error *error)
         return false;
     if (!legality_name_colours_by_face(&search->cube, error))
         return false;
+    if (search->costs.frame) {
+        cube_rotate(&search->cube, search->costs.frame);
+        if (!legality_name_colours_by_face(&search->cube, error))
+            return false;
+    }
     if (solve_at_once(search))
         return true;
     return workers_start(&search->workers, count_threads(&search->options), scheduler_work, search,
@@ -90,6 +98,12 @@ Search *search_start(const Tables *tables, const Cube *cube, const SearchOptions
     return NULL;
 }
 
+static void conjugate(Turn *turns, int count, Symmetry rotation)
+{
+    for (int i = 0; i < count; i++)
+        turns[i] = turn_conjugate(turns[i], rotation);
+}
+
 bool search_best(Search *search, Solution *solution)
 {
     pthread_mutex_lock(&search->lock);
@@ -97,6 +111,7 @@ bool search_best(Search *search, Solution *solution)
     *solution = search->best;
     solution->nodes = search_nodes(search);
     pthread_mutex_unlock(&search->lock);
+    conjugate(solution->turns, solution->length, symmetry_inverse(search->costs.frame));
     return found;
 }
 
@@ -120,19 +135,26 @@ static bool commit(Search *search, const Turn *prefix, int count)
 
 bool search_commit(Search *search, const Turn *prefix, int count)
 {
+    if (count > SOLUTION_MAX)
+        return false;
+    Turn rotated[SOLUTION_MAX];
+    for (int i = 0; i < count; i++)
+        rotated[i] = turn_conjugate(prefix[i], search->costs.frame);
     pthread_mutex_lock(&search->lock);
-    const bool agrees = commit(search, prefix, count);
+    const bool agrees = commit(search, rotated, count);
     pthread_mutex_unlock(&search->lock);
     return agrees;
 }
 
 void search_commit_to(Search *search, const Solution *solution, int count)
 {
+    Solution rotated = *solution;
+    conjugate(rotated.turns, rotated.length, search->costs.frame);
     pthread_mutex_lock(&search->lock);
-    if (!commit(search, solution->turns, count)) {
-        search_keep_best(search, solution,
-                         search_solution_cost(search, solution, &search->committed));
-        commit(search, solution->turns, count);
+    if (!commit(search, rotated.turns, count)) {
+        search_keep_best(search, &rotated,
+                         search_solution_cost(search, &rotated, &search->committed));
+        commit(search, rotated.turns, count);
     }
     pthread_mutex_unlock(&search->lock);
 }

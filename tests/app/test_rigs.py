@@ -4,7 +4,7 @@ import re
 from program import ROOT, ProgramTest
 from service import ServiceTest
 
-RIGS = "sprint solvour revenger hex duo turntable quad-servo direct".split()
+RIGS = "sprint solvour revenger hex duo turntable quad-servo direct revenger-sketch".split()
 QUICK = ["--twin", "--clock=virtual", "--time=0"]
 
 

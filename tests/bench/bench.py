@@ -19,6 +19,7 @@ from statistics import mean, median
 from family import family
 from harness import BUILD, PROGRAM, ROOT, SHARED, measure, missed, output_of, report, service
 from rigs import gains, rigs
+from sketch_rig import sketch
 from solving import curves, draw_curves, large, solver, tables
 from sprint_rig import sprint
 from stopping import stopping
@@ -198,7 +199,7 @@ def history():
 
 
 def main():
-    need_shared = (solver, large, sprint, family, planner, gains, scans, attempts)
+    need_shared = (solver, large, sprint, sketch, family, planner, gains, scans, attempts)
     parts = {part.__name__: part for part in
              (*need_shared, rigs, vision, calibration, boards, lateness, start, history, console,
               stopping)}

@@ -28,7 +28,8 @@ TEST(a_plan_with_one_bad_group_moves_nothing)
 static Group undoing(Group group)
 {
     for (Action *action = group.actions; action < group.actions + group.count; action++)
-        *action = (Action){action->joint, action->to, action->from, 0, action->duration_ms};
+        *action =
+            (Action){action->joint, action->to, action->from, .duration_ms = action->duration_ms};
     return group;
 }
 

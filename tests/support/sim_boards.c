@@ -221,7 +221,8 @@ Hardware *sim_world_open(SimWorld *world, const Rig *rig, Error *failure)
         board->flushed = board->to_host.head = board->to_host.tail;
         ports[count - 1 - i] = &board->port;
     }
-    const DeviceRequest request = {&rig->wiring, (1U << count) - 1, &world->clock, NULL};
+    const DeviceRequest request = {
+        .wiring = &rig->wiring, .devices = (1U << count) - 1, .clock = &world->clock};
     Device *devices[DEVICES_MAX] = {0};
     if (board_devices_connect(&request, ports, count, devices, failure))
         return hardware_open_on_devices(rig, &world->clock, NULL, devices, failure);

@@ -79,6 +79,8 @@ void playback_halt(TwinMotors *motors)
 void playback_brake(TwinMotors *motors)
 {
     drop_waiting_segments(motors);
+    if (kinematics_has_sketch(&motors->rig->kinematics)) // it ends the move that it has begun
+        return;
     motors->braking = (Braking){.start_ns = motors->played_ns,
                                 .duration_ns = braking_duration_ns(&motors->rig->wiring)};
     motors->is_braking = true;
@@ -106,6 +108,7 @@ static void begin_segment(TwinMotors *motors, QueuedBatch *queued, const Segment
     motors->running[segment->joint] = *segment;
     motors->running[segment->joint].from_steps = (int32_t)motors->steps[segment->joint];
     motors->hand_holds = queued->batch.hand_holds;
+    motors->mechanics.command = segment->command;
 }
 
 static void begin_due_segments(TwinMotors *motors)

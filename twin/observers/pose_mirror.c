@@ -44,7 +44,8 @@ Keyframe pose_mirror_submit(PoseMirror *mirror, const Batch *batch)
                           .from = mechanics->joint[move->joint],
                           .to = units_at(&mirror->rig->wiring, move->joint, move->target_steps),
                           .start_ms = (int)((move->start_ns - batch_start_ns(batch)) / NS_PER_MS),
-                          .ms = (int)(move->duration_ns / NS_PER_MS)};
+                          .ms = (int)(move->duration_ns / NS_PER_MS),
+                          .command = move->command};
     }
     if (batch->hand_holds) {
         mechanics_move_in_hand(mechanics, mechanics->joint);

@@ -26,6 +26,7 @@ LayerMotion layer_motion_of_group(Mechanics *mechanics, const JointMotion *motio
     memcpy(layers.to, mechanics->off_square, sizeof layers.to);
     int steps = 1;
     for (const JointMotion *motion = motions; motion < motions + count; motion++) {
+        mechanics->command = motion->command ? motion->command : mechanics->command;
         steps = (int)fmax(steps, ceil(STEPS_PER_UNIT * fabs(motion->to - motion->from)));
         if (moves_layers(mechanics, motion) && motion->ms > layers.ms) {
             layers.start_ms = motion->start_ms;

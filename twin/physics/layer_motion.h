@@ -9,6 +9,7 @@ typedef struct {
     int joint;
     double from, to;
     int start_ms, ms;
+    int command; // the sketch's command that it stands for, or 0
 } JointMotion;
 
 // The layers' motion. Angles are right-handed quarter turns about the axis, and the layers count

@@ -29,6 +29,7 @@ typedef struct {
     double off_square[SIZE_LARGEST];
     Axis axis;
     Cubelets cubelets;
+    int command; // that a sketch is carrying out, or last has
     int slip_hundredths; // of a degree, by which the layers have crept out of line
     bool in_hand; // a person has the cube, where no arm can harm it, until the arms hold it
     bool is_out_of_view; // that person has also taken it out of the cameras' view

@@ -152,6 +152,7 @@ static bool play_one_ms(Animation *animation, bool is_moving[JOINT_COUNT], Error
         const double share = (double)(now_ms - motion->start_ms) / motion->ms;
         if (share <= 0 || share > 1)
             continue;
+        animation->mechanics.command = motion->command;
         joint[motion->joint] = position_at(animation->mechanics.kinematics, motion, now_ms);
         is_moving[motion->joint] = share < 1;
     }

@@ -8,6 +8,10 @@ void print_actions(FILE *stream, const json_t *actions)
 {
     for (size_t i = 0; i < json_array_size(actions); i++) {
         const json_t *action = json_array_get(actions, i);
+        if (*text_of(action, "command")) {
+            fprintf(stream, "%7.0f ms  %s\n", number_of(action, "at"), text_of(action, "command"));
+            continue;
+        }
         fprintf(stream, "%7.0f ms  %s %s  ", number_of(action, "at"),
                 *text_of(action, "part") ? text_of(action, "part") : "arm", text_of(action, "arm"));
         if (json_object_get(action, "slide"))

@@ -84,8 +84,33 @@ static int speed_of(const json_t *parameters)
     return (int)request_integer(parameters, "speed", DEFAULT_SPEED_PERCENT);
 }
 
+// All that a sketch can do with one arm is to turn its face by whole quarters.
+static bool turn_face(App *app, const json_t *parameters, Error *error)
+{
+    const char *letter = request_text(parameters, "arm");
+    const int quarters = (int)request_integer(parameters, "quarters", 0);
+    if (!letter || quarters % 4 == 0 || request_flag(parameters, "hold"))
+        return FAIL(error, ERROR_INPUT,
+                    "a sketch makes only whole moves: give --moves, or --arm with --quarters");
+    const Turn turn = turn_make(face_from_letter(toupper((unsigned char)*letter)), 1, 1, quarters);
+    return jog_moves(app_robot(app),
+                     (JogMoves){.turns = &turn, .count = 1, .speed_percent = speed_of(parameters)},
+                     error);
+}
+
+static bool check_sketch_has(App *app, RoutineKind kind, const char *key, Error *error)
+{
+    const Kinematics *kinematics = &app_rig(app)->kinematics;
+    if (kinematics_has_sketch(kinematics) && !kinematics->sketch.routines[kind].count)
+        return FAIL(error, ERROR_INPUT, "rig %s has no command for that; add %s to [sketch]",
+                    kinematics->name, key);
+    return true;
+}
+
 static bool move_joint(App *app, const json_t *parameters, Error *error)
 {
+    if (kinematics_has_sketch(&app_rig(app)->kinematics))
+        return turn_face(app, parameters, error);
     Jog jog = {.speed_percent = speed_of(parameters),
                .forced = request_flag(parameters, "force"),
                .held = request_flag(parameters, "hold")};
@@ -119,9 +144,11 @@ static bool make_motion(App *app, const json_t *parameters, Error *error)
     if (request_flag(parameters, "load"))
         return jog_load(app_robot(app), error);
     if (request_flag(parameters, "grip"))
-        return jog_grip(app_robot(app), error);
+        return check_sketch_has(app, ROUTINE_GRIP, "grip", error) &&
+               jog_grip(app_robot(app), error);
     if (request_flag(parameters, "release"))
-        return jog_release(app_robot(app), error);
+        return check_sketch_has(app, ROUTINE_RELEASE, "release", error) &&
+               jog_release(app_robot(app), error);
     if (request_text(parameters, "moves"))
         return make_moves(app, parameters, error);
     return move_joint(app, parameters, error);

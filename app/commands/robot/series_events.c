@@ -79,17 +79,13 @@ static void on_step(void *context, AttemptStep step, const Attempt *attempt)
 {
     static const char *const names[] = {"scan", "think", "move", "confirm", "recover"};
     App *app = ((SeriesEvents *)context)->app;
-    const Solution *solution = &attempt->solution;
     json_t *event = json_pack("{ss ss si}", "event", "step", "step", names[step], "at_ms",
                               attempt_total_ms(attempt));
     if (step == STEP_THINK && !attempt->move_ms && !attempt->is_unconfirmed)
         json_object_update_new(event, json_pack("{sf sf}", "confidence", attempt->scan.confidence,
                                                 "read_ms", (double)attempt->read_ns / NS_PER_MS));
     if (step == STEP_MOVE && !attempt->move_ms)
-        json_object_update_new(event, json_pack("{so si}", "solution",
-                                                record_moves(solution->turns, solution->length,
-                                                             app_rig(app)->kinematics.size),
-                                                "length", solution->length));
+        json_object_update_new(event, record_solution(&app_rig(app)->kinematics, attempt));
     app_emit(app, event);
 }
 
@@ -123,18 +119,18 @@ static json_t *run_json(const SeriesEvents *events, const Controller *controller
                         const Attempt *attempt, const char *reason)
 {
     App *app = events->app;
-    json_t *result =
-        json_pack("{sb sb ss so* sb ss so so si so* si so so}", "solved", !reason, "confirmed",
-                  !reason && !attempt->is_unconfirmed, "puzzle",
-                  puzzle_name((Puzzle)app_rig(app)->kinematics.size), "reason",
-                  reason ? record_text(reason) : NULL, "simulated", app_twin(app) != NULL, "rig",
-                  app_rig(app)->kinematics.name, "state",
-                  record_state(app_twin(app) ? &events->loaded : &attempt->scan.cube), "solution",
-                  record_moves(attempt->solution.turns, attempt->solution.length,
-                               app_rig(app)->kinematics.size),
-                  "length", attempt->solution.length, "confidence", record_confidence(attempt),
-                  "recoveries", attempt->recoveries, "ms", record_splits(attempt), "actions",
-                  actions_json(controller, attempt));
+    json_t *solution = record_solution(&app_rig(app)->kinematics, attempt);
+    json_t *result = json_pack(
+        "{sb sb ss so* sb ss so sO sO so* si so so}", "solved", !reason, "confirmed",
+        !reason && !attempt->is_unconfirmed, "puzzle",
+        puzzle_name((Puzzle)app_rig(app)->kinematics.size), "reason",
+        reason ? record_text(reason) : NULL, "simulated", app_twin(app) != NULL, "rig",
+        app_rig(app)->kinematics.name, "state",
+        record_state(app_twin(app) ? &events->loaded : &attempt->scan.cube), "solution",
+        json_object_get(solution, "solution"), "length", json_object_get(solution, "length"),
+        "confidence", record_confidence(attempt), "recoveries", attempt->recoveries, "ms",
+        record_splits(attempt), "actions", actions_json(controller, attempt));
+    json_decref(solution);
     if (attempt->was_corrected)
         json_object_set_new(result, "corrected", json_true());
     if (controller->drift > 0)

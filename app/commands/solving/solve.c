@@ -117,6 +117,13 @@ static json_t *solve_one(SolveRequest *request, const Position *position, Error 
                   position_length(position, request->parameters, solution.turns, solution.length),
                   "search_ms", search_ms, "shortest", solution.is_shortest, "puzzle",
                   puzzle_name(position->puzzle), "plan", plan);
+    if (result && json_object_get(plan, "moves")) { // a sketch's solution is just what it is sent
+        json_object_set(result, "solution", json_object_get(plan, "moves"));
+        json_object_set(result, "length", json_object_get(plan, "length"));
+        json_object_set_new(result, "shortest",
+                            json_boolean(solution.is_shortest &&
+                                         request_integer(plan, "length", 0) == solution.length));
+    }
     reply_made(result, error);
     return result;
 }

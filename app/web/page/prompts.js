@@ -101,9 +101,10 @@ function showPrompt(event) {
  */
 function describeStep(event) {
   const actions = event.actions.map((/** @type {Message} */ action) =>
-    "slide" in action
+    action.command ??
+    ("slide" in action
       ? `${action.arm} slides to ${action.slide}`
-      : `${action.arm} turns ${90 * action.turn}°`,
+      : `${action.arm} turns ${90 * action.turn}°`),
   );
   nextStepText = `Step ${event.index} of ${event.count}: ${actions.join(", ")}.`;
 }

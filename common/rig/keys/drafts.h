@@ -2,6 +2,7 @@
 // the keys that are only used to work out that part.
 #pragma once
 
+#include "common/rig/keys/sketch_drafts.h"
 #include "common/rig/rig.h"
 
 typedef struct {
@@ -86,4 +87,5 @@ typedef struct {
     ArmsDraft arms;
     CamerasDraft cameras;
     MotorsDraft motors;
+    SketchDraft sketch;
 } RigDraft;

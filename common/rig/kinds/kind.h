@@ -9,6 +9,8 @@
 enum { SIDE_ARMS = 1 << ARM_R | 1 << ARM_L | 1 << ARM_F | 1 << ARM_B };
 // Bits for the keys of [rig] that only some kinds take.
 enum { TAKES_FLIPPER = 1, TAKES_HOLDERS = 2, TAKES_HOLDS_ALONE = 4 };
+// The bit of a kind that takes [sketch] and [move_ms] in place of the sections about joints.
+enum { TAKES_COMMANDS = 8 };
 
 // The keys of [rig] that list sides. Each has one bit for each Arm, or is UNSET.
 typedef struct {

@@ -7,7 +7,8 @@
     ROW("grippers", GRIPPERS)                                                                      \
     ROW("claws", CLAWS)                                                                            \
     ROW("turntable", TURNTABLE)                                                                    \
-    ROW("direct", DIRECT)
+    ROW("direct", DIRECT)                                                                          \
+    ROW("sketch", SKETCH)
 
 #define MECHANISM_WORD(word, NAME) "|" word
 // The kinds' words, with | between them.

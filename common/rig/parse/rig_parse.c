@@ -1,12 +1,15 @@
 // The reader of rig files. It reads every entry into a RigDraft, by the tables of keys/tables.c.
 // Then it fills in what follows from the keys, and checks that they fit together.
 #include "common/base/io/text.h"
+#include "common/rig/keys/sketch_tables.h"
 #include "common/rig/keys/tables.h"
 #include "common/rig/kinds/lookup.h"
 #include "common/rig/parse/arm_section.h"
 #include "common/rig/parse/camera_section.h"
 #include "common/rig/parse/entry.h"
 #include "common/rig/parse/reach.h"
+#include "common/rig/parse/sketch/sketch_section.h"
+#include "common/rig/parse/sketch/sketch_wiring.h"
 #include "common/rig/parse/times.h"
 #include "common/rig/parse/wiring/device_section.h"
 #include "common/rig/parse/wiring/ideal_motors.h"
@@ -47,6 +50,9 @@ static bool read_entry(void *context, const IniEntry *entry, Error *error)
 {
     RigDraft *draft = context;
     Wiring *wiring = &draft->rig.wiring;
+    if (sketch_section_has(entry))
+        return sketch_section_read(&draft->sketch, entry, error);
+    sketch_section_note_other(&draft->sketch, entry);
     for (const Section *section = SINGLE_SECTIONS; section->name; section++)
         if (is_under(entry, section))
             return read_single(draft, section, entry, error);
@@ -56,6 +62,8 @@ static bool read_entry(void *context, const IniEntry *entry, Error *error)
         return camera_section_read(&draft->cameras, entry, error);
     for (const DeviceKind *kind = DEVICE_KIND_ROWS; kind->name; kind++) {
         const Section section = section_of_device(kind);
+        if (kind->takes_moves)
+            continue;
         if (is_under(entry, &section) || (kind->has_port && is_under_named(entry, &section)))
             return device_section_read(wiring, kind, entry, error);
     }
@@ -68,8 +76,9 @@ static bool read_entry(void *context, const IniEntry *entry, Error *error)
                  "[squaring], [camera], [twin], [attempt], [history], [console], ",
                  text_quote(entry->key).text, text_quote(entry->section).text);
     for (const DeviceKind *kind = DEVICE_KIND_ROWS; kind->name; kind++)
-        error_append(error, "[%s%s], ", kind->name, kind->has_port ? " NAME" : "");
-    error_append(error, "[wrist ARM] and [slide ARM]");
+        error_append(error, "[%s%s], ", kind->name,
+                     kind->has_port && !kind->takes_moves ? " NAME" : "");
+    error_append(error, "[move_ms], [spelling], [pose N], [wrist ARM] and [slide ARM]");
     return false;
 }
 
@@ -79,6 +88,7 @@ static bool read_draft(RigDraft *draft, const char *text, const char *name, Erro
     memcpy(draft->name.text, text_quote(name).text, sizeof draft->name.text);
     for (const Section *section = SINGLE_SECTIONS; section->name; section++)
         section_clear(section, draft);
+    section_clear(&SKETCH_SECTION, &draft->sketch);
     arm_section_clear(&draft->arms);
     motor_section_clear(&draft->motors);
     if (!ini_file_parse(text, read_entry, draft, error))
@@ -97,6 +107,8 @@ static bool complete_arms(RigDraft *draft, int size, Error *error)
     kinematics->size = size ? size : draft->file_size;
     kinematics->slides_overlap = draft->overlap;
     kinematics->has_motors = draft->rig.wiring.device_count > 0;
+    if (!sketch_section_complete(draft, error))
+        return false;
     return arm_section_complete(kinematics, &draft->arms, error);
 }
 
@@ -115,6 +127,8 @@ static bool complete_wiring(RigDraft *draft, Error *error)
 {
     Kinematics *kinematics = &draft->rig.kinematics;
     Wiring *wiring = &draft->rig.wiring;
+    if (kinematics_has_sketch(kinematics))
+        return sketch_wiring_complete(draft, error);
     if (!motor_section_complete(wiring, &draft->motors, kinematics, draft->file_size, error))
         return false;
     if (!device_section_complete(wiring, error))
@@ -124,6 +138,16 @@ static bool complete_wiring(RigDraft *draft, Error *error)
     if (!pin_check_wiring(wiring, error))
         return false;
     return ideal_motors_complete(draft, error);
+}
+
+static bool complete_times(RigDraft *draft, Error *error)
+{
+    if (!times_complete(draft, error))
+        return false;
+    if (!motor_times_apply(&draft->rig.kinematics, &draft->rig.wiring, &draft->margin_lines, error))
+        return false;
+    ideal_motors_set_speeds(&draft->rig);
+    return true;
 }
 
 bool rig_parse_adjusted(const char *text, const char *name, int size, RigAdjust *adjust,
@@ -146,11 +170,8 @@ bool rig_parse_adjusted(const char *text, const char *name, int size, RigAdjust 
         return false;
     if (adjust && !adjust(context, &draft.rig, error))
         return false;
-    if (!times_complete(&draft, error))
+    if (!kinematics_has_sketch(kinematics) && !complete_times(&draft, error))
         return false;
-    if (!motor_times_apply(kinematics, &draft.rig.wiring, &draft.margin_lines, error))
-        return false;
-    ideal_motors_set_speeds(&draft.rig);
     *rig = draft.rig;
     return true;
 }
@@ -172,11 +193,14 @@ bool rig_parse_unfinished(const char *text, const char *name, int size, Rig *rig
         return false;
     if (!complete_arms(&draft, 0, error))
         return false;
+    if (kinematics_has_sketch(&draft.rig.kinematics) && !reach_check(&draft.rig.kinematics, error))
+        return false;
     stand_ins_fill_cameras(&draft.cameras);
     if (!camera_section_complete(&draft.rig.cameras, &draft.cameras, &draft.rig.kinematics,
                                  draft.file_size, error))
         return false;
-    stand_ins_fill_motors(&draft);
+    if (!kinematics_has_sketch(&draft.rig.kinematics))
+        stand_ins_fill_motors(&draft);
     if (!complete_wiring(&draft, error))
         return false;
     *rig = draft.rig;

@@ -3,6 +3,7 @@
 
 #include "common/base/memory.h"
 #include "controller/history/record.h"
+#include "motion/mechanisms/commands.h"
 #include "motion/timeline/compile.h"
 
 // Within its range, a wrist acts the same after a whole turn.
@@ -88,7 +89,7 @@ static bool read_groups(MotionLog *log, json_t *items, Pose *poses, Error *error
     for (size_t i = 0; i < log->count; i++) {
         RecordedGroup *recorded = &log->groups[i];
         json_t *item = json_array_get(items, i);
-        if (!record_read_group(item, &poses[i], &recorded->group, error))
+        if (!record_read_group(log->kinematics, item, &poses[i], &recorded->group, error))
             return FAIL_IN(error, "group %zu", i + 1);
         if (json_unpack(item, "{sF sF sF}", "at", &recorded->at_ms, "planned_ms",
                         &recorded->planned_ms, "actual_ms", &recorded->actual_ms) != 0)
@@ -138,6 +139,10 @@ static bool check_group(const Rig *rig, RecordedGroup *recorded, Pose *pose, Err
     if (!may_run_from_rest(rig, &before, &recorded->group, error))
         return false;
     mechanism_apply(kinematics, &recorded->group, pose);
+    if (kinematics_has_sketch(kinematics)) {
+        recorded->effect = commands_effect(kinematics, recorded->group.actions[0].command);
+        return true;
+    }
     if (!mechanism_may_move(kinematics, &before, pose, &recorded->effect, error))
         return false;
     if (pose->unsquared > kinematics->square_every)

@@ -15,9 +15,12 @@ typedef struct {
 } TimeTolerance;
 
 // A twin's times are exact. A board's times come from its own clock, whose rate the host knows
-// within 2%, and whose offset it knows within the latency of a USB serial chip.
+// within 2%, and whose offset it knows within the latency of a USB serial chip. A sketch may be
+// quicker than its listed times by any amount.
 static TimeTolerance tolerance_of(const Verification *verification)
 {
+    if (!verification->is_simulated && kinematics_has_sketch(&verification->rig->kinematics))
+        return (TimeTolerance){ROUNDING_MS, 0};
     return verification->is_simulated ? (TimeTolerance){ROUNDING_MS, 1} : (TimeTolerance){20, 0.98};
 }
 
@@ -65,7 +68,7 @@ static bool check_groups(const Verification *verification, Error *error)
             return FAIL(error, ERROR_FAILED, "group %zu starts at %.1f ms, before %s at %.1f ms",
                         i + 1, recorded->at_ms, awaited_by(verification, i), earliest_ms);
         const double start_ms = fmax(earliest_ms, recorded->at_ms);
-        if (recorded->actual_ms <= 0 ||
+        if ((recorded->actual_ms <= 0 && tolerance.rate > 0) ||
             end_of(recorded) < start_ms + tolerance.rate * needed_ms - tolerance.offset_ms)
             return FAIL(error, ERROR_FAILED,
                         "group %zu is quicker than the rig allows: it takes %.1f ms of %.1f", i + 1,
@@ -151,6 +154,14 @@ typedef struct {
     double scan_ms, think_ms, move_ms, total_ms;
 } RecordedSplits;
 
+// Returns whether the group is a sketch's command that is no move, as may follow a scan's last
+// frame.
+static bool ends_scan(const MotionLog *motion, size_t index)
+{
+    const int command = motion->groups[index].group.actions[0].command;
+    return command && !sketch_is_move(&motion->kinematics->sketch, command);
+}
+
 // Returns the least that the frames and the groups leave for `scan` and `move`. The time between a
 // look's last frame and the solve's first group may belong to any split.
 static RecordedSplits least_splits(const Verification *verification)
@@ -166,10 +177,12 @@ static RecordedSplits least_splits(const Verification *verification)
     double scan_start_ms = 0;
     for (size_t look = 0; look + 1 < log->look_count; look++) {
         const RecordedFrame *last_frame = &log->frames[log->looks[look].last];
-        const size_t first = last_frame->groups_before;
+        size_t first = last_frame->groups_before;
         size_t end = last_frame[1].groups_before;
         if (motion_log_next_twist(motion, first) >= end)
             continue;
+        while (ends_scan(motion, first))
+            first++;
         while (motion_log_next_twist(motion, end - 1) != end - 1)
             end--;
         const double end_ms = end_of(&motion->groups[end - 1]);

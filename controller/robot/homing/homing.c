@@ -2,13 +2,14 @@
 #include "controller/robot/homing/homing.h"
 
 #include "controller/robot/homing/mover.h"
+#include "controller/robot/homing/sketch_routines.h"
 #include "motion/mechanisms/mechanism.h"
 
 #include <stddef.h>
 
 bool homing_check_sensors(const Rig *rig, bool zeroed_by_hand, Error *error)
 {
-    if (zeroed_by_hand)
+    if (zeroed_by_hand || kinematics_has_sketch(&rig->kinematics))
         return true;
     EACH_JOINT (joint, &rig->kinematics)
         if (!rig->wiring.motors[joint].is_servo && !rig->wiring.motors[joint].pins[PIN_HOME].line)
@@ -32,6 +33,8 @@ bool homing_without_cube(const Rig *rig, Driver *driver, Error *error)
     mover.hand_holds = true;
     if (!driver->set_positions(driver, mover.steps, error))
         return false;
+    if (kinematics_has_sketch(&rig->kinematics))
+        return sketch_routines_home(rig, driver, true, error);
     if (!driver->pause(driver, SERVO_TRAVEL_MS, error))
         return false;
     for (Arm arm = ARM_R; arm < ARM_COUNT; arm++)
@@ -46,6 +49,8 @@ bool homing_without_cube(const Rig *rig, Driver *driver, Error *error)
 bool homing_release_cube(const Rig *rig, Driver *driver, const int32_t steps[JOINT_COUNT],
                          Error *error)
 {
+    if (kinematics_has_sketch(&rig->kinematics))
+        return sketch_routines_send(rig, driver, ROUTINE_RELEASE, error);
     Mover mover = mover_at(rig, driver, steps, error);
     if (!mover_square_wrists(&mover))
         return false;
@@ -85,6 +90,9 @@ bool homing_with_cube(const Rig *rig, Driver *driver, const int32_t steps[JOINT_
     Mover mover = mover_at(rig, driver, steps, error);
     if (!driver->set_positions(driver, steps, error))
         return false;
+    if (kinematics_has_sketch(&rig->kinematics))
+        return check_sensors ? sketch_routines_home(rig, driver, false, error)
+                             : sketch_routines_send(rig, driver, ROUTINE_GRIP, error);
     if (!mover_square_wrists(&mover))
         return false;
     if (!mover_slide_to(&mover, ALL_ARMS, START_DEPTH))

@@ -50,7 +50,24 @@ uint64_t latch_hash_motors(const Rig *rig)
                                  pins[PIN_DIR].inverted};
         hash = XXH3_64bits_withSeed(facts, sizeof facts, hash);
     }
+    for (int i = 0; i < rig->wiring.device_count; i++) { // a sketch is known only by its port
+        const RigDevice *device = &rig->wiring.devices[i];
+        if (device->kind->takes_moves)
+            hash = XXH3_64bits_withSeed(device->where, strlen(device->where), hash);
+    }
     return hash >> 1; // to fit a JSON integer
+}
+
+LatchState latch_floor_of(const Rig *rig)
+{
+    if (!kinematics_has_sketch(&rig->kinematics))
+        return LATCH_UNKNOWN;
+    return rig->kinematics.sketch.routines[ROUTINE_HOME].count ? LATCH_STOPPED : LATCH_READY;
+}
+
+LatchState latch_state_for(const Latch *latch, LatchState state)
+{
+    return state <= LATCH_STOPPED && state < latch->floor ? latch->floor : state;
 }
 
 // Returns the file's text for free(), or NULL if there is none.
@@ -134,6 +151,9 @@ static void read_latch(Latch *latch, const Rig *rig)
                 text ? read_fields(latch, root, rig_has_steppers(rig)) : "it has never been homed");
     json_decref(root);
     free(text);
+    if (latch->state == LATCH_UNKNOWN && latch->floor == LATCH_READY)
+        latch->reason[0] = '\0';
+    latch->state = latch_state_for(latch, latch->state);
 }
 
 bool latch_folder(char folder[PATH_MAX], Error *error)
@@ -148,7 +168,10 @@ bool latch_folder(char folder[PATH_MAX], Error *error)
 
 bool latch_take(Latch *latch, const Rig *rig, Error *error)
 {
-    *latch = (Latch){.motors = latch_hash_motors(rig), .size = rig->kinematics.size, .lock = -1};
+    *latch = (Latch){.floor = latch_floor_of(rig),
+                     .motors = latch_hash_motors(rig),
+                     .size = rig->kinematics.size,
+                     .lock = -1};
     sd_id128_t boot;
     const int status = sd_id128_get_boot(&boot);
     if (status < 0)
@@ -200,7 +223,7 @@ bool latch_save(Latch *latch, LatchState state, const char *reason, const int32_
                 Error *error)
 {
     Latch next = *latch;
-    next.state = state;
+    next.state = latch_state_for(latch, state);
     next.reason[0] = '\0';
     text_append(next.reason, sizeof next.reason, "%s", reason);
     for (int joint = 0; joint < JOINT_COUNT; joint++)

@@ -16,7 +16,10 @@ typedef enum {
 
 typedef struct {
     LatchState state;
-    char reason[1024]; // why it is not homed
+    // The least state that this robot can be in. A sketch finds its own positions, so its state is
+    // never unknown. One that has no command for homing is never stopped either.
+    LatchState floor;
+    char reason[1024]; // why it is not homed, or why a sketch last stopped
     int32_t steps[JOINT_COUNT];
     int size; // of the cube that it is for
     uint64_t motors; // a hash of what gives the steps their meaning
@@ -27,6 +30,10 @@ typedef struct {
 
 // Returns a hash of all in the rig that gives the motors' steps their meaning.
 uint64_t latch_hash_motors(const Rig *rig);
+// Returns the rig's least state, for a latch's `floor`.
+LatchState latch_floor_of(const Rig *rig);
+// Returns the state that the latch takes when it is saved as this one.
+LatchState latch_state_for(const Latch *latch, LatchState state);
 // Gives the state folder, where the latch, the history and the calibrations are kept.
 bool latch_folder(char folder[PATH_MAX], Error *error);
 // Returns the size of the cube that the real robot was last set up for, or 0.

@@ -4,7 +4,7 @@
 bool lost_positions_latch(Hardware *hardware, Latch *latch)
 {
     Error why;
-    if (latch->state == LATCH_UNKNOWN)
+    if (latch->state == latch->floor)
         return false;
     if (hardware_check_positions(hardware, &why))
         return false;

@@ -39,7 +39,8 @@ static bool takes_part(const QueuedBatch *queued, int device)
 // Returns the segments of a batch that are this device's.
 static Batch part_of(const Hardware *hardware, const Batch *batch, int device)
 {
-    Batch part = {.settle_ns = batch->settle_ns, .hand_holds = batch->hand_holds};
+    Batch part = {
+        .settle_ns = batch->settle_ns, .hand_holds = batch->hand_holds, .message = batch->message};
     EACH_SEGMENT (segment, batch)
         if (hardware_device_of(hardware, segment->joint) == device)
             part.segments[part.count++] = *segment;

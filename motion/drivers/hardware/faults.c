@@ -65,8 +65,9 @@ static Error device_error(const Hardware *hardware, int device, const char *what
 {
     const RigDevice *named = &hardware->rig->wiring.devices[device];
     Error reason;
-    error_record(&reason, ERROR_FAILED, "%s%s: %s", named->kind->has_port ? "board " : "",
-                 named->name, what);
+    error_record(&reason, ERROR_FAILED, "%s%s: %s",
+                 named->kind->has_port && !named->kind->takes_moves ? "board " : "", named->name,
+                 what);
     return reason;
 }
 

@@ -458,6 +458,9 @@ void hardware_free(Hardware *hardware)
     atomic_store(&hardware->closing, true);
     if (hardware->has_thread)
         pthread_join(hardware->thread, NULL);
+    EACH_DEVICE (device, hardware)
+        if (hardware->devices[device]->note_closing)
+            hardware->devices[device]->note_closing(hardware->devices[device]);
     if (hardware->are_positions_set || hardware->signals) {
         stop(&hardware->driver, "the program is ending");
         set_signals(&hardware->driver, 0);

@@ -31,10 +31,12 @@ static bool open_kinds(DeviceRequest *request, bool with_ids, Device *devices[DE
     return true;
 }
 
-static bool open_devices(const Wiring *wiring, Clock *clock, Device *devices[DEVICES_MAX],
-                         Error *error)
+static bool open_devices(const Rig *rig, Clock *clock, Device *devices[DEVICES_MAX], Error *error)
 {
-    DeviceRequest request = {.wiring = wiring, .clock = clock, .ports = &(OpenPorts){0}};
+    DeviceRequest request = {.wiring = &rig->wiring,
+                             .kinematics = &rig->kinematics,
+                             .clock = clock,
+                             .ports = &(OpenPorts){0}};
     // Those with ids come last, since their lists of ports must not take another device's.
     if (!open_kinds(&request, false, devices, error))
         return false;
@@ -48,7 +50,7 @@ Hardware *hardware_open(const Rig *rig, Clock *clock, const atomic_int *signal, 
         return NULL;
     }
     Device *devices[DEVICES_MAX] = {0};
-    if (open_devices(&rig->wiring, clock, devices, error))
+    if (open_devices(rig, clock, devices, error))
         return hardware_open_on_devices(rig, clock, signal, devices, error);
     for (int i = 0; i < DEVICES_MAX; i++)
         if (devices[i])

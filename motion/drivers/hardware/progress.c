@@ -57,6 +57,8 @@ static void end_batch(Hardware *hardware, QueuedBatch *queued, int64_t now_ns)
 // Watches the oldest batch that is still running.
 static void watch_end(Hardware *hardware, QueuedBatch *queued, int64_t now_ns)
 {
+    if (hardware->rig->wiring.devices[__builtin_ctz(queued->running)].kind->takes_moves)
+        return;
     if (!queued->overdue_ns) { // generous, since a device may run late
         const int64_t start_ns = batch_start_ns(&queued->batch);
         queued->overdue_ns = (start_ns > now_ns ? start_ns : now_ns) +

@@ -1,4 +1,4 @@
-// The interface of a port: a stream of bytes to and from a device that speaks the board protocol.
+// The interface of a port: a stream of bytes to and from a device.
 #pragma once
 
 #include "common/base/error.h"

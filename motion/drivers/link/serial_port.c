@@ -12,6 +12,7 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/ioctl.h>
+#include <termios.h>
 
 typedef struct {
     Port port;
@@ -123,4 +124,22 @@ Port *serial_port_open(const char *path, Error *error)
 fail:
     free_port(&self->port);
     return NULL;
+}
+
+bool serial_port_adapt(Port *port, int baud, bool resets, Error *error)
+{
+    const SerialPort *self = (SerialPort *)port;
+    if (sp_set_baudrate(self->serial, baud) != SP_OK)
+        return FAIL(error, ERROR_FAILED, "%s cannot run at %d baud", port->name, baud);
+    port->byte_ns = 10 * NS_PER_SECOND / baud;
+    if (resets)
+        return true;
+    int file = -1;
+    struct termios settings; // libserialport has no call for this flag
+    if (!succeeded(self, sp_get_port_handle(self->serial, &file), error))
+        return false;
+    if (tcgetattr(file, &settings) != 0)
+        return succeeded(self, SP_ERR_FAIL, error);
+    settings.c_cflag &= ~(tcflag_t)HUPCL;
+    return tcsetattr(file, TCSANOW, &settings) == 0 || succeeded(self, SP_ERR_FAIL, error);
 }

@@ -3,6 +3,8 @@
 #include "motion/plan/poses/graph.h"
 
 #include "common/base/memory.h"
+#include "common/rig/sketch/axial.h"
+#include "motion/mechanisms/commands.h"
 #include "motion/mechanisms/overlap.h"
 
 int graph_find(const PoseGraph *graph, const Pose *pose)
@@ -140,6 +142,24 @@ static bool add_detours(PoseGraph *graph, int from, Error *error)
     return true;
 }
 
+// A sketch has one pose, and its edges are the rotations that its moves add up to.
+static bool add_listed_rotations(PoseGraph *graph, Error *error)
+{
+    const int size = graph->kinematics->size;
+    AxialTable table;
+    axial_init(&table, &graph->kinematics->sketch, size);
+    for (int i = 0; i < AXIS_COUNT * 3; i++) {
+        const Turn turn = turn_make(face_on((Axis)(i / 3), 1), 1, size, 1 + i % 3);
+        PoseEdge edge = {.ms = axial_ms(&table, turn, 0), .effect.axis = face_axis(turn.face)};
+        for (int layer = 0; layer < size; layer++)
+            edge.effect.quarters[layer] = turn.quarters;
+        if (edge.ms < AXIAL_NONE && !add_edge(graph, &edge, error))
+            return false;
+    }
+    graph->first_edge[1] = graph->edge_count;
+    return true;
+}
+
 // Numbers the settings of the slides.
 static void number_settings(PoseGraph *graph)
 {
@@ -183,6 +203,8 @@ bool graph_init(PoseGraph *graph, const Kinematics *kinematics, int most_poses, 
     graph->poses = graph->selection.at;
     graph->pose_count = graph->selection.count;
     number_settings(graph);
+    if (kinematics_has_sketch(kinematics))
+        return add_listed_rotations(graph, error);
     int targets[POSES_MAX];
     const int count = list_targets(graph, targets);
     for (int from = 0; from < graph->pose_count; from++) {
@@ -203,6 +225,11 @@ void graph_release(PoseGraph *graph)
 
 bool graph_take(const PoseGraph *graph, const PoseEdge *edge, Pose *pose, Plan *plan, Error *error)
 {
+    if (kinematics_has_sketch(graph->kinematics))
+        return commands_add_axial(graph->kinematics,
+                                  turn_make(face_on(edge->effect.axis, 1), 1,
+                                            graph->kinematics->size, edge->effect.quarters[0]),
+                                  pose, plan, error);
     int turns[DETOUR_GROUPS_MAX][ARM_COUNT];
     int count = 1;
     for (Arm arm = ARM_R; arm < ARM_COUNT; arm++)

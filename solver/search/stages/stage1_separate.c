@@ -25,6 +25,7 @@ static void on_goals(IdaSearch *ida, const NodeBatch *batch, const Node *nodes, 
 
 const StageRules STAGE1_RULES = {.moves = MOVES_ALL,
                                  .last_moves = MOVES_ALL & ~MOVES_HALF,
+                                 .can_avoid_moves = true,
                                  .stage_tables = stage_tables,
                                  .on_goals = on_goals};
 
@@ -52,9 +53,11 @@ void stage1_split_candidate(IdaSearch *ida)
     const StageTables centres = stage_tables(ida);
     const NodeLimits endless = {.remaining = 2 * DISTANCE_LEVELS};
     Node children[MOVE_COUNT + 1];
-    const int count = centres.expander->expand(
-        ida->tables, &candidate->root, candidate->first_moves & moves_after(candidate->root.move),
-        endless, children);
+    const int count =
+        centres.expander->expand(ida->tables, &candidate->root,
+                                 candidate->first_moves & moves_after(candidate->root.move) &
+                                     costs_usable_moves(ida->costs, 0),
+                                 endless, children);
     for (Node *child = children; child < children + count; child++) {
         child->distance = node_distance(child, centres.distances);
         centres.expander->complete(ida->tables, &candidate->root, endless, child);

@@ -25,6 +25,7 @@ static void on_goals(IdaSearch *ida, const NodeBatch *batch, const Node *nodes, 
 
 const StageRules STAGE2_RULES = {.moves = MOVES_PAIRING,
                                  .last_moves = MOVES_WIDE,
+                                 .can_avoid_moves = true,
                                  .stage_tables = stage_tables,
                                  .on_goals = on_goals};
 

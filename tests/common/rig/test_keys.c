@@ -2,6 +2,7 @@
 #include "common/base/io/file.h"
 #include "common/base/io/text.h"
 #include "common/rig/keys/drafts.h"
+#include "common/rig/keys/sketch_tables.h"
 #include "common/rig/keys/tables.h"
 #include "tests/support/support.h"
 
@@ -10,9 +11,9 @@
 static void check_every_section(void (*check)(const Section *section))
 {
     static const Section *const repeated[] = {&ARM_SECTION, &CAMERA_SECTION, &WRIST_SECTION,
-                                              &SLIDE_SECTION};
+                                              &SLIDE_SECTION, &POSE_SECTION};
     for (const DeviceKind *kind = DEVICE_KIND_ROWS; kind->name; kind++) {
-        const Section section = section_of_device(kind);
+        const Section section = kind->takes_moves ? SKETCH_SECTION : section_of_device(kind);
         check(&section);
     }
     for (const Section *section = SINGLE_SECTIONS; section->name; section++)
@@ -58,6 +59,7 @@ static void check_in_manual(const Section *section)
 TEST(every_key_has_a_row_in_the_manual)
 {
     read_first_cells("docs/reference/rig-file.md");
+    read_first_cells("docs/reference/sketch.md");
     mask_digits(first_cells);
     check_every_section(check_in_manual);
 }

@@ -83,8 +83,9 @@ static Hardware *open_hardware(const Rig *rig, Clock *clock, CountingGpio *gpio)
         stepping_start(&(SteppingPins){write_pins, read_pins, gpio}, config.inverted, &error);
     assert_ok(gpio->stepping);
     Device *devices[DEVICES_MAX] = {0};
-    if (!board_devices_connect(&(DeviceRequest){&rig->wiring, 1, clock, NULL},
-                               (Port *[]){&gpio->port}, 1, devices, &error))
+    if (!board_devices_connect(
+            &(DeviceRequest){.wiring = &rig->wiring, .devices = 1, .clock = clock},
+            (Port *[]){&gpio->port}, 1, devices, &error))
         return NULL;
     return hardware_open_on_devices(rig, clock, NULL, devices, &error);
 }

@@ -13,10 +13,11 @@ static Group random_group(const Rig *rig, const Pose *pose, Random *random)
             joint_is_slide(joint) ? random_below(random, 4) : from + random_below(random, 3) - 1;
         if (to == from || random_below(random, 30) >= (joint_is_slide(joint) == slides ? 20 : 1))
             continue;
-        group.actions[group.count++] = joint_is_slide(joint)
-                                           ? (Action){joint, from, to, random_below(random, 3) * 45,
-                                                      rig->kinematics.slide_ms[from][to]}
-                                           : (Action){joint, from, to, 0, 60};
+        group.actions[group.count++] =
+            joint_is_slide(joint)
+                ? (Action){joint, from, to, .delay_ms = random_below(random, 3) * 45,
+                           rig->kinematics.slide_ms[from][to]}
+                : (Action){joint, from, to, .duration_ms = 60};
     }
     return group;
 }
@@ -49,31 +50,53 @@ TEST(each_rule_is_named_when_it_refuses)
         Group group;
         const char *reason;
     } cases[] = {
-        {{{0, 2, 0, 2, 0, 2, 0, 2}, 0},
-         {1, {{R_WRIST, 0, 1, 0, 60}}, .settle_ms = 0},
+        {{.at = {0, 2, 0, 2, 0, 2, 0, 2}},
+         {1, {{R_WRIST, 0, 1, 0, .duration_ms = 60}}, .settle_ms = 0},
          "arm F is not clear"},
-        {{{0, 1, 0, 2}, 0}, {1, {{R_WRIST, 0, 1, 0, 60}}, .settle_ms = 0}, "a layer is loose"},
-        {{{0, 3, 0, 2}, 0}, {1, {{R_WRIST, 0, 1, 0, 60}}, .settle_ms = 0}, "arm L holds too"},
-        {{{0, 2, 0, 2}, 0},
-         {2, {{R_WRIST, 0, 1, 0, 60}, {L_SLIDE, 2, 3, 0, 90}}, .settle_ms = 0},
+        {{.at = {0, 1, 0, 2}},
+         {1, {{R_WRIST, 0, 1, 0, .duration_ms = 60}}, .settle_ms = 0},
+         "a layer is loose"},
+        {{.at = {0, 3, 0, 2}},
+         {1, {{R_WRIST, 0, 1, 0, .duration_ms = 60}}, .settle_ms = 0},
+         "arm L holds too"},
+        {{.at = {0, 2, 0, 2}},
+         {2,
+          {{R_WRIST, 0, 1, 0, .duration_ms = 60}, {L_SLIDE, 2, 3, 0, .duration_ms = 90}},
+          .settle_ms = 0},
          "while arm L slides"},
-        {{{0, 2, 0, 2}, 0}, {1, {{R_WRIST, 0, 1, 0, 59}}, .settle_ms = 0}, "turn faster"},
-        {{{0, 2, 0, 2}, 0}, {1, {{R_SLIDE, 2, 3, 0, 89}}, .settle_ms = 0}, "slide faster"},
-        {{{0, 2, 0, 2}, 0}, {1, {{R_SLIDE, 2, 4, 0, 900}}, .settle_ms = 0}, "no depth 4"},
-        {{{0, 2, 0, 2}, 0}, {1, {{R_SLIDE, 2, 0, 0, 180}}, .settle_ms = 0}, "no pair of arms"},
-        {{{0, 2, 0, 2}, 0},
+        {{.at = {0, 2, 0, 2}},
+         {1, {{R_WRIST, 0, 1, 0, .duration_ms = 59}}, .settle_ms = 0},
+         "turn faster"},
+        {{.at = {0, 2, 0, 2}},
+         {1, {{R_SLIDE, 2, 3, 0, .duration_ms = 89}}, .settle_ms = 0},
+         "slide faster"},
+        {{.at = {0, 2, 0, 2}},
+         {1, {{R_SLIDE, 2, 4, 0, .duration_ms = 900}}, .settle_ms = 0},
+         "no depth 4"},
+        {{.at = {0, 2, 0, 2}},
+         {1, {{R_SLIDE, 2, 0, 0, .duration_ms = 180}}, .settle_ms = 0},
+         "no pair of arms"},
+        {{.at = {0, 2, 0, 2}},
          {3,
-          {{R_SLIDE, 2, 0, 0, 180}, {F_SLIDE, 0, 2, 1, 180}, {B_SLIDE, 0, 2, 0, 180}},
+          {{R_SLIDE, 2, 0, 0, .duration_ms = 180},
+           {F_SLIDE, 0, 2, 1, .duration_ms = 180},
+           {B_SLIDE, 0, 2, 0, .duration_ms = 180}},
           .settle_ms = 0},
          "no pair of arms"},
-        {{{0, 2, 0, 2}, 0},
-         {1, {{R_SLIDE, 1, 2, 0, 90}}, .settle_ms = 0},
+        {{.at = {0, 2, 0, 2}},
+         {1, {{R_SLIDE, 1, 2, 0, .duration_ms = 90}}, .settle_ms = 0},
          "the plan expects it at 1"},
-        {{{0, 2, 0, 2}, 0},
-         {2, {{R_SLIDE, 2, 3, 0, 90}, {R_SLIDE, 2, 1, 90, 90}}, .settle_ms = 0},
+        {{.at = {0, 2, 0, 2}},
+         {2,
+          {{R_SLIDE, 2, 3, 0, .duration_ms = 90}, {R_SLIDE, 2, 1, 90, .duration_ms = 90}},
+          .settle_ms = 0},
          "two actions"},
-        {{{0, 2, 0, 2}, 0}, {1, {{12, 0, 1, 0, 90}}, .settle_ms = 0}, "no joint 12"},
-        {{{0, 2, 0, 2}, 0}, {1, {{8, 0, 1, 0, 90}}, .settle_ms = 0}, "no wrist U"},
+        {{.at = {0, 2, 0, 2}},
+         {1, {{12, 0, 1, 0, .duration_ms = 90}}, .settle_ms = 0},
+         "no joint 12"},
+        {{.at = {0, 2, 0, 2}},
+         {1, {{8, 0, 1, 0, .duration_ms = 90}}, .settle_ms = 0},
+         "no wrist U"},
     };
     const Rig rig = rig_named("quad");
     for (size_t i = 0; i < COUNT_OF(cases); i++)

@@ -91,7 +91,9 @@ TEST(a_release_never_starts_before_the_grip_that_it_relies_on)
     const Rig rig = rig_named("quad");
     Pose pose = gripping(ARM_R, 3, 3);
     pose.at[B_SLIDE] = 1;
-    Group group = {2, {{R_SLIDE, 3, 0, 0, 270}, {F_SLIDE, 0, 1, 0, 90}}, .settle_ms = 0};
+    Group group = {2,
+                   {{R_SLIDE, 3, 0, 0, .duration_ms = 270}, {F_SLIDE, 0, 1, 0, .duration_ms = 90}},
+                   .settle_ms = 0};
     assert_ok(allows_group(&rig, &pose, &group, &error));
     group.actions[1].delay_ms = 1;
     assert_refused(allows_group(&rig, &pose, &group, &error), "no pair of arms");

@@ -77,7 +77,7 @@ TEST(plans_run_on_the_twin_for_every_rig_and_size)
             able++;
             check_plan_on_twin(&rig, &random);
         }
-    assert_int_equal(able, 9 * 3 - 3); // quad-servo lacks a size, and direct two
+    assert_int_equal(able, 10 * 3 - 5); // quad-servo lacks a size; direct and the sketch, two
 }
 
 #define TIMES "[slide]\nlayer_ms = 70\n[turn]\nquarter_ms = 50\n"

@@ -17,7 +17,8 @@ TEST(units_become_steps_and_only_motion_is_stretched)
 {
     const Rig rig = rig_named("rigs/uno.ini");
     const Pose pose = {.at = {[2] = 1}};
-    const Group group = {2, {{2, 1, 3, 5, 160}, {1, 0, 2, 0, 200}}, .settle_ms = 4};
+    const Group group = {
+        2, {{2, 1, 3, 5, .duration_ms = 160}, {1, 0, 2, 0, .duration_ms = 200}}, .settle_ms = 4};
     const BatchList list = compiled(&rig, &pose, &group, 50);
     const Segment *turn = &list.batches[0].segments[0];
     assert_int_equal(list.count, 1);

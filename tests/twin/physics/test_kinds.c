@@ -25,7 +25,7 @@ enum {
     }
 #define MOVE(joint, from, to)                                                                      \
     {                                                                                              \
-        joint, from, to, 0, MS                                                                     \
+        joint, from, to, .duration_ms = MS                                                         \
     }
 
 // Plays a list of groups that ends with an empty one. The interlock must refuse only the last, with

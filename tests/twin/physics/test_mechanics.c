@@ -8,22 +8,36 @@ enum { R_WRIST, R_SLIDE, L_WRIST, L_SLIDE, F_WRIST, F_SLIDE, B_WRIST, B_SLIDE };
 TEST(a_wrong_motion_drops_or_jams_the_cube)
 {
     static const Group open_f_and_b = {
-        2, {{F_SLIDE, 2, 0, 0, 180}, {B_SLIDE, 2, 0, 0, 180}}, .settle_ms = 0};
+        2,
+        {{F_SLIDE, 2, 0, 0, .duration_ms = 180}, {B_SLIDE, 2, 0, 0, .duration_ms = 180}},
+        .settle_ms = 0};
     static const struct {
         Group group;
         const char *fault;
     } cases[] = {
-        {{1, {{R_SLIDE, 2, 0, 0, 180}}, .settle_ms = 0}, "dropped"},
+        {{1, {{R_SLIDE, 2, 0, 0, .duration_ms = 180}}, .settle_ms = 0}, "dropped"},
         {{3,
-          {{R_SLIDE, 2, 0, 0, 180}, {F_SLIDE, 0, 2, 1, 180}, {B_SLIDE, 0, 2, 0, 180}},
+          {{R_SLIDE, 2, 0, 0, .duration_ms = 180},
+           {F_SLIDE, 0, 2, 1, .duration_ms = 180},
+           {B_SLIDE, 0, 2, 0, .duration_ms = 180}},
           .settle_ms = 0},
          "dropped"},
-        {{2, {{R_WRIST, 0, 1, 0, 60}, {F_SLIDE, 0, 1, 59, 90}}, .settle_ms = 0},
+        {{2,
+          {{R_WRIST, 0, 1, 0, .duration_ms = 60}, {F_SLIDE, 0, 1, 59, .duration_ms = 90}},
+          .settle_ms = 0},
          "arm R turned into arm F"},
-        {{2, {{L_SLIDE, 2, 1, 0, 90}, {R_WRIST, 0, 1, 90, 60}}, .settle_ms = 0}, "loose layer"},
-        {{2, {{L_SLIDE, 2, 3, 0, 90}, {R_WRIST, 0, 1, 90, 60}}, .settle_ms = 0},
+        {{2,
+          {{L_SLIDE, 2, 1, 0, .duration_ms = 90}, {R_WRIST, 0, 1, 90, .duration_ms = 60}},
+          .settle_ms = 0},
+         "loose layer"},
+        {{2,
+          {{L_SLIDE, 2, 3, 0, .duration_ms = 90}, {R_WRIST, 0, 1, 90, .duration_ms = 60}},
+          .settle_ms = 0},
          "fought over a layer"},
-        {{2, {{L_SLIDE, 2, 3, 0, 90}, {R_WRIST, 0, 1, 30, 60}}, .settle_ms = 0}, "between layers"},
+        {{2,
+          {{L_SLIDE, 2, 3, 0, .duration_ms = 90}, {R_WRIST, 0, 1, 30, .duration_ms = 60}},
+          .settle_ms = 0},
+         "between layers"},
     };
     const Rig rig = rig_named("quad");
     const Cube cube = cube_solved(4);

@@ -77,7 +77,7 @@ function holdToRunButton(text, name, params) {
  * @param {string} arm
  * @param {Message} state
  */
-function armPad(arm, { part, degrees, layers }) {
+function armPad(arm, { part, degrees, layers, whole_moves: wholeMoves }) {
   /** @param {string} text @param {string} name @param {Message} params */
   const key = (text, name, params) =>
     button(text, () => jog({ arm, ...params }), {
@@ -92,13 +92,16 @@ function armPad(arm, { part, degrees, layers }) {
     html("h2", {}, `${capitalise(part)} ${arm} `, html("small")),
   );
   if (degrees !== undefined) {
+    const held = [
+      holdToRunButton("↺", `${arm}: hold to turn anticlockwise`, { arm, degrees: -HELD_DEGREES }),
+      holdToRunButton("↻", `${arm}: hold to turn clockwise`, { arm, degrees: HELD_DEGREES }),
+    ];
     card.append(
       html(
         "div",
         { class: "keys" },
         key("↺ 90°", "a quarter anticlockwise", { quarters: -1 }),
-        holdToRunButton("↺", `${arm}: hold to turn anticlockwise`, { arm, degrees: -HELD_DEGREES }),
-        holdToRunButton("↻", `${arm}: hold to turn clockwise`, { arm, degrees: HELD_DEGREES }),
+        ...(wholeMoves ? [] : held),
         key("↻ 90°", "a quarter clockwise", { quarters: 1 }),
       ),
     );

@@ -1,6 +1,7 @@
 // The words of calibration's questions, and the asking of a person or a simulated operator.
 #include "calibration/calibrator.h"
 
+#include "calibration/motors/motor_words.h"
 #include "common/base/io/text.h"
 
 #include <stdarg.h>
@@ -18,32 +19,51 @@ static const struct {
     [ASK_PRESENT] = {PROMPT_YES_OR_NO,
                      "Next the arms turn a cube faster and faster until they lose steps, which can "
                      "break it. Will you stay by the stop switch?"},
-    [ASK_FORWARD] = {PROMPT_YES_OR_NO,
-                     "did it just go clockwise as seen from its motor, or for a slide, inwards?"},
+    [ASK_FORWARD] = {PROMPT_YES_OR_NO, "did it just"},
     [ASK_SQUARE] = {PROMPT_NUDGE, "nudge it until its fingers are square"},
     [ASK_FULL_TURN] = {PROMPT_NUDGE, "nudge it until it has made exactly one full turn"},
     [ASK_LAYER] = {PROMPT_NUDGE, "nudge it until the layers that it turns are square"},
-    [ASK_DEPTH] = {PROMPT_NUDGE, "nudge it until its fingertips"},
+    [ASK_DEPTH] = {PROMPT_NUDGE, "nudge it until "},
 };
 
-enum { QUESTION_BYTES = 512 };
+enum { QUESTION_BYTES = 768 };
 
 bool calibrator_can_ask(const CalibrationOptions *options)
 {
     return options->is_attended || options->simulate_answer;
 }
 
-static void word_question(const Question *question, char text[QUESTION_BYTES])
+static void word_depth(const Part *part, int depth, char text[QUESTION_BYTES])
 {
-    if (question->joint >= 0)
-        text_append(text, QUESTION_BYTES, "Watch %s: ", joint_name(question->joint).text);
-    text_append(text, QUESTION_BYTES, "%s", QUESTIONS[question->kind].text);
-    if (question->kind != ASK_DEPTH)
-        return;
-    if (question->depth)
-        text_append(text, QUESTION_BYTES, " cover just %d of the layers", question->depth);
+    if (part->tips_cube)
+        text_append(text, QUESTION_BYTES,
+                    depth ? "it just tips the cube over" : "it is just clear of the cube");
+    else if (!depth)
+        text_append(text, QUESTION_BYTES, "it is just clear of the cube as that turns");
+    else if (part->only_holds)
+        text_append(text, QUESTION_BYTES, "it just holds the cube");
     else
-        text_append(text, QUESTION_BYTES, " are just clear of the cube as it turns");
+        text_append(text, QUESTION_BYTES, "it covers just %d %s", depth,
+                    depth > 1 ? "layers" : "layer");
+}
+
+static void word_question(const Rig *rig, const Question *question, char text[QUESTION_BYTES])
+{
+    const int joint = question->joint;
+    if (question->count)
+        text_append(text, QUESTION_BYTES, "[%d of %d] ", question->index, question->count);
+    if (joint >= 0)
+        text_append(text, QUESTION_BYTES, "Watch %s: ", motor_words_identify(rig, joint).text);
+    text_append(text, QUESTION_BYTES, "%s%s", QUESTIONS[question->kind].text,
+                question->detail ? question->detail : "");
+    if (question->kind == ASK_FORWARD)
+        text_append(text, QUESTION_BYTES,
+                    joint_is_slide(joint) ? " move towards the cube?"
+                                          : " turn clockwise, as seen from behind the motor?");
+    if (question->kind == ASK_DEPTH)
+        word_depth(&rig->kinematics.arms[joint_arm(joint)].part, question->depth, text);
+    if (QUESTIONS[question->kind].prompt == PROMPT_NUDGE)
+        text_append(text, QUESTION_BYTES, ". %s", motor_words_scale(rig, joint).text);
 }
 
 // A person cannot see a twin's hidden flaws, and so is told what its operator would answer.
@@ -56,28 +76,57 @@ static void add_simulated_answer(Prompt prompt, int answer, char text[QUESTION_B
                     answer ? "yes" : "no");
 }
 
+static bool is_offered(const Question *question, Wish wish)
+{
+    if (wish == WISH_REPEAT)
+        return question->can_repeat;
+    return wish == WISH_NONE || question->can_go_back;
+}
+
+bool calibrator_ask_fully(const Calibrator *calibrator, const Question *question, Answer *answer,
+                          Error *error)
+{
+    const CalibrationOptions *options = calibrator->options;
+    const Rig *rig = &calibrator->calibrated->rig;
+    char text[QUESTION_BYTES] = "";
+    PromptText prompt = {.prompt = QUESTIONS[question->kind].prompt,
+                         .message = text,
+                         .index = question->index,
+                         .count = question->count,
+                         .can_repeat = question->can_repeat,
+                         .can_go_back = question->can_go_back};
+    const JointName name = joint_name(question->joint < 0 ? 0 : question->joint);
+    if (question->joint >= 0) {
+        prompt.motor = name.text;
+        prompt.unit = motor_words_unit(&rig->wiring.motors[question->joint]);
+    }
+    word_question(rig, question, text);
+    if (!calibrator_can_ask(options))
+        return FAIL(error, ERROR_FAILED, "this needs someone to attend: %s", text);
+    *answer = (Answer){0};
+    if (options->simulate_answer) {
+        answer->value = options->simulate_answer(options->context, question);
+        add_simulated_answer(prompt.prompt, answer->value, text);
+    }
+    if (!options->is_attended)
+        return motion_check_continue(calibrator->motion, error);
+    do {
+        if (!motion_ask(calibrator->motion, prompt, answer, error))
+            return false;
+    } while (!is_offered(question, answer->wish));
+    return true;
+}
+
 bool calibrator_ask(const Calibrator *calibrator, QuestionKind kind, int joint, int depth,
                     int *answer, Error *error)
 {
-    const CalibrationOptions *options = calibrator->options;
-    const Question question = {kind, joint, depth};
-    const Prompt prompt = QUESTIONS[kind].prompt;
-    char text[QUESTION_BYTES] = "";
-    word_question(&question, text);
-    if (!calibrator_can_ask(options))
-        return FAIL(error, ERROR_FAILED, "this needs someone to attend: %s", text);
-    Answer given = {0};
-    if (options->simulate_answer) {
-        given.value = options->simulate_answer(options->context, &question);
-        add_simulated_answer(prompt, given.value, text);
-    }
-    const bool ok = options->is_attended
-                        ? motion_ask(calibrator->motion,
-                                     (PromptText){.prompt = prompt, .message = text}, &given, error)
-                        : motion_check_continue(calibrator->motion, error);
-    if (ok && answer)
+    const Question question = {.kind = kind, .joint = joint, .depth = depth};
+    Answer given;
+    if (!calibrator_ask_fully(calibrator, &question, &given, error))
+        return false;
+    if (answer)
         *answer = given.value;
-    return ok;
+    return true;
 }
 
 void calibrator_tell(const Calibrator *calibrator, const char *format, ...)

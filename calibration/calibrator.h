@@ -22,6 +22,9 @@ typedef struct {
     QuestionKind kind;
     int joint; // -1 for none
     int depth; // for ASK_DEPTH
+    const char *detail; // that follows the question's words; may be NULL
+    int index, count; // of the task that it belongs to, from 1; both 0 if there are no tasks
+    bool can_repeat, can_go_back;
 } Question;
 
 typedef struct {
@@ -50,6 +53,9 @@ bool calibrator_can_ask(const CalibrationOptions *options);
 // Asks a question and waits. `answer` may be NULL. Fails on a stop, or if nobody can answer.
 bool calibrator_ask(const Calibrator *calibrator, QuestionKind kind, int joint, int depth,
                     int *answer, Error *error);
+// Asks a question as calibrator_ask does. The answer has only a wish that the question offers.
+bool calibrator_ask_fully(const Calibrator *calibrator, const Question *question, Answer *answer,
+                          Error *error);
 // Tells the user what calibration is doing.
 void calibrator_tell(const Calibrator *calibrator, const char *format, ...)
     __attribute__((format(printf, 2, 3)));

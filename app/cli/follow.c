@@ -2,12 +2,12 @@
 #include "app/cli/follow.h"
 
 #include "app/core/request.h"
+#include "common/base/io/spelling.h"
 #include "common/base/io/text.h"
 #include "controller/history/record.h"
 
 #include <signal.h>
 #include <stdlib.h>
-#include <strings.h>
 #include <termios.h>
 #include <unistd.h>
 
@@ -36,6 +36,7 @@ void follow_catch_signals(App *app)
 typedef struct {
     Session *session;
     bool is_asked, others_may_answer, wants_yes_or_no, wants_steps, wants_cube;
+    bool can_repeat, can_go_back;
     char line[ANSWER_BYTES];
     size_t typed;
     bool input_has_ended, has_stopped, has_no_answer;
@@ -50,6 +51,8 @@ static void take_event(Dialogue *dialogue, const json_t *event)
     dialogue->wants_yes_or_no = request_chose(event, "prompt", "yes_or_no");
     dialogue->wants_steps = request_chose(event, "prompt", "nudge");
     dialogue->wants_cube = request_chose(event, "prompt", "cube");
+    dialogue->can_repeat = request_flag(event, "can_repeat");
+    dialogue->can_go_back = request_flag(event, "can_go_back");
     dialogue->typed = 0;
     if (dialogue->is_asked)
         tcflush(STDIN_FILENO, TCIFLUSH); // what was typed before the question is no answer to it
@@ -58,17 +61,24 @@ static void take_event(Dialogue *dialogue, const json_t *event)
 // Returns a new reference to the answer, or NULL if the line is no answer to the question.
 static json_t *answer_in(const Dialogue *dialogue, const char *line)
 {
-    const bool yes = strcasecmp(line, "y") == 0 || strcasecmp(line, "yes") == 0;
-    const bool no = strcasecmp(line, "n") == 0 || strcasecmp(line, "no") == 0;
-    if (dialogue->wants_yes_or_no)
-        return yes || no ? json_boolean(yes) : NULL;
+    const bool yes = spelling_is_one_of(line, "y|yes");
     if (dialogue->wants_cube)
         return record_text(line);
-    char *end = NULL;
-    const long steps = strtol(line, &end, 10);
-    if (dialogue->wants_steps && (*end || steps < -MOTOR_TRAVEL_MAX || steps > MOTOR_TRAVEL_MAX))
-        return NULL;
-    return json_integer(dialogue->wants_steps ? steps : 0);
+    if (dialogue->can_repeat && spelling_is_one_of(line, "r|repeat|again"))
+        return json_string("repeat");
+    if (dialogue->can_go_back && spelling_is_one_of(line, "b|back"))
+        return json_string("back");
+    if (dialogue->wants_yes_or_no)
+        return yes || spelling_is_one_of(line, "n|no") ? json_boolean(yes) : NULL;
+    if (!dialogue->wants_steps)
+        return json_integer(0);
+    char *unit = NULL;
+    const long steps = strtol(line, &unit, 10);
+    const bool is_number =
+        !*unit || (unit != line && spelling_is_one_of(unit, "step|steps|us|microseconds"));
+    return is_number && steps >= -MOTOR_TRAVEL_MAX && steps <= MOTOR_TRAVEL_MAX
+               ? json_integer(steps)
+               : NULL;
 }
 
 static void take_key(Dialogue *dialogue)
@@ -86,7 +96,7 @@ static void take_key(Dialogue *dialogue)
     if (answer)
         session_answer(dialogue->session, answer);
     else
-        fputs(dialogue->wants_steps ? "Type a whole number of steps, or nothing.\n"
+        fputs(dialogue->wants_steps ? "Type a whole number, such as 10 or -10, or nothing.\n"
                                     : "Type y or n.\n",
               stderr);
 }

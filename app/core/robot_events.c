@@ -121,6 +121,12 @@ static void on_prompt(void *app, const PromptText *text, bool button_answers)
 {
     json_t *event = json_pack("{ss ss* ss sb}", "event", "prompt", "message", text->message,
                               "prompt", events_prompt_name(text->prompt), "button", button_answers);
+    json_object_update_new(event, json_pack("{ss* ss* sb sb}", "motor", text->motor, "unit",
+                                            text->unit, "can_repeat", text->can_repeat,
+                                            "can_go_back", text->can_go_back));
+    if (text->count)
+        json_object_update_new(event,
+                               json_pack("{si si}", "index", text->index, "count", text->count));
     if (text->scan)
         json_object_update_new(event, reply_scan(text->scan));
     app_emit(app, event);

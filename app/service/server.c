@@ -144,9 +144,12 @@ static void take_answer(Robot *robot, const json_t *value, Error *error)
 {
     const Prompt prompt = robot_prompt(robot);
     const json_int_t number = json_is_true(value) + json_integer_value(value);
-    if (prompt == PROMPT_YES_OR_NO && !json_is_boolean(value))
+    const bool is_wish = events_read_wish(value) != WISH_NONE;
+    if (is_wish && (prompt < PROMPT_READY || prompt == PROMPT_CUBE))
+        error_record(error, ERROR_INPUT, "only a question of calibration takes repeat or back");
+    else if (prompt == PROMPT_YES_OR_NO && !is_wish && !json_is_boolean(value))
         error_record(error, ERROR_INPUT, "this answer needs a value of true or false");
-    else if (prompt == PROMPT_NUDGE &&
+    else if (prompt == PROMPT_NUDGE && !is_wish &&
              (!json_is_integer(value) || number < -MOTOR_TRAVEL_MAX || number > MOTOR_TRAVEL_MAX))
         error_record(error, ERROR_INPUT, "this answer needs a value of up to %d steps either way",
                      MOTOR_TRAVEL_MAX);

@@ -115,8 +115,9 @@ static bool review_scan(void *context, Scan *scan, Error *error)
                  round->series->source == CUBE_SHOWN ? "you showed it" : "it was loaded");
     for (Cube cube = scan->cube;;) {
         Answer answer;
-        if (!motion_ask(round->motion, (PromptText){PROMPT_CUBE, said.message, scan}, &answer,
-                        error))
+        if (!motion_ask(round->motion,
+                        (PromptText){.prompt = PROMPT_CUBE, .message = said.message, .scan = scan},
+                        &answer, error))
             return false;
         if (state_parse(*answer.text ? answer.text : state_format(&scan->cube).text,
                         scan->cube.size, NULL, &cube, &said)) {

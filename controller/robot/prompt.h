@@ -20,9 +20,13 @@ typedef enum {
 
 enum { ANSWER_BYTES = 256 };
 
+// What a person may ask for in place of an answer, where the prompt offers it.
+typedef enum { WISH_NONE, WISH_REPEAT, WISH_BACK } Wish;
+
 typedef struct {
     int64_t at_ns; // when it was given, on the robot's clock
     int value;
+    Wish wish;
     char text[ANSWER_BYTES];
 } Answer;
 

@@ -39,17 +39,6 @@ static const char *take_word(const char *words, char word[REPLY_BYTES])
     return words[length] ? words + length + 1 : NULL;
 }
 
-bool ask_is_one_of(const char *reply, const char *words)
-{
-    char word[REPLY_BYTES];
-    while (words) {
-        words = take_word(words, word);
-        if (spelling_is_same(reply, word))
-            return true;
-    }
-    return false;
-}
-
 // Drops the quotes and brackets around a reply, and a full stop after it.
 static void tidy(const char *line, char reply[REPLY_BYTES])
 {
@@ -96,7 +85,7 @@ bool ask_text(Interview *interview, const char *question, const char *usual, Rep
         fprintf(stderr, usual ? "%s [%s] " : "%s ", question, usual);
         if (!read_line(reply, interview->error))
             return false;
-        if (ask_is_one_of(reply, "back|undo")) {
+        if (spelling_is_one_of(reply, "back|undo")) {
             interview->count -= interview->count > 0;
             interview->goes_back = true;
             return false;
@@ -229,7 +218,7 @@ static bool read_number(void *context, const char *reply, Error *why)
     }
     question->number = (int)number;
     if (at != reply && number >= question->least && number <= question->most &&
-        (!*at || ask_is_one_of(at, "ms|milliseconds|steps|baud|bps")))
+        (!*at || spelling_is_one_of(at, "ms|milliseconds|steps|baud|bps")))
         return true;
     return FAIL(why, ERROR_INPUT, "type a whole number from %d to %d", question->least,
                 question->most);

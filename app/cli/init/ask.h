@@ -42,5 +42,3 @@ bool ask_number(Interview *interview, const char *question, int least, int most,
 // Prints a line that explains the next question, unless that has been answered already.
 void ask_explain(const Interview *interview, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
-// Returns whether the reply is one of these words, which have | between them.
-bool ask_is_one_of(const char *reply, const char *words);

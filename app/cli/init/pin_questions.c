@@ -1,6 +1,7 @@
 // Reads pins as people type them, and tries each answer on the rig file's own reader.
 #include "app/cli/init/pin_questions.h"
 
+#include "common/base/io/spelling.h"
 #include "common/base/io/text.h"
 
 #include <ctype.h>
@@ -40,9 +41,9 @@ static bool read_pins(const PinQuestion *question, const char *reply)
     PinText token;
     int count = 0;
     for (const char *at = reply; take_token(&at, &token);) {
-        if (ask_is_one_of(token.text, "pin|pins|step|dir|direction|and|on|channel|ch"))
+        if (spelling_is_one_of(token.text, "pin|pins|step|dir|direction|and|on|channel|ch"))
             continue;
-        if (ask_is_one_of(token.text, "gpio|bcm|gp|d|a")) {
+        if (spelling_is_one_of(token.text, "gpio|bcm|gp|d|a")) {
             letters = strlen(token.text) > 1 ? (PinText){"GPIO"} : token;
             prefix = letters.text;
             continue;
@@ -76,7 +77,7 @@ static bool read_socket(const PinQuestion *question, const char *reply)
         char words[REPLY_BYTES] = "";
         text_append(words, sizeof words, "%s|socket %s|%s axis", socket.text, socket.text,
                     socket.text);
-        if (ask_is_one_of(reply, words)) {
+        if (spelling_is_one_of(reply, words)) {
             *question->socket = socket;
             return true;
         }
@@ -96,7 +97,7 @@ static bool read_reply(void *context, const char *reply, Error *why)
     const PinQuestion *question = context;
     Rig rig;
     forget_answer(question);
-    if (ask_is_one_of(reply, NO_PIN))
+    if (spelling_is_one_of(reply, NO_PIN))
         return true;
     if (read_socket(question, reply) || read_pins(question, reply))
         return machine_to_rig(question->machine, &rig, &(Error){0}, why);

@@ -2,6 +2,7 @@
 #include "app/cli/init/questions.h"
 
 #include "app/cli/init/pin_questions.h"
+#include "common/base/io/spelling.h"
 #include "common/base/io/text.h"
 #include "common/base/memory.h"
 #include "motion/drivers/link/port_names.h"
@@ -89,7 +90,7 @@ static bool read_port(void *context, const char *reply, Error *why)
     const char *before = strncmp(reply, "tty", strlen("tty")) == 0 ? "/dev/" : "";
     if (*reply >= '1' && *reply < '1' + question->count && !reply[1])
         reply = question->names[*reply - '1'];
-    else if (ask_is_one_of(reply, "later|none|skip"))
+    else if (spelling_is_one_of(reply, "later|none|skip"))
         reply = "/dev/serial/by-id/YOUR_BOARD";
     else if (!*before && *reply != '/' && strncmp(reply, "unix:/", strlen("unix:/")) != 0)
         return FAIL(why, ERROR_INPUT,
@@ -192,7 +193,7 @@ static bool read_word(void *word, const char *reply, Error *why)
 static bool read_faces(void *context, const char *reply, Error *why)
 {
     Machine *machine = context;
-    const bool is_all = ask_is_one_of(reply, "all|six|6");
+    const bool is_all = spelling_is_one_of(reply, "all|six|6");
     machine->sketch.faces = is_all ? (1U << FACE_COUNT) - 1 : 0;
     for (const char *at = is_all ? "" : reply; *at; at++) {
         const Face face = face_from_letter(toupper((unsigned char)*at));

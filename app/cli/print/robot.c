@@ -140,14 +140,16 @@ static void print_prompt(const json_t *event)
                 text_of(event, "state"), text_of(event, "message"));
         return;
     }
-    if (nudges || text_is(event, "prompt", "yes_or_no")) {
-        fprintf(stderr, "%s%s\n", text_of(event, "message"),
-                nudges ? ". Type steps (+ is clockwise, or inwards), or just Enter if it is right."
-                       : " [y/n]");
-        return;
-    }
-    fprintf(stderr, "%s. Press %s.\n", prompt_words(event),
-            flag_of(event, "button") ? "Enter or the start button" : "Enter");
+    if (nudges)
+        fprintf(stderr, "%s.\nType how many %s to move it by, or just Enter if it is right.",
+                text_of(event, "message"), text_of(event, "unit"));
+    else if (text_is(event, "prompt", "yes_or_no"))
+        fprintf(stderr, "%s [y/n]", text_of(event, "message"));
+    else
+        fprintf(stderr, "%s. Press %s.", prompt_words(event),
+                flag_of(event, "button") ? "Enter or the start button" : "Enter");
+    fprintf(stderr, "%s%s\n", flag_of(event, "can_repeat") ? " r repeats the move." : "",
+            flag_of(event, "can_go_back") ? " b goes back." : "");
 }
 
 void print_robot_event(const json_t *event)

@@ -77,16 +77,36 @@ function answerButtons(kind) {
   return [...nudges, answerButton("It is right", () => 0)];
 }
 
+/**
+ * Returns the buttons for what a prompt offers in place of an answer.
+ * @param {Message} event
+ */
+function wishButtons({ can_repeat: canRepeat, can_go_back: canGoBack }) {
+  if (!robot.ownsCommand) return [];
+  return [
+    ...(canRepeat ? [answerButton("Repeat the move", () => "repeat", false)] : []),
+    ...(canGoBack ? [answerButton("Go back", () => "back", false)] : []),
+  ];
+}
+
+/**
+ * Returns a bar that shows how far the procedure has come, if the prompt says so.
+ * @param {Message} event
+ */
+function progressBar({ index, count }) {
+  return count ? [html("progress", { value: index - 1, max: count, "aria-label": "Progress" })] : [];
+}
+
 /** @param {Message} event */
 function showPrompt(event) {
   const kind = event.prompt;
   const text =
     kind === "step" && nextStepText ? nextStepText : (event.message ?? DEFAULT_TEXTS[kind]?.[0]);
-  const hint = kind === "nudge" ? ". Plus is clockwise, or inwards." : "";
-  const answers = answerButtons(kind);
+  const hint = kind === "nudge" ? `. The buttons are in ${event.unit ?? "steps"}.` : "";
+  const answers = [...answerButtons(kind), ...wishButtons(event)];
   openPrompt = event;
   setText(byId("prompt-text"), capitalise(text ?? "The robot is waiting for an answer.") + hint);
-  byId("prompt-answers").replaceChildren(...answers);
+  byId("prompt-answers").replaceChildren(...progressBar(event), ...answers);
   byId("prompt").hidden = false;
   // A key that is still down must not answer a new kind of question, so only a repeat gets focus.
   const mayRepeat = kind === "nudge" || kind === "step";

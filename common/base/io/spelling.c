@@ -3,6 +3,7 @@
 #include "common/base/io/spelling.h"
 
 #include <ctype.h>
+#include <stdio.h>
 #include <string.h>
 
 enum { LETTERS_MAX = 64 }; // more than any known name has
@@ -29,6 +30,19 @@ static int least(int one, int other)
 bool spelling_is_same(const char *one, const char *other)
 {
     return strcmp(letters_of(one).text, letters_of(other).text) == 0;
+}
+
+bool spelling_is_one_of(const char *name, const char *words)
+{
+    while (*words) {
+        char word[64];
+        const int length = (int)strcspn(words, "|");
+        snprintf(word, sizeof word, "%.*s", length, words);
+        if (spelling_is_same(name, word))
+            return true;
+        words += length + (words[length] == '|');
+    }
+    return false;
 }
 
 int spelling_distance(const char *one, const char *other)

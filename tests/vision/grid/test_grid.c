@@ -1,6 +1,9 @@
 // Tests grid finding and sampling on drawn faces.
+#include "common/picture/opencv.h"
 #include "tests/support/support.h"
 #include "vision/grid/grid.h"
+#include "vision/refusal/picture_fault.h"
+#include "vision/robot/observations.h"
 
 #include <math.h>
 
@@ -87,5 +90,45 @@ TEST(clutter_and_other_sizes_are_no_4x4_face)
                    "no 4x4 grid");
 }
 
-RUN_TESTS(CASE(a_face_is_found_at_any_size_tilt_and_light_and_glare_is_left_out),
+TEST(a_picture_is_blamed_only_for_its_own_fault)
+{
+    Random random = {.state = 3};
+    Grid grid;
+    Picture picture = draw(&(Drawing){3, 60, 0.1, 240, 180, 0, 0.3, 15}, &random);
+    assert_null(picture_fault(&picture));
+    assert_refused(grid_find(&picture, 4, 0, &grid, &error), "show one whole face");
+    assert_ok(opencv_blur(&picture, 14, &error));
+    assert_refused(grid_find(&picture, 4, 0, &grid, &error), "the picture is blurred");
+    picture_release(&picture);
+}
+
+// It looks for no grid, so only the colours can fail.
+TEST(a_calibrated_camera_in_the_dark_says_so)
+{
+    static VisionCalibration calibration;
+    const VisionTuning tuning = vision_tuning_default();
+    Rig rig = rig_named("quad");
+    Picture picture = draw(&(Drawing){4, 50, 0, 240, 180, 0, 1, 15}, &(Random){.state = 4});
+    assert_ok(grid_find(&picture, 4, 0, &calibration.cameras[0].grids[FACE_D], &error));
+    for (int i = 0; i < 3 * picture.width * picture.height; i++)
+        picture.pixels[i] /= 40;
+    rig.cameras.at[0].is_located = true;
+    Observations *observations = observations_new(&rig, &calibration, &error);
+    for (int face = 0; face < FACE_COUNT; face++) {
+        int stickers[STICKERS_MAX];
+        for (int place = 0; place < STICKERS_MAX; place++) {
+            rig.cameras.at[0].sees[place] = place / 16 == FACE_D;
+            stickers[place] = place / 16 == FACE_D ? 16 * face + place % 16 : -1;
+        }
+        assert_ok(observations_add(observations, 0, &picture, stickers, &error));
+    }
+    assert_refused(observations_resolve(observations, &tuning, &(Scan){0}, &(double){0}, &error),
+                   "[camera]: the picture is nearly black. Switch on a light");
+    observations_free(observations);
+    picture_release(&picture);
+}
+
+RUN_TESTS(CASE(a_picture_is_blamed_only_for_its_own_fault),
+          CASE(a_calibrated_camera_in_the_dark_says_so),
+          CASE(a_face_is_found_at_any_size_tilt_and_light_and_glare_is_left_out),
           CASE(clutter_and_other_sizes_are_no_4x4_face))

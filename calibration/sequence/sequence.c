@@ -116,11 +116,15 @@ bool sequence_shuffle(CalibrationSequence *sequence, int turns)
 {
     Turn list[TURNS_MAX];
     int face = random_below(&sequence->random, 3);
-    for (int i = 0; i < turns; i++) {
+    const Controller *controller = sequence->controller;
+    for (int i = 0; i < turns;) {
         face = (face + 1 + random_below(&sequence->random, 2)) % 3;
         list[i] =
             turn_make((Face)face, 1, 1 + random_below(&sequence->random, sequence->cube.size - 1),
                       1 + random_below(&sequence->random, 3));
+        // A sketch may lack the turn, and then another is drawn.
+        i += !controller->planner->listed ||
+             planner_estimate_ms(controller->planner, &controller->state, list, i + 1) < ROUTE_NONE;
     }
     return make_turns(sequence, list, turns);
 }

@@ -163,10 +163,14 @@ class Sketches(ServiceTest):
         self.assertEqual(self.sketch.heard(), ["H"])
         self.robot("jog", "--moves=R", "--speed=100")
         self.assertEqual(self.sketch.heard(), ["H", "R"])
+        self.assertEqual(self.answer("disable"), {"disabled": False, "sketch": True})
+        self.assertEqual(self.sketch.connections, 2)
 
     def test_what_a_sketch_cannot_do_is_refused_with_the_reason(self):
         self.connect()
         for words, cause in [(["jog", "--arm=R", "--degrees=5"], "only whole moves"),
+                             (["motor", "wrist R"], "drives its own motors"),
+                             (["inputs"], "a sketch's pins are its own"),
                              (["jog", "--grip"], "add grip to [sketch]"),
                              (["jog", "--moves=R", "--puzzle=4x4x4"], "cannot turn a 4x4x4")]:
             self.assert_refused([*words, "--rig", self.rig], cause)
@@ -186,6 +190,21 @@ class Sketches(ServiceTest):
         status = client.call("jog", moves="B", speed=100)["result"]
         self.assertTrue(status["arms"]["B"]["whole_moves"])
         self.assertEqual((self.sketch.lines, self.sketch.connections), (["R", "L", "STOP", "B"], 2))
+
+    def test_the_console_is_shown_the_layers_that_each_move_turns(self):
+        self.connect(moves=MOVES + "M = 50\n")
+        self.start_service()
+        client = self.client()
+        client.send("attempt", scramble="R L' F", now=True, time=0)
+        record = client.until(event="result")["result"]
+        client.reply("attempt")
+        self.assertIn("M", record["solution"])
+        keyframes = client.call("film", id=record["id"])["result"]["keyframes"][1:]
+        state = record["state"]
+        for move, keyframe in zip(record["solution"].split(), keyframes, strict=True):
+            self.assertEqual(keyframe["state"], state)
+            self.assertEqual(bool(keyframe["layers"][1][1]), move[0] == "M")
+            state = client.call("show", state=state, moves=move)["result"]["state"]
 
     def test_the_twin_scans_by_the_listed_poses_and_the_evidence_replays(self):
         poses = "".join(f"[pose {number}]\nsend = P\nsend_ms = 50\n{keys}\n" for number, keys in
@@ -214,6 +233,14 @@ class Sketches(ServiceTest):
         self.assertEqual(commands, answer["solution"].split())
         self.assertLessEqual(set(answer["solution"].split()), {"D", "D'", "y", "y'", "x"})
         self.assert_solves(answer["solution"], answer["state"])
+
+    def test_the_cameras_are_calibrated_with_only_the_moves_that_a_sketch_has(self):
+        moves = "".join(f"{move} = 5\n" for move in "R L F B D Rw Fw Dw".split())
+        text = (ROOT / "rigs/revenger-sketch.ini").read_text()
+        self.rig = self.file(f"[rig]\nmechanism = sketch\n[move_ms]\n{moves}"
+                             f"{text[text.index('[camera'):]}".encode())
+        step = self.robot("calibrate", "camera", "--unattended", *QUICK[:2], "--seed=1")
+        self.assertEqual([len(camera["faces"]) for camera in step["found"].values()], [3, 3])
 
     @needs_shared
     def test_the_revengers_solutions_and_times_agree_with_an_independent_model(self):

@@ -13,7 +13,9 @@ static void check_plan(const Rig *rig, const Planner *planner)
     Error error = {0};
     Pose pose = mechanism_start_pose(kinematics);
     Plan plan = {0};
-    require(planner_plan(planner, &(RigState){pose, 0}, turns, 3, &plan, &error));
+    const bool may_lack_turns = planner->listed && kinematics->size == SIZE_4X4X4 &&
+                                !planner->listed->repertoire.is_complete;
+    require(planner_plan(planner, &(RigState){pose, 0}, turns, 3, &plan, &error) || may_lack_turns);
     Interlock interlock = compile_interlock_at(rig, &pose);
     for (size_t i = 0; i < plan.count; group_apply(&plan.groups[i++], &pose))
         require(compile_and_admit(&interlock, &pose, &plan.groups[i], 100, &error));

@@ -92,6 +92,10 @@ void print_acknowledgement(const json_t *result)
         {"stopped", "Stopped.", "The robot was at rest."},
         {"changed", "The new configuration is in use.", "The configuration has not changed."},
         {"disabled", "The stepper drivers are off.", "No real robot has been opened here."}};
+    if (flag_of(result, "sketch")) {
+        puts("Only the robot's own sketch can switch its motors off. Cut their power instead.");
+        return;
+    }
     for (size_t i = 0; i < COUNT_OF(words); i++) {
         const json_t *value = json_object_get(result, words[i][0]);
         if (value)

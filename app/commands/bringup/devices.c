@@ -67,7 +67,8 @@ static json_t *list_cameras(const RigCameras *cameras)
 static json_t *describe_rig(const Rig *rig, const Error *lack, bool is_simulated)
 {
     const Wiring *pins = is_simulated ? &(Wiring){0} : &rig->wiring;
-    const bool has_motors = is_simulated || rig->wiring.device_count;
+    const bool has_motors =
+        (is_simulated || rig->wiring.device_count) && !kinematics_has_sketch(&rig->kinematics);
     return json_pack("{ss sb so* so so so so}", "name", rig->kinematics.name, "simulated",
                      is_simulated, "unfinished", lack ? record_text(lack->message) : NULL, "motors",
                      has_motors ? list_motors(rig) : json_array(), "inputs", list_inputs(pins),

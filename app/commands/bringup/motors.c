@@ -26,6 +26,9 @@ static bool test_motor(App *app, const json_t *parameters, bool wants_servo, jso
     if (!robot)
         return false;
     const Rig *rig = app_rig(app);
+    if (kinematics_has_sketch(&rig->kinematics))
+        return FAIL(error, ERROR_INPUT,
+                    "a sketch drives its own motors; try one with fourfold jog --moves R");
     MotorTest test = {.is_empty = request_flag(parameters, "empty")};
     if (!wiring_find_motor(&rig->kinematics, request_text(parameters, "name"), &test.joint, error))
         return false;

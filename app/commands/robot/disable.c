@@ -7,9 +7,11 @@ static bool disable(App *app, const json_t *parameters, json_t **result, Error *
 {
     (void)app, (void)parameters;
     bool found = false;
-    if (!last_rig_disable(&found, error))
+    bool has_sketch = false;
+    if (!last_rig_disable(&found, &has_sketch, error))
         return false;
-    *result = json_pack("{sb}", "disabled", found);
+    *result = json_pack("{sb so*}", "disabled", found && !has_sketch, "sketch",
+                        has_sketch ? json_true() : NULL);
     return reply_made(*result, error);
 }
 

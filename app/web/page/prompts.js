@@ -120,11 +120,12 @@ function showPrompt(event) {
  * @param {Message} event
  */
 function describeStep(event) {
-  const actions = event.actions.map((/** @type {Message} */ action) =>
-    action.command ??
-    ("slide" in action
-      ? `${action.arm} slides to ${action.slide}`
-      : `${action.arm} turns ${90 * action.turn}°`),
+  const actions = event.actions.map(
+    (/** @type {Message} */ action) =>
+      action.command ??
+      ("slide" in action
+        ? `${action.arm} slides to ${action.slide}`
+        : `${action.arm} turns ${90 * action.turn}°`),
   );
   nextStepText = `Step ${event.index} of ${event.count}: ${actions.join(", ")}.`;
 }

@@ -16,6 +16,8 @@ static unsigned find_devices(const Robot *robot, Error *absence)
     unsigned devices = 0;
     for (int index = 0; index < wiring->device_count; index++) {
         const RigDevice *device = &wiring->devices[index];
+        if (device->kind->takes_moves) // it has no pins, and opening it could restart it
+            continue;
         glob_t paths = {0};
         if (!device->kind->has_port || port_names_find("", device, &paths, absence))
             devices |= 1U << index;
@@ -52,6 +54,9 @@ static bool open_devices(Robot *robot, Error *error)
         return true;
     Error absence = {0};
     unsigned devices = find_devices(robot, &absence);
+    if (!devices && kinematics_has_sketch(&robot->config.rig->kinematics))
+        return FAIL(error, ERROR_INPUT,
+                    "a sketch's pins are its own; put a button or a lamp in a [gpio] section");
     if (!devices) // opening them says why
         devices = (1U << robot->config.rig->wiring.device_count) - 1;
     else if (absence.kind != ERROR_NONE && listener->on_notice)

@@ -33,12 +33,13 @@ char *last_rig_read(const char *folder, int64_t *since_ns)
     return file_read_text(path, 4 * (size_t)RIG_BYTES_MAX, &(Error){0});
 }
 
-static bool disable_rig(const char *text, Error *error)
+static bool disable_rig(const char *text, bool *has_sketch, Error *error)
 {
     Rig rig;
     Latch latch;
     if (!rig_parse(text, NAME, 0, &rig, error))
         return false;
+    *has_sketch = kinematics_has_sketch(&rig.kinematics);
     if (!latch_take(&latch, &rig, error))
         return false;
     const bool ok = hardware_disable(&rig.wiring, error);
@@ -46,7 +47,7 @@ static bool disable_rig(const char *text, Error *error)
     return ok;
 }
 
-bool last_rig_disable(bool *found, Error *error)
+bool last_rig_disable(bool *found, bool *has_sketch, Error *error)
 {
     char folder[PATH_MAX];
     char path[PATH_MAX];
@@ -61,7 +62,7 @@ bool last_rig_disable(bool *found, Error *error)
     char *text = file_read_text(path, 4 * (size_t)RIG_BYTES_MAX, error);
     if (!text)
         return false;
-    const bool ok = disable_rig(text, error);
+    const bool ok = disable_rig(text, has_sketch, error);
     free(text);
     return ok;
 }

@@ -11,6 +11,6 @@ bool last_rig_save(const char *folder, const char *text, Error *error);
 // Returns the copy's text for free(), or NULL if there is none. Sets `since_ns` to the date from
 // which no other rig has been opened.
 char *last_rig_read(const char *folder, int64_t *since_ns);
-// Switches off the last rig's stepper drivers, and sets `found` if there is such a rig. Fails while
-// a program has the robot.
-bool last_rig_disable(bool *found, Error *error);
+// Switches off the last rig's stepper drivers, and sets `found` if there is such a rig. Sets
+// `has_sketch` if its motors are a sketch's, which stay on. Fails while a program has the robot.
+bool last_rig_disable(bool *found, bool *has_sketch, Error *error);

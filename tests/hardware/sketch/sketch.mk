@@ -1,5 +1,5 @@
-# The example sketch, built with the Arduino core, in simavr. Its clock is simulated, so the
-# computer's pace does not matter.
+# The example sketch, built with the Arduino core, in simavr, and a sketch's serial port on a
+# pseudo-terminal. The computer's pace matters to neither.
 SKETCH := $(BUILD)/tests/hardware/sketch
 ARDUINO := /usr/share/arduino/hardware/arduino/avr
 ARDUINO_PARTS := $(patsubst %,$(SKETCH)/core/%.o,main.cpp HardwareSerial.cpp HardwareSerial0.cpp \
@@ -14,8 +14,9 @@ test-sketch:
 	@$(MAKE) run-sketch-test
 
 run-firmware-tests: run-sketch-test
-run-sketch-test: $(SKETCH)/five_motors $(SKETCH)/five_motors.elf
+run-sketch-test: $(SKETCH)/five_motors $(SKETCH)/five_motors.elf $(PINS)/pty_shim.so $(PROGRAM)
 	@$(WITH_TABLES) $< $(SKETCH)/five_motors.elf
+	@$(WITH_TABLES) FOURFOLD=$(PROGRAM) python3 -B tests/hardware/sketch/run-serial $(PINS)/pty_shim.so
 
 $(SKETCH)/core/%.c.o: $(ARDUINO)/cores/arduino/%.c
 	@mkdir -p $(@D)

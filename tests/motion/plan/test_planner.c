@@ -197,7 +197,8 @@ TEST(an_estimate_is_near_the_plan_never_below_it_and_always_the_same)
     Random random = {.state = 6};
     for (const char *const *name = RIG_NAMES; *name; name++) {
         const Rig rig = rig_named(*name);
-        check_estimates(&rig, &random);
+        if (!kinematics_has_sketch(&rig.kinematics)) // its estimate is exact; see test_listed.c
+            check_estimates(&rig, &random);
     }
     for (size_t i = 0; i < COUNT_OF(VARIANTS); i++) {
         const Rig rig = rig_written(VARIANTS[i]);

@@ -10,19 +10,24 @@ BUILD ?= build
 CFLAGS ?= -O2 -g
 CXXFLAGS ?= $(CFLAGS)
 WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wformat=2 $(if $(STRICT),-Werror)
-COMMON_FLAGS = -I. -D_GNU_SOURCE -pthread -MMD -MP $(WARNINGS) $(SANITIZE) $(CPPFLAGS)
+MACHINE := $(shell $(CC) -dumpmachine 2>/dev/null)
+# On 32-bit ARM, Debian 12 needs a flag for files over 2 GiB and for locks on open files, and
+# Raspberry Pi OS needs a library for atomic 64-bit numbers.
+ARM32 := $(filter arm%,$(MACHINE))
+COMMON_FLAGS = -I. -D_GNU_SOURCE $(if $(ARM32),-D_FILE_OFFSET_BITS=64) -pthread -MMD -MP \
+	$(WARNINGS) $(SANITIZE) $(CPPFLAGS)
 C_FLAGS = -std=c17 -Wstrict-prototypes -Wmissing-prototypes $(COMMON_FLAGS) $(CFLAGS)
 CXX_FLAGS = -std=c++20 -isystem /usr/include/opencv4 -isystem /usr/include/libcamera \
 	$(COMMON_FLAGS) $(CXXFLAGS)
 LIBRARIES := -lopencv_imgproc -lopencv_core -ljpeg -lpng -lgif -lexif -ljansson -linih \
 	-lutf8proc -lxxhash -lmicrohttpd -lcamera -lcamera-base -lgpiod -lserialport -lsqlite3 \
-	-lsystemd -lstdc++ -lm
+	-lsystemd -lstdc++ -lm $(if $(ARM32),-latomic)
 LINK = $(CC) -pthread $(SANITIZE) $(LDFLAGS) -Wl,--as-needed -o $@ $^
 
 FOLDERS := common solver vision motion controller calibration twin app
 SOURCES := $(sort $(shell find $(wildcard $(FOLDERS)) -path motion/firmware/uno -prune \
 	-o -path vision/cameras/live/module -prune -o \( -name '*.c' -o -name '*.cpp' \) -print))
-X86 := $(filter x86_64%,$(shell $(CC) -dumpmachine 2>/dev/null))
+X86 := $(filter x86_64%,$(MACHINE))
 LOOPS := $(addprefix $(BUILD)/,$(basename $(wildcard solver/vector/loops/*.c)))
 KERNEL_OBJECTS := $(LOOPS:=-portable.o) $(if $(X86),$(LOOPS:=-avx2.o))
 OBJECTS := $(patsubst %,$(BUILD)/%.o,$(basename $(filter-out app/cli/main.c,$(SOURCES)))) \

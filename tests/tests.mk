@@ -114,10 +114,11 @@ include tests/vision/vision.mk
 include $(wildcard tests/hardware/*/*.mk)
 
 # Each driver against real firmware or a real kernel driver. The guest and the arm64 build need root.
-.PHONY: test-hardware test-boards test-emulated test-roots test-guest test-arm64 test-package
+.PHONY: test-hardware test-boards test-emulated test-roots test-guest test-arm64 test-arm32 test-package
 GUEST_ROOT := build/hardware/root
 ARM64_ROOT := build/hardware/arm64-root
 ARM64_TESTS ?= all
+ARM32_TESTS ?= quick
 
 # The boards' chips are simulated in real time, so nothing runs beside them.
 test-hardware:
@@ -153,6 +154,12 @@ test-arm64:
 	@scripts/install-packages '!nocheck' pkg.fourfold.hardware
 	@$(MAKE) test-roots test-tables
 	@tests/hardware/arm64/run $(ARM64_ROOT) $(ARM64_TESTS)
+
+test-arm32:
+	@scripts/install-packages '!nocheck' pkg.fourfold.hardware
+	@tests/hardware/arm64/make-root $(ARM64_ROOT)
+	@$(MAKE) test-tables
+	@tests/hardware/arm64/run $(ARM64_ROOT) $(ARM32_TESTS) armhf
 
 test-package:
 	@scripts/install-packages '!nocheck' pkg.fourfold.packaging

@@ -50,6 +50,7 @@ void app_free(App *app)
     if (!app)
         return;
     robot_free(app->robot); // first, since it uses the set-up and the previews
+    status_display_free(app->display, app_is_service(app) ? "Off" : NULL);
     setup_free(app->setup);
     tables_free(app->tables);
     json_decref(app->status);
@@ -105,8 +106,15 @@ EventSink app_redirect_events(App *app, EventSink sink)
     return before;
 }
 
+void app_display(App *app, json_t *event)
+{
+    status_display_take(app->display, event);
+    json_decref(event);
+}
+
 void app_emit(App *app, json_t *event)
 {
+    status_display_take(app->display, event);
     if (event)
         app->sink.on_event(app->sink.context, event);
     json_decref(event);

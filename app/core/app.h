@@ -40,6 +40,8 @@ const char *app_console_url(const App *app);
 EventSink app_redirect_events(App *app, EventSink sink);
 // Sends an event, and takes it over. It may be NULL.
 void app_emit(App *app, json_t *event);
+// Shows an event on the robot's display alone, and takes it over. It may be NULL.
+void app_display(App *app, json_t *event);
 // Sends a notice: a message for the user that is no failure.
 void app_notice(App *app, const char *message);
 // Takes over what is now known of the robot, and sends it as the event `status`.

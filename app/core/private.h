@@ -4,6 +4,7 @@
 #include "app/core/events.h"
 #include "app/core/setup.h"
 #include "app/display/previews.h"
+#include "app/display/status/status_display.h"
 #include "common/base/cancel.h"
 #include "controller/robot/robot.h"
 #include "solver/tables.h"
@@ -20,6 +21,7 @@ struct App {
 
     // For the control thread.
     RobotSetup *setup; // NULL until the robot is opened
+    StatusDisplay *display; // NULL if the rig has none
     PoseMirror mirror; // used only by the service
 
     // For any thread.

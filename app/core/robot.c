@@ -21,11 +21,27 @@ static RobotSetup *read_setup(App *app, const json_t *options, Error *error)
                      error);
 }
 
+// It opens only once the robot has its rig, since another process may have that robot and screen.
+static void open_display(App *app)
+{
+    Error notice;
+    if (!app->setup->has_display)
+        return;
+    app->display = status_display_new(rig_of(app->setup), "/sys", &notice, &notice);
+    if (*notice.message)
+        app_notice(app, notice.message);
+    json_t *status = app_status(app);
+    json_object_set_new(status, "event", json_string("status"));
+    app_display(app, status);
+}
+
 // Takes the rig away from the robot, and returns its set-up, which may be NULL, to the caller.
 static RobotSetup *detach_setup(App *app)
 {
     RobotSetup *setup = app->setup;
     robot_drop_rig(app->robot);
+    status_display_free(app->display, NULL);
+    app->display = NULL;
     app->setup = NULL;
     return setup;
 }
@@ -48,8 +64,10 @@ static bool attach_setup(App *app, RobotSetup *setup, Error *error)
     if (setup->twin)
         twin_get_devices(setup->twin, &config.simulated_driver, config.simulated_cameras);
     app->setup = setup; // first, since the listener reads it
-    if (robot_take_rig(app->robot, &config, error))
+    if (robot_take_rig(app->robot, &config, error)) {
+        open_display(app);
         return true;
+    }
     app->setup = NULL;
     return false;
 }

@@ -87,6 +87,8 @@ RobotSetup *setup_new(const json_t *options, bool is_service, CalibrationNotice 
         rig_calibration_new(request_rig_source(options), size, on_notice, context, error);
     if (!setup->calibration)
         goto fail;
+    setup->has_display = *rig_calibration_rig(setup->calibration)->rig.display.device &&
+                         !request_flag(options, "twin");
     if (!choose_real_or_twin(setup, options, is_service, error))
         goto fail;
     return setup;

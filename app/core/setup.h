@@ -9,6 +9,7 @@
 typedef struct {
     RigCalibration *calibration; // with the rig
     Clock clock;
+    bool has_display; // the rig's [display] is to be used
     Twin *twin; // NULL for a real robot
     unsigned flaws; // of the twin
     json_int_t seed;

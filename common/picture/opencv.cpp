@@ -6,6 +6,7 @@
 
 #include <array>
 #include <cmath>
+#include <string_view>
 #include <vector>
 
 namespace
@@ -116,6 +117,38 @@ bool opencv_draw_label(Picture *picture, const char *text, double x, double y, d
                        const uint8_t rgb[3], Error *error)
 {
     return draw_text(picture, text, x, y, height, rgb, false, error);
+}
+
+// Returns the rows that a text's strokes cover at a scale of 1, counted from its base line.
+// cv::getTextSize does not give them exactly.
+static cv::Range rows_of_text(const char *text, int font)
+{
+    const int base = 40;
+    cv::Mat scratch = cv::Mat::zeros(2 * base, 3 * base, CV_8UC1);
+    cv::putText(scratch, text, {0, base}, font, 1, 255);
+    const cv::Rect ink = cv::boundingRect(scratch);
+    return {ink.y - base, ink.y + ink.height - 1 - base};
+}
+
+bool opencv_draw_in_box(Picture *picture, const char *text, const int box[4], const uint8_t rgb[3],
+                        Error *error)
+{
+    return guarded(error, [&] {
+        const cv::Rect area(box[0], box[1], box[2], box[3]);
+        const int font = area.height < 16 ? cv::FONT_HERSHEY_PLAIN : cv::FONT_HERSHEY_SIMPLEX;
+        const bool has_tails = std::string_view(text).find_first_of("gjpqy,;") != std::string::npos;
+        const cv::Range rows = rows_of_text(has_tails || area.height < 16 ? "Hfg" : "Hf0", font);
+        const double wide = std::max(1, cv::getTextSize(text, font, 10, 0, nullptr).width) / 10.0;
+        const double roughly = std::min(1.0 * area.height / rows.size(), area.width / wide);
+        const int stroke = 1 + static_cast<int>(roughly * rows.size()) / 18;
+        const int margin = stroke > 1 ? stroke + 1 : 1;
+        const double scale =
+            std::min((area.height - margin - 0.5) / rows.size(), (area.width - margin) / wide);
+        const cv::Point start(cvRound((area.width - scale * wide) / 2),
+                              cvCeil((area.height - 1 - scale * (rows.start + rows.end)) / 2));
+        cv::putText(view(picture)(area), text, start, font, scale,
+                    cv::Scalar(rgb[0], rgb[1], rgb[2]), stroke, cv::LINE_8);
+    });
 }
 
 bool opencv_blur(Picture *picture, double sigma_pixels, Error *error)

@@ -37,6 +37,10 @@ bool opencv_draw_text(Picture *picture, const char *text, double x, double y, do
 // Draws ASCII text on the picture, centred on the point, without an edge.
 bool opencv_draw_label(Picture *picture, const char *text, double x, double y, double height,
                        const uint8_t rgb[3], Error *error);
+// Draws ASCII text as large as fits the box, in its middle, with hard edges that suit a small
+// screen. The box is x, y, width and height.
+bool opencv_draw_in_box(Picture *picture, const char *text, const int box[4], const uint8_t rgb[3],
+                        Error *error);
 
 // Applies a Gaussian blur to the picture, in place.
 bool opencv_blur(Picture *picture, double sigma_pixels, Error *error);

@@ -16,6 +16,7 @@ typedef struct {
     RigCameras cameras;
     AttemptSettings attempt;
     ConsoleSettings console;
+    DisplaySettings display;
     TwinSettings twin;
 } Rig;
 

@@ -1,4 +1,5 @@
-// The sections of a rig file that describe no hardware: [attempt], [history], [console] and [twin].
+// The sections of a rig file that describe no motor or camera: [attempt], [history], [console],
+// [display] and [twin].
 #pragma once
 
 #include "common/rig/joints.h"
@@ -16,6 +17,11 @@ typedef struct {
     char listen[RIG_TEXT_MAX], names[RIG_TEXT_MAX];
     int always_token;
 } ConsoleSettings;
+
+typedef struct {
+    char device[RIG_TEXT_MAX]; // a framebuffer's path, or a part of its name; empty for none
+    int rotation; // clockwise quarter turns
+} DisplaySettings;
 
 typedef struct {
     int slip_hundredths; // of a degree, by which each turn leaves the layers out of line

@@ -1,5 +1,6 @@
 // The doctor's checks of a rig's hardware.
 #include "controller/doctor/camera_checks.h"
+#include "controller/doctor/display_check.h"
 #include "controller/doctor/doctor.h"
 #include "controller/doctor/port_checks.h"
 #include "controller/robot/latch/lost_positions.h"
@@ -104,6 +105,7 @@ static void check_motors(const Doctor *doctor, const Rig *rig, Latch *latch)
 
 void doctor_check_rig(const Doctor *doctor, const Rig *rig)
 {
+    doctor_check_display(doctor, &rig->display);
     if (!rig->wiring.device_count) {
         doctor->report(doctor->context, &(Finding){"robot", FINDING_SKIPPED,
                                                    "the rig has no motors; give your robot's file "

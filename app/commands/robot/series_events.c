@@ -156,10 +156,12 @@ static void on_end(void *context, const Controller *controller, const Attempt *a
             100 * controller->drift);
         app_notice(events->app, warning.message);
     }
-    if (events->result)
-        *events->result = run_json(events, controller, attempt, reason);
-    else
+    if (!events->result) {
         app_emit(events->app, json_pack("{ss sO}", "event", "result", "result", record));
+        return;
+    }
+    *events->result = run_json(events, controller, attempt, reason);
+    app_display(events->app, json_pack("{ss sO}", "event", "result", "result", *events->result));
 }
 
 bool series_events_prepare(SeriesEvents *events, const json_t *parameters, Series *series,

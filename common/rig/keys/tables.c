@@ -142,6 +142,12 @@ static const Key CONSOLE_KEYS[] = {
     {0},
 };
 
+static const Key DISPLAY_KEYS[] = {
+    {"device", DRAFT(rig.display.device), .type = KEY_TEXT},
+    {"rotation", DRAFT(rig.display.rotation), NUMBER(0, 3, 0)},
+    {0},
+};
+
 static const Key ARM_KEYS[] = {
     {"layers", ARM(layers), NUMBER(1, DEPTH_COUNT - 1, UNSET)},
     {"start_depth", ARM(start_depth), NUMBER(0, DEPTH_COUNT - 1, UNSET)},
@@ -238,15 +244,11 @@ static const Key MOTOR_KEYS[] = {
 };
 
 const Section SINGLE_SECTIONS[] = {
-    {"rig", .keys = RIG_KEYS},
-    {"slide", .keys = SLIDE_TIME_KEYS},
-    {"turn", .keys = TURN_KEYS},
-    {"squaring", .keys = SQUARING_KEYS},
-    {"twin", .keys = TWIN_KEYS},
-    {"attempt", .keys = ATTEMPT_KEYS},
-    {"history", .keys = HISTORY_KEYS},
-    {"console", .keys = CONSOLE_KEYS},
-    {0},
+    {"rig", .keys = RIG_KEYS},         {"slide", .keys = SLIDE_TIME_KEYS},
+    {"turn", .keys = TURN_KEYS},       {"squaring", .keys = SQUARING_KEYS},
+    {"twin", .keys = TWIN_KEYS},       {"attempt", .keys = ATTEMPT_KEYS},
+    {"history", .keys = HISTORY_KEYS}, {"console", .keys = CONSOLE_KEYS},
+    {"display", .keys = DISPLAY_KEYS}, {0},
 };
 const Section ARM_SECTION = {"arm", .keys = ARM_KEYS};
 const Section CAMERA_SECTION = {"camera", .keys = CAMERA_KEYS};

@@ -73,7 +73,7 @@ static bool read_entry(void *context, const IniEntry *entry, Error *error)
         return motor_section_read(&draft->motors, &SLIDE_SECTION, entry, error);
     error_record(error, ERROR_INPUT,
                  "\"%s\" is under [%s], but the sections are [rig], [arm ARM], [slide], [turn], "
-                 "[squaring], [camera], [twin], [attempt], [history], [console], ",
+                 "[squaring], [camera], [twin], [attempt], [history], [console], [display], ",
                  text_quote(entry->key).text, text_quote(entry->section).text);
     for (const DeviceKind *kind = DEVICE_KIND_ROWS; kind->name; kind++)
         error_append(error, "[%s%s], ", kind->name,

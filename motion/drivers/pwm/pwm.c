@@ -1,10 +1,12 @@
 // Opens a rig's PWM channels, and sets their pulses.
 #include "motion/drivers/pwm/pwm.h"
 
+#include "common/base/io/file.h"
 #include "common/rig/rig.h"
 #include "motion/drivers/pwm/attribute.h"
 #include "motion/drivers/pwm/pca9685.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 // Prepares `chip` for all the servos on it, unless that was done for an earlier joint. `chips` are
@@ -48,6 +50,30 @@ bool pwm_open(PwmServos *servos, const char *sys, const Wiring *wiring, Error *e
             return FAIL_IN(error, "%s", joint_name(joint).text);
     }
     return true;
+}
+
+// Gives the folder of the device's bus, which is the one above its own.
+static bool find_bus(const char *device_folder, char bus[PATH_MAX])
+{
+    char above[PATH_MAX];
+    return file_join_path(above, device_folder, "..", &(Error){0}) && realpath(above, bus);
+}
+
+bool pwm_shares_bus(const char *sys, const Wiring *wiring, const char *device_folder)
+{
+    char bus[PATH_MAX];
+    if (!find_bus(device_folder, bus))
+        return false;
+    for (const RigMotor *motor = wiring->motors; motor < wiring->motors + JOINT_COUNT; motor++) {
+        PwmChip chip;
+        char device[PATH_MAX];
+        char own[PATH_MAX];
+        if (*motor->pwm_chip && pwm_chip_find(sys, motor->pwm_chip, &chip, &(Error){0}) &&
+            chip.is_pca9685 && file_join_path(device, chip.folder, "device", &(Error){0}) &&
+            find_bus(device, own) && strcmp(own, bus) == 0)
+            return true;
+    }
+    return false;
 }
 
 static bool write_pulse(const PwmServo *servo, long pulse_ns, Error *error)

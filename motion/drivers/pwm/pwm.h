@@ -18,6 +18,8 @@ typedef struct {
 // Opens every servo that has a pwm_chip. Nothing moves, and a servo that holds a cube keeps holding
 // it. `sys` is where sysfs is mounted. There is nothing to free.
 bool pwm_open(PwmServos *servos, const char *sys, const Wiring *wiring, Error *error);
+// Returns whether the device with this folder in sysfs is on the I2C bus of a servo's PWM chip.
+bool pwm_shares_bus(const char *sys, const Wiring *wiring, const char *device_folder);
 // Gives each channel its pulse; 0 leaves a channel as it is. It takes up to PWM_WRITE_MS for each
 // servo that moves, or for PWM_WRITES of them if fewer move.
 bool pwm_refresh(PwmServos *servos, const int pulses_us[DEVICE_CHANNELS], Error *error);

@@ -36,7 +36,8 @@ void clock_wait_until(Clock *clock, int64_t time_ns)
 
 struct timespec clock_to_timespec(int64_t time_ns)
 {
-    return (struct timespec){time_ns / NS_PER_SECOND, time_ns % NS_PER_SECOND};
+    return (struct timespec){.tv_sec = (time_t)(time_ns / NS_PER_SECOND),
+                             .tv_nsec = (long)(time_ns % NS_PER_SECOND)};
 }
 
 double clock_to_ms(int64_t span_ns)

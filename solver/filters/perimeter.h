@@ -46,5 +46,5 @@ static inline uint64_t perimeter_bits(uint64_t hash)
 // Returns the index of the word that holds a hash's bits.
 static inline size_t perimeter_word(const PerimeterFilter *perimeter, uint64_t hash)
 {
-    return (hash & UINT32_MAX) * perimeter->word_count >> 32;
+    return (size_t)((hash & UINT32_MAX) * perimeter->word_count >> 32);
 }

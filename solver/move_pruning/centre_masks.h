@@ -36,7 +36,7 @@ static inline uint64_t centre_masks_key(TableCell cell)
 // Returns the slot at which the probing for a key starts.
 static inline size_t centre_masks_slot(const CentreMaskTable *mask_table, uint64_t key)
 {
-    return hashed_slot(key, mask_table->slots);
+    return hashed_slot(key, (size_t)mask_table->slots);
 }
 
 // Returns a cell's code, with its key in the bits above. The cell must be within the radius.

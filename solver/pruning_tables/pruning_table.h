@@ -76,7 +76,7 @@ static inline uint32_t packed_entry(TableCell cell, size_t row_bytes)
 // Returns the slot at which a hash table of cells first looks for a key (Fibonacci hashing).
 static inline size_t hashed_slot(uint64_t key, size_t slots)
 {
-    return (key * UINT64_C(0x9e3779b97f4a7c15) >> 32) * slots >> 32;
+    return (size_t)((key * UINT64_C(0x9e3779b97f4a7c15) >> 32) * slots >> 32);
 }
 
 // Returns a cell's distance, from its byte in a packed table and the distance of any neighbour.

@@ -135,7 +135,7 @@ static Node node_at(const PerimeterBuilder *builder, size_t index)
 static bool keep_if_new(PerimeterBuilder *builder, const Node *node, Error *error)
 {
     const uint64_t hash = perimeter_hash(builder->perimeter, node);
-    size_t slot = hash & builder->known_mask;
+    size_t slot = (size_t)hash & builder->known_mask;
     for (; builder->known[slot]; slot = (slot + 1) & builder->known_mask)
         if (builder->known[slot] == hash)
             return true;

@@ -319,7 +319,7 @@ namespace
 
 void complete(Sensor *sensor, lc::Request *request)
 {
-    Slot &slot = sensor->slots[request->cookie()];
+    Slot &slot = sensor->slots[static_cast<size_t>(request->cookie())];
     CompletedRequest completed = {static_cast<int>(request->cookie()), COMPLETED_CANCELLED,
                                   slot.frame, metadata_of(request->metadata())};
     const auto &metadata = slot.buffer->metadata();

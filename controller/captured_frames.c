@@ -3,14 +3,22 @@
 
 #include "common/base/memory.h"
 
-enum { BYTES_MAX = 256 << 20 };
+#include <unistd.h>
+
+enum { BYTES_MAX = 256 << 20, MEMORY_PARTS = 16 };
+
+// A small computer needs its memory for the tables.
+static size_t bytes_limit(void)
+{
+    const int64_t share = (int64_t)sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE) / MEMORY_PARTS;
+    return share < BYTES_MAX ? (size_t)share : BYTES_MAX;
+}
 
 void captured_frames_add(CapturedFrames *frames, CapturedFrame *frame)
 {
-
     const size_t bytes = frame->picture.stride * (size_t)frame->picture.height;
     CapturedFrame *items = NULL;
-    if (frames && bytes && frames->bytes + bytes <= BYTES_MAX)
+    if (frames && bytes && frames->bytes + bytes <= bytes_limit())
         items = memory_grow(frames->items, &frames->capacity, frames->count + 1, sizeof *items,
                             &(Error){0});
     if (!items) {

@@ -18,6 +18,7 @@ from statistics import mean, median
 
 from family import family
 from harness import BUILD, PROGRAM, ROOT, SHARED, measure, missed, output_of, report, service
+from memory import memory
 from rigs import gains, rigs
 from sketch_rig import sketch
 from solving import curves, draw_curves, large, solver, tables
@@ -202,7 +203,7 @@ def main():
     need_shared = (solver, large, sprint, sketch, family, planner, gains, scans, attempts)
     parts = {part.__name__: part for part in
              (*need_shared, rigs, vision, calibration, boards, lateness, start, history, console,
-              stopping)}
+              stopping, memory)}
     if unknown := set(sys.argv[2:]) - set(parts):
         sys.exit(f"no part {unknown.pop()}; there are {', '.join(parts)}")
     with tempfile.TemporaryDirectory(dir=BUILD) as folder:

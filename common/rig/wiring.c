@@ -2,6 +2,10 @@
 // and works out the delay of servos on GPIO.
 #include "common/rig/wiring.h"
 
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
 #include <string.h>
 
 const char *wiring_socket_path(const RigDevice *device)
@@ -77,4 +81,29 @@ int wiring_pwm_delay_ms(const Wiring *wiring, const Kinematics *kinematics, bool
         if (*motor->pwm_chip && !(only_wrists && motor->layers))
             return refresh_ms + POLL_MS + writing_ms;
     return 0;
+}
+
+void wiring_name_pwm_of_pin(Pin pin, char chip[WIRING_TEXT_MAX])
+{
+    snprintf(chip, WIRING_TEXT_MAX, "GPIO%d", pin.number);
+}
+
+int wiring_pin_of_pwm(const char *chip)
+{
+    if (strncmp(chip, "GPIO", strlen("GPIO")) != 0)
+        return -1;
+    const char *digits = chip + strlen("GPIO");
+    const size_t count = strspn(digits, "0123456789");
+    return count && count <= 3 && !digits[count] ? (int)strtol(digits, NULL, 10) : -1;
+}
+
+unsigned wiring_devices_with_light(const Wiring *wiring)
+{
+    unsigned devices = 0;
+    for (int i = 0; i < wiring->device_count; i++) {
+        const RigDevice *device = &wiring->devices[i];
+        if (device->pins[PIN_FIRST_SIGNAL + SIGNAL_LIGHT].line || *device->light.pwm_chip)
+            devices |= 1U << i;
+    }
+    return devices;
 }

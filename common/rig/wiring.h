@@ -34,13 +34,14 @@ typedef struct {
 } Pin;
 
 typedef enum { PIN_STEP, PIN_DIR, PIN_ENABLE, PIN_SERVO, PIN_HOME, PIN_FAULT, MOTOR_PINS } MotorPin;
-// The outputs that tell bystanders what the robot is doing.
+// The outputs that no motor has. Most tell bystanders what the robot is doing.
 typedef enum {
     SIGNAL_ARMED,
     SIGNAL_SOLVED,
     SIGNAL_FAULT,
     SIGNAL_BUZZER,
     SIGNAL_TIMER,
+    SIGNAL_LIGHT, // the scan light
     SIGNAL_COUNT
 } Signal;
 typedef enum {
@@ -50,6 +51,13 @@ typedef enum {
     DEVICE_PINS = PIN_FIRST_SIGNAL + SIGNAL_COUNT
 } DevicePin;
 
+// A scan light on one of the kernel's PWM channels.
+typedef struct {
+    char pwm_chip[WIRING_TEXT_MAX]; // empty if there is no such light
+    int pwm_channel;
+    int percent; // of full brightness
+} RigLight;
+
 // A device that drives motors, such as the computer's GPIO or a board.
 typedef struct {
     char name[48]; // gpio, or the board's
@@ -58,6 +66,7 @@ typedef struct {
     int id; // that the board was flashed with; 0 for a kind that has no id
     int idle_ms;
     Pin pins[DEVICE_PINS];
+    RigLight light; // the kernel then drives any light pin
     int line; // of its first key in the rig file
 } RigDevice;
 
@@ -70,7 +79,7 @@ typedef struct {
     bool is_servo;
     bool is_shared; // by two joints; see shared_servo.h
     Pin pins[MOTOR_PINS];
-    char pwm_chip[WIRING_TEXT_MAX]; // for a servo on GPIO
+    char pwm_chip[WIRING_TEXT_MAX]; // for a servo on GPIO; the kernel then drives any servo pin
     int pwm_channel;
     int steps_per_turn;
     int layers; // of a slide
@@ -99,6 +108,13 @@ bool wiring_check_motor(const RigMotor *motor, const RigArm *arm, Error *error);
 // Returns how much later a servo on GPIO can learn its place than one on a board, or 0 if there is
 // no such servo. With `only_wrists`, that is 0 unless one of them is a wrist.
 int wiring_pwm_delay_ms(const Wiring *wiring, const Kinematics *kinematics, bool only_wrists);
+// Gives the name of the kernel's `pwm-gpio` chip on a GPIO pin, as a pwm_chip. That is GPIO17 for
+// line 17.
+void wiring_name_pwm_of_pin(Pin pin, char chip[WIRING_TEXT_MAX]);
+// Returns the GPIO line that a pwm_chip names in that way, or -1 if it names a chip otherwise.
+int wiring_pin_of_pwm(const char *chip);
+// Returns the devices that have a scan light, as bits.
+unsigned wiring_devices_with_light(const Wiring *wiring);
 // Returns the steps that a wrist goes past its target, to take up its slack.
 static inline int wiring_take_up_steps(const RigMotor *motor)
 {

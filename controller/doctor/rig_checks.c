@@ -62,7 +62,7 @@ static bool check_gpio(const Doctor *doctor, const Wiring *wiring, const RigDevi
     return check_servos(doctor, wiring) && ok;
 }
 
-static void check_motors(const Doctor *doctor, const Rig *rig, Latch *latch)
+static void check_devices(const Doctor *doctor, const Rig *rig, Latch *latch)
 {
     const Wiring *wiring = &rig->wiring;
     bool present = true;
@@ -89,6 +89,11 @@ static void check_motors(const Doctor *doctor, const Rig *rig, Latch *latch)
         report_result(doctor, "inputs", hardware_check_inputs(hardware, &detail), &detail,
                       "watch the inputs with fourfold inputs");
     }
+    if (hardware && wiring_devices_with_light(wiring)) {
+        hardware_driver(hardware)->set_signals(hardware_driver(hardware), 1U << SIGNAL_LIGHT);
+        hardware_await_light(hardware);
+    }
+    doctor_check_cameras(doctor, rig); // here, since the devices have the scan light
     if (hardware)
         lost_positions_latch(hardware, latch);
     hardware_free(hardware);
@@ -115,13 +120,11 @@ void doctor_check_rig(const Doctor *doctor, const Rig *rig)
     }
     Latch latch;
     Error detail;
-    if (latch_take(&latch, rig, &detail)) {
-        check_motors(doctor, rig, &latch);
-        doctor_check_cameras(doctor, rig);
-    } else {
+    if (latch_take(&latch, rig, &detail))
+        check_devices(doctor, rig, &latch);
+    else
         report_result(doctor, "robot", false, &detail,
                       "set FOURFOLD_STATE to a folder that you may write");
-    }
     latch_release(&latch);
 }
 

@@ -19,8 +19,9 @@ bool devices_check_idle(const Robot *robot, Error *error)
 void devices_show_signals(Robot *robot, unsigned signals)
 {
     Driver *driver = &robot->supervisor.driver;
+    robot->signals = signals;
     if (robot->supervisor.attached)
-        driver->set_signals(driver, signals);
+        driver->set_signals(driver, signals | (unsigned)robot->is_lit << SIGNAL_LIGHT);
 }
 
 static bool needs_homing(const Robot *robot)
@@ -164,6 +165,42 @@ static void pass_on_camera_notice(const Robot *robot)
         listener->on_notice(listener->context, notice.message);
 }
 
+static void switch_light(Robot *robot, bool is_on)
+{
+    if (robot->is_lit == is_on)
+        return;
+    robot->is_lit = is_on;
+    devices_show_signals(robot, robot->signals);
+}
+
+// Opens the devices that have the light. Of an unfinished rig, it opens no others.
+static bool open_light(Robot *robot, Error *error)
+{
+    if (robot->hardware && wiring_devices_with_light(&devices_open_rig(robot)->wiring))
+        return true;
+    if (!robot->config.lack)
+        return devices_open_motors(robot, error);
+    const unsigned devices = wiring_devices_with_light(&robot->config.rig->wiring);
+    return devices_open_portion(robot, (RigPortion){.devices = devices}, error);
+}
+
+// A camera chooses its exposure when it is opened, so the light must be on by then.
+static bool open_real_cameras(Robot *robot, Error *error)
+{
+    const Rig *rig = robot->config.rig;
+    if (wiring_devices_with_light(&rig->wiring)) {
+        if (!open_light(robot, error))
+            return FAIL_IN(error, "cannot switch the scan light on");
+        switch_light(robot, true);
+        hardware_await_light(robot->hardware);
+    }
+    if (!robot->cameras)
+        robot->cameras = cameras_open(&rig->cameras, error);
+    if (!robot->cameras)
+        switch_light(robot, false);
+    return robot->cameras != NULL;
+}
+
 bool devices_open_cameras(Robot *robot, Error *error)
 {
     const Rig *rig = robot->config.rig;
@@ -171,11 +208,8 @@ bool devices_open_cameras(Robot *robot, Error *error)
     if (!rig_cameras_in_all(&rig->cameras))
         return FAIL(error, ERROR_INPUT, "rig %s has no [camera] to scan with",
                     rig->kinematics.name);
-    if (!robot->config.simulated_driver && !robot->cameras) {
-        robot->cameras = cameras_open(&rig->cameras, error);
-        if (!robot->cameras)
-            return false;
-    }
+    if (!robot->config.simulated_driver && !open_real_cameras(robot, error))
+        return false;
     Camera *cameras[RIG_CAMERAS_MAX];
     devices_list_cameras(robot, cameras);
     lend_cameras(robot, cameras);
@@ -189,6 +223,7 @@ void devices_close_cameras(Robot *robot)
         lend_cameras(robot, NULL);
     cameras_free(robot->cameras);
     robot->cameras = NULL;
+    switch_light(robot, false);
 }
 
 void devices_close_all(Robot *robot)

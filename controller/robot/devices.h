@@ -17,6 +17,8 @@ struct Robot {
     Hardware *hardware; // NULL while the motors are closed, and for a simulated robot
     PartialRig *partial; // what the hardware was opened for, if that is not the whole rig
     Cameras *cameras; // NULL while they are closed, and for a simulated robot
+    unsigned signals; // that were last asked for, as bits
+    bool is_lit; // the scan light is wanted, for the cameras
     bool driver_has_positions; // the driver has been told where the joints are
     bool is_sketch_set_up; // since its port was opened
 };
@@ -31,7 +33,8 @@ bool devices_open_portion(Robot *robot, RigPortion portion, Error *error);
 const Rig *devices_open_rig(const Robot *robot);
 // Closes the motors, after latching any loss of their positions.
 void devices_close_motors(Robot *robot);
-// Opens the cameras, unless they are open, and lends them to the listener.
+// Opens the cameras, unless they are open, and lends them to the listener. Any scan light comes on
+// first, which opens its device. It stays on until the cameras are closed.
 bool devices_open_cameras(Robot *robot, Error *error);
 // Takes the real cameras back from the listener, and closes them.
 void devices_close_cameras(Robot *robot);

@@ -44,7 +44,9 @@ DeviceSetup requests_device_setup(const Wiring *wiring, int device)
     add_pin(&setup, gpio, own->pins[PIN_STOP], false, &setup.config.emergency_stop);
     add_pin(&setup, gpio, own->pins[PIN_START], false, &setup.start);
     for (int signal = 0; signal < SIGNAL_COUNT; signal++)
-        add_pin(&setup, gpio, own->pins[PIN_FIRST_SIGNAL + signal], true, &setup.signals[signal]);
+        if (signal != SIGNAL_LIGHT || !*own->light.pwm_chip)
+            add_pin(&setup, gpio, own->pins[PIN_FIRST_SIGNAL + signal], true,
+                    &setup.signals[signal]);
     for (int i = 0; i < BOARD_CHANNELS; i++)
         setup.config.channels[i] = (BoardChannel){.kind = CHANNEL_UNUSED,
                                                   .pulse_pin = BOARD_PIN_NONE,
@@ -55,8 +57,9 @@ DeviceSetup requests_device_setup(const Wiring *wiring, int device)
             continue;
         BoardChannel *channel = &setup.config.channels[motor->channel];
         channel->kind = motor->is_servo ? CHANNEL_SERVO : CHANNEL_STEPPER;
-        channel->pulse_pin =
-            add_pin(&setup, gpio, motor->pins[motor->is_servo ? PIN_SERVO : PIN_STEP], true, NULL);
+        if (!*motor->pwm_chip) // else the kernel has its pin
+            channel->pulse_pin = add_pin(
+                &setup, gpio, motor->pins[motor->is_servo ? PIN_SERVO : PIN_STEP], true, NULL);
         channel->dir_pin = add_pin(&setup, gpio, motor->pins[PIN_DIR], true, NULL);
         channel->home_pin = add_pin(&setup, gpio, motor->pins[PIN_HOME], false, NULL);
         add_pin(&setup, gpio, motor->pins[PIN_ENABLE], true, &setup.config.enable);

@@ -38,6 +38,34 @@ static const char *next_line(const char *line)
     return *end ? end + 1 : end;
 }
 
+// Copies a name in lower case, with one `gap` for each run of spaces, hyphens and underscores.
+static void normalise_name(const char *name, char gap, char *tidy)
+{
+    const char *start = tidy;
+    for (bool parted = false; *name; name++) {
+        if (isspace((unsigned char)*name) || *name == '-' || *name == '_') {
+            parted = tidy > start;
+            continue;
+        }
+        if (parted)
+            *tidy++ = gap;
+        parted = false;
+        *tidy++ = (char)tolower((unsigned char)*name);
+    }
+    *tidy = '\0';
+}
+
+// inih tells of a section only through its keys, and it may have none.
+static bool take_heading(IniReader *reader, const char *line)
+{
+    char name[INI_FILE_LINE_MAX + 1] = "";
+    char tidy[INI_FILE_LINE_MAX + 1];
+    text_append(name, sizeof name, "%.*s", (int)strcspn(line + 1, "]"), line + 1);
+    normalise_name(name, ' ', tidy);
+    const IniEntry entry = {.line = reader->line, .section = tidy};
+    return reader->handler(reader->context, &entry, reader->error);
+}
+
 // Gives inih the next line, without its indentation, which inih would join to the line above.
 static char *read_line(char *line, int room, void *stream)
 {
@@ -57,24 +85,8 @@ static char *read_line(char *line, int room, void *stream)
     }
     memcpy(line, start, length);
     line[length] = '\0';
-    return line;
-}
-
-// Copies a name in lower case, with one `gap` for each run of spaces, hyphens and underscores.
-static void normalise_name(const char *name, char gap, char *tidy)
-{
-    const char *start = tidy;
-    for (bool parted = false; *name; name++) {
-        if (isspace((unsigned char)*name) || *name == '-' || *name == '_') {
-            parted = tidy > start;
-            continue;
-        }
-        if (parted)
-            *tidy++ = gap;
-        parted = false;
-        *tidy++ = (char)tolower((unsigned char)*name);
-    }
-    *tidy = '\0';
+    reader->failed = *line == '[' && !take_heading(reader, line);
+    return reader->failed ? NULL : line;
 }
 
 static const char *unquote(const char *value, size_t length, char bare[INI_FILE_LINE_MAX + 1])

@@ -5,7 +5,8 @@
 
 enum { INI_FILE_LINE_MAX = 190 };
 
-// One `key = value` line. Its texts last only until the handler returns.
+// One `key = value` line, or a section's heading, which has no key and no values.
+// Its texts last only until the handler returns.
 typedef struct {
     int line;
     const char *section; // section and key are in lower case, with single spaces or underscores
@@ -16,5 +17,5 @@ typedef struct {
 
 typedef bool IniHandler(void *context, const IniEntry *entry, Error *error);
 
-// Calls the handler for each key, and stops at the first fault.
+// Calls the handler for each heading and each key, and stops at the first fault.
 bool ini_file_parse(const char *text, IniHandler *handler, void *context, Error *error);

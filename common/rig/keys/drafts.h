@@ -83,6 +83,7 @@ typedef struct {
     int turn_ms[3]; // of [turn], by quarters, for any number of layers
     MarginLines margin_lines;
     int reverse_tolerance_line;
+    int gpio_line; // of the heading [gpio]; 0 if there is none
     IdealMotorsDraft ideal_motors;
     ArmsDraft arms;
     CamerasDraft cameras;

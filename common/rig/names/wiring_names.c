@@ -8,8 +8,8 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-static const char *const OUTPUT_NAMES[] = {"armed_lamp", "solved_lamp", "fault_lamp", "buzzer",
-                                           "timer"};
+static const char *const OUTPUT_NAMES[] = {"armed_lamp", "solved_lamp", "fault_lamp",
+                                           "buzzer",     "timer",       "light"};
 _Static_assert(COUNT_OF(OUTPUT_NAMES) == SIGNAL_COUNT, "each signal has a name");
 
 __attribute__((format(printf, 1, 2))) static WiringName named(const char *format, ...)
@@ -73,6 +73,10 @@ WiringName wiring_name_output_place(const Wiring *wiring, Signal signal)
     for (const RigDevice *device = wiring->devices; device < wiring->devices + wiring->device_count;
          device++) {
         const Pin pin = device->pins[PIN_FIRST_SIGNAL + signal];
+        if (signal == SIGNAL_LIGHT && !pin.line && *device->light.pwm_chip)
+            text_append(place.text, sizeof place.text, "%schannel %d of PWM chip %s",
+                        *place.text ? " and " : "", device->light.pwm_channel,
+                        device->light.pwm_chip);
         if (pin.line)
             text_append(place.text, sizeof place.text, "%s%s", *place.text ? " and " : "",
                         on_device(wiring_name_pin(pin), device).text);

@@ -53,6 +53,10 @@ static bool read_entry(void *context, const IniEntry *entry, Error *error)
     if (sketch_section_has(entry))
         return sketch_section_read(&draft->sketch, entry, error);
     sketch_section_note_other(&draft->sketch, entry);
+    if (!entry->key) {
+        device_section_note_heading(draft, entry);
+        return true;
+    }
     for (const Section *section = SINGLE_SECTIONS; section->name; section++)
         if (is_under(entry, section))
             return read_single(draft, section, entry, error);
@@ -92,6 +96,8 @@ static bool read_draft(RigDraft *draft, const char *text, const char *name, Erro
     arm_section_clear(&draft->arms);
     motor_section_clear(&draft->motors);
     if (!ini_file_parse(text, read_entry, draft, error))
+        return false;
+    if (!device_section_add_empty(draft, error))
         return false;
     for (const Section *section = SINGLE_SECTIONS; section->name; section++)
         section_fill_defaults(section, draft);

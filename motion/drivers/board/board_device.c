@@ -334,6 +334,9 @@ static void set_positions(Device *device, unsigned joints, const int32_t steps[J
 static void set_signals(Device *device, unsigned signals)
 {
     BoardDevice *self = (BoardDevice *)device;
+    Port *port = self->link.port;
+    if (port->switch_light)
+        port->switch_light(port, signals >> SIGNAL_LIGHT & 1);
     self->signals = 0;
     for (int signal = 0; signal < SIGNAL_COUNT; signal++)
         if (signals >> signal & 1)

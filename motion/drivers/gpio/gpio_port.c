@@ -15,6 +15,7 @@ typedef struct {
     Stepping *stepping;
     PwmServos servos;
     int64_t refreshed_ns;
+    Error light_failure; // which the next read reports
 } GpioPort;
 
 static bool write_pins(void *lines, PinSet levels)
@@ -30,6 +31,10 @@ static bool read_pins(void *lines, PinSet *levels)
 static int read_bytes(Port *port, uint8_t *bytes, size_t room, Error *error)
 {
     GpioPort *self = (GpioPort *)port;
+    if (self->light_failure.kind != ERROR_NONE) {
+        *error = self->light_failure;
+        return -1;
+    }
     const int count = stepping_receive(self->stepping, bytes, room, error);
     // The servos are refreshed at intervals, and also before any status is passed on, so that a
     // motion's end is never known before its last pulse is set.
@@ -49,6 +54,12 @@ static bool write_bytes(Port *port, const uint8_t *bytes, size_t count, Error *e
     return true;
 }
 
+static void switch_light(Port *port, bool is_on)
+{
+    GpioPort *self = (GpioPort *)port;
+    pwm_switch_light(&self->servos, is_on, &self->light_failure);
+}
+
 static void free_port(Port *port)
 {
     GpioPort *self = (GpioPort *)port;
@@ -62,7 +73,8 @@ static bool is_alive(Port *port)
     return stepping_is_alive(((GpioPort *)port)->stepping);
 }
 
-// Makes every output inactive, and leaves the servos alone. Fails if the lines are in use.
+// Makes every output inactive and the light dark, and leaves the servos alone. Fails if the lines
+// are in use.
 static bool make_safe(const Wiring *wiring, int device, Error *error)
 {
     const DeviceSetup setup = requests_device_setup(wiring, device);
@@ -73,7 +85,7 @@ static bool make_safe(const Wiring *wiring, int device, Error *error)
     if (!lines)
         return FAIL_IN(error, "%s", chip);
     lines_free(lines); // opening them has made the outputs inactive
-    return true;
+    return pwm_darken("/sys", wiring, error);
 }
 
 static bool start(GpioPort *self, const Wiring *wiring, int device, Error *error)
@@ -103,6 +115,7 @@ static Port *open_port(const Wiring *wiring, int device, Error *error)
                         .write = write_bytes,
                         .free = free_port,
                         .is_alive = is_alive,
+                        .switch_light = switch_light,
                         .name = "GPIO"};
     if (start(self, wiring, device, error))
         return &self->port;

@@ -471,6 +471,15 @@ void hardware_free(Hardware *hardware)
     free(hardware);
 }
 
+void hardware_await_light(Hardware *hardware)
+{
+    enum { WARM_UP_MS = 100 }; // a relay, or the power supply of an LED ring
+    get_positions(&hardware->driver, (int32_t[JOINT_COUNT]){0}); // waits until no device is busy
+    const int64_t bright_ns = clock_now_ns(hardware->clock) + WARM_UP_MS * NS_PER_MS;
+    pause_for(&hardware->driver, WARM_UP_MS, &(Error){0}); // which ends early after a stop
+    clock_wait_until(hardware->clock, bright_ns);
+}
+
 Driver *hardware_driver(Hardware *hardware)
 {
     return &hardware->driver;

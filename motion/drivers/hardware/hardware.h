@@ -39,6 +39,9 @@ Hardware *hardware_open_on_devices(const Rig *rig, Clock *clock, const atomic_in
 void hardware_free(Hardware *hardware);
 // Returns the hardware's driver, which is valid until hardware_free.
 Driver *hardware_driver(Hardware *hardware);
+// Waits until the devices have their signals, and a scan light has had time to grow bright. It also
+// works after a stop.
+void hardware_await_light(Hardware *hardware);
 // Fails if the emergency stop is open, or a motor driver's fault input is active.
 bool hardware_check_inputs(Hardware *hardware, Error *error);
 

@@ -17,6 +17,8 @@ struct Port {
     void (*free)(Port *port);
     // Returns whether the port's own thread has run lately. NULL for a port that has none.
     bool (*is_alive)(Port *port);
+    // Switches a scan light that is on none of the device's pins. NULL for a port that has none.
+    void (*switch_light)(Port *port, bool is_on);
     int64_t byte_ns; // the time of one byte on the wire
     char name[192];
 };

@@ -10,8 +10,20 @@
 enum {
     PRESCALE_STEP_NS = 4096 * 40, // 4096 counts of a 25 MHz clock
     PRESCALE_LEAST = 3,
-    PRESCALE_FOR_SERVOS = 121, // 19.99 ms
 };
+
+static long prescale_for(long period_ns)
+{
+    return period_ns / PRESCALE_STEP_NS - 1;
+}
+
+// The older driver takes a pulse as a share of the period that it was asked for. Unless the chip
+// makes that period almost exactly, as it does at 50 Hz, every pulse would be off.
+long pca9685_period_ns(long wanted_ns)
+{
+    const long beyond_ns = wanted_ns % PRESCALE_STEP_NS;
+    return beyond_ns < wanted_ns / 1000 ? wanted_ns : wanted_ns - beyond_ns;
+}
 
 // Finds the last channel that is neither a servo's nor exported.
 static bool find_spare(const PwmChip *chip, uint32_t channels, int *spare, char folder[PATH_MAX],
@@ -38,7 +50,7 @@ static bool read_prescale(const PwmChip *chip, uint32_t channels, long *prescale
         return false;
     if (!attribute_write(chip->folder, "export", spare, error))
         return false;
-    *prescale = attribute_read(folder, "period") / PRESCALE_STEP_NS - 1;
+    *prescale = prescale_for(attribute_read(folder, "period"));
     if (!attribute_write(chip->folder, "unexport", spare, error))
         return false;
     // Both drivers take a failed read for zeros.
@@ -70,13 +82,13 @@ static bool set_prescale(const PwmChip *chip, uint32_t channels, Error *error)
     const bool started = pwm_chip_start(chip, __builtin_ctz(channels), folder, error);
     if (started && !read_prescale(chip, channels, &prescale, error))
         return false;
-    if (prescale == PRESCALE_FOR_SERVOS)
+    if (prescale == prescale_for(chip->period_ns))
         return true;
     if (started)
-        error_record(error, ERROR_FAILED, "its prescaler is %ld, not %d", prescale,
-                     PRESCALE_FOR_SERVOS);
+        error_record(error, ERROR_FAILED, "its prescaler is %ld, not %ld", prescale,
+                     prescale_for(chip->period_ns));
     error_append(error, "; end other programs that use the chip, and restart the computer");
-    return FAIL_IN(error, "cannot set the PCA9685 to 50 Hz");
+    return FAIL_IN(error, "cannot set the PCA9685 to %ld Hz", 1000000000 / chip->period_ns);
 }
 
 // The older driver drops I2C errors. But each pulse begins with a read of the prescaler, and while
@@ -103,7 +115,7 @@ bool pca9685_prepare(const PwmChip *chip, uint32_t channels, Error *error)
     long prescale = 0;
     if (!read_prescale(chip, channels, &prescale, error))
         return false;
-    if (prescale != PRESCALE_FOR_SERVOS && !set_prescale(chip, channels, error))
+    if (prescale != prescale_for(chip->period_ns) && !set_prescale(chip, channels, error))
         return false;
     return keep_two_in_use(chip, channels, error);
 }

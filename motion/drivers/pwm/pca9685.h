@@ -7,6 +7,8 @@
 
 enum { PCA9685_CHANNELS = 16 };
 
-// Brings the chip to a servo's period, and checks that on the chip itself. `channels` are the
-// servos', as bits. If the period is right already, their pulses go on undisturbed.
+// Returns the period to ask of the chip, for pulses that are this far apart or a little less.
+long pca9685_period_ns(long wanted_ns);
+// Brings the chip to its `period_ns`, and checks that on the chip itself. `channels` are the rig's,
+// as bits. If the period is right already, their pulses go on undisturbed.
 bool pca9685_prepare(const PwmChip *chip, uint32_t channels, Error *error);

@@ -8,18 +8,38 @@
 
 #include <errno.h>
 #include <glob.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
-
-enum { PERIOD_NS = SERVO_PERIOD_MS * 1000000 };
 
 // A Pi's overlay names the device pca9685-pwm, and other ways of adding it name it pca9685.
 static bool is_named(const char *name, const char *label)
 {
     const size_t length = strlen(label);
     return strncmp(name, label, length) == 0 && (name[length] == '\0' || name[length] == '-');
+}
+
+// Returns the GPIO line of a `pwm-gpio` device, or -1 for any other. Its name would mislead: the
+// overlay writes the line there in hexadecimal. The device tree's property `gpios` has big-endian
+// cells of 4 bytes: the GPIO chip, the line and flags.
+static int line_of(const char *device)
+{
+    char path[PATH_MAX];
+    size_t size = 0;
+    Error ignored;
+    char *kind = file_join_path(path, device, "of_node/compatible", &ignored)
+                     ? file_read(path, 4096, &size, &ignored)
+                     : NULL;
+    const bool is_on_gpio = kind && strcmp(kind, "pwm-gpio") == 0;
+    free(kind);
+    uint8_t *cells = is_on_gpio && file_join_path(path, device, "of_node/gpios", &ignored)
+                         ? (uint8_t *)file_read(path, 4096, &size, &ignored)
+                         : NULL;
+    const int line = cells && size >= 8 ? cells[6] << 8 | cells[7] : -1;
+    free(cells);
+    return line;
 }
 
 // Fills `chip` if it has the label, and adds it to `list` either way.
@@ -37,8 +57,13 @@ static bool match(const char *folder, const char *label, PwmChip *chip, Error *l
     char *text = file_read_text(path, 4096, &ignored);
     const char *name = text ? text_trim(text) : "";
     const char *address = strrchr(device, '/') + 1;
-    const bool matches = strstr(address, label) || is_named(name, label);
+    const int line = line_of(device);
+    const int wanted_line = wiring_pin_of_pwm(label);
+    const bool matches =
+        wanted_line >= 0 ? line == wanted_line : strstr(address, label) || is_named(name, label);
     error_append(list, *name ? " %s (%s)" : " %s%s", address, name);
+    if (line >= 0)
+        error_append(list, " (on GPIO%d)", line);
     if (matches) {
         snprintf(chip->folder, sizeof chip->folder, "%s", folder);
         chip->is_pca9685 = is_named(name, "pca9685");
@@ -59,6 +84,11 @@ bool pwm_chip_find(const char *sys, const char *label, PwmChip *chip, Error *err
     for (size_t i = 0; i < chips.gl_pathc; i++)
         matches += match(chips.gl_pathv[i], label, chip, &list);
     globfree(&chips);
+    if (matches == 0 && wiring_pin_of_pwm(label) >= 0)
+        return FAIL(error, ERROR_FAILED,
+                    "the kernel makes no pulses on %s; add the line dtoverlay=pwm-gpio,gpio=%d to "
+                    "/boot/firmware/config.txt, and restart the computer",
+                    label, wiring_pin_of_pwm(label));
     if (matches != 1)
         return FAIL(error, ERROR_FAILED, "%d PWM chips match %s; there are:%s", matches, label,
                     *list.message ? list.message : " none");
@@ -98,12 +128,13 @@ bool pwm_chip_start(const PwmChip *chip, int channel, char folder[PATH_MAX], Err
     if (!pwm_chip_export(chip, channel, folder, error))
         return false;
     // A chip reports the nearest period that it can make.
-    const bool is_held = attribute_read(folder, "enable") &&
-                         labs(attribute_read(folder, "period") - PERIOD_NS) < PERIOD_NS / 100;
+    const bool is_held =
+        attribute_read(folder, "enable") &&
+        labs(attribute_read(folder, "period") - chip->period_ns) < chip->period_ns / 100;
     const bool is_stale = !is_held && attribute_read(folder, "duty_cycle");
     if (is_stale && !attribute_write(folder, "duty_cycle", 0, error))
         return false;
-    if (!attribute_write(folder, "period", PERIOD_NS, error))
+    if (!attribute_write(folder, "period", chip->period_ns, error))
         return false;
     return attribute_write(folder, "enable", 1, error);
 }

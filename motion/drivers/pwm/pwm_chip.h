@@ -8,15 +8,17 @@
 typedef struct {
     char folder[PATH_MAX];
     bool is_pca9685;
+    long period_ns; // that its channels are started with; pwm_chip_find leaves it to its caller
 } PwmChip;
 
 // Finds the one chip that `label` names: by its device's name, such as pca9685-pwm, by that name up
-// to a hyphen, or by a part of its address, such as 1-0040. `sys` is where sysfs is mounted.
+// to a hyphen, by a part of its address, such as 1-0040, or by its pin, such as GPIO17, if it is a
+// `pwm-gpio`. `sys` is where sysfs is mounted.
 bool pwm_chip_find(const char *sys, const char *label, PwmChip *chip, Error *error);
 // Gives the channel's folder, and returns whether the channel is exported.
 bool pwm_chip_has_exported(const PwmChip *chip, int channel, char folder[PATH_MAX]);
 // Exports the channel unless it is exported, and gives its folder once that may be written.
 bool pwm_chip_export(const PwmChip *chip, int channel, char folder[PATH_MAX], Error *error);
-// Exports the channel, and gives it a servo's period. A servo that is held keeps its pulses, and
+// Exports the channel, and gives it the chip's period. A servo that is held keeps its pulses, and
 // any other gets none.
 bool pwm_chip_start(const PwmChip *chip, int channel, char folder[PATH_MAX], Error *error);

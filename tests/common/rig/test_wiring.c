@@ -78,7 +78,12 @@ TEST(a_fault_in_the_wiring_is_refused_with_its_line)
          "line 58: handover_margin_ms is 5, but these motors need 25"},
         {"rigs/uno.ini", "[camera]", "[board b]\nport = x\n[camera]", "needs on ="},
         {"rigs/gpio.ini", "pwm_channel = 3", "pwm_channel = 0", "this PWM channel is used twice"},
-        {"rigs/gpio.ini", "pwm_channel = 3", "servo_pin = GPIO18", "cannot have the servo_pin"},
+        {"rigs/gpio.ini", "pwm_channel = 3", "servo_pin = GPIO17", "this pin is used twice"},
+        {"rigs/gpio.ini", "= 3\n", "= 3\nservo_pin = GPIO18\n", "keep only servo_pin"},
+        {"rigs/gpio.ini", "\n[gpio]", "\n[gpio]\nlight_pwm_chip = pca9685", "both light_pwm_chip"},
+        {"rigs/gpio.ini", "\n[gpio]", "\n[gpio]\nlight_percent = 5", "needs a light_pin"},
+        {"rigs/gpio.ini", "\n[gpio]", "\n[gpio]\nlight_pwm_chip = pca9685\nlight_pwm_channel = 2",
+         "also the light's"},
         {"rigs/gpio.ini", "GPIO5", "D5", "looks like GPIO17"},
         {"tests/samples/rig-v1-motors.ini", "id = 2", "id = 1", "have the same id"},
     };
@@ -87,6 +92,24 @@ TEST(a_fault_in_the_wiring_is_refused_with_its_line)
         assert_refused(parse_changed(cases[i][0], cases[i][1], cases[i][2], &rig), cases[i][3]);
 }
 
-RUN_TESTS(CASE(the_planners_times_follow_from_the_motors),
+TEST(an_empty_gpio_section_is_a_device_only_if_a_motor_is_on_it)
+{
+    Rig rig;
+    assert_ok(parse_changed("rigs/gpio.ini", "[gpio]\nstop_pin = GPIO4\nstart_pin = !GPIO21",
+                            " [ GPIO ] ; no keys", &rig));
+    assert_int_equal(rig.wiring.device_count, 1);
+    assert_ok(parse_changed("rigs/uno.ini", "[camera]", "[gpio]\n[camera]", &rig));
+    assert_int_equal(rig.wiring.device_count, 1);
+    assert_ok(parse_changed("rigs/uno.ini", "servo_pin = A5",
+                            "on = gpio\nservo_pin = GPIO5\n[gpio]\n[wrist all]\non = uno\n"
+                            "[slide all]\non = uno",
+                            &rig));
+    assert_int_equal(rig.wiring.device_count, 2);
+    assert_ok(parse_changed("rigs/quad.ini", "[camera]", "[gpio]\n[camera]", &rig));
+    assert_int_equal(rig.wiring.device_count, 0);
+}
+
+RUN_TESTS(CASE(an_empty_gpio_section_is_a_device_only_if_a_motor_is_on_it),
+          CASE(the_planners_times_follow_from_the_motors),
           CASE(a_version_1_file_with_motors_reads_as_it_always_has),
           CASE(a_fault_in_the_wiring_is_refused_with_its_line))

@@ -333,7 +333,26 @@ TEST(the_margins_cover_the_slowest_way_of_a_position_to_its_servo)
     assert_true(1000 * rigs[2].kinematics.turn_settle_ms >= slowest_us);
 }
 
-RUN_TESTS(CASE(the_margins_cover_the_slowest_way_of_a_position_to_its_servo),
+TEST(a_light_on_the_servos_chip_has_their_period_and_is_dark_after_a_crash)
+{
+    Rig rig = rig_named("rigs/gpio.ini");
+    rig.wiring.devices[0].light = (RigLight){"pca9685", 9, 25};
+    for (int is_rewritten = 0; is_rewritten < 2; is_rewritten++) {
+        boot(is_rewritten);
+        assert_ok(open_rig(&rig) && set_all(&rig, 1300));
+        assert_int_equal(kernel.counts[9], 0);
+        assert_ok(pwm_switch_light(&servos, true, &error));
+        assert_in_range(kernel.counts[9], COUNTS / 4 - 1, COUNTS / 4 + 1);
+        assert_ok(pwm_darken(kernel.sys, &rig.wiring, &error));
+        assert_int_equal(kernel.counts[9], 0);
+        assert_ok(open_rig(&rig) && pwm_switch_light(&servos, true, &error) && open_rig(&rig));
+        assert_int_equal(kernel.counts[9], 0);
+        assert_pulses(1300);
+    }
+}
+
+RUN_TESTS(CASE(a_light_on_the_servos_chip_has_their_period_and_is_dark_after_a_crash),
+          CASE(the_margins_cover_the_slowest_way_of_a_position_to_its_servo),
           CASE(the_example_opens_at_50_hz_and_reopening_keeps_the_cube_held),
           CASE(a_chip_is_found_by_its_name_or_address_in_any_mixture),
           CASE(a_chip_left_at_197_hz_is_put_right_without_a_wild_pulse),

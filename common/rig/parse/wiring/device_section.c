@@ -2,10 +2,12 @@
 #include "common/rig/parse/wiring/device_section.h"
 
 #include "common/base/io/text.h"
+#include "common/base/memory.h"
 #include "common/rig/keys/tables.h"
 #include "common/rig/parse/entry.h"
 
 #include <string.h>
+#include <strings.h>
 
 bool device_section_read(Wiring *wiring, const DeviceKind *kind, const IniEntry *entry,
                          Error *error)
@@ -29,7 +31,58 @@ bool device_section_read(Wiring *wiring, const DeviceKind *kind, const IniEntry 
     }
     if (device->kind != kind)
         return FAIL(error, ERROR_INPUT, "two devices are called %s", device->name);
-    return entry_read(entry, &section, device, error);
+    return !entry->key || entry_read(entry, &section, device, error);
+}
+
+static const DeviceKind *kind_without_port(void)
+{
+    const DeviceKind *kind = DEVICE_KIND_ROWS;
+    while (kind->has_port)
+        kind++;
+    return kind;
+}
+
+void device_section_note_heading(RigDraft *draft, const IniEntry *heading)
+{
+    if (strcmp(heading->section, kind_without_port()->name) == 0)
+        draft->gpio_line = heading->line;
+}
+
+bool device_section_add_empty(RigDraft *draft, Error *error)
+{
+    const DeviceKind *kind = kind_without_port();
+    Wiring *wiring = &draft->rig.wiring;
+    bool is_used = false;
+    for (size_t i = 0; i < COUNT_OF(draft->motors.at); i++) {
+        const MotorDraft *motor = &draft->motors.at[i];
+        is_used |=
+            (motor->motor.line && !wiring->device_count) || strcasecmp(motor->on, kind->name) == 0;
+    }
+    if (!draft->gpio_line || !is_used)
+        return true;
+    const IniEntry heading = {.line = draft->gpio_line, .section = kind->name};
+    return device_section_read(wiring, kind, &heading, error);
+}
+
+static bool complete_light(RigDevice *device, Error *error)
+{
+    RigLight *light = &device->light;
+    const Pin pin = device->pins[PIN_FIRST_SIGNAL + SIGNAL_LIGHT];
+    if (!device->kind->has_pwm_servos)
+        return true;
+    const bool has_channel = light->pwm_channel != UNSET;
+    if (has_channel != (*light->pwm_chip != '\0') || (has_channel && pin.line))
+        return FAIL(error, ERROR_INPUT,
+                    "line %d: the light needs either light_pin, or both light_pwm_chip and "
+                    "light_pwm_channel",
+                    device->line);
+    if (!has_channel && !pin.line && light->percent < 100)
+        return FAIL(error, ERROR_INPUT, "line %d: light_percent needs a light_pin", device->line);
+    if (pin.line && light->percent < 100) {
+        wiring_name_pwm_of_pin(pin, light->pwm_chip);
+        light->pwm_channel = 0;
+    }
+    return true;
 }
 
 bool device_section_complete(Wiring *wiring, Error *error)
@@ -38,6 +91,8 @@ bool device_section_complete(Wiring *wiring, Error *error)
         RigDevice *device = &wiring->devices[i];
         const Section section = section_of_device(device->kind);
         section_fill_defaults(&section, device);
+        if (!complete_light(device, error))
+            return false;
         if (device->kind->has_port && !*device->where)
             return FAIL(error, ERROR_INPUT, "line %d: board %s needs a port", device->line,
                         device->name);

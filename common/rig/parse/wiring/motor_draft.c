@@ -16,17 +16,33 @@ static const char *pin_key_name(int pin)
     __builtin_unreachable();
 }
 
+// A servo on a plain GPIO pin has a PWM chip of its own, whatever chip the other servos share.
+static bool put_on_pwm_of_pin(RigMotor *motor, Error *error)
+{
+    const Pin pin = motor->pins[PIN_SERVO];
+    if (motor->pwm_channel != UNSET && wiring_pin_of_pwm(motor->pwm_chip) != pin.number)
+        return FAIL(error, ERROR_INPUT,
+                    "has a pwm_channel, and also the servo_pin of line %d; keep only servo_pin for "
+                    "a servo on a plain pin, or only pwm_chip and pwm_channel",
+                    pin.line);
+    wiring_name_pwm_of_pin(pin, motor->pwm_chip);
+    motor->pwm_channel = 0;
+    return true;
+}
+
 static bool check_servo(RigMotor *motor, const RigDevice *device, Error *error)
 {
     const bool on_pwm = device->kind->has_pwm_servos;
     for (int pin = 0; pin < MOTOR_PINS; pin++)
-        if (motor->pins[pin].line && (pin != PIN_SERVO || on_pwm || motor->pins[pin].inverted))
+        if (motor->pins[pin].line && (pin != PIN_SERVO || motor->pins[pin].inverted))
             return FAIL(error, ERROR_INPUT, "is a servo, and cannot have the %s of line %d",
                         pin_key_name(pin), motor->pins[pin].line);
+    if (on_pwm && motor->pins[PIN_SERVO].line && !put_on_pwm_of_pin(motor, error))
+        return false;
     if (on_pwm != (*motor->pwm_chip != '\0') || on_pwm != (motor->pwm_channel != UNSET))
-        return FAIL(
-            error, ERROR_INPUT,
-            "a servo needs pwm_chip and pwm_channel on GPIO, and servo_pin alone on a board");
+        return FAIL(error, ERROR_INPUT,
+                    "a servo needs a servo_pin. On GPIO, it may have both pwm_chip and pwm_channel "
+                    "instead");
     if (!device->kind->has_servo_ramps || motor->acceleration == UNSET)
         motor->acceleration = 0;
     return true;

@@ -140,7 +140,7 @@ bool motor_section_complete(Wiring *wiring, MotorsDraft *drafts, const Kinematic
     for (size_t i = 0; i < COUNT_OF(drafts->at); i++)
         if (drafts->at[i].motor.line && !has_devices)
             return FAIL(error, ERROR_INPUT,
-                        "motors need a [gpio], [board] or [maestro] section with a key in it");
+                        "motors need a [gpio] section, or a [board] or [maestro] with its port");
     for (int joint = 0; joint < JOINT_COUNT; joint++) {
         const int line = drafts->at[joint].motor.line;
         const bool has_joint = kinematics_has_joint(kinematics, joint);

@@ -60,6 +60,10 @@ static bool check_device(const Wiring *wiring, int index, Error *error)
             if (!use_pin(&used, device, motor->pins[pin],
                          pin == PIN_ENABLE || pin == PIN_FAULT ? pin : NOT_SHARED, error))
                 return false;
+        if (*motor->pwm_chip && strcmp(motor->pwm_chip, device->light.pwm_chip) == 0 &&
+            motor->pwm_channel == device->light.pwm_channel)
+            return FAIL(error, ERROR_INPUT, "line %d: this PWM channel is also the light's",
+                        motor->line);
         for (const RigMotor *other = wiring->motors; other < motor && *motor->pwm_chip; other++)
             if (strcmp(other->pwm_chip, motor->pwm_chip) == 0 &&
                 other->pwm_channel == motor->pwm_channel)

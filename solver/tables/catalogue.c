@@ -48,6 +48,7 @@ typedef struct {
             .name = (file),                                                                        \
             .version = 1,                                                                          \
             .bytes = DOMINO_TABLE_BYTES(rows),                                                     \
+            .is_mapped = (pictures),                                                               \
             .derive = domino_table_build,                                                          \
             .source = &(const DominoKind){metric, pictures}                                        \
         }                                                                                          \
@@ -172,7 +173,7 @@ Tables *tables_open(const TableStore *store, Error *error)
 void tables_free(Tables *tables)
 {
     for (size_t i = 0; tables && i < COUNT_OF(CATALOGUE); i++)
-        memory_free_huge(table_at(tables, CATALOGUE[i].field), CATALOGUE[i].spec.bytes);
+        table_store_free(&CATALOGUE[i].spec, table_at(tables, CATALOGUE[i].field));
     free(tables);
 }
 

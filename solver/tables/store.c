@@ -10,6 +10,7 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/file.h>
+#include <sys/mman.h>
 #include <unistd.h>
 #include <xxhash.h>
 
@@ -190,6 +191,35 @@ bool table_store_has(const TableStore *store, const TableSpec *spec)
     return find_path(store, spec, path, &(Error){0}) && access(path, F_OK) == 0;
 }
 
+// Returns the table's place in a mapping of its file, or NULL if the file is not this table.
+static void *map_file(const TableLoading *loading)
+{
+    const TableHeader header = header_for(loading);
+    const size_t bytes = sizeof header + loading->spec->bytes;
+    const int file = open(loading->path, O_RDONLY | O_CLOEXEC);
+    if (file < 0)
+        return NULL;
+    char *start = lseek(file, 0, SEEK_END) == (off_t)bytes
+                      ? mmap(NULL, bytes, PROT_READ, MAP_PRIVATE, file, 0)
+                      : MAP_FAILED;
+    close(file);
+    if (start == MAP_FAILED)
+        return NULL;
+    madvise(start, bytes, MADV_RANDOM);
+    if (memcmp(start, &header, sizeof header) == 0)
+        return start + sizeof header;
+    munmap(start, bytes);
+    return NULL;
+}
+
+// A mapped table begins after its file's header, and any other at the start of a page.
+void table_store_free(const TableSpec *spec, void *table)
+{
+    const size_t header_bytes = (uintptr_t)table % (2 * sizeof(TableHeader));
+    if (table)
+        memory_free_huge((char *)table - header_bytes, header_bytes + spec->bytes);
+}
+
 void *table_store_load(const TableStore *store, const TableSpec *spec, bool *built, Error *error)
 {
     TableLoading loading = {.store = store, .spec = spec};
@@ -200,5 +230,9 @@ void *table_store_load(const TableStore *store, const TableSpec *spec, bool *bui
         memory_free_huge(loading.table, spec->bytes);
         return NULL;
     }
-    return loading.table;
+    void *mapped = loading.table && spec->is_mapped ? map_file(&loading) : NULL;
+    if (!mapped)
+        return loading.table;
+    memory_free_huge(loading.table, spec->bytes);
+    return mapped;
 }

@@ -16,6 +16,8 @@ typedef struct {
     // Takes the place of `build` for a table that is made from another.
     bool (*derive)(void *table, const void *source, const Progress *progress, Error *error);
     const void *source;
+    // It is large and little of it is read, so it stays in its file, and takes next to no memory.
+    bool is_mapped;
 } TableSpec;
 
 // Whether to use the large tables too. TABLES_AS_BUILT uses them if their files are there and the
@@ -38,5 +40,7 @@ bool table_store_default_folder(char folder[PATH_MAX], Error *error);
 // Returns whether the table has a file, good or not.
 bool table_store_has(const TableStore *store, const TableSpec *spec);
 // Returns the table, read from its file or else built and saved, or NULL with the error set. Sets
-// `built` if the table had to be built. The caller frees it with memory_free_huge.
+// `built` if the table had to be built. The caller frees it with table_store_free.
 void *table_store_load(const TableStore *store, const TableSpec *spec, bool *built, Error *error);
+// Frees a table from table_store_load, which may be NULL.
+void table_store_free(const TableSpec *spec, void *table);

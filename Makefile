@@ -25,7 +25,7 @@ LIBRARIES := -lopencv_imgproc -lopencv_core -ljpeg -lpng -lgif -lexif -ljansson 
 LINK = $(CC) -pthread $(SANITIZE) $(LDFLAGS) -Wl,--as-needed -o $@ $^
 
 FOLDERS := common solver vision motion controller calibration twin app
-SOURCES := $(sort $(shell find $(wildcard $(FOLDERS)) -path motion/firmware/uno -prune \
+SOURCES := $(sort $(shell find $(wildcard $(FOLDERS)) -path motion/firmware/avr -prune \
 	-o -path vision/cameras/live/module -prune -o \( -name '*.c' -o -name '*.cpp' \) -print))
 X86 := $(filter x86_64%,$(MACHINE))
 LOOPS := $(addprefix $(BUILD)/,$(basename $(wildcard solver/vector/loops/*.c)))

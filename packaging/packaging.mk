@@ -77,7 +77,7 @@ install: installable
 	@for file in $(MANUAL_FILES); do $(PUT) $$file "$(DESTDIR)$(DOCDIR)/$$file" || exit; done
 	@$(PUT) -t "$(DESTDIR)$(DATADIR)/rigs" rigs/*.ini
 	@ln -sfn ../../fourfold/rigs "$(DESTDIR)$(DOCDIR)/rigs"
-	@for image in $(wildcard build/firmware/*.hex); do \
+	@for image in $(wildcard $(FIRMWARE_IMAGES)); do \
 		$(PUT) -t "$(DESTDIR)$(DATADIR)/firmware" $$image || exit; done
 	@if [ -e "$(DESTDIR)$(CONFIGURATION)" ] || [ -L "$(DESTDIR)$(CONFIGURATION)" ]; then \
 		echo "Keeping $(DESTDIR)$(CONFIGURATION)"; \

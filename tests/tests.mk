@@ -136,7 +136,6 @@ test-boards:
 	@scripts/install-packages '!nocheck' pkg.fourfold.firmware pkg.fourfold.hardware
 	@$(MAKE) test-tables firmware $(PIN_PROGRAMS) $(BUILD)/tests/controller/test_real_rig
 	@$(WITH_TABLES) FOURFOLD_THOROUGH=1 $(BUILD)/tests/controller/test_real_rig
-	@$(PINS)/time_uno build/firmware/uno-1.elf
 	@$(WITH_TABLES) python3 -B tests/hardware/pins/run-boards
 
 test-roots:

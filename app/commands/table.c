@@ -5,37 +5,15 @@
 
 #include <string.h>
 
-const Command *const USER_COMMANDS[] = {&COMMAND_RUN,
-                                        &COMMAND_ATTEMPT,
-                                        &COMMAND_START,
-                                        &COMMAND_STOP,
-                                        &COMMAND_STATUS,
-                                        &COMMAND_HOME,
-                                        &COMMAND_JOG,
-                                        &COMMAND_CALIBRATE,
-                                        &COMMAND_HISTORY,
-                                        &COMMAND_REPLAY,
-                                        &COMMAND_SCRAMBLE,
-                                        &COMMAND_SOLVE,
-                                        &COMMAND_EXPLAIN,
-                                        &COMMAND_PLAN,
-                                        &COMMAND_SHOW,
-                                        &COMMAND_DOMINO_TUTOR,
-                                        &COMMAND_DOMINO_CENSUS,
-                                        &COMMAND_CENSUS,
-                                        &COMMAND_SCAN,
-                                        &COMMAND_DEVICES,
-                                        &COMMAND_INPUTS,
-                                        &COMMAND_MOTOR,
-                                        &COMMAND_SERVO,
-                                        &COMMAND_OUTPUT,
-                                        &COMMAND_PICTURE,
-                                        &COMMAND_DOCTOR,
-                                        &COMMAND_BENCH,
-                                        &COMMAND_TABLES_BUILD,
-                                        &COMMAND_RELOAD,
-                                        &COMMAND_DISABLE,
-                                        NULL};
+const Command *const USER_COMMANDS[] = {
+    &COMMAND_RUN,           &COMMAND_ATTEMPT, &COMMAND_START,    &COMMAND_STOP,
+    &COMMAND_STATUS,        &COMMAND_HOME,    &COMMAND_JOG,      &COMMAND_CALIBRATE,
+    &COMMAND_HISTORY,       &COMMAND_REPLAY,  &COMMAND_SCRAMBLE, &COMMAND_SOLVE,
+    &COMMAND_EXPLAIN,       &COMMAND_PLAN,    &COMMAND_SHOW,     &COMMAND_DOMINO_TUTOR,
+    &COMMAND_DOMINO_CENSUS, &COMMAND_CENSUS,  &COMMAND_SCAN,     &COMMAND_DEVICES,
+    &COMMAND_INPUTS,        &COMMAND_MOTOR,   &COMMAND_SERVO,    &COMMAND_OUTPUT,
+    &COMMAND_PICTURE,       &COMMAND_DOCTOR,  &COMMAND_FLASH,    &COMMAND_BENCH,
+    &COMMAND_TABLES_BUILD,  &COMMAND_RELOAD,  &COMMAND_DISABLE,  NULL};
 
 // Those that only the service has.
 static const Command *const SERVICE_COMMANDS[] = {&COMMAND_POSE,

@@ -10,9 +10,9 @@
 #include <stdbool.h>
 
 enum {
-    DEVICE_CHANNELS = 8, // the most motors that a device of any kind drives
+    DEVICE_CHANNELS = 8, // the most motors of a device that has no model; see boards.h
     MAESTRO_CHANNELS = 24,
-    BOARD_FIRST_ANALOG_PIN = 14, // the number of A0
+    BOARD_FIRST_ANALOG_PIN = 14, // the number of A0, until its board's model is known
     PIN_RANGES_MAX = 3,
 };
 
@@ -31,6 +31,8 @@ typedef struct {
     bool has_port;
     // It says its id when it is asked, so its `port` may list the ports of several.
     bool has_id;
+    bool has_models; // its pins are those of a BoardModel, and not `pins`
+    bool has_pulls; // the rig file chooses its inputs' pull resistors
     const char *port_mark; // if not NULL, a port whose name has this is surely of this kind
     PinRange pins[PIN_RANGES_MAX];
     const char *pin_rule; // says what `pins` allows
@@ -46,10 +48,9 @@ typedef struct {
 #define DEVICE_KINDS(ROW)                                                                          \
     ROW(GPIO, .name = "gpio", .noun = "GPIO", .pins = {{0, 0, INT_MAX}, {'G', 0, INT_MAX}},        \
         .pin_rule = "a pin on GPIO looks like GPIO17", .has_steppers = true,                       \
-        .has_pwm_servos = true)                                                                    \
+        .has_pwm_servos = true, .has_pulls = true)                                                 \
     ROW(BOARD, .name = "board", .noun = "a board", .has_port = true, .has_id = true,               \
-        .pins = {{0, 2, 14}, {'D', 2, 14}, {'A', BOARD_FIRST_ANALOG_PIN, 20}},                     \
-        .pin_rule = "a board's pins are D2 to D13 and A0 to A5", .has_steppers = true)             \
+        .has_models = true, .has_pulls = true, .has_steppers = true)                               \
     ROW(MAESTRO, .name = "maestro", .noun = "a Maestro", .has_port = true,                         \
         .port_mark = "_Maestro_", .pins = {{0, 0, MAESTRO_CHANNELS}},                              \
         .pin_rule = "a Maestro's pins are its channels, 0 to 23", .has_servo_ramps = true)         \

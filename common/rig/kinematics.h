@@ -35,6 +35,7 @@ typedef struct {
     int quarter_steps; // of a wrist
     int take_up_steps; // of a wrist: the most that it goes past its target, to take up slack
     int acceleration; // 0 for a steady speed
+    int dir_line; // 0 unless it shares its direction pin; see shared_direction.h
 } JointProfile;
 
 typedef struct {

@@ -1,5 +1,5 @@
 // Checks that a motor's values fit together, whether they come from a rig file or a calibration,
-// and works out the delay of servos on GPIO.
+// and works out the delays of servos.
 #include "common/rig/wiring.h"
 
 #include <stdio.h>
@@ -54,6 +54,17 @@ bool wiring_check_motor(const RigMotor *motor, const RigArm *arm, Error *error)
     return 16 * beyond <= motor->steps_per_turn ||
            FAIL(error, ERROR_INPUT,
                 "half the backlash and the overshoot add up to over a sixteenth of a turn");
+}
+
+// A board gives each servo a turn of 2.5 ms in the frame, or puts several in one turn. It reads
+// where one of them should be every 0.2 ms.
+int device_servo_delay_ms(const RigDevice *device)
+{
+    enum { TURN_US = 2500, READING_US = 200 };
+    const int frame_us = device_servo_frame_us(device);
+    const int turns = frame_us / TURN_US;
+    const int in_one_turn = (JOINT_COUNT + turns - 1) / turns;
+    return (frame_us + READING_US * in_one_turn + SERVO_PULSE_US_MOST + 999) / 1000;
 }
 
 // Returns how many servos on PWM channels can move at once. Without tolerances, an arm's wrist and

@@ -12,7 +12,7 @@ enum {
     // How far apart two devices may start or stop, and how often a servo is told where to be.
     DEVICE_SKEW_MS = 10,
     STOP_RELAY_MS = 10,
-    SERVO_PERIOD_MS = 20,
+    SERVO_PERIOD_MS = 20, // unless its device has a servo_hz
     // The time between the refreshes of servos on GPIO, and the most that each one's write takes,
     // on I2C at 100 kHz.
     PWM_REFRESH_MS = 10,
@@ -23,14 +23,20 @@ enum {
     MOTOR_ACCELERATION_MAX = 100000000,
     SERVO_PULSE_US_LEAST = 400,
     SERVO_PULSE_US_MOST = 2600,
+    ANALOGUE_LEVEL_MOST = 1023,
 };
+
+// The resistor that holds an input's level while nothing drives it.
+typedef enum { PULL_UNSAID, PULL_UP, PULL_DOWN, PULL_NONE } Pull;
 
 typedef struct {
     int line; // in the rig file; 0 if there is no such pin
-    int number; // a GPIO line; on a board, D0 to D13 are 0 to 13 and A0 to A5 are 14 to 19; a
-                // Maestro's channel
+    int number; // a GPIO line; a board's pin as the Arduino software numbers it; a Maestro's
+                // channel
     bool inverted; // active when low
     char style; // as written: D or A, G for GPIO, or 0 for a bare number
+    Pull pull; // as written; see pin_pull
+    int threshold; // the least level at which an analogue input is high; 0 for any other pin
 } Pin;
 
 typedef enum { PIN_STEP, PIN_DIR, PIN_ENABLE, PIN_SERVO, PIN_HOME, PIN_FAULT, MOTOR_PINS } MotorPin;
@@ -64,6 +70,8 @@ typedef struct {
     const DeviceKind *kind;
     char where[WIRING_TEXT_MAX]; // the GPIO chip's label, or a pattern of serial ports
     int id; // that the board was flashed with; 0 for a kind that has no id
+    int model, shield; // of a board; boards.h has the functions that read them
+    int servo_hz; // 0 for a kind that has no such key
     int idle_ms;
     Pin pins[DEVICE_PINS];
     RigLight light; // the kernel then drives any light pin
@@ -105,6 +113,20 @@ const char *wiring_socket_path(const RigDevice *device);
 // Fails unless a motor's values fit together, and fit its arm.
 bool wiring_check_motor(const RigMotor *motor, const RigArm *arm, Error *error);
 
+// Returns an input's pull. Unless the rig file says otherwise, a digital input has a pull-up.
+static inline Pull pin_pull(Pin pin)
+{
+    if (pin.pull != PULL_UNSAID)
+        return pin.pull;
+    return pin.threshold ? PULL_NONE : PULL_UP;
+}
+// Returns the time from one pulse of a servo on this device to its next.
+static inline int device_servo_frame_us(const RigDevice *device)
+{
+    return device->servo_hz > 0 ? 1000000 / device->servo_hz : 1000 * SERVO_PERIOD_MS;
+}
+// Returns the longest that a servo on this device takes to learn its place, in milliseconds.
+int device_servo_delay_ms(const RigDevice *device);
 // Returns how much later a servo on GPIO can learn its place than one on a board, or 0 if there is
 // no such servo. With `only_wrists`, that is 0 unless one of them is a wrist.
 int wiring_pwm_delay_ms(const Wiring *wiring, const Kinematics *kinematics, bool only_wrists);

@@ -31,6 +31,10 @@ typedef struct {
     // Its inputs. Each is false if the device has no such pin.
     bool emergency_stop_is_open, driver_has_fault, start_is_pressed;
     unsigned active_homes; // the joints whose home sensors are active, as bits
+    // What the analogue home sensors and start button read, from 0 to ANALOGUE_LEVEL_MOST. That is
+    // brought up to date while the device is at rest. It is -1 until then, and means nothing for a
+    // pin without a threshold.
+    int home_levels[JOINT_COUNT], start_level;
     bool has_seen_emergency_stop; // at any time since it was opened
     // How many of the newest batches that it was sent it has not yet acknowledged. A batch is
     // acknowledged once the device is sure to start it in time without more help from the link.

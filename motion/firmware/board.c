@@ -5,13 +5,13 @@
 
 #include <string.h>
 
-enum { SERVO_US_LEAST = 400, SERVO_US_MOST = 2600, POSITION_BITS = 30 };
+enum { POSITION_BITS = 30 };
 
-void board_init(Board *board, uint8_t id, PinSet usable)
+void board_init(Board *board, uint8_t id, const BoardHardware *hardware)
 {
     memset(board, 0, sizeof *board);
     board->id = id;
-    board->usable = usable;
+    board->hardware = hardware;
     board->engine.state = BOARD_UNCONFIGURED;
 }
 
@@ -20,33 +20,61 @@ static PinSet pin_set(uint8_t pin)
     return pin < 32 ? (PinSet)1 << pin : 0;
 }
 
+static bool shares_dir_pin(const BoardConfig *config, const BoardChannel *channel)
+{
+    for (const BoardChannel *other = config->channels; other < config->channels + BOARD_CHANNELS;
+         other++)
+        if (other != channel && other->kind == CHANNEL_STEPPER &&
+            other->dir_pin == channel->dir_pin)
+            return true;
+    return false;
+}
+
+static void configure_motor(Engine *engine, const BoardConfig *config, uint8_t index)
+{
+    const BoardChannel *channel = &config->channels[index];
+    EngineMotor *motor = &engine->motors[index];
+    if (channel->kind == CHANNEL_UNUSED)
+        return;
+    engine->signal_pins &= ~(pin_set(channel->pulse_pin) | pin_set(channel->dir_pin));
+    motor->step_pin = channel->kind == CHANNEL_STEPPER
+                          ? (StepPins)(pin_set(channel->pulse_pin) & config->outputs)
+                          : 0;
+    motor->dir_pin = pin_set(channel->dir_pin) & config->outputs;
+    motor->is_reversed = config->reversed >> index & 1;
+    motor->shares_dir_pin = shares_dir_pin(config, channel);
+}
+
 static bool configure(Board *board, const BoardConfig *config)
 {
     Engine *engine = &board->engine;
     if (engine->state != BOARD_UNCONFIGURED)
         return false;
-    if ((config->outputs | config->inputs) & ~board->usable)
-        return false;
-    if (config->outputs & config->inputs)
-        return false;
     if (config->enable & ~config->outputs)
         return false;
     engine->signal_pins = config->outputs & ~config->enable;
-    for (uint8_t i = 0; i < BOARD_CHANNELS; i++) {
-        const BoardChannel *channel = &config->channels[i];
-        engine->signal_pins &= ~(pin_set(channel->pulse_pin) | pin_set(channel->dir_pin));
-        engine->motors[i].step_pin =
-            channel->kind == CHANNEL_STEPPER ? pin_set(channel->pulse_pin) & config->outputs : 0;
-        engine->motors[i].dir_pin = pin_set(channel->dir_pin) & config->outputs;
-        engine->motors[i].home_pin = pin_set(channel->home_pin);
-    }
+    for (uint8_t i = 0; i < BOARD_CHANNELS; i++)
+        configure_motor(engine, config, i);
     ticks_hold();
     engine->config = *config;
     engine->levels = 0;
-    engine->state = BOARD_POSITIONS_UNSET;
     board->known_channels = 0;
+    for (uint8_t i = 0; i < BOARD_CHANNELS; i++)
+        engine->motors[i].position = 0; // which leaves a servo without pulses
     ticks_release();
-    board->has_new_config = true;
+    if (board->hardware && !board->hardware->configure(config))
+        return false;
+    engine->state = BOARD_POSITIONS_UNSET;
+    return true;
+}
+
+static bool set_up_pins(const Board *board, const BoardPins *pins)
+{
+    if (board->engine.state != BOARD_POSITIONS_UNSET)
+        return false;
+    for (uint8_t i = 0; board->hardware && i < pins->count; i++)
+        if (!board->hardware->set_up_pin(&pins->at[i]))
+            return false;
     return true;
 }
 
@@ -155,6 +183,8 @@ static bool carry_out(Board *board, const Message *message)
     switch (message->type) {
     case MESSAGE_CONFIGURE:
         return configure(board, &message->config);
+    case MESSAGE_PINS:
+        return set_up_pins(board, &message->pins);
     case MESSAGE_SET_POSITIONS:
         return set_positions(board, &message->positions);
     case MESSAGE_SEGMENT:
@@ -242,9 +272,15 @@ static void fill_status(Board *board, BoardStatus *status)
     status->active = engine->active;
     const bool is_moving = engine->pending;
     status->flags = engine->was_cut_short ? STATUS_CUT_SHORT : 0;
+    if (board->has_reading && !is_moving) { // in motion, the wire has no time for it
+        status->flags |= STATUS_HAS_READING;
+        status->reading = board->reading;
+        board->has_reading = false;
+    }
     ticks_release();
     status->version = PROTOCOL_VERSION;
     status->id = board->id;
+    status->chip = board->hardware ? board->hardware->chip : CHIP_HOST;
     status->capacity = BOARD_QUEUE;
     status->done = board->done;
     status->heard = board->heard;
@@ -256,12 +292,13 @@ static void fill_status(Board *board, BoardStatus *status)
         status->flags |= STATUS_MOVING;
     } else if (status->state != BOARD_READY || board->has_sought) {
         status->flags |= STATUS_HAS_POSITIONS;
-        for (uint8_t channel = 0; channel < BOARD_CHANNELS; channel++)
+        status->position_count = config_channel_count(&engine->config);
+        for (uint8_t channel = 0; channel < status->position_count; channel++)
             status->position[channel] = engine_position(engine, channel);
     }
 }
 
-uint8_t board_answer(Board *board, uint8_t frame[FRAME_MAX])
+void board_begin_answer(Board *board, FrameWriter *writer)
 {
     segment_queue_release(&board->queue, &board->engine); // those that were put off
     // Each batch gets a status of its own, with its times.
@@ -269,20 +306,26 @@ uint8_t board_answer(Board *board, uint8_t frame[FRAME_MAX])
     if (has_ended)
         board->done++;
     if (!has_ended && !board->must_answer && !board->engine.has_news)
-        return 0;
+        return;
     board->must_answer = false;
     Message *message = &board->message;
     message->type = MESSAGE_STATUS;
     message->number = board->last_number;
     fill_status(board, &message->status);
-    return frame_write(message, frame);
+    frame_begin(writer, message);
+}
+
+uint8_t board_answer(Board *board, uint8_t frame[FRAME_MAX])
+{
+    FrameWriter writer;
+    writer.length = 0;
+    board_begin_answer(board, &writer);
+    return frame_finish(&writer, frame);
 }
 
 uint16_t board_servo_pulse(const Board *board, uint8_t channel)
 {
     if (board->engine.config.channels[channel].kind != CHANNEL_SERVO)
-        return 0;
-    if (!(board->known_channels >> channel & 1))
         return 0;
     return (uint16_t)engine_position(&board->engine, channel);
 }

@@ -1,24 +1,27 @@
 // Generates steps with a digital differential analyser (DDA).
 //
-// On each tick every motor adds its rate to a fraction of a step, and steps when that overflows.
-// Once in each slice it takes its next speed from the profile that the host has worked out. So the
-// engine only adds and compares. The host rounds the speeds up and the engine counts the steps that
-// remain, so a segment ends exactly on its target. A servo's step is a microsecond of its pulse.
+// For each tick a motor adds its rate to a fraction of a step, and steps when that overflows. Once
+// in each slice it takes its next speed from the profile that the host has worked out, and does the
+// additions for the whole slice. That is much quicker on an AVR, which has 800 cycles for a tick.
+// The host rounds the speeds up and the engine counts the steps that remain, so a segment ends
+// exactly on its target. A servo's step is a microsecond of its pulse.
 //
 // Braking leaves out more and more ticks, which slows all motors alike and keeps them on their
 // path.
 #include "motion/firmware/engine.h"
 
-#include <stddef.h>
+#include <string.h>
 
 enum {
     LAG_TICKS_MOST = 3 * TICKS_PER_MS, // before a device is out of step with the others
+    // Segments begin and end with slices, so two that only touch may overlap by a few of them.
+    DIRECTION_WAIT_TICKS = 5 * TICKS_PER_MS,
     CATCH_UP_EVERY = 64, // ticks
     WAKE_TICKS = WAKE_MS * TICKS_PER_MS,
     SILENCE_SLICES = SILENCE_MS * TICKS_PER_MS / SLICE_TICKS,
     TIMERS_SLOT = SLICE_TICKS - 1,
 };
-_Static_assert(BOARD_CHANNELS < SLICE_TICKS, "each channel and the timers have a slot");
+_Static_assert((int)BOARD_CHANNELS < SLICE_TICKS, "each channel and the timers have a slot");
 
 #define EACH_MOTOR(motor, engine)                                                                  \
     for (EngineMotor * (motor) = (engine)->motors; (motor) < (engine)->motors + BOARD_CHANNELS;    \
@@ -31,22 +34,46 @@ static bool is_before(uint32_t tick, uint32_t other)
     return tick - other > INT32_MAX;
 }
 
-static int32_t position_of(const EngineMotor *motor)
+// Returns the steps of a motor's segment that come after this tick.
+static inline uint16_t steps_left(const Engine *engine, const EngineMotor *motor)
 {
-    return motor->backwards ? motor->position + motor->remaining
-                            : motor->position - motor->remaining;
+    if (!motor->planned)
+        return motor->remaining;
+    const uint8_t ticks = (uint8_t)(engine->time - motor->slice_time + 1);
+    const uint16_t first = (uint16_t)(motor->fraction - motor->rate * SLICE_TICKS);
+    const uint8_t made = (uint8_t)((first + (uint32_t)motor->rate * ticks) >> 16);
+    return (uint16_t)(motor->remaining - (made < motor->planned ? made : motor->planned));
+}
+
+static inline int32_t position_of(const Engine *engine, const EngineMotor *motor)
+{
+    const uint16_t left = steps_left(engine, motor);
+    return motor->backwards ? motor->position + left : motor->position - left;
 }
 
 int32_t engine_position(const Engine *engine, uint8_t channel)
 {
-    return position_of(&engine->motors[channel]);
+    return position_of(engine, &engine->motors[channel]);
 }
 
-static void come_to_rest(EngineMotor *motor)
+// Takes back the last so many steps of a motor's slice, or all that are still due.
+OUT_OF_LINE static void unplan_steps(Engine *engine, const EngineMotor *motor, uint8_t count)
 {
-    motor->position = position_of(motor);
-    motor->remaining = 0;
-    motor->rate = 0;
+    StepPins *first = &engine->due[motor->slice_time % SLICE_TICKS];
+    for (StepPins *due = first + SLICE_TICKS; count && due > first;) {
+        due--;
+        if (*due & motor->step_pin)
+            count--;
+        *due &= (StepPins)~motor->step_pin;
+    }
+}
+
+// The caller takes back the motor's steps that are due.
+OUT_OF_LINE static void come_to_rest(const Engine *engine, EngineMotor *motor)
+{
+    if (motor->remaining)
+        motor->position = position_of(engine, motor);
+    motor->remaining = motor->planned = 0;
     motor->phase = MOTOR_AT_REST;
 }
 
@@ -60,9 +87,10 @@ static void forget_lag(Engine *engine)
 OUT_OF_LINE static void drop_segments(Engine *engine)
 {
     EACH_MOTOR (motor, engine) {
-        come_to_rest(motor);
+        come_to_rest(engine, motor);
         motor->first = NULL;
     }
+    memset(engine->due, 0, sizeof engine->due);
     engine->pending = engine->running = 0;
     engine->is_stopping = false;
     forget_lag(engine);
@@ -72,7 +100,7 @@ OUT_OF_LINE static void drop_segments(Engine *engine)
 OUT_OF_LINE void engine_halt(Engine *engine, BoardState reason)
 {
     EACH_MOTOR (motor, engine)
-        if (motor->remaining && motor->step_pin)
+        if (motor->step_pin && steps_left(engine, motor))
             engine->was_cut_short = true;
     if (engine->state == BOARD_READY || engine->is_stopping)
         engine->state = (uint8_t)reason;
@@ -146,13 +174,19 @@ void engine_add(Engine *engine, QueuedSegment *queued)
     engine->pending++;
 }
 
+OUT_OF_LINE static bool is_home(const Engine *engine, const EngineMotor *motor)
+{
+    const uint8_t input = engine->config.channels[motor->first->segment.channel].home_pin;
+    return input < 32 && engine->active >> input & 1;
+}
+
 static bool has_found_sensor(const Engine *engine, const EngineMotor *motor)
 {
     const uint8_t sense = motor->first->segment.sense;
     if (sense == SENSE_UNTIL_HOME)
-        return engine->active & motor->home_pin;
+        return is_home(engine, motor);
     if (sense == SENSE_UNTIL_CLEAR)
-        return !(engine->active & motor->home_pin);
+        return !is_home(engine, motor);
     return false;
 }
 
@@ -164,7 +198,9 @@ OUT_OF_LINE static void end_segment(Engine *engine, EngineMotor *motor)
     queued->result.end = engine_clock(engine);
     queued->result.flags = flags;
     queued->has_ended = true;
-    come_to_rest(motor);
+    if (motor->planned)
+        unplan_steps(engine, motor, motor->planned);
+    come_to_rest(engine, motor);
     motor->first = queued->next;
     engine->running--;
     engine->pending--;
@@ -174,7 +210,7 @@ OUT_OF_LINE static void end_segment(Engine *engine, EngineMotor *motor)
 static bool may_end_here(const Engine *engine, const EngineMotor *motor)
 {
     if (motor->first->segment.sense == SENSE_ENDS_HOME)
-        return engine->active & motor->home_pin;
+        return is_home(engine, motor);
     return motor->first->segment.sense == SENSE_NOTHING;
 }
 
@@ -202,6 +238,31 @@ static inline void set_speed(EngineMotor *motor, uint32_t speed)
     motor->rounding = (uint16_t)speed;
 }
 
+OUT_OF_LINE static bool is_dir_pin_in_use(const Engine *engine, const EngineMotor *own)
+{
+    for (const EngineMotor *motor = engine->motors; motor < engine->motors + BOARD_CHANNELS;
+         motor++)
+        if (motor->remaining && motor->dir_pin == own->dir_pin)
+            return true;
+    return false;
+}
+
+// Sets the direction pin for a motor's next segment. Returns false if the segment must wait, since
+// another motor on that pin still goes the other way. A long wait is the host's fault.
+static inline bool set_direction(Engine *engine, const EngineMotor *motor, bool backwards)
+{
+    const bool is_active = engine->levels & motor->dir_pin;
+    if (is_active == (backwards == motor->is_reversed))
+        return true;
+    if (motor->shares_dir_pin && is_dir_pin_in_use(engine, motor)) {
+        if (engine->time - motor->first->segment.start > DIRECTION_WAIT_TICKS)
+            engine_halt(engine, BOARD_BAD_REQUEST);
+        return false;
+    }
+    engine->levels ^= motor->dir_pin;
+    return true;
+}
+
 OUT_OF_LINE static void begin_segment(Engine *engine, EngineMotor *motor)
 {
     BoardSegment *segment = &motor->first->segment;
@@ -214,6 +275,8 @@ OUT_OF_LINE static void begin_segment(Engine *engine, EngineMotor *motor)
         engine_halt(engine, BOARD_BAD_REQUEST);
         return;
     }
+    if (steps && !set_direction(engine, motor, backwards))
+        return;
     segment->start += engine->lag;
     engine->running++;
     motor->phase = MOTOR_RISING;
@@ -226,43 +289,81 @@ OUT_OF_LINE static void begin_segment(Engine *engine, EngineMotor *motor)
     // Half a step to begin with centres the steps in the time. The direction changes in this tick,
     // so a fast start gets less.
     motor->fraction = motor->rate < 0x8000 ? 0x8000 : (uint16_t)~motor->rate;
-    if (backwards)
-        engine->levels &= ~motor->dir_pin;
-    else
-        engine->levels |= motor->dir_pin;
     if (has_found_sensor(engine, motor))
         end_segment(engine, motor);
 }
 
-// Returns the speed of a running motor's next slice, or 0 if there is none.
-static inline uint32_t next_speed(EngineMotor *motor)
+// Sets the speed of a motor's next slice, or 0 if there is none, where that may differ from the
+// last.
+OUT_OF_LINE static void change_speed(EngineMotor *motor)
 {
     const SpeedProfile *profile = &motor->first->segment.profile;
-    if (motor->phase == MOTOR_FALLING)
-        return motor->speed > profile->change ? motor->speed - profile->change : 0;
-    if (--motor->slices == 0) {
+    if (motor->phase == MOTOR_FALLING) {
+        motor->speed = motor->speed > profile->change ? motor->speed - profile->change : 0;
+    } else if (!motor->slices) {
         motor->phase = MOTOR_FALLING;
-        return profile->fall;
+        motor->speed = profile->fall;
+    } else if (profile->top - motor->speed > profile->change) {
+        motor->speed += profile->change;
+    } else {
+        motor->phase = MOTOR_CRUISING;
+        motor->speed = profile->top;
     }
-    return profile->top - motor->speed > profile->change ? motor->speed + profile->change
-                                                         : profile->top;
 }
 
-// Gives a motor its speed for the slice that begins, from its segment or the next.
-OUT_OF_LINE static void begin_slice(Engine *engine, EngineMotor *motor)
+// Works out the steps of the slice that begins with this tick.
+OUT_OF_LINE static void plan_steps(Engine *engine, EngineMotor *motor)
 {
-    if (!motor->first)
-        return;
-    if (motor->phase != MOTOR_AT_REST) {
-        const uint32_t speed = next_speed(motor);
-        if (speed) {
-            set_speed(motor, speed);
-            return;
+    const uint16_t rate = motor->rate;
+    const StepPins pin = motor->step_pin;
+    uint16_t fraction = motor->fraction;
+    motor->fraction = (uint16_t)(fraction + rate * SLICE_TICKS);
+    const bool carries = motor->fraction < fraction;
+    const uint8_t count = (uint8_t)(rate / (0x10000 / SLICE_TICKS) + carries);
+    motor->planned = count;
+    motor->slice_time = (uint8_t)engine->time;
+    StepPins *due = &engine->due[motor->slice_time % SLICE_TICKS];
+    if (pin && count)
+        for (uint8_t tick = 0; tick < SLICE_TICKS; tick++) {
+            fraction = (uint16_t)(fraction + rate);
+            if (fraction < rate) // it overflowed
+                due[tick] |= pin;
         }
-        finish_segment(engine, motor);
+    if (count > motor->remaining) {
+        motor->planned = (uint8_t)motor->remaining;
+        unplan_steps(engine, motor, (uint8_t)(count - motor->planned));
     }
+}
+
+// Counts the slice that has ended, and gives the motor its next speed. Returns false if its segment
+// has none.
+static inline bool continue_segment(EngineMotor *motor)
+{
+    motor->remaining = (uint16_t)(motor->remaining - motor->planned);
+    motor->planned = 0;
+    if (--motor->slices == 0 || motor->phase != MOTOR_CRUISING)
+        change_speed(motor);
+    set_speed(motor, motor->speed);
+    return motor->speed != 0;
+}
+
+// Ends a motor's segment, if it has one, and begins the next if that is due. Returns whether it
+// has.
+OUT_OF_LINE static bool change_segment(Engine *engine, EngineMotor *motor)
+{
+    if (motor->phase != MOTOR_AT_REST)
+        finish_segment(engine, motor);
     if (motor->first && !is_before(engine->time, motor->first->segment.start))
         begin_segment(engine, motor);
+    return motor->phase != MOTOR_AT_REST;
+}
+
+// Gives a motor its steps for the slice that begins, from its segment or the next.
+OUT_OF_LINE static void begin_slice(Engine *engine, EngineMotor *motor)
+{
+    const bool goes_on = motor->phase != MOTOR_AT_REST && continue_segment(motor);
+    if (goes_on || change_segment(engine, motor))
+        plan_steps(engine, motor);
 }
 
 // Counts one slice towards the host's silence, and the drivers' waking and switching off.
@@ -285,22 +386,14 @@ OUT_OF_LINE static void run_timers(Engine *engine)
         engine->levels &= ~engine->config.enable;
 }
 
-static inline PinSet make_steps(Engine *engine)
+static inline StepPins take_steps(StepPins *due)
 {
-    PinSet steps = 0;
-    EACH_MOTOR (motor, engine) {
-        motor->fraction = (uint16_t)(motor->fraction + motor->rate);
-        if (motor->fraction >= motor->rate) // it did not overflow
-            continue;
-        if (!motor->remaining)
-            continue;
-        motor->remaining--;
-        steps |= motor->step_pin;
-    }
+    const StepPins steps = *due;
+    *due = 0;
     return steps;
 }
 
-PinSet engine_tick(Engine *engine)
+StepPins engine_tick(Engine *engine)
 {
     if (engine->is_stopping && !brake_allows_tick(engine)) {
         engine->lag++;
@@ -308,11 +401,15 @@ PinSet engine_tick(Engine *engine)
     }
     const uint8_t slot = (uint8_t)++engine->time % SLICE_TICKS;
     const uint8_t channel = (uint8_t)(slot / 2 + slot % 2 * (SLICE_TICKS / 2)); // see channel_slot
+    // These count as made, even if the engine halts in this tick.
+    StepPins *due = &engine->due[slot];
+    const StepPins steps = take_steps(due) | take_steps(due + SLICE_TICKS);
     if (slot == TIMERS_SLOT)
         run_timers(engine);
-    else if (channel < BOARD_CHANNELS)
-        begin_slice(engine, &engine->motors[channel]);
-    return engine->running ? make_steps(engine) : 0;
+    if (channel >= BOARD_CHANNELS || !engine->motors[channel].first)
+        return steps;
+    begin_slice(engine, &engine->motors[channel]);
+    return steps | take_steps(due);
 }
 
 OUT_OF_LINE void engine_sample(Engine *engine, PinSet levels)

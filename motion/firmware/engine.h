@@ -4,6 +4,15 @@
 
 #include "motion/firmware/protocol.h"
 
+// A PinSet that has only pulse pins. On an AVR those are the lowest outputs, so fewer bits will do.
+#if defined(__AVR_ATmega328P__)
+typedef uint8_t StepPins;
+#elif defined(__AVR__)
+typedef uint16_t StepPins;
+#else
+typedef PinSet StepPins;
+#endif
+
 // A segment in a board's queue.
 typedef struct QueuedSegment QueuedSegment;
 struct QueuedSegment {
@@ -19,22 +28,26 @@ struct QueuedSegment {
     bool has_ended;
 };
 
-typedef enum { MOTOR_AT_REST, MOTOR_RISING, MOTOR_FALLING } MotorPhase;
+typedef enum { MOTOR_AT_REST, MOTOR_RISING, MOTOR_CRUISING, MOTOR_FALLING } MotorPhase;
 
-// One channel's motor. A tick has 800 cycles on a 16 MHz AVR, so all that every tick needs has only
-// 16 bits.
+// One channel's motor.
 typedef struct {
-    uint16_t rate, fraction; // in 2^-16 steps
-    uint16_t remaining; // steps
-    PinSet step_pin; // none for a servo
+    uint16_t rate; // in 2^-16 steps a tick
+    uint16_t fraction; // of a step, likewise, at the end of this slice
+    uint16_t remaining; // steps, from the start of this slice
+    uint8_t planned; // those of them that are in this slice
+    uint8_t slice_time; // the lowest byte of the slice's first tick
+    StepPins step_pin; // none for a servo
     uint8_t phase;
     bool backwards;
     uint32_t speed; // of this slice, as in a SpeedProfile
     uint16_t rounding; // what the rates so far have left out of the speeds
-    uint32_t slices; // that are left of MOTOR_RISING
+    uint32_t slices; // that are left before MOTOR_FALLING
     int32_t position; // once the remaining steps are made
     QueuedSegment *first, *last; // the segments that have not ended
-    PinSet dir_pin, home_pin;
+    PinSet dir_pin;
+    bool is_reversed : 1; // see BoardConfig
+    bool shares_dir_pin : 1; // with another motor
 } EngineMotor;
 
 typedef struct {
@@ -59,15 +72,19 @@ typedef struct {
     PinSet active; // inputs
     PinSet samples[2]; // the last two of the inputs, for debouncing
     PinSet signal_pins; // the outputs that no motor has
+    // The steps of the ticks to come. A slice's are in a row, from the remainder of its first tick
+    // on. So a tick has two places, which are SLICE_TICKS apart.
+    StepPins due[2 * SLICE_TICKS];
     EngineMotor motors[BOARD_CHANNELS];
     BoardConfig config;
 } Engine;
 
 // Advances by one tick, and returns the step pins to pulse. A motor's direction never changes in a
-// tick in which it steps. It stops the engine if the host has been silent for SILENCE_MS.
-PinSet engine_tick(Engine *engine);
-// Takes the levels of all pins. An input counts once it has been the same three times. An emergency
-// stop or a driver's fault then halts the engine at once, with no word from the host.
+// tick in which it steps, nor while another motor with the same direction pin has steps to make. It
+// stops the engine if the host has been silent for SILENCE_MS.
+StepPins engine_tick(Engine *engine);
+// Takes the levels of all inputs. An input counts once it has been the same three times. An
+// emergency stop or a driver's fault then halts the engine at once, with no word from the host.
 void engine_sample(Engine *engine, PinSet levels);
 
 // Gets ready for a batch with this start and these flags, and switches the stepper drivers on.

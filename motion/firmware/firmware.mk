@@ -1,24 +1,30 @@
-# The Uno's firmware. Give each board of a rig its own BOARD_ID.
-BOARD_ID ?= 1
-FIRMWARE := build/firmware/uno-$(BOARD_ID)
-FIRMWARE_SOURCES := $(wildcard motion/firmware/*.c motion/firmware/uno/*.c)
+# The boards' firmware: one image for each chip. `fourfold flash` gives an image its board's id.
+FIRMWARE_CHIPS := atmega328p atmega2560
+FIRMWARE_IMAGES := $(FIRMWARE_CHIPS:%=build/firmware/%.bin)
+FIRMWARE_SOURCES := $(wildcard motion/firmware/*.c motion/firmware/avr/*.c)
 
-.PHONY: firmware flash
+# Short loops are written out in full. Renaming would only make each function save more registers.
+FIRMWARE_SPEED := -O2 -flto -fpeel-loops --param max-completely-peeled-insns=2000 \
+	-fno-rename-registers -fno-web -mstrict-X
+
+.PHONY: firmware firmware-images flash
 firmware:
 	@scripts/install-packages pkg.fourfold.firmware
-	@$(MAKE) $(FIRMWARE).hex
+	@$(MAKE) firmware-images
 
-flash: firmware
+firmware-images: $(FIRMWARE_IMAGES)
+
+flash: firmware $(PROGRAM)
 	@test -n "$(PORT)" || { echo "Name the board's port: make flash PORT=/dev/ttyACM0" >&2; exit 2; }
-	avrdude -p atmega328p -c arduino -b 115200 -P "$(PORT)" -U flash:w:$(FIRMWARE).hex:i
+	@$(PROGRAM) flash --port "$(PORT)" --id "$(or $(BOARD_ID),1)" --model "$(or $(MODEL),uno)"
 
-build/firmware/uno-%.elf: $(FIRMWARE_SOURCES) $(wildcard motion/firmware/*.h motion/firmware/uno/*.h)
-	@test "$*" -ge 1 -a "$*" -le 255 || { echo "BOARD_ID must be 1 to 255" >&2; exit 2; }
+build/firmware/%.elf: $(FIRMWARE_SOURCES) $(wildcard motion/firmware/*.h motion/firmware/avr/*.h) \
+		motion/firmware/firmware.mk
 	@mkdir -p $(@D)
 	@echo "  compile $@"
-	@avr-gcc -std=gnu11 -mmcu=atmega328p -O2 -fpeel-loops --param max-completely-peeled-insns=2000 -flto -I. -DF_CPU=16000000UL -DBOARD_ID=$* \
-		-Wall -Wextra -Wshadow $(if $(STRICT),-Werror) -o $@ $(FIRMWARE_SOURCES)
+	@avr-gcc -std=gnu11 -mmcu=$* $(FIRMWARE_SPEED) -I. \
+		-DF_CPU=16000000UL -Wall -Wextra -Wshadow $(if $(STRICT),-Werror) -o $@ $(FIRMWARE_SOURCES)
 
-build/firmware/%.hex: build/firmware/%.elf
-	@avr-objcopy -O ihex -j .text -j .data $< $@
-	@avr-size $<
+build/firmware/%.bin: build/firmware/%.elf
+	@avr-objcopy -O binary -j .text -j .data $< $@
+	@chmod a-x $@

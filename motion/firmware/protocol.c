@@ -13,7 +13,8 @@ typedef struct {
 } FieldCursor;
 
 // Both the AVR and the hosts are little-endian, so a field's bytes are those in memory.
-static void field(FieldCursor *cursor, void *value, uint8_t size)
+__attribute__((always_inline)) static inline void field(FieldCursor *cursor, void *value,
+                                                        uint8_t size)
 {
     if (cursor->length - cursor->at < size) {
         cursor->overran = true;
@@ -26,30 +27,43 @@ static void field(FieldCursor *cursor, void *value, uint8_t size)
     cursor->at = (uint8_t)(cursor->at + size);
 }
 
-static void field8(FieldCursor *cursor, uint8_t *value)
+__attribute__((noinline)) static void field8(FieldCursor *cursor, uint8_t *value)
 {
     field(cursor, value, sizeof *value);
 }
 
-static void field32(FieldCursor *cursor, uint32_t *value)
+__attribute__((noinline)) static void field32(FieldCursor *cursor, uint32_t *value)
 {
     field(cursor, value, sizeof *value);
 }
 
-// A list of channels begins with its length, since boards differ in how many they have. Returns
-// that length.
-static uint8_t count_field(FieldCursor *cursor)
+static void field16(FieldCursor *cursor, uint16_t *value)
 {
-    uint8_t count = BOARD_CHANNELS;
+    field(cursor, value, sizeof *value);
+}
+
+// A list begins with its length, which is `count` in writing. Returns that length.
+static uint8_t count_field(FieldCursor *cursor, uint8_t count, uint8_t most)
+{
     field8(cursor, &count);
-    cursor->overran |= count > BOARD_CHANNELS;
+    cursor->overran |= count > most;
     return cursor->overran ? 0 : count;
 }
 
-static void position_fields(FieldCursor *cursor, int32_t *position)
+// Returns how many positions there are.
+static uint8_t position_fields(FieldCursor *cursor, int32_t *position, uint8_t count)
 {
-    for (uint8_t count = count_field(cursor); count; count--)
-        field32(cursor, (uint32_t *)position++);
+    count = count_field(cursor, count, BOARD_CHANNELS);
+    field(cursor, position, (uint8_t)(count * sizeof *position));
+    return count;
+}
+
+uint8_t config_channel_count(const BoardConfig *config)
+{
+    uint8_t count = BOARD_CHANNELS;
+    while (count && config->channels[count - 1].kind == CHANNEL_UNUSED)
+        count--;
+    return count;
 }
 
 static void config_fields(FieldCursor *cursor, BoardConfig *config)
@@ -62,13 +76,38 @@ static void config_fields(FieldCursor *cursor, BoardConfig *config)
     field32(cursor, &config->fault);
     field32(cursor, &config->idle_ticks);
     field32(cursor, &config->brake_pace);
-    BoardChannel *channel = config->channels;
-    for (uint8_t count = count_field(cursor); count; count--, channel++) {
+    field16(cursor, &config->servo_frame_us);
+    field16(cursor, &config->reversed);
+    const uint8_t count = count_field(cursor, config_channel_count(config), BOARD_CHANNELS);
+    for (BoardChannel *channel = config->channels; channel < config->channels + count; channel++) {
         field8(cursor, &channel->kind);
         field8(cursor, &channel->pulse_pin);
         field8(cursor, &channel->dir_pin);
         field8(cursor, &channel->home_pin);
     }
+}
+
+static void pin_fields(FieldCursor *cursor, BoardPins *pins)
+{
+    const uint8_t count = count_field(cursor, pins->count, PINS_IN_MESSAGE);
+    if (!cursor->writing)
+        pins->count = count;
+    for (BoardPin *pin = pins->at; pin < pins->at + count; pin++) {
+        field8(cursor, &pin->number);
+        field8(cursor, &pin->index);
+        field8(cursor, &pin->flags);
+        field16(cursor, &pin->threshold);
+    }
+}
+
+static void place_fields(FieldCursor *cursor, BoardPositions *positions)
+{
+    field8(cursor, &positions->clears);
+    field16(cursor, &positions->channels);
+    uint8_t count = 0;
+    while (count < BOARD_CHANNELS && positions->channels >> count)
+        count++;
+    position_fields(cursor, positions->position, count);
 }
 
 static void segment_fields(FieldCursor *cursor, BoardSegment *segment)
@@ -101,8 +140,17 @@ static void status_fields(FieldCursor *cursor, BoardStatus *status)
     field32(cursor, &status->start);
     field32(cursor, &status->end);
     field32(cursor, &status->active);
-    if (status->flags & STATUS_HAS_POSITIONS)
-        position_fields(cursor, status->position);
+    if (status->state == BOARD_UNCONFIGURED)
+        field8(cursor, &status->chip);
+    if (status->flags & STATUS_HAS_READING) {
+        field8(cursor, &status->reading.input);
+        field16(cursor, &status->reading.level);
+    }
+    if (!(status->flags & STATUS_HAS_POSITIONS))
+        return;
+    const uint8_t count = position_fields(cursor, status->position, status->position_count);
+    if (!cursor->writing)
+        status->position_count = count;
 }
 
 static void message_fields(FieldCursor *cursor, Message *message)
@@ -121,11 +169,10 @@ static void message_fields(FieldCursor *cursor, Message *message)
         field8(cursor, &message->stop.kind);
         field32(cursor, &message->stop.tick);
     }
-    if (message->type == MESSAGE_SET_POSITIONS) {
-        field8(cursor, &message->positions.clears);
-        field(cursor, &message->positions.channels, sizeof(ChannelSet));
-        position_fields(cursor, message->positions.position);
-    }
+    if (message->type == MESSAGE_SET_POSITIONS)
+        place_fields(cursor, &message->positions);
+    if (message->type == MESSAGE_PINS)
+        pin_fields(cursor, &message->pins);
 }
 
 // What one bit of a byte adds to the CRC: the polynomial for the last bit, shifted on by one more
@@ -150,31 +197,51 @@ static uint32_t crc_of(const uint8_t *bytes, uint8_t length)
     return ~crc;
 }
 
+void frame_begin(FrameWriter *writer, const Message *message)
+{
+    FieldCursor cursor = {.bytes = writer->bytes, .length = sizeof writer->bytes, .writing = true};
+    message_fields(&cursor, (Message *)message);
+    uint32_t crc = crc_of(writer->bytes, cursor.at);
+    field32(&cursor, &crc);
+    writer->length = cursor.at;
+    writer->sent = 0;
+    writer->has_begun = writer->is_escaping = false;
+}
+
+uint8_t frame_next_byte(FrameWriter *writer)
+{
+    if (!writer->has_begun) {
+        writer->has_begun = true;
+        return END; // ends any noise that came before
+    }
+    if (writer->sent == writer->length) {
+        writer->length = 0;
+        return END;
+    }
+    const uint8_t byte = writer->bytes[writer->sent];
+    const bool is_special = byte == END || byte == ESCAPE;
+    writer->is_escaping = is_special && !writer->is_escaping;
+    if (writer->is_escaping)
+        return ESCAPE;
+    writer->sent++;
+    if (!is_special)
+        return byte;
+    return byte == END ? ESCAPED_END : ESCAPED_ESCAPE;
+}
+
+uint8_t frame_finish(FrameWriter *writer, uint8_t frame[FRAME_MAX])
+{
+    uint8_t length = 0;
+    while (writer->length)
+        frame[length++] = frame_next_byte(writer);
+    return length;
+}
+
 uint8_t frame_write(const Message *message, uint8_t frame[FRAME_MAX])
 {
-    // To spare an AVR's stack, the message is made at the frame's end. Escaping it from the frame's
-    // start never overtakes it.
-    enum { ROOM = MESSAGE_MAX + CRC_BYTES };
-    uint8_t *bytes = frame + FRAME_MAX - ROOM;
-    FieldCursor cursor = {.bytes = bytes, .length = ROOM, .writing = true};
-    message_fields(&cursor, (Message *)message);
-    uint32_t crc = crc_of(bytes, cursor.at);
-    field32(&cursor, &crc);
-    uint8_t length = 0;
-    frame[length++] = END; // ends any noise that came before
-    for (uint8_t i = 0; i < cursor.at; i++) {
-        if (bytes[i] == END) {
-            frame[length++] = ESCAPE;
-            frame[length++] = ESCAPED_END;
-        } else if (bytes[i] == ESCAPE) {
-            frame[length++] = ESCAPE;
-            frame[length++] = ESCAPED_ESCAPE;
-        } else {
-            frame[length++] = bytes[i];
-        }
-    }
-    frame[length++] = END;
-    return length;
+    FrameWriter writer;
+    frame_begin(&writer, message);
+    return frame_finish(&writer, frame);
 }
 
 static bool take_message(FrameReader *reader, Message *message)
@@ -190,7 +257,9 @@ static bool take_message(FrameReader *reader, Message *message)
         return false;
     // Bytes past the known fields are left for later versions.
     FieldCursor cursor = {.bytes = reader->bytes, .length = length};
-    memset(message, 0, sizeof *message);
+    const uint8_t type = reader->bytes[0];
+    if (type != MESSAGE_SEGMENT && type != MESSAGE_PING) // those have no field that may be missing
+        memset(message, 0, sizeof *message);
     message_fields(&cursor, message);
     return !cursor.overran;
 }

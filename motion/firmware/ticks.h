@@ -3,16 +3,14 @@
 #pragma once
 
 #ifdef __AVR__
-#include <stdbool.h>
-#include <stdint.h>
+#include <avr/io.h>
 
-// What the timer's interrupt shares with the functions below.
-typedef struct {
-    volatile bool is_held; // a tick must not begin now
-    volatile uint8_t due; // ticks that have not run yet
-    void (*run_due)(void); // runs those; it is called with interrupts off
-} TickLock;
-extern TickLock tick_lock;
+// What the timer's interrupt shares with the functions below. Two spare registers of the chip say
+// whether a tick must not begin now (1 or 0), and count the ticks that have not run yet.
+#define TICKS_ARE_HELD GPIOR0
+#define TICKS_DUE GPIOR1
+// Runs those ticks. It is called with interrupts off.
+extern void (*ticks_run_due)(void);
 
 // Keeps ticks from running until ticks_release. The two do not nest.
 void ticks_hold(void);

@@ -7,6 +7,7 @@
 
 #include "common/rig/shared_servo.h"
 #include "motion/interlock/clearance.h"
+#include "motion/interlock/direction_check.h"
 #include "motion/interlock/holding.h"
 #include "motion/interlock/limits.h"
 #include "motion/timeline/messages.h"
@@ -366,6 +367,8 @@ bool interlock_admit(Interlock *interlock, const BatchList *list, Error *error)
     if (!list->is_forced && !check_list(&admission, error))
         return interlock_refuse(error);
     if (!check_shared_servo(&admission, error))
+        return interlock_refuse(error);
+    if (!direction_check(interlock->rig, interlock->moves, list, error))
         return interlock_refuse(error);
     note_admitted(interlock, &admission);
     return true;

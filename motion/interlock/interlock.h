@@ -23,7 +23,7 @@ void interlock_init(Interlock *interlock, const Rig *rig, const int32_t steps[JO
                     int64_t time_ns);
 // Checks a list against the motion admitted so far, and adds it to that. If it refuses, the error
 // says why, and nothing changes. A forced list must only be well formed, and keep to
-// interlock_allow_shared_servo.
+// interlock_allow_shared_servo and direction_check.
 bool interlock_admit(Interlock *interlock, const BatchList *list, Error *error);
 // Marks the error's message as a refusal of the interlock. Returns false.
 bool interlock_refuse(Error *error);

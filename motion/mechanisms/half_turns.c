@@ -2,6 +2,7 @@
 #include "motion/mechanisms/half_turns.h"
 
 #include "common/base/memory.h"
+#include "motion/mechanisms/dir_pins.h"
 #include "motion/mechanisms/overlap.h"
 
 #include <stdlib.h>
@@ -39,6 +40,8 @@ static bool make_variant(const Kinematics *kinematics, Group *group, int variant
             continue;
         if (i >= group->count || !may_reverse(kinematics, &group->actions[i]))
             return false;
+        if (group->count > 1 && dir_pins_is_shared(kinematics, group->actions[i].joint))
+            return false; // the group was timed for these directions
         group->actions[i].to = 2 * group->actions[i].from - group->actions[i].to;
     }
     return true;

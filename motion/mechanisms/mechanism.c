@@ -3,6 +3,7 @@
 #include "motion/mechanisms/mechanism.h"
 
 #include "common/rig/cameras/visibility.h"
+#include "motion/mechanisms/dir_pins.h"
 #include "motion/mechanisms/half_turns.h"
 #include "motion/mechanisms/handover.h"
 #include "motion/mechanisms/kinds.h"
@@ -255,9 +256,9 @@ bool mechanism_time(const Kinematics *kinematics, const Pose *from, const Pose *
         squares || overshoots(kinematics, group) || mechanism_wiggling_arms(kinematics, group);
     if (half_turns_matter(kinematics))
         centre_turns(group);
-    if (!slides)
-        return true;
-    return handover_schedule(kinematics, from, group);
+    if (slides && !handover_schedule(kinematics, from, group))
+        return false;
+    return dir_pins_schedule(kinematics, from, group);
 }
 
 void mechanism_apply(const Kinematics *kinematics, const Group *group, Pose *pose)

@@ -2,6 +2,7 @@
 #include "motion/mechanisms/overlap.h"
 
 #include "common/base/maths/ramp.h"
+#include "motion/mechanisms/dir_pins.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -113,7 +114,7 @@ static int most_overlap_ms(const Kinematics *kinematics, const Group *before, co
     for (const Action *one = before->actions; one < before->actions + before->count; one++) {
         most_ms = fmin(most_ms, motion_ms - one->delay_ms);
         for (const Action *next = group->actions; next < group->actions + group->count; next++) {
-            if (share_a_motor(kinematics, one, next))
+            if (share_a_motor(kinematics, one, next) || dir_pins_clash(kinematics, one, next))
                 return 0;
             most_ms = fmin(most_ms, overlap_of_cores(kinematics, one, motion_ms, next));
         }

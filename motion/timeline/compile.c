@@ -8,6 +8,7 @@
 #include "motion/mechanisms/mechanism.h"
 #include "motion/stops.h"
 #include "motion/timeline/messages.h"
+#include "motion/timeline/stagger.h"
 
 enum { WIGGLE_BATCHES = 3 };
 
@@ -172,6 +173,7 @@ static void add_wiggle(const Compilation *compilation, unsigned arms)
         const int64_t duration_ns = left_ns / (count - i);
         EACH_SEGMENT (segment, &batches[i])
             segment->duration_ns = duration_ns;
+        stagger_batch(rig, &batches[i]);
         batch_list_append(compilation->list, &batches[i]);
         left_ns -= duration_ns;
     }
@@ -203,6 +205,7 @@ static bool add_batches(const Compilation *compilation, Error *error)
     for (int i = 0; i < return_count; i++) {
         EACH_SEGMENT (segment, &returns[i])
             segment->duration_ns = stretch_ns(compilation, kinematics->take_up_ms[i]);
+        stagger_batch(compilation->rig, &returns[i]);
         batch_list_append(list, &returns[i]);
         settle_ms -= kinematics->take_up_ms[i];
     }

@@ -9,7 +9,8 @@ static void receive(Board *board, const uint8_t *bytes, size_t size)
         board_receive(board, bytes[i]);
     for (int tick = 0; tick < 200; tick++) {
         engine_sample(&board->engine, tick & 8 ? 0x400 : 0);
-        require(!((engine_tick(&board->engine) | board->engine.levels) & ~board->usable));
+        require(!((engine_tick(&board->engine) | board->engine.levels) &
+                  ~board->engine.config.outputs));
     }
     uint8_t frame[FRAME_MAX];
     FrameReader reader = {0};
@@ -24,7 +25,7 @@ static void receive(Board *board, const uint8_t *bytes, size_t size)
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {
     Board board;
-    board_init(&board, 1, 0xffffc);
+    board_init(&board, 1, NULL);
     receive(&board, bytes, size);
     // A fuzzer cannot guess checksums, so the same bytes are also taken as messages to frame.
     for (uint8_t number = 1; size >= sizeof(Message);
@@ -32,7 +33,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
         Message message;
         uint8_t frame[FRAME_MAX];
         memcpy(&message, bytes, sizeof message);
-        message.type %= MESSAGE_SIGNAL + 1;
+        message.type %= MESSAGE_PINS + 1;
         message.number = number;
         number = (uint8_t)(number + (message.type != MESSAGE_STOP));
         receive(&board, frame, frame_write(&message, frame));

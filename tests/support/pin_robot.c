@@ -77,7 +77,8 @@ static bool is_active(const PinRobot *robot, const RigMotor *motor, MotorPin pin
 
 bool pin_robot_is_enabled(const PinRobot *robot, int joint)
 {
-    return is_active(robot, &robot->rig->wiring.motors[joint], PIN_ENABLE);
+    const RigMotor *motor = &robot->rig->wiring.motors[joint];
+    return !motor->pins[PIN_ENABLE].line || is_active(robot, motor, PIN_ENABLE);
 }
 
 // The emergency stop's other contact cuts the steppers' power.

@@ -19,7 +19,7 @@ typedef struct {
     Stepper steppers[JOINT_COUNT];
     int32_t slipped[JOINT_COUNT]; // steps by which `position` is ahead of the pulses
     atomic_uint changes;
-    bool level[DEVICES_MAX][64];
+    bool level[DEVICES_MAX][80];
     bool emergency_stop_is_open, driver_fails, start_is_pressed, sensors_are_dead;
     bool is_kept_empty; // until the arms have opened
     bool has_let_go;
@@ -37,7 +37,7 @@ void pin_robot_pass_time(PinRobot *robot, int64_t now_ns);
 void pin_robot_set_servo(PinRobot *robot, int joint, double pulse_us);
 // Returns the level that the sensors and switches put on a pin. It is high if none is wired there.
 bool pin_robot_input(const PinRobot *robot, int device, int number);
-// Returns whether the joint's stepper driver is switched on.
+// Returns whether the joint's stepper driver is switched on. One without an enable pin always is.
 bool pin_robot_is_enabled(const PinRobot *robot, int joint);
 // Returns whether some pair of arms has gripped a layer at every instant, even after a jam.
 bool pin_robot_holds(const PinRobot *robot);

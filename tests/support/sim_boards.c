@@ -39,18 +39,40 @@ static bool wire_take(Wire *wire, int64_t now_ns, uint8_t *byte)
     return true;
 }
 
-// The GPIO device numbers its lines in the order of their use.
-static int pin_number(const SimBoard *self, int bit)
+// Makes these outputs active, and the others inactive. Only those in `changed` are written.
+static void write_changes(SimBoard *self, int device, PinSet active, PinSet changed)
 {
-    return self->setup.line_count ? (int)self->setup.lines[bit] : bit;
+    const DeviceSetup *setup = &self->setup;
+    PinRobot *robot = &self->world->robot;
+    for (int i = 0; i < setup->line_count; i++)
+        if ((changed & setup->config.outputs) >> i & 1)
+            pin_robot_set_pin(robot, device, (int)setup->lines[i],
+                              (active ^ setup->config.inverted) >> i & 1);
+    for (const BoardPin *pin = setup->pins; pin < setup->pins + setup->pin_count; pin++)
+        if (pin->flags & WIRED_AS_OUTPUT && changed >> pin->index & 1)
+            pin_robot_set_pin(robot, device, pin->number,
+                              (active >> pin->index & 1) != !!(pin->flags & WIRED_ACTIVE_LOW));
+    self->shown = active;
 }
 
-static void write_pins(SimBoard *self, int device, PinSet levels)
+static void write_pins(SimBoard *self, int device, PinSet active)
 {
-    for (PinSet changed = levels ^ self->shown; changed; changed &= changed - 1)
-        pin_robot_set_pin(&self->world->robot, device, pin_number(self, __builtin_ctz(changed)),
-                          levels >> __builtin_ctz(changed) & 1);
-    self->shown = levels;
+    if (active != self->shown)
+        write_changes(self, device, active, active ^ self->shown);
+}
+
+static PinSet read_pins(const SimBoard *self, int device)
+{
+    const DeviceSetup *setup = &self->setup;
+    const PinRobot *robot = &self->world->robot;
+    PinSet levels = 0;
+    for (int i = 0; i < setup->line_count; i++)
+        if (setup->config.inputs >> i & 1)
+            levels |= (PinSet)pin_robot_input(robot, device, (int)setup->lines[i]) << i;
+    for (const BoardPin *pin = setup->pins; pin < setup->pins + setup->pin_count; pin++)
+        if (!(pin->flags & WIRED_AS_OUTPUT))
+            levels |= (PinSet)pin_robot_input(robot, device, pin->number) << pin->index;
+    return levels;
 }
 
 static void sample(SimBoard *self, int device)
@@ -60,11 +82,7 @@ static void sample(SimBoard *self, int device)
     if (self->inputs_as_of != robot->changes || self->input_pins != engine->config.inputs ||
         self->ticks % 64 == 0) {
         self->input_pins = engine->config.inputs;
-        self->inputs = 0;
-        for (PinSet pins = engine->config.inputs; pins; pins &= pins - 1)
-            self->inputs |=
-                (PinSet)pin_robot_input(robot, device, pin_number(self, __builtin_ctz(pins)))
-                << __builtin_ctz(pins);
+        self->inputs = read_pins(self, device);
         self->inputs_as_of = robot->changes;
     }
     engine_sample(engine, self->inputs);
@@ -98,27 +116,43 @@ static void pulse_servo(SimBoard *self, int device, uint8_t channel)
             pin_robot_set_servo(&self->world->robot, joint, pulse_us);
 }
 
-static void tick(SimBoard *self, int device)
+// Runs the portable firmware as SimChip's `tick` says.
+static size_t run_firmware(SimBoard *self, int device, const uint8_t *bytes, size_t count,
+                           uint8_t answer[FRAME_MAX])
 {
-    SimWorld *world = self->world;
     Engine *engine = &self->board.engine;
-    const int64_t now_ns = self->next_tick_ns;
-    self->next_tick_ns += self->tick_ns;
-    pin_robot_pass_time(&world->robot, now_ns);
     if (self->ticks % 4 == 0)
         sample(self, device);
     const PinSet steps = engine_tick(engine);
-    write_pins(self, device, (engine->levels | steps) ^ engine->config.inverted);
-    write_pins(self, device, engine->levels ^ engine->config.inverted);
-    if (++self->ticks % 50 == 0) // each channel once in 20 ms
-        pulse_servo(self, device, self->ticks / 50 % BOARD_CHANNELS);
-    for (uint8_t byte = 0; wire_take(&self->to_board, now_ns, &byte);)
-        if (now_ns > self->deaf_until_ns && !self->is_unplugged)
-            board_receive(&self->board, byte);
-    uint8_t frame[FRAME_MAX];
-    const uint8_t length = self->to_host.free_ns <= now_ns ? board_answer(&self->board, frame) : 0;
+    write_pins(self, device, engine->levels | steps);
+    write_pins(self, device, engine->levels);
+    const unsigned frame_us = self->setup.config.servo_frame_us;
+    const unsigned in_frame = ++self->ticks % (frame_us * TICKS_PER_MS / 1000);
+    const unsigned turn = frame_us * TICKS_PER_MS / 1000 / BOARD_CHANNELS;
+    if (in_frame % turn == 0 && in_frame / turn < BOARD_CHANNELS)
+        pulse_servo(self, device, (uint8_t)(in_frame / turn));
+    for (size_t i = 0; i < count; i++)
+        board_receive(&self->board, bytes[i]);
+    const bool is_wire_free = self->to_host.free_ns <= self->next_tick_ns - self->tick_ns;
+    return is_wire_free ? board_answer(&self->board, answer) : 0;
+}
+
+static void tick(SimBoard *self, int device)
+{
+    SimWorld *world = self->world;
+    const int64_t now_ns = self->next_tick_ns;
+    self->next_tick_ns += self->tick_ns;
+    pin_robot_pass_time(&world->robot, now_ns);
+    uint8_t bytes[FRAME_MAX];
+    size_t count = 0;
+    while (count < sizeof bytes && wire_take(&self->to_board, now_ns, &bytes[count]))
+        count += now_ns > self->deaf_until_ns && !self->is_unplugged;
+    uint8_t answer[FRAME_MAX];
+    const size_t length = self->chip.tick
+                              ? self->chip.tick(self->chip.context, bytes, count, answer)
+                              : run_firmware(self, device, bytes, count, answer);
     if (length && !self->is_unplugged)
-        wire_put(world, &self->to_host, frame, length, now_ns);
+        wire_put(world, &self->to_host, answer, length, now_ns);
     run_ftdi(self, now_ns);
 }
 
@@ -171,11 +205,10 @@ void sim_board_reset(SimBoard *board)
 {
     SimWorld *world = board->world;
     const int device = (int)(board - world->boards);
-    write_pins(board, device, board->board.engine.config.inverted);
-    const RigDevice *settings = &world->rig.wiring.devices[device];
-    board_init(&board->board, (uint8_t)settings->id,
-               settings->kind->has_port ? 0xffffc : UINT32_MAX);
-    board->board.engine.config.inverted = board->shown; // as the pull resistors leave the pins
+    write_changes(board, device, 0, UINT32_MAX); // as the pull resistors leave the pins
+    board_init(&board->board, (uint8_t)world->rig.wiring.devices[device].id, NULL);
+    if (board->chip.reset)
+        board->chip.reset(board->chip.context);
 }
 
 SimWorld *sim_world_new_unopened(const char *rig_path, const Cube *cube, bool gripping,
@@ -200,9 +233,6 @@ SimWorld *sim_world_new_unopened(const char *rig_path, const Cube *cube, bool gr
                             .world = world,
                             .tick_ns = ((uint64_t)i + seed) % 2 ? 50250 : 49750};
         board->setup = requests_device_setup(&world->rig.wiring, i);
-        for (int pin = 0; pin < 32; pin++)
-            board->shown |= (PinSet)world->robot.level[i][pin_number(board, pin)] << pin;
-        board->board.engine.config.inverted = board->shown;
         sim_board_reset(board);
     }
     return world;
@@ -215,6 +245,7 @@ Hardware *sim_world_open(SimWorld *world, const Rig *rig, Error *failure)
     Port *ports[DEVICES_MAX];
     for (int i = 0; i < count; i++) {
         SimBoard *board = &world->boards[i];
+        board->setup = requests_device_setup(&rig->wiring, i);
         sim_board_reset(board);
         board->board.engine.time = UINT32_MAX - 50000; // it wraps during the test
         board->deaf_until_ns = clock_now_ns(&world->clock) + DEAF_NS;

@@ -33,13 +33,23 @@ typedef enum {
 
 typedef struct SimWorld SimWorld;
 
+// What stands in for a board's portable firmware and its pins, such as an emulated chip.
+typedef struct {
+    // Runs for a tick. It takes `count` bytes, and returns how many it has put in `answer`.
+    size_t (*tick)(void *context, const uint8_t *bytes, size_t count, uint8_t answer[FRAME_MAX]);
+    void (*reset)(void *context);
+    void *context;
+} SimChip;
+
 typedef struct {
     Port port; // first, so that a Port is also its SimBoard
     SimWorld *world;
     Board board;
+    SimChip chip; // zeroed for the portable firmware
     DeviceSetup setup;
     Wire to_board, to_host;
-    PinSet shown, inputs, input_pins;
+    PinSet shown; // the outputs that are active
+    PinSet inputs, input_pins;
     unsigned inputs_as_of;
     unsigned ticks;
     int64_t tick_ns, next_tick_ns;

@@ -48,6 +48,7 @@ void print_actions(FILE *stream, const json_t *actions);
 ResultFormat print_census, print_tutor;
 // robot.c
 ResultFormat print_run, print_home, print_jog, print_status, print_doctor, print_acknowledgement;
+ResultFormat print_flash, print_disable;
 // Prints an event of the robot on standard error, unless there are no words for it.
 void print_robot_event(const json_t *event);
 // history.c

@@ -34,11 +34,12 @@ static const struct {
                {&COMMAND_OUTPUT, print_output_test},
                {&COMMAND_PICTURE, print_picture},
                {&COMMAND_DOCTOR, print_doctor},
+               {&COMMAND_FLASH, print_flash},
                {&COMMAND_STATUS, print_status},
                {&COMMAND_STOP, print_acknowledgement},
                {&COMMAND_START, print_acknowledgement},
                {&COMMAND_RELOAD, print_acknowledgement},
-               {&COMMAND_DISABLE, print_acknowledgement},
+               {&COMMAND_DISABLE, print_disable},
                {&COMMAND_ATTEMPT, print_attempt},
                {&COMMAND_HISTORY, print_history},
                {&COMMAND_REPLAY, print_replay}};

@@ -103,6 +103,29 @@ void print_acknowledgement(const json_t *result)
     }
 }
 
+void print_disable(const json_t *result)
+{
+    const json_t *joints = json_object_get(result, "still_on");
+    if (!json_array_size(joints)) {
+        print_acknowledgement(result);
+        return;
+    }
+    fputs("These steppers have no enable_pin, so they stay on until you cut their power:", stdout);
+    for (size_t i = 0; i < json_array_size(joints); i++)
+        printf("%s %s", i ? "," : "", json_string_value(json_array_get(joints, i)));
+    puts(". Any others are off.");
+}
+
+void print_flash(const json_t *result)
+{
+    const json_t *boards = json_object_get(result, "flashed");
+    for (size_t i = 0; i < json_array_size(boards); i++) {
+        const json_t *board = json_array_get(boards, i);
+        printf("The %s on %s now has the firmware, with id %.0f.\n", text_of(board, "model"),
+               text_of(board, "port"), number_of(board, "id"));
+    }
+}
+
 static void print_step(const json_t *event)
 {
     if (text_is(event, "step", "scan"))

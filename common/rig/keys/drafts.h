@@ -52,6 +52,8 @@ typedef struct {
     RigMotor motor; // comes first, so that a key's offset also holds in a RigMotor
     char on[RIG_TEXT_MAX]; // the name of its device
     int on_line;
+    int socket, socket_line; // on a shield
+    int reverse;
     int depths_of[SIZE_LARGEST + 1][DEPTH_COUNT]; // for each size of cube
     int pulse_0, pulse_90; // of a servo wrist
 } MotorDraft;

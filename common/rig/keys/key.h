@@ -28,7 +28,7 @@ typedef enum {
 } KeyType;
 
 // Bits for the kinds of section that share one table.
-enum { IN_WRIST = 1, IN_SLIDE = 2, WITH_CHIP = 4, WITH_PORT = 8, WITH_ID = 16 };
+enum { IN_WRIST = 1, IN_SLIDE = 2, WITH_CHIP = 4, WITH_PORT = 8, WITH_ID = 16, WITH_MODEL = 32 };
 // Bits for the kinds of motor that a calibration treats differently.
 enum { STEPPERS = 1, SERVO_WRISTS = 2, SERVO_SLIDES = 4 };
 

@@ -11,6 +11,7 @@
 // Messages list a section's keys in the order of the rows.
 #include "common/rig/keys/tables.h"
 
+#include "common/rig/boards.h"
 #include "common/rig/keys/drafts.h"
 #include "common/rig/kinds/table.h"
 
@@ -200,6 +201,9 @@ static const Key DEVICE_KEYS[] = {
     {"light_percent", DEVICE(light.percent), NUMBER(1, 100, 100), .only = WITH_CHIP},
     {"idle_ms", DEVICE(idle_ms), NUMBER(100, 3600000, 30000)},
     {"id", DEVICE(id), NUMBER(1, 255, 1), .only = WITH_ID},
+    {"model", DEVICE(model), CHOICE(BOARD_MODEL_WORDS, UNSET), .only = WITH_MODEL},
+    {"shield", DEVICE(shield), CHOICE(SHIELD_WORDS, 0), .only = WITH_MODEL},
+    {"servo_hz", DEVICE(servo_hz), NUMBER(40, 333, 1000 / SERVO_PERIOD_MS), .only = WITH_MODEL},
     {0},
 };
 
@@ -207,6 +211,9 @@ static const Key MOTOR_KEYS[] = {
     {"on", MOTOR(on), .type = KEY_TEXT, .line_offset = offsetof(MotorDraft, on_line)},
     {"servo_pin", MOTOR(motor.pins[PIN_SERVO]), .type = KEY_PIN},
     {"pwm_chip", MOTOR(motor.pwm_chip), .type = KEY_TEXT},
+    {"socket", MOTOR(socket), CHOICE(SOCKET_WORDS, UNSET),
+     .line_offset = offsetof(MotorDraft, socket_line)},
+    {"reverse", MOTOR(reverse), NO_OR_YES(false)},
     {"step_pin", MOTOR(motor.pins[PIN_STEP]), .type = KEY_PIN},
     {"dir_pin", MOTOR(motor.pins[PIN_DIR]), .type = KEY_PIN,
      .calibration = {.place = 7, .except = SERVO_SLIDES}},
@@ -261,6 +268,7 @@ const Section SLIDE_SECTION = {"slide", MOTOR_KEYS, IN_SLIDE};
 
 Section section_of_device(const DeviceKind *kind)
 {
-    const unsigned keys = (kind->has_port ? WITH_PORT : WITH_CHIP) | (kind->has_id ? WITH_ID : 0);
+    const unsigned keys = (kind->has_port ? WITH_PORT : WITH_CHIP) | (kind->has_id ? WITH_ID : 0) |
+                          (kind->has_models ? WITH_MODEL : 0);
     return (Section){kind->name, DEVICE_KEYS, keys};
 }

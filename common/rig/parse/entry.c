@@ -7,6 +7,7 @@
 #include "common/base/memory.h"
 #include "common/puzzle/text/names.h"
 #include "common/rig/keys/drafts.h"
+#include "common/rig/parse/pin_value.h"
 
 #include <ctype.h>
 #include <math.h>
@@ -34,6 +35,7 @@ static bool read_number(const IniEntry *entry, const Key *key, int *value, Error
     const bool is_time = strstr(key->name, "_ms");
     const bool is_whole = key->type == KEY_NUMBER && !is_time;
     const char *unit = is_time ? "ms" : strstr(key->name, "_degrees") ? DEGREE_SIGN : "";
+    unit = strstr(key->name, "_hz") ? "Hz" : unit;
     double number = 0;
     if (!to_number(entry->value, unit, &number) || number < key->least || number > key->most ||
         (is_whole && number != floor(number)))
@@ -98,22 +100,6 @@ static bool read_text(const IniEntry *entry, const Key *key, char *text, Error *
 {
     text_append(text, key->size, "%s", entry->value);
     return key->type != KEY_ADDRESS || address_parse(entry->value, &(Address){0}, error);
-}
-
-static bool read_pin(const IniEntry *entry, Pin *pin, Error *error)
-{
-    *pin = (Pin){.line = entry->line, .inverted = entry->value[0] == '!'};
-    const char *at = entry->value + pin->inverted;
-    at += strspn(at, " ");
-    const size_t letters = strncasecmp(at, "gpio", 4) == 0 ? 4 : *at && strchr("DdAa", *at);
-    pin->style = (char)(letters ? toupper((unsigned char)*at) : 0);
-    at += letters + strspn(at + letters, " ");
-    const size_t digits = strspn(at, "0123456789");
-    if (digits == 0 || digits > 3 || at[digits])
-        return FAIL(error, ERROR_INPUT, "%s is \"%s\", but a pin looks like GPIO17, D2 or !A0",
-                    entry->key, text_quote(entry->value).text);
-    pin->number = (int)strtol(at, NULL, 10) + (pin->style == 'A' ? BOARD_FIRST_ANALOG_PIN : 0);
-    return true;
 }
 
 static bool read_rig_name(const IniEntry *entry, NameDraft *name)
@@ -204,7 +190,7 @@ static bool read_value(const IniEntry *entry, const Key *key, void *field, Error
     case KEY_ADDRESS:
         return read_text(entry, key, field, error);
     case KEY_PIN:
-        return read_pin(entry, field, error);
+        return pin_value_read(entry, field, error);
     case KEY_RIG_NAME:
         return read_rig_name(entry, field);
     case KEY_PIXEL_FORMAT:

@@ -5,6 +5,7 @@
 #include "common/base/maths/ramp.h"
 #include "motion/stops.h"
 #include "motion/timeline/compile.h"
+#include "motion/timeline/stagger.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -77,6 +78,7 @@ static void add_batch(const Mover *mover, Batch *batch, int speed, BatchList *li
         }
         segment_set_ramp(segment, acceleration_at(motor_of(mover, segment->joint), speed));
     }
+    stagger_batch(mover->rig, batch);
     batch->settle_ns = settle_ms * NS_PER_MS;
     batch->hand_holds = mover->hand_holds;
     batch_list_append(list, batch);
@@ -339,7 +341,9 @@ bool mover_home(Mover *mover, int joint, int32_t *lost)
         return home_wrist(mover, joint, lost);
     const RigMotor *motor = motor_of(mover, joint);
     const int travel = motor->depth[DEPTH_COUNT - 1] - motor->depth[0];
-    if (!find_edge(mover, joint, -travel - travel / 4))
+    // The sensor may be further out than depth 0.
+    const int reach = travel + ((motor->home_offset > 0) == (travel > 0) ? motor->home_offset : 0);
+    if (!find_edge(mover, joint, -reach - reach / 4))
         return false;
     if (!mover_move(mover, joint, motor->home_offset))
         return false;

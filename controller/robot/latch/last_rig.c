@@ -33,13 +33,18 @@ char *last_rig_read(const char *folder, int64_t *since_ns)
     return file_read_text(path, 4 * (size_t)RIG_BYTES_MAX, &(Error){0});
 }
 
-static bool disable_rig(const char *text, bool *has_sketch, Error *error)
+static bool disable_rig(const char *text, bool *has_sketch, unsigned *still_on, Error *error)
 {
     Rig rig;
     Latch latch;
     if (!rig_parse(text, NAME, 0, &rig, error))
         return false;
     *has_sketch = kinematics_has_sketch(&rig.kinematics);
+    EACH_JOINT (joint, &rig.kinematics) {
+        const RigMotor *motor = &rig.wiring.motors[joint];
+        if (motor->pins[PIN_STEP].line && !motor->pins[PIN_ENABLE].line)
+            *still_on |= 1U << joint;
+    }
     if (!latch_take(&latch, &rig, error))
         return false;
     const bool ok = hardware_disable(&rig.wiring, error);
@@ -47,10 +52,11 @@ static bool disable_rig(const char *text, bool *has_sketch, Error *error)
     return ok;
 }
 
-bool last_rig_disable(bool *found, bool *has_sketch, Error *error)
+bool last_rig_disable(bool *found, bool *has_sketch, unsigned *still_on, Error *error)
 {
     char folder[PATH_MAX];
     char path[PATH_MAX];
+    *still_on = 0;
     if (!latch_folder(folder, error))
         return false;
     if (!file_join_path(path, folder, NAME, error))
@@ -62,7 +68,7 @@ bool last_rig_disable(bool *found, bool *has_sketch, Error *error)
     char *text = file_read_text(path, 4 * (size_t)RIG_BYTES_MAX, error);
     if (!text)
         return false;
-    const bool ok = disable_rig(text, has_sketch, error);
+    const bool ok = disable_rig(text, has_sketch, still_on, error);
     free(text);
     return ok;
 }

@@ -12,5 +12,6 @@ bool last_rig_save(const char *folder, const char *text, Error *error);
 // which no other rig has been opened.
 char *last_rig_read(const char *folder, int64_t *since_ns);
 // Switches off the last rig's stepper drivers, and sets `found` if there is such a rig. Sets
-// `has_sketch` if its motors are a sketch's, which stay on. Fails while a program has the robot.
-bool last_rig_disable(bool *found, bool *has_sketch, Error *error);
+// `has_sketch` if its motors are a sketch's, which stay on. Sets `still_on` to the joints, as bits,
+// whose drivers have no enable pin. Fails while a program has the robot.
+bool last_rig_disable(bool *found, bool *has_sketch, unsigned *still_on, Error *error);

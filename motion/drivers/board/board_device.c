@@ -132,6 +132,18 @@ static void note_inputs(BoardDevice *self, const BoardStatus *status)
         note(&own->positions_lost, DRIVER_FAULT);
 }
 
+static void note_reading(BoardDevice *self, const AnalogueReading *reading)
+{
+    DeviceStatus *own = &self->device.status;
+    if (self->setup.start && __builtin_ctz(self->setup.start) == reading->input)
+        own->start_level = reading->level;
+    for (int joint = 0; joint < JOINT_COUNT; joint++) {
+        const int channel = self->wiring->motors[joint].channel;
+        if (is_own(self, joint) && self->setup.config.channels[channel].home_pin == reading->input)
+            own->home_levels[joint] = reading->level;
+    }
+}
+
 static void take_status(void *context, const BoardStatus *status)
 {
     BoardDevice *self = context;
@@ -149,6 +161,8 @@ static void take_status(void *context, const BoardStatus *status)
         return;
     }
     note_inputs(self, status);
+    if (status->flags & STATUS_HAS_READING)
+        note_reading(self, &status->reading);
     if (!is_acknowledged(self, self->positions_request)) // the rest is about to be out of date
         return;
     note_state(self, status);
@@ -357,6 +371,19 @@ static void free_device(Device *device)
     free(device);
 }
 
+static void send_setup(BoardDevice *self)
+{
+    const DeviceSetup *setup = &self->setup;
+    self->configure_request =
+        link_send(&self->link, &(Message){.type = MESSAGE_CONFIGURE, .config = setup->config});
+    for (int sent = 0; sent < setup->pin_count;) {
+        Message message = {.type = MESSAGE_PINS, .pins = {0}};
+        while (message.pins.count < PINS_IN_MESSAGE && sent < setup->pin_count)
+            message.pins.at[message.pins.count++] = setup->pins[sent++];
+        self->configure_request = link_send(&self->link, &message);
+    }
+}
+
 Device *board_device_new(const BoardLink *link, const Wiring *wiring, int index, Error *error)
 {
     BoardDevice *self = memory_new(1, sizeof *self, error);
@@ -382,8 +409,10 @@ Device *board_device_new(const BoardLink *link, const Wiring *wiring, int index,
     self->link.context = self;
     self->stream.link = &self->link;
     self->now_ns = link->serviced_ns;
-    self->configure_request =
-        link_send(&self->link, &(Message){.type = MESSAGE_CONFIGURE, .config = self->setup.config});
+    self->device.status.start_level = -1;
+    for (int joint = 0; joint < JOINT_COUNT; joint++)
+        self->device.status.home_levels[joint] = -1;
+    send_setup(self);
     return &self->device;
 }
 

@@ -4,8 +4,11 @@
 
 #include "common/base/cancel.h"
 #include "common/base/memory.h"
+#include "common/rig/boards.h"
 #include "motion/drivers/board/board_device.h"
 #include "motion/drivers/link/open_ports.h"
+
+#include <string.h>
 
 #define EACH_REQUESTED(index, request)                                                             \
     for (int(index) = 0; (index) < DEVICES_MAX; (index)++)                                         \
@@ -43,6 +46,13 @@ static bool await_answers(const DeviceRequest *request, BoardLink *links, int co
     return true;
 }
 
+// Ends a message with the command that gives a board its firmware and its id.
+static void append_flash_command(const RigDevice *device, const char *port, Error *error)
+{
+    error_append(error, "fourfold flash --port %s --model %s --id %d", port,
+                 board_model_of(device)->name, device->id);
+}
+
 static bool fail_for_missing(const RigDevice *device, const BoardLink *links, int count,
                              Error *error)
 {
@@ -55,8 +65,33 @@ static bool fail_for_missing(const RigDevice *device, const BoardLink *links, in
             error_append(error, "; %s has id %d", link->port->name, link->status.id);
         else if (link->port)
             error_append(error, "; %s", link->lost.message);
-    error_append(error, ". Check the cable, or run make flash BOARD_ID=%d PORT=...", device->id);
+    error_append(error, ". Check the cable. If the board has another sketch or another id, run ");
+    append_flash_command(device, count == 1 && links->port ? links->port->name : "PORT", error);
     return false;
+}
+
+static bool check_firmware(const RigDevice *device, const BoardLink *link, Error *error)
+{
+    static const char *const CHIPS[] = {
+        [CHIP_ATMEGA328P] = "atmega328p", [CHIP_ATMEGA2560] = "atmega2560"};
+    const BoardStatus *status = &link->status;
+    if (status->version != PROTOCOL_VERSION) {
+        error_record(error, ERROR_FAILED,
+                     "board %s on %s has firmware version %d, not %d; reflash it with ",
+                     device->name, link->port->name, status->version, PROTOCOL_VERSION);
+        append_flash_command(device, link->port->name, error);
+        return false;
+    }
+    if (status->chip == CHIP_HOST)
+        return true;
+    const BoardModel *model = board_model_of(device);
+    const char *chip = status->chip < COUNT_OF(CHIPS) ? CHIPS[status->chip] : "unknown chip";
+    if (strcmp(chip, model->chip) != 0)
+        return FAIL(error, ERROR_FAILED,
+                    "board %s on %s has an %s, but the rig file makes it %s, which has an %s; "
+                    "correct model in [board %s]",
+                    device->name, link->port->name, chip, model->noun, model->chip, device->name);
+    return true;
 }
 
 // Takes the device's link out of `links`. Returns its Device, or NULL.
@@ -68,18 +103,13 @@ static Device *claim(const Wiring *wiring, int index, BoardLink *links, int coun
         fail_for_missing(named, links, count, error);
         return NULL;
     }
-    if (link->status.version != PROTOCOL_VERSION) {
-        error_record(error, ERROR_FAILED,
-                     "board %s on %s has firmware version %d, not %d; reflash it with "
-                     "make flash BOARD_ID=%d PORT=%s",
-                     named->name, link->port->name, link->status.version, PROTOCOL_VERSION,
-                     named->id, link->port->name);
+    if (!check_firmware(named, link, error))
         return NULL;
-    }
     if (link_with_id(link + 1, (int)(links + count - link - 1), named->id)) {
-        error_record(error, ERROR_FAILED,
-                     "two boards have id %d; give one another with make flash BOARD_ID=N",
-                     named->id);
+        error_record(
+            error, ERROR_FAILED,
+            "two boards have id %d; give one another with fourfold flash --port PORT --id N",
+            named->id);
         return NULL;
     }
     Device *device = board_device_new(link, wiring, index, error);

@@ -9,15 +9,18 @@
 
 #ifdef GPIOD_LINE_BULK_MAX_LINES // which 2.x does not have
 
-// The outputs or the inputs, with each line's number in the board protocol.
+// Lines that are requested together, with each line's number in the board protocol.
 typedef struct {
     struct gpiod_line_bulk bulk;
     int pins[32];
 } LineBulk;
 
+// One request gives all of its lines the same pull.
+enum { PULLED_UP, PULLED_DOWN, NOT_PULLED, INPUT_KINDS };
+
 struct Lines {
     struct gpiod_chip *chip;
-    LineBulk outputs, inputs;
+    LineBulk outputs, inputs[INPUT_KINDS];
 };
 
 bool lines_chip_label(const char *chip_path, char *label, size_t room)
@@ -36,6 +39,15 @@ static void unpack_levels(const LineBulk *group, PinSet levels, int *values)
         values[i] = (int)(levels >> group->pins[i] & 1);
 }
 
+static LineBulk *group_of(Lines *lines, const DeviceSetup *setup, int pin)
+{
+    if (setup->config.outputs >> pin & 1)
+        return &lines->outputs;
+    if (setup->pulled_up >> pin & 1)
+        return &lines->inputs[PULLED_UP];
+    return &lines->inputs[setup->pulled_down >> pin & 1 ? PULLED_DOWN : NOT_PULLED];
+}
+
 static bool add_line(Lines *lines, const DeviceSetup *setup, int pin, Error *error)
 {
     struct gpiod_line *line = gpiod_chip_get_line(lines->chip, setup->lines[pin]);
@@ -48,18 +60,24 @@ static bool add_line(Lines *lines, const DeviceSetup *setup, int pin, Error *err
                     "GPIO%u is in use; end the program or remove the overlay that has it, which "
                     "gpioinfo names, or choose another pin",
                     setup->lines[pin]);
-    LineBulk *group = setup->config.outputs >> pin & 1 ? &lines->outputs : &lines->inputs;
+    LineBulk *group = group_of(lines, setup, pin);
     group->pins[group->bulk.num_lines] = pin;
     gpiod_line_bulk_add(&group->bulk, line);
     return true;
 }
 
-static bool request_inputs(LineBulk *inputs)
+static bool request_inputs(LineBulk inputs[INPUT_KINDS])
 {
-    if (!inputs->bulk.num_lines)
-        return true;
-    return gpiod_line_request_bulk_input_flags(&inputs->bulk, "fourfold",
-                                               GPIOD_LINE_REQUEST_FLAG_BIAS_PULL_UP) == 0;
+    static const int FLAGS[] = {[PULLED_UP] = GPIOD_LINE_REQUEST_FLAG_BIAS_PULL_UP,
+                                [PULLED_DOWN] = GPIOD_LINE_REQUEST_FLAG_BIAS_PULL_DOWN,
+                                [NOT_PULLED] = GPIOD_LINE_REQUEST_FLAG_BIAS_DISABLE};
+    for (int kind = 0; kind < INPUT_KINDS; kind++) {
+        if (!inputs[kind].bulk.num_lines)
+            continue;
+        if (gpiod_line_request_bulk_input_flags(&inputs[kind].bulk, "fourfold", FLAGS[kind]) != 0)
+            return false;
+    }
+    return true;
 }
 
 static bool request_outputs(LineBulk *outputs, PinSet levels)
@@ -79,7 +97,7 @@ static bool take_lines(Lines *lines, const char *chip_path, const DeviceSetup *s
     for (int pin = 0; pin < setup->line_count; pin++)
         if (!add_line(lines, setup, pin, error))
             return false;
-    if (!request_inputs(&lines->inputs))
+    if (!request_inputs(lines->inputs))
         return FAIL(error, ERROR_FAILED, "cannot take the lines: %s", strerror(errno));
     if (!request_outputs(&lines->outputs, setup->config.inverted))
         return FAIL(error, ERROR_FAILED, "cannot take the lines: %s", strerror(errno));
@@ -117,12 +135,14 @@ bool lines_read(Lines *lines, PinSet *levels)
 {
     int values[32];
     *levels = 0;
-    if (!lines->inputs.bulk.num_lines)
-        return true;
-    if (gpiod_line_get_value_bulk(&lines->inputs.bulk, values) != 0)
-        return false;
-    for (unsigned i = 0; i < lines->inputs.bulk.num_lines; i++)
-        *levels |= (PinSet)values[i] << lines->inputs.pins[i];
+    for (LineBulk *group = lines->inputs; group < lines->inputs + INPUT_KINDS; group++) {
+        if (!group->bulk.num_lines)
+            continue;
+        if (gpiod_line_get_value_bulk(&group->bulk, values) != 0)
+            return false;
+        for (unsigned i = 0; i < group->bulk.num_lines; i++)
+            *levels |= (PinSet)values[i] << group->pins[i];
+    }
     return true;
 }
 

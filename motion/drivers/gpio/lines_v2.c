@@ -50,6 +50,15 @@ static bool check_line_is_free(struct gpiod_chip *chip, unsigned offset, Error *
     return true;
 }
 
+static enum gpiod_line_bias bias_of(const DeviceSetup *setup, int pin)
+{
+    if (setup->config.outputs >> pin & 1)
+        return GPIOD_LINE_BIAS_AS_IS;
+    if (setup->pulled_up >> pin & 1)
+        return GPIOD_LINE_BIAS_PULL_UP;
+    return setup->pulled_down >> pin & 1 ? GPIOD_LINE_BIAS_PULL_DOWN : GPIOD_LINE_BIAS_DISABLED;
+}
+
 static bool add_line(Lines *lines, struct gpiod_line_config *config, const DeviceSetup *setup,
                      int pin, Error *error)
 {
@@ -63,8 +72,7 @@ static bool add_line(Lines *lines, struct gpiod_line_config *config, const Devic
         return FAIL(error, ERROR_FAILED, "%s", strerror(errno));
     gpiod_line_settings_set_direction(settings, is_output ? GPIOD_LINE_DIRECTION_OUTPUT
                                                           : GPIOD_LINE_DIRECTION_INPUT);
-    gpiod_line_settings_set_bias(settings,
-                                 is_output ? GPIOD_LINE_BIAS_AS_IS : GPIOD_LINE_BIAS_PULL_UP);
+    gpiod_line_settings_set_bias(settings, bias_of(setup, pin));
     gpiod_line_settings_set_output_value(
         settings, (enum gpiod_line_value)(setup->config.inverted >> pin & 1));
     const bool ok = gpiod_line_config_add_line_settings(config, &offset, 1, settings) == 0;

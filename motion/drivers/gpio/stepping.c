@@ -166,7 +166,7 @@ Stepping *stepping_start(const SteppingPins *pins, PinSet inactive, Error *error
     self->pins = *pins;
     self->inactive = inactive;
     atomic_init(&self->heartbeat_ns, clock_real_ns());
-    board_init(&self->board, 0, UINT32_MAX);
+    board_init(&self->board, 0, NULL);
     if (pthread_create(&self->thread, NULL, run, self) == 0)
         return self;
     error_record(error, ERROR_FAILED, "cannot start the GPIO thread");

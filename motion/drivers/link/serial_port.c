@@ -11,6 +11,7 @@
 #include <linux/serial.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/ioctl.h>
 #include <termios.h>
 
@@ -79,6 +80,18 @@ static void ask_for_low_latency(const SerialPort *self)
     ioctl(file, TIOCSSERIAL, &settings);
 }
 
+// `fourfold flash` takes the same lock.
+static bool lock(const SerialPort *self, Error *error)
+{
+    int file = -1;
+    if (!succeeded(self, sp_get_port_handle(self->serial, &file), error))
+        return false;
+    if (flock(file, LOCK_EX | LOCK_NB) != 0)
+        return FAIL(error, ERROR_FAILED, "%s is in use; close the other program that has it",
+                    self->port.name);
+    return true;
+}
+
 static bool open_path(SerialPort *self, const char *path, Error *error)
 {
     char real[PATH_MAX]; // libserialport 0.1.1 does not follow links
@@ -117,6 +130,8 @@ Port *serial_port_open(const char *path, Error *error)
         error_append(error, "; %s", advice_for(errno));
         goto fail;
     }
+    if (!lock(self, error))
+        goto fail;
     if (!configure(self, error))
         goto fail;
     ask_for_low_latency(self);

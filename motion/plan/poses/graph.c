@@ -5,6 +5,7 @@
 #include "common/base/memory.h"
 #include "common/rig/sketch/axial.h"
 #include "motion/mechanisms/commands.h"
+#include "motion/mechanisms/dir_pins.h"
 #include "motion/mechanisms/overlap.h"
 
 int graph_find(const PoseGraph *graph, const Pose *pose)
@@ -66,8 +67,12 @@ static bool try_turns(PoseGraph *graph, int from, Pose to, int arms, Error *erro
         return try_turns(graph, from, to, arms - 1, error);
     const int wrist = joint_of_wrist(arm);
     const int parity = to.at[wrist];
-    // A half turn goes the way that lets opposite arms make it together.
-    for (int quarters = -1 - (int)arm % 2; quarters <= 2 - (int)arm % 2; quarters++) {
+    // A half turn goes the way that lets opposite arms make it together. On a shared direction
+    // pin, either way may be the one that lets two wrists turn at once.
+    const bool either_way = dir_pins_is_shared(graph->kinematics, wrist);
+    const int least = arm % 2 || either_way ? -2 : -1;
+    const int most = arm % 2 && !either_way ? 1 : 2;
+    for (int quarters = least; quarters <= most; quarters++) {
         to.at[wrist] = pose->at[wrist] + quarters;
         if ((to.at[wrist] & selection_parity_matters(own)) != parity)
             continue;

@@ -56,12 +56,12 @@ TEST(a_version_1_file_with_motors_reads_as_it_always_has)
 TEST(a_fault_in_the_wiring_is_refused_with_its_line)
 {
     static const char *const cases[][4] = {
-        {"rigs/uno.ini", "dir_pin = D6", "dir_pin = D5",
-         "line 25: this pin is used twice; see line 20"},
+        {"rigs/uno.ini", "dir_pin = D6", "dir_pin = D2",
+         "line 25: this pin is used twice; see line 19"},
         {"rigs/uno.ini", "servo_pin = A5", "servo_pin = A0",
          "line 55: this pin is used twice; see line 10"},
         {"rigs/uno.ini", "step_pin = D2", "step_pin = D1", "line 19: a board's pins are D2"},
-        {"rigs/uno.ini", "step_pin = D2", "step_pin = D14", "line 19: a board's pins are D2"},
+        {"rigs/uno.ini", "step_pin = D2", "step_pin = D20", "line 19: a board's pins are D2"},
         {"rigs/uno.ini", "step_pin = D2", "step_pin = two", "line 19: step_pin is \"two\""},
         {"rigs/uno.ini", "step_pin = D2", "stp_pin = D2",
          "line 19: [wrist r] has no key \"stp_pin\""},

@@ -1,16 +1,13 @@
 # The programs that put the twin behind real pins.
 PINS := $(BUILD)/tests/hardware/pins
-PIN_PROGRAMS := $(addprefix $(PINS)/,serve_uno serve_maestro time_uno watch_gpio pty_shim.so)
+PIN_PROGRAMS := $(addprefix $(PINS)/,serve_uno serve_maestro watch_gpio pty_shim.so)
 PIN_STAND := $(PINS)/twin_stand.o $(BUILD)/tests/support/pin_robot.o
 
-$(PINS)/serve_uno: %: %.o $(PINS)/uno.o $(PIN_STAND) $(LIBRARY)
+$(PINS)/serve_uno: %: %.o $(PINS)/chip.o $(PIN_STAND) $(LIBRARY)
 	@$(LINK) -lsimavr $(LIBRARIES)
 
 $(PINS)/serve_maestro: %: %.o $(BUILD)/tests/support/maestro/model.o $(PIN_STAND) $(LIBRARY)
 	@$(LINK) $(LIBRARIES)
-
-$(PINS)/time_uno: %: %.o $(PINS)/uno.o $(SUPPORT) $(LIBRARY)
-	@$(LINK) -lsimavr -lcmocka $(LIBRARIES)
 
 $(PINS)/watch_gpio: %: %.o $(PIN_STAND) $(LIBRARY)
 	@$(LINK) $(LIBRARIES)

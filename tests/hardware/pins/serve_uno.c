@@ -1,7 +1,7 @@
 // Serves an emulated Uno on a pseudo-terminal at the rig's port, in real time, until SIGTERM.
-// usage: serve_uno FIRMWARE RIG SCRAMBLE
+// usage: serve_uno RIG SCRAMBLE
+#include "tests/hardware/pins/chip.h"
 #include "tests/hardware/pins/twin_stand.h"
-#include "tests/hardware/pins/uno.h"
 
 #include <poll.h>
 #include <stdio.h>
@@ -11,8 +11,9 @@ enum { DEAF_MS = 1000 };
 
 static TwinStand stand;
 
-static void take_output(int pin, bool level, double after_us)
+static void take_output(void *context, int pin, bool level, double after_us)
 {
+    (void)context;
     EACH_JOINT (joint, &stand.rig.kinematics) {
         const RigMotor *motor = &stand.rig.wiring.motors[joint];
         if (motor->is_servo && motor->pins[PIN_SERVO].number == pin && !level)
@@ -21,14 +22,16 @@ static void take_output(int pin, bool level, double after_us)
     pin_robot_set_pin(&stand.robot, 0, pin, level);
 }
 
-static bool input_level(int pin)
+static int input_level(void *context, int pin)
 {
-    return pin_robot_input(&stand.robot, 0, pin);
+    (void)context;
+    return pin_robot_input(&stand.robot, 0, pin) ? SWITCH_OPEN : 0;
 }
 
 // Resistors keep the motors' pins inactive.
-static bool pulled_level(int pin)
+static bool pulled_level(void *context, int pin)
 {
+    (void)context;
     EACH_JOINT (joint, &stand.rig.kinematics)
         for (int role = PIN_STEP; role <= PIN_SERVO; role++) {
             const Pin *wired = &stand.rig.wiring.motors[joint].pins[role];
@@ -38,20 +41,21 @@ static bool pulled_level(int pin)
     return false;
 }
 
-static void reset(Uno *uno)
+static void reset(Chip *uno)
 {
-    uno_reset(uno);
-    for (int pin = 0; pin < UNO_PINS; pin++)
-        pin_robot_set_pin(&stand.robot, 0, pin, pulled_level(pin));
+    chip_reset(uno);
+    for (int pin = 0; pin < uno->model->end; pin++)
+        pin_robot_set_pin(&stand.robot, 0, pin, pulled_level(NULL, pin));
 }
 
 int main(int count, char **words)
 {
-    static Uno uno;
-    if (count != 4)
+    static Chip uno;
+    if (count != 3)
         return 2;
-    twin_stand_open(&stand, words[2], words[3]);
-    uno_init(&uno, words[1], (UnoWiring){take_output, input_level, pulled_level});
+    twin_stand_open(&stand, words[1], words[2]);
+    chip_init(&uno, board_model_named("uno"), 1,
+              (ChipWiring){take_output, input_level, pulled_level, NULL});
     const int master = twin_stand_open_terminal(&stand);
     Clock clock;
     clock_init(&clock, false);
@@ -68,13 +72,13 @@ int main(int count, char **words)
         }
         was_open = is_open;
         const ssize_t got =
-            read(master, uno.to_board + uno.to_board_count, UNO_BUFFER - uno.to_board_count);
+            read(master, uno.to_board + uno.to_board_count, CHIP_BUFFER - uno.to_board_count);
         stand.robot.emergency_stop_is_open = twin_stand_emergency_stop_is_open();
         if (deaf_ms > 0) {
             deaf_ms--;
         } else {
             uno.to_board_count += got > 0 ? (size_t)got : 0;
-            uno_run(&uno, 1000);
+            chip_run(&uno, 1000);
         }
         if (!is_open || write(master, uno.to_host, uno.to_host_count) >= 0)
             uno.to_host_count = 0;

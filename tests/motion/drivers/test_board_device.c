@@ -87,7 +87,7 @@ static bool connect_to(Port *port)
 {
     rig = rig_named("rigs/uno.ini");
     clock_init(&virtual_clock, true);
-    board_init(&board, 1, 0xffffc);
+    board_init(&board, 1, NULL);
     to_board = to_host = (Line){0};
     board_ns = now_ns();
     tick_ns = 49800; // the board's resonator is fast
@@ -254,7 +254,7 @@ TEST(a_board_with_the_first_protocol_is_told_to_be_reflashed)
         .read = read_bytes, .write = write_to_old_board, .free = free_nothing, .name = "/dev/old"};
     assert_refused(connect_to(&port),
                    "board uno on /dev/old has firmware version 1, not 2; reflash "
-                   "it with make flash BOARD_ID=1 PORT=/dev/old");
+                   "it with fourfold flash --port /dev/old --model uno --id 1");
 }
 
 RUN_TESTS(CASE(overlapping_batches_lose_no_time_even_behind_a_slow_usb_adapter),

@@ -28,7 +28,7 @@ static int run_ms(int ms)
 // The numbers of the requests wrap on the way. The next one is 1.
 static void make_ready_with(BoardConfig config)
 {
-    board_init(&board, 1, 0xffffc);
+    board_init(&board, 1, NULL);
     send((Message){.type = MESSAGE_HELLO, .number = 254});
     send((Message){.type = MESSAGE_CONFIGURE, .number = 255, .config = config});
     send((Message){.type = MESSAGE_SET_POSITIONS,
@@ -273,7 +273,7 @@ TEST(a_glitch_is_no_stop_and_a_stop_stays_until_the_host_has_seen_it)
 
 TEST(a_stopped_board_moves_no_servo_when_its_positions_are_set)
 {
-    board_init(&board, 1, 0xffffc);
+    board_init(&board, 1, NULL);
     send((Message){.type = MESSAGE_HELLO});
     send((Message){.type = MESSAGE_CONFIGURE,
                    .number = 1,
@@ -314,7 +314,7 @@ TEST(a_board_refuses_what_it_cannot_do)
 
 TEST(signals_cannot_touch_a_motors_pins_and_end_when_the_host_falls_silent)
 {
-    board_init(&board, 1, 0xffffc);
+    board_init(&board, 1, NULL);
     send((Message){.type = MESSAGE_HELLO});
     send((Message){.type = MESSAGE_CONFIGURE,
                    .number = 1,

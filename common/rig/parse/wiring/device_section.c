@@ -3,6 +3,7 @@
 
 #include "common/base/io/text.h"
 #include "common/base/memory.h"
+#include "common/rig/boards.h"
 #include "common/rig/keys/tables.h"
 #include "common/rig/parse/entry.h"
 
@@ -85,6 +86,30 @@ static bool complete_light(RigDevice *device, Error *error)
     return true;
 }
 
+static void renumber_analogue_pins(Pin *pins, int count, const BoardModel *model)
+{
+    for (Pin *pin = pins; pin < pins + count; pin++)
+        if (pin->style == 'A')
+            pin->number += model->first_analogue - BOARD_FIRST_ANALOG_PIN;
+}
+
+static bool complete_board(Wiring *wiring, int index, Error *error)
+{
+    RigDevice *device = &wiring->devices[index];
+    const BoardModel *model = board_model_of(device);
+    const Shield *shield = board_shield_of(device);
+    if (shield && !(shield->models >> (model - BOARD_MODELS) & 1))
+        return FAIL(error, ERROR_INPUT,
+                    "line %d: shield %s does not fit on %s. Correct the model, or leave the shield "
+                    "out and give each motor's pins",
+                    device->line, shield->name, model->noun);
+    renumber_analogue_pins(device->pins, DEVICE_PINS, model);
+    for (RigMotor *motor = wiring->motors; motor < wiring->motors + JOINT_COUNT; motor++)
+        if (motor->device == index)
+            renumber_analogue_pins(motor->pins, MOTOR_PINS, model);
+    return true;
+}
+
 bool device_section_complete(Wiring *wiring, Error *error)
 {
     for (int i = 0; i < wiring->device_count; i++) {
@@ -96,6 +121,8 @@ bool device_section_complete(Wiring *wiring, Error *error)
         if (device->kind->has_port && !*device->where)
             return FAIL(error, ERROR_INPUT, "line %d: board %s needs a port", device->line,
                         device->name);
+        if (device->kind->has_models && !complete_board(wiring, i, error))
+            return false;
         for (const RigDevice *other = wiring->devices; other < device; other++)
             if (device->kind->has_id && other->id == device->id)
                 return FAIL(error, ERROR_INPUT, "line %d: boards %s and %s have the same id",

@@ -121,7 +121,7 @@ static bool check_stepper(const RigMotor *motor, const RigDevice *device, Error 
     if (!device->kind->has_steppers)
         return FAIL(error, ERROR_INPUT, "needs servo_pin: %s drives only servos",
                     device->kind->noun);
-    for (int pin = PIN_STEP; pin <= PIN_ENABLE; pin++)
+    for (int pin = PIN_STEP; pin <= PIN_DIR; pin++)
         if (!motor->pins[pin].line)
             return FAIL(error, ERROR_INPUT, "needs %s", pin_key_name(pin));
     return true;
@@ -139,6 +139,11 @@ bool motor_draft_complete(MotorDraft *draft, const RigDevice *device, const Kine
         return false;
     if (!motor->is_servo && !check_stepper(motor, device, error))
         return false;
+    if (motor->is_servo && draft->reverse)
+        return FAIL(error, ERROR_INPUT,
+                    "is a servo, so its pulses say which way it goes; leave "
+                    "reverse out");
+    motor->pins[PIN_DIR].inverted ^= draft->reverse == true;
     if (motor->speed == UNSET)
         return FAIL(error, ERROR_INPUT, "needs speed");
     if (motor->acceleration == UNSET)

@@ -3,9 +3,11 @@
 
 #include "common/base/io/text.h"
 #include "common/base/memory.h"
+#include "common/rig/boards.h"
 #include "common/rig/keys/tables.h"
 #include "common/rig/parse/entry.h"
 #include "common/rig/parse/wiring/motor_draft.h"
+#include "common/rig/parse/wiring/shield_pins.h"
 #include "common/rig/shared_servo.h"
 
 #include <ctype.h>
@@ -60,18 +62,20 @@ static bool choose_device(const Wiring *wiring, MotorDraft *draft, Error *error)
                 text_quote(draft->on).text);
 }
 
-// A side arm's joint takes the channel of its own number. The joints of U and D take free ones.
+// A joint takes the channel of its own number, if its device has that many. Else it takes a free
+// one.
 static bool choose_channel(Wiring *wiring, int joint, Error *error)
 {
     RigMotor *motor = &wiring->motors[joint];
     unsigned taken = 0;
     for (const RigMotor *other = wiring->motors; other < motor; other++)
         taken |= other->device == motor->device ? 1U << other->channel : 0;
-    motor->channel = joint < DEVICE_CHANNELS ? joint : __builtin_ctz(~taken);
-    if (motor->channel >= DEVICE_CHANNELS)
+    const int channels = device_channel_count(&wiring->devices[motor->device]);
+    motor->channel = joint < channels ? joint : __builtin_ctz(~taken);
+    if (motor->channel >= channels)
         return FAIL(error, ERROR_INPUT,
                     "%s drives at most %d motors; put this one on another device",
-                    wiring->devices[motor->device].name, DEVICE_CHANNELS);
+                    wiring->devices[motor->device].name, channels);
     return true;
 }
 
@@ -93,6 +97,8 @@ static bool complete_motor(Wiring *wiring, MotorsDraft *drafts, const Kinematics
     section_inherit(section, draft, draft_of(drafts, section, ALL_ARMS));
     section_fill_defaults(section, draft);
     if (!choose_device(wiring, draft, error))
+        return false;
+    if (!shield_pins_fill(draft, wiring, joint, error))
         return false;
     if (!motor_draft_complete(draft, &wiring->devices[draft->motor.device], kinematics, joint,
                               file_size, error))
@@ -154,6 +160,11 @@ bool motor_section_complete(Wiring *wiring, MotorsDraft *drafts, const Kinematic
     }
     if (!has_devices)
         return true;
+    // On a shield, [wrist all] can say all that there is to say of a wrist.
+    EACH_JOINT (joint, kinematics)
+        if (!joint_is_slide(joint) && !drafts->at[joint].motor.line &&
+            shield_pins_are_offered(wiring))
+            drafts->at[joint].motor.line = draft_of(drafts, &WRIST_SECTION, ALL_ARMS)->motor.line;
     if (!check_every_joint_has_section(drafts, kinematics, error))
         return false;
     // The cover must be complete before a flipper can take its servo.

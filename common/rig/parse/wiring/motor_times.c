@@ -3,6 +3,7 @@
 
 #include "common/base/maths/ramp.h"
 #include "common/rig/keys/tables.h"
+#include "common/rig/shared_direction.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -117,19 +118,20 @@ static Margins least_margins(const Kinematics *kinematics, const Wiring *wiring)
     if (!kinematics->has_motors)
         return (Margins){0};
     const int first_device = wiring->motors[kinematics_next_joint(kinematics, -1)].device;
-    bool has_servos = false;
+    int servo_ms = 0;
     bool has_servo_wrists = false;
     bool has_several_devices = false;
     int step_ms = 0; // a slide's last step may take this long to come
     EACH_JOINT (joint, kinematics) {
         const RigMotor *motor = &wiring->motors[joint];
-        has_servos |= motor->is_servo;
+        if (motor->is_servo && device_servo_delay_ms(&wiring->devices[motor->device]) > servo_ms)
+            servo_ms = device_servo_delay_ms(&wiring->devices[motor->device]);
         has_servo_wrists |= motor->is_servo && !joint_is_slide(joint);
         has_several_devices |= motor->device != first_device;
         if (joint_is_slide(joint) && 2 + 1000 / motor->speed > step_ms)
             step_ms = 2 + 1000 / motor->speed;
     }
-    const int lag_ms = step_ms + (has_servos ? SERVO_PERIOD_MS + 3 : 0);
+    const int lag_ms = step_ms + servo_ms;
     const int skew_ms = has_several_devices ? DEVICE_SKEW_MS : 0;
     return (Margins){.handover = lag_ms + skew_ms + (has_several_devices ? STOP_RELAY_MS : 0),
                      .slide_settle = lag_ms + skew_ms,
@@ -163,6 +165,8 @@ bool motor_times_apply(Kinematics *kinematics, const Wiring *wiring, const Margi
 {
     EACH_JOINT (joint, kinematics)
         kinematics->profiles[joint] = profile_of(&wiring->motors[joint]);
+    if (!shared_direction_apply(kinematics, wiring, error))
+        return false;
     if (!raise_times(kinematics, wiring, error))
         return false;
     const Margins least = least_margins(kinematics, wiring);
@@ -177,6 +181,11 @@ bool motor_times_apply(Kinematics *kinematics, const Wiring *wiring, const Margi
     if (!set_margin(&kinematics->turn_settle_ms, least.turn_settle, wrist_pwm_ms, "settle_ms",
                     lines->turn_settle, error))
         return false;
+    EACH_JOINT (joint, kinematics)
+        if (kinematics->profiles[joint].dir_line)
+            raise_to(joint_is_slide(joint) ? &kinematics->slide_settle_ms
+                                           : &kinematics->turn_settle_ms,
+                     DIRECTION_GAP_MS / 1000.0);
     kinematics->turn_settle_ms += kinematics->take_up_ms[0] + kinematics->take_up_ms[1];
     return true;
 }

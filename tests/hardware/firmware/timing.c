@@ -1,22 +1,19 @@
 // Tests the firmware's timing in simavr's cycles: its steps and servo pulses while it receives a
-// stream of segments, its braking, and its reaction to the emergency stop.
-// usage: time_uno FIRMWARE
+// stream of segments, its braking, and its reaction to the emergency stop. Each test runs on both
+// chips.
 #include "common/base/clock.h"
 #include "motion/drivers/board/profile.h"
 #include "motion/drivers/link/link.h"
 #include "motion/firmware/engine.h"
 #include "motion/timeline/braking.h"
-#include "tests/hardware/pins/uno.h"
+#include "tests/hardware/pins/chip.h"
 #include "tests/support/support.h"
 
 #include <math.h>
 #include <stdlib.h>
 
 enum {
-    STOP_PIN = 18,
-    SENSOR_PIN = 19,
-    STOP_PIN_BIT = 1 << STOP_PIN,
-    SEGMENT_MS = 32, // eight segments take 27 ms on the wire
+    MS_PER_CHANNEL = 4, // of a segment's length; each takes 3.4 ms on the wire
     RAMP_MS = 4,
     BRAKE_MS = 40,
     SERVO_US = 1500,
@@ -32,7 +29,40 @@ typedef struct {
     double least, most;
 } Range;
 
-// What the pins have done. Channel n has its pulses on pin 2 + n, and its direction on pin 10 + n.
+// A chip, and where its pins are. Channel n has its pulses on pin 2 + n.
+typedef struct {
+    const char *model;
+    int first_dir_pin, stop_pin, sensor_pin, analogue_pin;
+    int fastest_motors; // that it can run at the highest speed
+    int delay_us; // of a step, at most. The worst is when every motor begins a segment at once
+    Split splits[4]; // of 50,000 steps a second
+} Bench;
+
+static const Bench NANO = {"nano",
+                           10,
+                           18,
+                           19,
+                           20,
+                           8,
+                           100,
+                           {{{12500, 12500, 12500, 12500, -3000, -3000, -3000, -3000}},
+                            {{8500, 8500, 8250, 8250, 8250, 8250, -3000, -3000}},
+                            {{6250, 6250, 6250, 6250, 6250, 6250, 6250, 6250}},
+                            {{13000, 13000, 13000, 7000, 3000, 1000, 0, 0}}}};
+static const Bench MEGA = {
+    "mega",
+    38,
+    62,
+    19,
+    69,
+    6,
+    400,
+    {{{12500, 12500, 12500, 12500, -3000, -3000, -3000, -3000, -3000, -3000, -3000, -3000}},
+     {{5000, 5000, 5000, 5000, 5000, 5000, 5000, 5000, 5000, 5000, -3000, -3000}},
+     {{4250, 4250, 4250, 4250, 4250, 4250, 4250, 4250, 4000, 4000, 4000, 4000}},
+     {{0, 0, 0, 0, 0, 0, 1000, 3000, 7000, 13000, 13000, 13000}}}};
+
+// What the pins have done.
 typedef struct {
     int32_t position[BOARD_CHANNELS];
     int steps[BOARD_CHANNELS];
@@ -41,20 +71,23 @@ typedef struct {
     Range step_delay_us, step_high_us, step_low_us, servo_error_us, servo_period_us;
 } Seen;
 
-static const char *firmware;
-static Uno uno;
+static const Bench *bench;
+static int channels, segment_ms; // of that chip
+static int servo_hz = 50;
+static Chip chip;
 static BoardLink host;
 static Split split;
 static Seen seen;
 static bool stop_is_open;
 static bool is_timing; // the motors are running the segments of segment_of
 static uint32_t first_tick; // of those segments
-static int step_ticks[BOARD_CHANNELS][SEGMENT_MS * TICKS_PER_MS]; // from a segment's start
+static int step_ticks[BOARD_CHANNELS]
+                     [BOARD_CHANNELS * MS_PER_CHANNEL * TICKS_PER_MS]; // from a segment's start
 static double zero_us; // when the board's clock was at 0
 
 static double now_us(void)
 {
-    return (double)uno.avr->cycle / UNO_CYCLES_PER_US;
+    return (double)chip.avr->cycle / CHIP_CYCLES_PER_US;
 }
 
 static void widen(Range *range, double value)
@@ -64,7 +97,7 @@ static void widen(Range *range, double value)
 
 static int steps_in_segment(int channel)
 {
-    return abs(split.speeds[channel]) * SEGMENT_MS / 1000;
+    return abs(split.speeds[channel]) * segment_ms / 1000;
 }
 
 // Each motor goes back and forth without a rest, with its speed as its mean. The times are from
@@ -74,8 +107,8 @@ static Segment segment_of(int channel, int index)
     const int32_t base = split.speeds[channel] < 0 ? SERVO_US : 0;
     return (Segment){.from_steps = base + index % 2 * steps_in_segment(channel),
                      .target_steps = base + (index + 1) % 2 * steps_in_segment(channel),
-                     .start_ns = (int64_t)index * SEGMENT_MS * NS_PER_MS,
-                     .duration_ns = SEGMENT_MS * NS_PER_MS,
+                     .start_ns = (int64_t)index * segment_ms * NS_PER_MS,
+                     .duration_ns = segment_ms * NS_PER_MS,
                      .ramp_ns = RAMP_MS * NS_PER_MS};
 }
 
@@ -88,22 +121,32 @@ static double us_since_first_tick(void)
 static void time_step(int channel)
 {
     const int64_t time_ns = llround(us_since_first_tick() * 1000);
-    const Segment segment = segment_of(channel, (int)(time_ns / NS_PER_MS / SEGMENT_MS));
+    const Segment segment = segment_of(channel, (int)(time_ns / NS_PER_MS / segment_ms));
     widen(&seen.step_error, seen.position[channel] - segment_steps_at(&segment, time_ns));
     const int index = seen.steps[channel] / steps_in_segment(channel);
     const int tick = step_ticks[channel][seen.steps[channel] % steps_in_segment(channel)];
     widen(&seen.step_delay_us,
-          us_since_first_tick() - index * SEGMENT_MS * 1000.0 - (tick + 1) * US_PER_TICK);
+          us_since_first_tick() - index * segment_ms * 1000.0 - (tick + 1) * US_PER_TICK);
 }
 
-// A pulse is right if the servo's path had it within 2 ms before the pulse began.
+static int servos_in_a_turn(void)
+{
+    int servos = 0;
+    for (int channel = 0; channel < channels; channel++)
+        servos += split.speeds[channel] < 0;
+    const int turns = 1000000 / servo_hz / 2500;
+    return (servos + turns - 1) / turns;
+}
+
+// A pulse is right if the servo's path had it within 2 ms before the pulse began. Where a turn has
+// more servos, each adds 0.2 ms.
 static void take_servo_pulse(int channel, double pulse_us)
 {
     const double began_us = us_since_first_tick() - pulse_us;
     Range path = {INFINITY, -INFINITY};
-    for (int ago_us = 0; ago_us <= 2000; ago_us += 100) {
+    for (int ago_us = 0; ago_us <= 1800 + 200 * servos_in_a_turn(); ago_us += 100) {
         const int64_t time_ns = is_timing ? llround(fmax(0, began_us - ago_us) * 1000) : 0;
-        const Segment segment = segment_of(channel, (int)(time_ns / NS_PER_MS / SEGMENT_MS));
+        const Segment segment = segment_of(channel, (int)(time_ns / NS_PER_MS / segment_ms));
         widen(&path, segment_steps_at(&segment, time_ns));
     }
     widen(&seen.servo_error_us, pulse_us - fmax(path.least, fmin(path.most, pulse_us)));
@@ -112,10 +155,11 @@ static void take_servo_pulse(int channel, double pulse_us)
     seen.last_pulse_us[channel] = now_us() - pulse_us;
 }
 
-static void take_output(int pin, bool level, double after_us)
+static void take_output(void *context, int pin, bool level, double after_us)
 {
+    (void)context;
     const int channel = pin - 2;
-    if (channel >= BOARD_CHANNELS)
+    if (channel >= channels)
         return;
     if (split.speeds[channel] < 0) {
         if (!level)
@@ -125,8 +169,8 @@ static void take_output(int pin, bool level, double after_us)
     widen(level ? &seen.step_low_us : &seen.step_high_us, after_us);
     if (!level)
         return;
-    const UnoPin *direction = &uno.pins[pin + BOARD_CHANNELS];
-    assert_true(uno.avr->cycle - direction->changed >= UNO_CYCLES_PER_US);
+    const ChipPin *direction = &chip.pins[bench->first_dir_pin + channel];
+    assert_true(chip.avr->cycle - direction->changed >= CHIP_CYCLES_PER_US);
     seen.position[channel] += direction->level ? 1 : -1;
     if (is_timing)
         time_step(channel);
@@ -134,33 +178,37 @@ static void take_output(int pin, bool level, double after_us)
     seen.last_step_us = now_us();
 }
 
-static bool input_level(int pin)
+// Two sensors change every 7 ms, which gives the engine more work.
+static int input_level(void *context, int pin)
 {
-    if (pin == SENSOR_PIN) // it changes every 7 ms, which gives the engine more work
-        return is_timing && (int)(now_us() / 7000) % 2;
-    return pin == STOP_PIN && stop_is_open;
+    (void)context;
+    if (pin == bench->sensor_pin || pin == bench->analogue_pin)
+        return is_timing && (int)(now_us() / 7000) % 2 ? CHIP_SUPPLY_MV : 0;
+    if (pin == bench->stop_pin)
+        return stop_is_open ? SWITCH_OPEN : 0;
+    return NOT_WIRED;
 }
 
-static bool pulled_level(int pin)
+static bool pulled_level(void *context, int pin)
 {
-    (void)pin;
+    (void)context, (void)pin;
     return false;
 }
 
 static int read_bytes(Port *port, uint8_t *bytes, size_t room, Error *failure)
 {
     (void)port, (void)failure;
-    const size_t count = uno.to_host_count < room ? uno.to_host_count : room;
-    memcpy(bytes, uno.to_host, count);
-    memmove(uno.to_host, uno.to_host + count, uno.to_host_count -= count);
+    const size_t count = chip.to_host_count < room ? chip.to_host_count : room;
+    memcpy(bytes, chip.to_host, count);
+    memmove(chip.to_host, chip.to_host + count, chip.to_host_count -= count);
     return (int)count;
 }
 
 static bool write_bytes(Port *port, const uint8_t *bytes, size_t count, Error *failure)
 {
     (void)port, (void)failure;
-    memcpy(uno.to_board + uno.to_board_count, bytes, count);
-    uno.to_board_count += count;
+    memcpy(chip.to_board + chip.to_board_count, bytes, count);
+    chip.to_board_count += count;
     return true;
 }
 
@@ -169,7 +217,7 @@ static void run_ms(int ms)
     for (; ms > 0; ms--) {
         if (!link_service(&host, llround(now_us() * 1000)))
             fail_msg("%s", host.lost.message);
-        uno_run(&uno, 1000);
+        chip_run(&chip, 1000);
     }
 }
 
@@ -177,6 +225,34 @@ static void deliver(Message message)
 {
     for (const uint64_t request = link_send(&host, &message); host.acknowledged < request;)
         run_ms(1);
+}
+
+// Channel n has its direction on the output `channels` + n.
+static void send_pins(void)
+{
+    BoardConfig config = {.outputs = (1U << 2 * channels) - 1,
+                          .inputs = 7,
+                          .emergency_stop = 1,
+                          .brake_pace = UINT32_MAX / (BRAKE_MS * TICKS_PER_MS),
+                          .servo_frame_us = (uint16_t)(1000000 / servo_hz)};
+    for (uint8_t channel = 0; channel < channels; channel++)
+        config.channels[channel] =
+            split.speeds[channel] < 0
+                ? (BoardChannel){CHANNEL_SERVO, channel, BOARD_PIN_NONE, BOARD_PIN_NONE}
+                : (BoardChannel){CHANNEL_STEPPER, channel, (uint8_t)(channels + channel),
+                                 BOARD_PIN_NONE};
+    deliver((Message){.type = MESSAGE_CONFIGURE, .config = config});
+    deliver((Message){.type = MESSAGE_PINS,
+                      .pins = {3,
+                               {{(uint8_t)bench->stop_pin, 0, WIRED_WITH_PULL_UP, 0},
+                                {(uint8_t)bench->sensor_pin, 1, 0, 0},
+                                {(uint8_t)bench->analogue_pin, 2, 0, 500}}}});
+    for (uint8_t channel = 0; channel < channels; channel++) {
+        const BoardPin pulses = {(uint8_t)(2 + channel), channel, WIRED_AS_OUTPUT, 0};
+        const BoardPin direction = {(uint8_t)(bench->first_dir_pin + channel),
+                                    (uint8_t)(channels + channel), WIRED_AS_OUTPUT, 0};
+        link_send(&host, &(Message){.type = MESSAGE_PINS, .pins = {2, {pulses, direction}}});
+    }
 }
 
 // Gives the board its motors and their positions, anew.
@@ -195,31 +271,24 @@ static void set_up(const Split *motors)
                   .servo_error_us = NONE,
                   .servo_period_us = NONE};
     is_timing = stop_is_open = false;
-    uno_init(&uno, firmware, (UnoWiring){take_output, input_level, pulled_level});
-    while (!uno.avr->sreg[S_I]) // the ticks begin when the firmware has started
-        avr_run(uno.avr);
+    chip_release(&chip);
+    chip_init(&chip, board_model_named(bench->model), 1,
+              (ChipWiring){take_output, input_level, pulled_level, NULL});
+    while (!chip.avr->sreg[S_I]) // the ticks begin when the firmware has started
+        avr_run(chip.avr);
     zero_us = now_us();
     link_init(&host, &port, 0);
-    BoardConfig config = {.outputs = STOP_PIN_BIT - 4,
-                          .inputs = STOP_PIN_BIT | 1 << SENSOR_PIN,
-                          .emergency_stop = STOP_PIN_BIT,
-                          .brake_pace = UINT32_MAX / (BRAKE_MS * TICKS_PER_MS)};
     BoardPositions positions = {.clears = BOARD_POSITIONS_UNSET};
-    for (uint8_t channel = 0; channel < BOARD_CHANNELS; channel++) {
-        const uint8_t pin = (uint8_t)(2 + channel);
-        const bool is_servo = split.speeds[channel] < 0;
-        config.channels[channel] =
-            is_servo ? (BoardChannel){CHANNEL_SERVO, pin, BOARD_PIN_NONE, BOARD_PIN_NONE}
-                     : (BoardChannel){CHANNEL_STEPPER, pin, pin + BOARD_CHANNELS, BOARD_PIN_NONE};
+    for (uint8_t channel = 0; channel < channels; channel++) {
         positions.channels |= (ChannelSet)(1 << channel);
-        positions.position[channel] = is_servo ? SERVO_US : 0;
+        positions.position[channel] = split.speeds[channel] < 0 ? SERVO_US : 0;
     }
     while (!host.has_status)
         run_ms(1);
-    deliver((Message){.type = MESSAGE_CONFIGURE, .config = config});
+    send_pins();
     deliver((Message){.type = MESSAGE_SET_POSITIONS, .positions = positions});
     assert_int_equal(host.status.state, BOARD_READY);
-    first_tick = host.status.now + 50 * TICKS_PER_MS;
+    first_tick = host.status.now + (uint32_t)(segment_ms + 18) * TICKS_PER_MS;
     first_tick -= first_tick % SLICE_TICKS;
 }
 
@@ -258,7 +327,7 @@ static void find_step_ticks(uint8_t channel)
 // fill the rest of the wire's time. A batch that came late would be a fault.
 static void stream(int batches)
 {
-    for (uint8_t channel = 0; channel < BOARD_CHANNELS; channel++)
+    for (uint8_t channel = 0; channel < channels; channel++)
         find_step_ticks(channel);
     is_timing = true;
     for (int sent = 0; host.status.done < batches; run_ms(1)) {
@@ -266,11 +335,11 @@ static void stream(int batches)
         link_ping(&host);
         if (sent == batches + 1) // the last one only keeps the servos on their path
             continue;
-        if ((sent + 1 - host.status.done) * BOARD_CHANNELS > host.status.capacity)
+        if ((sent + 1 - host.status.done) * channels > host.status.capacity)
             continue;
-        for (uint8_t channel = 0; channel < BOARD_CHANNELS; channel++) {
+        for (uint8_t channel = 0; channel < channels; channel++) {
             const Segment segment = segment_of(channel, sent);
-            send_segment(channel, &segment, channel == BOARD_CHANNELS - 1);
+            send_segment(channel, &segment, channel == channels - 1);
         }
         sent++;
     }
@@ -302,58 +371,71 @@ static void check_split(const Split *motors)
     set_up(motors);
     stream(BATCHES);
     int total = 0;
-    for (int channel = 0; channel < BOARD_CHANNELS; channel++) {
+    for (int channel = 0; channel < channels; channel++) {
         if (split.speeds[channel] < 0)
             continue;
-        total += steps_in_segment(channel) * 1000 / SEGMENT_MS;
+        total += steps_in_segment(channel) * 1000 / segment_ms;
         assert_true(seen.steps[channel] >= BATCHES * steps_in_segment(channel));
     }
-    print_message("%6d steps a second; %d bytes of RAM unused\n", total, uno_unused_ram(&uno));
+    print_message("%6d steps a second; %d bytes of RAM unused\n", total, chip_unused_ram(&chip));
     print_range("steps from their path", seen.step_error);
     print_range("us from a tick to its step", seen.step_delay_us);
     print_range("us of error in a servo's pulse", seen.servo_error_us);
     assert_within(seen.step_error, -2.5, 2.5);
-    assert_within(seen.step_delay_us, -5, 100);
+    assert_within(seen.step_delay_us, -5, bench->delay_us);
     assert_pulses_are_long_enough();
     assert_within(seen.servo_error_us, -8, 8);
-    assert_within(seen.servo_period_us, 19980, 20020);
-    assert_true(uno_unused_ram(&uno) >= 128);
+    // A servo's place in its turn depends on the others' pulses.
+    const double shift_us = 20 + 32 * (servos_in_a_turn() - 1);
+    assert_within(seen.servo_period_us, 1e6 / servo_hz - shift_us, 1e6 / servo_hz + shift_us);
+    assert_true(chip_unused_ram(&chip) >= 128);
 }
 
 TEST(any_split_of_50000_steps_a_second_is_on_time_while_the_stream_comes_in)
 {
-    static const Split SPLITS[] = {
-        {{12500, 12500, 12500, 12500, -3000, -3000, -3000, -3000}},
-        {{8500, 8500, 8250, 8250, 8250, 8250, -3000, -3000}},
-        {{6250, 6250, 6250, 6250, 6250, 6250, 6250, 6250}},
-        {{13000, 13000, 13000, 7000, 3000, 1000, 0, 0}},
-    };
-    for (size_t i = 0; i < sizeof SPLITS / sizeof *SPLITS; i++)
-        check_split(&SPLITS[i]);
+    for (size_t i = 0; i < COUNT_OF(bench->splits); i++)
+        check_split(&bench->splits[i]);
 }
 
-// With the ramps, this mean speed has the rig file's highest as its top.
-enum { FASTEST = MOTOR_SPEED_MAX * (SEGMENT_MS - RAMP_MS) / SEGMENT_MS };
-
-TEST(so_are_eight_motors_at_the_highest_speed_that_a_rig_file_may_have)
+TEST(so_are_many_motors_at_the_highest_speed_that_a_rig_file_may_have)
 {
-    for (int servos = 0; servos <= BOARD_CHANNELS; servos += 4) {
-        Split motors;
-        for (int channel = 0; channel < BOARD_CHANNELS; channel++)
-            motors.speeds[channel] = channel < servos ? -FASTEST : FASTEST;
+    // With the ramps, this mean speed has the rig file's highest as its top.
+    const int fastest = MOTOR_SPEED_MAX * (segment_ms - RAMP_MS) / segment_ms;
+    const int count = bench->fastest_motors;
+    for (int servos = 0; servos <= count; servos += count / 2) {
+        Split motors = {0};
+        for (int channel = 0; channel < count; channel++)
+            motors.speeds[channel] = channel < servos ? -fastest : fastest;
         check_split(&motors);
     }
+}
+
+// The speeds differ, so that the pulses' order changes.
+TEST(servos_get_their_pulses_at_any_frame_rate_beside_50000_steps_a_second)
+{
+    static const int RATES_HZ[] = {40, 50, 120, 333};
+    for (size_t i = 0; i < 2 * COUNT_OF(RATES_HZ); i++) {
+        Split motors;
+        for (int channel = 0; channel < channels; channel++)
+            motors.speeds[channel] =
+                i % 2 && channel < 4 ? 12500 : -1000 - 1000 * (channel * 5 % 12);
+        servo_hz = RATES_HZ[i / 2];
+        print_message("%d Hz:\n", servo_hz);
+        check_split(&motors);
+        assert_true(seen.servo_period_us.least <= seen.servo_period_us.most);
+    }
+    servo_hz = 50;
 }
 
 static const Segment LONG_TURN = {
     .target_steps = 6250, .duration_ns = 1020 * NS_PER_MS, .ramp_ns = 20 * NS_PER_MS};
 
-// Runs until eight steppers make 50,000 steps a second.
+// Runs until each stepper makes 6,250 steps a second.
 static void start_long_turn(void)
 {
     set_up(&(Split){{0}});
-    for (uint8_t channel = 0; channel < BOARD_CHANNELS; channel++)
-        send_segment(channel, &LONG_TURN, channel == BOARD_CHANNELS - 1);
+    for (uint8_t channel = 0; channel < channels; channel++)
+        send_segment(channel, &LONG_TURN, channel == channels - 1);
     while (us_since_first_tick() < 25000)
         run_ms(1);
 }
@@ -361,7 +443,7 @@ static void start_long_turn(void)
 static void assert_reports_the_pins_positions(BoardState state, uint8_t flags)
 {
     assert_int_equal(host.status.state, state);
-    assert_int_equal(host.status.flags, STATUS_HAS_POSITIONS | flags);
+    assert_int_equal(host.status.flags & ~STATUS_HAS_READING, STATUS_HAS_POSITIONS | flags);
     assert_memory_equal(host.status.position, seen.position, sizeof seen.position);
 }
 
@@ -375,7 +457,7 @@ TEST(a_stop_brakes_as_the_timeline_says)
         run_ms(1);
         const double steps =
             braking_steps_at(&braking, &LONG_TURN, llround(us_since_first_tick() * 1000));
-        for (int channel = 0; channel < BOARD_CHANNELS; channel++)
+        for (int channel = 0; channel < channels; channel++)
             assert_true(fabs(seen.position[channel] - steps) <= 2);
     }
     assert_reports_the_pins_positions(BOARD_STOPPED_BY_HOST, 0);
@@ -393,9 +475,9 @@ TEST(the_emergency_stop_ends_the_steps_within_a_millisecond)
             run_ms(5);
         }
         for (int left = random_below(&random, 3000); left > 0; left--)
-            avr_run(uno.avr);
+            avr_run(chip.avr);
         stop_is_open = true;
-        uno_sense(&uno);
+        chip_sense(&chip);
         const double opened_us = now_us();
         assert_true(opened_us - seen.last_step_us < 250);
         run_ms(25);
@@ -407,13 +489,23 @@ TEST(the_emergency_stop_ends_the_steps_within_a_millisecond)
     assert_in_range(worst_us, 1, 1000);
 }
 
-int main(int count, char **words)
+static int run_on(const Bench *chosen)
 {
-    firmware = count == 2 ? words[1] : "";
+    bench = chosen;
+    channels = board_model_named(bench->model)->channels;
+    segment_ms = MS_PER_CHANNEL * channels;
     const struct CMUnitTest tests[] = {
         CASE(any_split_of_50000_steps_a_second_is_on_time_while_the_stream_comes_in),
-        CASE(so_are_eight_motors_at_the_highest_speed_that_a_rig_file_may_have),
+        CASE(so_are_many_motors_at_the_highest_speed_that_a_rig_file_may_have),
+        CASE(servos_get_their_pulses_at_any_frame_rate_beside_50000_steps_a_second),
         CASE(a_stop_brakes_as_the_timeline_says),
         CASE(the_emergency_stop_ends_the_steps_within_a_millisecond)};
+    print_message("On %s:\n", bench->model);
     return cmocka_run_group_tests(tests, NULL, NULL);
+}
+
+int main(void)
+{
+    const int failures = run_on(&NANO);
+    return failures + run_on(&MEGA) > 0;
 }

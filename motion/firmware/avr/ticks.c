@@ -3,19 +3,19 @@
 
 #include <avr/interrupt.h>
 
-TickLock tick_lock;
+void (*ticks_run_due)(void);
 
 void ticks_hold(void)
 {
-    tick_lock.is_held = true;
+    TICKS_ARE_HELD = 1;
     __asm__ volatile("" ::: "memory");
 }
 
 void ticks_release(void)
 {
     cli();
-    tick_lock.is_held = false;
-    if (tick_lock.due)
-        tick_lock.run_due();
+    TICKS_ARE_HELD = 0;
+    if (TICKS_DUE)
+        ticks_run_due();
     sei();
 }

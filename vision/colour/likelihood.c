@@ -11,6 +11,9 @@ static const double FAR_OFF = 0.5; // on the curve's scale
 // still count: real glare comes by degrees, and the fitted noise is what allows for the fainter
 // kind.
 static const double GLARE_DISCOUNT = 0.25;
+// The discount needs overexposed pictures, with more than this share of channels clipped. In others
+// it would only help a wrong cube to pass an orange sticker off as a red one under glare.
+static const double OVEREXPOSED_SHARE = 0.05;
 // Past this cost glare explains nothing, so its exact value is not worth working out.
 static const double HOPELESS_MISFIT = 30;
 // A reading is washed out if every channel is above the first level. A colour is deep if some
@@ -87,6 +90,8 @@ static double cost_without_glare(const ColourModel *model, const Residual *resid
 void likelihood_weigh_readings(const ColourModel *model, const PreparedReadings *prepared,
                                const Cube *cube, double *weights)
 {
+    if (prepared->clipped_share <= OVEREXPOSED_SHARE)
+        return;
     Triple palest[READINGS_FRAMES_MAX];
     find_palest(model, prepared, palest);
     for (int i = 0; i < prepared->readings->count; i++) {

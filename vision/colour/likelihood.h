@@ -4,8 +4,8 @@
 #include "vision/colour/costs.h"
 #include "vision/colour/model.h"
 
-// Fills `weights` with how much each reading should count in a fit to this cube: 1, or somewhat
-// less if it seems to have glare.
+// If the pictures are overexposed, lowers the `weights` of readings that seem to have glare, so
+// that they count less in a fit to this cube. Otherwise it leaves `weights` as they are.
 void likelihood_weigh_readings(const ColourModel *model, const PreparedReadings *prepared,
                                const Cube *cube, double *weights);
 // Fills `costs` with the negative log-likelihood of each colour on each sticker.

@@ -30,17 +30,21 @@ def run_module(path):
 
 
 def run(path):
-    return (run_module if path.endswith(".py") else run_program)(path)
+    """Returns the counts, the output worth showing, and the seconds of processor time."""
+    before = sum(os.times()[:4])
+    counts, output = (run_module if path.endswith(".py") else run_program)(path)
+    return counts, output, sum(os.times()[:4]) - before
 
 
 def main():
     paths = sys.argv[1:]
     total = Counter()
     with ProcessPoolExecutor(os.cpu_count()) as pool:
-        for path, (counts, output) in zip(paths, pool.map(run, paths)):
+        for path, (counts, output, cpu_s) in zip(paths, pool.map(run, paths)):
             total += counts
             verdict = "FAILED" if counts["failed"] else f"{counts['passed']} ok"
-            print(f"{path[path.index('tests/'):]}: {verdict}\n{output}", end="", flush=True)
+            name = path[path.index("tests/"):]
+            print(f"{name}: {verdict} ({cpu_s:.0f} s of CPU)\n{output}", end="", flush=True)
     print(f"{total['passed']} passed, {total['failed']} failed, {total['skipped']} skipped")
     sys.exit(total["failed"] > 0)
 

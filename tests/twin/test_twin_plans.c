@@ -112,19 +112,35 @@ static bool check_stop(const Rig *rig, const Plan *plan)
     return is_between;
 }
 
+static void check_stops(const Rig *rig, int count, Random *random)
+{
+    Plan plan = plan_of(rig, "R U F2 L' D R'");
+    int between_count = 0;
+    for (int stop = 0; stop < count; stop++) {
+        stop_ns = llround(random_between(random, 0, plan_ms(&plan) - 1) * NS_PER_MS);
+        between_count += check_stop(rig, &plan);
+    }
+    assert_true(between_count > 0);
+    plan_release(&plan);
+}
+
 TEST(a_braked_stop_at_any_moment_keeps_the_positions_and_the_cube)
 {
     Random random = {.state = 5};
     for (int i = 0; i < 2 * MECHANISMS; i++) {
         const Rig rig = rig_with(i / 2, i % 2, "");
-        Plan plan = plan_of(&rig, "R U F2 L' D R'");
-        int between_count = 0;
-        for (int stop = 0; stop < STOPS; stop++) {
-            stop_ns = llround(random_between(&random, 0, plan_ms(&plan) - 1) * NS_PER_MS);
-            between_count += check_stop(&rig, &plan);
-        }
-        assert_true(between_count > 0);
-        plan_release(&plan);
+        check_stops(&rig, STOPS, &random);
+    }
+}
+
+// These have forks that clash, slides that must not overlap, a claw that holds alone, and six arms.
+TEST(a_braked_stop_is_as_safe_on_rigs_that_have_further_rules)
+{
+    static const char *const names[] = {"revenger", "solvour", "duo", "hex"};
+    Random random = {.state = 6};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        const Rig rig = rig_with_keys(names[i], SLIDES WRISTS TOLERANCES);
+        check_stops(&rig, STOPS / 4, &random);
     }
 }
 
@@ -187,7 +203,8 @@ TEST(the_flaw_tight_draws_the_limits_from_the_seed_and_a_key_wins_over_it)
     }
 }
 
-RUN_TESTS(CASE(the_flaw_tight_draws_the_limits_from_the_seed_and_a_key_wins_over_it),
+RUN_TESTS(CASE(a_braked_stop_is_as_safe_on_rigs_that_have_further_rules),
+          CASE(the_flaw_tight_draws_the_limits_from_the_seed_and_a_key_wins_over_it),
           CASE(a_braked_stop_at_any_moment_keeps_the_positions_and_the_cube),
           CASE(the_cube_forgives_what_the_tolerances_claim_unless_its_true_limits_are_less),
           CASE(direct_drive_has_a_reverse_corner_cut_of_its_own),

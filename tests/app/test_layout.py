@@ -1,4 +1,5 @@
 """The checks of includes and of style."""
+import re
 import shutil
 import subprocess
 import sys
@@ -22,6 +23,13 @@ class Layout(ProgramTest):
         self.assertFalse(self.passes("solver/a.c", '"common/rig/rig.h"'))
         self.assertFalse(self.passes("solver/a.c", '"solver/../twin/twin.h"'))
         self.assertFalse(self.passes("extras/a.c", "<stdio.h>"))
+
+    def test_only_the_timeline_gives_a_driver_motion(self):
+        sources = [path for path in ROOT.glob("*/**/*.c")
+                   if path.relative_to(ROOT).parts[0] not in ("build", "tests")]
+        self.assertEqual({path.name for path in sources
+                          if re.search(r"(\.|->)submit\(", path.read_text())},
+                         {"timeline.c", "supervisor.c"})  # which only passes its calls on
 
     def faults(self, script, **files):
         root = self.folder()

@@ -349,12 +349,13 @@ class OverlappingEvidence(ReplayTest):
             ("settled within its tolerance", hurry(-1, 1)),
             ("settled within its tolerance", hurry(30, 0.5)),
             ("settled within its tolerance", rewrite_rig("degrees = 7.2", "degrees = 5")),
-            ("settled within its tolerance", rewrite_rig("percent = 12", "percent = 8")),
             ("group 2 starts at 0.0 ms", put_all("groups", at=0)),
             ("but those groups add up to", mend_sums),
         ]:
             with self.subTest(reason):
                 self.assert_fails(self.edited(folder, edit), "time", reason)
+        self.assert_fails(self.edited(folder, rewrite_rig("percent = 12", "percent = 8")),
+                          "actions", "no pair of arms would hold the cube")
 
 
 class Console(ServiceTest):

@@ -44,6 +44,13 @@ class Shared(ProgramTest):
             self.assertEqual(ms, plan["ms"])
             self.assertLessEqual(ms, int(known_ms))
 
+    def test_an_attempt_on_the_real_clock_keeps_the_rules_of_sprint(self):
+        cube, sprint = shared_models("sprint")
+        answer = self.answer("run", "--twin", "--rig=sprint", "--time=20", "--scramble", "R U2 Fw'")
+        end, ms = sprint.replay(answer["state"], answer["actions"])
+        self.assertTrue(answer["solved"] and cube.is_solved(end))
+        self.assertEqual(ms, answer["ms"]["total"])
+
     def test_attempts_keep_the_rules_of_the_rig(self):
         cube, quad = shared_models()
         photos = SHARED / "scans/photos/4x4x4-tracker-random-01"

@@ -5,6 +5,8 @@
 #include "tests/support/bench_rig.h"
 #include "tests/support/support.h"
 
+enum { SETTLE_MS = 5 }; // the longest on these rigs
+
 // Returns, as bits, the axes of the wrists that are off their stops, and bit 3 for any slide.
 static unsigned kinds_off_stops(const Rig *rig, const int32_t steps[JOINT_COUNT])
 {
@@ -15,23 +17,20 @@ static unsigned kinds_off_stops(const Rig *rig, const int32_t steps[JOINT_COUNT]
     return kinds;
 }
 
-// Runs the plan until that time, and stops the driver. Returns false if the plan is over by then.
-static bool stop_at(BenchRig *bench, const Plan *plan, int ms)
+// Runs the plan at one part in `slowness` of full speed, and stops the driver when the plan has
+// come to `ms`.
+static void stop_at(BenchRig *bench, const Plan *plan, int slowness, int ms)
 {
     Driver *driver = twin_driver(bench->twin);
-    assert_ok(executor_append(bench->executor, plan, &error));
-    int start_ms = 0;
-    for (size_t i = 0; i < plan->count; i++) {
-        start_ms += i ? group_start_after_ms(&plan->groups[i - 1], &plan->groups[i]) : 0;
-        if (start_ms + group_ms(&plan->groups[i]) > ms) {
-            const int left_ms = ms - (int)(clock_now_ns(&bench->clock) / NS_PER_MS);
-            assert_ok(driver->pause(driver, left_ms, &error));
-            driver->stop(driver, "the test");
-            return true;
-        }
-        assert_ok(executor_wait_one(bench->executor, &error));
-    }
-    return false;
+    const Pose start = mechanism_start_pose(&bench->rig.kinematics);
+    Executor *executor = executor_new(&bench->rig, driver, &start, 100 / slowness, &error);
+    assert_ok(executor && executor_append(executor, plan, &error));
+    for (size_t i = 0; plan_ms(&(Plan){plan->groups, i + 1, i + 1}) + SETTLE_MS < ms; i++)
+        assert_ok(executor_wait_one(executor, &error));
+    const int left_ms = slowness * ms - (int)(clock_now_ns(&bench->clock) / NS_PER_MS);
+    assert_ok(driver->pause(driver, left_ms, &error));
+    driver->stop(driver, "the test");
+    executor_free(executor);
 }
 
 // Homes, and returns whether joints that get in each other's way were off their stops together.
@@ -54,7 +53,7 @@ static bool home_after_stop(BenchRig *bench, int ms)
     return had_overlapped;
 }
 
-static void check_stops(const Rig *rig, const char *text, int every_ms)
+static void check_stops(const Rig *rig, const char *text, int slowness, int every_ms)
 {
     const Cube cube = cube_solved(rig->kinematics.size);
     const Moves *moves = moves_of(text);
@@ -63,7 +62,8 @@ static void check_stops(const Rig *rig, const char *text, int every_ms)
     assert_ok(
         planner_plan(bench->planner, &bench->state, moves->turns, moves->count, &plan, &error));
     int overlapped = 0;
-    for (int ms = 1; stop_at(bench, &plan, ms); ms += every_ms) {
+    for (int ms = 1; ms < plan_ms(&plan); ms += every_ms) {
+        stop_at(bench, &plan, slowness, ms);
         overlapped += home_after_stop(bench, ms);
         bench_rig_free(bench);
         bench = bench_rig_new(rig, &cube, 0);
@@ -76,17 +76,17 @@ static void check_stops(const Rig *rig, const char *text, int every_ms)
 TEST(homing_recovers_a_wrist_and_slides_that_stopped_while_they_overlapped)
 {
     const Rig sprint = rig_named("sprint");
-    check_stops(&sprint, "R Uw2 F'", 11);
+    check_stops(&sprint, "R F'", 10, 7); // at full speed, braking outlasts the overlap
     const Rig steady =
         rig_with_keys("quad", "[turn]\ntolerance_degrees = 12\n[slide]\ntolerance_percent = 20\n");
-    check_stops(&steady, "R F'", 7);
+    check_stops(&steady, "R F'", 1, 7);
 }
 
 TEST(homing_recovers_neighbouring_faces_that_stopped_while_they_cut_a_corner)
 {
     const Rig rig =
         rig_with_keys("direct", "[turn]\ntolerance_degrees = 30\nreverse_tolerance_degrees = 15\n");
-    check_stops(&rig, "R U' F2 L D R'", 2);
+    check_stops(&rig, "R U' F2 L D R'", 1, 2);
 }
 
 RUN_TESTS(CASE(homing_recovers_a_wrist_and_slides_that_stopped_while_they_overlapped),

@@ -212,7 +212,7 @@ static void check_recoveries(const char *name, int trials)
         stop_ns = clock_now_ns(&bench->clock) +
                   (trial % 2 ? 1 + 1000 * (int64_t)random_below(&random, 2000000)
                              : (1 + trial / 2) * NS_PER_MS * 20);
-        const char *moves = rig.kinematics.size == 4 ? "U x Rw' y D2 F" : "(U R' D2 F L2 B)5";
+        const char *moves = rig.kinematics.size == 4 ? "(U x Rw' y D2 F)2" : "(U R' D2 F L2 B)5";
         assert_refused(move_by_hand(moves), "stopped: the test");
         assert_int_equal(robot_latch(robot)->state, LATCH_STOPPED);
         robot_reset_requests(robot);

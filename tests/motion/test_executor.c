@@ -2,6 +2,8 @@
 #include "tests/support/bench_rig.h"
 #include "tests/support/support.h"
 
+#include <math.h>
+
 static BenchRig *start_moves(const char *rig_name, const char *text, Plan *plan)
 {
     const Rig rig = rig_named(rig_name);
@@ -125,7 +127,21 @@ TEST(a_group_does_not_overlap_one_that_was_waited_for)
     bench_rig_free(bench);
 }
 
-RUN_TESTS(CASE(a_plan_with_one_bad_group_moves_nothing), CASE(groups_not_yet_sent_can_be_replaced),
+TEST(the_timeline_says_where_a_plan_will_have_a_joint)
+{
+    Plan plan = {0};
+    BenchRig *bench = start_moves("sprint", "Rw", &plan);
+    assert_ok(executor_append(bench->executor, &plan, &error));
+    // The turn of 50 steps runs from 81 ms to 157 ms.
+    const Timeline *timeline = executor_timeline(bench->executor);
+    const int joint = plan.groups[1].actions[0].joint;
+    assert_int_equal(lround(fabs(timeline_steps_at(timeline, joint, 119 * NS_PER_MS))), 25);
+    plan_release(&plan);
+    bench_rig_free(bench);
+}
+
+RUN_TESTS(CASE(the_timeline_says_where_a_plan_will_have_a_joint),
+          CASE(a_plan_with_one_bad_group_moves_nothing), CASE(groups_not_yet_sent_can_be_replaced),
           CASE(a_stop_fails_the_wait_with_its_first_reason_and_is_latched),
           CASE(groups_that_come_one_by_one_and_late_still_run_exactly_as_planned),
           CASE(a_group_does_not_overlap_one_that_was_waited_for))

@@ -1,5 +1,6 @@
 // Tests of the interlock on motion that overlaps, and on the extra moves of real motors.
 #include "motion/mechanisms/mechanism.h"
+#include "motion/stops.h"
 #include "motion/timeline/compile.h"
 #include "tests/support/bench_rig.h"
 #include "tests/support/support.h"
@@ -235,7 +236,72 @@ TEST(no_rounding_makes_the_interlock_refuse_a_plan_at_any_speed)
     }
 }
 
-RUN_TESTS(CASE(a_core_starts_once_the_core_in_its_way_has_ended_and_settled),
+// Returns a group that the planner could time, to a random pose near this one.
+static Group random_group(const Kinematics *kinematics, const Pose *from, Random *random)
+{
+    for (;;) {
+        Pose to = *from;
+        const bool slides = random_below(random, 2);
+        EACH_JOINT (joint, kinematics) {
+            if (joint_is_slide(joint) != slides || random_below(random, 2))
+                continue;
+            if (slides)
+                to.at[joint] = random_below(random, 2) * (1 + random_below(random, 3));
+            else
+                to.at[joint] += random_below(random, 5) - 2;
+        }
+        Group group;
+        if (mechanism_time(kinematics, from, &to, &group, &(Effect){0}) && group.count)
+            return group;
+    }
+}
+
+// Sends each group with the most overlap that the interlock admits, which is often far more than a
+// plan has. Returns how many groups overlapped the one before.
+static int send_as_early_as_admitted(BenchRig *bench, int count, Random *random)
+{
+    const Rig *rig = &bench->rig;
+    Pose *pose = &bench->state.pose;
+    int32_t steps[JOINT_COUNT];
+    Timeline timeline;
+    stops_of_pose(rig, pose, steps);
+    timeline_init(&timeline, rig, twin_driver(bench->twin), steps);
+    int overlapped = 0;
+    for (int i = 0; i < count; i++) {
+        const Group group = random_group(&rig->kinematics, pose, random);
+        BatchList list;
+        assert_ok(compile_group(rig, pose, &group, 100, &list, &error));
+        int overlap_ms = 120;
+        while (!timeline_send(&timeline, &list, overlap_ms * NS_PER_MS, &error))
+            assert_ok(strstr(error.message, "the interlock refused") && overlap_ms-- > 0);
+        overlapped += overlap_ms > 0;
+        group_apply(&group, pose);
+        if (timeline.count > 8)
+            assert_ok(timeline_wait_one(&timeline, &(DriverReport){0}, &error));
+    }
+    assert_ok(timeline_wait_all(&timeline, &error));
+    return overlapped;
+}
+
+// The two share no code: the interlock reasons about times, and the twin about positions.
+TEST(whatever_overlap_the_interlock_admits_the_twin_survives)
+{
+    const Rig rigs[] = {
+        rig_named("sprint"),
+        rig_with_keys("duo", "[turn]\ntolerance_degrees = 6\n[slide]\ntolerance_percent = 15\n"),
+        rig_with_keys("direct", "[turn]\ntolerance_degrees = 27\nreverse_tolerance_degrees = 9\n")};
+    const int count = getenv("FOURFOLD_THOROUGH") ? 4000 : 400;
+    Random random = {.state = 1};
+    for (const Rig *rig = rigs; rig < rigs + COUNT_OF(rigs); rig++) {
+        const Cube cube = cube_solved(rig->kinematics.size);
+        BenchRig *bench = bench_rig_new(rig, &cube, 0);
+        assert_true(send_as_early_as_admitted(bench, count, &random) > count / 4);
+        bench_rig_free(bench);
+    }
+}
+
+RUN_TESTS(CASE(whatever_overlap_the_interlock_admits_the_twin_survives),
+          CASE(a_core_starts_once_the_core_in_its_way_has_ended_and_settled),
           CASE(a_corner_is_cut_by_less_in_reverse),
           CASE(joints_that_are_not_in_each_other_s_way_may_overlap_but_start_in_order),
           CASE(an_arm_lets_go_only_once_an_earlier_group_s_grip_holds),

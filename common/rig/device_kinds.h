@@ -53,6 +53,3 @@ typedef struct {
 
 // The rows of DEVICE_KINDS, in their order. The list ends with a NULL name.
 extern const DeviceKind DEVICE_KIND_ROWS[];
-
-// Returns the kind with this name, which is static, or NULL.
-const DeviceKind *device_kind_named(const char *name);

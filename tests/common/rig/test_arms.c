@@ -32,7 +32,7 @@ TEST(a_version_1_turntable_on_a_maestro_reads_for_each_of_its_cubes)
         const Rig rig = rig_sized(path, size);
         const RigMotor *tray = &rig.wiring.motors[joint_of_wrist(ARM_D)];
         assert_true(rig.kinematics.arms[ARM_L].part.tips_cube &&
-                    rig.wiring.devices[0].kind == device_kind_named("maestro"));
+                    strcmp(rig.wiring.devices[0].kind->name, "maestro") == 0);
         assert_true(wiring_to_device(tray, 0) == 1500 &&
                     wiring_to_device(tray, tray->steps_per_turn / 4) == 800);
         assert_int_equal(rig.wiring.motors[joint_of_slide(ARM_U)].depth[1],

@@ -7,6 +7,7 @@
 #include "motion/drivers/maestro/commands.h"
 #include "motion/drivers/maestro/maestro.h"
 #include "tests/support/maestro/model.h"
+#include "tests/support/sim_boards.h"
 #include "tests/support/support.h"
 
 typedef struct {
@@ -234,6 +235,57 @@ TEST(a_wrong_port_or_a_narrow_range_is_named)
     assert_refused(bring_up(bench), "channel 3 is at 1700 microseconds instead of 1800");
 }
 
+TEST(a_cube_is_solved_with_overlap)
+{
+    MaestroBench *bench = bench_of(sim_rig_with_overlap("rigs/maestro.ini"), 1);
+    Attempt attempt;
+    assert_ok(bring_up(bench) && solve(bench, &attempt));
+    assert_string_equal(bench->robot.fault.message, "");
+    assert_true(pin_robot_is_solved(&bench->robot));
+}
+
+// Submits a slow turn of an empty robot's wrist, which starts so long from now. Returns its segment.
+static Segment turn_in(MaestroBench *bench, Arm arm, int ms)
+{
+    const Segment turn = {.joint = joint_of_wrist(arm),
+                          .target_steps = 400,
+                          .start_ns = clock_now_ns(&bench->clock) + ms * NS_PER_MS,
+                          .duration_ns = 400 * NS_PER_MS};
+    assert_ok(bench->driver->submit(bench->driver, &(Batch){.count = 1, .segments = {turn}}, &error));
+    return turn;
+}
+
+TEST(a_stop_holds_a_servo_where_its_segment_has_it)
+{
+    MaestroBench *bench = bench_new(1);
+    assert_ok(connect_to(bench) && homing_without_cube(&bench->rig, bench->driver, &error));
+    const Segment under_way = turn_in(bench, ARM_R, 10);
+    const Segment waiting = turn_in(bench, ARM_F, 200);
+    assert_ok(bench->driver->pause(bench->driver, 110, &error));
+    bench->driver->stop(bench->driver, "the test");
+    int32_t steps[JOINT_COUNT];
+    assert_true(bench->driver->get_positions(bench->driver, steps));
+    clock_wait_until(&bench->clock, clock_now_ns(&bench->clock) + 200 * NS_PER_MS);
+    catch_up(bench);
+    assert_int_equal(steps[under_way.joint], 100);
+    assert_int_equal(bench->robot.position[under_way.joint], 100);
+    assert_int_equal(bench->robot.position[waiting.joint], 0);
+}
+
+TEST(a_host_that_is_late_puts_off_every_batch_that_has_not_begun)
+{
+    MaestroBench *bench = bench_new(1);
+    assert_ok(connect_to(bench) && homing_without_cube(&bench->rig, bench->driver, &error));
+    const Segment first = turn_in(bench, ARM_R, 10);
+    const Segment second = turn_in(bench, ARM_F, 200);
+    clock_wait_until(&bench->clock, first.start_ns + 40 * NS_PER_MS);
+    DriverReport reports[2];
+    assert_ok(bench->driver->wait(bench->driver, &reports[0], &error) &&
+              bench->driver->wait(bench->driver, &reports[1], &error));
+    assert_in_range(reports[0].start_ns - first.start_ns, 40 * NS_PER_MS, 42 * NS_PER_MS);
+    assert_int_equal(reports[1].start_ns - reports[0].start_ns, second.start_ns - first.start_ns);
+}
+
 RUN_TESTS(CASE(commands_and_the_model_agree_with_the_guides_examples),
           CASE(a_cube_is_solved_within_the_servos_limits_and_with_no_error),
           CASE(after_an_emergency_stop_at_any_instant_the_servos_halt_and_recovery_keeps_the_cube),
@@ -241,4 +293,6 @@ RUN_TESTS(CASE(commands_and_the_model_agree_with_the_guides_examples),
           CASE(a_shared_servo_is_never_sent_two_ways),
           CASE(an_error_from_before_is_forgiven_and_a_new_one_stops_the_robot),
           CASE(a_host_that_stalls_past_the_time_out_is_stopped),
+          CASE(a_cube_is_solved_with_overlap), CASE(a_stop_holds_a_servo_where_its_segment_has_it),
+          CASE(a_host_that_is_late_puts_off_every_batch_that_has_not_begun),
           CASE(a_wrong_port_or_a_narrow_range_is_named))

@@ -333,7 +333,20 @@ TEST(the_margins_cover_the_slowest_way_of_a_position_to_its_servo)
     assert_true(1000 * rigs[2].kinematics.turn_settle_ms >= slowest_us);
 }
 
-RUN_TESTS(CASE(the_margins_cover_the_slowest_way_of_a_position_to_its_servo),
+TEST(the_delay_of_eight_servos_that_overlap_covers_two_refreshes_of_them_all)
+{
+    Rig rig = rig_named("rigs/gpio.ini");
+    for (int arm = 0; arm < 4; arm++)
+        strcpy(rig.wiring.motors[joint_of_wrist((Arm)arm)].pwm_chip, "pca9685");
+    assert_int_equal(wiring_pwm_delay_ms(&rig.wiring, &rig.kinematics, false), 20);
+    rig.kinematics.turn_tolerance_hundredths = 700;
+    const int write_us = 10 * (READ_CLOCKS + 4 * WRITE_CLOCKS);
+    assert_true(1000 * wiring_pwm_delay_ms(&rig.wiring, &rig.kinematics, false) >=
+                500 + 1000 + 2 * DEVICE_CHANNELS * write_us);
+}
+
+RUN_TESTS(CASE(the_delay_of_eight_servos_that_overlap_covers_two_refreshes_of_them_all),
+CASE(the_margins_cover_the_slowest_way_of_a_position_to_its_servo),
           CASE(the_example_opens_at_50_hz_and_reopening_keeps_the_cube_held),
           CASE(a_chip_is_found_by_its_name_or_address_in_any_mixture),
           CASE(a_chip_left_at_197_hz_is_put_right_without_a_wild_pulse),

@@ -4,7 +4,10 @@
 
 #include "app/commands/table.h"
 #include "app/core/request.h"
+#include "app/core/robot.h"
 #include "app/service/report.h"
+#include "common/base/clock.h"
+#include "motion/timeline/braking.h"
 
 #include <string.h>
 
@@ -46,8 +49,11 @@ static bool start(Server *server, const Command *command, const json_t *paramete
 {
     if (!check_not_ending(server, error))
         return false;
-    if (!server->running)
+    if (!server->running) { // so no command is reloading the rig
+        const int64_t braking_ns = braking_duration_ns(&app_rig(server->app)->wiring);
+        shutdown_set_braking_ms(server->shutdown, (int)(braking_ns / NS_PER_MS));
         report_start(command->name, client ? client->uid : -1);
+    }
     if (!control_thread_run(server->control, command, parameters, error))
         return false;
     server->running = command;

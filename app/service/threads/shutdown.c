@@ -22,6 +22,7 @@ struct Shutdown {
     pthread_t thread;
     CancelToken token;
     atomic_bool is_unsaved;
+    atomic_int braking_ms;
 };
 
 // False if the deadline was lifted first.
@@ -46,8 +47,9 @@ static void *watch(void *context)
     pthread_setname_np(pthread_self(), "shutdown");
     if (!await_signal(shutdown))
         return NULL;
+    const int deadline_ms = DEADLINE_MS + atomic_load(&shutdown->braking_ms);
     do {
-        if (poll(&(struct pollfd){shutdown->lifted, POLLIN, 0}, 1, DEADLINE_MS) > 0)
+        if (poll(&(struct pollfd){shutdown->lifted, POLLIN, 0}, 1, deadline_ms) > 0)
             return NULL;
     } while (atomic_load(&shutdown->is_unsaved));
     journal_write(LOG_WARNING, "notice", NULL,
@@ -108,4 +110,9 @@ const CancelToken *shutdown_token(const Shutdown *shutdown)
 void shutdown_set_unsaved(Shutdown *shutdown, bool is_unsaved)
 {
     atomic_store(&shutdown->is_unsaved, is_unsaved);
+}
+
+void shutdown_set_braking_ms(Shutdown *shutdown, int braking_ms)
+{
+    atomic_store(&shutdown->braking_ms, braking_ms);
 }

@@ -16,3 +16,5 @@ int shutdown_fd(const Shutdown *shutdown);
 const CancelToken *shutdown_token(const Shutdown *shutdown);
 // While this is set, an attempt has yet to be saved, and the deadline waits for that.
 void shutdown_set_unsaved(Shutdown *shutdown, bool is_unsaved);
+// Makes the deadline later by as long as the motors take to brake.
+void shutdown_set_braking_ms(Shutdown *shutdown, int braking_ms);

@@ -244,14 +244,16 @@ TEST(a_cube_is_solved_with_overlap)
     assert_true(pin_robot_is_solved(&bench->robot));
 }
 
-// Submits a slow turn of an empty robot's wrist, which starts so long from now. Returns its segment.
+// Submits a slow turn of an empty robot's wrist, which starts so long from now. Returns its
+// segment.
 static Segment turn_in(MaestroBench *bench, Arm arm, int ms)
 {
     const Segment turn = {.joint = joint_of_wrist(arm),
                           .target_steps = 400,
                           .start_ns = clock_now_ns(&bench->clock) + ms * NS_PER_MS,
                           .duration_ns = 400 * NS_PER_MS};
-    assert_ok(bench->driver->submit(bench->driver, &(Batch){.count = 1, .segments = {turn}}, &error));
+    assert_ok(
+        bench->driver->submit(bench->driver, &(Batch){.count = 1, .segments = {turn}}, &error));
     return turn;
 }
 

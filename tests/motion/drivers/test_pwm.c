@@ -346,7 +346,7 @@ TEST(the_delay_of_eight_servos_that_overlap_covers_two_refreshes_of_them_all)
 }
 
 RUN_TESTS(CASE(the_delay_of_eight_servos_that_overlap_covers_two_refreshes_of_them_all),
-CASE(the_margins_cover_the_slowest_way_of_a_position_to_its_servo),
+          CASE(the_margins_cover_the_slowest_way_of_a_position_to_its_servo),
           CASE(the_example_opens_at_50_hz_and_reopening_keeps_the_cube_held),
           CASE(a_chip_is_found_by_its_name_or_address_in_any_mixture),
           CASE(a_chip_left_at_197_hz_is_put_right_without_a_wild_pulse),

@@ -10,6 +10,8 @@
 
 // An Uno's other interrupts shift a pulse's edges by up to about 10 µs, which a servo rides out.
 enum { SERVO_DEADBAND_US = 15 };
+// A joint is at rest once it has not moved for so long, which is more than between a ramp's steps.
+enum { REST_MS = 10 };
 
 static bool is_open(const PinRobot *robot)
 {
@@ -18,6 +20,16 @@ static bool is_open(const PinRobot *robot)
             robot->position[joint] != robot->rig->wiring.motors[joint].depth[0])
             return false;
     return true;
+}
+
+static bool is_overlapping(const double at[JOINT_COUNT])
+{
+    bool turns = false;
+    bool slides = false;
+    for (int joint = 0; joint < JOINT_COUNT; joint++)
+        if (!mechanics_is_whole(at[joint]))
+            *(joint_is_slide(joint) ? &slides : &turns) = true;
+    return turns && slides;
 }
 
 // Moves the twin's joints to where the motors are. It puts the cube in when they first grip it.
@@ -46,6 +58,7 @@ static void update_twin(PinRobot *robot)
     for (Arm arm = ARM_R; arm < ARM_COUNT; arm += 2)
         has_pair |= fmin(at[joint_of_slide(arm)], at[joint_of_slide(arm_opposite(arm))]) >= 1;
     robot->has_let_go |= robot->twin && !has_pair;
+    robot->overlaps += robot->twin && is_overlapping(at);
     if (robot->twin && robot->fault.kind == ERROR_NONE)
         twin_move_joints(robot->twin, at, &robot->fault);
     robot->changes++;
@@ -102,6 +115,25 @@ static bool take_slip(PinRobot *robot, int joint)
     return by != 0;
 }
 
+static void note_moved(PinRobot *robot, int joint)
+{
+    robot->moving_joints |= 1U << joint;
+    robot->moved_ns[joint] = robot->now_ns;
+}
+
+static void note_rests(PinRobot *robot)
+{
+    const unsigned were_moving = robot->moving_joints;
+    for (unsigned joints = were_moving; joints; joints &= joints - 1) {
+        const int joint = __builtin_ctz(joints);
+        const int period_ms = robot->rig->wiring.motors[joint].is_servo ? SERVO_PERIOD_MS : 0;
+        if (robot->now_ns >= robot->moved_ns[joint] + (period_ms + REST_MS) * NS_PER_MS)
+            robot->moving_joints &= ~(1U << joint);
+    }
+    if (robot->twin && robot->moving_joints != were_moving)
+        twin_rest_joints(robot->twin, robot->moving_joints);
+}
+
 void pin_robot_pass_time(PinRobot *robot, int64_t now_ns)
 {
     if (now_ns > robot->now_ns)
@@ -121,6 +153,7 @@ void pin_robot_pass_time(PinRobot *robot, int64_t now_ns)
     }
     if (has_moved)
         update_twin(robot);
+    note_rests(robot);
 }
 
 static void step(PinRobot *robot, int joint, int direction)
@@ -129,6 +162,7 @@ static void step(PinRobot *robot, int joint, int direction)
         return;
     robot->position[joint] += direction;
     robot->steps_made[joint]++;
+    note_moved(robot, joint);
     if (robot->has_inertia) {
         update_power(robot, joint);
         stepper_pulse(&robot->steppers[joint], direction, robot->now_ns);
@@ -166,8 +200,11 @@ void pin_robot_set_servo(PinRobot *robot, int joint, double pulse_us)
     EACH_JOINT (each, &robot->rig->kinematics)
         if (each == joint || (motors[each].is_shared && motors[joint].is_shared)) {
             const int32_t position = position_at(&motors[each], pulse_us);
-            moves |= position != robot->position[each];
+            if (position == robot->position[each])
+                continue;
+            moves = true;
             robot->position[each] = position;
+            note_moved(robot, each);
         }
     if (moves)
         update_twin(robot);

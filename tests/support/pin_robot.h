@@ -18,6 +18,10 @@ typedef struct {
     int64_t now_ns, advanced_ns;
     Stepper steppers[JOINT_COUNT];
     int32_t slipped[JOINT_COUNT]; // steps by which `position` is ahead of the pulses
+    unsigned moving_joints; // as bits
+    int64_t moved_ns[JOINT_COUNT]; // when each last did
+    // How often it was seen with the cube in it, a wrist out of square and a slide between depths.
+    int overlaps;
     atomic_uint changes;
     bool level[DEVICES_MAX][64];
     bool emergency_stop_is_open, driver_fails, start_is_pressed, sensors_are_dead;
@@ -32,6 +36,7 @@ void pin_robot_init(PinRobot *robot, const Rig *rig, Clock *clock, const Cube *c
 // Sets an output pin's level. A step pin that becomes active moves its motor, if that has power.
 void pin_robot_set_pin(PinRobot *robot, int device, int number, bool level);
 // Sets the time of the pin changes that follow, and lets the steppers slip or coast until then.
+// Joints that have not moved lately come to rest, which ends a turn or a squaring.
 void pin_robot_pass_time(PinRobot *robot, int64_t now_ns);
 // Moves a servo at once to where this pulse puts it.
 void pin_robot_set_servo(PinRobot *robot, int joint, double pulse_us);

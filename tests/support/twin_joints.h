@@ -15,3 +15,12 @@ static inline bool twin_move_joints(Twin *twin, const double joint[JOINT_COUNT],
     pthread_mutex_unlock(&motors->lock);
     return ok;
 }
+
+// Tells the twin that all joints have come to rest but these, which are given as bits.
+static inline void twin_rest_joints(Twin *twin, unsigned moving_joints)
+{
+    TwinMotors *motors = (TwinMotors *)twin_driver(twin);
+    pthread_mutex_lock(&motors->lock);
+    mechanics_rest(&motors->mechanics, moving_joints);
+    pthread_mutex_unlock(&motors->lock);
+}

@@ -121,8 +121,9 @@ void twin_stand_close(TwinStand *stand)
     int64_t steps = 0;
     for (int joint = 0; joint < JOINT_COUNT; joint++)
         steps += robot->steps_made[joint];
-    printf("{\"solved\": %s, \"fault\": \"%s\", \"steps\": %" PRId64 ", \"enabled\": %s}\n",
+    printf("{\"solved\": %s, \"fault\": \"%s\", \"steps\": %" PRId64 ", \"enabled\": %s, "
+           "\"overlaps\": %d}\n",
            pin_robot_is_solved(robot) ? "true" : "false", robot->fault.message, steps,
-           pin_robot_is_enabled(robot, 0) ? "true" : "false");
+           pin_robot_is_enabled(robot, 0) ? "true" : "false", robot->overlaps);
     twin_free(robot->twin);
 }

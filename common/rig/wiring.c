@@ -57,14 +57,26 @@ static int moving_pwm_servos(const Wiring *wiring, const Kinematics *kinematics)
     return count;
 }
 
-int wiring_pwm_delay_ms(const Wiring *wiring, const Kinematics *kinematics, bool only_wrists)
+static int pwm_delay_ms(int moving)
 {
     enum { POLL_MS = 2 };
-    const int moving = moving_pwm_servos(wiring, kinematics);
     const int writing_ms = PWM_WRITE_MS * (moving > PWM_WRITES ? moving : PWM_WRITES);
     const int refresh_ms = writing_ms > PWM_REFRESH_MS ? writing_ms : PWM_REFRESH_MS;
+    return refresh_ms + POLL_MS + writing_ms;
+}
+
+int wiring_most_pwm_delay_ms(const Wiring *wiring)
+{
+    int servos = 0;
+    for (const RigMotor *motor = wiring->motors; motor < wiring->motors + JOINT_COUNT; motor++)
+        servos += *motor->pwm_chip != '\0';
+    return pwm_delay_ms(servos);
+}
+
+int wiring_pwm_delay_ms(const Wiring *wiring, const Kinematics *kinematics, bool only_wrists)
+{
     for (const RigMotor *motor = wiring->motors; motor < wiring->motors + JOINT_COUNT; motor++)
         if (*motor->pwm_chip && !(only_wrists && motor->layers))
-            return refresh_ms + POLL_MS + writing_ms;
+            return pwm_delay_ms(moving_pwm_servos(wiring, kinematics));
     return 0;
 }

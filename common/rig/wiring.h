@@ -93,6 +93,8 @@ bool wiring_check_motor(const RigMotor *motor, const RigArm *arm, Error *error);
 // Returns how much later a servo on GPIO can learn its place than one on a board, or 0 if there is
 // no such servo. With `only_wrists`, that is 0 unless one of them is a wrist.
 int wiring_pwm_delay_ms(const Wiring *wiring, const Kinematics *kinematics, bool only_wrists);
+// Returns that delay for when all of the servos on PWM chips move at once.
+int wiring_most_pwm_delay_ms(const Wiring *wiring);
 // Returns the steps that a wrist goes past its target, to take up its slack.
 static inline int wiring_take_up_steps(const RigMotor *motor)
 {

@@ -346,6 +346,12 @@ void engine_skip(Engine *engine, uint32_t ticks)
     engine->lag += ticks;
 }
 
+void engine_hold(Engine *engine)
+{
+    engine->lag += SLICE_TICKS;
+    run_timers(engine);
+}
+
 static bool is_a_segment_due(Engine *engine)
 {
     EACH_MOTOR (motor, engine)

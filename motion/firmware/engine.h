@@ -87,6 +87,9 @@ void engine_halt(Engine *engine, BoardState reason);
 
 // Tells the engine of ticks in which it could not run. Its motion is put off by as much.
 void engine_skip(Engine *engine, uint32_t ticks);
+// Lets one slice pass in which the motion stands still, and is put off by as much. The slice counts
+// towards the host's silence. Segments must be pending.
+void engine_hold(Engine *engine);
 // Whoever calls engine_skip calls this before each tick. It returns whether that tick should take
 // no time, to get back in step with other devices, which speeds the motors up by less than 2%. It
 // brakes if they are too far behind.

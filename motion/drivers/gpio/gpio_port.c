@@ -37,9 +37,11 @@ static int read_bytes(Port *port, uint8_t *bytes, size_t room, Error *error)
         return count;
     self->refreshed_ns = clock_real_ns();
     int pulses_us[DEVICE_CHANNELS];
-    for (int channel = 0; channel < DEVICE_CHANNELS; channel++)
-        pulses_us[channel] = stepping_servo_pulse(self->stepping, channel);
-    return pwm_refresh(&self->servos, pulses_us, error) ? count : -1;
+    stepping_take_servo_pulses(self->stepping, pulses_us);
+    if (!pwm_refresh(&self->servos, pulses_us, error))
+        return -1;
+    stepping_note_servos_set(self->stepping);
+    return count;
 }
 
 static bool write_bytes(Port *port, const uint8_t *bytes, size_t count, Error *error)
@@ -87,7 +89,8 @@ static bool start(GpioPort *self, const Wiring *wiring, int device, Error *error
     self->lines = lines_open(chip, &setup, error);
     if (!self->lines)
         return FAIL_IN(error, "%s", chip);
-    const SteppingPins pins = {write_pins, read_pins, self->lines};
+    const SteppingPins pins = {write_pins, read_pins, self->lines,
+                               wiring_most_pwm_delay_ms(wiring)};
     self->stepping = stepping_start(&pins, setup.config.inverted, error);
     return self->stepping != NULL;
 }

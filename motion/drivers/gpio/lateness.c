@@ -29,7 +29,8 @@ static void send_next(Stepping *stepping, uint8_t *number, Message message)
 
 bool lateness_measure(int ms, Lateness *lateness, Error *error)
 {
-    Stepping *stepping = stepping_start(&(SteppingPins){write_pins, read_pins, NULL}, 0, error);
+    Stepping *stepping =
+        stepping_start(&(SteppingPins){.write = write_pins, .read = read_pins}, 0, error);
     if (!stepping)
         return false;
     uint8_t number = 0;

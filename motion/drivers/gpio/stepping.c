@@ -1,6 +1,9 @@
 // The GPIO stepping thread. It runs the engine ahead to its next step, sleeps until that is due,
 // and makes it. Between steps it reads the inputs and the host's requests: four times in a
 // millisecond during motion, so that the emergency stop is debounced within 1 ms, and else twice.
+//
+// Another thread sets the servos. If that one is held up, the motion waits for it, or else a wrist
+// would turn into a slide that has not moved yet.
 #include "motion/drivers/gpio/stepping.h"
 
 #include "common/base/clock.h"
@@ -30,6 +33,10 @@ struct Stepping {
     Board board;
     ByteRing to_board, to_host;
     atomic_int servo_us[BOARD_CHANNELS];
+    int64_t taken_ns; // when the other thread last took those pulses
+    _Atomic int64_t set_ns; // when it took those that the servos have
+    // The first and the last change of a pulse since the servos were last up to date.
+    int64_t first_change_ns, last_change_ns;
     atomic_int failure; // an errno
     atomic_bool closing;
     _Atomic int64_t heartbeat_ns;
@@ -55,6 +62,36 @@ static bool ring_take(ByteRing *ring, uint8_t *byte)
     return true;
 }
 
+static void publish_servo_pulses(Stepping *self)
+{
+    bool has_changed = false;
+    for (uint8_t channel = 0; channel < BOARD_CHANNELS; channel++) {
+        const int pulse_us = board_servo_pulse(&self->board, channel);
+        has_changed |= atomic_exchange(&self->servo_us[channel], pulse_us) != pulse_us;
+    }
+    if (!has_changed)
+        return;
+    const bool were_up_to_date = self->last_change_ns <= atomic_load(&self->set_ns);
+    self->last_change_ns = clock_real_ns();
+    if (were_up_to_date)
+        self->first_change_ns = self->last_change_ns;
+}
+
+// Returns whether a servo is further behind than the rig's settling times allow for. Braking never
+// waits, since the steppers would lose their positions.
+static bool must_wait_for_servos(Stepping *self)
+{
+    const int64_t set_ns = atomic_load(&self->set_ns);
+    if (self->last_change_ns <= set_ns)
+        return false;
+    if (!self->board.engine.pending)
+        return false;
+    if (self->board.engine.is_stopping)
+        return false;
+    const int64_t since_ns = self->first_change_ns > set_ns ? self->first_change_ns : set_ns;
+    return clock_real_ns() - since_ns > self->pins.servo_delay_ms * NS_PER_MS;
+}
+
 // Samples the inputs, carries out the host's requests, and answers them.
 static bool serve(Stepping *self)
 {
@@ -64,8 +101,7 @@ static bool serve(Stepping *self)
     engine_sample(&self->board.engine, levels);
     for (uint8_t byte = 0; ring_take(&self->to_board, &byte);)
         board_receive(&self->board, byte);
-    for (uint8_t channel = 0; channel < BOARD_CHANNELS; channel++)
-        atomic_store(&self->servo_us[channel], board_servo_pulse(&self->board, channel));
+    publish_servo_pulses(self);
     uint8_t frame[FRAME_MAX];
     ring_put(&self->to_host, frame, board_answer(&self->board, frame));
     return true;
@@ -110,6 +146,11 @@ static bool run_ticks(Stepping *self)
     int ticks_to_sample = TICKS_PER_SAMPLE;
     while (!atomic_load(&self->closing)) {
         PinSet steps = 0;
+        if (must_wait_for_servos(self)) {
+            engine_hold(engine);
+            due_ns += SLICE_TICKS * TICK_NS;
+            ticks_to_sample = 0;
+        }
         for (bool has_output = false; !has_output && ticks_to_sample > 0;) {
             if (!engine_keep_in_step(engine)) {
                 due_ns += TICK_NS;
@@ -204,9 +245,16 @@ int stepping_receive(Stepping *stepping, uint8_t *bytes, size_t room, Error *err
     return (int)count;
 }
 
-int stepping_servo_pulse(Stepping *stepping, int channel)
+void stepping_take_servo_pulses(Stepping *stepping, int pulses_us[BOARD_CHANNELS])
 {
-    return atomic_load(&stepping->servo_us[channel]);
+    stepping->taken_ns = clock_real_ns();
+    for (int channel = 0; channel < BOARD_CHANNELS; channel++)
+        pulses_us[channel] = atomic_load(&stepping->servo_us[channel]);
+}
+
+void stepping_note_servos_set(Stepping *stepping)
+{
+    atomic_store(&stepping->set_ns, stepping->taken_ns);
 }
 
 bool stepping_is_alive(Stepping *stepping)

@@ -12,6 +12,8 @@ typedef struct {
     bool (*write)(void *context, PinSet levels);
     bool (*read)(void *context, PinSet *levels);
     void *context;
+    // How long the servos, which another thread sets, may be behind. The motion then waits.
+    int servo_delay_ms;
 } SteppingPins;
 
 enum { LATENESS_BINS = 24 };
@@ -37,7 +39,10 @@ void stepping_send(Stepping *stepping, const uint8_t *bytes, size_t count);
 // Reads bytes from the board's serial line, without locking. Returns how many, or -1 if the pins
 // have failed. Only one thread at a time may call it.
 int stepping_receive(Stepping *stepping, uint8_t *bytes, size_t room, Error *error);
-// Returns the pulse that a servo should have now, in microseconds, or 0 for none.
-int stepping_servo_pulse(Stepping *stepping, int channel);
+// Gives the pulse that each servo should have now, in microseconds, or 0 for none. Only one thread
+// at a time may call this and the next function.
+void stepping_take_servo_pulses(Stepping *stepping, int pulses_us[BOARD_CHANNELS]);
+// Notes that the servos now have the pulses that were last taken.
+void stepping_note_servos_set(Stepping *stepping);
 // Returns whether the thread has run within the last second. Safe from any thread.
 bool stepping_is_alive(Stepping *stepping);

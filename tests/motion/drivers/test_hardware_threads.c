@@ -45,8 +45,8 @@ static bool read_pins(void *gpio, PinSet *levels)
 static int read_bytes(Port *port, uint8_t *bytes, size_t room, Error *failure)
 {
     Stepping *stepping = ((CountingGpio *)port)->stepping;
-    for (int channel = 0; channel < DEVICE_CHANNELS; channel++)
-        stepping_servo_pulse(stepping, channel);
+    stepping_take_servo_pulses(stepping, (int[BOARD_CHANNELS]){0});
+    stepping_note_servos_set(stepping);
     return stepping_receive(stepping, bytes, room, failure);
 }
 
@@ -79,8 +79,8 @@ static Hardware *open_hardware(const Rig *rig, Clock *clock, CountingGpio *gpio)
                            .step_pin =
                                1U << config.channels[rig->wiring.motors[WRIST].channel].pulse_pin,
                            .levels = config.inverted};
-    gpio->stepping =
-        stepping_start(&(SteppingPins){write_pins, read_pins, gpio}, config.inverted, &error);
+    gpio->stepping = stepping_start(&(SteppingPins){write_pins, read_pins, gpio, PWM_REFRESH_MS},
+                                    config.inverted, &error);
     assert_ok(gpio->stepping);
     Device *devices[DEVICES_MAX] = {0};
     if (!board_devices_connect(&(DeviceRequest){&rig->wiring, 1, clock, NULL},

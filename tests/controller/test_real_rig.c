@@ -301,6 +301,52 @@ TEST(attempts_survive_jitter_usb_latency_and_two_clocks_that_differ)
     }
 }
 
+// Holds the host up for 20 to 100 ms, now and again soon. Returns for how long.
+static int64_t freeze(SimWorld *world, void (*again)(SimWorld *))
+{
+    const int64_t frozen_ns = (20 + random_below(&world->random, 81)) * NS_PER_MS;
+    clock_wait_until(&world->clock, clock_now_ns(&world->clock) + frozen_ns);
+    world->event = again;
+    world->event_ns =
+        clock_now_ns(&world->clock) + (3 + random_below(&world->random, 300)) * NS_PER_MS;
+    return frozen_ns;
+}
+
+static void freeze_host(SimWorld *world)
+{
+    freeze(world, freeze_host);
+}
+
+// A virtual machine's freeze also stops a board that is emulated on it.
+static void freeze_host_and_board(SimWorld *world)
+{
+    world->boards[0].next_tick_ns += freeze(world, freeze_host_and_board);
+}
+
+TEST(with_one_board_a_solve_goes_on_through_freezes_of_the_host)
+{
+    int overlaps = 0;
+    for (int seed = 0; seed < seeds(100); seed++) {
+        const bool board_freezes = seed / 2 % 2;
+        BoardTrial trial = trial_new(RIGS[0], seed, NULL);
+        SimWorld *world = trial.world;
+        world->robot.has_inertia = !board_freezes;
+        world->event = board_freezes ? freeze_host_and_board : freeze_host;
+        world->event_ns = 0;
+        const bool finished = trial_run(&trial);
+        check_unharmed(world, seed);
+        assert_ok(finished && pin_robot_is_solved(&world->robot));
+        assert_false(pin_robot_has_slipped(&world->robot));
+        check_on_plan(&trial);
+        if (!kinematics_has_tolerances(&world->rig.kinematics))
+            assert_int_equal(world->robot.overlaps, 0);
+        overlaps += world->robot.overlaps;
+        world->event = NULL;
+        trial_free(&trial);
+    }
+    assert_true(overlaps > 0);
+}
+
 TEST(an_empty_robot_finds_its_sensors_and_then_grips_a_cube)
 {
     const Cube cube = cube_solved(4);
@@ -404,6 +450,7 @@ RUN_TESTS(CASE(a_link_fault_ends_solved_or_stopped_and_never_in_a_wrong_move),
           CASE(a_board_that_fails_at_any_instant_never_drops_the_cube),
           CASE(a_pair_lets_go_only_after_the_other_board_has_confirmed_its_grip),
           CASE(attempts_survive_jitter_usb_latency_and_two_clocks_that_differ),
+          CASE(with_one_board_a_solve_goes_on_through_freezes_of_the_host),
           CASE(an_empty_robot_finds_its_sensors_and_then_grips_a_cube),
           CASE(faults_that_may_have_lost_steps_make_the_positions_unknown),
           CASE(revenger_on_three_boards_is_within_2_percent_of_its_plan_beyond_the_confirmations),

@@ -131,6 +131,19 @@ static int compare_starts(const void *one, const void *other)
     return (later_ns > 0) - (later_ns < 0);
 }
 
+// Keeps a batch that takes the new estimate from starting before the last one has settled. The
+// estimate may have jumped since that was sent, as it does after a freeze.
+static void keep_settling(BatchStream *stream)
+{
+    const StreamedBatch *last = batch_at(stream, stream->sent - 1);
+    const int64_t gap_ns = stream->scale.host_ns - last->end_ns;
+    const int64_t settle_ns = gap_ns < last->batch.settle_ns ? gap_ns : last->batch.settle_ns;
+    const uint32_t settled = tick_at(
+        &(TickScale){.tick = stream->end_tick, .ns_per_tick = last->scale.ns_per_tick}, settle_ns);
+    if (gap_ns < NS_PER_SECOND && (int32_t)(settled - stream->scale.tick) > 0) // ticks wrap
+        stream->scale.tick = settled;
+}
+
 void stream_send(BatchStream *stream, const Batch *batch, Timing timing)
 {
     static const uint8_t FLAGS[] = {[TIMING_EXACT] = 0,
@@ -138,6 +151,8 @@ void stream_send(BatchStream *stream, const Batch *batch, Timing timing)
                                     [TIMING_FOLLOWS] = SEGMENT_MAY_BE_PUT_OFF | SEGMENT_FOLLOWS};
     const bool follows = is_running(stream) || (timing == TIMING_FOLLOWS && stream->sent);
     stream->scale = next_scale(stream, batch_start_ns(batch), follows);
+    if (timing == TIMING_LOOSE && !follows && stream->sent)
+        keep_settling(stream);
     if (!is_running(stream))
         stream->used_channels = 0;
     StreamedBatch *streamed = &stream->batches[stream->sent++ % STREAM_BATCHES];
@@ -164,6 +179,7 @@ void stream_note_status(BatchStream *stream, const BoardStatus *status)
     StreamedBatch *last = &stream->batches[(stream->ended + count - 1) % STREAM_BATCHES];
     last->start_ns = time_of(&last->scale, status->start);
     last->end_ns = time_of(&last->scale, status->end);
+    stream->end_tick = status->end;
     // The statuses of any before it were lost. They were no later than this one.
     const int64_t late_ns = last->start_ns - last->scale.host_ns;
     for (unsigned i = 0; i + 1 < count; i++) {

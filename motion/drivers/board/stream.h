@@ -28,6 +28,7 @@ typedef struct {
     StreamedBatch batches[STREAM_BATCHES]; // a ring
     unsigned sent, ended, reported; // counts of batches, since stream_clear
     TickScale scale; // of the last batch
+    uint32_t end_tick; // of the last batch that has ended
     ChannelSet used_channels; // since the board last had nothing to run
     uint32_t free_ticks[BOARD_CHANNELS]; // when each used channel's last segment ends
 } BatchStream;

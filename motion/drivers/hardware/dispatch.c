@@ -171,14 +171,16 @@ static int64_t delay_of(const Hardware *hardware, const QueuedBatch *queued, int
     return later(delay_ns, earliest_ns - batch_start_ns(&queued->batch));
 }
 
-// Sends a batch of one device without exact timing, if its turn has come.
+// Sends a batch of one device without exact timing, if its turn has come. Only the device knows
+// whether a batch that follows another is late, since it may be running late itself. Putting that
+// off here too would add the device's lateness again with every batch.
 static void send_loosely(Hardware *hardware, QueuedBatch *queued, int64_t earliest_ns)
 {
-    const int64_t delay_ns = delay_of(hardware, queued, earliest_ns);
+    const int64_t start_ns = batch_start_ns(&queued->batch);
     if (is_first_to_run(hardware, queued))
-        send_batch(hardware, queued, delay_ns, TIMING_LOOSE);
+        send_batch(hardware, queued, delay_of(hardware, queued, earliest_ns), TIMING_LOOSE);
     else if (hardware->has_one_mover)
-        send_batch(hardware, queued, delay_ns, TIMING_FOLLOWS);
+        send_batch(hardware, queued, delay_of(hardware, queued, start_ns), TIMING_FOLLOWS);
 }
 
 // Halts the hardware if the batch has waited too long for this device's clock to be known.

@@ -14,12 +14,15 @@
 #include <string.h>
 
 enum { POLL_MS = 5, ANSWER_MS = 100, ARRIVAL_MS = 100, LATE_MS = 3 };
+// A longer time between two services means that the host did not run.
+enum { LONGEST_GAP_MS = 10 };
 
 typedef struct {
     int target_us; // as last sent; 0 for none
     int asked_us; // the target when the poll that is out was sent; 0 if that leaves this servo out
     bool has_arrived;
     int64_t due_ns; // when it should have
+    int64_t frozen_ns; // for which the host has not run since the target was sent
 } Servo;
 
 // A batch that has not been reported yet.
@@ -27,6 +30,7 @@ typedef struct {
     Batch batch; // a segment that has begun has its real start
     unsigned begun; // its segments' indices, as bits
     bool is_exact;
+    int64_t frozen_ns; // for which the host did not run while one of its servos was under way
 } HeldBatch;
 
 typedef struct {
@@ -43,7 +47,7 @@ typedef struct {
     bool may_move;
     bool is_braking;
     Braking braking;
-    int64_t polled_ns;
+    int64_t polled_ns, answer_due_ns;
     uint32_t asked; // the channels of the poll that is out, as bits
     size_t expected, received; // bytes of its answers
     uint8_t answers[(MAESTRO_CHANNELS + 1) * MAESTRO_ANSWER_BYTES];
@@ -205,6 +209,7 @@ static void poll_maestro(Maestro *self)
     self->expected = (size_t)(__builtin_popcount(self->asked) + 1) * MAESTRO_ANSWER_BYTES;
     self->received = 0;
     self->polled_ns = self->now_ns;
+    self->answer_due_ns = self->now_ns + ANSWER_MS * NS_PER_MS;
 }
 
 static const uint8_t *answer_of(const Maestro *self, int channel)
@@ -223,7 +228,7 @@ static bool check_arrival(Maestro *self, int channel, Error *error)
     servo->has_arrived = fabs(at_us - servo->target_us) < 1;
     if (servo->has_arrived)
         return true;
-    if (self->polled_ns <= servo->due_ns + ARRIVAL_MS * NS_PER_MS)
+    if (self->polled_ns <= servo->due_ns + servo->frozen_ns + ARRIVAL_MS * NS_PER_MS)
         return true;
     return FAIL(error, ERROR_FAILED,
                 "channel %d is at %.0f microseconds instead of %d; check its mode, and its "
@@ -268,7 +273,7 @@ static bool receive_answers(Maestro *self, Error *error)
     self->received += (size_t)count;
     if (self->received == self->expected)
         return take_answers(self, error);
-    if (self->now_ns < self->polled_ns + ANSWER_MS * NS_PER_MS)
+    if (self->now_ns < self->answer_due_ns)
         return true;
     return FAIL(error, ERROR_FAILED,
                 "no Maestro answers on %s; use its command port, in the mode USB Dual Port",
@@ -308,10 +313,31 @@ static void lose(Maestro *self, const Error *why)
     status->is_busy = false;
 }
 
+// The last commands may have left only at the end of a freeze. So that time is not the Maestro's
+// delay, and whatever follows a servo that is under way is put off by it.
+static void allow_for_freeze(Maestro *self, int64_t frozen_ns)
+{
+    self->answer_due_ns += frozen_ns;
+    for (Servo *servo = self->servos; servo < self->servos + MAESTRO_CHANNELS; servo++)
+        servo->frozen_ns += frozen_ns;
+    if (!is_a_servo_behind(self, INT64_MAX))
+        return;
+    bool runs_late = false;
+    for (HeldBatch *held = self->queue; held < self->queue + self->queue_length; held++)
+        if (held->begun && !held->is_exact) {
+            held->frozen_ns += frozen_ns;
+            runs_late = true;
+        }
+    if (runs_late)
+        run_late(self, frozen_ns);
+}
+
 static void service(Device *device, int64_t now_ns)
 {
     Maestro *self = (Maestro *)device;
     Error why;
+    if (now_ns - self->now_ns > LONGEST_GAP_MS * NS_PER_MS)
+        allow_for_freeze(self, now_ns - self->now_ns);
     self->now_ns = now_ns;
     if (device->status.is_lost) {
         self->out.count = 0;
@@ -376,7 +402,8 @@ static bool take_report(Device *device, DriverReport *report)
         return false;
     if (__builtin_popcount(self->queue[0].begun) < batch->count)
         return false;
-    *report = (DriverReport){.start_ns = batch_start_ns(batch), .end_ns = batch_end_ns(batch)};
+    *report = (DriverReport){.start_ns = batch_start_ns(batch),
+                             .end_ns = batch_end_ns(batch) + self->queue[0].frozen_ns};
     EACH_SEGMENT (segment, batch) {
         if (!has_ended(self, segment))
             return false;

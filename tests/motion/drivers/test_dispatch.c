@@ -121,6 +121,26 @@ TEST(a_late_batch_is_put_off_whole_with_those_behind_it_until_all_are_waited_for
     }
 }
 
+TEST(a_batch_waits_for_the_settling_though_the_boards_clock_has_lost_time)
+{
+    enum { SETTLE_MS = 60 };
+    SimWorld *world = world_at_rest(ONE_BOARD, 0);
+    const int32_t *at = world->robot.position;
+    Batch slow = {.count = 1,
+                  .segments = {half_turn(WRIST_R, at[WRIST_R], 0)},
+                  .settle_ns = SETTLE_MS * NS_PER_MS};
+    slow.segments[0].duration_ns = NS_PER_SECOND;
+    assert_ok(world->driver->submit(world->driver, &slow, &error));
+    world->boards[0].next_tick_ns += 100 * NS_PER_MS;
+    next_report(world);
+    submit_one(world, half_turn(WRIST_F, at[WRIST_F], clock_now_ns(&world->clock)));
+    while (!world->robot.steps_made[WRIST_F])
+        assert_ok(world->driver->pause(world->driver, 1, &error));
+    assert_true(world->robot.moved_ns[WRIST_F] - world->robot.moved_ns[WRIST_R] >
+                SETTLE_MS * NS_PER_MS);
+    sim_world_free(world);
+}
+
 TEST(one_board_moves_all_of_its_eight_motors_at_once)
 {
     SimWorld *world = world_at_rest(ONE_BOARD, 0);
@@ -268,6 +288,7 @@ TEST(one_batch_may_not_grip_on_one_board_and_let_go_on_another)
 RUN_TESTS(CASE(batches_overlap_across_boards_and_lose_no_time),
           CASE(a_batch_may_start_before_the_one_ahead_of_it),
           CASE(a_late_batch_is_put_off_whole_with_those_behind_it_until_all_are_waited_for),
+          CASE(a_batch_waits_for_the_settling_though_the_boards_clock_has_lost_time),
           CASE(one_board_moves_all_of_its_eight_motors_at_once),
           CASE(two_boards_brake_together_and_keep_their_positions),
           CASE(closing_the_hardware_waits_for_the_braking),

@@ -18,6 +18,8 @@ typedef struct {
     MaestroModel model;
     bool is_mute;
     int stop_at_ms; // when the emergency stop opens; 0 for never
+    int freezes_in; // one write in this many is held up by a freeze of the host; 0 for none
+    Random random;
     Hardware *hardware;
     Driver *driver;
 } MaestroBench;
@@ -47,9 +49,13 @@ static int read_bytes(Port *port, uint8_t *bytes, size_t room, Error *failure)
 static bool write_bytes(Port *port, const uint8_t *bytes, size_t count, Error *failure)
 {
     (void)failure;
-    catch_up((MaestroBench *)port);
+    MaestroBench *bench = (MaestroBench *)port;
+    if (bench->freezes_in && !random_below(&bench->random, bench->freezes_in))
+        clock_wait_until(&bench->clock, clock_now_ns(&bench->clock) +
+                                            (20 + random_below(&bench->random, 101)) * NS_PER_MS);
+    catch_up(bench);
     for (size_t i = 0; i < count; i++)
-        maestro_model_receive(&((MaestroBench *)port)->model, bytes[i]);
+        maestro_model_receive(&bench->model, bytes[i]);
     return true;
 }
 
@@ -244,6 +250,18 @@ TEST(a_cube_is_solved_with_overlap)
     assert_true(pin_robot_is_solved(&bench->robot));
 }
 
+TEST(a_solve_goes_on_through_freezes_of_the_host)
+{
+    MaestroBench *bench = bench_of(sim_rig_with_overlap("rigs/maestro.ini"), 2);
+    Attempt attempt;
+    assert_ok(bring_up(bench));
+    bench->model.timeout_ms = 0;
+    bench->freezes_in = 10;
+    const bool solved = solve(bench, &attempt);
+    assert_string_equal(bench->robot.fault.message, "");
+    assert_ok(solved && pin_robot_is_solved(&bench->robot));
+}
+
 // Submits a slow turn of an empty robot's wrist, which starts so long from now. Returns its
 // segment.
 static Segment turn_in(MaestroBench *bench, Arm arm, int ms)
@@ -295,6 +313,7 @@ RUN_TESTS(CASE(commands_and_the_model_agree_with_the_guides_examples),
           CASE(a_shared_servo_is_never_sent_two_ways),
           CASE(an_error_from_before_is_forgiven_and_a_new_one_stops_the_robot),
           CASE(a_host_that_stalls_past_the_time_out_is_stopped),
-          CASE(a_cube_is_solved_with_overlap), CASE(a_stop_holds_a_servo_where_its_segment_has_it),
+          CASE(a_cube_is_solved_with_overlap), CASE(a_solve_goes_on_through_freezes_of_the_host),
+          CASE(a_stop_holds_a_servo_where_its_segment_has_it),
           CASE(a_host_that_is_late_puts_off_every_batch_that_has_not_begun),
           CASE(a_wrong_port_or_a_narrow_range_is_named))

@@ -14,7 +14,7 @@ class Overlap(ProgramTest):
 
     def test_actions_say_how_long_they_take(self):
         plan = self.answer("plan", "--rig=quad", "--moves", "R")
-        self.assertEqual([action["ms"] for action in plan["actions"]], [180] * 2 + [90] * 2 + [60])
+        self.assertEqual([action["ms"] for action in plan["actions"]], [90, 90, 180, 180, 60])
 
     def test_a_turn_starts_while_the_slides_still_brake(self):
         # The slides enter their tolerance 16.3 ms early, and the wrist leaves its own after 15.1.

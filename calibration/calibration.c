@@ -11,6 +11,8 @@ typedef struct {
     const char *name;
     const char *other_spelling; // or NULL
     bool (*run)(const Calibrator *calibrator, json_t *report, Error *error);
+    // In place of `run`, for a step that starts its own motions. It runs only when it is named.
+    bool (*run_alone)(const Calibrator *calibrator, Robot *robot, json_t *report, Error *error);
     MotionKind kind; // any cameras are opened too, unless the step finds the positions
     bool is_of_motors; // rather than of cameras
 } CalibrationStep;
@@ -23,17 +25,21 @@ static const CalibrationStep STEPS[] = {
      .run = colour_step_run,
      .kind.needs_cube = true},
     {.name = "speed", .run = speed_step_run, .kind.may_lose_steps = true, .is_of_motors = true},
-    {.name = "settling", .run = settling_step_run, .kind.needs_cube = true}};
+    {.name = "settling", .run = settling_step_run, .kind.needs_cube = true},
+    {.name = "overlap", .run_alone = overlap_step_run}};
 
 // Returns why the step cannot run, or NULL if it can.
-static const char *find_obstacle(const CalibrationRequest *request, const CalibrationStep *step)
+static const char *find_obstacle(const CalibrationRequest *request, const Calibrator *calibrator,
+                                 const CalibrationStep *step)
 {
-    const Rig *rig = &rig_calibration_rig(request->calibration)->rig;
+    const Rig *rig = &calibrator->calibrated->rig;
     const bool is_open = robot_latch(request->robot)->state == LATCH_OPEN;
     if (step->is_of_motors && request->has_ideal_motors)
         return "this twin's motors are ideal; --flaws gives one that needs it";
     if (!step->is_of_motors && !rig->cameras.count)
         return "the rig has no camera";
+    if (step->run_alone == overlap_step_run)
+        return overlap_step_obstacle(calibrator);
     if (step->run == settling_step_run && is_open)
         return "it needs a cube in the arms";
     if (calibrator_can_ask(&request->options))
@@ -64,12 +70,20 @@ typedef struct {
     json_t *report;
 } StepTask;
 
+// No moves overlap during a step, since the rig's tolerances may be too wide for it as it now is.
 static bool run_in_motion(RobotMotion *motion, void *context, Error *error)
 {
     const StepTask *task = context;
     Calibrator calibrator = task->calibrator;
     calibrator.motion = motion;
-    return task->step->run(&calibrator, task->report, error);
+    Kinematics *kinematics = &calibrator.calibrated->rig.kinematics;
+    const Tolerances tolerances = tolerances_of(kinematics);
+    if (kinematics_has_tolerances(kinematics) &&
+        !calibrator_use_tolerances(&calibrator, &(Tolerances){0}, error))
+        return false;
+    const bool ok = task->step->run(&calibrator, task->report, error);
+    tolerances_apply(&tolerances, kinematics);
+    return ok;
 }
 
 static bool measure(Robot *robot, StepTask *task, Error *error)
@@ -77,6 +91,8 @@ static bool measure(Robot *robot, StepTask *task, Error *error)
     const RigCameras *cameras = &task->calibrator.calibrated->rig.cameras;
     if (task->step->run == colour_step_run && !check_stickers_are_located(cameras, error))
         return false;
+    if (task->step->run_alone)
+        return task->step->run_alone(&task->calibrator, robot, task->report, error);
     MotionKind kind = task->step->kind;
     kind.needs_cameras = cameras->count > 0 && !kind.finds_positions;
     return robot_run_motion(robot, kind, run_in_motion, task, error);
@@ -129,9 +145,9 @@ bool calibration_run(const CalibrationRequest *request, Error *error)
     if (request->options.plot_path && !make_state_folder(error))
         return false;
     for (const CalibrationStep *step = STEPS; step < STEPS + COUNT_OF(STEPS); step++) {
-        if (request->step && !is_named(step, request->step))
+        if (request->step ? !is_named(step, request->step) : step->run_alone != NULL)
             continue;
-        const char *obstacle = find_obstacle(request, step);
+        const char *obstacle = find_obstacle(request, &calibrator, step);
         if (obstacle && request->step)
             return FAIL(error, ERROR_FAILED, "cannot calibrate %s: %s", step->name, obstacle);
         if (obstacle)

@@ -7,7 +7,7 @@
 typedef struct {
     Robot *robot; // which has the calibration's rig
     RigCalibration *calibration;
-    const char *step; // the one step to run, in any case; NULL for all
+    const char *step; // the one step to run, in any case; NULL for all but overlap
     bool has_ideal_motors; // it is a twin with no flaws
     // Is called, with the options' context, before each step that needs a homed robot.
     bool (*before_homed_step)(void *context, Error *error);

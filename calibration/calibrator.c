@@ -18,6 +18,20 @@ static const struct {
     [ASK_PRESENT] = {PROMPT_YES_OR_NO,
                      "Next the arms turn a cube faster and faster until they lose steps, which can "
                      "break it. Will you stay by the stop switch?"},
+    [ASK_PRESENT_FOR_JAM] =
+        {PROMPT_YES_OR_NO,
+         "Next the moves overlap more and more, until the cube jams or falls, which can "
+         "break it. Will you stay by the stop switch?"},
+    [ASK_JAMMED] = {PROMPT_YES_OR_NO,
+                    "The robot has stopped. Did the cube jam, slip or fall? If anything else went "
+                    "wrong, answer no"},
+    [ASK_FREE] =
+        {PROMPT_READY,
+         "Free the cube, square its layers, and take it out as the arms open, if they can. "
+         "Of the steppers that have no sensor, square the wrists and pull the slides "
+         "right back. Every motor then finds its home"},
+    [ASK_PUT_BACK] = {PROMPT_READY,
+                      "Hold the cube squarely between the arms, with your fingers above and below"},
     [ASK_FORWARD] = {PROMPT_YES_OR_NO,
                      "did it just go clockwise as seen from its motor, or for a slide, inwards?"},
     [ASK_SQUARE] = {PROMPT_NUDGE, "nudge it until its fingers are square"},
@@ -78,6 +92,13 @@ bool calibrator_ask(const Calibrator *calibrator, QuestionKind kind, int joint, 
     if (ok && answer)
         *answer = given.value;
     return ok;
+}
+
+bool calibrator_use_tolerances(const Calibrator *calibrator, const Tolerances *tolerances,
+                               Error *error)
+{
+    tolerances_apply(tolerances, &calibrator->calibrated->rig.kinematics);
+    return motion_renew_planner(calibrator->motion, error);
 }
 
 void calibrator_tell(const Calibrator *calibrator, const char *format, ...)

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "calibration/storage/calibrated_rig.h"
+#include "calibration/tolerances.h"
 #include "controller/robot/motion.h"
 #include "solver/tables.h"
 
@@ -11,6 +12,10 @@ typedef enum {
     ASK_HOLD, // a solved cube in place
     ASK_SOLVED, // yes or no: the arms grip a solved cube
     ASK_PRESENT, // yes or no: someone stays by the emergency stop
+    ASK_PRESENT_FOR_JAM, // the same, before the overlap step
+    ASK_JAMMED, // yes or no: the fault is that the cube jammed, slipped or fell
+    ASK_FREE, // the cube from a jam
+    ASK_PUT_BACK, // the cube, in any state
     ASK_FORWARD, // yes or no: the joint went clockwise, or inwards
     ASK_SQUARE, // nudge: a wrist's fingers
     ASK_FULL_TURN, // nudge: they have come round once since they were last square
@@ -29,6 +34,8 @@ typedef struct {
     int speed_percent; // for the steps that turn a cube in front of the cameras
     int mains_hz;
     int ceiling_percent; // of the rig file's speeds and accelerations
+    // The widest tolerances to try. One that is below 0 leaves its tolerance as it is.
+    int turn_ceiling_degrees, slide_ceiling_percent;
     const char *plot_path; // may be NULL
     bool is_attended; // a person answers the prompts
     // Does what a question asks of a twin, and returns the answer. NULL for a real robot.
@@ -50,6 +57,10 @@ bool calibrator_can_ask(const CalibrationOptions *options);
 // Asks a question and waits. `answer` may be NULL. Fails on a stop, or if nobody can answer.
 bool calibrator_ask(const Calibrator *calibrator, QuestionKind kind, int joint, int depth,
                     int *answer, Error *error);
+// Gives the rig these tolerances, and the robot a planner for them. Any controller that the motion
+// has made is then gone.
+bool calibrator_use_tolerances(const Calibrator *calibrator, const Tolerances *tolerances,
+                               Error *error);
 // Tells the user what calibration is doing.
 void calibrator_tell(const Calibrator *calibrator, const char *format, ...)
     __attribute__((format(printf, 2, 3)));

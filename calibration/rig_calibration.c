@@ -233,6 +233,19 @@ void rig_calibration_take_back(RigCalibration *calibration, Robot *robot)
     rebuild_for_robot(calibration, robot);
 }
 
+bool rig_calibration_forget_tolerances(RigCalibration *calibration, Robot *robot, Error *error)
+{
+    if (!json_object_get(calibration->results, "tolerances"))
+        return true;
+    json_t *results = json_copy(calibration->results);
+    json_object_del(results, "tolerances");
+    const bool is_saved = save_results(calibration, results, error);
+    json_decref(results);
+    if (is_saved)
+        rebuild_for_robot(calibration, robot);
+    return is_saved;
+}
+
 bool rig_calibration_adopt(RigCalibration *calibration, Robot *robot, const char *name,
                            Error *error)
 {

@@ -50,6 +50,8 @@ bool rig_calibration_is_same(const RigCalibration *old, const RigCalibration *fr
 bool rig_calibration_keep(RigCalibration *calibration, Robot *robot, Error *error);
 // Takes back all changes to the calibrated rig since it was last kept.
 void rig_calibration_take_back(RigCalibration *calibration, Robot *robot);
+// Gives the rig the tolerances of its rig file again, and saves that.
+bool rig_calibration_forget_tolerances(RigCalibration *calibration, Robot *robot, Error *error);
 // Gives the rig a copy of the calibration in the state folder's file of that name.
 bool rig_calibration_adopt(RigCalibration *calibration, Robot *robot, const char *name,
                            Error *error);

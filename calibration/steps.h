@@ -1,4 +1,4 @@
-// The five steps of calibration, for calibration.c to run. Each changes the calibrator's rig, adds
+// The steps of calibration, for calibration.c to run. Each changes the calibrator's rig, adds
 // what it found to `report`, and returns false if it fails or is stopped.
 #pragma once
 
@@ -14,3 +14,9 @@ bool colour_step_run(const Calibrator *calibrator, json_t *report, Error *error)
 bool speed_step_run(const Calibrator *calibrator, json_t *report, Error *error);
 // Measures how long each camera's picture takes to settle after a motion at full speed.
 bool settling_step_run(const Calibrator *calibrator, json_t *report, Error *error);
+// Returns why the overlap step cannot run with these options, or NULL if it can. The text is
+// static.
+const char *overlap_step_obstacle(const Calibrator *calibrator);
+// Widens the tolerances until their ceilings or a fault. It takes several motions, so it is given
+// the robot at rest, and a calibrator with no motion.
+bool overlap_step_run(const Calibrator *calibrator, Robot *robot, json_t *report, Error *error);

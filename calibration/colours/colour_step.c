@@ -6,29 +6,12 @@
 #include "common/base/memory.h"
 #include "common/puzzle/legality.h"
 #include "controller/history/record.h"
-#include "controller/look.h"
 
 enum { STATES = 30, TURNS_A_STATE = 3, WHOLE_SIDE = 1 << 20 };
 
 // In times the noise. At the first, a reading is on the wrong side about once in a thousand.
 static const double POOR_SEPARATION = 6;
 static const double GOOD_SEPARATION = 10;
-
-static bool read_cube(CalibrationSequence *sequence)
-{
-    Controller *controller = sequence->controller;
-    ScanPlan scan_plan;
-    Scan scan;
-    LookResult result = LOOK_FAILED;
-    if (scan_plan_make(&controller->planner->routes, &controller->parts.rig->cameras,
-                       &controller->state, &scan_plan, sequence->error))
-        result = look_at_cube(controller, &scan_plan, NULL, &scan, sequence->error);
-    scan_plan_release(&scan_plan);
-    if (result != LOOK_SURE)
-        return FAIL_IN(sequence->error, "cannot read the cube to learn from");
-    sequence->cube = scan.cube;
-    return true;
-}
 
 static bool take_samples(CalibrationSequence *sequence, Samples *samples)
 {
@@ -86,8 +69,8 @@ static bool learn(CalibrationSequence *sequence, Samples *samples, json_t *repor
     calibrated->vision_calibration.has_colours = false;
     calibrator_tell(calibrator, "Reading the cube, and then turning it to learn its colours");
     const Pose grips[] = {sequence_open_grip(sequence, 0), sequence_open_grip(sequence, 1)};
-    if (!read_cube(sequence))
-        return false;
+    if (sequence_look(sequence) != LOOK_SURE)
+        return FAIL_IN(sequence->error, "cannot read the cube to learn from");
     for (int state = 0; state < STATES; state++) {
         if (!sequence_shuffle(sequence, TURNS_A_STATE))
             return false;

@@ -1,5 +1,4 @@
-// The calibration sequence's turns and grips. Only the layers of R, U and F turn, which keeps the
-// corner that a rig's state follows in its place.
+// The calibration sequence's turns and grips.
 #include "calibration/sequence/sequence.h"
 
 #include "controller/online_solver.h"
@@ -19,6 +18,39 @@ bool sequence_begin(CalibrationSequence *sequence, const Calibrator *calibrator,
         .random = {.state = 1},
         .error = error};
     return sequence->controller != NULL;
+}
+
+bool sequence_restart(CalibrationSequence *sequence, int speed_percent)
+{
+    if (sequence->controller)
+        sequence->cube = sequence_cube(sequence);
+    sequence->controller =
+        motion_new_controller(sequence->calibrator->motion, speed_percent, sequence->error);
+    return sequence->controller != NULL;
+}
+
+bool sequence_use_tolerances(CalibrationSequence *sequence, const Tolerances *tolerances)
+{
+    sequence->cube = sequence_cube(sequence);
+    sequence->controller = NULL;
+    if (!calibrator_use_tolerances(sequence->calibrator, tolerances, sequence->error))
+        return false;
+    return sequence_restart(sequence, 100);
+}
+
+LookResult sequence_look(CalibrationSequence *sequence)
+{
+    Controller *controller = sequence->controller;
+    ScanPlan scan_plan;
+    Scan scan;
+    LookResult result = LOOK_FAILED;
+    if (scan_plan_make(&controller->planner->routes, &controller->parts.rig->cameras,
+                       &controller->state, &scan_plan, sequence->error))
+        result = look_at_cube(controller, &scan_plan, NULL, &scan, sequence->error);
+    scan_plan_release(&scan_plan);
+    if (result == LOOK_SURE)
+        sequence->cube = scan.cube;
+    return result;
 }
 
 static bool follow(CalibrationSequence *sequence, const Plan *plan)
@@ -76,18 +108,27 @@ static bool return_to_planned_pose(CalibrationSequence *sequence)
     return ok;
 }
 
-static bool make_turns(CalibrationSequence *sequence, const Turn *turns, int count)
+bool sequence_plan_turns(CalibrationSequence *sequence, const Turn *turns, int count, Plan *plan)
 {
-    Controller *controller = sequence->controller;
+    RigState *state = &sequence->controller->state;
+    if (!planner_plan(sequence->controller->planner, state, turns, count, plan, sequence->error))
+        return false;
+    cube_apply(&sequence->cube, turns, count);
+    // The state has followed one corner, but the sequence's cube keeps its frame.
+    const Symmetry carried = moves_corner_rotation(turns, count, sequence->cube.size);
+    state->orientation = symmetry_compose(symmetry_inverse(carried), state->orientation);
+    return true;
+}
+
+bool sequence_turn(CalibrationSequence *sequence, const Turn *turns, int count)
+{
     if (!return_to_planned_pose(sequence))
         return false;
     Plan plan = {0};
-    bool ok =
-        planner_plan(controller->planner, &controller->state, turns, count, &plan, sequence->error);
+    bool ok = sequence_plan_turns(sequence, turns, count, &plan);
     if (ok)
         ok = follow(sequence, &plan);
     plan_release(&plan);
-    cube_apply(&sequence->cube, turns, count);
     return ok;
 }
 
@@ -101,7 +142,7 @@ bool sequence_shuffle(CalibrationSequence *sequence, int turns)
             turn_make((Face)face, 1, 1 + random_below(&sequence->random, sequence->cube.size - 1),
                       1 + random_below(&sequence->random, 3));
     }
-    return make_turns(sequence, list, turns);
+    return sequence_turn(sequence, list, turns);
 }
 
 // A deep finger hides more than two shallow ones, and more than a holder.
@@ -171,9 +212,9 @@ bool sequence_grip(CalibrationSequence *sequence, const Pose *slides)
 
 static bool rock_layer(CalibrationSequence *sequence)
 {
-    if (!make_turns(sequence, (Turn[]){turn_make(FACE_R, 1, 1, 1)}, 1))
+    if (!sequence_turn(sequence, (Turn[]){turn_make(FACE_R, 1, 1, 1)}, 1))
         return false;
-    return make_turns(sequence, (Turn[]){turn_make(FACE_R, 1, 1, 3)}, 1);
+    return sequence_turn(sequence, (Turn[]){turn_make(FACE_R, 1, 1, 3)}, 1);
 }
 
 bool sequence_rock(CalibrationSequence *sequence)
@@ -211,7 +252,7 @@ bool sequence_end(CalibrationSequence *sequence)
     if (!online_solver_solve_at_rest(sequence->controller, &thinking, &sequence->cube, &solution,
                                      sequence->error))
         return false;
-    if (!make_turns(sequence, solution.turns, solution.length))
+    if (!sequence_turn(sequence, solution.turns, solution.length))
         return false;
     return controller_regrip(sequence->controller, sequence->error);
 }

@@ -4,6 +4,7 @@
 
 #include "calibration/calibrator.h"
 #include "common/base/maths/random.h"
+#include "controller/look.h"
 
 typedef struct {
     const Calibrator *calibrator;
@@ -17,6 +18,17 @@ typedef struct {
 // valid for as long as the calibrator's motion is.
 bool sequence_begin(CalibrationSequence *sequence, const Calibrator *calibrator, int speed_percent,
                     Error *error);
+// Goes on with a new controller, at this share of full speed. The arms must be at the starting
+// pose.
+bool sequence_restart(CalibrationSequence *sequence, int speed_percent);
+// Goes on at full speed with other tolerances. The arms must be at the starting pose.
+bool sequence_use_tolerances(CalibrationSequence *sequence, const Tolerances *tolerances);
+// Scans the cube. After a sure look, the sequence's cube is the one that was seen.
+LookResult sequence_look(CalibrationSequence *sequence);
+// Appends the plan for these turns to `plan`, and counts them as made. The caller must follow it.
+bool sequence_plan_turns(CalibrationSequence *sequence, const Turn *turns, int count, Plan *plan);
+// Makes these turns.
+bool sequence_turn(CalibrationSequence *sequence, const Turn *turns, int count);
 // Makes a few random turns.
 bool sequence_shuffle(CalibrationSequence *sequence, int turns);
 // Returns one (index 0 or 1) of the two ways of holding the cube that hide least, and as far as can

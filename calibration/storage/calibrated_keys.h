@@ -28,7 +28,7 @@ CalibratedKeys calibrated_keys_of_motor(const RigMotor *motor, int joint);
 // Returns the key that has this name in a calibration file, or NULL. It points into `keys`.
 const CalibratedKey *calibrated_keys_find(const CalibratedKeys *keys, const char *name);
 
-// Returns the key's value in `object`, which is a RigMotor or a RigCamera.
+// Returns the key's value in `object`, which is a RigMotor, a RigCamera or a Rig.
 int calibrated_key_get(const CalibratedKey *key, const void *object);
-// Sets the key's value in `object`, which is a RigMotor or a RigCamera.
+// Sets the key's value in `object`, which is a RigMotor, a RigCamera or a Rig.
 void calibrated_key_set(const CalibratedKey *key, void *object, int value);

@@ -8,12 +8,16 @@
 #include "calibration/storage/camera_view.h"
 #include "calibration/storage/schema.h"
 #include "common/base/io/text.h"
+#include "common/base/memory.h"
 #include "common/rig/keys/tables.h"
 #include "common/rig/shared_servo.h"
 
 #include <string.h>
 
-// `nominal` and `calibrated` are both a RigMotor, or both a RigCamera.
+// The sections whose calibrated keys are the tolerances.
+static const Section *const TOLERANCE_SECTIONS[] = {&TURN_SECTION, &SLIDE_TIME_SECTION};
+
+// `nominal` and `calibrated` are both a RigMotor, a RigCamera or a Rig.
 static json_t *changes_to_json(const CalibratedKeys *keys, const void *nominal,
                                const void *calibrated)
 {
@@ -58,14 +62,32 @@ static json_t *cameras_to_json(const CalibratedRig *calibrated)
     return cameras;
 }
 
+// Returns NULL if the rig has the tolerances of its file.
+static json_t *tolerances_to_json(const CalibratedRig *calibrated)
+{
+    json_t *sections = json_object();
+    for (size_t i = 0; i < COUNT_OF(TOLERANCE_SECTIONS); i++) {
+        const CalibratedKeys keys = calibrated_keys_of_section(TOLERANCE_SECTIONS[i]);
+        json_t *changes = changes_to_json(&keys, &calibrated->nominal, &calibrated->rig);
+        if (json_object_size(changes))
+            json_object_set(sections, TOLERANCE_SECTIONS[i]->name, changes);
+        json_decref(changes);
+    }
+    if (json_object_size(sections))
+        return sections;
+    json_decref(sections);
+    return NULL;
+}
+
 json_t *calibrated_rig_to_json(const CalibratedRig *calibrated, bool with_motors)
 {
     const VisionCalibration *vision_calibration = &calibrated->vision_calibration;
     json_t *motors = with_motors ? motors_to_json(calibrated) : json_object();
     json_t *noise = vision_calibration->has_colours ? json_real(vision_calibration->noise) : NULL;
-    return json_pack("{si si so so so*}", "version", CALIBRATION_RESULTS_VERSION, "size",
+    return json_pack("{si si so so so* so*}", "version", CALIBRATION_RESULTS_VERSION, "size",
                      calibrated->rig.kinematics.size, "motors", motors, "cameras",
-                     cameras_to_json(calibrated), "colour_noise", noise);
+                     cameras_to_json(calibrated), "colour_noise", noise, "tolerances",
+                     tolerances_to_json(calibrated));
 }
 
 bool calibrated_rig_started_from(const json_t *changes, const Wiring *wiring, int joint)
@@ -93,7 +115,7 @@ static void note_outdated(Error *notice, const char *section, const char *what)
     error_append(notice, " [%s] %s;", text_quote(section).text, what);
 }
 
-// Applies one section's changes to `object`, which is its RigMotor or its RigCamera.
+// Applies one section's changes to `object`, which is its RigMotor, its RigCamera or the Rig.
 static bool apply_changes(const json_t *changes, const CalibratedKeys *keys, const char *section,
                           void *object, Error *notice, Error *error)
 {
@@ -115,7 +137,7 @@ static bool apply_changes(const json_t *changes, const CalibratedKeys *keys, con
         if (nominal == calibrated_key_get(key, object))
             calibrated_key_set(key, object, (int)value);
         else
-            note_outdated(notice, section, name);
+            note_outdated(notice, section, key->key->name);
     }
     return true;
 }
@@ -140,6 +162,17 @@ static bool apply_to_motors(const json_t *motors, const Kinematics *kinematics, 
             return FAIL_IN(error, "%s", name.text);
     }
     return shared_servo_check_stops(wiring, error);
+}
+
+static bool apply_to_tolerances(const json_t *sections, Rig *rig, Error *notice, Error *error)
+{
+    for (size_t i = 0; i < COUNT_OF(TOLERANCE_SECTIONS); i++) {
+        const char *name = TOLERANCE_SECTIONS[i]->name;
+        const CalibratedKeys keys = calibrated_keys_of_section(TOLERANCE_SECTIONS[i]);
+        if (!apply_changes(json_object_get(sections, name), &keys, name, rig, notice, error))
+            return false;
+    }
+    return true;
 }
 
 static bool has_camera(const RigCameras *cameras, const char *name)
@@ -198,6 +231,9 @@ static bool apply_results(void *context, Rig *rig, Error *error)
         return FAIL(error, ERROR_INPUT, "it is not a calibration for this puzzle");
     if (!apply_to_motors(json_object_get(apply->results, "motors"), &rig->kinematics, &rig->wiring,
                          apply->notice, error))
+        return false;
+    if (!apply_to_tolerances(json_object_get(apply->results, "tolerances"), rig, apply->notice,
+                             error))
         return false;
     return apply_to_cameras(apply->results, &rig->cameras, size, apply->vision_calibration,
                             apply->notice, error);

@@ -51,6 +51,19 @@ static const SchemaField CAMERA_CHANGES[] = {
     {"", OBJECT, CHANGE, .names = CALIBRATED_KEYS, .section = &CAMERA_SECTION},
     {0},
 };
+static const SchemaField TURN_CHANGES[] = {
+    {"", OBJECT, CHANGE, .names = CALIBRATED_KEYS, .section = &TURN_SECTION},
+    {0},
+};
+static const SchemaField SLIDE_TIME_CHANGES[] = {
+    {"", OBJECT, CHANGE, .names = CALIBRATED_KEYS, .section = &SLIDE_TIME_SECTION},
+    {0},
+};
+static const SchemaField TOLERANCES[] = {
+    {"turn", OBJECT, .fields = TURN_CHANGES},
+    {"slide", OBJECT, .fields = SLIDE_TIME_CHANGES},
+    {0},
+};
 static const SchemaField EACH_MOTOR[] = {
     {"", OBJECT, WRIST_CHANGES, .names = WRISTS},
     {"", OBJECT, SLIDE_CHANGES, .names = SLIDES},
@@ -106,13 +119,10 @@ static const SchemaField RIG_IDENTITY[] = {
 };
 
 static const SchemaField FILE_FIELDS[] = {
-    {"version", WHOLE, .is_needed = true},
-    {"size", WHOLE, .is_needed = true},
-    {"rig", OBJECT, .fields = RIG_IDENTITY},
-    {"motors", OBJECT, .fields = EACH_MOTOR},
-    {"cameras", OBJECT, .fields = EACH_CAMERA},
-    {"colour_noise", .type = POSITIVE},
-    {0},
+    {"version", WHOLE, .is_needed = true},        {"size", WHOLE, .is_needed = true},
+    {"rig", OBJECT, .fields = RIG_IDENTITY},      {"motors", OBJECT, .fields = EACH_MOTOR},
+    {"cameras", OBJECT, .fields = EACH_CAMERA},   {"colour_noise", .type = POSITIVE},
+    {"tolerances", OBJECT, .fields = TOLERANCES}, {0},
 };
 
 // Returns a camera's name as the rig file's reader gives it: in lower case, with no spaces at its

@@ -288,6 +288,19 @@ void motion_show_signals(RobotMotion *motion, unsigned signals)
     devices_show_signals(motion->robot, signals);
 }
 
+bool motion_renew_planner(RobotMotion *motion, Error *error)
+{
+    Robot *robot = motion->robot;
+    controller_free(motion->controller);
+    motion->controller = NULL;
+    Planner *planner = planner_new(&robot->config.rig->kinematics, error);
+    if (!planner)
+        return false;
+    planner_free(robot->planner);
+    robot->planner = planner;
+    return true;
+}
+
 bool motion_reopen_motors(RobotMotion *motion, Error *error)
 {
     Robot *robot = motion->robot;

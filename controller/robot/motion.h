@@ -60,6 +60,9 @@ bool motion_ask(RobotMotion *motion, PromptText text, Answer *answer, Error *err
 // Switches on the lamps and other signals whose bits are set, and the others off.
 void motion_show_signals(RobotMotion *motion, unsigned signals);
 
+// Makes the robot's planner again, after the rig's tolerances were changed. It frees the
+// controller.
+bool motion_renew_planner(RobotMotion *motion, Error *error);
 // Opens real motors again, after their wiring was changed. The positions must then be set.
 bool motion_reopen_motors(RobotMotion *motion, Error *error);
 // Opens the cameras again, after their settings were changed. The controller gets the new ones.

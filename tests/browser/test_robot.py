@@ -7,6 +7,7 @@ from selenium.webdriver import ActionChains, Keys
 from browser import DESKTOP, ROOT, BrowserTest
 from program import SOLVED
 from test_calibrate import rig_text
+from test_calibrate_overlap import tight_rig
 
 COLOURS = dict(zip("WRGYOB", "URFDLB"))
 
@@ -197,6 +198,21 @@ class Calibrate(BrowserTest):
         self.click("#attempt")
         self.click("#prompt button", "Start")
         self.wait_for("#outcome", "Solved")
+
+    def test_the_overlap_step_needs_a_ceiling_and_can_be_forgotten(self):
+        self.rig = self.file(tight_rig("quad").encode(), "rig.ini")
+        self.open_console("--clock=virtual", "--seed=1", screen="calibrate")
+        self.click("#step-overlap button", "Run")
+        self.wait_for("#calibrate-log", "needs the widest tolerance")
+        self.find("#turn-ceiling").send_keys("2")
+        self.click("#step-overlap button", "Run")
+        self.wait_for("#prompt", "stop switch")
+        self.answer_as_the_simulated_operator_would()
+        self.click("#step-overlap summary")
+        self.wait_for("#step-overlap table", "degrees 2, limit the ceiling")
+        self.look_at("overlap")
+        self.click("#forget-overlap")
+        self.until(lambda: "rig file" in self.find("#step-overlap").get_property("textContent"))
 
     def test_a_dragged_grid_is_what_the_next_scan_reads(self):
         self.rig = ROOT / "rigs/quad.ini"

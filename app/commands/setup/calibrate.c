@@ -21,14 +21,18 @@ static int simulate_answer(void *context, const Question *question)
     SimulatedOperator *person = &((CalibrateContext *)context)->person;
     switch (question->kind) {
     case ASK_TAKE_OUT:
+    case ASK_FREE:
         twin_take_cube_out(person->twin);
         return 0;
     case ASK_HOLD:
+    case ASK_PUT_BACK:
         operator_hold_solved_cube(person);
         return 0;
     case ASK_SOLVED:
         return operator_sees_solved_cube(person);
     case ASK_PRESENT:
+    case ASK_PRESENT_FOR_JAM:
+    case ASK_JAMMED:
         return 1;
     case ASK_FORWARD:
         return operator_saw_forward(person, question->joint);
@@ -64,6 +68,18 @@ static void add_twin_speeds(App *app, json_t *report)
                                   "layer_ms", layer_ms > 0 ? json_integer(layer_ms) : NULL));
 }
 
+// Adds the tolerances that a twin really has.
+static void add_twin_tolerances(App *app, json_t *report)
+{
+    const TwinLimits limits = twin_limits(app_twin(app));
+    json_object_set_new(json_object_get(report, "reverse"), "twin_limit",
+                        json_real(limits.reverse_cut_degrees));
+    json_object_set_new(json_object_get(report, "turn"), "twin_limit",
+                        json_real(limits.corner_cut_degrees));
+    json_object_set_new(json_object_get(report, "slide"), "twin_limit",
+                        json_real(limits.clearance_percent));
+}
+
 static void emit_result(App *app, const char *step, json_t *report)
 {
     const char *path = rig_calibration_path(app_calibration(app));
@@ -77,6 +93,8 @@ static void on_result(void *context, const char *step, json_t *report)
     App *app = ((CalibrateContext *)context)->app;
     if (strcmp(step, "speed") == 0 && app_twin_has_flaws(app))
         add_twin_speeds(app, report);
+    if (strcmp(step, "overlap") == 0 && app_twin(app))
+        add_twin_tolerances(app, report);
     emit_result(app, step, report);
 }
 
@@ -92,6 +110,34 @@ static bool adopt(App *app, const char *name, Error *error)
     json_t *report = json_pack("{so}", "from", record_text(name));
     emit_result(app, "adopt", report);
     json_decref(report);
+    return true;
+}
+
+static bool forget_overlap(App *app, Error *error)
+{
+    if (!rig_calibration_forget_tolerances(app_calibration(app), app_robot(app), error))
+        return false;
+    json_t *report = json_pack("{ss}", "tolerances", "those of the rig file");
+    emit_result(app, "overlap", report);
+    json_decref(report);
+    return true;
+}
+
+static bool check_overlap_options(const json_t *parameters, Error *error)
+{
+    const bool has_ceiling =
+        json_object_get(parameters, "turn-ceiling") || json_object_get(parameters, "slide-ceiling");
+    const bool forgets = request_flag(parameters, "forget");
+    const bool is_overlap = request_chose(parameters, "step", "overlap");
+    if (!is_overlap && (has_ceiling || forgets))
+        return FAIL(error, ERROR_INPUT,
+                    "--turn-ceiling, --slide-ceiling and --forget go with calibrate overlap");
+    if (has_ceiling && forgets)
+        return FAIL(error, ERROR_INPUT, "--forget tries nothing, so it takes no ceiling");
+    if (is_overlap && !has_ceiling && !forgets)
+        return FAIL(error, ERROR_INPUT,
+                    "calibrate overlap needs the widest tolerance that it may try: give "
+                    "--turn-ceiling DEGREES, --slide-ceiling PERCENT, or both");
     return true;
 }
 
@@ -113,6 +159,8 @@ static bool run_steps(App *app, const json_t *parameters, Error *error)
                         (int)request_integer(parameters, "speed", DEFAULT_SPEED_PERCENT),
                     .mains_hz = request_chose(parameters, "mains", "60") ? 60 : 50,
                     .ceiling_percent = (int)request_integer(parameters, "ceiling", 100),
+                    .turn_ceiling_degrees = (int)request_integer(parameters, "turn-ceiling", -1),
+                    .slide_ceiling_percent = (int)request_integer(parameters, "slide-ceiling", -1),
                     .plot_path = *plot.text ? plot.text : NULL,
                     .is_attended = !request_flag(parameters, "unattended"),
                     .simulate_answer = app_twin(app) ? simulate_answer : NULL,
@@ -127,17 +175,21 @@ static bool calibrate(App *app, const json_t *parameters, json_t **result, Error
     (void)result;
     if (!request_one_of(parameters, (const char *[]){"step", "adopt", NULL}, false, error))
         return false;
+    if (!check_overlap_options(parameters, error))
+        return false;
     if (!app_open_robot(app, parameters, error))
         return false;
     if (request_text(parameters, "adopt"))
         return adopt(app, request_text(parameters, "adopt"), error);
+    if (request_flag(parameters, "forget"))
+        return forget_overlap(app, error);
     return run_steps(app, parameters, error);
 }
 
 static const Parameter STEP = {.name = "step",
                                .type = PARAMETER_CHOICE,
-                               .value = "motors|camera|colours|colors|speed|settling",
-                               .help = "one step alone (default: all, in this order)",
+                               .value = "motors|camera|colours|colors|speed|settling|overlap",
+                               .help = "one step alone (default: all but overlap, in this order)",
                                .is_operand = true};
 static const Parameter UNATTENDED = {.name = "unattended",
                                      .type = PARAMETER_FLAG,
@@ -154,6 +206,23 @@ static const Parameter CEILING = {
     .help = "the most to try, of the rig file's speeds and accelerations (default 100)",
     .least = 10,
     .most = 400};
+static const Parameter TURN_CEILING = {.name = "turn-ceiling",
+                                       .type = PARAMETER_INTEGER,
+                                       .value = "DEGREES",
+                                       .help = "for overlap: the widest tolerance of a turn to try",
+                                       .least = 0,
+                                       .most = 30};
+static const Parameter SLIDE_CEILING = {.name = "slide-ceiling",
+                                        .type = PARAMETER_INTEGER,
+                                        .value = "PERCENT",
+                                        .help =
+                                            "for overlap: the widest tolerance of a slide to try",
+                                        .least = 0,
+                                        .most = 30};
+static const Parameter FORGET = {
+    .name = "forget",
+    .type = PARAMETER_FLAG,
+    .help = "for overlap: move nothing, but go back to the rig file's tolerances"};
 static const Parameter MAINS = {
     .name = "mains",
     .type = PARAMETER_CHOICE,
@@ -162,15 +231,18 @@ static const Parameter MAINS = {
 
 const Command COMMAND_CALIBRATE = {
     .name = "calibrate",
-    .summary = "Calibrate the motors, the cameras, the colours and the speed",
-    .usage = "[STEP] [--unattended]\n--adopt FILE",
+    .summary = "Calibrate the motors, the cameras, the colours, the speed and the overlap",
+    .usage = "[STEP] [--unattended]\noverlap [--turn-ceiling DEGREES] [--slide-ceiling "
+             "PERCENT]\n--adopt FILE",
     .examples =
         "fourfold calibrate\n"
         "fourfold calibrate colours --unattended\n"
         "fourfold calibrate speed --ceiling 150\n"
+        "fourfold calibrate overlap --turn-ceiling 10 --slide-ceiling 15\n"
         "fourfold calibrate --twin --rig rigs/uno.ini --flaws all --unattended --clock virtual",
     .parameters =
-        (const Parameter *const[]){&STEP, &UNATTENDED, &ADOPT, &CEILING, &MAINS, &PARAMETER_SPEED,
+        (const Parameter *const[]){&STEP, &UNATTENDED, &ADOPT, &CEILING, &TURN_CEILING,
+                                   &SLIDE_CEILING, &FORGET, &MAINS, &PARAMETER_SPEED,
                                    &PARAMETER_RIG, &PARAMETER_PUZZLE, &PARAMETER_TWIN,
                                    &PARAMETER_FLAWS, &PARAMETER_SEED, &PARAMETER_CLOCK, NULL},
     .thread = THREAD_CONTROL,

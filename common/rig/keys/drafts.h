@@ -73,7 +73,7 @@ typedef struct {
 // The whole file. The sections that a file has only once are read straight into it, and devices
 // straight into `rig.wiring`.
 typedef struct {
-    Rig rig;
+    Rig rig; // comes first, so that a key's offset also holds in a Rig
     NameDraft name;
     int version;
     int file_size; // of the cube that the file's numbers are for

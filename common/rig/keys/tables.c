@@ -5,8 +5,8 @@
 // 1. Add a field to the struct that it belongs to, such as Kinematics, RigMotor or RigCamera.
 // 2. Add a row to its section's table below.
 // 3. Add a row to that section's table in docs/reference/rig-file.md. A test checks this.
-// To let a calibration change a motor's or a camera's key, give its row the next free
-// `.calibration.place`. The key is then saved, checked and applied with the others.
+// To let a calibration change a motor's or a camera's key, or a tolerance, give its row the next
+// free `.calibration.place`. The key is then saved, checked and applied with the others.
 //
 // Messages list a section's keys in the order of the rows.
 #include "common/rig/keys/tables.h"
@@ -68,7 +68,8 @@ static const Key SLIDE_TIME_KEYS[] = {
     {"overlap", DRAFT(overlap), NO_OR_YES(true)},
     {"wiggle_degrees", KINEMATICS(wiggle_degrees), NUMBER(0, 10, 0)},
     {"wiggle_ms", KINEMATICS(wiggle_ms), NUMBER(2, TIME_MS_MAX, 0)},
-    {"tolerance_percent", KINEMATICS(slide_tolerance_hundredths), HUNDREDTHS(0, 30, 0)},
+    {"tolerance_percent", KINEMATICS(slide_tolerance_hundredths), HUNDREDTHS(0, 30, 0),
+     .calibration.place = 1},
     {"depth_1_steps", IDEAL(stops[1], 1, MOTOR_TRAVEL_MAX)},
     {"depth_2_steps", IDEAL(stops[2], 1, MOTOR_TRAVEL_MAX)},
     {"depth_3_steps", IDEAL(stops[3], 1, MOTOR_TRAVEL_MAX)},
@@ -92,9 +93,10 @@ static const Key TURN_KEYS[] = {
     {"quarter_ms", DRAFT(turn_ms[1]), DURATION},
     {"half_ms", DRAFT(turn_ms[2]), DURATION},
     {"settle_ms", KINEMATICS(turn_settle_ms), WAIT, LINE(margin_lines.turn_settle)},
-    {"tolerance_degrees", KINEMATICS(turn_tolerance_hundredths), HUNDREDTHS(0, 30, 0)},
+    {"tolerance_degrees", KINEMATICS(turn_tolerance_hundredths), HUNDREDTHS(0, 30, 0),
+     .calibration.place = 1},
     {"reverse_tolerance_degrees", KINEMATICS(reverse_tolerance_hundredths),
-     HUNDREDTHS(0, 30, 30 * 100), LINE(reverse_tolerance_line)},
+     HUNDREDTHS(0, 30, 30 * 100), LINE(reverse_tolerance_line), .calibration.place = 2},
     {"quarter_steps", IDEAL(quarter_steps, 4, MOTOR_TRAVEL_MAX / 4)},
     {"acceleration", IDEAL(turn_acceleration, 1, MOTOR_ACCELERATION_MAX)},
     {"layers_1_quarter_ms", KINEMATICS(turn_ms[1][1]), DURATION},
@@ -248,6 +250,8 @@ const Section SINGLE_SECTIONS[] = {
     {"console", .keys = CONSOLE_KEYS},
     {0},
 };
+const Section TURN_SECTION = {"turn", .keys = TURN_KEYS};
+const Section SLIDE_TIME_SECTION = {"slide", .keys = SLIDE_TIME_KEYS};
 const Section ARM_SECTION = {"arm", .keys = ARM_KEYS};
 const Section CAMERA_SECTION = {"camera", .keys = CAMERA_KEYS};
 const Section WRIST_SECTION = {"wrist", MOTOR_KEYS, IN_WRIST};

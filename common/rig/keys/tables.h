@@ -12,6 +12,8 @@ enum { WRIST_DEGREES_MAX = 270 };
 // The sections that a file has only once, such as [rig] and [turn]. Their draft is a RigDraft. The
 // list ends with a NULL name.
 extern const Section SINGLE_SECTIONS[];
+// [turn] and [slide], which are among them.
+extern const Section TURN_SECTION, SLIDE_TIME_SECTION;
 // Its draft is an ArmDraft.
 extern const Section ARM_SECTION;
 // Its draft is a CameraDraft.

@@ -88,6 +88,10 @@ static void check_fields(const Section *section)
             assert_int_equal(key->size, RIG_TEXT_MAX);
         if (!key->calibration.place)
             continue;
+        if (section->keys == TURN_SECTION.keys || section->keys == SLIDE_TIME_SECTION.keys) {
+            assert_true(offsetof(RigDraft, rig) == 0 && key->offset < sizeof(Rig));
+            continue;
+        }
         assert_true(is_motor || section == &CAMERA_SECTION);
         assert_true(key->offset < (is_motor ? sizeof(RigMotor) : sizeof(RigCamera)));
     }

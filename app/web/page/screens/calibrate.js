@@ -15,6 +15,7 @@ const STEPS = {
   colours: "This cube under this light",
   speed: "As fast as the motors go without losing steps",
   settling: "How soon after a motion a picture is sharp",
+  overlap: "How early the next move may start. The cube will jam, so stay by the robot",
 };
 
 /** @param {Message} params */
@@ -24,6 +25,18 @@ function calibrate(params) {
     ceiling: Number(fieldById("ceiling").value),
     ...params,
   });
+}
+
+/**
+ * Returns the overlap step's ceilings that the user has typed. An empty field gives none.
+ * @returns {Message}
+ */
+function overlapCeilings() {
+  return Object.fromEntries(
+    ["turn-ceiling", "slide-ceiling"]
+      .filter((name) => fieldById(name).value)
+      .map((name) => [name, Number(fieldById(name).value)]),
+  );
 }
 
 /**
@@ -106,7 +119,7 @@ export function setUpCalibrate() {
             html("h2", {}, capitalise(step)),
             html("p", { class: "hint" }, purpose),
           ),
-          button("Run", () => calibrate({ step }), {
+          button("Run", () => calibrate({ step, ...(step === "overlap" && overlapCeilings()) }), {
             "data-idle": "",
             "aria-label": `Calibrate ${step}`,
           }),
@@ -114,6 +127,8 @@ export function setUpCalibrate() {
       ),
     ),
   );
+  byId("step-overlap").append(byId("overlap-options"));
+  onActivate(byId("forget-overlap"), () => calibrate({ step: "overlap", forget: true }));
   updateControls();
   onActivate(byId("calibrate-all"), () => calibrate({}));
   showCameras(byId("calibrate-camera"), true);

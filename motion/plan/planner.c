@@ -27,7 +27,7 @@ static bool check_every_cut(const Planner *planner, Error *error)
         if (ms == ROUTE_NONE)
             return FAIL(error, ERROR_INPUT,
                         "rig %s cannot solve a %dx%dx%d: no way of moving its arms turns %d of the "
-                        "layers at %c",
+                        "layers at %c. Check [rig] arms, and each arm's layers, range and clash",
                         kinematics->name, kinematics->size, kinematics->size, kinematics->size,
                         turn.last, FACE_LETTERS[face]);
     }
@@ -50,8 +50,11 @@ static bool check_never_stuck(const Planner *planner, Error *error)
     const int ms = planner_ms(planner, &start, turns, COUNT_OF(turns), error);
     if (ms == ROUTE_NONE)
         return FAIL(error, ERROR_INPUT,
-                    "rig %s cannot solve a cube: after some turns it can neither %s nor go on",
-                    kinematics->name, has_range ? "turn a wrist back" : "square the cube");
+                    "rig %s cannot solve a cube: after some turns it can neither %s nor go on. "
+                    "Check %s",
+                    kinematics->name, has_range ? "turn a wrist back" : "square the cube",
+                    has_range ? "each arm's least_degrees, most_degrees and clash"
+                              : "each arm's clash, or leave out [squaring] every_turns");
     return ms >= 0;
 }
 
@@ -80,7 +83,9 @@ static bool build(Planner *planner, const Kinematics *kinematics, Error *error)
 {
     if (build_with(planner, kinematics, QUICK_POSES_MAX, error))
         return true;
-    if (!planner->routes.graph.selection.is_partial)
+    // Only the poses that were left out can help.
+    const PoseSelection *selection = &planner->routes.graph.selection;
+    if (!selection->is_partial && !selection->omits_squaring)
         return false;
     release(planner);
     *planner = (Planner){0};

@@ -26,8 +26,8 @@ typedef struct {
     size_t first_edge[POSES_MAX + 1]; // of each pose; the next pose's is the end
 } PoseGraph;
 
-// Builds the rig's graph in a zeroed struct, with at most `most_poses`. Fails as selection_make
-// does. The kinematics must outlive the graph. Call graph_release, also after a failure.
+// Builds the rig's graph in a zeroed struct, with the poses that selection_make chooses, and fails
+// as that does. The kinematics must outlive the graph. Call graph_release, also after a failure.
 bool graph_init(PoseGraph *graph, const Kinematics *kinematics, int most_poses, Error *error);
 // Frees the graph's edges.
 void graph_release(PoseGraph *graph);

@@ -28,7 +28,7 @@ typedef struct {
     int (*ms)[ROTATION_COUNT];
 } Routes;
 
-// Builds the rig's pose graph, of at most `most_poses`, and its routes in a zeroed struct. The
+// Builds the rig's pose graph, as graph_init does, and its routes in a zeroed struct. The
 // kinematics must outlive them. Call routes_release, also after a failure.
 bool routes_init(Routes *routes, const Kinematics *kinematics, int most_poses, Error *error);
 // Frees the graph and the table.

@@ -243,9 +243,9 @@ bool selection_make(PoseSelection *selection, const Kinematics *kinematics, int 
         return true;
     if (kinematics->square_every && list_simplest(lister, true))
         return true;
-    selection->is_partial = true;
-    return FAIL(error, ERROR_INPUT,
-                "rig %s has too many poses to plan with: the limit is %d of the simplest kind. "
-                "Narrow the wrists' ranges, or leave out some arms",
-                kinematics->name, most);
+    const PoseLister roomy = {.selection = selection, .kinematics = kinematics, .most = POSES_MAX};
+    if (list_poses(roomy, COMPLEXITY_LEAST, kinematics->square_every != 0))
+        return true;
+    return FAIL(error, ERROR_FAILED, "internal fault: no room for the simplest poses of rig %s",
+                kinematics->name);
 }

@@ -7,7 +7,9 @@
 // The planner's work grows with the cube of the number of poses.
 enum {
     EXACT_POSES_MAX = 100, // its searches are narrowed for a rig with more
-    QUICK_POSES_MAX = 256, // it takes no more, if it can make every move with so many
+    QUICK_POSES_MAX = 256, // it takes more only if it needs them to make every move
+    // The size of its arrays, which refuses no rig: the simplest poses of six claws with the widest
+    // ranges are fewer than 450.
     POSES_MAX = 640,
 };
 
@@ -21,8 +23,8 @@ typedef struct {
     bool omits_squaring;
 } PoseSelection;
 
-// Chooses as many of the rig's poses as it can, up to `most`, which is at most POSES_MAX. Fails if
-// the rig cannot start, or if even its simplest poses are too many. There is nothing to free.
+// Chooses the rig's simplest poses, and as many more as keep the count within `most`, which is at
+// most POSES_MAX. Fails if the rig cannot start. There is nothing to free.
 bool selection_make(PoseSelection *selection, const Kinematics *kinematics, int most, Error *error);
 // Returns the index of this pose in the selection, or -1 if it is not there.
 int selection_find(const PoseSelection *selection, const Kinematics *kinematics, const Pose *pose);

@@ -133,6 +133,25 @@ TEST(a_rig_with_many_poses_gets_nearly_its_fastest_plan)
     planner_free(planner);
 }
 
+// Each has millions of poses.
+TEST(no_rig_has_too_many_poses)
+{
+    static const char *const bodies[] = {"mechanism = grippers", "mechanism = claws",
+                                         "mechanism = claws\nholds_alone = yes"};
+    static PoseSelection selection;
+    for (int i = 0; i < (int)COUNT_OF(bodies) * 4 * 2; i++) {
+        char text[400];
+        const int least = -90 * (i / 2 % 4);
+        snprintf(text, sizeof text,
+                 TIMES "[rig]\narms = R L F B U D\n%s\n[arm all]\nclash = never\n"
+                       "least_degrees = %d\nmost_degrees = %d\n%s",
+                 bodies[i / 8], least, least + 270, i % 2 ? "[squaring]\nevery_turns = 20" : "");
+        const Rig rig = rig_written(text);
+        assert_ok(selection_make(&selection, &rig.kinematics, QUICK_POSES_MAX, &error));
+        assert_in_range(selection.count, QUICK_POSES_MAX / 2, 450);
+    }
+}
+
 TEST(the_rest_of_a_plan_is_the_fastest_from_the_end_of_each_section)
 {
     static const struct {
@@ -365,7 +384,7 @@ TEST(a_rig_that_cannot_make_every_move_is_told_why)
 
 RUN_TESTS(CASE(plans_run_on_the_twin_for_every_rig_and_size),
           CASE(plans_run_on_the_twin_for_builders_variants),
-          CASE(a_rig_with_many_poses_gets_nearly_its_fastest_plan),
+          CASE(a_rig_with_many_poses_gets_nearly_its_fastest_plan), CASE(no_rig_has_too_many_poses),
           CASE(the_rest_of_a_plan_is_the_fastest_from_the_end_of_each_section),
           CASE(an_estimate_is_near_the_plan_never_below_it_and_always_the_same),
           CASE(no_motion_that_the_twin_survives_is_faster),

@@ -57,6 +57,24 @@ class Rigs(ProgramTest):
         self.assert_refused(["plan", "--rig=direct", "--puzzle=2x2x2", "--moves=R"],
                             "only a 3x3x3 has fixed centres")
 
+    def test_a_rig_that_cannot_scan_is_told_which_stickers_are_hidden_and_by_what(self):
+        times = "[slide]\nlayer_ms = 90\n[turn]\nquarter_ms = 60\n"
+        for text, reason in (
+            (f"{times}[camera upper]\nface = UFR\nspan_percent = 48\n",
+             "U8 and 88 more. [camera upper] looks at an edge or a corner, so any arm that grips"),
+            (f"{times}[rig]\nmechanism = claws\narms = R F\nholds_alone = yes\n"
+             "[camera]\nface = U\nfinger_r = none\nfinger_f = none\n", None),
+            ("[rig]\nmechanism = direct\n[turn]\nquarter_ms = 60\n[camera]\nface = U\n",
+             "R8 and 37 more. The rig cannot turn them all towards a camera"),
+        ):
+            rig = self.file(text.encode())
+            notices = self.run_program("plan", "--rig", rig, "--moves=R").stderr
+            if not reason:
+                self.assertEqual(notices, "")
+                continue
+            self.assertIn(reason, notices)
+            self.assert_refused(["run", "--rig", rig, *QUICK], reason)
+
     def test_a_comparison_adds_up_and_says_what_faster_parts_would_buy(self):
         moves = "--moves=Rw U2 F' D L"
         quick = self.file((ROOT / "rigs/quad.ini").read_bytes().replace(b"= 90", b"= 45"))

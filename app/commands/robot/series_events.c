@@ -5,6 +5,7 @@
 #include "app/core/request.h"
 #include "app/core/robot_events.h"
 #include "app/core/tables.h"
+#include "motion/plan/scan_plan.h"
 
 static void on_scramble(void *context, const Scramble *scramble)
 {
@@ -133,6 +134,9 @@ bool series_events_prepare(SeriesEvents *events, const json_t *parameters, Serie
 {
     App *app = events->app;
     const Rig *rig = app_rig(app);
+    // Before the tables, which can take a minute to build.
+    if (!scan_plan_check(&robot_planner(app_robot(app))->routes, &rig->cameras, error))
+        return false;
     const int speed_percent = (int)request_integer(parameters, "speed", 100);
     const int think_ms = rig->attempt.think_ms == RIG_AUTOMATIC
                              ? rig_score_think_ms(robot_planner(app_robot(app)), speed_percent)

@@ -4,6 +4,7 @@
 #include "app/core/request.h"
 #include "common/base/io/text.h"
 #include "motion/plan/breakdown.h"
+#include "motion/plan/scan_plan.h"
 
 #include <string.h>
 
@@ -74,9 +75,18 @@ static bool compare(const json_t *parameters, int size, json_t **result, Error *
     return ok;
 }
 
+// A plan needs no camera, but a builder who tries a file should hear that `run` will refuse it.
+static void note_blind_spots(App *app, const Planner *planner, const Rig *rig)
+{
+    Error why;
+    if (!rig->cameras.count || rig->kinematics.has_motors) // calibration may know better
+        return;
+    if (!scan_plan_check(&planner->routes, &rig->cameras, &why))
+        app_notice(app, why.message);
+}
+
 static bool plan(App *app, const json_t *parameters, json_t **result, Error *error)
 {
-    (void)app;
     int size = 0;
     if (!request_size(parameters, &size, error) ||
         !request_one_of(parameters, (const char *[]){"rig", "compare", NULL}, false, error))
@@ -88,6 +98,8 @@ static bool plan(App *app, const json_t *parameters, json_t **result, Error *err
     Planner *planner = open_rig(request_rig_source(parameters), &size, &rig, error);
     const bool ok = planner && request_moves(parameters, "moves", size, &moves, error) &&
                     (*result = reply_plan(planner, moves.turns, moves.count, error));
+    if (ok && request_text(parameters, "rig"))
+        note_blind_spots(app, planner, &rig);
     planner_free(planner);
     return ok;
 }

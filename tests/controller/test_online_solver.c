@@ -4,6 +4,10 @@
 #include "tests/support/bench_rig.h"
 #include "tests/support/support.h"
 
+#include <pthread.h>
+#include <stdatomic.h>
+#include <unistd.h>
+
 static MoveCosts costs_of(const Rig *rig)
 {
     static RigScore score;
@@ -100,7 +104,64 @@ TEST(the_plan_improves_while_the_robot_turns_and_the_motors_never_wait)
     assert_true(improved >= 3);
 }
 
-RUN_TESTS(CASE(learnt_costs_are_those_of_the_rig),
+// A score that another thread can hold up, as a slow core would.
+typedef struct {
+    SearchOptions real;
+    pthread_mutex_t gate;
+    atomic_bool gave_up;
+} GatedScore;
+
+static int64_t gated_score(void *context, const Turn *turns, int count, int committed)
+{
+    GatedScore *score = context;
+    const struct timespec until = {.tv_sec = time(NULL) + 60};
+    if (!score->gave_up && pthread_mutex_timedlock(&score->gate, &until) == 0)
+        pthread_mutex_unlock(&score->gate);
+    else
+        score->gave_up = true;
+    return score->real.score(score->real.score_context, turns, count, committed);
+}
+
+TEST(the_whole_plan_can_be_taken_while_the_planner_is_held_up)
+{
+    static RigScore score;
+    static GatedScore gated = {.gate = PTHREAD_MUTEX_INITIALIZER};
+    const Rig rig = rig_named("quad");
+    Cube cube = pieces_random_cube(4, &(Random){.state = 3});
+    BenchRig *bench = bench_rig_new(&rig, &cube, 0);
+    rig_score_attach(&score, bench->planner, &bench->state, &gated.real);
+    const SearchOptions options = {.threads = 1,
+                                   .keeps_running = true,
+                                   .costs = gated.real.costs,
+                                   .score = gated_score,
+                                   .score_context = &gated};
+    Search *search = search_start(test_tables(), &cube, &options, &error);
+    assert_true(search_wait(search, 60000));
+    Replanner *replanner = replanner_new(search, &score, true, &error);
+    for (bool is_ready = false; !is_ready;)
+        assert_ok(replanner_wait(replanner, 100, &is_ready, &error));
+
+    pthread_mutex_lock(&gated.gate);
+    Plan plan = {0};
+    while (replanner_progress(replanner).taken < replanner_progress(replanner).solution.length) {
+        assert_ok(replanner_take(replanner, &plan, &error));
+        usleep(1000); // so that the other threads reach the gate
+    }
+    pthread_mutex_unlock(&gated.gate);
+    assert_false(gated.gave_up);
+
+    assert_ok(executor_append(bench->executor, &plan, &error) &&
+              executor_wait_all(bench->executor, &error));
+    cube = twin_cube(bench->twin);
+    assert_true(cube_is_solved(&cube));
+    plan_release(&plan);
+    replanner_free(replanner);
+    search_free(search);
+    bench_rig_free(bench);
+}
+
+RUN_TESTS(CASE(the_whole_plan_can_be_taken_while_the_planner_is_held_up),
+          CASE(learnt_costs_are_those_of_the_rig),
           CASE(the_wait_before_the_first_move_follows_the_speed),
           CASE(solutions_for_a_rig_are_quicker_on_it_than_the_shortest),
           CASE(the_plan_improves_while_the_robot_turns_and_the_motors_never_wait))

@@ -8,7 +8,7 @@ FUZZ_SECONDS ?= 15
 # Every build tests against the tables of the plain one, which are kept apart from the user's.
 WITH_TABLES := FOURFOLD_TABLES=$(CURDIR)/build/tables
 
-.PHONY: test test-browser test-large test-sanitized test-threads run-threads test-neon fuzz lint bench test-tables run-tests run-fuzzers run-neon
+.PHONY: test test-browser test-large test-rigs test-sanitized test-threads run-threads test-neon fuzz lint bench test-tables run-tests run-fuzzers run-neon
 
 test:
 	@scripts/install-packages '!nocheck'
@@ -26,6 +26,12 @@ test-browser:
 	@scripts/install-packages '!nocheck' pkg.fourfold.browser
 	@$(MAKE) test-tables
 	@$(WITH_TABLES) FOURFOLD=$(PROGRAM) /usr/bin/python3 -B -m unittest discover -s tests/browser
+
+# All 300 generated rig files, of which `test` tries a sample.
+test-rigs:
+	@scripts/install-packages '!nocheck'
+	@$(MAKE) test-tables
+	@$(WITH_TABLES) FOURFOLD=$(PROGRAM) FOURFOLD_THOROUGH=1 python3 -B tests/run.py tests/app/test_plausible_rigs.py
 
 test-sanitized:
 	@scripts/install-packages '!nocheck'

@@ -21,6 +21,7 @@ from harness import BUILD, PROGRAM, ROOT, SHARED, measure, missed, output_of, re
 from rigs import gains, rigs
 from solving import curves, draw_curves, large, solver, tables
 from sprint_rig import sprint
+from stalls import stalls
 from stopping import stopping
 from viewers import console
 
@@ -198,7 +199,7 @@ def history():
 
 
 def main():
-    need_shared = (solver, large, sprint, family, planner, gains, scans, attempts)
+    need_shared = (solver, large, sprint, family, planner, stalls, gains, scans, attempts)
     parts = {part.__name__: part for part in
              (*need_shared, rigs, vision, calibration, boards, lateness, start, history, console,
               stopping)}

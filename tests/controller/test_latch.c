@@ -49,6 +49,22 @@ TEST(a_version_1_latch_opens_and_only_its_servos_positions_are_trusted)
     assert_refused(latch_check_homed(&latch, &error), "power cuts); take the cube out");
 }
 
+// A saved latch holds only while this stays the same. The numbers are from release 0.1.0.
+TEST(motors_on_every_kind_of_device_keep_their_hash)
+{
+    static const struct {
+        const char *rig;
+        uint64_t hash;
+    } SAVED[] = {{"tests/samples/rig-v1-mixed.ini", 2845966198002188400U},
+                 {"tests/samples/rig-v1-motors.ini", 1842406391681241923U},
+                 {"tests/samples/rig-v1-shared-servo.ini", 7730546508129148062U},
+                 {"tests/samples/evidence-v1-gpio/rig.ini", 2057078823362849618U}};
+    for (size_t i = 0; i < COUNT_OF(SAVED); i++) {
+        const Rig rig = rig_named(SAVED[i].rig);
+        assert_int_equal(latch_hash_motors(&rig), SAVED[i].hash);
+    }
+}
+
 TEST(a_version_2_latch_holds_for_its_own_motors_until_the_computer_restarts)
 {
     Latch latch = latch_from_sample("tests/samples/robot-v2.json", STEPPERS);
@@ -104,7 +120,8 @@ TEST(the_latchs_name_is_on_the_disk_when_saving_returns)
     assert_true(is_name_on_disk);
 }
 
-RUN_TESTS(CASE(a_version_1_latch_opens_and_only_its_servos_positions_are_trusted),
+RUN_TESTS(CASE(motors_on_every_kind_of_device_keep_their_hash),
+          CASE(a_version_1_latch_opens_and_only_its_servos_positions_are_trusted),
           CASE(a_version_2_latch_holds_for_its_own_motors_until_the_computer_restarts),
           CASE(one_process_has_the_robot_and_what_it_saves_is_kept),
           CASE(the_latchs_name_is_on_the_disk_when_saving_returns))

@@ -26,6 +26,34 @@ const char *latch_state_name(LatchState state)
     return names[state];
 }
 
+static bool is_id_taken(const Wiring *wiring, int id)
+{
+    for (int i = 0; i < wiring->device_count; i++)
+        if (wiring->devices[i].kind->has_id && wiring->devices[i].id == id)
+            return true;
+    return false;
+}
+
+// Returns the number that stands for a device in the hash, which saved latches depend on. On the
+// serial ports, devices without an id take the lowest free ones, in their order.
+static int number_of_device(const Wiring *wiring, int index)
+{
+    const RigDevice *device = &wiring->devices[index];
+    if (!wiring->device_count || device->kind->has_id)
+        return device->id;
+    if (!device->kind->has_port)
+        return INT32_MIN;
+    int id = 0;
+    for (const RigDevice *each = wiring->devices; each <= device; each++) {
+        if (each->kind->has_id || !each->kind->has_port)
+            continue;
+        id++;
+        while (is_id_taken(wiring, id))
+            id++;
+    }
+    return id;
+}
+
 uint64_t latch_hash_motors(const Rig *rig)
 {
     uint64_t hash = (uint64_t)(SIZE_4X4X4 - rig->kinematics.size) << 32;
@@ -36,7 +64,7 @@ uint64_t latch_hash_motors(const Rig *rig)
     EACH_JOINT (joint, &rig->kinematics) {
         const RigMotor *motor = &rig->wiring.motors[joint];
         const Pin *pins = motor->pins;
-        const int32_t facts[] = {rig->wiring.devices[motor->device].id,
+        const int32_t facts[] = {number_of_device(&rig->wiring, motor->device),
                                  motor->steps_per_turn,
                                  motor->home_offset,
                                  motor->pwm_channel,

@@ -8,6 +8,8 @@
 #include <math.h>
 #include <string.h>
 
+static const double SAME_UNITS = 1e-3; // of quarter turns or layers: too little to count
+
 // Returns a joint's position in quarter turns or layers.
 static double units_at(const Wiring *wiring, int joint, int32_t steps)
 {
@@ -91,7 +93,7 @@ static int list_motions(const Rig *rig, const Mechanics *from, const int32_t *st
         const double at = from->joint[joint];
         const double difference = units_at(&rig->wiring, joint, steps[joint]) - at;
         const double by = joint_is_slide(joint) ? difference : remainder(difference, 4);
-        if (fabs(by) > 1e-3)
+        if (fabs(by) > SAME_UNITS)
             motions[count++] = (JointMotion){.joint = joint, .from = at, .to = at + by, .ms = 1};
     }
     return count;
@@ -109,15 +111,41 @@ static double difference_from(const Rig *rig, const Mechanics *model, const int3
     return difference;
 }
 
-// Returns the model that the robot has stopped nearest to. Of equal ones that is the oldest, since
-// batches are sent well before they are due.
+// Returns the model after so many of the unfinished batches.
+static const Mechanics *model_after(const PoseMirror *mirror, int batches)
+{
+    return batches < mirror->unfinished ? &mirror->before[batches] : &mirror->mechanics;
+}
+
+// Returns whether the first so many unfinished batches take each joint to or past these steps.
+static bool is_reached_by(const PoseMirror *mirror, int batches, const int32_t *steps)
+{
+    EACH_JOINT (joint, &mirror->rig->kinematics) {
+        double least = INFINITY;
+        double most = -INFINITY;
+        for (int i = 0; i <= batches; i++) {
+            least = fmin(least, model_after(mirror, i)->joint[joint]);
+            most = fmax(most, model_after(mirror, i)->joint[joint]);
+        }
+        const double off = units_at(&mirror->rig->wiring, joint, steps[joint]) - (least + most) / 2;
+        if (fabs(joint_is_slide(joint) ? off : remainder(off, 4)) > (most - least) / 2 + SAME_UNITS)
+            return false;
+    }
+    return true;
+}
+
+// Returns the model that the robot has stopped nearest to. Batches are sent well before they are
+// due, and a later one may pass the same positions with another cube. So as few as possible are
+// taken to have begun.
 static const Mechanics *nearest_model(const PoseMirror *mirror, const int32_t *steps)
 {
-    const Mechanics *nearest = &mirror->mechanics;
-    for (int i = mirror->unfinished - 1; i >= 0; i--)
-        if (difference_from(mirror->rig, &mirror->before[i], steps) <=
+    const Mechanics *nearest = model_after(mirror, 0);
+    for (int i = 0; i < mirror->unfinished && !is_reached_by(mirror, i, steps); i++) {
+        const Mechanics *next = model_after(mirror, i + 1);
+        if (difference_from(mirror->rig, next, steps) <
             difference_from(mirror->rig, nearest, steps))
-            nearest = &mirror->before[i];
+            nearest = next;
+    }
     return nearest;
 }
 

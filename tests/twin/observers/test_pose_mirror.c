@@ -77,6 +77,25 @@ TEST(a_stop_in_the_cut_of_a_corner_shows_the_first_turn_as_made)
     plan_release(&plan);
 }
 
-RUN_TESTS(CASE(keyframes_of_batches_that_overlap_keep_up_with_the_robot),
+// The later moves leave R at a quarter turn, which is nearer than either end of the half turn.
+TEST(a_stop_in_the_middle_of_a_half_turn_is_not_taken_for_a_later_pose)
+{
+    const Rig rig = rig_named("direct");
+    PoseMirror mirror;
+    Plan plan = {0};
+    pose_mirror_init(&mirror, &rig);
+    submit_moves(&mirror, "R2 U R' U' R2", &plan);
+    const Action *half_turn = plan.groups[0].actions;
+    int32_t steps[JOINT_COUNT] = {0};
+    steps[half_turn->joint] = stops_steps(&rig, half_turn->joint, half_turn->to) * 11 / 20;
+    const Keyframe still = pose_mirror_come_to_rest(&mirror, steps);
+    Cube expected = cube_solved(3);
+    cube_turn(&expected, turn_make(FACE_R, 1, 1, half_turn->to > 0 ? 1 : 3));
+    assert_true(cube_equals_up_to_colours(&still.cube, &expected));
+    plan_release(&plan);
+}
+
+RUN_TESTS(CASE(a_stop_in_the_middle_of_a_half_turn_is_not_taken_for_a_later_pose),
+          CASE(keyframes_of_batches_that_overlap_keep_up_with_the_robot),
           CASE(a_stop_takes_back_the_batches_that_had_not_begun),
           CASE(a_stop_in_the_cut_of_a_corner_shows_the_first_turn_as_made))

@@ -15,7 +15,7 @@ typedef struct {
 
 // Loops over a list's batches.
 #define EACH_BATCH(batch, list)                                                                    \
-    for (__typeof__(&(list)->batches[0]) batch = (list)->batches;                                  \
+    for (__typeof__ (&(list)->batches[0])(batch) = (list)->batches;                                \
          (batch) < (list)->batches + (list)->count; (batch)++)
 
 // Returns when every batch of the list has ended and settled, or 0 if it has none.

@@ -31,7 +31,7 @@ typedef struct {
 
 // Loops over a batch's segments.
 #define EACH_SEGMENT(segment, batch)                                                               \
-    for (__typeof__(&(batch)->segments[0]) segment = (batch)->segments;                            \
+    for (__typeof__ (&(batch)->segments[0])(segment) = (batch)->segments;                          \
          (segment) < (batch)->segments + (batch)->count; (segment)++)
 
 // Returns when the segment ends.

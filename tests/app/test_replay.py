@@ -350,6 +350,8 @@ class OverlappingEvidence(ReplayTest):
             ("settled within its tolerance", hurry(30, 0.5)),
             ("settled within its tolerance", rewrite_rig("degrees = 7.2", "degrees = 5")),
             ("group 2 starts at 0.0 ms", put_all("groups", at=0)),
+            ("group 2 starts at", scale(0.1)),
+            ("group 1 is quicker than the rig allows", scale(0.1, "actual_ms")),
             ("but those groups add up to", mend_sums),
         ]:
             with self.subTest(reason):

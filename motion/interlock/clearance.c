@@ -2,6 +2,7 @@
 #include "motion/interlock/clearance.h"
 
 #include "common/base/clock.h"
+#include "motion/interlock/coupling.h"
 #include "motion/mechanisms/mechanism.h"
 #include "motion/stops.h"
 
@@ -107,6 +108,23 @@ static bool is_parting(const Concurrent *concurrent, const PoseChange *change)
     return !mechanism_may_move(&rig->kinematics, &change->from, &change->from, &(Effect){0}, NULL);
 }
 
+// A coupled wrist may turn alone if that only brings it into line with its opposite.
+static bool is_lining_up(const Concurrent *concurrent)
+{
+    int count = 0;
+    const JointMove *move = NULL;
+    for (int joint = 0; joint < JOINT_COUNT; joint++)
+        if (concurrent->moves[joint]) {
+            move = concurrent->moves[joint];
+            count++;
+        }
+    if (count != 1 || joint_is_slide(move->segment.joint))
+        return false;
+    const int32_t needed = coupling_steps_into_line(concurrent->rig, concurrent->steps,
+                                                    joint_arm(move->segment.joint));
+    return needed && travel_of(move) == needed;
+}
+
 static bool ask_rules(const Concurrent *concurrent, PoseChange *change, Error *error)
 {
     Kinematics unlimited = concurrent->rig->kinematics; // limits.c checks the ranges, in steps
@@ -164,7 +182,8 @@ static bool check_joints_between_stops(const Concurrent *concurrent, const Pose 
     return true;
 }
 
-// Two arms that rotate the whole cube between them must start and end together.
+// Two arms that rotate the whole cube between them must start and end together. Coupled ones must
+// keep together on the way too.
 static bool is_in_step(const Concurrent *concurrent, const PoseChange *change, Arm arm)
 {
     const JointMove *move = concurrent->moves[joint_of_wrist(arm)];
@@ -179,8 +198,13 @@ static bool is_in_step(const Concurrent *concurrent, const PoseChange *change, A
         pose_depth(&change->from, arm) && pose_depth(&change->from, arm_opposite(arm));
     if (!both_grip)
         return true;
-    return move->segment.start_ns == other->segment.start_ns &&
-           move->segment.duration_ns == other->segment.duration_ns;
+    if (move->segment.start_ns != other->segment.start_ns)
+        return false;
+    if (move->segment.duration_ns != other->segment.duration_ns)
+        return false;
+    if (!coupling_ramps_differ(concurrent->rig, &move->segment, &other->segment))
+        return true;
+    return !coupling_holds(concurrent->rig, concurrent->steps, arm);
 }
 
 // Returns whether the core of one joint's move starts before that of another's has ended. A move
@@ -222,7 +246,9 @@ static bool check_slides_take_turns(const Concurrent *concurrent, Error *error)
 bool clearance_check(const Concurrent *concurrent, Error *error)
 {
     PoseChange change = change_of(concurrent);
-    if (!ask_rules(concurrent, &change, error) && !is_parting(concurrent, &change))
+    const bool is_allowed = ask_rules(concurrent, &change, error) ||
+                            is_parting(concurrent, &change) || is_lining_up(concurrent);
+    if (!is_allowed)
         return false;
     if (!check_joints_between_stops(concurrent, &change.from, error))
         return false;

@@ -3,6 +3,7 @@
 #include "motion/timeline/compile.h"
 
 #include "common/base/clock.h"
+#include "motion/interlock/coupling.h"
 #include "motion/mechanisms/handover.h"
 #include "motion/mechanisms/mechanism.h"
 #include "motion/stops.h"
@@ -98,6 +99,24 @@ int compile_take_up(const Rig *rig, const int32_t steps[JOINT_COUNT], Batch *bat
     return (returns[0].count > 0) + (returns[1].count > 0);
 }
 
+// Slower motion keeps its shape, so its acceleration falls with the square of the speed.
+static void set_ramps(const Compilation *compilation, Batch *batch)
+{
+    const double share = (double)NS_PER_MS / (double)stretch_ns(compilation, 1);
+    const RigMotor *motors = compilation->rig->wiring.motors;
+    EACH_SEGMENT (segment, batch)
+        segment_set_ramp(segment, motors[segment->joint].acceleration * share * share);
+}
+
+// Appends a batch of take-up or of a wiggle, whose segments all take this long.
+static void add_extra(const Compilation *compilation, Batch *batch, int64_t duration_ns)
+{
+    EACH_SEGMENT (segment, batch)
+        segment->duration_ns = duration_ns;
+    set_ramps(compilation, batch);
+    batch_list_append(compilation->list, batch);
+}
+
 static Batch batch_of_actions(const Compilation *compilation)
 {
     const Group *group = compilation->group;
@@ -166,21 +185,9 @@ static void add_wiggle(const Compilation *compilation, unsigned arms)
     int64_t left_ns = stretch_ns(compilation, rig->kinematics.wiggle_ms);
     for (int i = 0; i < count; i++) {
         const int64_t duration_ns = left_ns / (count - i);
-        EACH_SEGMENT (segment, &batches[i])
-            segment->duration_ns = duration_ns;
-        batch_list_append(compilation->list, &batches[i]);
+        add_extra(compilation, &batches[i], duration_ns);
         left_ns -= duration_ns;
     }
-}
-
-// Slower motion keeps its shape, so its acceleration falls with the square of the speed.
-static void set_ramps(const Compilation *compilation)
-{
-    const double share = (double)NS_PER_MS / (double)stretch_ns(compilation, 1);
-    EACH_BATCH (batch, compilation->list)
-        EACH_SEGMENT (segment, batch)
-            segment_set_ramp(segment, compilation->rig->wiring.motors[segment->joint].acceleration *
-                                          share * share);
 }
 
 static bool add_batches(const Compilation *compilation, Error *error)
@@ -192,14 +199,14 @@ static bool add_batches(const Compilation *compilation, Error *error)
     Batch whole = batch_of_actions(compilation);
     Batch returns[TAKE_UP_BATCHES];
     const int return_count = compile_take_up(compilation->rig, steps, &whole, returns);
+    set_ramps(compilation, &whole);
+    coupling_match_ramps(compilation->rig, steps, &whole);
     add_actions(compilation, &whole);
 
     // The settling is never stretched, so it loses only what these take at full speed.
     int settle_ms = compilation->group->settle_ms;
     for (int i = 0; i < return_count; i++) {
-        EACH_SEGMENT (segment, &returns[i])
-            segment->duration_ns = stretch_ns(compilation, kinematics->take_up_ms[i]);
-        batch_list_append(list, &returns[i]);
+        add_extra(compilation, &returns[i], stretch_ns(compilation, kinematics->take_up_ms[i]));
         settle_ms -= kinematics->take_up_ms[i];
     }
     const unsigned wiggling = mechanism_wiggling_arms(kinematics, compilation->group);
@@ -210,7 +217,6 @@ static bool add_batches(const Compilation *compilation, Error *error)
     list->batches[list->count - 1].settle_ns = settle_ms * NS_PER_MS;
     if (wiggling)
         add_wiggle(compilation, wiggling);
-    set_ramps(compilation);
     return true;
 }
 

@@ -1,6 +1,7 @@
 // Tests of stops and power cuts, on a robot with a latch on the disk and simulated boards.
 #include "common/base/io/file.h"
 #include "controller/operations/jog.h"
+#include "tests/support/bench_rig.h"
 #include "tests/support/sim_boards.h"
 #include "tests/support/support.h"
 
@@ -138,6 +139,54 @@ static void ask_to_stop(SimWorld *unused)
     robot_stop(robot, "the test");
 }
 
+// Returns the path of a rig of claws whose opposite wrists are on different boards.
+static const char *claws_on_two_boards(void)
+{
+    static const char *const edits[][2] = {{"[wrist L]\non = one", "[wrist L]\non = two"},
+                                           {"[wrist B]\non = two", "[wrist B]\non = one"},
+                                           {"depth_3", ";epth_3"}};
+    char *motors = file_read_text("tests/support/pair-to-a-board.ini", RIG_BYTES_MAX, &error);
+    assert_ok(motors);
+    for (size_t i = 0; i < COUNT_OF(edits); i++)
+        memcpy(strstr(motors, edits[i][0]), edits[i][1], strlen(edits[i][1]));
+    char text[2048];
+    snprintf(text, sizeof text,
+             "%s[rig]\nmechanism = claws\nstart_depth = 1\n[arm all]\nlayers = 2\n", motors);
+    free(motors);
+    return write_file(scratch_folder(), "claws.ini", text, strlen(text));
+}
+
+static bool stop_in_a_rotation(RobotMotion *motion, void *context, Error *failure)
+{
+    (void)context;
+    Driver *driver = motion_driver(motion);
+    Controller *controller = motion_new_controller(motion, 100, failure);
+    const Pose between = gripping(ARM_R, 1, 1);
+    Pose rotated = between;
+    rotated.at[joint_of_wrist(ARM_R)] = 1;
+    rotated.at[joint_of_wrist(ARM_L)] = -1;
+    Group group = group_between(&world->rig, &controller->state.pose, between);
+    assert_ok(controller_follow(controller, &(Plan){&group, 1, 1}, &error));
+    group = group_between(&world->rig, &between, rotated);
+    assert_ok(executor_append(controller->executor, &(Plan){&group, 1, 1}, &error));
+    while (!world->robot.position[joint_of_wrist(ARM_R)])
+        assert_ok(driver->pause(driver, 1, &error));
+    robot_stop(robot, "the test");
+    return true;
+}
+
+TEST(homing_squares_a_cube_that_two_boards_were_rotating_between_them)
+{
+    set_up(claws_on_two_boards());
+    assert_refused(robot_run_motion(robot, (MotionKind){0}, stop_in_a_rotation, NULL, &error),
+                   "stopped: the test");
+    assert_in_range(robot_latch(robot)->steps[joint_of_wrist(ARM_R)], 80, 320);
+    robot_reset_requests(robot);
+    assert_ok(robot_home(robot, false, false, &error));
+    assert_ok(make_moves("R R'") && pin_robot_is_solved(&world->robot));
+    tear_down();
+}
+
 static bool stop_the_driver(RobotMotion *motion, void *context, Error *failure)
 {
     (void)context, (void)failure;
@@ -235,7 +284,8 @@ TEST(a_motion_is_latched_first_and_calls_out_of_order_are_refused)
     tear_down();
 }
 
-RUN_TESTS(CASE(a_motion_is_latched_first_and_calls_out_of_order_are_refused),
+RUN_TESTS(CASE(homing_squares_a_cube_that_two_boards_were_rotating_between_them),
+          CASE(a_motion_is_latched_first_and_calls_out_of_order_are_refused),
           CASE(an_emergency_stop_in_motion_makes_the_steppers_positions_unknown),
           CASE(an_emergency_stop_released_before_the_first_motion_loses_the_positions),
           CASE(an_emergency_stop_that_is_open_when_a_command_begins_loses_the_positions),

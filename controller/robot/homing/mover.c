@@ -3,6 +3,7 @@
 
 #include "common/base/clock.h"
 #include "common/base/maths/ramp.h"
+#include "motion/interlock/coupling.h"
 #include "motion/stops.h"
 #include "motion/timeline/compile.h"
 
@@ -77,6 +78,7 @@ static void add_batch(const Mover *mover, Batch *batch, int speed, BatchList *li
         }
         segment_set_ramp(segment, acceleration_at(motor_of(mover, segment->joint), speed));
     }
+    coupling_match_ramps(mover->rig, mover->steps, batch);
     batch->settle_ns = settle_ms * NS_PER_MS;
     batch->hand_holds = mover->hand_holds;
     batch_list_append(list, batch);
@@ -116,17 +118,27 @@ bool mover_finish(Mover *mover)
     return true;
 }
 
-// Devices are not held in step over so long a time, and need not be: they take turns.
+// Returns the device in whose turn the joint moves. Coupled wrists share a turn.
+static int turn_of(const Mover *mover, int joint)
+{
+    const Arm first = (Arm)(joint_arm(joint) & ~1U); // of the pair
+    if (!joint_is_slide(joint) && coupling_holds(mover->rig, mover->steps, first))
+        return motor_of(mover, joint_of_wrist(first))->device;
+    return motor_of(mover, joint)->device;
+}
+
+// A slow move may outlast the time for which devices stay in step, so they take turns.
 static bool run_by_device(Mover *mover, const Batch *batch, int speed, bool takes_up)
 {
-    for (int device = 0; device < DEVICES_MAX; device++) {
-        Batch part = {0};
-        EACH_SEGMENT (segment, batch)
-            if (motor_of(mover, segment->joint)->device == device)
-                part.segments[part.count++] = *segment;
-        if (!part.count)
+    Batch parts[DEVICES_MAX] = {0};
+    EACH_SEGMENT (segment, batch) {
+        Batch *part = &parts[turn_of(mover, segment->joint)];
+        part->segments[part->count++] = *segment;
+    }
+    for (const Batch *part = parts; part < parts + DEVICES_MAX; part++) {
+        if (!part->count)
             continue;
-        if (!start(mover, part, speed, takes_up))
+        if (!start(mover, *part, speed, takes_up))
             return false;
         if (!mover_finish(mover))
             return false;
@@ -268,9 +280,21 @@ static bool return_from_play(Mover *mover)
     return true;
 }
 
+// Two devices do not brake at quite the same instant, so a stop can leave coupled wrists apart.
+static bool line_up_coupled_wrists(Mover *mover)
+{
+    for (Arm arm = ARM_R; arm < ARM_COUNT; arm += 2)
+        if (!mover_move(mover, joint_of_wrist(arm),
+                        coupling_steps_into_line(mover->rig, mover->steps, arm)))
+            return false;
+    return true;
+}
+
 bool mover_square_wrists(Mover *mover)
 {
     if (!return_from_play(mover))
+        return false;
+    if (!line_up_coupled_wrists(mover))
         return false;
     Batch groups[2] = {0};
     EACH_ARM (arm, &mover->rig->kinematics)

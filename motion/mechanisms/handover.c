@@ -285,6 +285,16 @@ static bool slides_take_turns(const Kinematics *kinematics, const Group *group)
     return true;
 }
 
+// Moves all actions earlier, so that the first starts with the group.
+static void drop_common_delay(Group *group)
+{
+    int first_ms = INT_MAX;
+    for (const Action *action = group->actions; action < group->actions + group->count; action++)
+        first_ms = smaller(first_ms, action->delay_ms);
+    for (Action *action = group->actions; action < group->actions + group->count; action++)
+        action->delay_ms -= first_ms;
+}
+
 // Times the group with its pairs in sequence. Returns false if that order does not work: a release
 // that has to wait may run into the next pair.
 static bool schedule_in_sequence(const Kinematics *kinematics, const Pose *from, Arm last,
@@ -293,6 +303,7 @@ static bool schedule_in_sequence(const Kinematics *kinematics, const Pose *from,
     slide_pairs_in_sequence(kinematics, from, last, group);
     if (!delay_release(kinematics, from, group))
         return false;
+    drop_common_delay(group); // a release that waits may have been the first
     return slides_take_turns(kinematics, group);
 }
 

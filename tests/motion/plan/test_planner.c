@@ -152,6 +152,27 @@ TEST(no_rig_has_too_many_poses)
     }
 }
 
+// A driver times a group from its first step, so evidence would show such a group as too quick.
+TEST(no_group_begins_with_a_wait)
+{
+    const Rig rig =
+        rig_written("[rig]\nmechanism = claws\npuzzle = 3x3x3\n[turn]\nquarter_ms = 50\n"
+                    "[slide]\nlayer_ms = 70\noverlap = no\ntolerance_percent = 5");
+    Planner *planner = planner_new(&rig.kinematics, &error);
+    const PoseGraph *graph = &planner->routes.graph;
+    for (const PoseEdge *edge = graph->edges; edge < graph->edges + graph->edge_count; edge++) {
+        Pose pose = graph->poses[edge->from];
+        Plan plan = {0};
+        assert_ok(graph_take(graph, edge, &pose, &plan, &error));
+        bool starts_at_once = false;
+        for (int i = 0; i < plan.groups[0].count; i++)
+            starts_at_once |= plan.groups[0].actions[i].delay_ms == 0;
+        assert_true(starts_at_once);
+        plan_release(&plan);
+    }
+    planner_free(planner);
+}
+
 TEST(the_rest_of_a_plan_is_the_fastest_from_the_end_of_each_section)
 {
     static const struct {
@@ -385,6 +406,7 @@ TEST(a_rig_that_cannot_make_every_move_is_told_why)
 RUN_TESTS(CASE(plans_run_on_the_twin_for_every_rig_and_size),
           CASE(plans_run_on_the_twin_for_builders_variants),
           CASE(a_rig_with_many_poses_gets_nearly_its_fastest_plan), CASE(no_rig_has_too_many_poses),
+          CASE(no_group_begins_with_a_wait),
           CASE(the_rest_of_a_plan_is_the_fastest_from_the_end_of_each_section),
           CASE(an_estimate_is_near_the_plan_never_below_it_and_always_the_same),
           CASE(no_motion_that_the_twin_survives_is_faster),

@@ -14,6 +14,8 @@
 #include <string.h>
 
 enum { BEAM_WIDTH = 16 };
+// Without calibration, a 2x2x2's grid is found only from this many of its face's four places.
+enum { GRID_PLACES = 3 };
 
 typedef struct {
     uint64_t bits[(STICKERS_MAX + 63) / 64];
@@ -32,6 +34,7 @@ typedef struct {
     const Routes *routes;
     const Kinematics *kinematics;
     const RigCameras *cameras;
+    int width; // of each beam
     int look_ms;
     int view_count;
     const uint16_t *view_of; // poses with the same slides hide the same, and share a view
@@ -123,9 +126,9 @@ static void add_to_beam(ScanSearch *search, const PartialScan *partial, int seen
         if (search->view_of[beam[rank].node.pose] == search->view_of[partial->node.pose])
             return; // a quicker one is just like it, and the beam should stay varied
     }
-    if (rank == BEAM_WIDTH)
+    if (rank == search->width)
         return;
-    *count += *count < BEAM_WIDTH;
+    *count += *count < search->width;
     memmove(&beam[rank + 1], &beam[rank], (size_t)(*count - 1 - rank) * sizeof *beam);
     beam[rank] = *partial;
 }
@@ -224,6 +227,80 @@ static const PartialScan *choose(const ScanSearch *search, bool infers)
     return best;
 }
 
+// Returns the places on the camera's face that it sees in this pose, as bits.
+static unsigned places_seen(const Kinematics *kinematics, const RigCamera *camera, const Pose *pose)
+{
+    const int area = kinematics->size * kinematics->size;
+    unsigned places = 0;
+    for (int place = 0; place < area; place++)
+        if (!mechanism_hides(kinematics, camera, pose, (int)camera->face * area + place))
+            places |= 1U << place;
+    return places;
+}
+
+// Returns a camera whose pictures in the scan show too few places for a grid, or NULL. It sets
+// `places` to those that they show.
+static const RigCamera *camera_without_grid(const Kinematics *kinematics, const RigCameras *cameras,
+                                            const ScanPlan *scan_plan, unsigned *places)
+{
+    if (kinematics->size != SIZE_SMALLEST)
+        return NULL;
+    for (const RigCamera *camera = cameras->at; camera < cameras->at + cameras->count; camera++) {
+        if (camera->is_located || camera->other_faces)
+            continue;
+        *places = 0;
+        for (int i = 0; i < scan_plan->count; i++)
+            *places |= places_seen(kinematics, camera, &scan_plan->stops[i].state.pose);
+        if (*places && __builtin_popcount(*places) < GRID_PLACES)
+            return camera;
+    }
+    return NULL;
+}
+
+// Returns the nearest node at which the camera sees a place that is not among `places`.
+static Arrival nearest_new_place(const Routes *routes, RouteNode from, const RigCamera *camera,
+                                 unsigned places)
+{
+    const PoseGraph *graph = &routes->graph;
+    Arrival best = {.ms = ROUTE_NONE};
+    for (uint16_t pose = 0; pose < graph->pose_count; pose++) {
+        if (!(places_seen(graph->kinematics, camera, &graph->poses[pose]) & ~places))
+            continue;
+        for (RouteNode to = {pose, 0}; to.orientation < ROTATION_COUNT; to.orientation++)
+            if (routes_ms(routes, from, to) < best.ms)
+                best = (Arrival){routes_ms(routes, from, to), to};
+    }
+    return best;
+}
+
+// Adds stops until each camera that takes part can find its grid. `state` is that of the last stop.
+static bool add_stops_for_grids(const Routes *routes, const RigCameras *cameras, RigState *state,
+                                ScanPlan *scan_plan, Error *error)
+{
+    const Kinematics *kinematics = routes->graph.kinematics;
+    for (;;) {
+        unsigned places = 0;
+        const RigCamera *camera = camera_without_grid(kinematics, cameras, scan_plan, &places);
+        if (!camera)
+            return true;
+        RouteNode from;
+        if (!routes_find_node(routes, state, &from, error))
+            return false;
+        const Arrival next = nearest_new_place(routes, from, camera, places);
+        if (next.ms == ROUTE_NONE || scan_plan->count == SCAN_STOPS_MAX)
+            return FAIL(error, ERROR_INPUT,
+                        "rig %s cannot scan its cube: [%s] never sees more than %d of the 4 places "
+                        "on face %c, and needs %d to find the stickers. Check its finger_* keys, "
+                        "or point it at a face that has no arm",
+                        kinematics->name, camera->name, __builtin_popcount(places),
+                        FACE_LETTERS[camera->face], GRID_PLACES);
+        ScanStop *stop = &scan_plan->stops[scan_plan->count++];
+        if (!routes_follow(routes, next.node, state, &stop->approach, error))
+            return false;
+        stop->state = *state;
+    }
+}
+
 static bool check_cameras(const Kinematics *kinematics, const RigCameras *cameras, Error *error)
 {
     if (cameras->count == 0)
@@ -247,12 +324,19 @@ static ScanSearch *search_new(const Routes *routes, const RigCameras *cameras, E
     search->kinematics = routes->graph.kinematics;
     search->view_of = routes->graph.setting_of;
     search->cameras = cameras;
+    search->width = BEAM_WIDTH;
     search->look_ms = look_ms(cameras);
     search->views = memory_new((size_t)routes->graph.pose_count, sizeof *search->views, error);
     if (search->views)
         return search;
     free(search);
     return NULL;
+}
+
+static void search_free(ScanSearch *search)
+{
+    free((void *)search->views);
+    free(search);
 }
 
 bool scan_plan_make(const Routes *routes, const RigCameras *cameras, const RigState *start,
@@ -284,14 +368,40 @@ bool scan_plan_make_partial(const Routes *routes, const RigCameras *cameras, con
     const bool ok = last && write_stops(search, last, scan_plan, &state, error);
     if (!last)
         blind_spots_explain(routes, cameras, entry.node, error);
-    free((void *)search->views);
-    free(search);
-    return ok;
+    search_free(search);
+    if (!ok)
+        return false;
+    // A look at only some stickers uses the grids of the look before.
+    return wanted || add_stops_for_grids(routes, cameras, &state, scan_plan, error);
+}
+
+// Returns whether a search with the narrowest beams, which is far quicker, finds a scan.
+static bool finds_scan_at_once(const Routes *routes, const RigCameras *cameras,
+                               const RigState *start)
+{
+    Error unused;
+    RouteNode node;
+    if (!routes_find_node(routes, start, &node, &unused))
+        return false;
+    ScanSearch *search = search_new(routes, cameras, &unused);
+    if (!search)
+        return false;
+    search->width = 1;
+    run_search(search, node, (StickerSet){0});
+    const bool is_found = choose(search, false) != NULL;
+    search_free(search);
+    return is_found;
 }
 
 bool scan_plan_check(const Routes *routes, const RigCameras *cameras, Error *error)
 {
     const RigState start = {mechanism_start_pose(routes->graph.kinematics), 0};
+    if (!check_cameras(routes->graph.kinematics, cameras, error))
+        return false;
+    // Only a whole plan shows whether the cameras find a 2x2x2's grid.
+    if (routes->graph.kinematics->size > SIZE_SMALLEST &&
+        finds_scan_at_once(routes, cameras, &start))
+        return true;
     ScanPlan scan_plan;
     const bool ok = scan_plan_make(routes, cameras, &start, &scan_plan, error);
     scan_plan_release(&scan_plan);

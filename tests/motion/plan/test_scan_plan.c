@@ -123,7 +123,30 @@ TEST(the_reference_rig_scans_with_the_fewest_stops_and_grips)
     scan_plan_release(&scan);
 }
 
-RUN_TESTS(CASE(the_reference_rig_scans_with_the_fewest_stops_and_grips),
+// Two claws that hold a 2x2x2 together hide two places of the face between them.
+TEST(a_scan_of_a_2x2x2_shows_three_places_or_the_rig_is_refused)
+{
+    for (int holds_alone = 0; holds_alone < 2; holds_alone++) {
+        char text[400];
+        snprintf(text, sizeof text,
+                 "[slide]\nlayer_ms = 900\n[turn]\nquarter_ms = 50\n[rig]\npuzzle = 2x2x2\n"
+                 "mechanism = claws\nholds_alone = %s\n[arm all]\nclash = never\n"
+                 "[camera]\nface = B\nfinger_r = row 1\nfinger_l = row 0\n",
+                 holds_alone ? "yes" : "no");
+        const Rig rig = rig_written(text);
+        Routes routes = {0};
+        assert_ok(routes_init(&routes, &rig.kinematics, POSES_MAX, &error));
+        if (holds_alone)
+            assert_ok(scan_plan_check(&routes, &rig.cameras, &error));
+        else
+            assert_refused(scan_plan_check(&routes, &rig.cameras, &error),
+                           "[camera] never sees more than 2 of the 4 places on face B");
+        routes_release(&routes);
+    }
+}
+
+RUN_TESTS(CASE(a_scan_of_a_2x2x2_shows_three_places_or_the_rig_is_refused),
+          CASE(the_reference_rig_scans_with_the_fewest_stops_and_grips),
           CASE(a_partial_scan_plan_shows_its_stickers_in_few_stops),
           CASE(fingers_hide_what_the_reference_rig_says),
           CASE(a_scan_plan_shows_every_sticker_where_it_says),

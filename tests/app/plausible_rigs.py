@@ -33,6 +33,7 @@ class PlausibleRig:
         if self.has_tolerances:
             self.add_tolerances()
         self.add_cameras()
+        self.add_rarities()
 
     def text(self):
         return "".join(f"[{name}]\n" + "".join(f"{key} = {value}\n" for key, value in keys.items())
@@ -125,6 +126,17 @@ class PlausibleRig:
             self.set("turn", tolerance_degrees=self.random.randint(1, 15))
         if self.layers:
             self.set("slide", tolerance_percent=self.random.randint(1, 20))
+
+    def add_rarities(self):
+        if self.mechanism == "direct" and self.has_tolerances and self.chance(0.6):
+            self.set("turn", reverse_tolerance_degrees=self.random.randint(0, 10))
+        if self.has_motors:
+            return
+        if self.mechanism == "turntable" and self.chance(0.25):
+            self.set("rig", flipper_on_cover="yes")
+        if self.has_tolerances and self.chance(0.25):
+            self.set("turn", quarter_steps=self.random.choice((50, 200, 400)),
+                     acceleration=self.random.randint(30, 300) * 1000)
 
     def add_motors(self):
         """Steppers go on GPIO or on boards, and servos on a Maestro or on those boards."""

@@ -1,5 +1,6 @@
 // Property tests on seeded random rigs of every mechanism, most of them with tolerances. The
-// interlock admits whatever the mechanism times, at any speed, and overlapped plans run on the twin.
+// interlock admits whatever the mechanism times, at any speed, and overlapped plans run on the
+// twin.
 #include "common/base/io/text.h"
 #include "motion/mechanisms/overlap.h"
 #include "tests/support/bench_rig.h"

@@ -1,6 +1,9 @@
 // Checks that a motor's values fit together, whether they come from a rig file or a calibration,
-// and works out the delay of servos on GPIO.
+// and works out the delay of servos on GPIO and the acceleration of each move.
 #include "common/rig/wiring.h"
+
+// Friction is taken to slow a slide without power by at least this share of its acceleration.
+static const double COASTING_SHARE = 0.125;
 
 static bool is_pulse(int us)
 {
@@ -79,4 +82,31 @@ int wiring_pwm_delay_ms(const Wiring *wiring, const Kinematics *kinematics, bool
         if (*motor->pwm_chip && !(only_wrists && motor->layers))
             return pwm_delay_ms(moving_pwm_servos(wiring, kinematics));
     return 0;
+}
+
+bool wiring_has_several_devices(const Wiring *wiring, const Kinematics *kinematics)
+{
+    const int first_device = wiring->motors[kinematics_next_joint(kinematics, -1)].device;
+    EACH_JOINT (joint, kinematics)
+        if (wiring->motors[joint].device != first_device)
+            return true;
+    return false;
+}
+
+double wiring_acceleration(const Wiring *wiring, const Kinematics *kinematics, int joint,
+                           int from_steps, int to_steps)
+{
+    const RigMotor *motor = &wiring->motors[joint];
+    if (!joint_is_slide(joint))
+        return motor->acceleration;
+    if (motor->is_servo)
+        return motor->acceleration;
+    const int hold = kinematics_hold_depth(kinematics, joint_arm(joint));
+    if (to_steps != motor->depth[hold])
+        return motor->acceleration;
+    if (wiring_depth_at(motor, from_steps) < hold + 1)
+        return motor->acceleration;
+    if (!wiring_has_several_devices(wiring, kinematics))
+        return motor->acceleration;
+    return COASTING_SHARE * motor->acceleration;
 }

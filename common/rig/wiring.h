@@ -95,6 +95,13 @@ bool wiring_check_motor(const RigMotor *motor, const RigArm *arm, Error *error);
 int wiring_pwm_delay_ms(const Wiring *wiring, const Kinematics *kinematics, bool only_wrists);
 // Returns that delay for when all of the servos on PWM chips move at once.
 int wiring_most_pwm_delay_ms(const Wiring *wiring);
+// Returns whether the rig's motors are on more than one device.
+bool wiring_has_several_devices(const Wiring *wiring, const Kinematics *kinematics);
+// Returns the most acceleration for a joint's move between these steps. That is its motor's, but
+// for a stepper slide that draws back to the depth that holds the cube, on a rig with several
+// devices. If its device fails, that slide coasts, and friction alone must stop it in time.
+double wiring_acceleration(const Wiring *wiring, const Kinematics *kinematics, int joint,
+                           int from_steps, int to_steps);
 // Returns the steps that a wrist goes past its target, to take up its slack.
 static inline int wiring_take_up_steps(const RigMotor *motor)
 {

@@ -103,9 +103,12 @@ int compile_take_up(const Rig *rig, const int32_t steps[JOINT_COUNT], Batch *bat
 static void set_ramps(const Compilation *compilation, Batch *batch)
 {
     const double share = (double)NS_PER_MS / (double)stretch_ns(compilation, 1);
-    const RigMotor *motors = compilation->rig->wiring.motors;
-    EACH_SEGMENT (segment, batch)
-        segment_set_ramp(segment, motors[segment->joint].acceleration * share * share);
+    EACH_SEGMENT (segment, batch) {
+        const double acceleration =
+            wiring_acceleration(&compilation->rig->wiring, &compilation->rig->kinematics,
+                                segment->joint, segment->from_steps, segment->target_steps);
+        segment_set_ramp(segment, acceleration * share * share);
+    }
 }
 
 // Appends a batch of take-up or of a wiggle, whose segments all take this long.

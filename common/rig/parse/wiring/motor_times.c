@@ -26,14 +26,25 @@ static bool has_own_time(const Kinematics *kinematics, const RigArm *arm)
     return arm->layer_ms || arm->part.travel == TRAVEL_ONE_STROKE;
 }
 
-static void raise_slide(Kinematics *kinematics, RigArm *arm, const RigMotor *motor)
+static double slide_seconds(const Kinematics *kinematics, const Wiring *wiring, int joint, int from,
+                            int to)
 {
+    const RigMotor *motor = &wiring->motors[joint];
+    return ramp_least_seconds(
+        abs(motor->depth[to] - motor->depth[from]), motor->speed,
+        wiring_acceleration(wiring, kinematics, joint, motor->depth[from], motor->depth[to]));
+}
+
+static void raise_slide(Kinematics *kinematics, const Wiring *wiring, int joint)
+{
+    const RigMotor *motor = &wiring->motors[joint];
+    RigArm *arm = &kinematics->arms[joint_arm(joint)];
     const bool own = has_own_time(kinematics, arm);
     for (int from = 0; from <= motor->layers; from++)
         for (int to = 0; to <= motor->layers; to++)
             if (from != to)
                 raise_to(own ? &arm->layer_ms : &kinematics->slide_ms[from][to],
-                         travel_seconds(motor, motor->depth[to] - motor->depth[from]) /
+                         slide_seconds(kinematics, wiring, joint, from, to) /
                              (own ? abs(to - from) : 1));
 }
 
@@ -97,7 +108,7 @@ static bool raise_times(Kinematics *kinematics, const Wiring *wiring, Error *err
         if (1000 * travel_seconds(motor, steps) > TIME_MS_MAX)
             return refuse_slow_motor(kinematics, joint, motor, error);
         if (joint_is_slide(joint))
-            raise_slide(kinematics, &kinematics->arms[joint_arm(joint)], motor);
+            raise_slide(kinematics, wiring, joint);
         else
             raise_turns(kinematics, motor);
     }
@@ -116,16 +127,14 @@ static Margins least_margins(const Kinematics *kinematics, const Wiring *wiring)
 {
     if (!kinematics->has_motors)
         return (Margins){0};
-    const int first_device = wiring->motors[kinematics_next_joint(kinematics, -1)].device;
+    const bool has_several_devices = wiring_has_several_devices(wiring, kinematics);
     bool has_servos = false;
     bool has_servo_wrists = false;
-    bool has_several_devices = false;
     int step_ms = 0; // a slide's last step may take this long to come
     EACH_JOINT (joint, kinematics) {
         const RigMotor *motor = &wiring->motors[joint];
         has_servos |= motor->is_servo;
         has_servo_wrists |= motor->is_servo && !joint_is_slide(joint);
-        has_several_devices |= motor->device != first_device;
         if (joint_is_slide(joint) && 2 + 1000 / motor->speed > step_ms)
             step_ms = 2 + 1000 / motor->speed;
     }

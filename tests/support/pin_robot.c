@@ -22,43 +22,46 @@ static bool is_open(const PinRobot *robot)
     return true;
 }
 
-static bool is_overlapping(const double at[JOINT_COUNT])
+static bool is_at_start(const PinRobot *robot)
 {
-    bool turns = false;
-    bool slides = false;
-    for (int joint = 0; joint < JOINT_COUNT; joint++)
-        if (!mechanics_is_whole(at[joint]))
-            *(joint_is_slide(joint) ? &slides : &turns) = true;
-    return turns && slides;
+    const Kinematics *kinematics = &robot->rig->kinematics;
+    EACH_JOINT (joint, kinematics) {
+        const RigMotor *motor = &robot->rig->wiring.motors[joint];
+        const int start_depth = kinematics->arms[joint_arm(joint)].start_depth;
+        if (joint_is_slide(joint) ? robot->position[joint] != motor->depth[start_depth]
+                                  : robot->position[joint] % (motor->steps_per_turn / 4) != 0)
+            return false;
+    }
+    return true;
 }
 
-// Moves the twin's joints to where the motors are. It puts the cube in when they first grip it.
-static void update_twin(PinRobot *robot)
+// Moves the twin's joints to where the motors are, of which only the `moved` (as bits) have
+// changed. It puts the cube in when they first grip it.
+static void update_twin(PinRobot *robot, unsigned moved)
 {
-    const RigMotor *motors = robot->rig->wiring.motors;
-    bool at_start = true;
-    EACH_JOINT (joint, &robot->rig->kinematics)
-        at_start &=
-            joint_is_slide(joint)
-                ? robot->position[joint] ==
-                      motors[joint].depth[robot->rig->kinematics.arms[joint_arm(joint)].start_depth]
-                : robot->position[joint] % (motors[joint].steps_per_turn / 4) == 0;
-    robot->is_kept_empty &= !is_open(robot);
-    if (!robot->twin && at_start && !robot->is_kept_empty) {
+    robot->is_kept_empty = robot->is_kept_empty && !is_open(robot);
+    if (!robot->twin && !robot->is_kept_empty && is_at_start(robot)) {
         memcpy(robot->loaded_at, robot->position, sizeof robot->position);
         robot->twin = twin_new(robot->rig, robot->clock, &robot->cube, 1, &robot->fault);
+        moved = robot->joints;
     }
-    double at[JOINT_COUNT] = {0};
-    EACH_JOINT (joint, &robot->rig->kinematics)
-        at[joint] = joint_is_slide(joint)
-                        ? wiring_depth_at(&motors[joint], robot->position[joint])
-                        : 4.0 * (robot->position[joint] - robot->loaded_at[joint]) /
-                              motors[joint].steps_per_turn;
+    double *at = robot->at;
+    for (; moved; moved &= moved - 1) {
+        const int joint = __builtin_ctz(moved);
+        const RigMotor *motor = &robot->rig->wiring.motors[joint];
+        at[joint] =
+            joint_is_slide(joint)
+                ? wiring_depth_at(motor, robot->position[joint])
+                : 4.0 * (robot->position[joint] - robot->loaded_at[joint]) / motor->steps_per_turn;
+        robot->between_stops &= ~(1U << joint);
+        robot->between_stops |= (unsigned)!mechanics_is_whole(at[joint]) << joint;
+    }
     bool has_pair = false;
     for (Arm arm = ARM_R; arm < ARM_COUNT; arm += 2)
-        has_pair |= fmin(at[joint_of_slide(arm)], at[joint_of_slide(arm_opposite(arm))]) >= 1;
+        has_pair |= at[joint_of_slide(arm)] >= 1 && at[joint_of_slide(arm_opposite(arm))] >= 1;
     robot->has_let_go |= robot->twin && !has_pair;
-    robot->overlaps += robot->twin && is_overlapping(at);
+    robot->overlaps += robot->twin && robot->between_stops & robot->slides &&
+                       robot->between_stops & ~robot->slides;
     if (robot->twin && robot->fault.kind == ERROR_NONE)
         twin_move_joints(robot->twin, at, &robot->fault);
     robot->changes++;
@@ -69,6 +72,8 @@ void pin_robot_init(PinRobot *robot, const Rig *rig, Clock *clock, const Cube *c
     *robot = (PinRobot){.rig = rig, .clock = clock, .cube = *cube};
     EACH_JOINT (joint, &robot->rig->kinematics) {
         const RigMotor *motor = &rig->wiring.motors[joint];
+        robot->joints |= 1U << joint;
+        robot->slides |= (unsigned)joint_is_slide(joint) << joint;
         const bool findable = motor->is_servo || motor->pins[PIN_HOME].line;
         const int start_depth = rig->kinematics.arms[joint_arm(joint)].start_depth;
         if (joint_is_slide(joint))
@@ -80,7 +85,7 @@ void pin_robot_init(PinRobot *robot, const Rig *rig, Clock *clock, const Cube *c
         for (int pin = PIN_STEP; pin <= PIN_ENABLE; pin++) // pull resistors keep outputs inactive
             robot->level[motor->device][motor->pins[pin].number] = motor->pins[pin].inverted;
     }
-    update_twin(robot);
+    update_twin(robot, robot->joints);
 }
 
 static bool is_active(const PinRobot *robot, const RigMotor *motor, MotorPin pin)
@@ -141,18 +146,19 @@ void pin_robot_pass_time(PinRobot *robot, int64_t now_ns)
     if (now_ns < robot->advanced_ns + NS_PER_MS)
         return;
     robot->advanced_ns = now_ns;
-    bool has_moved = false;
-    EACH_JOINT (joint, &robot->rig->kinematics) {
+    unsigned moved = 0;
+    for (unsigned joints = robot->joints; joints; joints &= joints - 1) {
+        const int joint = __builtin_ctz(joints);
         if (robot->rig->wiring.motors[joint].is_servo)
             continue;
         update_power(robot, joint);
         if (stepper_is_at_rest(&robot->steppers[joint]))
             continue;
         stepper_advance(&robot->steppers[joint], 0, now_ns);
-        has_moved |= take_slip(robot, joint);
+        moved |= (unsigned)take_slip(robot, joint) << joint;
     }
-    if (has_moved)
-        update_twin(robot);
+    if (moved)
+        update_twin(robot, moved);
     note_rests(robot);
 }
 
@@ -168,7 +174,7 @@ static void step(PinRobot *robot, int joint, int direction)
         stepper_pulse(&robot->steppers[joint], direction, robot->now_ns);
         take_slip(robot, joint);
     }
-    update_twin(robot);
+    update_twin(robot, 1U << joint);
 }
 
 void pin_robot_set_pin(PinRobot *robot, int device, int number, bool level)
@@ -196,18 +202,18 @@ static int32_t position_at(const RigMotor *motor, double pulse_us)
 void pin_robot_set_servo(PinRobot *robot, int joint, double pulse_us)
 {
     const RigMotor *motors = robot->rig->wiring.motors;
-    bool moves = false;
+    unsigned moved = 0;
     EACH_JOINT (each, &robot->rig->kinematics)
         if (each == joint || (motors[each].is_shared && motors[joint].is_shared)) {
             const int32_t position = position_at(&motors[each], pulse_us);
             if (position == robot->position[each])
                 continue;
-            moves = true;
+            moved |= 1U << each;
             robot->position[each] = position;
             note_moved(robot, each);
         }
-    if (moves)
-        update_twin(robot);
+    if (moved)
+        update_twin(robot, moved);
 }
 
 static bool is_home(const PinRobot *robot, int joint)
@@ -228,7 +234,7 @@ bool pin_robot_input(const PinRobot *robot, int device, int number)
             return (kind == PIN_STOP ? robot->emergency_stop_is_open : robot->start_is_pressed) !=
                    pin->inverted;
     }
-    EACH_JOINT (joint, &robot->rig->kinematics)
+    for (int joint = 0; joint < JOINT_COUNT; joint++)
         for (int kind = PIN_HOME; kind <= PIN_FAULT && wiring->motors[joint].device == device;
              kind++) {
             const Pin *pin = &wiring->motors[joint].pins[kind];

@@ -11,6 +11,8 @@ typedef struct {
     Twin *_Atomic twin; // NULL until then
     int32_t position[JOINT_COUNT]; // steps from true zero, or a servo's pulse
     int32_t loaded_at[JOINT_COUNT];
+    double at[JOINT_COUNT]; // in quarter turns and layers
+    unsigned joints, slides, between_stops; // sets of joints, as bits
     int64_t steps_made[JOINT_COUNT];
     // With inertia, a stepper loses steps if its pulses end at speed, and coasts without power.
     // That needs the true time of each pin's change, from pin_robot_pass_time.

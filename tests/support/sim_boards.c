@@ -9,6 +9,7 @@ static const int64_t BYTE_NS = 10 * NS_PER_SECOND / BOARD_BAUD;
 static const int64_t DEAF_NS = 150 * NS_PER_MS;
 static const int64_t FTDI_LATENCY_NS = 16 * NS_PER_MS;
 enum { FTDI_PACKET_BYTES = 62 };
+enum { CAMERA_WIDTH = 320 }; // larger pictures would take most of the tests' time
 
 // Sends bytes down a wire, with the world's jitter and its rate of bad bytes.
 static void wire_put(SimWorld *world, Wire *wire, const uint8_t *bytes, size_t count,
@@ -98,6 +99,14 @@ static void pulse_servo(SimBoard *self, int device, uint8_t channel)
             pin_robot_set_servo(&self->world->robot, joint, pulse_us);
 }
 
+static void answer(SimBoard *self, int64_t now_ns)
+{
+    uint8_t frame[FRAME_MAX];
+    const uint8_t length = self->to_host.free_ns <= now_ns ? board_answer(&self->board, frame) : 0;
+    if (length && !self->is_unplugged)
+        wire_put(self->world, &self->to_host, frame, length, now_ns);
+}
+
 static void tick(SimBoard *self, int device)
 {
     SimWorld *world = self->world;
@@ -108,34 +117,37 @@ static void tick(SimBoard *self, int device)
     if (self->ticks % 4 == 0)
         sample(self, device);
     const PinSet steps = engine_tick(engine);
-    write_pins(self, device, (engine->levels | steps) ^ engine->config.inverted);
-    write_pins(self, device, engine->levels ^ engine->config.inverted);
+    const PinSet levels = engine->levels ^ engine->config.inverted;
+    if (steps)
+        write_pins(self, device, (engine->levels | steps) ^ engine->config.inverted);
+    if (levels != self->shown)
+        write_pins(self, device, levels);
     if (++self->ticks % 50 == 0) // each channel once in 20 ms
         pulse_servo(self, device, self->ticks / 50 % BOARD_CHANNELS);
     for (uint8_t byte = 0; wire_take(&self->to_board, now_ns, &byte);)
         if (now_ns > self->deaf_until_ns && !self->is_unplugged)
             board_receive(&self->board, byte);
-    uint8_t frame[FRAME_MAX];
-    const uint8_t length = self->to_host.free_ns <= now_ns ? board_answer(&self->board, frame) : 0;
-    if (length && !self->is_unplugged)
-        wire_put(world, &self->to_host, frame, length, now_ns);
-    run_ftdi(self, now_ns);
+    if (self->ticks % 4 == 2)
+        answer(self, now_ns);
+    if (world->adapter == USB_FTDI)
+        run_ftdi(self, now_ns);
 }
 
 static void catch_up(SimWorld *world)
 {
-    for (;;) {
+    for (int64_t now_ns = clock_now_ns(&world->clock);;) {
         int next = 0;
         for (int i = 1; i < world->rig.wiring.device_count; i++)
             if (world->boards[i].next_tick_ns < world->boards[next].next_tick_ns)
                 next = i;
-        if (world->boards[next].next_tick_ns > clock_now_ns(&world->clock))
+        if (world->boards[next].next_tick_ns > now_ns)
             return;
         if (world->event && world->boards[next].next_tick_ns >= world->event_ns) {
             void (*event)(SimWorld *) = world->event;
             world->event = NULL;
             event(world);
             world->robot.changes++;
+            now_ns = clock_now_ns(&world->clock);
         }
         tick(&world->boards[next], next);
     }
@@ -184,6 +196,11 @@ SimWorld *sim_world_new_unopened(const char *rig_path, const Cube *cube, bool gr
     SimWorld *world = memory_new(1, sizeof *world, &error);
     assert_ok(world);
     world->rig = rig_named(rig_path);
+    for (int i = 0; i < world->rig.cameras.count; i++) {
+        RigCamera *camera = &world->rig.cameras.at[i];
+        camera->height = camera->height * CAMERA_WIDTH / camera->width;
+        camera->width = CAMERA_WIDTH;
+    }
     world->random.state = seed;
     world->jitter_us = 2000;
     clock_init(&world->clock, true);

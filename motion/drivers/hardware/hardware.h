@@ -5,14 +5,12 @@
 //  1. Any thread calls the Driver's `stop` (hardware.c), which calls faults_halt. A signal such as
 //     SIGINT, and a fault on any device, reach faults_halt too, from dispatch_service.
 //  2. faults_halt (faults.c) records the reason. From then on no batch is sent, and every wait
-//  fails
-//     with that reason. It calls each device's `stop`, with one time at which to begin braking:
-//     now, or STOP_RELAY_MS from now if several devices must brake together.
+//     fails with that reason. It calls each device's `stop`, with one time at which to begin
+//     braking: now, or STOP_RELAY_MS from now if several devices must brake together.
 //  3. A board's link drops the waiting requests and writes the stop at once. It repeats that until
 //     the board confirms it.
 //  4. The device drops the segments that have not begun. The others go on by a clock that slows to
-//  a
-//     halt (timeline/braking.h), so the joints stay on their path and no step is lost. The motors
+//     a halt (timeline/braking.h), so the joints stay on their path and no step is lost. The motors
 //     stay powered, so the cube stays held.
 //  5. get_positions, clear_stop and hardware_free wait until every device has come to rest.
 //

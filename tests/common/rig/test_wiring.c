@@ -32,6 +32,10 @@ TEST(the_planners_times_follow_from_the_motors)
     assert_ok(
         parse_changed("rigs/uno.ini", "[camera]", "[slide]\nfrom_0_to_3_ms = 900\n[camera]", &rig));
     assert_int_equal(rig.kinematics.slide_ms[0][1], 300);
+    // With two boards, a stepper draws back to the depth that holds with an eighth of its 200,000.
+    rig = rig_named("tests/samples/rig-v1-motors.ini");
+    assert_int_equal(rig.kinematics.slide_ms[2][1], 210); // 274 steps
+    assert_int_equal(rig.kinematics.slide_ms[1][2], 76);
 }
 
 TEST(a_version_1_file_with_motors_reads_as_it_always_has)

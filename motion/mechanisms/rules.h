@@ -37,6 +37,7 @@ typedef struct {
 } Rules;
 
 #define RULES_DECLARE(word, NAME) extern const Rules RULES_OF_##NAME;
+// Declares the Rules of each kind.
 MECHANISM_TABLE(RULES_DECLARE)
 
 // Returns whether both arms of some opposite pair are among `arms`, which are bits.

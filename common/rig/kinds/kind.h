@@ -25,6 +25,7 @@ typedef struct {
 } Mechanism;
 
 #define MECHANISM_DECLARE(word, NAME) extern const Mechanism MECHANISM_##NAME;
+// Declares the Mechanism of each kind.
 MECHANISM_TABLE(MECHANISM_DECLARE)
 
 // Puts the part on the given sides, which are bits, or on the usual ones if they are UNSET.

@@ -19,4 +19,5 @@ typedef struct {
 } MechanismPhysics;
 
 #define PHYSICS_DECLARE(word, NAME) extern const MechanismPhysics PHYSICS_OF_##NAME;
+// Declares the physics of each kind.
 MECHANISM_TABLE(PHYSICS_DECLARE)

@@ -209,15 +209,15 @@ static bool is_in_step(const Concurrent *concurrent, const PoseChange *change, A
 
 // Returns whether the core of one joint's move starts before that of another's has ended. A move
 // that was sent earlier always does, since the later one may be put off.
-static bool starts_before_end_of(const Concurrent *concurrent, int joint, int other)
+static bool starts_before_end_of(const Concurrent *concurrent, int starting, int ending)
 {
     const Rig *rig = concurrent->rig;
-    if (concurrent->earlier >> joint & 1)
+    if (concurrent->earlier >> starting & 1)
         return true;
-    const int64_t start_ns =
-        joint_move_core_start_ns(rig, concurrent->moves[joint], rig_tolerance_steps(rig, joint));
+    const int64_t start_ns = joint_move_core_start_ns(rig, concurrent->moves[starting],
+                                                      rig_tolerance_steps(rig, starting));
     const int64_t end_ns =
-        joint_move_core_end_ns(rig, concurrent->moves[other], rig_tolerance_steps(rig, other));
+        joint_move_core_end_ns(rig, concurrent->moves[ending], rig_tolerance_steps(rig, ending));
     return start_ns + ROUNDING_NS < end_ns;
 }
 

@@ -14,10 +14,10 @@ typedef struct {
     int64_t start_ns; // of the slide that takes hold
     int64_t from_ns; // with the hand-over margin
     int64_t until_ns;
-} Grip;
+} GripSpan;
 
-static const Grip ALWAYS = {.start_ns = INT64_MIN, .from_ns = INT64_MIN, .until_ns = INT64_MAX};
-static const Grip NEVER = {.start_ns = INT64_MAX, .from_ns = INT64_MAX, .until_ns = INT64_MIN};
+static const GripSpan ALWAYS = {.start_ns = INT64_MIN, .from_ns = INT64_MIN, .until_ns = INT64_MAX};
+static const GripSpan NEVER = {.start_ns = INT64_MAX, .from_ns = INT64_MAX, .until_ns = INT64_MIN};
 
 // Returns how many steps a slide is further in than it must be to hold the cube.
 static int32_t steps_past_hold(const Rig *rig, int joint, int32_t steps)
@@ -51,34 +51,34 @@ static int64_t crossing_ns(const Rig *rig, const Segment *segment)
                               abs(steps_past_hold(rig, segment->joint, segment->from_steps)));
 }
 
-static Grip grip_by(const Rig *rig, const Segment *segment)
+static GripSpan grip_by(const Rig *rig, const Segment *segment)
 {
     const int64_t margin_ns = rig->kinematics.handover_margin_ms * NS_PER_MS;
-    return (Grip){.start_ns = segment->start_ns,
-                  .from_ns = crossing_ns(rig, segment) + margin_ns,
-                  .until_ns = INT64_MAX};
+    return (GripSpan){.start_ns = segment->start_ns,
+                      .from_ns = crossing_ns(rig, segment) + margin_ns,
+                      .until_ns = INT64_MAX};
 }
 
 // A slide of an earlier list needs no more margin once it has settled.
-static Grip grip_after(const Rig *rig, int joint, const JointMove *move)
+static GripSpan grip_after(const Rig *rig, int joint, const JointMove *move)
 {
     if (!holds_at(rig, joint, move->to_steps))
         return NEVER;
     if (!takes_hold(rig, &move->segment))
         return ALWAYS;
-    Grip grip = grip_by(rig, &move->segment);
+    GripSpan grip = grip_by(rig, &move->segment);
     const int64_t settled_ns = joint_move_settled_ns(rig, move, rig_tolerance_steps(rig, joint));
     grip.from_ns = settled_ns < grip.from_ns ? settled_ns : grip.from_ns;
     return grip;
 }
 
 // Returns whether the cube is held just after that time, by slides that began by `started_ns`.
-static bool is_held(const Kinematics *kinematics, const Grip grips[ARM_COUNT], int64_t time_ns,
+static bool is_held(const Kinematics *kinematics, const GripSpan grips[ARM_COUNT], int64_t time_ns,
                     int64_t started_ns)
 {
     Pose pose = {0};
     EACH_ARM (arm, kinematics) {
-        const Grip *grip = &grips[arm];
+        const GripSpan *grip = &grips[arm];
         if (grip->start_ns > started_ns)
             continue;
         if (grip->from_ns > time_ns + ROUNDING_NS)
@@ -89,7 +89,7 @@ static bool is_held(const Kinematics *kinematics, const Grip grips[ARM_COUNT], i
     return mechanism_holds(kinematics, &pose);
 }
 
-static bool check_batch(const Rig *rig, const Batch *batch, Grip grips[ARM_COUNT], Error *error)
+static bool check_batch(const Rig *rig, const Batch *batch, GripSpan grips[ARM_COUNT], Error *error)
 {
     static const int64_t IN_THE_END_NS = INT64_MAX / 2;
     const Kinematics *kinematics = &rig->kinematics;
@@ -118,7 +118,7 @@ static bool check_batch(const Rig *rig, const Batch *batch, Grip grips[ARM_COUNT
 bool holding_check(const Rig *rig, const JointMove earlier[JOINT_COUNT], const BatchList *list,
                    Error *error)
 {
-    Grip grips[ARM_COUNT];
+    GripSpan grips[ARM_COUNT];
     for (Arm arm = ARM_R; arm < ARM_COUNT; arm++) {
         const int joint = joint_of_slide(arm);
         const bool has_slide = kinematics_has_joint(&rig->kinematics, joint);

@@ -40,18 +40,18 @@ double segment_steps_at(const Segment *segment, int64_t time_ns)
     return segment->target_steps - steps * share_in_first_half(segment, (double)left_ns);
 }
 
-int64_t segment_time_at_ns(const Segment *segment, int32_t steps)
+int64_t segment_time_at_ns(const Segment *segment, int32_t made)
 {
-    const int32_t travel = abs(segment->target_steps - segment->from_steps);
-    if (steps <= 0)
+    const int32_t steps = abs(segment->target_steps - segment->from_steps);
+    if (made <= 0)
         return segment->start_ns;
-    if (steps >= travel)
+    if (made >= steps)
         return segment_end_ns(segment);
     const double seconds = (double)segment->duration_ns / NS_PER_SECOND;
     const double ramp = (double)segment->ramp_ns / NS_PER_SECOND;
-    const double acceleration = segment->ramp_ns ? travel / (ramp * (seconds - ramp)) : 0;
+    const double acceleration = segment->ramp_ns ? steps / (ramp * (seconds - ramp)) : 0;
     return segment->start_ns +
-           llround(NS_PER_SECOND * ramp_time_at(travel, seconds, acceleration, steps));
+           llround(NS_PER_SECOND * ramp_time_at(steps, seconds, acceleration, made));
 }
 
 int64_t batch_start_ns(const Batch *batch)

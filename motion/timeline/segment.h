@@ -24,9 +24,9 @@ typedef struct {
 // most one. A batch may begin before the one ahead of it has ended.
 typedef struct {
     int count;
+    bool hand_holds; // a person holds the cube, so the arms may let go
     Segment segments[JOINT_COUNT];
     int64_t settle_ns; // from the end of its last segment until the joints are surely at rest
-    bool hand_holds; // a person holds the cube, so the arms may let go
 } Batch;
 
 // Loops over a batch's segments.
@@ -46,7 +46,7 @@ void segment_set_ramp(Segment *segment, double acceleration);
 // Returns where the segment has its joint at any time, also before its start and after its end.
 double segment_steps_at(const Segment *segment, int64_t time_ns);
 // Returns when the segment has made so many of its steps.
-int64_t segment_time_at_ns(const Segment *segment, int32_t steps);
+int64_t segment_time_at_ns(const Segment *segment, int32_t made);
 
 // Returns when the batch's first segment starts, or 0 if it has none.
 int64_t batch_start_ns(const Batch *batch);

@@ -19,12 +19,12 @@ static struct {
     int64_t at_ns[CHANGES_MAX];
     int64_t press_ns;
     Attempt attempt;
-} seen;
+} observed;
 
 static void press_soon(void *context, const PromptText *text, bool button_answers)
 {
     (void)context, (void)text, (void)button_answers;
-    seen.press_ns = clock_now_ns(&world->clock) + 400 * NS_PER_MS;
+    observed.press_ns = clock_now_ns(&world->clock) + 400 * NS_PER_MS;
 }
 
 static void take(const Rig *rig, Clock *clock, Driver *driver, Camera *camera)
@@ -48,12 +48,14 @@ static void watch_pins(SimWorld *unused)
     unsigned signals = 0;
     for (int signal = 0; signal < SIGNAL_COUNT; signal++)
         signals |= (unsigned)world->robot.level[1][FIRST_SIGNAL_PIN + signal] << signal;
-    if (signals != (seen.count ? seen.signals[seen.count - 1] : 0) && seen.count < CHANGES_MAX) {
-        seen.signals[seen.count] = signals;
-        seen.at_ns[seen.count++] = now_ns;
+    if (signals != (observed.count ? observed.signals[observed.count - 1] : 0) &&
+        observed.count < CHANGES_MAX) {
+        observed.signals[observed.count] = signals;
+        observed.at_ns[observed.count++] = now_ns;
     }
-    world->robot.start_is_pressed =
-        !seen.press_ns || now_ns < seen.press_ns - 100 * NS_PER_MS || now_ns >= seen.press_ns;
+    world->robot.start_is_pressed = !observed.press_ns ||
+                                    now_ns < observed.press_ns - 100 * NS_PER_MS ||
+                                    now_ns >= observed.press_ns;
     world->robot.changes++;
     world->event = watch_pins;
     world->event_ns = now_ns + NS_PER_MS;
@@ -73,7 +75,7 @@ static void take_world(const Cube *cube)
         sim_world_new(write_file(scratch_folder(), "rig.ini", whole, strlen(whole)), cube, true, 1);
     free(text);
     free(whole);
-    memset(&seen, 0, sizeof seen);
+    memset(&observed, 0, sizeof observed);
     watch_pins(world);
     assert_ok(world->driver->set_positions(world->driver, world->robot.position, &error));
     take(&world->rig, &world->clock, world->driver, twin_camera(world->robot.twin, 0));
@@ -98,7 +100,7 @@ static void on_end(void *context, const Controller *controller, const Attempt *a
                    const char *reason, json_t *record)
 {
     (void)context, (void)controller, (void)reason, (void)record;
-    seen.attempt = *attempt;
+    observed.attempt = *attempt;
 }
 
 static Series one_attempt(int countdown_s)
@@ -120,15 +122,16 @@ TEST(the_button_starts_the_clock_and_the_outside_timer_agrees_with_it)
     take_world(&cube);
     const Series series = one_attempt(0);
     assert_ok(series_run(robot, &series, &error) && pin_robot_is_solved(&world->robot));
-    assert_int_equal(seen.count, 4);
+    assert_int_equal(observed.count, 4);
     assert_memory_equal(
-        seen.signals,
+        observed.signals,
         ((unsigned[]){1U << SIGNAL_ARMED, 1U << SIGNAL_TIMER, 0, 1U << SIGNAL_SOLVED}),
         4 * sizeof(unsigned));
     // The simulated wires are as slow as a serial line, with 2 ms of jitter.
-    assert_in_range((seen.attempt.start_ns - seen.press_ns) / NS_PER_MS, 0, 20);
-    assert_in_range((seen.at_ns[2] - seen.at_ns[1]) / NS_PER_MS,
-                    attempt_total_ms(&seen.attempt) - 10, attempt_total_ms(&seen.attempt) + 40);
+    assert_in_range((observed.attempt.start_ns - observed.press_ns) / NS_PER_MS, 0, 20);
+    assert_in_range((observed.at_ns[2] - observed.at_ns[1]) / NS_PER_MS,
+                    attempt_total_ms(&observed.attempt) - 10,
+                    attempt_total_ms(&observed.attempt) + 40);
     assert_int_equal(robot_latch(robot)->state, LATCH_READY);
     robot_free(robot);
     sim_world_free(world);
@@ -142,10 +145,10 @@ TEST(a_countdown_beeps_and_a_solved_cube_is_no_record)
     assert_ok(series.history =
                   history_open(write_file(scratch_folder(), "history.db", "", 0), true, &error));
     assert_refused(series_run(robot, &series, &error), "the cube was not scrambled");
-    assert_int_equal(seen.signals[1], 1U << SIGNAL_ARMED | 1U << SIGNAL_BUZZER);
-    assert_int_equal(seen.signals[3], seen.signals[1]);
-    assert_in_range((seen.attempt.start_ns - seen.press_ns) / NS_PER_MS, 2000, 2020);
-    assert_int_equal(seen.signals[seen.count - 1], 1U << SIGNAL_FAULT);
+    assert_int_equal(observed.signals[1], 1U << SIGNAL_ARMED | 1U << SIGNAL_BUZZER);
+    assert_int_equal(observed.signals[3], observed.signals[1]);
+    assert_in_range((observed.attempt.start_ns - observed.press_ns) / NS_PER_MS, 2000, 2020);
+    assert_int_equal(observed.signals[observed.count - 1], 1U << SIGNAL_FAULT);
     assert_int_equal(robot_latch(robot)->state, LATCH_READY);
     history_free(series.history);
     robot_free(robot);
@@ -172,11 +175,11 @@ TEST(a_stop_at_rest_is_latched_and_lights_the_lamp_until_homing)
         sim_world_wait(world, 1);
         world->driver->start_button(world->driver);
     }
-    assert_int_equal(seen.signals[seen.count - 1], 1U << SIGNAL_FAULT);
+    assert_int_equal(observed.signals[observed.count - 1], 1U << SIGNAL_FAULT);
     assert_refused(move_by_hand("L'"), "needs homing");
     assert_ok(robot_home(robot, false, false, &error) && move_by_hand("L'") &&
               pin_robot_is_solved(&world->robot));
-    assert_int_equal(seen.signals[seen.count - 1], 0);
+    assert_int_equal(observed.signals[observed.count - 1], 0);
     robot_free(robot);
     sim_world_free(world);
 }

@@ -25,7 +25,8 @@ TEST(the_watchdog_allows_for_all_that_is_queued_and_for_nothing_that_is_over)
                               .target_steps = i + 1,
                               .start_ns = NS_PER_SECOND * i * EACH_S,
                               .duration_ns = NS_PER_MS};
-        const Batch batch = {1, {step}, .settle_ns = EACH_S * NS_PER_SECOND - NS_PER_MS};
+        const Batch batch = {
+            .count = 1, .segments = {step}, .settle_ns = EACH_S * NS_PER_SECOND - NS_PER_MS};
         assert_ok(supervisor.driver.submit(&supervisor.driver, &batch, &error));
     }
     // That is four times the motion, and 20 s.

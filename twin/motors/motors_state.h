@@ -13,7 +13,7 @@ typedef struct {
     Batch batch; // with any delay added; a seek that has found its sensor ends there
     DriverReport report; // its steps are filled in when the batch is waited for
     unsigned waiting_joints; // as bits: those whose segments have not begun
-} QueuedBatch;
+} TwinBatch;
 
 typedef struct {
     Driver driver; // first, so that a pointer to it also points to its TwinMotors
@@ -29,7 +29,7 @@ typedef struct {
     int64_t moved_ns; // when a joint last moved
     int64_t played_ns; // how far the simulation has got: the time that `mechanics` shows
 
-    QueuedBatch queue[DRIVER_QUEUE]; // the oldest first; a batch stays until it has been waited for
+    TwinBatch queue[DRIVER_QUEUE]; // the oldest first; a batch stays until it has been waited for
     int queued_count;
     int64_t delay_ns; // by which the newest batch was put off
     int64_t next_start_ns; // of the segments that are waiting; INT64_MAX if there are none

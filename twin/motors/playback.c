@@ -99,7 +99,7 @@ static int64_t segment_clock_ns(const TwinMotors *motors)
 }
 
 // A motor starts from its own count, which a seek may have left short of its target.
-static void begin_segment(TwinMotors *motors, QueuedBatch *queued, const Segment *segment)
+static void begin_segment(TwinMotors *motors, TwinBatch *queued, const Segment *segment)
 {
     queued->waiting_joints &= ~(1U << segment->joint);
     motors->moving_joints |= 1U << segment->joint;
@@ -113,8 +113,7 @@ static void begin_due_segments(TwinMotors *motors)
     if (motors->played_ns < motors->next_start_ns)
         return;
     motors->next_start_ns = INT64_MAX;
-    for (QueuedBatch *queued = motors->queue; queued < motors->queue + motors->queued_count;
-         queued++)
+    for (TwinBatch *queued = motors->queue; queued < motors->queue + motors->queued_count; queued++)
         EACH_SEGMENT (segment, &queued->batch) {
             if (!(queued->waiting_joints >> segment->joint & 1))
                 continue;
@@ -142,8 +141,7 @@ static void end_seek(TwinMotors *motors, const Segment *seek)
     const double steps = motors->steps[seek->joint];
     motors->steps[seek->joint] = seek->target_steps > seek->from_steps ? ceil(steps) : floor(steps);
     motors->moving_joints &= ~(1U << seek->joint);
-    for (QueuedBatch *queued = motors->queue; queued < motors->queue + motors->queued_count;
-         queued++)
+    for (TwinBatch *queued = motors->queue; queued < motors->queue + motors->queued_count; queued++)
         EACH_SEGMENT (segment, &queued->batch) {
             if (segment->joint != seek->joint || segment->start_ns != seek->start_ns)
                 continue;

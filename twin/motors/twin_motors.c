@@ -53,7 +53,7 @@ static int64_t later_of(int64_t one_ns, int64_t other_ns)
 static int64_t settled_ns(const TwinMotors *motors)
 {
     int64_t last_ns = 0;
-    for (const QueuedBatch *queued = motors->queue; queued < motors->queue + motors->queued_count;
+    for (const TwinBatch *queued = motors->queue; queued < motors->queue + motors->queued_count;
          queued++)
         last_ns = later_of(last_ns, queued->report.end_ns + queued->batch.settle_ns);
     return last_ns;
@@ -62,7 +62,7 @@ static int64_t settled_ns(const TwinMotors *motors)
 // Returns whether a segment would start before an earlier one of its joint has ended.
 static bool finds_joint_busy(const TwinMotors *motors, const Segment *segment)
 {
-    for (const QueuedBatch *queued = motors->queue; queued < motors->queue + motors->queued_count;
+    for (const TwinBatch *queued = motors->queue; queued < motors->queue + motors->queued_count;
          queued++)
         EACH_SEGMENT (earlier, &queued->batch)
             if (earlier->joint == segment->joint && segment_end_ns(earlier) > segment->start_ns)
@@ -74,7 +74,7 @@ static bool queue_batch(TwinMotors *motors, const Batch *batch, Error *error)
 {
     const int64_t late_ns = batch->count ? motors->played_ns - batch_start_ns(batch) : 0;
     const int64_t delay_ns = later_of(late_ns, motors->queued_count ? motors->delay_ns : 0);
-    QueuedBatch queued = {.batch = *batch};
+    TwinBatch queued = {.batch = *batch};
     batch_shift(&queued.batch, delay_ns);
     EACH_SEGMENT (segment, &queued.batch) {
         if (finds_joint_busy(motors, segment))
@@ -115,7 +115,7 @@ static bool submit(Driver *driver, const Batch *batch, Error *error)
 
 static bool wait_locked(TwinMotors *motors, DriverReport *report, Error *error)
 {
-    const QueuedBatch *oldest = &motors->queue[0];
+    const TwinBatch *oldest = &motors->queue[0];
     if (playback_has_fault(motors, error))
         return false;
     if (motors->queued_count > 0) {

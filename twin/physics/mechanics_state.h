@@ -33,10 +33,10 @@ typedef struct {
     bool in_hand; // a person has the cube, where no arm can harm it, until the arms hold it
     bool is_out_of_view; // that person has also taken it out of the cameras' view
     bool has_flipped; // the flipper has tipped the cube over, and has not yet come back
+    bool has_slid; // since the slides last rested
     unsigned clockwise_arms; // as bits: the faces of direct drive that last left square clockwise
     // What slip.c has seen of the motion:
     LayerTurn turn;
-    bool has_slid; // since the slides last rested
     unsigned centred_arms, wiggling_arms; // as bits
 } Mechanics;
 

@@ -100,7 +100,7 @@ static bool may_jog(const Rig *rig, int32_t steps[JOINT_COUNT], Segment move)
     move.from_steps = steps[move.joint];
     move.duration_ns = 60 * NS_PER_SECOND;
     segment_set_ramp(&move, rig->wiring.motors[move.joint].acceleration);
-    const BatchList list = {1, .batches = {{1, {move}, .settle_ns = NS_PER_SECOND}}};
+    const BatchList list = {1, .batches = {{1, .segments = {move}, .settle_ns = NS_PER_SECOND}}};
     Interlock interlock;
     interlock_init(&interlock, rig, steps, 0);
     if (!interlock_admit(&interlock, &list, &error))

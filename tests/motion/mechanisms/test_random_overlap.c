@@ -12,16 +12,16 @@ static const char *const WITHOUT_MOTORS[] = {
     "[rig]\npuzzle = 4x4x4",
     "[rig]\narms = R L F B U D\npuzzle = 3x3x3",
     "[rig]\npuzzle = 2x2x2\n[arm all]\nmost_degrees = 90\nclash = sideways",
-    "[rig]\nholders = U D\n[arm all]\nstart_depth = 0\nclash = always\n[arm U]\nstart_depth = 1\n"
-    "[arm D]\nstart_depth = 1\nlayer_ms = 55\n[squaring]\nevery_turns = 1\npause_ms = 19\n"
-    "[twin]\nslip_degrees = 6\njam_degrees = 5",
+    ("[rig]\nholders = U D\n[arm all]\nstart_depth = 0\nclash = always\n[arm U]\nstart_depth = 1\n"
+     "[arm D]\nstart_depth = 1\nlayer_ms = 55\n[squaring]\nevery_turns = 1\npause_ms = 19\n"
+     "[twin]\nslip_degrees = 6\njam_degrees = 5"),
     "[rig]\npuzzle = 3x3x3\n[squaring]\nevery_turns = 2\n[twin]\nslip_degrees = 3\njam_degrees = 4",
     "[rig]\nmechanism = claws\npuzzle = 3x3x3",
     "[rig]\nmechanism = claws\nholds_alone = yes\npuzzle = 3x3x3",
     "[rig]\nmechanism = claws\nholds_alone = yes\narms = R L D\n[arm L]\nlayer_ms = 71",
     "[rig]\nmechanism = claws\nholds_alone = yes\narms = R F\n[arm all]\nmost_degrees = 180",
-    "[rig]\nmechanism = claws\nholds_alone = yes\narms = R L D\npuzzle = 2x2x2\n[arm all]\n"
-    "most_degrees = 270",
+    ("[rig]\nmechanism = claws\nholds_alone = yes\narms = R L D\npuzzle = 2x2x2\n[arm all]\n"
+     "most_degrees = 270"),
     "[rig]\nmechanism = turntable\n[arm F]\nlayer_ms = 250",
     "[rig]\nmechanism = turntable\nflipper_on_cover = yes\n[arm D]\nmost_degrees = 180",
     "[rig]\nmechanism = direct",

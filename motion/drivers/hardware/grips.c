@@ -92,7 +92,7 @@ void grips_note_sent(Hardware *hardware, const QueuedBatch *queued)
     const unsigned after = arms_in_after(hardware->rig, hardware->sent_steps, &queued->batch);
     for (Arm arm = ARM_R; arm < ARM_COUNT; arm++)
         if ((after & ~before) >> arm & 1)
-            hardware->grips[arm] = (Grip){true, queued->number, INT64_MAX};
+            hardware->grips[arm] = (SlideGrip){true, queued->number, INT64_MAX};
 }
 
 void grips_note_ended(Hardware *hardware, const QueuedBatch *queued, int device, int64_t end_ns)
@@ -113,7 +113,7 @@ void grips_note_ended(Hardware *hardware, const QueuedBatch *queued, int device,
 void grips_confirm(Hardware *hardware, int64_t now_ns)
 {
     for (Arm arm = ARM_R; arm < ARM_COUNT; arm++) {
-        Grip *grip = &hardware->grips[arm];
+        SlideGrip *grip = &hardware->grips[arm];
         if (!grip->is_unconfirmed)
             continue;
         Device *device = hardware->devices[hardware_device_of(hardware, joint_of_slide(arm))];

@@ -25,9 +25,9 @@ typedef struct {
 typedef struct {
     bool is_unconfirmed;
     uint64_t batch_number;
-    int64_t
-        rest_ns; // from when it is surely there; INT64_MAX until its device has reported the move
-} Grip;
+    // From when it is surely there; INT64_MAX until its device has reported the move.
+    int64_t rest_ns;
+} SlideGrip;
 
 typedef struct Hardware Hardware;
 struct Hardware {
@@ -51,7 +51,7 @@ struct Hardware {
     int32_t queued_steps[JOINT_COUNT]; // after every batch in the queue
     int32_t sent_steps[JOINT_COUNT]; // after those that have been sent
     int32_t steps[JOINT_COUNT]; // after those that have ended
-    Grip grips[ARM_COUNT];
+    SlideGrip grips[ARM_COUNT];
     unsigned signals; // those that should be on, as bits
     bool are_positions_set; // set_positions was called, and clear_stop has not been since
     bool has_positions; // every device accepted those positions

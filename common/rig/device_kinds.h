@@ -26,14 +26,14 @@ typedef struct {
 typedef struct {
     const char *name; // the first word of its section
     const char *noun; // for messages, such as "a board"
+    const char *port_mark; // if not NULL, a port whose name has this is surely of this kind
+    const char *pin_rule; // says what `pins` allows
+    PinRange pins[PIN_RANGES_MAX];
     // It is on a serial port, and a rig may have several, each with a name. A device without a port
     // is one of the computer's own chips.
     bool has_port;
     // It says its id when it is asked, so its `port` may list the ports of several.
     bool has_id;
-    const char *port_mark; // if not NULL, a port whose name has this is surely of this kind
-    PinRange pins[PIN_RANGES_MAX];
-    const char *pin_rule; // says what `pins` allows
     bool has_steppers; // it can drive them; every kind can drive servos
     bool has_pwm_servos; // its servos are on the kernel's PWM channels, and not on its pins
     bool has_servo_ramps; // its servos may have an acceleration

@@ -1,22 +1,25 @@
 // Opens the devices that a rig's wiring names, to run its motors or to switch them off.
+#include "common/base/memory.h"
 #include "motion/drivers/hardware/hardware.h"
 #include "motion/drivers/link/open_ports.h"
 
 #define DECLARE_DRIVER(name, ...) extern const DeviceDriver name##_DRIVER;
 DEVICE_KINDS(DECLARE_DRIVER)
 
+#define DRIVER_OF_ROW(name, ...) &name##_DRIVER,
+static const DeviceDriver *const DRIVERS[] = {DEVICE_KINDS(DRIVER_OF_ROW)};
+
 static const DeviceDriver *driver_of(const DeviceKind *kind)
 {
-#define DRIVER_OF_ROW(name, ...) &name##_DRIVER,
-    static const DeviceDriver *const drivers[] = {DEVICE_KINDS(DRIVER_OF_ROW)};
-    return drivers[kind - DEVICE_KIND_ROWS];
+    return DRIVERS[kind - DEVICE_KIND_ROWS];
 }
 
 // Opens the devices of either the kinds that have ids, or the others.
 static bool open_kinds(DeviceRequest *request, bool with_ids, Device *devices[DEVICES_MAX],
                        Error *error)
 {
-    for (const DeviceKind *kind = DEVICE_KIND_ROWS; kind->name; kind++) {
+    for (size_t row = 0; row < COUNT_OF(DRIVERS); row++) {
+        const DeviceKind *kind = &DEVICE_KIND_ROWS[row];
         if (kind->has_id != with_ids)
             continue;
         request->devices = 0;
@@ -25,7 +28,7 @@ static bool open_kinds(DeviceRequest *request, bool with_ids, Device *devices[DE
                 request->devices |= 1U << i;
         if (!request->devices)
             continue;
-        if (!driver_of(kind)->open(request, devices, error))
+        if (!DRIVERS[row]->open(request, devices, error))
             return false;
     }
     return true;

@@ -65,7 +65,7 @@ struct Hardware {
     for (int(index) = 0; (index) < (hardware)->rig->wiring.device_count; (index)++)
 // Loops over the queue, from its oldest batch.
 #define EACH_QUEUED(queued, hardware)                                                              \
-    for (__typeof__(&(hardware)->queue[0]) queued = (hardware)->queue;                             \
+    for (__typeof__ (&(hardware)->queue[0])(queued) = (hardware)->queue;                           \
          (queued) < (hardware)->queue + (hardware)->queue_length; (queued)++)
 
 // How far a stop keeps from the start of any segment, so that devices whose clocks differ a little

@@ -1,6 +1,6 @@
 """Runs real-time tests on a computer that may freeze, as a virtual machine does when its host is
-busy. A long freeze rightly stops the robot, and any may upset a test's own timing. So a failure says
-nothing if a freeze was measured during it."""
+busy. A long freeze rightly stops the robot, and any may upset a test's own timing. So a failure
+says nothing if a freeze was measured during it."""
 import contextlib
 import multiprocessing
 import os

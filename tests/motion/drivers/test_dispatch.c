@@ -178,7 +178,7 @@ static SimWorld *world_turning_for(int ms, uint64_t seed)
 TEST(two_boards_brake_together_and_keep_their_positions)
 {
     for (int ms = -18; ms < 60; ms += ms < 0 ? 1 : 20) {
-        SimWorld *world = world_turning_for(ms, (uint64_t)(ms + 18));
+        SimWorld *world = world_turning_for(ms, (uint64_t)ms + 18);
         world->driver->stop(world->driver, "the test");
         int32_t steps[JOINT_COUNT];
         assert_true(world->driver->get_positions(world->driver, steps));

@@ -26,6 +26,9 @@ typedef struct {
 typedef struct {
     const char *name; // the first word of its section
     const char *noun; // for messages, such as "a board"
+    const char *port_mark; // if not NULL, a port whose name has this is surely of this kind
+    const char *pin_rule; // says what `pins` allows
+    PinRange pins[PIN_RANGES_MAX];
     // It is on a serial port, and a rig may have several, each with a name. A device without a port
     // is one of the computer's own chips.
     bool has_port;
@@ -33,9 +36,6 @@ typedef struct {
     bool has_id;
     bool has_models; // its pins are those of a BoardModel, and not `pins`
     bool has_pulls; // the rig file chooses its inputs' pull resistors
-    const char *port_mark; // if not NULL, a port whose name has this is surely of this kind
-    PinRange pins[PIN_RANGES_MAX];
-    const char *pin_rule; // says what `pins` allows
     bool has_steppers; // it can drive them; every kind can drive servos
     bool has_pwm_servos; // its servos are on the kernel's PWM channels, and not on its pins
     bool has_servo_ramps; // its servos may have an acceleration
@@ -58,6 +58,3 @@ typedef struct {
 
 // The rows of DEVICE_KINDS, in their order. The list ends with a NULL name.
 extern const DeviceKind DEVICE_KIND_ROWS[];
-
-// Returns the kind with this name, which is static, or NULL.
-const DeviceKind *device_kind_named(const char *name);

@@ -1,12 +1,13 @@
 // Checks that a motor's values fit together, whether they come from a rig file or a calibration,
-// and works out the delays of servos.
+// and works out the delays of servos and the acceleration of each move.
 #include "common/rig/wiring.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include <string.h>
+// Friction is taken to slow a slide without power by at least this share of its acceleration.
+static const double COASTING_SHARE = 0.125;
 
 const char *wiring_socket_path(const RigDevice *device)
 {
@@ -82,16 +83,55 @@ static int moving_pwm_servos(const Wiring *wiring, const Kinematics *kinematics)
     return count;
 }
 
-int wiring_pwm_delay_ms(const Wiring *wiring, const Kinematics *kinematics, bool only_wrists)
+static int pwm_delay_ms(int moving)
 {
     enum { POLL_MS = 2 };
-    const int moving = moving_pwm_servos(wiring, kinematics);
     const int writing_ms = PWM_WRITE_MS * (moving > PWM_WRITES ? moving : PWM_WRITES);
     const int refresh_ms = writing_ms > PWM_REFRESH_MS ? writing_ms : PWM_REFRESH_MS;
+    return refresh_ms + POLL_MS + writing_ms;
+}
+
+int wiring_most_pwm_delay_ms(const Wiring *wiring)
+{
+    int servos = 0;
+    for (const RigMotor *motor = wiring->motors; motor < wiring->motors + JOINT_COUNT; motor++)
+        servos += *motor->pwm_chip != '\0';
+    return pwm_delay_ms(servos);
+}
+
+int wiring_pwm_delay_ms(const Wiring *wiring, const Kinematics *kinematics, bool only_wrists)
+{
     for (const RigMotor *motor = wiring->motors; motor < wiring->motors + JOINT_COUNT; motor++)
         if (*motor->pwm_chip && !(only_wrists && motor->layers))
-            return refresh_ms + POLL_MS + writing_ms;
+            return pwm_delay_ms(moving_pwm_servos(wiring, kinematics));
     return 0;
+}
+
+bool wiring_has_several_devices(const Wiring *wiring, const Kinematics *kinematics)
+{
+    const int first_device = wiring->motors[kinematics_next_joint(kinematics, -1)].device;
+    EACH_JOINT (joint, kinematics)
+        if (wiring->motors[joint].device != first_device)
+            return true;
+    return false;
+}
+
+double wiring_acceleration(const Wiring *wiring, const Kinematics *kinematics, int joint,
+                           int from_steps, int to_steps)
+{
+    const RigMotor *motor = &wiring->motors[joint];
+    if (!joint_is_slide(joint))
+        return motor->acceleration;
+    if (motor->is_servo)
+        return motor->acceleration;
+    const int hold = kinematics_hold_depth(kinematics, joint_arm(joint));
+    if (to_steps != motor->depth[hold])
+        return motor->acceleration;
+    if (wiring_depth_at(motor, from_steps) < hold + 1)
+        return motor->acceleration;
+    if (!wiring_has_several_devices(wiring, kinematics))
+        return motor->acceleration;
+    return COASTING_SHARE * motor->acceleration;
 }
 
 void wiring_name_pwm_of_pin(Pin pin, char chip[WIRING_TEXT_MAX])

@@ -130,6 +130,15 @@ int device_servo_delay_ms(const RigDevice *device);
 // Returns how much later a servo on GPIO can learn its place than one on a board, or 0 if there is
 // no such servo. With `only_wrists`, that is 0 unless one of them is a wrist.
 int wiring_pwm_delay_ms(const Wiring *wiring, const Kinematics *kinematics, bool only_wrists);
+// Returns that delay for when all of the servos on PWM chips move at once.
+int wiring_most_pwm_delay_ms(const Wiring *wiring);
+// Returns whether the rig's motors are on more than one device.
+bool wiring_has_several_devices(const Wiring *wiring, const Kinematics *kinematics);
+// Returns the most acceleration for a joint's move between these steps. That is its motor's, but
+// for a stepper slide that draws back to the depth that holds the cube, on a rig with several
+// devices. If its device fails, that slide coasts, and friction alone must stop it in time.
+double wiring_acceleration(const Wiring *wiring, const Kinematics *kinematics, int joint,
+                           int from_steps, int to_steps);
 // Gives the name of the kernel's `pwm-gpio` chip on a GPIO pin, as a pwm_chip. That is GPIO17 for
 // line 17.
 void wiring_name_pwm_of_pin(Pin pin, char chip[WIRING_TEXT_MAX]);

@@ -16,7 +16,7 @@ enum { NEXT_NUMBER = -1 };
 // A setup while its pins are added.
 typedef struct {
     DeviceSetup setup;
-    bool is_gpio;
+    bool has_lines;
     int next_output, next_input; // on a board
     int enable_output; // on a board; NEXT_NUMBER until it has one
 } Numbering;
@@ -66,8 +66,8 @@ static uint8_t add_pin(Numbering *numbering, Pin pin, bool is_output, int index)
     if (!pin.line)
         return BOARD_PIN_NONE;
     BoardConfig *config = &numbering->setup.config;
-    const uint8_t number = numbering->is_gpio ? add_line(&numbering->setup, pin, is_output)
-                                              : add_board_pin(numbering, pin, is_output, index);
+    const uint8_t number = numbering->has_lines ? add_line(&numbering->setup, pin, is_output)
+                                                : add_board_pin(numbering, pin, is_output, index);
     *(is_output ? &config->outputs : &config->inputs) |= bit_of(number);
     return number;
 }
@@ -135,7 +135,7 @@ DeviceSetup requests_device_setup(const Wiring *wiring, int device)
 {
     const RigDevice *own = &wiring->devices[device];
     Numbering numbering = {.setup.config = config_without_pins(wiring, own),
-                           .is_gpio = !own->kind->has_port,
+                           .has_lines = !own->kind->has_port,
                            .next_output = device_channel_count(own),
                            .enable_output = NEXT_NUMBER};
     DeviceSetup *setup = &numbering.setup;

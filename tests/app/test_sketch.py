@@ -170,6 +170,7 @@ class Sketches(ServiceTest):
         self.connect()
         for words, cause in [(["jog", "--arm=R", "--degrees=5"], "only whole moves"),
                              (["motor", "wrist R"], "drives its own motors"),
+                             (["calibrate", "overlap", "--turn-ceiling=5"], "its own motors"),
                              (["inputs"], "a sketch's pins are its own"),
                              (["jog", "--grip"], "add grip to [sketch]"),
                              (["jog", "--moves=R", "--puzzle=4x4x4"], "cannot turn a 4x4x4")]:

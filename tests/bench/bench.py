@@ -23,6 +23,7 @@ from rigs import gains, rigs
 from sketch_rig import sketch
 from solving import curves, draw_curves, large, solver, tables
 from sprint_rig import sprint
+from stalls import stalls
 from stopping import stopping
 from viewers import console
 
@@ -200,7 +201,7 @@ def history():
 
 
 def main():
-    need_shared = (solver, large, sprint, sketch, family, planner, gains, scans, attempts)
+    need_shared = (solver, large, sprint, sketch, family, planner, stalls, gains, scans, attempts)
     parts = {part.__name__: part for part in
              (*need_shared, rigs, vision, calibration, boards, lateness, start, history, console,
               stopping, memory)}

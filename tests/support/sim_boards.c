@@ -9,6 +9,7 @@ static const int64_t BYTE_NS = 10 * NS_PER_SECOND / BOARD_BAUD;
 static const int64_t DEAF_NS = 150 * NS_PER_MS;
 static const int64_t FTDI_LATENCY_NS = 16 * NS_PER_MS;
 enum { FTDI_PACKET_BYTES = 62 };
+enum { CAMERA_WIDTH = 320 }; // larger pictures would take most of the tests' time
 
 // Sends bytes down a wire, with the world's jitter and its rate of bad bytes.
 static void wire_put(SimWorld *world, Wire *wire, const uint8_t *bytes, size_t count,
@@ -124,7 +125,8 @@ static size_t run_firmware(SimBoard *self, int device, const uint8_t *bytes, siz
     if (self->ticks % 4 == 0)
         sample(self, device);
     const PinSet steps = engine_tick(engine);
-    write_pins(self, device, engine->levels | steps);
+    if (steps)
+        write_pins(self, device, engine->levels | steps);
     write_pins(self, device, engine->levels);
     const unsigned frame_us = self->setup.config.servo_frame_us;
     const unsigned in_frame = ++self->ticks % (frame_us * TICKS_PER_MS / 1000);
@@ -133,6 +135,8 @@ static size_t run_firmware(SimBoard *self, int device, const uint8_t *bytes, siz
         pulse_servo(self, device, (uint8_t)(in_frame / turn));
     for (size_t i = 0; i < count; i++)
         board_receive(&self->board, bytes[i]);
+    if (self->ticks % 4 != 2)
+        return 0;
     const bool is_wire_free = self->to_host.free_ns <= self->next_tick_ns - self->tick_ns;
     return is_wire_free ? board_answer(&self->board, answer) : 0;
 }
@@ -153,23 +157,25 @@ static void tick(SimBoard *self, int device)
                               : run_firmware(self, device, bytes, count, answer);
     if (length && !self->is_unplugged)
         wire_put(world, &self->to_host, answer, length, now_ns);
-    run_ftdi(self, now_ns);
+    if (world->adapter == USB_FTDI)
+        run_ftdi(self, now_ns);
 }
 
 static void catch_up(SimWorld *world)
 {
-    for (;;) {
+    for (int64_t now_ns = clock_now_ns(&world->clock);;) {
         int next = 0;
         for (int i = 1; i < world->rig.wiring.device_count; i++)
             if (world->boards[i].next_tick_ns < world->boards[next].next_tick_ns)
                 next = i;
-        if (world->boards[next].next_tick_ns > clock_now_ns(&world->clock))
+        if (world->boards[next].next_tick_ns > now_ns)
             return;
         if (world->event && world->boards[next].next_tick_ns >= world->event_ns) {
             void (*event)(SimWorld *) = world->event;
             world->event = NULL;
             event(world);
             world->robot.changes++;
+            now_ns = clock_now_ns(&world->clock);
         }
         tick(&world->boards[next], next);
     }
@@ -217,6 +223,11 @@ SimWorld *sim_world_new_unopened(const char *rig_path, const Cube *cube, bool gr
     SimWorld *world = memory_new(1, sizeof *world, &error);
     assert_ok(world);
     world->rig = rig_named(rig_path);
+    for (int i = 0; i < world->rig.cameras.count; i++) {
+        RigCamera *camera = &world->rig.cameras.at[i];
+        camera->height = camera->height * CAMERA_WIDTH / camera->width;
+        camera->width = CAMERA_WIDTH;
+    }
     world->random.state = seed;
     world->jitter_us = 2000;
     clock_init(&world->clock, true);

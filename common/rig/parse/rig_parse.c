@@ -51,12 +51,12 @@ static bool read_entry(void *context, const IniEntry *entry, Error *error)
     RigDraft *draft = context;
     Wiring *wiring = &draft->rig.wiring;
     if (sketch_section_has(entry))
-        return sketch_section_read(&draft->sketch, entry, error);
-    sketch_section_note_other(&draft->sketch, entry);
+        return !entry->key || sketch_section_read(&draft->sketch, entry, error);
     if (!entry->key) {
         device_section_note_heading(draft, entry);
         return true;
     }
+    sketch_section_note_other(&draft->sketch, entry);
     for (const Section *section = SINGLE_SECTIONS; section->name; section++)
         if (is_under(entry, section))
             return read_single(draft, section, entry, error);

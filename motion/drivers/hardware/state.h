@@ -25,9 +25,9 @@ typedef struct {
 typedef struct {
     bool is_unconfirmed;
     uint64_t batch_number;
-    int64_t
-        rest_ns; // from when it is surely there; INT64_MAX until its device has reported the move
-} Grip;
+    // From when it is surely there; INT64_MAX until its device has reported the move.
+    int64_t rest_ns;
+} SlideGrip;
 
 typedef struct Hardware Hardware;
 struct Hardware {
@@ -51,7 +51,7 @@ struct Hardware {
     int32_t queued_steps[JOINT_COUNT]; // after every batch in the queue
     int32_t sent_steps[JOINT_COUNT]; // after those that have been sent
     int32_t steps[JOINT_COUNT]; // after those that have ended
-    Grip grips[ARM_COUNT];
+    SlideGrip grips[ARM_COUNT];
     unsigned signals; // those that should be on, as bits
     bool are_positions_set; // set_positions was called, and clear_stop has not been since
     bool has_positions; // every device accepted those positions
@@ -65,7 +65,7 @@ struct Hardware {
     for (int(index) = 0; (index) < (hardware)->rig->wiring.device_count; (index)++)
 // Loops over the queue, from its oldest batch.
 #define EACH_QUEUED(queued, hardware)                                                              \
-    for (__typeof__(&(hardware)->queue[0]) queued = (hardware)->queue;                             \
+    for (__typeof__ (&(hardware)->queue[0])(queued) = (hardware)->queue;                           \
          (queued) < (hardware)->queue + (hardware)->queue_length; (queued)++)
 
 // How far a stop keeps from the start of any segment, so that devices whose clocks differ a little

@@ -63,7 +63,8 @@ static AttemptEvidence evidence_of(Controller *controller, const char *rig_sourc
     const bool solved = attempt_run(controller, &options, &attempt, &error);
     char *text = rig_read_text(rig_source, &(const char *){NULL}, &error);
     json_t *arming =
-        record_of_arming(&rig->kinematics, text, NULL, simulated ? ATTEMPT_SIMULATED : ATTEMPT_REAL,
+        record_of_arming(&rig->kinematics, text, NULL,
+                         attempt_kind_of(simulated, false, controller->parts.speed_percent),
                          controller->parts.speed_percent, &options.thinking, NULL);
     json_t *result = record_of_result(controller, &attempt, solved ? NULL : error.message, "");
     char path[PATH_MAX];
@@ -160,6 +161,7 @@ TEST(a_dnf_is_named_as_one_and_cannot_pass_for_a_solve)
     AttemptEvidence evidence = twin_evidence(&rig, ".s", 1);
     assert_refused(verify(&evidence, &rig), "DNF: the cube is not solved after the last turn");
     json_object_set_new(evidence.record, "solved", json_true());
+    json_object_set_new(evidence.record, "confirmed", json_true());
     json_object_del(evidence.record, "reason");
     assert_refused(verify(&evidence, &rig), "the last look shows an unsolved cube");
     evidence_release(&evidence);

@@ -3,6 +3,8 @@
 
 #include "app/core/private.h"
 
+#include <malloc.h>
+
 enum { LOCK_POLL_MS = 20 };
 
 static void on_progress(void *app, const char *table, double fraction)
@@ -43,6 +45,7 @@ static bool add_tables(App *app, App *owner, unsigned uses, bool must_save, Erro
                               .on_notice = on_notice,
                               .context = app,
                               .size = owner->tables_size};
+    malloc_trim(0); // earlier attempts leave tens of megabytes free in the heap
     if (!tables_add(owner->tables, &store, uses, error))
         return false;
     atomic_fetch_or(&owner->tables_read, uses);

@@ -1,8 +1,8 @@
 // The builder of every pruning table: a breadth-first search from the goal, on all cores.
 //
-// Three bit sets hold the state of the search. Each level takes two passes over the rows. The first
-// marks the neighbours of the frontier as reached. The second adds their symmetric images, writes
-// their distance into the table, and makes them the new frontier.
+// Bit sets hold the state of the search. Each level takes two passes over the rows. The first marks
+// the neighbours of the frontier as reached. The second adds their symmetric images, writes their
+// distance into the table, and makes them the new frontier.
 #include "solver/pruning_tables/pruning_table.h"
 
 #include "common/base/cancel.h"
@@ -28,7 +28,7 @@ struct PruningBuilder {
     void *visit_context;
     size_t words; // in one row of a bit set
     BitsetWord *settled; // nearer than `distance`
-    BitsetWord *frontier; // at `distance` - 1
+    BitsetWord *frontier; // at `distance` - 1; NULL for a packed table, which tells that itself
     BitsetWord *reached; // settled, or found to be at `distance`
     int distance;
     RowPass *pass;
@@ -80,6 +80,28 @@ static int next_batch(const PruningBuilder *builder, int row, const BitsetWord *
     return count;
 }
 
+// A packed byte is a base-3 number until the build ends.
+static const uint8_t PLACES[] = {81, 27, 9, 3, 1};
+
+static uint8_t *packed_byte(const PruningBuilder *builder, int row, unsigned column)
+{
+    const size_t row_bytes = PACKED_ROW_BYTES((size_t)builder->space->columns);
+    return &builder->table[(size_t)row * row_bytes + column / 5];
+}
+
+// Keeps those of a row's settled columns that a packed table has in the frontier, and returns their
+// number. Cells that are 3, 6 or more moves nearer are kept too: they are few, and do no harm.
+static int keep_frontier(const PruningBuilder *builder, int row, uint16_t *columns, int count)
+{
+    int kept = 0;
+    for (int i = 0; i < count; i++) {
+        const int digit = *packed_byte(builder, row, columns[i]) / PLACES[columns[i] % 5] % 3;
+        columns[kept] = columns[i];
+        kept += digit == builder->distance % 3;
+    }
+    return kept;
+}
+
 // The forward pass: marks every neighbour of the row's frontier cells.
 static void push_frontier(PruningBuilder *builder, int row)
 {
@@ -87,11 +109,14 @@ static void push_frontier(PruningBuilder *builder, int row)
     uint16_t columns[BATCH];
     TableCell cells[BATCH];
     size_t word = 0;
-    for (int count; (count = next_batch(builder, row, builder->frontier, NULL, &word, columns));)
-        for (int move = 0; move < space->moves; move++) {
+    const BitsetWord *set = builder->frontier ? builder->frontier : builder->settled;
+    for (int count; (count = next_batch(builder, row, set, NULL, &word, columns));) {
+        count = builder->frontier ? count : keep_frontier(builder, row, columns, count);
+        for (int move = 0; move < space->moves && count > 0; move++) {
             space->apply_move(space->context, row, move, columns, count, cells);
             reach(builder, cells, count);
         }
+    }
 }
 
 // The backward pass: marks each of the row's open cells that has a settled neighbour. It is cheaper
@@ -118,17 +143,16 @@ static void pull_from_frontier(PruningBuilder *builder, int row)
         }
 }
 
-// Writes the present distance into a cell. A packed byte is a base-3 number until the build ends.
+// Writes the present distance into a cell.
 static void record(const PruningBuilder *builder, int row, unsigned column)
 {
-    static const uint8_t places[] = {81, 27, 9, 3, 1};
     const size_t columns = (size_t)builder->space->columns;
     if (builder->encoding == PRUNING_EXACT) {
         builder->table[(size_t)row * columns + column] = (uint8_t)builder->distance;
         return;
     }
-    uint8_t *byte = &builder->table[(size_t)row * PACKED_ROW_BYTES(columns) + column / 5];
-    *byte = (uint8_t)(*byte + builder->distance % 3 * places[column % 5]);
+    uint8_t *byte = packed_byte(builder, row, column);
+    *byte = (uint8_t)(*byte + builder->distance % 3 * PLACES[column % 5]);
 }
 
 // Adds the symmetric images of the row's new cells, and makes all of them the frontier.
@@ -147,7 +171,8 @@ static void settle_row(PruningBuilder *builder, int row)
     for (word = 0; word < builder->words; word++) {
         const size_t at = (size_t)row * builder->words + word;
         uint64_t fresh = load(&builder->reached[at]) & ~load(&builder->settled[at]);
-        store(&builder->frontier[at], fresh);
+        if (builder->frontier)
+            store(&builder->frontier[at], fresh);
         store(&builder->settled[at], load(&builder->reached[at]));
         found += (unsigned)__builtin_popcountll(fresh);
         for (; fresh && builder->table; fresh &= fresh - 1)
@@ -232,20 +257,27 @@ static size_t set_words(const PruningBuilder *builder)
     return builder->words * (size_t)builder->space->rows;
 }
 
+// A packed table is a large one, and does without the third set to save its memory.
+static size_t sets_bytes(const PruningBuilder *builder)
+{
+    return (builder->encoding == PRUNING_PACKED ? 2 : 3) * set_words(builder) * sizeof(BitsetWord);
+}
+
 static bool make_sets(PruningBuilder *builder, Error *error)
 {
     builder->words = ((size_t)builder->space->columns + 63) / 64;
-    builder->settled = memory_new_huge(3 * set_words(builder) * sizeof(BitsetWord), error);
+    builder->settled = memory_new_huge(sets_bytes(builder), error);
     if (!builder->settled)
         return false;
-    builder->frontier = builder->settled + set_words(builder);
-    builder->reached = builder->frontier + set_words(builder);
+    builder->reached = builder->settled + set_words(builder);
+    if (builder->encoding != PRUNING_PACKED)
+        builder->frontier = builder->reached + set_words(builder);
     return true;
 }
 
 static void free_sets(const PruningBuilder *builder)
 {
-    memory_free_huge(builder->settled, 3 * set_words(builder) * sizeof(BitsetWord));
+    memory_free_huge(builder->settled, sets_bytes(builder));
 }
 
 bool pruning_table_visit_near(const CoordinateSpace *space, int radius, CellVisitor *visit,

@@ -48,7 +48,7 @@ typedef struct {
             .name = (file),                                                                        \
             .version = 1,                                                                          \
             .bytes = DOMINO_TABLE_BYTES(rows),                                                     \
-            .is_mapped = (pictures),                                                               \
+            .is_mapped = true,                                                                     \
             .derive = domino_table_build,                                                          \
             .source = &(const DominoKind){metric, pictures}                                        \
         }                                                                                          \

@@ -27,6 +27,8 @@ static void on_notice(void *context, const char *message)
     snprintf(notices, sizeof notices, "%s", message);
 }
 
+static bool is_mapped;
+
 // Loads the toy table. Returns 1 if it was built, 0 if it was read, and -1 if it failed or is
 // wrong.
 static int load(const char *folder, uint32_t version, bool must_save)
@@ -35,12 +37,16 @@ static int load(const char *folder, uint32_t version, bool must_save)
     bool built = false;
     const TableStore store = {
         .folder = folder, .must_save = must_save, .on_notice = on_notice, .size = TABLES_SMALL};
-    const TableSpec spec = {.name = "toy", .version = version, .bytes = BYTES, .build = build_toy};
+    const TableSpec spec = {.name = "toy",
+                            .version = version,
+                            .bytes = BYTES,
+                            .build = build_toy,
+                            .is_mapped = is_mapped};
     uint8_t *table = table_store_load(&store, &spec, &built, &error);
     bool right = table != NULL;
     for (int i = 0; right && i < BYTES; i++)
         right = table[i] == (uint8_t)(i * 7);
-    memory_free_huge(table, BYTES);
+    table_store_free(&spec, table);
     return right ? built : -1;
 }
 
@@ -114,7 +120,31 @@ TEST(a_folder_that_cannot_be_made_is_no_bar_to_solving)
     assert_refused(load("/dev/null/tables", 1, true) != -1, "/dev/null");
 }
 
-RUN_TESTS(CASE(a_table_is_built_once_and_again_whenever_its_file_is_bad),
+static bool is_file_mapped(const char *folder)
+{
+    char *maps = file_read_text("/proc/self/maps", 1 << 24, &error);
+    assert_ok(maps);
+    const bool is_there = strstr(maps, folder);
+    free(maps);
+    return is_there;
+}
+
+TEST(a_mapped_table_stays_in_its_file_unless_that_cannot_be_saved)
+{
+    const char *folder = scratch_folder();
+    const TableSpec spec = {.name = "toy", .bytes = BYTES, .build = build_toy, .is_mapped = true};
+    void *table = table_store_load(&(TableStore){.folder = folder}, &spec, &(bool){false}, &error);
+    assert_true(is_file_mapped(folder));
+    table_store_free(&spec, table);
+    assert_false(is_file_mapped(folder));
+    is_mapped = true;
+    assert_int_equal(load(folder, 0, true), 0);
+    assert_int_equal(load("/dev/null/folder", 0, false), 1);
+    is_mapped = false;
+}
+
+RUN_TESTS(CASE(a_mapped_table_stays_in_its_file_unless_that_cannot_be_saved),
+          CASE(a_table_is_built_once_and_again_whenever_its_file_is_bad),
           CASE(of_processes_that_start_at_once_one_builds_and_all_succeed),
           CASE(a_full_disk_leaves_no_file_and_the_table_still_works),
           CASE(a_folder_that_cannot_be_made_is_no_bar_to_solving))

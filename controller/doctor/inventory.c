@@ -5,6 +5,7 @@
 #include "controller/doctor/sysfs.h"
 #include "motion/drivers/gpio/lines.h"
 #include "motion/drivers/link/port_names.h"
+#include "motion/drivers/pwm/pwm_chip.h"
 #include "vision/cameras/live/sensor.h"
 
 #include <errno.h>
@@ -78,6 +79,12 @@ static void add_pwm_chip(Inventory *inventory, const char *folder)
     text_append(link, sizeof link, "%s/device", folder);
     if (!realpath(link, device))
         return;
+    if (pwm_chip_gpio_line(device) >= 0) {
+        char pin[16] = "";
+        text_append(pin, sizeof pin, "GPIO%d", pwm_chip_gpio_line(device));
+        add(inventory, "servo_pin", pin, "pwm-gpio, for a servo or a dimmed light");
+        return;
+    }
     const TextExcerpt name = sysfs_read(device, "name");
     char detail[256] = "";
     text_append(detail, sizeof detail, "%s%s%s channels", name.text, *name.text ? ", " : "",

@@ -21,10 +21,10 @@ static bool is_named(const char *name, const char *label)
     return strncmp(name, label, length) == 0 && (name[length] == '\0' || name[length] == '-');
 }
 
-// Returns the GPIO line of a `pwm-gpio` device, or -1 for any other. Its name would mislead: the
-// overlay writes the line there in hexadecimal. The device tree's property `gpios` has big-endian
+// The device's name would mislead: the overlay writes the line there in hexadecimal.
+// The device tree's property `gpios` has big-endian
 // cells of 4 bytes: the GPIO chip, the line and flags.
-static int line_of(const char *device)
+int pwm_chip_gpio_line(const char *device)
 {
     char path[PATH_MAX];
     size_t size = 0;
@@ -57,7 +57,7 @@ static bool match(const char *folder, const char *label, PwmChip *chip, Error *l
     char *text = file_read_text(path, 4096, &ignored);
     const char *name = text ? text_trim(text) : "";
     const char *address = strrchr(device, '/') + 1;
-    const int line = line_of(device);
+    const int line = pwm_chip_gpio_line(device);
     const int wanted_line = wiring_pin_of_pwm(label);
     const bool matches =
         wanted_line >= 0 ? line == wanted_line : strstr(address, label) || is_named(name, label);

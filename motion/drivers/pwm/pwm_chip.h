@@ -15,6 +15,8 @@ typedef struct {
 // to a hyphen, by a part of its address, such as 1-0040, or by its pin, such as GPIO17, if it is a
 // `pwm-gpio`. `sys` is where sysfs is mounted.
 bool pwm_chip_find(const char *sys, const char *label, PwmChip *chip, Error *error);
+// Returns the GPIO line of the `pwm-gpio` device with this folder in sysfs, or -1 for any other.
+int pwm_chip_gpio_line(const char *device);
 // Gives the channel's folder, and returns whether the channel is exported.
 bool pwm_chip_has_exported(const PwmChip *chip, int channel, char folder[PATH_MAX]);
 // Exports the channel unless it is exported, and gives its folder once that may be written.

@@ -203,7 +203,8 @@ static const Key DEVICE_KEYS[] = {
     {"id", DEVICE(id), NUMBER(1, 255, 1), .only = WITH_ID},
     {"model", DEVICE(model), CHOICE(BOARD_MODEL_WORDS, UNSET), .only = WITH_MODEL},
     {"shield", DEVICE(shield), CHOICE(SHIELD_WORDS, 0), .only = WITH_MODEL},
-    {"servo_hz", DEVICE(servo_hz), NUMBER(40, 333, 1000 / SERVO_PERIOD_MS), .only = WITH_MODEL},
+    {"servo_hz", DEVICE(servo_hz), NUMBER(40, 333, 1000 / SERVO_PERIOD_MS),
+     .only = WITH_MODEL | WITH_CHIP},
     {0},
 };
 

@@ -116,7 +116,7 @@ bool pwm_open(PwmServos *servos, const char *sys, const Wiring *wiring, Error *e
     const RigDevice *device = device_with_pwm(wiring);
     if (!device)
         return true;
-    const long frame_ns = 1000000L * SERVO_PERIOD_MS;
+    const long frame_ns = 1000L * device_servo_frame_us(device);
     PwmUses uses = {0};
     for (int joint = 0; joint < JOINT_COUNT; joint++) {
         const RigMotor *motor = &wiring->motors[joint];

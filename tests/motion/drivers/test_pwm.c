@@ -351,7 +351,24 @@ TEST(a_light_on_the_servos_chip_has_their_period_and_is_dark_after_a_crash)
     }
 }
 
-RUN_TESTS(CASE(a_light_on_the_servos_chip_has_their_period_and_is_dark_after_a_crash),
+TEST(pulses_are_true_at_every_servo_rate)
+{
+    Rig rig = rig_named("rigs/gpio.ini");
+    for (int is_rewritten = 0; is_rewritten < 2; is_rewritten++) {
+        boot(is_rewritten);
+        for (const int *hz = (const int[]){300, 40, 333, 100, 60, 0}; *hz; hz++) {
+            rig.wiring.devices[0].servo_hz = *hz;
+            assert_ok(open_rig(&rig) && set_all(&rig, SERVO_PULSE_US_MOST));
+            assert_in_range(COUNTS * count_ns(), 940000000 / *hz, 1000000000 / *hz);
+            for (int channel = 0; channel < 4; channel++)
+                assert_true(labs(kernel.counts[channel] * count_ns() -
+                                 1000L * SERVO_PULSE_US_MOST) < 2 * count_ns());
+        }
+    }
+}
+
+RUN_TESTS(CASE(pulses_are_true_at_every_servo_rate),
+          CASE(a_light_on_the_servos_chip_has_their_period_and_is_dark_after_a_crash),
           CASE(the_margins_cover_the_slowest_way_of_a_position_to_its_servo),
           CASE(the_example_opens_at_50_hz_and_reopening_keeps_the_cube_held),
           CASE(a_chip_is_found_by_its_name_or_address_in_any_mixture),

@@ -26,7 +26,7 @@ static struct {
 // Two claws, on the pins of DrVoHo/Rubik_solver. The light is on 18, which is 0x12.
 static const char RIG[] =
     "[rig]\npuzzle = 3x3x3\nmechanism = claws\narms = F D\n[arm all]\nmost_degrees = 90\n"
-    "[gpio]\nlight_pin = GPIO18\nlight_percent = 10\nstart_pin = !GPIO22\n"
+    "[gpio]\nlight_pin = GPIO18\nlight_percent = 10\nstart_pin = !GPIO22\nservo_hz = 100\n"
     "[wrist all]\nspeed = 2000\npulse_0 = 1000\npulse_90 = 2000\n"
     "[slide all]\nspeed = 2000\ndepth_0 = 1000\ndepth_1 = 1500\ndepth_2 = 1600\n"
     "[wrist F]\nservo_pin = GPIO16\n[slide F]\nservo_pin = GPIO26\n"
@@ -119,13 +119,13 @@ TEST(each_servo_gets_its_pulses_on_its_own_pin_which_the_program_leaves_to_the_k
     int pulses_us[DEVICE_CHANNELS] = {0};
     EACH_JOINT (joint, &rig.kinematics) {
         const RigMotor *motor = &rig.wiring.motors[joint];
-        assert_output(motor->pins[PIN_SERVO].number, 20000, 0);
+        assert_output(motor->pins[PIN_SERVO].number, 10000, 0);
         pulses_us[motor->channel] = 1000 + motor->pins[PIN_SERVO].number;
     }
     assert_ok(pwm_refresh(&servos, pulses_us, &error));
     assert_ok(pwm_open(&servos, kernel.sys, &rig.wiring, &error)); // which keeps the cube held
     for (const int *line = (const int[]){12, 16, 24, 26, 0}; *line; line++)
-        assert_output(*line, 20000, 1000 + *line);
+        assert_output(*line, 10000, 1000 + *line);
     const DeviceSetup setup = requests_device_setup(&rig.wiring, 0);
     assert_int_equal(setup.line_count, 1);
     assert_int_equal(setup.lines[0], 22);
@@ -156,6 +156,34 @@ TEST(the_light_is_dimmed_at_1_khz_with_either_polarity)
     }
 }
 
-RUN_TESTS(CASE(each_servo_gets_its_pulses_on_its_own_pin_which_the_program_leaves_to_the_kernel),
+TEST(cubotino_takes_only_its_pulled_down_button_from_the_gpio_chip)
+{
+    const Rig rig = rig_named("rigs/cubotino.ini");
+    const DeviceSetup setup = requests_device_setup(&rig.wiring, 0);
+    assert_int_equal(setup.line_count, 1);
+    assert_int_equal(setup.lines[0], 26);
+    assert_int_equal(setup.pulled_down, 1);
+    assert_string_equal(rig.wiring.devices[0].light.pwm_chip, "GPIO18");
+}
+
+TEST(a_cover_and_a_flipper_share_one_plain_pin)
+{
+    const Rig rig = rig_written(
+        "[rig]\npuzzle = 3x3x3\nmechanism = turntable\nflipper_on_cover = yes\n[gpio]\n"
+        "[arm D]\nlayers = 1\nleast_degrees = -90\nmost_degrees = 90\n"
+        "[wrist D]\nservo_pin = GPIO13\npulse_0 = 1500\npulse_90 = 2000\nspeed = 625\n"
+        "[slide U]\nservo_pin = GPIO12\ndepth_0 = 1250\ndepth_1 = 1420\ndepth_2 = 1500\n"
+        "speed = 550\n[slide F]\ndepth_1 = 1050\nspeed = 400\n");
+    boot((const int[]){12, 13, 0});
+    assert_ok(pwm_open(&servos, kernel.sys, &rig.wiring, &error));
+    int pulses_us[DEVICE_CHANNELS] = {0};
+    pulses_us[rig.wiring.motors[joint_of_slide(ARM_F)].channel] = 1050;
+    assert_ok(pwm_refresh(&servos, pulses_us, &error));
+    assert_output(12, 20000, 1050);
+}
+
+RUN_TESTS(CASE(cubotino_takes_only_its_pulled_down_button_from_the_gpio_chip),
+          CASE(a_cover_and_a_flipper_share_one_plain_pin),
+          CASE(each_servo_gets_its_pulses_on_its_own_pin_which_the_program_leaves_to_the_kernel),
           CASE(every_missing_overlay_is_named_at_once),
           CASE(the_light_is_dimmed_at_1_khz_with_either_polarity))

@@ -14,7 +14,7 @@ static const struct {
     const char *how;
 } FACES[FACE_COUNT] = {
     {FACE_F, "Choose a front face and a top face. Show the front face to the camera, with the top "
-             "face up"},
+             "face up, and hold it there until you are asked for the next"},
     {FACE_R, "Show the right face to the camera, with the top face up"},
     {FACE_B, "Show the back face to the camera, with the top face up"},
     {FACE_L, "Show the left face to the camera, with the top face up"},
@@ -59,6 +59,9 @@ static bool ask_for_face(RobotMotion *motion, int index, Readings *readings, Err
     for (bool is_found = false; !is_found;) {
         const PromptText text = {.prompt = PROMPT_READY, .message = words.message};
         if (!motion_ask(motion, text, NULL, error))
+            return false;
+        // A camera chooses its gain and its focus when it is opened, and needs the cube for that.
+        if (index == 0 && !motion_reopen_cameras(motion, error))
             return false;
         motion_extend_watchdog(motion, READING_MS);
         Picture picture = {0};

@@ -2,13 +2,12 @@
 import csv
 import json
 import re
-import struct
 import subprocess
-import zlib
 
 from program import ONE_MOVE, PROGRAM, ROOT
 from service import ServiceTest
 from test_replay import SAMPLES, ReplayTest
+from test_scan import picture_of
 
 QUICK = ("--twin", "--clock=virtual", "--time=0", "--seed=1")
 BY_HAND = "[camera]\nface = hand\nwidth = 160\nheight = 120\n"
@@ -17,24 +16,6 @@ BY_HAND = "[camera]\nface = hand\nwidth = 160\nheight = 120\n"
 def without_camera(name):
     return re.sub(r"^\[camera.*?(?=^\[|\Z)", "", (ROOT / f"rigs/{name}.ini").read_text(),
                   flags=re.M | re.S)
-
-
-def face_png(colours):
-    """A picture of a black cube's face, with these four stickers, on a grey table."""
-    def pixel(x, y):
-        if not (30 <= x < 130 and 30 <= y < 130):
-            return (110, 105, 100)
-        is_sticker = 4 <= (x - 30) % 50 < 46 and 4 <= (y - 30) % 50 < 46
-        return colours[(y - 30) // 50 * 2 + (x - 30) // 50] if is_sticker else (10, 10, 10)
-
-    def chunk(content):
-        return (struct.pack(">I", len(content) - 4) + content
-                + struct.pack(">I", zlib.crc32(content)))
-
-    rows = b"".join(b"\0" + bytes(value for x in range(160) for value in pixel(x, y))
-                    for y in range(160))
-    return (b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR" + struct.pack(">IIBBBBB", 160, 160, 8, 2, 0, 0, 0))
-            + chunk(b"IDAT" + zlib.compress(rows)) + chunk(b"IEND"))
 
 
 class Unconfirmed(ServiceTest, ReplayTest):
@@ -51,12 +32,10 @@ class Unconfirmed(ServiceTest, ReplayTest):
         """Returns a folder with pictures of a 2x2x2's faces, and that cube's state."""
         state = self.answer("run", *QUICK, "--puzzle=2x2x2", "--scramble", scramble, "--rig",
                             self.rig_file("quad"))["state"]
-        rgb = dict(zip("URFDLB", [(235, 235, 235), (190, 20, 40), (0, 160, 70), (240, 220, 0),
-                                  (255, 110, 0), (0, 70, 180)]))
         folder = self.folder()
         for index, face in enumerate("URFDLB"):
             stickers = state[4 * index:4 * index + 4]
-            (folder / f"{face}.png").write_bytes(face_png([rgb[each] for each in stickers]))
+            (folder / f"{face}.png").write_bytes(picture_of(stickers))
         return folder, state
 
     def test_run_takes_a_state_a_scramble_or_photos(self):

@@ -109,6 +109,23 @@ def the_sandbox_admits_cameras_and_ports_and_no_other_device():
     run("systemctl", "start", "probe.service")
 
 
+def it_draws_on_a_framebuffer():
+    run("modprobe", "vfb", "vfb_enable=1", "mode_option=320x240-16")
+    run("udevadm", "settle")
+    screen, = (node.parent for node in Path("/sys/class/graphics").glob("fb[0-9]*/name")
+               if "Virtual" in node.read_text())
+    for console in Path("/sys/class/vtconsole").iterdir():
+        if "frame buffer" in (console / "name").read_text():
+            (console / "bind").write_text("0")
+    memory = Path("/dev") / screen.name
+    size = 240 * int((screen / "stride").read_text())
+    with memory.open("r+b") as pixels:
+        pixels.write(bytes(size))
+    RIG.write_text(RIG.read_text() + "\n[display]\ndevice = virtual\n")
+    run("systemctl", "reload", "fourfold.service")
+    wait_until(lambda: b"\xff\xff" in memory.read_bytes()[:size], "white text on the screen")
+
+
 def it_solves_through_gpio_on_real_time_threads():
     watcher = start_twin_on_pins()
     shutil.copy("/w/gpio.ini", RIG)
@@ -174,6 +191,7 @@ for check in (installing_builds_the_tables_and_starts_the_twin,
               an_upgrade_keeps_the_configuration_the_state_and_the_history,
               the_watchdog_ends_a_hang,
               the_sandbox_admits_cameras_and_ports_and_no_other_device,
+              it_draws_on_a_framebuffer,
               it_solves_through_gpio_on_real_time_threads,
               a_kill_in_mid_turn_disables_the_motors_and_then_nothing_moves,
               the_history_outlasts_the_service_and_the_package):

@@ -43,6 +43,17 @@ class Manual(ProgramTest):
         self.assertIn("app/core/app.h", paths)
         self.assertEqual([path for path in sorted(paths) if not (ROOT / path).exists()], [])
 
+    def test_the_program_has_every_message_that_troubleshooting_quotes(self):
+        sources = "".join(path.read_text() for folder in ROOT.iterdir()
+                          if folder.name not in ("build", "tests") and folder.is_dir()
+                          for path in folder.rglob("*") if path.suffix in (".c", ".h", ".cpp"))
+        said = re.sub(r'"\s*\\?\s*"', "", sources)
+        before_scans = (ROOT / "docs/guides/troubleshooting.md").read_text().split("## Why was")[0]
+        quoted = [words for cell in re.findall(r"^\| (`.*?) \|", before_scans, re.M)
+                  for words in re.findall("`(.*?)`", cell)]
+        self.assertGreater(len(quoted), 30)
+        self.assertEqual([words for words in quoted if words not in said], [])
+
     def test_a_missing_file_picture_or_heading_is_found(self):
         page = self.folder() / "page.md"
         page.write_text("# [arm] and `slide`\n```\n# Comment\n[code](no.md)\n```\n"

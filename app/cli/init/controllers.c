@@ -29,6 +29,7 @@ const ControllerOffer CONTROLLER_OFFER_ROWS[CONTROLLER_OFFERS] = {
     {.choice = {"nano", "an Arduino Nano on USB"},
      .kind = "board",
      .model = "nano",
+     .remark = "Many clones have the old bootloader. If fourfold flash fails, write nano-old.",
      .pin_prefix = "D",
      .bare = {NULL, "", UNO_PINS, UNO_PINS, UNO_PINS}},
     {.choice = {"mega|mega2560|2560|ramps", "an Arduino Mega 2560 on USB"},

@@ -15,6 +15,7 @@ typedef struct {
     Choice choice;
     const char *kind; // its name in common/rig/device_kinds.h
     const char *model; // of a board; otherwise NULL
+    const char *remark; // for a comment under the model; may be NULL
     const char *pin_prefix; // for a pin that is typed as a bare number
     PinLayout bare, shielded;
     const char *shield_question; // NULL if there is no shield for it

@@ -50,6 +50,8 @@ static void write_device(const Machine *machine, FILE *out)
                 controller->model);
     else
         fprintf(out, "[%s]\n", controller->kind);
+    if (controller->remark)
+        fprintf(out, "; %s\n", controller->remark);
     if (machine->layout->shield)
         fprintf(out, "shield = %s\n", machine->layout->shield);
     if (controller_offer_kind(controller)->has_port)
@@ -60,7 +62,7 @@ static void write_device(const Machine *machine, FILE *out)
         fprintf(out, "stop_pin = %s\n", machine->stop.text);
     else
         fprintf(out, "; stop_pin =\n");
-    fprintf(out, "; You can also add start_pin, armed_lamp_pin, solved_lamp_pin and buzzer_pin.\n");
+    fprintf(out, "; You can also add start_pin, armed_lamp_pin, light_pin and buzzer_pin.\n");
 }
 
 static bool has_joints(const Machine *machine, bool slides)
@@ -154,6 +156,10 @@ static void write_depths(const Machine *machine, int joint, const char *mark, FI
 static void write_pins(const Machine *machine, int joint, const char *mark, FILE *out)
 {
     const MachineMotor *motor = &machine->motors[joint];
+    const bool is_on_gpio = controller_offer_kind(machine->controller)->has_pwm_servos;
+    if (machine_is_servo(machine, joint) && is_on_gpio && !machine->has_pca9685 && !*mark)
+        fprintf(out, "; Add dtoverlay=pwm-gpio,gpio=%s to /boot/firmware/config.txt.\n",
+                motor->pins[0].text + strcspn(motor->pins[0].text, "0123456789"));
     if (machine_is_servo(machine, joint))
         fprintf(out, "%s%s = %s\n", mark, machine->has_pca9685 ? "pwm_channel" : "servo_pin",
                 motor->pins[0].text);
@@ -299,10 +305,25 @@ static void drop_line_numbers(Error *error)
         memmove(error->message, colon + 2, strlen(colon + 2) + 1);
 }
 
+// The comments are most of the text, and reading takes milliseconds.
+static char *drop_comments(char *text)
+{
+    char *out = text;
+    bool is_comment = false;
+    for (const char *at = text; *at; at++) {
+        is_comment = *at == ';' || (is_comment && *at != '\n');
+        if (!is_comment)
+            *out++ = *at;
+    }
+    *out = '\0';
+    return text;
+}
+
 bool machine_to_rig(const Machine *machine, Rig *rig, Error *lack, Error *error)
 {
     char *text = machine_rig_text(machine, error);
-    const bool ok = text && rig_parse_unfinished(text, machine->name, 0, rig, lack, error);
+    const bool ok =
+        text && rig_parse_unfinished(drop_comments(text), machine->name, 0, rig, lack, error);
     free(text);
     drop_line_numbers(ok ? lack : error);
     return ok;

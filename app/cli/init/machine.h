@@ -7,7 +7,7 @@
 
 // A pin, a channel or a socket as the rig file will have it. It is empty if there is none.
 typedef struct {
-    char text[16];
+    char text[32];
 } PinText;
 
 // A motor with no socket and no first pin is left for later.

@@ -3,6 +3,7 @@
 
 #include "common/base/io/spelling.h"
 #include "common/base/io/text.h"
+#include "common/base/memory.h"
 
 #include <ctype.h>
 #include <stdio.h>
@@ -92,6 +93,16 @@ static void forget_answer(const PinQuestion *question)
         *question->socket = (PinText){""};
 }
 
+// An analogue sensor is typed as in a rig file, such as "A0 below 100".
+static bool read_threshold(const PinQuestion *question, const char *reply)
+{
+    if (question->count > 1 || !(strcasestr(reply, " below ") || strcasestr(reply, " above ")))
+        return false;
+    snprintf(question->pins->text, sizeof question->pins->text, "%.*s", (int)strcspn(reply, ";#"),
+             reply);
+    return true;
+}
+
 static bool read_reply(void *context, const char *reply, Error *why)
 {
     const PinQuestion *question = context;
@@ -99,13 +110,26 @@ static bool read_reply(void *context, const char *reply, Error *why)
     forget_answer(question);
     if (spelling_is_one_of(reply, NO_PIN))
         return true;
-    if (read_socket(question, reply) || read_pins(question, reply))
+    if (read_socket(question, reply) || read_threshold(question, reply) ||
+        read_pins(question, reply))
         return machine_to_rig(question->machine, &rig, &(Error){0}, why);
     if (question->count == 1)
         return FAIL(why, ERROR_INPUT, "type one pin, such as %s5, or none", question->prefix);
     return FAIL(why, ERROR_INPUT,
                 "type %sthe step pin and the direction pin, such as %s5 %s6, or later",
                 question->socket ? "a socket, or " : "", question->prefix, question->prefix);
+}
+
+static bool is_taken(const Machine *machine, const PinText *entry)
+{
+    for (const MachineMotor *motor = machine->motors; motor < machine->motors + JOINT_COUNT;
+         motor++) {
+        const PinText *taken[] = {&motor->socket, &motor->pins[0], &motor->pins[1], &motor->home};
+        for (size_t i = 0; i < COUNT_OF(taken); i++)
+            if (strcmp(taken[i]->text + (*taken[i]->text == '!'), entry->text) == 0)
+                return true;
+    }
+    return false;
 }
 
 // Gives the first entries of the list that are a good answer. Returns false if none are.
@@ -118,7 +142,8 @@ static bool suggest(PinQuestion *question, const char *list, int count, char usu
         if (count > 1 && !take_entry(&rest, &second))
             return false;
         snprintf(usual, REPLY_BYTES, "%s%s%s", first.text, count > 1 ? " " : "", second.text);
-        if (read_reply(question, usual, &(Error){0}))
+        forget_answer(question);
+        if (!is_taken(question->machine, &first) && read_reply(question, usual, &(Error){0}))
             return true;
     }
     return false;

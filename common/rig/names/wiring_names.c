@@ -4,7 +4,9 @@
 #include "common/base/io/spelling.h"
 #include "common/base/io/text.h"
 #include "common/base/memory.h"
+#include "common/rig/boards.h"
 
+#include <ctype.h>
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -22,13 +24,10 @@ __attribute__((format(printf, 1, 2))) static WiringName named(const char *format
     return name;
 }
 
-WiringName wiring_name_pin(Pin pin)
+static WiringName name_pin(const RigDevice *device, Pin pin)
 {
-    if (pin.style == 'G')
-        return named("GPIO%d", pin.number);
-    if (pin.style == 'A')
-        return named("A%d", pin.number - BOARD_FIRST_ANALOG_PIN);
-    return named("%s%d", pin.style ? "D" : "pin ", pin.number);
+    const PinName name = pin_name(device, pin);
+    return named("%s%s", isdigit((unsigned char)*name.text) ? "channel " : "", name.text);
 }
 
 WiringName wiring_name_device(const RigDevice *device)
@@ -52,11 +51,12 @@ WiringName wiring_name_motor_place(const Wiring *wiring, int joint)
     const RigMotor *motor = &wiring->motors[joint];
     const RigDevice *device = &wiring->devices[motor->device];
     if (motor->pins[PIN_STEP].line)
-        return on_device(named("step %s, direction %s", wiring_name_pin(motor->pins[PIN_STEP]).text,
-                               wiring_name_pin(motor->pins[PIN_DIR]).text),
+        return on_device(named("step %s, direction %s",
+                               name_pin(device, motor->pins[PIN_STEP]).text,
+                               name_pin(device, motor->pins[PIN_DIR]).text),
                          device);
     if (motor->pins[PIN_SERVO].line)
-        return on_device(wiring_name_pin(motor->pins[PIN_SERVO]), device);
+        return on_device(name_pin(device, motor->pins[PIN_SERVO]), device);
     if (*motor->pwm_chip)
         return named("channel %d of PWM chip %s", motor->pwm_channel, motor->pwm_chip);
     return named("simulated");
@@ -79,7 +79,7 @@ WiringName wiring_name_output_place(const Wiring *wiring, Signal signal)
                         device->light.pwm_chip);
         if (pin.line)
             text_append(place.text, sizeof place.text, "%s%s", *place.text ? " and " : "",
-                        on_device(wiring_name_pin(pin), device).text);
+                        on_device(name_pin(device, pin), device).text);
     }
     return place;
 }
@@ -96,7 +96,7 @@ static WiringName fault_pins(const Wiring *wiring, int device)
                       other->pins[PIN_FAULT].number != pin.number;
         if (is_new)
             text_append(pins.text, sizeof pins.text, "%s%s", *pins.text ? " or " : "",
-                        wiring_name_pin(pin).text);
+                        name_pin(&wiring->devices[device], pin).text);
     }
     return pins;
 }
@@ -107,22 +107,33 @@ static int list_inputs_of(const Wiring *wiring, int index, RigInput *inputs)
     const Pin *pins = device->pins;
     int count = 0;
     if (pins[PIN_STOP].line)
-        inputs[count++] = (RigInput){INPUT_STOP, index, 0, named("emergency stop"),
-                                     on_device(wiring_name_pin(pins[PIN_STOP]), device)};
+        inputs[count++] = (RigInput){INPUT_STOP,
+                                     index,
+                                     0,
+                                     named("emergency stop"),
+                                     on_device(name_pin(device, pins[PIN_STOP]), device),
+                                     false};
     if (pins[PIN_START].line)
-        inputs[count++] = (RigInput){INPUT_START, index, 0, named("start button"),
-                                     on_device(wiring_name_pin(pins[PIN_START]), device)};
+        inputs[count++] = (RigInput){INPUT_START,
+                                     index,
+                                     0,
+                                     named("start button"),
+                                     on_device(name_pin(device, pins[PIN_START]), device),
+                                     pins[PIN_START].threshold != 0};
     for (int joint = 0; joint < JOINT_COUNT; joint++) {
         const RigMotor *motor = &wiring->motors[joint];
         if (motor->device == index && motor->pins[PIN_HOME].line)
-            inputs[count++] = (RigInput){INPUT_HOME, index, joint,
+            inputs[count++] = (RigInput){INPUT_HOME,
+                                         index,
+                                         joint,
                                          named("home sensor of %s", joint_name(joint).text),
-                                         on_device(wiring_name_pin(motor->pins[PIN_HOME]), device)};
+                                         on_device(name_pin(device, motor->pins[PIN_HOME]), device),
+                                         motor->pins[PIN_HOME].threshold != 0};
     }
     const WiringName faults = fault_pins(wiring, index);
     if (*faults.text)
-        inputs[count++] =
-            (RigInput){INPUT_FAULT, index, 0, named("driver fault"), on_device(faults, device)};
+        inputs[count++] = (RigInput){
+            INPUT_FAULT, index, 0, named("driver fault"), on_device(faults, device), false};
     return count;
 }
 

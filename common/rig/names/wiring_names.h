@@ -16,12 +16,11 @@ typedef struct {
     int joint; // of a home sensor
     WiringName name; // such as "home sensor of wrist R"
     WiringName place; // such as "D9 on board uno"
+    bool is_analogue; // it is read against a threshold
 } RigInput;
 
 enum { RIG_INPUTS_MAX = 3 * DEVICES_MAX + JOINT_COUNT };
 
-// Returns a pin as a rig file has it, without any "!".
-WiringName wiring_name_pin(Pin pin);
 // Returns a device's name for a message, such as "board uno" or "GPIO".
 WiringName wiring_name_device(const RigDevice *device);
 // Returns where a motor is connected, such as "step D2, direction D5 on board uno".

@@ -91,12 +91,15 @@ static InputState state_of(const RigInput *input, const DeviceInputs *device)
                            [INPUT_START] = device->start_is_pressed,
                            [INPUT_HOME] = device->active_homes >> input->joint & 1,
                            [INPUT_FAULT] = device->driver_has_fault};
-    return (InputState){states[input->kind], -1};
+    const int level =
+        input->kind == INPUT_HOME ? device->home_levels[input->joint] : device->start_level;
+    return (InputState){states[input->kind], input->is_analogue ? level : -1};
 }
 
 static bool has_changed(InputState before, InputState now)
 {
-    return now.is_active != before.is_active || abs(now.reading - before.reading) >= READING_NOISE;
+    return now.is_active != before.is_active || (now.reading < 0) != (before.reading < 0) ||
+           abs(now.reading - before.reading) >= READING_NOISE;
 }
 
 bool pin_test_watch_inputs(Robot *robot, InputWatch watch, Error *error)

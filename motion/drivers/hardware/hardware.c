@@ -302,8 +302,12 @@ bool hardware_read_inputs(Hardware *hardware, DeviceInputs inputs[DEVICES_MAX], 
     dispatch_service(hardware);
     EACH_DEVICE (device, hardware) {
         const DeviceStatus *status = &hardware->devices[device]->status;
-        inputs[device] = (DeviceInputs){status->emergency_stop_is_open, status->driver_has_fault,
-                                        status->start_is_pressed, status->active_homes};
+        inputs[device] = (DeviceInputs){.emergency_stop_is_open = status->emergency_stop_is_open,
+                                        .driver_has_fault = status->driver_has_fault,
+                                        .start_is_pressed = status->start_is_pressed,
+                                        .active_homes = status->active_homes,
+                                        .start_level = status->start_level};
+        memcpy(inputs[device].home_levels, status->home_levels, sizeof status->home_levels);
         if (status->is_lost)
             ok = FAIL(error, ERROR_FAILED, "%s: %s", hardware->rig->wiring.devices[device].name,
                       status->fault.message);

@@ -49,6 +49,7 @@ bool hardware_check_inputs(Hardware *hardware, Error *error);
 typedef struct {
     bool emergency_stop_is_open, driver_has_fault, start_is_pressed;
     unsigned active_homes;
+    int home_levels[JOINT_COUNT], start_level;
 } DeviceInputs;
 
 // Gives every device's inputs, also after a stop. Fails if a device can no longer be reached.

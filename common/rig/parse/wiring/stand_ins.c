@@ -3,6 +3,7 @@
 #include "common/rig/parse/wiring/stand_ins.h"
 
 #include "common/rig/keys/tables.h"
+#include "common/rig/parse/wiring/shield_pins.h"
 
 enum {
     FULL_STEPS_PER_TURN = 200,
@@ -65,10 +66,24 @@ static void fill_slide(MotorDraft *draft, RigArm *arm, int size)
     arm->layers = layers;
 }
 
+// On a shield, [wrist all] alone puts every wrist in a socket. Once a wrist has its own section,
+// those without one count as not wired yet.
+static void take_wrists_of_shield(RigDraft *draft)
+{
+    MotorDraft *motors = draft->motors.at;
+    for (Arm arm = ARM_R; arm < ARM_COUNT; arm++)
+        if (motors[joint_of_wrist(arm)].motor.line)
+            return;
+    EACH_JOINT (joint, &draft->rig.kinematics)
+        if (!joint_is_slide(joint) && shield_pins_are_offered(&draft->rig.wiring))
+            motors[joint].motor.line = motors[joint_of_wrist(ARM_COUNT)].motor.line;
+}
+
 void stand_ins_fill_motors(RigDraft *draft)
 {
     Kinematics *kinematics = &draft->rig.kinematics;
     const MotorDraft *cover = &draft->motors.at[joint_of_slide(ARM_U)];
+    take_wrists_of_shield(draft);
     EACH_JOINT (joint, kinematics) {
         MotorDraft *own = &draft->motors.at[joint];
         MotorDraft *all = &draft->motors.at[JOINT_COUNT + joint_is_slide(joint)];

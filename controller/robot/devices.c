@@ -115,7 +115,8 @@ bool devices_open_motors(Robot *robot, Error *error)
 bool devices_open_portion(Robot *robot, RigPortion portion, Error *error)
 {
     const RigPortion open = robot->partial ? robot->partial->portion : (RigPortion){0};
-    if (open.devices == portion.devices && open.joints == portion.joints)
+    if (open.devices == portion.devices && open.joints == portion.joints &&
+        open.has_pwm_light == portion.has_pwm_light)
         return true;
     devices_close_motors(robot);
     robot->partial = memory_new(1, sizeof *robot->partial, error);
@@ -181,7 +182,8 @@ static bool open_light(Robot *robot, Error *error)
     if (!robot->config.lack)
         return devices_open_motors(robot, error);
     const unsigned devices = wiring_devices_with_light(&robot->config.rig->wiring);
-    return devices_open_portion(robot, (RigPortion){.devices = devices}, error);
+    return devices_open_portion(robot, (RigPortion){.devices = devices, .has_pwm_light = true},
+                                error);
 }
 
 // A camera chooses its exposure when it is opened, so the light must be on by then.

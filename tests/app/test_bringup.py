@@ -36,6 +36,7 @@ class BringUp(ServiceTest):
             self.assert_refused([*words, "--rig", self.rig], "it needs [slide R], [wrist L], ")
         for words in (["motor", "wrist", "r"], ["motor", "R"], ["inputs"], ["output", "Buzzer"]):
             self.assert_refused([*words, "--rig", self.rig], "there is no port", status=1)
+        self.assert_refused(["disable"], "there is no port", status=1)
         for words, cause in ((["motor", "wrist L"], 'no motor "wrist L"; it has wrist R'),
                              (["motor", "R", "--steps=26"], "by 1 to 25 steps"),
                              (["servo", "R"], "use fourfold motor wrist R"),

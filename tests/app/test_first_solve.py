@@ -1,11 +1,11 @@
 """Follows the guide to the first solve, and checks that the program prints what the guide shows.
 
-The robot is a flawed twin of the rig that the guide describes. tests/hardware/pins/ has the steps
-that need a board.
+The robot is a flawed twin of the rig that the guide describes. The steps that need a board are left
+out.
 """
+import os
 import re
 import subprocess
-import os
 
 from program import PROGRAM, ROOT
 from service import ServiceTest
@@ -15,7 +15,8 @@ GUIDE = (ROOT / "docs/guides/first-solve.md").read_text()
 
 def shown_for(command):
     """Returns the lines that the guide shows under a command."""
-    return re.search(rf"^\$ fourfold {command}\n(.*?)^(?:\$ |```)", GUIDE, re.M | re.S)[1].splitlines()
+    block = re.search(rf"^\$ fourfold {command}\n(.*?)^(?:\$ |```)", GUIDE, re.M | re.S)
+    return block[1].splitlines()
 
 
 class FirstSolve(ServiceTest):

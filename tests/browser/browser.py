@@ -22,7 +22,7 @@ FLAGS = ("--headless --disable-gpu --disable-quic --no-first-run --disable-backg
 
 
 class BrowserTest(ServiceTest):
-    def open_console(self, *words, screen="run", status="Simulated", address="127.0.0.1:0"):
+    def open_console(self, *words, screen="run", address="127.0.0.1:0"):
         self.start_service(*words, FOURFOLD_CONSOLE=address)
         self.url = self.answer("status")["console"]
         self.downloads = self.folder()
@@ -40,7 +40,7 @@ class BrowserTest(ServiceTest):
         self.addCleanup(self.assert_no_script_failed)
         self.resize(DESKTOP)
         self.browser.get(self.url)
-        self.wait_for("#status", status)
+        self.wait_for("#status", "Simulated")
         self.go_to(screen)
 
     def assert_no_script_failed(self):

@@ -2,6 +2,7 @@
 #include "common/base/io/file.h"
 #include "controller/operations/jog.h"
 #include "controller/robot/bringup/motor_test.h"
+#include "controller/robot/bringup/partial_rig.h"
 #include "controller/robot/bringup/pin_test.h"
 #include "tests/support/sim_boards.h"
 #include "tests/support/support.h"
@@ -263,10 +264,22 @@ TEST(an_output_is_on_for_its_time_with_no_motor_in_the_file)
     end_world();
 }
 
+TEST(a_test_needs_the_lights_pwm_chip_only_if_it_is_of_the_light)
+{
+    PartialRig partial;
+    assert_ok(rig_parse_unfinished("[gpio]\nlight_pin = 18\nlight_percent = 10\n", "one", 0, &rig,
+                                   &lack, &error));
+    partial_rig_make(&rig, (RigPortion){.devices = 1}, &partial);
+    assert_int_equal(wiring_devices_with_light(&partial.rig.wiring), 0);
+    partial_rig_make(&rig, (RigPortion){.devices = 1, .has_pwm_light = true}, &partial);
+    assert_int_equal(wiring_devices_with_light(&partial.rig.wiring), 1);
+}
+
 RUN_TESTS(CASE(a_file_with_one_motor_moves_it_a_little_and_slowly_but_cannot_home),
           CASE(one_servo_goes_slowly_from_rest_or_from_its_last_pulse_and_no_other_gets_a_pulse),
           CASE(a_test_is_refused_while_it_could_drop_a_cube_and_leaves_the_robot_to_be_homed),
           CASE(a_stop_or_the_emergency_stop_ends_a_test_and_keeps_one_from_starting),
           CASE(inputs_are_watched_also_past_the_emergency_stop),
           CASE(watching_keeps_a_homed_robot_homed_unless_its_steppers_lose_their_power),
-          CASE(an_output_is_on_for_its_time_with_no_motor_in_the_file))
+          CASE(an_output_is_on_for_its_time_with_no_motor_in_the_file),
+          CASE(a_test_needs_the_lights_pwm_chip_only_if_it_is_of_the_light))

@@ -1,4 +1,5 @@
 // Tests that the scan light is on whenever a camera is open, on a simulated board.
+#include "controller/robot/bringup/pin_test.h"
 #include "controller/robot/robot.h"
 #include "tests/support/sim_boards.h"
 #include "tests/support/support.h"
@@ -96,6 +97,10 @@ static void check_light(bool is_finished)
     camera_fails = false;
     assert_ok(robot_open_cameras(robot, &error));
     assert_true(is_lit());
+    const int64_t before_ns = clock_now_ns(&world->clock);
+    assert_ok(pin_test_switch_output(robot, SIGNAL_LIGHT, 100, &error));
+    assert_true(lit_ns > before_ns); // a test of the light is seen to switch it on
+    assert_ok(robot_open_cameras(robot, &error));
     robot_free(robot);
     assert_false(is_lit());
     sim_world_free(world);

@@ -89,7 +89,7 @@ static bool check_no_cube(const Robot *robot, MotorTest test, Error *error)
 // Returns the motor's device, and every device with an emergency stop.
 static RigPortion portion_for(const Wiring *wiring, int joint)
 {
-    RigPortion portion = {1U << wiring->motors[joint].device, 1U << joint};
+    RigPortion portion = {.devices = 1U << wiring->motors[joint].device, .joints = 1U << joint};
     for (int device = 0; device < wiring->device_count; device++)
         if (wiring->devices[device].pins[PIN_STOP].line)
             portion.devices |= 1U << device;

@@ -41,6 +41,15 @@ static bool keeps_its_pins(const Rig *whole, RigPortion portion, int joint)
     return !(motor->is_servo && whole->wiring.devices[motor->device].kind->has_pwm_servos);
 }
 
+static RigDevice device_for(RigDevice device, RigPortion portion)
+{
+    if (*device.light.pwm_chip && !portion.has_pwm_light) {
+        *device.light.pwm_chip = '\0';
+        device.pins[PIN_FIRST_SIGNAL + SIGNAL_LIGHT] = (Pin){0};
+    }
+    return device;
+}
+
 void partial_rig_make(const Rig *whole, RigPortion portion, PartialRig *partial)
 {
     *partial = (PartialRig){portion, *whole};
@@ -50,7 +59,8 @@ void partial_rig_make(const Rig *whole, RigPortion portion, PartialRig *partial)
     for (int device = 0; device < whole->wiring.device_count; device++)
         if (portion.devices >> device & 1) {
             index_of[device] = wiring->device_count;
-            wiring->devices[wiring->device_count++] = whole->wiring.devices[device];
+            wiring->devices[wiring->device_count++] =
+                device_for(whole->wiring.devices[device], portion);
         }
     EACH_JOINT (joint, &whole->kinematics) {
         RigMotor *motor = &wiring->motors[joint];

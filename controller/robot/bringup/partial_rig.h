@@ -4,9 +4,9 @@
 
 #include "common/rig/rig.h"
 
-// Both are bits, by the indices of the whole rig.
 typedef struct {
-    unsigned devices, joints;
+    unsigned devices, joints; // bits, by the indices of the whole rig
+    bool has_pwm_light; // without it, the light's PWM chip need not be there yet
 } RigPortion;
 
 typedef struct {

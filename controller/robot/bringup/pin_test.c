@@ -7,7 +7,7 @@
 
 #include <stdlib.h>
 
-enum { POLL_MS = 4, WATCHDOG_MS = 5000, READING_NOISE = 20 };
+enum { POLL_MS = 4, WATCHDOG_MS = 5000, DARK_MS = 500, READING_NOISE = 20 };
 
 // Returns the devices that can be opened, as bits. `absence` gets the reason for leaving one out.
 static unsigned find_devices(const Robot *robot, Error *absence)
@@ -29,9 +29,9 @@ static unsigned find_devices(const Robot *robot, Error *absence)
 }
 
 // The steppers are in the portion, so that the hardware notices when they lose their power.
-static RigPortion portion_of(const Rig *rig, unsigned devices)
+static RigPortion portion_of(const Rig *rig, unsigned devices, bool with_light)
 {
-    RigPortion portion = {.devices = devices};
+    RigPortion portion = {.devices = devices, .has_pwm_light = with_light};
     EACH_JOINT (joint, &rig->kinematics) {
         const RigMotor *motor = &rig->wiring.motors[joint];
         if (!motor->is_servo && devices >> motor->device & 1)
@@ -40,7 +40,7 @@ static RigPortion portion_of(const Rig *rig, unsigned devices)
     return portion;
 }
 
-static bool open_devices(Robot *robot, Error *error)
+static bool open_devices(Robot *robot, bool with_light, Error *error)
 {
     const RobotListener *listener = &robot->config.listener;
     if (!devices_check_idle(robot, error))
@@ -61,9 +61,10 @@ static bool open_devices(Robot *robot, Error *error)
         devices = (1U << robot->config.rig->wiring.device_count) - 1;
     else if (absence.kind != ERROR_NONE && listener->on_notice)
         listener->on_notice(listener->context, absence.message);
-    if (robot->partial && robot->partial->portion.devices == devices)
+    const RigPortion open = robot->partial ? robot->partial->portion : (RigPortion){0};
+    if (open.devices == devices && open.has_pwm_light >= with_light)
         return true;
-    return devices_open_portion(robot, portion_of(robot->config.rig, devices), error);
+    return devices_open_portion(robot, portion_of(robot->config.rig, devices, with_light), error);
 }
 
 static void pause_briefly(Robot *robot)
@@ -105,7 +106,7 @@ static bool has_changed(InputState before, InputState now)
 bool pin_test_watch_inputs(Robot *robot, InputWatch watch, Error *error)
 {
     RigInput inputs[RIG_INPUTS_MAX];
-    if (!open_devices(robot, error))
+    if (!open_devices(robot, false, error))
         return false;
     const int count = wiring_list_inputs(&devices_open_rig(robot)->wiring, inputs);
     if (!count)
@@ -148,11 +149,16 @@ static bool wait_with_output(Robot *robot, int ms, Error *error)
 
 bool pin_test_switch_output(Robot *robot, Signal signal, int ms, Error *error)
 {
-    if (!open_devices(robot, error))
+    if (!open_devices(robot, signal == SIGNAL_LIGHT, error))
         return false;
     if (!*wiring_name_output_place(&devices_open_rig(robot)->wiring, signal).text)
         return FAIL(error, ERROR_FAILED, "%s is on a board that is not plugged in; check its cable",
                     wiring_name_output(signal));
+    if (signal == SIGNAL_LIGHT && robot->is_lit) { // it must be seen to come on
+        devices_close_cameras(robot);
+        if (!wait_with_output(robot, DARK_MS, error))
+            return false;
+    }
     devices_show_signals(robot, 1U << signal);
     const bool ok = wait_with_output(robot, ms, error);
     devices_show_signals(robot, 0);

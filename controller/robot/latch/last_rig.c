@@ -37,7 +37,7 @@ static bool disable_rig(const char *text, bool *has_sketch, unsigned *still_on, 
 {
     Rig rig;
     Latch latch;
-    if (!rig_parse(text, NAME, 0, &rig, error))
+    if (!rig_parse_unfinished(text, NAME, 0, &rig, &(Error){0}, error))
         return false;
     *has_sketch = kinematics_has_sketch(&rig.kinematics);
     EACH_JOINT (joint, &rig.kinematics) {

@@ -28,7 +28,8 @@ bool attribute_write(const char *folder, const char *name, long number, Error *e
         return false;
     const int file = open(path, O_WRONLY | O_CLOEXEC);
     if (file < 0)
-        return FAIL(error, ERROR_FAILED, "%s: %s", path, strerror(errno));
+        return FAIL(error, ERROR_FAILED, "%s: %s%s", path, strerror(errno),
+                    errno == EACCES ? "; run sudo adduser $USER gpio, and log in again" : "");
     const bool ok = dprintf(file, "%ld", number) > 0;
     if (!ok)
         error_record(error, ERROR_FAILED, "%s: %s", path, strerror(errno));

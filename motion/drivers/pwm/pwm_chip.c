@@ -90,8 +90,12 @@ bool pwm_chip_find(const char *sys, const char *label, PwmChip *chip, Error *err
                     "/boot/firmware/config.txt, and restart the computer",
                     label, wiring_pin_of_pwm(label));
     if (matches != 1)
-        return FAIL(error, ERROR_FAILED, "%d PWM chips match %s; there are:%s", matches, label,
-                    *list.message ? list.message : " none");
+        return FAIL(error, ERROR_FAILED, "%d PWM chips match %s; there are:%s. %s", matches, label,
+                    *list.message ? list.message : " none",
+                    matches ? "Give the address of one as pwm_chip"
+                            : "Correct pwm_chip, or add the chip's line to "
+                              "/boot/firmware/config.txt and restart the computer. A PCA9685 needs "
+                              "dtoverlay=i2c-pwm-pca9685a, and its power");
     return true;
 }
 
@@ -116,7 +120,9 @@ bool pwm_chip_export(const PwmChip *chip, int channel, char folder[PATH_MAX], Er
             return false;
         while (access(path, W_OK) != 0) {
             if (++tries > 300)
-                return FAIL(error, ERROR_FAILED, "%s: %s", path, strerror(errno));
+                return FAIL(error, ERROR_FAILED,
+                            "%s: %s; run sudo adduser $USER gpio, and log in again", path,
+                            strerror(errno));
             usleep(10000);
         }
     }

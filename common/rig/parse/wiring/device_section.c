@@ -119,13 +119,16 @@ bool device_section_complete(Wiring *wiring, Error *error)
         if (!complete_light(device, error))
             return false;
         if (device->kind->has_port && !*device->where)
-            return FAIL(error, ERROR_INPUT, "line %d: board %s needs a port", device->line,
-                        device->name);
+            return FAIL(error, ERROR_INPUT,
+                        "line %d: board %s needs a port; fourfold devices lists the ports",
+                        device->line, device->name);
         if (device->kind->has_models && !complete_board(wiring, i, error))
             return false;
         for (const RigDevice *other = wiring->devices; other < device; other++)
             if (device->kind->has_id && other->id == device->id)
-                return FAIL(error, ERROR_INPUT, "line %d: boards %s and %s have the same id",
+                return FAIL(error, ERROR_INPUT,
+                            "line %d: boards %s and %s have the same id; give one another id, here "
+                            "and with fourfold flash --id",
                             device->line, other->name, device->name);
     }
     return true;

@@ -86,7 +86,10 @@ static bool complete_slide(int size, int file_size, MotorDraft *draft, Error *er
             return FAIL(error, ERROR_INPUT, "needs depth_%d_%s, since its stops are for the %s",
                         depth, puzzle_name((Puzzle)size), puzzle_name((Puzzle)file_size));
         else if (*at == UNSET)
-            return FAIL(error, ERROR_INPUT, "needs depth_%d", depth);
+            return FAIL(error, ERROR_INPUT,
+                        "needs depth_%d, the %s at that stop; find it with fourfold %s", depth,
+                        motor->is_servo ? "pulse in microseconds" : "steps from home",
+                        motor->is_servo ? "servo" : "motor");
     }
     return true;
 }
@@ -141,13 +144,14 @@ bool motor_draft_complete(MotorDraft *draft, const RigDevice *device, const Kine
         return false;
     if (motor->is_servo && draft->reverse)
         return FAIL(error, ERROR_INPUT,
-                    "is a servo, so its pulses say which way it goes; leave "
-                    "reverse out");
+                    "is a servo, so its pulses say which way it goes; leave reverse out");
     motor->pins[PIN_DIR].inverted ^= draft->reverse == true;
     if (motor->speed == UNSET)
-        return FAIL(error, ERROR_INPUT, "needs speed");
+        return FAIL(error, ERROR_INPUT, "needs speed, in %s",
+                    motor->is_servo ? "microseconds of pulse a second; try 1000"
+                                    : "steps a second; try 400");
     if (motor->acceleration == UNSET)
-        return FAIL(error, ERROR_INPUT, "needs acceleration");
+        return FAIL(error, ERROR_INPUT, "needs acceleration; try 20 times its speed");
     if (motor->homing_speed == UNSET)
         motor->homing_speed = (motor->speed + 7) / 8;
     if (is_slide && !complete_slide(kinematics->size, file_size, draft, error))

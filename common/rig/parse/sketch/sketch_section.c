@@ -34,6 +34,8 @@ bool sketch_section_has(const IniEntry *entry)
 bool sketch_section_read(SketchDraft *draft, const IniEntry *entry, Error *error)
 {
     draft->line = draft->line ? draft->line : entry->line;
+    if (!entry->key) // a heading
+        return true;
     if (strcmp(entry->section, TIMES) == 0)
         return move_list_read_time(draft, entry, error);
     if (strcmp(entry->section, SPELLINGS) == 0)

@@ -170,11 +170,13 @@ class Sketches(ServiceTest):
         self.connect()
         for words, cause in [(["jog", "--arm=R", "--degrees=5"], "only whole moves"),
                              (["motor", "wrist R"], "drives its own motors"),
-                             (["calibrate", "overlap", "--turn-ceiling=5"], "its own motors"),
                              (["inputs"], "a sketch's pins are its own"),
                              (["jog", "--grip"], "add grip to [sketch]"),
                              (["jog", "--moves=R", "--puzzle=4x4x4"], "cannot turn a 4x4x4")]:
             self.assert_refused([*words, "--rig", self.rig], cause)
+        overlap = self.run_program("calibrate", "overlap", "--turn-ceiling=5",
+                                   "--rig=revenger-sketch", status=1)
+        self.assertIn("the sketch drives its own motors", overlap.stderr)
         self.assertEqual(self.sketch.connections, 0)
         gone = self.file(f"{HEAD}{MOVES}[sketch]\nport = unix:{self.folder()}/no\n".encode())
         self.assert_refused(["jog", "--moves=R", "--rig", gone], "start the program", status=1)

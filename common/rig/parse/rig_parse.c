@@ -51,7 +51,7 @@ static bool read_entry(void *context, const IniEntry *entry, Error *error)
     RigDraft *draft = context;
     Wiring *wiring = &draft->rig.wiring;
     if (sketch_section_has(entry))
-        return !entry->key || sketch_section_read(&draft->sketch, entry, error);
+        return sketch_section_read(&draft->sketch, entry, error);
     if (!entry->key) {
         device_section_note_heading(draft, entry);
         return true;

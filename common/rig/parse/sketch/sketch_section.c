@@ -33,6 +33,8 @@ bool sketch_section_has(const IniEntry *entry)
 
 bool sketch_section_read(SketchDraft *draft, const IniEntry *entry, Error *error)
 {
+    if (!entry->key) // a heading
+        return true;
     draft->line = draft->line ? draft->line : entry->line;
     if (strcmp(entry->section, TIMES) == 0)
         return move_list_read_time(draft, entry, error);

@@ -1,5 +1,7 @@
 // Tests of homing after a stop in motion that overlaps, on the twin.
 #include "controller/robot/homing/homing.h"
+#include "controller/robot/homing/mover.h"
+#include "motion/interlock/coupling.h"
 #include "motion/mechanisms/mechanism.h"
 #include "motion/stops.h"
 #include "tests/support/bench_rig.h"
@@ -89,5 +91,34 @@ TEST(homing_recovers_neighbouring_faces_that_stopped_while_they_cut_a_corner)
     check_stops(&rig, "R U' F2 L D R'", 1, 2);
 }
 
+// Both wrists are then equally near two stops, and within their play of both.
+TEST(homing_turns_coupled_wrists_the_same_way_from_halfway_through_a_rotation)
+{
+    const Rig rig = rig_with_keys("quad", "[turn]\ntolerance_degrees = 25\n");
+    const Cube cube = cube_solved(rig.kinematics.size);
+    BenchRig *bench = bench_rig_new(&rig, &cube, 0);
+    Driver *driver = twin_driver(bench->twin);
+    const int right = joint_of_wrist(ARM_R);
+    const int left = joint_of_wrist(ARM_L);
+    const int32_t quarter = stops_steps(&bench->rig, right, 1);
+    int32_t steps[JOINT_COUNT];
+    assert_true(driver->get_positions(driver, steps));
+    Mover mover = mover_at(&bench->rig, driver, steps, &error);
+    assert_ok(mover_slide_to(&mover, 1U << ARM_F | 1U << ARM_B, 0));
+    assert_ok(mover_turn_to(&mover, left, quarter));
+    assert_ok(mover_slide_to(&mover, 1U << ARM_R, 3));
+    assert_true(coupling_holds(&bench->rig, mover.steps, ARM_R));
+
+    const Batch halfway = {
+        .count = 2,
+        .segments = {{right, 0, quarter / 2, .duration_ns = NS_PER_SECOND},
+                     {left, quarter, quarter / 2, .duration_ns = NS_PER_SECOND}}};
+    assert_ok(driver->submit(driver, &halfway, &error));
+    assert_ok(driver->wait(driver, &(DriverReport){0}, &error));
+    home_after_stop(bench, 0);
+    bench_rig_free(bench);
+}
+
 RUN_TESTS(CASE(homing_recovers_a_wrist_and_slides_that_stopped_while_they_overlapped),
-          CASE(homing_recovers_neighbouring_faces_that_stopped_while_they_cut_a_corner))
+          CASE(homing_recovers_neighbouring_faces_that_stopped_while_they_cut_a_corner),
+          CASE(homing_turns_coupled_wrists_the_same_way_from_halfway_through_a_rotation))

@@ -243,6 +243,19 @@ static double add_move_to_stop(const Mover *mover, Batch *batch, int joint)
     return abs(target - mover->steps[joint]) / (stops_play_steps(rig, joint) + 0.5);
 }
 
+// Returns whether these moves would turn two coupled wrists against each other. Halfway through a
+// quarter turn, their nearest stops can lie in opposite directions round the cube.
+static bool twists_coupled_wrists(const Mover *mover, Arm arm, const Batch *pair)
+{
+    if (!coupling_holds(mover->rig, mover->steps, arm))
+        return false;
+    double quarters = 0; // opposite wrists that turn as one count in opposite directions
+    EACH_SEGMENT (move, pair)
+        quarters += (double)(move->target_steps - move->from_steps) /
+                    stops_steps(mover->rig, move->joint, 1);
+    return fabs(quarters) > 0.5;
+}
+
 // Returns the moves that square the pair of wrists that is least out of square, of the pairs that
 // are within their play. It is empty if there is none.
 static Batch nearest_pair(const Mover *mover)
@@ -253,6 +266,8 @@ static Batch nearest_pair(const Mover *mover)
         Batch pair = {0};
         const double own = add_move_to_stop(mover, &pair, joint_of_wrist(arm));
         const double opposite = add_move_to_stop(mover, &pair, joint_of_wrist(arm_opposite(arm)));
+        if (twists_coupled_wrists(mover, arm, &pair))
+            continue;
         if (pair.count && fmax(own, opposite) < least) {
             nearest = pair;
             least = fmax(own, opposite);

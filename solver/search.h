@@ -38,9 +38,6 @@ Search *search_start(const Tables *tables, const Cube *cube, const SearchOptions
 // Writes the best solution so far, which has been checked on the stickers. Returns false if there
 // is none yet.
 bool search_best(Search *search, Solution *solution);
-// Makes every later solution begin with these moves. Returns false, with no change, unless the best
-// solution so far begins with them.
-bool search_commit(Search *search, const Turn *prefix, int count);
 // Makes every later solution begin with the first `count` moves of `solution`, which must begin
 // with those that are committed already. If the best solution so far does not, `solution` replaces
 // it.

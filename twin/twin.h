@@ -37,7 +37,7 @@ void twin_load_cube(Twin *twin, const Cube *cube);
 // Takes the cube out of the arms and out of view, until it is loaded or the arms hold it again.
 void twin_take_cube_out(Twin *twin);
 // Presses the emergency stop. The steps end at once, the steppers coast without power, and the
-// positions are lost.
+// positions are lost. No command does this: it is here for tests, since the motors are private.
 void twin_emergency_stop(Twin *twin);
 // Returns what a person beside a flawed twin can see of a joint, in quarter turns or layers: where
 // its fingers are, or with `at_layer` where the layer that they turn is.

@@ -9,7 +9,8 @@
 // Keeps a time that is a whole number from being rounded down to the one below.
 static const double ROUNDING_MS = 1e-9;
 
-int overlap_action_steps(const Kinematics *kinematics, const Action *action)
+// Returns how many steps the action's joint travels, with the most slack that it takes up.
+static int action_steps(const Kinematics *kinematics, const Action *action)
 {
     const JointProfile *profile = &kinematics->profiles[action->joint];
     if (joint_is_slide(action->joint))
@@ -22,8 +23,7 @@ static double first_steps_ms(const Kinematics *kinematics, const Action *action,
 {
     if (steps == 0)
         return 0;
-    return 1000 * ramp_time_at(overlap_action_steps(kinematics, action),
-                               action->duration_ms / 1000.0,
+    return 1000 * ramp_time_at(action_steps(kinematics, action), action->duration_ms / 1000.0,
                                kinematics->profiles[action->joint].acceleration, steps);
 }
 

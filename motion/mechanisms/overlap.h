@@ -12,8 +12,6 @@ typedef struct {
     double start_ms, end_ms;
 } Span;
 
-// Returns how many steps the action's joint travels, with the most slack that it takes up.
-int overlap_action_steps(const Kinematics *kinematics, const Action *action);
 // Returns when the action has made so many of its steps, from the start of its group.
 double overlap_time_at_ms(const Kinematics *kinematics, const Action *action, int steps);
 // Returns the action's core. Without a tolerance, that is the whole action.

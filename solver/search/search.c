@@ -100,7 +100,8 @@ bool search_best(Search *search, Solution *solution)
     return found;
 }
 
-// Does what search_commit says. Call it with the lock.
+// Makes every later solution begin with these moves. Returns false, with no change, unless the best
+// solution so far begins with them. Call it with the lock.
 static bool commit(Search *search, const Turn *prefix, int count)
 {
     const bool agrees = search->has_best && count <= search->best.length &&
@@ -115,14 +116,6 @@ static bool commit(Search *search, const Turn *prefix, int count)
         search->needs_candidates = true;
         pthread_cond_broadcast(&search->changed);
     }
-    return agrees;
-}
-
-bool search_commit(Search *search, const Turn *prefix, int count)
-{
-    pthread_mutex_lock(&search->lock);
-    const bool agrees = commit(search, prefix, count);
-    pthread_mutex_unlock(&search->lock);
     return agrees;
 }
 

@@ -149,14 +149,14 @@ TEST(a_running_search_keeps_what_was_committed_and_can_be_cancelled)
     Solution committed = {0};
     Solution best = {0};
     for (int count = 3; count <= 30; count += 9) {
-        while (!search_best(search, &best) || !search_commit(search, best.turns, count))
+        while (!search_best(search, &best))
             usleep(1000);
+        search_commit_to(search, &best, count);
         assert_memory_equal(best.turns, committed.turns, (size_t)committed.length * sizeof(Turn));
         committed = best;
         committed.length = count;
         usleep(30000);
     }
-    assert_false(search_commit(search, (Turn[]){turn_make(FACE_R, 2, 2, 1)}, 1));
     search_cancel(search);
     assert_ok(search_finish(search, &best, &error));
     search_free(search);

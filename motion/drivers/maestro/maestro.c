@@ -97,8 +97,8 @@ static void follow_braking(Maestro *self)
             const int partner = shared_servo_partner(self->wiring, segment->joint);
             if (!(held->begun >> (segment - held->batch.segments) & 1))
                 continue;
-            steps[segment->joint] = (int32_t)lround(
-                segment_steps_at(segment, braking_clock_ns(&self->braking, self->now_ns)));
+            steps[segment->joint] =
+                (int32_t)lround(braking_steps_at(&self->braking, segment, self->now_ns));
             joints |= 1U << segment->joint;
             joints &= partner == NO_JOINT ? ~0U : ~(1U << partner);
         }

@@ -297,10 +297,12 @@ static void conclude(SpeedStep *step, json_t *report)
 // The trials start at 0, and a tray or a claw may have been left at an end of its range.
 static bool centre_limited_wrists(Mover *mover)
 {
-    EACH_ARM (arm, &mover->rig->kinematics)
-        if (mover->rig->kinematics.arms[arm].is_limited &&
-            !mover_turn_to(mover, joint_of_wrist(arm), 0))
+    EACH_ARM (arm, &mover->rig->kinematics) {
+        if (!mover->rig->kinematics.arms[arm].is_limited)
+            continue;
+        if (!mover_turn_to(mover, joint_of_wrist(arm), 0))
             return false;
+    }
     return true;
 }
 

@@ -45,7 +45,7 @@ void robot_extend_watchdog(Robot *robot, int64_t ms);
 
 // Forgets the stop, and all else, that was said to the last command. Call it before the next one.
 void robot_reset_requests(Robot *robot);
-// Ends the running command. If it has begun to move, the motors halt at once.
+// Ends the running command. If it has begun to move, the motors brake.
 void robot_stop(Robot *robot, const char *reason);
 // Says that whoever gave the command has gone. It ends at the next point where the robot can rest.
 void robot_abandon(Robot *robot);

@@ -45,7 +45,7 @@ void supervisor_release(Supervisor *supervisor);
 
 // Forgets all that was said to the last procedure.
 void supervisor_reset(Supervisor *supervisor);
-// Ends the procedure. If it has begun to move, the driver halts at once.
+// Ends the procedure. If it has begun to move, the driver brakes.
 void supervisor_stop(Supervisor *supervisor, const char *reason);
 // Whoever asked for the procedure has gone. It ends at the next point where it can rest.
 void supervisor_abandon(Supervisor *supervisor);

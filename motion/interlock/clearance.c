@@ -133,6 +133,16 @@ static bool ask_rules(const Concurrent *concurrent, PoseChange *change, Error *e
     return mechanism_may_move(&unlimited, &change->from, &change->to, &change->effect, error);
 }
 
+// Asks the rules, but allows the two kinds of move that lead out of a pose that they forbid.
+static bool check_rules(const Concurrent *concurrent, PoseChange *change, Error *error)
+{
+    if (ask_rules(concurrent, change, error))
+        return true;
+    if (is_parting(concurrent, change))
+        return true;
+    return is_lining_up(concurrent);
+}
+
 // Returns whether the joint rests away from its stops, or makes a move that is not from one to
 // another. The rules cannot see all that such a joint is in the way of.
 static bool is_between_stops(const Concurrent *concurrent, int joint)
@@ -246,9 +256,7 @@ static bool check_slides_take_turns(const Concurrent *concurrent, Error *error)
 bool clearance_check(const Concurrent *concurrent, Error *error)
 {
     PoseChange change = change_of(concurrent);
-    const bool is_allowed = ask_rules(concurrent, &change, error) ||
-                            is_parting(concurrent, &change) || is_lining_up(concurrent);
-    if (!is_allowed)
+    if (!check_rules(concurrent, &change, error))
         return false;
     if (!check_joints_between_stops(concurrent, &change.from, error))
         return false;

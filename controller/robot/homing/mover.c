@@ -118,8 +118,8 @@ bool mover_finish(Mover *mover)
     return true;
 }
 
-// Returns the device in whose turn the joint moves. Coupled wrists share a turn.
-static int turn_of(const Mover *mover, int joint)
+// Returns the device with whose joints this one moves. Coupled wrists move with the same device.
+static int device_to_move_with(const Mover *mover, int joint)
 {
     const Arm first = (Arm)(joint_arm(joint) & ~1U); // of the pair
     if (!joint_is_slide(joint) && coupling_holds(mover->rig, mover->steps, first))
@@ -127,12 +127,12 @@ static int turn_of(const Mover *mover, int joint)
     return motor_of(mover, joint)->device;
 }
 
-// A slow move may outlast the time for which devices stay in step, so they take turns.
+// A slow move may outlast the time for which devices stay in step, so one moves at a time.
 static bool run_by_device(Mover *mover, const Batch *batch, int speed, bool takes_up)
 {
     Batch parts[DEVICES_MAX] = {0};
     EACH_SEGMENT (segment, batch) {
-        Batch *part = &parts[turn_of(mover, segment->joint)];
+        Batch *part = &parts[device_to_move_with(mover, segment->joint)];
         part->segments[part->count++] = *segment;
     }
     for (const Batch *part = parts; part < parts + DEVICES_MAX; part++) {

@@ -135,6 +135,8 @@ static int compare_starts(const void *one, const void *other)
 // estimate may have jumped since that was sent, as it does after a freeze.
 static void keep_settling(BatchStream *stream)
 {
+    if (!stream->sent)
+        return;
     const StreamedBatch *last = batch_at(stream, stream->sent - 1);
     const int64_t gap_ns = stream->scale.host_ns - last->end_ns;
     const int64_t settle_ns = gap_ns < last->batch.settle_ns ? gap_ns : last->batch.settle_ns;
@@ -144,14 +146,22 @@ static void keep_settling(BatchStream *stream)
         stream->scale.tick = settled;
 }
 
+// Returns whether the next batch takes its tick from the one before.
+static bool follows_last_batch(const BatchStream *stream, Timing timing)
+{
+    if (!stream->sent)
+        return false;
+    return is_running(stream) || timing == TIMING_FOLLOWS;
+}
+
 void stream_send(BatchStream *stream, const Batch *batch, Timing timing)
 {
     static const uint8_t FLAGS[] = {[TIMING_EXACT] = 0,
                                     [TIMING_LOOSE] = SEGMENT_MAY_BE_PUT_OFF,
                                     [TIMING_FOLLOWS] = SEGMENT_MAY_BE_PUT_OFF | SEGMENT_FOLLOWS};
-    const bool follows = is_running(stream) || (timing == TIMING_FOLLOWS && stream->sent);
+    const bool follows = follows_last_batch(stream, timing);
     stream->scale = next_scale(stream, batch_start_ns(batch), follows);
-    if (timing == TIMING_LOOSE && !follows && stream->sent)
+    if (timing == TIMING_LOOSE && !follows)
         keep_settling(stream);
     if (!is_running(stream))
         stream->used_channels = 0;

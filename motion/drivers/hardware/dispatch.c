@@ -99,11 +99,13 @@ static int64_t delay_for_motors_ns(const Hardware *hardware, const QueuedBatch *
     int64_t delay_ns = 0;
     EACH_SEGMENT (segment, &queued->batch) {
         const int partner = shared_servo_partner(&hardware->rig->wiring, segment->joint);
-        for (const QueuedBatch *before = hardware->queue; before < queued; before++)
+        for (const QueuedBatch *before = hardware->queue; before < queued; before++) {
+            if (!before->running)
+                continue;
             EACH_SEGMENT (earlier, &before->batch)
-                if (before->running &&
-                    (earlier->joint == segment->joint || earlier->joint == partner))
+                if (earlier->joint == segment->joint || earlier->joint == partner)
                     delay_ns = later(delay_ns, segment_end_ns(earlier) - segment->start_ns);
+        }
     }
     return delay_ns;
 }
@@ -212,7 +214,8 @@ static void send_in_step(Hardware *hardware, QueuedBatch *queued, int64_t lead_n
         return;
     const bool has_one_device = __builtin_popcount(queued->devices) == 1;
     const int stray = device_out_of_step(hardware, queued, batch_end_ns(&queued->batch) + delay_ns);
-    if (has_one_device && (stray != NO_DEVICE || queued->batch.segments[0].is_homing))
+    const bool should_run_alone = stray != NO_DEVICE || queued->batch.segments[0].is_homing;
+    if (has_one_device && should_run_alone)
         send_loosely(hardware, queued, now_ns + lead_ns);
     else if (stray != NO_DEVICE)
         wait_for_clock(hardware, queued, stray, now_ns);

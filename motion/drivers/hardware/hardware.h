@@ -14,10 +14,10 @@
 //     stay powered, so the cube stays held.
 //  5. get_positions, clear_stop and hardware_free wait until every device has come to rest.
 //
-// Two stops need no host. A device ends its pulses within 1 ms when its emergency stop input opens,
-// without braking. A board also stops when it has heard nothing for SILENCE_MS. The host reads
-// either in the device's status, and stops the other devices as from step 2, with STOP_AT_ONCE for
-// an emergency stop. dispatch.c says what those may have done meanwhile.
+// Two stops need no host. A board or GPIO ends its pulses within 1 ms when its emergency stop input
+// opens, without braking. A board also stops when it has heard nothing for SILENCE_MS. The host
+// reads either in the device's status, and stops the other devices as from step 2, with
+// STOP_AT_ONCE for an emergency stop. dispatch.c says what those may have done meanwhile.
 #pragma once
 
 #include "common/base/clock.h"

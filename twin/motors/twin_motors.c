@@ -279,6 +279,7 @@ void twin_motors_init(TwinMotors *motors, const Rig *rig, Clock *clock, const Cu
         .played_ns = clock_now_ns(clock),
         .next_start_ns = INT64_MAX,
     };
+    motors->mechanics.settings = &rig->twin;
     motors->mechanics.bands = dead_bands_from_limits(rig, limits);
     int32_t steps[JOINT_COUNT] = {0};
     EACH_JOINT (joint, &rig->kinematics) {

@@ -24,7 +24,6 @@ Mechanics mechanics_from_cube(const Rig *rig, const Cube *cube)
 {
     Mechanics mechanics = {
         .kinematics = &rig->kinematics,
-        .settings = &rig->twin,
         .bands = dead_bands_from_limits(rig, dead_bands_claimed_limits(&rig->kinematics)),
         .cubelets = cubelets_from_cube(cube)};
     double joint[JOINT_COUNT] = {0};

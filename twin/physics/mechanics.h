@@ -8,7 +8,7 @@
 #include "twin/physics/mechanics_state.h"
 
 // Returns mechanics in the rig's starting pose, holding a cube that forgives just what the rig's
-// tolerances claim. The rig must outlive them.
+// tolerances claim, and whose layers do not slip. The rig must outlive them.
 Mechanics mechanics_from_cube(const Rig *rig, const Cube *cube);
 // Moves the joints a little way, and the cube's layers with them. Returns false if that drops or
 // jams the cube; the joints then get no further than where that happens.

@@ -19,7 +19,7 @@ typedef struct {
 
 typedef struct {
     const Kinematics *kinematics;
-    const TwinSettings *settings;
+    const TwinSettings *settings; // how the layers slip, or NULL if they do not
     DeadBands bands;
     double joint[JOINT_COUNT]; // in quarter turns for a wrist, and in layers for a slide
     double effective[JOINT_COUNT]; // the same without the dead bands: what acts on the cube

@@ -117,7 +117,7 @@ static bool slides(const PhysicsStep *step)
 bool slip_follow_step(const PhysicsStep *step)
 {
     Mechanics *mechanics = step->mechanics;
-    if (!mechanics->settings->slip_hundredths)
+    if (!mechanics->settings || !mechanics->settings->slip_hundredths)
         return true;
     if (!follow_twist(step))
         return false;

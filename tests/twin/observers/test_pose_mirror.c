@@ -95,7 +95,21 @@ TEST(a_stop_in_the_middle_of_a_half_turn_is_not_taken_for_a_later_pose)
     plan_release(&plan);
 }
 
-RUN_TESTS(CASE(a_stop_in_the_middle_of_a_half_turn_is_not_taken_for_a_later_pose),
+TEST(a_cube_that_slips_on_the_twin_is_still_shown_with_every_turn_made)
+{
+    const Rig rig = rig_named("revenger");
+    assert_true(rig.twin.slip_hundredths > 0);
+    PoseMirror mirror;
+    Plan plan = {0};
+    pose_mirror_init(&mirror, &rig);
+    submit_moves(&mirror, "(R F R' F')6", &plan);
+    const Cube shown = cubelets_to_cube(&mirror.mechanics.cubelets);
+    assert_true(cube_is_solved(&shown));
+    plan_release(&plan);
+}
+
+RUN_TESTS(CASE(a_cube_that_slips_on_the_twin_is_still_shown_with_every_turn_made),
+          CASE(a_stop_in_the_middle_of_a_half_turn_is_not_taken_for_a_later_pose),
           CASE(keyframes_of_batches_that_overlap_keep_up_with_the_robot),
           CASE(a_stop_takes_back_the_batches_that_had_not_begun),
           CASE(a_stop_in_the_cut_of_a_corner_shows_the_first_turn_as_made))

@@ -19,7 +19,8 @@ test-tables: $(PROGRAM)
 	@$(WITH_TABLES) $(PROGRAM) tables build
 
 run-tests: $(PROGRAM) $(UNIT_TESTS)
-	@$(WITH_TABLES) FOURFOLD=$(PROGRAM) python3 -B tests/run.py $(sort $(wildcard tests/app/test_*.py)) $(UNIT_TESTS)
+	@$(WITH_TABLES) FOURFOLD=$(PROGRAM) python3 -B tests/run.py \
+		$(filter-out $(LEFT_OUT),$(sort $(wildcard tests/app/test_*.py)) $(UNIT_TESTS))
 
 # With Debian's own Python, which has its Selenium. Screenshots go to build/screenshots.
 test-browser:
@@ -27,16 +28,21 @@ test-browser:
 	@$(MAKE) test-tables
 	@$(WITH_TABLES) FOURFOLD=$(PROGRAM) /usr/bin/python3 -B -m unittest discover -s tests/browser
 
-# All 300 generated rig files, of which `test` tries a sample.
+# All the generated rig files, link faults and stops, of which `test` tries a sample.
 test-rigs:
 	@scripts/install-packages '!nocheck'
-	@$(MAKE) test-tables
-	@$(WITH_TABLES) FOURFOLD=$(PROGRAM) FOURFOLD_THOROUGH=1 python3 -B tests/run.py tests/app/test_plausible_rigs.py
+	@$(MAKE) test-tables $(BUILD)/tests/controller/test_real_rig
+	@export $(WITH_TABLES) FOURFOLD=$(PROGRAM) FOURFOLD_THOROUGH=1; \
+		python3 -B tests/run.py tests/app/test_plausible_rigs.py & \
+		$(BUILD)/tests/controller/test_real_rig; status=$$?; wait $$! && exit $$status
 
+# SANITIZED_TESTS=quick leaves out slow tests whose code other tests run too.
+SLOW_TESTS := $(patsubst %,\%/test_%,rigs.py shared.py calibrate_rules.py tutor)
 test-sanitized:
 	@scripts/install-packages '!nocheck'
 	@$(MAKE) test-tables
-	@$(MAKE) run-tests BUILD=build/sanitized SANITIZE='$(SANITIZERS)' CFLAGS='-O1 -g'
+	@$(MAKE) run-tests BUILD=build/sanitized SANITIZE='$(SANITIZERS)' CFLAGS='-O1 -g' \
+		LEFT_OUT='$(if $(filter quick,$(SANITIZED_TESTS)),$(SLOW_TESTS))'
 
 # The service and the drivers under ThreadSanitizer. Each process writes its races to a file, so that
 # those of a service that a test kills, or expects to fail, count too.
@@ -139,8 +145,7 @@ test-emulated:
 
 test-boards:
 	@scripts/install-packages '!nocheck' pkg.fourfold.firmware pkg.fourfold.hardware
-	@$(MAKE) test-tables firmware $(PIN_PROGRAMS) $(BUILD)/tests/controller/test_real_rig
-	@$(WITH_TABLES) FOURFOLD_THOROUGH=1 $(BUILD)/tests/controller/test_real_rig
+	@$(MAKE) test-tables firmware $(PIN_PROGRAMS)
 	@$(PINS)/time_uno build/firmware/uno-1.elf
 	@$(WITH_TABLES) python3 -B tests/hardware/pins/run-boards
 

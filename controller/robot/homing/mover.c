@@ -120,8 +120,8 @@ bool mover_finish(Mover *mover)
     return true;
 }
 
-// Returns the device in whose turn the joint moves. Coupled wrists share a turn.
-static int turn_of(const Mover *mover, int joint)
+// Returns the device with whose joints this one moves. Coupled wrists move with the same device.
+static int device_to_move_with(const Mover *mover, int joint)
 {
     const Arm first = (Arm)(joint_arm(joint) & ~1U); // of the pair
     if (!joint_is_slide(joint) && coupling_holds(mover->rig, mover->steps, first))
@@ -129,12 +129,12 @@ static int turn_of(const Mover *mover, int joint)
     return motor_of(mover, joint)->device;
 }
 
-// A slow move may outlast the time for which devices stay in step, so they take turns.
+// A slow move may outlast the time for which devices stay in step, so one moves at a time.
 static bool run_by_device(Mover *mover, const Batch *batch, int speed, bool takes_up)
 {
     Batch parts[DEVICES_MAX] = {0};
     EACH_SEGMENT (segment, batch) {
-        Batch *part = &parts[turn_of(mover, segment->joint)];
+        Batch *part = &parts[device_to_move_with(mover, segment->joint)];
         part->segments[part->count++] = *segment;
     }
     for (const Batch *part = parts; part < parts + DEVICES_MAX; part++) {
@@ -245,6 +245,19 @@ static double add_move_to_stop(const Mover *mover, Batch *batch, int joint)
     return abs(target - mover->steps[joint]) / (stops_play_steps(rig, joint) + 0.5);
 }
 
+// Returns whether these moves would turn two coupled wrists against each other. Halfway through a
+// quarter turn, their nearest stops can lie in opposite directions round the cube.
+static bool twists_coupled_wrists(const Mover *mover, Arm arm, const Batch *pair)
+{
+    if (!coupling_holds(mover->rig, mover->steps, arm))
+        return false;
+    double quarters = 0; // opposite wrists that turn as one count in opposite directions
+    EACH_SEGMENT (move, pair)
+        quarters += (double)(move->target_steps - move->from_steps) /
+                    stops_steps(mover->rig, move->joint, 1);
+    return fabs(quarters) > 0.5;
+}
+
 // Returns the moves that square the pair of wrists that is least out of square, of the pairs that
 // are within their play. It is empty if there is none.
 static Batch nearest_pair(const Mover *mover)
@@ -255,6 +268,8 @@ static Batch nearest_pair(const Mover *mover)
         Batch pair = {0};
         const double own = add_move_to_stop(mover, &pair, joint_of_wrist(arm));
         const double opposite = add_move_to_stop(mover, &pair, joint_of_wrist(arm_opposite(arm)));
+        if (twists_coupled_wrists(mover, arm, &pair))
+            continue;
         if (pair.count && fmax(own, opposite) < least) {
             nearest = pair;
             least = fmax(own, opposite);

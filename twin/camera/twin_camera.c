@@ -12,7 +12,6 @@
 #include "twin/physics/mechanics.h"
 
 #include <math.h>
-#include <string.h>
 
 enum { INSTANTS = 6 }; // how many are drawn of an exposure in which something moves
 
@@ -55,11 +54,10 @@ static void draw_scene(TwinCamera *camera, const Mechanics *mechanics)
     scene_draw_cube(&camera->canvas, mechanics, camera->sticker_colours);
 }
 
-// Sets the camera's `exposure` to the mean of the scene at these instants.
+// Sets the camera's `exposure`, which is all zeros, to the mean of the scene at these instants.
 static void render_exposure(TwinCamera *camera, const Mechanics *instants, int count)
 {
     const size_t pixel_count = (size_t)camera->canvas.width * (size_t)camera->canvas.height;
-    memset(camera->exposure, 0, pixel_count * sizeof *camera->exposure);
     for (int i = 0; i < count; i++) {
         draw_scene(camera, &instants[i]);
         for (size_t pixel = 0; pixel < pixel_count; pixel++)
@@ -159,6 +157,24 @@ static bool finish_picture(TwinCamera *camera, int64_t start_ns, Error *error)
     return true;
 }
 
+// The canvas and the exposure take nine times the picture's memory, so they last only this long.
+static bool make_picture(TwinCamera *camera, const Mechanics *instants, int count, int64_t start_ns,
+                         Error *error)
+{
+    const int width = camera->picture.width;
+    const int height = camera->picture.height;
+    camera->exposure = memory_new((size_t)width * (size_t)height, sizeof *camera->exposure, error);
+    bool ok = canvas_create(&camera->canvas, width, height, error) && camera->exposure;
+    if (ok) {
+        camera->canvas.view = camera->view;
+        render_exposure(camera, instants, count);
+        ok = finish_picture(camera, start_ns, error);
+    }
+    canvas_release(&camera->canvas);
+    free(camera->exposure);
+    return ok;
+}
+
 // Returns when the first frame starts that is neither before `time_ns` nor already in the
 // simulation's past.
 static int64_t next_frame_ns(const TwinCamera *camera, int64_t time_ns)
@@ -180,7 +196,6 @@ static bool frame_after(Camera *interface, int64_t time_ns, Frame *frame, Error 
     for (int i = 0; i < INSTANTS; i++)
         instants[i] =
             twin_motors_mechanics_at(camera->motors, start_ns + exposure_ns * i / (INSTANTS - 1));
-    render_exposure(camera, instants, is_still(instants) ? 1 : INSTANTS);
     const Picture *picture = &camera->picture;
     *frame = (Frame){.format = FRAME_RGB24,
                      .width = picture->width,
@@ -188,23 +203,13 @@ static bool frame_after(Camera *interface, int64_t time_ns, Frame *frame, Error 
                      .stride = picture->stride,
                      .bytes = picture->pixels,
                      .exposure_start_ns = start_ns};
-    return finish_picture(camera, start_ns, error);
+    return make_picture(camera, instants, is_still(instants) ? 1 : INSTANTS, start_ns, error);
 }
 
 static void give_back(Camera *interface, Frame *frame)
 {
     (void)interface;
     frame->bytes = NULL;
-}
-
-static bool allocate_buffers(TwinCamera *camera, int width, int height, Error *error)
-{
-    if (!canvas_create(&camera->canvas, width, height, error))
-        return false;
-    if (!picture_create(&camera->picture, width, height, error))
-        return false;
-    camera->exposure = memory_new((size_t)width * (size_t)height, sizeof *camera->exposure, error);
-    return camera->exposure != NULL;
 }
 
 // Renders with a copy of the camera that has its own buffers and noise, so that a preview changes
@@ -223,14 +228,12 @@ static bool peek(Camera *interface, Picture *picture, Error *error)
                        .flaws = camera->flaws,
                        .shown_face = atomic_load(&camera->shown_face),
                        .sharp_dioptres = camera->sharp_dioptres,
+                       .view = camera->view,
                        .light = camera->light};
-    bool ok = allocate_buffers(&copy, camera->canvas.width, camera->canvas.height, error);
-    if (ok) {
-        const Mechanics mechanics = twin_motors_mechanics_at(camera->motors, 0);
-        copy.canvas.view = camera->canvas.view;
-        render_exposure(&copy, &mechanics, 1);
-        ok = finish_picture(&copy, now_ns, error);
-    }
+    const Mechanics mechanics = twin_motors_mechanics_at(camera->motors, 0);
+    const bool ok =
+        picture_create(&copy.picture, camera->picture.width, camera->picture.height, error) &&
+        make_picture(&copy, &mechanics, 1, now_ns, error);
     *picture = (Picture){0};
     if (ok) { // the caller takes the picture over
         *picture = copy.picture;
@@ -261,12 +264,12 @@ bool twin_camera_init(TwinCamera *camera, const RigCamera *settings, TwinMotors 
     camera->sharp_dioptres = 3 + (double)(camera->random.state % 700) / 100;
     camera->shake_ms = flaws_include(flaws, FLAW_SHAKE) ? 40 + random_below(random, 40) : 0;
     const size_t pixel_count = (size_t)settings->width * (size_t)settings->height;
-    if (!allocate_buffers(camera, settings->width, settings->height, error))
+    if (!picture_create(&camera->picture, settings->width, settings->height, error))
         return false;
     camera->light = memory_new(pixel_count, sizeof *camera->light, error);
     if (!camera->light)
         return false;
-    camera->canvas.view =
+    camera->view =
         placement_choose_viewpoint(settings, motors->rig->kinematics.size, flaws, random);
     placement_choose_light(settings, flaws, random, camera->light);
     return true;
@@ -274,8 +277,6 @@ bool twin_camera_init(TwinCamera *camera, const RigCamera *settings, TwinMotors 
 
 void twin_camera_release(TwinCamera *camera)
 {
-    canvas_release(&camera->canvas);
     picture_release(&camera->picture);
     free(camera->light);
-    free(camera->exposure);
 }

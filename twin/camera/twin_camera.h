@@ -22,6 +22,8 @@ typedef struct {
     int shake_ms; // how long it shakes after a motion
     double sharp_dioptres; // the focus setting that makes the cube sharp
     FloatRgb *light; // the lamp's factor for each pixel
+    Viewpoint view;
+    // These two are valid only while a frame is being made.
     Canvas canvas; // the scene at one instant
     FloatRgb *exposure; // the scene's mean over the exposure, for each pixel
     Picture picture; // the finished frame

@@ -16,7 +16,7 @@ typedef struct {
     DominoTable *table;
     int rows, moves;
     uint8_t inverse[DOMINO_SYMMETRIES];
-    SymCoordinate classes[SPINS * DOMINO_COLUMNS];
+    SymCoordinate *classes; // by value; needed only until the move table is made
     SymCoordinate move_table[DOMINO_PICTURE_ROWS][MOVES_MAX_COUNT];
     uint64_t stabiliser[DOMINO_PICTURE_ROWS]; // the symmetries that keep a row, as bits
     uint16_t edge_move_table[MOVES_MAX_COUNT][DOMINO_COLUMNS];
@@ -229,7 +229,10 @@ static bool measure(DominoTable *table, PruningEncoding encoding, uint8_t *dista
     if (!scratch)
         return false;
     scratch->table = table;
-    bool ok = fill_scratch(scratch, error);
+    const size_t classes_bytes = sizeof(SymCoordinate[SPINS * DOMINO_COLUMNS]);
+    scratch->classes = memory_new_huge(classes_bytes, error);
+    bool ok = scratch->classes && fill_scratch(scratch, error);
+    memory_free_huge(scratch->classes, classes_bytes);
     const CoordinateSpace space = {.rows = scratch->rows,
                                    .columns = DOMINO_COLUMNS,
                                    .moves = scratch->moves,

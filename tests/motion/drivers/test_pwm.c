@@ -79,8 +79,9 @@ static int apply_older(int channel, const ChannelState *state)
             return EBUSY;
         write_register(&kernel.prescale, wanted);
     }
-    write_register(&kernel.counts[channel],
-                   (COUNTS * state->duty_cycle + state->period - 1) / state->period);
+    write_register(
+        &kernel.counts[channel],
+        (long)(((int64_t)COUNTS * state->duty_cycle + state->period - 1) / state->period));
     kernel.clocks += READ_CLOCKS + 4 * WRITE_CLOCKS;
     kernel.in_use |= 1U << channel;
     return 0;

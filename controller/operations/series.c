@@ -302,9 +302,9 @@ static bool run_round(RobotMotion *motion, const Series *series, bool loads, Err
         if (!make_scramble(motion, &(ScrambleTask){series, &cube, &scramble}, error))
             return false;
         round.scramble = &scramble;
+        if (series->source == CUBE_SELF_SCRAMBLED)
+            remember_scramble(&round);
     }
-    if (series->source == CUBE_SELF_SCRAMBLED)
-        remember_scramble(&round);
     // A new controller knows nothing of the scramble.
     Controller *controller = motion_new_controller(motion, series->speed_percent, error);
     if (!controller)

@@ -41,25 +41,25 @@ static const Screen SCREENS[] = {
 static struct {
     Screen screen;
     size_t line_length, size;
-    uint8_t *memory;
+    uint8_t memory[3 << 20];
     atomic_int failure; // an errno of every call, or 0
     atomic_int writes;
-} kernel;
+} fb;
 
 static void plug_in(Screen screen)
 {
-    kernel.screen = screen;
-    kernel.line_length = (screen.width * screen.bits + 7) / 8 + screen.padding;
-    kernel.size = kernel.line_length * (screen.yoffset + screen.height);
-    free(kernel.memory);
-    kernel.memory = memset(malloc(kernel.size), 0x5a, kernel.size); // what a console left there
-    kernel.failure = kernel.writes = 0;
+    fb.screen = screen;
+    fb.line_length = (screen.width * screen.bits + 7) / 8 + screen.padding;
+    fb.size = fb.line_length * (screen.yoffset + screen.height);
+    assert_true(fb.size <= sizeof fb.memory);
+    memset(fb.memory, 0x5a, fb.size); // what a console left there
+    fb.failure = fb.writes = 0;
 }
 
 int fbdev_open(const char *path, struct fb_var_screeninfo *mode, struct fb_fix_screeninfo *memory)
 {
-    const Screen *own = &kernel.screen;
-    errno = strcmp(path, "/dev/fb1") == 0 ? kernel.failure : ENOENT;
+    const Screen *own = &fb.screen;
+    errno = strcmp(path, "/dev/fb1") == 0 ? fb.failure : ENOENT;
     *mode = (struct fb_var_screeninfo){.xres = own->width,
                                        .yres = own->height,
                                        .yoffset = own->yoffset,
@@ -68,20 +68,20 @@ int fbdev_open(const char *path, struct fb_var_screeninfo *mode, struct fb_fix_s
                                        .green = own->green,
                                        .blue = own->blue,
                                        .transp = own->transp};
-    *memory = (struct fb_fix_screeninfo){.visual = own->visual,
-                                         .line_length = (unsigned)kernel.line_length};
+    *memory =
+        (struct fb_fix_screeninfo){.visual = own->visual, .line_length = (unsigned)fb.line_length};
     return errno ? -1 : 0;
 }
 
 ssize_t fbdev_write(int file, const void *bytes, size_t count, off_t offset)
 {
     (void)file;
-    errno = (size_t)offset > kernel.size ? EFBIG : kernel.failure;
+    errno = (size_t)offset > fb.size ? EFBIG : fb.failure;
     if (errno)
         return -1;
-    count = count < kernel.size - (size_t)offset ? count : kernel.size - (size_t)offset;
-    memcpy(kernel.memory + offset, bytes, count);
-    kernel.writes++;
+    count = count < fb.size - (size_t)offset ? count : fb.size - (size_t)offset;
+    memcpy(fb.memory + offset, bytes, count);
+    fb.writes++;
     return (ssize_t)count;
 }
 
@@ -99,12 +99,12 @@ static uint8_t level_in(uint32_t pixel, struct fb_bitfield field)
 // Returns what a person sees. The caller releases it.
 static Picture look_at_screen(void)
 {
-    const Screen *own = &kernel.screen;
+    const Screen *own = &fb.screen;
     Picture seen;
     assert_ok(picture_create(&seen, (int)own->width, (int)own->height, &error));
     for (size_t i = 0; i < (size_t)own->width * own->height; i++) {
         const size_t x = i % own->width;
-        const uint8_t *row = kernel.memory + (own->yoffset + i / own->width) * kernel.line_length;
+        const uint8_t *row = fb.memory + (own->yoffset + i / own->width) * fb.line_length;
         uint8_t *rgb = picture_at(&seen, (int)x, (int)(i / own->width));
         if (own->bits == 1) {
             memset(rgb, (row[x / 8] >> x % 8 & 1) == (own->visual == FB_VISUAL_MONO10) ? 255 : 0,
@@ -131,9 +131,9 @@ static void show(const StatusView *view, int quarters)
 
 static bool is_showing(const StatusView *view)
 {
-    uint8_t *before = memcpy(malloc(kernel.size), kernel.memory, kernel.size);
+    uint8_t *before = memcpy(malloc(fb.size), fb.memory, fb.size);
     show(view, 0);
-    const bool is_same = memcmp(before, kernel.memory, kernel.size) == 0;
+    const bool is_same = memcmp(before, fb.memory, fb.size) == 0;
     free(before);
     return is_same;
 }
@@ -150,7 +150,7 @@ TEST(every_format_shows_each_pixel_in_its_place_and_colour)
         Framebuffer *screen = framebuffer_open("/dev/fb1", &error);
         assert_ok(screen && framebuffer_show(screen, &picture, 3, &error));
         assert_ok(framebuffer_show(screen, &picture, 3, &error));
-        assert_int_equal(kernel.writes, 1);
+        assert_int_equal(fb.writes, 1);
         memset(picture_at(&picture, 1, 2), 255, 3);
         assert_ok(framebuffer_show(screen, &picture, 3, &error));
         Picture seen = look_at_screen();
@@ -160,7 +160,7 @@ TEST(every_format_shows_each_pixel_in_its_place_and_colour)
             const uint8_t *due = x < 33 && y < 15 ? picture_at(&picture, x / 3, y / 3) : colours[1];
             const uint8_t lit = due[0] | due[1] | due[2];
             if (memcmp(picture_at(&seen, x, y), own->bits > 1 ? due : (uint8_t[]){lit, lit, lit},
-                       3))
+                       3) != 0)
                 fail_msg("%u bits: the pixel at %d, %d is wrong", own->bits, x, y);
         }
         picture_release(&seen);
@@ -275,7 +275,7 @@ static StatusDisplay *open_on_bus(const char *place, Error *notice)
 
 static void await_writes(int count)
 {
-    while (kernel.writes < count)
+    while (fb.writes < count)
         usleep(1000);
 }
 
@@ -286,10 +286,10 @@ TEST(a_screen_on_the_servos_bus_is_never_written_while_they_move)
     StatusDisplay *display = open_on_bus("devices/i2c-1/1-003c", &notice);
     assert_string_equal(notice.message, "");
     send(display, SCAN);
-    assert_int_equal(kernel.writes, 1);
+    assert_int_equal(fb.writes, 1);
     send(display, MOVE);
     usleep(250000); // a timer would have moved on twice
-    assert_int_equal(kernel.writes, 1);
+    assert_int_equal(fb.writes, 1);
     assert_true(is_showing(&(StatusView){.title = "Solving"}));
     send(display, RESULT);
     assert_true(is_showing(&(StatusView){MOOD_GOOD, "Solved", "12.34", "21 moves", .zero_ns = 0}));
@@ -299,11 +299,11 @@ TEST(a_screen_on_the_servos_bus_is_never_written_while_they_move)
 TEST(a_screen_that_comes_late_gets_a_running_timer)
 {
     plug_in(SSD1306);
-    kernel.failure = EACCES;
+    fb.failure = EACCES;
     Error notice;
     StatusDisplay *display = open_on_bus("devices/i2c-0/0-003c", &notice);
     assert_non_null(strstr(notice.message, "adduser $USER video"));
-    kernel.failure = 0;
+    fb.failure = 0;
     send(display, SCAN);
     await_writes(3);
     status_display_free(display, "Off");
@@ -319,7 +319,7 @@ TEST(each_fault_of_a_screen_names_its_remedy)
     assert_refused(framebuffer_open("/dev/fb1", &error), "-depth 16");
     plug_in(SSD1306);
     Framebuffer *screen = framebuffer_open("/dev/fb1", &error);
-    kernel.failure = EREMOTEIO;
+    fb.failure = EREMOTEIO;
     assert_refused(status_picture_show(screen, &(StatusView){0}, 0, &error), "check its wires");
     framebuffer_free(screen);
 }

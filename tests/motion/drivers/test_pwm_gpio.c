@@ -14,14 +14,14 @@ enum { LINES = 28 };
 
 typedef struct {
     long period, duty_cycle, enable;
-} ChannelState;
+} PinPulses;
 
 static struct {
     const char *sys;
     int chips;
     int line_of_chip[LINES];
-    ChannelState states[LINES]; // by line
-} kernel;
+    PinPulses states[LINES]; // by line
+} pi;
 
 // Two claws, on the pins of DrVoHo/Rubik_solver. The light is on 18, which is 0x12.
 static const char RIG[] =
@@ -38,31 +38,31 @@ static void add_overlay(int line)
     char device[PATH_MAX] = "";
     char node[PATH_MAX];
     char link[PATH_MAX];
-    text_append(chip, sizeof chip, "%s/class/pwm/pwmchip%d", kernel.sys, kernel.chips);
-    text_append(device, sizeof device, "%s/devices/platform/pwm_gpio@%x", kernel.sys, line);
+    text_append(chip, sizeof chip, "%s/class/pwm/pwmchip%d", pi.sys, pi.chips);
+    text_append(device, sizeof device, "%s/devices/platform/pwm_gpio@%x", pi.sys, line);
     assert_ok(file_make_folders(chip, &error) && file_join_path(node, device, "of_node", &error) &&
               file_make_folders(node, &error) && file_join_path(link, chip, "device", &error));
     assert_int_equal(symlink(device, link), 0);
     write_file(node, "compatible", "pwm-gpio", sizeof "pwm-gpio");
     write_file(node, "gpios", (uint8_t[12]){[3] = 7, [7] = (uint8_t)line}, 12);
-    kernel.line_of_chip[kernel.chips++] = line;
+    pi.line_of_chip[pi.chips++] = line;
 }
 
 static void boot(const int *lines)
 {
-    memset(&kernel, 0, sizeof kernel);
-    kernel.sys = scratch_folder();
+    memset(&pi, 0, sizeof pi);
+    pi.sys = scratch_folder();
     while (*lines)
         add_overlay(*lines++);
 }
 
-static ChannelState *state_of(const char *folder)
+static PinPulses *state_of(const char *folder)
 {
     const long chip = strtol(strstr(folder, "pwmchip") + strlen("pwmchip"), NULL, 10);
-    return &kernel.states[kernel.line_of_chip[chip]];
+    return &pi.states[pi.line_of_chip[chip]];
 }
 
-static long *field_of(ChannelState *state, const char *name)
+static long *field_of(PinPulses *state, const char *name)
 {
     return *name == 'p' ? &state->period : *name == 'd' ? &state->duty_cycle : &state->enable;
 }
@@ -87,7 +87,7 @@ static int export_channel(const char *chip, long channel)
 
 static int change(const char *folder, const char *name, long number)
 {
-    ChannelState state = *state_of(folder);
+    PinPulses state = *state_of(folder);
     *field_of(&state, name) = number;
     if (!state.period || state.duty_cycle > state.period)
         return EINVAL;
@@ -105,8 +105,8 @@ bool attribute_write(const char *folder, const char *name, long number, Error *e
 
 static void assert_output(int line, long period_us, long high_us)
 {
-    const ChannelState due = {1000 * period_us, 1000 * high_us, 1};
-    assert_memory_equal(&kernel.states[line], &due, sizeof due);
+    const PinPulses due = {1000 * period_us, 1000 * high_us, 1};
+    assert_memory_equal(&pi.states[line], &due, sizeof due);
 }
 
 static PwmServos servos;
@@ -115,7 +115,7 @@ TEST(each_servo_gets_its_pulses_on_its_own_pin_which_the_program_leaves_to_the_k
 {
     const Rig rig = rig_written(RIG);
     boot((const int[]){26, 18, 12, 24, 16, 0});
-    assert_ok(pwm_open(&servos, kernel.sys, &rig.wiring, &error));
+    assert_ok(pwm_open(&servos, pi.sys, &rig.wiring, &error));
     int pulses_us[DEVICE_CHANNELS] = {0};
     EACH_JOINT (joint, &rig.kinematics) {
         const RigMotor *motor = &rig.wiring.motors[joint];
@@ -123,7 +123,7 @@ TEST(each_servo_gets_its_pulses_on_its_own_pin_which_the_program_leaves_to_the_k
         pulses_us[motor->channel] = 1000 + motor->pins[PIN_SERVO].number;
     }
     assert_ok(pwm_refresh(&servos, pulses_us, &error));
-    assert_ok(pwm_open(&servos, kernel.sys, &rig.wiring, &error)); // which keeps the cube held
+    assert_ok(pwm_open(&servos, pi.sys, &rig.wiring, &error)); // which keeps the cube held
     for (const int *line = (const int[]){12, 16, 24, 26, 0}; *line; line++)
         assert_output(*line, 10000, 1000 + *line);
     const DeviceSetup setup = requests_device_setup(&rig.wiring, 0);
@@ -135,7 +135,7 @@ TEST(every_missing_overlay_is_named_at_once)
 {
     const Rig rig = rig_written(RIG);
     boot((const int[]){18, 24, 0}); // pwm_gpio@12 and pwm_gpio@18
-    assert_refused(pwm_open(&servos, kernel.sys, &rig.wiring, &error),
+    assert_refused(pwm_open(&servos, pi.sys, &rig.wiring, &error),
                    "wrist F: the kernel makes no pulses on GPIO16; add the line "
                    "dtoverlay=pwm-gpio,gpio=16 to /boot/firmware/config.txt, and restart the "
                    "computer. Also add dtoverlay=pwm-gpio,gpio=26 and dtoverlay=pwm-gpio,gpio=12");
@@ -147,11 +147,11 @@ TEST(the_light_is_dimmed_at_1_khz_with_either_polarity)
     for (int is_inverted = 0; is_inverted < 2; is_inverted++) {
         rig.wiring.devices[0].pins[PIN_FIRST_SIGNAL + SIGNAL_LIGHT].inverted = is_inverted;
         boot((const int[]){26, 18, 12, 24, 16, 0});
-        assert_ok(pwm_open(&servos, kernel.sys, &rig.wiring, &error));
+        assert_ok(pwm_open(&servos, pi.sys, &rig.wiring, &error));
         assert_output(18, 1000, is_inverted ? 1000 : 0);
         assert_ok(pwm_switch_light(&servos, true, &error));
         assert_output(18, 1000, is_inverted ? 900 : 100);
-        assert_ok(pwm_darken(kernel.sys, &rig.wiring, &error));
+        assert_ok(pwm_darken(pi.sys, &rig.wiring, &error));
         assert_output(18, 1000, is_inverted ? 1000 : 0);
     }
 }
@@ -175,7 +175,7 @@ TEST(a_cover_and_a_flipper_share_one_plain_pin)
         "[slide U]\nservo_pin = GPIO12\ndepth_0 = 1250\ndepth_1 = 1420\ndepth_2 = 1500\n"
         "speed = 550\n[slide F]\ndepth_1 = 1050\nspeed = 400\n");
     boot((const int[]){12, 13, 0});
-    assert_ok(pwm_open(&servos, kernel.sys, &rig.wiring, &error));
+    assert_ok(pwm_open(&servos, pi.sys, &rig.wiring, &error));
     int pulses_us[DEVICE_CHANNELS] = {0};
     pulses_us[rig.wiring.motors[joint_of_slide(ARM_F)].channel] = 1050;
     assert_ok(pwm_refresh(&servos, pulses_us, &error));

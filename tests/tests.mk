@@ -172,7 +172,7 @@ test-arm32:
 	@tests/hardware/arm64/run $(ARM64_ROOT) $(ARM32_TESTS) armhf
 
 test-package:
-	@scripts/install-packages '!nocheck' pkg.fourfold.packaging
-	@$(MAKE) test-tables
+	@scripts/install-packages '!nocheck' pkg.fourfold.packaging pkg.fourfold.hardware
+	@$(MAKE) test-tables $(ON_CHIPS)/bootloader
 	@$(MAKE) deb
 	@tests/hardware/package/run

@@ -298,7 +298,7 @@ static void fill_status(Board *board, BoardStatus *status)
     }
 }
 
-void board_begin_answer(Board *board, FrameWriter *writer)
+void board_begin_answer(Board *board, FrameSender *sender)
 {
     segment_queue_release(&board->queue, &board->engine); // those that were put off
     // Each batch gets a status of its own, with its times.
@@ -312,15 +312,15 @@ void board_begin_answer(Board *board, FrameWriter *writer)
     message->type = MESSAGE_STATUS;
     message->number = board->last_number;
     fill_status(board, &message->status);
-    frame_begin(writer, message);
+    frame_begin(sender, message);
 }
 
 uint8_t board_answer(Board *board, uint8_t frame[FRAME_MAX])
 {
-    FrameWriter writer;
-    writer.length = 0;
-    board_begin_answer(board, &writer);
-    return frame_finish(&writer, frame);
+    FrameSender sender;
+    sender.length = 0;
+    board_begin_answer(board, &sender);
+    return frame_finish(&sender, frame);
 }
 
 uint16_t board_servo_pulse(const Board *board, uint8_t channel)

@@ -37,9 +37,9 @@ typedef struct {
 void board_init(Board *board, uint8_t id, const BoardHardware *hardware);
 // Takes the next byte from the host. If that ends a request, the board carries it out.
 void board_receive(Board *board, uint8_t byte);
-// Gives a writer that has nothing left to send a status frame, if one is due. Call it often, as it
+// Gives a sender that has nothing left to send a status frame, if one is due. Call it often, as it
 // also frees the queue of batches that have ended.
-void board_begin_answer(Board *board, FrameWriter *writer);
+void board_begin_answer(Board *board, FrameSender *sender);
 // Does the same, but writes the whole frame. Returns its length, or 0 if none is due.
 uint8_t board_answer(Board *board, uint8_t frame[FRAME_MAX]);
 // Returns the pulse that a servo should have now, in microseconds. Returns 0, for no pulses, until

@@ -197,51 +197,51 @@ static uint32_t crc_of(const uint8_t *bytes, uint8_t length)
     return ~crc;
 }
 
-void frame_begin(FrameWriter *writer, const Message *message)
+void frame_begin(FrameSender *sender, const Message *message)
 {
-    FieldCursor cursor = {.bytes = writer->bytes, .length = sizeof writer->bytes, .writing = true};
+    FieldCursor cursor = {.bytes = sender->bytes, .length = sizeof sender->bytes, .writing = true};
     message_fields(&cursor, (Message *)message);
-    uint32_t crc = crc_of(writer->bytes, cursor.at);
+    uint32_t crc = crc_of(sender->bytes, cursor.at);
     field32(&cursor, &crc);
-    writer->length = cursor.at;
-    writer->sent = 0;
-    writer->has_begun = writer->is_escaping = false;
+    sender->length = cursor.at;
+    sender->sent = 0;
+    sender->has_begun = sender->is_escaping = false;
 }
 
-uint8_t frame_next_byte(FrameWriter *writer)
+uint8_t frame_next_byte(FrameSender *sender)
 {
-    if (!writer->has_begun) {
-        writer->has_begun = true;
+    if (!sender->has_begun) {
+        sender->has_begun = true;
         return END; // ends any noise that came before
     }
-    if (writer->sent == writer->length) {
-        writer->length = 0;
+    if (sender->sent == sender->length) {
+        sender->length = 0;
         return END;
     }
-    const uint8_t byte = writer->bytes[writer->sent];
+    const uint8_t byte = sender->bytes[sender->sent];
     const bool is_special = byte == END || byte == ESCAPE;
-    writer->is_escaping = is_special && !writer->is_escaping;
-    if (writer->is_escaping)
+    sender->is_escaping = is_special && !sender->is_escaping;
+    if (sender->is_escaping)
         return ESCAPE;
-    writer->sent++;
+    sender->sent++;
     if (!is_special)
         return byte;
     return byte == END ? ESCAPED_END : ESCAPED_ESCAPE;
 }
 
-uint8_t frame_finish(FrameWriter *writer, uint8_t frame[FRAME_MAX])
+uint8_t frame_finish(FrameSender *sender, uint8_t frame[FRAME_MAX])
 {
     uint8_t length = 0;
-    while (writer->length)
-        frame[length++] = frame_next_byte(writer);
+    while (sender->length)
+        frame[length++] = frame_next_byte(sender);
     return length;
 }
 
 uint8_t frame_write(const Message *message, uint8_t frame[FRAME_MAX])
 {
-    FrameWriter writer;
-    frame_begin(&writer, message);
-    return frame_finish(&writer, frame);
+    FrameSender sender;
+    frame_begin(&sender, message);
+    return frame_finish(&sender, frame);
 }
 
 static bool take_message(FrameReader *reader, Message *message)

@@ -216,14 +216,14 @@ typedef struct {
     uint8_t sent; // of those bytes
     bool has_begun, is_escaping;
     uint8_t bytes[MESSAGE_MAX + 4];
-} FrameWriter;
+} FrameSender;
 
 // Makes a message the frame to send.
-void frame_begin(FrameWriter *writer, const Message *message);
+void frame_begin(FrameSender *sender, const Message *message);
 // Returns the frame's next byte for the wire. `length` must not be 0.
-uint8_t frame_next_byte(FrameWriter *writer);
+uint8_t frame_next_byte(FrameSender *sender);
 // Writes all of the frame that is left to send. Returns how many bytes that is.
-uint8_t frame_finish(FrameWriter *writer, uint8_t frame[FRAME_MAX]);
+uint8_t frame_finish(FrameSender *sender, uint8_t frame[FRAME_MAX]);
 // Encodes a message as a frame. Returns the frame's length.
 uint8_t frame_write(const Message *message, uint8_t frame[FRAME_MAX]);
 // Takes the next byte from the wire. Returns true, and fills `message`, when the byte ends a whole,

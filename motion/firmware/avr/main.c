@@ -119,7 +119,7 @@ static void start_hardware(void)
 
 int main(void)
 {
-    static FrameWriter answer;
+    static FrameSender answer;
     board_init(&board, pgm_read_byte(&LABEL.id), &AVR_HARDWARE);
     start_hardware();
     for (uint8_t taken = 0;;) {

@@ -14,8 +14,8 @@ run-firmware-tests: $(CHIP_TESTS:=.run) run-flash
 $(CHIP_TESTS:=.run): %.run: %
 	@$(WITH_TABLES) $<
 
-run-flash: $(PROGRAM) $(ON_CHIPS)/bootloader
-	@python3 -B tests/hardware/firmware/run-flash $(PROGRAM)
+run-flash: $(PROGRAM) $(ON_CHIPS)/bootloader $(BUILD)/tests/hardware/pins/pty_shim.so
+	@$(WITH_TABLES) python3 -B tests/hardware/firmware/run-flash $(PROGRAM)
 
 $(CHIP_TESTS): %: %.o $(ON_CHIPS)/chip_world.o $(CHIP) $(SUPPORT) $(LIBRARY)
 	@$(LINK) -lsimavr -lcmocka $(LIBRARIES)

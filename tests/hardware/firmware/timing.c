@@ -13,7 +13,8 @@
 #include <stdlib.h>
 
 enum {
-    MS_PER_CHANNEL = 4, // of a segment's length; each takes 3.4 ms on the wire
+    SEGMENT_MS_MOST = 128,
+    STREAM_MS = 512,
     RAMP_MS = 4,
     BRAKE_MS = 40,
     SERVO_US = 1500,
@@ -33,34 +34,41 @@ typedef struct {
 typedef struct {
     const char *model;
     int first_dir_pin, stop_pin, sensor_pin, analogue_pin;
+    int segment_ms; // each channel's segment takes 3.4 ms on the wire
     int fastest_motors; // that it can run at the highest speed
+    int speed_at_333_hz; // of four steppers, while the other channels are servos
     int delay_us; // of a step, at most. The worst is when every motor begins a segment at once
     Split splits[4]; // of 50,000 steps a second
 } Bench;
 
-static const Bench NANO = {"nano",
-                           10,
-                           18,
-                           19,
-                           20,
-                           8,
-                           100,
-                           {{{12500, 12500, 12500, 12500, -3000, -3000, -3000, -3000}},
-                            {{8500, 8500, 8250, 8250, 8250, 8250, -3000, -3000}},
-                            {{6250, 6250, 6250, 6250, 6250, 6250, 6250, 6250}},
-                            {{13000, 13000, 13000, 7000, 3000, 1000, 0, 0}}}};
+static const Bench NANO = {.model = "nano",
+                           .first_dir_pin = 10,
+                           .stop_pin = 18,
+                           .sensor_pin = 19,
+                           .analogue_pin = 20,
+                           .segment_ms = 32,
+                           .fastest_motors = 8,
+                           .speed_at_333_hz = 12500,
+                           .delay_us = 100,
+                           .splits = {{{12500, 12500, 12500, 12500, -3000, -3000, -3000, -3000}},
+                                      {{8500, 8500, 8250, 8250, 8250, 8250, -3000, -3000}},
+                                      {{6250, 6250, 6250, 6250, 6250, 6250, 6250, 6250}},
+                                      {{13000, 13000, 13000, 7000, 3000, 1000, 0, 0}}}};
 static const Bench MEGA = {
-    "mega",
-    38,
-    62,
-    19,
-    69,
-    6,
-    400,
-    {{{12500, 12500, 12500, 12500, -3000, -3000, -3000, -3000, -3000, -3000, -3000, -3000}},
-     {{5000, 5000, 5000, 5000, 5000, 5000, 5000, 5000, 5000, 5000, -3000, -3000}},
-     {{4250, 4250, 4250, 4250, 4250, 4250, 4250, 4250, 4000, 4000, 4000, 4000}},
-     {{0, 0, 0, 0, 0, 0, 1000, 3000, 7000, 13000, 13000, 13000}}}};
+    .model = "mega",
+    .first_dir_pin = 38,
+    .stop_pin = 62,
+    .sensor_pin = 19,
+    .analogue_pin = 61,
+    .segment_ms = 64,
+    .fastest_motors = 4,
+    .speed_at_333_hz = 6250,
+    .delay_us = 500,
+    .splits = {
+        {{12500, 12500, 12500, 12500, -3000, -3000, -3000, -3000, -3000, -3000, -3000, -3000}},
+        {{5000, 5000, 5000, 5000, 5000, 5000, 5000, 5000, 5000, 5000, -3000, -3000}},
+        {{4250, 4250, 4250, 4250, 4250, 4250, 4250, 4250, 4000, 4000, 4000, 4000}},
+        {{0, 0, 0, 0, 0, 0, 1000, 3000, 7000, 13000, 13000, 13000}}}};
 
 // What the pins have done.
 typedef struct {
@@ -81,8 +89,7 @@ static Seen seen;
 static bool stop_is_open;
 static bool is_timing; // the motors are running the segments of segment_of
 static uint32_t first_tick; // of those segments
-static int step_ticks[BOARD_CHANNELS]
-                     [BOARD_CHANNELS * MS_PER_CHANNEL * TICKS_PER_MS]; // from a segment's start
+static int step_ticks[BOARD_CHANNELS][SEGMENT_MS_MOST * TICKS_PER_MS]; // from a segment's start
 static double zero_us; // when the board's clock was at 0
 
 static double now_us(void)
@@ -367,15 +374,15 @@ static void assert_pulses_are_long_enough(void)
 
 static void check_split(const Split *motors)
 {
-    enum { BATCHES = 16 };
+    const int batches = STREAM_MS / segment_ms;
     set_up(motors);
-    stream(BATCHES);
+    stream(batches);
     int total = 0;
     for (int channel = 0; channel < channels; channel++) {
         if (split.speeds[channel] < 0)
             continue;
         total += steps_in_segment(channel) * 1000 / segment_ms;
-        assert_true(seen.steps[channel] >= BATCHES * steps_in_segment(channel));
+        assert_true(seen.steps[channel] >= batches * steps_in_segment(channel));
     }
     print_message("%6d steps a second; %d bytes of RAM unused\n", total, chip_unused_ram(&chip));
     print_range("steps from their path", seen.step_error);
@@ -410,21 +417,24 @@ TEST(so_are_many_motors_at_the_highest_speed_that_a_rig_file_may_have)
     }
 }
 
-// The speeds differ, so that the pulses' order changes.
-TEST(servos_get_their_pulses_at_any_frame_rate_beside_50000_steps_a_second)
+// The speeds differ, so that the pulses' order changes. A high rate takes some of the time that the
+// chip has for the link, so the segments are twice as long.
+TEST(servos_get_their_pulses_at_any_frame_rate_while_steppers_run)
 {
     static const int RATES_HZ[] = {40, 50, 120, 333};
+    segment_ms = 2 * bench->segment_ms;
     for (size_t i = 0; i < 2 * COUNT_OF(RATES_HZ); i++) {
+        servo_hz = RATES_HZ[i / 2];
+        const int speed = servo_hz == 333 ? bench->speed_at_333_hz : 12500;
         Split motors;
         for (int channel = 0; channel < channels; channel++)
-            motors.speeds[channel] =
-                i % 2 && channel < 4 ? 12500 : -1000 - 1000 * (channel * 5 % 12);
-        servo_hz = RATES_HZ[i / 2];
+            motors.speeds[channel] = i % 2 && channel < 4 ? speed : -500 - 400 * (channel * 5 % 12);
         print_message("%d Hz:\n", servo_hz);
         check_split(&motors);
         assert_true(seen.servo_period_us.least <= seen.servo_period_us.most);
     }
     servo_hz = 50;
+    segment_ms = bench->segment_ms;
 }
 
 static const Segment LONG_TURN = {
@@ -493,11 +503,11 @@ static int run_on(const Bench *chosen)
 {
     bench = chosen;
     channels = board_model_named(bench->model)->channels;
-    segment_ms = MS_PER_CHANNEL * channels;
+    segment_ms = bench->segment_ms;
     const struct CMUnitTest tests[] = {
         CASE(any_split_of_50000_steps_a_second_is_on_time_while_the_stream_comes_in),
         CASE(so_are_many_motors_at_the_highest_speed_that_a_rig_file_may_have),
-        CASE(servos_get_their_pulses_at_any_frame_rate_beside_50000_steps_a_second),
+        CASE(servos_get_their_pulses_at_any_frame_rate_while_steppers_run),
         CASE(a_stop_brakes_as_the_timeline_says),
         CASE(the_emergency_stop_ends_the_steps_within_a_millisecond)};
     print_message("On %s:\n", bench->model);

@@ -100,6 +100,29 @@ static void on_byte(avr_irq_t *irq, uint32_t value, void *context)
         chip->to_host[chip->to_host_count++] = (uint8_t)value;
 }
 
+// simavr 1.6 keeps the voltages of only eight channels. So each conversion is handed the voltage of
+// the pin that the registers choose, as the data sheet has it.
+static void on_conversion(avr_irq_t *irq, uint32_t value, void *context)
+{
+    enum { ADCSRB = 0x7b, MUX5 = 8, ADMUX = 0x7c };
+    (void)irq, (void)value;
+    const Chip *chip = context;
+    const int low = chip->avr->data[ADMUX] % 8;
+    const int number = chip->model->first_analogue + low + (chip->avr->data[ADCSRB] & MUX5);
+    avr_raise_irq(avr_io_getirq(chip->avr, AVR_IOCTL_ADC_GETIRQ, low),
+                  (uint32_t)chip->pins[number].millivolts);
+}
+
+static void wire_converter(Chip *chip)
+{
+    enum { MODE_OF_CHANNEL_8 = 32 };
+    for (avr_io_t *io = chip->avr->io_port; io; io = io->next)
+        for (unsigned low = 0; low < 8 && strcmp(io->kind, "adc") == 0; low++)
+            ((avr_adc_t *)io)->muxmode[MODE_OF_CHANNEL_8 + low].src = low & 7;
+    avr_irq_register_notify(avr_io_getirq(chip->avr, AVR_IOCTL_ADC_GETIRQ, ADC_IRQ_OUT_TRIGGER),
+                            on_conversion, chip);
+}
+
 static void never_sleep(avr_t *avr, avr_cycle_count_t cycles)
 {
     (void)avr, (void)cycles;
@@ -120,10 +143,7 @@ void chip_sense(Chip *chip)
         int millivolts = chip->wiring.input(chip->wiring.context, pin->number);
         if (millivolts == SWITCH_OPEN)
             millivolts = chip_is_pulled_up(chip, pin->number) ? CHIP_SUPPLY_MV : 0;
-        const int channel = pin->number - chip->model->first_analogue;
-        if (channel >= 0)
-            avr_raise_irq(avr_io_getirq(chip->avr, AVR_IOCTL_ADC_GETIRQ, channel),
-                          (uint32_t)millivolts);
+        pin->millivolts = millivolts;
         if (!pin->port)
             continue;
         const bool level = millivolts > CHIP_SUPPLY_MV / 2;
@@ -187,6 +207,7 @@ void chip_init_blank(Chip *chip, const BoardModel *model, ChipWiring wiring)
         if (strcmp(io->kind, "uart") == 0 && ((avr_uart_t *)io)->name == '0')
             chip->uart = (avr_uart_t *)io;
     find_pins(chip);
+    wire_converter(chip);
     EACH_PIN(pin, chip)
     wire_pin(chip, pin);
     avr_irq_register_notify(avr_io_getirq(avr, AVR_IOCTL_UART_GETIRQ('0'), UART_IRQ_OUTPUT),

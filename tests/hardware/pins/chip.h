@@ -25,6 +25,7 @@ typedef struct {
     avr_io_addr_t registers; // the address of its port's PIN register; DDR and PORT follow it
     avr_irq_t *irq;
     bool is_wired; // as an input
+    int millivolts; // on it, as an input
     bool level; // as an output
     avr_cycle_count_t changed; // when it last did
 } ChipPin;

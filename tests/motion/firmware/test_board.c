@@ -235,6 +235,49 @@ TEST(a_seek_ends_on_its_sensor_and_one_that_finds_none_is_a_fault)
     }
 }
 
+// Two steppers have their direction on output 3. The second starts `ms` after the first.
+static void run_two_on_one_pin(ChannelSet reversed, int32_t target, uint32_t ms, int32_t made[2])
+{
+    make_ready_with((BoardConfig){.outputs = 0xb,
+                                  .reversed = reversed,
+                                  .channels = {{CHANNEL_STEPPER, 0, 3, BOARD_PIN_NONE},
+                                               {CHANNEL_STEPPER, 1, 3, BOARD_PIN_NONE}}});
+    send((Message){.type = MESSAGE_SET_POSITIONS, .number = 1, .positions = {.channels = 3}});
+    Message second = some_move(3, target);
+    second.segment.channel = 1;
+    second.segment.start += ms * TICKS_PER_MS;
+    send(some_move(2, 100));
+    send(second);
+    made[0] = made[1] = 0;
+    for (int tick = 0; tick < 60 * TICKS_PER_MS; tick++) {
+        const PinSet steps = engine_tick(&board.engine);
+        for (int channel = 0; channel < 2; channel++)
+            if (steps >> channel & 1)
+                made[channel] += board.engine.levels & 0x8 ? 1 : -1;
+    }
+}
+
+TEST(a_shared_direction_pin_never_changes_under_a_motor_that_moves)
+{
+    int32_t made[2];
+    run_two_on_one_pin(2, -100, 0, made);
+    assert_true(made[0] == 100 && made[1] == 100);
+    run_two_on_one_pin(0, -100, 18, made); // it waits for the first
+    assert_true(made[0] == 100 && made[1] == -100);
+    assert_int_equal(board.engine.state, BOARD_READY);
+    run_two_on_one_pin(0, -100, 2, made);
+    assert_true(made[0] > 0 && made[0] < 100 && made[1] == 0);
+    assert_int_equal(board.engine.state, BOARD_BAD_REQUEST);
+    assert_int_equal(engine_position(&board.engine, 0), made[0]);
+}
+
+TEST(pins_are_taken_only_between_configure_and_place)
+{
+    make_ready();
+    send((Message){.type = MESSAGE_PINS, .number = 1, .pins = {1, {{2, 2, WIRED_AS_OUTPUT, 0}}}});
+    assert_int_equal(board.engine.state, BOARD_BAD_REQUEST);
+}
+
 TEST(no_damaged_frame_is_taken_and_the_next_good_one_is)
 {
     make_ready();
@@ -346,6 +389,8 @@ RUN_TESTS(CASE(the_frames_are_as_the_protocol_page_gives_them),
           CASE(a_silent_host_brakes_the_board_and_the_emergency_stop_ends_the_braking),
           CASE(drivers_wake_before_a_step_and_switch_off_when_idle),
           CASE(a_seek_ends_on_its_sensor_and_one_that_finds_none_is_a_fault),
+          CASE(a_shared_direction_pin_never_changes_under_a_motor_that_moves),
+          CASE(pins_are_taken_only_between_configure_and_place),
           CASE(no_damaged_frame_is_taken_and_the_next_good_one_is),
           CASE(a_glitch_is_no_stop_and_a_stop_stays_until_the_host_has_seen_it),
           CASE(a_stopped_board_moves_no_servo_when_its_positions_are_set),

@@ -92,9 +92,11 @@ static bool run_avrdude(const char *port, const BoardModel *model, int image, in
     char operation[64];
     snprintf(baud, sizeof baud, "%d", model->upload_baud);
     snprintf(operation, sizeof operation, "flash:w:/proc/self/fd/%d:r", image);
-    const char *const words[] = {"avrdude", "-qq", "-p", model->chip, "-c", model->programmer,
-                                 "-b",      baud,  "-P", path,        "-D", "-U",
-                                 operation, NULL};
+    // avrdude would try a silent Uno for 50 s. It has this option only for that bootloader.
+    const char *attempts = strcmp(model->programmer, "arduino") == 0 ? "-xattempts=3" : NULL;
+    const char *const words[] = {"avrdude", "-qq",    "-p", model->chip, "-c", model->programmer,
+                                 "-b",      baud,     "-P", path,        "-D", "-U",
+                                 operation, attempts, NULL};
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);

@@ -29,13 +29,12 @@ static bool names_device(const char *typed, const RigDevice *device)
     return *typed == *own;
 }
 
-static bool fail_with_boards(const Wiring *wiring, Error *error)
+static void append_boards(const Wiring *wiring, Error *error)
 {
     for (const RigDevice *device = wiring->devices; device < wiring->devices + wiring->device_count;
          device++)
         if (board_model_of(device))
             error_append(error, " [board %s]", device->name);
-    return false;
 }
 
 static bool choose_port(const RigDevice *device, FlashTarget *target, Error *error)
@@ -82,7 +81,8 @@ static int targets_in_rig(const json_t *parameters, const Wiring *wiring,
         error_record(error, ERROR_INPUT, "name the board that is on that port; the rig has");
     else
         return count;
-    return fail_with_boards(wiring, error);
+    append_boards(wiring, error);
+    return 0;
 }
 
 static bool target_of_options(const json_t *parameters, FlashTarget *target, Error *error)

@@ -65,9 +65,9 @@ static inline void run_due_ticks(void)
 
 // The rest of the timer's interrupt. Other interrupts are on while it saves its registers. They are
 // off while it restores them, so that it never interrupts itself. avr-gcc wants such a function's
-// name to begin so.
-void __vector_ticks(void) __attribute__((interrupt, used, externally_visible, flatten));
-void __vector_ticks(void)
+// symbol to begin with __vector.
+static void finish_interrupt(void) __asm__("__vector_ticks");
+__attribute__((interrupt, flatten)) static void finish_interrupt(void)
 {
     cli();
     run_due_ticks();
@@ -89,8 +89,8 @@ ISR(TIMER2_COMPA_vect, ISR_NAKED)
                      "sbic %[held], 0\n"
                      "reti\n"
                      "sbi %[held], 0\n"
-                     "jmp __vector_ticks\n" ::[due] "I"(_SFR_IO_ADDR(TICKS_DUE)),
-                     [held] "I"(_SFR_IO_ADDR(TICKS_ARE_HELD)));
+                     "jmp %x[finish]\n" ::[due] "I"(_SFR_IO_ADDR(TICKS_DUE)),
+                     [held] "I"(_SFR_IO_ADDR(TICKS_ARE_HELD)), [finish] "i"(finish_interrupt));
 }
 
 // The interrupt has a copy of its own, which spares it a call.

@@ -24,22 +24,22 @@ bool image_set_id(uint8_t *image, size_t size, int id, Error *error)
 }
 
 // A build tree has build/firmware beside the program. An installed program is in bin, beside share.
-static bool find_folder(char folder[PATH_MAX], Error *error)
+static bool find_folder(char path[PATH_MAX], Error *error)
 {
     const char *chosen = getenv("FOURFOLD_FIRMWARE");
     if (chosen && *chosen) {
-        snprintf(folder, PATH_MAX, "%s", chosen);
+        snprintf(path, PATH_MAX, "%s", chosen);
         return true;
     }
-    char own[PATH_MAX];
-    if (!realpath("/proc/self/exe", own))
+    char folder[PATH_MAX];
+    if (!realpath("/proc/self/exe", folder))
         return FAIL(error, ERROR_FAILED, "cannot find this program's folder: %s", strerror(errno));
-    *strrchr(own, '/') = '\0';
-    char *last = strrchr(own, '/');
+    *strrchr(folder, '/') = '\0';
+    char *last = strrchr(folder, '/');
     if (!last || strcmp(last, "/bin") != 0)
-        return file_join_path(folder, own, "firmware", error);
+        return file_join_path(path, folder, "firmware", error);
     *last = '\0';
-    return file_join_path(folder, own, "share/fourfold/firmware", error);
+    return file_join_path(path, folder, "share/fourfold/firmware", error);
 }
 
 uint8_t *image_load(const BoardModel *model, int id, size_t *size, Error *error)

@@ -102,7 +102,7 @@ bool ask_text(Interview *interview, const char *question, const char *usual, Rep
 }
 
 typedef struct {
-    const Choice *choices;
+    const AskChoice *choices;
     size_t count;
     bool is_numbered;
     int chosen;
@@ -119,7 +119,7 @@ static bool has_word(const char *reply, const char *word)
 }
 
 // Returns how well a reply fits a choice, from 0 for not at all. A longer word in it counts more.
-static int fit_of(const char *reply, const Choice *choice)
+static int fit_of(const char *reply, const AskChoice *choice)
 {
     enum { TYPO = 1, BEGINNING, AMONG_OTHERS, EXACT = AMONG_OTHERS + REPLY_BYTES };
     int best = 0;
@@ -171,7 +171,7 @@ static bool read_choice(void *context, const char *reply, Error *why)
     return false;
 }
 
-bool ask_choice(Interview *interview, const char *question, const Choice *choices, size_t count,
+bool ask_choice(Interview *interview, const char *question, const AskChoice *choices, size_t count,
                 int *chosen)
 {
     // Choices that are numbers themselves get no others.
@@ -194,7 +194,7 @@ bool ask_choice(Interview *interview, const char *question, const Choice *choice
 
 bool ask_yes_or_no(Interview *interview, const char *question, bool *answer)
 {
-    static const Choice choices[] = {{"no|n|nope|none|false", ""}, {"yes|y|yeah|yep|true", ""}};
+    static const AskChoice choices[] = {{"no|n|nope|none|false", ""}, {"yes|y|yeah|yep|true", ""}};
     ChoiceQuestion own = {.choices = choices, .count = 2};
     if (!ask_text(interview, question, *answer ? "yes" : "no", read_choice, &own))
         return false;

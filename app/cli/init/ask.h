@@ -24,7 +24,7 @@ typedef bool ReplyReader(void *context, const char *reply, Error *why);
 typedef struct {
     const char *words; // its name, and then other words for it, with | between them
     const char *meaning;
-} Choice;
+} AskChoice;
 
 // Asks until `read` takes the reply. `usual` may be NULL if there is no usual answer. Fails if the
 // input ends, or the person goes back.
@@ -32,7 +32,7 @@ bool ask_text(Interview *interview, const char *question, const char *usual, Rep
               void *context);
 // Asks for one of the choices, and sets `chosen` to its index. It comes in as the usual one. Fails
 // as ask_text does.
-bool ask_choice(Interview *interview, const char *question, const Choice *choices, size_t count,
+bool ask_choice(Interview *interview, const char *question, const AskChoice *choices, size_t count,
                 int *chosen);
 // Asks for yes or no. `answer` comes in as the usual one. Fails as ask_text does.
 bool ask_yes_or_no(Interview *interview, const char *question, bool *answer);

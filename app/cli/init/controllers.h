@@ -12,7 +12,7 @@ typedef struct {
 } PinLayout;
 
 typedef struct {
-    Choice choice;
+    AskChoice choice;
     const char *kind; // its name in common/rig/device_kinds.h
     const char *model; // of a board; otherwise NULL
     const char *remark; // for a comment under the model; may be NULL

@@ -43,7 +43,7 @@ static void name_machine(const char *path, Machine *machine)
     size_t length = 0;
     for (const char *at = slash ? slash + 1 : path; *at && *at != '.' && length < 24; at++)
         if (isalnum((unsigned char)*at) || (length && strchr("-_ ", *at)))
-            machine->name[length++] = *at == ' ' ? '-' : *at;
+            machine->name[length++] = (char)(*at == ' ' ? '-' : *at);
     if (!length)
         text_append(machine->name, sizeof machine->name, "robot");
 }

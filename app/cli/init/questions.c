@@ -25,7 +25,7 @@ static bool refuse_last_answer(Interview *interview, const char *why)
 
 static bool ask_mechanism(Interview *interview, Machine *machine)
 {
-    Choice choices[MECHANISM_OFFERS];
+    AskChoice choices[MECHANISM_OFFERS];
     for (size_t i = 0; i < COUNT_OF(choices); i++)
         choices[i] = MECHANISM_OFFER_ROWS[i].choice;
     int row = 0;
@@ -43,9 +43,9 @@ static bool ask_mechanism(Interview *interview, Machine *machine)
 
 static bool ask_puzzle(Interview *interview, Machine *machine)
 {
-    static const Choice choices[] = {{"2x2x2|2|2x2|222|two|pocket", "the Pocket Cube"},
-                                     {"3x3x3|3|3x3|333|three", "the usual cube"},
-                                     {"4x4x4|4|4x4|444|four|revenge", "Rubik's Revenge"}};
+    static const AskChoice choices[] = {{"2x2x2|2|2x2|222|two|pocket", "the Pocket Cube"},
+                                        {"3x3x3|3|3x3|333|three", "the usual cube"},
+                                        {"4x4x4|4|4x4|444|four|revenge", "Rubik's Revenge"}};
     int chosen = machine->mechanism->usual_size - SIZE_SMALLEST;
     if (!ask_choice(interview, "Which cube does it solve?", choices, COUNT_OF(choices), &chosen))
         return false;
@@ -113,7 +113,7 @@ static bool ask_port(Interview *interview, Machine *machine, const char *text)
 
 static bool ask_controller(Interview *interview, Machine *machine)
 {
-    Choice choices[CONTROLLER_OFFERS];
+    AskChoice choices[CONTROLLER_OFFERS];
     for (size_t i = 0; i < COUNT_OF(choices); i++)
         choices[i] = CONTROLLER_OFFER_ROWS[i].choice;
     int row = 0;
@@ -132,8 +132,8 @@ static bool ask_controller(Interview *interview, Machine *machine)
 
 static bool ask_is_servo(Interview *interview, const char *question, bool *is_servo)
 {
-    static const Choice choices[] = {{"steppers|stepper", "with step and direction drivers"},
-                                     {"servos|servo", "hobby servos"}};
+    static const AskChoice choices[] = {{"steppers|stepper", "with step and direction drivers"},
+                                        {"servos|servo", "hobby servos"}};
     int chosen = *is_servo;
     if (!ask_choice(interview, question, choices, COUNT_OF(choices), &chosen))
         return false;
@@ -160,9 +160,9 @@ static bool ask_kinds_of_motor(Interview *interview, Machine *machine)
 
 static bool ask_motor_details(Interview *interview, Machine *machine)
 {
-    static const Choice ranges[] = {{"90", "degrees: a quarter turn"},
-                                    {"180", "degrees: a quarter turn each way"},
-                                    {"270", "degrees: three quarter turns"}};
+    static const AskChoice ranges[] = {{"90", "degrees: a quarter turn"},
+                                       {"180", "degrees: a quarter turn each way"},
+                                       {"270", "degrees: three quarter turns"}};
     const bool has_slides = !kinematics_fixes_centres(&machine->kinematics);
     int range = 1;
     if (machine->has_servo_wrists &&
@@ -208,7 +208,7 @@ static bool read_faces(void *context, const char *reply, Error *why)
 
 static bool ask_sketch(Interview *interview, Machine *machine)
 {
-    static const Choice answers[] = {
+    static const AskChoice answers[] = {
         {"word|ok|done", "it sends a word, such as ok"},
         {"echo|repeat", "it sends the same text back"},
         {"none|nothing|wait|no", "it says nothing, so fourfold waits"}};
@@ -240,7 +240,7 @@ static bool ask_sketch(Interview *interview, Machine *machine)
 
 static bool ask_camera(Interview *interview, Machine *machine)
 {
-    static const Choice choices[] = {
+    static const AskChoice choices[] = {
         [CAMERA_NONE] = {"none|no|n|without", "you give the cube's state, or photos"},
         [CAMERA_BELOW] = {"below|under|underneath|bottom", "one, which sees the bottom face"},
         [CAMERA_ABOVE] = {"above|over|top", "one, which sees the top face"},

@@ -94,7 +94,9 @@ function wishButtons({ can_repeat: canRepeat, can_go_back: canGoBack }) {
  * @param {Message} event
  */
 function progressBar({ index, count }) {
-  return count ? [html("progress", { value: index - 1, max: count, "aria-label": "Progress" })] : [];
+  return count
+    ? [html("progress", { value: index - 1, max: count, "aria-label": "Progress" })]
+    : [];
 }
 
 /** @param {Message} event */

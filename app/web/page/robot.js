@@ -107,6 +107,9 @@ export function setUpRobot() {
     on(name, (status) => updateStatus({ reason: "", unfinished: "", arms: null, ...status }));
   on("begin", (event) => updateStatus({ busy: event.method }));
   on("end", () => updateStatus({ busy: null }));
-  on("notice", (event) => showMessage(event.message, true));
+  on("notice", ({ message }) => {
+    // What an unfinished rig lacks has its own banner.
+    if (message !== robot.status.unfinished) showMessage(message, true);
+  });
   updateControls();
 }

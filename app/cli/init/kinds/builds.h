@@ -21,13 +21,13 @@ typedef struct {
 } Build;
 
 typedef struct {
-    Choice choice; // its name is the rig file's word
+    AskChoice choice; // its name is the rig file's word
     int usual_size;
     bool has_own_program; // it takes moves as text, and its motors are not fourfold's concern
     bool usually_has_servo_wrists;
     const char *question; // which build it is; NULL if there is only one
     size_t count;
-    Choice build_choices[BUILDS_MAX];
+    AskChoice build_choices[BUILDS_MAX];
     Build builds[BUILDS_MAX];
 } MechanismOffer;
 

@@ -158,6 +158,7 @@ async function listDevices() {
   /** @param {string} parts */
   const none = (parts) => `${rig.simulated ? "The twin" : "The rig file"} has no ${parts}.`;
   inputStates.clear();
+  for (const id of ["motor-outcome", "picture"]) byId(id).replaceChildren();
   byId("found").replaceChildren(...found.map(foundRow));
   fill("test-motors", rig.motors.map(motorRow), none("motors"));
   fill("test-inputs", rig.inputs.map(inputRow), none("inputs"));

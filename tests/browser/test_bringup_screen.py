@@ -4,7 +4,7 @@ from browser import BrowserTest
 
 class BringUp(BrowserTest):
     def test_one_motor_moves_a_picture_is_saved_and_an_unfinished_rig_is_listed(self):
-        self.open_console("--clock=virtual", screen="bringup")
+        self.open_console(screen="bringup")
         self.wait_for("#found", "camera")
         self.click("[data-part=camera] button")
         self.click("#picture a")
@@ -28,6 +28,7 @@ class BringUp(BrowserTest):
         self.click("#reload")
         self.wait_for("#unfinished", "it needs [wrist R]")
         self.wait_for("[data-part='slide R']", "A2 on board uno")
+        self.assertFalse(self.find("#message").is_displayed())
         self.look_at("bringup")
         for control in ("#watch", "[data-part=buzzer] button"):
             self.click(control)

@@ -171,7 +171,8 @@ bool series_events_prepare(SeriesEvents *events, const json_t *parameters, Serie
     App *app = events->app;
     const Rig *rig = app_rig(app);
     // Before the tables, which can take a minute to build.
-    if (!scan_plan_check(&robot_planner(app_robot(app))->routes, &rig->cameras, error))
+    if (rig->cameras.count &&
+        !scan_plan_check(&robot_planner(app_robot(app))->routes, &rig->cameras, error))
         return false;
     const int speed_percent = (int)request_integer(parameters, "speed", 100);
     const int think_ms = rig->attempt.think_ms == RIG_AUTOMATIC

@@ -14,6 +14,7 @@ typedef struct {
 } SeriesEvents;
 
 // Fills in a series of one attempt, with the rig's settings and the request's, and reads the
-// tables. Fails if the rig cannot scan. `events` is its listener's context, and must outlive it.
+// tables. Fails if its cameras cannot scan. `events` is its listener's context, and must outlive
+// it.
 bool series_events_prepare(SeriesEvents *events, const json_t *parameters, Series *series,
                            Error *error);

@@ -12,7 +12,8 @@ static const double MECHANICS_EPSILON = 1e-6;
 
 // The turn that the layers are making, or have made since their slip was last added up.
 typedef struct {
-    double twist_quarters; // how far layers have turned against each other
+    double layer_quarters[SIZE_LARGEST]; // how far each layer has turned
+    double twist_quarters; // the furthest that two neighbouring layers have been apart
     Axis axis;
     int8_t direction[SIZE_LARGEST]; // of each layer: 1, -1, or 0 if it has kept still
 } LayerTurn;

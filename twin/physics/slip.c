@@ -15,12 +15,12 @@ static void end_turn(Mechanics *mechanics)
     mechanics->turn = (LayerTurn){0};
 }
 
-// Returns the most that two neighbouring layers turn against each other in a step.
-static double twist_quarters_of(const PhysicsStep *step)
+// Returns the most that two neighbouring layers turn against each other, if each turns so far.
+static double twist_quarters_of(const Mechanics *mechanics, const double *layer_quarters)
 {
     double twist = 0;
-    for (int layer = 1; layer < step->mechanics->cubelets.size; layer++)
-        twist = fmax(twist, fabs(step->layer_quarters[layer] - step->layer_quarters[layer - 1]));
+    for (int layer = 1; layer < mechanics->cubelets.size; layer++)
+        twist = fmax(twist, fabs(layer_quarters[layer] - layer_quarters[layer - 1]));
     return twist;
 }
 
@@ -58,8 +58,7 @@ static bool continues_turn(const PhysicsStep *step)
 static bool follow_twist(const PhysicsStep *step)
 {
     Mechanics *mechanics = step->mechanics;
-    const double twist_quarters = twist_quarters_of(step);
-    if (twist_quarters <= MECHANICS_EPSILON) {
+    if (twist_quarters_of(mechanics, step->layer_quarters) <= MECHANICS_EPSILON) {
         if (step->layer_quarters[0] != 0 && mechanics_is_square(mechanics))
             end_turn(mechanics); // the whole cube starts to rotate
         return true;
@@ -69,7 +68,12 @@ static bool follow_twist(const PhysicsStep *step)
     if (mechanics->slip_hundredths > mechanics->settings->jam_hundredths && would_catch(step))
         return FAIL(step->error, ERROR_FAILED, "jammed: the layers were %.1f degrees out of line",
                     mechanics->slip_hundredths / 100.0);
-    mechanics->turn.twist_quarters += twist_quarters;
+    // Two wrists that rotate the cube take their steps in turn, and that adds up to no twist.
+    LayerTurn *turn = &mechanics->turn;
+    for (int layer = 0; layer < mechanics->cubelets.size; layer++)
+        turn->layer_quarters[layer] += step->layer_quarters[layer];
+    turn->twist_quarters =
+        fmax(turn->twist_quarters, twist_quarters_of(mechanics, turn->layer_quarters));
     mechanics->turn.axis = step->axis;
     for (int layer = 0; layer < mechanics->cubelets.size; layer++)
         if (direction_of(step, layer))

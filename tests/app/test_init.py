@@ -60,8 +60,8 @@ class Init(ProgramTest):
         clean = self.path.read_text()
         done = self.init("\ufeff Driect ", "Five motors", "4x4", "3 x 3", "a Maestro", "mega",
                          "BACK", "an Arduino UNO.", "N", '"port = /dev/ttyACM0"', "3,200 steps",
-                         "2,3", "2 5", "d4 / d5", "step 6 and dir\u00a07", "pin 8", "８ ９", "D10, D11",
-                         "! a0", "nope", "A 1", "No camera", end="\r\n")
+                         "2,3", "2 5", "d4 / d5", "step 6 and dir\u00a07", "pin 8", "８ ９",
+                         "D10, D11", "! a0", "nope", "A 1", "No camera", end="\r\n")
         self.assertEqual(self.path.read_text(), clean)
         for refusal in ("only a 3x3x3 has fixed centres", "must be steppers", "used twice",
                         "the step pin and the direction pin"):

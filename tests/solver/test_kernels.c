@@ -18,8 +18,10 @@ TEST(the_fastest_kernels_are_vector_ones)
 {
 #ifdef __x86_64__
     assert_string_equal(kernels_fastest()->name, __builtin_cpu_supports("avx2") ? "avx2" : "sse2");
-#else
+#elif defined(__aarch64__)
     assert_string_equal(kernels_fastest()->name, "neon");
+#else // Debian and Raspberry Pi OS compile 32-bit programs for processors without NEON
+    assert_string_equal(kernels_fastest()->name, "portable");
 #endif
 }
 

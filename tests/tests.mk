@@ -47,7 +47,7 @@ test-sanitized:
 # The service and the drivers under ThreadSanitizer. Each process writes its races to a file, so that
 # those of a service that a test kills, or expects to fail, count too.
 # Drivers on the virtual clock start no thread, so their long property tests are left out.
-THREAD_TESTS := $(patsubst %,tests/app/test_%.py,service socket jobs stop web) \
+THREAD_TESTS := $(patsubst %,tests/app/test_%.py,service socket jobs stop web sketch) \
 	$(addprefix $(BUILD)/tests/,motion/drivers/test_hardware_threads motion/drivers/test_stepping \
 	controller/test_stops controller/doctor/test_doctor \
 	vision/cameras/live/test_stream vision/cameras/test_file_camera)
@@ -135,13 +135,15 @@ ARM32_TESTS ?= quick
 # The boards' chips are simulated in real time, so nothing runs beside them.
 test-hardware:
 	@$(MAKE) test-boards
+	@$(MAKE) test-firmware
 	@$(MAKE) test-emulated
 
-# The guest spends much of its time waiting for motors, and arm64 fills the gaps.
+# The guest spends much of its time waiting for motors, and the ARM builds fill the gaps.
 test-emulated:
 	@scripts/install-packages '!nocheck' pkg.fourfold.firmware pkg.fourfold.hardware
 	@$(MAKE) test-roots test-tables
-	@chrt --idle 0 tests/hardware/arm64/run $(ARM64_ROOT) $(ARM64_TESTS) & \
+	@(chrt --idle 0 tests/hardware/arm64/run $(ARM64_ROOT) $(ARM64_TESTS) && \
+		chrt --idle 0 tests/hardware/arm64/run $(ARM64_ROOT) $(ARM32_TESTS) armhf) & \
 		$(MAKE) test-guest; status=$$?; wait $$! && exit $$status
 
 test-boards:

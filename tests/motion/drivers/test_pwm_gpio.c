@@ -21,7 +21,7 @@ static struct {
     int chips;
     int line_of_chip[LINES];
     PinPulses states[LINES]; // by line
-} pi;
+} computer;
 
 // Two claws, on the pins of DrVoHo/Rubik_solver. The light is on 18, which is 0x12.
 static const char RIG[] =
@@ -38,20 +38,20 @@ static void add_overlay(int line)
     char device[PATH_MAX] = "";
     char node[PATH_MAX];
     char link[PATH_MAX];
-    text_append(chip, sizeof chip, "%s/class/pwm/pwmchip%d", pi.sys, pi.chips);
-    text_append(device, sizeof device, "%s/devices/platform/pwm_gpio@%x", pi.sys, line);
+    text_append(chip, sizeof chip, "%s/class/pwm/pwmchip%d", computer.sys, computer.chips);
+    text_append(device, sizeof device, "%s/devices/platform/pwm_gpio@%x", computer.sys, line);
     assert_ok(file_make_folders(chip, &error) && file_join_path(node, device, "of_node", &error) &&
               file_make_folders(node, &error) && file_join_path(link, chip, "device", &error));
     assert_int_equal(symlink(device, link), 0);
     write_file(node, "compatible", "pwm-gpio", sizeof "pwm-gpio");
     write_file(node, "gpios", (uint8_t[12]){[3] = 7, [7] = (uint8_t)line}, 12);
-    pi.line_of_chip[pi.chips++] = line;
+    computer.line_of_chip[computer.chips++] = line;
 }
 
 static void boot(const int *lines)
 {
-    memset(&pi, 0, sizeof pi);
-    pi.sys = scratch_folder();
+    memset(&computer, 0, sizeof computer);
+    computer.sys = scratch_folder();
     while (*lines)
         add_overlay(*lines++);
 }
@@ -59,7 +59,7 @@ static void boot(const int *lines)
 static PinPulses *state_of(const char *folder)
 {
     const long chip = strtol(strstr(folder, "pwmchip") + strlen("pwmchip"), NULL, 10);
-    return &pi.states[pi.line_of_chip[chip]];
+    return &computer.states[computer.line_of_chip[chip]];
 }
 
 static long *field_of(PinPulses *state, const char *name)
@@ -106,7 +106,7 @@ bool attribute_write(const char *folder, const char *name, long number, Error *e
 static void assert_output(int line, long period_us, long high_us)
 {
     const PinPulses due = {1000 * period_us, 1000 * high_us, 1};
-    assert_memory_equal(&pi.states[line], &due, sizeof due);
+    assert_memory_equal(&computer.states[line], &due, sizeof due);
 }
 
 static PwmServos servos;
@@ -115,7 +115,7 @@ TEST(each_servo_gets_its_pulses_on_its_own_pin_which_the_program_leaves_to_the_k
 {
     const Rig rig = rig_written(RIG);
     boot((const int[]){26, 18, 12, 24, 16, 0});
-    assert_ok(pwm_open(&servos, pi.sys, &rig.wiring, &error));
+    assert_ok(pwm_open(&servos, computer.sys, &rig.wiring, &error));
     int pulses_us[DEVICE_CHANNELS] = {0};
     EACH_JOINT (joint, &rig.kinematics) {
         const RigMotor *motor = &rig.wiring.motors[joint];
@@ -123,7 +123,7 @@ TEST(each_servo_gets_its_pulses_on_its_own_pin_which_the_program_leaves_to_the_k
         pulses_us[motor->channel] = 1000 + motor->pins[PIN_SERVO].number;
     }
     assert_ok(pwm_refresh(&servos, pulses_us, &error));
-    assert_ok(pwm_open(&servos, pi.sys, &rig.wiring, &error)); // which keeps the cube held
+    assert_ok(pwm_open(&servos, computer.sys, &rig.wiring, &error)); // which keeps the cube held
     for (const int *line = (const int[]){12, 16, 24, 26, 0}; *line; line++)
         assert_output(*line, 10000, 1000 + *line);
     const DeviceSetup setup = requests_device_setup(&rig.wiring, 0);
@@ -135,7 +135,7 @@ TEST(every_missing_overlay_is_named_at_once)
 {
     const Rig rig = rig_written(RIG);
     boot((const int[]){18, 24, 0}); // pwm_gpio@12 and pwm_gpio@18
-    assert_refused(pwm_open(&servos, pi.sys, &rig.wiring, &error),
+    assert_refused(pwm_open(&servos, computer.sys, &rig.wiring, &error),
                    "wrist F: the kernel makes no pulses on GPIO16; add the line "
                    "dtoverlay=pwm-gpio,gpio=16 to /boot/firmware/config.txt, and restart the "
                    "computer. Also add dtoverlay=pwm-gpio,gpio=26 and dtoverlay=pwm-gpio,gpio=12");
@@ -147,11 +147,11 @@ TEST(the_light_is_dimmed_at_1_khz_with_either_polarity)
     for (int is_inverted = 0; is_inverted < 2; is_inverted++) {
         rig.wiring.devices[0].pins[PIN_FIRST_SIGNAL + SIGNAL_LIGHT].inverted = is_inverted;
         boot((const int[]){26, 18, 12, 24, 16, 0});
-        assert_ok(pwm_open(&servos, pi.sys, &rig.wiring, &error));
+        assert_ok(pwm_open(&servos, computer.sys, &rig.wiring, &error));
         assert_output(18, 1000, is_inverted ? 1000 : 0);
         assert_ok(pwm_switch_light(&servos, true, &error));
         assert_output(18, 1000, is_inverted ? 900 : 100);
-        assert_ok(pwm_darken(pi.sys, &rig.wiring, &error));
+        assert_ok(pwm_darken(computer.sys, &rig.wiring, &error));
         assert_output(18, 1000, is_inverted ? 1000 : 0);
     }
 }
@@ -175,7 +175,7 @@ TEST(a_cover_and_a_flipper_share_one_plain_pin)
         "[slide U]\nservo_pin = GPIO12\ndepth_0 = 1250\ndepth_1 = 1420\ndepth_2 = 1500\n"
         "speed = 550\n[slide F]\ndepth_1 = 1050\nspeed = 400\n");
     boot((const int[]){12, 13, 0});
-    assert_ok(pwm_open(&servos, pi.sys, &rig.wiring, &error));
+    assert_ok(pwm_open(&servos, computer.sys, &rig.wiring, &error));
     int pulses_us[DEVICE_CHANNELS] = {0};
     pulses_us[rig.wiring.motors[joint_of_slide(ARM_F)].channel] = 1050;
     assert_ok(pwm_refresh(&servos, pulses_us, &error));

@@ -5,8 +5,10 @@
 #include "common/rig/keys/sketch_drafts.h"
 
 #define FIELD(type, field) .offset = offsetof(type, field), .size = sizeof((type *)0)->field
+// NOLINTBEGIN(bugprone-macro-parentheses): a member's name cannot be in parentheses
 #define TEXT_IN(draft, field)                                                                      \
     FIELD(draft, field.text), .type = KEY_TEXT, .line_offset = offsetof(draft, field.line)
+// NOLINTEND(bugprone-macro-parentheses)
 #define NUMBER_IN(draft, field, low, high, usual)                                                  \
     FIELD(draft, field), .type = KEY_NUMBER, .least = (low), .most = (high), .fallback = (usual)
 #define CHOICE_IN(draft, field, words, usual)                                                      \

@@ -91,6 +91,14 @@ static bool look(AttemptRun *run, bool is_first)
     }
 }
 
+// A motion that is under way passed the interlock, and is safer finished than cut short.
+static void finish_sent_motion(const Controller *controller)
+{
+    Error ignored;
+    executor_replace_unsent(controller->executor, &(Plan){0}, &ignored);
+    executor_wait_all(controller->executor, &ignored);
+}
+
 static void add_sent_move(const Kinematics *kinematics, const Group *group, SentMoves *sent)
 {
     const int command = group->actions[0].command;
@@ -135,6 +143,8 @@ static bool turn(AttemptRun *run, Solution *solution)
         ok = online_solver_finish(solver, run->error);
     }
     *solution = solver->solution;
+    if (!ok && kinematics_has_sketch(&run->controller->parts.rig->kinematics))
+        finish_sent_motion(run->controller); // which logs the moves that it has answered
     if (is_first)
         list_sent_moves(run, NULL);
     size_t done = 0;
@@ -225,10 +235,7 @@ bool attempt_run(Controller *controller, const AttemptOptions *options, Attempt 
         return false;
     if (attempt->solved)
         return true;
-    // A motion that is under way passed the interlock, and is safer finished than cut short.
-    Error ignored;
-    executor_replace_unsent(controller->executor, &(Plan){0}, &ignored);
-    executor_wait_all(controller->executor, &ignored);
+    finish_sent_motion(controller);
     controller->parts.driver->stop(controller->parts.driver, error->message);
     return false;
 }

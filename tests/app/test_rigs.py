@@ -116,7 +116,7 @@ class Service(ServiceTest):
     def test_every_rig_is_recorded_jogged_and_homed(self):
         for self.rig in RIGS:
             with self.subTest(self.rig):
-                self.start_service("--clock=virtual", "--seed=1")
+                self.start_service("--twin", "--clock=virtual", "--seed=1")
                 client = self.client()
                 record = self.answer("attempt", "--now", "--time=0")
                 folder = self.folder()

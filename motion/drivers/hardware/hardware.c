@@ -86,6 +86,15 @@ static bool has_settled(const Hardware *hardware, const QueuedBatch *queued)
     return clock_now_ns(hardware->clock) >= queued->report.end_ns + queued->batch.settle_ns;
 }
 
+// Returns whether the oldest batch is a command that a sketch has answered. A later stop must not
+// keep that out of the log, which is all that says how far the sketch got.
+static bool is_answered(const Hardware *hardware)
+{
+    if (!hardware->queue_length)
+        return false;
+    return hardware->queue[0].has_ended && hardware->queue[0].batch.segments[0].command;
+}
+
 static bool wait(Driver *driver, DriverReport *report, Error *error)
 {
     Hardware *hardware = (Hardware *)driver;
@@ -95,11 +104,12 @@ static bool wait(Driver *driver, DriverReport *report, Error *error)
         faults_halt(hardware, &(Error){ERROR_FAILED, "there is no motion to wait for"});
     while (!hardware_is_halted(hardware) && !has_settled(hardware, queued))
         dispatch_idle(hardware);
-    if (!hardware_is_halted(hardware)) {
-        *report = queued->report;
-        memmove(hardware->queue, queued + 1, (size_t)--hardware->queue_length * sizeof *queued);
-    }
-    return unlock_with_fault(hardware, error);
+    if (hardware_is_halted(hardware) && !is_answered(hardware))
+        return unlock_with_fault(hardware, error);
+    *report = queued->report;
+    memmove(hardware->queue, queued + 1, (size_t)--hardware->queue_length * sizeof *queued);
+    pthread_mutex_unlock(&hardware->lock);
+    return true;
 }
 
 // The first step of every stop that the program asks for. Callers that wait give up the lock every

@@ -332,6 +332,20 @@ TEST(a_stop_sends_its_command_at_once_and_nothing_after_it)
     }
 }
 
+TEST(a_move_that_was_answered_before_a_fault_is_logged)
+{
+    second_answer = "what?\n";
+    start(FIVE, fail_at_second_move);
+    Driver *driver = hardware_driver(world.hardware);
+    assert_ok(append("R L F"));
+    assert_refused(driver->pause(driver, 100, &error), "what?");
+    assert_refused(executor_wait_all(world.executor, &error), "what?");
+    size_t count = 0;
+    executor_log(world.executor, &count);
+    assert_int_equal(count, 1);
+    finish();
+}
+
 static void answer_and_hang_up(const char *text)
 {
     answer_ok(text);
@@ -356,4 +370,5 @@ RUN_TESTS(CASE(each_move_is_a_line_that_waits_for_ok_and_the_sketch_sets_the_pac
           CASE(a_silent_or_garbled_sketch_stops_the_motion_with_its_reason),
           CASE(a_sketch_that_does_not_start_is_sent_nothing),
           CASE(a_stop_sends_its_command_at_once_and_nothing_after_it),
+          CASE(a_move_that_was_answered_before_a_fault_is_logged),
           CASE(a_program_may_hang_up_after_its_last_answer))

@@ -108,7 +108,7 @@ static bool grip(RobotMotion *motion, void *context, Error *error)
 
 bool jog_grip(Robot *robot, Error *error)
 {
-    return robot_run_motion(robot, (MotionKind){0}, grip, NULL, error);
+    return robot_run_motion(robot, (MotionKind){.grips_cube = true}, grip, NULL, error);
 }
 
 static bool release(RobotMotion *motion, void *context, Error *error)

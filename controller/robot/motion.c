@@ -10,6 +10,9 @@ struct RobotMotion {
     Controller *controller; // the latest from motion_new_controller, or NULL
 };
 
+// What a motion does first. That decides how a sketch is homed after a reset.
+typedef enum { FIRST_OTHER, FIRST_GRIP, FIRST_HOMING } FirstStep;
+
 static bool read_positions(Robot *robot, int32_t steps[JOINT_COUNT], Error *error)
 {
     Driver *driver = &robot->supervisor.driver;
@@ -46,8 +49,8 @@ static void forget_stopped_sketch(Robot *robot)
 }
 
 // Sends a sketch its `setup` before anything else. If opening the port has reset a sketch that was
-// homed, that is homed again, unless `will_home`.
-static bool set_up_sketch(Robot *robot, const Latch *before, bool will_home, Error *error)
+// homed, that is homed again, unless the motion itself homes it.
+static bool set_up_sketch(Robot *robot, const Latch *before, FirstStep first, Error *error)
 {
     const Rig *rig = robot->config.rig;
     const SketchCommands *sketch = &rig->kinematics.sketch;
@@ -61,14 +64,16 @@ static bool set_up_sketch(Robot *robot, const Latch *before, bool will_home, Err
         return false;
     robot->supervisor.is_released = before->state == LATCH_OPEN;
     robot->is_sketch_set_up = true;
-    if (will_home || !sketch->resets_on_open || !sketch->routines[ROUTINE_HOME].count)
+    if (first == FIRST_HOMING || !sketch->resets_on_open || !sketch->routines[ROUTINE_HOME].count)
         return true;
+    if (first == FIRST_GRIP) // a person holds a cube in place, so the robot is not empty
+        return sketch_routines_send(rig, driver, ROUTINE_HOME, error);
     return sketch_routines_home(rig, driver, before->state == LATCH_OPEN, error);
 }
 
 // Opens the motors, and saves the latch as unknown. With `keeps_positions`, it then gives the
 // driver the positions that the latch had, which is the first thing that can move a motor.
-static bool begin_motion(Robot *robot, bool keeps_positions, bool is_homing, Error *error)
+static bool begin_motion(Robot *robot, bool keeps_positions, FirstStep first, Error *error)
 {
     Driver *driver = &robot->supervisor.driver;
     if (!devices_open_motors(robot, error))
@@ -90,8 +95,8 @@ static bool begin_motion(Robot *robot, bool keeps_positions, bool is_homing, Err
     }
     robot->driver_has_positions = true;
     // Homing an open robot only grips the cube.
-    const bool will_home = is_homing && (!keeps_positions || before.state != LATCH_OPEN);
-    if (!set_up_sketch(robot, &before, will_home, error)) {
+    const bool only_grips = first == FIRST_HOMING && keeps_positions && before.state == LATCH_OPEN;
+    if (!set_up_sketch(robot, &before, only_grips ? FIRST_GRIP : first, error)) {
         driver->stop(driver, error->message);
         latch_stop_before_motion(robot, &before, error);
         return false;
@@ -108,7 +113,7 @@ static bool clear_stop_and_begin(Robot *robot, bool keeps_positions, Error *erro
     if (robot->supervisor.attached)
         driver->clear_stop(driver);
     robot->driver_has_positions = false;
-    return begin_motion(robot, keeps_positions, true, error);
+    return begin_motion(robot, keeps_positions, FIRST_HOMING, error);
 }
 
 // Latches how the robot is left. `ok` is the procedure's result, whose error is kept if it failed.
@@ -130,8 +135,10 @@ static bool end_motion(Robot *robot, bool ok, LatchState stopped_state, Error *e
         if (ok)
             *error = why;
         devices_close_cameras(robot); // one that has stalled gets a fresh start
-        devices_save_latch(robot, has_positions ? stopped_state : LATCH_UNKNOWN, error->message,
-                           steps, &unsaved);
+        LatchState state = has_positions ? stopped_state : LATCH_UNKNOWN;
+        if (robot->latch.floor == LATCH_READY) // it cannot be homed, but its arms may be open
+            state = devices_state_at(robot, steps);
+        devices_save_latch(robot, state, error->message, steps, &unsaved);
         if (robot->latch.state <= LATCH_STOPPED) // a sketch may need no homing
             error_append(error,
                          robot->latch.state == LATCH_UNKNOWN
@@ -193,7 +200,7 @@ static bool begin_kind(Robot *robot, MotionKind kind, Error *error)
     if (!latch_check_homed(&robot->latch, error))
         return false;
     forget_stopped_sketch(robot);
-    return begin_motion(robot, true, false, error);
+    return begin_motion(robot, true, kind.grips_cube ? FIRST_GRIP : FIRST_OTHER, error);
 }
 
 bool robot_run_motion(Robot *robot, MotionKind kind, MotionProcedure *procedure, void *context,

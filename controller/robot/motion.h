@@ -16,6 +16,7 @@ typedef struct RobotMotion RobotMotion;
 typedef struct {
     bool needs_cube; // the arms must not be open
     bool needs_cameras;
+    bool grips_cube; // it begins by closing the arms on a cube that a person holds in place
     bool may_lose_steps; // if it fails, the positions count as unknown
     bool finds_positions; // it starts from any state, and sets the positions itself
 } MotionKind;

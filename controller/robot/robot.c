@@ -168,7 +168,7 @@ static void latch_stop_at_rest(Robot *robot, Driver *driver, const Error *why)
         devices_close_motors(robot); // the next command tries again
         return;
     }
-    if (robot->latch.state == robot->latch.floor)
+    if (robot->latch.state == latch_state_for(&robot->latch, LATCH_UNKNOWN))
         return;
     int32_t steps[JOINT_COUNT];
     const LatchState state = driver->get_positions(driver, steps) ? LATCH_STOPPED : LATCH_UNKNOWN;

@@ -35,7 +35,8 @@ static bool submit(Driver *driver, const Batch *batch, Error *error)
     pthread_mutex_unlock(&supervisor->lock);
     if (!ok)
         return false;
-    supervisor->is_released = batch->hand_holds;
+    supervisor->will_be_released = batch->hand_holds;
+    supervisor->is_released |= batch->hand_holds;
     if (supervisor->unfinished < DRIVER_QUEUE)
         supervisor->queued_ns[supervisor->unfinished++] = batch_motion_ns(batch) + batch->settle_ns;
     if (supervisor->observer.context)
@@ -61,6 +62,8 @@ static bool wait(Driver *driver, DriverReport *report, Error *error)
     if (supervisor->unfinished)
         memmove(supervisor->queued_ns, supervisor->queued_ns + 1,
                 (size_t)--supervisor->unfinished * sizeof *supervisor->queued_ns);
+    if (!supervisor->unfinished)
+        supervisor->is_released = supervisor->will_be_released;
     if (supervisor->observer.context)
         supervisor->observer.on_end(supervisor->observer.context);
     return true;

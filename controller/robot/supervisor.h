@@ -25,7 +25,8 @@ typedef struct {
     int unfinished; // batches that have not been waited for
     int64_t queued_ns[DRIVER_QUEUE]; // how long each of them takes, the oldest first
     int64_t patience_ms; // how much longer than its batches a silent sketch may be waited for
-    bool is_released; // a sketch's last command has let go of the cube
+    bool is_released; // a sketch has begun to let go of the cube, and has not ended a grip since
+    bool will_be_released; // once the newest batch has ended
     DriverObserver observer;
 
     pthread_mutex_t lock; // guards all that follows

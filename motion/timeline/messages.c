@@ -15,6 +15,15 @@ static bool is_in(SketchRoutine routine, int command)
     return command >= routine.first && command < routine.first + routine.count;
 }
 
+// A grip holds the cube only once its last command has ended.
+static bool leaves_cube_loose(const SketchCommands *sketch, int command)
+{
+    const SketchRoutine grip = sketch->routines[ROUTINE_GRIP];
+    return is_in(sketch->routines[ROUTINE_RELEASE], command) ||
+           is_in(sketch->routines[ROUTINE_HOME_EMPTY], command) ||
+           (is_in(grip, command) && is_in(grip, command + 1));
+}
+
 BatchList messages_compile(const Rig *rig, int command, int32_t from_steps, int64_t duration_ns)
 {
     const SketchCommands *sketch = &rig->kinematics.sketch;
@@ -24,8 +33,7 @@ BatchList messages_compile(const Rig *rig, int command, int32_t from_steps, int6
                                        .target_steps = from_steps + travel_steps(rig, command),
                                        .duration_ns = duration_ns,
                                        .command = command}},
-                         .hand_holds = is_in(sketch->routines[ROUTINE_RELEASE], command) ||
-                                       is_in(sketch->routines[ROUTINE_HOME_EMPTY], command),
+                         .hand_holds = leaves_cube_loose(sketch, command),
                          .message = {.count = 1, .commands = {(uint8_t)command}}};
     return (BatchList){.count = 1, .batches = {batch}};
 }

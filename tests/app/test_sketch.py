@@ -166,6 +166,35 @@ class Sketches(ServiceTest):
         self.assertEqual(self.answer("disable"), {"disabled": False, "sketch": True})
         self.assertEqual(self.sketch.connections, 2)
 
+    def test_a_sketch_that_resets_is_not_homed_as_empty_while_a_cube_is_held_in_it(self):
+        self.connect("reset = yes\nreset_ms = 0\nhome = H\nhome_empty = E\ngrip = G\nrelease = O\n")
+        for words in (["home"], ["jog", "--grip"]):
+            self.robot("home", "--empty")
+            self.assertEqual(self.sketch.heard(), ["E"])
+            self.assertEqual(self.robot(*words)["state"], "ready")
+            self.assertEqual(self.sketch.heard(), ["H", "G"])
+
+    def test_no_move_follows_a_release_until_the_whole_grip_is_answered(self):
+        failing = ["O", "G1", "G2"]
+        self.connect("grip = G1 | G2\nrelease = O\n",
+                     lambda lines: b"jammed\n" if lines[-1] in failing else b"ok\n")
+        jog = ["jog", "--moves=R", "--speed=100", "--rig", self.rig]
+        for option in ("--release", "--grip", "--grip"):
+            self.assert_refused(["jog", option, "--rig", self.rig], "jammed", status=1)
+            self.assertEqual(self.sketch.heard()[-1], failing.pop(0))
+            self.assert_refused(jog, "the arms are open", status=1)
+        self.robot("home")
+        self.assertEqual(self.answer(*jog)["state"], "ready")
+
+    def test_a_stop_at_rest_leaves_open_arms_open(self):
+        self.connect("grip = G\nrelease = O\n")
+        self.start_service()
+        client = self.client()
+        client.call("jog", release=True)
+        client.call("stop")
+        self.assertIn("the arms are open", client.call("jog", moves="R")["error"]["message"])
+        self.assertEqual(client.call("home")["result"]["state"], "ready")
+
     def test_what_a_sketch_cannot_do_is_refused_with_the_reason(self):
         self.connect()
         for words, cause in [(["jog", "--arm=R", "--degrees=5"], "only whole moves"),

@@ -95,7 +95,10 @@ LatchState latch_floor_of(const Rig *rig)
 
 LatchState latch_state_for(const Latch *latch, LatchState state)
 {
-    return state <= LATCH_STOPPED && state < latch->floor ? latch->floor : state;
+    if (state > LATCH_STOPPED || state >= latch->floor)
+        return state;
+    const bool stays_open = latch->floor == LATCH_READY && latch->state == LATCH_OPEN;
+    return stays_open ? LATCH_OPEN : latch->floor;
 }
 
 // Returns the file's text for free(), or NULL if there is none.
@@ -175,8 +178,10 @@ static void read_latch(Latch *latch, const Rig *rig)
 {
     char *text = read_text(latch->folder);
     json_t *root = text ? json_loads(text, 0, NULL) : NULL;
+    // A sketch that cannot be homed has no positions to lose in a power cut.
+    const bool has_steppers = rig_has_steppers(rig) && latch->floor != LATCH_READY;
     text_append(latch->reason, sizeof latch->reason, "%s",
-                text ? read_fields(latch, root, rig_has_steppers(rig)) : "it has never been homed");
+                text ? read_fields(latch, root, has_steppers) : "it has never been homed");
     json_decref(root);
     free(text);
     if (latch->state == LATCH_UNKNOWN && latch->floor == LATCH_READY)

@@ -32,7 +32,8 @@ typedef struct {
 uint64_t latch_hash_motors(const Rig *rig);
 // Returns the rig's least state, for a latch's `floor`.
 LatchState latch_floor_of(const Rig *rig);
-// Returns the state that the latch takes when it is saved as this one.
+// Returns the state that the latch takes when it is saved as this one. A stop does not close the
+// open arms of a sketch that has no command for homing.
 LatchState latch_state_for(const Latch *latch, LatchState state);
 // Gives the state folder, where the latch, the history and the calibrations are kept.
 bool latch_folder(char folder[PATH_MAX], Error *error);

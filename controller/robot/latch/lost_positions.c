@@ -4,7 +4,7 @@
 bool lost_positions_latch(Hardware *hardware, Latch *latch)
 {
     Error why;
-    if (latch->state == latch->floor)
+    if (latch->state == latch_state_for(latch, LATCH_UNKNOWN))
         return false;
     if (hardware_check_positions(hardware, &why))
         return false;

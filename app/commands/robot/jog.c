@@ -98,13 +98,14 @@ static bool turn_face(App *app, const json_t *parameters, Error *error)
                      error);
 }
 
-static bool check_sketch_has(App *app, RoutineKind kind, const char *key, Error *error)
+static bool grip_or_release(App *app, bool grips, Error *error)
 {
     const Kinematics *kinematics = &app_rig(app)->kinematics;
+    const RoutineKind kind = grips ? ROUTINE_GRIP : ROUTINE_RELEASE;
     if (kinematics_has_sketch(kinematics) && !kinematics->sketch.routines[kind].count)
         return FAIL(error, ERROR_INPUT, "rig %s has no command for that; add %s to [sketch]",
-                    kinematics->name, key);
-    return true;
+                    kinematics->name, grips ? "grip" : "release");
+    return (grips ? jog_grip : jog_release)(app_robot(app), error);
 }
 
 static bool move_joint(App *app, const json_t *parameters, Error *error)
@@ -144,11 +145,9 @@ static bool make_motion(App *app, const json_t *parameters, Error *error)
     if (request_flag(parameters, "load"))
         return jog_load(app_robot(app), error);
     if (request_flag(parameters, "grip"))
-        return check_sketch_has(app, ROUTINE_GRIP, "grip", error) &&
-               jog_grip(app_robot(app), error);
+        return grip_or_release(app, true, error);
     if (request_flag(parameters, "release"))
-        return check_sketch_has(app, ROUTINE_RELEASE, "release", error) &&
-               jog_release(app_robot(app), error);
+        return grip_or_release(app, false, error);
     if (request_text(parameters, "moves"))
         return make_moves(app, parameters, error);
     return move_joint(app, parameters, error);

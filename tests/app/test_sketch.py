@@ -186,12 +186,15 @@ class Sketches(ServiceTest):
         self.robot("home")
         self.assertEqual(self.answer(*jog)["state"], "ready")
 
-    def test_a_stop_at_rest_leaves_open_arms_open(self):
+    def test_a_stop_while_a_cube_is_loaded_leaves_the_arms_open(self):
         self.connect("grip = G\nrelease = O\n")
         self.start_service()
         client = self.client()
         client.call("jog", release=True)
-        client.call("stop")
+        client.send("jog", load=True)
+        client.until(event="prompt")
+        self.client().call("stop")
+        self.assertIn("stopped", client.reply("jog")["error"]["message"])
         self.assertIn("the arms are open", client.call("jog", moves="R")["error"]["message"])
         self.assertEqual(client.call("home")["result"]["state"], "ready")
 

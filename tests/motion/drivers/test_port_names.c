@@ -56,6 +56,13 @@ Port *serial_port_open(const char *path, Error *error)
     return port;
 }
 
+// No sketch is opened here, but the real one would bring the real serial_port_open with it.
+bool serial_port_adapt(Port *port, int baud, bool resets, Error *error)
+{
+    (void)baud, (void)resets;
+    return FAIL(error, ERROR_FAILED, "%s is only a model", port->name);
+}
+
 static void put(const char *folder, const char *name, const char *text)
 {
     assert_ok(file_make_folders(folder, &error));

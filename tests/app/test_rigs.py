@@ -9,6 +9,13 @@ QUICK = ["--twin", "--clock=virtual", "--time=0"]
 
 
 class Rigs(ProgramTest):
+    def test_no_shipped_rig_names_a_port_that_another_device_could_have(self):
+        ports = [(rig.name, port) for rig in (ROOT / "rigs").glob("*.ini")
+                 for port in re.findall(r"(?m)(?:^port *=|--port) *(\S+)", rig.read_text())]
+        self.assertTrue(ports)
+        for rig, port in ports:
+            self.assertRegex(port, r"^/dev/serial/.*YOUR_", rig)
+
     def test_each_shipped_rig_scans_and_solves_its_cube(self):
         for seed, rig in enumerate(RIGS):
             answer = self.answer("run", "--rig", rig, f"--seed={seed}", *QUICK)

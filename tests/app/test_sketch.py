@@ -107,7 +107,8 @@ class Sketches(ServiceTest):
 
     def test_the_example_program_turns_what_the_solution_says(self):
         path = self.folder() / "robot"
-        rig = self.file(FIVE.replace("/dev/ttyACM0", f"unix:{path}").encode(), "five.ini")
+        rig = self.file(FIVE.replace("/dev/serial/by-id/YOUR_BOARD", f"unix:{path}").encode(),
+                        "five.ini")
         with subprocess.Popen([sys.executable, "-B", ROOT / "examples/robot.py", path],
                               stdout=subprocess.PIPE, text=True) as example:
             try:

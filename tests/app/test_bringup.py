@@ -34,7 +34,8 @@ class BringUp(ServiceTest):
         for words in (["home", "--empty"], ["jog", "--grip"], ["run"], ["run", "--twin"],
                       ["calibrate"], ["plan", "--moves=R"]):
             self.assert_refused([*words, "--rig", self.rig], "it needs [slide R], [wrist L], ")
-        for words in (["motor", "wrist", "r"], ["motor", "R"], ["inputs"], ["output", "Buzzer"]):
+        for words in (["motor", "wrist", "r", "--empty"], ["motor", "R", "--empty"], ["inputs"],
+                      ["output", "Buzzer"]):
             self.assert_refused([*words, "--rig", self.rig], "there is no port", status=1)
         self.assert_refused(["disable"], "there is no port", status=1)
         for words, cause in ((["motor", "wrist L"], 'no motor "wrist L"; it has wrist R'),
@@ -53,7 +54,8 @@ class BringUp(ServiceTest):
 
     def test_a_motor_and_a_servo_move_on_a_twin_that_was_never_homed(self):
         self.assertIn("turned 22.5 degrees anticlockwise",
-                      self.run_program("motor", "wrist", "F", "--steps=-100", *FLAWED_UNO).stdout)
+                      self.run_program("motor", "wrist", "F", "--steps=-100", "--empty",
+                                       *FLAWED_UNO).stdout)
         self.assert_refused(["servo", "slide-R", *FLAWED_UNO], "add --empty", status=1)
         self.assertEqual(self.answer("servo", "r slide", "--pulse=1200", "--empty",
                                      *FLAWED_UNO)["pulse"], 1200)
@@ -71,7 +73,8 @@ class BringUp(ServiceTest):
         client = self.client()
         self.assertIn("[slide R]", client.call("status")["result"]["unfinished"])
         self.assertEqual(len(client.call("devices")["result"]["rig"]["motors"]), 1)
-        self.assertIn("there is no port", client.call("motor", name="wrist R")["error"]["message"])
+        self.assertIn("there is no port",
+                      client.call("motor", name="wrist R", empty=True)["error"]["message"])
         self.assertIn("not finished", client.call("attempt", now=True)["error"]["message"])
         self.assertIn("not for the service",
                       client.call("picture", file="a.jpg")["error"]["message"])

@@ -45,7 +45,7 @@ class FirstSolve(ServiceTest):
 
         self.rig = self.state / "my-robot.ini"
         self.start_service("--twin", "--clock=virtual", "--flaws=home")
-        self.follow("motor wrist R")
+        self.follow("motor wrist R --empty")
         self.follow("servo slide R --pulse 1200 --empty")
         self.follow("picture")
         # A small camera and no thinking keep the rest quick.

@@ -100,13 +100,13 @@ TEST(a_file_with_one_motor_moves_it_a_little_and_slowly_but_cannot_home)
 {
     new_world(BOARD STEPPER);
     const int32_t start = world->robot.position[WRIST_R];
-    assert_refused(test_motor(WRIST_R, 26, false), "1 to 25 steps");
-    assert_refused(test_motor(WRIST_R, 0, false), "1 to 25 steps");
+    assert_refused(test_motor(WRIST_R, 26, true), "1 to 25 steps");
+    assert_refused(test_motor(WRIST_R, 0, true), "1 to 25 steps");
     assert_int_equal(openings, 0);
-    assert_ok(test_motor(WRIST_R, 25, false));
+    assert_ok(test_motor(WRIST_R, 25, true));
     assert_int_equal(world->robot.position[WRIST_R], start + 25);
     const int64_t before_ns = clock_now_ns(&world->clock);
-    assert_ok(test_motor(WRIST_R, -25, false));
+    assert_ok(test_motor(WRIST_R, -25, true));
     assert_true(clock_now_ns(&world->clock) - before_ns >= NS_PER_SECOND);
     assert_int_equal(world->robot.position[WRIST_R], start);
     assert_int_equal(openings, 1);
@@ -150,11 +150,16 @@ TEST(a_test_is_refused_while_it_could_drop_a_cube_and_leaves_the_robot_to_be_hom
 {
     new_world(NULL);
     assert_refused(test_motor(SLIDE_R, 1000, false), "--empty");
+    assert_refused(test_motor(WRIST_R, 10, false), "--empty");
+    assert_int_equal(openings, 0);
     assert_ok(robot_home(robot, true, false, &error) && robot_home(robot, false, false, &error));
     assert_refused(test_motor(SLIDE_R, 1000, true), "the arms hold a cube");
     assert_refused(test_motor(WRIST_R, 10, true), "the arms hold a cube");
     assert_int_equal(robot_latch(robot)->state, LATCH_READY);
     assert_true(pin_robot_holds(&world->robot));
+    take_rig(NULL);
+    assert_refused(pin_test_switch_output(robot, SIGNAL_FAULT, 1, &error), "may hold a cube");
+    assert_int_equal(openings, 1);
 
     pin_robot_take_cube_out(&world->robot);
     assert_ok(jog_release(robot, &error));
@@ -162,7 +167,7 @@ TEST(a_test_is_refused_while_it_could_drop_a_cube_and_leaves_the_robot_to_be_hom
     assert_refused(test_motor(SLIDE_R, 1000, false), "--empty");
     take_rig(NULL);
     assert_refused(jog_grip(robot, &error), "a motor has been tested");
-    assert_ok(test_motor(WRIST_R, 10, false));
+    assert_ok(test_motor(WRIST_R, 10, true));
     assert_ok(robot_home(robot, true, false, &error));
     assert_int_equal(world->robot.position[SLIDE_R], 1000);
     end_world();
@@ -178,23 +183,23 @@ static void open_stop(SimWorld *unused)
 TEST(a_stop_or_the_emergency_stop_ends_a_test_and_keeps_one_from_starting)
 {
     new_world(BOARD STEPPER);
-    assert_ok(test_motor(WRIST_R, 1, false));
+    assert_ok(test_motor(WRIST_R, 1, true));
     robot_stop(robot, "the test");
     assert_refused(motor_test_run(robot, (MotorTest){WRIST_R, 25, false}, &error), "the test");
     stops_each_move = true;
-    assert_refused(test_motor(WRIST_R, 25, false), "stopped: the button");
+    assert_refused(test_motor(WRIST_R, 25, true), "stopped: the button");
     stops_each_move = false;
     assert_int_equal(world->robot.steps_made[WRIST_R], 1);
 
     after_ms(400, open_stop);
-    assert_refused(test_motor(WRIST_R, 25, false), "the stop input is open");
+    assert_refused(test_motor(WRIST_R, 25, true), "the stop input is open");
     const int64_t made = world->robot.steps_made[WRIST_R];
     assert_in_range(made, 5, 15);
-    assert_refused(test_motor(WRIST_R, 25, false), "the stop input is open");
+    assert_refused(test_motor(WRIST_R, 25, true), "the stop input is open");
     world->robot.emergency_stop_is_open = false;
     world->robot.changes++;
     sim_world_wait(world, 10);
-    assert_ok(test_motor(WRIST_R, 5, false));
+    assert_ok(test_motor(WRIST_R, 5, true));
     assert_int_equal(world->robot.steps_made[WRIST_R], made + 5);
     end_world();
 }

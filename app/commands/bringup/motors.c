@@ -80,13 +80,13 @@ static const Parameter PULSE = {.name = "pulse",
                                 .most = SERVO_PULSE_US_MOST};
 static const Parameter EMPTY = {.name = "empty",
                                 .type = PARAMETER_FLAG,
-                                .help = "there is no cube in the robot, so a slide may move"};
+                                .help = "there is no cube in the robot, so none can fall"};
 
 const Command COMMAND_MOTOR = {
     .name = "motor",
     .summary = "Move one stepper a little, without homing",
     .usage = "MOTOR [--steps N] [--empty] [--rig FILE]",
-    .examples = "fourfold motor wrist R\nfourfold motor slide F --steps -20 --empty",
+    .examples = "fourfold motor wrist R --empty\nfourfold motor slide F --steps -20 --empty",
     .parameters = (const Parameter *const[]){&NAME, &STEPS, &EMPTY, &PARAMETER_RIG, &PARAMETER_TWIN,
                                              &PARAMETER_FLAWS, &PARAMETER_CLOCK, NULL},
     .thread = THREAD_CONTROL,

@@ -78,9 +78,9 @@ static bool check_no_cube(const Robot *robot, MotorTest test, Error *error)
         return FAIL(error, ERROR_FAILED,
                     "the arms hold a cube, which a test could drop; hold it, run fourfold jog "
                     "--release, and try again");
-    if (joint_is_slide(test.joint) && !test.is_empty)
+    if (!test.is_empty) // even for a wrist, since opening its board lets the slides relax
         return FAIL(error, ERROR_FAILED,
-                    "if the arms hold a cube, moving %s could drop it; take any cube out, and add "
+                    "if the arms hold a cube, testing %s could drop it; take any cube out, and add "
                     "--empty",
                     joint_name(test.joint).text);
     return true;

@@ -40,6 +40,22 @@ static RigPortion portion_of(const Rig *rig, unsigned devices, bool with_light)
     return portion;
 }
 
+// Opening a board restarts it, and its slides then relax.
+static bool check_keeps_cube(const Robot *robot, Error *error)
+{
+    const Rig *rig = robot->config.rig;
+    if (robot->latch.state == LATCH_UNKNOWN || robot->latch.state == LATCH_OPEN)
+        return true;
+    if (kinematics_has_sketch(&rig->kinematics)) // its port is not opened
+        return true;
+    if (kinematics_carries_cube(&rig->kinematics) || kinematics_fixes_centres(&rig->kinematics))
+        return true;
+    return FAIL(error, ERROR_FAILED,
+                "the arms may hold a cube, which opening the devices could drop; hold it, run "
+                "fourfold %s, and try again",
+                robot->latch.state == LATCH_STOPPED ? "home --empty" : "jog --release");
+}
+
 static bool open_devices(Robot *robot, bool with_light, Error *error)
 {
     const RobotListener *listener = &robot->config.listener;
@@ -64,6 +80,8 @@ static bool open_devices(Robot *robot, bool with_light, Error *error)
     const RigPortion open = robot->partial ? robot->partial->portion : (RigPortion){0};
     if (open.devices == devices && open.has_pwm_light >= with_light)
         return true;
+    if (!check_keeps_cube(robot, error))
+        return false;
     return devices_open_portion(robot, portion_of(robot->config.rig, devices, with_light), error);
 }
 

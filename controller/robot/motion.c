@@ -71,6 +71,18 @@ static bool set_up_sketch(Robot *robot, const Latch *before, FirstStep first, Er
     return sketch_routines_home(rig, driver, before->state == LATCH_OPEN, error);
 }
 
+// Saves the state that a crash would leave. A sketch that cannot be homed is never unknown, but any
+// motion may open its arms, so the file says that they are open.
+static bool latch_as_moving(Robot *robot, Error *error)
+{
+    static const char reason[] = "the program ended in mid-motion";
+    const bool can_grip = robot->config.rig->kinematics.sketch.routines[ROUTINE_GRIP].count;
+    if (robot->latch.floor != LATCH_READY || !can_grip)
+        return latch_save(&robot->latch, LATCH_UNKNOWN, reason, NULL, error);
+    Latch on_disk = robot->latch;
+    return latch_save(&on_disk, LATCH_OPEN, reason, NULL, error);
+}
+
 // Opens the motors, and saves the latch as unknown. With `keeps_positions`, it then gives the
 // driver the positions that the latch had, which is the first thing that can move a motor.
 static bool begin_motion(Robot *robot, bool keeps_positions, FirstStep first, Error *error)
@@ -84,7 +96,7 @@ static bool begin_motion(Robot *robot, bool keeps_positions, FirstStep first, Er
     if (!supervisor_check_continue(&robot->supervisor, error))
         return false;
     Latch before = robot->latch;
-    if (!latch_save(&robot->latch, LATCH_UNKNOWN, "the program ended in mid-motion", NULL, error)) {
+    if (!latch_as_moving(robot, error)) {
         robot->latch = before;
         return false;
     }

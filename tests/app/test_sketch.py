@@ -187,6 +187,17 @@ class Sketches(ServiceTest):
         self.robot("home")
         self.assertEqual(self.answer(*jog)["state"], "ready")
 
+    def test_a_crash_after_a_release_leaves_the_arms_open(self):
+        self.connect("grip = G\nrelease = O\ntimeout_ms = 100000\n",
+                     lambda lines: b"" if lines[-1] == "O" else b"ok\n")
+        with subprocess.Popen([PROGRAM, "jog", "--release", "--rig", self.rig],
+                              env={**os.environ, **self.environment},
+                              stderr=subprocess.DEVNULL) as jog:
+            self.wait_until(lambda: self.sketch.lines)
+            jog.kill()
+        self.assert_refused(["jog", "--moves=R", "--rig", self.rig], "the arms are open", status=1)
+        self.assertEqual(self.robot("home")["state"], "ready")
+
     def test_a_stop_while_a_cube_is_loaded_leaves_the_arms_open(self):
         self.connect("grip = G\nrelease = O\n")
         self.start_service()

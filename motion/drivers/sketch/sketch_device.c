@@ -16,6 +16,7 @@ enum {
     // A program may close its socket after its last answer. That is no fault for this long, in
     // which the motion can end.
     HANG_UP_MS = 1000,
+    STOP_ANSWER_MS = 200, // for an answer to the stop command, after that to the stopped move
 };
 
 // A batch from when it is sent to the device until its report has been taken.
@@ -28,6 +29,7 @@ typedef struct {
 typedef struct {
     Device device; // first, so that a Device is also its SketchDevice
     Port *port;
+    Clock *clock;
     Replies replies;
     Exchange exchange; // the newest
     int taken; // how many of its commands have been given to batches
@@ -293,9 +295,44 @@ static void set_signals(Device *device, unsigned signals)
     (void)device, (void)signals;
 }
 
+// Reads for a moment, and notes only the answers. Returns false if the port is gone.
+static bool drain(SketchDevice *self)
+{
+    clock_wait_until(self->clock, clock_now_ns(self->clock) + NS_PER_MS);
+    const int64_t now_ns = clock_now_ns(self->clock);
+    uint8_t bytes[READ_BYTES];
+    const int count = self->port->read(self->port, bytes, sizeof bytes, &(Error){0});
+    for (int i = 0; i < count; i++) {
+        const char *expected[3];
+        exchange_list_expected(&self->exchange, expected);
+        if (replies_take(&self->replies, bytes[i], expected) == REPLY_EXPECTED)
+            exchange_note_answer(&self->exchange, now_ns);
+    }
+    exchange_follow_clock(&self->exchange, now_ns);
+    return count >= 0;
+}
+
+// A serial line outlives its opening. Unless the next opening restarts the sketch, a late answer
+// would be taken for that of the next message, perhaps by another process.
+static void wait_out_last_message(SketchDevice *self)
+{
+    const Exchange *exchange = &self->exchange;
+    const bool is_serial = self->port->byte_ns > 0;
+    if (!is_serial || exchange->sketch->resets_on_open || !exchange_is_open(exchange))
+        return;
+    while (exchange_is_open(exchange) && !exchange_is_overdue(exchange, clock_now_ns(self->clock)))
+        if (!drain(self))
+            return;
+    const int64_t until_ns = clock_now_ns(self->clock) + STOP_ANSWER_MS * NS_PER_MS;
+    while (clock_now_ns(self->clock) < until_ns)
+        if (!drain(self))
+            return;
+}
+
 static void free_device(Device *device)
 {
     SketchDevice *self = (SketchDevice *)device;
+    wait_out_last_message(self);
     self->port->free(self->port);
     free(self);
 }
@@ -350,6 +387,7 @@ Device *sketch_device_new(const SketchCommands *sketch, const SketchProtocol *pr
                             .set_signals = set_signals,
                             .free = free_device};
     self->port = port;
+    self->clock = clock;
     self->replies.protocol = self->exchange.protocol = protocol;
     self->exchange.sketch = sketch;
     if (await_start(self, clock, error))

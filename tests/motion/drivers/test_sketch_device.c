@@ -361,7 +361,28 @@ TEST(a_program_may_hang_up_after_its_last_answer)
     finish();
 }
 
-RUN_TESTS(CASE(each_move_is_a_line_that_waits_for_ok_and_the_sketch_sets_the_pace),
+static void answer_late(const char *text)
+{
+    say(*text == 'R' ? 150 : 20, "ok\n");
+}
+
+TEST(late_answers_on_a_serial_line_are_not_left_for_the_next_opening)
+{
+    const Rig rig = rig_written(FIVE "reset = no\nstop = STOP\n");
+    prepare(&rig, answer_late);
+    world.port.byte_ns = 1000;
+    assert_ok(open_sketch(100));
+    Driver *driver = hardware_driver(world.hardware);
+    assert_ok(append("R") && driver->pause(driver, 10, &error));
+    driver->stop(driver, "the button");
+    finish();
+    assert_string_equal(world.heard, "R\nSTOP\n");
+    assert_int_equal(world.said, 2);
+    assert_in_range(now_ms(), 170, 400);
+}
+
+RUN_TESTS(CASE(late_answers_on_a_serial_line_are_not_left_for_the_next_opening),
+          CASE(each_move_is_a_line_that_waits_for_ok_and_the_sketch_sets_the_pace),
           CASE(a_lower_speed_puts_pauses_between_the_moves),
           CASE(the_revengers_sketch_gets_its_own_spelling_after_its_reset),
           CASE(a_whole_string_goes_in_one_message_however_long),

@@ -54,6 +54,12 @@ class Init(ProgramTest):
             self.assertIn(line + "\n", self.path.read_text())
             self.assertNotIn("unfinished", self.rig())
 
+    def test_the_word_of_a_sketch_keeps_its_marks(self):
+        for typed, word in (("Done.", "Done."), (" [OK] ", "[OK]"), ('"ok."', "ok.")):
+            self.init("sketch", "3", "", "", "", "word", typed)
+            self.assertIn(f"word = {word}\n", self.path.read_text())
+            self.assertNotIn("unfinished", self.rig())
+
     def test_answers_as_people_type_them_give_the_same_file(self):
         self.init("direct", "5", "3x3x3", "uno", "no", "/dev/ttyACM0", "3200", "D2 D3", "D4 D5",
                   "D6 D7", "D8 D9", "D10 D11", "A0", "no", "A1", "none")

@@ -49,7 +49,18 @@ static void tidy(const char *line, char reply[REPLY_BYTES])
     snprintf(reply, REPLY_BYTES, "%.*s", (int)length, line);
 }
 
-static bool read_line(char reply[REPLY_BYTES], Error *error)
+// Drops only the spaces around a reply, and a pair of quotes.
+static void trim(const char *line, char reply[REPLY_BYTES])
+{
+    line += strspn(line, " \t");
+    int length = (int)strlen(line);
+    while (length && strchr(" \t\r\n", line[length - 1]))
+        length--;
+    const bool is_quoted = length > 1 && strchr("\"'`", *line) && line[length - 1] == *line;
+    snprintf(reply, REPLY_BYTES, "%.*s", length - 2 * is_quoted, line + is_quoted);
+}
+
+static bool read_line(char reply[REPLY_BYTES], bool keeps_marks, Error *error)
 {
     char line[REPLY_BYTES];
     if (!fgets(line, sizeof line, stdin)) {
@@ -62,15 +73,18 @@ static bool read_line(char reply[REPLY_BYTES], Error *error)
     char *normal = text_normalise(line, error);
     if (!normal)
         return false;
-    tidy(normal, reply);
+    if (keeps_marks)
+        trim(normal, reply);
+    else
+        tidy(normal, reply);
     free(normal);
     if (!isatty(STDIN_FILENO))
         fprintf(stderr, "%s\n", text_quote(reply).text);
     return true;
 }
 
-bool ask_text(Interview *interview, const char *question, const char *usual, ReplyReader *read,
-              void *context)
+static bool ask(Interview *interview, const char *question, const char *usual, bool keeps_marks,
+                ReplyReader *read, void *context)
 {
     Error why;
     if (interview->used == REPLIES_MAX)
@@ -83,7 +97,7 @@ bool ask_text(Interview *interview, const char *question, const char *usual, Rep
     interview->count = interview->used;
     for (int tries = 0; tries < TRIES_MAX; tries++) {
         fprintf(stderr, usual ? "%s [%s] " : "%s ", question, usual);
-        if (!read_line(reply, interview->error))
+        if (!read_line(reply, keeps_marks, interview->error))
             return false;
         if (spelling_is_one_of(reply, "back|undo")) {
             interview->count -= interview->count > 0;
@@ -99,6 +113,18 @@ bool ask_text(Interview *interview, const char *question, const char *usual, Rep
         fprintf(stderr, "That does not work: %s.\n", why.message);
     }
     return FAIL(interview->error, ERROR_INPUT, "%s", why.message);
+}
+
+bool ask_text(Interview *interview, const char *question, const char *usual, ReplyReader *read,
+              void *context)
+{
+    return ask(interview, question, usual, false, read, context);
+}
+
+bool ask_exact_text(Interview *interview, const char *question, const char *usual,
+                    ReplyReader *read, void *context)
+{
+    return ask(interview, question, usual, true, read, context);
 }
 
 typedef struct {

@@ -30,6 +30,9 @@ typedef struct {
 // input ends, or the person goes back.
 bool ask_text(Interview *interview, const char *question, const char *usual, ReplyReader *read,
               void *context);
+// Asks as ask_text does, but keeps the reply's brackets and full stops.
+bool ask_exact_text(Interview *interview, const char *question, const char *usual,
+                    ReplyReader *read, void *context);
 // Asks for one of the choices, and sets `chosen` to its index. It comes in as the usual one. Fails
 // as ask_text does.
 bool ask_choice(Interview *interview, const char *question, const AskChoice *choices, size_t count,

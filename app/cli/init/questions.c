@@ -229,7 +229,7 @@ static bool ask_sketch(Interview *interview, Machine *machine)
                     &answer))
         return false;
     sketch->answer = answer_keys[answer];
-    if (answer == 0 && !ask_text(interview, "Which word?", "ok", read_word, sketch->word))
+    if (answer == 0 && !ask_exact_text(interview, "Which word?", "ok", read_word, sketch->word))
         return false;
     sketch->quarter_ms = 500;
     if (!ask_number(interview, "How many milliseconds does a quarter turn take?", 1, 5000,

@@ -46,7 +46,8 @@ static bool check_path(const Doctor *doctor, const char *root, const RigDevice *
     PortAdvice advice = {.path = path};
     port_names_list(root, advise_lasting_name, &advice);
     Error detail;
-    error_record(&detail, ERROR_NONE, "board %s: %s", device->name, path);
+    error_record(&detail, ERROR_NONE, "%s%s: %s", device->kind->takes_moves ? "" : "board ",
+                 device->name, path);
     Finding finding = {"port", FINDING_OK, detail.message, advice.remedy.message};
     if (access(path, R_OK | W_OK) != 0) {
         error_append(&detail, ": permission denied");
@@ -72,7 +73,7 @@ bool doctor_check_port(const Doctor *doctor, const char *root, const RigDevice *
         usable &= check_path(doctor, root, device, paths.gl_pathv[i]);
     globfree(&paths);
     if (!found) {
-        error_add_context(&detail, "board %s", device->name);
+        error_add_context(&detail, "%s%s", device->kind->takes_moves ? "" : "board ", device->name);
         doctor->report(doctor->context,
                        &(Finding){"port", FINDING_FAULT, detail.message,
                                   "plug the board in, and copy its \"port =\" into the rig file"});

@@ -210,6 +210,15 @@ class Sketches(ServiceTest):
         self.assertIn("the arms are open", client.call("jog", moves="R")["error"]["message"])
         self.assertEqual(client.call("home")["result"]["state"], "ready")
 
+    def test_messages_claim_no_board_and_no_grip_that_a_sketch_lacks(self):
+        self.connect()
+        self.assertEqual(self.run_program("home", "--rig", self.rig).stdout,
+                         "Ready. The sketch has no home or grip command.\n")
+        gone = self.file(f"{HEAD}{MOVES}[sketch]\nport = {self.folder()}/no\n".encode())
+        said = self.run_program("jog", "--moves=R", "--rig", gone, status=1).stderr
+        self.assertIn("sketch: there is no port", said)
+        self.assertNotIn("board sketch", said)
+
     def test_what_a_sketch_cannot_do_is_refused_with_the_reason(self):
         self.connect()
         for words, cause in [(["jog", "--arm=R", "--degrees=5"], "only whole moves"),

@@ -29,6 +29,12 @@ void print_run(const json_t *result)
 
 void print_home(const json_t *result)
 {
+    const json_t *routines = json_object_get(result, "routines");
+    if (routines && !flag_of(routines, "grip")) {
+        puts(flag_of(routines, "home") ? "Homed."
+                                       : "Ready. The sketch has no home or grip command.");
+        return;
+    }
     puts(strcmp(text_of(result, "state"), "open") == 0
              ? "Homed, with the arms open. Hold a cube in place and home again to grip it."
              : "Homed, and gripping the cube.");
@@ -191,7 +197,8 @@ void print_robot_event(const json_t *event)
         terminal_draw_net(stderr, text_of(event, "state"));
     } else if (text_is(event, "event", "cube") && *text_of(event, "message")) {
         terminal_draw_net(stderr, text_of(event, "state"));
-        fprintf(stderr, "In this net, U is at the top and F is just below it.\n%s.\n",
+        fprintf(stderr,
+                "In this net, the top face comes first, with the front face below it.\n%s.\n",
                 text_of(event, "message"));
     } else if (text_is(event, "event", "scramble")) {
         fprintf(stderr, "Scrambling: %s\n", text_of(event, "scramble"));

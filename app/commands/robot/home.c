@@ -17,7 +17,15 @@ static bool home(App *app, const json_t *parameters, json_t **result, Error *err
         return false;
     if (!robot_home(robot, empty, by_hand, error))
         return false;
-    return app_reply_with_status(app, result, error);
+    if (!app_reply_with_status(app, result, error))
+        return false;
+    const Kinematics *kinematics = &app_rig(app)->kinematics;
+    const SketchRoutine *routines = kinematics->sketch.routines;
+    if (kinematics_has_sketch(kinematics))
+        json_object_set_new(*result, "routines",
+                            json_pack("{sb sb}", "home", routines[ROUTINE_HOME].count > 0, "grip",
+                                      routines[ROUTINE_GRIP].count > 0));
+    return true;
 }
 
 static const Parameter EMPTY = {

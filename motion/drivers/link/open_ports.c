@@ -36,6 +36,6 @@ bool open_ports_take(OpenPorts *open, const RigDevice *device, Port *ports[PORTS
         ok = take_port(open, names.gl_pathv[i], ports, count, error);
     globfree(&names);
     if (!ok)
-        return FAIL_IN(error, "board %s", device->name);
+        return FAIL_IN(error, "%s%s", device->kind->takes_moves ? "" : "board ", device->name);
     return true;
 }

@@ -10,6 +10,9 @@ struct RobotMotion {
     Controller *controller; // the latest from motion_new_controller, or NULL
 };
 
+// Closing a stopped sketch may wait for its answer to a whole solution.
+enum { LATE_ANSWER_MS = 600000 };
+
 // What a motion does first. That decides how a sketch is homed after a reset.
 typedef enum { FIRST_OTHER, FIRST_GRIP, FIRST_HOMING } FirstStep;
 
@@ -42,6 +45,7 @@ static void forget_stopped_sketch(Robot *robot)
         return;
     if (attached->pause(attached, 0, &(Error){0}))
         return;
+    supervisor_extend_watchdog(&robot->supervisor, LATE_ANSWER_MS);
     if (robot->hardware)
         devices_close_motors(robot);
     else

@@ -185,7 +185,7 @@ TEST(a_stop_or_the_emergency_stop_ends_a_test_and_keeps_one_from_starting)
     new_world(BOARD STEPPER);
     assert_ok(test_motor(WRIST_R, 1, true));
     robot_stop(robot, "the test");
-    assert_refused(motor_test_run(robot, (MotorTest){WRIST_R, 25, false}, &error), "the test");
+    assert_refused(motor_test_run(robot, (MotorTest){WRIST_R, 25, true}, &error), "the test");
     stops_each_move = true;
     assert_refused(test_motor(WRIST_R, 25, true), "stopped: the button");
     stops_each_move = false;

@@ -31,8 +31,9 @@ class Flash(ProgramTest):
 
     def test_a_list_of_ports_is_never_guessed_from(self):
         folder = self.folder()
-        (folder / "YOUR_FIRST_PORT").touch()
-        rig = self.file(SOLVOUR[1].read_bytes().replace(b"/dev/serial/by-path", bytes(folder)))
+        (folder / "tty0").touch()
+        rig = self.file(SOLVOUR[1].read_bytes().replace(b"/dev/serial/by-path/YOUR_SECOND_PORT",
+                                                        b"%s/tty{0,1}" % bytes(folder)))
         self.assert_refused(["flash", "--rig", rig, "Second"], "add --port")
 
     def test_a_missing_stale_or_foreign_image_is_refused(self):

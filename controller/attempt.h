@@ -16,10 +16,10 @@ typedef struct {
 } SentMoves;
 
 typedef struct {
-    bool started;
     int64_t start_ns; // the start signal
+    int64_t read_ns; // from the last frame to `scan`, on the real clock
+    size_t first_group, groups; // in the executor's log, from the start signal to the last turn
     Scan scan; // the first that was sure
-    int64_t read_ns; // from the last frame to that scan, on the real clock
     Solution solution; // of that cube
     // On a rig with a sketch, this takes the solution's place: from the start signal on, and as far
     // as the sketch has answered. At STEP_MOVE it has the whole of the first plan.
@@ -28,7 +28,7 @@ typedef struct {
     // Whole milliseconds, which add up to the time from the start signal to the end of the last
     // turn.
     int scan_ms, think_ms, move_ms;
-    size_t first_group, groups; // in the executor's log, over that time
+    bool started;
     bool solved; // as the camera saw it; if it is unconfirmed, the last move was made
     bool is_unconfirmed; // its cube was given, and no camera looked at the result
     bool was_corrected; // a person changed the first scan

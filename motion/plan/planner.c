@@ -310,7 +310,7 @@ int planner_plan_sections(const Planner *planner, RigState state, const Turn *tu
             sections[runs++].turns = made;
     // If some runs cancel each other, the plan has no point that ends them. Nor has one message.
     if (runs != twists || planner_kinematics(planner)->sketch.message_moves > 1) {
-        sections[0] = (PlanSection){count, plan->count, state};
+        sections[0] = (PlanSection){.groups = plan->count, .turns = count, .state = state};
         runs = 1;
     }
     // The states follow one corner. The turns that are left are in the frame before that moved.

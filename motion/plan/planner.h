@@ -9,8 +9,8 @@
 
 // The end of a section of a plan, from which the rest can be planned anew.
 typedef struct {
-    int turns; // made since the plan began
     size_t groups; // run since the plan began
+    int turns; // made since the plan began
     RigState state; // from which to plan the turns that are left
 } PlanSection;
 

@@ -15,11 +15,11 @@ typedef enum { SEEK_NOTHING, SEEK_HOME, SEEK_CLEAR } Seek;
 typedef struct {
     int joint;
     int32_t from_steps, target_steps;
+    int command; // the sketch's command that it stands for; 0 on a rig without a sketch
     int64_t start_ns, duration_ns;
     int64_t ramp_ns; // at most half of the duration; 0 for a steady speed
     Seek seek;
     bool is_homing; // the position is not known yet, so the sensor cannot check it
-    int command; // the sketch's command that it stands for; 0 on a rig without a sketch
 } Segment;
 
 // The commands that a sketch is sent at once. messages.h says how they relate to batches.
@@ -33,9 +33,9 @@ typedef struct {
 typedef struct {
     int count;
     bool hand_holds; // a person holds the cube, so the arms may let go
+    SketchMessage message; // empty unless a sketch's message begins with this batch
     Segment segments[JOINT_COUNT];
     int64_t settle_ns; // from the end of its last segment until the joints are surely at rest
-    SketchMessage message; // empty unless a sketch's message begins with this batch
 } Batch;
 
 // Loops over a batch's segments.

@@ -6,8 +6,8 @@
 
 // One joint's motion. Positions are in quarter turns for a wrist, and in layers for a slide.
 typedef struct {
-    int joint;
     double from, to;
+    int joint;
     int start_ms, ms;
     int command; // the sketch's command that it stands for, or 0
 } JointMotion;

@@ -93,12 +93,12 @@ static json_t *keyframe_of_record(Mechanics *mechanics, bool knows_cube,
     JointMotion motions[JOINT_COUNT];
     for (int i = 0; i < group->count; i++) {
         const Action *action = &group->actions[i];
-        motions[i] = (JointMotion){action->joint,
-                                   action->from,
-                                   action->to,
-                                   (int)(stretch * action->delay_ms),
-                                   (int)(stretch * action->duration_ms),
-                                   action->command};
+        motions[i] = (JointMotion){.joint = action->joint,
+                                   .from = action->from,
+                                   .to = action->to,
+                                   .start_ms = (int)(stretch * action->delay_ms),
+                                   .ms = (int)(stretch * action->duration_ms),
+                                   .command = action->command};
     }
     const int ms = (int)(lround(fmax(until_ms, at_ms + actual_ms)) - lround(at_ms));
     Keyframe keyframe = keyframe_play_group(mechanics, knows_cube, motions, group->count, ms);

@@ -71,9 +71,13 @@ static bool plan_motions(ShowRequest *request, Error *error)
         start_ms += group > plan.groups ? group_start_after_ms(group - 1, group) : 0;
         for (const Action *action = group->actions; action < group->actions + group->count;
              action++)
-            request->motions[request->show.joint_motion_count++] = (JointMotion){
-                action->joint,       action->from,   action->to, start_ms + action->delay_ms,
-                action->duration_ms, action->command};
+            request->motions[request->show.joint_motion_count++] =
+                (JointMotion){.joint = action->joint,
+                              .from = action->from,
+                              .to = action->to,
+                              .start_ms = start_ms + action->delay_ms,
+                              .ms = action->duration_ms,
+                              .command = action->command};
     }
     request->show.rig = &request->rig;
     request->show.joint_motions = request->motions;

@@ -165,8 +165,8 @@ TEST(force_overrides_every_rule_but_that_of_a_shared_servo)
     list.is_forced = true;
     assert_ok(admits(&rig, &covered, &list));
     list.batches[list.count++] =
-        (Batch){1, .segments = {{F_SLIDE, depth[0], rig.wiring.motors[F_SLIDE].depth[1], NS_PER_MS,
-                                 .duration_ns = 1}}};
+        (Batch){1, .segments = {{F_SLIDE, depth[0], rig.wiring.motors[F_SLIDE].depth[1],
+                                 .start_ns = NS_PER_MS, .duration_ns = 1}}};
     assert_ok(admits(&rig, &covered, &list));
     batch_shift(&list.batches[1], -1);
     assert_refused(admits(&rig, &covered, &list), "shares its servo with slide U");

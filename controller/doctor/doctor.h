@@ -31,5 +31,7 @@ void doctor_check_host(const Doctor *doctor, const char *root);
 // Reports on the rig's GPIO chips, PWM channels, ports, firmware, emergency stop, cameras and
 // latch.
 void doctor_check_rig(const Doctor *doctor, const Rig *rig);
+// Warns if the rig's fixed cameras cannot see enough of the cube. The rig must be finished.
+void doctor_check_scan(const Doctor *doctor, const Rig *rig);
 // Reports on the rig's ports, but opens none. It is for a rig that the service has.
 void doctor_check_rig_in_use(const Doctor *doctor, const Rig *rig);

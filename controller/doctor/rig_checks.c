@@ -1,4 +1,4 @@
-// The doctor's checks of a rig's hardware.
+// The doctor's checks of a rig and its hardware.
 #include "controller/doctor/camera_checks.h"
 #include "controller/doctor/display_check.h"
 #include "controller/doctor/doctor.h"
@@ -7,6 +7,8 @@
 #include "motion/drivers/gpio/lines.h"
 #include "motion/drivers/hardware/hardware.h"
 #include "motion/drivers/pwm/pwm.h"
+#include "motion/plan/planner.h"
+#include "motion/plan/scan_plan.h"
 
 #include <string.h>
 
@@ -126,6 +128,17 @@ void doctor_check_rig(const Doctor *doctor, const Rig *rig)
         report_result(doctor, "robot", false, &detail,
                       "set FOURFOLD_STATE to a folder that you may write");
     latch_release(&latch);
+}
+
+void doctor_check_scan(const Doctor *doctor, const Rig *rig)
+{
+    if (!rig->cameras.count)
+        return;
+    Error why;
+    Planner *planner = planner_new(&rig->kinematics, &why);
+    if (!planner || !scan_plan_check(&planner->routes, &rig->cameras, &why))
+        doctor_report_error(doctor, "scan", FINDING_WARNING, &why, "correct the rig file");
+    planner_free(planner);
 }
 
 void doctor_check_rig_in_use(const Doctor *doctor, const Rig *rig)

@@ -76,9 +76,13 @@ class Rigs(ProgramTest):
         ):
             rig = self.file(text.encode())
             notices = self.run_program("plan", "--rig", rig, "--moves=R").stderr
+            checks = self.answer("doctor", "--rig", rig)["checks"]
+            found = [f"{each['detail']}. {each['mend']}" for each in checks
+                     if each["check"] == "scan"]
             if not reason:
-                self.assertEqual(notices, "")
+                self.assertEqual((notices, found), ("", []))
                 continue
+            self.assertIn(reason, found[0])
             self.assertIn(reason, notices)
             self.assert_refused(["run", "--rig", rig, *QUICK], reason)
 

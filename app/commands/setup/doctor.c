@@ -63,6 +63,8 @@ static bool examine(App *app, const json_t *parameters, json_t **result, Error *
                             "add that to the rig file");
     else if (rig.wiring.device_count && !is_in_use)
         apply_calibration(app, parameters, &doctor, &rig);
+    if (lack.kind == ERROR_NONE)
+        doctor_check_scan(&doctor, &rig);
     (is_in_use ? doctor_check_rig_in_use : doctor_check_rig)(&doctor, &rig);
     *result = json_pack("{si so}", "faults", findings.faults, "checks", findings.checks);
     return reply_made(*result, error) &&

@@ -3,7 +3,7 @@
 #include "motion/executor.h"
 
 #include "common/base/memory.h"
-#include "motion/mechanisms/overlap.h"
+#include "motion/mechanisms/timing/overlap.h"
 #include "motion/stops.h"
 #include "motion/timeline/compile.h"
 #include "motion/timeline/messages.h"

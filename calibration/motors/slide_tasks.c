@@ -1,7 +1,7 @@
 // Measures a slide by a person's eye.
 #include "calibration/motors/slide_tasks.h"
 
-#include "common/rig/shared_servo.h"
+#include "common/rig/devices/shared_servo.h"
 
 #include <stdlib.h>
 

@@ -9,8 +9,8 @@
 #include "calibration/storage/schema.h"
 #include "common/base/io/text.h"
 #include "common/base/memory.h"
+#include "common/rig/devices/shared_servo.h"
 #include "common/rig/keys/tables.h"
-#include "common/rig/shared_servo.h"
 
 #include <string.h>
 

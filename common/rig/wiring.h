@@ -2,7 +2,7 @@
 #pragma once
 
 #include "common/base/error.h"
-#include "common/rig/device_kinds.h"
+#include "common/rig/devices/device_kinds.h"
 #include "common/rig/kinematics.h"
 #include "common/rig/sketch/protocol.h"
 

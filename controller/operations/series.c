@@ -6,7 +6,7 @@
 #include "common/base/cancel.h"
 #include "common/puzzle/pieces.h"
 #include "common/puzzle/text/state.h"
-#include "controller/doctor/power.h"
+#include "controller/doctor/host/power.h"
 #include "controller/history/record.h"
 #include "controller/operations/hand_scan.h"
 #include "controller/operations/jog.h"

@@ -2,7 +2,7 @@
 // segments on the shared clock, reports what really happened, and says how it becomes safe. It
 // knows nothing of the other devices: hardware/ keeps them in step, and stops them together.
 //
-// A kind is one file that defines a DeviceDriver, and one row in common/rig/device_kinds.h.
+// A kind is one file that defines a DeviceDriver, and one row in common/rig/devices/device_kinds.h.
 #pragma once
 
 #include "common/base/clock.h"

@@ -5,7 +5,7 @@
 #include "motion/drivers/requests.h"
 
 #include "common/base/clock.h"
-#include "common/rig/boards.h"
+#include "common/rig/devices/boards.h"
 #include "motion/timeline/braking.h"
 
 _Static_assert((int)JOINT_COUNT == BOARD_CHANNELS, "a board may have every motor");

@@ -1,7 +1,7 @@
 // Compares each new segment with every other that can be under way at the same time.
 #include "motion/interlock/direction_check.h"
 
-#include "common/rig/shared_direction.h"
+#include "common/rig/devices/shared_direction.h"
 
 static int level_of(const Rig *rig, const Segment *segment)
 {

@@ -5,7 +5,7 @@
 // settled by then.
 #include "motion/interlock/interlock.h"
 
-#include "common/rig/shared_servo.h"
+#include "common/rig/devices/shared_servo.h"
 #include "motion/interlock/clearance.h"
 #include "motion/interlock/direction_check.h"
 #include "motion/interlock/holding.h"

@@ -3,10 +3,10 @@
 #include "motion/mechanisms/mechanism.h"
 
 #include "common/rig/cameras/visibility.h"
-#include "motion/mechanisms/dir_pins.h"
-#include "motion/mechanisms/half_turns.h"
-#include "motion/mechanisms/handover.h"
 #include "motion/mechanisms/kinds.h"
+#include "motion/mechanisms/timing/dir_pins.h"
+#include "motion/mechanisms/timing/half_turns.h"
+#include "motion/mechanisms/timing/handover.h"
 
 #include <stdlib.h>
 

@@ -4,8 +4,8 @@
 
 #include "common/base/cancel.h"
 #include "common/base/memory.h"
-#include "motion/mechanisms/half_turns.h"
-#include "motion/mechanisms/overlap.h"
+#include "motion/mechanisms/timing/half_turns.h"
+#include "motion/mechanisms/timing/overlap.h"
 #include "motion/plan/search/shortest_path.h"
 
 const Kinematics *planner_kinematics(const Planner *planner)

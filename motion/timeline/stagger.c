@@ -2,7 +2,7 @@
 #include "motion/timeline/stagger.h"
 
 #include "common/base/clock.h"
-#include "common/rig/shared_direction.h"
+#include "common/rig/devices/shared_direction.h"
 
 static int level_of(const Rig *rig, const Segment *segment)
 {

@@ -6,7 +6,7 @@
 #include "twin/motors/drivetrain.h"
 
 #include "common/base/clock.h"
-#include "common/rig/shared_servo.h"
+#include "common/rig/devices/shared_servo.h"
 #include "twin/physics/dead_bands.h"
 
 #include <math.h>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "app/cli/init/ask.h"
-#include "common/rig/device_kinds.h"
+#include "common/rig/devices/device_kinds.h"
 
 // Each list has spaces between its entries, in the order in which they are suggested.
 typedef struct {
@@ -13,7 +13,7 @@ typedef struct {
 
 typedef struct {
     AskChoice choice;
-    const char *kind; // its name in common/rig/device_kinds.h
+    const char *kind; // its name in common/rig/devices/device_kinds.h
     const char *model; // of a board; otherwise NULL
     const char *remark; // for a comment under the model; may be NULL
     const char *pin_prefix; // for a pin that is typed as a bare number

@@ -4,7 +4,7 @@
 #include "app/core/request.h"
 #include "app/core/robot.h"
 #include "common/rig/names/wiring_names.h"
-#include "controller/doctor/inventory.h"
+#include "controller/doctor/host/inventory.h"
 #include "controller/robot/bringup/motor_test.h"
 
 static void add_found(void *list, const InventoryItem *item)

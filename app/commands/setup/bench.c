@@ -5,7 +5,7 @@
 #include "app/core/tables.h"
 #include "common/base/memory.h"
 #include "common/puzzle/pieces.h"
-#include "controller/doctor/power.h"
+#include "controller/doctor/host/power.h"
 #include "controller/look.h"
 #include "controller/online_solver.h"
 #include "motion/drivers/gpio/lateness.h"

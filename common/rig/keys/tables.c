@@ -11,7 +11,7 @@
 // Messages list a section's keys in the order of the rows.
 #include "common/rig/keys/tables.h"
 
-#include "common/rig/boards.h"
+#include "common/rig/devices/boards.h"
 #include "common/rig/keys/drafts.h"
 #include "common/rig/kinds/table.h"
 

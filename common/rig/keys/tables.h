@@ -1,7 +1,7 @@
 // The sections of a rig file. tables.c declares their keys, and says how to add one.
 #pragma once
 
-#include "common/rig/device_kinds.h"
+#include "common/rig/devices/device_kinds.h"
 #include "common/rig/keys/key.h"
 
 // The longest time that a key may give, and that one move may take.

@@ -4,7 +4,7 @@
 #include "common/base/io/spelling.h"
 #include "common/base/io/text.h"
 #include "common/base/memory.h"
-#include "common/rig/boards.h"
+#include "common/rig/devices/boards.h"
 
 #include <ctype.h>
 #include <stdarg.h>

@@ -15,7 +15,7 @@
 #include "common/rig/parse/wiring/ideal_motors.h"
 #include "common/rig/parse/wiring/motor_section.h"
 #include "common/rig/parse/wiring/motor_times.h"
-#include "common/rig/parse/wiring/pin_check.h"
+#include "common/rig/parse/wiring/pins/pin_check.h"
 #include "common/rig/parse/wiring/stand_ins.h"
 #include "common/rig/rig.h"
 

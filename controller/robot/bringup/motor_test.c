@@ -2,7 +2,7 @@
 #include "controller/robot/bringup/motor_test.h"
 
 #include "common/base/maths/ramp.h"
-#include "common/rig/shared_servo.h"
+#include "common/rig/devices/shared_servo.h"
 #include "controller/robot/devices.h"
 #include "controller/robot/homing/mover.h"
 #include "motion/interlock/limits.h"

@@ -1,7 +1,7 @@
 // Cuts a rig down to a portion, and slows its motors.
 #include "controller/robot/bringup/partial_rig.h"
 
-#include "common/rig/shared_servo.h"
+#include "common/rig/devices/shared_servo.h"
 
 #include <stdlib.h>
 

@@ -3,7 +3,7 @@
 #include "motion/drivers/board/board_device.h"
 
 #include "common/base/memory.h"
-#include "common/rig/shared_servo.h"
+#include "common/rig/devices/shared_servo.h"
 #include "motion/drivers/board/stream.h"
 #include "motion/drivers/requests.h"
 

@@ -4,7 +4,7 @@
 
 #include "common/base/cancel.h"
 #include "common/base/memory.h"
-#include "common/rig/boards.h"
+#include "common/rig/devices/boards.h"
 #include "motion/drivers/board/board_device.h"
 #include "motion/drivers/link/open_ports.h"
 

@@ -14,7 +14,7 @@
 // it under way. Homing moves do, since they are too long for the clocks to stay in step.
 #include "motion/drivers/hardware/dispatch.h"
 
-#include "common/rig/shared_servo.h"
+#include "common/rig/devices/shared_servo.h"
 #include "motion/drivers/hardware/faults.h"
 #include "motion/drivers/hardware/grips.h"
 #include "motion/drivers/hardware/progress.h"

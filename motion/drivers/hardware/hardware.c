@@ -6,7 +6,7 @@
 #include "common/base/maths/ramp.h"
 #include "common/base/memory.h"
 #include "common/base/workers.h"
-#include "common/rig/shared_servo.h"
+#include "common/rig/devices/shared_servo.h"
 #include "motion/drivers/hardware/dispatch.h"
 #include "motion/drivers/hardware/faults.h"
 #include "motion/drivers/hardware/grips.h"

@@ -5,7 +5,7 @@
 #include "motion/drivers/maestro/maestro.h"
 
 #include "common/base/memory.h"
-#include "common/rig/shared_servo.h"
+#include "common/rig/devices/shared_servo.h"
 #include "motion/drivers/link/open_ports.h"
 #include "motion/drivers/maestro/commands.h"
 #include "motion/timeline/braking.h"

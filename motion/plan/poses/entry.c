@@ -2,7 +2,7 @@
 // has, and then turns the wrists that are clear of the cube to their neutral positions.
 #include "motion/plan/poses/entry.h"
 
-#include "motion/mechanisms/overlap.h"
+#include "motion/mechanisms/timing/overlap.h"
 
 #include <stdlib.h>
 

@@ -5,8 +5,8 @@
 #include "common/base/memory.h"
 #include "common/rig/sketch/axial.h"
 #include "motion/mechanisms/commands.h"
-#include "motion/mechanisms/dir_pins.h"
-#include "motion/mechanisms/overlap.h"
+#include "motion/mechanisms/timing/dir_pins.h"
+#include "motion/mechanisms/timing/overlap.h"
 
 int graph_find(const PoseGraph *graph, const Pose *pose)
 {

@@ -1,6 +1,6 @@
 // Tests of a rig file's boards: their models, shields, and the ways to wire an input.
 #include "common/base/io/text.h"
-#include "common/rig/boards.h"
+#include "common/rig/devices/boards.h"
 #include "tests/support/support.h"
 
 static Rig rig;

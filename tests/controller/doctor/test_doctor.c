@@ -3,7 +3,7 @@
 #include "common/base/clock.h"
 #include "common/base/io/file.h"
 #include "controller/doctor/doctor.h"
-#include "controller/doctor/power.h"
+#include "controller/doctor/host/power.h"
 #include "tests/support/support.h"
 
 #include <errno.h>

@@ -1,7 +1,7 @@
 // An emulated Uno, Nano or Mega: the compiled firmware in simavr.
 #pragma once
 
-#include "common/rig/boards.h"
+#include "common/rig/devices/boards.h"
 
 #include <simavr/avr_uart.h>
 #include <simavr/sim_avr.h>

@@ -1,5 +1,5 @@
 // Tests of overlapping groups, on cases that are worked out by hand.
-#include "motion/mechanisms/overlap.h"
+#include "motion/mechanisms/timing/overlap.h"
 
 #include "tests/support/bench_rig.h"
 #include "tests/support/support.h"

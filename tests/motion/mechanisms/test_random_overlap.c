@@ -2,7 +2,7 @@
 // interlock admits whatever the mechanism times, at any speed, and overlapped plans run on the
 // twin.
 #include "common/base/io/text.h"
-#include "motion/mechanisms/overlap.h"
+#include "motion/mechanisms/timing/overlap.h"
 #include "tests/support/bench_rig.h"
 #include "tests/support/support.h"
 

@@ -4,7 +4,7 @@
 
 #include "common/base/io/text.h"
 #include "common/rig/parse/wiring/device_section.h"
-#include "common/rig/parse/wiring/pin_check.h"
+#include "common/rig/parse/wiring/pins/pin_check.h"
 
 enum { QUARTER_STEPS = 800, NO_TOP_SPEED = 1000000000 };
 

@@ -3,7 +3,7 @@
 
 #include "common/base/io/text.h"
 #include "common/base/memory.h"
-#include "common/rig/boards.h"
+#include "common/rig/devices/boards.h"
 #include "common/rig/keys/tables.h"
 #include "common/rig/parse/entry.h"
 

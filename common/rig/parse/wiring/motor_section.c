@@ -3,12 +3,12 @@
 
 #include "common/base/io/text.h"
 #include "common/base/memory.h"
-#include "common/rig/boards.h"
+#include "common/rig/devices/boards.h"
+#include "common/rig/devices/shared_servo.h"
 #include "common/rig/keys/tables.h"
 #include "common/rig/parse/entry.h"
 #include "common/rig/parse/wiring/motor_draft.h"
-#include "common/rig/parse/wiring/shield_pins.h"
-#include "common/rig/shared_servo.h"
+#include "common/rig/parse/wiring/pins/shield_pins.h"
 
 #include <ctype.h>
 #include <string.h>

@@ -2,8 +2,8 @@
 #include "common/rig/parse/wiring/motor_times.h"
 
 #include "common/base/maths/ramp.h"
+#include "common/rig/devices/shared_direction.h"
 #include "common/rig/keys/tables.h"
-#include "common/rig/shared_direction.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -3,7 +3,7 @@
 #include "common/rig/parse/wiring/stand_ins.h"
 
 #include "common/rig/keys/tables.h"
-#include "common/rig/parse/wiring/shield_pins.h"
+#include "common/rig/parse/wiring/pins/shield_pins.h"
 
 enum {
     FULL_STEPS_PER_TURN = 200,

@@ -1,7 +1,7 @@
 // The firmware's images: one file for each chip, which `make firmware` builds and the package has.
 #pragma once
 
-#include "common/rig/boards.h"
+#include "common/rig/devices/boards.h"
 
 #include <stddef.h>
 

@@ -7,10 +7,10 @@
 // first of the sets that hold at the end has taken hold. So scheduling only has to delay one of the
 // first sets until then, and it picks the one that ends the group soonest. The slides still overlap
 // for all of their travel that holds nothing, which is what makes a hand-over quick.
-#include "motion/mechanisms/handover.h"
+#include "motion/mechanisms/timing/handover.h"
 
 #include "motion/mechanisms/kinds.h"
-#include "motion/mechanisms/overlap.h"
+#include "motion/mechanisms/timing/overlap.h"
 
 #include <limits.h>
 #include <math.h>

@@ -3,10 +3,10 @@
 // The get_throttled file in sysfs is no use: it is deprecated, and the kernel clears its flags
 // every 2 s. The firmware keeps those of its get_throttled command from boot on. The service may
 // reach that command only on kernels that offer it apart from the rest of the firmware.
-#include "controller/doctor/power.h"
+#include "controller/doctor/host/power.h"
 
 #include "common/base/clock.h"
-#include "controller/doctor/sysfs.h"
+#include "controller/doctor/host/sysfs.h"
 
 #include <fcntl.h>
 #include <glob.h>

@@ -1,8 +1,8 @@
 // The doctor's checks of the computer itself.
 #include "common/base/workers.h"
 #include "controller/doctor/doctor.h"
-#include "controller/doctor/power.h"
-#include "controller/doctor/sysfs.h"
+#include "controller/doctor/host/power.h"
+#include "controller/doctor/host/sysfs.h"
 #include "solver/tables.h"
 
 #include <stdio.h>

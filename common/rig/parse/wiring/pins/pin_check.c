@@ -1,7 +1,7 @@
 // Checks pins against their devices and against each other.
-#include "common/rig/parse/wiring/pin_check.h"
+#include "common/rig/parse/wiring/pins/pin_check.h"
 
-#include "common/rig/boards.h"
+#include "common/rig/devices/boards.h"
 
 #include <string.h>
 

@@ -1,5 +1,5 @@
-// The timing of actions whose steppers share a direction pin. common/rig/shared_direction.h has the
-// rule, which the interlock also keeps.
+// The timing of actions whose steppers share a direction pin. common/rig/devices/shared_direction.h
+// has the rule, which the interlock also keeps.
 #pragma once
 
 #include "motion/action.h"

@@ -1,8 +1,8 @@
 // The cores of actions, and the joining of each group to the one before it.
-#include "motion/mechanisms/overlap.h"
+#include "motion/mechanisms/timing/overlap.h"
 
 #include "common/base/maths/ramp.h"
-#include "motion/mechanisms/dir_pins.h"
+#include "motion/mechanisms/timing/dir_pins.h"
 
 #include <math.h>
 #include <stdlib.h>

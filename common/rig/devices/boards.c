@@ -1,6 +1,6 @@
 // The tables of boards and shields. A bootloader's protocol, speed and size are those in the
 // Arduino software's boards.txt.
-#include "common/rig/boards.h"
+#include "common/rig/devices/boards.h"
 
 #include <stdio.h>
 #include <strings.h>

@@ -1,5 +1,5 @@
 // Reads small files under /sys.
-#include "controller/doctor/sysfs.h"
+#include "controller/doctor/host/sysfs.h"
 
 #include "common/base/io/file.h"
 

@@ -1,8 +1,8 @@
 // Lists serial ports, GPIO and PWM chips, cameras and framebuffers.
-#include "controller/doctor/inventory.h"
+#include "controller/doctor/host/inventory.h"
 
 #include "common/base/io/text.h"
-#include "controller/doctor/sysfs.h"
+#include "controller/doctor/host/sysfs.h"
 #include "motion/drivers/gpio/lines.h"
 #include "motion/drivers/link/port_names.h"
 #include "motion/drivers/pwm/pwm_chip.h"

@@ -1,8 +1,8 @@
 // Chooses a motor's socket: the one that it names, else the one that has its step_pin, else for a
 // wrist the first that is free.
-#include "common/rig/parse/wiring/shield_pins.h"
+#include "common/rig/parse/wiring/pins/shield_pins.h"
 
-#include "common/rig/boards.h"
+#include "common/rig/devices/boards.h"
 #include "common/rig/keys/key.h"
 
 static bool is_taken(const Wiring *wiring, int device, int joint, const ShieldSocket *socket)

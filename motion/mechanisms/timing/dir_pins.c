@@ -1,8 +1,8 @@
 // Sorts a group's actions into waves, which run one after another. Slides that go in come first,
 // and slides that go out come last, so the cube stays held.
-#include "motion/mechanisms/dir_pins.h"
+#include "motion/mechanisms/timing/dir_pins.h"
 
-#include "common/rig/shared_direction.h"
+#include "common/rig/devices/shared_direction.h"
 
 typedef enum { RANK_IN, RANK_WRIST, RANK_OUT, RANK_COUNT } ActionRank;
 

@@ -1,5 +1,5 @@
 // Finds the steppers that share a direction pin.
-#include "common/rig/shared_direction.h"
+#include "common/rig/devices/shared_direction.h"
 
 static bool have_one_pin(const RigMotor *one, const RigMotor *other)
 {

@@ -1,5 +1,5 @@
 // Which joints share a servo, and which of its pulses are whose.
-#include "common/rig/shared_servo.h"
+#include "common/rig/devices/shared_servo.h"
 
 int shared_servo_partner(const Wiring *wiring, int joint)
 {

@@ -1,9 +1,9 @@
 // Chooses the directions of half turns by dynamic programming along the chain of groups.
-#include "motion/mechanisms/half_turns.h"
+#include "motion/mechanisms/timing/half_turns.h"
 
 #include "common/base/memory.h"
-#include "motion/mechanisms/dir_pins.h"
-#include "motion/mechanisms/overlap.h"
+#include "motion/mechanisms/timing/dir_pins.h"
+#include "motion/mechanisms/timing/overlap.h"
 
 #include <stdlib.h>
 

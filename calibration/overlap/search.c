@@ -63,7 +63,7 @@ void overlap_search_pass(OverlapSearch *search)
     choose_kind(search);
 }
 
-static void back_off(OverlapSearch *search, int kind)
+static void back_off(OverlapSearch *search, ToleranceKind kind)
 {
     const int kept = search->best.hundredths[kind] * KEPT_PERCENT / 100;
     search->best.hundredths[kind] = kept - kept % 10;
@@ -87,5 +87,5 @@ void overlap_search_fault(OverlapSearch *search)
     search->retreats++;
     for (int kind = 0; kind < TOLERANCE_COUNT; kind++)
         if (is_sought(search, kind))
-            back_off(search, kind);
+            back_off(search, (ToleranceKind)kind);
 }

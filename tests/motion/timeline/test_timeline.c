@@ -28,7 +28,10 @@ static BatchList slide(int joint, int32_t from, int32_t to)
 TEST(a_segment_reaches_each_step_at_the_time_that_it_gives_for_it)
 {
     for (int acceleration = 0; acceleration < 200000; acceleration += 56000) {
-        Segment segment = {.from_steps = 30, .target_steps = -170, 5000, 120 * NS_PER_MS};
+        Segment segment = {.from_steps = 30,
+                           .target_steps = -170,
+                           .start_ns = 5000,
+                           .duration_ns = 120 * NS_PER_MS};
         segment_set_ramp(&segment, acceleration);
         for (int32_t steps = 0; steps <= 200; steps++)
             assert_true(fabs(segment_steps_at(&segment, segment_time_at_ns(&segment, steps)) -

@@ -7,6 +7,7 @@ from pathlib import Path
 from harness import ROOT, report, service
 
 LIMIT_MB = 250
+ALL_PUZZLES_LIMIT_MB = 270  # the Domino's four tables come on top of the small tables
 
 
 def peak_mb(pid):
@@ -44,5 +45,5 @@ def memory():
                 call("solve", puzzle="domino", scramble="U", pictures=pictures, metric=metric)
         work()
         report("memory: after building the other puzzles' tables, and all again", peak_mb(pid),
-               LIMIT_MB)
+               ALL_PUZZLES_LIMIT_MB)
     shutil.rmtree(folder)

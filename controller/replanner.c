@@ -152,7 +152,8 @@ void replanner_free(Replanner *replanner)
 {
     if (!replanner)
         return;
-    cancel_request(&replanner->token, &(Error){ERROR_CANCELLED, "the plan is no longer wanted"});
+    cancel_request(&replanner->token,
+                   &(Error){.kind = ERROR_CANCELLED, .message = "the plan is no longer wanted"});
     workers_join(&replanner->thread);
     plan_release(&replanner->present.plan);
     pthread_cond_destroy(&replanner->changed);

@@ -143,7 +143,7 @@ static bool take_reply(Keyboard *keyboard, const json_t *reply, Error *error)
     // A person sees the refusal, but keys from a pipe would go on blindly.
     if (!keyboard->is_terminal || error->kind == ERROR_INPUT)
         return false;
-    fprintf(stderr, "%s\n", error->message);
+    fprintf(stderr, "%s\n", error_text(error).text);
     return true;
 }
 

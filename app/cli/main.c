@@ -138,7 +138,7 @@ int main(int count, char **words)
         ok = FAIL(&error, ERROR_FAILED, "cannot write the result to standard output");
     if (ok)
         return EXIT_OK;
-    fprintf(stderr, "fourfold: %s\n", error.message);
+    fprintf(stderr, "fourfold: %s\n", error_text(&error).text);
     return error.kind == ERROR_INPUT || error.kind == ERROR_IMPOSSIBLE ? EXIT_BAD_INPUT
                                                                        : EXIT_FAILED;
 }

@@ -193,7 +193,8 @@ static json_t *cancel_jobs(Server *server, const Client *client, const json_t *p
 {
     const json_t *id = json_object_get(parameters, "id");
     if (json_object_size(parameters) > (id ? 1U : 0U))
-        return protocol_reply(NULL, &(Error){ERROR_INPUT, "cancel takes only the id of a request"});
+        return protocol_reply(NULL, &(Error){.kind = ERROR_INPUT,
+                                             .message = "cancel takes only the id of a request"});
     const int count = jobs_cancel(server->jobs, client->serial, id, "its client asked for it");
     return protocol_reply(json_pack("{si}", "cancelled", count), NULL);
 }
@@ -250,7 +251,8 @@ static json_t *serve_request(Server *server, Client *client, const json_t *reque
     }
     const bool may_move = thread == THREAD_CONTROL || command == &COMMAND_START;
     if (may_move && client_is_overtaken(client))
-        return protocol_reply(NULL, &(Error){ERROR_FAILED, "stopped: a stop came before its turn"});
+        return protocol_reply(NULL, &(Error){.kind = ERROR_FAILED,
+                                             .message = "stopped: a stop came before its turn"});
     if (thread == THREAD_MAIN)
         return call_now(server, command, parameters);
     if (!start(server, command, parameters, client, &error))
@@ -296,8 +298,9 @@ static void on_gone(void *context, Client *client)
     robot_abandon(app_robot(server->app));
     // A jog plans before it moves. The other commands plan while they move, and must come to rest.
     if (server->running == &COMMAND_JOG)
-        cancel_request(app_cancel_token(server->app),
-                       &(Error){ERROR_FAILED, "ended, since nobody is left to follow it"});
+        cancel_request(
+            app_cancel_token(server->app),
+            &(Error){.kind = ERROR_FAILED, .message = "ended, since nobody is left to follow it"});
     server->owner = NULL;
 }
 

@@ -16,7 +16,7 @@ static int reports, reports_allowed;
 
 static void cancel(void)
 {
-    cancel_request(&token, &(Error){ERROR_FAILED, "enough"});
+    cancel_request(&token, &(Error){.kind = ERROR_FAILED, .message = "enough"});
 }
 
 static void begin(int allowed)
@@ -57,7 +57,7 @@ TEST(a_search_with_an_hour_to_go_ends_on_all_its_threads)
     Search *search = search_start(tables, &cube, &options, &error);
     assert_ok(search);
     cancel();
-    cancel_request(&token, &(Error){ERROR_FAILED, "a later reason"});
+    cancel_request(&token, &(Error){.kind = ERROR_FAILED, .message = "a later reason"});
     assert_refused(search_finish(search, &solution, &error), "enough");
     search_free(search);
     assert_refused(search_solve(tables, &cube, &options, &solution, &error), "enough");

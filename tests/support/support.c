@@ -18,10 +18,10 @@ void fail_at(const char *file, int line, const char *why)
 
 void check_refusal(bool refused, const char *words, const char *file, int line)
 {
-    if (refused && strstr(error.message, words))
+    if (refused && strstr(error_text(&error).text, words))
         return;
     print_error("expected a refusal that says: %s\n", words);
-    fail_at(file, line, refused ? error.message : "but it was accepted");
+    fail_at(file, line, refused ? error_text(&error).text : "but it was accepted");
 }
 
 const Moves *moves_of(const char *text)

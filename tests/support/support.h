@@ -32,7 +32,7 @@ enum { SIDE_JOINTS = 2 * ARM_U };
 extern Error error;
 // Fails the test, with the error's message, unless the call succeeds.
 #define assert_ok(call) ((call) ? (void)0 : fail_at(__FILE__, __LINE__, error.message))
-// Fails the test unless the call fails with a message that has these words.
+// Fails the test unless the call fails with these words in its message or its remedy.
 #define assert_refused(call, words) check_refusal(!(call), words, __FILE__, __LINE__)
 
 // Prints the reason, and fails the test at that line. It is the work of assert_ok.

@@ -32,7 +32,7 @@ json_t *protocol_reply(json_t *result, const Error *failure)
 {
     return json_pack("{so* so*}", "result", result || failure ? result : json_null(), "error",
                      failure ? json_pack("{ss so}", "kind", KINDS[failure->kind], "message",
-                                         record_text(failure->message))
+                                         record_text(error_text(failure).text))
                              : NULL);
 }
 

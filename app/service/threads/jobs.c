@@ -142,7 +142,9 @@ static void start_those_due(Jobs *jobs)
         job->is_running = pthread_create(&job->thread, NULL, work, job) == 0;
         jobs->running += job->is_running;
         if (!job->is_running)
-            refuse(jobs, job, &(Error){ERROR_BUSY, "cannot start a thread; try again later"});
+            refuse(
+                jobs, job,
+                &(Error){.kind = ERROR_BUSY, .message = "cannot start a thread; try again later"});
     }
 }
 

@@ -101,7 +101,8 @@ static bool wait(Driver *driver, DriverReport *report, Error *error)
     const QueuedBatch *queued = hardware->queue;
     pthread_mutex_lock(&hardware->lock);
     if (hardware->queue_length == 0)
-        faults_halt(hardware, &(Error){ERROR_FAILED, "there is no motion to wait for"});
+        faults_halt(hardware,
+                    &(Error){.kind = ERROR_FAILED, .message = "there is no motion to wait for"});
     while (!hardware_is_halted(hardware) && !has_settled(hardware, queued))
         dispatch_idle(hardware);
     if (hardware_is_halted(hardware) && !is_answered(hardware))

@@ -41,7 +41,8 @@ void search_keep_best(Search *search, const Solution *solution, int cost)
     Cube cube = search->cube;
     cube_apply(&cube, solution->turns, solution->length);
     if (!cube_is_solved(&cube)) {
-        search_end(search, &(Error){ERROR_FAILED, "internal fault: a solution failed its replay"});
+        search_end(search, &(Error){.kind = ERROR_FAILED,
+                                    .message = "internal fault: a solution failed its replay"});
         return;
     }
     search->best = *solution;

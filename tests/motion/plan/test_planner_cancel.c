@@ -11,7 +11,7 @@ TEST(a_cancelled_thread_gets_a_planner_but_no_plan)
     RigState state = {mechanism_start_pose(&rig.kinematics), 0};
     Plan plan = {0};
     CancelToken token = {0};
-    cancel_request(&token, &(Error){ERROR_CANCELLED, "enough"});
+    cancel_request(&token, &(Error){.kind = ERROR_CANCELLED, .message = "enough"});
     cancel_attach(&token);
     Planner *planner = planner_new(&rig.kinematics, &error);
     assert_ok(planner);

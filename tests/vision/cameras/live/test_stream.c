@@ -150,7 +150,7 @@ TEST(nothing_but_corrupt_mjpeg_frames_is_a_stall)
 TEST(a_cancelled_thread_does_not_wait_for_a_silent_camera)
 {
     CancelToken token = {0};
-    cancel_request(&token, &(Error){ERROR_FAILED, "told to stop"});
+    cancel_request(&token, &(Error){.kind = ERROR_FAILED, .message = "told to stop"});
     cancel_attach(&token);
     assert_fails(&(FakeDevice){.silent = true}, "told to stop");
     cancel_attach(NULL);

@@ -120,6 +120,16 @@ void print_show(const json_t *result)
     print_cycles(json_object_get(result, "cycles"));
 }
 
+void print_patterns(const json_t *result)
+{
+    const json_t *patterns = json_object_get(result, "patterns");
+    for (size_t i = 0; i < json_array_size(patterns); i++) {
+        const json_t *pattern = json_array_get(patterns, i);
+        printf("%s%s: %s\n", i ? "\n" : "", text_of(pattern, "name"), text_of(pattern, "moves"));
+        terminal_draw_net(stdout, text_of(pattern, "state"));
+    }
+}
+
 void print_scan(const json_t *result)
 {
     printf("%s\n", text_of(result, "state"));

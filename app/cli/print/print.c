@@ -15,6 +15,7 @@ static const struct {
                {&COMMAND_EXPLAIN, print_explain},
                {&COMMAND_PLAN, print_plan},
                {&COMMAND_SHOW, print_show},
+               {&COMMAND_PATTERNS, print_patterns},
                {&COMMAND_CENSUS, print_census},
                {&COMMAND_DOMINO_CENSUS, print_census},
                {&COMMAND_DOMINO_TUTOR, print_tutor},

@@ -14,6 +14,8 @@
 
 enum { SCHEME_COUNT = 720, FAULTS_NAMED_MAX = 6 };
 
+_Static_assert((int)ERROR_STICKERS_MAX >= (int)STICKERS_MAX, "an error can mark every sticker");
+
 static const char *const PIECE_NAMES[ORBIT_COUNT] = {"corner", "edge wing", "centre", "edge",
                                                      "centre"};
 
@@ -22,6 +24,7 @@ typedef struct {
     const ColourNames *names;
     Cube by_face; // each colour renamed after its home face
     int faults;
+    bool at_fault[STICKERS_MAX];
     Error *error;
 } LegalityCheck;
 
@@ -80,6 +83,12 @@ static bool begin_fault(LegalityCheck *check)
     return earlier < FAULTS_NAMED_MAX;
 }
 
+static void mark_slot(LegalityCheck *check, const Orbit *orbit, int slot)
+{
+    for (int facet = 0; facet < orbit->facets; facet++)
+        check->at_fault[orbit->sticker[slot][facet]] = true;
+}
+
 static void append_colour(const LegalityCheck *check, int colour)
 {
     if (check->names)
@@ -133,7 +142,12 @@ static void check_centres(LegalityCheck *check, OrbitKind kind)
         int count = 0;
         for (int slot = 0; slot < orbit->slots; slot++)
             count += cube->colour[orbit->sticker[slot][0]] == colour;
-        if (count <= orbit->slots / COLOUR_COUNT || !begin_fault(check))
+        if (count <= orbit->slots / COLOUR_COUNT)
+            continue;
+        for (int slot = 0; slot < orbit->slots; slot++)
+            if (cube->colour[orbit->sticker[slot][0]] == colour)
+                mark_slot(check, orbit, slot);
+        if (!begin_fault(check))
             continue;
         error_append(check->error, "%d centres are ", count);
         append_colour(check, colour);
@@ -153,7 +167,12 @@ static void check_pieces(LegalityCheck *check, OrbitKind kind)
         const uint8_t piece = found.piece[slot];
         const uint8_t *duplicate = memchr(found.piece, piece, (size_t)slot);
         const bool unreal = piece == PIECE_NONE || (kind == ORBIT_FIXED_CENTRES && piece != slot);
-        if ((!unreal && !duplicate) || !begin_fault(check))
+        if (!unreal && !duplicate)
+            continue;
+        mark_slot(check, orbit, slot);
+        if (!unreal)
+            mark_slot(check, orbit, (int)(duplicate - found.piece));
+        if (!begin_fault(check))
             continue;
         error_append(check->error, "the %s at ", PIECE_NAMES[kind]);
         append_piece(check, orbit, slot);
@@ -201,6 +220,7 @@ static void check_twist(LegalityCheck *check, OrbitKind kind)
     }
     for (int slot = 0; slot < orbit->slots; slot++)
         if (!suspects || suspects >> slot & 1) {
+            mark_slot(check, orbit, slot);
             error_append(check->error, " ");
             append_slot(check, orbit, slot);
         }
@@ -231,7 +251,9 @@ static bool inspect(const Cube *cube, const ColourNames *names, Cube *by_face, E
         check_twist(&check, ORBIT_EDGES);
         check_parity(&check);
     }
-    if (by_face && check.faults == 0)
+    if (check.faults > 0)
+        memcpy(error->stickers, check.at_fault, sizeof check.at_fault);
+    else if (by_face)
         *by_face = check.by_face;
     return check.faults == 0;
 }

@@ -5,6 +5,7 @@
 #include "app/display/keyframe_json.h"
 #include "app/display/pictures.h"
 #include "common/base/memory.h"
+#include "common/puzzle/text/state.h"
 #include "vision/grid/grid.h"
 #include "vision/resolve.h"
 
@@ -12,12 +13,30 @@
 
 enum { STEPS_MAX = 1000, QUARTER_MS = 220, HALF_MS = 320, PHOTO_SIDE = 900 };
 
+// A faulty state gives its draft with its error, for a person to mend.
+static bool read_position(const json_t *parameters, Position *position, json_t **result,
+                          Error *error)
+{
+    if (position_read(parameters, PUZZLE_4X4X4, position, error))
+        return true;
+    const char *state = request_text(parameters, "state");
+    int size = 0;
+    StateText draft;
+    Error fault;
+    if (!state || !request_size(parameters, &size, &fault) ||
+        state_parse_draft(state, size, request_text(parameters, "order"), &draft, &fault) ||
+        !*draft.text)
+        return false;
+    *result = json_pack("{ss}", "state", draft.text);
+    return FAIL_AS(error, &fault);
+}
+
 static bool steps(App *app, const json_t *parameters, json_t **result, Error *error)
 {
     (void)app;
     Position position;
     Moves moves;
-    if (!position_read(parameters, PUZZLE_4X4X4, &position, error) ||
+    if (!read_position(parameters, &position, result, error) ||
         !request_moves(parameters, "moves", (int)position.puzzle, &moves, error))
         return false;
     if (moves.count > STEPS_MAX)
@@ -50,6 +69,22 @@ static json_t *face_json(const Picture *picture, const Grid *grid, int size)
     return json_pack("{si so}", "size", size, "rgb", list);
 }
 
+// Sets a size of 0 to the likeliest one. Fails unless the picture has a face of the size.
+static bool choose_size(const Grids *grids, int *size, Error *error)
+{
+    int likeliest = SIZE_SMALLEST;
+    for (int each = SIZE_SMALLEST; each <= SIZE_LARGEST; each++)
+        likeliest = grids->merit[each] > grids->merit[likeliest] ? each : likeliest;
+    if (grids->merit[likeliest] <= 0) {
+        error_record(error, ERROR_FAILED, "found no face of a cube in this picture");
+        return FAIL_ADVISING(error, "show one whole face, squarely and in focus");
+    }
+    *size = *size ? *size : likeliest;
+    return grids->merit[*size] > 0 ||
+           FAIL(error, ERROR_FAILED, "this picture shows a %dx%d face, not a %dx%d one", likeliest,
+                likeliest, *size, *size);
+}
+
 static bool read_face(App *app, const json_t *parameters, json_t **result, Error *error)
 {
     (void)app;
@@ -57,16 +92,11 @@ static bool read_face(App *app, const json_t *parameters, json_t **result, Error
     Picture picture = {0};
     Grids grids;
     int size = 0;
-    bool ok = request_size(parameters, &size, error) &&
-              ((text && size) || FAIL(error, ERROR_INPUT, "give a picture and the puzzle")) &&
-              pictures_decode(text, PHOTO_SIDE, &picture, error) &&
-              grid_find_any(&picture, &grids, error);
-    ok = ok &&
-         (grids.merit[size] > 0 ||
-          FAIL(error, ERROR_FAILED,
-               "found no %dx%d face in this picture; show one whole face, squarely and in focus",
-               size, size)) &&
-         reply_made(*result = face_json(&picture, &grids.grid[size], size), error);
+    const bool ok = request_size(parameters, &size, error) &&
+                    (text || FAIL(error, ERROR_INPUT, "give a picture")) &&
+                    pictures_decode(text, PHOTO_SIDE, &picture, error) &&
+                    grid_find_any(&picture, &grids, error) && choose_size(&grids, &size, error) &&
+                    reply_made(*result = face_json(&picture, &grids.grid[size], size), error);
     picture_release(&picture);
     return ok;
 }
@@ -92,8 +122,8 @@ static const Parameter RGB = {.name = "rgb", .type = PARAMETER_JSON, .value = "a
 const Command COMMAND_STEPS = {
     .name = "steps",
     .parameters = (const Parameter *const[]){&PARAMETER_STATE, &MOVES, &PARAMETER_PUZZLE,
-                                             &PARAMETER_LOWERCASE, &PARAMETER_BOTTOM,
-                                             &PARAMETER_PICTURES, NULL},
+                                             &PARAMETER_ORDER, &PARAMETER_LOWERCASE,
+                                             &PARAMETER_BOTTOM, &PARAMETER_PICTURES, NULL},
     .thread = THREAD_JOB,
     .handler = steps};
 const Command COMMAND_READ_FACE = {

@@ -3,12 +3,12 @@
 #include "common/puzzle/text/state.h"
 
 #include "common/base/io/text.h"
-#include "common/base/memory.h"
-#include "common/puzzle/legality.h"
 #include "common/puzzle/permutation.h"
 #include "common/puzzle/text/pasted/label.h"
+#include "common/puzzle/text/symbols.h"
 
 #include <ctype.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -17,70 +17,6 @@
 
 enum { FACE_ORDER_COUNT = 720 };
 static const char NET[] = "net"; // in place of an order: the net's rows, one after another
-
-typedef struct {
-    const char *start;
-    size_t size;
-} Symbol;
-
-typedef struct {
-    int count; // may be more than are kept
-    Symbol symbols[STICKERS_MAX];
-    bool case_matters;
-} Symbols;
-
-static Symbols split(const char *text, const char *gaps, bool into_words)
-{
-    Symbols found = {0};
-    for (const char *at = text + strspn(text, gaps); *at; at += strspn(at, gaps)) {
-        const char *start = at;
-        if (into_words)
-            at += strcspn(at, gaps);
-        else
-            text_next_character(&at);
-        if (found.count < STICKERS_MAX)
-            found.symbols[found.count] = (Symbol){start, (size_t)(at - start)};
-        found.count++;
-    }
-    return found;
-}
-
-static bool same_symbol(const Symbols *found, Symbol one, Symbol other)
-{
-    if (found->case_matters)
-        return one.size == other.size && memcmp(one.start, other.start, one.size) == 0;
-    const char *a = one.start;
-    const char *b = other.start;
-    while (a < one.start + one.size && b < other.start + other.size)
-        if (text_upper_character(text_next_character(&a)) !=
-            text_upper_character(text_next_character(&b)))
-            return false;
-    return a == one.start + one.size && b == other.start + other.size;
-}
-
-// Gives each symbol the number of its kind, and each kind its first symbol. Returns how many kinds.
-static int classify_symbols(const Symbols *found, uint8_t *kind_of, int *first)
-{
-    int kinds = 0;
-    for (int i = 0; i < found->count; i++) {
-        int kind = 0;
-        while (kind < kinds && !same_symbol(found, found->symbols[first[kind]], found->symbols[i]))
-            kind++;
-        if (kind == kinds)
-            first[kinds++] = i;
-        kind_of[i] = (uint8_t)kind;
-    }
-    return kinds;
-}
-
-// Case matters where only it makes up the six colours, as with b for blue and B for black.
-static int count_kinds(Symbols *found)
-{
-    uint8_t kind_of[STICKERS_MAX];
-    int first[STICKERS_MAX];
-    found->case_matters = classify_symbols(found, kind_of, first) < COLOUR_COUNT;
-    return classify_symbols(found, kind_of, first);
-}
 
 // Returns the size of the cube that has so many stickers, or 0 if none up to `largest` has.
 static int size_with(int count, int largest)
@@ -113,73 +49,16 @@ static bool find_symbols(const char *text, int *size, Symbols *found, Error *err
 {
     enum { AT_MARKS = 1, INTO_WORDS = 2, ANY_KINDS = 4, WAYS = 8 };
     for (int way = 0; way < WAYS; way++) {
-        *found = split(text, way & AT_MARKS ? GAPS_AND_MARKS : GAPS, way & INTO_WORDS);
+        *found = symbols_split(text, way & AT_MARKS ? GAPS_AND_MARKS : GAPS, way & INTO_WORDS);
         const int fits = size_with(found->count, SIZE_LARGEST);
         if (!fits || (*size && fits != *size))
             continue;
-        if (count_kinds(found) == COLOUR_COUNT || way & ANY_KINDS) {
+        if (symbols_count_kinds(found) == COLOUR_COUNT || way & ANY_KINDS) {
             *size = fits;
             return true;
         }
     }
-    return refuse_length(split(text, GAPS_AND_MARKS, false).count, *size, error);
-}
-
-static bool refuse_symbol_count(const Symbols *found, int size, const int *first, int kinds,
-                                Error *error)
-{
-    error_record(error, ERROR_IMPOSSIBLE,
-                 "impossible cube: it needs 6 colours of %d stickers, but has %d:", size * size,
-                 kinds);
-    for (int kind = 0; kind < kinds; kind++) {
-        const Symbol symbol = found->symbols[first[kind]];
-        int count = 0;
-        for (int i = 0; i < found->count; i++)
-            count += same_symbol(found, symbol, found->symbols[i]);
-        error_append(error, "%s %d of %s", kind ? "," : "", count,
-                     text_excerpt(symbol.start, symbol.size).text);
-        if (count < size)
-            error_append(error, " (first at symbol %d)", first[kind] + 1);
-    }
-    return false;
-}
-
-// Face letters and colour names keep their meaning, so that the cube is drawn as it looks.
-static void keep_known_names(Cube *cube, ColourNames *names)
-{
-    static const char *const alphabets[] = {FACE_LETTERS, "WRGYOB"};
-    for (size_t i = 0; i < COUNT_OF(alphabets); i++) {
-        uint8_t renamed[COLOUR_COUNT] = {0};
-        ColourNames sorted = {0};
-        unsigned used = 0;
-        for (int colour = 0; colour < COLOUR_COUNT; colour++) {
-            const char *letter =
-                strchr(alphabets[i], toupper((unsigned char)names->name[colour][0]));
-            renamed[colour] = letter && *letter ? (uint8_t)(letter - alphabets[i]) : 0;
-            used |= letter ? 1U << renamed[colour] : 0;
-            memcpy(sorted.name[renamed[colour]], names->name[colour], COLOUR_NAME_MAX);
-        }
-        if (used == (1U << COLOUR_COUNT) - 1) {
-            cube_recolour(cube, renamed);
-            *names = sorted;
-            return;
-        }
-    }
-}
-
-static bool number_colours(const Symbols *found, Cube *cube, ColourNames *names, Error *error)
-{
-    int first[STICKERS_MAX];
-    const int kinds = classify_symbols(found, cube->colour, first);
-    if (kinds != COLOUR_COUNT)
-        return refuse_symbol_count(found, cube->size, first, kinds, error);
-    for (int colour = 0; colour < COLOUR_COUNT; colour++) {
-        const Symbol symbol = found->symbols[first[colour]];
-        text_append(names->name[colour], COLOUR_NAME_MAX, "%s",
-                    text_excerpt(symbol.start, symbol.size).text);
-    }
-    keep_known_names(cube, names);
-    return true;
+    return refuse_length(symbols_split(text, GAPS_AND_MARKS, false).count, *size, error);
 }
 
 // True if the lines have the shape of a drawn net: U, then L F R B side by side, then D.
@@ -292,30 +171,144 @@ static bool find_after_label(const char *text, int *size, Symbols *found, Error 
                 text_excerpt(text, label.size).text, puzzle_name((Puzzle)*size));
 }
 
-bool state_parse(const char *text, int size, const char *order, Cube *cube, Error *error)
+// What is made of a text, also if it is faulty.
+typedef struct {
+    int size; // 0 until the text decides it
+    const char *order;
+    const ColourNames *names; // for messages; NULL for the text's own symbols
+    Cube cube; // its size is 0 until the stickers are known
+    Cube strays; // 1 for each sticker whose symbol is none of the six colours
+} Reading;
+
+static void mark_stickers(const Cube *flags, Error *error)
 {
-    if (order && !state_check_order(order, error))
+    for (int sticker = 0; sticker < sticker_count(flags->size); sticker++)
+        error->stickers[sticker] |= flags->colour[sticker];
+}
+
+static bool read_symbols(const Symbols *found, Reading *reading, Error *error)
+{
+    const bool drawn = is_drawn_net(found, reading->size);
+    const char *order = drawn ? NET : reading->order;
+    Cube typed = {.size = reading->size};
+    Cube strays;
+    ColourNames names;
+    if (symbols_to_colours(found, &typed, &strays, &names)) {
+        reading->cube = in_standard_order(&typed, order);
+        reading->strays = in_standard_order(&strays, order);
+    }
+    if (!symbols_check_kinds(found, reading->size, error)) {
+        mark_stickers(&reading->strays, error);
         return false;
-    if (strlen(text) > STATE_BYTES_MAX)
-        return FAIL(error, ERROR_INPUT,
-                    "the state is too long: the limit is %d bytes, for %d stickers",
-                    STATE_BYTES_MAX, sticker_count(size ? size : SIZE_DEFAULT));
-    char *plain = text_normalise(text, error);
-    Symbols found;
-    Cube typed = {.size = size};
-    ColourNames names = {0};
-    const bool read = plain && find_after_label(plain, &typed.size, &found, error) &&
-                      number_colours(&found, &typed, &names, error);
-    const bool drawn = read && is_drawn_net(&found, typed.size);
-    free(plain);
-    if (!read)
-        return false;
-    *cube = in_standard_order(&typed, drawn ? NET : order ? order : FACE_LETTERS);
-    if (legality_check(cube, &names, error))
+    }
+    if (legality_check(&reading->cube, reading->names ? reading->names : &names, error))
         return true;
     if (!drawn && has_even_colours(&typed)) // no order mends the counts, and trying each is slow
         suggest_order(&typed, error);
     return false;
+}
+
+// Gives the cube of the symbols, if they make a legal one.
+static bool make_legal_cube(Symbols *found, const Reading *reading, int size, Cube *cube)
+{
+    Cube typed = {.size = size};
+    if (symbols_count_kinds(found) != COLOUR_COUNT ||
+        !symbols_to_colours(found, &typed, &(Cube){0}, &(ColourNames){0}) ||
+        !has_even_colours(&typed))
+        return false;
+    *cube = in_standard_order(&typed, reading->order);
+    return legality_has_real_corners(cube) && legality_check(cube, NULL, &(Error){0});
+}
+
+// Returns the symbols without the one at that place, or else with `added` put there.
+static Symbols spliced(const Symbols *found, int place, const Symbol *added)
+{
+    Symbols changed = *found;
+    const int from = added ? place : place + 1;
+    const int to = added ? place + 1 : place;
+    memcpy(&changed.symbols[to], &found->symbols[from],
+           (size_t)(found->count - from) * sizeof(Symbol));
+    changed.count += to - from;
+    if (added)
+        changed.symbols[place] = *added;
+    return changed;
+}
+
+// Looks for the places where dropping or adding one symbol gives a legal cube of that size. It
+// marks them all, and keeps the first such cube.
+static void find_slip(const Symbols *found, int size, Reading *reading, Error *error)
+{
+    const bool is_short = found->count < sticker_count(size);
+    const Symbol *missing = is_short ? symbols_rarest(found) : NULL;
+    Cube places = {.size = size};
+    for (int place = 0; place < found->count + is_short; place++) {
+        Symbols changed = spliced(found, place, missing);
+        Cube cube;
+        if (!make_legal_cube(&changed, reading, size, &cube))
+            continue;
+        places.colour[place < sticker_count(size) ? place : place - 1] = 1;
+        reading->cube = reading->cube.size ? reading->cube : cube;
+    }
+    if (!reading->cube.size)
+        return;
+    mark_stickers((Cube[]){in_standard_order(&places, reading->order)}, error);
+    const bool *first = memchr(error->stickers, true, sizeof error->stickers);
+    error_append(error, "; one seems to be %s, perhaps at %s", is_short ? "missing" : "too many",
+                 sticker_name(size, (int)(first - error->stickers)).text);
+}
+
+// Explains a text that has one symbol too few or too many.
+static void explain_length(const char *text, Reading *reading, Error *error)
+{
+    for (int into_words = 0; into_words <= 1 && !reading->cube.size; into_words++) {
+        const Symbols found = symbols_split(text, GAPS_AND_MARKS, into_words);
+        for (int size = SIZE_SMALLEST; size <= SIZE_LARGEST; size++)
+            if (abs(found.count - sticker_count(size)) == 1 &&
+                (!reading->size || size == reading->size))
+                find_slip(&found, size, reading, error);
+    }
+}
+
+static bool read_text(const char *text, Reading *reading, Error *error)
+{
+    if (!state_check_order(reading->order, error))
+        return false;
+    if (strlen(text) > STATE_BYTES_MAX)
+        return FAIL(error, ERROR_INPUT,
+                    "the state is too long: the limit is %d bytes, for %d stickers",
+                    STATE_BYTES_MAX, sticker_count(reading->size ? reading->size : SIZE_DEFAULT));
+    char *plain = text_normalise(text, error);
+    if (!plain)
+        return false;
+    Symbols found;
+    const bool has_length = find_after_label(plain, &reading->size, &found, error);
+    if (!has_length)
+        explain_length(plain, reading, error);
+    const bool ok = has_length && read_symbols(&found, reading, error);
+    free(plain);
+    return ok;
+}
+
+bool state_parse(const char *text, int size, const char *order, Cube *cube, Error *error)
+{
+    Reading reading = {.size = size, .order = order ? order : FACE_LETTERS};
+    if (!read_text(text, &reading, error))
+        return false;
+    *cube = reading.cube;
+    return true;
+}
+
+bool state_parse_draft(const char *text, int size, const char *order, StateText *draft,
+                       Error *error)
+{
+    static const ColourNames names = {{"white", "red", "green", "yellow", "orange", "blue"}};
+    Reading reading = {.size = size, .order = order ? order : FACE_LETTERS, .names = &names};
+    const bool ok = read_text(text, &reading, error);
+    *draft = state_format(&reading.cube);
+    for (int sticker = 0; sticker < sticker_count(reading.strays.size); sticker++)
+        if (reading.strays.colour[sticker])
+            draft->text[sticker] = '?';
+    return ok;
 }
 
 StateText state_format(const Cube *cube)

@@ -70,6 +70,8 @@ TEST(the_one_twisted_corner_of_a_solved_cube_is_named_alone)
     assert_string_equal(
         error.message,
         "impossible cube: a corner is twisted clockwise in its place; check U16-R1-F4");
+    for (int sticker = 0; sticker < STICKERS_MAX; sticker++)
+        assert_int_equal(error.stickers[sticker], sticker == 15 || sticker == 16 || sticker == 35);
 }
 
 TEST(five_centres_of_a_colour_are_listed)

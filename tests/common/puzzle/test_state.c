@@ -150,7 +150,64 @@ TEST(a_wrong_count_of_stickers_or_colours_is_named)
     assert_refused(state_parse(huge, 4, NULL, &read, &error), "the limit is 8192");
 }
 
-RUN_TESTS(CASE(any_six_symbols_and_any_gaps_will_do),
+static int count_marks(void)
+{
+    int marks = 0;
+    for (int sticker = 0; sticker < STICKERS_MAX; sticker++)
+        marks += error.stickers[sticker];
+    return marks;
+}
+
+TEST(a_sticker_of_the_wrong_colour_is_marked_and_the_colours_are_named)
+{
+    Random random = {.state = 3};
+    for (int i = 0; i < 12; i++) {
+        Cube cube = pieces_random_cube(2 + i % 3, &random);
+        const int wrong = (int)(random_next(&random) % (uint64_t)sticker_count(cube.size));
+        cube.colour[wrong] = (uint8_t)((cube.colour[wrong] + 1 + i % 5) % COLOUR_COUNT);
+        StateText draft;
+        assert_false(state_parse_draft(state_format(&cube).text, 0, NULL, &draft, &error));
+        assert_string_equal(draft.text, state_format(&cube).text);
+        assert_true(error.stickers[wrong]);
+        assert_in_range(count_marks(), 1, 6);
+    }
+    StateText draft;
+    assert_refused(state_parse_draft("UUUU RRRR FFFF DDDL LLLL BBBB", 0, NULL, &draft, &error),
+                   "yellow has 3, orange has 5");
+}
+
+TEST(a_symbol_that_is_no_colour_is_left_open_in_its_place)
+{
+    StateText draft;
+    assert_refused(state_parse_draft("wwww oooo gxgg rrrr bbbb yyyy", 0, "ULFRBD", &draft, &error),
+                   "1 of x");
+    assert_string_equal(draft.text, "UUUURRRRF?FFDDDDLLLLBBBB");
+    assert_true(error.stickers[9]);
+    assert_int_equal(count_marks(), 1);
+}
+
+TEST(a_symbol_that_is_left_out_or_typed_twice_is_found)
+{
+    const Cube cube = pieces_random_cube(3, &(Random){.state = 5});
+    const StateText right = state_format(&cube);
+    for (int place = 0; place < 54; place += 13) {
+        char text[64];
+        StateText draft;
+        snprintf(text, sizeof text, "%.*s%.54s", place, right.text, right.text + place + 1);
+        assert_refused(state_parse_draft(text, 0, NULL, &draft, &error), "seems to be missing");
+        assert_string_equal(draft.text, right.text);
+        assert_true(error.stickers[place]);
+        snprintf(text, sizeof text, "%.*s%.54s", place + 1, right.text, right.text + place);
+        assert_refused(state_parse_draft(text, 3, NULL, &draft, &error), "seems to be too many");
+        assert_string_equal(draft.text, right.text);
+        assert_true(error.stickers[place]);
+    }
+}
+
+RUN_TESTS(CASE(a_sticker_of_the_wrong_colour_is_marked_and_the_colours_are_named),
+          CASE(a_symbol_that_is_no_colour_is_left_open_in_its_place),
+          CASE(a_symbol_that_is_left_out_or_typed_twice_is_found),
+          CASE(any_six_symbols_and_any_gaps_will_do),
           CASE(case_does_not_matter_and_colour_letters_keep_their_colour),
           CASE(case_matters_where_only_it_makes_six_colours),
           CASE(a_label_before_a_state_is_left_out),

@@ -10,7 +10,7 @@ struct Twin {
     TwinMotors motors;
     TwinLimits limits; // of the mechanics alone
     Drivetrain drivetrain; // only a flawed twin uses it
-    FloatRgb sticker_colours[COLOUR_COUNT];
+    SceneColours colours;
     TwinCamera cameras[RIG_CAMERAS_MAX];
 };
 
@@ -20,13 +20,10 @@ static Twin *add_cameras(Twin *twin, unsigned flaws, uint64_t seed, Error *error
 {
     const Rig *rig = twin->motors.rig;
     Random random = {.state = seed};
-    for (int colour = 0; colour < COLOUR_COUNT; colour++)
-        for (int channel = 0; channel < 3; channel++)
-            twin->sticker_colours[colour].at[channel] =
-                (float)(CUBE_STANDARD_RGB[colour][channel] + random_between(&random, -12, 12));
+    twin->colours = scene_choose_colours(&rig->twin, &random);
     for (int i = 0; i < rig_cameras_in_all(&rig->cameras); i++)
-        if (!twin_camera_init(&twin->cameras[i], &rig->cameras.at[i], &twin->motors,
-                              twin->sticker_colours, flaws, &random, error)) {
+        if (!twin_camera_init(&twin->cameras[i], &rig->cameras.at[i], &twin->motors, &twin->colours,
+                              flaws, &random, error)) {
             twin_free(twin);
             return NULL;
         }
@@ -88,6 +85,13 @@ void twin_get_devices(Twin *twin, Driver **driver, Camera **cameras)
 void twin_load_cube(Twin *twin, const Cube *cube)
 {
     twin_motors_load_cube(&twin->motors, cube);
+    for (int i = 0; i < RIG_CAMERAS_MAX; i++)
+        atomic_fetch_add(&twin->cameras[i].loads, 1);
+}
+
+void twin_set_mishap(Twin *twin, int camera, CameraMishap mishap)
+{
+    twin_camera_set_mishap(&twin->cameras[camera], &mishap);
 }
 
 void twin_show_face(Twin *twin, Face face)

@@ -5,6 +5,7 @@
 #include "common/base/clock.h"
 #include "common/puzzle/cube.h"
 #include "motion/drivers/driver.h"
+#include "twin/camera_mishap.h"
 #include "twin/flaws.h"
 #include "twin/twin_limits.h"
 #include "vision/camera.h"
@@ -32,8 +33,12 @@ Camera *twin_camera(Twin *twin, int index);
 // owns them all.
 void twin_get_devices(Twin *twin, Driver **driver, Camera **cameras);
 
-// Swaps the cube for another, as a person would. The arms must be at rest and square.
+// Swaps the cube for another, as a person would. The arms must be at rest and square. In realistic
+// pictures the light then changes, as if much time had passed.
 void twin_load_cube(Twin *twin, const Cube *cube);
+// Lets a mishap happen to the camera that has this index, in place of any earlier one. No other
+// thread may be using the camera. No command does this: it is here for tests.
+void twin_set_mishap(Twin *twin, int camera, CameraMishap mishap);
 // Holds a face of the cube up to a camera that has `face = hand`, upright as in the net.
 // FACE_COUNT takes it away again.
 void twin_show_face(Twin *twin, Face face);

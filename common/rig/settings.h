@@ -23,10 +23,18 @@ typedef struct {
     int rotation; // clockwise quarter turns
 } DisplaySettings;
 
+typedef enum { CUBE_BODY_STICKERLESS, CUBE_BODY_BLACK, CUBE_BODY_WHITE } CubeBody;
+
+// The colours that fingers may have. The first six are the cube's, in the order of its faces.
+enum { FINGER_GREY = 6, FINGER_BLACK, FINGER_COLOUR_COUNT };
+
 typedef struct {
     int slip_hundredths; // of a degree, by which each turn leaves the layers out of line
     int jam_hundredths; // of a degree, past which such layers jam
     // The cube's true limits, in hundredths of a degree and of a percent. Each is negative if the
     // rig's tolerance is to be believed.
     int corner_cut_hundredths, reverse_cut_hundredths, clearance_hundredths;
+    int is_realistic; // the cameras' pictures are as hard to read as real ones
+    int cube_body; // a CubeBody, for realistic pictures
+    int finger_colour; // negative to leave it to the twin
 } TwinSettings;

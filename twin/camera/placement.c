@@ -50,13 +50,13 @@ static Viewpoint view_of_face(const RigCamera *settings, int size, bool is_tilte
 }
 
 // Mounts a corner camera as a builder would who aims for what the rig file says: upright, and near
-// to the cube's diagonal.
-static Viewpoint view_of_corner(const RigCamera *settings, int size, Random *random)
+// to the cube's diagonal. Close to the cube, the far stickers look much smaller than the near ones.
+static Viewpoint view_of_corner(const RigCamera *settings, int size, bool is_close, Random *random)
 {
     Vector3 direction = vector_from_point(camera_direction(settings));
     for (int axis = 0; axis < AXIS_COUNT; axis++)
         direction.at[axis] += random_between(random, -0.06, 0.06);
-    const double distance = size * random_between(random, 7, 9);
+    const double distance = size * random_between(random, 7, 9) * (is_close ? 0.55 : 1);
     const Vector3 eye = vector_scale(distance, vector_normalise(direction));
     const double edge_pixels = fmin(settings->width, settings->height) * settings->span_percent /
                                100 * random_between(random, 0.94, 1.06);
@@ -67,13 +67,28 @@ static Viewpoint view_of_corner(const RigCamera *settings, int size, Random *ran
     return viewpoint_look_at_origin(eye, down, edge_pixels * distance / (2 * size));
 }
 
-Viewpoint placement_choose_viewpoint(const RigCamera *settings, int size, unsigned flaws,
+Viewpoint placement_choose_viewpoint(const Rig *rig, const RigCamera *settings, unsigned flaws,
                                      Random *random)
 {
+    const int size = rig->kinematics.size;
     const bool is_tilted = flaws_include(flaws, FLAW_TILT);
     if (settings->span_percent && !is_tilted)
-        return view_of_corner(settings, size, random);
+        return view_of_corner(settings, size, rig->twin.is_realistic, random);
     return view_of_face(settings, size, is_tilted, random);
+}
+
+Viewpoint placement_knock(Viewpoint view, const RigCamera *settings, const CameraMishap *mishap)
+{
+    const double per_percent = fmin(settings->width, settings->height) / 100 / view.focal_pixels;
+    const double roll_radians = mishap->knock_roll_degrees * M_PI / 180;
+    const Vector3 down = vector_add_scaled(vector_scale(cos(roll_radians), view.down),
+                                           sin(roll_radians), view.right);
+    view.forward = vector_normalise(vector_add_scaled(
+        vector_add_scaled(view.forward, -per_percent * mishap->knock_right_percent, view.right),
+        -per_percent * mishap->knock_down_percent, view.down));
+    view.right = vector_normalise(vector_cross(down, view.forward));
+    view.down = vector_cross(view.forward, view.right);
+    return view;
 }
 
 // The light fades with the distance from one point of the picture. Warmth adds red and takes blue.

@@ -5,17 +5,31 @@
 #include "twin/physics/mechanics.h"
 
 #include <math.h>
-#include <stddef.h>
+#include <string.h>
 
-static const FloatRgb PLASTIC = {{18, 18, 20}};
-static const FloatRgb FINGER = {{150, 152, 160}};
-
-static void draw_side(Canvas *canvas, const Box *box, Face side, FloatRgb body,
-                      const FloatRgb *sticker)
+// The robot's printed parts may have just the colour of a sticker.
+static FloatRgb choose_finger_colour(const TwinSettings *settings, const SceneColours *colours,
+                                     Random random)
 {
-    Tile tile = box_side(box, side, body);
-    tile.sticker = sticker;
-    canvas_draw(canvas, &tile);
+    const int any = random_below(&random, FINGER_COLOUR_COUNT);
+    const int usual = settings->is_realistic ? any : FINGER_GREY;
+    const int colour = settings->finger_colour < 0 ? usual : settings->finger_colour;
+    if (colour < COLOUR_COUNT)
+        return colours->stickers[colour];
+    return colour == FINGER_GREY ? (FloatRgb){{150, 152, 160}} : (FloatRgb){{30, 30, 32}};
+}
+
+SceneColours scene_choose_colours(const TwinSettings *settings, Random *random)
+{
+    SceneColours colours = {.body = {{18, 18, 20}}};
+    for (int colour = 0; colour < COLOUR_COUNT; colour++)
+        for (int channel = 0; channel < 3; channel++)
+            colours.stickers[colour].at[channel] =
+                (float)(CUBE_STANDARD_RGB[colour][channel] + random_between(random, -12, 12));
+    if (settings->is_realistic && settings->cube_body == CUBE_BODY_WHITE)
+        colours.body = (FloatRgb){{228, 226, 220}};
+    colours.finger = choose_finger_colour(settings, &colours, *random);
+    return colours;
 }
 
 Box scene_cubelet_box(const Cubelet *cubelet)
@@ -47,31 +61,30 @@ static bool are_layers_square(const LayerAngles *angles)
     return true;
 }
 
-void scene_draw_cube(Canvas *canvas, const Mechanics *mechanics,
-                     const FloatRgb sticker_colours[COLOUR_COUNT])
+// Each sticker is painted with its own place, so that the solids are the same for every cube.
+static void add_pieces(SceneSolids *scene, const LayerAngles *angles)
 {
-    const Cubelets *cubelets = &mechanics->cubelets;
-    const LayerAngles angles = mechanics_layer_angles(mechanics);
-    const bool is_square = are_layers_square(&angles);
-    if (mechanics->is_out_of_view)
-        return;
-    for (const Cubelet *cubelet = cubelets->items; cubelet < cubelets->items + cubelets->count;
+    Cube places = {.size = scene->cube.size};
+    for (int sticker = 0; sticker < sticker_count(places.size); sticker++)
+        places.colour[sticker] = (uint8_t)sticker;
+    const Cubelets cubelets = cubelets_from_cube(&places);
+    scene->is_square = are_layers_square(angles);
+    for (const Cubelet *cubelet = cubelets.items; cubelet < cubelets.items + cubelets.count;
          cubelet++) {
-        const Box box =
-            scene_turn_with_layers(scene_cubelet_box(cubelet), cubelets, cubelet, &angles);
-        for (Face side = FACE_U; side < FACE_COUNT; side++) {
-            const bool painted = cubelet->paint[side] != UNPAINTED;
-            if (painted || !is_square) // inner sides show only in the middle of a turn
-                draw_side(canvas, &box, side, PLASTIC,
-                          painted ? &sticker_colours[cubelet->paint[side]] : NULL);
-        }
+        SceneSolid *piece = &scene->items[scene->count++];
+        *piece = (SceneSolid){.solid.box = scene_turn_with_layers(scene_cubelet_box(cubelet),
+                                                                  &cubelets, cubelet, angles),
+                              .home = cubelet->home};
+        memcpy(piece->paint, cubelet->paint, sizeof piece->paint);
     }
 }
 
-static void draw_metal_box(Canvas *canvas, const Box *box)
+static void add_arm_part(SceneSolids *scene, Solid solid, int paint)
 {
-    for (Face side = FACE_U; side < FACE_COUNT; side++)
-        draw_side(canvas, box, side, FINGER, NULL);
+    SceneSolid *part = &scene->items[scene->count++];
+    *part = (SceneSolid){.solid = solid};
+    memset(part->paint, paint, sizeof part->paint);
+    scene->arm_count = scene->count;
 }
 
 // Returns the finger of a square wrist that lies over the camera's face, along the row or column
@@ -96,35 +109,61 @@ static Box finger_box(int size, const RigCamera *camera, Arm arm, double depth)
     return box;
 }
 
-// Draws a square bar that points outwards from the middle of a face, and starts `gap` away from it.
-static void draw_bar(Canvas *canvas, int size, Face face, double gap, double half_width)
+// Returns a square bar that points outwards from the middle of a face, and starts `gap` away from
+// it.
+static Solid bar(int size, Face face, double gap, double length, double half_width)
 {
-    Box box = {0};
-    box.centre.at[face_axis(face)] = face_side(face) * (2 * size + gap);
+    Solid solid = {.axis = face_axis(face)};
+    solid.box.centre.at[solid.axis] = face_side(face) * (size + length / 2 + gap);
     for (Axis i = AXIS_X; i < AXIS_COUNT; i++)
-        box.half[i].at[i] = i == face_axis(face) ? size : half_width;
-    draw_metal_box(canvas, &box);
+        solid.box.half[i].at[i] = i == solid.axis ? length / 2 : half_width;
+    return solid;
 }
 
-// Draws an arm that stands between the camera and a face that it sees. If the rig file says where a
+static void add_bar(SceneSolids *scene, Face face, double gap, double half_width)
+{
+    const int size = scene->cube.size;
+    add_arm_part(scene, bar(size, face, gap, 2 * size, half_width), UNPAINTED);
+}
+
+// A hub that is fixed to a centre has that centre's colour. A holder presses a smaller hub on the
+// middle of its face, with a thin shaft.
+static void add_hub(SceneSolids *scene, const Mechanics *mechanics, Arm arm)
+{
+    const int size = scene->cube.size;
+    const Face face = arm_face(arm);
+    const Part *part = &mechanics->kinematics->arms[arm].part;
+    const double gap = 1 - fmin(1, mechanics->joint[joint_of_slide(arm)]);
+    Solid hub =
+        part->is_fixed_to_centre ? bar(size, face, 0, 1, 0.8) : bar(size, face, gap, 0.5, 0.6);
+    hub.is_round = true;
+    if (part->is_fixed_to_centre) {
+        add_arm_part(scene, hub, (int)face * size * size + size * size / 2);
+    } else if (part->only_holds) {
+        add_arm_part(scene, hub, UNPAINTED);
+        add_bar(scene, face, gap, 0.16);
+    }
+}
+
+// Adds an arm that stands between the camera and a face that it sees. If the rig file says where a
 // corner camera sees the cube (`span_percent`), its builder has kept the open arms out of the way.
-static void draw_arm_of_seen_face(Canvas *canvas, const Mechanics *mechanics,
-                                  const RigCamera *camera, Arm arm)
+static void add_arm_of_seen_face(SceneSolids *scene, const Mechanics *mechanics,
+                                 const RigCamera *camera, Arm arm)
 {
     const int size = mechanics->cubelets.size;
     const Part *part = &mechanics->kinematics->arms[arm].part;
     const bool is_in = mechanics->effective[joint_of_slide(arm)] > 0;
     if (part->is_fixed_to_centre)
-        draw_bar(canvas, size, arm_face(arm), 0, 0.22);
+        add_bar(scene, arm_face(arm), 0, 0.22);
     else if (is_in && !part->only_holds && (camera->span_percent || !camera->other_faces))
-        draw_bar(canvas, size, arm_face(arm), 0.1, size);
+        add_bar(scene, arm_face(arm), 0.1, size);
     else if (camera->other_faces && !camera->span_percent)
-        draw_bar(canvas, size, arm_face(arm), 1, 0.5);
+        add_bar(scene, arm_face(arm), 1, 0.5);
 }
 
 // A gripper looks the same every quarter turn, so one finger leaves the face as the next arrives.
-static void draw_fingers(Canvas *canvas, const Mechanics *mechanics, const RigCamera *camera,
-                         Arm arm)
+static void add_fingers(SceneSolids *scene, const Mechanics *mechanics, const RigCamera *camera,
+                        Arm arm)
 {
     const Box square_finger =
         finger_box(mechanics->cubelets.size, camera, arm, mechanics->joint[joint_of_slide(arm)]);
@@ -133,16 +172,37 @@ static void draw_fingers(Canvas *canvas, const Mechanics *mechanics, const RigCa
     const int count = past_square > 0 ? 2 : 1;
     for (int finger = 0; finger < count; finger++) {
         const Box box = box_rotate(square_finger, face_axis(arm_face(arm)), past_square - finger);
-        draw_metal_box(canvas, &box);
+        add_arm_part(scene, (Solid){.box = box}, UNPAINTED);
     }
 }
 
-void scene_draw_arms(Canvas *canvas, const Mechanics *mechanics, const RigCamera *camera)
+void scene_list(SceneSolids *scene, const Mechanics *mechanics, const RigCamera *camera,
+                bool has_hubs)
 {
+    *scene = (SceneSolids){.cube = cubelets_to_cube(&mechanics->cubelets)};
     EACH_ARM (arm, mechanics->kinematics) {
         if (camera_sees_face(camera, arm_face(arm)))
-            draw_arm_of_seen_face(canvas, mechanics, camera, arm);
+            add_arm_of_seen_face(scene, mechanics, camera, arm);
+        if (camera_sees_face(camera, arm_face(arm)) && has_hubs)
+            add_hub(scene, mechanics, arm);
         if (camera->finger_line[arm] != FINGER_UNSEEN)
-            draw_fingers(canvas, mechanics, camera, arm);
+            add_fingers(scene, mechanics, camera, arm);
     }
+    const LayerAngles angles = mechanics_layer_angles(mechanics);
+    if (!mechanics->is_out_of_view)
+        add_pieces(scene, &angles);
+}
+
+void scene_list_in_hand(SceneSolids *scene, const Cube *cube, Face shown, const RigCamera *camera)
+{
+    *scene = (SceneSolids){.cube = *cube};
+    if (shown == FACE_COUNT)
+        return;
+    const int area = cube->size * cube->size;
+    Symmetry rotation = 0;
+    while (symmetry_move_sticker(rotation, cube->size, (int)shown * area) !=
+           (int)camera->face * area)
+        rotation++;
+    cube_rotate(&scene->cube, rotation);
+    add_pieces(scene, &(LayerAngles){0});
 }

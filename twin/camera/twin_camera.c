@@ -1,21 +1,21 @@
 // The twin's camera.
 //
-// A frame is made in four stages. The scene is drawn at several instants of the exposure and
-// averaged, which gives motion blur. That is multiplied by the lamp's light and the gains, then
-// blurred for the focus, and last given sensor noise.
+// A frame is made in three stages. The scene is drawn at several instants of the exposure and
+// averaged, which gives motion blur. That is blurred for the focus, and last given sensor noise.
 #include "twin/camera/twin_camera.h"
 
 #include "common/base/memory.h"
 #include "common/picture/opencv.h"
 #include "twin/camera/placement.h"
-#include "twin/camera/scene.h"
+#include "twin/camera/plain.h"
 #include "twin/physics/mechanics.h"
 
 #include <math.h>
+#include <string.h>
 
 enum { INSTANTS = 6 }; // how many are drawn of an exposure in which something moves
 
-static const FloatRgb BACKGROUND = {{70, 66, 62}};
+static const FloatRgb FLAWED_LAMP = {{0.058F, 0.04F, 0.022F}}; // its factors in a realistic picture
 
 static bool is_still(const Mechanics instants[INSTANTS])
 {
@@ -26,50 +26,14 @@ static bool is_still(const Mechanics instants[INSTANTS])
     return true;
 }
 
-// Draws the cube in a person's hand, turned so that the shown face is where the camera looks.
-static void draw_shown_face(TwinCamera *camera, const Mechanics *mechanics)
+static void list_scene(const TwinCamera *camera, const Mechanics *mechanics, SceneSolids *scene)
 {
-    const Face face = atomic_load(&camera->shown_face);
-    if (face == FACE_COUNT)
-        return;
-    Cube cube = cubelets_to_cube(&mechanics->cubelets);
-    const int area = cube.size * cube.size;
-    Symmetry rotation = 0;
-    while (symmetry_move_sticker(rotation, cube.size, (int)face * area) !=
-           (int)camera->settings->face * area)
-        rotation++;
-    cube_rotate(&cube, rotation);
-    const Mechanics in_hand = mechanics_from_cube(camera->motors->rig, &cube);
-    scene_draw_cube(&camera->canvas, &in_hand, camera->sticker_colours);
-}
-
-static void draw_scene(TwinCamera *camera, const Mechanics *mechanics)
-{
-    canvas_clear(&camera->canvas, BACKGROUND);
     if (camera->motors->rig->cameras.is_by_hand) {
-        draw_shown_face(camera, mechanics);
-        return;
+        const Cube cube = cubelets_to_cube(&mechanics->cubelets);
+        scene_list_in_hand(scene, &cube, atomic_load(&camera->shown_face), camera->settings);
+    } else {
+        scene_list(scene, mechanics, camera->settings, camera->realistic);
     }
-    scene_draw_arms(&camera->canvas, mechanics, camera->settings);
-    scene_draw_cube(&camera->canvas, mechanics, camera->sticker_colours);
-}
-
-// Sets the camera's `exposure`, which is all zeros, to the mean of the scene at these instants.
-static void render_exposure(TwinCamera *camera, const Mechanics *instants, int count)
-{
-    const size_t pixel_count = (size_t)camera->canvas.width * (size_t)camera->canvas.height;
-    for (int i = 0; i < count; i++) {
-        draw_scene(camera, &instants[i]);
-        for (size_t pixel = 0; pixel < pixel_count; pixel++)
-            for (int channel = 0; channel < 3; channel++)
-                camera->exposure[pixel].at[channel] +=
-                    camera->canvas.pixels[pixel].at[channel] / (float)count;
-    }
-}
-
-static uint8_t clamp_to_byte(float value)
-{
-    return (uint8_t)(value < 0 ? 0 : value > 255 ? 255 : value);
 }
 
 // Returns a setting of the rig file, or `automatic` if the file leaves it to the camera.
@@ -96,7 +60,8 @@ static double blur_pixels_at(const TwinCamera *camera, int64_t start_ns)
              camera->sharp_dioptres);
     const bool shakes = camera->shake_ms && start_ns < twin_motors_moved_ns(camera->motors) +
                                                            camera->shake_ms * NS_PER_MS;
-    return camera->blur_pixels + (0.5 * defocus + 16 * shakes) * camera->canvas.height / 240;
+    return camera->blur_pixels + (0.5 * defocus + 16 * shakes + 2.4 * camera->mishap.blur_percent) *
+                                     camera->picture.height / 240;
 }
 
 // Returns the exposure time as a multiple of the one that suits a well-lit room.
@@ -111,68 +76,104 @@ static double gain_of(const RigCamera *settings)
     return setting_or(settings->gain, 1 / relative_exposure(settings));
 }
 
-// Fills the picture from the exposure, under the lamp and with the gains.
-static void apply_light(TwinCamera *camera, int64_t start_ns)
+// Returns the factor for each channel from the exposure, the gains and the lamp's flicker.
+static FloatRgb choose_gains(TwinCamera *camera, int64_t start_ns)
 {
     const RigCamera *settings = camera->settings;
-    const size_t width = (size_t)camera->canvas.width;
-    const size_t pixel_count = width * (size_t)camera->canvas.height;
-    uint8_t *bytes = camera->picture.pixels;
     const double level = (1 + 0.03 * random_normal(&camera->random)) * relative_exposure(settings) *
-                         gain_of(settings) * flicker_factor(camera, start_ns);
-    const float levels[] = {(float)(level * setting_or(settings->red_gain, 1)), (float)level,
-                            (float)(level * setting_or(settings->blue_gain, 1))};
-    const bool is_mirrored = flaws_include(camera->flaws, FLAW_MIRROR);
-    for (size_t row = 0; row < pixel_count; row += width)
-        for (size_t x = 0; x < width; x++)
-            for (size_t channel = 0; channel < 3; channel++)
-                bytes[3 * (row + (is_mirrored ? width - 1 - x : x)) + channel] =
-                    clamp_to_byte(levels[channel] * camera->exposure[row + x].at[channel] *
-                                  camera->light[row + x].at[channel]);
+                         gain_of(settings) * flicker_factor(camera, start_ns) *
+                         exp2(camera->mishap.light_stops);
+    return (FloatRgb){{(float)(level * setting_or(settings->red_gain, 1)), (float)level,
+                       (float)(level * setting_or(settings->blue_gain, 1))}};
+}
+
+// Fills the picture with the mean of realistic pictures of the scenes.
+static bool draw_realistic(TwinCamera *camera, const SceneSolids *scenes, int count,
+                           int64_t start_ns, Error *error)
+{
+    Moment moment = {.time_ns = start_ns - camera->first_frame_ns,
+                     .load = atomic_load(&camera->loads),
+                     .gains = choose_gains(camera, start_ns)};
+    for (int channel = 0; channel < 3; channel++)
+        moment.gains.at[channel] *=
+            flaws_include(camera->flaws, FLAW_LIGHT) ? FLAWED_LAMP.at[channel] : 1;
+    Picture *mean = &camera->picture;
+    Picture next = {0};
+    bool ok = realistic_draw(camera->realistic, scenes, &moment, mean, error) &&
+              (count == 1 || picture_create(&next, mean->width, mean->height, error));
+    for (int i = 1; ok && i < count; i++) {
+        ok = realistic_draw(camera->realistic, &scenes[i], &moment, &next, error);
+        for (size_t byte = 0; byte < mean->stride * (size_t)mean->height; byte++)
+            mean->pixels[byte] =
+                (uint8_t)((i * mean->pixels[byte] + next.pixels[byte] + i / 2) / (i + 1));
+    }
+    picture_release(&next);
+    return ok;
+}
+
+static bool draw(TwinCamera *camera, const Mechanics *instants, int count, int64_t start_ns,
+                 Error *error)
+{
+    SceneSolids scenes[INSTANTS];
+    for (int i = 0; i < count; i++)
+        list_scene(camera, &instants[i], &scenes[i]);
+    if (camera->realistic)
+        return draw_realistic(camera, scenes, count, start_ns, error);
+    const PlainShot shot = {&camera->view, camera->colours, camera->light,
+                            choose_gains(camera, start_ns)};
+    return plain_draw(&shot, scenes, count, &camera->picture, error);
+}
+
+static void cover_and_mirror(TwinCamera *camera)
+{
+    const int cover_level = 24;
+    const Picture *picture = &camera->picture;
+    const size_t covered = (size_t)(picture->width * fmin(1, camera->mishap.covered_percent / 100));
+    const bool mirrors = flaws_include(camera->flaws, FLAW_MIRROR) != camera->mishap.is_mirrored;
+    for (int y = 0; y < picture->height; y++) {
+        memset(picture_at(picture, 0, y), cover_level, 3 * covered);
+        for (int x = 0; mirrors && x < picture->width / 2; x++) {
+            uint8_t *left = picture_at(picture, x, y);
+            uint8_t *right = picture_at(picture, picture->width - 1 - x, y);
+            uint8_t kept[3];
+            memcpy(kept, left, 3);
+            memcpy(left, right, 3);
+            memcpy(right, kept, 3);
+        }
+    }
 }
 
 // The difference of two random bytes is near enough to a bell curve, and far quicker to make.
 static void add_noise(TwinCamera *camera)
 {
     const double difference_deviation = 104.5;
-    const size_t pixel_count = (size_t)camera->canvas.width * (size_t)camera->canvas.height;
+    const size_t pixel_count = (size_t)camera->picture.width * (size_t)camera->picture.height;
     const float scale = (float)(camera->noise_levels * sqrt(fmax(1, gain_of(camera->settings))) /
                                 difference_deviation);
+    int noise_of[2 * UINT8_MAX + 1];
+    for (int difference = -UINT8_MAX; difference <= UINT8_MAX; difference++)
+        noise_of[UINT8_MAX + difference] = (int)floorf(scale * (float)difference);
     uint8_t *bytes = camera->picture.pixels;
     for (size_t pixel = 0; pixel < pixel_count; pixel++) {
         uint64_t bits = random_next(&camera->random);
-        for (size_t i = 3 * pixel; i < 3 * pixel + 3; i++, bits >>= 16)
-            bytes[i] = clamp_to_byte((float)bytes[i] +
-                                     scale * (float)((int)(bits & 255) - (int)(bits >> 8 & 255)));
+        for (size_t i = 3 * pixel; i < 3 * pixel + 3; i++, bits >>= 16) {
+            const int level = bytes[i] + noise_of[UINT8_MAX + (bits & 255) - (bits >> 8 & 255)];
+            bytes[i] = (uint8_t)(level < 0 ? 0 : level > UINT8_MAX ? UINT8_MAX : level);
+        }
     }
 }
 
-// Makes the picture from the exposure, which began at `start_ns`.
-static bool finish_picture(TwinCamera *camera, int64_t start_ns, Error *error)
+// Makes the picture of an exposure that began at `start_ns`.
+static bool make_picture(TwinCamera *camera, const Mechanics *instants, int count, int64_t start_ns,
+                         Error *error)
 {
-    apply_light(camera, start_ns);
+    if (!draw(camera, instants, count, start_ns, error))
+        return false;
+    cover_and_mirror(camera);
     if (!opencv_blur(&camera->picture, blur_pixels_at(camera, start_ns), error))
         return false;
     add_noise(camera);
     return true;
-}
-
-// The canvas and the exposure take nine times the picture's memory, so they last only this long.
-static bool make_picture(TwinCamera *camera, const Mechanics *instants, int count, int64_t start_ns,
-                         Error *error)
-{
-    const int width = camera->picture.width;
-    const int height = camera->picture.height;
-    camera->exposure = memory_new((size_t)width * (size_t)height, sizeof *camera->exposure, error);
-    bool ok = canvas_create(&camera->canvas, width, height, error) && camera->exposure;
-    if (ok) {
-        camera->canvas.view = camera->view;
-        render_exposure(camera, instants, count);
-        ok = finish_picture(camera, start_ns, error);
-    }
-    canvas_release(&camera->canvas);
-    free(camera->exposure);
-    return ok;
 }
 
 // Returns when the first frame starts that is neither before `time_ns` nor already in the
@@ -221,7 +222,11 @@ static bool peek(Camera *interface, Picture *picture, Error *error)
     const int64_t now_ns = clock_now_ns(camera->motors->clock);
     TwinCamera copy = {.settings = &settings,
                        .motors = camera->motors,
-                       .sticker_colours = camera->sticker_colours,
+                       .colours = camera->colours,
+                       .loads = atomic_load(&camera->loads),
+                       .mishap = camera->mishap,
+                       .first_frame_ns = camera->first_frame_ns,
+                       .realistic = camera->realistic,
                        .random = {(uint64_t)clock_real_ns(), false},
                        .blur_pixels = camera->blur_pixels,
                        .noise_levels = camera->noise_levels,
@@ -234,25 +239,20 @@ static bool peek(Camera *interface, Picture *picture, Error *error)
     const bool ok =
         picture_create(&copy.picture, camera->picture.width, camera->picture.height, error) &&
         make_picture(&copy, &mechanics, 1, now_ns, error);
-    *picture = (Picture){0};
-    if (ok) { // the caller takes the picture over
-        *picture = copy.picture;
-        copy.picture = (Picture){0};
-    }
-    copy.light = NULL; // it was only borrowed
-    twin_camera_release(&copy);
+    if (!ok)
+        picture_release(&copy.picture);
+    *picture = ok ? copy.picture : (Picture){0}; // the caller takes it over
     return ok;
 }
 
 bool twin_camera_init(TwinCamera *camera, const RigCamera *settings, TwinMotors *motors,
-                      const FloatRgb sticker_colours[COLOUR_COUNT], unsigned flaws, Random *random,
-                      Error *error)
+                      const SceneColours *colours, unsigned flaws, Random *random, Error *error)
 {
     *camera = (TwinCamera){
         .interface = {.frame_after = frame_after, .give_back = give_back, .peek = peek},
         .settings = settings,
         .motors = motors,
-        .sticker_colours = sticker_colours,
+        .colours = colours,
         .flaws = flaws,
         .shown_face = FACE_COUNT};
     camera->random.state = random_next(random);
@@ -266,17 +266,31 @@ bool twin_camera_init(TwinCamera *camera, const RigCamera *settings, TwinMotors 
     const size_t pixel_count = (size_t)settings->width * (size_t)settings->height;
     if (!picture_create(&camera->picture, settings->width, settings->height, error))
         return false;
+    camera->view = camera->mounting =
+        placement_choose_viewpoint(motors->rig, settings, flaws, random);
+    if (motors->rig->twin.is_realistic) {
+        camera->realistic =
+            realistic_new(motors->rig, settings, &camera->view, colours, random, error);
+        return camera->realistic;
+    }
     camera->light = memory_new(pixel_count, sizeof *camera->light, error);
     if (!camera->light)
         return false;
-    camera->view =
-        placement_choose_viewpoint(settings, motors->rig->kinematics.size, flaws, random);
     placement_choose_light(settings, flaws, random, camera->light);
     return true;
+}
+
+void twin_camera_set_mishap(TwinCamera *camera, const CameraMishap *mishap)
+{
+    camera->mishap = *mishap;
+    camera->view = placement_knock(camera->mounting, camera->settings, mishap);
+    if (camera->realistic)
+        realistic_aim(camera->realistic, &camera->view);
 }
 
 void twin_camera_release(TwinCamera *camera)
 {
     picture_release(&camera->picture);
     free(camera->light);
+    realistic_free(camera->realistic);
 }

@@ -123,6 +123,10 @@ static const Key TWIN_KEYS[] = {
     {"corner_cut_degrees", DRAFT(rig.twin.corner_cut_hundredths), HUNDREDTHS(0, 44, UNSET)},
     {"reverse_cut_degrees", DRAFT(rig.twin.reverse_cut_hundredths), HUNDREDTHS(0, 44, UNSET)},
     {"clearance_percent", DRAFT(rig.twin.clearance_hundredths), HUNDREDTHS(0, 45, UNSET)},
+    {"pictures", DRAFT(rig.twin.is_realistic), CHOICE("plain|realistic", 0)},
+    {"cube_body", DRAFT(rig.twin.cube_body), CHOICE("stickerless|black|white", 0)},
+    {"finger_colour", DRAFT(rig.twin.finger_colour),
+     CHOICE("white|red|green|yellow|orange|blue|grey|black", UNSET)},
     {0},
 };
 

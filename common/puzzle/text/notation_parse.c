@@ -55,13 +55,13 @@ static bool accept(NotationParser *parser, const char *set)
 }
 
 // Returns the number that comes next, or -1 if there is none. A huge number is cut to one that is
-// still past every limit.
+// still past every limit, and whose square fits an int.
 static int read_number(NotationParser *parser)
 {
     int number = digits_at(parser->at) ? 0 : -1;
     for (; isdigit((unsigned char)*parser->at); parser->at++)
         number = number > MOVES_MAX ? number : 10 * number + (*parser->at - '0');
-    return number;
+    return number > MOVES_MAX ? MOVES_MAX + 1 : number;
 }
 
 static bool add_turn(NotationParser *parser, Turn turn)

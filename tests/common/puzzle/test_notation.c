@@ -199,6 +199,7 @@ TEST(limits_are_kept_and_named)
     assert_int_equal(moves_of("(R U)5000")->count, MOVES_MAX);
     assert_int_equal(moves_of("((((((((((((((((R))))))))))))))))")->count, 1);
     assert_refused(notation_parse("(R U)5000 F", 4, 0, &moves, &error), "the limit is 10000");
+    assert_refused(notation_parse("65536(R U)65536", 4, 0, &moves, &error), "the limit is 10000");
     assert_refused(notation_parse("((R)9999999999999)9999999999", 4, 0, &moves, &error),
                    "the limit is 10000");
     assert_refused(notation_parse("(((((((((((((((((R)))))))))))))))))", 4, 0, &moves, &error),

@@ -146,6 +146,8 @@ bool tables_add(Tables *tables, const TableStore *store, unsigned uses, Error *e
     const bool with_large =
         store->size == TABLES_LARGE ||
         (store->size == TABLES_AS_BUILT && large_fit && has_every_large_file(store, uses));
+    for (size_t i = 0; i < COUNT_OF(CATALOGUE); i++) // a build needs all the room there is
+        table_store_trim(&CATALOGUE[i].spec, table_at(tables, CATALOGUE[i].field));
     for (size_t i = 0; i < COUNT_OF(CATALOGUE); i++) {
         if (!(CATALOGUE[i].uses & uses) || tables->settled >> i & 1)
             continue;

@@ -213,11 +213,23 @@ static void *map_file(const TableLoading *loading)
 }
 
 // A mapped table begins after its file's header, and any other at the start of a page.
+static size_t bytes_before(const void *table)
+{
+    return (uintptr_t)table % (2 * sizeof(TableHeader));
+}
+
+void table_store_trim(const TableSpec *spec, void *table)
+{
+    const size_t before = bytes_before(table);
+    if (before)
+        madvise((char *)table - before, before + spec->bytes, MADV_DONTNEED);
+}
+
 void table_store_free(const TableSpec *spec, void *table)
 {
-    const size_t header_bytes = (uintptr_t)table % (2 * sizeof(TableHeader));
+    const size_t before = bytes_before(table);
     if (table)
-        memory_free_huge((char *)table - header_bytes, header_bytes + spec->bytes);
+        memory_free_huge((char *)table - before, before + spec->bytes);
 }
 
 void *table_store_load(const TableStore *store, const TableSpec *spec, bool *built, Error *error)

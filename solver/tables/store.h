@@ -42,5 +42,7 @@ bool table_store_has(const TableStore *store, const TableSpec *spec);
 // Returns the table, read from its file or else built and saved, or NULL with the error set. Sets
 // `built` if the table had to be built. The caller frees it with table_store_free.
 void *table_store_load(const TableStore *store, const TableSpec *spec, bool *built, Error *error);
+// Gives back the memory that reading a mapped table has taken. Other threads may go on reading it.
+void table_store_trim(const TableSpec *spec, void *table);
 // Frees a table from table_store_load, which may be NULL.
 void table_store_free(const TableSpec *spec, void *table);

@@ -43,6 +43,12 @@ def measure(*words):
     return output, time.monotonic() - start, usage.ru_maxrss * 1024 / 1e6
 
 
+def peak_mb(pid):
+    """Returns the most resident megabytes that a running process has had."""
+    status = Path(f"/proc/{pid}/status").read_text()
+    return int(re.search(r"VmHWM:\s*(\d+)", status)[1]) * 1024 / 1e6
+
+
 @contextmanager
 def service(*words, **environment):
     with subprocess.Popen([PROGRAM, "daemon", *words], stderr=subprocess.DEVNULL,

@@ -1,18 +1,11 @@
 """The service's memory with the small tables, which a Pi Zero 2 W must have room for."""
 import os
-import re
 import shutil
 from pathlib import Path
 
-from harness import ROOT, report, service
+from harness import ROOT, peak_mb, report, service
 
 LIMIT_MB = 250
-ALL_PUZZLES_LIMIT_MB = 270  # the Domino's four tables come on top of the small tables
-
-
-def peak_mb(pid):
-    status = Path(f"/proc/{pid}/status").read_text()
-    return int(re.search(r"VmHWM:\s*(\d+)", status)[1]) * 1024 / 1e6
 
 
 def memory():
@@ -45,5 +38,5 @@ def memory():
                 call("solve", puzzle="domino", scramble="U", pictures=pictures, metric=metric)
         work()
         report("memory: after building the other puzzles' tables, and all again", peak_mb(pid),
-               ALL_PUZZLES_LIMIT_MB)
+               LIMIT_MB)
     shutil.rmtree(folder)

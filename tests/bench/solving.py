@@ -1,14 +1,13 @@
 """Benchmarks of the 4x4x4's solver, with the small tables and with the large."""
 import json
 import os
-import re
 import sys
 from math import ceil, floor, log
 from pathlib import Path
 from statistics import mean
 
-from harness import (BUILD, PROGRAM, SHARED, STATES, large_tables, measure, output_of, peer_figure,
-                     report, service)
+from harness import (BUILD, PROGRAM, SHARED, STATES, large_tables, measure, output_of, peak_mb,
+                     peer_figure, report, service)
 
 curves = {}  # the mean length by the time, for each size of tables
 
@@ -73,8 +72,7 @@ def service_memory():
         for params in ({"puzzle": "2x2x2"}, *({"puzzle": "domino", "metric": metric, **more} for
                        metric in ("htm", "qtm") for more in ({}, {"pictures": True}))):
             assert client.call("solve", scramble="R U", **params)["result"]["length"] == 2
-        peak = re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())
-    report("large: MB resident in the service, with every puzzle", int(peak[1]) * 1024 / 1e6, 1400)
+        report("large: MB resident in the service, with every puzzle", peak_mb(pid), 1400)
 
 
 @large_tables()

@@ -1,7 +1,9 @@
 // The steps of an attempt. It sees the world only through the controller's driver and cameras.
 #include "controller/attempt.h"
 
+#include "common/puzzle/target.h"
 #include "controller/look.h"
+#include "solver/target_search.h"
 
 typedef struct {
     Controller *controller;
@@ -154,9 +156,41 @@ static bool turn(AttemptRun *run, Solution *solution)
     return ok;
 }
 
+static bool solve_at_rest(void *context, const Cube *cube, Solution *solution, Error *error)
+{
+    const AttemptRun *run = context;
+    return online_solver_solve_at_rest(run->controller, &run->options->thinking, cube, solution,
+                                       error);
+}
+
+// A target with mixed centres takes two searches, so all its moves are found before the first.
+static bool search_then_turn(AttemptRun *run, Solution *solution)
+{
+    Controller *controller = run->controller;
+    Plan plan = {0};
+    bool ok = target_search(&run->seen.cube, run->options->target, solve_at_rest, run, solution,
+                            run->error);
+    if (ok)
+        ok = planner_plan(controller->planner, &controller->state, solution->turns,
+                          solution->length, &plan, run->error);
+    end_split(run, &run->attempt->think_ms, now_ns(run));
+    if (ok) {
+        announce(run, STEP_MOVE);
+        ok = controller_follow(controller, &plan, run->error);
+        list_sent_moves(run, NULL);
+        end_split(run, &run->attempt->move_ms, now_ns(run));
+    }
+    plan_release(&plan);
+    return ok;
+}
+
 static bool search_and_turn(AttemptRun *run, Solution *solution)
 {
-    if (online_solver_begin(&run->solver, &run->seen.cube, run->error))
+    const Cube *target = run->options->target;
+    if (target && !target_has_plain_centres(target))
+        return search_then_turn(run, solution);
+    const Cube cube = target ? target_relabel(&run->seen.cube, target) : run->seen.cube;
+    if (online_solver_begin(&run->solver, &cube, run->error))
         return turn(run, solution);
     end_split(run, &run->attempt->think_ms, now_ns(run));
     return false;
@@ -190,7 +224,7 @@ static bool scan_and_solve(AttemptRun *run)
     attempt->read_ns = clock_real_ns() - run->controller->framed_ns;
     if (!solve(run, &attempt->solution))
         return false;
-    while (!cube_is_solved(&run->seen.cube)) {
+    while (!target_is_reached(&run->seen.cube, run->options->target)) {
         if (!may_recover(run))
             return FAIL(run->error, ERROR_FAILED,
                         "the cube is not solved after the last turn; a motor may lose steps or "

@@ -39,6 +39,7 @@ typedef struct {
     int recoveries; // at most
     CapturedFrames *frames; // may be NULL
     const Scan *given; // if not NULL, the cube that the robot holds; no camera is then used
+    const Cube *target; // if not NULL, the cube to end at in place of a solved one
     // Each of the four functions may be NULL.
     // Is called when all is prepared. Waits for the start signal, and gives its time.
     bool (*await_start)(void *context, int64_t *start_ns, Error *error);

@@ -7,9 +7,12 @@
 #include "solver/search/costs.h"
 #include "solver/tables.h"
 
+enum { SOLUTIONS_MAX = 100 };
+
 typedef struct {
     int length;
-    Turn turns[SOLUTION_MAX]; // outer block turns, on the cube as it was given
+    // Outer block turns, on the cube as it was given. Only target_search.h needs the second half.
+    Turn turns[2 * SOLUTION_MAX];
     bool is_shortest; // proved to be a shortest solution
     int64_t nodes; // how many the search has made or expanded so far
 } Solution;
@@ -19,6 +22,7 @@ typedef struct {
     int time_ms; // the budget, which is exceeded only while there is no solution yet
     // If not 0, this budget replaces the time. One thread runs, so the result repeats exactly.
     int64_t nodes;
+    int solutions; // if over 1, so many different ones are kept; no moves may then be committed
     // Keeps the search alive when its budget is spent. With a time, it searches on until it is
     // cancelled. With a budget of nodes, it waits to be given more.
     bool keeps_running;
@@ -38,6 +42,9 @@ Search *search_start(const Tables *tables, const Cube *cube, const SearchOptions
 // Writes the best solution so far, which has been checked on the stickers. Returns false if there
 // is none yet.
 bool search_best(Search *search, Solution *solution);
+// Writes the solutions that come after the best, in order, and returns how many: fewer than
+// `solutions` in the options. The search must have finished.
+int search_runners_up(const Search *search, Solution *solutions);
 // Makes every later solution begin with the first `count` moves of `solution`, which must begin
 // with those that are committed already. If the best solution so far does not, `solution` replaces
 // it.

@@ -9,7 +9,7 @@ typedef enum {
     PARAMETER_CHOICE,
     PARAMETER_INTEGER,
     PARAMETER_FLAG,
-    PARAMETER_JSON // a list or an object, for commands that only the service has
+    PARAMETER_JSON // a list or an object, which only the socket can give
 } ParameterType;
 
 typedef struct {

@@ -1,6 +1,7 @@
 // The lists of commands, and the rules for what the service takes.
 #include "app/commands/table.h"
 
+#include "app/commands/parameters.h"
 #include "common/base/io/text.h"
 
 #include <string.h>
@@ -50,6 +51,11 @@ static CommandThread thread_in_service(const Command *command, const json_t *par
 static bool check_served(const Parameter *parameter, const json_t *value, CommandThread thread,
                          Error *error)
 {
+    if (parameter == &PARAMETER_RIG && value && thread == THREAD_JOB)
+        return (json_is_string(value) && rig_is_built_in(json_string_value(value))) ||
+               FAIL(error, ERROR_INPUT,
+                    "the service opens no rig file for a client; give the name of a built-in rig, "
+                    "such as quad");
     if (parameter->is_local && value)
         return FAIL(error, ERROR_INPUT, "--%s is not for the service%s", parameter->name,
                     thread == THREAD_JOB ? "" : "; a command with --twin has a robot of its own");

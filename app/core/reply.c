@@ -1,7 +1,9 @@
-// Turns plans and scans into JSON.
+// Turns plans, scans and errors into JSON.
 #include "app/core/reply.h"
 
 #include "common/base/memory.h"
+
+#include <string.h>
 
 bool reply_add_actions(const Kinematics *kinematics, json_t *actions, const Group *group,
                        int start_ms)
@@ -68,6 +70,28 @@ json_t *reply_scan(const Scan *scan)
             json_array_append_new(doubtful, json_integer(sticker));
     return json_pack("{so sf so}", "state", record_state(&scan->cube), "confidence",
                      scan->confidence, "doubtful", doubtful);
+}
+
+static const char *const KINDS[] = {
+    [ERROR_NONE] = "failed",   [ERROR_INPUT] = "input", [ERROR_IMPOSSIBLE] = "impossible",
+    [ERROR_FAILED] = "failed", [ERROR_BUSY] = "busy",   [ERROR_CANCELLED] = "cancelled"};
+
+json_t *reply_error(const Error *error)
+{
+    return json_pack("{ss so}", "kind", KINDS[error->kind], "message",
+                     record_text(error_text(error).text));
+}
+
+Error reply_read_error(const json_t *object)
+{
+    const char *kind = "";
+    const char *message = "the service gave no reason";
+    json_unpack((json_t *)object, "{s?s s?s}", "kind", &kind, "message", &message);
+    Error error;
+    error_record(&error, ERROR_FAILED, "%s", message);
+    for (ErrorKind each = ERROR_INPUT; each < COUNT_OF(KINDS); each++)
+        error.kind = strcmp(kind, KINDS[each]) == 0 ? each : error.kind;
+    return error;
 }
 
 bool reply_made(const json_t *value, Error *error)

@@ -184,6 +184,7 @@ static bool time_attempt(SeriesRound *round, Controller *controller, Error *erro
         .recoveries = rig->attempt.recoveries,
         .frames = series->history && rig->attempt.frames_mb ? &frames : NULL,
         .given = series_is_unconfirmed(series) ? &round->known : NULL,
+        .target = series->target,
         .await_start = await_start,
         .on_step = on_step,
         .on_look = on_look,

@@ -40,6 +40,7 @@ typedef struct {
     int count;
     CubeSource source;
     Scan given; // with CUBE_GIVEN
+    const Cube *target; // if not NULL, the cube to end at; never with a history
     bool loads; // a person puts a cube in before each attempt
     bool reviews; // a person checks and corrects the first scan; never with a history
     Random *scrambler; // if set, the robot scrambles the cube before each attempt

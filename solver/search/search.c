@@ -62,6 +62,13 @@ static bool launch(Search *search, Error *error)
         return false;
     if (!legality_name_colours_by_face(&search->cube, error))
         return false;
+    if (search->options.solutions > 1) {
+        search->ranking.room = search->options.solutions;
+        search->ranking.entries =
+            memory_new((size_t)search->ranking.room, sizeof(RankedSolution), error);
+        if (!search->ranking.entries)
+            return false;
+    }
     if (search->costs.frame) {
         cube_rotate(&search->cube, search->costs.frame);
         if (!legality_name_colours_by_face(&search->cube, error))
@@ -113,6 +120,20 @@ bool search_best(Search *search, Solution *solution)
     pthread_mutex_unlock(&search->lock);
     conjugate(solution->turns, solution->length, symmetry_inverse(search->costs.frame));
     return found;
+}
+
+int search_runners_up(const Search *search, Solution *solutions)
+{
+    const Ranking *ranking = &search->ranking;
+    int count = 0;
+    for (int i = 0; i < ranking->count && count < ranking->room - 1; i++) {
+        if (solutions_are_alike(&ranking->entries[i].solution, &search->best))
+            continue;
+        Solution *solution = &solutions[count++];
+        *solution = ranking->entries[i].solution;
+        conjugate(solution->turns, solution->length, symmetry_inverse(search->costs.frame));
+    }
+    return count;
 }
 
 // Makes every later solution begin with these moves. Returns false, with no change, unless the best
@@ -195,6 +216,7 @@ void search_free(Search *search)
     for (int stage = 0; stage < STAGE_COUNT; stage++)
         queue_clear(&search->queues[stage]);
     pool_release(&search->pool);
+    free(search->ranking.entries);
     pthread_cond_destroy(&search->changed);
     pthread_mutex_destroy(&search->lock);
     free(search);

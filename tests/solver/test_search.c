@@ -1,9 +1,10 @@
 // Tests of whole searches of the 4x4x4, through solver/search.h.
 #include "common/puzzle/pieces.h"
 #include "solver/coordinates/move_set.h"
-#include "solver/search.h"
+#include "solver/target_search.h"
 #include "tests/support/support.h"
 
+#include <string.h>
 #include <unistd.h>
 
 static const SearchOptions FIRST = {.nodes = 1};
@@ -171,7 +172,77 @@ TEST(an_impossible_cube_is_refused_not_searched)
     assert_refused(search_start(test_tables(), &cube, &ENDLESS, &error), "impossible cube");
 }
 
-RUN_TESTS(CASE(random_cubes_are_solved_in_any_scheme_on_any_number_of_threads),
+// Returns how many solutions there are, after checking each and their order.
+static int solve_several(const Cube *cube, int wanted, Solution *solutions)
+{
+    Search *search = search_start(test_tables(), cube,
+                                  &(SearchOptions){.nodes = 1000000, .solutions = wanted}, &error);
+    assert_ok(search && search_finish(search, &solutions[0], &error));
+    const int count = 1 + search_runners_up(search, &solutions[1]);
+    search_free(search);
+    for (int i = 0; i < count; i++) {
+        check_solves(*cube, &solutions[i]);
+        for (int earlier = 0; earlier < i; earlier++) {
+            assert_true(solutions[earlier].length <= solutions[i].length);
+            assert_memory_not_equal(solutions[earlier].turns, solutions[i].turns,
+                                    (size_t)solutions[earlier].length * sizeof(Turn));
+        }
+    }
+    return count;
+}
+
+TEST(several_solutions_differ_by_more_than_the_order_of_opposite_turns)
+{
+    Solution solutions[8];
+    const Cube mixed = pieces_random_cube(3, &(Random){.state = 8});
+    assert_int_equal(solve_several(&mixed, COUNT_OF(solutions), solutions), COUNT_OF(solutions));
+    const Cube large = scrambled("R L U D");
+    const Cube cube = cube_reduce(&large);
+    assert_int_equal(solve_several(&cube, 2, solutions), 2);
+    assert_int_equal(solutions[0].length, 4);
+    assert_true(solutions[1].length > 4);
+}
+
+static bool solve_quickly(void *calls, const Cube *cube, Solution *solution, Error *failure)
+{
+    ++*(int *)calls;
+    return search_solve(test_tables(), cube, &FIRST, solution, failure);
+}
+
+// Returns the length of a solution, after checking that it ends at the target in its own colours.
+static int reach(Cube cube, const Cube *target, int searches)
+{
+    Solution solution;
+    int calls = 0;
+    assert_ok(target_search(&cube, target, solve_quickly, &calls, &solution, &error));
+    assert_int_equal(calls, searches);
+    cube_apply(&cube, solution.turns, solution.length);
+    bool is_there = false;
+    for (Symmetry rotation = 0; rotation < ROTATION_COUNT; rotation++) {
+        Cube held = *target;
+        cube_rotate(&held, rotation);
+        is_there |= memcmp(held.colour, cube.colour, sizeof cube.colour) == 0;
+    }
+    assert_true(is_there);
+    return solution.length;
+}
+
+TEST(a_target_with_mixed_centres_is_reached_from_any_cube)
+{
+    Random random = {.state = 9};
+    for (int i = 0; i < 3; i++) {
+        const Cube target = pieces_random_cube(4, &random);
+        assert_in_range(reach(pieces_random_cube(4, &random), &target, 2), 50, 90);
+        assert_in_range(reach(scrambled("x R U F'"), &target, 2), 30, 56);
+        Cube near = target;
+        cube_apply(&near, (Turn[]){{FACE_L, 1, 2, 1}, {FACE_U, 1, 1, 2}}, i);
+        assert_int_equal(reach(near, &target, 0), i);
+    }
+}
+
+RUN_TESTS(CASE(a_target_with_mixed_centres_is_reached_from_any_cube),
+          CASE(several_solutions_differ_by_more_than_the_order_of_opposite_turns),
+          CASE(random_cubes_are_solved_in_any_scheme_on_any_number_of_threads),
           CASE(cubes_with_only_some_kinds_of_piece_mixed_are_solved),
           CASE(parities_and_patterns_are_solved),
           CASE(a_cube_within_six_moves_gets_a_shortest_answer),

@@ -61,7 +61,15 @@ void print_plan(const json_t *result)
 void print_solve(const json_t *result)
 {
     const json_t *plan = json_object_get(result, "plan");
+    const json_t *several = json_object_get(result, "solutions");
+    const json_t *error = json_object_get(result, "error");
+    if (error) { // on standard output, so that each line of a stream has a line there
+        printf("error: line %.0f: %s\n", number_of(result, "line"), text_of(error, "message"));
+        return;
+    }
     printf("%s\n", text_of(result, "solution"));
+    for (size_t i = 1; i < json_array_size(several); i++)
+        printf("%s\n", text_of(json_array_get(several, i), "solution"));
     fflush(stdout);
     fprintf(stderr, "%.0f %s%s, found in %.0f ms", number_of(result, "length"), moves_word(result),
             flag_of(result, "shortest") ? " (the fewest possible)" : "",

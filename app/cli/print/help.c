@@ -54,6 +54,8 @@ void help_print_command(FILE *stream, const Command *command)
     fputs("\nOptions:\n", stream);
     for (const Parameter *const *each = command->parameters; *each; each++) {
         const Parameter *parameter = *each;
+        if (parameter->type == PARAMETER_JSON)
+            continue;
         print_option(stream, parameter->is_operand ? "" : "--",
                      parameter->is_operand ? "" : parameter->name,
                      parameter->value ? parameter->value : "", parameter->help);

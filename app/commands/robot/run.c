@@ -1,14 +1,16 @@
 // run: one attempt that is not recorded.
 #include "app/commands/parameters.h"
 #include "app/commands/robot/given_cube.h"
+#include "app/commands/solving/target.h"
 #include "app/core/reply.h"
 #include "app/core/request.h"
+#include "common/puzzle/target.h"
 
 // Checks the twin's own cube, which the camera may have misread or never seen.
-static bool check_twin(Twin *twin, json_t *result, Error *error)
+static bool check_twin(Twin *twin, const Cube *target, json_t *result, Error *error)
 {
     const Cube end = twin_cube(twin);
-    if (cube_is_solved(&end))
+    if (target_is_reached(&end, target))
         return true;
     error_record(error, ERROR_FAILED, "%s",
                  request_flag(result, "confirmed")
@@ -29,6 +31,10 @@ static bool run_attempt(App *app, const json_t *parameters, json_t **result, Err
         return false;
     if (!given_cube_check(app, &given, false, 1, error))
         return false;
+    Cube target;
+    if (!target_read(parameters, app_rig(app)->kinematics.size, request_text(parameters, "state"),
+                     &target, error))
+        return false;
     const RigCameras *cameras = &app_rig(app)->cameras;
     const bool loads =
         request_flag(parameters, "load") || (cameras->is_by_hand && !given.cube.size);
@@ -42,6 +48,7 @@ static bool run_attempt(App *app, const json_t *parameters, json_t **result, Err
     given_cube_choose_source(&events, &given, &series);
     if (app_twin(app) && cameras->count) // the twin only holds the given cube, and scans it
         series.source = CUBE_SCANNED;
+    series.target = target.size ? &target : NULL;
     series.loads = loads;
     series.start = START_ON_BUTTON_IF_ANY;
     series.reviews = request_flag(parameters, "review");
@@ -50,7 +57,7 @@ static bool run_attempt(App *app, const json_t *parameters, json_t **result, Err
     if (!reply_made(*result, error))
         return false;
     if (app_twin(app))
-        return check_twin(app_twin(app), *result, error);
+        return check_twin(app_twin(app), series.target, *result, error);
     return true;
 }
 
@@ -65,15 +72,16 @@ const Command COMMAND_RUN = {
              "--scramble MOVES | --photos DIR]",
     .examples = "fourfold run --twin\n"
                 "fourfold run --twin --photos photos/\n"
+                "fourfold run --twin --target cube-in-cube\n"
                 "fourfold run --rig my-robot.ini\n"
                 "fourfold run --rig my-robot.ini --load --scramble \"R U F2\"\n"
                 "fourfold run --twin --seed 7 --clock virtual --json",
     .parameters =
-        (const Parameter *const[]){&PARAMETER_STATE, &PARAMETER_TWIN, &PARAMETER_FLAWS,
-                                   &PARAMETER_SCRAMBLE, &PARAMETER_PHOTOS, &PARAMETER_LOAD, &REVIEW,
-                                   &PARAMETER_SPEED, &PARAMETER_SEED, &PARAMETER_CLOCK,
-                                   &PARAMETER_RIG, &PARAMETER_ORDER, &PARAMETER_LOWERCASE,
-                                   &PARAMETER_PUZZLE, &PARAMETER_TIME, &PARAMETER_THREADS, NULL},
+        (const Parameter *const[]){
+            &PARAMETER_STATE, &PARAMETER_TWIN, &PARAMETER_FLAWS, &PARAMETER_SCRAMBLE,
+            &PARAMETER_PHOTOS, &PARAMETER_TARGET, &PARAMETER_LOAD, &REVIEW, &PARAMETER_SPEED,
+            &PARAMETER_SEED, &PARAMETER_CLOCK, &PARAMETER_RIG, &PARAMETER_ORDER,
+            &PARAMETER_LOWERCASE, &PARAMETER_PUZZLE, &PARAMETER_TIME, &PARAMETER_THREADS, NULL},
     .thread = THREAD_CONTROL,
     .handler = run_attempt,
 };

@@ -1,15 +1,11 @@
 // The control socket's address, and the form of its replies.
 #include "app/service/socket/protocol.h"
 
-#include "common/base/memory.h"
-#include "controller/history/record.h"
+#include "app/core/reply.h"
 
+#include <stdlib.h>
 #include <string.h>
 #include <sys/socket.h>
-
-static const char *const KINDS[] = {
-    [ERROR_NONE] = "failed",   [ERROR_INPUT] = "input", [ERROR_IMPOSSIBLE] = "impossible",
-    [ERROR_FAILED] = "failed", [ERROR_BUSY] = "busy",   [ERROR_CANCELLED] = "cancelled"};
 
 const char *protocol_socket_path(void)
 {
@@ -31,23 +27,15 @@ bool protocol_socket_address(struct sockaddr_un *address, Error *error)
 json_t *protocol_reply(json_t *result, const Error *failure)
 {
     return json_pack("{so* so*}", "result", result || failure ? result : json_null(), "error",
-                     failure ? json_pack("{ss so}", "kind", KINDS[failure->kind], "message",
-                                         record_text(error_text(failure).text))
-                             : NULL);
+                     failure ? reply_error(failure) : NULL);
 }
 
 bool protocol_check_reply(const json_t *reply, Error *error)
 {
-    const char *kind = "";
-    const char *message = "the service gave no reason";
-    json_t *failure = json_object_get(reply, "error");
-    if (!failure)
-        return true;
-    json_unpack(failure, "{s?s s?s}", "kind", &kind, "message", &message);
-    error_record(error, ERROR_FAILED, "%s", message);
-    for (ErrorKind each = ERROR_INPUT; each < COUNT_OF(KINDS); each++)
-        error->kind = strcmp(kind, KINDS[each]) == 0 ? each : error->kind;
-    return false;
+    const json_t *failure = json_object_get(reply, "error");
+    if (failure)
+        *error = reply_read_error(failure);
+    return !failure;
 }
 
 bool protocol_is_stop(const json_t *request)

@@ -85,6 +85,18 @@ Domino domino_upright(const Domino *domino)
     return upright;
 }
 
+Domino domino_relabel(const Domino *domino, const Domino *target)
+{
+    Domino inverse = {.has_pictures = domino->has_pictures && target->has_pictures};
+    for (uint8_t slot = 0; slot < DOMINO_SLOTS; slot++)
+        inverse.piece[target->piece[slot]] = slot;
+    for (int layer = 0; layer < 2; layer++) {
+        const int own = inverse.piece[layer * DOMINO_LAYER + DOMINO_CENTRE] / DOMINO_LAYER;
+        inverse.centre[own] = symmetry_inverse(target->centre[layer]);
+    }
+    return domino_compose(&inverse, domino);
+}
+
 int domino_spin(const Domino *domino, int layer)
 {
     int quarters = 0;

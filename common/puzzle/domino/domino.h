@@ -35,6 +35,9 @@ Domino domino_compose(const Domino *domino, const Domino *effect);
 // Returns a position that the same moves solve, with the pieces renamed if need be so that U's
 // centre is on top.
 Domino domino_upright(const Domino *domino);
+// Returns a position whose solutions make `domino` into `target`, held any way. It has pictures if
+// both of those have.
+Domino domino_relabel(const Domino *domino, const Domino *target);
 // Returns a random position. Every legal position is equally likely.
 Domino domino_random(bool has_pictures, Random *random);
 // Fails with ERROR_IMPOSSIBLE if no turns can put the centres' pictures right.

@@ -177,6 +177,7 @@ typedef struct {
     const char *order;
     const ColourNames *names; // for messages; NULL for the text's own symbols
     Cube cube; // its size is 0 until the stickers are known
+    ColourNames symbols; // of each colour, in the text
     Cube strays; // 1 for each sticker whose symbol is none of the six colours
 } Reading;
 
@@ -192,8 +193,7 @@ static bool read_symbols(const Symbols *found, Reading *reading, Error *error)
     const char *order = drawn ? NET : reading->order;
     Cube typed = {.size = reading->size};
     Cube strays;
-    ColourNames names;
-    if (symbols_to_colours(found, &typed, &strays, &names)) {
+    if (symbols_to_colours(found, &typed, &strays, &reading->symbols)) {
         reading->cube = in_standard_order(&typed, order);
         reading->strays = in_standard_order(&strays, order);
     }
@@ -201,7 +201,7 @@ static bool read_symbols(const Symbols *found, Reading *reading, Error *error)
         mark_stickers(&reading->strays, error);
         return false;
     }
-    if (legality_check(&reading->cube, reading->names ? reading->names : &names, error))
+    if (legality_check(&reading->cube, reading->names ? reading->names : &reading->symbols, error))
         return true;
     if (!drawn && has_even_colours(&typed)) // no order mends the counts, and trying each is slow
         suggest_order(&typed, error);
@@ -291,10 +291,17 @@ static bool read_text(const char *text, Reading *reading, Error *error)
 
 bool state_parse(const char *text, int size, const char *order, Cube *cube, Error *error)
 {
+    return state_parse_named(text, size, order, cube, &(ColourNames){0}, error);
+}
+
+bool state_parse_named(const char *text, int size, const char *order, Cube *cube,
+                       ColourNames *names, Error *error)
+{
     Reading reading = {.size = size, .order = order ? order : FACE_LETTERS};
     if (!read_text(text, &reading, error))
         return false;
     *cube = reading.cube;
+    *names = reading.symbols;
     return true;
 }
 

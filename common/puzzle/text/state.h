@@ -1,8 +1,7 @@
 // A cube's stickers as text.
 #pragma once
 
-#include "common/base/error.h"
-#include "common/puzzle/cube.h"
+#include "common/puzzle/legality.h"
 
 enum { STATE_BYTES_MAX = 8192 };
 
@@ -19,6 +18,9 @@ bool state_parse(const char *text, int size, const char *order, Cube *cube, Erro
 // with ? for a symbol that is no colour. It is empty if the text is like no cube.
 bool state_parse_draft(const char *text, int size, const char *order, StateText *draft,
                        Error *error);
+// Reads a cube as state_parse does, and also gives the symbol or word of each colour.
+bool state_parse_named(const char *text, int size, const char *order, Cube *cube,
+                       ColourNames *names, Error *error);
 // Returns whether the text has only spaces and the marks that separate stickers.
 bool state_is_blank(const char *text);
 // Fails unless `order` is one that state_parse takes.

@@ -36,15 +36,29 @@ int search_path_cost(const Search *search, const MovePath *path, const Committed
     return search_solution_cost(search, &solution, committed);
 }
 
-void search_keep_best(Search *search, const Solution *solution, int cost)
+// Returns whether the solution solves the cube, and ends the search if not.
+static bool check_solution(Search *search, const Solution *solution)
 {
     Cube cube = search->cube;
     cube_apply(&cube, solution->turns, solution->length);
-    if (!cube_is_solved(&cube)) {
+    if (!cube_is_solved(&cube))
         search_end(search, &(Error){.kind = ERROR_FAILED,
                                     .message = "internal fault: a solution failed its replay"});
+    return cube_is_solved(&cube);
+}
+
+// The search must go on finding whatever could enter the ranking.
+static void keep_ranked(Search *search, const Solution *solution, int cost)
+{
+    if (cost < ranking_threshold(&search->ranking) && check_solution(search, solution))
+        ranking_add(&search->ranking, solution, cost);
+    search->bound = ranking_threshold(&search->ranking) + search->costs.slack - 1;
+}
+
+void search_keep_best(Search *search, const Solution *solution, int cost)
+{
+    if (!check_solution(search, solution))
         return;
-    }
     search->best = *solution;
     search->best_cost = cost;
     search->bound = cost + search->costs.slack - 1;
@@ -65,5 +79,7 @@ void search_offer(Search *search, const MovePath *path, bool is_shortest)
     if (search->committed.path.length == committed.path.length &&
         (!search->has_best || cost < search->best_cost))
         search_keep_best(search, &solution, cost);
+    if (search->ranking.room && search->best.length > 0)
+        keep_ranked(search, &solution, cost);
     pthread_mutex_unlock(&search->lock);
 }

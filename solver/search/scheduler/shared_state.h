@@ -6,6 +6,7 @@
 #include "solver/search.h"
 #include "solver/search/scheduler/pool.h"
 #include "solver/search/scheduler/queue.h"
+#include "solver/search/scheduler/ranking.h"
 #include "solver/search/scheduler/seen.h"
 
 // The moves that can no longer change.
@@ -35,6 +36,7 @@ struct Search {
     bool has_best;
     Solution best;
     int best_cost;
+    Ranking ranking; // has room only if several solutions are wanted
     int bound; // the highest cost of a whole solution that is still of interest
     bool is_spent; // the budget has run out
     bool is_over;

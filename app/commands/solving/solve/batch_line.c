@@ -1,5 +1,5 @@
 // Finds the state among a line's cells, and knows the lines that hold none.
-#include "app/commands/solving/batch.h"
+#include "app/commands/solving/solve/batch_line.h"
 
 #include "common/puzzle/text/state.h"
 

@@ -23,12 +23,13 @@ typedef struct {
     const json_t *list; // NULL for a file
     char *text, *rest; // the file's
     int number; // of the last line that was taken, from 1
-} Lines;
+} BatchLines;
 
-static bool lines_open(const json_t *parameters, Lines *lines, Error *error)
+static bool lines_open(const json_t *parameters, BatchLines *lines, Error *error)
 {
     const char *path = request_text(parameters, "batch");
-    *lines = (Lines){.name = path ? path : "states", .list = json_object_get(parameters, "states")};
+    *lines =
+        (BatchLines){.name = path ? path : "states", .list = json_object_get(parameters, "states")};
     if (path)
         return (lines->text = lines->rest = file_read_text(path, BATCH_BYTES_MAX, error)) != NULL;
     bool are_texts = json_is_array(lines->list);
@@ -38,7 +39,7 @@ static bool lines_open(const json_t *parameters, Lines *lines, Error *error)
 }
 
 // Returns NULL after the last line.
-static const char *lines_next(Lines *lines)
+static const char *lines_next(BatchLines *lines)
 {
     const size_t index = (size_t)lines->number++;
     return lines->list ? json_string_value(json_array_get(lines->list, index))
@@ -66,7 +67,7 @@ static bool add_position(Positions *list, const Position *position, Error *error
 }
 
 // The whole batch is checked first, so that a bad line is reported at once.
-static bool read_positions(SolveRequest *request, Lines *lines, Positions *list, Error *error)
+static bool read_positions(SolveRequest *request, BatchLines *lines, Positions *list, Error *error)
 {
     bool ok = true;
     // Lines above a header are a title. Without a header, the first of them is a fault.
@@ -99,7 +100,7 @@ static bool read_positions(SolveRequest *request, Lines *lines, Positions *list,
 
 bool batch_solve(SolveRequest *request, Error *error)
 {
-    Lines lines;
+    BatchLines lines;
     Positions list = {0};
     bool ok = lines_open(request->parameters, &lines, error) &&
               read_positions(request, &lines, &list, error);
@@ -113,24 +114,24 @@ bool batch_solve(SolveRequest *request, Error *error)
 typedef struct {
     SolveRequest *request;
     int answered, bad;
-} Stream;
+} BatchStream;
 
 // Takes over the answer, which may be NULL if the error is set.
-static bool emit_answer(Stream *stream, int number, json_t *answer, Error *error)
+static bool emit_answer(BatchStream *stream, int number, json_t *answer, Error *error)
 {
     stream->answered++;
     json_object_set_new(answer, "line", json_integer(number));
     return emit_result(stream->request, answer, error);
 }
 
-static bool refuse_line(Stream *stream, int number, const Error *why, Error *error)
+static bool refuse_line(BatchStream *stream, int number, const Error *why, Error *error)
 {
     json_t *answer = json_pack("{so}", "error", reply_error(why));
     stream->bad++;
     return reply_made(answer, error) && emit_answer(stream, number, answer, error);
 }
 
-static bool answer_line(Stream *stream, int number, const char *line, Error *error)
+static bool answer_line(BatchStream *stream, int number, const char *line, Error *error)
 {
     SolveRequest *request = stream->request;
     Position position;
@@ -155,7 +156,7 @@ static ssize_t await_line(char bytes[LINE_BYTES_MAX])
     return byte == EOF && size == 0 ? -1 : size;
 }
 
-static bool answer_standard_input(Stream *stream, Error *error)
+static bool answer_standard_input(BatchStream *stream, Error *error)
 {
     char bytes[LINE_BYTES_MAX];
     bool ok = true;
@@ -172,9 +173,9 @@ static bool answer_standard_input(Stream *stream, Error *error)
     return ok;
 }
 
-static bool answer_lines(Stream *stream, Error *error)
+static bool answer_lines(BatchStream *stream, Error *error)
 {
-    Lines lines;
+    BatchLines lines;
     bool ok = lines_open(stream->request->parameters, &lines, error);
     for (const char *line; ok && (line = lines_next(&lines));)
         ok = answer_line(stream, lines.number, line, error);
@@ -184,7 +185,7 @@ static bool answer_lines(Stream *stream, Error *error)
 
 bool batch_stream(SolveRequest *request, Error *error)
 {
-    Stream stream = {.request = request};
+    BatchStream stream = {.request = request};
     const bool waits = request_chose(request->parameters, "batch", "-");
     if (!(waits ? answer_standard_input : answer_lines)(&stream, error))
         return false;

@@ -1,0 +1,249 @@
+// Turns frames into sticker costs, finds the likeliest legal cube, and weighs its alternatives.
+#include "vision/view/read.h"
+
+#include "vision/inference/mistakes/search.h"
+#include "vision/refusal/advice.h"
+#include "vision/refusal/refusal.h"
+#include "vision/view/colours/light.h"
+
+#include <stdlib.h>
+
+enum { LIGHT_ROUNDS = 4, STICKERS_AN_OVERRULING = 16 };
+
+static const double USUAL_SQUARES = 2.7; // the median of ColourMatch.squares, if the model is true
+static const double STRANGE_NOISE = 4; // as Light.noise; a refusal is then put down to the frame
+static const double MOST_NOISE = 25;
+static const double STRANGE_SQUARES = 40;
+static const double CLEAR_COST = 3; // by which a colour must be beaten to count as overruled
+static const double KNOWN_COST = 30; // of another colour on a centre that cannot move
+static const double ALTERNATIVE_MARGIN = 14;
+static const double MOST_ODDS = 1e-3;
+
+typedef struct {
+    StickerCosts costs;
+    bool is_seen[STICKERS_MAX];
+    double worst_noise;
+    double changes, levels; // sums of squares, for the drift
+    Cube cube;
+    double cost, odds;
+    double sticker_odds[STICKERS_MAX];
+    struct {
+        StickerMapping mapping;
+        Cube cube;
+        double cost;
+    } mistaken; // the cheapest alternative with a mistake
+} Look;
+
+static int compare_numbers(const void *one, const void *other)
+{
+    return (*(const double *)one > *(const double *)other) -
+           (*(const double *)one < *(const double *)other);
+}
+
+// In a light that the examples did not have, all readings miss by more. Each then counts for less.
+static void rescale_noise(Light *light, const uint8_t *colours)
+{
+    double squares[STICKERS_MAX];
+    size_t count = 0;
+    for (int place = 0; place < sticker_count(light->appearance->size); place++) {
+        ColourMatch matches[COLOUR_COUNT];
+        if (colours[place] != VIEW_HIDDEN)
+            squares[count++] = matches[light_match_all(light, place, matches)].squares;
+    }
+    qsort(squares, count, sizeof *squares, compare_numbers);
+    if (count)
+        light->noise = fmax(1, light->noise * squares[count / 2] / USUAL_SQUARES);
+}
+
+static void estimate_light(Light *light, const View *view, const ViewSample *sample,
+                           const uint8_t *colours)
+{
+    light_start(light, &view->appearance, sample, colours);
+    for (int round = 0; round < LIGHT_ROUNDS; round++) {
+        light_update(light, colours);
+        if (round % 2)
+            rescale_noise(light, colours);
+    }
+}
+
+// Adds the frame's costs to the look, and returns its noise.
+static double add_frame(Look *look, const ViewFrame *frame)
+{
+    const View *view = frame->view;
+    uint8_t colours[STICKERS_MAX];
+    for (int place = 0; place < STICKERS_MAX; place++)
+        colours[place] =
+            view_sees(view, place) && frame->stickers[place] >= 0 ? LIGHT_ANY_COLOUR : VIEW_HIDDEN;
+    Light light;
+    estimate_light(&light, view, &frame->sample, colours);
+    for (int place = 0; place < sticker_count(view->size); place++) {
+        if (colours[place] == VIEW_HIDDEN)
+            continue;
+        const int sticker = frame->stickers[place];
+        ColourMatch matches[COLOUR_COUNT];
+        const int best = light_match_all(&light, place, matches);
+        look->is_seen[sticker] = true;
+        for (int colour = 0; colour < COLOUR_COUNT; colour++)
+            look->costs.cost[sticker][colour] += matches[colour].cost - matches[best].cost;
+        float usual[3];
+        view_colour(view, place, best, usual);
+        for (int channel = 0; channel < 3; channel++) {
+            look->changes += pow(frame->sample.rgb[place][channel] - usual[channel], 2);
+            look->levels += pow(usual[channel], 2);
+        }
+    }
+    return light.noise;
+}
+
+// A centre that no frame shows is where it was in every example.
+static void assume_centres(Look *look, const ViewFrame *frames, int count)
+{
+    for (int i = 0; i < count; i++)
+        if (!frames[i].view->appearance.has_fixed_centres)
+            return;
+    const int area = look->costs.size * look->costs.size;
+    for (int face = 0; face < FACE_COUNT; face++) {
+        const int centre = face * area + area / 2;
+        for (int colour = 0; !look->is_seen[centre] && colour < COLOUR_COUNT; colour++)
+            look->costs.cost[centre][colour] =
+                colour == frames->view->appearance.centres[face] ? 0 : KNOWN_COST;
+    }
+}
+
+// Marks the stickers that clearly look unlike their colours on this cube, and returns how many.
+static int mark_overruled(const Look *look, const Cube *seen, bool *marks)
+{
+    int count = 0;
+    for (int sticker = 0; sticker < sticker_count(seen->size); sticker++) {
+        const double *costs = look->costs.cost[sticker];
+        bool is_overruled = false;
+        for (int colour = 0; colour < COLOUR_COUNT; colour++)
+            is_overruled |= costs[colour] + CLEAR_COST < costs[seen->colour[sticker]];
+        marks[sticker] |= is_overruled;
+        count += is_overruled;
+    }
+    return count;
+}
+
+static void add_odds(Look *look, const Cube *seen, double cost)
+{
+    const double odds = exp(look->cost - cost);
+    look->odds += odds;
+    for (int sticker = 0; sticker < sticker_count(seen->size); sticker++)
+        if (seen->colour[sticker] != look->cube.colour[sticker])
+            look->sticker_odds[sticker] += odds;
+}
+
+static void count_alternative(void *context, const Cube *alternative)
+{
+    Look *look = context;
+    add_odds(look, alternative, costs_of_cube(&look->costs, alternative));
+}
+
+static void count_mistake(MistakeSearch *search, StickerMapping mapping, const Cube *cube,
+                          double cost)
+{
+    Look *look = search->context;
+    const Cube seen = mapping_as_seen(cube, mapping);
+    bool shows = false;
+    for (int sticker = 0; sticker < sticker_count(seen.size); sticker++)
+        shows |= look->is_seen[sticker] && seen.colour[sticker] != look->cube.colour[sticker];
+    if (!shows)
+        return;
+    add_odds(look, &seen, cost);
+    if (cost < look->mistaken.cost) {
+        look->mistaken.mapping = mapping;
+        look->mistaken.cube = *cube;
+        look->mistaken.cost = cost;
+    }
+}
+
+static void weigh_alternatives(Look *look, StickerMapping mapping)
+{
+    assign_alternatives(&look->costs, mapping.scheme, ALTERNATIVE_MARGIN, count_alternative, look);
+    MistakeSearch search = {.costs = &look->costs,
+                            .limit = look->cost + ALTERNATIVE_MARGIN,
+                            .found = count_mistake,
+                            .context = look,
+                            .is_thorough = true};
+    mistakes_search_assembly(&search, mapping);
+    mistakes_search_near(&search, mapping, &look->cube);
+}
+
+static ViewVerdict refuse(ViewVerdict verdict, const char *why, const Scan *scan, Error *error)
+{
+    error_record(error, ERROR_FAILED, "%s", why);
+    if (verdict != VIEW_UNFAMILIAR)
+        refusal_append_doubts(scan, error);
+    return verdict;
+}
+
+static ViewVerdict judge(Look *look, Scan *scan, Error *error)
+{
+    const char *const unfamiliar = "the colours seen are unlike those that were learnt";
+    const char *const illegal = "the colours seen make no legal cube";
+    const StickerMapping mapping = {.scheme = {{0, 1, 2, 3, 4, 5}}};
+    const int stickers = sticker_count(look->costs.size);
+    look->cost = assign_cube(&look->costs, mapping.scheme, INFINITY, &look->cube);
+    *scan = (Scan){.cube = look->cube};
+    const int overruled = mark_overruled(look, &look->cube, scan->doubtful);
+    const int most_overruled = stickers / STICKERS_AN_OVERRULING;
+    // One mistake changes at most 4 stickers.
+    if (look->worst_noise > MOST_NOISE || overruled > most_overruled + 4)
+        return refuse(VIEW_UNFAMILIAR, unfamiliar, scan, error);
+    weigh_alternatives(look, mapping);
+    scan->confidence = 1 / (1 + look->odds);
+    if (look->odds < MOST_ODDS && overruled <= most_overruled) {
+        *scan = (Scan){.cube = look->cube, .confidence = scan->confidence};
+        return VIEW_SURE;
+    }
+    for (int sticker = 0; sticker < stickers; sticker++)
+        scan->doubtful[sticker] |= look->sticker_odds[sticker] > look->odds / 10 + MOST_ODDS / 10;
+    if (look->mistaken.cost < look->cost) {
+        const Cube seen = mapping_as_seen(&look->mistaken.cube, look->mistaken.mapping);
+        if (!mark_overruled(look, &seen, scan->doubtful)) {
+            refuse(VIEW_MISBUILT, illegal, scan, error);
+            advice_append(look->mistaken.mapping, &look->mistaken.cube, true, error);
+            return VIEW_MISBUILT;
+        }
+    }
+    if (look->worst_noise > STRANGE_NOISE)
+        return refuse(VIEW_UNFAMILIAR, unfamiliar, scan, error);
+    return refuse(VIEW_UNSURE, overruled > most_overruled ? illegal : "the scan is too unsure",
+                  scan, error);
+}
+
+ViewOutcome view_read(const ViewFrame *frames, int count, Scan *scan, Error *error)
+{
+    Look look = {.costs.size = frames[0].view->size, .mistaken.cost = INFINITY};
+    ViewOutcome outcome = {0};
+    for (int i = 0; i < count; i++) {
+        const double noise = add_frame(&look, &frames[i]);
+        outcome.worst_frame = noise > look.worst_noise ? i : outcome.worst_frame;
+        look.worst_noise = fmax(look.worst_noise, noise);
+    }
+    assume_centres(&look, frames, count);
+    outcome.drift = sqrt(look.changes / fmax(1, look.levels));
+    outcome.verdict = judge(&look, scan, error);
+    return outcome;
+}
+
+void view_match(const View *view, const ViewExample *example, bool matches[STICKERS_MAX])
+{
+    uint8_t colours[STICKERS_MAX];
+    for (int place = 0; place < STICKERS_MAX; place++)
+        colours[place] = view_sees(view, place) ? example->colours[place] : VIEW_HIDDEN;
+    Light light;
+    light_start(&light, &view->appearance, &example->sample, colours);
+    for (int round = 0; round < LIGHT_ROUNDS; round++)
+        light_update(&light, colours);
+    for (int place = 0; place < STICKERS_MAX; place++) {
+        matches[place] = false;
+        if (colours[place] == VIEW_HIDDEN)
+            continue;
+        ColourMatch all[COLOUR_COUNT];
+        const int best = light_match_all(&light, place, all);
+        const ColourMatch *own = &all[colours[place]];
+        matches[place] = own->squares < STRANGE_SQUARES && own->cost < all[best].cost + CLEAR_COST;
+    }
+}

@@ -4,6 +4,9 @@ SUPPORT := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/support/*.c tests/suppor
 FUZZERS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/fuzz/*.c))
 SANITIZERS := -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
 FUZZ_SECONDS ?= 15
+# FUZZ=repeatable tries the same inputs on every run. Hints from comparisons would not: they include
+# addresses, which change.
+FUZZ_OPTIONS := $(if $(filter repeatable,$(FUZZ)),-use_cmp=0 -reload=0)
 
 # Every build tests against the tables of the plain one, which are kept apart from the user's.
 WITH_TABLES := FOURFOLD_TABLES=$(CURDIR)/build/tables
@@ -105,8 +108,8 @@ $(FUZZERS): %: %.o $(LIBRARY)
 run-fuzzers: $(FUZZERS:=.run)
 $(FUZZERS:=.run): %.run: %
 	@mkdir -p $*.corpus
-	@$< -seed=1 -max_total_time=$(FUZZ_SECONDS) -timeout=10 -artifact_prefix=$*- $*.corpus \
-		tests/fuzz/seeds/$(*F) >$*.log 2>&1 || { tail -n 60 $*.log; exit 1; }
+	@$< -seed=1 $(FUZZ_OPTIONS) -max_total_time=$(FUZZ_SECONDS) -timeout=10 -artifact_prefix=$*- \
+		$*.corpus tests/fuzz/seeds/$(*F) >$*.log 2>&1 || { tail -n 60 $*.log; exit 1; }
 	@echo "fuzz $(*F): $$(tail -n 1 $*.log)"
 
 lint:

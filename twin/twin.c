@@ -14,6 +14,22 @@ struct Twin {
     TwinCamera cameras[RIG_CAMERAS_MAX];
 };
 
+// What each value of [twin] camera_fault does. A realistic picture has a gamma, so it takes more
+// stops to look as dark or as bright.
+static CameraMishap mishap_of(const TwinSettings *settings)
+{
+    const double stops = settings->is_realistic ? 2 : 1;
+    const CameraMishap mishaps[] = {
+        [CAMERA_DARK] = {.light_stops = -5 * stops},
+        [CAMERA_BRIGHT] = {.light_stops = 4},
+        [CAMERA_BLURRED] = {.blur_percent = 7},
+        [CAMERA_MIRRORED] = {.is_mirrored = true},
+        [CAMERA_COVERED] = {.covered_percent = 55},
+        [CAMERA_MOVED] = {.knock_right_percent = 11, .knock_down_percent = 27},
+    };
+    return mishaps[settings->camera_fault];
+}
+
 // Chooses the stickers' shades and sets up the cameras. Returns the twin, or frees it and returns
 // NULL.
 static Twin *add_cameras(Twin *twin, unsigned flaws, uint64_t seed, Error *error)
@@ -27,6 +43,8 @@ static Twin *add_cameras(Twin *twin, unsigned flaws, uint64_t seed, Error *error
             twin_free(twin);
             return NULL;
         }
+    if (rig_cameras_in_all(&rig->cameras))
+        twin_set_mishap(twin, 0, mishap_of(&rig->twin));
     return twin;
 }
 

@@ -37,7 +37,7 @@ void twin_get_devices(Twin *twin, Driver **driver, Camera **cameras);
 // pictures the light then changes, as if much time had passed.
 void twin_load_cube(Twin *twin, const Cube *cube);
 // Lets a mishap happen to the camera that has this index, in place of any earlier one. No other
-// thread may be using the camera. No command does this: it is here for tests.
+// thread may be using the camera.
 void twin_set_mishap(Twin *twin, int camera, CameraMishap mishap);
 // Holds a face of the cube up to a camera that has `face = hand`, upright as in the net.
 // FACE_COUNT takes it away again.

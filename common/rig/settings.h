@@ -28,6 +28,16 @@ typedef enum { CUBE_BODY_STICKERLESS, CUBE_BODY_BLACK, CUBE_BODY_WHITE } CubeBod
 // The colours that fingers may have. The first six are the cube's, in the order of its faces.
 enum { FINGER_GREY = 6, FINGER_BLACK, FINGER_COLOUR_COUNT };
 
+typedef enum {
+    CAMERA_SOUND,
+    CAMERA_DARK,
+    CAMERA_BRIGHT,
+    CAMERA_BLURRED,
+    CAMERA_MIRRORED,
+    CAMERA_COVERED,
+    CAMERA_MOVED,
+} CameraFault;
+
 typedef struct {
     int slip_hundredths; // of a degree, by which each turn leaves the layers out of line
     int jam_hundredths; // of a degree, past which such layers jam
@@ -37,4 +47,5 @@ typedef struct {
     int is_realistic; // the cameras' pictures are as hard to read as real ones
     int cube_body; // a CubeBody, for realistic pictures
     int finger_colour; // negative to leave it to the twin
+    int camera_fault; // a CameraFault, of the first camera
 } TwinSettings;

@@ -127,6 +127,8 @@ static const Key TWIN_KEYS[] = {
     {"cube_body", DRAFT(rig.twin.cube_body), CHOICE("stickerless|black|white", 0)},
     {"finger_colour", DRAFT(rig.twin.finger_colour),
      CHOICE("white|red|green|yellow|orange|blue|grey|black", UNSET)},
+    {"camera_fault", DRAFT(rig.twin.camera_fault),
+     CHOICE("none|dark|bright|blurred|mirrored|covered|moved", 0)},
     {0},
 };
 

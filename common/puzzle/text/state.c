@@ -179,7 +179,7 @@ typedef struct {
     Cube cube; // its size is 0 until the stickers are known
     ColourNames symbols; // of each colour, in the text
     Cube strays; // 1 for each sticker whose symbol is none of the six colours
-} Reading;
+} ParsedState;
 
 static void mark_stickers(const Cube *flags, Error *error)
 {
@@ -187,21 +187,21 @@ static void mark_stickers(const Cube *flags, Error *error)
         error->stickers[sticker] |= flags->colour[sticker];
 }
 
-static bool read_symbols(const Symbols *found, Reading *reading, Error *error)
+static bool read_symbols(const Symbols *found, ParsedState *parsed, Error *error)
 {
-    const bool drawn = is_drawn_net(found, reading->size);
-    const char *order = drawn ? NET : reading->order;
-    Cube typed = {.size = reading->size};
+    const bool drawn = is_drawn_net(found, parsed->size);
+    const char *order = drawn ? NET : parsed->order;
+    Cube typed = {.size = parsed->size};
     Cube strays;
-    if (symbols_to_colours(found, &typed, &strays, &reading->symbols)) {
-        reading->cube = in_standard_order(&typed, order);
-        reading->strays = in_standard_order(&strays, order);
+    if (symbols_to_colours(found, &typed, &strays, &parsed->symbols)) {
+        parsed->cube = in_standard_order(&typed, order);
+        parsed->strays = in_standard_order(&strays, order);
     }
-    if (!symbols_check_kinds(found, reading->size, error)) {
-        mark_stickers(&reading->strays, error);
+    if (!symbols_check_kinds(found, parsed->size, error)) {
+        mark_stickers(&parsed->strays, error);
         return false;
     }
-    if (legality_check(&reading->cube, reading->names ? reading->names : &reading->symbols, error))
+    if (legality_check(&parsed->cube, parsed->names ? parsed->names : &parsed->symbols, error))
         return true;
     if (!drawn && has_even_colours(&typed)) // no order mends the counts, and trying each is slow
         suggest_order(&typed, error);
@@ -209,14 +209,14 @@ static bool read_symbols(const Symbols *found, Reading *reading, Error *error)
 }
 
 // Gives the cube of the symbols, if they make a legal one.
-static bool make_legal_cube(Symbols *found, const Reading *reading, int size, Cube *cube)
+static bool make_legal_cube(Symbols *found, const ParsedState *parsed, int size, Cube *cube)
 {
     Cube typed = {.size = size};
     if (symbols_count_kinds(found) != COLOUR_COUNT ||
         !symbols_to_colours(found, &typed, &(Cube){0}, &(ColourNames){0}) ||
         !has_even_colours(&typed))
         return false;
-    *cube = in_standard_order(&typed, reading->order);
+    *cube = in_standard_order(&typed, parsed->order);
     return legality_has_real_corners(cube) && legality_check(cube, NULL, &(Error){0});
 }
 
@@ -236,7 +236,7 @@ static Symbols spliced(const Symbols *found, int place, const Symbol *added)
 
 // Looks for the places where dropping or adding one symbol gives a legal cube of that size. It
 // marks them all, and keeps the first such cube.
-static void find_slip(const Symbols *found, int size, Reading *reading, Error *error)
+static void find_slip(const Symbols *found, int size, ParsedState *parsed, Error *error)
 {
     const bool is_short = found->count < sticker_count(size);
     const Symbol *missing = is_short ? symbols_rarest(found) : NULL;
@@ -244,47 +244,47 @@ static void find_slip(const Symbols *found, int size, Reading *reading, Error *e
     for (int place = 0; place < found->count + is_short; place++) {
         Symbols changed = spliced(found, place, missing);
         Cube cube;
-        if (!make_legal_cube(&changed, reading, size, &cube))
+        if (!make_legal_cube(&changed, parsed, size, &cube))
             continue;
         places.colour[place < sticker_count(size) ? place : place - 1] = 1;
-        reading->cube = reading->cube.size ? reading->cube : cube;
+        parsed->cube = parsed->cube.size ? parsed->cube : cube;
     }
-    if (!reading->cube.size)
+    if (!parsed->cube.size)
         return;
-    mark_stickers((Cube[]){in_standard_order(&places, reading->order)}, error);
+    mark_stickers((Cube[]){in_standard_order(&places, parsed->order)}, error);
     const bool *first = memchr(error->stickers, true, sizeof error->stickers);
     error_append(error, "; one seems to be %s, perhaps at %s", is_short ? "missing" : "too many",
                  sticker_name(size, (int)(first - error->stickers)).text);
 }
 
 // Explains a text that has one symbol too few or too many.
-static void explain_length(const char *text, Reading *reading, Error *error)
+static void explain_length(const char *text, ParsedState *parsed, Error *error)
 {
-    for (int into_words = 0; into_words <= 1 && !reading->cube.size; into_words++) {
+    for (int into_words = 0; into_words <= 1 && !parsed->cube.size; into_words++) {
         const Symbols found = symbols_split(text, GAPS_AND_MARKS, into_words);
         for (int size = SIZE_SMALLEST; size <= SIZE_LARGEST; size++)
             if (abs(found.count - sticker_count(size)) == 1 &&
-                (!reading->size || size == reading->size))
-                find_slip(&found, size, reading, error);
+                (!parsed->size || size == parsed->size))
+                find_slip(&found, size, parsed, error);
     }
 }
 
-static bool read_text(const char *text, Reading *reading, Error *error)
+static bool read_text(const char *text, ParsedState *parsed, Error *error)
 {
-    if (!state_check_order(reading->order, error))
+    if (!state_check_order(parsed->order, error))
         return false;
     if (strlen(text) > STATE_BYTES_MAX)
         return FAIL(error, ERROR_INPUT,
                     "the state is too long: the limit is %d bytes, for %d stickers",
-                    STATE_BYTES_MAX, sticker_count(reading->size ? reading->size : SIZE_DEFAULT));
+                    STATE_BYTES_MAX, sticker_count(parsed->size ? parsed->size : SIZE_DEFAULT));
     char *plain = text_normalise(text, error);
     if (!plain)
         return false;
     Symbols found;
-    const bool has_length = find_after_label(plain, &reading->size, &found, error);
+    const bool has_length = find_after_label(plain, &parsed->size, &found, error);
     if (!has_length)
-        explain_length(plain, reading, error);
-    const bool ok = has_length && read_symbols(&found, reading, error);
+        explain_length(plain, parsed, error);
+    const bool ok = has_length && read_symbols(&found, parsed, error);
     free(plain);
     return ok;
 }
@@ -297,11 +297,11 @@ bool state_parse(const char *text, int size, const char *order, Cube *cube, Erro
 bool state_parse_named(const char *text, int size, const char *order, Cube *cube,
                        ColourNames *names, Error *error)
 {
-    Reading reading = {.size = size, .order = order ? order : FACE_LETTERS};
-    if (!read_text(text, &reading, error))
+    ParsedState parsed = {.size = size, .order = order ? order : FACE_LETTERS};
+    if (!read_text(text, &parsed, error))
         return false;
-    *cube = reading.cube;
-    *names = reading.symbols;
+    *cube = parsed.cube;
+    *names = parsed.symbols;
     return true;
 }
 
@@ -309,11 +309,11 @@ bool state_parse_draft(const char *text, int size, const char *order, StateText 
                        Error *error)
 {
     static const ColourNames names = {{"white", "red", "green", "yellow", "orange", "blue"}};
-    Reading reading = {.size = size, .order = order ? order : FACE_LETTERS, .names = &names};
-    const bool ok = read_text(text, &reading, error);
-    *draft = state_format(&reading.cube);
-    for (int sticker = 0; sticker < sticker_count(reading.strays.size); sticker++)
-        if (reading.strays.colour[sticker])
+    ParsedState parsed = {.size = size, .order = order ? order : FACE_LETTERS, .names = &names};
+    const bool ok = read_text(text, &parsed, error);
+    *draft = state_format(&parsed.cube);
+    for (int sticker = 0; sticker < sticker_count(parsed.strays.size); sticker++)
+        if (parsed.strays.colour[sticker])
             draft->text[sticker] = '?';
     return ok;
 }

@@ -29,7 +29,7 @@ run-tests: $(PROGRAM) $(UNIT_TESTS)
 test-browser:
 	@scripts/install-packages '!nocheck' pkg.fourfold.browser
 	@$(MAKE) test-tables
-	@$(WITH_TABLES) FOURFOLD=$(PROGRAM) /usr/bin/python3 -B -m unittest discover -s tests/browser
+	@$(WITH_TABLES) FOURFOLD=$(PROGRAM) /usr/bin/python3 -B tests/run.py tests/browser/test_*.py
 
 # All the generated rig files, link faults and stops, of which `test` tries a sample.
 test-rigs:

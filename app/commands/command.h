@@ -42,6 +42,7 @@ typedef struct {
     const Parameter *const *parameters; // ends with NULL
     CommandThread thread;
     const char *only_with; // if set, it runs on the caller's thread unless this flag is given
+    bool can_pause; // it waits, at rest, while its owner is away; see robot_set_unattended
     bool is_served; // what a caller does for itself, the service does as a background job
     // Gets checked parameters. It may give a result even when it fails, and gives none when its
     // results went out as events.

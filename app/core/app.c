@@ -2,6 +2,7 @@
 #include "app/core/app.h"
 
 #include "app/core/private.h"
+#include "app/core/reply.h"
 #include "common/base/memory.h"
 #include "controller/history/record.h"
 
@@ -125,6 +126,14 @@ void app_notice(App *app, const char *message)
     app_emit(app, json_pack("{ss so}", "event", "notice", "message", record_text(message)));
 }
 
+void app_warn(App *app, const Error *warning)
+{
+    json_t *event = json_pack("{ss}", "event", "notice");
+    json_object_update_new(event, reply_error(warning));
+    json_object_del(event, "kind");
+    app_emit(app, event);
+}
+
 static void keep_and_emit(App *app, const char *name, json_t **kept, json_t *value)
 {
     json_t *event = json_pack("{ss}", "event", name);
@@ -171,8 +180,10 @@ json_t *app_pose(App *app)
 bool app_claim_robot(App *app, const char *command, Error *error)
 {
     const char *busy = app_busy_with(app);
-    if (busy)
-        return FAIL(error, ERROR_BUSY, "the robot is busy with %s; fourfold stop ends that", busy);
+    if (busy) {
+        error_record(error, ERROR_BUSY, "the robot is busy with %s", busy);
+        return FAIL_SUGGESTING(error, "to end that,", "stop");
+    }
     atomic_store(&app->busy, command);
     robot_reset_requests(app->robot);
     cancel_reset(&app->token);

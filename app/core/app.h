@@ -44,6 +44,8 @@ void app_emit(App *app, json_t *event);
 void app_display(App *app, json_t *event);
 // Sends a notice: a message for the user that is no failure.
 void app_notice(App *app, const char *message);
+// Sends an error as a notice, with its remedy.
+void app_warn(App *app, const Error *warning);
 // Takes over what is now known of the robot, and sends it as the event `status`.
 void app_set_status(App *app, json_t *status);
 // Returns a copy of the status, with what the robot is doing now. For any thread.

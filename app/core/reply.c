@@ -62,12 +62,18 @@ json_t *reply_plan(const Planner *planner, const Turn *turns, int count, Error *
     return reply;
 }
 
+static json_t *marked_stickers(const bool *is_marked, int count)
+{
+    json_t *stickers = json_array();
+    for (int sticker = 0; sticker < count; sticker++)
+        if (is_marked[sticker])
+            json_array_append_new(stickers, json_integer(sticker));
+    return stickers;
+}
+
 json_t *reply_scan(const Scan *scan)
 {
-    json_t *doubtful = json_array();
-    for (int sticker = 0; sticker < sticker_count(scan->cube.size); sticker++)
-        if (scan->doubtful[sticker])
-            json_array_append_new(doubtful, json_integer(sticker));
+    json_t *doubtful = marked_stickers(scan->doubtful, sticker_count(scan->cube.size));
     return json_pack("{so sf so}", "state", record_state(&scan->cube), "confidence",
                      scan->confidence, "doubtful", doubtful);
 }
@@ -76,10 +82,53 @@ static const char *const KINDS[] = {
     [ERROR_NONE] = "failed",   [ERROR_INPUT] = "input", [ERROR_IMPOSSIBLE] = "impossible",
     [ERROR_FAILED] = "failed", [ERROR_BUSY] = "busy",   [ERROR_CANCELLED] = "cancelled"};
 
+// Returns an option's value: true for a flag, and otherwise the list of its choices.
+static json_t *choices_json(char *choices)
+{
+    if (!choices)
+        return json_true();
+    json_t *list = json_array();
+    while (choices)
+        json_array_append_new(list, record_text(strsep(&choices, "|")));
+    return list;
+}
+
+// Cuts the text at its next option, and returns what follows that option's dashes, or NULL.
+static char *cut_at_option(char *text)
+{
+    char *option = strstr(text, " --");
+    if (option)
+        *option = '\0';
+    return option ? option + strlen(" --") : NULL;
+}
+
+static json_t *remedy_json(Remedy remedy)
+{
+    const bool has_command = *remedy.command && *remedy.command != '-';
+    json_t *options = json_object();
+    char *option =
+        *remedy.command == '-' ? remedy.command + strlen("--") : cut_at_option(remedy.command);
+    for (char *next = NULL; option; option = next) {
+        next = cut_at_option(option);
+        const char *name = strsep(&option, " ");
+        json_object_set_new(options, name, choices_json(option));
+    }
+    return json_pack("{so* so* so}", "advice", *remedy.advice ? record_text(remedy.advice) : NULL,
+                     "command", has_command ? record_text(remedy.command) : NULL, "options",
+                     options);
+}
+
 json_t *reply_error(const Error *error)
 {
-    return json_pack("{ss so}", "kind", KINDS[error->kind], "message",
-                     record_text(error_text(error).text));
+    json_t *fields = json_pack("{ss so}", "kind", KINDS[error->kind], "message",
+                               record_text(error_text(error).text));
+    if (*error->remedy.advice || *error->remedy.command)
+        json_object_update_new(fields, json_pack("{so so}", "cause", record_text(error->message),
+                                                 "remedy", remedy_json(error->remedy)));
+    if (memchr(error->stickers, true, sizeof error->stickers))
+        json_object_set_new(fields, "stickers",
+                            marked_stickers(error->stickers, ERROR_STICKERS_MAX));
+    return fields;
 }
 
 Error reply_read_error(const json_t *object)

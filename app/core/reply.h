@@ -11,9 +11,10 @@ bool reply_add_actions(const Kinematics *kinematics, json_t *actions, const Grou
 json_t *reply_plan(const Planner *planner, const Turn *turns, int count, Error *error);
 // Returns a new reference to a scan's `state`, `confidence` and `doubtful`, or NULL.
 json_t *reply_scan(const Scan *scan);
-// Returns a new reference to an error as clients get it, with its `kind` and `message`, or NULL.
+// Returns a new reference to an error as clients get it: its `kind`, and its `message` in a
+// terminal's words. It has a `cause` and a `remedy`, and `stickers`, if the error has those.
 json_t *reply_error(const Error *error);
-// Returns the error that reply_error has written.
+// Returns the kind and the message of an error that reply_error has written.
 Error reply_read_error(const json_t *object);
 // Returns whether there is a value. If not, memory ran out, and it sets the error.
 bool reply_made(const json_t *value, Error *error);

@@ -7,31 +7,48 @@
 #include "app/core/robot.h"
 #include "app/service/report.h"
 #include "common/base/clock.h"
+#include "common/base/version.h"
 #include "motion/timeline/braking.h"
 
 #include <string.h>
 
-enum { LAG_BYTES = 64 * 1024 };
+enum { LAG_BYTES = 64 * 1024, GRACE_S_MAX = 600 };
 
-// Takes over the reply.
-static void send_with_id(Client *client, json_t *message, json_t *id)
+// Returns a new reference to the snapshot, as this client sees it.
+static json_t *snapshot_for(const Server *server, const Client *client)
 {
-    json_object_set(message, "id", id);
-    client_send(client, message);
-    json_decref(message);
+    json_t *snapshot = snapshot_json(&server->snapshot, owner_word(&server->owner, client));
+    json_t *status = app_status(server->app);
+    json_object_set_new(status, "version", json_string(FOURFOLD_VERSION));
+    json_object_set_new(snapshot, "status", status);
+    return snapshot;
+}
+
+static void publish_snapshot(Server *server)
+{
+    for (Client *client = server->clients.items; client < server->clients.items + CLIENT_PLACES;
+         client++) {
+        if (!client->follows_snapshots)
+            continue;
+        json_t *event = json_pack("{ss}", "event", "snapshot");
+        json_object_update_new(event, snapshot_for(server, client));
+        client_send_with_id(client, event, NULL);
+    }
 }
 
 // Takes over the event.
 static void publish(Server *server, json_t *event, bool to_owner)
 {
     const bool is_motion = request_chose(event, "event", "motion");
+    if (snapshot_take(&server->snapshot, event))
+        publish_snapshot(server);
     for (Client *client = server->clients.items; client < server->clients.items + CLIENT_PLACES;
          client++)
         if (is_motion) { // each stands alone, so a client that lags can do without some
             if (client->follows_motion && buffer_size(&client->out) < LAG_BYTES)
                 client_send(client, event);
-        } else if (to_owner && client == server->owner)
-            send_with_id(client, json_copy(event), server->owner_id);
+        } else if (to_owner && client == server->owner.client)
+            client_send_with_id(client, json_copy(event), server->owner.request_id);
         else if (client->subscribed)
             client_send(client, event);
     json_decref(event);
@@ -45,21 +62,19 @@ static bool check_not_ending(const Server *server, Error *error)
 }
 
 static bool start(Server *server, const Command *command, const json_t *parameters, Client *client,
-                  Error *error)
+                  json_t *id, Error *error)
 {
     if (!check_not_ending(server, error))
         return false;
-    if (!server->running) { // so no command is reloading the rig
+    if (!server->owner.command) { // so no command is reloading the rig
         const int64_t braking_ns = braking_duration_ns(&app_rig(server->app)->wiring);
         shutdown_set_braking_ms(server->shutdown, (int)(braking_ns / NS_PER_MS));
         report_start(command->name, client ? client->uid : -1);
     }
     if (!control_thread_run(server->control, command, parameters, error))
         return false;
-    server->running = command;
-    server->owner = client;
-    if (client)
-        client->is_owner = true;
+    owner_begin(&server->owner, command, client, id);
+    snapshot_begin(&server->snapshot, command->name, parameters);
     publish(server, json_pack("{ss ss}", "event", "begin", "method", command->name), false);
     report_status(server->app);
     return true;
@@ -67,27 +82,20 @@ static bool start(Server *server, const Command *command, const json_t *paramete
 
 static void go_on_if_idle(Server *server)
 {
-    if (!server->running && server->must_end)
+    if (!server->owner.command && server->must_end)
         sd_event_exit(server->clients.loop, 0);
-    else if (!server->running && server->must_reload)
-        server->must_reload = !start(server, &COMMAND_RELOAD, NULL, NULL, &(Error){0});
+    else if (!server->owner.command && server->must_reload)
+        server->must_reload = !start(server, &COMMAND_RELOAD, NULL, NULL, NULL, &(Error){0});
 }
 
 static void finish(Server *server, json_t *reply)
 {
-    json_t *event = json_pack("{ss ss}", "event", "end", "method", server->running->name);
+    json_t *event = json_pack("{ss ss}", "event", "end", "method", server->owner.command->name);
     json_object_update(event, reply);
     publish(server, event, false);
-    report_end(server->running->name, reply);
-    if (server->owner) {
-        send_with_id(server->owner, json_incref(reply), server->owner_id);
-        server->owner->is_owner = false;
-    }
+    report_end(server->owner.command->name, reply);
+    owner_end(&server->owner, reply);
     shutdown_set_unsaved(server->shutdown, false);
-    json_decref(server->owner_id);
-    server->running = NULL;
-    server->owner = NULL;
-    server->owner_id = NULL;
     go_on_if_idle(server);
 }
 
@@ -100,7 +108,7 @@ static void obey_button(Server *server, bool held)
     const bool jogs = held || is_open;
     const char *jog_flag = held ? "release" : "grip";
     json_t *parameters = json_pack("{sb}", jogs ? jog_flag : "now", true);
-    start(server, jogs ? &COMMAND_JOG : &COMMAND_ATTEMPT, parameters, NULL, &(Error){0});
+    start(server, jogs ? &COMMAND_JOG : &COMMAND_ATTEMPT, parameters, NULL, NULL, &(Error){0});
     json_decref(parameters);
     json_decref(status);
 }
@@ -113,7 +121,7 @@ static int on_control_message(sd_event_source *source, int fd, uint32_t events, 
         control_thread_take(server->control); // one at a time, so that a stop never waits
     if (!message)
         return 0;
-    if (server->running == &COMMAND_ATTEMPT && request_chose(message, "event", "armed"))
+    if (server->owner.command == &COMMAND_ATTEMPT && request_chose(message, "event", "armed"))
         shutdown_set_unsaved(server->shutdown, true);
     if (json_object_get(message, "event")) {
         report_event(NULL, message);
@@ -143,7 +151,7 @@ static void on_job_message(void *context, const JobRequest *request, json_t *mes
     if (!client)
         return;
     client->jobs -= !json_object_get(message, "event");
-    send_with_id(client, json_incref(message), request->id);
+    client_send_with_id(client, json_incref(message), request->id);
 }
 
 static void take_answer(Robot *robot, const json_t *value, Error *error)
@@ -166,26 +174,62 @@ static void take_answer(Robot *robot, const json_t *value, Error *error)
         error_record(error, ERROR_FAILED, "nothing is being asked");
 }
 
-// Serves the methods that are about the connection itself. Returns false if the name is none of
-// them.
+// An answer that names its question cannot be taken for the answer to a later one.
+static void answer(Server *server, const json_t *parameters, Error *error)
+{
+    const json_t *serial = json_object_get(parameters, "serial");
+    if (serial && !json_equal(serial, json_object_get(server->snapshot.prompt, "serial")))
+        error_record(error, ERROR_CANCELLED, "that question has been answered already");
+    else
+        take_answer(app_robot(server->app), json_object_get(parameters, "value"), error);
+    if (error->kind != ERROR_NONE)
+        return;
+    snapshot_close_prompt(&server->snapshot);
+    publish_snapshot(server);
+}
+
+static void subscribe(Client *client, const json_t *parameters, Error *error)
+{
+    const json_t *grace = json_object_get(parameters, "grace");
+    const json_int_t grace_s = json_integer_value(grace);
+    if (grace && (!json_is_integer(grace) || grace_s < 0 || grace_s > GRACE_S_MAX)) {
+        error_record(error, ERROR_INPUT, "grace must be 0 to %d seconds", GRACE_S_MAX);
+        return;
+    }
+    client->subscribed = true;
+    client->follows_motion = request_flag(parameters, "motion");
+    client->follows_snapshots = request_flag(parameters, "snapshots");
+    client->grace_s = (int)grace_s;
+}
+
+static bool resume(Server *server, Client *client, json_t *id, Error *error)
+{
+    if (!owner_replace(&server->owner, client, id, error))
+        return false;
+    publish_snapshot(server);
+    return true;
+}
+
+// Serves the methods that are about the connection itself, and have no result. Returns false if the
+// name is none of them.
 static bool serve_own(Server *server, Client *client, const char *name, const json_t *parameters,
                       Error *error)
 {
-    Robot *robot = app_robot(server->app);
     const bool holds = strcmp(name, "hold") == 0;
     if (strcmp(name, "subscribe") == 0) {
-        client->subscribed = true;
-        client->follows_motion = request_flag(parameters, "motion");
+        subscribe(client, parameters, error);
         return true;
     }
     if (!holds && strcmp(name, "answer") != 0)
         return false;
-    if (client != server->owner)
+    if (client != server->owner.client)
         error_record(error, ERROR_FAILED, "%s is for the client whose request is running", name);
+    else if (holds && request_flag(parameters, "release"))
+        robot_end_hold(app_robot(server->app));
     else if (holds)
-        robot_hold(robot);
+        robot_hold(app_robot(server->app));
     else
-        take_answer(robot, json_object_get(parameters, "value"), error);
+        answer(server, parameters, error);
     return true;
 }
 
@@ -233,6 +277,10 @@ static json_t *serve_request(Server *server, Client *client, const json_t *reque
     Error error = {0};
     if (!check_shape(request, &error))
         return protocol_reply(NULL, &error);
+    if (strcmp(name, "snapshot") == 0)
+        return protocol_reply(snapshot_for(server, client), NULL);
+    if (strcmp(name, "resume") == 0)
+        return resume(server, client, id, &error) ? NULL : protocol_reply(NULL, &error);
     if (strcmp(name, "cancel") == 0)
         return cancel_jobs(server, client, parameters);
     if (serve_own(server, client, name, parameters, &error))
@@ -255,10 +303,8 @@ static json_t *serve_request(Server *server, Client *client, const json_t *reque
                                              .message = "stopped: a stop came before its turn"});
     if (thread == THREAD_MAIN)
         return call_now(server, command, parameters);
-    if (!start(server, command, parameters, client, &error))
-        return protocol_reply(NULL, &error);
-    server->owner_id = json_incref(id);
-    return NULL;
+    return start(server, command, parameters, client, id, &error) ? NULL
+                                                                  : protocol_reply(NULL, &error);
 }
 
 static json_t *on_stop(void *server, const json_t *request)
@@ -285,7 +331,7 @@ static void on_line(void *context, Client *client, const char *line, size_t leng
     json_t *reply =
         request ? serve_request(context, client, request) : protocol_reply(NULL, &error);
     if (reply)
-        send_with_id(client, reply, json_object_get(request, "id"));
+        client_send_with_id(client, reply, json_object_get(request, "id"));
     json_decref(request);
 }
 
@@ -293,15 +339,10 @@ static void on_gone(void *context, Client *client)
 {
     Server *server = context;
     jobs_cancel(server->jobs, client->serial, NULL, "its client was disconnected");
-    if (client != server->owner)
+    if (client != server->owner.client)
         return;
-    robot_abandon(app_robot(server->app));
-    // A jog plans before it moves. The other commands plan while they move, and must come to rest.
-    if (server->running == &COMMAND_JOG)
-        cancel_request(
-            app_cancel_token(server->app),
-            &(Error){.kind = ERROR_FAILED, .message = "ended, since nobody is left to follow it"});
-    server->owner = NULL;
+    owner_leave(&server->owner, server->clients.loop);
+    publish_snapshot(server);
 }
 
 bool server_init(Server *server, App *app, Shutdown *shutdown, sd_event *loop, int listener,
@@ -309,7 +350,9 @@ bool server_init(Server *server, App *app, Shutdown *shutdown, sd_event *loop, i
 {
     *server = (Server){.app = app,
                        .shutdown = shutdown,
+                       .owner = {.app = app},
                        .clients = {.handlers = {on_line, on_stop, on_gone, server}, .loop = loop}};
+    snapshot_init(&server->snapshot);
     if (!(server->jobs = jobs_new(app, on_job_message, server, error)))
         return false;
     if (sd_event_add_io(loop, &server->from_jobs, jobs_fd(server->jobs), EPOLLIN, on_jobs_ready,
@@ -333,7 +376,8 @@ void server_release(Server *server)
     control_thread_free(server->control);
     sd_event_source_disable_unref(server->from_jobs);
     jobs_free(server->jobs);
-    json_decref(server->owner_id);
+    owner_release(&server->owner);
+    snapshot_release(&server->snapshot);
 }
 
 void server_reload(Server *server)

@@ -1,6 +1,8 @@
 // The server of the control socket: requests go to commands, and events to those who want them.
 #pragma once
 
+#include "app/service/owner.h"
+#include "app/service/snapshot/snapshot.h"
 #include "app/service/socket/clients.h"
 #include "app/service/threads/control_thread.h"
 #include "app/service/threads/jobs.h"
@@ -13,9 +15,8 @@ typedef struct {
     Jobs *jobs;
     Clients clients;
     sd_event_source *from_control, *from_jobs;
-    const Command *running;
-    Client *owner; // NULL if it has gone, or if the service itself asked
-    json_t *owner_id;
+    Owner owner;
+    Snapshot snapshot;
     bool must_reload, must_end;
 } Server;
 

@@ -335,7 +335,16 @@ bool motion_is_open_at(const RobotMotion *motion, const int32_t steps[JOINT_COUN
 
 bool motion_check_continue(RobotMotion *motion, Error *error)
 {
-    return supervisor_check_continue(&motion->robot->supervisor, error);
+    static const PromptText go_on = {
+        .prompt = PROMPT_READY,
+        .message = "The robot has paused, because nobody was following it. Keep your hands clear: "
+                   "it will move again"};
+    Supervisor *supervisor = &motion->robot->supervisor;
+    if (!supervisor_check_continue(supervisor, error))
+        return false;
+    if (supervisor->unfinished || !atomic_load(&supervisor->is_unattended))
+        return true;
+    return motion_ask(motion, go_on, NULL, error);
 }
 
 bool motion_is_held(RobotMotion *motion)

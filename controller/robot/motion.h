@@ -48,7 +48,8 @@ bool motion_positions(RobotMotion *motion, int32_t steps[JOINT_COUNT], Error *er
 // Returns whether the arms are open at these steps, so that they hold no cube.
 bool motion_is_open_at(const RobotMotion *motion, const int32_t steps[JOINT_COUNT]);
 
-// Fails once the command has been stopped or abandoned.
+// Fails once the command has been stopped or abandoned. If it is unattended, and no motion is under
+// way, this waits until a person says to go on.
 bool motion_check_continue(RobotMotion *motion, Error *error);
 // Returns whether a client still holds the key of a jog.
 bool motion_is_held(RobotMotion *motion);

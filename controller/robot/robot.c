@@ -223,9 +223,19 @@ void robot_abandon(Robot *robot)
     supervisor_abandon(&robot->supervisor);
 }
 
+void robot_set_unattended(Robot *robot, bool is_unattended)
+{
+    atomic_store(&robot->supervisor.is_unattended, is_unattended);
+}
+
 void robot_hold(Robot *robot)
 {
     supervisor_hold(&robot->supervisor);
+}
+
+void robot_end_hold(Robot *robot)
+{
+    atomic_store(&robot->supervisor.held_until_ns, 0);
 }
 
 bool robot_answer(Robot *robot, Prompt only, Answer answer)

@@ -51,8 +51,13 @@ void robot_reset_requests(Robot *robot);
 void robot_stop(Robot *robot, const char *reason);
 // Says that whoever gave the command has gone. It ends at the next point where the robot can rest.
 void robot_abandon(Robot *robot);
+// Says whether nobody attends to the command. If so, then at the next point where the robot can
+// rest, it asks whether to go on. An answer to any question shows that somebody is there.
+void robot_set_unattended(Robot *robot, bool is_unattended);
 // Keeps a held jog going for a moment more.
 void robot_hold(Robot *robot);
+// Ends a held jog after the step that is under way.
+void robot_end_hold(Robot *robot);
 // Answers the open prompt. Returns false if there is none, or if `only` names another.
 bool robot_answer(Robot *robot, Prompt only, Answer answer);
 // Returns the open prompt, or PROMPT_NONE.

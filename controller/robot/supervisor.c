@@ -173,6 +173,7 @@ void supervisor_reset(Supervisor *supervisor)
     supervisor->stop = (Error){0};
     supervisor->is_moving = false;
     atomic_store(&supervisor->is_abandoned, false);
+    atomic_store(&supervisor->is_unattended, false);
     pthread_mutex_unlock(&supervisor->lock);
     supervisor_hold(supervisor);
 }
@@ -206,6 +207,7 @@ bool supervisor_answer(Supervisor *supervisor, Prompt only, Answer answer)
     if (asked) {
         supervisor->prompt = PROMPT_NONE;
         supervisor->answer = answer;
+        atomic_store(&supervisor->is_unattended, false);
         supervisor->answer.at_ns = clock_now_ns(supervisor->clock);
         pthread_cond_broadcast(&supervisor->changed);
     }

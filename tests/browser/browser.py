@@ -1,17 +1,24 @@
 """Support for tests: headless Chromium on the console of a service of their own."""
+import contextlib
+import functools
 import os
 import shutil
 import sys
-import time
+import unittest
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from selenium import webdriver
-from selenium.common.exceptions import StaleElementReferenceException
+from selenium.common.exceptions import (ElementClickInterceptedException,
+                                        ElementNotInteractableException,
+                                        StaleElementReferenceException)
 from selenium.webdriver.chrome.service import Service
 from selenium.webdriver.common.by import By
 from selenium.webdriver.support.ui import Select, WebDriverWait
 
-sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "app"))
+from link import Link
+
+sys.path.append(str(Path(__file__).resolve().parents[1] / "app"))
 from program import ROOT  # noqa: E402
 from service import PATIENCE_S, ServiceTest  # noqa: E402
 
@@ -19,29 +26,95 @@ SHOTS = ROOT / "build/screenshots"
 DESKTOP, PHONE = (1280, 860), (375, 740)
 FLAGS = ("--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking "
          "--disable-component-update --disable-sync --disable-dev-shm-usage").split()
+# The page may be drawn anew between finding an element and using it.
+PASSING_FAULTS = (StaleElementReferenceException, ElementClickInterceptedException,
+                  ElementNotInteractableException)
+FIND_SHOWN = """return [...document.querySelectorAll(arguments[0])].find(
+    (each) => each.checkVisibility() && each.getClientRects().length &&
+        (each.innerText ?? each.textContent).includes(arguments[1]))"""
+AFTER_DRAWING = "requestAnimationFrame(() => requestAnimationFrame(arguments[0]))"
+
+
+@functools.cache
+def shared_browser():
+    """Returns the browser of this module's tests. Each test has tabs of its own."""
+    options = webdriver.ChromeOptions()
+    options.binary_location = shutil.which("chromium")
+    # Chromium's sandbox does not start for root.
+    for flag in FLAGS + ["--no-sandbox"] * (os.geteuid() == 0):
+        options.add_argument(flag)
+    options.set_capability("goog:loggingPrefs", {"browser": "SEVERE"})
+    browser = webdriver.Chrome(service=Service(shutil.which("chromedriver")), options=options)
+    browser.set_script_timeout(PATIENCE_S)
+    browser.blank_tab = browser.current_window_handle
+    unittest.addModuleCleanup(browser.quit)
+    unittest.addModuleCleanup(shared_browser.cache_clear)
+    return browser
 
 
 class BrowserTest(ServiceTest):
-    def open_console(self, *words, screen="run", address="127.0.0.1:0"):
-        self.start_service(*words, FOURFOLD_CONSOLE=address)
-        self.url = self.answer("status")["console"]
+    def open_console(self, *words, screen="run", linked=False):
+        """Starts a service and opens its console. If `linked`, that is through `self.link`."""
+        self.start_service(*words, FOURFOLD_CONSOLE="127.0.0.1:0")
+        self.url = self.client().call("status")["result"]["console"]
+        if linked:
+            port = urlsplit(self.url).port
+            self.link = Link(port)
+            self.addCleanup(self.link.close)
+            self.url = self.url.replace(f":{port}/", f":{self.link.port}/")
         self.downloads = self.folder()
-        options = webdriver.ChromeOptions()
-        options.binary_location = shutil.which("chromium")
-        # Chromium's sandbox does not start for root.
-        for flag in FLAGS + ["--no-sandbox"] * (os.geteuid() == 0):
-            options.add_argument(flag)
-        options.add_experimental_option("prefs",
-                                        {"download.default_directory": str(self.downloads)})
-        options.set_capability("goog:loggingPrefs", {"browser": "SEVERE"})
-        self.browser = webdriver.Chrome(service=Service(shutil.which("chromedriver")),
-                                        options=options)
-        self.addCleanup(self.browser.quit)
-        self.addCleanup(self.assert_no_script_failed)
+        self.browser = shared_browser()
+        self.browser.execute_cdp_cmd("Browser.setDownloadBehavior", {
+            "behavior": "allow", "downloadPath": str(self.downloads)})
+        self.addCleanup(self.close_tabs)
+        self.open_tab(screen)
+
+    def open_tab(self, screen="run"):
+        """Opens the console in a new tab, and stays there."""
+        self.browser.switch_to.new_window("tab")
         self.resize(DESKTOP)
         self.browser.get(self.url)
-        self.wait_for("#status", "Simulated")
+        self.wait_for_connection()
         self.go_to(screen)
+
+    @contextlib.contextmanager
+    def second_tab(self, screen="run"):
+        """Works in a new tab, closes that, and comes back."""
+        first = self.browser.current_window_handle
+        self.open_tab(screen)
+        yield
+        self.assert_no_script_failed()
+        self.browser.close()
+        self.browser.switch_to.window(first)
+        self.wait_for_connection()
+
+    def close_tabs(self):
+        try:
+            self.assert_no_script_failed()
+        finally:
+            for tab in set(self.browser.window_handles) - {self.browser.blank_tab}:
+                self.browser.switch_to.window(tab)
+                self.browser.close()
+            self.browser.switch_to.window(self.browser.blank_tab)
+            # A later test may get the same port.
+            self.browser.execute_cdp_cmd("Storage.clearDataForOrigin", {
+                "origin": f"http://{urlsplit(self.url).netloc}", "storageTypes": "local_storage"})
+
+    def wait_for_connection(self):
+        self.wait_for("#status", " · ")
+
+    def reload(self):
+        self.browser.refresh()
+        self.wait_for_connection()
+
+    @contextlib.contextmanager
+    def link_cut(self, silently=False):
+        """Cuts the link until the block ends, and then waits until the page is connected again."""
+        self.link.cut(silently)
+        self.wait_for("#lost")
+        yield
+        self.link.mend()
+        self.wait_for_connection()
 
     def assert_no_script_failed(self):
         self.assertEqual([entry["message"] for entry in self.browser.get_log("browser")
@@ -58,12 +131,23 @@ class BrowserTest(ServiceTest):
         return self.browser.find_elements(By.CSS_SELECTOR, selector)
 
     def until(self, condition, what=""):
-        wait = WebDriverWait(self.browser, PATIENCE_S, 0.02, [StaleElementReferenceException])
+        wait = WebDriverWait(self.browser, PATIENCE_S, 0.02, PASSING_FAULTS)
         return wait.until(lambda _: condition(), what)
 
     def wait_for(self, selector, text=""):
-        return self.until(lambda: next((each for each in self.all(selector) if each.is_displayed()
-                                        and text in each.text), None), f"{selector}: {text}")
+        return self.until(lambda: self.browser.execute_script(FIND_SHOWN, selector, text),
+                          f"{selector}: {text}")
+
+    def wait_for_none(self, selector, text=""):
+        self.until(lambda: not self.browser.execute_script(FIND_SHOWN, selector, text),
+                   f"no {selector}: {text}")
+
+    def is_in_sight(self, element):
+        """Returns whether the whole element is in the window, with nothing over it."""
+        return self.browser.execute_script("""
+            const element = arguments[0], box = element.getBoundingClientRect();
+            return [box.top + 2, box.bottom - 2].every((y) =>
+                element.contains(document.elementFromPoint(box.x + box.width / 2, y)))""", element)
 
     def click(self, selector, text=""):
         def clicks():
@@ -104,6 +188,6 @@ class BrowserTest(ServiceTest):
                 return document.elementFromPoint(x + width / 2, y + height / 2).id === "stop" &&
                     document.documentElement.scrollWidth <= innerWidth"""), (name, size))
             self.resize((size[0], self.browser.execute_script("return document.body.scrollHeight")))
-            time.sleep(0.15)
+            self.browser.execute_async_script(AFTER_DRAWING)
             self.browser.save_screenshot(str(SHOTS / f"{name}-{size[0]}-{theme}.png"))
         self.resize(DESKTOP)

@@ -12,16 +12,16 @@ class BringUp(BrowserTest):
         self.until(lambda: saved.exists() and saved.read_bytes()[:2] == b"\xff\xd8")
 
         self.click("[data-part='wrist R'] button", "Clockwise")
-        self.wait_for("#motor-outcome", "The arms hold a cube")
+        self.wait_for("#message", "The arms hold a cube")
         self.answer("jog", "--release")
         self.click("[data-part='wrist R'] button", "Clockwise")
-        self.wait_for("#motor-outcome", "turned 45.0° clockwise")
+        self.wait_for("#message", "turned 45.0° clockwise")
         self.wait_for("#homing", "a motor has been tested")
         self.click("[data-part='slide F'] button", "In")
-        self.wait_for("#motor-outcome", "tick the box")
+        self.wait_for("#message", "take any cube out")
         self.click("#no-cube")
         self.click("[data-part='slide F'] button", "In")
-        self.wait_for("#motor-outcome", "moved towards the cube")
+        self.wait_for("#message", "moved towards the cube")
 
         self.rig.write_text(f"[board uno]\nport = {self.state}/none\nstop_pin = A0\n"
                             "buzzer_pin = D4\n[slide R]\nservo_pin = A2\n")
@@ -35,4 +35,4 @@ class BringUp(BrowserTest):
             self.wait_for("#message", "there is no port")
             self.click("#message-close")
         self.click("[data-part='slide R'] button", "Set")
-        self.wait_for("#motor-outcome", "there is no port")
+        self.wait_for("#message", "there is no port")

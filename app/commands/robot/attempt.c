@@ -93,5 +93,6 @@ const Command COMMAND_ATTEMPT = {
                                              &PARAMETER_CLOCK,
                                              NULL},
     .thread = THREAD_CONTROL,
+    .can_pause = true,
     .handler = attempt,
 };

@@ -83,5 +83,6 @@ const Command COMMAND_RUN = {
             &PARAMETER_SEED, &PARAMETER_CLOCK, &PARAMETER_RIG, &PARAMETER_ORDER,
             &PARAMETER_LOWERCASE, &PARAMETER_PUZZLE, &PARAMETER_TIME, &PARAMETER_THREADS, NULL},
     .thread = THREAD_CONTROL,
+    .can_pause = true,
     .handler = run_attempt,
 };

@@ -246,5 +246,6 @@ const Command COMMAND_CALIBRATE = {
                                    &PARAMETER_RIG, &PARAMETER_PUZZLE, &PARAMETER_TWIN,
                                    &PARAMETER_FLAWS, &PARAMETER_SEED, &PARAMETER_CLOCK, NULL},
     .thread = THREAD_CONTROL,
+    .can_pause = true,
     .handler = calibrate,
 };

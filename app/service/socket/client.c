@@ -32,6 +32,13 @@ void client_send(Client *client, const json_t *message)
     listen_for(client);
 }
 
+void client_send_with_id(Client *client, json_t *message, json_t *id)
+{
+    json_object_set(message, "id", id);
+    client_send(client, message);
+    json_decref(message);
+}
+
 void client_stop(Client *client, const json_t *request, uint64_t sent_bytes)
 {
     json_t *reply = client->handlers->on_stop(client->handlers->context, request);

@@ -35,7 +35,8 @@ struct Client {
     bool is_newcomer; // it does not count as a client until it has sent a whole line
     bool has_finished; // it will send no more
     bool is_broken;
-    bool subscribed, follows_motion;
+    bool subscribed, follows_motion, follows_snapshots;
+    int grace_s; // how long its command waits for a new owner, once it has gone
     int jobs; // in the background, that have yet to reply
     bool is_owner; // it waits for its command's end
 };
@@ -50,6 +51,8 @@ void client_drop(Client *client);
 // Sends a message, which it only borrows, and never blocks. A client that does not read what it is
 // sent is dropped.
 void client_send(Client *client, const json_t *message);
+// Sends a message with this id, which may be NULL, and takes the message over.
+void client_send_with_id(Client *client, json_t *message, json_t *id);
 // Carries out a stop now, ahead of the first `sent_bytes` that the client has sent, and replies.
 void client_stop(Client *client, const json_t *request, uint64_t sent_bytes);
 // Returns whether a stop has overtaken the line that is being served, which must then move nothing.

@@ -1,14 +1,17 @@
 // The connection to the service: one stream of events, and calls of its methods.
 import { sleep } from "./dom.js";
 import { emit } from "./events.js";
-import { errorMessage } from "./format.js";
+import { ConnectionLost, ServiceError } from "./failure.js";
+import { state, update } from "./store.js";
 
-/** @typedef {Record<string, any>} Message A message, as in docs/reference/socket.md. */
+/** @typedef {import("./store.js").Message} Message */
 /** @typedef {{ resolve: (reply: Message) => void, reject: (failure: Error) => void }} PendingCall */
 
 const HEARTBEAT_MS = 1000;
 const MISSED_HEARTBEATS_MAX = 3;
-const RETRY_MS = 1000;
+const RETRY_MS = 500;
+/** How long this tab's command waits for the tab to come back. */
+const GRACE_S = 300;
 const STOP_TIMEOUT_MS = 1500;
 
 /** @type {Map<number, PendingCall>} */
@@ -20,20 +23,6 @@ let missedHeartbeats = 0;
 let stream = new AbortController();
 /** Aborted by a stop, and then replaced. */
 let motionRequests = new AbortController();
-
-/** An error that the service answered with. `result` is set if the reply had a result too. */
-export class ServiceError extends Error {
-  /**
-   * Takes the message from a reply that has an error.
-   * @param {Message} reply
-   * @param {number} status The HTTP status.
-   */
-  constructor(reply, status = 200) {
-    super(reply.error.message);
-    this.result = reply.result;
-    this.status = status;
-  }
-}
 
 /**
  * Sends an HTTP request with the token, and returns the response. Throws unless it succeeds.
@@ -52,7 +41,8 @@ async function request(path, options, headers = {}) {
     },
   }).catch(() => {
     const reason = options.signal?.reason;
-    throw reason instanceof ServiceError ? reason : new Error("the service does not answer");
+    const isTimeout = reason instanceof DOMException && reason.name === "TimeoutError";
+    throw reason && !isTimeout ? reason : new Error("the service does not answer");
   });
   if (!response.ok) throw new ServiceError(await response.json(), response.status);
   return response;
@@ -72,7 +62,7 @@ function resultOf(reply) {
  * that came as an event. Rejects with a ServiceError if the service refuses.
  * @param {string} method
  * @param {Message} params
- * @param {AbortSignal} [signal]
+ * @param {AbortSignal} [signal] Drops the call, as that of a `Latest` does.
  * @param {RequestCredentials} [credentials]
  * @returns {Promise<Message>}
  */
@@ -83,6 +73,7 @@ export async function callWithoutSession(method, params = {}, signal, credential
     .split("\n")
     .filter(Boolean)
     .map((line) => JSON.parse(line));
+  signal?.throwIfAborted();
   const reply = lines.pop();
   if (!reply || reply.event) throw new Error("the service did not finish its answer");
   return resultOf(reply) ?? lines.find((line) => line.event === "result")?.result;
@@ -90,7 +81,8 @@ export async function callWithoutSession(method, params = {}, signal, credential
 
 /**
  * Calls a method in this tab's session, and returns its result. The tab owns what the call starts:
- * the service ends that if the tab goes. Rejects if the service refuses, or the connection is lost.
+ * the service ends that if the tab stays away. Rejects if the service refuses, or the connection is
+ * lost.
  * @param {string} method
  * @param {Message} params
  * @param {AbortSignal} [signal] Aborts the request that sends the call.
@@ -138,6 +130,34 @@ export async function sendStop() {
   return null;
 }
 
+/** @param {Message} snapshot */
+function takeSnapshot({
+  status,
+  command,
+  prompt,
+  series,
+  ended,
+  attempt,
+  result,
+  step_age_ms: age,
+}) {
+  const stepBeganMs = performance.now() - age;
+  const connection = { isConnected: true, lostWhy: null, token: /** @type {const} */ ("") };
+  update({ status, command, prompt, series, ended, attempt, result, stepBeganMs, ...connection });
+}
+
+// A snapshot is taken in at once. Through its promise, it would come after newer ones.
+function askForSnapshot() {
+  callInSession("snapshot").catch(() => {});
+  heartbeatId = lastId;
+}
+
+async function subscribe() {
+  await callInSession("subscribe", { motion: true, snapshots: true, grace: GRACE_S });
+  askForSnapshot();
+  emit({ ...(await callInSession("pose")), event: "motion", ms: 0 });
+}
+
 /**
  * Handles one message of the event stream: the greeting, an event, or the reply to a call.
  * @param {Message} message
@@ -145,18 +165,15 @@ export async function sendStop() {
 function receive(message) {
   missedHeartbeats = 0;
   if (message.event === "hello") {
+    const ownStream = stream;
     session = message.session;
-    callInSession("subscribe", { motion: true }).then(
-      () => emit({ event: "connected" }),
-      reconnect,
-    );
+    subscribe().catch(() => ownStream.abort());
+  } else if (message.event === "snapshot") {
+    takeSnapshot(message);
   } else if (message.event) {
     emit(message);
   } else {
-    // A heartbeat's status is emitted at once. Through its promise, it would come after the newer
-    // events that arrived with it.
-    if (message.id === heartbeatId && message.result)
-      emit({ ...message.result, event: "heartbeat" });
+    if (message.id === heartbeatId && message.result) takeSnapshot(message.result);
     pendingCalls.get(message.id)?.resolve(message);
   }
 }
@@ -174,20 +191,38 @@ async function readEventStream() {
   }
 }
 
-/** Ends the event stream, so that stayConnected opens a new one. */
-export function reconnect() {
+/**
+ * Remembers a token, which the next try to connect uses.
+ * @param {string} text The token, or an address that has it.
+ */
+export function useToken(text) {
+  localStorage.setItem("token", text.replace(/^.*token=/s, "").trim());
+  if (!state.token) return;
+  update({ token: "checking" });
   stream.abort();
 }
 
-// Asks for the status, to see that the connection is alive. A hidden tab gives up its stream
+// Asks for the snapshot, to see that the connection is alive. A hidden tab gives up its stream
 // instead, unless it awaits a reply: a browser allows few connections, and other tabs need some.
 function sendHeartbeat() {
-  if (++missedHeartbeats > MISSED_HEARTBEATS_MAX || (document.hidden && !pendingCalls.size)) {
-    reconnect();
-  } else if (session) {
-    callInSession("status").catch(() => {});
-    heartbeatId = lastId;
-  }
+  if (++missedHeartbeats > MISSED_HEARTBEATS_MAX || (document.hidden && !pendingCalls.size))
+    stream.abort();
+  else if (state.isConnected) askForSnapshot();
+}
+
+/** @param {unknown} failure Why the stream has ended, if that is known. */
+function noteLoss(failure) {
+  const refusal = failure instanceof ServiceError ? failure : null;
+  session = "";
+  for (const pending of pendingCalls.values()) pending.reject(new ConnectionLost());
+  if (refusal?.status === 401)
+    update({
+      isConnected: false,
+      lostWhy: null,
+      token: localStorage.getItem("token") ? "wrong" : "needed",
+    });
+  else if (state.token !== "checking" || !stream.signal.aborted)
+    update({ isConnected: false, lostWhy: refusal?.message ?? "", token: "" });
 }
 
 /** Opens the event stream, and opens it again whenever it ends. The promise never resolves. */
@@ -197,12 +232,7 @@ export async function stayConnected() {
     if (document.hidden) continue;
     stream = new AbortController();
     missedHeartbeats = 0;
-    const failure = await readEventStream().catch((thrown) => thrown);
-    reconnect();
-    session = "";
-    for (const pending of pendingCalls.values())
-      pending.reject(new Error("the connection was lost"));
-    if (failure instanceof ServiceError && failure.status === 401) emit({ event: "token-needed" });
-    else emit({ event: "lost", why: failure instanceof ServiceError ? errorMessage(failure) : "" });
+    noteLoss(await readEventStream().catch((thrown) => thrown));
+    stream.abort();
   }
 }

@@ -1,8 +1,10 @@
 // Helpers for the page's elements: finding them, building them, and acting on their use.
 //
 // Elements are built from parts and never from markup, so that users' text stays text.
-import { capitalise, errorMessage } from "./format.js";
+import { needsNoWords } from "./failure.js";
+import { update } from "./store.js";
 
+/** @typedef {import("./store.js").Action} Action */
 /** @typedef {Node | string} Child */
 /** @typedef {Record<string, string | number>} Attributes */
 
@@ -77,21 +79,30 @@ export function setText(element, text) {
  * @param {boolean} isBad
  */
 export function showMessage(text, isBad = false) {
-  byId("message").hidden = !text;
-  byId("message").classList.toggle("warning", isBad);
-  setText(byId("message-text"), capitalise(text));
+  update({ notice: text ? { text, isBad } : null });
 }
 
 /**
- * Runs an action, and shows its error in the banner if it fails. Returns a promise that resolves
- * when the action has ended, and never rejects.
- * @param {() => unknown} action
+ * Shows a failure in the banner, with buttons for its remedy.
+ * @param {unknown} failure
+ * @param {Action} [retry] Does again what failed.
  */
-export async function runAndShowErrors(action) {
+export function showFailure(failure, retry) {
+  if (!needsNoWords(failure)) update({ notice: { failure, retry, isBad: true } });
+}
+
+/**
+ * Runs an action, and shows its failure, if any. If the remedy is an option, a button runs the
+ * action again with that. Returns a promise that resolves when the action has ended, and never
+ * rejects.
+ * @param {Action} action
+ * @param {import("./store.js").Message} options
+ */
+export async function runAndShowErrors(action, options = {}) {
   try {
-    await action();
+    await action(options);
   } catch (failure) {
-    showMessage(errorMessage(failure), true);
+    showFailure(failure, (more) => runAndShowErrors(action, { ...options, ...more }));
   }
 }
 
@@ -101,7 +112,7 @@ export async function runAndShowErrors(action) {
  * keyboard's focus.
  * @template {HTMLElement} T
  * @param {T} control
- * @param {() => unknown} action
+ * @param {Action} action
  */
 export function onActivate(control, action) {
   control.addEventListener(control instanceof HTMLFormElement ? "submit" : "click", (event) => {
@@ -116,7 +127,7 @@ export function onActivate(control, action) {
 /**
  * Returns a new button that runs an action, as onActivate describes.
  * @param {string} text
- * @param {() => unknown} action
+ * @param {Action} action
  * @param {Attributes} attributes
  */
 export function button(text, action, attributes = {}) {

@@ -1,16 +1,9 @@
-// The page's event bus. It carries the service's events, and these of the page's own:
+// The page's event bus, for what happens rather than what is. What is, store.js has.
 //
-//   connected     the event stream is open
-//   ready         the robot's status and pose have been fetched too
-//   lost          the stream has ended; `why` may give a reason
-//   token-needed  the service wants a token
-//   heartbeat     the service's status, about once a second
-//   robot-status  `robot.status` or the connection may have changed
-//   answered      a prompt has closed
-//   screen        the screen `name` has been opened
-//   preferences   the theme or the stickers' letters have changed
+// It carries the service's events, and the page's own `preferences`: the theme or the stickers'
+// letters have changed.
 
-/** @typedef {import("./connection.js").Message} Message */
+/** @typedef {import("./store.js").Message} Message */
 
 /** @type {Map<string, ((event: Message) => void)[]>} */
 const listeners = new Map();

@@ -23,3 +23,11 @@ export function capitalise(text) {
 export function formatSeconds(ms) {
   return (Math.floor(ms / 10) / 100).toFixed(2);
 }
+
+/**
+ * Returns a figure of the history as text. It is a time in ms, or "DNF", or missing.
+ * @param {number | string | null | undefined} ms
+ */
+export function formatTime(ms) {
+  return typeof ms === "number" ? formatSeconds(ms) : (ms ?? "–");
+}

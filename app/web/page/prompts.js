@@ -1,11 +1,11 @@
 // The banner that shows the service's questions, on whichever screen is open.
 import { abortOnStop, callInSession, callWithoutSession } from "./connection.js";
 import { button, byId, html, setText } from "./dom.js";
-import { emit, on } from "./events.js";
 import { capitalise } from "./format.js";
-import { robot } from "./robot.js";
+import { ownsCommand, runCommand } from "./robot.js";
+import { state, watch } from "./store.js";
 
-/** @typedef {import("./connection.js").Message} Message */
+/** @typedef {import("./store.js").Message} Message */
 
 /** @type {Record<string, [string, string]>} By kind of prompt: its text, and its button's. */
 const DEFAULT_TEXTS = {
@@ -19,9 +19,6 @@ const DEFAULT_TEXTS = {
 };
 const NUDGES = [-100, -10, -1, 1, 10, 100];
 
-/** @type {Message | null} */
-let openPrompt = null;
-let nextStepText = "";
 let lastButtonText = "";
 let correctedState = () => "";
 
@@ -34,13 +31,6 @@ export function setCorrectionSource(source) {
   correctedState = source;
 }
 
-function closePrompt() {
-  if (!openPrompt) return;
-  openPrompt = null;
-  byId("prompt").hidden = true;
-  emit({ event: "answered" });
-}
-
 /**
  * Returns a button that answers the open prompt with what `value` then returns.
  * @param {string} text
@@ -48,18 +38,26 @@ function closePrompt() {
  * @param {boolean} isPrimary
  */
 function answerButton(text, value, isPrimary = true) {
+  const serial = state.prompt?.serial;
   return button(
     text,
-    async () => {
-      const question = openPrompt;
+    () => {
       lastButtonText = text;
-      await (question?.prompt === "start"
-        ? callWithoutSession("start", {}, abortOnStop())
-        : callInSession("answer", { value: value() }, abortOnStop()));
-      if (openPrompt === question) closePrompt();
+      return callInSession("answer", { value: value(), serial }, abortOnStop());
     },
     isPrimary ? { class: "primary" } : {},
   );
+}
+
+/**
+ * Returns the controls for a question that is not this tab's. Anyone may give the start signal.
+ * @param {string} kind
+ */
+function onlookerButtons(kind) {
+  const start = () => callWithoutSession("start", {}, abortOnStop());
+  if (kind === "start") return [button("Start", start, { class: "primary" })];
+  if (state.command?.owner === "other") return [html("em", {}, "Another client answers this.")];
+  return [button("Answer here", () => runCommand("resume"))];
 }
 
 /**
@@ -67,8 +65,6 @@ function answerButton(text, value, isPrimary = true) {
  * @param {string} kind
  */
 function answerButtons(kind) {
-  if (kind !== "start" && !robot.ownsCommand)
-    return [html("em", {}, "Another client answers this.")];
   if (kind === "yes_or_no")
     return [answerButton("No", () => false, false), answerButton("Yes", () => true, false)];
   if (kind === "cube") return [answerButton("Solve this cube", correctedState)];
@@ -82,7 +78,6 @@ function answerButtons(kind) {
  * @param {Message} event
  */
 function wishButtons({ can_repeat: canRepeat, can_go_back: canGoBack }) {
-  if (!robot.ownsCommand) return [];
   return [
     ...(canRepeat ? [answerButton("Repeat the move", () => "repeat", false)] : []),
     ...(canGoBack ? [answerButton("Go back", () => "back", false)] : []),
@@ -99,53 +94,45 @@ function progressBar({ index, count }) {
     : [];
 }
 
-/** @param {Message} event */
-function showPrompt(event) {
-  const kind = event.prompt;
-  const text =
-    kind === "step" && nextStepText ? nextStepText : (event.message ?? DEFAULT_TEXTS[kind]?.[0]);
-  const hint = kind === "nudge" ? `. The buttons are in ${event.unit ?? "steps"}.` : "";
-  const answers = [...answerButtons(kind), ...wishButtons(event)];
-  openPrompt = event;
-  setText(byId("prompt-text"), capitalise(text ?? "The robot is waiting for an answer.") + hint);
-  byId("prompt-answers").replaceChildren(...progressBar(event), ...answers);
-  byId("prompt").hidden = false;
-  // A key that is still down must not answer a new kind of question, so only a repeat gets focus.
-  const mayRepeat = kind === "nudge" || kind === "step";
-  const focused = mayRepeat && answers.find((each) => each.textContent === lastButtonText);
-  byId("prompt").tabIndex = -1;
-  if (robot.ownsCommand) (focused || byId("prompt")).focus();
-}
-
 /**
- * Keeps the text of the next step of a step-by-step jog, for its prompt.
- * @param {Message} event
+ * Returns the text of the next step of a step-by-step jog.
+ * @param {Message} next
  */
-function describeStep(event) {
-  const actions = event.actions.map(
+function describeStep({ index, count, actions }) {
+  const motions = actions.map(
     (/** @type {Message} */ action) =>
       action.command ??
       ("slide" in action
         ? `${action.arm} slides to ${action.slide}`
         : `${action.arm} turns ${90 * action.turn}°`),
   );
-  nextStepText = `Step ${event.index} of ${event.count}: ${actions.join(", ")}.`;
+  return `Step ${index} of ${count}: ${motions.join(", ")}.`;
 }
 
-/**
- * Shows a prompt that this tab has missed. A status has no text, and may be ahead of the events, so
- * this tab's own prompts are left to come as events.
- * @param {Message} status
- */
-function followStatus(status) {
-  if (!status.prompt) closePrompt();
-  else if (!openPrompt && !robot.ownsCommand) showPrompt(status);
+/** @param {Message} prompt */
+function describePrompt({ prompt: kind, message, next, unit = "steps" }) {
+  const text = next ? describeStep(next) : (message ?? DEFAULT_TEXTS[kind]?.[0]);
+  const hint = kind === "nudge" ? `. The buttons are in ${unit}.` : "";
+  return capitalise(text ?? "The robot is waiting for an answer.") + hint;
 }
 
-/** Makes the banner follow the service's prompts. Call it once. */
+function drawPrompt() {
+  const { prompt } = state;
+  byId("prompt").hidden = !prompt || !state.isConnected;
+  if (!prompt || !state.isConnected) return;
+  const kind = prompt.prompt;
+  const answers = ownsCommand()
+    ? [...answerButtons(kind), ...wishButtons(prompt)]
+    : onlookerButtons(kind);
+  setText(byId("prompt-text"), describePrompt(prompt));
+  byId("prompt-answers").replaceChildren(...progressBar(prompt), ...answers);
+  // A key that is still down must not answer a new kind of question, so only a repeat gets focus.
+  const mayRepeat = kind === "nudge" || kind === "step";
+  const focused = mayRepeat && answers.find((each) => each.textContent === lastButtonText);
+  if (ownsCommand()) (focused || byId("prompt")).focus({ preventScroll: true });
+}
+
+/** Makes the banner follow the service's questions. Call it once. */
 export function setUpPrompts() {
-  on("prompt", showPrompt);
-  on("next", describeStep);
-  on("heartbeat", followStatus);
-  for (const name of ["step", "countdown", "doing", "end", "lost"]) on(name, closePrompt);
+  watch(["isConnected", "command", "prompt"], drawPrompt);
 }

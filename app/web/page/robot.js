@@ -1,115 +1,77 @@
-// The robot's status, as the header and the banners show it; running commands; and the Stop button.
-import { abortOnStop, callInSession, reconnect, sendStop } from "./connection.js";
-import { byId, fieldById, onActivate, runAndShowErrors, setText, showMessage } from "./dom.js";
-import { emit, on } from "./events.js";
+// Commands that can move the robot: running them, getting them back after a cut, and stopping them.
+import { abortOnStop, callInSession, sendStop } from "./connection.js";
+import { byId, runAndShowErrors, showFailure, showMessage } from "./dom.js";
+import { ConnectionLost, ServiceError } from "./failure.js";
+import { keep, kept, state, update, watch } from "./store.js";
 
-/** @typedef {import("./connection.js").Message} Message */
+/** @typedef {import("./store.js").Message} Message */
 
-/** What the page knows of the robot. The event `robot-status` follows a new status. */
-export const robot = {
-  /** @type {Message} */
-  status: {},
-  isConnected: false,
-  /** Whether the command that is running is this tab's. */
-  ownsCommand: false,
-};
+/** Returns whether the command that is running is this tab's. */
+export function ownsCommand() {
+  return state.command?.owner === "you";
+}
+
+/** Returns whether a command can be started. */
+export function isIdle() {
+  return state.isConnected && !state.command && !state.commandsSent;
+}
 
 /**
  * Enables the controls that start a command, which have `data-idle`, if the robot is idle, and
  * disables them otherwise. Call it after adding such a control.
  */
 export function updateControls() {
-  const isIdle = robot.isConnected && !robot.status.busy && !robot.ownsCommand;
   for (const control of document.querySelectorAll("[data-idle]"))
-    control.ariaDisabled = `${!isIdle}`;
-}
-
-function showStatus() {
-  const { rig, puzzle, simulated, state, busy, reason, unfinished, version } = robot.status;
-  const needsHoming = state === "stopped" || state === "unknown";
-  const name = `${simulated ? "Simulated " : ""}${rig} · ${puzzle}`;
-  const activity = busy ? `busy with ${busy}` : state;
-  setText(byId("status"), robot.isConnected && rig ? `${name} · ${activity}` : "Not connected");
-  byId("status").classList.toggle("bad", !robot.isConnected || (needsHoming && !busy));
-  byId("homing").hidden = !robot.isConnected || !needsHoming || Boolean(busy || unfinished);
-  byId("unfinished").hidden = !robot.isConnected || !unfinished;
-  setText(byId("unfinished-why"), unfinished ?? "");
-  byId("home-again").hidden = state !== "stopped";
-  byId("home-elsewhere").hidden = state !== "unknown";
-  setText(byId("homing-why"), reason ?? "");
-  setText(byId("version"), version ? `fourfold ${version}` : "");
-  updateControls();
-  emit({ event: "robot-status" });
-}
-
-/** @param {Message} changes */
-function updateStatus(changes) {
-  robot.status = { ...robot.status, ...changes };
-  showStatus();
+    control.ariaDisabled = `${!isIdle()}`;
 }
 
 /**
  * Runs a command that can move the robot, with the controls disabled meanwhile. Returns its result,
- * or rejects with its error.
+ * or rejects with its error. The method `resume` takes over the command that is running.
  * @param {string} method
  * @param {Message} params
  */
 export async function runCommand(method, params = {}) {
-  robot.ownsCommand = true;
-  updateControls();
+  let isCutOff = false;
+  update({ commandsSent: state.commandsSent + 1 });
   try {
     return await callInSession(method, params, abortOnStop());
+  } catch (failure) {
+    isCutOff = failure instanceof ConnectionLost;
+    throw failure;
   } finally {
-    robot.ownsCommand = false;
-    updateControls();
+    if (!isCutOff && !ownsCommand()) keep("command", null);
+    update({ commandsSent: state.commandsSent - 1 });
   }
 }
 
-async function stop() {
+/** Stops the robot, and says so if that did nothing. */
+export async function stop() {
   const result = await sendStop();
   if (!result) showMessage("The stop did not reach the robot. Use its switch.", true);
   else if (!result.stopped) showMessage("The robot was at rest.");
 }
 
-/** @param {"connected" | "lost" | "token-needed"} connection @param {string} why */
-function setConnection(connection, why = "") {
-  robot.isConnected = connection === "connected";
-  byId("lost").hidden = connection !== "lost";
-  byId("token-form").hidden = connection !== "token-needed";
-  setText(byId("lost-why"), why && `(${why})`);
-  document.body.classList.toggle("lost", !robot.isConnected);
-  showStatus();
+// After a reload or a cut, takes back the command that this tab began, or shows how that failed.
+function pickUpCommand() {
+  const { isConnected, command, ended } = state;
+  const serial = kept("command");
+  if (!isConnected || !serial) return;
+  if (command?.serial === serial && command?.owner !== "other") {
+    runAndShowErrors(() => runCommand("resume"));
+    return;
+  }
+  keep("command", null);
+  if (ended?.serial === serial && ended?.error) showFailure(new ServiceError(ended));
 }
 
-/** Wires up Stop, the banners and the status in the header. Call it once. */
+/** Wires up Stop, and the controls that need an idle robot. Call it once. */
 export function setUpRobot() {
   // Stop acts as soon as it is pressed. A click with no `detail` came from the keyboard.
   byId("stop").addEventListener("pointerdown", stop);
   byId("stop").addEventListener("click", (event) => event.detail || stop());
   addEventListener("keydown", (event) => event.key === "Escape" && !event.repeat && stop(), true);
-  onActivate(byId("message-close"), () => {}); // any activation hides the message
-  onActivate(byId("home-again"), () => runCommand("home"));
-  onActivate(byId("token-form"), () => {
-    localStorage.setItem("token", fieldById("token").value.trim());
-    reconnect();
-  });
-  on("connected", () =>
-    runAndShowErrors(async () => {
-      robot.status = await callInSession("status");
-      setConnection("connected");
-      emit({ ...(await callInSession("pose")), event: "motion", ms: 0 });
-      emit({ event: "ready" });
-    }),
-  );
-  on("lost", (event) => setConnection("lost", event.why));
-  on("token-needed", () => setConnection("token-needed"));
-  for (const name of ["heartbeat", "status"])
-    on(name, (status) => updateStatus({ reason: "", unfinished: "", arms: null, ...status }));
-  on("begin", (event) => updateStatus({ busy: event.method }));
-  on("end", () => updateStatus({ busy: null }));
-  on("notice", ({ message }) => {
-    // What an unfinished rig lacks has its own banner.
-    if (message !== robot.status.unfinished) showMessage(message, true);
-  });
-  updateControls();
+  watch(["isConnected", "command", "commandsSent"], updateControls);
+  watch(["command"], () => ownsCommand() && keep("command", state.command?.serial));
+  watch(["isConnected"], pickUpCommand);
 }

@@ -269,9 +269,10 @@ bool latch_save(Latch *latch, LatchState state, const char *reason, const int32_
 
 bool latch_check_homed(const Latch *latch, Error *error)
 {
-    if (latch->state == LATCH_STOPPED)
-        return FAIL(error, ERROR_FAILED, "the robot needs homing (%s); run fourfold home",
-                    latch->reason);
+    if (latch->state == LATCH_STOPPED) {
+        error_record(error, ERROR_FAILED, "the robot needs homing (%s)", latch->reason);
+        return FAIL_SUGGESTING(error, "", "home");
+    }
     if (latch->state != LATCH_UNKNOWN)
         return true;
     return FAIL(error, ERROR_FAILED,

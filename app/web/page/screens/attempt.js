@@ -1,11 +1,12 @@
 // The History screen's panel for one attempt: its replay, its timeline, its frames and their check.
-import { callWithoutSession, ServiceError } from "../connection.js";
+import { callWithoutSession } from "../connection.js";
 import { byId, fieldById, html, onActivate, setText } from "../dom.js";
+import { ServiceError } from "../failure.js";
 import { capitalise, formatSeconds } from "../format.js";
 import { timelineChart } from "../view/charts.js";
 import { Viewer } from "../view/viewer.js";
 
-/** @typedef {import("../connection.js").Message} Message */
+/** @typedef {import("../store.js").Message} Message */
 
 const viewer = new Viewer(byId("replay-view"));
 /** @type {Message[]} */

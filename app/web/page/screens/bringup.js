@@ -1,12 +1,22 @@
 // The Bring-up screen: tests of one motor, input, output or camera, before the robot is homed.
 //
 // The service lists what the rig has, sets the limits of each test, and says why one is refused.
-import { button, byId, fieldById, html, onActivate, runAndShowErrors, setText } from "../dom.js";
+import {
+  button,
+  byId,
+  fieldById,
+  html,
+  onActivate,
+  runAndShowErrors,
+  setText,
+  showMessage,
+} from "../dom.js";
 import { on } from "../events.js";
-import { capitalise, errorMessage } from "../format.js";
-import { robot, runCommand, updateControls } from "../robot.js";
+import { capitalise } from "../format.js";
+import { isIdle, runCommand, updateControls } from "../robot.js";
+import { state, watch } from "../store.js";
 
-/** @typedef {import("../connection.js").Message} Message */
+/** @typedef {import("../store.js").Message} Message */
 /** @typedef {{ name: string, place: string }} Part A motor, an input, an output or a camera. */
 /** @typedef {Part & { kind: string, least: number, most: number, usual: number }} Motor */
 
@@ -14,6 +24,7 @@ const WATCH_SECONDS = 600;
 
 /** @type {Map<string, HTMLElement>} Where each input's state is shown, by its name and place. */
 const inputStates = new Map();
+let isListed = false;
 
 /**
  * Returns a row with a part's name and place, and its controls.
@@ -30,7 +41,7 @@ function partRow({ name, place }, ...controls) {
  * Returns a button that starts a command on one part.
  * @param {string} text
  * @param {Part} part
- * @param {() => unknown} action
+ * @param {import("../store.js").Action} action
  */
 function partButton(text, part, action) {
   return button(text, action, { "data-idle": "", "aria-label": `${part.name}: ${text}` });
@@ -61,24 +72,14 @@ function describeTest({ motor, pulse, steps, degrees }) {
 }
 
 /**
- * Tests a motor, and shows the outcome or the refusal.
+ * Tests a motor, and says what it should have done.
  * @param {"motor" | "servo"} method
  * @param {Message} params
  */
 async function testMotor(method, params) {
-  const outcome = byId("motor-outcome");
-  setText(outcome, "");
-  try {
-    const result = await runCommand(method, { ...params, empty: fieldById("no-cube").checked });
-    outcome.className = "hint";
-    setText(outcome, capitalise(describeTest(result)));
-  } catch (failure) {
-    outcome.className = "reason";
-    setText(
-      outcome,
-      capitalise(errorMessage(failure).replace("add --empty", "tick the box above")),
-    );
-  }
+  showMessage(
+    describeTest(await runCommand(method, { empty: fieldById("no-cube").checked, ...params })),
+  );
 }
 
 /** @param {Motor} motor */
@@ -95,8 +96,12 @@ function motorRow(motor) {
   });
   /** @param {string} text @param {number} sign */
   const move = (text, sign) =>
-    partButton(text, motor, () => testMotor("motor", { name, steps: sign * Number(amount.value) }));
-  const setPulse = () => testMotor("servo", { name, pulse: Number(amount.value) });
+    partButton(text, motor, (options) =>
+      testMotor("motor", { name, steps: sign * Number(amount.value), ...options }),
+    );
+  /** @param {Message} options */
+  const setPulse = (options) =>
+    testMotor("servo", { name, pulse: Number(amount.value), ...options });
   const [back, forth] = name.startsWith("slide") ? ["Out", "In"] : ["Anticlockwise", "Clockwise"];
   const buttons = isServo ? [partButton("Set", motor, setPulse)] : [move(back, -1), move(forth, 1)];
   return partRow(motor, html("label", {}, amount, unit), ...buttons);
@@ -104,17 +109,17 @@ function motorRow(motor) {
 
 /** @param {Part} input */
 function inputRow(input) {
-  const state = html("span", { class: "state", role: "status" }, "not watched");
-  inputStates.set(`${input.name} ${input.place}`, state);
-  return partRow(input, state);
+  const element = html("span", { class: "state", role: "status" }, "not watched");
+  inputStates.set(`${input.name} ${input.place}`, element);
+  return partRow(input, element);
 }
 
 /** @param {Message} event */
-function showInput({ name, place, active, state, reading }) {
+function showInput({ name, place, active, state: level, reading }) {
   const element = inputStates.get(`${name} ${place}`);
   if (!element) return;
   element.classList.toggle("active", active);
-  setText(element, reading === undefined ? state : `${state} (${reading})`);
+  setText(element, reading === undefined ? level : `${level} (${reading})`);
 }
 
 function forgetInputs() {
@@ -158,7 +163,7 @@ async function listDevices() {
   /** @param {string} parts */
   const none = (parts) => `${rig.simulated ? "The twin" : "The rig file"} has no ${parts}.`;
   inputStates.clear();
-  for (const id of ["motor-outcome", "picture"]) byId(id).replaceChildren();
+  byId("picture").replaceChildren();
   byId("found").replaceChildren(...found.map(foundRow));
   fill("test-motors", rig.motors.map(motorRow), none("motors"));
   fill("test-inputs", rig.inputs.map(inputRow), none("inputs"));
@@ -168,9 +173,14 @@ async function listDevices() {
   updateControls();
 }
 
+// Lists the devices once the screen is open and the robot is idle.
 function listIfShown() {
-  if (!byId("bringup").hidden && robot.isConnected && !robot.status.busy && !robot.ownsCommand)
+  if (state.screen !== "bringup" || !state.isConnected) {
+    isListed = false;
+  } else if (!isListed && isIdle()) {
+    isListed = true;
     runAndShowErrors(listDevices);
+  }
 }
 
 /** Wires up the Bring-up screen. Call it once. */
@@ -182,5 +192,5 @@ export function setUpBringUp() {
   );
   on("input", showInput);
   on("end", (event) => event.method === "inputs" && forgetInputs());
-  for (const name of ["screen", "ready"]) on(name, listIfShown);
+  watch(["isConnected", "screen", "command", "commandsSent"], listIfShown);
 }

@@ -3,10 +3,11 @@ import { callWithoutSession } from "../connection.js";
 import { button, byId, fieldById, html, onActivate, runAndShowErrors } from "../dom.js";
 import { on } from "../events.js";
 import { capitalise } from "../format.js";
-import { robot, runCommand, updateControls } from "../robot.js";
+import { runCommand, updateControls } from "../robot.js";
+import { state, watch } from "../store.js";
 import { showCameras } from "../view/camera.js";
 
-/** @typedef {import("../connection.js").Message} Message */
+/** @typedef {import("../store.js").Message} Message */
 
 const LOG_LINES_MAX = 200;
 const STEPS = {
@@ -138,9 +139,8 @@ export function setUpCalibrate() {
     "end",
     (event) => event.method === "calibrate" && log(event.error?.message ?? "Calibration is done."),
   );
-  on("connected", () => showPlot().catch(() => {}));
-  on(
-    "screen",
-    (event) => event.name === "calibrate" && robot.isConnected && runAndShowErrors(showPlot),
+  watch(
+    ["isConnected", "screen"],
+    () => state.isConnected && state.screen === "calibrate" && runAndShowErrors(showPlot),
   );
 }

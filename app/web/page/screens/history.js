@@ -1,13 +1,12 @@
 // The History screen: times and averages, and the list of attempts.
 import { callWithoutSession } from "../connection.js";
 import { button, byId, fieldById, html, onActivate, runAndShowErrors, statTile } from "../dom.js";
-import { on } from "../events.js";
-import { formatSeconds } from "../format.js";
-import { robot } from "../robot.js";
+import { formatSeconds, formatTime } from "../format.js";
+import { state, watch } from "../store.js";
 import { sharesChart, timesChart } from "../view/charts.js";
 import { hideAttempt, setUpAttempt, showAttempt } from "./attempt.js";
 
-/** @typedef {import("../connection.js").Message} Message */
+/** @typedef {import("../store.js").Message} Message */
 
 const ATTEMPTS_LISTED = 200;
 
@@ -16,11 +15,6 @@ let filter = {};
 /** @type {Message[]} */
 let records = [];
 let selectedId = 0;
-
-/** @param {number | string | undefined} ms */
-function formatTime(ms) {
-  return typeof ms === "number" ? formatSeconds(ms) : (ms ?? "–");
-}
 
 /** @param {number} id */
 async function selectAttempt(id) {
@@ -56,7 +50,7 @@ function rowOf({ id, solved, ms, length, armed_at: at }) {
 }
 
 async function refresh() {
-  if (byId("history").hidden || !robot.isConnected) return;
+  if (byId("history").hidden || !state.isConnected) return;
   const summary = await callWithoutSession("history", { last: ATTEMPTS_LISTED, ...filter });
   const { average_of_5: five, average_of_12: twelve } = summary;
   records = summary.last;
@@ -111,5 +105,5 @@ export function setUpHistory() {
   }
   for (const format of ["csv", "json"])
     onActivate(byId(`export-${format}`), () => download(format));
-  for (const name of ["screen", "ready", "armed", "end"]) on(name, () => runAndShowErrors(refresh));
+  watch(["isConnected", "screen", "result", "ended"], () => runAndShowErrors(refresh));
 }

@@ -1,12 +1,13 @@
 // A panel that reads a state from six photos.
 //
 // The page only makes the photos small enough to send. The service reads them.
-import { callWithoutSession, ServiceError } from "../connection.js";
+import { callWithoutSession } from "../connection.js";
 import { html, runAndShowErrors, showMessage } from "../dom.js";
+import { ServiceError } from "../failure.js";
 import { errorMessage } from "../format.js";
 import { FACES } from "../view/puzzle.js";
 
-/** @typedef {import("../connection.js").Message} Message */
+/** @typedef {import("../store.js").Message} Message */
 
 const SIDE_MAX_PIXELS = 900;
 const DATA_URL_MAX = 115000; // characters that fit in a call, with room to spare

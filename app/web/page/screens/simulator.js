@@ -3,8 +3,8 @@
 // The service makes every move, and says whether a state can exist.
 import { callWithoutSession } from "../connection.js";
 import { byId, fieldById, onActivate, runAndShowErrors, setText } from "../dom.js";
-import { on } from "../events.js";
 import { capitalise, errorMessage } from "../format.js";
+import { state as page, watch } from "../store.js";
 import { addScaled, dot, rotate, SIDES } from "../view/geometry.js";
 import { Net } from "../view/net.js";
 import { isDomino } from "../view/puzzle.js";
@@ -12,7 +12,7 @@ import { Viewer } from "../view/viewer.js";
 import { PhotoPanel } from "./photos.js";
 import { SolutionPlayer } from "./solution.js";
 
-/** @typedef {import("../connection.js").Message} Message */
+/** @typedef {import("../store.js").Message} Message */
 
 const ANIMATED_KEYFRAMES_MAX = 24;
 const HINT = "Drag a sticker to turn its layer, and the background to look round.";
@@ -158,5 +158,5 @@ export function setUpSimulator() {
   onActivate(byId("state-form"), () =>
     enqueue(() => applyMoves({ state: fieldById("state").value })),
   );
-  on("ready", () => state || enqueue(() => applyMoves({})));
+  watch(["isConnected"], () => page.isConnected && !state && enqueue(() => applyMoves({})));
 }

@@ -2,7 +2,7 @@
 import { button, byId, html, onActivate, setText, sleep } from "../dom.js";
 import { capitalise } from "../format.js";
 
-/** @typedef {import("../connection.js").Message} Message */
+/** @typedef {import("../store.js").Message} Message */
 
 /** Lists a solution's moves by phase, and plays them in a viewer. */
 export class SolutionPlayer {

@@ -2,10 +2,11 @@
 import { callWithoutSession } from "../connection.js";
 import { button, html, setText, sleep } from "../dom.js";
 import { capitalise, errorMessage } from "../format.js";
-import { robot, runCommand, updateControls } from "../robot.js";
+import { runCommand, updateControls } from "../robot.js";
+import { state } from "../store.js";
 import { gridOverlay } from "./grid.js";
 
-/** @typedef {import("../connection.js").Message} Message */
+/** @typedef {import("../store.js").Message} Message */
 
 const PERIOD_MS = 200;
 
@@ -80,7 +81,7 @@ export async function showCameras(container, hasGrid) {
   const views = [];
   container.append(errorRow);
   for (; ; await sleep(PERIOD_MS)) {
-    if (document.hidden || !container.offsetParent || !robot.isConnected) continue;
+    if (document.hidden || !container.offsetParent || !state.isConnected) continue;
     let count = 0;
     try {
       for (let total = 1; count < total; count++) {

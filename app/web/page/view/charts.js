@@ -2,7 +2,7 @@
 import { html, svg } from "../dom.js";
 import { formatSeconds } from "../format.js";
 
-/** @typedef {import("../connection.js").Message} Message */
+/** @typedef {import("../store.js").Message} Message */
 
 const [TURNING, SLIDING, MUTED] = ["turning", "sliding", "muted"].map((name) => `var(--${name})`);
 const AVERAGES = [

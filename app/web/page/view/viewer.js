@@ -6,7 +6,7 @@ import { rotateBox } from "./geometry.js";
 import { isDomino, puzzleBoxes } from "./puzzle.js";
 import { drawBoxes } from "./renderer.js";
 
-/** @typedef {import("../connection.js").Message} Keyframe */
+/** @typedef {import("../store.js").Message} Keyframe */
 /** @typedef {import("./renderer.js").Hit} Hit */
 
 const QUEUE_MAX = 28; // keyframes; a driver never holds so many, so the view must be lagging

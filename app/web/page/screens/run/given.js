@@ -1,10 +1,9 @@
 // The Run screen's panel in which the user tells the robot its cube: as a state, a scramble or photos.
-import { byId, fieldById } from "../dom.js";
-import { on } from "../events.js";
-import { robot } from "../robot.js";
-import { PhotoPanel } from "./photos.js";
+import { byId, fieldById } from "../../dom.js";
+import { keep, kept, state, watch } from "../../store.js";
+import { PhotoPanel } from "../photos.js";
 
-/** @typedef {import("../connection.js").Message} Message */
+/** @typedef {import("../../store.js").Message} Message */
 
 let camera = "";
 
@@ -15,10 +14,10 @@ export function givenCube() {
   return isGiven ? { [fieldById("given-form").value]: text } : {};
 }
 
-function onRobotStatus() {
-  if (!robot.status.camera || robot.status.camera === camera) return;
-  camera = robot.status.camera;
-  byId("given").toggleAttribute("open", camera === "none");
+function followCamera() {
+  if (!state.status.camera || state.status.camera === camera) return;
+  camera = state.status.camera;
+  if (camera === "none") byId("given").toggleAttribute("open", true);
   byId("run-camera-card").hidden = camera === "none";
 }
 
@@ -33,10 +32,13 @@ export function setUpGiven(onScan) {
     fieldById("given-text").value = isSure ? scan.state : "";
     onScan(scan);
   });
-  on("robot-status", onRobotStatus);
+  watch(["status"], followCamera);
+  byId("run-puzzle").addEventListener("change", () => photos.forget());
   // Once the robot has turned the cube, the same text would send it wrong.
-  on("step", (event) => {
-    if (event.step !== "move") return;
+  watch(["attempt"], () => {
+    const { serial, solution } = state.attempt ?? {};
+    if (solution === undefined || serial === kept("turned")) return;
+    keep("turned", serial);
     fieldById("given-text").value = "";
     photos.forget();
   });

@@ -21,7 +21,7 @@ CXX_FLAGS = -std=c++20 -isystem /usr/include/opencv4 -isystem /usr/include/libca
 	$(COMMON_FLAGS) $(CXXFLAGS)
 LIBRARIES := -lopencv_imgproc -lopencv_core -ljpeg -lpng -lgif -lexif -ljansson -linih \
 	-lutf8proc -lxxhash -lmicrohttpd -lcamera -lcamera-base -lgpiod -lserialport -lsqlite3 \
-	-lsystemd -lstdc++ -lm $(if $(ARM32),-latomic)
+	-larchive -lsystemd -lstdc++ -lm $(if $(ARM32),-latomic)
 LINK = $(CC) -pthread $(SANITIZE) $(LDFLAGS) -Wl,--as-needed -o $@ $^
 
 FOLDERS := common solver vision motion controller calibration twin app

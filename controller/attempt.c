@@ -13,11 +13,19 @@ typedef struct {
     ScanPlan scan_plan; // the next look's, if it is planned already
     Scan seen;
     OnlineSolver solver;
+    bool ended_in_review;
 } AttemptRun;
 
 int attempt_total_ms(const Attempt *attempt)
 {
     return attempt->scan_ms + attempt->think_ms + attempt->move_ms;
+}
+
+int attempt_ms_at(const Attempt *attempt, int64_t ns)
+{
+    const int64_t untimed_ns =
+        ns < attempt->review_start_ns + attempt->review_ns ? 0 : attempt->review_ns;
+    return (int)((ns - attempt->start_ns - untimed_ns) / NS_PER_MS);
 }
 
 static int64_t now_ns(const AttemptRun *run)
@@ -29,7 +37,7 @@ static int64_t now_ns(const AttemptRun *run)
 static void end_split(AttemptRun *run, int *split_ms, int64_t end_ns)
 {
     Attempt *attempt = run->attempt;
-    *split_ms += (int)((end_ns - attempt->start_ns) / NS_PER_MS) - attempt_total_ms(attempt);
+    *split_ms += attempt_ms_at(attempt, end_ns) - attempt_total_ms(attempt);
     executor_log(run->controller->executor, &attempt->groups);
     attempt->groups -= attempt->first_group;
 }
@@ -69,7 +77,10 @@ static LookResult look_once(AttemptRun *run)
 static LookResult review_scan(AttemptRun *run)
 {
     const Cube guess = run->seen.cube;
-    if (!run->options->review(run->options->context, &run->seen, run->error))
+    run->attempt->review_start_ns = now_ns(run);
+    run->ended_in_review = !run->options->review(run->options->context, &run->seen, run->error);
+    run->attempt->review_ns = now_ns(run) - run->attempt->review_start_ns;
+    if (run->ended_in_review)
         return LOOK_FAILED;
     run->attempt->was_corrected = !cube_equals_up_to_colours(&run->seen.cube, &guess);
     return LOOK_SURE;
@@ -242,6 +253,14 @@ static bool solve_given(AttemptRun *run)
     return solve(run, &run->attempt->solution);
 }
 
+// Returns whether nothing has stopped the driver, and its positions can be trusted.
+static bool is_sound(Driver *driver)
+{
+    if (!driver->pause(driver, 0, &(Error){0}))
+        return false;
+    return driver->get_positions(driver, (int32_t[JOINT_COUNT]){0});
+}
+
 bool attempt_run(Controller *controller, const AttemptOptions *options, Attempt *attempt,
                  Error *error)
 {
@@ -269,7 +288,12 @@ bool attempt_run(Controller *controller, const AttemptOptions *options, Attempt 
         return false;
     if (attempt->solved)
         return true;
+    if (run.ended_in_review) // the arms were at rest
+        return false;
     finish_sent_motion(controller);
-    controller->parts.driver->stop(controller->parts.driver, error->message);
+    Driver *driver = controller->parts.driver;
+    attempt->is_at_rest = options->caller_recovers && is_sound(driver);
+    if (!attempt->is_at_rest)
+        driver->stop(driver, error->message);
     return false;
 }

@@ -18,6 +18,7 @@ typedef struct {
 typedef struct {
     int64_t start_ns; // the start signal
     int64_t read_ns; // from the last frame to `scan`, on the real clock
+    int64_t review_start_ns, review_ns; // a person's check of the scan, which is not timed
     size_t first_group, groups; // in the executor's log, from the start signal to the last turn
     Scan scan; // the first that was sure
     Solution solution; // of that cube
@@ -32,6 +33,7 @@ typedef struct {
     bool solved; // as the camera saw it; if it is unconfirmed, the last move was made
     bool is_unconfirmed; // its cube was given, and no camera looked at the result
     bool was_corrected; // a person changed the first scan
+    bool is_at_rest; // it failed, but the driver was not stopped and knows its positions
 } Attempt;
 
 typedef struct {
@@ -49,11 +51,15 @@ typedef struct {
     // Gets the first guess, sure or not. What it leaves in `scan` is taken for the truth.
     bool (*review)(void *context, Scan *scan, Error *error);
     void *context;
+    bool caller_recovers; // after a failure that leaves the driver sound, it is not stopped
 } AttemptOptions;
 
 // Makes an attempt, and returns whether the cube was solved. One that fails after its start signal
-// stops the driver. `attempt` is filled either way.
+// stops the driver, unless it ends in its review or sets `is_at_rest`. `attempt` is filled either
+// way.
 bool attempt_run(Controller *controller, const AttemptOptions *options, Attempt *attempt,
                  Error *error);
+// Returns the attempt's time at a moment on the shared clock. It stands still during a review.
+int attempt_ms_at(const Attempt *attempt, int64_t ns);
 // Returns the attempt's time so far: the sum of its splits.
 int attempt_total_ms(const Attempt *attempt);

@@ -71,8 +71,10 @@ static void spare_services_robot(App *app, json_t *parameters)
 static bool call_anywhere(App *app, Printer *printer, json_t *parameters, Error *error)
 {
     const Command *command = printer->command;
-    const bool finds_history = command == &COMMAND_HISTORY && !request_text(parameters, "file") &&
-                               !request_flag(parameters, "own");
+    const bool has_history = command == &COMMAND_HISTORY || command == &COMMAND_AMEND;
+    if (has_history && (request_text(parameters, "file") || request_flag(parameters, "own")))
+        return call_here(app, printer, parameters, error);
+    const bool finds_history = command == &COMMAND_HISTORY;
     if (command == &COMMAND_DOCTOR)
         spare_services_robot(app, parameters);
     if (command_thread(command, parameters) == THREAD_CALLER && !finds_history)

@@ -7,32 +7,24 @@
 #include <string.h>
 
 const Command *const USER_COMMANDS[] = {
-    &COMMAND_RUN,      &COMMAND_ATTEMPT,      &COMMAND_START,
-    &COMMAND_STOP,     &COMMAND_STATUS,       &COMMAND_HOME,
-    &COMMAND_JOG,      &COMMAND_CALIBRATE,    &COMMAND_HISTORY,
-    &COMMAND_REPLAY,   &COMMAND_SCRAMBLE,     &COMMAND_SOLVE,
-    &COMMAND_EXPLAIN,  &COMMAND_PLAN,         &COMMAND_SHOW,
-    &COMMAND_PATTERNS, &COMMAND_DOMINO_TUTOR, &COMMAND_DOMINO_CENSUS,
-    &COMMAND_CENSUS,   &COMMAND_SCAN,         &COMMAND_DEVICES,
-    &COMMAND_INPUTS,   &COMMAND_MOTOR,        &COMMAND_SERVO,
-    &COMMAND_OUTPUT,   &COMMAND_PICTURE,      &COMMAND_DOCTOR,
-    &COMMAND_FLASH,    &COMMAND_BENCH,        &COMMAND_TABLES_BUILD,
-    &COMMAND_RELOAD,   &COMMAND_DISABLE,      NULL};
+    &COMMAND_RUN,           &COMMAND_ATTEMPT,   &COMMAND_SWEEP,    &COMMAND_START,
+    &COMMAND_STOP,          &COMMAND_FINISH,    &COMMAND_STATUS,   &COMMAND_HOME,
+    &COMMAND_JOG,           &COMMAND_CALIBRATE, &COMMAND_HISTORY,  &COMMAND_AMEND,
+    &COMMAND_REPLAY,        &COMMAND_SCRAMBLE,  &COMMAND_SOLVE,    &COMMAND_EXPLAIN,
+    &COMMAND_PLAN,          &COMMAND_SHOW,      &COMMAND_PATTERNS, &COMMAND_DOMINO_TUTOR,
+    &COMMAND_DOMINO_CENSUS, &COMMAND_CENSUS,    &COMMAND_SCAN,     &COMMAND_DEVICES,
+    &COMMAND_INPUTS,        &COMMAND_MOTOR,     &COMMAND_SERVO,    &COMMAND_OUTPUT,
+    &COMMAND_PICTURE,       &COMMAND_DOCTOR,    &COMMAND_FLASH,    &COMMAND_BENCH,
+    &COMMAND_TABLES_BUILD,  &COMMAND_RELOAD,    &COMMAND_DISABLE,  NULL};
 
 // Those that only the service has.
-static const Command *const SERVICE_COMMANDS[] = {&COMMAND_POSE,
-                                                  &COMMAND_PREVIEW,
-                                                  &COMMAND_OPEN_CAMERAS,
-                                                  &COMMAND_GRID,
-                                                  &COMMAND_COLOUR_PLOT,
-                                                  &COMMAND_STEPS,
-                                                  &COMMAND_READ_FACE,
-                                                  &COMMAND_READ_CUBE,
-                                                  &COMMAND_FRAMES,
-                                                  &COMMAND_FILM,
-                                                  &COMMAND_VERIFY,
-                                                  &COMMAND_EXPORT,
-                                                  NULL};
+static const Command *const SERVICE_COMMANDS[] = {&COMMAND_POSE,         &COMMAND_PREVIEW,
+                                                  &COMMAND_OPEN_CAMERAS, &COMMAND_GRID,
+                                                  &COMMAND_COLOUR_PLOT,  &COMMAND_STEPS,
+                                                  &COMMAND_READ_FACE,    &COMMAND_READ_CUBE,
+                                                  &COMMAND_FRAMES,       &COMMAND_FILM,
+                                                  &COMMAND_VERIFY,       &COMMAND_EXPORT,
+                                                  &COMMAND_ARCHIVE,      NULL};
 
 static const Command *find_in(const Command *const *commands, const char *name)
 {

@@ -5,7 +5,6 @@
 #include "app/core/reply.h"
 #include "app/core/request.h"
 #include "app/core/robot_events.h"
-#include "common/puzzle/pieces.h"
 #include "controller/robot/motion.h"
 
 #include <string.h>
@@ -260,7 +259,7 @@ void app_scramble_twin_if_solved(App *app)
     Cube cube = twin_cube(app->setup->twin);
     if (!cube_is_solved(&cube))
         return;
-    cube = pieces_random_cube(app_rig(app)->kinematics.size, &app->setup->random);
+    cube = scramble_draw_cube(app_rig(app)->kinematics.size, &app->setup->random);
     twin_load_cube(app->setup->twin, &cube);
 }
 

@@ -121,7 +121,7 @@ static int on_control_message(sd_event_source *source, int fd, uint32_t events, 
         control_thread_take(server->control); // one at a time, so that a stop never waits
     if (!message)
         return 0;
-    if (server->owner.command == &COMMAND_ATTEMPT && request_chose(message, "event", "armed"))
+    if (request_chose(message, "event", "armed") && json_object_get(message, "attempt"))
         shutdown_set_unsaved(server->shutdown, true);
     if (json_object_get(message, "event")) {
         report_event(NULL, message);
@@ -147,6 +147,9 @@ static int on_jobs_ready(sd_event_source *source, int fd, uint32_t events, void 
 static void on_job_message(void *context, const JobRequest *request, json_t *message)
 {
     Server *server = context;
+    json_t *result = json_object_get(message, "result");
+    if (request->command == &COMMAND_AMEND && json_is_object(result))
+        publish(server, json_pack("{ss sO}", "event", "amended", "record", result), false);
     Client *client = clients_find(&server->clients, request->client);
     if (!client)
         return;

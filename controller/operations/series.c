@@ -1,29 +1,32 @@
 // Runs a series of attempts: loads or scrambles the cube, arms, counts down, times and records.
-// Everything that can be done before the start signal is, and nothing is written after it until
-// the attempt is over.
+// Everything that can be done before the start signal is, and this thread writes nothing after it
+// until the attempt is over.
 #include "controller/operations/series.h"
 
 #include "common/base/cancel.h"
-#include "common/puzzle/pieces.h"
+#include "common/base/memory.h"
 #include "common/puzzle/text/state.h"
 #include "controller/doctor/host/power.h"
 #include "controller/history/record.h"
 #include "controller/operations/hand_scan.h"
 #include "controller/operations/jog.h"
+#include "controller/operations/scrambling.h"
+#include "controller/robot/homing/homing.h"
 
 #include <unistd.h>
 
-enum { BEEP_MS = 150, SAVING_MS = 60000 };
+enum { BEEP_MS = 150, PAUSE_SLICE_MS = 100, SAVING_MS = 60000 };
 
 // One attempt of a series, with what comes before and after it.
 typedef struct {
     RobotMotion *motion;
     const RobotConfig *config;
     const Series *series;
-    const Scramble *scramble; // for the record alone; NULL if a person scrambled the cube
+    const Scramble *scramble; // for the record alone; NULL if it is not known
     Scan known; // the cube of an unconfirmed attempt
     int64_t id; // in the history; 0 until it has a row there
     PowerMonitor power;
+    bool may_go_on; // it was a DNF, and the robot is ready for another attempt
 } SeriesRound;
 
 static bool count_down(const SeriesRound *round, Error *error)
@@ -51,6 +54,7 @@ static bool write_armed_row(SeriesRound *round, Error *error)
                                              series_is_unconfirmed(series), series->speed_percent);
     json_t *row = record_of_arming(&config->rig->kinematics, config->rig_text, series->calibration,
                                    kind, series->speed_percent, &series->thinking, round->scramble);
+    json_object_update(row, series->marks);
     motion_extend_watchdog(round->motion, SAVING_MS);
     const bool ok = history_arm(series->history, row, &round->id, error);
     json_decref(row);
@@ -83,7 +87,12 @@ static bool await_start(void *context, int64_t *start_ns, Error *error)
         return false;
     if (!motion_check_continue(motion, error))
         return false;
-    *start_ns = asks && !series->countdown_s ? answer.at_ns : clock_now_ns(round->config->clock);
+    const bool clock_runs = asks && !series->countdown_s;
+    if (series->history)
+        history_mark_start(series->history);
+    if (series->history && !clock_runs)
+        history_await_start_mark(series->history);
+    *start_ns = clock_runs ? answer.at_ns : clock_now_ns(round->config->clock);
     if (series->history)
         power_monitor_start(&round->power, "");
     return true;
@@ -140,6 +149,29 @@ static TextExcerpt stop_power_monitor(SeriesRound *round, const Attempt *attempt
     return power_monitor_stop(&round->power);
 }
 
+// Adds to a record why its cube was not fully scrambled, and a scramble that an earlier command
+// made.
+static void judge_scramble(const SeriesRound *round, const Attempt *attempt, json_t *record)
+{
+    const Series *series = round->series;
+    const Cube *cube = &attempt->scan.cube;
+    Scramble earlier;
+    const CubeOrigin origin = round->scramble || !cube->size
+                                  ? ORIGIN_UNKNOWN
+                                  : history_trace_cube(series->history, cube, &earlier);
+    if (origin == ORIGIN_SCRAMBLE)
+        json_object_set_new(record, "scramble",
+                            record_moves(earlier.turns, earlier.count, cube->size));
+    const TextExcerpt fault = scrambled_find_fault(
+        &(ScrambleFacts){.cube = *cube,
+                         .solved_in = attempt->solved ? attempt->solution.length : 0,
+                         .is_drawn = series->scrambler != NULL,
+                         .is_part_way = origin == ORIGIN_PART_WAY,
+                         .given = series->scramble});
+    if (*fault.text)
+        json_object_set_new(record, "unscrambled", json_string(fault.text));
+}
+
 // Shows and saves the result. `failure` is NULL if the cube was solved.
 static bool report_result(SeriesRound *round, const Controller *controller, const Attempt *attempt,
                           const CapturedFrames *frames, const char *failure, Error *error)
@@ -154,6 +186,8 @@ static bool report_result(SeriesRound *round, const Controller *controller, cons
         return true;
     }
     json_t *record = record_of_result(controller, attempt, failure, throttled.text);
+    history_await_start_mark(series->history);
+    judge_scramble(round, attempt, record);
     const bool is_saved = history_finish(series->history, record, error);
     listener->on_end(listener->context, controller, attempt, failure, record);
     json_decref(record);
@@ -170,6 +204,32 @@ static void disarm(const SeriesRound *round)
     motion_show_signals(round->motion, 0);
     if (round->id)
         history_disarm(round->series->history);
+}
+
+// After a DNF, homes the robot as a person would have it do, which checks its home sensors too.
+static bool recover(RobotMotion *motion, const Series *series, Error *error)
+{
+    int32_t steps[JOINT_COUNT];
+    if (!motion_check_continue(motion, error))
+        return false;
+    if (!motion_positions(motion, steps, error))
+        return false;
+    if (!homing_with_cube(motion_config(motion)->rig, motion_driver(motion), steps, true, error))
+        return false;
+    if (series->source != CUBE_SCANNED)
+        return true;
+    return motion_reopen_cameras(motion, error); // one that has stalled gets a fresh start
+}
+
+// `error` is the DNF's, and gains why the series cannot go on.
+static void recover_or_stop(SeriesRound *round, bool is_saved, Error *why, Error *error)
+{
+    round->may_go_on = is_saved && recover(round->motion, round->series, why);
+    if (round->may_go_on)
+        return;
+    Driver *driver = motion_driver(round->motion);
+    driver->stop(driver, why->message);
+    error_append(error, "; and the series cannot go on: %s", why->message);
 }
 
 // After a failure, the first error is the one that is kept.
@@ -189,58 +249,30 @@ static bool time_attempt(SeriesRound *round, Controller *controller, Error *erro
         .on_step = on_step,
         .on_look = on_look,
         .review = series->reviews && !series->history ? review_scan : NULL,
-        .context = round};
+        .context = round,
+        // A robot that only remembers its scramble no longer knows its cube after a DNF.
+        .caller_recovers = series->max_dnfs && series->source != CUBE_SELF_SCRAMBLED};
     const bool is_solved = attempt_run(controller, &options, &attempt, error);
     bool ok = is_solved;
     if (is_solved && series->history && attempt.solution.length == 0)
         ok = FAIL(error, ERROR_FAILED, "the cube was not scrambled");
+    Error why;
+    bool is_saved = false;
     if (!attempt.started)
         disarm(round);
     else if (ok)
         ok = report_result(round, controller, &attempt, &frames, NULL, error);
     else
-        report_result(round, controller, &attempt, &frames, error->message, &(Error){0});
+        is_saved = report_result(round, controller, &attempt, &frames, error->message, &why);
     captured_frames_release(&frames);
+    if (attempt.is_at_rest)
+        recover_or_stop(round, is_saved, &why, error);
     if (!is_solved)
         return false;
-    if (!controller_regrip(controller, ok ? error : &(Error){0}))
+    if (!controller_regrip(controller, ok ? error : &why))
         return false;
+    round->may_go_on = is_saved && options.caller_recovers;
     return ok;
-}
-
-typedef struct {
-    const Series *series;
-    const Cube *cube;
-    Scramble *scramble; // gets the moves
-} ScrambleTask;
-
-static bool make_scramble(RobotMotion *motion, void *context, Error *error)
-{
-    const ScrambleTask *task = context;
-    const Series *series = task->series;
-    Controller *controller = motion_new_controller(motion, series->speed_percent, error);
-    Solution solution;
-    if (!controller)
-        return false;
-    if (!online_solver_solve_at_rest(controller, &series->thinking, task->cube, &solution, error))
-        return false;
-    // Without a rotation at its start, a scramble does the same on rigs that cannot rotate a cube.
-    const bool has_sketch = kinematics_has_sketch(&controller->parts.rig->kinematics);
-    *task->scramble = series_is_unconfirmed(series) || has_sketch
-                          ? scramble_undoing(&solution)
-                          : scramble_from_solution(task->cube, &solution);
-    series->listener.on_scramble(series->listener.context, task->scramble);
-    const JogMoves moves = {.turns = task->scramble->turns,
-                            .count = task->scramble->count,
-                            .speed_percent = series->speed_percent};
-    return jog_moves_in_motion(motion, &moves, error);
-}
-
-bool series_scramble(Robot *robot, const Series *series, const Cube *cube, Scramble *scramble,
-                     Error *error)
-{
-    return robot_run_motion(robot, (MotionKind){.needs_cube = true}, make_scramble,
-                            &(ScrambleTask){series, cube, scramble}, error);
 }
 
 // Has a person show the faces, again if need be, as often as the rig allows recoveries.
@@ -285,55 +317,128 @@ static bool learn_and_load(SeriesRound *round, bool loads, Error *error)
 static void remember_scramble(SeriesRound *round)
 {
     const SeriesListener *listener = &round->series->listener;
-    round->known = (Scan){.cube = cube_solved(round->config->rig->kinematics.size)};
-    cube_apply(&round->known.cube, round->scramble->turns, round->scramble->count);
+    round->known =
+        (Scan){.cube = scramble_result(round->scramble, round->config->rig->kinematics.size)};
     listener->on_known(listener->context, &round->known, CUBE_SELF_SCRAMBLED);
 }
 
-static bool run_round(RobotMotion *motion, const Series *series, bool loads, Error *error)
+// Has the robot scramble the cube, if the series asks for that. `scramble` holds the moves.
+static bool scramble_cube(SeriesRound *round, Scramble *scramble, Error *error)
 {
+    const Series *series = round->series;
+    round->scramble = series->scramble;
+    if (!series->scrambler && !series->applies_scramble)
+        return true;
+    Cube drawn;
+    if (series->scrambler)
+        drawn = scramble_draw_cube(round->config->rig->kinematics.size, series->scrambler);
+    else
+        *scramble = *series->scramble;
+    if (!scrambling_in_motion(round->motion, series, series->scrambler ? &drawn : NULL, scramble,
+                              error))
+        return false;
+    round->scramble = scramble;
+    if (series->source == CUBE_SELF_SCRAMBLED)
+        remember_scramble(round);
+    return true;
+}
+
+typedef struct {
+    Robot *robot;
+    const Series *series;
+    bool starts_open; // so the next attempt needs a cube loaded
+    int dnfs_in_a_row;
+} SeriesTask;
+
+// Returns whether the series can go on.
+static bool run_round(RobotMotion *motion, SeriesTask *task, Error *error)
+{
+    const Series *series = task->series;
+    const bool loads = series->loads || series->source == CUBE_SHOWN || task->starts_open;
     Scramble scramble;
     SeriesRound round = {.motion = motion, .config = motion_config(motion), .series = series};
+    task->starts_open = false;
     if (!motion_check_continue(motion, error))
         return false;
     if (!learn_and_load(&round, loads, error))
         return false;
-    if (series->scrambler) {
-        const Cube cube = pieces_random_cube(round.config->rig->kinematics.size, series->scrambler);
-        if (!make_scramble(motion, &(ScrambleTask){series, &cube, &scramble}, error))
-            return false;
-        round.scramble = &scramble;
-        if (series->source == CUBE_SELF_SCRAMBLED)
-            remember_scramble(&round);
-    }
+    if (!scramble_cube(&round, &scramble, error))
+        return false;
     // A new controller knows nothing of the scramble.
     Controller *controller = motion_new_controller(motion, series->speed_percent, error);
     if (!controller)
         return false;
-    return time_attempt(&round, controller, error);
+    if (time_attempt(&round, controller, error)) {
+        task->dnfs_in_a_row = 0;
+        return true;
+    }
+    if (!round.may_go_on)
+        return false;
+    if (++task->dnfs_in_a_row < series->max_dnfs)
+        return true;
+    return FAIL_IN(error, "the series gave up after %d DNF%s", task->dnfs_in_a_row,
+                   task->dnfs_in_a_row == 1 ? "" : "s in a row");
 }
 
-typedef struct {
-    const Series *series;
-    bool starts_open; // so the first attempt needs a cube loaded
-} SeriesTask;
-
-static bool run_rounds(RobotMotion *motion, void *context, Error *error)
+// A stop during the pause needs no homing.
+static bool pause_between(RobotMotion *motion, const SeriesTask *task, Error *error)
 {
-    const SeriesTask *task = context;
-    for (int i = 0; i < task->series->count; i++) {
-        const bool loads = task->series->loads || task->series->source == CUBE_SHOWN ||
-                           (task->starts_open && i == 0);
-        if (!run_round(motion, task->series, loads, error))
+    Driver *driver = motion_driver(motion);
+    motion_note_rest(motion);
+    for (int ms = 0; ms < 1000 * task->series->pause_s; ms += PAUSE_SLICE_MS) {
+        if (robot_is_finishing(task->robot))
+            return true;
+        if (!driver->pause(driver, PAUSE_SLICE_MS, error))
+            return false;
+        if (!motion_check_continue(motion, error))
             return false;
     }
     return true;
 }
 
+static bool run_rounds(RobotMotion *motion, void *context, Error *error)
+{
+    SeriesTask *task = context;
+    const int count = task->series->count;
+    for (int64_t i = 0; count == SERIES_ENDLESS || i < count; i++) {
+        if (i > 0 && !pause_between(motion, task, error))
+            return false;
+        if (i > 0 && robot_is_finishing(task->robot))
+            return true;
+        if (!run_round(motion, task, error))
+            return false;
+    }
+    return true;
+}
+
+// The rig has its own tolerances again however the series ends.
+static bool run_rounds_narrowed(RobotMotion *motion, void *context, Error *error)
+{
+    const Series *series = ((SeriesTask *)context)->series;
+    int *const tolerances[] = {&series->narrowed->turn_tolerance_hundredths,
+                               &series->narrowed->reverse_tolerance_hundredths,
+                               &series->narrowed->slide_tolerance_hundredths};
+    int own[COUNT_OF(tolerances)];
+    for (size_t i = 0; i < COUNT_OF(own); i++) {
+        own[i] = *tolerances[i];
+        *tolerances[i] = own[i] * series->tolerance_percent / 100;
+    }
+    bool ok = motion_renew_planner(motion, error);
+    if (ok)
+        ok = run_rounds(motion, context, error);
+    for (size_t i = 0; i < COUNT_OF(own); i++)
+        *tolerances[i] = own[i];
+    if (!motion_renew_planner(motion, ok ? error : &(Error){0}))
+        return false;
+    return ok;
+}
+
 bool series_run(Robot *robot, const Series *series, Error *error)
 {
-    SeriesTask task = {series, robot_latch(robot)->state == LATCH_OPEN};
+    SeriesTask task = {
+        .robot = robot, .series = series, .starts_open = robot_latch(robot)->state == LATCH_OPEN};
     const MotionKind kind = {.needs_cameras =
                                  series->source == CUBE_SCANNED || series->source == CUBE_SHOWN};
-    return robot_run_motion(robot, kind, run_rounds, &task, error);
+    return robot_run_motion(robot, kind, series->narrowed ? run_rounds_narrowed : run_rounds, &task,
+                            error);
 }

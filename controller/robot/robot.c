@@ -228,6 +228,16 @@ void robot_set_unattended(Robot *robot, bool is_unattended)
     atomic_store(&robot->supervisor.is_unattended, is_unattended);
 }
 
+void robot_finish(Robot *robot)
+{
+    atomic_store(&robot->supervisor.is_finishing, true);
+}
+
+bool robot_is_finishing(Robot *robot)
+{
+    return atomic_load(&robot->supervisor.is_finishing);
+}
+
 void robot_hold(Robot *robot)
 {
     supervisor_hold(&robot->supervisor);

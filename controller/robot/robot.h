@@ -54,6 +54,10 @@ void robot_abandon(Robot *robot);
 // Says whether nobody attends to the command. If so, then at the next point where the robot can
 // rest, it asks whether to go on. An answer to any question shows that somebody is there.
 void robot_set_unattended(Robot *robot, bool is_unattended);
+// Has a series end after the attempt that is under way.
+void robot_finish(Robot *robot);
+// Returns whether robot_finish was called during the running command.
+bool robot_is_finishing(Robot *robot);
 // Keeps a held jog going for a moment more.
 void robot_hold(Robot *robot);
 // Ends a held jog after the step that is under way.

@@ -174,6 +174,7 @@ void supervisor_reset(Supervisor *supervisor)
     supervisor->is_moving = false;
     atomic_store(&supervisor->is_abandoned, false);
     atomic_store(&supervisor->is_unattended, false);
+    atomic_store(&supervisor->is_finishing, false);
     pthread_mutex_unlock(&supervisor->lock);
     supervisor_hold(supervisor);
 }

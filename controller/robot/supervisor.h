@@ -23,6 +23,7 @@ typedef struct {
     _Atomic int64_t held_until_ns;
     atomic_bool is_abandoned;
     atomic_bool is_unattended; // as in robot_set_unattended
+    atomic_bool is_finishing; // a series is to begin no further attempt
     int unfinished; // batches that have not been waited for
     int64_t queued_ns[DRIVER_QUEUE]; // how long each of them takes, the oldest first
     int64_t patience_ms; // how much longer than its batches a silent sketch may be waited for

@@ -35,11 +35,11 @@ class History(ProgramTest):
             for group in other["groups"]:
                 self.assertEqual(group["planned_ms"], group["actual_ms"])
         self.assertEqual(stored[1]["ms"]["move"], 2 * stored[0]["ms"]["move"])
-        summary = self.answer("history")
+        summary = self.answer("history", "--setup=1")
         self.assertEqual(summary["best"], {"id": 1, "ms": stored[0]["ms"]["total"]})
         self.assertEqual(self.answer("history", "--kind=real")["attempts"], 0)
         self.assertIn("no answer", self.run_program("attempt", "--twin", status=1).stderr)
-        self.assertEqual(self.answer("history")["attempts"], 2)
+        self.assertEqual(self.answer("history", "--all-setups")["attempts"], 2)
 
     def test_a_series_scrambles_by_itself_and_old_frames_are_pruned(self):
         records = self.attempts("--count=12", rig=self.quick_rig("[history]\nframes_mb = 1"))
@@ -78,7 +78,9 @@ class History(ProgramTest):
         path = shutil.copy(SAMPLES / "history-v2.db", self.state / "history.db")
         before = self.answers("history", "--export=json")
         released = map(json.loads, (SAMPLES / "history-v2.jsonl").read_text().splitlines())
-        self.assertEqual(before, [{**each, "confirmed": each["solved"]} for each in released])
+        self.assertEqual(before, [
+            {**each, "confirmed": each["solved"], "counts": True, "setup": each["id"]}
+            for each in released])
         self.assertEqual(path.read_bytes(), (SAMPLES / "history-v2.db").read_bytes())
         self.attempts("--now")
         self.assertEqual(self.answers("history", "--export=json", "--file", path)[:-1], before)
@@ -99,7 +101,7 @@ class History(ProgramTest):
         for script, cause in [("CREATE TABLE other (a)", "not a history"),
                               ("PRAGMA application_id = 879128428; PRAGMA user_version = 1",
                                "version 1 history, from before"),
-                              ("PRAGMA user_version = 3", "version 3 history; update")]:
+                              ("PRAGMA user_version = 4", "version 4 history; update")]:
             with closing(sqlite3.connect(path)) as database:
                 database.executescript(script)
             before = path.read_bytes()

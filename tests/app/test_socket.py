@@ -62,9 +62,9 @@ class Socket(ServiceTest):
             event = watcher.read()
             seen.append("sure" if event.get("sure") else
                         event.get("step", event.get("prompt", event["event"])))
-        self.assertEqual(seen, ["begin", "release", "grip", "armed", "start", "countdown",
+        self.assertEqual(seen, ["begin", "series", "release", "grip", "armed", "start", "countdown",
                                 "countdown", "scan", "sure", "think", "move", "confirm", "sure",
-                                "result", "status", "end"])
+                                "result", "series", "status", "end"])
         (record,) = self.answers("history", "--export=json")
         self.assertEqual(record["groups"][0]["at"], 0)
 

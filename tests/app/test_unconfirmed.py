@@ -111,7 +111,7 @@ class Unconfirmed(ServiceTest, ReplayTest):
         self.answers("attempt", *QUICK, "--count=5", "--puzzle=2x2x2", "--rig",
                      self.rig_file("quad"))
         summary = self.answer("history")
-        self.assertEqual((summary["kind"], summary["solved"]), ("simulated-unconfirmed", 6))
+        self.assertEqual((summary["kind"], summary["solved"]), ("simulated-unconfirmed", 5))
         self.assertEqual((summary["best"], summary["average_of_5"]["best"]), (None, None))
         self.assertIn("never a record", self.run_program("history").stdout)
         marks = [True] + [False] * 6

@@ -193,6 +193,7 @@ def history():
             database.executemany(f"INSERT INTO {table} VALUES ({', '.join('?' * len(row))})",
                                  ((number, *row[1:]) for number in range(4, 100003)))
         database.execute("UPDATE attempts SET total_ms = 14000 + id * 7919 % 3000")
+    measure(PROGRAM, "amend", "--file", path, "--id=1", "--restore")  # which migrates the file
     runs = [measure(PROGRAM, "history", "--file", path, "--json") for _ in range(10)]
     assert json.loads(runs[0][0])["attempts"] == 100000
     report("history: ms for the whole command, 100,000 attempts",

@@ -52,7 +52,13 @@ ResultFormat print_flash, print_disable;
 // Prints an event of the robot on standard error, unless there are no words for it.
 void print_robot_event(const json_t *event);
 // history.c
-ResultFormat print_attempt, print_history, print_replay;
+ResultFormat print_attempt, print_history, print_sweep, print_replay;
+// Prints how a series stands on standard error.
+void print_series_event(const json_t *event);
+// setups.c
+ResultFormat print_setup_comparison;
+// Prints a list of set-ups as a table, and plots their times against their failures.
+void print_setups(const json_t *setups);
 // calibration.c
 ResultFormat print_calibration;
 // bringup.c

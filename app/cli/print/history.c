@@ -17,19 +17,47 @@ void print_attempt(const json_t *result)
                number_of(result, "length"), moves_word(result));
     else
         printf("%9s  (%s", "DNF", text_of(result, "reason"));
-    printf("%s)%s%s\n", number_of(result, "recoveries") > 0 ? "; with a recovery" : "",
+    printf("%s)%s%s", number_of(result, "recoveries") > 0 ? "; with a recovery" : "",
            text_is(result, "kind", "real") ? "" : "  ",
            text_is(result, "kind", "real") ? "" : text_of(result, "kind"));
+    if (*text_of(result, "unscrambled"))
+        printf("  [does not count: %s]", text_of(result, "unscrambled"));
+    puts(flag_of(result, "excluded") ? "  [excluded]" : "");
+}
+
+void print_series_event(const json_t *event)
+{
+    const json_t *sweep = json_object_get(event, "sweep");
+    const json_t *figures = json_object_get(event, "figures");
+    const json_t *bests = json_object_get(figures, "new_best");
+    if (sweep && !figures)
+        fprintf(stderr, "Series %.0f of %.0f, at %.0f%% %s.\n", number_of(sweep, "index"),
+                number_of(sweep, "count"), number_of(sweep, "value"), text_of(sweep, "of"));
+    for (size_t i = 0; i < json_array_size(bests); i++) {
+        const char *name = json_string_value(json_array_get(bests, i));
+        const json_t *average = json_object_get(figures, name);
+        if (average)
+            fprintf(stderr, "A new best average of %s: %.2f s.\n", strrchr(name, '_') + 1,
+                    seconds_of(average, "best"));
+        else
+            fprintf(stderr, "A new best: %.3f s.\n",
+                    seconds_of(json_object_get(figures, "best"), "ms"));
+    }
+    if (figures && number_of(event, "count") > 1)
+        fprintf(stderr, "Done: %.0f of %.0f. DNFs: %.0f.\n", number_of(event, "done"),
+                number_of(event, "count"), number_of(event, "dnfs"));
 }
 
 static void print_one(const json_t *result)
 {
     print_attempt(result);
-    for (const char *const *key = (const char *const[]){"scramble", "state", "solution", "rig",
-                                                        "throttled", "version", NULL};
+    for (const char *const *key =
+             (const char *const[]){"scramble", "state", "solution", "rig", "label", "note",
+                                   "throttled", "version", NULL};
          *key; key++)
         if (*text_of(result, *key))
             printf("%-10s%s\n", *key, text_of(result, *key));
+    printf("%-10s%.0f\n", "set-up", number_of(result, "setup"));
     const json_t *frames = json_object_get(result, "frames");
     if (frames && evidence_is_unconfirmed(result))
         puts("The evidence is written. It has no frames, since the attempt is unconfirmed.");
@@ -51,23 +79,27 @@ static void print_average(const char *title, const json_t *average)
             printf("%s %.2f s%s", *key, seconds_of(average, *key), key[1] ? ", " : "\n");
 }
 
-void print_history(const json_t *result)
+static void print_summary(const json_t *result)
 {
     const json_t *last = json_object_get(result, "last");
     const json_t *best = json_object_get(result, "best");
     const json_t *mean = json_object_get(result, "mean_ms");
-    if (!last) {
-        print_one(result);
-        return;
-    }
+    const json_t *overall = json_object_get(result, "overall_best");
+    const json_t *setup = json_object_get(result, "setup");
     for (size_t i = 0; i < json_array_size(last); i++)
         print_attempt(json_array_get(last, i));
-    if (number_of(result, "attempts") == 0) {
+    if (!json_array_size(last)) {
         printf("There are no %s attempts yet on the %s; fourfold attempt makes one.\n",
                text_of(result, "kind"), text_of(result, "puzzle"));
         return;
     }
-    printf("\n%-15s%.0f of %.0f %s attempts (%.1f%%), on the %s\n", "Solved",
+    if (json_is_object(setup))
+        printf("\n%-15s%.0f: %s\n", "Set-up", number_of(setup, "id"), text_of(setup, "name"));
+    else
+        printf("\n%-15sall together\n", "Set-ups");
+    if (number_of(result, "not_counted") > 0)
+        printf("%-15s%.0f\n", "Not counted", number_of(result, "not_counted"));
+    printf("%-15s%.0f of %.0f %s attempts (%.1f%%), on the %s\n", "Solved",
            number_of(result, "solved"), number_of(result, "attempts"), text_of(result, "kind"),
            100 * number_of(result, "success_rate"), text_of(result, "puzzle"));
     if (!json_is_object(mean))
@@ -77,6 +109,9 @@ void print_history(const json_t *result)
                number_of(best, "id"));
     else
         printf("%-15snone: an unconfirmed attempt is never a record\n", "Best");
+    if (number_of(overall, "id") != number_of(best, "id"))
+        printf("%-15s%.3f s, attempt %.0f, with another set-up\n", "Overall best",
+               seconds_of(overall, "ms"), number_of(overall, "id"));
     printf("%-15s%.3f s\n", "Mean", seconds_of(mean, "total"));
     print_average("Average of 5", json_object_get(result, "average_of_5"));
     print_average("Average of 12", json_object_get(result, "average_of_12"));
@@ -85,6 +120,28 @@ void print_history(const json_t *result)
     printf("%-15sturning %.3f s, sliding %.3f s, at rest %.3f s\n", "By motion",
            seconds_of(mean, "turning"), seconds_of(mean, "sliding"),
            seconds_of(mean, "total") - seconds_of(mean, "turning") - seconds_of(mean, "sliding"));
+}
+
+void print_history(const json_t *result)
+{
+    if (json_object_get(result, "difference"))
+        print_setup_comparison(result);
+    else if (json_object_get(result, "setups"))
+        print_setups(json_object_get(result, "setups"));
+    else if (json_object_get(result, "last"))
+        print_summary(result);
+    else
+        print_one(result);
+}
+
+void print_sweep(const json_t *result)
+{
+    if (!json_object_get(result, "points")) {
+        print_attempt(result);
+        return;
+    }
+    putchar('\n');
+    print_setups(json_object_get(result, "points"));
 }
 
 void print_replay(const json_t *result)

@@ -42,6 +42,9 @@ static const struct {
                {&COMMAND_RELOAD, print_acknowledgement},
                {&COMMAND_DISABLE, print_disable},
                {&COMMAND_ATTEMPT, print_attempt},
+               {&COMMAND_SWEEP, print_sweep},
+               {&COMMAND_FINISH, print_acknowledgement},
+               {&COMMAND_AMEND, print_history},
                {&COMMAND_HISTORY, print_history},
                {&COMMAND_REPLAY, print_replay}};
 

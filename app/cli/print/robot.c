@@ -96,6 +96,7 @@ void print_acknowledgement(const json_t *result)
     static const char *const words[][3] = {
         {"started", "Started.", ""},
         {"stopped", "Stopped.", "The robot was at rest."},
+        {"finishing", "The series ends after this attempt.", "No series is running."},
         {"changed", "The new configuration is in use.", "The configuration has not changed."},
         {"disabled", "The stepper drivers are off.", "No real robot has been opened here."}};
     if (flag_of(result, "sketch")) {
@@ -202,6 +203,8 @@ void print_robot_event(const json_t *event)
                 text_of(event, "message"));
     } else if (text_is(event, "event", "scramble")) {
         fprintf(stderr, "Scrambling: %s\n", text_of(event, "scramble"));
+    } else if (text_is(event, "event", "series")) {
+        print_series_event(event);
     } else if (text_is(event, "event", "doing")) {
         fprintf(stderr, "%s\n", text_of(event, "message"));
     } else if (text_is(event, "event", "countdown")) {

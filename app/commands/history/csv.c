@@ -7,10 +7,11 @@
 #include <string.h>
 
 static const char *const COLUMNS[] = {
-    "id",         "armed_at",  "kind",       "solved",     "total_ms", "scan_ms",
-    "think_ms",   "move_ms",   "turning_ms", "sliding_ms", "length",   "recoveries",
-    "confidence", "speed",     "rig",        "reason",     "state",    "solution",
-    "scramble",   "throttled", "version",    "puzzle",     "confirmed"};
+    "id",         "armed_at",  "kind",       "solved",     "total_ms",  "scan_ms",
+    "think_ms",   "move_ms",   "turning_ms", "sliding_ms", "length",    "recoveries",
+    "confidence", "speed",     "rig",        "reason",     "state",     "solution",
+    "scramble",   "throttled", "version",    "puzzle",     "confirmed", "setup",
+    "tolerance",  "label",     "note",       "counts",     "excluded",  "unscrambled"};
 
 // A spreadsheet would take some texts for a formula, a number or a date. An apostrophe stops that.
 static void write_text(FILE *stream, const char *text, bool is_ours)

@@ -1,7 +1,8 @@
-// frames, film, verify and export: the history for clients that cannot read its file.
+// frames, film, verify, archive and export: the history for clients that cannot read its file.
 #include "app/commands/command.h"
 #include "app/commands/history/csv.h"
 #include "app/commands/history/replay.h"
+#include "app/commands/history/selection.h"
 #include "app/core/reply.h"
 #include "app/core/request.h"
 #include "app/display/keyframe_json.h"
@@ -11,41 +12,24 @@
 #include "controller/history/evidence/folder.h"
 #include "controller/history/evidence/motion_log.h"
 
-#include <ftw.h>
 #include <math.h>
 #include <stdlib.h>
+#include <xxhash.h>
 
-enum { FRAME_SIDE = 640, CSV_PAGE = 500, JSON_PAGE = 10 };
+enum { FRAME_SIDE = 640, CSV_PAGE = 500, JSON_PAGE = 10, ARCHIVE_PAGE_BYTES = 450000 };
 
 typedef bool AttemptReader(History *history, json_t *record, const json_t *parameters,
                            json_t **result, Error *error);
 
-static void keep_record(void *kept, json_t *record)
-{
-    *(json_t **)kept = json_incref(record);
-}
-
-static History *open_history(Error *error)
-{
-    char path[PATH_MAX];
-    return history_default_path(path, error) ? history_open(path, false, error) : NULL;
-}
-
 static bool with_attempt(AttemptReader *read, const json_t *parameters, json_t **result,
                          Error *error)
 {
-    const HistoryQuery query = {.id = request_integer(parameters, "id", 0), .in_full = true};
-    if (!query.id)
+    const int64_t id = request_integer(parameters, "id", 0);
+    if (!id)
         return FAIL(error, ERROR_INPUT, "give the attempt's id");
-    History *history = open_history(error);
-    if (!history)
-        return false;
-    json_t *record = NULL;
-    bool ok = history_each(history, &query, keep_record, &record, error);
-    if (ok && !record)
-        ok = FAIL(error, ERROR_INPUT, "there is no attempt %lld", (long long)query.id);
-    if (ok)
-        ok = read(history, record, parameters, result, error);
+    History *history = selection_open(parameters, false, error);
+    json_t *record = history ? history_record(history, id, true, error) : NULL;
+    const bool ok = record && read(history, record, parameters, result, error);
     json_decref(record);
     history_free(history);
     return ok;
@@ -146,24 +130,41 @@ static bool make_film(History *history, json_t *record, const json_t *parameters
     return ok;
 }
 
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk)
-{
-    (void)status, (void)kind, (void)walk;
-    return remove(path);
-}
-
 // Checks an attempt by way of a temporary folder of evidence, just as a user would.
 static bool check_evidence(History *history, json_t *record, const json_t *parameters,
                            json_t **result, Error *error)
 {
     (void)parameters;
-    char folder[] = "/tmp/fourfold-evidence-XXXXXX";
-    if (!mkdtemp(folder))
-        return FAIL(error, ERROR_FAILED, "cannot make a folder in /tmp");
-    const bool ok = evidence_write(history, record, folder, error) &&
+    char *folder = evidence_make_temporary_folder(error);
+    const bool ok = folder && evidence_write(history, record, folder, error) &&
                     replay_check_folder(folder, result, error);
-    nftw(folder, remove_entry, 1, FTW_DEPTH | FTW_PHYS);
+    evidence_remove_temporary_folder(folder);
     return ok;
+}
+
+// The archive is made anew for each page. Its hash shows a client that it is still the same one.
+static bool give_archive_page(History *history, json_t *record, const json_t *parameters,
+                              json_t **result, Error *error)
+{
+    size_t size = 0;
+    char *bytes = evidence_archive(history, record, &size, error);
+    if (!bytes)
+        return false;
+    const uint64_t after = (uint64_t)request_integer(parameters, "after", 0);
+    const size_t start = after < size ? (size_t)after : size;
+    const size_t end = size - start > ARCHIVE_PAGE_BYTES ? start + ARCHIVE_PAGE_BYTES : size;
+    *result =
+        json_pack("{so so? sI so}", "zip", pictures_encode(bytes + start, end - start), "next",
+                  end < size ? json_integer((json_int_t)end) : NULL, "size", (json_int_t)size,
+                  "hash", json_sprintf("%016llx", (unsigned long long)XXH3_64bits(bytes, size)));
+    free(bytes);
+    return reply_made(*result, error);
+}
+
+static bool archive(App *app, const json_t *parameters, json_t **result, Error *error)
+{
+    (void)app;
+    return with_attempt(give_archive_page, parameters, result, error);
 }
 
 static bool frames(App *app, const json_t *parameters, json_t **result, Error *error)
@@ -202,23 +203,22 @@ static void write_record(void *context, json_t *record)
     fputc('\n', page->stream);
 }
 
-static bool export_page(App *app, const json_t *parameters, json_t **result, Error *error)
+static bool export_page(App *app, History *history, HistoryQuery *query, const json_t *parameters,
+                        json_t **result, Error *error)
 {
     (void)app;
     char *text = NULL;
     size_t size = 0;
     ExportPage page = {open_memstream(&text, &size), !request_chose(parameters, "format", "json"),
                        0};
-    const HistoryQuery query = {.in_full = !page.is_csv,
-                                .after = request_integer(parameters, "after", 0),
-                                .most = page.is_csv ? CSV_PAGE : JSON_PAGE};
+    query->in_full = !page.is_csv;
+    query->after = request_integer(parameters, "after", 0);
+    query->most = page.is_csv ? CSV_PAGE : JSON_PAGE;
     if (!page.stream)
         return reply_made(NULL, error);
-    if (page.is_csv && !query.after)
+    if (page.is_csv && !query->after)
         csv_write_header(page.stream);
-    History *history = open_history(error);
-    bool ok = history && history_each(history, &query, write_record, &page, error);
-    history_free(history);
+    bool ok = history_each(history, query, write_record, &page, error);
     ok = (fclose(page.stream) == 0 || reply_made(NULL, error)) && ok &&
          reply_made(*result = json_pack("{ss so?}", "text", text, "next",
                                         page.last_id ? json_integer(page.last_id) : NULL),
@@ -227,22 +227,33 @@ static bool export_page(App *app, const json_t *parameters, json_t **result, Err
     return ok;
 }
 
-static const Parameter ID = {
-    .name = "id", .type = PARAMETER_INTEGER, .least = 1, .most = INT64_MAX};
+static bool export_attempts(App *app, const json_t *parameters, json_t **result, Error *error)
+{
+    return selection_read(export_page, app, parameters, result, error);
+}
+
 static const Parameter PICTURE = {.name = "picture", .type = PARAMETER_INTEGER, .most = INT32_MAX};
 static const Parameter FORMAT = {.name = "format", .type = PARAMETER_CHOICE, .value = "csv|json"};
 static const Parameter AFTER = {.name = "after", .type = PARAMETER_INTEGER, .most = INT64_MAX};
-static const Parameter *const ONLY_ID[] = {&ID, NULL};
+static const Parameter *const ONLY_ID[] = {&PARAMETER_ID, NULL};
 
 const Command COMMAND_FRAMES = {.name = "frames",
-                                .parameters = (const Parameter *const[]){&ID, &PICTURE, NULL},
+                                .parameters =
+                                    (const Parameter *const[]){&PARAMETER_ID, &PICTURE, NULL},
                                 .thread = THREAD_JOB,
                                 .handler = frames};
 const Command COMMAND_FILM = {
     .name = "film", .parameters = ONLY_ID, .thread = THREAD_JOB, .handler = film};
 const Command COMMAND_VERIFY = {
     .name = "verify", .parameters = ONLY_ID, .thread = THREAD_JOB, .handler = verify};
-const Command COMMAND_EXPORT = {.name = "export",
-                                .parameters = (const Parameter *const[]){&FORMAT, &AFTER, NULL},
-                                .thread = THREAD_JOB,
-                                .handler = export_page};
+const Command COMMAND_ARCHIVE = {.name = "archive",
+                                 .parameters =
+                                     (const Parameter *const[]){&PARAMETER_ID, &AFTER, NULL},
+                                 .thread = THREAD_JOB,
+                                 .handler = archive};
+const Command COMMAND_EXPORT = {
+    .name = "export",
+    .parameters = (const Parameter *const[]){&FORMAT, &AFTER, &PARAMETER_KIND, &PARAMETER_OF_PUZZLE,
+                                             &PARAMETER_SETUP, &PARAMETER_WITH_LABEL, NULL},
+    .thread = THREAD_JOB,
+    .handler = export_attempts};

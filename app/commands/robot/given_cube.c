@@ -5,6 +5,8 @@
 #include "app/core/request.h"
 #include "vision/disk_scan.h"
 
+#include <string.h>
+
 const Parameter PARAMETER_PHOTOS = {.name = "photos",
                                     .type = PARAMETER_TEXT,
                                     .value = "DIR",
@@ -74,12 +76,13 @@ void given_cube_choose_source(SeriesEvents *events, const Scan *given, Series *s
     const RigCameras *cameras = &app_rig(app)->cameras;
     series->given = *given;
     events->for_twin = given->cube;
-    events->scrambles_twin = !given->cube.size && !series->scrambler;
+    const bool scrambles = series->scrambler || series->applies_scramble;
+    events->scrambles_twin = !given->cube.size && !scrambles;
     if (given->cube.size) {
         series->source = CUBE_GIVEN;
     } else if (cameras->count) {
         series->source = CUBE_SCANNED;
-    } else if (series->scrambler) {
+    } else if (scrambles) {
         series->source = CUBE_SELF_SCRAMBLED;
     } else if (cameras->is_by_hand) {
         series->source = CUBE_SHOWN;
@@ -88,6 +91,19 @@ void given_cube_choose_source(SeriesEvents *events, const Scan *given, Series *s
         series->given.cube = twin_cube(app_twin(app));
         series->source = CUBE_GIVEN;
     }
+}
+
+bool given_cube_read_scramble(const json_t *parameters, int size, Scramble *scramble, Error *error)
+{
+    Moves moves;
+    if (!request_moves(parameters, "scramble", size, &moves, error))
+        return false;
+    if (moves.count > SCRAMBLE_MAX)
+        return FAIL(error, ERROR_INPUT, "the scramble has %d moves, and the robot takes up to %d",
+                    moves.count, SCRAMBLE_MAX);
+    scramble->count = moves.count;
+    memcpy(scramble->turns, moves.turns, (size_t)moves.count * sizeof(Turn));
+    return true;
 }
 
 bool given_cube_replace_photos(json_t *parameters, Error *error)

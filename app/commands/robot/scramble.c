@@ -1,9 +1,9 @@
-// scramble: uniformly random states, with moves that reach them.
+// scramble: uniformly random states with moves that reach them, and scrambles that the robot makes.
 #include "app/commands/parameters.h"
-#include "app/commands/robot/series_events.h"
+#include "app/commands/robot/given_cube.h"
 #include "app/commands/solving/position.h"
 #include "app/core/reply.h"
-#include "common/puzzle/pieces.h"
+#include "controller/operations/scrambling.h"
 
 static json_t *scramble_json(const Position *position, const Scramble *scramble)
 {
@@ -14,41 +14,54 @@ static json_t *scramble_json(const Position *position, const Scramble *scramble)
 
 static bool apply(App *app, const json_t *parameters, json_t **result, Error *error)
 {
-    Robot *robot = app_open_robot_to_move(app, parameters, error);
+    Scan given;
+    Robot *robot = given_cube_open_robot(app, parameters, &given, error);
     SeriesEvents events = {.app = app};
     Series series;
     if (!robot)
+        return false;
+    const int size = app_rig(app)->kinematics.size;
+    const bool has_moves = request_text(parameters, "scramble");
+    Scramble scramble;
+    if (has_moves && !given_cube_read_scramble(parameters, size, &scramble, error))
         return false;
     if (!latch_check_ready(robot_latch(robot), error))
         return false;
     if (!series_events_prepare(&events, parameters, &series, error))
         return false;
     Random random = request_random(parameters);
-    const Cube cube = pieces_random_cube(app_rig(app)->kinematics.size, &random);
-    Scramble scramble;
-    if (!series_scramble(robot, &series, &cube, &scramble, error))
+    const Cube cube = given.cube.size ? given.cube : scramble_draw_cube(size, &random);
+    if (!scrambling_run(robot, &series, has_moves ? NULL : &cube, &scramble, error))
         return false;
     *result = scramble_json(&(Position){.puzzle = (Puzzle)cube.size, .cube = cube}, &scramble);
     return reply_made(*result, error);
 }
 
+typedef struct {
+    const Tables *tables;
+    const SearchOptions *options;
+} PlainSolver;
+
+static bool solve_plainly(void *context, const Cube *cube, Solution *solution, Error *error)
+{
+    const PlainSolver *solver = context;
+    return search_solve(solver->tables, cube, solver->options, solution, error);
+}
+
 static bool draw_scramble(const Tables *tables, const SearchOptions *options, Random *random,
                           Position *position, Scramble *scramble, Error *error)
 {
-    Solution solution;
     if (position->puzzle == PUZZLE_DOMINO) {
         const Domino drawn = domino_random(position->domino.has_pictures, random);
-        solution = search_solve_domino(tables, &drawn, METRIC_HALF_TURN);
-        *scramble = scramble_undoing(&solution);
+        const Solution solution = search_solve_domino(tables, &drawn, METRIC_HALF_TURN);
+        *scramble = scramble_undoing(solution.turns, solution.length);
         position->domino = domino_solved(drawn.has_pictures);
         domino_apply(&position->domino, scramble->turns, scramble->count);
         return true;
     }
-    position->cube = pieces_random_cube((int)position->puzzle, random);
-    if (!search_solve(tables, &position->cube, options, &solution, error))
-        return false;
-    *scramble = scramble_from_solution(&position->cube, &solution);
-    return true;
+    position->cube = scramble_draw_cube((int)position->puzzle, random);
+    return scramble_find(&position->cube, true, solve_plainly, &(PlainSolver){tables, options},
+                         scramble, error);
 }
 
 static bool scramble(App *app, const json_t *parameters, json_t **result, Error *error)
@@ -57,6 +70,10 @@ static bool scramble(App *app, const json_t *parameters, json_t **result, Error 
         return false;
     if (request_flag(parameters, "apply"))
         return apply(app, parameters, result, error);
+    if (request_text(parameters, "state") || request_text(parameters, "scramble")) {
+        error_record(error, ERROR_INPUT, "a given cube or scramble is only for the robot to make");
+        return FAIL_SUGGESTING(error, "", "--apply");
+    }
     Position position;
     const Tables *tables = position_read(parameters, PUZZLE_4X4X4, &position, error)
                                ? position_tables(app, &position, METRIC_HALF_TURN, error)
@@ -92,15 +109,17 @@ static const Parameter APPLY = {
 const Command COMMAND_SCRAMBLE = {
     .name = "scramble",
     .summary = "Give a uniformly random cube, or have the robot make one",
-    .usage = "[--count N]\n--apply",
+    .usage = "[--count N]\n--apply [STATE | --scramble MOVES]",
     .examples = "fourfold scramble\n"
                 "fourfold scramble --count 5 --seed 1 --json\n"
-                "fourfold scramble --apply --speed 50",
-    .parameters =
-        (const Parameter *const[]){&COUNT, &APPLY, &PARAMETER_SEED, &PARAMETER_PUZZLE,
-                                   &PARAMETER_TIME, &PARAMETER_THREADS, &PARAMETER_SPEED,
-                                   &PARAMETER_RIG, &PARAMETER_TWIN, &PARAMETER_FLAWS,
-                                   &PARAMETER_CLOCK, &PARAMETER_BOTTOM, &PARAMETER_PICTURES, NULL},
+                "fourfold scramble --apply --speed 50\n"
+                "fourfold scramble --apply --scramble \"R U F2\"",
+    .parameters = (const Parameter *const[]){&PARAMETER_STATE, &COUNT, &APPLY, &PARAMETER_SCRAMBLE,
+                                             &PARAMETER_ORDER, &PARAMETER_LOWERCASE,
+                                             &PARAMETER_SEED, &PARAMETER_PUZZLE, &PARAMETER_TIME,
+                                             &PARAMETER_THREADS, &PARAMETER_SPEED, &PARAMETER_RIG,
+                                             &PARAMETER_TWIN, &PARAMETER_FLAWS, &PARAMETER_CLOCK,
+                                             &PARAMETER_BOTTOM, &PARAMETER_PICTURES, NULL},
     .thread = THREAD_CONTROL,
     .only_with = "apply",
     .is_served = true,

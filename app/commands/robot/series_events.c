@@ -5,11 +5,32 @@
 #include "app/core/request.h"
 #include "app/core/robot_events.h"
 #include "app/core/tables.h"
+#include "controller/history/figures/averages.h"
 #include "motion/plan/scan_plan.h"
+
+#include <string.h>
+
+// Lets a later attempt see where its cube came from. A twin that lasts for one command has none,
+// and a history that cannot be written must not keep the robot from moving.
+static void remember_route(App *app, const CubeRoute *route)
+{
+    if (app_twin(app) && !app_is_service(app))
+        return;
+    char path[PATH_MAX];
+    Error error;
+    History *history = history_default_path(path, &error) ? history_open(path, true, &error) : NULL;
+    if (!history || !history_add_route(history, route, &error))
+        app_notice(app, error.message);
+    history_free(history);
+}
 
 static void on_scramble(void *context, const Scramble *scramble)
 {
     App *app = ((SeriesEvents *)context)->app;
+    remember_route(
+        app, &(CubeRoute){.scrambled = scramble_result(scramble, app_rig(app)->kinematics.size),
+                          .moves = scramble_undoing(scramble->turns, scramble->count),
+                          .is_scramble = true});
     app_emit(app, json_pack("{ss so}", "event", "scramble", "scramble",
                             record_moves(scramble->turns, scramble->count,
                                          app_rig(app)->kinematics.size)));
@@ -109,7 +130,7 @@ static json_t *actions_json(const Controller *controller, const Attempt *attempt
     json_t *actions = json_array();
     for (size_t i = attempt->first_group; i < attempt->first_group + attempt->groups; i++)
         if (!reply_add_actions(&controller->parts.rig->kinematics, actions, &log[i].group,
-                               (int)((log[i].start_ns - attempt->start_ns) / NS_PER_MS))) {
+                               attempt_ms_at(attempt, log[i].start_ns))) {
             json_decref(actions);
             return NULL;
         }
@@ -134,6 +155,8 @@ static json_t *run_json(const SeriesEvents *events, const Controller *controller
     json_decref(solution);
     if (attempt->was_corrected)
         json_object_set_new(result, "corrected", json_true());
+    if (attempt->review_start_ns)
+        json_object_set_new(result, "review_ms", json_integer(attempt->review_ns / NS_PER_MS));
     if (controller->drift > 0)
         json_object_set_new(result, "drift", json_real(controller->drift));
     if (app_twin(app)) {
@@ -144,10 +167,50 @@ static json_t *run_json(const SeriesEvents *events, const Controller *controller
     return result;
 }
 
+// Takes over the figures, which may be NULL.
+static void send_progress(const SeriesEvents *events, json_t *figures)
+{
+    app_emit(events->app,
+             json_pack("{ss so? si si si sO* so*}", "event", "series", "count",
+                       events->count == SERIES_ENDLESS ? NULL : json_integer(events->count), "done",
+                       events->done, "dnfs", events->dnfs, "pause_s", events->pause_s, "sweep",
+                       events->sweep, "figures", figures));
+}
+
+void series_events_begin(SeriesEvents *events, const Series *series)
+{
+    events->count = series->count;
+    events->pause_s = series->pause_s;
+    send_progress(events, NULL);
+}
+
+static void send_record(SeriesEvents *events, json_t *record)
+{
+    app_emit(events->app, json_pack("{ss sO}", "event", "result", "result", record));
+    if (!events->done++)
+        events->first_id = request_integer(record, "id", 0);
+    events->dnfs += !request_flag(record, "solved");
+    events->setup = request_integer(record, "setup", 0);
+    const HistoryQuery query = {.setup = events->setup, .last = AVERAGE_LONGEST};
+    send_progress(events, events->setup
+                              ? history_summary(events->history, &query, false, &(Error){0})
+                              : NULL);
+}
+
+static void remember_unfinished(App *app, const Attempt *attempt)
+{
+    CubeRoute route = {.scrambled = attempt->scan.cube, .moves.count = attempt->solution.length};
+    memcpy(route.moves.turns, attempt->solution.turns, sizeof attempt->solution.turns);
+    if (route.moves.count)
+        remember_route(app, &route);
+}
+
 static void on_end(void *context, const Controller *controller, const Attempt *attempt,
                    const char *reason, json_t *record)
 {
-    const SeriesEvents *events = context;
+    SeriesEvents *events = context;
+    if (reason)
+        remember_unfinished(events->app, attempt);
     if (controller->drift > DRIFT_WARNING) {
         Error warning;
         error_record(
@@ -158,7 +221,7 @@ static void on_end(void *context, const Controller *controller, const Attempt *a
         app_notice(events->app, warning.message);
     }
     if (!events->result) {
-        app_emit(events->app, json_pack("{ss sO}", "event", "result", "result", record));
+        send_record(events, record);
         return;
     }
     *events->result = run_json(events, controller, attempt, reason);

@@ -1,10 +1,12 @@
-// status, stop, start and reload: the short commands for a running service.
+// status, stop, start, finish and reload: the short commands for a running service.
 #include "app/commands/parameters.h"
 #include "app/core/reply.h"
 #include "app/core/request.h"
 #include "app/core/robot.h"
 #include "common/base/version.h"
 #include "controller/history/history.h"
+
+#include <string.h>
 
 static bool need_service(const App *app, Error *error)
 {
@@ -54,6 +56,18 @@ static bool start(App *app, const json_t *parameters, json_t **result, Error *er
     return reply_made(*result, error);
 }
 
+static bool finish(App *app, const json_t *parameters, json_t **result, Error *error)
+{
+    (void)parameters;
+    if (!need_service(app, error))
+        return false;
+    const char *busy = app_busy_with(app);
+    const bool is_series = busy && (strcmp(busy, "attempt") == 0 || strcmp(busy, "sweep") == 0);
+    if (is_series)
+        robot_finish(app_robot(app));
+    return reply_made(*result = json_pack("{sb}", "finishing", is_series), error);
+}
+
 static bool reload(App *app, const json_t *parameters, json_t **result, Error *error)
 {
     (void)parameters;
@@ -99,6 +113,16 @@ const Command COMMAND_START = {
     .parameters = NONE,
     .thread = THREAD_MAIN,
     .handler = start,
+};
+
+const Command COMMAND_FINISH = {
+    .name = "finish",
+    .summary = "End the service's series after the attempt under way",
+    .usage = "[--json]",
+    .examples = "fourfold finish",
+    .parameters = NONE,
+    .thread = THREAD_MAIN,
+    .handler = finish,
 };
 
 const Command COMMAND_RELOAD = {

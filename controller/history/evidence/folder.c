@@ -1,4 +1,4 @@
-// Writes and reads the folder that holds the evidence of an attempt.
+// Writes and reads the files that hold the evidence of an attempt, as a folder or as an archive.
 #include "controller/history/evidence/folder.h"
 
 #include "common/base/cancel.h"
@@ -6,16 +6,27 @@
 #include "common/base/io/text.h"
 #include "common/base/memory.h"
 #include "common/rig/rig.h"
+#include "controller/history/evidence/archive.h"
 #include "controller/history/kind.h"
 
 #include <dirent.h>
+#include <errno.h>
+#include <fnmatch.h>
+#include <ftw.h>
 #include <string.h>
+#include <unistd.h>
 
 // Version 2 adds unconfirmed attempts, which have no frames. Others are still written as version 1.
 enum { EVIDENCE_VERSION = 2, RECORD_BYTES_MAX = 4 << 20, FRAMES_MAX = 4096 };
 
 typedef struct {
-    const char *folder;
+    History *history;
+    json_t *record;
+} StoredAttempt;
+
+typedef struct {
+    EvidenceSink *sink;
+    void *context;
     json_t *frames;
 } FrameWriter;
 
@@ -26,8 +37,7 @@ static TextExcerpt frame_name(size_t index)
     return name;
 }
 
-static bool write_file(const char *folder, const char *name, const void *bytes, size_t size,
-                       Error *error)
+static bool write_file(void *folder, const char *name, const void *bytes, size_t size, Error *error)
 {
     char path[PATH_MAX];
     return file_join_path(path, folder, name, error) &&
@@ -40,7 +50,7 @@ static bool write_frame(void *context, json_t *about, const void *jpeg, size_t s
     const TextExcerpt name = frame_name(json_array_size(writer->frames));
     json_object_set_new(about, "file", json_string(name.text));
     json_array_append(writer->frames, about);
-    return cancel_check(error) && write_file(writer->folder, name.text, jpeg, size, error);
+    return cancel_check(error) && writer->sink(writer->context, name.text, jpeg, size, error);
 }
 
 static bool is_empty(const char *folder)
@@ -60,30 +70,102 @@ bool evidence_is_unconfirmed(const json_t *record)
         attempt_kind_named(json_string_value(json_object_get(record, "kind"))));
 }
 
-bool evidence_write(History *history, json_t *record, const char *folder, Error *error)
+static bool give_files(void *stored_attempt, EvidenceSink *sink, void *context, Error *error)
 {
-    if (!*folder || !is_empty(folder))
-        return FAIL(error, ERROR_INPUT, "\"%s\" is not a new or empty folder", folder);
-    FrameWriter writer = {folder, json_array()};
+    const StoredAttempt *stored = stored_attempt;
+    json_t *record = stored->record;
+    FrameWriter writer = {sink, context, json_array()};
     json_object_set_new(record, "frames", writer.frames);
     json_object_set_new(record, "evidence_version",
                         json_integer(evidence_is_unconfirmed(record) ? EVIDENCE_VERSION : 1));
     const json_t *rig = json_object_get(record, "configuration");
-    if (!file_make_folders(folder, error) ||
-        !write_file(folder, "rig.ini", json_string_value(rig), json_string_length(rig), error) ||
-        !history_each_frame(history, json_integer_value(json_object_get(record, "id")), write_frame,
-                            &writer, error))
+    if (!sink(context, "rig.ini", json_string_value(rig), json_string_length(rig), error) ||
+        !history_each_frame(stored->history, json_integer_value(json_object_get(record, "id")),
+                            write_frame, &writer, error))
         return false;
     char *text = json_dumps(record, JSON_INDENT(1) | JSON_REAL_PRECISION(12));
-    const bool ok = text ? write_file(folder, "attempt.json", text, strlen(text), error)
+    const bool ok = text ? sink(context, "attempt.json", text, strlen(text), error)
                          : FAIL(error, ERROR_FAILED, "out of memory");
     free(text);
     return ok;
 }
 
-bool evidence_read(AttemptEvidence *evidence, const char *folder, Error *error)
+char *evidence_archive(History *history, json_t *record, size_t *size, Error *error)
 {
-    *evidence = (AttemptEvidence){.folder = folder};
+    char folder[32] = "";
+    text_append(folder, sizeof folder, "attempt-%lld",
+                json_integer_value(json_object_get(record, "id")));
+    return evidence_pack(give_files, &(StoredAttempt){history, record}, folder, size, error);
+}
+
+static bool write_archive(History *history, json_t *record, const char *path, Error *error)
+{
+    if (access(path, F_OK) == 0)
+        return FAIL(error, ERROR_INPUT, "\"%s\" exists already; give a new name", path);
+    FilePart archive = {0};
+    char *bytes = evidence_archive(history, record, &archive.size, error);
+    archive.bytes = bytes;
+    const bool ok = bytes && file_replace(path, &archive, 1, error);
+    free(bytes);
+    return ok;
+}
+
+bool evidence_write(History *history, json_t *record, const char *path, Error *error)
+{
+    if (evidence_is_archive(path))
+        return write_archive(history, record, path, error);
+    if (!*path || !is_empty(path))
+        return FAIL(error, ERROR_INPUT, "\"%s\" is not a new or empty folder", path);
+    return file_make_folders(path, error) &&
+           give_files(&(StoredAttempt){history, record}, write_file, (char *)path, error);
+}
+
+char *evidence_make_temporary_folder(Error *error)
+{
+    const char *chosen = getenv("TMPDIR");
+    const char *parent = chosen && *chosen ? chosen : P_tmpdir;
+    char path[PATH_MAX];
+    if (!file_join_path(path, parent, "fourfold-evidence-XXXXXX", error))
+        return NULL;
+    char *folder = strdup(path);
+    if (folder && mkdtemp(folder))
+        return folder;
+    error_record(error, ERROR_FAILED, "cannot make a folder in %s: %s", parent, strerror(errno));
+    free(folder);
+    return NULL;
+}
+
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk)
+{
+    (void)status, (void)kind, (void)walk;
+    return remove(path);
+}
+
+void evidence_remove_temporary_folder(char *folder)
+{
+    if (folder)
+        nftw(folder, remove_entry, 1, FTW_DEPTH | FTW_PHYS);
+    free(folder);
+}
+
+static bool is_evidence_file(const char *name)
+{
+    return fnmatch("@(attempt.json|rig.ini|frame-[0-9][0-9][0-9]?([0-9]).jpg)", name,
+                   FNM_EXTMATCH) == 0;
+}
+
+static bool unpack(AttemptEvidence *evidence, const char *archive, Error *error)
+{
+    if (access(archive, R_OK) != 0)
+        return FAIL(error, ERROR_INPUT, "cannot read %s: %s", archive, strerror(errno));
+    evidence->folder = evidence->unpacked = evidence_make_temporary_folder(error);
+    return evidence->unpacked &&
+           evidence_unpack(archive, is_evidence_file, write_file, evidence->unpacked, error);
+}
+
+static bool read_folder(AttemptEvidence *evidence, Error *error)
+{
+    const char *folder = evidence->folder;
     char path[PATH_MAX];
     char *text = file_join_path(path, folder, "attempt.json", error)
                      ? file_read_text(path, RECORD_BYTES_MAX, error)
@@ -107,8 +189,18 @@ bool evidence_read(AttemptEvidence *evidence, const char *folder, Error *error)
            (evidence->rig_text = file_read_text(path, RIG_BYTES_MAX, error));
 }
 
+bool evidence_read(AttemptEvidence *evidence, const char *path, Error *error)
+{
+    *evidence = (AttemptEvidence){.folder = path};
+    if (!evidence_is_archive(path))
+        return read_folder(evidence, error);
+    return unpack(evidence, path, error) &&
+           (read_folder(evidence, error) || FAIL_IN(error, "%s, once unpacked", path));
+}
+
 void evidence_release(AttemptEvidence *evidence)
 {
+    evidence_remove_temporary_folder(evidence->unpacked);
     json_decref(evidence->record);
     free(evidence->rig_text);
 }

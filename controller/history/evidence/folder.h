@@ -1,22 +1,30 @@
 // Evidence: one attempt as a folder that stands on its own, with attempt.json, rig.ini and the
-// frames. docs/reference/records.md has the format.
+// frames, or as an archive of that folder. docs/reference/records.md has the format.
 #pragma once
 
 #include "controller/history/history.h"
 
-// Writes the evidence of an attempt into a new or empty folder. `record` must be in full, and gets
-// its `frames`.
-bool evidence_write(History *history, json_t *record, const char *folder, Error *error);
+// Writes the evidence of an attempt into a new or empty folder, or into a new archive if the path
+// ends in .zip. `record` must be in full, and gets its `frames`.
+bool evidence_write(History *history, json_t *record, const char *path, Error *error);
+// Returns the bytes of that archive, which the caller frees, or NULL.
+char *evidence_archive(History *history, json_t *record, size_t *size, Error *error);
+
+// Returns the path of a new, private folder for evidence_remove_temporary_folder, or NULL.
+char *evidence_make_temporary_folder(Error *error);
+// Removes such a folder with all in it, and frees its path, which may be NULL.
+void evidence_remove_temporary_folder(char *folder);
 
 typedef struct {
     const char *folder;
+    char *unpacked; // the temporary folder of an archive, or NULL
     json_t *record; // attempt.json
     char *rig_text; // rig.ini
 } AttemptEvidence;
 
-// Reads all but the frames' pictures. `folder` must outlive the evidence. End it with
-// evidence_release, also after a failure.
-bool evidence_read(AttemptEvidence *evidence, const char *folder, Error *error);
+// Reads all but the frames' pictures, from a folder or an archive. `path` must outlive the
+// evidence. End it with evidence_release, also after a failure.
+bool evidence_read(AttemptEvidence *evidence, const char *path, Error *error);
 // Frees what evidence_read has read.
 void evidence_release(AttemptEvidence *evidence);
 // Gives the path of a frame's picture. It follows from the frame's index alone, so that no record

@@ -1,6 +1,6 @@
 // Tests of the history's averages, summaries, paging and pruning of frames.
 #include "common/base/io/file.h"
-#include "controller/history/averages.h"
+#include "controller/history/figures/averages.h"
 #include "controller/history/history.h"
 #include "tests/support/support.h"
 
@@ -51,7 +51,7 @@ static int64_t add(History *history, const char *kind, int total_ms)
 
 static void check_summary(History *history, const char *kind, const char *expected)
 {
-    json_t *summary = history_summary(history, kind, 0, &error);
+    json_t *summary = history_summary(history, &(HistoryQuery){.kind = kind}, false, &error);
     json_t *wanted = json_loads(expected, 0, NULL);
     assert_ok(summary && wanted);
     const char *name = NULL;
@@ -71,6 +71,7 @@ TEST(figures_keep_kinds_apart_and_an_attempt_counts_once_its_program_has_gone)
         add(writer, "real", *ms);
     add(writer, "practice", 1000);
     arm(writer, "real");
+    history_mark_start(writer);
     History *reader = history_in(folder, false);
     check_summary(reader, NULL,
                   "{\"kind\": \"practice\", \"attempts\": 1, \"average_of_5\": null}");

@@ -1,6 +1,6 @@
 // Averages by the World Cube Association's regulations 9f1, 9f2, 9f8 and 9f9, for any number of
 // results from three.
-#include "controller/history/averages.h"
+#include "controller/history/figures/averages.h"
 
 int32_t average_of(const int32_t *results_ms, int count)
 {

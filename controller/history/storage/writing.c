@@ -2,7 +2,8 @@
 #include "common/base/clock.h"
 #include "common/base/memory.h"
 #include "common/picture/picture_file.h"
-#include "controller/history/database.h"
+#include "controller/history/storage/database.h"
+#include "controller/history/storage/machine_key.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -12,6 +13,13 @@
 // Far more than a result and its journal need.
 enum { RESERVE_BYTES = 1 << 20 };
 
+#define SETUP_TO_ARM                                                                               \
+    ":kind, :size, :rig, :machine, :speed, :time, :threads, ifnull(:tolerance, 100),"              \
+    " ifnull(:label, '')"
+#define SETUP_TO_AMEND                                                                             \
+    "SELECT kind, size, rig, machine, speed, time, threads, tolerance, ifnull(:label, label)"      \
+    " FROM setups WHERE id = (SELECT setup FROM attempts WHERE id = :id)"
+
 static const char ARM_DETAILS[] =
     "INSERT INTO details (id, armed_at, version, rig, configuration, calibration, speed, time,"
     " threads, scramble, reason) VALUES (last_insert_rowid(),"
@@ -20,12 +28,13 @@ static const char ARM_DETAILS[] =
     " (SELECT id FROM configurations WHERE text = :calibration), :speed, :time, :threads,"
     " :scramble, 'interrupted: the program ended before the attempt did')";
 static const char FINISH_ATTEMPT[] =
-    "UPDATE attempts SET solved = :solved, total_ms = :total, scan_ms = :scan, think_ms = :think,"
+    "UPDATE attempts SET started = 1, solved = :solved, unscrambled = :unscrambled,"
+    " total_ms = :total, scan_ms = :scan, think_ms = :think,"
     " move_ms = :move, turning_ms = :turning_ms, sliding_ms = :sliding_ms WHERE id = :id";
 static const char FINISH_DETAILS[] =
     "UPDATE details SET reason = :reason, state = :state, solution = :solution, length = :length,"
     " confidence = :confidence, recoveries = :recoveries, throttled = :throttled, drift = :drift,"
-    " motion = :groups WHERE id = :id";
+    " motion = :groups, scramble = ifnull(:scramble, scramble) WHERE id = :id";
 
 static bool reserve_room(const History *history, Error *error)
 {
@@ -43,13 +52,23 @@ static bool insert_attempt(History *history, const json_t *arming, Error *error)
 {
     static const char configurations[] =
         "INSERT OR IGNORE INTO configurations (text) VALUES (:configuration), (:calibration)";
-    static const char attempt[] =
-        "INSERT INTO attempts (kind, size, solved) VALUES (:kind, :size, 0)";
-    if (!database_run(history, configurations, arming, error))
-        return false;
-    if (!database_run(history, attempt, arming, error))
-        return false;
-    return database_run(history, ARM_DETAILS, arming, error);
+    static const char setup[] =
+        "INSERT OR IGNORE INTO setups (" SETUP_COLUMNS ") VALUES (" SETUP_TO_ARM ")";
+    static const char attempt[] = "INSERT INTO attempts (kind, size, solved, started, note, setup) "
+                                  "VALUES (:kind, :size, 0, 0,"
+                                  " nullif(:note, ''), (SELECT id FROM setups WHERE (" SETUP_COLUMNS
+                                  ") = (" SETUP_TO_ARM ")))";
+    json_t *values = json_copy((json_t *)arming);
+    const char *rig_text = json_string_value(json_object_get(arming, "configuration"));
+    json_object_set_new(values, "machine",
+                        json_integer(machine_key(rig_text ? rig_text : "",
+                                                 json_object_get(arming, "calibration"))));
+    const bool ok = database_run(history, configurations, values, error) &&
+                    database_run(history, setup, values, error) &&
+                    database_run(history, attempt, values, error) &&
+                    database_run(history, ARM_DETAILS, values, error);
+    json_decref(values);
+    return ok;
 }
 
 bool history_arm(History *history, const json_t *arming, int64_t *id, Error *error)
@@ -69,21 +88,40 @@ bool history_arm(History *history, const json_t *arming, int64_t *id, Error *err
     return true;
 }
 
-// Runs two statements on the armed attempt, in one transaction, and frees `values`. On a full disk
+// If this fails, the result still marks the attempt.
+static void *mark_started(void *context)
+{
+    History *history = context;
+    json_t *values = json_pack("{sI}", "id", (json_int_t)history->armed_id);
+    database_run(history, "UPDATE attempts SET started = 1 WHERE id = :id", values, &(Error){0});
+    json_decref(values);
+    return NULL;
+}
+
+void history_mark_start(History *history)
+{
+    history->is_marking = pthread_create(&history->marker, NULL, mark_started, history) == 0;
+}
+
+void history_await_start_mark(History *history)
+{
+    if (history->is_marking)
+        pthread_join(history->marker, NULL);
+    history->is_marking = false;
+}
+
+// Runs the statements on the armed attempt, in one transaction, and frees `values`. On a full disk
 // it gives up the room that was set aside, and tries again.
-static bool close_armed_row(History *history, const char *first, const char *second, json_t *values,
+static bool close_armed_row(History *history, const char *const *statements, json_t *values,
                             Error *error)
 {
+    history_await_start_mark(history);
     json_object_set_new(values, "id", json_integer(history->armed_id));
     bool ok = false;
     for (int tries = 0; !ok && tries < 2; tries++) {
         if (tries)
             unlink(history->reserve_path);
-        ok = database_commit(history,
-                             database_begin(history, error) &&
-                                 database_run(history, first, values, error) &&
-                                 database_run(history, second, values, error),
-                             error);
+        ok = database_run_all(history, statements, values, error);
     }
     database_mark_live(history, history->armed_id, false);
     json_decref(values);
@@ -92,8 +130,9 @@ static bool close_armed_row(History *history, const char *first, const char *sec
 
 void history_disarm(History *history)
 {
-    close_armed_row(history, "DELETE FROM details WHERE id = :id",
-                    "DELETE FROM attempts WHERE id = :id", json_object(), &(Error){0});
+    static const char *const statements[] = {"DELETE FROM details WHERE id = :id",
+                                             "DELETE FROM attempts WHERE id = :id", NULL};
+    close_armed_row(history, statements, json_object(), &(Error){0});
 }
 
 static void fill_in(void *result, json_t *record)
@@ -103,10 +142,24 @@ static void fill_in(void *result, json_t *record)
 
 bool history_finish(History *history, json_t *result, Error *error)
 {
+    static const char *const statements[] = {FINISH_ATTEMPT, FINISH_DETAILS,
+                                             "DELETE FROM routes WHERE :solved", NULL};
     json_t *values = json_copy(result);
     json_object_update(values, json_object_get(result, "ms"));
-    return close_armed_row(history, FINISH_ATTEMPT, FINISH_DETAILS, values, error) &&
+    return close_armed_row(history, statements, values, error) &&
            history_each(history, &(HistoryQuery){.id = history->armed_id}, fill_in, result, error);
+}
+
+bool history_amend(History *history, const json_t *changes, Error *error)
+{
+    static const char *const statements[] = {
+        "INSERT OR IGNORE INTO setups (" SETUP_COLUMNS ") " SETUP_TO_AMEND,
+        "UPDATE attempts SET excluded = ifnull(:excluded, excluded),"
+        " note = nullif(ifnull(:note, note), ''),"
+        " setup = (SELECT id FROM setups WHERE (" SETUP_COLUMNS ") = (" SETUP_TO_AMEND "))"
+        " WHERE id = :id",
+        NULL};
+    return database_run_all(history, statements, changes, error);
 }
 
 static bool add_frame(History *history, int64_t id, const CapturedFrame *photo, int64_t start_ns,
@@ -138,12 +191,13 @@ static bool add_frame(History *history, int64_t id, const CapturedFrame *photo, 
 // The attempts whose frames no longer fit, counting from the newest.
 // The frames of each puzzle's best real attempt are the last to go: they are the evidence of a
 // record.
+#define BEST_REAL_ATTEMPTS                                                                         \
+    "(SELECT id FROM (SELECT id, min(total_ms) FROM attempts"                                      \
+    " WHERE kind = 'real' AND solved AND " COUNTS " GROUP BY size))"
 #define PAST_THE_LIMIT                                                                             \
-    "(SELECT id FROM (SELECT id, sum(frame_bytes) OVER (ORDER BY id IN (SELECT id FROM (SELECT "   \
-    "id, "                                                                                         \
-    "min(total_ms) FROM attempts WHERE kind = 'real' AND solved GROUP BY size)) DESC, id DESC) "   \
-    "AS "                                                                                          \
-    "kept FROM attempts WHERE frame_bytes > 0) WHERE kept > :limit)"
+    "(SELECT id FROM (SELECT id, sum(frame_bytes)"                                                 \
+    " OVER (ORDER BY id IN " BEST_REAL_ATTEMPTS " DESC, id DESC) AS kept"                          \
+    " FROM attempts WHERE frame_bytes > 0) WHERE kept > :limit)"
 
 static bool prune(History *history, const json_t *values, Error *error)
 {

@@ -1,10 +1,6 @@
 // Reads attempts and frames from the history. Attempts are read a page at a time, so that a slow
 // reader never holds up a writer.
-#include "controller/history/database.h"
-
-#define OF_THE_QUERY                                                                               \
-    "id != :live AND (:kind IS NULL OR kind = :kind) AND (:id = 0 OR id = :id) AND "               \
-    "(:size = 0 OR size = :size)"
+#include "controller/history/storage/database.h"
 
 static const char PAGE[] =
     "SELECT id, armed_at, kind, size || 'x' || size || 'x' || size AS puzzle,"
@@ -13,26 +9,16 @@ static const char PAGE[] =
     " iif(total_ms IS NULL, NULL, json_object('scan', scan_ms, 'think', think_ms,"
     " 'move', move_ms, 'total', total_ms)) AS \"json ms\", turning_ms, sliding_ms, recoveries,"
     " length, solution, state, confidence, drift, scramble, rig, speed, time, threads, throttled,"
-    " version, frame_bytes, iif(:full, motion, NULL) AS \"json groups\","
+    " version, frame_bytes, setup, note, unscrambled,"
+    " (SELECT nullif(label, '') FROM setups WHERE id = setup) AS label,"
+    " (SELECT nullif(tolerance, 100) FROM setups WHERE id = setup) AS tolerance,"
+    " iif(excluded, 'true', NULL) AS \"json excluded\","
+    " iif(" COUNTS
+    ", 'true', 'false') AS \"json counts\", iif(:full, motion, NULL) AS \"json groups\","
     " (SELECT text FROM configurations WHERE :full AND id = configuration) AS configuration,"
     " (SELECT text FROM configurations WHERE :full AND id = calibration) AS \"json calibration\""
     " FROM attempts JOIN details USING (id) WHERE id > :after AND " OF_THE_QUERY
     " ORDER BY id LIMIT :page";
-
-static json_t *rows_of(History *history, const char *sql, const json_t *values, Error *error)
-{
-    sqlite3_stmt *statement = database_prepare(history, sql, values, error);
-    if (!statement)
-        return NULL;
-    json_t *rows = json_array();
-    int status = SQLITE_ROW;
-    while ((status = sqlite3_step(statement)) == SQLITE_ROW)
-        json_array_append_new(rows, database_row(statement));
-    if (database_end(history, statement, status, error))
-        return rows;
-    json_decref(rows);
-    return NULL;
-}
 
 // Moves :after on to the last of the rows, and frees them.
 static void go_past(json_t *values, json_t *rows)
@@ -46,20 +32,17 @@ bool history_each(History *history, const HistoryQuery *query,
                   void (*found)(void *context, json_t *record), void *context, Error *error)
 {
     const int page = query->id ? 1 : query->most ? query->most : 50;
-    json_t *values =
-        json_pack("{si ss* sI sI sb sI sI si}", "size", query->size, "kind", query->kind, "id",
-                  (json_int_t)query->id, "last", (json_int_t)query->last, "full", query->in_full,
-                  "live", (json_int_t)database_live_id(history), "after",
-                  (json_int_t)(query->id ? query->id - 1 : query->after), "page", page);
-    json_t *rows = query->last ? rows_of(history,
-                                         "SELECT id FROM attempts WHERE " OF_THE_QUERY
-                                         " ORDER BY id DESC LIMIT 1 OFFSET :last",
-                                         values, error)
+    json_t *values = database_query_values(history, query);
+    json_object_set_new(values, "page", json_integer(page));
+    json_t *rows = query->last ? database_rows(history,
+                                               "SELECT id FROM attempts WHERE " OF_THE_QUERY
+                                               " ORDER BY id DESC LIMIT 1 OFFSET :last",
+                                               values, error)
                                : json_array();
     bool ok = rows != NULL;
     go_past(values, rows);
     for (bool more = ok; more;) {
-        ok = (rows = rows_of(history, PAGE, values, error)) != NULL;
+        ok = (rows = database_rows(history, PAGE, values, error)) != NULL;
         for (size_t i = 0; i < json_array_size(rows); i++)
             found(context, json_array_get(rows, i));
         more = !query->id && !query->most && json_array_size(rows) == (size_t)page;
@@ -67,6 +50,20 @@ bool history_each(History *history, const HistoryQuery *query,
     }
     json_decref(values);
     return ok;
+}
+
+static void keep_record(void *kept, json_t *record)
+{
+    *(json_t **)kept = json_incref(record);
+}
+
+json_t *history_record(History *history, int64_t id, bool in_full, Error *error)
+{
+    json_t *record = NULL;
+    const HistoryQuery query = {.id = id, .in_full = in_full};
+    if (history_each(history, &query, keep_record, (void *)&record, error) && !record)
+        error_record(error, ERROR_INPUT, "there is no attempt %lld", (long long)id);
+    return record;
 }
 
 bool history_each_frame(History *history, int64_t id, HistoryFrame *found, void *context,

@@ -1,4 +1,6 @@
 // attempt: timed attempts under record rules, kept in the history.
+#include "app/commands/attempts/timed_series.h"
+#include "app/commands/history/labels.h"
 #include "app/commands/parameters.h"
 #include "app/commands/robot/given_cube.h"
 #include "app/core/request.h"
@@ -6,40 +8,13 @@
 static bool attempt(App *app, const json_t *parameters, json_t **result, Error *error)
 {
     (void)result;
-    const json_int_t count = request_integer(parameters, "count", 1);
-    const bool loads = request_flag(parameters, "load");
-    const bool unattended = json_object_get(parameters, "count") && !loads;
-    const bool is_self_scrambled = unattended || request_flag(parameters, "self-scramble");
-    Scan given;
-    Robot *robot = given_cube_open_robot(app, parameters, &given, error);
-    SeriesEvents events = {.app = app};
-    Series series;
-    char path[PATH_MAX];
-    if (!robot)
+    SeriesEvents events = {.app = app, .scrambler = request_random(parameters)};
+    if (!timed_series_run(&events, parameters, error))
         return false;
-    if (!given_cube_check(app, &given, is_self_scrambled, count, error))
-        return false;
-    if (!latch_check_homed(robot_latch(robot), error))
-        return false;
-    if (!series_events_prepare(&events, parameters, &series, error))
-        return false;
-    if (!history_default_path(path, error))
-        return false;
-    series.history = history_open(path, true, error);
-    if (!series.history)
-        return false;
-
-    Random scrambler = request_random(parameters);
-    series.count = (int)count;
-    series.loads = loads;
-    series.scrambler = is_self_scrambled ? &scrambler : NULL;
-    series.start = unattended || request_flag(parameters, "now") ? START_AT_ONCE : START_ON_ANSWER;
-    series.countdown_s =
-        (int)request_integer(parameters, "countdown", app_rig(app)->attempt.countdown_s);
-    given_cube_choose_source(&events, &given, &series);
-    const bool ok = series_run(robot, &series, error);
-    history_free(series.history);
-    return ok;
+    if (events.dnfs)
+        return FAIL(error, ERROR_FAILED, "%d of the %d attempts %s", events.dnfs, events.done,
+                    events.dnfs == 1 ? "was a DNF" : "were DNFs");
+    return true;
 }
 
 static const Parameter COUNT = {
@@ -49,6 +24,20 @@ static const Parameter COUNT = {
     .help = "this many; without --load the robot scrambles and starts by itself",
     .least = 1,
     .most = 1000000};
+static const Parameter LOOP = {
+    .name = "loop", .type = PARAMETER_FLAG, .help = "as --count, until fourfold finish or a stop"};
+static const Parameter WAIT = {.name = "wait",
+                               .type = PARAMETER_FLAG,
+                               .help = "in a series, wait for the start signal each time"};
+static const Parameter APPLY = {
+    .name = "apply",
+    .type = PARAMETER_FLAG,
+    .help = "the robot first makes the moves of --scramble, on a solved cube"};
+static const Parameter TOLERANCE = {.name = "tolerance",
+                                    .type = PARAMETER_INTEGER,
+                                    .value = "PERCENT",
+                                    .help = "of the rig's tolerances (default 100)",
+                                    .most = 100};
 static const Parameter SELF_SCRAMBLE = {
     .name = "self-scramble", .type = PARAMETER_FLAG, .help = "the robot scrambles the cube first"};
 static const Parameter NOW = {.name = "now",
@@ -65,10 +54,11 @@ static const Parameter COUNTDOWN = {.name = "countdown",
 const Command COMMAND_ATTEMPT = {
     .name = "attempt",
     .summary = "Make timed attempts, and keep them in the history",
-    .usage = "[--load] [--countdown SECONDS]\n--count N\n[--load] STATE | --scramble MOVES | "
+    .usage = "[--load] [--countdown SECONDS]\n--count N | --loop\n--scramble MOVES "
+             "--apply\n[--load] STATE | --scramble MOVES | "
              "--photos DIR",
     .examples = "fourfold attempt --load --countdown 3\n"
-                "fourfold attempt --count 100\n"
+                "fourfold attempt --count 100 --label \"new springs\"\n"
                 "fourfold attempt --load --photos photos/\n"
                 "fourfold attempt --rig my-robot.ini --speed 30\n"
                 "fourfold attempt --twin --count 12 --clock virtual",
@@ -78,11 +68,19 @@ const Command COMMAND_ATTEMPT = {
                                              &PARAMETER_ORDER,
                                              &PARAMETER_LOWERCASE,
                                              &COUNT,
+                                             &LOOP,
+                                             &PARAMETER_PAUSE,
+                                             &PARAMETER_MAX_DNFS,
+                                             &PARAMETER_LABEL,
+                                             &PARAMETER_NOTE,
                                              &PARAMETER_LOAD,
                                              &SELF_SCRAMBLE,
+                                             &APPLY,
                                              &NOW,
+                                             &WAIT,
                                              &COUNTDOWN,
                                              &PARAMETER_SPEED,
+                                             &TOLERANCE,
                                              &PARAMETER_TIME,
                                              &PARAMETER_THREADS,
                                              &PARAMETER_RIG,

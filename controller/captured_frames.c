@@ -3,6 +3,7 @@
 
 #include "common/base/memory.h"
 
+#include <string.h>
 #include <unistd.h>
 
 enum { BYTES_MAX = 256 << 20, MEMORY_PARTS = 16 };
@@ -14,10 +15,38 @@ static size_t bytes_limit(void)
     return share < BYTES_MAX ? (size_t)share : BYTES_MAX;
 }
 
+static size_t bytes_of(const CapturedFrame *frame)
+{
+    return frame->picture.stride * (size_t)frame->picture.height;
+}
+
+size_t captured_frames_last_look(const CapturedFrames *frames)
+{
+    size_t first = frames->count;
+    while (first > 0 && frames->items[first - 1].look == frames->looks)
+        first--;
+    return first;
+}
+
+static void drop_early_looks(CapturedFrames *frames)
+{
+    const size_t dropped = captured_frames_last_look(frames);
+    if (!dropped)
+        return;
+    for (size_t i = 0; i < dropped; i++) {
+        frames->bytes -= bytes_of(&frames->items[i]);
+        picture_release(&frames->items[i].picture);
+    }
+    frames->count -= dropped;
+    memmove(frames->items, frames->items + dropped, frames->count * sizeof *frames->items);
+}
+
 void captured_frames_add(CapturedFrames *frames, CapturedFrame *frame)
 {
-    const size_t bytes = frame->picture.stride * (size_t)frame->picture.height;
+    const size_t bytes = bytes_of(frame);
     CapturedFrame *items = NULL;
+    if (frames && frames->drops_early_looks && frames->bytes + bytes > bytes_limit())
+        drop_early_looks(frames);
     if (frames && bytes && frames->bytes + bytes <= bytes_limit())
         items = memory_grow(frames->items, &frames->capacity, frames->count + 1, sizeof *items,
                             &(Error){0});

@@ -17,6 +17,7 @@ typedef struct {
     CapturedFrame *items;
     size_t count, capacity, bytes;
     int looks;
+    bool drops_early_looks; // when it is full, all looks but the last make room
 } CapturedFrames;
 
 // Takes over the frame's picture, as part of the last look. It is dropped if `frames` is NULL or
@@ -24,5 +25,7 @@ typedef struct {
 void captured_frames_add(CapturedFrames *frames, CapturedFrame *frame);
 // Takes these stickers of the cube out of the frames of the last look. `frames` may be NULL.
 void captured_frames_forget(CapturedFrames *frames, const bool *stickers);
+// Returns the index of the last look's first frame, or the count if it has none.
+size_t captured_frames_last_look(const CapturedFrames *frames);
 // Frees the frames, and leaves the list empty.
 void captured_frames_release(CapturedFrames *frames);

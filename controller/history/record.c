@@ -75,6 +75,15 @@ json_t *record_confidence(const Attempt *attempt)
     return json_real(attempt->scan.confidence);
 }
 
+json_t *record_frame(const CapturedFrame *frame, int64_t start_ns)
+{
+    json_t *stickers = json_array();
+    for (size_t i = 0; i < COUNT_OF(frame->stickers); i++)
+        json_array_append_new(stickers, json_integer(frame->stickers[i]));
+    return json_pack("{si si sf so}", "look", frame->look, "camera", frame->camera, "at",
+                     clock_to_ms(frame->exposure_start_ns - start_ns), "stickers", stickers);
+}
+
 json_t *record_action(const Kinematics *kinematics, const Action *action)
 {
     const bool slides = joint_is_slide(action->joint);

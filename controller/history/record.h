@@ -35,6 +35,9 @@ json_t *record_state(const Cube *cube);
 json_t *record_splits(const Attempt *attempt);
 // Returns a new reference to how sure the attempt's scan was, or NULL if its cube was not scanned.
 json_t *record_confidence(const Attempt *attempt);
+// Returns a new reference to a frame's `look`, `camera`, `at` and `stickers`, or NULL if memory ran
+// out. `start_ns` is the start signal.
+json_t *record_frame(const CapturedFrame *frame, int64_t start_ns);
 // Returns a new reference to an action: `arm`, `slide` or `turn`, and `part` unless it is a
 // gripper. A sketch's has its `command` too. Returns NULL if memory ran out.
 json_t *record_action(const Kinematics *kinematics, const Action *action);

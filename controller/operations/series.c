@@ -6,7 +6,9 @@
 #include "common/base/cancel.h"
 #include "common/base/memory.h"
 #include "common/puzzle/text/state.h"
+#include "controller/diagnosis.h"
 #include "controller/doctor/host/power.h"
+#include "controller/history/evidence/looks/last_run.h"
 #include "controller/history/record.h"
 #include "controller/operations/hand_scan.h"
 #include "controller/operations/jog.h"
@@ -27,6 +29,7 @@ typedef struct {
     int64_t id; // in the history; 0 until it has a row there
     PowerMonitor power;
     bool may_go_on; // it was a DNF, and the robot is ready for another attempt
+    AttemptStep step; // the latest
 } SeriesRound;
 
 static bool count_down(const SeriesRound *round, Error *error)
@@ -100,7 +103,8 @@ static bool await_start(void *context, int64_t *start_ns, Error *error)
 
 static void on_step(void *context, AttemptStep step, const Attempt *attempt)
 {
-    const SeriesRound *round = context;
+    SeriesRound *round = context;
+    round->step = step;
     if (step == STEP_SCAN || step == STEP_THINK)
         motion_show_signals(round->motion, 1U << SIGNAL_TIMER);
     if (step == STEP_CONFIRM)
@@ -172,6 +176,34 @@ static void judge_scramble(const SeriesRound *round, const Attempt *attempt, jso
         json_object_set_new(record, "unscrambled", json_string(fault.text));
 }
 
+static bool is_looking(const SeriesRound *round)
+{
+    return round->step != STEP_THINK && round->step != STEP_MOVE;
+}
+
+// Keeps the frames of an attempt that has no history. They only help to find a fault, so it is no
+// failure if they cannot be kept. They are mentioned only after a look that failed.
+static void keep_last_frames(const SeriesRound *round, const Attempt *attempt,
+                             const CapturedFrames *frames, const char *failure)
+{
+    const RobotConfig *config = round->config;
+    if (!frames->count || !config->rig->attempt.frames_mb)
+        return;
+    const LastRun run = {&config->rig->kinematics,   config->rig_text,
+                         round->series->calibration, frames,
+                         attempt->start_ns,          failure};
+    char folder[PATH_MAX];
+    Error said;
+    if (last_run_folder(config->simulated_driver != NULL, folder, &said) &&
+        last_run_write(&run, folder, &said))
+        error_record(&said, ERROR_NONE,
+                     "to see what the cameras saw, run fourfold scan %s --annotate seen", folder);
+    else
+        error_add_context(&said, "the cameras' frames were not kept");
+    if (failure && is_looking(round) && config->listener.on_notice)
+        config->listener.on_notice(config->listener.context, said.message);
+}
+
 // Shows and saves the result. `failure` is NULL if the cube was solved.
 static bool report_result(SeriesRound *round, const Controller *controller, const Attempt *attempt,
                           const CapturedFrames *frames, const char *failure, Error *error)
@@ -183,6 +215,7 @@ static bool report_result(SeriesRound *round, const Controller *controller, cons
     const TextExcerpt throttled = stop_power_monitor(round, attempt);
     if (!series->history) {
         listener->on_end(listener->context, controller, attempt, failure, NULL);
+        keep_last_frames(round, attempt, frames, failure);
         return true;
     }
     json_t *record = record_of_result(controller, attempt, failure, throttled.text);
@@ -193,7 +226,8 @@ static bool report_result(SeriesRound *round, const Controller *controller, cons
     json_decref(record);
     if (!is_saved)
         return false;
-    if (!history_add_frames(series->history, round->id, frames, attempt->start_ns,
+    if (round->config->rig->attempt.frames_mb &&
+        !history_add_frames(series->history, round->id, frames, attempt->start_ns,
                             round->config->rig->attempt.frames_mb, error))
         return FAIL_IN(error, "the result is saved, but not its frames");
     return true;
@@ -237,12 +271,12 @@ static bool time_attempt(SeriesRound *round, Controller *controller, Error *erro
 {
     const Series *series = round->series;
     const Rig *rig = round->config->rig;
-    CapturedFrames frames = {0};
+    CapturedFrames frames = {.drops_early_looks = !series->history};
     Attempt attempt;
     const AttemptOptions options = {
         .thinking = series->thinking,
         .recoveries = rig->attempt.recoveries,
-        .frames = series->history && rig->attempt.frames_mb ? &frames : NULL,
+        .frames = &frames,
         .given = series_is_unconfirmed(series) ? &round->known : NULL,
         .target = series->target,
         .await_start = await_start,
@@ -253,6 +287,10 @@ static bool time_attempt(SeriesRound *round, Controller *controller, Error *erro
         // A robot that only remembers its scramble no longer knows its cube after a DNF.
         .caller_recovers = series->max_dnfs && series->source != CUBE_SELF_SCRAMBLED};
     const bool is_solved = attempt_run(controller, &options, &attempt, error);
+    if (!is_solved && is_looking(round)) {
+        motion_extend_watchdog(round->motion, SAVING_MS);
+        diagnosis_explain(&frames, rig, controller->parts.vision_calibration, error);
+    }
     bool ok = is_solved;
     if (is_solved && series->history && attempt.solution.length == 0)
         ok = FAIL(error, ERROR_FAILED, "the cube was not scrambled");

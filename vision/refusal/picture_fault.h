@@ -1,10 +1,23 @@
-// The plain faults of a whole picture, which explain why no cube could be read in it.
+// The faults of a whole picture, which explain why no cube could be read in it.
+//
+// A fault is a static text that says what is wrong and what to do about it.
 #pragma once
 
 #include "common/picture/picture.h"
 
-// Returns what is wrong with the picture and what to do about it, as a static text: it is nearly
-// black, washed out, blank or out of focus. Returns NULL if it has none of those faults.
+// Something that covers the lens gets little light. No channel of it is above this level.
+enum { COVER_LEVEL = 32 };
+
+extern const char FAULT_DARK[], FAULT_BRIGHT[], FAULT_COVERED[];
+
+// Returns a fault that any picture may have: it is too dark, too bright, blank or blurred. Returns
+// NULL if it has none of those.
 const char *picture_fault(const Picture *picture);
-// Returns the picture's fault, or else the general advice for a picture in which no face was found.
+// Returns a fault of a picture that should show a cube in its middle, or NULL. Beyond those of
+// picture_fault, something dark may cover the cube.
+const char *picture_fault_of_cube(const Picture *picture);
+// Returns a fault of a picture in which no face was found, or NULL. Beyond those of
+// picture_fault_of_cube, the cube may be partly outside the picture, or behind something pale.
+const char *picture_fault_of_framing(const Picture *picture);
+// Returns that fault, or else the general advice for a picture in which no face was found.
 const char *picture_fault_of_missing_face(const Picture *picture);

@@ -74,30 +74,66 @@ static void find_homography(const RigCamera *camera, Face face, const Picture *p
     project(camera, picture, size, origin, 1, h + 2);
 }
 
+// The face as it would look from straight ahead.
+typedef struct {
+    double h[9]; // from this picture to the real one
+    Picture picture;
+    Grid grid;
+} Rectified;
+
+// The caller releases the rectified picture, also after a failure.
+static bool rectify_and_find(const RigCamera *camera, Face face, const Picture *picture,
+                             const int *stickers, int size, Rectified *rectified, Error *error)
+{
+    find_homography(camera, face, picture, size, rectified->h);
+    if (!opencv_warp(picture, rectified->h, SIDE, SIDE, &rectified->picture, error))
+        return false;
+    if (grid_find(&rectified->picture, size, face_hidden(stickers, size), &rectified->grid,
+                  error)) {
+        const Point2 middle = grid_project(&rectified->grid, (size - 1) / 2.0, (size - 1) / 2.0);
+        if (hypot(middle.x - SIDE / 2.0, middle.y - SIDE / 2.0) <
+            MOST_OFF * FACE_SHARE * SIDE / size)
+            return true;
+    }
+    const char *fault = picture_fault_of_framing(picture);
+    if (fault)
+        return FAIL(error, ERROR_FAILED, "%s", fault);
+    return FAIL(error, ERROR_FAILED,
+                "found no %dx%d grid of stickers: it is not where span_percent puts it, as if the "
+                "camera had moved. Aim the camera at the cube's middle, or calibrate it",
+                size, size);
+}
+
+bool oblique_face_find(const RigCamera *camera, Face face, const Picture *picture,
+                       const int *stickers, int size, Grid *grid, Error *error)
+{
+    Rectified rectified = {0};
+    const bool ok = rectify_and_find(camera, face, picture, stickers, size, &rectified, error);
+    picture_release(&rectified.picture);
+    if (!ok)
+        return false;
+    const double *outer = rectified.h;
+    const double *inner = rectified.grid.h;
+    double product[9];
+    for (int i = 0; i < 9; i++)
+        product[i] = outer[i - i % 3] * inner[i % 3] + outer[i - i % 3 + 1] * inner[3 + i % 3] +
+                     outer[i - i % 3 + 2] * (i % 3 == 2 ? 1 : inner[6 + i % 3]);
+    grid->fill = rectified.grid.fill;
+    for (int i = 0; i < 8; i++)
+        grid->h[i] = product[i] / product[8];
+    return true;
+}
+
 bool oblique_face_read(const RigCamera *camera, Face face, const Picture *picture,
                        const int *stickers, Readings *readings, Error *error)
 {
-    const int size = readings->size;
-    double h[9];
-    find_homography(camera, face, picture, size, h);
-    Picture rectified = {0};
-    Grid grid;
-    bool ok = opencv_warp(picture, h, SIDE, SIDE, &rectified, error) &&
-              face_find(&rectified, stickers, readings, &grid, error);
-    if (ok) {
-        const Point2 middle = grid_project(&grid, (size - 1) / 2.0, (size - 1) / 2.0);
-        ok = hypot(middle.x - SIDE / 2.0, middle.y - SIDE / 2.0) <
-                 MOST_OFF * FACE_SHARE * SIDE / size ||
-             FAIL(error, ERROR_FAILED, "it is not where span_percent puts it");
-    }
-    const char *fault = ok ? NULL : picture_fault(picture);
+    if (readings->frames == READINGS_FRAMES_MAX)
+        return FAIL(error, ERROR_FAILED, "too many frames: the limit is %d", READINGS_FRAMES_MAX);
+    Rectified rectified = {0};
+    const bool ok =
+        rectify_and_find(camera, face, picture, stickers, readings->size, &rectified, error);
     if (ok)
-        face_sample(&rectified, &grid, stickers, readings);
-    else if (fault)
-        error_record(error, ERROR_FAILED, "%s", fault);
-    else
-        error_append(error,
-                     "; aim the camera at the cube's middle, or run fourfold calibrate camera");
-    picture_release(&rectified);
+        face_sample(&rectified.picture, &rectified.grid, stickers, readings);
+    picture_release(&rectified.picture);
     return ok || FAIL_IN(error, "face %c", FACE_LETTERS[face]);
 }

@@ -2,6 +2,7 @@
 #include "vision/robot/picture_stack.h"
 
 #include "common/base/memory.h"
+#include "vision/refusal/picture_fault.h"
 
 #include <string.h>
 
@@ -84,6 +85,9 @@ static bool find_grid(PictureStack *stack, Readings *readings, Error *error)
         mean_pixel(stack, at, &mean.pixels[at]);
     stack->has_grid = face_find(&mean, shown, readings, &stack->grid, error) ||
                       find_in_one_picture(stack, readings, error);
+    if (!stack->has_grid) // the mean is black wherever nothing changed, which is no fault
+        error_record(error, ERROR_FAILED, "found no %dx%d grid of stickers; %s", readings->size,
+                     readings->size, picture_fault_of_missing_face(first));
     stack->frame = (uint8_t)readings->frames;
     readings->frames += stack->has_grid;
     picture_release(&mean);

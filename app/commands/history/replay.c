@@ -1,30 +1,52 @@
 // replay: checks a folder of evidence, with no robot and no tables.
 #include "app/commands/history/replay.h"
 #include "app/commands/command.h"
+#include "app/commands/history/stored_looks.h"
 #include "app/core/reply.h"
 #include "app/core/request.h"
-#include "calibration/storage/calibrated_rig.h"
+#include "controller/history/evidence/looks/last_run.h"
 #include "controller/history/evidence/verify.h"
 
 static bool replay_evidence(const AttemptEvidence *evidence, json_t **result, Error *error)
 {
     const json_t *record = evidence->record;
-    const char *rig_name = request_text(record, "rig");
     Cube cube;
-    CalibratedRig calibrated;
-    if (!evidence_state(evidence, &cube, error))
+    if (last_run_is_record(record)) {
+        error_record(error, ERROR_INPUT,
+                     "these are the frames of a run, which has no record to check");
+        return FAIL_SUGGESTING(error, "to see them,", "--annotate DIR");
+    }
+    CalibratedRig *calibrated =
+        evidence_state(evidence, &cube, error) ? stored_looks_rig(evidence, error) : NULL;
+    if (!calibrated)
         return false;
-    if (!calibrated_rig_parse(evidence->rig_text, rig_name ? rig_name : "rig.ini", cube.size,
-                              json_object_get(record, "calibration"), &calibrated, error))
-        return FAIL_IN(error, "its rig or its calibration");
     json_t *checks = json_array();
-    const bool verified = evidence_verify(evidence, &cube, &calibrated.rig,
-                                          &calibrated.vision_calibration, checks, error);
+    const bool verified = evidence_verify(evidence, &cube, &calibrated->rig,
+                                          &calibrated->vision_calibration, checks, error);
+    free(calibrated);
     *result = json_pack("{sb sb sO* sO* so}", "verified", verified, "confirmed",
                         verified && !evidence_is_unconfirmed(record), "kind",
                         json_object_get(record, "kind"), "ms", json_object_get(record, "ms"),
                         "checks", checks);
     return reply_made(*result, error) && verified;
+}
+
+// The pictures come first, since they are most wanted of evidence that fails its checks.
+static bool annotate_and_replay(App *app, const AttemptEvidence *evidence, const char *folder,
+                                json_t **result, Error *error)
+{
+    int count = 0;
+    if (!stored_looks_annotate(evidence, folder, &count, error))
+        return false;
+    Error notice;
+    error_record(&notice, ERROR_NONE, "wrote %d annotated frame%s to %s", count,
+                 count == 1 ? "" : "s", folder);
+    app_notice(app, notice.message);
+    if (!last_run_is_record(evidence->record))
+        return replay_evidence(evidence, result, error);
+    *result = json_pack("{sb sb sO s[]}", "verified", false, "confirmed", false, "kind",
+                        json_object_get(evidence->record, "kind"), "checks");
+    return reply_made(*result, error);
 }
 
 bool replay_check_folder(const char *folder, json_t **result, Error *error)
@@ -38,24 +60,37 @@ bool replay_check_folder(const char *folder, json_t **result, Error *error)
 
 static bool replay_folder(App *app, const json_t *parameters, json_t **result, Error *error)
 {
-    (void)app;
     const char *folder = request_text(parameters, "folder");
     if (!folder)
         return FAIL(error, ERROR_INPUT, "give a folder that history --evidence wrote");
-    return replay_check_folder(folder, result, error);
+    const char *annotate = request_text(parameters, "annotate");
+    if (!annotate)
+        return replay_check_folder(folder, result, error);
+    AttemptEvidence evidence;
+    const bool ok = evidence_read(&evidence, folder, error) &&
+                    annotate_and_replay(app, &evidence, annotate, result, error);
+    evidence_release(&evidence);
+    return ok;
 }
 
-static const Parameter FOLDER = {.name = "folder",
-                                 .type = PARAMETER_TEXT,
-                                 .value = "DIR",
-                                 .help = "as history --evidence wrote it",
-                                 .is_operand = true};
+static const Parameter FOLDER = {
+    .name = "folder",
+    .type = PARAMETER_TEXT,
+    .value = "DIR",
+    .help = "the folder or the .zip that history --evidence wrote, or the folder that run kept",
+    .is_operand = true};
+
+static const Parameter ANNOTATE = {
+    .name = "annotate",
+    .type = PARAMETER_TEXT,
+    .value = "DIR",
+    .help = "write pictures there of what was seen in each frame, also if a check fails"};
 
 const Command COMMAND_REPLAY = {
     .name = "replay",
     .summary = "Check the evidence of an attempt, offline",
     .usage = "DIR",
-    .examples = "fourfold replay record/",
-    .parameters = (const Parameter *const[]){&FOLDER, NULL},
+    .examples = "fourfold replay record/\nfourfold replay record/ --annotate seen/",
+    .parameters = (const Parameter *const[]){&FOLDER, &ANNOTATE, NULL},
     .handler = replay_folder,
 };

@@ -1,5 +1,6 @@
 // scan: a state from photos or readings.
 #include "app/commands/command.h"
+#include "app/commands/history/stored_looks.h"
 #include "app/core/reply.h"
 #include "app/core/request.h"
 #include "common/base/clock.h"
@@ -24,12 +25,34 @@ static void tell_of_turns(App *app, const Scan *seen)
                         "are not, they show another cube");
 }
 
+// Reads a robot's own frames, by the rig and the calibration that they were taken with.
+static bool scan_stored_look(const json_t *parameters, json_t **result, Error *error)
+{
+    const int64_t start_ns = clock_real_ns();
+    int look = (int)request_integer(parameters, "look", 0);
+    int size = 0;
+    Scan seen;
+    if (!request_size(parameters, &size, error) ||
+        !stored_looks_scan(request_text(parameters, "source"), size, &look,
+                           request_text(parameters, "annotate"), &seen, error))
+        return false;
+    *result = json_pack("{so si sf si sf}", "state", record_state(&seen.cube), "size",
+                        seen.cube.size, "confidence", seen.confidence, "look", look, "scan_ms",
+                        clock_to_ms(clock_real_ns() - start_ns));
+    return reply_made(*result, error);
+}
+
 static bool scan(App *app, const json_t *parameters, json_t **result, Error *error)
 {
     const char *source = request_text(parameters, "source");
     if (!source)
         return FAIL(error, ERROR_INPUT,
                     "give a folder of six pictures, or a JSON file of readings");
+    if (stored_looks_are_at(source) && !request_text(parameters, "view"))
+        return scan_stored_look(parameters, result, error);
+    if (json_object_get(parameters, "look"))
+        return FAIL(error, ERROR_INPUT,
+                    "--look is only for evidence, and the folder that run kept");
     const int64_t start_ns = clock_real_ns();
     int size = 0;
     Scan seen;
@@ -55,6 +78,13 @@ static const Parameter PUZZLE = {.name = "puzzle",
                                  .type = PARAMETER_TEXT,
                                  .value = "NxNxN",
                                  .help = "2x2x2, 3x3x3 or 4x4x4 (default: whichever is seen)"};
+static const Parameter LOOK = {.name = "look",
+                               .type = PARAMETER_INTEGER,
+                               .value = "N",
+                               .help = "which look of a robot's evidence to read (default: its "
+                                       "scan, or the last look if it failed)",
+                               .least = 1,
+                               .most = 10000};
 static const Parameter ANNOTATE = {
     .name = "annotate",
     .type = PARAMETER_TEXT,
@@ -64,10 +94,10 @@ static const Parameter ANNOTATE = {
 const Command COMMAND_SCAN = {
     .name = "scan",
     .summary = "Read a cube from six photos, or from sticker readings",
-    .usage = "DIR\nREADINGS.json",
+    .usage = "DIR\nREADINGS.json\nEVIDENCE [--look N]",
     .examples = "fourfold scan photos/\n"
                 "fourfold scan photos/ --annotate seen/\n"
                 "fourfold scan readings.json --json",
-    .parameters = (const Parameter *const[]){&SOURCE, &PUZZLE, &ANNOTATE, NULL},
+    .parameters = (const Parameter *const[]){&SOURCE, &PUZZLE, &LOOK, &ANNOTATE, NULL},
     .handler = scan,
 };

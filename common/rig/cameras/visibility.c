@@ -13,6 +13,12 @@ bool camera_finger_is_in_row(const RigCamera *camera, Arm arm)
            sticker_layer(SIZE_SMALLEST, first + 1, arm_face(arm));
 }
 
+int camera_place_pictured(const RigCamera *camera, int size, int cell)
+{
+    return symmetry_move_sticker(symmetry_about(camera->face, camera->rotation), size,
+                                 (int)camera->face * size * size + cell);
+}
+
 Point camera_direction(const RigCamera *camera)
 {
     Point direction = {0};

@@ -12,5 +12,8 @@ bool camera_finger_is_in_row(const RigCamera *camera, Arm arm);
 // Stickers are numbered as in the rig's frame.
 bool camera_cannot_see(const Kinematics *kinematics, const RigCamera *camera,
                        const int depth[ARM_COUNT], int sticker);
+// Returns the place in the rig's frame that a camera with one face shows at a cell of its grid.
+// Cells are numbered row by row, as they lie in the picture.
+int camera_place_pictured(const RigCamera *camera, int size, int cell);
 // Returns the direction from the cube to the camera. Each coordinate is -1, 0 or 1.
 Point camera_direction(const RigCamera *camera);

@@ -16,8 +16,7 @@
 #include <string.h>
 #include <unistd.h>
 
-// Version 2 adds unconfirmed attempts, which have no frames. Others are still written as version 1.
-enum { EVIDENCE_VERSION = 2, RECORD_BYTES_MAX = 4 << 20, FRAMES_MAX = 4096 };
+enum { RECORD_BYTES_MAX = 4 << 20, FRAMES_MAX = 4096 };
 
 typedef struct {
     History *history;
@@ -30,7 +29,7 @@ typedef struct {
     json_t *frames;
 } FrameWriter;
 
-static TextExcerpt frame_name(size_t index)
+TextExcerpt evidence_frame_name(size_t index)
 {
     TextExcerpt name = {""};
     text_append(name.text, sizeof name.text, "frame-%03zu.jpg", index + 1);
@@ -47,7 +46,7 @@ static bool write_file(void *folder, const char *name, const void *bytes, size_t
 static bool write_frame(void *context, json_t *about, const void *jpeg, size_t size, Error *error)
 {
     const FrameWriter *writer = context;
-    const TextExcerpt name = frame_name(json_array_size(writer->frames));
+    const TextExcerpt name = evidence_frame_name(json_array_size(writer->frames));
     json_object_set_new(about, "file", json_string(name.text));
     json_array_append(writer->frames, about);
     return cancel_check(error) && writer->sink(writer->context, name.text, jpeg, size, error);
@@ -208,5 +207,5 @@ void evidence_release(AttemptEvidence *evidence)
 bool evidence_frame_path(const AttemptEvidence *evidence, size_t index, char path[PATH_MAX],
                          Error *error)
 {
-    return file_join_path(path, evidence->folder, frame_name(index).text, error);
+    return file_join_path(path, evidence->folder, evidence_frame_name(index).text, error);
 }

@@ -2,6 +2,7 @@
 // frames, or as an archive of that folder. docs/reference/records.md has the format.
 #pragma once
 
+#include "common/base/io/text.h"
 #include "controller/history/history.h"
 
 // Writes the evidence of an attempt into a new or empty folder, or into a new archive if the path
@@ -33,3 +34,9 @@ bool evidence_frame_path(const AttemptEvidence *evidence, size_t index, char pat
                          Error *error);
 // Returns whether a record is that of an unconfirmed attempt, whose evidence has no frames.
 bool evidence_is_unconfirmed(const json_t *record);
+// Returns the name of a frame's picture, by the frame's index.
+TextExcerpt evidence_frame_name(size_t index);
+
+// Version 2 adds unconfirmed attempts, which have no frames, and the frames that `run` keeps. Other
+// attempts are still written as version 1.
+enum { EVIDENCE_VERSION = 2 };

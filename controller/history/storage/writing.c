@@ -2,6 +2,7 @@
 #include "common/base/clock.h"
 #include "common/base/memory.h"
 #include "common/picture/picture_file.h"
+#include "controller/history/record.h"
 #include "controller/history/storage/database.h"
 #include "controller/history/storage/machine_key.h"
 
@@ -165,12 +166,8 @@ bool history_amend(History *history, const json_t *changes, Error *error)
 static bool add_frame(History *history, int64_t id, const CapturedFrame *photo, int64_t start_ns,
                       Error *error)
 {
-    json_t *stickers = json_array();
-    for (size_t i = 0; i < COUNT_OF(photo->stickers); i++)
-        json_array_append_new(stickers, json_integer(photo->stickers[i]));
-    json_t *values = json_pack(
-        "{sI si si sf so}", "id", (json_int_t)id, "look", photo->look, "camera", photo->camera,
-        "at", clock_to_ms(photo->exposure_start_ns - start_ns), "stickers", stickers);
+    json_t *values = record_frame(photo, start_ns);
+    json_object_set_new(values, "id", json_integer(id));
     size_t size = 0;
     uint8_t *jpeg = picture_encode_jpeg(&photo->picture, &size, error);
     sqlite3_stmt *statement =

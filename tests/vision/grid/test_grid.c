@@ -123,7 +123,7 @@ TEST(a_calibrated_camera_in_the_dark_says_so)
         assert_ok(observations_add(observations, 0, &picture, stickers, &error));
     }
     assert_refused(observations_resolve(observations, &tuning, &(Scan){0}, &(double){0}, &error),
-                   "[camera]: the picture is nearly black. Switch on a light");
+                   "[camera]: the picture is too dark. Switch on a light");
     observations_free(observations);
     picture_release(&picture);
 }

@@ -1,0 +1,124 @@
+// Looks for a featureless square on a coarse grid of cells, and for where the sticker-shaped blobs
+// are.
+#include "vision/refusal/framing.h"
+
+#include "common/picture/opencv.h"
+#include "vision/grid/search/blobs.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum { CELLS = 32, CELLS_MAX = 3 * CELLS }; // along the picture's shorter side, and its longer one
+enum { BLANK_CELLS = 11 }; // the side of a blank square; a sticker or a finger is narrower
+enum { BLANK_STEP = 6 }; // the most by which two blank cells side by side differ, in levels
+enum { STICKER_CHROMA = 50, LEAST_STICKERS = 2 };
+
+// Stickers are crowded against an edge if they leave this share of the picture free opposite it.
+static const double FREE_SHARE = 0.35;
+
+static bool is_blank_cell(const Picture *cells, int x, int y, int most_level)
+{
+    const uint8_t *cell = picture_at(cells, x, y);
+    const uint8_t *left = picture_at(cells, x ? x - 1 : x, y);
+    const uint8_t *above = picture_at(cells, x, y ? y - 1 : y);
+    for (int i = 0; i < 3; i++)
+        if (cell[i] > most_level || abs(cell[i] - left[i]) > BLANK_STEP ||
+            abs(cell[i] - above[i]) > BLANK_STEP)
+            return false;
+    return true;
+}
+
+// Marks each cell that is the bottom right one of a blank square.
+static void find_blank_squares(const Picture *cells, int most_level, bool ends[][CELLS_MAX])
+{
+    int rows[CELLS_MAX] = {0}; // for each column: how many rows in a run end a blank stretch there
+    for (int y = 0; y < cells->height; y++)
+        for (int x = 0, stretch = 0; x < cells->width; x++) {
+            stretch = is_blank_cell(cells, x, y, most_level) ? stretch + 1 : 0;
+            rows[x] = stretch >= BLANK_CELLS ? rows[x] + 1 : 0;
+            ends[y][x] = rows[x] >= BLANK_CELLS;
+        }
+}
+
+int framing_count_blank(const Picture *picture, int most_level, const Point2 *points, int count)
+{
+    const double cell_pixels = fmin(picture->width, picture->height) / CELLS;
+    const int width = (int)fmin(CELLS_MAX, round(picture->width / cell_pixels));
+    const int height = (int)fmin(CELLS_MAX, round(picture->height / cell_pixels));
+    bool ends[CELLS_MAX + BLANK_CELLS + 1][CELLS_MAX] = {{false}};
+    Picture cells = {0};
+    if (opencv_resize(picture, width, height, &cells, &(Error){0}))
+        find_blank_squares(&cells, most_level, ends);
+    picture_release(&cells);
+    int blank = 0;
+    for (const Point2 *point = points; point < points + count; point++) {
+        const int left = (int)(point->x * width);
+        const int top = (int)(point->y * height);
+        bool is_blank = false;
+        for (int y = top; y < top + BLANK_CELLS; y++)
+            for (int x = left; x < left + BLANK_CELLS && x < width; x++)
+                is_blank |= ends[y][x];
+        blank += is_blank;
+    }
+    return blank;
+}
+
+// Gaps between the parts of a robot make blobs too, but those are small or have no colour.
+static bool is_like_a_sticker(const Picture *picture, const Blob *blob)
+{
+    const uint8_t *rgb = picture_at(picture, (int)blob->x, (int)blob->y);
+    const int chroma = (abs(rgb[0] - rgb[1]) + abs(rgb[1] - rgb[2]) + abs(rgb[2] - rgb[0])) / 2;
+    const double share = blob->side / fmin(picture->width, picture->height);
+    return chroma > STICKER_CHROMA && share > 0.04 && share < 0.4;
+}
+
+bool framing_is_cut_off(const Picture *picture)
+{
+    Blobs blobs;
+    if (!blobs_find(picture, (BlobView){.shrink = 1, .least_edge = 13, .most_edge = 30}, &blobs,
+                    &(Error){0}))
+        return false;
+    const double sides[2] = {picture->width, picture->height};
+    // By direction, and by the low and the high edge: the least gap between it and a sticker.
+    double gap_shares[2][2] = {{1, 1}, {1, 1}};
+    bool touches[2][2] = {{false}};
+    int count = 0;
+    for (const Blob *blob = blobs.items; blob < blobs.items + blobs.count; blob++) {
+        if (!is_like_a_sticker(picture, blob))
+            continue;
+        count++;
+        const double gaps[2][2] = {{blob->x, sides[0] - blob->x}, {blob->y, sides[1] - blob->y}};
+        for (int i = 0; i < 2; i++)
+            for (int edge = 0; edge < 2; edge++) {
+                gap_shares[i][edge] = fmin(gap_shares[i][edge], gaps[i][edge] / sides[i]);
+                touches[i][edge] |= gaps[i][edge] < 1.5 * blob->side;
+            }
+    }
+    bool is_crowded = false;
+    for (int i = 0; i < 2; i++)
+        for (int edge = 0; edge < 2; edge++)
+            is_crowded |= touches[i][edge] && gap_shares[i][!edge] > FREE_SHARE;
+    return is_crowded && count >= LEAST_STICKERS;
+}
+
+// A lens darkens the corners, so their level may be as low as half.
+static bool is_like(const uint8_t *point, const uint8_t *corner)
+{
+    for (int i = 0; i < 3; i++)
+        if (corner[i] < point[i] / 2 || corner[i] > point[i] * 9 / 8 + 2)
+            return false;
+    return true;
+}
+
+bool framing_is_background(const Picture *picture, Point2 point)
+{
+    enum { SIDE = 12 };
+    Picture cells = {0};
+    int alike = 0;
+    if (opencv_resize(picture, SIDE, SIDE, &cells, &(Error){0}))
+        for (int corner = 0; corner < 4; corner++)
+            alike += is_like(picture_at(&cells, (int)(point.x * SIDE), (int)(point.y * SIDE)),
+                             picture_at(&cells, corner % 2 * (SIDE - 1), corner / 2 * (SIDE - 1)));
+    picture_release(&cells);
+    return alike == 4;
+}

@@ -1,0 +1,13 @@
+// Signs that a picture does not show the whole of the cube, for which no earlier picture is needed.
+#pragma once
+
+#include "common/picture/picture.h"
+#include "vision/grid/homography.h"
+
+// Counts the points that lie in a featureless area which is larger than any sticker or finger, and
+// whose channels are all at most `most_level`. Points are shares of the picture's width and height.
+int framing_count_blank(const Picture *picture, int most_level, const Point2 *points, int count);
+// Returns whether the picture's stickers are crowded against one of its edges.
+bool framing_is_cut_off(const Picture *picture);
+// Returns whether a point has about the colour of all four of the picture's corners.
+bool framing_is_background(const Picture *picture, Point2 point);

@@ -1,149 +1,76 @@
-// Reads and writes pictures with libjpeg, libexif and libpng.
+// Chooses the decoder for a picture file, and writes pictures with libjpeg and libpng.
 #include "common/picture/picture_file.h"
 
-#include "common/base/io/file.h"
-#include "common/picture/opencv.h"
+#include "common/base/memory.h"
+#include "common/picture/decoders/formats.h"
+#include "common/picture/decoders/jpeg_errors.h"
 
-#include <setjmp.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-
-#include <jpeglib.h>
-
-#include <jerror.h>
-#include <libexif/exif-data.h>
+#include <errno.h>
 #include <png.h>
+#include <string.h>
+#include <strings.h>
 
-typedef struct {
-    struct jpeg_error_mgr manager;
-    jmp_buf escape;
-} JpegErrors;
+// Each format is known by some bytes near the start of its files.
+static const struct {
+    size_t offset;
+    const char *signature;
+    bool (*decode)(Decoding *decoding, Error *error);
+} FORMATS[] = {
+    {0, "\xff\xd8\xff", jpeg_file_decode}, {0, "\x89PNG", png_file_decode},
+    {8, "WEBP", webp_file_decode},         {4, "ftyp", heif_file_decode},
+    {0, "BM", bmp_file_decode},
+};
 
-static bool check_size(uint64_t width, uint64_t height, Error *error)
+bool picture_has_ending(const char *name)
 {
-    return width * height <= PICTURE_PIXELS_MAX ||
-           FAIL(error, ERROR_INPUT, "too large: %u by %u pixels, and the limit is %d megapixels",
-                (unsigned)width, (unsigned)height, PICTURE_PIXELS_MAX / 1000000);
+    static const char *const endings[] = {".jpg",  ".jpeg", ".jfif", ".png", ".heic",
+                                          ".heif", ".hif",  ".webp", ".bmp"};
+    const char *ending = strrchr(name, '.');
+    for (size_t i = 0; ending && i < COUNT_OF(endings); i++)
+        if (strcasecmp(ending, endings[i]) == 0)
+            return true;
+    return false;
 }
 
-static void on_jpeg_error(j_common_ptr decoder)
+static bool run_decoder(Decoding *decoding, Error *error)
 {
-    longjmp(((JpegErrors *)decoder->err)->escape, 1);
+    char start[12] = {0};
+    if ((fread(start, 1, sizeof start, decoding->stream) == 0 && ferror(decoding->stream)) ||
+        fseek(decoding->stream, 0, SEEK_SET) != 0)
+        return FAIL(error, ERROR_INPUT, "%s", strerror(errno));
+    for (size_t i = 0; i < COUNT_OF(FORMATS); i++)
+        if (memcmp(start + FORMATS[i].offset, FORMATS[i].signature, strlen(FORMATS[i].signature)) ==
+            0)
+            return FORMATS[i].decode(decoding, error);
+    return FAIL(error, ERROR_INPUT,
+                "not a JPEG, PNG, HEIC, WebP or BMP picture; convert it to one of those");
 }
 
-// Treats libjpeg's warnings as errors, since it would paint missing data grey and only warn. The
-// three that are let through, such as stray bytes between parts, do no harm.
-static void on_jpeg_message(j_common_ptr decoder, int level)
-{
-    const int code = decoder->err->msg_code;
-    if (level < 0 && code != JWRN_EXTRANEOUS_DATA && code != JWRN_JFIF_MAJOR &&
-        code != JWRN_NOT_SEQUENTIAL)
-        on_jpeg_error(decoder);
-}
-
-static bool read_jpeg_rows(struct jpeg_decompress_struct *decoder, int wanted_side,
-                           Picture *picture, Error *error)
-{
-    jpeg_read_header(decoder, TRUE);
-    if (!check_size(decoder->image_width, decoder->image_height, error))
-        return false;
-    const unsigned side =
-        decoder->image_width > decoder->image_height ? decoder->image_width : decoder->image_height;
-    decoder->out_color_space = JCS_RGB;
-    while (decoder->scale_denom < 8 && side / (2 * decoder->scale_denom) >= (unsigned)wanted_side)
-        decoder->scale_denom *= 2;
-    jpeg_start_decompress(decoder);
-    if (!picture_create(picture, (int)decoder->output_width, (int)decoder->output_height, error))
-        return false;
-    while (decoder->output_scanline < decoder->output_height)
-        jpeg_read_scanlines(decoder,
-                            &(JSAMPROW){picture_at(picture, 0, (int)decoder->output_scanline)}, 1);
-    return true;
-}
-
-static bool decode_jpeg(const uint8_t *bytes, size_t size, int wanted_side, Picture *picture,
-                        Error *error)
-{
-    JpegErrors errors;
-    struct jpeg_decompress_struct decoder = {.err = jpeg_std_error(&errors.manager)};
-    errors.manager.error_exit = on_jpeg_error;
-    errors.manager.emit_message = on_jpeg_message;
-    if (setjmp(errors.escape)) {
-        char reason[JMSG_LENGTH_MAX];
-        errors.manager.format_message((j_common_ptr)&decoder, reason);
-        jpeg_destroy_decompress(&decoder);
-        return FAIL(error, ERROR_INPUT, "cannot read this JPEG: %s", reason);
-    }
-    jpeg_create_decompress(&decoder);
-    jpeg_mem_src(&decoder, bytes, size);
-    const bool ok = read_jpeg_rows(&decoder, wanted_side, picture, error);
-    jpeg_destroy_decompress(&decoder);
-    return ok;
-}
-
-static bool apply_exif_orientation(const uint8_t *bytes, size_t size, Picture *picture,
-                                   Error *error)
-{
-    ExifData *exif = exif_data_new_from_data(bytes, (unsigned)size);
-    const ExifEntry *entry =
-        exif ? exif_content_get_entry(exif->ifd[EXIF_IFD_0], EXIF_TAG_ORIENTATION) : NULL;
-    const int code = entry && entry->format == EXIF_FORMAT_SHORT && entry->size >= 2
-                         ? exif_get_short(entry->data, exif_data_get_byte_order(exif))
-                         : 1;
-    exif_data_unref(exif);
-    if (code < 2 || code > 8)
-        return true;
-    static const int quarters[] = {[3] = 2, [4] = 2, [5] = 3, [6] = 1, [7] = 1, [8] = 3};
-    Picture stored = *picture;
-    const bool mirrored = code == 2 || code == 4 || code == 5 || code == 7;
-    const bool ok = opencv_rotate(&stored, mirrored, quarters[code], picture, error);
-    picture_release(&stored);
-    return ok;
-}
-
-static bool decode_png(const uint8_t *bytes, size_t size, Picture *picture, Error *error)
-{
-    png_image image = {.version = PNG_IMAGE_VERSION};
-    bool readable = png_image_begin_read_from_memory(&image, bytes, size);
-    const bool has_room = readable && check_size(image.width, image.height, error) &&
-                          picture_create(picture, (int)image.width, (int)image.height, error);
-    if (has_room) {
-        image.format = PNG_FORMAT_RGB;
-        image.flags |= PNG_IMAGE_FLAG_16BIT_sRGB;
-        readable = png_image_finish_read(&image, NULL, picture->pixels, 0, NULL);
-    }
-    if (!readable)
-        error_record(error, ERROR_INPUT, "cannot read this PNG: %s", image.message);
-    png_image_free(&image);
-    return readable && has_room;
-}
-
-bool picture_decode(const uint8_t *bytes, size_t size, int wanted_side, Picture *picture,
-                    Error *error)
+// Decodes the stream, and closes it. If it is NULL, errno says why.
+static bool decode_stream(FILE *stream, int wanted_side, Picture *picture, Error *error)
 {
     *picture = (Picture){0};
-    bool ok = false;
-    if (size >= 3 && memcmp(bytes, "\xff\xd8\xff", 3) == 0)
-        ok = decode_jpeg(bytes, size, wanted_side, picture, error) &&
-             apply_exif_orientation(bytes, size, picture, error);
-    else if (size >= 8 && png_sig_cmp(bytes, 0, 8) == 0)
-        ok = decode_png(bytes, size, picture, error);
-    else
-        error_record(error, ERROR_INPUT, "not a JPEG or PNG picture; convert it to one of those");
+    if (!stream)
+        return FAIL(error, ERROR_INPUT, "%s", strerror(errno));
+    Decoding decoding = {.stream = stream, .wanted_side = wanted_side};
+    const bool ok = run_decoder(&decoding, error) && decoding_finish(&decoding, picture, error);
+    decoding_release(&decoding);
+    fclose(stream);
     if (!ok)
         picture_release(picture);
     return ok;
 }
 
+bool picture_decode(const uint8_t *bytes, size_t size, int wanted_side, Picture *picture,
+                    Error *error)
+{
+    return decode_stream(fmemopen((void *)bytes, size, "r"), wanted_side, picture, error);
+}
+
 bool picture_read(const char *path, int wanted_side, Picture *picture, Error *error)
 {
-    size_t size = 0;
-    char *bytes = file_read(path, PICTURE_BYTES_MAX, &size, error);
-    const bool ok = bytes && (picture_decode((uint8_t *)bytes, size, wanted_side, picture, error) ||
-                              FAIL_IN(error, "%s", path));
-    free(bytes);
-    return ok;
+    return decode_stream(fopen(path, "re"), wanted_side, picture, error) ||
+           FAIL_IN(error, "%s", path);
 }
 
 static void write_jpeg_rows(struct jpeg_compress_struct *encoder, const Picture *picture)
@@ -165,7 +92,7 @@ static bool encode_jpeg(const Picture *picture, FILE *stream)
 {
     JpegErrors errors;
     struct jpeg_compress_struct encoder = {.err = jpeg_std_error(&errors.manager)};
-    errors.manager.error_exit = on_jpeg_error;
+    errors.manager.error_exit = jpeg_errors_escape;
     if (setjmp(errors.escape)) {
         jpeg_destroy_compress(&encoder);
         return false;

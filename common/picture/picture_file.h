@@ -1,13 +1,14 @@
-// JPEG and PNG files. Their format is told by their contents, not by their names.
+// Picture files. JPEG, PNG, HEIC, WebP and BMP are read, and JPEG and PNG are written. A file's
+// format is told by its contents, not by its name. decoders/decoding.h has the limits.
 #pragma once
 
 #include "common/picture/picture.h"
 
-enum { PICTURE_BYTES_MAX = 64 << 20, PICTURE_PIXELS_MAX = 64 * 1000 * 1000 };
-
-// Reads a picture, upright as a viewer would show it. A large JPEG is decoded smaller, though to no
-// less than `wanted_side` pixels on its longer side. Errors name the file. The caller ends the
-// picture with picture_release.
+// Returns whether a file's name ends as that of a picture does, in upper or lower case.
+bool picture_has_ending(const char *name);
+// Reads a picture, upright as a viewer would show it. A JPEG, and any picture of over 8 megapixels,
+// is decoded smaller, though to no less than `wanted_side` pixels on its longer side. With 0, it
+// keeps its size. Errors name the file. The caller ends the picture with picture_release.
 bool picture_read(const char *path, int wanted_side, Picture *picture, Error *error);
 // Decodes a file's bytes as picture_read does. The caller ends the picture with picture_release.
 bool picture_decode(const uint8_t *bytes, size_t size, int wanted_side, Picture *picture,

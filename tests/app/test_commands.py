@@ -81,7 +81,7 @@ class Scan(ProgramTest):
             (folder / f"{face}.JPG").write_bytes(b"not a picture")
         self.assert_refused(["scan", folder], "no B.jpg or B.png")
         (folder / "B.png").write_bytes(b"")
-        self.assert_refused(["scan", folder], "u.JPG: not a JPEG or PNG")
+        self.assert_refused(["scan", folder], "u.JPG: not a JPEG, PNG, HEIC")
         (folder / "B.jpeg").write_bytes(b"")
         self.assert_refused(["scan", folder], "could be face B")
 

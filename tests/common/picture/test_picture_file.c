@@ -87,7 +87,7 @@ TEST(a_png_comes_back_as_written_whatever_its_name)
     picture_release(&read);
     picture_release(&picture);
     assert_refused(picture_read(write_file(folder, "F.png", "hello", 5), 640, &read, &error),
-                   "F.png: not a JPEG or PNG");
+                   "F.png: not a JPEG, PNG, HEIC");
 }
 
 RUN_TESTS(CASE(a_jpeg_is_turned_as_its_exif_says), CASE(a_cut_or_huge_jpeg_is_refused),

@@ -95,7 +95,7 @@ TEST(a_file_from_the_future_or_without_a_picture_is_refused)
     Camera *camera = cameras_get(cameras, 0);
     Frame frame;
     write_file(folder, "now.jpg", "hello", 5);
-    assert_refused(camera->frame_after(camera, INT64_MIN, &frame, &error), "not a JPEG or PNG");
+    assert_refused(camera->frame_after(camera, INT64_MIN, &frame, &error), "not a JPEG, PNG, HEIC");
     const struct timespec later = {.tv_sec = time(NULL) + 3600};
     assert_int_equal(utimensat(AT_FDCWD, path, (struct timespec[]){later, later}, 0), 0);
     assert_refused(camera->frame_after(camera, 0, &frame, &error), "dated in the future");

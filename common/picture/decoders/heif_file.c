@@ -1,0 +1,161 @@
+// Decodes HEIF files with libheif. The library is loaded on first use, since it and its codecs
+// would add a fifth to the start-up time of every command.
+#include "common/base/memory.h"
+#include "common/picture/decoders/formats.h"
+
+#include <dlfcn.h>
+#include <libheif/heif.h>
+
+// libheif turns a picture by copying it. Above this size, the EXIF orientation is applied after
+// shrinking instead: cameras write the same turn there.
+enum { TURNED_PIXELS_MAX = 20 * 1000 * 1000 };
+
+// The library's handle. Only a decoding that runs alone touches it.
+static void *library;
+
+// The library's function of that name.
+#define HEIF(function) ((__typeof__(&(heif_##function)))dlsym(library, "heif_" #function))
+
+static bool check(struct heif_error result, Error *error)
+{
+    return result.code == heif_error_Ok ||
+           FAIL(error, ERROR_INPUT, "cannot read this HEIC: %s", result.message);
+}
+
+static bool load_library(Error *error)
+{
+    if (library)
+        return true;
+    library = dlopen("libheif.so.1", RTLD_NOW);
+    if (!library)
+        return FAIL(error, ERROR_FAILED, "cannot read HEIC (%s); install the package libheif1",
+                    dlerror());
+    return check(HEIF(init)(NULL), error);
+}
+
+// The data starts with four bytes that give the offset of its TIFF header.
+static void read_exif(Decoding *decoding, const struct heif_image_handle *handle)
+{
+    heif_item_id id = 0;
+    if (HEIF(image_handle_get_list_of_metadata_block_IDs)(handle, "Exif", &id, 1) < 1)
+        return;
+    const size_t size = HEIF(image_handle_get_metadata_size)(handle, id);
+    uint8_t *bytes = size > 4 ? malloc(size) : NULL;
+    if (bytes && HEIF(image_handle_get_metadata)(handle, id, bytes).code == heif_error_Ok) {
+        const size_t start = 4 + (size_t)(bytes[2] << 8 | bytes[3]);
+        if (start < size)
+            decoding_read_exif(decoding, bytes + start, size - start);
+    }
+    free(bytes);
+}
+
+static int least_of(int one, int other)
+{
+    return one < other ? one : other;
+}
+
+// Hands over an image that has a plane for each of red, green and blue, as far as it lies inside
+// the picture.
+static bool add_planes(Decoding *decoding, const struct heif_image *image, int left, int top,
+                       Error *error)
+{
+    const int width = least_of(HEIF(image_get_width)(image, heif_channel_R), decoding->width - left);
+    const int height =
+        least_of(HEIF(image_get_height)(image, heif_channel_R), decoding->height - top);
+    const int extra_bits = HEIF(image_get_bits_per_pixel_range)(image, heif_channel_R) - 8;
+    const enum heif_channel channels[] = {heif_channel_R, heif_channel_G, heif_channel_B};
+    const uint8_t *planes[3];
+    int strides[3];
+    for (int i = 0; i < 3; i++)
+        planes[i] = HEIF(image_get_plane_readonly)(image, channels[i], &strides[i]);
+    if (!planes[0] || !planes[1] || !planes[2] || width < 1 || extra_bits < 0)
+        return FAIL(error, ERROR_INPUT, "cannot read this HEIC: a part of it is missing");
+    uint8_t *row = memory_new((size_t)width, 3, error);
+    for (int y = 0; row && y < height; y++) {
+        for (int i = 0; i < 3; i++) {
+            const uint8_t *narrow = planes[i] + (size_t)y * (size_t)strides[i];
+            const uint16_t *wide = (const void *)narrow;
+            for (int x = 0; x < width; x++)
+                row[3 * x + i] = extra_bits ? (uint8_t)(wide[x] >> extra_bits) : narrow[x];
+        }
+        decoding_add(decoding, left, 1, top + y, row, width);
+    }
+    const bool ok = row != NULL;
+    free(row);
+    return ok;
+}
+
+// Planes are asked for because libheif would make interleaved pixels as one more copy.
+static bool read_whole(Decoding *decoding, const struct heif_image_handle *handle,
+                       const struct heif_decoding_options *options, Error *error)
+{
+    struct heif_image *image = NULL;
+    if (!check(HEIF(decode_image)(handle, &image, heif_colorspace_RGB, heif_chroma_444, options),
+               error))
+        return false;
+    const bool ok = decoding_begin(decoding, (uint64_t)HEIF(image_get_width)(image, heif_channel_R),
+                                   (uint64_t)HEIF(image_get_height)(image, heif_channel_R), error) &&
+                    add_planes(decoding, image, 0, 0, error);
+    HEIF(image_release)(image);
+    return ok;
+}
+
+#if LIBHEIF_HAVE_VERSION(1, 19, 0)
+// Cameras store a large picture as a grid of tiles. This libheif decodes them one at a time.
+static bool read_large(Decoding *decoding, const struct heif_image_handle *handle,
+                       const struct heif_decoding_options *options, Error *error)
+{
+    struct heif_image_tiling tiling;
+    bool ok = check(HEIF(image_handle_get_image_tiling)(handle, false, &tiling), error) &&
+              decoding_begin(decoding, tiling.image_width, tiling.image_height, error) &&
+              decoding_check_size(tiling.tile_width, tiling.tile_height, error);
+    for (uint32_t row = 0; ok && row * tiling.tile_height < tiling.image_height; row++)
+        for (uint32_t column = 0; ok && column * tiling.tile_width < tiling.image_width; column++) {
+            struct heif_image *tile = NULL;
+            ok = check(HEIF(image_handle_decode_image_tile)(handle, &tile, heif_colorspace_RGB,
+                                                            heif_chroma_444, options, column, row),
+                       error) &&
+                 add_planes(decoding, tile, (int)(column * tiling.tile_width),
+                            (int)(row * tiling.tile_height), error);
+            HEIF(image_release)(tile);
+        }
+    return ok;
+}
+#else
+#define read_large read_whole
+#endif
+
+static bool read_image(Decoding *decoding, const struct heif_image_handle *handle, Error *error)
+{
+    const uint64_t width = (uint64_t)HEIF(image_handle_get_ispe_width)(handle);
+    const uint64_t height = (uint64_t)HEIF(image_handle_get_ispe_height)(handle);
+    if (!decoding_check_size(width, height, error))
+        return false;
+    if (width * height <= TURNED_PIXELS_MAX)
+        return read_whole(decoding, handle, NULL, error);
+    struct heif_decoding_options *options = HEIF(decoding_options_alloc)();
+    options->ignore_transformations = true;
+    read_exif(decoding, handle);
+    const bool ok = read_large(decoding, handle, options, error);
+    HEIF(decoding_options_free)(options);
+    return ok;
+}
+
+bool heif_file_decode(Decoding *decoding, Error *error)
+{
+    decoding_run_alone(decoding);
+    size_t size = 0;
+    uint8_t *bytes = load_library(error) ? decoding_read_all(decoding, &size, error) : NULL;
+    if (!bytes)
+        return false;
+    struct heif_context *context = HEIF(context_alloc)();
+    struct heif_image_handle *handle = NULL;
+    const bool ok =
+        check(HEIF(context_read_from_memory_without_copy)(context, bytes, size, NULL), error) &&
+        check(HEIF(context_get_primary_image_handle)(context, &handle), error) &&
+        read_image(decoding, handle, error);
+    HEIF(image_handle_release)(handle);
+    HEIF(context_free)(context);
+    free(bytes);
+    return ok;
+}

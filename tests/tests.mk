@@ -121,7 +121,7 @@ $(BENCHES): %: %.o $(SUPPORT) $(LIBRARY)
 	@$(LINK) -lcmocka $(LIBRARIES)
 
 bench:
-	@scripts/install-packages '!nocheck'
+	@scripts/install-packages '!nocheck' pkg.fourfold.bench
 	@$(MAKE) all $(BENCHES)
 	@python3 -B tests/bench/bench.py $(BUILD) $(ONLY)
 

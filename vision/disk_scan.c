@@ -23,6 +23,18 @@ static bool load_readings(DiskInput *input, const char *path, Error *error)
            annotate_paint_readings(&input->readings, &input->photos, error);
 }
 
+// A refusal that has a guess names stickers and photos by letters, which must then be explained.
+static bool resolve_unnamed(const DiskInput *input, const VisionTuning *tuning, Scan *scan,
+                            Error *error)
+{
+    if (resolve_unnamed_cube(&input->readings, tuning, scan, error))
+        return true;
+    for (Face face = FACE_U; scan->cube.size && face < FACE_COUNT; face++)
+        error_append(error, "%s %c is %s", face == FACE_U ? ". Here" : ",", FACE_LETTERS[face],
+                     input->photos.folder.names[face]);
+    return false;
+}
+
 static bool scan_input(DiskInput *input, const char *path, int size, Scan *scan, Error *error)
 {
     const bool has_photos = file_is_folder(path);
@@ -35,9 +47,12 @@ static bool scan_input(DiskInput *input, const char *path, int size, Scan *scan,
                     "%s: this is a %dx%dx%d, not a %dx%dx%d; correct --puzzle, or leave it out",
                     path, seen, seen, seen, size, size, size);
     const VisionTuning tuning = vision_tuning_default();
-    return (has_photos ? resolve_turned_cube : resolve_upright_cube)(readings, &tuning, scan,
-                                                                     error) ||
-           FAIL_IN(error, "%s", path);
+    const bool may_be_turned = has_photos || readings->may_be_turned;
+    const bool ok = has_photos && !input->photos.folder.has_face_names
+                        ? resolve_unnamed(input, &tuning, scan, error)
+                    : may_be_turned ? resolve_turned_cube(readings, &tuning, scan, error)
+                                    : resolve_upright_cube(readings, &tuning, scan, error);
+    return ok || FAIL_IN(error, "%s", path);
 }
 
 bool disk_scan_read_annotated(const char *path, int size, const char *folder, Scan *scan,

@@ -1,45 +1,89 @@
-// Reads a file of sticker readings.
+// Reads a file of sticker readings, in fourfold's own form or in that of rubiks-cube-tracker.
 #include "vision/readings.h"
 
 #include "common/base/io/file.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
-bool readings_from_json(const json_t *root, Readings *readings, Error *error)
+// The order in which rubiks-cube-tracker numbers the faces' stickers.
+static const Face TRACKER_FACES[] = {FACE_U, FACE_L, FACE_F, FACE_R, FACE_B, FACE_D};
+
+// Starts the readings of a cube that has `count` stickers: of this size, or of any if that is 0.
+static bool begin(Readings *readings, int size, size_t count, Error *error)
+{
+    readings->size = size ? size : SIZE_SMALLEST;
+    while (!size && readings->size < SIZE_LARGEST && (size_t)sticker_count(readings->size) < count)
+        readings->size++;
+    readings->frames = FACE_COUNT;
+    readings->count = 0;
+    size = readings->size;
+    return count == (size_t)sticker_count(size) ||
+           FAIL(error, ERROR_INPUT, "the list has %zu readings, but a %dx%dx%d has %d stickers",
+                count, size, size, size, sticker_count(size));
+}
+
+// Adds a sticker's reading, unless it is null. `number` is what the file calls it.
+static bool add(Readings *readings, int sticker, const json_t *rgb, int number, Error *error)
+{
+    if (json_is_null(rgb))
+        return true;
+    Reading *reading = &readings->items[readings->count++];
+    *reading = (Reading){.sticker = (uint8_t)sticker,
+                         .frame = (uint8_t)sticker_face(readings->size, sticker),
+                         .place = (uint8_t)(sticker % (readings->size * readings->size))};
+    for (size_t channel = 0; channel < 3; channel++) {
+        const json_t *item = json_array_get(rgb, channel);
+        const double value = json_is_number(item) ? json_number_value(item) : -1;
+        if (json_array_size(rgb) != 3 || value < 0 || value > 255)
+            return FAIL(error, ERROR_INPUT,
+                        "reading %d must be three numbers from 0 to 255, or null for a sticker "
+                        "that was not seen",
+                        number);
+        reading->rgb[channel] = (float)value;
+    }
+    return true;
+}
+
+static bool read_list(const json_t *root, Readings *readings, Error *error)
 {
     const json_t *size = json_object_get(root, "size");
     const json_t *list = json_object_get(root, "rgb");
     if (!json_is_array(list))
-        return FAIL(error, ERROR_INPUT, "expected {\"size\": 4, \"rgb\": [[r, g, b], ...]}");
+        return FAIL(
+            error, ERROR_INPUT,
+            "expected {\"size\": 4, \"rgb\": [[r, g, b], ...]}, or {\"1\": [r, g, b], ...}");
     const double said = json_number_value(size);
     if (size && said != 2 && said != 3 && said != 4)
         return FAIL(error, ERROR_INPUT, "\"size\" must be the number 2, 3 or 4");
-    readings->size = size ? (int)said : SIZE_SMALLEST;
-    while (!size && readings->size < SIZE_LARGEST &&
-           (size_t)sticker_count(readings->size) < json_array_size(list))
-        readings->size++;
-    readings->frames = FACE_COUNT;
-    readings->count = sticker_count(readings->size);
-    if (json_array_size(list) != (size_t)readings->count)
-        return FAIL(error, ERROR_INPUT, "\"rgb\" has %zu readings, but a %dx%dx%d has %d stickers",
-                    json_array_size(list), readings->size, readings->size, readings->size,
-                    readings->count);
-    for (int sticker = 0; sticker < readings->count; sticker++) {
-        Reading *reading = &readings->items[sticker];
-        *reading = (Reading){.sticker = (uint8_t)sticker,
-                             .frame = (uint8_t)sticker_face(readings->size, sticker),
-                             .place = (uint8_t)(sticker % (readings->size * readings->size))};
-        const json_t *rgb = json_array_get(list, (size_t)sticker);
-        for (size_t channel = 0; channel < 3; channel++) {
-            const json_t *item = json_array_get(rgb, channel);
-            const double value = json_is_number(item) ? json_number_value(item) : -1;
-            if (json_array_size(rgb) != 3 || value < 0 || value > 255)
-                return FAIL(error, ERROR_INPUT, "reading %d must be three numbers from 0 to 255",
-                            sticker + 1);
-            reading->rgb[channel] = (float)value;
-        }
+    bool ok = begin(readings, (int)said, json_array_size(list), error);
+    for (int sticker = 0; ok && sticker < sticker_count(readings->size); sticker++)
+        ok = add(readings, sticker, json_array_get(list, (size_t)sticker), sticker + 1, error);
+    return ok;
+}
+
+static bool read_numbered(const json_t *root, Readings *readings, Error *error)
+{
+    bool ok = begin(readings, 0, json_object_size(root), error);
+    const int area = readings->size * readings->size;
+    for (int i = 0; ok && i < FACE_COUNT * area; i++) {
+        char key[16];
+        snprintf(key, sizeof key, "%d", i + 1);
+        const int sticker = (int)TRACKER_FACES[i / area] * area + i % area;
+        ok = add(readings, sticker, json_object_get(root, key), i + 1, error);
     }
-    return true;
+    return ok;
+}
+
+bool readings_from_json(const json_t *root, Readings *readings, Error *error)
+{
+    readings->may_be_turned = json_object_get(root, "1") != NULL;
+    if (!(readings->may_be_turned ? read_numbered : read_list)(root, readings, error))
+        return false;
+    return 2 * readings->count >= sticker_count(readings->size) ||
+           FAIL(error, ERROR_INPUT,
+                "only %d of the %d stickers were seen; give readings for at least half of them",
+                readings->count, sticker_count(readings->size));
 }
 
 bool readings_parse(const char *json, Readings *readings, Error *error)

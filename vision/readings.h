@@ -24,14 +24,16 @@ typedef struct {
     int size;
     int frames;
     int count;
+    bool may_be_turned; // only for those from a file: its faces need not be upright
     Reading items[READINGS_MAX];
 } Readings;
 
 enum { READINGS_BYTES_MAX = 1 << 20 };
 
 // Fills `readings` from the text {"size": 4, "rgb": [[r, g, b], ...]}, which is in sticker order.
-// Each face counts as a frame. Without a size, the number of readings gives it. Returns false if
-// the text is not of that form.
+// Each face counts as a frame. Without a size, the number of readings gives it. A reading of null
+// is a sticker that was not seen. The text may instead be rubiks-cube-tracker's {"1": [r, g, b],
+// ...}. Returns false if it has neither form.
 bool readings_parse(const char *json, Readings *readings, Error *error);
 // Fills `readings` from parsed JSON of the form that readings_parse takes. The caller keeps `root`.
 bool readings_from_json(const json_t *root, Readings *readings, Error *error);

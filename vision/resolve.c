@@ -1,44 +1,15 @@
-// Runs the steps from readings to a scan, and gives the six colours their usual names.
+// Runs the steps from readings to a scan.
 #include "vision/resolve.h"
 
 #include "common/base/memory.h"
+#include "vision/inference/colour_names.h"
 #include "vision/inference/confidence.h"
+#include "vision/photos/arrangement.h"
 #include "vision/refusal/refusal.h"
-
-#include <math.h>
 
 VisionTuning vision_tuning_default(void)
 {
     return (VisionTuning){.least_confidence = 0.998, .most_overruled = 4};
-}
-
-// Returns the cube with its colours named after the usual cube's faces. Of the 24 namings that keep
-// the colour scheme the usual one, it takes the nearest in hue.
-static Cube with_usual_names(const Hypothesis *hypothesis, const PreparedReadings *prepared)
-{
-    Cube named = hypothesis->cube;
-    double least = INFINITY;
-    for (int rotation = 0; rotation < ROTATION_COUNT; rotation++) {
-        uint8_t names[COLOUR_COUNT] = {0};
-        double unlikeness = 0;
-        for (Face face = FACE_U; face < FACE_COUNT; face++) {
-            const int colour = hypothesis->mapping.scheme.colour[face];
-            names[colour] = (uint8_t)symmetry_move_face((Symmetry)rotation, face);
-            double ratio[3];
-            for (int channel = 0; channel < 3; channel++)
-                ratio[channel] = log(
-                    (exp(hypothesis->model.colour[colour].at[channel]) + prepared->curve.floor) /
-                    (CUBE_STANDARD_RGB[names[colour]][channel] + 25));
-            for (int channel = 0; channel < 3; channel++)
-                unlikeness += pow(ratio[channel] - ratio[(channel + 1) % 3], 2);
-        }
-        if (unlikeness < least) {
-            least = unlikeness;
-            named = hypothesis->cube;
-            cube_recolour(&named, names);
-        }
-    }
-    return named;
 }
 
 // Fills the scan from the best hypothesis, with no sticker in doubt yet.
@@ -46,8 +17,9 @@ static void describe_best(const Hypotheses *hypotheses, const AlternativeOdds *o
                           Scan *scan)
 {
     const Hypothesis *best = hypotheses->best;
-    *scan = (Scan){.cube = with_usual_names(best, &hypotheses->prepared),
+    *scan = (Scan){.cube = colour_names_apply(best, &hypotheses->prepared),
                    .confidence = 1 / (1 + odds_against->total),
+                   .turns.order = best->mapping.turns.order,
                    .rests_on_upright = odds_against->rests_on_upright,
                    .rests_on_order = odds_against->rests_on_order};
     for (Face face = FACE_U; face < FACE_COUNT; face++)
@@ -68,6 +40,8 @@ static bool resolve(const Readings *readings, CaptureMethod capture, const Visio
     if (sure) {
         describe_best(hypotheses, &odds_against, scan);
         sure = refusal_check(hypotheses, &odds_against, tuning, scan, error);
+        if (capture == CAPTURE_UNNAMED)
+            sure = arrangement_check(hypotheses, &odds_against, sure, scan, error);
     }
     free(hypotheses);
     return sure;
@@ -88,4 +62,10 @@ bool resolve_turned_cube(const Readings *readings, const VisionTuning *tuning, S
                          Error *error)
 {
     return resolve(readings, CAPTURE_PHOTOS, tuning, scan, error);
+}
+
+bool resolve_unnamed_cube(const Readings *readings, const VisionTuning *tuning, Scan *scan,
+                          Error *error)
+{
+    return resolve(readings, CAPTURE_UNNAMED, tuning, scan, error);
 }

@@ -21,3 +21,7 @@ bool resolve_upright_cube(const Readings *readings, const VisionTuning *tuning, 
 // Works as resolve_upright_cube does, but each picture may be turned by any number of quarters.
 bool resolve_turned_cube(const Readings *readings, const VisionTuning *tuning, Scan *scan,
                          Error *error);
+// Works as resolve_turned_cube does, but the pictures may also be in any order. The first is taken
+// as U. If several cubes fit, the error asks for names, and the scan has no guess.
+bool resolve_unnamed_cube(const Readings *readings, const VisionTuning *tuning, Scan *scan,
+                          Error *error);

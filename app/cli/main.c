@@ -29,7 +29,7 @@ static bool call_robot(Session *session, Printer *printer, json_t *parameters, E
     const Command *command = printer->command;
     if (command->thread == THREAD_MAIN && !session_has_service(session))
         return call_here(session->app, printer, parameters, error);
-    if (session_has_service(session) && !given_cube_replace_photos(parameters, error))
+    if (session_has_service(session) && !given_cube_replace_photos(session->app, parameters, error))
         return false;
     const bool by_keys = command == &COMMAND_JOG && !jog_names_a_motion(parameters);
     // Nothing is lost if a run on the twin just dies.

@@ -73,7 +73,13 @@ static json_t *marked_stickers(const bool *is_marked, int count)
 
 json_t *reply_scan(const Scan *scan)
 {
-    json_t *doubtful = marked_stickers(scan->doubtful, sticker_count(scan->cube.size));
+    const int count = sticker_count(scan->cube.size);
+    uint8_t places[STICKERS_MAX] = {0};
+    bool in_state[STICKERS_MAX] = {0};
+    turns_places(scan->turns, scan->cube.size, places);
+    for (int sticker = 0; sticker < count; sticker++)
+        in_state[sticker] = scan->doubtful[places[sticker]];
+    json_t *doubtful = marked_stickers(in_state, count);
     return json_pack("{so sf so}", "state", record_state(&scan->cube), "confidence",
                      scan->confidence, "doubtful", doubtful);
 }

@@ -16,8 +16,10 @@ static const struct {
     const char *signature;
     bool (*decode)(Decoding *decoding, Error *error);
 } FORMATS[] = {
-    {0, "\xff\xd8\xff", jpeg_file_decode}, {0, "\x89PNG", png_file_decode},
-    {8, "WEBP", webp_file_decode},         {4, "ftyp", heif_file_decode},
+    {0, "\xff\xd8\xff", jpeg_file_decode},
+    {0, "\x89PNG", png_file_decode},
+    {8, "WEBP", webp_file_decode},
+    {4, "ftyp", heif_file_decode},
     {0, "BM", bmp_file_decode},
 };
 

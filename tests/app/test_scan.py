@@ -76,6 +76,41 @@ class Photos(ProgramTest):
             for source in (self.photos(state), readings):
                 self.assert_refused(["scan", source], words, status=1)
 
+    def test_photos_with_a_cameras_names_are_put_together(self):
+        folder = self.photos(SCRAMBLED)
+        (folder / "F.png").write_bytes(picture_of(SCRAMBLED[18:27][::-1]))
+        names = [f"IMG_{number}.PNG" for number in (8, 9, 13, 10, 12, 11)]
+        for face, name in zip("URFDLB", names):
+            (folder / f"{face}.png").rename(folder / name)
+        for other in ("._IMG_8.PNG", "IMG_8.MOV", "U-seen.png"):
+            (folder / other).write_bytes(b"")
+        done = self.run_program("scan", folder, "--json")
+        answer = json.loads(done.stdout)
+        self.assertEqual((answer["state"], answer["files"], answer["turns"]),
+                         (SCRAMBLED, names, [0, 0, 2, 0, 0, 0]))
+        self.assertIn("U IMG_8.PNG, R IMG_9.PNG, F IMG_13.PNG", done.stderr)
+        (folder / "IMG_14.jpg").write_bytes(b"")
+        self.assert_refused(["scan", folder], "six pictures, one of each face, and this folder has 7")
+
+    def test_unseen_stickers_are_inferred_only_where_one_cube_fits(self):
+        def readings(state, unseen):
+            return self.file(json.dumps({"rgb": [None if sticker in unseen else RGB[face] for
+                                                 sticker, face in enumerate(state)]}).encode())
+        some = {4, 13, 0, 10, 35, 52}
+        self.assertEqual(self.answer("scan", readings(SCRAMBLED, some))["state"],
+                         SCRAMBLED)
+        three_edges = {7, 19, 32, 16, 50, 39}
+        self.assert_refused(["scan", readings("".join(face * 9 for face in "URFDLB"), three_edges)],
+                            "too unsure", status=1)
+
+    def test_the_trackers_json_may_have_turned_faces(self):
+        faces = dict(zip("URFDLB", (SCRAMBLED[at:at + 9] for at in range(0, 54, 9))))
+        faces["D"] = faces["D"][::-1]
+        stickers = "".join(faces[face] for face in "ULFRBD")
+        numbered = {number: RGB[face] for number, face in enumerate(stickers, 1)}
+        answer = self.answer("scan", self.file(json.dumps(numbered).encode()))
+        self.assertEqual((answer["state"], answer["turns"]), (SCRAMBLED, [0, 0, 0, 2, 0, 0]))
+
     def test_a_bad_picture_is_named(self):
         folder = self.photos(SCRAMBLED)
         whole = (folder / "D.png").read_bytes()

@@ -18,6 +18,7 @@ from statistics import mean, median
 
 from family import family
 from harness import BUILD, PROGRAM, ROOT, SHARED, measure, missed, output_of, report, service
+from large_photos import photos
 from memory import memory
 from rigs import gains, rigs
 from sketch_rig import sketch
@@ -65,12 +66,12 @@ def scans():
                           stdout=subprocess.PIPE, text=True)
     mistakes = json.loads(done.stdout.splitlines()[-1])
     report(f"real sets with a mistake: of {mistakes['tried']}, wrong", mistakes["wrong"], 0)
-    photos = sorted((SHARED / "scans/photos").iterdir())
+    folders = sorted((SHARED / "scans/photos").iterdir())
     report("scans: ms for six 1080p photos, in the slowest set",
            max(mean(json.loads(output_of(PROGRAM, "scan", folder, "--json"))["scan_ms"]
-                    for _ in range(5)) for folder in photos if "tracker" in folder.name), 300)
+                    for _ in range(5)) for folder in folders if "tracker" in folder.name), 300)
     runs = {folder: ["distorted", 100 * i, 20, folder, (folder / "expected").read_text().strip()]
-            for i, folder in enumerate(photos)}
+            for i, folder in enumerate(folders)}
     scan_trials("distorted photos, upright",
                 [[*words, upright_turns(folder)] for folder, words in runs.items()], 0)
     scan_trials("distorted photos, turned", list(runs.values()), 0)
@@ -85,6 +86,10 @@ def vision():
     report("twin scans: CPU ms to read the last frame", frame_ms)
     report("twin scans: CPU ms from the readings to the state", resolve_ms, 5)
     scan_trials("drawn photos", [["drawn", first, 500] for first in (1000, 1500)], 0)
+    _, resolve_ms = scan_trials("unnamed photos", [["unnamed", first, 300] for first in (0, 300)], 0)
+    report("unnamed photos: CPU ms from the readings to the state", resolve_ms)
+    scan_trials("unnamed photos with a mistake",
+                [["unnamed-mistakes", first, 150] for first in (0, 150)], 0)
     scan_trials("harsh readings", [["readings", first, 5000] for first in (10000, 15000)], 0)
 
 
@@ -205,7 +210,7 @@ def main():
     need_shared = (solver, large, sprint, sketch, family, planner, stalls, gains, scans, attempts)
     parts = {part.__name__: part for part in
              (*need_shared, rigs, vision, calibration, boards, lateness, start, history, console,
-              stopping, memory)}
+              stopping, memory, photos)}
     if unknown := set(sys.argv[2:]) - set(parts):
         sys.exit(f"no part {unknown.pop()}; there are {', '.join(parts)}")
     with tempfile.TemporaryDirectory(dir=BUILD) as folder:

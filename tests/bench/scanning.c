@@ -4,6 +4,7 @@
 // usage: scanning twin FIRST COUNT                    the reference rig's twin
 //        scanning drawn|readings FIRST COUNT          drawn photos, or hard readings, of every size
 //        scanning mistakes FIRST COUNT               hard readings with a person's mistake in them
+//        scanning unnamed|unnamed-mistakes FIRST COUNT   readings of photos in any order
 //        scanning distorted FIRST COUNT SOURCE STATE [TURNS]  real photos or readings of this state
 //
 // Photos are turned at random in half of the cases. With TURNS, a digit for each face, they are
@@ -160,6 +161,41 @@ static bool try_mistakes(SharedInputs *inputs, ScanTrial *trial)
     return resolve(trial, as_photos ? resolve_turned_cube : resolve_upright_cube);
 }
 
+// Returns whether the scan gave a cube. If that is the true one held another way, it becomes the
+// trial's truth.
+static bool scan_unnamed(ScanTrial *trial, bool has_mistake)
+{
+    Random *random = &trial->random;
+    SyntheticCube synthetic;
+    UserMistake mistake = USER_MISTAKE_COUNT;
+    MistakenCube mistaken;
+    do {
+        synthetic = synthetic_cube(SIZE_SMALLEST + random_below(random, 3), BODY_BLACK, random);
+        mistaken.seen = synthetic.cube = pieces_random_cube(synthetic.cube.size, random);
+        mistake = has_mistake ? (UserMistake)random_below(random, USER_MISTAKE_COUNT) : mistake;
+    } while (has_mistake && !synthetic_make_mistake(&synthetic.cube, mistake, random, &mistaken));
+    trial->truth = mistake < USER_SWAPPED_FACES ? mistaken.seen : synthetic.cube;
+    synthetic.cube = synthetic_shuffle_faces(&mistaken.seen, random);
+    synthetic_readings(&synthetic, random_between(random, 0, 0.6), random, &trial->readings);
+    if (!resolve(trial, resolve_unnamed_cube))
+        return false;
+    if (synthetic_is_same_cube(&trial->truth, &trial->scan.cube))
+        trial->truth = trial->scan.cube;
+    return true;
+}
+
+static bool try_unnamed(SharedInputs *inputs, ScanTrial *trial)
+{
+    (void)inputs;
+    return scan_unnamed(trial, false);
+}
+
+static bool try_unnamed_mistakes(SharedInputs *inputs, ScanTrial *trial)
+{
+    (void)inputs;
+    return scan_unnamed(trial, true);
+}
+
 static bool try_cast_readings(SharedInputs *inputs, ScanTrial *trial)
 {
     double lamp[3];
@@ -225,6 +261,10 @@ static TrialFunction *prepare(SharedInputs *inputs, int count, char **words, Err
         return try_readings;
     if (strcmp(kind, "mistakes") == 0)
         return try_mistakes;
+    if (strcmp(kind, "unnamed") == 0)
+        return try_unnamed;
+    if (strcmp(kind, "unnamed-mistakes") == 0)
+        return try_unnamed_mistakes;
     if (count == 7 && strlen(words[6]) == FACE_COUNT)
         inputs->upright_turns = words[6];
     if (strcmp(kind, "distorted") != 0 || count != (inputs->upright_turns ? 7 : 6))

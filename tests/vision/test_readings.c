@@ -29,5 +29,29 @@ TEST(a_bad_file_of_readings_is_refused_with_the_cause)
     assert_refused(readings_parse(deep, &readings, &error), "nested too deeply");
 }
 
-RUN_TESTS(CASE(the_number_of_readings_gives_the_size),
+// Sticker n of the file has n for its red.
+static bool parse_numbered(int count, int unseen)
+{
+    char json[4096] = "";
+    for (int number = count; number > 0; number--)
+        text_append(json, sizeof json, number <= unseen ? "%s\"%d\": null" : "%s\"%d\": [%d, 0, 0]",
+                    number == count ? "{" : ",", number, number);
+    text_append(json, sizeof json, "}");
+    return readings_parse(json, &readings, &error);
+}
+
+TEST(the_trackers_numbers_run_over_u_l_f_r_b_and_d)
+{
+    const int first_numbers[] = {1, 28, 19, 46, 10, 37}; // of U, R, F, D, L and B
+    assert_ok(parse_numbered(54, 2));
+    assert_true(readings.size == 3 && readings.count == 52 && readings.may_be_turned);
+    for (const Reading *reading = readings.items; reading < readings.items + 52; reading++)
+        assert_int_equal((int)reading->rgb[0],
+                         first_numbers[reading->sticker / 9] + reading->sticker % 9);
+    assert_refused(parse_numbered(150, 0), "has 150 readings");
+    assert_refused(parse_numbered(24, 13), "only 11 of the 24 stickers were seen");
+}
+
+RUN_TESTS(CASE(the_trackers_numbers_run_over_u_l_f_r_b_and_d),
+          CASE(the_number_of_readings_gives_the_size),
           CASE(a_bad_file_of_readings_is_refused_with_the_cause))

@@ -237,7 +237,7 @@ TEST(where_turns_allow_two_cubes_only_upright_photos_are_accepted)
     read_as(&turned_once, &random);
     assert_ok(resolve_turned());
     assert_true(cube_equals_up_to_colours(&scan.cube, &turned_once) && scan.rests_on_upright);
-    const Cube seen = turns_as_seen(&turned_once, (FaceTurns){{0, 1, 0, 0, 0, 0}});
+    const Cube seen = turns_as_seen(&turned_once, (FaceTurns){.quarters[FACE_R] = 1});
     read_as(&seen, &random);
     assert_refused(resolve_turned(),
                    "different cubes fit, depending on how these are turned: R F L B.");

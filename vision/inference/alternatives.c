@@ -63,7 +63,7 @@ bool alternative_is_harmless(const Alternatives *alternatives, const Alternative
             hypothesis_face_is_plain(seen, (Face)mistake.other));
 }
 
-static bool sees_same_colours(const Alternatives *alternatives, const Alternative *alternative)
+bool alternative_sees_same_colours(const Alternatives *alternatives, const Alternative *alternative)
 {
     for (int sticker = 0; sticker < sticker_count(alternative->seen.size); sticker++)
         if (alternatives->hypotheses->prepared.reading_count[sticker] &&
@@ -82,7 +82,7 @@ static void add(Alternatives *alternatives, const Alternative *alternative)
     // No better picture could rule out a mistake that changes no colour. Upright pictures that
     // show a legal cube are then taken as they are, or some cubes could never be scanned.
     if (alternative_has_mistake(alternative) && turns_are_upright(best->mapping.turns) &&
-        sees_same_colours(alternatives, alternative)) {
+        alternative_sees_same_colours(alternatives, alternative)) {
         const MistakeKind kind = alternative->mapping.mistake.kind;
         alternatives->rests_on_order |=
             !gives_best_cube(alternatives, alternative) &&
@@ -165,12 +165,12 @@ static void add_mappings(Alternatives *alternatives, const MappingQuery *query)
 static void add_other_mappings(Alternatives *alternatives)
 {
     const Hypothesis *best = alternatives->best;
-    const bool any_turns = alternatives->hypotheses->capture == CAPTURE_PHOTOS;
-    MappingQuery query = mappings_query(any_turns, MAPPINGS_MAX, alternatives->limit);
+    const CaptureMethod capture = alternatives->hypotheses->capture;
+    MappingQuery query = mappings_query(capture, MAPPINGS_MAX, alternatives->limit);
     add_mappings(alternatives, &query);
     // Turns that change nothing, as of a face in one colour, may have crowded out those that do.
     bool narrower = false;
-    for (Face face = FACE_U; any_turns && face < FACE_COUNT; face++) {
+    for (Face face = FACE_U; capture >= CAPTURE_PHOTOS && face < FACE_COUNT; face++) {
         const int period = turns_period(&best->seen, face);
         query.quarters[face] = (uint8_t)((1 << period) - 1);
         narrower |= period < 4;

@@ -30,3 +30,6 @@ bool alternative_has_mistake(const Alternative *alternative);
 // Returns whether the alternative's mistake is in the pictures, and leaves the best cube the right
 // one.
 bool alternative_is_harmless(const Alternatives *alternatives, const Alternative *alternative);
+// Returns whether the alternative gives every sticker that was seen the best cube's colour.
+bool alternative_sees_same_colours(const Alternatives *alternatives,
+                                   const Alternative *alternative);

@@ -10,6 +10,7 @@
 #include "common/base/memory.h"
 #include "vision/colour/likelihood.h"
 #include "vision/inference/alternatives.h"
+#include "vision/inference/colour_names.h"
 
 #include <math.h>
 
@@ -17,6 +18,7 @@ enum { REFITS_MAX = 48, MISTAKE_REFITS_MAX = 24, REPLACEMENTS_MAX = 4 };
 
 static const double HARMLESS_CLIPPING = 1.0 / COLOUR_COUNT; // of all channels, as if of one colour
 static const double WASHED_OUT_MARGIN = 3; // the most that a shade of white can decide
+static const double OTHER_SCHEME_COST = 3; // nineteen cubes in twenty have the Western scheme
 static const double ODDS_MARGIN_MAX = 600; // keeps the sum of all odds finite
 
 typedef struct {
@@ -106,6 +108,20 @@ static bool only_moves_glare(const Comparison *comparison, const Alternative *al
     return differs;
 }
 
+// Photos without names can be arranged in so many ways that a 2x2x2 with some mistake often fits
+// them too. Returns whether such a cube would also have to give up the best one's Western scheme.
+static bool needs_other_scheme(const Comparison *comparison, const Alternative *alternative)
+{
+    const Hypothesis *best = comparison->alternatives.best;
+    const Hypothesis *own = alternative->hypothesis ? alternative->hypothesis : best;
+    const PreparedReadings *prepared = &comparison->alternatives.hypotheses->prepared;
+    return best->mapping.turns.order && alternative_has_mistake(alternative) &&
+           alternative_sees_same_colours(&comparison->alternatives, alternative) &&
+           colour_names_scheme(&best->model, best->mapping.scheme, prepared) == SCHEME_WESTERN &&
+           colour_names_scheme(&own->model, alternative->mapping.scheme, prepared) !=
+               SCHEME_WESTERN;
+}
+
 // Returns an alternative's odds against the best. The model takes a clipped channel for a
 // measurement, though it is only a bound, and so is too sure of readings that have many. The
 // log-likelihood ratio is therefore scaled by the share of channels that are not clipped.
@@ -120,6 +136,11 @@ static double odds_of(const Comparison *comparison, const Alternative *alternati
     double margin = fmin(alternative->margin, prior + weight * (alternative->margin - prior));
     if (!alternative_has_mistake(alternative) && only_moves_glare(comparison, alternative))
         margin = fmin(margin, prior + WASHED_OUT_MARGIN);
+    // That plain faces are common is no evidence about stickers that nobody saw.
+    if (alternative_sees_same_colours(&comparison->alternatives, alternative))
+        margin = fmin(margin, prior);
+    if (needs_other_scheme(comparison, alternative))
+        margin += OTHER_SCHEME_COST;
     return exp(fmin(ODDS_MARGIN_MAX, -margin));
 }
 
@@ -143,6 +164,7 @@ static void count_alternative(const Comparison *comparison, const Alternative *a
             odds_against->sticker_odds[sticker] += odds;
             same_colours = false;
         }
+    odds_against->same_colour_odds += same_colours ? odds : 0;
     if (alternative_has_mistake(alternative))
         return;
     for (Face face = FACE_U; same_colours && face < FACE_COUNT; face++)

@@ -6,6 +6,7 @@
 #include "vision/inference/hypotheses.h"
 
 #include "common/base/cancel.h"
+#include "vision/colour/fit/balanced.h"
 #include "vision/colour/fit/kmeans.h"
 #include "vision/colour/fit/model_fit.h"
 #include "vision/colour/likelihood.h"
@@ -15,6 +16,7 @@
 
 enum { STARTS_MAX = 56, AGREEING_STARTS = 5, ROUNDS_MIN = 3, ROUNDS_MAX = 12, MAPPINGS_TRIED = 3 };
 enum { MISTAKE_STARTS = 16 };
+enum { UNNAMED_STARTS = 8 };
 
 _Static_assert(3 * STARTS_MAX <= HYPOTHESES_MAX, "every start must have room for its results");
 
@@ -26,6 +28,8 @@ static const double PLAIN_FACE_BONUS = 3;
 // prior cost. A poor start fits every cube badly, and some mistake always helps it a little.
 static const double LEAST_MISFIT_EXPLAINED = 0.5;
 static const double USUAL_MISTAKE_COST = 7;
+// A start whose colours alone cost this much more than the best cube so far cannot come close.
+static const double HOPELESS_START_MARGIN = 15;
 
 bool hypothesis_face_is_plain(const Cube *cube, Face face)
 {
@@ -73,14 +77,14 @@ static void try_mapping(const Hypothesis *hypothesis, StickerMapping mapping, Ch
 
 // Returns the cheapest cube under the hypothesis's model. Its present mapping, if any, is the one
 // to beat. Only a hypothesis without a mistake looks for another mapping.
-static CheapestCube choose_cube(const Hypothesis *hypothesis, bool any_turns)
+static CheapestCube choose_cube(const Hypothesis *hypothesis, CaptureMethod capture)
 {
     CheapestCube choice = {.cost = INFINITY};
     if (hypothesis->cube.size)
         try_mapping(hypothesis, hypothesis->mapping, &choice);
     if (choice.mapping.mistake.kind != MISTAKE_NONE)
         return choice;
-    const MappingQuery query = mappings_query(any_turns, MAPPINGS_TRIED, choice.cost - 1e-6);
+    const MappingQuery query = mappings_query(capture, MAPPINGS_TRIED, choice.cost - 1e-6);
     MappingList mappings;
     mappings_list(&hypothesis->costs, &query, &mappings);
     for (int i = 0; i < mappings.count && mappings.items[i].bound < choice.cost; i++)
@@ -105,7 +109,7 @@ static const Hypothesis *find_known(const Hypotheses *hypotheses, const Cheapest
 // Alternates the two steps from a start and its first choice of cube. Returns the new hypothesis,
 // or the known one that it has reached. There must be room for a new one.
 static const Hypothesis *converge(Hypotheses *hypotheses, const Hypothesis *start,
-                                  CheapestCube choice, bool any_turns)
+                                  CheapestCube choice, CaptureMethod capture)
 {
     Hypothesis *hypothesis = &hypotheses->items[hypotheses->count];
     *hypothesis = *start;
@@ -117,7 +121,7 @@ static const Hypothesis *converge(Hypotheses *hypotheses, const Hypothesis *star
             memcmp(choice.cube.colour, hypothesis->cube.colour, sizeof choice.cube.colour) == 0)
             break;
         hypothesis_refit(hypothesis, &hypotheses->prepared, choice.mapping, &choice.cube);
-        choice = choose_cube(hypothesis, any_turns);
+        choice = choose_cube(hypothesis, capture);
     }
     hypotheses->count++;
     if (hypothesis->mapping.mistake.kind == MISTAKE_NONE &&
@@ -147,23 +151,62 @@ static void try_mistakes(Hypotheses *hypotheses, const Hypothesis *start, const 
     mistakes_search_near(&search, legal->mapping, &legal->cube);
     mistakes_search_faces(&search, hypotheses->capture);
     if (choice.mapping.mistake.kind != MISTAKE_NONE)
-        converge(hypotheses, start, choice, false);
+        converge(hypotheses, start, choice, hypotheses->capture);
 }
 
-static void try_starts(Hypotheses *hypotheses, bool any_turns, Random *random)
+static void try_starts(Hypotheses *hypotheses, CaptureMethod capture, Random *random)
 {
     int times_reached[HYPOTHESES_MAX] = {0};
     for (int starts = 0; starts < STARTS_MAX; starts++) {
         Hypothesis start = {0};
         kmeans_guess_model(&start.model, &hypotheses->prepared, random);
         likelihood_costs(&start.model, &hypotheses->prepared, &start.costs);
-        const CheapestCube choice = choose_cube(&start, any_turns);
-        times_reached[converge(hypotheses, &start, choice, any_turns) - hypotheses->items]++;
-        if (!any_turns && starts < MISTAKE_STARTS)
+        const CheapestCube choice = choose_cube(&start, capture);
+        times_reached[converge(hypotheses, &start, choice, capture) - hypotheses->items]++;
+        if (capture != CAPTURE_PHOTOS && starts < MISTAKE_STARTS)
             try_mistakes(hypotheses, &start, &choice);
         if (times_reached[hypotheses->best - hypotheses->items] >= AGREEING_STARTS ||
             !cancel_check(NULL))
             break;
+    }
+}
+
+// Keeps the start among the cheapest, unless it groups the stickers as a cheaper one does.
+static void keep_start(Hypothesis kept[UNNAMED_STARTS], const Hypothesis *start)
+{
+    int place = 0;
+    while (place < UNNAMED_STARTS - 1 && kept[place].seen.size &&
+           !cube_equals_up_to_colours(&kept[place].seen, &start->seen))
+        place++;
+    if (kept[place].seen.size && kept[place].cost <= start->cost)
+        return;
+    for (; place > 0 && kept[place - 1].cost > start->cost; place--)
+        kept[place] = kept[place - 1];
+    kept[place] = *start;
+}
+
+// Pictures without names can be arranged in so many ways that the search for a cube is slow, and
+// that some cube fits even a poor start. So the starts are first improved and compared by their
+// colours alone.
+static void try_unnamed_starts(Hypotheses *hypotheses, Random *random)
+{
+    Hypothesis kept[UNNAMED_STARTS] = {0};
+    for (int starts = 0; starts < STARTS_MAX; starts++) {
+        Hypothesis start = {.mapping.turns.order = 1};
+        kmeans_guess_model(&start.model, &hypotheses->prepared, random);
+        balanced_fit(&start.model, &hypotheses->prepared, &start.seen, &start.costs);
+        start.cost = hypothesis_cost_of(&start, start.mapping, &start.seen);
+        keep_start(kept, &start);
+    }
+    for (const Hypothesis *start = kept; start < kept + UNNAMED_STARTS && start->seen.size;
+         start++) {
+        if (hypotheses->best &&
+            (start->cost > hypotheses->best->cost + HOPELESS_START_MARGIN || !cancel_check(NULL)))
+            break;
+        const CheapestCube choice = choose_cube(start, CAPTURE_UNNAMED);
+        converge(hypotheses, start, choice, CAPTURE_UNNAMED);
+        if (start == kept)
+            try_mistakes(hypotheses, start, &choice);
     }
 }
 
@@ -174,16 +217,18 @@ void hypotheses_search(Hypotheses *hypotheses, const Readings *readings, Capture
     hypotheses->capture = capture;
     // Free turns give a start many more ways to go astray, so upright faces get starts of their
     // own.
-    try_starts(hypotheses, false, &random);
     if (capture == CAPTURE_PHOTOS)
-        try_starts(hypotheses, true, &random);
+        try_starts(hypotheses, CAPTURE_UPRIGHT, &random);
+    if (capture == CAPTURE_UNNAMED)
+        try_unnamed_starts(hypotheses, &random);
+    else
+        try_starts(hypotheses, capture, &random);
 }
 
 bool hypotheses_add(Hypotheses *hypotheses, const Hypothesis *start)
 {
     if (hypotheses->count == HYPOTHESES_MAX)
         return false;
-    const bool any_turns = hypotheses->capture == CAPTURE_PHOTOS;
-    converge(hypotheses, start, choose_cube(start, any_turns), any_turns);
+    converge(hypotheses, start, choose_cube(start, hypotheses->capture), hypotheses->capture);
     return true;
 }

@@ -1,11 +1,11 @@
 // Lists the likeliest mappings by branch and bound, and applies mappings to cubes and costs.
 //
-// For each colour scheme, the search chooses the turn of one face after another. Its lower bound
+// For each order of the pictures and each colour scheme, the search chooses the turn of one face
+// after another. Its lower bound
 // lets each slot take the piece that suits it best, even if another slot has that piece too. A
 // wrong scheme or turn soon puts colours together that no piece has, so most branches end early.
 #include "vision/inference/mappings.h"
 
-#include "common/puzzle/permutation.h"
 #include "common/puzzle/pieces.h"
 
 #include <math.h>
@@ -26,6 +26,9 @@ typedef struct {
     const MappingQuery *query;
     MappingList *mappings;
     double excess[STICKERS_MAX][COLOUR_COUNT]; // over the sticker's cheapest colour
+    uint8_t pictures[FACE_COUNT]; // of each face; `excess` is in the order of the faces
+    uint8_t quarters[FACE_COUNT]; // of each face
+    ColourScheme schemes[ARRANGEMENT_COUNT];
     SharedSlot shared_slots[SHARED_SLOTS_MAX]; // in the order of their last faces
     int first_shared[FACE_COUNT + 1];
     uint8_t home_colourings[2][COLOURINGS][3]; // every way that an edge, and a corner, can look
@@ -33,10 +36,10 @@ typedef struct {
     StickerMapping mapping;
 } MappingSearch;
 
-MappingQuery mappings_query(bool any_turns, int most, double limit)
+MappingQuery mappings_query(CaptureMethod capture, int most, double limit)
 {
-    MappingQuery query = {.most = most, .limit = limit};
-    memset(query.quarters, any_turns ? 15 : 1, sizeof query.quarters);
+    MappingQuery query = {.any_order = capture == CAPTURE_UNNAMED, .most = most, .limit = limit};
+    memset(query.quarters, capture >= CAPTURE_PHOTOS ? 15 : 1, sizeof query.quarters);
     return query;
 }
 
@@ -71,7 +74,7 @@ static double least_of(const MappingSearch *search, SharedSlot *shared)
     const double *excess[3] = {nothing, nothing, nothing};
     int key = 0;
     for (int facet = 0; facet < shared->facets; facet++) {
-        const int quarters = search->mapping.turns.quarters[shared->face[facet]];
+        const int quarters = search->quarters[shared->face[facet]];
         key = 4 * key + quarters;
         excess[facet] = shared->excess[facet][quarters];
     }
@@ -108,10 +111,11 @@ static void keep(MappingSearch *search, double bound)
 
 static void turn_face(MappingSearch *search, int face, double so_far, bool upright)
 {
+    const int picture = search->pictures[face];
     for (uint8_t quarters = 0; quarters < 4; quarters++) {
-        if (!(search->query->quarters[face] >> quarters & 1))
+        if (!(search->query->quarters[picture] >> quarters & 1))
             continue;
-        search->mapping.turns.quarters[face] = quarters;
+        search->mapping.turns.quarters[picture] = search->quarters[face] = quarters;
         double bound = so_far + (upright && quarters ? turns_cost(search->mapping.turns) : 0);
         const double limit = limit_of(search);
         for (int i = search->first_shared[face];
@@ -133,42 +137,80 @@ static void try_scheme(MappingSearch *search, double base)
                     search->mapping.scheme.colour[search->home_colourings[kind][colouring][facet]];
     for (int i = 0; i < search->first_shared[FACE_COUNT]; i++)
         search->shared_slots[i].known = 0;
-    turn_face(search, FACE_U, base, true);
+    turn_face(search, FACE_U, base, !search->query->any_order);
+}
+
+// Returns the least excess of a 3x3x3's centres in this scheme, however the cube is held. It rules
+// out nearly every scheme for each order of the pictures.
+static double least_of_centres(const MappingSearch *search, uint8_t held[][FACE_COUNT])
+{
+    double least = INFINITY;
+    for (int rotation = 0; rotation < ROTATION_COUNT; rotation++) {
+        double cost = 0;
+        for (int face = 0; face < FACE_COUNT; face++)
+            cost +=
+                search->excess[9 * face + 4][search->mapping.scheme.colour[held[rotation][face]]];
+        least = cost < least ? cost : least;
+    }
+    return least;
+}
+
+// Fills the search's excess for its order of the pictures. Returns the sum of the least costs.
+static double arrange_costs(MappingSearch *search, const StickerCosts *seen)
+{
+    const int area = seen->size * seen->size;
+    turns_pictures(search->mapping.turns, search->pictures);
+    double base = 0;
+    for (int sticker = 0; sticker < FACE_COUNT * area; sticker++) {
+        const double *costs = seen->cost[search->pictures[sticker / area] * area + sticker % area];
+        double least = INFINITY;
+        for (int colour = 0; colour < COLOUR_COUNT; colour++)
+            least = fmin(least, costs[colour]);
+        for (int colour = 0; colour < COLOUR_COUNT; colour++)
+            search->excess[sticker][colour] = costs[colour] - least;
+        base += least;
+    }
+    return base;
+}
+
+static void try_orders(MappingSearch *search, const StickerCosts *seen)
+{
+    uint8_t held[ROTATION_COUNT][FACE_COUNT];
+    for (int rotation = 0; rotation < ROTATION_COUNT; rotation++)
+        for (Face face = FACE_U; face < FACE_COUNT; face++)
+            held[rotation][face] = (uint8_t)symmetry_move_face((Symmetry)rotation, face);
+    for (int order = 1; order <= ARRANGEMENT_COUNT; order++) {
+        search->mapping.turns.order = (uint8_t)order;
+        const double base = arrange_costs(search, seen) + turns_cost(search->mapping.turns);
+        for (int scheme = 0; scheme < ARRANGEMENT_COUNT; scheme++) {
+            search->mapping.scheme = search->schemes[scheme];
+            const double bound = base + (seen->size == 3 ? least_of_centres(search, held) : 0);
+            if (bound < limit_of(search))
+                try_scheme(search, bound);
+        }
+    }
 }
 
 void mappings_list(const StickerCosts *seen, const MappingQuery *query, MappingList *mappings)
 {
     MappingSearch search = {.query = query, .mappings = mappings};
     mappings->count = 0;
-    double base = 0;
-    for (int sticker = 0; sticker < sticker_count(seen->size); sticker++) {
-        double least = INFINITY;
-        for (int colour = 0; colour < COLOUR_COUNT; colour++)
-            least = fmin(least, seen->cost[sticker][colour]);
-        for (int colour = 0; colour < COLOUR_COUNT; colour++)
-            search.excess[sticker][colour] = seen->cost[sticker][colour] - least;
-        base += least;
-    }
     for (Face face = FACE_U; face < FACE_COUNT; face++) {
         search.first_shared[face + 1] = search.first_shared[face];
         add_shared_slots(&search, seen->size, orbit_of(seen->size, ORBIT_EDGES), face);
         add_shared_slots(&search, seen->size, orbit_of(seen->size, ORBIT_WINGS), face);
         add_shared_slots(&search, seen->size, orbit_of(seen->size, ORBIT_CORNERS), face);
     }
-    // Up to rotation, colour 0 is on U and the lowest of the four beside it is on R.
-    uint8_t orders[3 * 2][3];
-    for (uint32_t rank = 0; rank < 3 * 2; rank++)
-        permutation_unrank(rank, orders[rank], 3);
-    for (uint8_t below = 1; below < COLOUR_COUNT; below++) {
-        uint8_t sides[4];
-        for (int i = 0; i < 4; i++)
-            sides[i] = (uint8_t)(i + 1 + (i + 1 >= below));
-        for (int rank = 0; rank < 3 * 2; rank++) {
-            const uint8_t *order = orders[rank];
-            search.mapping.scheme = (ColourScheme){{0, sides[0], sides[1 + order[0]], below,
-                                                    sides[1 + order[1]], sides[1 + order[2]]}};
-            try_scheme(&search, base);
-        }
+    for (int scheme = 0; scheme < ARRANGEMENT_COUNT; scheme++)
+        turns_arrangement(scheme, search.schemes[scheme].colour);
+    if (query->any_order) {
+        try_orders(&search, seen);
+        return;
+    }
+    const double base = arrange_costs(&search, seen);
+    for (int scheme = 0; scheme < ARRANGEMENT_COUNT; scheme++) {
+        search.mapping.scheme = search.schemes[scheme];
+        try_scheme(&search, base);
     }
 }
 
@@ -187,9 +229,10 @@ static void find_origins(StickerMapping mapping, int size, uint8_t origins[STICK
     uint8_t mistaken[STICKERS_MAX];
     uint8_t turned[STICKERS_MAX] = {0};
     memcpy(mistaken, origins, sizeof mistaken);
+    uint8_t places[STICKERS_MAX] = {0};
+    turns_places(mapping.turns, size, places);
     for (int sticker = 0; sticker < sticker_count(size); sticker++)
-        turned[turns_seen_at(size, sticker, mapping.turns.quarters[sticker_face(size, sticker)])] =
-            (uint8_t)sticker;
+        turned[places[sticker]] = (uint8_t)sticker;
     const bool is_of_faces = mistake_is_of_faces(mapping.mistake);
     for (int sticker = 0; sticker < sticker_count(size); sticker++)
         origins[sticker] = is_of_faces ? turned[mistaken[sticker]] : mistaken[turned[sticker]];

@@ -1,5 +1,6 @@
 // Sticker mappings: how a legal cube comes to show in the pictures. A mapping is one of the 30
 // colour schemes, one of the 4,096 ways in which six pictures can be turned, and perhaps a mistake.
+// For pictures without names, it is also one of the 30 ways to arrange them.
 #pragma once
 
 #include "vision/inference/mistakes/mistake.h"
@@ -7,6 +8,14 @@
 #include "vision/inference/turns.h"
 
 enum { MAPPINGS_MAX = 96 };
+
+// How the readings were taken, which decides what can be wrong with them.
+typedef enum {
+    CAPTURE_ROBOT, // every sticker's place is known, so only the cube can be wrong
+    CAPTURE_UPRIGHT, // a frame for each face, which should be upright
+    CAPTURE_PHOTOS, // a frame for each face, turned any way
+    CAPTURE_UNNAMED, // a frame for each face, turned any way and in any order
+} CaptureMethod;
 
 typedef struct {
     ColourScheme scheme;
@@ -17,6 +26,7 @@ typedef struct {
 // Which mappings to list.
 typedef struct {
     uint8_t quarters[FACE_COUNT]; // bit n lets a picture need n quarter turns
+    bool any_order; // the pictures have no names
     int most; // mappings to list
     double limit; // on their bounds
 } MappingQuery;
@@ -29,8 +39,9 @@ typedef struct {
     } items[MAPPINGS_MAX];
 } MappingList;
 
-// Returns a query for at most `most` mappings under `limit`: with any turns, or only upright ones.
-MappingQuery mappings_query(bool any_turns, int most, double limit);
+// Returns a query for at most `most` mappings under `limit`, of those that the capture method
+// allows.
+MappingQuery mappings_query(CaptureMethod capture, int most, double limit);
 // Fills `mappings` with those that have the lowest bounds, lowest first. None has a mistake.
 void mappings_list(const StickerCosts *seen, const MappingQuery *query, MappingList *mappings);
 // Returns the prior cost of the mapping's turns and mistake.

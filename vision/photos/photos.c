@@ -8,14 +8,10 @@
 #include "vision/grid/face.h"
 #include "vision/refusal/picture_fault.h"
 
-#include <ctype.h>
-#include <dirent.h>
-#include <errno.h>
 #include <stdatomic.h>
 #include <string.h>
-#include <strings.h>
 
-enum { PHOTO_SIDE = 900, THREADS_MAX = 3 }; // each may hold a huge PNG
+enum { PHOTO_SIDE = 900, THREADS_MAX = 3 };
 
 // What the threads that look for grids share. Each takes the next photo in turn.
 typedef struct {
@@ -25,42 +21,7 @@ typedef struct {
     Error errors[FACE_COUNT];
 } GridJob;
 
-// Returns the face whose letter, perhaps with a picture's ending, is the name; otherwise
-// FACE_COUNT.
-static Face face_of_name(const char *name)
-{
-    static const char *const endings[] = {"", ".jpg", ".jpeg", ".jfif", ".png", NULL};
-    for (const char *const *ending = endings; *ending; ending++)
-        if (strcasecmp(name + 1, *ending) == 0)
-            return face_from_letter(toupper((unsigned char)name[0]));
-    return FACE_COUNT;
-}
-
-static bool find_photos(const char *folder, char names[FACE_COUNT][NAME_MAX + 1], Error *error)
-{
-    DIR *listing = opendir(folder);
-    if (!listing)
-        return FAIL(error, ERROR_INPUT, "%s", strerror(errno));
-    bool ok = true;
-    for (const struct dirent *entry; ok && (entry = readdir(listing));) {
-        const Face face = face_of_name(entry->d_name);
-        if (face != FACE_COUNT && names[face][0])
-            ok = FAIL(error, ERROR_INPUT, "both %s and %s could be face %c; keep one", names[face],
-                      entry->d_name, FACE_LETTERS[face]);
-        else if (face != FACE_COUNT)
-            memcpy(names[face], entry->d_name, strlen(entry->d_name) + 1);
-    }
-    closedir(listing);
-    for (Face face = FACE_U; ok && face < FACE_COUNT; face++)
-        ok = names[face][0] ||
-             FAIL(error, ERROR_INPUT,
-                  "no %c.jpg or %c.png; a scan needs pictures named U, R, F, D, L and B",
-                  FACE_LETTERS[face], FACE_LETTERS[face]);
-    return ok;
-}
-
-// Loads a photo and shrinks it. Only a JPEG can be decoded smaller, and six huge pictures would not
-// fit a small machine.
+// Loads a photo, and shrinks it if its decoder has not.
 static bool load(FacePhoto *photo, Error *error)
 {
     if (!picture_read(photo->path, PHOTO_SIDE, &photo->picture, error))
@@ -95,11 +56,10 @@ static void find_grids_worker(void *context)
 
 bool photos_find(Photos *photos, const char *folder, Error *error)
 {
-    char names[FACE_COUNT][NAME_MAX + 1] = {0};
-    if (!find_photos(folder, names, error))
-        return FAIL_IN(error, "%s", folder);
+    if (!photo_folder_list(folder, &photos->folder, error))
+        return false;
     for (Face face = FACE_U; face < FACE_COUNT; face++)
-        if (!file_join_path(photos->of[face].path, folder, names[face], error))
+        if (!file_join_path(photos->of[face].path, folder, photos->folder.names[face], error))
             return false;
     return true;
 }
@@ -166,8 +126,7 @@ static bool fail_for_missing_face(const Photos *photos, Error *error)
     error_add_context(error, "%s", photo->path);
     for (int others = 0; ++photo < photos->of + FACE_COUNT;)
         if (photo->grids.merit[size] <= 0)
-            error_append(error, "%s %c",
-                         others++ ? "" : ". Check also:", FACE_LETTERS[photo - photos->of]);
+            error_append(error, "%s %s", others++ ? "," : ". Check also:", basename(photo->path));
     return false;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "vision/grid/grid.h"
+#include "vision/photos/folder.h"
 #include "vision/readings.h"
 
 #include <limits.h>
@@ -15,11 +16,11 @@ typedef struct {
 // Photos start zeroed. End them with photos_release, also after a failure.
 typedef struct {
     int size; // of the cube; 0 if none was seen
-    FacePhoto of[FACE_COUNT];
+    PhotoFolder folder;
+    FacePhoto of[FACE_COUNT]; // in the order of the folder's list
 } Photos;
 
-// Sets the paths to those of the pictures named U, R, F, D, L and B in the folder. Returns false if
-// one is missing, or if two files could be one face.
+// Sets the paths to those of the folder's six photos. Fails as photo_folder_list does.
 bool photos_find(Photos *photos, const char *folder, Error *error);
 // Loads the pictures that are not loaded yet, finds the grids in them, and sets the cube's size:
 // `size` if all six can show that, and otherwise the likeliest. Returns false if a picture cannot

@@ -6,8 +6,9 @@
 
 static StickerName name_as_seen(StickerMapping mapping, int size, int sticker)
 {
-    const int quarters = mapping.turns.quarters[sticker_face(size, sticker)];
-    return sticker_name(size, turns_seen_at(size, sticker, quarters));
+    uint8_t places[STICKERS_MAX] = {0};
+    turns_places(mapping.turns, size, places);
+    return sticker_name(size, places[sticker]);
 }
 
 // A flipped wing looks just like the other wing of its two colours.

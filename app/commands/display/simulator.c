@@ -1,6 +1,7 @@
 // steps, read-face and read-cube: what a display needs to play with a puzzle.
 #include "app/commands/parameters.h"
 #include "app/commands/solving/position.h"
+#include "app/commands/solving/scan_report.h"
 #include "app/core/reply.h"
 #include "app/display/keyframe_json.h"
 #include "app/display/pictures.h"
@@ -108,15 +109,22 @@ static bool read_cube(App *app, const json_t *parameters, json_t **result, Error
     Readings *readings = memory_new(1, sizeof *readings, error);
     const VisionTuning tuning = vision_tuning_default();
     Scan scan = {0};
-    const bool ok = readings && readings_from_json(parameters, readings, error) &&
-                    resolve_turned_cube(readings, &tuning, &scan, error);
+    const bool any_order = request_flag(parameters, "any_order");
+    const bool ok =
+        readings && readings_from_json(parameters, readings, error) &&
+        (any_order ? resolve_unnamed_cube : resolve_turned_cube)(readings, &tuning, &scan, error);
     *result = scan.cube.size ? reply_scan(&scan) : NULL;
+    if (*result && any_order) {
+        json_object_set_new(*result, "photos", scan_report_photos(&scan));
+        json_object_set_new(*result, "turns", scan_report_turns(&scan));
+    }
     free(readings);
     return ok;
 }
 
 static const Parameter MOVES = {.name = "moves", .type = PARAMETER_TEXT};
 static const Parameter PICTURE = {.name = "picture", .type = PARAMETER_TEXT};
+static const Parameter ANY_ORDER = {.name = "any_order", .type = PARAMETER_FLAG};
 static const Parameter RGB = {.name = "rgb", .type = PARAMETER_JSON, .value = "a list of readings"};
 
 const Command COMMAND_STEPS = {
@@ -132,6 +140,6 @@ const Command COMMAND_READ_FACE = {
     .thread = THREAD_JOB,
     .handler = read_face};
 const Command COMMAND_READ_CUBE = {.name = "read-cube",
-                                   .parameters = (const Parameter *const[]){&RGB, NULL},
+                                   .parameters = (const Parameter *const[]){&RGB, &ANY_ORDER, NULL},
                                    .thread = THREAD_JOB,
                                    .handler = read_cube};

@@ -1,6 +1,7 @@
 // Reads the cube of a request for a robot, and decides whether the robot scans, or is told.
 #include "app/commands/robot/given_cube.h"
 
+#include "app/commands/solving/scan_report.h"
 #include "app/core/reply.h"
 #include "app/core/request.h"
 #include "vision/disk_scan.h"
@@ -16,7 +17,7 @@ const Parameter PARAMETER_LOAD = {
     .name = "load", .type = PARAMETER_FLAG, .help = "guide the loading of a cube first"};
 
 // Stickers and photos show their own size, and so come before the robot that is set up for them.
-static bool read_stickers(const json_t *parameters, Scan *given, Error *error)
+static bool read_stickers(App *app, const json_t *parameters, Scan *given, Error *error)
 {
     static const char *const sources[] = {"state", "scramble", "photos", NULL};
     const char *photos = request_text(parameters, "photos");
@@ -28,12 +29,16 @@ static bool read_stickers(const json_t *parameters, Scan *given, Error *error)
         return false;
     if (request_text(parameters, "state"))
         return request_cube(parameters, size, &given->cube, error);
-    return !photos || disk_scan_read(photos, size, given, error);
+    if (photos && !disk_scan_read(photos, size, given, error))
+        return false;
+    if (given->turns.order) // the person must be told which faces are U and F, to load the cube
+        scan_report_tell(app, photos, given);
+    return true;
 }
 
 Robot *given_cube_open_robot(App *app, const json_t *parameters, Scan *given, Error *error)
 {
-    if (!read_stickers(parameters, given, error))
+    if (!read_stickers(app, parameters, given, error))
         return NULL;
     json_t *declared = json_copy((json_t *)parameters);
     if (given->cube.size)
@@ -106,12 +111,12 @@ bool given_cube_read_scramble(const json_t *parameters, int size, Scramble *scra
     return true;
 }
 
-bool given_cube_replace_photos(json_t *parameters, Error *error)
+bool given_cube_replace_photos(App *app, json_t *parameters, Error *error)
 {
     Scan given;
     if (!request_text(parameters, "photos"))
         return true;
-    if (!read_stickers(parameters, &given, error))
+    if (!read_stickers(app, parameters, &given, error))
         return false;
     json_object_del(parameters, "photos");
     json_object_del(parameters, "order"); // which is for a typed state

@@ -19,4 +19,4 @@ bool given_cube_check(App *app, const Scan *given, bool is_self_scrambled, json_
 bool given_cube_read_scramble(const json_t *parameters, int size, Scramble *scramble, Error *error);
 // Reads the request's photos, if it names any, and puts their state in their place. The service
 // opens no path for a client.
-bool given_cube_replace_photos(json_t *parameters, Error *error);
+bool given_cube_replace_photos(App *app, json_t *parameters, Error *error);

@@ -1,29 +1,11 @@
 // scan: a state from photos or readings.
 #include "app/commands/command.h"
 #include "app/commands/history/stored_looks.h"
+#include "app/commands/solving/scan_report.h"
 #include "app/core/reply.h"
 #include "app/core/request.h"
 #include "common/base/clock.h"
-#include "common/base/io/text.h"
 #include "vision/disk_scan.h"
-
-static void tell_of_turns(App *app, const Scan *seen)
-{
-    char message[160] = "";
-    if (seen->rests_on_upright)
-        text_append(message, sizeof message,
-                    "the photos were taken to be upright; if some are not, they show another cube");
-    for (Face face = FACE_U; face < FACE_COUNT; face++)
-        if (seen->turns.quarters[face])
-            text_append(message, sizeof message, "%s %c by %d",
-                        message[0] ? "," : "turned photos clockwise, in degrees:",
-                        FACE_LETTERS[face], 90 * seen->turns.quarters[face]);
-    if (message[0])
-        app_notice(app, message);
-    if (seen->rests_on_order)
-        app_notice(app, "the faces were taken to be in their places and not mirrored; if some "
-                        "are not, they show another cube");
-}
 
 // Reads a robot's own frames, by the rig and the calibration that they were taken with.
 static bool scan_stored_look(const json_t *parameters, json_t **result, Error *error)
@@ -59,12 +41,13 @@ static bool scan(App *app, const json_t *parameters, json_t **result, Error *err
     if (!request_size(parameters, &size, error) ||
         !disk_scan_read_annotated(source, size, request_text(parameters, "annotate"), &seen, error))
         return false;
-    tell_of_turns(app, &seen);
-    const uint8_t *turns = seen.turns.quarters;
-    *result = json_pack("{so si sf s[iiiiii] sb sf}", "state", record_state(&seen.cube), "size",
-                        seen.cube.size, "confidence", seen.confidence, "turns", turns[0], turns[1],
-                        turns[2], turns[3], turns[4], turns[5], "rests_on_upright",
-                        seen.rests_on_upright, "scan_ms", clock_to_ms(clock_real_ns() - start_ns));
+    scan_report_tell(app, source, &seen);
+    *result = json_pack("{so si sf so sb sf}", "state", record_state(&seen.cube), "size",
+                        seen.cube.size, "confidence", seen.confidence, "turns",
+                        scan_report_turns(&seen), "rests_on_upright", seen.rests_on_upright,
+                        "scan_ms", clock_to_ms(clock_real_ns() - start_ns));
+    if (seen.turns.order)
+        json_object_set_new(*result, "files", scan_report_files(source, &seen));
     return reply_made(*result, error);
 }
 
@@ -72,7 +55,7 @@ static const Parameter SOURCE = {
     .name = "source",
     .type = PARAMETER_TEXT,
     .value = "SOURCE",
-    .help = "a folder of JPEG or PNG pictures named U R F D L B, or a JSON file of readings",
+    .help = "a folder of six photos, best named U R F D L B, or a JSON file of readings",
     .is_operand = true};
 static const Parameter PUZZLE = {.name = "puzzle",
                                  .type = PARAMETER_TEXT,

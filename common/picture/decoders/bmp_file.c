@@ -34,9 +34,10 @@ static bool read_layout(const uint8_t *head, BmpLayout *layout, Error *error)
     const uint32_t info_size = little_endian(head + INFO_AT, 4);
     const uint32_t compression = little_endian(head + COMPRESSION_AT, 4);
     const unsigned bits = layout->bits = little_endian(head + BITS_AT, 2);
-    bool is_known = info_size >= MASKS_AT - INFO_AT && info_size <= INFO_SIZE_MAX &&
-                    (bits == 1 || bits == 4 || bits == 8 || bits == 16 || bits == 24 || bits == 32) &&
-                    (compression == COMPRESSION_NONE || compression == COMPRESSION_MASKS);
+    bool is_known =
+        info_size >= MASKS_AT - INFO_AT && info_size <= INFO_SIZE_MAX &&
+        (bits == 1 || bits == 4 || bits == 8 || bits == 16 || bits == 24 || bits == 32) &&
+        (compression == COMPRESSION_NONE || compression == COMPRESSION_MASKS);
     for (size_t channel = 0; channel < 3; channel++) {
         layout->masks[channel] = compression == COMPRESSION_MASKS
                                      ? little_endian(head + MASKS_AT + 4 * channel, 4)
@@ -79,7 +80,8 @@ bool bmp_file_decode(Decoding *decoding, Error *error)
     // Rows run upwards, unless the height is negative.
     const int64_t height = (int32_t)little_endian(head + HEIGHT_AT, 4);
     if (!read_layout(head, &layout, error) ||
-        !decoding_begin(decoding, little_endian(head + WIDTH_AT, 4), (uint64_t)llabs(height), error))
+        !decoding_begin(decoding, little_endian(head + WIDTH_AT, 4), (uint64_t)llabs(height),
+                        error))
         return false;
     const size_t width = (size_t)decoding->width;
     const size_t stride = (width * layout.bits + 31) / 32 * 4;

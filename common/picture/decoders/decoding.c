@@ -56,7 +56,8 @@ uint8_t *decoding_read_all(Decoding *decoding, size_t *size, Error *error)
                      PICTURE_BYTES_MAX >> 20);
         return NULL;
     }
-    const size_t room = length > 0 && fseek(decoding->stream, 0, SEEK_SET) == 0 ? (size_t)length : 0;
+    const size_t room =
+        length > 0 && fseek(decoding->stream, 0, SEEK_SET) == 0 ? (size_t)length : 0;
     uint8_t *bytes = memory_new(room + 1, 1, error);
     *size = bytes ? fread(bytes, 1, room, decoding->stream) : 0;
     return bytes;

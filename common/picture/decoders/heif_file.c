@@ -59,7 +59,8 @@ static int least_of(int one, int other)
 static bool add_planes(Decoding *decoding, const struct heif_image *image, int left, int top,
                        Error *error)
 {
-    const int width = least_of(HEIF(image_get_width)(image, heif_channel_R), decoding->width - left);
+    const int width =
+        least_of(HEIF(image_get_width)(image, heif_channel_R), decoding->width - left);
     const int height =
         least_of(HEIF(image_get_height)(image, heif_channel_R), decoding->height - top);
     const int extra_bits = HEIF(image_get_bits_per_pixel_range)(image, heif_channel_R) - 8;
@@ -93,9 +94,10 @@ static bool read_whole(Decoding *decoding, const struct heif_image_handle *handl
     if (!check(HEIF(decode_image)(handle, &image, heif_colorspace_RGB, heif_chroma_444, options),
                error))
         return false;
-    const bool ok = decoding_begin(decoding, (uint64_t)HEIF(image_get_width)(image, heif_channel_R),
-                                   (uint64_t)HEIF(image_get_height)(image, heif_channel_R), error) &&
-                    add_planes(decoding, image, 0, 0, error);
+    const bool ok =
+        decoding_begin(decoding, (uint64_t)HEIF(image_get_width)(image, heif_channel_R),
+                       (uint64_t)HEIF(image_get_height)(image, heif_channel_R), error) &&
+        add_planes(decoding, image, 0, 0, error);
     HEIF(image_release)(image);
     return ok;
 }

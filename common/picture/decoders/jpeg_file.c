@@ -38,7 +38,8 @@ static JBLOCKARRAY lend_blocks(j_common_ptr decoder, jvirt_barray_ptr handle, JD
     const size_t columns = array->columns;
     for (size_t row = 0; row < array->rows_lent; row++)
         for (size_t column = 0; column < columns; column++)
-            array->means[(array->first_lent + row) * columns + column] = array->lent[row][column][0];
+            array->means[(array->first_lent + row) * columns + column] =
+                array->lent[row][column][0];
     for (size_t row = 0; row < rows; row++) {
         memset(array->lent[row], 0, columns * sizeof(JBLOCK));
         for (size_t column = 0; column < columns; column++)
@@ -113,8 +114,8 @@ static bool read_rows(struct jpeg_decompress_struct *decoder, Decoding *decoding
     start(decoder, decoding);
     if (!decoding_begin(decoding, decoder->output_width, decoder->output_height, error))
         return false;
-    JSAMPARRAY row =
-        decoder->mem->alloc_sarray((j_common_ptr)decoder, JPOOL_IMAGE, 4 * decoder->output_width, 1);
+    JSAMPARRAY row = decoder->mem->alloc_sarray((j_common_ptr)decoder, JPOOL_IMAGE,
+                                                4 * decoder->output_width, 1);
     for (int y = 0; y < decoding->height; y++) {
         jpeg_read_scanlines(decoder, row, 1);
         if (decoder->out_color_space == JCS_CMYK)

@@ -175,9 +175,22 @@ static char *make_bmp(int bits, bool runs_down, size_t *size)
     const uint32_t orange = (uint32_t)(ORANGE[0] << 16 | ORANGE[1] << 8 | ORANGE[2]);
     const uint32_t mark = bits <= 8 ? 1 : bits == 16 ? 30 << 11 | 30 << 5 | 2 : orange;
     // The file's size, the start of the pixels, the info header, and the masks or the palette.
-    const uint32_t words[] = {0, 0, 66, 40, WIDTH, (uint32_t)(runs_down ? -HEIGHT : HEIGHT),
-                              (uint32_t)bits << 16 | 1, bits == 16 ? 3 : 0, 0, 0, 0, 0, 0,
-                              0xf800 * (bits == 16), bits == 16 ? 0x7e0 : orange, 0x1f};
+    const uint32_t words[] = {0,
+                              0,
+                              66,
+                              40,
+                              WIDTH,
+                              (uint32_t)(runs_down ? -HEIGHT : HEIGHT),
+                              (uint32_t)bits << 16 | 1,
+                              bits == 16 ? 3 : 0,
+                              0,
+                              0,
+                              0,
+                              0,
+                              0,
+                              0xf800 * (bits == 16),
+                              bits == 16 ? 0x7e0 : orange,
+                              0x1f};
     char *bytes = NULL;
     FILE *stream = open_memstream(&bytes, size);
     fputs("BM", stream);
@@ -217,7 +230,8 @@ TEST(a_large_picture_is_shrunk_to_the_means_of_its_pixels)
     assert_ok(decoding_begin(&decoding, LARGE_WIDTH, LARGE_HEIGHT, &error));
     for (int i = 0; i < 4; i++) {
         memset(row, i % 2 ? 100 : 200, sizeof row);
-        decoding_add(&decoding, i % 2, 2, LARGE_HEIGHT - 1 - i / 2, row, (LARGE_WIDTH + !(i % 2)) / 2);
+        decoding_add(&decoding, i % 2, 2, LARGE_HEIGHT - 1 - i / 2, row,
+                     (LARGE_WIDTH + !(i % 2)) / 2);
     }
     Picture picture;
     assert_ok(decoding_finish(&decoding, &picture, &error));

@@ -90,7 +90,7 @@ TEST(the_photo_at_fault_is_named)
     far.face_width = 0.01;
     take(folder, &synthetic, FACE_R, &far, 0, &random);
     assert_refused(disk_scan_read(folder, 0, &scan, &error), "R.png: found no cube");
-    assert_non_null(strstr(error.message, "Check also: L"));
+    assert_non_null(strstr(error.message, "Check also: L.png"));
 }
 
 static int pixels_in_doubt(const char *folder, const char *name)

@@ -89,3 +89,29 @@ bool synthetic_make_mistake(const Cube *cube, UserMistake mistake, Random *rando
     }
     return false;
 }
+
+Cube synthetic_shuffle_faces(const Cube *cube, Random *random)
+{
+    const int area = cube->size * cube->size;
+    uint8_t places[] = {0, 1, 2, 3, 4, 5};
+    random_shuffle(random, places, FACE_COUNT);
+    Cube seen = *cube;
+    for (int face = 0; face < FACE_COUNT; face++) {
+        const int quarters = random_below(random, 4);
+        for (int place = 0; place < area; place++)
+            seen.colour[turns_seen_at(cube->size, places[face] * area + place, quarters)] =
+                cube->colour[face * area + place];
+    }
+    return seen;
+}
+
+bool synthetic_is_same_cube(const Cube *cube, const Cube *other)
+{
+    for (int rotation = 0; rotation < ROTATION_COUNT; rotation++) {
+        Cube held = *cube;
+        cube_rotate(&held, (Symmetry)rotation);
+        if (cube_equals_up_to_colours(&held, other))
+            return true;
+    }
+    return false;
+}

@@ -65,6 +65,10 @@ bool synthetic_mistake_applies(UserMistake mistake, int size);
 // Makes the mistake at a random place. Returns false if the stickers then always show a legal cube.
 bool synthetic_make_mistake(const Cube *cube, UserMistake mistake, Random *random,
                             MistakenCube *mistaken);
+// Returns the cube as six photos show it that are in a random order, and turned at random.
+Cube synthetic_shuffle_faces(const Cube *cube, Random *random);
+// Returns whether the cubes are the same, however they are held and their colours are named.
+bool synthetic_is_same_cube(const Cube *cube, const Cube *other);
 
 // What has been done to a real picture.
 typedef struct {

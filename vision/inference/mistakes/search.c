@@ -129,14 +129,14 @@ void mistakes_search_near(MistakeSearch *search, StickerMapping mapping, const C
     try_swapped_stickers(&near);
 }
 
-static void try_faces(MistakeSearch *search, Mistake mistake, bool any_turns)
+static void try_faces(MistakeSearch *search, Mistake mistake, CaptureMethod capture)
 {
     const double own_cost = mistake_cost(mistake, search->costs->size);
     const StickerCosts corrected =
         mapping_upright_costs(search->costs, (StickerMapping){.mistake = mistake});
     if (costs_least(&corrected) + own_cost >= search->limit || !cancel_check(NULL))
         return;
-    MappingQuery query = mappings_query(any_turns, MAPPINGS_TRIED, search->limit - own_cost);
+    MappingQuery query = mappings_query(capture, MAPPINGS_TRIED, search->limit - own_cost);
     if (mistake.kind == MISTAKE_REPEATED_FACE)
         query.quarters[mistake.other] = 1; // no picture shows that face
     MappingList mappings;
@@ -154,23 +154,27 @@ void mistakes_search_faces(MistakeSearch *search, CaptureMethod capture)
 {
     if (capture == CAPTURE_ROBOT || costs_least(search->costs) >= search->limit)
         return;
-    const bool any_turns = capture == CAPTURE_PHOTOS && search->is_thorough;
+    const CaptureMethod tried =
+        capture == CAPTURE_PHOTOS && !search->is_thorough ? CAPTURE_UPRIGHT : capture;
     for (int one = 0; one < FACE_COUNT; one++) {
-        try_faces(search, (Mistake){MISTAKE_MIRRORED_FACE, .one = one}, any_turns);
+        try_faces(search, (Mistake){MISTAKE_MIRRORED_FACE, .one = one}, tried);
         for (int quarters = 1; capture == CAPTURE_UPRIGHT && quarters < 4; quarters++)
             try_faces(search, (Mistake){MISTAKE_TURNED_FACE, .one = one, .quarters = quarters},
-                      false);
+                      tried);
         for (int other = 0; other < FACE_COUNT; other++) {
-            if (one < other)
+            if (one < other && capture != CAPTURE_UNNAMED)
                 try_faces(search, (Mistake){MISTAKE_SWAPPED_FACES, .one = one, .other = other},
-                          any_turns);
-            for (int quarters = 0; one != other && quarters < (any_turns ? 4 : 1); quarters++)
+                          tried);
+            // Without names, it makes no difference which of two pictures repeats the other.
+            const bool may_repeat = capture == CAPTURE_UNNAMED ? one < other : one != other;
+            for (int quarters = 0; may_repeat && quarters < (tried >= CAPTURE_PHOTOS ? 4 : 1);
+                 quarters++)
                 try_faces(search,
                           (Mistake){MISTAKE_REPEATED_FACE, .one = one, .other = other,
                                     .quarters = quarters},
-                          any_turns);
+                          tried);
         }
     }
     if (capture == CAPTURE_UPRIGHT && search->is_thorough)
-        try_faces(search, (Mistake){.kind = MISTAKE_TURNED_FACES}, true);
+        try_faces(search, (Mistake){.kind = MISTAKE_TURNED_FACES}, CAPTURE_PHOTOS);
 }

@@ -3,13 +3,6 @@
 
 #include "vision/inference/mappings.h"
 
-// How the readings were taken, which decides what can be wrong with them.
-typedef enum {
-    CAPTURE_ROBOT, // every sticker's place is known, so only the cube can be wrong
-    CAPTURE_UPRIGHT, // a frame for each face, which should be upright
-    CAPTURE_PHOTOS, // a frame for each face, turned any way
-} CaptureMethod;
-
 typedef struct MistakeSearch MistakeSearch;
 struct MistakeSearch {
     const StickerCosts *costs; // of the stickers as seen

@@ -1,0 +1,21 @@
+"""The memory and the time of `scan` on six photos of 48 megapixels, in each format."""
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from harness import PROGRAM, measure, report
+
+STATE = "FDBLUDFLBRLLRRUURRDBURFURDLFFFFDFDRDRULFLBLUUUBDBBLBDB"
+
+
+def photos():
+    for kind in ("JPEG", "progressive JPEG", "PNG", "HEIC", "WebP", "BMP"):
+        with tempfile.TemporaryDirectory() as folder:
+            subprocess.run(["/usr/bin/python3", Path(__file__).with_name("draw_large_photos.py"),
+                            folder, STATE, kind], check=True)
+            output, seconds, megabytes = measure(PROGRAM, "scan", folder)
+        if output.strip() != STATE:
+            sys.exit(f"the large photos as {kind} were misread")
+        report(f"six 48-megapixel photos as {kind}: peak MB", megabytes, 200)
+        report(f"six 48-megapixel photos as {kind}: s", seconds)

@@ -1,0 +1,108 @@
+// Asks for names where the photos alone do not settle the cube.
+//
+// Six mirrored photos always make a legal cube: the mirror image of the real one. Only its colour
+// scheme, which is mirrored too, gives that away.
+#include "vision/photos/arrangement.h"
+
+#include "vision/inference/colour_names.h"
+
+static const double MISFIT_COST = 100; // more than the prior cost of any mapping
+
+static bool ask_for_names(const char *cause, Scan *scan, Error *error)
+{
+    *scan = (Scan){0};
+    error_record(error, ERROR_FAILED, "%s", cause);
+    return FAIL_ADVISING(error, "name the photos U, R, F, D, L and B after their faces, and hold "
+                                "each upright as in the net");
+}
+
+// A face given twice leaves another unseen, and five faces often fit together in several ways.
+static bool has_alike_faces(const Cube *seen)
+{
+    const int area = seen->size * seen->size;
+    for (int one = 0; one < FACE_COUNT; one++)
+        for (int other = 0; other < one; other++)
+            for (int quarters = 0; quarters < 4; quarters++) {
+                int place = 0;
+                while (place < area &&
+                       seen->colour[one * area + place] ==
+                           seen->colour[turns_seen_at(seen->size, other * area + place, quarters)])
+                    place++;
+                if (place == area)
+                    return true;
+            }
+    return false;
+}
+
+static bool is_own_mirror_image(const Cube *cube)
+{
+    for (int symmetry = ROTATION_COUNT; symmetry < SYMMETRY_COUNT; symmetry++) {
+        Cube mirrored = *cube;
+        cube_rotate(&mirrored, (Symmetry)symmetry);
+        if (cube_equals_up_to_colours(&mirrored, cube))
+            return true;
+    }
+    return false;
+}
+
+// Lists the mappings under which the colours that were seen make whole pieces. They have no turn
+// that changes nothing.
+static void list_exact_mappings(const Cube *seen, StickerCosts *costs, MappingList *mappings)
+{
+    *costs = (StickerCosts){.size = seen->size};
+    for (int sticker = 0; sticker < sticker_count(seen->size); sticker++)
+        for (int colour = 0; colour < COLOUR_COUNT; colour++)
+            costs->cost[sticker][colour] = colour == seen->colour[sticker] ? 0 : MISFIT_COST;
+    MappingQuery query = mappings_query(CAPTURE_UNNAMED, MAPPINGS_MAX, MISFIT_COST);
+    for (Face face = FACE_U; face < FACE_COUNT; face++)
+        query.quarters[face] = (uint8_t)((1 << turns_period(seen, face)) - 1);
+    mappings_list(costs, &query, mappings);
+}
+
+// Where plain faces can change places, several arrangements give one state in different colours.
+// This gives the scan the one with the commonest scheme, and returns that. It returns
+// SCHEME_MIRRORED if mirrored photos of another state would fit too.
+static SchemeKind choose_commonest(const Hypotheses *hypotheses, Scan *scan)
+{
+    Hypothesis each = *hypotheses->best;
+    MappingList mappings;
+    list_exact_mappings(&each.seen, &each.costs, &mappings);
+    SchemeKind commonest =
+        colour_names_scheme(&each.model, each.mapping.scheme, &hypotheses->prepared);
+    bool may_be_mirrored = false;
+    for (int i = 0; i < mappings.count; i++) {
+        each.mapping = mappings.items[i].mapping;
+        if (mapping_assign(&each.costs, each.mapping, MISFIT_COST, &each.cube) >= MISFIT_COST ||
+            !cube_equals_up_to_colours(&each.cube, &scan->cube))
+            continue;
+        const SchemeKind scheme =
+            colour_names_scheme(&each.model, each.mapping.scheme, &hypotheses->prepared);
+        may_be_mirrored |= scheme == SCHEME_MIRRORED;
+        if (scheme < commonest) {
+            commonest = scheme;
+            scan->cube = colour_names_apply(&each, &hypotheses->prepared);
+            scan->turns = each.mapping.turns;
+        }
+    }
+    return may_be_mirrored && !is_own_mirror_image(&scan->cube) ? SCHEME_MIRRORED : commonest;
+}
+
+bool arrangement_check(const Hypotheses *hypotheses, const AlternativeOdds *odds_against,
+                       bool is_accepted, Scan *scan, Error *error)
+{
+    const Hypothesis *best = hypotheses->best;
+    if (!is_accepted)
+        return odds_against->same_colour_odds > odds_against->total / 2 &&
+               ask_for_names("different cubes fit these photos, depending on which face each shows",
+                             scan, error);
+    if (has_alike_faces(&best->seen))
+        return ask_for_names("two photos show the same colours, and may be of one face", scan,
+                             error);
+    const SchemeKind scheme = choose_commonest(hypotheses, scan);
+    scan->rests_on_order = scheme == SCHEME_RARE;
+    return scheme != SCHEME_MIRRORED ||
+           ask_for_names(
+               "the cube's colours come out in mirror image, as if a phone's front camera "
+               "had mirrored all six photos. If it did, take them again with mirroring off",
+               scan, error);
+}

@@ -10,7 +10,7 @@
 
 enum { LIGHT_ROUNDS = 4, STICKERS_AN_OVERRULING = 16 };
 
-static const double USUAL_SQUARES = 2.7; // the median of ColourMatch.squares, if the model is true
+static const double USUAL_SQUARES = 2.6; // the median of ColourMatch.squares, if the model is true
 static const double STRANGE_NOISE = 4; // as Light.noise; a refusal is then put down to the frame
 static const double MOST_NOISE = 25;
 static const double STRANGE_SQUARES = 40;
@@ -211,6 +211,14 @@ static ViewVerdict judge(Look *look, Scan *scan, Error *error)
         return refuse(VIEW_UNFAMILIAR, unfamiliar, scan, error);
     return refuse(VIEW_UNSURE, overruled > most_overruled ? illegal : "the scan is too unsure",
                   scan, error);
+}
+
+ViewFrame view_frame(const View *view, const ViewSample *sample)
+{
+    ViewFrame frame = {.view = view, .sample = *sample};
+    for (int place = 0; place < STICKERS_MAX; place++)
+        frame.stickers[place] = place;
+    return frame;
 }
 
 ViewOutcome view_read(const ViewFrame *frames, int count, Scan *scan, Error *error)

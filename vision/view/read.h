@@ -26,6 +26,9 @@ typedef struct {
     double drift; // how far the samples are from the learnt colours, as a share of their level
 } ViewOutcome;
 
+// Returns the frame of a cube whose stickers are at the places of their own numbers, with none
+// hidden. The view must outlive it.
+ViewFrame view_frame(const View *view, const ViewSample *sample);
 // Fills the scan with the likeliest legal cube from one or more frames, and returns how far to
 // trust it. Unless the verdict is VIEW_SURE, the error says why, and the scan marks the stickers in
 // doubt. A mistake that changes only stickers that no frame shows is not noticed.

@@ -147,6 +147,17 @@ void print_scan(const json_t *result)
             number_of(result, "scan_ms"));
 }
 
+void print_learn(const json_t *result)
+{
+    const json_t *unseen = json_object_get(result, "unseen");
+    printf("Found %.0f stickers", number_of(result, "seen"));
+    for (size_t i = 0; i < json_array_size(unseen); i++)
+        printf("%s %s", i ? "" : ". Not seen, and so inferred:",
+               json_string_value(json_array_get(unseen, i)));
+    printf("\nRead %.0f of %.0f examples, each by the colours of the others\nSaved %s\n",
+           number_of(result, "read"), number_of(result, "examples"), text_of(result, "view"));
+}
+
 void print_tables(const json_t *result)
 {
     printf("%.0f tables are ready in %s (%.1f MB; %.0f built, in %.1f s)\n",

@@ -41,7 +41,7 @@ typedef void ResultFormat(const json_t *result);
 
 // cubes.c
 ResultFormat print_plan, print_solve, print_explain, print_show, print_scan, print_scramble,
-    print_tables, print_bench, print_patterns;
+    print_tables, print_bench, print_patterns, print_learn;
 // Prints a plan's actions, one on a line.
 void print_actions(FILE *stream, const json_t *actions);
 // domino.c

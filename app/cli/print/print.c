@@ -20,6 +20,7 @@ static const struct {
                {&COMMAND_DOMINO_CENSUS, print_census},
                {&COMMAND_DOMINO_TUTOR, print_tutor},
                {&COMMAND_SCAN, print_scan},
+               {&COMMAND_LEARN, print_learn},
                {&COMMAND_SCRAMBLE, print_scramble},
                {&COMMAND_TABLES_BUILD, print_tables},
                {&COMMAND_BENCH, print_bench},

@@ -6,6 +6,7 @@
 #include "app/core/request.h"
 #include "common/base/clock.h"
 #include "vision/disk_scan.h"
+#include "vision/view/files/view_scan.h"
 
 // Reads a robot's own frames, by the rig and the calibration that they were taken with.
 static bool scan_stored_look(const json_t *parameters, json_t **result, Error *error)
@@ -38,8 +39,11 @@ static bool scan(App *app, const json_t *parameters, json_t **result, Error *err
     const int64_t start_ns = clock_real_ns();
     int size = 0;
     Scan seen;
+    const char *view = request_text(parameters, "view");
+    const char *annotated = request_text(parameters, "annotate");
     if (!request_size(parameters, &size, error) ||
-        !disk_scan_read_annotated(source, size, request_text(parameters, "annotate"), &seen, error))
+        !(view ? view_scan_folder(source, view, size, annotated, &seen, error)
+               : disk_scan_read_annotated(source, size, annotated, &seen, error)))
         return false;
     scan_report_tell(app, source, &seen);
     *result = json_pack("{so si sf so sb sf}", "state", record_state(&seen.cube), "size",
@@ -68,6 +72,10 @@ static const Parameter LOOK = {.name = "look",
                                        "scan, or the last look if it failed)",
                                .least = 1,
                                .most = 10000};
+static const Parameter VIEW = {.name = "view",
+                               .type = PARAMETER_TEXT,
+                               .value = "FILE",
+                               .help = "read pictures of fixed cameras, by a view from learn"};
 static const Parameter ANNOTATE = {
     .name = "annotate",
     .type = PARAMETER_TEXT,
@@ -77,10 +85,10 @@ static const Parameter ANNOTATE = {
 const Command COMMAND_SCAN = {
     .name = "scan",
     .summary = "Read a cube from six photos, or from sticker readings",
-    .usage = "DIR\nREADINGS.json\nEVIDENCE [--look N]",
+    .usage = "DIR\nREADINGS.json\nDIR --view FILE\nEVIDENCE [--look N]",
     .examples = "fourfold scan photos/\n"
                 "fourfold scan photos/ --annotate seen/\n"
                 "fourfold scan readings.json --json",
-    .parameters = (const Parameter *const[]){&SOURCE, &PUZZLE, &LOOK, &ANNOTATE, NULL},
+    .parameters = (const Parameter *const[]){&SOURCE, &PUZZLE, &VIEW, &LOOK, &ANNOTATE, NULL},
     .handler = scan,
 };

@@ -1,8 +1,8 @@
 // The appearance of a cube to one fixed camera: how each colour looks at each place, and how the
 // light varies from picture to picture.
 //
-// Colours are compared as tones. A channel's tone is the log of its level plus TONE_FLOOR, so a
-// change of light shifts all bright colours alike, and the noise of dark ones stays bounded.
+// Colours are compared as tones. A channel's tone is the log of its level plus TONE_FLOOR. Both
+// a change of gain and added glare then move a tone along a nearly straight line.
 #pragma once
 
 #include "vision/colour/triple.h"
@@ -11,7 +11,7 @@
 #include <math.h>
 
 enum {
-    TONE_FLOOR = 24, // in levels
+    TONE_FLOOR = 96, // in levels
     LIGHT_GLARE = 3, // a face's light has the log of each channel's gain, and then its glare
     LIGHT_TERMS = 4,
     LIGHT_TERMS_MAX = FACE_COUNT * LIGHT_TERMS,

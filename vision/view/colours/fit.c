@@ -20,15 +20,15 @@ typedef struct {
 } Spread;
 
 // What is expected before any example, and how many observations that counts for.
-static const Spread PLACE_PRIOR = {.level = 0.25, .cast = 0.06, .glare = 0.8};
-static const Spread SHADE_PRIOR = {.level = 0.04, .glare = 0.1, .tone = 0.03};
-static const Spread NOISE_PRIOR = {.level = 0.06, .glare = 0.2, .tone = 0.025};
+static const Spread PLACE_PRIOR = {.level = 0.25, .cast = 0.06, .glare = 0.4};
+static const Spread SHADE_PRIOR = {.level = 0.04, .glare = 0.05, .tone = 0.02};
+static const Spread NOISE_PRIOR = {.level = 0.06, .glare = 0.1, .tone = 0.017};
 static const double PRIOR_PLACES = 10;
 static const double PRIOR_READINGS = 6;
 // These are added to what the examples show, since later pictures vary more than a calibration's.
-static const Spread PICTURE_FLOOR = {.level = 0.3, .cast = 0.1, .glare = 0.3};
-static const Spread FACE_FLOOR = {.level = 0.1, .cast = 0.02, .glare = 0.2};
-static const Spread NOISE_FLOOR = {.level = 0.03, .glare = 0.08, .tone = 0.012};
+static const Spread PICTURE_FLOOR = {.level = 0.3, .cast = 0.1, .glare = 0.15};
+static const Spread FACE_FLOOR = {.level = 0.1, .cast = 0.02, .glare = 0.1};
+static const Spread NOISE_FLOOR = {.level = 0.02, .glare = 0.03, .tone = 0.007};
 
 typedef struct {
     uint8_t colours[STICKERS_MAX]; // hidden where the view sees nothing

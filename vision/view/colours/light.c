@@ -4,12 +4,17 @@
 
 #include <string.h>
 
-enum { NOISE_DEGREES = 5 }; // of freedom
+enum { NOISE_DEGREES = 7 }; // of freedom
 
-// The likelihood of a reading that shows no sticker, such as a finger: 1 reading in 500, anywhere
-// in the space of tones.
-static const double STRAY_LIKELIHOOD = 0.002 / 15;
-static const double T_CONSTANT = 0.0725; // of Student's t in three dimensions, for NOISE_DEGREES
+// The likelihood of a reading that shows no sticker, such as a finger: 1 reading in 10,000,
+// anywhere in the space of tones.
+static const double STRAY_LIKELIHOOD = 1e-4 / 2.2;
+static const double T_CONSTANT = 0.07; // of Student's t in three dimensions, for NOISE_DEGREES
+
+static const double CLIPPED_MISS = 0.015;
+
+#define DARKEST log(TONE_FLOOR)
+#define BRIGHTEST log(TONE_FLOOR + 255)
 
 typedef struct {
     double covariance[LIGHT_TERMS][LIGHT_TERMS];
@@ -105,13 +110,11 @@ static ColourMatch match_in(const Light *light, const FaceLight *face, int place
     const Shade *shade = &light->appearance->shades[place][colour];
     const Triple expected = triple_plus(shade->tone, 1, light_effect(shade, face->mean));
     const Triple with_glare = light_effect(shade, face->covariance[LIGHT_GLARE]);
-    const double darkest = log(TONE_FLOOR);
-    const double brightest = log(TONE_FLOOR + 255);
     ColourMatch match;
     Matrix3 scatter;
     for (int i = 0; i < 3; i++) {
-        const double clipped = expected.at[i] > brightest ? brightest
-                               : expected.at[i] < darkest ? darkest
+        const double clipped = expected.at[i] > BRIGHTEST ? BRIGHTEST
+                               : expected.at[i] < DARKEST ? DARKEST
                                                           : expected.at[i];
         match.miss.at[i] = light->tones[place].at[i] - clipped;
         const Triple with_gain = light_effect(shade, face->covariance[i]);
@@ -124,8 +127,8 @@ static ColourMatch match_in(const Light *light, const FaceLight *face, int place
     const double determinant = matrix_invert(&scatter, &precision);
     match.squares = matrix_squared_length(&precision, match.miss);
     const double near = NOISE_DEGREES / (NOISE_DEGREES + match.squares);
-    _Static_assert(NOISE_DEGREES + 3 == 2 * 4, "the likelihood falls as the fourth power");
-    const double likelihood = T_CONSTANT * near * near * near * near / sqrt(determinant);
+    _Static_assert(NOISE_DEGREES + 3 == 2 * 5, "the likelihood falls as the fifth power");
+    const double likelihood = T_CONSTANT * near * near * near * near * near / sqrt(determinant);
     match.cost = -log(likelihood + STRAY_LIKELIHOOD);
     match.weight =
         near * (NOISE_DEGREES + 3) / NOISE_DEGREES * likelihood / (likelihood + STRAY_LIKELIHOOD);
@@ -158,10 +161,15 @@ int light_match_all(const Light *light, int place, ColourMatch matches[COLOUR_CO
 static void add_reading(const Light *light, const FaceLight *face, const Shade *shade,
                         const ColourMatch *match, double probability, LightEvidence *evidence)
 {
+    const Triple effect = light_effect(shade, face->mean);
+    Matrix3 scatter = shade->scatter;
+    for (int i = 0; i < 3; i++) // a channel that clips as expected says nothing
+        if (shade->tone.at[i] + effect.at[i] > BRIGHTEST && match->miss.at[i] > -CLIPPED_MISS)
+            scatter.at[i][i] += 1;
     Matrix3 precision;
-    matrix_invert(&shade->scatter, &precision);
+    matrix_invert(&scatter, &precision);
     const double weight = probability * match->weight / light->noise;
-    const Triple change = triple_plus(match->miss, 1, light_effect(shade, face->mean));
+    const Triple change = triple_plus(match->miss, 1, effect);
     Triple slopes[LIGHT_TERMS] = {[LIGHT_GLARE] = shade->glare};
     for (int i = 0; i < 3; i++)
         slopes[i].at[i] = 1 - shade->glare.at[i];

@@ -1,12 +1,12 @@
-// A centre lies between its opposite neighbours. It is in sight if nearly all of that spot looks as
-// the neighbours do when they have the centre's colour. A hub or a logo does not.
+// A centre lies between its opposite neighbours. It is in sight if half of that spot looks as the
+// neighbours do when they have the centre's colour. A hub, a shaft or a logo does not.
 #include "vision/view/pixels/centres.h"
 
-enum { AREA = 9, CENTRE = 4, ACROSS = 5, LEAST_COMPARISONS = 3 };
+enum { AREA = 9, CENTRE = 4, ACROSS = 6, LEAST_COMPARISONS = 3 };
 
-static const double REACH = 0.2; // of the way to the neighbours
-static const double MOST_MISS = 0.2; // in tone
-static const double LEAST_ALIKE = 0.8; // of the spot's points
+static const double REACH = 0.3; // of the way to the neighbours
+static const double MOST_MISS = 0.08; // in tone
+static const double LEAST_ALIKE = 0.5; // of the spot's points
 
 // Gives the points around the middle of a face, whose patches these are.
 static Patch spot_between(const Patch *patches)
@@ -45,14 +45,15 @@ static Triple tone_at(const Patch *patch, const Picture *picture)
     return tone_of(rgb);
 }
 
-static bool looks_like_centre(const Patch *spot, const Picture *pictures, const Cube *cubes,
-                              int count, const View *view, int first)
+// Returns the points of the spot that look like the centre, or no points if they are too few.
+static Patch centre_within(const Patch *spot, const Picture *pictures, const Cube *cubes, int count,
+                           const View *view, int first)
 {
     Triple misses[PATCH_POINTS] = {0};
     double comparisons = 0;
     for (int i = 0; i < count; i++) {
         if (cubes[i].colour[first + CENTRE] != cubes[0].colour[first + CENTRE])
-            return false;
+            return (Patch){0};
         for (int place = first; place < first + AREA; place++) {
             if (!view_sees(view, place) ||
                 cubes[i].colour[place] != cubes[i].colour[first + CENTRE])
@@ -65,10 +66,13 @@ static bool looks_like_centre(const Patch *spot, const Picture *pictures, const 
             }
         }
     }
-    int alike = 0;
+    Patch alike = {.area = spot->area};
     for (int point = 0; point < spot->count; point++)
-        alike += sqrt(triple_dot(misses[point], misses[point]) / 3) < MOST_MISS * comparisons;
-    return comparisons >= LEAST_COMPARISONS && alike >= LEAST_ALIKE * ACROSS * ACROSS;
+        if (sqrt(triple_dot(misses[point], misses[point]) / 3) < MOST_MISS * comparisons)
+            alike.points[alike.count++] = spot->points[point];
+    const bool is_seen =
+        comparisons >= LEAST_COMPARISONS && alike.count >= LEAST_ALIKE * ACROSS * ACROSS;
+    return is_seen ? alike : (Patch){0};
 }
 
 void centres_locate(const Picture *pictures, const Cube *cubes, int count, View *view)
@@ -78,7 +82,6 @@ void centres_locate(const Picture *pictures, const Cube *cubes, int count, View 
         if (view_sees(view, first + CENTRE))
             continue;
         const Patch spot = spot_between(&view->patches[first]);
-        if (spot.count && looks_like_centre(&spot, pictures, cubes, count, view, first))
-            view->patches[first + CENTRE] = spot;
+        view->patches[first + CENTRE] = centre_within(&spot, pictures, cubes, count, view, first);
     }
 }

@@ -6,11 +6,14 @@
 #include "vision/view/pixels/owners.h"
 
 #include "common/base/memory.h"
-#include "vision/view/colours/appearance.h"
+#include "vision/view/colours/example.h"
 
+#include <math.h>
 #include <string.h>
 
 enum { COARSE_PIXELS = 2500, COARSE_ROUNDS = 2, LEAST_CHANGES = 3, LEAST_DIFFERENCES = 2 };
+
+enum { DARK_LEVEL = 24 }; // is added before taking logs, to keep the noise of dark pixels down
 
 // A chroma is a direction, of length near 1, unless the pixel is within about this of grey.
 static const float GREY = 0.15F;
@@ -39,7 +42,7 @@ typedef struct {
     Chroma chromas[VIEW_EXAMPLES_MAX]; // less their mean
     Chroma mean;
     float squares;
-} Series;
+} PixelSeries;
 
 typedef struct {
     int place;
@@ -47,7 +50,7 @@ typedef struct {
 } Owner;
 
 // Fills the series, and returns whether the pixel changes enough to show a sticker.
-static bool read_series(const Survey *survey, int x, int y, Series *series)
+static bool read_series(const Survey *survey, int x, int y, PixelSeries *series)
 {
     const float count = (float)survey->count;
     series->mean = (Chroma){0};
@@ -74,7 +77,7 @@ static bool read_series(const Survey *survey, int x, int y, Series *series)
 }
 
 // Returns the place whose colours, whatever they look like, explain most of the series' variance.
-static Owner owner_by_variance(const Survey *survey, const Series *series)
+static Owner owner_by_variance(const Survey *survey, const PixelSeries *series)
 {
     Owner best = {0};
     const float count = (float)survey->count;
@@ -102,7 +105,7 @@ static Owner owner_by_variance(const Survey *survey, const Series *series)
     return best;
 }
 
-static Owner owner_by_correlation(const Survey *survey, const Series *series)
+static Owner owner_by_correlation(const Survey *survey, const PixelSeries *series)
 {
     float products[STICKERS_MAX] = {0};
     for (int i = 0; i < survey->count; i++)
@@ -173,7 +176,7 @@ static void drop_disagreeing(Survey *survey, const double *agreements)
 
 // Sets the six chromas to their means over a coarse grid, where the best-explained pixels count
 // most.
-static void learn_chromas(Survey *survey, Owner (*owner_of)(const Survey *, const Series *))
+static void learn_chromas(Survey *survey, Owner (*owner_of)(const Survey *, const PixelSeries *))
 {
     const Picture *first = survey->pictures[0];
     const int step = (int)ceil(sqrt((double)first->width * first->height / COARSE_PIXELS));
@@ -181,7 +184,7 @@ static void learn_chromas(Survey *survey, Owner (*owner_of)(const Survey *, cons
     double agreements[VIEW_EXAMPLES_MAX] = {0};
     for (int y = step / 2; y < first->height; y += step)
         for (int x = step / 2; x < first->width; x += step) {
-            Series series;
+            PixelSeries series;
             if (!read_series(survey, x, y, &series))
                 continue;
             const Owner owner = owner_of(survey, &series);
@@ -206,14 +209,14 @@ static void learn_chromas(Survey *survey, Owner (*owner_of)(const Survey *, cons
 static void find_owners(Survey *survey, PixelOwners *owners)
 {
     for (int level = 0; level < 256; level++)
-        survey->tones[level] = logf((float)(level + TONE_FLOOR));
+        survey->tones[level] = logf((float)(level + DARK_LEVEL));
     expect_series(survey);
     learn_chromas(survey, owner_by_variance);
     for (int round = 0; round < COARSE_ROUNDS; round++)
         learn_chromas(survey, owner_by_correlation);
     owners->pictures = survey->count;
     for (int pixel = 0; pixel < owners->width * owners->height; pixel++) {
-        Series series;
+        PixelSeries series;
         if (!read_series(survey, pixel % owners->width, pixel / owners->width, &series))
             continue;
         const Owner owner = owner_by_correlation(survey, &series);

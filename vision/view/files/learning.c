@@ -1,0 +1,241 @@
+// Locates the stickers, learns their colours, and checks each example by cross-validation. If that
+// renames or removes an example, it starts again.
+#include "vision/view/files/learning.h"
+
+#include "common/base/io/text.h"
+#include "common/base/memory.h"
+#include "common/puzzle/legality.h"
+#include "vision/view/locate.h"
+#include "vision/view/read.h"
+
+#include <string.h>
+
+enum { FOLDS = 5, ROUNDS_MAX = 6, NAMES_SHOWN = 8 };
+
+static const double LEAST_MATCHING = 0.75; // of the stickers in view
+static const double MOST_LEFT_OUT = 1.0 / 3;
+
+typedef enum { EXAMPLE_READ, EXAMPLE_UNREAD, EXAMPLE_RENAMED, EXAMPLE_WRONG } ExampleCheck;
+
+typedef struct {
+    ExampleFolder *examples;
+    ViewFile *file;
+    LearningReport *report;
+    View trials[PICTURE_SET_MAX]; // fitted without one fold of the examples
+    ViewExample others[VIEW_EXAMPLES_MAX];
+    ExampleCheck checks[EXAMPLE_FOLDERS_MAX];
+} Learning;
+
+static int count_seen(const Learning *learning)
+{
+    int count = 0;
+    for (int place = 0; place < sticker_count(learning->file->size); place++)
+        count += learning->report->is_seen[place];
+    return count;
+}
+
+// Fills the file with the cameras that see the cube.
+static bool learn_cameras(Learning *learning, const Cube *cubes, Error *error)
+{
+    const ExampleFolder *examples = learning->examples;
+    ViewFile *file = learning->file;
+    file->count = 0;
+    memset(learning->report->is_seen, 0, sizeof learning->report->is_seen);
+    for (int i = 0; i < examples->cameras; i++) {
+        const Picture *pictures = examples->pictures[i];
+        LearntCamera *camera = &file->cameras[file->count];
+        camera->name = examples->camera_names[i];
+        camera->width = pictures->width;
+        camera->height = pictures->height;
+        camera->example_count = examples->count;
+        if (!view_locate(pictures, cubes, examples->count, &camera->view, error))
+            return false;
+        for (int k = 0; k < examples->count; k++)
+            camera->examples[k] = view_example(&camera->view, &pictures[k], &cubes[k]);
+        if (!view_fit(&camera->view, camera->examples, examples->count, error))
+            return false;
+        if (!view_has_colours(&camera->view))
+            continue;
+        if (!shift_find_landmarks(&camera->view, pictures, examples->count, &camera->landmarks,
+                                  error))
+            return false;
+        for (int place = 0; place < STICKERS_MAX; place++)
+            learning->report->is_seen[place] |= view_sees(&camera->view, place);
+        file->count++;
+    }
+    return true;
+}
+
+// The symbols of each example may be its own, and then its pieces must say which colour is which.
+static bool choose_naming(Learning *learning, Error *error)
+{
+    ExampleFolder *examples = learning->examples;
+    Cube by_face[EXAMPLE_FOLDERS_MAX];
+    bool differs = false;
+    for (int i = 0; i < examples->count; i++) {
+        by_face[i] = examples->cubes[i];
+        legality_name_colours_by_face(&by_face[i], error);
+        differs |= memcmp(by_face[i].colour, examples->cubes[i].colour, STICKERS_MAX) != 0;
+    }
+    if (!differs)
+        return true;
+    if (!learn_cameras(learning, examples->cubes, error))
+        return false;
+    const int as_written = count_seen(learning);
+    if (!learn_cameras(learning, by_face, error))
+        return false;
+    if (count_seen(learning) > as_written)
+        memcpy(examples->cubes, by_face, (size_t)examples->count * sizeof *by_face);
+    return true;
+}
+
+// Returns the share of an example's readings that match this cube.
+static double share_matching(const Learning *learning, int index, const Cube *cube)
+{
+    double matching = 0;
+    double seen = 0;
+    for (int i = 0; i < learning->file->count; i++) {
+        ViewExample example = learning->file->cameras[i].examples[index];
+        bool matches[STICKERS_MAX];
+        memcpy(example.colours, cube->colour, sizeof example.colours);
+        view_match(&learning->trials[i], &example, matches);
+        for (int place = 0; place < STICKERS_MAX; place++) {
+            matching += matches[place];
+            seen += view_sees(&learning->trials[i], place);
+        }
+    }
+    return matching / seen;
+}
+
+static ExampleCheck check_example(Learning *learning, int index)
+{
+    Cube *cube = &learning->examples->cubes[index];
+    ViewFrame frames[PICTURE_SET_MAX];
+    for (int i = 0; i < learning->file->count; i++)
+        frames[i] =
+            view_frame(&learning->trials[i], &learning->file->cameras[i].examples[index].sample);
+    Scan scan;
+    const bool is_sure =
+        view_read(frames, learning->file->count, &scan, &(Error){0}).verdict == VIEW_SURE;
+    if (is_sure && memcmp(scan.cube.colour, cube->colour, (size_t)sticker_count(cube->size)) == 0)
+        return EXAMPLE_READ;
+    if (!is_sure && share_matching(learning, index, cube) >= LEAST_MATCHING)
+        return EXAMPLE_UNREAD;
+    for (int rotation = 1; rotation < ROTATION_COUNT; rotation++) {
+        const Cube renamed = example_renamed(cube, (Symmetry)rotation);
+        if (share_matching(learning, index, &renamed) >= LEAST_MATCHING) {
+            *cube = renamed;
+            return EXAMPLE_RENAMED;
+        }
+    }
+    return EXAMPLE_WRONG;
+}
+
+static bool fit_without_fold(Learning *learning, int fold, Error *error)
+{
+    for (int i = 0; i < learning->file->count; i++) {
+        const LearntCamera *camera = &learning->file->cameras[i];
+        int count = 0;
+        for (int k = 0; k < camera->example_count; k++)
+            if (k % FOLDS != fold)
+                learning->others[count++] = camera->examples[k];
+        learning->trials[i] = camera->view;
+        if (!view_fit(&learning->trials[i], learning->others, count, error))
+            return false;
+        if (!view_has_colours(&learning->trials[i]))
+            learning->trials[i] = camera->view;
+    }
+    return true;
+}
+
+// Checks every example, and sets `is_settled` unless one had to be renamed or removed.
+static bool cross_validate(Learning *learning, bool *is_settled, Error *error)
+{
+    ExampleFolder *examples = learning->examples;
+    LearningReport *report = learning->report;
+    const int count = examples->count;
+    for (int fold = 0; fold < FOLDS; fold++) {
+        if (!fit_without_fold(learning, fold, error))
+            return false;
+        for (int i = fold; i < count; i += FOLDS)
+            learning->checks[i] = check_example(learning, i);
+    }
+    *is_settled = true;
+    report->read = 0;
+    for (int i = 0; i < count; i++) {
+        const ExampleCheck check = learning->checks[i];
+        report->read += check == EXAMPLE_READ;
+        *is_settled &= check == EXAMPLE_READ || check == EXAMPLE_UNREAD;
+        if (check != EXAMPLE_WRONG)
+            continue;
+        const int index = i - (count - examples->count);
+        memcpy(report->left_out[report->left_out_count++], examples->names[index], NAME_MAX + 1);
+        example_folder_remove(examples, index);
+    }
+    return true;
+}
+
+static bool refuse_disagreement(const LearningReport *report, Error *error)
+{
+    error_record(error, ERROR_FAILED, "too many examples disagree with their pictures:");
+    for (int i = 0; i < report->left_out_count && i < NAMES_SHOWN; i++)
+        error_append(error, "%s %s", i ? "," : "", text_quote(report->left_out[i]).text);
+    error_append(error, "%s. Check their files expected, and that the cameras did not move",
+                 report->left_out_count > NAMES_SHOWN ? " and more" : "");
+    return false;
+}
+
+static bool refuse_blind_spots(const Learning *learning, Error *error)
+{
+    const int size = learning->file->size;
+    int seen[FACE_COUNT] = {0};
+    for (int place = 0; place < sticker_count(size); place++)
+        seen[sticker_face(size, place)] += learning->report->is_seen[place];
+    error_record(error, ERROR_FAILED,
+                 "the pictures do not tell enough to read a cube. Stickers found, of %d a face:",
+                 size * size);
+    for (Face face = FACE_U; face < FACE_COUNT; face++)
+        error_append(error, "%s %c %d", face ? "," : "", FACE_LETTERS[face], seen[face]);
+    error_append(error, ". Add examples of well scrambled cubes, or a camera that shows the rest");
+    return false;
+}
+
+static bool learn(Learning *learning, Error *error)
+{
+    const ExampleFolder *examples = learning->examples;
+    const int given = examples->count;
+    if (!choose_naming(learning, error))
+        return false;
+    for (int round = 0; round < ROUNDS_MAX; round++) {
+        bool is_settled = false;
+        if (!learn_cameras(learning, examples->cubes, error))
+            return false;
+        if (!learning->file->count)
+            return FAIL(error, ERROR_FAILED,
+                        "no sticker was found in the pictures. Check that the cubes are scrambled, "
+                        "each in its own way; that each file expected has the cube as it lay, with "
+                        "the same symbol for the same colour; and that the cameras did not move");
+        if (!cross_validate(learning, &is_settled, error))
+            return false;
+        if (is_settled)
+            return learning->report->read > 0 || refuse_blind_spots(learning, error);
+        if (examples->count < VIEW_LOCATE_LEAST ||
+            learning->report->left_out_count > MOST_LEFT_OUT * given)
+            break;
+    }
+    return refuse_disagreement(learning->report, error);
+}
+
+bool learning_run(ExampleFolder *examples, ViewFile *file, LearningReport *report, Error *error)
+{
+    Learning *learning = memory_new(1, sizeof *learning, error);
+    if (!learning)
+        return false;
+    learning->examples = examples;
+    learning->file = file;
+    learning->report = report;
+    file->size = examples->cubes->size;
+    const bool ok = learn(learning, error);
+    free(learning);
+    return ok;
+}

@@ -59,10 +59,9 @@ static bool check_stickers_are_located(const RigCameras *cameras, Error *error)
 {
     for (int i = 0; i < cameras->count; i++)
         if (!cameras->at[i].is_located)
-            return FAIL(
-                error, ERROR_FAILED,
-                "the stickers of [%s] have not been found yet; run fourfold calibrate camera",
-                cameras->at[i].name);
+            return FAIL(error, ERROR_FAILED, "the stickers of [%s] have not been found yet",
+                        cameras->at[i].name) ||
+                   FAIL_SUGGESTING(error, "", "calibrate camera");
     return true;
 }
 

@@ -44,7 +44,7 @@ static bool rebuild(void *context, Error *error)
 static void pass_on_notice(const RigCalibration *calibration, const Error *notice)
 {
     if (notice->kind != ERROR_NONE)
-        calibration->on_notice(calibration->context, notice->message);
+        calibration->on_notice(calibration->context, notice);
 }
 
 static bool read_rig(RigCalibration *calibration, const char *source, Error *error)
@@ -187,7 +187,7 @@ PlotPath rig_calibration_plot_path(const RigCalibration *calibration, bool has_c
 bool rig_calibration_check(const RigCalibration *calibration, Error *error)
 {
     if (calibration->store.ambiguity.kind != ERROR_NONE)
-        return FAIL(error, ERROR_FAILED, "%s", calibration->store.ambiguity.message);
+        return FAIL_AS(error, &calibration->store.ambiguity);
     return true;
 }
 
@@ -229,7 +229,7 @@ static void rebuild_for_robot(RigCalibration *calibration, Robot *robot)
 {
     Error why;
     if (!robot_edit_rig(robot, rebuild, calibration, &why))
-        calibration->on_notice(calibration->context, why.message);
+        calibration->on_notice(calibration->context, &why);
 }
 
 bool rig_calibration_keep(RigCalibration *calibration, Robot *robot, Error *error)

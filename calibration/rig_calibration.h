@@ -9,7 +9,7 @@
 typedef struct RigCalibration RigCalibration;
 
 // Gets a message for the user, which it only borrows.
-typedef void CalibrationNotice(void *context, const char *message);
+typedef void CalibrationNotice(void *context, const Error *notice);
 
 // Reads a rig file, or a built-in rig, with no calibration yet. `size` is the cube's, or 0 for the
 // file's own. Returns an object for rig_calibration_free, or NULL with the error set.

@@ -239,7 +239,8 @@ static bool scan_and_solve(AttemptRun *run)
         if (!may_recover(run))
             return FAIL(run->error, ERROR_FAILED,
                         "the cube is not solved after the last turn; a motor may lose steps or "
-                        "turn the wrong way, so try a lower --speed, and run fourfold calibrate");
+                        "turn the wrong way") ||
+                   FAIL_SUGGESTING(run->error, "try a lower speed", "calibrate");
         end_split(run, &attempt->scan_ms, now_ns(run)); // that look was a scan after all
         if (!solve(run, &(Solution){0}))
             return false;

@@ -55,7 +55,7 @@ static void spare_services_robot(App *app, json_t *parameters)
     Error why;
     json_t *none = json_object();
     if (!session_open(&session, app, none, true, &why))
-        app_notice(app, why.message);
+        app_warn(app, &why);
     const json_t *status = session.service_status;
     if (status && !request_flag(status, "simulated")) {
         json_object_set_new(parameters, "in-use", json_true());

@@ -180,10 +180,9 @@ json_t *app_pose(App *app)
 bool app_claim_robot(App *app, const char *command, Error *error)
 {
     const char *busy = app_busy_with(app);
-    if (busy) {
-        error_record(error, ERROR_BUSY, "the robot is busy with %s", busy);
-        return FAIL_SUGGESTING(error, "to end that,", "stop");
-    }
+    if (busy)
+        return FAIL(error, ERROR_BUSY, "the robot is busy with %s", busy) ||
+               FAIL_SUGGESTING(error, "to end that,", "stop");
     atomic_store(&app->busy, command);
     robot_reset_requests(app->robot);
     cancel_reset(&app->token);

@@ -130,7 +130,7 @@ bool request_cube(const json_t *parameters, int size, Cube *cube, Error *error)
     Error ignored;
     if (strpbrk(state, "'2w") &&
         notation_parse(state, size ? size : SIZE_DEFAULT, LOWERCASE_FACE, &moves, &ignored))
-        error_append(error, "; if these are moves, give them with --scramble");
+        error_suggest(error, "if these are moves,", "--scramble MOVES");
     return false;
 }
 

@@ -14,10 +14,14 @@ static const Rig *rig_of(const RobotSetup *setup)
     return &rig_calibration_rig(setup->calibration)->rig;
 }
 
+static void on_calibration_notice(void *app, const Error *notice)
+{
+    app_warn(app, notice);
+}
+
 static RobotSetup *read_setup(App *app, const json_t *options, Error *error)
 {
-    return setup_new(options, app_is_service(app), robot_events_listener(app).on_notice, app,
-                     error);
+    return setup_new(options, app_is_service(app), on_calibration_notice, app, error);
 }
 
 // It opens only once the robot has its rig, since another process may have that robot and screen.
@@ -91,7 +95,7 @@ static void fall_back(App *app, RobotSetup *old, Error *error)
         return;
     }
     if (old && !robot_restore_devices(app->robot, &again))
-        app_notice(app, again.message);
+        app_warn(app, &again);
     error_append(error, "; the old configuration stays");
 }
 
@@ -131,7 +135,7 @@ bool app_reload(App *app, bool *changed, Error *error)
     if (old && memcmp(&rig_of(old)->console, &rig_of(fresh)->console, sizeof(ConsoleSettings)) != 0)
         app_notice(app, "[console] has changed, which takes a restart of the service");
     if (app_rig_lack(app))
-        app_notice(app, app_rig_lack(app)->message);
+        app_warn(app, app_rig_lack(app));
     setup_free(old);
     return true;
 }
@@ -152,10 +156,10 @@ static bool change_puzzle(App *app, const json_t *parameters, Error *error)
         return true;
     const bool has_no_real_cube = app->setup->twin || request_flag(parameters, "empty");
     if (!app_is_service(app) || !has_no_real_cube)
-        return FAIL(error, ERROR_FAILED,
-                    "the robot is set up for the %s; take the cube out and run fourfold home "
-                    "--empty --puzzle %s",
-                    puzzle_name((Puzzle)held), puzzle_name((Puzzle)size));
+        return FAIL(error, ERROR_FAILED, "the robot is set up for the %s",
+                    puzzle_name((Puzzle)held)) ||
+               FAIL_SUGGESTING(error, "take the cube out", "home --empty --puzzle %s",
+                               puzzle_name((Puzzle)size));
     set_service_puzzle(app, size);
     if (app_reload(app, &(bool){false}, error))
         return true;

@@ -129,6 +129,11 @@ static void on_prompt(void *app, const PromptText *text, bool button_answers)
                                json_pack("{si si}", "index", text->index, "count", text->count));
     if (text->scan)
         json_object_update_new(event, reply_scan(text->scan));
+    if (text->refusal) {
+        json_t *refusal = reply_error(text->refusal);
+        json_object_set(event, "stickers", json_object_get(refusal, "stickers"));
+        json_decref(refusal);
+    }
     app_emit(app, event);
 }
 

@@ -58,7 +58,7 @@ static bool choose_real_or_twin(RobotSetup *setup, const json_t *options, bool i
     const bool has_motors = rig_calibration_rig(setup->calibration)->rig.wiring.device_count > 0;
     const Error *lack = rig_calibration_lack(setup->calibration);
     if (lack && (request_flag(options, "twin") || !has_motors))
-        return FAIL(error, ERROR_INPUT, "%s", lack->message);
+        return FAIL_AS(error, lack);
     if (request_flag(options, "twin") || (is_service && !has_motors))
         return build_twin(setup, options, error);
     if (!has_motors &&

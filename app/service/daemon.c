@@ -97,12 +97,12 @@ static void open_ahead_of_use(App *app)
     Error error;
     char path[PATH_MAX];
     if (app_rig_lack(app))
-        app_notice(app, app_rig_lack(app)->message);
+        app_warn(app, app_rig_lack(app));
     if (!robot_open_devices(app_robot(app), &error))
-        app_notice(app, error.message);
+        app_warn(app, &error);
     History *history = history_default_path(path, &error) ? history_open(path, true, &error) : NULL;
     if (!history)
-        app_notice(app, error.message);
+        app_warn(app, &error);
     history_free(history);
 }
 

@@ -105,11 +105,9 @@ static bool recover(RobotMotion *motion, void *context, Error *error)
     const Rig *rig = &step->calibrator.calibrated->rig;
     int32_t steps[JOINT_COUNT];
     step->calibrator.motion = motion;
-    if (!ask_to_agree(step, ASK_JAMMED,
-                      "the fault has another cause. Put that right, take the cube out, and run "
-                      "fourfold home --empty",
-                      error))
-        return false;
+    if (!ask_to_agree(step, ASK_JAMMED, "the fault has another cause", error))
+        return FAIL_SUGGESTING(error, "when the fault is put right, take the cube out",
+                               "home --empty");
     if (!calibrator_ask(&step->calibrator, ASK_FREE, -1, 0, NULL, error))
         return false;
     if (!homing_without_cube(rig, motion_driver(motion), error))

@@ -54,7 +54,7 @@ char *rig_read_text(const char *name_or_path, const char **name, Error *error)
     if (exists || strpbrk(name_or_path, "/.-")) {
         char *text = file_read_text(name_or_path, RIG_BYTES_MAX, error);
         if (!text && !exists)
-            error_append(error, "; check the path, or write a rig file with fourfold init");
+            error_suggest(error, "check the path. To write a rig file,", "init");
         return text;
     }
     error_record(error, ERROR_INPUT, "no rig \"%.80s\": give", name_or_path);

@@ -31,8 +31,8 @@ static void check_frames(const Doctor *doctor, const char *name, Camera *camera)
     picture_release(&picture);
     if (!fault)
         return;
-    error_record(&detail, ERROR_NONE, "[%s]: %s", name, fault);
-    doctor_report_error(doctor, "picture", FINDING_WARNING, &detail, "");
+    error_record(&detail, ERROR_NONE, "[%s] gives a poor picture", name);
+    report_finding(doctor, "picture", FINDING_WARNING, &detail, fault);
 }
 
 static void check_crop(const Doctor *doctor, const char *name, const CameraReport *report)

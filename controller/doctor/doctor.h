@@ -20,7 +20,7 @@ typedef struct {
     void *context;
 } Doctor;
 
-// Reports an error as a finding. The error's own advice is its remedy, if it has any.
+// Reports an error as a finding. It has the usual remedy if the error has none of its own.
 void doctor_report_error(const Doctor *doctor, const char *check, FindingStatus status,
                          const Error *why, const char *usual_remedy);
 // Reports whether the solver's tables have been built.

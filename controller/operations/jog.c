@@ -61,10 +61,8 @@ static bool move_once(const Rig *rig, Timeline *timeline, const Jog *jog, Error 
     if (!timeline_allows(timeline, &list, error))
         return false;
     list.is_forced = jog->forced;
-    if (!timeline_allows(timeline, &list, error)) {
-        error_append(error, "; --force overrides it");
-        return false;
-    }
+    if (!timeline_allows(timeline, &list, error))
+        return FAIL_SUGGESTING(error, "to move anyway,", "--force");
     if (!timeline_send(timeline, &list, 0, error))
         return false;
     return timeline_wait_all(timeline, error);
@@ -91,10 +89,11 @@ bool jog_joint(Robot *robot, Jog jog, Error *error)
     const bool was_unknown = robot_latch(robot)->state == LATCH_UNKNOWN;
     if (robot_run_motion(robot, (MotionKind){0}, move_joint, &jog, error))
         return true;
-    if (was_unknown)
-        error_append(error, ". To try this motor without homing, run fourfold motor %s",
-                     joint_name(jog.joint).text);
-    return false;
+    if (!was_unknown)
+        return false;
+    error_append(error, "; %s", error_remedy_text(error).text);
+    return FAIL_SUGGESTING(error, "to try this motor without homing,", "motor %s",
+                           joint_name(jog.joint).text);
 }
 
 static bool grip(RobotMotion *motion, void *context, Error *error)

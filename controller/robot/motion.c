@@ -132,6 +132,20 @@ static bool clear_stop_and_begin(Robot *robot, bool keeps_positions, Error *erro
     return begin_motion(robot, keeps_positions, FIRST_HOMING, error);
 }
 
+// A command that mends the failure's cause matters more than homing, which the next motion asks for
+// anyway. A sketch may need no homing.
+static void suggest_homing(LatchState state, Error *error)
+{
+    if (state > LATCH_STOPPED || *error->remedy.command)
+        return;
+    if (*error->remedy.advice)
+        error_append(error, "; %s", error->remedy.advice);
+    if (state == LATCH_UNKNOWN)
+        error_suggest(error, "before you go on, take the cube out", "home --empty");
+    else
+        error_suggest(error, "before you go on,", "home");
+}
+
 // Latches how the robot is left. `ok` is the procedure's result, whose error is kept if it failed.
 // `stopped_state` is the state to latch if the driver has stopped at known positions.
 static bool end_motion(Robot *robot, bool ok, LatchState stopped_state, Error *error)
@@ -155,11 +169,7 @@ static bool end_motion(Robot *robot, bool ok, LatchState stopped_state, Error *e
         if (robot->latch.floor == LATCH_READY) // it cannot be homed, but its arms may be open
             state = devices_state_at(robot, steps);
         devices_save_latch(robot, state, error->message, steps, &unsaved);
-        if (robot->latch.state <= LATCH_STOPPED) // a sketch may need no homing
-            error_append(error,
-                         robot->latch.state == LATCH_UNKNOWN
-                             ? ". Before you go on, take the cube out and run fourfold home --empty"
-                             : ". Before you go on, run fourfold home");
+        suggest_homing(robot->latch.state, error);
         return false;
     }
     if (!devices_save_latch(robot, devices_state_at(robot, steps), "", steps,
@@ -190,7 +200,7 @@ static bool check_can_move(const Robot *robot, Error *error)
     if (!devices_check_idle(robot, error))
         return false;
     if (robot->config.lack)
-        return FAIL(error, ERROR_INPUT, "%s", robot->config.lack->message);
+        return FAIL_AS(error, robot->config.lack);
     return true;
 }
 

@@ -10,7 +10,7 @@
 
 // The reason for a stop by the emergency stop, which a broken wire gives too.
 #define EMERGENCY_STOP_IS_OPEN                                                                     \
-    "the stop input is open; release the emergency stop, or check its wire with fourfold inputs"
+    "the stop input is open; release the emergency stop, or test the inputs to check its wire"
 
 // What a device knows of itself. Its own functions keep this up to date, and the host only reads
 // it. The errors leave out the device's name.

@@ -113,5 +113,5 @@ void blind_spots_explain(const Routes *routes, const RigCameras *cameras, RouteN
     error_append(error, ". ");
     append_cause(kinematics, cameras, &sight, error);
     if (kinematics->has_motors && !cameras->at[0].is_located)
-        error_append(error, ". If your cameras really see more, run fourfold calibrate camera");
+        error_suggest(error, "if your cameras really see more,", "calibrate camera");
 }

@@ -309,9 +309,9 @@ static bool check_cameras(const Kinematics *kinematics, const RigCameras *camera
     for (const RigCamera *camera = cameras->at; camera < cameras->at + cameras->count; camera++) {
         const bool knows_where_stickers_are = camera->is_located || camera->span_percent;
         if (camera->other_faces && !knows_where_stickers_are)
-            return FAIL(error, ERROR_FAILED,
-                        "[%s] sees several faces, so it needs fourfold calibrate camera",
-                        camera->name);
+            return FAIL(error, ERROR_FAILED, "[%s] sees several faces, so it must be calibrated",
+                        camera->name) ||
+                   FAIL_SUGGESTING(error, "", "calibrate camera");
     }
     return true;
 }

@@ -40,7 +40,7 @@ class BringUp(ServiceTest):
         self.assert_refused(["disable"], "there is no port", status=1)
         for words, cause in ((["motor", "wrist L"], 'no motor "wrist L"; it has wrist R'),
                              (["motor", "R", "--steps=26"], "by 1 to 25 steps"),
-                             (["servo", "R"], "use fourfold motor wrist R"),
+                             (["servo", "R"], "run fourfold motor wrist R"),
                              (["output", "lamp"], "it has buzzer")):
             self.assert_refused([*words, "--rig", self.rig], cause)
         self.rig.write_text(self.one_motor().replace("D5", "D2"))
@@ -56,7 +56,7 @@ class BringUp(ServiceTest):
         self.assertIn("turned 22.5 degrees anticlockwise",
                       self.run_program("motor", "wrist", "F", "--steps=-100", "--empty",
                                        *FLAWED_UNO).stdout)
-        self.assert_refused(["servo", "slide-R", *FLAWED_UNO], "add --empty", status=1)
+        self.assert_refused(["servo", "slide-R", *FLAWED_UNO], "take any cube out and give --empty", status=1)
         self.assertEqual(self.answer("servo", "r slide", "--pulse=1200", "--empty",
                                      *FLAWED_UNO)["pulse"], 1200)
 

@@ -80,7 +80,7 @@ class Calibrate(ProgramTest):
     def test_two_cameras_that_each_see_three_faces(self):
         self.rig.write_text(rig_text(cameras=CORNERS))
         twin = self.twin("mirror")
-        self.assertIn("needs fourfold calibrate camera",
+        self.assertIn("must be calibrated; run fourfold calibrate camera",
                       self.run_program("run", *twin, status=1).stderr)
         found = self.calibrate("camera", *twin)["camera"]
         self.assertEqual([set(each["faces"]) for each in found.values()], [set("DFR"), set("UBL")])

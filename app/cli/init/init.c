@@ -97,7 +97,7 @@ static bool write_rig_file(App *app, const json_t *parameters, json_t **result, 
     *result = json_pack("{so sb sb so*}", "file", record_text(path), "needs_firmware",
                         machine.controller && machine.controller->model, "has_motors",
                         machine.controller != NULL, "unfinished",
-                        lack.kind == ERROR_NONE ? NULL : record_text(lack.message));
+                        lack.kind == ERROR_NONE ? NULL : record_text(error_text(&lack).text));
     return reply_made(*result, error);
 }
 

@@ -70,9 +70,10 @@ static json_t *describe_rig(const Rig *rig, const Error *lack, bool is_simulated
     const bool has_motors =
         (is_simulated || rig->wiring.device_count) && !kinematics_has_sketch(&rig->kinematics);
     return json_pack("{ss sb so* so so so so}", "name", rig->kinematics.name, "simulated",
-                     is_simulated, "unfinished", lack ? record_text(lack->message) : NULL, "motors",
-                     has_motors ? list_motors(rig) : json_array(), "inputs", list_inputs(pins),
-                     "outputs", list_outputs(pins), "cameras", list_cameras(&rig->cameras));
+                     is_simulated, "unfinished", lack ? record_text(error_text(lack).text) : NULL,
+                     "motors", has_motors ? list_motors(rig) : json_array(), "inputs",
+                     list_inputs(pins), "outputs", list_outputs(pins), "cameras",
+                     list_cameras(&rig->cameras));
 }
 
 // Sets `described` to a new reference to the rig's parts, or leaves it NULL if there is no rig.

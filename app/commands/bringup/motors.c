@@ -27,19 +27,20 @@ static bool test_motor(App *app, const json_t *parameters, bool wants_servo, jso
         return false;
     const Rig *rig = app_rig(app);
     if (kinematics_has_sketch(&rig->kinematics))
-        return FAIL(error, ERROR_INPUT,
-                    "a sketch drives its own motors; try one with fourfold jog --moves R");
+        return FAIL(error, ERROR_INPUT, "a sketch drives its own motors") ||
+               FAIL_SUGGESTING(error, "to try one,", "jog --moves R");
     MotorTest test = {.is_empty = request_flag(parameters, "empty")};
     if (!wiring_find_motor(&rig->kinematics, request_text(parameters, "name"), &test.joint, error))
         return false;
     const JointName name = joint_name(test.joint);
     const bool is_servo = rig->wiring.motors[test.joint].is_servo;
     if (wants_servo && !is_servo)
-        return FAIL(error, ERROR_INPUT, "%s is a stepper%s; use fourfold motor %s", name.text,
-                    app_twin(app) ? " on the twin" : "", name.text);
+        return FAIL(error, ERROR_INPUT, "%s is a stepper%s", name.text,
+                    app_twin(app) ? " on the twin" : "") ||
+               FAIL_SUGGESTING(error, "", "motor %s", name.text);
     if (is_servo && json_object_get(parameters, "steps"))
-        return FAIL(error, ERROR_INPUT, "%s is a servo; use fourfold servo %s --pulse MICROSECONDS",
-                    name.text, name.text);
+        return FAIL(error, ERROR_INPUT, "%s is a servo", name.text) ||
+               FAIL_SUGGESTING(error, "", "servo %s --pulse MICROSECONDS", name.text);
     test.amount = (int)request_integer(parameters, is_servo ? "pulse" : "steps",
                                        motor_test_range(rig, test.joint).usual);
     if (!motor_test_run(robot, test, error))

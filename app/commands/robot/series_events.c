@@ -213,12 +213,11 @@ static void on_end(void *context, const Controller *controller, const Attempt *a
         remember_unfinished(events->app, attempt);
     if (controller->drift > DRIFT_WARNING) {
         Error warning;
-        error_record(
-            &warning, ERROR_NONE,
-            "the colours have drifted by %.0f%% since they were calibrated; check the light "
-            "and the camera, and run fourfold calibrate colours",
-            100 * controller->drift);
-        app_notice(events->app, warning.message);
+        error_record(&warning, ERROR_NONE,
+                     "the colours have drifted by %.0f%% since they were calibrated",
+                     100 * controller->drift);
+        error_suggest(&warning, "check the light and the camera", "calibrate colours");
+        app_warn(events->app, &warning);
     }
     if (!events->result) {
         send_record(events, record);

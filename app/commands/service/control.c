@@ -51,7 +51,8 @@ static bool start(App *app, const json_t *parameters, json_t **result, Error *er
     if (!need_service(app, error))
         return false;
     if (!robot_answer(app_robot(app), PROMPT_START, (Answer){0}))
-        return FAIL(error, ERROR_FAILED, "no attempt is armed; run fourfold attempt first");
+        return FAIL(error, ERROR_FAILED, "no attempt is armed") ||
+               FAIL_SUGGESTING(error, "to arm one,", "attempt");
     *result = json_pack("{sb}", "started", true);
     return reply_made(*result, error);
 }

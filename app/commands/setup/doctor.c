@@ -22,9 +22,9 @@ static void add_finding(void *context, const Finding *finding)
                                                       "mend", record_text(finding->remedy)));
 }
 
-static void on_notice(void *app, const char *message)
+static void on_notice(void *app, const Error *notice)
 {
-    app_notice(app, message);
+    app_warn(app, notice);
 }
 
 // Gives the rig the values that calibration saved. They decide the cameras' crop and locks, and
@@ -51,7 +51,7 @@ static bool examine(App *app, const json_t *parameters, json_t **result, Error *
     if (!request_unfinished_rig(parameters, &rig, &lack, error))
         return false;
     if (lack.kind != ERROR_NONE && !rig.wiring.device_count)
-        return FAIL(error, ERROR_INPUT, "%s: %s", request_rig_source(parameters), lack.message);
+        return FAIL_AS(error, &lack) || FAIL_IN(error, "%s", request_rig_source(parameters));
     Findings findings = {json_array(), 0};
     const Doctor doctor = {add_finding, &findings};
     doctor_check_tables(&doctor);

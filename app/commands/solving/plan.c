@@ -82,7 +82,7 @@ static void note_blind_spots(App *app, const Planner *planner, const Rig *rig)
     if (!rig->cameras.count || rig->kinematics.has_motors) // calibration may know better
         return;
     if (!scan_plan_check(&planner->routes, &rig->cameras, &why))
-        app_notice(app, why.message);
+        app_warn(app, &why);
 }
 
 static bool plan(App *app, const json_t *parameters, json_t **result, Error *error)

@@ -118,13 +118,12 @@ static void leave_unused(CalibrationStore *store, const char *name, const char *
     error_record(&store->notice, ERROR_INPUT, "%s is not used: it was made for %s", name, why);
     if (is_unsure)
         error_record(&store->ambiguity, ERROR_FAILED,
-                     "it is not clear whether this rig has a calibration. If this is the same "
-                     "robot, run fourfold calibrate --adopt %s. If not, run fourfold calibrate, or "
-                     "fourfold calibrate --adopt none",
-                     name);
-    else
-        error_append(&store->notice,
-                     ". If this is the same robot, run fourfold calibrate --adopt %s", name);
+                     "it is not clear whether this rig has a calibration");
+    error_suggest(is_unsure ? &store->ambiguity : &store->notice,
+                  is_unsure ? "if this is another robot, calibrate it, or adopt the calibration "
+                              "\"none\". If it is the same robot,"
+                            : "if this is the same robot,",
+                  "calibrate --adopt %s", name);
 }
 
 static bool migrate_if_own(CalibrationStore *store, const Rig *rig, const char *path, json_t *file,

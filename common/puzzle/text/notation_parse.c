@@ -46,6 +46,12 @@ static bool refuse(const NotationParser *parser, const char *at, const char *rea
     return line > 1 || strchr(at, '\n') ? FAIL_IN(parser->error, "line %d", line) : false;
 }
 
+static bool ask_about_lowercase(const NotationParser *parser)
+{
+    return FAIL_SUGGESTING(parser->error, "to say what lower case means,",
+                           "--lowercase wide|slice|face");
+}
+
 // Steps past the next character if it is in the set. Returns whether it was.
 static bool accept(NotationParser *parser, const char *set)
 {
@@ -97,11 +103,12 @@ static bool read_layers(NotationParser *parser, int from, int to, Turn *turn)
     bool wide = accept(parser, "wW");
     if (!wide && *start != letter) {
         if (parser->lowercase == LOWERCASE_UNSAID && !isalpha((unsigned char)start[1]))
-            return refuse(parser, start,
-                          "is a wide turn to some and an inner slice to others; say which with "
-                          "--lowercase wide|slice|face");
+            return refuse(parser, start, "is a wide turn to some and an inner slice to others") ||
+                   ask_about_lowercase(parser);
         if (parser->lowercase == LOWERCASE_UNSAID)
-            return refuse(parser, start, "is not a move, or needs --lowercase wide|slice|face");
+            return refuse(parser, start,
+                          "is not a move, unless its lower-case letter has a meaning") ||
+                   ask_about_lowercase(parser);
         wide = parser->lowercase == LOWERCASE_WIDE;
         to = to < 0 && parser->lowercase == LOWERCASE_SLICE ? 2 : to;
     }
@@ -281,9 +288,9 @@ static bool read_sequence(NotationParser *parser, int depth, const char *ends)
 static bool check_puzzle(const PastedMoves *pasted, int size, Error *error)
 {
     return !pasted->puzzle || (int)pasted->puzzle == size ||
-           FAIL(error, ERROR_INPUT, "these moves are for the %s, not the %s; give --puzzle %s",
-                puzzle_name(pasted->puzzle), puzzle_name((Puzzle)size),
-                puzzle_name(pasted->puzzle));
+           FAIL(error, ERROR_INPUT, "these moves are for the %s, not the %s",
+                puzzle_name(pasted->puzzle), puzzle_name((Puzzle)size)) ||
+           FAIL_SUGGESTING(error, "", "--puzzle %s", puzzle_name(pasted->puzzle));
 }
 
 Puzzle notation_puzzle(const char *text)

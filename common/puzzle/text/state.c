@@ -116,7 +116,8 @@ static void suggest_order(const Cube *typed, Error *error)
 {
     const Cube net = in_standard_order(typed, NET);
     if (legality_check(&net, NULL, &(Error){0})) {
-        error_add_context(error, "this seems to be a net that lost its line ends; try --order net");
+        error_add_context(error, "this seems to be a net that lost its line ends");
+        error_suggest(error, "", "--order net");
         return;
     }
     // The order that most other programs use comes first; then every other.
@@ -125,8 +126,8 @@ static void suggest_order(const Cube *typed, Error *error)
         const Cube cube = in_standard_order(typed, order);
         Error ignored;
         if (legality_has_real_corners(&cube) && legality_check(&cube, NULL, &ignored)) {
-            error_add_context(error, "the faces seem to be in another order; try --order %s",
-                              order);
+            error_add_context(error, "the faces seem to be in another order");
+            error_suggest(error, "", "--order %s", order);
             return;
         }
         uint8_t faces[FACE_COUNT];

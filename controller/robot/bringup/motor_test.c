@@ -71,18 +71,15 @@ static bool check_no_cube(const Robot *robot, MotorTest test, Error *error)
     if (state == LATCH_OPEN)
         return true;
     if (state == LATCH_STOPPED)
-        return FAIL(error, ERROR_FAILED,
-                    "the arms may hold a cube, since the robot was stopped; take the cube out, run "
-                    "fourfold home --empty, and try again");
+        return FAIL(error, ERROR_FAILED, "the arms may hold a cube, since the robot was stopped") ||
+               FAIL_SUGGESTING(error, "before you try again, take the cube out", "home --empty");
     if (state != LATCH_UNKNOWN)
-        return FAIL(error, ERROR_FAILED,
-                    "the arms hold a cube, which a test could drop; hold it, run fourfold jog "
-                    "--release, and try again");
+        return FAIL(error, ERROR_FAILED, "the arms hold a cube, which a test could drop") ||
+               FAIL_SUGGESTING(error, "before you try again, hold the cube", "jog --release");
     if (!test.is_empty) // even for a wrist, since opening its board lets the slides relax
-        return FAIL(error, ERROR_FAILED,
-                    "if the arms hold a cube, testing %s could drop it; take any cube out, and add "
-                    "--empty",
-                    joint_name(test.joint).text);
+        return FAIL(error, ERROR_FAILED, "if the arms hold a cube, testing %s could drop it",
+                    joint_name(test.joint).text) ||
+               FAIL_SUGGESTING(error, "take any cube out", "--empty");
     return true;
 }
 

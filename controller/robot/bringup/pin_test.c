@@ -51,9 +51,9 @@ static bool check_keeps_cube(const Robot *robot, Error *error)
     if (kinematics_carries_cube(&rig->kinematics) || kinematics_fixes_centres(&rig->kinematics))
         return true;
     return FAIL(error, ERROR_FAILED,
-                "the arms may hold a cube, which opening the devices could drop; hold it, run "
-                "fourfold %s, and try again",
-                robot->latch.state == LATCH_STOPPED ? "home --empty" : "jog --release");
+                "the arms may hold a cube, which opening the devices could drop") ||
+           FAIL_SUGGESTING(error, "before you try again, hold the cube", "%s",
+                           robot->latch.state == LATCH_STOPPED ? "home --empty" : "jog --release");
 }
 
 static bool open_devices(Robot *robot, bool with_light, Error *error)
@@ -62,9 +62,8 @@ static bool open_devices(Robot *robot, bool with_light, Error *error)
     if (!devices_check_idle(robot, error))
         return false;
     if (robot->config.simulated_driver)
-        return FAIL(error, ERROR_INPUT,
-                    "the twin has no inputs and no outputs; give your robot's file with --rig, or "
-                    "give it to the service");
+        return FAIL(error, ERROR_INPUT, "the twin has no inputs and no outputs") ||
+               FAIL_SUGGESTING(error, "unless the service has your robot's file,", "--rig FILE");
     robot_poll(robot);
     if (robot->hardware && !robot->partial)
         return true;

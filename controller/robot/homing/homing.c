@@ -13,10 +13,10 @@ bool homing_check_sensors(const Rig *rig, bool zeroed_by_hand, Error *error)
         return true;
     EACH_JOINT (joint, &rig->kinematics)
         if (!rig->wiring.motors[joint].is_servo && !rig->wiring.motors[joint].pins[PIN_HOME].line)
-            return FAIL(error, ERROR_FAILED,
-                        "%s has no home sensor. Square such wrists and pull such slides right back "
-                        "by hand, then add --by-hand",
-                        joint_name(joint).text);
+            return FAIL(error, ERROR_FAILED, "%s has no home sensor", joint_name(joint).text) ||
+                   FAIL_SUGGESTING(error,
+                                   "square such wrists and pull such slides right back by hand",
+                                   "--by-hand");
     return true;
 }
 

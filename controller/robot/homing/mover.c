@@ -99,8 +99,7 @@ static bool start(Mover *mover, Batch batch, int speed, bool takes_up)
     for (int i = 0; i < count; i++)
         add_batch(mover, &returns[i], speed, &list);
     if (!timeline_allows(&mover->timeline, &list, mover->error)) {
-        error_append(mover->error, ". Take the cube out, and home with --empty");
-        return false;
+        return FAIL_SUGGESTING(mover->error, "take the cube out", "home --empty");
     }
     return timeline_send(&mover->timeline, &list, 0, mover->error);
 }

@@ -269,16 +269,14 @@ bool latch_save(Latch *latch, LatchState state, const char *reason, const int32_
 
 bool latch_check_homed(const Latch *latch, Error *error)
 {
-    if (latch->state == LATCH_STOPPED) {
-        error_record(error, ERROR_FAILED, "the robot needs homing (%s)", latch->reason);
-        return FAIL_SUGGESTING(error, "", "home");
-    }
+    if (latch->state == LATCH_STOPPED)
+        return FAIL(error, ERROR_FAILED, "the robot needs homing (%s)", latch->reason) ||
+               FAIL_SUGGESTING(error, "", "home");
     if (latch->state != LATCH_UNKNOWN)
         return true;
-    return FAIL(error, ERROR_FAILED,
-                "the arms' positions are not known (%s); take the "
-                "cube out and run fourfold home --empty --puzzle %s",
-                latch->reason, puzzle_name((Puzzle)latch->size));
+    return FAIL(error, ERROR_FAILED, "the arms' positions are not known (%s)", latch->reason) ||
+           FAIL_SUGGESTING(error, "take the cube out", "home --empty --puzzle %s",
+                           puzzle_name((Puzzle)latch->size));
 }
 
 bool latch_check_ready(const Latch *latch, Error *error)
@@ -286,8 +284,8 @@ bool latch_check_ready(const Latch *latch, Error *error)
     if (!latch_check_homed(latch, error))
         return false;
     if (latch->state == LATCH_OPEN)
-        return FAIL(error, ERROR_FAILED,
-                    "the arms are open; hold a cube in place and run fourfold home");
+        return FAIL(error, ERROR_FAILED, "the arms are open") ||
+               FAIL_SUGGESTING(error, "hold a cube in place", "home");
     return true;
 }
 

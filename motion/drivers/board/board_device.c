@@ -85,11 +85,11 @@ static void note_state(BoardDevice *self, const BoardStatus *status)
         [BOARD_STOPPED_BY_HOST] = {"it was told to stop", false},
         [BOARD_EMERGENCY_STOP] = {EMERGENCY_STOP_IS_OPEN, false},
         [BOARD_DRIVER_FAULT] = {DRIVER_FAULT, true},
-        [BOARD_MISSED_HOME] = {"missed its home sensor; check that it moves with fourfold motor, "
-                               "and that the sensor changes with fourfold inputs",
+        [BOARD_MISSED_HOME] = {"missed its home sensor; test the motor to see that it moves, and "
+                               "the inputs to see that the sensor changes",
                                true},
         [BOARD_HOST_SILENT] = {"it heard nothing from the host for 250 ms; end other busy "
-                               "programs, and check the real-time rights with fourfold doctor",
+                               "programs, and have the doctor check the real-time rights",
                                false},
         [BOARD_LATE] = {"it fell out of step with the other devices", false},
         [BOARD_BAD_REQUEST] = {"it refused a request", true},

@@ -46,11 +46,12 @@ static bool await_answers(const DeviceRequest *request, BoardLink *links, int co
     return true;
 }
 
-// Ends a message with the command that gives a board its firmware and its id.
-static void append_flash_command(const RigDevice *device, const char *port, Error *error)
+// Suggests the command that gives a board its firmware and its id.
+static void suggest_flashing(const RigDevice *device, const char *port, const char *advice,
+                             Error *error)
 {
-    error_append(error, "fourfold flash --port %s --model %s --id %d", port,
-                 board_model_of(device)->name, device->id);
+    error_suggest(error, advice, "flash --port %s --model %s --id %d", port,
+                  board_model_of(device)->name, device->id);
 }
 
 static bool fail_for_missing(const RigDevice *device, const BoardLink *links, int count,
@@ -65,8 +66,8 @@ static bool fail_for_missing(const RigDevice *device, const BoardLink *links, in
             error_append(error, "; %s has id %d", link->port->name, link->status.id);
         else if (link->port)
             error_append(error, "; %s", link->lost.message);
-    error_append(error, ". Check the cable. If the board has another sketch or another id, run ");
-    append_flash_command(device, count == 1 && links->port ? links->port->name : "PORT", error);
+    suggest_flashing(device, count == 1 && links->port ? links->port->name : "PORT",
+                     "check the cable. If the board has another sketch or another id,", error);
     return false;
 }
 
@@ -76,10 +77,9 @@ static bool check_firmware(const RigDevice *device, const BoardLink *link, Error
         [CHIP_ATMEGA328P] = "atmega328p", [CHIP_ATMEGA2560] = "atmega2560"};
     const BoardStatus *status = &link->status;
     if (status->version != PROTOCOL_VERSION) {
-        error_record(error, ERROR_FAILED,
-                     "board %s on %s has firmware version %d, not %d; reflash it with ",
+        error_record(error, ERROR_FAILED, "board %s on %s has firmware version %d, not %d",
                      device->name, link->port->name, status->version, PROTOCOL_VERSION);
-        append_flash_command(device, link->port->name, error);
+        suggest_flashing(device, link->port->name, "to reflash it,", error);
         return false;
     }
     if (status->chip == CHIP_HOST)
@@ -106,10 +106,8 @@ static Device *claim(const Wiring *wiring, int index, BoardLink *links, int coun
     if (!check_firmware(named, link, error))
         return NULL;
     if (link_with_id(link + 1, (int)(links + count - link - 1), named->id)) {
-        error_record(
-            error, ERROR_FAILED,
-            "two boards have id %d; give one another with fourfold flash --port PORT --id N",
-            named->id);
+        error_record(error, ERROR_FAILED, "two boards have id %d", named->id);
+        error_suggest(error, "to give one another id,", "flash --port PORT --id N");
         return NULL;
     }
     Device *device = board_device_new(link, wiring, index, error);

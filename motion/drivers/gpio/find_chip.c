@@ -31,11 +31,11 @@ bool lines_find_chip(const char *label, char path[PATH_MAX], Error *error)
         snprintf(path, PATH_MAX, "%s", chips.gl_pathv[i]);
     }
     if (is_denied)
-        error_append(error, ". Run sudo adduser $USER gpio, and log in again");
+        error_advise(error, "run sudo adduser $USER gpio, and log in again");
     else if (chips.gl_pathc)
-        error_append(error, ". Set chip in [gpio] to one of those labels");
+        error_advise(error, "set chip in [gpio] to one of those labels");
     else
-        error_append(error, ". This computer has no GPIO; use a Raspberry Pi, or a board on USB");
+        error_advise(error, "this computer has no GPIO: use a Raspberry Pi, or a board on USB");
     globfree(&chips);
     return found;
 }

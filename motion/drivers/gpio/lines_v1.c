@@ -52,14 +52,12 @@ static bool add_line(Lines *lines, const DeviceSetup *setup, int pin, Error *err
 {
     struct gpiod_line *line = gpiod_chip_get_line(lines->chip, setup->lines[pin]);
     if (!line)
-        return FAIL(error, ERROR_FAILED,
-                    "GPIO%u does not exist; give a pin's GPIO number, not its place on the header",
-                    setup->lines[pin]);
+        return FAIL(error, ERROR_FAILED, "GPIO%u does not exist", setup->lines[pin]) ||
+               FAIL_ADVISING(error, "give a pin's GPIO number, not its place on the header");
     if (gpiod_line_is_used(line))
-        return FAIL(error, ERROR_FAILED,
-                    "GPIO%u is in use; end the program or remove the overlay that has it, which "
-                    "gpioinfo names, or choose another pin",
-                    setup->lines[pin]);
+        return FAIL(error, ERROR_FAILED, "GPIO%u is in use", setup->lines[pin]) ||
+               FAIL_ADVISING(error, "end the program or remove the overlay that has it, which "
+                                    "gpioinfo names, or choose another pin");
     LineBulk *group = group_of(lines, setup, pin);
     group->pins[group->bulk.num_lines] = pin;
     gpiod_line_bulk_add(&group->bulk, line);

@@ -37,16 +37,14 @@ static bool check_line_is_free(struct gpiod_chip *chip, unsigned offset, Error *
 {
     struct gpiod_line_info *info = gpiod_chip_get_line_info(chip, offset);
     if (!info)
-        return FAIL(error, ERROR_FAILED,
-                    "GPIO%u does not exist; give a pin's GPIO number, not its place on the header",
-                    offset);
+        return FAIL(error, ERROR_FAILED, "GPIO%u does not exist", offset) ||
+               FAIL_ADVISING(error, "give a pin's GPIO number, not its place on the header");
     const bool is_used = gpiod_line_info_is_used(info);
     gpiod_line_info_free(info);
     if (is_used)
-        return FAIL(error, ERROR_FAILED,
-                    "GPIO%u is in use; end the program or remove the overlay that has it, which "
-                    "gpioinfo names, or choose another pin",
-                    offset);
+        return FAIL(error, ERROR_FAILED, "GPIO%u is in use", offset) ||
+               FAIL_ADVISING(error, "end the program or remove the overlay that has it, which "
+                                    "gpioinfo names, or choose another pin");
     return true;
 }
 

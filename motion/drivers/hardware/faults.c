@@ -142,10 +142,9 @@ bool faults_check_inputs(const Hardware *hardware, Error *error)
         if (status->emergency_stop_is_open)
             return FAIL(error, ERROR_FAILED, "%s: %s", name, EMERGENCY_STOP);
         if (status->driver_has_fault)
-            return FAIL(error, ERROR_FAILED,
-                        "%s: a fault input is active; check the driver's power and heat, and the ! "
-                        "before its fault_pin",
-                        name);
+            return FAIL(error, ERROR_FAILED, "%s: a fault input is active", name) ||
+                   FAIL_ADVISING(
+                       error, "check the driver's power and heat, and the ! before its fault_pin");
     }
     return true;
 }

@@ -188,8 +188,8 @@ static bool may_set_positions(const Hardware *hardware, const int32_t steps[JOIN
     EACH_JOINT (joint, &hardware->rig->kinematics)
         leaving += leaves_servo_to_partner(&hardware->rig->wiring, steps, joint);
     if (leaving > 1)
-        return FAIL(error, ERROR_FAILED,
-                    "the cover and the flipper cannot both be out; home with --empty");
+        return FAIL(error, ERROR_FAILED, "the cover and the flipper cannot both be out") ||
+               FAIL_SUGGESTING(error, "take the cube out", "home --empty");
     return true;
 }
 

@@ -117,9 +117,10 @@ static void append_choice(void *error, const UsbPort *port)
 // Ends the message with the names that the user can choose from.
 static bool fail_with_choices(const char *root, Error *error)
 {
-    error_append(error, ". Name the board's port in the rig file, as fourfold devices lists it");
     port_names_list(root, append_choice, error);
-    return false;
+    return FAIL_SUGGESTING(
+        error, "check the cable, and name the board's port in the rig file. To list the ports,",
+        "devices");
 }
 
 typedef struct {
@@ -147,13 +148,13 @@ bool port_names_find(const char *root, const RigDevice *device, glob_t *paths, E
 {
     *paths = (glob_t){0};
     if (glob(device->where, GLOB_BRACE, NULL, paths) != 0) {
-        error_record(error, ERROR_FAILED, "there is no port %s; check the cable", device->where);
+        error_record(error, ERROR_FAILED, "there is no port %s", device->where);
         return fail_with_choices(root, error);
     }
     // A device without an id cannot be asked which one it is.
     if (!device->kind->has_id && paths->gl_pathc > 1)
-        return FAIL(error, ERROR_INPUT, "%s matches %zu ports; name only its command port",
-                    device->where, paths->gl_pathc);
+        return FAIL(error, ERROR_INPUT, "%s matches %zu ports", device->where, paths->gl_pathc) ||
+               FAIL_ADVISING(error, "name only its command port");
     // A single match may be a 3D printer too, while the robot is unplugged. Only a maker's mark
     // in its by-id name proves what it is.
     const char *mark = device->kind->port_mark;

@@ -29,14 +29,17 @@ static bool succeeded(const SerialPort *self, enum sp_return result, Error *erro
                 result == SP_ERR_FAIL ? strerror(sp_last_error_code()) : "not a serial port");
 }
 
-// Returns what to do about a port that cannot be opened. `cause` is an errno.
-static const char *advice_for(int cause)
+// Says what to do about a port that cannot be opened. `cause` is an errno.
+static void advise(int cause, Error *error)
 {
     if (cause == EACCES || cause == EPERM)
-        return "run sudo adduser $USER dialout, and log in again";
-    if (cause == EBUSY || cause == EAGAIN)
-        return "close the program that has it, such as a serial monitor or the fourfold service";
-    return "check the cable, and copy the port from fourfold devices";
+        error_advise(error, "run sudo adduser $USER dialout, and log in again");
+    else if (cause == EBUSY || cause == EAGAIN)
+        error_advise(
+            error,
+            "close the program that has it, such as a serial monitor or the fourfold service");
+    else
+        error_suggest(error, "check the cable. To list the ports,", "devices");
 }
 
 static int read_bytes(Port *port, uint8_t *bytes, size_t room, Error *error)
@@ -87,8 +90,8 @@ static bool lock(const SerialPort *self, Error *error)
     if (!succeeded(self, sp_get_port_handle(self->serial, &file), error))
         return false;
     if (flock(file, LOCK_EX | LOCK_NB) != 0)
-        return FAIL(error, ERROR_FAILED, "%s is in use; close the other program that has it",
-                    self->port.name);
+        return FAIL(error, ERROR_FAILED, "%s is in use", self->port.name) ||
+               FAIL_ADVISING(error, "close the other program that has it");
     return true;
 }
 
@@ -127,7 +130,7 @@ Port *serial_port_open(const char *path, Error *error)
                         .byte_ns = 10 * NS_PER_SECOND / BOARD_BAUD};
     snprintf(self->port.name, sizeof self->port.name, "%s", path);
     if (!open_path(self, path, error)) {
-        error_append(error, "; %s", advice_for(errno));
+        advise(errno, error);
         goto fail;
     }
     if (!lock(self, error))

@@ -60,9 +60,9 @@ static bool connect_to(SocketPort *self, const char *path, Error *error)
         connect(self->socket, (struct sockaddr *)&address, sizeof address) == 0)
         return true;
     const int cause = errno;
-    return FAIL(error, ERROR_FAILED, "cannot connect to %s: %s; %s", path, strerror(cause),
-                cause == EACCES ? "let this user write to that socket"
-                                : "start the program that listens there");
+    return FAIL(error, ERROR_FAILED, "cannot connect to %s: %s", path, strerror(cause)) ||
+           FAIL_ADVISING(error, cause == EACCES ? "let this user write to that socket"
+                                                : "start the program that listens there");
 }
 
 Port *socket_port_open(const char *path, Error *error)

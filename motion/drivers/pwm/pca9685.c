@@ -55,8 +55,8 @@ static bool read_prescale(const PwmChip *chip, uint32_t channels, long *prescale
         return false;
     // Both drivers take a failed read for zeros.
     if (*prescale < PRESCALE_LEAST)
-        return FAIL(error, ERROR_FAILED,
-                    "the PCA9685 does not answer; check its wires and its power");
+        return FAIL(error, ERROR_FAILED, "the PCA9685 does not answer") ||
+               FAIL_ADVISING(error, "check its wires and its power");
     return true;
 }
 

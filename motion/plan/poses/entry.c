@@ -86,8 +86,8 @@ bool entry_plan(const PoseGraph *graph, Pose *pose, Plan *plan, Error *error)
         const EntryStep step = best_step(graph, pose);
         if (!step.count)
             return FAIL(error, ERROR_FAILED,
-                        "cannot plan: the arms are in no pose that a plan starts from; run "
-                        "fourfold home");
+                        "cannot plan: the arms are in no pose that a plan starts from") ||
+                   FAIL_SUGGESTING(error, "", "home");
         for (int i = 0; i < step.count; i++)
             if (!overlap_append(graph->kinematics, plan, &step.groups[i], error))
                 return false;

@@ -114,7 +114,7 @@ static void adopt_as_advised(void)
 {
     char name[NAME_MAX + 1];
     const Error *advice = store.ambiguity.kind != ERROR_NONE ? &store.ambiguity : &store.notice;
-    const char *at = strstr(advice->message, "--adopt ") + strlen("--adopt ");
+    const char *at = strstr(advice->remedy.command, "--adopt ") + strlen("--adopt ");
     snprintf(name, sizeof name, "%.*s.json", (int)(strstr(at, ".json") - at), at);
     save(adopt_read(&store, &rig, name, &error));
     assert_ok(adopt_finish(&store, name, &error));

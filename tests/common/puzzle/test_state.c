@@ -94,7 +94,7 @@ TEST(a_net_on_one_line_is_named_and_is_read_when_asked)
                             state.text + (ptrdiff_t)size *
                                              (size * (int)face_from_letter(*face) + row % size));
         Cube read;
-        assert_refused(state_parse(net, 0, NULL, &read, &error), "try --order net");
+        assert_refused(state_parse(net, 0, NULL, &read, &error), "give --order net");
         assert_ok(state_parse(net, 0, "net", &read, &error));
         assert_true(cube_equals_up_to_colours(&read, &cube));
     }

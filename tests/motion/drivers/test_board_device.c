@@ -254,7 +254,7 @@ TEST(a_board_with_the_first_protocol_is_told_to_be_reflashed)
         .read = read_bytes, .write = write_to_old_board, .free = free_nothing, .name = "/dev/old"};
     assert_refused(connect_to(&port),
                    "board uno on /dev/old has firmware version 1, not 2; reflash "
-                   "it with fourfold flash --port /dev/old --model uno --id 1");
+                   "it, run fourfold flash --port /dev/old --model uno --id 1");
 }
 
 RUN_TESTS(CASE(overlapping_batches_lose_no_time_even_behind_a_slow_usb_adapter),

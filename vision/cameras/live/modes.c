@@ -49,9 +49,8 @@ static bool choose_format(Sensor *sensor, const RigCamera *settings, SensorSetup
         }
     }
     if (!*offered)
-        return FAIL(error, ERROR_FAILED,
-                    "the camera has none of nv12, yuyv, rgb and mjpeg; choose another from "
-                    "fourfold devices");
+        return FAIL(error, ERROR_FAILED, "the camera has none of nv12, yuyv, rgb and mjpeg") ||
+               FAIL_SUGGESTING(error, "to choose another,", "devices");
     return least_size_error >= 0 ||
            FAIL(error, ERROR_INPUT, "the camera has no format %s; it has %s", settings->format,
                 offered);

@@ -113,7 +113,7 @@ std::shared_ptr<lc::Camera> acquire(const Session &session, const std::string &d
         throw std::runtime_error("libcamera finds no camera; check the cable, and that this user "
                                  "is in the group video");
     throw std::runtime_error("no camera has \"" + device + "\" in its id or model; found " + known +
-                             ". Copy its device line from fourfold devices");
+                             ". Copy its device line from the list of devices");
 }
 
 // libcamera names RGB as a little-endian word, which is the reverse of the bytes' order.

@@ -119,9 +119,9 @@ bool device_section_complete(Wiring *wiring, Error *error)
         if (!complete_light(device, error))
             return false;
         if (device->kind->has_port && !*device->where)
-            return FAIL(error, ERROR_INPUT,
-                        "line %d: board %s needs a port; fourfold devices lists the ports",
-                        device->line, device->name);
+            return FAIL(error, ERROR_INPUT, "line %d: board %s needs a port", device->line,
+                        device->name) ||
+                   FAIL_SUGGESTING(error, "to list the ports,", "devices");
         if (device->kind->has_models && !complete_board(wiring, i, error))
             return false;
         for (const RigDevice *other = wiring->devices; other < device; other++)

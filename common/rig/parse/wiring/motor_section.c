@@ -133,10 +133,11 @@ static bool check_every_joint_has_section(const MotorsDraft *drafts, const Kinem
         if (!drafts->at[joint].motor.line)
             error_append(&missing, "%s[%s]", *missing.message ? ", " : "", joint_name(joint).text);
     return !*missing.message ||
-           FAIL(error, ERROR_INPUT,
-                "the rig is not finished: it needs %s. Add each with its pins, or correct "
-                "mechanism and arms in [rig]. Until then, fourfold devices shows what you can test",
-                missing.message);
+           FAIL(error, ERROR_INPUT, "the rig is not finished: it needs %s", missing.message) ||
+           FAIL_SUGGESTING(error,
+                           "add each with its pins, or correct mechanism and arms in [rig]. To see "
+                           "what you can test until then,",
+                           "devices");
 }
 
 bool motor_section_complete(Wiring *wiring, MotorsDraft *drafts, const Kinematics *kinematics,

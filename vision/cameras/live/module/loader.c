@@ -14,10 +14,11 @@ static bool load(Error *error)
 {
     if (!module)
         module = dlopen("fourfold-camera.so", RTLD_NOW);
-    return module || FAIL(error, ERROR_FAILED,
-                          "the camera module does not fit this libcamera (%s); run sudo "
-                          "lib/fourfold/build-camera-module, which is in /usr or /usr/local",
-                          dlerror());
+    return module ||
+           FAIL(error, ERROR_FAILED, "the camera module does not fit this libcamera (%s)",
+                dlerror()) ||
+           FAIL_ADVISING(
+               error, "run sudo lib/fourfold/build-camera-module, which is in /usr or /usr/local");
 }
 
 // The module's function of that name.

@@ -126,18 +126,18 @@ static bool review_scan(void *context, Scan *scan, Error *error)
     Error said;
     error_record(&said, ERROR_NONE, "Check the cube as %s",
                  round->series->source == CUBE_SHOWN ? "you showed it" : "it was loaded");
-    for (Cube cube = scan->cube;;) {
-        Answer answer;
-        if (!motion_ask(round->motion,
-                        (PromptText){.prompt = PROMPT_CUBE, .message = said.message, .scan = scan},
-                        &answer, error))
+    const PromptText question = {
+        .prompt = PROMPT_CUBE, .message = said.message, .scan = scan, .refusal = &said};
+    const StateText guess = state_format(&scan->cube);
+    Answer answer;
+    const char *state = NULL;
+    do {
+        if (!motion_ask(round->motion, question, &answer, error))
             return false;
-        if (state_parse(*answer.text ? answer.text : state_format(&scan->cube).text,
-                        scan->cube.size, NULL, &cube, &said)) {
-            *scan = (Scan){.cube = cube, .confidence = scan->confidence};
-            return true;
-        }
-    }
+        state = *answer.text ? answer.text : guess.text;
+    } while (!state_parse_draft(state, scan->cube.size, NULL, &(StateText){0}, &said));
+    *scan = (Scan){.cube = scan->cube, .confidence = scan->confidence};
+    return state_parse(state, scan->cube.size, NULL, &scan->cube, error);
 }
 
 // A Pi's alarm tells of an undervoltage up to 2 s late, so it is awaited for the last turn, or for

@@ -12,7 +12,7 @@ typedef struct {
     Prompt prompt;
     const char *message; // NULL for the prompt's usual words
     const Scan *scan; // the scan to check, for PROMPT_CUBE; otherwise NULL
-    const Error *refusal; // why the answer before was refused; otherwise NULL
+    const Error *refusal; // marks the stickers at fault in the answer before; may be NULL
     const char *motor, *unit; // that it is about, and that a nudge is in; either may be NULL
     int index, count; // how far the procedure has come, from 1; both 0 if it does not say
     bool can_repeat, can_go_back; // it offers these Wishes

@@ -57,7 +57,7 @@ class Unconfirmed(ServiceTest, ReplayTest):
 
     def test_a_real_robot_says_how_to_give_the_cube(self):
         rig = self.rig_file("uno")
-        self.assert_refused(["run", "--rig", rig], "give a STATE, --scramble MOVES or --photos")
+        self.assert_refused(["run", "--rig", rig], "give its state or photos of it")
         self.assert_refused(["attempt", "--rig", rig], "face = hand")
         self.assert_refused(["attempt", "--rig", rig, "--count=2", "--load"], "one attempt at a")
         self.assert_refused(["attempt", "--rig", rig, "--count=2", ONE_MOVE], "leave out --count")

@@ -68,11 +68,12 @@ bool given_cube_check(App *app, const Scan *given, bool is_self_scrambled, json_
                     rig->kinematics.name);
     if (app_twin(app))
         return true;
-    return FAIL(error, ERROR_INPUT,
-                "rig %s has no [camera], so it must be told its cube; give a STATE, --scramble "
-                "MOVES or --photos DIR. To show the faces to a camera yourself, add a [camera] "
-                "with face = hand to the rig file",
-                rig->kinematics.name);
+    return FAIL(error, ERROR_INPUT, "rig %s has no [camera], so it must be told its cube",
+                rig->kinematics.name) ||
+           FAIL_SUGGESTING(error,
+                           "give its state or photos of it, or add a [camera] with face = hand to "
+                           "the rig file and show it the faces. If you know its scramble,",
+                           "--scramble MOVES");
 }
 
 void given_cube_choose_source(SeriesEvents *events, const Scan *given, Series *series)

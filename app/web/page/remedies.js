@@ -82,8 +82,8 @@ export function failureElements(failure, retry) {
     ? commandControls(command, options)
     : optionControls(retry ? options : {}, retry ?? (() => {}));
   if (command && !controls.length) return [paragraph(failure.terminalText)];
-  // Advice that ends in a comma leads into a control, and says nothing without one.
-  const words = advice.endsWith(",") ? controls.length && `${advice.slice(0, -1)}:` : advice;
+  // A last sentence that ends in a comma leads into a control, and says nothing without one.
+  const words = controls.length ? advice.replace(/,$/, ":") : advice.replace(/[^.]*,$/, "");
   return [
     paragraph(words ? `${failure.message}. ${capitalise(words)}` : failure.message),
     ...(controls.length ? [html("div", { class: "row" }, ...controls)] : []),

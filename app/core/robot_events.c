@@ -124,6 +124,8 @@ static void on_prompt(void *app, const PromptText *text, bool button_answers)
     json_object_update_new(event, json_pack("{ss* ss* sb sb}", "motor", text->motor, "unit",
                                             text->unit, "can_repeat", text->can_repeat,
                                             "can_go_back", text->can_go_back));
+    if (text->is_pause)
+        json_object_set_new(event, "paused", json_true());
     if (text->count)
         json_object_update_new(event,
                                json_pack("{si si}", "index", text->index, "count", text->count));

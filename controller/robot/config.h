@@ -15,6 +15,7 @@ typedef struct {
     const Error *refusal; // marks the stickers at fault in the answer before; may be NULL
     const char *motor, *unit; // that it is about, and that a nudge is in; either may be NULL
     int index, count; // how far the procedure has come, from 1; both 0 if it does not say
+    bool is_pause; // it only asks whether to go on
     bool can_repeat, can_go_back; // it offers these Wishes
 } PromptText;
 

@@ -347,6 +347,7 @@ bool motion_check_continue(RobotMotion *motion, Error *error)
 {
     static const PromptText go_on = {
         .prompt = PROMPT_READY,
+        .is_pause = true,
         .message = "The robot has paused, because nobody was following it. Keep your hands clear: "
                    "it will move again"};
     Supervisor *supervisor = &motion->robot->supervisor;

@@ -130,6 +130,11 @@ class BrowserTest(ServiceTest):
     def all(self, selector):
         return self.browser.find_elements(By.CSS_SELECTOR, selector)
 
+    def texts(self, selector):
+        return self.browser.execute_script(
+            "return [...document.querySelectorAll(arguments[0])].map((each) => each.textContent)",
+            selector)
+
     def until(self, condition, what=""):
         wait = WebDriverWait(self.browser, PATIENCE_S, 0.02, PASSING_FAULTS)
         return wait.until(lambda _: condition(), what)

@@ -68,6 +68,7 @@ function answerButtons(kind) {
   if (kind === "yes_or_no")
     return [answerButton("No", () => false, false), answerButton("Yes", () => true, false)];
   if (kind === "cube") return [answerButton("Solve this cube", correctedState)];
+  if (state.prompt?.paused) return [answerButton("Go on", () => 0)];
   if (kind !== "nudge") return [answerButton(DEFAULT_TEXTS[kind]?.[1] ?? "Done", () => 0)];
   const nudges = NUDGES.map((by) => answerButton(by > 0 ? `+${by}` : `−${-by}`, () => by, false));
   return [...nudges, answerButton("It is right", () => 0)];

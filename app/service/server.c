@@ -40,8 +40,6 @@ static void publish_snapshot(Server *server)
 static void publish(Server *server, json_t *event, bool to_owner)
 {
     const bool is_motion = request_chose(event, "event", "motion");
-    if (snapshot_take(&server->snapshot, event))
-        publish_snapshot(server);
     for (Client *client = server->clients.items; client < server->clients.items + CLIENT_PLACES;
          client++)
         if (is_motion) { // each stands alone, so a client that lags can do without some
@@ -52,6 +50,14 @@ static void publish(Server *server, json_t *event, bool to_owner)
         else if (client->subscribed)
             client_send(client, event);
     json_decref(event);
+}
+
+// Publishes an event of the robot's, after the snapshot that results from it. Takes over the event.
+static void record_and_publish(Server *server, json_t *event, bool to_owner)
+{
+    if (snapshot_take(&server->snapshot, event))
+        publish_snapshot(server);
+    publish(server, event, to_owner);
 }
 
 static bool check_not_ending(const Server *server, Error *error)
@@ -75,7 +81,8 @@ static bool start(Server *server, const Command *command, const json_t *paramete
         return false;
     owner_begin(&server->owner, command, client, id);
     snapshot_begin(&server->snapshot, command->name, parameters);
-    publish(server, json_pack("{ss ss}", "event", "begin", "method", command->name), false);
+    record_and_publish(server, json_pack("{ss ss}", "event", "begin", "method", command->name),
+                       false);
     report_status(server->app);
     return true;
 }
@@ -92,7 +99,7 @@ static void finish(Server *server, json_t *reply)
 {
     json_t *event = json_pack("{ss ss}", "event", "end", "method", server->owner.command->name);
     json_object_update(event, reply);
-    publish(server, event, false);
+    record_and_publish(server, event, false);
     report_end(server->owner.command->name, reply);
     owner_end(&server->owner, reply);
     shutdown_set_unsaved(server->shutdown, false);
@@ -125,7 +132,7 @@ static int on_control_message(sd_event_source *source, int fd, uint32_t events, 
         shutdown_set_unsaved(server->shutdown, true);
     if (json_object_get(message, "event")) {
         report_event(NULL, message);
-        publish(server, json_incref(message), true);
+        record_and_publish(server, json_incref(message), true);
     } else {
         finish(server, message);
     }

@@ -74,9 +74,8 @@ bool doctor_check_port(const Doctor *doctor, const char *root, const RigDevice *
     globfree(&paths);
     if (!found) {
         error_add_context(&detail, "%s%s", device->kind->takes_moves ? "" : "board ", device->name);
-        doctor->report(doctor->context,
-                       &(Finding){"port", FINDING_FAULT, detail.message,
-                                  "plug the board in, and copy its \"port =\" into the rig file"});
+        doctor_report_error(doctor, "port", FINDING_FAULT, &detail,
+                            "plug the board in, and copy its \"port =\" into the rig file");
     }
     return usable;
 }

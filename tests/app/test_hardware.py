@@ -37,7 +37,7 @@ class Hardware(ProgramTest):
                             FOURFOLD_STATE=self.state)
         answer = self.answer("doctor", "--rig", self.rig, status=1, FOURFOLD_STATE=self.state)
         checks = {check["check"]: check for check in answer["checks"]}
-        self.assertIn("Name the board's port in the rig file", checks["port"]["detail"])
+        self.assertIn("name the board's port in the rig file", checks["port"]["mend"])
         self.assertIn("usb serial", checks)
         self.assertNotIn("firmware", checks)
 

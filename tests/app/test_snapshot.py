@@ -53,14 +53,15 @@ class Snapshots(ServiceTest):
         self.assertEqual([self.snapshot()[name] for name in ("attempt", "result")], [None, None])
 
     def test_a_question_waits_for_a_client_that_resumes(self):
-        serial = self.leave(self.owner_of("run", review=True))["prompt"]["serial"]
+        prompt = self.leave(self.owner_of("run", review=True))["prompt"]
+        serial, state = prompt["serial"], prompt["state"]
         successor = self.client()
         self.assertIn("error", successor.call("answer", value=""))
         successor.send("resume")
         self.assertEqual(successor.call("answer", value="", serial=serial - 1)["error"]["kind"],
                          "cancelled")
-        successor.call("answer", value="U" + "D" * 23, serial=serial)
-        self.assertTrue(successor.until(event="prompt")["stickers"])
+        successor.send("answer", value=state.lstrip(state[0])[0] + state[1:], serial=serial)
+        self.assertIn(0, successor.until(event="prompt")["stickers"])
         successor.send("answer", value="")
         self.assertTrue(successor.reply("resume")["result"]["solved"])
         self.assertIn("error", successor.call("resume"))

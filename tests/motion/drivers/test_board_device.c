@@ -253,7 +253,7 @@ TEST(a_board_with_the_first_protocol_is_told_to_be_reflashed)
     Port port = {
         .read = read_bytes, .write = write_to_old_board, .free = free_nothing, .name = "/dev/old"};
     assert_refused(connect_to(&port),
-                   "board uno on /dev/old has firmware version 1, not 2; reflash "
+                   "board uno on /dev/old has firmware version 1, not 2; to reflash "
                    "it, run fourfold flash --port /dev/old --model uno --id 1");
 }
 

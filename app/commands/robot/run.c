@@ -56,6 +56,8 @@ static bool run_attempt(App *app, const json_t *parameters, json_t **result, Err
         return false;
     if (!reply_made(*result, error))
         return false;
+    if (series.target)
+        json_object_set_new(*result, "target", record_state(series.target));
     if (app_twin(app))
         return check_twin(app_twin(app), series.target, *result, error);
     return true;

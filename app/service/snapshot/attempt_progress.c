@@ -9,9 +9,10 @@
 #include <string.h>
 
 static const char *const SCAN_FIELDS[] = {"state", "doubtful", "confidence", NULL};
-static const char *const RESULT_FIELDS[] = {
-    "id",       "kind",      "solved",    "confirmed",  "reason", "ms",          "length",
-    "solution", "simulated", "corrected", "recoveries", "counts", "unscrambled", NULL};
+static const char *const RESULT_FIELDS[] = {"id",          "kind",      "solved",     "confirmed",
+                                            "reason",      "ms",        "length",     "solution",
+                                            "simulated",   "corrected", "recoveries", "counts",
+                                            "unscrambled", "target",    NULL};
 
 static void forget_attempt(AttemptProgress *progress)
 {
@@ -35,7 +36,9 @@ static bool is_in_phase(const AttemptProgress *progress, const char *phase)
 static void enter_phase(AttemptProgress *progress, const char *phase)
 {
     if (!progress->attempt || is_in_phase(progress, "ended"))
-        fields_keep(&progress->attempt, json_pack("{sI s{} si}", "serial", (json_int_t)(clock_real_ns() / 1000), "ms", "at_ms", 0));
+        fields_keep(&progress->attempt,
+                    json_pack("{sI s{} si}", "serial", (json_int_t)(clock_real_ns() / 1000), "ms",
+                              "at_ms", 0));
     json_object_set_new(progress->attempt, "phase", json_string(phase));
 }
 

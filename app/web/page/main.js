@@ -12,7 +12,7 @@ import { setUpCalibrate } from "./screens/calibrate.js";
 import { setUpHistory } from "./screens/history.js";
 import { setUpJog } from "./screens/jog.js";
 import { setUpRun } from "./screens/run/run.js";
-import { setUpSimulator } from "./screens/simulator.js";
+import { setUpSimulator } from "./screens/simulator/simulator.js";
 import { keep, kept, state, update } from "./store.js";
 
 // The part of the address after # names the screen. It can bring a token instead, since a browser

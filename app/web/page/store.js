@@ -25,6 +25,9 @@
  * @property {Message | null} result The last attempt's.
  * @property {number} stepBeganMs When the attempt's step began, by performance.now().
  * @property {Message | null} figures The history's, for the set-up of the latest attempt.
+ * @property {import("./screens/simulator/model.js").Simulation[]} simulations The simulator's. The
+ *   last is shown, and Undo goes back to those before.
+ * @property {import("./cube/draft.js").Draft | null} given The cube that the robot will be told.
  * @property {boolean} isConnected Whether the snapshot is up to date.
  * @property {string | null} lostWhy Not null while the connection is lost. It may be empty.
  * @property {"" | "needed" | "checking" | "wrong"} token Empty unless the service asks for one.
@@ -45,6 +48,8 @@ const values = {
   result: null,
   stepBeganMs: 0,
   figures: null,
+  simulations: [],
+  given: null,
   isConnected: false,
   lostWhy: null,
   token: "",

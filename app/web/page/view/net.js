@@ -1,6 +1,6 @@
 // A cube's net: its six faces, unfolded, with stickers that can be painted.
 import { html } from "../dom.js";
-import { FACES, STICKERS } from "./puzzle.js";
+import { FACES, placeName, STICKERS } from "./puzzle.js";
 import { cssColour } from "./renderer.js";
 
 const FACE_NAMES = ["Up", "Right", "Front", "Down", "Left", "Back"];
@@ -20,11 +20,12 @@ export class Net {
   stickers = [];
   /** The colour that a tap paints. With none, a tap gives a sticker the next colour. */
   brush = "";
+  isEditable = false;
 
   /**
    * Makes an empty net. `onPaint` is called whenever the user changes a sticker.
    * @param {HTMLElement} container
-   * @param {() => void} onPaint
+   * @param {(sticker: number, colour: string) => void} onPaint
    */
   constructor(container, onPaint = () => {}) {
     this.container = container;
@@ -37,24 +38,38 @@ export class Net {
   }
 
   /**
-   * Shows a state, and marks the stickers whose indexes are in `doubtful`.
+   * Shows a state, and marks the stickers whose indexes are in `doubtful` or in `faulty`.
    * @param {string} state
    * @param {number[]} doubtful
    * @param {boolean} isEditable
+   * @param {number[]} faulty
    */
-  show(state, doubtful = [], isEditable = false) {
-    const stickersPerFace = state.length / FACES.length;
+  show(state, doubtful = [], isEditable = false, faulty = []) {
+    // The elements stay if they can, and with them the keyboard's focus.
+    if (state.length !== this.stickers.length || isEditable !== this.isEditable)
+      this.build(state.length / FACES.length, isEditable);
+    this.colours = [...state];
+    this.stickers.forEach((sticker, index) => {
+      sticker.classList.toggle("doubtful", doubtful.includes(index));
+      sticker.classList.toggle("faulty", faulty.includes(index));
+      this.redrawSticker(index);
+    });
+  }
+
+  /**
+   * Makes the elements of a net.
+   * @param {number} stickersPerFace
+   * @param {boolean} isEditable
+   */
+  build(stickersPerFace, isEditable) {
     const net = html("div", { class: isEditable ? "net editable" : "net" });
     net.style.setProperty("--size", `${Math.sqrt(stickersPerFace)}`);
-    this.colours = [...state];
-    this.stickers = this.colours.map((_, index) => {
-      const sticker = isEditable
+    this.isEditable = isEditable;
+    this.stickers = Array.from({ length: FACES.length * stickersPerFace }, (_, index) =>
+      isEditable
         ? this.makeEditableSticker(index, stickersPerFace)
-        : html("span", { role: "img" });
-      sticker.className = doubtful.includes(index) ? "sticker doubtful" : "sticker";
-      return sticker;
-    });
-    this.colours.forEach((_, index) => this.redrawSticker(index));
+        : html("span", { class: "sticker", role: "img" }),
+    );
     FACE_NAMES.forEach((name, face) => {
       const faceStickers = this.stickers.slice(
         face * stickersPerFace,
@@ -72,12 +87,14 @@ export class Net {
    * @param {number} index
    */
   redrawSticker(index) {
-    const stickersPerFace = this.colours.length / FACES.length;
     const sticker = this.stickers[index];
+    const place = placeName(this.state, index);
+    const isFaulty = sticker.classList.contains("faulty");
     const doubt = sticker.classList.contains("doubtful") ? ", in doubt" : "";
     paint(sticker, this.colours[index]);
-    const place = `${FACES[Math.floor(index / stickersPerFace)]}${(index % stickersPerFace) + 1}`;
-    sticker.ariaLabel = `${place}: ${STICKERS[this.colours[index]].name}${doubt}`;
+    sticker.dataset.place = place;
+    sticker.title = `${place}: ${STICKERS[this.colours[index]].name}`;
+    sticker.ariaLabel = `${sticker.title}${isFaulty ? ", at fault" : doubt}`;
   }
 
   /**
@@ -89,7 +106,7 @@ export class Net {
     this.colours[index] = colour;
     this.stickers[index].classList.remove("doubtful");
     this.redrawSticker(index);
-    this.onPaint();
+    this.onPaint(index, colour);
   }
 
   /**
@@ -99,7 +116,7 @@ export class Net {
    * @param {number} stickersPerFace
    */
   makeEditableSticker(index, stickersPerFace) {
-    const sticker = html("button", { tabindex: index ? -1 : 0 });
+    const sticker = html("button", { class: "sticker", tabindex: index ? -1 : 0 });
     /** @type {Record<string, number>} */
     const arrows = {
       ArrowLeft: -1,
@@ -135,6 +152,7 @@ export class Net {
         "aria-pressed": `${this.brush === colour}`,
       });
       paint(swatch, colour);
+      swatch.textContent = STICKERS[colour].name;
       swatch.addEventListener("click", () => {
         this.brush = this.brush === colour ? "" : colour;
         swatches.forEach((each, i) => (each.ariaPressed = `${this.brush === FACES[i]}`));

@@ -33,6 +33,25 @@ export function isDomino(state) {
   return Boolean(state?.includes(" "));
 }
 
+/**
+ * Returns the name of a state's puzzle, as the service takes it.
+ * @param {string} state
+ */
+export function puzzleOf(state) {
+  const size = Math.sqrt(state.length / FACES.length);
+  return isDomino(state) ? "domino" : `${size}x${size}x${size}`;
+}
+
+/**
+ * Returns the name of a sticker's place on a cube, such as D5.
+ * @param {string} state
+ * @param {number} sticker
+ */
+export function placeName(state, sticker) {
+  const perFace = state.length / FACES.length;
+  return `${FACES[Math.floor(sticker / perFace)]}${(sticker % perFace) + 1}`;
+}
+
 /** @param {number[]} cell @param {number[]} centre @param {Box["labels"]} labels @returns {Box} */
 function cubelet(cell, centre, labels) {
   return { ...makeBox(centre, [1, 1, 1], PLASTIC), cell, labels };

@@ -49,9 +49,19 @@ function showSplits(times, timedSplit = "") {
 }
 
 /** @param {Message} result */
-function describeSolve({ confirmed, length, kind, simulated, corrected, recoveries, unscrambled }) {
+function describeSolve({
+  confirmed,
+  length,
+  kind,
+  simulated,
+  corrected,
+  recoveries,
+  unscrambled,
+  target,
+}) {
+  const success = target ? "The target is made" : "Solved";
   const notes = [
-    confirmed ? "Solved" : "Unconfirmed",
+    confirmed ? success : "Unconfirmed",
     `${length} ${length === 1 ? "move" : "moves"}`,
     (simulated || kind?.startsWith("simulated")) && "simulated",
     !kind && "not recorded",

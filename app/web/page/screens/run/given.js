@@ -1,17 +1,51 @@
 // The Run screen's panel in which the user tells the robot its cube: as a state, a scramble or photos.
+import { abortOnStop } from "../../connection.js";
+import { isCertain, readTypedState, requireCertain } from "../../cube/draft.js";
+import { DraftEditor } from "../../cube/editor.js";
+import { PhotoPanel } from "../../cube/photos.js";
 import { byId, fieldById } from "../../dom.js";
-import { keep, kept, state, watch } from "../../store.js";
-import { PhotoPanel } from "../photos.js";
+import { keep, kept, state, update, watch } from "../../store.js";
+import { isDomino, puzzleOf } from "../../view/puzzle.js";
 
+/** @typedef {import("../../cube/draft.js").Draft} Draft */
 /** @typedef {import("../../store.js").Message} Message */
 
+const editor = new DraftEditor(byId("given-net"), setDraft);
+const photos = new PhotoPanel(byId("given-photos"), setDraft);
 let camera = "";
 
-/** Returns the parameters that give the cube, or none if the panel is closed or empty. */
-export function givenCube() {
+/** @param {Draft | null} given Its state takes the place of the text. */
+function setDraft(given) {
+  if (given) {
+    fieldById("given-form").value = "state";
+    fieldById("given-text").value = given.state;
+  }
+  keep("given", given);
+  update({ given });
+}
+
+/**
+ * Returns the parameters that give the cube, or none if the panel is closed or empty. Rejects if
+ * the cube is impossible or only a guess, and then shows it on a net.
+ * @param {Message} options Those of a remedy, which say how to read the text.
+ */
+export async function givenCube({ order, ...options }) {
   const text = fieldById("given-text").value.trim();
-  const isGiven = text && byId("given").hasAttribute("open");
-  return isGiven ? { [fieldById("given-form").value]: text } : {};
+  if (!text || !byId("given").hasAttribute("open")) return options;
+  if (fieldById("given-form").value === "scramble") return { scramble: text, ...options };
+  const stop = abortOnStop();
+  if (order || state.given?.state !== text) await readTypedState(text, { order }, setDraft);
+  stop.throwIfAborted();
+  const draft = /** @type {Draft} */ (state.given);
+  if (!isCertain(draft)) byId("given-net").scrollIntoView({ block: "nearest" });
+  requireCertain(draft);
+  return { state: draft.state, puzzle: puzzleOf(draft.state), ...options };
+}
+
+function drawDraft() {
+  const draft = state.given && !isDomino(state.given.state) ? state.given : null;
+  byId("given-net").hidden = !draft;
+  if (draft) editor.show(draft);
 }
 
 function followCamera() {
@@ -21,25 +55,26 @@ function followCamera() {
   byId("run-camera-card").hidden = camera === "none";
 }
 
-/**
- * Wires up the panel. Call it once. `onScan` gets what six photos show, even if it is only a guess.
- * @param {(scan: Message) => void} onScan
- */
-export function setUpGiven(onScan) {
-  const puzzle = () => fieldById("run-puzzle").value;
-  const photos = new PhotoPanel(byId("given-photos"), puzzle, (scan, isSure) => {
-    fieldById("given-form").value = "state";
-    fieldById("given-text").value = isSure ? scan.state : "";
-    onScan(scan);
-  });
-  watch(["status"], followCamera);
+function forgetCube() {
+  photos.forget();
+  setDraft(null);
+}
+
+// Once the robot has turned the cube, the same text would send it wrong.
+function forgetTurnedCube() {
+  const { serial, solution } = state.attempt ?? {};
+  if (solution === undefined || serial === kept("turned")) return;
+  keep("turned", serial);
+  fieldById("given-text").value = "";
+  forgetCube();
+}
+
+/** Wires up the panel. Call it once. */
+export function setUpGiven() {
+  update({ given: kept("given") });
+  for (const id of ["given-text", "given-form"]) byId(id).addEventListener("input", forgetCube);
   byId("run-puzzle").addEventListener("change", () => photos.forget());
-  // Once the robot has turned the cube, the same text would send it wrong.
-  watch(["attempt"], () => {
-    const { serial, solution } = state.attempt ?? {};
-    if (solution === undefined || serial === kept("turned")) return;
-    keep("turned", serial);
-    fieldById("given-text").value = "";
-    photos.forget();
-  });
+  watch(["given"], drawDraft);
+  watch(["status"], followCamera);
+  watch(["attempt"], forgetTurnedCube);
 }

@@ -8,7 +8,7 @@ import { Viewer } from "../../view/viewer.js";
 import { setUpAudience } from "./audience.js";
 import { setUpClock } from "./clock.js";
 import { givenCube, setUpGiven } from "./given.js";
-import { setUpScan, showCube } from "./scan.js";
+import { setUpScan } from "./scan.js";
 import { setUpTimes } from "./times.js";
 
 /** @typedef {import("../../store.js").Message} Message */
@@ -44,11 +44,14 @@ function attempt(params) {
   });
 }
 
-/** Returns the parameters that say how a single attempt's cube gets its scramble. */
-function scrambling() {
-  if (!fieldById("self-scramble").checked) return givenCube();
+/**
+ * Returns the parameters that say how a single attempt's cube gets its scramble.
+ * @param {Message} options Those of a remedy.
+ */
+async function scrambling(options) {
+  if (!fieldById("self-scramble").checked) return givenCube(options);
   const scramble = typed("run-scramble");
-  return scramble ? { scramble, apply: true } : { "self-scramble": true };
+  return { ...(scramble ? { scramble, apply: true } : { "self-scramble": true }), ...options };
 }
 
 /** @param {Message} params */
@@ -71,10 +74,10 @@ export function setUpRun() {
   setUpScan();
   setUpTimes();
   setUpAudience();
-  setUpGiven(showCube);
-  onActivate(byId("attempt"), (options) => attempt({ ...scrambling(), ...options }));
-  onActivate(byId("practise"), (options) =>
-    runCommand("run", { review: true, ...chosenPuzzle(), ...givenCube(), ...options }),
+  setUpGiven();
+  onActivate(byId("attempt"), async (options) => attempt(await scrambling(options)));
+  onActivate(byId("practise"), async (options) =>
+    runCommand("run", { review: true, ...chosenPuzzle(), ...(await givenCube(options)) }),
   );
   onActivate(byId("load"), () => runCommand("jog", { load: true, ...chosenPuzzle() }));
   onActivate(byId("series"), () => series({ count: Number(fieldById("series-count").value) }));

@@ -25,7 +25,7 @@ function describeCube({ message, doubtful, confidence }) {
  * Shows a cube that was scanned or given.
  * @param {Message} cube
  */
-export function showCube(cube) {
+function showCube(cube) {
   net.show(cube.state, cube.doubtful);
   setText(byId("scan-note"), describeCube(cube));
 }

@@ -21,6 +21,8 @@ static json_t *snapshot_for(const Server *server, const Client *client)
     json_t *status = app_status(server->app);
     json_object_set_new(status, "version", json_string(FOURFOLD_VERSION));
     json_object_set_new(snapshot, "status", status);
+    json_object_set_new(json_object_get(snapshot, "series"), "finishing",
+                        json_boolean(robot_is_finishing(app_robot(server->app))));
     return snapshot;
 }
 

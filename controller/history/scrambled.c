@@ -79,7 +79,7 @@ static bool check_scrambled(const ScrambleFacts *facts, Error *error)
     if (facts->given && !scrambled_is_same(cube, &due))
         return FAIL(error, ERROR_INPUT, "it did not match its scramble");
     if (facts->is_part_way)
-        return FAIL(error, ERROR_INPUT, "an unfinished solve or scramble left it so");
+        return FAIL(error, ERROR_INPUT, "an unfinished solve or scramble left it");
     if (facts->solved_in && facts->solved_in < PLAUSIBLE_MOVES[cube->size])
         return FAIL(error, ERROR_INPUT, "it was solved in only %d moves", facts->solved_in);
     if (scramble_is_orderly(cube))

@@ -4,6 +4,7 @@ import io
 import json
 import shutil
 import sqlite3
+import zipfile
 from contextlib import closing
 
 from program import ROOT, SOLVED, ProgramTest, needs_shared, shared_models
@@ -73,6 +74,38 @@ class History(ProgramTest):
         self.assert_refused(["history", "--id=2"], "no attempt 2")
         self.assertTrue(self.answer("replay", folder, FOURFOLD_TABLES="/dev/null/x")["verified"])
         self.assert_refused(["replay", self.state], "attempt.json")
+
+    def test_an_archive_replays_and_cannot_write_outside_its_folder(self):
+        self.attempts("--count=1", "--puzzle=2x2x2")
+        folder, temporary = self.folder(), self.folder()
+        archive, other = folder / "record.ZIP", folder / "other"
+        self.run_program("history", "--id=1", "--evidence", archive)
+        self.assert_refused(["history", "--id=1", "--evidence", archive], "exists already")
+        self.assertTrue(self.answer("replay", archive, TMPDIR=str(temporary))["verified"])
+        with zipfile.ZipFile(archive) as packed:
+            files = {name.removeprefix("attempt-1/"): packed.read(name)
+                     for name in packed.namelist()}
+
+        def repacked(prefix, more):
+            with zipfile.ZipFile(other, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as packed:
+                for name, content in [*more, *((prefix + name, files[name]) for name in files)]:
+                    packed.writestr(name, content)
+            return ["replay", other]
+        for prefix in ("Rekord für Zoë/", "../", f"{folder}/"):
+            words = repacked(prefix, [("__MACOSX/._rig.ini", "x"), ("../notes.txt", "x")])
+            self.assertTrue(self.answer(*words, TMPDIR=str(temporary))["verified"])
+        link = zipfile.ZipInfo("frame-999.jpg")
+        link.external_attr = 0o120777 << 16
+        for more, cause in [((link, str(archive)), "not a plain file"),
+                            (("old/rig.ini", "x"), "rig.ini twice"),
+                            (("frame-999.jpg", bytes(33 << 20)), "32 MiB for a file")]:
+            self.assert_refused(repacked("", [more]), cause, TMPDIR=str(temporary))
+        whole = archive.read_bytes()
+        for content, cause in [(whole[:len(whole) // 2], "whole ZIP file"),
+                               (whole.replace(b"start_depth", b"start_depty", 1), "rig.ini: ")]:
+            other.write_bytes(content)
+            self.assert_refused(["replay", other], cause, TMPDIR=str(temporary))
+        self.assertEqual((list(temporary.iterdir()), len(list(folder.iterdir()))), ([], 2))
 
     def test_version_2_files_open_whole(self):
         path = shutil.copy(SAMPLES / "history-v2.db", self.state / "history.db")

@@ -54,7 +54,8 @@ static void end_command(Snapshot *snapshot, const json_t *event)
 
 bool snapshot_take(Snapshot *snapshot, const json_t *event)
 {
-    if (request_chose(event, "event", "notice") || request_chose(event, "event", "input"))
+    if (request_chose(event, "event", "notice") || request_chose(event, "event", "input") ||
+        request_chose(event, "event", "amended"))
         return false;
     // The start button answers without a word, but the robot sends nothing more while it waits.
     const bool was_asking = snapshot->prompt != NULL;

@@ -9,7 +9,7 @@ import { setUpPrompts } from "./prompts.js";
 import { setUpRobot } from "./robot.js";
 import { setUpBringUp } from "./screens/bringup.js";
 import { setUpCalibrate } from "./screens/calibrate.js";
-import { setUpHistory } from "./screens/history.js";
+import { setUpHistory } from "./screens/history/history.js";
 import { setUpJog } from "./screens/jog.js";
 import { setUpRun } from "./screens/run/run.js";
 import { setUpSimulator } from "./screens/simulator/simulator.js";

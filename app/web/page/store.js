@@ -28,6 +28,17 @@
  * @property {import("./screens/simulator/model.js").Simulation[]} simulations The simulator's. The
  *   last is shown, and Undo goes back to those before.
  * @property {import("./cube/draft.js").Draft | null} given The cube that the robot will be told.
+ * @property {number} amendments How many changes to past attempts this tab has heard of.
+ * @property {Message} historyFilter What the History screen selects; if empty, the latest set-up.
+ * @property {Message | null} history The figures and the attempts that it selects.
+ * @property {Message[]} setups All of the history's.
+ * @property {number[]} compared The two set-ups that the user has chosen to compare, if any.
+ * @property {Message | null} comparison
+ * @property {number} openId The past attempt that is open, or 0. The next four are that attempt's.
+ * @property {Message | null} openRecord
+ * @property {Message[]} openFilm Its keyframes.
+ * @property {Message[] | null} openFrames Those that have come so far.
+ * @property {Message[]} openChecks Of its evidence, once the user has asked for them.
  * @property {boolean} isConnected Whether the snapshot is up to date.
  * @property {string | null} lostWhy Not null while the connection is lost. It may be empty.
  * @property {"" | "needed" | "checking" | "wrong"} token Empty unless the service asks for one.
@@ -50,6 +61,17 @@ const values = {
   figures: null,
   simulations: [],
   given: null,
+  amendments: 0,
+  historyFilter: {},
+  history: null,
+  setups: [],
+  compared: [],
+  comparison: null,
+  openId: 0,
+  openRecord: null,
+  openFilm: [],
+  openFrames: null,
+  openChecks: [],
   isConnected: false,
   lostWhy: null,
   token: "",

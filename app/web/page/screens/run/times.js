@@ -64,7 +64,7 @@ function drawProgress() {
 
 /** Makes the figures follow the history. Call it once. */
 export function setUpTimes() {
-  watch(["isConnected", "screen", "result"], () => runAndShowErrors(fetchFigures));
+  watch(["isConnected", "screen", "result", "amendments"], () => runAndShowErrors(fetchFigures));
   watch(["figures"], drawFigures);
   watch(["figures", "result"], drawNewBest);
   watch(["series", "ended"], drawProgress);

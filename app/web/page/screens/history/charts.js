@@ -1,8 +1,8 @@
-// The History screen's charts.
-import { html, svg } from "../dom.js";
-import { formatSeconds } from "../format.js";
+// The charts of times, of where the time goes, and of one attempt's motions.
+import { html, svg } from "../../dom.js";
+import { formatSeconds } from "../../format.js";
 
-/** @typedef {import("../store.js").Message} Message */
+/** @typedef {import("../../store.js").Message} Message */
 
 const [TURNING, SLIDING, MUTED] = ["turning", "sliding", "muted"].map((name) => `var(--${name})`);
 const AVERAGES = [
@@ -33,7 +33,7 @@ function legend(entries) {
 export function timesChart(records, width, onChoose) {
   const times = records.filter((record) => record.solved).map((record) => record.ms.total);
   if (!times.length)
-    return [html("p", { class: "hint" }, "No attempt of this kind has been solved yet.")];
+    return [html("p", { class: "hint" }, "No attempt of this set-up has a time yet.")];
   const [height, left, top] = [220, 52, 24];
   const spread = Math.max(200, Math.max(...times) - Math.min(...times));
   const least = Math.min(...times) - spread / 10;

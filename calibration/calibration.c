@@ -2,7 +2,6 @@
 #include "calibration/calibration.h"
 
 #include "calibration/steps.h"
-#include "common/base/io/file.h"
 #include "common/base/memory.h"
 
 #include <strings.h>
@@ -102,7 +101,8 @@ static bool measure(Robot *robot, StepTask *task, Error *error)
 static bool measure_and_keep(const CalibrationRequest *request, StepTask *task, Error *error)
 {
     if (measure(request->robot, task, error))
-        return rig_calibration_keep(request->calibration, request->robot, error);
+        return rig_calibration_keep(request->calibration, request->robot, task->step->name,
+                                    task->report, error);
     rig_calibration_take_back(request->calibration, request->robot);
     return false;
 }
@@ -131,20 +131,10 @@ static bool is_named(const CalibrationStep *step, const char *name)
     return step->other_spelling && strcasecmp(name, step->other_spelling) == 0;
 }
 
-static bool make_state_folder(Error *error)
-{
-    char folder[PATH_MAX];
-    if (!latch_folder(folder, error))
-        return false;
-    return file_make_folders(folder, error);
-}
-
 bool calibration_run(const CalibrationRequest *request, Error *error)
 {
     const Calibrator calibrator = {.options = &request->options,
                                    .calibrated = rig_calibration_rig(request->calibration)};
-    if (request->options.plot_path && !make_state_folder(error))
-        return false;
     for (const CalibrationStep *step = STEPS; step < STEPS + COUNT_OF(STEPS); step++) {
         if (request->step ? !is_named(step, request->step) : step->run_alone != NULL)
             continue;

@@ -39,7 +39,6 @@ typedef struct {
     int ceiling_percent; // of the rig file's speeds and accelerations
     // The widest tolerances to try. One that is below 0 leaves its tolerance as it is.
     int turn_ceiling_degrees, slide_ceiling_percent;
-    const char *plot_path; // may be NULL
     bool is_attended; // a person answers the prompts
     // Does what a question asks of a twin, and returns the answer. NULL for a real robot.
     int (*simulate_answer)(void *context, const Question *question);

@@ -10,7 +10,11 @@ enum { CORNER_COUNT = 4 };
 // stickers have not been located, they are a first guess.
 bool corners_of_face(const CalibratedRig *calibrated, int camera, Face face,
                      Point2 corners[CORNER_COUNT]);
-// Sets the grid of every face that the camera sees from its corners. A camera that had not been
-// located takes what the fingers hide from the rig file.
+// Sets the grid of every face that the camera sees from its corners in this picture. A camera that
+// had not been located takes what the fingers hide from the rig file.
 bool corners_place(CalibratedRig *calibrated, int camera,
-                   const Point2 corners[FACE_COUNT][CORNER_COUNT], Error *error);
+                   const Point2 corners[FACE_COUNT][CORNER_COUNT], const Picture *picture,
+                   Error *error);
+// Fails unless each of the camera's grids lies on a cube's stickers in this picture.
+bool corners_check(const CalibratedRig *calibrated, int camera, const Picture *picture,
+                   Error *error);

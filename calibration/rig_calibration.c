@@ -2,12 +2,19 @@
 // text and the kept results, so the robot works just as it will after a restart.
 #include "calibration/rig_calibration.h"
 
+#include "calibration/colours/plot.h"
+#include "calibration/colours/separation.h"
+#include "calibration/storage/findings.h"
 #include "calibration/storage/store/adopt.h"
 #include "calibration/storage/store/find.h"
+#include "calibration/storage/store/solves.h"
 #include "common/base/io/text.h"
 #include "common/base/memory.h"
+#include "controller/history/record.h"
+#include "vision/robot/teaching.h"
 
 #include <string.h>
+#include <unistd.h>
 
 struct RigCalibration {
     CalibratedRig calibrated;
@@ -38,7 +45,14 @@ static bool build_rig(const RigCalibration *calibration, const json_t *results,
 static bool rebuild(void *context, Error *error)
 {
     RigCalibration *calibration = context;
-    return build_rig(calibration, calibration->results, &calibration->calibrated, error);
+    if (!build_rig(calibration, calibration->results, &calibration->calibrated, error))
+        return false;
+    Error why;
+    if (!solves_load(&calibration->store, &calibration->calibrated, &why)) {
+        error_append(&why, "; the cameras start again to learn from solves");
+        calibration->on_notice(calibration->context, &why);
+    }
+    return true;
 }
 
 static void pass_on_notice(const RigCalibration *calibration, const Error *notice)
@@ -173,15 +187,37 @@ const char *rig_calibration_path(const RigCalibration *calibration)
     return *calibration->store.path ? calibration->store.path : NULL;
 }
 
-PlotPath rig_calibration_plot_path(const RigCalibration *calibration, bool has_console)
+SidePath rig_calibration_plot_path(const RigCalibration *calibration)
 {
-    if (*calibration->store.path)
+    if (*calibration->store.path && calibration->calibrated.vision_calibration.has_colours)
         return calibration_file_plot_path(calibration->store.path);
-    PlotPath path = {""};
-    char folder[PATH_MAX];
-    if (has_console && latch_folder(folder, &(Error){0}))
-        text_append(path.text, sizeof path.text, "%s/colours-twin.png", folder);
-    return path;
+    return (SidePath){""};
+}
+
+static const char *last_change(const RigCalibration *calibration)
+{
+    return json_string_value(json_object_get(calibration->results, "last_change"));
+}
+
+static json_t *steps_in_force(const RigCalibration *calibration)
+{
+    return findings_in_force(calibration->results, &calibration->calibrated);
+}
+
+static int count_solve_frames(const CalibratedRig *calibrated)
+{
+    int count = 0;
+    for (int i = 0; i < calibrated->rig.cameras.count; i++)
+        count += calibrated->vision_calibration.cameras[i].from_solves;
+    return count;
+}
+
+json_t *rig_calibration_findings(const RigCalibration *calibration)
+{
+    const int frames = count_solve_frames(&calibration->calibrated);
+    return json_pack("{so ss* so*}", "steps", steps_in_force(calibration), "undo",
+                     *calibration->store.path ? last_change(calibration) : NULL, "solves",
+                     frames ? json_integer(frames) : NULL);
 }
 
 bool rig_calibration_check(const RigCalibration *calibration, Error *error)
@@ -208,15 +244,29 @@ bool rig_calibration_is_same(const RigCalibration *old, const RigCalibration *fr
     return old->results == fresh->results || json_equal(old->results, fresh->results);
 }
 
-// Checks and saves the results, and makes them those that the rig is rebuilt from.
-static bool save_results(RigCalibration *calibration, json_t *results, Error *error)
+static bool check_results(const RigCalibration *calibration, const json_t *results, Error *error)
 {
     if (!results)
         return FAIL(error, ERROR_FAILED, "out of memory");
-    if (!build_rig(calibration, results, &(CalibratedRig){0}, error))
+    CalibratedRig *trial = memory_new(1, sizeof *trial, error);
+    const bool ok = trial && build_rig(calibration, results, trial, error);
+    free(trial);
+    return ok;
+}
+
+// Checks and saves the results of a change, and makes them those that the rig is rebuilt from.
+static bool save_results(RigCalibration *calibration, json_t *results, const char *change,
+                         Error *error)
+{
+    if (!check_results(calibration, results, error))
         return false;
-    json_t *kept = *calibration->store.path ? store_save(&calibration->store, results, error)
-                                            : json_incref(results);
+    // Grids that are saved in a row are one change, so that undoing it finds what was measured.
+    const char *last = last_change(calibration);
+    const bool goes_on = last && strcmp(last, "grid") == 0 && strcmp(change, "grid") == 0;
+    json_object_set_new(results, "last_change", json_string(change));
+    json_t *kept = *calibration->store.path
+                       ? store_save(&calibration->store, results, !goes_on, error)
+                       : json_incref(results);
     if (!kept)
         return false;
     json_decref(calibration->results);
@@ -232,13 +282,71 @@ static void rebuild_for_robot(RigCalibration *calibration, Robot *robot)
         calibration->on_notice(calibration->context, &why);
 }
 
-bool rig_calibration_keep(RigCalibration *calibration, Robot *robot, Error *error)
+// Draws the plot of the colours that are in force, or removes it if there are none.
+static void redraw_plot(const RigCalibration *calibration)
 {
-    json_t *results = calibrated_rig_to_json(&calibration->calibrated, *calibration->store.path);
-    const bool ok = save_results(calibration, results, error);
+    if (!*calibration->store.path)
+        return;
+    const SidePath path = calibration_file_plot_path(calibration->store.path);
+    json_t *steps = steps_in_force(calibration);
+    Error why;
+    if (!json_object_get(steps, "colours"))
+        unlink(path.text);
+    else if (!plot_colours(&calibration->calibrated, path.text, &why))
+        calibration->on_notice(calibration->context, &why);
+    json_decref(steps);
+}
+
+// Saves a change's results, which it frees, and rebuilds the rig from whichever are then in force.
+static bool apply_change(RigCalibration *calibration, Robot *robot, json_t *results,
+                         const char *change, Error *error)
+{
+    const bool ok = save_results(calibration, results, change, error);
     json_decref(results);
     rebuild_for_robot(calibration, robot);
     return ok;
+}
+
+static void note_colours(const RigCalibration *calibration, json_t *findings, json_t *report)
+{
+    const SidePath plot = rig_calibration_plot_path(calibration);
+    if (*plot.text)
+        json_object_set_new(report, "plot", record_text(plot.text));
+    findings_set(findings, "colours", report);
+}
+
+// Adds a step's report to the findings. Returns whether that changes the findings of the colours.
+static bool note_step(const RigCalibration *calibration, const char *step, json_t *report,
+                      json_t *findings)
+{
+    if (strcmp(step, "colours") == 0) {
+        note_colours(calibration, findings, report);
+        return true;
+    }
+    findings_set(findings, step, report);
+    if (strcmp(step, "camera") != 0 || !json_object_get(findings, "colours"))
+        return false;
+    // The camera step has learnt the colours afresh, so the old verdict on them is void.
+    json_t *colours = json_object();
+    separation_report(&calibration->calibrated, colours);
+    note_colours(calibration, findings, colours);
+    json_decref(colours);
+    return true;
+}
+
+bool rig_calibration_keep(RigCalibration *calibration, Robot *robot, const char *change,
+                          json_t *report, Error *error)
+{
+    json_t *results =
+        calibrated_rig_to_json(&calibration->calibrated, !calibration->has_ideal_motors);
+    json_t *findings = steps_in_force(calibration);
+    const bool has_new_colours = report && note_step(calibration, change, report, findings);
+    json_object_set_new(results, "findings", findings);
+    if (!apply_change(calibration, robot, results, change, error))
+        return false;
+    if (has_new_colours)
+        redraw_plot(calibration);
+    return true;
 }
 
 void rig_calibration_take_back(RigCalibration *calibration, Robot *robot)
@@ -248,31 +356,84 @@ void rig_calibration_take_back(RigCalibration *calibration, Robot *robot)
 
 bool rig_calibration_forget_tolerances(RigCalibration *calibration, Robot *robot, Error *error)
 {
-    if (!json_object_get(calibration->results, "tolerances"))
+    json_t *findings = steps_in_force(calibration);
+    const bool has_run = json_object_del(findings, "overlap") == 0;
+    if (!has_run && !json_object_get(calibration->results, "tolerances")) {
+        json_decref(findings);
         return true;
+    }
     json_t *results = json_copy(calibration->results);
     json_object_del(results, "tolerances");
-    const bool is_saved = save_results(calibration, results, error);
-    json_decref(results);
-    if (is_saved)
-        rebuild_for_robot(calibration, robot);
-    return is_saved;
+    json_object_set_new(results, "findings", findings);
+    return apply_change(calibration, robot, results, "overlap", error);
+}
+
+static bool check_has_file(const RigCalibration *calibration, Error *error)
+{
+    if (!*calibration->store.path)
+        return FAIL(error, ERROR_INPUT,
+                    "a twin without --flaws keeps no calibration file, except in the service");
+    return true;
+}
+
+// Puts whole results, which it frees, in the place of the rig's. They are NULL if they could not be
+// read.
+static bool replace_results(RigCalibration *calibration, Robot *robot, json_t *results,
+                            const char *change, Error *error)
+{
+    if (!results)
+        return false;
+    if (!apply_change(calibration, robot, results, change, error))
+        return false;
+    redraw_plot(calibration);
+    pass_on_notice(calibration, &calibration->calibrated.notice);
+    return true;
 }
 
 bool rig_calibration_adopt(RigCalibration *calibration, Robot *robot, const char *name,
                            Error *error)
 {
-    if (!*calibration->store.path)
-        return FAIL(error, ERROR_INPUT, "a twin without --flaws keeps no calibration file");
+    if (!check_has_file(calibration, error))
+        return false;
     json_t *results =
         adopt_read(&calibration->store, &calibration->calibrated.nominal, name, error);
-    if (!results)
+    if (!replace_results(calibration, robot, results, "adopt", error))
         return false;
-    const bool is_saved = save_results(calibration, results, error);
-    json_decref(results);
-    if (!is_saved)
-        return false;
-    rebuild_for_robot(calibration, robot);
-    pass_on_notice(calibration, &calibration->calibrated.notice);
     return adopt_finish(&calibration->store, name, error);
+}
+
+bool rig_calibration_undo(RigCalibration *calibration, Robot *robot, Error *error)
+{
+    if (!check_has_file(calibration, error))
+        return false;
+    if (!last_change(calibration))
+        return FAIL(error, ERROR_FAILED, "this rig's calibration has no change to undo");
+    return replace_results(calibration, robot, store_read_previous(&calibration->store, error),
+                           "undo", error);
+}
+
+bool rig_calibration_learn(RigCalibration *calibration, const Observations *scan, const Cube *cube,
+                           Error *error)
+{
+    CalibratedRig *calibrated = &calibration->calibrated;
+    bool is_taught = false;
+    if (!calibrated->rig.attempt.keeps_learning || !calibration->store.has_file)
+        return true;
+    if (!teaching_add_scan(&calibrated->vision_calibration, scan, cube, &is_taught, error))
+        return false;
+    return !is_taught || solves_save(&calibration->store, calibrated, error);
+}
+
+bool rig_calibration_forget_solves(RigCalibration *calibration, int *frames, Error *error)
+{
+    CalibratedRig *calibrated = &calibration->calibrated;
+    if (!check_has_file(calibration, error))
+        return false;
+    if (!solves_remove(&calibration->store, error))
+        return false;
+    *frames = count_solve_frames(calibrated);
+    for (int i = 0; i < calibrated->rig.cameras.count; i++)
+        calibrated->vision_calibration.cameras[i].from_solves = 0;
+    return vision_calibration_fit(&calibrated->vision_calibration, calibrated->rig.cameras.count,
+                                  error);
 }

@@ -233,8 +233,11 @@ static bool scan_and_solve(AttemptRun *run)
         return false;
     attempt->scan = run->seen;
     attempt->read_ns = clock_real_ns() - run->controller->framed_ns;
+    look_keep_as_scan(run->controller);
     if (!solve(run, &attempt->solution))
         return false;
+    attempt->is_scan_proved =
+        attempt->solution.length > 0 && target_is_reached(&run->seen.cube, run->options->target);
     while (!target_is_reached(&run->seen.cube, run->options->target)) {
         if (!may_recover(run))
             return FAIL(run->error, ERROR_FAILED,

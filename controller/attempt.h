@@ -32,6 +32,7 @@ typedef struct {
     bool started;
     bool solved; // as the camera saw it; if it is unconfirmed, the last move was made
     bool is_unconfirmed; // its cube was given, and no camera looked at the result
+    bool is_scan_proved; // the camera saw that the first solution did what it should
     bool was_corrected; // a person changed the first scan
     bool is_at_rest; // it failed, but the driver was not stopped and knows its positions
 } Attempt;

@@ -39,6 +39,8 @@ void controller_free(Controller *controller)
     if (!controller)
         return;
     executor_free(controller->executor);
+    observations_free(controller->last_look);
+    observations_free(controller->scan_look);
     planner_free(controller->own_planner);
     free(controller);
 }

@@ -28,6 +28,8 @@ typedef struct {
     Executor *executor;
     RigState state; // once the motion that has been asked for is done
     double drift; // the most that its scans have shown; see observations_resolve
+    // What the last look saw, and what the scan of an attempt did. Each may be NULL.
+    Observations *last_look, *scan_look;
     int64_t framed_ns; // when the last frame came, on the real clock
 } Controller;
 

@@ -130,6 +130,14 @@ LookResult look_at_cube(Controller *controller, const ScanPlan *scan_plan, Captu
         }
         scan_plan_release(&second);
     }
-    observations_free(observations);
+    observations_free(controller->last_look);
+    controller->last_look = observations;
     return result;
+}
+
+void look_keep_as_scan(Controller *controller)
+{
+    observations_free(controller->scan_look);
+    controller->scan_look = controller->last_look;
+    controller->last_look = NULL;
 }

@@ -12,3 +12,5 @@ typedef enum { LOOK_SURE, LOOK_UNSURE, LOOK_FAILED } LookResult;
 // frame. Stickers in doubt are photographed again. Keeps the frames in `frames`, which may be NULL.
 LookResult look_at_cube(Controller *controller, const ScanPlan *scan_plan, CapturedFrames *frames,
                         Scan *scan, Error *error);
+// Makes the last look the controller's `scan_look`, which later looks do not replace.
+void look_keep_as_scan(Controller *controller);

@@ -144,7 +144,7 @@ static void on_cameras(void *context, Camera *const *cameras)
     App *app = context;
     RigCalibration *calibration = app->setup->calibration;
     previews_set_cameras(&app->previews, rig_calibration_rig(calibration), cameras,
-                         rig_calibration_plot_path(calibration, app_is_service(app)).text);
+                         rig_calibration_plot_path(calibration).text);
 }
 
 static void on_notice(void *app, const char *message)

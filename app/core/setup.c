@@ -23,7 +23,7 @@ bool setup_check_twin_only(const RobotSetup *setup, const json_t *parameters,
     return true;
 }
 
-static bool build_twin(RobotSetup *setup, const json_t *options, Error *error)
+static bool build_twin(RobotSetup *setup, const json_t *options, bool is_service, Error *error)
 {
     const CalibratedRig *calibrated = rig_calibration_rig(setup->calibration);
     const Rig *rig = &calibrated->rig;
@@ -36,19 +36,21 @@ static bool build_twin(RobotSetup *setup, const json_t *options, Error *error)
         return FAIL(error, ERROR_INPUT,
                     "--flaws needs a --rig file that has motors, such as rigs/uno.ini");
     clock_init(&setup->clock, request_chose(options, "clock", "virtual"));
-    const uint64_t seed = setup_take_seed(setup, options);
-    if (flaws) {
-        // It is the same twin for the same flaws and seed, so its calibration is kept too.
-        if (!rig_calibration_load_twin(setup->calibration, flaws_stored_number(setup->flaws),
-                                       setup->seed, error))
-            return false;
-        setup->twin =
-            twin_new_flawed(rig, &calibrated->nominal, &setup->clock, setup->flaws, seed, error);
-    } else {
-        const Cube cube = cube_solved(rig->kinematics.size);
+    uint64_t seed = setup_take_seed(setup, options);
+    if (!flaws)
         rig_calibration_use_ideal_motors(setup->calibration);
-        setup->twin = twin_new(rig, &setup->clock, &cube, seed, error);
+    // Such a twin is the same each time, whatever cubes it is given, so its calibration is kept.
+    if (flaws || is_service) {
+        const int64_t lasting = request_integer(options, "seed", 1);
+        seed = random_next(&(Random){.state = (uint64_t)lasting});
+        if (!rig_calibration_load_twin(setup->calibration, flaws_stored_number(setup->flaws),
+                                       lasting, error))
+            return false;
     }
+    const Cube cube = cube_solved(rig->kinematics.size);
+    setup->twin =
+        flaws ? twin_new_flawed(rig, &calibrated->nominal, &setup->clock, setup->flaws, seed, error)
+              : twin_new(rig, &setup->clock, &cube, seed, error);
     return setup->twin != NULL;
 }
 
@@ -60,7 +62,7 @@ static bool choose_real_or_twin(RobotSetup *setup, const json_t *options, bool i
     if (lack && (request_flag(options, "twin") || !has_motors))
         return FAIL_AS(error, lack);
     if (request_flag(options, "twin") || (is_service && !has_motors))
-        return build_twin(setup, options, error);
+        return build_twin(setup, options, is_service, error);
     if (!has_motors &&
         kinematics_has_sketch(&rig_calibration_rig(setup->calibration)->rig.kinematics))
         return FAIL(error, ERROR_INPUT, "that rig's [sketch] has no port; add one, or give --twin");

@@ -1,92 +1,143 @@
-// The camera step: exposure, where the stickers are, and what the fingers hide.
+// The camera step: exposure, where the stickers are, how their colours look, and what the fingers
+// hide.
 #include "calibration/cameras/exposure.h"
-#include "calibration/cameras/locate.h"
+#include "calibration/cameras/outline.h"
 #include "calibration/sequence/change_detector.h"
 #include "calibration/steps.h"
 #include "common/base/memory.h"
 #include "controller/robot/homing/homing.h"
 #include "motion/plan/scan_plan.h"
 #include "vision/refusal/picture_fault.h"
+#include "vision/view/locate.h"
+#include "vision/view/read.h"
 
 #include <math.h>
 #include <string.h>
 
-enum { FIRST_TURNS = 12, TURNS_A_STATE = 4, HIDING_STATES = 3 };
+enum { FIRST_TURNS = 12, TURNS_A_STATE = 4, STATES = 24, HIDING_STATES = 3, GRIPS = 2 };
+enum { PICTURE_SIDE = 320 };
 
-static const double LEAST_CHANGE = 0.4; // of a sticker's spread, when a finger comes over it
+_Static_assert(GRIPS *STATES <= TAUGHT_EXAMPLES_MAX, "a camera keeps every picture of the step");
 
 typedef struct {
-    KnownPictures known;
-    LocatedStickers located;
-    float bare[STICKERS_MAX][3]; // in this arrangement
+    Cube cubes[GRIPS][STATES]; // as they lay in the rig
+    Picture pictures[GRIPS][STATES];
+    bool shown[GRIPS][STICKERS_MAX];
     bool hidden[ARM_COUNT][DEPTH_COUNT][STICKERS_MAX]; // with no more of the others in than must be
 } CameraFindings;
 
 typedef struct {
     CalibrationSequence sequence;
     CalibratedRig *calibrated;
-    Pose grips[LOCATE_GRIPS];
+    Pose grips[GRIPS];
     CameraFindings views[RIG_CAMERAS_MAX];
+    View in_grip[GRIPS]; // of the camera that is being located
 } CameraSurvey;
 
-static bool take_known_picture(CameraSurvey *survey, int camera, int grip, int state)
+static bool take_picture(const CalibrationSequence *sequence, int camera, Picture *picture)
 {
-    CalibrationSequence *sequence = &survey->sequence;
-    KnownPictures *known = &survey->views[camera].known;
-    Picture *picture = &known->pictures[grip][state];
-    const Picture *first = &known->pictures[0][0];
-    known->cubes[state] = sequence_cube(sequence);
-    if (!change_detector_take_picture(&sequence->controller->parts, camera,
-                                      sequence_still_ns(sequence, camera), LOCATE_SIDE, picture,
-                                      &known->scale, NULL, sequence->error))
-        return false;
-    if (picture->stride != first->stride || picture->height != first->height)
-        return FAIL(sequence->error, ERROR_FAILED, "the camera's pictures changed their size");
-    return true;
+    return change_detector_take_picture(&sequence->controller->parts, camera,
+                                        sequence_still_ns(sequence, camera), PICTURE_SIDE, picture,
+                                        NULL, sequence->error);
 }
 
 static bool take_known_pictures(CameraSurvey *survey)
 {
-    for (int state = 0; state < LOCATE_STATES; state++) {
-        if (!sequence_shuffle(&survey->sequence, TURNS_A_STATE))
+    CalibrationSequence *sequence = &survey->sequence;
+    for (int state = 0; state < STATES; state++) {
+        if (!sequence_shuffle(sequence, TURNS_A_STATE))
             return false;
-        for (int grip = 0; grip < LOCATE_GRIPS; grip++) {
-            if (!sequence_grip(&survey->sequence, &survey->grips[grip]))
+        for (int grip = 0; grip < GRIPS; grip++) {
+            if (!sequence_grip(sequence, &survey->grips[grip]))
                 return false;
-            for (int camera = 0; camera < survey->calibrated->rig.cameras.count; camera++)
-                if (!take_known_picture(survey, camera, grip, state))
+            for (int camera = 0; camera < survey->calibrated->rig.cameras.count; camera++) {
+                survey->views[camera].cubes[grip][state] = sequence_cube(sequence);
+                if (!take_picture(sequence, camera, &survey->views[camera].pictures[grip][state]))
                     return false;
+            }
         }
     }
     return true;
 }
 
-// `bare_grip` is the open grip that the arms are in, or -1 to look for what `arm` hides at `depth`.
-static bool read_stickers(CameraSurvey *survey, int bare_grip, Arm arm, int depth)
+static void teach_known_pictures(const CameraFindings *findings, CalibratedCamera *camera)
 {
-    const CalibrationSequence *sequence = &survey->sequence;
-    const Rig *rig = &survey->calibrated->rig;
-    for (int camera = 0; camera < rig->cameras.count; camera++) {
-        CameraFindings *view = &survey->views[camera];
-        Picture picture;
-        double scale = 1;
-        if (!change_detector_take_picture(&sequence->controller->parts, camera,
-                                          sequence_still_ns(sequence, camera), LOCATE_SIDE,
-                                          &picture, &scale, NULL, sequence->error))
-            return false;
-        for (int sticker = 0; sticker < sticker_count(rig->kinematics.size); sticker++) {
-            float rgb[3];
-            if (view->located.spread[sticker] <= 0)
-                continue;
-            vision_calibration_sample(&survey->calibrated->vision_calibration.cameras[camera],
-                                      rig->kinematics.size, sticker, &picture, scale, rgb);
-            if (bare_grip < 0)
-                view->hidden[arm][depth][sticker] |= rgb_distance(rgb, view->bare[sticker]) >
-                                                     LEAST_CHANGE * view->located.spread[sticker];
-            else if (view->located.seen[bare_grip][sticker])
-                memcpy(view->bare[sticker], rgb, sizeof rgb);
+    calibrated_camera_forget(camera);
+    for (int grip = 0; grip < GRIPS; grip++)
+        for (int state = 0; state < STATES; state++) {
+            ViewExample example = view_example(&camera->view, &findings->pictures[grip][state],
+                                               &findings->cubes[grip][state]);
+            for (int place = 0; place < STICKERS_MAX; place++)
+                if (view_sees(&camera->view, place) && !findings->shown[grip][place])
+                    example.colours[place] = VIEW_HIDDEN;
+            calibrated_camera_teach(camera, &example);
         }
+}
+
+// Each place's patch is taken from the grip that shows more of it. The other grip counts as showing
+// the place only if it shows nearly as much.
+static bool locate(CameraSurvey *survey, int index, Error *error)
+{
+    static const double LEAST_SHOWN = 0.7;
+    CameraFindings *findings = &survey->views[index];
+    CalibratedCamera *camera = &survey->calibrated->vision_calibration.cameras[index];
+    const RigCamera *settings = &survey->calibrated->rig.cameras.at[index];
+    for (int grip = 0; grip < GRIPS; grip++)
+        if (!view_locate(findings->pictures[grip], findings->cubes[grip], STATES,
+                         &survey->in_grip[grip], error))
+            return FAIL_IN(error, "[%s]", settings->name);
+    camera->view = survey->in_grip[0];
+    for (int place = 0; place < STICKERS_MAX; place++) {
+        Patch *patch = &camera->view.patches[place];
+        if (survey->in_grip[1].patches[place].area > patch->area)
+            *patch = survey->in_grip[1].patches[place];
+        for (int grip = 0; grip < GRIPS; grip++)
+            findings->shown[grip][place] =
+                survey->in_grip[grip].patches[place].area > LEAST_SHOWN * patch->area;
+    }
+    teach_known_pictures(findings, camera);
+    outline_fit(camera, settings->width, settings->height);
+    return shift_find_landmarks(&camera->view, findings->pictures[0], STATES, &camera->landmarks,
+                                error);
+}
+
+static bool refuse_blind_camera(const CameraSurvey *survey, int index, Error *error)
+{
+    const char *name = survey->calibrated->rig.cameras.at[index].name;
+    const char *fault = picture_fault(&survey->views[index].pictures[0][0]);
+    if (fault)
+        return FAIL(error, ERROR_FAILED, "no sticker was found by [%s]: %s", name, fault);
+    return FAIL(error, ERROR_FAILED,
+                "no sticker was found in the pictures of [%s]. Check that the cube was solved and "
+                "is in view, and that the arms turn the right way",
+                name);
+}
+
+static bool learn_views(CameraSurvey *survey, Error *error)
+{
+    VisionCalibration *vision = &survey->calibrated->vision_calibration;
+    const int cameras = survey->calibrated->rig.cameras.count;
+    for (int i = 0; i < cameras; i++)
+        if (!locate(survey, i, error))
+            return false;
+    return vision_calibration_fit(vision, cameras, error);
+}
+
+// Notes the places that do not show their colour, now that the arm is at this depth.
+static bool find_hidden(CameraSurvey *survey, Arm arm, int depth)
+{
+    const Cube cube = sequence_cube(&survey->sequence);
+    for (int camera = 0; camera < survey->calibrated->rig.cameras.count; camera++) {
+        const View *view = &survey->calibrated->vision_calibration.cameras[camera].view;
+        Picture picture;
+        if (!take_picture(&survey->sequence, camera, &picture))
+            return false;
+        const ViewExample example = view_example(view, &picture, &cube);
         picture_release(&picture);
+        bool matches[STICKERS_MAX];
+        view_match(view, &example, matches);
+        for (int place = 0; place < sticker_count(cube.size); place++)
+            survey->views[camera].hidden[arm][depth][place] |= !matches[place];
     }
     return true;
 }
@@ -105,7 +156,7 @@ static bool try_depth(CameraSurvey *survey, Arm arm, int depth)
         return true;
     if (!sequence_grip(&survey->sequence, &pose))
         return false;
-    return read_stickers(survey, -1, arm, depth);
+    return find_hidden(survey, arm, depth);
 }
 
 // Tries every depth in several arrangements, since a finger may look like the sticker under it.
@@ -115,12 +166,6 @@ static bool try_depths(CameraSurvey *survey)
     for (int state = 0; state < HIDING_STATES; state++) {
         if (!sequence_shuffle(&survey->sequence, TURNS_A_STATE))
             return false;
-        for (int grip = 0; grip < LOCATE_GRIPS; grip++) {
-            if (!sequence_grip(&survey->sequence, &survey->grips[grip]))
-                return false;
-            if (!read_stickers(survey, grip, ARM_R, 0))
-                return false;
-        }
         EACH_ARM (arm, kinematics)
             for (int depth = 1; depth <= kinematics->arms[arm].layers; depth++)
                 if (!try_depth(survey, arm, depth))
@@ -140,107 +185,116 @@ static void account_for(const Pose *grip, uint8_t from[ARM_COUNT])
         from[arm] = pose_depth(grip, arm) ? (uint8_t)pose_depth(grip, arm) : from[arm];
 }
 
-// A flipper is not tried, since it moves the cube. It may hide anything.
-static void conclude(const CameraSurvey *survey, const CameraFindings *view, RigCamera *camera)
+static int stickers_seen(const View *view, Face face)
 {
-    const Rig *rig = &survey->calibrated->rig;
-    const int area = rig->kinematics.size * rig->kinematics.size;
+    const int area = view->size * view->size;
+    int count = 0;
+    for (int place = (int)face * area; place < ((int)face + 1) * area; place++)
+        count += view_sees(view, place);
+    return count;
+}
+
+// A flipper is not tried, since it moves the cube. It may hide anything.
+static void conclude(const CameraSurvey *survey, int index)
+{
+    const Kinematics *kinematics = &survey->calibrated->rig.kinematics;
+    const CameraFindings *findings = &survey->views[index];
+    const View *view = &survey->calibrated->vision_calibration.cameras[index].view;
+    RigCamera *camera = &survey->calibrated->rig.cameras.at[index];
+    const int area = kinematics->size * kinematics->size;
     camera->is_located = true;
     memset(camera->hidden_from, 0, sizeof camera->hidden_from);
-    for (int sticker = 0; sticker < sticker_count(rig->kinematics.size); sticker++) {
-        uint8_t *from = camera->hidden_from[sticker];
-        // A centre that never moves shows no change, but lies where the others put it.
-        const bool is_fixed =
-            kinematics_fixes_centres(&rig->kinematics) && sticker % area == area / 2;
-        camera->sees[sticker] =
-            is_fixed ? view->located.has_face[sticker / area] : view->located.spread[sticker] > 0;
-        if (!camera->sees[sticker])
+    for (int place = 0; place < sticker_count(kinematics->size); place++) {
+        uint8_t *from = camera->hidden_from[place];
+        // No turn brings a fixed centre into view, so no scan must wait for one that a hub hides.
+        const bool is_fixed = kinematics_fixes_centres(kinematics) && place % area == area / 2;
+        camera->sees[place] =
+            is_fixed ? stickers_seen(view, (Face)(place / area)) > 0 : view_sees(view, place);
+        if (!view_sees(view, place))
             continue;
-        EACH_ARM (arm, &rig->kinematics)
-            for (int depth = rig->kinematics.arms[arm].layers; depth > 0; depth--)
-                if (view->hidden[arm][depth][sticker] || rig->kinematics.arms[arm].part.tips_cube)
+        EACH_ARM (arm, kinematics)
+            for (int depth = kinematics->arms[arm].layers; depth > 0; depth--)
+                if (findings->hidden[arm][depth][place] || kinematics->arms[arm].part.tips_cube)
                     from[arm] = (uint8_t)depth;
-        for (int grip = 0; grip < LOCATE_GRIPS; grip++)
-            if (!view->located.seen[grip][sticker])
+        for (int grip = 0; grip < GRIPS; grip++)
+            if (!findings->shown[grip][place])
                 account_for(&survey->grips[grip], from);
     }
 }
 
-static bool describe(const RigCamera *camera, const CalibratedCamera *calibrated, int size,
-                     json_t *report, Error *error)
+static json_t *describe_face(const CalibratedCamera *calibrated, Face face)
 {
-    int counts[FACE_COUNT] = {0};
-    int hidden = 0;
-    for (int sticker = 0; sticker < sticker_count(size); sticker++) {
-        counts[sticker_face(size, sticker)] += camera->sees[sticker];
-        hidden += memcmp(camera->hidden_from[sticker], (uint8_t[ARM_COUNT]){0}, ARM_COUNT) != 0;
-    }
-    json_t *faces = json_object();
-    for (Face face = FACE_U; face < FACE_COUNT; face++) {
-        const Grid *grid = &calibrated->grids[face];
-        if (!counts[face])
-            continue;
-        const double middle = (size - 1) / 2.0;
-        const Point2 at = grid_project(grid, middle, middle);
-        const Point2 right = grid_project(grid, middle + 1, middle);
-        const Point2 down = grid_project(grid, middle, middle + 1);
-        json_object_setn_new(
-            faces, &FACE_LETTERS[face], 1,
-            json_pack("{si si sb}", "stickers", counts[face], "turned_degrees",
-                      (int)lround(atan2(at.x - down.x, down.y - at.y) * 180 / M_PI), "mirrored",
-                      (right.x - at.x) * (down.y - at.y) < (right.y - at.y) * (down.x - at.x)));
-    }
-    json_object_update_new(report, json_pack("{so si}", "faces", faces, "behind_fingers", hidden));
-    if (json_object_size(faces))
-        return true;
-    return FAIL(error, ERROR_FAILED,
-                "no sticker was found in the pictures of [%s]. Check that the cube was solved and "
-                "is in view, and that the arms turn the right way",
-                camera->name);
+    json_t *report = json_pack("{si}", "stickers", stickers_seen(&calibrated->view, face));
+    if (!calibrated->has_grid[face])
+        return report;
+    const Grid *grid = &calibrated->grids[face];
+    const double middle = (calibrated->view.size - 1) / 2.0;
+    const Point2 at = grid_project(grid, middle, middle);
+    const Point2 right = grid_project(grid, middle + 1, middle);
+    const Point2 down = grid_project(grid, middle, middle + 1);
+    json_object_update_new(
+        report, json_pack("{si sb}", "turned_degrees",
+                          (int)lround(atan2(at.x - down.x, down.y - at.y) * 180 / M_PI), "mirrored",
+                          (right.x - at.x) * (down.y - at.y) < (right.y - at.y) * (down.x - at.x)));
+    return report;
 }
 
-static bool survey_all(CameraSurvey *survey, json_t *report)
+static void describe(const RigCamera *camera, const CalibratedCamera *calibrated, json_t *report)
+{
+    int hidden = 0;
+    for (int place = 0; place < STICKERS_MAX; place++)
+        hidden += memcmp(camera->hidden_from[place], (uint8_t[ARM_COUNT]){0}, ARM_COUNT) != 0;
+    json_t *faces = json_object();
+    for (Face face = FACE_U; face < FACE_COUNT; face++)
+        if (stickers_seen(&calibrated->view, face))
+            json_object_setn_new(faces, &FACE_LETTERS[face], 1, describe_face(calibrated, face));
+    json_object_update_new(report, json_pack("{so si}", "faces", faces, "behind_fingers", hidden));
+}
+
+// What was found must be enough to scan a whole cube.
+static bool check_scan(const Controller *controller, Error *error)
+{
+    ScanPlan scan_plan = {0};
+    const bool can_scan =
+        scan_plan_make(&controller->planner->routes, &controller->parts.rig->cameras,
+                       &controller->state, &scan_plan, error);
+    scan_plan_release(&scan_plan);
+    return can_scan;
+}
+
+static bool survey_all(CameraSurvey *survey, json_t *report, Error *error)
 {
     CalibrationSequence *sequence = &survey->sequence;
-    CalibratedRig *calibrated = survey->calibrated;
-    Rig *rig = &calibrated->rig;
-    calibrated->vision_calibration.has_colours = false;
-    for (int grip = 0; grip < LOCATE_GRIPS; grip++)
+    VisionCalibration *vision = &survey->calibrated->vision_calibration;
+    RigCameras *cameras = &survey->calibrated->rig.cameras;
+    for (int grip = 0; grip < GRIPS; grip++)
         survey->grips[grip] = sequence_open_grip(sequence, grip);
     if (!sequence_shuffle(sequence, FIRST_TURNS))
         return false;
-    for (int i = 0; i < rig->cameras.count; i++) {
-        json_object_set_new(report, rig->cameras.at[i].name, json_object());
-        if (!exposure_calibrate(sequence, i, json_object_get(report, rig->cameras.at[i].name)))
+    for (int i = 0; i < cameras->count; i++) {
+        json_object_set_new(report, cameras->at[i].name, json_object());
+        if (!exposure_calibrate(sequence, i, json_object_get(report, cameras->at[i].name)))
             return false;
     }
-    calibrator_tell(sequence->calibrator, "Turning the cube to find its stickers");
+    calibrator_tell(sequence->calibrator, "Turning the cube to find its stickers and colours");
     if (!take_known_pictures(survey))
         return false;
-    for (int i = 0; i < rig->cameras.count; i++)
-        locate_stickers(&survey->views[i].known, &calibrated->vision_calibration.cameras[i],
-                        &survey->views[i].located);
-    if (!try_depths(survey))
+    if (!learn_views(survey, error))
+        return false;
+    if (vision->has_colours && !try_depths(survey))
         return false;
     if (!sequence_end(sequence))
         return false;
-    for (int i = 0; i < rig->cameras.count; i++) {
-        conclude(survey, &survey->views[i], &rig->cameras.at[i]);
-        if (!describe(&rig->cameras.at[i], &calibrated->vision_calibration.cameras[i],
-                      rig->kinematics.size, json_object_get(report, rig->cameras.at[i].name),
-                      sequence->error)) {
-            const char *fault = picture_fault(&survey->views[i].known.pictures[0][0]);
-            return fault && FAIL(sequence->error, ERROR_FAILED, "no sticker was found by [%s]: %s",
-                                 rig->cameras.at[i].name, fault);
-        }
+    for (int i = 0; i < cameras->count; i++) {
+        if (!view_has_colours(&vision->cameras[i].view))
+            return refuse_blind_camera(survey, i, error);
+        conclude(survey, i);
+        describe(&cameras->at[i], &vision->cameras[i],
+                 json_object_get(report, cameras->at[i].name));
     }
-    // What was found must be enough to scan a whole cube.
-    const Controller *controller = sequence->controller;
-    ScanPlan scan_plan = {0};
-    const bool can_scan = scan_plan_make(&controller->planner->routes, &rig->cameras,
-                                         &controller->state, &scan_plan, sequence->error);
-    scan_plan_release(&scan_plan);
-    return can_scan;
+    if (!vision_calibration_use_usual_names(vision, cameras->count, error))
+        return false;
+    return check_scan(sequence->controller, error);
 }
 
 // With nobody to ask, a cube that the arms hold is taken to be solved.
@@ -269,9 +323,9 @@ static bool get_solved_cube(const Calibrator *calibrator, Error *error)
 static void free_survey(CameraSurvey *survey)
 {
     for (int camera = 0; camera < RIG_CAMERAS_MAX; camera++)
-        for (int grip = 0; grip < LOCATE_GRIPS; grip++)
-            for (int state = 0; state < LOCATE_STATES; state++)
-                picture_release(&survey->views[camera].known.pictures[grip][state]);
+        for (int grip = 0; grip < GRIPS; grip++)
+            for (int state = 0; state < STATES; state++)
+                picture_release(&survey->views[camera].pictures[grip][state]);
     free(survey);
 }
 
@@ -287,7 +341,7 @@ bool camera_step_run(const Calibrator *calibrator, json_t *report, Error *error)
         return false;
     survey->sequence = sequence;
     survey->calibrated = calibrator->calibrated;
-    const bool ok = survey_all(survey, report);
+    const bool ok = survey_all(survey, report, error);
     free_survey(survey);
     return ok;
 }

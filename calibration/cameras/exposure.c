@@ -20,7 +20,7 @@ static bool picture_of(const CalibrationSequence *sequence, int camera, int side
     return change_detector_take_picture(&sequence->controller->parts, camera,
                                         clock_now_ns(sequence->controller->parts.clock) +
                                             PICTURE_STILL_MS * NS_PER_MS,
-                                        side, picture, NULL, NULL, sequence->error);
+                                        side, picture, NULL, sequence->error);
 }
 
 static bool reopen(CalibrationSequence *sequence)
@@ -147,6 +147,9 @@ static const char *advice_on(const RigCamera *settings, const Metered *metered, 
 bool exposure_calibrate(CalibrationSequence *sequence, int camera, json_t *report)
 {
     RigCamera *settings = settings_of(sequence, camera);
+    const RigCamera *nominal = &sequence->calibrator->calibrated->nominal.cameras.at[camera];
+    const int earlier_ms = settings->settle_ms;
+    const bool was_timed = settings->is_located || earlier_ms != nominal->settle_ms;
     Metered metered;
     settings->has_legacy_view = false; // the stickers are about to be found afresh
     calibrator_tell(sequence->calibrator, "Setting the exposure and the focus of [%s]",
@@ -157,6 +160,9 @@ bool exposure_calibrate(CalibrationSequence *sequence, int camera, json_t *repor
         return false;
     if (!settling_time(sequence, camera))
         return false;
+    // This step moves slowly, so only the settling step may shorten a time that was measured.
+    if (was_timed && earlier_ms > settings->settle_ms)
+        settings->settle_ms = earlier_ms;
     const char *advice = advice_on(settings, &metered, sequence->calibrator->options->mains_hz);
     json_object_update_new(report, json_pack("{si sf sf sf so si ss*}", "exposure_ms",
                                              settings->exposure_ms, "gain", settings->gain / 100.0,

@@ -9,22 +9,19 @@
 
 enum { SIDE = 160, CLEAR_CHANGE = 30, LEAST_PIXELS = 8, NOISE_FRAMES = 3 };
 
-// What a whole number of small pixels does not cover is left out, so that the scale is exact.
-static bool shrink(const Picture *whole, int side, Picture *small, double *scale, Error *error)
+// What a whole number of small pixels does not cover is left out, which is quicker.
+static bool shrink(const Picture *whole, int side, Picture *small, Error *error)
 {
     const int longer = whole->width > whole->height ? whole->width : whole->height;
     const int divisor = (longer + side - 1) / side;
     Picture covered = *whole;
     covered.width -= whole->width % divisor;
     covered.height -= whole->height % divisor;
-    if (scale)
-        *scale = 1.0 / divisor;
     return opencv_resize(&covered, whole->width / divisor, whole->height / divisor, small, error);
 }
 
 bool change_detector_take_picture(const ControllerParts *parts, int camera, int64_t after_ns,
-                                  int side, Picture *picture, double *scale, int64_t *start_ns,
-                                  Error *error)
+                                  int side, Picture *picture, int64_t *start_ns, Error *error)
 {
     Camera *own = parts->cameras[camera];
     Driver *driver = parts->driver;
@@ -40,7 +37,7 @@ bool change_detector_take_picture(const ControllerParts *parts, int camera, int6
         *start_ns = frame.exposure_start_ns;
     own->give_back(own, &frame);
     if (ok)
-        ok = shrink(&whole, side, picture, scale, error);
+        ok = shrink(&whole, side, picture, error);
     picture_release(&whole);
     return ok;
 }
@@ -49,7 +46,7 @@ static bool count_changes(const ChangeDetector *detector, int64_t after_ns, int 
                           int64_t *start_ns, Error *error)
 {
     Picture now;
-    if (!change_detector_take_picture(detector->parts, detector->camera, after_ns, SIDE, &now, NULL,
+    if (!change_detector_take_picture(detector->parts, detector->camera, after_ns, SIDE, &now,
                                       start_ns, error))
         return false;
     const double gain = frame_mean_level(&detector->still) / fmax(frame_mean_level(&now), 1e-3);
@@ -71,8 +68,8 @@ bool change_detector_start(ChangeDetector *detector, const ControllerParts *part
 {
     *detector = (ChangeDetector){.parts = parts, .camera = camera};
     int64_t start_ns = clock_now_ns(parts->clock) + PICTURE_STILL_MS * NS_PER_MS;
-    if (!change_detector_take_picture(parts, camera, start_ns, SIDE, &detector->still, NULL,
-                                      &start_ns, error))
+    if (!change_detector_take_picture(parts, camera, start_ns, SIDE, &detector->still, &start_ns,
+                                      error))
         return false;
     for (int i = 0; i < NOISE_FRAMES; i++) {
         int count = 0;

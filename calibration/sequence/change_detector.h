@@ -7,11 +7,9 @@
 enum { PICTURE_STILL_MS = 300 };
 
 // Fills a new picture, which the caller releases, from the first frame after a time, at most `side`
-// pixels on its longer side. `scale` gets its size over the frame's; that and `start_ns` may be
-// NULL.
+// pixels on its longer side. `start_ns` may be NULL.
 bool change_detector_take_picture(const ControllerParts *parts, int camera, int64_t after_ns,
-                                  int side, Picture *picture, double *scale, int64_t *start_ns,
-                                  Error *error);
+                                  int side, Picture *picture, int64_t *start_ns, Error *error);
 
 // Starts zeroed; end it with change_detector_release.
 typedef struct {

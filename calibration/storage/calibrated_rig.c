@@ -47,14 +47,11 @@ static json_t *motors_to_json(const CalibratedRig *calibrated)
 static json_t *cameras_to_json(const CalibratedRig *calibrated)
 {
     const CalibratedKeys keys = calibrated_keys_of_section(&CAMERA_SECTION);
-    const VisionCalibration *vision_calibration = &calibrated->vision_calibration;
     json_t *cameras = json_object();
     for (int i = 0; i < calibrated->rig.cameras.count; i++) {
         const RigCamera *nominal = &calibrated->nominal.cameras.at[i];
         const RigCamera *camera = &calibrated->rig.cameras.at[i];
-        json_t *view =
-            camera_view_to_json(camera, &vision_calibration->cameras[i],
-                                calibrated->rig.kinematics.size, vision_calibration->has_colours);
+        json_t *view = camera_view_to_json(camera, &calibrated->vision_calibration.cameras[i]);
         json_object_set_new(cameras, nominal->name,
                             json_pack("{so so*}", "settings",
                                       changes_to_json(&keys, nominal, camera), "view", view));
@@ -81,13 +78,10 @@ static json_t *tolerances_to_json(const CalibratedRig *calibrated)
 
 json_t *calibrated_rig_to_json(const CalibratedRig *calibrated, bool with_motors)
 {
-    const VisionCalibration *vision_calibration = &calibrated->vision_calibration;
     json_t *motors = with_motors ? motors_to_json(calibrated) : json_object();
-    json_t *noise = vision_calibration->has_colours ? json_real(vision_calibration->noise) : NULL;
-    return json_pack("{si si so so so* so*}", "version", CALIBRATION_RESULTS_VERSION, "size",
+    return json_pack("{si si so so so*}", "version", CALIBRATION_VERSION, "size",
                      calibrated->rig.kinematics.size, "motors", motors, "cameras",
-                     cameras_to_json(calibrated), "colour_noise", noise, "tolerances",
-                     tolerances_to_json(calibrated));
+                     cameras_to_json(calibrated), "tolerances", tolerances_to_json(calibrated));
 }
 
 bool calibrated_rig_started_from(const json_t *changes, const Wiring *wiring, int joint)
@@ -191,8 +185,6 @@ static bool apply_to_cameras(const json_t *results, RigCameras *cameras, int siz
     for (void *at = json_object_iter(saved); at; at = json_object_iter_next(saved, at))
         if (!has_camera(cameras, json_object_iter_key(at)))
             note_outdated(notice, json_object_iter_key(at), "which it no longer has");
-    vision_calibration->noise = json_number_value(json_object_get(results, "colour_noise"));
-    vision_calibration->has_colours = vision_calibration->noise > 0;
     for (int i = 0; i < cameras->count; i++) {
         RigCamera *camera = &cameras->at[i];
         const json_t *own = json_object_get(saved, camera->name);
@@ -200,16 +192,15 @@ static bool apply_to_cameras(const json_t *results, RigCameras *cameras, int siz
         if (!apply_changes(json_object_get(own, "settings"), &keys, camera->name, camera, notice,
                            error))
             return FAIL_IN(error, "%s", camera->name);
-        if (view && !camera_view_from_json(view, camera, &vision_calibration->cameras[i], size,
-                                           &vision_calibration->has_colours, error))
+        if (view &&
+            !camera_view_from_json(view, camera, &vision_calibration->cameras[i], size, error))
             return FAIL_IN(error, "%s", camera->name);
         if (view && !camera->is_located)
             note_outdated(notice, camera->name, "where its stickers are");
-        vision_calibration->has_colours &= camera->is_located;
         if (camera->exposure_ms * camera->fps > 1000)
             camera->exposure_ms = 1000 / camera->fps;
     }
-    return true;
+    return vision_calibration_fit(vision_calibration, cameras->count, error);
 }
 
 typedef struct {
@@ -223,10 +214,10 @@ static bool apply_results(void *context, Rig *rig, Error *error)
     const ApplyContext *apply = context;
     const int size = rig->kinematics.size;
     const json_int_t version = json_integer_value(json_object_get(apply->results, "version"));
-    if (version > CALIBRATION_RESULTS_VERSION)
+    if (version > CALIBRATION_VERSION)
         return FAIL(error, ERROR_INPUT,
                     "it is of version %lld; update fourfold, which reads up to %d", version,
-                    CALIBRATION_RESULTS_VERSION);
+                    CALIBRATION_VERSION);
     if (version < 1 || json_integer_value(json_object_get(apply->results, "size")) != size)
         return FAIL(error, ERROR_INPUT, "it is not a calibration for this puzzle");
     if (!apply_to_motors(json_object_get(apply->results, "motors"), &rig->kinematics, &rig->wiring,

@@ -17,12 +17,19 @@ bool calibration_file_exists(const char *path)
     return access(path, F_OK) == 0;
 }
 
-PlotPath calibration_file_plot_path(const char *path)
+SidePath calibration_file_plot_path(const char *path)
 {
-    PlotPath plot = {0};
+    SidePath plot = {0};
     text_append(plot.text, sizeof plot.text, "%.*s.png", (int)(strlen(path) - strlen(".json")),
                 path);
     return plot;
+}
+
+SidePath calibration_file_side_path(const char *path, const char *ending)
+{
+    SidePath side = {0};
+    text_append(side.text, sizeof side.text, "%s.%s", path, ending);
+    return side;
 }
 
 // Turns each 4.0 in the object into 4, since some tools write whole numbers so. Returns the object.
@@ -52,38 +59,39 @@ static void refuse_json(const char *text, const json_error_t *fault, Error *erro
         error_record(error, ERROR_INPUT, "line %d: %s", fault->line, fault->text);
 }
 
-static json_t *parse_checked(const char *text, Error *error)
+json_t *calibration_file_read_json(const char *path, Error *error)
 {
+    char *text = file_read_text(path, BYTES_MAX, error);
+    if (!text)
+        return NULL;
     json_error_t fault;
     json_t *file = json_loads(text, JSON_REJECT_DUPLICATES, &fault);
     if (!file) {
         refuse_json(text, &fault, error);
-        return NULL;
+        error_add_context(error, "%s", path);
     }
-    if (schema_check(with_whole_numbers_in(file), error))
-        return file;
-    json_decref(file);
-    return NULL;
+    free(text);
+    return with_whole_numbers_in(file);
 }
 
 bool calibration_file_read(const char *path, json_t **file, Error *error)
 {
-    *file = NULL;
-    char *text = file_read_text(path, BYTES_MAX, error);
-    if (!text)
+    *file = calibration_file_read_json(path, error);
+    if (!*file)
         return false;
-    *file = parse_checked(text, error);
-    free(text);
-    return *file || FAIL_IN(error, "%s", path);
+    if (schema_check(*file, error))
+        return true;
+    json_decref(*file);
+    *file = NULL;
+    return FAIL_IN(error, "%s", path);
 }
 
 static bool keep_previous(const char *path, Error *error)
 {
-    char previous[PATH_MAX + 16] = "";
-    text_append(previous, sizeof previous, "%s.previous", path);
+    const SidePath previous = calibration_file_side_path(path, "previous");
     size_t size = 0;
     char *bytes = file_read(path, BYTES_MAX, &size, error);
-    const bool ok = bytes && file_replace(previous, &(FilePart){bytes, size}, 1, error);
+    const bool ok = bytes && file_replace(previous.text, &(FilePart){bytes, size}, 1, error);
     free(bytes);
     return ok;
 }

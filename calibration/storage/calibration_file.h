@@ -8,6 +8,8 @@
 
 // Returns whether there is a file at the path.
 bool calibration_file_exists(const char *path);
+// Returns a new reference to a file's contents, whatever JSON they are, or NULL.
+json_t *calibration_file_read_json(const char *path, Error *error);
 // Sets `file` to a new reference to the file's contents. Fails, and sets it to NULL, if the file
 // cannot be read or does not pass schema_check.
 bool calibration_file_read(const char *path, json_t **file, Error *error);
@@ -17,7 +19,9 @@ bool calibration_file_write(const char *path, const json_t *file, bool keeps_pre
 
 typedef struct {
     char text[PATH_MAX];
-} PlotPath;
+} SidePath;
 
+// Returns the path of the file beside a calibration file that has ".ENDING" added to its name.
+SidePath calibration_file_side_path(const char *path, const char *ending);
 // Returns the path of the plot of colours that goes with a calibration file.
-PlotPath calibration_file_plot_path(const char *path);
+SidePath calibration_file_plot_path(const char *path);

@@ -28,7 +28,7 @@ typedef enum {
 typedef struct SchemaField {
     const char *name; // NULL ends a table
     JsonType type;
-    const struct SchemaField *fields; // of an object
+    const struct SchemaField *fields; // of an object; NULL if its reader checks them
     bool is_needed;
     NameSet names;
     const Section *section;
@@ -89,6 +89,9 @@ static const SchemaField VIEW[] = {
     {"for", OBJECT, CAMERA_SETUP, .is_needed = true},
     {"faces", OBJECT, EACH_GRID, .is_needed = true},
     {"stickers", OBJECT, EACH_STICKER, .is_needed = true},
+    {"patches", .type = OBJECT},
+    {"landmarks", .type = TEXT},
+    {"examples", .type = TEXTS},
     {0},
 };
 static const SchemaField CAMERA[] = {
@@ -118,11 +121,32 @@ static const SchemaField RIG_IDENTITY[] = {
     {0},
 };
 
+static const SchemaField FINDING[] = {
+    {"at", .type = TEXT},
+    {"found", OBJECT, .is_needed = true},
+    {0},
+};
+static const SchemaField EACH_FINDING[] = {
+    {"motors", OBJECT, .fields = FINDING},
+    {"camera", OBJECT, .fields = FINDING},
+    {"colours", OBJECT, .fields = FINDING},
+    {"speed", OBJECT, .fields = FINDING},
+    {"settling", OBJECT, .fields = FINDING},
+    {"overlap", OBJECT, .fields = FINDING},
+    {0},
+};
+
 static const SchemaField FILE_FIELDS[] = {
-    {"version", WHOLE, .is_needed = true},        {"size", WHOLE, .is_needed = true},
-    {"rig", OBJECT, .fields = RIG_IDENTITY},      {"motors", OBJECT, .fields = EACH_MOTOR},
-    {"cameras", OBJECT, .fields = EACH_CAMERA},   {"colour_noise", .type = POSITIVE},
-    {"tolerances", OBJECT, .fields = TOLERANCES}, {0},
+    {"version", WHOLE, .is_needed = true},
+    {"size", WHOLE, .is_needed = true},
+    {"rig", OBJECT, .fields = RIG_IDENTITY},
+    {"motors", OBJECT, .fields = EACH_MOTOR},
+    {"cameras", OBJECT, .fields = EACH_CAMERA},
+    {"colour_noise", .type = POSITIVE},
+    {"tolerances", OBJECT, .fields = TOLERANCES},
+    {"findings", OBJECT, .fields = EACH_FINDING},
+    {"last_change", .type = TEXT},
+    {0},
 };
 
 // Returns a camera's name as the rig file's reader gives it: in lower case, with no spaces at its
@@ -287,7 +311,7 @@ static bool check_member(const json_t *file, const char *name, json_t *value,
     if (!has_type(value, field->type))
         return FAIL(error, ERROR_INPUT, "\"%s\" must be %s", text_quote(name).text,
                     types[field->type]);
-    if (field->type == OBJECT && !check_object(file, value, field->fields, error))
+    if (field->fields && !check_object(file, value, field->fields, error))
         return FAIL_IN(error, "%s", text_quote(name).text);
     return true;
 }
@@ -318,15 +342,14 @@ bool schema_check(json_t *file, Error *error)
     // A later version may have unknown names, so its number is reported before any other fault.
     const bool is_sound = check_object(file, file, FILE_FIELDS, error);
     const json_int_t version = json_integer_value(json_object_get(file, "version"));
-    if (version > CALIBRATION_FILE_VERSION)
+    if (version > CALIBRATION_VERSION)
         return FAIL(error, ERROR_INPUT,
                     "it is of version %lld; update fourfold, which reads up to %d", version,
-                    CALIBRATION_FILE_VERSION);
+                    CALIBRATION_VERSION);
     if (!is_sound)
         return false;
     if (version < 1)
-        return FAIL(error, ERROR_INPUT, "\"version\" must be from 1 to %d",
-                    CALIBRATION_FILE_VERSION);
+        return FAIL(error, ERROR_INPUT, "\"version\" must be from 1 to %d", CALIBRATION_VERSION);
     if (version == 1 && json_object_get(file, "rig"))
         return FAIL(error, ERROR_INPUT, "\"rig\" is unknown in version 1");
     if (version > 1 && !json_object_get(file, "rig"))

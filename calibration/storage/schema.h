@@ -6,9 +6,9 @@
 
 #include <jansson.h>
 
-// A file of version 2 holds results of version 1, and says which rig they are for. The history and
+// A file holds results, and from version 2 on it says which rig they are for. The history and
 // evidence hold the results alone.
-enum { CALIBRATION_RESULTS_VERSION = 1, CALIBRATION_FILE_VERSION = 2 };
+enum { CALIBRATION_VERSION = 2 };
 
 // Fails at the first unknown, repeated or missing name, or value of a wrong type. A name that is
 // right but for its case, spaces, hyphens or underscores is corrected in `file`.

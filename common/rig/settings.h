@@ -9,6 +9,7 @@ enum { RIG_TEXT_MAX = 192, RIG_AUTOMATIC = -1, COUNTDOWN_S_MAX = 60 };
 typedef struct {
     int think_ms; // or RIG_AUTOMATIC
     int countdown_s, recoveries;
+    int keeps_learning; // whether confirmed solves teach the cameras
     int frames_mb; // that the history keeps
 } AttemptSettings;
 

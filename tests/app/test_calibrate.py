@@ -118,6 +118,7 @@ class Calibrate(ProgramTest):
                                 self.state / name[version]))
 
     def test_each_version_opens_whole_however_it_was_saved(self):
+        self.rig.write_text(rig_text() + "keep_learning = no\n")
         for version in (1, 2):
             self.state = self.folder()
             self.sample(version)

@@ -104,7 +104,7 @@ class Displays(ServiceTest):
                              ({"D": [good[i] for i in (0, 2, 1, 3)]}, "do not cross")]:
             self.assertIn(cause, client.call("grid", faces=faces)["error"]["message"])
             self.assertFalse(self.result(client, "preview")["located"])
-        self.result(client, "grid", faces={"D": good})
+        self.result(client, "grid", faces={"D": good}, force=True)
         preview = self.result(client, "preview")
         self.assertEqual([[round(each) for each in corner] for corner in preview["faces"]["D"]],
                          good)

@@ -40,10 +40,11 @@ def planner():
     report("planner: worst ms to plan", max(plan[1] for plan in plans), 2)
 
 
-def scan_trials(name, runs, most_wrong=None, most_refused=None):
-    """Runs tests/bench/scanning with each list of words. Returns its mean times."""
+def scan_trials(name, runs, most_wrong=None, most_refused=None, program="scanning"):
+    """Runs a program of tests/bench with each list of words. Returns the means of the numbers that
+    follow its counts."""
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        outputs = pool.map(lambda words: output_of(BUILD / "tests/bench/scanning",
+        outputs = pool.map(lambda words: output_of(BUILD / "tests/bench" / program,
                                                    *map(str, words)), runs)
         right, refused, wrong, *times = zip(*(map(float, text.split()) for text in outputs))
     count = int(sum(right + refused + wrong))
@@ -91,6 +92,23 @@ def vision():
     scan_trials("unnamed photos with a mistake",
                 [["unnamed-mistakes", first, 150] for first in (0, 150)], 0)
     scan_trials("harsh readings", [["readings", first, 5000] for first in (10000, 15000)], 0)
+
+
+def hard_twin():
+    """Stickerless 4x4x4s in realistic pictures. Each seed is another room, camera and cube, which
+    is calibrated once. SCANS in the environment is the count over both rigs."""
+    twins = 10
+    count = max(1, int(os.environ.get("SCANS", 10000)) // (2 * twins))
+    for name in ("revenger", "quad"):
+        rig = Path(os.environ["FOURFOLD_STATE"]) / f"{name}.ini"
+        rig.write_text((ROOT / f"rigs/{name}.ini").read_text()
+                       + "[twin]\npictures = realistic\ncube_body = stickerless\n")
+        frames_ms, resolve_ms, blamed = scan_trials(
+            f"hard twin, {name}", [[rig, seed, count] for seed in range(1, twins + 1)], 0, 1,
+            program="calibrated")
+        report(f"hard twin, {name}: CPU ms from the last frame to the state",
+               frames_ms + resolve_ms, 5)
+        report(f"hard twin, {name}: knocks reported, though there were none", twins * blamed, 0)
 
 
 def attempts():
@@ -209,8 +227,8 @@ def history():
 def main():
     need_shared = (solver, large, sprint, sketch, family, planner, stalls, gains, scans, attempts)
     parts = {part.__name__: part for part in
-             (*need_shared, rigs, vision, calibration, boards, lateness, start, history, console,
-              stopping, memory, photos)}
+             (*need_shared, rigs, vision, hard_twin, calibration, boards, lateness, start,
+              history, console, stopping, memory, photos)}
     if unknown := set(sys.argv[2:]) - set(parts):
         sys.exit(f"no part {unknown.pop()}; there are {', '.join(parts)}")
     with tempfile.TemporaryDirectory(dir=BUILD) as folder:

@@ -9,18 +9,27 @@
 
 enum { NAMINGS = 720 };
 
+static FaceColours face_colours_of(const ColourModel *model, ColourScheme scheme,
+                                   const PreparedReadings *prepared)
+{
+    FaceColours colours;
+    for (Face face = FACE_U; face < FACE_COUNT; face++)
+        for (int channel = 0; channel < 3; channel++)
+            colours.rgb[face][channel] =
+                exp(model->colour[scheme.colour[face]].at[channel]) + prepared->curve.floor;
+    return colours;
+}
+
 // Returns how unlike the usual colours the cube's are, if the colour that belongs on each face is
 // called by the name given for that face.
-static double unlikeness_of(const ColourModel *model, ColourScheme scheme,
-                            const PreparedReadings *prepared, const uint8_t names[FACE_COUNT])
+static double unlikeness_of(const FaceColours *colours, const uint8_t names[FACE_COUNT])
 {
     double unlikeness = 0;
     for (Face face = FACE_U; face < FACE_COUNT; face++) {
-        const Triple *colour = &model->colour[scheme.colour[face]];
         double ratio[3];
         for (int channel = 0; channel < 3; channel++)
-            ratio[channel] = log((exp(colour->at[channel]) + prepared->curve.floor) /
-                                 (CUBE_STANDARD_RGB[names[face]][channel] + 25));
+            ratio[channel] = log(colours->rgb[face][channel] /
+                                 (CUBE_STANDARD_RGB[names[face]][channel] + COLOUR_NAMES_FLOOR));
         for (int channel = 0; channel < 3; channel++)
             unlikeness += pow(ratio[channel] - ratio[(channel + 1) % 3], 2);
     }
@@ -33,19 +42,28 @@ static void names_of_symmetry(int symmetry, uint8_t names[FACE_COUNT])
         names[face] = (uint8_t)symmetry_move_face((Symmetry)symmetry, face);
 }
 
-Cube colour_names_apply(const Hypothesis *hypothesis, const PreparedReadings *prepared)
+void colour_names_of_faces(const FaceColours *colours, uint8_t best[FACE_COUNT])
 {
-    uint8_t by_colour[COLOUR_COUNT] = {0};
     double least = INFINITY;
     for (int rotation = 0; rotation < ROTATION_COUNT; rotation++) {
         uint8_t names[FACE_COUNT];
         names_of_symmetry(rotation, names);
-        const double unlikeness =
-            unlikeness_of(&hypothesis->model, hypothesis->mapping.scheme, prepared, names);
-        for (Face face = FACE_U; unlikeness < least && face < FACE_COUNT; face++)
-            by_colour[hypothesis->mapping.scheme.colour[face]] = names[face];
+        const double unlikeness = unlikeness_of(colours, names);
+        if (rotation == 0 || unlikeness < least)
+            memcpy(best, names, sizeof names);
         least = fmin(least, unlikeness);
     }
+}
+
+Cube colour_names_apply(const Hypothesis *hypothesis, const PreparedReadings *prepared)
+{
+    const ColourScheme scheme = hypothesis->mapping.scheme;
+    const FaceColours colours = face_colours_of(&hypothesis->model, scheme, prepared);
+    uint8_t names[FACE_COUNT];
+    colour_names_of_faces(&colours, names);
+    uint8_t by_colour[COLOUR_COUNT] = {0};
+    for (Face face = FACE_U; face < FACE_COUNT; face++)
+        by_colour[scheme.colour[face]] = names[face];
     Cube named = hypothesis->cube;
     cube_recolour(&named, by_colour);
     return named;
@@ -62,11 +80,12 @@ static double brightness_of(const ColourModel *model, ColourScheme scheme, ptrdi
 static void name_freely(const ColourModel *model, ColourScheme scheme,
                         const PreparedReadings *prepared, uint8_t best[FACE_COUNT])
 {
+    const FaceColours colours = face_colours_of(model, scheme, prepared);
     double least = INFINITY;
     for (uint32_t rank = 0; rank < NAMINGS; rank++) {
         uint8_t names[FACE_COUNT];
         permutation_unrank(rank, names, FACE_COUNT);
-        const double unlikeness = unlikeness_of(model, scheme, prepared, names);
+        const double unlikeness = unlikeness_of(&colours, names);
         if (unlikeness < least)
             memcpy(best, names, sizeof names);
         least = fmin(least, unlikeness);

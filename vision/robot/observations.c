@@ -3,12 +3,16 @@
 #include "vision/robot/observations.h"
 
 #include "common/base/memory.h"
+#include "common/picture/opencv.h"
 #include "common/rig/cameras/visibility.h"
 #include "vision/grid/face.h"
 #include "vision/refusal/picture_fault.h"
 #include "vision/robot/oblique_face.h"
 
 enum { FACES_IN_VIEW_MAX = 3 };
+
+_Static_assert((int)VIEW_FRAMES_MAX >= (int)READINGS_FRAMES_MAX,
+               "a picture that is kept adds a frame to the readings, which run out of room first");
 
 Observations *observations_new(const Rig *rig, const VisionCalibration *calibration, Error *error)
 {
@@ -23,8 +27,10 @@ Observations *observations_new(const Rig *rig, const VisionCalibration *calibrat
 
 void observations_free(Observations *observations)
 {
-    for (int camera = 0; observations && camera < RIG_CAMERAS_MAX; camera++)
+    for (int camera = 0; observations && camera < RIG_CAMERAS_MAX; camera++) {
         picture_stack_release(&observations->stacks[camera]);
+        picture_release(&observations->first_pictures[camera]);
+    }
     free(observations);
 }
 
@@ -63,43 +69,70 @@ static bool find_and_read(Observations *observations, const RigCamera *camera,
 static bool shows_face(const RigCamera *camera, Face face, size_t area, const int *stickers)
 {
     for (size_t place = face * area; place < (face + 1) * area; place++)
-        if (stickers[place] >= 0 &&
-            (camera->is_located ? camera->sees[place] : camera_sees_face(camera, face)))
+        if (stickers[place] >= 0 && camera_sees_face(camera, face))
             return true;
     return false;
 }
 
-// Samples a face where calibration found its grid.
-static bool read_calibrated(Observations *observations, int camera, Face face,
-                            const Picture *picture, const int *face_stickers, Error *error)
+// Adds each face of a view's frame to the readings, as a frame of its own.
+static bool add_readings(const ViewFrame *frame, Readings *readings, Error *error)
 {
-    Readings *readings = &observations->readings;
-    if (readings->frames == READINGS_FRAMES_MAX)
-        return FAIL(error, ERROR_FAILED, "too many frames: the limit is %d", READINGS_FRAMES_MAX);
-    observations->sources[readings->frames] = (FrameSource){(uint8_t)camera, (uint8_t)face};
-    face_sample(picture, &observations->calibration->cameras[camera].grids[face], face_stickers,
-                readings);
+    const int area = readings->size * readings->size;
+    int face = -1;
+    for (int place = 0; place < sticker_count(readings->size); place++) {
+        if (frame->stickers[place] < 0)
+            continue;
+        if (place / area != face && readings->frames == READINGS_FRAMES_MAX)
+            return FAIL(error, ERROR_FAILED, "too many frames: the limit is %d",
+                        READINGS_FRAMES_MAX);
+        readings->frames += place / area != face;
+        face = place / area;
+        const uint8_t *rgb = frame->sample.rgb[place];
+        readings->items[readings->count++] = (Reading){.sticker = (uint8_t)frame->stickers[place],
+                                                       .frame = (uint8_t)(readings->frames - 1),
+                                                       .place = (uint8_t)(place % area),
+                                                       .rgb = {rgb[0], rgb[1], rgb[2]}};
+    }
     return true;
+}
+
+// Samples the stickers where calibration found them.
+static bool read_calibrated(Observations *observations, int camera, const Picture *picture,
+                            const int *stickers, Error *error)
+{
+    const View *view = &observations->calibration->cameras[camera].view;
+    const char *fault = picture_fault(picture);
+    if (fault)
+        observations->faults[camera] = fault;
+    ViewFrame frame = {.view = view, .sample = view_sample(view, picture)};
+    for (int place = 0; place < STICKERS_MAX; place++)
+        frame.stickers[place] = view_sees(view, place) ? stickers[place] : -1;
+    const int before = observations->readings.frames;
+    if (!add_readings(&frame, &observations->readings, error))
+        return false;
+    if (observations->readings.frames == before)
+        return true;
+    observations->frame_cameras[observations->frame_count] = (uint8_t)camera;
+    observations->frames[observations->frame_count++] = frame;
+    Picture *first = &observations->first_pictures[camera];
+    return first->pixels || opencv_resize(picture, picture->width, picture->height, first, error);
 }
 
 bool observations_add(Observations *observations, int camera, const Picture *picture,
                       const int *stickers, Error *error)
 {
     const RigCamera *settings = &observations->rig->cameras.at[camera];
+    if (settings->is_located)
+        return read_calibrated(observations, camera, picture, stickers, error);
     Readings *readings = &observations->readings;
     const size_t area = (size_t)readings->size * (size_t)readings->size;
-    const char *fault = settings->is_located ? picture_fault(picture) : NULL;
-    if (fault)
-        observations->faults[camera] = fault;
     bool ok = true;
     for (Face face = FACE_U; ok && face < FACE_COUNT; face++) {
-        const int *face_stickers = stickers + face * area;
         if (!shows_face(settings, face, area, stickers))
             continue;
-        if (settings->is_located)
-            ok = read_calibrated(observations, camera, face, picture, face_stickers, error);
-        else if (settings->other_faces)
-            ok = oblique_face_read(settings, face, picture, face_stickers, readings, error);
+        if (settings->other_faces)
+            ok =
+                oblique_face_read(settings, face, picture, stickers + face * area, readings, error);
         else
             ok = find_and_read(observations, settings, picture, stickers, error);
     }
@@ -114,6 +147,11 @@ void observations_forget(Observations *observations, const bool *stickers)
         if (!stickers[readings->items[i].sticker])
             readings->items[kept++] = readings->items[i];
     readings->count = kept;
+    for (int i = 0; i < observations->frame_count * STICKERS_MAX; i++) {
+        int *sticker = &observations->frames[i / STICKERS_MAX].stickers[i % STICKERS_MAX];
+        if (*sticker >= 0 && stickers[*sticker])
+            *sticker = -1;
+    }
 }
 
 bool observations_have_room(const Observations *observations, int stops)
@@ -123,33 +161,72 @@ bool observations_have_room(const Observations *observations, int stops)
            READINGS_FRAMES_MAX;
 }
 
-static bool resolve(Observations *observations, const VisionTuning *tuning, Scan *scan,
-                    double *drift, Error *error)
+bool observations_check_cameras(const Observations *observations, Error *error)
 {
-    *drift = 0;
-    *scan = (Scan){0};
-    for (int camera = 0; camera < observations->rig->cameras.count; camera++)
-        if (!picture_stack_read(&observations->stacks[camera], &observations->readings, error))
-            return FAIL_IN(error, "[%s]", observations->rig->cameras.at[camera].name);
-    const CalibratedResult result =
-        observations->calibration && observations->calibration->has_colours
-            ? calibrated_colours_resolve(&observations->readings, observations->sources,
-                                         observations->calibration, scan, drift, error)
-            : CALIBRATED_UNSURE;
-    if (result != CALIBRATED_UNSURE)
-        return result == CALIBRATED_SURE;
-    return resolve_cube(&observations->readings, tuning, scan, error);
+    const RigCameras *cameras = &observations->rig->cameras;
+    for (int i = 0; i < cameras->count; i++) {
+        const Picture *picture = &observations->first_pictures[i];
+        if (!picture->pixels)
+            continue;
+        const CalibratedCamera *camera = &observations->calibration->cameras[i];
+        const double stickers = shift_measure(&camera->view, &camera->landmarks, picture);
+        if (stickers <= 0)
+            continue;
+        error_record(error, ERROR_FAILED,
+                     "[%s] has moved since it was calibrated: the cube is about %.1f stickers from "
+                     "its place in the picture",
+                     cameras->at[i].name, stickers);
+        return FAIL_SUGGESTING(error, "fix the camera firmly", "calibrate camera");
+    }
+    return true;
 }
 
-bool observations_resolve(Observations *observations, const VisionTuning *tuning, Scan *scan,
-                          double *drift, Error *error)
+// Where the learnt colours leave a doubt, the full colour model may settle it, but not overrule
+// them.
+static bool settle_doubt(const Observations *observations, const VisionTuning *tuning, Scan *scan)
 {
-    if (resolve(observations, tuning, scan, drift, error))
-        return true;
+    Scan second;
+    if (!resolve_cube(&observations->readings, tuning, &second, &(Error){0}))
+        return false;
+    if (!cube_equals_up_to_colours(&second.cube, &scan->cube))
+        return false;
+    *scan = (Scan){.cube = scan->cube, .confidence = second.confidence};
+    return true;
+}
+
+// Puts a plain fault of a camera's pictures before the reason for a refusal, and is false.
+static bool refuse(const Observations *observations, Error *error)
+{
     const RigCameras *cameras = &observations->rig->cameras;
     for (int camera = 0; camera < cameras->count; camera++)
         if (observations->faults[camera])
             return FAIL_IN(error, "[%s]: %s. The scan was refused", cameras->at[camera].name,
                            observations->faults[camera]);
     return false;
+}
+
+bool observations_resolve(Observations *observations, const VisionTuning *tuning, Scan *scan,
+                          double *drift, Error *error)
+{
+    *drift = 0;
+    *scan = (Scan){0};
+    for (int camera = 0; camera < observations->rig->cameras.count; camera++)
+        if (!picture_stack_read(&observations->stacks[camera], &observations->readings, error))
+            return FAIL_IN(error, "[%s]", observations->rig->cameras.at[camera].name);
+    ViewOutcome outcome = {.verdict = VIEW_UNFAMILIAR};
+    if (observations->frame_count && observations->calibration->has_colours)
+        outcome = view_read(observations->frames, observations->frame_count, scan, error);
+    if (outcome.verdict != VIEW_SURE && !observations_check_cameras(observations, error)) {
+        *scan = (Scan){.cube = scan->cube}; // no second look would help
+        return false;
+    }
+    *drift = outcome.drift;
+    if (outcome.verdict == VIEW_SURE)
+        return true;
+    if (outcome.verdict == VIEW_UNSURE && settle_doubt(observations, tuning, scan))
+        return true;
+    if (outcome.verdict == VIEW_UNFAMILIAR &&
+        resolve_cube(&observations->readings, tuning, scan, error))
+        return true;
+    return refuse(observations, error);
 }

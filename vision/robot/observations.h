@@ -2,9 +2,9 @@
 #pragma once
 
 #include "vision/resolve.h"
-#include "vision/robot/calibrated_colours.h"
 #include "vision/robot/picture_stack.h"
 #include "vision/robot/vision_calibration.h"
+#include "vision/view/read.h"
 
 // With a greater drift than this, the colours should be calibrated again.
 static const double DRIFT_WARNING = 0.15;
@@ -13,7 +13,12 @@ typedef struct {
     const Rig *rig;
     const VisionCalibration *calibration; // may be NULL
     Readings readings; // each face in a picture counts as a frame
-    FrameSource sources[READINGS_FRAMES_MAX]; // set for the frames of calibrated cameras
+    // The pictures of calibrated cameras as their views read them. They are in the readings too.
+    ViewFrame frames[VIEW_FRAMES_MAX];
+    uint8_t frame_cameras[VIEW_FRAMES_MAX];
+    int frame_count;
+    Picture
+        first_pictures[RIG_CAMERAS_MAX]; // of calibrated cameras, to see whether they have moved
     PictureStack stacks[RIG_CAMERAS_MAX]; // of pictures that have not been read yet
     // Each camera's latest picture_fault. A calibrated camera is read whatever it shows.
     const char *faults[RIG_CAMERAS_MAX];
@@ -33,8 +38,11 @@ bool observations_add(Observations *observations, int camera, const Picture *pic
 void observations_forget(Observations *observations, const bool *stickers);
 // Returns whether there is room for every camera's pictures at this many more stops.
 bool observations_have_room(const Observations *observations, int stops);
+// Fails, and names the camera, if one has moved since it was calibrated. It takes some
+// milliseconds.
+bool observations_check_cameras(const Observations *observations, Error *error);
 // Fills the scan by the calibrated colours while they fit, and otherwise as resolve_cube does.
 // Returns false if it is refused. `drift` is how far the readings are from those colours, as a
-// share of their level; 0 if there are none.
+// share of their level; 0 if there are none, or if a camera has moved.
 bool observations_resolve(Observations *observations, const VisionTuning *tuning, Scan *scan,
                           double *drift, Error *error);

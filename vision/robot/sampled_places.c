@@ -46,14 +46,8 @@ void sampled_places_find(const Observations *observations, int camera, const Pic
     const RigCamera *settings = &observations->rig->cameras.at[camera];
     memset(patches, 0, STICKERS_MAX * sizeof *patches);
     if (settings->is_located)
-        for (int place = 0, size = observations->rig->kinematics.size; place < sticker_count(size);
-             place++)
-            patches[place] = settings->sees[place]
-                                 ? patch_from_grid(&observations->calibration->cameras[camera]
-                                                        .grids[sticker_face(size, place)],
-                                                   place % size, place / size % size,
-                                                   picture->width, picture->height)
-                                 : (Patch){0};
+        memcpy(patches, observations->calibration->cameras[camera].view.patches,
+               STICKERS_MAX * sizeof *patches);
     else if (settings->other_faces)
         find_oblique(settings, observations->rig->kinematics.size, picture, stickers, patches);
     else

@@ -1,22 +1,78 @@
-// Samples stickers where calibration found them.
+// Keeps the cameras' examples, and fits their views to them.
 #include "vision/robot/vision_calibration.h"
 
-#include <math.h>
+#include "vision/inference/colour_names.h"
 
-void vision_calibration_sample(const CalibratedCamera *calibration, int size, int sticker,
-                               const Picture *picture, double scale, float rgb[3])
+#include <string.h>
+
+void calibrated_camera_forget(CalibratedCamera *camera)
 {
-    Grid grid = calibration->grids[sticker_face(size, sticker)];
-    // Scaling keeps the edge of the first pixel in place, not its middle.
-    for (int i = 0; i < 6; i++)
-        grid.h[i] = scale * grid.h[i] + (scale - 1) / 2 * (i % 3 == 2 ? 1 : grid.h[6 + i % 3]);
-    grid_sample(&grid, picture, sticker % size, sticker / size % size, rgb);
+    camera->taught = camera->from_solves = 0;
 }
 
-double rgb_distance(const float one[3], const float other[3])
+void calibrated_camera_teach(CalibratedCamera *camera, const ViewExample *example)
 {
-    double squares = 0;
-    for (int channel = 0; channel < 3; channel++)
-        squares += (one[channel] - other[channel]) * (one[channel] - other[channel]);
-    return sqrt(squares);
+    if (camera->taught < TAUGHT_EXAMPLES_MAX)
+        camera->examples[camera->taught++] = *example;
+}
+
+void calibrated_camera_add_solve(CalibratedCamera *camera, const ViewExample *example)
+{
+    ViewExample *oldest = &camera->examples[camera->taught];
+    if (camera->from_solves == SOLVE_EXAMPLES_MAX)
+        memmove(oldest, oldest + 1, (size_t)--camera->from_solves * sizeof *oldest);
+    oldest[camera->from_solves++] = *example;
+}
+
+bool vision_calibration_fit(VisionCalibration *calibration, int cameras, Error *error)
+{
+    calibration->has_colours = cameras > 0;
+    for (int i = 0; i < cameras; i++) {
+        CalibratedCamera *camera = &calibration->cameras[i];
+        const int count = camera->taught + camera->from_solves;
+        if (count && !view_fit(&camera->view, camera->examples, count, error)) {
+            calibration->has_colours = false;
+            return false;
+        }
+        calibration->has_colours &= count && view_has_colours(&camera->view);
+    }
+    return true;
+}
+
+// Gives how each colour looks on average, over all places of all cameras.
+static void mean_colours(const VisionCalibration *calibration, int cameras,
+                         double means[COLOUR_COUNT][3])
+{
+    int count = 0;
+    for (int i = 0; i < cameras * STICKERS_MAX; i++) {
+        const View *view = &calibration->cameras[i / STICKERS_MAX].view;
+        if (!view_sees(view, i % STICKERS_MAX))
+            continue;
+        count++;
+        for (int colour = 0; colour < COLOUR_COUNT; colour++) {
+            float rgb[3];
+            view_colour(view, i % STICKERS_MAX, colour, rgb);
+            for (int channel = 0; channel < 3; channel++)
+                means[colour][channel] += (rgb[channel] - means[colour][channel]) / count;
+        }
+    }
+}
+
+bool vision_calibration_use_usual_names(VisionCalibration *calibration, int cameras, Error *error)
+{
+    FaceColours means = {0};
+    uint8_t names[VIEW_HIDDEN + 1] = {[VIEW_HIDDEN] = VIEW_HIDDEN};
+    mean_colours(calibration, cameras, means.rgb);
+    for (int i = 0; i < 3 * COLOUR_COUNT; i++)
+        means.rgb[i / 3][i % 3] += COLOUR_NAMES_FLOOR;
+    colour_names_of_faces(&means, names);
+    for (int i = 0; i < cameras; i++) {
+        CalibratedCamera *camera = &calibration->cameras[i];
+        for (int example = 0; example < camera->taught + camera->from_solves; example++) {
+            uint8_t *colours = camera->examples[example].colours;
+            for (int place = 0; place < sticker_count(camera->view.size); place++)
+                colours[place] = names[colours[place]];
+        }
+    }
+    return vision_calibration_fit(calibration, cameras, error);
 }

@@ -59,9 +59,17 @@ static bool place_grid(App *app, const json_t *parameters, json_t **result, Erro
                 corners[face]))
             return FAIL(error, ERROR_INPUT, "face %c needs four corners, each [x, y] in pixels",
                         FACE_LETTERS[face]);
+    Picture picture;
+    if (!robot_take_picture(robot, camera, &picture, error))
+        return false;
     RigCalibration *calibration = app_calibration(app);
-    if (corners_place(rig_calibration_rig(calibration), camera, corners, error))
-        return rig_calibration_keep(calibration, robot, error);
+    CalibratedRig *calibrated = rig_calibration_rig(calibration);
+    const bool is_placed =
+        corners_place(calibrated, camera, corners, &picture, error) &&
+        (request_flag(parameters, "force") || corners_check(calibrated, camera, &picture, error));
+    picture_release(&picture);
+    if (is_placed)
+        return rig_calibration_keep(calibration, robot, "grid", NULL, error);
     rig_calibration_take_back(calibration, robot);
     return false;
 }
@@ -85,6 +93,7 @@ static const Parameter CAMERA = {
     .name = "camera", .type = PARAMETER_INTEGER, .most = RIG_CAMERAS_MAX - 1};
 static const Parameter FACES = {
     .name = "faces", .type = PARAMETER_JSON, .value = "an object with each face's corners"};
+static const Parameter FORCE = {.name = "force", .type = PARAMETER_FLAG};
 static const Parameter *const NONE[] = {NULL};
 
 const Command COMMAND_POSE = {
@@ -96,7 +105,8 @@ const Command COMMAND_PREVIEW = {.name = "preview",
 const Command COMMAND_OPEN_CAMERAS = {
     .name = "open-cameras", .parameters = NONE, .thread = THREAD_CONTROL, .handler = open_cameras};
 const Command COMMAND_GRID = {.name = "grid",
-                              .parameters = (const Parameter *const[]){&CAMERA, &FACES, NULL},
+                              .parameters =
+                                  (const Parameter *const[]){&CAMERA, &FACES, &FORCE, NULL},
                               .thread = THREAD_CONTROL,
                               .handler = place_grid};
 const Command COMMAND_COLOUR_PLOT = {

@@ -205,26 +205,43 @@ static void remember_unfinished(App *app, const Attempt *attempt)
         remember_route(app, &route);
 }
 
+// A camera that has moved changes the colours too, and nothing may be learnt through it.
+static void follow_up_scan(App *app, const Controller *controller, const Attempt *attempt)
+{
+    const Observations *look = controller->scan_look;
+    Error warning;
+    if (look && !observations_check_cameras(look, &warning)) {
+        app_warn(app, &warning);
+        return;
+    }
+    if (controller->drift > DRIFT_WARNING) {
+        error_record(&warning, ERROR_NONE,
+                     "the colours have drifted by %.0f%% since they were calibrated",
+                     100 * controller->drift);
+        error_suggest(&warning, "check the light and the camera", "calibrate colours");
+        app_warn(app, &warning);
+    }
+    if (look && attempt->is_scan_proved &&
+        !rig_calibration_learn(app_calibration(app), look, &attempt->scan.cube, &warning)) {
+        error_add_context(&warning, "what this solve has taught the cameras is not saved");
+        app_warn(app, &warning);
+    }
+}
+
 static void on_end(void *context, const Controller *controller, const Attempt *attempt,
                    const char *reason, json_t *record)
 {
     SeriesEvents *events = context;
     if (reason)
         remember_unfinished(events->app, attempt);
-    if (controller->drift > DRIFT_WARNING) {
-        Error warning;
-        error_record(&warning, ERROR_NONE,
-                     "the colours have drifted by %.0f%% since they were calibrated",
-                     100 * controller->drift);
-        error_suggest(&warning, "check the light and the camera", "calibrate colours");
-        app_warn(events->app, &warning);
-    }
-    if (!events->result) {
+    if (events->result) {
+        *events->result = run_json(events, controller, attempt, reason);
+        app_display(events->app,
+                    json_pack("{ss sO}", "event", "result", "result", *events->result));
+    } else {
         send_record(events, record);
-        return;
     }
-    *events->result = run_json(events, controller, attempt, reason);
-    app_display(events->app, json_pack("{ss sO}", "event", "result", "result", *events->result));
+    follow_up_scan(events->app, controller, attempt);
 }
 
 bool series_events_prepare(SeriesEvents *events, const json_t *parameters, Series *series,

@@ -123,6 +123,29 @@ static bool forget_overlap(App *app, Error *error)
     return true;
 }
 
+static bool undo(App *app, Error *error)
+{
+    json_t *before = rig_calibration_findings(app_calibration(app));
+    json_t *report = json_pack("{sO*}", "undone", json_object_get(before, "undo"));
+    const bool ok = rig_calibration_undo(app_calibration(app), app_robot(app), error);
+    if (ok)
+        emit_result(app, "undo", report);
+    json_decref(report);
+    json_decref(before);
+    return ok;
+}
+
+static bool forget_solves(App *app, Error *error)
+{
+    int frames = 0;
+    if (!rig_calibration_forget_solves(app_calibration(app), &frames, error))
+        return false;
+    json_t *report = json_pack("{si}", "forgotten", frames);
+    emit_result(app, "forget-solves", report);
+    json_decref(report);
+    return true;
+}
+
 static bool check_overlap_options(const json_t *parameters, Error *error)
 {
     const bool has_ceiling =
@@ -146,7 +169,6 @@ static bool run_steps(App *app, const json_t *parameters, Error *error)
     const Tables *tables = app_cube_tables(app, app_rig(app)->kinematics.size, error);
     if (!tables)
         return false;
-    const PlotPath plot = rig_calibration_plot_path(app_calibration(app), app_is_service(app));
     CalibrateContext context = {app, {.twin = app_twin(app), .rig = app_rig(app)}};
     const CalibrationRequest request = {
         .robot = app_robot(app),
@@ -161,7 +183,6 @@ static bool run_steps(App *app, const json_t *parameters, Error *error)
                     .ceiling_percent = (int)request_integer(parameters, "ceiling", 100),
                     .turn_ceiling_degrees = (int)request_integer(parameters, "turn-ceiling", -1),
                     .slide_ceiling_percent = (int)request_integer(parameters, "slide-ceiling", -1),
-                    .plot_path = *plot.text ? plot.text : NULL,
                     .is_attended = !request_flag(parameters, "unattended"),
                     .simulate_answer = app_twin(app) ? simulate_answer : NULL,
                     .on_progress = on_progress,
@@ -173,7 +194,9 @@ static bool run_steps(App *app, const json_t *parameters, Error *error)
 static bool calibrate(App *app, const json_t *parameters, json_t **result, Error *error)
 {
     (void)result;
-    if (!request_one_of(parameters, (const char *[]){"step", "adopt", NULL}, false, error))
+    if (!request_one_of(parameters,
+                        (const char *[]){"step", "adopt", "undo", "forget-solves", NULL}, false,
+                        error))
         return false;
     if (!check_overlap_options(parameters, error))
         return false;
@@ -181,6 +204,10 @@ static bool calibrate(App *app, const json_t *parameters, json_t **result, Error
         return false;
     if (request_text(parameters, "adopt"))
         return adopt(app, request_text(parameters, "adopt"), error);
+    if (request_flag(parameters, "undo"))
+        return undo(app, error);
+    if (request_flag(parameters, "forget-solves"))
+        return forget_solves(app, error);
     if (request_flag(parameters, "forget"))
         return forget_overlap(app, error);
     return run_steps(app, parameters, error);
@@ -199,6 +226,13 @@ static const Parameter ADOPT = {
     .type = PARAMETER_TEXT,
     .value = "FILE",
     .help = "move nothing, but copy this calibration of the state folder to the rig; or none"};
+static const Parameter UNDO = {.name = "undo",
+                               .type = PARAMETER_FLAG,
+                               .help = "move nothing, but take back the last step or saved grid"};
+static const Parameter FORGET_SOLVES = {
+    .name = "forget-solves",
+    .type = PARAMETER_FLAG,
+    .help = "move nothing, but take back what the cameras have learnt from solves"};
 static const Parameter CEILING = {
     .name = "ceiling",
     .type = PARAMETER_INTEGER,
@@ -233,7 +267,7 @@ const Command COMMAND_CALIBRATE = {
     .name = "calibrate",
     .summary = "Calibrate the motors, the cameras, the colours, the speed and the overlap",
     .usage = "[STEP] [--unattended]\noverlap [--turn-ceiling DEGREES] [--slide-ceiling "
-             "PERCENT]\n--adopt FILE",
+             "PERCENT]\n--adopt FILE | --undo | --forget-solves",
     .examples =
         "fourfold calibrate\n"
         "fourfold calibrate colours --unattended\n"
@@ -241,8 +275,8 @@ const Command COMMAND_CALIBRATE = {
         "fourfold calibrate overlap --turn-ceiling 10 --slide-ceiling 15\n"
         "fourfold calibrate --twin --rig rigs/uno.ini --flaws all --unattended --clock virtual",
     .parameters =
-        (const Parameter *const[]){&STEP, &UNATTENDED, &ADOPT, &CEILING, &TURN_CEILING,
-                                   &SLIDE_CEILING, &FORGET, &MAINS, &PARAMETER_SPEED,
+        (const Parameter *const[]){&STEP, &UNATTENDED, &ADOPT, &UNDO, &FORGET_SOLVES, &CEILING,
+                                   &TURN_CEILING, &SLIDE_CEILING, &FORGET, &MAINS, &PARAMETER_SPEED,
                                    &PARAMETER_RIG, &PARAMETER_PUZZLE, &PARAMETER_TWIN,
                                    &PARAMETER_FLAWS, &PARAMETER_SEED, &PARAMETER_CLOCK, NULL},
     .thread = THREAD_CONTROL,

@@ -58,7 +58,7 @@ json_t *adopt_read(const CalibrationStore *store, const Rig *rig, const char *na
         return NULL;
     }
     if (is_none)
-        return json_pack("{si si}", "version", CALIBRATION_RESULTS_VERSION, "size", store->size);
+        return json_pack("{si si}", "version", CALIBRATION_VERSION, "size", store->size);
     char path[PATH_MAX];
     json_t *file = NULL;
     if (!find_named_file(store, name, path, error))

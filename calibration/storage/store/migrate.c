@@ -120,7 +120,7 @@ bool migrate_set_aside(const char *path, Error *error)
 
 json_t *migrate_file(CalibrationStore *store, const char *path, const json_t *file, Error *error)
 {
-    json_t *results = store_save(store, file, error);
+    json_t *results = store_save(store, file, true, error);
     if (!results || !migrate_set_aside(path, error)) {
         json_decref(results);
         return NULL;

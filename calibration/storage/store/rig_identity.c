@@ -37,12 +37,13 @@ static json_t *describe_motor(const Rig *rig, int joint)
 json_t *rig_identity_describe(const char *rig_text, const char *file, int size, const json_t *twin)
 {
     Rig rig;
-    if (!rig_parse(rig_text, "", size, &rig, &(Error){0}) || !rig.wiring.device_count)
+    if (!rig_parse(rig_text, "", size, &rig, &(Error){0}) || (!rig.wiring.device_count && !twin))
         return NULL;
     json_t *motors = json_object();
     json_t *ports = json_array();
     EACH_JOINT (joint, &rig.kinematics)
-        json_object_set_new(motors, joint_name(joint).text, describe_motor(&rig, joint));
+        if (rig.wiring.device_count)
+            json_object_set_new(motors, joint_name(joint).text, describe_motor(&rig, joint));
     for (int i = 0; i < rig.wiring.device_count; i++)
         if (rig.wiring.devices[i].kind->has_port)
             json_array_append_new(ports, json_string(rig.wiring.devices[i].where));

@@ -40,7 +40,7 @@ bool store_write(const CalibrationStore *store, const json_t *results, bool keep
     for (void *at = json_object_iter(cameras); at; at = json_object_iter_next(cameras, at))
         json_array_append_new(names, json_string(json_object_iter_key(at)));
     json_object_set_new(identity, "cameras", names);
-    json_t *file = json_pack("{si so}", "version", CALIBRATION_FILE_VERSION, "rig", identity);
+    json_t *file = json_pack("{si so}", "version", CALIBRATION_VERSION, "rig", identity);
     json_object_update_missing(file, (json_t *)results);
     const bool ok = calibration_file_write(store->path, file, keeps_previous, error);
     json_decref(file);
@@ -51,17 +51,18 @@ json_t *store_results_in(const json_t *file)
 {
     json_t *results = json_copy((json_t *)file);
     json_object_del(results, "rig");
-    json_object_set_new(results, "version", json_integer(CALIBRATION_RESULTS_VERSION));
+    json_object_set_new(results, "version", json_integer(CALIBRATION_VERSION));
     return results;
 }
 
-json_t *store_save(CalibrationStore *store, const json_t *results, Error *error)
+json_t *store_save(CalibrationStore *store, const json_t *results, bool keeps_previous,
+                   Error *error)
 {
     if (!store->has_file && !store_take_free_path(store, error))
         return NULL;
     if (!file_make_folders(store->folder, error))
         return NULL;
-    if (!store_write(store, results, true, error))
+    if (!store_write(store, results, keeps_previous, error))
         return NULL;
     store->has_file = true;
     store->ambiguity.kind = ERROR_NONE;
@@ -70,6 +71,18 @@ json_t *store_save(CalibrationStore *store, const json_t *results, Error *error)
         calibration_file_read(store->path, &file, error) ? store_results_in(file) : NULL;
     json_decref(file);
     return saved;
+}
+
+json_t *store_read_previous(const CalibrationStore *store, Error *error)
+{
+    const SidePath path = calibration_file_side_path(store->path, "previous");
+    if (!calibration_file_exists(path.text))
+        return json_pack("{si si}", "version", CALIBRATION_VERSION, "size", store->size);
+    json_t *file = NULL;
+    json_t *results =
+        calibration_file_read(path.text, &file, error) ? store_results_in(file) : NULL;
+    json_decref(file);
+    return results;
 }
 
 void store_close(CalibrationStore *store)

@@ -27,8 +27,12 @@ bool store_write(const CalibrationStore *store, const json_t *results, bool keep
                  Error *error);
 // Returns a new reference to a file's contents, without what it says of its rig.
 json_t *store_results_in(const json_t *file);
-// Replaces the rig's file atomically, and keeps the one before as PATH.previous. Returns a new
-// reference to the results as a later command will read them, or NULL.
-json_t *store_save(CalibrationStore *store, const json_t *results, Error *error);
+// Replaces the rig's file atomically. `keeps_previous` is as for calibration_file_write. Returns a
+// new reference to the results as a later command will read them, or NULL.
+json_t *store_save(CalibrationStore *store, const json_t *results, bool keeps_previous,
+                   Error *error);
+// Returns a new reference to the results in PATH.previous, or to empty ones if there is no such
+// file. Returns NULL if it is refused.
+json_t *store_read_previous(const CalibrationStore *store, Error *error);
 // Appends to the error what a user can do about a calibration file that is refused.
 void store_append_repair_advice(Error *error);

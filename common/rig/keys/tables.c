@@ -136,6 +136,7 @@ static const Key ATTEMPT_KEYS[] = {
     {"think_ms", DRAFT(rig.attempt.think_ms), NUMBER(0, TIME_MS_MAX, RIG_AUTOMATIC)},
     {"countdown_s", DRAFT(rig.attempt.countdown_s), NUMBER(0, COUNTDOWN_S_MAX, 0)},
     {"recoveries", DRAFT(rig.attempt.recoveries), NUMBER(0, 5, 2)},
+    {"keep_learning", DRAFT(rig.attempt.keeps_learning), NO_OR_YES(1)},
     {0},
 };
 

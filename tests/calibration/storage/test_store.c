@@ -1,4 +1,5 @@
 // Tests of which calibration file a real robot gets, as its rig file is copied, moved and edited.
+#include "calibration/storage/schema.h"
 #include "calibration/storage/store/adopt.h"
 #include "calibration/storage/store/find.h"
 #include "common/base/io/file.h"
@@ -97,7 +98,7 @@ static int mark_of(const char *name)
 
 static void save(json_t *made)
 {
-    json_t *saved = made ? store_save(&store, made, &error) : NULL;
+    json_t *saved = made ? store_save(&store, made, true, &error) : NULL;
     assert_ok(saved);
     json_decref(saved);
     json_decref(made);
@@ -270,6 +271,7 @@ static void assert_has_the_sample(const char *name)
     json_t *sample = json_loads(text, 0, NULL);
     for (int time = 0; time < 2; time++) {
         assert_ok(open_rig(name, NULL));
+        json_object_set_new(sample, "version", json_integer(CALIBRATION_VERSION));
         assert_true(json_equal(results, sample));
     }
     char *kept = read_whole(path_of("calibration-4x4x4.json.v1").text);

@@ -109,7 +109,12 @@ TEST(a_calibrated_camera_in_the_dark_says_so)
     const VisionTuning tuning = vision_tuning_default();
     Rig rig = rig_named("quad");
     Picture picture = draw(&(Drawing){4, 50, 0, 240, 180, 0, 1, 15}, &(Random){.state = 4});
-    assert_ok(grid_find(&picture, 4, 0, &calibration.cameras[0].grids[FACE_D], &error));
+    Grid grid;
+    assert_ok(grid_find(&picture, 4, 0, &grid, &error));
+    calibration.cameras[0].view.size = 4;
+    for (int i = 0; i < 16; i++)
+        calibration.cameras[0].view.patches[16 * FACE_D + i] =
+            patch_from_grid(&grid, i % 4, i / 4, picture.width, picture.height);
     for (int i = 0; i < 3 * picture.width * picture.height; i++)
         picture.pixels[i] /= 40;
     rig.cameras.at[0].is_located = true;

@@ -3,6 +3,7 @@
 #include "controller/diagnosis.h"
 
 #include "common/base/cancel.h"
+#include "common/base/io/text.h"
 #include "common/picture/opencv.h"
 #include "vision/refusal/picture_fault.h"
 
@@ -104,8 +105,10 @@ static bool explain_by_frame(const RefusedLook *look, const char *(*judge)(const
     for (size_t i = captured_frames_last_look(frames); i < frames->count; i++) {
         const RigCamera *camera = &look->rig->cameras.at[frames->items[i].camera];
         const char *fault = camera->is_located ? NULL : judge(&frames->items[i].picture);
+        char name[RIG_NAME_MAX + 2] = "";
+        text_append(name, sizeof name, "[%s]", camera->name);
         if (fault && !strstr(error->message, fault))
-            error_add_context(error, "[%s]: %s. The scan was refused", camera->name, fault);
+            picture_fault_blame(name, fault, error);
         if (fault)
             return true;
     }

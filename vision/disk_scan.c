@@ -52,6 +52,8 @@ static bool scan_input(DiskInput *input, const char *path, int size, Scan *scan,
                         ? resolve_unnamed(input, &tuning, scan, error)
                     : may_be_turned ? resolve_turned_cube(readings, &tuning, scan, error)
                                     : resolve_upright_cube(readings, &tuning, scan, error);
+    if (!ok && has_photos)
+        photos_explain_refusal(&input->photos, error);
     return ok || FAIL_IN(error, "%s", path);
 }
 

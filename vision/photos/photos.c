@@ -115,7 +115,7 @@ static bool fail_for_missing_face(const Photos *photos, Error *error)
         photo++;
     const int own = likeliest_size(photo, 1);
     // A face of four is most often clutter.
-    if (is_known && own > SIZE_SMALLEST)
+    if (is_known && own > SIZE_SMALLEST && !picture_fault_of_cube(&photo->picture))
         error_record(error, ERROR_FAILED,
                      "this shows a %dx%d face, but the other photos %dx%d ones; take it again, "
                      "with the whole face in view",
@@ -145,6 +145,17 @@ bool photos_read(const Photos *photos, Readings *readings, Error *error)
                     readings);
     }
     return true;
+}
+
+void photos_explain_refusal(const Photos *photos, Error *error)
+{
+    for (const FacePhoto *photo = photos->of; photo < photos->of + FACE_COUNT; photo++) {
+        const char *fault = picture_fault_of_cube(&photo->picture);
+        if (fault) {
+            picture_fault_blame(basename(photo->path), fault, error);
+            return;
+        }
+    }
 }
 
 void photos_release(Photos *photos)

@@ -29,5 +29,7 @@ bool photos_find_grids(Photos *photos, int size, Error *error);
 // Fills `readings` with one frame for each photo. Fails, naming the file, if a photo has no face of
 // the cube's size.
 bool photos_read(const Photos *photos, Readings *readings, Error *error);
+// If a photo has a fault, such as being too dark, puts that before the message of a refusal.
+void photos_explain_refusal(const Photos *photos, Error *error);
 // Frees the pictures.
 void photos_release(Photos *photos);

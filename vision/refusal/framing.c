@@ -11,7 +11,7 @@
 enum { CELLS = 32, CELLS_MAX = 3 * CELLS }; // along the picture's shorter side, and its longer one
 enum { BLANK_CELLS = 11 }; // the side of a blank square; a sticker or a finger is narrower
 enum { BLANK_STEP = 6 }; // the most by which two blank cells side by side differ, in levels
-enum { STICKER_CHROMA = 50, LEAST_STICKERS = 2 };
+enum { STICKER_CHROMA = 50, WHITE_LEVEL = 130, LEAST_STICKERS = 2 };
 
 // Stickers are crowded against an edge if they leave this share of the picture free opposite it.
 static const double FREE_SHARE = 0.35;
@@ -63,19 +63,19 @@ int framing_count_blank(const Picture *picture, int most_level, const Point2 *po
     return blank;
 }
 
-// Gaps between the parts of a robot make blobs too, but those are small or have no colour.
+// Gaps between the parts of a robot make blobs too, but those are small or dark.
 static bool is_like_a_sticker(const Picture *picture, const Blob *blob)
 {
     const uint8_t *rgb = picture_at(picture, (int)blob->x, (int)blob->y);
     const int chroma = (abs(rgb[0] - rgb[1]) + abs(rgb[1] - rgb[2]) + abs(rgb[2] - rgb[0])) / 2;
     const double share = blob->side / fmin(picture->width, picture->height);
-    return chroma > STICKER_CHROMA && share > 0.04 && share < 0.4;
+    return (chroma > STICKER_CHROMA || rgb[1] > WHITE_LEVEL) && share > 0.04 && share < 0.4;
 }
 
 bool framing_is_cut_off(const Picture *picture)
 {
     Blobs blobs;
-    if (!blobs_find(picture, (BlobView){.shrink = 1, .least_edge = 13, .most_edge = 30}, &blobs,
+    if (!blobs_find(picture, (BlobView){.shrink = 1, .least_edge = 6, .most_edge = 45}, &blobs,
                     &(Error){0}))
         return false;
     const double sides[2] = {picture->width, picture->height};

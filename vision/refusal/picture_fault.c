@@ -30,7 +30,7 @@ static const char FAULT_OFF_CENTRE[] = "the cube is not in the middle of the pic
 
 enum { LEVELS = 256, SAMPLES_ACROSS = 80 };
 // Levels from 0 to 255. A cube that fills a fiftieth of the picture is enough to pass the first.
-enum { DARK_LEVEL = 40, BRIGHT_LEVEL = 235, LEAST_RANGE = 16 };
+enum { DARK_LEVEL = 40, DIM_LEVEL = 64, BRIGHT_LEVEL = 235, LEAST_RANGE = 16 };
 // Even a very dark picture of a cube has this range, once its noise is averaged out.
 enum { LEAST_DARK_RANGE = 2 };
 // In a sharp picture, the steepest edges cross at least this share of its range between two
@@ -117,16 +117,23 @@ const char *picture_fault(const Picture *picture)
     return fault;
 }
 
-// Returns whether the middle of the picture is mostly clipped, and nothing there is dark. A white
-// sticker or a window may be clipped in a good picture, but then the seams are dark.
-static bool is_washed_out(const Picture *picture)
+// A cube in the middle of the picture needs more light, and less, than a picture needs to show
+// anything at all.
+static const char *fault_of_exposure(const Picture *picture)
 {
     const int stride = larger(1, picture->height / SAMPLES_ACROSS);
-    LevelHistogram levels = {0};
-    for (int y = picture->height / 4; y <= picture->height * 3 / 4; y += stride)
-        for (int x = picture->width / 4; x <= picture->width * 3 / 4; x += stride)
-            add(&levels, level_at(picture, x, y));
-    return percentile(&levels, 0.4) > BRIGHT_LEVEL && percentile(&levels, 0.02) > 2 * DARK_LEVEL;
+    LevelHistogram middle = {0};
+    LevelHistogram whole = {0};
+    for (int y = 0; y < picture->height; y += stride)
+        for (int x = 0; x < picture->width; x += stride) {
+            add(&whole, level_at(picture, x, y));
+            if (abs(4 * x - 2 * picture->width) < picture->width &&
+                abs(4 * y - 2 * picture->height) < picture->height)
+                add(&middle, level_at(picture, x, y));
+        }
+    if (percentile(&whole, 0.995) < DIM_LEVEL)
+        return FAULT_DARK;
+    return percentile(&middle, 0.4) >= CLIPPED_LEVEL ? FAULT_BRIGHT : NULL;
 }
 
 // Returns a point near the middle that lies in a blank area, or NULL.
@@ -144,8 +151,9 @@ const char *picture_fault_of_cube(const Picture *picture)
     const char *fault = picture_fault(picture);
     if (fault && fault != FAULT_BLURRED)
         return fault;
-    if (is_washed_out(picture))
-        return FAULT_BRIGHT;
+    const char *exposure = fault_of_exposure(picture);
+    if (exposure)
+        return exposure;
     const Point2 *blank = fault ? NULL : blank_near_middle(picture, COVER_LEVEL);
     return blank && !framing_is_background(picture, *blank) ? FAULT_COVERED : fault;
 }
@@ -167,4 +175,9 @@ const char *picture_fault_of_missing_face(const Picture *picture)
 {
     const char *fault = picture_fault_of_framing(picture);
     return fault ? fault : "show one whole face, squarely and in focus";
+}
+
+void picture_fault_blame(const char *name, const char *fault, Error *error)
+{
+    error_add_context(error, "%s: %s. The scan was refused", name, fault);
 }

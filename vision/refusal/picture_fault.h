@@ -7,6 +7,7 @@
 
 // Something that covers the lens gets little light. No channel of it is above this level.
 enum { COVER_LEVEL = 32 };
+enum { CLIPPED_LEVEL = 250 }; // a channel at this level or above has lost its detail
 
 extern const char FAULT_DARK[], FAULT_BRIGHT[], FAULT_COVERED[];
 
@@ -21,3 +22,5 @@ const char *picture_fault_of_cube(const Picture *picture);
 const char *picture_fault_of_framing(const Picture *picture);
 // Returns that fault, or else the general advice for a picture in which no face was found.
 const char *picture_fault_of_missing_face(const Picture *picture);
+// Puts the name of a camera or a picture, and its fault, before the message of a refusal.
+void picture_fault_blame(const char *name, const char *fault, Error *error);

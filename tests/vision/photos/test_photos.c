@@ -129,6 +129,45 @@ TEST(a_refused_scan_is_annotated_with_its_doubts)
     assert_in_range(clear_faces, 1, 5);
 }
 
-RUN_TESTS(CASE(every_size_and_body_is_read_by_hand_among_clutter),
+// Fills the left of a picture, which is a little over half of it.
+static void cover(Picture *picture)
+{
+    for (int y = 0; y < picture->height; y++)
+        memset(picture_at(picture, 0, y), 10, 3 * (size_t)(picture->width * 11 / 20));
+}
+
+TEST(the_photo_that_is_too_dark_too_bright_blurred_or_covered_is_named)
+{
+    static const struct {
+        double gain, blur_pixels;
+        const char *words;
+    } faults[] = {{0.014, 0.6, "too dark"},
+                  {30, 0.6, "the picture is too bright"},
+                  {0.9, 12, "the picture is blurred"},
+                  {0.9, 0.6, "the cube seems to be covered"}};
+    Random random = {.state = 7};
+    const char *folder = scratch_folder();
+    const SyntheticCube synthetic = scrambled_synthetic(4, BODY_BLACK, &random);
+    char path[PATH_MAX];
+    assert_ok(file_join_path(path, folder, "B.png", &error));
+    take_all(folder, &synthetic, &PLAIN, &random);
+    for (size_t i = 0; i < COUNT_OF(faults); i++) {
+        PhotoConditions conditions = PLAIN;
+        conditions.blur_pixels = faults[i].blur_pixels;
+        for (int channel = 0; channel < 3; channel++)
+            conditions.gain[channel] = faults[i].gain;
+        Picture spoilt;
+        assert_ok(synthetic_photograph(&synthetic, FACE_B, &conditions, &random, &spoilt, &error));
+        if (i == COUNT_OF(faults) - 1)
+            cover(&spoilt);
+        assert_ok(picture_write_png(&spoilt, path, &error));
+        assert_refused(disk_scan_read(folder, 0, &scan, &error), faults[i].words);
+        assert_non_null(strstr(error.message, "B.png"));
+        picture_release(&spoilt);
+    }
+}
+
+RUN_TESTS(CASE(the_photo_that_is_too_dark_too_bright_blurred_or_covered_is_named),
+          CASE(every_size_and_body_is_read_by_hand_among_clutter),
           CASE(tiny_and_steeply_tilted_faces_are_read), CASE(the_photo_at_fault_is_named),
           CASE(a_refused_scan_is_annotated_with_its_doubts))

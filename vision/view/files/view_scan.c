@@ -4,8 +4,10 @@
 #include "common/base/io/file.h"
 #include "common/base/io/text.h"
 #include "common/base/memory.h"
+#include "common/picture/opencv.h"
 #include "vision/photos/annotate.h"
 #include "vision/refusal/picture_fault.h"
+#include "vision/refusal/view_fault.h"
 #include "vision/view/read.h"
 
 typedef struct {
@@ -32,17 +34,53 @@ static bool load(ViewScan *input, const char *folder, const char *view_path, int
     return true;
 }
 
+// Reads the cube with the pictures that have a bit in `mirrored` mirrored, and then turned.
+static ViewOutcome read_mirrored(const ViewScan *input, unsigned mirrored, int quarters, Scan *scan,
+                                 Error *error)
+{
+    ViewFrame frames[PICTURE_SET_MAX];
+    for (int i = 0; i < input->file.count; i++) {
+        const View *view = &input->file.cameras[i].view;
+        Picture copy = {0};
+        const bool mirrors =
+            mirrored >> i & 1 && opencv_rotate(&input->pictures[i], true, quarters, &copy, error);
+        const ViewSample sample = view_sample(view, mirrors ? &copy : &input->pictures[i]);
+        frames[i] = view_frame(view, &sample);
+        picture_release(&copy);
+    }
+    return view_read(frames, input->file.count, scan, error);
+}
+
+static bool reads_mirrored(const ViewScan *input, unsigned mirrored)
+{
+    Scan scan;
+    Error ignored;
+    return read_mirrored(input, mirrored, 0, &scan, &ignored).verdict == VIEW_SURE ||
+           read_mirrored(input, mirrored, 2, &scan, &ignored).verdict == VIEW_SURE;
+}
+
+// Returns a picture's fault, or NULL. A mirror comes first, since it can pass for a shift.
+static const char *fault_of(const ViewScan *input, int index)
+{
+    const LearntCamera *camera = &input->file.cameras[index];
+    const int count = input->file.count;
+    if (reads_mirrored(input, 1U << index) ||
+        (index == 0 && count > 1 && reads_mirrored(input, (1U << count) - 1)))
+        return "the picture is mirrored. Turn the camera's mirroring off, or learn the view again";
+    const ViewFault fault = view_fault(&camera->view, &camera->landmarks, &input->pictures[index]);
+    return fault.moved_stickers > 0 ? "the camera has moved. Put it back, or learn the view again"
+                                    : fault.text;
+}
+
 // Adds the cause of a refusal to its message, if a picture shows one.
 static void explain(const ViewScan *input, ViewOutcome outcome, Error *error)
 {
     for (int i = 0; i < input->file.count; i++) {
-        const LearntCamera *camera = &input->file.cameras[i];
-        const char *fault = picture_fault(&input->pictures[i]);
-        if (!fault && shift_measure(&camera->view, &camera->landmarks, &input->pictures[i]) > 0)
-            fault = "the camera has moved. Put it back, or learn the view again";
+        const char *fault = fault_of(input, i);
         if (fault) {
-            error_add_context(error, "picture %s: %s. The scan was refused", camera->name.text,
-                              fault);
+            char name[PATH_MAX] = "";
+            text_append(name, sizeof name, "picture %s", input->file.cameras[i].name.text);
+            picture_fault_blame(name, fault, error);
             return;
         }
     }
@@ -57,13 +95,7 @@ static void explain(const ViewScan *input, ViewOutcome outcome, Error *error)
 
 static bool read_cube(const ViewScan *input, Scan *scan, Error *error)
 {
-    ViewFrame frames[PICTURE_SET_MAX];
-    for (int i = 0; i < input->file.count; i++) {
-        const View *view = &input->file.cameras[i].view;
-        const ViewSample sample = view_sample(view, &input->pictures[i]);
-        frames[i] = view_frame(view, &sample);
-    }
-    const ViewOutcome outcome = view_read(frames, input->file.count, scan, error);
+    const ViewOutcome outcome = read_mirrored(input, 0, 0, scan, error);
     if (outcome.verdict == VIEW_UNSURE || outcome.verdict == VIEW_UNFAMILIAR)
         explain(input, outcome, error);
     return outcome.verdict == VIEW_SURE;

@@ -66,6 +66,12 @@ void owner_leave(Owner *owner, sd_event *loop)
         abandon(owner);
 }
 
+void owner_note_result(const Owner *owner)
+{
+    if (owner->grace_timer)
+        robot_set_unattended(app_robot(owner->app), true);
+}
+
 static bool can_be_replaced(const Owner *owner)
 {
     return owner->client ? owner->client->grace_s > 0 : owner->grace_timer != NULL;

@@ -23,6 +23,9 @@ void owner_release(Owner *owner);
 // Says that the owner's client has gone. The command waits for a new owner if it may, and otherwise
 // ends as soon as the robot can rest.
 void owner_leave(Owner *owner, sd_event *loop);
+// Says that an attempt or a calibration step has ended. While the owner is away, a press of the start
+// button lets the robot go on only that far.
+void owner_note_result(const Owner *owner);
 // Makes a client the owner in the place of one that has a grace period, which is told so if it is
 // still there. Fails if there is no such owner.
 bool owner_replace(Owner *owner, Client *client, json_t *id, Error *error);

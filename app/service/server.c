@@ -132,6 +132,8 @@ static int on_control_message(sd_event_source *source, int fd, uint32_t events, 
         return 0;
     if (request_chose(message, "event", "armed") && json_object_get(message, "attempt"))
         shutdown_set_unsaved(server->shutdown, true);
+    if (request_chose(message, "event", "result"))
+        owner_note_result(&server->owner);
     if (json_object_get(message, "event")) {
         report_event(NULL, message);
         record_and_publish(server, json_incref(message), true);

@@ -6,7 +6,10 @@ from service import ServiceTest
 class Snapshots(ServiceTest):
     def setUp(self):
         super().setUp()
-        self.start_service("--clock=virtual", "--seed=1", "--puzzle=2x2x2")
+        self.watch_service("--clock=virtual")
+
+    def watch_service(self, *words):
+        self.start_service("--seed=1", "--puzzle=2x2x2", *words)
         self.watcher = self.client()
         self.watcher.call("subscribe", snapshots=True)
 
@@ -100,6 +103,13 @@ class Snapshots(ServiceTest):
         successor.send("finish")
         self.assertNotIn("error", successor.reply("resume"))
         self.assertGreater(self.snapshot()["ended"]["series"]["done"], paused["series"]["done"])
+
+    def test_a_start_signal_lets_a_series_without_its_client_go_only_so_far(self):
+        self.end_service(self.service, self.log)
+        self.watch_service()
+        self.leave(self.owner_of("attempt", loop=True, wait=True, pause=3600))
+        self.watcher.call("start")
+        self.await_snapshot(lambda each: (each["prompt"] or {}).get("paused"))
 
     def test_a_command_ends_when_its_grace_period_is_over(self):
         self.owner_of("attempt", grace=1).close()

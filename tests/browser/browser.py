@@ -1,4 +1,5 @@
 """Support for tests: headless Chromium on the console of a service of their own."""
+import base64
 import contextlib
 import functools
 import os
@@ -25,13 +26,26 @@ from service import PATIENCE_S, ServiceTest  # noqa: E402
 SHOTS = ROOT / "build/screenshots"
 DESKTOP, PHONE = (1280, 860), (375, 740)
 FLAGS = ("--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking "
-         "--disable-component-update --disable-sync --disable-dev-shm-usage").split()
+         "--disable-component-update --disable-sync --disable-dev-shm-usage "
+         "--hide-scrollbars").split()
 # The page may be drawn anew between finding an element and using it.
 PASSING_FAULTS = (StaleElementReferenceException, ElementClickInterceptedException,
                   ElementNotInteractableException)
 FIND_SHOWN = """return [...document.querySelectorAll(arguments[0])].find(
     (each) => each.checkVisibility() && each.getClientRects().length &&
         (each.innerText ?? each.textContent).includes(arguments[1]))"""
+# Without a graphics card, drawing 60 frames a second would take most of the tests' time.
+FEWER_FRAMES = """{
+    const request = requestAnimationFrame, wanted = new Set();
+    let last = 0;
+    window.requestAnimationFrame = (draw) => {
+        const id = ++last;
+        wanted.add(id);
+        setTimeout(() => request((ms) => wanted.delete(id) && draw(ms)), 100 - Date.now() % 100);
+        return id;
+    };
+    window.cancelAnimationFrame = (id) => wanted.delete(id);
+}"""
 AFTER_DRAWING = "requestAnimationFrame(() => requestAnimationFrame(arguments[0]))"
 
 
@@ -73,6 +87,8 @@ class BrowserTest(ServiceTest):
         """Opens the console in a new tab, and stays there."""
         self.browser.switch_to.new_window("tab")
         self.resize(DESKTOP)
+        self.browser.execute_cdp_cmd("Page.addScriptToEvaluateOnNewDocument",
+                                     {"source": FEWER_FRAMES})
         self.browser.get(self.url)
         self.wait_for_connection()
         self.go_to(screen)
@@ -136,7 +152,7 @@ class BrowserTest(ServiceTest):
             selector)
 
     def until(self, condition, what=""):
-        wait = WebDriverWait(self.browser, PATIENCE_S, 0.02, PASSING_FAULTS)
+        wait = WebDriverWait(self.browser, PATIENCE_S, 0.05, PASSING_FAULTS)
         return wait.until(lambda _: condition(), what)
 
     def wait_for(self, selector, text=""):
@@ -194,5 +210,6 @@ class BrowserTest(ServiceTest):
                     document.documentElement.scrollWidth <= innerWidth"""), (name, size))
             self.resize((size[0], self.browser.execute_script("return document.body.scrollHeight")))
             self.browser.execute_async_script(AFTER_DRAWING)
-            self.browser.save_screenshot(str(SHOTS / f"{name}-{size[0]}-{theme}.png"))
+            shot = self.browser.execute_cdp_cmd("Page.captureScreenshot", {"optimizeForSpeed": True})
+            (SHOTS / f"{name}-{size[0]}-{theme}.png").write_bytes(base64.b64decode(shot["data"]))
         self.resize(DESKTOP)

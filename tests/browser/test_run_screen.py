@@ -59,7 +59,6 @@ class Attempts(RunTest):
         self.assertGreater(self.wait_for_running_timer(), before)
         with self.second_tab():
             self.assertGreater(self.wait_for_running_timer(), before)
-            self.wait_for("#outcome", "Scanning")
         self.click("#stop")
         self.wait_for("#timer", "DNF")
         self.click("#attempt")

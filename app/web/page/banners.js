@@ -3,7 +3,7 @@
 import { useToken } from "./connection.js";
 import { byId, fieldById, html, onActivate, setText, showFailure } from "./dom.js";
 import { on } from "./events.js";
-import { ServiceError } from "./failure.js";
+import { NoAnswer, ServiceError } from "./failure.js";
 import { capitalise } from "./format.js";
 import { failureElements } from "./remedies.js";
 import { runCommand } from "./robot.js";
@@ -58,14 +58,20 @@ function showNotice() {
   );
 }
 
-// Why a command failed may no longer be true once another has run, whoever began that.
-function dropOldFailures() {
+// Why the service refused may no longer be true once another command has run, whoever began that.
+function dropOldRefusals() {
   let lastSerial = 0;
   watch(["command", "ended"], () => {
     const serial = (state.command ?? state.ended)?.serial;
-    if (serial !== lastSerial && state.notice?.retry) update({ notice: null });
+    const failure = state.notice?.failure;
+    if (serial !== lastSerial && failure instanceof ServiceError && failure.kind)
+      update({ notice: null });
     lastSerial = serial;
   });
+}
+
+function dropNoAnswer() {
+  if (state.isConnected && state.notice?.failure instanceof NoAnswer) update({ notice: null });
 }
 
 // Tells the style sheet how much of the window the header and the banners cover.
@@ -85,7 +91,8 @@ export function setUpBanners() {
   watch(["isConnected", "status", "command", "notice"], showRobotNeeds);
   watch(["isConnected", "lostWhy", "token"], showConnection);
   watch(["notice"], showNotice);
-  dropOldFailures();
+  watch(["isConnected"], dropNoAnswer);
+  dropOldRefusals();
   measureBars();
   on("notice", (notice) => {
     // What an unfinished rig lacks has its own banner.

@@ -1,7 +1,7 @@
 // The connection to the service: one stream of events, and calls of its methods.
 import { sleep } from "./dom.js";
 import { emit } from "./events.js";
-import { ConnectionLost, ServiceError } from "./failure.js";
+import { ConnectionLost, NoAnswer, ServiceError } from "./failure.js";
 import { state, update } from "./store.js";
 
 /** @typedef {import("./store.js").Message} Message */
@@ -42,7 +42,7 @@ async function request(path, options, headers = {}) {
   }).catch(() => {
     const reason = options.signal?.reason;
     const isTimeout = reason instanceof DOMException && reason.name === "TimeoutError";
-    throw reason && !isTimeout ? reason : new Error("the service does not answer");
+    throw reason && !isTimeout ? reason : new NoAnswer();
   });
   if (!response.ok) throw new ServiceError(await response.json(), response.status);
   return response;
@@ -69,13 +69,13 @@ function resultOf(reply) {
 export async function callWithoutSession(method, params = {}, signal, credentials) {
   const body = JSON.stringify({ method, params });
   const response = await request("api/call", { method: "POST", body, signal, credentials });
-  const lines = (await response.text())
+  const lines = (await response.text().catch(() => ""))
     .split("\n")
     .filter(Boolean)
     .map((line) => JSON.parse(line));
   signal?.throwIfAborted();
   const reply = lines.pop();
-  if (!reply || reply.event) throw new Error("the service did not finish its answer");
+  if (!reply || reply.event) throw new NoAnswer();
   return resultOf(reply) ?? lines.find((line) => line.event === "result")?.result;
 }
 
@@ -89,7 +89,7 @@ export async function callWithoutSession(method, params = {}, signal, credential
  * @returns {Promise<Message>}
  */
 export async function callInSession(method, params = {}, signal) {
-  if (!session) throw new Error("there is no connection to the service");
+  if (!session) throw new NoAnswer();
   const id = ++lastId;
   /** @type {Promise<Message>} */
   const reply = new Promise((resolve, reject) => pendingCalls.set(id, { resolve, reject }));

@@ -12,7 +12,7 @@ export class ServiceError extends Error {
   constructor({ error, result }, status = 200) {
     // The page has fields where a terminal has options, so it calls an option by its bare name.
     super((error.cause ?? error.message).replace(/(^| )--(?=[a-z])/g, "$1"));
-    /** @type {string} */
+    /** @type {string | undefined} A notice has none. */
     this.kind = error.kind;
     /** @type {string} The cause and the remedy, in a terminal's words. */
     this.terminalText = error.message;
@@ -23,6 +23,11 @@ export class ServiceError extends Error {
     this.result = result;
     this.status = status;
   }
+}
+
+/** A request did not get through, or its answer did not. */
+export class NoAnswer extends Error {
+  message = "the service does not answer";
 }
 
 /** The connection was lost before the reply came. A command may be going on all the same. */

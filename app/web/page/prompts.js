@@ -1,6 +1,6 @@
 // The banner that shows the service's questions, on whichever screen is open.
 import { abortOnStop, callInSession, callWithoutSession } from "./connection.js";
-import { button, byId, html, setText } from "./dom.js";
+import { button, byId, html, runAndShowErrors, setText } from "./dom.js";
 import { capitalise } from "./format.js";
 import { ownsCommand, runCommand } from "./robot.js";
 import { state, watch } from "./store.js";
@@ -54,7 +54,10 @@ function answerButton(text, value, isPrimary = true) {
  * @param {string} kind
  */
 function onlookerButtons(kind) {
-  const start = () => callWithoutSession("start", {}, abortOnStop());
+  function start() {
+    if (state.command?.owner === "away") runAndShowErrors(() => runCommand("resume"));
+    return callWithoutSession("start", {}, abortOnStop());
+  }
   if (kind === "start") return [button("Start", start, { class: "primary" })];
   if (state.command?.owner === "other") return [html("em", {}, "Another client answers this.")];
   return [button("Answer here", () => runCommand("resume"))];

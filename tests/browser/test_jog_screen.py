@@ -69,7 +69,7 @@ class Jog(BrowserTest):
         self.assertEqual(after["wrist_steps"], before["wrist_steps"] - 1)
         self.assertIn("interlock", step("R: a fine step clockwise")["error"]["message"])
         self.click("#interlock button", "Override the interlock once")
-        self.assertEqual(client.until(event="end")["result"]["arms"]["R"]["wrist_steps"], 1)
+        self.assertIn("jammed", client.until(event="end")["error"]["message"])
 
     def test_on_a_phone_the_robot_stays_in_sight_and_no_control_moves(self):
         self.open_console("--clock=virtual", screen="jog")

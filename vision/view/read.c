@@ -55,27 +55,25 @@ static void rescale_noise(Light *light, const uint8_t *colours)
         light->noise = fmax(1, light->noise * squares[count / 2] / USUAL_SQUARES);
 }
 
-static void estimate_light(Light *light, const View *view, const ViewSample *sample,
-                           const uint8_t *colours)
-{
-    light_start(light, &view->appearance, sample, colours);
-    for (int round = 0; round < LIGHT_ROUNDS; round++) {
-        light_update(light, colours);
-        if (round % 2)
-            rescale_noise(light, colours);
-    }
-}
-
-// Adds the frame's costs to the look, and returns its noise.
-static double add_frame(Look *look, const ViewFrame *frame)
+// Adds the frame's costs to the look, and returns its noise. Unless `guess` is NULL, the estimate of
+// the light starts from that cube's colours.
+static double add_frame(Look *look, const ViewFrame *frame, const Cube *guess)
 {
     const View *view = frame->view;
     uint8_t colours[STICKERS_MAX];
-    for (int place = 0; place < STICKERS_MAX; place++)
-        colours[place] =
-            view_sees(view, place) && frame->stickers[place] >= 0 ? LIGHT_ANY_COLOUR : VIEW_HIDDEN;
+    uint8_t guessed[STICKERS_MAX];
+    for (int place = 0; place < STICKERS_MAX; place++) {
+        const bool is_seen = view_sees(view, place) && frame->stickers[place] >= 0;
+        colours[place] = is_seen ? LIGHT_ANY_COLOUR : VIEW_HIDDEN;
+        guessed[place] = is_seen && guess ? guess->colour[frame->stickers[place]] : colours[place];
+    }
     Light light;
-    estimate_light(&light, view, &frame->sample, colours);
+    light_start(&light, &view->appearance, &frame->sample, colours);
+    for (int round = 0; round < LIGHT_ROUNDS; round++) {
+        light_update(&light, round < LIGHT_ROUNDS - 1 ? guessed : colours);
+        if (round % 2)
+            rescale_noise(&light, colours);
+    }
     for (int place = 0; place < sticker_count(view->size); place++) {
         if (colours[place] == VIEW_HIDDEN)
             continue;
@@ -221,12 +219,13 @@ ViewFrame view_frame(const View *view, const ViewSample *sample)
     return frame;
 }
 
-ViewOutcome view_read(const ViewFrame *frames, int count, Scan *scan, Error *error)
+static ViewOutcome read_from(const Cube *guess, const ViewFrame *frames, int count, Scan *scan,
+                             Error *error)
 {
     Look look = {.costs.size = frames[0].view->size, .mistaken.cost = INFINITY};
     ViewOutcome outcome = {0};
     for (int i = 0; i < count; i++) {
-        const double noise = add_frame(&look, &frames[i]);
+        const double noise = add_frame(&look, &frames[i], guess);
         outcome.worst_frame = noise > look.worst_noise ? i : outcome.worst_frame;
         look.worst_noise = fmax(look.worst_noise, noise);
     }
@@ -234,6 +233,17 @@ ViewOutcome view_read(const ViewFrame *frames, int count, Scan *scan, Error *err
     outcome.drift = sqrt(look.changes / fmax(1, look.levels));
     outcome.verdict = judge(&look, scan, error);
     return outcome;
+}
+
+// A face of few colours can be taken for others in another light, such as orange for red. The
+// likeliest legal cube then gives the light a better start.
+ViewOutcome view_read(const ViewFrame *frames, int count, Scan *scan, Error *error)
+{
+    const ViewOutcome outcome = read_from(NULL, frames, count, scan, error);
+    if (outcome.verdict == VIEW_SURE || outcome.verdict == VIEW_MISBUILT)
+        return outcome;
+    const Cube guess = scan->cube;
+    return read_from(&guess, frames, count, scan, error);
 }
 
 void view_match(const View *view, const ViewExample *example, bool matches[STICKERS_MAX])

@@ -24,7 +24,7 @@ typedef struct {
 
 static int is_picture(const struct dirent *entry)
 {
-    return entry->d_name[0] != '.' && strstr(entry->d_name, ".png");
+    return entry->d_name[0] != '.' && picture_has_ending(entry->d_name);
 }
 
 static bool list(const char *folder, Listing *listing, Error *error)

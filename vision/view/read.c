@@ -55,8 +55,8 @@ static void rescale_noise(Light *light, const uint8_t *colours)
         light->noise = fmax(1, light->noise * squares[count / 2] / USUAL_SQUARES);
 }
 
-// Adds the frame's costs to the look, and returns its noise. Unless `guess` is NULL, the estimate of
-// the light starts from that cube's colours.
+// Adds the frame's costs to the look, and returns its noise. Unless `guess` is NULL, the estimate
+// of the light starts from that cube's colours.
 static double add_frame(Look *look, const ViewFrame *frame, const Cube *guess)
 {
     const View *view = frame->view;

@@ -6,6 +6,7 @@
 #include "common/base/io/text.h"
 #include "common/base/memory.h"
 #include "common/puzzle/legality.h"
+#include "common/puzzle/pieces.h"
 #include "controller/history/record.h"
 #include "vision/view/files/learning.h"
 #include "vision/view/files/view_scan.h"
@@ -40,6 +41,21 @@ static bool annotate(const LearnJob *job, const char *folder, Error *error)
     return true;
 }
 
+static bool hides_a_piece(const LearnJob *job)
+{
+    for (OrbitKind kind = ORBIT_CORNERS; kind < ORBIT_COUNT; kind++) {
+        const Orbit *orbit = orbit_of(job->file.size, kind);
+        for (int slot = 0; orbit->facets > 1 && slot < orbit->slots; slot++) {
+            bool is_seen = false;
+            for (int facet = 0; facet < orbit->facets; facet++)
+                is_seen |= job->report.is_seen[orbit->sticker[slot][facet]];
+            if (!is_seen)
+                return true;
+        }
+    }
+    return false;
+}
+
 static void warn(App *app, const LearnJob *job)
 {
     Error notice;
@@ -56,6 +72,9 @@ static void warn(App *app, const LearnJob *job)
         if (!learnt_camera(job, i))
             app_notice(app, notice.message);
     }
+    if (hides_a_piece(job))
+        app_notice(app, "no sticker of some corner or edge is seen, so a scan cannot notice if "
+                        "that piece is twisted or flipped");
     if (job->report.read < FEW_READ * job->examples.count)
         app_notice(app, "many scans will be refused; add examples, or light the cube more evenly");
 }

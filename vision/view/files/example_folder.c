@@ -84,7 +84,7 @@ Cube example_renamed(const Cube *cube, Symmetry rotation)
     return result;
 }
 
-static Cube named_by_face(Cube cube)
+Cube example_named_by_face(Cube cube)
 {
     legality_name_colours_by_face(&cube, &(Error){0});
     return cube;
@@ -92,7 +92,7 @@ static Cube named_by_face(Cube cube)
 
 static bool has_usual_scheme(const Cube *cube)
 {
-    const Cube by_face = named_by_face(*cube);
+    const Cube by_face = example_named_by_face(*cube);
     for (int rotation = 0; rotation < ROTATION_COUNT; rotation++) {
         const Cube renamed = example_renamed(&by_face, (Symmetry)rotation);
         if (memcmp(renamed.colour, cube->colour, (size_t)sticker_count(cube->size)) == 0)
@@ -120,7 +120,7 @@ static void bring_to_usual_scheme(ExampleFolder *examples)
     uint8_t best[COLOUR_COUNT] = {0, 1, 2, 3, 4, 5};
     int most = count_in_scheme(examples, best);
     for (int i = 0; i < SCHEMES_TRIED && i < examples->count; i++) {
-        const Cube by_face = named_by_face(examples->cubes[i]);
+        const Cube by_face = example_named_by_face(examples->cubes[i]);
         uint8_t renamed[COLOUR_COUNT] = {0};
         for (int sticker = 0; sticker < sticker_count(by_face.size); sticker++)
             renamed[examples->cubes[i].colour[sticker]] = by_face.colour[sticker];
@@ -132,7 +132,7 @@ static void bring_to_usual_scheme(ExampleFolder *examples)
     }
     for (Cube *cube = examples->cubes; cube < examples->cubes + examples->count; cube++) {
         cube_recolour(cube, best);
-        *cube = has_usual_scheme(cube) ? *cube : named_by_face(*cube);
+        *cube = has_usual_scheme(cube) ? *cube : example_named_by_face(*cube);
     }
 }
 

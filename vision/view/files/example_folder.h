@@ -25,3 +25,5 @@ void example_folder_release(ExampleFolder *examples);
 void example_folder_remove(ExampleFolder *examples, int index);
 // Returns the cube with its colours renamed as a rotation moves the faces. That keeps its scheme.
 Cube example_renamed(const Cube *cube, Symmetry rotation);
+// Returns the legal cube with each colour named after its home face.
+Cube example_named_by_face(Cube cube);

@@ -4,7 +4,7 @@
 
 #include "common/base/io/text.h"
 #include "common/base/memory.h"
-#include "common/puzzle/legality.h"
+#include "vision/view/files/naming.h"
 #include "vision/view/locate.h"
 #include "vision/view/read.h"
 
@@ -13,6 +13,7 @@
 enum { FOLDS = 5, ROUNDS_MAX = 6, NAMES_SHOWN = 8 };
 
 static const double LEAST_MATCHING = 0.75; // of the stickers in view
+static const double ENOUGH_SEEN = 0.75; // of all stickers, to trust the names of the colours
 static const double MOST_LEFT_OUT = 1.0 / 3;
 
 typedef enum { EXAMPLE_READ, EXAMPLE_UNREAD, EXAMPLE_RENAMED, EXAMPLE_WRONG } ExampleCheck;
@@ -66,27 +67,40 @@ static bool learn_cameras(Learning *learning, const Cube *cubes, Error *error)
     return true;
 }
 
-// The symbols of each example may be its own, and then its pieces must say which colour is which.
-static bool choose_naming(Learning *learning, Error *error)
+// Takes the cubes for the examples' own, if more stickers are found with them than `most_seen`.
+static bool try_naming(Learning *learning, const Cube *cubes, int *most_seen, Error *error)
 {
     ExampleFolder *examples = learning->examples;
-    Cube by_face[EXAMPLE_FOLDERS_MAX];
-    bool differs = false;
-    for (int i = 0; i < examples->count; i++) {
-        by_face[i] = examples->cubes[i];
-        legality_name_colours_by_face(&by_face[i], error);
-        differs |= memcmp(by_face[i].colour, examples->cubes[i].colour, STICKERS_MAX) != 0;
+    if (!learn_cameras(learning, cubes, error))
+        return false;
+    if (count_seen(learning) > *most_seen) {
+        *most_seen = count_seen(learning);
+        memcpy(examples->cubes, cubes, (size_t)examples->count * sizeof *cubes);
     }
-    if (!differs)
-        return true;
+    return true;
+}
+
+// Learns the cameras. If the colours as written find few stickers, each example may have its own
+// names for them. They are then named by the pieces, or else by the pictures.
+static bool learn_with_best_naming(Learning *learning, Error *error)
+{
+    const ExampleFolder *examples = learning->examples;
+    const double enough = ENOUGH_SEEN * sticker_count(learning->file->size);
     if (!learn_cameras(learning, examples->cubes, error))
         return false;
-    const int as_written = count_seen(learning);
-    if (!learn_cameras(learning, by_face, error))
+    int seen = count_seen(learning);
+    if (seen >= enough)
+        return true;
+    Cube named[EXAMPLE_FOLDERS_MAX];
+    for (int i = 0; i < examples->count; i++)
+        named[i] = example_named_by_face(examples->cubes[i]);
+    if (!try_naming(learning, named, &seen, error))
         return false;
-    if (count_seen(learning) > as_written)
-        memcpy(examples->cubes, by_face, (size_t)examples->count * sizeof *by_face);
-    return true;
+    if (seen >= enough)
+        return true;
+    return naming_by_usual_colours(examples, named, error) &&
+           try_naming(learning, named, &seen, error) &&
+           learn_cameras(learning, examples->cubes, error);
 }
 
 // Returns the share of an example's readings that match this cube.
@@ -204,17 +218,17 @@ static bool learn(Learning *learning, Error *error)
 {
     const ExampleFolder *examples = learning->examples;
     const int given = examples->count;
-    if (!choose_naming(learning, error))
+    if (!learn_with_best_naming(learning, error))
         return false;
     for (int round = 0; round < ROUNDS_MAX; round++) {
         bool is_settled = false;
-        if (!learn_cameras(learning, examples->cubes, error))
+        if (round && !learn_cameras(learning, examples->cubes, error))
             return false;
         if (!learning->file->count)
             return FAIL(error, ERROR_FAILED,
                         "no sticker was found in the pictures. Check that the cubes are scrambled, "
-                        "each in its own way; that each file expected has the cube as it lay, with "
-                        "the same symbol for the same colour; and that the cameras did not move");
+                        "each in its own way; that each file expected has the cube as it lay; and "
+                        "that the cameras did not move");
         if (!cross_validate(learning, &is_settled, error))
             return false;
         if (is_settled)

@@ -7,30 +7,20 @@
 
 #include "common/base/memory.h"
 #include "vision/view/colours/example.h"
-
-#include <math.h>
-#include <string.h>
+#include "vision/view/pixels/chroma.h"
 
 enum { COARSE_PIXELS = 2500, COARSE_ROUNDS = 2, LEAST_CHANGES = 3, LEAST_DIFFERENCES = 2 };
 
-enum { DARK_LEVEL = 24 }; // is added before taking logs, to keep the noise of dark pixels down
-
-// A chroma is a direction, of length near 1, unless the pixel is within about this of grey.
-static const float GREY = 0.15F;
 // A pixel's variance counts as this much more, so that a faint reflection correlates less.
 static const float FAINT_VARIANCE = 0.02F;
 static const float LEAST_VARIANCE = 0.04F;
 static const double LEAST_AGREEMENT = 0.5; // of a picture, over the mean of all
 
 typedef struct {
-    float at[2];
-} Chroma;
-
-typedef struct {
     const Picture *pictures[VIEW_EXAMPLES_MAX];
     const Cube *cubes[VIEW_EXAMPLES_MAX];
     int count, places;
-    float tones[256];
+    LogLevels logs;
     bool can_find[STICKERS_MAX];
     Chroma chromas[COLOUR_COUNT];
     // Each place's series of chromas, less its mean and of length 1.
@@ -55,13 +45,7 @@ static bool read_series(const Survey *survey, int x, int y, PixelSeries *series)
     const float count = (float)survey->count;
     series->mean = (Chroma){0};
     for (int i = 0; i < survey->count; i++) {
-        const uint8_t *rgb = picture_at(survey->pictures[i], x, y);
-        const float red = survey->tones[rgb[0]];
-        const float green = survey->tones[rgb[1]];
-        const float across = (red - green) / sqrtf(2);
-        const float along = (red + green - 2 * survey->tones[rgb[2]]) / sqrtf(6);
-        const float scale = 1 / sqrtf(across * across + along * along + GREY * GREY);
-        series->chromas[i] = (Chroma){{scale * across, scale * along}};
+        series->chromas[i] = chroma_of(&survey->logs, picture_at(survey->pictures[i], x, y));
         for (int axis = 0; axis < 2; axis++)
             series->mean.at[axis] += series->chromas[i].at[axis];
     }
@@ -208,8 +192,7 @@ static void learn_chromas(Survey *survey, Owner (*owner_of)(const Survey *, cons
 
 static void find_owners(Survey *survey, PixelOwners *owners)
 {
-    for (int level = 0; level < 256; level++)
-        survey->tones[level] = logf((float)(level + DARK_LEVEL));
+    survey->logs = chroma_log_levels();
     expect_series(survey);
     learn_chromas(survey, owner_by_variance);
     for (int round = 0; round < COARSE_ROUNDS; round++)

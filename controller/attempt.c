@@ -287,6 +287,7 @@ bool attempt_run(Controller *controller, const AttemptOptions *options, Attempt 
         attempt->started = options->await_start(options->context, &attempt->start_ns, error);
     if (attempt->started)
         attempt->solved = options->given ? solve_given(&run) : scan_and_solve(&run);
+    online_solver_close(&run.solver);
     scan_plan_release(&run.scan_plan);
     if (!attempt->started)
         return false;

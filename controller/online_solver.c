@@ -11,6 +11,9 @@ void online_solver_prepare(OnlineSolver *solver, Controller *controller,
 {
     *solver = (OnlineSolver){.controller = controller, .thinking = *thinking};
     rig_score_attach(&solver->score, controller->planner, &controller->state, &(SearchOptions){0});
+    Error ignored; // the search can do without cost tables, and notices a stop by itself
+    if (thinking->store.folder)
+        rig_score_hold_tables(&solver->score, thinking->tables, &thinking->store, &ignored);
 }
 
 // Where a search has ended without a solution, it says why.
@@ -163,6 +166,12 @@ void online_solver_release(OnlineSolver *solver)
     solver->search = NULL;
 }
 
+void online_solver_close(OnlineSolver *solver)
+{
+    online_solver_release(solver);
+    rig_score_release(&solver->score);
+}
+
 bool online_solver_solve_at_rest(Controller *controller, const ThinkOptions *thinking,
                                  const Cube *cube, Solution *solution, Error *error)
 {
@@ -170,6 +179,6 @@ bool online_solver_solve_at_rest(Controller *controller, const ThinkOptions *thi
     online_solver_prepare(&solver, controller, thinking);
     const bool ok = search_until_due(&solver, cube, error);
     *solution = solver.solution;
-    online_solver_release(&solver);
+    online_solver_close(&solver);
     return ok;
 }

@@ -12,6 +12,7 @@ typedef struct {
     const Tables *tables;
     int ms; // before the first move. With 0 the first solution is taken, and not improved
     int threads;
+    TableStore store; // in which to look for cost tables, unless its folder is NULL
 } ThinkOptions;
 
 // A search, from before the cube is known to its last turn.
@@ -25,8 +26,8 @@ typedef struct {
     int sent; // how many of its turns have gone to the executor
 } OnlineSolver;
 
-// Learns the rig's costs. That takes some milliseconds, so it comes before the clock starts. End
-// the solver with online_solver_release.
+// Learns the rig's costs, and reads their tables if they have been built. That takes time, so it
+// comes before the clock starts. End the solver with online_solver_close.
 void online_solver_prepare(OnlineSolver *solver, Controller *controller,
                            const ThinkOptions *thinking);
 // Searches from the controller's state until the first move is due, and plans the solution. From
@@ -39,6 +40,8 @@ bool online_solver_feed(OnlineSolver *solver, Error *error);
 bool online_solver_finish(OnlineSolver *solver, Error *error);
 // Ends the search and frees its plan. The solver can then begin again.
 void online_solver_release(OnlineSolver *solver);
+// Releases the solver, and lets go of its cost tables.
+void online_solver_close(OnlineSolver *solver);
 
 // Gives the quickest solution that it finds from the controller's state, with nothing moving.
 bool online_solver_solve_at_rest(Controller *controller, const ThinkOptions *thinking,

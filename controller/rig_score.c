@@ -1,6 +1,8 @@
 // Scores solutions by the planner's estimate of their time.
 #include "controller/rig_score.h"
 
+#include "solver/search/cost_model.h"
+
 #include <math.h>
 
 // More openings gain less than the time that it takes to plan them.
@@ -41,9 +43,27 @@ void rig_score_attach(RigScore *score, const Planner *planner, const RigState *s
                       SearchOptions *options)
 {
     score->planner = planner;
+    score->costs.tables = NULL;
     rig_score_restart(score, state, options);
     score->costs.openings = OPENINGS;
     costs_learn(&score->costs, planner_kinematics(planner)->size, plan_time, score);
+}
+
+bool rig_score_hold_tables(RigScore *score, const Tables *tables, const TableStore *store,
+                           Error *error)
+{
+    if (planner_kinematics(score->planner)->size == SIZE_SMALLEST || !tables_may_have_costs(store))
+        return true;
+    cost_model_learn(&score->costs, plan_time, score);
+    score->tables = tables;
+    return tables_hold_costs(tables, store, &score->costs.axial, &score->costs.tables, error);
+}
+
+void rig_score_release(RigScore *score)
+{
+    if (score->costs.tables)
+        tables_release_costs(score->tables);
+    score->costs.tables = NULL;
 }
 
 int rig_score_think_ms(const Planner *planner, int speed_percent)

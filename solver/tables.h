@@ -3,9 +3,11 @@
 #pragma once
 
 #include "common/puzzle/domino/domino.h"
+#include "solver/cost_tables/axial.h"
 #include "solver/tables/store.h"
 
 typedef struct Tables Tables;
+typedef struct CostTables CostTables;
 
 // The puzzles that a table is used for, as bits. Four bits stand for the kinds of Domino.
 typedef enum {
@@ -41,3 +43,14 @@ Tables *tables_open(const TableStore *store, Error *error);
 void tables_free(Tables *tables);
 // Returns the number and the size of the tables that have been loaded.
 TablesSummary tables_summary(const Tables *tables);
+
+// Returns false if tables_hold_costs would give nothing for any cost model.
+bool tables_may_have_costs(const TableStore *store);
+// Writes the cost tables of a model to `held`, for tables_release_costs. Writes NULL if they have
+// no file, or if another model's are being held. A store that must save builds a missing file, and
+// any store mends a bad one. Returns false with the error set if that fails. `tables` must have
+// those of the 3x3x3. Any thread may call this function.
+bool tables_hold_costs(const Tables *tables, const TableStore *store, const AxialCosts *costs,
+                       const CostTables **held, Error *error);
+// Ends one hold of the cost tables. They stay in memory until another model's are asked for.
+void tables_release_costs(const Tables *tables);

@@ -16,6 +16,7 @@ struct App {
     const atomic_int *signal; // may be NULL
     json_t *service_options; // the daemon's; NULL unless this is the service
     App *service; // for a background job: the application with the robot; otherwise NULL
+    char tables_folder[PATH_MAX];
     TablesSize tables_size; // that they are opened with
     char *console_url;
 

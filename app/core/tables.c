@@ -30,21 +30,24 @@ static bool lock_tables(App *owner, Error *error)
     return true;
 }
 
+TableStore app_table_store(App *app, bool must_save)
+{
+    const App *owner = app->service ? app->service : app;
+    return (TableStore){.folder = owner->tables_folder,
+                        .must_save = must_save,
+                        .on_progress = on_progress,
+                        .on_notice = on_notice,
+                        .context = app,
+                        .size = owner->tables_size};
+}
+
 static bool add_tables(App *app, App *owner, unsigned uses, bool must_save, Error *error)
 {
-    char folder[PATH_MAX];
-    if (!table_store_default_folder(folder, error))
-        return false;
-    if (!owner->tables)
+    if (!owner->tables && table_store_default_folder(owner->tables_folder, error))
         owner->tables = tables_new(error);
     if (!owner->tables)
         return false;
-    const TableStore store = {.folder = folder,
-                              .must_save = must_save,
-                              .on_progress = on_progress,
-                              .on_notice = on_notice,
-                              .context = app,
-                              .size = owner->tables_size};
+    const TableStore store = app_table_store(app, must_save);
     malloc_trim(0); // earlier attempts leave tens of megabytes free in the heap
     if (!tables_add(owner->tables, &store, uses, error))
         return false;

@@ -11,7 +11,7 @@
 #include "solver/coordinates/node.h"
 #include "solver/search/costs.h"
 
-enum { STAGE_DEPTH_MAX = 20 };
+enum { STAGE_DEPTH_MAX = 20, PREMOVES_MAX = 4 };
 
 typedef struct {
     StageKind stage;
@@ -20,11 +20,14 @@ typedef struct {
     bool inverted; // the candidate solves the inverse of the cube
     Node root;
     uint64_t key; // equal for candidates that have the same work to do
-    bool has_premove; // its solutions end with one more move, which its root has had in advance
-    uint8_t premove;
-    int cost; // of the prefix and the pre-move
+    // Its solutions end with these moves, which its root has had in advance.
+    uint8_t premove_count;
+    uint8_t premoves[PREMOVES_MAX];
+    int premove_cost;
+    int cost; // of the prefix and the pre-moves
     MoveMask first_moves; // its search may begin only with these
-    int depth; // of the present iteration of IDA*
+    int depth; // of the present iteration of IDA*: moves, or with cost tables a cost
+    int64_t nodes; // that stage 3 has spent on it
     int paused_at; // the length of `path`
     uint8_t path[STAGE_DEPTH_MAX]; // the moves to the node at which the iteration has paused
 } SearchCandidate;
@@ -32,5 +35,9 @@ typedef struct {
 // Returns the candidate's prefix followed by `count` moves of its search, which are translated back
 // to the cube as given.
 MovePath candidate_extend_path(const SearchCandidate *candidate, const uint8_t *moves, int count);
+// Writes the whole solution that these moves of stage 3 make, with the prefix and the pre-moves.
+// Returns false if it is too long for a path.
+bool candidate_complete_path(const SearchCandidate *candidate, const MovePath *moves,
+                             MovePath *solution);
 // Returns the key of a candidate for this cube. `variant` tells apart the candidates of one cube.
 uint64_t candidate_key(const Cube *cube, StageKind stage, int variant);

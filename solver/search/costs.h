@@ -2,7 +2,7 @@
 // a partial solution has, and each move that it still needs is estimated at a typical cost.
 #pragma once
 
-#include "solver/search/path.h"
+#include "solver/tables.h"
 
 // The stages of the search, which candidate.h explains.
 typedef enum {
@@ -24,6 +24,10 @@ typedef struct {
     // The search rotates the cube by this before it begins. The avoided moves, and the turns that
     // are scored, are those of the rotated cube.
     Symmetry frame;
+    // The cost model of stage 3, which cost_model.h learns, and the score for each 1 of its costs.
+    AxialCosts axial;
+    double unit;
+    const CostTables *tables; // of that model; if NULL, stage 3 counts moves like the others
 } MoveCosts;
 
 // Sets the costs so that every move costs 1.
@@ -32,10 +36,20 @@ void costs_count_moves(MoveCosts *costs);
 // sequences. The caller sets the other fields first.
 void costs_learn(MoveCosts *costs, int size, Score *score, void *context);
 
-// Returns the most moves of stage 3 that `budget` might pay for, or -1 if the budget is negative.
-static inline int costs_finishing_moves(const MoveCosts *costs, int budget)
+// Returns the estimated cost of a stage's solution at this depth of its search.
+static inline int costs_of_depth(const MoveCosts *costs, StageKind stage, int depth)
 {
-    return budget < 0 ? -1 : budget / costs->typical[STAGE_FINISH];
+    return stage == STAGE_FINISH && costs->tables ? (int)(depth * costs->unit)
+                                                  : depth * costs->typical[stage];
+}
+
+// Returns the greatest depth in a stage that `budget` might pay for, or -1 if it is negative.
+static inline int costs_depth_within(const MoveCosts *costs, StageKind stage, int budget)
+{
+    if (budget < 0)
+        return -1;
+    return stage == STAGE_FINISH && costs->tables ? (int)(budget / costs->unit)
+                                                  : budget / costs->typical[STAGE_FINISH];
 }
 
 // Returns the moves that are not to be avoided, as seen after an axis rotation.

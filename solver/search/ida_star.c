@@ -25,8 +25,9 @@ typedef struct {
 
 int ida_phase5_limit(const IdaSearch *ida)
 {
-    const int phase5_limit = costs_finishing_moves(ida->costs, ida->bound - ida->candidate->cost) -
-                             ida->candidate->depth;
+    const int phase5_limit =
+        costs_depth_within(ida->costs, STAGE_FINISH, ida->bound - ida->candidate->cost) -
+        ida->candidate->depth;
     return phase5_limit < PHASE5_LENGTH_MAX ? phase5_limit : PHASE5_LENGTH_MAX;
 }
 

@@ -160,7 +160,11 @@ bool tables_add(Tables *tables, const TableStore *store, unsigned uses, Error *e
 
 Tables *tables_new(Error *error)
 {
-    return memory_new(1, sizeof(Tables), error);
+    Tables *tables = memory_new(1, sizeof *tables, error);
+    if (tables && (tables->cost_cache = cost_cache_new(error)))
+        return tables;
+    free(tables);
+    return NULL;
 }
 
 Tables *tables_open(const TableStore *store, Error *error)
@@ -174,12 +178,19 @@ Tables *tables_open(const TableStore *store, Error *error)
 
 void tables_free(Tables *tables)
 {
-    for (size_t i = 0; tables && i < COUNT_OF(CATALOGUE); i++)
+    if (!tables)
+        return;
+    cost_cache_free(tables->cost_cache);
+    for (size_t i = 0; i < COUNT_OF(CATALOGUE); i++)
         table_store_free(&CATALOGUE[i].spec, table_at(tables, CATALOGUE[i].field));
     free(tables);
 }
 
 TablesSummary tables_summary(const Tables *tables)
 {
-    return tables->summary;
+    TablesSummary summary = tables->summary;
+    summary.bytes += tables->cost_cache->summary.bytes;
+    summary.count += tables->cost_cache->summary.count;
+    summary.built += tables->cost_cache->summary.built;
+    return summary;
 }

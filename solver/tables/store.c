@@ -5,6 +5,7 @@
 #include "common/base/io/file.h"
 #include "common/base/memory.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
@@ -189,6 +190,18 @@ bool table_store_has(const TableStore *store, const TableSpec *spec)
 {
     char path[PATH_MAX];
     return find_path(store, spec, path, &(Error){0}) && access(path, F_OK) == 0;
+}
+
+bool table_store_has_any(const TableStore *store, const char *prefix)
+{
+    DIR *folder = opendir(store->folder);
+    if (!folder)
+        return false;
+    bool found = false;
+    for (const struct dirent *file; !found && (file = readdir(folder));)
+        found = strncmp(file->d_name, prefix, strlen(prefix)) == 0;
+    closedir(folder);
+    return found;
 }
 
 // Returns the table's place in a mapping of its file, or NULL if the file is not this table.

@@ -39,6 +39,8 @@ typedef struct {
 bool table_store_default_folder(char folder[PATH_MAX], Error *error);
 // Returns whether the table has a file, good or not.
 bool table_store_has(const TableStore *store, const TableSpec *spec);
+// Returns whether any table whose name begins like this has a file.
+bool table_store_has_any(const TableStore *store, const char *prefix);
 // Returns the table, read from its file or else built and saved, or NULL with the error set. Sets
 // `built` if the table had to be built. The caller frees it with table_store_free.
 void *table_store_load(const TableStore *store, const TableSpec *spec, bool *built, Error *error);

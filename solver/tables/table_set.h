@@ -10,6 +10,7 @@
 #include "solver/pruning_tables/small_puzzles/pocket.h"
 #include "solver/pruning_tables/stage3/phase5.h"
 #include "solver/tables.h"
+#include "solver/tables/cost_cache.h"
 #include "solver/tables/near_solved.h"
 
 struct Tables {
@@ -28,6 +29,7 @@ struct Tables {
     // The large tables; NULL without them.
     CentreMaskTable *outer_centre_masks;
     OrientationMaskTable *orientation_masks;
+    CostCache *cost_cache; // never NULL
     uint32_t settled; // the catalogue's entries that have been loaded or passed over, as bits
     TablesSummary summary;
 };

@@ -16,7 +16,9 @@ static Controller *controller_on(BenchRig *bench)
 static bool attempt_with(Controller *controller, int recoveries, Attempt *attempt)
 {
     return attempt_run(
-        controller, &(AttemptOptions){.thinking = {test_tables(), 10, 1}, .recoveries = recoveries},
+        controller,
+        &(AttemptOptions){.thinking = {.tables = test_tables(), .ms = 10, .threads = 1},
+                          .recoveries = recoveries},
         attempt, &error);
 }
 

@@ -81,7 +81,8 @@ TEST(the_plan_improves_while_the_robot_turns_and_the_motors_never_wait)
             &(ControllerParts){&bench->rig, &bench->clock, .driver = twin_driver(bench->twin)},
             &error);
         OnlineSolver solver;
-        online_solver_prepare(&solver, controller, &(ThinkOptions){test_tables(), 1, 1});
+        online_solver_prepare(&solver, controller,
+                              &(ThinkOptions){.tables = test_tables(), .ms = 1, .threads = 1});
         assert_ok(online_solver_begin(&solver, &cube, &error));
         const int first_ms = planner_ms(controller->planner, &controller->state,
                                         solver.solution.turns, solver.solution.length, &error);

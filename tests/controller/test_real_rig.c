@@ -292,7 +292,8 @@ TEST(attempts_survive_jitter_usb_latency_and_two_clocks_that_differ)
         Controller *controller = sim_world_controller(world);
         Attempt attempt;
         // Once it thinks for longer than a board waits for a word from the host.
-        const AttemptOptions options = {.thinking = {test_tables(), seed == 1 ? 300 : 0}};
+        const AttemptOptions options = {
+            .thinking = {.tables = test_tables(), .ms = seed == 1 ? 300 : 0}};
         const bool solved = attempt_run(controller, &options, &attempt, &error);
         check_unharmed(world, seed);
         assert_ok(solved && pin_robot_is_solved(&world->robot));

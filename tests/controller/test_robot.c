@@ -109,7 +109,7 @@ static Series one_attempt(int countdown_s)
                     .start = START_ON_ANSWER,
                     .countdown_s = countdown_s,
                     .speed_percent = 100,
-                    .thinking = {test_tables(), 0, 1},
+                    .thinking = {.tables = test_tables(), .ms = 0, .threads = 1},
                     .listener = {.on_armed = on_armed,
                                  .on_countdown = on_countdown,
                                  .on_step = on_step,

@@ -96,15 +96,16 @@ static Series begin(const char *script, int count, int max_dnfs)
     twin_get_devices(scripted.twin, &config.simulated_driver, config.simulated_cameras);
     assert_ok(scripted.robot = robot_new(&error));
     assert_ok(robot_take_rig(scripted.robot, &config, &error));
-    return (Series){.count = count,
-                    .max_dnfs = max_dnfs,
-                    .scrambler = &scripted.random,
-                    .speed_percent = 100,
-                    .thinking = {test_tables_for(tables_of_cube(2)), 0, 1},
-                    .listener = {.on_scramble = on_scramble,
-                                 .on_armed = on_armed,
-                                 .on_step = on_step,
-                                 .on_end = on_end}};
+    return (Series){
+        .count = count,
+        .max_dnfs = max_dnfs,
+        .scrambler = &scripted.random,
+        .speed_percent = 100,
+        .thinking = {.tables = test_tables_for(tables_of_cube(2)), .ms = 0, .threads = 1},
+        .listener = {.on_scramble = on_scramble,
+                     .on_armed = on_armed,
+                     .on_step = on_step,
+                     .on_end = on_end}};
 }
 
 // Returns the state that the robot was left in.

@@ -17,6 +17,7 @@ typedef struct {
     const Tables *tables;
     Rig rig;
     SearchOptions search;
+    TableStore store;
     int cubes;
     // Sums over the cubes.
     int64_t first_ns, planning_ns, reading_ns, moves, nodes, searching_ns, plan_ms;
@@ -33,15 +34,19 @@ static bool time_solver(BenchTotals *bench, const Controller *controller, const 
     if (!search_solve(bench->tables, cube, &(SearchOptions){.threads = options.threads}, &solution,
                       error))
         return false;
-    const int64_t first_ns = clock_real_ns();
-    if (!search_solve(bench->tables, cube, &options, &solution, error))
+    bench->first_ns += clock_real_ns() - start_ns;
+    if (!rig_score_hold_tables(&score, bench->tables, &bench->store, error))
         return false;
+    const int64_t first_ns = clock_real_ns();
+    const bool solved = search_solve(bench->tables, cube, &options, &solution, error);
     const int64_t solved_ns = clock_real_ns();
+    rig_score_release(&score);
+    if (!solved)
+        return false;
     Plan plan = {0};
     const bool ok = planner_plan(controller->planner, score.states, solution.turns, solution.length,
                                  &plan, error);
     bench->planning_ns += clock_real_ns() - solved_ns;
-    bench->first_ns += first_ns - start_ns;
     bench->searching_ns += solved_ns - first_ns;
     bench->moves += solution.length;
     bench->nodes += solution.nodes;
@@ -114,6 +119,7 @@ static bool run_bench(App *app, const json_t *parameters, json_t **result, Error
     bool ok = request_size(parameters, &bench.rig.kinematics.size, error) &&
               request_rig(parameters, bench.rig.kinematics.size, &bench.rig, error) &&
               (bench.tables = app_cube_tables(app, bench.rig.kinematics.size, error));
+    bench.store = app_table_store(app, false);
     PowerMonitor power = {0};
     power_monitor_start(&power, "");
     for (int cube = 1; ok && cube <= bench.cubes; cube++)

@@ -5,8 +5,6 @@
 
 #include <string.h>
 
-enum { EDGE_LANE = 16, MIDDLE_LANE = EDGE_LANE + 8 };
-
 typedef struct {
     const Phase5Table *table;
     const Phase5Part *part;
@@ -32,7 +30,7 @@ static void fill_moves(Phase5Table *table)
         for (uint8_t slot = 0; slot < 8; slot++)
             table->source[move].at[corners.slot[slot]] = slot;
         for (uint8_t slot = 0; slot < 12; slot++)
-            table->source[move].at[EDGE_LANE + edges.slot[slot]] = slot;
+            table->source[move].at[PHASE5_EDGE_LANE + edges.slot[slot]] = slot;
     }
     for (int i = 0; i < PHASE5_MOVE_COUNT; i++) {
         table->move[i] = (uint8_t)moves_pick(MOVES_DOMINO, i);
@@ -41,11 +39,11 @@ static void fill_moves(Phase5Table *table)
             table->parts[PHASE5_CORNERS].move_table[rank][i] =
                 permutation_after(source, 0, 8, rank);
             table->parts[PHASE5_EDGES].move_table[rank][i] =
-                permutation_after(source + EDGE_LANE, 0, 8, rank);
+                permutation_after(source + PHASE5_EDGE_LANE, 0, 8, rank);
         }
         for (int rank = 0; rank < PERMUTATIONS_OF_4; rank++)
             table->middle_move_table[rank][i] =
-                (uint8_t)permutation_after(source + MIDDLE_LANE, 8, 4, rank);
+                (uint8_t)permutation_after(source + PHASE5_MIDDLE_LANE, 8, 4, rank);
     }
 }
 
@@ -83,7 +81,7 @@ Lanes phase5_lanes(const Arrangement *corners, const Arrangement *edges)
 {
     Lanes lanes = {0};
     memcpy(lanes.at, corners->piece, 8);
-    memcpy(lanes.at + EDGE_LANE, edges->piece, 12);
+    memcpy(lanes.at + PHASE5_EDGE_LANE, edges->piece, 12);
     return lanes;
 }
 
@@ -101,10 +99,7 @@ static bool descend(const Phase5Table *table, MoveMask usable, Phase5State state
     *nodes += PHASE5_MOVE_COUNT / 2;
     const MoveMask allowed = usable & moves_after(last_move);
     for (int i = 0; i < PHASE5_MOVE_COUNT; i++) {
-        const Phase5State next = {
-            {table->parts[PHASE5_CORNERS].move_table[state.permutation[PHASE5_CORNERS]][i],
-             table->parts[PHASE5_EDGES].move_table[state.permutation[PHASE5_EDGES]][i]},
-            table->middle_move_table[state.middle][i]};
+        const Phase5State next = phase5_after(table, state, i);
         *moves = table->move[i];
         if (allowed >> *moves & 1 && bound_of(table, PHASE5_CORNERS, next) < remaining &&
             bound_of(table, PHASE5_EDGES, next) < remaining &&

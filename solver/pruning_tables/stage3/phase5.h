@@ -10,6 +10,7 @@
 
 enum { PERMUTATIONS_OF_8 = 40320, PERMUTATIONS_OF_4 = 24, PHASE5_MOVE_COUNT = 10 };
 enum { PHASE5_CORNERS, PHASE5_EDGES, PHASE5_PARTS };
+enum { PHASE5_EDGE_LANE = 16, PHASE5_MIDDLE_LANE = PHASE5_EDGE_LANE + 8 }; // the first of each
 
 // The ranks of the three permutations.
 typedef struct {
@@ -30,6 +31,15 @@ typedef struct {
     uint8_t middle_move_table[PERMUTATIONS_OF_4][PHASE5_MOVE_COUNT];
     Phase5Part parts[PHASE5_PARTS];
 } Phase5Table;
+
+// Returns the state after the move that has this index among those of phase 5.
+static inline Phase5State phase5_after(const Phase5Table *table, Phase5State state, int index)
+{
+    return (Phase5State){
+        {table->parts[PHASE5_CORNERS].move_table[state.permutation[PHASE5_CORNERS]][index],
+         table->parts[PHASE5_EDGES].move_table[state.permutation[PHASE5_EDGES]][index]},
+        table->middle_move_table[state.middle][index]};
+}
 
 // Fills a zeroed Phase5Table. Returns false with the error set if it cannot.
 bool phase5_table_build(void *table, const Progress *progress, Error *error);

@@ -35,17 +35,19 @@ typedef struct {
 // Returns the estimated cost of a candidate's prefix and of its own stage.
 static int estimated_cost(const Search *search, const SearchCandidate *candidate)
 {
-    return candidate->cost + candidate->depth * search->costs.typical[candidate->stage];
+    return candidate->cost + costs_of_depth(&search->costs, candidate->stage, candidate->depth);
 }
 
 // Returns whether a candidate fits the buffers, might beat the best solution, and begins with the
 // committed moves.
 static bool is_worth_keeping(const Search *search, const SearchCandidate *candidate)
 {
-    return candidate->depth <= STAGE_DEPTH_MAX &&
-           candidate->prefix.length + candidate->depth <= SOLUTION_MAX - STAGE_DEPTH_MAX &&
-           candidate->depth <=
-               costs_finishing_moves(&search->costs, search->bound - candidate->cost) &&
+    const int moves = costs_of_depth(&search->costs, candidate->stage, candidate->depth) /
+                      search->costs.typical[candidate->stage];
+    return moves <= STAGE_DEPTH_MAX &&
+           candidate->prefix.length + moves <= SOLUTION_MAX - STAGE_DEPTH_MAX &&
+           candidate->depth <= costs_depth_within(&search->costs, candidate->stage,
+                                                  search->bound - candidate->cost) &&
            path_begins_with(&candidate->prefix, &search->committed.path);
 }
 
@@ -90,7 +92,7 @@ static void on_candidate(IdaSearch *ida, const SearchCandidate *candidate)
         return;
     Error error;
     SearchCandidate scored = *candidate;
-    scored.cost += prefix_cost(worker, &candidate->prefix);
+    scored.cost = candidate->premove_cost + prefix_cost(worker, &candidate->prefix);
     pthread_mutex_lock(&search->lock);
     if (is_worth_keeping(search, &scored) && seen_add(&search->seen, scored.key, scored.cost)) {
         SearchCandidate *kept = pool_take(&search->pool, &error);
@@ -202,10 +204,12 @@ static void run_time_slice(Search *search, SearchCandidate *candidate)
     pthread_mutex_unlock(&search->lock);
     if (splits)
         stage1_split_candidate(&ida);
+    else if (candidate && candidate->stage == STAGE_FINISH)
+        stage3_run(&ida, SLICE_NODES);
     else if (candidate)
         ida_run(&ida, STAGES[candidate->stage], SLICE_NODES);
     else if (is_reduced)
-        stage3_add_candidates_with_premoves(&ida, &worker.committed.path);
+        stage3_add_candidates(&ida, &worker.committed.path);
     else
         stage1_add_candidates(&ida, &worker.committed.path);
     pthread_mutex_lock(&search->lock);

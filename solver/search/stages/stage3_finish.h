@@ -11,6 +11,7 @@ extern const StageRules STAGE3_RULES;
 
 // Passes to `on_candidate` the six candidates of stage 3 for the cube that `prefix` leaves.
 void stage3_add_candidates(IdaSearch *ida, const MovePath *prefix);
-// Passes to `on_candidate` those six candidates, and also their variants with a pre-move. This is
-// for a 3x3x3, which has no earlier stage to give it more candidates.
-void stage3_add_candidates_with_premoves(IdaSearch *ida, const MovePath *prefix);
+// Continues the candidate's present iteration for about this many nodes, with cost tables if the
+// search has them. Once its iterations have grown long, passes to `on_candidate` its variants with
+// one more pre-move.
+void stage3_run(IdaSearch *ida, int64_t nodes);

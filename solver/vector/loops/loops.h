@@ -15,12 +15,15 @@
 // Gives a kernel's name the suffix of the variant that is being compiled.
 #define LOOP(name) IN_VARIANT(name, VARIANT)
 
-// Each stage's kernel that makes children. kernels.h describes the four types of kernel.
+// Each stage's kernel that makes children. kernels.h describes the types of kernel.
 Expand LOOP(expand_centres), LOOP(expand_pairing), LOOP(expand_orientation);
 // Each stage's kernel that completes a child.
 Complete LOOP(complete_centres), LOOP(complete_pairing), LOOP(complete_orientation);
 // The kernel that ranks the permutations of phase 5.
 ReadPhase5 LOOP(read_phase5);
+// The kernels of the search with cost tables.
+ExpandByCost LOOP(expand_by_cost);
+PricePhase5 LOOP(price_phase5);
 // The kernel with which the PairingTable is built.
 MapPairings LOOP(map_pairings);
 
@@ -79,6 +82,17 @@ static inline void rank_permutations(SimdVector permutations, uint32_t ranks[4])
         sums, simde_mm256_madd_epi16(pairs, simde_mm256_set1_epi64x(0x00010002001802d0)));
     for (size_t i = 0; i < 4; i++)
         ranks[i] = sums[2 * i] + sums[2 * i + 1];
+}
+
+// Returns the coordinates of phase 5, for pieces that have solved phase 4.
+static inline Phase5State phase5_state_of(SimdVector pieces)
+{
+    // The four middle edges are ranked as the start of a permutation of eight, padded with 15s.
+    const SimdVector tail = simde_mm256_set_epi32(0x0f0f0f0f, 0, 0, 0, 0, 0, 0, 0);
+    uint32_t ranks[4];
+    rank_permutations(simde_mm256_or_si256(pieces, tail), ranks);
+    const uint32_t middle = ranks[3] / 5040 * 6 + ranks[3] % 5040 / 720 * 2 + ranks[3] % 720 / 120;
+    return (Phase5State){{(uint16_t)ranks[0], (uint16_t)ranks[2]}, (uint16_t)middle};
 }
 
 // Prefetches a child's entry in a packed pruning table with rows of `row_bytes`, and leaves the

@@ -1,16 +1,6 @@
 // The SIMD kernels of stage 3: the moves of phase 4, and the position that they leave to phase 5.
 #include "solver/vector/loops/loops.h"
 
-static inline Phase5State phase5_state_of(SimdVector pieces)
-{
-    // The four middle edges are ranked as the start of a permutation of eight, padded with 15s.
-    const SimdVector tail = simde_mm256_set_epi32(0x0f0f0f0f, 0, 0, 0, 0, 0, 0, 0);
-    uint32_t ranks[4];
-    rank_permutations(simde_mm256_or_si256(pieces, tail), ranks);
-    const uint32_t middle = ranks[3] / 5040 * 6 + ranks[3] % 5040 / 720 * 2 + ranks[3] % 720 / 120;
-    return (Phase5State){{(uint16_t)ranks[0], (uint16_t)ranks[2]}, (uint16_t)middle};
-}
-
 Phase5State LOOP(read_phase5)(const Lanes *pieces)
 {
     return phase5_state_of(load(pieces));

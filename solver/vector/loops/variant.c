@@ -17,5 +17,7 @@ const Kernels LOOP(kernels) = {
     .pairing = {LOOP(expand_pairing), LOOP(complete_pairing)},
     .orientation = {LOOP(expand_orientation), LOOP(complete_orientation)},
     .read_phase5 = LOOP(read_phase5),
+    .expand_by_cost = LOOP(expand_by_cost),
+    .price_phase5 = LOOP(price_phase5),
     .map_pairings = LOOP(map_pairings),
 };

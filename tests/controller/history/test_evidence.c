@@ -53,11 +53,12 @@ static AttemptEvidence evidence_of(Controller *controller, const char *rig_sourc
 {
     const Rig *rig = controller->parts.rig;
     CapturedFrames captured = {0};
-    const AttemptOptions options = {{test_tables_for(tables_of_cube(rig->kinematics.size)), 0, 1},
-                                    rig->attempt.recoveries,
-                                    &captured,
-                                    .on_step = on_step,
-                                    .context = &faults};
+    const AttemptOptions options = {
+        {.tables = test_tables_for(tables_of_cube(rig->kinematics.size)), .ms = 0, .threads = 1},
+        rig->attempt.recoveries,
+        &captured,
+        .on_step = on_step,
+        .context = &faults};
     Attempt attempt;
     faults.controller = controller;
     const bool solved = attempt_run(controller, &options, &attempt, &error);

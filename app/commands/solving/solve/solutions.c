@@ -2,6 +2,7 @@
 #include "app/commands/solving/solve/solutions.h"
 
 #include "app/core/reply.h"
+#include "app/core/tables.h"
 #include "common/base/clock.h"
 #include "common/base/memory.h"
 #include "common/puzzle/target.h"
@@ -26,8 +27,21 @@ bool solutions_prepare(SolveRequest *request, Puzzle puzzle, Error *error)
 
 void solutions_release(SolveRequest *request)
 {
-    for (size_t i = 0; i < COUNT_OF(request->setups); i++)
+    for (size_t i = 0; i < COUNT_OF(request->setups); i++) {
+        rig_score_release(&request->setups[i].score);
         planner_free(request->setups[i].planner);
+    }
+}
+
+// Gives the rig's score its cost tables, if they have been built.
+static bool hold_cost_tables(SolveRequest *request, const Tables *tables, Puzzle puzzle,
+                             Error *error)
+{
+    SearchSetup *setup = &request->setups[puzzle];
+    if (!setup->planner || setup->score.tables)
+        return true;
+    const TableStore store = app_table_store(request->app, false);
+    return rig_score_hold_tables(&setup->score, tables, &store, error);
 }
 
 typedef struct {
@@ -115,7 +129,7 @@ json_t *solutions_find(SolveRequest *request, const Position *position, Error *e
 {
     const Tables *tables =
         position_tables(request->app, position, request_metric(request->parameters), error);
-    if (!tables)
+    if (!tables || !hold_cost_tables(request, tables, position->puzzle, error))
         return NULL;
     Solution solutions[SOLUTIONS_MAX];
     const int64_t start_ns = clock_real_ns();

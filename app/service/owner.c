@@ -3,7 +3,7 @@
 
 #include "app/commands/table.h"
 
-static void set_client(Owner *owner, Client *client, json_t *id)
+static void set_client(CommandOwner *owner, Client *client, json_t *id)
 {
     if (owner->client)
         owner->client->is_owner = false;
@@ -15,26 +15,26 @@ static void set_client(Owner *owner, Client *client, json_t *id)
     owner->grace_timer = sd_event_source_disable_unref(owner->grace_timer);
 }
 
-void owner_begin(Owner *owner, const Command *command, Client *client, json_t *id)
+void owner_begin(CommandOwner *owner, const Command *command, Client *client, json_t *id)
 {
     owner->command = command;
     set_client(owner, client, id);
 }
 
-void owner_end(Owner *owner, const json_t *reply)
+void owner_end(CommandOwner *owner, const json_t *reply)
 {
     if (owner->client)
         client_send_with_id(owner->client, json_deep_copy(reply), owner->request_id);
     owner_begin(owner, NULL, NULL, NULL);
 }
 
-void owner_release(Owner *owner)
+void owner_release(CommandOwner *owner)
 {
     json_decref(owner->request_id);
     sd_event_source_disable_unref(owner->grace_timer);
 }
 
-static void abandon(Owner *owner)
+static void abandon(CommandOwner *owner)
 {
     set_client(owner, NULL, NULL);
     robot_abandon(app_robot(owner->app));
@@ -52,7 +52,7 @@ static int on_grace_over(sd_event_source *source, uint64_t now_us, void *owner)
     return 0;
 }
 
-void owner_leave(Owner *owner, sd_event *loop)
+void owner_leave(CommandOwner *owner, sd_event *loop)
 {
     Robot *robot = app_robot(owner->app);
     const uint64_t grace_us = (uint64_t)owner->client->grace_s * 1000000;
@@ -66,18 +66,18 @@ void owner_leave(Owner *owner, sd_event *loop)
         abandon(owner);
 }
 
-void owner_note_result(const Owner *owner)
+void owner_note_result(const CommandOwner *owner)
 {
     if (owner->grace_timer)
         robot_set_unattended(app_robot(owner->app), true);
 }
 
-static bool can_be_replaced(const Owner *owner)
+static bool can_be_replaced(const CommandOwner *owner)
 {
     return owner->client ? owner->client->grace_s > 0 : owner->grace_timer != NULL;
 }
 
-bool owner_replace(Owner *owner, Client *client, json_t *id, Error *error)
+bool owner_replace(CommandOwner *owner, Client *client, json_t *id, Error *error)
 {
     if (!can_be_replaced(owner))
         return FAIL(error, ERROR_FAILED, "no command can be resumed");
@@ -89,7 +89,7 @@ bool owner_replace(Owner *owner, Client *client, json_t *id, Error *error)
     return true;
 }
 
-const char *owner_word(const Owner *owner, const Client *client)
+const char *owner_word(const CommandOwner *owner, const Client *client)
 {
     if (client == owner->client)
         return "you";

@@ -15,7 +15,7 @@ typedef struct {
     Jobs *jobs;
     Clients clients;
     sd_event_source *from_control, *from_jobs;
-    Owner owner;
+    CommandOwner owner;
     Snapshot snapshot;
     bool must_reload, must_end;
 } Server;

@@ -1,4 +1,4 @@
-"""Tests of what a client learns on connecting, of commands that outlast a client, and of remedies."""
+"""Tests of the snapshot, of commands that outlast their client, and of remedies."""
 from program import SOLVED
 from service import ServiceTest
 

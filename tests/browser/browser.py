@@ -13,6 +13,7 @@ from selenium import webdriver
 from selenium.common.exceptions import (ElementClickInterceptedException,
                                         ElementNotInteractableException,
                                         StaleElementReferenceException)
+from selenium.webdriver import ActionChains
 from selenium.webdriver.chrome.service import Service
 from selenium.webdriver.common.by import By
 from selenium.webdriver.support.ui import Select, WebDriverWait
@@ -112,6 +113,7 @@ class BrowserTest(ServiceTest):
                 self.browser.switch_to.window(tab)
                 self.browser.close()
             self.browser.switch_to.window(self.browser.blank_tab)
+            ActionChains(self.browser).reset_actions()
             # A later test may get the same port.
             self.browser.execute_cdp_cmd("Storage.clearDataForOrigin", {
                 "origin": f"http://{urlsplit(self.url).netloc}", "storageTypes": "local_storage"})
@@ -210,6 +212,7 @@ class BrowserTest(ServiceTest):
                     document.documentElement.scrollWidth <= innerWidth"""), (name, size))
             self.resize((size[0], self.browser.execute_script("return document.body.scrollHeight")))
             self.browser.execute_async_script(AFTER_DRAWING)
-            shot = self.browser.execute_cdp_cmd("Page.captureScreenshot", {"optimizeForSpeed": True})
+            shot = self.browser.execute_cdp_cmd("Page.captureScreenshot",
+                                                {"optimizeForSpeed": True})
             (SHOTS / f"{name}-{size[0]}-{theme}.png").write_bytes(base64.b64decode(shot["data"]))
         self.resize(DESKTOP)

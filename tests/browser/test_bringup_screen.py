@@ -18,10 +18,11 @@ class BringUp(BrowserTest):
         self.wait_for("#message", "turned 45.0° clockwise")
         self.wait_for("#homing", "a motor has been tested")
         self.click("[data-part='slide F'] button", "In")
-        self.wait_for("#message", "take any cube out")
-        self.click("#no-cube")
-        self.click("[data-part='slide F'] button", "In")
+        self.click("#message button", "There is no cube")
         self.wait_for("#message", "moved towards the cube")
+        self.click("#no-cube")
+        self.click("[data-part='slide F'] button", "Out")
+        self.wait_for("#message", "moved away from the cube")
 
         self.rig.write_text(f"[board uno]\nport = {self.state}/none\nstop_pin = A0\n"
                             "buzzer_pin = D4\n[slide R]\nservo_pin = A2\n")

@@ -87,7 +87,7 @@ class Jog(BrowserTest):
         self.browser.execute_script("scrollTo(0, 0); document.getElementById('speed').focus()")
         for _ in range(24):
             ActionChains(self.browser).send_keys(Keys.TAB).perform()
-            self.assertTrue(self.is_in_sight(self.browser.switch_to.active_element))
+            self.until(lambda: self.is_in_sight(self.browser.switch_to.active_element))
 
     def test_a_held_jog_ends_when_it_is_let_go_or_its_tab_is_closed(self):
         self.open_console(screen="jog")
@@ -97,9 +97,10 @@ class Jog(BrowserTest):
             before = self.arm("F")["degrees"]
             key = self.wait_for("[aria-label='F: a fine step clockwise'][aria-disabled=false]")
             watcher = self.client()
-            watcher.call("subscribe")
+            watcher.call("subscribe", motion=True)
             ActionChains(self.browser).click_and_hold(key).perform()
-            watcher.until(event="begin")
+            while not watcher.until(event="motion")["ms"]:
+                pass
             return before
 
         before = hold()

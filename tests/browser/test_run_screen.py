@@ -18,8 +18,8 @@ class RunTest(BrowserTest):
 
     def assert_shows(self, record):
         self.wait_for("#outcome", "Solved")
-        self.assertEqual(self.texts("#timer, #splits dd"),
-                         [seconds(record["ms"][name]) for name in ("total", "scan", "think", "move")])
+        self.assertEqual(self.texts("#timer, #splits dd"), [
+            seconds(record["ms"][name]) for name in ("total", "scan", "think", "move")])
         self.assertEqual((self.shown_cube(), self.find("#solution").text),
                          (record["state"], record["solution"]))
 
@@ -85,8 +85,8 @@ class Attempts(RunTest):
         self.click("#load")
         self.wait_for("#status", "3x3x3")
         self.wait_for("#outcome", "Ready for an attempt")
-        self.assertEqual((self.find("#timer").text, self.find("#clock").get_attribute("data-verdict"),
-                          self.shown_cube()), ("0.00", "", "?" * 54))
+        self.assertEqual((self.find("[data-verdict=''] #timer").text, self.shown_cube()),
+                         ("0.00", "?" * 54))
 
     def test_a_refusal_goes_when_another_client_has_mended_its_cause(self):
         self.open_console(*QUICK)
@@ -149,6 +149,7 @@ class Series(RunTest):
         self.browser.get(f"{self.url}#run/audience")
         self.wait_for_none("#attempt, nav, #run-view")
         self.wait_for("#run-figures", "4/4")
+        self.wait_for("#new-best", "New best time")
         self.look_at("audience")
         self.assertGreater(self.find("#timer").size["height"], DESKTOP[1] / 4)
         self.assertTrue(self.is_in_sight(self.find("#last-times")))
@@ -165,6 +166,7 @@ class Series(RunTest):
         self.wait_for("#series-progress", "1 done")
         self.wait_for("#prompt", "Armed")
         self.click("#finish")
+        self.wait_for("#series-progress", "this is the last")
         self.click("#prompt button", "Start")
         self.wait_for("#status", "ready")
         self.click("#series-wait")
@@ -182,13 +184,14 @@ class Series(RunTest):
         client = self.client()
         client.send("attempt")
         self.wait_for("#prompt", "Armed")
+        script = self.browser.execute_script
         for leave, busy in ((lambda: self.click("#leave-audience"), "attempt"),
-                            (lambda: self.browser.execute_script("document.exitFullscreen()"), None)):
+                            (lambda: script("document.exitFullscreen()"), None)):
             self.click("#audience")
-            self.until(lambda: self.browser.execute_script("return document.fullscreenElement"))
+            self.until(lambda: script("return document.fullscreenElement"))
             leave()
-            self.until(lambda: not self.browser.execute_script("return document.fullscreenElement"))
-            self.until(lambda: self.client().call("status")["result"]["busy"] == busy)
+            self.until(lambda: not script("return document.fullscreenElement"))
+            self.until(lambda: client.call("status")["result"]["busy"] == busy)
 
 
 class Review(RunTest):

@@ -55,7 +55,8 @@ function answerButton(text, value, isPrimary = true) {
  */
 function onlookerButtons(kind) {
   function start() {
-    if (state.command?.owner === "away") runAndShowErrors(() => runCommand("resume"));
+    if (state.command?.owner === "away" && !state.commandsSent)
+      runAndShowErrors(() => runCommand("resume"));
     return callWithoutSession("start", {}, abortOnStop());
   }
   if (kind === "start") return [button("Start", start, { class: "primary" })];

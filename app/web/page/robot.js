@@ -1,7 +1,7 @@
 // Commands that can move the robot: running them, getting them back after a cut, and stopping them.
 import { abortOnStop, callInSession, sendStop } from "./connection.js";
 import { byId, runAndShowErrors, showFailure, showMessage } from "./dom.js";
-import { ConnectionLost, ServiceError } from "./failure.js";
+import { ServiceError } from "./failure.js";
 import { keep, kept, state, update, watch } from "./store.js";
 
 /** @typedef {import("./store.js").Message} Message */
@@ -32,15 +32,16 @@ export function updateControls() {
  * @param {Message} params
  */
 export async function runCommand(method, params = {}) {
-  let isCutOff = false;
   update({ commandsSent: state.commandsSent + 1 });
   try {
-    return await callInSession(method, params, abortOnStop());
+    const result = await callInSession(method, params, abortOnStop());
+    keep("command", null);
+    return result;
   } catch (failure) {
-    isCutOff = failure instanceof ConnectionLost;
+    // After a lost connection, or a refusal as busy, this tab may still have a command running.
+    if (failure instanceof ServiceError && failure.kind !== "busy") keep("command", null);
     throw failure;
   } finally {
-    if (!isCutOff && !ownsCommand()) keep("command", null);
     update({ commandsSent: state.commandsSent - 1 });
   }
 }

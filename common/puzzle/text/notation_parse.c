@@ -46,8 +46,12 @@ static bool refuse(const NotationParser *parser, const char *at, const char *rea
     return line > 1 || strchr(at, '\n') ? FAIL_IN(parser->error, "line %d", line) : false;
 }
 
-static bool ask_about_lowercase(const NotationParser *parser)
+static bool refuse_lowercase(const NotationParser *parser, const char *at)
 {
+    refuse(parser, at,
+           isalpha((unsigned char)at[1])
+               ? "is not a move, unless its lower-case letter has a meaning"
+               : "is a wide turn to some and an inner slice to others");
     return FAIL_SUGGESTING(parser->error, "to say what lower case means,",
                            "--lowercase wide|slice|face");
 }
@@ -102,13 +106,8 @@ static bool read_layers(NotationParser *parser, int from, int to, Turn *turn)
         return refuse(parser, start, "is not a move; moves look like R R' R2 Rw 3Rw 2R x y z");
     bool wide = accept(parser, "wW");
     if (!wide && *start != letter) {
-        if (parser->lowercase == LOWERCASE_UNSAID && !isalpha((unsigned char)start[1]))
-            return refuse(parser, start, "is a wide turn to some and an inner slice to others") ||
-                   ask_about_lowercase(parser);
         if (parser->lowercase == LOWERCASE_UNSAID)
-            return refuse(parser, start,
-                          "is not a move, unless its lower-case letter has a meaning") ||
-                   ask_about_lowercase(parser);
+            return refuse_lowercase(parser, start);
         wide = parser->lowercase == LOWERCASE_WIDE;
         to = to < 0 && parser->lowercase == LOWERCASE_SLICE ? 2 : to;
     }

@@ -41,7 +41,7 @@ function releaseHold() {
 }
 
 /**
- * Runs the jog command at the chosen speed. A refusal lies over the robot's picture, where no tap
+ * Runs the jog command at the chosen speed. A refusal is shown by the robot's picture, where no tap
  * that was meant for a pad can reach its buttons. An override of the interlock lasts for one motion
  * of an arm.
  * @param {Message} params

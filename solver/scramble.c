@@ -44,6 +44,8 @@ static bool is_within(const Cube *cube, int moves)
 
 int scramble_distance(const Cube *cube)
 {
+    if (cube->size > 2 && !scramble_is_orderly(cube)) // one move leaves most pairs matching
+        return scramble_least_distance(cube->size);
     int moves = 0;
     while (moves < scramble_least_distance(cube->size) && !is_within(cube, moves))
         moves++;

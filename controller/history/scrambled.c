@@ -3,7 +3,6 @@
 
 #include "common/puzzle/target.h"
 #include "common/puzzle/text/notation.h"
-#include "common/puzzle/text/state.h"
 
 #include <string.h>
 
@@ -11,12 +10,25 @@
 // 3x3x3 in 75,000 has such a solution, and far fewer 4x4x4s. A 2x2x2 has only the least distance.
 static const int PLAUSIBLE_MOVES[SIZE_LARGEST + 1] = {[3] = 14, [4] = 30};
 
+bool scrambled_read_cube(const char *state, Cube *cube)
+{
+    *cube = (Cube){0};
+    if (!state)
+        return false;
+    const size_t length = strspn(state, FACE_LETTERS);
+    for (int size = 2; size <= SIZE_LARGEST; size++)
+        if (length == (size_t)sticker_count(size) && !state[length])
+            cube->size = size;
+    for (size_t i = 0; cube->size && i < length; i++)
+        cube->colour[i] = (uint8_t)face_from_letter(state[i]);
+    return cube->size != 0;
+}
+
 bool scrambled_read_route(const char *state, const char *moves, CubeRoute *route)
 {
     Moves parsed;
-    Error ignored;
-    if (!state || !moves || !state_parse(state, 0, NULL, &route->scrambled, &ignored) ||
-        !notation_parse(moves, route->scrambled.size, LOWERCASE_UNSAID, &parsed, &ignored) ||
+    if (!moves || !scrambled_read_cube(state, &route->scrambled) ||
+        !notation_parse(moves, route->scrambled.size, LOWERCASE_UNSAID, &parsed, &(Error){0}) ||
         parsed.count > SCRAMBLE_MAX)
         return false;
     route->moves.count = parsed.count;

@@ -12,6 +12,9 @@ typedef struct {
     bool is_scramble; // the robot made the way backwards, from the solved cube
 } CubeRoute;
 
+// Reads a cube as the history stores it, far more quickly than state_parse. Returns false if the
+// text is NULL or has another form.
+bool scrambled_read_cube(const char *state, Cube *cube);
 // Reads a route from the texts that the history stores. Returns false if either is NULL or no good.
 bool scrambled_read_route(const char *state, const char *moves, CubeRoute *route);
 // Returns whether two cubes are the same, held any way and in any colours.

@@ -107,6 +107,15 @@ class History(ProgramTest):
             self.assert_refused(["replay", other], cause, TMPDIR=str(temporary))
         self.assertEqual((list(temporary.iterdir()), len(list(folder.iterdir()))), ([], 2))
 
+    def test_replay_says_that_a_cube_was_not_scrambled_even_if_its_record_does_not(self):
+        self.attempts("--now", "--puzzle=2x2x2", "--scramble=R U", "--apply")
+        folder = self.folder()
+        self.run_program("history", "--id=1", "--evidence", folder)
+        record = json.loads((folder / "attempt.json").read_text())
+        del record["unscrambled"]
+        (folder / "attempt.json").write_text(json.dumps(record))
+        self.assertIn("it was 2 moves from solved", self.run_program("replay", folder).stdout)
+
     def test_version_2_files_open_whole(self):
         path = shutil.copy(SAMPLES / "history-v2.db", self.state / "history.db")
         before = self.answers("history", "--export=json")

@@ -160,4 +160,7 @@ void print_replay(const json_t *result)
         printf("The moves fit the state and a time of %.3f s. But the attempt is %s: no camera "
                "saw the cube, so it is no record.\n",
                seconds, text_of(result, "kind"));
+    if (*text_of(result, "unscrambled"))
+        printf("The time does not count, since the cube was not fully scrambled: %s.\n",
+               text_of(result, "unscrambled"));
 }

@@ -7,6 +7,19 @@
 #include "controller/history/evidence/looks/last_run.h"
 #include "controller/history/evidence/verify.h"
 
+// Returns a new reference to why the cube was not fully scrambled, or NULL. Evidence from release
+// 0.1.0 does not say, so the cube is also judged here.
+static json_t *scramble_fault(const json_t *record, const Cube *cube)
+{
+    if (request_text(record, "unscrambled"))
+        return json_incref(json_object_get(record, "unscrambled"));
+    const TextExcerpt fault = scrambled_find_fault(&(ScrambleFacts){
+        .cube = *cube,
+        .solved_in = request_flag(record, "solved") ? (int)request_integer(record, "length", 0) : 0,
+        .is_drawn = request_text(record, "scramble") != NULL});
+    return *fault.text ? json_string(fault.text) : NULL;
+}
+
 static bool replay_evidence(const AttemptEvidence *evidence, json_t **result, Error *error)
 {
     const json_t *record = evidence->record;
@@ -24,10 +37,10 @@ static bool replay_evidence(const AttemptEvidence *evidence, json_t **result, Er
     const bool verified = evidence_verify(evidence, &cube, &calibrated->rig,
                                           &calibrated->vision_calibration, checks, error);
     free(calibrated);
-    *result = json_pack("{sb sb sO* sO* so}", "verified", verified, "confirmed",
+    *result = json_pack("{sb sb sO* sO* so so*}", "verified", verified, "confirmed",
                         verified && !evidence_is_unconfirmed(record), "kind",
                         json_object_get(record, "kind"), "ms", json_object_get(record, "ms"),
-                        "checks", checks);
+                        "checks", checks, "unscrambled", scramble_fault(record, &cube));
     return reply_made(*result, error) && verified;
 }
 

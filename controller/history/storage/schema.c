@@ -2,7 +2,6 @@
 // schema.
 #include "controller/history/storage/schema.h"
 
-#include "common/puzzle/text/state.h"
 #include "controller/history/scrambled.h"
 #include "controller/history/storage/machine_key.h"
 
@@ -92,7 +91,7 @@ static void call_scramble_fault(sqlite3_context *context, int count, sqlite3_val
     (void)count;
     ScrambleFacts facts = {.solved_in = sqlite3_value_int(values[1]),
                            .is_drawn = sqlite3_value_int(values[2])};
-    if (!text_of(values[0]) || !state_parse(text_of(values[0]), 0, NULL, &facts.cube, &(Error){0}))
+    if (!scrambled_read_cube(text_of(values[0]), &facts.cube))
         return;
     CubeRoute route;
     facts.is_part_way = scrambled_read_route(text_of(values[3]), text_of(values[4]), &route) &&

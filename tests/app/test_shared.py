@@ -19,6 +19,17 @@ class Shared(ProgramTest):
     def test_real_photos_and_readings(self):
         self.assertIn('"right": 12', self.check("scans", PROGRAM, "4x4x4"))
 
+    def test_real_frames_of_fixed_cameras_are_read_by_a_view_that_never_saw_them(self):
+        folder = self.folder()
+        examples = sorted((SHARED / "scans/fixed/squidcuber").iterdir())
+        for example in examples[3:]:
+            (folder / example.name).symlink_to(example)
+        answer = self.answer("learn", folder, "--save", folder / "view.json")
+        self.assertEqual(answer["unseen"], [face + "5" for face in "URFDLB"])
+        for example in examples[:3]:
+            self.assertEqual(self.answer("scan", example, "--view", folder / "view.json")["state"],
+                             (example / "expected").read_text().strip())
+
     def test_real_mistakes_are_refused_and_named(self):
         for name, words in (("all-mirrored", "all six are mirrored"),
                             ("one-mirrored", "is mirrored"),

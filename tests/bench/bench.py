@@ -19,6 +19,7 @@ from statistics import mean, median
 from family import family
 from harness import BUILD, PROGRAM, ROOT, SHARED, measure, missed, output_of, report, service
 from large_photos import photos
+from learning import learning
 from memory import memory
 from rigs import gains, rigs
 from sketch_rig import sketch
@@ -225,7 +226,8 @@ def history():
 
 
 def main():
-    need_shared = (solver, large, sprint, sketch, family, planner, stalls, gains, scans, attempts)
+    need_shared = (solver, large, sprint, sketch, family, planner, stalls, gains, scans, attempts,
+                   learning)
     parts = {part.__name__: part for part in
              (*need_shared, rigs, vision, hard_twin, calibration, boards, lateness, start,
               history, console, stopping, memory, photos)}

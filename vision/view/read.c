@@ -86,7 +86,7 @@ static double add_frame(Look *look, const ViewFrame *frame, const Cube *guess)
         float usual[3];
         view_colour(view, place, best, usual);
         for (int channel = 0; channel < 3; channel++) {
-            look->changes += pow(frame->sample.rgb[place][channel] - usual[channel], 2);
+            look->changes += pow((float)frame->sample.rgb[place][channel] - usual[channel], 2);
             look->levels += pow(usual[channel], 2);
         }
     }

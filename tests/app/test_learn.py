@@ -1,0 +1,181 @@
+"""Tests of `learn` and `scan --view`, on pictures that share nothing with the twin's."""
+import json
+import random
+import shutil
+from functools import cache
+
+from program import ROOT, ProgramTest
+from test_scan import RGB, png
+
+SAMPLE = ROOT / "tests/samples/view-v1"
+FACES = "URFDLB"
+CELL = 5
+
+
+def picture_of(stickers, size, dice, hidden=()):
+    """Three faces in a slanting row, with no seams, in uneven light, and with glare on one side."""
+    gain = [dice.uniform(0.9, 1.1) * level for level in [dice.uniform(0.6, 0.9)] * 3]
+    width, height = CELL * (4 * size + 2), CELL * (size + 2)
+    rows = []
+    for y in range(height):
+        row = bytearray(b"\0")
+        for x in range(width):
+            line, column = y // CELL - 1, (x - y // 2) // CELL - 1
+            place = column // size * size * size + line * size + column % size
+            shown = 0 <= line < size and 0 <= column < 3 * size and place not in hidden
+            rgb = RGB[stickers[place]] if shown else (70, 60, 60)
+            row += bytes(int(level * own * (1 - 0.4 * x / width) + 40 * x / width)
+                         for level, own in zip(rgb, gain))
+        rows.append(row)
+    return png(width, height, b"".join(rows))
+
+
+@cache
+def states_of(size):
+    """Sixteen scrambled cubes. Turning the top layer, and the whole cube, reaches every state."""
+    dice, area = random.Random(size), size * size
+    faces = [face * area for face in FACES]
+
+    def turned(face, quarters=1):
+        for _ in range(quarters):
+            face = "".join(face[column::size][::-1] for column in range(size))
+        return face
+
+    states = []
+    for step in range(1, 16 * 150 + 1):
+        up, right, front, down, left, back = faces
+        depth = size * dice.randint(1, size // 2)
+        top = turned(up), back[:depth] + right[depth:], right[:depth] + front[depth:], down, \
+            front[:depth] + left[depth:], left[:depth] + back[depth:]
+        about_y = turned(up), back, right, turned(down, 3), front, left
+        about_x = front, turned(right), down, turned(back, 2), turned(left, 3), turned(up, 2)
+        faces = dice.choice((top, top, about_y, about_x))
+        if step % 150 == 0:
+            state = "".join(faces)
+            centres = state[area // 2::area] if size % 2 else FACES
+            states.append(state.translate(str.maketrans(centres, FACES)))
+    return states
+
+
+class Learn(ProgramTest):
+    def photograph(self, folder, state, hidden=()):
+        size, half = round((len(state) / 6) ** 0.5), len(state) // 2
+        dice = random.Random(state)
+        folder.mkdir()
+        (folder / "left.png").write_bytes(picture_of(state[:half], size, dice, hidden))
+        (folder / "right.png").write_bytes(picture_of(state[half:], size, dice, hidden))
+        (folder / "expected").write_text(state)
+        return folder
+
+    def examples(self, size, hidden=()):
+        """Sets self.new to a cube that is not among the examples, and returns those."""
+        folder = self.folder()
+        *taught, self.state = states_of(size)
+        for number, state in enumerate(taught, 1):
+            self.photograph(folder / f"{number:02}", state, hidden)
+        self.new = self.photograph(self.folder() / "new", self.state, hidden)
+        self.view = self.folder() / "view.json"
+        return folder
+
+    def learn(self, folder, *words):
+        done = self.run_program("learn", folder, "--save", self.view, "--json", *words)
+        return json.loads(done.stdout), done.stderr
+
+    def read(self):
+        return self.answer("scan", self.new, "--view", self.view)["state"]
+
+    def test_hidden_stickers_are_named_and_inferred(self):
+        seen = self.folder()
+        answer, _ = self.learn(self.examples(3, hidden=(0, 4, 13, 22)), "--annotate", seen)
+        self.assertEqual(answer["unseen"], "U1 U5 R5 F5 D1 D5 L5 B5".split())
+        self.assertEqual((answer["size"], answer["examples"], answer["read"]), (3, 15, 15))
+        self.assertEqual(self.read(), self.state)
+        self.assertEqual(sorted(path.name for path in seen.iterdir()),
+                         ["left-seen.png", "right-seen.png"])
+
+    def test_each_example_may_name_the_colours_its_own_way(self):
+        folder, dice = self.examples(4), random.Random(1)
+        for path in sorted(folder.glob("*/expected")):
+            symbols = "".join(dice.sample(dice.choice((FACES, "123456")), 6))
+            path.write_text(path.read_text().translate(str.maketrans(FACES, symbols)))
+        answer, _ = self.learn(folder)
+        self.assertEqual((answer["seen"], answer["left_out"]), (96, []))
+        self.assertEqual(self.read(), self.state)
+
+    def test_an_example_that_disagrees_is_named_and_one_with_other_names_is_kept(self):
+        folder = self.examples(2)
+        (folder / "03/expected").write_text(self.state)
+        other = folder / "07/expected"
+        other.write_text(other.read_text().translate(str.maketrans(FACES, "RFULBD")))
+        answer, notices = self.learn(folder)
+        self.assertEqual((answer["left_out"], answer["examples"]), (["03"], 14))
+        self.assertIn("example 03 was left out", notices)
+        self.assertEqual(self.read(), self.state)
+
+    def test_files_as_people_keep_them(self):
+        folder = self.examples(2)
+        state = (folder / "02/expected").read_text()
+        (folder / "02/expected").unlink()
+        (folder / "02/expected.txt").write_text(f"{state.lower()}\r\n", encoding="utf-16")
+        (folder / "04/left.png").rename(folder / "04/Left.JPG")
+        (folder / "notes.txt").write_text("my cubes")
+        (folder / "01/._left.png").write_text("macOS")
+        for example in folder.glob("??"):
+            (example / "desk.png").write_bytes(png(2, 1, bytes(7)))
+        answer, notices = self.learn(folder)
+        self.assertEqual((answer["examples"], answer["seen"]), (15, 24))
+        self.assertIn("picture desk was left out", notices)
+        self.assertEqual(self.read(), self.state)
+
+    def test_bad_examples_are_named_and_the_old_view_is_kept(self):
+        folder = self.examples(3)
+        self.view.write_text("old")
+        words = ["learn", folder, "--save", self.view]
+        for path in folder.glob("*/right.png"):
+            path.unlink()
+        self.assert_refused(words, "of 9 a face: U 9, R 9, F 9, D 0, L 0, B 0", status=1)
+        for path in folder.glob("*/expected"):
+            path.write_text(self.state)
+        self.assert_refused(words, "no sticker was found", status=1)
+        (folder / "09/left.png").write_bytes(png(2, 2, bytes(14)))
+        self.assert_refused(words, "09/left: the picture is 1.00 times as wide")
+        (folder / "05/left.png").unlink()
+        self.assert_refused(words, "05 has no picture named left")
+        (folder / "04/expected").write_text(states_of(2)[0])
+        self.assert_refused(words, "04/expected: a 3x3x3 state has 54 stickers")
+        self.assert_refused(["learn", folder / "01", "--save", self.view], "has 0 examples")
+        self.assert_refused(["learn", folder], "--save")
+        self.assertEqual(self.view.read_text(), "old")
+
+    def test_the_sample_of_version_1_reads_its_pictures(self):
+        answer = self.answer("scan", SAMPLE, "--view", SAMPLE / "view.json")
+        self.assertEqual(answer["state"], (SAMPLE / "expected").read_text())
+        self.assertGreater(answer["confidence"], 0.999)
+
+    def test_pictures_that_do_not_suit_the_view_are_refused(self):
+        state = (SAMPLE / "expected").read_text()
+        twisted = list(state)
+        twisted[3], twisted[4], twisted[9] = state[4], state[9], state[3]
+        folder = self.photograph(self.folder() / "cube", "".join(twisted))
+        words = ["scan", folder, "--view", SAMPLE / "view.json"]
+        self.assert_refused(words, "a corner is twisted", status=1)
+        self.assert_refused([*words, "--puzzle=3x3x3"], "is for a 2x2x2, not a 3x3x3")
+        (folder / "left.png").write_bytes(png(50, 20, bytes(151 * 20)))
+        self.assert_refused(words, "too dark", status=1)
+        shutil.copy(folder / "left.png", folder / "left.jpg")
+        self.assert_refused(words, "has both left.jpg and left.png")
+        (folder / "left.png").unlink()
+        (folder / "right.png").unlink()
+        self.assert_refused(words, "has no picture named right")
+
+    def test_a_damaged_view_is_refused(self):
+        text = (SAMPLE / "view.json").read_text()
+        for old, new, cause in (('"version": 1', '"version": 2', "Upgrade fourfold"),
+                                ("fourfold view", "other", "not a view file"),
+                                ('"size": 2', '"size": 5', '"size" must be a whole number'),
+                                ('"points": "', '"points": "x', "sticker U1 are damaged"),
+                                ('"U1"', '"U9"', "not those of a 2x2x2"),
+                                ('"left"', '"../left"', "no name of a file"),
+                                ("}", "", "line ")):
+            view = self.file(text.replace(old, new, 1).encode())
+            self.assert_refused(["scan", SAMPLE, "--view", view], cause)

@@ -1,0 +1,49 @@
+"""The time of `learn`, and how well its views read pictures that they never saw."""
+import json
+import subprocess
+import sys
+import tempfile
+from collections import Counter
+from pathlib import Path
+
+from harness import BUILD, PROGRAM, ROOT, SHARED, measure, output_of, report
+
+TAUGHT, READ, SEEDS = 20, 25, 4
+
+
+def read_twin(rig, seed, folder, outcomes):
+    """Learns a realistic twin, and counts how its other cubes are read. Returns learn's seconds."""
+    rig_file, examples, view = folder / "rig.ini", folder / "examples", folder / "view.json"
+    text = (ROOT / f"rigs/{rig}.ini").read_text()
+    text += "" if "[twin]" in text else "[twin]\n"
+    rig_file.write_text(text.replace("[twin]\n", "[twin]\npictures = realistic\n"))
+    output_of(BUILD / "tests/bench/frames", rig_file, str(seed), str(TAUGHT + READ), examples)
+    others = [path.rename(folder / path.name) for path in sorted(examples.iterdir())[TAUGHT:]]
+    _, seconds, _ = measure(PROGRAM, "learn", examples, "--save", view)
+    for other in others:
+        done = subprocess.run([PROGRAM, "scan", other, "--view", view], capture_output=True,
+                              text=True)
+        outcomes["refused" if done.returncode else
+                 "right" if done.stdout == (other / "expected").read_text() else "wrong"] += 1
+    return seconds
+
+
+def learning():
+    for rig in ("direct", "revenger"):
+        outcomes, seconds = Counter(), []
+        for seed in range(101, 101 + SEEDS):
+            with tempfile.TemporaryDirectory() as folder:
+                seconds.append(read_twin(rig, seed, Path(folder), outcomes))
+        report(f"learn, {rig}: s for {TAUGHT} examples of two cameras, at most", max(seconds), 20)
+        report(f"learn, {rig}: of {outcomes.total()} scans, wrong", outcomes["wrong"], 0)
+        report(f"learn, {rig}: % refused", 100 * outcomes["refused"] / outcomes.total())
+    with tempfile.TemporaryDirectory() as folder:
+        _, seconds, megabytes = measure(PROGRAM, "learn", SHARED / "scans/fixed/squidcuber",
+                                        "--save", Path(folder, "view.json"))
+    report("learn: s for 20 real frames", seconds, 20)
+    report("learn: peak MB", megabytes)
+    done = subprocess.run([sys.executable, SHARED / "check/cameras", PROGRAM],
+                          stdout=subprocess.PIPE, text=True)
+    fixed = Counter(json.loads(done.stdout)["fixed"])
+    report(f"learn: of {fixed.total()} real frames, right", fixed["right"], least=18)
+    report("learn: real frames, wrong", fixed["wrong"], 0)

@@ -43,7 +43,7 @@ static bool await_stillness(CalibrationSequence *sequence, const ChangeDetector 
     return true;
 }
 
-static bool time_motions(CalibrationSequence *sequence, const ChangeDetector *detector,
+static bool time_motions(CalibrationSequence *sequence, ChangeDetector *detector,
                          const Pose grips[2], RigCamera *settings)
 {
     const bool has_two_grips = !pose_has_same_depths(&grips[0], &grips[1]);
@@ -57,6 +57,8 @@ static bool time_motions(CalibrationSequence *sequence, const ChangeDetector *de
         if (!move_and_return(sequence, grips, has_two_grips && i % 2 == 0))
             return false;
         if (!await_stillness(sequence, detector, &latest_ns))
+            return false;
+        if (!change_detector_renew(detector, sequence->error))
             return false;
     }
     // A frame just after the last that was seen to move might have moved too.

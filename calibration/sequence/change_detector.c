@@ -81,6 +81,14 @@ bool change_detector_start(ChangeDetector *detector, const ControllerParts *part
     return true;
 }
 
+bool change_detector_renew(ChangeDetector *detector, Error *error)
+{
+    picture_release(&detector->still);
+    return change_detector_take_picture(detector->parts, detector->camera,
+                                        clock_now_ns(detector->parts->clock), SIDE,
+                                        &detector->still, NULL, error);
+}
+
 void change_detector_release(ChangeDetector *detector)
 {
     picture_release(&detector->still);

@@ -23,6 +23,8 @@ typedef struct {
 // outlive the detector.
 bool change_detector_start(ChangeDetector *detector, const ControllerParts *parts, int camera,
                            Error *error);
+// Takes the next frame as the still picture, since daylight drifts during a long measurement.
+bool change_detector_renew(ChangeDetector *detector, Error *error);
 // Frees the still picture.
 void change_detector_release(ChangeDetector *detector);
 // Compares the first frame after a time with the still picture. Gives whether it differs, and when

@@ -3,7 +3,6 @@
 #include "controller/diagnosis.h"
 
 #include "common/base/cancel.h"
-#include "common/base/io/text.h"
 #include "common/picture/opencv.h"
 #include "vision/refusal/picture_fault.h"
 
@@ -98,24 +97,23 @@ static bool explain_by_mirror(const RefusedLook *look, Reach as_taken, Error *er
 }
 
 // Blames the first frame in which `judge` finds a fault, unless the message has that fault already.
+// A calibrated camera need not have the cube in its middle, so it is judged only as any picture is.
 static bool explain_by_frame(const RefusedLook *look, const char *(*judge)(const Picture *),
                              Error *error)
 {
     const CapturedFrames *frames = look->frames;
     for (size_t i = captured_frames_last_look(frames); i < frames->count; i++) {
         const RigCamera *camera = &look->rig->cameras.at[frames->items[i].camera];
-        const char *fault = camera->is_located ? NULL : judge(&frames->items[i].picture);
-        char name[RIG_NAME_MAX + 2] = "";
-        text_append(name, sizeof name, "[%s]", camera->name);
+        const char *fault = (camera->is_located ? picture_fault : judge)(&frames->items[i].picture);
         if (fault && !strstr(error->message, fault))
-            picture_fault_blame(name, fault, error);
+            error_add_context(error, "[%s]: %s. " SCAN_WAS_REFUSED, camera->name, fault);
         if (fault)
             return true;
     }
     return false;
 }
 
-// A calibrated camera's faults, but for a mirror, were named when its frames were resolved.
+// Resolving has already judged each calibrated camera's first frame against its view.
 void diagnosis_explain(const CapturedFrames *frames, const Rig *rig,
                        const VisionCalibration *calibration, Error *error)
 {

@@ -18,11 +18,11 @@ struct Twin {
 // stops to look as dark or as bright.
 static CameraMishap mishap_of(const TwinSettings *settings)
 {
-    const double stops = settings->is_realistic ? 2 : 1;
+    const double stops = settings->is_realistic ? 1.6 : 1;
     const CameraMishap mishaps[] = {
         [CAMERA_DARK] = {.light_stops = -5 * stops},
-        [CAMERA_BRIGHT] = {.light_stops = 4},
-        [CAMERA_BLURRED] = {.blur_percent = 7},
+        [CAMERA_BRIGHT] = {.light_stops = 4 * stops},
+        [CAMERA_BLURRED] = {.blur_percent = 11},
         [CAMERA_MIRRORED] = {.is_mirrored = true},
         [CAMERA_COVERED] = {.covered_percent = 55},
         [CAMERA_MOVED] = {.knock_right_percent = 11, .knock_down_percent = 27},

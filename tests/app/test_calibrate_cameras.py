@@ -76,6 +76,13 @@ class CalibratedTwin(ServiceTest):
         self.assertIn("fourfold calibrate camera", said)
         self.assertNotIn("light", said)
 
+        for fault in "covered", "mirrored":  # neither may pass for a knock
+            self.restart(f"[twin]\ncamera_fault = {fault}\n")
+            said = json.loads(self.solve(status=1).stdout)["reason"]
+            self.assertEqual((fault in said, "moved" in said), (True, False), said)
+        kept = self.state / "last-twin-run"
+        self.assertIn("mirrored", self.run_program("scan", kept, status=1).stderr)
+
     def test_a_grid_must_lie_on_the_cube_and_can_be_taken_back(self):
         self.calibrate("camera")
         client = self.client()

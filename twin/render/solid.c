@@ -4,7 +4,7 @@
 // The stretch of a ray that may be inside a solid. It is empty if `enter` is not before `leave`.
 typedef struct {
     double enter, leave;
-} Span;
+} RaySpan;
 
 RayTarget solid_prepare(Solid solid)
 {
@@ -16,26 +16,27 @@ RayTarget solid_prepare(Solid solid)
     return target;
 }
 
-static Span narrowed(Span span, double middle, double half_length)
+static RaySpan narrowed(RaySpan span, double middle, double half_length)
 {
     const double enter = middle - half_length;
     const double leave = middle + half_length;
-    return (Span){enter > span.enter ? enter : span.enter, leave < span.leave ? leave : span.leave};
+    return (RaySpan){enter > span.enter ? enter : span.enter,
+                     leave < span.leave ? leave : span.leave};
 }
 
-static Span within_cylinder(Span span, Axis axis, Vector3 origin, Vector3 direction)
+static RaySpan within_cylinder(RaySpan span, Axis axis, Vector3 origin, Vector3 direction)
 {
     origin.at[axis] = direction.at[axis] = 0;
     const double speed_squared = vector_dot(direction, direction) + 1e-18;
     const double middle = -vector_dot(origin, direction) / speed_squared;
     const double half_squared = middle * middle + (1 - vector_dot(origin, origin)) / speed_squared;
-    return half_squared > 0 ? narrowed(span, middle, sqrt(half_squared)) : (Span){0};
+    return half_squared > 0 ? narrowed(span, middle, sqrt(half_squared)) : (RaySpan){0};
 }
 
 double solid_distance(const RayTarget *target, const Ray *ray)
 {
     const Vector3 offset = vector_add_scaled(ray->origin, -1, target->solid.box.centre);
-    Span span = {-INFINITY, INFINITY};
+    RaySpan span = {-INFINITY, INFINITY};
     Vector3 origin;
     Vector3 direction;
     for (int axis = 0; axis < AXIS_COUNT; axis++) {

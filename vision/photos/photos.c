@@ -152,7 +152,7 @@ void photos_explain_refusal(const Photos *photos, Error *error)
     for (const FacePhoto *photo = photos->of; photo < photos->of + FACE_COUNT; photo++) {
         const char *fault = picture_fault_of_cube(&photo->picture);
         if (fault) {
-            picture_fault_blame(basename(photo->path), fault, error);
+            error_add_context(error, "%s: %s. " SCAN_WAS_REFUSED, basename(photo->path), fault);
             return;
         }
     }

@@ -35,7 +35,7 @@ enum { DARK_LEVEL = 40, DIM_LEVEL = 64, BRIGHT_LEVEL = 235, LEAST_RANGE = 16 };
 enum { LEAST_DARK_RANGE = 2 };
 // In a sharp picture, the steepest edges cross at least this share of its range between two
 // samples.
-static const double LEAST_EDGE_SHARE = 0.2;
+static const double LEAST_EDGE_SHARE = 0.28;
 
 typedef struct {
     int counts[LEVELS];
@@ -152,7 +152,7 @@ const char *picture_fault_of_cube(const Picture *picture)
     if (fault && fault != FAULT_BLURRED)
         return fault;
     const char *exposure = fault_of_exposure(picture);
-    if (exposure)
+    if (exposure == FAULT_BRIGHT || (exposure && !fault)) // clipping takes the edges away too
         return exposure;
     const Point2 *blank = fault ? NULL : blank_near_middle(picture, COVER_LEVEL);
     return blank && !framing_is_background(picture, *blank) ? FAULT_COVERED : fault;
@@ -175,9 +175,4 @@ const char *picture_fault_of_missing_face(const Picture *picture)
 {
     const char *fault = picture_fault_of_framing(picture);
     return fault ? fault : "show one whole face, squarely and in focus";
-}
-
-void picture_fault_blame(const char *name, const char *fault, Error *error)
-{
-    error_add_context(error, "%s: %s. The scan was refused", name, fault);
 }

@@ -9,6 +9,9 @@
 enum { COVER_LEVEL = 32 };
 enum { CLIPPED_LEVEL = 250 }; // a channel at this level or above has lost its detail
 
+// The words that lead from a fault to the reason for the refusal that it explains.
+#define SCAN_WAS_REFUSED "The scan was refused"
+
 extern const char FAULT_DARK[], FAULT_BRIGHT[], FAULT_COVERED[];
 
 // Returns a fault that any picture may have: it is too dark, too bright, blank or blurred. Returns
@@ -22,5 +25,3 @@ const char *picture_fault_of_cube(const Picture *picture);
 const char *picture_fault_of_framing(const Picture *picture);
 // Returns that fault, or else the general advice for a picture in which no face was found.
 const char *picture_fault_of_missing_face(const Picture *picture);
-// Puts the name of a camera or a picture, and its fault, before the message of a refusal.
-void picture_fault_blame(const char *name, const char *fault, Error *error);

@@ -7,6 +7,7 @@
 #include "common/rig/cameras/visibility.h"
 #include "vision/grid/face.h"
 #include "vision/refusal/picture_fault.h"
+#include "vision/refusal/view_fault.h"
 #include "vision/robot/oblique_face.h"
 
 enum { FACES_IN_VIEW_MAX = 3 };
@@ -54,11 +55,9 @@ static bool find_and_read(Observations *observations, const RigCamera *camera,
 {
     // Turning the grid instead of the picture gives the same.
     const int size = observations->rig->kinematics.size;
-    const Symmetry upright = symmetry_about(camera->face, camera->rotation);
-    int as_pictured[SIZE_LARGEST * SIZE_LARGEST];
-    for (int place = 0; place < size * size; place++)
-        as_pictured[place] =
-            stickers[symmetry_move_sticker(upright, size, (int)camera->face * size * size + place)];
+    int as_pictured[SIZE_LARGEST * SIZE_LARGEST] = {0};
+    for (int cell = 0; cell < size * size; cell++)
+        as_pictured[cell] = stickers[camera_place_pictured(camera, size, cell)];
     if (is_much_hidden(&observations->rig->kinematics, camera))
         return picture_stack_add(&observations->stacks[camera - observations->rig->cameras.at],
                                  picture, as_pictured, size, error);
@@ -101,9 +100,6 @@ static bool read_calibrated(Observations *observations, int camera, const Pictur
                             const int *stickers, Error *error)
 {
     const View *view = &observations->calibration->cameras[camera].view;
-    const char *fault = picture_fault(picture);
-    if (fault)
-        observations->faults[camera] = fault;
     ViewFrame frame = {.view = view, .sample = view_sample(view, picture)};
     for (int place = 0; place < STICKERS_MAX; place++)
         frame.stickers[place] = view_sees(view, place) ? stickers[place] : -1;
@@ -161,15 +157,20 @@ bool observations_have_room(const Observations *observations, int stops)
            READINGS_FRAMES_MAX;
 }
 
+static ViewFault fault_of_camera(const Observations *observations, int index)
+{
+    const Picture *picture = &observations->first_pictures[index];
+    if (!picture->pixels)
+        return (ViewFault){0};
+    const CalibratedCamera *camera = &observations->calibration->cameras[index];
+    return view_fault(&camera->view, &camera->landmarks, picture);
+}
+
 bool observations_check_cameras(const Observations *observations, Error *error)
 {
     const RigCameras *cameras = &observations->rig->cameras;
     for (int i = 0; i < cameras->count; i++) {
-        const Picture *picture = &observations->first_pictures[i];
-        if (!picture->pixels)
-            continue;
-        const CalibratedCamera *camera = &observations->calibration->cameras[i];
-        const double stickers = shift_measure(&camera->view, &camera->landmarks, picture);
+        const double stickers = fault_of_camera(observations, i).moved_stickers;
         if (stickers <= 0)
             continue;
         error_record(error, ERROR_FAILED,
@@ -198,10 +199,11 @@ static bool settle_doubt(const Observations *observations, const VisionTuning *t
 static bool refuse(const Observations *observations, Error *error)
 {
     const RigCameras *cameras = &observations->rig->cameras;
-    for (int camera = 0; camera < cameras->count; camera++)
-        if (observations->faults[camera])
-            return FAIL_IN(error, "[%s]: %s. The scan was refused", cameras->at[camera].name,
-                           observations->faults[camera]);
+    for (int camera = 0; camera < cameras->count; camera++) {
+        const char *fault = fault_of_camera(observations, camera).text;
+        if (fault)
+            return FAIL_IN(error, "[%s]: %s. " SCAN_WAS_REFUSED, cameras->at[camera].name, fault);
+    }
     return false;
 }
 

@@ -17,11 +17,8 @@ typedef struct {
     ViewFrame frames[VIEW_FRAMES_MAX];
     uint8_t frame_cameras[VIEW_FRAMES_MAX];
     int frame_count;
-    Picture
-        first_pictures[RIG_CAMERAS_MAX]; // of calibrated cameras, to see whether they have moved
+    Picture first_pictures[RIG_CAMERAS_MAX]; // of calibrated cameras, in which to look for faults
     PictureStack stacks[RIG_CAMERAS_MAX]; // of pictures that have not been read yet
-    // Each camera's latest picture_fault. A calibrated camera is read whatever it shows.
-    const char *faults[RIG_CAMERAS_MAX];
 } Observations;
 
 // Returns empty observations for observations_free, or NULL if there is no memory. The rig and the

@@ -147,7 +147,8 @@ static double draw(Realistic *realistic, const SceneSolids *scene, Moment moment
                    uint8_t bytes[3 * PIXELS])
 {
     moment.gains = (FloatRgb){{1, 1, 1}};
-    Picture picture = {WIDTH, HEIGHT, 3 * (size_t)WIDTH, bytes};
+    Picture picture = {WIDTH, HEIGHT, 3 * (size_t)WIDTH, NULL};
+    picture.pixels = bytes;
     assert_ok(realistic_draw(realistic, scene, &moment, &picture, &error));
     double sums[3] = {0};
     for (int i = 0; i < 3 * PIXELS; i++)

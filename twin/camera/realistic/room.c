@@ -11,7 +11,7 @@ static Vector3 random_vector(Random *random, double most)
 
 // Puts a window where the eye sees it reflected in a random point of the face. The reflection is
 // larger than a sticker.
-static Window choose_window(Vector3 eye, int size, Face face, Random *random)
+static RoomWindow choose_window(Vector3 eye, int size, Face face, Random *random)
 {
     const Axis axis = face_axis(face);
     Vector3 point = random_vector(random, size);
@@ -19,7 +19,7 @@ static Window choose_window(Vector3 eye, int size, Face face, Random *random)
     Vector3 direction = vector_add_scaled(point, -1, eye);
     const double distance = sqrt(vector_dot(direction, direction));
     direction.at[axis] = -direction.at[axis];
-    Window window = {.direction = vector_normalise(direction)};
+    RoomWindow window = {.direction = vector_normalise(direction)};
     const Vector3 across = vector_normalise(vector_cross(direction, random_vector(random, 1)));
     window.across = vector_scale(distance / random_between(random, 1.5, 3.2), across);
     window.along = vector_scale(distance / random_between(random, 1.1, 2),
@@ -74,7 +74,7 @@ static double soft_step(double value)
 double room_reflection(const Room *room, Vector3 direction)
 {
     double brightest = 0;
-    for (const Window *window = room->windows; window < room->windows + room->window_count;
+    for (const RoomWindow *window = room->windows; window < room->windows + room->window_count;
          window++) {
         const double across = vector_dot(window->across, direction);
         const double along = vector_dot(window->along, direction);

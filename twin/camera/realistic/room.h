@@ -13,14 +13,14 @@ typedef struct {
     // The dot product of each with a direction goes from -1 to 1 over the window.
     Vector3 across, along;
     double brightness; // of its reflection, as a share of a white sticker's
-} Window;
+} RoomWindow;
 
 typedef struct {
     Vector3 lamp; // its place
     double lamp_share[FACE_COUNT], daylight_share[FACE_COUNT]; // that falls on each face
     double sheen; // the brightness of the walls' reflection, as for a window
     int window_count;
-    Window windows[WINDOWS_MAX];
+    RoomWindow windows[WINDOWS_MAX];
 } Room;
 
 // Returns a random room, in which a camera at `eye` sees windows reflected in each face of a cube.

@@ -78,9 +78,8 @@ static void explain(const ViewScan *input, ViewOutcome outcome, Error *error)
     for (int i = 0; i < input->file.count; i++) {
         const char *fault = fault_of(input, i);
         if (fault) {
-            char name[PATH_MAX] = "";
-            text_append(name, sizeof name, "picture %s", input->file.cameras[i].name.text);
-            picture_fault_blame(name, fault, error);
+            error_add_context(error, "picture %s: %s. " SCAN_WAS_REFUSED,
+                              input->file.cameras[i].name.text, fault);
             return;
         }
     }

@@ -24,11 +24,11 @@ bool last_run_is_record(const json_t *record)
     return kind && strcmp(kind, KIND) == 0;
 }
 
-bool last_run_folder(bool is_simulated, char folder[PATH_MAX], Error *error)
+bool last_run_folder(bool is_simulated, char path[PATH_MAX], Error *error)
 {
-    char state[PATH_MAX];
-    return latch_folder(state, error) &&
-           file_join_path(folder, state, is_simulated ? "last-twin-run" : "last-run", error);
+    char parent[PATH_MAX];
+    return latch_folder(parent, error) &&
+           file_join_path(path, parent, is_simulated ? "last-twin-run" : "last-run", error);
 }
 
 static bool write_unsynced(const char *folder, const char *name, const void *bytes, size_t size,

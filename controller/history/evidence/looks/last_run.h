@@ -17,7 +17,7 @@ typedef struct {
 
 // Gives the folder, which is in the state folder. A twin has its own, so that trying something
 // there does not replace the frames of a real failure.
-bool last_run_folder(bool is_simulated, char folder[PATH_MAX], Error *error);
+bool last_run_folder(bool is_simulated, char path[PATH_MAX], Error *error);
 // Replaces the run that the folder holds, and makes the folder if need be. After a failure or a
 // crash, the folder holds no run at all, and never a mixture of two.
 bool last_run_write(const LastRun *run, const char *folder, Error *error);

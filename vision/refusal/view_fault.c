@@ -6,12 +6,21 @@
 #include "vision/refusal/framing.h"
 #include "vision/refusal/picture_fault.h"
 
+#include <stdlib.h>
+
+static const char FAULT_LOST[] =
+    "the stickers are not where they were learnt: the camera has moved far, or there is no cube. "
+    "Put the camera and the cube in their places";
+
 // The brightest readings of a dark picture are under this share of the dimmest colour's level. So a
 // cube that shows only its dimmest colour is not taken for one in the dark.
 static const double DARK_SHARE = 0.75;
 // A bright picture has clipped this share of the channels that the learnt colours leave unclipped.
 static const double BRIGHT_SHARE = 0.4;
 static const double COVERED_SHARE = 0.15; // of the places that the view sees
+static const double LOST_SHARE = 0.55; // of the same
+// A point is unlike its patch if its channels differ by more than this from the reading, in all.
+enum { UNLIKE_LEVELS = 60 };
 
 static double level_of(const float rgb[3])
 {
@@ -61,6 +70,29 @@ static bool is_covered(const View *view, const Picture *picture, int most_level)
     return framing_count_blank(picture, most_level, middles, count) > COVERED_SHARE * count;
 }
 
+// Returns whether most patches lie on edges, or on something too dark to be a sticker. Another cube
+// or another light leaves each patch of one colour.
+static bool are_stickers_lost(const View *view, const Picture *picture)
+{
+    const ViewSample sample = view_sample(view, picture);
+    int seen = 0;
+    int lost = 0;
+    for (int place = 0; place < sticker_count(view->size); place++) {
+        const Patch *patch = &view->patches[place];
+        const uint8_t *rgb = sample.rgb[place];
+        int unlike = 0;
+        for (int i = 0; i < patch->count; i++) {
+            const uint8_t *pixel = patch_pixel(patch->points[i], picture);
+            unlike += abs(pixel[0] - rgb[0]) + abs(pixel[1] - rgb[1]) + abs(pixel[2] - rgb[2]) >
+                      UNLIKE_LEVELS;
+        }
+        seen += patch->count > 0;
+        lost += patch->count &&
+                (4 * unlike > patch->count || rgb[0] + rgb[1] + rgb[2] < 4 * COVER_LEVEL);
+    }
+    return lost > LOST_SHARE * seen;
+}
+
 ViewFault view_fault(const View *view, const Landmarks *landmarks, const Picture *picture)
 {
     const char *fault = picture_fault(picture);
@@ -72,6 +104,9 @@ ViewFault view_fault(const View *view, const Landmarks *landmarks, const Picture
     const double moved = shift_measure(view, landmarks, picture);
     if (moved > 0)
         return (ViewFault){.moved_stickers = moved};
-    return (ViewFault){.text =
-                           !light && is_covered(view, picture, UINT8_MAX) ? FAULT_COVERED : light};
+    if (light)
+        return (ViewFault){.text = light};
+    if (is_covered(view, picture, UINT8_MAX))
+        return (ViewFault){.text = FAULT_COVERED};
+    return (ViewFault){.text = are_stickers_lost(view, picture) ? FAULT_LOST : NULL};
 }

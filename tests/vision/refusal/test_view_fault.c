@@ -65,6 +65,7 @@ TEST(each_fault_is_named_with_its_picture)
         {{.is_mirrored = true}, "picture b: the picture is mirrored"},
         {{.covered_percent = 50}, "picture b: the cube seems to be covered"},
         {{.knock_right_percent = 6, .knock_roll_degrees = 4}, "picture b: the camera has moved"},
+        {{.knock_down_percent = 45}, "picture b: the stickers are not where they were learnt"},
     };
     Rig rig = rig_named("revenger");
     rig.twin.is_realistic = true;

@@ -80,17 +80,35 @@ static bool is_worth_a_second_look(const Scan *scan)
     return doubts > 0 && doubts <= DOUBTS_MAX;
 }
 
-// Plans the stops that show the stickers in doubt, and returns whether that plan can be followed.
-// The caller releases it either way.
-static bool plan_second_look(const Controller *controller, const Scan *scan,
-                             const Observations *observations, ScanPlan *second)
+// Plans the stops at which these cameras show the stickers in doubt, and returns whether that plan
+// can be followed. The caller releases it either way.
+static bool plan_stops(const Controller *controller, const RigCameras *cameras, const Scan *scan,
+                       const Observations *observations, ScanPlan *second)
 {
-    if (!scan_plan_make_partial(&controller->planner->routes, &controller->parts.rig->cameras,
-                                &controller->state, scan->doubtful, false, second, &(Error){0}))
+    if (!scan_plan_make_partial(&controller->planner->routes, cameras, &controller->state,
+                                scan->doubtful, false, second, &(Error){0}))
         return false;
     if (!second->count)
         return false;
     return observations_have_room(observations, second->count);
+}
+
+// A reflection stays at its place in the picture, so a calibrated camera looks for the stickers in
+// doubt at other places than before, if the rig can bring them there.
+static bool plan_second_look(const Controller *controller, const Scan *scan,
+                             const Observations *observations, RigCameras *elsewhere,
+                             ScanPlan *second)
+{
+    for (int i = 0; i < observations->frame_count; i++)
+        for (int place = 0; place < STICKERS_MAX; place++) {
+            const int sticker = observations->frames[i].stickers[place];
+            if (sticker >= 0 && scan->doubtful[sticker])
+                elsewhere->at[observations->frame_cameras[i]].sees[place] = false;
+        }
+    if (plan_stops(controller, elsewhere, scan, observations, second))
+        return true;
+    scan_plan_release(second);
+    return plan_stops(controller, &controller->parts.rig->cameras, scan, observations, second);
 }
 
 // A reading in doubt gives way to the new one: side by side, they would only contradict each other.
@@ -121,10 +139,11 @@ LookResult look_at_cube(Controller *controller, const ScanPlan *scan_plan, Captu
     if (frames)
         frames->looks++;
     LookResult result = follow_scan_plan(controller, scan_plan, observations, frames, scan, error);
+    RigCameras elsewhere = controller->parts.rig->cameras;
     for (int looks = 0;
          result == LOOK_UNSURE && looks < SECOND_LOOKS && is_worth_a_second_look(scan); looks++) {
         ScanPlan second;
-        if (plan_second_look(controller, scan, observations, &second)) {
+        if (plan_second_look(controller, scan, observations, &elsewhere, &second)) {
             forget_doubts(scan, &second, observations, frames);
             result = follow_scan_plan(controller, &second, observations, frames, scan, error);
         }

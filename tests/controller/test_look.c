@@ -3,6 +3,7 @@
 #include "controller/look.h"
 #include "tests/support/bench_rig.h"
 #include "tests/support/support.h"
+#include "vision/frame.h"
 
 // Glare washes out the stickers in the left half of one frame.
 typedef struct {
@@ -60,4 +61,88 @@ TEST(only_what_is_in_doubt_is_photographed_again)
     assert_true(second_looks >= 2);
 }
 
-RUN_TESTS(CASE(only_what_is_in_doubt_is_photographed_again))
+enum { PITCH = 8, FIRST_PLACE = 16 * FACE_D, REFLECTING = 5 };
+
+// Shows face D of the twin's cube in flat colours, but one place always reflects the room.
+typedef struct {
+    Camera camera;
+    Twin *twin;
+    Picture picture;
+} Reflecting;
+
+static void paint_face(const Cube *cube, bool reflects, Picture *picture)
+{
+    for (int y = 0; y < 4 * PITCH; y++)
+        for (int x = 0; x < 4 * PITCH; x++) {
+            const int cell = y / PITCH * 4 + x / PITCH;
+            const uint8_t *own = CUBE_STANDARD_RGB[cube->colour[FIRST_PLACE + cell]];
+            memcpy(picture_at(picture, x, y),
+                   reflects && cell == REFLECTING ? (const uint8_t[]){150, 60, 170} : own, 3);
+        }
+}
+
+static bool reflecting_frame_after(Camera *camera, int64_t time_ns, Frame *frame, Error *failure)
+{
+    (void)failure;
+    Reflecting *reflecting = (Reflecting *)camera;
+    const Cube cube = twin_cube(reflecting->twin);
+    paint_face(&cube, true, &reflecting->picture);
+    *frame = frame_of_picture(&reflecting->picture, time_ns);
+    return true;
+}
+
+static void keep_frame(Camera *camera, Frame *frame)
+{
+    (void)camera, (void)frame;
+}
+
+static void calibrate_on_face(RigCamera *settings, VisionCalibration *calibration, Picture *picture)
+{
+    CalibratedCamera *camera = calibration->cameras;
+    const Grid grid = {{PITCH, 0, PITCH / 2.0, 0, PITCH, PITCH / 2.0}, GRID_USUAL_FILL};
+    settings->is_located = true;
+    camera->view.size = 4;
+    for (int cell = 0; cell < 16; cell++) {
+        settings->sees[FIRST_PLACE + cell] = true;
+        camera->view.patches[FIRST_PLACE + cell] =
+            patch_from_grid(&grid, cell % 4, cell / 4, picture->width, picture->height);
+    }
+    for (int colour = 0; colour < COLOUR_COUNT; colour++) {
+        Cube plain = {.size = 4};
+        memset(plain.colour, colour, sizeof plain.colour);
+        paint_face(&plain, false, picture);
+        const ViewExample example = view_example(&camera->view, picture, &plain);
+        calibrated_camera_teach(camera, &example);
+    }
+    assert_ok(vision_calibration_fit(calibration, 1, &error));
+}
+
+TEST(a_sticker_under_a_reflection_is_photographed_again_at_another_place)
+{
+    static VisionCalibration calibration;
+    Rig rig = rig_named("quad");
+    const Cube loaded = pieces_random_cube(4, &(Random){.state = 1});
+    Reflecting reflecting = {.camera = {reflecting_frame_after, keep_frame, NULL}};
+    assert_ok(picture_create(&reflecting.picture, 4 * PITCH, 4 * PITCH, &error));
+    calibrate_on_face(&rig.cameras.at[0], &calibration, &reflecting.picture);
+    BenchRig *bench = bench_rig_new(&rig, &loaded, 0);
+    reflecting.twin = bench->twin;
+    Controller *controller = controller_new(
+        &(ControllerParts){&bench->rig, &bench->clock, twin_driver(bench->twin),
+                           .cameras = {&reflecting.camera}, .vision_calibration = &calibration},
+        &error);
+    ScanPlan scan_plan;
+    Scan scan;
+    assert_ok(scan_plan_make(&controller->planner->routes, &controller->parts.rig->cameras,
+                             &controller->state, &scan_plan, &error));
+    assert_ok(look_at_cube(controller, &scan_plan, NULL, &scan, &error) == LOOK_SURE);
+    assert_memory_equal(scan.cube.colour, loaded.colour, 96);
+    assert_true(controller->last_look->frame_count > scan_plan.count);
+    scan_plan_release(&scan_plan);
+    controller_free(controller);
+    bench_rig_free(bench);
+    picture_release(&reflecting.picture);
+}
+
+RUN_TESTS(CASE(only_what_is_in_doubt_is_photographed_again),
+          CASE(a_sticker_under_a_reflection_is_photographed_again_at_another_place))

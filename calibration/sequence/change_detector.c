@@ -9,6 +9,9 @@
 
 enum { SIDE = 160, CLEAR_CHANGE = 30, LEAST_PIXELS = 8, NOISE_FRAMES = 3 };
 
+// Of a pixel's level. Daylight may change a part of the picture by so much more than the rest.
+static const double LIGHT_SHARE = 0.25;
+
 // What a whole number of small pixels does not cover is left out, which is quicker.
 static bool shrink(const Picture *whole, int side, Picture *small, Error *error)
 {
@@ -54,10 +57,14 @@ static bool count_changes(const ChangeDetector *detector, int64_t after_ns, int 
     for (int y = 0; y < now.height && y < detector->still.height; y++)
         for (int x = 0; x < now.width && x < detector->still.width; x++) {
             double change = 0;
-            for (int channel = 0; channel < 3; channel++)
-                change += fabs(gain * picture_at(&now, x, y)[channel] -
-                               picture_at(&detector->still, x, y)[channel]);
-            *count += change > 3 * CLEAR_CHANGE;
+            double level = 0;
+            for (int channel = 0; channel < 3; channel++) {
+                const double is = gain * picture_at(&now, x, y)[channel];
+                const double was = picture_at(&detector->still, x, y)[channel];
+                change += fabs(is - was);
+                level += is > was ? is : was;
+            }
+            *count += change > 3 * CLEAR_CHANGE && change > LIGHT_SHARE * level;
         }
     picture_release(&now);
     return true;

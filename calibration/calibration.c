@@ -115,7 +115,12 @@ static bool run_step(const CalibrationRequest *request, const Calibrator *calibr
         return false;
     StepTask task = {step, *calibrator, json_object()};
     calibrator_tell(calibrator, "Calibrating: %s", step->name);
+    const VisionCalibration *vision = &calibrator->calibrated->vision_calibration;
+    const int solve_frames = vision_calibration_count_solve_frames(vision);
     const bool ok = measure_and_keep(request, &task, error);
+    if (solve_frames && !vision_calibration_count_solve_frames(vision))
+        calibrator_tell(calibrator, "The new colours replace what %d frames of solves had taught",
+                        solve_frames);
     if (ok)
         options->on_result(options->context, step->name, task.report);
     else

@@ -204,17 +204,10 @@ static json_t *steps_in_force(const RigCalibration *calibration)
     return findings_in_force(calibration->results, &calibration->calibrated);
 }
 
-static int count_solve_frames(const CalibratedRig *calibrated)
-{
-    int count = 0;
-    for (int i = 0; i < calibrated->rig.cameras.count; i++)
-        count += calibrated->vision_calibration.cameras[i].from_solves;
-    return count;
-}
-
 json_t *rig_calibration_findings(const RigCalibration *calibration)
 {
-    const int frames = count_solve_frames(&calibration->calibrated);
+    const int frames =
+        vision_calibration_count_solve_frames(&calibration->calibrated.vision_calibration);
     return json_pack("{so ss* so*}", "steps", steps_in_force(calibration), "undo",
                      *calibration->store.path ? last_change(calibration) : NULL, "solves",
                      frames ? json_integer(frames) : NULL);
@@ -431,7 +424,7 @@ bool rig_calibration_forget_solves(RigCalibration *calibration, int *frames, Err
         return false;
     if (!solves_remove(&calibration->store, error))
         return false;
-    *frames = count_solve_frames(calibrated);
+    *frames = vision_calibration_count_solve_frames(&calibrated->vision_calibration);
     for (int i = 0; i < calibrated->rig.cameras.count; i++)
         calibrated->vision_calibration.cameras[i].from_solves = 0;
     return vision_calibration_fit(&calibrated->vision_calibration, calibrated->rig.cameras.count,

@@ -29,7 +29,9 @@ static json_t *infer_findings(const json_t *results)
         add_empty_report(findings, "motors", json_object_size(changes) > speeds);
         add_empty_report(findings, "speed", speeds > 0);
     }
-    add_empty_report(findings, "camera", true);
+    json_t *cameras = json_object_get(results, "cameras");
+    for (void *at = json_object_iter(cameras); at; at = json_object_iter_next(cameras, at))
+        add_empty_report(findings, "camera", json_object_get(json_object_iter_value(at), "view"));
     add_empty_report(findings, "colours", json_object_get(results, "colour_noise"));
     add_empty_report(findings, "overlap", json_object_get(results, "tolerances"));
     return findings;

@@ -1,7 +1,7 @@
 """Tests of what the cameras learn, keep and give back, on the service's own twin."""
 import json
 
-from program import ROOT
+from program import ROOT, ProgramTest
 from service import ServiceTest
 
 RIG = ((ROOT / "rigs/quad.ini").read_text()
@@ -9,11 +9,19 @@ RIG = ((ROOT / "rigs/quad.ini").read_text()
 
 
 class CalibratedTwin(ServiceTest):
+    # The camera step runs once, and every test starts from its file.
+    name = text = None
+
     def setUp(self):
         super().setUp()
         self.rig.write_text(RIG)
+        if self.name:
+            self.path = self.state / self.name
+            self.path.write_text(self.text)
         self.start_service("--clock=virtual")
-        self.path = None
+        if not self.name:
+            self.calibrate("camera")
+            CalibratedTwin.name, CalibratedTwin.text = self.path.name, self.path.read_text()
 
     def calibrate(self, *words):
         answer = self.answer("calibrate", "--unattended", *words)
@@ -29,7 +37,7 @@ class CalibratedTwin(ServiceTest):
         self.start_service("--clock=virtual")
 
     def solve(self, **options):
-        return self.run_program("run", "--json", "--scramble=R Uw2 F' D", **options)
+        return self.run_program("run", "--json", "--scramble=R Uw2", **options)
 
     def learnt_frames(self):
         solves = self.path.with_suffix(".json.solves")
@@ -37,7 +45,6 @@ class CalibratedTwin(ServiceTest):
         return sum(len(camera["examples"]) for camera in cameras.values())
 
     def test_calibrating_the_camera_again_loses_neither_the_colours_nor_the_settling_time(self):
-        self.calibrate("camera")
         self.assertIsNone(self.client().call("colour-plot")["result"])
         first = self.calibrate("colours")
         saved = self.saved()
@@ -45,7 +52,10 @@ class CalibratedTwin(ServiceTest):
         self.path.write_text(json.dumps(saved))
         self.restart()
         plot = self.client().call("colour-plot")["result"]
-        self.assertEqual(self.calibrate("camera")["camera"]["settle_ms"], 70)
+        self.solve()
+        done = self.run_program("calibrate", "camera", "--unattended")
+        self.assertIn("frames of solves had taught", done.stderr)
+        self.assertEqual(self.saved()["cameras"]["camera"]["settings"]["settle_ms"]["value"], 70)
         colours = self.saved()["findings"]["colours"]["found"]
         self.assertEqual(colours["verdict"], "good")
         self.assertNotEqual(colours["separation"], first["separation"])
@@ -53,7 +63,6 @@ class CalibratedTwin(ServiceTest):
         self.assertIn("drift", json.loads(self.solve().stdout))
 
     def test_solves_teach_the_cameras_unless_told_not_to_and_a_knock_is_named(self):
-        self.calibrate("camera")
         calibration = self.path.read_bytes()
         self.solve()
         first = self.learnt_frames()
@@ -84,7 +93,6 @@ class CalibratedTwin(ServiceTest):
         self.assertIn("mirrored", self.run_program("scan", kept, status=1).stderr)
 
     def test_a_grid_must_lie_on_the_cube_and_can_be_taken_back(self):
-        self.calibrate("camera")
         client = self.client()
 
         def corners():
@@ -105,3 +113,12 @@ class CalibratedTwin(ServiceTest):
         self.assertNotIn("error", client.call("grid", faces=background, force=True))
         self.assertEqual(self.calibrate("--undo"), {"undone": "grid"})
         self.assertEqual((corners(), self.saved()["cameras"]), (found, view))
+
+
+class ChangingLight(ProgramTest):
+    def test_daylight_that_drifts_is_not_taken_for_a_picture_that_does_not_settle(self):
+        text = (ROOT / "rigs/revenger.ini").read_text().replace("480", "160").replace("360", "120")
+        rig = self.file(f"{text}[twin]\npictures = realistic\n".encode(), "rig.ini")
+        answer = self.answer("calibrate", "settling", "--twin", "--clock=virtual", "--seed=2",
+                             "--unattended", "--rig", rig)
+        self.assertLess(max(camera["settle_ms"] for camera in answer["found"].values()), 50)

@@ -24,6 +24,14 @@ void calibrated_camera_add_solve(CalibratedCamera *camera, const ViewExample *ex
     oldest[camera->from_solves++] = *example;
 }
 
+int vision_calibration_count_solve_frames(const VisionCalibration *calibration)
+{
+    int count = 0;
+    for (int i = 0; i < RIG_CAMERAS_MAX; i++)
+        count += calibration->cameras[i].from_solves;
+    return count;
+}
+
 bool vision_calibration_fit(VisionCalibration *calibration, int cameras, Error *error)
 {
     calibration->has_colours = cameras > 0;

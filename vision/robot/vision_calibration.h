@@ -30,6 +30,8 @@ void calibrated_camera_forget(CalibratedCamera *camera);
 void calibrated_camera_teach(CalibratedCamera *camera, const ViewExample *example);
 // Adds an example from a confirmed solve. If there is no room, the oldest of those gives way.
 void calibrated_camera_add_solve(CalibratedCamera *camera, const ViewExample *example);
+// Returns how many examples from solves the cameras have in all.
+int vision_calibration_count_solve_frames(const VisionCalibration *calibration);
 // Learns the colours of the first `cameras` cameras from their examples, and sets `has_colours`.
 // Returns false if there is no memory.
 bool vision_calibration_fit(VisionCalibration *calibration, int cameras, Error *error);

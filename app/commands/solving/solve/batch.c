@@ -114,24 +114,24 @@ bool batch_solve(SolveRequest *request, Error *error)
 typedef struct {
     SolveRequest *request;
     int answered, bad;
-} BatchStream;
+} AnswerStream;
 
 // Takes over the answer, which may be NULL if the error is set.
-static bool emit_answer(BatchStream *stream, int number, json_t *answer, Error *error)
+static bool emit_answer(AnswerStream *stream, int number, json_t *answer, Error *error)
 {
     stream->answered++;
     json_object_set_new(answer, "line", json_integer(number));
     return emit_result(stream->request, answer, error);
 }
 
-static bool refuse_line(BatchStream *stream, int number, const Error *why, Error *error)
+static bool refuse_line(AnswerStream *stream, int number, const Error *why, Error *error)
 {
     json_t *answer = json_pack("{so}", "error", reply_error(why));
     stream->bad++;
     return reply_made(answer, error) && emit_answer(stream, number, answer, error);
 }
 
-static bool answer_line(BatchStream *stream, int number, const char *line, Error *error)
+static bool answer_line(AnswerStream *stream, int number, const char *line, Error *error)
 {
     SolveRequest *request = stream->request;
     Position position;
@@ -156,7 +156,7 @@ static ssize_t await_line(char bytes[LINE_BYTES_MAX])
     return byte == EOF && size == 0 ? -1 : size;
 }
 
-static bool answer_standard_input(BatchStream *stream, Error *error)
+static bool answer_standard_input(AnswerStream *stream, Error *error)
 {
     char bytes[LINE_BYTES_MAX];
     bool ok = true;
@@ -173,7 +173,7 @@ static bool answer_standard_input(BatchStream *stream, Error *error)
     return ok;
 }
 
-static bool answer_lines(BatchStream *stream, Error *error)
+static bool answer_lines(AnswerStream *stream, Error *error)
 {
     BatchLines lines;
     bool ok = lines_open(stream->request->parameters, &lines, error);
@@ -185,7 +185,7 @@ static bool answer_lines(BatchStream *stream, Error *error)
 
 bool batch_stream(SolveRequest *request, Error *error)
 {
-    BatchStream stream = {.request = request};
+    AnswerStream stream = {.request = request};
     const bool waits = request_chose(request->parameters, "batch", "-");
     if (!(waits ? answer_standard_input : answer_lines)(&stream, error))
         return false;

@@ -86,6 +86,7 @@ class HistoryScreen(BrowserTest):
             self.click("#export-whole")
 
         self.choose("#kind", "simulated")
+        self.wait_for("#figures", "4/4")
         self.resize(PHONE)
         self.choose("#history-setup", "1: quad, 100% speed")
         self.show(12)
@@ -105,7 +106,7 @@ class HistoryScreen(BrowserTest):
             self.click("#verify")
             self.until(was_asked)
             self.show(1)
-        with self.link.slow('"id":2') as was_asked:
+        with self.link.slow('"params":{"id":2') as was_asked:
             self.click("[aria-label='Show attempt 2']")
             self.until(was_asked)
             for selector in ("#detail-solution", "#frames", "#verify"):

@@ -28,7 +28,11 @@ SHOTS = ROOT / "build/screenshots"
 DESKTOP, PHONE = (1280, 860), (375, 740)
 FLAGS = ("--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking "
          "--disable-component-update --disable-sync --disable-dev-shm-usage "
-         "--hide-scrollbars").split()
+         "--hide-scrollbars --disable-extensions --disable-software-rasterizer "
+         # Processes that the browser would start for its own windows, or in advance.
+         "--disable-site-isolation-trials --disable-features=SpareRendererForSitePerProcess,"
+         "WebUIOmniboxPopup,WebUIOmniboxAimPopup,PreloadTopChromeWebUI,InitialWebUI,"
+         "WebUIReloadButton,OptimizationHints,Translate,MediaRouter").split()
 # The page may be drawn anew between finding an element and using it.
 PASSING_FAULTS = (StaleElementReferenceException, ElementClickInterceptedException,
                   ElementNotInteractableException)

@@ -178,25 +178,86 @@ bool opencv_edge_strength(const Picture *picture, uint8_t *strength, Error *erro
     });
 }
 
+using Outline = std::vector<cv::Point>;
+
+static std::vector<Outline> flat_outlines(const uint8_t *strength, int width, int height, int limit,
+                                          int least_area)
+{
+    const cv::Mat flat = cv::Mat(height, width, CV_8U, const_cast<uint8_t *>(strength)) < limit;
+    std::vector<Outline> outlines;
+    cv::findContours(flat, outlines, cv::RETR_LIST, cv::CHAIN_APPROX_SIMPLE);
+    // A hole's outline runs the other way round, and so has the other sign.
+    std::erase_if(outlines, [&](const Outline &outline) {
+        return outline.size() < 4 || -cv::contourArea(outline, true) < least_area;
+    });
+    return outlines;
+}
+
 bool opencv_flat_regions(const uint8_t *strength, int width, int height, int limit, int least_area,
                          void (*found)(void *context, const PixelRegion *region), void *context,
                          Error *error)
 {
     return guarded(error, [&] {
-        const cv::Mat flat = cv::Mat(height, width, CV_8U, const_cast<uint8_t *>(strength)) < limit;
-        std::vector<std::vector<cv::Point>> outlines;
-        cv::findContours(flat, outlines, cv::RETR_LIST, cv::CHAIN_APPROX_SIMPLE);
-        for (const auto &outline : outlines) {
-            if (outline.size() < 4)
-                continue;
-            // A hole's outline runs the other way round, and so has the other sign.
-            if (-cv::contourArea(outline, true) < least_area)
-                continue;
+        for (const Outline &outline : flat_outlines(strength, width, height, limit, least_area)) {
             const cv::Moments sums = cv::moments(outline);
             const double area = sums.m00;
             const PixelRegion region = {sums.m10 / area,  sums.m01 / area,  area,
                                         sums.mu20 / area, sums.mu11 / area, sums.mu02 / area};
             found(context, &region);
+        }
+    });
+}
+
+// Each side of the smallest parallelogram lies along an edge of the convex hull. So it is where two
+// of the strips cross that just hold the hull. Returns a fullness of 0 if there is none.
+static PixelBox box_around(const Outline &outline)
+{
+    struct Strip {
+        cv::Point2d along;
+        double middle, width; // across it
+    };
+    Outline hull;
+    cv::convexHull(outline, hull);
+    std::vector<Strip> strips;
+    for (size_t i = 0; i < hull.size(); i++) {
+        const cv::Point2d edge = hull[(i + 1) % hull.size()] - hull[i];
+        const cv::Point2d along = edge / cv::norm(edge);
+        double least = INFINITY;
+        double most = -INFINITY;
+        for (const cv::Point &point : hull) {
+            least = std::min(least, along.cross(point));
+            most = std::max(most, along.cross(point));
+        }
+        strips.push_back({along, (least + most) / 2, most - least});
+    }
+    const double area = cv::contourArea(outline);
+    PixelBox best = {};
+    for (const Strip &one : strips)
+        for (const Strip &other : strips) {
+            const double sine = one.along.cross(other.along);
+            const double fullness = area * sine / (one.width * other.width);
+            // The slight favour for right angles settles ties, as on a staircase of squares.
+            if (sine < 0.6 || fullness * (9 + sine) <= best.fullness * 10)
+                continue;
+            const cv::Point2d middle = (one.middle * other.along - other.middle * one.along) / sine;
+            const cv::Point2d first = one.along * other.width / sine;
+            const cv::Point2d second = other.along * one.width / sine;
+            best = {middle.x,
+                    middle.y,
+                    {{first.x, first.y}, {second.x, second.y}},
+                    fullness * (9 + sine) / 10};
+        }
+    return best;
+}
+
+bool opencv_flat_boxes(const uint8_t *strength, int width, int height, int limit, int least_area,
+                       void (*found)(void *context, const PixelBox *box), void *context,
+                       Error *error)
+{
+    return guarded(error, [&] {
+        for (const Outline &outline : flat_outlines(strength, width, height, limit, least_area)) {
+            const PixelBox box = box_around(outline);
+            found(context, &box);
         }
     });
 }

@@ -14,6 +14,13 @@ typedef struct {
     double xx, xy, yy; // the covariance of its pixels
 } PixelRegion;
 
+// The smallest parallelogram around a connected set of pixels.
+typedef struct {
+    double x, y; // its middle
+    double sides[2][2]; // two sides that meet, as steps in x and y; the second is clockwise
+    double fullness; // the share of it that the pixels fill
+} PixelBox;
+
 // Fills `resized` with a new picture of that size. The caller ends it with picture_release.
 bool opencv_resize(const Picture *picture, int width, int height, Picture *resized, Error *error);
 // Fills `turned` with a new picture: mirrored left to right if asked, and then turned clockwise.
@@ -52,6 +59,10 @@ bool opencv_edge_strength(const Picture *picture, uint8_t *strength, Error *erro
 bool opencv_flat_regions(const uint8_t *strength, int width, int height, int limit, int least_area,
                          void (*found)(void *context, const PixelRegion *region), void *context,
                          Error *error);
+// Works as opencv_flat_regions does, but gives the parallelogram around each region.
+bool opencv_flat_boxes(const uint8_t *strength, int width, int height, int limit, int least_area,
+                       void (*found)(void *context, const PixelBox *box), void *context,
+                       Error *error);
 // Solves the row-major system a x = b in the least-squares sense. Returns false if it has no unique
 // solution.
 bool opencv_least_squares(const double *a, const double *b, int rows, int columns, double *x);

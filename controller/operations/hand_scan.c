@@ -43,12 +43,8 @@ static bool read_face(const Picture *picture, Face face, Readings *readings, boo
     if (!grid_find_any(picture, &grids, error))
         return false;
     *is_found = grids.merit[size] > 0;
-    if (!*is_found)
-        return true;
-    int stickers[SIZE_LARGEST * SIZE_LARGEST];
-    for (int place = 0; place < size * size; place++)
-        stickers[place] = (int)face * size * size + place;
-    face_sample_into(picture, &grids.grid[size], stickers, (int)face, readings);
+    if (*is_found)
+        face_sample_photo(picture, &grids.grid[size], face, readings);
     return true;
 }
 

@@ -148,6 +148,18 @@ class RealScans(ProgramTest):
                                   capture_output=True, text=True)
             self.assertEqual(done.stdout, f'{{"right": {count}}}\n')
 
+    def test_a_stickerless_cube_behind_fingers(self):
+        folder = SHARED / "scans/more-photos/3x3x3-dennischang"
+        self.assertEqual(self.answer("scan", folder)["state"],
+                         (folder / "expected").read_text().strip())
+
+    def test_a_corner_cameras_frames_are_no_photos_of_faces(self):
+        folder = self.folder()
+        for face, frame in zip("URFDLB", sorted(SHARED.glob("scans/fixed/squidcuber/*/*.png"))):
+            (folder / f"{face}.png").symlink_to(frame)
+        self.assertRegex(self.run_program("scan", folder, status=1).stderr,
+                         "from an edge or a corner.*R.png, F.png, D.png, L.png, B.png")
+
     def test_distortions_never_give_a_wrong_cube(self):
         cases = [(folder, folder / "expected", 1)
                  for folder in sorted(SHARED.glob("scans/photos/*"))[::2]]

@@ -20,6 +20,18 @@ void face_sample(const Picture *picture, const Grid *grid, const int *stickers, 
     face_sample_into(picture, grid, stickers, readings->frames++, readings);
 }
 
+void face_sample_photo(const Picture *picture, const Grid *grid, Face face, Readings *readings)
+{
+    const int area = readings->size * readings->size;
+    for (int place = 0; place < area; place++) {
+        Reading *reading = &readings->items[readings->count++];
+        *reading = (Reading){.sticker = (uint8_t)((int)face * area + place),
+                             .frame = (uint8_t)face,
+                             .place = (uint8_t)place};
+        grid_sample_past_fingers(grid, picture, readings->size, place, reading->rgb);
+    }
+}
+
 unsigned face_hidden(const int *stickers, int size)
 {
     unsigned hidden = 0;

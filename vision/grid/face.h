@@ -12,6 +12,8 @@ bool face_find(const Picture *picture, const int *stickers, const Readings *read
                Error *error);
 // Adds the stickers at a known grid to the readings, as a new frame. There must be room for it.
 void face_sample(const Picture *picture, const Grid *grid, const int *stickers, Readings *readings);
+// Adds all stickers of a photo of this face to the readings, as the frame of the same number.
+void face_sample_photo(const Picture *picture, const Grid *grid, Face face, Readings *readings);
 // Returns a bit for each place whose sticker is hidden.
 unsigned face_hidden(const int *stickers, int size);
 // Adds the stickers at a known grid to a frame that the readings have already.

@@ -5,9 +5,12 @@
 // scores each square window of that lattice as a face, and the best is kept. This works because
 // clutter has many blobs but seldom a regular array of alike ones, and because one good pair of
 // stickers is enough to predict where the others are. If no face is clear, other scales are tried.
+// Where neighbours of one colour merge there are too few blobs, and outline/ looks for the face.
 #include "vision/grid/grid.h"
 
 #include "common/base/memory.h"
+#include "vision/grid/outline/fit.h"
+#include "vision/grid/outline/outline.h"
 #include "vision/grid/search/window.h"
 #include "vision/refusal/picture_fault.h"
 
@@ -27,11 +30,14 @@ static const BlobView VIEWS[] = {
 // Four blobs in a square are common in clutter, so only large and clear ones end a search.
 static const double CLEAR_2X2_MERIT = 1.3;
 
+const char GRID_SEVERAL_FACES[] =
+    "this shows the cube from an edge or a corner; show one face, squarely from the front";
+
 typedef struct {
     const Picture *picture;
     int size; // 0 for any
     unsigned hidden;
-    FaceCandidate best[SIZE_LARGEST + 1];
+    Candidates found;
     Blobs blobs;
     bool is_used[BLOBS_MAX]; // a member of a whole face, from which nothing new would grow
 } GridSearch;
@@ -67,10 +73,10 @@ static void try_windows(GridSearch *search, const Lattice *lattice, int size)
 {
     for (int i = 0; i < size * size; i++) {
         const Window window = {LATTICE_REACH - i / size, LATTICE_REACH - i % size, size};
-        const FaceCandidate candidate = window_score(search->picture, lattice, window,
-                                                     search->hidden, search->best[size].merit);
-        if (candidate.merit > search->best[size].merit)
-            search->best[size] = candidate;
+        const FaceCandidate candidate = window_score(
+            search->picture, lattice, window, search->hidden, search->found.best[size].merit);
+        if (candidate.merit > search->found.best[size].merit)
+            search->found.best[size] = candidate;
         for (int place = 0; candidate.is_whole && size == SIZE_4X4X4 && place < size * size;
              place++)
             if (lattice_blob(lattice, window, place))
@@ -106,11 +112,13 @@ static void try_pair(GridSearch *search, const Blob *seed, const Blob *next)
 
 static bool is_done(const GridSearch *search)
 {
-    const FaceCandidate *best = search->best;
+    const FaceCandidate *best = search->found.best;
     int size = SIZE_LARGEST;
     for (int other = SIZE_SMALLEST; other < SIZE_LARGEST; other++)
         size = best[other].merit > best[size].merit ? other : size;
-    return best[size].is_whole && (size > SIZE_SMALLEST || best[size].merit > CLEAR_2X2_MERIT);
+    return best[size].is_whole &&
+           (size > SIZE_SMALLEST || (best[size].merit > CLEAR_2X2_MERIT &&
+                                     (search->size || best[size].grid.fill > CLEAR_2X2_FILL)));
 }
 
 static bool search_views(GridSearch *search, Error *error)
@@ -127,17 +135,33 @@ static bool search_views(GridSearch *search, Error *error)
     return true;
 }
 
+// Whether the blobs have given a face beyond doubt. Four of them are one only with a face's
+// outline.
+static bool is_settled(const GridSearch *search)
+{
+    const FaceCandidate *best = search->found.best;
+    Grid small = best[SIZE_SMALLEST].grid;
+    return is_done(search) &&
+           (best[SIZE_SMALLEST].merit < fmax(best[3].merit, best[SIZE_LARGEST].merit) ||
+            outline_fit_grid(search->picture, &small, SIZE_SMALLEST).score > 0);
+}
+
 bool grid_find_any(const Picture *picture, Grids *grids, Error *error)
 {
     GridSearch search = {.picture = picture};
     *grids = (Grids){0};
-    if (!search_views(&search, error))
+    if (!search_views(&search, error) ||
+        !outline_search(picture, !is_settled(&search), &search.found, error))
         return false;
-    for (int size = SIZE_SMALLEST; size <= SIZE_LARGEST; size++) {
-        grids->grid[size] = most_upright(search.best[size].grid, size);
-        grids->merit[size] = search.best[size].merit;
-    }
+    choice_make(picture, &search.found, grids);
+    for (int size = SIZE_SMALLEST; size <= SIZE_LARGEST; size++)
+        grids->grid[size] = most_upright(grids->grid[size], size);
     return true;
+}
+
+bool grids_fit(const Grids *grids, int size)
+{
+    return grids->merit[size] > 0 || grids->is_plain_square[size];
 }
 
 bool grid_find(const Picture *picture, int size, unsigned hidden, Grid *grid, Error *error)
@@ -145,8 +169,8 @@ bool grid_find(const Picture *picture, int size, unsigned hidden, Grid *grid, Er
     GridSearch search = {.picture = picture, .size = size, .hidden = hidden};
     if (!search_views(&search, error))
         return false;
-    *grid = most_upright(search.best[size].grid, size);
-    return search.best[size].merit > 0 ||
+    *grid = most_upright(search.found.best[size].grid, size);
+    return search.found.best[size].merit > 0 ||
            FAIL(error, ERROR_FAILED, "found no %dx%d grid of stickers; %s", size, size,
                 picture_fault_of_missing_face(picture));
 }

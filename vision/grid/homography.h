@@ -22,6 +22,18 @@ bool grid_fit(const Point2 *places, const Point2 *pixels, int count, Grid *grid)
 // Returns the position in pixels of a column and row. Whole numbers are the stickers' middles.
 Point2 grid_project(const Grid *grid, double column, double row);
 
+// Returns the step in pixels from one sticker to the next at a column and row, in the direction
+// that `across` and `down` give.
+Point2 grid_step(const Grid *grid, double column, double row, double across, double down);
+// Returns the pitch in pixels at a column and row: the side of a square as large as a cell there.
+double grid_pitch(const Grid *grid, double column, double row);
+// Returns whether a face of this size is seen so much from the side that a neighbour of it shows
+// about as well.
+bool grid_is_oblique(const Grid *grid, int size);
+// Returns whether a pixel is within `reach` cells of the middle of a face of this size, both in
+// columns and in rows.
+bool grid_reaches(const Grid *grid, int size, Point2 pixel, double reach);
+
 // Returns the Euclidean distance between two points.
 static inline double point2_distance(Point2 one, Point2 other)
 {

@@ -137,7 +137,7 @@ static bool annotate_photo(const Photos *photos, Face face, const Scan *scan, co
 {
     const FacePhoto *photo = &photos->of[face];
     const int size = photos->size;
-    const bool has_face = photo->grids.merit[size] > 0;
+    const bool has_face = grids_fit(&photo->grids, size);
     char caption[64] = {FACE_LETTERS[face]};
     if (has_face)
         text_append(caption, sizeof caption, ": %dx%d", size, size);

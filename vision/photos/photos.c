@@ -68,7 +68,7 @@ static int count_showing(const Photos *photos, int size)
 {
     int count = 0;
     for (Face face = FACE_U; face < FACE_COUNT; face++)
-        count += photos->of[face].grids.merit[size] > 0;
+        count += grids_fit(&photos->of[face].grids, size);
     return count;
 }
 
@@ -111,11 +111,17 @@ static bool fail_for_missing_face(const Photos *photos, Error *error)
     const int size = photos->size;
     const bool is_known = size && count_showing(photos, size) > FACE_COUNT / 2;
     const FacePhoto *photo = photos->of;
-    while (photo->grids.merit[size] > 0)
+    while (grids_fit(&photo->grids, size))
         photo++;
     const int own = likeliest_size(photo, 1);
-    // A face of four is most often clutter.
-    if (is_known && own > SIZE_SMALLEST && !picture_fault_of_cube(&photo->picture))
+    if (photo->grids.shows_several)
+        error_record(error, ERROR_FAILED, "%s", GRID_SEVERAL_FACES);
+    else if (!size && grids_fit(&photo->grids, SIZE_SMALLEST))
+        error_record(error, ERROR_FAILED,
+                     "no seams show on this plain face, so the cube's size is unknown; give the "
+                     "puzzle, or take the photos again closer and in focus");
+    else if (is_known && own > SIZE_SMALLEST && // a face of four is most often clutter
+             !picture_fault_of_cube(&photo->picture))
         error_record(error, ERROR_FAILED,
                      "this shows a %dx%d face, but the other photos %dx%d ones; take it again, "
                      "with the whole face in view",
@@ -125,7 +131,7 @@ static bool fail_for_missing_face(const Photos *photos, Error *error)
                      picture_fault_of_missing_face(&photo->picture));
     error_add_context(error, "%s", photo->path);
     for (int others = 0; ++photo < photos->of + FACE_COUNT;)
-        if (photo->grids.merit[size] <= 0)
+        if (!grids_fit(&photo->grids, size))
             error_append(error, "%s %s", others++ ? "," : ". Check also:", basename(photo->path));
     return false;
 }
@@ -136,14 +142,11 @@ bool photos_read(const Photos *photos, Readings *readings, Error *error)
     if (count_showing(photos, size) < FACE_COUNT)
         return fail_for_missing_face(photos, error);
     readings->size = size;
-    readings->frames = readings->count = 0;
-    for (Face face = FACE_U; face < FACE_COUNT; face++) {
-        int stickers[SIZE_LARGEST * SIZE_LARGEST];
-        for (int place = 0; place < SIZE_LARGEST * SIZE_LARGEST; place++)
-            stickers[place] = (int)face * size * size + place;
-        face_sample(&photos->of[face].picture, &photos->of[face].grids.grid[size], stickers,
-                    readings);
-    }
+    readings->frames = FACE_COUNT;
+    readings->count = 0;
+    for (Face face = FACE_U; face < FACE_COUNT; face++)
+        face_sample_photo(&photos->of[face].picture, &photos->of[face].grids.grid[size], face,
+                          readings);
     return true;
 }
 

@@ -63,7 +63,7 @@ static json_t *face_json(const Picture *picture, const Grid *grid, int size)
     json_t *list = json_array();
     for (int place = 0; place < size * size; place++) {
         float rgb[3];
-        grid_sample(grid, picture, place % size, place / size, rgb);
+        grid_sample_past_fingers(grid, picture, size, place, rgb);
         json_array_append_new(list,
                               json_pack("[fff]", roundf(rgb[0]), roundf(rgb[1]), roundf(rgb[2])));
     }
@@ -73,6 +73,10 @@ static json_t *face_json(const Picture *picture, const Grid *grid, int size)
 // Sets a size of 0 to the likeliest one. Fails unless the picture has a face of the size.
 static bool choose_size(const Grids *grids, int *size, Error *error)
 {
+    if (grids->shows_several)
+        return FAIL(error, ERROR_FAILED, "%s", GRID_SEVERAL_FACES);
+    if (grids_fit(grids, *size))
+        return true;
     int likeliest = SIZE_SMALLEST;
     for (int each = SIZE_SMALLEST; each <= SIZE_LARGEST; each++)
         likeliest = grids->merit[each] > grids->merit[likeliest] ? each : likeliest;

@@ -5,13 +5,16 @@
 
 #include <math.h>
 
-enum { BOXES = 25 };
+enum { BOXES = 25, FINGER_LEVEL = 190 };
 
 typedef struct {
     const SyntheticCube *synthetic;
     Viewpoint view;
     Vector3 shine; // where the glare is, on the face
     double shine_radius, glare;
+    Face face;
+    Vector3 right, down; // from one of its stickers to the next
+    double finger_reach;
 } PhotoScene;
 
 static uint8_t level_of(double value)
@@ -45,7 +48,11 @@ static PhotoScene make_scene(const SyntheticCube *synthetic, Face face,
                         viewpoint_look_at_origin(eye, rolled,
                                                  conditions->face_width * conditions->side *
                                                      (distance - size) / (2 * size)),
-                        .glare = 255 * conditions->glare};
+                        .glare = 255 * conditions->glare,
+                        .face = face,
+                        .right = right,
+                        .down = down,
+                        .finger_reach = conditions->finger_reach};
     scene.shine = vector_add_scaled(vector_from_point(sticker_point(size, first)),
                                     random_between(random, 0, size - 1), right);
     scene.shine = vector_add_scaled(scene.shine, random_between(random, 0, size - 1), down);
@@ -95,11 +102,20 @@ static void paint_cube(const PhotoScene *scene, Vector3 hit, int axis, double pi
     const double glare = scene->glare / (1 + away * away);
     for (int channel = 0; channel < 3; channel++) {
         const double own = synthetic->rgb[synthetic->cube.colour[sticker]][channel];
-        const double body = bare                            ? 0.45 * own
-                            : synthetic->body == BODY_WHITE ? 110 + 115 * on_piece
+        const double fading = synthetic->seam_fading;
+        const double body = bare                            ? (0.45 + 0.55 * fading) * own
+                            : synthetic->body == BODY_WHITE ? 110 + 115 * fmax(on_piece, fading)
                                                             : 20;
         rgb[channel] = glare + (on_logo ? 30 + 50 * channel : body + on_sticker * (own - body));
     }
+}
+
+// The fingers lie flat on the face, and reach in from far outside it.
+static bool is_on_finger(const PhotoScene *scene, Vector3 hit)
+{
+    const int size = scene->synthetic->cube.size;
+    return fabs(vector_dot(hit, scene->right) / 2) > size - 2 * scene->finger_reach &&
+           fabs(vector_dot(hit, scene->down) / 2 + size - 3) < 0.7;
 }
 
 static void trace(const PhotoScene *scene, double x, double y, double rgb[3])
@@ -117,6 +133,11 @@ static void trace(const PhotoScene *scene, double x, double y, double rgb[3])
         const Vector3 hit = vector_add_scaled(view->eye, depth, ray);
         if (fabs(hit.at[(axis + 1) % 3]) < size && fabs(hit.at[(axis + 2) % 3]) < size)
             paint_cube(scene, hit, axis, depth / view->focal_pixels / 2, rgb);
+        if (scene->finger_reach > 0 && axis == (int)face_axis(scene->face) &&
+            is_on_finger(scene, hit)) {
+            rgb[0] = rgb[1] = rgb[2] = FINGER_LEVEL;
+            return;
+        }
     }
 }
 

@@ -15,6 +15,7 @@ typedef struct {
     Body body;
     double rgb[COLOUR_COUNT][3];
     double sticker_width, corner_radius; // over the pitch
+    double seam_fading; // from 0 to 1, where the seams of a white or stickerless cube vanish
     int logo_sticker; // or -1
 } SyntheticCube;
 
@@ -25,6 +26,8 @@ typedef struct {
     double gain[3];
     double glare; // at its peak, over white
     double blur_pixels, noise_levels;
+    double
+        finger_reach; // the share that a finger covers of the second row's first and last stickers
 } PhotoConditions;
 
 // Returns a scrambled or, now and then, nearly solved cube in any scheme, and in shades of the

@@ -17,26 +17,12 @@ static const double NO_OUTLINE_SCORE = -0.4;
 static const double UNEVEN_SCORE = -0.8;
 static const double OUTSIDE_SCORE = -0.4;
 
-static Point2 step_at(const Grid *grid, double column, double row, double across, double down)
-{
-    const Point2 from = grid_project(grid, column - across / 2, row - down / 2);
-    const Point2 to = grid_project(grid, column + across / 2, row + down / 2);
-    return (Point2){to.x - from.x, to.y - from.y};
-}
-
-static double pitch_at(const Grid *grid, double column, double row)
-{
-    const Point2 across = step_at(grid, column, row, 1, 0);
-    const Point2 down = step_at(grid, column, row, 0, 1);
-    return sqrt(fmax(0, across.x * down.y - across.y * down.x));
-}
-
 // A sticker fills much of its cell, and is slanted as the cell is.
 static double blob_score(const Grid *grid, const Blob *blob, int column, int row)
 {
-    const Point2 across = step_at(grid, column, row, 1, 0);
-    const Point2 down = step_at(grid, column, row, 0, 1);
-    const double pitch = pitch_at(grid, column, row);
+    const Point2 across = grid_step(grid, column, row, 1, 0);
+    const Point2 down = grid_step(grid, column, row, 0, 1);
+    const double pitch = grid_pitch(grid, column, row);
     const double stretch = (blob_squared_length(blob, across.x, across.y) +
                             blob_squared_length(blob, down.x, down.y)) /
                            (2 * pitch * pitch);
@@ -98,19 +84,6 @@ static double pixel_score(const Grid *grid, const Picture *picture, int column, 
     return OUTLINED_SCORE;
 }
 
-static bool is_inside(const Grid *grid, const Picture *picture, int size)
-{
-    for (int corner = 0; corner < 4; corner++) {
-        const int column = corner % 2 * (size - 1);
-        const int row = corner / 2 * (size - 1);
-        const Point2 point = grid_project(grid, column, row);
-        if (!(point.x >= 0 && point.x < picture->width && point.y >= 0 &&
-              point.y < picture->height && pitch_at(grid, column, row) > 1))
-            return false;
-    }
-    return true;
-}
-
 // Whether the cells are in every row and column that `others` are in. Both are bits, row by row.
 static bool spans(unsigned cells, unsigned others, int size)
 {
@@ -135,13 +108,20 @@ static double score_blobs(const Lattice *lattice, Window window, int count, Grid
         const Blob *blob = lattice_blob(lattice, window, place);
         if (!blob)
             continue;
-        const double pitch = fmax(1, pitch_at(grid, column, row));
+        const double pitch = fmax(1, grid_pitch(grid, column, row));
         score += blob_score(grid, blob, column, row);
         residual +=
             point2_distance((Point2){blob->x, blob->y}, grid_project(grid, column, row)) / pitch;
         grid->fill += blob->side / pitch / count;
     }
     return residual < count * MOST_MEAN_RESIDUAL ? score - 3 * residual : -INFINITY;
+}
+
+// Of two credible faces, the cube's is likelier to have the large stickers.
+double window_weight(const Picture *picture, const Grid *grid, int size)
+{
+    const double middle = (size - 1) / 2.0;
+    return sqrt(grid_pitch(grid, middle, middle) / fmin(picture->width, picture->height));
 }
 
 FaceCandidate window_score(const Picture *picture, const Lattice *lattice, Window window,
@@ -164,12 +144,9 @@ FaceCandidate window_score(const Picture *picture, const Lattice *lattice, Windo
     const bool shows_perspective = inside >= 7 && spans(found, ~0U, size);
     const bool has_grid = lattice_fit(lattice, window, shows_perspective, grid) ||
                           lattice_fit(lattice, window, false, grid);
-    if (!has_grid || !is_inside(grid, picture, size))
+    if (!has_grid || !grid_is_inside(grid, picture, size))
         return (FaceCandidate){0};
-    // Of two credible faces, the cube's is likelier to have the large stickers.
-    const double middle = (size - 1) / 2.0;
-    const double weight =
-        sqrt(pitch_at(grid, middle, middle) / fmin(picture->width, picture->height));
+    const double weight = window_weight(picture, grid, size);
     const double needed = fmax(LEAST_MEAN_SCORE * visible, to_beat / weight);
     double score = score_blobs(lattice, window, inside, grid) + OUTSIDE_SCORE * outside +
                    (hidden ? 0 : OUTLINED_SCORE * (visible - inside));

@@ -9,6 +9,8 @@ typedef struct {
     bool is_whole; // every visible sticker has a blob, and little but fingers adjoins the window
 } FaceCandidate;
 
+// Returns the merit that a face with this grid gets for each clear sticker.
+double window_weight(const Picture *picture, const Grid *grid, int size);
 // Returns the window's grid and merit. `hidden_cells` has a bit for each covered cell, row by row.
 // To save time, a window that cannot have more merit than `to_beat` may be given 0.
 FaceCandidate window_score(const Picture *picture, const Lattice *lattice, Window window,

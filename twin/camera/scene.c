@@ -7,6 +7,12 @@
 #include <math.h>
 #include <string.h>
 
+// Coloured plastic is duller than a sticker's print. Its red and orange differ mostly in
+// brightness, and its green leans to blue.
+static const uint8_t PLASTIC_RGB[COLOUR_COUNT][3] = {
+    {230, 230, 228}, {155, 30, 28}, {40, 160, 115}, {228, 215, 60}, {240, 100, 45}, {30, 65, 160},
+};
+
 // The robot's printed parts may have just the colour of a sticker.
 static FloatRgb choose_finger_colour(const TwinSettings *settings, const SceneColours *colours,
                                      Random random)
@@ -22,10 +28,12 @@ static FloatRgb choose_finger_colour(const TwinSettings *settings, const SceneCo
 SceneColours scene_choose_colours(const TwinSettings *settings, Random *random)
 {
     SceneColours colours = {.body = {{18, 18, 20}}};
+    const bool is_plastic = settings->is_realistic && settings->cube_body == CUBE_BODY_STICKERLESS;
+    const uint8_t(*rgb)[3] = is_plastic ? PLASTIC_RGB : CUBE_STANDARD_RGB;
     for (int colour = 0; colour < COLOUR_COUNT; colour++)
         for (int channel = 0; channel < 3; channel++)
             colours.stickers[colour].at[channel] =
-                (float)(CUBE_STANDARD_RGB[colour][channel] + random_between(random, -12, 12));
+                (float)(rgb[colour][channel] + random_between(random, -12, 12));
     if (settings->is_realistic && settings->cube_body == CUBE_BODY_WHITE)
         colours.body = (FloatRgb){{228, 226, 220}};
     colours.finger = choose_finger_colour(settings, &colours, *random);

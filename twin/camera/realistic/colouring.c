@@ -8,7 +8,7 @@
 
 // How far each drifts either way, as the logarithm of a factor.
 static const double DRIFT_SIZES[DRIFT_COUNT] = {
-    [DRIFT_LAMP] = 0.3, [DRIFT_DAYLIGHT] = 0.4, [DRIFT_REFLECTIONS] = 0.35,
+    [DRIFT_LAMP] = 0.3, [DRIFT_DAYLIGHT] = 0.4, [DRIFT_REFLECTIONS] = 0.5,
     [DRIFT_RED] = 0.12, [DRIFT_BLUE] = 0.18,
 };
 

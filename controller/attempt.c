@@ -119,9 +119,8 @@ static void add_sent_move(const Kinematics *kinematics, const Group *group, Sent
         sent->commands[sent->count++] = (uint8_t)command;
 }
 
-// Lists the moves that a sketch has made in this attempt, and then a plan of the `coming` solution,
-// which may be NULL.
-static void list_sent_moves(AttemptRun *run, const Solution *coming)
+// Lists the moves that a sketch has made in this attempt, and then those of the `coming` plan.
+static void list_sent_moves(AttemptRun *run, const Plan *coming)
 {
     const Kinematics *kinematics = &run->controller->parts.rig->kinematics;
     SentMoves *sent = &run->attempt->sent;
@@ -132,14 +131,30 @@ static void list_sent_moves(AttemptRun *run, const Solution *coming)
     sent->count = 0;
     for (size_t i = run->attempt->first_group; i < done; i++)
         add_sent_move(kinematics, &log[i].group, sent);
+    for (size_t i = 0; i < coming->count; i++)
+        add_sent_move(kinematics, &coming->groups[i], sent);
+}
+
+// The online solver sends its plan piece by piece, so the whole of it is made again for the list.
+static void list_first_plan(AttemptRun *run, const Solution *solution)
+{
+    if (!kinematics_has_sketch(&run->controller->parts.rig->kinematics))
+        return;
     Plan plan = {0};
     RigState state = run->solver.score.states[0];
-    if (coming)
-        planner_plan(run->controller->planner, &state, coming->turns, coming->length, &plan,
-                     &(Error){0});
-    for (size_t i = 0; i < plan.count; i++)
-        add_sent_move(kinematics, &plan.groups[i], sent);
+    planner_plan(run->controller->planner, &state, solution->turns, solution->length, &plan,
+                 &(Error){0});
+    list_sent_moves(run, &plan);
     plan_release(&plan);
+}
+
+// Ends the turning of a solution, which has failed unless `ok`.
+static void end_turning(AttemptRun *run, const Solution *solution, bool ok)
+{
+    if (!ok && kinematics_has_sketch(&run->controller->parts.rig->kinematics))
+        finish_sent_motion(run->controller); // which logs the moves that it has answered
+    if (solution == &run->attempt->solution)
+        list_sent_moves(run, &(Plan){0});
 }
 
 static bool turn(AttemptRun *run, Solution *solution)
@@ -148,18 +163,14 @@ static bool turn(AttemptRun *run, Solution *solution)
     end_split(run, &run->attempt->think_ms, now_ns(run));
     bool ok = online_solver_feed(solver, run->error);
     *solution = solver->solution;
-    const bool is_first = solution == &run->attempt->solution;
     if (ok) {
-        if (is_first)
-            list_sent_moves(run, solution);
+        if (solution == &run->attempt->solution)
+            list_first_plan(run, solution);
         announce(run, STEP_MOVE);
         ok = online_solver_finish(solver, run->error);
     }
     *solution = solver->solution;
-    if (!ok && kinematics_has_sketch(&run->controller->parts.rig->kinematics))
-        finish_sent_motion(run->controller); // which logs the moves that it has answered
-    if (is_first)
-        list_sent_moves(run, NULL);
+    end_turning(run, solution, ok);
     size_t done = 0;
     const LoggedGroup *log = executor_log(run->controller->executor, &done);
     if (solver->sent)
@@ -186,9 +197,11 @@ static bool search_then_turn(AttemptRun *run, Solution *solution)
                           solution->length, &plan, run->error);
     end_split(run, &run->attempt->think_ms, now_ns(run));
     if (ok) {
+        if (solution == &run->attempt->solution)
+            list_sent_moves(run, &plan);
         announce(run, STEP_MOVE);
         ok = controller_follow(controller, &plan, run->error);
-        list_sent_moves(run, NULL);
+        end_turning(run, solution, ok);
         end_split(run, &run->attempt->move_ms, now_ns(run));
     }
     plan_release(&plan);

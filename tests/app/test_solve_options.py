@@ -62,6 +62,11 @@ class TargetTest(CubeTest):
             self.assertTrue(run["confirmed"])
             self.assert_ends_at("4x4x4", f"Uw {SCRAMBLE} {run['solution']}", target)
 
+    def test_a_sketch_announces_its_moves_to_a_target_with_mixed_centres(self):
+        done = self.run_program("run", "--twin", "--rig", "revenger-sketch", "--clock", "virtual",
+                                "--scramble", "U", "--target", self.state("4x4x4", "U Rw"))
+        self.assertIn("first plan of 1 move.", done.stderr)
+
 
 class SolutionsTest(CubeTest):
     def test_solutions_come_best_first_with_the_best_on_top(self):

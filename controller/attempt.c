@@ -236,6 +236,18 @@ static bool solve(AttemptRun *run, Solution *solution)
     return true;
 }
 
+// Cameras that see all of the cube at once, and are all mirrored, show another legal cube.
+static bool fail_unsolved(const AttemptRun *run)
+{
+    const RigCameras *cameras = &run->controller->parts.rig->cameras;
+    error_record(
+        run->error, ERROR_FAILED,
+        "the cube is not solved after the last turn; a motor may lose steps or turn the wrong way");
+    if (cameras->count > 1 && !cameras->at[0].is_located)
+        error_append(run->error, ", or every camera's picture may be mirrored");
+    return FAIL_SUGGESTING(run->error, "try a lower speed", "calibrate");
+}
+
 static bool scan_and_solve(AttemptRun *run)
 {
     Attempt *attempt = run->attempt;
@@ -253,10 +265,7 @@ static bool scan_and_solve(AttemptRun *run)
         attempt->solution.length > 0 && target_is_reached(&run->seen.cube, run->options->target);
     while (!target_is_reached(&run->seen.cube, run->options->target)) {
         if (!may_recover(run))
-            return FAIL(run->error, ERROR_FAILED,
-                        "the cube is not solved after the last turn; a motor may lose steps or "
-                        "turn the wrong way") ||
-                   FAIL_SUGGESTING(run->error, "try a lower speed", "calibrate");
+            return fail_unsolved(run);
         end_split(run, &attempt->scan_ms, now_ns(run)); // that look was a scan after all
         if (!solve(run, &(Solution){0}))
             return false;

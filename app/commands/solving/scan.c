@@ -8,21 +8,23 @@
 #include "vision/disk_scan.h"
 #include "vision/view/files/view_scan.h"
 
-// Reads a robot's own frames, by the rig and the calibration that they were taken with.
-static bool scan_stored_look(const json_t *parameters, json_t **result, Error *error)
+// Reads the cube from whichever kind of source it is. `look` is set only for a robot's own frames.
+static bool read_source(const char *source, const json_t *parameters, Scan *seen, int *look,
+                        Error *error)
 {
-    const int64_t start_ns = clock_real_ns();
-    int look = (int)request_integer(parameters, "look", 0);
+    const char *view = request_text(parameters, "view");
+    const char *annotated = request_text(parameters, "annotate");
     int size = 0;
-    Scan seen;
-    if (!request_size(parameters, &size, error) ||
-        !stored_looks_scan(request_text(parameters, "source"), size, &look,
-                           request_text(parameters, "annotate"), &seen, error))
+    *look = (int)request_integer(parameters, "look", 0);
+    if (!request_size(parameters, &size, error))
         return false;
-    *result = json_pack("{so si sf si sf}", "state", record_state(&seen.cube), "size",
-                        seen.cube.size, "confidence", seen.confidence, "look", look, "scan_ms",
-                        clock_to_ms(clock_real_ns() - start_ns));
-    return reply_made(*result, error);
+    if (!view && stored_looks_are_at(source))
+        return stored_looks_scan(source, size, look, annotated, seen, error);
+    if (*look)
+        return FAIL(error, ERROR_INPUT,
+                    "--look is only for evidence, and the folder that run kept");
+    return view ? view_scan_folder(source, view, size, annotated, seen, error)
+                : disk_scan_read_annotated(source, size, annotated, seen, error);
 }
 
 static bool scan(App *app, const json_t *parameters, json_t **result, Error *error)
@@ -31,25 +33,18 @@ static bool scan(App *app, const json_t *parameters, json_t **result, Error *err
     if (!source)
         return FAIL(error, ERROR_INPUT,
                     "give a folder of six pictures, or a JSON file of readings");
-    if (stored_looks_are_at(source) && !request_text(parameters, "view"))
-        return scan_stored_look(parameters, result, error);
-    if (json_object_get(parameters, "look"))
-        return FAIL(error, ERROR_INPUT,
-                    "--look is only for evidence, and the folder that run kept");
     const int64_t start_ns = clock_real_ns();
-    int size = 0;
     Scan seen;
-    const char *view = request_text(parameters, "view");
-    const char *annotated = request_text(parameters, "annotate");
-    if (!request_size(parameters, &size, error) ||
-        !(view ? view_scan_folder(source, view, size, annotated, &seen, error)
-               : disk_scan_read_annotated(source, size, annotated, &seen, error)))
+    int look = 0;
+    if (!read_source(source, parameters, &seen, &look, error))
         return false;
     scan_report_tell(app, source, &seen);
     *result = json_pack("{so si sf so sb sf}", "state", record_state(&seen.cube), "size",
                         seen.cube.size, "confidence", seen.confidence, "turns",
                         scan_report_turns(&seen), "rests_on_upright", seen.rests_on_upright,
                         "scan_ms", clock_to_ms(clock_real_ns() - start_ns));
+    if (look)
+        json_object_set_new(*result, "look", json_integer(look));
     if (seen.turns.order)
         json_object_set_new(*result, "files", scan_report_files(source, &seen));
     return reply_made(*result, error);
@@ -88,6 +83,7 @@ const Command COMMAND_SCAN = {
     .usage = "DIR\nREADINGS.json\nDIR --view FILE\nEVIDENCE [--look N]",
     .examples = "fourfold scan photos/\n"
                 "fourfold scan photos/ --annotate seen/\n"
+                "fourfold scan ~/.local/state/fourfold/last-run --annotate seen/\n"
                 "fourfold scan readings.json --json",
     .parameters = (const Parameter *const[]){&SOURCE, &PUZZLE, &VIEW, &LOOK, &ANNOTATE, NULL},
     .handler = scan,

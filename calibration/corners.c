@@ -11,7 +11,7 @@
 
 enum { LEAST_PIXELS_A_STICKER = 9 };
 
-// Of the stickers that no finger hides. Glare or a logo may spoil the rest.
+// Of the stickers on a face's rim that no finger hides. Glare or a logo may spoil the rest.
 static const double LEAST_ON_STICKERS = 0.5;
 
 // In columns and rows.
@@ -184,9 +184,11 @@ static bool is_on_stickers(const CalibratedRig *calibrated, int camera, Face fac
     int shown = 0;
     int found = 0;
     for (int i = 0; i < size * size; i++) {
+        if (!grid_check_is_rim(size, i))
+            continue;
         shown += !mechanism_hides(kinematics, &calibrated->rig.cameras.at[camera], &pose,
                                   (int)face * size * size + i);
-        found += grid_check_is_on_sticker(grid, picture, i % size, i / size);
+        found += grid_check_is_on_sticker(grid, picture, size, i);
     }
     return found > 0 && found >= LEAST_ON_STICKERS * shown;
 }

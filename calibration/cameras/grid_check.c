@@ -1,6 +1,7 @@
 // Walks from a cell's middle towards each of its sides, and notes where the colour first changes.
 #include "calibration/cameras/grid_check.h"
 
+#include "common/base/memory.h"
 #include "vision/grid/sample.h"
 
 // Distances are in hundredths of the pitch. The side of a cell is at 50.
@@ -47,14 +48,24 @@ static double change_within(const Walk *walk, int reach)
     return most / (LEAST_LEVELS + LEAST_SHARE * fmax(middle[0], fmax(middle[1], middle[2])));
 }
 
-bool grid_check_is_on_sticker(const Grid *grid, const Picture *picture, int column, int row)
+bool grid_check_is_rim(int size, int cell)
 {
-    static const Point2 directions[] = {{1, 0}, {0, 1}, {-1, 0}, {0, -1}};
-    for (size_t i = 0; i < sizeof directions / sizeof *directions; i++) {
-        const Walk walk = {grid, picture, {column, row}, directions[i]};
-        // Reflections shade a sticker, so its middle may change more than a faint seam does.
+    return cell % size % (size - 1) == 0 || cell / size % (size - 1) == 0;
+}
+
+bool grid_check_is_on_sticker(const Grid *grid, const Picture *picture, int size, int cell)
+{
+    static const int directions[][2] = {{1, 0}, {0, 1}, {-1, 0}, {0, -1}};
+    const int column = cell % size;
+    const int row = cell / size;
+    for (size_t i = 0; i < COUNT_OF(directions); i++) {
+        const int x = directions[i][0];
+        const int y = directions[i][1];
+        const Walk walk = {grid, picture, {column, row}, {x, y}};
+        const bool leaves = column + x < 0 || column + x == size || row + y < 0 || row + y == size;
+        // Reflections shade a sticker, so its middle may change a little.
         const double inside = change_within(&walk, EVEN_TO);
-        if (inside > 2 || change_within(&walk, EDGE_BY) < fmax(1, 2 * inside))
+        if (inside > 2 || (leaves && change_within(&walk, EDGE_BY) < fmax(1, 2 * inside)))
             return false;
     }
     return true;

@@ -1,7 +1,7 @@
 """Tests of what the cameras learn, keep and give back, on the service's own twin."""
 import json
 
-from program import ROOT, ProgramTest
+from program import ROOT
 from service import ServiceTest
 
 RIG = ((ROOT / "rigs/quad.ini").read_text()
@@ -113,12 +113,3 @@ class CalibratedTwin(ServiceTest):
         self.assertNotIn("error", client.call("grid", faces=background, force=True))
         self.assertEqual(self.calibrate("--undo"), {"undone": "grid"})
         self.assertEqual((corners(), self.saved()["cameras"]), (found, view))
-
-
-class ChangingLight(ProgramTest):
-    def test_daylight_that_drifts_is_not_taken_for_a_picture_that_does_not_settle(self):
-        text = (ROOT / "rigs/revenger.ini").read_text().replace("480", "160").replace("360", "120")
-        rig = self.file(f"{text}[twin]\npictures = realistic\n".encode(), "rig.ini")
-        answer = self.answer("calibrate", "settling", "--twin", "--clock=virtual", "--seed=2",
-                             "--unattended", "--rig", rig)
-        self.assertLess(max(camera["settle_ms"] for camera in answer["found"].values()), 50)

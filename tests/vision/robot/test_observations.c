@@ -258,10 +258,11 @@ TEST(a_grid_is_on_a_sticker_only_where_one_is)
     const Cube cube = cube_solved(3);
     Picture picture = draw(&cube, (Conditions){0});
     Grid grid = grid_of(3, FACE_U);
-    assert_true(grid_check_is_on_sticker(&grid, &picture, 0, 0));
-    assert_false(grid_check_is_on_sticker(&grid, &picture, -1, 0));
-    grid.h[2] += FACE_SIDE / 6.0;
-    assert_false(grid_check_is_on_sticker(&grid, &picture, 1, 1));
+    assert_true(grid_check_is_on_sticker(&grid, &picture, 3, 3));
+    grid.h[2] -= FACE_SIDE / 6.0; // onto the seams
+    assert_false(grid_check_is_on_sticker(&grid, &picture, 3, 5));
+    grid.h[2] -= FACE_SIDE / 6.0; // and the first column onto the background
+    assert_false(grid_check_is_on_sticker(&grid, &picture, 3, 3));
     picture_release(&picture);
 }
 

@@ -9,7 +9,7 @@
 
 #include <math.h>
 
-enum { LEAST_PIXELS_A_STICKER = 9 };
+enum { LEAST_PIXELS_A_STICKER = 9, SIDE_COUNT = 4 };
 
 // Of the stickers on a face's rim that no finger hides. Glare or a logo may spoil the rest.
 static const double LEAST_ON_STICKERS = 0.5;
@@ -181,16 +181,25 @@ static bool is_on_stickers(const CalibratedRig *calibrated, int camera, Face fac
     const Grid *grid = &calibrated->vision_calibration.cameras[camera].grids[face];
     const Pose pose = mechanism_start_pose(kinematics);
     const int size = kinematics->size;
-    int shown = 0;
-    int found = 0;
-    for (int i = 0; i < size * size; i++) {
-        if (!grid_check_is_rim(size, i))
-            continue;
-        shown += !mechanism_hides(kinematics, &calibrated->rig.cameras.at[camera], &pose,
-                                  (int)face * size * size + i);
-        found += grid_check_is_on_sticker(grid, picture, size, i);
+    int shown[SIDE_COUNT] = {0};
+    int found[SIDE_COUNT] = {0};
+    for (int side = 0; side < SIDE_COUNT; side++)
+        for (int i = 0; i < size; i++) {
+            const int across = side % 2 * (size - 1);
+            const int cell = side < 2 ? across * size + i : i * size + across;
+            shown[side] += !mechanism_hides(kinematics, &calibrated->rig.cameras.at[camera], &pose,
+                                            (int)face * size * size + cell);
+            found[side] += grid_check_is_on_sticker(grid, picture, size, cell);
+        }
+    double spare = 0;
+    bool has_any = false;
+    for (int side = 0; side < SIDE_COUNT; side++) {
+        if (shown[side] >= 2 && !found[side]) // the grid has slipped by a row or a column
+            return false;
+        spare += found[side] - LEAST_ON_STICKERS * shown[side];
+        has_any |= found[side] > 0;
     }
-    return found > 0 && found >= LEAST_ON_STICKERS * shown;
+    return has_any && spare >= 0;
 }
 
 bool corners_check(const CalibratedRig *calibrated, int camera, const Picture *picture,

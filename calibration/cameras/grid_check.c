@@ -48,11 +48,6 @@ static double change_within(const Walk *walk, int reach)
     return most / (LEAST_LEVELS + LEAST_SHARE * fmax(middle[0], fmax(middle[1], middle[2])));
 }
 
-bool grid_check_is_rim(int size, int cell)
-{
-    return cell % size % (size - 1) == 0 || cell / size % (size - 1) == 0;
-}
-
 bool grid_check_is_on_sticker(const Grid *grid, const Picture *picture, int size, int cell)
 {
     static const int directions[][2] = {{1, 0}, {0, 1}, {-1, 0}, {0, -1}};

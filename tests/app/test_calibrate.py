@@ -132,12 +132,22 @@ class Calibrate(ProgramTest):
             self.assertEqual(self.answer("run", *self.twin()), clean)
             self.assertEqual(self.answer("run", *self.twin()), clean)
 
-    def test_a_view_of_version_1_keeps_its_crop_until_the_camera_is_calibrated_again(self):
+    def test_what_solves_taught_opens_whole(self):
+        shutil.copy(ROOT / "tests/samples/calibration-solves-v1.json", f"{self.sample()}.solves")
+        found = self.calibrate("--forget-solves", *self.twin())
+        self.assertEqual(found["forget-solves"], {"forgotten": 8})
+
+    def test_a_view_of_version_1_keeps_its_colours_and_its_crop_until_the_camera_step(self):
         self.sample(1)
-        for step, is_full in [("settling", False), ("camera", True)]:
+        for step, is_full, examples in [("settling", False, 6), ("camera", True, 48)]:
             path = Path(self.answer("calibrate", step, "--unattended", *self.twin())["saved"])
-            view = json.loads(path.read_text())["cameras"]["camera"]["view"]
-            self.assertIs(view["full_view"], is_full)
+            saved = json.loads(path.read_text())
+            view = saved["cameras"]["camera"]["view"]
+            self.assertEqual((view["full_view"], len(view["examples"])), (is_full, examples))
+            self.assertEqual(set(saved["findings"]),
+                             {"motors", "camera", "colours", "speed", "settling"})
+            if not is_full:
+                self.assertLess(self.answer("run", *self.twin())["drift"], 0.1)
 
     def test_another_rig_neither_gets_nor_replaces_a_calibration(self):
         uno, gpio = self.rig, self.file(rig_text("rigs/gpio.ini").encode(), "rig.ini")
@@ -181,7 +191,8 @@ class Calibrate(ProgramTest):
             (good.replace('"motors"', '"motor"'), 'did you mean "motors"?'),
             (good.replace('"backlash"', '"backlsah"'), "backlsah"),
             (re.sub(r'"value": \d+', '"value": -99999', good), "needs a value"),
-            (good.replace('"#', '"#x'), "damaged"),
+            (good.replace('"points": "', '"points": "x'), "damaged"),
+            (good.replace('"landmarks": "', '"landmarks": "x'), "damaged"),
         ]:
             path.write_text(text)
             for command in ("run", "calibrate"):

@@ -104,7 +104,8 @@ class CalibratedTwin(ServiceTest):
         found, view = corners(), self.saved()["cameras"]
         background = {"D": [[2, 2], [22, 2], [22, 22], [2, 22]]}
         half_a_sticker = (max(x for x, _ in found) - min(x for x, _ in found)) / 8
-        for refused in client.call("grid", faces=background), drag(half_a_sticker):
+        for refused in (client.call("grid", faces=background), drag(half_a_sticker),
+                        drag(2 * half_a_sticker)):
             self.assertIn("does not lie on a cube's stickers", refused["error"]["message"])
         self.assertEqual(corners(), found)
         self.assertNotIn("error", drag(1))

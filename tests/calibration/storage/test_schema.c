@@ -26,7 +26,10 @@ static int try_each(json_t *file, json_t *object, Mutation *mutate)
     json_t *members = json_copy(object);
     for (void *at = json_object_iter(members); at; at = json_object_iter_next(members, at)) {
         mutate(file, object, json_object_iter_key(at));
-        count += 1 + try_each(file, json_object_iter_value(at), mutate);
+        // The schema leaves the members of these two to their readers.
+        const char *name = json_object_iter_key(at);
+        const bool is_checked = strcmp(name, "patches") != 0 && strcmp(name, "found") != 0;
+        count += 1 + (is_checked ? try_each(file, json_object_iter_value(at), mutate) : 0);
     }
     json_decref(members);
     return count;

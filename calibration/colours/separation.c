@@ -61,7 +61,8 @@ static const char *advice_on(const View *view)
         return "many readings clip: dim the light or move it so that it does not glare, and "
                "calibrate the camera again";
     if (brightest < 140)
-        return "the cube is dark in the pictures: add light, or hide anything bright behind it, and "
+        return "the cube is dark in the pictures: add light, or hide anything bright behind it, "
+               "and "
                "calibrate the camera again";
     return "use a steady white light, shut out daylight, and light that place evenly; or use a "
            "cube on which those two colours differ more";

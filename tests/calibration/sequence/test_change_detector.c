@@ -11,12 +11,12 @@ typedef struct {
     Camera camera;
     Picture picture;
     int window_left, window_level;
-} Room;
+} WindowView;
 
 static bool room_frame_after(Camera *camera, int64_t time_ns, Frame *frame, Error *failure)
 {
     (void)failure;
-    Room *room = (Room *)camera;
+    WindowView *room = (WindowView *)camera;
     memset(room->picture.pixels, 80, room->picture.stride * SIDE);
     for (int y = 0; y < WINDOW_SIDE; y++)
         memset(picture_at(&room->picture, room->window_left, y), room->window_level,
@@ -42,7 +42,7 @@ TEST(daylight_that_drifts_is_no_motion_but_a_shake_is)
     const Rig rig = rig_named("quad");
     const Cube cube = cube_solved(4);
     BenchRig *bench = bench_rig_new(&rig, &cube, 0);
-    Room room = {.camera = {room_frame_after, keep_frame, NULL}, .window_level = 160};
+    WindowView room = {.camera = {room_frame_after, keep_frame, NULL}, .window_level = 160};
     assert_ok(picture_create(&room.picture, SIDE, SIDE, &error));
     const ControllerParts parts = {&rig, &bench->clock, twin_driver(bench->twin),
                                    .cameras = {&room.camera}};

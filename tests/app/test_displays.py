@@ -96,6 +96,19 @@ class Displays(ServiceTest):
         ]:
             self.assertIn(cause, client.call(method, **params)["error"]["message"])
 
+    def test_patterns_are_listed_and_a_faulty_state_comes_back_with_its_stickers(self):
+        self.start_service()
+        client = self.client()
+        patterns = self.result(client, "patterns", puzzle="2x2x2")["patterns"]
+        self.assertEqual(patterns[1], {"name": "stripes", "moves": "R2 F2 R2",
+                                       "state": "UUUURLRLBFBFDDDDLRLRFBFB"})
+        self.assertIn("six-spots: U D'", self.run_program("patterns").stdout)
+        faulty = SOLVED[:52] + "L" + SOLVED[53:]
+        reply = client.call("steps", state=faulty.lower(), moves="")
+        self.assertEqual((reply["result"], reply["error"]["stickers"]),
+                         ({"state": faulty}, [52, 78]))
+        self.assertIn("yellow has 15, orange has 17", reply["error"]["message"])
+
     def test_a_grid_is_saved_only_if_it_can_be_one(self):
         self.start_service("--clock=virtual")
         client = self.client()

@@ -148,6 +148,19 @@ class Simulator(CubeTest):
             self.click("#step-back")
         self.wait_for("#next-place", f"Move {first['length']} of")
 
+    def test_lower_case_moves_and_another_order_of_faces_are_asked_about_with_buttons(self):
+        self.open_simulator()
+        self.type("#simulator-moves", "r U\n")
+        self.wait_for("#message button", "Wide turns")
+        self.assertNotIn("lowercase", self.find("#message").text)
+        self.click("#message button", "Inner slices")
+        self.wait_for_state(self.after("4x4x4", "2R U"))
+
+        faces = {face: SCRAMBLED[9 * index:9 * index + 9] for index, face in enumerate("URFDLB")}
+        self.type("#state", "".join(faces[face] for face in "ULFRBD") + "\n")
+        self.click("#message button", "Read it as ULFRBD")
+        self.wait_for_state(SCRAMBLED)
+
     def test_a_typed_state_with_one_mistake_is_marked_and_mended_on_the_net(self):
         self.open_simulator()
         self.type("#state", changed(SOLVED, 52, "L") + "\n")
@@ -177,6 +190,7 @@ class Simulator(CubeTest):
         self.give("#photos-U", *self.photos_of(FLIPPED))
         self.wait_for("#paint-net", "The photos were refused")
         self.reload()
+        self.find("#state").send_keys("\n")
         for control in ("#solve", "#send"):
             self.click(control)
             self.wait_for("#message", "on the net first")
@@ -194,6 +208,8 @@ class Simulator(CubeTest):
         paths = self.photos_of(SCRAMBLED)
         self.give("#photos-U", *paths[:5])
         self.wait_for("#photos", "5 of 6")
+        self.reload()
+        self.wait_for("#photos", "5 of 6")
         self.click("#reset")
         self.wait_for_none("#photos .read")
         self.give("#photos-U", *paths)
@@ -201,6 +217,8 @@ class Simulator(CubeTest):
         self.assertEqual(self.find("#puzzle").get_property("value"), "3x3x3")
         self.give("#photos-R", paths[1])
         self.wait_for("#photos", "1 of 6")
+        self.give("#photos-U", *self.photos_of(SOLVED_3))
+        self.wait_for("#photos", "Otherwise they show another cube")
 
         state = self.after("4x4x4", "Rw U2 F' Lw D B2 Uw' R Fw L2 Dw B Rw' F U' Bw2 L D' Fw R2")
         self.give("#photos-F", *self.photos_of(state, [f"IMG_040{n}" for n in (3, 1, 6, 2, 5, 4)]))

@@ -118,6 +118,8 @@ static bool read_cube(App *app, const json_t *parameters, json_t **result, Error
         readings && readings_from_json(parameters, readings, error) &&
         (any_order ? resolve_unnamed_cube : resolve_turned_cube)(readings, &tuning, &scan, error);
     *result = scan.cube.size ? reply_scan(&scan) : NULL;
+    json_object_update_new(*result, json_pack("{sb sb}", "rests_on_upright", scan.rests_on_upright,
+                                              "rests_on_order", scan.rests_on_order));
     if (*result && any_order) {
         json_object_set_new(*result, "photos", scan_report_photos(&scan));
         json_object_set_new(*result, "turns", scan_report_turns(&scan));

@@ -6,14 +6,29 @@ import { callWithoutSession } from "../connection.js";
 import { button, html, runAndShowErrors, setText, showMessage } from "../dom.js";
 import { ServiceError } from "../failure.js";
 import { errorMessage } from "../format.js";
+import { keep, kept } from "../store.js";
 import { FACES } from "../view/puzzle.js";
 import { draftOfScan } from "./draft.js";
 
 /** @typedef {import("../store.js").Message} Message */
 /** @typedef {{ name: string, src: string, size: number, rgb: number[][] }} Photo */
+/**
+ * @typedef {object} PhotoSet
+ * @property {(Photo | null)[]} photos In the order of FACES.
+ * @property {boolean} isUnordered They lie in any order, since their names gave none.
+ * @property {boolean} isDone They have given a certain cube, so another photo is of the next cube.
+ * @property {string} assumptions What that cube rests on.
+ */
 
 const SIDE_MAX_PIXELS = 900;
 const DATA_URL_MAX = 115000; // characters that fit in a call, with room to spare
+/** @type {PhotoSet} */
+const EMPTY_SET = {
+  photos: Array(FACES.length).fill(null),
+  isUnordered: false,
+  isDone: false,
+  assumptions: "",
+};
 
 /**
  * Returns a photo as a JPEG data URL that fits in a call.
@@ -80,14 +95,18 @@ function slotsByName(files) {
   return slots.includes(-1) || new Set(slots).size < slots.length ? null : slots;
 }
 
-/** A slot for each face's photo, in a container. */
+/**
+ * Returns what a scan has had to assume about its photos, or "".
+ * @param {Message} scan
+ */
+function describeAssumptions({ rests_on_upright: upright, rests_on_order: order }) {
+  const ways = [upright && "upright", order && "in its face's box, and not mirrored"];
+  const assumed = ways.filter(Boolean).join(", ");
+  return assumed && `Check that each is ${assumed}. Otherwise they show another cube.`;
+}
+
+/** A slot for each face's photo, in a container. The photos last over a reload. */
 export class PhotoPanel {
-  /** @type {(Photo | null)[]} In the order of FACES. */
-  photos = Array(FACES.length).fill(null);
-  /** Whether the photos lie in any order, since their names gave none. */
-  isUnordered = false;
-  /** Whether they have given a certain cube, so that another photo is of the next cube. */
-  isDone = false;
   /** Goes up when the photos are removed. A reading that sees it change gives up. */
   generation = 0;
   /** Each choice is read after the one before. */
@@ -101,13 +120,16 @@ export class PhotoPanel {
    * @param {(draft: import("./draft.js").Draft) => unknown} onDraft
    */
   constructor(container, onDraft) {
+    this.id = container.id;
     this.onDraft = onDraft;
-    this.slots = [...FACES].map((face, slot) => this.makeSlot(`${container.id}-${face}`, slot));
+    /** @type {PhotoSet} */
+    this.set = kept(this.id) ?? EMPTY_SET;
+    this.slots = [...FACES].map((face, slot) => this.makeSlot(`${this.id}-${face}`, slot));
     container.append(
       html("div", { class: "photos" }, ...this.slots),
       html("div", { class: "row" }, this.note, this.removeButton),
     );
-    this.show();
+    this.change({});
   }
 
   /** @param {string} id @param {number} slot */
@@ -128,16 +150,21 @@ export class PhotoPanel {
     return html("label", { id }, html("img", { alt: "" }), html("b", {}, FACES[slot]), input);
   }
 
-  /** Shows the photos in their slots, and says how many there are. */
-  show() {
-    const count = this.photos.filter(Boolean).length;
+  /**
+   * Changes the set, shows its photos in their slots, and says how many there are.
+   * @param {Partial<PhotoSet>} changes
+   */
+  change(changes) {
+    const { photos, assumptions } = (this.set = { ...this.set, ...changes });
+    keep(this.id, this.set);
+    const count = photos.filter(Boolean).length;
     this.slots.forEach((slot, index) => {
-      const [photo, image] = [this.photos[index], slot.children[0]];
+      const [photo, image] = [photos[index], slot.children[0]];
       slot.classList.toggle("read", Boolean(photo));
       slot.title = photo?.name ?? "";
       if (photo) image.setAttribute("src", photo.src);
     });
-    setText(this.note, count ? `${count} of 6 photos` : "");
+    setText(this.note, count ? `${count} of 6 photos. ${assumptions}` : "");
     this.removeButton.hidden = !count;
   }
 
@@ -150,8 +177,8 @@ export class PhotoPanel {
     const named = files.length > 1 ? slotsByName(files) : [chosenSlot];
     if (!named && files.length !== FACES.length)
       throw new Error(`choose one photo for this face, or all six; you chose ${files.length}`);
-    if (this.isDone || files.length === FACES.length) this.forget();
-    this.isUnordered ||= !named;
+    if (this.set.isDone || files.length === FACES.length) this.forget();
+    if (!named) this.change({ isUnordered: true });
     const { generation } = this;
     const inOrder = named ? files : files.toSorted((a, b) => a.name.localeCompare(b.name));
     const failures = [];
@@ -159,40 +186,41 @@ export class PhotoPanel {
       const outcome = await readPhoto(file.name, shrinkToDataUrl(file)).catch((thrown) => thrown);
       if (generation !== this.generation) return;
       if (outcome instanceof Error) failures.push(outcome.message);
-      this.photos[named?.[index] ?? index] = outcome instanceof Error ? null : outcome;
-      this.show();
+      const photo = outcome instanceof Error ? null : outcome;
+      this.change({ photos: this.set.photos.with(named?.[index] ?? index, photo) });
     }
     if (failures.length) throw new Error(failures.join(". "));
-    if (this.photos.every(Boolean)) await this.readCube(/** @type {Photo[]} */ (this.photos));
+    const { photos } = this.set;
+    if (photos.every((photo) => photo !== null)) await this.readCube(photos);
   }
 
   /** @param {Photo[]} photos */
   async readCube(photos) {
     const { generation } = this;
     const rgb = (await inOneSize(photos)).flatMap((photo) => photo.rgb);
-    const params = this.isUnordered ? { rgb, any_order: true } : { rgb };
+    const params = this.set.isUnordered ? { rgb, any_order: true } : { rgb };
     const [scan, refusal] = await callWithoutSession("read-cube", params).then(
       (result) => [result],
       (failure) => {
         if (failure instanceof ServiceError && failure.result) return [failure.result, failure];
         // Their slots mean nothing, so none may stay when each is chosen again for its face.
-        if (this.isUnordered) this.forget();
+        if (this.set.isUnordered && failure instanceof ServiceError) this.forget();
         throw failure;
       },
     );
     const draft = await draftOfScan(scan, refusal);
     if (generation !== this.generation) return;
-    this.photos = scan.photos?.map((/** @type {number} */ index) => photos[index]) ?? photos;
-    this.isDone = !refusal;
-    this.show();
+    this.change({
+      photos: scan.photos?.map((/** @type {number} */ index) => photos[index]) ?? photos,
+      isDone: !refusal,
+      assumptions: refusal ? "" : describeAssumptions(scan),
+    });
     this.onDraft(draft);
   }
 
   /** Removes every photo, also those that are still being read. */
   forget() {
     this.generation++;
-    this.photos = this.photos.map(() => null);
-    this.isUnordered = this.isDone = false;
-    this.show();
+    this.change(EMPTY_SET);
   }
 }

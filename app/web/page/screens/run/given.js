@@ -22,6 +22,7 @@ function setDraft(given) {
   }
   keep("given", given);
   update({ given });
+  drawDraft();
 }
 
 /**
@@ -43,9 +44,10 @@ export async function givenCube({ order, ...options }) {
 }
 
 function drawDraft() {
-  const draft = state.given && !isDomino(state.given.state) ? state.given : null;
-  byId("given-net").hidden = !draft;
-  if (draft) editor.show(draft);
+  const { given } = state;
+  const isShown = given?.state === fieldById("given-text").value && !isDomino(given.state);
+  byId("given-net").hidden = !isShown;
+  if (isShown) editor.show(given);
 }
 
 function followCamera() {
@@ -55,26 +57,22 @@ function followCamera() {
   byId("run-camera-card").hidden = camera === "none";
 }
 
-function forgetCube() {
-  photos.forget();
-  setDraft(null);
-}
-
 // Once the robot has turned the cube, the same text would send it wrong.
 function forgetTurnedCube() {
   const { serial, solution } = state.attempt ?? {};
   if (solution === undefined || serial === kept("turned")) return;
   keep("turned", serial);
   fieldById("given-text").value = "";
-  forgetCube();
+  photos.forget();
+  setDraft(null);
 }
 
 /** Wires up the panel. Call it once. */
 export function setUpGiven() {
   update({ given: kept("given") });
-  for (const id of ["given-text", "given-form"]) byId(id).addEventListener("input", forgetCube);
+  drawDraft();
+  byId("given-text").addEventListener("input", drawDraft);
   byId("run-puzzle").addEventListener("change", () => photos.forget());
-  watch(["given"], drawDraft);
   watch(["status"], followCamera);
   watch(["attempt"], forgetTurnedCube);
 }

@@ -75,14 +75,16 @@ async function turn(moves, options = {}) {
   requireCertain(draft);
   const params = { ...options, state: draft.state, moves };
   const { keyframes } = await callWithoutSession("steps", params);
-  const end = keyframes.at(-1).state;
+  const end = keyframes.pop().state;
   animate(keyframes, end);
   alter(certainDraft(end));
 }
 
 /** @param {string} text @param {Message} options */
-function setState(text, options) {
-  return readTypedState(text, options, (draft) => {
+async function setState(text, options) {
+  // The text of a guess is no surer than the guess.
+  if (text === simulation().draft.state && !options.order) return;
+  await readTypedState(text, options, (draft) => {
     photos.forget();
     beginChecking(draft);
   });

@@ -17,6 +17,11 @@ function layerCount(state) {
   return isDomino(state) ? 3 : parseInt(puzzleOf(state));
 }
 
+/** @param {string} state */
+function stillOf(state) {
+  return { state, ms: 0, axis: 0, layers: Array(layerCount(state)).fill([0, 0, 0, 0]) };
+}
+
 /**
  * Returns the move that takes a sticker along a drag: the turn about the axis that would move it on
  * the screen most nearly in the drag's direction.
@@ -54,14 +59,14 @@ function moveOfDrag({ cell, side, project }, drag) {
 export function animate(keyframes, state) {
   if (keyframes.length > ANIMATED_KEYFRAMES_MAX) return;
   shownState = state;
-  viewer.play(...keyframes);
+  viewer.play(...keyframes, stillOf(state)); // a drag needs the cubelets in their new places
 }
 
 function draw() {
   const { state } = simulation().draft;
   if (state === shownState) return;
   shownState = state;
-  viewer.showStill({ state, axis: 0, layers: Array(layerCount(state)).fill([0, 0, 0, 0]) });
+  viewer.showStill(stillOf(state));
 }
 
 /**

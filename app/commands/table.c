@@ -45,13 +45,12 @@ const Command *const USER_COMMANDS[] = {&COMMAND_RUN,
                                         NULL};
 
 // Those that only the service has.
-static const Command *const SERVICE_COMMANDS[] = {&COMMAND_POSE,         &COMMAND_PREVIEW,
-                                                  &COMMAND_OPEN_CAMERAS, &COMMAND_GRID,
-                                                  &COMMAND_COLOUR_PLOT,  &COMMAND_STEPS,
-                                                  &COMMAND_READ_FACE,    &COMMAND_READ_CUBE,
-                                                  &COMMAND_FRAMES,       &COMMAND_FILM,
-                                                  &COMMAND_VERIFY,       &COMMAND_EXPORT,
-                                                  &COMMAND_ARCHIVE,      NULL};
+static const Command *const SERVICE_COMMANDS[] = {
+    &COMMAND_POSE,   &COMMAND_PREVIEW,   &COMMAND_OPEN_CAMERAS,
+    &COMMAND_GRID,   &COMMAND_FINDINGS,  &COMMAND_COLOUR_PLOT,
+    &COMMAND_STEPS,  &COMMAND_READ_FACE, &COMMAND_READ_CUBE,
+    &COMMAND_FRAMES, &COMMAND_FILM,      &COMMAND_VERIFY,
+    &COMMAND_EXPORT, &COMMAND_ARCHIVE,   NULL};
 
 static const Command *find_in(const Command *const *commands, const char *name)
 {

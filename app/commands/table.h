@@ -24,7 +24,7 @@ extern const Command COMMAND_DEVICES, COMMAND_INPUTS, COMMAND_MOTOR, COMMAND_SER
 extern const Command COMMAND_STATUS, COMMAND_START, COMMAND_STOP, COMMAND_FINISH, COMMAND_RELOAD;
 // display/
 extern const Command COMMAND_POSE, COMMAND_PREVIEW, COMMAND_OPEN_CAMERAS, COMMAND_GRID,
-    COMMAND_COLOUR_PLOT, COMMAND_STEPS, COMMAND_READ_FACE, COMMAND_READ_CUBE;
+    COMMAND_FINDINGS, COMMAND_COLOUR_PLOT, COMMAND_STEPS, COMMAND_READ_FACE, COMMAND_READ_CUBE;
 
 // The commands that a user can type, in the order of --help, ending with NULL. `daemon` is not
 // among them: it runs the service, which lies above this table.

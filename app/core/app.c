@@ -57,6 +57,7 @@ void app_free(App *app)
     json_decref(app->status);
     json_decref(app->service_options);
     json_decref(app->pose);
+    json_decref(app->findings);
     free(app->console_url);
     previews_release(&app->previews);
     pthread_mutex_destroy(&app->tables_lock);
@@ -134,14 +135,19 @@ void app_warn(App *app, const Error *warning)
     app_emit(app, event);
 }
 
-static void keep_and_emit(App *app, const char *name, json_t **kept, json_t *value)
+static void keep(App *app, json_t **kept, json_t *value)
 {
-    json_t *event = json_pack("{ss}", "event", name);
-    json_object_update_new(event, json_deep_copy(value));
     pthread_mutex_lock(&app->status_lock);
     json_decref(*kept);
     *kept = value;
     pthread_mutex_unlock(&app->status_lock);
+}
+
+static void keep_and_emit(App *app, const char *name, json_t **kept, json_t *value)
+{
+    json_t *event = json_pack("{ss}", "event", name);
+    json_object_update_new(event, json_deep_copy(value));
+    keep(app, kept, value);
     app_emit(app, event);
 }
 
@@ -175,6 +181,17 @@ void app_set_pose(App *app, json_t *keyframe)
 json_t *app_pose(App *app)
 {
     return copy_of(app, &app->pose);
+}
+
+void app_renew_findings(App *app)
+{
+    json_t *findings = app->setup ? rig_calibration_findings(app->setup->calibration) : NULL;
+    keep(app, &app->findings, findings);
+}
+
+json_t *app_findings(App *app)
+{
+    return copy_of(app, &app->findings);
 }
 
 bool app_claim_robot(App *app, const char *command, Error *error)

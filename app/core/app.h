@@ -54,6 +54,10 @@ json_t *app_status(App *app);
 void app_set_pose(App *app, json_t *keyframe);
 // Returns a copy of the latest keyframe, or NULL if there is none. For any thread.
 json_t *app_pose(App *app);
+// Notes what the robot's calibration has found, for app_findings. For the control thread.
+void app_renew_findings(App *app);
+// Returns a copy of those findings, or NULL if the robot has no rig. For any thread.
+json_t *app_findings(App *app);
 
 // The rest is about the one command that the control thread runs, and is for the main thread.
 

@@ -29,8 +29,8 @@ struct App {
     Robot *robot; // NULL for a background job
     CancelToken token; // of the control thread's command
     _Atomic(const char *) busy; // the name of that command, or NULL
-    pthread_mutex_t status_lock; // guards the next two
-    json_t *status, *pose;
+    pthread_mutex_t status_lock; // guards the next three
+    json_t *status, *pose, *findings;
     Previews previews;
     pthread_mutex_t tables_lock; // held while more tables are read
     Tables *tables; // read on first use

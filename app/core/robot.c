@@ -69,6 +69,7 @@ static bool attach_setup(App *app, RobotSetup *setup, Error *error)
     app->setup = setup; // first, since the listener reads it
     if (robot_take_rig(app->robot, &config, error)) {
         open_display(app);
+        app_renew_findings(app);
         return true;
     }
     app->setup = NULL;

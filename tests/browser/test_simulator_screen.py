@@ -217,7 +217,7 @@ class Simulator(CubeTest):
         self.assertEqual(self.find("#puzzle").get_property("value"), "3x3x3")
         self.give("#photos-R", paths[1])
         self.wait_for("#photos", "1 of 6")
-        self.give("#photos-U", *self.photos_of(SOLVED_3))
+        self.give("#photos-U", *self.photos_of(self.after("2x2x2", "R")))
         self.wait_for("#photos", "Otherwise they show another cube")
 
         state = self.after("4x4x4", "Rw U2 F' Lw D B2 Uw' R Fw L2 Dw B Rw' F U' Bw2 L D' Fw R2")

@@ -1,4 +1,4 @@
-// pose, preview, open-cameras, grid and colour-plot: what a display needs of the robot.
+// pose, preview, open-cameras, grid, findings and colour-plot: what a display needs of the robot.
 #include "app/commands/command.h"
 #include "app/core/reply.h"
 #include "app/core/request.h"
@@ -74,6 +74,13 @@ static bool place_grid(App *app, const json_t *parameters, json_t **result, Erro
     return false;
 }
 
+static bool findings(App *app, const json_t *parameters, json_t **result, Error *error)
+{
+    (void)parameters, (void)error;
+    *result = app_findings(app);
+    return true;
+}
+
 static bool colour_plot(App *app, const json_t *parameters, json_t **result, Error *error)
 {
     (void)parameters;
@@ -109,5 +116,7 @@ const Command COMMAND_GRID = {.name = "grid",
                                   (const Parameter *const[]){&CAMERA, &FACES, &FORCE, NULL},
                               .thread = THREAD_CONTROL,
                               .handler = place_grid};
+const Command COMMAND_FINDINGS = {
+    .name = "findings", .parameters = NONE, .thread = THREAD_MAIN, .handler = findings};
 const Command COMMAND_COLOUR_PLOT = {
     .name = "colour-plot", .parameters = NONE, .thread = THREAD_PREVIEW, .handler = colour_plot};

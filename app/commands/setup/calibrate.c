@@ -83,6 +83,7 @@ static void add_twin_tolerances(App *app, json_t *report)
 static void emit_result(App *app, const char *step, json_t *report)
 {
     const char *path = rig_calibration_path(app_calibration(app));
+    app_renew_findings(app);
     app_emit(app, json_pack("{ss s{ss sb so* sO}}", "event", "result", "result", "step", step,
                             "simulated", app_twin(app) != NULL, "saved",
                             path ? record_text(path) : NULL, "found", report));

@@ -57,6 +57,7 @@ static void run_command(ControlThread *control, const Command *command, json_t *
     cancel_attach(app_cancel_token(control->app));
     const bool ok = command_call(command, control->app, parameters, &result, &error);
     cancel_attach(NULL);
+    app_renew_findings(control->app); // a solve, too, can change them
     json_decref(parameters);
     control->down_since_ns = NOT_SEEN_UP;
     mailbox_post(&control->outbox, protocol_reply(result, ok ? NULL : &error));

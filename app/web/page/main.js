@@ -8,7 +8,7 @@ import { emit } from "./events.js";
 import { setUpPrompts } from "./prompts.js";
 import { setUpRobot } from "./robot.js";
 import { setUpBringUp } from "./screens/bringup.js";
-import { setUpCalibrate } from "./screens/calibrate.js";
+import { setUpCalibrate } from "./screens/calibrate/calibrate.js";
 import { setUpHistory } from "./screens/history/history.js";
 import { setUpJog } from "./screens/jog.js";
 import { setUpRun } from "./screens/run/run.js";

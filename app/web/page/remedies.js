@@ -18,11 +18,14 @@ const SCREENS = {
   servo: ["bringup", "Bring-up"],
 };
 
-/** @type {Record<string, (value: string) => string>} By option: the text of a choice's button. */
+/**
+ * By option: the text of a choice's button, for an error of that kind.
+ * @type {Record<string, (value: string, kind: string) => string>}
+ */
 const OPTION_TEXTS = {
   "by-hand": () => "They are zeroed by hand",
   empty: () => "There is no cube",
-  force: () => "Override the interlock once",
+  force: (_, kind) => (kind === "input" ? "Use it anyway" : "Override the interlock once"),
   lowercase: (meaning) =>
     ({ wide: "Wide turns", slice: "Inner slices" })[meaning] ?? "The same as capitals",
   order: (order) => (order === "net" ? "Read it as a net" : `Read it as ${order}`),
@@ -52,16 +55,17 @@ function commandControls(command, { empty, puzzle, release, adopt }) {
 /**
  * Returns a button for each choice of each option, which tries again with that choice.
  * @param {Message} options
+ * @param {string} kind The error's.
  * @param {Action} retry
  */
-function optionControls(options, retry) {
+function optionControls(options, kind, retry) {
   return Object.entries(options)
     .filter(([name]) => name in OPTION_TEXTS)
     .flatMap(([name, choices]) =>
       [choices]
         .flat()
         .map((value) =>
-          button(OPTION_TEXTS[name](value), (more) => retry({ [name]: value, ...more })),
+          button(OPTION_TEXTS[name](value, kind), (more) => retry({ [name]: value, ...more })),
         ),
     );
 }
@@ -80,7 +84,7 @@ export function failureElements(failure, retry) {
   const { advice = "", command, options } = failure.remedy;
   const controls = command
     ? commandControls(command, options)
-    : optionControls(retry ? options : {}, retry ?? (() => {}));
+    : optionControls(retry ? options : {}, failure.kind ?? "", retry ?? (() => {}));
   if (command && !controls.length) return [paragraph(failure.terminalText)];
   // A last sentence that ends in a comma leads into a control, and says nothing without one.
   const words = controls.length ? advice.replace(/,$/, ":") : advice.replace(/[^.]*,$/, "");

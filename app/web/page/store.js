@@ -25,6 +25,7 @@
  * @property {Message | null} result The last attempt's.
  * @property {number} stepBeganMs When the attempt's step began, by performance.now().
  * @property {Message | null} figures The history's, for the set-up of the latest attempt.
+ * @property {Message | null} findings What the steps of calibration found.
  * @property {import("./screens/simulator/model.js").Simulation[]} simulations The simulator's. The
  *   last is shown, and Undo goes back to those before.
  * @property {import("./cube/draft.js").Draft | null} given The cube that the robot will be told.
@@ -59,6 +60,7 @@ const values = {
   result: null,
   stepBeganMs: 0,
   figures: null,
+  findings: null,
   simulations: [],
   given: null,
   amendments: 0,

@@ -23,14 +23,14 @@ class CameraView {
   /** @param {number} camera @param {boolean} hasGrid */
   constructor(camera, hasGrid) {
     this.hasGrid = hasGrid;
-    const save = async () => {
-      await runCommand("grid", { camera, faces: this.faces });
+    const save = async (/** @type {Message} */ options) => {
+      await runCommand("grid", { camera, faces: this.faces, ...options });
       this.discardEdits();
     };
     this.editButtons = html(
       "span",
       { class: "row", hidden: "" },
-      button("Undo", () => this.discardEdits()),
+      button("Discard", () => this.discardEdits()),
       button("Save the grid", save, { class: "primary", "data-idle": "" }),
     );
     this.element = html(

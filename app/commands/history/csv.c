@@ -5,6 +5,7 @@
 
 #include <ctype.h>
 #include <string.h>
+#include <strings.h>
 
 static const char *const COLUMNS[] = {
     "id",         "armed_at",  "kind",       "solved",     "total_ms",  "scan_ms",
@@ -13,13 +14,23 @@ static const char *const COLUMNS[] = {
     "scramble",   "throttled", "version",    "puzzle",     "confirmed", "setup",
     "tolerance",  "label",     "note",       "counts",     "excluded",  "unscrambled"};
 
-// A spreadsheet would take some texts for a formula, a number or a date. An apostrophe stops that.
-static void write_text(FILE *stream, const char *text, bool is_ours)
+// Returns whether a spreadsheet could take the text for a formula, a number, a date or a truth
+// value. Moves and reasons have digits and spaces, but never look like the date "Mar 2027".
+static bool needs_apostrophe(const char *column, const char *text)
 {
-    const bool has_space = strchr(text, ' ');
-    const bool is_plain =
-        isalpha((unsigned char)*text) && (has_space || !strpbrk(text, "0123456789"));
-    fputs(!*text || is_ours || is_plain ? "\"" : "\"'", stream);
+    if (strcmp(column, "armed_at") == 0 && !text[strspn(text, "0123456789-T:Z")])
+        return false;
+    if (!isalpha((unsigned char)*text))
+        return *text != '\0';
+    if (strcasecmp(text, "true") == 0 || strcasecmp(text, "false") == 0)
+        return true;
+    const bool is_typed = strcmp(column, "label") == 0 || strcmp(column, "note") == 0;
+    return strpbrk(text, "0123456789") && (is_typed || !strchr(text, ' '));
+}
+
+static void write_text(FILE *stream, const char *column, const char *text)
+{
+    fputs(needs_apostrophe(column, text) ? "\"'" : "\"", stream);
     for (; *text; text++) {
         if (*text == '"')
             fputc('"', stream);
@@ -42,10 +53,7 @@ void csv_write_row(FILE *stream, const json_t *result)
         if (!value) // the splits are in `ms`
             value = json_object_getn(json_object_get(result, "ms"), name, strcspn(name, "_"));
         if (json_is_string(value))
-            write_text(stream, json_string_value(value),
-                       strcmp(name, "armed_at") == 0 &&
-                           strspn(json_string_value(value), "0123456789-T:Z") ==
-                               json_string_length(value));
+            write_text(stream, name, json_string_value(value));
         else if (value)
             json_dumpf(value, stream, JSON_ENCODE_ANY | JSON_REAL_PRECISION(12));
         fputs(i + 1 < COUNT_OF(COLUMNS) ? "," : "\r\n", stream);

@@ -26,7 +26,7 @@ bool scrambled_is_part_way(const Cube *cube, const CubeRoute *route);
 typedef struct {
     Cube cube; // of size 0 if it was never read
     int solved_in; // moves; 0 if it was not solved
-    bool is_drawn; // the robot has just scrambled it at random
+    bool is_drawn; // it is the one that the robot has just drawn at random
     bool is_part_way; // on a route of the robot
     const Scramble *given; // that the robot was told to make, or NULL
 } ScrambleFacts;

@@ -153,6 +153,16 @@ static TextExcerpt stop_power_monitor(SeriesRound *round, const Attempt *attempt
     return power_monitor_stop(&round->power);
 }
 
+// Returns whether the robot found the cube that it had drawn. Its arms may have slipped, or the
+// cube may not have been solved before.
+static bool is_as_drawn(const SeriesRound *round, const Cube *cube)
+{
+    if (!round->series->scrambler)
+        return false;
+    const Cube drawn = scramble_result(round->scramble, round->config->rig->kinematics.size);
+    return scrambled_is_same(cube, &drawn);
+}
+
 // Adds to a record why its cube was not fully scrambled, and a scramble that an earlier command
 // made.
 static void judge_scramble(const SeriesRound *round, const Attempt *attempt, json_t *record)
@@ -169,7 +179,7 @@ static void judge_scramble(const SeriesRound *round, const Attempt *attempt, jso
     const TextExcerpt fault = scrambled_find_fault(
         &(ScrambleFacts){.cube = *cube,
                          .solved_in = attempt->solved ? attempt->solution.length : 0,
-                         .is_drawn = series->scrambler != NULL,
+                         .is_drawn = is_as_drawn(round, cube),
                          .is_part_way = origin == ORIGIN_PART_WAY,
                          .given = series->scramble});
     if (*fault.text)

@@ -114,6 +114,8 @@ class Setups(SmallTwin):
         (row,) = csv.DictReader(io.StringIO(self.run_program("history", "--export=csv").stdout))
         self.assertEqual((row["label"], row["note"]), ("'" + label, "'" + note))
         self.assertEqual(self.answer("history", "--label", label)["attempts"], 1)
+        self.answer("amend", "--id=1", "--label=Mar 2027", "--note=True")
+        self.assertIn("""'Mar 2027","'True""", self.run_program("history", "--export=csv").stdout)
         self.assert_refused(["amend", "--id=1", "--label", "é" * 61], "the limit is 60")
 
 
@@ -146,6 +148,15 @@ class HonestBests(SmallTwin):
         self.assertEqual((summary["attempts"], summary["not_counted"]), (2, 2))
         self.assertGreater(summary["best"]["ms"], near["ms"]["total"])
         self.assert_refused(["scramble", "--apply", "--scramble=(R U)126"], "up to 250")
+
+    def test_a_scramble_of_the_robots_own_that_went_wrong_is_no_best(self):
+        self.start_service("--clock=virtual", "--puzzle=3x3x3")
+        words = ("attempt", "--now", "--self-scramble", "--seed=1")
+        drawn = self.answer(*words)
+        # The same scramble now leaves the cube near to solved, as one in which the arms slip can.
+        self.run_program("jog", "--moves", f"R U F ({drawn['scramble']})'")
+        self.assertEqual((drawn["counts"], self.answer(*words).get("unscrambled")),
+                         (True, "it was solved in only 3 moves"))
 
     def test_a_cube_that_a_stop_left_is_no_best(self):
         for method, option, fields in [("scramble", "apply", {"event": "scramble"}),

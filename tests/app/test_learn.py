@@ -90,6 +90,9 @@ class Learn(ProgramTest):
         self.assertEqual(answer["unseen"], "U1 U5 R5 F5 D1 D5 L5 B5".split())
         self.assertEqual((answer["size"], answer["examples"], answer["read"]), (3, 15, 15))
         self.assertEqual(self.read(), self.state)
+        done = self.run_program("scan", self.new, "--view", self.view, "--json")
+        self.assertTrue(json.loads(done.stdout)["rests_on_upright"])
+        self.assertIn("taken to be the same way up as in the examples", done.stderr)
         self.assertEqual(sorted(path.name for path in seen.iterdir()),
                          ["left-seen.png", "right-seen.png"])
 
@@ -118,6 +121,10 @@ class Learn(ProgramTest):
         (folder / "02/expected").unlink()
         (folder / "02/expected.txt").write_text(f"{state.lower()}\r\n", encoding="utf-16")
         (folder / "04/left.png").rename(folder / "04/Left.JPG")
+        (folder / "03/expected").rename(folder / "03/Expected.TXT")
+        (folder / "seen").mkdir()
+        for annotated in "01", "seen":
+            shutil.copy(folder / "01/left.png", folder / annotated / "left-seen.png")
         (folder / "notes.txt").write_text("my cubes")
         (folder / "01/._left.png").write_text("macOS")
         for example in folder.glob("??"):

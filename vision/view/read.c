@@ -19,9 +19,12 @@ static const double KNOWN_COST = 30; // of another colour on a centre that canno
 static const double ALTERNATIVE_MARGIN = 14;
 static const double MOST_ODDS = 1e-3;
 
+static const char ILLEGAL[] = "the colours seen make no legal cube";
+
 typedef struct {
     StickerCosts costs;
     bool is_seen[STICKERS_MAX];
+    bool rests_on_centres; // hidden ones that are assumed, and that the seen ones do not settle
     double worst_noise;
     double changes, levels; // sums of squares, for the drift
     Cube cube;
@@ -93,19 +96,41 @@ static double add_frame(Look *look, const ViewFrame *frame, const Cube *guess)
     return light.noise;
 }
 
-// A centre that no frame shows is where it was in every example.
+static int centre_of(const Look *look, Face face)
+{
+    const int area = look->costs.size * look->costs.size;
+    return (int)face * area + area / 2;
+}
+
+static bool shows_other_centre(const Look *look, const uint8_t usual[FACE_COUNT])
+{
+    for (Face face = FACE_U; face < FACE_COUNT; face++) {
+        const double *costs = look->costs.cost[centre_of(look, face)];
+        for (int colour = 0; colour < COLOUR_COUNT; colour++)
+            if (costs[colour] < costs[usual[face]])
+                return true;
+    }
+    return false;
+}
+
+// A centre that no frame shows is where it was in every example, unless another one is not.
 static void assume_centres(Look *look, const ViewFrame *frames, int count)
 {
+    const uint8_t *usual = frames->view->appearance.centres;
     for (int i = 0; i < count; i++)
         if (!frames[i].view->appearance.has_fixed_centres)
             return;
-    const int area = look->costs.size * look->costs.size;
-    for (int face = 0; face < FACE_COUNT; face++) {
-        const int centre = face * area + area / 2;
+    if (shows_other_centre(look, usual))
+        return;
+    int faces_on_seen_axes = 0;
+    for (Face face = FACE_U; face < FACE_COUNT; face++) {
+        const int centre = centre_of(look, face);
+        faces_on_seen_axes +=
+            look->is_seen[centre] || look->is_seen[centre_of(look, face_opposite(face))];
         for (int colour = 0; !look->is_seen[centre] && colour < COLOUR_COUNT; colour++)
-            look->costs.cost[centre][colour] =
-                colour == frames->view->appearance.centres[face] ? 0 : KNOWN_COST;
+            look->costs.cost[centre][colour] = colour == usual[face] ? 0 : KNOWN_COST;
     }
+    look->rests_on_centres = faces_on_seen_axes <= 2;
 }
 
 // Marks the stickers that clearly look unlike their colours on this cube, and returns how many.
@@ -176,10 +201,26 @@ static ViewVerdict refuse(ViewVerdict verdict, const char *why, const Scan *scan
     return verdict;
 }
 
+// With its centres hidden, a cube that is a quarter turn from the usual way up looks like one with
+// two swapped pieces. Swapping two would then spoil it.
+static ViewVerdict refuse_misbuilt(const Look *look, const Scan *scan, Error *error)
+{
+    const StickerMapping mapping = look->mistaken.mapping;
+    if (look->rests_on_centres && mapping.mistake.kind == MISTAKE_SWAPPED_PIECES) {
+        error_record(error, ERROR_FAILED,
+                     "%s. The centres are hidden, so the cube must be the same way up as when the "
+                     "cameras were learnt. If it is, two of its pieces are swapped",
+                     ILLEGAL);
+        return VIEW_MISBUILT;
+    }
+    refuse(VIEW_MISBUILT, ILLEGAL, scan, error);
+    advice_append(mapping, &look->mistaken.cube, true, error);
+    return VIEW_MISBUILT;
+}
+
 static ViewVerdict judge(Look *look, Scan *scan, Error *error)
 {
     const char *const unfamiliar = "the colours seen are unlike those that were learnt";
-    const char *const illegal = "the colours seen make no legal cube";
     const StickerMapping mapping = {.scheme = {{0, 1, 2, 3, 4, 5}}};
     const int stickers = sticker_count(look->costs.size);
     look->cost = assign_cube(&look->costs, mapping.scheme, INFINITY, &look->cube);
@@ -192,22 +233,21 @@ static ViewVerdict judge(Look *look, Scan *scan, Error *error)
     weigh_alternatives(look, mapping);
     scan->confidence = 1 / (1 + look->odds);
     if (look->odds < MOST_ODDS && overruled <= most_overruled) {
-        *scan = (Scan){.cube = look->cube, .confidence = scan->confidence};
+        *scan = (Scan){.cube = look->cube,
+                       .confidence = scan->confidence,
+                       .rests_on_upright = look->rests_on_centres};
         return VIEW_SURE;
     }
     for (int sticker = 0; sticker < stickers; sticker++)
         scan->doubtful[sticker] |= look->sticker_odds[sticker] > look->odds / 10 + MOST_ODDS / 10;
     if (look->mistaken.cost < look->cost) {
         const Cube seen = mapping_as_seen(&look->mistaken.cube, look->mistaken.mapping);
-        if (!mark_overruled(look, &seen, scan->doubtful)) {
-            refuse(VIEW_MISBUILT, illegal, scan, error);
-            advice_append(look->mistaken.mapping, &look->mistaken.cube, true, error);
-            return VIEW_MISBUILT;
-        }
+        if (!mark_overruled(look, &seen, scan->doubtful))
+            return refuse_misbuilt(look, scan, error);
     }
     if (look->worst_noise > STRANGE_NOISE)
         return refuse(VIEW_UNFAMILIAR, unfamiliar, scan, error);
-    return refuse(VIEW_UNSURE, overruled > most_overruled ? illegal : "the scan is too unsure",
+    return refuse(VIEW_UNSURE, overruled > most_overruled ? ILLEGAL : "the scan is too unsure",
                   scan, error);
 }
 

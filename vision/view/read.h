@@ -31,7 +31,8 @@ typedef struct {
 ViewFrame view_frame(const View *view, const ViewSample *sample);
 // Fills the scan with the likeliest legal cube from one or more frames, and returns how far to
 // trust it. Unless the verdict is VIEW_SURE, the error says why, and the scan marks the stickers in
-// doubt. A mistake that changes only stickers that no frame shows is not noticed.
+// doubt. A mistake that changes only stickers that no frame shows is not noticed. The scan
+// rests on upright if a 3x3x3's centres had to be taken from the examples.
 ViewOutcome view_read(const ViewFrame *frames, int count, Scan *scan, Error *error);
 // Sets `matches` for each place at which the example's sample shows its colour. It is false where a
 // finger covers the place, and where the colour is VIEW_HIDDEN. The view must have colours.

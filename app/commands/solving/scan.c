@@ -38,7 +38,11 @@ static bool scan(App *app, const json_t *parameters, json_t **result, Error *err
     int look = 0;
     if (!read_source(source, parameters, &seen, &look, error))
         return false;
-    scan_report_tell(app, source, &seen);
+    if (!request_text(parameters, "view"))
+        scan_report_tell(app, source, &seen);
+    else if (seen.rests_on_upright)
+        app_notice(app, "the centres are hidden, so the cube was taken to be the same way up as in "
+                        "the examples; if it is not, the state is wrong");
     *result = json_pack("{so si sf so sb sf}", "state", record_state(&seen.cube), "size",
                         seen.cube.size, "confidence", seen.confidence, "turns",
                         scan_report_turns(&seen), "rests_on_upright", seen.rests_on_upright,

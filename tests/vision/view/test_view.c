@@ -197,6 +197,35 @@ TEST(centres_that_never_changed_are_read_where_they_are_in_sight)
     cube_rotate(&cube, symmetry_about(FACE_U, 2));
     photograph(&cube);
     assert_true(is_read_as(&cube));
+    assert_false(scan.rests_on_upright);
+    end();
+}
+
+// Photographs the cube after a rotation, with the centres hidden of all faces from `hidden` on.
+static Cube photograph_rotated(Cube cube, Symmetry rotation, Face hidden)
+{
+    cube_rotate(&cube, rotation);
+    photograph(&cube);
+    for (int camera = 0; camera < CAMERAS; camera++)
+        for (Face face = hidden; face < FACE_COUNT; face++)
+            frames[camera].stickers[9 * face + 4] = -1;
+    return cube;
+}
+
+TEST(hidden_centres_are_assumed_only_while_the_seen_ones_agree)
+{
+    start("direct", 3, false);
+    const Cube upright = pieces_random_cube(3, &robot.random);
+    photograph_rotated(upright, 0, FACE_R);
+    assert_true(is_read_as(&upright));
+    assert_true(scan.rests_on_upright);
+    photograph_rotated(upright, symmetry_about(FACE_F, 2), FACE_R);
+    assert_int_not_equal(read_frames(), VIEW_SURE);
+    const Cube rotated = photograph_rotated(upright, symmetry_about(FACE_F, 2), FACE_F);
+    assert_true(is_read_as(&rotated));
+    photograph_rotated(upright, symmetry_about(FACE_F, 1), FACE_U);
+    assert_int_equal(read_frames(), VIEW_MISBUILT);
+    assert_non_null(strstr(error.message, "must be the same way up"));
     end();
 }
 
@@ -274,6 +303,7 @@ RUN_TESTS(CASE(a_2x2x2_is_read_and_never_misread),
           CASE(a_4x4x4_is_read_and_never_misread),
           CASE(a_hidden_sticker_is_inferred_and_not_sampled),
           CASE(centres_that_never_changed_are_read_where_they_are_in_sight),
+          CASE(hidden_centres_are_assumed_only_while_the_seen_ones_agree),
           CASE(a_finger_does_not_match_and_another_light_does),
           CASE(a_colour_that_a_place_never_showed_gets_the_places_shade_and_glare),
           CASE(patches_and_examples_come_back_from_json))

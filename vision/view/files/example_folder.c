@@ -9,16 +9,42 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
-#include <unistd.h>
 
 enum { SCHEMES_TRIED = 8 };
 
 static int is_visible(const struct dirent *entry)
 {
     return entry->d_name[0] != '.' && strcmp(entry->d_name, "__MACOSX") != 0;
+}
+
+static bool has_file_like(const char *folder, const char *pattern, char name[NAME_MAX + 1])
+{
+    DIR *files = opendir(folder);
+    const struct dirent *entry = NULL;
+    while (files && (entry = readdir(files)) && fnmatch(pattern, entry->d_name, FNM_CASEFOLD) != 0)
+        continue;
+    if (entry)
+        memcpy(name, entry->d_name, strlen(entry->d_name) + 1);
+    if (files)
+        closedir(files);
+    return entry != NULL;
+}
+
+// Notepad adds an ending to the name.
+static bool has_state(const char *folder, char name[NAME_MAX + 1])
+{
+    return has_file_like(folder, "expected", name) || has_file_like(folder, "expected.txt", name);
+}
+
+// A folder that --annotate has made among the examples is none of them.
+static bool is_example(const char *path)
+{
+    char name[NAME_MAX + 1];
+    return file_is_folder(path) &&
+           (has_state(path, name) || !has_file_like(path, "*-seen.png", name));
 }
 
 static bool list_examples(const char *folder, ExampleFolder *examples, Error *error)
@@ -31,7 +57,7 @@ static bool list_examples(const char *folder, ExampleFolder *examples, Error *er
     for (int i = 0; i < count; i++) {
         char path[PATH_MAX];
         const char *name = entries[i]->d_name;
-        if (file_join_path(path, folder, name, error) && file_is_folder(path) &&
+        if (file_join_path(path, folder, name, error) && is_example(path) &&
             ++folders <= EXAMPLE_FOLDERS_MAX)
             memcpy(examples->names[examples->count++], name, strlen(name) + 1);
         free(entries[i]);
@@ -46,15 +72,13 @@ static bool list_examples(const char *folder, ExampleFolder *examples, Error *er
 
 static bool read_state(const char *folder, int size, Cube *cube, ColourNames *names, Error *error)
 {
+    char name[NAME_MAX + 1];
     char path[PATH_MAX];
-    char with_ending[PATH_MAX]; // as Notepad saves it
-    if (!file_join_path(path, folder, "expected", error) ||
-        !file_join_path(with_ending, folder, "expected.txt", error))
+    if (!file_join_path(path, folder, has_state(folder, name) ? name : "expected", error))
         return false;
-    const char *found = access(path, F_OK) && !access(with_ending, F_OK) ? with_ending : path;
-    char *text = file_read_text(found, STATE_BYTES_MAX, error);
+    char *text = file_read_text(path, STATE_BYTES_MAX, error);
     const bool ok = text && (state_parse_named(text, size, NULL, cube, names, error) ||
-                             FAIL_IN(error, "%s", found));
+                             FAIL_IN(error, "%s", path));
     free(text);
     return ok;
 }

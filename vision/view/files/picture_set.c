@@ -8,6 +8,7 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <fnmatch.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -22,9 +23,11 @@ typedef struct {
     int count;
 } Listing;
 
+// Hidden files, and the pictures that --annotate writes, are none.
 static int is_picture(const struct dirent *entry)
 {
-    return entry->d_name[0] != '.' && picture_has_ending(entry->d_name);
+    const char *name = entry->d_name;
+    return name[0] != '.' && picture_has_ending(name) && fnmatch("*-seen.png", name, 0) != 0;
 }
 
 static bool list(const char *folder, Listing *listing, Error *error)

@@ -229,8 +229,7 @@ class Simulator(CubeTest):
     def test_the_robot_makes_a_pattern_of_another_size(self):
         self.open_simulator("--clock=virtual", "--seed=1")
         self.choose("#puzzle", "2x2x2")
-        self.wait_for_none("#patterns button", "Superflip")
-        self.click("#patterns button", "Cube in cube")
+        self.click("#patterns[data-puzzle='2x2x2'] button", "Cube in cube")
         pattern = self.after("2x2x2", self.wait_for("#scramble-moves").text)
         self.wait_for_state(pattern)
         listener = self.client()

@@ -75,7 +75,10 @@ class Overlap(ProgramTest):
         self.answer("calibrate", "settling", "--unattended", *self.twin())
         self.run_program("run", *self.twin())
         self.calibrate("--forget", *self.twin())
-        self.assertEqual(json.loads(path.read_text()), saved)
+        after = json.loads(path.read_text())
+        self.assertEqual(set(saved.pop("findings")) ^ set(after.pop("findings")),
+                         {"overlap", "settling"})
+        self.assertEqual(after, saved)
         self.run_program("run", *self.twin(), status=1)
 
     def test_a_later_edit_of_the_rig_file_wins(self):

@@ -41,7 +41,7 @@ class Service(ServiceTest):
         self.assertEqual(self.answer("history", FOURFOLD_STATE=str(self.folder()))["attempts"], 1)
         self.assertEqual(
             self.answer("history", "--own", FOURFOLD_STATE=str(self.folder()))["attempts"], 0)
-        self.assert_refused(["run", "--photos", "."], "no U.jpg")  # the command reads them itself
+        self.assert_refused(["run", "--photos", "."], "six pictures")  # the command reads them
         self.assertIn("not for the service", str(self.client().call("run", photos=".")["error"]))
         self.assert_refused(["start"], "no attempt is armed", status=1)
         self.assert_refused(["daemon"], "another service", status=1)

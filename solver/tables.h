@@ -44,6 +44,8 @@ void tables_free(Tables *tables);
 // Returns the number and the size of the tables that have been loaded.
 TablesSummary tables_summary(const Tables *tables);
 
+// Returns whether stage 3 has its large table. The set must have the tables of the 3x3x3.
+bool tables_are_large(const Tables *tables);
 // Returns false if tables_hold_costs would give nothing for any cost model.
 bool tables_may_have_costs(const TableStore *store);
 // Writes the cost tables of a model to `held`, for tables_release_costs. Writes NULL if they have

@@ -74,7 +74,8 @@ test-large:
 	@mkdir -p build/tables-large && cp build/tables/*.table build/tables-large
 	@export FOURFOLD_TABLES=build/tables-large; $(PROGRAM) tables build --size large && \
 		$(PROGRAM) tables build --json | grep '"size": *"large".*"built": *0' && \
-		for test in $(LARGE_TESTS); do $$test || exit; done
+		for test in $(LARGE_TESTS); do $$test || exit; done && \
+		FOURFOLD=$(PROGRAM) python3 -B tests/app/large_rig_tables.py
 
 $(UNIT_TESTS): %: %.o $(SUPPORT) $(LIBRARY)
 	@$(LINK) -lcmocka $(LIBRARIES)

@@ -23,6 +23,7 @@ typedef struct {
     // Its solutions end with these moves, which its root has had in advance.
     uint8_t premove_count;
     uint8_t premoves[PREMOVES_MAX];
+    bool has_variants; // the candidates with one more pre-move have been made
     int premove_cost;
     int cost; // of the prefix and the pre-moves
     MoveMask first_moves; // its search may begin only with these

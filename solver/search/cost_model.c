@@ -9,7 +9,10 @@
 enum {
     CONTEXTS = 6, // for each axis
     CONTEXT_MOVES = 3, // before the move that is priced, and after it
-    CHEAPEST_MOST = 3, // finer costs would leave a cost map too small a radius
+    // A dearer move is underpriced: a search would put it off for too long, though the cube needs
+    // it.
+    DEAREST_TIMES = 5,
+    CHEAPEST_MOST = AXIAL_COST_MAX / DEAREST_TIMES,
     KINDS = 9,
 };
 
@@ -17,6 +20,10 @@ enum {
 static const double STEADY_SHARE = 0.1;
 // A finer unit must lower the mean error of rounding by this share of a price.
 static const double WORTHWHILE_SHARE = 0.02;
+// With finer costs, a cost map would be far from full at its greatest radius.
+static const double GROWTH_LEAST = 2.2;
+// The number of sequences of outer moves grows by this factor with each move.
+static const double OUTER_BRANCHING = 13.35;
 
 typedef struct {
     double sum, squares;
@@ -94,8 +101,9 @@ static void sample_context(Pricing *pricing, int axis, Random *random)
 }
 
 // Writes each axial move's price, or 0. Where prices depend on the moves around, as when the rig
-// turns the whole cube, no face stays in one place, and all moves of a kind get their mean.
-static void find_prices(const Pricing *pricing, double prices[AXIAL_COUNT])
+// turns the whole cube, no face stays in one place, and all moves of a kind get their mean. Returns
+// whether the prices are steady instead.
+static bool find_prices(const Pricing *pricing, double prices[AXIAL_COUNT])
 {
     PriceSamples kinds[KINDS] = {0};
     bool are_steady = true;
@@ -111,6 +119,7 @@ static void find_prices(const Pricing *pricing, double prices[AXIAL_COUNT])
         const PriceSamples *own = are_steady ? &pricing->samples[sampled] : &kinds[kind_of(axial)];
         prices[axial] = is_usable(pricing, axial) ? fmax(1, own->sum / own->count) : 0;
     }
+    return are_steady;
 }
 
 // Rounds the prices so that the least becomes `cheapest`, and fits the unit. Returns the mean error
@@ -125,7 +134,7 @@ static double round_prices(const double prices[AXIAL_COUNT], int cheapest, Axial
     double price_sum = 0;
     double cost_sum = 0;
     for (int axial = 0; axial < AXIAL_COUNT; axial++) {
-        model->of[axial] = (uint8_t)fmin(AXIAL_COST_MAX, round(prices[axial] * cheapest / least));
+        model->of[axial] = (uint8_t)round(cheapest * fmin(DEAREST_TIMES, prices[axial] / least));
         weights[axial] = exp(-2.5 * prices[axial] / least);
         price_sum += weights[axial] * prices[axial];
         cost_sum += weights[axial] * model->of[axial];
@@ -137,6 +146,31 @@ static double round_prices(const double prices[AXIAL_COUNT], int cheapest, Axial
     return error / price_sum;
 }
 
+// Returns whether the number of sequences grows by GROWTH_LEAST with each 1 of their cost. Two of
+// the three axes may follow each move.
+static bool is_coarse_enough(const AxialCosts *model)
+{
+    double sum = 0;
+    for (int axial = 0; axial < AXIAL_COUNT; axial++)
+        sum += model->of[axial] ? pow(GROWTH_LEAST, -model->of[axial]) : 0;
+    return 2 * sum >= AXIS_COUNT;
+}
+
+// Returns the mean cost for each move of a random sequence.
+static double mean_cost(const AxialCosts *model)
+{
+    double cost = 0;
+    double moves = 0;
+    for (int axial = 0; axial < AXIAL_COUNT; axial++) {
+        MovePath path = {0};
+        axial_append(axial, &path);
+        const double chance = model->of[axial] ? pow(OUTER_BRANCHING, -path.length) : 0;
+        cost += chance * model->of[axial];
+        moves += chance * path.length;
+    }
+    return cost / moves;
+}
+
 void cost_model_learn(MoveCosts *costs, Score *score, void *context)
 {
     Pricing pricing = {
@@ -145,16 +179,21 @@ void cost_model_learn(MoveCosts *costs, Score *score, void *context)
     for (int i = 0; i < AXIS_COUNT * CONTEXTS; i++)
         sample_context(&pricing, i % AXIS_COUNT, &random);
     double prices[AXIAL_COUNT];
-    find_prices(&pricing, prices);
+    const bool are_steady = find_prices(&pricing, prices);
     double least_error = INFINITY;
     for (int cheapest = 1; cheapest <= CHEAPEST_MOST; cheapest++) {
         AxialCosts model;
         double unit = 0;
         const double error = round_prices(prices, cheapest, &model, &unit);
-        if (error < least_error - WORTHWHILE_SHARE) {
+        if (error < least_error - WORTHWHILE_SHARE && (cheapest == 1 || is_coarse_enough(&model))) {
             least_error = error;
             costs->axial = model;
             costs->unit = unit;
         }
     }
+    // A move that is put between others can spoil what they saved together, and so seem too dear.
+    // Too great a unit would make the search drop solutions that it should score.
+    if (!are_steady)
+        costs->unit = fmin(costs->unit, costs->typical[STAGE_FINISH] / mean_cost(&costs->axial));
+    costs->unit = fmax(1, costs->unit);
 }

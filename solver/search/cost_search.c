@@ -45,7 +45,8 @@ static void trace(const CostBatch *batch, const CostNode *node, uint8_t *moves)
     }
 }
 
-static void offer(const CostIteration *iteration, const CostBatch *batch, const CostNode *node)
+static void offer(const CostIteration *iteration, const CostBatch *batch, const CostNode *node,
+                  int phase5_cost)
 {
     IdaSearch *ida = iteration->ida;
     uint8_t axial_moves[STAGE_DEPTH_MAX] = {0};
@@ -53,6 +54,8 @@ static void offer(const CostIteration *iteration, const CostBatch *batch, const 
     MovePath moves = {0};
     for (int i = 0; i < batch->ply; i++)
         axial_append(axial_moves[i], &moves);
+    if (moves.length + 2 * phase5_cost > SOLUTION_MAX) // phase 5 might not fit
+        return;
     cost_tables_solve_phase5(iteration->tables, ida->tables->phase5, iteration->view,
                              ida->kernels->read_phase5(&node->pieces), axial_axis(node->move),
                              &moves);
@@ -82,7 +85,7 @@ static void finish_goals(const CostIteration *iteration, const CostBatch *batch)
         if (costs[i] != COST_BEYOND &&
             candidate->depth + costs[i] <=
                 costs_depth_within(ida->costs, STAGE_FINISH, ida->bound - candidate->cost))
-            offer(iteration, batch, &batch->nodes[goals[i]]);
+            offer(iteration, batch, &batch->nodes[goals[i]], costs[i]);
 }
 
 // Expands nodes from `*done` on until they have COST_WIDTH children, and adds to `next` the

@@ -5,6 +5,7 @@
 #include "common/base/memory.h"
 
 enum { WIDTH = 32 }; // a batch is filled to at least this many nodes
+enum { PATIENCE_NODES = 20000 }; // without a solution, so many allow one more move in phase 5
 
 struct NodeBatch {
     const NodeBatch *previous; // holds the parents; NULL for the root's batch
@@ -28,7 +29,10 @@ int ida_phase5_limit(const IdaSearch *ida)
     const int phase5_limit =
         costs_depth_within(ida->costs, STAGE_FINISH, ida->bound - ida->candidate->cost) -
         ida->candidate->depth;
-    return phase5_limit < PHASE5_LENGTH_MAX ? phase5_limit : PHASE5_LENGTH_MAX;
+    // Some patterns, such as the superflip, have no short phase 5 for a long time.
+    const int64_t most =
+        PHASE5_LENGTH_MAX + (ida->has_solution ? 0 : ida->candidate->nodes / PATIENCE_NODES);
+    return phase5_limit < most ? phase5_limit : (int)most;
 }
 
 void ida_trace_moves(const NodeBatch *batch, const Node *node, uint8_t *moves)

@@ -10,7 +10,7 @@
 #include "solver/tables/table_set.h"
 #include "solver/vector/kernels.h"
 
-// A longer phase 5 costs more to find than another solution of phase 4 does.
+// A longer phase 5 mostly costs more to find than another solution of phase 4 does.
 enum { PHASE5_LENGTH_MAX = 10 };
 
 // One thread's search of one candidate, and the callbacks that get what it finds.
@@ -22,6 +22,8 @@ struct IdaSearch {
     SearchCandidate *candidate; // NULL while the first candidates are made
     int64_t nodes; // the work done so far
     const MoveCosts *costs;
+    bool has_solution; // the search has one
+    int waiting; // candidates of stage 3
     int bound; // the highest cost of a whole solution that is still of interest
     void (*on_candidate)(IdaSearch *ida,
                          const SearchCandidate *candidate); // must copy a candidate to keep it

@@ -80,6 +80,17 @@ static bool launch(Search *search, Error *error)
                          error);
 }
 
+// Cost tables that are divided among several views may take long to give any solution. A 3x3x3 then
+// begins by counting moves, and a 4x4x4 does so throughout.
+static void defer_divided_tables(Search *search)
+{
+    const CostTables *tables = search->costs.tables;
+    if (!tables || tables->views.count == 1)
+        return;
+    search->deferred_tables = search->cube.size == 3 ? tables : NULL;
+    search->costs.tables = NULL;
+}
+
 Search *search_start(const Tables *tables, const Cube *cube, const SearchOptions *options,
                      Error *error)
 {
@@ -97,6 +108,7 @@ Search *search_start(const Tables *tables, const Cube *cube, const SearchOptions
         search->costs = *options->costs;
     else
         costs_count_moves(&search->costs);
+    defer_divided_tables(search);
     pthread_mutex_init(&search->lock, NULL);
     pthread_cond_init(&search->changed, NULL);
     if (launch(search, error))

@@ -194,3 +194,8 @@ TablesSummary tables_summary(const Tables *tables)
     summary.built += tables->cost_cache->summary.built;
     return summary;
 }
+
+bool tables_are_large(const Tables *tables)
+{
+    return tables->orientation_masks != NULL;
+}

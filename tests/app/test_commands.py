@@ -47,6 +47,11 @@ class Solve(ProgramTest):
         self.assertEqual(self.answer("tables", "build", FOURFOLD_TABLES=str(folder))["built"], 0)
         self.assert_refused(["tables", "build"], "cannot make", status=1)
 
+    def test_a_rigs_tables_are_those_of_its_puzzle(self):
+        self.assert_refused(["tables", "build", "--rig=nonesuch"], "nonesuch")
+        self.assert_refused(["tables", "build", "--rig=direct", "--puzzle=domino"], "--puzzle must")
+        self.assertEqual(self.answer("tables", "build", "--rig=quad", "--puzzle=2x2x2")["tables"], 1)
+
 
 class Explain(ProgramTest):
     def test_phases_join_up_to_the_solution(self):

@@ -16,6 +16,7 @@ from contextlib import closing
 from pathlib import Path
 from statistics import mean, median
 
+from direct_rig import direct
 from family import family
 from harness import BUILD, PROGRAM, ROOT, SHARED, measure, missed, output_of, report, service
 from large_photos import photos
@@ -226,7 +227,7 @@ def history():
 
 
 def main():
-    need_shared = (solver, large, sprint, sketch, family, planner, stalls, gains, scans, attempts,
+    need_shared = (solver, large, sprint, sketch, direct, family, planner, stalls, gains, scans, attempts,
                    learning)
     parts = {part.__name__: part for part in
              (*need_shared, rigs, vision, hard_twin, calibration, boards, lateness, start,

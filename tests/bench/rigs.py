@@ -41,11 +41,11 @@ def gains():
 
     output_of(PROGRAM, "tables", "build", "--size=large")
     shortest = solutions()
-    for rig in ("turntable", "duo"):
+    for rig, least in (("turntable", 5.7), ("duo", 5.4)):
         plain = planned_ms(rig, shortest)
         chosen = mean(each["plan"]["ms"] for each in solutions(f"--rig={rig}"))
         report(f"{rig}: s planned for the shortest solutions", plain / 1000)
-        report(f"{rig}: % saved by solving for the rig", 100 - 100 * chosen / plain, least=4)
+        report(f"{rig}: % saved by solving for the rig", 100 - 100 * chosen / plain, least=least)
     # A process for each cube, so that the planner has learnt nothing from earlier ones.
     chosen = mean(json.loads(output_of(PROGRAM, "solve", "--json", "--time=250",
                                        f"--rig={THREE_CLAWS}", state))["plan"]["ms"]

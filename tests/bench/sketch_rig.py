@@ -6,4 +6,4 @@ from solving import solve_all
 @large_tables()
 def sketch():
     output_of(PROGRAM, "tables", "build", "--size=large")
-    solve_all("large", 250, 2, "--rig=revenger-sketch", most_s=20.0)
+    solve_all("large", 250, 2, "--rig=revenger-sketch", most_s=18.0)

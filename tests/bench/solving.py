@@ -48,6 +48,10 @@ def solver():
         solve_all("small", ms, 2)
     solve_all("small", 250, 2, most_moves=45.0, most_resident=200)
     solve_all("small", 250, 2, "--rig=quad")
+    output_of(PROGRAM, "tables", "build", "--rig=quad")
+    solve_all("small with cost tables", 250, 2, "--rig=quad")
+    for table in Path(os.environ["FOURFOLD_TABLES"]).glob("costs-*.table"):
+        table.unlink()
 
 
 def peer_ms():
@@ -69,6 +73,7 @@ def real_runs():
 def service_memory():
     with service() as (client, pid):
         client.call("attempt", count=1)
+        assert client.call("solve", scramble="R U", rig="direct")["result"]["length"] == 2
         for params in ({"puzzle": "2x2x2"}, *({"puzzle": "domino", "metric": metric, **more} for
                        metric in ("htm", "qtm") for more in ({}, {"pictures": True}))):
             assert client.call("solve", scramble="R U", **params)["result"]["length"] == 2
@@ -79,9 +84,11 @@ def service_memory():
 def large():
     tables("large", None, 900, 1400)
     solve_all("large", round(peer_ms() / 10), 1, most_moves=44.5)
-    for ms, most in ((0, None), (60, None), (250, 42.5), (2500, 41.3)):
+    for ms, most in ((0, None), (60, None), (250, 41.0), (2500, 40.1)):
         solve_all("large", ms, 2, most_moves=most)
-    solve_all("large", 250, 2, "--rig=quad", most_s=13.3)
+    _, seconds, _ = measure(PROGRAM, "tables", "build", "--rig=direct")
+    report("cost tables of direct: seconds to build", seconds, 60)
+    solve_all("large", 250, 2, "--rig=quad", most_s=12.4)
     rates = [sum(pair) for pair in zip(*(
         [[*searching(8, threads, 250)][3] for threads in (1, 2)] for _ in range(8)))]
     report("large: work of two threads, in times that of one", rates[1] / rates[0], least=1.8)

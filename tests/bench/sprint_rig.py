@@ -26,7 +26,7 @@ def checked_attempt(seed):
 @large_tables()
 def sprint():
     output_of(PROGRAM, "tables", "build", "--size=large")
-    solve_all("large", 250, 2, "--rig=sprint", most_s=6.2)
+    solve_all("large", 250, 2, "--rig=sprint", most_s=6.1)
     runs = [checked_attempt(seed) for seed in range(1, ATTEMPTS + 1)]
     for split, most in (("scan", None), ("think", None), ("move", None), ("total", 7.8)):
         report(f"sprint, twin on the real clock: simulated {split} s",

@@ -56,7 +56,7 @@ TEST(solutions_for_a_rig_are_quicker_on_it_than_the_shortest)
         SearchOptions options[2] = {{.nodes = 1000000}, {.nodes = 1000000}};
         rig_score_attach(&score, planner, &start, &options[1]);
         int64_t ms[2] = {0};
-        for (int i = 0; i < 6; i++) {
+        for (int i = 0; i < 12; i++) {
             const Cube cube = pieces_random_cube(4, &random);
             for (int aimed = 0; aimed < 2; aimed++) {
                 Solution found;

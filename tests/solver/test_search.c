@@ -63,6 +63,12 @@ TEST(parities_and_patterns_are_solved)
     }
 }
 
+TEST(the_superflip_has_a_first_solution_soon)
+{
+    const Cube cube = scrambled("U R2 F B R B2 R U2 L B2 R U' D' R2 F R' L B2 U2 F2");
+    assert_in_range(solve(&cube, &FIRST).nodes, 1, 10000000);
+}
+
 static bool has_solution_within(const Cube *cube, int moves, int last)
 {
     for (int move = 0; moves > 0 && move < MOVE_COUNT; move++) {
@@ -244,7 +250,7 @@ RUN_TESTS(CASE(a_target_with_mixed_centres_is_reached_from_any_cube),
           CASE(several_solutions_differ_by_more_than_the_order_of_opposite_turns),
           CASE(random_cubes_are_solved_in_any_scheme_on_any_number_of_threads),
           CASE(cubes_with_only_some_kinds_of_piece_mixed_are_solved),
-          CASE(parities_and_patterns_are_solved),
+          CASE(parities_and_patterns_are_solved), CASE(the_superflip_has_a_first_solution_soon),
           CASE(a_cube_within_six_moves_gets_a_shortest_answer),
           CASE(a_budget_of_nodes_repeats_and_more_of_them_shorten_solutions),
           CASE(a_score_chooses_among_solutions),

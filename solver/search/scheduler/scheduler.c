@@ -5,6 +5,7 @@
 #include "common/base/clock.h"
 #include "common/base/memory.h"
 #include "solver/search/scheduler/shared_state.h"
+#include "solver/search/scheduler/shares.h"
 #include "solver/search/stages/stage1_separate.h"
 #include "solver/search/stages/stage2_reduce.h"
 #include "solver/search/stages/stage3_finish.h"
@@ -14,12 +15,10 @@
 
 enum {
     SLICE_NODES = 8000, // about 0.5 ms: how long a thread goes without looking at the clock
-    QUEUE_FULL = 20000, // to bound memory, a stage rests while the next has this many candidates
+    QUEUE_FULL = 40000, // to bound memory, a stage rests while the next has this many candidates
+    COUNTING_NODES = 3000000, // come before deferred cost tables, as a result to fall back on
     UNSPLIT_DEPTH = 10, // only deeper candidates have enough work to be worth splitting
 };
-
-// Each stage's share of the nodes.
-static const int SHARES[STAGE_COUNT] = {38, 22, 40};
 
 static const StageRules *const STAGES[STAGE_COUNT] = {&STAGE1_RULES, &STAGE2_RULES, &STAGE3_RULES};
 
@@ -139,8 +138,7 @@ static void on_solution(IdaSearch *ida, const MovePath *solution)
     pthread_mutex_unlock(&search->lock);
 }
 
-// Returns the stage that is furthest behind its share, or STAGE_COUNT if no stage has work. Until
-// there is a solution, the last stage gets the largest share.
+// Returns the stage that is furthest behind its share, or STAGE_COUNT if no stage has work.
 static StageKind choose_stage(const Search *search)
 {
     StageKind chosen = STAGE_COUNT;
@@ -149,8 +147,7 @@ static StageKind choose_stage(const Search *search)
         if (!search->queues[stage].count ||
             (stage != STAGE_FINISH && search->queues[stage + 1].count >= QUEUE_FULL))
             continue;
-        const int share = search->has_best ? SHARES[stage] : 1 << 2 * stage;
-        const double used = (double)search->nodes[stage] / share;
+        const double used = search->charged[stage];
         if (chosen == STAGE_COUNT || used <= least) {
             chosen = stage;
             least = used;
@@ -195,6 +192,8 @@ static void run_time_slice(Search *search, SearchCandidate *candidate)
                      .cube = &cube,
                      .candidate = candidate,
                      .costs = &search->costs,
+                     .has_solution = search->has_best,
+                     .waiting = (int)search->queues[STAGE_FINISH].count,
                      .bound = search->bound,
                      .on_candidate = on_candidate,
                      .on_solution = on_solution,
@@ -216,7 +215,7 @@ static void run_time_slice(Search *search, SearchCandidate *candidate)
     search->busy--;
     if (!candidate)
         return;
-    search->nodes[candidate->stage] += ida.nodes + 1;
+    shares_charge(search, candidate->stage, ida.nodes + 1);
     if (splits)
         pool_give_back(&search->pool, candidate);
     else
@@ -229,6 +228,26 @@ static bool has_proved_shortest(const Search *search)
 {
     return search->cube.size == 3 && !search->options.score && !search->committed.path.length &&
            search->best.length <= PHASE5_LENGTH_MAX + 1;
+}
+
+static bool is_time_for_deferred_tables(const Search *search)
+{
+    return search->deferred_tables && search->has_best && search_nodes(search) >= COUNTING_NODES;
+}
+
+// Begins stage 3 afresh with the deferred cost tables, or waits for the busy threads to stop first.
+static void take_deferred_tables(Search *search)
+{
+    if (search->busy) {
+        pthread_cond_wait(&search->changed, &search->lock);
+        return;
+    }
+    while (search->queues[STAGE_FINISH].count)
+        pool_give_back(&search->pool, queue_pop(&search->queues[STAGE_FINISH]));
+    search->costs.tables = search->deferred_tables;
+    search->deferred_tables = NULL;
+    search->needs_candidates = true;
+    pthread_cond_broadcast(&search->changed);
 }
 
 void scheduler_work(void *context)
@@ -252,6 +271,8 @@ void scheduler_work(void *context)
             pthread_cond_broadcast(&search->changed);
         } else if (search->is_spent && search->options.nodes) { // until it is given more nodes
             pthread_cond_wait(&search->changed, &search->lock);
+        } else if (is_time_for_deferred_tables(search)) {
+            take_deferred_tables(search);
         } else if (search->needs_candidates) {
             search->needs_candidates = false;
             drop_stale_candidates(search);

@@ -18,7 +18,7 @@ typedef struct {
 struct Search {
     const Tables *tables;
     SearchOptions options;
-    MoveCosts costs;
+    MoveCosts costs; // its `tables` change only with the lock, and while no thread is busy
     Cube cube; // with colours named after their home faces
     int64_t deadline_ns;
     const CancelToken *token; // of the thread that started the search
@@ -29,8 +29,10 @@ struct Search {
     CandidatePool pool;
     CandidateQueue queues[STAGE_COUNT];
     int64_t nodes[STAGE_COUNT];
+    double charged[STAGE_COUNT]; // the nodes, each divided by the share that its stage then had
     int busy; // threads that are searching without the lock
     int waiting; // threads that have found no candidate
+    const CostTables *deferred_tables; // to be used once the search has counted moves for a while
     CommittedMoves committed;
     bool needs_candidates; // there are no candidates yet for the committed moves
     bool has_best;

@@ -9,6 +9,7 @@
 // What making a candidate costs, in nodes.
 enum { BEGIN_NODES = 50 };
 // A candidate that has taken this many nodes is promising enough to get variants with pre-moves.
+// It takes one more for each candidate that waits, which keeps a long search's memory small.
 enum { PREMOVE_NODES = 300 };
 
 static StageTables stage_tables(const IdaSearch *ida)
@@ -66,9 +67,11 @@ static int premove_cost(const IdaSearch *ida, int axial, const MovePath *moves)
 {
     const MoveCosts *costs = ida->costs;
     const int rotation = ida->candidate->axis_rotation;
-    if (costs->tables)
+    if (costs->tables) {
+        const CostViews *views = &costs->tables->views;
         return costs_of_depth(costs, STAGE_FINISH,
-                              costs->axial.of[(axial + AXIAL_PER_AXIS * rotation) % AXIAL_COUNT]);
+                              views->costs[views->of_rotation[rotation]].of[axial]);
+    }
     const bool is_usable =
         moves->length == 1 && costs_usable_moves(costs, rotation) >> moves->moves[0] & 1;
     return is_usable ? costs->typical[STAGE_FINISH] : 0;
@@ -110,10 +113,12 @@ void stage3_run(IdaSearch *ida, int64_t nodes)
         cost_search_run(ida, nodes);
     else
         ida_run(ida, &STAGE3_RULES, nodes);
-    const int64_t before = candidate->nodes;
     candidate->nodes += ida->nodes - nodes_before;
-    if (before < PREMOVE_NODES && candidate->nodes >= PREMOVE_NODES)
+    if (ida->has_solution && !candidate->has_variants &&
+        candidate->nodes >= PREMOVE_NODES + ida->waiting) {
         add_premoves(ida);
+        candidate->has_variants = true;
+    }
 }
 
 void stage3_add_candidates(IdaSearch *ida, const MovePath *prefix)

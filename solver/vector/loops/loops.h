@@ -21,8 +21,9 @@ Expand LOOP(expand_centres), LOOP(expand_pairing), LOOP(expand_orientation);
 Complete LOOP(complete_centres), LOOP(complete_pairing), LOOP(complete_orientation);
 // The kernel that ranks the permutations of phase 5.
 ReadPhase5 LOOP(read_phase5);
-// The kernels of the search with cost tables.
+// The kernel that makes children with cost tables.
 ExpandByCost LOOP(expand_by_cost);
+// The kernel that looks up their phase 5.
 PricePhase5 LOOP(price_phase5);
 // The kernel with which the PairingTable is built.
 MapPairings LOOP(map_pairings);

@@ -69,6 +69,14 @@ TEST(a_sketch_pays_for_its_slow_face_and_for_opposite_faces_one_after_the_other)
                         ((uint8_t[]){1, 2, 2, 3, 4, 1, 4}), 7);
 }
 
+TEST(a_very_slow_face_is_underpriced)
+{
+    const AxialCosts costs =
+        model_of(rig_written(SKETCH "U = 4000\nU2 = 5000\nD = 4000\nD2 = 5000\n"));
+    assert_int_equal(costs.of[1], 1);
+    assert_int_equal(costs.of[AXIAL_PER_AXIS + 1], 5);
+}
+
 TEST(a_rig_that_turns_the_whole_cube_has_the_same_costs_on_every_axis)
 {
     const AxialCosts costs = model_of(rig_named("quad"));
@@ -123,21 +131,6 @@ TEST(with_cost_tables_the_search_takes_more_moves_where_they_are_quicker)
     planner_free(search.planner);
 }
 
-TEST(with_cost_tables_the_search_does_without_a_missing_face)
-{
-    RigSearch search;
-    begin(&search, rig_named("rigs/five-motor-sketch.ini"));
-    search.options.nodes = 1000000;
-    CostTables *tables = small_cost_tables(search.score.costs.axial, 6000, 6000);
-    search.score.costs.tables = tables;
-    Solution solution;
-    assert_in_range(solve(&search, cube_after("U"), &solution), 1, 9 * 120 + 4 * 220);
-    for (int i = 0; i < solution.length; i++)
-        assert_int_not_equal(solution.turns[i].face, FACE_U);
-    free(tables);
-    planner_free(search.planner);
-}
-
 TEST(a_search_with_cost_tables_repeats_and_keeps_the_committed_moves)
 {
     RigSearch search;
@@ -173,38 +166,45 @@ TEST(a_search_with_cost_tables_repeats_and_keeps_the_committed_moves)
 
 typedef struct {
     SearchCandidate candidate;
+    MoveMask moves; // of all solutions
     int count;
     uint64_t hashes[1000]; // of different solutions
-} Findings;
+} FoundSolutions;
 
 static void keep_candidate(IdaSearch *ida, const SearchCandidate *candidate)
 {
-    ((Findings *)ida->context)->candidate = *candidate;
+    ((FoundSolutions *)ida->context)->candidate = *candidate;
 }
 
-static bool has_found(const Findings *found, uint64_t hash)
+static bool has_found(const FoundSolutions *found, uint64_t hash)
 {
     return memmem(found->hashes, (size_t)found->count * sizeof hash, &hash, sizeof hash) != NULL;
 }
 
 static void keep_solution(IdaSearch *ida, const MovePath *solution)
 {
-    Findings *found = ida->context;
+    FoundSolutions *found = ida->context;
     const uint64_t hash = XXH3_64bits(solution->moves, (size_t)solution->length);
     assert_true(found->count < (int)COUNT_OF(found->hashes));
+    const Cube end =
+        near_cube_after(ida->tables->near, ida->cube, solution->moves, solution->length);
+    assert_true(cube_is_solved(&end));
+    for (int i = 0; i < solution->length; i++)
+        found->moves |= 1U << solution->moves[i];
     if (!has_found(found, hash))
         found->hashes[found->count++] = hash;
 }
 
 // Runs all iterations up to a depth, and returns how many calls that took.
-static int find_all(const Kernels *kernels, int64_t nodes, Findings *found)
+static int find_all(const CostTables *tables, int depth, const Kernels *kernels, int64_t nodes,
+                    FoundSolutions *found)
 {
-    const Cube small = cube_after("R U F L' D2 B");
+    const Cube small = cube_after("R D F L' D2 B");
     const Cube cube = cube_expand_to_4x4x4(&small);
     IdaSearch ida = {.tables = test_tables(),
                      .kernels = kernels,
                      .cube = &cube,
-                     .costs = &(MoveCosts){.unit = 1, .tables = direct_tables()},
+                     .costs = &(MoveCosts){.unit = 1, .tables = tables},
                      .bound = 100,
                      .on_candidate = keep_candidate,
                      .on_solution = keep_solution,
@@ -212,27 +212,47 @@ static int find_all(const Kernels *kernels, int64_t nodes, Findings *found)
     stage3_add_candidates(&ida, &(MovePath){0});
     ida.candidate = &found->candidate;
     int calls = 0;
-    for (; ida.candidate->depth <= 17; calls++)
+    for (; ida.candidate->depth <= depth; calls++)
         cost_search_run(&ida, nodes);
     return calls;
 }
 
 TEST(the_portable_kernels_pausing_at_every_chance_find_the_same_solutions)
 {
-    Findings whole = {0};
-    Findings paused = {0};
-    const int calls = find_all(kernels_fastest(), INT32_MAX, &whole);
+    FoundSolutions whole = {0};
+    FoundSolutions paused = {0};
+    const int calls = find_all(direct_tables(), 17, kernels_fastest(), INT32_MAX, &whole);
     const Kernels *kernels[KERNELS_MAX];
     kernels_available(kernels);
-    assert_true(find_all(kernels[0], 1, &paused) > 2 * calls);
+    assert_true(find_all(direct_tables(), 17, kernels[0], 1, &paused) > 2 * calls);
     assert_true(whole.count > 5);
     assert_int_equal(paused.count, whole.count);
     for (int i = 0; i < whole.count; i++)
         assert_true(has_found(&paused, whole.hashes[i]));
 }
 
+TEST(with_cost_tables_the_search_does_without_a_missing_face)
+{
+    RigSearch search;
+    begin(&search, rig_named("rigs/five-motor-sketch.ini"));
+    CostTables *tables = small_cost_tables(search.score.costs.axial, 6000, 6000);
+    FoundSolutions found = {0};
+    find_all(tables, 9, kernels_fastest(), INT32_MAX, &found);
+    assert_true(found.count > 0);
+    assert_int_equal(found.moves & search.score.costs.avoided_moves, 0);
+
+    // These tables are too small to solve a random cube, so counting moves must.
+    search.score.costs.tables = tables;
+    search.options.nodes = 3200000;
+    Solution solution;
+    solve(&search, pieces_random_cube(3, &(Random){.state = 1}), &solution);
+    free(tables);
+    planner_free(search.planner);
+}
+
 RUN_TESTS(CASE(a_rigs_costs_follow_the_proportions_of_its_times),
           CASE(a_sketch_pays_for_its_slow_face_and_for_opposite_faces_one_after_the_other),
+          CASE(a_very_slow_face_is_underpriced),
           CASE(a_rig_that_turns_the_whole_cube_has_the_same_costs_on_every_axis),
           CASE(with_cost_tables_the_search_takes_more_moves_where_they_are_quicker),
           CASE(with_cost_tables_the_search_does_without_a_missing_face),

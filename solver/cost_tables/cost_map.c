@@ -77,7 +77,7 @@ static void record(CostMapBuilder *builder, CostArrival arrival)
     const int shift = COST_FIELD_BITS * axial_axis(arrival.move);
     const uint32_t move = arrival.move % AXIAL_PER_AXIS;
     const uint32_t move_bits = (uint32_t)(AXIAL_PER_AXIS - 1) << COST_MOVE_SHIFT << shift;
-    const int known = *entry >> shift & COST_BEYOND;
+    const int known = (int)(*entry >> shift & COST_BEYOND);
     if (known == COST_BEYOND)
         *entry ^= ((uint32_t)(COST_BEYOND ^ builder->cost) | move << COST_MOVE_SHIFT) << shift;
     else if (known == builder->cost && (*entry & move_bits) != move << COST_MOVE_SHIFT << shift)

@@ -78,9 +78,9 @@ static inline uint32_t cost_map_next(const CostMap *map, int view, uint32_t buck
 static inline int cost_entry_least(uint32_t entry, int barred_axis)
 {
     const uint64_t open = entry | (uint64_t)COST_BEYOND << COST_FIELD_BITS * barred_axis;
-    const int x = open & COST_BEYOND;
-    const int y = open >> COST_FIELD_BITS & COST_BEYOND;
-    const int z = open >> 2 * COST_FIELD_BITS & COST_BEYOND;
+    const int x = (int)(open & COST_BEYOND);
+    const int y = (int)(open >> COST_FIELD_BITS & COST_BEYOND);
+    const int z = (int)(open >> 2 * COST_FIELD_BITS & COST_BEYOND);
     const int least = x < y ? x : y;
     return least < z ? least : z;
 }

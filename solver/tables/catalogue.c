@@ -5,6 +5,7 @@
 #include "common/base/memory.h"
 #include "solver/filters/builders/builders.h"
 #include "solver/pruning_tables/stage2/pairing_build.h"
+#include "solver/tables/cost_cache.h"
 
 #include <string.h>
 #include <unistd.h>

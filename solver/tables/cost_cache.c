@@ -3,7 +3,6 @@
 
 #include "common/base/cancel.h"
 #include "common/base/memory.h"
-#include "solver/tables/table_set.h"
 
 #include <inttypes.h>
 #include <stdio.h>

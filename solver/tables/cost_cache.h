@@ -3,18 +3,18 @@
 #pragma once
 
 #include "solver/cost_tables/cost_tables.h"
-#include "solver/tables.h"
+#include "solver/tables/table_set.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
 
-typedef struct {
+struct CostCache {
     pthread_mutex_t lock; // guards `tables`, and is held while they are read or built
     CostTables *tables; // may be NULL
     size_t bytes;
     atomic_int holders;
     TablesSummary summary; // of all that have been loaded
-} CostCache;
+};
 
 // Returns an empty cache for cost_cache_free, or NULL with the error set.
 CostCache *cost_cache_new(Error *error);

@@ -10,8 +10,9 @@
 #include "solver/pruning_tables/small_puzzles/pocket.h"
 #include "solver/pruning_tables/stage3/phase5.h"
 #include "solver/tables.h"
-#include "solver/tables/cost_cache.h"
 #include "solver/tables/near_solved.h"
+
+typedef struct CostCache CostCache;
 
 struct Tables {
     CentreTable *centres;

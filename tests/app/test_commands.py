@@ -50,7 +50,8 @@ class Solve(ProgramTest):
     def test_a_rigs_tables_are_those_of_its_puzzle(self):
         self.assert_refused(["tables", "build", "--rig=nonesuch"], "nonesuch")
         self.assert_refused(["tables", "build", "--rig=direct", "--puzzle=domino"], "--puzzle must")
-        self.assertEqual(self.answer("tables", "build", "--rig=quad", "--puzzle=2x2x2")["tables"], 1)
+        answer = self.answer("tables", "build", "--rig=quad", "--puzzle=2x2x2")
+        self.assertEqual(answer["tables"], 1)
 
 
 class Explain(ProgramTest):

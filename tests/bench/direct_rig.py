@@ -24,7 +24,8 @@ def own_ms(rig):
 
 
 def peer_ms(command, rig):
-    """The command gets the states. For each it prints a line of solutions, with ; between them."""
+    """The command gets the states. For each it prints a line of solutions, with ; between them.
+    A state for which it has none is left out."""
     def planned_ms(moves):
         return json.loads(output_of(PROGRAM, "plan", "--json", f"--rig={rig}", "--moves",
                                     moves))["ms"]
@@ -32,7 +33,7 @@ def peer_ms(command, rig):
     lines = output_of("sh", "-c", command, stdin=STATES.read_text()).splitlines()
     if len(lines) != len(STATES.read_text().split()):
         sys.exit(f"{command} must print one line for each state")
-    return mean(min(map(planned_ms, line.split(";"))) for line in lines)
+    return mean(min(map(planned_ms, line.split(";"))) for line in lines if line)
 
 
 def direct():

@@ -9,7 +9,7 @@ enum { SLICE = 1000, BUDGET = 1000 * SLICE };
 // Gives each slice to the stage that has been charged least, as the scheduler does.
 static void spend_until(Search *search, int percent)
 {
-    while (search_nodes(search) < BUDGET / 100 * percent) {
+    while (search_nodes(search) < (int64_t)BUDGET / 100 * percent) {
         StageKind least = STAGE_SEPARATE;
         for (StageKind stage = STAGE_REDUCE; stage < STAGE_COUNT; stage++)
             least = search->charged[stage] < search->charged[least] ? stage : least;

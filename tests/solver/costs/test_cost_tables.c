@@ -3,7 +3,7 @@
 #include "tests/support/support.h"
 
 #include "common/puzzle/permutation.h"
-#include "solver/tables/table_set.h"
+#include "solver/tables/cost_cache.h"
 
 #include <glob.h>
 #include <unistd.h>
@@ -97,7 +97,7 @@ static void check_map(const CostTables *tables, bool is_phase5, int rotation)
     qsort(census.visits, census.count, sizeof(Visit), compare_visits);
     for (const Visit *visit = census.visits; visit < census.visits + census.count; visit++) {
         const int known =
-            visit->entry >> COST_FIELD_BITS * axial_axis(visit->table_move) & COST_BEYOND;
+            (int)(visit->entry >> COST_FIELD_BITS * axial_axis(visit->table_move) & COST_BEYOND);
         if (visit->position == goal)
             assert_int_equal(visit->entry, 0);
         else if (visit == census.visits || visit[-1].position != visit->position ||

@@ -31,8 +31,8 @@ def tiles_of(stickers):
     return [tile(column, row) for row in range(ROWS) for column in range(COLUMNS)]
 
 
-def box(kind, *parts, version=None):
-    body = (b"" if version is None else bytes([version, 0, 0, 0])) + b"".join(parts)
+def box(kind, *parts, version=None, flags=0):
+    body = (b"" if version is None else bytes([version, 0, 0, flags])) + b"".join(parts)
     return struct.pack(">I", 8 + len(body)) + kind + body
 
 
@@ -53,7 +53,7 @@ def encode_tile(folder, colour):
 
 
 def tiled_heic(tiles, coded):
-    """Returns a file laid out as a phone's, which heif-enc cannot write: item 1 is the grid."""
+    """Returns a file laid out as a phone's, which heif-enc cannot write: a grid of hidden tiles."""
     items = [struct.pack(">BBBBHH", 0, 0, ROWS - 1, COLUMNS - 1, WIDTH, HEIGHT),
              *(coded[tile][1] for tile in tiles)]
     tile_ids = range(2, len(items) + 1)
@@ -74,7 +74,7 @@ def tiled_heic(tiles, coded):
         box(b"iloc", struct.pack(">BBH", 0x44, 0, len(items)), *places, version=0),
         box(b"iinf", struct.pack(">H", len(items)),
             *(box(b"infe", struct.pack(">HH", number, 0), b"hvc1\0" if number > 1 else b"grid\0",
-                  version=2) for number in (1, *tile_ids)), version=0),
+                  version=2, flags=number > 1) for number in (1, *tile_ids)), version=0),
         box(b"iref", box(b"dimg", struct.pack(f">HH{len(tiles)}H", 1, len(tiles), *tile_ids)),
             version=0),
         box(b"iprp", properties, owners), version=0)

@@ -2,13 +2,14 @@
 // would add a fifth to the start-up time of every command.
 #include "common/base/memory.h"
 #include "common/picture/decoders/formats.h"
+#include "common/picture/decoders/heif_tiles.h"
 
 #include <dlfcn.h>
 #include <libheif/heif.h>
 
-// libheif turns a picture by copying it. Above this size, the EXIF orientation is applied after
-// shrinking instead: cameras write the same turn there.
-enum { TURNED_PIXELS_MAX = 20 * 1000 * 1000 };
+// A larger picture is decoded a tile at a time. libheif then does not turn it, but cameras write
+// the same turn into the EXIF data.
+enum { WHOLE_PIXELS_MAX = 16 * 1000 * 1000 };
 
 // The library's handle. Only a decoding that runs alone touches it.
 static void *library;
@@ -86,61 +87,72 @@ static bool add_planes(Decoding *decoding, const struct heif_image *image, int l
     return ok;
 }
 
-// Planes are asked for because libheif would make interleaved pixels as one more copy.
-static bool read_whole(Decoding *decoding, const struct heif_image_handle *handle,
-                       const struct heif_decoding_options *options, Error *error)
+// Hands over an image as the part of the picture that starts at `left` and `top`, or as all of it
+// if the decoding has not begun. It asks for planes, since interleaved pixels would be one more
+// copy.
+static bool add_image(Decoding *decoding, const struct heif_image_handle *handle, int left, int top,
+                      Error *error)
 {
     struct heif_image *image = NULL;
-    if (!check(HEIF(decode_image)(handle, &image, heif_colorspace_RGB, heif_chroma_444, options),
+    if (!check(HEIF(decode_image)(handle, &image, heif_colorspace_RGB, heif_chroma_444, NULL),
                error))
         return false;
     const bool ok =
-        decoding_begin(decoding, (uint64_t)HEIF(image_get_width)(image, heif_channel_R),
-                       (uint64_t)HEIF(image_get_height)(image, heif_channel_R), error) &&
-        add_planes(decoding, image, 0, 0, error);
+        (decoding->width ||
+         decoding_begin(decoding, (uint64_t)HEIF(image_get_width)(image, heif_channel_R),
+                        (uint64_t)HEIF(image_get_height)(image, heif_channel_R), error)) &&
+        add_planes(decoding, image, left, top, error);
     HEIF(image_release)(image);
     return ok;
 }
 
-#if LIBHEIF_HAVE_VERSION(1, 19, 0)
-// Cameras store a large picture as a grid of tiles. This libheif decodes them one at a time.
-static bool read_large(Decoding *decoding, const struct heif_image_handle *handle,
-                       const struct heif_decoding_options *options, Error *error)
+// Gives the size of an image as it is stored. Returns false if that is past the limits.
+static bool get_size(const struct heif_image_handle *handle, int *width, int *height, Error *error)
 {
-    struct heif_image_tiling tiling;
-    bool ok = check(HEIF(image_handle_get_image_tiling)(handle, false, &tiling), error) &&
-              decoding_begin(decoding, tiling.image_width, tiling.image_height, error) &&
-              decoding_check_size(tiling.tile_width, tiling.tile_height, error);
-    for (uint32_t row = 0; ok && row * tiling.tile_height < tiling.image_height; row++)
-        for (uint32_t column = 0; ok && column * tiling.tile_width < tiling.image_width; column++) {
-            struct heif_image *tile = NULL;
-            ok = check(HEIF(image_handle_decode_image_tile)(handle, &tile, heif_colorspace_RGB,
-                                                            heif_chroma_444, options, column, row),
-                       error) &&
-                 add_planes(decoding, tile, (int)(column * tiling.tile_width),
-                            (int)(row * tiling.tile_height), error);
-            HEIF(image_release)(tile);
-        }
-    return ok;
+    *width = HEIF(image_handle_get_ispe_width)(handle);
+    *height = HEIF(image_handle_get_ispe_height)(handle);
+    return decoding_check_size((uint64_t)*width, (uint64_t)*height, error);
 }
-#else
-#define read_large read_whole
-#endif
 
-static bool read_image(Decoding *decoding, const struct heif_image_handle *handle, Error *error)
+static bool add_tiles(Decoding *decoding, struct heif_context *context, const uint32_t *tiles,
+                      size_t count, Error *error)
 {
-    const uint64_t width = (uint64_t)HEIF(image_handle_get_ispe_width)(handle);
-    const uint64_t height = (uint64_t)HEIF(image_handle_get_ispe_height)(handle);
-    if (!decoding_check_size(width, height, error))
+    int left = 0;
+    int top = 0;
+    for (size_t i = 0; i < count && top < decoding->height; i++) {
+        struct heif_image_handle *tile = NULL;
+        int width = 0;
+        int height = 0;
+        const bool ok = check(HEIF(context_get_image_handle)(context, tiles[i], &tile), error) &&
+                        get_size(tile, &width, &height, error) &&
+                        add_image(decoding, tile, left, top, error);
+        HEIF(image_handle_release)(tile);
+        if (!ok)
+            return false;
+        left = left + width < decoding->width ? left + width : 0;
+        top += left ? 0 : height;
+    }
+    return top >= decoding->height ||
+           FAIL(error, ERROR_INPUT, "cannot read this HEIC: a part of it is missing");
+}
+
+static bool read_image(Decoding *decoding, struct heif_context *context,
+                       const struct heif_image_handle *handle, uint8_t *bytes, size_t size,
+                       Error *error)
+{
+    int width = 0;
+    int height = 0;
+    heif_item_id id = 0;
+    if (!get_size(handle, &width, &height, error) ||
+        !check(HEIF(context_get_primary_image_ID)(context, &id), error))
         return false;
-    if (width * height <= TURNED_PIXELS_MAX)
-        return read_whole(decoding, handle, NULL, error);
-    struct heif_decoding_options *options = HEIF(decoding_options_alloc)();
-    options->ignore_transformations = true;
+    uint32_t tiles[HEIF_TILES_MAX];
+    const size_t count = heif_tiles_list(bytes, size, id, tiles);
+    if (width * height <= WHOLE_PIXELS_MAX || count < 2)
+        return add_image(decoding, handle, 0, 0, error);
     read_exif(decoding, handle);
-    const bool ok = read_large(decoding, handle, options, error);
-    HEIF(decoding_options_free)(options);
-    return ok;
+    return decoding_begin(decoding, (uint64_t)width, (uint64_t)height, error) &&
+           add_tiles(decoding, context, tiles, count, error);
 }
 
 bool heif_file_decode(Decoding *decoding, Error *error)
@@ -150,12 +162,13 @@ bool heif_file_decode(Decoding *decoding, Error *error)
     uint8_t *bytes = load_library(error) ? decoding_read_all(decoding, &size, error) : NULL;
     if (!bytes)
         return false;
+    heif_tiles_unhide(bytes, size);
     struct heif_context *context = HEIF(context_alloc)();
     struct heif_image_handle *handle = NULL;
     const bool ok =
         check(HEIF(context_read_from_memory_without_copy)(context, bytes, size, NULL), error) &&
         check(HEIF(context_get_primary_image_handle)(context, &handle), error) &&
-        read_image(decoding, handle, error);
+        read_image(decoding, context, handle, bytes, size, error);
     HEIF(image_handle_release)(handle);
     HEIF(context_free)(context);
     free(bytes);

@@ -1,6 +1,7 @@
 // Tests the reading of each format of picture file, and the shrinking of large pictures.
 #include "common/base/io/file.h"
 #include "common/picture/decoders/decoding.h"
+#include "common/picture/decoders/heif_tiles.h"
 #include "common/picture/picture_file.h"
 #include "tests/support/support.h"
 
@@ -169,6 +170,34 @@ TEST(a_heic_is_read_and_turned_once)
     free(bytes);
 }
 
+// Item 1 is a grid of the items 3 and 2, and item 2 is hidden.
+TEST(a_heics_tiles_are_listed_and_unhidden_however_it_is_cut)
+{
+    static const char whole[] = "\0\0\0\x08"
+                                "free"
+                                "\0\0\0\0"
+                                "meta\0\0\0\0"
+                                "\0\0\0\x1c"
+                                "iinf\0\0\0\0\0\1"
+                                "\0\0\0\x0e"
+                                "infe\2\0\0\1\0\2"
+                                "\0\0\0\x1c"
+                                "iref\0\0\0\0"
+                                "\0\0\0\x10"
+                                "dimg\0\1\0\2\0\3\0\2";
+    enum { SIZE = sizeof whole - 1, FLAG = 45, ITEMS_END = 48 };
+    static uint32_t tiles[HEIF_TILES_MAX];
+    for (size_t size = ITEMS_END - 8; size <= SIZE; size++) {
+        uint8_t *bytes = memcpy(memory_new(size, 1, &error), whole, size);
+        heif_tiles_unhide(bytes, size);
+        assert_true(size <= FLAG || bytes[FLAG] == (size < ITEMS_END));
+        assert_int_equal(heif_tiles_list(bytes, size, 2, tiles), 0);
+        assert_int_equal(heif_tiles_list(bytes, size, 1, tiles), size == SIZE ? 2 : 0);
+        free(bytes);
+    }
+    assert_true(tiles[0] == 3 && tiles[1] == 2);
+}
+
 // With 16 bits, it has masks of 5, 6 and 5 bits.
 static char *make_bmp(int bits, bool runs_down, size_t *size)
 {
@@ -243,7 +272,8 @@ TEST(a_large_picture_is_shrunk_to_the_means_of_its_pixels)
     decoding_release(&decoding);
 }
 
-RUN_TESTS(CASE(cmyk_and_progressive_jpegs_are_read_at_every_scale),
+RUN_TESTS(CASE(a_heics_tiles_are_listed_and_unhidden_however_it_is_cut),
+          CASE(cmyk_and_progressive_jpegs_are_read_at_every_scale),
           CASE(a_png_is_turned_as_its_exif_says), CASE(a_webp_is_read_and_turned_as_its_exif_says),
           CASE(a_heic_is_read_and_turned_once), CASE(a_bmp_of_any_depth_is_read),
           CASE(a_large_picture_is_shrunk_to_the_means_of_its_pixels))

@@ -90,7 +90,7 @@ class Photos(ProgramTest):
                          (SCRAMBLED, names, [0, 0, 2, 0, 0, 0]))
         self.assertIn("U IMG_8.PNG, R IMG_9.PNG, F IMG_13.PNG", done.stderr)
         (folder / "IMG_14.jpg").write_bytes(b"")
-        self.assert_refused(["scan", folder], "six pictures, one of each face, and this folder has 7")
+        self.assert_refused(["scan", folder], "one of each face, and this folder has 7")
 
     def test_unseen_stickers_are_inferred_only_where_one_cube_fits(self):
         def readings(state, unseen):

@@ -89,7 +89,8 @@ def vision():
     report("twin scans: CPU ms to read the last frame", frame_ms)
     report("twin scans: CPU ms from the readings to the state", resolve_ms, 5)
     scan_trials("drawn photos", [["drawn", first, 500] for first in (1000, 1500)], 0)
-    _, resolve_ms = scan_trials("unnamed photos", [["unnamed", first, 300] for first in (0, 300)], 0)
+    _, resolve_ms = scan_trials("unnamed photos",
+                                [["unnamed", first, 300] for first in (0, 300)], 0)
     report("unnamed photos: CPU ms from the readings to the state", resolve_ms)
     scan_trials("unnamed photos with a mistake",
                 [["unnamed-mistakes", first, 150] for first in (0, 150)], 0)

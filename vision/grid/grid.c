@@ -9,7 +9,6 @@
 #include "vision/grid/grid.h"
 
 #include "common/base/memory.h"
-#include "vision/grid/outline/fit.h"
 #include "vision/grid/outline/outline.h"
 #include "vision/grid/search/window.h"
 #include "vision/refusal/picture_fault.h"
@@ -135,15 +134,12 @@ static bool search_views(GridSearch *search, Error *error)
     return true;
 }
 
-// Whether the blobs have given a face beyond doubt. Four of them are one only with a face's
-// outline.
 static bool is_settled(const GridSearch *search)
 {
     const FaceCandidate *best = search->found.best;
-    Grid small = best[SIZE_SMALLEST].grid;
     return is_done(search) &&
            (best[SIZE_SMALLEST].merit < fmax(best[3].merit, best[SIZE_LARGEST].merit) ||
-            outline_fit_grid(search->picture, &small, SIZE_SMALLEST).score > 0);
+            choice_is_sure_2x2(search->picture, &best[SIZE_SMALLEST]));
 }
 
 bool grid_find_any(const Picture *picture, Grids *grids, Error *error)

@@ -10,10 +10,10 @@ enum { BOX_HEAD = 8, VERSION_AND_FLAGS = 4 };
 typedef struct {
     uint8_t *bytes;
     size_t size;
-} Span;
+} ByteSpan;
 
 // Takes a big-endian number from the start of the span, or as much of it as there is.
-static uint64_t take_number(Span *span, size_t count)
+static uint64_t take_number(ByteSpan *span, size_t count)
 {
     uint64_t value = 0;
     for (; count && span->size; count--, span->size--)
@@ -22,7 +22,7 @@ static uint64_t take_number(Span *span, size_t count)
 }
 
 // Takes boxes from the span until one has the type, and sets `contents` to that one's.
-static bool take_box(Span *span, const char *type, Span *contents)
+static bool take_box(ByteSpan *span, const char *type, ByteSpan *contents)
 {
     while (span->size >= BOX_HEAD) {
         const size_t room = span->size;
@@ -32,8 +32,8 @@ static bool take_box(Span *span, const char *type, Span *contents)
         size = size == 1 ? take_number(span, 8) : size ? size : room;
         if (size > room || size < room - span->size)
             return false;
-        *contents = (Span){span->bytes, (size_t)size - (room - span->size)};
-        *span = (Span){span->bytes + contents->size, span->size - contents->size};
+        *contents = (ByteSpan){span->bytes, (size_t)size - (room - span->size)};
+        *span = (ByteSpan){span->bytes + contents->size, span->size - contents->size};
         if (is_wanted)
             return true;
     }
@@ -42,9 +42,9 @@ static bool take_box(Span *span, const char *type, Span *contents)
 
 // Finds a box in the file's "meta" box. Returns the width in bytes of its item numbers, or 0 if it
 // is not there.
-static size_t find_in_meta(Span file, const char *type, Span *contents)
+static size_t find_in_meta(ByteSpan file, const char *type, ByteSpan *contents)
 {
-    Span meta;
+    ByteSpan meta;
     if (!take_box(&file, "meta", &meta))
         return 0;
     take_number(&meta, VERSION_AND_FLAGS);
@@ -55,19 +55,19 @@ static size_t find_in_meta(Span file, const char *type, Span *contents)
 
 void heif_tiles_unhide(uint8_t *bytes, size_t size)
 {
-    Span items = {0};
-    const size_t width = find_in_meta((Span){bytes, size}, "iinf", &items);
+    ByteSpan items = {0};
+    const size_t width = find_in_meta((ByteSpan){bytes, size}, "iinf", &items);
     take_number(&items, width); // their count
-    for (Span item; width && take_box(&items, "infe", &item);)
+    for (ByteSpan item; width && take_box(&items, "infe", &item);)
         if (item.size >= VERSION_AND_FLAGS)
             item.bytes[VERSION_AND_FLAGS - 1] &= 0xfe;
 }
 
 size_t heif_tiles_list(uint8_t *bytes, size_t size, uint32_t image, uint32_t tiles[HEIF_TILES_MAX])
 {
-    Span references = {0};
-    const size_t width = find_in_meta((Span){bytes, size}, "iref", &references);
-    for (Span sources; width && take_box(&references, "dimg", &sources);) {
+    ByteSpan references = {0};
+    const size_t width = find_in_meta((ByteSpan){bytes, size}, "iref", &references);
+    for (ByteSpan sources; width && take_box(&references, "dimg", &sources);) {
         if (take_number(&sources, width) != image)
             continue;
         const size_t count = (size_t)take_number(&sources, 2);

@@ -27,7 +27,7 @@ typedef struct {
     double rgb[STEPS_MAX][3];
 } Profile;
 
-static int tolerance_of(const Cell *cell)
+static int tolerance_of(const CellColour *cell)
 {
     return 20 + (cell->rgb[0] + cell->rgb[1] + cell->rgb[2]) / 10;
 }
@@ -45,7 +45,7 @@ static int median_of(const int values[CELL_SAMPLES])
     return median;
 }
 
-Cell cell_at(const Picture *picture, const Grid *grid, int column, int row, double reach)
+CellColour cell_at(const Picture *picture, const Grid *grid, int column, int row, double reach)
 {
     int levels[3][CELL_SAMPLES];
     for (int i = 0; i < CELL_SAMPLES; i++) {
@@ -56,11 +56,12 @@ Cell cell_at(const Picture *picture, const Grid *grid, int column, int row, doub
         for (int channel = 0; channel < 3; channel++)
             levels[channel][i] = pixel[channel];
     }
-    Cell cell = {.rgb = {median_of(levels[0]), median_of(levels[1]), median_of(levels[2])}};
+    CellColour cell = {.rgb = {median_of(levels[0]), median_of(levels[1]), median_of(levels[2])}};
     int odd = 0;
     int steps[CELL_SAMPLES] = {0};
     for (int i = 0; i < CELL_SAMPLES; i++) {
-        odd += !cells_are_alike(&cell, &(Cell){.rgb = {levels[0][i], levels[1][i], levels[2][i]}});
+        odd += !cells_are_alike(&cell,
+                                &(CellColour){.rgb = {levels[0][i], levels[1][i], levels[2][i]}});
         const int beside = i ^ (i % 3 ? 1 : ACROSS); // in the same row, or the same column
         for (int channel = 0; channel < 3; channel++)
             steps[i] += abs(levels[channel][i] - levels[channel][beside]);
@@ -70,7 +71,7 @@ Cell cell_at(const Picture *picture, const Grid *grid, int column, int row, doub
     return cell;
 }
 
-bool cells_are_alike(const Cell *one, const Cell *other)
+bool cells_are_alike(const CellColour *one, const CellColour *other)
 {
     return abs(one->rgb[0] - other->rgb[0]) + abs(one->rgb[1] - other->rgb[1]) +
                abs(one->rgb[2] - other->rgb[2]) <
@@ -94,13 +95,14 @@ static void take_profile(const Picture *picture, const Grid *grid, Point2 middle
     for (int stroke = 0; stroke < STROKES; stroke++) {
         const double along = STROKES_SPAN * (stroke / (STROKES - 1.0) - 0.5);
         const Point2 at = {middle.x + along * step.y, middle.y + along * step.x};
-        Point2 point = grid_project(grid, at.x - reach * step.x, at.y - reach * step.y);
+        const Point2 start = grid_project(grid, at.x - reach * step.x, at.y - reach * step.y);
         const Point2 end = grid_project(grid, at.x + reach * step.x, at.y + reach * step.y);
-        const Point2 move = {(end.x - point.x) / (profile->count - 1),
-                             (end.y - point.y) / (profile->count - 1)};
-        for (int i = 0; i < profile->count; i++, point.x += move.x, point.y += move.y) {
-            const uint8_t *pixel = picture_at(picture, clamped(point.x, picture->width),
-                                              clamped(point.y, picture->height));
+        const Point2 move = {(end.x - start.x) / (profile->count - 1),
+                             (end.y - start.y) / (profile->count - 1)};
+        for (int i = 0; i < profile->count; i++) {
+            const uint8_t *pixel =
+                picture_at(picture, clamped(start.x + i * move.x, picture->width),
+                           clamped(start.y + i * move.y, picture->height));
             for (int channel = 0; channel < 3; channel++)
                 sums[i][channel] += pixel[channel];
         }
@@ -116,7 +118,7 @@ static Border border_at(const Profile *profile, double step)
 }
 
 // Returns where the cell's colour ends, coming from the profile's first step or from its last.
-static Border end_of_cell(const Profile *profile, const Cell *cell, bool from_last)
+static Border end_of_cell(const Profile *profile, const CellColour *cell, bool from_last)
 {
     double changes[STEPS_MAX] = {0};
     double most = 0;
@@ -162,7 +164,7 @@ static Border darkest_seam(const Profile *profile, double least_depth)
 }
 
 Border border_find(const Picture *picture, const Grid *grid, Point2 place, Point2 step,
-                   const Cell *cell, const Cell *next, double reach)
+                   const CellColour *cell, const CellColour *next, double reach)
 {
     Profile profile;
     profile.reach = reach;

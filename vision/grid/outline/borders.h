@@ -8,7 +8,7 @@ typedef struct {
     int rgb[3];
     int roughness; // of its noise or texture: the usual change between two points
     bool is_even; // it has one colour, but for a logo or a spot of glare
-} Cell;
+} CellColour;
 
 // One side of a cell.
 typedef struct {
@@ -18,10 +18,10 @@ typedef struct {
 
 // Returns the cell at a column and row. It is even if it has one colour within `reach` pitches of
 // its middle.
-Cell cell_at(const Picture *picture, const Grid *grid, int column, int row, double reach);
+CellColour cell_at(const Picture *picture, const Grid *grid, int column, int row, double reach);
 // Returns whether two cells have about the same colour.
-bool cells_are_alike(const Cell *one, const Cell *other);
+bool cells_are_alike(const CellColour *one, const CellColour *other);
 // Looks within `reach` pitches for the border that is half a `step` from the cell at `place`.
 // `next` is the cell beyond it, or NULL at the face's rim.
 Border border_find(const Picture *picture, const Grid *grid, Point2 place, Point2 step,
-                   const Cell *cell, const Cell *next, double reach);
+                   const CellColour *cell, const CellColour *next, double reach);

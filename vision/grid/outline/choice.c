@@ -2,11 +2,15 @@
 #include "vision/grid/outline/choice.h"
 
 #include "vision/grid/outline/borders.h"
+#include "vision/grid/outline/fit.h"
 
 // A face has at least so many times the merit of a part of it.
 static const double PART_MERIT_RATIO = 1.5;
 // A fair face has this share of the merit that it would have if every sticker were clear.
 static const double FAIR_SHARE = 0.35;
+static const double CLEAR_SHARE = 0.75;
+// The share of a face's merit that an oblique rival needs. Against a doubtful 2x2 it needs half
+// that.
 static const double RIVAL_SHARE = 0.8;
 static const double CLEARLY_LARGER = 1.25;
 // Two faces side by side are this much longer than they are wide. Their width is greatest at the
@@ -39,7 +43,7 @@ static bool has_even_cells(const Picture *picture, const Grid *grid)
 // one other.
 static bool is_sticker(const Picture *picture, const Grid *grid, int column, int row, Point2 away)
 {
-    const Cell cell = cell_at(picture, grid, column, row, 0.25);
+    const CellColour cell = cell_at(picture, grid, column, row, 0.25);
     const Point2 steps[] = {away, {away.y, away.x}, {-away.y, -away.x}};
     bool ends[3];
     for (int i = 0; i < 3; i++) {
@@ -74,46 +78,69 @@ static double rim_offset(const Picture *picture, const Grid *grid, int place, Po
 {
     const int column = place % 2;
     const int row = place / 2;
-    const Cell cell = cell_at(picture, grid, column, row, 0.2);
+    const CellColour cell = cell_at(picture, grid, column, row, 0.2);
     const Border border = border_find(picture, grid, (Point2){column + along.x, row + along.y},
                                       outwards, &cell, NULL, 0.3);
     return border.is_seen ? border.offset : NAN;
 }
 
-// Two faces whose stickers merge can pass for a 2x2 face that is seen at a slant. But their outline
-// has six corners.
-static bool is_two_faces(const Picture *picture, const Grid *grid)
+// Returns how far one side of a 2x2 face's rim bulges at its middle, in pitches, or 0 if it does
+// not show. The side runs along the axis; `side` is 0 for the first of the two that do, or 1.
+static double bulge_of(const Picture *picture, const Grid *grid, int axis, int side)
 {
-    const Point2 across = grid_step(grid, 0.5, 0.5, 1, 0);
-    const Point2 down = grid_step(grid, 0.5, 0.5, 0, 1);
-    const double elongation = hypot(across.x, across.y) / hypot(down.x, down.y);
-    if (fmax(elongation, 1 / elongation) < TWO_FACES_ELONGATION)
-        return false;
-    double bulge = 0;
+    const Point2 outwards = axis ? (Point2){2 * side - 1, 0} : (Point2){0, 2 * side - 1};
+    double sum = 0;
     int count = 0;
-    for (int place = 0; place < 4; place++) {
-        const Point2 corner = {place % 2 ? 1 : -1, place / 2 ? 1 : -1};
-        const Point2 end =
-            elongation > 1 ? (Point2){0.2 * corner.x, 0} : (Point2){0, 0.2 * corner.y};
-        const Point2 outwards = elongation > 1 ? (Point2){0, corner.y} : (Point2){corner.x, 0};
+    for (int half = 0; half < 2; half++) {
+        const int place = axis ? 2 * half + side : 2 * side + half;
+        const double shift = half ? 0.2 : -0.2;
+        const Point2 end = axis ? (Point2){0, shift} : (Point2){shift, 0};
         const double rise = rim_offset(picture, grid, place, (Point2){-end.x, -end.y}, outwards) -
                             rim_offset(picture, grid, place, end, outwards);
-        bulge += isnan(rise) ? 0 : rise;
+        sum += isnan(rise) ? 0 : rise;
         count += !isnan(rise);
     }
-    return count >= 2 && 2 * bulge / count > TWO_FACES_BULGE;
+    return count ? sum / count : 0;
 }
 
-static bool is_seen_from_side(const Picture *picture, const Grid *grid, int size)
+bool choice_is_sure_2x2(const Picture *picture, const FaceCandidate *face)
 {
-    return grid_is_oblique(grid, size) || (size == SIZE_SMALLEST && is_two_faces(picture, grid));
+    Grid grid = face->grid;
+    return face->merit > CLEAR_SHARE * 4 * window_weight(picture, &grid, SIZE_SMALLEST) ||
+           outline_fit_grid(picture, &grid, SIZE_SMALLEST).score > 0;
+}
+
+// Stickers on both sides of a cube's edge can pass for a 2x2 face. But their outline bends at that
+// edge: outwards on both sides if the edge is seen squarely, and otherwise to one side.
+static bool is_two_faces(const Picture *picture, const FaceCandidate *face)
+{
+    const Grid *grid = &face->grid;
+    for (int axis = 0; axis < 2; axis++) {
+        const Point2 along = grid_step(grid, 0.5, 0.5, !axis, axis);
+        const Point2 across = grid_step(grid, 0.5, 0.5, axis, !axis);
+        const double one = bulge_of(picture, grid, axis, 0);
+        const double other = bulge_of(picture, grid, axis, 1);
+        if ((fmax(fabs(one), fabs(other)) > 2 * TWO_FACES_BULGE &&
+             !choice_is_sure_2x2(picture, face)) ||
+            (one + other > TWO_FACES_BULGE &&
+             hypot(along.x, along.y) > TWO_FACES_ELONGATION * hypot(across.x, across.y)))
+            return true;
+    }
+    return false;
+}
+
+static bool is_seen_from_side(const Picture *picture, const FaceCandidate *face, int size)
+{
+    return grid_is_oblique(&face->grid, size) ||
+           (size == SIZE_SMALLEST && is_two_faces(picture, face));
 }
 
 // Whether a face that is seen from the side lies about as clearly on the same stickers.
-static bool has_oblique_rival(const Candidates *found, int size)
+static bool has_oblique_rival(const Picture *picture, const Candidates *found, int size)
 {
     const FaceCandidate *face = &found->best[size];
-    return found->oblique.merit > RIVAL_SHARE * face->merit &&
+    const bool is_doubtful = size == SIZE_SMALLEST && !choice_is_sure_2x2(picture, face);
+    return found->oblique.merit > RIVAL_SHARE * face->merit / (is_doubtful ? 2 : 1) &&
            grid_reaches(&face->grid, size, grid_project(&found->oblique.grid, 0.5, 0.5),
                         size / 2.0 + 1);
 }
@@ -156,16 +183,16 @@ void choice_make(const Picture *picture, const Candidates *found, Grids *grids)
     int likeliest = SIZE_SMALLEST;
     for (int size = SIZE_SMALLEST; size <= SIZE_LARGEST; size++)
         likeliest = best[size].merit > best[likeliest].merit ? size : likeliest;
-    const bool is_from_side = best[likeliest].merit > 0 &&
-                              (is_seen_from_side(picture, &best[likeliest].grid, likeliest) ||
-                               has_oblique_rival(found, likeliest));
+    const bool is_from_side =
+        best[likeliest].merit > 0 && (is_seen_from_side(picture, &best[likeliest], likeliest) ||
+                                      has_oblique_rival(picture, found, likeliest));
     grids->shows_several = is_from_side;
     for (int size = SIZE_SMALLEST; size <= SIZE_LARGEST; size++) {
         grids->is_plain_square[size] = is_square_better(picture, best, &squares[size], size);
         grids->shows_several &= !grids->is_plain_square[size];
         grids->grid[size] = grids->is_plain_square[size] ? squares[size] : best[size].grid;
         if (best[size].merit > 0 && !grids->is_plain_square[size] && !is_from_side &&
-            !is_seen_from_side(picture, &best[size].grid, size) &&
+            !is_seen_from_side(picture, &best[size], size) &&
             !is_part(picture, best, size, likeliest))
             grids->merit[size] = best[size].merit;
     }

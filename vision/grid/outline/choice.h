@@ -15,6 +15,9 @@ typedef struct {
     bool shows_several; // the cube is seen from an edge or a corner, and no size has merit
 } Grids;
 
+// Returns whether a 2x2 face has four clear stickers or a face's outline, and so is no chance
+// meeting of blobs.
+bool choice_is_sure_2x2(const Picture *picture, const FaceCandidate *face);
 // Fills zeroed `grids` from the candidates. It leaves out a
 // face that is seen from the side, is a part of a larger one, or is really two faces.
 void choice_make(const Picture *picture, const Candidates *found, Grids *grids);

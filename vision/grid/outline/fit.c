@@ -30,24 +30,24 @@ typedef struct {
     const Picture *picture;
     Grid *grid;
     int size;
-    Cell cells[SIZE_LARGEST][SIZE_LARGEST]; // row, column
+    CellColour cells[SIZE_LARGEST][SIZE_LARGEST]; // row, column
     int uneven;
     // Lines of axis 0 lie between columns, and are counted from the left rim.
     Border borders[2][LINES_MAX][SIZE_LARGEST];
-} Survey;
+} BorderSurvey;
 
-static const Cell *cell_beside(const Survey *survey, int axis, int index, int along)
+static const CellColour *cell_beside(const BorderSurvey *survey, int axis, int index, int along)
 {
     return axis ? &survey->cells[index][along] : &survey->cells[along][index];
 }
 
 // Returns false once too many cells are uneven. Fingers, a logo and glare may each spoil one.
-static bool survey_cells(Survey *survey, double reach)
+static bool survey_cells(BorderSurvey *survey, double reach)
 {
     survey->uneven = 0;
     for (int row = 0; row < survey->size; row++)
         for (int column = 0; column < survey->size; column++) {
-            Cell *cell = &survey->cells[row][column];
+            CellColour *cell = &survey->cells[row][column];
             *cell = cell_at(survey->picture, survey->grid, column, row, reach);
             survey->uneven += !cell->is_even;
             if (survey->uneven > (survey->size > SIZE_SMALLEST ? survey->size : 1))
@@ -57,14 +57,15 @@ static bool survey_cells(Survey *survey, double reach)
 }
 
 // Returns how many of the line's borders were seen. Those of an uneven cell are not looked for.
-static int survey_line(Survey *survey, int axis, int line, double reach)
+static int survey_line(BorderSurvey *survey, int axis, int line, double reach)
 {
     const int from = line ? line - 1 : 0;
     const double sign = line ? 1 : -1;
     int seen = 0;
     for (int along = 0; along < survey->size; along++) {
-        const Cell *cell = cell_beside(survey, axis, from, along);
-        const Cell *next = line % survey->size ? cell_beside(survey, axis, line, along) : NULL;
+        const CellColour *cell = cell_beside(survey, axis, from, along);
+        const CellColour *next =
+            line % survey->size ? cell_beside(survey, axis, line, along) : NULL;
         Border *border = &survey->borders[axis][line][along];
         *border = (Border){0};
         if (cell->is_even && (!next || next->is_even))
@@ -78,7 +79,7 @@ static int survey_line(Survey *survey, int axis, int line, double reach)
 }
 
 // Returns false if a side has no rim. The rim comes first, since it rules out most grids.
-static bool survey_borders(Survey *survey, double reach)
+static bool survey_borders(BorderSurvey *survey, double reach)
 {
     for (int side = 0; side < 4; side++)
         if (!survey_line(survey, side % 2, side / 2 * survey->size, reach))
@@ -108,7 +109,7 @@ static double shift_of(const double terms[TERMS], const double bend[TERMS])
 }
 
 // Improves the bend's fit to the borders that it already brings within `most_off`.
-static bool fit_bend(const Survey *survey, double most_off, double bend[TERMS])
+static bool fit_bend(const BorderSurvey *survey, double most_off, double bend[TERMS])
 {
     const int size = survey->size;
     double terms[TERMS + BORDERS_MAX][TERMS] = {0};
@@ -129,7 +130,7 @@ static bool fit_bend(const Survey *survey, double most_off, double bend[TERMS])
     return opencv_least_squares(&terms[0][0], offsets, count, TERMS, bend);
 }
 
-static bool bend_grid(const Survey *survey)
+static bool bend_grid(const BorderSurvey *survey)
 {
     double bend[TERMS] = {0};
     if (!fit_bend(survey, 1, bend) || !fit_bend(survey, MOST_OFFSET, bend))
@@ -156,14 +157,14 @@ static bool is_on_line(const Border *border)
     return border->is_seen && fabs(border->offset) < MOST_OFFSET;
 }
 
-static int brightness_at(const Survey *survey, double column, double row)
+static int brightness_at(const BorderSurvey *survey, double column, double row)
 {
     const uint8_t *pixel = grid_pixel(survey->grid, survey->picture, column, row);
     return pixel[0] + pixel[1] + pixel[2];
 }
 
 // Whether there is a dark gap where the line crosses another, as between four round corners.
-static bool has_gap(const Survey *survey, int axis, int line, int other)
+static bool has_gap(const BorderSurvey *survey, int axis, int line, int other)
 {
     const double column = (axis ? other : line) - 0.5;
     const double row = (axis ? line : other) - 0.5;
@@ -183,7 +184,7 @@ typedef struct {
     unsigned shown[2]; // for each axis, a bit for each inner line that shows nearly all along
 } Tally;
 
-static void tally_rim(const Survey *survey, int axis, int line, Tally *tally)
+static void tally_rim(const BorderSurvey *survey, int axis, int line, Tally *tally)
 {
     int on_line = 0;
     for (int along = 0; along < survey->size; along++) {
@@ -194,15 +195,15 @@ static void tally_rim(const Survey *survey, int axis, int line, Tally *tally)
     tally->has_open_side |= on_line < survey->size - 1;
 }
 
-static void tally_line(const Survey *survey, int axis, int line, Tally *tally)
+static void tally_line(const BorderSurvey *survey, int axis, int line, Tally *tally)
 {
     const int size = survey->size;
     int counted = 0;
     int on_line = 0;
     for (int along = 0; along < size; along++) {
         const Border *border = &survey->borders[axis][line][along];
-        const Cell *cell = cell_beside(survey, axis, line - 1, along);
-        const Cell *next = cell_beside(survey, axis, line, along);
+        const CellColour *cell = cell_beside(survey, axis, line - 1, along);
+        const CellColour *next = cell_beside(survey, axis, line, along);
         if (!cell->is_even || !next->is_even)
             continue;
         counted++;
@@ -216,7 +217,7 @@ static void tally_line(const Survey *survey, int axis, int line, Tally *tally)
     tally->shown[axis] |= (unsigned)(2 * on_line >= size && 4 * on_line >= 3 * counted) << line;
 }
 
-static FittedOutline judge(const Survey *survey)
+static FittedOutline judge(const BorderSurvey *survey)
 {
     const int size = survey->size;
     Tally tally = {0};
@@ -242,7 +243,7 @@ static FittedOutline judge(const Survey *survey)
 
 FittedOutline outline_fit_grid(const Picture *picture, Grid *grid, int size)
 {
-    Survey survey = {.picture = picture, .grid = grid, .size = size};
+    BorderSurvey survey = {.picture = picture, .grid = grid, .size = size};
     for (size_t round = 0; round < COUNT_OF(REACHES); round++)
         if ((round && !bend_grid(&survey)) || !grid_is_inside(grid, picture, size) ||
             !survey_cells(&survey, REACHES[round].cell) ||

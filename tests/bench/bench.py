@@ -228,8 +228,8 @@ def history():
 
 
 def main():
-    need_shared = (solver, large, sprint, sketch, direct, family, planner, stalls, gains, scans, attempts,
-                   learning)
+    need_shared = (solver, large, sprint, sketch, direct, family, planner, stalls, gains, scans,
+                   attempts, learning)
     parts = {part.__name__: part for part in
              (*need_shared, rigs, vision, hard_twin, calibration, boards, lateness, start,
               history, console, stopping, memory, photos)}

@@ -56,7 +56,8 @@ class BringUp(ServiceTest):
         self.assertIn("turned 22.5 degrees anticlockwise",
                       self.run_program("motor", "wrist", "F", "--steps=-100", "--empty",
                                        *FLAWED_UNO).stdout)
-        self.assert_refused(["servo", "slide-R", *FLAWED_UNO], "take any cube out and give --empty", status=1)
+        self.assert_refused(["servo", "slide-R", *FLAWED_UNO],
+                            "take any cube out and give --empty", status=1)
         self.assertEqual(self.answer("servo", "r slide", "--pulse=1200", "--empty",
                                      *FLAWED_UNO)["pulse"], 1200)
 

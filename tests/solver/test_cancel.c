@@ -83,18 +83,17 @@ TEST(derived_tables_and_the_census_end_too)
     const Tables *tables = test_tables();
     const Progress progress = {on_progress, NULL};
     const CostRecipe recipe = {tables, costs_of_faces(1, 2, FACE_U, 1), 100, 100};
-    const TableSpec specs[] = {{.bytes = PERIMETER_BYTES(PERIMETER_8_WORDS),
-                                .derive = perimeter_8_build,
-                                .source = tables},
-                               {.bytes = CENTRE_MASKS_BYTES(INNER_SLOTS),
-                                .derive = centre_masks_build_inner,
-                                .source = tables->centres},
-                               {.bytes = sizeof(OrientationMaskTable),
-                                .derive = orientation_masks_build,
-                                .source = tables->orientation},
-                               {.bytes = cost_tables_bytes(&recipe),
-                                .derive = cost_tables_build,
-                                .source = &recipe}};
+    const TableSpec specs[] = {
+        {.bytes = PERIMETER_BYTES(PERIMETER_8_WORDS),
+         .derive = perimeter_8_build,
+         .source = tables},
+        {.bytes = CENTRE_MASKS_BYTES(INNER_SLOTS),
+         .derive = centre_masks_build_inner,
+         .source = tables->centres},
+        {.bytes = sizeof(OrientationMaskTable),
+         .derive = orientation_masks_build,
+         .source = tables->orientation},
+        {.bytes = cost_tables_bytes(&recipe), .derive = cost_tables_build, .source = &recipe}};
     for (const TableSpec *spec = specs; spec < specs + COUNT_OF(specs); spec++) {
         void *table = memory_new_huge(spec->bytes, &error);
         assert_ok(table);

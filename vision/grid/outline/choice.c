@@ -110,29 +110,30 @@ bool choice_is_sure_2x2(const Picture *picture, const FaceCandidate *face)
            outline_fit_grid(picture, &grid, SIZE_SMALLEST).score > 0;
 }
 
-// Stickers on both sides of a cube's edge can pass for a 2x2 face. But their outline bends at that
-// edge: outwards on both sides if the edge is seen squarely, and otherwise to one side.
-static bool is_two_faces(const Picture *picture, const FaceCandidate *face)
+// Two faces whose stickers merge can pass for a 2x2 face that is seen at a slant. But their outline
+// has six corners.
+static bool is_two_faces(const Picture *picture, const Grid *grid)
 {
-    const Grid *grid = &face->grid;
-    for (int axis = 0; axis < 2; axis++) {
-        const Point2 along = grid_step(grid, 0.5, 0.5, !axis, axis);
-        const Point2 across = grid_step(grid, 0.5, 0.5, axis, !axis);
-        const double one = bulge_of(picture, grid, axis, 0);
-        const double other = bulge_of(picture, grid, axis, 1);
-        if ((fmax(fabs(one), fabs(other)) > 2 * TWO_FACES_BULGE &&
-             !choice_is_sure_2x2(picture, face)) ||
-            (one + other > TWO_FACES_BULGE &&
-             hypot(along.x, along.y) > TWO_FACES_ELONGATION * hypot(across.x, across.y)))
-            return true;
-    }
+    const Point2 across = grid_step(grid, 0.5, 0.5, 1, 0);
+    const Point2 down = grid_step(grid, 0.5, 0.5, 0, 1);
+    const double elongation = hypot(across.x, across.y) / hypot(down.x, down.y);
+    const int axis = elongation < 1;
+    return fmax(elongation, 1 / elongation) > TWO_FACES_ELONGATION &&
+           bulge_of(picture, grid, axis, 0) + bulge_of(picture, grid, axis, 1) > TWO_FACES_BULGE;
+}
+
+// Whether a doubtful 2x2 face has a bent rim, as clutter has, or stickers on both sides of an edge.
+static bool is_bent(const Picture *picture, const FaceCandidate *face)
+{
+    for (int side = 0; side < 4; side++)
+        if (fabs(bulge_of(picture, &face->grid, side / 2, side % 2)) > 2 * TWO_FACES_BULGE)
+            return !choice_is_sure_2x2(picture, face);
     return false;
 }
 
-static bool is_seen_from_side(const Picture *picture, const FaceCandidate *face, int size)
+static bool is_seen_from_side(const Picture *picture, const Grid *grid, int size)
 {
-    return grid_is_oblique(&face->grid, size) ||
-           (size == SIZE_SMALLEST && is_two_faces(picture, face));
+    return grid_is_oblique(grid, size) || (size == SIZE_SMALLEST && is_two_faces(picture, grid));
 }
 
 // Whether a face that is seen from the side lies about as clearly on the same stickers.
@@ -153,7 +154,7 @@ static bool is_part(const Picture *picture, const FaceCandidate *best, int size,
         return true;
     if (size == SIZE_SMALLEST && grid->fill < CLEAR_2X2_FILL && !has_even_cells(picture, grid))
         return true;
-    return goes_on(picture, grid, size);
+    return (size == SIZE_SMALLEST && is_bent(picture, &best[size])) || goes_on(picture, grid, size);
 }
 
 static double side_of(const Grid *grid, int size)
@@ -183,16 +184,16 @@ void choice_make(const Picture *picture, const Candidates *found, Grids *grids)
     int likeliest = SIZE_SMALLEST;
     for (int size = SIZE_SMALLEST; size <= SIZE_LARGEST; size++)
         likeliest = best[size].merit > best[likeliest].merit ? size : likeliest;
-    const bool is_from_side =
-        best[likeliest].merit > 0 && (is_seen_from_side(picture, &best[likeliest], likeliest) ||
-                                      has_oblique_rival(picture, found, likeliest));
+    const bool is_from_side = best[likeliest].merit > 0 &&
+                              (is_seen_from_side(picture, &best[likeliest].grid, likeliest) ||
+                               has_oblique_rival(picture, found, likeliest));
     grids->shows_several = is_from_side;
     for (int size = SIZE_SMALLEST; size <= SIZE_LARGEST; size++) {
         grids->is_plain_square[size] = is_square_better(picture, best, &squares[size], size);
         grids->shows_several &= !grids->is_plain_square[size];
         grids->grid[size] = grids->is_plain_square[size] ? squares[size] : best[size].grid;
         if (best[size].merit > 0 && !grids->is_plain_square[size] && !is_from_side &&
-            !is_seen_from_side(picture, &best[size], size) &&
+            !is_seen_from_side(picture, &best[size].grid, size) &&
             !is_part(picture, best, size, likeliest))
             grids->merit[size] = best[size].merit;
     }

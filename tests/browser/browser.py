@@ -40,14 +40,18 @@ FIND_SHOWN = """return [...document.querySelectorAll(arguments[0])].find(
     (each) => each.checkVisibility() && each.getClientRects().length &&
         (each.innerText ?? each.textContent).includes(arguments[1]))"""
 # Without a graphics card, drawing 60 frames a second would take most of the tests' time.
+# As in a real frame, the callbacks run in the order of their requests.
 FEWER_FRAMES = """{
-    const request = requestAnimationFrame, wanted = new Set();
-    let last = 0;
+    const request = requestAnimationFrame, wanted = new Map();
+    let last = 0, timer = null;
+    const runFrame = (ms) => {
+        timer = null;
+        for (const [id, draw] of [...wanted]) if (wanted.delete(id)) draw(ms);
+    };
     window.requestAnimationFrame = (draw) => {
-        const id = ++last;
-        wanted.add(id);
-        setTimeout(() => request((ms) => wanted.delete(id) && draw(ms)), 100 - Date.now() % 100);
-        return id;
+        timer ??= setTimeout(() => request(runFrame), 100 - Date.now() % 100);
+        wanted.set(++last, draw);
+        return last;
     };
     window.cancelAnimationFrame = (id) => wanted.delete(id);
 }"""

@@ -178,11 +178,9 @@ static bool turn(AttemptRun *run, Solution *solution)
     return ok;
 }
 
-static bool solve_at_rest(void *context, const Cube *cube, Solution *solution, Error *error)
+static bool solve_at_rest(void *solver, const Cube *cube, Solution *solution, Error *error)
 {
-    const AttemptRun *run = context;
-    return online_solver_solve_at_rest(run->controller, &run->options->thinking, cube, solution,
-                                       error);
+    return online_solver_find(solver, cube, solution, error);
 }
 
 // A target with mixed centres takes two searches, so all its moves are found before the first.
@@ -190,8 +188,8 @@ static bool search_then_turn(AttemptRun *run, Solution *solution)
 {
     Controller *controller = run->controller;
     Plan plan = {0};
-    bool ok = target_search(&run->seen.cube, run->options->target, solve_at_rest, run, solution,
-                            run->error);
+    bool ok = target_search(&run->seen.cube, run->options->target, solve_at_rest, &run->solver,
+                            solution, run->error);
     if (ok)
         ok = planner_plan(controller->planner, &controller->state, solution->turns,
                           solution->length, &plan, run->error);

@@ -172,13 +172,20 @@ void online_solver_close(OnlineSolver *solver)
     rig_score_release(&solver->score);
 }
 
+bool online_solver_find(OnlineSolver *solver, const Cube *cube, Solution *solution, Error *error)
+{
+    const bool ok = search_until_due(solver, cube, error);
+    *solution = solver->solution;
+    online_solver_release(solver);
+    return ok;
+}
+
 bool online_solver_solve_at_rest(Controller *controller, const ThinkOptions *thinking,
                                  const Cube *cube, Solution *solution, Error *error)
 {
     OnlineSolver solver;
     online_solver_prepare(&solver, controller, thinking);
-    const bool ok = search_until_due(&solver, cube, error);
-    *solution = solver.solution;
+    const bool ok = online_solver_find(&solver, cube, solution, error);
     online_solver_close(&solver);
     return ok;
 }

@@ -43,6 +43,9 @@ void online_solver_release(OnlineSolver *solver);
 // Releases the solver, and lets go of its cost tables.
 void online_solver_close(OnlineSolver *solver);
 
-// Gives the quickest solution that it finds from the controller's state, with nothing moving.
+// Gives the quickest solution that it finds from the controller's state, with nothing moving. The
+// solver can then begin again.
+bool online_solver_find(OnlineSolver *solver, const Cube *cube, Solution *solution, Error *error);
+// Works as online_solver_find does, with a solver that it prepares and closes itself.
 bool online_solver_solve_at_rest(Controller *controller, const ThinkOptions *thinking,
                                  const Cube *cube, Solution *solution, Error *error);

@@ -86,7 +86,8 @@ class Scan(ProgramTest):
         for face in "urfdl":
             (folder / f"{face}.JPG").write_bytes(b"not a picture")
         self.assert_refused(["scan", folder], "no B.jpg or B.png")
-        (folder / "B.png").write_bytes(b"")
+        for name in ("B.png", "U.HEIC", "u.webp"):  # the JPEG is taken before those two
+            (folder / name).write_bytes(b"")
         self.assert_refused(["scan", folder], "u.JPG: not a JPEG, PNG, HEIC")
         (folder / "B.jpeg").write_bytes(b"")
         self.assert_refused(["scan", folder], "could be face B")

@@ -8,6 +8,7 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 // Returns the face whose letter, perhaps with an ending, is the name; otherwise FACE_COUNT.
 static Face face_of_name(const char *name)
@@ -25,19 +26,37 @@ static int is_photo(const struct dirent *entry)
            (picture_has_ending(name) || (!name[1] && face_of_name(name) != FACE_COUNT));
 }
 
+// A JPEG or a PNG is taken before a file of another format, of which it is usually a copy.
+static int format_rank(const char *name)
+{
+    const char *ending = strrchr(name, '.');
+    return !ending || strncasecmp(ending, ".j", 2) == 0 || strcasecmp(ending, ".png") == 0 ? 2 : 1;
+}
+
+// Finds the photo that is named after the face. It leaves `chosen` empty if there is none.
+static bool choose_named(struct dirent *const *photos, int count, Face face, char *chosen,
+                         Error *error)
+{
+    for (int rank = 2; rank > 0 && !*chosen; rank--)
+        for (int i = 0; i < count; i++) {
+            const char *name = photos[i]->d_name;
+            if (face_of_name(name) != face || format_rank(name) != rank)
+                continue;
+            if (*chosen)
+                return FAIL(error, ERROR_INPUT, "both %s and %s could be face %c; keep one", chosen,
+                            name, FACE_LETTERS[face]);
+            memcpy(chosen, name, strlen(name) + 1);
+        }
+    return true;
+}
+
 static bool choose(struct dirent *const *photos, int count, PhotoFolder *folder, Error *error)
 {
     int named = 0;
-    for (int i = 0; i < count; i++) {
-        const char *name = photos[i]->d_name;
-        const Face face = face_of_name(name);
-        if (face == FACE_COUNT)
-            continue;
-        if (folder->names[face][0])
-            return FAIL(error, ERROR_INPUT, "both %s and %s could be face %c; keep one",
-                        folder->names[face], name, FACE_LETTERS[face]);
-        memcpy(folder->names[face], name, strlen(name) + 1);
-        named++;
+    for (Face face = FACE_U; face < FACE_COUNT; face++) {
+        if (!choose_named(photos, count, face, folder->names[face], error))
+            return false;
+        named += folder->names[face][0] != '\0';
     }
     folder->has_face_names = named == FACE_COUNT;
     if (folder->has_face_names)

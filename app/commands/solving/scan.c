@@ -54,12 +54,12 @@ static bool scan(App *app, const json_t *parameters, json_t **result, Error *err
     return reply_made(*result, error);
 }
 
-static const Parameter SOURCE = {
-    .name = "source",
-    .type = PARAMETER_TEXT,
-    .value = "SOURCE",
-    .help = "a folder of six photos, best named U R F D L B, or a JSON file of readings",
-    .is_operand = true};
+static const Parameter SOURCE = {.name = "source",
+                                 .type = PARAMETER_TEXT,
+                                 .value = "SOURCE",
+                                 .help = "a folder of six photos, best named U R F D L B; a JSON "
+                                         "file of readings; or a robot's evidence",
+                                 .is_operand = true};
 static const Parameter PUZZLE = {.name = "puzzle",
                                  .type = PARAMETER_TEXT,
                                  .value = "NxNxN",
@@ -83,7 +83,7 @@ static const Parameter ANNOTATE = {
 
 const Command COMMAND_SCAN = {
     .name = "scan",
-    .summary = "Read a cube from six photos, or from sticker readings",
+    .summary = "Read a cube from photos, sticker readings or evidence",
     .usage = "DIR\nREADINGS.json\nDIR --view FILE\nEVIDENCE [--look N]",
     .examples = "fourfold scan photos/\n"
                 "fourfold scan photos/ --annotate seen/\n"

@@ -8,6 +8,10 @@
 // long.
 enum { VIRTUAL_NODES_PER_MS = 10000 };
 
+// The longest that online_solver_prepare may take, which is when it builds damaged cost tables
+// again.
+enum { PREPARING_SOLVER_MS = 120000 };
+
 typedef struct {
     const Tables *tables;
     int ms; // before the first move. With 0 the first solution is taken, and not improved

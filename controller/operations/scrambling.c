@@ -23,6 +23,7 @@ static bool find_moves(RobotMotion *motion, const Series *series, const Cube *cu
     // Without a rotation at its start, a scramble does the same on rigs that cannot rotate a cube.
     const bool may_rotate = !series_is_unconfirmed(series) &&
                             !kinematics_has_sketch(&controller->parts.rig->kinematics);
+    motion_extend_watchdog(motion, PREPARING_SOLVER_MS);
     return scramble_find(cube, may_rotate, solve_for_rig,
                          &(RigSolver){controller, &series->thinking}, scramble, error);
 }

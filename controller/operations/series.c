@@ -296,6 +296,7 @@ static bool time_attempt(SeriesRound *round, Controller *controller, Error *erro
         .context = round,
         // A robot that only remembers its scramble no longer knows its cube after a DNF.
         .caller_recovers = series->max_dnfs && series->source != CUBE_SELF_SCRAMBLED};
+    motion_extend_watchdog(round->motion, PREPARING_SOLVER_MS);
     const bool is_solved = attempt_run(controller, &options, &attempt, error);
     if (!is_solved && is_looking(round)) {
         motion_extend_watchdog(round->motion, SAVING_MS);

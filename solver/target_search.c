@@ -50,16 +50,16 @@ static bool try_all(const Cube *cube, const Rotations *target, int last_move, in
     return false;
 }
 
-// Gives the moves from the target to a waypoint: a cube with plain centres. That is the given cube
+// Gives the moves from a cube to a waypoint: a cube with plain centres. That is `towards`
 // if it has them, and else the first such cube on the way to the solved one.
-static bool leave_target(const Cube *cube, const Cube *target, CubeSolver *solve, void *context,
-                         Solution *way, Error *error)
+static bool find_waypoint(const Cube *from, const Cube *towards, CubeSolver *solve, void *context,
+                          Solution *way, Error *error)
 {
-    const bool is_waypoint = target_has_plain_centres(cube);
-    const Cube start = is_waypoint ? target_relabel(target, cube) : *target;
+    const bool is_waypoint = target_has_plain_centres(towards);
+    const Cube start = is_waypoint ? target_relabel(from, towards) : *from;
     if (!solve(context, &start, way, error))
         return false;
-    Cube after = *target;
+    Cube after = *from;
     for (int i = 0; !is_waypoint && i < way->length; i++) {
         cube_turn(&after, way->turns[i]);
         if (target_has_plain_centres(&after))
@@ -91,7 +91,7 @@ bool target_search(const Cube *cube, const Cube *target, CubeSolver *solve, void
             return true;
 
     Solution way;
-    if (!leave_target(cube, &goal, solve, context, &way, error))
+    if (!find_waypoint(&goal, cube, solve, context, &way, error))
         return false;
     Cube waypoint = goal;
     cube_apply(&waypoint, way.turns, way.length);

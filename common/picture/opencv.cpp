@@ -222,8 +222,8 @@ static PixelBox box_around(const Outline &outline)
     for (size_t i = 0; i < hull.size(); i++) {
         const cv::Point2d edge = hull[(i + 1) % hull.size()] - hull[i];
         const cv::Point2d along = edge / cv::norm(edge);
-        double least = INFINITY;
-        double most = -INFINITY;
+        double least = HUGE_VAL;
+        double most = -HUGE_VAL;
         for (const cv::Point &point : hull) {
             least = std::min(least, along.cross(point));
             most = std::max(most, along.cross(point));

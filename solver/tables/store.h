@@ -9,13 +9,13 @@
 // One table, and how to make it.
 typedef struct {
     const char *name; // of the file, without ".table"
-    uint32_t version; // raise it whenever the contents change
     size_t bytes;
     // Fills zeroed memory with plain data: no pointers.
     bool (*build)(void *table, const Progress *progress, Error *error);
     // Takes the place of `build` for a table that is made from another.
     bool (*derive)(void *table, const void *source, const Progress *progress, Error *error);
     const void *source;
+    uint32_t version; // raise it whenever the contents change
     // It is large and little of it is read, so it stays in its file, and takes next to no memory.
     bool is_mapped;
 } TableSpec;

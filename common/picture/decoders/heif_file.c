@@ -78,7 +78,7 @@ static bool add_planes(Decoding *decoding, const struct heif_image *image, int l
             const uint8_t *narrow = planes[i] + (size_t)y * (size_t)strides[i];
             const uint16_t *wide = (const void *)narrow;
             for (int x = 0; x < width; x++)
-                row[3 * x + i] = extra_bits ? (uint8_t)(wide[x] >> extra_bits) : narrow[x];
+                row[3 * x + i] = (uint8_t)(extra_bits ? wide[x] >> extra_bits : narrow[x]);
         }
         decoding_add(decoding, left, 1, top + y, row, width);
     }

@@ -40,7 +40,7 @@ test-rigs:
 		$(BUILD)/tests/controller/test_real_rig; status=$$?; wait $$! && exit $$status
 
 # SANITIZED_TESTS=quick leaves out slow tests whose code other tests run too.
-SLOW_TESTS := $(patsubst %,\%/test_%,rigs.py shared.py calibrate_rules.py tutor)
+SLOW_TESTS := $(patsubst %,\%/test_%,rigs.py shared.py calibrate_rules.py tutor kernels)
 test-sanitized:
 	@scripts/install-packages '!nocheck'
 	@$(MAKE) test-tables

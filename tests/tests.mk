@@ -40,11 +40,12 @@ test-rigs:
 		$(BUILD)/tests/controller/test_real_rig; status=$$?; wait $$! && exit $$status
 
 # SANITIZED_TESTS=quick leaves out slow tests whose code other tests run too.
-SLOW_TESTS := $(patsubst %,\%/test_%,rigs.py shared.py calibrate_rules.py tutor kernels)
+SLOW_TESTS := $(patsubst %,\%/test_%,rigs.py shared.py calibrate_rules.py tutor kernels \
+	calibrate_overlap.py plausible_rigs.py planner mistakes)
 test-sanitized:
 	@scripts/install-packages '!nocheck'
 	@$(MAKE) test-tables
-	@$(MAKE) run-tests BUILD=build/sanitized SANITIZE='$(SANITIZERS)' CFLAGS='-O1 -g' \
+	@$(MAKE) run-tests BUILD=build/sanitized SANITIZE='$(SANITIZERS)' CFLAGS='-O1 -g1' \
 		LEFT_OUT='$(if $(filter quick,$(SANITIZED_TESTS)),$(SLOW_TESTS))'
 
 # The service and the drivers under ThreadSanitizer. Each process writes its races to a file, so that
@@ -58,7 +59,7 @@ RACES := $(CURDIR)/$(BUILD)/races
 test-threads:
 	@scripts/install-packages '!nocheck'
 	@$(MAKE) test-tables
-	@$(MAKE) run-threads BUILD=build/threads SANITIZE=-fsanitize=thread
+	@$(MAKE) run-threads BUILD=build/threads SANITIZE=-fsanitize=thread CFLAGS='-O2 -g1'
 
 run-threads: $(PROGRAM) $(filter-out %.py,$(THREAD_TESTS))
 	@rm -rf $(RACES) && mkdir $(RACES)
@@ -100,7 +101,7 @@ run-neon: $(BUILD)/tests/solver/neon
 
 fuzz:
 	@scripts/install-packages pkg.fourfold.ci
-	@$(MAKE) run-fuzzers BUILD=build/fuzz CC=clang CXX=clang++ CFLAGS='-O1 -g' \
+	@$(MAKE) run-fuzzers BUILD=build/fuzz CC=clang CXX=clang++ CFLAGS='-O1 -g1' \
 		SANITIZE='$(SANITIZERS) -fsanitize=fuzzer-no-link'
 
 $(FUZZERS): %: %.o $(LIBRARY)

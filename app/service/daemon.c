@@ -13,10 +13,13 @@
 #include "common/base/version.h"
 #include "controller/history/history.h"
 
+#include <malloc.h>
 #include <signal.h>
 #include <string.h>
 #include <syslog.h>
 #include <systemd/sd-daemon.h>
+
+enum { LARGE_BLOCK_BYTES = 256 * 1024 };
 
 typedef struct {
     App *app;
@@ -165,6 +168,9 @@ static bool start_and_serve(Daemon *daemon, Listener *listener, Error *error)
 
 static bool run_daemon(App *caller, const json_t *parameters, json_t **result, Error *error)
 {
+    // Large blocks go straight back to the kernel. Each thread's heap would otherwise keep an
+    // attempt's pictures, and a small Pi would lack that memory when a table is built.
+    mallopt(M_MMAP_THRESHOLD, LARGE_BLOCK_BYTES);
     (void)caller, (void)result;
     Daemon daemon = {.app = app_new_service((EventSink){report_event, NULL}, parameters, error),
                      .was_alive = true};

@@ -106,25 +106,10 @@ static Scramble rotations_to(const Cube *solved)
     return (Scramble){0}; // the cube has another colour scheme
 }
 
-// Adds a turn, merged with a turn of the same layers if only turns about its axis come between.
-static void add_turn(Scramble *scramble, Turn turn)
-{
-    for (int i = scramble->count - 1; i >= 0 && scramble->turns[i].face % 3 == turn.face % 3; i--) {
-        Turn *earlier = &scramble->turns[i];
-        if (earlier->face != turn.face || earlier->last != turn.last)
-            continue;
-        earlier->quarters = (earlier->quarters + turn.quarters) % 4;
-        if (!earlier->quarters)
-            memmove(earlier, earlier + 1, (size_t)(--scramble->count - i) * sizeof turn);
-        return;
-    }
-    scramble->turns[scramble->count++] = turn;
-}
-
 static void add_turns(Scramble *scramble, const Scramble *more)
 {
     for (int i = 0; i < more->count; i++)
-        add_turn(scramble, more->turns[i]);
+        scramble->count = moves_append(scramble->turns, 0, scramble->count, more->turns[i]);
 }
 
 // Returns random turns of U, R and F, each about another axis than the one before.

@@ -68,18 +68,6 @@ static bool find_waypoint(const Cube *from, const Cube *towards, CubeSolver *sol
     return true;
 }
 
-// Adds a turn, or merges it into the last one if that turns the same layers.
-static void append_turn(Solution *solution, Turn turn)
-{
-    const Turn *last = solution->length ? &solution->turns[solution->length - 1] : NULL;
-    if (last && last->face == turn.face && last->last == turn.last) {
-        turn = turn_make(turn.face, 1, turn.last, last->quarters + turn.quarters);
-        solution->length--;
-    }
-    if (turn.quarters)
-        solution->turns[solution->length++] = turn;
-}
-
 bool target_search(const Cube *cube, const Cube *target, CubeSolver *solve, void *context,
                    Solution *solution, Error *error)
 {
@@ -105,7 +93,8 @@ bool target_search(const Cube *cube, const Cube *target, CubeSolver *solve, void
     const Rotations waypoints = rotations_of(&waypoint);
     const Symmetry held = find_rotation(&waypoints, &end);
     for (int i = way.length - 1; i >= 0; i--)
-        append_turn(solution, turn_conjugate(turn_inverse(way.turns[i]), held));
+        solution->length = moves_append(solution->turns, 0, solution->length,
+                                        turn_conjugate(turn_inverse(way.turns[i]), held));
     end = *cube;
     cube_apply(&end, solution->turns, solution->length);
     return find_rotation(&goals, &end) < ROTATION_COUNT ||

@@ -27,6 +27,23 @@ int turn_move_sticker(Turn turn, int size, int sticker)
     return symmetry_move_sticker(symmetry_about(turn.face, turn.quarters), size, sticker);
 }
 
+int moves_append(Turn *turns, int fixed, int count, Turn turn)
+{
+    for (int i = count - 1; i >= fixed && face_axis(turns[i].face) == face_axis(turn.face); i--) {
+        Turn *earlier = &turns[i];
+        if (earlier->face != turn.face || earlier->first != turn.first ||
+            earlier->last != turn.last)
+            continue;
+        earlier->quarters = (earlier->quarters + turn.quarters) & 3;
+        if (earlier->quarters)
+            return count;
+        memmove(earlier, earlier + 1, (size_t)(count - 1 - i) * sizeof turn);
+        return count - 1;
+    }
+    turns[count] = turn;
+    return count + 1;
+}
+
 int moves_length(const Turn *turns, int count, int size)
 {
     int length = 0;

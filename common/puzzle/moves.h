@@ -24,6 +24,9 @@ Turn turn_conjugate(Turn turn, Symmetry symmetry);
 // Returns where the turn takes a sticker.
 int turn_move_sticker(Turn turn, int size, int sticker);
 
+// Adds a turn after `count` others, and returns the new count. It is merged into a turn of the same
+// layers if only turns about its axis come between. The first `fixed` turns stay as they are.
+int moves_append(Turn *turns, int fixed, int count, Turn turn);
 // Returns the length in the outer block turn metric: a rotation counts 0, and an inner slice 2.
 int moves_length(const Turn *turns, int count, int size);
 

@@ -31,6 +31,29 @@ TEST(length_is_in_outer_block_turns)
     assert_int_equal(moves_length(moves->turns, moves->count, 4), 1 + 1 + 1 + 0 + 2 + 2 + 1);
 }
 
+TEST(an_appended_turn_merges_past_its_axis_but_not_into_fixed_turns)
+{
+    static const struct {
+        const char *moves;
+        int fixed;
+        const char *merged;
+    } cases[] = {{"R L R", 0, "R2 L"},
+                 {"U R L R' U", 0, "U L U"},
+                 {"U R R' U", 0, "U2"},
+                 {"R Rw 2R", 0, "R Rw 2R"},
+                 {"R L R L", 1, "R L2 R"}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const Moves *moves = moves_of(cases[i].moves);
+        Turn turns[8];
+        int count = 0;
+        for (int j = 0; j < moves->count; j++)
+            count = moves_append(turns, cases[i].fixed, count, moves->turns[j]);
+        moves = moves_of(cases[i].merged);
+        assert_int_equal(count, moves->count);
+        assert_memory_equal(turns, moves->turns, (size_t)count * sizeof *turns);
+    }
+}
+
 TEST(a_turn_under_a_symmetry_is_its_conjugate)
 {
     Random random = {.state = 1};
@@ -95,6 +118,8 @@ TEST(permutations_are_ranked_in_order)
 }
 
 RUN_TESTS(CASE(moves_give_the_known_states), CASE(r_u_has_order_105),
-          CASE(length_is_in_outer_block_turns), CASE(a_turn_under_a_symmetry_is_its_conjugate),
+          CASE(length_is_in_outer_block_turns),
+          CASE(an_appended_turn_merges_past_its_axis_but_not_into_fixed_turns),
+          CASE(a_turn_under_a_symmetry_is_its_conjugate),
           CASE(twists_do_what_the_moves_do_but_for_a_rotation),
           CASE(moves_that_cancel_leave_no_twist), CASE(permutations_are_ranked_in_order))

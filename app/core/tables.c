@@ -5,8 +5,6 @@
 
 #include <malloc.h>
 
-enum { LOCK_POLL_MS = 20 };
-
 static void on_progress(void *app, const char *table, double fraction)
 {
     app_emit(app,
@@ -16,18 +14,6 @@ static void on_progress(void *app, const char *table, double fraction)
 static void on_notice(void *app, const char *message)
 {
     app_notice(app, message);
-}
-
-// Another thread may hold the lock for minutes while it builds tables, so the wait can be
-// cancelled.
-static bool lock_tables(App *owner, Error *error)
-{
-    while (pthread_mutex_trylock(&owner->tables_lock) != 0) {
-        if (!cancel_check(error))
-            return false;
-        nanosleep(&(struct timespec){.tv_nsec = LOCK_POLL_MS * NS_PER_MS}, NULL);
-    }
-    return true;
 }
 
 TableStore app_table_store(App *app, bool must_save)
@@ -65,7 +51,7 @@ const Tables *app_tables(App *app, unsigned uses, bool must_save, Error *error)
     App *owner = app->service ? app->service : app;
     if ((atomic_load(&owner->tables_read) & uses) == uses)
         return owner->tables; // even while another thread builds more
-    if (!lock_tables(owner, error))
+    if (!cancel_lock_mutex(&owner->tables_lock, error))
         return NULL;
     const bool ok = add_tables(app, owner, uses, must_save, error);
     pthread_mutex_unlock(&owner->tables_lock);

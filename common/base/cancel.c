@@ -1,7 +1,9 @@
 // Each thread's cancellation token.
 #include "common/base/cancel.h"
 
-#include <stddef.h>
+#include <unistd.h>
+
+enum { LOCK_POLL_US = 5000 };
 
 static _Thread_local const CancelToken *attached;
 
@@ -24,6 +26,16 @@ bool cancel_check(Error *error)
     if (error)
         *error = attached->why;
     return false;
+}
+
+bool cancel_lock_mutex(pthread_mutex_t *mutex, Error *error)
+{
+    while (pthread_mutex_trylock(mutex) != 0) {
+        if (!cancel_check(error))
+            return false;
+        usleep(LOCK_POLL_US);
+    }
+    return true;
 }
 
 void cancel_request(CancelToken *token, const Error *why)

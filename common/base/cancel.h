@@ -3,6 +3,7 @@
 
 #include "common/base/error.h"
 
+#include <pthread.h>
 #include <stdatomic.h>
 
 // A request to cancel, and its reason. A zeroed token is not cancelled.
@@ -19,6 +20,9 @@ const CancelToken *cancel_token(void);
 // Returns true while the calling thread may go on. Once it is cancelled, returns false and copies
 // the reason to `error`, which may be NULL. Cheap enough for any loop.
 bool cancel_check(Error *error);
+// Locks a mutex that another thread may hold for long. Fails, without the lock, once the calling
+// thread is cancelled.
+bool cancel_lock_mutex(pthread_mutex_t *mutex, Error *error);
 
 // Cancels the work. Only the first reason is kept. Only the thread that owns the token may call it.
 void cancel_request(CancelToken *token, const Error *why);

@@ -7,12 +7,11 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 #include <xxhash.h>
 
 #define NAME_PREFIX "costs-"
 
-enum { VERSION = 1, LOCK_POLL_US = 5000 };
+enum { VERSION = 1 };
 // 141 MB and 32 MB, which is what the large tables leave of 1.4 GB.
 enum { PHASE4_BUCKETS = 2200000, PHASE5_BUCKETS = 500000 };
 
@@ -72,11 +71,8 @@ bool cost_cache_hold(CostCache *cache, const TableStore *store, const CostRecipe
                      const CostTables **held, Error *error)
 {
     *held = NULL;
-    while (pthread_mutex_trylock(&cache->lock) != 0) {
-        if (!cancel_check(error))
-            return false;
-        usleep(LOCK_POLL_US);
-    }
+    if (!cancel_lock_mutex(&cache->lock, error))
+        return false;
     const bool ok = has_costs(cache, &recipe->costs) || replace(cache, store, recipe, error);
     if (has_costs(cache, &recipe->costs)) {
         atomic_fetch_add(&cache->holders, 1);

@@ -49,14 +49,17 @@ void rig_score_attach(RigScore *score, const Planner *planner, const RigState *s
     costs_learn(&score->costs, planner_kinematics(planner)->size, plan_time, score);
 }
 
+// A 4x4x4's rig has costs close to a count of moves, and the large tables count more quickly.
+bool rig_score_uses_cost_tables(const Tables *tables, int size)
+{
+    return size == SIZE_4X4X4 ? !tables_are_large(tables) : size != SIZE_SMALLEST;
+}
+
 bool rig_score_hold_tables(RigScore *score, const Tables *tables, const TableStore *store,
                            Error *error)
 {
     const int size = planner_kinematics(score->planner)->size;
-    if (size == SIZE_SMALLEST || !tables_may_have_costs(store))
-        return true;
-    // A 4x4x4's rig has costs close to a count of moves, and the large tables count more quickly.
-    if (size == SIZE_4X4X4 && tables_are_large(tables) && !store->must_save)
+    if (!rig_score_uses_cost_tables(tables, size) || !tables_may_have_costs(store))
         return true;
     cost_model_learn(&score->costs, plan_time, score);
     score->tables = tables;

@@ -15,6 +15,8 @@ typedef struct {
 // state. `score` and the planner must outlive the search.
 void rig_score_attach(RigScore *score, const Planner *planner, const RigState *state,
                       SearchOptions *options);
+// Returns whether cost tables would help the search for a cube of that size, beside these tables.
+bool rig_score_uses_cost_tables(const Tables *tables, int size);
 // Gives an attached score the cost tables of its rig, as tables_hold_costs does, for
 // rig_score_release. Without them its searches count moves, and only rank by the rig's time.
 bool rig_score_hold_tables(RigScore *score, const Tables *tables, const TableStore *store,

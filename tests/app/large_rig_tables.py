@@ -48,6 +48,12 @@ class RigTables(ServiceTest):
             table.write_bytes(b"")
         self.assertEqual(table.stat().st_size, 0)
 
+    def test_the_large_tables_need_no_cost_tables_for_a_4x4x4(self):
+        for table in Path(os.environ["FOURFOLD_TABLES"]).resolve().glob("large-*.table"):
+            (self.tables / table.name).symlink_to(table)
+        self.assertEqual(self.answer("tables", "build", "--rig=quad")["built"], 0)
+        self.assertEqual(list(self.tables.glob("costs-*")), [])
+
     def resident_bytes(self):
         pages = Path(f"/proc/{self.service.pid}/statm").read_text().split()[1]
         return int(pages) * os.sysconf("SC_PAGE_SIZE")

@@ -52,6 +52,12 @@ static const Tables *build_for_rig(App *app, const json_t *parameters, Error *er
     if (!request_size(parameters, &size, error) || !request_rig(parameters, size, &rig, error))
         return NULL;
     const Tables *tables = build_for_speeds(app, &rig.kinematics, error);
+    if (tables && !rig_score_uses_cost_tables(tables, rig.kinematics.size)) {
+        app_notice(app, rig.kinematics.size == SIZE_4X4X4
+                            ? "with the large tables, a 4x4x4 robot needs no cost tables"
+                            : "a 2x2x2 robot needs no cost tables");
+        return tables;
+    }
     if (!tables || !rig.wiring.device_count)
         return tables;
     RigCalibration *calibration =

@@ -41,6 +41,13 @@ class TargetTest(CubeTest):
                              "--target", "Checkerboard")
         self.assertEqual(answer["length"], 1)
         self.assert_refused(["solve", "--target", "plaid"], "superflip")
+        self.assert_refused(["solve", "--puzzle", "domino", "--target", "stripes"], "no patterns")
+
+    def test_a_batch_takes_a_target(self):
+        states = self.file(self.state("3x3x3", "R U").encode(), "states.txt")
+        answer = self.answer("solve", "--batch", states, "--target", "six-spots", "--time", "0")
+        self.assert_ends_at("3x3x3", f"R U {answer['solution']}",
+                            self.state("3x3x3", "U D' R L' F B' U D'"))
 
     def test_a_domino_reaches_its_target(self):
         answer = self.answer("solve", "--scramble", "R U", "--target",

@@ -31,8 +31,11 @@ static bool run_attempt(App *app, const json_t *parameters, json_t **result, Err
         return false;
     if (!given_cube_check(app, &given, false, 1, error))
         return false;
+    Target asked;
+    if (!target_read(parameters, &asked, error))
+        return false;
     Cube target;
-    if (!target_read(parameters, app_rig(app)->kinematics.size, request_text(parameters, "state"),
+    if (!target_cube(&asked, app_rig(app)->kinematics.size, request_text(parameters, "state"),
                      &target, error))
         return false;
     const RigCameras *cameras = &app_rig(app)->cameras;

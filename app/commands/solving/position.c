@@ -2,7 +2,6 @@
 #include "app/commands/solving/position.h"
 
 #include "app/commands/command.h"
-#include "app/commands/solving/target.h"
 #include "app/core/tables.h"
 #include "common/puzzle/text/state.h"
 #include "controller/history/record.h"
@@ -58,9 +57,7 @@ static bool is_domino(const Position *position, const char *text)
     return position->puzzle ? position->puzzle == PUZZLE_DOMINO : domino_is_likely(text);
 }
 
-// Reads a position as it is written, with no regard to a target.
-static bool parse_as_written(const json_t *parameters, const char *text, Position *position,
-                             Error *error)
+bool position_parse(const json_t *parameters, const char *text, Position *position, Error *error)
 {
     if (!begin(parameters, position, error))
         return false;
@@ -73,52 +70,7 @@ static bool parse_as_written(const json_t *parameters, const char *text, Positio
     return ok && check_options(parameters, position->puzzle, error);
 }
 
-// Gives the position the request's target, if it has one. `state` is the position's text, or NULL.
-static bool aim_at_target(const json_t *parameters, const char *state, Position *position,
-                          Error *error)
-{
-    const char *text = request_text(parameters, "target");
-    if (!text)
-        return true;
-    if (position->puzzle != PUZZLE_DOMINO)
-        return target_read(parameters, position->cube.size, state, &position->target, error);
-    Position target;
-    if (!begin(parameters, &target, error) || !parse_domino(text, &target, error))
-        return FAIL_IN(error, "--target");
-    position->domino = domino_relabel(&position->domino, &target.domino);
-    return true;
-}
-
-// Gives the puzzle that the request's target shows, or PUZZLE_UNSAID.
-static bool puzzle_of_target(const json_t *parameters, Puzzle *puzzle, Error *error)
-{
-    const char *text = request_text(parameters, "target");
-    Position target = {0};
-    if (text && !target_is_pattern(text) && !parse_as_written(parameters, text, &target, error))
-        return FAIL_IN(error, "--target");
-    *puzzle = target.puzzle;
-    return true;
-}
-
-bool position_check_target(const json_t *parameters, Error *error)
-{
-    const char *text = request_text(parameters, "target");
-    Puzzle puzzle = PUZZLE_UNSAID;
-    if (!text || !target_is_pattern(text))
-        return puzzle_of_target(parameters, &puzzle, error);
-    int size = 0;
-    return request_size(parameters, &size, error) &&
-           target_read(parameters, size, NULL, &(Cube){0}, error);
-}
-
-bool position_parse(const json_t *parameters, const char *text, Position *position, Error *error)
-{
-    return parse_as_written(parameters, text, position, error) &&
-           aim_at_target(parameters, text, position, error);
-}
-
-static bool read_as_written(const json_t *parameters, Puzzle usual, Position *position,
-                            Error *error)
+bool position_read(const json_t *parameters, Puzzle usual, Position *position, Error *error)
 {
     const char *state = request_text(parameters, "state");
     if (!begin(parameters, position, error))
@@ -144,14 +96,6 @@ static bool read_as_written(const json_t *parameters, Puzzle usual, Position *po
         return false;
     position_apply(position, moves.turns, moves.count);
     return true;
-}
-
-bool position_read(const json_t *parameters, Puzzle usual, Position *position, Error *error)
-{
-    Puzzle aimed_at = PUZZLE_UNSAID;
-    return puzzle_of_target(parameters, &aimed_at, error) &&
-           read_as_written(parameters, aimed_at ? aimed_at : usual, position, error) &&
-           aim_at_target(parameters, request_text(parameters, "state"), position, error);
 }
 
 void position_apply(Position *position, const Turn *turns, int count)

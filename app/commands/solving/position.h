@@ -17,13 +17,10 @@ typedef struct {
 extern const Parameter PARAMETER_BOTTOM, PARAMETER_PICTURES, PARAMETER_METRIC;
 
 // Reads a position from a state, a scramble or neither, which gives a solved one. `usual` is the
-// puzzle if nothing says otherwise. With a target, a Domino's pieces are renamed so that
-// solving it leads there.
+// puzzle if nothing says otherwise.
 bool position_read(const json_t *parameters, Puzzle usual, Position *position, Error *error);
 // Reads a position from a line of text, as position_read does with the request's other parameters.
 bool position_parse(const json_t *parameters, const char *text, Position *position, Error *error);
-// Fails if the request has a target that is no position.
-bool position_check_target(const json_t *parameters, Error *error);
 // Makes the turns on the position.
 void position_apply(Position *position, const Turn *turns, int count);
 // Returns whether the position is solved.

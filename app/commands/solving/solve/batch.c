@@ -75,7 +75,7 @@ static bool read_positions(SolveRequest *request, BatchLines *lines, Positions *
     bool has_begun = false;
     for (const char *line; ok && (line = lines_next(lines));) {
         Position position;
-        if (batch_parse_line(request->parameters, line, &position, error)) {
+        if (batch_parse_line(request, line, &position, error)) {
             ok = title.kind == ERROR_NONE && solutions_prepare(request, position.puzzle, error) &&
                  add_position(list, &position, error);
             has_begun = true;
@@ -136,7 +136,7 @@ static bool answer_line(AnswerStream *stream, int number, const char *line, Erro
     SolveRequest *request = stream->request;
     Position position;
     Error why;
-    if (batch_parse_line(request->parameters, line, &position, &why) &&
+    if (batch_parse_line(request, line, &position, &why) &&
         solutions_prepare(request, position.puzzle, &why))
         return emit_answer(stream, number, solutions_find(request, &position, error), error);
     if (batch_is_filler(line) || (!stream->answered && batch_is_header(line)))

@@ -15,9 +15,17 @@ static size_t cell_length(const char *cell)
     return length;
 }
 
-bool batch_parse_line(const json_t *parameters, const char *line, Position *position, Error *error)
+static bool parse_state(const SolveRequest *request, const char *text, Position *position,
+                        Error *error)
 {
-    if (position_parse(parameters, line, position, error))
+    return position_parse(request->parameters, text, position, error) &&
+           target_apply(&request->target, text, position, error);
+}
+
+bool batch_parse_line(const SolveRequest *request, const char *line, Position *position,
+                      Error *error)
+{
+    if (parse_state(request, line, position, error))
         return true;
     if (strlen(line) > STATE_BYTES_MAX)
         return false;
@@ -29,7 +37,7 @@ bool batch_parse_line(const json_t *parameters, const char *line, Position *posi
         at += length;
         Position found;
         Error why;
-        if (position_parse(parameters, cell, &found, &why)) {
+        if (parse_state(request, cell, &found, &why)) {
             *position = found;
             states++;
         } else if (why.kind == ERROR_IMPOSSIBLE && error->kind != ERROR_IMPOSSIBLE) {

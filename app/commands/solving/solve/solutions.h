@@ -1,7 +1,7 @@
 // The searches of one `solve` request, and the result of each.
 #pragma once
 
-#include "app/commands/solving/position.h"
+#include "app/commands/solving/target.h"
 #include "controller/rig_score.h"
 
 // How the cubes of one size are searched.
@@ -15,6 +15,7 @@ typedef struct {
 typedef struct {
     App *app;
     const json_t *parameters;
+    Target target;
     SearchSetup setups[SIZE_LARGEST + 1];
 } SolveRequest;
 

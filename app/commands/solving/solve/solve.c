@@ -1,7 +1,6 @@
 // solve: one position, or a batch of them.
 #include "app/commands/parameters.h"
 #include "app/commands/solving/solve/batch.h"
-#include "app/commands/solving/target.h"
 #include "common/puzzle/text/state.h"
 
 static bool solve_given(SolveRequest *request, json_t **result, Error *error)
@@ -11,8 +10,11 @@ static bool solve_given(SolveRequest *request, json_t **result, Error *error)
     if (request_text(parameters, "rig") && !request_text(parameters, "state") &&
         !request_text(parameters, "puzzle") && !request_rig(parameters, 0, &rig, error))
         return false;
+    const Puzzle aimed_at = request->target.position.puzzle;
     Position position;
-    if (!position_read(parameters, (Puzzle)rig.kinematics.size, &position, error) ||
+    if (!position_read(parameters, aimed_at ? aimed_at : (Puzzle)rig.kinematics.size, &position,
+                       error) ||
+        !target_apply(&request->target, request_text(parameters, "state"), &position, error) ||
         !solutions_prepare(request, position.puzzle, error))
         return false;
     *result = solutions_find(request, &position, error);
@@ -33,20 +35,18 @@ static bool check_request(const json_t *parameters, bool is_batch, Error *error)
         error_record(error, ERROR_INPUT, "only a batch can be streamed");
         return FAIL_SUGGESTING(error, "", "--batch -");
     }
-    if (!is_batch)
-        return true;
     Rig rig;
-    return (!request_text(parameters, "rig") || request_rig(parameters, 0, &rig, error)) &&
-           position_check_target(parameters, error);
+    return !is_batch || !request_text(parameters, "rig") || request_rig(parameters, 0, &rig, error);
 }
 
 static bool solve(App *app, const json_t *parameters, json_t **result, Error *error)
 {
     const bool is_batch =
         request_text(parameters, "batch") || json_object_get(parameters, "states");
-    if (!check_request(parameters, is_batch, error))
-        return false;
     SolveRequest request = {.app = app, .parameters = parameters};
+    if (!check_request(parameters, is_batch, error) ||
+        !target_read(parameters, &request.target, error))
+        return false;
     bool ok = false;
     if (!is_batch)
         ok = solve_given(&request, result, error);

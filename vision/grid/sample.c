@@ -2,11 +2,13 @@
 // median.
 #include "vision/grid/sample.h"
 
+#include "vision/grid/median.h"
+
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
-enum { ACROSS = 13, SAMPLES_MAX = ACROSS * ACROSS, KEYS = 3 * 255 + 1 };
+enum { ACROSS = 13, SAMPLES_MAX = ACROSS * ACROSS };
+_Static_assert((int)SAMPLES_MAX <= (int)MEDIAN_PIXELS_MAX, "all samples are averaged at once");
 
 static const float LEAST_FINGER_CONTRAST = 60; // summed over the channels
 
@@ -40,17 +42,6 @@ double grid_sample_width(const Grid *grid)
     return fmin(0.68, fmax(0.45, 0.85 * grid->fill));
 }
 
-static int median_of(const int *keys, int count)
-{
-    uint8_t histogram[KEYS] = {0};
-    for (int i = 0; i < count; i++)
-        histogram[keys[i]]++;
-    int median = 0;
-    for (int below = histogram[0]; below <= count / 2;)
-        below += histogram[++median];
-    return median;
-}
-
 // Samples a box, whose middle and sides are in columns and rows.
 static void sample_box(const Grid *grid, const Picture *picture, Point2 middle, Point2 sides,
                        float rgb[3])
@@ -65,26 +56,7 @@ static void sample_box(const Grid *grid, const Picture *picture, Point2 middle, 
             pixels[count++] =
                 grid_pixel(grid, picture, middle.x + sides.x * x, middle.y + sides.y * y);
     }
-    int distances[SAMPLES_MAX] = {0};
-    for (int channel = 0; channel < 3; channel++) {
-        int levels[SAMPLES_MAX];
-        for (int i = 0; i < count; i++)
-            levels[i] = pixels[i][channel];
-        const int median = median_of(levels, count);
-        for (int i = 0; i < count; i++)
-            distances[i] += abs(levels[i] - median);
-    }
-    const int furthest = median_of(distances, count);
-    double sums[3] = {0};
-    double kept = 0;
-    for (int i = 0; i < count; i++)
-        if (distances[i] <= furthest) {
-            for (int channel = 0; channel < 3; channel++)
-                sums[channel] += pixels[i][channel];
-            kept++;
-        }
-    for (int channel = 0; channel < 3; channel++)
-        rgb[channel] = (float)(sums[channel] / kept);
+    median_trimmed_mean(pixels, count, rgb);
 }
 
 void grid_sample(const Grid *grid, const Picture *picture, int column, int row, float rgb[3])

@@ -1,9 +1,12 @@
 // Makes patches, and samples them by a trimmed mean.
 #include "vision/view/patch.h"
 
+#include "vision/grid/median.h"
+
 #include <stdlib.h>
 
-enum { GRID_ACROSS = 7, KEYS = 3 * 255 + 1 };
+enum { GRID_ACROSS = 7 };
+_Static_assert((int)PATCH_POINTS <= (int)MEDIAN_PIXELS_MAX, "all points are averaged at once");
 
 static const double GRID_WIDTH = 0.5; // of the square that is sampled, in stickers
 
@@ -51,39 +54,13 @@ const uint8_t *patch_pixel(PatchPoint point, const Picture *picture)
                       (int)((point.y + 0.5) * picture->height / PATCH_SCALE));
 }
 
-static int median_of(const int *keys, int count)
-{
-    uint8_t histogram[KEYS] = {0};
-    for (int i = 0; i < count; i++)
-        histogram[keys[i]]++;
-    int median = 0;
-    for (int below = histogram[0]; below <= count / 2;)
-        below += histogram[++median];
-    return median;
-}
-
 void patch_sample(const Patch *patch, const Picture *picture, uint8_t rgb[3])
 {
-    int levels[3][PATCH_POINTS];
-    for (int i = 0; i < patch->count; i++) {
-        const uint8_t *pixel = patch_pixel(patch->points[i], picture);
-        for (int channel = 0; channel < 3; channel++)
-            levels[channel][i] = pixel[channel];
-    }
-    int distances[PATCH_POINTS] = {0};
-    for (int channel = 0; channel < 3; channel++) {
-        const int median = median_of(levels[channel], patch->count);
-        for (int i = 0; i < patch->count; i++)
-            distances[i] += abs(levels[channel][i] - median);
-    }
-    const int furthest = median_of(distances, patch->count);
-    for (int channel = 0; channel < 3; channel++) {
-        double sum = 0;
-        double kept = 0;
-        for (int i = 0; i < patch->count; i++) {
-            sum += distances[i] <= furthest ? levels[channel][i] : 0;
-            kept += distances[i] <= furthest;
-        }
-        rgb[channel] = (uint8_t)lrint(sum / kept);
-    }
+    const uint8_t *pixels[PATCH_POINTS];
+    for (int i = 0; i < patch->count; i++)
+        pixels[i] = patch_pixel(patch->points[i], picture);
+    float mean[3];
+    median_trimmed_mean(pixels, patch->count, mean);
+    for (int channel = 0; channel < 3; channel++)
+        rgb[channel] = (uint8_t)lrintf(mean[channel]);
 }

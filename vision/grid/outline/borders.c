@@ -2,6 +2,7 @@
 // seam that is too faint to part two blobs.
 #include "vision/grid/outline/borders.h"
 
+#include "vision/grid/median.h"
 #include "vision/grid/sample.h"
 
 #include <stdlib.h>
@@ -32,19 +33,6 @@ static int tolerance_of(const CellColour *cell)
     return 20 + (cell->rgb[0] + cell->rgb[1] + cell->rgb[2]) / 10;
 }
 
-// Builds the median from its highest bit down.
-static int median_of(const int values[CELL_SAMPLES])
-{
-    int median = 0;
-    for (int bit = 128; bit; bit /= 2) {
-        int above = 0;
-        for (int i = 0; i < CELL_SAMPLES; i++)
-            above += values[i] >= median + bit;
-        median += 2 * above >= CELL_SAMPLES ? bit : 0;
-    }
-    return median;
-}
-
 CellColour cell_at(const Picture *picture, const Grid *grid, int column, int row, double reach)
 {
     int levels[3][CELL_SAMPLES];
@@ -56,7 +44,9 @@ CellColour cell_at(const Picture *picture, const Grid *grid, int column, int row
         for (int channel = 0; channel < 3; channel++)
             levels[channel][i] = pixel[channel];
     }
-    CellColour cell = {.rgb = {median_of(levels[0]), median_of(levels[1]), median_of(levels[2])}};
+    CellColour cell = {0};
+    for (int channel = 0; channel < 3; channel++)
+        cell.rgb[channel] = median_of(levels[channel], CELL_SAMPLES);
     int odd = 0;
     int steps[CELL_SAMPLES] = {0};
     for (int i = 0; i < CELL_SAMPLES; i++) {
@@ -66,7 +56,7 @@ CellColour cell_at(const Picture *picture, const Grid *grid, int column, int row
         for (int channel = 0; channel < 3; channel++)
             steps[i] += abs(levels[channel][i] - levels[channel][beside]);
     }
-    cell.roughness = median_of(steps);
+    cell.roughness = median_of(steps, CELL_SAMPLES);
     cell.is_even = odd <= ODD_SAMPLES_MAX;
     return cell;
 }

@@ -405,14 +405,14 @@ bool rig_calibration_undo(RigCalibration *calibration, Robot *robot, Error *erro
                            "undo", error);
 }
 
-bool rig_calibration_learn(RigCalibration *calibration, const Observations *scan, const Cube *cube,
+bool rig_calibration_learn(RigCalibration *calibration, const Observations *look, const Scan *scan,
                            Error *error)
 {
     CalibratedRig *calibrated = &calibration->calibrated;
     bool is_taught = false;
     if (!calibrated->rig.attempt.keeps_learning || !calibration->store.has_file)
         return true;
-    if (!teaching_add_scan(&calibrated->vision_calibration, scan, cube, &is_taught, error))
+    if (!teaching_add_scan(&calibrated->vision_calibration, look, scan, &is_taught, error))
         return false;
     return !is_taught || solves_save(&calibration->store, calibrated, error);
 }
@@ -425,8 +425,7 @@ bool rig_calibration_forget_solves(RigCalibration *calibration, int *frames, Err
     if (!solves_remove(&calibration->store, error))
         return false;
     *frames = vision_calibration_count_solve_frames(&calibrated->vision_calibration);
-    for (int i = 0; i < calibrated->rig.cameras.count; i++)
-        calibrated->vision_calibration.cameras[i].from_solves = 0;
+    vision_calibration_forget_solves(&calibrated->vision_calibration);
     return vision_calibration_fit(&calibrated->vision_calibration, calibrated->rig.cameras.count,
                                   error);
 }

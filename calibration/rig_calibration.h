@@ -67,9 +67,9 @@ bool rig_calibration_adopt(RigCalibration *calibration, Robot *robot, const char
 // Gives the rig the calibration that it had before the last change. Undoing is a change too.
 bool rig_calibration_undo(RigCalibration *calibration, Robot *robot, Error *error);
 
-// Teaches the cameras the frames of a scan, which a solve has proved to show this cube, and saves
+// Teaches the cameras the frames of a look, whose scan a solve has proved, and saves
 // that. It does nothing if the rig file says not to, or the cameras are not calibrated.
-bool rig_calibration_learn(RigCalibration *calibration, const Observations *scan, const Cube *cube,
+bool rig_calibration_learn(RigCalibration *calibration, const Observations *look, const Scan *scan,
                            Error *error);
 // Takes back all that solves have taught, and sets `frames` to how many frames that was.
 bool rig_calibration_forget_solves(RigCalibration *calibration, int *frames, Error *error);

@@ -231,6 +231,10 @@ static bool solve(AttemptRun *run, Solution *solution)
     announce(run, STEP_CONFIRM);
     if (!look(run, false))
         return FAIL_IN(run->error, "cannot confirm the result");
+    const Cube solved = cube_solved(run->seen.cube.size);
+    if (!look_check_way_up(&run->seen, run->options->target ? run->options->target : &solved,
+                           run->error))
+        return FAIL_IN(run->error, "cannot confirm the result");
     return true;
 }
 
@@ -254,6 +258,8 @@ static bool scan_and_solve(AttemptRun *run)
     end_split(run, &attempt->scan_ms, now_ns(run));
     if (!scanned)
         return false;
+    if (!look_check_way_up(&run->seen, run->options->scrambled, run->error))
+        return false;
     attempt->scan = run->seen;
     attempt->read_ns = clock_real_ns() - run->controller->framed_ns;
     look_keep_as_scan(run->controller);
@@ -268,6 +274,7 @@ static bool scan_and_solve(AttemptRun *run)
         if (!solve(run, &(Solution){0}))
             return false;
     }
+    attempt->rests_on_upright = run->seen.rests_on_upright;
     return true;
 }
 

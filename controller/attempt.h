@@ -32,6 +32,7 @@ typedef struct {
     bool started;
     bool solved; // as the camera saw it; if it is unconfirmed, the last move was made
     bool is_unconfirmed; // its cube was given, and no camera looked at the result
+    bool rests_on_upright; // it is solved only if its hidden centres lie as in calibration
     bool is_scan_proved; // the camera saw that the first solution did what it should
     bool was_corrected; // a person changed the first scan
     bool is_at_rest; // it failed, but the driver was not stopped and knows its positions
@@ -42,6 +43,7 @@ typedef struct {
     int recoveries; // at most
     CapturedFrames *frames; // may be NULL
     const Scan *given; // if not NULL, the cube that the robot holds; no camera is then used
+    const Cube *scrambled; // if not NULL, the cube that a known scramble has made
     const Cube *target; // if not NULL, the cube to end at in place of a solved one
     // Each of the four functions may be NULL.
     // Is called when all is prepared. Waits for the start signal, and gives its time.

@@ -2,6 +2,7 @@
 #include "controller/look.h"
 
 #include "common/base/memory.h"
+#include "common/puzzle/target.h"
 #include "vision/frame.h"
 
 enum { SECOND_LOOKS = 2, DOUBTS_MAX = 32 };
@@ -152,6 +153,25 @@ LookResult look_at_cube(Controller *controller, const ScanPlan *scan_plan, Captu
     observations_free(controller->last_look);
     controller->last_look = observations;
     return result;
+}
+
+bool look_check_way_up(const Scan *scan, const Cube *expected, Error *error)
+{
+    if (!scan->rests_on_upright || !expected || target_is_reached(&scan->cube, expected))
+        return true;
+    const int area = scan->cube.size * scan->cube.size;
+    for (Symmetry rotation = 1; rotation < ROTATION_COUNT; rotation++) {
+        Cube turned = scan->cube;
+        Cube other_centres = scan->cube;
+        cube_rotate(&turned, rotation);
+        for (int centre = area / 2; centre < FACE_COUNT * area; centre += area)
+            other_centres.colour[centre] = turned.colour[centre];
+        if (target_is_reached(&other_centres, expected))
+            return FAIL(error, ERROR_FAILED,
+                        "the cube lies another way up than in calibration, and the cameras cannot "
+                        "see its centres. Load it the same way up as in calibration");
+    }
+    return true;
 }
 
 void look_keep_as_scan(Controller *controller)

@@ -12,5 +12,8 @@ typedef enum { LOOK_SURE, LOOK_UNSURE, LOOK_FAILED } LookResult;
 // frame. Stickers in doubt are photographed again. Keeps the frames in `frames`, which may be NULL.
 LookResult look_at_cube(Controller *controller, const ScanPlan *scan_plan, CapturedFrames *frames,
                         Scan *scan, Error *error);
+// Fails if the scan's hidden centres were assumed, and it shows the `expected` cube but for them.
+// The cube then lies another way up than in calibration. `expected` may be NULL.
+bool look_check_way_up(const Scan *scan, const Cube *expected, Error *error);
 // Makes the last look the controller's `scan_look`, which later looks do not replace.
 void look_keep_as_scan(Controller *controller);

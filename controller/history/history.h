@@ -31,10 +31,11 @@ void history_disarm(History *history);
 // Completes the armed attempt with the fields of record_of_result, and perhaps `unscrambled` and
 // `scramble`. Then adds the rest of its record to `result`.
 bool history_finish(History *history, json_t *result, Error *error);
-// Stores an attempt's frames as JPEG. Then drops the frames of the oldest attempts, until the rest
-// fit in `limit_mb`.
+// Stores an attempt's frames as JPEG, with the `solves` that they were read by, which may be NULL
+// (see teaching_to_json). Then drops both for the oldest attempts, until the rest fit in
+// `limit_mb`.
 bool history_add_frames(History *history, int64_t id, const CapturedFrames *captured,
-                        int64_t start_ns, int limit_mb, Error *error);
+                        json_t *solves, int64_t start_ns, int limit_mb, Error *error);
 // Gives the attempt with the `id` in `changes` whichever of `excluded`, `label` and `note` are
 // there. An empty text takes a label or a note away.
 bool history_amend(History *history, const json_t *changes, Error *error);
@@ -78,6 +79,8 @@ json_t *history_setups(History *history, const HistoryQuery *query, Error *error
 // Returns a new reference to two `setups` and their `difference`, the second less the first, or
 // NULL.
 json_t *history_compare(History *history, const int64_t ids[2], Error *error);
+// Gives an attempt's record the `solves` that were stored with its frames, if there are any.
+bool history_add_solves(History *history, json_t *record, Error *error);
 // Takes one frame of an attempt. `about` and `jpeg` are only lent. Returns false to stop with an
 // error.
 typedef bool HistoryFrame(void *context, json_t *about, const void *jpeg, size_t size,

@@ -151,6 +151,8 @@ json_t *record_of_result(const Controller *controller, const Attempt *attempt, c
         "confidence", record_confidence(attempt), "recoveries", attempt->recoveries, "throttled",
         *throttled ? throttled : NULL, "groups", groups);
     json_decref(solution);
+    if (attempt->rests_on_upright)
+        json_object_set_new(record, "rests_on_upright", json_true());
     return record;
 }
 

@@ -14,6 +14,7 @@
 #include "controller/operations/jog.h"
 #include "controller/operations/scrambling.h"
 #include "controller/robot/homing/homing.h"
+#include "vision/robot/teaching.h"
 
 #include <unistd.h>
 
@@ -26,6 +27,7 @@ typedef struct {
     const Series *series;
     const Scramble *scramble; // for the record alone; NULL if it is not known
     Scan known; // the cube of an unconfirmed attempt
+    json_t *solves; // what earlier solves had taught the cameras for this attempt; may be NULL
     int64_t id; // in the history; 0 until it has a row there
     PowerMonitor power;
     bool may_go_on; // it was a DNF, and the robot is ready for another attempt
@@ -199,9 +201,13 @@ static void keep_last_frames(const SeriesRound *round, const Attempt *attempt,
     const RobotConfig *config = round->config;
     if (!frames->count || !config->rig->attempt.frames_mb)
         return;
-    const LastRun run = {&config->rig->kinematics,   config->rig_text,
-                         round->series->calibration, frames,
-                         attempt->start_ns,          failure};
+    const LastRun run = {&config->rig->kinematics,
+                         config->rig_text,
+                         round->series->calibration,
+                         round->solves,
+                         frames,
+                         attempt->start_ns,
+                         failure};
     char folder[PATH_MAX];
     Error said;
     if (last_run_folder(config->simulated_driver != NULL, folder, &said) &&
@@ -237,7 +243,7 @@ static bool report_result(SeriesRound *round, const Controller *controller, cons
     if (!is_saved)
         return false;
     if (round->config->rig->attempt.frames_mb &&
-        !history_add_frames(series->history, round->id, frames, attempt->start_ns,
+        !history_add_frames(series->history, round->id, frames, round->solves, attempt->start_ns,
                             round->config->rig->attempt.frames_mb, error))
         return FAIL_IN(error, "the result is saved, but not its frames");
     return true;
@@ -282,12 +288,15 @@ static bool time_attempt(SeriesRound *round, Controller *controller, Error *erro
     const Series *series = round->series;
     const Rig *rig = round->config->rig;
     CapturedFrames frames = {.drops_early_looks = !series->history};
+    const Cube scrambled =
+        round->scramble ? scramble_result(round->scramble, rig->kinematics.size) : (Cube){0};
     Attempt attempt;
     const AttemptOptions options = {
         .thinking = series->thinking,
         .recoveries = rig->attempt.recoveries,
         .frames = &frames,
         .given = series_is_unconfirmed(series) ? &round->known : NULL,
+        .scrambled = round->scramble ? &scrambled : NULL,
         .target = series->target,
         .await_start = await_start,
         .on_step = on_step,
@@ -307,12 +316,15 @@ static bool time_attempt(SeriesRound *round, Controller *controller, Error *erro
         ok = FAIL(error, ERROR_FAILED, "the cube was not scrambled");
     Error why;
     bool is_saved = false;
+    // The listener may teach the cameras this solve too, before the frames are saved.
+    round->solves = teaching_to_json(controller->parts.vision_calibration, &rig->cameras);
     if (!attempt.started)
         disarm(round);
     else if (ok)
         ok = report_result(round, controller, &attempt, &frames, NULL, error);
     else
         is_saved = report_result(round, controller, &attempt, &frames, error->message, &why);
+    json_decref(round->solves);
     captured_frames_release(&frames);
     if (attempt.is_at_rest)
         recover_or_stop(round, is_saved, &why, error);

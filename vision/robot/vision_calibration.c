@@ -24,6 +24,12 @@ void calibrated_camera_add_solve(CalibratedCamera *camera, const ViewExample *ex
     oldest[camera->from_solves++] = *example;
 }
 
+void vision_calibration_forget_solves(VisionCalibration *calibration)
+{
+    for (int i = 0; i < RIG_CAMERAS_MAX; i++)
+        calibration->cameras[i].from_solves = 0;
+}
+
 int vision_calibration_count_solve_frames(const VisionCalibration *calibration)
 {
     int count = 0;

@@ -23,13 +23,15 @@ typedef struct {
     bool has_colours; // whether every camera's colours have been learnt
 } VisionCalibration;
 
-// Drops all of a camera's examples. Like the next two functions, that counts from the next
+// Drops all of a camera's examples. Like the next three functions, that counts from the next
 // vision_calibration_fit.
 void calibrated_camera_forget(CalibratedCamera *camera);
 // Adds an example from calibration, unless the camera has its fill. It must have none from solves.
 void calibrated_camera_teach(CalibratedCamera *camera, const ViewExample *example);
 // Adds an example from a confirmed solve. If there is no room, the oldest of those gives way.
 void calibrated_camera_add_solve(CalibratedCamera *camera, const ViewExample *example);
+// Drops every camera's examples from solves.
+void vision_calibration_forget_solves(VisionCalibration *calibration);
 // Returns how many examples from solves the cameras have in all.
 int vision_calibration_count_solve_frames(const VisionCalibration *calibration);
 // Learns the colours of the first `cameras` cameras from their examples, and sets `has_colours`.

@@ -20,6 +20,8 @@ void print_attempt(const json_t *result)
     printf("%s)%s%s", number_of(result, "recoveries") > 0 ? "; with a recovery" : "",
            text_is(result, "kind", "real") ? "" : "  ",
            text_is(result, "kind", "real") ? "" : text_of(result, "kind"));
+    if (flag_of(result, "rests_on_upright"))
+        printf("  [hidden centres assumed]");
     if (*text_of(result, "unscrambled"))
         printf("  [does not count: %s]", text_of(result, "unscrambled"));
     puts(flag_of(result, "excluded") ? "  [excluded]" : "");
@@ -156,6 +158,10 @@ void print_replay(const json_t *result)
     const double seconds = seconds_of(json_object_get(result, "ms"), "total");
     if (flag_of(result, "confirmed"))
         printf("The evidence bears out a %s time of %.3f s.\n", text_of(result, "kind"), seconds);
+    else if (flag_of(result, "verified") && flag_of(result, "rests_on_upright"))
+        printf("The evidence bears out a %s time of %.3f s, if the cube was the same way up as in "
+               "calibration: no camera saw the centres.\n",
+               text_of(result, "kind"), seconds);
     else if (flag_of(result, "verified"))
         printf("The moves fit the state and a time of %.3f s. But the attempt is %s: no camera "
                "saw the cube, so it is no record.\n",

@@ -7,6 +7,9 @@ static const char *outcome_words(const json_t *result)
 {
     if (!flag_of(result, "solved"))
         return "Not solved.";
+    if (flag_of(result, "rests_on_upright"))
+        return "Solved, if the cube is the same way up as in calibration: no camera saw the "
+               "centres.";
     return flag_of(result, "confirmed")
                ? "Solved."
                : "Every move is made. Unconfirmed: no camera saw the result.";

@@ -37,8 +37,10 @@ static bool replay_evidence(const AttemptEvidence *evidence, json_t **result, Er
     const bool verified = evidence_verify(evidence, &cube, &calibrated->rig,
                                           &calibrated->vision_calibration, checks, error);
     free(calibrated);
-    *result = json_pack("{sb sb sO* sO* so so*}", "verified", verified, "confirmed",
-                        verified && !evidence_is_unconfirmed(record), "kind",
+    const bool rests_on_upright = request_flag(record, "rests_on_upright");
+    *result = json_pack("{sb sb so* sO* sO* so so*}", "verified", verified, "confirmed",
+                        verified && !evidence_is_unconfirmed(record) && !rests_on_upright,
+                        "rests_on_upright", rests_on_upright ? json_true() : NULL, "kind",
                         json_object_get(record, "kind"), "ms", json_object_get(record, "ms"),
                         "checks", checks, "unscrambled", scramble_fault(record, &cube));
     return reply_made(*result, error) && verified;

@@ -5,6 +5,7 @@
 #include "common/base/io/file.h"
 #include "common/base/memory.h"
 #include "controller/history/evidence/looks/rescan.h"
+#include "vision/robot/teaching.h"
 
 #include <string.h>
 #include <strings.h>
@@ -36,16 +37,25 @@ static int size_of(const json_t *record)
     return 0;
 }
 
-CalibratedRig *stored_looks_rig(const AttemptEvidence *evidence, Error *error)
+static bool parse_rig(const AttemptEvidence *evidence, CalibratedRig *calibrated, Error *error)
 {
     const json_t *record = evidence->record;
     const char *name = request_text(record, "rig");
+    if (!calibrated_rig_parse(evidence->rig_text, name ? name : "rig.ini", size_of(record),
+                              json_object_get(record, "calibration"), calibrated, error))
+        return FAIL_IN(error, "its rig or its calibration");
+    const json_t *solves = json_object_get(record, "solves");
+    if (solves && !teaching_from_json(solves, &calibrated->rig.cameras,
+                                      &calibrated->vision_calibration, error))
+        return FAIL_IN(error, "its solves");
+    return true;
+}
+
+CalibratedRig *stored_looks_rig(const AttemptEvidence *evidence, Error *error)
+{
     CalibratedRig *calibrated = memory_new(1, sizeof *calibrated, error);
-    if (!calibrated ||
-        calibrated_rig_parse(evidence->rig_text, name ? name : "rig.ini", size_of(record),
-                             json_object_get(record, "calibration"), calibrated, error))
+    if (!calibrated || parse_rig(evidence, calibrated, error))
         return calibrated;
-    error_add_context(error, "its rig or its calibration");
     free(calibrated);
     return NULL;
 }

@@ -144,7 +144,7 @@ static json_t *run_json(const SeriesEvents *events, const Controller *controller
     json_t *solution = record_solution(&app_rig(app)->kinematics, attempt);
     json_t *result = json_pack(
         "{sb sb ss so* sb ss so sO sO so* si so so}", "solved", !reason, "confirmed",
-        !reason && !attempt->is_unconfirmed, "puzzle",
+        !reason && !attempt->is_unconfirmed && !attempt->rests_on_upright, "puzzle",
         puzzle_name((Puzzle)app_rig(app)->kinematics.size), "reason",
         reason ? record_text(reason) : NULL, "simulated", app_twin(app) != NULL, "rig",
         app_rig(app)->kinematics.name, "state",
@@ -153,6 +153,8 @@ static json_t *run_json(const SeriesEvents *events, const Controller *controller
         "confidence", record_confidence(attempt), "recoveries", attempt->recoveries, "ms",
         record_splits(attempt), "actions", actions_json(controller, attempt));
     json_decref(solution);
+    if (attempt->rests_on_upright)
+        json_object_set_new(result, "rests_on_upright", json_true());
     if (attempt->was_corrected)
         json_object_set_new(result, "corrected", json_true());
     if (attempt->review_start_ns)
@@ -222,7 +224,7 @@ static void follow_up_scan(App *app, const Controller *controller, const Attempt
         app_warn(app, &warning);
     }
     if (look && attempt->is_scan_proved &&
-        !rig_calibration_learn(app_calibration(app), look, &attempt->scan.cube, &warning)) {
+        !rig_calibration_learn(app_calibration(app), look, &attempt->scan, &warning)) {
         error_add_context(&warning, "what this solve has taught the cameras is not saved");
         app_warn(app, &warning);
     }
@@ -241,6 +243,10 @@ static void on_end(void *context, const Controller *controller, const Attempt *a
     } else {
         send_record(events, record);
     }
+    if (attempt->rests_on_upright)
+        app_notice(events->app,
+                   "the cameras cannot see the centres, so the cube was taken to be the "
+                   "same way up as in calibration; if it is not, its centres are now wrong");
     follow_up_scan(events->app, controller, attempt);
 }
 

@@ -38,7 +38,7 @@ static bool scan(App *app, const json_t *parameters, json_t **result, Error *err
     int look = 0;
     if (!read_source(source, parameters, &seen, &look, error))
         return false;
-    if (!request_text(parameters, "view"))
+    if (!request_text(parameters, "view") && !look)
         scan_report_tell(app, source, &seen);
     else if (seen.rests_on_upright)
         app_notice(app, "the centres are hidden, so the cube was taken to be the same way up as in "

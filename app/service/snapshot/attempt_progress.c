@@ -9,10 +9,10 @@
 #include <string.h>
 
 static const char *const SCAN_FIELDS[] = {"state", "doubtful", "confidence", NULL};
-static const char *const RESULT_FIELDS[] = {"id",          "kind",      "solved",     "confirmed",
-                                            "reason",      "ms",        "length",     "solution",
-                                            "simulated",   "corrected", "recoveries", "counts",
-                                            "unscrambled", "target",    NULL};
+static const char *const RESULT_FIELDS[] = {
+    "id",          "kind",     "solved",           "confirmed", "reason",     "ms",
+    "length",      "solution", "simulated",        "corrected", "recoveries", "counts",
+    "unscrambled", "target",   "rests_on_upright", NULL};
 
 static void forget_attempt(AttemptProgress *progress)
 {

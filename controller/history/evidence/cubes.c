@@ -193,8 +193,14 @@ bool cubes_check_confirmation(Verification *verification, Error *error)
     if (!cubes_check_finish(verification, error))
         return false;
     Scan scan;
-    return frame_log_scan(&verification->frames, verification->frames.look_count - 1,
-                          verification->vision_calibration, &scan, error) &&
-           (cube_is_solved(&scan.cube) ||
-            FAIL(error, ERROR_FAILED, "the last look shows an unsolved cube"));
+    if (!frame_log_scan(&verification->frames, verification->frames.look_count - 1,
+                        verification->vision_calibration, &scan, error))
+        return false;
+    if (!cube_is_solved(&scan.cube))
+        return FAIL(error, ERROR_FAILED, "the last look shows an unsolved cube");
+    if (scan.rests_on_upright &&
+        !json_is_true(json_object_get(verification->evidence->record, "rests_on_upright")))
+        return FAIL(error, ERROR_FAILED,
+                    "the last look does not show the centres, but the record does not say so");
+    return true;
 }

@@ -69,14 +69,22 @@ bool evidence_is_unconfirmed(const json_t *record)
         attempt_kind_named(json_string_value(json_object_get(record, "kind"))));
 }
 
+static int least_version(const json_t *record)
+{
+    const bool needs_2 = evidence_is_unconfirmed(record) || json_object_get(record, "solves") ||
+                         json_object_get(record, "rests_on_upright");
+    return needs_2 ? EVIDENCE_VERSION : 1;
+}
+
 static bool give_files(void *stored_attempt, EvidenceSink *sink, void *context, Error *error)
 {
     const StoredAttempt *stored = stored_attempt;
     json_t *record = stored->record;
+    if (!history_add_solves(stored->history, record, error))
+        return false;
     FrameWriter writer = {sink, context, json_array()};
     json_object_set_new(record, "frames", writer.frames);
-    json_object_set_new(record, "evidence_version",
-                        json_integer(evidence_is_unconfirmed(record) ? EVIDENCE_VERSION : 1));
+    json_object_set_new(record, "evidence_version", json_integer(least_version(record)));
     const json_t *rig = json_object_get(record, "configuration");
     if (!sink(context, "rig.ini", json_string_value(rig), json_string_length(rig), error) ||
         !history_each_frame(stored->history, json_integer_value(json_object_get(record, "id")),

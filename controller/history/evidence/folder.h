@@ -6,7 +6,7 @@
 #include "controller/history/history.h"
 
 // Writes the evidence of an attempt into a new or empty folder, or into a new archive if the path
-// ends in .zip. `record` must be in full, and gets its `frames`.
+// ends in .zip. `record` must be in full, and gets its `frames` and `solves`.
 bool evidence_write(History *history, json_t *record, const char *path, Error *error);
 // Returns the bytes of that archive, which the caller frees, or NULL.
 char *evidence_archive(History *history, json_t *record, size_t *size, Error *error);
@@ -37,6 +37,7 @@ bool evidence_is_unconfirmed(const json_t *record);
 // Returns the name of a frame's picture, by the frame's index.
 TextExcerpt evidence_frame_name(size_t index);
 
-// Version 2 adds unconfirmed attempts, which have no frames, and the frames that `run` keeps. Other
-// attempts are still written as version 1.
+// Version 2 adds unconfirmed attempts, which have no frames; the fields `solves` and
+// `rests_on_upright`; and the frames that `run` keeps. Other attempts are still written as
+// version 1.
 enum { EVIDENCE_VERSION = 2 };

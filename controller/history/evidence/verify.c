@@ -35,6 +35,9 @@ static bool check_confirmed(const Verification *verification, Error *error)
 {
     const json_t *record = verification->evidence->record;
     const json_t *confirmed = json_object_get(record, "confirmed");
+    if (json_is_true(json_object_get(record, "rests_on_upright")) && !verification->is_unconfirmed)
+        return json_is_false(confirmed) ||
+               FAIL(error, ERROR_FAILED, "an attempt that rests on upright has confirmed false");
     if (!verification->is_unconfirmed)
         return !json_is_false(confirmed) || !verification->is_solved ||
                FAIL(error, ERROR_FAILED, "confirmed is false, but the kind is not unconfirmed");

@@ -5,7 +5,9 @@
 static const char PAGE[] =
     "SELECT id, armed_at, kind, size || 'x' || size || 'x' || size AS puzzle,"
     " iif(solved, 'true', 'false') AS \"json solved\","
-    " iif(solved AND kind NOT LIKE '%unconfirmed', 'true', 'false') AS \"json confirmed\", reason,"
+    " iif(solved AND NOT rests_on_upright AND kind NOT LIKE '%unconfirmed', 'true', 'false')"
+    " AS \"json confirmed\", iif(rests_on_upright, 'true', NULL) AS \"json rests_on_upright\","
+    " reason,"
     " iif(total_ms IS NULL, NULL, json_object('scan', scan_ms, 'think', think_ms,"
     " 'move', move_ms, 'total', total_ms)) AS \"json ms\", turning_ms, sliding_ms, recoveries,"
     " length, solution, state, confidence, drift, scramble, rig, speed, time, threads, throttled,"
@@ -64,6 +66,16 @@ json_t *history_record(History *history, int64_t id, bool in_full, Error *error)
     if (history_each(history, &query, keep_record, (void *)&record, error) && !record)
         error_record(error, ERROR_INPUT, "there is no attempt %lld", (long long)id);
     return record;
+}
+
+bool history_add_solves(History *history, json_t *record, Error *error)
+{
+    json_t *row = database_first_row(
+        history, "SELECT text AS \"json solves\" FROM solves WHERE attempt = :id", record, error);
+    if (!row)
+        return false;
+    json_object_update_new(record, row);
+    return true;
 }
 
 bool history_each_frame(History *history, int64_t id, HistoryFrame *found, void *context,

@@ -43,11 +43,14 @@ static const char COPY_ATTEMPTS[] =
     " UNIQUE (" SETUP_COLUMNS "));"                                                                \
     "CREATE TABLE %s.routes (id INTEGER PRIMARY KEY, state TEXT NOT NULL, moves TEXT NOT NULL,"    \
     " is_scramble INTEGER NOT NULL);"                                                              \
+    "CREATE TABLE %s.solves (attempt INTEGER PRIMARY KEY REFERENCES attempts, text TEXT NOT "      \
+    "NULL);"                                                                                       \
     "ALTER TABLE attempts ADD COLUMN setup INTEGER REFERENCES setups;"                             \
     "ALTER TABLE attempts ADD COLUMN started INTEGER NOT NULL DEFAULT 1;"                          \
     "ALTER TABLE attempts ADD COLUMN excluded INTEGER NOT NULL DEFAULT 0;"                         \
     "ALTER TABLE attempts ADD COLUMN unscrambled TEXT;"                                            \
-    "ALTER TABLE attempts ADD COLUMN note TEXT;"
+    "ALTER TABLE attempts ADD COLUMN note TEXT;"                                                   \
+    "ALTER TABLE attempts ADD COLUMN rests_on_upright INTEGER NOT NULL DEFAULT 0;"
 
 // Version 2 has all that makes a set-up. Its attempts have a scramble only if the robot drew it,
 // and the only routes that it knows are the solutions of its DNFs.
@@ -135,8 +138,8 @@ static bool migrate_to_version_3(History *history, const char *schema, Error *er
                             call_machine_key, NULL, NULL);
     sqlite3_create_function(history->database, "scramble_fault", 5, SQLITE_UTF8, NULL,
                             call_scramble_fault, NULL, NULL);
-    char tables[1024] = "";
-    text_append(tables, sizeof tables, TABLES_OF_VERSION_3, schema, schema);
+    char tables[2048] = "";
+    text_append(tables, sizeof tables, TABLES_OF_VERSION_3, schema, schema, schema);
     return database_execute(history, tables, error) &&
            database_execute(history, FILL_VERSION_3, error);
 }

@@ -30,6 +30,7 @@ static const char ARM_DETAILS[] =
     " :scramble, 'interrupted: the program ended before the attempt did')";
 static const char FINISH_ATTEMPT[] =
     "UPDATE attempts SET started = 1, solved = :solved, unscrambled = :unscrambled,"
+    " rests_on_upright = ifnull(:rests_on_upright, 0),"
     " total_ms = :total, scan_ms = :scan, think_ms = :think,"
     " move_ms = :move, turning_ms = :turning_ms, sliding_ms = :sliding_ms WHERE id = :id";
 static const char FINISH_DETAILS[] =
@@ -192,32 +193,29 @@ static bool add_frame(History *history, int64_t id, const CapturedFrame *photo, 
     "(SELECT id FROM (SELECT id, min(total_ms) FROM attempts"                                      \
     " WHERE kind = 'real' AND solved AND " COUNTS " GROUP BY size))"
 #define PAST_THE_LIMIT                                                                             \
-    "(SELECT id FROM (SELECT id, sum(frame_bytes)"                                                 \
+    "(SELECT id FROM (SELECT id, sum(frame_bytes"                                                  \
+    " + (SELECT total(length(text)) FROM solves WHERE attempt = id))"                              \
     " OVER (ORDER BY id IN " BEST_REAL_ATTEMPTS " DESC, id DESC) AS kept"                          \
     " FROM attempts WHERE frame_bytes > 0) WHERE kept > :limit)"
 
-static bool prune(History *history, const json_t *values, Error *error)
-{
-    return database_run(history, "DELETE FROM frames WHERE attempt IN " PAST_THE_LIMIT, values,
-                        error) &&
-           database_run(history, "UPDATE attempts SET frame_bytes = 0 WHERE id IN " PAST_THE_LIMIT,
-                        values, error);
-}
+static const char *const AFTER_ADDING_FRAMES[] = {
+    "INSERT INTO solves SELECT :id, :solves WHERE :solves IS NOT NULL",
+    "UPDATE attempts SET frame_bytes = (SELECT total(length(jpeg)) FROM frames"
+    " WHERE attempt = :id) WHERE id = :id",
+    "DELETE FROM frames WHERE attempt IN " PAST_THE_LIMIT,
+    "UPDATE attempts SET frame_bytes = 0 WHERE id IN " PAST_THE_LIMIT,
+    "DELETE FROM solves WHERE (SELECT frame_bytes FROM attempts WHERE id = attempt) = 0"};
 
 bool history_add_frames(History *history, int64_t id, const CapturedFrames *captured,
-                        int64_t start_ns, int limit_mb, Error *error)
+                        json_t *solves, int64_t start_ns, int limit_mb, Error *error)
 {
-    json_t *values =
-        json_pack("{sI sI}", "id", (json_int_t)id, "limit", (json_int_t)limit_mb * 1000000);
+    json_t *values = json_pack("{sI sI sO*}", "id", (json_int_t)id, "limit",
+                               (json_int_t)limit_mb * 1000000, "solves", solves);
     bool ok = database_begin(history, error);
     for (size_t i = 0; ok && i < captured->count; i++)
         ok = add_frame(history, id, &captured->items[i], start_ns, error);
-    ok = ok &&
-         database_run(history,
-                      "UPDATE attempts SET frame_bytes = (SELECT total(length(jpeg)) FROM frames "
-                      "WHERE attempt = :id) WHERE id = :id",
-                      values, error) &&
-         prune(history, values, error);
+    for (size_t i = 0; ok && i < COUNT_OF(AFTER_ADDING_FRAMES); i++)
+        ok = database_run(history, AFTER_ADDING_FRAMES[i], values, error);
     ok = database_commit(history, ok, error);
     json_decref(values);
     return ok;

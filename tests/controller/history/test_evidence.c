@@ -77,7 +77,7 @@ static AttemptEvidence evidence_of(Controller *controller, const char *rig_sourc
     AttemptEvidence evidence;
     assert_ok(history && history_arm(history, arming, &id, &error) &&
               history_finish(history, result, &error) &&
-              history_add_frames(history, id, &captured, attempt.start_ns, 100, &error) &&
+              history_add_frames(history, id, &captured, NULL, attempt.start_ns, 100, &error) &&
               history_each(history, &(HistoryQuery){.id = id, .in_full = true}, keep_record,
                            &record, &error) &&
               evidence_write(history, record, folder, &error) &&

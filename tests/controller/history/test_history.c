@@ -102,16 +102,24 @@ TEST(pruning_spares_the_record_and_pages_miss_no_attempt)
     Random random = {.state = 1};
     for (size_t i = 0; i < photo.picture.stride * 400; i++)
         photo.picture.pixels[i] = (uint8_t)random_next(&random); // about 300 kB as a JPEG
+    json_t *solves = json_pack("{si}", "version", 1);
     for (int id = 1; id <= 101; id++) {
         add(history, id == 3 ? "practice" : "real", id == 2 || id == 3 ? 3000 - id : 5000);
         assert_ok(id > 6 ||
-                  history_add_frames(history, id, &(CapturedFrames){.items = &photo, .count = 1}, 0,
-                                     1, &error));
+                  history_add_frames(history, id, &(CapturedFrames){.items = &photo, .count = 1},
+                                     solves, 0, 1, &error));
     }
     json_t *ids = json_array();
     assert_ok(history_each(history, &(HistoryQuery){0}, note_id_with_frames, ids, &error));
     char *text = json_dumps(ids, 0);
     assert_string_equal(text, "[2, 5, 6]");
+    for (int id = 1; id <= 2; id++) { // what solves had taught goes with the frames
+        json_t *record = history_record(history, id, true, &error);
+        assert_ok(record && history_add_solves(history, record, &error));
+        assert_int_equal(json_equal(json_object_get(record, "solves"), solves), id == 2);
+        json_decref(record);
+    }
+    json_decref(solves);
     json_array_clear(ids);
     assert_ok(history_each(history, &(HistoryQuery){.kind = "real"}, note_id, ids, &error));
     assert_int_equal(json_array_size(ids), 100);

@@ -2,6 +2,7 @@
 // from solves. The camera sees the six faces side by side, in two rows.
 #include "calibration/cameras/grid_check.h"
 #include "common/puzzle/pieces.h"
+#include "controller/look.h"
 #include "tests/support/support.h"
 #include "tests/vision/synthetic/synthetic.h"
 #include "vision/robot/teaching.h"
@@ -68,7 +69,7 @@ static Picture draw(const Cube *cube, Conditions conditions)
     return picture;
 }
 
-static void calibrate(int size)
+static void calibrate_with(int size, bool has_hubs)
 {
     random_numbers = (Random){.state = (uint64_t)size};
     rig = (Rig){.kinematics.size = size, .cameras = {1, .at = {{"side", .is_located = true}}}};
@@ -76,13 +77,16 @@ static void calibrate(int size)
     camera->view.size = size;
     for (int place = 0; place < sticker_count(size); place++) {
         const Grid grid = grid_of(size, (int)sticker_face(size, place));
+        if (has_hubs && place % 9 == 4)
+            continue;
         camera->view.patches[place] =
             patch_from_grid(&grid, place % size, place / size % size, WIDTH, HEIGHT);
     }
     Picture pictures[LESSONS];
     for (int i = 0; i < LESSONS; i++) {
         Cube cube = pieces_random_cube(size, &random_numbers);
-        cube_rotate(&cube, (Symmetry)random_below(&random_numbers, ROTATION_COUNT));
+        if (!has_hubs)
+            cube_rotate(&cube, (Symmetry)random_below(&random_numbers, ROTATION_COUNT));
         pictures[i] = draw(&cube, (Conditions){0});
         const ViewExample example = view_example(&camera->view, &pictures[i], &cube);
         calibrated_camera_teach(camera, &example);
@@ -91,6 +95,11 @@ static void calibrate(int size)
     assert_ok(vision_calibration_fit(&calibration, 1, &error));
     for (int i = 0; i < LESSONS; i++)
         picture_release(&pictures[i]);
+}
+
+static void calibrate(int size)
+{
+    calibrate_with(size, false);
 }
 
 static void look_at(const Cube *cube, Conditions conditions)
@@ -172,6 +181,32 @@ TEST(a_cube_is_read_or_its_twist_named_when_the_learnt_colours_no_longer_fit)
     }
 }
 
+// Half of the ways look like a cube with two swapped pieces, and the others like a legal cube.
+TEST(with_hidden_centres_each_way_up_is_refused_or_said_to_be_assumed)
+{
+    calibrate_with(3, true);
+    const Cube scrambled = pieces_random_cube(3, &random_numbers);
+    int assumed = 0;
+    for (Symmetry way = 0; way < ROTATION_COUNT; way++) {
+        Cube cube = scrambled;
+        cube_rotate(&cube, way);
+        look_at(&cube, (Conditions){0});
+        if (!resolve()) {
+            assert_refused(false, "the same way up");
+            continue;
+        }
+        assumed++;
+        assert_true(scan.rests_on_upright);
+        assert_int_equal(cube_equals_up_to_colours(&scan.cube, &cube), way == 0);
+        assert_ok(look_check_way_up(&scan, NULL, &error));
+        if (way == 0)
+            assert_ok(look_check_way_up(&scan, &scrambled, &error));
+        else // a known scramble gives the way up away
+            assert_refused(look_check_way_up(&scan, &scrambled, &error), "another way up");
+    }
+    assert_int_equal(assumed, ROTATION_COUNT / 2);
+}
+
 TEST(a_knocked_camera_is_named_and_the_light_is_not_blamed)
 {
     // A sticker is 9 pixels wide, so the second lays most patches on other stickers.
@@ -202,7 +237,8 @@ TEST(other_light_and_a_solved_cube_are_no_knock)
 static bool teach(const Cube *cube)
 {
     bool is_taught = false;
-    assert_ok(teaching_add_scan(&calibration, observations, cube, &is_taught, &error));
+    assert_ok(
+        teaching_add_scan(&calibration, observations, &(Scan){.cube = *cube}, &is_taught, &error));
     return is_taught;
 }
 
@@ -269,6 +305,7 @@ TEST(a_grid_is_on_a_sticker_only_where_one_is)
 RUN_TESTS(CASE(a_legal_cube_is_read_even_with_a_corner_hidden),
           CASE(a_misbuilt_cube_is_refused_and_named),
           CASE(a_cube_is_read_or_its_twist_named_when_the_learnt_colours_no_longer_fit),
+          CASE(with_hidden_centres_each_way_up_is_refused_or_said_to_be_assumed),
           CASE(a_knocked_camera_is_named_and_the_light_is_not_blamed),
           CASE(other_light_and_a_solved_cube_are_no_knock),
           CASE(solves_bring_the_colours_towards_a_new_light),

@@ -72,10 +72,11 @@ static bool write_frames(const LastRun *run, const char *folder, json_t *record,
 static bool write_run(const LastRun *run, const char *folder, Error *error)
 {
     json_t *record =
-        json_pack("{si ss ss ss ss sO* sb so*}", "evidence_version", EVIDENCE_VERSION, "kind", KIND,
-                  "version", FOURFOLD_VERSION, "rig", run->kinematics->name, "puzzle",
+        json_pack("{si ss ss ss ss sO* sO* sb so*}", "evidence_version", EVIDENCE_VERSION, "kind",
+                  KIND, "version", FOURFOLD_VERSION, "rig", run->kinematics->name, "puzzle",
                   puzzle_name((Puzzle)run->kinematics->size), "calibration", run->calibration,
-                  "solved", !run->reason, "reason", run->reason ? record_text(run->reason) : NULL);
+                  "solves", run->solves, "solved", !run->reason, "reason",
+                  run->reason ? record_text(run->reason) : NULL);
     bool ok = write_unsynced(folder, "rig.ini", run->rig_text, strlen(run->rig_text), error) &&
               write_frames(run, folder, record, error);
     char *text = ok ? json_dumps(record, JSON_REAL_PRECISION(12)) : NULL;

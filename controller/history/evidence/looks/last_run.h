@@ -9,7 +9,7 @@
 typedef struct {
     const Kinematics *kinematics;
     const char *rig_text;
-    json_t *calibration; // may be NULL
+    json_t *calibration, *solves; // that the frames were read by; either may be NULL
     const CapturedFrames *frames;
     int64_t start_ns; // the start signal
     const char *reason; // why it failed; NULL if the cube was solved

@@ -51,6 +51,7 @@ function showSplits(times, timedSplit = "") {
 /** @param {Message} result */
 function describeSolve({
   confirmed,
+  rests_on_upright: restsOnUpright,
   length,
   kind,
   simulated,
@@ -62,6 +63,7 @@ function describeSolve({
   const success = target ? "The target is made" : "Solved";
   const notes = [
     confirmed ? success : "Unconfirmed",
+    restsOnUpright && "the hidden centres were assumed",
     `${length} ${length === 1 ? "move" : "moves"}`,
     (simulated || kind?.startsWith("simulated")) && "simulated",
     !kind && "not recorded",

@@ -10,7 +10,6 @@
 
 enum { LIGHT_ROUNDS = 4, STICKERS_AN_OVERRULING = 16 };
 
-static const double USUAL_SQUARES = 2.6; // the median of ColourMatch.squares, if the model is true
 static const double STRANGE_NOISE = 4; // as Light.noise; a refusal is then put down to the frame
 static const double MOST_NOISE = 25;
 static const double STRANGE_SQUARES = 40;
@@ -35,6 +34,8 @@ typedef struct {
         Cube cube;
         double cost;
     } mistaken; // the cheapest alternative with a mistake
+    bool
+        may_be_misbuilt; // such an alternative fits the readings nearly as well, however rare it is
 } Look;
 
 static int compare_numbers(const void *one, const void *other)
@@ -50,12 +51,15 @@ static void rescale_noise(Light *light, const uint8_t *colours)
     size_t count = 0;
     for (int place = 0; place < sticker_count(light->appearance->size); place++) {
         ColourMatch matches[COLOUR_COUNT];
-        if (colours[place] != VIEW_HIDDEN)
-            squares[count++] = matches[light_match_all(light, place, matches)].squares;
+        if (colours[place] == VIEW_HIDDEN)
+            continue;
+        const ColourMatch *best = &matches[light_match_all(light, place, matches)];
+        if (best->channels)
+            squares[count++] = colour_match_noise(best);
     }
     qsort(squares, count, sizeof *squares, compare_numbers);
     if (count)
-        light->noise = fmax(1, light->noise * squares[count / 2] / USUAL_SQUARES);
+        light->noise = fmax(1, light->noise * squares[count / 2]);
 }
 
 // Adds the frame's costs to the look, and returns its noise. Unless `guess` is NULL, the estimate
@@ -85,7 +89,8 @@ static double add_frame(Look *look, const ViewFrame *frame, const Cube *guess)
         const int best = light_match_all(&light, place, matches);
         look->is_seen[sticker] = true;
         for (int colour = 0; colour < COLOUR_COUNT; colour++)
-            look->costs.cost[sticker][colour] += matches[colour].cost - matches[best].cost;
+            look->costs.cost[sticker][colour] +=
+                colour_match_lead(&matches[best], &matches[colour]);
         float usual[3];
         view_colour(view, place, best, usual);
         for (int channel = 0; channel < 3; channel++) {
@@ -107,7 +112,7 @@ static bool shows_other_centre(const Look *look, const uint8_t usual[FACE_COUNT]
     for (Face face = FACE_U; face < FACE_COUNT; face++) {
         const double *costs = look->costs.cost[centre_of(look, face)];
         for (int colour = 0; colour < COLOUR_COUNT; colour++)
-            if (costs[colour] < costs[usual[face]])
+            if (costs[colour] + CLEAR_COST < costs[usual[face]])
                 return true;
     }
     return false;
@@ -174,6 +179,9 @@ static void count_mistake(MistakeSearch *search, StickerMapping mapping, const C
     if (!shows)
         return;
     add_odds(look, &seen, cost);
+    // Among so many pairs of stickers, some pair seems swapped by chance.
+    look->may_be_misbuilt |= mapping.mistake.kind != MISTAKE_SWAPPED_STICKERS &&
+                             costs_of_cube(&look->costs, &seen) < look->cost + CLEAR_COST;
     if (cost < look->mistaken.cost) {
         look->mistaken.mapping = mapping;
         look->mistaken.cube = *cube;
@@ -232,7 +240,7 @@ static ViewVerdict judge(Look *look, Scan *scan, Error *error)
         return refuse(VIEW_UNFAMILIAR, unfamiliar, scan, error);
     weigh_alternatives(look, mapping);
     scan->confidence = 1 / (1 + look->odds);
-    if (look->odds < MOST_ODDS && overruled <= most_overruled) {
+    if (look->odds < MOST_ODDS && !look->may_be_misbuilt && overruled <= most_overruled) {
         *scan = (Scan){.cube = look->cube,
                        .confidence = scan->confidence,
                        .rests_on_upright = look->rests_on_centres};
@@ -302,6 +310,7 @@ void view_match(const View *view, const ViewExample *example, bool matches[STICK
         ColourMatch all[COLOUR_COUNT];
         const int best = light_match_all(&light, place, all);
         const ColourMatch *own = &all[colours[place]];
-        matches[place] = own->squares < STRANGE_SQUARES && own->cost < all[best].cost + CLEAR_COST;
+        matches[place] =
+            own->squares < STRANGE_SQUARES && colour_match_lead(&all[best], own) < CLEAR_COST;
     }
 }

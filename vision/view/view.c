@@ -36,9 +36,9 @@ bool view_has_colours(const View *view)
 
 void view_colour(const View *view, int place, int colour, float rgb[3])
 {
-    const Triple tone = view->appearance.shades[place][colour].tone;
+    const Triple level = view->appearance.shades[place][colour].level;
     for (int channel = 0; channel < 3; channel++)
-        rgb[channel] = (float)fmax(0, fmin(255, exp(tone.at[channel]) - TONE_FLOOR));
+        rgb[channel] = (float)fmax(0, fmin(255, level.at[channel]));
 }
 
 double view_noise(const View *view, int place, int colour)

@@ -3,6 +3,7 @@
 #include "tests/support/support.h"
 #include "twin/twin.h"
 #include "vision/frame.h"
+#include "vision/view/colours/match.h"
 #include "vision/view/locate.h"
 #include "vision/view/read.h"
 #include "vision/view/view_json.h"
@@ -246,6 +247,44 @@ TEST(a_finger_does_not_match_and_another_light_does)
     end();
 }
 
+// Scales the frames' readings, as a camera's gain and white balance do.
+static void relight(const double gains[3])
+{
+    for (int i = 0; i < CAMERAS * STICKERS_MAX * 3; i++) {
+        uint8_t *level = &frames[i % CAMERAS].sample.rgb[i / CAMERAS / 3][i / CAMERAS % 3];
+        *level = (uint8_t)fmin(UINT8_MAX, *level * gains[i / CAMERAS % 3]);
+    }
+}
+
+TEST(light_far_from_that_of_the_examples_is_read)
+{
+    static const double gains[][3] = {{0.25, 0.25, 0.25}, {1.4, 1, 0.55}, {0.6, 1, 1.4}};
+    start("revenger", 2, false);
+    for (size_t i = 0; i < COUNT_OF(gains); i++) {
+        const Cube cube = pieces_random_cube(2, &robot.random);
+        photograph(&cube);
+        relight(gains[i]);
+        assert_true(is_read_as(&cube));
+    }
+    end();
+}
+
+TEST(a_clipped_channel_has_the_probability_of_reaching_its_bound)
+{
+    const Triple white = tone_of((uint8_t[]){255, 255, 255});
+    const Triple above = {{0.2, 0.2, 0.2}};
+    const Matrix3 noise = matrix_of_noise(0.02, 0);
+    assert_float_equal(colour_match(white, white, noise).likelihood, 1.0 / 8, 0.001);
+    assert_true(colour_match(white, triple_plus(white, 1, above), noise).likelihood > 0.99);
+    assert_true(colour_match(white, triple_plus(white, -1, above), noise).likelihood < 0.001);
+    // An orange that is brighter than expected in all channels, of which red clips.
+    const Triple orange = tone_of((uint8_t[]){255, 160, 80});
+    const ColourMatch match = colour_match(
+        orange, triple_plus(orange, 1, (Triple){{0.1, -0.1, -0.1}}), matrix_of_noise(0.01, 0.1));
+    assert_true(match.is_open[0] && match.channels == 2 && match.squares < 2);
+    assert_float_equal(match.miss.at[0], 0.1, 0.01);
+}
+
 TEST(a_colour_that_a_place_never_showed_gets_the_places_shade_and_glare)
 {
     static View view = {.size = 4};
@@ -305,5 +344,7 @@ RUN_TESTS(CASE(a_2x2x2_is_read_and_never_misread),
           CASE(centres_that_never_changed_are_read_where_they_are_in_sight),
           CASE(hidden_centres_are_assumed_only_while_the_seen_ones_agree),
           CASE(a_finger_does_not_match_and_another_light_does),
+          CASE(light_far_from_that_of_the_examples_is_read),
+          CASE(a_clipped_channel_has_the_probability_of_reaching_its_bound),
           CASE(a_colour_that_a_place_never_showed_gets_the_places_shade_and_glare),
           CASE(patches_and_examples_come_back_from_json))

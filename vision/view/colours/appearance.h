@@ -20,9 +20,7 @@ enum {
 // How one colour looks at one place, in the usual light.
 typedef struct {
     Triple tone;
-    // How far the tone rises with glare of TONE_FLOOR levels. With the log of the gain, it rises by
-    // 1 less this.
-    Triple glare;
+    Triple level; // the same in levels; over 255 where the camera clips
     Matrix3 scatter; // of a new reading: its noise, and the uncertainty of `tone`
 } Shade;
 
@@ -36,6 +34,9 @@ typedef struct {
     double light_precision[LIGHT_TERMS_MAX * LIGHT_TERMS_MAX]; // `terms` rows of `terms`
     Shade shades[STICKERS_MAX][COLOUR_COUNT];
 } Appearance;
+
+// The tone from which a channel counts as clipped. Its true tone may be any higher one.
+#define TONE_CLIPPED log(TONE_FLOOR + 250)
 
 // Returns the tone of a reading.
 static inline Triple tone_of(const uint8_t rgb[3])

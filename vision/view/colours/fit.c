@@ -26,9 +26,10 @@ static const Spread NOISE_PRIOR = {.level = 0.06, .glare = 0.1, .tone = 0.017};
 static const double PRIOR_PLACES = 10;
 static const double PRIOR_READINGS = 6;
 // These are added to what the examples show, since later pictures vary more than a calibration's.
-static const Spread PICTURE_FLOOR = {.level = 0.3, .cast = 0.1, .glare = 0.15};
+static const Spread PICTURE_FLOOR = {.level = 0.3, .cast = 0.2, .glare = 0.18};
 static const Spread FACE_FLOOR = {.level = 0.1, .cast = 0.02, .glare = 0.1};
 static const Spread NOISE_FLOOR = {.level = 0.02, .glare = 0.03, .tone = 0.007};
+static const double CLIPPED_DOUBT = 0.04; // of a tone that the examples only bound from below
 
 typedef struct {
     uint8_t colours[STICKERS_MAX]; // hidden where the view sees nothing
@@ -57,6 +58,8 @@ typedef struct {
     Matrix3 misses[COLOUR_COUNT];
 } Round;
 
+// Returns how far glare of TONE_FLOOR levels raises a tone. The log of the gain raises it by the
+// rest of 1.
 static Triple glare_of(Triple tone)
 {
     Triple glare;
@@ -209,9 +212,10 @@ static void update_places(Fit *fit)
         for (int colour = 0; fit->sees[place] && colour < COLOUR_COUNT; colour++) {
             Shade *shade = &fit->appearance->shades[place][colour];
             const Matrix3 least = covariance_under(NOISE_FLOOR, shade->tone, shade->tone);
-            shade->glare = glare_of(shade->tone);
             matrix_add(&shade->scatter, fit->place_noise[place], &fit->noise[colour]);
             matrix_add(&shade->scatter, 1, &least);
+            for (int i = 0; i < 3; i++)
+                shade->level.at[i] = exp(shade->tone.at[i]) - TONE_FLOOR;
         }
 }
 
@@ -248,11 +252,9 @@ static void update_lights(Fit *fit)
         for (int place = 0; place < sticker_count(appearance->size); place++) {
             if (example->colours[place] == VIEW_HIDDEN)
                 continue;
-            const Shade *shade = &appearance->shades[place][example->colours[place]];
-            const ColourMatch match = light_match(&example->light, place, example->colours[place]);
-            const int first = appearance->first_term[sticker_face(appearance->size, place)];
-            example->tones[place] = triple_plus(triple_plus(shade->tone, 1, match.miss), 1,
-                                                light_effect(shade, &mean[first]));
+            const int colour = example->colours[place];
+            const ColourMatch match = light_match(&example->light, place, colour);
+            example->tones[place] = light_transfer(&example->light, place, colour, &match, mean);
             example->weights[place] = match.weight;
         }
     update_light_precision(fit, mean);
@@ -294,6 +296,16 @@ static void note_centres(Appearance *appearance, const ViewExample *examples, in
     }
 }
 
+static void doubt_clipped_tones(Appearance *appearance)
+{
+    for (int i = 0; i < STICKERS_MAX * COLOUR_COUNT; i++) {
+        Shade *shade = &appearance->shades[i / COLOUR_COUNT][i % COLOUR_COUNT];
+        for (int channel = 0; channel < 3; channel++)
+            if (shade->tone.at[channel] > TONE_CLIPPED)
+                shade->scatter.at[channel][channel] += CLIPPED_DOUBT * CLIPPED_DOUBT;
+    }
+}
+
 static void run(Fit *fit, const ViewExample *examples)
 {
     Appearance *appearance = fit->appearance;
@@ -317,6 +329,7 @@ static void run(Fit *fit, const ViewExample *examples)
         update_lights(fit);
         update_places(fit);
     }
+    doubt_clipped_tones(appearance);
 }
 
 bool appearance_fit(Appearance *appearance, int size, const bool sees[STICKERS_MAX],

@@ -1,25 +1,27 @@
 // Estimates a picture's light by Bayesian linear regression. Readings follow Student's t, so each
 // round weighs them anew. A reading is judged by the leave-one-out estimate, with its uncertainty.
+//
+// Light multiplies a shade's levels and adds glare. Each round linearises that about the last
+// estimate (Gauss-Newton).
 #include "vision/view/colours/light.h"
 
 #include <string.h>
 
-enum { NOISE_DEGREES = 7 }; // of freedom
+static const double SENSOR_NOISE = 0.005; // in tone; unlike the rest, it stays when the light dims
 
-// The likelihood of a reading that shows no sticker, such as a finger: 1 reading in 10,000,
-// anywhere in the space of tones.
-static const double STRAY_LIKELIHOOD = 1e-4 / 2.2;
-static const double T_CONSTANT = 0.07; // of Student's t in three dimensions, for NOISE_DEGREES
-
-static const double CLIPPED_MISS = 0.015;
-
-#define DARKEST log(TONE_FLOOR)
-#define BRIGHTEST log(TONE_FLOOR + 255)
-
+// What the other readings say of the light at a place.
 typedef struct {
     double covariance[LIGHT_TERMS][LIGHT_TERMS];
     double mean[LIGHT_TERMS];
+    Triple gains; // of each channel, from `mean`
 } FaceLight;
+
+// A shade in some light, and the derivatives of its tone.
+typedef struct {
+    Triple tone;
+    Triple by_gain, by_glare;
+    Triple by_shade; // by the shade's own tone, which scales its noise
+} LitShade;
 
 static void add_evidence(LightEvidence *sum, double scale, const LightEvidence *evidence)
 {
@@ -85,6 +87,11 @@ void light_start(Light *light, const Appearance *appearance, const ViewSample *s
     combine(light, colours);
 }
 
+static Triple gains_of(const double terms[LIGHT_TERMS])
+{
+    return (Triple){{exp(terms[0]), exp(terms[1]), exp(terms[2])}};
+}
+
 static FaceLight light_without(const Light *light, int place)
 {
     LightEvidence others = light->of_face[sticker_face(light->appearance->size, place)];
@@ -93,46 +100,54 @@ static FaceLight light_without(const Light *light, int place)
     memcpy(face.covariance, others.precision, sizeof face.covariance);
     invert_definite((double *)face.covariance, LIGHT_TERMS);
     multiply((double *)face.covariance, others.shift, LIGHT_TERMS, face.mean);
+    face.gains = gains_of(face.mean);
     return face;
 }
 
-Triple light_effect(const Shade *shade, const double terms[LIGHT_TERMS])
+static LitShade lit_by(const Shade *shade, Triple gains, double glare)
+{
+    LitShade lit;
+    for (int i = 0; i < 3; i++) {
+        const double level = gains.at[i] * shade->level.at[i] + TONE_FLOOR * glare;
+        const double raised = TONE_FLOOR + (level > 0 ? level : 0);
+        lit.tone.at[i] = log(raised);
+        lit.by_gain.at[i] = gains.at[i] * shade->level.at[i] / raised;
+        lit.by_glare.at[i] = TONE_FLOOR / raised;
+        lit.by_shade.at[i] = lit.by_gain.at[i] + gains.at[i] * lit.by_glare.at[i];
+    }
+    return lit;
+}
+
+// Returns how far a change of the light's terms moves a lit shade's tone.
+static Triple effect_on(const LitShade *lit, const double terms[LIGHT_TERMS])
 {
     Triple effect;
     for (int i = 0; i < 3; i++)
-        effect.at[i] =
-            (1 - shade->glare.at[i]) * terms[i] + shade->glare.at[i] * terms[LIGHT_GLARE];
+        effect.at[i] = lit->by_gain.at[i] * terms[i] + lit->by_glare.at[i] * terms[LIGHT_GLARE];
     return effect;
+}
+
+static Matrix3 noise_of(const Light *light, const Shade *shade, const LitShade *lit)
+{
+    Matrix3 noise = matrix_of_noise(SENSOR_NOISE, 0);
+    const Matrix3 scaled = matrix_scaled_by(&shade->scatter, lit->by_shade);
+    matrix_add(&noise, light->noise, &scaled);
+    return noise;
 }
 
 static ColourMatch match_in(const Light *light, const FaceLight *face, int place, int colour)
 {
     const Shade *shade = &light->appearance->shades[place][colour];
-    const Triple expected = triple_plus(shade->tone, 1, light_effect(shade, face->mean));
-    const Triple with_glare = light_effect(shade, face->covariance[LIGHT_GLARE]);
-    ColourMatch match;
-    Matrix3 scatter;
+    const LitShade lit = lit_by(shade, face->gains, face->mean[LIGHT_GLARE]);
+    const Triple with_glare = effect_on(&lit, face->covariance[LIGHT_GLARE]);
+    Matrix3 scatter = noise_of(light, shade, &lit);
     for (int i = 0; i < 3; i++) {
-        const double clipped = expected.at[i] > BRIGHTEST ? BRIGHTEST
-                               : expected.at[i] < DARKEST ? DARKEST
-                                                          : expected.at[i];
-        match.miss.at[i] = light->tones[place].at[i] - clipped;
-        const Triple with_gain = light_effect(shade, face->covariance[i]);
+        const Triple with_gain = effect_on(&lit, face->covariance[i]);
         for (int j = 0; j < 3; j++)
-            scatter.at[i][j] = light->noise * shade->scatter.at[i][j] +
-                               (1 - shade->glare.at[i]) * with_gain.at[j] +
-                               shade->glare.at[i] * with_glare.at[j];
+            scatter.at[i][j] +=
+                lit.by_gain.at[i] * with_gain.at[j] + lit.by_glare.at[i] * with_glare.at[j];
     }
-    Matrix3 precision;
-    const double determinant = matrix_invert(&scatter, &precision);
-    match.squares = matrix_squared_length(&precision, match.miss);
-    const double near = NOISE_DEGREES / (NOISE_DEGREES + match.squares);
-    _Static_assert(NOISE_DEGREES + 3 == 2 * 5, "the likelihood falls as the fifth power");
-    const double likelihood = T_CONSTANT * near * near * near * near * near / sqrt(determinant);
-    match.cost = -log(likelihood + STRAY_LIKELIHOOD);
-    match.weight =
-        near * (NOISE_DEGREES + 3) / NOISE_DEGREES * likelihood / (likelihood + STRAY_LIKELIHOOD);
-    return match;
+    return colour_match(light->tones[place], lit.tone, scatter);
 }
 
 static int match_all_in(const Light *light, const FaceLight *face, int place, ColourMatch *matches)
@@ -140,7 +155,7 @@ static int match_all_in(const Light *light, const FaceLight *face, int place, Co
     int best = 0;
     for (int colour = 0; colour < COLOUR_COUNT; colour++) {
         matches[colour] = match_in(light, face, place, colour);
-        best = matches[colour].cost < matches[best].cost ? colour : best;
+        best = matches[colour].likelihood > matches[best].likelihood ? colour : best;
     }
     return best;
 }
@@ -161,18 +176,17 @@ int light_match_all(const Light *light, int place, ColourMatch matches[COLOUR_CO
 static void add_reading(const Light *light, const FaceLight *face, const Shade *shade,
                         const ColourMatch *match, double probability, LightEvidence *evidence)
 {
-    const Triple effect = light_effect(shade, face->mean);
-    Matrix3 scatter = shade->scatter;
-    for (int i = 0; i < 3; i++) // a channel that clips as expected says nothing
-        if (shade->tone.at[i] + effect.at[i] > BRIGHTEST && match->miss.at[i] > -CLIPPED_MISS)
-            scatter.at[i][i] += 1;
-    Matrix3 precision;
-    matrix_invert(&scatter, &precision);
-    const double weight = probability * match->weight / light->noise;
-    const Triple change = triple_plus(match->miss, 1, effect);
-    Triple slopes[LIGHT_TERMS] = {[LIGHT_GLARE] = shade->glare};
+    const LitShade lit = lit_by(shade, face->gains, face->mean[LIGHT_GLARE]);
+    Matrix3 noise = noise_of(light, shade, &lit);
     for (int i = 0; i < 3; i++)
-        slopes[i].at[i] = 1 - shade->glare.at[i];
+        noise.at[i][i] += match->is_open[i];
+    Matrix3 precision;
+    matrix_invert(&noise, &precision);
+    const double weight = probability * match->weight;
+    const Triple change = triple_plus(match->miss, 1, effect_on(&lit, face->mean));
+    Triple slopes[LIGHT_TERMS] = {[LIGHT_GLARE] = lit.by_glare};
+    for (int i = 0; i < 3; i++)
+        slopes[i].at[i] = lit.by_gain.at[i];
     for (int i = 0; i < LIGHT_TERMS; i++) {
         const Triple row = matrix_times(&precision, slopes[i]);
         evidence->shift[i] += weight * triple_dot(row, change);
@@ -194,13 +208,13 @@ static LightEvidence evidence_of(const Light *light, int place, int colour)
     }
     ColourMatch matches[COLOUR_COUNT];
     match_all_in(light, &face, place, matches);
-    double likelihoods[COLOUR_COUNT];
     double total = 0;
     for (int i = 0; i < COLOUR_COUNT; i++)
-        total += likelihoods[i] = exp(-matches[i].cost);
+        total += matches[i].likelihood;
     for (int i = 0; i < COLOUR_COUNT; i++)
-        if (likelihoods[i] > least_probability * total)
-            add_reading(light, &face, &shades[i], &matches[i], likelihoods[i] / total, &evidence);
+        if (matches[i].likelihood > least_probability * total)
+            add_reading(light, &face, &shades[i], &matches[i], matches[i].likelihood / total,
+                        &evidence);
     return evidence;
 }
 
@@ -210,4 +224,18 @@ void light_update(Light *light, const uint8_t colours[STICKERS_MAX])
         if (colours[place] != VIEW_HIDDEN)
             light->of_place[place] = evidence_of(light, place, colours[place]);
     combine(light, colours);
+}
+
+Triple light_transfer(const Light *light, int place, int colour, const ColourMatch *match,
+                      const double *terms)
+{
+    const Appearance *appearance = light->appearance;
+    const Shade *shade = &appearance->shades[place][colour];
+    const int first = appearance->first_term[sticker_face(appearance->size, place)];
+    const LitShade own =
+        lit_by(shade, gains_of(&light->terms[first]), light->terms[first + LIGHT_GLARE]);
+    LitShade other = lit_by(shade, gains_of(&terms[first]), terms[first + LIGHT_GLARE]);
+    for (int i = 0; i < 3; i++)
+        other.tone.at[i] += match->miss.at[i] * other.by_shade.at[i] / own.by_shade.at[i];
+    return other.tone;
 }

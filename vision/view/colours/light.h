@@ -3,6 +3,7 @@
 #pragma once
 
 #include "vision/view/colours/appearance.h"
+#include "vision/view/colours/match.h"
 
 enum { LIGHT_ANY_COLOUR = VIEW_HIDDEN + 1 }; // for a place that is seen, and whose colour is sought
 
@@ -21,14 +22,6 @@ typedef struct {
     double terms[LIGHT_TERMS_MAX]; // the likeliest light
 } Light;
 
-// How well one colour explains a reading.
-typedef struct {
-    Triple miss; // the reading's tone, less the expected one
-    double squares; // the squared Mahalanobis length of `miss`
-    double cost; // the negative log-likelihood
-    double weight; // about 1 for a usual reading, and near 0 for an outlier
-} ColourMatch;
-
 // Starts with the usual light. `colours` is as for light_update. The appearance must outlive it.
 void light_start(Light *light, const Appearance *appearance, const ViewSample *sample,
                  const uint8_t colours[STICKERS_MAX]);
@@ -39,5 +32,7 @@ void light_update(Light *light, const uint8_t colours[STICKERS_MAX]);
 ColourMatch light_match(const Light *light, int place, int colour);
 // Fills `matches` with how well each colour explains the reading, and returns the best colour.
 int light_match_all(const Light *light, int place, ColourMatch matches[COLOUR_COUNT]);
-// Returns how far a face's light, given by its terms, moves a shade's tone.
-Triple light_effect(const Shade *shade, const double terms[LIGHT_TERMS]);
+// Returns the tone that the reading of a place would have in another light, given by its terms for
+// all faces. `match` is the reading's match with `colour`.
+Triple light_transfer(const Light *light, int place, int colour, const ColourMatch *match,
+                      const double *terms);

@@ -19,7 +19,7 @@ COMMON_FLAGS = -I. -D_GNU_SOURCE $(if $(ARM32),-D_FILE_OFFSET_BITS=64) -pthread 
 C_FLAGS = -std=c17 -Wstrict-prototypes -Wmissing-prototypes $(COMMON_FLAGS) $(CFLAGS)
 CXX_FLAGS = -std=c++20 -isystem /usr/include/opencv4 -isystem /usr/include/libcamera \
 	$(COMMON_FLAGS) $(CXXFLAGS)
-LIBRARIES := -lopencv_imgproc -lopencv_core -ljpeg -lpng -lgif -lexif -lwebpdemux -lwebp \
+LIBRARIES := -lopencv_imgproc -lopencv_core -ljpeg -lpng -lgif -lexif -lwebpdemux -lwebp -lde265 \
 	-ljansson -linih -lutf8proc -lxxhash -lmicrohttpd -lcamera -lcamera-base -lgpiod \
 	-lserialport -lsqlite3 -larchive -lsystemd -lstdc++ -lm $(if $(ARM32),-latomic)
 LINK = $(CC) -pthread $(SANITIZE) $(LDFLAGS) -Wl,--as-needed -o $@ $^

@@ -10,23 +10,43 @@
 #include <string.h>
 #include <strings.h>
 
-// Each format is known by some bytes near the start of its files.
-static const struct {
+// Each format is known by some bytes near the start of its files. A film starts much as a HEIF
+// does, but has another brand after "ftyp".
+typedef struct {
     size_t offset;
     const char *signature;
     bool (*decode)(Decoding *decoding, Error *error);
-} FORMATS[] = {
-    {0, "\xff\xd8\xff", jpeg_file_decode},
-    {0, "\x89PNG", png_file_decode},
-    {8, "WEBP", webp_file_decode},
-    {4, "ftyp", heif_file_decode},
-    {0, "BM", bmp_file_decode},
+} PictureFormat;
+
+static const PictureFormat FORMATS[] = {
+    {0, "\xff\xd8\xff", jpeg_file_decode}, {0, "\x89PNG", png_file_decode},
+    {8, "WEBP", webp_file_decode},         {4, "ftyphe", heif_file_decode},
+    {4, "ftypmi", heif_file_decode},       {4, "ftypmsf1", heif_file_decode},
+    {4, "ftypavi", heif_file_decode},      {0, "BM", bmp_file_decode},
 };
+
+// Returns the format of the stream, which it leaves at its start, or NULL.
+static const PictureFormat *find_format(FILE *stream, Error *error)
+{
+    char start[12] = {0};
+    const size_t size = fread(start, 1, sizeof start, stream);
+    if (ferror(stream) || fseek(stream, 0, SEEK_SET) != 0) {
+        error_record(error, ERROR_INPUT, "%s", strerror(errno));
+        return NULL;
+    }
+    for (const PictureFormat *format = FORMATS; format < FORMATS + COUNT_OF(FORMATS); format++)
+        if (memcmp(start + format->offset, format->signature, strlen(format->signature)) == 0)
+            return format;
+    error_record(error, ERROR_INPUT,
+                 size ? "not a JPEG, PNG, HEIC, WebP or BMP picture; convert it to one of those"
+                      : "the file is empty; " DAMAGED_FILE_ADVICE);
+    return NULL;
+}
 
 bool picture_has_ending(const char *name)
 {
-    static const char *const endings[] = {".jpg",  ".jpeg", ".jfif", ".png", ".heic",
-                                          ".heif", ".hif",  ".webp", ".bmp"};
+    static const char *const endings[] = {".jpg",  ".jpeg", ".jfif", ".png",  ".heic",
+                                          ".heif", ".hif",  ".avif", ".webp", ".bmp"};
     const char *ending = strrchr(name, '.');
     for (size_t i = 0; ending && i < COUNT_OF(endings); i++)
         if (strcasecmp(ending, endings[i]) == 0)
@@ -34,18 +54,15 @@ bool picture_has_ending(const char *name)
     return false;
 }
 
-static bool run_decoder(Decoding *decoding, Error *error)
+bool picture_has_signature(const char *path)
 {
-    char start[12] = {0};
-    if ((fread(start, 1, sizeof start, decoding->stream) == 0 && ferror(decoding->stream)) ||
-        fseek(decoding->stream, 0, SEEK_SET) != 0)
-        return FAIL(error, ERROR_INPUT, "%s", strerror(errno));
-    for (size_t i = 0; i < COUNT_OF(FORMATS); i++)
-        if (memcmp(start + FORMATS[i].offset, FORMATS[i].signature, strlen(FORMATS[i].signature)) ==
-            0)
-            return FORMATS[i].decode(decoding, error);
-    return FAIL(error, ERROR_INPUT,
-                "not a JPEG, PNG, HEIC, WebP or BMP picture; convert it to one of those");
+    FILE *stream = fopen(path, "re");
+    if (!stream)
+        return false;
+    Error ignored;
+    const bool is_known = find_format(stream, &ignored) != NULL;
+    fclose(stream);
+    return is_known;
 }
 
 // Decodes the stream, and closes it. If it is NULL, errno says why.
@@ -55,7 +72,9 @@ static bool decode_stream(FILE *stream, int wanted_side, Picture *picture, Error
     if (!stream)
         return FAIL(error, ERROR_INPUT, "%s", strerror(errno));
     Decoding decoding = {.stream = stream, .wanted_side = wanted_side};
-    const bool ok = run_decoder(&decoding, error) && decoding_finish(&decoding, picture, error);
+    const PictureFormat *format = find_format(stream, error);
+    const bool ok =
+        format && format->decode(&decoding, error) && decoding_finish(&decoding, picture, error);
     decoding_release(&decoding);
     fclose(stream);
     if (!ok)

@@ -1,4 +1,4 @@
-"""Draws six photos of a 3x3x3, of 48 megapixels each, in one format.
+"""Draws six photos of a 3x3x3, of 48 megapixels each, with a sensor's noise, in one format.
 
 usage: draw_large_photos.py FOLDER STATE FORMAT
 It needs Debian's Python, for Pillow, and heif-enc.
@@ -8,18 +8,35 @@ import subprocess
 import sys
 from pathlib import Path
 
-from PIL import Image
+from PIL import Image, ImageChops
 
 RGB = {"U": (235, 235, 235), "R": (190, 25, 35), "F": (20, 160, 70), "D": (240, 215, 30),
        "L": (250, 115, 20), "B": (20, 75, 190), ".": (15, 15, 15)}
 # A photo is a grid of square tiles, each of one colour. A phone's HEIC has tiles of this size.
 TILE, COLUMNS, ROWS = 512, 16, 12
 WIDTH, HEIGHT = 8064, 6048
-SAVED_AS = {"JPEG": ("jpg", {}),
-            "progressive JPEG": ("jpg", {"progressive": True, "subsampling": 0}),
-            "PNG": ("png", {"compress_level": 1}),
-            "WebP": ("webp", {"method": 0}),
-            "BMP": ("bmp", {})}
+# The ending, Pillow's mode and Pillow's options.
+SAVED_AS = {"JPEG": ("jpg", "RGB", {"quality": 90}),
+            "progressive JPEG": ("jpg", "RGB", {"progressive": True, "subsampling": 0}),
+            "CMYK JPEG": ("jpg", "CMYK", {}),
+            "PNG": ("png", "RGB", {"compress_level": 1}),
+            "WebP": ("webp", "RGB", {"method": 0, "quality": 85}),
+            "WebP with alpha": ("webp", "RGBA", {"method": 0, "quality": 85}),
+            "lossless WebP": ("webp", "RGB", {"lossless": True, "method": 0, "quality": 0}),
+            "BMP": ("bmp", "RGB", {})}
+HEIC_CHROMA = {"HEIC": "420", "HEIC with full chroma": "444"}
+
+
+def noise(width, height):
+    return Image.effect_noise((width, height), 3).convert("RGB")
+
+
+def encode_heic(picture, path, chroma="420"):
+    source = path.with_suffix(".jpg")
+    picture.save(source, quality=95)
+    subprocess.run(["heif-enc", "-q", "60", "-p", "preset=ultrafast", "-p", "x265:sao=1", "-p",
+                    f"chroma={chroma}", source, "-o", path], check=True, stdout=subprocess.DEVNULL)
+    source.unlink()
 
 
 def tiles_of(stickers):
@@ -43,11 +60,10 @@ def find_box(data, kind):
 
 def encode_tile(folder, colour):
     """Returns the HEVC decoder's settings, and the coded tile."""
-    source, coded = folder / "tile.png", folder / "tile.heic"
-    Image.new("RGB", (TILE, TILE), RGB[colour]).save(source)
-    subprocess.run(["heif-enc", source, "-o", coded], check=True, stdout=subprocess.DEVNULL)
+    coded = folder / "tile.heic"
+    plain = Image.new("RGB", (TILE, TILE), RGB[colour])
+    encode_heic(ImageChops.add(plain, noise(TILE, TILE), offset=-128), coded)
     data = coded.read_bytes()
-    source.unlink()
     coded.unlink()
     return find_box(data, b"hvcC"), find_box(data, b"mdat")[8:]
 
@@ -82,17 +98,25 @@ def tiled_heic(tiles, coded):
 
 def main():
     folder, state, kind = Path(sys.argv[1]), sys.argv[2], sys.argv[3]
-    coded = {colour: encode_tile(folder, colour) for colour in RGB if kind == "HEIC"}
+    coded = {colour: encode_tile(folder, colour) for colour in RGB if kind == "tiled HEIC"}
+    grain = noise(WIDTH, HEIGHT)
     for face in range(6):
         tiles = tiles_of(state[9 * face:9 * face + 9])
-        if kind == "HEIC":
+        if kind == "tiled HEIC":
             (folder / f"IMG_{face}.heic").write_bytes(tiled_heic(tiles, coded))
             continue
         picture = Image.new("RGB", (WIDTH, HEIGHT))
         for index, tile in enumerate(tiles):
             left, top = index % COLUMNS * TILE, index // COLUMNS * TILE
             picture.paste(RGB[tile], (left, top, left + TILE, top + TILE))
-        ending, options = SAVED_AS[kind]
+        picture = ImageChops.add(picture, grain, offset=-128)
+        if kind in HEIC_CHROMA:
+            encode_heic(picture, folder / f"IMG_{face}.heic", HEIC_CHROMA[kind])
+            continue
+        ending, mode, options = SAVED_AS[kind]
+        picture = picture.convert(mode)
+        if mode == "RGBA":
+            picture.putalpha(Image.linear_gradient("L").resize(picture.size))
         picture.save(folder / f"IMG_{face}.{ending}", **options)
 
 

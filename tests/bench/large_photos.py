@@ -7,10 +7,12 @@ from pathlib import Path
 from harness import PROGRAM, measure, report
 
 STATE = "FDBLUDFLBRLLRRUURRDBURFURDLFFFFDFDRDRULFLBLUUUBDBBLBDB"
+KINDS = ("JPEG", "progressive JPEG", "CMYK JPEG", "PNG", "tiled HEIC", "HEIC",
+         "HEIC with full chroma", "WebP", "WebP with alpha", "lossless WebP", "BMP")
 
 
 def photos():
-    for kind in ("JPEG", "progressive JPEG", "PNG", "HEIC", "WebP", "BMP"):
+    for kind in KINDS:
         with tempfile.TemporaryDirectory() as folder:
             subprocess.run(["/usr/bin/python3", Path(__file__).with_name("draw_large_photos.py"),
                             folder, STATE, kind], check=True)

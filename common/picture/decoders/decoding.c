@@ -5,8 +5,10 @@
 #include "common/picture/opencv.h"
 
 #include <libexif/exif-data.h>
+#include <malloc.h>
 #include <pthread.h>
 #include <string.h>
+#include <sys/param.h>
 
 enum {
     LARGE_PIXELS = 8 * 1000 * 1000,
@@ -16,9 +18,10 @@ enum {
 
 static pthread_mutex_t alone = PTHREAD_MUTEX_INITIALIZER;
 
-static int least_of(int one, int other)
+bool decoding_fail_as_damaged(const char *format, Error *error)
 {
-    return one < other ? one : other;
+    return FAIL(error, ERROR_INPUT,
+                "cannot read this %s: it is damaged or cut short; " DAMAGED_FILE_ADVICE, format);
 }
 
 bool decoding_check_size(uint64_t width, uint64_t height, Error *error)
@@ -35,11 +38,11 @@ bool decoding_check_size(uint64_t width, uint64_t height, Error *error)
 
 int decoding_shrink_for(const Decoding *decoding, int width, int height)
 {
-    const int side = width > height ? width : height;
+    const int side = MAX(width, height);
     if (width * height <= LARGE_PIXELS || decoding->wanted_side <= 0 ||
         side < decoding->wanted_side)
         return 1;
-    return least_of(SHRINK_MAX, side / decoding->wanted_side);
+    return MIN(SHRINK_MAX, side / decoding->wanted_side);
 }
 
 void decoding_run_alone(Decoding *decoding)
@@ -48,18 +51,22 @@ void decoding_run_alone(Decoding *decoding)
     decoding->is_alone = true;
 }
 
+size_t decoding_file_size(FILE *stream)
+{
+    const long length = fseek(stream, 0, SEEK_END) == 0 ? ftell(stream) : 0;
+    return fseek(stream, 0, SEEK_SET) == 0 && length > 0 ? (size_t)length : 0;
+}
+
 uint8_t *decoding_read_all(Decoding *decoding, size_t *size, Error *error)
 {
-    const long length = fseek(decoding->stream, 0, SEEK_END) == 0 ? ftell(decoding->stream) : -1;
+    const size_t length = decoding_file_size(decoding->stream);
     if (length > PICTURE_BYTES_MAX) {
         error_record(error, ERROR_INPUT, "too large: the limit is %d MiB; save it smaller",
                      PICTURE_BYTES_MAX >> 20);
         return NULL;
     }
-    const size_t room =
-        length > 0 && fseek(decoding->stream, 0, SEEK_SET) == 0 ? (size_t)length : 0;
-    uint8_t *bytes = memory_new(room + 1, 1, error);
-    *size = bytes ? fread(bytes, 1, room, decoding->stream) : 0;
+    uint8_t *bytes = memory_new(length, 1, error);
+    *size = bytes ? fread(bytes, 1, length, decoding->stream) : 0;
     return bytes;
 }
 
@@ -107,21 +114,28 @@ void decoding_add(Decoding *decoding, int x, int step, int y, const uint8_t *rgb
     }
 }
 
-void decoding_read_exif(Decoding *decoding, const uint8_t *bytes, size_t size)
+bool decoding_read_exif(Decoding *decoding, const uint8_t *bytes, size_t size)
 {
     static const uint8_t start[] = {'E', 'x', 'i', 'f', 0, 0};
+    static const int quarters[] = {[3] = 2, [4] = 2, [5] = 3, [6] = 1, [7] = 1, [8] = 3};
     const size_t added =
         size >= sizeof start && memcmp(bytes, start, sizeof start) == 0 ? 0 : sizeof start;
-    const size_t length = added + (size < EXIF_BYTES_MAX ? size : EXIF_BYTES_MAX);
+    const size_t length = added + MIN(size, EXIF_BYTES_MAX);
     uint8_t whole[sizeof start + EXIF_BYTES_MAX];
     memcpy(whole, start, added);
     memcpy(whole + added, bytes, length - added);
     ExifData *exif = exif_data_new_from_data(whole, (unsigned)length);
     const ExifEntry *entry =
         exif ? exif_content_get_entry(exif->ifd[EXIF_IFD_0], EXIF_TAG_ORIENTATION) : NULL;
-    if (entry && entry->format == EXIF_FORMAT_SHORT && entry->size >= 2)
-        decoding->orientation = exif_get_short(entry->data, exif_data_get_byte_order(exif));
+    const int code = entry && entry->format == EXIF_FORMAT_SHORT && entry->size >= 2
+                         ? exif_get_short(entry->data, exif_data_get_byte_order(exif))
+                         : 0;
     exif_data_unref(exif);
+    if (code < 1 || code > 8)
+        return false;
+    decoding->is_mirrored = code == 2 || code == 4 || code == 5 || code == 7;
+    decoding->quarters = quarters[code];
+    return true;
 }
 
 // The last row and column may have fewer pixels in their sums.
@@ -132,24 +146,29 @@ static void take_means(Decoding *decoding)
     const uint16_t *sum = decoding->sums;
     for (int y = 0; y < picture->height; y++)
         for (int x = 0; x < picture->width; x++) {
-            const int count = least_of(shrink, decoding->width - x * shrink) *
-                              least_of(shrink, decoding->height - y * shrink);
+            const int count = MIN(shrink, decoding->width - x * shrink) *
+                              MIN(shrink, decoding->height - y * shrink);
             for (int channel = 0; channel < 3; channel++)
                 picture_at(picture, x, y)[channel] = (uint8_t)((*sum++ + count / 2) / count);
         }
 }
 
-bool decoding_finish(Decoding *decoding, Picture *picture, Error *error)
+Picture *decoding_pixels(Decoding *decoding)
 {
-    static const int quarters[] = {[3] = 2, [4] = 2, [5] = 3, [6] = 1, [7] = 1, [8] = 3};
     if (decoding->sums)
         take_means(decoding);
-    const int code = decoding->orientation;
-    if (code >= 2 && code <= 8)
-        return opencv_rotate(&decoding->picture, code == 2 || code == 4 || code == 5 || code == 7,
-                             quarters[code], picture, error);
-    *picture = decoding->picture;
-    decoding->picture = (Picture){0};
+    free(decoding->sums);
+    decoding->sums = NULL;
+    return &decoding->picture;
+}
+
+bool decoding_finish(Decoding *decoding, Picture *upright, Error *error)
+{
+    Picture *picture = decoding_pixels(decoding);
+    if (decoding->is_mirrored || decoding->quarters)
+        return opencv_rotate(picture, decoding->is_mirrored, decoding->quarters, upright, error);
+    *upright = *picture;
+    *picture = (Picture){0};
     return true;
 }
 
@@ -157,6 +176,8 @@ void decoding_release(Decoding *decoding)
 {
     free(decoding->sums);
     picture_release(&decoding->picture);
-    if (decoding->is_alone)
+    if (decoding->is_alone) {
+        malloc_trim(0); // or else each thread's heap would keep what its decoder has freed
         pthread_mutex_unlock(&alone);
+    }
 }

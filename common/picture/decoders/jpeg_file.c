@@ -5,7 +5,7 @@
 #include <jerror.h>
 #include <string.h>
 
-enum { SCALE_MAX = DCTSIZE, EXIF_MARKER = JPEG_APP0 + 1 };
+enum { SCALE_MAX = DCTSIZE, EXIF_MARKER = JPEG_APP0 + 1, BLOCKS_MAX = 1 << 20 };
 
 // libjpeg keeps all 64 coefficients of every block of a progressive file: up to 6 bytes a pixel. At
 // an eighth of the size, a block's first one (DC, its mean) is enough. This stands in for libjpeg's
@@ -85,6 +85,15 @@ static void cmyk_to_rgb(uint8_t *row, size_t count, bool is_inverted)
     }
 }
 
+static size_t count_blocks(const struct jpeg_decompress_struct *decoder)
+{
+    size_t count = 0;
+    for (int i = 0; i < decoder->num_components; i++)
+        count +=
+            (size_t)decoder->comp_info[i].width_in_blocks * decoder->comp_info[i].height_in_blocks;
+    return count;
+}
+
 static void start(struct jpeg_decompress_struct *decoder, Decoding *decoding)
 {
     const unsigned side =
@@ -93,7 +102,11 @@ static void start(struct jpeg_decompress_struct *decoder, Decoding *decoding)
     while (decoding->wanted_side > 0 && decoder->scale_denom < SCALE_MAX &&
            side / (2 * decoder->scale_denom) >= (unsigned)decoding->wanted_side)
         decoder->scale_denom *= 2;
-    if (decoder->progressive_mode && decoder->scale_denom == SCALE_MAX) {
+    // Past 128 MiB of blocks, the picture is made smaller than was wanted.
+    if (decoder->progressive_mode &&
+        (decoder->scale_denom == SCALE_MAX ||
+         (decoder->scale_denom > 1 && count_blocks(decoder) > BLOCKS_MAX))) {
+        decoder->scale_denom = SCALE_MAX;
         start_from_means(decoder);
         return;
     }
@@ -108,9 +121,9 @@ static bool read_rows(struct jpeg_decompress_struct *decoder, Decoding *decoding
     jpeg_read_header(decoder, TRUE);
     if (!decoding_check_size(decoder->image_width, decoder->image_height, error))
         return false;
-    for (jpeg_saved_marker_ptr marker = decoder->marker_list; marker && !decoding->orientation;
-         marker = marker->next)
-        decoding_read_exif(decoding, marker->data, marker->data_length);
+    for (jpeg_saved_marker_ptr marker = decoder->marker_list; marker; marker = marker->next)
+        if (decoding_read_exif(decoding, marker->data, marker->data_length))
+            break;
     start(decoder, decoding);
     if (!decoding_begin(decoding, decoder->output_width, decoder->output_height, error))
         return false;
@@ -135,7 +148,7 @@ bool jpeg_file_decode(Decoding *decoding, Error *error)
         char reason[JMSG_LENGTH_MAX];
         errors.manager.format_message((j_common_ptr)&decoder, reason);
         jpeg_destroy_decompress(&decoder);
-        return FAIL(error, ERROR_INPUT, "cannot read this JPEG: %s", reason);
+        return FAIL(error, ERROR_INPUT, "cannot read this JPEG: %s; " DAMAGED_FILE_ADVICE, reason);
     }
     jpeg_create_decompress(&decoder);
     jpeg_stdio_src(&decoder, decoding->stream);

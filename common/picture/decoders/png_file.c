@@ -13,7 +13,8 @@ typedef struct {
 
 static void on_error(png_structp png, const char *message)
 {
-    error_record(png_get_error_ptr(png), ERROR_INPUT, "cannot read this PNG: %s", message);
+    error_record(png_get_error_ptr(png), ERROR_INPUT,
+                 "cannot read this PNG: %s; " DAMAGED_FILE_ADVICE, message);
     png_longjmp(png, 1);
 }
 

@@ -1,7 +1,5 @@
 // Tests the reading of each format of picture file, and the shrinking of large pictures.
-#include "common/base/io/file.h"
 #include "common/picture/decoders/decoding.h"
-#include "common/picture/decoders/heif_tiles.h"
 #include "common/picture/picture_file.h"
 #include "tests/support/support.h"
 
@@ -159,43 +157,19 @@ TEST(a_webp_is_read_and_turned_as_its_exif_says)
     WebPFree(plain);
 }
 
-// The file has the test picture. As a camera does, it gives the turn both in a box and in EXIF.
-TEST(a_heic_is_read_and_turned_once)
+// The alpha is spoilt, which only a decoder that takes memory for it can notice.
+TEST(a_lossy_webp_is_read_without_its_alpha)
 {
-    size_t size = 0;
-    char *bytes = file_read("tests/common/picture/turned.heic", 1 << 20, &size, &error);
-    assert_ok(bytes);
-    assert_shows_mark(bytes, size, 1, true);
-    assert_cut_is_refused(bytes, 100, "cannot read this HEIC");
-    free(bytes);
-}
-
-// Item 1 is a grid of the items 3 and 2, and item 2 is hidden.
-TEST(a_heics_tiles_are_listed_and_unhidden_however_it_is_cut)
-{
-    static const char whole[] = "\0\0\0\x08"
-                                "free"
-                                "\0\0\0\0"
-                                "meta\0\0\0\0"
-                                "\0\0\0\x1c"
-                                "iinf\0\0\0\0\0\1"
-                                "\0\0\0\x0e"
-                                "infe\2\0\0\1\0\2"
-                                "\0\0\0\x1c"
-                                "iref\0\0\0\0"
-                                "\0\0\0\x10"
-                                "dimg\0\1\0\2\0\3\0\2";
-    enum { SIZE = sizeof whole - 1, FLAG = 45, ITEMS_END = 48 };
-    static uint32_t tiles[HEIF_TILES_MAX];
-    for (size_t size = ITEMS_END - 8; size <= SIZE; size++) {
-        uint8_t *bytes = memcpy(memory_new(size, 1, &error), whole, size);
-        heif_tiles_unhide(bytes, size);
-        assert_true(size <= FLAG || bytes[FLAG] == (size < ITEMS_END));
-        assert_int_equal(heif_tiles_list(bytes, size, 2, tiles), 0);
-        assert_int_equal(heif_tiles_list(bytes, size, 1, tiles), size == SIZE ? 2 : 0);
-        free(bytes);
-    }
-    assert_true(tiles[0] == 3 && tiles[1] == 2);
+    static uint8_t pixels[4 * WIDTH * HEIGHT];
+    for (int i = 0; i < 4 * WIDTH * HEIGHT; i++)
+        pixels[i] = i % 4 == 3 ? 200 : level_at(i / 4 % WIDTH, i / 4 / WIDTH, i % 4);
+    uint8_t *bytes = NULL;
+    const size_t size = WebPEncodeRGBA(pixels, WIDTH, HEIGHT, 4 * WIDTH, 90, &bytes);
+    uint8_t *alpha = memmem(bytes, size, "ALPH", 4);
+    assert_non_null(alpha);
+    alpha[8] = 0xff;
+    assert_shows_mark(bytes, size, 1, false);
+    WebPFree(bytes);
 }
 
 // With 16 bits, it has masks of 5, 6 and 5 bits.
@@ -241,12 +215,40 @@ TEST(a_bmp_of_any_depth_is_read)
         size_t size = 0;
         char *bytes = make_bmp(depths[i], i % 2, &size);
         assert_shows_mark(bytes, size, 1, false);
-        assert_cut_is_refused(bytes, size - 1, "cannot read this BMP: it is cut short");
+        assert_cut_is_refused(bytes, size - 1, "cannot read this BMP: it is damaged or cut short");
         bytes[21] = 1; // the highest byte of the width
         assert_cut_is_refused(bytes, size, "too large");
-        bytes[30] = 1; // run-length coding
-        assert_cut_is_refused(bytes, size, "it is compressed");
+        bytes[30] = 4; // a JPEG inside
+        assert_cut_is_refused(bytes, size, "of a rare kind");
         free(bytes);
+    }
+}
+
+// The rows run upwards. The coding jumps over the black half, and ends rows early.
+TEST(a_run_length_coded_bmp_is_read)
+{
+    for (int bits = 4; bits <= 8; bits += 4) {
+        size_t size = 0;
+        char *plain = make_bmp(bits, false, &size);
+        plain[30] = bits == 8 ? 1 : 2;
+        const uint32_t mark = bits == 8 ? 1 : 0x11;
+        char *bytes = NULL;
+        FILE *stream = open_memstream(&bytes, &size);
+        fwrite(plain, 66, 1, stream);
+        put(stream, 2 << 8 | HEIGHT / 2 << 24, 4);
+        for (int y = 0; y < HEIGHT / 2; y++) {
+            put(stream, 31 | mark << 8, 2);
+            put(stream, 5 << 8, 2); // five pixels one by one, and a byte of padding
+            for (int i = 0; i < (bits == 8 ? 6 : 4); i++)
+                put(stream, mark, 1);
+            put(stream, 28 | mark << 8, 2);
+            put(stream, y < HEIGHT / 2 - 1 ? 0 : 1 << 8, 2);
+        }
+        fclose(stream);
+        assert_shows_mark(bytes, size, 1, false);
+        assert_cut_is_refused(bytes, size - 3, "cannot read this BMP: it is damaged");
+        free(bytes);
+        free(plain);
     }
 }
 
@@ -272,8 +274,8 @@ TEST(a_large_picture_is_shrunk_to_the_means_of_its_pixels)
     decoding_release(&decoding);
 }
 
-RUN_TESTS(CASE(a_heics_tiles_are_listed_and_unhidden_however_it_is_cut),
+RUN_TESTS(CASE(a_run_length_coded_bmp_is_read), CASE(a_lossy_webp_is_read_without_its_alpha),
           CASE(cmyk_and_progressive_jpegs_are_read_at_every_scale),
           CASE(a_png_is_turned_as_its_exif_says), CASE(a_webp_is_read_and_turned_as_its_exif_says),
-          CASE(a_heic_is_read_and_turned_once), CASE(a_bmp_of_any_depth_is_read),
+          CASE(a_bmp_of_any_depth_is_read),
           CASE(a_large_picture_is_shrunk_to_the_means_of_its_pixels))

@@ -3,7 +3,10 @@
 
 #include "common/base/io/file.h"
 #include "common/base/memory.h"
+#include "common/picture/picture_file.h"
 #include "vision/photos/annotate.h"
+
+#include <unistd.h>
 
 typedef struct {
     Photos photos;
@@ -19,8 +22,12 @@ static bool load_photos(DiskInput *input, const char *folder, int size, Error *e
 
 static bool load_readings(DiskInput *input, const char *path, Error *error)
 {
-    return readings_load(path, &input->readings, error) &&
-           annotate_paint_readings(&input->readings, &input->photos, error);
+    if (readings_load(path, &input->readings, error))
+        return annotate_paint_readings(&input->readings, &input->photos, error);
+    if (picture_has_ending(path) && access(path, F_OK) == 0)
+        error_record(error, ERROR_INPUT,
+                     "%s: this is one picture; give the folder that has the six photos", path);
+    return false;
 }
 
 // A refusal that has a guess names stickers and photos by letters, which must then be explained.

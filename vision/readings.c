@@ -17,10 +17,15 @@ static bool begin(Readings *readings, int size, size_t count, Error *error)
         readings->size++;
     readings->frames = FACE_COUNT;
     readings->count = 0;
-    size = readings->size;
-    return count == (size_t)sticker_count(size) ||
-           FAIL(error, ERROR_INPUT, "the list has %zu readings, but a %dx%dx%d has %d stickers",
-                count, size, size, size, sticker_count(size));
+    if (count == (size_t)sticker_count(readings->size))
+        return true;
+    error_record(error, ERROR_INPUT, "the list has %zu readings, but ", count);
+    if (size)
+        error_append(error, "a %dx%dx%d has %d stickers", size, size, size, sticker_count(size));
+    else
+        error_append(error, "a 2x2x2, 3x3x3 or 4x4x4 has 24, 54 or 96 stickers");
+    error_append(error, "; give all six faces, with null for a sticker that was not seen");
+    return false;
 }
 
 // Adds a sticker's reading, unless it is null. `number` is what the file calls it.
@@ -70,7 +75,11 @@ static bool read_numbered(const json_t *root, Readings *readings, Error *error)
         char key[16];
         snprintf(key, sizeof key, "%d", i + 1);
         const int sticker = (int)TRACKER_FACES[i / area] * area + i % area;
-        ok = add(readings, sticker, json_object_get(root, key), i + 1, error);
+        const json_t *rgb = json_object_get(root, key);
+        ok = rgb ? add(readings, sticker, rgb, i + 1, error)
+                 : FAIL(error, ERROR_INPUT,
+                        "reading %d is missing; number the readings from 1 to %d", i + 1,
+                        FACE_COUNT * area);
     }
     return ok;
 }

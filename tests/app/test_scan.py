@@ -1,5 +1,6 @@
 """Tests of `scan`, on photos and readings of every size."""
 import json
+import os
 import struct
 import subprocess
 import sys
@@ -11,6 +12,7 @@ from program import PROGRAM, SHARED, ProgramTest, needs_shared
 RGB = {"U": [235, 235, 235], "R": [190, 25, 35], "F": [20, 160, 70], "D": [240, 215, 30],
        "L": [250, 115, 20], "B": [20, 75, 190]}
 SCRAMBLED = "FDBLUDFLBRLLRRUURRDBURFURDLFFFFDFDRDRULFLBLUUUBDBBLBDB"
+AVIF = Path(__file__).parents[1] / "common/picture/plain.avif"
 TURNED_ONCE = "UUUUBBRRRRFFDDDDFFLLLLBB"
 
 
@@ -90,7 +92,20 @@ class Photos(ProgramTest):
                          (SCRAMBLED, names, [0, 0, 2, 0, 0, 0]))
         self.assertIn("U IMG_8.PNG, R IMG_9.PNG, F IMG_13.PNG", done.stderr)
         (folder / "IMG_14.jpg").write_bytes(b"")
-        self.assert_refused(["scan", folder], "one of each face, and this folder has 7")
+        self.assert_refused(["scan", folder], "and this folder has 7 (IMG_8.PNG, IMG_9.PNG, IMG_10")
+
+    def test_photos_are_told_by_their_contents_and_copies_count_once(self):
+        folder = self.photos(SCRAMBLED)
+        names = ["1 caf\u00e9.png", "2", "3.download", "4.v2.JPG", "5.jpeg", "6.png"]
+        for face, name in zip("URFDLB", names):
+            (folder / f"{face}.png").rename(folder / name)
+        for copy in ("1 caf\u00e9.HEIC", "4.v2.webp", "5.jpeg_original", "6.bmp"):
+            (folder / copy).write_bytes(png(1, 1, bytes(4)))
+        (folder / "film.MOV").write_bytes(b"\0\0\0\x14ftypqt  \0\0\0\0qt  ")
+        (folder / "old.jpg").mkdir()
+        os.mkfifo(folder / "pipe.jpg")
+        answer = self.answer("scan", folder)
+        self.assertEqual((answer["state"], answer["files"]), (SCRAMBLED, names))
 
     def test_unseen_stickers_are_inferred_only_where_one_cube_fits(self):
         def readings(state, unseen):
@@ -113,8 +128,11 @@ class Photos(ProgramTest):
 
     def test_a_bad_picture_is_named(self):
         folder = self.photos(SCRAMBLED)
+        self.assert_refused(["scan", folder / "D.png"], "one picture; give the folder")
         whole = (folder / "D.png").read_bytes()
         for content, cause, status in [(whole[:len(whole) // 2], "cannot read this PNG", 2),
+                                       (b"", "the file is empty; copy the file again", 2),
+                                       (AVIF.read_bytes(), "found no cube", 1),
                                        (png(30000, 30000), "too large", 2),
                                        (png(1, 1, bytes(4)), "found no cube", 1),
                                        (png(5000, 1, bytes(15001)), "found no cube", 1),

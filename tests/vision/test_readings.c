@@ -49,6 +49,11 @@ TEST(the_trackers_numbers_run_over_u_l_f_r_b_and_d)
         assert_int_equal((int)reading->rgb[0],
                          first_numbers[reading->sticker / 9] + reading->sticker % 9);
     assert_refused(parse_numbered(150, 0), "has 150 readings");
+    assert_refused(parse_numbered(9, 0), "24, 54 or 96 stickers; give all six faces");
+    char from_zero[512] = "{\"0\": null";
+    for (int number = 1; number < 24; number++)
+        text_append(from_zero, sizeof from_zero, ",\"%d\": null%s", number, number < 23 ? "" : "}");
+    assert_refused(readings_parse(from_zero, &readings, &error), "reading 24 is missing");
     assert_refused(parse_numbered(24, 13), "only 11 of the 24 stickers were seen");
 }
 

@@ -11,6 +11,7 @@ typedef struct {
     char names[FACE_COUNT][NAME_MAX + 1];
 } PhotoFolder;
 
-// Lists the pictures named after the six faces, or else the folder's only six pictures. Returns
-// false, naming the folder, if it has neither, or if two files could be one face.
+// Lists the pictures named after the six faces, or else the folder's only six pictures. Files
+// whose names differ only in the ending then count as one. Returns false, naming the folder, if it
+// has neither, or if two files could be one face.
 bool photo_folder_list(const char *path, PhotoFolder *folder, Error *error);

@@ -4,6 +4,7 @@ import json
 
 from program import ROOT, SOLVED
 from service import ServiceTest
+from test_scan import RGB, SCRAMBLED
 
 
 def after(keyframe, show):
@@ -95,6 +96,17 @@ class Displays(ServiceTest):
             ("preview", {"camera": 1}, "no such camera"),
         ]:
             self.assertIn(cause, client.call(method, **params)["error"]["message"])
+
+    def test_read_cube_puts_faces_in_any_order_together(self):
+        self.start_service()
+        client = self.client()
+        faces = [SCRAMBLED[at:at + 9] for at in range(0, 54, 9)]
+        faces[2] = faces[2][::-1]
+        rgb = [RGB[sticker] for face in (0, 1, 4, 5, 2, 3) for sticker in faces[face]]
+        cube = self.result(client, "read-cube", rgb=rgb, any_order=True)
+        self.assertEqual((cube["state"], cube["photos"], cube["turns"]),
+                         (SCRAMBLED, [0, 1, 4, 5, 2, 3], [0, 0, 2, 0, 0, 0]))
+        self.assertIn("error", client.call("read-cube", rgb=rgb))
 
     def test_patterns_are_listed_and_a_faulty_state_comes_back_with_its_stickers(self):
         self.start_service()

@@ -6,6 +6,9 @@
 
 #include <math.h>
 #include <string.h>
+#include <xxhash.h>
+
+static const double PLAY_DEGREES = 2; // of an outer layer in a realistic scene
 
 // Coloured plastic is duller than a sticker's print. Its red and orange differ mostly in
 // brightness, and its green leans to blue.
@@ -13,16 +16,19 @@ static const uint8_t PLASTIC_RGB[COLOUR_COUNT][3] = {
     {230, 230, 228}, {155, 30, 28}, {40, 160, 115}, {228, 215, 60}, {240, 100, 45}, {30, 65, 160},
 };
 
-// The robot's printed parts may have just the colour of a sticker.
+// The robot's printed parts may have just the colour of a sticker, or any other.
 static FloatRgb choose_finger_colour(const TwinSettings *settings, const SceneColours *colours,
                                      Random random)
 {
-    const int any = random_below(&random, FINGER_COLOUR_COUNT);
+    const int any = random_below(&random, FINGER_COLOUR_COUNT + 2);
     const int usual = settings->is_realistic ? any : FINGER_GREY;
     const int colour = settings->finger_colour < 0 ? usual : settings->finger_colour;
     if (colour < COLOUR_COUNT)
         return colours->stickers[colour];
-    return colour == FINGER_GREY ? (FloatRgb){{150, 152, 160}} : (FloatRgb){{30, 30, 32}};
+    FloatRgb rgb = colour == FINGER_GREY ? (FloatRgb){{150, 152, 160}} : (FloatRgb){{30, 30, 32}};
+    for (int channel = 0; colour >= FINGER_COLOUR_COUNT && channel < 3; channel++)
+        rgb.at[channel] = (float)random_between(&random, 20, 240);
+    return rgb;
 }
 
 SceneColours scene_choose_colours(const TwinSettings *settings, Random *random)
@@ -184,19 +190,34 @@ static void add_fingers(SceneSolids *scene, const Mechanics *mechanics, const Ri
     }
 }
 
+// A real cube has play, so each turn leaves its layers a little out of line. Here the cube's state
+// picks one of three ways to rest. With so few, the renderer can keep them all in its cache.
+static void add_play(LayerAngles *angles, const Cube *cube)
+{
+    const Axis axis =
+        (Axis)(XXH64(cube->colour, (size_t)sticker_count(cube->size), 0) % AXIS_COUNT);
+    for (int layer = 0; layer < cube->size / 2; layer++) {
+        const double quarters = PLAY_DEGREES / 90 / (1 + layer);
+        angles->quarters[axis][layer] += axis == AXIS_X ? quarters : -quarters;
+        angles->quarters[axis][cube->size - 1 - layer] += axis == AXIS_Y ? -quarters : quarters;
+    }
+}
+
 void scene_list(SceneSolids *scene, const Mechanics *mechanics, const RigCamera *camera,
-                bool has_hubs)
+                bool is_realistic)
 {
     *scene = (SceneSolids){.cube = cubelets_to_cube(&mechanics->cubelets)};
     EACH_ARM (arm, mechanics->kinematics) {
         if (camera_sees_face(camera, arm_face(arm)))
             add_arm_of_seen_face(scene, mechanics, camera, arm);
-        if (camera_sees_face(camera, arm_face(arm)) && has_hubs)
+        if (camera_sees_face(camera, arm_face(arm)) && is_realistic)
             add_hub(scene, mechanics, arm);
         if (camera->finger_line[arm] != FINGER_UNSEEN)
             add_fingers(scene, mechanics, camera, arm);
     }
-    const LayerAngles angles = mechanics_layer_angles(mechanics);
+    LayerAngles angles = mechanics_layer_angles(mechanics);
+    if (is_realistic)
+        add_play(&angles, &scene->cube);
     if (!mechanics->is_out_of_view)
         add_pieces(scene, &angles);
 }

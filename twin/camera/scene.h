@@ -39,9 +39,9 @@ Box scene_turn_with_layers(Box box, const Cubelets *cubelets, const Cubelet *cub
 // Returns the colours that the rig file asks for, in random shades.
 SceneColours scene_choose_colours(const TwinSettings *settings, Random *random);
 // Lists the cube's pieces, unless it is out of view, and the parts of the arms that can hide
-// stickers from a camera.
+// stickers from a camera. A realistic scene also has hubs, and its layers are a little out of line.
 void scene_list(SceneSolids *scene, const Mechanics *mechanics, const RigCamera *camera,
-                bool has_hubs);
+                bool is_realistic);
 // Lists the pieces of a cube in a person's hand, turned so that the shown face is where the camera
 // looks. With FACE_COUNT, the scene is empty.
 void scene_list_in_hand(SceneSolids *scene, const Cube *cube, Face shown, const RigCamera *camera);

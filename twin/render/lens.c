@@ -7,15 +7,20 @@ static double in_half_sides_squared(const Lens *lens, double right, double down)
     return 4 * (right * right + down * down) / (side * side);
 }
 
-double lens_radius_squared(const Lens *lens, int x, int y)
+static double radius_squared(const Lens *lens, int x, int y)
 {
     return in_half_sides_squared(lens, x + 0.5 - lens->width / 2.0, y + 0.5 - lens->height / 2.0);
+}
+
+double lens_transmission(const Lens *lens, int x, int y)
+{
+    return 1 / (1 + 4 * lens->barrel * radius_squared(lens, x, y));
 }
 
 Vector3 lens_direction(const Lens *lens, int x, int y)
 {
     const Viewpoint *view = &lens->view;
-    const double scale = (1 + lens->barrel * lens_radius_squared(lens, x, y)) / view->focal_pixels;
+    const double scale = (1 + lens->barrel * radius_squared(lens, x, y)) / view->focal_pixels;
     return vector_add_scaled(
         vector_add_scaled(view->forward, scale * (x + 0.5 - lens->width / 2.0), view->right),
         scale * (y + 0.5 - lens->height / 2.0), view->down);

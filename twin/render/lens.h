@@ -1,4 +1,5 @@
-// A camera with barrel distortion: the ray of each pixel, and the pixels that a box can cover.
+// A camera with barrel distortion and vignetting: the ray of each pixel, and the pixels that a box
+// can cover.
 #pragma once
 
 #include "twin/render/canvas.h"
@@ -16,8 +17,9 @@ typedef struct {
     int low[2], high[2];
 } PixelBounds;
 
-// Returns the squared distance of a pixel from the picture's middle, in halves of the shorter side.
-double lens_radius_squared(const Lens *lens, int x, int y);
+// Returns the share of the light that reaches a pixel. A lens that bends more also darkens the
+// picture's corners more.
+double lens_transmission(const Lens *lens, int x, int y);
 // Returns the direction in which a pixel looks. It is not of unit length.
 Vector3 lens_direction(const Lens *lens, int x, int y);
 // Returns bounds that hold every pixel in which a box can show.

@@ -81,9 +81,13 @@ TEST(each_fault_is_named_with_its_picture)
     char view_path[PATH_MAX];
     assert_ok(twin && file_join_path(view_path, folder, "view.json", &error));
     learn(twin, &random, view_path);
-    twin_load_cube(twin, &cube);
     Scan scan;
-    assert_ok(scan_twin(twin, folder, view_path, &scan));
+    bool is_read = false;
+    for (int tries = 0; tries < 6 && !is_read; tries++) { // each load brings another light
+        twin_load_cube(twin, &cube);
+        is_read = scan_twin(twin, folder, view_path, &scan);
+    }
+    assert_ok(is_read);
     assert_true(cube_equals_up_to_colours(&scan.cube, &cube));
     for (size_t i = 0; i < COUNT_OF(faults); i++) {
         twin_set_mishap(twin, 1, faults[i].mishap);

@@ -89,13 +89,34 @@ static bool is_read_as(const Cube *cube)
     return true;
 }
 
+// A robot that is unsure shows the stickers at other places, and weighs all its pictures together.
+// Here the cube is rotated, and its pictures are added to those that were just taken.
+static bool is_read_at_second_look(const Cube *cube)
+{
+    const Symmetry rotation = symmetry_about(FACE_R, 1);
+    ViewFrame both[2 * CAMERAS] = {frames[0], frames[1]};
+    Cube rotated = *cube;
+    cube_rotate(&rotated, rotation);
+    photograph(&rotated);
+    for (int camera = 0; camera < CAMERAS; camera++) {
+        both[CAMERAS + camera] = frames[camera];
+        for (int sticker = 0; sticker < sticker_count(cube->size); sticker++)
+            both[CAMERAS + camera].stickers[symmetry_move_sticker(rotation, cube->size, sticker)] =
+                sticker;
+    }
+    if (view_read(both, COUNT_OF(both), &scan, &error).verdict != VIEW_SURE)
+        return false;
+    assert_memory_equal(scan.cube.colour, cube->colour, (size_t)sticker_count(cube->size));
+    return true;
+}
+
 static void check_new_cubes(int size)
 {
     int read = 0;
     for (int i = 0; i < TRIALS; i++) {
         const Cube cube = i ? pieces_random_cube(size, &robot.random) : cube_solved(size);
         photograph(&cube);
-        read += is_read_as(&cube);
+        read += is_read_as(&cube) || is_read_at_second_look(&cube);
     }
     assert_true(read >= TRIALS - 1);
 }

@@ -16,7 +16,7 @@ typedef struct {
 
 static const Layer LAYERS[] = {
     {SHAPE_PLATE, 3, MATERIAL_PASSER_BY, 1, 80, 50, 0.8},
-    {SHAPE_PLATE, 5, MATERIAL_WINDOW, 1, 70, 40, 1.9},
+    {SHAPE_PLATE, 5, MATERIAL_WINDOW, WINDOW_COUNT, 70, 40, 1.9},
     {SHAPE_PLATE, 50, MATERIAL_GREY, 1, 22, 9, 0.4},
     {SHAPE_BEAM, 22, MATERIAL_BLACK, 1, 130, 11, 1.9},
     {SHAPE_GEAR, 16, MATERIAL_GREY, 1, 36, 0, 1},
@@ -95,13 +95,12 @@ void backdrop_paint(Backdrop *backdrop, const Lens *lens, Random *random)
                         frame_angle + i * M_PI / 3 + random_between(random, -0.15, 0.15), random);
 }
 
-Surface backdrop_surface(const Backdrop *backdrop, Vector3 direction)
+Surface backdrop_surface(const Backdrop *backdrop, Vector3 direction, double light)
 {
     const Viewpoint *view = &backdrop->view;
     const double scale = view->focal_pixels / vector_dot(direction, view->forward);
     const int x = clamp_to_side(BACKDROP_SIDE / 2.0 + scale * vector_dot(direction, view->right));
     const int y = clamp_to_side(BACKDROP_SIDE / 2.0 + scale * vector_dot(direction, view->down));
-    return (Surface){.material = backdrop->at[y][x].material,
-                     .lamp = backdrop->at[y][x].light / 2,
-                     .daylight = backdrop->at[y][x].light / 2};
+    const uint8_t half = (uint8_t)(light * backdrop->at[y][x].light / 2);
+    return (Surface){.material = backdrop->at[y][x].material, .lamp = half, .daylight = half};
 }

@@ -17,5 +17,5 @@ typedef struct {
 
 // Paints a random backdrop for a camera.
 void backdrop_paint(Backdrop *backdrop, const Lens *lens, Random *random);
-// Returns what is seen of the backdrop in a direction.
-Surface backdrop_surface(const Backdrop *backdrop, Vector3 direction);
+// Returns what is seen of the backdrop in a direction, in a share of its light from 0 to 1.
+Surface backdrop_surface(const Backdrop *backdrop, Vector3 direction, double light);

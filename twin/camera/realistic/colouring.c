@@ -7,20 +7,35 @@
 #include "common/base/clock.h"
 
 // How far each drifts either way, as the logarithm of a factor.
-static const double DRIFT_SIZES[DRIFT_COUNT] = {
-    [DRIFT_LAMP] = 0.3, [DRIFT_DAYLIGHT] = 0.4, [DRIFT_REFLECTIONS] = 0.5,
-    [DRIFT_RED] = 0.12, [DRIFT_BLUE] = 0.18,
-};
+static const double LAMP_DRIFT = 0.5;
+static const double DAYLIGHT_DRIFT = 0.5;
+static const double SIDE_DRIFT =
+    0.8; // of the daylight on one face, and of the wall that it reflects
+static const double WINDOW_DRIFT = 0.75;
+static const double RED_DRIFT = 0.18;
+static const double BLUE_DRIFT = 0.28;
 
-static const double WINDOW_BRIGHTNESS = 5; // seen directly; a white sticker has 1
+static const FloatRgb WHITE = {{1, 1, 1}};
+static const float WINDOW_BRIGHTNESS = 5; // seen directly; a white sticker has 1
 
 // Red, green and blue in steps of the gamma curve. The fourth makes it one vector register.
 typedef float Levels __attribute__((vector_size(16)));
+typedef int32_t ToneSteps __attribute__((vector_size(16)));
+
+_Static_assert((TONE_STEPS & (TONE_STEPS - 1)) == 0, "steps are clipped with a mask");
 
 // For each material, what one part of a surface's three amounts adds.
 typedef struct {
     Levels lamp[MATERIAL_COUNT], daylight[MATERIAL_COUNT], gloss[MATERIAL_COUNT];
+    Levels flare; // added to every pixel
 } Palette;
+
+// Gives out drifts, which are the same ones in the same order for every frame.
+typedef struct {
+    Random periods; // the camera's own
+    Random *phases; // the cube's own
+    double time_s;
+} Drifts;
 
 static FloatRgb to_linear(FloatRgb colour)
 {
@@ -54,8 +69,12 @@ static void choose_response(Colouring *colouring, Random *random)
         }
     }
     const double gamma = random_between(random, 1.7, 2.4);
-    for (int step = 0; step < TONE_STEPS; step++)
-        colouring->tones[step] = (uint8_t)lround(255 * pow(step / (TONE_STEPS - 1.0), 1 / gamma));
+    const double contrast = random_between(random, 0.2, 0.7);
+    for (int step = 0; step < TONE_STEPS; step++) {
+        const double tone = pow(step / (TONE_STEPS - 1.0), 1 / gamma);
+        const double s_curve = tone * tone * (3 - 2 * tone);
+        colouring->tones[step] = (uint8_t)lround(255 * (tone + contrast * (s_curve - tone)));
+    }
 }
 
 void colouring_choose(Colouring *colouring, const SceneColours *colours, Random *random)
@@ -66,61 +85,93 @@ void colouring_choose(Colouring *colouring, const SceneColours *colours, Random 
             to_linear(colours->stickers[colour]);
     materials[MATERIAL_BLACK] = to_linear((FloatRgb){{36, 36, 40}});
     materials[MATERIAL_GREY] = to_linear((FloatRgb){{190, 192, 200}});
-    materials[MATERIAL_WINDOW] = (FloatRgb){{1, 1, 1}};
     materials[MATERIAL_BODY] = to_linear(colours->body);
     materials[MATERIAL_FINGER] = to_linear(colours->finger);
     colouring->lamp = tinted(random_between(random, -0.05, 0.25));
     colouring->daylight = tinted(random_between(random, -0.25, 0));
     choose_response(colouring, random);
-    for (int drift = 0; drift < DRIFT_COUNT; drift++)
-        colouring->drift_period_s[drift] = random_between(random, 40, 120);
+    colouring->flare = random_between(random, 0.002, 0.012);
     colouring->seed = random_next(random);
 }
 
-// Returns the camera's answer to a material under a light.
-static Levels respond(const Colouring *colouring, FloatRgb material, FloatRgb light, FloatRgb gains,
+// Returns the camera's answer to one part of a material under a light, which has the gains in it.
+static Levels respond(const Colouring *colouring, FloatRgb material, FloatRgb light,
                       double strength)
 {
     Levels levels = {0};
-    for (int row = 0; row < 3; row++)
+    for (int row = 0; row < 3; row++) {
+        double level = 0;
         for (int i = 0; i < 3; i++)
-            levels[row] += colouring->matrix[row][i] * material.at[i] * light.at[i] * gains.at[i];
-    return levels * (float)(strength * TONE_STEPS / SURFACE_FULL_LIGHT);
+            level += colouring->matrix[row][i] * material.at[i] * light.at[i];
+        // One part can already saturate a pixel. With more, a pixel's sum could overflow.
+        levels[row] =
+            (float)(TONE_STEPS * fmax(-1, fmin(1, level * strength / SURFACE_FULL_LIGHT)));
+    }
+    return levels;
 }
 
-// Each drift is a sine. It starts at another phase for each cube, as if much time had passed.
+// Returns the next drift, as a factor. It is a sine with a period of a minute or two. It starts at
+// another phase for each cube, as if much time had passed.
+static double next_drift(Drifts *drifts, double size)
+{
+    const double phase = random_between(drifts->phases, 0, 1);
+    const double period_s = random_between(&drifts->periods, 40, 120);
+    return exp(size * sin(2 * M_PI * (phase + drifts->time_s / period_s)));
+}
+
+static FloatRgb times(FloatRgb colour, FloatRgb gains, double factor)
+{
+    for (int i = 0; i < 3; i++)
+        colour.at[i] *= gains.at[i] * (float)factor;
+    return colour;
+}
+
 static void mix_palette(const Colouring *colouring, const Moment *moment, const Cube *cube,
                         Random *of_load, Palette *palette)
 {
-    double drifts[DRIFT_COUNT];
-    for (int drift = 0; drift < DRIFT_COUNT; drift++) {
-        const double turns = random_between(of_load, 0, 1) + (double)moment->time_ns /
-                                                                 NS_PER_SECOND /
-                                                                 colouring->drift_period_s[drift];
-        drifts[drift] = exp(DRIFT_SIZES[drift] * sin(2 * M_PI * turns));
-    }
+    Drifts drifts = {{.state = ~colouring->seed}, of_load, (double)moment->time_ns / NS_PER_SECOND};
     FloatRgb gains = moment->gains;
-    gains.at[0] *= (float)drifts[DRIFT_RED];
-    gains.at[2] *= (float)drifts[DRIFT_BLUE];
-    for (int material = 0; material < MATERIAL_COUNT; material++) {
-        FloatRgb colour = colouring->materials[material];
-        if (material < sticker_count(cube->size))
-            colour = colouring->stickers[cube->colour[material]];
-        if (material == MATERIAL_PASSER_BY)
-            colour = random_colour(of_load);
-        const double shine = material == MATERIAL_WINDOW ? WINDOW_BRIGHTNESS : 1;
-        palette->lamp[material] =
-            respond(colouring, colour, colouring->lamp, gains, drifts[DRIFT_LAMP]);
-        palette->daylight[material] =
-            respond(colouring, colour, colouring->daylight, gains, shine * drifts[DRIFT_DAYLIGHT]);
-        palette->gloss[material] =
-            respond(colouring, colour, colouring->daylight, gains, drifts[DRIFT_REFLECTIONS]);
+    gains.at[0] *= (float)next_drift(&drifts, RED_DRIFT);
+    gains.at[2] *= (float)next_drift(&drifts, BLUE_DRIFT);
+    const FloatRgb lamp = times(colouring->lamp, gains, next_drift(&drifts, LAMP_DRIFT));
+    const FloatRgb daylight =
+        times(colouring->daylight, gains, next_drift(&drifts, DAYLIGHT_DRIFT));
+    double sides[FACE_COUNT];
+    for (Face face = FACE_U; face < FACE_COUNT; face++)
+        sides[face] = next_drift(&drifts, SIDE_DRIFT);
+
+    *palette = (Palette){
+        .flare = respond(colouring, WHITE, daylight, colouring->flare * SURFACE_FULL_LIGHT)};
+    for (int material = 0; material < MATERIAL_WALL; material++) {
+        const bool is_sticker = material < sticker_count(cube->size);
+        const FloatRgb colour = is_sticker ? colouring->stickers[cube->colour[material]]
+                                : material == MATERIAL_PASSER_BY ? random_colour(of_load)
+                                                                 : colouring->materials[material];
+        const double side = is_sticker ? sides[material / (cube->size * cube->size)] : 1;
+        palette->lamp[material] = respond(colouring, colour, lamp, 1);
+        palette->daylight[material] = palette->gloss[material] =
+            respond(colouring, colour, daylight, side);
+    }
+    palette->gloss[MATERIAL_LAMP] = respond(colouring, WHITE, lamp, 1);
+    for (Face face = FACE_U; face < FACE_COUNT; face++)
+        palette->gloss[MATERIAL_WALL + face] = respond(colouring, WHITE, daylight, sides[face]);
+    for (int window = MATERIAL_WINDOW; window < MATERIAL_COUNT; window++) {
+        palette->gloss[window] =
+            respond(colouring, WHITE, daylight, next_drift(&drifts, WINDOW_DRIFT));
+        palette->daylight[window] = palette->gloss[window] * WINDOW_BRIGHTNESS;
     }
 }
 
 static int clamp_below(int value, int end)
 {
     return value < 0 ? 0 : value < end ? value : end - 1;
+}
+
+// A comparison of vectors gives all ones where it holds, so this clips without a branch.
+static ToneSteps clip(Levels levels)
+{
+    const ToneSteps steps = __builtin_convertvector(levels, ToneSteps);
+    return (steps | (steps >= TONE_STEPS)) & (steps > 0) & (TONE_STEPS - 1);
 }
 
 void colouring_paint(const Colouring *colouring, const Moment *moment, const Cube *cube,
@@ -138,12 +189,14 @@ void colouring_paint(const Colouring *colouring, const Moment *moment, const Cub
         const Surface *row = surfaces + (ptrdiff_t)clamp_below(y + nudge_y, height) * width;
         uint8_t *bytes = picture_at(picture, 0, y);
         for (int x = 0; x < width; x++, bytes += 3) {
-            const Surface surface = row[clamp_below(x + nudge_x, width)];
-            const Levels levels = palette.lamp[surface.material] * (float)surface.lamp +
-                                  palette.daylight[surface.material] * (float)surface.daylight +
-                                  palette.gloss[surface.reflected] * (float)surface.gloss;
-            for (int channel = 0; channel < 3; channel++)
-                bytes[channel] = colouring->tones[clamp_below((int)levels[channel], TONE_STEPS)];
+            const Surface *surface = &row[clamp_below(x + nudge_x, width)];
+            const ToneSteps steps =
+                clip(palette.flare + palette.lamp[surface->material] * (float)surface->lamp +
+                     palette.daylight[surface->material] * (float)surface->daylight +
+                     palette.gloss[surface->reflected] * (float)surface->gloss);
+            bytes[0] = colouring->tones[steps[0]];
+            bytes[1] = colouring->tones[steps[1]];
+            bytes[2] = colouring->tones[steps[2]];
         }
     }
 }

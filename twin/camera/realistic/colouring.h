@@ -8,25 +8,15 @@
 
 enum { TONE_STEPS = 4096 };
 
-// Things that drift, each at its own pace.
-typedef enum {
-    DRIFT_LAMP,
-    DRIFT_DAYLIGHT,
-    DRIFT_REFLECTIONS,
-    DRIFT_RED,
-    DRIFT_BLUE,
-    DRIFT_COUNT,
-} Drift;
-
 // Colours here are in linear light, in which a white sticker is near 1.
 typedef struct {
     FloatRgb stickers[COLOUR_COUNT];
-    FloatRgb materials[MATERIAL_COUNT]; // but for the stickers and the passer-by
+    FloatRgb materials[MATERIAL_WALL]; // those whose colour never changes
     FloatRgb lamp, daylight;
     float matrix[3][3]; // mixes the channels
-    uint8_t tones[TONE_STEPS]; // the gamma curve
-    double drift_period_s[DRIFT_COUNT];
-    uint64_t seed; // of what changes from cube to cube
+    uint8_t tones[TONE_STEPS]; // the gamma curve, with added contrast
+    double flare; // the share of the daylight that the lens scatters over the whole picture
+    uint64_t seed; // of what changes with time, and from cube to cube
 } Colouring;
 
 // What differs between frames.

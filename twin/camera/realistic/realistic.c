@@ -10,7 +10,8 @@
 #include <pthread.h>
 #include <xxhash.h>
 
-enum { CACHE_SCENES_MAX = 24, CACHE_BYTES_MAX = 12 << 20 };
+// The cache has a place for one scene, and for as many more as fit in CACHE_SPARE_BYTES.
+enum { CACHE_SCENES_MAX = 24, CACHE_SPARE_BYTES = 12 << 20 };
 
 typedef struct {
     uint64_t scene_hash;
@@ -62,6 +63,7 @@ void realistic_aim(Realistic *realistic, const Viewpoint *view)
     pthread_mutex_unlock(&realistic->lock);
 }
 
+// The boxes tell scenes apart, since the rig fixes the shape and the paint of each.
 static uint64_t hash_scene(const SceneSolids *scene)
 {
     uint64_t hash = 0;
@@ -76,10 +78,10 @@ static const Surface *surfaces_of(Realistic *realistic, const SceneSolids *scene
 {
     const Lens *lens = &realistic->surroundings.lens;
     const size_t pixel_count = (size_t)lens->width * (size_t)lens->height;
-    const size_t places = CACHE_BYTES_MAX / sizeof(Surface) / pixel_count;
+    const size_t places = 1 + CACHE_SPARE_BYTES / sizeof(Surface) / pixel_count;
     const uint64_t hash = hash_scene(scene);
     CachedScene *oldest = realistic->cache;
-    for (size_t i = 0; i <= places && i < CACHE_SCENES_MAX; i++) {
+    for (size_t i = 0; i < places && i < CACHE_SCENES_MAX; i++) {
         CachedScene *cached = &realistic->cache[i];
         if (cached->last_use && cached->scene_hash == hash) {
             cached->last_use = ++realistic->uses;

@@ -5,7 +5,7 @@
 
 #include "common/puzzle/cube.h"
 
-enum { BRIGHT_PART_COLOURS = 6, SURFACE_FULL_LIGHT = 128 };
+enum { BRIGHT_PART_COLOURS = 6, WINDOW_COUNT = 9, SURFACE_FULL_LIGHT = 128 };
 
 // A number below STICKERS_MAX stands for the sticker that is at that place on the cube.
 typedef enum {
@@ -13,10 +13,12 @@ typedef enum {
     MATERIAL_GREY,
     MATERIAL_BODY, // of the cube, around its stickers
     MATERIAL_FINGER,
-    MATERIAL_WINDOW,
+    MATERIAL_LAMP,
     MATERIAL_PASSER_BY, // has another colour for each cube
     MATERIAL_BRIGHT_PART, // the first of BRIGHT_PART_COLOURS, which are like the cube's
-    MATERIAL_COUNT = MATERIAL_BRIGHT_PART + BRIGHT_PART_COLOURS,
+    MATERIAL_WALL = MATERIAL_BRIGHT_PART + BRIGHT_PART_COLOURS, // the first of one for each face
+    MATERIAL_WINDOW = MATERIAL_WALL + FACE_COUNT, // the first of WINDOW_COUNT
+    MATERIAL_COUNT = MATERIAL_WINDOW + WINDOW_COUNT,
 } Material;
 
 // The three amounts are in parts of SURFACE_FULL_LIGHT.

@@ -21,18 +21,45 @@ typedef struct {
     int solid;
 } Hit;
 
+static int compare_nearness(const void *one, const void *other)
+{
+    const Hit *a = one;
+    const Hit *b = other;
+    return a->nearness == b->nearness ? a->solid - b->solid : a->nearness < b->nearness ? 1 : -1;
+}
+
+// Fills `order` with each solid's nearest corner, the nearest first.
+static void sort_solids(const Tracer *tracer, Hit *order)
+{
+    const Viewpoint *view = &tracer->surroundings->lens.view;
+    for (int solid = 0; solid < tracer->scene->count; solid++) {
+        const Box *box = &tracer->targets[solid].solid.box;
+        double depth = vector_dot(vector_add_scaled(box->centre, -1, view->eye), view->forward);
+        for (int axis = 0; axis < AXIS_COUNT; axis++)
+            depth -= fabs(vector_dot(box->half[axis], view->forward));
+        order[solid] = (Hit){(float)(1 / fmax(depth, 1e-3)), solid};
+    }
+    qsort(order, (size_t)tracer->scene->count, sizeof *order, compare_nearness);
+}
+
+// The nearest solids come first, so most pixels of the others need no ray.
 static void find_hits(const Tracer *tracer, Hit *hits)
 {
     const Lens *lens = &tracer->surroundings->lens;
-    for (int solid = 0; solid < tracer->scene->count; solid++) {
-        const RayTarget *target = &tracer->targets[solid];
+    Hit order[SCENE_SOLIDS_MAX];
+    sort_solids(tracer, order);
+    for (const Hit *corner = order; corner < order + tracer->scene->count; corner++) {
+        const RayTarget *target = &tracer->targets[corner->solid];
         const PixelBounds bounds = lens_bounds(lens, &target->solid.box);
         for (int y = bounds.low[1]; y < bounds.high[1]; y++)
             for (int x = bounds.low[0]; x < bounds.high[0]; x++) {
+                Hit *hit = &hits[y * lens->width + x];
+                if (hit->nearness >= corner->nearness)
+                    continue;
                 const Ray ray = {lens->view.eye, lens_direction(lens, x, y)};
                 const float nearness = (float)(1 / solid_distance(target, &ray));
-                if (nearness > hits[y * lens->width + x].nearness)
-                    hits[y * lens->width + x] = (Hit){nearness, solid};
+                if (nearness > hit->nearness)
+                    *hit = (Hit){nearness, corner->solid};
             }
     }
 }
@@ -75,11 +102,26 @@ static double corner_radius(const SceneSolid *piece, int size, const SurfacePoin
     return is_corner_piece || is_at_rim ? 0.1 : size == 3 ? 0.85 : 0.6;
 }
 
+// A stickerless piece is coloured plastic throughout. So an inner side has the colour of the
+// nearest outer one.
+static uint8_t plastic_at(const SceneSolid *piece, const SurfacePoint *point)
+{
+    uint8_t paint = MATERIAL_BODY;
+    double most = -INFINITY;
+    for (Face side = FACE_U; side < FACE_COUNT; side++) {
+        const double outwards = face_side(side) * point->local.at[face_axis(side)];
+        if (piece->paint[side] != UNPAINTED && outwards > most) {
+            most = outwards;
+            paint = piece->paint[side];
+        }
+    }
+    return paint;
+}
+
 // Returns the material at a point of a piece. Bends the point's normal, and dims `light` in a seam.
 static uint8_t shape_piece(const Tracer *tracer, const SceneSolid *piece, SurfacePoint *point,
                            double *light)
 {
-    const bool is_stickerless = tracer->surroundings->is_stickerless;
     const int size = tracer->scene->cube.size;
     const double inside_radius = corner_radius(piece, size, point);
     double place[2];
@@ -95,13 +137,14 @@ static uint8_t shape_piece(const Tracer *tracer, const SceneSolid *piece, Surfac
     point->normal = vector_normalise(point->normal);
     const double inside = inside_rounded_square(place, 1, inside_radius);
     if (is_near_seam && inside < 0.04)
-        *light = inside < 0 ? 0.15 : 0.7;
+        *light *= inside < 0 ? 0.15 : 0.7;
     if (inside < 0 && is_near_seam)
         return MATERIAL_BLACK;
-    const bool is_coloured =
-        is_stickerless || inside_rounded_square(place, 0.85, inside_radius + 0.1) > 0;
-    return is_coloured && piece->paint[point->side] != UNPAINTED ? piece->paint[point->side]
-                                                                 : MATERIAL_BODY;
+    const uint8_t paint = piece->paint[point->side];
+    if (tracer->surroundings->is_stickerless)
+        return paint == UNPAINTED ? plastic_at(piece, point) : paint;
+    const bool is_on_sticker = inside_rounded_square(place, 0.85, inside_radius + 0.1) > 0;
+    return is_on_sticker && paint != UNPAINTED ? paint : MATERIAL_BODY;
 }
 
 static uint8_t to_amount(double share)
@@ -109,7 +152,8 @@ static uint8_t to_amount(double share)
     return (uint8_t)(share < 1.99 ? share * SURFACE_FULL_LIGHT + 0.5 : UINT8_MAX);
 }
 
-static Surface surface_of_solid(const Tracer *tracer, int index, Vector3 direction)
+// `light` is the share that the lens lets through at this pixel.
+static Surface surface_of_solid(const Tracer *tracer, int index, Vector3 direction, double light)
 {
     const Room *room = &tracer->surroundings->room;
     const SceneSolid *solid = &tracer->scene->items[index];
@@ -118,8 +162,7 @@ static Surface surface_of_solid(const Tracer *tracer, int index, Vector3 directi
         vector_add_scaled(ray.origin, solid_distance(&tracer->targets[index], &ray), direction);
     SurfacePoint point = solid_surface_at(&tracer->targets[index], place);
     const bool is_piece = index >= tracer->scene->arm_count;
-    double light = 1;
-    Surface surface = {.reflected = MATERIAL_WINDOW};
+    Surface surface;
     surface.material = is_piece ? shape_piece(tracer, solid, &point, &light) : arm_material(solid);
 
     const bool is_in_shadow =
@@ -132,11 +175,12 @@ static Surface surface_of_solid(const Tracer *tracer, int index, Vector3 directi
     const double facing = -vector_dot(direction, point.normal);
     const Vector3 bounced = vector_add_scaled(direction, 2 * facing, point.normal);
     const SceneSolid *mirrored = is_piece ? arm_in_the_way(tracer, place, bounced) : NULL;
-    if (mirrored)
-        surface.reflected = arm_material(mirrored);
+    const Reflection reflection = mirrored ? (Reflection){arm_material(mirrored), MIRRORED_SHARE}
+                                           : room_reflection(room, point.side, bounced);
+    surface.reflected = (uint8_t)reflection.material;
     // Plastic reflects more at a grazing angle.
     const double fresnel = 0.65 + 0.9 * (1 - fabs(facing)) * (1 - fabs(facing));
-    surface.gloss = to_amount(light * fresnel * (mirrored ? 0.12 : room_reflection(room, bounced)));
+    surface.gloss = to_amount(light * fresnel * reflection.brightness);
     return surface;
 }
 
@@ -154,9 +198,10 @@ bool tracing_find_surfaces(const Surroundings *surroundings, const SceneSolids *
     for (int y = 0, pixel = 0; y < lens->height; y++)
         for (int x = 0; x < lens->width; x++, pixel++) {
             const Vector3 direction = lens_direction(lens, x, y);
+            const double light = lens_transmission(lens, x, y);
             surfaces[pixel] = hits[pixel].nearness > 0
-                                  ? surface_of_solid(&tracer, hits[pixel].solid, direction)
-                                  : backdrop_surface(&surroundings->backdrop, direction);
+                                  ? surface_of_solid(&tracer, hits[pixel].solid, direction, light)
+                                  : backdrop_surface(&surroundings->backdrop, direction, light);
         }
     free(hits);
     return true;

@@ -1,6 +1,6 @@
 // The camera step: exposure, where the stickers are, how their colours look, and what the fingers
 // hide.
-#include "calibration/cameras/exposure.h"
+#include "calibration/cameras/exposure/exposure.h"
 #include "calibration/cameras/outline.h"
 #include "calibration/sequence/change_detector.h"
 #include "calibration/steps.h"

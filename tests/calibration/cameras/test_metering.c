@@ -1,7 +1,7 @@
 // The exposure loop, on a model of how cameras turn light into levels. The model's steps are those
 // of the Raspberry Pi's image pipeline; its numbers are drawn from about the range of the tuning
 // files of the five Raspberry Pi cameras.
-#include "calibration/cameras/metering.h"
+#include "calibration/cameras/exposure/metering.h"
 #include "tests/support/support.h"
 
 #include <math.h>
@@ -26,6 +26,7 @@ typedef struct {
     Random random;
     int size; // of the cube
     int face[16];
+    double background; // how much light it gives, as a sticker's channel does
     double light; // what white gives in the sensor's green in 1 ms
     double warmth; // 0 is 7500 K, and 1 is 2300 K
     double red_sensitivity, matrix_strength, most_gain;
@@ -129,19 +130,29 @@ static void stretch(double pixels[PIXELS][3])
     }
 }
 
-static void expose(const Scene *scene, const double sticker[3], double shade, double pixel[3])
+// What the applied settings make of the light.
+typedef struct {
+    double light, gains[3], matrix[3][3];
+} Pipeline;
+
+static Pipeline pipeline_of(const Scene *scene)
 {
     const double gain = fmin(scene->most_gain, scene->applied.gain / 100.0);
-    const double light = shade * scene->light * scene->applied.exposure_ms *
-                         (scene->kind == KIND_USB ? pow(gain, 1.6) : gain);
-    double gains[3];
-    double matrix[3][3];
-    fill_matrix(scene, fill_gains(scene, gains), matrix);
+    Pipeline pipeline = {.light = scene->light * scene->applied.exposure_ms *
+                                  (scene->kind == KIND_USB ? pow(gain, 1.6) : gain)};
+    fill_matrix(scene, fill_gains(scene, pipeline.gains), pipeline.matrix);
+    return pipeline;
+}
+
+static void expose(const Scene *scene, const Pipeline *pipeline, const double sticker[3],
+                   double shade, double pixel[3])
+{
+    const double(*matrix)[3] = pipeline->matrix;
     double balanced[3];
     for (int channel = 0; channel < 3; channel++) {
-        const double sensed = light * sticker[channel];
-        balanced[channel] =
-            fmin(1, gains[channel] * (scene->kind == KIND_LINEAR ? sensed : fmin(1, sensed)));
+        const double sensed = shade * pipeline->light * sticker[channel];
+        balanced[channel] = fmin(1, pipeline->gains[channel] *
+                                        (scene->kind == KIND_LINEAR ? sensed : fmin(1, sensed)));
     }
     for (int row = 0; row < 3; row++)
         pixel[row] = fmax(0, fmin(1, matrix[row][0] * balanced[0] + matrix[row][1] * balanced[1] +
@@ -154,9 +165,13 @@ static bool take_picture(void *context, Picture *picture)
     Scene *scene = context;
     double raw[COLOURS + 1][3];
     for (int colour = 0; colour <= COLOURS; colour++)
-        sense(scene, colour < COLOURS ? STICKERS[colour] : (double[]){0.05, 0.05, 0.05},
+        sense(scene,
+              colour < COLOURS
+                  ? STICKERS[colour]
+                  : (double[]){scene->background, scene->background, scene->background},
               raw[colour]);
     const double flicker = 1 + 0.015 * random_normal(&scene->random);
+    const Pipeline pipeline = pipeline_of(scene);
     double pixels[PIXELS][3];
     for (int i = 0; i < PIXELS; i++) {
         const int x = i % SIDE - 4;
@@ -164,7 +179,7 @@ static bool take_picture(void *context, Picture *picture)
         const bool is_cube = x >= 0 && x < 16 && y >= 0 && y < 16;
         const int colour =
             is_cube ? scene->face[y * scene->size / 16 * 4 + x * scene->size / 16] : COLOURS;
-        expose(scene, raw[colour], flicker * (1 - 0.01 * x), pixels[i]);
+        expose(scene, &pipeline, raw[colour], flicker * (1 - 0.01 * x), pixels[i]);
     }
     if (scene->kind == KIND_PI)
         stretch(pixels);
@@ -197,7 +212,7 @@ static bool shuffle(void *context)
 // From a light that needs all of the gain to one that needs an exposure of about 2 ms.
 static Scene random_scene(Kind kind, uint64_t seed)
 {
-    Scene scene = {.kind = kind, .random.state = seed, .settings.fps = 30};
+    Scene scene = {.kind = kind, .random.state = seed, .background = 0.05, .settings.fps = 30};
     Random *random = &scene.random;
     scene.size = seed % 2 ? 4 : 3;
     scene.warmth = random_between(random, 0, 1);
@@ -242,8 +257,8 @@ static void find_top_levels(Scene *scene, int *dimmest, int *brightest)
     *brightest = 0;
     for (int channel = 0; channel < 3; channel++) {
         int top = 0;
-        for (int i = 0; i < PIXELS; i++) {
-            const int level = picture_at(&picture, i % SIDE, i / SIDE)[channel];
+        for (int i = 0; i < 16 * 16; i++) {
+            const int level = picture_at(&picture, 4 + i % 16, 4 + i / 16)[channel];
             top = level > top ? level : top;
         }
         *dimmest = top < *dimmest ? top : *dimmest;
@@ -315,6 +330,23 @@ TEST(a_first_face_of_one_colour_misleads_nothing)
         }
 }
 
+TEST(a_background_far_brighter_than_the_cube_misleads_nothing)
+{
+    static const double backgrounds[] = {2, 10, 60};
+    for (uint64_t seed = 1; seed <= 60; seed++) {
+        Scene scene = random_scene(seed % 4 < 2 ? KIND_PI : KIND_LINEAR, seed);
+        scene.background = backgrounds[seed % COUNT_OF(backgrounds)];
+        const Metered metered = run(&scene);
+        const PixelBox box = cube_mask_box(&metered.mask, &(Picture){SIDE, SIDE, 0, NULL});
+        assert_true(box.left >= 4 && box.top >= 4 && box.right <= 20 && box.bottom <= 20);
+        int dimmest = 0;
+        int brightest = 0;
+        find_top_levels(&scene, &dimmest, &brightest);
+        assert_in_range(dimmest, 160, 249);
+        assert_in_range(brightest, 160, 249);
+    }
+}
+
 TEST(a_light_beyond_the_cameras_range_leaves_it_at_its_limit)
 {
     Scene scene = random_scene(KIND_PI, 1);
@@ -332,4 +364,5 @@ RUN_TESTS(CASE(a_pi_camera_settles_in_every_light),
           CASE(a_usb_camera_settles_by_colour_temperature),
           CASE(a_camera_with_only_an_exposure_settles_below_the_target),
           CASE(a_linear_camera_settles_too), CASE(a_first_face_of_one_colour_misleads_nothing),
+          CASE(a_background_far_brighter_than_the_cube_misleads_nothing),
           CASE(a_light_beyond_the_cameras_range_leaves_it_at_its_limit))

@@ -1,19 +1,23 @@
 // Metering: finds a camera's exposure and gains.
 //
+// Only the cube is metered, since its background may be far brighter or darker.
+//
 // A feedback loop on each channel's amplification: the product of the exposure, the gain and that
 // channel's colour gain. All amplifications here are logarithms.
 //
 // How a level follows its amplification is not known. A tone curve flattens it to a third near
 // white, and a colour matrix steepens it severalfold and lowers the other channels. So each channel
 // has a step size of its own, which shrinks after an overshoot and grows after a step too short.
-#include "calibration/cameras/metering.h"
+#include "calibration/cameras/exposure/metering.h"
 
 #include <math.h>
 
 enum { RED, GREEN, BLUE, CHANNELS };
-enum { ARRANGEMENTS = 9, ROUNDS_MAX = 30, FLICKERS_MAX = 3, MOST_GAIN = 16 };
+enum { ARRANGEMENTS = 9, BOLD_ROUNDS = 6, ROUNDS_MAX = 30, FLICKERS_MAX = 3, MOST_GAIN = 16 };
+enum { MASK_ARRANGEMENTS = 6, MASK_TRIES = 3 };
 enum { DARKEST_LEVEL = 8, CLIPPED_LEVEL = 253 };
 
+static const double TOP_SHARE_OF_CUBE = 0.025, TOP_SHARE_OF_PICTURE = 0.01;
 static const double TOLERANCE = 0.06;
 static const double CLIPPED_ERROR = -0.35; // stands for one that cannot be seen
 static const double STEP_MAX = 1;
@@ -39,23 +43,28 @@ static int hundredths(double value)
     return (int)lround(100 * value);
 }
 
-// The level of the brightest hundredth in each channel, which leaves out glints.
-static bool measure(const Meter *meter, Channels *levels)
+// Returns the level that a few of the mask's pixels reach in a channel, which leaves out glints.
+static int top_level(const Picture *picture, const CubeMask *mask, int channel)
+{
+    int histogram[256] = {0};
+    for (int y = 0; y < picture->height; y++)
+        for (int x = 0; x < picture->width; x++)
+            histogram[picture_at(picture, x, y)[channel]] += !mask->count || mask->has[y][x];
+    const double few = mask->count ? TOP_SHARE_OF_CUBE * mask->count
+                                   : TOP_SHARE_OF_PICTURE * picture->width * picture->height;
+    int level = 255;
+    for (int above = histogram[level]; level > 1 && above < few;)
+        above += histogram[--level];
+    return level;
+}
+
+static bool measure(const Meter *meter, const CubeMask *mask, Channels *levels)
 {
     Picture picture;
     if (!meter->take_picture(meter->context, &picture))
         return false;
-    for (int channel = 0; channel < CHANNELS; channel++) {
-        int histogram[256] = {0};
-        for (int y = 0; y < picture.height; y++)
-            for (int x = 0; x < picture.width; x++)
-                histogram[picture_at(&picture, x, y)[channel]]++;
-        int level = 255;
-        for (int above = histogram[level];
-             level > 1 && 100 * above < picture.width * picture.height;)
-            above += histogram[--level];
-        levels->of[channel] = level;
-    }
+    for (int channel = 0; channel < CHANNELS; channel++)
+        levels->of[channel] = top_level(&picture, mask, channel);
     picture_release(&picture);
     return true;
 }
@@ -151,7 +160,7 @@ static double adapted_rate(double rate, double error, double last_error)
     if (error * last_error < 0)
         return fmax(RATE_MIN, rate / 2);
     const bool was_too_short = fabs(error) > fabs(last_error) / 2 && fabs(last_error) > TOLERANCE;
-    return was_too_short ? fmin(RATE_MAX, 1.4 * rate) : rate;
+    return was_too_short ? 1.4 * rate : rate;
 }
 
 // A channel that the camera had to leave under the target may still rise by that much.
@@ -172,11 +181,14 @@ static bool settle(const Meter *meter, RigCamera *settings, Channels *ceiling, M
         Channels levels;
         Channels step;
         Channels need; // the step, but not made small by caution nor large by noise
-        if (!measure(meter, &levels))
+        // Channels that pull against each other would swing for ever with large steps.
+        const double most_rate = RATE_MAX * BOLD_ROUNDS / fmax(BOLD_ROUNDS, round);
+        if (!measure(meter, &metered->mask, &levels))
             return false;
         for (int channel = 0; channel < CHANNELS; channel++) {
             const double error = error_of(levels.of[channel]);
-            const double rate = adapted_rate(rates.of[channel], error, errors.of[channel]);
+            const double rate =
+                fmin(most_rate, adapted_rate(rates.of[channel], error, errors.of[channel]));
             rates.of[channel] = rate;
             errors.of[channel] = error;
             step.of[channel] = rate * error;
@@ -197,15 +209,55 @@ static bool settle(const Meter *meter, RigCamera *settings, Channels *ceiling, M
     }
 }
 
+// Looks for the cube in a few arrangements. If it is not found, the mask has the dark pixels.
+static bool look_for_cube(const Meter *meter, CubeMask *mask, bool *is_found)
+{
+    Picture pictures[MASK_ARRANGEMENTS] = {0};
+    bool ok = true;
+    for (int i = 0; ok && i < MASK_ARRANGEMENTS; i++) {
+        ok = i == 0 || meter->shuffle(meter->context);
+        if (ok)
+            ok = meter->take_picture(meter->context, &pictures[i]);
+    }
+    if (ok)
+        cube_mask_find(pictures, MASK_ARRANGEMENTS, mask);
+    *is_found = ok && mask->count;
+    if (ok && !*is_found)
+        cube_mask_find_dark(&pictures[0], mask);
+    for (int i = 0; i < MASK_ARRANGEMENTS; i++)
+        picture_release(&pictures[i]);
+    return ok;
+}
+
+// The first try is exposed for the whole picture. A bright background then leaves the cube too dark
+// to be found, so each further try is exposed for what was dark in the last.
+static bool find_cube(const Meter *meter, RigCamera *settings, Metered *metered)
+{
+    bool is_found = false;
+    for (int tries = 0; !is_found && tries < MASK_TRIES; tries++) {
+        if (!settle(meter, settings, &(Channels){{INFINITY, INFINITY, INFINITY}}, metered))
+            return false;
+        if (!look_for_cube(meter, &metered->mask, &is_found))
+            return false;
+    }
+    if (!is_found)
+        metered->mask = (CubeMask){0};
+    return true;
+}
+
 // An arrangement may lack white, and so ask for too much in some channel. Later arrangements
 // therefore stay under a ceiling that the earlier ones set.
 bool metering_run(const Meter *meter, RigCamera *settings, Metered *metered)
 {
-    *metered = (Metered){.is_settled = true};
+    *metered = (Metered){0};
     settings->red_gain = settings->blue_gain = 100;
     set_light(meter, 500.0 / meter->mains_hz, settings);
     if (!meter->apply(meter->context))
         return false;
+    if (!find_cube(meter, settings, metered))
+        return false;
+    metered->level = 0;
+    metered->is_settled = true;
     Channels ceiling = {{INFINITY, INFINITY, INFINITY}};
     for (int i = 0; i < ARRANGEMENTS; i++) {
         if (i > 0 && !meter->shuffle(meter->context))

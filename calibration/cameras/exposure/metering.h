@@ -1,7 +1,7 @@
 // Finds a camera's exposure, gain and white balance by trial.
 #pragma once
 
-#include "common/picture/picture.h"
+#include "calibration/cameras/exposure/cube_mask.h"
 #include "common/rig/rig.h"
 #include "vision/cameras/report.h"
 
@@ -13,7 +13,8 @@ enum { METERING_EASY_GAIN = 4 };
 // The camera, and the cube in front of it. Each call returns false if it fails.
 typedef struct {
     bool (*apply)(void *context); // makes the changed settings take effect
-    bool (*take_picture)(void *context, Picture *picture); // fills a new picture
+    // Fills a new picture, with no side longer than CUBE_MASK_SIDE.
+    bool (*take_picture)(void *context, Picture *picture);
     bool (*shuffle)(void *context); // shows other stickers
     void *context;
     Balance balance;
@@ -24,6 +25,7 @@ typedef struct {
 typedef struct {
     double level; // of the brightest channel in any arrangement
     bool is_settled;
+    CubeMask mask; // where the cube is; with no pixels, the whole picture was metered
 } Metered;
 
 // Sets exposure_ms and the three gains, so that the brightest stickers are near the target in each

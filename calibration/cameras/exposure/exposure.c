@@ -1,14 +1,14 @@
 // Sets a camera's exposure and focus by trial.
 // Each trial opens the cameras afresh with new settings, so it works on whatever locks they have.
-#include "calibration/cameras/exposure.h"
+#include "calibration/cameras/exposure/exposure.h"
 
-#include "calibration/cameras/metering.h"
+#include "calibration/cameras/exposure/metering.h"
 #include "calibration/cameras/settling.h"
 #include "calibration/sequence/change_detector.h"
 
 #include <math.h>
 
-enum { METER_SIDE = 80, FOCUS_SIDE = 640, FOCUS_MOST = 14, TURNS_A_SHUFFLE = 2 };
+enum { FOCUS_SIDE = 640, FOCUS_MOST = 14, TURNS_A_SHUFFLE = 2 };
 
 static RigCamera *settings_of(const CalibrationSequence *sequence, int camera)
 {
@@ -41,7 +41,7 @@ static bool apply_settings(void *subject)
 static bool take_picture(void *context, Picture *picture)
 {
     const MeteredCamera *subject = context;
-    return picture_of(subject->sequence, subject->camera, METER_SIDE, picture);
+    return picture_of(subject->sequence, subject->camera, CUBE_MASK_SIDE, picture);
 }
 
 static bool shuffle(void *subject)
@@ -62,41 +62,40 @@ static bool set_exposure(CalibrationSequence *sequence, int camera, Metered *met
     return metering_run(&meter, settings_of(sequence, camera), metered);
 }
 
-// The energy of its edges over its brightness, which flicker does not change.
-static bool sharpness_at(CalibrationSequence *sequence, int camera, int dioptres, double *sharpness)
-{
-    Picture picture;
-    settings_of(sequence, camera)->focus_dioptres = dioptres;
-    if (!reopen(sequence))
-        return false;
-    if (!picture_of(sequence, camera, FOCUS_SIDE, &picture))
-        return false;
-    double edges = 0;
-    double light = 1;
-    for (int y = 0; y < picture.height; y++)
-        for (int i = 6; i < 3 * picture.width; i++) {
-            const uint8_t *row = picture_at(&picture, 0, y);
-            edges += (row[i] - row[i - 6]) * (row[i] - row[i - 6]);
-            light += row[i] * row[i];
-        }
-    *sharpness = edges / light;
-    picture_release(&picture);
-    return true;
-}
-
 // The sharpest focus so far, in hundredths of a dioptre, and the range of sharpness that was seen.
 typedef struct {
+    const CubeMask *mask;
     int best;
     double most, least;
 } FocusSearch;
 
+// Returns the energy of the cube's edges over its brightness, which flicker does not change.
+static double sharpness_of(const Picture *picture, const CubeMask *mask)
+{
+    const PixelBox box = cube_mask_box(mask, picture);
+    double edges = 0;
+    double light = 1;
+    for (int y = box.top; y < box.bottom; y++)
+        for (int i = 3 * box.left + 6; i < 3 * box.right; i++) {
+            const uint8_t *row = picture_at(picture, 0, y);
+            edges += (row[i] - row[i - 6]) * (row[i] - row[i - 6]);
+            light += row[i] * row[i];
+        }
+    return edges / light;
+}
+
 static bool try_focus(CalibrationSequence *sequence, int camera, int focus, FocusSearch *search)
 {
-    double sharpness = 0;
     if (focus < 0)
         return true;
-    if (!sharpness_at(sequence, camera, focus, &sharpness))
+    settings_of(sequence, camera)->focus_dioptres = focus;
+    if (!reopen(sequence))
         return false;
+    Picture picture;
+    if (!picture_of(sequence, camera, FOCUS_SIDE, &picture))
+        return false;
+    const double sharpness = sharpness_of(&picture, search->mask);
+    picture_release(&picture);
     if (sharpness > search->most)
         search->best = focus;
     search->most = fmax(search->most, sharpness);
@@ -105,10 +104,10 @@ static bool try_focus(CalibrationSequence *sequence, int camera, int focus, Focu
 }
 
 // Sweeps the whole range coarsely, and then tries either side of the best, in ever finer steps.
-static bool set_focus(CalibrationSequence *sequence, int camera)
+static bool set_focus(CalibrationSequence *sequence, int camera, const CubeMask *mask)
 {
     enum { COARSE_STEP = 200, FINEST_STEP = 50 };
-    FocusSearch search = {.least = INFINITY};
+    FocusSearch search = {.mask = mask, .least = INFINITY};
     for (int focus = 0; focus <= 100 * FOCUS_MOST; focus += COARSE_STEP)
         if (!try_focus(sequence, camera, focus, &search))
             return false;
@@ -156,7 +155,7 @@ bool exposure_calibrate(CalibrationSequence *sequence, int camera, json_t *repor
                     settings->name);
     if (!set_exposure(sequence, camera, &metered))
         return false;
-    if (!set_focus(sequence, camera))
+    if (!set_focus(sequence, camera, &metered.mask))
         return false;
     if (!settling_time(sequence, camera))
         return false;

@@ -9,10 +9,10 @@
 
 #include <math.h>
 
-enum { LEAST_PIXELS_A_STICKER = 9, SIDE_COUNT = 4 };
+enum { LEAST_PIXELS_A_STICKER = 9 };
 
-// Of the stickers on a face's rim that no finger hides. Glare or a logo may spoil the rest.
-static const double LEAST_ON_STICKERS = 0.5;
+// Gaps between two faces' grids, in stickers. Faces that are far apart are seen through a mirror.
+static const double MOST_GAP = 0.6, SEPARATE_GAP = 2.5;
 
 // In columns and rows.
 static Point2 outer_corner(int size, int corner)
@@ -174,48 +174,94 @@ bool corners_place(CalibratedRig *calibrated, int camera,
     return shift_find_landmarks(&learnt->view, picture, 1, &learnt->landmarks, error);
 }
 
-static bool is_on_stickers(const CalibratedRig *calibrated, int camera, Face face,
-                           const Picture *picture)
+// Returns a bit for each cell of the face that no finger hides while the robot is at rest.
+static unsigned shown_cells(const Rig *rig, int camera, Face face)
 {
-    const Kinematics *kinematics = &calibrated->rig.kinematics;
-    const Grid *grid = &calibrated->vision_calibration.cameras[camera].grids[face];
-    const Pose pose = mechanism_start_pose(kinematics);
-    const int size = kinematics->size;
-    int shown[SIDE_COUNT] = {0};
-    int found[SIDE_COUNT] = {0};
-    for (int side = 0; side < SIDE_COUNT; side++)
-        for (int i = 0; i < size; i++) {
-            const int across = side % 2 * (size - 1);
-            const int cell = side < 2 ? across * size + i : i * size + across;
-            shown[side] += !mechanism_hides(kinematics, &calibrated->rig.cameras.at[camera], &pose,
-                                            (int)face * size * size + cell);
-            found[side] += grid_check_is_on_sticker(grid, picture, size, cell);
-        }
-    double spare = 0;
-    bool has_any = false;
-    for (int side = 0; side < SIDE_COUNT; side++) {
-        if (shown[side] >= 2 && !found[side]) // the grid has slipped by a row or a column
-            return false;
-        spare += found[side] - LEAST_ON_STICKERS * shown[side];
-        has_any |= found[side] > 0;
-    }
-    return has_any && spare >= 0;
+    const Pose pose = mechanism_start_pose(&rig->kinematics);
+    const int area = rig->kinematics.size * rig->kinematics.size;
+    unsigned shown = 0;
+    for (int cell = 0; cell < area; cell++)
+        if (!mechanism_hides(&rig->kinematics, &rig->cameras.at[camera], &pose,
+                             (int)face * area + cell))
+            shown |= 1U << cell;
+    return shown;
 }
 
+// Returns the column and row of the middle of the edge that a face shares with a neighbour.
+static Point2 edge_towards(int size, Face face, Face other)
+{
+    const int first = (int)face * size * size;
+    const Axis axis = face_axis(other);
+    const int at = sticker_point(size, first).at[axis];
+    const int across = (sticker_point(size, first + 1).at[axis] - at) * face_side(other);
+    const int down = (sticker_point(size, first + size).at[axis] - at) * face_side(other);
+    const double middle = (size - 1) / 2.0;
+    // Stickers are 2 apart.
+    return (Point2){middle + across * size / 4.0, middle + down * size / 4.0};
+}
+
+// Returns how far a face's grid is from another's at the edge that they share, in its own stickers.
+// Returns infinity if they share none.
+static double gap_to(const CalibratedRig *calibrated, int camera, Face face, Face other)
+{
+    if (face_axis(other) == face_axis(face) || !has_face(calibrated, camera, other))
+        return INFINITY;
+    const int size = calibrated->rig.kinematics.size;
+    const Grid *grids = calibrated->vision_calibration.cameras[camera].grids;
+    const Point2 edge = edge_towards(size, other, face);
+    return grid_check_cells_apart(&grids[face], edge_towards(size, face, other),
+                                  grid_project(&grids[other], edge.x, edge.y));
+}
+
+static bool advise_dragging(Error *error)
+{
+    error_append(error, ", so it was not saved");
+    return FAIL_SUGGESTING(error,
+                           "load a cube, and drag each corner to a corner of that face. To "
+                           "save the grid as it is,",
+                           "--force");
+}
+
+static bool refuse_grid(Face face, Error *error)
+{
+    error_record(error, ERROR_INPUT, "the grid of face %c does not lie on a cube's stickers",
+                 FACE_LETTERS[face]);
+    return advise_dragging(error);
+}
+
+static bool refuse_gap(Face face, Face other, Error *error)
+{
+    error_record(error, ERROR_INPUT, "the grid of face %c does not meet that of face %c",
+                 FACE_LETTERS[face], FACE_LETTERS[other]);
+    return advise_dragging(error);
+}
+
+// A grid that has slipped onto the next face lies on stickers too. So faces that meet must do so at
+// their corners, and are then checked as one. Any other face is checked alone.
 bool corners_check(const CalibratedRig *calibrated, int camera, const Picture *picture,
                    Error *error)
 {
+    const int size = calibrated->rig.kinematics.size;
+    CheckedGrids joined = {.picture = picture, .size = size};
+    Face first_joined = FACE_COUNT;
     for (Face face = FACE_U; face < FACE_COUNT; face++) {
-        if (!has_face(calibrated, camera, face) ||
-            is_on_stickers(calibrated, camera, face, picture))
+        if (!has_face(calibrated, camera, face))
             continue;
-        error_record(error, ERROR_INPUT,
-                     "the grid of face %c does not lie on a cube's stickers, so it was not saved",
-                     FACE_LETTERS[face]);
-        return FAIL_SUGGESTING(error,
-                               "load a cube, and drag each corner to a corner of that face. To "
-                               "save the grid as it is,",
-                               "--force");
+        bool is_joined = false;
+        for (Face other = FACE_U; other < FACE_COUNT; other++) {
+            const double gap = gap_to(calibrated, camera, face, other);
+            if (gap > MOST_GAP && gap < SEPARATE_GAP)
+                return refuse_gap(face, other, error);
+            is_joined |= gap <= MOST_GAP;
+        }
+        CheckedGrids alone = {.picture = picture, .size = size};
+        CheckedGrids *group = is_joined ? &joined : &alone;
+        group->grids[group->count] = calibrated->vision_calibration.cameras[camera].grids[face];
+        group->shown[group->count++] = shown_cells(&calibrated->rig, camera, face);
+        if (is_joined && joined.count == 1)
+            first_joined = face;
+        if (!is_joined && !grid_check_is_on_stickers(&alone))
+            return refuse_grid(face, error);
     }
-    return true;
+    return !joined.count || grid_check_is_on_stickers(&joined) || refuse_grid(first_joined, error);
 }

@@ -1,6 +1,5 @@
 // Tests a calibrated robot's scans: reading by its views, noticing a moved camera, and learning
 // from solves. The camera sees the six faces side by side, in two rows.
-#include "calibration/cameras/grid_check.h"
 #include "common/puzzle/pieces.h"
 #include "controller/look.h"
 #include "tests/support/support.h"
@@ -288,20 +287,6 @@ TEST(a_camera_without_landmarks_gets_them_from_a_solve)
     assert_refused(resolve(), "has moved");
 }
 
-TEST(a_grid_is_on_a_sticker_only_where_one_is)
-{
-    calibrate(3);
-    const Cube cube = cube_solved(3);
-    Picture picture = draw(&cube, (Conditions){0});
-    Grid grid = grid_of(3, FACE_U);
-    assert_true(grid_check_is_on_sticker(&grid, &picture, 3, 3));
-    grid.h[2] -= FACE_SIDE / 6.0; // onto the seams
-    assert_false(grid_check_is_on_sticker(&grid, &picture, 3, 5));
-    grid.h[2] -= FACE_SIDE / 6.0; // and the first column onto the background
-    assert_false(grid_check_is_on_sticker(&grid, &picture, 3, 3));
-    picture_release(&picture);
-}
-
 RUN_TESTS(CASE(a_legal_cube_is_read_even_with_a_corner_hidden),
           CASE(a_misbuilt_cube_is_refused_and_named),
           CASE(a_cube_is_read_or_its_twist_named_when_the_learnt_colours_no_longer_fit),
@@ -311,5 +296,4 @@ RUN_TESTS(CASE(a_legal_cube_is_read_even_with_a_corner_hidden),
           CASE(solves_bring_the_colours_towards_a_new_light),
           CASE(a_cube_whose_colours_have_other_numbers_teaches_nothing),
           CASE(the_oldest_solve_gives_way_and_what_calibration_taught_stays),
-          CASE(a_camera_without_landmarks_gets_them_from_a_solve),
-          CASE(a_grid_is_on_a_sticker_only_where_one_is))
+          CASE(a_camera_without_landmarks_gets_them_from_a_solve))

@@ -62,9 +62,20 @@ static void rescale_noise(Light *light, const uint8_t *colours)
         light->noise = fmax(1, light->noise * squares[count / 2]);
 }
 
-// Adds the frame's costs to the look, and returns its noise. Unless `guess` is NULL, the estimate
-// of the light starts from that cube's colours.
-static double add_frame(Look *look, const ViewFrame *frame, const Cube *guess)
+// Returns how many frames show the sticker that this frame has at a place, at that same place. They
+// have the same reflection on it, and so repeat each other's error. Together they count as one.
+static int count_repeats(const ViewFrame *frames, int count, const ViewFrame *frame, int place)
+{
+    int repeats = 0;
+    for (const ViewFrame *other = frames; other < frames + count; other++)
+        repeats += other->view == frame->view && other->stickers[place] == frame->stickers[place];
+    return repeats;
+}
+
+// Adds the costs of one of the frames to the look, and returns its noise. Unless `guess` is NULL,
+// the estimate of the light starts from that cube's colours.
+static double add_frame(Look *look, const ViewFrame *frames, int count, const ViewFrame *frame,
+                        const Cube *guess)
 {
     const View *view = frame->view;
     uint8_t colours[STICKERS_MAX];
@@ -87,10 +98,11 @@ static double add_frame(Look *look, const ViewFrame *frame, const Cube *guess)
         const int sticker = frame->stickers[place];
         ColourMatch matches[COLOUR_COUNT];
         const int best = light_match_all(&light, place, matches);
+        const int repeats = count_repeats(frames, count, frame, place);
         look->is_seen[sticker] = true;
         for (int colour = 0; colour < COLOUR_COUNT; colour++)
             look->costs.cost[sticker][colour] +=
-                colour_match_lead(&matches[best], &matches[colour]);
+                colour_match_lead(&matches[best], &matches[colour]) / repeats;
         float usual[3];
         view_colour(view, place, best, usual);
         for (int channel = 0; channel < 3; channel++) {
@@ -273,7 +285,7 @@ static ViewOutcome read_from(const Cube *guess, const ViewFrame *frames, int cou
     Look look = {.costs.size = frames[0].view->size, .mistaken.cost = INFINITY};
     ViewOutcome outcome = {0};
     for (int i = 0; i < count; i++) {
-        const double noise = add_frame(&look, &frames[i], guess);
+        const double noise = add_frame(&look, frames, count, &frames[i], guess);
         outcome.worst_frame = noise > look.worst_noise ? i : outcome.worst_frame;
         look.worst_noise = fmax(look.worst_noise, noise);
     }

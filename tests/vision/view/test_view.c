@@ -251,6 +251,25 @@ TEST(hidden_centres_are_assumed_only_while_the_seen_ones_agree)
     end();
 }
 
+TEST(the_same_pictures_again_make_a_scan_no_surer)
+{
+    start("revenger", 2, false);
+    photograph((Cube[]){pieces_random_cube(2, &robot.random)});
+    read_frames();
+    const double once = scan.confidence;
+    for (int camera = 0; camera < CAMERAS; camera++) // glare makes every reading weak
+        for (int i = 0; i < 3 * STICKERS_MAX; i++)
+            frames[camera].sample.rgb[i / 3][i % 3] =
+                120 + frames[camera].sample.rgb[i / 3][i % 3] / 3;
+    read_frames();
+    const double weak = scan.confidence;
+    assert_true(weak > 0 && weak < once);
+    const ViewFrame twice[] = {frames[0], frames[1], frames[0], frames[1]};
+    view_read(twice, COUNT_OF(twice), &scan, &error);
+    assert_true(fabs(log((1 - scan.confidence) / (1 - weak))) < 0.01);
+    end();
+}
+
 TEST(a_finger_does_not_match_and_another_light_does)
 {
     enum { PLACE = 3 };
@@ -364,6 +383,7 @@ RUN_TESTS(CASE(a_2x2x2_is_read_and_never_misread),
           CASE(a_hidden_sticker_is_inferred_and_not_sampled),
           CASE(centres_that_never_changed_are_read_where_they_are_in_sight),
           CASE(hidden_centres_are_assumed_only_while_the_seen_ones_agree),
+          CASE(the_same_pictures_again_make_a_scan_no_surer),
           CASE(a_finger_does_not_match_and_another_light_does),
           CASE(light_far_from_that_of_the_examples_is_read),
           CASE(a_clipped_channel_has_the_probability_of_reaching_its_bound),

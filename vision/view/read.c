@@ -36,6 +36,7 @@ typedef struct {
     } mistaken; // the cheapest alternative with a mistake
     bool
         may_be_misbuilt; // such an alternative fits the readings nearly as well, however rare it is
+    bool doubtful[STICKERS_MAX]; // where those alternatives differ
 } Look;
 
 static int compare_numbers(const void *one, const void *other)
@@ -192,8 +193,12 @@ static void count_mistake(MistakeSearch *search, StickerMapping mapping, const C
         return;
     add_odds(look, &seen, cost);
     // Among so many pairs of stickers, some pair seems swapped by chance.
-    look->may_be_misbuilt |= mapping.mistake.kind != MISTAKE_SWAPPED_STICKERS &&
-                             costs_of_cube(&look->costs, &seen) < look->cost + CLEAR_COST;
+    if (mapping.mistake.kind != MISTAKE_SWAPPED_STICKERS &&
+        costs_of_cube(&look->costs, &seen) < look->cost + CLEAR_COST) {
+        look->may_be_misbuilt = true;
+        for (int sticker = 0; sticker < sticker_count(seen.size); sticker++)
+            look->doubtful[sticker] |= seen.colour[sticker] != look->cube.colour[sticker];
+    }
     if (cost < look->mistaken.cost) {
         look->mistaken.mapping = mapping;
         look->mistaken.cube = *cube;
@@ -259,7 +264,8 @@ static ViewVerdict judge(Look *look, Scan *scan, Error *error)
         return VIEW_SURE;
     }
     for (int sticker = 0; sticker < stickers; sticker++)
-        scan->doubtful[sticker] |= look->sticker_odds[sticker] > look->odds / 10 + MOST_ODDS / 10;
+        scan->doubtful[sticker] |= look->doubtful[sticker] ||
+                                   look->sticker_odds[sticker] > look->odds / 10 + MOST_ODDS / 10;
     if (look->mistaken.cost < look->cost) {
         const Cube seen = mapping_as_seen(&look->mistaken.cube, look->mistaken.mapping);
         if (!mark_overruled(look, &seen, scan->doubtful))

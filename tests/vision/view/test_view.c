@@ -255,15 +255,14 @@ TEST(the_same_pictures_again_make_a_scan_no_surer)
 {
     start("revenger", 2, false);
     photograph((Cube[]){pieces_random_cube(2, &robot.random)});
-    read_frames();
-    const double once = scan.confidence;
-    for (int camera = 0; camera < CAMERAS; camera++) // glare makes every reading weak
-        for (int i = 0; i < 3 * STICKERS_MAX; i++)
-            frames[camera].sample.rgb[i / 3][i % 3] =
-                120 + frames[camera].sample.rgb[i / 3][i % 3] / 3;
-    read_frames();
+    // More and more glare, until the readings are weak.
+    while (read_frames() == VIEW_SURE && scan.confidence > 1 - 1e-6)
+        for (int i = 0; i < CAMERAS * STICKERS_MAX * 3; i++) {
+            uint8_t *level = &frames[i % CAMERAS].sample.rgb[i / CAMERAS / 3][i / CAMERAS % 3];
+            *level = (uint8_t)(20 + *level * 9 / 10);
+        }
     const double weak = scan.confidence;
-    assert_true(weak > 0 && weak < once);
+    assert_true(weak > 0 && weak < 1);
     const ViewFrame twice[] = {frames[0], frames[1], frames[0], frames[1]};
     view_read(twice, COUNT_OF(twice), &scan, &error);
     assert_true(fabs(log((1 - scan.confidence) / (1 - weak))) < 0.01);

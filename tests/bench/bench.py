@@ -18,7 +18,9 @@ from statistics import mean, median
 
 from direct_rig import direct
 from family import family
-from harness import BUILD, PROGRAM, ROOT, SHARED, measure, missed, output_of, report, service
+from hardness import hardness
+from harness import (BUILD, PROGRAM, ROOT, SHARED, measure, missed, output_of, realistic_rig,
+                     report, service)
 from large_photos import photos
 from learning import learning
 from memory import memory
@@ -103,9 +105,7 @@ def hard_twin():
     twins = 10
     count = max(1, int(os.environ.get("SCANS", 10000)) // (2 * twins))
     for name in ("revenger", "quad"):
-        rig = Path(os.environ["FOURFOLD_STATE"]) / f"{name}.ini"
-        rig.write_text((ROOT / f"rigs/{name}.ini").read_text()
-                       + "[twin]\npictures = realistic\ncube_body = stickerless\n")
+        rig = realistic_rig(name, os.environ["FOURFOLD_STATE"])
         frames_ms, resolve_ms, blamed = scan_trials(
             f"hard twin, {name}", [[rig, seed, count] for seed in range(1, twins + 1)], 0, 1,
             program="calibrated")
@@ -229,7 +229,7 @@ def history():
 
 def main():
     need_shared = (solver, large, sprint, sketch, direct, family, planner, stalls, gains, scans,
-                   attempts, learning)
+                   attempts, learning, hardness)
     parts = {part.__name__: part for part in
              (*need_shared, rigs, vision, hard_twin, calibration, boards, lateness, start,
               history, console, stopping, memory, photos)}

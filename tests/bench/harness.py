@@ -32,6 +32,15 @@ def output_of(*words, stdin=None):
     return subprocess.run(words, input=stdin, stdout=subprocess.PIPE, text=True, check=True).stdout
 
 
+def realistic_rig(name, folder):
+    """Copies a rig file into the folder, with realistic pictures. Returns the copy's path."""
+    text = (ROOT / f"rigs/{name}.ini").read_text()
+    text += "" if "[twin]\n" in text else "[twin]\n"
+    path = Path(folder, f"{name}.ini")
+    path.write_text(text.replace("[twin]\n", "[twin]\npictures = realistic\n"))
+    return path
+
+
 def measure(*words):
     """Returns the output, the seconds and the peak resident megabytes."""
     start = time.monotonic()

@@ -1,5 +1,5 @@
 // Finds the stickers in a folder of examples, as `fourfold learn` does, and prints what each one
-// reads. A line is a place that a camera sees: its face, its share of the picture, and for each
+// reads. A line is a place that a camera sees: its share of the picture, and for each
 // example a word with the sticker's colour and its reading, such as Rb3241e. Unlike `learn`, it
 // takes cameras that see too little to read a cube.
 //
@@ -9,11 +9,10 @@
 
 #include <stdio.h>
 
-static void print_place(const ExampleFolder *examples, const Picture *pictures, const View *view,
+static void print_place(const ExampleFolder *examples, const Picture *pictures, const Patch *patch,
                         int place)
 {
-    const Patch *patch = &view->patches[place];
-    printf("%c %f", FACE_LETTERS[place / (view->size * view->size)], (double)patch->area);
+    printf("%f", (double)patch->area);
     for (int i = 0; i < examples->count; i++) {
         uint8_t rgb[3];
         patch_sample(patch, &pictures[i], rgb);
@@ -33,7 +32,7 @@ int main(int count, char **words)
         ok = view_locate(examples.pictures[camera], examples.cubes, examples.count, &view, &error);
         for (int place = 0; ok && place < sticker_count(view.size); place++)
             if (view_sees(&view, place))
-                print_place(&examples, examples.pictures[camera], &view, place);
+                print_place(&examples, examples.pictures[camera], &view.patches[place], place);
     }
     example_folder_release(&examples);
     if (!ok)

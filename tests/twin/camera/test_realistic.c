@@ -104,6 +104,8 @@ TEST(the_lens_bends_straight_lines_and_its_bounds_hold_every_solid)
     const Lens *lens = &traced->surroundings.lens;
     const double at_corner = vector_dot(lens_direction(lens, 0, 0), lens->view.down);
     assert_true(at_corner / vector_dot(lens_direction(lens, WIDTH / 2, 0), lens->view.down) > 1.1);
+    assert_true(lens_transmission(lens, 0, 0) <
+                0.6 * lens_transmission(lens, WIDTH / 2, HEIGHT / 2));
     for (int i = 0; i < traced->scene.count; i += 3) {
         const RayTarget target = solid_prepare(traced->scene.items[i].solid);
         const PixelBounds bounds = lens_bounds(lens, &target.solid.box);
@@ -123,14 +125,17 @@ TEST(fingers_take_every_colour_by_the_seed_unless_one_is_named)
     const TwinSettings named = {.is_realistic = true, .finger_colour = FACE_B};
     const TwinSettings any = {.is_realistic = true, .finger_colour = -1};
     unsigned seen = 0;
+    int purple = 0;
     for (uint64_t seed = 0; seed < 60; seed++) {
         SceneColours colours = scene_choose_colours(&named, &(Random){.state = seed});
         assert_memory_equal(&colours.finger, &colours.stickers[FACE_B], sizeof colours.finger);
         colours = scene_choose_colours(&any, &(Random){.state = seed});
         for (int colour = 0; colour < COLOUR_COUNT; colour++)
             seen |= (unsigned)(colours.finger.at[0] == colours.stickers[colour].at[0]) << colour;
+        purple += fminf(colours.finger.at[0], colours.finger.at[2]) > colours.finger.at[1] + 40;
     }
     assert_int_equal(seen, (1 << COLOUR_COUNT) - 1);
+    assert_true(purple > 0);
 }
 
 static Realistic *renderer_of(const Traced *traced)
@@ -177,6 +182,87 @@ TEST(the_white_balance_drifts_slowly_and_jumps_with_each_cube)
     realistic_free(realistic);
 }
 
+// Returns the mean green of the pixels that show, or that reflect, a range of materials.
+static double green_of(const Traced *traced, const uint8_t bytes[3 * PIXELS], int first, int count)
+{
+    double sum = 0;
+    int pixels = 0;
+    for (int pixel = 0; pixel < PIXELS; pixel++) {
+        const Surface *surface = &traced->surfaces[pixel];
+        const int material = first < STICKERS_MAX ? surface->material : surface->reflected;
+        if (surface->material < STICKERS_MAX && material >= first && material < first + count) {
+            sum += bytes[3 * pixel + 1];
+            pixels++;
+        }
+    }
+    assert_true(pixels > 0);
+    return sum / pixels;
+}
+
+// Returns by what factor the ratio of two ranges' brightness varies over some cubes.
+static double variation_between(const Traced *traced, int one, int other, int count)
+{
+    static uint8_t bytes[3 * PIXELS];
+    static Colouring colouring;
+    Picture picture = {WIDTH, HEIGHT, 3 * (size_t)WIDTH, bytes};
+    Cube red = {.size = 4};
+    memset(red.colour, FACE_R, sizeof red.colour);
+    colouring_choose(&colouring, &traced->colours, &(Random){.state = 7});
+    double least = INFINITY;
+    double most = 0;
+    for (unsigned load = 0; load < 12; load++) {
+        const Moment moment = {.load = load, .gains = {{1, 1, 1}}};
+        colouring_paint(&colouring, &moment, &red, traced->surfaces, &picture);
+        const double ratio =
+            green_of(traced, bytes, one, count) / green_of(traced, bytes, other, count);
+        least = fmin(least, ratio);
+        most = fmax(most, ratio);
+    }
+    return most / least;
+}
+
+TEST(each_face_and_each_reflection_changes_apart_from_the_others)
+{
+    const Traced *traced = trace("revenger", true, 3);
+    assert_true(variation_between(traced, 16 * FACE_R, 16 * FACE_F, 16) > 1.5);
+    assert_true(variation_between(traced, MATERIAL_WINDOW + 1, MATERIAL_WINDOW + 2, 1) > 1.5);
+}
+
+TEST(layers_rest_a_little_out_of_line_in_a_way_that_the_cube_decides)
+{
+    static SceneSolids scene;
+    const Rig rig = rig_named("revenger");
+    Random random = {.state = 8};
+    unsigned axes = 0;
+    for (int i = 0; i < 12; i++) {
+        const Mechanics mechanics =
+            mechanics_from_cube(&rig, (Cube[]){pieces_random_cube(4, &random)});
+        scene_list(&scene, &mechanics, rig.cameras.at, false);
+        assert_true(scene.is_square);
+        scene_list(&scene, &mechanics, rig.cameras.at, true);
+        assert_false(scene.is_square);
+        for (Axis axis = AXIS_X; axis < AXIS_COUNT; axis++) {
+            const double cosine = scene.items[scene.arm_count].solid.box.half[axis].at[axis];
+            assert_true(cosine > cos(3 * M_PI / 180));
+            axes |= (unsigned)(cosine == 1) << axis; // the layers are turned about this one
+        }
+    }
+    assert_int_equal(axes, (1 << AXIS_COUNT) - 1);
+}
+
+TEST(a_far_too_long_exposure_gives_white)
+{
+    static uint8_t bytes[3 * PIXELS];
+    const Traced *traced = trace("quad", true, 9);
+    Realistic *realistic = renderer_of(traced);
+    Picture picture = {WIDTH, HEIGHT, 3 * (size_t)WIDTH, bytes};
+    assert_ok(realistic_draw(realistic, &traced->scene, &(Moment){.gains = {{1e7F, 1e7F, 1e7F}}},
+                             &picture, &error));
+    for (int i = 0; i < 3 * PIXELS; i++)
+        assert_int_equal(bytes[i], UINT8_MAX);
+    realistic_free(realistic);
+}
+
 TEST(a_cached_scene_is_drawn_as_a_new_one_is)
 {
     static uint8_t cached[3 * PIXELS];
@@ -213,4 +299,6 @@ RUN_TESTS(CASE(a_stickerless_cube_shows_no_body_and_stands_before_clutter),
           CASE(the_lens_bends_straight_lines_and_its_bounds_hold_every_solid),
           CASE(fingers_take_every_colour_by_the_seed_unless_one_is_named),
           CASE(the_white_balance_drifts_slowly_and_jumps_with_each_cube),
-          CASE(a_cached_scene_is_drawn_as_a_new_one_is))
+          CASE(each_face_and_each_reflection_changes_apart_from_the_others),
+          CASE(layers_rest_a_little_out_of_line_in_a_way_that_the_cube_decides),
+          CASE(a_far_too_long_exposure_gives_white), CASE(a_cached_scene_is_drawn_as_a_new_one_is))

@@ -1,4 +1,4 @@
-// Picture files. JPEG, PNG, HEIC, AVIF, WebP and BMP are read, and JPEG and PNG are written. A
+// Picture files. JPEG, PNG, HEIC, WebP and BMP are read, and JPEG and PNG are written. A
 // file's format is told by its contents, not by its name. decoders/decoding.h has the limits.
 #pragma once
 

@@ -132,7 +132,7 @@ class Photos(ProgramTest):
         whole = (folder / "D.png").read_bytes()
         for content, cause, status in [(whole[:len(whole) // 2], "cannot read this PNG", 2),
                                        (b"", "the file is empty; copy the file again", 2),
-                                       (AVIF.read_bytes(), "found no cube", 1),
+                                       (AVIF.read_bytes(), "cannot read this kind of HEIF", 2),
                                        (png(30000, 30000), "too large", 2),
                                        (png(1, 1, bytes(4)), "found no cube", 1),
                                        (png(5000, 1, bytes(15001)), "found no cube", 1),

@@ -10,7 +10,7 @@ bool jpeg_file_decode(Decoding *decoding, Error *error);
 bool png_file_decode(Decoding *decoding, Error *error);
 // Decodes a still WebP.
 bool webp_file_decode(Decoding *decoding, Error *error);
-// Decodes the primary image of a HEIF file, such as a phone's HEIC, or an AVIF.
+// Decodes the primary image of a HEIF file, such as a phone's HEIC. An AVIF is refused.
 bool heif_file_decode(Decoding *decoding, Error *error);
 // Decodes a Windows bitmap.
 bool bmp_file_decode(Decoding *decoding, Error *error);

@@ -1,5 +1,4 @@
-// The HEVC images of a HEIC file, decoded with libde265. libheif takes 8 bytes for each pixel of an
-// image, and Debian 12's decodes a grid of tiles only as a whole.
+// The HEVC images of a HEIC file, decoded with libde265.
 #pragma once
 
 #include "common/picture/decoders/decoding.h"

@@ -113,9 +113,12 @@ static bool plan_second_look(const Controller *controller, const Scan *scan,
 }
 
 // A reading in doubt gives way to the new one: side by side, they would only contradict each other.
+// A learnt view knows how far to trust each of its places, so its readings are kept, and add up.
 static void forget_doubts(const Scan *scan, const ScanPlan *second, Observations *observations,
                           CapturedFrames *frames)
 {
+    if (observations->frame_count)
+        return;
     const Rig *rig = observations->rig;
     bool replaced[STICKERS_MAX] = {0};
     for (const ScanStop *stop = second->stops; stop < second->stops + second->count; stop++)

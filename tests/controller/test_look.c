@@ -138,6 +138,11 @@ TEST(a_sticker_under_a_reflection_is_photographed_again_at_another_place)
     assert_ok(look_at_cube(controller, &scan_plan, NULL, &scan, &error) == LOOK_SURE);
     assert_memory_equal(scan.cube.colour, loaded.colour, 96);
     assert_true(controller->last_look->frame_count > scan_plan.count);
+    for (int stop = 0; stop < scan_plan.count; stop++) // no reading of the first look is dropped
+        assert_int_equal(controller->last_look->frames[stop].stickers[FIRST_PLACE + REFLECTING],
+                         scan_plan_sticker_seen(&rig.kinematics, rig.cameras.at,
+                                                &scan_plan.stops[stop].state,
+                                                FIRST_PLACE + REFLECTING));
     scan_plan_release(&scan_plan);
     controller_free(controller);
     bench_rig_free(bench);

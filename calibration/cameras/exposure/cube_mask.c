@@ -7,7 +7,7 @@
 enum { LEAST_HUES = 3, LEAST_PIXELS = 12, DARK_LEVEL = 64 };
 enum { NOISE_LEVELS = 60 }; // is added to the sum of the channels, so that noise has no hue
 
-static const double HUE_STEP = 0.2; // between two hues: the sum of the channels' changes of share
+static const double HUE_STEP = 0.09; // between two hues: the sum of the channels' changes of share
 
 static bool is_same_hue(const uint8_t *one, const uint8_t *other)
 {

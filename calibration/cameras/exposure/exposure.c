@@ -44,9 +44,19 @@ static bool take_picture(void *context, Picture *picture)
     return picture_of(subject->sequence, subject->camera, CUBE_MASK_SIDE, picture);
 }
 
+// A turn may end with an arm in front of the cube.
+static bool show_cube(CalibrationSequence *sequence)
+{
+    const Pose grip = sequence_open_grip(sequence, 0);
+    return sequence_grip(sequence, &grip);
+}
+
 static bool shuffle(void *subject)
 {
-    return sequence_shuffle(((MeteredCamera *)subject)->sequence, TURNS_A_SHUFFLE);
+    CalibrationSequence *sequence = ((MeteredCamera *)subject)->sequence;
+    if (!sequence_shuffle(sequence, TURNS_A_SHUFFLE))
+        return false;
+    return show_cube(sequence);
 }
 
 static bool set_exposure(CalibrationSequence *sequence, int camera, Metered *metered)
@@ -153,6 +163,8 @@ bool exposure_calibrate(CalibrationSequence *sequence, int camera, json_t *repor
     settings->has_legacy_view = false; // the stickers are about to be found afresh
     calibrator_tell(sequence->calibrator, "Setting the exposure and the focus of [%s]",
                     settings->name);
+    if (!show_cube(sequence))
+        return false;
     if (!set_exposure(sequence, camera, &metered))
         return false;
     if (!set_focus(sequence, camera, &metered.mask))

@@ -17,7 +17,7 @@ enum { ARRANGEMENTS = 9, BOLD_ROUNDS = 6, ROUNDS_MAX = 30, FLICKERS_MAX = 3, MOS
 enum { MASK_ARRANGEMENTS = 6, MASK_TRIES = 3 };
 enum { DARKEST_LEVEL = 8, CLIPPED_LEVEL = 253 };
 
-static const double TOP_SHARE_OF_CUBE = 0.025, TOP_SHARE_OF_PICTURE = 0.01;
+static const double TOP_SHARE_OF_CUBE = 0.04, TOP_SHARE_OF_PICTURE = 0.01;
 static const double TOLERANCE = 0.06;
 static const double CLIPPED_ERROR = -0.35; // stands for one that cannot be seen
 static const double STEP_MAX = 1;

@@ -238,15 +238,11 @@ static bool solve(AttemptRun *run, Solution *solution)
     return true;
 }
 
-// Cameras that see all of the cube at once, and are all mirrored, show another legal cube.
 static bool fail_unsolved(const AttemptRun *run)
 {
-    const RigCameras *cameras = &run->controller->parts.rig->cameras;
     error_record(
         run->error, ERROR_FAILED,
         "the cube is not solved after the last turn; a motor may lose steps or turn the wrong way");
-    if (cameras->count > 1 && !cameras->at[0].is_located)
-        error_append(run->error, ", or every camera's picture may be mirrored");
     return FAIL_SUGGESTING(run->error, "try a lower speed", "calibrate");
 }
 

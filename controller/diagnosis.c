@@ -68,49 +68,59 @@ static Reach try_reading(const RefusedLook *look, Mirroring mirroring)
     return reach;
 }
 
-// A look that ended at a frame without a grid lacks the later frames, so it can reach no cube.
-static bool reads_better_mirrored(const RefusedLook *look, unsigned cameras, Reach as_taken)
+static bool reaches_mirrored(const RefusedLook *look, unsigned cameras, Reach wanted)
 {
-    return try_reading(look, (Mirroring){cameras, 0}) > as_taken ||
-           try_reading(look, (Mirroring){cameras, 2}) > as_taken;
+    return try_reading(look, (Mirroring){cameras, 0}) >= wanted ||
+           try_reading(look, (Mirroring){cameras, 2}) >= wanted;
 }
 
 // The mirror image of a cube is a cube too. So of two cameras that disagree, either may be the
 // mirrored one.
-static bool explain_by_mirror(const RefusedLook *look, Reach as_taken, Error *error)
+static bool explain_by_mirror(const RefusedLook *look, Reach wanted, Error *error)
 {
     const RigCameras *cameras = &look->rig->cameras;
     Error names = {0};
     for (int i = 0; i < cameras->count; i++)
-        if (reads_better_mirrored(look, 1U << i, as_taken))
+        if (reaches_mirrored(look, 1U << i, wanted))
             error_append(&names, "%s[%s]", *names.message ? " or " : "", cameras->at[i].name);
     if (!*names.message && cameras->count > 1 &&
-        reads_better_mirrored(look, (1U << cameras->count) - 1, as_taken))
+        reaches_mirrored(look, (1U << cameras->count) - 1, wanted))
         error_append(&names, "every camera");
     if (!*names.message)
         return false;
-    error_record(error, ERROR_FAILED,
-                 "%s: the picture is mirrored, so the scan was refused. Turn the camera's "
-                 "mirroring off, or calibrate the camera",
-                 names.message);
+    error_record(error, ERROR_FAILED, "%s: %s", names.message, FAULT_MIRRORED);
     return true;
 }
 
-// Blames the first frame in which `judge` finds a fault, unless the message has that fault already.
-// A calibrated camera need not have the cube in its middle, so it is judged only as any picture is.
+// Judges the frames in turn, and blames the first that has a fault, unless the message has that
+// fault already. Only a face-on camera that is not calibrated must have the cube in its middle.
 static bool explain_by_frame(const RefusedLook *look, const char *(*judge)(const Picture *),
                              Error *error)
 {
     const CapturedFrames *frames = look->frames;
     for (size_t i = captured_frames_last_look(frames); i < frames->count; i++) {
         const RigCamera *camera = &look->rig->cameras.at[frames->items[i].camera];
-        const char *fault = (camera->is_located ? picture_fault : judge)(&frames->items[i].picture);
+        const Picture *picture = &frames->items[i].picture;
+        const char *fault = camera->is_located    ? picture_fault(picture)
+                            : camera->other_faces ? picture_fault_of_cube(picture)
+                                                  : judge(picture);
         if (fault && !strstr(error->message, fault))
             error_add_context(error, "[%s]: %s. " SCAN_WAS_REFUSED, camera->name, fault);
         if (fault)
             return true;
     }
     return false;
+}
+
+// A mirror puts the fingers in other rows, and the look may then end at a frame without a grid. It
+// lacks the later frames, so only its grids can show the mirror. From a corner, a cube looks too
+// much like its mirror image for that.
+static bool may_lose_grid_in_mirror(const RigCameras *cameras)
+{
+    for (int i = 0; i < cameras->count; i++)
+        if (cameras->at[i].other_faces)
+            return false;
+    return true;
 }
 
 // Resolving has already judged each calibrated camera's first frame against its view.
@@ -120,10 +130,17 @@ void diagnosis_explain(const CapturedFrames *frames, const Rig *rig,
     const RefusedLook look = {frames, rig, calibration};
     if (captured_frames_last_look(frames) == frames->count)
         return;
+    if (strstr(error->message, FAULT_MIRRORED) || strstr(error->message, FAULT_COVERED))
+        return;
     const Reach as_taken = try_reading(&look, (Mirroring){0});
     if (as_taken == REACHES_CUBE || !cancel_check(NULL))
         return;
-    if (!explain_by_frame(&look, picture_fault_of_cube, error) &&
-        !explain_by_mirror(&look, as_taken, error))
-        explain_by_frame(&look, picture_fault_of_framing, error);
+    if (explain_by_frame(&look, picture_fault_of_cube, error))
+        return;
+    if (explain_by_mirror(&look, REACHES_CUBE, error))
+        return;
+    if (explain_by_frame(&look, picture_fault_of_framing, error))
+        return;
+    if (as_taken == REACHES_NOTHING && may_lose_grid_in_mirror(&rig->cameras))
+        explain_by_mirror(&look, REACHES_GRIDS, error);
 }

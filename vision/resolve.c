@@ -21,6 +21,9 @@ static void describe_best(const Hypotheses *hypotheses, const AlternativeOdds *o
                    .confidence = 1 / (1 + odds_against->total),
                    .turns.order = best->mapping.turns.order,
                    .rests_on_upright = odds_against->rests_on_upright,
+                   .has_mirrored_colours =
+                       colour_names_scheme(&best->model, best->mapping.scheme,
+                                           &hypotheses->prepared) == SCHEME_MIRRORED,
                    .rests_on_order = odds_against->rests_on_order};
     for (Face face = FACE_U; face < FACE_COUNT; face++)
         scan->turns.quarters[face] =

@@ -11,14 +11,42 @@ static const char *const FAULT_WORDS[] = {
     [CAMERA_MIRRORED] = "mirrored", [CAMERA_COVERED] = "covered",   [CAMERA_MOVED] = "moved",
 };
 
+// A camera with something pale in front of the left half of its picture.
+typedef struct {
+    Camera camera;
+    Camera *real;
+} PaleCover;
+
+static bool covered_frame_after(Camera *camera, int64_t time_ns, Frame *frame, Error *failure)
+{
+    Camera *real = ((PaleCover *)camera)->real;
+    assert_ok(real->frame_after(real, time_ns, frame, failure));
+    for (size_t y = 0; y < (size_t)frame->height; y++)
+        memset((uint8_t *)frame->bytes + y * frame->stride, 200, 3 * (size_t)frame->width / 2);
+    return true;
+}
+
+static void covered_give_back(Camera *camera, Frame *frame)
+{
+    Camera *real = ((PaleCover *)camera)->real;
+    real->give_back(real, frame);
+}
+
+typedef enum { AS_IN_RIG_FILE, WITH_PALE_COVER, WITH_ALL_MIRRORED } Spoiling;
+
 // Returns the message of a look that must be refused.
-static Error refusal_of(const Rig *rig, const Cube *cube, uint64_t seed)
+static Error refusal_of(const Rig *rig, const Cube *cube, uint64_t seed, Spoiling spoiling)
 {
     Clock clock = {.is_virtual = true};
     Twin *twin = twin_new(rig, &clock, cube, seed, &error);
     assert_ok(twin);
     ControllerParts parts = {.rig = rig, .clock = &clock};
     twin_get_devices(twin, &parts.driver, parts.cameras);
+    PaleCover cover = {{covered_frame_after, covered_give_back, NULL}, parts.cameras[0]};
+    if (spoiling == WITH_PALE_COVER)
+        parts.cameras[0] = &cover.camera;
+    for (int i = 0; spoiling == WITH_ALL_MIRRORED && i < rig->cameras.count; i++)
+        twin_set_mishap(twin, i, (CameraMishap){.is_mirrored = true});
     Controller *robot = controller_new(&parts, &error);
     ScanPlan plan;
     assert_ok(robot &&
@@ -47,7 +75,7 @@ static void check_faults_from(CameraFault first, Rig *rig, const char *camera)
     const Cube cube = pieces_random_cube(rig->kinematics.size, &(Random){.state = 1});
     for (CameraFault fault = first; fault <= CAMERA_MOVED; fault++) {
         rig->twin.camera_fault = (int)fault;
-        const Error refusal = refusal_of(rig, &cube, 1);
+        const Error refusal = refusal_of(rig, &cube, 1, AS_IN_RIG_FILE);
         assert_names_only(&refusal, fault);
         assert_non_null(strstr(refusal.message, camera));
     }
@@ -67,6 +95,20 @@ TEST(the_corner_camera_that_is_mirrored_covered_or_moved_is_named)
         camera->height = 180;
     }
     check_faults_from(CAMERA_MIRRORED, &rig, "[camera upper]");
+    rig.twin.camera_fault = CAMERA_SOUND;
+    const Cube cube = pieces_random_cube(3, &(Random){.state = 1});
+    const Error refusal = refusal_of(&rig, &cube, 1, WITH_ALL_MIRRORED);
+    assert_names_only(&refusal, CAMERA_MIRRORED);
+    assert_non_null(strstr(refusal.message, "every camera"));
+}
+
+TEST(a_pale_cover_is_no_knock_even_among_clutter)
+{
+    Rig rig = rig_with_keys("quad", "width = 160\nheight = 120");
+    rig.twin.is_realistic = true;
+    const Cube cube = pieces_random_cube(4, &(Random){.state = 1});
+    const Error refusal = refusal_of(&rig, &cube, 1, WITH_PALE_COVER);
+    assert_names_only(&refusal, CAMERA_COVERED);
 }
 
 TEST(a_twisted_corner_is_not_blamed_on_the_camera)
@@ -77,11 +119,12 @@ TEST(a_twisted_corner_is_not_blamed_on_the_camera)
     const Cube legal = cube;
     for (int i = 0; i < 3; i++)
         cube.colour[corner[i]] = legal.colour[corner[(i + 1) % 3]];
-    const Error refusal = refusal_of(&rig, &cube, 2);
+    const Error refusal = refusal_of(&rig, &cube, 2, AS_IN_RIG_FILE);
     assert_non_null(strstr(refusal.message, "a corner is twisted"));
     assert_names_only(&refusal, CAMERA_SOUND);
 }
 
 RUN_TESTS(CASE(each_fault_of_a_camera_that_faces_the_cube_is_named),
           CASE(the_corner_camera_that_is_mirrored_covered_or_moved_is_named),
+          CASE(a_pale_cover_is_no_knock_even_among_clutter),
           CASE(a_twisted_corner_is_not_blamed_on_the_camera))

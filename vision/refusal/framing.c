@@ -10,6 +10,7 @@
 
 enum { CELLS = 32, CELLS_MAX = 3 * CELLS }; // along the picture's shorter side, and its longer one
 enum { BLANK_CELLS = 11 }; // the side of a blank square; a sticker or a finger is narrower
+enum { CORNER_CELLS = 4 }; // the side of a corner of the picture
 enum { BLANK_STEP = 6 }; // the most by which two blank cells side by side differ, in levels
 enum { STICKER_CHROMA = 50, WHITE_LEVEL = 130, LEAST_STICKERS = 2 };
 
@@ -40,27 +41,57 @@ static void find_blank_squares(const Picture *cells, int most_level, bool ends[]
         }
 }
 
-int framing_count_blank(const Picture *picture, int most_level, const Point2 *points, int count)
+// A lens darkens the corners, so their level may be as low as half.
+static bool is_like(const uint8_t *point, const uint8_t *corner)
+{
+    for (int i = 0; i < 3; i++)
+        if (corner[i] < point[i] / 2 || corner[i] > point[i] * 9 / 8 + 2)
+            return false;
+    return true;
+}
+
+// The cube may be in one corner of the picture, and a cover over two.
+static bool is_background(const Picture *cells, int x, int y)
+{
+    int alike = 0;
+    for (int corner = 0; corner < 4; corner++) {
+        const int left = corner % 2 * (cells->width - CORNER_CELLS);
+        const int top = corner / 2 * (cells->height - CORNER_CELLS);
+        bool is_alike = true;
+        for (int i = 0; i < CORNER_CELLS * CORNER_CELLS; i++)
+            is_alike &= is_like(picture_at(cells, x, y),
+                                picture_at(cells, left + i % CORNER_CELLS, top + i / CORNER_CELLS));
+        alike += is_alike;
+    }
+    return alike >= 3;
+}
+
+BlankCounts framing_count_blank(const Picture *picture, int most_level, const Point2 *points,
+                                int count)
 {
     const double cell_pixels = fmin(picture->width, picture->height) / CELLS;
     const int width = (int)fmin(CELLS_MAX, round(picture->width / cell_pixels));
     const int height = (int)fmin(CELLS_MAX, round(picture->height / cell_pixels));
     bool ends[CELLS_MAX + BLANK_CELLS + 1][CELLS_MAX] = {{false}};
     Picture cells = {0};
-    if (opencv_resize(picture, width, height, &cells, &(Error){0}))
-        find_blank_squares(&cells, most_level, ends);
-    picture_release(&cells);
-    int blank = 0;
+    BlankCounts counts = {0};
+    if (!opencv_resize(picture, width, height, &cells, &(Error){0}))
+        return counts;
+    find_blank_squares(&cells, most_level, ends);
     for (const Point2 *point = points; point < points + count; point++) {
-        const int left = (int)(point->x * width);
-        const int top = (int)(point->y * height);
+        const int left = (int)fmax(0, fmin(width - 1, point->x * width));
+        const int top = (int)fmax(0, fmin(height - 1, point->y * height));
         bool is_blank = false;
         for (int y = top; y < top + BLANK_CELLS; y++)
             for (int x = left; x < left + BLANK_CELLS && x < width; x++)
                 is_blank |= ends[y][x];
-        blank += is_blank;
+        if (is_blank && is_background(&cells, left, top))
+            counts.background++;
+        else if (is_blank)
+            counts.covered++;
     }
-    return blank;
+    picture_release(&cells);
+    return counts;
 }
 
 // Gaps between the parts of a robot make blobs too, but those are small or dark.
@@ -99,26 +130,4 @@ bool framing_is_cut_off(const Picture *picture)
         for (int edge = 0; edge < 2; edge++)
             is_crowded |= touches[i][edge] && gap_shares[i][!edge] > FREE_SHARE;
     return is_crowded && count >= LEAST_STICKERS;
-}
-
-// A lens darkens the corners, so their level may be as low as half.
-static bool is_like(const uint8_t *point, const uint8_t *corner)
-{
-    for (int i = 0; i < 3; i++)
-        if (corner[i] < point[i] / 2 || corner[i] > point[i] * 9 / 8 + 2)
-            return false;
-    return true;
-}
-
-bool framing_is_background(const Picture *picture, Point2 point)
-{
-    enum { SIDE = 12 };
-    Picture cells = {0};
-    int alike = 0;
-    if (opencv_resize(picture, SIDE, SIDE, &cells, &(Error){0}))
-        for (int corner = 0; corner < 4; corner++)
-            alike += is_like(picture_at(&cells, (int)(point.x * SIDE), (int)(point.y * SIDE)),
-                             picture_at(&cells, corner % 2 * (SIDE - 1), corner / 2 * (SIDE - 1)));
-    picture_release(&cells);
-    return alike == 4;
 }

@@ -4,10 +4,14 @@
 #include "common/picture/picture.h"
 #include "vision/grid/homography.h"
 
+typedef struct {
+    int background; // points whose area has the colour of the picture's corners
+    int covered; // the others
+} BlankCounts;
+
 // Counts the points that lie in a featureless area which is larger than any sticker or finger, and
 // whose channels are all at most `most_level`. Points are shares of the picture's width and height.
-int framing_count_blank(const Picture *picture, int most_level, const Point2 *points, int count);
+BlankCounts framing_count_blank(const Picture *picture, int most_level, const Point2 *points,
+                                int count);
 // Returns whether the picture's stickers are crowded against one of its edges.
 bool framing_is_cut_off(const Picture *picture);
-// Returns whether a point has about the colour of all four of the picture's corners.
-bool framing_is_background(const Picture *picture, Point2 point);

@@ -14,6 +14,8 @@ const char FAULT_BRIGHT[] =
 const char FAULT_COVERED[] =
     "the cube seems to be covered. Take away whatever is in front of it or "
     "of the lens";
+const char FAULT_MIRRORED[] =
+    "the picture is mirrored. Turn the camera's mirroring off, or calibrate the camera";
 static const char FAULT_BLACK[] = "the picture is nearly black: it is too dark, or the lens is "
                                   "covered. Switch on a light, or uncover the lens";
 static const char FAULT_WHITE[] =
@@ -136,14 +138,10 @@ static const char *fault_of_exposure(const Picture *picture)
     return percentile(&middle, 0.4) >= CLIPPED_LEVEL ? FAULT_BRIGHT : NULL;
 }
 
-// Returns a point near the middle that lies in a blank area, or NULL.
-static const Point2 *blank_near_middle(const Picture *picture, int most_level)
+static BlankCounts blanks_near_middle(const Picture *picture, int most_level)
 {
     static const Point2 points[] = {{0.42, 0.5}, {0.58, 0.5}, {0.5, 0.4}, {0.5, 0.6}};
-    for (const Point2 *point = points; point < points + COUNT_OF(points); point++)
-        if (framing_count_blank(picture, most_level, point, 1))
-            return point;
-    return NULL;
+    return framing_count_blank(picture, most_level, points, COUNT_OF(points));
 }
 
 const char *picture_fault_of_cube(const Picture *picture)
@@ -154,8 +152,7 @@ const char *picture_fault_of_cube(const Picture *picture)
     const char *exposure = fault_of_exposure(picture);
     if (exposure == FAULT_BRIGHT || (exposure && !fault)) // clipping takes the edges away too
         return exposure;
-    const Point2 *blank = fault ? NULL : blank_near_middle(picture, COVER_LEVEL);
-    return blank && !framing_is_background(picture, *blank) ? FAULT_COVERED : fault;
+    return !fault && blanks_near_middle(picture, COVER_LEVEL).covered ? FAULT_COVERED : fault;
 }
 
 const char *picture_fault_of_framing(const Picture *picture)
@@ -163,12 +160,13 @@ const char *picture_fault_of_framing(const Picture *picture)
     const char *fault = picture_fault_of_cube(picture);
     if (fault)
         return fault;
+    // A cover leaves the stickers crowded to one side too, so it is looked for first.
+    const BlankCounts blanks = blanks_near_middle(picture, UINT8_MAX);
+    if (blanks.covered)
+        return FAULT_COVERED;
     if (framing_is_cut_off(picture))
         return FAULT_CUT_OFF;
-    const Point2 *blank = blank_near_middle(picture, UINT8_MAX);
-    if (!blank)
-        return NULL;
-    return framing_is_background(picture, *blank) ? FAULT_OFF_CENTRE : FAULT_COVERED;
+    return blanks.background ? FAULT_OFF_CENTRE : NULL;
 }
 
 const char *picture_fault_of_missing_face(const Picture *picture)

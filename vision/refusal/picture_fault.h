@@ -12,7 +12,7 @@ enum { CLIPPED_LEVEL = 250 }; // a channel at this level or above has lost its d
 // The words that lead from a fault to the reason for the refusal that it explains.
 #define SCAN_WAS_REFUSED "The scan was refused"
 
-extern const char FAULT_DARK[], FAULT_BRIGHT[], FAULT_COVERED[];
+extern const char FAULT_DARK[], FAULT_BRIGHT[], FAULT_COVERED[], FAULT_MIRRORED[];
 
 // Returns a fault that any picture may have: it is too dark, too bright, blank or blurred. Returns
 // NULL if it has none of those.

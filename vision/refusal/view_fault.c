@@ -8,7 +8,7 @@
 
 #include <stdlib.h>
 
-static const char FAULT_LOST[] =
+const char FAULT_LOST[] =
     "the stickers are not where they were learnt: the camera has moved far, or there is no cube. "
     "Put the camera and the cube in their places";
 
@@ -17,7 +17,7 @@ static const char FAULT_LOST[] =
 static const double DARK_SHARE = 0.75;
 // A bright picture has clipped this share of the channels that the learnt colours leave unclipped.
 static const double BRIGHT_SHARE = 0.4;
-static const double COVERED_SHARE = 0.15; // of the places that the view sees
+static const double BLANK_SHARE = 0.15; // of the places that the view sees
 static const double LOST_SHARE = 0.55; // of the same
 // A point is unlike its patch if its channels differ by more than this from the reading, in all.
 enum { UNLIKE_LEVELS = 60 };
@@ -60,14 +60,18 @@ static const char *fault_of_light(const View *view, const Picture *picture)
                : NULL;
 }
 
-static bool is_covered(const View *view, const Picture *picture, int most_level)
+// Gives the shares of the seen places that lie in a blank area.
+static void find_blanks(const View *view, const Picture *picture, double *covered,
+                        double *background)
 {
     Point2 middles[STICKERS_MAX];
     int count = 0;
     for (int place = 0; place < sticker_count(view->size); place++)
         if (view_sees(view, place))
             middles[count++] = patch_middle(&view->patches[place]);
-    return framing_count_blank(picture, most_level, middles, count) > COVERED_SHARE * count;
+    const BlankCounts blanks = framing_count_blank(picture, UINT8_MAX, middles, count);
+    *covered = blanks.covered / fmax(1, count);
+    *background = blanks.background / fmax(1, count);
 }
 
 // Returns whether most patches lie on edges, or on something too dark to be a sticker. Another cube
@@ -99,14 +103,21 @@ ViewFault view_fault(const View *view, const Landmarks *landmarks, const Picture
     if (fault)
         return (ViewFault){.text = fault};
     const char *light = fault_of_light(view, picture);
-    if (light != FAULT_DARK && is_covered(view, picture, COVER_LEVEL))
+    if (light && light == picture_fault_of_cube(picture)) // so it is not only under the patches
+        return (ViewFault){.text = light};
+    double covered = 0;
+    double background = 0;
+    find_blanks(view, picture, &covered, &background);
+    if (!light && covered > BLANK_SHARE)
         return (ViewFault){.text = FAULT_COVERED};
+    if (shift_is_mirrored(landmarks, picture))
+        return (ViewFault){.text = FAULT_MIRRORED};
     const double moved = shift_measure(view, landmarks, picture);
     if (moved > 0)
         return (ViewFault){.moved_stickers = moved};
     if (light)
         return (ViewFault){.text = light};
-    if (is_covered(view, picture, UINT8_MAX))
-        return (ViewFault){.text = FAULT_COVERED};
-    return (ViewFault){.text = are_stickers_lost(view, picture) ? FAULT_LOST : NULL};
+    if (background > LOST_SHARE || are_stickers_lost(view, picture))
+        return (ViewFault){.text = FAULT_LOST};
+    return (ViewFault){.text = background > BLANK_SHARE ? FAULT_COVERED : NULL};
 }

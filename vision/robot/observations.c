@@ -157,29 +157,67 @@ bool observations_have_room(const Observations *observations, int stops)
            READINGS_FRAMES_MAX;
 }
 
-static ViewFault fault_of_camera(const Observations *observations, int index)
+// The plainest fault in the pictures of a look's calibrated cameras.
+typedef struct {
+    const char *name; // of the camera; NULL if none has a fault
+    ViewFault fault;
+} CameraFinding;
+
+static bool has_moved(ViewFault fault)
 {
-    const Picture *picture = &observations->first_pictures[index];
-    if (!picture->pixels)
-        return (ViewFault){0};
-    const CalibratedCamera *camera = &observations->calibration->cameras[index];
-    return view_fault(&camera->view, &camera->landmarks, picture);
+    return fault.moved_stickers > 0 || fault.text == FAULT_LOST;
+}
+
+// A camera that has moved comes before any other fault.
+static CameraFinding find_fault(const Observations *observations)
+{
+    CameraFinding finding = {0};
+    for (int i = 0; i < observations->rig->cameras.count; i++) {
+        const Picture *picture = &observations->first_pictures[i];
+        if (!picture->pixels)
+            continue;
+        const CalibratedCamera *camera = &observations->calibration->cameras[i];
+        const ViewFault fault = view_fault(&camera->view, &camera->landmarks, picture);
+        if (has_moved(fault) ? !has_moved(finding.fault) : fault.text && !finding.name)
+            finding = (CameraFinding){observations->rig->cameras.at[i].name, fault};
+    }
+    return finding;
+}
+
+static bool fail_moved(CameraFinding finding, Error *error)
+{
+    error_record(error, ERROR_FAILED, "[%s] has moved since it was calibrated", finding.name);
+    if (finding.fault.moved_stickers > 0)
+        error_append(error, ": the cube is about %.1f stickers from its place in the picture",
+                     finding.fault.moved_stickers);
+    else
+        error_append(error, ", or there is no cube: the stickers are not where they were learnt");
+    return FAIL_SUGGESTING(error, "fix the camera firmly", "calibrate camera");
 }
 
 bool observations_check_cameras(const Observations *observations, Error *error)
 {
+    const CameraFinding finding = find_fault(observations);
+    return !has_moved(finding.fault) || fail_moved(finding, error);
+}
+
+// Corner cameras that are all mirrored show a legal cube, with its colours in mirror image. The
+// views would have learnt a cube that really has such colours.
+static bool resolve_unaided(const Observations *observations, const VisionTuning *tuning,
+                            Scan *scan, Error *error)
+{
+    if (!resolve_cube(&observations->readings, tuning, scan, error))
+        return false;
     const RigCameras *cameras = &observations->rig->cameras;
-    for (int i = 0; i < cameras->count; i++) {
-        const double stickers = fault_of_camera(observations, i).moved_stickers;
-        if (stickers <= 0)
-            continue;
-        error_record(error, ERROR_FAILED,
-                     "[%s] has moved since it was calibrated: the cube is about %.1f stickers from "
-                     "its place in the picture",
-                     cameras->at[i].name, stickers);
-        return FAIL_SUGGESTING(error, "fix the camera firmly", "calibrate camera");
-    }
-    return true;
+    bool may_be_mirrored = scan->has_mirrored_colours;
+    for (const RigCamera *camera = cameras->at; camera < cameras->at + cameras->count; camera++)
+        may_be_mirrored &=
+            camera->other_faces && (!camera->is_located || observations->calibration->has_colours);
+    if (!may_be_mirrored)
+        return true;
+    error_record(error, ERROR_FAILED,
+                 "the cube's colours come out in mirror image, as if every picture were mirrored");
+    return FAIL_SUGGESTING(error, "turn the cameras' mirroring off, or", "calibrate camera");
 }
 
 // Where the learnt colours leave a doubt, the full colour model may settle it, but not overrule
@@ -195,18 +233,6 @@ static bool settle_doubt(const Observations *observations, const VisionTuning *t
     return true;
 }
 
-// Puts a plain fault of a camera's pictures before the reason for a refusal, and is false.
-static bool refuse(const Observations *observations, Error *error)
-{
-    const RigCameras *cameras = &observations->rig->cameras;
-    for (int camera = 0; camera < cameras->count; camera++) {
-        const char *fault = fault_of_camera(observations, camera).text;
-        if (fault)
-            return FAIL_IN(error, "[%s]: %s. " SCAN_WAS_REFUSED, cameras->at[camera].name, fault);
-    }
-    return false;
-}
-
 bool observations_resolve(Observations *observations, const VisionTuning *tuning, Scan *scan,
                           double *drift, Error *error)
 {
@@ -218,17 +244,22 @@ bool observations_resolve(Observations *observations, const VisionTuning *tuning
     ViewOutcome outcome = {.verdict = VIEW_UNFAMILIAR};
     if (observations->frame_count && observations->calibration->has_colours)
         outcome = view_read(observations->frames, observations->frame_count, scan, error);
-    if (outcome.verdict != VIEW_SURE && !observations_check_cameras(observations, error)) {
+    const CameraFinding finding =
+        outcome.verdict == VIEW_SURE ? (CameraFinding){0} : find_fault(observations);
+    if (has_moved(finding.fault) || finding.fault.text == FAULT_MIRRORED) {
         *scan = (Scan){.cube = scan->cube}; // no second look would help
-        return false;
+        if (has_moved(finding.fault))
+            return fail_moved(finding, error);
+        return FAIL(error, ERROR_FAILED, "[%s]: %s", finding.name, FAULT_MIRRORED);
     }
     *drift = outcome.drift;
     if (outcome.verdict == VIEW_SURE)
         return true;
     if (outcome.verdict == VIEW_UNSURE && settle_doubt(observations, tuning, scan))
         return true;
-    if (outcome.verdict == VIEW_UNFAMILIAR &&
-        resolve_cube(&observations->readings, tuning, scan, error))
+    if (outcome.verdict == VIEW_UNFAMILIAR && resolve_unaided(observations, tuning, scan, error))
         return true;
-    return refuse(observations, error);
+    if (finding.name)
+        error_add_context(error, "[%s]: %s. " SCAN_WAS_REFUSED, finding.name, finding.fault.text);
+    return false;
 }

@@ -11,6 +11,8 @@
 
 enum { VERSION = 1 };
 
+static const double LEAST_MATCHING = 0.75; // of a frame's stickers
+
 // A solve proves which stickers are alike, but not that the views give each colour the same number.
 // They do if they read more than half of each colour's stickers as that colour.
 static bool has_known_colours(const Observations *observations, const Cube *cube)
@@ -48,6 +50,21 @@ static bool add_landmarks(CalibratedCamera *camera, const Picture *picture, Erro
     return shift_find_landmarks(&camera->view, picture, 1, &camera->landmarks, error);
 }
 
+// A solve can succeed although something hid a part of a frame, since hidden stickers are inferred.
+// Such a frame would teach the colours of the thing in the way.
+static bool is_worth_learning(const View *view, const ViewExample *example)
+{
+    bool matches[STICKERS_MAX];
+    view_match(view, example, matches);
+    int shown = 0;
+    int matching = 0;
+    for (int place = 0; place < sticker_count(view->size); place++) {
+        shown += view_sees(view, place) && example->colours[place] != VIEW_HIDDEN;
+        matching += matches[place];
+    }
+    return matching >= LEAST_MATCHING * shown;
+}
+
 bool teaching_add_scan(VisionCalibration *calibration, const Observations *observations,
                        const Scan *scan, bool *is_taught, Error *error)
 {
@@ -58,8 +75,9 @@ bool teaching_add_scan(VisionCalibration *calibration, const Observations *obser
         return true;
     for (int i = 0; i < observations->frame_count; i++) {
         const ViewExample example = example_of(&observations->frames[i], scan);
-        calibrated_camera_add_solve(&calibration->cameras[observations->frame_cameras[i]],
-                                    &example);
+        if (is_worth_learning(observations->frames[i].view, &example))
+            calibrated_camera_add_solve(&calibration->cameras[observations->frame_cameras[i]],
+                                        &example);
     }
     for (int i = 0; i < cameras; i++)
         if (!add_landmarks(&calibration->cameras[i], &observations->first_pictures[i], error))

@@ -17,7 +17,9 @@ static const double STRONG_CONTRAST = 0.25; // no edge counts for more
 static const double DARK_LEVEL = 90; // of six channels together; below it, contrast is noise
 static const double LEAST_SHIFT = 0.2; // stickers
 static const double LEAST_GAIN = 1.15; // of the best placing's score, over that of no shift
-static const double LEAST_PROMINENCE = 1.8; // the same, over that of an average placing
+static const double LEAST_MIRROR_GAIN =
+    1.05; // of the mirror image's score, over the best placing's
+static const double LEAST_PROMINENCE = 1.8; // of either, over that of an average placing
 
 // The contrast at each cell: across upright edges, and across level ones.
 typedef struct {
@@ -230,18 +232,25 @@ static Placing best_shift(const ShiftSearch *search, double roll, double *mean)
     return best;
 }
 
+// Returns the best placing anywhere, and sets `mean` to the score of an average one.
+static Placing best_placing(const ShiftSearch *search, double *mean)
+{
+    Placing best = refined(search, (Placing){0});
+    for (int roll = -ROLLS_EACH_WAY; roll <= ROLLS_EACH_WAY; roll++) {
+        const Placing placing = refined(search, best_shift(search, roll * ROLL_STEP, mean));
+        best = placing.score > best.score ? placing : best;
+    }
+    return best;
+}
+
 // Returns the root mean square of how far the landmarks have moved, in cells, or 0 if no placing is
 // clearly better than their own.
 static double cells_moved(const ShiftSearch *search)
 {
-    const Placing unmoved = scored(search, (Placing){0});
-    Placing best = refined(search, unmoved);
     double mean = 0;
-    for (int roll = -ROLLS_EACH_WAY; roll <= ROLLS_EACH_WAY; roll++) {
-        const Placing placing = refined(search, best_shift(search, roll * ROLL_STEP, &mean));
-        best = placing.score > best.score ? placing : best;
-    }
-    if (best.score <= LEAST_GAIN * unmoved.score || best.score <= LEAST_PROMINENCE * mean)
+    const Placing best = best_placing(search, &mean);
+    if (best.score <= LEAST_GAIN * scored(search, (Placing){0}).score ||
+        best.score <= LEAST_PROMINENCE * mean)
         return 0;
     double squares = 0;
     for (int i = 0; i < search->landmarks->count; i++)
@@ -249,24 +258,61 @@ static double cells_moved(const ShiftSearch *search)
     return sqrt(squares / search->landmarks->count);
 }
 
-double shift_measure(const View *view, const Landmarks *landmarks, const Picture *picture)
+// Returns a search for the caller to free, or NULL if there are no landmarks or no memory.
+static ShiftSearch *search_new(const Landmarks *landmarks, const Picture *picture)
 {
     Error ignored;
     ShiftSearch *search = landmarks->count ? memory_new(1, sizeof *search, &ignored) : NULL;
-    double stickers = 0;
-    if (search && add_edges(picture, &search->map, &ignored)) {
-        search->landmarks = landmarks;
-        for (int i = 0; i < landmarks->count; i++) {
-            const PatchPoint at = landmarks->at[i].at;
-            search->cells[i] = (Point2){(double)at.x * search->map.width / PATCH_SCALE,
-                                        (double)at.y * search->map.height / PATCH_SCALE};
-            search->middle.x += search->cells[i].x / landmarks->count;
-            search->middle.y += search->cells[i].y / landmarks->count;
-        }
-        stickers = cells_moved(search) / fmax(1, middles_of(view, &search->map).pitch);
+    if (!search || !add_edges(picture, &search->map, &ignored)) {
+        free(search);
+        return NULL;
     }
+    search->landmarks = landmarks;
+    for (int i = 0; i < landmarks->count; i++) {
+        const PatchPoint at = landmarks->at[i].at;
+        search->cells[i] = (Point2){(double)at.x * search->map.width / PATCH_SCALE,
+                                    (double)at.y * search->map.height / PATCH_SCALE};
+        search->middle.x += search->cells[i].x / landmarks->count;
+        search->middle.y += search->cells[i].y / landmarks->count;
+    }
+    return search;
+}
+
+double shift_measure(const View *view, const Landmarks *landmarks, const Picture *picture)
+{
+    ShiftSearch *search = search_new(landmarks, picture);
+    const double stickers =
+        search ? cells_moved(search) / fmax(1, middles_of(view, &search->map).pitch) : 0;
     free(search);
     return stickers >= LEAST_SHIFT ? stickers : 0;
+}
+
+// Returns the score of the landmarks at their own places in the picture, once it is mirrored left
+// to right, or top to bottom.
+static double mirrored_score(const ShiftSearch *search, bool is_top_to_bottom)
+{
+    const EdgeMap *map = &search->map;
+    double sum = 0;
+    for (int i = 0; i < search->landmarks->count; i++) {
+        const int x = (int)search->cells[i].x;
+        const int y = (int)search->cells[i].y;
+        sum += contrast_at(map, is_top_to_bottom ? x : map->width - 1 - x,
+                           is_top_to_bottom ? map->height - 1 - y : y,
+                           search->landmarks->at[i].is_level);
+    }
+    return sum / search->landmarks->count;
+}
+
+bool shift_is_mirrored(const Landmarks *landmarks, const Picture *picture)
+{
+    ShiftSearch *search = search_new(landmarks, picture);
+    if (!search)
+        return false;
+    double mean = 0;
+    const double unmirrored = best_placing(search, &mean).score;
+    const double mirrored = fmax(mirrored_score(search, false), mirrored_score(search, true));
+    free(search);
+    return mirrored > LEAST_MIRROR_GAIN * unmirrored && mirrored > LEAST_PROMINENCE * mean;
 }
 
 json_t *shift_landmarks_to_json(const Landmarks *landmarks)

@@ -27,6 +27,9 @@ bool shift_find_landmarks(const View *view, const Picture *pictures, int count,
 // sticker. Returns 0 if it has hardly moved, or if the picture shows no such edges anywhere. It
 // takes a few milliseconds.
 double shift_measure(const View *view, const Landmarks *landmarks, const Picture *picture);
+// Returns whether the landmarks fit the picture's mirror image where they are, and clearly better
+// than they fit the picture anywhere. It takes a few milliseconds.
+bool shift_is_mirrored(const Landmarks *landmarks, const Picture *picture);
 
 // Returns a new string with the landmarks, or NULL if there is no memory.
 json_t *shift_landmarks_to_json(const Landmarks *landmarks);

@@ -13,6 +13,7 @@ typedef struct {
     double right, down, roll; // in pixels and radians
     double gains[3]; // 0 for 1
     bool has_inverted_blue;
+    int covered_columns; // of pixels from the left, behind something pale
 } Conditions;
 
 static Rig rig;
@@ -58,7 +59,9 @@ static Picture draw(const Cube *cube, Conditions conditions)
             const uint64_t noise = random_next(&random_numbers);
             for (int channel = 0; channel < 3; channel++) {
                 const double gain = conditions.gains[channel] > 0 ? conditions.gains[channel] : 1;
-                const double level = gain * level_at(cube, from_x, from_y, channel);
+                const double level = x < conditions.covered_columns
+                                         ? 170
+                                         : gain * level_at(cube, from_x, from_y, channel);
                 const bool is_inverted = conditions.has_inverted_blue && channel == 2;
                 picture_at(&picture, x, y)[channel] =
                     (uint8_t)((is_inverted ? 240 - level : level) +
@@ -266,6 +269,15 @@ TEST(a_cube_whose_colours_have_other_numbers_teaches_nothing)
     assert_int_equal(camera->from_solves, 0);
 }
 
+TEST(a_frame_that_was_partly_covered_is_named_and_teaches_nothing)
+{
+    calibrate(4);
+    const Cube cube = look_at_new_cube((Conditions){.covered_columns = WIDTH * 2 / 5});
+    assert_refused(resolve(), "[side]: the cube seems to be covered");
+    teach(&cube);
+    assert_int_equal(camera->from_solves, 0);
+}
+
 TEST(the_oldest_solve_gives_way_and_what_calibration_taught_stays)
 {
     calibrate(2);
@@ -295,5 +307,6 @@ RUN_TESTS(CASE(a_legal_cube_is_read_even_with_a_corner_hidden),
           CASE(other_light_and_a_solved_cube_are_no_knock),
           CASE(solves_bring_the_colours_towards_a_new_light),
           CASE(a_cube_whose_colours_have_other_numbers_teaches_nothing),
+          CASE(a_frame_that_was_partly_covered_is_named_and_teaches_nothing),
           CASE(the_oldest_solve_gives_way_and_what_calibration_taught_stays),
           CASE(a_camera_without_landmarks_gets_them_from_a_solve))

@@ -18,5 +18,6 @@ typedef struct {
     bool rests_on_upright; // were the faces turned, another cube would fit as well
     bool rests_on_order; // were the faces swapped or mirrored, another cube would fit as well
     bool has_mirrored_colours; // its colour scheme is the mirror image of a common one
+    bool rests_on_assembly; // were a piece twisted, flipped or swapped, no sticker would show it
     bool doubtful[STICKERS_MAX]; // numbered as in the readings
 } Scan;

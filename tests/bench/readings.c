@@ -4,7 +4,7 @@
 // takes cameras that see too little to read a cube.
 //
 // usage: readings FOLDER
-#include "vision/view/files/example_folder.h"
+#include "vision/view/learning/example_folder.h"
 #include "vision/view/locate.h"
 
 #include <stdio.h>

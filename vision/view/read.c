@@ -4,27 +4,34 @@
 #include "vision/inference/mistakes/search.h"
 #include "vision/refusal/advice.h"
 #include "vision/refusal/refusal.h"
-#include "vision/view/colours/light.h"
+#include "vision/view/colours/way_up.h"
 
 #include <stdlib.h>
 
-enum { LIGHT_ROUNDS = 4, STICKERS_AN_OVERRULING = 16 };
+enum { STICKERS_AN_OVERRULING = 16 };
 
 static const double STRANGE_NOISE = 4; // as Light.noise; a refusal is then put down to the frame
 static const double MOST_NOISE = 25;
 static const double STRANGE_SQUARES = 40;
 static const double CLEAR_COST = 3; // by which a colour must be beaten to count as overruled
 static const double KNOWN_COST = 30; // of another colour on a centre that cannot move
+static const double CENTRES_DOUBT = 1; // the lead of another way up, from which none is assumed
 static const double ALTERNATIVE_MARGIN = 14;
 static const double MOST_ODDS = 1e-3;
 
+const char VIEW_TURNED_CUBE[] =
+    "the cube is another way up than when the cameras were learnt, and too little of its centres "
+    "is seen to tell which way. Put it in the same way up as then";
 static const char ILLEGAL[] = "the colours seen make no legal cube";
 
 typedef struct {
     StickerCosts costs;
     bool is_seen[STICKERS_MAX];
     bool rests_on_centres; // hidden ones that are assumed, and that the seen ones do not settle
+    bool is_turned_unknown_way; // the seen centres are not as usual, and do not settle the rest
+    bool rests_on_assembly;
     double worst_noise;
+    double log_likelihood, readings; // of each reading's best colour, and how many they are
     double changes, levels; // sums of squares, for the drift
     Cube cube;
     double cost, odds;
@@ -101,6 +108,8 @@ static double add_frame(Look *look, const ViewFrame *frames, int count, const Vi
         const int best = light_match_all(&light, place, matches);
         const int repeats = count_repeats(frames, count, frame, place);
         look->is_seen[sticker] = true;
+        look->log_likelihood += log(matches[best].likelihood);
+        look->readings++;
         for (int colour = 0; colour < COLOUR_COUNT; colour++)
             look->costs.cost[sticker][colour] +=
                 colour_match_lead(&matches[best], &matches[colour]) / repeats;
@@ -114,41 +123,26 @@ static double add_frame(Look *look, const ViewFrame *frames, int count, const Vi
     return light.noise;
 }
 
-static int centre_of(const Look *look, Face face)
-{
-    const int area = look->costs.size * look->costs.size;
-    return (int)face * area + area / 2;
-}
-
-static bool shows_other_centre(const Look *look, const uint8_t usual[FACE_COUNT])
-{
-    for (Face face = FACE_U; face < FACE_COUNT; face++) {
-        const double *costs = look->costs.cost[centre_of(look, face)];
-        for (int colour = 0; colour < COLOUR_COUNT; colour++)
-            if (costs[colour] + CLEAR_COST < costs[usual[face]])
-                return true;
-    }
-    return false;
-}
-
-// A centre that no frame shows is where it was in every example, unless another one is not.
+// A centre that no frame shows is where it usually was in the examples, unless another one is not.
 static void assume_centres(Look *look, const ViewFrame *frames, int count)
 {
     const uint8_t *usual = frames->view->appearance.centres;
     for (int i = 0; i < count; i++)
         if (!frames[i].view->appearance.has_fixed_centres)
             return;
-    if (shows_other_centre(look, usual))
+    const WayUp way = way_up_likeliest(&look->costs, usual);
+    const bool is_settled = way.lead > -log(MOST_ODDS);
+    if (way.lead_over_usual > CENTRES_DOUBT) {
+        look->is_turned_unknown_way = !is_settled && way.lead_over_usual > CLEAR_COST;
         return;
-    int faces_on_seen_axes = 0;
-    for (Face face = FACE_U; face < FACE_COUNT; face++) {
-        const int centre = centre_of(look, face);
-        faces_on_seen_axes +=
-            look->is_seen[centre] || look->is_seen[centre_of(look, face_opposite(face))];
+    }
+    const int area = look->costs.size * look->costs.size;
+    for (int face = 0; face < FACE_COUNT; face++) {
+        const int centre = face * area + area / 2;
         for (int colour = 0; !look->is_seen[centre] && colour < COLOUR_COUNT; colour++)
             look->costs.cost[centre][colour] = colour == usual[face] ? 0 : KNOWN_COST;
     }
-    look->rests_on_centres = faces_on_seen_axes <= 2;
+    look->rests_on_centres = !is_settled;
 }
 
 // Marks the stickers that clearly look unlike their colours on this cube, and returns how many.
@@ -189,6 +183,7 @@ static void count_mistake(MistakeSearch *search, StickerMapping mapping, const C
     bool shows = false;
     for (int sticker = 0; sticker < sticker_count(seen.size); sticker++)
         shows |= look->is_seen[sticker] && seen.colour[sticker] != look->cube.colour[sticker];
+    look->rests_on_assembly |= !shows;
     if (!shows)
         return;
     add_odds(look, &seen, cost);
@@ -255,12 +250,17 @@ static ViewVerdict judge(Look *look, Scan *scan, Error *error)
     // One mistake changes at most 4 stickers.
     if (look->worst_noise > MOST_NOISE || overruled > most_overruled + 4)
         return refuse(VIEW_UNFAMILIAR, unfamiliar, scan, error);
+    if (look->is_turned_unknown_way) {
+        error_record(error, ERROR_FAILED, "%s", VIEW_TURNED_CUBE);
+        return VIEW_MISBUILT;
+    }
     weigh_alternatives(look, mapping);
     scan->confidence = 1 / (1 + look->odds);
     if (look->odds < MOST_ODDS && !look->may_be_misbuilt && overruled <= most_overruled) {
         *scan = (Scan){.cube = look->cube,
                        .confidence = scan->confidence,
-                       .rests_on_upright = look->rests_on_centres};
+                       .rests_on_upright = look->rests_on_centres,
+                       .rests_on_assembly = look->rests_on_assembly};
         return VIEW_SURE;
     }
     for (int sticker = 0; sticker < stickers; sticker++)
@@ -312,22 +312,25 @@ ViewOutcome view_read(const ViewFrame *frames, int count, Scan *scan, Error *err
     return read_from(&guess, frames, count, scan, error);
 }
 
+double view_log_likelihood(const ViewFrame *frames, int count)
+{
+    Look look = {0};
+    for (int i = 0; i < count; i++)
+        add_frame(&look, frames, count, &frames[i], NULL);
+    return look.log_likelihood / fmax(1, look.readings);
+}
+
 void view_match(const View *view, const ViewExample *example, bool matches[STICKERS_MAX])
 {
-    uint8_t colours[STICKERS_MAX];
-    for (int place = 0; place < STICKERS_MAX; place++)
-        colours[place] = view_sees(view, place) ? example->colours[place] : VIEW_HIDDEN;
     Light light;
-    light_start(&light, &view->appearance, &example->sample, colours);
-    for (int round = 0; round < LIGHT_ROUNDS; round++)
-        light_update(&light, colours);
+    view_light(view, example, &light);
     for (int place = 0; place < STICKERS_MAX; place++) {
         matches[place] = false;
-        if (colours[place] == VIEW_HIDDEN)
+        if (!view_sees(view, place) || example->colours[place] == VIEW_HIDDEN)
             continue;
         ColourMatch all[COLOUR_COUNT];
         const int best = light_match_all(&light, place, all);
-        const ColourMatch *own = &all[colours[place]];
+        const ColourMatch *own = &all[example->colours[place]];
         matches[place] =
             own->squares < STRANGE_SQUARES && colour_match_lead(&all[best], own) < CLEAR_COST;
     }

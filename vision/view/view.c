@@ -34,6 +34,16 @@ bool view_has_colours(const View *view)
     return view->appearance.has_colours;
 }
 
+void view_light(const View *view, const ViewExample *example, Light *light)
+{
+    uint8_t colours[STICKERS_MAX];
+    for (int place = 0; place < STICKERS_MAX; place++)
+        colours[place] = view_sees(view, place) ? example->colours[place] : VIEW_HIDDEN;
+    light_start(light, &view->appearance, &example->sample, colours);
+    for (int round = 0; round < LIGHT_ROUNDS; round++)
+        light_update(light, colours);
+}
+
 void view_colour(const View *view, int place, int colour, float rgb[3])
 {
     const Triple level = view->appearance.shades[place][colour].level;

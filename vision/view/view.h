@@ -5,7 +5,7 @@
 // the rig's frame. A colour has the number of its home face, and is one plastic in all examples.
 #pragma once
 
-#include "vision/view/colours/appearance.h"
+#include "vision/view/colours/light.h"
 #include "vision/view/patch.h"
 
 typedef struct {
@@ -29,6 +29,8 @@ ViewExample view_example(const View *view, const Picture *picture, const Cube *c
 bool view_fit(View *view, const ViewExample *examples, int count, Error *error);
 // Returns whether the last view_fit had examples of all six colours. Only then can the view read.
 bool view_has_colours(const View *view);
+// Fills `light` with that of the example's picture. The view must have colours, and outlive it.
+void view_light(const View *view, const ViewExample *example, Light *light);
 // Fills `rgb` with how a colour looks at a seen place, in the usual light.
 void view_colour(const View *view, int place, int colour, float rgb[3]);
 // Returns how far a reading of a colour at a seen place usually is from it, in levels a channel.

@@ -29,19 +29,24 @@ static int colour_of(char letter)
     return found ? (int)(found - LETTERS) : -1;
 }
 
+json_t *view_points_to_json(const Patch *patch)
+{
+    char text[PATCH_POINTS * POINT_WIDTH + 1] = "";
+    size_t length = 0;
+    for (int i = 0; i < patch->count; i++)
+        length += (size_t)snprintf(text + length, sizeof text - length, "%s%03x%03x", i ? " " : "",
+                                   patch->points[i].x, patch->points[i].y);
+    return json_string(text);
+}
+
 json_t *view_patches_to_json(const View *view)
 {
     json_t *object = json_object();
     for (int place = 0; object && place < sticker_count(view->size); place++) {
         const Patch *patch = &view->patches[place];
-        char text[PATCH_POINTS * POINT_WIDTH + 1];
-        size_t length = 0;
-        for (int i = 0; i < patch->count; i++)
-            length += (size_t)snprintf(text + length, sizeof text - length, "%03x%03x ",
-                                       patch->points[i].x, patch->points[i].y);
-        if (length && json_object_set_new(object, sticker_name(view->size, place).text,
-                                          json_pack("{sf ss%}", "area", (double)patch->area,
-                                                    "points", text, length - 1))) {
+        if (patch->count && json_object_set_new(object, sticker_name(view->size, place).text,
+                                                json_pack("{sf so}", "area", (double)patch->area,
+                                                          "points", view_points_to_json(patch)))) {
             json_decref(object);
             return NULL;
         }
@@ -49,14 +54,12 @@ json_t *view_patches_to_json(const View *view)
     return object;
 }
 
-static bool patch_from_json(const json_t *object, Patch *patch)
+bool view_points_from_json(const json_t *points, Patch *patch)
 {
-    const json_t *points = json_object_get(object, "points");
     const size_t length = json_string_length(points) + 1;
-    const double area = json_number_value(json_object_get(object, "area"));
-    if (length % POINT_WIDTH || length / POINT_WIDTH > PATCH_POINTS || area < 0 || area > 1)
+    if (length % POINT_WIDTH || length / POINT_WIDTH > PATCH_POINTS)
         return false;
-    patch->area = (float)area;
+    patch->count = 0;
     for (size_t at = 0; at < length; at += POINT_WIDTH) {
         const long number = number_at(json_string_value(points) + at);
         if (number < 0)
@@ -65,6 +68,15 @@ static bool patch_from_json(const json_t *object, Patch *patch)
             (PatchPoint){(uint16_t)(number / PATCH_SCALE), (uint16_t)(number % PATCH_SCALE)};
     }
     return true;
+}
+
+static bool patch_from_json(const json_t *object, Patch *patch)
+{
+    const double area = json_number_value(json_object_get(object, "area"));
+    if (area < 0 || area > 1)
+        return false;
+    patch->area = (float)area;
+    return view_points_from_json(json_object_get(object, "points"), patch);
 }
 
 bool view_patches_from_json(const json_t *object, int size, View *view, Error *error)

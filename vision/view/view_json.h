@@ -6,6 +6,10 @@
 
 #include <jansson.h>
 
+// Returns a new string with the patch's points, or NULL if there is no memory.
+json_t *view_points_to_json(const Patch *patch);
+// Sets the patch's points from such a string. Returns false if it is damaged or has none.
+bool view_points_from_json(const json_t *points, Patch *patch);
 // Returns a new object with a member for each seen place, or NULL if there is no memory.
 json_t *view_patches_to_json(const View *view);
 // Fills the view of a cube of that size with patches, and no colours. Returns false if the object

@@ -8,8 +8,8 @@
 #include "common/puzzle/legality.h"
 #include "common/puzzle/pieces.h"
 #include "controller/history/record.h"
-#include "vision/view/files/learning.h"
 #include "vision/view/files/view_scan.h"
+#include "vision/view/learning/learning.h"
 
 #include <string.h>
 
@@ -56,6 +56,19 @@ static bool hides_a_piece(const LearnJob *job)
     return false;
 }
 
+static bool has_other_hidden_centre(const LearnJob *job, const Cube *cube)
+{
+    const Appearance *appearance = &job->file.cameras->view.appearance;
+    const Orbit *centres = orbit_of(cube->size, ORBIT_FIXED_CENTRES);
+    for (int slot = 0; appearance->has_fixed_centres && slot < centres->slots; slot++) {
+        const int place = centres->sticker[slot][0];
+        if (!job->report.is_seen[place] &&
+            cube->colour[place] != appearance->centres[sticker_face(cube->size, place)])
+            return true;
+    }
+    return false;
+}
+
 static void warn(App *app, const LearnJob *job)
 {
     Error notice;
@@ -70,6 +83,14 @@ static void warn(App *app, const LearnJob *job)
         error_record(&notice, ERROR_NONE, "picture %s was left out: no sticker was found in it",
                      text_quote(job->examples.camera_names[i].text).text);
         if (!learnt_camera(job, i))
+            app_notice(app, notice.message);
+    }
+    for (int i = 0; i < job->examples.count; i++) {
+        error_record(&notice, ERROR_NONE,
+                     "example %s lay another way up than most, and some centres are hidden; for "
+                     "a scan, put the cube in as in the other examples",
+                     text_quote(job->examples.names[i]).text);
+        if (has_other_hidden_centre(job, &job->examples.cubes[i]))
             app_notice(app, notice.message);
     }
     if (hides_a_piece(job))

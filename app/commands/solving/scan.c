@@ -43,10 +43,15 @@ static bool scan(App *app, const json_t *parameters, json_t **result, Error *err
     else if (seen.rests_on_upright)
         app_notice(app, "the centres are hidden, so the cube was taken to be the same way up as in "
                         "the examples; if it is not, the state is wrong");
+    if (seen.rests_on_assembly)
+        app_notice(app, "too much of some pieces is hidden to check that no piece is twisted, "
+                        "flipped or swapped; if one is, the state is wrong");
     *result = json_pack("{so si sf so sb sf}", "state", record_state(&seen.cube), "size",
                         seen.cube.size, "confidence", seen.confidence, "turns",
                         scan_report_turns(&seen), "rests_on_upright", seen.rests_on_upright,
                         "scan_ms", clock_to_ms(clock_real_ns() - start_ns));
+    if (look || request_text(parameters, "view"))
+        json_object_set_new(*result, "rests_on_assembly", json_boolean(seen.rests_on_assembly));
     if (look)
         json_object_set_new(*result, "look", json_integer(look));
     if (seen.turns.order)

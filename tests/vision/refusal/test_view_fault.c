@@ -6,8 +6,8 @@
 #include "common/puzzle/pieces.h"
 #include "tests/support/support.h"
 #include "twin/twin.h"
-#include "vision/view/files/learning.h"
 #include "vision/view/files/view_scan.h"
+#include "vision/view/learning/learning.h"
 
 enum { EXAMPLES = 20, CAMERAS = 2, WIDTH = 200, HEIGHT = 150 };
 

@@ -26,7 +26,7 @@ typedef struct {
 
 typedef struct {
     bool has_colours;
-    bool has_fixed_centres; // the cube has centres, and they are the same in all examples
+    bool has_fixed_centres; // the cube has centres, and they are the same in nearly all examples
     uint8_t centres[FACE_COUNT]; // their colours then; their home colours if no example tells
     int size;
     int terms; // of the light, for all faces in view

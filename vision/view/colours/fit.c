@@ -30,6 +30,7 @@ static const Spread PICTURE_FLOOR = {.level = 0.3, .cast = 0.2, .glare = 0.18};
 static const Spread FACE_FLOOR = {.level = 0.1, .cast = 0.02, .glare = 0.1};
 static const Spread NOISE_FLOOR = {.level = 0.02, .glare = 0.03, .tone = 0.007};
 static const double CLIPPED_DOUBT = 0.04; // of a tone that the examples only bound from below
+static const double FIXED_SHARE = 0.8; // of the examples, in which fixed centres are as usual
 
 typedef struct {
     uint8_t colours[STICKERS_MAX]; // hidden where the view sees nothing
@@ -286,13 +287,15 @@ static void note_centres(Appearance *appearance, const ViewExample *examples, in
     const int area = appearance->size * appearance->size;
     appearance->has_fixed_centres = area % 2;
     for (int face = 0; face < FACE_COUNT; face++) {
-        int known = VIEW_HIDDEN;
-        for (int i = 0; i < count; i++) {
-            const int colour = examples[i].colours[face * area + area / 2];
-            known = known == VIEW_HIDDEN ? colour : known;
-            appearance->has_fixed_centres &= colour == known || colour == VIEW_HIDDEN;
-        }
-        appearance->centres[face] = (uint8_t)(known == VIEW_HIDDEN ? face : known);
+        int counts[VIEW_HIDDEN + 1] = {0};
+        for (int i = 0; i < count; i++)
+            counts[examples[i].colours[face * area + area / 2]]++;
+        int usual = face;
+        for (int colour = 0; colour < COLOUR_COUNT; colour++)
+            usual = counts[colour] > counts[usual] ? colour : usual;
+        appearance->centres[face] = (uint8_t)usual;
+        appearance->has_fixed_centres &=
+            counts[usual] >= FIXED_SHARE * (count - counts[VIEW_HIDDEN]);
     }
 }
 

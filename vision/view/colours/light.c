@@ -135,9 +135,9 @@ static Matrix3 noise_of(const Light *light, const Shade *shade, const LitShade *
     return noise;
 }
 
-static ColourMatch match_in(const Light *light, const FaceLight *face, int place, int colour)
+static ColourMatch match_in(const Light *light, const FaceLight *face, const Shade *shade,
+                            Triple tone)
 {
-    const Shade *shade = &light->appearance->shades[place][colour];
     const LitShade lit = lit_by(shade, face->gains, face->mean[LIGHT_GLARE]);
     const Triple with_glare = effect_on(&lit, face->covariance[LIGHT_GLARE]);
     Matrix3 scatter = noise_of(light, shade, &lit);
@@ -147,14 +147,15 @@ static ColourMatch match_in(const Light *light, const FaceLight *face, int place
             scatter.at[i][j] +=
                 lit.by_gain.at[i] * with_gain.at[j] + lit.by_glare.at[i] * with_glare.at[j];
     }
-    return colour_match(light->tones[place], lit.tone, scatter);
+    return colour_match(tone, lit.tone, scatter);
 }
 
-static int match_all_in(const Light *light, const FaceLight *face, int place, ColourMatch *matches)
+static int match_all_in(const Light *light, const FaceLight *face, int place, Triple tone,
+                        ColourMatch *matches)
 {
     int best = 0;
     for (int colour = 0; colour < COLOUR_COUNT; colour++) {
-        matches[colour] = match_in(light, face, place, colour);
+        matches[colour] = match_in(light, face, &light->appearance->shades[place][colour], tone);
         best = matches[colour].likelihood > matches[best].likelihood ? colour : best;
     }
     return best;
@@ -163,13 +164,18 @@ static int match_all_in(const Light *light, const FaceLight *face, int place, Co
 ColourMatch light_match(const Light *light, int place, int colour)
 {
     const FaceLight face = light_without(light, place);
-    return match_in(light, &face, place, colour);
+    return match_in(light, &face, &light->appearance->shades[place][colour], light->tones[place]);
+}
+
+int light_match_tone(const Light *light, int place, Triple tone, ColourMatch matches[COLOUR_COUNT])
+{
+    const FaceLight face = light_without(light, place);
+    return match_all_in(light, &face, place, tone, matches);
 }
 
 int light_match_all(const Light *light, int place, ColourMatch matches[COLOUR_COUNT])
 {
-    const FaceLight face = light_without(light, place);
-    return match_all_in(light, &face, place, matches);
+    return light_match_tone(light, place, light->tones[place], matches);
 }
 
 // Adds what a reading says of its face's light if it has this shade, which has this probability.
@@ -202,12 +208,12 @@ static LightEvidence evidence_of(const Light *light, int place, int colour)
     const FaceLight face = light_without(light, place);
     LightEvidence evidence = {0};
     if (colour != LIGHT_ANY_COLOUR) {
-        const ColourMatch match = match_in(light, &face, place, colour);
+        const ColourMatch match = match_in(light, &face, &shades[colour], light->tones[place]);
         add_reading(light, &face, &shades[colour], &match, 1, &evidence);
         return evidence;
     }
     ColourMatch matches[COLOUR_COUNT];
-    match_all_in(light, &face, place, matches);
+    match_all_in(light, &face, place, light->tones[place], matches);
     double total = 0;
     for (int i = 0; i < COLOUR_COUNT; i++)
         total += matches[i].likelihood;

@@ -5,6 +5,7 @@
 #include "vision/view/colours/appearance.h"
 #include "vision/view/colours/match.h"
 
+enum { LIGHT_ROUNDS = 4 }; // of light_update, by which the estimate has settled
 enum { LIGHT_ANY_COLOUR = VIEW_HIDDEN + 1 }; // for a place that is seen, and whose colour is sought
 
 // What is known of a face's light, as a Gaussian in information form. Evidence adds up.
@@ -32,6 +33,8 @@ void light_update(Light *light, const uint8_t colours[STICKERS_MAX]);
 ColourMatch light_match(const Light *light, int place, int colour);
 // Fills `matches` with how well each colour explains the reading, and returns the best colour.
 int light_match_all(const Light *light, int place, ColourMatch matches[COLOUR_COUNT]);
+// Does the same for another tone in place of the place's own reading.
+int light_match_tone(const Light *light, int place, Triple tone, ColourMatch matches[COLOUR_COUNT]);
 // Returns the tone that the reading of a place would have in another light, given by its terms for
 // all faces. `match` is the reading's match with `colour`.
 Triple light_transfer(const Light *light, int place, int colour, const ColourMatch *match,

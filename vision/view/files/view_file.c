@@ -23,6 +23,26 @@ static bool read_whole_number(const json_t *object, const char *key, int least, 
     return true;
 }
 
+static bool scene_from_json(const json_t *text, Scene *scene, Error *error)
+{
+    if (json_string_length(text) != SCENE_MARKS ||
+        strspn(json_string_value(text), SCENE_SYMBOLS) != SCENE_MARKS)
+        return FAIL(error, ERROR_INPUT, "its scene is damaged");
+    memcpy(scene->marks, json_string_value(text), sizeof scene->marks);
+    return true;
+}
+
+static bool slivers_from_json(const json_t *object, int size, Slivers *slivers, Error *error)
+{
+    *slivers = (Slivers){0};
+    size_t found = 0;
+    for (Face face = FACE_U; size % 2 && face < FACE_COUNT; face++)
+        found += view_points_from_json(json_object_getn(object, &FACE_LETTERS[face], 1),
+                                       &slivers->of_face[face]);
+    return (json_is_object(object) && found == json_object_size(object)) ||
+           FAIL(error, ERROR_INPUT, "its slivers are damaged");
+}
+
 static bool camera_from_json(const char *name, const json_t *object, int size, LearntCamera *camera,
                              Error *error)
 {
@@ -35,6 +55,8 @@ static bool camera_from_json(const char *name, const json_t *object, int size, L
            view_patches_from_json(json_object_get(object, "stickers"), size, view, error) &&
            shift_landmarks_from_json(json_object_get(object, "landmarks"), &camera->landmarks,
                                      error) &&
+           scene_from_json(json_object_get(object, "scene"), &camera->scene, error) &&
+           slivers_from_json(json_object_get(object, "slivers"), size, &camera->slivers, error) &&
            view_examples_from_json(json_object_get(object, "examples"), view, VIEW_EXAMPLES_MAX,
                                    camera->examples, &camera->example_count, error) &&
            view_fit(view, camera->examples, camera->example_count, error) &&
@@ -93,12 +115,26 @@ bool view_file_load(const char *path, ViewFile *file, Error *error)
     return ok;
 }
 
+static json_t *slivers_to_json(const Slivers *slivers)
+{
+    json_t *object = json_object();
+    for (Face face = FACE_U; face < FACE_COUNT; face++)
+        if (slivers->of_face[face].count &&
+            json_object_setn_new(object, &FACE_LETTERS[face], 1,
+                                 view_points_to_json(&slivers->of_face[face]))) {
+            json_decref(object);
+            return NULL;
+        }
+    return object;
+}
+
 static json_t *camera_to_json(const LearntCamera *camera)
 {
-    return json_pack("{si si so so so}", "width", camera->width, "height", camera->height,
-                     "stickers", view_patches_to_json(&camera->view), "landmarks",
-                     shift_landmarks_to_json(&camera->landmarks), "examples",
-                     view_examples_to_json(&camera->view, camera->examples, camera->example_count));
+    return json_pack(
+        "{si si so so so ss so}", "width", camera->width, "height", camera->height, "stickers",
+        view_patches_to_json(&camera->view), "slivers", slivers_to_json(&camera->slivers),
+        "landmarks", shift_landmarks_to_json(&camera->landmarks), "scene", camera->scene.marks,
+        "examples", view_examples_to_json(&camera->view, camera->examples, camera->example_count));
 }
 
 bool view_file_save(const ViewFile *file, const char *path, Error *error)
@@ -119,4 +155,12 @@ bool view_file_save(const ViewFile *file, const char *path, Error *error)
     free(text);
     json_decref(root);
     return ok;
+}
+
+void view_file_sample(const ViewFile *file, const Picture *pictures, ViewFrame *frames)
+{
+    for (int i = 0; i < file->count; i++) {
+        const ViewSample sample = view_sample(&file->cameras[i].view, &pictures[i]);
+        frames[i] = view_frame(&file->cameras[i].view, &sample);
+    }
 }

@@ -2,8 +2,10 @@
 #pragma once
 
 #include "vision/view/files/picture_set.h"
+#include "vision/view/files/scene.h"
+#include "vision/view/files/slivers.h"
+#include "vision/view/read.h"
 #include "vision/view/shift.h"
-#include "vision/view/view.h"
 
 enum { VIEW_FILE_VERSION = 1, VIEW_FILE_BYTES_MAX = 4 << 20 };
 
@@ -12,6 +14,8 @@ typedef struct {
     int width, height; // of its pictures, as picture_set_read gives them
     View view;
     Landmarks landmarks;
+    Scene scene;
+    Slivers slivers;
     int example_count;
     ViewExample examples[VIEW_EXAMPLES_MAX];
 } LearntCamera;
@@ -29,3 +33,6 @@ bool view_file_parse(const char *text, ViewFile *file, Error *error);
 bool view_file_load(const char *path, ViewFile *file, Error *error);
 // Writes the file. What was at the path stays whole if that fails.
 bool view_file_save(const ViewFile *file, const char *path, Error *error);
+// Fills a frame for each of the file's cameras, from that camera's picture. The file must outlive
+// the frames.
+void view_file_sample(const ViewFile *file, const Picture *pictures, ViewFrame *frames);

@@ -4,15 +4,22 @@
 #include "common/base/io/file.h"
 #include "common/base/io/text.h"
 #include "common/base/memory.h"
-#include "common/picture/opencv.h"
 #include "vision/photos/annotate.h"
 #include "vision/refusal/picture_fault.h"
 #include "vision/refusal/view_fault.h"
-#include "vision/view/read.h"
+#include "vision/view/colours/way_up.h"
+#include "vision/view/files/mixups.h"
+
+#include <string.h>
+
+// The log odds by which slivers must speak against the usual way up, and for just one other way.
+static const double SLIVERS_DOUBT = 3;
+static const double SLIVERS_SURE = 10;
 
 typedef struct {
     ViewFile file;
     Picture pictures[PICTURE_SET_MAX];
+    ViewFrame frames[PICTURE_SET_MAX];
 } ViewScan;
 
 static bool load(ViewScan *input, const char *folder, const char *view_path, int size, Error *error)
@@ -34,39 +41,10 @@ static bool load(ViewScan *input, const char *folder, const char *view_path, int
     return true;
 }
 
-// Reads the cube with the pictures that have a bit in `mirrored` mirrored, and then turned.
-static ViewOutcome read_mirrored(const ViewScan *input, unsigned mirrored, int quarters, Scan *scan,
-                                 Error *error)
-{
-    ViewFrame frames[PICTURE_SET_MAX];
-    for (int i = 0; i < input->file.count; i++) {
-        const View *view = &input->file.cameras[i].view;
-        Picture copy = {0};
-        const bool mirrors =
-            mirrored >> i & 1 && opencv_rotate(&input->pictures[i], true, quarters, &copy, error);
-        const ViewSample sample = view_sample(view, mirrors ? &copy : &input->pictures[i]);
-        frames[i] = view_frame(view, &sample);
-        picture_release(&copy);
-    }
-    return view_read(frames, input->file.count, scan, error);
-}
-
-static bool reads_mirrored(const ViewScan *input, unsigned mirrored)
-{
-    Scan scan;
-    Error ignored;
-    return read_mirrored(input, mirrored, 0, &scan, &ignored).verdict == VIEW_SURE ||
-           read_mirrored(input, mirrored, 2, &scan, &ignored).verdict == VIEW_SURE;
-}
-
-// Returns a picture's fault, or NULL. A mirror comes first, since it can pass for a shift.
+// Returns a picture's fault, or NULL.
 static const char *fault_of(const ViewScan *input, int index)
 {
     const LearntCamera *camera = &input->file.cameras[index];
-    const int count = input->file.count;
-    if (reads_mirrored(input, 1U << index) ||
-        (index == 0 && count > 1 && reads_mirrored(input, (1U << count) - 1)))
-        return "the picture is mirrored. Turn the camera's mirroring off, or learn the view again";
     const ViewFault fault = view_fault(&camera->view, &camera->landmarks, &input->pictures[index]);
     return fault.moved_stickers > 0 ? "the camera has moved. Put it back, or learn the view again"
                                     : fault.text;
@@ -92,9 +70,38 @@ static void explain(const ViewScan *input, ViewOutcome outcome, Error *error)
         error_append(error, ". Scan again, or add examples in this light and learn the view again");
 }
 
-static bool read_cube(const ViewScan *input, Scan *scan, Error *error)
+// If the slivers show that a cube is another way up, it is read again with those centres, or else
+// refused.
+static ViewOutcome follow_slivers(ViewScan *input, ViewOutcome outcome, Scan *scan, Error *error)
 {
-    const ViewOutcome outcome = read_mirrored(input, 0, 0, scan, error);
+    ViewFile *file = &input->file;
+    StickerCosts costs = {.size = file->size};
+    for (int i = 0; i < file->count; i++)
+        slivers_add_costs(&file->cameras[i].slivers, &file->cameras[i].view, &input->pictures[i],
+                          &scan->cube, &costs);
+    const WayUp way = way_up_likeliest(&costs, file->cameras->view.appearance.centres);
+    if (way.lead_over_usual < SLIVERS_DOUBT)
+        return outcome;
+    if (way.lead < SLIVERS_SURE) {
+        error_record(error, ERROR_FAILED, "%s", VIEW_TURNED_CUBE);
+        outcome.verdict = VIEW_MISBUILT;
+        return outcome;
+    }
+    for (int i = 0; i < file->count; i++)
+        memcpy(file->cameras[i].view.appearance.centres, way.centres, sizeof way.centres);
+    outcome = view_read(input->frames, file->count, scan, error);
+    scan->rests_on_upright = false;
+    return outcome;
+}
+
+static bool read_cube(ViewScan *input, Scan *scan, Error *error)
+{
+    view_file_sample(&input->file, input->pictures, input->frames);
+    ViewOutcome outcome = view_read(input->frames, input->file.count, scan, error);
+    if (!mixups_check(&input->file, input->pictures, outcome.verdict, error))
+        return false;
+    if (outcome.verdict == VIEW_SURE ? scan->rests_on_upright : outcome.verdict != VIEW_UNFAMILIAR)
+        outcome = follow_slivers(input, outcome, scan, error);
     if (outcome.verdict == VIEW_UNSURE || outcome.verdict == VIEW_UNFAMILIAR)
         explain(input, outcome, error);
     return outcome.verdict == VIEW_SURE;
@@ -113,8 +120,8 @@ bool view_scan_annotate(const LearntCamera *camera, const Picture *picture, cons
            annotate_frame(&frame, scan, path, error);
 }
 
-static bool scan_loaded(const ViewScan *input, const char *folder, const char *annotated,
-                        Scan *scan, Error *error)
+static bool scan_loaded(ViewScan *input, const char *folder, const char *annotated, Scan *scan,
+                        Error *error)
 {
     const bool is_read = read_cube(input, scan, error) || FAIL_IN(error, "%s", folder);
     for (int i = 0; annotated && i < input->file.count; i++)

@@ -1,7 +1,7 @@
 // A beam search over the 24 namings of each example in turn. Nothing is known yet of where the
 // stickers are. But under the right namings, each pixel that changes much shows the same series of
 // colours as some place does.
-#include "vision/view/files/naming.h"
+#include "vision/view/learning/naming.h"
 
 #include "common/base/memory.h"
 #include "vision/view/pixels/chroma.h"

@@ -2,7 +2,7 @@
 // letters do if the cube was put in any way up.
 #pragma once
 
-#include "vision/view/files/example_folder.h"
+#include "vision/view/learning/example_folder.h"
 
 // Fills `named` with the examples' cubes, each renamed so that its pictures look most like a cube
 // of the usual colours. Returns false if there is no memory.

@@ -1,5 +1,5 @@
 // Loads the examples, and gives their colours common names.
-#include "vision/view/files/example_folder.h"
+#include "vision/view/learning/example_folder.h"
 
 #include "common/base/io/file.h"
 #include "common/base/io/text.h"

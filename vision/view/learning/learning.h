@@ -1,8 +1,8 @@
 // Learns a view file from a folder of examples, as `fourfold learn` does, and tests the result.
 #pragma once
 
-#include "vision/view/files/example_folder.h"
 #include "vision/view/files/view_file.h"
+#include "vision/view/learning/example_folder.h"
 
 typedef struct {
     int left_out_count;

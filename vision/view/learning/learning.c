@@ -1,10 +1,10 @@
 // Locates the stickers, learns their colours, and checks each example by cross-validation. If that
 // renames or removes an example, it starts again.
-#include "vision/view/files/learning.h"
+#include "vision/view/learning/learning.h"
 
 #include "common/base/io/text.h"
 #include "common/base/memory.h"
-#include "vision/view/files/naming.h"
+#include "vision/view/learning/naming.h"
 #include "vision/view/locate.h"
 #include "vision/view/read.h"
 
@@ -22,6 +22,7 @@ typedef struct {
     ExampleFolder *examples;
     ViewFile *file;
     LearningReport *report;
+    const Picture *pictures[PICTURE_SET_MAX]; // of each of the file's cameras
     View trials[PICTURE_SET_MAX]; // fitted without one fold of the examples
     ViewExample others[VIEW_EXAMPLES_MAX];
     ExampleCheck checks[EXAMPLE_FOLDERS_MAX];
@@ -57,12 +58,9 @@ static bool learn_cameras(Learning *learning, const Cube *cubes, Error *error)
             return false;
         if (!view_has_colours(&camera->view))
             continue;
-        if (!shift_find_landmarks(&camera->view, pictures, examples->count, &camera->landmarks,
-                                  error))
-            return false;
         for (int place = 0; place < STICKERS_MAX; place++)
             learning->report->is_seen[place] |= view_sees(&camera->view, place);
-        file->count++;
+        learning->pictures[file->count++] = pictures;
     }
     return true;
 }
@@ -133,7 +131,11 @@ static ExampleCheck check_example(Learning *learning, int index)
         view_read(frames, learning->file->count, &scan, &(Error){0}).verdict == VIEW_SURE;
     if (is_sure && memcmp(scan.cube.colour, cube->colour, (size_t)sticker_count(cube->size)) == 0)
         return EXAMPLE_READ;
-    if (!is_sure && share_matching(learning, index, cube) >= LEAST_MATCHING)
+    bool is_other = false; // an example that lay another way up differs only in hidden centres
+    for (int place = 0; is_sure && place < sticker_count(cube->size); place++)
+        is_other |=
+            learning->report->is_seen[place] && scan.cube.colour[place] != cube->colour[place];
+    if (!is_other && share_matching(learning, index, cube) >= LEAST_MATCHING)
         return EXAMPLE_UNREAD;
     for (int rotation = 1; rotation < ROTATION_COUNT; rotation++) {
         const Cube renamed = example_renamed(cube, (Symmetry)rotation);
@@ -214,6 +216,45 @@ static bool refuse_blind_spots(const Learning *learning, Error *error)
     return false;
 }
 
+// Returns whether a 3x3x3's centres can neither be seen nor assumed.
+static bool are_centres_unknown(const Learning *learning)
+{
+    const int size = learning->file->size;
+    unsigned axes = 0;
+    for (Face face = FACE_U; face < FACE_COUNT; face++)
+        if (learning->report->is_seen[(int)face * size * size + size * size / 2])
+            axes |= 1U << face_axis(face);
+    return size % 2 && !learning->file->cameras->view.appearance.has_fixed_centres &&
+           __builtin_popcount(axes) < 2;
+}
+
+// Learns what the settled view needs for noticing mistakes.
+static bool learn_checks(Learning *learning, Error *error)
+{
+    const int count = learning->examples->count;
+    for (int i = 0; i < learning->file->count; i++) {
+        LearntCamera *camera = &learning->file->cameras[i];
+        const Picture *pictures = learning->pictures[i];
+        camera->scene = scene_learn(pictures, count);
+        camera->slivers = slivers_find(&camera->view, camera->examples, pictures, count);
+        if (!shift_find_landmarks(&camera->view, pictures, count, &camera->landmarks, error))
+            return false;
+    }
+    return true;
+}
+
+static bool finish(Learning *learning, Error *error)
+{
+    if (learning->report->read > 0)
+        return learn_checks(learning, error);
+    if (are_centres_unknown(learning))
+        return FAIL(error, ERROR_FAILED,
+                    "the centres are hidden, and the cube was not always the same way up, so no "
+                    "scan could tell where they are. Put the cube in the same way up for every "
+                    "example and scan, or let the cameras see the centres");
+    return refuse_blind_spots(learning, error);
+}
+
 static bool learn(Learning *learning, Error *error)
 {
     const ExampleFolder *examples = learning->examples;
@@ -232,7 +273,7 @@ static bool learn(Learning *learning, Error *error)
         if (!cross_validate(learning, &is_settled, error))
             return false;
         if (is_settled)
-            return learning->report->read > 0 || refuse_blind_spots(learning, error);
+            return finish(learning, error);
         if (examples->count < VIEW_LOCATE_LEAST ||
             learning->report->left_out_count > MOST_LEFT_OUT * given)
             break;

@@ -176,7 +176,7 @@ class RealScans(ProgramTest):
         for face, frame in zip("URFDLB", sorted(SHARED.glob("scans/fixed/squidcuber/*/*.png"))):
             (folder / f"{face}.png").symlink_to(frame)
         self.assertRegex(self.run_program("scan", folder, status=1).stderr,
-                         "from an edge or a corner.*R.png, F.png, D.png, L.png, B.png")
+                         "shows several faces.*R.png, F.png, D.png, L.png, B.png")
 
     def test_distortions_never_give_a_wrong_cube(self):
         cases = [(folder, folder / "expected", 1)

@@ -99,6 +99,23 @@ def vision():
     scan_trials("harsh readings", [["readings", first, 5000] for first in (10000, 15000)], 0)
 
 
+def angles():
+    """One drawn photo each of cubes of every size and body, from three ranges of angles."""
+    for angle, count, most_missed, most_false in (("front", 2000, 2, 0.6), ("between", 1000, None, 2),
+                                                  ("aside", 3000, None, 0.2)):
+        with ThreadPoolExecutor(os.cpu_count()) as pool:
+            outputs = pool.map(lambda first: output_of(BUILD / "tests/bench/angles", angle,
+                                                       str(first), "250"),
+                               range(100000, 100000 + count, 250))
+            right, several, none, false = (100 * sum(column) / count for column in
+                                           zip(*(map(int, text.split()) for text in outputs)))
+        name = f"angles, {angle}: of {count}, %"
+        report(f"{name} with a false face", false, most_false)
+        report(f"{name} read as their nearest face", right, 0.2 if angle == "aside" else None)
+        report(f"{name} refused", several + none, most_missed)
+        report(f"{name} refused as several faces", several)
+
+
 def hard_twin():
     """Stickerless 4x4x4s in realistic pictures. Each seed is another room, camera and cube, which
     is calibrated once. SCANS in the environment is the count over both rigs."""
@@ -231,7 +248,7 @@ def main():
     need_shared = (solver, large, sprint, sketch, direct, family, planner, stalls, gains, scans,
                    attempts, learning, hardness)
     parts = {part.__name__: part for part in
-             (*need_shared, rigs, vision, hard_twin, calibration, boards, lateness, start,
+             (*need_shared, rigs, vision, angles, hard_twin, calibration, boards, lateness, start,
               history, console, stopping, memory, photos)}
     if unknown := set(sys.argv[2:]) - set(parts):
         sys.exit(f"no part {unknown.pop()}; there are {', '.join(parts)}")

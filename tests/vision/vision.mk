@@ -1,7 +1,8 @@
 # Links the tests and the benchmark of vision with the generator of synthetic cubes.
 # tests/app/test_scan.py runs the benchmark.
 SYNTHETIC := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/vision/synthetic/*.c))
-WITH_SYNTHETIC := $(filter $(BUILD)/tests/vision/%,$(UNIT_TESTS)) $(BUILD)/tests/bench/scanning
+WITH_SYNTHETIC := $(filter $(BUILD)/tests/vision/%,$(UNIT_TESTS)) $(BUILD)/tests/bench/scanning \
+	$(BUILD)/tests/bench/angles
 $(WITH_SYNTHETIC): $(SYNTHETIC)
 # The generator comes after the library on the command line, and needs some of it.
 $(WITH_SYNTHETIC): private LIBRARIES := $(LIBRARY) $(LIBRARIES)

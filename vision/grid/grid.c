@@ -29,53 +29,25 @@ static const BlobView VIEWS[] = {
 // Four blobs in a square are common in clutter, so only large and clear ones end a search.
 static const double CLEAR_2X2_MERIT = 1.3;
 
-const char GRID_SEVERAL_FACES[] =
-    "this shows the cube from an edge or a corner; show one face, squarely from the front";
+const char GRID_SEVERAL_FACES[] = "this shows several faces, from an edge or a corner of the cube; "
+                                  "show one face, squarely from the front";
 
 typedef struct {
     const Picture *picture;
-    int size; // 0 for any
-    unsigned hidden;
+    FaceWanted wanted;
     Candidates found;
     Blobs blobs;
     bool is_used[BLOBS_MAX]; // a member of a whole face, from which nothing new would grow
 } GridSearch;
 
-// Returns the grid with its cells numbered as they would be after a quarter turn.
-static Grid turned(const Grid *grid, int size)
-{
-    const double *h = grid->h;
-    const double last = size - 1;
-    Grid result = {{-h[1], h[0], h[2] + last * h[1], -h[4], h[3], h[5] + last * h[4], -h[7], h[6]},
-                   grid->fill};
-    for (int i = 0; i < 8; i++)
-        result.h[i] /= 1 + last * h[7];
-    return result;
-}
-
-static Grid most_upright(Grid grid, int size)
-{
-    Grid best = grid;
-    double most = -INFINITY;
-    for (int quarters = 0; quarters < 4; quarters++, grid = turned(&grid, size)) {
-        const double last = size - 1;
-        const double uprightness =
-            grid_project(&grid, last, last / 2).x - grid_project(&grid, 0, last / 2).x +
-            grid_project(&grid, last / 2, last).y - grid_project(&grid, last / 2, 0).y;
-        best = uprightness > most ? grid : best;
-        most = fmax(most, uprightness);
-    }
-    return best;
-}
-
 static void try_windows(GridSearch *search, const Lattice *lattice, int size)
 {
     for (int i = 0; i < size * size; i++) {
         const Window window = {LATTICE_REACH - i / size, LATTICE_REACH - i % size, size};
-        const FaceCandidate candidate = window_score(
-            search->picture, lattice, window, search->hidden, search->found.best[size].merit);
-        if (candidate.merit > search->found.best[size].merit)
-            search->found.best[size] = candidate;
+        const FaceCandidate candidate =
+            window_score(search->picture, lattice, window, search->wanted.hidden,
+                         search->found.best[size].merit);
+        candidates_add(&search->found, &candidate);
         for (int place = 0; candidate.is_whole && size == SIZE_4X4X4 && place < size * size;
              place++)
             if (lattice_blob(lattice, window, place))
@@ -89,7 +61,7 @@ static void try_lattice(GridSearch *search, const Blob *seed, Point2 across, Poi
     if (lattice.count < 3)
         return;
     for (int size = SIZE_SMALLEST; size <= SIZE_LARGEST; size++)
-        if (!search->size || size == search->size)
+        if (!search->wanted.size || size == search->wanted.size)
             try_windows(search, &lattice, size);
 }
 
@@ -111,13 +83,10 @@ static void try_pair(GridSearch *search, const Blob *seed, const Blob *next)
 
 static bool is_done(const GridSearch *search)
 {
-    const FaceCandidate *best = search->found.best;
-    int size = SIZE_LARGEST;
-    for (int other = SIZE_SMALLEST; other < SIZE_LARGEST; other++)
-        size = best[other].merit > best[size].merit ? other : size;
-    return best[size].is_whole &&
-           (size > SIZE_SMALLEST || (best[size].merit > CLEAR_2X2_MERIT &&
-                                     (search->size || best[size].grid.fill > CLEAR_2X2_FILL)));
+    const FaceCandidate *face = candidates_likeliest(&search->found);
+    return face->is_whole && (face->size > SIZE_SMALLEST ||
+                              (face->merit > CLEAR_2X2_MERIT &&
+                               (search->wanted.size || face->grid.fill > CLEAR_2X2_FILL)));
 }
 
 static bool search_views(GridSearch *search, Error *error)
@@ -134,25 +103,32 @@ static bool search_views(GridSearch *search, Error *error)
     return true;
 }
 
+// Whether the likeliest face leaves nothing for the slow search of patches to find. Four stickers
+// may be a part of a larger face, or lie on two faces.
 static bool is_settled(const GridSearch *search)
 {
-    const FaceCandidate *best = search->found.best;
-    return is_done(search) &&
-           (best[SIZE_SMALLEST].merit < fmax(best[3].merit, best[SIZE_LARGEST].merit) ||
-            choice_is_sure_2x2(search->picture, &best[SIZE_SMALLEST]));
+    const FaceCandidate *face = candidates_likeliest(&search->found);
+    const bool is_clear = face->has_outline && face->score > CLEAR_SCORE;
+    if (face->size > SIZE_SMALLEST || search->wanted.size)
+        return is_clear || face->is_whole;
+    return is_clear && choice_make(search->picture, &search->found).merit[face->size] > 0;
+}
+
+static bool search_picture(GridSearch *search, Error *error)
+{
+    if (!search_views(search, error))
+        return false;
+    outline_check_lattices(search->picture, search->wanted, &search->found);
+    return is_settled(search) ||
+           outline_search_patches(search->picture, search->wanted, &search->found, error);
 }
 
 bool grid_find_any(const Picture *picture, Grids *grids, Error *error)
 {
     GridSearch search = {.picture = picture};
-    *grids = (Grids){0};
-    if (!search_views(&search, error) ||
-        !outline_search(picture, !is_settled(&search), &search.found, error))
-        return false;
-    choice_make(picture, &search.found, grids);
-    for (int size = SIZE_SMALLEST; size <= SIZE_LARGEST; size++)
-        grids->grid[size] = most_upright(grids->grid[size], size);
-    return true;
+    const bool ok = search_picture(&search, error);
+    *grids = ok ? choice_make(picture, &search.found) : (Grids){0};
+    return ok;
 }
 
 bool grids_fit(const Grids *grids, int size)
@@ -162,11 +138,13 @@ bool grids_fit(const Grids *grids, int size)
 
 bool grid_find(const Picture *picture, int size, unsigned hidden, Grid *grid, Error *error)
 {
-    GridSearch search = {.picture = picture, .size = size, .hidden = hidden};
-    if (!search_views(&search, error))
+    GridSearch search = {.picture = picture, .wanted = {size, hidden}};
+    if (!search_picture(&search, error))
         return false;
-    *grid = most_upright(search.found.best[size].grid, size);
-    return search.found.best[size].merit > 0 ||
-           FAIL(error, ERROR_FAILED, "found no %dx%d grid of stickers; %s", size, size,
-                picture_fault_of_missing_face(picture));
+    const FaceCandidate *face = choice_of_size(picture, &search.found, size);
+    if (!face)
+        return FAIL(error, ERROR_FAILED, "found no %dx%d grid of stickers; %s", size, size,
+                    picture_fault_of_missing_face(picture));
+    *grid = grid_upright(face->grid, size);
+    return true;
 }

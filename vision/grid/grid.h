@@ -3,8 +3,8 @@
 
 #include "common/picture/picture.h"
 #include "common/puzzle/geometry.h"
+#include "vision/grid/choice.h"
 #include "vision/grid/homography.h"
-#include "vision/grid/outline/choice.h"
 #include "vision/grid/sample.h"
 
 // What is wrong with a picture that shows several faces, and what to do about it.

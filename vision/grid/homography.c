@@ -9,10 +9,11 @@
 
 enum { POINTS_MAX = SIZE_LARGEST * SIZE_LARGEST };
 
-// The tangents of the angles at which a face is oblique: seen from one side, and from any
-// direction. Where two faces show equally well, the first is 1 or more.
-static const double OBLIQUE_FROM_A_SIDE = 0.92;
-static const double OBLIQUE_IN_ALL = 1.1;
+// A face is oblique if it is seen from further aside than this. Its neighbours then cover over half
+// as much of the picture as it does.
+static const double OBLIQUE_DEGREES = 40;
+// Of the distance to the camera, the most by which it changes over a face that is not oblique.
+static const double MOST_PERSPECTIVE = 0.36;
 
 bool grid_fit(const Point2 *places, const Point2 *pixels, int count, Grid *grid)
 {
@@ -56,9 +57,9 @@ double grid_pitch(const Grid *grid, double column, double row)
     return sqrt(fmax(0, across.x * down.y - across.y * down.x));
 }
 
-// A direction in the face is foreshortened by the sine of its angle to the line of sight. One
-// direction is at right angles to that line, and gives the scale.
-bool grid_is_oblique(const Grid *grid, int size)
+// A small circle on the face becomes an ellipse. The ratio of its axes is the cosine of the angle
+// between the line of sight and the face's normal.
+double grid_slant_degrees(const Grid *grid, int size)
 {
     const double middle = (size - 1) / 2.0;
     const Point2 across = grid_step(grid, middle, middle, 1, 0);
@@ -66,10 +67,19 @@ bool grid_is_oblique(const Grid *grid, int size)
     const double wide = across.x * across.x + across.y * across.y;
     const double high = down.x * down.x + down.y * down.y;
     const double spread = hypot((wide - high) / 2, across.x * down.x + across.y * down.y);
-    const double longest = (wide + high) / 2 + spread;
-    const double shortest = (wide + high) / 2 - spread;
-    return longest - fmin(wide, high) > pow(OBLIQUE_FROM_A_SIDE, 2) * shortest ||
-           longest - shortest > pow(OBLIQUE_IN_ALL, 2) * shortest;
+    const double longest = sqrt((wide + high) / 2 + spread);
+    const double shortest = sqrt(fmax(0, (wide + high) / 2 - spread));
+    return acos(shortest / longest) * 180 / M_PI;
+}
+
+bool grid_is_oblique(const Grid *grid, int size)
+{
+    return grid_slant_degrees(grid, size) > OBLIQUE_DEGREES;
+}
+
+bool grid_is_warped(const Grid *grid, int size)
+{
+    return size * hypot(grid->h[6], grid->h[7]) > MOST_PERSPECTIVE;
 }
 
 bool grid_reaches(const Grid *grid, int size, Point2 pixel, double reach)
@@ -81,4 +91,42 @@ bool grid_reaches(const Grid *grid, int size, Point2 pixel, double reach)
     const Point2 down = grid_step(grid, middle, middle, 0, 1);
     return fmax(fabs(off.x * down.y - off.y * down.x), fabs(off.x * across.y - off.y * across.x)) <
            reach * (across.x * down.y - across.y * down.x);
+}
+
+// Returns the grid with its cells numbered as they would be after a quarter turn.
+static Grid turned(const Grid *grid, int size)
+{
+    const double *h = grid->h;
+    const double last = size - 1;
+    Grid result = {{-h[1], h[0], h[2] + last * h[1], -h[4], h[3], h[5] + last * h[4], -h[7], h[6]},
+                   grid->fill};
+    for (int i = 0; i < 8; i++)
+        result.h[i] /= 1 + last * h[7];
+    return result;
+}
+
+Grid grid_upright(Grid grid, int size)
+{
+    Grid best = grid;
+    double most = -INFINITY;
+    for (int quarters = 0; quarters < 4; quarters++, grid = turned(&grid, size)) {
+        const double last = size - 1;
+        const double uprightness =
+            grid_project(&grid, last, last / 2).x - grid_project(&grid, 0, last / 2).x +
+            grid_project(&grid, last / 2, last).y - grid_project(&grid, last / 2, 0).y;
+        best = uprightness > most ? grid : best;
+        most = fmax(most, uprightness);
+    }
+    return best;
+}
+
+Grid grid_recounted(Grid grid, double column, double row, double cells)
+{
+    double *h = grid.h;
+    const double depth = h[6] * column + h[7] * row + 1;
+    h[2] += column * h[0] + row * h[1];
+    h[5] += column * h[3] + row * h[4];
+    for (int i = 0; i < 8; i++)
+        h[i] *= (i % 3 == 2 ? 1 : cells) / depth;
+    return grid;
 }

@@ -27,12 +27,19 @@ Point2 grid_project(const Grid *grid, double column, double row);
 Point2 grid_step(const Grid *grid, double column, double row, double across, double down);
 // Returns the pitch in pixels at a column and row: the side of a square as large as a cell there.
 double grid_pitch(const Grid *grid, double column, double row);
-// Returns whether a face of this size is seen so much from the side that a neighbour of it shows
-// about as well.
+// Returns the angle between the line of sight and the front of a face of this size.
+double grid_slant_degrees(const Grid *grid, int size);
+// Returns whether a face of this size is seen so much from the side that its neighbours show too.
 bool grid_is_oblique(const Grid *grid, int size);
+// Returns whether a face of this size tapers more than any does that is seen from the front.
+bool grid_is_warped(const Grid *grid, int size);
 // Returns whether a pixel is within `reach` cells of the middle of a face of this size, both in
 // columns and in rows.
 bool grid_reaches(const Grid *grid, int size, Point2 pixel, double reach);
+// Returns the grid of the same face, numbered so that its rows run most nearly from left to right.
+Grid grid_upright(Grid grid, int size);
+// Returns the grid whose first cell is at this column and row, and whose pitch is so many cells.
+Grid grid_recounted(Grid grid, double column, double row, double cells);
 
 // Returns the Euclidean distance between two points.
 static inline double point2_distance(Point2 one, Point2 other)

@@ -1,7 +1,7 @@
 // Tests the finding of faces whose stickers merge, and the refusal of views of several faces.
 #include "common/puzzle/pieces.h"
 #include "tests/support/support.h"
-#include "tests/vision/synthetic/synthetic.h"
+#include "tests/vision/synthetic/angles.h"
 #include "vision/grid/grid.h"
 
 static const PhotoConditions CLEAR = {.side = 160,
@@ -112,7 +112,72 @@ TEST(a_view_of_an_edge_or_a_corner_is_no_face_of_any_size)
     }
 }
 
-RUN_TESTS(CASE(a_plain_face_gives_its_size_by_faint_seams),
+static void assert_sighted(Angle angle, const uint64_t *seeds, size_t count, Sighting expected)
+{
+    for (size_t i = 0; i < count; i++) {
+        AnglePhoto photo;
+        assert_ok(angle_photograph(angle, seeds[i], &photo, &error));
+        assert_ok(grid_find_any(&photo.picture, &grids, &error));
+        assert_int_equal(angle_judge(&photo, &grids), expected);
+        picture_release(&photo.picture);
+    }
+}
+
+TEST(what_looks_like_one_face_in_a_view_of_several_is_refused)
+{
+    static const uint64_t seeds[] = {
+        10, // one face is nearer than the other two
+        243, // three plain faces without seams
+        672, // two plain faces, as the halves of a 2x2 face
+        2005, // a block of one colour, as a plain face
+        3228, // two stickers on each side of an edge
+    };
+    assert_sighted(ANGLE_ASIDE, seeds, COUNT_OF(seeds), SIGHTING_SEVERAL);
+}
+
+TEST(a_face_is_not_made_larger_or_smaller_by_what_adjoins_it)
+{
+    static const uint64_t seeds[] = {
+        28, // a neighbour's row and some clutter complete a larger lattice
+        258, // only four stickers of a 3x3 face are blobs
+    };
+    assert_sighted(ANGLE_FRONT, seeds, COUNT_OF(seeds), SIGHTING_RIGHT);
+}
+
+// Makes the colours pale in a slanting band, as the reflection of a window does.
+static void add_reflection(Picture *picture)
+{
+    for (int y = 50; y < 110; y++)
+        for (int x = 60 + y / 2; x < 90 + y / 2; x++)
+            for (uint8_t *level = picture_at(picture, x, y); level < picture_at(picture, x + 1, y);
+                 level++)
+                *level = (uint8_t)(*level + (255 - *level) / 3);
+}
+
+TEST(a_robot_finds_a_glossy_plain_face_between_its_fingers)
+{
+    Random random = {.state = 5};
+    PhotoConditions held = CLEAR;
+    held.finger_reach = 1;
+    for (int size = 3; size <= SIZE_LARGEST; size++) {
+        AnglePhoto photo = {.synthetic = solved_synthetic(size, BODY_STICKERLESS, 0.9, &random)};
+        photo.truth = synthetic_grid(&photo.synthetic, FACE_F, &held, random);
+        assert_ok(
+            synthetic_photograph(&photo.synthetic, FACE_F, &held, &random, &photo.picture, &error));
+        add_reflection(&photo.picture);
+        const unsigned hidden = 1U << size | 1U << (2 * size - 1);
+        Grids found = {0};
+        found.merit[size] = 1;
+        assert_ok(grid_find(&photo.picture, size, hidden, &found.grid[size], &error));
+        assert_int_equal(angle_judge(&photo, &found), SIGHTING_RIGHT);
+        picture_release(&photo.picture);
+    }
+}
+
+RUN_TESTS(CASE(what_looks_like_one_face_in_a_view_of_several_is_refused),
+          CASE(a_face_is_not_made_larger_or_smaller_by_what_adjoins_it),
+          CASE(a_robot_finds_a_glossy_plain_face_between_its_fingers),
+          CASE(a_plain_face_gives_its_size_by_faint_seams),
           CASE(without_seams_the_colours_give_the_size_and_a_plain_face_fits_any),
           CASE(a_sticker_is_read_beside_the_finger_that_covers_its_middle),
           CASE(a_view_of_an_edge_or_a_corner_is_no_face_of_any_size))

@@ -65,7 +65,7 @@ TEST(tiny_and_steeply_tilted_faces_are_read)
     PhotoConditions all_conditions[] = {PLAIN, PLAIN};
     all_conditions[0].side = 56; // 8 pixels from one sticker to the next
     all_conditions[0].blur_pixels = 0.4;
-    all_conditions[1].tilt = 0.65;
+    all_conditions[1].tilt = 0.55;
     all_conditions[1].tilt_towards = 1;
     for (size_t i = 0; i < COUNT_OF(all_conditions); i++) {
         const SyntheticCube synthetic = scrambled_synthetic(4, BODY_BLACK, &random);

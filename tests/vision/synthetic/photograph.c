@@ -60,6 +60,29 @@ static PhotoScene make_scene(const SyntheticCube *synthetic, Face face,
     return scene;
 }
 
+Grid synthetic_grid(const SyntheticCube *synthetic, Face face, const PhotoConditions *conditions,
+                    Random random)
+{
+    const int size = synthetic->cube.size;
+    const Viewpoint view = make_scene(synthetic, face, conditions, &random).view;
+    const int width = conditions->side * 4 / 3;
+    Point2 places[4];
+    Point2 pixels[4];
+    for (int corner = 0; corner < 4; corner++) {
+        const int column = corner % 2 * (size - 1);
+        const int row = corner / 2 * (size - 1);
+        const Point sticker = sticker_point(size, ((int)face * size + row) * size + column);
+        const Vector3 ray = vector_add_scaled(vector_from_point(sticker), -1, view.eye);
+        const double scale = view.focal_pixels / vector_dot(ray, view.forward);
+        places[corner] = (Point2){column, row};
+        pixels[corner] = (Point2){width / 2.0 + scale * vector_dot(ray, view.right),
+                                  conditions->side / 2.0 + scale * vector_dot(ray, view.down)};
+    }
+    Grid grid;
+    grid_fit(places, pixels, 4, &grid);
+    return grid;
+}
+
 // Negative inside a square with round corners.
 static double beyond_square(double x, double y, double width, double radius)
 {

@@ -3,6 +3,7 @@
 
 #include "common/base/maths/random.h"
 #include "common/picture/picture.h"
+#include "vision/grid/homography.h"
 #include "vision/resolve.h"
 
 // Any of the functions of vision/resolve.h that give a cube.
@@ -39,6 +40,9 @@ PhotoConditions synthetic_conditions(Random *random);
 bool synthetic_photograph(const SyntheticCube *synthetic, Face face,
                           const PhotoConditions *conditions, Random *random, Picture *picture,
                           Error *error);
+// Returns the face's true grid in the photo that synthetic_photograph draws from this `random`.
+Grid synthetic_grid(const SyntheticCube *synthetic, Face face, const PhotoConditions *conditions,
+                    Random random);
 // Fills `readings` with one frame for each face. The difficulty, from 0 to 1, brings colours closer
 // and worsens the light.
 void synthetic_readings(const SyntheticCube *synthetic, double difficulty, Random *random,

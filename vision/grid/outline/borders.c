@@ -20,17 +20,48 @@ static const double CLEAR_CHANGE = 60;
 static const double LEAST_CHANGE = 28;
 // A seam is darker than both its sides by this much. Rough cells raise this and LEAST_CHANGE.
 static const double LEAST_SEAM_DEPTH = 5;
+// A reflection takes a colour at most this share of the way to white.
+static const float MOST_BLEND = 0.45F;
+static const int LEAST_CHROMA =
+    80; // of a cell that is not grey: the sum of its channels' differences
 
 typedef struct {
     int count;
     int width; // of a seam or a sharp edge, in steps to each side
     double reach; // the first and last steps are so many pitches from the border
-    double rgb[STEPS_MAX][3];
+    float rgb[STEPS_MAX][3];
 } Profile;
 
-static int tolerance_of(const CellColour *cell)
+// Sets what a reflection does to the cell's colour: it blends it with white. On a grey cell that
+// cannot be told from another grey, and so is not allowed for.
+static void allow_for_reflections(CellColour *cell)
 {
-    return 20 + (cell->rgb[0] + cell->rgb[1] + cell->rgb[2]) / 10;
+    const int *rgb = cell->rgb;
+    const int chroma = abs(rgb[0] - rgb[1]) + abs(rgb[1] - rgb[2]) + abs(rgb[2] - rgb[0]);
+    float squares = 0;
+    for (int channel = 0; channel < 3; channel++)
+        squares += (float)((255 - rgb[channel]) * (255 - rgb[channel]));
+    cell->paling = chroma < LEAST_CHROMA ? 0 : 1 / squares;
+}
+
+// Returns how far a colour is from the cell's, but for a reflection on either.
+static inline float distance_from(const CellColour *cell, float red, float green, float blue)
+{
+    const float change[] = {red - (float)cell->rgb[0], green - (float)cell->rgb[1],
+                            blue - (float)cell->rgb[2]};
+    const float to_white[] = {(float)(255 - cell->rgb[0]), (float)(255 - cell->rgb[1]),
+                              (float)(255 - cell->rgb[2])};
+    float blend = cell->paling *
+                  (change[0] * to_white[0] + change[1] * to_white[1] + change[2] * to_white[2]);
+    blend = blend > MOST_BLEND ? MOST_BLEND : blend < -MOST_BLEND ? -MOST_BLEND : blend;
+    return fabsf(change[0] - blend * to_white[0]) + fabsf(change[1] - blend * to_white[1]) +
+           fabsf(change[2] - blend * to_white[2]);
+}
+
+static bool is_like(const CellColour *cell, int red, int green, int blue)
+{
+    const int tolerance = 20 + (cell->rgb[0] + cell->rgb[1] + cell->rgb[2]) / 10;
+    return distance_from(cell, (float)red, (float)green, (float)blue) < (float)tolerance;
 }
 
 CellColour cell_at(const Picture *picture, const Grid *grid, int column, int row, double reach)
@@ -47,11 +78,11 @@ CellColour cell_at(const Picture *picture, const Grid *grid, int column, int row
     CellColour cell = {0};
     for (int channel = 0; channel < 3; channel++)
         cell.rgb[channel] = median_of(levels[channel], CELL_SAMPLES);
+    allow_for_reflections(&cell);
     int odd = 0;
     int steps[CELL_SAMPLES] = {0};
     for (int i = 0; i < CELL_SAMPLES; i++) {
-        odd += !cells_are_alike(&cell,
-                                &(CellColour){.rgb = {levels[0][i], levels[1][i], levels[2][i]}});
+        odd += !is_like(&cell, levels[0][i], levels[1][i], levels[2][i]);
         const int beside = i ^ (i % 3 ? 1 : ACROSS); // in the same row, or the same column
         for (int channel = 0; channel < 3; channel++)
             steps[i] += abs(levels[channel][i] - levels[channel][beside]);
@@ -63,9 +94,7 @@ CellColour cell_at(const Picture *picture, const Grid *grid, int column, int row
 
 bool cells_are_alike(const CellColour *one, const CellColour *other)
 {
-    return abs(one->rgb[0] - other->rgb[0]) + abs(one->rgb[1] - other->rgb[1]) +
-               abs(one->rgb[2] - other->rgb[2]) <
-           tolerance_of(one);
+    return is_like(one, other->rgb[0], other->rgb[1], other->rgb[2]);
 }
 
 static int clamped(double value, int count)
@@ -99,7 +128,7 @@ static void take_profile(const Picture *picture, const Grid *grid, Point2 middle
     }
     for (int i = 0; i < profile->count; i++)
         for (int channel = 0; channel < 3; channel++)
-            profile->rgb[i][channel] = (double)sums[i][channel] / STROKES;
+            profile->rgb[i][channel] = (float)sums[i][channel] / STROKES;
 }
 
 static Border border_at(const Profile *profile, double step)
@@ -113,9 +142,8 @@ static Border end_of_cell(const Profile *profile, const CellColour *cell, bool f
     double changes[STEPS_MAX] = {0};
     double most = 0;
     for (int i = 0; i < profile->count; i++) {
-        const double *rgb = profile->rgb[from_last ? profile->count - 1 - i : i];
-        changes[i] =
-            fabs(rgb[0] - cell->rgb[0]) + fabs(rgb[1] - cell->rgb[1]) + fabs(rgb[2] - cell->rgb[2]);
+        const float *rgb = profile->rgb[from_last ? profile->count - 1 - i : i];
+        changes[i] = distance_from(cell, rgb[0], rgb[1], rgb[2]);
         most = changes[i] > most ? changes[i] : most;
     }
     const double limit = fmin(CLEAR_CHANGE, most / 2);
@@ -151,6 +179,15 @@ static Border darkest_seam(const Profile *profile, double least_depth)
         deepest = depths[i] > depths[deepest] ? i : deepest;
     }
     return depths[deepest] > least_depth ? border_at(profile, deepest) : (Border){0};
+}
+
+bool cell_has_seam(const Picture *picture, const Grid *grid, Point2 place, Point2 step,
+                   const CellColour *cell)
+{
+    Profile profile;
+    profile.reach = 0.28;
+    take_profile(picture, grid, place, step, &profile);
+    return darkest_seam(&profile, 3 * LEAST_SEAM_DEPTH + 1.2 * cell->roughness).is_seen;
 }
 
 Border border_find(const Picture *picture, const Grid *grid, Point2 place, Point2 step,

@@ -20,9 +20,9 @@ static const struct {
 } REACHES[] = {{0.36, 0.16}, {0.3, 0.22}, {0.25, 0.28}};
 static const double MOST_OFFSET = 0.11; // of a border that is on its line
 static const double STIFFNESS = 0.15; // keeps the grid still where no border says otherwise
+// The share of the rim that must show. Less will do if all inner lines show, as under two fingers.
 static const double LEAST_RIM_SHARE = 0.85;
-// Of the distance to the camera, the most by which it changes over the face.
-static const double MOST_PERSPECTIVE = 0.36;
+static const double LEAST_RIM_SHARE_WITH_LINES = 0.75;
 static const double MOST_ASTRAY_SHARE = 0.13; // of the borders between cells
 static const double GAP_BRIGHTNESS = 0.88; // against the darkest point around it
 
@@ -30,8 +30,9 @@ typedef struct {
     const Picture *picture;
     Grid *grid;
     int size;
-    CellColour cells[SIZE_LARGEST][SIZE_LARGEST]; // row, column
-    int uneven;
+    unsigned hidden;
+    CellColour cells[SIZE_LARGEST][SIZE_LARGEST]; // row, column; a hidden one is not even
+    int even, uneven; // of the cells that are not hidden
     // Lines of axis 0 lie between columns, and are counted from the left rim.
     Border borders[2][LINES_MAX][SIZE_LARGEST];
 } BorderSurvey;
@@ -41,14 +42,23 @@ static const CellColour *cell_beside(const BorderSurvey *survey, int axis, int i
     return axis ? &survey->cells[index][along] : &survey->cells[along][index];
 }
 
+static bool is_hidden(const BorderSurvey *survey, int axis, int index, int along)
+{
+    return survey->hidden >> (axis ? index * survey->size + along : along * survey->size + index) &
+           1;
+}
+
 // Returns false once too many cells are uneven. Fingers, a logo and glare may each spoil one.
 static bool survey_cells(BorderSurvey *survey, double reach)
 {
-    survey->uneven = 0;
+    survey->even = survey->uneven = 0;
     for (int row = 0; row < survey->size; row++)
         for (int column = 0; column < survey->size; column++) {
+            if (is_hidden(survey, 0, column, row))
+                continue;
             CellColour *cell = &survey->cells[row][column];
             *cell = cell_at(survey->picture, survey->grid, column, row, reach);
+            survey->even += cell->is_even;
             survey->uneven += !cell->is_even;
             if (survey->uneven > (survey->size > SIZE_SMALLEST ? survey->size : 1))
                 return false;
@@ -148,8 +158,7 @@ static bool bend_grid(const BorderSurvey *survey)
         pixels[corner] = grid_project(survey->grid, places[corner].x + shift_of(terms[0], bend),
                                       places[corner].y + shift_of(terms[1], bend));
     }
-    return grid_fit(places, pixels, 4, survey->grid) &&
-           survey->size * hypot(survey->grid->h[6], survey->grid->h[7]) < MOST_PERSPECTIVE;
+    return grid_fit(places, pixels, 4, survey->grid) && !grid_is_warped(survey->grid, survey->size);
 }
 
 static bool is_on_line(const Border *border)
@@ -186,13 +195,15 @@ typedef struct {
 
 static void tally_rim(const BorderSurvey *survey, int axis, int line, Tally *tally)
 {
-    int on_line = 0;
+    const int index = line ? line - 1 : 0;
+    int missing = 0;
     for (int along = 0; along < survey->size; along++) {
-        tally->rim += cell_beside(survey, axis, line ? line - 1 : 0, along)->is_even;
-        on_line += is_on_line(&survey->borders[axis][line][along]);
+        const bool is_there = is_on_line(&survey->borders[axis][line][along]);
+        tally->rim += cell_beside(survey, axis, index, along)->is_even;
+        tally->rim_on_line += is_there;
+        missing += !is_there && !is_hidden(survey, axis, index, along);
     }
-    tally->rim_on_line += on_line;
-    tally->has_open_side |= on_line < survey->size - 1;
+    tally->has_open_side |= missing > 1;
 }
 
 static void tally_line(const BorderSurvey *survey, int axis, int line, Tally *tally)
@@ -224,26 +235,26 @@ static FittedOutline judge(const BorderSurvey *survey)
     for (int axis = 0; axis < 2; axis++)
         for (int line = 0; line <= size; line++)
             (line % size ? tally_line : tally_rim)(survey, axis, line, &tally);
-    if (tally.has_open_side || tally.rim_on_line < LEAST_RIM_SHARE * tally.rim ||
-        tally.astray > MOST_ASTRAY_SHARE * tally.inner)
+    const bool has_all_lines = size > SIZE_SMALLEST && tally.inner_on_line == tally.inner;
+    const double least_rim = has_all_lines ? LEAST_RIM_SHARE_WITH_LINES : LEAST_RIM_SHARE;
+    if (tally.has_open_side || tally.rim_on_line < least_rim * tally.rim ||
+        tally.astray > MOST_ASTRAY_SHARE * 2 * size * (size - 1))
         return (FittedOutline){0};
-    if (!tally.changes && 2 * tally.inner_on_line < tally.inner)
-        return (FittedOutline){.is_plain_square = survey->uneven <= 1};
-    if (!tally.shown[0] && !tally.shown[1])
-        return (FittedOutline){0};
+    const bool has_line = tally.shown[0] || tally.shown[1];
+    if (!has_line || (!tally.changes && 2 * tally.inner_on_line < tally.inner))
+        return (FittedOutline){.is_plain_square = !tally.changes && survey->uneven <= 1};
     // A 4x4x4's middle line alone would do for a 2x2x2.
     if (size == SIZE_4X4X4 && (tally.shown[0] == 1U << 2 || tally.shown[1] == 1U << 2))
         return (FittedOutline){0};
     const double shown = (double)(tally.inner_on_line - tally.astray) / tally.inner;
-    return (FittedOutline){.score = (size * size - survey->uneven) * (0.1 + 0.7 * shown) *
-                                    tally.rim_on_line / tally.rim,
-                           .is_flawless = survey->uneven <= 1 && tally.rim_on_line == tally.rim &&
-                                          !tally.astray};
+    return (FittedOutline){.score = (0.1 + 0.7 * shown) * survey->even /
+                                    (survey->even + survey->uneven) * tally.rim_on_line /
+                                    tally.rim};
 }
 
-FittedOutline outline_fit_grid(const Picture *picture, Grid *grid, int size)
+FittedOutline outline_fit_grid(const Picture *picture, Grid *grid, int size, unsigned hidden)
 {
-    BorderSurvey survey = {.picture = picture, .grid = grid, .size = size};
+    BorderSurvey survey = {.picture = picture, .grid = grid, .size = size, .hidden = hidden};
     for (size_t round = 0; round < COUNT_OF(REACHES); round++)
         if ((round && !bend_grid(&survey)) || !grid_is_inside(grid, picture, size) ||
             !survey_cells(&survey, REACHES[round].cell) ||

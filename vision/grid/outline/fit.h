@@ -5,11 +5,11 @@
 #include "vision/grid/homography.h"
 
 typedef struct {
-    double score; // about 0.8 for each clear sticker; 0 if it is no face of this size
-    bool is_flawless; // every border is on its line, and at most one cell is uneven
+    double score; // the mean of its visible stickers, up to 0.8; 0 if it is no face of this size
     bool is_plain_square; // it has no score only because nothing divides it into stickers
 } FittedOutline;
 
 // Moves the grid of a face of this size onto the borders that the picture shows, and judges it. The
-// grid may be off by about a third of the pitch.
-FittedOutline outline_fit_grid(const Picture *picture, Grid *grid, int size);
+// grid may be off by about a third of the pitch. `hidden` has a bit for each covered cell, row by
+// row.
+FittedOutline outline_fit_grid(const Picture *picture, Grid *grid, int size, unsigned hidden);

@@ -12,14 +12,18 @@ enum { WORKING_SIDE = 480, BOXES_MAX = 48, LEAST_AREA = 64, LEAST_EDGE = 6, MOST
 static const double EDGE_PIXELS = 3.5; // a patch is this much smaller than its cells
 static const double LEAST_FULLNESS = 0.5;
 static const double LEAST_PITCH_PIXELS = 9;
-static const double MOST_CELL_ELONGATION = 1.6;
+static const double MOST_CELL_ELONGATION = 1.75;
 static const double LEAST_SQUARE_SIDE = 0.25; // of the picture's shorter side
+// A plain square has the merit of so many clear stickers that are as large as it is.
+static const double PLAIN_SQUARE_WORTH = 0.7;
+// A flawed lattice of blobs keeps this share of its merit if it has no outline.
+static const double NO_OUTLINE_SHARE = 0.65;
 
 typedef struct {
     const Picture *original;
-    Picture picture; // the original, or a shrunk copy
-    double shrink;
-    bool is_thorough;
+    const Picture *picture; // the original, or a shrunk copy
+    int shrink;
+    FaceWanted wanted;
     Candidates *found;
     int count;
     PixelBox boxes[BOXES_MAX];
@@ -34,44 +38,52 @@ static Grid scaled(Grid grid, double scale)
     return grid;
 }
 
-// Returns the grid with its first cell so many columns and rows further back.
-static Grid moved_back(Grid grid, int columns, int rows)
+// Clutter has many plain squares, so only a large one in the picture's middle is kept. Seen from a
+// corner, the cube's faces meet there.
+static void keep_square(OutlineSearch *search, const FaceCandidate *face)
 {
-    double *h = grid.h;
-    h[2] -= columns * h[0] + rows * h[1];
-    h[5] -= columns * h[3] + rows * h[4];
-    const double depth = 1 - columns * h[6] - rows * h[7];
-    for (int i = 0; i < 8; i++)
-        h[i] /= depth;
-    return grid;
+    const Picture *picture = search->original;
+    const int size = face->size;
+    const Point2 middle = {picture->width / 2.0, picture->height / 2.0};
+    const bool is_oblique = grid_is_oblique(&face->grid, size);
+    if (candidate_side(face) < LEAST_SQUARE_SIDE * fmin(picture->width, picture->height) ||
+        !grid_reaches(&face->grid, size, middle, (is_oblique ? 0.75 : 0.5) * size))
+        return;
+    FaceCandidate *kept = is_oblique ? &search->found->oblique : &search->found->squares[size];
+    if (face->merit > kept->merit)
+        *kept = *face;
 }
 
 static void try_grid(OutlineSearch *search, Grid grid, int size)
 {
-    const FittedOutline fit = outline_fit_grid(&search->picture, &grid, size);
-    grid = scaled(grid, search->shrink);
-    const double weight = window_weight(search->original, &grid, size);
-    const FaceCandidate face = {.grid = grid, .merit = fit.score * weight};
-    Candidates *found = search->found;
-    if (face.merit > found->best[size].merit && (fit.is_flawless || search->is_thorough))
-        found->best[size] = face;
-    if (face.merit > found->oblique.merit && grid_is_oblique(&grid, size))
-        found->oblique = face;
-    const Point2 middle = {search->original->width / 2.0, search->original->height / 2.0};
-    Grid *square = &found->squares[size];
-    if (fit.is_plain_square && size * weight * weight > LEAST_SQUARE_SIDE &&
-        grid_reaches(&grid, size, middle, size / 2.0) && !grid_is_oblique(&grid, size) &&
-        grid_pitch(&grid, 0, 0) > grid_pitch(square, 0, 0))
-        *square = grid;
+    if (search->wanted.size && size != search->wanted.size)
+        return;
+    grid = grid_upright(grid, size);
+    const FittedOutline fit = outline_fit_grid(search->picture, &grid, size, search->wanted.hidden);
+    if (!fit.is_plain_square && fit.score <= 0)
+        return;
+    FaceCandidate face = {.grid = scaled(grid, search->shrink),
+                          .size = size,
+                          .score = fit.score,
+                          .has_outline = true};
+    const double weight = candidate_weight(&face, search->original);
+    if (fit.is_plain_square) {
+        face.merit = PLAIN_SQUARE_WORTH * weight * sqrt(size);
+        keep_square(search, &face);
+    } else {
+        const int visible = size * size - __builtin_popcount(search->wanted.hidden);
+        face.merit = fit.score * visible * weight * fmin(1, fit.score / CLEAR_SCORE);
+        candidates_add(search->found, &face);
+    }
 }
 
-// Tries a block of cells at every place on each face that has `least` or more stickers a side.
-static void try_block(OutlineSearch *search, const Grid *block, int columns, int rows, int least)
+// Tries a block of cells at every place on a face of each size.
+static void try_block(OutlineSearch *search, const Grid *block, int columns, int rows)
 {
-    for (int size = least; size <= SIZE_LARGEST; size++)
+    for (int size = SIZE_SMALLEST; size <= SIZE_LARGEST; size++)
         for (int left = 0; left + columns <= size; left++)
             for (int top = 0; top + rows <= size; top++)
-                try_grid(search, moved_back(*block, left, top), size);
+                try_grid(search, grid_recounted(*block, -left, -top, 1), size);
 }
 
 static void try_box(OutlineSearch *search, const PixelBox *box)
@@ -92,7 +104,7 @@ static void try_box(OutlineSearch *search, const PixelBox *box)
                 h[1] = sides[1][axis] * high / lengths[1];
                 h[2] = (axis ? box->y : box->x) - (h[0] * (columns - 1) + h[1] * (rows - 1)) / 2;
             }
-            try_block(search, &block, columns, rows, SIZE_SMALLEST);
+            try_block(search, &block, columns, rows);
         }
 }
 
@@ -132,7 +144,7 @@ static void keep_box(void *context, const PixelBox *box)
 
 static bool try_patches(OutlineSearch *search, Error *error)
 {
-    const Picture *picture = &search->picture;
+    const Picture *picture = search->picture;
     uint8_t *strength = memory_new((size_t)picture->width, (size_t)picture->height, error);
     bool ok = strength && opencv_edge_strength(picture, strength, error);
     for (int limit = LEAST_EDGE; ok && limit <= MOST_EDGE; limit += limit / 2)
@@ -144,31 +156,59 @@ static bool try_patches(OutlineSearch *search, Error *error)
     return ok;
 }
 
-bool outline_search(const Picture *picture, bool is_thorough, Candidates *found, Error *error)
+bool outline_search_patches(const Picture *picture, FaceWanted wanted, Candidates *found,
+                            Error *error)
 {
-    OutlineSearch search = {.original = picture,
-                            .picture = *picture,
-                            .shrink = 1,
-                            .is_thorough = is_thorough,
-                            .found = found};
+    OutlineSearch search = {
+        .original = picture, .picture = picture, .shrink = 1, .wanted = wanted, .found = found};
     const int shrink = (int)ceil(fmax(picture->width, picture->height) / WORKING_SIDE);
+    if (shrink == 1 || picture->width < shrink || picture->height < shrink)
+        return try_patches(&search, error);
+    Picture cropped = *picture; // whole factors are the quickest
+    cropped.width -= cropped.width % shrink;
+    cropped.height -= cropped.height % shrink;
     Picture shrunk = {0};
-    bool ok = true;
-    if (is_thorough && shrink > 1 && picture->width >= shrink && picture->height >= shrink) {
-        Picture cropped = *picture;
-        cropped.width -= picture->width % shrink;
-        cropped.height -= picture->height % shrink;
-        ok = opencv_resize(&cropped, cropped.width / shrink, cropped.height / shrink, &shrunk,
-                           error);
-        search.picture = shrunk;
-        search.shrink = shrink;
-    }
-    for (int size = SIZE_LARGEST - 1; ok && size >= SIZE_SMALLEST; size--)
-        if (found->best[size].merit > 0) {
-            const Grid part = scaled(found->best[size].grid, 1 / search.shrink);
-            try_block(&search, &part, size, size, size + 1);
-        }
-    ok = ok && (!is_thorough || try_patches(&search, error));
+    search.picture = &shrunk;
+    search.shrink = shrink;
+    const bool ok =
+        opencv_resize(&cropped, cropped.width / shrink, cropped.height / shrink, &shrunk, error) &&
+        try_patches(&search, error);
     picture_release(&shrunk);
     return ok;
+}
+
+static void check_outline(const OutlineSearch *search, FaceCandidate *face)
+{
+    if (face->merit <= 0)
+        return;
+    Grid grid = grid_upright(face->grid, face->size);
+    const FittedOutline fit =
+        outline_fit_grid(search->picture, &grid, face->size, search->wanted.hidden);
+    face->has_outline = fit.score > 0;
+    if (!face->has_outline && !(face->is_whole && face->score > CLEAR_SCORE))
+        face->merit *= NO_OUTLINE_SHARE;
+}
+
+// A lattice may be a part of a larger face, or may have slipped by a row or a column.
+static void try_around(OutlineSearch *search, const FaceCandidate *face)
+{
+    for (int size = face->size; size <= SIZE_LARGEST; size++) {
+        const int slip = size == face->size && !face->has_outline;
+        for (int left = -slip; left <= size - face->size + slip; left++)
+            for (int top = -slip; top <= size - face->size + slip; top++)
+                try_grid(search, grid_recounted(face->grid, -left, -top, 1), size);
+    }
+}
+
+void outline_check_lattices(const Picture *picture, FaceWanted wanted, Candidates *found)
+{
+    OutlineSearch search = {
+        .original = picture, .picture = picture, .shrink = 1, .wanted = wanted, .found = found};
+    check_outline(&search, &found->oblique);
+    for (int size = SIZE_LARGEST; size >= SIZE_SMALLEST; size--) {
+        check_outline(&search, &found->best[size]);
+        const FaceCandidate lattice = found->best[size];
+        if (lattice.merit > 0)
+            try_around(&search, &lattice);
+    }
 }

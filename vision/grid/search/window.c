@@ -11,6 +11,7 @@ enum { STEPS_ALONG = 4, STEPS_ACROSS = 17 };
 static const double STROKE = 0.16; // the length of a stroke_contrast line, over the pitch
 static const double MOST_MEAN_RESIDUAL = 0.125; // of the pitch
 static const double LEAST_MEAN_SCORE = 0.35;
+static const double WORTHLESS_SCORE = 0.3;
 // The scores of three kinds of cell without a blob, and of a blob just outside the window.
 static const double OUTLINED_SCORE = 0.6;
 static const double NO_OUTLINE_SCORE = -0.4;
@@ -96,6 +97,21 @@ static bool spans(unsigned cells, unsigned others, int size)
     return (lines[1] & ~lines[0]) == 0;
 }
 
+// Whether each side of a face has at least half of its stickers. A part of a face, or a face with a
+// row of its neighbour, has background along one side.
+static bool fills_sides(unsigned cells, int size)
+{
+    for (int side = 0; side < 4; side++) {
+        const int index = side / 2 * (size - 1);
+        int count = 0;
+        for (int along = 0; along < size; along++)
+            count += (cells >> (side % 2 ? index * size + along : along * size + index) & 1) != 0;
+        if (2 * count < size)
+            return false;
+    }
+    return true;
+}
+
 // Returns the score of the window's blobs, less their distances from the grid. Sets the grid's
 // fill.
 static double score_blobs(const Lattice *lattice, Window window, int count, Grid *grid)
@@ -117,13 +133,6 @@ static double score_blobs(const Lattice *lattice, Window window, int count, Grid
     return residual < count * MOST_MEAN_RESIDUAL ? score - 3 * residual : -INFINITY;
 }
 
-// Of two credible faces, the cube's is likelier to have the large stickers.
-double window_weight(const Picture *picture, const Grid *grid, int size)
-{
-    const double middle = (size - 1) / 2.0;
-    return sqrt(grid_pitch(grid, middle, middle) / fmin(picture->width, picture->height));
-}
-
 FaceCandidate window_score(const Picture *picture, const Lattice *lattice, Window window,
                            unsigned hidden_cells, double to_beat)
 {
@@ -137,16 +146,18 @@ FaceCandidate window_score(const Picture *picture, const Lattice *lattice, Windo
     const int outside = lattice_count_around(lattice, window);
     // Where fingers are in the way, the pixels of a cell without a blob say nothing.
     const int least = hidden ? (3 * visible + 3) / 4 : (visible + 5) / 3;
-    FaceCandidate candidate = {.is_whole = inside >= visible && outside <= 1 + hidden};
+    FaceCandidate candidate = {
+        .size = size, .has_blobs = true, .is_whole = inside >= visible && outside <= 1 + hidden};
     Grid *grid = &candidate.grid;
     if (inside < least || outside > size + 1 || !lattice_has_empty_gaps(lattice, window))
         return (FaceCandidate){0};
     const bool shows_perspective = inside >= 7 && spans(found, ~0U, size);
     const bool has_grid = lattice_fit(lattice, window, shows_perspective, grid) ||
                           lattice_fit(lattice, window, false, grid);
-    if (!has_grid || !grid_is_inside(grid, picture, size))
+    if (!has_grid || !grid_is_inside(grid, picture, size) ||
+        (grid_is_warped(grid, size) && !grid_is_oblique(grid, size)))
         return (FaceCandidate){0};
-    const double weight = window_weight(picture, grid, size);
+    const double weight = candidate_weight(&candidate, picture);
     const double needed = fmax(LEAST_MEAN_SCORE * visible, to_beat / weight);
     double score = score_blobs(lattice, window, inside, grid) + OUTSIDE_SCORE * outside +
                    (hidden ? 0 : OUTLINED_SCORE * (visible - inside));
@@ -156,6 +167,12 @@ FaceCandidate window_score(const Picture *picture, const Lattice *lattice, Windo
             score += seen - OUTLINED_SCORE;
             found |= (unsigned)(seen > 0) << place;
         }
-    candidate.merit = score * weight;
-    return score > needed && spans(found, ~hidden_cells, size) ? candidate : (FaceCandidate){0};
+    // A poor window is often a smaller face and some clutter, and must not outweigh that face.
+    candidate.score = score / visible;
+    candidate.merit =
+        score * weight *
+        fmin(1, (candidate.score - WORTHLESS_SCORE) / (CLEAR_SCORE - WORTHLESS_SCORE));
+    const bool is_spread =
+        spans(found, ~hidden_cells, size) && (hidden || fills_sides(found, size));
+    return score > needed && is_spread ? candidate : (FaceCandidate){0};
 }

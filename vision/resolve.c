@@ -39,6 +39,8 @@ static bool resolve(const Readings *readings, CaptureMethod capture, const Visio
         return false;
     AlternativeOdds odds_against;
     hypotheses_search(hypotheses, readings, capture);
+    if (capture == CAPTURE_UNNAMED)
+        arrangement_choose(hypotheses);
     bool sure = confidence_compute_odds(hypotheses, &odds_against, error);
     if (sure) {
         describe_best(hypotheses, &odds_against, scan);

@@ -116,7 +116,15 @@ class Photos(ProgramTest):
                          SCRAMBLED)
         three_edges = {7, 19, 32, 16, 50, 39}
         self.assert_refused(["scan", readings("".join(face * 9 for face in "URFDLB"), three_edges)],
-                            "too unsure", status=1)
+                            "Give readings for the unseen stickers U8 R8 F2 D6 L4 B6", status=1)
+
+    def test_an_unseen_centre_does_not_put_the_white_centres_in_doubt(self):
+        state = "".join(face * 4 + (face + centre * 2 + face) * 2 + face * 4
+                        for face, centre in zip("URFDLB", "RFULBD"))
+        rgb = [[255, 255, 255] if face == "U" else RGB[face] for face in state]
+        rgb[5] = None  # a red centre, though glare could have turned another red one white
+        self.assertEqual(self.answer("scan", self.file(json.dumps({"rgb": rgb}).encode()))["state"],
+                         state)
 
     def test_the_trackers_json_may_have_turned_faces(self):
         faces = dict(zip("URFDLB", (SCRAMBLED[at:at + 9] for at in range(0, 54, 9))))

@@ -97,6 +97,10 @@ def vision():
     scan_trials("unnamed photos with a mistake",
                 [["unnamed-mistakes", first, 150] for first in (0, 150)], 0)
     scan_trials("harsh readings", [["readings", first, 5000] for first in (10000, 15000)], 0)
+    scan_trials("readings whose orange is nearly red",
+                [["alike", first, 1000] for first in (10000, 11000)], 0)
+    scan_trials("harsh readings with unseen stickers",
+                [["unseen", first, 1000] for first in (10000, 11000)], 0)
 
 
 def angles():

@@ -3,7 +3,9 @@
 //
 // usage: scanning twin FIRST COUNT                    the reference rig's twin
 //        scanning drawn|readings FIRST COUNT          drawn photos, or hard readings, of every size
-//        scanning mistakes FIRST COUNT               hard readings with a person's mistake in them
+//        scanning alike FIRST COUNT                   readings whose orange is nearly red
+//        scanning unseen FIRST COUNT                  hard readings, with up to 12 stickers unseen
+//        scanning mistakes FIRST COUNT                hard readings with a person's mistake in them
 //        scanning unnamed|unnamed-mistakes FIRST COUNT   readings of photos in any order
 //        scanning distorted FIRST COUNT SOURCE STATE [TURNS]  real photos or readings of this state
 //
@@ -131,14 +133,34 @@ static bool try_drawn(SharedInputs *inputs, ScanTrial *trial)
     return scan_photos(trial);
 }
 
-static bool try_readings(SharedInputs *inputs, ScanTrial *trial)
+static void draw_hard_readings(ScanTrial *trial)
 {
-    (void)inputs;
     Random *random = &trial->random;
     const SyntheticCube synthetic =
         synthetic_cube(SIZE_SMALLEST + random_below(random, 3), BODY_BLACK, random);
     trial->truth = synthetic.cube;
     synthetic_readings(&synthetic, random_between(random, 0, 1), random, &trial->readings);
+}
+
+static bool try_readings(SharedInputs *inputs, ScanTrial *trial)
+{
+    (void)inputs;
+    draw_hard_readings(trial);
+    return resolve(trial, resolve_upright_cube);
+}
+
+static bool try_alike(SharedInputs *inputs, ScanTrial *trial)
+{
+    (void)inputs;
+    trial->truth = synthetic_alike_readings(&trial->random, &trial->readings);
+    return resolve(trial, resolve_upright_cube);
+}
+
+static bool try_unseen(SharedInputs *inputs, ScanTrial *trial)
+{
+    (void)inputs;
+    draw_hard_readings(trial);
+    synthetic_hide_stickers(1 + random_below(&trial->random, 12), &trial->random, &trial->readings);
     return resolve(trial, resolve_upright_cube);
 }
 
@@ -250,21 +272,27 @@ static bool load_inputs(SharedInputs *inputs, const char *source, const char *st
 
 typedef bool TrialFunction(SharedInputs *inputs, ScanTrial *trial);
 
+static const struct {
+    const char *kind;
+    TrialFunction *try;
+} GENERATED[] = {
+    {"drawn", try_drawn},
+    {"readings", try_readings},
+    {"alike", try_alike},
+    {"unseen", try_unseen},
+    {"mistakes", try_mistakes},
+    {"unnamed", try_unnamed},
+    {"unnamed-mistakes", try_unnamed_mistakes},
+};
+
 static TrialFunction *prepare(SharedInputs *inputs, int count, char **words, Error *error)
 {
     const char *kind = count >= 4 ? words[1] : "";
     if (strcmp(kind, "twin") == 0)
         return rig_load("quad", 0, &inputs->rig, error) ? try_twin : NULL;
-    if (strcmp(kind, "drawn") == 0)
-        return try_drawn;
-    if (strcmp(kind, "readings") == 0)
-        return try_readings;
-    if (strcmp(kind, "mistakes") == 0)
-        return try_mistakes;
-    if (strcmp(kind, "unnamed") == 0)
-        return try_unnamed;
-    if (strcmp(kind, "unnamed-mistakes") == 0)
-        return try_unnamed_mistakes;
+    for (size_t i = 0; i < sizeof GENERATED / sizeof *GENERATED; i++)
+        if (strcmp(kind, GENERATED[i].kind) == 0)
+            return GENERATED[i].try;
     if (count == 7 && strlen(words[6]) == FACE_COUNT)
         inputs->upright_turns = words[6];
     if (strcmp(kind, "distorted") != 0 || count != (inputs->upright_turns ? 7 : 6))

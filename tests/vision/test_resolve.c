@@ -121,6 +121,16 @@ TEST(colours_that_cannot_be_told_apart_are_never_guessed)
     }
 }
 
+// At these seeds, a model that is fitted to a wrong cube finds that its orange and red differ.
+TEST(chance_differences_between_alike_colours_decide_nothing)
+{
+    static const uint64_t seeds[] = {1242, 1405, 1594, 1635};
+    for (size_t i = 0; i < COUNT_OF(seeds); i++) {
+        synthetic_alike_readings(&(Random){.state = seeds[i]}, &readings);
+        assert_refused(resolve(), "too unsure");
+    }
+}
+
 TEST(what_is_no_legal_cube_is_refused)
 {
     Random random = {.state = 6};
@@ -205,6 +215,32 @@ TEST(parity_tells_apart_two_edges_that_look_alike)
     assert_true(cube_is_solved(&scan.cube));
 }
 
+TEST(the_unseen_stickers_that_a_refusal_asks_for_settle_the_cube)
+{
+    static Readings all;
+    Random random = {.state = 13};
+    const VisionTuning tuning = vision_tuning_default();
+    for (int size = SIZE_SMALLEST; size <= SIZE_LARGEST; size++) {
+        SyntheticCube synthetic = synthetic_cube(size, BODY_BLACK, &random);
+        const Cube cube = synthetic.cube = pieces_random_cube(size, &random);
+        synthetic_readings(&synthetic, 0, &random, &all);
+        readings = all;
+        synthetic_hide_stickers(size == 4 ? 24 : all.count / 2, &random, &readings);
+        assert_refused(resolve_upright_cube(&readings, &tuning, &scan, &error),
+                       "different cubes fit the stickers that were seen. Give readings for");
+        error_append(&error, " ");
+        for (int sticker = 0; sticker < all.count; sticker++) {
+            char word[16];
+            snprintf(word, sizeof word, " %s ", sticker_name(size, sticker).text);
+            if (strstr(error.message, word))
+                readings.items[readings.count++] = all.items[sticker];
+        }
+        assert_true(size == SIZE_SMALLEST || readings.count < all.count);
+        assert_ok(resolve_upright_cube(&readings, &tuning, &scan, &error));
+        assert_true(cube_equals_up_to_colours(&scan.cube, &cube));
+    }
+}
+
 TEST(the_turns_of_the_faces_are_worked_out)
 {
     Random random = {.state = 10};
@@ -261,10 +297,12 @@ RUN_TESTS(CASE(the_usual_cube_is_read_and_named_in_dim_and_bright_light),
           CASE(a_washed_out_sticker_is_not_mistaken_for_the_least_white_one),
           CASE(two_stickers_that_could_be_either_way_are_named),
           CASE(colours_that_cannot_be_told_apart_are_never_guessed),
+          CASE(chance_differences_between_alike_colours_decide_nothing),
           CASE(what_is_no_legal_cube_is_refused),
           CASE(every_size_is_read_in_poor_light_or_else_refused),
           CASE(a_misbuilt_cube_is_refused_and_not_mended),
           CASE(parity_tells_apart_two_edges_that_look_alike),
+          CASE(the_unseen_stickers_that_a_refusal_asks_for_settle_the_cube),
           CASE(the_turns_of_the_faces_are_worked_out),
           CASE(where_turns_allow_two_cubes_only_upright_photos_are_accepted),
           CASE(a_few_plain_faces_shown_over_again_are_no_solved_cube))

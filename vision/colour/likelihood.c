@@ -14,12 +14,20 @@ static const double GLARE_DISCOUNT = 0.25;
 // The discount needs overexposed pictures, with more than this share of channels clipped. In others
 // it would only help a wrong cube to pass an orange sticker off as a red one under glare.
 static const double OVEREXPOSED_SHARE = 0.05;
+// The usual share of glare counts as this many readings. They are few, since most scans have either
+// no glare or a lot.
+static const double GLARE_PRIOR_READINGS = 4;
 // Past this cost glare explains nothing, so its exact value is not worth working out.
 static const double HOPELESS_MISFIT = 30;
 // A reading is washed out if every channel is above the first level. A colour is deep if some
 // channel is below the second.
 static const double WASHED_OUT_LEVEL = 215;
 static const double DEEP_LEVEL = 128;
+
+static double darkest_channel(Triple triple)
+{
+    return fmin(triple.at[0], fmin(triple.at[1], triple.at[2]));
+}
 
 // Returns the cost of a reading as `clear` plus glare of this tint. The channel that is farthest
 // from clipping tells how much glare there is, and the others must agree.
@@ -69,8 +77,7 @@ static void find_palest(const ColourModel *model, const PreparedReadings *prepar
     int palest = 0;
     double most = -INFINITY;
     for (int colour = 0; colour < COLOUR_COUNT; colour++) {
-        const double *at = model->colour[colour].at;
-        const double darkest = fmin(at[0], fmin(at[1], at[2]));
+        const double darkest = darkest_channel(model->colour[colour]);
         palest = darkest > most ? colour : palest;
         most = fmax(most, darkest);
     }
@@ -87,11 +94,10 @@ static double cost_without_glare(const ColourModel *model, const Residual *resid
            (STUDENT_T_DEGREES + 3) / 2 * log(1 + residual->squared_length / STUDENT_T_DEGREES);
 }
 
-void likelihood_weigh_readings(const ColourModel *model, const PreparedReadings *prepared,
-                               const Cube *cube, double *weights)
+// Fills `chances` with the probability that each reading has glare, if the readings show this cube.
+static void find_glare(const ColourModel *model, const PreparedReadings *prepared, const Cube *cube,
+                       double *chances)
 {
-    if (prepared->clipped_share <= OVEREXPOSED_SHARE)
-        return;
     Triple palest[READINGS_FRAMES_MAX];
     find_palest(model, prepared, palest);
     for (int i = 0; i < prepared->readings->count; i++) {
@@ -101,13 +107,33 @@ void likelihood_weigh_readings(const ColourModel *model, const PreparedReadings 
             residual_of(model, prepared, i, model_shade_at(model, prepared, i), colour);
         const double excess =
             cost_without_glare(model, &residual, colour) - prepared->glare_cost[i];
-        weights[i] = 1;
-        if (excess > 0)
-            weights[i] -=
-                GLARE_DISCOUNT /
-                (1 +
-                 exp(glare_misfit(prepared, i, residual.light, palest[reading->frame]) - excess));
+        const double misfit =
+            excess > 0 ? glare_misfit(prepared, i, residual.light, palest[reading->frame])
+                       : INFINITY;
+        chances[i] = 1 / (1 + exp(misfit - excess));
     }
+}
+
+void likelihood_weigh_readings(const ColourModel *model, const PreparedReadings *prepared,
+                               const Cube *cube, double *weights)
+{
+    if (prepared->clipped_share <= OVEREXPOSED_SHARE)
+        return;
+    find_glare(model, prepared, cube, weights);
+    for (int i = 0; i < prepared->readings->count; i++)
+        weights[i] = 1 - GLARE_DISCOUNT * weights[i];
+}
+
+// The share of readings with glare has a beta prior, whose mean is the share that the costs assume.
+double likelihood_glare_rarity(const ColourModel *model, const PreparedReadings *prepared,
+                               const Cube *cube)
+{
+    double chances[READINGS_MAX];
+    find_glare(model, prepared, cube, chances);
+    double glaring = GLARE_PRIOR_READINGS * exp(-GLARE_COST);
+    for (int i = 0; i < prepared->readings->count; i++)
+        glaring += chances[i];
+    return fmax(0, log((prepared->readings->count + GLARE_PRIOR_READINGS) / glaring) - GLARE_COST);
 }
 
 void likelihood_costs(const ColourModel *model, const PreparedReadings *prepared,
@@ -139,7 +165,7 @@ bool likelihood_is_far_off(const ColourModel *model, const PreparedReadings *pre
 {
     const double shade = model_shade_at(model, prepared, index);
     const Triple own = residual_of(model, prepared, index, shade, colour).difference;
-    if (fmin(own.at[0], fmin(own.at[1], own.at[2])) > -FAR_OFF)
+    if (darkest_channel(own) > -FAR_OFF)
         return false;
     for (int other = 0; other < COLOUR_COUNT; other++) {
         const Triple difference = residual_of(model, prepared, index, shade, other).difference;
@@ -149,15 +175,15 @@ bool likelihood_is_far_off(const ColourModel *model, const PreparedReadings *pre
     return false;
 }
 
-static double darkest_channel(Triple triple)
+bool likelihood_is_nearly_white(const PreparedReadings *prepared, int index)
 {
-    return fmin(triple.at[0], fmin(triple.at[1], triple.at[2]));
+    return darkest_channel(prepared->level[index]) >= WASHED_OUT_LEVEL;
 }
 
 bool likelihood_is_washed_out(const ColourModel *model, const PreparedReadings *prepared, int index,
                               int colour)
 {
-    if (darkest_channel(prepared->level[index]) < WASHED_OUT_LEVEL)
+    if (!likelihood_is_nearly_white(prepared, index))
         return false;
     const double shade = model_shade_at(model, prepared, index);
     return darkest_channel(residual_of(model, prepared, index, shade, colour).light) <

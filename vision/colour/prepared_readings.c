@@ -11,9 +11,7 @@ static const double LOWEST_CEILING = 128;
 static const double HIGHEST_LIFTED = 250;
 static const double CLIPPED_LEVEL = 253.5; // once lifted
 static const double ROUNDING_NOISE = 0.002; // half a level
-// How rare glare is, as a negative log, and how far it reaches on the curve's scale.
-static const double GLARE_COST = 3;
-static const double GLARE_SPREAD = 0.6;
+static const double GLARE_SPREAD = 0.6; // how far glare reaches on the curve's scale
 
 // Where white balance or editing came after the clipping, a channel clips below white. The sign is
 // several readings that share its highest level though they differ in the other channels.

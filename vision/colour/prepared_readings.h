@@ -10,6 +10,8 @@ enum { SHADE_TERMS = 5, PLACES_MAX = SIZE_LARGEST * SIZE_LARGEST };
 
 // Glare adds light of one tint, to within this share of each channel's level.
 static const double GLARE_NOISE = 0.08;
+// How rare glare is, as a negative log.
+static const double GLARE_COST = 3;
 
 typedef struct {
     const Readings *readings;

@@ -47,8 +47,7 @@ static bool is_same_alternative(const Alternative *one, const Alternative *other
 
 static bool gives_best_cube(const Alternatives *alternatives, const Alternative *alternative)
 {
-    return !is_misbuilt(alternative) &&
-           cube_equals_up_to_colours(&alternative->cube, &alternatives->best->cube);
+    return !is_misbuilt(alternative) && hypothesis_has_cube(alternatives->best, &alternative->cube);
 }
 
 // If a plain picture repeats another, the face that is missing is plain too: no other face has any
@@ -150,6 +149,8 @@ static void add_mappings(Alternatives *alternatives, const MappingQuery *query)
                             .limit = mistake_limit(alternatives),
                             .found = add_mistaken,
                             .context = alternatives};
+    const int misbuilt =
+        mappings_worth_trying(alternatives->hypotheses->capture, costs->size, MISBUILT_MAPPINGS);
     MappingList mappings;
     mappings_list(costs, query, &mappings);
     for (int i = 0; i < mappings.count; i++) {
@@ -157,7 +158,7 @@ static void add_mappings(Alternatives *alternatives, const MappingQuery *query)
         Cube cube;
         if (mapping_assign(costs, mapping, alternatives->limit, &cube) < alternatives->limit)
             add_cube(alternatives, mapping, &cube);
-        if (i < MISBUILT_MAPPINGS)
+        if (i < misbuilt)
             mistakes_search_assembly(&search, mapping);
     }
 }

@@ -9,6 +9,7 @@ typedef struct {
     double sticker_odds[STICKERS_MAX]; // of those that see another colour there
     double turn_odds[FACE_COUNT]; // of those with the same colours, but this face turned otherwise
     double same_colour_odds; // of all that see the same colours, mistake or not
+    double unseen_odds; // of the legal cubes that differ only where nothing was seen
     double mistake_odds; // of those with a mistake
     double harmless_odds; // of mistakes in the pictures that leave the same cube; not in `total`
     Hypothesis mistaken; // the likeliest with a mistake, harmless or not; zeroed if there is none

@@ -14,9 +14,8 @@
 #include <math.h>
 #include <string.h>
 
-enum { STARTS_MAX = 56, AGREEING_STARTS = 5, ROUNDS_MIN = 3, ROUNDS_MAX = 12, MAPPINGS_TRIED = 3 };
-enum { MISTAKE_STARTS = 16 };
-enum { UNNAMED_STARTS = 8 };
+enum { STARTS_MAX = 56, AGREEING_STARTS = 5, MISTAKE_STARTS = 16, UNNAMED_STARTS = 8 };
+enum { ROUNDS_MIN = 3, ROUNDS_MAX = 12, MAPPINGS_TRIED = 3 };
 
 _Static_assert(3 * STARTS_MAX <= HYPOTHESES_MAX, "every start must have room for its results");
 
@@ -36,6 +35,18 @@ bool hypothesis_face_is_plain(const Cube *cube, Face face)
     const size_t area = (size_t)cube->size * (size_t)cube->size;
     const uint8_t *colours = &cube->colour[face * area];
     return memcmp(colours, colours + 1, area - 1) == 0;
+}
+
+bool hypothesis_has_cube(const Hypothesis *hypothesis, const Cube *cube)
+{
+    const int holds = hypothesis->mapping.turns.order ? ROTATION_COUNT : 1;
+    for (int rotation = 0; rotation < holds; rotation++) {
+        Cube held = *cube;
+        cube_rotate(&held, (Symmetry)rotation);
+        if (cube_equals_up_to_colours(&held, &hypothesis->cube))
+            return true;
+    }
+    return false;
 }
 
 double hypothesis_cost_of(const Hypothesis *hypothesis, StickerMapping mapping, const Cube *seen)
@@ -84,7 +95,8 @@ static CheapestCube choose_cube(const Hypothesis *hypothesis, CaptureMethod capt
         try_mapping(hypothesis, hypothesis->mapping, &choice);
     if (choice.mapping.mistake.kind != MISTAKE_NONE)
         return choice;
-    const MappingQuery query = mappings_query(capture, MAPPINGS_TRIED, choice.cost - 1e-6);
+    const int most = mappings_worth_trying(capture, hypothesis->costs.size, MAPPINGS_TRIED);
+    const MappingQuery query = mappings_query(capture, most, choice.cost - 1e-6);
     MappingList mappings;
     mappings_list(&hypothesis->costs, &query, &mappings);
     for (int i = 0; i < mappings.count && mappings.items[i].bound < choice.cost; i++)
@@ -210,6 +222,17 @@ static void try_unnamed_starts(Hypotheses *hypotheses, Random *random)
     }
 }
 
+// A cube with a mistake may lead only because its start has sorted the colours better than any
+// other. So its model is also tried with legal cubes.
+static void try_model_of_leader(Hypotheses *hypotheses)
+{
+    const Hypothesis *leader = hypotheses->best;
+    for (int i = 0; i < hypotheses->count; i++)
+        leader = hypotheses->items[i].cost < leader->cost ? &hypotheses->items[i] : leader;
+    if (leader != hypotheses->best)
+        hypotheses_add(hypotheses, &(Hypothesis){.model = leader->model, .costs = leader->costs});
+}
+
 void hypotheses_search(Hypotheses *hypotheses, const Readings *readings, CaptureMethod capture)
 {
     Random random = {.state = 1};
@@ -223,6 +246,7 @@ void hypotheses_search(Hypotheses *hypotheses, const Readings *readings, Capture
         try_unnamed_starts(hypotheses, &random);
     else
         try_starts(hypotheses, capture, &random);
+    try_model_of_leader(hypotheses);
 }
 
 bool hypotheses_add(Hypotheses *hypotheses, const Hypothesis *start)

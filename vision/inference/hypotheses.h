@@ -36,5 +36,8 @@ void hypothesis_refit(Hypothesis *hypothesis, const PreparedReadings *prepared,
 // Returns what a hypothesis would cost with another mapping and seen cube, without refitting its
 // model.
 double hypothesis_cost_of(const Hypothesis *hypothesis, StickerMapping mapping, const Cube *seen);
+// Returns whether the hypothesis has this cube, whatever its colours are called. If the pictures
+// have no names, the cube may also be held in another way.
+bool hypothesis_has_cube(const Hypothesis *hypothesis, const Cube *cube);
 // Returns whether a face of the cube is all of one colour.
 bool hypothesis_face_is_plain(const Cube *cube, Face face);

@@ -11,7 +11,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { SHARED_SLOTS_MAX = 8 + 24, COLOURINGS = 24 };
+enum { SHARED_SLOTS_MAX = 8 + 24, COLOURINGS = 24, UNNAMED_2X2X2_MAPPINGS = 32 };
 
 // A slot that lies on several faces: that of an edge, a wing or a corner.
 typedef struct {
@@ -41,6 +41,12 @@ MappingQuery mappings_query(CaptureMethod capture, int most, double limit)
     MappingQuery query = {.any_order = capture == CAPTURE_UNNAMED, .most = most, .limit = limit};
     memset(query.quarters, capture >= CAPTURE_PHOTOS ? 15 : 1, sizeof query.quarters);
     return query;
+}
+
+// The faces of a 2x2x2 without names make whole corners in many ways, of which few are legal.
+int mappings_worth_trying(CaptureMethod capture, int size, int usual)
+{
+    return capture == CAPTURE_UNNAMED && size == SIZE_SMALLEST ? UNNAMED_2X2X2_MAPPINGS : usual;
 }
 
 static void add_shared_slots(MappingSearch *search, int size, const Orbit *orbit, Face last)

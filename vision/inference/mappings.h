@@ -42,6 +42,9 @@ typedef struct {
 // Returns a query for at most `most` mappings under `limit`, of those that the capture method
 // allows.
 MappingQuery mappings_query(CaptureMethod capture, int most, double limit);
+// Returns how many of the likeliest mappings to try: `usual`, or more where their bounds say
+// little.
+int mappings_worth_trying(CaptureMethod capture, int size, int usual);
 // Fills `mappings` with those that have the lowest bounds, lowest first. None has a mistake.
 void mappings_list(const StickerCosts *seen, const MappingQuery *query, MappingList *mappings);
 // Returns the prior cost of the mapping's turns and mistake.

@@ -7,6 +7,8 @@
 #include "vision/inference/colour_names.h"
 
 static const double MISFIT_COST = 100; // more than the prior cost of any mapping
+static const char SEVERAL_FIT[] =
+    "different cubes fit these photos, depending on which face each shows";
 
 static bool ask_for_names(const char *cause, Scan *scan, Error *error)
 {
@@ -59,50 +61,75 @@ static void list_exact_mappings(const Cube *seen, StickerCosts *costs, MappingLi
     mappings_list(costs, &query, mappings);
 }
 
-// Where plain faces can change places, several arrangements give one state in different colours.
-// This gives the scan the one with the commonest scheme, and returns that. It returns
-// SCHEME_MIRRORED if mirrored photos of another state would fit too.
-static SchemeKind choose_commonest(const Hypotheses *hypotheses, Scan *scan)
+// What is known of the arrangements that give one state.
+typedef struct {
+    SchemeKind commonest;
+    bool is_tied; // two with the commonest scheme need the cube to be held in different ways
+    bool may_be_mirrored;
+} Arrangements;
+
+// Where faces can change places, several arrangements give one state, in different colours or held
+// in different ways. This gives the hypothesis the one with the commonest scheme.
+static Arrangements choose_commonest(Hypothesis *hypothesis, const PreparedReadings *prepared)
 {
-    Hypothesis each = *hypotheses->best;
+    StickerCosts costs;
     MappingList mappings;
-    list_exact_mappings(&each.seen, &each.costs, &mappings);
-    SchemeKind commonest =
-        colour_names_scheme(&each.model, each.mapping.scheme, &hypotheses->prepared);
-    bool may_be_mirrored = false;
+    list_exact_mappings(&hypothesis->seen, &costs, &mappings);
+    Arrangements found = {
+        .commonest = colour_names_scheme(&hypothesis->model, hypothesis->mapping.scheme, prepared)};
     for (int i = 0; i < mappings.count; i++) {
-        each.mapping = mappings.items[i].mapping;
-        if (mapping_assign(&each.costs, each.mapping, MISFIT_COST, &each.cube) >= MISFIT_COST ||
-            !cube_equals_up_to_colours(&each.cube, &scan->cube))
+        const StickerMapping mapping = mappings.items[i].mapping;
+        Cube cube;
+        if (mapping_assign(&costs, mapping, MISFIT_COST, &cube) >= MISFIT_COST ||
+            !hypothesis_has_cube(hypothesis, &cube))
             continue;
-        const SchemeKind scheme =
-            colour_names_scheme(&each.model, each.mapping.scheme, &hypotheses->prepared);
-        may_be_mirrored |= scheme == SCHEME_MIRRORED;
-        if (scheme < commonest) {
-            commonest = scheme;
-            scan->cube = colour_names_apply(&each, &hypotheses->prepared);
-            scan->turns = each.mapping.turns;
+        const SchemeKind scheme = colour_names_scheme(&hypothesis->model, mapping.scheme, prepared);
+        found.may_be_mirrored |= scheme == SCHEME_MIRRORED;
+        if (scheme == found.commonest)
+            found.is_tied |= !cube_equals_up_to_colours(&cube, &hypothesis->cube);
+        if (scheme < found.commonest) {
+            found.commonest = scheme;
+            found.is_tied = false;
+            hypothesis->cube = cube;
+            hypothesis->mapping = mapping;
         }
     }
-    return may_be_mirrored && !is_own_mirror_image(&scan->cube) ? SCHEME_MIRRORED : commonest;
+    return found;
+}
+
+void arrangement_choose(Hypotheses *hypotheses)
+{
+    choose_commonest(&hypotheses->items[hypotheses->best - hypotheses->items],
+                     &hypotheses->prepared);
 }
 
 bool arrangement_check(const Hypotheses *hypotheses, const AlternativeOdds *odds_against,
                        bool is_accepted, Scan *scan, Error *error)
 {
-    const Hypothesis *best = hypotheses->best;
     if (!is_accepted)
         return odds_against->same_colour_odds > odds_against->total / 2 &&
-               ask_for_names("different cubes fit these photos, depending on which face each shows",
-                             scan, error);
-    if (has_alike_faces(&best->seen))
+               ask_for_names(SEVERAL_FIT, scan, error);
+    if (has_alike_faces(&hypotheses->best->seen))
         return ask_for_names("two photos show the same colours, and may be of one face", scan,
                              error);
-    const SchemeKind scheme = choose_commonest(hypotheses, scan);
-    scan->rests_on_order = scheme == SCHEME_RARE;
-    return scheme != SCHEME_MIRRORED ||
-           ask_for_names(
-               "the cube's colours come out in mirror image, as if a phone's front camera "
-               "had mirrored all six photos. If it did, take them again with mirroring off",
-               scan, error);
+    Hypothesis chosen = *hypotheses->best;
+    const Arrangements found = choose_commonest(&chosen, &hypotheses->prepared);
+    if (found.commonest == SCHEME_MIRRORED ||
+        (found.may_be_mirrored && !is_own_mirror_image(&scan->cube)))
+        return ask_for_names("the cube's colours come out in mirror image, as if a phone's front "
+                             "camera had mirrored all six photos. If it did, take them again with "
+                             "mirroring off",
+                             scan, error);
+    if (found.is_tied)
+        return ask_for_names(SEVERAL_FIT, scan, error);
+    // With a photo of some other cube among them, the faces of a 2x2x2 still often fit together,
+    // but seldom in a common scheme.
+    if (found.commonest == SCHEME_RARE && chosen.cube.size == SIZE_SMALLEST)
+        return ask_for_names("these photos fit together only in an unusual colour scheme, so one "
+                             "may be of another cube",
+                             scan, error);
+    scan->cube = colour_names_apply(&chosen, &hypotheses->prepared);
+    scan->turns = chosen.mapping.turns;
+    scan->rests_on_order = found.commonest == SCHEME_RARE;
+    return true;
 }

@@ -15,6 +15,8 @@ enum { DOUBTS_NAMED_MAX = 24 };
 static const double OVERRULED = 3;
 // A sticker with greater odds than this of being another colour is named as in doubt.
 static const double DOUBTFUL_ODDS = 1.0 / 99;
+// A refusal asks for an unseen sticker that has greater odds than this of being another colour.
+static const double NEEDED_ODDS = 0.0002;
 // With lower odds than this, a mistake is named only as something to try after a second scan.
 static const double SURE_MISTAKE_ODDS = 3;
 
@@ -120,16 +122,41 @@ static const char *faces_to_check(CaptureMethod capture)
     return capture == CAPTURE_PHOTOS ? ", that each face is in its place," : "";
 }
 
+// Asks for the stickers without a reading that would lessen the doubt, and returns whether there
+// are any. A robot looks at those again by itself.
+static bool ask_for_unseen(const Hypotheses *hypotheses, const AlternativeOdds *odds_against,
+                           Error *error)
+{
+    if (hypotheses->capture == CAPTURE_ROBOT)
+        return false;
+    const int size = hypotheses->best->cube.size;
+    int count = 0;
+    for (int sticker = 0; sticker < sticker_count(size); sticker++)
+        if (!hypotheses->prepared.reading_count[sticker] &&
+            odds_against->sticker_odds[sticker] > NEEDED_ODDS)
+            error_append(error, "%s %s", count++ ? "" : ". Give readings for the unseen stickers",
+                         sticker_name(size, sticker).text);
+    return count > 0;
+}
+
+static bool fail_for_unseen(const Hypotheses *hypotheses, const AlternativeOdds *odds_against,
+                            Error *error)
+{
+    error_record(error, ERROR_FAILED, "different cubes fit the stickers that were seen");
+    ask_for_unseen(hypotheses, odds_against, error);
+    return false;
+}
+
 static void name_next_step(const Hypotheses *hypotheses, const AlternativeOdds *odds_against,
                            const VisionTuning *tuning, Error *error)
 {
-    if (!has_likely_mistake(hypotheses, odds_against, tuning)) {
+    const bool has_asked = ask_for_unseen(hypotheses, odds_against, error);
+    if (has_likely_mistake(hypotheses, odds_against, tuning))
+        advice_append(odds_against->mistaken.mapping, &odds_against->mistaken.cube,
+                      odds_against->mistaken_odds > SURE_MISTAKE_ODDS, error);
+    else if (!has_asked || odds_against->mistake_odds > 1)
         error_append(error, ". Check the light%s and that no piece is twisted",
                      faces_to_check(hypotheses->capture));
-        return;
-    }
-    advice_append(odds_against->mistaken.mapping, &odds_against->mistaken.cube,
-                  odds_against->mistaken_odds > SURE_MISTAKE_ODDS, error);
 }
 
 static double most_of(const double *values, int count)
@@ -157,6 +184,9 @@ bool refusal_check(const Hypotheses *hypotheses, const AlternativeOdds *odds_aga
         error_record(error, ERROR_FAILED, "several faces look the same");
     else if (plain_face_mark_outliers(hypotheses->prepared.readings, &best->seen, scan->doubtful))
         error_record(error, ERROR_FAILED, "a face that seems plain has stickers that stand out");
+    else if (unsure && !overruled && odds_against->unseen_odds > 1.0 / 2 &&
+             hypotheses->capture != CAPTURE_ROBOT)
+        return fail_for_unseen(hypotheses, odds_against, error);
     else if (overruled > most_overruled(best, tuning) ||
              (odds_against->mistake_odds > 1 && worst > 1))
         error_record(error, ERROR_FAILED, "the colours seen make no legal cube");

@@ -2,10 +2,11 @@
 //
 // 1. "several faces look the same": plain faces could be one face under different light.
 // 2. "a face that seems plain has stickers that stand out": see plain_face.c.
-// 3. "the colours seen make no legal cube": too many stickers look unlike the colour that their
+// 3. "different cubes fit the stickers that were seen": too many have no reading.
+// 4. "the colours seen make no legal cube": too many stickers look unlike the colour that their
 //    piece needs, or a cube with a mistake is likelier than the best legal one.
-// 4. "the photos are not all upright": different cubes fit, depending on how they are turned.
-// 5. "the scan is too unsure": the confidence (inference/confidence.c) is under the threshold.
+// 5. "the photos are not all upright": different cubes fit, depending on how they are turned.
+// 6. "the scan is too unsure": the confidence (inference/confidence.c) is under the threshold.
 //
 // advice.c adds the likely mistake. A scan can also fail earlier, if a picture shows no grid of
 // stickers (grid/grid.c, photos/photos.c). A calibrated robot refuses a misbuilt cube in

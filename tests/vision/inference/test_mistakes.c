@@ -133,10 +133,11 @@ TEST(a_legal_upright_cube_is_taken_as_it_is)
     assert_true(cube_equals_up_to_colours(&scan.cube, &cube) && scan.rests_on_order);
 }
 
-// The benchmark's harsh readings at these seeds have glare or clipping that suits a wrong cube.
+// The benchmark's harsh readings at these seeds have glare, clipping or noise that suits a wrong
+// cube.
 TEST(readings_that_suit_a_wrong_cube_never_give_it)
 {
-    static const uint64_t seeds[] = {10063, 12183, 14732, 17334, 17718, 17782, 18444, 19064};
+    static const uint64_t seeds[] = {10063, 12183, 14732, 17334, 17718, 17782, 18444, 19064, 50932};
     for (size_t i = 0; i < COUNT_OF(seeds); i++) {
         Random random = {.state = seeds[i]};
         const SyntheticCube synthetic =

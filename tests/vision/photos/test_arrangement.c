@@ -49,6 +49,22 @@ TEST(a_solved_cube_is_read_but_one_turn_needs_names)
     assert_int_equal(scan.cube.size, 0);
 }
 
+// Its four plain faces can change places, which gives the same pattern in another colour scheme.
+TEST(a_pattern_that_fits_together_in_several_ways_is_one_cube)
+{
+    Random random = {.state = 5};
+    Cube cube = cube_solved(4);
+    for (int place = 0; place < 16; place++)
+        if (place / 4 % 3 || place % 4 % 3) {
+            cube.colour[16 * FACE_R + place] = FACE_L;
+            cube.colour[16 * FACE_L + place] = FACE_R;
+        }
+    for (int i = 0; i < 3; i++) {
+        assert_ok(scan_shuffled(&cube, &random));
+        assert_true(synthetic_is_same_cube(&scan.cube, &cube) && !scan.rests_on_order);
+    }
+}
+
 TEST(mirrored_photos_are_known_by_the_colour_scheme)
 {
     Random random = {.state = 3};
@@ -58,6 +74,24 @@ TEST(mirrored_photos_are_known_by_the_colour_scheme)
     cube_recolour(&cube, (uint8_t[]){FACE_R, FACE_U, FACE_F, FACE_D, FACE_L, FACE_B});
     assert_ok(scan_shuffled(&cube, &random));
     assert_true(scan.rests_on_order);
+}
+
+static Cube cube_of(const char *letters)
+{
+    Cube cube = {.size = SIZE_SMALLEST};
+    for (int sticker = 0; letters[sticker]; sticker++)
+        cube.colour[sticker] = (uint8_t)face_from_letter(letters[sticker]);
+    return cube;
+}
+
+TEST(a_2x2x2_that_may_fit_by_chance_needs_names)
+{
+    Random random = {.state = 6};
+    // One face is mirrored, and yet the six make one legal cube.
+    Cube cube = cube_of("FFLDUUFRBFRLBUDBLDRLBDUR");
+    assert_refused(scan_shuffled(&cube, &random), "different cubes fit");
+    cube = cube_of("FRFURDLFBUDBLBDFURLRLUBD"); // legal, in a rare scheme
+    assert_refused(scan_shuffled(&cube, &random), "unusual colour scheme");
 }
 
 TEST(mistakes_are_refused)
@@ -77,4 +111,6 @@ TEST(mistakes_are_refused)
 
 RUN_TESTS(CASE(every_size_is_read_in_any_order),
           CASE(a_solved_cube_is_read_but_one_turn_needs_names),
-          CASE(mirrored_photos_are_known_by_the_colour_scheme), CASE(mistakes_are_refused))
+          CASE(a_pattern_that_fits_together_in_several_ways_is_one_cube),
+          CASE(mirrored_photos_are_known_by_the_colour_scheme),
+          CASE(a_2x2x2_that_may_fit_by_chance_needs_names), CASE(mistakes_are_refused))

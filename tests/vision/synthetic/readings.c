@@ -96,3 +96,23 @@ void synthetic_readings(const SyntheticCube *synthetic, double difficulty, Rando
         }
     }
 }
+
+Cube synthetic_alike_readings(Random *random, Readings *readings)
+{
+    SyntheticCube synthetic =
+        synthetic_cube(SIZE_SMALLEST + random_below(random, 3), BODY_BLACK, random);
+    const double redness = random_between(random, 0.6, 1);
+    for (int channel = 0; channel < 3; channel++)
+        synthetic.rgb[FACE_L][channel] +=
+            redness * (synthetic.rgb[FACE_R][channel] - synthetic.rgb[FACE_L][channel]);
+    synthetic_readings(&synthetic, random_between(random, 0, 0.6), random, readings);
+    return synthetic.cube;
+}
+
+void synthetic_hide_stickers(int count, Random *random, Readings *readings)
+{
+    for (; count > 0; count--) {
+        Reading *hidden = &readings->items[random_below(random, readings->count)];
+        *hidden = readings->items[--readings->count];
+    }
+}

@@ -47,6 +47,10 @@ Grid synthetic_grid(const SyntheticCube *synthetic, Face face, const PhotoCondit
 // and worsens the light.
 void synthetic_readings(const SyntheticCube *synthetic, double difficulty, Random *random,
                         Readings *readings);
+// Fills `readings` from a cube of any size whose orange is nearly red, and returns that cube.
+Cube synthetic_alike_readings(Random *random, Readings *readings);
+// Takes away the readings of `count` stickers, chosen at random.
+void synthetic_hide_stickers(int count, Random *random, Readings *readings);
 
 // A person's mistake.
 typedef enum {

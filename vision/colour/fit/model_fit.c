@@ -34,6 +34,7 @@ typedef struct {
     const Cube *cube;
     const Cube *before; // stickers that differ from it count in full, however badly they fit
     double weights[READINGS_MAX]; // of the readings, by their glare
+    bool is_tied[COLOUR_COUNT]; // these colours share one shading
 } ModelFit;
 
 typedef struct {
@@ -123,6 +124,15 @@ static double fit_shade(ModelFit *fit)
     return cost / 2;
 }
 
+// Returns the first of the colours that share this one's shading.
+static int shading_owner(const ModelFit *fit, int colour)
+{
+    for (int owner = 0; fit->is_tied[colour] && owner < colour; owner++)
+        if (fit->is_tied[owner])
+            return owner;
+    return colour;
+}
+
 // Fits how each colour follows the light, beyond what is usual.
 static double fit_shadings(ModelFit *fit)
 {
@@ -135,14 +145,19 @@ static double fit_shadings(ModelFit *fit)
             triple_plus(model->gain[weighted.reading->frame], weighted.shade, (Triple){{1, 1, 1}});
         const Triple response = triple_times(weighted.residual.response, light);
         const Matrix3 hessian = matrix_scaled_by(&model->precision[weighted.colour], response);
-        matrix_add(&hessians[weighted.colour], weighted.weight, &hessian);
-        slope[weighted.colour] = triple_plus(slope[weighted.colour], weighted.weight,
-                                             triple_times(response, weighted.residual.gradient));
+        const int owner = shading_owner(fit, weighted.colour);
+        matrix_add(&hessians[owner], weighted.weight, &hessian);
+        slope[owner] = triple_plus(slope[owner], weighted.weight,
+                                   triple_times(response, weighted.residual.gradient));
     }
     const double prior_precision = 1 / (SHADING_SPREAD * SHADING_SPREAD);
     double cost = 0;
     for (int colour = 0; colour < COLOUR_COUNT; colour++) {
         Triple *shading = &model->shading[colour];
+        if (shading_owner(fit, colour) != colour) {
+            *shading = model->shading[shading_owner(fit, colour)];
+            continue;
+        }
         Matrix3 curvature = matrix_of_noise(1 / SHADING_SPREAD, 0);
         Matrix3 inverse;
         matrix_add(&curvature, 1, &hessians[colour]);
@@ -229,5 +244,25 @@ void model_fit(ColourModel *model, const PreparedReadings *prepared, const Cube 
         model->own_cost += fit_shade(&fit);
         model->own_cost += fit_shadings(&fit);
         model->own_cost += fit_noise(&fit);
+    }
+}
+
+void model_fit_neutral(ColourModel *model, const PreparedReadings *prepared, const Cube *cube,
+                       const Cube *other)
+{
+    ModelFit fit = {.model = model, .prepared = prepared, .cube = cube};
+    for (int i = 0; i < prepared->readings->count; i++) {
+        const int sticker = prepared->readings->items[i].sticker;
+        fit.weights[i] = cube->colour[sticker] == other->colour[sticker];
+        if (cube->colour[sticker] != other->colour[sticker])
+            fit.is_tied[cube->colour[sticker]] = fit.is_tied[other->colour[sticker]] = true;
+    }
+    for (int colour = 0; colour < COLOUR_COUNT; colour++)
+        model->shading[colour] = model->shading[shading_owner(&fit, colour)];
+    for (int round = 0; round < FIT_ROUNDS; round++) {
+        fit_shadings(&fit);
+        fit_gains(&fit);
+        fit_shade(&fit);
+        fit_noise(&fit);
     }
 }

@@ -137,6 +137,8 @@ static void try_faces(MistakeSearch *search, Mistake mistake, CaptureMethod capt
     if (costs_least(&corrected) + own_cost >= search->limit || !cancel_check(NULL))
         return;
     MappingQuery query = mappings_query(capture, MAPPINGS_TRIED, search->limit - own_cost);
+    if (mistake.kind == MISTAKE_MIRRORED_FACE)
+        query.most = mappings_worth_trying(capture, corrected.size, MAPPINGS_TRIED);
     if (mistake.kind == MISTAKE_REPEATED_FACE)
         query.quarters[mistake.other] = 1; // no picture shows that face
     MappingList mappings;

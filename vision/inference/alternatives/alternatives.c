@@ -1,7 +1,7 @@
 // Gathers alternatives from four places: the next best cube for each slot, other mappings,
 // mistakes, and the other starts of the search. All but the last use the best hypothesis's colour
 // model.
-#include "vision/inference/alternatives.h"
+#include "vision/inference/alternatives/alternatives.h"
 
 #include <math.h>
 #include <stdlib.h>

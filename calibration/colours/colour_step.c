@@ -55,8 +55,12 @@ static bool read_cube(CalibrationSequence *sequence)
     VisionCalibration *vision = &sequence->calibrator->calibrated->vision_calibration;
     LookResult result = sequence_look(sequence);
     if (result == LOOK_UNSURE && vision->has_colours) {
+        const Error refusal =
+            *sequence->error; // the views know best why, such as by hidden centres
         vision->has_colours = false;
         result = sequence_look(sequence);
+        if (result == LOOK_UNSURE)
+            *sequence->error = refusal;
     }
     if (result != LOOK_SURE)
         return FAIL_IN(sequence->error, "cannot read the cube to learn from");

@@ -5,19 +5,14 @@
 // paler ones, which may be glare.
 #include "vision/refusal/plain_face.h"
 
+#include "vision/grid/median.h"
+
 #include <math.h>
-#include <stdlib.h>
 
 enum { AREA_MAX = SIZE_LARGEST * SIZE_LARGEST };
 
 static const float LEAST_LEVEL = 100; // a darker channel varies too much with glare
 static const float OUTLIER_SHARE = 0.75F; // an outlier has less in one channel, against the others
-
-static int by_level(const void *one, const void *other)
-{
-    return (*(const float *)one > *(const float *)other) -
-           (*(const float *)one < *(const float *)other);
-}
 
 static bool is_deeper(const Reading *reading, const float median[3])
 {
@@ -45,11 +40,10 @@ static bool mark_frame(const Readings *readings, int frame, const Cube *seen, bo
     }
     float median[3] = {0};
     for (int channel = 0; channel < 3 && count; channel++) {
-        float levels[AREA_MAX];
+        int levels[AREA_MAX];
         for (int i = 0; i < count; i++)
-            levels[i] = own[i]->rgb[channel];
-        qsort(levels, (size_t)count, sizeof *levels, by_level);
-        median[channel] = levels[count / 2];
+            levels[i] = (int)own[i]->rgb[channel];
+        median[channel] = (float)median_of(levels, count);
     }
     int outliers = 0;
     for (int i = 0; i < count; i++)

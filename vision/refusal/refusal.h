@@ -9,8 +9,8 @@
 // 6. "the scan is too unsure": the confidence (inference/confidence.c) is under the threshold.
 //
 // advice.c adds the likely mistake. A scan can also fail earlier, if a picture shows no grid of
-// stickers (grid/grid.c, photos/photos.c). A calibrated robot refuses a misbuilt cube in
-// robot/calibrated_colours.c.
+// stickers (grid/grid.c, photos/photos.c). Learnt views have rules of their own, in
+// view/read.c.
 #pragma once
 
 #include "vision/inference/confidence.h"

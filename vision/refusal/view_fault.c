@@ -27,12 +27,19 @@ static double level_of(const float rgb[3])
     return fmaxf(rgb[0], fmaxf(rgb[1], rgb[2]));
 }
 
-static const char *fault_of_light(const View *view, const Picture *picture)
+static int count_seen(const View *view)
+{
+    int count = 0;
+    for (int place = 0; place < sticker_count(view->size); place++)
+        count += view_sees(view, place);
+    return count;
+}
+
+static const char *fault_of_light(const View *view, const ViewSample *sample)
 {
     if (!view_has_colours(view))
         return NULL;
-    const ViewSample sample = view_sample(view, picture);
-    int seen = 0;
+    const int seen = count_seen(view);
     int dark = 0;
     double clipped = 0;
     double usually_clipped = 0;
@@ -46,9 +53,8 @@ static const char *fault_of_light(const View *view, const Picture *picture)
             dimmest = fmin(dimmest, level_of(rgb));
             usually_clipped += (level_of(rgb) >= CLIPPED_LEVEL) / (double)COLOUR_COUNT;
         }
-        const uint8_t *rgb = sample.rgb[place];
+        const uint8_t *rgb = sample->rgb[place];
         const double level = level_of((float[3]){rgb[0], rgb[1], rgb[2]});
-        seen++;
         dark += level < DARK_SHARE * dimmest;
         clipped += level >= CLIPPED_LEVEL;
     }
@@ -60,41 +66,34 @@ static const char *fault_of_light(const View *view, const Picture *picture)
                : NULL;
 }
 
-// Gives the shares of the seen places that lie in a blank area.
-static void find_blanks(const View *view, const Picture *picture, double *covered,
-                        double *background)
+static BlankCounts blank_places(const View *view, const Picture *picture)
 {
     Point2 middles[STICKERS_MAX];
     int count = 0;
     for (int place = 0; place < sticker_count(view->size); place++)
         if (view_sees(view, place))
             middles[count++] = patch_middle(&view->patches[place]);
-    const BlankCounts blanks = framing_count_blank(picture, UINT8_MAX, middles, count);
-    *covered = blanks.covered / fmax(1, count);
-    *background = blanks.background / fmax(1, count);
+    return framing_count_blank(picture, UINT8_MAX, middles, count);
 }
 
-// Returns whether most patches lie on edges, or on something too dark to be a sticker. Another cube
+// Counts the patches that lie on edges, or on something too dark to be a sticker. Another cube
 // or another light leaves each patch of one colour.
-static bool are_stickers_lost(const View *view, const Picture *picture)
+static int count_lost(const View *view, const ViewSample *sample, const Picture *picture)
 {
-    const ViewSample sample = view_sample(view, picture);
-    int seen = 0;
     int lost = 0;
     for (int place = 0; place < sticker_count(view->size); place++) {
         const Patch *patch = &view->patches[place];
-        const uint8_t *rgb = sample.rgb[place];
+        const uint8_t *rgb = sample->rgb[place];
         int unlike = 0;
         for (int i = 0; i < patch->count; i++) {
             const uint8_t *pixel = patch_pixel(patch->points[i], picture);
             unlike += abs(pixel[0] - rgb[0]) + abs(pixel[1] - rgb[1]) + abs(pixel[2] - rgb[2]) >
                       UNLIKE_LEVELS;
         }
-        seen += patch->count > 0;
         lost += patch->count &&
                 (4 * unlike > patch->count || rgb[0] + rgb[1] + rgb[2] < 4 * COVER_LEVEL);
     }
-    return lost > LOST_SHARE * seen;
+    return lost;
 }
 
 ViewFault view_fault(const View *view, const Landmarks *landmarks, const Picture *picture)
@@ -102,13 +101,13 @@ ViewFault view_fault(const View *view, const Landmarks *landmarks, const Picture
     const char *fault = picture_fault(picture);
     if (fault)
         return (ViewFault){.text = fault};
-    const char *light = fault_of_light(view, picture);
+    const ViewSample sample = view_sample(view, picture);
+    const char *light = fault_of_light(view, &sample);
     if (light && light == picture_fault_of_cube(picture)) // so it is not only under the patches
         return (ViewFault){.text = light};
-    double covered = 0;
-    double background = 0;
-    find_blanks(view, picture, &covered, &background);
-    if (!light && covered > BLANK_SHARE)
+    const int seen = count_seen(view);
+    const BlankCounts blanks = blank_places(view, picture);
+    if (!light && blanks.covered > BLANK_SHARE * seen)
         return (ViewFault){.text = FAULT_COVERED};
     if (shift_is_mirrored(landmarks, picture))
         return (ViewFault){.text = FAULT_MIRRORED};
@@ -117,7 +116,9 @@ ViewFault view_fault(const View *view, const Landmarks *landmarks, const Picture
         return (ViewFault){.moved_stickers = moved};
     if (light)
         return (ViewFault){.text = light};
-    if (background > LOST_SHARE || are_stickers_lost(view, picture))
+    if (blanks.background > LOST_SHARE * seen ||
+        count_lost(view, &sample, picture) > LOST_SHARE * seen)
         return (ViewFault){.text = FAULT_LOST};
-    return (ViewFault){.text = background > BLANK_SHARE ? FAULT_COVERED : NULL};
+    // The rest of the cube is in its place, so this is a cover of the background's colour.
+    return (ViewFault){.text = blanks.background > BLANK_SHARE * seen ? FAULT_COVERED : NULL};
 }

@@ -50,27 +50,37 @@ static bool is_much_hidden(const Kinematics *kinematics, const RigCamera *camera
     return is_hidden;
 }
 
-static bool find_and_read(Observations *observations, const RigCamera *camera,
-                          const Picture *picture, const int *stickers, Error *error)
+static bool shows_face(Face face, int size, const int *stickers)
 {
+    return face_hidden(&stickers[(int)face * size * size], size) != (1U << size * size) - 1;
+}
+
+static bool read_face_on(Observations *observations, int camera, const Picture *picture,
+                         const int *stickers, Error *error)
+{
+    const Rig *rig = observations->rig;
+    const RigCamera *settings = &rig->cameras.at[camera];
+    const int size = rig->kinematics.size;
+    if (!shows_face(settings->face, size, stickers))
+        return true;
     // Turning the grid instead of the picture gives the same.
-    const int size = observations->rig->kinematics.size;
     int as_pictured[SIZE_LARGEST * SIZE_LARGEST] = {0};
-    for (int cell = 0; cell < size * size; cell++)
-        as_pictured[cell] = stickers[camera_place_pictured(camera, size, cell)];
-    if (is_much_hidden(&observations->rig->kinematics, camera))
-        return picture_stack_add(&observations->stacks[camera - observations->rig->cameras.at],
-                                 picture, as_pictured, size, error);
+    camera_order_as_pictured(settings, size, stickers, as_pictured);
+    if (is_much_hidden(&rig->kinematics, settings))
+        return picture_stack_add(&observations->stacks[camera], picture, as_pictured, size, error);
     return face_read(picture, as_pictured, &observations->readings, error);
 }
 
-// Whether the camera sees some sticker of this face of the rig's frame.
-static bool shows_face(const RigCamera *camera, Face face, size_t area, const int *stickers)
+static bool read_oblique(const RigCamera *camera, const Picture *picture, const int *stickers,
+                         Readings *readings, Error *error)
 {
-    for (size_t place = face * area; place < (face + 1) * area; place++)
-        if (stickers[place] >= 0 && camera_sees_face(camera, face))
-            return true;
-    return false;
+    const int size = readings->size;
+    for (Face face = FACE_U; face < FACE_COUNT; face++)
+        if (camera_sees_face(camera, face) && shows_face(face, size, stickers) &&
+            !oblique_face_read(camera, face, picture, &stickers[(int)face * size * size], readings,
+                               error))
+            return false;
+    return true;
 }
 
 // Adds each face of a view's frame to the readings, as a frame of its own.
@@ -120,19 +130,9 @@ bool observations_add(Observations *observations, int camera, const Picture *pic
     const RigCamera *settings = &observations->rig->cameras.at[camera];
     if (settings->is_located)
         return read_calibrated(observations, camera, picture, stickers, error);
-    Readings *readings = &observations->readings;
-    const size_t area = (size_t)readings->size * (size_t)readings->size;
-    bool ok = true;
-    for (Face face = FACE_U; ok && face < FACE_COUNT; face++) {
-        if (!shows_face(settings, face, area, stickers))
-            continue;
-        if (settings->other_faces)
-            ok =
-                oblique_face_read(settings, face, picture, stickers + face * area, readings, error);
-        else
-            ok = find_and_read(observations, settings, picture, stickers, error);
-    }
-    return ok;
+    if (settings->other_faces)
+        return read_oblique(settings, picture, stickers, &observations->readings, error);
+    return read_face_on(observations, camera, picture, stickers, error);
 }
 
 void observations_forget(Observations *observations, const bool *stickers)
@@ -163,12 +163,13 @@ typedef struct {
     ViewFault fault;
 } CameraFinding;
 
-static bool has_moved(ViewFault fault)
+// Returns whether the view's patches no longer lie on their stickers.
+static bool is_misplaced(ViewFault fault)
 {
-    return fault.moved_stickers > 0 || fault.text == FAULT_LOST;
+    return fault.moved_stickers > 0 || fault.text == FAULT_LOST || fault.text == FAULT_MIRRORED;
 }
 
-// A camera that has moved comes before any other fault.
+// Misplaced patches come before any other fault.
 static CameraFinding find_fault(const Observations *observations)
 {
     CameraFinding finding = {0};
@@ -178,14 +179,16 @@ static CameraFinding find_fault(const Observations *observations)
             continue;
         const CalibratedCamera *camera = &observations->calibration->cameras[i];
         const ViewFault fault = view_fault(&camera->view, &camera->landmarks, picture);
-        if (has_moved(fault) ? !has_moved(finding.fault) : fault.text && !finding.name)
+        if (is_misplaced(fault) ? !is_misplaced(finding.fault) : fault.text && !finding.name)
             finding = (CameraFinding){observations->rig->cameras.at[i].name, fault};
     }
     return finding;
 }
 
-static bool fail_moved(CameraFinding finding, Error *error)
+static bool fail_misplaced(CameraFinding finding, Error *error)
 {
+    if (finding.fault.text == FAULT_MIRRORED)
+        return FAIL(error, ERROR_FAILED, "[%s]: %s", finding.name, FAULT_MIRRORED);
     error_record(error, ERROR_FAILED, "[%s] has moved since it was calibrated", finding.name);
     if (finding.fault.moved_stickers > 0)
         error_append(error, ": the cube is about %.1f stickers from its place in the picture",
@@ -198,7 +201,7 @@ static bool fail_moved(CameraFinding finding, Error *error)
 bool observations_check_cameras(const Observations *observations, Error *error)
 {
     const CameraFinding finding = find_fault(observations);
-    return !has_moved(finding.fault) || fail_moved(finding, error);
+    return !is_misplaced(finding.fault) || fail_misplaced(finding, error);
 }
 
 // Corner cameras that are all mirrored show a legal cube, with its colours in mirror image. The
@@ -244,17 +247,15 @@ bool observations_resolve(Observations *observations, const VisionTuning *tuning
     ViewOutcome outcome = {.verdict = VIEW_UNFAMILIAR};
     if (observations->frame_count && observations->calibration->has_colours)
         outcome = view_read(observations->frames, observations->frame_count, scan, error);
-    const CameraFinding finding =
-        outcome.verdict == VIEW_SURE ? (CameraFinding){0} : find_fault(observations);
-    if (has_moved(finding.fault) || finding.fault.text == FAULT_MIRRORED) {
-        *scan = (Scan){.cube = scan->cube}; // no second look would help
-        if (has_moved(finding.fault))
-            return fail_moved(finding, error);
-        return FAIL(error, ERROR_FAILED, "[%s]: %s", finding.name, FAULT_MIRRORED);
-    }
     *drift = outcome.drift;
     if (outcome.verdict == VIEW_SURE)
         return true;
+    const CameraFinding finding = find_fault(observations);
+    if (is_misplaced(finding.fault)) { // neither the readings nor a second look are of use
+        *drift = 0;
+        *scan = (Scan){.cube = scan->cube};
+        return fail_misplaced(finding, error);
+    }
     if (outcome.verdict == VIEW_UNSURE && settle_doubt(observations, tuning, scan))
         return true;
     if (outcome.verdict == VIEW_UNFAMILIAR && resolve_unaided(observations, tuning, scan, error))

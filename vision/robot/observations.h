@@ -35,8 +35,8 @@ bool observations_add(Observations *observations, int camera, const Picture *pic
 void observations_forget(Observations *observations, const bool *stickers);
 // Returns whether there is room for every camera's pictures at this many more stops.
 bool observations_have_room(const Observations *observations, int stops);
-// Fails, and names the camera, if one has moved since it was calibrated. It takes some
-// milliseconds.
+// Fails, and names the camera, if one has moved or become mirrored since it was calibrated. It
+// takes some milliseconds.
 bool observations_check_cameras(const Observations *observations, Error *error);
 // Fills the scan by the calibrated colours while they fit, and otherwise as resolve_cube does.
 // Returns false if it is refused. `drift` is how far the readings are from those colours, as a

@@ -14,8 +14,7 @@ static void find_face_on(const Observations *observations, int camera, const Pic
     const RigCamera *settings = &observations->rig->cameras.at[camera];
     const int size = observations->rig->kinematics.size;
     int as_pictured[SIZE_LARGEST * SIZE_LARGEST] = {0};
-    for (int cell = 0; cell < size * size; cell++)
-        as_pictured[cell] = stickers[camera_place_pictured(settings, size, cell)];
+    camera_order_as_pictured(settings, size, stickers, as_pictured);
     Grid grid = observations->stacks[camera].grid;
     if (!observations->stacks[camera].has_grid &&
         !grid_find(picture, size, face_hidden(as_pictured, size), &grid, &(Error){0}))

@@ -19,6 +19,12 @@ int camera_place_pictured(const RigCamera *camera, int size, int cell)
                                  (int)camera->face * size * size + cell);
 }
 
+void camera_order_as_pictured(const RigCamera *camera, int size, const int *by_place, int *pictured)
+{
+    for (int cell = 0; cell < size * size; cell++)
+        pictured[cell] = by_place[camera_place_pictured(camera, size, cell)];
+}
+
 Point camera_direction(const RigCamera *camera)
 {
     Point direction = {0};

@@ -15,5 +15,8 @@ bool camera_cannot_see(const Kinematics *kinematics, const RigCamera *camera,
 // Returns the place in the rig's frame that a camera with one face shows at a cell of its grid.
 // Cells are numbered row by row, as they lie in the picture.
 int camera_place_pictured(const RigCamera *camera, int size, int cell);
+// Fills `pictured` with what `by_place` has for the place at each such cell.
+void camera_order_as_pictured(const RigCamera *camera, int size, const int *by_place,
+                              int *pictured);
 // Returns the direction from the cube to the camera. Each coordinate is -1, 0 or 1.
 Point camera_direction(const RigCamera *camera);

@@ -109,15 +109,15 @@ ViewFault view_fault(const View *view, const Landmarks *landmarks, const Picture
     const BlankCounts blanks = blank_places(view, picture);
     if (!light && blanks.covered > BLANK_SHARE * seen)
         return (ViewFault){.text = FAULT_COVERED};
-    if (shift_is_mirrored(landmarks, picture))
+    const Shift shift = shift_measure(view, landmarks, picture);
+    if (shift.is_mirrored)
         return (ViewFault){.text = FAULT_MIRRORED};
-    const double moved = shift_measure(view, landmarks, picture);
-    if (moved > 0)
-        return (ViewFault){.moved_stickers = moved};
+    if (shift.stickers > 0)
+        return (ViewFault){.moved_stickers = shift.stickers};
     if (light)
         return (ViewFault){.text = light};
-    if (blanks.background > LOST_SHARE * seen ||
-        count_lost(view, &sample, picture) > LOST_SHARE * seen)
+    const int lost = (int)fmax(blanks.background, count_lost(view, &sample, picture));
+    if (!shift.is_in_place && lost > LOST_SHARE * seen)
         return (ViewFault){.text = FAULT_LOST};
     // The rest of the cube is in its place, so this is a cover of the background's colour.
     return (ViewFault){.text = blanks.background > BLANK_SHARE * seen ? FAULT_COVERED : NULL};

@@ -16,6 +16,7 @@ static const double ROLL_STEP = 0.08; // radians
 static const double STRONG_CONTRAST = 0.25; // no edge counts for more
 static const double DARK_LEVEL = 90; // of six channels together; below it, contrast is noise
 static const double LEAST_SHIFT = 0.2; // stickers
+static const double LEAST_CELLS = 2; // the play of a cube's layers moves its edges by less
 static const double LEAST_GAIN = 1.15; // of the best placing's score, over that of no shift
 static const double LEAST_MIRROR_GAIN =
     1.05; // of the mirror image's score, over the best placing's
@@ -243,18 +244,12 @@ static Placing best_placing(const ShiftSearch *search, double *mean)
     return best;
 }
 
-// Returns the root mean square of how far the landmarks have moved, in cells, or 0 if no placing is
-// clearly better than their own.
-static double cells_moved(const ShiftSearch *search)
+// Returns the root mean square of how far a placing moves the landmarks, in cells.
+static double cells_moved(const ShiftSearch *search, const Placing *placing)
 {
-    double mean = 0;
-    const Placing best = best_placing(search, &mean);
-    if (best.score <= LEAST_GAIN * scored(search, (Placing){0}).score ||
-        best.score <= LEAST_PROMINENCE * mean)
-        return 0;
     double squares = 0;
     for (int i = 0; i < search->landmarks->count; i++)
-        squares += pow(point2_distance(placed(search, &best, i), search->cells[i]), 2);
+        squares += pow(point2_distance(placed(search, placing, i), search->cells[i]), 2);
     return sqrt(squares / search->landmarks->count);
 }
 
@@ -278,15 +273,6 @@ static ShiftSearch *search_new(const Landmarks *landmarks, const Picture *pictur
     return search;
 }
 
-double shift_measure(const View *view, const Landmarks *landmarks, const Picture *picture)
-{
-    ShiftSearch *search = search_new(landmarks, picture);
-    const double stickers =
-        search ? cells_moved(search) / fmax(1, middles_of(view, &search->map).pitch) : 0;
-    free(search);
-    return stickers >= LEAST_SHIFT ? stickers : 0;
-}
-
 // Returns the score of the landmarks at their own places in the picture, once it is mirrored left
 // to right, or top to bottom.
 static double mirrored_score(const ShiftSearch *search, bool is_top_to_bottom)
@@ -303,16 +289,29 @@ static double mirrored_score(const ShiftSearch *search, bool is_top_to_bottom)
     return sum / search->landmarks->count;
 }
 
-bool shift_is_mirrored(const Landmarks *landmarks, const Picture *picture)
+static Shift judge(const ShiftSearch *search, const View *view)
+{
+    double mean = 0;
+    const Placing best = best_placing(search, &mean);
+    const double mirrored = fmax(mirrored_score(search, false), mirrored_score(search, true));
+    if (fmax(best.score, mirrored) <= LEAST_PROMINENCE * mean)
+        return (Shift){0};
+    if (mirrored > LEAST_MIRROR_GAIN * best.score)
+        return (Shift){.is_mirrored = true};
+    const double cells = cells_moved(search, &best);
+    const double stickers = cells / fmax(1, middles_of(view, &search->map).pitch);
+    if (best.score <= LEAST_GAIN * scored(search, (Placing){0}).score || cells < LEAST_CELLS ||
+        stickers < LEAST_SHIFT)
+        return (Shift){.is_in_place = true};
+    return (Shift){.stickers = stickers};
+}
+
+Shift shift_measure(const View *view, const Landmarks *landmarks, const Picture *picture)
 {
     ShiftSearch *search = search_new(landmarks, picture);
-    if (!search)
-        return false;
-    double mean = 0;
-    const double unmirrored = best_placing(search, &mean).score;
-    const double mirrored = fmax(mirrored_score(search, false), mirrored_score(search, true));
+    const Shift shift = search ? judge(search, view) : (Shift){0};
     free(search);
-    return mirrored > LEAST_MIRROR_GAIN * unmirrored && mirrored > LEAST_PROMINENCE * mean;
+    return shift;
 }
 
 json_t *shift_landmarks_to_json(const Landmarks *landmarks)

@@ -23,13 +23,17 @@ typedef struct {
 // must have one size. Returns false if there is no memory.
 bool shift_find_landmarks(const View *view, const Picture *pictures, int count,
                           Landmarks *landmarks, Error *error);
-// Returns how far the cube has moved in the picture since the landmarks were found, in widths of a
-// sticker. Returns 0 if it has hardly moved, or if the picture shows no such edges anywhere. It
-// takes a few milliseconds.
-double shift_measure(const View *view, const Landmarks *landmarks, const Picture *picture);
-// Returns whether the landmarks fit the picture's mirror image where they are, and clearly better
-// than they fit the picture anywhere. It takes a few milliseconds.
-bool shift_is_mirrored(const Landmarks *landmarks, const Picture *picture);
+// Where a picture has the landmarks. At most one member is set. None is if the picture shows no
+// such edges anywhere.
+typedef struct {
+    bool is_in_place; // they have hardly moved
+    bool is_mirrored; // they are in place in the picture's mirror image
+    double stickers; // how far they have moved, in widths of a sticker
+} Shift;
+
+// Returns how the cube has moved in the picture since the landmarks were found. It takes a few
+// milliseconds.
+Shift shift_measure(const View *view, const Landmarks *landmarks, const Picture *picture);
 
 // Returns a new string with the landmarks, or NULL if there is no memory.
 json_t *shift_landmarks_to_json(const Landmarks *landmarks);

@@ -229,6 +229,8 @@ TEST(other_light_and_a_solved_cube_are_no_knock)
     calibrate(4);
     look_at_new_cube((Conditions){.gains = {0.5, 0.4, 0.25}});
     assert_ok(observations_check_cameras(observations, &error));
+    look_at_new_cube((Conditions){.gains = {0.7, 0.1, 0.1}}); // most stickers are nearly black
+    assert_ok(observations_check_cameras(observations, &error));
     look_at_new_cube((Conditions){.right = 1, .down = -1});
     assert_ok(observations_check_cameras(observations, &error));
     const Cube solved = cube_solved(4);

@@ -17,16 +17,18 @@ enum { STICKER_CHROMA = 50, WHITE_LEVEL = 130, LEAST_STICKERS = 2 };
 // Stickers are crowded against an edge if they leave this share of the picture free opposite it.
 static const double FREE_SHARE = 0.35;
 
+static bool has_step(const uint8_t *one, const uint8_t *other)
+{
+    return abs(one[0] - other[0]) > BLANK_STEP || abs(one[1] - other[1]) > BLANK_STEP ||
+           abs(one[2] - other[2]) > BLANK_STEP;
+}
+
 static bool is_blank_cell(const Picture *cells, int x, int y, int most_level)
 {
     const uint8_t *cell = picture_at(cells, x, y);
-    const uint8_t *left = picture_at(cells, x ? x - 1 : x, y);
-    const uint8_t *above = picture_at(cells, x, y ? y - 1 : y);
-    for (int i = 0; i < 3; i++)
-        if (cell[i] > most_level || abs(cell[i] - left[i]) > BLANK_STEP ||
-            abs(cell[i] - above[i]) > BLANK_STEP)
-            return false;
-    return true;
+    return cell[0] <= most_level && cell[1] <= most_level && cell[2] <= most_level &&
+           !has_step(cell, picture_at(cells, x ? x - 1 : x, y)) &&
+           !has_step(cell, picture_at(cells, x, y ? y - 1 : y));
 }
 
 // Marks each cell that is the bottom right one of a blank square.
@@ -41,6 +43,27 @@ static void find_blank_squares(const Picture *cells, int most_level, bool ends[]
         }
 }
 
+// Marks the cells that can be reached from this one without crossing an edge.
+static void fill_area(const Picture *cells, int x, int y, bool area[][CELLS_MAX])
+{
+    int queue[CELLS_MAX * CELLS_MAX];
+    int count = 0;
+    queue[count++] = y * CELLS_MAX + x;
+    area[y][x] = true;
+    for (int next = 0; next < count; next++)
+        for (int way = 0; way < 4; way++) {
+            const int from_x = queue[next] % CELLS_MAX;
+            const int from_y = queue[next] / CELLS_MAX;
+            x = from_x + (way == 0) - (way == 1);
+            y = from_y + (way == 2) - (way == 3);
+            if (x < 0 || x == cells->width || y < 0 || y == cells->height || area[y][x] ||
+                has_step(picture_at(cells, from_x, from_y), picture_at(cells, x, y)))
+                continue;
+            area[y][x] = true;
+            queue[count++] = y * CELLS_MAX + x;
+        }
+}
+
 // A lens darkens the corners, so their level may be as low as half.
 static bool is_like(const uint8_t *point, const uint8_t *corner)
 {
@@ -50,20 +73,30 @@ static bool is_like(const uint8_t *point, const uint8_t *corner)
     return true;
 }
 
-// The cube may be in one corner of the picture, and a cover over two.
+// The background reaches three corners, since the cube may be in the fourth. If a robot's shafts
+// cut it apart, it still has the colour of all four. A cover reaches two at most, but a dark one is
+// like any dim corner.
 static bool is_background(const Picture *cells, int x, int y)
 {
+    bool area[CELLS_MAX][CELLS_MAX] = {{false}};
+    fill_area(cells, x, y, area);
+    int reached = 0;
     int alike = 0;
     for (int corner = 0; corner < 4; corner++) {
-        const int left = corner % 2 * (cells->width - CORNER_CELLS);
-        const int top = corner / 2 * (cells->height - CORNER_CELLS);
-        bool is_alike = true;
-        for (int i = 0; i < CORNER_CELLS * CORNER_CELLS; i++)
-            is_alike &= is_like(picture_at(cells, x, y),
-                                picture_at(cells, left + i % CORNER_CELLS, top + i / CORNER_CELLS));
-        alike += is_alike;
+        bool is_reached = false;
+        int cells_alike = 0;
+        for (int i = 0; i < CORNER_CELLS * CORNER_CELLS; i++) {
+            const int at_x = corner % 2 * (cells->width - CORNER_CELLS) + i % CORNER_CELLS;
+            const int at_y = corner / 2 * (cells->height - CORNER_CELLS) + i / CORNER_CELLS;
+            is_reached |= area[at_y][at_x];
+            cells_alike += is_like(picture_at(cells, x, y), picture_at(cells, at_x, at_y));
+        }
+        reached += is_reached;
+        alike += is_reached || cells_alike > CORNER_CELLS * CORNER_CELLS * 3 / 4;
     }
-    return alike >= 3;
+    const uint8_t *own = picture_at(cells, x, y);
+    const bool is_dark = own[0] <= COVER_LEVEL && own[1] <= COVER_LEVEL && own[2] <= COVER_LEVEL;
+    return reached >= 3 || (alike == 4 && !is_dark);
 }
 
 BlankCounts framing_count_blank(const Picture *picture, int most_level, const Point2 *points,

@@ -4,8 +4,11 @@
 #include "common/picture/picture.h"
 #include "vision/grid/homography.h"
 
+// Something that covers the lens gets little light. No channel of it is above this level.
+enum { COVER_LEVEL = 32 };
+
 typedef struct {
-    int background; // points whose area has the colour of the picture's corners
+    int background; // points whose area belongs with the picture's corners
     int covered; // the others
 } BlankCounts;
 

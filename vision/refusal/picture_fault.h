@@ -5,8 +5,6 @@
 
 #include "common/picture/picture.h"
 
-// Something that covers the lens gets little light. No channel of it is above this level.
-enum { COVER_LEVEL = 32 };
 enum { CLIPPED_LEVEL = 250 }; // a channel at this level or above has lost its detail
 
 // The words that lead from a fault to the reason for the refusal that it explains.

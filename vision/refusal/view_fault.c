@@ -110,7 +110,7 @@ ViewFault view_fault(const View *view, const Landmarks *landmarks, const Picture
     if (!light && blanks.covered > BLANK_SHARE * seen)
         return (ViewFault){.text = FAULT_COVERED};
     const Shift shift = shift_measure(view, landmarks, picture);
-    if (shift.is_mirrored)
+    if (shift.is_mirrored && !light)
         return (ViewFault){.text = FAULT_MIRRORED};
     if (shift.stickers > 0)
         return (ViewFault){.moved_stickers = shift.stickers};

@@ -142,7 +142,7 @@ static bool explain_missing_face(const FaceSearch *search, Error *error)
         error_append(error, ": it is not where span_percent puts it, as if the camera had moved");
     else
         error_append(error, " where span_percent puts it; hubs or reflections may hide it");
-    return FAIL_SUGGESTING(error, "aim the camera at the cube's middle, or", "calibrate camera");
+    return FAIL_SUGGESTING(error, "aim the camera at the cube's middle", "calibrate camera");
 }
 
 // The caller releases the rectified picture, also after a failure.

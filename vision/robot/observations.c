@@ -220,7 +220,7 @@ static bool resolve_unaided(const Observations *observations, const VisionTuning
         return true;
     error_record(error, ERROR_FAILED,
                  "the cube's colours come out in mirror image, as if every picture were mirrored");
-    return FAIL_SUGGESTING(error, "turn the cameras' mirroring off, or", "calibrate camera");
+    return FAIL_SUGGESTING(error, "check the cameras' mirroring", "calibrate camera");
 }
 
 // Where the learnt colours leave a doubt, the full colour model may settle it, but not overrule

@@ -15,11 +15,11 @@ enum { LANDMARK_DIGITS = 7 };
 static const double ROLL_STEP = 0.08; // radians
 static const double STRONG_CONTRAST = 0.25; // no edge counts for more
 static const double DARK_LEVEL = 90; // of six channels together; below it, contrast is noise
-static const double LEAST_SHIFT = 0.2; // stickers
-static const double LEAST_CELLS = 2; // the play of a cube's layers moves its edges by less
+// In stickers. A cube sits a little differently each time that it is loaded, as it did in
+// calibration.
+static const double LEAST_SHIFT = 1.0 / 3;
 static const double LEAST_GAIN = 1.15; // of the best placing's score, over that of no shift
-static const double LEAST_MIRROR_GAIN =
-    1.05; // of the mirror image's score, over the best placing's
+static const double LEAST_MIRROR_GAIN = 1.05; // of a mirror image's score, over the best placing's
 static const double LEAST_PROMINENCE = 1.8; // of either, over that of an average placing
 
 // The contrast at each cell: across upright edges, and across level ones.
@@ -298,10 +298,9 @@ static Shift judge(const ShiftSearch *search, const View *view)
         return (Shift){0};
     if (mirrored > LEAST_MIRROR_GAIN * best.score)
         return (Shift){.is_mirrored = true};
-    const double cells = cells_moved(search, &best);
-    const double stickers = cells / fmax(1, middles_of(view, &search->map).pitch);
-    if (best.score <= LEAST_GAIN * scored(search, (Placing){0}).score || cells < LEAST_CELLS ||
-        stickers < LEAST_SHIFT)
+    const double stickers =
+        cells_moved(search, &best) / fmax(1, middles_of(view, &search->map).pitch);
+    if (best.score <= LEAST_GAIN * scored(search, (Placing){0}).score || stickers < LEAST_SHIFT)
         return (Shift){.is_in_place = true};
     return (Shift){.stickers = stickers};
 }

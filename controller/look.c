@@ -75,9 +75,7 @@ static LookResult follow_scan_plan(Controller *controller, const ScanPlan *scan_
 // With many doubts, it is not a sticker or two that was seen badly.
 static bool is_worth_a_second_look(const Scan *scan)
 {
-    int doubts = 0;
-    for (int sticker = 0; sticker < sticker_count(scan->cube.size); sticker++)
-        doubts += scan->doubtful[sticker];
+    const int doubts = scan_count_doubts(scan);
     return doubts > 0 && doubts <= DOUBTS_MAX;
 }
 

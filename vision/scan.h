@@ -21,3 +21,12 @@ typedef struct {
     bool rests_on_assembly; // were a piece twisted, flipped or swapped, no sticker would show it
     bool doubtful[STICKERS_MAX]; // numbered as in the readings
 } Scan;
+
+// Returns how many stickers the scan has in doubt.
+static inline int scan_count_doubts(const Scan *scan)
+{
+    int doubts = 0;
+    for (int sticker = 0; sticker < sticker_count(scan->cube.size); sticker++)
+        doubts += scan->doubtful[sticker];
+    return doubts;
+}

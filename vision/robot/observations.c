@@ -258,8 +258,12 @@ bool observations_resolve(Observations *observations, const VisionTuning *tuning
     }
     if (outcome.verdict == VIEW_UNSURE && settle_doubt(observations, tuning, scan))
         return true;
+    const Scan by_view = *scan;
     if (outcome.verdict == VIEW_UNFAMILIAR && resolve_unaided(observations, tuning, scan, error))
         return true;
+    // The full colour model knows no reflections, and may doubt too much for a second look.
+    if (scan_count_doubts(&by_view) > 0 && scan_count_doubts(&by_view) < scan_count_doubts(scan))
+        *scan = by_view;
     if (finding.name)
         error_add_context(error, "[%s]: %s. " SCAN_WAS_REFUSED, finding.name, finding.fault.text);
     return false;

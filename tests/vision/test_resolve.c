@@ -124,7 +124,7 @@ TEST(colours_that_cannot_be_told_apart_are_never_guessed)
 // At these seeds, a model that is fitted to a wrong cube finds that its orange and red differ.
 TEST(chance_differences_between_alike_colours_decide_nothing)
 {
-    static const uint64_t seeds[] = {1242, 1405, 1594, 1635};
+    static const uint64_t seeds[] = {559, 1242, 1405, 1635, 2318};
     for (size_t i = 0; i < COUNT_OF(seeds); i++) {
         synthetic_alike_readings(&(Random){.state = seeds[i]}, &readings);
         assert_refused(resolve(), "too unsure");

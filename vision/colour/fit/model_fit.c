@@ -34,7 +34,7 @@ typedef struct {
     const Cube *cube;
     const Cube *before; // stickers that differ from it count in full, however badly they fit
     double weights[READINGS_MAX]; // of the readings, by their glare
-    bool is_tied[COLOUR_COUNT]; // these colours share one shading
+    bool is_tied[COLOUR_COUNT]; // these colours share one shading and one noise
 } ModelFit;
 
 typedef struct {
@@ -124,8 +124,8 @@ static double fit_shade(ModelFit *fit)
     return cost / 2;
 }
 
-// Returns the first of the colours that share this one's shading.
-static int shading_owner(const ModelFit *fit, int colour)
+// Returns the first of the colours that share this one's shading and noise.
+static int owner_of(const ModelFit *fit, int colour)
 {
     for (int owner = 0; fit->is_tied[colour] && owner < colour; owner++)
         if (fit->is_tied[owner])
@@ -145,7 +145,7 @@ static double fit_shadings(ModelFit *fit)
             triple_plus(model->gain[weighted.reading->frame], weighted.shade, (Triple){{1, 1, 1}});
         const Triple response = triple_times(weighted.residual.response, light);
         const Matrix3 hessian = matrix_scaled_by(&model->precision[weighted.colour], response);
-        const int owner = shading_owner(fit, weighted.colour);
+        const int owner = owner_of(fit, weighted.colour);
         matrix_add(&hessians[owner], weighted.weight, &hessian);
         slope[owner] = triple_plus(slope[owner], weighted.weight,
                                    triple_times(response, weighted.residual.gradient));
@@ -154,8 +154,8 @@ static double fit_shadings(ModelFit *fit)
     double cost = 0;
     for (int colour = 0; colour < COLOUR_COUNT; colour++) {
         Triple *shading = &model->shading[colour];
-        if (shading_owner(fit, colour) != colour) {
-            *shading = model->shading[shading_owner(fit, colour)];
+        if (owner_of(fit, colour) != colour) {
+            *shading = model->shading[owner_of(fit, colour)];
             continue;
         }
         Matrix3 curvature = matrix_of_noise(1 / SHADING_SPREAD, 0);
@@ -192,13 +192,14 @@ static double fit_noise(ModelFit *fit)
     double total = 0;
     for (int i = 0; i < count; i++) {
         const WeightedResidual weighted = weighted_residual_of(fit, i);
+        const int owner = owner_of(fit, weighted.colour);
         const Matrix3 outer = matrix_outer(weighted.residual.difference);
-        matrix_add(&scatter[weighted.colour], weighted.weight * unfitted, &outer);
-        headroom[weighted.colour] = triple_plus(
-            headroom[weighted.colour], fit->weights[i],
+        matrix_add(&scatter[owner], weighted.weight * unfitted, &outer);
+        headroom[owner] = triple_plus(
+            headroom[owner], fit->weights[i],
             (Triple){{headroom_of(weighted.residual, 0), headroom_of(weighted.residual, 1),
                       headroom_of(weighted.residual, 2)}});
-        counts[weighted.colour] += fit->weights[i];
+        counts[owner] += fit->weights[i];
         total += fit->weights[i];
     }
     Matrix3 pooled = {0};
@@ -206,8 +207,9 @@ static double fit_noise(ModelFit *fit)
         matrix_add(&pooled, 1 / fmax(1, total), &scatter[colour]);
     double cost = 0;
     for (int colour = 0; colour < COLOUR_COUNT; colour++) {
-        const double all = counts[colour] + BORROWED_READINGS;
-        const Triple room = triple_plus((Triple){0}, 1 / fmax(1, counts[colour]), headroom[colour]);
+        const int owner = owner_of(fit, colour);
+        const double all = counts[owner] + BORROWED_READINGS;
+        const Triple room = triple_plus((Triple){0}, 1 / fmax(1, counts[owner]), headroom[owner]);
         const Matrix3 least = matrix_of_noise(LEAST_OWN_NOISE, LEAST_SHARED_NOISE);
         const Matrix3 lent = matrix_scaled_by(&pooled, room);
         Matrix3 usual = matrix_scaled_by(&least, room);
@@ -216,7 +218,7 @@ static double fit_noise(ModelFit *fit)
         Matrix3 covariance = usual;
         matrix_add(&usual, 1, &lent);
         matrix_add(&covariance, BORROWED_READINGS / all, &lent);
-        matrix_add(&covariance, 1 / all, &scatter[colour]);
+        matrix_add(&covariance, 1 / all, &scatter[owner]);
         model_set_noise(fit->model, colour, &covariance);
         // The cost is the Kullback-Leibler divergence between the usual noise and this colour's.
         Matrix3 inverse;
@@ -258,7 +260,7 @@ void model_fit_neutral(ColourModel *model, const PreparedReadings *prepared, con
             fit.is_tied[cube->colour[sticker]] = fit.is_tied[other->colour[sticker]] = true;
     }
     for (int colour = 0; colour < COLOUR_COUNT; colour++)
-        model->shading[colour] = model->shading[shading_owner(&fit, colour)];
+        model->shading[colour] = model->shading[owner_of(&fit, colour)];
     for (int round = 0; round < FIT_ROUNDS; round++) {
         fit_shadings(&fit);
         fit_gains(&fit);

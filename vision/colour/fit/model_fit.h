@@ -8,6 +8,7 @@
 void model_fit(ColourModel *model, const PreparedReadings *prepared, const Cube *cube,
                const Cube *before);
 // Fits the model so that it favours neither of two cubes. It leaves out the stickers on which they
-// differ, and makes the colours of those stickers follow the light alike. own_cost is not updated.
+// differ, and gives the colours of those stickers one shading and one noise. own_cost is not
+// updated.
 void model_fit_neutral(ColourModel *model, const PreparedReadings *prepared, const Cube *cube,
                        const Cube *other);

@@ -37,10 +37,10 @@ static double separation_of(const Hypothesis *hypothesis, const PreparedReadings
     return sum / fmax(1, count);
 }
 
-// Returns whether an alternative differs from the best only in two colours that look alike. Nearly
-// white readings do not count: clipping leaves them less noise than the model allows, and so none
-// to overfit.
-static bool confuses_alike_colours(const Alternatives *alternatives, const Alternative *alternative)
+// Returns the separation of the two colours in which an alternative differs from the best, or
+// infinity if there are not just two. Nearly white readings do not count: clipping leaves them less
+// noise than the model allows, and so none to overfit.
+static double disputed_separation(const Alternatives *alternatives, const Alternative *alternative)
 {
     const Hypothesis *best = alternatives->best;
     const PreparedReadings *prepared = &alternatives->hypotheses->prepared;
@@ -52,23 +52,29 @@ static bool confuses_alike_colours(const Alternatives *alternatives, const Alter
         if (own != other && !likelihood_is_nearly_white(prepared, i))
             colours |= 1U << own | 1U << other;
     }
-    return __builtin_popcount(colours) == 2 &&
-           separation_of(best, prepared, __builtin_ctz(colours),
-                         __builtin_ctz(colours & (colours - 1))) < ALIKE_SEPARATION;
+    if (__builtin_popcount(colours) != 2)
+        return INFINITY;
+    return separation_of(best, prepared, __builtin_ctz(colours),
+                         __builtin_ctz(colours & (colours - 1)));
 }
 
 // If two colours look nearly the same, a model can learn chance differences between any two groups
-// of their stickers. Returns the margin under a model that was fitted to neither cube.
-static double cross_validated_margin(const Alternatives *alternatives,
-                                     const Alternative *alternative)
+// of their stickers. So the evidence must also hold under a model that was fitted to neither cube.
+// Even that model's difference is partly chance, the more so the less the colours are separated.
+static double allow_for_alike_colours(const Alternatives *alternatives,
+                                      const Alternative *alternative, double evidence)
 {
+    const double separation = disputed_separation(alternatives, alternative);
+    if (separation >= ALIKE_SEPARATION)
+        return evidence;
     const PreparedReadings *prepared = &alternatives->hypotheses->prepared;
     const Hypothesis *best = alternatives->best;
     Hypothesis neutral = {.model = best->model};
     model_fit_neutral(&neutral.model, prepared, &best->seen, &alternative->seen);
     likelihood_costs(&neutral.model, prepared, &neutral.costs);
-    return hypothesis_cost_of(&neutral, alternative->mapping, &alternative->seen) -
-           hypothesis_cost_of(&neutral, best->mapping, &best->seen);
+    const double held_out = hypothesis_cost_of(&neutral, best->mapping, &alternative->seen) -
+                            hypothesis_cost_of(&neutral, best->mapping, &best->seen);
+    return fmin(evidence, held_out * fmax(0, separation) / ALIKE_SEPARATION);
 }
 
 // Corrects the evidence against an alternative that differs from the best only in which nearly
@@ -138,12 +144,13 @@ void margins_correct(Alternatives *alternatives)
     int validations = 0;
     for (Alternative *each = alternatives->items; each < alternatives->items + alternatives->count;
          each++) {
-        if (each->margin < OVERFITTED_MARGIN && !alternative_has_mistake(each) &&
-            confuses_alike_colours(alternatives, each) && validations++ < CROSS_VALIDATIONS_MAX)
-            each->margin = fmin(each->margin, cross_validated_margin(alternatives, each));
         const double prior = mapping_cost(each->mapping, best->seen.size) -
                              mapping_cost(best->mapping, best->seen.size);
-        double evidence = allow_for_clipping(prepared, each->margin - prior);
+        double evidence = each->margin - prior;
+        if (each->margin < OVERFITTED_MARGIN && !alternative_has_mistake(each) &&
+            validations++ < CROSS_VALIDATIONS_MAX)
+            evidence = allow_for_alike_colours(alternatives, each, evidence);
+        evidence = allow_for_clipping(prepared, evidence);
         evidence = allow_for_glare(alternatives, each, evidence, glare_rarity);
         // That plain faces are common is no evidence about stickers that nobody saw.
         if (alternative_sees_same_colours(alternatives, each))

@@ -134,14 +134,13 @@ static void mix_palette(const Colouring *colouring, const Moment *moment, const 
     gains.at[0] *= (float)next_drift(&drifts, RED_DRIFT);
     gains.at[2] *= (float)next_drift(&drifts, BLUE_DRIFT);
     const FloatRgb lamp = times(colouring->lamp, gains, next_drift(&drifts, LAMP_DRIFT));
-    const FloatRgb daylight =
-        times(colouring->daylight, gains, next_drift(&drifts, DAYLIGHT_DRIFT));
+    const FloatRgb sky = times(colouring->daylight, gains, next_drift(&drifts, DAYLIGHT_DRIFT));
     double sides[FACE_COUNT];
     for (Face face = FACE_U; face < FACE_COUNT; face++)
         sides[face] = next_drift(&drifts, SIDE_DRIFT);
 
-    *palette = (Palette){
-        .flare = respond(colouring, WHITE, daylight, colouring->flare * SURFACE_FULL_LIGHT)};
+    *palette =
+        (Palette){.flare = respond(colouring, WHITE, sky, colouring->flare * SURFACE_FULL_LIGHT)};
     for (int material = 0; material < MATERIAL_WALL; material++) {
         const bool is_sticker = material < sticker_count(cube->size);
         const FloatRgb colour = is_sticker ? colouring->stickers[cube->colour[material]]
@@ -150,14 +149,13 @@ static void mix_palette(const Colouring *colouring, const Moment *moment, const 
         const double side = is_sticker ? sides[material / (cube->size * cube->size)] : 1;
         palette->lamp[material] = respond(colouring, colour, lamp, 1);
         palette->daylight[material] = palette->gloss[material] =
-            respond(colouring, colour, daylight, side);
+            respond(colouring, colour, sky, side);
     }
     palette->gloss[MATERIAL_LAMP] = respond(colouring, WHITE, lamp, 1);
     for (Face face = FACE_U; face < FACE_COUNT; face++)
-        palette->gloss[MATERIAL_WALL + face] = respond(colouring, WHITE, daylight, sides[face]);
+        palette->gloss[MATERIAL_WALL + face] = respond(colouring, WHITE, sky, sides[face]);
     for (int window = MATERIAL_WINDOW; window < MATERIAL_COUNT; window++) {
-        palette->gloss[window] =
-            respond(colouring, WHITE, daylight, next_drift(&drifts, WINDOW_DRIFT));
+        palette->gloss[window] = respond(colouring, WHITE, sky, next_drift(&drifts, WINDOW_DRIFT));
         palette->daylight[window] = palette->gloss[window] * WINDOW_BRIGHTNESS;
     }
 }

@@ -42,7 +42,8 @@ static void choose_windows(Room *room, Vector3 eye, int size, Random *random)
         if (face_side(face) * eye.at[face_axis(face)] > size)
             seen[seen_count++] = face;
     for (int i = 0; i < WINDOW_COUNT; i++) {
-        Reflection reflection = {MATERIAL_WINDOW + i, random_between(random, 0.08, 0.24)};
+        Reflection reflection = {(Material)(MATERIAL_WINDOW + i),
+                                 random_between(random, 0.08, 0.24)};
         if (i % 3 == 0)
             reflection = (Reflection){MATERIAL_PASSER_BY, MIRRORED_SHARE};
         room->windows[i] =

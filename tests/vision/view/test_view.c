@@ -308,6 +308,21 @@ TEST(light_far_from_that_of_the_examples_is_read)
     end();
 }
 
+TEST(stickers_are_found_under_a_strong_colour_cast)
+{
+    static const double gains[] = {1, 0.7, 0.35};
+    start("revenger", 2, false);
+    for (Picture *picture = robot.pictures[0]; picture < robot.pictures[0] + TAUGHT; picture++)
+        for (int i = 0; i < 3 * picture->width * picture->height; i++) {
+            uint8_t *rgb = picture_at(picture, i / 3 % picture->width, i / 3 / picture->width);
+            rgb[i % 3] = (uint8_t)(gains[i % 3] * (100 + 0.6 * rgb[i % 3])); // glossy, in lamplight
+        }
+    learn(0);
+    for (int place = 0; place < sticker_count(2); place++)
+        assert_int_equal(view_sees(&robot.views[0], place), sticker_face(2, place) < FACE_D);
+    end();
+}
+
 TEST(a_clipped_channel_has_the_probability_of_reaching_its_bound)
 {
     const Triple white = tone_of((uint8_t[]){255, 255, 255});
@@ -385,6 +400,7 @@ RUN_TESTS(CASE(a_2x2x2_is_read_and_never_misread),
           CASE(the_same_pictures_again_make_a_scan_no_surer),
           CASE(a_finger_does_not_match_and_another_light_does),
           CASE(light_far_from_that_of_the_examples_is_read),
+          CASE(stickers_are_found_under_a_strong_colour_cast),
           CASE(a_clipped_channel_has_the_probability_of_reaching_its_bound),
           CASE(a_colour_that_a_place_never_showed_gets_the_places_shade_and_glare),
           CASE(patches_and_examples_come_back_from_json))

@@ -124,7 +124,7 @@ bool naming_by_usual_colours(const ExampleFolder *examples, Cube *named, Error *
     if (!search)
         return false;
     search->examples = examples;
-    search->logs = chroma_log_levels();
+    search->logs = chroma_log_levels((uint8_t[3]){0});
     choose_pixels(search);
     size_t width = 1;
     for (int depth = 0; depth < examples->count; depth++) {

@@ -10,17 +10,22 @@ typedef struct {
     float at[2];
 } Chroma;
 
-// The log of each level, raised so as to keep the noise of dark pixels down.
+// The log of each level of each channel, raised so as to keep the noise of dark pixels down.
 typedef struct {
-    float of[256];
+    float of[3][256];
 } LogLevels;
 
-// Returns the table that chroma_of needs.
-static inline LogLevels chroma_log_levels(void)
+// Returns the table that chroma_of needs, for a camera to which `white` is white.
+static inline LogLevels chroma_log_levels(const uint8_t white[3])
 {
+    const float most_gain = 3;
+    const float brightest = fmaxf(white[0], fmaxf(white[1], white[2]));
     LogLevels logs;
-    for (int level = 0; level < 256; level++)
-        logs.of[level] = logf((float)level + 24);
+    for (int channel = 0; channel < 3; channel++) {
+        const float gain = fminf(most_gain, (brightest + 1) / ((float)white[channel] + 1));
+        for (int level = 0; level < 256; level++)
+            logs.of[channel][level] = logf(gain * (float)level + 24);
+    }
     return logs;
 }
 
@@ -28,10 +33,10 @@ static inline LogLevels chroma_log_levels(void)
 static inline Chroma chroma_of(const LogLevels *logs, const uint8_t rgb[3])
 {
     const float grey = 0.15F; // within about this of grey, a chroma is short
-    const float red = logs->of[rgb[0]];
-    const float green = logs->of[rgb[1]];
+    const float red = logs->of[0][rgb[0]];
+    const float green = logs->of[1][rgb[1]];
     const float across = 0.7071F * (red - green);
-    const float along = 0.4082F * (red + green - 2 * logs->of[rgb[2]]);
+    const float along = 0.4082F * (red + green - 2 * logs->of[2][rgb[2]]);
     const float scale = 1 / sqrtf(across * across + along * along + grey * grey);
     return (Chroma){{scale * across, scale * along}};
 }

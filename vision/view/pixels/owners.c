@@ -190,9 +190,29 @@ static void learn_chromas(Survey *survey, Owner (*owner_of)(const Survey *, cons
     expect_series(survey);
 }
 
+// Takes white to have each channel's highest level, but for a few stray pixels. A strong colour
+// cast would otherwise give all six colours nearly one chroma.
+static LogLevels balanced_levels(const Survey *survey)
+{
+    enum { ACROSS = 50, BRIGHTER = ACROSS * ACROSS / 100 };
+    int counts[3][256] = {0};
+    for (int i = 0; i < survey->count * ACROSS * ACROSS; i++) {
+        const Picture *picture = survey->pictures[i / (ACROSS * ACROSS)];
+        const uint8_t *rgb = picture_at(picture, i % ACROSS * picture->width / ACROSS,
+                                        i / ACROSS % ACROSS * picture->height / ACROSS);
+        for (int channel = 0; channel < 3; channel++)
+            counts[channel][rgb[channel]]++;
+    }
+    uint8_t white[3] = {UINT8_MAX, UINT8_MAX, UINT8_MAX};
+    for (int channel = 0; channel < 3; channel++)
+        for (int above = 0; (above += counts[channel][white[channel]]) < BRIGHTER * survey->count;)
+            white[channel]--;
+    return chroma_log_levels(white);
+}
+
 static void find_owners(Survey *survey, PixelOwners *owners)
 {
-    survey->logs = chroma_log_levels();
+    survey->logs = balanced_levels(survey);
     expect_series(survey);
     learn_chromas(survey, owner_by_variance);
     for (int round = 0; round < COARSE_ROUNDS; round++)

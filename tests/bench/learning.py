@@ -11,8 +11,11 @@ from harness import BUILD, PROGRAM, ROOT, SHARED, measure, output_of, report
 TAUGHT, READ, SEEDS = 20, 25, 4
 
 
-def read_twin(rig, seed, folder, outcomes):
-    """Learns a realistic twin, and counts how its other cubes are read. Returns learn's seconds."""
+def read_twin(rig, seed, folder, outcomes, swapped):
+    """Learns a realistic twin, and returns the seconds that it took.
+
+    It counts how other cubes are read, as they are and with their two pictures swapped.
+    """
     rig_file, examples, view = folder / "rig.ini", folder / "examples", folder / "view.json"
     text = (ROOT / f"rigs/{rig}.ini").read_text()
     text += "" if "[twin]" in text else "[twin]\n"
@@ -25,18 +28,26 @@ def read_twin(rig, seed, folder, outcomes):
                               text=True)
         outcomes["refused" if done.returncode else
                  "right" if done.stdout == (other / "expected").read_text() else "wrong"] += 1
+        one, two = other.glob("*.png")
+        pictures = one.read_bytes(), two.read_bytes()
+        two.write_bytes(pictures[0])
+        one.write_bytes(pictures[1])
+        done = subprocess.run([PROGRAM, "scan", other, "--view", view], capture_output=True,
+                              text=True)
+        swapped["named" if "seems to be from the camera of" in done.stderr else "missed"] += 1
     return seconds
 
 
 def learning():
     for rig in ("direct", "revenger"):
-        outcomes, seconds = Counter(), []
+        outcomes, swapped, seconds = Counter(), Counter(), []
         for seed in range(101, 101 + SEEDS):
             with tempfile.TemporaryDirectory() as folder:
-                seconds.append(read_twin(rig, seed, Path(folder), outcomes))
+                seconds.append(read_twin(rig, seed, Path(folder), outcomes, swapped))
         report(f"learn, {rig}: s for {TAUGHT} examples of two cameras, at most", max(seconds), 20)
         report(f"learn, {rig}: of {outcomes.total()} scans, wrong", outcomes["wrong"], 0)
         report(f"learn, {rig}: % refused", 100 * outcomes["refused"] / outcomes.total())
+        report(f"learn, {rig}: swapped pictures not refused as such", swapped["missed"], 0)
     with tempfile.TemporaryDirectory() as folder:
         _, seconds, megabytes = measure(PROGRAM, "learn", SHARED / "scans/fixed/squidcuber",
                                         "--save", Path(folder, "view.json"))

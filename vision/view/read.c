@@ -136,9 +136,8 @@ static void assume_centres(Look *look, const ViewFrame *frames, int count)
         look->is_turned_unknown_way = !is_settled && way.lead_over_usual > CLEAR_COST;
         return;
     }
-    const int area = look->costs.size * look->costs.size;
-    for (int face = 0; face < FACE_COUNT; face++) {
-        const int centre = face * area + area / 2;
+    for (Face face = FACE_U; face < FACE_COUNT; face++) {
+        const int centre = view_centre(look->costs.size, face);
         for (int colour = 0; !look->is_seen[centre] && colour < COLOUR_COUNT; colour++)
             look->costs.cost[centre][colour] = colour == usual[face] ? 0 : KNOWN_COST;
     }

@@ -102,11 +102,6 @@ static int centre_count(int size)
     return size % 2 * FACE_COUNT;
 }
 
-static int centre_of(int size, int face)
-{
-    return face * size * size + size * size / 2;
-}
-
 static json_t *example_to_json(const View *view, const ViewExample *example)
 {
     char text[STICKERS_MAX * READING_WIDTH + FACE_COUNT + 1];
@@ -118,7 +113,7 @@ static json_t *example_to_json(const View *view, const ViewExample *example)
                                        LETTERS[example->colours[place]], rgb[0], rgb[1], rgb[2]);
     }
     for (int face = 0; face < centre_count(view->size); face++)
-        text[length++] = LETTERS[example->colours[centre_of(view->size, face)]];
+        text[length++] = LETTERS[example->colours[view_centre(view->size, (Face)face)]];
     return json_stringn(text, length);
 }
 
@@ -153,7 +148,7 @@ static bool example_from_text(const char *text, const View *view, ViewExample *e
         const int colour = colour_of(*text++);
         if (colour < 0)
             return false;
-        example->colours[centre_of(view->size, face)] = (uint8_t)colour;
+        example->colours[view_centre(view->size, (Face)face)] = (uint8_t)colour;
     }
     return !*text;
 }

@@ -59,11 +59,9 @@ static bool hides_a_piece(const LearnJob *job)
 static bool has_other_hidden_centre(const LearnJob *job, const Cube *cube)
 {
     const Appearance *appearance = &job->file.cameras->view.appearance;
-    const Orbit *centres = orbit_of(cube->size, ORBIT_FIXED_CENTRES);
-    for (int slot = 0; appearance->has_fixed_centres && slot < centres->slots; slot++) {
-        const int place = centres->sticker[slot][0];
-        if (!job->report.is_seen[place] &&
-            cube->colour[place] != appearance->centres[sticker_face(cube->size, place)])
+    for (Face face = FACE_U; appearance->has_fixed_centres && face < FACE_COUNT; face++) {
+        const int centre = view_centre(cube->size, face);
+        if (!job->report.is_seen[centre] && cube->colour[centre] != appearance->centres[face])
             return true;
     }
     return false;

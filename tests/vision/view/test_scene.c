@@ -7,7 +7,7 @@
 enum { SIDE = 64, BLOCK = 4 };
 
 // Returns the scene of a picture of random grey blocks, at that gain and in that layout.
-static Scene scene_of(uint64_t seed, double gain, SceneLayout layout)
+static ViewScene scene_of(uint64_t seed, double gain, SceneLayout layout)
 {
     static uint8_t pixels[SIDE][SIDE][3];
     Random random = {.state = seed};
@@ -28,12 +28,12 @@ static Scene scene_of(uint64_t seed, double gain, SceneLayout layout)
 
 TEST(each_layout_is_told_from_the_others_in_any_light)
 {
-    const Scene usual = scene_of(1, 1, SCENE_AS_IT_IS);
+    const ViewScene usual = scene_of(1, 1, SCENE_AS_IT_IS);
     for (SceneLayout tried = SCENE_MIRRORED; tried < SCENE_LAYOUTS; tried++) {
-        const Scene other = scene_rearranged(&usual, tried);
+        const ViewScene other = scene_rearranged(&usual, tried);
         assert_string_equal(other.marks, scene_of(1, 1, tried).marks);
         for (SceneLayout real = SCENE_AS_IT_IS; real < SCENE_LAYOUTS; real++) {
-            const Scene seen = scene_of(1, real % 2 ? 0.3 : 1.5, real);
+            const ViewScene seen = scene_of(1, real % 2 ? 0.3 : 1.5, real);
             assert_int_equal(scene_is_other(&seen, &usual, &other), real == tried);
         }
     }
@@ -41,9 +41,9 @@ TEST(each_layout_is_told_from_the_others_in_any_light)
 
 TEST(a_new_background_or_a_dark_picture_is_not_another_cameras)
 {
-    const Scene plain = scene_of(1, 0, SCENE_AS_IT_IS);
-    const Scene cluttered = scene_of(1, 1, SCENE_AS_IT_IS);
-    const Scene changed = scene_of(2, 1, SCENE_AS_IT_IS);
+    const ViewScene plain = scene_of(1, 0, SCENE_AS_IT_IS);
+    const ViewScene cluttered = scene_of(1, 1, SCENE_AS_IT_IS);
+    const ViewScene changed = scene_of(2, 1, SCENE_AS_IT_IS);
     assert_true(scene_is_other(&cluttered, &plain, &cluttered));
     assert_false(scene_is_other(&changed, &plain, &cluttered));
     assert_false(scene_is_other(&plain, &cluttered, &plain));

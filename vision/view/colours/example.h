@@ -17,3 +17,9 @@ typedef struct {
     ViewSample sample;
     uint8_t colours[STICKERS_MAX]; // at each place, or VIEW_HIDDEN
 } ViewExample;
+
+// Returns the place of a face's centre. The size must be odd for that place to be one.
+static inline int view_centre(int size, Face face)
+{
+    return (int)face * size * size + size * size / 2;
+}

@@ -284,13 +284,12 @@ static bool take_examples(Fit *fit, const ViewExample *examples)
 
 static void note_centres(Appearance *appearance, const ViewExample *examples, int count)
 {
-    const int area = appearance->size * appearance->size;
-    appearance->has_fixed_centres = area % 2;
-    for (int face = 0; face < FACE_COUNT; face++) {
+    appearance->has_fixed_centres = appearance->size % 2;
+    for (Face face = FACE_U; face < FACE_COUNT; face++) {
         int counts[VIEW_HIDDEN + 1] = {0};
         for (int i = 0; i < count; i++)
-            counts[examples[i].colours[face * area + area / 2]]++;
-        int usual = face;
+            counts[examples[i].colours[view_centre(appearance->size, face)]]++;
+        int usual = (int)face;
         for (int colour = 0; colour < COLOUR_COUNT; colour++)
             usual = counts[colour] > counts[usual] ? colour : usual;
         appearance->centres[face] = (uint8_t)usual;

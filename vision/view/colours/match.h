@@ -10,8 +10,8 @@ typedef struct {
     double weight; // about 1 for a usual reading, and near 0 for an outlier
     // The reading's tone, less the expected one. Where it clips, its true tone is estimated.
     Triple miss;
-    int channels; // how many are not clipped
-    double squares; // the squared Mahalanobis length of their miss
+    double squares; // the squared Mahalanobis length of the miss, in the channels that do not clip
+    int channels; // how many those are
     bool is_open[3]; // the channel clips as expected, and so says nothing of the light
 } ColourMatch;
 

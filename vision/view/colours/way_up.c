@@ -1,9 +1,9 @@
 // Tries every rotation of the usual centres.
 #include "vision/view/colours/way_up.h"
 
-#include <math.h>
+#include "vision/view/colours/example.h"
 
-enum { AREA = 9, CENTRE = 4 };
+#include <math.h>
 
 WayUp way_up_likeliest(const StickerCosts *costs, const uint8_t usual[FACE_COUNT])
 {
@@ -11,7 +11,7 @@ WayUp way_up_likeliest(const StickerCosts *costs, const uint8_t usual[FACE_COUNT
     int best = 0;
     for (int rotation = 0; rotation < ROTATION_COUNT; rotation++) {
         for (Face face = FACE_U; face < FACE_COUNT; face++)
-            sums[rotation] += costs->cost[face * AREA + CENTRE]
+            sums[rotation] += costs->cost[view_centre(costs->size, face)]
                                          [usual[symmetry_move_face((Symmetry)rotation, face)]];
         best = sums[rotation] < sums[best] ? rotation : best;
     }

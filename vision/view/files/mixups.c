@@ -39,13 +39,13 @@ static bool refuse_layout(const ViewFile *file, int index, SceneLayout layout, E
 
 static bool check_scene(const ViewFile *file, const Picture *picture, int index, Error *error)
 {
-    const Scene *usual = &file->cameras[index].scene;
-    const Scene seen = scene_learn(picture, 1);
+    const ViewScene *usual = &file->cameras[index].scene;
+    const ViewScene seen = scene_learn(picture, 1);
     for (int other = 0; other < file->count; other++)
         if (scene_is_other(&seen, usual, &file->cameras[other].scene))
             return refuse_swapped(file, index, other, error);
     for (SceneLayout layout = SCENE_MIRRORED; layout < SCENE_LAYOUTS; layout++) {
-        const Scene rearranged = scene_rearranged(usual, layout);
+        const ViewScene rearranged = scene_rearranged(usual, layout);
         if (scene_is_other(&seen, usual, &rearranged))
             return refuse_layout(file, index, layout, error);
     }

@@ -28,7 +28,7 @@ static void measure_levels(const Picture *picture, double levels[SCENE_SIDE][SCE
         }
 }
 
-Scene scene_learn(const Picture *pictures, int count)
+ViewScene scene_learn(const Picture *pictures, int count)
 {
     int votes[SCENE_MARKS][3] = {0}; // for the first three of SCENE_SYMBOLS
     for (int i = 0; i < count; i++) {
@@ -43,7 +43,7 @@ Scene scene_learn(const Picture *pictures, int count)
             votes[mark][next > own + edge ? 0 : next < own - edge ? 1 : 2]++;
         }
     }
-    Scene scene = {0};
+    ViewScene scene = {0};
     for (int mark = 0; mark < SCENE_MARKS; mark++) {
         int symbol = 0;
         while (symbol < 3 && votes[mark][symbol] < STEADY_SHARE * count)
@@ -53,12 +53,12 @@ Scene scene_learn(const Picture *pictures, int count)
     return scene;
 }
 
-Scene scene_rearranged(const Scene *scene, SceneLayout layout)
+ViewScene scene_rearranged(const ViewScene *scene, SceneLayout layout)
 {
     const bool reverses[2] = {layout == SCENE_MIRRORED || layout == SCENE_UPSIDE_DOWN,
                               layout == SCENE_FLIPPED || layout == SCENE_UPSIDE_DOWN};
     const bool swaps[2] = {layout == SCENE_SIDES_SWAPPED, layout == SCENE_ENDS_SWAPPED};
-    Scene result = {0};
+    ViewScene result = {0};
     for (int mark = 0; mark < SCENE_MARKS; mark++) {
         const int axis = mark % 2;
         int at[2] = {mark / 2 % SCENE_SIDE, mark / 2 / SCENE_SIDE};
@@ -72,16 +72,16 @@ Scene scene_rearranged(const Scene *scene, SceneLayout layout)
     return result;
 }
 
-// Returns the share that the picture has of the edges that `one` has and `other` surely lacks, or 0
-// if they are too few. Plain areas are no evidence, since a dark or blurred picture has many.
-static double share_shown(const Scene *picture, const Scene *one, const Scene *other)
+// Returns the share that the picture has of the edges that `with` has and `without` surely lacks,
+// or 0 if they are too few. Plain areas are no evidence, since a dark or blurred picture has many.
+static double share_shown(const ViewScene *picture, const ViewScene *with, const ViewScene *without)
 {
     int edges = 0;
     int shown = 0;
     for (int i = 0; i < SCENE_MARKS; i++) {
-        const char mark = one->marks[i];
-        if (mark == ALIKE || mark == CHANGING || other->marks[i] == mark ||
-            other->marks[i] == CHANGING)
+        const char mark = with->marks[i];
+        if (mark == ALIKE || mark == CHANGING || without->marks[i] == mark ||
+            without->marks[i] == CHANGING)
             continue;
         edges++;
         shown += picture->marks[i] == mark;
@@ -89,7 +89,7 @@ static double share_shown(const Scene *picture, const Scene *one, const Scene *o
     return edges < LEAST_EDGES ? 0 : (double)shown / edges;
 }
 
-bool scene_is_other(const Scene *picture, const Scene *usual, const Scene *other)
+bool scene_is_other(const ViewScene *picture, const ViewScene *usual, const ViewScene *other)
 {
     return share_shown(picture, other, usual) > CLEAR_SHARE &&
            share_shown(picture, usual, other) < 1 - CLEAR_SHARE;

@@ -10,7 +10,7 @@ enum { SCENE_SIDE = 32, SCENE_MARKS = 2 * SCENE_SIDE * SCENE_SIDE };
 // the right, and then one for its neighbour below. The last has the first for its neighbour.
 typedef struct {
     char marks[SCENE_MARKS + 1];
-} Scene;
+} ViewScene;
 
 // The neighbour is brighter, darker or alike, or that changes from picture to picture.
 #define SCENE_SYMBOLS "+-=."
@@ -27,9 +27,9 @@ typedef enum {
 } SceneLayout;
 
 // Returns the scene of one camera's pictures.
-Scene scene_learn(const Picture *pictures, int count);
+ViewScene scene_learn(const Picture *pictures, int count);
 // Returns the scene that the camera would have with its pictures rearranged.
-Scene scene_rearranged(const Scene *scene, SceneLayout layout);
+ViewScene scene_rearranged(const ViewScene *scene, SceneLayout layout);
 // Returns whether the picture's own scene is clearly like `other`, and unlike `usual`. It is false
 // if those two are too alike to tell, and for a picture that is like neither.
-bool scene_is_other(const Scene *picture, const Scene *usual, const Scene *other);
+bool scene_is_other(const ViewScene *picture, const ViewScene *usual, const ViewScene *other);

@@ -3,7 +3,7 @@
 
 #include "vision/view/pixels/centres.h"
 
-enum { AREA = 9, CENTRE = 4, ACROSS = 20, POINTS = ACROSS * ACROSS, LEAST_POINTS = 4 };
+enum { ACROSS = 20, POINTS = ACROSS * ACROSS, LEAST_POINTS = 4 };
 
 static const double REACH = 0.6; // of the way to the neighbours' middles
 static const double CLEAR_ODDS = 20; // for the centre's colour, against all others
@@ -13,7 +13,8 @@ static const double STEADY_SHARE = 0.8; // of the examples
 static void judge(const Light *light, const View *view, Face face, const uint8_t rgb[3],
                   double likelihoods[COLOUR_COUNT])
 {
-    for (int place = (int)face * AREA + 1; place < ((int)face + 1) * AREA; place += 2) {
+    const int centre = view_centre(view->size, face);
+    for (int place = centre - 3; place <= centre + 3; place += 2) { // the four edges
         ColourMatch matches[COLOUR_COUNT];
         if (!view_sees(view, place))
             continue;
@@ -52,7 +53,7 @@ static Patch steady_points(const CentreGrid *grid, const int misses[POINTS], dou
 static Patch find_sliver(const View *view, Face face, const ViewExample *examples,
                          const Picture *pictures, int count)
 {
-    const int centre = (int)face * AREA + CENTRE;
+    const int centre = view_centre(view->size, face);
     CentreGrid grid;
     if (view_sees(view, centre) || !centre_grid(view, face, ACROSS, REACH, &grid))
         return (Patch){0};
@@ -96,6 +97,6 @@ void slivers_add_costs(const Slivers *slivers, const View *view, const Picture *
         patch_sample(&slivers->of_face[face], picture, rgb);
         judge(&light, view, face, rgb, likelihoods);
         for (int colour = 0; colour < COLOUR_COUNT && likelihoods[colour] > 0; colour++)
-            costs->cost[face * AREA + CENTRE][colour] -= log(likelihoods[colour]);
+            costs->cost[view_centre(view->size, face)][colour] -= log(likelihoods[colour]);
     }
 }

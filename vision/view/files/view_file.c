@@ -23,7 +23,7 @@ static bool read_whole_number(const json_t *object, const char *key, int least, 
     return true;
 }
 
-static bool scene_from_json(const json_t *text, Scene *scene, Error *error)
+static bool scene_from_json(const json_t *text, ViewScene *scene, Error *error)
 {
     if (json_string_length(text) != SCENE_MARKS ||
         strspn(json_string_value(text), SCENE_SYMBOLS) != SCENE_MARKS)

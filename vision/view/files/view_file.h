@@ -14,7 +14,7 @@ typedef struct {
     int width, height; // of its pictures, as picture_set_read gives them
     View view;
     Landmarks landmarks;
-    Scene scene;
+    ViewScene scene;
     Slivers slivers;
     int example_count;
     ViewExample examples[VIEW_EXAMPLES_MAX];

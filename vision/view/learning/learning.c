@@ -222,7 +222,7 @@ static bool are_centres_unknown(const Learning *learning)
     const int size = learning->file->size;
     unsigned axes = 0;
     for (Face face = FACE_U; face < FACE_COUNT; face++)
-        if (learning->report->is_seen[(int)face * size * size + size * size / 2])
+        if (learning->report->is_seen[view_centre(size, face)])
             axes |= 1U << face_axis(face);
     return size % 2 && !learning->file->cameras->view.appearance.has_fixed_centres &&
            __builtin_popcount(axes) < 2;

@@ -188,13 +188,13 @@ static unsigned shown_cells(const Rig *rig, int camera, Face face)
 }
 
 // Returns the column and row of the middle of the edge that a face shares with a neighbour.
-static Point2 edge_towards(int size, Face face, Face other)
+static Point2 edge_towards(int size, Face from, Face to)
 {
-    const int first = (int)face * size * size;
-    const Axis axis = face_axis(other);
+    const int first = (int)from * size * size;
+    const Axis axis = face_axis(to);
     const int at = sticker_point(size, first).at[axis];
-    const int across = (sticker_point(size, first + 1).at[axis] - at) * face_side(other);
-    const int down = (sticker_point(size, first + size).at[axis] - at) * face_side(other);
+    const int across = (sticker_point(size, first + 1).at[axis] - at) * face_side(to);
+    const int down = (sticker_point(size, first + size).at[axis] - at) * face_side(to);
     const double middle = (size - 1) / 2.0;
     // Stickers are 2 apart.
     return (Point2){middle + across * size / 4.0, middle + down * size / 4.0};

@@ -74,7 +74,7 @@ static bool is_like(const uint8_t *point, const uint8_t *corner)
 }
 
 // The background reaches three corners, since the cube may be in the fourth. If a robot's shafts
-// cut it apart, it still has the colour of all four. A cover reaches two at most, but a dark one is
+// cut it apart, it still has their colour. A cover reaches two at most, but a dark one is
 // like any dim corner.
 static bool is_background(const Picture *cells, int x, int y)
 {
@@ -96,7 +96,7 @@ static bool is_background(const Picture *cells, int x, int y)
     }
     const uint8_t *own = picture_at(cells, x, y);
     const bool is_dark = own[0] <= COVER_LEVEL && own[1] <= COVER_LEVEL && own[2] <= COVER_LEVEL;
-    return reached >= 3 || (alike == 4 && !is_dark);
+    return reached >= 3 || (alike >= 3 && !is_dark);
 }
 
 BlankCounts framing_count_blank(const Picture *picture, int most_level, const Point2 *points,

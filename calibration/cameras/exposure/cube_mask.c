@@ -67,17 +67,17 @@ void cube_mask_find_dark(const Picture *picture, CubeMask *mask)
     erode(mask);
 }
 
-PixelBox cube_mask_box(const CubeMask *mask, const Picture *picture)
+MaskBounds cube_mask_bounds(const CubeMask *mask, const Picture *picture)
 {
     if (!mask->count)
-        return (PixelBox){0, 0, picture->width, picture->height};
-    PixelBox box = {mask->width, mask->height, 0, 0};
+        return (MaskBounds){0, 0, picture->width, picture->height};
+    MaskBounds box = {mask->width, mask->height, 0, 0};
     for (int y = 0; y < mask->height; y++)
         for (int x = 0; x < mask->width; x++)
             if (mask->has[y][x])
-                box = (PixelBox){x < box.left ? x : box.left, y < box.top ? y : box.top,
-                                 x < box.right ? box.right : x + 1, y + 1};
-    return (PixelBox){
+                box = (MaskBounds){x < box.left ? x : box.left, y < box.top ? y : box.top,
+                                   x < box.right ? box.right : x + 1, y + 1};
+    return (MaskBounds){
         box.left * picture->width / mask->width, box.top * picture->height / mask->height,
         box.right * picture->width / mask->width, box.bottom * picture->height / mask->height};
 }

@@ -15,7 +15,7 @@ typedef struct {
 // The columns from `left` to before `right`, and the rows from `top` to before `bottom`.
 typedef struct {
     int left, top, right, bottom;
-} PixelBox;
+} MaskBounds;
 
 // Fills the mask with the pixels that take on several hues in these pictures of a cube that is
 // being turned. It has none if they are too few for a cube. The pictures must have one size.
@@ -23,4 +23,4 @@ void cube_mask_find(const Picture *pictures, int count, CubeMask *mask);
 // Fills the mask with the pixels that are too dark to show a hue. A cube may be among them.
 void cube_mask_find_dark(const Picture *picture, CubeMask *mask);
 // Returns the box round the mask in a picture of any size, or all of it if the mask has no pixels.
-PixelBox cube_mask_box(const CubeMask *mask, const Picture *picture);
+MaskBounds cube_mask_bounds(const CubeMask *mask, const Picture *picture);

@@ -82,7 +82,7 @@ typedef struct {
 // Returns the energy of the cube's edges over its brightness, which flicker does not change.
 static double sharpness_of(const Picture *picture, const CubeMask *mask)
 {
-    const PixelBox box = cube_mask_box(mask, picture);
+    const MaskBounds box = cube_mask_bounds(mask, picture);
     double edges = 0;
     double light = 1;
     for (int y = box.top; y < box.bottom; y++)

@@ -32,10 +32,10 @@ typedef struct {
     double red_sensitivity, matrix_strength, most_gain;
     RigCamera settings, applied;
     int trials;
-} Scene;
+} MeteredScene;
 
 // Each row sums to 1, and warm light needs the stronger matrix.
-static void fill_matrix(const Scene *scene, double warmth, double matrix[3][3])
+static void fill_matrix(const MeteredScene *scene, double warmth, double matrix[3][3])
 {
     const double taken[3][3] = {{0, 0.9 - 0.3 * warmth, 0.3 + 0.3 * warmth},
                                 {0.6 + 0.25 * warmth, 0, 0.9},
@@ -49,7 +49,7 @@ static void fill_matrix(const Scene *scene, double warmth, double matrix[3][3])
 }
 
 // What the sensor's channels see of white, over its green.
-static void fill_cast(const Scene *scene, double warmth, double cast[3])
+static void fill_cast(const MeteredScene *scene, double warmth, double cast[3])
 {
     cast[0] = scene->red_sensitivity * exp(0.85 * (warmth - 1));
     cast[1] = 1;
@@ -57,7 +57,7 @@ static void fill_cast(const Scene *scene, double warmth, double cast[3])
 }
 
 // The sensor sees the colour that the matrix for this light turns back into the sticker's.
-static void sense(const Scene *scene, const double sticker[3], double raw[3])
+static void sense(const MeteredScene *scene, const double sticker[3], double raw[3])
 {
     double matrix[3][3];
     fill_matrix(scene, scene->warmth, matrix);
@@ -76,7 +76,7 @@ static void sense(const Scene *scene, const double sticker[3], double raw[3])
 
 // Gives the colour gains in effect, and returns the warmth that the camera then takes the light
 // for.
-static double fill_gains(const Scene *scene, double gains[3])
+static double fill_gains(const MeteredScene *scene, double gains[3])
 {
     gains[0] = scene->applied.red_gain / 100.0;
     gains[1] = 1;
@@ -135,7 +135,7 @@ typedef struct {
     double light, gains[3], matrix[3][3];
 } Pipeline;
 
-static Pipeline pipeline_of(const Scene *scene)
+static Pipeline pipeline_of(const MeteredScene *scene)
 {
     const double gain = fmin(scene->most_gain, scene->applied.gain / 100.0);
     Pipeline pipeline = {.light = scene->light * scene->applied.exposure_ms *
@@ -144,7 +144,7 @@ static Pipeline pipeline_of(const Scene *scene)
     return pipeline;
 }
 
-static void expose(const Scene *scene, const Pipeline *pipeline, const double sticker[3],
+static void expose(const MeteredScene *scene, const Pipeline *pipeline, const double sticker[3],
                    double shade, double pixel[3])
 {
     const double(*matrix)[3] = pipeline->matrix;
@@ -162,7 +162,7 @@ static void expose(const Scene *scene, const Pipeline *pipeline, const double st
 // The face fills the middle of the picture, and the light falls off to one side.
 static bool take_picture(void *context, Picture *picture)
 {
-    Scene *scene = context;
+    MeteredScene *scene = context;
     double raw[COLOURS + 1][3];
     for (int colour = 0; colour <= COLOURS; colour++)
         sense(scene,
@@ -195,7 +195,7 @@ static bool take_picture(void *context, Picture *picture)
 
 static bool apply(void *context)
 {
-    Scene *scene = context;
+    MeteredScene *scene = context;
     scene->applied = scene->settings;
     scene->trials++;
     return true;
@@ -203,16 +203,17 @@ static bool apply(void *context)
 
 static bool shuffle(void *context)
 {
-    Scene *scene = context;
+    MeteredScene *scene = context;
     for (int i = 0; i < 16; i++)
         scene->face[i] = random_below(&scene->random, COLOURS);
     return true;
 }
 
 // From a light that needs all of the gain to one that needs an exposure of about 2 ms.
-static Scene random_scene(Kind kind, uint64_t seed)
+static MeteredScene random_scene(Kind kind, uint64_t seed)
 {
-    Scene scene = {.kind = kind, .random.state = seed, .background = 0.05, .settings.fps = 30};
+    MeteredScene scene = {
+        .kind = kind, .random.state = seed, .background = 0.05, .settings.fps = 30};
     Random *random = &scene.random;
     scene.size = seed % 2 ? 4 : 3;
     scene.warmth = random_between(random, 0, 1);
@@ -228,7 +229,7 @@ static Scene random_scene(Kind kind, uint64_t seed)
     return scene;
 }
 
-static Metered run(Scene *scene)
+static Metered run(MeteredScene *scene)
 {
     const Meter meter = {apply,
                          take_picture,
@@ -246,7 +247,7 @@ static Metered run(Scene *scene)
 }
 
 // Of a face with all six colours.
-static void find_top_levels(Scene *scene, int *dimmest, int *brightest)
+static void find_top_levels(MeteredScene *scene, int *dimmest, int *brightest)
 {
     scene->size = 4;
     for (int i = 0; i < 16; i++)
@@ -273,7 +274,7 @@ static void sweep(Kind kind, int least_level)
     int failures = 0;
     int trials = 0;
     for (uint64_t seed = 1; seed <= SWEEP; seed++) {
-        Scene scene = random_scene(kind, seed);
+        MeteredScene scene = random_scene(kind, seed);
         const Metered metered = run(&scene);
         int dimmest = 0;
         int brightest = 0;
@@ -318,7 +319,7 @@ TEST(a_first_face_of_one_colour_misleads_nothing)
 {
     for (int colour = 0; colour < COLOURS; colour++)
         for (uint64_t seed = 1; seed <= 20; seed++) {
-            Scene scene = random_scene(KIND_PI, seed);
+            MeteredScene scene = random_scene(KIND_PI, seed);
             for (int i = 0; i < 16; i++)
                 scene.face[i] = colour;
             assert_true(run(&scene).is_settled);
@@ -334,10 +335,10 @@ TEST(a_background_far_brighter_than_the_cube_misleads_nothing)
 {
     static const double backgrounds[] = {2, 10, 60};
     for (uint64_t seed = 1; seed <= 60; seed++) {
-        Scene scene = random_scene(seed % 4 < 2 ? KIND_PI : KIND_LINEAR, seed);
+        MeteredScene scene = random_scene(seed % 4 < 2 ? KIND_PI : KIND_LINEAR, seed);
         scene.background = backgrounds[seed % COUNT_OF(backgrounds)];
         const Metered metered = run(&scene);
-        const PixelBox box = cube_mask_box(&metered.mask, &(Picture){SIDE, SIDE, 0, NULL});
+        const MaskBounds box = cube_mask_bounds(&metered.mask, &(Picture){SIDE, SIDE, 0, NULL});
         assert_true(box.left >= 4 && box.top >= 4 && box.right <= 20 && box.bottom <= 20);
         int dimmest = 0;
         int brightest = 0;
@@ -349,7 +350,7 @@ TEST(a_background_far_brighter_than_the_cube_misleads_nothing)
 
 TEST(a_light_beyond_the_cameras_range_leaves_it_at_its_limit)
 {
-    Scene scene = random_scene(KIND_PI, 1);
+    MeteredScene scene = random_scene(KIND_PI, 1);
     scene.light = 1e-5;
     assert_true(run(&scene).level < METERING_TARGET / 2.0);
     assert_int_equal(scene.settings.exposure_ms, 30);

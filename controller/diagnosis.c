@@ -123,6 +123,12 @@ static bool may_lose_grid_in_mirror(const RigCameras *cameras)
     return true;
 }
 
+static bool names_a_fault(const Error *error)
+{
+    return strstr(error->message, SCAN_WAS_REFUSED) || strstr(error->message, FAULT_MIRRORED) ||
+           strstr(error->message, FAULT_COVERED);
+}
+
 // Resolving has already judged each calibrated camera's first frame against its view.
 void diagnosis_explain(const CapturedFrames *frames, const Rig *rig,
                        const VisionCalibration *calibration, Error *error)
@@ -130,7 +136,7 @@ void diagnosis_explain(const CapturedFrames *frames, const Rig *rig,
     const RefusedLook look = {frames, rig, calibration};
     if (captured_frames_last_look(frames) == frames->count)
         return;
-    if (strstr(error->message, FAULT_MIRRORED) || strstr(error->message, FAULT_COVERED))
+    if (names_a_fault(error))
         return;
     const Reach as_taken = try_reading(&look, (Mirroring){0});
     if (as_taken == REACHES_CUBE || !cancel_check(NULL))

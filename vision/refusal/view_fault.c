@@ -114,11 +114,11 @@ ViewFault view_fault(const View *view, const Landmarks *landmarks, const Picture
         return (ViewFault){.text = FAULT_MIRRORED};
     if (shift.stickers > 0)
         return (ViewFault){.moved_stickers = shift.stickers};
-    if (light)
-        return (ViewFault){.text = light};
     const int lost = (int)fmax(blanks.background, count_lost(view, &sample, picture));
     if (!shift.is_in_place && lost > LOST_SHARE * seen)
         return (ViewFault){.text = FAULT_LOST};
+    if (light)
+        return (ViewFault){.text = light};
     // The rest of the cube is in its place, so this is a cover of the background's colour.
     return (ViewFault){.text = blanks.background > BLANK_SHARE * seen ? FAULT_COVERED : NULL};
 }

@@ -50,9 +50,14 @@ static bool is_much_hidden(const Kinematics *kinematics, const RigCamera *camera
     return is_hidden;
 }
 
+static const int *of_face(const int *stickers, Face face, int size)
+{
+    return stickers + face * (size_t)size * (size_t)size;
+}
+
 static bool shows_face(Face face, int size, const int *stickers)
 {
-    return face_hidden(&stickers[(int)face * size * size], size) != (1U << size * size) - 1;
+    return face_hidden(of_face(stickers, face, size), size) != (1U << size * size) - 1;
 }
 
 static bool read_face_on(Observations *observations, int camera, const Picture *picture,
@@ -77,7 +82,7 @@ static bool read_oblique(const RigCamera *camera, const Picture *picture, const 
     const int size = readings->size;
     for (Face face = FACE_U; face < FACE_COUNT; face++)
         if (camera_sees_face(camera, face) && shows_face(face, size, stickers) &&
-            !oblique_face_read(camera, face, picture, &stickers[(int)face * size * size], readings,
+            !oblique_face_read(camera, face, picture, of_face(stickers, face, size), readings,
                                error))
             return false;
     return true;

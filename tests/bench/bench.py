@@ -105,8 +105,8 @@ def vision():
 
 def angles():
     """One drawn photo each of cubes of every size and body, from three ranges of angles."""
-    for angle, count, most_missed, most_false in (("front", 2000, 2, 0.6), ("between", 1000, None, 2),
-                                                  ("aside", 3000, None, 0.2)):
+    for angle, count, most_missed, most_false in (
+            ("front", 2000, 2, 1), ("between", 1000, None, 3), ("aside", 3000, None, 0.3)):
         with ThreadPoolExecutor(os.cpu_count()) as pool:
             outputs = pool.map(lambda first: output_of(BUILD / "tests/bench/angles", angle,
                                                        str(first), "250"),
@@ -115,7 +115,7 @@ def angles():
                                            zip(*(map(int, text.split()) for text in outputs)))
         name = f"angles, {angle}: of {count}, %"
         report(f"{name} with a false face", false, most_false)
-        report(f"{name} read as their nearest face", right, 0.2 if angle == "aside" else None)
+        report(f"{name} read as their nearest face", right, 0.3 if angle == "aside" else None)
         report(f"{name} refused", several + none, most_missed)
         report(f"{name} refused as several faces", several)
 

@@ -19,7 +19,8 @@ typedef struct {
 typedef struct {
     Grid grid;
     int size;
-    double score; // the mean of its visible stickers: about 1 if all are clear
+    double
+        score; // the mean of its visible stickers: about 1 if all are clear, 0 for a plain square
     double merit; // comparable between sizes and pictures; 0 if it is no credible face
     bool has_blobs; // it was found as a lattice of blobs
     bool has_outline; // it has a rim all round, and its colours change only on its lines

@@ -6,6 +6,7 @@
 // clutter has many blobs but seldom a regular array of alike ones, and because one good pair of
 // stickers is enough to predict where the others are. If no face is clear, other scales are tried.
 // Where neighbours of one colour merge there are too few blobs, and outline/ looks for the face.
+// choice/ then rules out the candidates that only look like one face.
 #include "vision/grid/grid.h"
 
 #include "common/base/memory.h"

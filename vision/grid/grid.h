@@ -3,7 +3,7 @@
 
 #include "common/picture/picture.h"
 #include "common/puzzle/geometry.h"
-#include "vision/grid/choice.h"
+#include "vision/grid/choice/choice.h"
 #include "vision/grid/homography.h"
 #include "vision/grid/sample.h"
 

@@ -12,15 +12,9 @@ _Static_assert((int)SAMPLES_MAX <= (int)MEDIAN_PIXELS_MAX, "all samples are aver
 
 static const float LEAST_FINGER_CONTRAST = 60; // summed over the channels
 
-static int within(double value, int count)
-{
-    return value >= count - 1 ? count - 1 : value > 0 ? (int)lrint(value) : 0;
-}
-
 const uint8_t *grid_pixel(const Grid *grid, const Picture *picture, double column, double row)
 {
-    const Point2 point = grid_project(grid, column, row);
-    return picture_at(picture, within(point.x, picture->width), within(point.y, picture->height));
+    return sample_nearest_pixel(picture, grid_project(grid, column, row));
 }
 
 bool grid_is_inside(const Grid *grid, const Picture *picture, int size)

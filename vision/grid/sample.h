@@ -4,7 +4,20 @@
 #include "common/picture/picture.h"
 #include "vision/grid/homography.h"
 
-// Returns the picture's pixel at a column and row, or the nearest one at the picture's border.
+// Returns the whole number from 0 to `count` - 1 that is nearest to the value.
+static inline int sample_nearest_index(double value, int count)
+{
+    return value >= count - 1 ? count - 1 : value > 0 ? (int)(value + 0.5) : 0;
+}
+
+// Returns the picture's pixel at a point, or the nearest one at the picture's border.
+static inline const uint8_t *sample_nearest_pixel(const Picture *picture, Point2 point)
+{
+    return picture_at(picture, sample_nearest_index(point.x, picture->width),
+                      sample_nearest_index(point.y, picture->height));
+}
+
+// Returns the picture's pixel that is nearest to a column and row.
 const uint8_t *grid_pixel(const Grid *grid, const Picture *picture, double column, double row);
 // Returns whether the middles of all stickers of a face of this size are in the picture.
 bool grid_is_inside(const Grid *grid, const Picture *picture, int size);

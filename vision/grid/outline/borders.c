@@ -20,6 +20,7 @@ static const double CLEAR_CHANGE = 60;
 static const double LEAST_CHANGE = 28;
 // A seam is darker than both its sides by this much. Rough cells raise this and LEAST_CHANGE.
 static const double LEAST_SEAM_DEPTH = 5;
+static const double CLEAR_SEAM_DEPTH = 15;
 // A reflection takes a colour at most this share of the way to white.
 static const float MOST_BLEND = 0.45F;
 static const int LEAST_CHROMA =
@@ -97,11 +98,6 @@ bool cells_are_alike(const CellColour *one, const CellColour *other)
     return is_like(one, other->rgb[0], other->rgb[1], other->rgb[2]);
 }
 
-static int clamped(double value, int count)
-{
-    return value >= count - 1 ? count - 1 : value > 0 ? (int)(value + 0.5) : 0;
-}
-
 static void take_profile(const Picture *picture, const Grid *grid, Point2 middle, Point2 step,
                          Profile *profile)
 {
@@ -120,8 +116,7 @@ static void take_profile(const Picture *picture, const Grid *grid, Point2 middle
                              (end.y - start.y) / (profile->count - 1)};
         for (int i = 0; i < profile->count; i++) {
             const uint8_t *pixel =
-                picture_at(picture, clamped(start.x + i * move.x, picture->width),
-                           clamped(start.y + i * move.y, picture->height));
+                sample_nearest_pixel(picture, (Point2){start.x + i * move.x, start.y + i * move.y});
             for (int channel = 0; channel < 3; channel++)
                 sums[i][channel] += pixel[channel];
         }
@@ -187,7 +182,7 @@ bool cell_has_seam(const Picture *picture, const Grid *grid, Point2 place, Point
     Profile profile;
     profile.reach = 0.28;
     take_profile(picture, grid, place, step, &profile);
-    return darkest_seam(&profile, 3 * LEAST_SEAM_DEPTH + 1.2 * cell->roughness).is_seen;
+    return darkest_seam(&profile, CLEAR_SEAM_DEPTH + 1.2 * cell->roughness).is_seen;
 }
 
 Border border_find(const Picture *picture, const Grid *grid, Point2 place, Point2 step,

@@ -1,6 +1,7 @@
 // Merged stickers make a patch whose enclosing parallelogram is a whole number of cells each way.
 // So each patch is tried as every such block, at every place on a face of every size. fit.c moves
-// each of those rough grids onto the picture's edges, and judges it.
+// each of those rough grids onto the picture's edges, and judges it. The lattices of blobs, and the
+// grids that overlap them, are tried in the same way.
 #include "vision/grid/outline/outline.h"
 
 #include "common/base/memory.h"

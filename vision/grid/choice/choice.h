@@ -14,5 +14,5 @@ typedef struct {
 
 // Returns the candidates that are one whole face, seen from the front.
 Grids choice_make(const Picture *picture, const Candidates *found);
-// Returns the face of a cube whose size is known, from any angle, or NULL. It points into `found`.
+// Returns the face of a cube whose size is known, or NULL. It points into `found`.
 const FaceCandidate *choice_of_size(const Picture *picture, const Candidates *found, int size);

@@ -1,6 +1,6 @@
 // Looks for borders where one face would have none: beyond its rim, inside its cells, and off the
 // straight line of a side.
-#include "vision/grid/outline/extent.h"
+#include "vision/grid/choice/extent.h"
 
 #include "vision/grid/outline/borders.h"
 

@@ -1,19 +1,20 @@
 // Checks each candidate against the picture around it, and against the others. The picture shows
 // several faces if an oblique face explains it about as well as any that is seen from the front.
-#include "vision/grid/choice.h"
+#include "vision/grid/choice/choice.h"
 
-#include "vision/grid/outline/extent.h"
+#include "vision/grid/choice/extent.h"
 
+// Up to this score a face is poor, and up to the next it is weak.
+static const double POOR_SCORE = 0.45;
+static const double WEAK_SCORE = 0.7;
 // A face has at least so many times the merit of a part of it.
 static const double PART_MERIT_RATIO = 1.5;
-static const double FAIR_SCORE = 0.45;
 static const double CLEARLY_LARGER = 1.25;
-// The share of a face's merit that an oblique rival needs, against a fair face, a weak one, and
-// four stickers away from the picture's middle.
+// The share of a face's merit that an oblique rival needs: as a rule, against a weak face, and
+// against four stickers away from the picture's middle.
 static const double RIVAL_SHARE = 0.8;
 static const double WEAK_RIVAL_SHARE = 0.5;
 static const double STRAY_RIVAL_SHARE = 0.25;
-static const double WEAK_SCORE = 0.7;
 
 // Whether every sticker of the inner face is on the outer one.
 static bool lies_within(const FaceCandidate *inner, const FaceCandidate *outer)
@@ -44,21 +45,23 @@ static bool is_part_of(const FaceCandidate *face, const FaceCandidate *whole)
            lies_within(face, whole);
 }
 
+// Whether the candidate is one whole face, seen from the front, as far as it alone can tell.
 static bool is_front_face(const Picture *picture, const FaceCandidate *face)
 {
-    // Clutter has many weak faces.
-    if (face->score < FAIR_SCORE && !is_central(picture, face))
+    if (face->merit <= 0)
+        return false;
+    // Clutter has many poor faces.
+    if (face->score < POOR_SCORE && !is_central(picture, face))
         return false;
     // Four blobs often meet by chance.
     if (face->size == SIZE_SMALLEST && face->score < WEAK_SCORE && !face->has_outline)
         return false;
-    return face->merit > 0 && !grid_is_oblique(&face->grid, face->size) &&
-           !extent_is_two_faces(picture, face) && !extent_has_split_cells(picture, face) &&
-           !extent_goes_on(picture, face);
+    return !grid_is_oblique(&face->grid, face->size) && !extent_is_two_faces(picture, face) &&
+           !extent_has_split_cells(picture, face) && !extent_goes_on(picture, face);
 }
 
-// A sticker or a block of stickers is a plain square too. So a square is no face if a fair face is
-// clearly larger, or if a fair oblique face is larger at all.
+// A sticker or a block of stickers is a plain square too. So a square is no face if another is
+// clearly larger, or if an oblique one is larger at all. Poor faces do not count.
 static bool is_plain_face(const Picture *picture, const Candidates *found,
                           const FaceCandidate *square)
 {
@@ -66,11 +69,12 @@ static bool is_plain_face(const Picture *picture, const Candidates *found,
         return false;
     const double side = candidate_side(square);
     for (const FaceCandidate *face = found->best; face <= found->best + SIZE_LARGEST; face++)
-        if (face->score > FAIR_SCORE && candidate_side(face) > CLEARLY_LARGER * side)
+        if (face->score > POOR_SCORE && candidate_side(face) > CLEARLY_LARGER * side)
             return false;
-    return found->oblique.score < FAIR_SCORE || candidate_side(&found->oblique) < side;
+    return found->oblique.score < POOR_SCORE || candidate_side(&found->oblique) < side;
 }
 
+// Whether the oblique face explains the picture about as well as the face does.
 static bool is_outdone(const Picture *picture, const FaceCandidate *face,
                        const FaceCandidate *oblique)
 {
@@ -86,14 +90,14 @@ static bool is_outdone(const Picture *picture, const FaceCandidate *face,
     return oblique->merit > share * face->merit;
 }
 
-// Whether an oblique face is surely a cube's. Clutter has many weak ones.
+// Whether an oblique face is likely to be a cube's. Clutter has many poor ones.
 static bool is_convincing(const Picture *picture, const FaceCandidate *oblique)
 {
     if (oblique->has_blobs && oblique->grid.fill > CLEAR_2X2_FILL)
         return true;
     const bool is_plain = oblique->merit > 0 && oblique->score <= 0;
     return oblique->score > WEAK_SCORE ||
-           ((is_plain || oblique->score > FAIR_SCORE) && is_central(picture, oblique));
+           ((is_plain || oblique->score > POOR_SCORE) && is_central(picture, oblique));
 }
 
 Grids choice_make(const Picture *picture, const Candidates *found)
@@ -130,5 +134,5 @@ const FaceCandidate *choice_of_size(const Picture *picture, const Candidates *fo
     const FaceCandidate *square = &found->squares[size];
     if (square->merit > face->merit && is_plain_face(picture, found, square))
         return square;
-    return face->merit > 0 && (face->has_blobs || is_front_face(picture, face)) ? face : NULL;
+    return face->has_blobs || is_front_face(picture, face) ? face : NULL;
 }

@@ -12,6 +12,8 @@ enum { POINTS_MAX = SIZE_LARGEST * SIZE_LARGEST };
 // A face is oblique if it is seen from further aside than this. Its neighbours then cover over half
 // as much of the picture as it does.
 static const double OBLIQUE_DEGREES = 40;
+// Two faces side by side have the proportions of one 2x2 face that is seen from this far aside.
+static const double OBLIQUE_2X2_DEGREES = 35;
 // Of the distance to the camera, the most by which it changes over a face that is not oblique.
 static const double MOST_PERSPECTIVE = 0.36;
 
@@ -74,7 +76,8 @@ double grid_slant_degrees(const Grid *grid, int size)
 
 bool grid_is_oblique(const Grid *grid, int size)
 {
-    return grid_slant_degrees(grid, size) > OBLIQUE_DEGREES;
+    return grid_slant_degrees(grid, size) >
+           (size == SIZE_SMALLEST ? OBLIQUE_2X2_DEGREES : OBLIQUE_DEGREES);
 }
 
 bool grid_is_warped(const Grid *grid, int size)

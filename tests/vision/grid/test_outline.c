@@ -130,6 +130,7 @@ TEST(what_looks_like_one_face_in_a_view_of_several_is_refused)
         243, // three plain faces without seams
         672, // two plain faces, as the halves of a 2x2 face
         2005, // a block of one colour, as a plain face
+        100781, // two plain faces without seams, and a sliver of a third
         3228, // two stickers on each side of an edge
     };
     assert_sighted(ANGLE_ASIDE, seeds, COUNT_OF(seeds), SIGHTING_SEVERAL);

@@ -80,13 +80,16 @@ static bool is_outdone(const Picture *picture, const FaceCandidate *face,
 {
     if (oblique->merit <= 0)
         return false;
-    if (oblique->score <= 0 && lies_within(oblique, face)) // an oblong block of one colour
+    const bool is_small = face->size == SIZE_SMALLEST;
+    // A larger face has oblong blocks of one colour.
+    if (!is_small && oblique->score <= 0 && lies_within(oblique, face))
         return false;
     double share = 1;
-    if (face->size == SIZE_SMALLEST && !is_central(picture, face) && is_central(picture, oblique))
+    if (is_small && !is_central(picture, face) && is_central(picture, oblique))
         share = STRAY_RIVAL_SHARE;
     else if (is_near(face, candidate_middle(oblique)) || is_central(picture, oblique))
-        share = face->score < WEAK_SCORE ? WEAK_RIVAL_SHARE : RIVAL_SHARE;
+        share =
+            face->score < (is_small ? CLEAR_SCORE : WEAK_SCORE) ? WEAK_RIVAL_SHARE : RIVAL_SHARE;
     return oblique->merit > share * face->merit;
 }
 

@@ -10,6 +10,7 @@ static const double WEAK_SCORE = 0.7;
 // A face has at least so many times the merit of a part of it.
 static const double PART_MERIT_RATIO = 1.5;
 static const double CLEARLY_LARGER = 1.25;
+static const double STEEP_DEGREES = 40; // a weak face that is less oblique may be any clutter
 // The share of a face's merit that an oblique rival needs: as a rule, against a weak face, and
 // against four stickers away from the picture's middle.
 static const double RIVAL_SHARE = 0.8;
@@ -96,11 +97,14 @@ static bool is_outdone(const Picture *picture, const FaceCandidate *face,
 // Whether an oblique face is likely to be a cube's. Clutter has many poor ones.
 static bool is_convincing(const Picture *picture, const FaceCandidate *oblique)
 {
+    if (oblique->score > WEAK_SCORE)
+        return true;
+    if (oblique->merit <= 0 || grid_slant_degrees(&oblique->grid, oblique->size) < STEEP_DEGREES)
+        return false;
     if (oblique->has_blobs && oblique->grid.fill > CLEAR_2X2_FILL)
         return true;
-    const bool is_plain = oblique->merit > 0 && oblique->score <= 0;
-    return oblique->score > WEAK_SCORE ||
-           ((is_plain || oblique->score > POOR_SCORE) && is_central(picture, oblique));
+    const bool is_plain = oblique->score <= 0;
+    return (is_plain || oblique->score > POOR_SCORE) && is_central(picture, oblique);
 }
 
 Grids choice_make(const Picture *picture, const Candidates *found)

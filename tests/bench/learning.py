@@ -6,7 +6,7 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
-from harness import BUILD, PROGRAM, ROOT, SHARED, measure, output_of, report
+from harness import BUILD, PROGRAM, SHARED, measure, output_of, realistic_rig, report
 
 TAUGHT, READ, SEEDS = 20, 25, 4
 
@@ -16,10 +16,7 @@ def read_twin(rig, seed, folder, outcomes, swapped):
 
     It counts how other cubes are read, as they are and with their two pictures swapped.
     """
-    rig_file, examples, view = folder / "rig.ini", folder / "examples", folder / "view.json"
-    text = (ROOT / f"rigs/{rig}.ini").read_text()
-    text += "" if "[twin]" in text else "[twin]\n"
-    rig_file.write_text(text.replace("[twin]\n", "[twin]\npictures = realistic\n"))
+    rig_file, examples, view = realistic_rig(rig, folder), folder / "examples", folder / "view.json"
     output_of(BUILD / "tests/bench/frames", rig_file, str(seed), str(TAUGHT + READ), examples)
     others = [path.rename(folder / path.name) for path in sorted(examples.iterdir())[TAUGHT:]]
     _, seconds, _ = measure(PROGRAM, "learn", examples, "--save", view)

@@ -241,6 +241,22 @@ TEST(the_unseen_stickers_that_a_refusal_asks_for_settle_the_cube)
     }
 }
 
+// No orange sticker was seen, and the white one at R4 is a little bluer than the other three.
+TEST(an_odd_reading_does_not_stand_in_for_an_unseen_colour)
+{
+    static const uint8_t seen[][4] = {{2, 232, 213, 211}, {3, 221, 206, 209},  {5, 237, 216, 48},
+                                      {7, 239, 233, 247}, {8, 32, 136, 67},    {9, 31, 137, 66},
+                                      {10, 42, 80, 183},  {14, 171, 164, 179}, {15, 134, 27, 46},
+                                      {16, 46, 89, 206},  {18, 51, 96, 226},   {19, 246, 218, 50},
+                                      {20, 31, 153, 71},  {22, 47, 97, 210}};
+    readings = (Readings){.size = 2, .frames = FACE_COUNT, .count = COUNT_OF(seen)};
+    for (size_t i = 0; i < COUNT_OF(seen); i++)
+        readings.items[i] = (Reading){
+            seen[i][0], seen[i][0] / 4, seen[i][0] % 4, {seen[i][1], seen[i][2], seen[i][3]}};
+    const VisionTuning tuning = vision_tuning_default();
+    assert_refused(resolve_upright_cube(&readings, &tuning, &scan, &error), "too seldom");
+}
+
 TEST(the_turns_of_the_faces_are_worked_out)
 {
     Random random = {.state = 10};
@@ -303,6 +319,7 @@ RUN_TESTS(CASE(the_usual_cube_is_read_and_named_in_dim_and_bright_light),
           CASE(a_misbuilt_cube_is_refused_and_not_mended),
           CASE(parity_tells_apart_two_edges_that_look_alike),
           CASE(the_unseen_stickers_that_a_refusal_asks_for_settle_the_cube),
+          CASE(an_odd_reading_does_not_stand_in_for_an_unseen_colour),
           CASE(the_turns_of_the_faces_are_worked_out),
           CASE(where_turns_allow_two_cubes_only_upright_photos_are_accepted),
           CASE(a_few_plain_faces_shown_over_again_are_no_solved_cube))

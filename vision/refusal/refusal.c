@@ -91,6 +91,22 @@ static bool has_repeated_faces(const Hypotheses *hypotheses, Scan *scan)
     return repeats > 1;
 }
 
+// Returns whether a colour was seen on one sticker only, and looks like another colour. Any odd
+// reading of that other colour would fit as well, while the real colour was never seen.
+static bool has_lone_colour(const Hypotheses *hypotheses)
+{
+    const Hypothesis *best = hypotheses->best;
+    int seen[COLOUR_COUNT] = {0};
+    for (int sticker = 0; sticker < sticker_count(best->seen.size); sticker++)
+        seen[best->seen.colour[sticker]] += hypotheses->prepared.reading_count[sticker] > 0;
+    for (int colour = 0; colour < COLOUR_COUNT; colour++)
+        for (int other = 0; seen[colour] == 1 && other < COLOUR_COUNT; other++)
+            if (other != colour && seen[other] &&
+                gains_may_be_one_colour(&best->model, &hypotheses->prepared, colour, other))
+                return true;
+    return false;
+}
+
 // Returns how many overruled stickers are allowed. A 2x2x2 with turned photos is allowed none: six
 // faces of four stickers, each turned any way, too easily make a legal cube by chance.
 static int most_overruled(const Hypothesis *hypothesis, const VisionTuning *tuning)
@@ -196,6 +212,10 @@ bool refusal_check(const Hypotheses *hypotheses, const AlternativeOdds *odds_aga
     else if (unsure)
         error_record(error, ERROR_FAILED, "the scan is too unsure (confidence %.3f)",
                      scan->confidence);
+    else if (has_lone_colour(hypotheses))
+        return FAIL(error, ERROR_FAILED,
+                    "one colour was seen too seldom to be told from another; give readings for "
+                    "more of the unseen stickers");
     else
         return true;
     refusal_append_doubts(scan, error);

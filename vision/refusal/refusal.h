@@ -7,6 +7,7 @@
 //    piece needs, or a cube with a mistake is likelier than the best legal one.
 // 5. "the photos are not all upright": different cubes fit, depending on how they are turned.
 // 6. "the scan is too unsure": the confidence (inference/confidence.c) is under the threshold.
+// 7. "one colour was seen too seldom": its only reading could be of another colour.
 //
 // advice.c adds the likely mistake. A scan can also fail earlier, if a picture shows no grid of
 // stickers (grid/grid.c, photos/photos.c). Learnt views have rules of their own, in

@@ -153,19 +153,24 @@ bool sequence_turn(CalibrationSequence *sequence, const Turn *turns, int count)
     return ok;
 }
 
+// Only a sketch may lack a turn.
+static bool can_turn(const CalibrationSequence *sequence, const Turn *turns, int count)
+{
+    const Controller *controller = sequence->controller;
+    return !controller->planner->listed ||
+           planner_estimate_ms(controller->planner, &controller->state, turns, count) < ROUTE_NONE;
+}
+
 bool sequence_shuffle(CalibrationSequence *sequence, int turns)
 {
     Turn list[TURNS_MAX];
     int face = random_below(&sequence->random, 3);
-    const Controller *controller = sequence->controller;
     for (int i = 0; i < turns;) {
         face = (face + 1 + random_below(&sequence->random, 2)) % 3;
         list[i] =
             turn_make((Face)face, 1, 1 + random_below(&sequence->random, sequence->cube.size - 1),
                       1 + random_below(&sequence->random, 3));
-        // A sketch may lack the turn, and then another is drawn.
-        i += !controller->planner->listed ||
-             planner_estimate_ms(controller->planner, &controller->state, list, i + 1) < ROUTE_NONE;
+        i += can_turn(sequence, list, i + 1); // or else another is drawn
     }
     return sequence_turn(sequence, list, turns);
 }
@@ -237,9 +242,12 @@ bool sequence_grip(CalibrationSequence *sequence, const Pose *slides)
 
 static bool rock_layer(CalibrationSequence *sequence)
 {
-    if (!sequence_turn(sequence, (Turn[]){turn_make(FACE_R, 1, 1, 1)}, 1))
+    Turn turn = turn_make(FACE_R, 1, 1, 1);
+    for (int tries = 1; tries < FACE_COUNT && !can_turn(sequence, &turn, 1); tries++)
+        turn.face = (uint8_t)((turn.face + 1) % FACE_COUNT);
+    if (!sequence_turn(sequence, &turn, 1))
         return false;
-    return sequence_turn(sequence, (Turn[]){turn_make(FACE_R, 1, 1, 3)}, 1);
+    return sequence_turn(sequence, (Turn[]){turn_inverse(turn)}, 1);
 }
 
 bool sequence_rock(CalibrationSequence *sequence)

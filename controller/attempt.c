@@ -4,6 +4,7 @@
 #include "common/puzzle/target.h"
 #include "controller/look.h"
 #include "solver/target_search.h"
+#include "vision/refusal/picture_fault.h"
 
 typedef struct {
     Controller *controller;
@@ -240,6 +241,11 @@ static bool solve(AttemptRun *run, Solution *solution)
 
 static bool fail_unsolved(const AttemptRun *run)
 {
+    if (observations_may_be_mirrored(&run->controller->parts.rig->cameras, &run->seen))
+        return FAIL(run->error, ERROR_FAILED,
+                    "the cube is not solved after the last turn, and its colours come out in "
+                    "mirror image. For every camera, %s",
+                    FAULT_MIRRORED);
     error_record(
         run->error, ERROR_FAILED,
         "the cube is not solved after the last turn; a motor may lose steps or turn the wrong way");

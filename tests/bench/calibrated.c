@@ -19,6 +19,7 @@ enum { CALIBRATING_PERCENT = 40, MAINS_HZ = 50 };
 
 typedef struct {
     Twin *twin;
+    const char *seed;
     Random random;
     long count, right, wrong, blamed;
     double frames_ms, resolve_ms;
@@ -74,13 +75,15 @@ static bool scan_one(ScanSeries *series, Controller *controller, long index, Err
     if (!plan_scan(series, controller, error))
         return false;
     CapturedFrames frames = {0};
-    Scan scan;
+    Scan scan = {0};
     const LookResult result = look_at_cube(controller, &series->scan_plan, &frames, &scan, error);
     const bool is_right = result == LOOK_SURE && cube_equals_up_to_colours(&scan.cube, &truth);
     series->right += is_right;
     series->wrong += result == LOOK_SURE && !is_right;
     if (!is_right)
-        fprintf(stderr, "cube %ld: %s\n", index, result == LOOK_SURE ? "WRONG" : error->message);
+        fprintf(stderr, "%s, seed %s, cube %ld, %zu frames, odds %.1e: %s\n",
+                controller->parts.rig->kinematics.name, series->seed, index, frames.count,
+                1 - scan.confidence, result == LOOK_SURE ? "WRONG" : error->message);
     const bool ok =
         is_right ? time_reading(series, controller, &frames, error) : result != LOOK_FAILED;
     captured_frames_release(&frames);
@@ -171,7 +174,8 @@ int main(int count, char **words)
         fprintf(stderr, "%s\n", error.message);
         return 2;
     }
-    ScanSeries series = {.random.state = strtoull(words[2], NULL, 10),
+    ScanSeries series = {.seed = words[2],
+                         .random.state = strtoull(words[2], NULL, 10),
                          .count = strtol(words[3], NULL, 10)};
     // A twin that cannot be calibrated has all its scans counted as refused.
     if (!run(calibration, &series, &error))

@@ -48,6 +48,32 @@ TEST(attempts_solve_the_twin_on_any_rig_and_can_follow_each_other)
     }
 }
 
+// Both show the same pictures at first, so only the end of the solve can tell them apart.
+TEST(mirrored_corner_cameras_are_named_and_a_cube_with_mirrored_colours_is_solved)
+{
+    Rig rig = rig_named("direct");
+    for (RigCamera *camera = rig.cameras.at; camera < rig.cameras.at + 2; camera++) {
+        camera->width = 240;
+        camera->height = 180;
+    }
+    for (int are_mirrored = 0; are_mirrored < 2; are_mirrored++) {
+        Cube cube = pieces_random_cube(3, &(Random){.state = 1});
+        if (!are_mirrored)
+            cube_recolour(&cube, (const uint8_t[]){FACE_U, FACE_L, FACE_F, FACE_D, FACE_R, FACE_B});
+        BenchRig *bench = bench_rig_new(&rig, &cube, 1);
+        for (int i = 0; i < rig.cameras.count; i++)
+            twin_set_mishap(bench->twin, i, (CameraMishap){.is_mirrored = are_mirrored});
+        Controller *controller = controller_on(bench);
+        Attempt attempt;
+        if (are_mirrored)
+            assert_refused(attempt_with(controller, 0, &attempt), "the picture is mirrored");
+        else
+            assert_ok(attempt_with(controller, 0, &attempt));
+        controller_free(controller);
+        bench_rig_free(bench);
+    }
+}
+
 // Loses one quarter turn of arm R without a word, as a slipping cube would.
 typedef struct {
     Driver driver;
@@ -145,6 +171,7 @@ TEST(an_unsure_scan_turns_no_layer_and_stops_the_robot)
     bench_rig_free(bench);
 }
 
-RUN_TESTS(CASE(attempts_solve_the_twin_on_any_rig_and_can_follow_each_other),
+RUN_TESTS(CASE(mirrored_corner_cameras_are_named_and_a_cube_with_mirrored_colours_is_solved),
+          CASE(attempts_solve_the_twin_on_any_rig_and_can_follow_each_other),
           CASE(the_second_look_catches_a_turn_that_slipped_and_recovery_is_on_the_clock),
           CASE(an_unsure_scan_turns_no_layer_and_stops_the_robot))

@@ -32,7 +32,7 @@ static void covered_give_back(Camera *camera, Frame *frame)
     real->give_back(real, frame);
 }
 
-typedef enum { AS_IN_RIG_FILE, WITH_PALE_COVER, WITH_ALL_MIRRORED } Spoiling;
+typedef enum { AS_IN_RIG_FILE, WITH_PALE_COVER } Spoiling;
 
 // Returns the message of a look that must be refused.
 static Error refusal_of(const Rig *rig, const Cube *cube, uint64_t seed, Spoiling spoiling)
@@ -45,8 +45,6 @@ static Error refusal_of(const Rig *rig, const Cube *cube, uint64_t seed, Spoilin
     PaleCover cover = {{covered_frame_after, covered_give_back, NULL}, parts.cameras[0]};
     if (spoiling == WITH_PALE_COVER)
         parts.cameras[0] = &cover.camera;
-    for (int i = 0; spoiling == WITH_ALL_MIRRORED && i < rig->cameras.count; i++)
-        twin_set_mishap(twin, i, (CameraMishap){.is_mirrored = true});
     Controller *robot = controller_new(&parts, &error);
     ScanPlan plan;
     assert_ok(robot &&
@@ -95,11 +93,6 @@ TEST(the_corner_camera_that_is_mirrored_covered_or_moved_is_named)
         camera->height = 180;
     }
     check_faults_from(CAMERA_MIRRORED, &rig, "[camera upper]");
-    rig.twin.camera_fault = CAMERA_SOUND;
-    const Cube cube = pieces_random_cube(3, &(Random){.state = 1});
-    const Error refusal = refusal_of(&rig, &cube, 1, WITH_ALL_MIRRORED);
-    assert_names_only(&refusal, CAMERA_MIRRORED);
-    assert_non_null(strstr(refusal.message, "every camera"));
 }
 
 TEST(a_pale_cover_is_no_knock_even_among_clutter)

@@ -209,19 +209,22 @@ bool observations_check_cameras(const Observations *observations, Error *error)
     return !is_misplaced(finding.fault) || fail_misplaced(finding, error);
 }
 
-// Corner cameras that are all mirrored show a legal cube, with its colours in mirror image. The
-// views would have learnt a cube that really has such colours.
+bool observations_may_be_mirrored(const RigCameras *cameras, const Scan *scan)
+{
+    for (int i = 0; i < cameras->count; i++)
+        if (!cameras->at[i].other_faces)
+            return false;
+    return scan->has_mirrored_colours;
+}
+
+// If the cube really had mirrored colours, the views would have learnt them.
 static bool resolve_unaided(const Observations *observations, const VisionTuning *tuning,
                             Scan *scan, Error *error)
 {
     if (!resolve_cube(&observations->readings, tuning, scan, error))
         return false;
-    const RigCameras *cameras = &observations->rig->cameras;
-    bool may_be_mirrored = scan->has_mirrored_colours;
-    for (const RigCamera *camera = cameras->at; camera < cameras->at + cameras->count; camera++)
-        may_be_mirrored &=
-            camera->other_faces && (!camera->is_located || observations->calibration->has_colours);
-    if (!may_be_mirrored)
+    const bool has_learnt = observations->frame_count && observations->calibration->has_colours;
+    if (!has_learnt || !observations_may_be_mirrored(&observations->rig->cameras, scan))
         return true;
     error_record(error, ERROR_FAILED,
                  "the cube's colours come out in mirror image, as if every picture were mirrored");

@@ -33,6 +33,9 @@ bool observations_add(Observations *observations, int camera, const Picture *pic
                       const int *stickers, Error *error);
 // Drops the readings of these stickers of the cube.
 void observations_forget(Observations *observations, const bool *stickers);
+// Returns whether mirrored pictures would explain a scan's colours. Corner cameras that are all
+// mirrored show a legal cube, with its colours in mirror image.
+bool observations_may_be_mirrored(const RigCameras *cameras, const Scan *scan);
 // Returns whether there is room for every camera's pictures at this many more stops.
 bool observations_have_room(const Observations *observations, int stops);
 // Fails, and names the camera, if one has moved or become mirrored since it was calibrated. It

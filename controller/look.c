@@ -72,42 +72,42 @@ static LookResult follow_scan_plan(Controller *controller, const ScanPlan *scan_
     return sure ? LOOK_SURE : LOOK_UNSURE;
 }
 
-// With many doubts, it is not a sticker or two that was seen badly.
-static bool is_worth_a_second_look(const Scan *scan)
-{
-    const int doubts = scan_count_doubts(scan);
-    return doubts > 0 && doubts <= DOUBTS_MAX;
-}
-
-// Plans the stops at which these cameras show the stickers in doubt, and returns whether that plan
+// Plans the stops at which these cameras show the wanted stickers, and returns whether that plan
 // can be followed. The caller releases it either way.
-static bool plan_stops(const Controller *controller, const RigCameras *cameras, const Scan *scan,
+static bool plan_stops(const Controller *controller, const RigCameras *cameras, const bool *wanted,
                        const Observations *observations, ScanPlan *second)
 {
-    if (!scan_plan_make_partial(&controller->planner->routes, cameras, &controller->state,
-                                scan->doubtful, false, second, &(Error){0}))
+    if (!scan_plan_make_partial(&controller->planner->routes, cameras, &controller->state, wanted,
+                                false, second, &(Error){0}))
         return false;
     if (!second->count)
         return false;
     return observations_have_room(observations, second->count);
 }
 
-// A reflection stays at its place in the picture, so a calibrated camera looks for the stickers in
-// doubt at other places than before, if the rig can bring them there.
-static bool plan_second_look(const Controller *controller, const Scan *scan,
+// A reflection stays at its place in the picture, so a calibrated camera looks for the wanted
+// stickers at other places than before, if the rig can bring them there. Only a scan that is not
+// sure is worth more pictures of the same places.
+static bool plan_second_look(const Controller *controller, const Scan *scan, bool is_sure,
                              const Observations *observations, RigCameras *elsewhere,
                              ScanPlan *second)
 {
+    const bool *wanted = is_sure ? scan->weak : scan->doubtful;
+    const int count = scan_count_marks(wanted);
+    if (count == 0 || count > DOUBTS_MAX) // then it is not a sticker or two that was seen badly
+        return false;
     for (int i = 0; i < observations->frame_count; i++)
         for (int place = 0; place < STICKERS_MAX; place++) {
             const int sticker = observations->frames[i].stickers[place];
-            if (sticker >= 0 && scan->doubtful[sticker])
+            if (sticker >= 0 && wanted[sticker])
                 elsewhere->at[observations->frame_cameras[i]].sees[place] = false;
         }
-    if (plan_stops(controller, elsewhere, scan, observations, second))
+    if (plan_stops(controller, elsewhere, wanted, observations, second))
         return true;
+    if (is_sure)
+        return false;
     scan_plan_release(second);
-    return plan_stops(controller, &controller->parts.rig->cameras, scan, observations, second);
+    return plan_stops(controller, &controller->parts.rig->cameras, wanted, observations, second);
 }
 
 // A reading in doubt gives way to the new one: side by side, they would only contradict each other.
@@ -142,10 +142,12 @@ LookResult look_at_cube(Controller *controller, const ScanPlan *scan_plan, Captu
         frames->looks++;
     LookResult result = follow_scan_plan(controller, scan_plan, observations, frames, scan, error);
     RigCameras elsewhere = controller->parts.rig->cameras;
-    for (int looks = 0;
-         result == LOOK_UNSURE && looks < SECOND_LOOKS && is_worth_a_second_look(scan); looks++) {
-        ScanPlan second;
-        if (plan_second_look(controller, scan, observations, &elsewhere, &second)) {
+    bool has_plan = true;
+    for (int looks = 0; has_plan && result != LOOK_FAILED && looks < SECOND_LOOKS; looks++) {
+        ScanPlan second = {0};
+        has_plan = plan_second_look(controller, scan, result == LOOK_SURE, observations, &elsewhere,
+                                    &second);
+        if (has_plan) {
             forget_doubts(scan, &second, observations, frames);
             result = follow_scan_plan(controller, &second, observations, frames, scan, error);
         }

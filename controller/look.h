@@ -9,7 +9,8 @@
 typedef enum { LOOK_SURE, LOOK_UNSURE, LOOK_FAILED } LookResult;
 
 // Follows a scan plan, which must start from the controller's state, and gives the cube in its own
-// frame. Stickers in doubt are photographed again. Keeps the frames in `frames`, which may be NULL.
+// frame. Stickers that are in doubt or weak are photographed again. Keeps the frames in `frames`,
+// which may be NULL.
 LookResult look_at_cube(Controller *controller, const ScanPlan *scan_plan, CapturedFrames *frames,
                         Scan *scan, Error *error);
 // Fails if the scan's hidden centres were assumed, and it shows the `expected` cube but for them.

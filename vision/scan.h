@@ -20,13 +20,14 @@ typedef struct {
     bool has_mirrored_colours; // its colour scheme is the mirror image of a common one
     bool rests_on_assembly; // were a piece twisted, flipped or swapped, no sticker would show it
     bool doubtful[STICKERS_MAX]; // numbered as in the readings
+    bool weak[STICKERS_MAX]; // of a scan that a view accepts: those worth another picture
 } Scan;
 
-// Returns how many stickers the scan has in doubt.
-static inline int scan_count_doubts(const Scan *scan)
+// Returns how many stickers are marked, such as those in doubt.
+static inline int scan_count_marks(const bool marks[STICKERS_MAX])
 {
-    int doubts = 0;
-    for (int sticker = 0; sticker < sticker_count(scan->cube.size); sticker++)
-        doubts += scan->doubtful[sticker];
-    return doubts;
+    int count = 0;
+    for (int sticker = 0; sticker < STICKERS_MAX; sticker++)
+        count += marks[sticker];
+    return count;
 }

@@ -68,16 +68,19 @@ typedef struct {
     Camera camera;
     Twin *twin;
     Picture picture;
+    int percent; // of that place's colour that is the room's
 } Reflecting;
 
-static void paint_face(const Cube *cube, bool reflects, Picture *picture)
+static void paint_face(const Cube *cube, int percent, Picture *picture)
 {
+    static const uint8_t room[] = {150, 60, 170};
     for (int y = 0; y < 4 * PITCH; y++)
         for (int x = 0; x < 4 * PITCH; x++) {
             const int cell = y / PITCH * 4 + x / PITCH;
             const uint8_t *own = CUBE_STANDARD_RGB[cube->colour[FIRST_PLACE + cell]];
-            memcpy(picture_at(picture, x, y),
-                   reflects && cell == REFLECTING ? (const uint8_t[]){150, 60, 170} : own, 3);
+            const int share = cell == REFLECTING ? percent : 0;
+            for (int i = 0; i < 3; i++)
+                picture_at(picture, x, y)[i] = (uint8_t)(own[i] + (room[i] - own[i]) * share / 100);
         }
 }
 
@@ -86,7 +89,7 @@ static bool reflecting_frame_after(Camera *camera, int64_t time_ns, Frame *frame
     (void)failure;
     Reflecting *reflecting = (Reflecting *)camera;
     const Cube cube = twin_cube(reflecting->twin);
-    paint_face(&cube, true, &reflecting->picture);
+    paint_face(&cube, reflecting->percent, &reflecting->picture);
     *frame = frame_of_picture(&reflecting->picture, time_ns);
     return true;
 }
@@ -110,19 +113,26 @@ static void calibrate_on_face(RigCamera *settings, VisionCalibration *calibratio
     for (int colour = 0; colour < COLOUR_COUNT; colour++) {
         Cube plain = {.size = 4};
         memset(plain.colour, colour, sizeof plain.colour);
-        paint_face(&plain, false, picture);
+        paint_face(&plain, 0, picture);
         const ViewExample example = view_example(&camera->view, picture, &plain);
         calibrated_camera_teach(camera, &example);
     }
     assert_ok(vision_calibration_fit(calibration, 1, &error));
 }
 
-TEST(a_sticker_under_a_reflection_is_photographed_again_at_another_place)
+// What a look's first stops alone show, and whether more pictures were taken.
+typedef struct {
+    bool is_sure, is_weak, is_repeated;
+} FirstStops;
+
+static FirstStops look_under_reflection(int percent)
 {
     static VisionCalibration calibration;
+    memset(&calibration, 0, sizeof calibration);
     Rig rig = rig_named("quad");
     const Cube loaded = pieces_random_cube(4, &(Random){.state = 1});
-    Reflecting reflecting = {.camera = {reflecting_frame_after, keep_frame, NULL}};
+    Reflecting reflecting = {.camera = {reflecting_frame_after, keep_frame, NULL},
+                             .percent = percent};
     assert_ok(picture_create(&reflecting.picture, 4 * PITCH, 4 * PITCH, &error));
     calibrate_on_face(&rig.cameras.at[0], &calibration, &reflecting.picture);
     BenchRig *bench = bench_rig_new(&rig, &loaded, 0);
@@ -137,7 +147,11 @@ TEST(a_sticker_under_a_reflection_is_photographed_again_at_another_place)
                              &controller->state, &scan_plan, &error));
     assert_ok(look_at_cube(controller, &scan_plan, NULL, &scan, &error) == LOOK_SURE);
     assert_memory_equal(scan.cube.colour, loaded.colour, 96);
-    assert_true(controller->last_look->frame_count > scan_plan.count);
+    FirstStops first = {.is_repeated = controller->last_look->frame_count > scan_plan.count};
+    first.is_sure =
+        view_read(controller->last_look->frames, scan_plan.count, &scan, &error).verdict ==
+        VIEW_SURE;
+    first.is_weak = scan_count_marks(scan.weak) > 0;
     for (int stop = 0; stop < scan_plan.count; stop++) // no reading of the first look is dropped
         assert_int_equal(controller->last_look->frames[stop].stickers[FIRST_PLACE + REFLECTING],
                          scan_plan_sticker_seen(&rig.kinematics, rig.cameras.at,
@@ -147,7 +161,27 @@ TEST(a_sticker_under_a_reflection_is_photographed_again_at_another_place)
     controller_free(controller);
     bench_rig_free(bench);
     picture_release(&reflecting.picture);
+    return first;
+}
+
+TEST(a_sticker_under_a_reflection_is_photographed_again_at_another_place)
+{
+    const FirstStops first = look_under_reflection(100);
+    assert_true(!first.is_sure && first.is_repeated);
+}
+
+TEST(a_sure_scan_is_photographed_again_only_if_it_is_weak)
+{
+    int weak = 0;
+    for (int percent = 0; percent <= 40; percent += 5) {
+        const FirstStops first = look_under_reflection(percent);
+        assert_int_equal(first.is_repeated, !first.is_sure || first.is_weak);
+        assert_true(percent > 0 || !first.is_repeated);
+        weak += first.is_sure && first.is_weak;
+    }
+    assert_true(weak > 0);
 }
 
 RUN_TESTS(CASE(only_what_is_in_doubt_is_photographed_again),
-          CASE(a_sticker_under_a_reflection_is_photographed_again_at_another_place))
+          CASE(a_sticker_under_a_reflection_is_photographed_again_at_another_place),
+          CASE(a_sure_scan_is_photographed_again_only_if_it_is_weak))

@@ -10,6 +10,8 @@
 #include "vision/refusal/view_fault.h"
 #include "vision/robot/oblique_face.h"
 
+#include <string.h>
+
 enum { FACES_IN_VIEW_MAX = 3 };
 
 _Static_assert((int)VIEW_FRAMES_MAX >= (int)READINGS_FRAMES_MAX,
@@ -240,7 +242,9 @@ static bool settle_doubt(const Observations *observations, const VisionTuning *t
         return false;
     if (!cube_equals_up_to_colours(&second.cube, &scan->cube))
         return false;
-    *scan = (Scan){.cube = scan->cube, .confidence = second.confidence};
+    Scan settled = {.cube = scan->cube, .confidence = second.confidence};
+    memcpy(settled.weak, scan->doubtful, sizeof settled.weak);
+    *scan = settled;
     return true;
 }
 
@@ -270,7 +274,8 @@ bool observations_resolve(Observations *observations, const VisionTuning *tuning
     if (outcome.verdict == VIEW_UNFAMILIAR && resolve_unaided(observations, tuning, scan, error))
         return true;
     // The full colour model knows no reflections, and may doubt too much for a second look.
-    if (scan_count_doubts(&by_view) > 0 && scan_count_doubts(&by_view) < scan_count_doubts(scan))
+    const int doubts = scan_count_marks(by_view.doubtful);
+    if (doubts > 0 && doubts < scan_count_marks(scan->doubtful))
         *scan = by_view;
     if (finding.name)
         error_add_context(error, "[%s]: %s. " SCAN_WAS_REFUSED, finding.name, finding.fault.text);

@@ -18,6 +18,8 @@ static const double KNOWN_COST = 30; // of another colour on a centre that canno
 static const double CENTRES_DOUBT = 1; // the lead of another way up, from which none is assumed
 static const double ALTERNATIVE_MARGIN = 14;
 static const double MOST_ODDS = 1e-3;
+// Reflections that the examples lacked make small odds too small, by ten times or more.
+static const double WEAK_ODDS = 1e-6;
 
 const char VIEW_TURNED_CUBE[] =
     "the cube is another way up than when the cameras were learnt, and too little of its centres "
@@ -260,6 +262,8 @@ static ViewVerdict judge(Look *look, Scan *scan, Error *error)
                        .confidence = scan->confidence,
                        .rests_on_upright = look->rests_on_centres,
                        .rests_on_assembly = look->rests_on_assembly};
+        for (int sticker = 0; sticker < stickers; sticker++)
+            scan->weak[sticker] = look->sticker_odds[sticker] > WEAK_ODDS;
         return VIEW_SURE;
     }
     for (int sticker = 0; sticker < stickers; sticker++)

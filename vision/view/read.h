@@ -34,8 +34,9 @@ extern const char VIEW_TURNED_CUBE[];
 ViewFrame view_frame(const View *view, const ViewSample *sample);
 // Fills the scan with the likeliest legal cube from one or more frames, and returns how far to
 // trust it. Unless the verdict is VIEW_SURE, the error says why, and the scan marks the stickers in
-// doubt. The scan rests on upright if a 3x3x3's centres had to be taken from the examples, and on
-// assembly if some mistake would change only stickers that no frame shows.
+// doubt. If it is, the scan marks those that are weak. The scan rests on upright if a 3x3x3's
+// centres had to be taken from the examples, and on assembly if some mistake would change only
+// stickers that no frame shows.
 ViewOutcome view_read(const ViewFrame *frames, int count, Scan *scan, Error *error);
 // Returns the mean log-likelihood of the frames' readings, each with its best colour. It looks for
 // no cube, and so is quick also for frames that show none.

@@ -69,16 +69,20 @@ bool teaching_add_scan(VisionCalibration *calibration, const Observations *obser
                        const Scan *scan, bool *is_taught, Error *error)
 {
     const int cameras = observations->rig->cameras.count;
-    *is_taught = calibration->has_colours && observations->frame_count &&
-                 has_known_colours(observations, &scan->cube);
-    if (!*is_taught)
+    *is_taught = false;
+    if (!calibration->has_colours || !observations->frame_count ||
+        !has_known_colours(observations, &scan->cube))
         return true;
     for (int i = 0; i < observations->frame_count; i++) {
         const ViewExample example = example_of(&observations->frames[i], scan);
-        if (is_worth_learning(observations->frames[i].view, &example))
-            calibrated_camera_add_solve(&calibration->cameras[observations->frame_cameras[i]],
-                                        &example);
+        if (!is_worth_learning(observations->frames[i].view, &example))
+            continue;
+        calibrated_camera_add_solve(&calibration->cameras[observations->frame_cameras[i]],
+                                    &example);
+        *is_taught = true;
     }
+    if (!*is_taught)
+        return true;
     for (int i = 0; i < cameras; i++)
         if (!add_landmarks(&calibration->cameras[i], &observations->first_pictures[i], error))
             return false;

@@ -276,7 +276,7 @@ TEST(a_frame_that_was_partly_covered_is_named_and_teaches_nothing)
     calibrate(4);
     const Cube cube = look_at_new_cube((Conditions){.covered_columns = WIDTH * 2 / 5});
     assert_refused(resolve(), "[side]: the cube seems to be covered");
-    teach(&cube);
+    assert_false(teach(&cube));
     assert_int_equal(camera->from_solves, 0);
 }
 

@@ -11,7 +11,8 @@ export class ServiceError extends Error {
    */
   constructor({ error, result }, status = 200) {
     // The page has fields where a terminal has options, so it calls an option by its bare name.
-    super((error.cause ?? error.message).replace(/(^| )--(?=[a-z])/g, "$1"));
+    // A command that is quoted whole keeps its dashes.
+    super((error.cause ?? error.message).replace(/(\bfourfold [^;,]*)|(^| )--(?=[a-z])/g, "$1$2"));
     /** @type {string | undefined} A notice has none. */
     this.kind = error.kind;
     /** @type {string} The cause and the remedy, in a terminal's words. */

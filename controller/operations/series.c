@@ -194,7 +194,8 @@ static bool is_looking(const SeriesRound *round)
 }
 
 // Keeps the frames of an attempt that has no history. They only help to find a fault, so it is no
-// failure if they cannot be kept. They are mentioned only after a look that failed.
+// failure if they cannot be kept. They are mentioned only after a look that failed, and not
+// after a stop.
 static void keep_last_frames(const SeriesRound *round, const Attempt *attempt,
                              const CapturedFrames *frames, const char *failure)
 {
@@ -216,7 +217,7 @@ static void keep_last_frames(const SeriesRound *round, const Attempt *attempt,
                      "to see what the cameras saw, run fourfold scan %s --annotate seen", folder);
     else
         error_add_context(&said, "the cameras' frames were not kept");
-    if (failure && is_looking(round) && config->listener.on_notice)
+    if (failure && is_looking(round) && cancel_check(NULL) && config->listener.on_notice)
         config->listener.on_notice(config->listener.context, said.message);
 }
 

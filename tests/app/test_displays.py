@@ -146,3 +146,15 @@ class Displays(ServiceTest):
         self.assertIn("95", done.stderr)
         self.assertTrue(json.loads(done.stdout)["solved"])
         self.assert_refused(["attempt", "--twin", "--review"], "no option --review")
+
+    def test_a_stop_in_a_review_is_not_taken_for_a_failed_scan(self):
+        self.start_service("--clock=virtual", "--seed=1")
+        client = self.client()
+        client.send("run", review=True)
+        client.until(event="prompt")
+        self.client().call("stop")
+        events = []
+        while "event" in (message := client.read()):
+            events.append(message["event"])
+        self.assertIn("stopped", message["error"]["message"])
+        self.assertNotIn("notice", events)

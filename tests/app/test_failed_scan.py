@@ -54,6 +54,13 @@ class KeptFrames(ProgramTest):
             self.assertEqual(self.pictures(seen), ["frame-001-seen.png"])
             self.assertIn("covered" if status else "wrote 1 annotated frame", done.stderr)
 
+    def test_the_sample_of_version_2_with_what_solves_taught_is_verified(self):
+        sample = SAMPLES / "evidence-v2-learnt"
+        replayed = self.answer("replay", sample)
+        self.assertEqual((replayed["verified"], replayed["rests_on_upright"]), (True, True))
+        self.assertEqual(self.answer("scan", sample)["state"],
+                         json.loads((sample / "attempt.json").read_text())["state"])
+
     def test_frames_that_cannot_be_kept_hide_no_result(self):
         self.assertNotIn("not kept", self.run_twin(state="/dev/null/state").stderr)
         said = self.run_twin("[twin]\ncamera_fault = dark\n", 1, "/dev/null/state").stderr
